@@ -1,0 +1,10 @@
+//! Deskhand's logic. Nothing here knows the browser, Office or Leptos, and nothing here does IO.
+
+pub mod agent;
+pub mod changes;
+mod failure;
+pub mod ooxml;
+pub mod providers;
+pub mod text;
+
+pub use failure::{Failure, FailureKind, Result};

@@ -1,1 +1,48 @@
-fn main() {}
+//! Every project command: `cargo xtask --help`.
+
+mod bindings;
+mod bundle;
+mod check;
+mod project;
+mod run;
+mod setup;
+mod shell;
+mod start;
+mod workbench;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = "Deskhand's project commands. Each installs what it needs.")]
+enum Command {
+    /// Build the pane and open it beside a document in the workbench
+    Start(start::Arguments),
+    /// Run the formatters, linters, type checks and all tests
+    Test(check::Arguments),
+    /// Write the release bundle to dist/
+    Build,
+    /// Run turns through the real pane, headless, and print them as JSON
+    Run(Box<run::Arguments>),
+    /// Regenerate src/office/generated from src/office/members.txt
+    Bindings,
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Start(arguments) => start::start(arguments),
+        Command::Test(arguments) => check::check(arguments),
+        Command::Build => bundle::build(bundle::Kind::Release).map(drop),
+        Command::Run(arguments) => run::run(*arguments),
+        Command::Bindings => bindings::write(),
+    };
+    match outcome.map_err(|error| error.downcast::<clap::Error>()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Ok(usage)) => usage.exit(),
+        Err(Err(error)) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

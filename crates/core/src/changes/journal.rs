@@ -1,0 +1,148 @@
+//! What each turn did to the document, and so what Undo and Redo have to do.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Place, Receipt, UndoPromise};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct TurnId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct EntryId(usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Undo,
+    Redo,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Standing {
+    /// Office has not answered yet.
+    Writing,
+    Applied,
+    /// The write failed, and some of it may be in the document.
+    Partial,
+    Undone,
+    /// The call changed nothing, for this reason.
+    Failed(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub turn: TurnId,
+    pub label: String,
+    /// Whether the call was one that writes. A failed read is listed too.
+    pub is_write: bool,
+    pub places: Vec<Place>,
+    pub undo: UndoPromise,
+    pub standing: Standing,
+    /// The host's edits, in the direction in which they were first made.
+    pub edits: serde_json::Value,
+}
+
+impl Entry {
+    pub fn failed(turn: TurnId, label: String, is_write: bool, reason: String) -> Self {
+        let (standing, edits) = (Standing::Failed(reason), serde_json::Value::Null);
+        Self { turn, label, is_write, places: Vec::new(), undo: UndoPromise::Exact, standing, edits }
+    }
+
+    pub fn allows(&self, direction: Direction) -> bool {
+        match direction {
+            Direction::Undo => matches!(self.standing, Standing::Applied | Standing::Partial) && self.undo != UndoPromise::Impossible,
+            Direction::Redo => self.standing == Standing::Undone,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Journal {
+    entries: Vec<Entry>,
+    /// The turns that Redo would bring back, the last undone last. A new change ends that line.
+    undone: Vec<TurnId>,
+}
+
+impl Journal {
+    pub fn record(&mut self, entry: Entry) -> EntryId {
+        self.entries.push(entry);
+        EntryId(self.entries.len() - 1)
+    }
+
+    pub fn entry(&self, id: EntryId) -> &Entry {
+        &self.entries[id.0]
+    }
+
+    /// Replaces an entry with what is now known of it.
+    pub fn settle(&mut self, id: EntryId, entry: Entry) {
+        let old = std::mem::replace(&mut self.entries[id.0], entry);
+        match (&old.standing, &self.entries[id.0].standing) {
+            (Standing::Writing, Standing::Applied | Standing::Partial) => self.undone.clear(),
+            (_, Standing::Undone) => self.undone.push(old.turn),
+            _ => {}
+        }
+    }
+
+    /// The entries of a turn in the order in which to reverse them: newest first to undo, oldest first to redo.
+    pub fn to_reverse(&self, turn: TurnId, direction: Direction) -> Vec<EntryId> {
+        let wanted = self.entries.iter().enumerate().filter(|(_, entry)| entry.turn == turn && entry.allows(direction));
+        let ids = wanted.map(|(index, _)| EntryId(index));
+        if direction == Direction::Undo { ids.rev().collect() } else { ids.collect() }
+    }
+
+    /// The turn that a bare "undo" or "redo" means.
+    pub fn next(&self, direction: Direction) -> Option<TurnId> {
+        match direction {
+            Direction::Undo => self.entries.iter().rev().find(|entry| entry.allows(direction)).map(|entry| entry.turn),
+            Direction::Redo => self.undone.iter().rev().copied().find(|&turn| !self.to_reverse(turn, direction).is_empty()),
+        }
+    }
+
+    pub fn receipt(&self, turn: TurnId) -> Receipt {
+        Receipt::new(self.entries.iter().filter(|entry| entry.turn == turn))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn set(journal: &mut Journal, id: EntryId, standing: Standing) {
+        journal.settle(id, Entry { standing, ..journal.entry(id).clone() });
+    }
+
+    fn write(journal: &mut Journal, turn: u32) -> EntryId {
+        let entry = Entry::failed(TurnId(turn), "Edit".into(), true, String::new());
+        let id = journal.record(Entry { standing: Standing::Writing, ..entry });
+        set(journal, id, Standing::Applied);
+        id
+    }
+
+    #[test]
+    fn undo_goes_newest_first_and_redo_retraces_it() {
+        let mut journal = Journal::default();
+        let ids = [write(&mut journal, 1), write(&mut journal, 1), write(&mut journal, 2)];
+        assert_eq!(journal.to_reverse(TurnId(1), Direction::Undo), [ids[1], ids[0]]);
+        assert_eq!(journal.next(Direction::Undo), Some(TurnId(2)));
+
+        ids.iter().rev().for_each(|&id| set(&mut journal, id, Standing::Undone));
+        assert_eq!((journal.next(Direction::Undo), journal.next(Direction::Redo)), (None, Some(TurnId(1))));
+        assert_eq!(journal.to_reverse(TurnId(1), Direction::Redo), [ids[0], ids[1]]);
+
+        ids[..2].iter().for_each(|&id| set(&mut journal, id, Standing::Applied));
+        assert_eq!(journal.next(Direction::Redo), Some(TurnId(2)));
+        write(&mut journal, 3);
+        assert_eq!(journal.next(Direction::Redo), None);
+    }
+
+    #[test]
+    fn the_receipt_says_when_a_write_was_tried_and_nothing_changed() {
+        let mut journal = Journal::default();
+        journal.record(Entry::failed(TurnId(1), "Read".into(), false, "No such sheet.".into()));
+        assert!(!journal.receipt(TurnId(1)).nothing_changed);
+        journal.record(Entry::failed(TurnId(1), "Write".into(), true, "You rejected it.".into()));
+        assert!(journal.receipt(TurnId(1)).nothing_changed);
+        write(&mut journal, 1);
+        let receipt = journal.receipt(TurnId(1));
+        assert_eq!((receipt.lines.len(), receipt.nothing_changed, receipt.can_undo), (3, false, true));
+    }
+}

@@ -1,0 +1,12 @@
+//! The one path that every change takes: plan, check, write, read back, journal, receipt, undo.
+
+mod journal;
+pub mod path;
+mod plan;
+mod preview;
+mod receipt;
+
+pub use journal::{Direction, Entry, EntryId, Journal, Standing, TurnId};
+pub use plan::{Edit, Plan, Proposal, UndoPromise};
+pub use preview::{CellChange, Change, Place, Preview, Segment};
+pub use receipt::{Line, Receipt};

@@ -1,0 +1,144 @@
+//! Applying edits safely to a document that others can change, through batches that are not atomic.
+//!
+//! Apply, rollback, undo and redo all come down to two things that a host can do: measure and write.
+
+use std::cell::Cell;
+use std::future::Future;
+use std::rc::Rc;
+
+use futures::future::LocalBoxFuture;
+
+use super::{Change, Edit};
+use crate::text::list;
+use crate::{Failure, FailureKind, Result};
+
+/// What the document holds at the place of an edit.
+pub struct Found<E, T> {
+    /// The edit that leads from the measured edit's start to what is there now. Empty if nothing has happened.
+    pub landed: E,
+    pub target: T,
+}
+
+/// Sends the staged writes when it is awaited, and not before.
+pub type Commit = LocalBoxFuture<'static, Result<()>>;
+
+pub trait Executor {
+    type Edit: Edit;
+    /// A live handle on an edit's place.
+    type Target;
+
+    /// Reads only. One answer for each edit: `None` where its place is gone.
+    #[expect(clippy::type_complexity, reason = "an alias would only hide which type is which")]
+    fn measure(&self, edits: &[Self::Edit]) -> impl Future<Output = Result<Vec<Option<Found<Self::Edit, Self::Target>>>>>;
+
+    /// Does any further reading that the writes need, and queues them.
+    fn stage(&self, writes: Vec<(Self::Edit, Self::Target)>) -> impl Future<Output = Result<Commit>>;
+}
+
+/// Once set, no write starts.
+#[derive(Clone, Default)]
+pub struct Halt(Rc<Cell<bool>>);
+
+impl Halt {
+    pub fn set(&self) {
+        self.0.set(true);
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.0.get()
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Outcome<E> {
+    /// What was read back after the write.
+    Applied(Vec<E>),
+    /// Office took the write, but it could not be read back.
+    Unverified(Vec<E>, Failure),
+    /// The document is as it was.
+    Untouched(Failure),
+    /// The write failed, and these edits may be in the document.
+    Partial(Vec<E>, Failure),
+}
+
+pub async fn apply<X: Executor>(executor: &X, edits: Vec<X::Edit>, halt: &Halt) -> Outcome<X::Edit> {
+    let written = match stage(executor, &edits, halt).await {
+        Ok(commit) => commit.await,
+        Err(failure) => return Outcome::Untouched(failure.and("Nothing was written.")),
+    };
+    match (written, landed(executor, &edits).await) {
+        (Ok(()), Ok(landed)) if landed.is_empty() => {
+            Outcome::Untouched(Failure::host("Office accepted the change, but the document is as it was."))
+        }
+        (Ok(()), Ok(landed)) => Outcome::Applied(landed),
+        (Ok(()), Err(failure)) => Outcome::Unverified(edits, failure),
+        (Err(failure), Ok(landed)) if landed.is_empty() => Outcome::Untouched(failure.and("Nothing was written.")),
+        (Err(failure), Ok(landed)) => roll_back(executor, landed, failure, halt).await,
+        (Err(failure), Err(_)) => Outcome::Partial(edits, failure.and("How much was written is unknown.")),
+    }
+}
+
+/// Checks that every place still is as planned, and queues the writes.
+async fn stage<X: Executor>(executor: &X, edits: &[X::Edit], halt: &Halt) -> Result<Commit> {
+    let (mut writes, mut changed) = (Vec::new(), Vec::new());
+    for (edit, found) in edits.iter().zip(executor.measure(edits).await?) {
+        match found.filter(|found| found.landed.is_empty()) {
+            Some(found) => writes.push((edit.clone(), found.target)),
+            None => changed.push(edit.describe().place.label),
+        }
+    }
+    if !changed.is_empty() {
+        return Err(Failure::new(FailureKind::Conflict, format!("{} changed in the meantime.", list(changed, 5)))
+            .advise("Someone edited it after your call was planned. Read it again, and respect their edit."));
+    }
+    let commit = executor.stage(writes).await?;
+    if halt.is_set() { Err(Failure::new(FailureKind::Stopped, "Stopped.")) } else { Ok(commit) }
+}
+
+/// What the document now has of `edits`.
+async fn landed<X: Executor>(executor: &X, edits: &[X::Edit]) -> Result<Vec<X::Edit>> {
+    let found: Option<Vec<_>> = executor.measure(edits).await?.into_iter().collect();
+    let found = found.ok_or_else(|| Failure::host("A changed place could not be found again."))?;
+    Ok(found.into_iter().map(|found| found.landed).filter(|edit| !edit.is_empty()).collect())
+}
+
+async fn roll_back<X: Executor>(executor: &X, partial: Vec<X::Edit>, failure: Failure, halt: &Halt) -> Outcome<X::Edit> {
+    let inverses: Vec<X::Edit> = partial.iter().rev().map(Edit::inverse).collect();
+    if let Ok(commit) = stage(executor, &inverses, halt).await {
+        // Whether or not Office reports success, the document itself says what remains.
+        commit.await.ok();
+    }
+    match landed(executor, &partial).await.unwrap_or(partial) {
+        rest if rest.is_empty() => Outcome::Untouched(failure.and("What had been written was taken back.")),
+        rest => Outcome::Partial(rest, failure.and("Part of the change is in the document.")),
+    }
+}
+
+/// The way back from what the document now holds to the start of some edits.
+pub struct Reversal<E> {
+    pub writes: Vec<E>,
+    /// The writes that would overwrite a later edit.
+    pub overwrites: Vec<Change>,
+    /// Places that are gone, and so cannot be restored.
+    pub missing: Vec<String>,
+}
+
+/// Reads only. Undo gives it the journal's edits, and redo their inverses; both then [`apply`] the writes.
+pub async fn reversal<X: Executor>(executor: &X, edits: &[X::Edit]) -> Result<Reversal<X::Edit>> {
+    let mut reversal = Reversal { writes: Vec::new(), overwrites: Vec::new(), missing: Vec::new() };
+    for (edit, found) in edits.iter().zip(executor.measure(edits).await?).rev() {
+        match found {
+            None => reversal.missing.push(edit.describe().place.label),
+            Some(Found { landed, .. }) if landed.is_empty() => {}
+            Some(Found { landed, .. }) => {
+                let write = landed.inverse();
+                reversal.overwrites.extend((!landed.is_part_of(edit)).then(|| write.describe()));
+                reversal.writes.push(write);
+            }
+        }
+    }
+    Ok(reversal)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,80 @@
+//! What a tool means to do, as data.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Change;
+use crate::text::{clip, list};
+
+/// A change to one place in a document, from what is there to what should be.
+pub trait Edit: Clone + Serialize + DeserializeOwned + 'static {
+    fn inverse(&self) -> Self;
+    /// It ends where it starts.
+    fn is_empty(&self) -> bool;
+    /// It does some or all of what `whole` does, and nothing else.
+    fn is_part_of(&self, whole: &Self) -> bool;
+    /// For the person.
+    fn describe(&self) -> Change;
+    /// For the model: what the place holds once the edit is made.
+    fn report(&self) -> String;
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum UndoPromise {
+    Exact,
+    /// Names what undo would lose.
+    Approximate(Vec<String>),
+    Impossible,
+}
+
+impl UndoPromise {
+    pub fn sentence(&self) -> String {
+        match self {
+            Self::Exact => "Undo restores this exactly.".to_owned(),
+            Self::Approximate(losses) => format!("Undo is approximate: {}.", losses.join("; ")),
+            Self::Impossible => "This cannot be undone.".to_owned(),
+        }
+    }
+}
+
+/// All that the card shows and the policy reads. None of it is written by the model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Proposal {
+    pub label: String,
+    pub changes: Vec<Change>,
+    pub undo: UndoPromise,
+    pub warnings: Vec<String>,
+    /// What is written that can reach the network or run code, with its address.
+    pub reaches: Vec<String>,
+}
+
+pub struct Plan<E> {
+    pub proposal: Proposal,
+    pub edits: Vec<E>,
+}
+
+impl<E: Edit> Plan<E> {
+    pub fn new(label: String, edits: Vec<E>) -> Self {
+        let changes = edits.iter().map(Edit::describe).collect();
+        let proposal = Proposal { label, changes, undo: UndoPromise::Exact, warnings: Vec::new(), reaches: Vec::new() };
+        Self { proposal, edits }
+    }
+
+    /// Weakens the promise, naming what undo would lose.
+    pub fn loses(&mut self, loss: impl Into<String>) {
+        match &mut self.proposal.undo {
+            UndoPromise::Exact => self.proposal.undo = UndoPromise::Approximate(vec![loss.into()]),
+            UndoPromise::Approximate(losses) => losses.push(loss.into()),
+            UndoPromise::Impossible => {}
+        }
+    }
+
+    /// Names the deleted texts, if there are any, that undo would bring back plain.
+    pub fn loses_formatting_of<'a>(&mut self, texts: impl Iterator<Item = &'a String>) {
+        let quoted = texts.map(|text| if text == "\n" { "a paragraph".to_owned() } else { format!("“{}”", clip(text, 40)) });
+        let named = list(quoted, 3);
+        if !named.is_empty() {
+            self.loses(format!("{named} would come back with the formatting of the text nearby, and without any link"));
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! What stands under a turn, whatever the model says about it.
+
+use super::{Direction, Entry, Place, Standing, UndoPromise};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Receipt {
+    pub lines: Vec<Line>,
+    /// A write was tried, and none took place.
+    pub nothing_changed: bool,
+    pub can_undo: bool,
+    pub can_redo: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub label: String,
+    pub places: Vec<Place>,
+    pub standing: Standing,
+    pub undo: UndoPromise,
+}
+
+impl Receipt {
+    pub(super) fn new<'a>(entries: impl Iterator<Item = &'a Entry>) -> Self {
+        let entries: Vec<&Entry> = entries.collect();
+        let line = |Entry { label, places, standing, undo, .. }: &&Entry| Line {
+            label: label.clone(),
+            places: places.clone(),
+            standing: standing.clone(),
+            undo: undo.clone(),
+        };
+        Self {
+            lines: entries.iter().map(line).collect(),
+            nothing_changed: entries.iter().any(|entry| entry.is_write)
+                && entries.iter().all(|entry| matches!(entry.standing, Standing::Failed(_))),
+            can_undo: entries.iter().any(|entry| entry.allows(Direction::Undo)),
+            can_redo: entries.iter().any(|entry| entry.allows(Direction::Redo)),
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Reading Office Open XML: packages and their trees.
+
+pub mod package;
+mod xml;
+
+pub use roxmltree::Node;
+pub use xml::{Element, parse};

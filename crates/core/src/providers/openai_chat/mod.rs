@@ -1,0 +1,7 @@
+//! OpenAI's Chat Completions, and the many servers that imitate it.
+
+mod request;
+mod stream;
+
+pub(super) use request::request;
+pub(super) use stream::Reader;

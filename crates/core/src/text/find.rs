@@ -1,0 +1,107 @@
+//! Finding text as a model types it: with plain quotes and spaces, and without the marks in between.
+
+use std::ops::Range;
+
+use super::{LINE_BREAK, is_mark};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Case {
+    Sensitive,
+    Insensitive,
+}
+
+/// Characters that a model neither sees nor types.
+pub(super) fn is_silent(c: char) -> bool {
+    is_mark(c) || matches!(c, '\u{AD}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{FEFF}')
+}
+
+fn fold(c: char, case: Case) -> char {
+    match c {
+        '‘' | '’' | '‚' => '\'',
+        '“' | '”' | '„' => '"',
+        '\u{A0}' | '\u{2009}' | '\u{202F}' => ' ',
+        '\u{2010}' | '\u{2011}' => '-',
+        LINE_BREAK => '\n',
+        // The stand-ins that keep document text from forging a tag or a marker.
+        '‹' => '<',
+        '〚' => '⟦',
+        '〛' => '⟧',
+        _ if case == Case::Insensitive => c.to_lowercase().next().unwrap_or(c),
+        _ => c,
+    }
+}
+
+fn folded(text: &str, case: Case) -> String {
+    text.chars().filter(|&c| !is_silent(c)).map(|c| fold(c, case)).collect()
+}
+
+/// Every place where `needle` stands, overlapping ones included.
+pub fn find_all(haystack: &str, needle: &str, case: Case) -> Vec<Range<usize>> {
+    let (text, needle) = (folded(haystack, case), folded(needle, case));
+    let Some(first) = needle.chars().next().filter(|_| text.contains(&needle)) else { return Vec::new() };
+    // For each byte of the folded text, the character of the haystack that it came from.
+    let origins: Vec<Range<usize>> = haystack
+        .char_indices()
+        .filter(|&(_, c)| !is_silent(c))
+        .flat_map(|(at, c)| std::iter::repeat_n(at..at + c.len_utf8(), fold(c, case).len_utf8()))
+        .collect();
+    let (mut found, mut from) = (Vec::new(), 0);
+    while let Some(start) = text[from..].find(&needle).map(|offset| from + offset) {
+        found.push(origins[start].start..origins[start + needle.len() - 1].end);
+        from = start + first.len_utf8();
+    }
+    found
+}
+
+/// `range` of `text` with up to `context` characters on either side, and without marks.
+pub fn excerpt(text: &str, range: Range<usize>, context: usize) -> String {
+    let start = text[..range.start].char_indices().rev().take(context).last().map_or(range.start, |(at, _)| at);
+    let end = text[range.end..].char_indices().nth(context).map_or(text.len(), |(at, _)| range.end + at);
+    let ellipsis = |is_cut| if is_cut { "…" } else { "" };
+    format!("{}{}{}", ellipsis(start > 0), text[start..end].replace(is_mark, ""), ellipsis(end < text.len()))
+}
+
+/// The text, and the place in it, that shares the most of `needle`'s words.
+pub(super) fn nearest<'a>(texts: impl Iterator<Item = (usize, &'a str)>, needle: &str) -> Option<(usize, Range<usize>)> {
+    let needle = folded(needle, Case::Insensitive);
+    let words: Vec<&str> = needle.split_whitespace().take(40).collect();
+    let scored = texts.filter_map(|(index, text)| {
+        let lower = folded(text, Case::Insensitive);
+        let shared: Vec<&str> = words.iter().copied().filter(|word| lower.contains(word)).collect();
+        let score = shared.iter().map(|word| word.len()).sum::<usize>() + usize::from(lower.contains(&needle));
+        Some((score, index, text, shared.into_iter().max_by_key(|word| word.len())?))
+    });
+    let (score, index, text, longest) = scored.min_by_key(|&(score, ..)| std::cmp::Reverse(score))?;
+    let place = find_all(text, longest, Case::Insensitive).into_iter().next()?;
+    (score * 3 >= needle.len()).then_some((index, place))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(haystack: &str, needle: &str, case: Case, expected: &[&str]) {
+        let found: Vec<&str> = find_all(haystack, needle, case).into_iter().map(|range| &haystack[range]).collect();
+        assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn typography_and_marks_do_not_hide_a_match() {
+        check("say “don’t”", "\"don't\"", Case::Sensitive, &["“don’t”"]);
+        check("10\u{A0}kg", "10 kg", Case::Sensitive, &["10\u{A0}kg"]);
+        check("rose\u{FFFB} in\u{FFFB}", "rose in", Case::Sensitive, &["rose\u{FFFB} in"]);
+        check("第一章 😀 مرحبا", "😀 مر", Case::Sensitive, &["😀 مر"]);
+    }
+
+    #[test]
+    fn case_matters_only_when_asked() {
+        check("Über über", "über", Case::Sensitive, &["über"]);
+        check("Über İİ über", "über", Case::Insensitive, &["Über", "über"]);
+    }
+
+    #[test]
+    fn overlapping_matches_all_count_and_nothing_matches_nothing() {
+        check("ha ha ha", "ha ha", Case::Sensitive, &["ha ha", "ha ha"]);
+        check("text", "", Case::Sensitive, &[]);
+    }
+}

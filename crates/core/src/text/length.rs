@@ -1,0 +1,114 @@
+//! Keeping text within a limit.
+
+/// A length or an offset as Office and JavaScript count it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Utf16(pub usize);
+
+impl Utf16 {
+    pub fn len(text: &str) -> Self {
+        Self(text.chars().map(char::len_utf16).sum())
+    }
+}
+
+impl From<Utf16> for f64 {
+    fn from(units: Utf16) -> f64 {
+        units.0 as f64
+    }
+}
+
+/// At most `limit` UTF-16 units of `text`, ending in an ellipsis where it was cut.
+pub fn clip(text: &str, limit: usize) -> String {
+    let (mut units, mut kept) = (0, 0);
+    for (offset, c) in text.char_indices() {
+        units += c.len_utf16();
+        if units > limit {
+            return format!("{}…", &text[..kept]);
+        }
+        if units < limit {
+            kept = offset + c.len_utf8();
+        }
+    }
+    text.to_owned()
+}
+
+/// "1 cell", "2 cells".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// "a, b and 7 more".
+pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let shown: Vec<String> = items.by_ref().take(most).map(|item| item.as_ref().to_owned()).collect();
+    match items.count() {
+        0 => shown.join(", "),
+        rest => format!("{} and {rest} more", shown.join(", ")),
+    }
+}
+
+/// Collects whole lines up to a limit, keeping room for a last one that says what was left out.
+pub struct Page {
+    text: String,
+    room: usize,
+}
+
+impl Page {
+    const LAST_LINE: usize = 300;
+
+    pub fn new(limit: usize) -> Self {
+        Self { text: String::new(), room: limit.saturating_sub(Self::LAST_LINE) }
+    }
+
+    pub fn room(&self) -> usize {
+        self.room
+    }
+
+    /// Adds the line if it fits, and says whether it did.
+    pub fn push(&mut self, line: &str) -> bool {
+        let Some(room) = self.room.checked_sub(Utf16::len(line).0 + 1) else { return false };
+        self.room = room;
+        self.text.push_str(line);
+        self.text.push('\n');
+        true
+    }
+
+    /// Adds lines until one does not fit, and says how many did.
+    pub fn fill<T: AsRef<str>>(&mut self, lines: impl IntoIterator<Item = T>) -> usize {
+        lines.into_iter().take_while(|line| self.push(line.as_ref())).count()
+    }
+
+    pub fn finish(self, left_out: Option<String>) -> String {
+        match left_out {
+            Some(line) => self.text + &clip(&line, Self::LAST_LINE),
+            None => self.text.trim_end_matches('\n').to_owned(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clipping_counts_as_office_does_and_keeps_characters_whole() {
+        assert_eq!(clip("abc", 3), "abc");
+        assert_eq!(clip("abcd", 3), "ab…");
+        assert_eq!(clip("😀😀", 4), "😀😀");
+        assert_eq!(clip("😀😀😀", 4), "😀…");
+    }
+
+    #[test]
+    fn a_page_never_passes_its_limit() {
+        let mut page = Page::new(310);
+        assert_eq!(page.fill(["four", "four", "x"]), 2);
+        let text = page.finish(Some("more ".repeat(100)));
+        assert!(text.starts_with("four\nfour\nmore"));
+        assert_eq!(Utf16::len(&text), Utf16(310));
+    }
+
+    #[test]
+    fn a_list_counts_what_it_leaves_out() {
+        assert_eq!(list(["a", "b", "c"], 3), "a, b, c");
+        assert_eq!(list(["a", "b", "c"], 1), "a and 2 more");
+    }
+}

@@ -1,0 +1,27 @@
+//! Finding and rewriting text, for every host that has it. Offsets are bytes unless their type says otherwise.
+
+mod diff;
+mod find;
+mod length;
+pub mod markers;
+pub mod replace;
+mod rewrite;
+mod runs;
+
+pub use find::{Case, excerpt, find_all};
+pub use length::{Page, Utf16, clip, count, list};
+pub use rewrite::{Lean, Rewrite, Splice};
+pub use runs::Run;
+
+/// Stands in the text for something that is not text and must survive: a picture, or the start of a field.
+pub const MARK: char = '\u{FFFC}';
+
+/// A mark that belongs to the words before it, such as a footnote's: new words go after it.
+pub const CLOSING_MARK: char = '\u{FFFB}';
+
+/// Office's character for a line break inside a paragraph.
+pub const LINE_BREAK: char = '\u{B}';
+
+pub fn is_mark(c: char) -> bool {
+    matches!(c, MARK | CLOSING_MARK)
+}

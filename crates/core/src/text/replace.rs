@@ -1,0 +1,190 @@
+//! From a batch of "replace this with that" to one rewrite per text. Nothing is guessed.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::diff::differences;
+use super::find::{is_silent, nearest};
+use super::runs::fit;
+use super::{CLOSING_MARK, Case, LINE_BREAK, Lean, Rewrite, Run, Splice, Utf16, clip, excerpt, find_all, markers};
+use crate::{Failure, Result};
+
+/// The most replacements in one call, and the most places that they may change.
+pub const MOST_REPLACEMENTS: usize = 1_000;
+pub const MOST_MATCHES: usize = 10_000;
+pub const LONGEST_TEXT: Utf16 = Utf16(20_000);
+
+/// The texts in which replacements are made: a document's paragraphs, or a deck's shapes and cells.
+pub trait Texts {
+    fn text(&self, index: usize) -> &str;
+    /// As the model addresses it: "paragraph 3".
+    fn name(&self, index: usize) -> String;
+}
+
+pub struct Replacement {
+    old: String,
+    new: String,
+    every_match: bool,
+}
+
+impl Replacement {
+    pub fn new(old: &str, new: &str, every_match: bool) -> Result<Self> {
+        if Utf16::len(old).max(Utf16::len(new)) > LONGEST_TEXT {
+            return Err(Failure::invalid(format!("A text is longer than {} characters.", LONGEST_TEXT.0))
+                .advise("Split it into several edits."));
+        }
+        let (old, new) = (markers::strip(old).replace(is_silent, ""), markers::strip(new));
+        let is_unwritable = |&c: &char| (c.is_control() && !matches!(c, '\t' | '\n' | LINE_BREAK)) || matches!(c, '\u{FFFE}' | '\u{FFFF}');
+        match new.chars().find(is_unwritable) {
+            Some(c) => Err(Failure::invalid(format!("new_text holds the control character U+{:04X}.", u32::from(c)))),
+            None => Ok(Self { old, new, every_match }),
+        }
+    }
+
+    pub fn old(&self) -> &str {
+        &self.old
+    }
+
+    fn splices(&self, text: &str, place: Range<usize>) -> Vec<Splice> {
+        // The difference is taken between the model's two texts, so what it left alone keeps the document's typography.
+        let found = text[place.clone()].char_indices().filter(|&(_, c)| !is_silent(c));
+        let pairs: Vec<_> = self.old.char_indices().zip(found.map(|(at, c)| (place.start + at, c))).collect();
+        let index = |offset| pairs.partition_point(|&((at, _), _)| at < offset);
+        let start_of = |index: usize| pairs.get(index).map_or(place.start, |&(_, (at, _))| at);
+        let end_of = |index: usize| pairs.get(index).map_or(place.end, |&(_, (at, c))| at + c.len_utf8());
+        let curls = pairs.iter().any(|&((_, typed), (_, real))| (typed, real) == ('\'', '’'));
+
+        let splices = differences(&self.old, &self.new).into_iter().map(|(old, new)| {
+            let (range, lean) = match (index(old.start), index(old.end)) {
+                (0, 0) => (start_of(0)..start_of(0), Lean::Right),
+                (first, end) if first == end => {
+                    let at = text.len() - text[end_of(end - 1)..].trim_start_matches(CLOSING_MARK).len();
+                    (at..at, Lean::Left)
+                }
+                (first, end) => (start_of(first)..end_of(end - 1), Lean::Left),
+            };
+            let new = &self.new[new];
+            Splice { range, text: if curls { new.replace('\'', "’") } else { new.to_owned() }, lean }
+        });
+        splices.filter(|splice| text[splice.range.clone()] != splice.text).collect()
+    }
+}
+
+/// Replacements are all matched against the texts as they are now, so none sees another's result.
+pub struct Replacer<'a, T: ?Sized> {
+    texts: &'a T,
+    splices: BTreeMap<usize, Vec<Splice>>,
+    matches: usize,
+}
+
+pub struct Replaced {
+    pub index: usize,
+    pub rewrite: Rewrite,
+    /// Deleted texts that undo would bring back without their formatting.
+    pub lost: Vec<String>,
+}
+
+impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
+    pub fn new(texts: &'a T, replacements: usize) -> Result<Self> {
+        match replacements {
+            0 => Err(Failure::invalid("The list of edits is empty.")),
+            1..=MOST_REPLACEMENTS => Ok(Self { texts, splices: BTreeMap::new(), matches: 0 }),
+            _ => Err(Failure::invalid(format!("One call takes at most {MOST_REPLACEMENTS} edits."))),
+        }
+    }
+
+    /// Looks among the texts `scope`. `narrow` tells the model how to choose between several matches.
+    pub fn add(&mut self, replacement: &Replacement, scope: &[usize], narrow: &str) -> Result<()> {
+        let mut places = self.places(replacement, scope)?;
+        if places.len() > 1 && !replacement.every_match {
+            let candidates: Vec<String> = places.iter().take(10).map(|(index, at)| self.quote(*index, at, 40)).collect();
+            let message = format!("“{}” occurs {} times.", clip(&replacement.old, 80), places.len());
+            return Err(Failure::invalid(message).advise(format!("{narrow}\n{}", candidates.join("\n"))));
+        }
+        places.dedup_by(|next, kept| next.0 == kept.0 && next.1.start < kept.1.end);
+        self.matches += places.len();
+        if self.matches > MOST_MATCHES {
+            return Err(Failure::invalid(format!("One call changes at most {MOST_MATCHES} places.")));
+        }
+        for (index, place) in places {
+            self.splices.entry(index).or_default().extend(replacement.splices(self.texts.text(index), place));
+        }
+        Ok(())
+    }
+
+    /// The texts that will change.
+    pub fn changed(&self) -> impl Iterator<Item = usize> {
+        self.splices.keys().copied()
+    }
+
+    pub fn finish(self, runs: impl Fn(usize) -> Vec<Run>) -> Result<Vec<Replaced>> {
+        let mut replaced = Vec::new();
+        for (index, splices) in self.splices {
+            let splices = joined(splices).ok_or_else(|| {
+                Failure::invalid(format!("Two edits change the same words in {}.", self.texts.name(index)))
+                    .advise("Every edit is matched against the text as it is now. Make them one edit.")
+            })?;
+            let (rewrite, lost) = fit(self.texts.text(index), &runs(index), splices);
+            if rewrite.after() != rewrite.before() {
+                replaced.push(Replaced { index, rewrite, lost });
+            }
+        }
+        if replaced.is_empty() {
+            return Err(Failure::invalid("The new text is the same as the old.")
+                .advise("Markers in ⟦ ⟧ are not text: writing or leaving out one changes nothing."));
+        }
+        Ok(replaced)
+    }
+
+    fn places(&self, Replacement { old, .. }: &Replacement, scope: &[usize]) -> Result<Vec<(usize, Range<usize>)>> {
+        let texts = scope.iter().map(|&index| (index, self.texts.text(index)));
+        if old.is_empty() {
+            return match scope {
+                &[index] if self.texts.text(index).chars().all(is_silent) => {
+                    let end = self.texts.text(index).len();
+                    Ok(vec![(index, end..end)])
+                }
+                _ => Err(Failure::invalid("old_text is empty.").advise(
+                    "That works only on one named place that has no text. \
+                     To add words, quote the words beside them in old_text and repeat those in new_text.",
+                )),
+            };
+        }
+        let in_text = |(index, text)| find_all(text, old, Case::Sensitive).into_iter().map(move |at| (index, at));
+        let places: Vec<_> = texts.clone().flat_map(in_text).collect();
+        if !places.is_empty() {
+            return Ok(places);
+        }
+        let within = if let &[index] = scope { format!(" in {}", self.texts.name(index)) } else { String::new() };
+        let advice = match nearest(texts, old) {
+            Some((index, at)) => format!("Case matters. The nearest text is in {}", self.quote(index, &at, old.len().min(300) + 40)),
+            None => "Read the text again and copy it exactly.".to_owned(),
+        };
+        Err(Failure::invalid(format!("“{}” was not found{within}.", clip(old, 80))).advise(advice))
+    }
+
+    fn quote(&self, index: usize, at: &Range<usize>, context: usize) -> String {
+        let quoted = markers::escape(&excerpt(self.texts.text(index), at.clone(), context));
+        format!("{}: {}", self.texts.name(index), clip(&quoted, 800))
+    }
+}
+
+/// Sorted, with those that touch made one. `None` if two overlap or insert at the same place.
+fn joined(mut splices: Vec<Splice>) -> Option<Vec<Splice>> {
+    splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
+    let mut joined: Vec<Splice> = Vec::new();
+    for splice in splices {
+        match joined.last_mut() {
+            Some(last) if splice.range.start < last.range.end || splice.range == last.range => return None,
+            Some(last) if splice.range.start == last.range.end => {
+                last.range.end = splice.range.end;
+                last.text.push_str(&splice.text);
+            }
+            _ => joined.push(splice),
+        }
+    }
+    Some(joined)
+}
+
+#[cfg(test)]
+mod tests;

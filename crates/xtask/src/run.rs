@@ -1,0 +1,101 @@
+//! `cargo xtask run`: checks the command line, and hands it to the script that drives the pane.
+
+use std::path::{PathBuf, absolute};
+
+use anyhow::{Result, ensure};
+use clap::error::ErrorKind;
+use serde::Serialize;
+
+use crate::setup::programs::CHROMIUM;
+use crate::workbench::{self, Profile};
+use crate::{project, shell};
+
+#[derive(clap::Args, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Arguments {
+    /// A .docx, .xlsx or .pptx; it is never overwritten
+    file: PathBuf,
+    /// A message to send; each is one turn
+    #[arg(long, value_name = "TEXT", required = true, allow_hyphen_values = true, value_parser = message)]
+    say: Vec<String>,
+    /// The provider's address. The key comes from DESKHAND_API_KEY
+    #[arg(long, value_name = "URL", value_parser = address)]
+    base_url: String,
+    #[arg(long, value_name = "NAME", default_value = "default")]
+    model: String,
+    #[arg(long, default_value = "openai-chat", value_parser = ["openai-chat", "openai-responses", "anthropic", "gemini"])]
+    protocol: String,
+    /// The version of Office to imitate
+    #[arg(long, value_name = "PROFILE", value_enum, default_value_t)]
+    office: Profile,
+    /// Ask before edits, or accept all edits
+    #[arg(long, default_value = "ask", value_parser = ["ask", "accept"])]
+    mode: String,
+    /// How each card is answered
+    #[arg(long, default_value = "approve", value_parser = ["approve", "reject", "nobody"])]
+    answer: String,
+    /// What to select first: paragraphs (3, 3-5, "3:some words"), cells (Sheet1!A1:B2), a slide (2) or a shape (2/5)
+    #[arg(long, value_name = "REF")]
+    select: Option<String>,
+    /// Custom instructions
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    instructions: Option<String>,
+    /// Not built yet
+    #[arg(long, value_name = "N")]
+    step_limit: Option<u32>,
+    /// Not built yet
+    #[arg(long)]
+    track_changes: bool,
+    /// Not built yet
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    attach: Vec<PathBuf>,
+    /// Where to save the document afterwards
+    #[arg(long, value_name = "OUT")]
+    save: Option<PathBuf>,
+    /// Where to save a picture of the pane afterwards
+    #[arg(long, value_name = "PNG")]
+    screenshot: Option<PathBuf>,
+}
+
+fn message(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("a message cannot be empty") } else { Ok(text.to_owned()) }
+}
+
+fn address(text: &str) -> Result<String, &'static str> {
+    let is_web = ["http://", "https://"].iter().any(|scheme| text.to_lowercase().starts_with(scheme));
+    if is_web { Ok(text.to_owned()) } else { Err("it must start with http:// or https://") }
+}
+
+impl Arguments {
+    fn unbuilt(&self) -> Option<String> {
+        let flags = [
+            (self.protocol != "openai-chat", format!("--protocol {}", self.protocol)),
+            (self.answer == "nobody", "--answer nobody".to_owned()),
+            (self.step_limit.is_some(), "--step-limit".to_owned()),
+            (self.track_changes, "--track-changes".to_owned()),
+            (!self.attach.is_empty(), "--attach".to_owned()),
+        ];
+        flags.into_iter().find_map(|(given, flag)| given.then_some(flag))
+    }
+}
+
+pub fn run(mut arguments: Arguments) -> Result<()> {
+    if let Some(flag) = arguments.unbuilt() {
+        return Err(clap::Error::raw(ErrorKind::InvalidValue, format!("{flag} is not built yet\n")).into());
+    }
+    ensure!(arguments.file.is_file(), "there is no file {}", arguments.file.display());
+    arguments.file = absolute(&arguments.file)?;
+    for out in [&mut arguments.save, &mut arguments.screenshot].into_iter().flatten() {
+        *out = absolute(&*out)?;
+        ensure!(out.parent().is_some_and(|folder| folder.is_dir()), "the folder of {} does not exist", out.display());
+    }
+
+    let status = shell::command("node")
+        .env(CHROMIUM.variable, CHROMIUM.find_or_install()?)
+        .env(workbench::VARIABLE, serde_json::to_string(&workbench::prepare()?)?)
+        .arg(project::path("crates/xtask/js/run-turns.js"))
+        .arg(serde_json::to_string(&arguments)?)
+        .status()?;
+    ensure!(status.success(), "the turns could not be run");
+    Ok(())
+}
