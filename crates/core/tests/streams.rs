@@ -40,8 +40,7 @@ fn summary(reply: &Reply) -> Value {
         Err(_) => json!({"name": call.name, "arguments": null, "raw_arguments": call.arguments}),
     });
     let usage = json!({"input": reply.usage.input, "output": reply.usage.output, "cached": reply.usage.cached});
-    let mut summary =
-        json!({"text": reply.text, "reasoning": reply.reasoning, "tool_calls": calls.collect::<Value>(), "usage": usage});
+    let mut summary = json!({"text": reply.text, "reasoning": reply.reasoning, "tool_calls": calls.collect::<Value>(), "usage": usage});
     summary["finish"] = json!(match &reply.finish {
         Finish::Error(error) => {
             summary["error"] = json!(error.message);

@@ -97,7 +97,10 @@ impl Agent {
         if steps >= size.step_limit() {
             match size.larger() {
                 Some(larger) => self.resize(larger),
-                None => return self.end(End::StepLimit, Some(&format!("Paused after {steps} steps. Send a message to go on."))),
+                None => {
+                    return self
+                        .end(End::StepLimit, Some(&format!("Paused after {steps} steps. Send a message to go on.")));
+                }
             }
         }
         self.turn.steps += 1;
@@ -115,7 +118,9 @@ impl Agent {
             Finish::Length => self.end(End::Truncated, Some("The reply was cut off by the token limit.")),
             Finish::Refusal => self.end(End::Refused, Some("The model declined to answer.")),
             Finish::Complete if !self.turn.waiting.is_empty() => self.next_call(),
-            Finish::Complete if is_silent && !self.turn.has_called => self.end(End::Empty, Some("The model's reply was empty.")),
+            Finish::Complete if is_silent && !self.turn.has_called => {
+                self.end(End::Empty, Some("The model's reply was empty."))
+            }
             Finish::Complete => self.end(End::Answered, None),
         }
     }
@@ -161,7 +166,8 @@ impl Agent {
         self.turn.failing = Some((same, times));
         self.end_call(CallStatus::Failed, &failure.for_model(), Some(&failure.message));
         if times == MOST_FAILURES_IN_A_ROW {
-            return self.end(End::RepeatedFailure, Some(&format!("The same call failed {times} times in a row. {failure}")));
+            return self
+                .end(End::RepeatedFailure, Some(&format!("The same call failed {times} times in a row. {failure}")));
         }
         self.next_call()
     }

@@ -70,7 +70,11 @@ pub enum Update {
     Sized(Size),
     CallStarted(Call),
     /// Concerns the call last started. `reason` tells the person why it was not done.
-    CallEnded { status: CallStatus, result: String, reason: Option<String> },
+    CallEnded {
+        status: CallStatus,
+        result: String,
+        reason: Option<String>,
+    },
     Notice(String),
     Ended(End),
 }

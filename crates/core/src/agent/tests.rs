@@ -5,8 +5,10 @@ use crate::Failure;
 use crate::changes::Direction;
 use crate::providers::{Call, ErrorKind, Finish, Message, ProviderError, Reply};
 
-const EDIT: Action =
-    Action { labels: Labels { risk: Risk::Medium, changes_document: true, has_outside_effects: false }, reaches_out: false };
+const EDIT: Action = Action {
+    labels: Labels { risk: Risk::Medium, changes_document: true, has_outside_effects: false },
+    reaches_out: false,
+};
 
 #[derive(Default)]
 struct Chat {
@@ -51,7 +53,12 @@ impl Chat {
 
     fn reply(&mut self, text: &str, arguments: &[&str], finish: Finish) -> Option<Command> {
         let call = |arguments: &&str| Call { id: "0".into(), name: "tool".into(), arguments: (*arguments).into() };
-        self.send(Event::Reply(Reply { text: text.into(), calls: arguments.iter().map(call).collect(), finish, ..Reply::default() }))
+        self.send(Event::Reply(Reply {
+            text: text.into(),
+            calls: arguments.iter().map(call).collect(),
+            finish,
+            ..Reply::default()
+        }))
     }
 
     fn call(&mut self, arguments: &str, prepared: crate::Result<Prepared>) -> Option<Command> {
@@ -74,7 +81,8 @@ impl Chat {
     }
 
     fn last_text(&self) -> &str {
-        let (Message::User { text } | Message::Assistant { text, .. } | Message::Result { text, .. }) = self.agent.history().last().unwrap();
+        let (Message::User { text } | Message::Assistant { text, .. } | Message::Result { text, .. }) =
+            self.agent.history().last().unwrap();
         text
     }
 }

@@ -49,7 +49,9 @@ impl Entry {
 
     pub fn allows(&self, direction: Direction) -> bool {
         match direction {
-            Direction::Undo => matches!(self.standing, Standing::Applied | Standing::Partial) && self.undo != UndoPromise::Impossible,
+            Direction::Undo => {
+                matches!(self.standing, Standing::Applied | Standing::Partial) && self.undo != UndoPromise::Impossible
+            }
             Direction::Redo => self.standing == Standing::Undone,
         }
     }
@@ -93,7 +95,9 @@ impl Journal {
     pub fn next(&self, direction: Direction) -> Option<TurnId> {
         match direction {
             Direction::Undo => self.entries.iter().rev().find(|entry| entry.allows(direction)).map(|entry| entry.turn),
-            Direction::Redo => self.undone.iter().rev().copied().find(|&turn| !self.to_reverse(turn, direction).is_empty()),
+            Direction::Redo => {
+                self.undone.iter().rev().copied().find(|&turn| !self.to_reverse(turn, direction).is_empty())
+            }
         }
     }
 

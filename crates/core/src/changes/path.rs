@@ -29,7 +29,10 @@ pub trait Executor {
 
     /// Reads only. One answer for each edit: `None` where its place is gone.
     #[expect(clippy::type_complexity, reason = "an alias would only hide which type is which")]
-    fn measure(&self, edits: &[Self::Edit]) -> impl Future<Output = Result<Vec<Option<Found<Self::Edit, Self::Target>>>>>;
+    fn measure(
+        &self,
+        edits: &[Self::Edit],
+    ) -> impl Future<Output = Result<Vec<Option<Found<Self::Edit, Self::Target>>>>>;
 
     /// Does any further reading that the writes need, and queues them.
     fn stage(&self, writes: Vec<(Self::Edit, Self::Target)>) -> impl Future<Output = Result<Commit>>;
@@ -102,7 +105,12 @@ async fn landed<X: Executor>(executor: &X, edits: &[X::Edit]) -> Result<Vec<X::E
     Ok(found.into_iter().map(|found| found.landed).filter(|edit| !edit.is_empty()).collect())
 }
 
-async fn roll_back<X: Executor>(executor: &X, partial: Vec<X::Edit>, failure: Failure, halt: &Halt) -> Outcome<X::Edit> {
+async fn roll_back<X: Executor>(
+    executor: &X,
+    partial: Vec<X::Edit>,
+    failure: Failure,
+    halt: &Halt,
+) -> Outcome<X::Edit> {
     let inverses: Vec<X::Edit> = partial.iter().rev().map(Edit::inverse).collect();
     if let Ok(commit) = stage(executor, &inverses, halt).await {
         // Whether or not Office reports success, the document itself says what remains.

@@ -71,7 +71,8 @@ impl<E: Edit> Plan<E> {
 
     /// Names the deleted texts, if there are any, that undo would bring back plain.
     pub fn loses_formatting_of<'a>(&mut self, texts: impl Iterator<Item = &'a String>) {
-        let quoted = texts.map(|text| if text == "\n" { "a paragraph".to_owned() } else { format!("“{}”", clip(text, 40)) });
+        let quoted =
+            texts.map(|text| if text == "\n" { "a paragraph".to_owned() } else { format!("“{}”", clip(text, 40)) });
         let named = list(quoted, 3);
         if !named.is_empty() {
             self.loses(format!("{named} would come back with the formatting of the text nearby, and without any link"));

@@ -77,7 +77,9 @@ mod tests {
 
     #[test]
     fn what_is_no_plain_web_address_is_refused() {
-        for typed in ["", "a.test/v1", "ftp://a.test", "https://", "https:///v1", "https://me@a.test", "https://a.test\\b"] {
+        for typed in
+            ["", "a.test/v1", "ftp://a.test", "https://", "https:///v1", "https://me@a.test", "https://a.test\\b"]
+        {
             assert!(BaseUrl::parse(typed).is_err(), "{typed}");
         }
     }

@@ -75,7 +75,8 @@ impl Decoder {
     /// The deltas that were still held back, and the reply.
     pub fn finish(mut self) -> (Vec<Delta>, Reply) {
         // What is no JSON here was cut off, which is reported below.
-        let last = self.framer.finish().filter(|data| data.trim() == "[DONE]" || serde_json::from_str::<Value>(data).is_ok());
+        let last =
+            self.framer.finish().filter(|data| data.trim() == "[DONE]" || serde_json::from_str::<Value>(data).is_ok());
         if let Some(data) = last {
             self.event(&data);
         }

@@ -62,7 +62,10 @@ pub fn excerpt(text: &str, range: Range<usize>, context: usize) -> String {
 }
 
 /// The text, and the place in it, that shares the most of `needle`'s words.
-pub(super) fn nearest<'a>(texts: impl Iterator<Item = (usize, &'a str)>, needle: &str) -> Option<(usize, Range<usize>)> {
+pub(super) fn nearest<'a>(
+    texts: impl Iterator<Item = (usize, &'a str)>,
+    needle: &str,
+) -> Option<(usize, Range<usize>)> {
     let needle = folded(needle, Case::Insensitive);
     let words: Vec<&str> = needle.split_whitespace().take(40).collect();
     let scored = texts.filter_map(|(index, text)| {

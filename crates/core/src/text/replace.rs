@@ -34,7 +34,9 @@ impl Replacement {
                 .advise("Split it into several edits."));
         }
         let (old, new) = (markers::strip(old).replace(is_silent, ""), markers::strip(new));
-        let is_unwritable = |&c: &char| (c.is_control() && !matches!(c, '\t' | '\n' | LINE_BREAK)) || matches!(c, '\u{FFFE}' | '\u{FFFF}');
+        let is_unwritable = |&c: &char| {
+            (c.is_control() && !matches!(c, '\t' | '\n' | LINE_BREAK)) || matches!(c, '\u{FFFE}' | '\u{FFFF}')
+        };
         match new.chars().find(is_unwritable) {
             Some(c) => Err(Failure::invalid(format!("new_text holds the control character U+{:04X}.", u32::from(c)))),
             None => Ok(Self { old, new, every_match }),
@@ -97,7 +99,8 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
     pub fn add(&mut self, replacement: &Replacement, scope: &[usize], narrow: &str) -> Result<()> {
         let mut places = self.places(replacement, scope)?;
         if places.len() > 1 && !replacement.every_match {
-            let candidates: Vec<String> = places.iter().take(10).map(|(index, at)| self.quote(*index, at, 40)).collect();
+            let candidates: Vec<String> =
+                places.iter().take(10).map(|(index, at)| self.quote(*index, at, 40)).collect();
             let message = format!("“{}” occurs {} times.", clip(&replacement.old, 80), places.len());
             return Err(Failure::invalid(message).advise(format!("{narrow}\n{}", candidates.join("\n"))));
         }
@@ -157,7 +160,9 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
         }
         let within = if let &[index] = scope { format!(" in {}", self.texts.name(index)) } else { String::new() };
         let advice = match nearest(texts, old) {
-            Some((index, at)) => format!("Case matters. The nearest text is in {}", self.quote(index, &at, old.len().min(300) + 40)),
+            Some((index, at)) => {
+                format!("Case matters. The nearest text is in {}", self.quote(index, &at, old.len().min(300) + 40))
+            }
             None => "Read the text again and copy it exactly.".to_owned(),
         };
         Err(Failure::invalid(format!("“{}” was not found{within}.", clip(old, 80))).advise(advice))

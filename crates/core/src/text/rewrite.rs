@@ -102,7 +102,10 @@ impl Rewrite {
                 it.range.is_empty() && it.anchor(&self.before).is_none_or(|(_, anchored)| anchored == side)
             };
             match writes.last_mut() {
-                Some(last) if last.range.end == splice.range.start && (leans(&splice, Lean::Left) || leans(last, Lean::Right)) => {
+                Some(last)
+                    if last.range.end == splice.range.start
+                        && (leans(&splice, Lean::Left) || leans(last, Lean::Right)) =>
+                {
                     last.range.end = splice.range.end;
                     last.text.push_str(&splice.text);
                 }

@@ -21,7 +21,9 @@ impl Run {
         let mut runs: Vec<(Run, F)> = Vec::new();
         for (run, format) in pieces.into_iter().filter(|(run, _)| !run.range.is_empty()) {
             match runs.last_mut() {
-                Some((last, like)) if last.range.end == run.range.start && *like == format => last.range.end = run.range.end,
+                Some((last, like)) if last.range.end == run.range.start && *like == format => {
+                    last.range.end = run.range.end
+                }
                 _ => runs.push((run, format)),
             }
         }
@@ -37,6 +39,14 @@ pub(super) fn fit(before: &str, runs: &[Run], splices: Vec<Splice>) -> (Rewrite,
             let (start, end) = shared_ends(&before[splice.range.clone()], &splice.text);
             splice.range = splice.range.start + start..splice.range.end - end;
             splice.text = splice.text[start..splice.text.len() - end].to_owned();
+        }
+        if touched(runs, &splice.range).is_empty() {
+            // Only marks are left of it, and they stay.
+            splice.range.start = splice.range.end;
+        }
+        if touched(runs, &splice.range).is_empty() {
+            // Only marks are left of it, and they stay.
+            splice.range.start = splice.range.end;
         }
         if splice.range.is_empty() {
             // Words that follow a link must not become part of it.
@@ -55,7 +65,8 @@ pub(super) fn fit(before: &str, runs: &[Run], splices: Vec<Splice>) -> (Rewrite,
             if text.is_empty() && range == run.range {
                 lost.push(before[range.clone()].to_owned());
             }
-            let lean = if range.start == run.range.start && range.end < run.range.end { Lean::Right } else { Lean::Left };
+            let lean =
+                if range.start == run.range.start && range.end < run.range.end { Lean::Right } else { Lean::Left };
             fitted.push(Splice { range, text, lean });
         }
     }

@@ -54,7 +54,8 @@ impl<'a> Renderer<'a> {
             let (kind, since) = self.lookup(class, member)?;
             if let Some(Since { set, version }) = since {
                 let constant = member.name.to_shouty_snake_case();
-                items.push(format!("pub const NEEDS_{constant}: Requirement = Requirement::new({set:?}, {version:?});"));
+                items
+                    .push(format!("pub const NEEDS_{constant}: Requirement = Requirement::new({set:?}, {version:?});"));
             }
             let item = match kind {
                 Kind::Property { r#type, writable } => self.property(member, r#type, *writable),
@@ -106,7 +107,8 @@ impl<'a> Renderer<'a> {
             let variable = identifier(&parameter.name);
             let noun = parameter.name.to_snake_case().rsplit('_').next().unwrap_or_default().to_owned();
             let borrowed = self.borrowed(&parameter.r#type, &format!("{class}_{name}_{noun}"))?;
-            let is_proxy = self.app.classes.iter().any(|class| !class.is_options && borrowed == format!("&{}", class.name));
+            let is_proxy =
+                self.app.classes.iter().any(|class| !class.is_options && borrowed == format!("&{}", class.name));
             let convert = if is_proxy { "object" } else { "json" };
             if parameter.optional {
                 write!(parameters, ", {variable}: Option<{borrowed}>")?;
@@ -121,7 +123,9 @@ impl<'a> Renderer<'a> {
             Type::Void => (String::new(), format!("{call};")),
             Type::Result { of } => (format!("-> Load<{}>", self.owned(of)?), format!("{call}.result()")),
             Type::Class { name: class } => match &self.listed(class)?.name {
-                class if name.ends_with("OrNullObject") => (format!("-> OrNull<{class}>"), format!("OrNull::new({call})")),
+                class if name.ends_with("OrNullObject") => {
+                    (format!("-> OrNull<{class}>"), format!("OrNull::new({call})"))
+                }
                 class => (format!("-> {class}"), format!("{class}({call})")),
             },
             _ => bail!("the generator cannot express what it returns"),
@@ -172,7 +176,10 @@ impl<'a> Renderer<'a> {
 
     fn finish(mut self) -> Result<String> {
         for (name, Enum { values, is_read }) in &self.enums {
-            writeln!(self.out, "\n#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)] pub enum {name} {{")?;
+            writeln!(
+                self.out,
+                "\n#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)] pub enum {name} {{"
+            )?;
             for value in values {
                 let variant = value.to_upper_camel_case();
                 if variant != *value {

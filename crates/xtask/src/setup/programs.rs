@@ -51,7 +51,8 @@ pub const LIBREOFFICE: Program = Program {
 impl Program {
     pub fn find_or_install(&self) -> Result<PathBuf> {
         if let Some(named) = env::var_os(self.variable) {
-            return which::which(&named).with_context(|| format!("{} is {named:?}, which is no program", self.variable));
+            return which::which(&named)
+                .with_context(|| format!("{} is {named:?}, which is no program", self.variable));
         }
         let is_root = || shell::output(shell::command("id").arg("-u")).is_some_and(|user| user == "0");
         if self.find().is_none() && which::which("apt-get").is_ok() && is_root() {

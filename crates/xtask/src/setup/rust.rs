@@ -59,5 +59,7 @@ fn install_from_conda(prefix: &Path) -> Result<()> {
     );
     shell::step("rustup could not add it: installing a toolchain from conda-forge");
     let packages = [format!("rust={CONDA_RUST}"), format!("rust-std-{WASM}={CONDA_RUST}")];
-    shell::run(shell::command("micromamba").args(["create", "-y", "-c", "conda-forge", "-p"]).arg(prefix).args(packages))
+    shell::run(
+        shell::command("micromamba").args(["create", "-y", "-c", "conda-forge", "-p"]).arg(prefix).args(packages),
+    )
 }

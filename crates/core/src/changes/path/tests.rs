@@ -66,14 +66,19 @@ impl Executor for Letters {
     async fn measure(&self, edits: &[Set]) -> Result<Vec<Option<Found<Set, ()>>>> {
         self.operate()?;
         let text = self.text.borrow();
-        Ok(edits.iter().map(|&Set(at, from, _)| Some(Found { landed: Set(at, from, *text.get(at)?), target: () })).collect())
+        Ok(edits
+            .iter()
+            .map(|&Set(at, from, _)| Some(Found { landed: Set(at, from, *text.get(at)?), target: () }))
+            .collect())
     }
 
     async fn stage(&self, writes: Vec<(Set, ())>) -> Result<Commit> {
         let this = self.clone();
         let write = async move {
             assert!(!this.halt.is_set(), "a batch was sent after Stop");
-            writes.into_iter().try_for_each(|(Set(at, _, to), ())| this.operate().map(|()| this.text.borrow_mut()[at] = to))
+            writes
+                .into_iter()
+                .try_for_each(|(Set(at, _, to), ())| this.operate().map(|()| this.text.borrow_mut()[at] = to))
         };
         Ok(write.boxed_local())
     }

@@ -20,7 +20,11 @@ impl Reader {
         let choice = &event["choices"][0];
         let delta = &choice["delta"];
         let reasoning = &delta["reasoning_content"];
-        draft.reasoning(if reasoning.as_str().is_some_and(|text| !text.is_empty()) { reasoning } else { &delta["reasoning"] });
+        draft.reasoning(if reasoning.as_str().is_some_and(|text| !text.is_empty()) {
+            reasoning
+        } else {
+            &delta["reasoning"]
+        });
         draft.text(&delta["content"]);
         // Mistral's reasoning models send a list of parts.
         for part in delta["content"].as_array().into_iter().flatten() {
@@ -69,9 +73,10 @@ fn finish_of(reason: &str) -> Finish {
     match reason {
         "length" | "model_length" => Finish::Length,
         "content_filter" => Finish::Refusal,
-        "error" | "insufficient_system_resource" => {
-            Finish::Error(ProviderError::new(ErrorKind::Reported, format!("The provider gave up on the reply ({reason}).")))
-        }
+        "error" | "insufficient_system_resource" => Finish::Error(ProviderError::new(
+            ErrorKind::Reported,
+            format!("The provider gave up on the reply ({reason})."),
+        )),
         _ => Finish::Complete,
     }
 }

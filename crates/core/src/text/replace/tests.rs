@@ -36,7 +36,11 @@ impl Styled {
     fn write(&self, rewrite: &Rewrite) -> Self {
         let mut result = self.clone();
         for splice in rewrite.writes() {
-            let source = if splice.range.is_empty() { splice.anchor(&self.text).map(|it| it.0) } else { Some(splice.range.clone()) };
+            let source = if splice.range.is_empty() {
+                splice.anchor(&self.text).map(|it| it.0)
+            } else {
+                Some(splice.range.clone())
+            };
             let format = source.and_then(|range| self.formats[range.start]);
             result.formats.splice(splice.range.clone(), vec![format; splice.text.len()]);
             result.text.replace_range(splice.range, &splice.text);
@@ -84,7 +88,13 @@ fn refused(sources: &[&str], edits: &[(&str, &str)], expected: &str) {
 
 #[test]
 fn formatting_and_marks_around_a_change_stay() {
-    check("Sales *rose*¹ in teh spring.", "Sales rose in teh spring.", "Sales rose in the spring.", "Sales *rose*¹ in the spring.", &[]);
+    check(
+        "Sales *rose*¹ in teh spring.",
+        "Sales rose in teh spring.",
+        "Sales rose in the spring.",
+        "Sales *rose*¹ in the spring.",
+        &[],
+    );
     check("Pay *within 30 days* now", "within 30 days now", "within 45 days today", "Pay *within 45 days* today", &[]);
     check("H*2*O", "H2O", "H3O", "H*3*O", &[]);
     check("a *b c* d", "b c d", "c d", "a *c* d", &[]);
@@ -113,7 +123,11 @@ fn deleting_a_whole_run_is_reported_as_a_loss() {
 
 #[test]
 fn what_is_unclear_is_refused_with_the_candidates() {
-    refused(&["the fee", "a fee"], &[("fee", "cost")], "“fee” occurs 2 times.\nName the line.\nline 1: the fee\nline 2: a fee");
+    refused(
+        &["the fee", "a fee"],
+        &[("fee", "cost")],
+        "“fee” occurs 2 times.\nName the line.\nline 1: the fee\nline 2: a fee",
+    );
     refused(&["Other", "The Quick fox"], &[("the quick fox", "x")], "The nearest text is in line 2: The Quick fox");
     refused(&["one two"], &[("one two", "1 two"), ("one", "uno")], "Two edits change the same words in line 1.");
     refused(&["one"], &[("", "x")], "old_text is empty.");
