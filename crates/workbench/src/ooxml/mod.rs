@@ -1,0 +1,7 @@
+//! Office Open XML: the zip package and the XML trees in it.
+
+mod package;
+mod xml;
+
+pub use package::{Package, Relationship, relationships_part, relationships_xml, write_zip};
+pub use xml::{DECLARATION, Node, Xml, escape, is_xml_character};

@@ -1,0 +1,58 @@
+//! The host's side of the protocol behind `context.sync()`. Nothing here knows one application from another.
+
+mod api;
+mod batch;
+mod error;
+mod faults;
+mod host;
+mod query;
+mod schema;
+mod wire;
+
+pub use api::{Api, Args, Reply, done, object, object_or_null, objects, value};
+pub use error::{Error, Result};
+pub use faults::{Faults, Hang};
+pub use host::{Host, Purpose};
+pub use schema::Schema;
+pub use wire::Request;
+
+use crate::profile::Profile;
+
+/// An open file, as the protocol and the server see it.
+pub trait Document: Sized + Send + 'static {
+    /// The application's namespace in office.js.
+    const APP: &'static str;
+    /// The class of the root object, whose state is `()`.
+    const ROOT: &'static str;
+    /// Whether the application has a cell-edit mode, in which it refuses every batch.
+    const EDITS_CELLS: bool = false;
+
+    fn open(bytes: Vec<u8>, profile: Profile) -> anyhow::Result<Self>;
+    fn save(&mut self) -> anyhow::Result<Vec<u8>>;
+
+    /// Declares every member that the workbench implements for this application.
+    fn define(api: &mut Api<Self>);
+
+    /// The most bytes that a request or a response may have.
+    fn payload_limit(&self) -> Option<usize> {
+        None
+    }
+
+    /// The selection, in the syntax that [`Document::select`] takes.
+    fn selection(&self) -> String;
+    /// Selects as the user.
+    fn select(&mut self, reference: &str) -> anyhow::Result<()>;
+    /// Types over `reference` as the user.
+    fn type_text(&mut self, reference: &str, text: &str) -> anyhow::Result<()>;
+    /// Switches change tracking as the user.
+    fn track(&mut self, _on: bool) -> anyhow::Result<()> {
+        anyhow::bail!("{} does not track changes", Self::APP)
+    }
+
+    /// What the workbench page draws.
+    fn view(&mut self) -> serde_json::Value;
+    /// What a file saved now would lack, compared with one saved by Office.
+    fn lacks(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+}

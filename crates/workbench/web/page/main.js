@@ -1,0 +1,71 @@
+// Keeps the page in step with the server, and passes on what the user does in it.
+import { drawExcel } from "./excel.js";
+import { drawPowerPoint } from "./powerpoint.js";
+import { drawWord } from "./word.js";
+
+/**
+ * @typedef {{revision: number, app: keyof typeof VIEWS, fileName: string, profile: string, lacks: string[],
+ *   selection: string, document: any}} View
+ */
+
+const POLL_MS = 250;
+const VIEWS = { Word: drawWord, Excel: drawExcel, PowerPoint: drawPowerPoint };
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const track = /** @type {HTMLInputElement} */ (byId("track"));
+
+/** @type {View | undefined} */
+let drawn;
+
+/**
+ * @param {string} action
+ * @param {object} body
+ */
+async function post(action, body) {
+  const response = await fetch(`/api/${action}`, { method: "POST", body: JSON.stringify(body) });
+  if (response.ok) await refresh();
+  else byId("problem").textContent = await response.text();
+}
+
+/** @param {View} view */
+function draw(view) {
+  const { app, fileName, profile, lacks, selection } = view;
+  document.title = `${fileName} – Deskhand workbench`;
+  document.body.dataset.app = app;
+  byId("file-name").textContent = fileName;
+  byId("save").setAttribute("download", fileName);
+  byId("selection").textContent = `Selected: ${selection}`;
+  byId("problem").textContent = lacks.length > 0 ? `A saved copy lacks ${lacks.join("; ")}.` : "";
+  byId("profile").textContent = `Imitating ${app} (${profile})`;
+  byId("tracking").hidden = app !== "Word";
+  track.checked = Boolean(view.document.tracking);
+
+  const { scrollLeft = 0, scrollTop = 0 } = document.querySelector(".desk") ?? {};
+  byId("document").replaceChildren(VIEWS[app](view.document, (ref) => post("select", { ref })));
+  document.querySelector(".desk")?.scrollTo(scrollLeft, scrollTop);
+  if (selection !== drawn?.selection) {
+    const shown = document.querySelector(".selected, .chosen") ?? document.querySelector(".slide[aria-current=true]");
+    shown?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+  drawn = view;
+}
+
+async function refresh() {
+  const response = await fetch(drawn ? `/api/view?revision=${drawn.revision}` : "/api/view");
+  if (response.status === 200) draw(await response.json());
+}
+
+track.onchange = () => post("track", { on: track.checked });
+
+async function poll() {
+  try {
+    await refresh();
+  } catch {
+    byId("problem").textContent = "The workbench is not answering.";
+    drawn = undefined;
+  }
+  setTimeout(poll, POLL_MS);
+}
+
+poll();
