@@ -5,7 +5,9 @@
 //! - [`ooxml`] reads and writes packages. It is deliberately not the add-in's, so the two cannot share a mistake.
 //! - [`server`] serves the page, the pane, office.js and the control API.
 
+pub mod excel;
 pub mod ooxml;
+pub mod powerpoint;
 pub mod profile;
 pub mod protocol;
 pub mod server;

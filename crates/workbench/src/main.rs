@@ -5,13 +5,12 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
+use workbench::excel::Workbook;
+use workbench::powerpoint::Deck;
 use workbench::profile::Profile;
 use workbench::protocol::{Document, Host, Schema};
 use workbench::server::{self, Site, Theme};
 use workbench::word::WordDocument;
-
-/// IronCalc follows a chain of formulas by recursion.
-const STACK_SIZE: usize = 64 << 20;
 
 /// Opens a document in a stand-in for Office, with the add-in beside it.
 #[derive(Parser)]
@@ -48,13 +47,14 @@ fn serve<D: Document>(options: Options) -> Result<()> {
     let host = Host::new(document, Schema::parse(&typings)?, profile);
     let file_name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let site = Site { file_name, pane, office_js, typings, profile, theme };
-    let runtime = tokio::runtime::Builder::new_multi_thread().thread_stack_size(STACK_SIZE).enable_all().build()?;
-    runtime.block_on(server::serve(host, site, port))
+    tokio::runtime::Runtime::new()?.block_on(server::serve(host, site, port))
 }
 
 fn run(options: Options) -> Result<()> {
     match options.file.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
         "docx" => serve::<WordDocument>(options),
+        "xlsx" => serve::<Workbook>(options),
+        "pptx" => serve::<Deck>(options),
         _ => bail!("cannot open {}: unsupported file type; use a .docx, .xlsx or .pptx file", options.file.display()),
     }
 }

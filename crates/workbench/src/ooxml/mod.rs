@@ -3,5 +3,7 @@
 mod package;
 mod xml;
 
-pub use package::{Package, Relationship, relationships_part, relationships_xml, write_zip};
+pub use package::{
+    CONTENT_TYPES, Package, RELATIONSHIPS_TYPE, Relationship, relationships_part, relationships_xml, write_zip,
+};
 pub use xml::{DECLARATION, Node, Xml, escape, is_xml_character};

@@ -12,6 +12,9 @@ use super::{DECLARATION, Node, Xml, escape};
 /// How a compound file starts: the container of encrypted documents and of the formats before 2007.
 const COMPOUND_FILE: &[u8] = &[0xd0, 0xcf, 0x11, 0xe0];
 
+pub const CONTENT_TYPES: &str = "[Content_Types].xml";
+pub const RELATIONSHIPS_TYPE: &str = "application/vnd.openxmlformats-package.relationships+xml";
+
 pub struct Package {
     pub xml: Xml,
     original: Vec<u8>,
@@ -19,6 +22,7 @@ pub struct Package {
     parts: HashMap<String, Vec<u8>>,
     trees: HashMap<String, Node>,
     touched: HashSet<String>,
+    added: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -50,7 +54,14 @@ impl Package {
             entry.read_to_end(&mut bytes).with_context(|| format!("the part {name} is corrupt"))?;
             parts.insert(name.to_lowercase(), bytes);
         }
-        Ok(Self { xml: Xml::default(), original, parts, trees: HashMap::new(), touched: HashSet::new() })
+        Ok(Self {
+            xml: Xml::default(),
+            original,
+            parts,
+            trees: HashMap::new(),
+            touched: HashSet::new(),
+            added: Vec::new(),
+        })
     }
 
     pub fn original(&self) -> &[u8] {
@@ -138,7 +149,7 @@ impl Package {
     }
 
     pub fn content_type(&mut self, part: &str) -> Result<String> {
-        let root = self.tree("[Content_Types].xml")?;
+        let root = self.tree(CONTENT_TYPES)?;
         let find = |key, wanted: &str| {
             let matches =
                 |node: &Node| self.xml.attribute(*node, key).is_some_and(|it| it.eq_ignore_ascii_case(wanted));
@@ -146,6 +157,36 @@ impl Package {
         };
         let found = find("PartName", &format!("/{part}")).or_else(|| find("Extension", part.rsplit('.').next()?));
         Ok(found.unwrap_or("application/octet-stream").to_owned())
+    }
+
+    /// Adds the XML part `part`, and a relationship of this kind to it from `source`, which must have others.
+    pub fn add(&mut self, source: &str, kind: &str, part: &str, content_type: &str, text: &str) -> Result<()> {
+        self.parts.insert(part.to_lowercase(), format!("{DECLARATION}{text}").into_bytes());
+        self.added.push(part.to_owned());
+        let r#type = format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
+        let (id, target, name) = (format!("rId-{kind}"), relative(source, part), format!("/{part}"));
+        let relationship = self.xml.element("rel:Relationship", &[("Id", &id), ("Type", &r#type), ("Target", &target)]);
+        let declaration = self.xml.element("ct:Override", &[("PartName", &name), ("ContentType", content_type)]);
+        for (list, entry) in [(relationships_part(source).as_str(), relationship), (CONTENT_TYPES, declaration)] {
+            let root = self.tree(list)?;
+            self.xml.append(root, entry);
+            self.touch(list);
+        }
+        Ok(())
+    }
+
+    /// Removes the parts of one kind that `source` points to.
+    pub fn remove(&mut self, source: &str, kind: &str) -> Result<()> {
+        for Relationship { id, target, .. } in self.relationships(source)?.into_iter().filter(|it| it.kind() == kind) {
+            self.parts.remove(&target.to_lowercase());
+            let (relationships, name) = (relationships_part(source), format!("/{target}"));
+            for (list, key, value) in [(relationships.as_str(), "Id", id), (CONTENT_TYPES, "PartName", name)] {
+                let root = self.tree(list)?;
+                self.xml.detach_all(root, |xml, entry| xml.attribute(entry, key) == Some(&value));
+                self.touch(list);
+            }
+        }
+        Ok(())
     }
 
     pub fn save(&self) -> Result<Vec<u8>> {
@@ -160,9 +201,13 @@ impl Package {
             if self.touched.contains(&name.to_lowercase()) {
                 writer.start_file(&name, SimpleFileOptions::default())?;
                 writer.write_all(&self.bytes(&name)?)?;
-            } else {
+            } else if self.has(&name) {
                 writer.raw_copy_file(entry)?;
             }
+        }
+        for name in &self.added {
+            writer.start_file(name, SimpleFileOptions::default())?;
+            writer.write_all(&self.bytes(name)?)?;
         }
         Ok(writer.finish()?.into_inner())
     }

@@ -16,6 +16,8 @@ const NAMESPACES: &[(&str, &str)] = &[
     ("m", "http://schemas.openxmlformats.org/officeDocument/2006/math"),
     ("mc", "http://schemas.openxmlformats.org/markup-compatibility/2006"),
     ("xdr", "http://schemas.openxmlformats.org/drawingml/2006/spreadsheetDrawing"),
+    ("ct", "http://schemas.openxmlformats.org/package/2006/content-types"),
+    ("rel", "http://schemas.openxmlformats.org/package/2006/relationships"),
     ("w14", "http://schemas.microsoft.com/office/word/2010/wordml"),
     ("p14", "http://schemas.microsoft.com/office/powerpoint/2010/main"),
     ("xml", "http://www.w3.org/XML/1998/namespace"),
@@ -178,6 +180,11 @@ impl Xml {
     pub fn set_attribute(&mut self, node: Node, name: &str, value: &str) {
         let name = self.intern(name);
         self.0.set_attribute(node, name, value);
+    }
+
+    pub fn remove_attribute(&mut self, node: Node, name: &str) {
+        let name = self.intern(name);
+        self.0.remove_attribute(node, name);
     }
 
     pub fn rename(&mut self, node: Node, name: &str) {

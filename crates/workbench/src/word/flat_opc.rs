@@ -8,11 +8,9 @@ use base64::prelude::BASE64_STANDARD;
 use super::range::{Piece, Span};
 use super::runs::remove_run;
 use super::{WordDocument, paragraphs_in};
-use crate::ooxml::{Node, Relationship, escape, relationships_part, relationships_xml};
+use crate::ooxml::{Node, RELATIONSHIPS_TYPE, Relationship, escape, relationships_part, relationships_xml};
 use crate::profile::Profile;
 use crate::protocol::Result;
-
-const RELATIONSHIPS_TYPE: &str = "application/vnd.openxmlformats-package.relationships+xml";
 
 /// The parts that come along although nothing in the body names them.
 const IMPLICIT_PARTS: &[&str] =

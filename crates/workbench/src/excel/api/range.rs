@@ -1,0 +1,62 @@
+//! `Range`, whose state is its area, its format, and `RangeAreas`.
+
+use crate::excel::Workbook;
+use crate::excel::area::{Area, Place};
+use crate::excel::read::uniform;
+use crate::profile::Profile;
+use crate::protocol::{Api, Args, Error, Reply, Result, done, object, object_or_null, value};
+
+const MOST_MERGED_AREAS: usize = 512;
+
+fn matrix(book: &mut Workbook, area: &Area, read: fn(&Workbook, Place) -> serde_json::Value) -> Result<Reply> {
+    Ok(Reply::Value(book.matrix(*area, read)))
+}
+
+fn set_contents(book: &mut Workbook, area: &Area, args: &Args) -> Result<Reply> {
+    book.set_contents(*area, &args.get::<Vec<_>>(0)?)?;
+    done()
+}
+
+pub fn define(api: &mut Api<Workbook>) {
+    api.class::<Area>("Range")
+        .get("address", |book, &area| value(book.address(area)))
+        .get("values", |book, area| matrix(book, area, |book, place| book.content(place).into_value()))
+        .get("formulas", |book, area| matrix(book, area, Workbook::formula_or_value))
+        .get("text", |book, area| matrix(book, area, |book, place| book.text(place).into()))
+        .get("valueTypes", |book, area| matrix(book, area, |book, place| book.content(place).kind().into()))
+        .get("numberFormat", |book, area| matrix(book, area, |book, place| book.format(place).code.as_str().into()))
+        .set("values", set_contents)
+        .set("formulas", set_contents)
+        .set("numberFormat", |book, &area, args| {
+            book.set_number_formats(area, &args.get::<Vec<_>>(0)?)?;
+            done()
+        })
+        .get("rowHidden", |book, area| {
+            value(uniform(area.rows().map(|row| book.sheets[area.sheet].hidden_rows.contains(&row))))
+        })
+        .get("columnHidden", |book, area| {
+            value(uniform(area.columns().map(|it| book.is_column_hidden(area.sheet, it))))
+        })
+        .get("format", |_, &area| object(area))
+        .call("select", |book, &area, _| {
+            book.activate(area.sheet)?;
+            book.sheets[area.sheet].selection = vec![area];
+            done()
+        })
+        .call("getMergedAreasOrNullObject", |book, area, _| {
+            // A merge whose first cell is outside the range is missed (OfficeDev/office-js#3611).
+            let merges: Vec<Area> = book.merges(area.sheet).filter(|merge| area.contains(merge.first())).collect();
+            if merges.len() > MOST_MERGED_AREAS {
+                return Err(Error::general("The range has more than 512 merged areas."));
+            }
+            object_or_null(Some(merges).filter(|merges| !merges.is_empty()))
+        });
+
+    api.class::<Area>("RangeFormat").get("protection", |_, &area| object(area));
+    api.class::<Area>("FormatProtection").get("locked", |book, &area| value(book.is_locked(area)));
+
+    // The typings show a space after each comma and do not promise it, so the profiles differ.
+    api.class::<Vec<Area>>("RangeAreas").get("address", |book, areas| {
+        value(book.addresses(areas, if book.profile == Profile::Web { ", " } else { "," }))
+    });
+}

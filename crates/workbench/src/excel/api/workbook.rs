@@ -1,0 +1,51 @@
+//! `Workbook`, and what there is one of in it: the application, the functions and the names.
+
+use chrono::NaiveDate;
+
+use crate::excel::input::serial_number;
+use crate::excel::{Name, Workbook};
+use crate::protocol::{Api, Error, object, objects, value};
+
+/// `DATE`, in the 1900 system. Months and days beyond their range carry over.
+fn date(year: f64, month: f64, day: f64) -> Option<f64> {
+    let year = if year < 1900.0 { year + 1900.0 } else { year };
+    let months = (year.trunc() * 12.0 + month.trunc() - 1.0) as i32;
+    let first = NaiveDate::from_ymd_opt(months.div_euclid(12), months.rem_euclid(12) as u32 + 1, 1)?;
+    Some(serial_number(first) + day.trunc() - 1.0)
+}
+
+pub fn define(api: &mut Api<Workbook>) {
+    api.class::<()>("Workbook")
+        .get("application", |_, _| object(()))
+        .get("functions", |_, _| object(()))
+        .get("names", |_, _| object(()))
+        .get("worksheets", |_, _| object(()))
+        .call("getSelectedRanges", |book, _, _| object(book.sheets[book.active].selection.clone()));
+
+    api.class::<()>("Application")
+        .get("calculationMode", |book, _| value(book.engine.mode))
+        .get("cultureInfo", |_, _| object(()));
+    api.class::<()>("CultureInfo").get("name", |_, _| value("en-US"));
+
+    api.class::<()>("Functions").call("date", |book, _, args| {
+        let serial = date(args.get(0)?, args.get(1)?, args.get(2)?).map(|serial| serial - book.date_offset);
+        object(serial.filter(|serial| *serial >= 0.0))
+    });
+    api.class::<Option<f64>>("FunctionResult")
+        .get("value", |_, result| value(result))
+        .get("error", |_, result| value(result.is_none().then_some("#NUM!")));
+
+    api.class::<()>("NamedItemCollection").items(|book, _| objects(book.names.clone())).call(
+        "getItem",
+        |book, _, args| {
+            let wanted: String = args.get(0)?;
+            let found = book.names.iter().find(|name| name.name.eq_ignore_ascii_case(&wanted));
+            object(found.cloned().ok_or_else(Error::not_found)?)
+        },
+    );
+    api.class::<Name>("NamedItem")
+        .key(|_, name| value(&name.name))
+        .get("name", |_, name| value(&name.name))
+        .get("formula", |_, name| value(&name.formula))
+        .get("visible", |_, name| value(name.visible));
+}

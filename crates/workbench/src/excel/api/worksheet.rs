@@ -1,0 +1,80 @@
+//! `Worksheet`, whose state is its index, and the objects on it. Charts and pivot tables are only their names.
+
+use ironcalc::base::types::SheetState;
+
+use crate::excel::Workbook;
+use crate::excel::area::Area;
+use crate::excel::sheet::Table;
+use crate::protocol::{Api, Args, Error, Reply, Result, done, object, object_or_null, objects, value};
+
+fn id(book: &Workbook, sheet: usize) -> String {
+    format!("{{00000000-0001-0000-{:04X}-000000000000}}", book.grid(sheet).sheet_id)
+}
+
+/// By name or by id.
+fn find(book: &Workbook, args: &Args) -> Result<Option<usize>> {
+    let key: String = args.get(0)?;
+    Ok(book.sheet_named(&key).or((0..book.sheets.len()).find(|sheet| id(book, *sheet) == key)))
+}
+
+fn named<T: Send + Sync + 'static>(all: Vec<T>, name: fn(&T) -> &String, args: &Args) -> Result<Reply> {
+    let wanted: String = args.get(0)?;
+    object(all.into_iter().find(|item| name(item).eq_ignore_ascii_case(&wanted)).ok_or_else(Error::not_found)?)
+}
+
+fn pivot_tables(book: &Workbook, sheet: usize) -> Vec<String> {
+    book.sheets[sheet].pivot_tables.iter().map(|pivot| pivot.name.clone()).collect()
+}
+
+pub fn define(api: &mut Api<Workbook>) {
+    api.class::<()>("WorksheetCollection")
+        .items(|book, _| objects(0..book.sheets.len()))
+        .call("getActiveWorksheet", |book, _, _| object(book.active))
+        .call("getItem", |book, _, args| object(find(book, args)?.ok_or_else(Error::not_found)?))
+        .call("getItemOrNullObject", |book, _, args| object_or_null(find(book, args)?));
+
+    api.class::<usize>("Worksheet")
+        .id(|book, &sheet| value(id(book, sheet)))
+        .get("name", |book, &sheet| value(&book.grid(sheet).name))
+        .get("visibility", |book, &sheet| {
+            value(match book.grid(sheet).state {
+                SheetState::Visible => "Visible",
+                SheetState::Hidden => "Hidden",
+                SheetState::VeryHidden => "VeryHidden",
+            })
+        })
+        .get("protection", |_, &sheet| object(sheet))
+        .get("tables", |_, &sheet| object(sheet))
+        .get("charts", |_, &sheet| object(sheet))
+        .get("pivotTables", |_, &sheet| object(sheet))
+        .call("activate", |book, &sheet, _| book.activate(sheet).and_then(|()| done()))
+        .call("getRange", |book, &sheet, args| {
+            let Some(address) = args.get::<Option<String>>(0)? else { return object(Area::whole(sheet)) };
+            let area = book.resolve(sheet, &address).filter(|area| area.sheet == sheet);
+            object(area.ok_or_else(|| Error::invalid_argument(format!("This sheet has no range {address:?}.")))?)
+        })
+        .call("getUsedRangeOrNullObject", |book, &sheet, args| {
+            book.engine.calculate();
+            object_or_null(book.used_area(sheet, args.get::<Option<_>>(0)?.unwrap_or(false)))
+        });
+
+    api.class::<usize>("WorksheetProtection").get("protected", |book, &sheet| value(book.sheets[sheet].protected));
+
+    api.class::<usize>("TableCollection")
+        .items(|book, &sheet| objects(book.sheets[sheet].tables.clone()))
+        .call("getItem", |book, &sheet, args| named(book.sheets[sheet].tables.clone(), |table| &table.name, args));
+    api.class::<Table>("Table")
+        .key(|_, table| value(&table.name))
+        .get("name", |_, table| value(&table.name))
+        .call("getRange", |_, table, _| object(table.area));
+
+    api.class::<usize>("ChartCollection")
+        .items(|book, &sheet| objects(book.sheets[sheet].charts.clone()))
+        .call("getItem", |book, &sheet, args| named(book.sheets[sheet].charts.clone(), |name| name, args));
+    api.class::<usize>("PivotTableCollection")
+        .items(|book, &sheet| objects(pivot_tables(book, sheet)))
+        .call("getItem", |book, &sheet, args| named(pivot_tables(book, sheet), |name| name, args));
+    for class in ["Chart", "PivotTable"] {
+        api.class::<String>(class).key(|_, name| value(name)).get("name", |_, name| value(name));
+    }
+}

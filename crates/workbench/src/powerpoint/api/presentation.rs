@@ -1,0 +1,66 @@
+//! `Presentation`, `Slide`, whose state is its index, and masters and layouts.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
+use super::text::TextRange;
+use super::{Item, collection, find, found};
+use crate::powerpoint::slides::Page;
+use crate::powerpoint::{Deck, Selection};
+use crate::protocol::{Api, done, object, object_or_null, value};
+
+impl Item for usize {
+    fn has_id(&self, deck: &Deck, id: &str) -> bool {
+        deck.slides[*self].page.has_id(id)
+    }
+}
+
+impl Item for Page {
+    fn has_id(&self, _: &Deck, id: &str) -> bool {
+        self.has_id(id)
+    }
+}
+
+fn slides(deck: &Deck) -> Vec<usize> {
+    (0..deck.slides.len()).collect()
+}
+
+pub fn define(api: &mut Api<Deck>) {
+    api.class::<()>("Presentation")
+        .get("slides", |deck, _| object(slides(deck)))
+        .get("slideMasters", |deck, _| object(Vec::from_iter(deck.masters.iter().map(|master| master.page.clone()))))
+        .get("pageSetup", |_, _| object(()))
+        .call("getSelectedSlides", |deck, _, _| object(deck.selection.slides.clone()))
+        .call("getSelectedShapes", |deck, _, _| object(Vec::from_iter(deck.selection.shape)))
+        .call("getSelectedTextRangeOrNullObject", |deck, _, _| {
+            let holder = deck.selection.shape.and_then(|shape| deck.text_holder(shape).ok());
+            object_or_null(holder.zip(deck.selection.text.clone()).map(|(holder, it)| TextRange::new(holder, Some(it))))
+        })
+        .call("setSelectedSlides", |deck, _, args| {
+            let (ids, all) = (args.get::<Vec<String>>(0)?, slides(deck));
+            let slides = ids.into_iter().map(|id| found(find(deck, &all, id))).collect::<Result<_, _>>()?;
+            deck.selection = Selection { slides, ..Selection::default() };
+            done()
+        });
+
+    api.class::<()>("PageSetup")
+        .get("slideWidth", |deck, _| value(deck.slide_size().0))
+        .get("slideHeight", |deck, _| value(deck.slide_size().1));
+
+    collection::<usize>(api, "SlideCollection");
+    collection::<usize>(api, "SlideScopedCollection");
+    api.class::<usize>("Slide")
+        .id(|deck, &slide| value(&deck.slides[slide].page.id))
+        .get("layout", |deck, &slide| object(deck.slides[slide].layout.clone()))
+        .get("shapes", |deck, &slide| object(deck.shapes(slide)))
+        .call("exportAsBase64", |deck, &slide, _| value(BASE64_STANDARD.encode(deck.export(slide)?)));
+
+    collection::<Page>(api, "SlideMasterCollection");
+    collection::<Page>(api, "SlideLayoutCollection");
+    for class in ["SlideMaster", "SlideLayout"] {
+        api.class::<Page>(class).id(|_, page| value(&page.id)).get("name", |_, page| value(&page.name));
+    }
+    api.class::<Page>("SlideMaster").get("layouts", |deck, page| {
+        object(found(deck.masters.iter().find(|master| master.page.root == page.root))?.layouts.clone())
+    });
+}
