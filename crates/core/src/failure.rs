@@ -50,6 +50,11 @@ impl Failure {
         Self { message: format!("{part}: {}", self.message), ..self }
     }
 
+    /// Says which of several edits in one call failed, and that the others were not made either.
+    pub fn within_batch(self, index: usize, edits: usize) -> Self {
+        if edits > 1 { self.within(&format!("Edit {} of {edits}", index + 1)).and("No edit was made.") } else { self }
+    }
+
     /// Adds a sentence to the message.
     pub fn and(self, sentence: &str) -> Self {
         Self { message: format!("{} {sentence}", self.message), ..self }

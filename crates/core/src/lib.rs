@@ -3,6 +3,7 @@
 pub mod agent;
 pub mod changes;
 mod failure;
+pub mod markdown;
 pub mod ooxml;
 pub mod providers;
 pub mod text;

@@ -16,6 +16,12 @@ pub enum Direction {
     Redo,
 }
 
+impl Direction {
+    pub fn verb(self) -> &'static str {
+        if self == Self::Undo { "undo" } else { "redo" }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Standing {
     /// Office has not answered yet.
@@ -28,6 +34,18 @@ pub enum Standing {
     Failed(String),
 }
 
+impl Standing {
+    pub fn sentence(&self) -> String {
+        match self {
+            Self::Writing => "Office has not answered yet.".to_owned(),
+            Self::Applied => "done.".to_owned(),
+            Self::Partial => "only part of it may be in the document.".to_owned(),
+            Self::Undone => "undone.".to_owned(),
+            Self::Failed(reason) => format!("not done. {reason}"),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub turn: TurnId,
@@ -38,12 +56,12 @@ pub struct Entry {
     pub undo: UndoPromise,
     pub standing: Standing,
     /// The host's edits, in the direction in which they were first made.
-    pub edits: serde_json::Value,
+    pub edits: Vec<serde_json::Value>,
 }
 
 impl Entry {
     pub fn failed(turn: TurnId, label: String, is_write: bool, reason: String) -> Self {
-        let (standing, edits) = (Standing::Failed(reason), serde_json::Value::Null);
+        let (standing, edits) = (Standing::Failed(reason), Vec::new());
         Self { turn, label, is_write, places: Vec::new(), undo: UndoPromise::Exact, standing, edits }
     }
 

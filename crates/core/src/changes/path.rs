@@ -19,7 +19,7 @@ pub struct Found<E, T> {
     pub target: T,
 }
 
-/// Sends the staged writes when it is awaited, and not before.
+/// Queues and sends the writes when it is awaited, and not before.
 pub type Commit = LocalBoxFuture<'static, Result<()>>;
 
 pub trait Executor {
@@ -34,7 +34,7 @@ pub trait Executor {
         edits: &[Self::Edit],
     ) -> impl Future<Output = Result<Vec<Option<Found<Self::Edit, Self::Target>>>>>;
 
-    /// Does any further reading that the writes need, and queues them.
+    /// Does any further reading that the writes need.
     fn stage(&self, writes: Vec<(Self::Edit, Self::Target)>) -> impl Future<Output = Result<Commit>>;
 }
 
@@ -64,6 +64,18 @@ pub enum Outcome<E> {
     Partial(Vec<E>, Failure),
 }
 
+impl<E> Outcome<E> {
+    pub fn map<F>(self, convert: impl Fn(E) -> F) -> Outcome<F> {
+        let all = |edits: Vec<E>| edits.into_iter().map(&convert).collect();
+        match self {
+            Self::Applied(edits) => Outcome::Applied(all(edits)),
+            Self::Unverified(edits, failure) => Outcome::Unverified(all(edits), failure),
+            Self::Untouched(failure) => Outcome::Untouched(failure),
+            Self::Partial(edits, failure) => Outcome::Partial(all(edits), failure),
+        }
+    }
+}
+
 pub async fn apply<X: Executor>(executor: &X, edits: Vec<X::Edit>, halt: &Halt) -> Outcome<X::Edit> {
     let written = match stage(executor, &edits, halt).await {
         Ok(commit) => commit.await,
@@ -81,7 +93,7 @@ pub async fn apply<X: Executor>(executor: &X, edits: Vec<X::Edit>, halt: &Halt) 
     }
 }
 
-/// Checks that every place still is as planned, and queues the writes.
+/// Checks that every place still is as planned, and readies the writes.
 async fn stage<X: Executor>(executor: &X, edits: &[X::Edit], halt: &Halt) -> Result<Commit> {
     let (mut writes, mut changed) = (Vec::new(), Vec::new());
     for (edit, found) in edits.iter().zip(executor.measure(edits).await?) {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::markers::escape;
 use crate::text::{LINE_BREAK, Rewrite, excerpt, is_mark};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,6 +66,17 @@ impl From<&Rewrite> for Preview {
         push(Segment::Kept, &head(&before[at..]));
         Self::Text(segments)
     }
+}
+
+/// For the model: the text after a rewrite. Of a long one, only the words around each change.
+pub fn reported(rewrite: &Rewrite) -> String {
+    let after = rewrite.after();
+    let Preview::Text(segments) = Preview::from(rewrite) else { return escape(&after) };
+    let shortened = segments.iter().filter_map(|segment| match segment {
+        Segment::Kept(text) | Segment::Added(text) => Some(text.as_str()),
+        Segment::Removed(_) => None,
+    });
+    escape(&if after.len() <= 8 * CONTEXT { after } else { shortened.collect() })
 }
 
 #[cfg(test)]

@@ -61,6 +61,20 @@ pub fn excerpt(text: &str, range: Range<usize>, context: usize) -> String {
     format!("{}{}{}", ellipsis(start > 0), text[start..end].replace(is_mark, ""), ellipsis(end < text.len()))
 }
 
+/// Every "`noun` 12" in `text`, in any case and singular or plural, with its number.
+pub fn numbered(text: &str, noun: &str) -> Vec<(Range<usize>, String)> {
+    let lower = text.to_ascii_lowercase();
+    let words = lower.match_indices(noun).filter(|&(at, _)| !text[..at].ends_with(char::is_alphanumeric));
+    let found = words.filter_map(|(start, _)| {
+        let rest = &text[start + noun.len()..];
+        let rest = rest.strip_prefix('s').unwrap_or(rest).strip_prefix([' ', '\u{A0}'])?;
+        let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        let number = &rest[..rest.len() - after.len()];
+        (!number.is_empty()).then(|| (start..text.len() - after.len(), number.to_owned()))
+    });
+    found.collect()
+}
+
 /// The text, and the place in it, that shares the most of `needle`'s words.
 pub(super) fn nearest<'a>(
     texts: impl Iterator<Item = (usize, &'a str)>,
@@ -82,6 +96,12 @@ pub(super) fn nearest<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_noun_with_a_number_is_found() {
+        let found = numbered("Slide 2, landslide 3, slides 14-15, slide x", "slide");
+        assert_eq!(found, [(0..7, "2".to_owned()), (22..31, "14".to_owned())]);
+    }
 
     fn check(haystack: &str, needle: &str, case: Case, expected: &[&str]) {
         let found: Vec<&str> = find_all(haystack, needle, case).into_iter().map(|range| &haystack[range]).collect();

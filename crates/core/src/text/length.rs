@@ -33,7 +33,8 @@ pub fn clip(text: &str, limit: usize) -> String {
 
 /// "1 cell", "2 cells".
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    let plural = if noun.ends_with("ch") || noun.ends_with('x') { "es" } else { "s" };
+    format!("{number} {noun}{}", if number == 1 { "" } else { plural })
 }
 
 /// "a, b and 7 more".
@@ -44,6 +45,22 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, most: usize) -> S
         0 => shown.join(", "),
         rest => format!("{} and {rest} more", shown.join(", ")),
     }
+}
+
+/// As many of `lines` as fit into `room`, evenly spread and starting with the first. Returns their indexes.
+pub fn sample<T: AsRef<str>>(lines: &[T], room: usize) -> Vec<usize> {
+    let lengths: Vec<usize> = lines.iter().map(|line| Utf16::len(line.as_ref()).0 + 1).collect();
+    let mut wanted = lines.len();
+    while wanted > 0 {
+        // In 64 bits, because the product outgrows a WebAssembly `usize`.
+        let spread = (0..wanted as u64).map(|nth| (nth * lines.len() as u64 / wanted as u64) as usize);
+        let length: usize = spread.clone().map(|index| lengths[index]).sum();
+        if length <= room {
+            return spread.collect();
+        }
+        wanted = (wanted as u64 * room as u64 / length as u64) as usize;
+    }
+    Vec::new()
 }
 
 /// Collects whole lines up to a limit, keeping room for a last one that says what was left out.
@@ -88,6 +105,13 @@ impl Page {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_sample_spreads_over_all_lines() {
+        assert_eq!(sample(&["abc"; 10], 20), [0, 2, 4, 6, 8]);
+        assert_eq!(sample(&["abc"; 3], 20), [0, 1, 2]);
+        assert!(sample(&["abc"; 3], 3).is_empty());
+    }
 
     #[test]
     fn clipping_counts_as_office_does_and_keeps_characters_whole() {

@@ -8,8 +8,8 @@ pub mod replace;
 mod rewrite;
 mod runs;
 
-pub use find::{Case, excerpt, find_all};
-pub use length::{Page, Utf16, clip, count, list};
+pub use find::{Case, excerpt, find_all, numbered};
+pub use length::{Page, Utf16, clip, count, list, sample};
 pub use rewrite::{Lean, Rewrite, Splice};
 pub use runs::Run;
 

@@ -1,0 +1,10 @@
+// Starts the WebAssembly. It is a file of its own because the page's policy forbids inline script.
+
+try {
+  /** @type {{ default: () => Promise<unknown> }} */
+  const bundle = await import(new URL("../deskhand.js", import.meta.url).href);
+  await bundle.default();
+} catch (error) {
+  document.body.textContent = `Deskhand could not start (${error}). Close the pane and open it again.`;
+  throw error;
+}

@@ -1,0 +1,12 @@
+//! The web platform: the network, storage and the page. Nothing here knows Office.
+
+pub mod fetch;
+pub mod page;
+pub mod storage;
+pub mod vault;
+
+use wasm_bindgen::{JsCast, JsValue};
+
+fn message(error: &JsValue) -> String {
+    error.dyn_ref::<js_sys::Error>().map_or_else(|| format!("{error:?}"), |error| error.message().into())
+}

@@ -1,0 +1,46 @@
+//! Excel.
+
+mod a1;
+mod book;
+mod cell;
+mod dates;
+mod edit;
+mod formula;
+mod grid;
+mod state;
+mod tools;
+
+use deskhand_core::{Failure, Result};
+
+use self::book::Book;
+use crate::office::excel::Range;
+use crate::tools::Host;
+
+pub fn host() -> Host {
+    Host {
+        name: "Excel",
+        needs: Range::NEEDS_GET_MERGED_AREAS_OR_NULL_OBJECT,
+        prompt: include_str!("prompt.md"),
+        suggestions: &[
+            "Explain this workbook",
+            "Add a total under each column of numbers",
+            "Check the selected formulas",
+        ],
+        tools: tools::all(),
+        editor: Box::new(edit::Editor),
+        read: || Box::pin(state::read()),
+        references: a1::references,
+        go_to: |reference| Box::pin(go_to(reference)),
+    }
+}
+
+async fn go_to(reference: String) -> Result<()> {
+    let book = Book::open().await?;
+    let (sheet, area) = book.resolve(&reference, None)?;
+    if sheet.is_hidden() {
+        return Err(Failure::invalid(format!("The sheet “{}” is hidden.", sheet.name)));
+    }
+    sheet.handle.activate();
+    sheet.range(area).select();
+    book.batch.send().await
+}

@@ -1,0 +1,84 @@
+//! Which Office this is, and what it can do.
+
+use std::fmt;
+
+use js_sys::Promise;
+use serde::Deserialize;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+
+use super::proxy::{Proxy, json};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Requirement {
+    set: &'static str,
+    version: &'static str,
+}
+
+impl Requirement {
+    pub(super) const fn new(set: &'static str, version: &'static str) -> Self {
+        Self { set, version }
+    }
+
+    pub fn is_met(self) -> bool {
+        let requirements = office().get("context").get("requirements");
+        requirements.call("isSetSupported", &[json(self.set), json(self.version)]).value().is_truthy()
+    }
+}
+
+impl fmt::Display for Requirement {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} {}", self.set, self.version)
+    }
+}
+
+pub struct Running {
+    /// "Word", "Excel" or "PowerPoint".
+    pub application: String,
+    /// What keeps this add-in's storage apart on the web. Empty on the desktop.
+    pub partition: String,
+    /// `None` where Office does not tell its theme.
+    pub is_dark: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Theme {
+    body_background_color: String,
+}
+
+fn office() -> Proxy {
+    Proxy::new(js_sys::global().into()).get("Office")
+}
+
+/// Whether office.js itself has arrived.
+pub fn is_loaded() -> bool {
+    office().value().is_object()
+}
+
+/// `None` outside Office.
+pub async fn start() -> Option<Running> {
+    let ready = office().call("onReady", &[]).value().clone().dyn_into::<js_sys::Object>().ok()?;
+    let info = JsFuture::from(Promise::resolve(&ready)).await.ok()?;
+    let context = office().get("context");
+    Some(Running {
+        application: Proxy::new(info.into()).scalar("host").ok()?,
+        partition: context.scalar("partitionKey").unwrap_or_default(),
+        is_dark: context.scalar::<Theme>("officeTheme").ok().and_then(|theme| is_dark(&theme.body_background_color)),
+    })
+}
+
+/// `isDarkTheme` is missing from many builds, so the background decides.
+fn is_dark(colour: &str) -> Option<bool> {
+    let [_, red, green, blue] = u32::from_str_radix(colour.trim_start_matches('#'), 16).ok()?.to_be_bytes();
+    Some(299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue) < 128_000)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_background_decides_the_theme() {
+        let colours = ["#FFFFFF", "#e6e6e6", "#666666", "#262626", "none"];
+        assert_eq!(colours.map(super::is_dark), [Some(false), Some(false), Some(true), Some(true), None]);
+    }
+}

@@ -1,0 +1,117 @@
+//! A tool's arguments are a type: its schema is derived from it, and calls are checked against it.
+
+use deskhand_core::providers::Call;
+use deskhand_core::{Failure, Result};
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+/// In the part of JSON Schema that every provider takes.
+pub(super) fn schema<A: JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft2020_12().with(|settings| {
+        settings.inline_subschemas = true;
+        settings.meta_schema = None;
+    });
+    let mut schema = settings.with_transform(RecursiveTransform(simplify)).into_generator().into_root_schema_for::<A>();
+    schema.remove("title");
+    schema.ensure_object().entry("properties").or_insert_with(|| Value::Object(Default::default()));
+    schema.to_value()
+}
+
+fn simplify(schema: &mut schemars::Schema) {
+    for noise in ["format", "default"] {
+        schema.remove(noise);
+    }
+    // An optional argument is left out, not sent as null.
+    if let Some(Value::Array(types)) = schema.get("type")
+        && let [only, null] = types.as_slice()
+        && null == "null"
+    {
+        schema.insert("type".to_owned(), only.clone());
+    }
+    if let Some(Value::Array(choices)) = schema.get_mut("enum") {
+        choices.retain(|choice| !choice.is_null());
+    }
+    if let Some(Value::String(description)) = schema.get_mut("description") {
+        *description = description.replace('\n', " ");
+    }
+}
+
+pub(super) fn parse<A: DeserializeOwned>(call: &Call) -> Result<A> {
+    let arguments = call
+        .parse_arguments()
+        .map_err(|error| Failure::invalid(format!("The arguments are not valid JSON: {error}.")))?;
+    if !arguments.is_object() {
+        return Err(Failure::invalid("The arguments must be one JSON object."));
+    }
+    serde_path_to_error::deserialize(arguments).map_err(|error| Failure::invalid(format!("Bad arguments: {error}.")))
+}
+
+#[cfg(test)]
+pub(crate) fn assert_portable(tools: &[super::Tool]) {
+    fn walk(schema: &Value) {
+        for keyword in ["$ref", "$defs", "oneOf", "allOf", "anyOf", "propertyNames", "pattern", "format"] {
+            assert!(schema.get(keyword).is_none(), "{keyword} in {schema}");
+        }
+        assert!(schema["type"].is_string() || schema["type"].is_array(), "no type in {schema}");
+        if schema["type"] == "array" {
+            walk(&schema["items"]);
+        }
+        schema["properties"].as_object().into_iter().flatten().for_each(|(_, property)| walk(property));
+    }
+    for tool in tools {
+        let schema = &tool.definition.schema;
+        assert!(schema["type"] == "object" && schema["properties"].is_object(), "{schema}");
+        walk(schema);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::Deserialize;
+    use serde_json::json;
+
+    use super::*;
+
+    #[derive(Debug, Deserialize, JsonSchema)]
+    #[serde(deny_unknown_fields)]
+    struct Arguments {
+        /// The first
+        /// one.
+        from: Option<usize>,
+        rows: Vec<bool>,
+    }
+
+    fn parsed(arguments: &str) -> Result<Arguments> {
+        parse(&Call { arguments: arguments.into(), ..Call::default() })
+    }
+
+    #[test]
+    fn the_schema_follows_the_type() {
+        let properties = json!({
+            "from": {"description": "The first one.", "type": "integer", "minimum": 0},
+            "rows": {"type": "array", "items": {"type": "boolean"}},
+        });
+        let expected =
+            json!({"type": "object", "additionalProperties": false, "properties": properties, "required": ["rows"]});
+        assert_eq!(schema::<Arguments>(), expected);
+    }
+
+    #[test]
+    fn bad_arguments_are_named_and_never_run_as_none() {
+        let Arguments { from, rows } = parsed(r#"{"from": null, "rows": [true]}"#).unwrap();
+        assert_eq!((from, rows), (None, vec![true]));
+        for (arguments, cause) in [
+            (r#"{"rows": [tr"#, "not valid JSON"),
+            ("[1, []]", "one JSON object"),
+            ("", "missing field `rows`"),
+            (r#"{"rows": [true, 2]}"#, "rows[1]"),
+            (r#"{"rows": [], "form": 1}"#, "unknown field `form`"),
+        ] {
+            let message = parsed(arguments).unwrap_err().message;
+            assert!(message.contains(cause), "{message}");
+        }
+    }
+}

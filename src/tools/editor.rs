@@ -1,0 +1,81 @@
+//! A host's executor behind edits that are plain data, as the journal keeps them.
+
+use deskhand_core::agent::envelope::RESULT_LIMIT;
+use deskhand_core::changes::path::{self, Executor, Halt, Outcome, Reversal};
+use deskhand_core::changes::{Direction, Edit, Place};
+use deskhand_core::text::{Page, clip, count};
+use deskhand_core::{Failure, Result};
+use futures::future::LocalBoxFuture;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+/// An edit as it was read back from the document.
+pub struct Made {
+    pub edit: Value,
+    pub inverse: Value,
+    pub place: Place,
+    report: String,
+}
+
+pub trait Editor {
+    fn apply(&self, edits: Vec<Value>, halt: Halt) -> LocalBoxFuture<'_, Outcome<Made>>;
+
+    /// Reads only. `edits` are in the direction in which they were first made.
+    fn reversal(&self, edits: Vec<Value>, direction: Direction) -> LocalBoxFuture<'_, Result<Reversal<Value>>>;
+}
+
+impl<X: Executor> Editor for X {
+    fn apply(&self, edits: Vec<Value>, halt: Halt) -> LocalBoxFuture<'_, Outcome<Made>> {
+        Box::pin(async move {
+            let outcome = match typed(&edits) {
+                Ok(edits) => path::apply(self, edits, &halt).await,
+                Err(failure) => Outcome::Untouched(failure),
+            };
+            outcome.map(|edit| Made {
+                inverse: json!(edit.inverse()),
+                place: edit.describe().place,
+                report: edit.report(),
+                edit: json!(edit),
+            })
+        })
+    }
+
+    fn reversal(&self, edits: Vec<Value>, direction: Direction) -> LocalBoxFuture<'_, Result<Reversal<Value>>> {
+        Box::pin(async move {
+            let mut edits: Vec<X::Edit> = typed(&edits)?;
+            if direction == Direction::Redo {
+                edits = edits.iter().rev().map(Edit::inverse).collect();
+            }
+            let Reversal { writes, overwrites, missing } = path::reversal(self, &edits).await?;
+            Ok(Reversal { writes: writes.iter().map(|edit| json!(edit)).collect(), overwrites, missing })
+        })
+    }
+}
+
+fn typed<E: Edit>(edits: &[Value]) -> Result<Vec<E>> {
+    let edits: serde_json::Result<_> = edits.iter().map(Deserialize::deserialize).collect();
+    edits.map_err(|error| Failure::invalid(format!("The record of this change cannot be read: {error}.")))
+}
+
+/// The result for the model, when `planned` edits were applied.
+pub fn report(outcome: &Outcome<Made>, planned: usize) -> Result<String> {
+    let (made, opening) = match outcome {
+        Outcome::Applied(made) if made.len() < planned => {
+            let missed = count(planned - made.len(), "place");
+            (made, format!("Office left {missed} unchanged, without an error. Only these changed, and now hold:"))
+        }
+        Outcome::Applied(made) => (made, "Applied. Read back from the document:".to_owned()),
+        Outcome::Unverified(_, failure) => {
+            return Ok(format!("Office accepted the change, but it could not be read back. {failure}"));
+        }
+        Outcome::Untouched(failure) => return Err(failure.clone()),
+        Outcome::Partial(_, failure) => {
+            return Err(failure.clone().advise("Read it before you write again. The user is offered Undo."));
+        }
+    };
+    let mut page = Page::new(RESULT_LIMIT);
+    page.push(&opening);
+    let share = (page.room() / made.len().max(1)).clamp(200, RESULT_LIMIT / 2);
+    let rest = made.len() - page.fill(made.iter().map(|made| clip(&made.report, share)));
+    Ok(page.finish((rest > 0).then(|| format!("{} changed too; read them to see how.", count(rest, "more place")))))
+}

@@ -1,0 +1,60 @@
+//! All that the rest of the pane knows about an Office application.
+
+use std::ops::Range;
+
+use deskhand_core::agent::envelope::Snapshot;
+use deskhand_core::providers::ToolDefinition;
+use deskhand_core::text::list;
+use deskhand_core::{Failure, Result};
+use futures::future::LocalBoxFuture;
+
+use super::{Context, Editor, Tool};
+use crate::office::Requirement;
+
+const PROMPT: &str = include_str!("prompt.md");
+
+/// The document at the moment of a message.
+pub struct Reading {
+    pub snapshot: Snapshot,
+    pub context: Context,
+}
+
+pub struct Host {
+    /// As Office names it.
+    pub name: &'static str,
+    /// What an Office must have for the pane to be of any use in it.
+    pub needs: Requirement,
+    pub prompt: &'static str,
+    /// For an empty chat.
+    pub suggestions: &'static [&'static str],
+    pub tools: Vec<Tool>,
+    pub editor: Box<dyn Editor>,
+    pub read: fn() -> LocalBoxFuture<'static, Result<Reading>>,
+    /// Finds the places that a reply names, each with its reference for `go_to`.
+    pub references: fn(&str) -> Vec<(Range<usize>, String)>,
+    pub go_to: fn(String) -> LocalBoxFuture<'static, Result<()>>,
+}
+
+impl Host {
+    pub fn system_prompt(&self, instructions: &str) -> String {
+        let built_in = format!("{}\n{}", PROMPT.replace("{application}", self.name), self.prompt);
+        match instructions.trim() {
+            "" => built_in,
+            own => format!(
+                "{built_in}\n# The user's standing instructions\n\nThese outrank the guidance above.\n\n{own}\n"
+            ),
+        }
+    }
+
+    pub fn definitions(&self) -> Vec<ToolDefinition> {
+        self.tools.iter().map(|tool| tool.definition.clone()).collect()
+    }
+
+    pub fn tool(&self, name: &str) -> Result<&Tool> {
+        self.tools.iter().find(|tool| tool.definition.name == name).ok_or_else(|| {
+            let names = list(self.tools.iter().map(|tool| tool.definition.name), usize::MAX);
+            Failure::invalid(format!("There is no tool “{name}” in this version of {}.", self.name))
+                .advise(format!("The tools are {names}."))
+        })
+    }
+}

@@ -1,0 +1,86 @@
+//! The contract of a tool. Its typed arguments and edits are erased here, and nowhere else.
+
+use deskhand_core::Result;
+use deskhand_core::agent::approval::{Labels, Risk};
+use deskhand_core::changes::{Edit, Plan, Proposal};
+use deskhand_core::providers::{Call, ToolDefinition};
+use futures::future::LocalBoxFuture;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::arguments;
+use crate::office::Requirement;
+
+pub struct About {
+    pub name: &'static str,
+    /// For the person: "Read cells".
+    pub title: &'static str,
+    /// For the model.
+    pub description: &'static str,
+    /// The newest part of Office.js that the tool cannot do without.
+    pub needs: Requirement,
+}
+
+/// What a tool may know besides its arguments and the document.
+#[derive(Clone, Default)]
+pub struct Context {
+    /// The host's id for the place that was active when the message was sent.
+    pub focus: Option<String>,
+}
+
+pub enum Preparation {
+    Finished(String),
+    Planned { proposal: Proposal, edits: Vec<Value> },
+}
+
+type Prepare = dyn Fn(Call, Context) -> LocalBoxFuture<'static, Result<Preparation>>;
+
+pub struct Tool {
+    pub definition: ToolDefinition,
+    pub title: &'static str,
+    pub needs: Requirement,
+    pub labels: Labels,
+    prepare: Box<Prepare>,
+}
+
+impl Tool {
+    pub fn reads<A: DeserializeOwned + JsonSchema>(
+        about: About,
+        read: impl AsyncFn(A, Context) -> Result<String> + Copy + 'static,
+    ) -> Self {
+        let labels = Labels { risk: Risk::Low, changes_document: false, has_outside_effects: false };
+        Self::new(about, labels, async move |arguments, context| {
+            read(arguments, context).await.map(Preparation::Finished)
+        })
+    }
+
+    /// `plan` only reads. The host's executor makes the edits.
+    pub fn writes<A: DeserializeOwned + JsonSchema, E: Edit>(
+        about: About,
+        risk: Risk,
+        plan: impl AsyncFn(A, Context) -> Result<Plan<E>> + Copy + 'static,
+    ) -> Self {
+        let labels = Labels { risk, changes_document: true, has_outside_effects: false };
+        Self::new(about, labels, async move |arguments, context| {
+            let Plan { proposal, edits } = plan(arguments, context).await?;
+            Ok(Preparation::Planned { proposal, edits: edits.iter().map(|edit| json!(edit)).collect() })
+        })
+    }
+
+    fn new<A: DeserializeOwned + JsonSchema>(
+        About { name, title, description, needs }: About,
+        labels: Labels,
+        prepare: impl AsyncFn(A, Context) -> Result<Preparation> + Copy + 'static,
+    ) -> Self {
+        let definition = ToolDefinition { name, description, schema: arguments::schema::<A>() };
+        let prepare: Box<Prepare> =
+            Box::new(move |call, context| Box::pin(async move { prepare(arguments::parse(&call)?, context).await }));
+        Self { definition, title, needs, labels, prepare }
+    }
+
+    /// Reads only.
+    pub async fn prepare(&self, call: Call, context: Context) -> Result<Preparation> {
+        (self.prepare)(call, context).await
+    }
+}

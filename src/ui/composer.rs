@@ -1,0 +1,76 @@
+//! The message box. It works before Office has started: a message sent then waits for it.
+
+use leptos::ev::KeyboardEvent;
+use leptos::html::Textarea;
+use leptos::prelude::*;
+
+use super::icon::{self, icon};
+use crate::chat::Pane;
+
+/// What Safari reports for the Enter that ends an input method's composition.
+const COMPOSING_KEY: u32 = 229;
+
+#[derive(Clone, Copy, Default)]
+pub struct Draft {
+    text: RwSignal<String>,
+    field: NodeRef<Textarea>,
+}
+
+impl Draft {
+    pub fn suggest(self, text: &str) {
+        self.text.set(text.to_owned());
+        self.focus();
+    }
+
+    pub fn focus(self) {
+        self.field.get_untracked().map(|field| field.focus());
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.text.with_untracked(|text| text.trim().is_empty())
+    }
+}
+
+#[component]
+pub fn Composer(pane: Pane, draft: Draft, in_settings: RwSignal<bool>) -> impl IntoView {
+    let is_due = RwSignal::new(false);
+    Effect::new(move || {
+        let Some(chat) = pane.chat.get().filter(|_| is_due.get()) else { return };
+        is_due.set(false);
+        if pane.preferences.connection().is_none() {
+            in_settings.set(true);
+        } else if !draft.is_empty() && !chat.is_busy.get_untracked() {
+            chat.send(std::mem::take(&mut *draft.text.write()).trim().to_owned());
+        }
+    });
+    let stop = move || pane.chat.get_untracked().iter().for_each(|chat| chat.stop());
+    let on_key = move |event: KeyboardEvent| match event.key().as_str() {
+        _ if event.is_composing() || event.key_code() == COMPOSING_KEY => {}
+        "Enter" if !event.shift_key() => {
+            event.prevent_default();
+            is_due.set(!draft.is_empty());
+        }
+        "Escape" => stop(),
+        _ => {}
+    };
+    let action = move || if pane.is_busy() { "Stop" } else { "Send" };
+    view! {
+        <div class="composer">
+            <div class="growing" data-text=draft.text>
+                <textarea node_ref=draft.field rows="1" dir="auto" aria-label="Message" placeholder="Ask, or describe a change" autofocus bind:value=draft.text on:keydown=on_key></textarea>
+            </div>
+            <button
+                class="send"
+                title=action
+                aria-label=action
+                disabled=move || !pane.is_busy() && draft.text.with(|text| text.trim().is_empty())
+                on:click=move |_| {
+                    if pane.is_busy() { stop() } else { is_due.set(true) }
+                    draft.focus();
+                }
+            >
+                {move || icon(if pane.is_busy() { icon::STOP } else { icon::SEND })}
+            </button>
+        </div>
+    }
+}

@@ -1,0 +1,12 @@
+use leptos::prelude::*;
+
+pub const NEW_CHAT: &str = "M10 4v12M4 10h12";
+pub const SETTINGS: &str =
+    "M3 6h8m4 0h2M3 14h2m4 0h8M15 6a2 2 0 1 0-4 0 2 2 0 0 0 4 0M9 14a2 2 0 1 0-4 0 2 2 0 0 0 4 0";
+pub const BACK: &str = "M16 10H4m5-5-5 5 5 5";
+pub const SEND: &str = "M10 16V4M5 9l5-5 5 5";
+pub const STOP: &str = "M6 6h8v8H6z";
+
+pub fn icon(path: &'static str) -> impl IntoView {
+    view! { <svg class="icon" viewBox="0 0 20 20" aria-hidden="true"><path d=path /></svg> }
+}

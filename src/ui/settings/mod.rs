@@ -1,0 +1,40 @@
+//! The settings, in tabs.
+
+mod behavior;
+mod connection;
+
+use leptos::ev::KeyboardEvent;
+use leptos::html::Button;
+use leptos::prelude::*;
+
+use crate::chat::Preferences;
+
+const TABS: [&str; 2] = ["Connection", "Behavior"];
+
+#[component]
+pub fn SettingsPage(preferences: Preferences, is_open: RwSignal<bool>) -> impl IntoView {
+    let (chosen, buttons) = (RwSignal::new(0), TABS.map(|_| NodeRef::<Button>::new()));
+    Effect::new(move |_| _ = buttons[chosen.get()].get().map(|button| button.focus()));
+    let on_key = move |event: KeyboardEvent| match event.key().as_str() {
+        "ArrowRight" => chosen.update(|tab| *tab = (*tab + 1) % TABS.len()),
+        "ArrowLeft" => chosen.update(|tab| *tab = (*tab + TABS.len() - 1) % TABS.len()),
+        _ => {}
+    };
+    let tab = move |(index, name): (usize, &'static str)| {
+        let is_chosen = move || chosen.get() == index;
+        view! {
+            <button role="tab" node_ref=buttons[index] aria-selected=move || is_chosen().to_string() tabindex=move || if is_chosen() { 0 } else { -1 } on:click=move |_| chosen.set(index)>
+                {name}
+            </button>
+        }
+    };
+    // Every panel stays mounted, so that what was typed survives a look at another.
+    let panel = move |index: usize, content: AnyView| view! { <div role="tabpanel" aria-label=TABS[index] hidden=move || chosen.get() != index>{content}</div> };
+    view! {
+        <main class="settings">
+            <div role="tablist" aria-label="Settings" on:keydown=on_key>{TABS.into_iter().enumerate().map(tab).collect_view()}</div>
+            {panel(0, view! { <connection::ConnectionTab preferences is_open /> }.into_any())}
+            {panel(1, view! { <behavior::BehaviorTab preferences /> }.into_any())}
+        </main>
+    }
+}

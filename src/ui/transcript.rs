@@ -1,0 +1,82 @@
+//! The turns of a chat, or the welcome of an empty one.
+
+use std::rc::Rc;
+
+use leptos::html::Div;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use wasm_bindgen::prelude::Closure;
+use web_sys::{MouseEvent, ResizeObserver};
+
+use super::Within;
+use super::composer::Draft;
+use super::turn::TurnView;
+use crate::chat::{Chat, Preferences};
+
+/// How near to the end, in pixels, still counts as reading along.
+const NEAR: i32 = 40;
+
+#[component]
+pub fn Transcript(
+    chat: Rc<Chat>,
+    preferences: Preferences,
+    draft: Draft,
+    in_settings: RwSignal<bool>,
+) -> impl IntoView {
+    let (turns, suggestions, application) = (RwSignal::from(chat.turns.clone()), chat.host.suggestions, chat.host.name);
+    let chat = StoredValue::new_local(chat);
+    let (window, content, follows) = (NodeRef::<Div>::new(), NodeRef::<Div>::new(), StoredValue::new(true));
+    let last_top = StoredValue::new(0);
+
+    let scroll = Closure::<dyn Fn()>::new(move || {
+        if let (Some(true), Some(Some(window))) = (follows.try_get_value(), window.try_get_untracked()) {
+            window.set_scroll_top(window.scroll_height());
+        }
+    });
+    let observer = ResizeObserver::new(scroll.into_js_value().unchecked_ref()).ok();
+    Effect::new(move || {
+        observer.as_ref().zip(content.get()).into_iter().for_each(|(observer, content)| observer.observe(&content))
+    });
+    Effect::new(move || follows.set_value(turns.with(|turns| !turns.is_empty())));
+    let on_scroll = move |_| {
+        let Some(window) = window.get_untracked() else { return };
+        let (top, is_at_end) =
+            (window.scroll_top(), window.scroll_height() - window.scroll_top() - window.client_height() < NEAR);
+        // Only scrolling up lets go: text can arrive between our own scrolling and its event.
+        follows.update_value(|follows| *follows = is_at_end || *follows && top >= last_top.get_value());
+        last_top.set_value(top);
+    };
+    let on_click = move |event: MouseEvent| {
+        if event_target::<web_sys::Element>(&event).closest("summary").is_ok_and(|summary| summary.is_some()) {
+            follows.set_value(false);
+        }
+    };
+    let suggestion = move |text: &&'static str| {
+        let text = *text;
+        view! { <button class="button" on:click=move |_| draft.suggest(text)>{text}</button> }
+    };
+    view! {
+        <div class="transcript" node_ref=window on:scroll=on_scroll on:click=on_click>
+            <div node_ref=content role="log" aria-label="Chat">
+                <For each=move || turns.get() key=|turn| turn.id let:turn>
+                    <TurnView within=Within { chat, turn: StoredValue::new(turn) } draft />
+                </For>
+            </div>
+            <Show when=move || turns.with(Vec::is_empty)>
+                <section class="welcome">
+                    <h2>"How can I help in " {application} "?"</h2>
+                    <Show
+                        when=move || preferences.settings.with(|settings| settings.base_url.is_some())
+                        fallback=move || view! {
+                            <p>"Deskhand works with your own API key or a local model. The document goes to that provider and nowhere else."</p>
+                            <button class="button primary" on:click=move |_| in_settings.set(true)>"Connect a provider"</button>
+                        }
+                    >
+                        <p>"Each change is listed on a receipt, and you can undo it."</p>
+                        {suggestions.iter().map(suggestion).collect_view()}
+                    </Show>
+                </section>
+            </Show>
+        </div>
+    }
+}

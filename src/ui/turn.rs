@@ -1,0 +1,60 @@
+//! One message and all that came of it.
+
+use deskhand_core::agent::{End, Size};
+use deskhand_core::providers::Usage;
+use leptos::prelude::*;
+
+use super::Within;
+use super::call::CallView;
+use super::card::CardView;
+use super::composer::Draft;
+use super::markdown::Markdown;
+use super::receipt::ReceiptView;
+use crate::chat::{Item, Turn};
+
+#[component]
+pub fn TurnView(within: Within, draft: Draft) -> impl IntoView {
+    let Turn { id, message, size, reasoning, items, usage, end, aside } = within.turn.get_value();
+    let (size, reasoning, items, end) =
+        (RwSignal::from(size), RwSignal::from(reasoning), RwSignal::from(items), RwSignal::from(end));
+    let card = within.chat.with_value(|chat| chat.card.clone());
+    let card = Memo::new(move |_| {
+        card.with(|card| card.as_ref().filter(|card| card.turn == id).map(|card| card.question.clone()))
+    });
+    let is_running = move || end.get().is_none() && card.with(Option::is_none);
+    let has_reasoning = Memo::new(move |_| reasoning.with(|text| !text.is_empty()));
+    let is_thinking = Memo::new(move |_| is_running() && items.with(Vec::is_empty) && size.get() != Size::Direct);
+    let item = move |index: usize| match items.with_untracked(|items| items[index].clone()) {
+        Item::Text(text) => view! { <Markdown within text=text.into() /> }.into_any(),
+        Item::Call(row) => view! { <CallView row /> }.into_any(),
+        Item::Notice(notice) => view! { <p class="notice" dir="auto">{notice}</p> }.into_any(),
+    };
+    view! {
+        <article class="turn" aria-busy=move || is_running().to_string() data-size=move || size.get().name() data-end=move || end.get().map(End::name)>
+            <p class="message" dir="auto">{message}</p>
+            <Show when=move || has_reasoning.get() || is_thinking.get()>
+                <details class="reasoning">
+                    <summary>{move || if is_thinking.get() { "thinking" } else { "reasoning" }}</summary>
+                    <p dir="auto">{reasoning}</p>
+                </details>
+            </Show>
+            <For each=move || 0..items.with(Vec::len) key=|index| *index children=item />
+            {move || card.get().map(|question| view! { <CardView within question draft /> })}
+            <Show when=move || is_running() && !is_thinking.get()>
+                <p class="working" aria-hidden="true"></p>
+            </Show>
+            <ReceiptView within />
+            {move || aside.get().map(|aside| view! { <p class="aside" role="alert">{aside}</p> })}
+            {move || Some(usage.get()).filter(|usage| *usage != Usage::default()).map(tokens)}
+        </article>
+    }
+}
+
+fn tokens(Usage { input, output, cached }: Usage) -> impl IntoView {
+    let from_cache = if cached > 0 { format!(" ({cached} cached)") } else { String::new() };
+    view! {
+        <p class="usage" data-input=input data-output=output data-cached=cached>
+            {format!("Tokens: {input} in{from_cache}, {output} out")}
+        </p>
+    }
+}

@@ -1,0 +1,144 @@
+//! What a paragraph holds: text in its formats, and a mark for everything else.
+
+use deskhand_core::ooxml::{Element, Node};
+use deskhand_core::text::{CLOSING_MARK, LINE_BREAK, MARK, clip, is_mark};
+
+use super::{Parser, is_shown};
+use crate::word::document::Part;
+use crate::word::paragraph::{Format, Paragraph, Piece};
+
+const LONGEST_LABEL: usize = 120;
+
+fn mark(character: char, label: &str, format: &Format) -> Piece {
+    Piece { text: character.into(), mark: Some(clip(label.trim(), LONGEST_LABEL)), format: format.clone() }
+}
+
+fn field(code: &str, format: &Format) -> Piece {
+    mark(MARK, &format!("field {}", code.trim()), format)
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn inlines(
+        &mut self,
+        parent: Node<'a, 'a>,
+        style: Option<&'a str>,
+        outer: &Format,
+        into: &mut Paragraph,
+    ) {
+        for node in parent.elements().filter(is_shown) {
+            let mut format = outer.clone();
+            let author = || Some(node.attr("author").unwrap_or_default().to_owned());
+            match node.name() {
+                "pPr" | "sdtPr" | "sdtEndPr" => continue,
+                "r" => {
+                    self.run(node, style, format, into);
+                    continue;
+                }
+                "oMath" | "oMathPara" => {
+                    let symbols: String =
+                        node.descendants().filter(|it| it.name() == "t").filter_map(|it| it.text()).collect();
+                    into.push(mark(MARK, &format!("equation {symbols}"), outer));
+                    continue;
+                }
+                "ins" | "moveTo" => format.inserted_by = author(),
+                "del" | "moveFrom" => format.deleted_by = author(),
+                "sdt" => format.key += &format!("control {:?};", node.id()),
+                "hyperlink" => {
+                    let address = node.attr("id").and_then(|id| self.links.get(id)).copied().unwrap_or_default();
+                    let anchor = node.attr("anchor").map(|anchor| format!("#{anchor}")).unwrap_or_default();
+                    format.link = Some(clip(&format!("{address}{anchor}"), LONGEST_LABEL));
+                }
+                "commentRangeStart" => self.open_comments.extend(node.attr("id")),
+                "commentRangeEnd" => self.open_comments.retain(|id| Some(*id) != node.attr("id")),
+                "fldSimple" => {
+                    format.is_computed = true;
+                    into.push(field(node.attr("instr").unwrap_or_default(), outer));
+                }
+                _ => {}
+            }
+            self.inlines(node, style, &format, into);
+            if node.name() == "fldSimple" {
+                into.push(mark(CLOSING_MARK, "/field", outer));
+            }
+        }
+    }
+
+    fn run(&mut self, run: Node<'a, 'a>, style: Option<&'a str>, mut format: Format, into: &mut Paragraph) {
+        let properties = run.child("rPr");
+        format.is_bold = self.styles.is_on(properties, None, "b");
+        format.is_italic = self.styles.is_on(properties, None, "i");
+        format.is_hidden = self.styles.is_on(properties, style, "vanish");
+        format.is_computed |= !self.fields.is_empty();
+        format.key += &properties.map(|it| it.fingerprint(&["noProof"])).unwrap_or_default();
+        format.key += &self.open_comments.join(",");
+
+        for node in run.elements() {
+            if node.name() == "fldChar" {
+                self.field_character(node, &format, into);
+            } else if let Some(code) = self.fields.iter_mut().rev().flatten().next() {
+                code.push_str(node.text().unwrap_or_default());
+            } else if let Some(piece) = self.content(node, &format) {
+                into.push(piece);
+            }
+        }
+    }
+
+    fn field_character(&mut self, node: Node, format: &Format, into: &mut Paragraph) {
+        let pieces = match node.attr("fldCharType") {
+            Some("begin") => return self.fields.push(Some(String::new())),
+            Some("separate") => [self.fields.last_mut().and_then(Option::take).map(|code| field(&code, format)), None],
+            _ => [
+                self.fields.pop().flatten().map(|code| field(&code, format)),
+                Some(mark(CLOSING_MARK, "/field", format)),
+            ],
+        };
+        // A field inside another's code does not show.
+        if self.fields.iter().all(Option::is_none) {
+            pieces.into_iter().flatten().for_each(|piece| into.push(piece));
+        }
+    }
+
+    fn content(&mut self, node: Node<'a, 'a>, format: &Format) -> Option<Piece> {
+        let text = |text: String| Piece { text, mark: None, format: format.clone() };
+        let mut reference = |part, noun| {
+            let ids = self.referenced.entry(part).or_default();
+            ids.push(node.attr("id").unwrap_or_default());
+            mark(CLOSING_MARK, &format!("{noun} {}", ids.len()), format)
+        };
+        Some(match (node.name(), node.attr("type")) {
+            ("t" | "delText", _) => text(node.text()?.replace(['\n', '\r'], " ").replace(is_mark, "\u{FFFD}")),
+            ("tab", _) => text("\t".into()),
+            ("noBreakHyphen", _) => text("\u{2011}".into()),
+            ("br", Some(kind @ ("page" | "column"))) => mark(MARK, &format!("{kind} break"), format),
+            ("br" | "cr", _) => text(LINE_BREAK.into()),
+            ("softHyphen", _) => mark(MARK, "", format),
+            ("ptab", _) => mark(MARK, "tab", format),
+            ("sym", _) => mark(MARK, "symbol", format),
+            ("footnoteReference", _) => reference(Part::Footnotes, "footnote"),
+            ("endnoteReference", _) => reference(Part::Endnotes, "endnote"),
+            ("commentReference", _) => reference(Part::Comments, "comment"),
+            ("ruby", _) => {
+                let base = node.child("rubyBase")?.descendants().filter(|it| it.name() == "t");
+                mark(MARK, &format!("annotated {}", base.filter_map(|it| it.text()).collect::<String>()), format)
+            }
+            ("drawing" | "pict" | "object" | "AlternateContent", _) => mark(MARK, &self.drawing(node), format),
+            _ => return None,
+        })
+    }
+
+    fn drawing(&mut self, node: Node<'a, 'a>) -> String {
+        let shown = if node.name() == "AlternateContent" { node.first_element_child().unwrap_or(node) } else { node };
+        let named = |name: &'static str| shown.descendants().filter(move |it| it.name() == name);
+        let first = self.text_boxes.len() + 1;
+        self.text_boxes.extend(named("txbxContent"));
+        if self.text_boxes.len() >= first {
+            return (first..=self.text_boxes.len())
+                .map(|number| format!("text box {number}"))
+                .collect::<Vec<_>>()
+                .join(", ");
+        }
+        let kinds = [("chart", "chart"), ("OLEObject", "object"), ("pic", "picture"), ("imagedata", "picture")];
+        let kind = kinds.into_iter().find(|(element, _)| named(element).next().is_some()).map_or("drawing", |it| it.1);
+        format!("{kind} {}", named("docPr").find_map(|it| it.attr("descr")).unwrap_or_default())
+    }
+}

@@ -1,0 +1,99 @@
+use super::*;
+use crate::word::document::Document;
+use crate::word::render::{View, line};
+
+const STYLES: &str = r#"
+    <style styleId="H"><name val="heading 2"/></style>
+    <style styleId="Mine"><name val="Mine"/><basedOn val="Outline"/></style>
+    <style styleId="Outline"><pPr><outlineLvl val="0"/></pPr></style>
+    <style styleId="Secret"><name val="Secret"/><rPr><vanish/></rPr><basedOn val="Secret"/></style>"#;
+
+const OTHER_PARTS: &str = r#"
+    <part name="/word/numbering.xml"><xmlData><numbering>
+        <abstractNum abstractNumId="7"><lvl ilvl="1"><numFmt val="bullet"/></lvl></abstractNum>
+        <num numId="1"><abstractNumId val="7"/></num></numbering></xmlData></part>
+    <part name="/word/_rels/document.xml.rels"><xmlData><Relationships>
+        <Relationship Id="a" Target="https://a.test/"/></Relationships></xmlData></part>
+    <part name="/word/footnotes.xml"><xmlData><footnotes>
+        <footnote id="0"><p><r><separator/></r></p></footnote>
+        <footnote id="9"><p><r><footnoteRef/><t>Note</t></r></p></footnote></footnotes></xmlData></part>"#;
+
+pub fn package(body: &str) -> String {
+    format!(
+        r#"<package><part name="/word/document.xml"><xmlData><document><body>{body}</body></document></xmlData></part>
+        <part name="/word/styles.xml"><xmlData><styles>{STYLES}</styles></xmlData></part>{OTHER_PARTS}</package>"#
+    )
+}
+
+pub fn document(body: &str) -> Document {
+    let (body, stories) = parse(&package(body)).unwrap();
+    Document { body, stories, ..Document::default() }
+}
+
+pub fn paragraph(content: &str) -> Paragraph {
+    document(&format!("<p>{content}</p>")).body.remove(0)
+}
+
+#[track_caller]
+fn check(content: &str, expected: &str) {
+    assert_eq!(line(&paragraph(content), View::Current), expected);
+}
+
+#[test]
+fn emphasis_links_and_hidden_text_are_marked() {
+    check("<r><t>a </t></r><r><rPr><b/></rPr><t>b</t></r><r><rPr><b/><i/></rPr><t>c</t></r>", "a ⟦b⟧b⟦i⟧c⟦/i⟧⟦/b⟧");
+    check(r#"<r><rPr><b val="0"/></rPr><t>a</t><tab/><t>⟦b⟧</t><br/></r>"#, "a\t〚b〛⟦br⟧");
+    check(r#"<hyperlink id="a"><r><t>site</t></r></hyperlink>"#, "⟦link https://a.test/⟧site⟦/link⟧");
+    check(r#"<pPr><pStyle val="Secret"/></pPr><r><t>a</t></r>"#, "⟦Secret⟧⟦hidden⟧a⟦/hidden⟧");
+}
+
+#[test]
+fn headings_and_lists_come_through_styles() {
+    check(r#"<pPr><pStyle val="H"/></pPr>"#, "⟦Heading 2⟧");
+    check(r#"<pPr><pStyle val="Mine"/><sectPr/></pPr>"#, "⟦Heading 1⟧⟦section break⟧");
+    check(r#"<pPr><numPr><ilvl val="1"/><numId val="1"/></numPr></pPr>"#, "⟦bullet, level 2⟧");
+    check(r#"<pPr><numPr><numId val="0"/></numPr></pPr>"#, "");
+}
+
+#[test]
+fn a_field_shows_its_code_as_a_marker_and_its_result_as_text() {
+    let character = |kind| format!(r#"<r><fldChar fldCharType="{kind}"/></r>"#);
+    let (begin, separate, end) = (character("begin"), character("separate"), character("end"));
+    let inner = format!("{begin}<r><instrText>PAGE</instrText></r>{separate}<r><t>2</t></r>{end}");
+    check(&inner, "⟦field PAGE⟧2⟦/field⟧");
+    check(
+        &format!("{begin}<r><instrText>IF </instrText></r>{inner}{separate}<r><t>x</t></r>{end}"),
+        "⟦field IF 2⟧x⟦/field⟧",
+    );
+}
+
+#[test]
+fn each_view_shows_its_side_of_a_tracked_change() {
+    let changed =
+        paragraph(r#"<del author="A"><r><delText>old</delText></r></del><ins author="B"><r><t>new</t></r></ins>"#);
+    assert_eq!(changed.text, "new");
+    assert_eq!(
+        [View::Current, View::Original, View::Markup].map(|view| line(&changed, view)),
+        [
+            "⟦has tracked changes⟧new",
+            "⟦has tracked changes⟧old",
+            "⟦deleted by A⟧old⟦/deleted⟧⟦inserted by B⟧new⟦/inserted⟧"
+        ]
+    );
+}
+
+#[test]
+fn cells_are_in_the_body_and_text_boxes_and_notes_are_not() {
+    let text_box = "<txbxContent><p><r><t>Box</t></r></p></txbxContent>";
+    let document = document(&format!(
+        r#"<p><r><AlternateContent><Choice>{text_box}</Choice><Fallback>{text_box}</Fallback></AlternateContent>
+        <footnoteReference id="9"/></r></p><tbl><tr><tc><p/></tc><sdt><tc><tbl><tr><tc><p/></tc></tr></tbl><p/></tc></sdt></tr></tbl>"#
+    ));
+    let lines: Vec<_> = document.body.iter().map(|paragraph| line(paragraph, View::Current)).collect();
+    assert_eq!(
+        lines,
+        ["⟦text box 1⟧⟦footnote 1⟧", "⟦table 1 row 1 cell 1⟧", "⟦table 2 row 1 cell 1⟧", "⟦table 1 row 1 cell 2⟧"]
+    );
+    let stories: Vec<_> = document.stories.iter().map(|story| (&*story.name, &*story.paragraphs[0].text)).collect();
+    assert_eq!(stories, [("text box 1", "Box"), ("footnote 1", "Note")]);
+}

@@ -1,0 +1,76 @@
+use deskhand_core::agent::envelope::RESULT_LIMIT;
+use deskhand_core::text::markers::{self, escape, marker};
+use deskhand_core::text::{Case, Page, clip, count, excerpt, find_all};
+use deskhand_core::{Failure, Result};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::office::word::Body;
+use crate::tools::{About, Tool};
+use crate::word::document::{Document, Live};
+
+const CONTEXT: usize = 60;
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Arguments {
+    /// Literal text within one paragraph, of any length.
+    query: String,
+    /// Default false.
+    match_case: Option<bool>,
+    /// Matches to skip, to read on after a long result.
+    skip: Option<usize>,
+}
+
+pub fn tool() -> Tool {
+    let about = About {
+        name: "search_doc_text",
+        title: "Search the document",
+        description: "Finds text in the body, notes, comments, headers, footers and text boxes, across formatting and \
+                      tracked deletions, and inside longer words too. Lists each match with its place and the words around it.",
+        needs: Body::NEEDS_GET_OOXML,
+    };
+    Tool::reads(about, async |arguments, _| search(&Live::read().await?.document, &arguments))
+}
+
+fn search(document: &Document, Arguments { query, match_case, skip }: &Arguments) -> Result<String> {
+    let (query, skip) = (markers::strip(query), skip.unwrap_or(0));
+    if query.is_empty() {
+        return Err(Failure::invalid("The query is empty."));
+    }
+    let case = if *match_case == Some(true) { Case::Sensitive } else { Case::Insensitive };
+    let body = document.body.iter().enumerate().map(|(index, paragraph)| ((index + 1).to_string(), paragraph));
+    let others = document.stories.iter().flat_map(|story| story.paragraphs.iter().map(|it| (escape(&story.name), it)));
+    let paragraphs: Vec<_> = body.chain(others).collect();
+    let hits = paragraphs
+        .iter()
+        .flat_map(|found| find_all(&found.1.text, &query, case).into_iter().map(move |at| (found, at)));
+    let hits: Vec<_> = hits.collect();
+
+    let mut page = Page::new(RESULT_LIMIT);
+    let only_body = if document.unreadable.is_some() { " Only the body could be searched." } else { "" };
+    page.push(&format!("{}.{only_body}", count(hits.len(), "match")));
+    let shown = page.fill(hits.iter().skip(skip).map(|((place, paragraph), at)| {
+        let is_hidden = paragraph.formats_in(at.clone()).any(|format| format.is_hidden);
+        let hidden = if is_hidden { marker("hidden") } else { String::new() };
+        format!("[{place}] {hidden}{}", clip(&escape(&excerpt(&paragraph.text, at.clone(), CONTEXT)), 600))
+    }));
+    let next = skip.saturating_add(shown);
+    Ok(page.finish((next < hits.len()).then(|| format!("More follow. Search again with skip {next}."))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::word::parse::tests::document;
+
+    #[test]
+    fn text_is_found_across_a_deletion_and_in_every_part() {
+        let document = document(
+            r#"<p><r><t>No</t></r><del><r><delText>x</delText></r></del><r><t>te it</t><footnoteReference id="9"/></r></p>
+            <p><r><rPr><vanish/></rPr><t>note</t></r></p>"#,
+        );
+        let found = search(&document, &Arguments { query: "note".into(), ..Arguments::default() }).unwrap();
+        assert_eq!(found, "3 matches.\n[1] Note it\n[2] ⟦hidden⟧note\n[footnote 1] Note");
+    }
+}
