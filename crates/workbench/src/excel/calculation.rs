@@ -41,7 +41,7 @@ impl Engine {
             Model::from_workbook(workbook, "en").map_err(|message| anyhow!(message))
         };
         // IronCalc panics on some corrupt files.
-        let model = std::panic::catch_unwind(load).unwrap_or(Err(anyhow!("a part refers to one that is missing")));
+        let model = std::panic::catch_unwind(load).unwrap_or(Err(anyhow!("IronCalc panicked")));
         let model = model.context("the workbook is corrupt, or beyond what IronCalc reads")?;
         let book = &model.workbook;
         let parser =

@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use ironcalc::base::expressions::lexer::util::{MarkedToken, get_tokens};
 use ironcalc::base::expressions::parser::Node as Syntax;
 use ironcalc::base::expressions::parser::stringify::{to_excel_array_formula_string, to_excel_string};
+use ironcalc::base::expressions::token::TokenType;
 use ironcalc::base::expressions::types::CellReferenceRC;
 use ironcalc::base::types::Cell;
 use regex::{Captures, Regex};
@@ -16,6 +18,8 @@ use crate::ooxml::Package;
 use crate::protocol::{Error, Result};
 
 const LONGEST_FORMULA: usize = 8192;
+/// A table's column in its brackets, where an apostrophe escapes the next character.
+const COLUMN: &str = r"\[(?:'.|[^\]'])*\]";
 
 /// A pattern that first passes over string literals, so that nothing in one is taken for syntax.
 fn outside_strings(pattern: &str) -> Regex {
@@ -31,6 +35,33 @@ fn rewrite(formula: &str, pattern: &Regex, replace: impl Fn(&Captures) -> String
 pub fn without_prefixes(formula: &str) -> String {
     static PREFIX: LazyLock<Regex> = LazyLock::new(|| outside_strings(r"_xl(?:fn|ws|pm)\."));
     rewrite(formula, &PREFIX, |_| String::new())
+}
+
+/// Excel puts functions and addresses in capitals.
+fn capitalised(formula: &str) -> String {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        outside_strings(r"'[^']*'|\[[^\]]*\]|[\w.]+[!\[]|(\b[a-zA-Z][\w.]*\(|\b[a-zA-Z]{1,3}\$?[0-9]+\b)")
+    });
+    rewrite(formula, &WORD, |found| if found.get(2).is_some() { found[0].to_uppercase() } else { found[0].to_owned() })
+}
+
+/// IronCalc's parser stops without complaint at the first token that cannot continue the formula.
+fn has_leftovers(formula: &str) -> bool {
+    use TokenType::*;
+    let (mut depth, mut after_operand) = (0, false);
+    let tokens = get_tokens(formula);
+    let is_cut_short = tokens.last().is_some_and(|last| (last.end as usize) < formula.trim_end().chars().count());
+    is_cut_short
+        || tokens.into_iter().any(|MarkedToken { token, .. }| {
+            let is_operand = matches!(token, Ident(_) | String(_) | Number(_) | Boolean(_) | Error(_))
+                || matches!(token, Reference { .. } | Range { .. } | StructuredReference { .. });
+            depth += i32::from(matches!(token, LeftParenthesis | LeftBrace));
+            depth -= i32::from(matches!(token, RightParenthesis | RightBrace));
+            let is_stray = matches!(token, Illegal(_) | Bang) || (depth == 0 && matches!(token, Comma | Semicolon));
+            let is_wrong = is_stray || depth < 0 || (is_operand && after_operand);
+            after_operand = is_operand || matches!(token, RightParenthesis | RightBrace | Percent);
+            is_wrong
+        })
 }
 
 fn refers_to_table(formula: &str) -> bool {
@@ -65,10 +96,11 @@ impl Workbook {
     /// A cell's formula as Office.js reads it.
     pub(super) fn formula(&self, place: Place) -> Option<String> {
         static THIS_ROW: LazyLock<Regex> = LazyLock::new(|| {
-            outside_strings(r"([\w.]+)\[\[#This Row\], ?(?:\[(\w+)\]|(\[[^\]]*\](?::\[[^\]]*\])?))\]")
+            outside_strings(&format!(r"([\w.]+)\[\[#This Row\], ?(?:\[(\w+)\]|({COLUMN}(?::{COLUMN})?))\]"))
         });
-        let Some(formula) = self.table_formulas.get(&place) else {
-            return self.engine.model.get_cell_formula(place.sheet as u32, place.row, place.column).ok()?;
+        let Some(formula) = self.spellings.get(&place) else {
+            let formula = self.engine.model.get_cell_formula(place.sheet as u32, place.row, place.column).ok()??;
+            return Some(capitalised(&formula));
         };
         let shortened = rewrite(&without_prefixes(formula), &THIS_ROW, |found| {
             let table = if self.table_at(place) == Some(&found[2]) { "" } else { &found[2] };
@@ -80,17 +112,18 @@ impl Workbook {
     /// A cell's formula as the file holds it.
     pub(super) fn stored_formula(&self, place: Place, cell: &Cell) -> Option<String> {
         let (syntax, _) = &self.engine.model.parsed_formulas[place.sheet][cell.get_formula()? as usize];
-        Some(match (self.table_formulas.get(&place), cell) {
+        let formula = match (self.spellings.get(&place).filter(|formula| refers_to_table(formula)), cell) {
             (Some(formula), _) => formula.clone(),
             (None, Cell::ArrayFormula { .. }) => to_excel_array_formula_string(syntax, &self.context(place)),
             (None, _) => to_excel_string(syntax, &self.context(place)),
-        })
+        };
+        Some(capitalised(&formula))
     }
 
     /// Returns `formula` as IronCalc takes it. IronCalc would store one that it cannot parse; Excel refuses it.
     pub(super) fn checked_formula(&mut self, place: Place, formula: &str) -> Result<String> {
         static THIS_ROW: LazyLock<Regex> =
-            LazyLock::new(|| outside_strings(r"([\w.]*)\[@(?:(\[[^\]]*\](?::\[[^\]]*\])?)|([^\[\]]+))\]"));
+            LazyLock::new(|| outside_strings(&format!(r"([\w.]*)\[@(?:({COLUMN}(?::{COLUMN})?)|([^\[\]]+))\]")));
         let formula = rewrite(formula, &THIS_ROW, |found| {
             let table = if found[2].is_empty() { self.table_at(place).unwrap_or_default() } else { &found[2] };
             let columns = found.get(3).map_or_else(|| format!("[{}]", &found[4]), |it| it.as_str().to_owned());
@@ -98,6 +131,7 @@ impl Workbook {
         });
         let context = self.context(place);
         if formula.chars().count() >= LONGEST_FORMULA
+            || has_leftovers(&formula)
             || matches!(self.engine.parser.parse(&formula, &context), Syntax::ParseErrorKind { .. })
         {
             return Err(Error::invalid_argument("The argument is invalid or missing or has an incorrect format."));
@@ -109,9 +143,7 @@ impl Workbook {
     pub(super) fn put_formula(&mut self, place: Place, formula: String) -> Result<()> {
         let Place { sheet, row, column } = place;
         let entered = self.engine.model.update_cell_with_formula(sheet as u32, row, column, format!("={formula}"));
-        if refers_to_table(&formula) {
-            self.table_formulas.insert(place, formula);
-        }
+        self.spellings.insert(place, capitalised(&formula));
         entered.map_err(Error::invalid_argument)
     }
 }

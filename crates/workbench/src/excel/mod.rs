@@ -42,8 +42,9 @@ pub struct Workbook {
     names: Vec<Name>,
     /// What to add to a date's serial number to get the one in the 1900 system.
     date_offset: f64,
-    /// The formulas that refer to tables, in the file's syntax. The engine turns such references into addresses.
-    table_formulas: HashMap<Place, String>,
+    /// The formulas that were written, and the file's that refer to tables. The engine forgets their spaces and
+    /// brackets, and turns a reference to a table into an address.
+    spellings: HashMap<Place, String>,
 }
 
 #[derive(Clone)]
@@ -90,11 +91,14 @@ impl Document for Workbook {
     fn open(bytes: Vec<u8>, profile: Profile) -> anyhow::Result<Self> {
         let mut package = Package::open(bytes)?;
         let (part, root) = package.main_part("x:workbook", "an Excel workbook")?;
+        let tabs = sheet::tabs(&mut package, &part)?;
         let engine = Engine::open(&package, root)?;
         let grids = &engine.model.workbook.worksheets;
-        let sheets = sheet::read_all(&mut package, &part, grids)?;
+        let sheets = tabs.into_iter().zip(grids).enumerate();
+        let sheets = sheets.map(|(index, ((tab, part), grid))| sheet::read(&mut package, part, tab, index, grid));
+        let sheets = sheets.collect::<anyhow::Result<Vec<_>>>()?;
         let formats = Formats::read(&mut package, &part, &engine.model.workbook.styles)?;
-        let table_formulas = formulas::read_table_formulas(&mut package, &sheets)?;
+        let spellings = formulas::read_table_formulas(&mut package, &sheets)?;
 
         let xml = &package.xml;
         let names = xml.child(root, "x:definedNames").into_iter().flat_map(|names| xml.children(names));
@@ -115,7 +119,7 @@ impl Document for Workbook {
             engine,
             sheets,
             formats,
-            table_formulas,
+            spellings,
         })
     }
 

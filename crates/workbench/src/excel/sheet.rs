@@ -38,17 +38,19 @@ pub struct PivotTable {
     pub area: Area,
 }
 
-pub fn read_all(package: &mut Package, part: &str, grids: &[Worksheet]) -> Result<Vec<Sheet>> {
+/// The place among all tabs, and the part, of each worksheet of the workbook `part`.
+pub fn tabs(package: &mut Package, part: &str) -> Result<Vec<(usize, String)>> {
     let (root, relationships) = (package.tree(part)?, package.relationships(part)?);
-    let xml = &package.xml;
-    let tabs = xml.child(root, "x:sheets").into_iter().flat_map(|tabs| xml.children(tabs)).enumerate();
-    let tabs = tabs.filter_map(|(tab, node)| {
-        let relationship = relationships.iter().find(|it| xml.attribute(node, "r:id") == Some(&it.id))?;
-        (relationship.kind() == "worksheet").then(|| (tab, relationship.target.clone()))
-    });
-    let tabs: Vec<_> = tabs.collect();
-    anyhow::ensure!(tabs.len() == grids.len() && !tabs.is_empty(), "its list of sheets is corrupt");
-    tabs.into_iter().enumerate().map(|(index, (tab, part))| read(package, part, tab, index, &grids[index])).collect()
+    let (xml, mut tabs) = (&package.xml, Vec::new());
+    for (tab, node) in xml.child(root, "x:sheets").into_iter().flat_map(|tabs| xml.children(tabs)).enumerate() {
+        let found = relationships.iter().find(|it| xml.attribute(node, "r:id") == Some(&it.id));
+        let relationship = found.context("its list of sheets is corrupt")?;
+        if relationship.kind() == "worksheet" {
+            tabs.push((tab, relationship.target.clone()));
+        }
+    }
+    anyhow::ensure!(!tabs.is_empty(), "it has no worksheet");
+    Ok(tabs)
 }
 
 /// A sheet's tree without its cells, of which there can be millions.
@@ -65,7 +67,7 @@ fn trees(package: &mut Package, part: &str, kind: &str) -> Result<Vec<Node>> {
     package.all_related(part, kind)?.iter().map(|part| package.tree(part)).collect()
 }
 
-fn read(package: &mut Package, part: String, tab: usize, index: usize, grid: &Worksheet) -> Result<Sheet> {
+pub fn read(package: &mut Package, part: String, tab: usize, index: usize, grid: &Worksheet) -> Result<Sheet> {
     let root = outline(package, &part)?;
     let (tables, drawings) = (trees(package, &part, "table")?, trees(package, &part, "drawing")?);
     let pivot_tables = trees(package, &part, "pivotTable")?;

@@ -24,6 +24,15 @@ fn check_bounds(area: Area) -> Result<()> {
     }
 }
 
+/// Whether an array of `height` rows, which have these widths, can be written to `area`.
+pub fn check_size(area: Area, height: usize, widths: impl IntoIterator<Item = usize>) -> Result<()> {
+    if height != area.height() || widths.into_iter().any(|width| width != area.width()) {
+        let message = "The number of rows or columns in the input array doesn't match the size of the range.";
+        return Err(Error::invalid_argument(message));
+    }
+    check_bounds(area)
+}
+
 fn access_denied() -> Error {
     Error::new("AccessDenied", "You cannot perform the requested operation.")
 }
@@ -55,11 +64,7 @@ impl Workbook {
 
     /// Where each item of an array lands. A null leaves its cell as it is.
     fn writes<'a>(&self, area: Area, rows: &'a [Vec<Value>]) -> Result<Vec<Write<'a>>> {
-        check_bounds(area)?;
-        if rows.len() != area.height() || rows.iter().any(|row| row.len() != area.width()) {
-            let message = "The number of rows or columns in the input array doesn't match the size of the range.";
-            return Err(Error::invalid_argument(message));
-        }
+        check_size(area, rows.len(), rows.iter().map(Vec::len))?;
         // Across a filter, hidden rows are passed over and each visible stretch starts again from the array's first
         // row (OfficeDev/office-js#224). That was seen on Windows, and nothing says that the others are better.
         let sheet = &self.sheets[area.sheet];
@@ -149,7 +154,7 @@ impl Workbook {
             let Place { sheet, row, column } = place;
             self.engine.model.set_user_input(sheet as u32, row, column, String::new()).map_err(Error::general)?;
         }
-        self.table_formulas.remove(&place);
+        self.spellings.remove(&place);
         self.engine.put(place, cell);
         formula.map_or(Ok(()), |formula| self.put_formula(place, formula))
     }

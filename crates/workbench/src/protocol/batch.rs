@@ -65,6 +65,13 @@ impl<'a, D: Document> Batch<'a, D> {
                 Ok(None)
             }
             (ActionType::Method | ActionType::Set, _, None) => Err(invalid_path("The object is a null object.")),
+            // office.js has methods of its own, which the typings do not list.
+            (ActionType::Method, name, Some(object)) if name.starts_with('_') => {
+                self.location = format!("{}.{name}", object.class);
+                let (api, args) = (&self.rules.api, self.arguments(&action.argument_info)?);
+                let handler = api.handler(&object.class, Access::Call, name).ok_or_else(|| Error::lacks(name))?;
+                (handler.run)(self.document, &object.state, &args).map(|_| None)
+            }
             (ActionType::Method | ActionType::Set, name, Some(object)) => {
                 let access = if action.action_type == ActionType::Set { Access::Set } else { Access::Call };
                 let args = self.arguments(&action.argument_info)?;

@@ -94,23 +94,31 @@ impl WordDocument {
         }
 
         self.package.touch(&self.part);
-        let lines: Vec<&str> = text.split('\n').collect();
-        let joined = lines.concat();
-        let mut end = Point { offset: at.offset + joined.chars().count(), ..at };
+        let joined = text.replace('\n', "");
         if !joined.is_empty() {
             self.insert_run(at, joins, model, &joined);
-            self.ranges.inserted(at, end.offset - at.offset);
+            self.ranges.inserted(at, joined.chars().count());
         }
-        let mut start_of_line = at;
-        for line in &lines[..lines.len() - 1] {
-            let cut = Point { offset: start_of_line.offset + line.chars().count(), ..start_of_line };
-            start_of_line = Point { paragraph: self.split_paragraph(cut), offset: 0 };
-            end = Point { offset: end.offset - cut.offset, ..start_of_line };
-        }
-        if lines.len() > 1 {
+        let ends = text.split('\n').scan(at.offset, |end, line| {
+            *end += line.chars().count();
+            Some(*end)
+        });
+        let mut cuts: Vec<usize> = ends.collect();
+        let offset = cuts.pop().unwrap_or_default() - cuts.last().unwrap_or(&0);
+        let paragraph = self.split_at_each(at.paragraph, &cuts);
+        if !cuts.is_empty() {
             self.index_paragraphs();
         }
-        Ok(Span { start: at, end })
+        Ok(Span { start: at, end: Point { paragraph, offset } })
+    }
+
+    /// Returns the last of the resulting paragraphs. Cutting in the middle first keeps a long insertion fast.
+    fn split_at_each(&mut self, paragraph: Node, offsets: &[usize]) -> Node {
+        let (before, rest) = offsets.split_at(offsets.len() / 2);
+        let Some((&offset, after)) = rest.split_first() else { return paragraph };
+        let second = self.split_paragraph(Point { paragraph, offset });
+        self.split_at_each(paragraph, before);
+        self.split_at_each(second, &Vec::from_iter(after.iter().map(|later| later - offset)))
     }
 
     fn insert_run(&mut self, at: Point, joins: Joins, model: Option<Node>, text: &str) {

@@ -44,10 +44,8 @@ function draw(view) {
   const { scrollLeft = 0, scrollTop = 0 } = document.querySelector(".desk") ?? {};
   byId("document").replaceChildren(VIEWS[app](view.document, (ref) => post("select", { ref })));
   document.querySelector(".desk")?.scrollTo(scrollLeft, scrollTop);
-  if (selection !== drawn?.selection) {
-    const shown = document.querySelector(".selected, .chosen") ?? document.querySelector(".slide[aria-current=true]");
-    shown?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }
+  if (selection !== drawn?.selection)
+    document.querySelector(".slide[aria-current=true], .selected")?.scrollIntoView({ block: "nearest" });
   drawn = view;
 }
 

@@ -3,6 +3,7 @@
 use crate::excel::Workbook;
 use crate::excel::area::{Area, Place};
 use crate::excel::read::uniform;
+use crate::excel::write::check_size;
 use crate::profile::Profile;
 use crate::protocol::{Api, Args, Error, Reply, Result, done, object, object_or_null, value};
 
@@ -50,6 +51,22 @@ pub fn define(api: &mut Api<Workbook>) {
                 return Err(Error::general("The range has more than 512 merged areas."));
             }
             object_or_null(Some(merges).filter(|merges| !merges.is_empty()))
+        });
+
+    // With these, office.js cuts a write of more than 1,500 cells into several.
+    api.class::<Area>("Range")
+        .call("_ValidateArraySize", |_, &area, args| {
+            check_size(area, args.get(0)?, [args.get(1)?])?;
+            done()
+        })
+        .call("getRow", |_, &area, args| {
+            let row = area.rows().nth(args.get(0)?);
+            let row = row.ok_or_else(|| Error::invalid_argument("The row is outside the range."))?;
+            object(Area { top: row, bottom: row, ..area })
+        })
+        .call("getBoundingRect", |_, &area, args| {
+            let other = args.object::<Area>(0)?.filter(|other| other.sheet == area.sheet);
+            object(area.union(*other.ok_or_else(|| Error::invalid_argument("The ranges are on different sheets."))?))
         });
 
     api.class::<Area>("RangeFormat").get("protection", |_, &area| object(area));

@@ -1,0 +1,94 @@
+//! Files that Office saved. They are not in the repository: `DESKHAND_CORPUS` names their folder.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use workbench::excel::Workbook;
+use workbench::profile::Profile;
+use workbench::protocol::Document;
+use workbench::word::WordDocument;
+
+use crate::client::Office;
+use crate::files::{changed_parts, in_project};
+use crate::powerpoint::{PowerPoint, export};
+
+/// The name and bytes of each file of one kind, or `None` if the test must be skipped.
+fn corpus(kind: &str) -> Option<Vec<(String, Vec<u8>)>> {
+    let folder =
+        std::env::var_os("DESKHAND_CORPUS").map_or_else(|| in_project("../shared/office/corpus"), PathBuf::from);
+    let Ok(entries) = std::fs::read_dir(folder.join(kind)) else {
+        assert!(std::env::var("CI").as_deref() != Ok("true"), "the corpus is missing from {}", folder.display());
+        // Unlike `eprintln!`, this is not captured.
+        writeln!(std::io::stderr(), "skipped: there is no corpus of {kind} files").unwrap();
+        return None;
+    };
+    let paths = entries.map(|entry| entry.unwrap().path());
+    let read = |path: PathBuf| (path.file_name().unwrap().to_string_lossy().into_owned(), std::fs::read(path).unwrap());
+    let files: Vec<_> = paths.map(read).collect();
+    assert!(!files.is_empty());
+    Some(files)
+}
+
+#[test]
+fn every_document_opens_and_survives_an_edit() {
+    for (name, file) in corpus("docx").into_iter().flatten() {
+        let mut word = Office::<WordDocument>::open(&file, Profile::Windows);
+        assert!(word.run("body.getOoxml()").as_str().unwrap().ends_with("</pkg:package>"), "{name}");
+        assert!(word.host.document.view()["blocks"].is_array() && word.save() == file, "{name}");
+        word.run("body.paragraphs[0].insertText('new ', 'Start')");
+        assert_eq!(changed_parts(&file, &word.save()), ["word/document.xml"], "{name}");
+        let mut reopened = Office::<WordDocument>::open(&word.save(), Profile::Windows);
+        assert_eq!(reopened.run("body.paragraphs[*].text"), word.run("body.paragraphs[*].text"), "{name}");
+    }
+}
+
+#[test]
+fn every_workbook_opens_and_survives_an_edit() {
+    for (name, file) in corpus("xlsx").into_iter().flatten() {
+        let mut excel = Office::<Workbook>::open(&file, Profile::Windows);
+        assert!(excel.host.document.view()["rows"].is_array() && excel.save() == file, "{name}");
+        excel.run("worksheets[0].getRange('Z99').formulas = [['new']]");
+        let mut reopened = Office::<Workbook>::open(&excel.save(), Profile::Windows);
+        for sheet in 0..excel.run("worksheets[*].name").as_array().unwrap().len() {
+            let formulas = format!("worksheets[{sheet}].getUsedRangeOrNullObject(true).formulas");
+            assert_eq!(reopened.run(&formulas), excel.run(&formulas), "{name}");
+        }
+    }
+}
+
+#[test]
+fn every_presentation_opens_and_exports_each_slide() {
+    for (name, file) in corpus("pptx").into_iter().flatten() {
+        let mut deck = PowerPoint::open(&file, Profile::Windows);
+        for slide in 0..deck.host.document.view()["slides"].as_array().unwrap().len() {
+            let mut exported = PowerPoint::open(&export(&mut deck, slide), Profile::Windows);
+            assert_eq!(exported.run("slides[0].shapes[*].left"), deck.run(&format!("slides[{slide}].shapes[*].left")));
+        }
+        assert!(deck.save() == file, "{name}");
+    }
+}
+
+#[test]
+fn tables_charts_pivots_and_hidden_sheets_are_found() {
+    let Some(files) = corpus("xlsx") else { return };
+    let open = |name| Office::<Workbook>::open(&files.iter().find(|(it, _)| it == name).unwrap().1, Profile::Windows);
+    open("any_sheets.xlsx").check("worksheets[*].visibility", "['Visible', 'Hidden', 'VeryHidden']");
+
+    let mut excel = open("example.xlsx");
+    excel.check("worksheets.getItem('Sheet2').charts[*].name", "['Chart 1']");
+    excel.check("worksheets.getItem('Sheet4').pivotTables[*].name", "['PivotTable1']");
+    excel.refuses("worksheets.getItem('Sheet4').getRange('B4').formulas = [[1]]", "InvalidOperation");
+    excel.check("worksheets.getItem('Table').tables[0].getRange().address", "'Table!A1:D4'");
+    assert!(excel.host.document.lacks().is_empty());
+    excel.host.document.type_text("Table!A1", "Renamed").unwrap();
+    assert_eq!(excel.host.document.lacks().len(), 1);
+
+    let mut excel = open("tables.xlsx");
+    let used = "worksheets.getItem('Functions Hidden').getUsedRangeOrNullObject(true)";
+    let (mut formulas, values) = (excel.run(&format!("{used}.formulas")), excel.run(&format!("{used}.values")));
+    assert!(formulas.to_string().contains("=[@Units]*[@[Unit Cost]]"));
+    let cells = formulas.as_array_mut().unwrap().iter_mut().flat_map(|row| row.as_array_mut().unwrap());
+    cells.filter(|cell| !cell.as_str().is_some_and(|text| text.starts_with('='))).for_each(|cell| drop(cell.take()));
+    excel.run(&format!("{used}.formulas = {}", formulas.to_string().replace('\'', "`")));
+    assert_eq!(excel.run(&format!("{used}.values")), values);
+}

@@ -1,0 +1,61 @@
+//! The samples, variations on them, and the typings.
+
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use workbench::ooxml::write_zip;
+use zip::ZipArchive;
+
+pub const DOCX: &[u8] = include_bytes!("../../samples/sample.docx");
+pub const XLSX: &[u8] = include_bytes!("../../samples/sample.xlsx");
+pub const PPTX: &[u8] = include_bytes!("../../samples/sample.pptx");
+
+pub fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+pub fn scratch(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("workbench");
+    std::fs::create_dir_all(&folder).unwrap();
+    folder.join(name)
+}
+
+/// The folder of typings, read afresh for each run.
+pub static TYPINGS: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = scratch("typings");
+    let status = Command::new("node").arg(in_project("crates/xtask/js/read-typings.js")).arg(&folder).status();
+    assert!(status.is_ok_and(|status| status.success()), "cannot read the typings; run `npm ci`");
+    folder
+});
+
+pub fn parts(file: &[u8]) -> Vec<(String, Vec<u8>)> {
+    let mut archive = ZipArchive::new(Cursor::new(file)).unwrap();
+    let read = |index| {
+        let (mut entry, mut bytes) = (archive.by_index(index).unwrap(), Vec::new());
+        entry.read_to_end(&mut bytes).unwrap();
+        (String::from_utf8_lossy(entry.name_raw()).into_owned(), bytes)
+    };
+    (0..ZipArchive::new(Cursor::new(file)).unwrap().len()).map(read).collect()
+}
+
+pub fn part(file: &[u8], name: &str) -> String {
+    String::from_utf8(parts(file).into_iter().find(|(known, _)| known == name).expect(name).1).unwrap()
+}
+
+/// The names of the parts that differ between two files, or that only one has.
+pub fn changed_parts(before: &[u8], after: &[u8]) -> Vec<String> {
+    let (before, after) = (parts(before), parts(after));
+    let changed = before.iter().chain(&after).filter(|part| !before.contains(part) || !after.contains(part));
+    Vec::from_iter(changed.map(|(name, _)| name.clone()).collect::<std::collections::BTreeSet<_>>())
+}
+
+/// `file` with the first match of `pattern` in one part replaced.
+pub fn edited(file: &[u8], name: &str, pattern: &str, replacement: &str) -> Vec<u8> {
+    let (text, pattern) = (part(file, name), regex::Regex::new(pattern).unwrap());
+    assert!(pattern.is_match(&text), "{name} lacks {pattern}");
+    let (text, parts) = (pattern.replace(&text, replacement), parts(file));
+    write_zip(parts.iter().map(|(known, bytes)| (&**known, if known == name { text.as_bytes() } else { bytes })))
+        .unwrap()
+}

@@ -1,0 +1,11 @@
+//! The workbench, tested through the batches that office.js would send and through its HTTP interface.
+
+mod client;
+mod corpus;
+mod excel;
+mod files;
+mod powerpoint;
+mod protocol;
+mod server;
+mod validity;
+mod word;

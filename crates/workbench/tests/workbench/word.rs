@@ -1,0 +1,162 @@
+use regex::Regex;
+use workbench::profile::Profile;
+use workbench::protocol::Document;
+use workbench::word::WordDocument;
+
+use crate::client::Office;
+use crate::files::{DOCX, changed_parts, edited, part};
+
+type Word = Office<WordDocument>;
+
+const FIRST: &str = "body.paragraphs[0]";
+
+/// A shorthand for a body's XML: `|` parts paragraphs, `[…]` is a run, and `[b:…]`, `[hidden:…]`, `[ins:…]` and
+/// `[del:…]` are runs of those kinds.
+fn open(body: &str, profile: Profile) -> Word {
+    let runs = Regex::new(r"\[(?:(\w+):)?([^\]]*)\]").unwrap().replace_all(body, |found: &regex::Captures| {
+        let run = |format: &str, name| {
+            format!(r#"<w:r>{format}<w:{name} xml:space="preserve">{}</w:{name}></w:r>"#, &found[2])
+        };
+        match found.get(1).map(|kind| kind.as_str()) {
+            None => run("", "t"),
+            Some("b") => run("<w:rPr><w:b/></w:rPr>", "t"),
+            Some("hidden") => run("<w:rPr><w:vanish/></w:rPr>", "t"),
+            Some("ins") => format!(r#"<w:ins w:id="7" w:author="Ann">{}</w:ins>"#, run("", "t")),
+            Some(_) => format!(r#"<w:del w:id="8" w:author="Ann">{}</w:del>"#, run("", "delText")),
+        }
+    });
+    let body = format!("<w:body><w:p>{}</w:p><w:sectPr>", runs.replace('|', "</w:p><w:p>"));
+    Word::open(&edited(DOCX, "word/document.xml", "<w:body>.*<w:sectPr>", &body), profile)
+}
+
+/// The body of `xml` in the shorthand, where `¶ins` and `¶del` are tracked paragraph marks.
+fn shorthand(xml: &str) -> String {
+    const RULES: &[(&str, &str)] = &[
+        (r"(?s).*<w:body>(.*)<w:sectPr>.*", "$1"),
+        (r"<w:(ins|del) [^>]*/>", "¶$1"),
+        (r"<w:(ins|del) [^>]*><w:r>", "[$1:"),
+        (r"<w:r>", "["),
+        (r"<w:b/>", "b:"),
+        (r"</w:r>", "]"),
+        (r"</w:p>|<w:p/>", "|"),
+        (r"<[^>]*>", ""),
+        (r"\|$", ""),
+    ];
+    RULES
+        .iter()
+        .fold(xml.to_owned(), |xml, (pattern, to)| Regex::new(pattern).unwrap().replace_all(&xml, *to).into_owned())
+}
+
+#[track_caller]
+fn check_edit(tracked: bool, before: &str, edit: &str, after: &str) {
+    let mut word = open(before, Profile::Windows);
+    word.host.document.track(tracked).unwrap();
+    word.run(&format!("{FIRST}.{edit}"));
+    assert_eq!(shorthand(&part(&word.save(), "word/document.xml")), after, "{edit}");
+}
+
+#[track_caller]
+fn check_search(body: &str, arguments: &str, hits: &str) {
+    open(body, Profile::Windows).check(&format!("{FIRST}.search({arguments})[*].text"), hits);
+}
+
+#[test]
+fn text_has_marks_and_deletions_as_each_platform_gives_them() {
+    let body = r#"[a][del:b]<w:r><w:footnoteReference w:id="1"/><w:commentReference w:id="2"/><w:br/><w:sym/></w:r>"#;
+    open(body, Profile::Windows).check("body.paragraphs[*].text", r"['ab\u0002\u0005\u000b(']");
+    open(body, Profile::Mac).check("body.paragraphs[*].text", r"['a\u0002\u0005\u000b(']");
+    open(body, Profile::Web).check("body.paragraphs[*].text", r"['ab\u0002\u000b(']");
+}
+
+#[test]
+fn the_body_lists_the_paragraphs_in_tables() {
+    let mut word = Word::open(DOCX, Profile::Windows);
+    word.check("body.paragraphs[10].text", "'Item'");
+    word.check("body.paragraphs[10].tableNestingLevel", "1");
+    word.check("body.paragraphs[9].tableNestingLevel", "0");
+}
+
+#[test]
+fn search_has_words_traps() {
+    check_search("[aaaaa]", "'aa'", "['aa', 'aa']");
+    check_search("[Te][b:a tea]", "'tea'", "['Tea', 'tea']");
+    check_search("[Tea tea]", "'tea', {'matchCase': true}", "['tea']");
+    check_search("[it’s it's]", "'it`s'", "['it’s', 'it`s']");
+    check_search("[it’s it's]", "'it’s'", "['it’s']");
+    check_search("[x^2]", "'x^^2'", "['x^2']");
+    check_search("[a]<w:r><w:tab/></w:r>[b]", "'a^tb'", r"['a\tb']");
+    check_search(r#"[a]<w:r><w:footnoteReference w:id="1"/></w:r>[b]"#, "'ab'", "[]");
+    check_search("[Hello ][del:big ][World]", "'Hello World'", "[]");
+    check_search("[a ][hidden:secret]", "'secret'", "[]");
+
+    let mut word = open("[a]", Profile::Windows);
+    word.check(&format!("{FIRST}.search('{}')[*].text", "a".repeat(255)), "[]");
+    word.refuses(&format!("{FIRST}.search('{}')", "a".repeat(256)), "SearchStringInvalidOrTooLong");
+    word.refuses(&format!("{FIRST}.search('x^y')"), "SearchStringInvalidOrTooLong");
+    word.refuses(&format!("{FIRST}.search('{}')", "^^".repeat(8)), "GeneralException");
+}
+
+#[test]
+fn new_text_takes_the_formatting_of_what_it_replaces_or_joins() {
+    check_edit(false, "[a ][b:bc][ d]", "search('c d')[0].insertText('X', 'Replace')", "[a ][b:b][b:X]");
+    check_edit(false, "[a][b:b][c]", "search('b')[0].insertText('X', 'End')", "[a][b:b][b:X][c]");
+    check_edit(false, "[a][b:b][c]", "search('b')[0].insertText('X', 'Start')", "[a][b:X][b:b][c]");
+    check_edit(false, "[b:a][b]", "insertText('X', 'Replace')", "[b:X]");
+    check_edit(false, "[a😀b]", "search('b')[0].insertText('', 'Replace')", "[a😀]");
+    check_edit(false, "[ab]|[c]", r"search('a')[0].insertText('1\n2', 'End')", "[a][1]|[2][b]|[c]");
+    check_edit(false, "[a]", r"insertText('1\n\n2\n3\n', 'End').insertText('4', 'End')", "[a][1]||[2]|[3][4]|");
+    check_edit(false, "[ab]|[c]", "search('b^p')[0].insertText('', 'Replace')", "[a][c]");
+}
+
+#[test]
+fn tracked_edits_are_real_revisions() {
+    check_edit(true, "[a teh b]", "search('teh')[0].insertText('the', 'Replace')", "[a ][del:teh][ins:the][ b]");
+    check_edit(true, "[a]", r"insertText('\nb', 'End')", "¶ins[a]|[ins:b]");
+    check_edit(true, "[a]|[b]", "search('^p')[0].insertText('', 'Replace')", "¶del[a]|[b]");
+    check_edit(true, "[a]", "insertText('b', 'End').insertText('c', 'Replace')", "[a][ins:c]");
+    check_edit(false, "[ins:ab]", "search('a')[0].insertText('X', 'End')", "[ins:a][X][ins:b]");
+}
+
+#[test]
+fn a_range_follows_its_text() {
+    let mut word = open("[one two]|[three]", Profile::Windows);
+    let two = word.keep(&format!("{FIRST}.search('two')[0]"));
+    word.host.document.type_text("1:one", "a\nlonger start").unwrap();
+    word.check(&format!("{two}.text"), "'two'");
+    word.check(&format!("body.getRange('End').expandTo('{two}').text"), r"'two\rthree'");
+    word.check(&format!("{two}.paragraphs[*].text"), "['longer start two']");
+}
+
+#[test]
+fn ooxml_is_a_flat_package_that_ends_with_an_empty_paragraph() {
+    let mut word = open("[one ][b:two]|[three]", Profile::Windows);
+    let body = word.run("body.getOoxml()");
+    assert_eq!(shorthand(body.as_str().unwrap()), "[one ][b:two]|[three]|");
+    assert!(body.as_str().unwrap().contains(r#"<pkg:part pkg:name="/word/styles.xml""#));
+    assert_eq!(shorthand(word.run(&format!("{FIRST}.search('e tw')[0].getOoxml()")).as_str().unwrap()), "[e ][b:tw]|");
+}
+
+#[test]
+fn a_small_edit_keeps_the_footnote_and_replacing_the_paragraph_deletes_it() {
+    let mut word = Word::open(DOCX, Profile::Windows);
+    word.run("body.paragraphs[2].search('teh')[0].insertText('the', 'Replace')");
+    assert_eq!(changed_parts(DOCX, &word.save()), ["word/document.xml"]);
+    word.run("body.paragraphs[2].insertText('Short.', 'Replace')");
+    assert!(!part(&word.save(), "word/footnotes.xml").contains("March to May"));
+}
+
+#[test]
+fn the_user_and_the_add_in_share_the_selection() {
+    let mut word = open("[one two]|[three]|[four]", Profile::Windows);
+    word.check("getSelection().isEmpty", "true");
+    for (reference, text) in [("1:two", "'two'"), ("2", "'three'"), ("2-3", r"'three\rfour'")] {
+        word.host.document.select(reference).unwrap();
+        word.check("getSelection().text", text);
+        assert_eq!(word.host.document.selection(), reference);
+    }
+    word.run("body.paragraphs[2].select()");
+    assert_eq!(word.host.document.selection(), "3");
+    for reference in ["0", "4", "3-2", "1:nine", "x"] {
+        assert!(word.host.document.select(reference).is_err(), "{reference}");
+    }
+}
