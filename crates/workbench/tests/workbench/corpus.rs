@@ -19,7 +19,7 @@ fn corpus(kind: &str) -> Option<Vec<(String, Vec<u8>)>> {
     let Ok(entries) = std::fs::read_dir(folder.join(kind)) else {
         assert!(std::env::var("CI").as_deref() != Ok("true"), "the corpus is missing from {}", folder.display());
         // Unlike `eprintln!`, this is not captured.
-        writeln!(std::io::stderr(), "skipped: there is no corpus of {kind} files").unwrap();
+        std::io::stderr().write_all(format!("skipped: there is no corpus of {kind} files\n").as_bytes()).unwrap();
         return None;
     };
     let paths = entries.map(|entry| entry.unwrap().path());
@@ -79,6 +79,7 @@ fn tables_charts_pivots_and_hidden_sheets_are_found() {
     excel.check("worksheets.getItem('Sheet4').pivotTables[*].name", "['PivotTable1']");
     excel.refuses("worksheets.getItem('Sheet4').getRange('B4').formulas = [[1]]", "InvalidOperation");
     excel.check("worksheets.getItem('Table').tables[0].getRange().address", "'Table!A1:D4'");
+    excel.check("tables[0].getRange().address", "'Table!A1:D4'");
     assert!(excel.host.document.lacks().is_empty());
     excel.host.document.type_text("Table!A1", "Renamed").unwrap();
     assert_eq!(excel.host.document.lacks().len(), 1);

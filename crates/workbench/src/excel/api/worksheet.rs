@@ -17,13 +17,9 @@ fn find(book: &Workbook, args: &Args) -> Result<Option<usize>> {
     Ok(book.sheet_named(&key).or((0..book.sheets.len()).find(|sheet| id(book, *sheet) == key)))
 }
 
-fn named<T: Send + Sync + 'static>(all: Vec<T>, name: fn(&T) -> &String, args: &Args) -> Result<Reply> {
+fn named<T: Clone + Send + Sync + 'static>(all: &[T], name: fn(&T) -> &String, args: &Args) -> Result<Reply> {
     let wanted: String = args.get(0)?;
-    object(all.into_iter().find(|item| name(item).eq_ignore_ascii_case(&wanted)).ok_or_else(Error::not_found)?)
-}
-
-fn pivot_tables(book: &Workbook, sheet: usize) -> Vec<String> {
-    book.sheets[sheet].pivot_tables.iter().map(|pivot| pivot.name.clone()).collect()
+    object(all.iter().find(|item| name(item).eq_ignore_ascii_case(&wanted)).cloned().ok_or_else(Error::not_found)?)
 }
 
 pub fn define(api: &mut Api<Workbook>) {
@@ -44,9 +40,11 @@ pub fn define(api: &mut Api<Workbook>) {
             })
         })
         .get("protection", |_, &sheet| object(sheet))
-        .get("tables", |_, &sheet| object(sheet))
-        .get("charts", |_, &sheet| object(sheet))
-        .get("pivotTables", |_, &sheet| object(sheet))
+        .get("tables", |book, &sheet| object(book.sheets[sheet].tables.clone()))
+        .get("charts", |book, &sheet| object(book.sheets[sheet].charts.clone()))
+        .get("pivotTables", |book, &sheet| {
+            object(Vec::from_iter(book.sheets[sheet].pivot_tables.iter().map(|pivot| pivot.name.clone())))
+        })
         .call("activate", |book, &sheet, _| book.activate(sheet).and_then(|()| done()))
         .call("getRange", |book, &sheet, args| {
             let Some(address) = args.get::<Option<String>>(0)? else { return object(Area::whole(sheet)) };
@@ -60,21 +58,21 @@ pub fn define(api: &mut Api<Workbook>) {
 
     api.class::<usize>("WorksheetProtection").get("protected", |book, &sheet| value(book.sheets[sheet].protected));
 
-    api.class::<usize>("TableCollection")
-        .items(|book, &sheet| objects(book.sheets[sheet].tables.clone()))
-        .call("getItem", |book, &sheet, args| named(book.sheets[sheet].tables.clone(), |table| &table.name, args));
+    // In a later batch, office.js looks for a sheet's table among the workbook's.
+    api.class::<()>("Workbook")
+        .get("tables", |book, _| object(Vec::from_iter(book.sheets.iter().flat_map(|sheet| sheet.tables.clone()))));
+    api.class::<Vec<Table>>("TableCollection")
+        .items(|_, tables| objects(tables.clone()))
+        .call("getItem", |_, tables, args| named(tables, |table| &table.name, args));
     api.class::<Table>("Table")
         .key(|_, table| value(&table.name))
         .get("name", |_, table| value(&table.name))
         .call("getRange", |_, table, _| object(table.area));
 
-    api.class::<usize>("ChartCollection")
-        .items(|book, &sheet| objects(book.sheets[sheet].charts.clone()))
-        .call("getItem", |book, &sheet, args| named(book.sheets[sheet].charts.clone(), |name| name, args));
-    api.class::<usize>("PivotTableCollection")
-        .items(|book, &sheet| objects(pivot_tables(book, sheet)))
-        .call("getItem", |book, &sheet, args| named(pivot_tables(book, sheet), |name| name, args));
-    for class in ["Chart", "PivotTable"] {
+    for (collection, class) in [("ChartCollection", "Chart"), ("PivotTableCollection", "PivotTable")] {
+        api.class::<Vec<String>>(collection)
+            .items(|_, names| objects(names.clone()))
+            .call("getItem", |_, names, args| named(names, |name| name, args));
         api.class::<String>(class).key(|_, name| value(name)).get("name", |_, name| value(name));
     }
 }
