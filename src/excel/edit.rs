@@ -152,7 +152,11 @@ impl Executor for Editor {
         };
         let loads = writes.iter().map(|(edit, (_, sheet))| sheet.range(edit.area()).load(Range::ROW_HIDDEN));
         let hidden = batch.read(loads.collect::<Vec<_>>()).await?;
-        Ok(batch.commit(move || {
+        let has_formulas = writes
+            .iter()
+            .flat_map(|(edit, _)| &edit.cells)
+            .any(|cell| matches!(cell.after.content, Content::Formula(_)));
+        let commit = batch.commit(move || {
             for ((edit, (_, sheet)), hidden) in writes.iter().zip(hidden) {
                 let setters = [Range::set_number_format, Range::set_formulas, Range::set_number_format];
                 for (pass, set) in edit.passes().iter().zip(setters) {
@@ -162,6 +166,10 @@ impl Executor for Editor {
                     }
                 }
             }
+        });
+        let advice = "If Excel refused an argument, a formula is probably not valid. Use English names and commas.";
+        Ok(Box::pin(async move {
+            commit.await.map_err(|failure| if has_formulas { failure.advise(advice) } else { failure })
         }))
     }
 }

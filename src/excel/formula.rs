@@ -69,6 +69,17 @@ fn bracketed_length(text: &str) -> usize {
     text.len()
 }
 
+/// Excel refuses a broken formula without saying where or why, so the commonest fault is caught before.
+pub fn check_pairs(formula: &str) -> Result<()> {
+    let depth = tokens(formula).into_iter().try_fold(0_usize, |depth, token| match token {
+        "(" => Some(depth + 1),
+        ")" => depth.checked_sub(1),
+        _ if token.starts_with('"') && token.matches('"').count() % 2 == 1 => None,
+        _ => Some(depth),
+    });
+    if depth == Some(0) { Ok(()) } else { Err(Failure::invalid("The formula's parentheses or quotes do not pair up.")) }
+}
+
 /// The formula as Excel would copy it so many rows down and columns to the right.
 pub fn moved(formula: &str, rows: u32, columns: u32) -> Result<String> {
     let tokens = tokens(formula);

@@ -35,7 +35,8 @@ impl Deck {
     pub fn find(&self, reference: &str) -> Result<&Slide> {
         let reference = reference.trim();
         let by_number = self.slides.iter().find(|slide| reference.parse() == Ok(slide.number));
-        let by_half = || self.slides.iter().find(|slide| slide.id.split('#').next() == reference.strip_suffix('#'));
+        let by_half =
+            || self.slides.iter().find(|slide| slide.id.split('#').next() == Some(reference.trim_end_matches('#')));
         by_number.or_else(|| self.with_id(reference)).or_else(by_half).ok_or_else(|| {
             let slides = list(self.slides.iter().map(|slide| format!("{} (id {})", slide.number, slide.id)), 50);
             Failure::invalid(format!(

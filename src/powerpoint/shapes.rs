@@ -22,7 +22,7 @@ pub struct Shape {
     pub handle: api::Shape,
     pub id: String,
     pub name: String,
-    /// Of a placeholder, what it holds.
+    /// Of a placeholder that holds an object, that of the object.
     pub kind: ShapeType,
     pub role: Option<PlaceholderType>,
     /// Left, top, width and height.
@@ -100,8 +100,11 @@ pub async fn read(batch: &Batch, slides: &[&Slide], wanted: Wanted) -> Result<Ve
             .iter_mut()
             .for_each(|shapes| *shapes = std::mem::take(shapes).into_iter().find(is_title).into_iter().collect());
     }
-    read_contents(batch, &mut slides.iter_mut().flatten().filter(|shape| may_have_text(shape)).collect::<Vec<_>>())
-        .await?;
+    read_contents(
+        batch,
+        &mut slides.iter_mut().flatten().filter(|shape| may_have_text(shape.kind)).collect::<Vec<_>>(),
+    )
+    .await?;
     Ok(slides)
 }
 
@@ -111,14 +114,16 @@ async fn read_roles(batch: &Batch, placeholders: Vec<&mut Shape>) -> Result<()> 
     });
     let found = batch.read(loads.collect::<Vec<_>>()).await?;
     for (shape, (role, contained)) in placeholders.into_iter().zip(found) {
-        (shape.role, shape.kind) = (Some(role), contained.unwrap_or(shape.kind));
+        let is_object = |&kind: &ShapeType| kind == ShapeType::Table || !may_have_text(kind);
+        (shape.role, shape.kind) = (Some(role), contained.filter(is_object).unwrap_or(shape.kind));
     }
     Ok(())
 }
 
-fn may_have_text(shape: &Shape) -> bool {
-    use ShapeType::{Callout, Freeform, GeometricShape, Placeholder, Table, TextBox};
-    matches!(shape.kind, Callout | Freeform | GeometricShape | Placeholder | Table | TextBox)
+/// Older versions report many kinds as unsupported.
+fn may_have_text(kind: ShapeType) -> bool {
+    use ShapeType::{Callout, Freeform, GeometricShape, Placeholder, Table, TextBox, Unlisted, Unsupported};
+    matches!(kind, Callout | Freeform | GeometricShape | Placeholder | Table | TextBox | Unlisted | Unsupported)
 }
 
 /// One shape without a text frame fails the whole batch (office-js #4380), and its type does not always give it away.

@@ -86,7 +86,7 @@ async fn selection(deck: &Deck) -> Result<Option<String>> {
         .iter()
         .filter(|shape| chosen.is_empty() || is_meant(&shape.id) || shape.group.as_ref().is_some_and(is_meant));
     let lines: Vec<String> = meant.flat_map(|shape| shape.lines(1_000)).collect();
-    page.fill(chosen.is_empty().then(|| format!("Slide {} holds:", first.number)));
+    page.fill(chosen.is_empty().then(|| format!("Slide {} holds {}.", first.number, count(shapes.len(), "shape"))));
     let is_whole = page.fill(&lines) == lines.len();
     Ok(Some(page.finish((!is_whole).then(|| "list_slide_shapes has the rest.".to_owned()))))
 }

@@ -64,7 +64,9 @@ pub fn report(outcome: &Outcome<Made>, planned: usize) -> Result<String> {
             let missed = count(planned - made.len(), "place");
             (made, format!("Office left {missed} unchanged, without an error. Only these changed, and now hold:"))
         }
-        Outcome::Applied(made) => (made, "Applied. Read back from the document:".to_owned()),
+        Outcome::Applied(made) => {
+            (made, format!("Applied in {}. Read back from the document:", count(made.len(), "place")))
+        }
         Outcome::Unverified(_, failure) => {
             return Ok(format!("Office accepted the change, but it could not be read back. {failure}"));
         }
@@ -75,7 +77,7 @@ pub fn report(outcome: &Outcome<Made>, planned: usize) -> Result<String> {
     };
     let mut page = Page::new(RESULT_LIMIT);
     page.push(&opening);
-    let share = (page.room() / made.len().max(1)).clamp(200, RESULT_LIMIT / 2);
+    let share = (page.room() / made.len().max(1)).clamp(700, RESULT_LIMIT / 2);
     let rest = made.len() - page.fill(made.iter().map(|made| clip(&made.report, share)));
     Ok(page.finish((rest > 0).then(|| format!("{} changed too; read them to see how.", count(rest, "more place")))))
 }

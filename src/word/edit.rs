@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use deskhand_core::changes::path::{Commit, Executor, Found};
-use deskhand_core::changes::{Change, Edit, Place, reported};
+use deskhand_core::changes::{Change, Edit, Place, excerpts};
 use deskhand_core::text::{Lean, Rewrite, Splice, clip, is_mark};
 use deskhand_core::{Failure, Result};
 use serde::{Deserialize, Serialize};
@@ -13,19 +13,25 @@ use super::address::{Address, Directory};
 use super::document::Live;
 use super::locate::Locator;
 use super::paragraph::{Paragraph, without_controls};
+use super::render::{self, View};
 use crate::office::word::{self, InsertLocation, ParagraphInsertTextLocation, SearchOptions};
 use crate::office::{Batch, Collection};
+
+const LONGEST_REPORTED: usize = 600;
 
 /// A change to the words of one paragraph of the body.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TextEdit {
     pub address: Address,
     pub rewrite: Rewrite,
+    /// The paragraph with its markers, as it was just read back.
+    #[serde(skip)]
+    pub line: Option<String>,
 }
 
 impl Edit for TextEdit {
     fn inverse(&self) -> Self {
-        Self { address: self.address, rewrite: self.rewrite.inverse() }
+        Self { address: self.address, rewrite: self.rewrite.inverse(), line: None }
     }
 
     fn is_empty(&self) -> bool {
@@ -43,7 +49,10 @@ impl Edit for TextEdit {
     }
 
     fn report(&self) -> String {
-        format!("[{}] {}", self.address.index + 1, reported(&self.rewrite))
+        let line = self.line.clone().filter(|line| line.len() <= LONGEST_REPORTED);
+        line.unwrap_or_else(|| {
+            format!("[{}] (in part, and without markers) {}", self.address.index + 1, excerpts(&self.rewrite))
+        })
     }
 }
 
@@ -93,7 +102,8 @@ impl Executor for Editor {
             let Some(index) = found else { return document.unreadable.clone().map_or(Ok(None), Err) };
             let paragraph = document.editable(index)?.clone();
             let rewrite = edit.rewrite.measured(&paragraph.text);
-            let landed = TextEdit { address: directory.address(index, &rewrite), rewrite };
+            let line = Some(render::numbered(index, &paragraph, View::Current));
+            let landed = TextEdit { address: directory.address(index, &rewrite), rewrite, line };
             Ok(Some(Found {
                 landed,
                 target: Target { batch: batch.clone(), handle: handles[index].clone(), paragraph },

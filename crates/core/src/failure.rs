@@ -50,9 +50,22 @@ impl Failure {
         Self { message: format!("{part}: {}", self.message), ..self }
     }
 
-    /// Says which of several edits in one call failed, and that the others were not made either.
-    pub fn within_batch(self, index: usize, edits: usize) -> Self {
-        if edits > 1 { self.within(&format!("Edit {} of {edits}", index + 1)).and("No edit was made.") } else { self }
+    /// Fails with all that is wrong with the edits of one call, so that one more try can mend it all.
+    pub fn of_batch(outcomes: impl IntoIterator<Item = Result<()>>) -> Result<()> {
+        const MOST_NAMED: usize = 10;
+        let mut outcomes: Vec<_> = outcomes.into_iter().collect();
+        let edits = outcomes.len();
+        if edits == 1 {
+            return outcomes.remove(0);
+        }
+        let failures = outcomes.into_iter().zip(1..).filter_map(|(outcome, number)| Some((number, outcome.err()?)));
+        let failures: Vec<(usize, Self)> = failures.collect();
+        let Some((_, first)) = failures.first() else { return Ok(()) };
+        let told = failures.iter().take(MOST_NAMED).map(|(number, Self { message, advice, .. })| {
+            format!("Edit {number}: {message} {}", advice.as_deref().unwrap_or_default()).trim_end().to_owned()
+        });
+        let message = format!("{} of {edits} edits cannot be made, so none was. {first}", failures.len());
+        Err(Self::new(first.kind, message).advise(told.collect::<Vec<_>>().join("\n")))
     }
 
     /// Adds a sentence to the message.
@@ -65,5 +78,18 @@ impl Failure {
             Some(advice) => format!("Error: {}\n{advice}", self.message),
             None => format!("Error: {}", self.message),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_batch_names_every_edit_that_fails() {
+        let outcomes = [Err(Failure::invalid("A.").advise("Do b.")), Ok(()), Err(Failure::invalid("C."))];
+        let expected = "Error: 2 of 3 edits cannot be made, so none was. A.\nEdit 1: A. Do b.\nEdit 3: C.";
+        assert_eq!(Failure::of_batch(outcomes).unwrap_err().for_model(), expected);
+        assert_eq!(Failure::of_batch([Ok(()), Ok(())]), Ok(()));
     }
 }

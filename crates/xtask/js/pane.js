@@ -54,7 +54,10 @@ export class Pane {
     for (;;) {
       await ended.or(this.card).first().waitFor({ timeout: 0 });
       if (await ended.count()) return;
-      const button = await this.card.locator(".actions button").nth(answer === "approve" ? 0 : 1).elementHandle();
+      const button = await this.card
+        .locator(".actions button")
+        .nth(answer === "approve" ? 0 : 1)
+        .elementHandle();
       await button?.click();
       await button?.waitForElementState("hidden");
     }
@@ -82,10 +85,14 @@ export class Pane {
       return {
         size: root.dataset.size,
         end: root.dataset.end,
-        text: all(".reply").map((reply) => reply.dataset.source).join("\n\n"),
+        text: all(".reply")
+          .map((reply) => reply.dataset.source)
+          .join("\n\n"),
         reasoning: text(".reasoning p").trim(),
         notices: all(".notice").map((notice) => notice.textContent),
-        receipt: (all(".receipt .lines")[0]?.innerText ?? "").replace(/\n+/g, "\n"),
+        receipt: all(".receipt p, .receipt .place")
+          .map((line) => line.textContent)
+          .join("\n"),
         usage: { input: Number(input), output: Number(output), cached: Number(cached) },
         calls: all(".call").map((call) => ({
           name: text(".name", call),

@@ -43,13 +43,17 @@ export class Workbench {
    * @param {object} [body]
    */
   async ask(route, body) {
-    const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+    const post = body && {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(body),
+    };
     const response = await fetch(`${this.address}api/${route}`, post);
     if (!response.ok) throw new Error(await response.text());
     return response;
   }
 
-  /** @returns {Promise<{ syncs: number, writes: number, held: number, lacks: string[], selection: string }>} */
+  /** @returns {Promise<{ syncs: number, writes: number, held: number, lacks: string[], unimplemented: string[], selection: string }>} */
   async stats() {
     return (await this.ask("stats")).json();
   }

@@ -22,7 +22,7 @@ pub fn check(Arguments { browser }: Arguments) -> Result<()> {
     node::typings()?;
 
     if let Some(filter) = browser {
-        playwright.args(["--project", "development"]).args(filter);
+        playwright.arg("--project=development").args(filter);
     } else {
         lint()?;
         // One package at a time, so that each is built with the features that `start` and `run` give it.

@@ -22,9 +22,12 @@ pub struct Arguments {
     /// The browser keeps settings by port, so this stays the same from one start to the next
     #[arg(long, default_value_t = 4180)]
     port: u16,
+    /// Only print the address
+    #[arg(long)]
+    no_browser: bool,
 }
 
-pub fn start(Arguments { file, sample, office, port }: Arguments) -> Result<()> {
+pub fn start(Arguments { file, sample, office, port, no_browser }: Arguments) -> Result<()> {
     let file = file.unwrap_or_else(|| project::path(&format!("crates/workbench/samples/sample.{sample}")));
     ensure!(file.is_file(), "there is no file {}", file.display());
     let line = workbench::prepare()?;
@@ -39,7 +42,7 @@ pub fn start(Arguments { file, sample, office, port }: Arguments) -> Result<()> 
     if let Some(address) = printed.transpose()? {
         println!("{address}");
         shell::step(&format!("{} is open at {address} (Ctrl+C ends it)", file.display()));
-        if open::that_detached(&address).is_err() {
+        if !no_browser && open::that_detached(&address).is_err() {
             shell::step("No browser could be started: open that address in one");
         }
     }

@@ -30,7 +30,7 @@ const LONGEST_FORMULA: Utf16 = Utf16(8_192);
 struct Arguments {
     /// The range to write, or just its first cell.
     range: String,
-    /// Rows of cells, all of one length.
+    /// Rows of cells, all of one length. A column is [["a"], ["b"]].
     values: Vec<Vec<Entry>>,
     /// Repeats the values over all of the range, moving relative references as copying does. One formula alone always fills its range.
     fill: Option<bool>,
@@ -146,6 +146,7 @@ fn entered(
             if Utf16::len(text) > LONGEST_FORMULA {
                 return Err(Failure::invalid(format!("A formula can have at most {} characters.", LONGEST_FORMULA.0)));
             }
+            formula::check_pairs(text)?;
             Content::Formula(if (down, right) == (row, column) {
                 text.clone()
             } else {
@@ -301,6 +302,7 @@ mod tests {
             ("A1", json!([[1, 2], [3]]), "Row 2 of the values has 1 cell"),
             ("A1", json!([]), "no values"),
             ("A1", json!([[[1]]]), "must be a string"),
+            ("A1", json!([["=SUM(\")\",A2"]]), "do not pair up"),
             ("XFD1", json!([[1, 2]]), "off the sheet"),
             ("A:A", json!([["=1"]]), "at most 20000"),
             ("A1", json!([["x".repeat(32_768)]]), "at most 32767"),

@@ -30,8 +30,10 @@ struct Requested {
     /// Looks only in this shape, table or group.
     shape_id: Option<Id>,
     /// Looks only in this row of a table, counted from 1.
+    #[schemars(range(min = 1))]
     row: Option<usize>,
     /// Looks only in this column of a table, counted from 1.
+    #[schemars(range(min = 1))]
     column: Option<usize>,
     /// Exactly as it stands. Empty only to fill one empty shape or cell.
     old_text: String,
@@ -47,7 +49,7 @@ pub fn tool() -> Tool {
         title: "Edit slide text",
         description: "Replaces words in shapes, groups and tables, on any number of slides. Only the words that differ are \
                       touched, so formatting, bullets and links stay. All edits are matched against the text as it is \
-                      now, and are applied together or not at all.",
+                      now, and are applied together or not at all. A table cell with a link or mixed formatting cannot be edited.",
         needs: TextRange::NEEDS_GET_SUBSTRING,
     };
     Tool::writes(about, Risk::Medium, plan)
@@ -67,16 +69,7 @@ impl Texts for Spots<'_> {
 
 async fn plan(Arguments { edits }: Arguments, _: Context) -> Result<Plan<TextEdit>> {
     let deck = Deck::open().await?;
-    let in_edit = |index| {
-        let edits = edits.len();
-        move |failure: Failure| failure.within_batch(index, edits)
-    };
-    let named: Vec<&Slide> = edits
-        .iter()
-        .enumerate()
-        .map(|(index, edit)| deck.find(&edit.slide.0).map_err(in_edit(index)))
-        .collect::<Result<_>>()?;
-    let mut slides = named.clone();
+    let mut slides: Vec<&Slide> = edits.iter().filter_map(|edit| deck.find(&edit.slide.0).ok()).collect();
     slides.sort_by_key(|slide| slide.number);
     slides.dedup_by_key(|slide| slide.number);
     let shapes = shapes::read(&deck.batch, &slides, Wanted::Everything).await?;
@@ -85,10 +78,10 @@ async fn plan(Arguments { edits }: Arguments, _: Context) -> Result<Plan<TextEdi
     let spots = Spots(all.collect());
 
     let mut replacer = Replacer::new(&spots, edits.len())?;
-    for (index, (edit, slide)) in edits.iter().zip(named).enumerate() {
-        let shapes = &shapes[slides.partition_point(|other| other.number < slide.number)];
-        add(&mut replacer, &spots, edit, slide, shapes).map_err(in_edit(index))?;
-    }
+    Failure::of_batch(edits.iter().map(|edit| {
+        let slide = deck.find(&edit.slide.0)?;
+        add(&mut replacer, &spots, edit, slide, &shapes[slides.partition_point(|other| other.number < slide.number)])
+    }))?;
     let formats = formats(&deck, &spots, replacer.changed().collect()).await?;
     let whole = |index| vec![Run { range: 0..spots.text(index).len(), is_link: false }];
     let replaced =
@@ -99,16 +92,14 @@ async fn plan(Arguments { edits }: Arguments, _: Context) -> Result<Plan<TextEdi
         rewrite: rewrite.clone(),
     };
     let mut plan = Plan::new(format!("Edit {}", count(replaced.len(), "text")), replaced.iter().map(edit).collect());
-    for Replaced { index, .. } in replaced.iter().filter(|replaced| spots.0[replaced.index].0.cell.is_some()) {
-        if !formats.get(index).is_some_and(|format| format.is_uniform) {
-            let message = format!(
-                "PowerPoint can only replace a cell whole, which would flatten the formatting of {}.",
-                spots.name(*index)
-            );
-            return Err(
-                Failure::invalid(message).advise("Leave this cell out, and tell the user what to change in it.")
-            );
-        }
+    let is_mixed =
+        |index: &usize| spots.0[*index].0.cell.is_some() && !formats.get(index).is_some_and(|it| it.is_uniform);
+    let mixed: Vec<String> =
+        replaced.iter().map(|it| it.index).filter(is_mixed).map(|index| spots.name(index)).collect();
+    if !mixed.is_empty() {
+        let cause = "PowerPoint can only replace a cell whole, which would lose a link or flatten the formatting of";
+        return Err(Failure::invalid(format!("No edit was made. {cause} {}.", mixed.join("; ")))
+            .advise("Send the other edits again, and tell the user what to change in those cells."));
     }
     plan.loses_formatting_of(replaced.iter().filter(|it| formats.contains_key(&it.index)).flat_map(|it| &it.lost));
     if replaced.iter().any(|replaced| !formats.contains_key(&replaced.index)) {
@@ -147,7 +138,7 @@ fn add(replacer: &mut Replacer<Spots>, spots: &Spots, edit: &Requested, slide: &
     if scope.is_empty() {
         return Err(caveat(
             Failure::invalid(format!("Nothing there on slide {} holds text.", slide.number))
-                .advise("list_slide_shapes shows what does."),
+                .advise("list_slide_shapes shows what does. Rows and columns count from 1."),
         ));
     }
     let replacement = Replacement::new(&edit.old_text, &edit.new_text, edit.all == Some(true))?;

@@ -56,10 +56,17 @@ pub fn parse(xml: &str) -> Result<(Vec<Paragraph>, Vec<Story>)> {
         stories.push(Story { part: Part::TextBoxes, name, paragraphs: parser.story(content) });
     }
     for (part, element, noun) in [(Part::Headers, "hdr", "header"), (Part::Footers, "ftr", "footer")] {
-        for (index, (name, content)) in roots(element).enumerate() {
+        let read = roots(element).map(|(name, content)| {
             parser.links = links_of(name);
-            stories.push(Story { part, name: format!("{noun} {}", index + 1), paragraphs: parser.story(content) });
-        }
+            parser.story(content)
+        });
+        // Word keeps an empty one for each kind of page.
+        let filled = read.filter(|paragraphs| paragraphs.iter().any(|paragraph| !paragraph.pieces.is_empty()));
+        stories.extend(filled.zip(1..).map(|(paragraphs, number)| Story {
+            part,
+            name: format!("{noun} {number}"),
+            paragraphs,
+        }));
     }
     for (part, element) in [(Part::Footnotes, "footnotes"), (Part::Endnotes, "endnotes"), (Part::Comments, "comments")]
     {
@@ -73,7 +80,6 @@ pub fn parse(xml: &str) -> Result<(Vec<Paragraph>, Vec<Story>)> {
             stories.push(Story { part, name, paragraphs: parser.story(note) });
         }
     }
-    stories.retain(|story| story.paragraphs.iter().any(|paragraph| !paragraph.pieces.is_empty()));
     Ok((body, stories))
 }
 

@@ -1,7 +1,7 @@
 use deskhand_core::agent::approval::Risk;
 use deskhand_core::changes::Plan;
 use deskhand_core::text::replace::{Replaced, Replacement, Replacer, Texts};
-use deskhand_core::text::{Case, Rewrite, count, find_all, markers};
+use deskhand_core::text::{Case, Rewrite, count, find_all, list, markers};
 use deskhand_core::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -27,7 +27,11 @@ struct Requested {
     /// Plain text without a paragraph break; ⟦br⟧ breaks the line. Empty deletes.
     new_text: String,
     /// Looks only in this paragraph.
+    #[schemars(range(min = 1))]
     paragraph: Option<usize>,
+    /// Looks from `paragraph` up to this one.
+    #[schemars(range(min = 1))]
+    through: Option<usize>,
     /// Changes every match, inside longer words too. Otherwise old_text must match exactly once.
     all: Option<bool>,
 }
@@ -57,10 +61,7 @@ impl Texts for Document {
 fn plan(document: &Document, requested: &[Requested]) -> Result<Plan<TextEdit>> {
     let everywhere: Vec<usize> = (0..document.body.len()).collect();
     let mut replacer = Replacer::new(document, requested.len())?;
-    for (index, edit) in requested.iter().enumerate() {
-        let added = add(&mut replacer, document, edit, &everywhere);
-        added.map_err(|failure| failure.within_batch(index, requested.len()))?;
-    }
+    Failure::of_batch(requested.iter().map(|edit| add(&mut replacer, document, edit, &everywhere)))?;
     replacer.changed().try_for_each(|index| document.editable(index).map(drop))?;
     let replaced = replacer.finish(|index| document.body[index].runs())?;
 
@@ -68,6 +69,7 @@ fn plan(document: &Document, requested: &[Requested]) -> Result<Plan<TextEdit>> 
     let edit = |Replaced { index, rewrite, .. }: &Replaced| TextEdit {
         address: directory.address(*index, rewrite),
         rewrite: rewrite.clone(),
+        line: None,
     };
     let mut plan =
         Plan::new(format!("Edit {}", count(replaced.len(), "paragraph")), replaced.iter().map(edit).collect());
@@ -82,16 +84,26 @@ fn add(replacer: &mut Replacer<Document>, document: &Document, edit: &Requested,
             .advise("Make one edit for each paragraph. Paragraphs cannot be added or joined."));
     }
     let replacement = Replacement::new(&edit.old_text, &edit.new_text, edit.all == Some(true))?;
-    let named = edit.paragraph.map(|number| document.index(number)).transpose()?.map(|index| [index]);
-    let scope = named.as_ref().map_or(everywhere, |index| index);
+    let index = |number: Option<usize>| number.map(|number| document.index(number)).transpose();
+    let (first, end) = (
+        index(edit.paragraph)?.unwrap_or(0),
+        index(edit.through.or(edit.paragraph))?.map_or(everywhere.len(), |last| last + 1),
+    );
+    let scope = everywhere.get(first..end).filter(|scope| !scope.is_empty());
+    let scope = scope.ok_or_else(|| Failure::invalid("through is before paragraph."))?;
     replacer
         .add(&replacement, scope, "Quote more of the words around it, name its paragraph, or set all to true.")
         .map_err(|failure| {
             let has_it = |text: &str| !find_all(text, replacement.old(), Case::Sensitive).is_empty();
             let story =
                 document.stories.iter().find(|story| story.paragraphs.iter().any(|paragraph| has_it(&paragraph.text)));
+            let elsewhere = list(
+                everywhere.iter().filter(|&&index| has_it(document.text(index))).map(|index| (index + 1).to_string()),
+                10,
+            );
             match story {
                 _ if scope.iter().any(|&index| has_it(document.text(index))) => failure,
+                _ if !elsewhere.is_empty() => failure.advise(format!("It stands in paragraph {elsewhere}.")),
                 Some(story) => failure.advise(format!("It stands in {}, and only the body can be edited.", story.name)),
                 None if replacement.old().contains('\n') => {
                     failure.advise("old_text cannot span paragraphs. Make one edit for each.")
@@ -154,7 +166,7 @@ mod tests {
         <p><r><rPr><vanish/></rPr><t>secret</t></r><ins author="A"><r><t> added</t></r></ins></p>"#;
 
     fn planned(old: &str, new: &str, paragraph: Option<usize>) -> Result<Plan<TextEdit>> {
-        let edit = Requested { old_text: old.into(), new_text: new.into(), paragraph, all: None };
+        let edit = Requested { old_text: old.into(), new_text: new.into(), paragraph, ..Requested::default() };
         plan(&Document { is_tracking: Some(false), ..document(BODY) }, &[edit])
     }
 
@@ -169,11 +181,25 @@ mod tests {
     }
 
     #[test]
+    fn all_matches_can_be_kept_to_a_span() {
+        let edit = Requested {
+            old_text: "a".into(),
+            new_text: "b".into(),
+            paragraph: Some(2),
+            through: Some(3),
+            all: Some(true),
+        };
+        let plan = plan(&document(&"<p><r><t>a</t></r></p>".repeat(4)), &[edit]).unwrap();
+        assert_eq!(plan.edits.iter().map(|edit| edit.address.index).collect::<Vec<_>>(), [1, 2]);
+    }
+
+    #[test]
     fn what_cannot_be_done_is_refused_with_its_cause() {
         for (old, new, paragraph, cause) in [
             ("teh", "a\nb", None, "paragraph break"),
             ("teh", "the", Some(3), "they run from 1 to 2"),
             ("teh", "the", Some(0), "no paragraph 0"),
+            ("teh", "the", Some(2), "It stands in paragraph 1."),
             ("Note", "x", None, "It stands in footnote 1"),
             ("spring\nsecret", "x", None, "cannot span paragraphs"),
             ("secret", "open", None, "hidden text in paragraph 2"),

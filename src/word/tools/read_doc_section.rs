@@ -79,15 +79,18 @@ fn section(document: &Document, heading: &str) -> Result<Range<usize>> {
     let is_whole =
         |&index: &usize| place(index).is_some_and(|at| body[index].text.replace(is_mark, "").trim().len() <= at.len());
     let whole: Vec<usize> = partial.iter().copied().filter(is_whole).collect();
-    let listed = |indexes: &[usize]| {
-        list(indexes.iter().map(|&at| clip(&render::numbered(at, &body[at], View::Current), 100)), 60)
+    let end = |start: usize| {
+        all.iter()
+            .copied()
+            .find(|&index| index > start && body[index].heading <= body[start].heading)
+            .unwrap_or(body.len())
     };
+    let entry =
+        |&at: &usize| format!("{} (to {})", clip(&render::numbered(at, &body[at], View::Current), 100), end(at));
+    let listed = |indexes: &[usize]| list(indexes.iter().map(entry), 60);
 
     match if whole.is_empty() { &partial[..] } else { &whole[..] } {
-        [start] => {
-            let next = all.iter().find(|&index| index > start && body[*index].heading <= body[*start].heading);
-            Ok(*start..next.copied().unwrap_or(body.len()))
-        }
+        [start] => Ok(*start..end(*start)),
         [] if all.is_empty() => {
             Err(Failure::invalid("The document has no headings.").advise("Use from and to, or search_doc_text."))
         }
@@ -132,7 +135,7 @@ mod tests {
         assert_eq!(headed("costs"), "[1] ⟦Heading 1⟧Costs\n[2] ⟦Heading 2⟧Costs abroad\n[3] text");
         assert_eq!(headed("Risks"), "[4] ⟦Heading 1⟧Risks abroad");
         assert!(headed("abroad").starts_with("Error: 2 headings match"));
-        assert!(headed("Plans").contains("The headings: [1] ⟦Heading 1⟧Costs, [2]"));
+        assert!(headed("Plans").contains("The headings: [1] ⟦Heading 1⟧Costs (to 3), [2]"));
     }
 
     #[test]

@@ -8,5 +8,5 @@ mod receipt;
 
 pub use journal::{Direction, Entry, EntryId, Journal, Standing, TurnId};
 pub use plan::{Edit, Plan, Proposal, UndoPromise};
-pub use preview::{CellChange, Change, Place, Preview, Segment, reported};
+pub use preview::{CellChange, Change, Place, Preview, Segment, excerpts};
 pub use receipt::{Line, Receipt};

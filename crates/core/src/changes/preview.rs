@@ -52,31 +52,38 @@ impl From<&Rewrite> for Preview {
         };
         let head = |text: &str| excerpt(text, 0..0, CONTEXT);
         let tail = |text: &str| excerpt(text, text.len()..text.len(), CONTEXT);
-        for (index, splice) in rewrite.splices().iter().enumerate() {
-            let kept = &before[at..splice.range.start];
+        // Changed words with only a space between them read better as one change.
+        let phrases = rewrite.splices().chunk_by(|a, b| matches!(&before[a.range.end..b.range.start], "" | " "));
+        for (index, phrase) in phrases.enumerate() {
+            let (start, end) = (phrase[0].range.start, phrase[phrase.len() - 1].range.end);
+            let kept = &before[at..start];
             match index {
                 0 => push(Segment::Kept, &tail(kept)),
                 _ if kept.chars().count() <= 2 * CONTEXT => push(Segment::Kept, kept),
                 _ => push(Segment::Kept, &format!("{} {}", head(kept), tail(kept))),
             }
-            push(Segment::Removed, &before[splice.range.clone()]);
-            push(Segment::Added, &splice.text);
-            at = splice.range.end;
+            at = start;
+            let mut added = String::new();
+            for splice in phrase {
+                added.extend([&before[at..splice.range.start], &splice.text]);
+                at = splice.range.end;
+            }
+            push(Segment::Removed, &before[start..end]);
+            push(Segment::Added, &added);
         }
         push(Segment::Kept, &head(&before[at..]));
         Self::Text(segments)
     }
 }
 
-/// For the model: the text after a rewrite. Of a long one, only the words around each change.
-pub fn reported(rewrite: &Rewrite) -> String {
-    let after = rewrite.after();
-    let Preview::Text(segments) = Preview::from(rewrite) else { return escape(&after) };
-    let shortened = segments.iter().filter_map(|segment| match segment {
+/// For the model: the words around each change, once it is made.
+pub fn excerpts(rewrite: &Rewrite) -> String {
+    let Preview::Text(segments) = Preview::from(rewrite) else { return String::new() };
+    let after = segments.iter().filter_map(|segment| match segment {
         Segment::Kept(text) | Segment::Added(text) => Some(text.as_str()),
         Segment::Removed(_) => None,
     });
-    escape(&if after.len() <= 8 * CONTEXT { after } else { shortened.collect() })
+    escape(&after.collect::<String>())
 }
 
 #[cfg(test)]
@@ -84,10 +91,17 @@ mod tests {
     use super::*;
 
     #[test]
+    fn neighbouring_words_are_one_change() {
+        let expected =
+            [Segment::Kept("must ".into()), Segment::Removed("sign it".into()), Segment::Added("be signed".into())];
+        assert_eq!(Preview::from(&Rewrite::between("must sign it", "must be signed")), Preview::Text(expected.into()));
+    }
+
+    #[test]
     fn context_is_shortened_and_changes_are_not() {
         let (filler, long) = ("x ".repeat(100), "y".repeat(500));
         let preview = Preview::from(&Rewrite::between(&format!("{filler}a."), &format!("{filler}{long}.")));
-        let kept = Segment::Kept(format!("…{}", "x ".repeat(30)));
+        let kept = Segment::Kept(format!("…{}", "x ".repeat(29)));
         let expected = vec![kept, Segment::Removed("a".into()), Segment::Added(long), Segment::Kept(".".into())];
         assert_eq!(preview, Preview::Text(expected));
     }

@@ -57,6 +57,9 @@ pub fn find_all(haystack: &str, needle: &str, case: Case) -> Vec<Range<usize>> {
 pub fn excerpt(text: &str, range: Range<usize>, context: usize) -> String {
     let start = text[..range.start].char_indices().rev().take(context).last().map_or(range.start, |(at, _)| at);
     let end = text[range.end..].char_indices().nth(context).map_or(text.len(), |(at, _)| range.end + at);
+    // A cut falls between words, where there is a space to cut at.
+    let start = text[start..range.start].find(' ').filter(|_| start > 0).map_or(start, |space| start + space + 1);
+    let end = text[range.end..end].rfind(' ').filter(|_| end < text.len()).map_or(end, |space| range.end + space);
     let ellipsis = |is_cut| if is_cut { "…" } else { "" };
     format!("{}{}{}", ellipsis(start > 0), text[start..end].replace(is_mark, ""), ellipsis(end < text.len()))
 }

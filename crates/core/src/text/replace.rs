@@ -123,9 +123,14 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
     pub fn finish(self, runs: impl Fn(usize) -> Vec<Run>) -> Result<Vec<Replaced>> {
         let mut replaced = Vec::new();
         for (index, splices) in self.splices {
-            let splices = joined(splices).ok_or_else(|| {
-                Failure::invalid(format!("Two edits change the same words in {}.", self.texts.name(index)))
-                    .advise("Every edit is matched against the text as it is now. Make them one edit.")
+            let splices = joined(splices).map_err(|at| {
+                let words = markers::escape(&excerpt(self.texts.text(index), at, 20));
+                Failure::invalid(format!(
+                    "Two edits change the same words in {}: “{}”.",
+                    self.texts.name(index),
+                    clip(&words, 200)
+                ))
+                .advise("Every edit is matched against the text as it is now. Make them one edit.")
             })?;
             let (rewrite, lost) = fit(self.texts.text(index), &runs(index), splices);
             if rewrite.after() != rewrite.before() {
@@ -174,13 +179,14 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
     }
 }
 
-/// Sorted, with those that touch made one. `None` if two overlap or insert at the same place.
-fn joined(mut splices: Vec<Splice>) -> Option<Vec<Splice>> {
+/// Sorted, with those that touch made one. An error is where two overlap or insert at the same place, and disagree.
+fn joined(mut splices: Vec<Splice>) -> Result<Vec<Splice>, Range<usize>> {
     splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
+    splices.dedup();
     let mut joined: Vec<Splice> = Vec::new();
     for splice in splices {
         match joined.last_mut() {
-            Some(last) if splice.range.start < last.range.end || splice.range == last.range => return None,
+            Some(last) if splice.range.start < last.range.end || splice.range == last.range => return Err(splice.range),
             Some(last) if splice.range.start == last.range.end => {
                 last.range.end = splice.range.end;
                 last.text.push_str(&splice.text);
@@ -188,7 +194,7 @@ fn joined(mut splices: Vec<Splice>) -> Option<Vec<Splice>> {
             _ => joined.push(splice),
         }
     }
-    Some(joined)
+    Ok(joined)
 }
 
 #[cfg(test)]

@@ -117,6 +117,12 @@ fn the_documents_typography_stays_unless_the_edit_is_about_it() {
 }
 
 #[test]
+fn two_edits_that_agree_are_one() {
+    let replaced = replace(&[Styled::parse("one two")], &[("one two", "1 2"), ("one", "1")], false).unwrap();
+    assert_eq!(replaced[0].rewrite.after(), "1 2");
+}
+
+#[test]
 fn deleting_a_whole_run_is_reported_as_a_loss() {
     check("a *very* big one", "a very big", "a big", "a big one", &["very"]);
 }
@@ -129,7 +135,11 @@ fn what_is_unclear_is_refused_with_the_candidates() {
         "“fee” occurs 2 times.\nName the line.\nline 1: the fee\nline 2: a fee",
     );
     refused(&["Other", "The Quick fox"], &[("the quick fox", "x")], "The nearest text is in line 2: The Quick fox");
-    refused(&["one two"], &[("one two", "1 two"), ("one", "uno")], "Two edits change the same words in line 1.");
+    refused(
+        &["one two"],
+        &[("one two", "1 two"), ("one", "uno")],
+        "Two edits change the same words in line 1: “one two”.",
+    );
     refused(&["one"], &[("", "x")], "old_text is empty.");
     refused(&["one"], &[("one", "⟦b⟧one⟦/b⟧")], "The new text is the same as the old.");
     refused(&["one"], &[("one", "a\u{2}")], "U+0002");

@@ -1,0 +1,20 @@
+// `cargo xtask test` runs this, after building what the tests need.
+
+import { defineConfig } from "@playwright/test";
+import { launchOptions } from "./crates/xtask/js/workbench.js";
+
+export default defineConfig({
+  testDir: "tests",
+  outputDir: "target/test-results",
+  reporter: "list",
+  forbidOnly: Boolean(process.env.CI),
+  fullyParallel: true,
+  workers: 2,
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  use: { launchOptions, viewport: { width: 320, height: 700 }, actionTimeout: 30_000 },
+  projects: [
+    { name: "development", testIgnore: "release.spec.js" },
+    { name: "release", testMatch: "release.spec.js" },
+  ],
+});

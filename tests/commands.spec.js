@@ -1,0 +1,132 @@
+// `cargo xtask run` and `start`, as other programs and people use them.
+
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createInterface } from "node:readline";
+import { Pane } from "../crates/xtask/js/pane.js";
+import { call, expect, test, text } from "./support/desk.js";
+import { part, sample } from "./support/files.js";
+
+const FIX = { edits: [{ old_text: "teh", new_text: "the" }] };
+
+const run = (flags, env) =>
+  new Promise((resolve) => {
+    execFile(
+      process.env.DESKHAND_XTASK,
+      ["run", ...flags],
+      { env: { ...process.env, ...env } },
+      (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+
+test("run prints the whole JSON of its contract, and saves the file and a picture", async ({ provider }, info) => {
+  const [saved, picture] = [info.outputPath("out.docx"), info.outputPath("pane.png")];
+  provider.script(
+    { reasoning: "A typo.", text: "One moment.", ...call("edit_doc_text", FIX) },
+    text("**Fixed.**"),
+    text(""),
+  );
+  const flags = [
+    "--say",
+    "Fix it",
+    "--say",
+    "Thanks",
+    "--base-url",
+    provider.baseUrl,
+    "--model",
+    "m",
+    "--select",
+    "3:teh",
+    "--instructions",
+    "Be terse.",
+  ];
+  const { code, stdout } = await run([sample("docx"), ...flags, "--save", saved, "--screenshot", picture], {
+    DESKHAND_API_KEY: "sk-1",
+  });
+
+  expect(code).toBe(0);
+  const { turns } = JSON.parse(stdout);
+  expect(turns[0]).toEqual({
+    size: "standard",
+    end: "answered",
+    text: "One moment.\n\n**Fixed.**",
+    reasoning: "A typo.",
+    notices: [],
+    receipt: "Edit 1 paragraph: done.\nParagraph 3",
+    syncs: 8,
+    usage: { input: 200, output: 20, cached: 80 },
+    calls: [
+      {
+        name: "edit_doc_text",
+        arguments: FIX,
+        asked: true,
+        result: expect.stringContaining("in the spring"),
+        status: "done",
+      },
+    ],
+  });
+  expect(turns[1]).toMatchObject({ end: "empty", receipt: "", notices: ["The model's reply was empty."] });
+  const [{ body, headers }] = provider.requests;
+  expect([body.model, headers.authorization]).toEqual(["m", "Bearer sk-1"]);
+  expect(body.messages.map((message) => message.content)).toEqual([
+    expect.stringContaining("Be terse."),
+    expect.stringContaining("Selected: “teh”"),
+  ]);
+  expect(part(await readFile(saved), "word/document.xml")).not.toContain("teh");
+  expect((await readFile(picture)).subarray(1, 4).toString()).toBe("PNG");
+});
+
+test("run exits 0 however the turns end", async ({ provider }) => {
+  provider.script(...Array(3).fill(call("write_range", { range: "H1", values: [[1]] })));
+  const { code, stdout } = await run([
+    sample("xlsx"),
+    "--say",
+    "Go",
+    "--base-url",
+    provider.baseUrl,
+    "--answer",
+    "reject",
+    "--office",
+    "2021",
+  ]);
+  expect([code, JSON.parse(stdout).turns[0].end]).toEqual([0, "denied"]);
+});
+
+test("run exits 1 when set-up fails, and 2 for a usage error or a flag that is not built yet", async ({ provider }) => {
+  const flags = ["--say", "Hi", "--base-url", provider.baseUrl];
+  for (const [line, code, cause] of [
+    [["missing.docx", ...flags], 1, "there is no file missing.docx"],
+    [["Cargo.toml", ...flags], 1, "Cargo.toml"],
+    [[sample("docx"), ...flags, "--select", "999"], 1, "999"],
+    [[sample("docx"), "--say", "Hi"], 2, "--base-url"],
+    [[sample("docx"), ...flags, "--office", "97"], 2, "365-windows"],
+    ...["--protocol gemini", "--answer nobody", "--step-limit 3", "--track-changes", "--attach a.csv"].map((flag) => [
+      [sample("docx"), ...flags, ...flag.split(" ")],
+      2,
+      "is not built yet",
+    ]),
+  ]) {
+    expect(await run(line), line.join(" ")).toEqual({ code, stdout: "", stderr: expect.stringContaining(cause) });
+  }
+});
+
+test("start opens the workbench with a sample and a working pane", async ({ page, provider }) => {
+  const start = spawn(process.env.DESKHAND_XTASK, ["start", "--port", "0", "--no-browser"], {
+    detached: true,
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  try {
+    const [address] = await once(createInterface(start.stdout), "line");
+    await page.setViewportSize({ width: 1100, height: 700 });
+    await page.goto(address);
+    const pane = new Pane(page.frameLocator("#pane"));
+    await pane.configure({ baseUrl: provider.baseUrl, model: "scripted" });
+    await expect(page.getByText("in teh spring")).toBeVisible();
+    provider.script(call("edit_doc_text", FIX), text("Fixed."));
+    await pane.finish(await pane.say("Fix it"));
+    await expect(page.getByText("in the spring")).toBeVisible();
+  } finally {
+    process.kill(-start.pid);
+  }
+});

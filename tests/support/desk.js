@@ -1,0 +1,87 @@
+// The fixture of every browser test: a file in the workbench, the pane beside it and a scripted model behind it.
+
+import { test as base, expect } from "@playwright/test";
+import { Pane } from "../../crates/xtask/js/pane.js";
+import { Workbench } from "../../crates/xtask/js/workbench.js";
+import { call, Provider, text } from "./provider.js";
+
+export { call, expect, text };
+
+class Desk {
+  constructor(page, workbench, provider) {
+    Object.assign(this, { page, workbench, provider, pane: new Pane(page) });
+  }
+
+  /** A whole turn. */
+  async turn(message, replies, answer) {
+    this.provider.script(...replies);
+    const turn = await this.pane.say(message);
+    await this.pane.finish(turn, answer);
+    return this.pane.read(turn);
+  }
+
+  /** A whole turn with one call, which it returns. */
+  async use(name, input, answer) {
+    return (await this.turn("Go on", [call(name, input), text("Done.")], answer)).calls[0];
+  }
+
+  /** A turn up to its card. `finish` answers it. */
+  async propose(name, input) {
+    this.provider.script(call(name, input), text("Done."));
+    const turn = await this.pane.say("Go on");
+    await expect(this.pane.card).toBeVisible();
+    const finish = async (answer) => {
+      await this.pane.finish(turn, answer);
+      return this.pane.read(turn);
+    };
+    return { turn, finish };
+  }
+
+  /** Clicks the last Undo or Redo button, and waits for it to become the other. */
+  async press(name) {
+    const turn = this.pane.turns.filter({ has: this.page.locator(".receipt .actions button") }).last();
+    await turn.getByRole("button", { name, exact: true }).click();
+    await expect(turn.getByRole("button", { name: name === "Undo" ? "Redo" : "Undo", exact: true })).toBeEnabled();
+  }
+
+  /** What the model is told with a message. */
+  async context() {
+    const { end, notices } = await this.turn("Hello", [text("Hi.")]);
+    expect({ end, notices }).toEqual({ end: "answered", notices: [] });
+    const block = (tag) => this.provider.lastMessage.match(new RegExp(`<${tag}>.*</${tag}>`, "s"))?.[0];
+    return { state: block("doc_state"), selection: block("user_selection"), events: block("pane_events") };
+  }
+}
+
+export const test = base.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  provider: async ({}, use) => {
+    const provider = await Provider.start();
+    await use(provider);
+    provider.stop();
+    expect(provider.problems).toEqual([]);
+  },
+
+  open: async ({ page, provider }, use) => {
+    const [workbenches, problems] = [[], []];
+    page.on("pageerror", (error) => problems.push(error.stack));
+    page.on("console", (line) => /Content Security Policy|panicked/.test(line.text()) && problems.push(line.text()));
+    await page.route(
+      (url) => url.hostname !== "127.0.0.1",
+      (route) => problems.push(`a request to ${route.request().url()}`) && route.abort(),
+    );
+    await use(async (file, { connect = true, ...options } = {}) => {
+      const workbench = await Workbench.start(file, options);
+      workbenches.push(workbench);
+      const desk = new Desk(page, workbench, provider);
+      await page.goto(`${workbench.address}pane/`);
+      if (connect) await desk.pane.configure({ baseUrl: provider.baseUrl, model: "scripted", ...options });
+      return desk;
+    });
+    for (const workbench of workbenches) {
+      problems.push(...(await workbench.stats()).unimplemented);
+      workbench.stop();
+    }
+    expect(problems).toEqual([]);
+  },
+});
