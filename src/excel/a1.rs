@@ -119,7 +119,7 @@ impl Area {
     }
 
     /// Its rows from `row` on, if there are any.
-    pub fn from_row(self, row: u32) -> Option<Self> {
+    pub fn rows_from(self, row: u32) -> Option<Self> {
         self.overlap(Self::new(row, 1, ROWS, COLUMNS))
     }
 

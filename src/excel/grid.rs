@@ -120,7 +120,7 @@ pub async fn merges(book: &Book, sheet: &Sheet, area: Area) -> Result<Vec<Area>>
             Ok(found) => merges.extend(found.iter().flat_map(|(_, address)| Area::all_in(address))),
             Err(failure) if failure.kind == FailureKind::Host && window.height() > 1 && splits < 40 => {
                 let upper = window.corner(window.height() / 2, window.width());
-                windows.extend(window.from_row(upper.last.row + 1).into_iter().chain([upper]));
+                windows.extend(window.rows_from(upper.last.row + 1).into_iter().chain([upper]));
                 splits += 1;
             }
             Err(failure) => return Err(failure),

@@ -13,6 +13,9 @@ use crate::office::Requirement;
 
 const PROMPT: &str = include_str!("prompt.md");
 
+/// The places that a reply names: where each stands in the text, and its reference for `go_to`.
+type References = Vec<(Range<usize>, String)>;
+
 /// The document at the moment of a message.
 pub struct Reading {
     pub snapshot: Snapshot,
@@ -30,8 +33,7 @@ pub struct Host {
     pub tools: Vec<Tool>,
     pub editor: Box<dyn Editor>,
     pub read: fn() -> LocalBoxFuture<'static, Result<Reading>>,
-    /// Finds the places that a reply names, each with its reference for `go_to`.
-    pub references: fn(&str) -> Vec<(Range<usize>, String)>,
+    pub references: fn(&str) -> References,
     pub go_to: fn(String) -> LocalBoxFuture<'static, Result<()>>,
 }
 

@@ -57,10 +57,10 @@ async fn read(Arguments { range, formats }: Arguments, context: Context) -> Resu
     let longest = if area.cells() == 1 { RESULT_LIMIT / 3 } else { LONGEST_CELL };
     let (mut next, mut grids, mut is_empty) = (Some(area.first), Vec::new(), true);
     for cells in STEPS {
-        let Some(rest) = next.and_then(|next| area.from_row(next.row)) else { break };
+        let Some(rest) = next.and_then(|next| area.rows_from(next.row)) else { break };
         let grid = grid::read_one(&book, sheet, rest.corner((cells / area.width()).max(1), area.width())).await?;
         let stop = show(&grid, longest, &mut page, &mut is_empty);
-        next = stop.or_else(|| area.from_row(grid.area.last.row + 1).map(|rest| rest.first));
+        next = stop.or_else(|| area.rows_from(grid.area.last.row + 1).map(|rest| rest.first));
         grids.push(grid);
         if stop.is_some() {
             break;
@@ -99,7 +99,7 @@ fn show(grid: &Grid, longest: usize, page: &mut Page, is_first: &mut bool) -> Op
 fn advice(sheet: &Sheet, area: Area, next: Position) -> String {
     let is_split = next.column > area.first.column;
     let rest_of_row = is_split.then(|| Area::new(next.row, next.column, next.row, area.last.column));
-    let rest = rest_of_row.into_iter().chain(area.from_row(next.row + u32::from(is_split)));
+    let rest = rest_of_row.into_iter().chain(area.rows_from(next.row + u32::from(is_split)));
     format!("Not shown: {}. Read that next if you need it.", list(rest.map(|area| area.on(&sheet.name)), 2))
 }
 
