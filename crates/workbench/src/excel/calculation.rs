@@ -10,7 +10,7 @@ use ironcalc::base::types::{Cell, FormulaValue, SheetData};
 use serde::Serialize;
 
 use super::area::Place;
-use crate::ooxml::{Node, Package};
+use crate::ooxml::{Node, Xml};
 
 /// `Excel.CalculationMode`.
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -32,10 +32,19 @@ pub struct Engine {
     corrections: HashMap<Place, Cell>,
 }
 
+fn parser_for(Model { workbook: book, .. }: &Model) -> Parser<'static> {
+    new_parser_english(book.get_worksheet_names(), book.get_defined_names_with_scope(), book.tables.clone())
+}
+
+fn styled_like(cell: &Cell, model: &Cell) -> Cell {
+    let mut cell = cell.clone();
+    cell.set_style(model.get_style());
+    cell
+}
+
 impl Engine {
     /// `root` is the workbook part's root element.
-    pub fn open(package: &Package, root: Node) -> Result<Self> {
-        let bytes = package.original();
+    pub fn open(bytes: &[u8], xml: &Xml, root: Node) -> Result<Self> {
         let load = || {
             let workbook = ironcalc::import::load_from_xlsx_bytes(bytes, "workbook", "en", "UTC")?;
             Model::from_workbook(workbook, "en").map_err(|message| anyhow!(message))
@@ -43,11 +52,9 @@ impl Engine {
         // IronCalc panics on some corrupt files.
         let model = std::panic::catch_unwind(load).unwrap_or(Err(anyhow!("IronCalc panicked")));
         let model = model.context("the workbook is corrupt, or beyond what IronCalc reads")?;
-        let book = &model.workbook;
-        let parser =
-            new_parser_english(book.get_worksheet_names(), book.get_defined_names_with_scope(), book.tables.clone());
+        let parser = parser_for(&model);
 
-        let setting = |name| package.xml.attribute_at(root, &["x:calcPr"], name);
+        let setting = |name| xml.attribute_at(root, &["x:calcPr"], name);
         let mode = match setting("calcMode") {
             Some("manual") => Mode::Manual,
             Some("autoNoTable") => Mode::AutomaticExceptTables,
@@ -70,12 +77,25 @@ impl Engine {
         if !std::mem::take(&mut self.stale) {
             return;
         }
-        // Under manual calculation a formula is calculated when it is entered, and not again.
+        self.recalculating(Model::evaluate);
+    }
+
+    /// Does what makes IronCalc calculate. Under manual calculation, a formula that has a result keeps it.
+    fn recalculating<T>(&mut self, work: impl FnOnce(&mut Model<'static>) -> T) -> T {
         let frozen = if self.mode == Mode::Manual { self.results() } else { HashMap::new() };
-        self.model.evaluate();
+        let outcome = work(&mut self.model);
         for (place, cell) in frozen {
             self.put(place, cell);
         }
+        outcome
+    }
+
+    pub fn add_sheet(&mut self, name: &str, id: u32) -> Result<()> {
+        let index = self.opened.len() as u32;
+        self.recalculating(|model| model.insert_sheet(name, index, Some(id))).map_err(|message| anyhow!(message))?;
+        self.opened.push(SheetData::default());
+        self.parser = parser_for(&self.model);
+        Ok(())
     }
 
     /// The ordinary formulas that have a result.
@@ -104,9 +124,14 @@ impl Engine {
         self.raw(place) != self.original(place)
     }
 
+    /// Whether a cell of the file is as it was, but perhaps for its style.
+    pub fn keeps_content(&self, place: Place) -> bool {
+        self.raw(place).zip(self.original(place)).is_some_and(|(now, before)| styled_like(&before, &now) == *now)
+    }
+
     pub fn cell(&self, place: Place) -> Option<Cow<'_, Cell>> {
         match self.corrections.get(&place) {
-            Some(cell) if !self.is_changed(place) => Some(Cow::Borrowed(cell)),
+            Some(cell) if self.keeps_content(place) => Some(Cow::Owned(styled_like(cell, &*self.raw(place)?))),
             _ => self.raw(place),
         }
     }

@@ -1,8 +1,8 @@
-//! Cell styles. One that a write needs is the copy of one in the file, with another number format or quote prefix.
+//! Cell styles. One that a write needs is the copy of one in the file, with what the write changes.
 
 use std::collections::HashMap;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use ironcalc::base::number_format::{get_default_num_fmt_id, get_num_fmt};
 use ironcalc::base::types::Styles;
 
@@ -28,6 +28,9 @@ pub struct Format {
     /// Whether the cell's text was entered after an apostrophe.
     pub quoted: bool,
     pub locked: bool,
+    /// Set where it overrides the base, as is `fill`, which is `RRGGBB`.
+    pub bold: Option<bool>,
+    pub fill: Option<String>,
 }
 
 /// Indexed by a cell's style.
@@ -46,7 +49,7 @@ impl Formats {
             let respelled = RESPELLED.iter().find(|(id, _)| *id == style.num_fmt_id).map(|(_, code)| code.to_string());
             let code = respelled.unwrap_or_else(|| normalised(&get_num_fmt(style.num_fmt_id, &styles.num_fmts)));
             let locked = xml.child(node, "x:protection").and_then(|it| xml.flag(it, "locked")).unwrap_or(true);
-            Format { base, code, quoted: style.quote_prefix, locked }
+            Format { base, code, quoted: style.quote_prefix, locked, bold: None, fill: None }
         };
         let all: Vec<_> = nodes.zip(&styles.cell_xfs).enumerate().map(format).collect();
         anyhow::ensure!(!all.is_empty(), "it has no cell styles");
@@ -70,6 +73,12 @@ impl Formats {
             xml.set_attribute(style, "numFmtId", &id.to_string());
             xml.set_attribute(style, "applyNumberFormat", "1");
             xml.set_attribute(style, "quotePrefix", if format.quoted { "1" } else { "0" });
+            if let Some(bold) = format.bold {
+                set_bold(xml, root, style, bold).context("the styles lack a cell's font")?;
+            }
+            if let Some(color) = &format.fill {
+                set_fill(xml, root, style, color).context("the styles have no fills")?;
+            }
             xml.append(list, style);
             xml.set_attribute(list, "count", &self.all.len().to_string());
         }
@@ -80,6 +89,41 @@ impl Formats {
 /// A format code as Excel reads it back.
 pub fn normalised(code: &str) -> String {
     if code.is_empty() || code.eq_ignore_ascii_case(GENERAL) { GENERAL } else { code }.to_owned()
+}
+
+/// Returns the index of `item`, as an attribute's value.
+fn add_to_list(xml: &mut Xml, list: Node, item: Node) -> String {
+    let index = xml.children(list).count();
+    xml.append(list, item);
+    xml.set_attribute(list, "count", &(index + 1).to_string());
+    index.to_string()
+}
+
+fn set_bold(xml: &mut Xml, root: Node, style: Node, bold: bool) -> Option<()> {
+    let fonts = xml.child(root, "x:fonts")?;
+    let old = xml.children(fonts).nth(xml.number(style, "fontId").unwrap_or(0))?;
+    let font = xml.copy(old);
+    xml.detach_children(font, "x:b");
+    if bold {
+        let switch = xml.element("x:b", &[]);
+        xml.prepend(font, switch);
+    }
+    let id = add_to_list(xml, fonts, font);
+    xml.set_attribute(style, "fontId", &id);
+    xml.set_attribute(style, "applyFont", "1");
+    Some(())
+}
+
+fn set_fill(xml: &mut Xml, root: Node, style: Node, color: &str) -> Option<()> {
+    let fills = xml.child(root, "x:fills")?;
+    let (fill, pattern) = (xml.element("x:fill", &[]), xml.element("x:patternFill", &[("patternType", "solid")]));
+    let color = xml.element("x:fgColor", &[("rgb", &format!("FF{color}"))]);
+    xml.append(pattern, color);
+    xml.append(fill, pattern);
+    let id = add_to_list(xml, fills, fill);
+    xml.set_attribute(style, "fillId", &id);
+    xml.set_attribute(style, "applyFill", "1");
+    Some(())
 }
 
 /// Adds the format to the style sheet `root` if it is new.
@@ -123,13 +167,16 @@ impl Workbook {
         if old.quoted == quoted && code.is_none_or(|code| code == old.code) {
             return style;
         }
-        let format = Format { code: code.unwrap_or(&old.code).to_owned(), quoted, ..*old };
+        self.style_for(Format { code: code.unwrap_or(&old.code).to_owned(), quoted, ..old.clone() })
+    }
+
+    pub(super) fn style_for(&mut self, format: Format) -> i32 {
         let Formats { all, indexes } = &mut self.formats;
         *indexes.entry(format).or_insert_with_key(|format| {
             // IronCalc looks styles up by the same index.
             let styles = &mut self.engine.model.workbook.styles.cell_xfs;
             let mut copy = styles[format.base].clone();
-            copy.quote_prefix = quoted;
+            copy.quote_prefix = format.quoted;
             styles.push(copy);
             all.push(format.clone());
             all.len() as i32 - 1

@@ -6,6 +6,10 @@ mod calculation;
 mod formats;
 mod formulas;
 mod input;
+mod looks;
+mod new_sheet;
+mod phonetics;
+mod picture;
 mod read;
 mod save;
 mod sheet;
@@ -31,6 +35,7 @@ const WEB_PAYLOAD_LIMIT: usize = 5 << 20;
 const DAYS_TO_1904: f64 = 1462.0;
 
 pub struct Workbook {
+    /// The file that changed cells are patched into.
     original: Vec<u8>,
     profile: Profile,
     engine: Engine,
@@ -85,6 +90,7 @@ impl Workbook {
 
 impl Document for Workbook {
     const APP: &'static str = "Excel";
+    const EXTENSION: &'static str = "xlsx";
     const ROOT: &'static str = "Workbook";
     const EDITS_CELLS: bool = true;
 
@@ -92,7 +98,7 @@ impl Document for Workbook {
         let mut package = Package::open(bytes)?;
         let (part, root) = package.main_part("x:workbook", "an Excel workbook")?;
         let tabs = sheet::tabs(&mut package, &part)?;
-        let engine = Engine::open(&package, root)?;
+        let engine = Engine::open(&phonetics::stripped(&mut package, &part)?, &package.xml, root)?;
         let grids = &engine.model.workbook.worksheets;
         let sheets = tabs.into_iter().zip(grids).enumerate();
         let sheets = sheets.map(|(index, ((tab, part), grid))| sheet::read(&mut package, part, tab, index, grid));
@@ -134,6 +140,11 @@ impl Document for Workbook {
 
     fn payload_limit(&self) -> Option<usize> {
         (self.profile == Profile::Web).then_some(WEB_PAYLOAD_LIMIT)
+    }
+
+    /// OfficeDev/office-js#5950
+    fn gives_empty_pdf(&self) -> bool {
+        self.profile == Profile::Web
     }
 
     fn selection(&self) -> String {

@@ -48,7 +48,7 @@ impl Content {
 }
 
 /// `Some` if all are the same, which is how Office reads a property of many cells.
-pub fn uniform(mut values: impl Iterator<Item = bool>) -> Option<bool> {
+pub fn uniform<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
     let first = values.next()?;
     values.all(|value| value == first).then_some(first)
 }
@@ -145,12 +145,13 @@ impl Workbook {
         self.grid(sheet).is_column_hidden(column).unwrap_or(false)
     }
 
-    pub(super) fn is_locked(&self, mut area: Area) -> Option<bool> {
+    /// A property of the cells' format, if they all agree on it.
+    pub(super) fn shared<T: PartialEq>(&self, mut area: Area, read: fn(&Self, Place) -> T) -> Option<T> {
         if area.is_unbounded() || area.height() * area.width() > MOST_CELLS {
             // The first row beyond the used ones stands for all the rest.
             let used = self.used_area(area.sheet, false).map_or(0, |used| used.bottom);
             area.bottom = (used + 1).clamp(area.top, area.bottom);
         }
-        uniform(area.places().map(|place| self.format(place).locked))
+        uniform(area.places().map(|place| read(self, place)))
     }
 }

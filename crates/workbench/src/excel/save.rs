@@ -100,7 +100,10 @@ impl Workbook {
         let xml = &mut package.xml;
         let data = xml.child(root, "x:sheetData").with_context(|| format!("the part {part} has no cells"))?;
         let mut rows = numbered(xml, data, "x:row", |number| number.parse().ok());
-        changes.extend(orphans(xml, sheet, &rows, &changes));
+        // A cell that only has a new style keeps its element, and so its rich text and its phonetic runs.
+        let mut rewritten = BTreeSet::from_iter(changes.iter().copied().filter(|it| !self.engine.keeps_content(*it)));
+        rewritten.extend(orphans(xml, sheet, &rows, &rewritten));
+        changes.extend(&rewritten);
 
         for places in Vec::from_iter(changes).chunk_by(|one, next| one.row == next.row) {
             let number = places[0].row;
@@ -112,8 +115,12 @@ impl Workbook {
             xml.remove_attribute(row, "spans");
             let mut cells = cells_of(xml, row);
             for place in places {
-                let cell = self.cell_element(xml, *place);
-                put(xml, row, &mut cells, place.column, cell);
+                if let Some(cell) = cells.get(&place.column).filter(|_| !rewritten.contains(place)) {
+                    xml.set_attribute(*cell, "s", &self.style(*place).to_string());
+                } else {
+                    let cell = self.cell_element(xml, *place);
+                    put(xml, row, &mut cells, place.column, cell);
+                }
             }
         }
         if let (Some(dimension), Some(used)) = (xml.child(root, "x:dimension"), self.used_area(sheet, false)) {

@@ -56,9 +56,8 @@ impl Workbook {
         let book = &self.engine.model.workbook;
         let style = &book.styles.cell_xfs[self.format(place).base];
         let font = book.styles.fonts.get(style.font_id as usize).cloned().unwrap_or_default();
-        let fill = book.styles.fills.get(style.fill_id as usize).cloned().unwrap_or_default();
         let looks = [
-            ("bold", font.b),
+            ("bold", self.is_bold(place)),
             ("italic", font.i),
             ("underline", font.u),
             ("right", matches!(self.content(place), Content::Number(_))),
@@ -68,7 +67,7 @@ impl Workbook {
         json!({
             "text": self.text(area.first()),
             "looks": looks.into_iter().filter_map(|(look, on)| on.then_some(look)).collect::<Value>(),
-            "fill": fill.color.to_rgb(&book.theme),
+            "fill": self.own_fill(place).unwrap_or_default(),
             "color": font.color.to_rgb(&book.theme),
             "rows": rows.len(),
             "columns": columns.len(),

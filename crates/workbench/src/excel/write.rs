@@ -49,11 +49,13 @@ impl Workbook {
         self.enter_all(area, &area.places().map(|place| (place, value)).collect::<Vec<_>>())
     }
 
-    pub(super) fn set_number_formats(&mut self, area: Area, rows: &[Vec<Value>]) -> Result<()> {
+    pub(super) fn check_formattable(&self, area: Area) -> Result<()> {
         let sheet = &self.sheets[area.sheet];
-        if sheet.protected && !sheet.allows_formatting {
-            return Err(access_denied());
-        }
+        if sheet.protected && !sheet.allows_formatting { Err(access_denied()) } else { Ok(()) }
+    }
+
+    pub(super) fn set_number_formats(&mut self, area: Area, rows: &[Vec<Value>]) -> Result<()> {
+        self.check_formattable(area)?;
         for (place, code) in self.writes(area, rows)? {
             let code = code.as_str().ok_or_else(|| Error::invalid_argument("A number format must be a string."))?;
             let style = self.restyled(self.style(place), Some(&normalised(code)), self.format(place).quoted);

@@ -159,20 +159,40 @@ impl Package {
         Ok(found.unwrap_or("application/octet-stream").to_owned())
     }
 
-    /// Adds the XML part `part`, and a relationship of this kind to it from `source`, which must have others.
-    pub fn add(&mut self, source: &str, kind: &str, part: &str, content_type: &str, text: &str) -> Result<()> {
+    /// Adds the XML part `part` and a relationship of this kind to it from `source`, and returns that one's id.
+    pub fn add(&mut self, source: &str, kind: &str, part: &str, content_type: &str, text: &str) -> Result<String> {
+        self.create(part, text);
+        let name = format!("/{part}");
+        let declaration = self.xml.element("ct:Override", &[("PartName", &name), ("ContentType", content_type)]);
+        let types = self.tree(CONTENT_TYPES)?;
+        self.xml.append(types, declaration);
+        self.touch(CONTENT_TYPES);
+        self.relate(source, kind, &[("Target", &relative(source, part))])
+    }
+
+    /// Adds a link from `source` to an address outside the package, and returns its id.
+    pub fn add_link(&mut self, source: &str, address: &str) -> Result<String> {
+        self.relate(source, "hyperlink", &[("Target", address), ("TargetMode", "External")])
+    }
+
+    fn create(&mut self, part: &str, text: &str) {
         self.parts.insert(part.to_lowercase(), format!("{DECLARATION}{text}").into_bytes());
         self.added.push(part.to_owned());
-        let r#type = format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
-        let (id, target, name) = (format!("rId-{kind}"), relative(source, part), format!("/{part}"));
-        let relationship = self.xml.element("rel:Relationship", &[("Id", &id), ("Type", &r#type), ("Target", &target)]);
-        let declaration = self.xml.element("ct:Override", &[("PartName", &name), ("ContentType", content_type)]);
-        for (list, entry) in [(relationships_part(source).as_str(), relationship), (CONTENT_TYPES, declaration)] {
-            let root = self.tree(list)?;
-            self.xml.append(root, entry);
-            self.touch(list);
+    }
+
+    fn relate(&mut self, source: &str, kind: &str, target: &[(&str, &str)]) -> Result<String> {
+        let list = relationships_part(source);
+        if !self.has(&list) {
+            self.create(&list, &relationships_xml(source, &[]));
         }
-        Ok(())
+        let taken: HashSet<String> = self.relationships(source)?.into_iter().map(|it| it.id).collect();
+        let id = (1..).map(|number| format!("rId{number}")).find(|id| !taken.contains(id)).unwrap_or_default();
+        let r#type = format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
+        let entry = self.xml.element("rel:Relationship", &[&[("Id", &*id), ("Type", &*r#type)], target].concat());
+        let root = self.tree(&list)?;
+        self.xml.append(root, entry);
+        self.touch(&list);
+        Ok(id)
     }
 
     /// Removes the parts of one kind that `source` points to.

@@ -177,6 +177,25 @@ impl Xml {
         node
     }
 
+    /// A new element with its content, written with the prefixes that Office uses.
+    pub fn fragment(&mut self, text: &str) -> Result<Node> {
+        let used = NAMESPACES.iter().filter(|(prefix, _)| text.contains(&format!("<{prefix}:")));
+        let declarations: String = used.map(|(prefix, uri)| format!(r#" xmlns:{prefix}="{uri}""#)).collect();
+        let (name, rest) = text.split_at(text.find([' ', '/', '>']).unwrap_or(0));
+        let root = self.parse(format!("{name}{declarations}{rest}").as_bytes())?;
+        Ok(self.copy(root))
+    }
+
+    /// Gives `root` the prefix `r`, unless it has one for that namespace.
+    pub fn declare_relationships(&mut self, root: Node) {
+        let name = self.intern("r:id");
+        let namespace = self.0.namespace_for_name(name);
+        if self.0.prefix_for_namespace(root, namespace).is_none() {
+            let prefix = self.0.add_prefix("r");
+            self.0.set_namespace(root, prefix, namespace);
+        }
+    }
+
     pub fn set_attribute(&mut self, node: Node, name: &str, value: &str) {
         let name = self.intern(name);
         self.0.set_attribute(node, name, value);
@@ -232,6 +251,13 @@ impl Xml {
 
     pub fn insert_after(&mut self, sibling: Node, node: Node) {
         self.0.insert_after(sibling, node).expect(VALID_MOVE);
+    }
+
+    /// Detaches the children of `parent` that have this name.
+    pub fn detach_children(&mut self, parent: Node, name: &str) {
+        for child in self.children_named(parent, name).collect::<Vec<_>>() {
+            self.detach(child);
+        }
     }
 
     pub fn detach(&mut self, node: Node) {

@@ -6,7 +6,7 @@ use super::Deck;
 use super::shapes::Shape;
 use crate::ooxml::{Node, Xml};
 
-const EMUS_A_POINT: f64 = 12_700.0;
+pub const EMUS_A_POINT: f64 = 12_700.0;
 const ANGLE_UNITS_A_DEGREE: f64 = 60_000.0;
 
 /// A shape's box before it is rotated about its centre.
@@ -18,7 +18,7 @@ pub struct Frame {
     pub height: f64,
 }
 
-fn transform(xml: &Xml, shape: Node) -> Option<Node> {
+pub fn transform(xml: &Xml, shape: Node) -> Option<Node> {
     [&["p:spPr", "a:xfrm"][..], &["p:grpSpPr", "a:xfrm"], &["p:xfrm"]].into_iter().find_map(|path| xml.at(shape, path))
 }
 

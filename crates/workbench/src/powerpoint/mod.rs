@@ -1,8 +1,10 @@
 //! PowerPoint: a presentation edited as XML trees.
 
 mod api;
+mod edit;
 mod export;
 mod geometry;
+mod picture;
 mod shapes;
 mod slides;
 mod table;
@@ -44,6 +46,7 @@ impl Deck {
 
 impl Document for Deck {
     const APP: &'static str = "PowerPoint";
+    const EXTENSION: &'static str = "pptx";
     const ROOT: &'static str = "Presentation";
 
     fn open(bytes: Vec<u8>, profile: Profile) -> anyhow::Result<Self> {

@@ -27,7 +27,7 @@ fn shapes_of_page(xml: &Xml, root: Node) -> Vec<Node> {
 }
 
 /// Follows `path` from a shape's non-visual properties, whose element has another name for each kind of shape.
-fn property(xml: &Xml, shape: Node, path: &[&str]) -> Option<Node> {
+pub fn property(xml: &Xml, shape: Node, path: &[&str]) -> Option<Node> {
     xml.at(xml.children(shape).next()?, path)
 }
 

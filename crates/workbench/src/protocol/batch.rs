@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::api::{Access, Args, Argument, Object, Reply};
-use super::host::{References, Rules, START_UP_SERVICE};
+use super::host::{RUNTIME_SERVICE, References, Rules, START_UP_SERVICE};
 use super::schema::{Kind, Member};
 use super::wire::{Action, ActionType, Arguments, Path, PathId, PathType, Request};
 use super::{Document, Error, Faults, Result};
@@ -48,6 +48,9 @@ impl<'a, D: Document> Batch<'a, D> {
         if self.path(id)?.name == START_UP_SERVICE {
             return Ok(Some(json!({})));
         }
+        if self.path(id)?.name == RUNTIME_SERVICE {
+            return self.use_runtime(action).map(Some);
+        }
         match (action.action_type, action.name.as_str(), self.resolve(id)?) {
             (ActionType::Instantiate | ActionType::Query, _, None) => Ok(Some(Value::Null)),
             (ActionType::Instantiate, _, Some(object)) => {
@@ -82,6 +85,17 @@ impl<'a, D: Document> Batch<'a, D> {
             }
             (ActionType::Trace, ..) => Ok(None),
             (ActionType::Other(number), ..) => Err(Error::lacks(format!("action type {number}"))),
+        }
+    }
+
+    /// Listening for the pane's visibility only creates the service. The bridge raises the event.
+    fn use_runtime(&self, action: &Action) -> Result<Value> {
+        if self.rules.sets.iter().all(|(set, _)| *set != "SharedRuntime") {
+            return Err(Error::new("ApiNotFound", "Office.addin needs SharedRuntime 1.1, which this Office lacks."));
+        }
+        match action.action_type {
+            ActionType::Instantiate => Ok(json!({})),
+            _ => Err(Error::lacks(format!("AppRuntimeService.{}", action.name))),
         }
     }
 
@@ -167,8 +181,8 @@ impl<'a, D: Document> Batch<'a, D> {
             return Err(Error::general(format!("{location} failed (a fault that was switched on).")));
         }
         let handler = rules.api.handler(&object.class, access, name).ok_or_else(|| Error::lacks(location))?;
-        if handler.writes && self.faults.fails_write(self.writes) {
-            return Err(Error::general("The write failed (a fault that was switched on)."));
+        if handler.writes {
+            self.faults.admit_write(self.writes)?;
         }
         let reply = (handler.run)(self.document, &object.state, args)?;
         self.writes += usize::from(handler.writes);

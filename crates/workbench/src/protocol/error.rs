@@ -1,20 +1,21 @@
 //! Errors, as office.js reports them to the add-in.
 
+use std::borrow::Cow;
 use std::fmt;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug)]
 pub struct Error {
-    pub code: &'static str,
+    pub code: Cow<'static, str>,
     pub message: String,
     /// Set when the workbench, not Office, is what cannot do this.
     pub(super) lacking: Option<String>,
 }
 
 impl Error {
-    pub fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), lacking: None }
+    pub fn new(code: impl Into<Cow<'static, str>>, message: impl Into<String>) -> Self {
+        Self { code: code.into(), message: message.into(), lacking: None }
     }
 
     pub fn general(message: impl Into<String>) -> Self {
@@ -32,7 +33,7 @@ impl Error {
     /// Office has `what` and the workbench does not.
     pub fn lacks(what: impl Into<String>) -> Self {
         let what = what.into();
-        Self { code: "NotImplemented", message: format!("the workbench lacks {what}"), lacking: Some(what) }
+        Self { code: "NotImplemented".into(), message: format!("the workbench lacks {what}"), lacking: Some(what) }
     }
 }
 

@@ -12,11 +12,13 @@ use crate::profile::Profile;
 
 /// office.js creates this by itself at start-up, and throws if that fails.
 pub(super) const START_UP_SERVICE: &str = "Microsoft.InternalService.AddinInternalService";
+/// What is behind `Office.addin`.
+pub(super) const RUNTIME_SERVICE: &str = "Microsoft.AppRuntime.AppRuntimeService";
 
 /// What a batch is for, as far as can be told without running it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
-    /// office.js's own start-up or clean-up, which is neither counted nor subject to faults.
+    /// office.js's own start-up, clean-up or adding of a listener, which is neither counted nor subject to faults.
     Housekeeping,
     Read,
     Write,
@@ -71,7 +73,11 @@ impl<D: Document> Host<D> {
         if request.size > limit {
             return refusal(&Error::new("RequestPayloadSizeLimitExceeded", "The request payload is too large."));
         }
-        if D::EDITS_CELLS && self.faults.cell_edit && !is_housekeeping(request) {
+        let purpose = self.purpose(request);
+        if let Err(error) = self.faults.admit_batch(purpose) {
+            return refusal(&error);
+        }
+        if D::EDITS_CELLS && self.faults.cell_edit && purpose != Purpose::Housekeeping {
             let message = "Excel is in cell-editing mode. Leave the cell with Enter or Tab, and try again.";
             return refusal(&Error::new("InvalidOperationInCellEditMode", message));
         }
@@ -81,6 +87,8 @@ impl<D: Document> Host<D> {
         for (index, action) in request.actions.iter().enumerate() {
             if action.action_type == ActionType::Trace {
                 traces.push(action.id);
+                // office.js adds and removes a listener only when the trace that stands for it has a result.
+                results.push(record([("ActionId", action.id.into()), ("Value", Value::Null)]));
                 continue;
             }
             match batch.perform(action) {
@@ -151,7 +159,11 @@ impl<D: Document> Host<D> {
 fn is_housekeeping(request: &Request) -> bool {
     let path = |action: &Action| request.object_paths.get(&action.object_path_id);
     let is_chore = |action: &Action| {
-        action.name == "_RemoveReference" || path(action).is_some_and(|path| path.name == START_UP_SERVICE)
+        let is_on = |service| path(action).is_some_and(|path| path.name == service);
+        action.name == "_RemoveReference"
+            || action.action_type == ActionType::Trace
+            || is_on(START_UP_SERVICE)
+            || (is_on(RUNTIME_SERVICE) && action.action_type == ActionType::Instantiate)
     };
     let opens_root = |action: &Action| {
         action.action_type == ActionType::Instantiate

@@ -11,7 +11,7 @@ mod wire;
 
 pub use api::{Api, Args, Reply, done, object, object_or_null, objects, value};
 pub use error::{Error, Result};
-pub use faults::{Faults, Hang};
+pub use faults::{Batches, Faults};
 pub use host::{Host, Purpose};
 pub use schema::Schema;
 pub use wire::Request;
@@ -22,6 +22,8 @@ use crate::profile::Profile;
 pub trait Document: Sized + Send + 'static {
     /// The application's namespace in office.js.
     const APP: &'static str;
+    /// The extension of its files.
+    const EXTENSION: &'static str;
     /// The class of the root object, whose state is `()`.
     const ROOT: &'static str;
     /// Whether the application has a cell-edit mode, in which it refuses every batch.
@@ -36,6 +38,11 @@ pub trait Document: Sized + Send + 'static {
     /// The most bytes that a request or a response may have.
     fn payload_limit(&self) -> Option<usize> {
         None
+    }
+
+    /// Whether asking for a PDF succeeds with no bytes.
+    fn gives_empty_pdf(&self) -> bool {
+        false
     }
 
     /// The selection, in the syntax that [`Document::select`] takes.

@@ -17,7 +17,7 @@ use crate::protocol::{Document, Faults};
 type Answer = Result<Json<Value>, Refusal>;
 
 /// Unlike axum's extractor, this does not insist on a content type, which makes `curl -d` enough.
-fn parse<T: DeserializeOwned>(body: &str) -> Result<T, Refusal> {
+pub fn parse<T: DeserializeOwned>(body: &str) -> Result<T, Refusal> {
     serde_json::from_str(body).map_err(|error| bad_request(format!("the body is not as expected: {error}")))
 }
 
@@ -74,11 +74,13 @@ pub async fn unimplemented<D: Document>(State(server): Shared<D>, what: String) 
 
 pub async fn stats<D: Document>(State(server): Shared<D>) -> Answer {
     let (syncs, held) = (server.syncs.load(Ordering::SeqCst), server.held.load(Ordering::SeqCst));
+    let open_files = server.copies.count();
     let stats = server.with_host(move |host| {
         json!({
             "syncs": syncs,
             "writes": host.writes,
             "held": held,
+            "open_files": open_files,
             "lacks": host.document.lacks(),
             "selection": host.document.selection(),
             "unimplemented": host.unimplemented,

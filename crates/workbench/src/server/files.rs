@@ -68,7 +68,8 @@ pub async fn office_js<D: Document>(State(server): Shared<D>, Path(path): Path<S
     let site = &server.site;
     let mut bytes = read(&site.office_js, &path).await?;
     if path == "office.js" {
-        bytes.splice(0..0, call(BRIDGE, "installBridge", &bridge_options(site, D::APP)).into_bytes());
+        let options = bridge_options(site, D::APP, server.visibility.is_visible());
+        bytes.splice(0..0, call(BRIDGE, "installBridge", &options).into_bytes());
     } else if path.ends_with("-win32-16.01.js") {
         // Riding in the bundle's own response puts the additions ahead of `Office.onReady`.
         let arguments = format!("{}, {}, {}", json!(D::APP), json!(site.profile.platform()), site.typings);
@@ -82,7 +83,7 @@ fn call(module: &str, function: &str, arguments: &str) -> String {
     format!("\n;(() => {{\n{}\n{function}({arguments});\n}})();\n", module.replacen("export function", "function", 1))
 }
 
-fn bridge_options(site: &Site, app: &str) -> String {
+fn bridge_options(site: &Site, app: &str, visible: bool) -> String {
     let sets: Map<_, _> =
         site.profile.sets(app).into_iter().map(|(set, version)| (set.into(), version.into())).collect();
     let (body, control, text) = match site.theme {
@@ -95,5 +96,6 @@ fn bridge_options(site: &Site, app: &str) -> String {
         "controlBackgroundColor": control,
         "controlForegroundColor": text,
     });
-    json!({"app": app, "sets": sets, "theme": theme, "url": format!("/workbench/{}", site.file_name)}).to_string()
+    let url = format!("/workbench/{}", site.file_name);
+    json!({"app": app, "sets": sets, "theme": theme, "url": url, "visible": visible}).to_string()
 }

@@ -1,8 +1,10 @@
 //! The HTTP server, on the loopback interface only.
 
 mod control;
+mod copies;
 mod files;
 mod sync;
+mod visibility;
 
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
@@ -21,7 +23,7 @@ use tokio::net::TcpListener;
 use tokio::sync::watch;
 
 use crate::profile::Profile;
-use crate::protocol::{Document, Hang, Host};
+use crate::protocol::{Batches, Document, Host};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Theme {
@@ -44,7 +46,9 @@ struct Server<D> {
     host: Mutex<Host<D>>,
     site: Site,
     /// Mirrors the `hang` fault, so that held batches can wait for it to change.
-    hang: watch::Sender<Option<Hang>>,
+    hang: watch::Sender<Option<Batches>>,
+    copies: copies::Copies,
+    visibility: visibility::Visibility,
     syncs: AtomicUsize,
     held: AtomicUsize,
     /// Rises whenever the page may need drawing again.
@@ -105,8 +109,17 @@ pub async fn serve<D: Document>(host: Host<D>, site: Site, port: u16) -> anyhow:
         .await
         .with_context(|| format!("cannot listen on port {port}"))?;
     let port = listener.local_addr()?.port();
-    let (syncs, held, revision) = Default::default();
-    let server = Server { host: Mutex::new(host), site, hang: watch::Sender::new(None), syncs, held, revision };
+    let (copies, visibility, syncs, held, revision) = Default::default();
+    let server = Server {
+        host: Mutex::new(host),
+        site,
+        hang: watch::Sender::new(None),
+        copies,
+        visibility,
+        syncs,
+        held,
+        revision,
+    };
     let router = Router::new()
         .route("/", get(files::page))
         .route("/page/{name}", get(files::page_asset))
@@ -116,6 +129,9 @@ pub async fn serve<D: Document>(host: Host<D>, site: Site, port: u16) -> anyhow:
         .route("/office-js/{*path}", get(files::office_js))
         .route("/favicon.ico", get(StatusCode::NO_CONTENT))
         .route("/api/sync", post(sync::sync))
+        .route("/api/copies", post(copies::open))
+        .route("/api/copies/{handle}", get(copies::slice).delete(copies::close))
+        .route("/api/visibility", get(visibility::get).post(visibility::set))
         .route("/api/unimplemented", post(control::unimplemented))
         .route("/api/view", get(control::view))
         .route("/api/file", get(control::file))

@@ -7,7 +7,7 @@ use std::time::Duration;
 use axum::extract::State;
 
 use super::{Refusal, Server, Shared, bad_request, internal_error};
-use crate::protocol::{Document, Hang, Purpose, Request};
+use crate::protocol::{Batches, Document, Purpose, Request};
 
 pub async fn sync<D: Document>(State(server): Shared<D>, body: String) -> Result<String, Refusal> {
     // Office finishes a batch even if the pane has gone, so the batch must not be dropped with the connection.
@@ -30,7 +30,7 @@ async fn run<D: Document>(server: Arc<Server<D>>, body: String) -> Result<String
 }
 
 async fn hold<D>(server: &Server<D>, purpose: Purpose) -> Result<(), Refusal> {
-    let passes = |hang: &Option<Hang>| hang.is_none_or(|hang| hang == Hang::Write && purpose != Purpose::Write);
+    let passes = |hang: &Option<Batches>| hang.is_none_or(|held| !held.include(purpose));
     let mut hang = server.hang.subscribe();
     if !passes(&hang.borrow()) {
         server.held.fetch_add(1, Ordering::SeqCst);

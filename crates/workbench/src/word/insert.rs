@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::WordDocument;
+use super::properties::inherited;
 use super::range::{Part, Point, Range, Span};
 use super::revisions::{is_own_insertion, is_revision};
 use super::runs::new_run;
@@ -24,6 +25,15 @@ pub enum Location {
 enum Joins {
     Previous,
     Next,
+}
+
+pub fn check_characters(text: &str) -> Result<()> {
+    let is_allowed =
+        |it: &char| is_xml_character(*it) || matches!(it, '\u{b}' | '\u{c}' | '\u{e}' | '\u{1e}' | '\u{1f}');
+    if let Some(character) = text.chars().find(|character| !is_allowed(character)) {
+        return Err(Error::invalid_argument(format!("The text holds U+{:04X}.", u32::from(character))));
+    }
+    Ok(())
 }
 
 impl WordDocument {
@@ -78,11 +88,7 @@ impl WordDocument {
     /// Formats the text like the run `model`, or else like the neighbour that it joins.
     fn insert(&mut self, at: Point, joins: Joins, model: Option<Node>, text: &str) -> Result<Span> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let is_allowed =
-            |it: &char| is_xml_character(*it) || matches!(it, '\u{b}' | '\u{c}' | '\u{e}' | '\u{1e}' | '\u{1f}');
-        if let Some(character) = text.chars().find(|character| !is_allowed(character)) {
-            return Err(Error::invalid_argument(format!("The text holds U+{:04X}.", u32::from(character))));
-        }
+        check_characters(&text)?;
         if text.is_empty() {
             return Ok(Span::caret(at));
         }
@@ -180,10 +186,7 @@ impl WordDocument {
         let xml = &mut self.package.xml;
         let second = xml.element("w:p", &[]);
         if let Some(properties) = xml.child(first, "w:pPr") {
-            let copy = xml.copy(properties);
-            xml.detach_all(copy, |xml, node| {
-                is_revision(xml, node) || matches!(xml.tag(node), ("w", "sectPr" | "pPrChange" | "rPrChange"))
-            });
+            let copy = inherited(xml, properties);
             xml.insert_before(properties, copy);
             xml.append(second, properties);
         }

@@ -4,7 +4,11 @@ mod api;
 mod atoms;
 mod delete;
 mod flat_opc;
+mod font;
 mod insert;
+mod links;
+mod paragraphs;
+mod properties;
 mod range;
 mod revisions;
 mod runs;
@@ -76,6 +80,7 @@ impl WordDocument {
 
 impl Document for WordDocument {
     const APP: &'static str = "Word";
+    const EXTENSION: &'static str = "docx";
     const ROOT: &'static str = "Document";
 
     fn open(bytes: Vec<u8>, profile: Profile) -> anyhow::Result<Self> {

@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::WordDocument;
+use super::properties::mark_properties;
 use crate::ooxml::{Node, Package, Xml};
 
 /// The user, to whom Word also credits what an add-in does.
@@ -49,7 +50,7 @@ impl Revisions {
         self.last_id.to_string()
     }
 
-    /// A new `w:ins` or `w:del`.
+    /// A new `w:ins`, `w:del` or change of properties.
     pub fn record(&mut self, xml: &mut Xml, name: &str) -> Node {
         let date = chrono::Utc::now().format("%Y-%m-%dT%H:%M:00Z").to_string();
         xml.element(name, &[("w:id", &self.next_id()), ("w:author", AUTHOR), ("w:date", &date)])
@@ -57,19 +58,7 @@ impl Revisions {
 
     /// Records an insertion or a deletion of a paragraph's mark.
     pub fn record_on_mark(&mut self, xml: &mut Xml, paragraph: Node, name: &str) {
-        let properties = xml.child(paragraph, "w:pPr").unwrap_or_else(|| {
-            let properties = xml.element("w:pPr", &[]);
-            xml.prepend(paragraph, properties);
-            properties
-        });
-        let mark = xml.child(properties, "w:rPr").unwrap_or_else(|| {
-            let mark = xml.element("w:rPr", &[]);
-            match xml.child(properties, "w:sectPr").or(xml.child(properties, "w:pPrChange")) {
-                Some(later) => xml.insert_before(later, mark),
-                None => xml.append(properties, mark),
-            }
-            mark
-        });
+        let mark = mark_properties(xml, paragraph);
         if xml.child(mark, name).is_none() {
             let record = self.record(xml, name);
             match xml.child(mark, "w:ins") {

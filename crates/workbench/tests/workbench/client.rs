@@ -38,11 +38,11 @@ impl Batch {
         }));
     }
 
-    fn arguments(&mut self, list: &str) -> Value {
+    fn arguments(&mut self, method: &str, list: &str) -> Value {
         let values: Vec<Value> = serde_json::from_value(literal(&format!("[{list}]"))).unwrap();
         let objects = values.iter().map(|value| match value {
             Value::String(name) if name.starts_with("ref") => self.path(6, name, 0, json!({})),
-            Value::Object(options) => {
+            Value::Object(options) if method == "search" => {
                 let path = self.path(2, "Microsoft.WordServices.SearchOptions", 0, json!({}));
                 for (name, value) in options {
                     self.act(4, name, path, json!({"Arguments": [value]}));
@@ -88,7 +88,7 @@ impl<D: Document> Office<D> {
         loop {
             let found = step.captures(rest).expect(rest);
             let (name, item) = (&found[1], found.get(3).map(|item| item.as_str()));
-            let arguments = found.get(2).map(|list| batch.arguments(&list.as_str()[1..list.len() - 1]));
+            let arguments = found.get(2).map(|list| batch.arguments(name, &list.as_str()[1..list.len() - 1]));
             rest = &rest[found[0].len()..];
             if let Some(value) = rest.strip_prefix(" = ") {
                 batch.act(4, name, path, json!({"Arguments": [literal(value)]}));

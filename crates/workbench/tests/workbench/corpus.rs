@@ -1,6 +1,5 @@
 //! Files that Office saved. They are not in the repository: `DESKHAND_CORPUS` names their folder.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use workbench::excel::Workbook;
@@ -9,7 +8,7 @@ use workbench::protocol::Document;
 use workbench::word::WordDocument;
 
 use crate::client::Office;
-use crate::files::{changed_parts, in_project};
+use crate::files::{changed_parts, in_project, skip};
 use crate::powerpoint::{PowerPoint, export};
 
 /// The name and bytes of each file of one kind, or `None` if the test must be skipped.
@@ -17,9 +16,7 @@ fn corpus(kind: &str) -> Option<Vec<(String, Vec<u8>)>> {
     let folder =
         std::env::var_os("DESKHAND_CORPUS").map_or_else(|| in_project("../shared/office/corpus"), PathBuf::from);
     let Ok(entries) = std::fs::read_dir(folder.join(kind)) else {
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "the corpus is missing from {}", folder.display());
-        // Unlike `eprintln!`, this is not captured.
-        std::io::stderr().write_all(format!("skipped: there is no corpus of {kind} files\n").as_bytes()).unwrap();
+        skip(&format!("there is no corpus of {kind} files in {}", folder.display()));
         return None;
     };
     let paths = entries.map(|entry| entry.unwrap().path());
@@ -74,6 +71,8 @@ fn tables_charts_pivots_and_hidden_sheets_are_found() {
     let open = |name| Office::<Workbook>::open(&files.iter().find(|(it, _)| it == name).unwrap().1, Profile::Windows);
     open("any_sheets.xlsx").check("worksheets[*].visibility", "['Visible', 'Hidden', 'VeryHidden']");
 
+    open("51519.xlsx").check("worksheets[0].getRange('B2').values", "[['豊田']]");
+
     let mut excel = open("example.xlsx");
     excel.check("worksheets.getItem('Sheet2').charts[*].name", "['Chart 1']");
     excel.check("worksheets.getItem('Sheet4').pivotTables[*].name", "['PivotTable1']");
@@ -92,4 +91,19 @@ fn tables_charts_pivots_and_hidden_sheets_are_found() {
     cells.filter(|cell| !cell.as_str().is_some_and(|text| text.starts_with('='))).for_each(|cell| drop(cell.take()));
     excel.run(&format!("{used}.formulas = {}", formulas.to_string().replace('\'', "`")));
     assert_eq!(excel.run(&format!("{used}.values")), values);
+}
+
+#[test]
+fn formatting_changes_no_value_in_any_workbook() {
+    for (name, file) in corpus("xlsx").into_iter().flatten() {
+        let mut excel = Office::<Workbook>::open(&file, Profile::Windows);
+        let cells = "worksheets[0].getRange('A1:H20')";
+        let values = excel.run(&format!("{cells}.values"));
+        excel.run(&format!("{cells}.format.font.bold = true"));
+        assert_eq!(excel.run(&format!("{cells}.values")), values, "{name}");
+        excel.run("worksheets.add('Added').getRange('A1').values = [[1]]");
+        let mut reopened = Office::<Workbook>::open(&excel.save(), Profile::Windows);
+        reopened.check(&format!("{cells}.format.font.bold"), "true");
+        reopened.check("worksheets.getItem('Added').getRange('A1').values", "[[1]]");
+    }
 }

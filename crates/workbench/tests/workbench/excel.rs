@@ -255,3 +255,60 @@ fn the_user_and_the_add_in_share_the_selection() {
     assert_eq!(excel.host.document.selection(), "Sales!F8");
     assert!(excel.host.document.select("Nowhere!A1").is_err());
 }
+
+#[test]
+fn ranges_are_measured_and_found() {
+    let mut excel = sample();
+    excel.check(&at("B2:D3", "rowCount"), "2");
+    excel.check(&at("B2:D3", "columnCount"), "3");
+    excel.check(&at("B2:D3", "getCell(5, 1).address"), "'Sales!C7'");
+    excel.refuses(&at("B2", "getCell(-2, 0).address"), "InvalidArgument");
+    excel.check("worksheets.getFirst().getUsedRange().address", "'Sales!A1:F8'");
+    excel.host.document.select("Sales!B2:C3").unwrap();
+    excel.check("getSelectedRange().address", "'Sales!B2:C3'");
+    excel.host.document.select("Sales!B2,D4").unwrap();
+    excel.refuses("getSelectedRange().address", "InvalidSelection");
+}
+
+#[test]
+fn bold_and_fills_are_read_set_and_saved() {
+    let mut excel = sample();
+    excel.check(&at("A1:B1", "format.fill.color"), "'#21603F'");
+    excel.check(&at("A2", "format.fill.color"), "'#FFFFFF'");
+    excel.check(&at("A1:A2", "format.font.bold"), "null");
+    excel.run(&at("A1", "format.font.bold = false"));
+    excel.run(&at("A2:B2", "format.font.bold = true"));
+    excel.run(&at("B2:B3", "format.fill.color = 'orange'"));
+    excel.refuses(&at("B2", "format.fill.color = '#12'"), "InvalidArgument");
+    for mut excel in [Excel::open(&excel.save(), Profile::Windows), excel] {
+        excel.check(&at("A1", "format.font.bold"), "false");
+        excel.check(&at("A2:B2", "format.font.bold"), "true");
+        excel.check(&at("B2:B3", "format.fill.color"), "'#FFA500'");
+    }
+    let mut protected = Excel::open(&with(r#"<sheetProtection sheet="1"/>"#), Profile::Windows);
+    protected.refuses(&at("A2", "format.font.bold = true"), "AccessDenied");
+}
+
+#[test]
+fn sheets_are_added_calculated_and_saved() {
+    let mut excel = sample();
+    excel.check("worksheets.add().getUsedRange().address", "'Sheet1!A1'");
+    excel.run("worksheets.add('Q & A').getRange('A1').values = [['=Sales!D2']]");
+    excel.run(&at("H1", "values = [['=`Q & A`!A1+1']]"));
+    excel.refuses("worksheets.add('SALES')", "ItemAlreadyExists");
+    excel.refuses("worksheets.add('a/b')", "InvalidArgument");
+    excel.check("worksheets.getActiveWorksheet().name", "'Sales'");
+    let mut excel = Excel::open(&excel.save(), Profile::Windows);
+    excel.check("worksheets[*].name", "['Sales', 'Targets', 'Sheet1', 'Q & A']");
+    excel.check(&at("H1", "values"), "[[121]]");
+}
+
+#[test]
+fn phonetic_runs_are_not_read_and_outlive_formatting() {
+    let row =
+        r#"<row r="20"><c r="A20" t="inlineStr"><is><t>山</t><rPh sb="0" eb="1"><t>ヤマ</t></rPh></is></c></row>"#;
+    let mut excel = Excel::open(&edited(XLSX, SALES, "</sheetData>", &format!("{row}</sheetData>")), Profile::Windows);
+    excel.check(&at("A20", "values"), "[['山']]");
+    excel.run(&at("A20", "format.font.bold = true"));
+    assert!(part(&excel.save(), SALES).contains("ヤマ"));
+}

@@ -1,6 +1,6 @@
 //! The samples, variations on them, and the typings.
 
-use std::io::{Cursor, Read};
+use std::io::{Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
@@ -20,6 +20,22 @@ pub fn scratch(name: &str) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("workbench");
     std::fs::create_dir_all(&folder).unwrap();
     folder.join(name)
+}
+
+/// Says that a test was skipped, which on CI is a failure.
+pub fn skip(why: &str) {
+    assert!(std::env::var("CI").as_deref() != Ok("true"), "{why}");
+    // Unlike `eprintln!`, this is not captured.
+    std::io::stderr().write_all(format!("skipped: {why}\n").as_bytes()).unwrap();
+}
+
+/// If this is false, the test must be skipped.
+pub fn has_libreoffice() -> bool {
+    let found = Command::new(workbench::libreoffice::program()).arg("--version").output().is_ok();
+    if !found {
+        skip("LibreOffice is not installed");
+    }
+    found
 }
 
 /// The folder of typings, read afresh for each run.

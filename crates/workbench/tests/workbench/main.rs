@@ -4,6 +4,7 @@ mod client;
 mod corpus;
 mod excel;
 mod files;
+mod pictures;
 mod powerpoint;
 mod protocol;
 mod server;

@@ -146,3 +146,34 @@ fn the_user_and_the_add_in_share_the_selection() {
         assert!(deck.host.document.select(reference).is_err(), "{reference}");
     }
 }
+
+#[test]
+fn shapes_are_added_moved_renamed_and_deleted() {
+    let mut deck = sample();
+    let (shapes, count) = ("slides.getItemAt(1).shapes", deck.run("slides[1].shapes.getCount()").as_u64().unwrap());
+    deck.run(&format!(r"{shapes}.addTextBox('a\nb', {{'left': 10, 'width': 200.5}}).name = 'Note'"));
+    deck.refuses(&format!("{shapes}.addTextBox('a', {{'height': -1}})"), "InvalidArgument");
+    let width = deck.run("slides[1].shapes[0].width");
+    deck.run("slides[1].shapes[0].top = 7");
+    deck.refuses("slides[1].shapes[0].width = -1", "InvalidArgument");
+    deck.host.document.select("2/3").unwrap();
+    deck.run(&format!("{shapes}.getItem('3').delete()"));
+    assert_eq!(deck.host.document.selection(), "2");
+
+    let mut deck = PowerPoint::open(&deck.save(), Profile::Windows);
+    assert_eq!((deck.run("slides[1].shapes.getCount()"), deck.run("slides[1].shapes[0].width")), (count.into(), width));
+    deck.check("slides[1].shapes[0].top", "7.0");
+    deck.refuses(&format!("{shapes}.getItem('3').name"), "ItemNotFound");
+    let added = format!("{shapes}.getItemAt({})", count - 1);
+    let expected = [
+        ("name", "'Note'"),
+        ("type", "'TextBox'"),
+        ("left", "10.0"),
+        ("width", "200.5"),
+        ("textFrame.textRange.text", r"'a\rb'"),
+    ];
+    for (member, value) in expected {
+        deck.check(&format!("{added}.{member}"), value);
+    }
+    assert_eq!(deck.run("slides.getCount()"), deck.run("slides[*].id").as_array().unwrap().len());
+}

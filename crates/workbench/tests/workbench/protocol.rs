@@ -86,3 +86,25 @@ fn a_member_or_cell_editing_can_be_made_to_fail() {
     excel.host.faults.cell_edit = true;
     excel.refuses("worksheets[0].visibility", "InvalidOperationInCellEditMode");
 }
+
+#[test]
+fn a_busy_host_refuses_whole_batches_or_fails_half_way() {
+    let mut word = Office::<WordDocument>::open(DOCX, Profile::Windows);
+    let (read, write) = ("body.paragraphs.getLast().text", "body.insertParagraph('1', 'End').insertText('2', 'End')");
+    word.host.faults = serde_json::from_value(json!({"busy": {"times": 2, "on": "write"}})).unwrap();
+    for _ in 0..2 {
+        word.run(read);
+        word.refuses(write, "ServiceNotAvailable");
+    }
+    assert_eq!(word.save(), DOCX);
+    word.run(write);
+
+    word.host.faults = serde_json::from_value(json!({"busy": {"times": 1, "on": "any"}})).unwrap();
+    word.refuses(read, "ServiceNotAvailable");
+    word.check(read, "'12'");
+
+    let fault = json!({"fail_write": {"after": 1, "code": "ServiceNotAvailable"}});
+    word.host.faults = serde_json::from_value(fault).unwrap();
+    word.refuses(write, "ServiceNotAvailable");
+    word.check(read, "'1'");
+}

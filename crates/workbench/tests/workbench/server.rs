@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::files::{DOCX, TYPINGS, XLSX, edited, in_project, part, scratch};
+use crate::files::{DOCX, TYPINGS, XLSX, edited, has_libreoffice, in_project, part, scratch};
 
 const PANE: &str = r#"<script async src="https://appsforoffice.microsoft.com/lib/1/hosted/office.js"></script>"#;
 const ROOT: &str = r#""ObjectPaths": {"1": {"ObjectPathType": 1}}"#;
@@ -40,7 +40,11 @@ impl Drop for Server {
 
 impl Server {
     fn start(name: &str) -> Self {
-        let process = command(name, DOCX).stdout(Stdio::piped()).spawn().unwrap();
+        Self::run(&mut command(name, DOCX))
+    }
+
+    fn run(command: &mut Command) -> Self {
+        let process = command.stdout(Stdio::piped()).spawn().unwrap();
         let (mut server, mut line) = (Self { process, authority: String::new() }, String::new());
         BufReader::new(server.process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         let port = line.strip_prefix("http://127.0.0.1:").and_then(|rest| rest.strip_suffix("/\n")).expect(&line);
@@ -67,6 +71,17 @@ impl Server {
     fn sync(&self, action: &str) {
         let batch = format!(r#"{{"Actions": [{{"Id": 2, "ObjectPathId": 1, {action}}}], {ROOT}}}"#);
         assert!(self.ask("POST /api/sync", &batch).1.starts_with(br#"{"Results""#));
+    }
+
+    /// The handle and the size of a new copy, or the status.
+    fn open_copy(&self, format: &str) -> Result<(u64, u64), u16> {
+        let (status, reply) = self.ask("POST /api/copies", &json!({"type": format}).to_string());
+        let copy: Value = serde_json::from_slice(&reply).map_err(|_| status)?;
+        Ok((copy["handle"].as_u64().unwrap(), copy["size"].as_u64().unwrap()))
+    }
+
+    fn slice(&self, handle: u64, offset: u64, size: u64) -> (u16, Vec<u8>) {
+        self.ask(&format!("GET /api/copies/{handle}?offset={offset}&size={size}"), "")
     }
 
     fn stats(&self) -> Value {
@@ -147,4 +162,60 @@ fn a_hang_holds_writes_until_it_is_cleared() {
         while_held
     });
     assert_eq!((while_held, counts()), ([2, 0, 1], [2, 1, 0]));
+}
+
+#[test]
+fn two_copies_can_be_open_and_each_is_the_document_as_it_was_then() {
+    let server = Server::start("copies.docx");
+    let (first, size) = server.open_copy("compressed").unwrap();
+    server.post("type", json!({"ref": "3:teh", "text": "the"}));
+    let (second, _) = server.open_copy("compressed").unwrap();
+    assert_eq!((server.open_copy("compressed"), &server.stats()["open_files"]), (Err(409), &json!(2)));
+    assert_eq!(Vec::from_iter((0..size).step_by(1000).flat_map(|offset| server.slice(first, offset, 1000).1)), DOCX);
+    assert_eq!(server.slice(second, 0, 4 << 20), server.ask("GET /api/file", ""));
+    assert_eq!(server.slice(second, 0, (4 << 20) + 1).0, 400);
+    assert_eq!(server.ask(&format!("DELETE /api/copies/{first}"), "").0, 200);
+    assert_eq!((server.slice(first, 0, 1).0, &server.stats()["open_files"]), (404, &json!(1)));
+    assert!(server.open_copy("compressed").is_ok());
+}
+
+#[test]
+fn a_pdf_is_made_by_libreoffice() {
+    if has_libreoffice() {
+        let server = Server::start("pdf.docx");
+        let (handle, size) = server.open_copy("pdf").unwrap();
+        let (_, pdf) = server.slice(handle, 0, size);
+        assert!(pdf.starts_with(b"%PDF-") && pdf.trim_ascii_end().ends_with(b"%%EOF"));
+    }
+}
+
+#[test]
+fn a_pdf_fails_without_libreoffice_and_is_empty_in_excel_on_the_web() {
+    let server = Server::run(command("no-pdf.xlsx", XLSX).env("SOFFICE", scratch("absent")));
+    let (status, message) = server.ask("POST /api/copies", r#"{"type": "pdf"}"#);
+    assert!(status == 500 && String::from_utf8_lossy(&message).contains("cannot run LibreOffice"));
+    assert_eq!(server.stats()["open_files"], 0);
+    let server = Server::run(command("web-pdf.xlsx", XLSX).args(["--profile", "web"]));
+    assert_eq!(server.open_copy("pdf"), Ok((1, 0)));
+}
+
+#[test]
+fn only_a_shared_runtime_can_be_hidden_and_listened_to() {
+    let listen = json!({
+        "Actions": [{"Id": 2, "ActionType": 1, "ObjectPathId": 1}, {"Id": 3, "ActionType": 5, "ObjectPathId": 0}],
+        "ObjectPaths": {"1": {"ObjectPathType": 2, "Name": "Microsoft.AppRuntime.AppRuntimeService"}},
+    });
+    let reply =
+        |server: &Server, request, body: &str| serde_json::from_slice::<Value>(&server.ask(request, body).1).unwrap();
+    let server = Server::start("visibility.docx");
+    assert_eq!(reply(&server, "POST /api/sync", &listen.to_string())["Results"][1]["ActionId"], 3);
+    assert_eq!(server.stats()["syncs"], 0);
+    for visible in [true, false, false, true, false] {
+        assert_eq!(server.post("visibility", json!({"visible": visible})), 200);
+    }
+    assert_eq!(reply(&server, "GET /api/visibility", ""), json!({"visible": false, "changes": 3}));
+
+    let server = Server::run(command("visibility-2021.docx", DOCX).args(["--profile", "2021"]));
+    assert_eq!(reply(&server, "POST /api/sync", &listen.to_string())["Error"]["Code"], "ApiNotFound");
+    assert_eq!(server.post("visibility", json!({"visible": false})), 400);
 }

@@ -30,6 +30,12 @@ fn an_edited_document_is_valid() {
     word.host.document.type_text("6", "Split\nin\ttwo").unwrap();
     word.host.document.track(true).unwrap();
     word.host.document.type_text("3-4", "One\nand\u{b}another").unwrap();
+    word.run("body.insertParagraph('Linked words', 'End').style = 'Heading 2'");
+    word.run("body.paragraphs.getLast().font.italic = true");
+    word.run("body.paragraphs.getLast().font.bold = false");
+    word.run("body.paragraphs[1].delete()");
+    word.host.document.track(false).unwrap();
+    word.run("body.search('ked wo')[0].hyperlink = 'https://example.com/a b#c'");
     check_valid("edited.docx", &word.save());
 }
 
@@ -38,6 +44,8 @@ fn an_edited_workbook_is_valid() {
     let mut excel = Office::<Workbook>::open(XLSX, Profile::Windows);
     excel.run("worksheets[0].getRange('B10:F10').formulas = [['`007', '=SEQUENCE(2)', '$5.50', '=1/0', true]]");
     excel.run("worksheets[0].getRange('C8').numberFormat = [['0.0 \\'kg\\'']]");
+    excel.run("worksheets[0].getRange('A1:C9').format.font.bold = true");
+    excel.run("worksheets.add().getRange('B2').format.fill.color = 'red'");
     check_valid("edited.xlsx", &excel.save());
 }
 
@@ -46,6 +54,10 @@ fn an_edited_presentation_and_an_export_are_valid() {
     let mut deck = PowerPoint::open(PPTX, Profile::Windows);
     deck.host.document.type_text("2/3:18%", "a\n\nb\u{b}c").unwrap();
     deck.run("slides[2].shapes[1].getTable().getCellOrNullObject(0, 0).text = ''");
+    deck.run("slides[1].shapes.addTextBox('new').height = 30");
+    deck.run("slides[1].shapes[0].left = -5");
+    deck.run("slides[2].shapes[1].top = 5");
+    deck.run("slides[0].shapes[0].delete()");
     check_valid("edited.pptx", &deck.save());
     check_valid("export.pptx", &export(&mut deck, 1));
 }

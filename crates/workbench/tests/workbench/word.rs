@@ -160,3 +160,79 @@ fn the_user_and_the_add_in_share_the_selection() {
         assert!(word.host.document.select(reference).is_err(), "{reference}");
     }
 }
+
+#[test]
+fn the_body_is_read_searched_and_written() {
+    let mut word = open("[one two]|[Two]", Profile::Windows);
+    word.check("body.text", r"'one two\rTwo'");
+    word.check("body.search('two')[*].text", "['two', 'Two']");
+    word.check("body.search('Two', {'matchCase': true}).getFirst().text", "'Two'");
+    word.check("body.search('three').getFirstOrNullObject().isNullObject", "true");
+    word.refuses("body.search('three').getFirst().text", "ItemNotFound");
+    word.refuses("body.search('two^pTwo')[*].text", "NotImplemented");
+    word.run("body.insertText('<', 'Start')");
+    word.run("body.insertText('>', 'End')");
+    word.check("body.insertParagraph('first', 'Start').text", "'first'");
+    word.run("body.insertParagraph('last', 'End')");
+    word.check("body.paragraphs[*].text", "['first', '<one two', 'Two>', 'last']");
+    word.check("body.paragraphs.getLast().text", "'last'");
+    word.check("body.paragraphs.getFirstOrNullObject().text", "'first'");
+    let mut word = Word::open(DOCX, Profile::Windows);
+    word.run("body.insertText('all', 'Replace')");
+    word.check("body.paragraphs[*].text", "['all']");
+}
+
+#[test]
+fn paragraphs_are_inserted_and_deleted() {
+    check_edit(false, "[a]|[b]", "insertParagraph('x', 'Before')", "[x]|[a]|[b]");
+    check_edit(false, "[a]|[b]", "insertParagraph('x', 'After')", "[a]|[x]|[b]");
+    check_edit(true, "[a]|[b]", "insertParagraph('x', 'After')", "[a]|¶ins[ins:x]|[b]");
+    check_edit(true, "[a]", "insertParagraph('x', 'After')", "¶ins[a]|[ins:x]");
+    check_edit(false, "[a]|[b]", "delete()", "[b]");
+    check_edit(false, "[a]", "delete()", "");
+    check_edit(true, "[a]|[b]", "delete()", "¶del[del:a]|[b]");
+}
+
+#[test]
+fn a_style_is_read_and_set_by_its_shown_name() {
+    let mut word = Word::open(DOCX, Profile::Windows);
+    word.check("body.paragraphs[2].style", "'Normal'");
+    word.run("body.paragraphs[2].style = 'Heading 2'");
+    word.check("body.paragraphs[2].insertParagraph('x', 'After').style", "'Heading 2'");
+    word.refuses("body.paragraphs[2].style = 'Heading2x'", "InvalidArgument");
+    word.refuses("body.paragraphs[2].style = 'Heading 7'", "NotImplemented");
+}
+
+#[test]
+fn bold_and_italic_are_read_through_styles_and_set() {
+    check_edit(false, "[abc]", "search('b')[0].font.bold = true", "[a][b:b][c]");
+    check_edit(false, "[a][b:b]", "font.bold = false", "[a][b]");
+    let mut word = open("[a][b:b]", Profile::Windows);
+    word.check(&format!("{FIRST}.font.bold"), "null");
+    word.host.document.track(true).unwrap();
+    word.run(&format!("{FIRST}.font.italic = true"));
+    word.check(&format!("{FIRST}.getRange().font.italic"), "true");
+    assert_eq!(part(&word.save(), "word/document.xml").matches("<w:rPrChange ").count(), 3);
+
+    let mut word =
+        Word::open(&edited(DOCX, "word/styles.xml", r#"(styleId="Heading1".*?<w:rPr>)"#, "$1<w:b/>"), Profile::Windows);
+    word.check("body.paragraphs[1].font.bold", "true");
+    word.run("body.paragraphs[1].font.bold = false");
+    word.check("body.paragraphs[1].font.bold", "false");
+}
+
+#[test]
+fn a_hyperlink_replaces_those_that_it_touches() {
+    let mut word = open("[a b][ins:c d]", Profile::Windows);
+    let link = |text| format!("body.search('{text}')[0].hyperlink");
+    word.run(&format!("{} = 'https://example.com/?a&b#top'", link("bc")));
+    let mut word = Word::open(&word.save(), Profile::Windows);
+    word.check(&link("c"), "'https://example.com/?a&b#top'");
+    word.check(&link("d"), "''");
+    word.run(&format!("{} = '#place'", link("c d")));
+    word.check(&link("b"), "''");
+    word.check(&link("d"), "'#place'");
+    word.run(&format!("{} = ''", link("d")));
+    word.check("body.getRange().hyperlink", "''");
+    word.check("body.text", "'a bc d'");
+}

@@ -1,7 +1,11 @@
 //! `Range`, whose state is its area, its format, and `RangeAreas`.
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
 use crate::excel::Workbook;
-use crate::excel::area::{Area, Place};
+use crate::excel::area::{Area, LAST_COLUMN, LAST_ROW, Place};
+use crate::excel::looks::parse_color;
 use crate::excel::read::uniform;
 use crate::excel::write::check_size;
 use crate::profile::Profile;
@@ -38,6 +42,16 @@ pub fn define(api: &mut Api<Workbook>) {
         .get("columnHidden", |book, area| {
             value(uniform(area.columns().map(|it| book.is_column_hidden(area.sheet, it))))
         })
+        .get("rowCount", |_, area| value(area.height()))
+        .get("columnCount", |_, area| value(area.width()))
+        .call("getCell", |_, area, args| {
+            let place = area.at(area.top.saturating_add(args.get(0)?), area.left.saturating_add(args.get(1)?));
+            match place.row > 0 && place.column > 0 && place.row <= LAST_ROW && place.column <= LAST_COLUMN {
+                true => object(place.area()),
+                false => Err(Error::invalid_argument("The cell is outside the sheet.")),
+            }
+        })
+        .call("getImage", |book, &area, _| value(BASE64_STANDARD.encode(book.picture(area)?)))
         .get("format", |_, &area| object(area))
         .call("select", |book, &area, _| {
             book.activate(area.sheet)?;
@@ -69,8 +83,28 @@ pub fn define(api: &mut Api<Workbook>) {
             object(area.union(*other.ok_or_else(|| Error::invalid_argument("The ranges are on different sheets."))?))
         });
 
-    api.class::<Area>("RangeFormat").get("protection", |_, &area| object(area));
-    api.class::<Area>("FormatProtection").get("locked", |book, &area| value(book.is_locked(area)));
+    api.class::<Area>("RangeFormat")
+        .get("protection", |_, &area| object(area))
+        .get("font", |_, &area| object(area))
+        .get("fill", |_, &area| object(area));
+    api.class::<Area>("RangeFont").get("bold", |book, &area| value(book.shared(area, Workbook::is_bold))).set(
+        "bold",
+        |book, &area, args| {
+            let bold = args.get(0)?;
+            book.reformat(area, |format| format.bold = Some(bold))?;
+            done()
+        },
+    );
+    api.class::<Area>("RangeFill").get("color", |book, &area| value(book.shared(area, Workbook::fill_color))).set(
+        "color",
+        |book, &area, args| {
+            let color = parse_color(&args.get::<String>(0)?)?;
+            book.reformat(area, |format| format.fill = Some(color.clone()))?;
+            done()
+        },
+    );
+    api.class::<Area>("FormatProtection")
+        .get("locked", |book, &area| value(book.shared(area, |book, place| book.format(place).locked)));
 
     // The typings show a space after each comma and do not promise it, so the profiles differ.
     api.class::<Vec<Area>>("RangeAreas").get("address", |book, areas| {

@@ -20,6 +20,10 @@ pub fn define(api: &mut Api<Workbook>) {
         .get("functions", |_, _| object(()))
         .get("names", |_, _| object(()))
         .get("worksheets", |_, _| object(()))
+        .call("getSelectedRange", |book, _, _| match book.sheets[book.active].selection[..] {
+            [area] => object(area),
+            _ => Err(Error::new("InvalidSelection", "The current selection is invalid for this operation.")),
+        })
         .call("getSelectedRanges", |book, _, _| object(book.sheets[book.active].selection.clone()));
 
     api.class::<()>("Application")

@@ -17,6 +17,11 @@ fn find(book: &Workbook, args: &Args) -> Result<Option<usize>> {
     Ok(book.sheet_named(&key).or((0..book.sheets.len()).find(|sheet| id(book, *sheet) == key)))
 }
 
+fn used_area(book: &mut Workbook, sheet: usize, args: &Args) -> Result<Option<Area>> {
+    book.engine.calculate();
+    Ok(book.used_area(sheet, args.get::<Option<_>>(0)?.unwrap_or(false)))
+}
+
 fn named<T: Clone + Send + Sync + 'static>(all: &[T], name: fn(&T) -> &String, args: &Args) -> Result<Reply> {
     let wanted: String = args.get(0)?;
     object(all.iter().find(|item| name(item).eq_ignore_ascii_case(&wanted)).cloned().ok_or_else(Error::not_found)?)
@@ -26,6 +31,12 @@ pub fn define(api: &mut Api<Workbook>) {
     api.class::<()>("WorksheetCollection")
         .items(|book, _| objects(0..book.sheets.len()))
         .call("getActiveWorksheet", |book, _, _| object(book.active))
+        .write("add", |book, _, args| object(book.add_sheet(args.get(0)?)?))
+        .call("getFirst", |book, _, args| {
+            let visible_only = args.get::<Option<_>>(0)?.unwrap_or(false);
+            let counts = |sheet: &usize| !visible_only || book.grid(*sheet).state == SheetState::Visible;
+            object((0..book.sheets.len()).find(counts).ok_or_else(Error::not_found)?)
+        })
         .call("getItem", |book, _, args| object(find(book, args)?.ok_or_else(Error::not_found)?))
         .call("getItemOrNullObject", |book, _, args| object_or_null(find(book, args)?));
 
@@ -51,10 +62,10 @@ pub fn define(api: &mut Api<Workbook>) {
             let area = book.resolve(sheet, &address).filter(|area| area.sheet == sheet);
             object(area.ok_or_else(|| Error::invalid_argument(format!("This sheet has no range {address:?}.")))?)
         })
-        .call("getUsedRangeOrNullObject", |book, &sheet, args| {
-            book.engine.calculate();
-            object_or_null(book.used_area(sheet, args.get::<Option<_>>(0)?.unwrap_or(false)))
-        });
+        .call("getUsedRange", |book, &sheet, args| {
+            object(used_area(book, sheet, args)?.unwrap_or(Area::whole(sheet).first().area()))
+        })
+        .call("getUsedRangeOrNullObject", |book, &sheet, args| object_or_null(used_area(book, sheet, args)?));
 
     api.class::<usize>("WorksheetProtection").get("protected", |book, &sheet| value(book.sheets[sheet].protected));
 

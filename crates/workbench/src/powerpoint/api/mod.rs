@@ -5,7 +5,7 @@ mod shape;
 mod text;
 
 use super::Deck;
-use crate::protocol::{Api, Error, Result, object, object_or_null, objects};
+use crate::protocol::{Api, Error, Result, object, object_or_null, objects, value};
 
 pub fn define(api: &mut Api<Deck>) {
     presentation::define(api);
@@ -26,11 +26,26 @@ fn found<T>(item: Option<T>) -> Result<T> {
     item.ok_or_else(Error::not_found)
 }
 
-/// Declares a collection whose state is its items.
-fn collection<T: Item>(api: &mut Api<Deck>, class: &'static str) {
-    api.class::<Vec<T>>(class)
-        .items(|_, items| objects(items.clone()))
-        .call("getItem", |deck, items, args| object(found(find(deck, items, args.get(0)?))?))
-        .call("getItemOrNullObject", |deck, items, args| object_or_null(find(deck, items, args.get(0)?)))
-        .call("getItemAt", |_, items, args| object(found(items.get(args.get::<usize>(0)?).cloned())?));
+/// The state of a collection.
+trait List: Send + Sync + 'static {
+    type Item: Item;
+
+    fn items(&self, deck: &Deck) -> Vec<Self::Item>;
+}
+
+impl<T: Item> List for Vec<T> {
+    type Item = T;
+
+    fn items(&self, _: &Deck) -> Vec<T> {
+        self.clone()
+    }
+}
+
+fn collection<L: List>(api: &mut Api<Deck>, class: &'static str) {
+    api.class::<L>(class)
+        .items(|deck, list| objects(list.items(deck)))
+        .call("getCount", |deck, list, _| value(list.items(deck).len()))
+        .call("getItem", |deck, list, args| object(found(find(deck, &list.items(deck), args.get(0)?))?))
+        .call("getItemOrNullObject", |deck, list, args| object_or_null(find(deck, &list.items(deck), args.get(0)?)))
+        .call("getItemAt", |deck, list, args| object(found(list.items(deck).get(args.get::<usize>(0)?).cloned())?));
 }

@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
+use super::shape::ShapesOf;
 use super::text::TextRange;
 use super::{Item, collection, find, found};
 use crate::powerpoint::slides::Page;
@@ -47,16 +48,19 @@ pub fn define(api: &mut Api<Deck>) {
         .get("slideWidth", |deck, _| value(deck.slide_size().0))
         .get("slideHeight", |deck, _| value(deck.slide_size().1));
 
-    collection::<usize>(api, "SlideCollection");
-    collection::<usize>(api, "SlideScopedCollection");
+    collection::<Vec<usize>>(api, "SlideCollection");
+    collection::<Vec<usize>>(api, "SlideScopedCollection");
     api.class::<usize>("Slide")
         .id(|deck, &slide| value(&deck.slides[slide].page.id))
         .get("layout", |deck, &slide| object(deck.slides[slide].layout.clone()))
-        .get("shapes", |deck, &slide| object(deck.shapes(slide)))
+        .get("shapes", |_, &slide| object(ShapesOf(slide)))
+        .call("getImageAsBase64", |deck, &slide, args| {
+            value(BASE64_STANDARD.encode(deck.picture(slide, args.get::<Option<_>>(0)?.unwrap_or_default())?))
+        })
         .call("exportAsBase64", |deck, &slide, _| value(BASE64_STANDARD.encode(deck.export(slide)?)));
 
-    collection::<Page>(api, "SlideMasterCollection");
-    collection::<Page>(api, "SlideLayoutCollection");
+    collection::<Vec<Page>>(api, "SlideMasterCollection");
+    collection::<Vec<Page>>(api, "SlideLayoutCollection");
     for class in ["SlideMaster", "SlideLayout"] {
         api.class::<Page>(class).id(|_, page| value(&page.id)).get("name", |_, page| value(&page.name));
     }

@@ -1,16 +1,35 @@
 //! `Shape`, and the placeholder, group or table that one can be.
 
-use super::{Item, collection};
+use super::{Item, List, collection};
 use crate::powerpoint::Deck;
+use crate::powerpoint::edit::Placement;
 use crate::powerpoint::shapes::Shape;
 use crate::powerpoint::text::Holder;
 use crate::profile::Profile;
-use crate::protocol::{Api, Error, object, object_or_null, value};
+use crate::protocol::{Api, Args, Error, Reply, Result, done, object, object_or_null, value};
 
 impl Item for Shape {
     fn has_id(&self, deck: &Deck, id: &str) -> bool {
         deck.label(*self, "id") == id
     }
+}
+
+/// A slide's shapes, as they are whenever they are asked for.
+pub struct ShapesOf(pub usize);
+
+impl List for ShapesOf {
+    type Item = Shape;
+
+    fn items(&self, deck: &Deck) -> Vec<Shape> {
+        deck.shapes(self.0)
+    }
+}
+
+fn set_side(deck: &mut Deck, shape: Shape, args: &Args, side: fn(&mut Placement) -> &mut Option<f64>) -> Result<Reply> {
+    let mut placement = Placement::default();
+    *side(&mut placement) = args.get(0)?;
+    deck.place(shape, &placement)?;
+    done()
 }
 
 /// Null for an empty placeholder. What one with text contains is not documented, so the profiles differ.
@@ -20,8 +39,11 @@ fn contained_kind(deck: &Deck, shape: Shape) -> Option<&'static str> {
 }
 
 pub fn define(api: &mut Api<Deck>) {
-    collection::<Shape>(api, "ShapeCollection");
-    collection::<Shape>(api, "ShapeScopedCollection");
+    collection::<ShapesOf>(api, "ShapeCollection");
+    api.class::<ShapesOf>("ShapeCollection").write("addTextBox", |deck, &ShapesOf(slide), args| {
+        object(deck.add_text_box(slide, &args.get::<String>(0)?, &args.get::<Option<_>>(1)?.unwrap_or_default())?)
+    });
+    collection::<Vec<Shape>>(api, "ShapeScopedCollection");
     api.class::<Shape>("Shape")
         .id(|deck, &shape| value(deck.label(shape, "id")))
         .get("name", |deck, &shape| value(deck.label(shape, "name")))
@@ -30,6 +52,12 @@ pub fn define(api: &mut Api<Deck>) {
         .get("top", |deck, &shape| value(deck.frame(shape).top))
         .get("width", |deck, &shape| value(deck.frame(shape).width))
         .get("height", |deck, &shape| value(deck.frame(shape).height))
+        .set("left", |deck, &shape, args| set_side(deck, shape, args, |it| &mut it.left))
+        .set("top", |deck, &shape, args| set_side(deck, shape, args, |it| &mut it.top))
+        .set("width", |deck, &shape, args| set_side(deck, shape, args, |it| &mut it.width))
+        .set("height", |deck, &shape, args| set_side(deck, shape, args, |it| &mut it.height))
+        .set("name", |deck, &shape, args| deck.rename(shape, &args.get::<String>(0)?).and_then(|()| done()))
+        .write("delete", |deck, &shape, _| deck.delete(shape).and_then(|()| done()))
         .get("textFrame", |deck, &shape| object(deck.text_holder(shape)?))
         .get("placeholderFormat", |deck, &shape| {
             deck.placeholder_kind(shape).ok_or_else(|| Error::general("This shape is not a placeholder."))?;

@@ -1,11 +1,13 @@
 //! `Document` and `Body`.
 
 use super::paragraph::Paragraphs;
-use crate::protocol::{Api, done, object, value};
+use crate::protocol::{Api, Error, done, object, value};
 use crate::word::WordDocument;
+use crate::word::insert::Location;
+use crate::word::range::Part;
 
 /// The main body. Those of headers, notes and cells are not modelled.
-struct Body;
+pub struct Body;
 
 pub fn define(api: &mut Api<WordDocument>) {
     api.class::<()>("Document")
@@ -19,6 +21,20 @@ pub fn define(api: &mut Api<WordDocument>) {
 
     api.class::<Body>("Body")
         .get("paragraphs", |_, _| object(Paragraphs::OfBody))
+        .get("text", |doc, _| value(doc.text(doc.body_span(Part::Content)?)?))
+        .write("insertParagraph", |doc, _, args| {
+            let location = args.get(1)?;
+            object(doc.insert_paragraph(doc.outer_block(location), &args.get::<String>(0)?, location)?)
+        })
+        .write("insertText", |doc, _, args| {
+            let location = args.get(1)?;
+            if location == Location::Replace && !doc.xml().is(doc.outer_block(Location::Start), "w:p") {
+                return Err(Error::lacks("replacing a body that starts with a table or a content control"));
+            }
+            let content = doc.ranges.add(doc.body_span(Part::Content)?);
+            let inserted = doc.insert_text(&content, &args.get::<String>(0)?, location)?;
+            object(doc.ranges.add(inserted))
+        })
         .call("getOoxml", |doc, _, _| value(doc.body_ooxml()?))
         .call("getRange", |doc, _, args| {
             let span = doc.body_span(args.get::<Option<_>>(0)?.unwrap_or_default())?;

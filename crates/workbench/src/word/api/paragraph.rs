@@ -1,7 +1,7 @@
 //! `Paragraph`, whose state is its `w:p`, and `ParagraphCollection`.
 
 use crate::ooxml::Node;
-use crate::protocol::{Api, Error, Result, done, object, objects, value};
+use crate::protocol::{Api, Error, Result, done, object, object_or_null, objects, value};
 use crate::word::WordDocument;
 use crate::word::range::{Part, Range};
 
@@ -22,7 +22,10 @@ impl Paragraphs {
 pub fn define(api: &mut Api<WordDocument>) {
     api.class::<Paragraphs>("ParagraphCollection")
         .items(|doc, paragraphs| objects(paragraphs.list(doc)?.iter().copied()))
-        .call("getFirst", |doc, paragraphs, _| object(*paragraphs.list(doc)?.first().ok_or_else(Error::not_found)?));
+        .call("getFirst", |doc, paragraphs, _| object(*paragraphs.list(doc)?.first().ok_or_else(Error::not_found)?))
+        .call("getLast", |doc, paragraphs, _| object(*paragraphs.list(doc)?.last().ok_or_else(Error::not_found)?))
+        .call("getFirstOrNullObject", |doc, paragraphs, _| object_or_null(paragraphs.list(doc)?.first().copied()))
+        .call("getLastOrNullObject", |doc, paragraphs, _| object_or_null(paragraphs.list(doc)?.last().copied()));
 
     api.class::<Node>("Paragraph")
         .get("text", |doc, &paragraph| {
@@ -32,6 +35,23 @@ pub fn define(api: &mut Api<WordDocument>) {
         .get("tableNestingLevel", |doc, &paragraph| {
             doc.place(paragraph)?;
             value(doc.xml().ancestors(paragraph).filter(|node| doc.xml().is(*node, "w:tbl")).count())
+        })
+        .get("style", |doc, &paragraph| {
+            doc.place(paragraph)?;
+            value(doc.styles.shown_name(doc.xml(), paragraph))
+        })
+        .set("style", |doc, &paragraph, args| {
+            doc.set_style(paragraph, &args.get::<String>(0)?)?;
+            done()
+        })
+        .write("insertParagraph", |doc, &paragraph, args| {
+            doc.place(paragraph)?;
+            object(doc.insert_paragraph(paragraph, &args.get::<String>(0)?, args.get(1)?)?)
+        })
+        .write("delete", |doc, &paragraph, _| {
+            let whole = doc.ranges.add(doc.span_of(paragraph, paragraph, Part::Whole)?);
+            doc.delete(&[whole])?;
+            done()
         })
         .call("getRange", |doc, &paragraph, args| {
             let span = doc.span_of(paragraph, paragraph, args.get::<Option<_>>(0)?.unwrap_or_default())?;

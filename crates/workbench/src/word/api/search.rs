@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::document::Body;
 use crate::ooxml::Node;
 use crate::protocol::{Api, Args, Error, Reply, Result, done, object};
 use crate::word::WordDocument;
@@ -26,6 +27,15 @@ fn leave_off(name: &str, args: &Args) -> Result<Reply> {
     if args.get(0)? { Err(Error::lacks(format!("SearchOptions.{name}"))) } else { done() }
 }
 
+fn search(doc: &mut WordDocument, paragraphs: &[Node], args: &Args) -> Result<Reply> {
+    let options = args.object::<SearchOptions>(1)?.map(|options| *options.lock()).unwrap_or_default();
+    let (pattern, mut hits) = (args.get::<String>(0)?, Vec::new());
+    for &paragraph in paragraphs {
+        hits.extend(doc.search(paragraph, &pattern, options)?);
+    }
+    object(hits.into_iter().map(|hit| doc.ranges.add(hit)).collect::<Vec<_>>())
+}
+
 pub fn define(api: &mut Api<WordDocument>) {
     api.service::<SearchOptions>("Microsoft.WordServices.SearchOptions", "SearchOptions");
     api.class::<SearchOptions>("SearchOptions")
@@ -39,8 +49,13 @@ pub fn define(api: &mut Api<WordDocument>) {
 
     api.class::<Node>("Paragraph").call("search", |doc, &paragraph, args| {
         doc.place(paragraph)?;
-        let options = args.object::<SearchOptions>(1)?.map(|options| *options.lock()).unwrap_or_default();
-        let hits = doc.search(paragraph, &args.get::<String>(0)?, options)?;
-        object(hits.into_iter().map(|hit| doc.ranges.add(hit)).collect::<Vec<_>>())
+        search(doc, &[paragraph], args)
+    });
+    api.class::<Body>("Body").call("search", |doc, _, args| {
+        let pattern = args.get::<String>(0)?.replace("^^", "_");
+        if pattern.strip_suffix("^p").unwrap_or(&pattern).contains("^p") {
+            return Err(Error::lacks("a search across paragraphs"));
+        }
+        search(doc, &doc.paragraphs.clone(), args)
     });
 }

@@ -1,0 +1,72 @@
+//! `Range.getImage`: a sketch of the cells at their size on screen, with their fills and a bar for each text.
+
+use std::ops::Range;
+
+use super::Workbook;
+use super::area::Area;
+use super::looks::rgb;
+use super::read::Content;
+use crate::png::{Canvas, Rgb};
+use crate::protocol::{Error, Result};
+
+const GRID: Rgb = [0xd4; 3];
+const INK: Rgb = [0x40; 3];
+const MOST_PIXELS: usize = 25_000_000;
+
+// In pixels, for 11-point Calibri at 96 to the inch.
+const CHARACTER: usize = 7;
+const COLUMN: usize = 64;
+const ROW: usize = 20;
+const MARGIN: usize = 3;
+const BAR: usize = 8;
+const PIXELS_A_POINT: f64 = 96.0 / 72.0;
+
+/// The pixels that each row or column covers. Hidden ones are left out.
+fn bands(numbers: impl Iterator<Item = i32>, size: impl Fn(i32) -> usize) -> Vec<(i32, Range<usize>)> {
+    let all = numbers.scan(0, |end, number| Some((number, std::mem::replace(end, *end + size(number))..*end)));
+    all.filter(|(_, pixels)| !pixels.is_empty()).collect()
+}
+
+impl Workbook {
+    fn column_pixels(&self, sheet: usize, column: i32) -> usize {
+        let own = self.grid(sheet).cols.iter().find(|it| (it.min..=it.max).contains(&column));
+        own.map_or(COLUMN, |it| if it.hidden { 0 } else { (it.width * CHARACTER as f64).round() as usize })
+    }
+
+    fn row_pixels(&self, sheet: usize, row: i32) -> usize {
+        if self.sheets[sheet].hidden_rows.contains(&row) {
+            return 0;
+        }
+        let own = self.grid(sheet).rows.iter().find(|it| it.r == row && it.custom_height);
+        own.map_or(ROW, |it| (it.height * PIXELS_A_POINT).round() as usize)
+    }
+
+    pub(super) fn picture(&mut self, area: Area) -> Result<Vec<u8>> {
+        let too_large = || Error::lacks("a picture of so large a range");
+        if area.is_unbounded() {
+            return Err(too_large());
+        }
+        self.engine.calculate();
+        let columns = bands(area.columns(), |column| self.column_pixels(area.sheet, column));
+        let rows = bands(area.rows(), |row| self.row_pixels(area.sheet, row));
+        let [width, height] = [&columns, &rows].map(|bands| bands.last().map_or(1, |(_, pixels)| pixels.end));
+        if width.saturating_mul(height) > MOST_PIXELS {
+            return Err(too_large());
+        }
+        let mut canvas = Canvas::new(width, height, GRID);
+        for (row, down) in &rows {
+            for (column, across) in &columns {
+                let place = area.at(*row, *column);
+                let fill = rgb(&self.fill_color(place)).unwrap_or([0xff; 3]);
+                canvas.paint(across.start..across.end - 1, down.start..down.end - 1, fill);
+                if across.len() > 2 * MARGIN && down.len() > BAR + 2 * MARGIN {
+                    let length = (self.text(place).chars().count() * CHARACTER).min(across.len() - 2 * MARGIN);
+                    let is_number = matches!(self.content(place), Content::Number(_));
+                    let left = if is_number { across.end - MARGIN - length } else { across.start + MARGIN };
+                    canvas.paint(left..left + length, down.end - MARGIN - BAR..down.end - MARGIN, INK);
+                }
+            }
+        }
+        Ok(canvas.encode().map_err(anyhow::Error::from)?)
+    }
+}
