@@ -14,7 +14,8 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   use: { launchOptions, viewport: { width: 320, height: 700 }, actionTimeout: 30_000 },
   projects: [
-    { name: "development", testIgnore: "release.spec.js" },
+    { name: "development", testIgnore: ["release.spec.js", "local-model.spec.js"] },
     { name: "release", testMatch: "release.spec.js" },
+    { name: "local-model", testMatch: "local-model.spec.js", workers: 1, timeout: 600_000 },
   ],
 });

@@ -5,10 +5,8 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import { Pane } from "../crates/xtask/js/pane.js";
-import { call, expect, test, text } from "./support/desk.js";
+import { call, expect, FIX, test, text } from "./support/desk.js";
 import { part, sample } from "./support/files.js";
-
-const FIX = { edits: [{ old_text: "teh", new_text: "the" }] };
 
 const run = (flags, env) =>
   new Promise((resolve) => {
@@ -48,7 +46,7 @@ test("run prints the whole JSON of its contract, and saves the file and a pictur
   expect(code).toBe(0);
   const { turns } = JSON.parse(stdout);
   expect(turns[0]).toEqual({
-    size: "standard",
+    size: "quick",
     end: "answered",
     text: "One moment.\n\n**Fixed.**",
     reasoning: "A typo.",
@@ -93,6 +91,22 @@ test("run exits 0 however the turns end", async ({ provider }) => {
   expect([code, JSON.parse(stdout).turns[0].end]).toEqual([0, "denied"]);
 });
 
+test("run takes another protocol, nobody to answer, tracked changes and a step limit", async ({ provider }) => {
+  provider.script(call("edit_doc_text", FIX), call("execute_office_js", { code: "return 1" }));
+  const flags = ["--protocol", "anthropic", "--answer", "nobody", "--track-changes", "--step-limit", "2"];
+  const { stdout } = await run([sample("docx"), "--say", "Go", "--base-url", provider.baseUrl, ...flags]);
+  expect(JSON.parse(stdout).turns).toMatchObject([
+    {
+      end: "step_limit",
+      calls: [
+        { asked: false, status: "done" },
+        { asked: false, status: "refused" },
+      ],
+    },
+  ]);
+  expect(provider.requests[0].url).toBe("/v1/messages");
+});
+
 test("run exits 1 when set-up fails, and 2 for a usage error or a flag that is not built yet", async ({ provider }) => {
   const flags = ["--say", "Hi", "--base-url", provider.baseUrl];
   for (const [line, code, cause] of [
@@ -101,11 +115,8 @@ test("run exits 1 when set-up fails, and 2 for a usage error or a flag that is n
     [[sample("docx"), ...flags, "--select", "999"], 1, "999"],
     [[sample("docx"), "--say", "Hi"], 2, "--base-url"],
     [[sample("docx"), ...flags, "--office", "97"], 2, "365-windows"],
-    ...["--protocol gemini", "--answer nobody", "--step-limit 3", "--track-changes", "--attach a.csv"].map((flag) => [
-      [sample("docx"), ...flags, ...flag.split(" ")],
-      2,
-      "is not built yet",
-    ]),
+    [[sample("docx"), ...flags, "--step-limit", "0"], 2, "--step-limit"],
+    [[sample("docx"), ...flags, "--attach", "a.csv"], 2, "--attach is not built yet"],
   ]) {
     expect(await run(line), line.join(" ")).toEqual({ code, stdout: "", stderr: expect.stringContaining(cause) });
   }

@@ -19,7 +19,11 @@ test("each value is stored as what it is, and errors are reported", async ({ ope
     ["007", "50%", "'=A1", "1/2/2023"],
     ["=B1*2", "=1/0", "TRUE", "-x"],
   ];
+  desk.provider.improvise = () => text("That error is meant.");
   expect((await write(desk, "A1", values)).result).toContain("1 error: B3 =1/0 → #DIV/0!");
+  expect(desk.provider.lastMessage).toContain(
+    "new problems. Mend them, or say in a line why they are meant:\n- Sales!B3 now shows #DIV/0!",
+  );
   expect(await read(desk, "A1:D3")).toBe(
     `Sheet “Sales”, A1:D3:
 A1 "kept" | B1 1.5 | C1 TRUE | D1 2025-04-03

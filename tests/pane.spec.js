@@ -1,10 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { call, expect, test, text } from "./support/desk.js";
+import { call, expect, FIX, never, test, text } from "./support/desk.js";
 import { documentWith, sample } from "./support/files.js";
-import { Provider } from "./support/provider.js";
-
-const FIX = { edits: [{ old_text: "teh", new_text: "the" }] };
-const never = new Promise(() => {});
 
 test("a first run leads to the settings, and keeps what was typed", async ({ open }) => {
   const { pane, page, provider } = await open(sample("docx"), { connect: false });
@@ -15,7 +11,7 @@ test("a first run leads to the settings, and keeps what was typed", async ({ ope
   await pane.button("Save").click();
   await expect(page.getByRole("alert")).toHaveText("The address must start with https:// or http://.");
   await page.getByLabel("Base URL").fill(provider.baseUrl);
-  await page.getByLabel("Model").fill("scripted");
+  await pane.field("Model").fill("scripted");
   await pane.button("Save").click();
   await expect(pane.message).toHaveValue("Hello");
   await pane.button("Summarise this document").click();
@@ -94,27 +90,6 @@ test("a document cannot close the tags around it, and the chat hides them", asyn
   await expect(desk.page.locator(".message")).toHaveText("Hello");
 });
 
-test("settings survive a reload, and the key goes only to its own address", async ({ open }) => {
-  const desk = await open(sample("docx"), { key: "sk-secret" });
-  const other = await Provider.start();
-  await desk.context();
-  await desk.page.reload();
-  await desk.context();
-  expect(desk.provider.requests[1].headers.authorization).toBe("Bearer sk-secret");
-
-  const redirect = (response) => response.writeHead(307, { Location: `${other.baseUrl}/chat/completions` }).end();
-  expect((await desk.turn("Hi", [redirect])).end).toBe("error");
-  expect(other.requests).toEqual([]);
-
-  await desk.pane.button("Settings").click();
-  await desk.page.getByLabel("Base URL").fill(other.baseUrl);
-  await desk.pane.button("Save").click();
-  other.script(text("Hi."));
-  await desk.turn("Hi", []);
-  expect(other.requests[0].headers.authorization).toBeUndefined();
-  other.stop();
-});
-
 test("blocked storage gives one warning and a working pane", async ({ open, page }) => {
   await page.addInitScript(() => {
     IDBFactory.prototype.open = () => {
@@ -123,7 +98,7 @@ test("blocked storage gives one warning and a working pane", async ({ open, page
   });
   const desk = await open(sample("docx"), { key: "sk-secret" });
   await desk.context();
-  await expect(page.getByRole("alert")).toHaveText([/Storage is not available/]);
+  await expect(page.getByRole("alert")).toHaveText([/Storage is blocked or full/]);
   expect(desk.provider.requests[0].headers.authorization).toBe("Bearer sk-secret");
 });
 
@@ -141,16 +116,6 @@ test("a message can be sent before office.js has loaded", async ({ open }) => {
   await expect(desk.page.locator(".reply")).toHaveText("Here.");
 });
 
-test("a new chat warns that it ends Undo, and starts the history afresh", async ({ open }) => {
-  const desk = await open(sample("docx"));
-  await desk.use("edit_doc_text", FIX);
-  await desk.pane.button("New chat").click();
-  await desk.pane.button("Start anyway").click();
-  await expect(desk.pane.turns).toHaveCount(0);
-  await desk.context();
-  expect(desk.provider.requests.at(-1).body.messages).toHaveLength(2);
-});
-
 test("a change is approved and undone by keyboard, in a dark pane that is no wider than 320 px", async ({ open }) => {
   const { page, pane, ...desk } = await open(sample("docx"), { theme: "dark" });
   desk.provider.script(
@@ -165,7 +130,7 @@ test("a change is approved and undone by keyboard, in a dark pane that is no wid
   await expect(pane.button("Approve")).toBeFocused();
   await page.keyboard.press("Enter");
   await expect(pane.button("Undo")).toBeEnabled();
-  await page.keyboard.press("Shift+Tab");
+  for (let stop = 0; stop < 2; stop++) await page.keyboard.press("Shift+Tab");
   await page.keyboard.press("Enter");
   await expect(pane.button("Redo")).toBeFocused();
 });

@@ -83,11 +83,14 @@ test("a placeholder that holds a picture does not break its slide in Office 2024
   expect(await shapes(desk, "9")).toMatch(/"Picture with Caption".*does not give what it holds/s);
 });
 
-test("Office 2021 is offered only the tool that works in it", async ({ open }) => {
+test("Office 2021 is offered only the tools that work in it", async ({ open }) => {
   const desk = await open(sample("pptx"), { profile: "2021" });
   expect((await desk.use("get_presentation_structure", {})).result).toMatch(/3 slides. This version.*\nSlide 3, id /s);
   expect(desk.provider.requests[0].body.tools.map((tool) => tool.function.name)).toEqual([
     "get_presentation_structure",
+    "ask_user_question",
+    "export_document",
+    "execute_office_js",
   ]);
   expect(await shapes(desk, "1")).toContain("There is no tool “list_slide_shapes” in this version of PowerPoint.");
 });

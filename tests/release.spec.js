@@ -13,5 +13,6 @@ for (const [kind, tool, input, result] of [
     expect((await desk.use(tool, input)).result).toContain(result);
     await desk.press("Undo");
     expect((await desk.context()).state).toBe(state);
+    expect((await desk.use("execute_office_js", { code: "return 6 * 7" })).result).toContain("Returned: 42");
   });
 }

@@ -88,12 +88,13 @@ test("an edit follows its paragraph when others are typed above it", async ({ op
   expect(await read(desk)).toBe("[1] One\n[2] Two\n[3] a fee\n[4] a cost");
 });
 
-test("with Track Changes on, the edit is tracked and the card does not promise an exact undo", async ({ open }) => {
+test("with Track Changes on, an edit needs no card, and the receipt does not promise an exact undo", async ({
+  open,
+}) => {
   const desk = await open(await documentWith(paragraph(run("a fee"))));
   await desk.workbench.ask("track", { on: true });
-  const { finish } = await desk.propose("edit_doc_text", { edits: [{ old_text: "fee", new_text: "cost" }] });
-  await expect(desk.pane.card).toContainText("Undo is approximate: Track Changes is on");
-  await finish("approve");
+  expect(await edit(desk, "fee", "cost")).toMatchObject({ asked: false, status: "done" });
+  await expect(desk.page.locator(".receipt")).toContainText("Undo is approximate: Track Changes is on");
   expect([await read(desk), await read(desk, { view: "original" })]).toEqual([
     "[1] ⟦has tracked changes⟧a cost",
     "[1] ⟦has tracked changes⟧a fee",

@@ -2,16 +2,20 @@
 
 use deskhand_core::providers::Request;
 use futures::StreamExt;
+use futures::future::ready;
 use futures::stream::LocalBoxStream;
+use gloo_net::http;
 use js_sys::Uint8Array;
-use web_sys::{AbortController, ReferrerPolicy, RequestCredentials, RequestRedirect};
-
-use super::message;
+use web_sys::{
+    AbortController, Headers, ReferrerPolicy, RequestCredentials, RequestInit, RequestMode, RequestRedirect,
+};
 
 /// Dropping it, or the future that gives it, ends the request.
 pub struct Response {
     pub status: u16,
-    chunks: LocalBoxStream<'static, Result<Vec<u8>, String>>,
+    /// In seconds. Few providers let a page read it.
+    pub retry_after: Option<f64>,
+    chunks: LocalBoxStream<'static, Vec<u8>>,
     _abort: Abort,
 }
 
@@ -23,27 +27,51 @@ impl Drop for Abort {
     }
 }
 
-/// An error holds the browser's own words, which seldom name the cause.
-pub async fn send(Request { url, headers, body }: Request) -> Result<Response, String> {
-    let abort = Abort(AbortController::new().map_err(|error| message(&error))?);
-    let builder = gloo_net::http::Request::post(&url)
-        .abort_signal(Some(&abort.0.signal()))
-        // A redirect would carry the key and the document to an address that the user never chose.
-        .redirect(RequestRedirect::Error)
-        .credentials(RequestCredentials::Omit)
-        .referrer_policy(ReferrerPolicy::NoReferrer);
-    let builder = headers.iter().fold(builder, |builder, (name, value)| builder.header(name, value));
-    let request = builder.body(body).map_err(|error| error.to_string())?;
-    let response = request.send().await.map_err(|error| error.to_string())?;
+fn options(method: &str, abort: &Abort) -> RequestInit {
+    let options = RequestInit::new();
+    options.set_method(method);
+    options.set_signal(Some(&abort.0.signal()));
+    options.set_credentials(RequestCredentials::Omit);
+    options.set_referrer_policy(ReferrerPolicy::NoReferrer);
+    options
+}
+
+/// gloo-net's own builder is not used, because it appends `&` to an address that has a query.
+async fn fetch(url: &str, options: &RequestInit) -> Option<http::Response> {
+    http::Request::from(web_sys::Request::new_with_str_and_init(url, options).ok()?).send().await.ok()
+}
+
+/// `None` where the browser gives no response. It never says why.
+pub async fn send(Request { url, headers, body, .. }: &Request) -> Option<Response> {
+    let (abort, all) = (Abort(AbortController::new().ok()?), Headers::new().ok()?);
+    headers.iter().try_for_each(|(name, value)| all.set(name, value)).ok()?;
+    let options = options(if body.is_some() { "POST" } else { "GET" }, &abort);
+    options.set_headers(&all);
+    options.set_body(&body.as_deref().into());
+    // A redirect would carry the key and the document to an address that the user never chose. It gives status 0.
+    options.set_redirect(RequestRedirect::Manual);
+    let response = fetch(url, &options).await?;
+    let seconds = |header, unit: f64| Some(response.headers().get(header)?.trim().parse::<f64>().ok()? * unit);
+    let retry_after = seconds("retry-after-ms", 0.001).or_else(|| seconds("retry-after", 1.0));
     let chunks = futures::stream::iter(response.body())
         .flat_map(|body| wasm_streams::ReadableStream::from_raw(body).into_stream());
-    let chunks =
-        chunks.map(|chunk| chunk.map(|bytes| Uint8Array::new(&bytes).to_vec()).map_err(|error| message(&error)));
-    Ok(Response { status: response.status(), chunks: chunks.boxed_local(), _abort: abort })
+    let chunks = chunks
+        .take_while(|chunk| ready(chunk.is_ok()))
+        .map(|chunk| Uint8Array::new(&chunk.unwrap_or_default()).to_vec());
+    Some(Response { status: response.status(), retry_after, chunks: chunks.boxed_local(), _abort: abort })
+}
+
+/// Whether anything answers at `url`, even if CORS hides the answer. The request has no key and no body.
+pub async fn is_listening(url: &str) -> bool {
+    let Ok(abort) = AbortController::new().map(Abort) else { return false };
+    let options = options("HEAD", &abort);
+    options.set_mode(RequestMode::NoCors);
+    fetch(url, &options).await.is_some()
 }
 
 impl Response {
-    pub async fn chunk(&mut self) -> Option<Result<Vec<u8>, String>> {
+    /// `None` at the end, and where the connection breaks.
+    pub async fn chunk(&mut self) -> Option<Vec<u8>> {
         self.chunks.next().await
     }
 
@@ -51,7 +79,7 @@ impl Response {
     pub async fn text(mut self, limit: usize) -> String {
         let mut bytes = Vec::new();
         while bytes.len() < limit
-            && let Some(Ok(chunk)) = self.chunk().await
+            && let Some(chunk) = self.chunk().await
         {
             bytes.extend(chunk);
         }

@@ -1,7 +1,10 @@
 //! The web platform: the network, storage and the page. Nothing here knows Office.
 
+pub mod clock;
 pub mod fetch;
+pub mod files;
 pub mod page;
+pub mod sandbox;
 pub mod storage;
 pub mod vault;
 

@@ -18,3 +18,32 @@ pub fn set_dark(is_dark: bool) {
         root.set_attribute("data-theme", if is_dark { "dark" } else { "light" }).ok();
     }
 }
+
+pub fn origin() -> String {
+    window().location().origin().unwrap_or_default()
+}
+
+/// The page was opened with `?unattended`, which says that nobody is there to answer a card.
+pub fn is_unattended() -> bool {
+    window().location().search().is_ok_and(|query| query.split(['?', '&']).any(|name| name == "unattended"))
+}
+
+/// A note that survives a reload of this pane, and that no other pane sees.
+pub fn note(name: &str) -> Option<String> {
+    window().session_storage().ok()??.get_item(name).ok()?
+}
+
+pub fn set_note(name: &str, value: &str) {
+    window().session_storage().ok().flatten().map(|storage| storage.set_item(name, value));
+}
+
+/// Whether it worked: Office on the web blocks the clipboard.
+pub async fn copy(text: &str) -> bool {
+    let clipboard = window().navigator().clipboard();
+    !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
+}
+
+/// One that no other pane will come up with.
+pub fn new_id() -> String {
+    format!("{:x}{:x}", js_sys::Date::now() as u64, (js_sys::Math::random() * 1e15) as u64)
+}

@@ -1,12 +1,24 @@
-//! Named records in IndexedDB.
+//! Named values in IndexedDB. Several panes can have it open at once.
 
 use idb::builder::{DatabaseBuilder, ObjectStoreBuilder};
-use idb::{Database, TransactionMode};
+use idb::{Database, ObjectStore, TransactionMode};
 use wasm_bindgen::JsValue;
 
-const STORE: &str = "records";
+#[derive(Clone, Copy)]
+pub enum Shelf {
+    Settings,
+    Secrets,
+    Listings,
+    Chats,
+}
+
+const SHELVES: [&str; 4] = ["settings", "secrets", "listings", "chats"];
 
 pub struct Storage(Database);
+
+/// What is done through it happens all at once or not at all, with no other pane in between. It ends by itself if
+/// anything else is awaited.
+pub struct Transaction(idb::Transaction);
 
 #[derive(Debug)]
 pub struct StorageError;
@@ -23,26 +35,56 @@ impl From<JsValue> for StorageError {
     }
 }
 
+impl From<deskhand_core::Failure> for StorageError {
+    fn from(_: deskhand_core::Failure) -> Self {
+        Self
+    }
+}
+
 impl Storage {
     pub async fn open(partition: &str) -> Result<Self, StorageError> {
         let builder = DatabaseBuilder::new(&format!("{partition}deskhand")).version(1);
-        Ok(Self(builder.add_object_store(ObjectStoreBuilder::new(STORE)).build().await?))
+        Ok(Self(
+            SHELVES
+                .iter()
+                .fold(builder, |builder, name| builder.add_object_store(ObjectStoreBuilder::new(name)))
+                .build()
+                .await?,
+        ))
     }
 
-    pub async fn get(&self, name: &str) -> Result<Option<JsValue>, StorageError> {
-        let transaction = self.0.transaction(&[STORE], TransactionMode::ReadOnly)?;
-        Ok(transaction.object_store(STORE)?.get(JsValue::from(name))?.await?)
+    pub fn begin(&self) -> Result<Transaction, StorageError> {
+        Ok(Transaction(self.0.transaction(&SHELVES, TransactionMode::ReadWrite)?))
+    }
+}
+
+impl Transaction {
+    fn store(&self, shelf: Shelf) -> Result<ObjectStore, StorageError> {
+        Ok(self.0.object_store(SHELVES[shelf as usize])?)
     }
 
-    /// `None` removes the record.
-    pub async fn set(&self, name: &str, value: Option<&JsValue>) -> Result<(), StorageError> {
-        let transaction = self.0.transaction(&[STORE], TransactionMode::ReadWrite)?;
-        let (store, name) = (transaction.object_store(STORE)?, JsValue::from(name));
-        match value {
-            Some(value) => drop(store.put(value, Some(&name))?),
-            None => drop(store.delete(name)?),
-        }
-        // A full disk shows only here, as an aborted transaction.
-        if transaction.await?.is_committed() { Ok(()) } else { Err(StorageError) }
+    pub async fn get(&self, shelf: Shelf, name: &str) -> Result<Option<JsValue>, StorageError> {
+        Ok(self.store(shelf)?.get(JsValue::from(name))?.await?)
+    }
+
+    pub async fn text(&self, shelf: Shelf, name: &str) -> Result<Option<String>, StorageError> {
+        Ok(self.get(shelf, name).await?.map(|value| value.as_string().unwrap_or_default()))
+    }
+
+    pub async fn texts(&self, shelf: Shelf) -> Result<Vec<String>, StorageError> {
+        Ok(self.store(shelf)?.get_all(None, None)?.await?.iter().filter_map(JsValue::as_string).collect())
+    }
+
+    pub fn put(&self, shelf: Shelf, name: &str, value: impl Into<JsValue>) -> Result<(), StorageError> {
+        Ok(self.store(shelf)?.put(&value.into(), Some(&name.into())).map(drop)?)
+    }
+
+    pub fn remove(&self, shelf: Shelf, name: &str) -> Result<(), StorageError> {
+        Ok(self.store(shelf)?.delete(JsValue::from(name)).map(drop)?)
+    }
+
+    /// A full disk shows only here.
+    pub async fn commit(self) -> Result<(), StorageError> {
+        if self.0.await?.is_committed() { Ok(()) } else { Err(StorageError) }
     }
 }

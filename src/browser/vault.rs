@@ -1,19 +1,19 @@
-//! API keys at rest: each is encrypted under a key that no script can export, and opens only for its address.
+//! Secrets at rest: each is encrypted under a key that no script can export, and opens only for its address.
 
 use deskhand_core::providers::BaseUrl;
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::window;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{AesGcmParams, AesKeyGenParams, CryptoKey};
+use web_sys::{AesGcmParams, AesKeyGenParams, CryptoKey, SubtleCrypto};
 
-use super::storage::{Storage, StorageError};
+use super::storage::StorageError;
 
 const CIPHER: &str = "AES-GCM";
-const FORMAT: u32 = 1;
 
-fn name(address: &BaseUrl) -> String {
-    format!("key {address}")
+/// A page that is not served securely has none.
+fn subtle() -> Result<SubtleCrypto, StorageError> {
+    Some(window().crypto()?.subtle()).filter(|subtle| !subtle.is_undefined()).ok_or(StorageError)
 }
 
 fn parameters(nonce: &Uint8Array, address: &BaseUrl) -> AesGcmParams {
@@ -22,32 +22,24 @@ fn parameters(nonce: &Uint8Array, address: &BaseUrl) -> AesGcmParams {
     parameters
 }
 
-pub async fn keep(storage: &Storage, address: &BaseUrl, key: &str) -> Result<(), StorageError> {
-    let crypto = window().crypto()?;
+/// Each has a key of its own, so that two panes need not agree on one.
+pub async fn seal(address: &BaseUrl, secret: &str) -> Result<JsValue, StorageError> {
     let uses = Array::of2(&"encrypt".into(), &"decrypt".into());
-    let lock = crypto.subtle().generate_key_with_object(&AesKeyGenParams::new(CIPHER, 256), false, &uses)?;
-    let lock: CryptoKey = JsFuture::from(lock).await?.dyn_into()?;
+    let key = subtle()?.generate_key_with_object(&AesKeyGenParams::new(CIPHER, 256), false, &uses)?;
+    let key: CryptoKey = JsFuture::from(key).await?.dyn_into()?;
     let nonce = Uint8Array::new_with_length(12);
-    crypto.get_random_values_with_array_buffer_view(&nonce)?;
-    let sealing =
-        crypto.subtle().encrypt_with_object_and_u8_array(&parameters(&nonce, address), &lock, key.as_bytes())?;
-    let record = Array::of4(&FORMAT.into(), &lock, &nonce, &JsFuture::from(sealing).await?);
-    storage.set(&name(address), Some(&record)).await
+    window().crypto()?.get_random_values_with_array_buffer_view(&nonce)?;
+    let sealing = subtle()?.encrypt_with_object_and_u8_array(&parameters(&nonce, address), &key, secret.as_bytes())?;
+    Ok(Array::of3(&key, &nonce, &JsFuture::from(sealing).await?).into())
 }
 
-pub async fn open(storage: &Storage, address: &BaseUrl) -> Result<Option<String>, StorageError> {
-    let Some(record) = storage.get(&name(address)).await? else { return Ok(None) };
-    let record: Array = record.dyn_into()?;
-    let (lock, nonce, sealed): (CryptoKey, Uint8Array, JsValue) =
-        (record.get(1).dyn_into()?, record.get(2).dyn_into()?, record.get(3));
-    let opening = window().crypto()?.subtle().decrypt_with_object_and_buffer_source(
+pub async fn open(address: &BaseUrl, sealed: JsValue) -> Result<String, StorageError> {
+    let sealed: Array = sealed.dyn_into()?;
+    let (key, nonce): (CryptoKey, Uint8Array) = (sealed.get(0).dyn_into()?, sealed.get(1).dyn_into()?);
+    let opening = subtle()?.decrypt_with_object_and_buffer_source(
         &parameters(&nonce, address),
-        &lock,
-        sealed.unchecked_ref(),
+        &key,
+        sealed.get(2).unchecked_ref(),
     )?;
-    Ok(String::from_utf8(Uint8Array::new(&JsFuture::from(opening).await?).to_vec()).ok())
-}
-
-pub async fn forget(storage: &Storage, address: &BaseUrl) -> Result<(), StorageError> {
-    storage.set(&name(address), None).await
+    Ok(String::from_utf8_lossy(&Uint8Array::new(&JsFuture::from(opening).await?).to_vec()).into_owned())
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use deskhand_core::agent::Verdict;
 use deskhand_core::changes::path::{Outcome, Reversal};
-use deskhand_core::changes::{Direction, Entry, EntryId, Proposal, Standing, TurnId, UndoPromise};
+use deskhand_core::changes::{Direction, Entry, EntryId, Standing, TurnId, UndoPromise};
 use deskhand_core::text::list;
 use deskhand_core::{Failure, FailureKind, Result};
 use futures::channel::oneshot;
@@ -21,12 +21,30 @@ use crate::tools::{Made, report};
 static WRITING: LazyLock<Mutex<()>> = LazyLock::new(Mutex::default);
 
 impl Chat {
-    pub(super) async fn apply(self: &Rc<Self>, turn: TurnId, proposal: Proposal, edits: Vec<Value>) -> Result<String> {
-        let Proposal { label, changes, undo, .. } = proposal;
-        let places = changes.into_iter().map(|change| change.place).collect();
-        let entry =
-            Entry { turn, label, is_write: true, places, undo, standing: Standing::Writing, edits: edits.clone() };
-        let (id, planned) = (self.journal.write().record(entry), edits.len());
+    /// Runs a script or an export, which Stop ends by dropping it.
+    pub(super) async fn run_job(&self, job: impl Future<Output = Result<String>>) -> Result<String> {
+        let _only_writer = WRITING.lock().await;
+        self.save().await;
+        job.await
+    }
+
+    /// What the host's checker finds at the places that a turn changed. A check that fails finds nothing.
+    pub(super) async fn problems(&self, turn: TurnId) -> Vec<String> {
+        let mut problems = Vec::new();
+        // A later entry can be at the place of an earlier one, so each is measured by itself.
+        for id in self.journal.with_untracked(|journal| journal.to_reverse(turn, Direction::Undo)).into_iter().rev() {
+            let found = self.host.editor.problems(self.entry(id).edits).await.unwrap_or_default();
+            let new: Vec<String> =
+                found.into_iter().filter(|problem| !problems.iter().take(100).any(|known| known == problem)).collect();
+            problems.extend(new);
+        }
+        problems
+    }
+
+    /// Makes the edits of an entry that has just been recorded.
+    pub(super) async fn apply(self: &Rc<Self>, id: EntryId) -> Result<String> {
+        let edits = self.entry(id).edits;
+        let planned = edits.len();
         let outcome = self.write(id, edits, |entry, outcome| match outcome {
             Outcome::Applied(made) | Outcome::Unverified(made, _) => holding(entry, made, Standing::Applied),
             Outcome::Partial(made, _) => holding(entry, made, Standing::Partial),
@@ -42,11 +60,14 @@ impl Chat {
         direction: Direction,
         asker: TurnId,
     ) -> Result<String> {
+        if let Some(foreign) = &self.foreign {
+            return Err(Failure::invalid(format!("Cannot {}. {foreign}", direction.verb())));
+        }
         let mut done = Vec::new();
         for id in self.journal.with_untracked(|journal| journal.to_reverse(turn, direction)) {
             let entry = self.entry(id);
             let loss = self.reverse_entry(id, direction, asker).await?;
-            let places = list(entry.places.iter().map(|place| &place.label), 10);
+            let places = entry.whereabouts();
             let told = format!("The user chose to {} this: {} ({places}).", direction.verb(), entry.label);
             self.agent.borrow_mut().mention(told);
             done.push(format!("{} ({places}).{loss}", entry.label));
@@ -68,7 +89,7 @@ impl Chat {
         }
         let is_in_doubt = !overwrites.is_empty() || !missing.is_empty();
         if is_in_doubt
-            && self.ask(asker, Question::Reversal { direction, overwrites, missing }).await != Verdict::Approve
+            && self.verdict(asker, Question::Reversal { direction, overwrites, missing }).await != Verdict::Approve
         {
             return Err(Failure::new(FailureKind::Stopped, "Left as it is."));
         }
@@ -114,13 +135,17 @@ impl Chat {
         let (chat, halt, (sender, ended)) = (self.clone(), self.halt.borrow().clone(), oneshot::channel());
         spawn_local(async move {
             let _only_writer = WRITING.lock().await;
+            // So that a reload in the middle of the write leaves a record of it.
+            chat.save().await;
             let outcome = chat.host.editor.apply(edits, halt).await;
             let entry = settle(chat.entry(id), &outcome);
-            let late = format!("After Stop, “{}” ended like this: {}", entry.label, entry.standing.sentence());
+            let late =
+                format!("After it was stopped, “{}” ended like this: {}", entry.label, entry.standing.sentence());
             chat.journal.write().settle(id, entry);
             if sender.send(outcome).is_err() {
                 chat.agent.borrow_mut().mention(late);
             }
+            chat.touch();
         });
         ended.await.unwrap_or_else(|_| Outcome::Untouched(Failure::new(FailureKind::Stopped, "Stopped.")))
     }

@@ -1,27 +1,45 @@
 //! The driver: it carries out the agent's commands, and keeps the state that the pane shows.
 
+mod archive;
 mod changes;
+mod form;
 mod model;
 mod pane;
+mod platform;
 mod preferences;
+mod probe;
+mod requests;
+mod store;
 mod transcript;
 mod turn;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use deskhand_core::agent::{Agent, Verdict};
+use deskhand_core::agent::{Agent, Choice, Command, Verdict};
 use deskhand_core::changes::path::Halt;
 use deskhand_core::changes::{Direction, Journal, TurnId};
+use deskhand_core::providers::{Client, Usage};
+use deskhand_core::record::{ChatRecord, Detail, LogLine, Requests, debug_export};
 use futures::channel::oneshot;
 use futures::future::{AbortHandle, Abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+pub use self::archive::Archive;
+use self::archive::Filing;
+pub use self::form::{ConnectionForm, Status};
 pub use self::pane::{Obstacle, Pane};
 pub use self::preferences::{Preferences, Settings};
+pub use self::store::Store;
 pub use self::transcript::{CallRow, Card, Item, Question, Turn};
+use crate::browser::clock;
 use crate::tools::Host;
+
+pub enum Answer {
+    Verdict(Verdict),
+    Choice(Choice),
+}
 
 pub struct Chat {
     pub host: Rc<Host>,
@@ -30,27 +48,51 @@ pub struct Chat {
     pub card: ArcRwSignal<Option<Card>>,
     /// A turn, an undo or a redo is running.
     pub is_busy: ArcRwSignal<bool>,
-    preferences: Preferences,
+    pub requests: ArcRwSignal<Requests>,
+    /// Why this chat can only be read, if it is of another document.
+    pub foreign: Option<String>,
+    pane: Pane,
     agent: RefCell<Agent>,
-    answer: RefCell<Option<oneshot::Sender<Verdict>>>,
-    /// What Stop acts on: the current job's permission to write, and whatever the job is waiting for.
+    /// Notified whenever the agent has moved.
+    moved: ArcTrigger,
+    /// The one last used, which knows what its provider refuses.
+    client: RefCell<Option<Client>>,
+    /// What was active when the last message was sent.
+    focus: RefCell<Option<String>>,
+    log: RefCell<Vec<LogLine>>,
+    filing: Filing,
+    answer: RefCell<Option<oneshot::Sender<Answer>>>,
+    /// What Stop acts on: the current command's permission to write, and whatever is being waited for.
     halt: RefCell<Halt>,
     waiting: RefCell<Option<AbortHandle>>,
+    /// A dialog of the browser's own is open.
+    is_in_dialog: Cell<bool>,
 }
 
 impl Chat {
-    pub fn new(host: Rc<Host>, preferences: Preferences) -> Rc<Self> {
+    fn new(host: Rc<Host>, pane: Pane, mut record: ChatRecord, filing: Filing, foreign: Option<String>) -> Rc<Self> {
+        record.journal.doubt_open_writes();
         Rc::new(Self {
             host,
-            turns: ArcRwSignal::default(),
-            journal: ArcRwSignal::default(),
+            turns: ArcRwSignal::new(
+                record.turns.into_iter().zip(0..).map(|(turn, id)| Turn::restore(TurnId(id), turn)).collect(),
+            ),
+            journal: ArcRwSignal::new(record.journal),
             card: ArcRwSignal::default(),
             is_busy: ArcRwSignal::default(),
-            preferences,
-            agent: RefCell::default(),
+            requests: ArcRwSignal::new(record.requests),
+            foreign,
+            pane,
+            agent: RefCell::new(Agent::restore(record.memory)),
+            moved: ArcTrigger::new(),
+            client: RefCell::default(),
+            focus: RefCell::default(),
+            log: RefCell::new(record.log),
+            filing,
             answer: RefCell::default(),
             halt: RefCell::default(),
             waiting: RefCell::default(),
+            is_in_dialog: Cell::default(),
         })
     }
 
@@ -58,7 +100,24 @@ impl Chat {
         self.start(async move |chat| {
             let turn = Turn::new(TurnId(chat.turns.with_untracked(Vec::len) as u32), message);
             chat.turns.update(|turns| turns.push(turn.clone()));
-            turn::run(chat, turn).await;
+            turn::run(chat, turn, false).await;
+        });
+    }
+
+    /// Whether the last turn can be taken up again: after an error, at a fixed limit, or after it was cut off.
+    pub fn can_resume(&self, turn: &Turn) -> bool {
+        self.moved.track();
+        let is_last = self.turns.with(|turns| turns.last().is_some_and(|last| last.id == turn.id));
+        is_last && !self.is_busy.get() && self.foreign.is_none() && (turn.was_cut || self.agent.borrow().can_resume())
+    }
+
+    pub fn resume(self: Rc<Self>, turn: Turn) {
+        if turn.was_cut {
+            return self.send(format!("Continue with this, which was cut off: {}", turn.message));
+        }
+        self.start(async move |chat| {
+            turn.end.set(None);
+            turn::run(chat, turn, true).await;
         });
     }
 
@@ -66,28 +125,90 @@ impl Chat {
     pub fn reverse(self: Rc<Self>, turn: Turn, direction: Direction) {
         self.start(async move |chat| {
             turn.aside.set(None);
-            let outcome = chat.unless_stopped(chat.reverse_turn(turn.id, direction, turn.id)).await;
-            turn.aside.set(outcome.map_or(Some("Stopped.".to_owned()), |outcome| outcome.err().map(|it| it.message)));
+            let outcome = chat.unless_stopped(chat.in_time(chat.reverse_turn(turn.id, direction, turn.id))).await;
+            turn.aside.set(match outcome {
+                None => Some("Stopped.".to_owned()),
+                Some(None) => Some("Office did not respond.".to_owned()),
+                Some(Some(outcome)) => outcome.err().map(|failure| failure.message),
+            });
         });
     }
 
-    pub fn answer(&self, verdict: Verdict) {
-        if let Some(answer) = self.answer.take() {
-            answer.send(verdict).ok();
-        }
+    pub fn answer(&self, answer: Answer) {
+        self.answer.take().map(|sender| sender.send(answer));
     }
 
     pub fn stop(&self) {
         self.halt.borrow().set();
-        if let Some(waiting) = self.waiting.take() {
-            waiting.abort();
-        }
+        self.waiting.take().inspect(AbortHandle::abort);
     }
 
     pub fn go_to(self: Rc<Self>, turn: Turn, reference: String) {
-        spawn_local(
-            async move { turn.aside.set((self.host.go_to)(reference).await.err().map(|failure| failure.message)) },
-        );
+        spawn_local(async move {
+            let fault = if self.foreign.is_some() {
+                self.foreign.clone()
+            } else {
+                (self.host.go_to)(reference).await.err().map(|it| it.message)
+            };
+            turn.aside.set(fault);
+        });
+    }
+
+    /// So many changes were rejected that whatever would ask is blocked.
+    pub fn is_blocked(&self) -> bool {
+        self.moved.track();
+        self.agent.borrow().is_blocked()
+    }
+
+    pub fn unblock(self: Rc<Self>) {
+        self.agent.borrow_mut().unblock();
+        self.touch();
+    }
+
+    /// The tokens of the next request, and the most that fit, where that is known.
+    pub fn fullness(&self) -> (u64, Option<u64>) {
+        self.moved.track();
+        let (tokens, context) = self.agent.borrow().fullness();
+        (
+            tokens,
+            context.or_else(|| self.pane.preferences.settings.with(|it| it.connection()?.context().map(u64::from))),
+        )
+    }
+
+    pub fn usage(&self) -> Usage {
+        let mut total = Usage::default();
+        self.turns.with(|turns| turns.iter().for_each(|turn| total += turn.usage.get()));
+        total
+    }
+
+    pub fn debug_export(&self, detail: Detail) -> String {
+        let settings = self.pane.preferences.settings.get_untracked();
+        let connection = settings
+            .connection()
+            .map(|it| format!("Model: {} over {}, effort {:?}", it.label(), it.protocol.name(), it.effort));
+        let about = [
+            format!("Deskhand {} in {}", env!("CARGO_PKG_VERSION"), self.host.name),
+            format!("Approval: {:?}", settings.mode),
+        ];
+        self.pane.preferences.redact(&debug_export(
+            &self.record(),
+            &Vec::from_iter(about.into_iter().chain(connection)),
+            detail,
+        ))
+    }
+
+    fn record(&self) -> ChatRecord {
+        ChatRecord {
+            turns: self.turns.with_untracked(|turns| turns.iter().map(Turn::record).collect()),
+            memory: self.agent.borrow().memory().clone(),
+            journal: self.journal.get_untracked(),
+            requests: self.requests.get_untracked(),
+            log: self.log.borrow().clone(),
+        }
+    }
+
+    fn log(&self, text: String) {
+        self.log.borrow_mut().push(LogLine { time: clock::timestamp(), text });
     }
 
     /// One job at a time.
@@ -100,6 +221,7 @@ impl Chat {
         spawn_local(async move {
             job(&self).await;
             self.is_busy.set(false);
+            self.save().await;
         });
     }
 
@@ -112,15 +234,36 @@ impl Chat {
         self.waiting.replace(Some(handle));
         let outcome = Abortable::new(future, registration).await.ok();
         self.card.maybe_update(|card| card.take().is_some());
+        self.is_in_dialog.set(false);
         outcome
     }
 
-    async fn ask(&self, turn: TurnId, question: Question) -> Verdict {
+    /// `None` once the time limit has passed, without the time spent waiting for the user. No write starts after that.
+    async fn in_time<T>(&self, future: impl Future<Output = T>) -> Option<T> {
+        let limit = async {
+            let mut left = f64::from(Command::TIME_LIMIT_SECONDS) * 1000.0;
+            while left > 0.0 {
+                let is_waiting = || self.card.with_untracked(Option::is_some) || self.is_in_dialog.get();
+                let (start, was_waiting) = (clock::now(), is_waiting());
+                clock::sleep(left.min(500.0)).await;
+                left -= if was_waiting || is_waiting() { 0.0 } else { clock::now() - start };
+            }
+            self.halt.take().set();
+        };
+        clock::before(limit, future).await
+    }
+
+    /// `None` where nobody can answer.
+    async fn ask(&self, turn: TurnId, question: Question) -> Option<Answer> {
         let (answer, answered) = oneshot::channel();
-        self.answer.replace(Some(answer));
-        self.card.set(Some(Card { turn, question }));
-        let verdict = answered.await.unwrap_or(Verdict::Reject { reason: String::new() });
+        self.answer.replace(self.pane.is_attended.get_untracked().then_some(answer));
+        self.card.set(self.answer.borrow().is_some().then_some(Card { turn, question }));
+        let answer = answered.await.ok();
         self.card.set(None);
-        verdict
+        answer
+    }
+
+    async fn verdict(&self, turn: TurnId, question: Question) -> Verdict {
+        if let Some(Answer::Verdict(verdict)) = self.ask(turn, question).await { verdict } else { Verdict::Nobody }
     }
 }

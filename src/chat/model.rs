@@ -1,35 +1,85 @@
-//! One request to the model.
+//! Requests to a provider, with their time limits and their diagnosis.
 
-use deskhand_core::providers::{Decoder, Delta, ErrorKind, ProviderError, Reply, Request};
+use deskhand_core::providers::{
+    Client, Decoder, Delta, ErrorKind, Finish, Optional, ProviderError, Reply, Request, Silence,
+};
 
-use crate::browser::fetch;
+use crate::browser::clock::{before, sleep};
+use crate::browser::fetch::{self, Response};
+use crate::browser::page;
 
 const LARGEST_ERROR: usize = 100_000;
+const LONGEST_SILENCE: f64 = 120_000.0;
+const LONGEST_STREAM: f64 = 600_000.0;
+const LONGEST_PROBE: f64 = 5_000.0;
 
-pub(super) async fn stream(request: Request, server: &str, show: impl Fn(Delta)) -> Reply {
-    let mut decoder = Decoder::default();
-    match fetch::send(request).await {
-        Err(said) => {
-            let causes =
-                "Check the address and the key, that the server is running, and that it allows this page (CORS).";
-            decoder.fail(ProviderError::new(
-                ErrorKind::Network,
-                format!("{server} could not be reached ({said}). {causes}"),
-            ));
+pub(super) enum Progress<'a> {
+    Sending(&'a Request),
+    Delta(Delta),
+    /// The provider refused this part, and the request goes again without it.
+    LeftOut(Optional),
+}
+
+/// An error in the reply names its cause and its remedy.
+pub(super) async fn ask(client: &mut Client, build: impl Fn(&Client) -> Request, tell: impl Fn(Progress)) -> Reply {
+    loop {
+        let (request, mut decoder) = (build(client), Decoder::new(client.connection.protocol));
+        tell(Progress::Sending(&request));
+        let streaming = stream(client, &request, &mut decoder, |delta| tell(Progress::Delta(delta)));
+        let too_long = || {
+            Err(ProviderError::new(
+                ErrorKind::TimedOut,
+                "The reply was not finished after 10 minutes, and was stopped. Lower the reasoning effort, or ask for less at a time.",
+            ))
+        };
+        if let Err(error) = before(sleep(LONGEST_STREAM), streaming).await.unwrap_or_else(too_long) {
+            decoder.fail(error);
         }
-        Ok(response) if !(200..300).contains(&response.status) => {
-            decoder.fail(ProviderError::from_response(response.status, &response.text(LARGEST_ERROR).await));
-        }
-        Ok(mut response) => {
-            // The decoder itself tells a stream that broke off from one that ended.
-            while !decoder.is_done()
-                && let Some(Ok(bytes)) = response.chunk().await
-            {
-                decoder.push(&bytes).into_iter().for_each(&show);
-            }
+        let (last, mut reply) = decoder.finish();
+        last.into_iter().for_each(|delta| tell(Progress::Delta(delta)));
+        reply.usage = client.connection.priced(reply.usage);
+        let Finish::Error(error) = &reply.finish else { return reply };
+        let Some(part) = Optional::refused_in(error, &request.optional).filter(|_| reply.text.is_empty()) else {
+            return Reply { finish: Finish::Error(client.diagnose(error.clone())), ..reply };
+        };
+        client.refused.insert(part);
+        tell(Progress::LeftOut(part));
+    }
+}
+
+async fn stream(
+    client: &Client,
+    request: &Request,
+    decoder: &mut Decoder,
+    show: impl Fn(Delta),
+) -> Result<(), ProviderError> {
+    let mut response = open(client, request).await?;
+    // The decoder itself tells a stream that broke off from one that ended.
+    while !decoder.is_done()
+        && let Some(bytes) = patiently(response.chunk()).await?
+    {
+        decoder.push(&bytes).into_iter().for_each(&show);
+    }
+    Ok(())
+}
+
+pub(super) async fn patiently<T>(future: impl Future<Output = T>) -> Result<T, ProviderError> {
+    let silent =
+        "The provider sent nothing for 120 seconds, so the request was stopped. Retry, or choose a faster model.";
+    before(sleep(LONGEST_SILENCE), future).await.ok_or_else(|| ProviderError::new(ErrorKind::TimedOut, silent))
+}
+
+/// A response that reports success.
+pub(super) async fn open(client: &Client, request: &Request) -> Result<Response, ProviderError> {
+    let Some(response) = patiently(fetch::send(request)).await? else {
+        let is_listening =
+            before(sleep(LONGEST_PROBE), fetch::is_listening(&client.connection.base_url.to_string())).await;
+        return Err(client.unreachable(Silence { origin: &page::origin(), is_listening: is_listening == Some(true) }));
+    };
+    match (response.status, response.retry_after) {
+        (200..300, _) => Ok(response),
+        (status, retry_after) => {
+            Err(ProviderError::from_response(status, &patiently(response.text(LARGEST_ERROR)).await?, retry_after))
         }
     }
-    let (last, reply) = decoder.finish();
-    last.into_iter().for_each(show);
-    reply
 }

@@ -1,109 +1,152 @@
-//! The user's settings and key, in memory and in storage.
+//! The user's settings and secrets, in memory and in storage.
 
-use std::rc::Rc;
+use std::collections::HashMap;
 
 use deskhand_core::agent::approval::Mode;
-use deskhand_core::providers::{BaseUrl, Connection};
+use deskhand_core::providers::{BaseUrl, Client, Connection, Secrets};
+use deskhand_core::record::{from_stored, to_stored};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::{Deserialize, Serialize};
 
-use crate::browser::storage::{Storage, StorageError};
+use super::Store;
+use crate::browser::storage::Shelf;
 use crate::browser::vault;
 
-const RECORD: &str = "settings";
+const RECORD: &str = "all";
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Settings {
-    pub base_url: Option<BaseUrl>,
-    pub model: String,
+    pub connections: Vec<Connection>,
+    /// The id of the one in use.
+    pub active: String,
     pub mode: Mode,
     pub instructions: String,
+    /// Without it, the step limit is automatic.
+    pub fixed_steps: Option<u32>,
+    pub token_cap: Option<u32>,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(tag = "format")]
-enum Stored {
-    #[serde(rename = "1")]
-    First(Settings),
+impl Settings {
+    pub fn connection(&self) -> Option<&Connection> {
+        self.connections.iter().find(|connection| connection.id == self.active).or(self.connections.first())
+    }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Preferences {
     pub settings: RwSignal<Settings>,
-    /// Storage is blocked, full or unreadable. All works, but only until the pane closes.
-    pub is_volatile: RwSignal<bool>,
-    key: RwSignal<Option<(BaseUrl, String)>>,
-    storage: StoredValue<Option<Rc<Storage>>, LocalStorage>,
-}
-
-impl Default for Preferences {
-    fn default() -> Self {
-        Self {
-            settings: RwSignal::default(),
-            is_volatile: RwSignal::default(),
-            key: RwSignal::default(),
-            storage: StoredValue::new_local(None),
-        }
-    }
+    pub store: Store,
+    /// By the connection's id, each with the one address that it may be sent to.
+    secrets: RwSignal<HashMap<String, (BaseUrl, Secrets)>>,
 }
 
 impl Preferences {
-    pub async fn load(self, partition: &str) {
-        self.is_volatile.set(self.try_load(partition).await.is_err());
-    }
-
-    async fn try_load(self, partition: &str) -> Result<(), StorageError> {
-        let storage = Rc::new(Storage::open(partition).await?);
-        if let Some(record) = storage.get(RECORD).await? {
-            // Settings from a later version are left alone, since nothing is stored after this fails.
-            let Stored::First(settings) =
-                serde_json::from_str(&record.as_string().unwrap_or_default()).map_err(|_| StorageError)?;
-            self.settings.set(settings);
+    pub(super) async fn load(self) {
+        let stored = self.store.attempt(async |storage| {
+            Ok(storage
+                .begin()?
+                .text(Shelf::Settings, RECORD)
+                .await?
+                .as_deref()
+                .map(from_stored::<Settings>)
+                .transpose()?)
+        });
+        let settings = stored.await.flatten().unwrap_or_default();
+        for Connection { id, base_url, .. } in &settings.connections {
+            let sealed =
+                self.store.attempt(async |storage| storage.begin()?.get(Shelf::Secrets, id).await).await.flatten();
+            // What does not open is as good as absent: the provider will ask for a key.
+            let opened = if let Some(sealed) = sealed { vault::open(base_url, sealed).await.ok() } else { None };
+            self.secrets
+                .write()
+                .extend(opened.and_then(|text| from_stored(&text).ok()).map(|it| (id.clone(), (base_url.clone(), it))));
         }
-        self.storage.set_value(Some(storage.clone()));
-        if let Some(address) = self.settings.get_untracked().base_url {
-            self.key.set(vault::open(&storage, &address).await?.map(|key| (address, key)));
-        }
-        Ok(())
+        self.settings.set(settings);
     }
 
-    pub fn connection(self) -> Option<Connection> {
-        let Settings { base_url, model, .. } = self.settings.get_untracked();
-        let base_url = base_url?;
-        let key = self.key.get_untracked().filter(|(address, _)| *address == base_url).map(|(_, key)| key);
-        Some(Connection { base_url, model, key })
+    /// Empty unless they were entered for this very address.
+    pub fn secrets(self, id: &str, address: &BaseUrl) -> Secrets {
+        self.secrets.with(|all| {
+            all.get(id).filter(|(own, _)| own == address).map(|(_, secrets)| secrets.clone()).unwrap_or_default()
+        })
     }
 
-    pub fn has_key_for(self, address: &BaseUrl) -> bool {
-        self.key.with(|key| key.as_ref().is_some_and(|(own, _)| own == address))
+    pub fn client(self) -> Option<Client> {
+        let connection = self.settings.with_untracked(|settings| settings.connection().cloned())?;
+        Some(Client {
+            secrets: untrack(|| self.secrets(&connection.id, &connection.base_url)),
+            connection,
+            refused: Default::default(),
+        })
     }
 
-    pub fn change(self, change: impl FnOnce(&mut Settings)) {
-        self.settings.update(change);
-        let record = serde_json::json!(Stored::First(self.settings.get_untracked())).to_string();
-        self.store(async move |storage| storage.set(RECORD, Some(&record.into())).await);
+    pub fn redact(self, text: &str) -> String {
+        self.secrets
+            .with_untracked(|all| all.values().fold(text.to_owned(), |text, (_, secrets)| secrets.redact(&text)))
     }
 
-    /// Replaces the one key that is kept.
-    pub fn set_key(self, key: Option<(BaseUrl, String)>) {
-        let old = std::mem::replace(&mut *self.key.write(), key.clone());
-        self.store(async move |storage| {
-            if let Some((address, _)) = old {
-                vault::forget(storage, &address).await?;
-            }
-            let Some((address, key)) = key else { return Ok(()) };
-            vault::keep(storage, &address, &key).await
+    /// The change is also made to what is stored now, so that what another pane has saved since is kept. Settings that
+    /// cannot be read are left as they are.
+    pub fn change(self, change: impl Fn(&mut Settings) + 'static) {
+        self.settings.update(&change);
+        spawn_local(async move {
+            let saving = self.store.attempt(async |storage| {
+                let transaction = storage.begin()?;
+                let mut stored = transaction
+                    .text(Shelf::Settings, RECORD)
+                    .await?
+                    .as_deref()
+                    .map(from_stored)
+                    .transpose()?
+                    .unwrap_or_default();
+                change(&mut stored);
+                transaction.put(Shelf::Settings, RECORD, to_stored(&stored))?;
+                transaction.commit().await
+            });
+            saving.await;
         });
     }
 
-    fn store(self, write: impl AsyncFnOnce(&Storage) -> Result<(), StorageError> + 'static) {
-        let Some(storage) = self.storage.get_value() else { return };
-        spawn_local(async move {
-            if write(&storage).await.is_err() {
-                self.is_volatile.set(true);
+    /// Changes the connection in use.
+    pub fn tune(self, change: impl Fn(&mut Connection) + 'static) {
+        let id = self.settings.with_untracked(|settings| settings.connection().map(|connection| connection.id.clone()));
+        self.change(move |settings| {
+            settings.connections.iter_mut().filter(|it| Some(&it.id) == id.as_ref()).for_each(&change)
+        });
+    }
+
+    /// Adds or replaces a connection, and makes it the one in use.
+    pub fn save(self, Client { connection, secrets, .. }: Client) {
+        let (id, address) = (connection.id.clone(), connection.base_url.clone());
+        self.secrets.write().insert(id.clone(), (address.clone(), secrets.clone()));
+        self.keep(id, (connection.remembers_key && secrets != Secrets::default()).then_some((address, secrets)));
+        self.change(move |settings| {
+            settings.active.clone_from(&connection.id);
+            match settings.connections.iter_mut().find(|saved| saved.id == connection.id) {
+                Some(saved) => saved.clone_from(&connection),
+                None => settings.connections.push(connection.clone()),
             }
+        });
+    }
+
+    pub fn delete(self, id: String) {
+        self.secrets.write().remove(&id);
+        self.keep(id.clone(), None);
+        self.change(move |settings| settings.connections.retain(|connection| connection.id != id));
+    }
+
+    /// The old secrets go first, so that they do not stay where the new cannot be stored.
+    fn keep(self, id: String, secrets: Option<(BaseUrl, Secrets)>) {
+        spawn_local(async move {
+            let saving = self.store.attempt(async |storage| {
+                storage.begin()?.remove(Shelf::Secrets, &id)?;
+                let Some((address, secrets)) = secrets else { return Ok(()) };
+                let (sealed, transaction) = (vault::seal(&address, &to_stored(&secrets)).await?, storage.begin()?);
+                transaction.put(Shelf::Secrets, &id, sealed)?;
+                transaction.commit().await
+            });
+            saving.await;
         });
     }
 }

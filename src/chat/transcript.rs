@@ -1,9 +1,12 @@
 //! What the pane shows of a chat.
 
-use deskhand_core::agent::{CallStatus, End, Size};
+use deskhand_core::agent::{CallStatus, End, Pause, Size};
 use deskhand_core::changes::{Change, Direction, Proposal, TurnId};
 use deskhand_core::providers::{Call, Delta, Usage};
+use deskhand_core::record::{ItemRecord, TurnRecord};
 use leptos::prelude::*;
+
+use crate::tools::ask_user_question;
 
 #[derive(Clone)]
 pub struct Turn {
@@ -15,8 +18,14 @@ pub struct Turn {
     pub items: ArcRwSignal<Vec<Item>>,
     pub usage: ArcRwSignal<Usage>,
     pub end: ArcRwSignal<Option<End>>,
+    /// The seconds until another try, and why the last one failed.
+    pub countdown: ArcRwSignal<Option<(u32, String)>>,
     /// Why the last click on one of its buttons or links came to nothing.
     pub aside: ArcRwSignal<Option<String>>,
+    /// The pane was closed or reloaded while it ran.
+    pub was_cut: bool,
+    /// The reply that is streaming. The next starts a text of its own.
+    streaming: ArcStoredValue<Option<ArcRwSignal<String>>>,
 }
 
 #[derive(Clone)]
@@ -53,19 +62,70 @@ pub enum Question {
         overwrites: Vec<Change>,
         missing: Vec<String>,
     },
+    Choices(Vec<ask_user_question::Question>),
+    Pause(Pause),
 }
 
 impl Turn {
     pub(super) fn new(id: TurnId, message: String) -> Self {
+        Self::of(id, TurnRecord { message, ..TurnRecord::default() }, false)
+    }
+
+    pub(super) fn restore(id: TurnId, mut record: TurnRecord) -> Self {
+        let was_cut = record.end.is_none();
+        if was_cut {
+            for item in &mut record.items {
+                if let ItemRecord::Call { outcome: outcome @ None, .. } = item {
+                    *outcome = Some((CallStatus::Cancelled, "The pane was closed before this call ended.".to_owned()));
+                }
+            }
+            record.items.push(ItemRecord::Notice("The pane was closed or reloaded before this turn ended.".to_owned()));
+            record.end = Some(End::Stopped);
+        }
+        Self::of(id, record, was_cut)
+    }
+
+    fn of(id: TurnId, TurnRecord { message, size, reasoning, items, usage, end }: TurnRecord, was_cut: bool) -> Self {
+        let item = |item| match item {
+            ItemRecord::Text(text) => Item::Text(ArcRwSignal::new(text)),
+            ItemRecord::Notice(notice) => Item::Notice(notice),
+            ItemRecord::Call { call, title, was_asked, outcome } => Item::Call(CallRow {
+                call,
+                title,
+                was_asked: ArcRwSignal::new(was_asked),
+                outcome: ArcRwSignal::new(outcome),
+            }),
+        };
         Self {
             id,
             message,
-            size: ArcRwSignal::default(),
-            reasoning: ArcRwSignal::default(),
-            items: ArcRwSignal::default(),
-            usage: ArcRwSignal::default(),
-            end: ArcRwSignal::default(),
+            size: ArcRwSignal::new(size),
+            reasoning: ArcRwSignal::new(reasoning),
+            items: ArcRwSignal::new(items.into_iter().map(item).collect()),
+            usage: ArcRwSignal::new(usage),
+            end: ArcRwSignal::new(end),
+            countdown: ArcRwSignal::default(),
             aside: ArcRwSignal::default(),
+            was_cut,
+            streaming: ArcStoredValue::default(),
+        }
+    }
+
+    pub(super) fn record(&self) -> TurnRecord {
+        let item = |item| match item {
+            Item::Text(text) => ItemRecord::Text(text.get_untracked()),
+            Item::Notice(notice) => ItemRecord::Notice(notice),
+            Item::Call(CallRow { call, title, was_asked, outcome }) => {
+                ItemRecord::Call { call, title, was_asked: was_asked.get_untracked(), outcome: outcome.get_untracked() }
+            }
+        };
+        TurnRecord {
+            message: self.message.clone(),
+            size: self.size.get_untracked(),
+            reasoning: self.reasoning.get_untracked(),
+            items: self.items.get_untracked().into_iter().map(item).collect(),
+            usage: self.usage.get_untracked(),
+            end: self.end.get_untracked(),
         }
     }
 
@@ -73,18 +133,25 @@ impl Turn {
         self.items.update(|items| items.push(item));
     }
 
+    pub(super) fn begin_reply(&self) {
+        self.streaming.set_value(None);
+        self.reasoning
+            .update_untracked(|text| text.extend((!text.is_empty() && !text.ends_with("\n\n")).then_some("\n\n")));
+    }
+
     pub(super) fn stream(&self, delta: Delta) {
-        match (delta, self.items.with_untracked(|items| items.last().cloned())) {
+        match (delta, self.streaming.get_value()) {
             (Delta::Reasoning(more), _) => self.reasoning.update(|reasoning| reasoning.push_str(&more)),
-            (Delta::Text(more), Some(Item::Text(text))) => text.update(|text| text.push_str(&more)),
-            (Delta::Text(first), _) => self.add(Item::Text(ArcRwSignal::new(first))),
+            (Delta::Text(more), Some(text)) => text.update(|text| text.push_str(&more)),
+            (Delta::Text(first), None) => {
+                let text = ArcRwSignal::new(first);
+                self.streaming.set_value(Some(text.clone()));
+                self.add(Item::Text(text));
+            }
         }
     }
 
-    /// The text of the reply that is streaming.
-    pub(super) fn unfinished_text(&self) -> String {
-        self.items.with_untracked(|items| {
-            if let Some(Item::Text(text)) = items.last() { text.get_untracked() } else { String::new() }
-        })
+    pub(super) fn streamed_text(&self) -> String {
+        self.streaming.get_value().map(|text| text.get_untracked()).unwrap_or_default()
     }
 }

@@ -2,108 +2,170 @@
 
 use std::rc::Rc;
 
-use deskhand_core::agent::approval::Action;
-use deskhand_core::agent::{CallStatus, Command, Event, Output, Prepared, Update};
-use deskhand_core::changes::{Direction, Entry, Proposal};
-use deskhand_core::providers::{Call, ErrorKind, Finish, Prompt, ProviderError, Reply};
-use deskhand_core::{Failure, Result};
-use leptos::prelude::{Set, Update as _, WithUntracked};
-use serde_json::Value;
+use deskhand_core::agent::approval::{Action, Kind};
+use deskhand_core::agent::{CallStatus, Choice, Command, Event, Output, Prepared, Update, Verdict};
+use deskhand_core::changes::{Direction, Entry, EntryId, Proposal, Standing};
+use deskhand_core::providers::Call;
+use deskhand_core::{Failure, FailureKind, Result};
+use leptos::prelude::{Set, Update as _, WithUntracked, Write};
 
-use super::{CallRow, Chat, Item, Question, Turn, model};
-use crate::tools::{Context, Preparation};
+use super::platform::Browser;
+use super::requests::Requester;
+use super::{Answer, CallRow, Chat, Item, Question, Turn};
+use crate::browser::clock;
+use crate::tools::{Context, Job, Preparation};
 
-struct Runner<'a> {
-    chat: &'a Rc<Chat>,
+struct Runner {
+    chat: Rc<Chat>,
     turn: Turn,
-    context: Context,
+    requester: Requester,
+    browser: Rc<Browser>,
     current: Option<Current>,
 }
 
 /// The call being run.
 struct Current {
     row: CallRow,
+    started: f64,
     is_write: bool,
-    plan: Option<(Proposal, Vec<Value>)>,
-    is_in_journal: bool,
+    prepared: Option<Preparation>,
+    /// A job has been started, whose entry only this runner can settle.
+    is_job: bool,
 }
 
-pub(super) async fn run(chat: &Rc<Chat>, turn: Turn) {
-    let mut event = Event::Message(turn.message.clone());
-    let mut runner = Runner { chat, turn, context: Context::default(), current: None };
+pub(super) async fn run(chat: &Rc<Chat>, turn: Turn, is_resumed: bool) {
+    let (requester, browser) = (Requester::new(chat), Rc::new(Browser::new(chat.clone(), turn.id)));
+    let rules = requester.rules.clone();
+    let mut event = if is_resumed { Event::Resume(rules) } else { Event::Message(turn.message.clone(), rules) };
+    let mut runner = Runner { chat: chat.clone(), turn, requester, browser, current: None };
     loop {
         let Output { updates, command } = chat.agent.borrow_mut().handle(event);
         updates.into_iter().for_each(|update| runner.show(update));
+        chat.touch();
         let Some(command) = command else { return };
-        let answer = chat.unless_stopped(runner.carry_out(command)).await;
-        event = answer.unwrap_or_else(|| Event::Stop(runner.turn.unfinished_text()));
+        let answer = match command.has_time_limit() {
+            true => chat
+                .unless_stopped(chat.in_time(runner.carry_out(command)))
+                .await
+                .map(|event| event.unwrap_or(Event::TimedOut)),
+            false => chat.unless_stopped(runner.carry_out(command)).await,
+        };
+        runner.turn.countdown.set(None);
+        event = answer.unwrap_or_else(|| Event::Stop(runner.turn.streamed_text()));
     }
 }
 
-impl Runner<'_> {
+fn proposal_of(prepared: &Preparation) -> Option<&Proposal> {
+    match prepared {
+        Preparation::Planned { proposal, .. } | Preparation::Job(Job { proposal, .. }) => Some(proposal),
+        Preparation::Finished(_) | Preparation::Questions(_) => None,
+    }
+}
+
+impl Runner {
     async fn carry_out(&mut self, command: Command) -> Event {
+        let (chat, turn) = (&self.chat.clone(), &self.turn.clone());
         match command {
-            Command::ReadDocument => Event::Document((self.chat.host.read)().await.map(|reading| {
-                self.context = reading.context;
+            Command::ReadDocument => Event::Document((chat.host.read)().await.map(|reading| {
+                chat.focus.replace(reading.focus);
                 reading.snapshot
             })),
-            Command::CallModel => Event::Reply(self.call_model().await),
+            Command::CallModel => Event::Reply(self.requester.step(chat, turn).await),
+            Command::Summarise(transcript) => Event::Summary(
+                self.requester.summarise(chat, turn, transcript).await,
+                chat.journal.with_untracked(|it| it.summary()),
+            ),
             Command::Prepare(call) => {
-                Event::Prepared(self.prepare(call).await, self.chat.preferences.settings.with_untracked(|it| it.mode))
+                Event::Prepared(self.prepare(call).await, chat.pane.preferences.settings.with_untracked(|it| it.mode))
             }
-            Command::Ask => match &self.current {
-                Some(Current { row, plan: Some((proposal, _)), .. }) => {
-                    row.was_asked.set(true);
-                    let question = Question::Change { proposal: proposal.clone(), call: row.call.clone() };
-                    Event::Verdict(self.chat.ask(self.turn.id, question).await)
-                }
-                _ => Event::Stop(String::new()),
-            },
+            Command::Ask => Event::Verdict(self.ask().await),
             Command::Apply => Event::Applied(self.apply().await),
+            Command::Check => Event::Checked(chat.problems(turn.id).await),
+            Command::Consult(pause) => Event::Chosen(match chat.ask(turn.id, Question::Pause(pause)).await {
+                Some(Answer::Choice(choice)) => choice,
+                _ => Choice::Cancel,
+            }),
+            Command::Wait { seconds, cause } => {
+                chat.log(format!("Waiting {seconds} s before another try"));
+                let end = clock::now() + f64::from(seconds) * 1000.0;
+                while let left @ 1.0.. = end - clock::now() {
+                    turn.countdown.set(Some(((left / 1000.0).ceil() as u32, cause.clone())));
+                    clock::sleep(left.min(250.0)).await;
+                }
+                Event::Waited
+            }
             Command::Reverse(direction) => Event::Reversed(self.reverse(direction).await),
         }
     }
 
-    async fn call_model(&self) -> Reply {
-        let Chat { host, preferences, agent, .. } = &**self.chat;
-        let Some(connection) = preferences.connection() else {
-            let error = ProviderError::new(ErrorKind::Network, "No provider is set up. Open Settings to choose one.");
-            return Reply { finish: Finish::Error(error), ..Reply::default() };
-        };
-        let system = preferences.settings.with_untracked(|settings| host.system_prompt(&settings.instructions));
-        let request = connection.request(&Prompt {
-            system: &system,
-            tools: &host.definitions(),
-            messages: agent.borrow().history(),
-        });
-        self.turn.reasoning.maybe_update(|reasoning| {
-            let needs_break = !reasoning.is_empty() && !reasoning.ends_with("\n\n");
-            reasoning.extend(needs_break.then_some("\n\n"));
-            false
-        });
-        let reply = model::stream(request, connection.base_url.host(), |delta| self.turn.stream(delta)).await;
-        self.turn.usage.update(|usage| *usage += reply.usage);
-        reply
-    }
-
     async fn prepare(&mut self, call: Call) -> Result<Prepared> {
         let tool = self.chat.host.tool(&call.name)?;
-        match (tool.prepare(call, self.context.clone()).await?, &mut self.current) {
-            (Preparation::Finished(result), _) => Ok(Prepared::Finished(result)),
-            (Preparation::Planned { proposal, edits }, current) => {
-                let action = Action { labels: tool.labels, reaches_out: !proposal.reaches.is_empty() };
-                current.iter_mut().zip([(proposal, edits)]).for_each(|(current, plan)| current.plan = Some(plan));
-                Ok(Prepared::Planned(action))
+        let context = Context { focus: self.chat.focus.borrow().clone(), platform: self.browser.clone() };
+        let prepared = tool.prepare(call, context).await?;
+        let action = |proposal: &Proposal, kind| {
+            Prepared::Planned(Action { labels: tool.labels, kind, reaches_out: !proposal.reaches.is_empty() })
+        };
+        let told = match &prepared {
+            Preparation::Finished(result) => Prepared::Finished(result.clone()),
+            Preparation::Questions(_) => Prepared::Questions,
+            Preparation::Planned { proposal, .. } => {
+                action(proposal, if proposal.is_tracked { Kind::Tracked } else { Kind::Ordinary })
             }
+            Preparation::Job(job) => action(&job.proposal, job.kind.clone()),
+        };
+        if let Some(current) = &mut self.current {
+            current.prepared = Some(prepared);
         }
+        Ok(told)
+    }
+
+    async fn ask(&self) -> Verdict {
+        let Some(Current { row, prepared: Some(prepared), .. }) = &self.current else { return Verdict::Nobody };
+        let question = match (prepared, proposal_of(prepared)) {
+            (Preparation::Questions(questions), _) => Question::Choices(questions.clone()),
+            (_, Some(proposal)) => Question::Change { proposal: proposal.clone(), call: row.call.clone() },
+            _ => return Verdict::Nobody,
+        };
+        row.was_asked.set(self.chat.pane.is_attended.with_untracked(|is| *is));
+        self.chat.verdict(self.turn.id, question).await
     }
 
     async fn apply(&mut self) -> Result<String> {
-        let current =
-            self.current.as_mut().and_then(|current| Some((current.plan.take()?, &mut current.is_in_journal)));
-        let ((proposal, edits), is_in_journal) = current.ok_or_else(|| Failure::invalid("Nothing was planned."))?;
-        *is_in_journal = true;
-        self.chat.apply(self.turn.id, proposal, edits).await
+        let nothing = || Failure::invalid("Nothing was planned.");
+        let Current { prepared, is_write, is_job, .. } = self.current.as_mut().ok_or_else(nothing)?;
+        let Proposal { label, changes, undo, .. } =
+            prepared.as_ref().and_then(proposal_of).ok_or_else(nothing)?.clone();
+        let edits = if let Some(Preparation::Planned { edits, .. }) = prepared { edits.clone() } else { Vec::new() };
+        let places = changes.into_iter().map(|change| change.place).collect();
+        let entry = Entry {
+            turn: self.turn.id,
+            label,
+            is_write: *is_write,
+            places,
+            details: Vec::new(),
+            undo,
+            standing: Standing::Writing,
+            edits,
+        };
+        // Another try takes over the entry of the first.
+        let id = match self.browser.entry.get() {
+            Some(id) => {
+                self.chat.journal.write().settle(id, entry);
+                id
+            }
+            None => self.chat.journal.write().record(entry),
+        };
+        self.browser.entry.set(Some(id));
+        let Some(Preparation::Job(job)) = prepared.take_if(|prepared| matches!(prepared, Preparation::Job(_))) else {
+            return self.chat.apply(id).await;
+        };
+        *is_job = true;
+        // A job may have done part of its work, so it never counts as merely busy.
+        let outcome = self.chat.run_job(job.run).await;
+        outcome.map_err(|failure| Failure {
+            kind: if failure.kind == FailureKind::Busy { FailureKind::Host } else { failure.kind },
+            ..failure
+        })
     }
 
     async fn reverse(&self, direction: Direction) -> Result<String> {
@@ -115,27 +177,72 @@ impl Runner<'_> {
 
     fn show(&mut self, update: Update) {
         match update {
-            Update::Sized(size) => self.turn.size.set(size),
+            Update::Sized(size) => {
+                self.chat.log(format!("Size: {}", size.name()));
+                self.turn.size.set(size);
+            }
             Update::CallStarted(call) => {
                 let tool = self.chat.host.tool(&call.name).ok();
                 let title = tool.map_or("Unknown tool", |tool| tool.title).to_owned();
+                self.browser.call.replace(call.clone());
+                self.browser.has_written.set(false);
                 let row = CallRow { call, title, was_asked: Default::default(), outcome: Default::default() };
                 self.turn.add(Item::Call(row.clone()));
                 let is_write = tool.is_none_or(|tool| tool.labels.changes_document);
-                self.current = Some(Current { row, is_write, plan: None, is_in_journal: false });
+                self.current = Some(Current { row, started: clock::now(), is_write, prepared: None, is_job: false });
             }
             Update::CallEnded { status, result, reason } => {
-                let Some(Current { row, is_write, plan, is_in_journal }) = self.current.take() else { return };
-                if !is_in_journal && (status == CallStatus::Failed || is_write && status != CallStatus::Done) {
-                    let label = plan.map_or(row.title, |(proposal, _)| proposal.label);
-                    let entry =
-                        Entry::failed(self.turn.id, label, is_write, reason.unwrap_or_else(|| "Stopped.".to_owned()));
-                    self.chat.journal.update(|journal| _ = journal.record(entry));
-                }
-                row.outcome.set(Some((status, result)));
+                let Some(current) = self.current.take() else { return };
+                let name = self.chat.host.tool(&current.row.call.name).map_or("(unknown)", |tool| tool.definition.name);
+                self.chat.log(format!(
+                    "Tool {name}: {} after {:.0} ms, {} bytes of result",
+                    status.name(),
+                    clock::now() - current.started,
+                    result.len()
+                ));
+                self.journal(
+                    &current,
+                    self.browser.entry.take(),
+                    status,
+                    reason.unwrap_or_else(|| "Stopped.".to_owned()),
+                );
+                current.row.outcome.set(Some((status, result)));
             }
             Update::Notice(notice) => self.turn.add(Item::Notice(notice)),
-            Update::Ended(end) => self.turn.end.set(Some(end)),
+            Update::Ended(end) => {
+                self.chat.log(format!("Turn ended: {}", end.name()));
+                self.turn.end.set(Some(end));
+            }
         }
+    }
+
+    /// Edits settle their own entry, when Office has answered.
+    fn journal(&self, current: &Current, entry: Option<EntryId>, status: CallStatus, reason: String) {
+        let proposal = current.prepared.as_ref().and_then(proposal_of);
+        let was_tried = current.is_write || proposal.is_some();
+        self.chat.journal.update(|journal| match entry {
+            Some(id) if current.is_job => {
+                let (entry, has_written) = (journal.entry(id).clone(), self.browser.has_written.get());
+                journal.settle(
+                    id,
+                    match status {
+                        CallStatus::Done if entry.is_write && !has_written => Entry {
+                            is_write: false,
+                            details: vec!["It wrote nothing.".to_owned()],
+                            standing: Standing::Applied,
+                            ..entry
+                        },
+                        CallStatus::Done => Entry { standing: Standing::Applied, ..entry },
+                        _ if has_written => Entry { standing: Standing::Partial, ..entry },
+                        _ => Entry::failed(entry.turn, entry.label, entry.is_write, reason),
+                    },
+                );
+            }
+            None if status == CallStatus::Failed || was_tried && status != CallStatus::Done => {
+                let label = proposal.map_or(&current.row.title, |proposal| &proposal.label).clone();
+                journal.record(Entry::failed(self.turn.id, label, current.is_write, reason));
+            }
+            _ => {}
+        });
     }
 }

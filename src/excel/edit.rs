@@ -97,6 +97,16 @@ impl Edit for CellsEdit {
         }
     }
 
+    fn problems(&self) -> Vec<String> {
+        let problem = |CellEdit { at, before, after }: &CellEdit| match after.value() {
+            Content::Error(error) if !matches!(before.value(), Content::Error(_)) => {
+                Some(format!("{} now shows {error}", Area { first: *at, last: *at }.on(&self.sheet_name)))
+            }
+            _ => None,
+        };
+        self.cells.iter().filter_map(problem).collect()
+    }
+
     fn report(&self) -> String {
         let told = |cell: &CellEdit| {
             format!("{} {}", cell.at, cell.after.describe(150).unwrap_or_else(|| "is empty".to_owned()))

@@ -135,6 +135,17 @@ pub fn reaches_out(formula: &str) -> bool {
         || tokens.windows(2).any(follows_book)
 }
 
+/// The same for any text that a script hands to a member of Excel.
+pub fn may_reach_out(member: &str, text: &str) -> bool {
+    let member = member.to_lowercase();
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    // In a validation or a conditional format, a formula need not start with a sign.
+    let is_rule = member == "rule" || member.starts_with("formula") && !member.starts_with("formulas");
+    // Replacing can build a formula piece by piece, and in the user's language the functions have other names.
+    let is_opaque = member == "replaceall" || (is_formula || is_rule) && member.ends_with("local");
+    is_opaque || (is_formula || is_rule) && reaches_out(text)
+}
+
 /// The sheets that the formula names.
 pub fn sheets(formula: &str) -> Vec<String> {
     let tokens = tokens(formula);
@@ -177,6 +188,14 @@ mod tests {
         for formula in ["=\"WEBSERVICE(|)\"", "=T[Image]+T[[a|b]]", "='My sheet'!A1+ImageCount", "=IFERROR(#REF!,0)"] {
             assert!(!reaches_out(formula), "{formula}");
         }
+        let scripted = [
+            ("values", "+IMAGE(A1)"),
+            ("formulasLocal", "=WEBDIENST(A1)"),
+            ("replaceAll", "WEB"),
+            ("formula", "IMAGE(A1)"),
+        ];
+        assert!(scripted.iter().all(|(member, text)| may_reach_out(member, text)));
+        assert!(!may_reach_out("values", "An image | a|b") && !may_reach_out("formulas", "=SUM(A:A)"));
         assert_eq!(sheets("='It''s'!A1+#REF!+Two!B2"), ["It's", "Two"]);
     }
 }

@@ -5,6 +5,7 @@ mod book;
 mod cell;
 mod dates;
 mod edit;
+mod export;
 mod formula;
 mod grid;
 mod state;
@@ -13,13 +14,17 @@ mod tools;
 use deskhand_core::{Failure, Result};
 
 use self::book::Book;
+use crate::office::Requirement;
 use crate::office::excel::Range;
 use crate::tools::Host;
 
+const NAME: &str = "Excel";
+const NEEDS: Requirement = Range::NEEDS_GET_MERGED_AREAS_OR_NULL_OBJECT;
+
 pub fn host() -> Host {
     Host {
-        name: "Excel",
-        needs: Range::NEEDS_GET_MERGED_AREAS_OR_NULL_OBJECT,
+        name: NAME,
+        needs: NEEDS,
         prompt: include_str!("prompt.md"),
         suggestions: &[
             "Explain this workbook",

@@ -9,7 +9,7 @@ use super::book::{Book, Overview, Sheet};
 use super::grid;
 use crate::office::excel::{Application, CultureInfo, NamedItem, RangeAreas, Worksheet};
 use crate::office::{Class, Collection};
-use crate::tools::{Context, Reading};
+use crate::tools::Reading;
 
 const PREVIEWED_SHEETS: usize = 12;
 const PREVIEWED_CELLS: u32 = 240;
@@ -31,7 +31,7 @@ pub async fn read() -> Result<Reading> {
         _ => None,
     };
     let state = state(&book, &overviews, active).await?;
-    Ok(Reading { snapshot: Snapshot { state, selection }, context: Context { focus } })
+    Ok(Reading { snapshot: Snapshot { state, selection }, focus })
 }
 
 fn preview_of(area: Area) -> Area {

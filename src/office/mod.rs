@@ -12,6 +12,7 @@
 
 mod batch;
 mod error;
+mod file;
 mod load;
 mod proxy;
 mod runtime;
@@ -24,8 +25,9 @@ pub mod powerpoint;
 pub mod word;
 
 pub use batch::Batch;
+pub use file::{FileType, file};
 pub use load::{Class, Collection, Load, OrNull, Property};
-pub use runtime::{Requirement, Running, is_loaded, start};
+pub use runtime::{Requirement, Running, document_address, is_loaded, is_mac, on_visibility, start};
 
 /// What the generated bindings are written in.
 mod prelude {

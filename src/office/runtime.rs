@@ -4,8 +4,9 @@ use std::fmt;
 
 use js_sys::Promise;
 use serde::Deserialize;
-use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::JsFuture;
+use wasm_bindgen::prelude::Closure;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 use super::proxy::{Proxy, json};
 
@@ -39,6 +40,8 @@ pub struct Running {
     pub partition: String,
     /// `None` where Office does not tell its theme.
     pub is_dark: Option<bool>,
+    /// A shared runtime can start with its pane closed.
+    pub is_visible: bool,
 }
 
 #[derive(Deserialize)]
@@ -47,7 +50,7 @@ struct Theme {
     body_background_color: String,
 }
 
-fn office() -> Proxy {
+pub(super) fn office() -> Proxy {
     Proxy::new(js_sys::global().into()).get("Office")
 }
 
@@ -61,11 +64,36 @@ pub async fn start() -> Option<Running> {
     let ready = office().call("onReady", &[]).value().clone().dyn_into::<js_sys::Object>().ok()?;
     let info = JsFuture::from(Promise::resolve(&ready)).await.ok()?;
     let context = office().get("context");
+    let info = Proxy::new(info.into());
     Some(Running {
-        application: Proxy::new(info.into()).scalar("host").ok()?,
+        application: info.scalar("host").ok()?,
+        is_visible: !is_hidden(&info.get("addin")),
         partition: context.scalar("partitionKey").unwrap_or_default(),
         is_dark: context.scalar::<Theme>("officeTheme").ok().and_then(|theme| is_dark(&theme.body_background_color)),
     })
+}
+
+fn is_hidden(state: &Proxy) -> bool {
+    state.scalar::<String>("visibilityMode").is_ok_and(|mode| mode == "Hidden")
+}
+
+/// Only a shared runtime goes on while its pane is closed, and only there is this ever called.
+pub fn on_visibility(tell: impl Fn(bool) + 'static) {
+    if Requirement::new("SharedRuntime", "1.1").is_met() {
+        let handler = Closure::<dyn Fn(JsValue)>::new(move |state| tell(!is_hidden(&Proxy::new(state))));
+        let registered = office().get("addin").call("onVisibilityModeChanged", &[handler.into_js_value()]);
+        // It is refused where the manifest asks for no shared runtime.
+        spawn_local(async move { _ = JsFuture::from(Promise::resolve(registered.value())).await });
+    }
+}
+
+/// A path or a web address. Empty until the document is saved.
+pub fn document_address() -> String {
+    office().get("context").get("document").scalar("url").unwrap_or_default()
+}
+
+pub fn is_mac() -> bool {
+    office().get("context").scalar::<String>("platform").is_ok_and(|platform| platform == "Mac")
 }
 
 /// `isDarkTheme` is missing from many builds, so the background decides.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use deskhand_core::changes::path::{Commit, Executor, Found};
 use deskhand_core::changes::{Change, Edit, Place};
-use deskhand_core::text::{Lean, Rewrite, Splice, Utf16};
+use deskhand_core::text::{Lean, Rewrite, Splice, Utf16, slips};
 use deskhand_core::{Failure, Result};
 use serde::{Deserialize, Serialize};
 
@@ -80,6 +80,10 @@ impl Edit for TextEdit {
         let Spot { slide_id, slide_number, shape_name, .. } = &self.spot;
         let label = format!("Slide {slide_number}, {shape_name}{}", self.spot.in_table());
         Change { place: Place { label, reference: slide_id.clone() }, preview: (&self.rewrite).into() }
+    }
+
+    fn problems(&self) -> Vec<String> {
+        slips(&self.rewrite).iter().map(|slip| format!("{} now has {slip}", self.spot.name())).collect()
     }
 
     fn report(&self) -> String {

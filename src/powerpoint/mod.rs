@@ -2,6 +2,7 @@
 
 mod deck;
 mod edit;
+mod export;
 mod runs;
 mod shapes;
 mod state;
@@ -11,13 +12,17 @@ use deskhand_core::Result;
 use deskhand_core::text::numbered;
 
 use self::deck::Deck;
+use crate::office::Requirement;
 use crate::office::powerpoint::Presentation;
 use crate::tools::Host;
 
+const NAME: &str = "PowerPoint";
+const NEEDS: Requirement = Presentation::NEEDS_SLIDES;
+
 pub fn host() -> Host {
     Host {
-        name: "PowerPoint",
-        needs: Presentation::NEEDS_SLIDES,
+        name: NAME,
+        needs: NEEDS,
         prompt: include_str!("prompt.md"),
         suggestions: &["Fix the spelling on every slide", "Summarise this deck", "Tighten the wording of this slide"],
         tools: tools::all(),

@@ -9,7 +9,7 @@ use super::deck::Deck;
 use super::shapes::{self, Content, Wanted, quote};
 use crate::office::powerpoint::{PageSetup, Presentation, Shape, Slide, SlideLayout, SlideMaster, TextRange};
 use crate::office::{Class, Collection};
-use crate::tools::{Context, Reading};
+use crate::tools::Reading;
 
 pub async fn read() -> Result<Reading> {
     let deck = Deck::open().await?;
@@ -24,7 +24,7 @@ pub async fn read() -> Result<Reading> {
     );
     let selection =
         if Presentation::NEEDS_GET_SELECTED_SLIDES.is_met() { selection(&deck).await.ok().flatten() } else { None };
-    Ok(Reading { snapshot: Snapshot { state, selection }, context: Context::default() })
+    Ok(Reading { snapshot: Snapshot { state, selection }, focus: None })
 }
 
 /// A line on the deck, and one on each slide.

@@ -1,12 +1,38 @@
 //! A tool's arguments are a type: its schema is derived from it, and calls are checked against it.
 
+use std::borrow::Cow;
+
 use deskhand_core::providers::Call;
 use deskhand_core::{Failure, Result};
-use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
+
+/// Names a slide, a shape or the like. The schema says string, and models send `3` as often as `"3"`.
+pub struct Id(pub String);
+
+impl<'de> Deserialize<'de> for Id {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Value::deserialize(deserializer)? {
+            Value::String(text) => Ok(Self(text)),
+            Value::Number(number) => Ok(Self(number.to_string())),
+            _ => Err(serde::de::Error::custom("expected a string")),
+        }
+    }
+}
+
+impl JsonSchema for Id {
+    fn schema_name() -> Cow<'static, str> {
+        "Id".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        String::json_schema(generator)
+    }
+}
 
 /// In the part of JSON Schema that every provider takes.
 pub(super) fn schema<A: JsonSchema>() -> Value {
@@ -20,7 +46,7 @@ pub(super) fn schema<A: JsonSchema>() -> Value {
     schema.to_value()
 }
 
-fn simplify(schema: &mut schemars::Schema) {
+fn simplify(schema: &mut Schema) {
     for noise in ["format", "default"] {
         schema.remove(noise);
     }
@@ -70,7 +96,6 @@ pub(crate) fn assert_portable(tools: &[super::Tool]) {
 
 #[cfg(test)]
 mod tests {
-    use serde::Deserialize;
     use serde_json::json;
 
     use super::*;

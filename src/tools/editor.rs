@@ -22,9 +22,22 @@ pub trait Editor {
 
     /// Reads only. `edits` are in the direction in which they were first made.
     fn reversal(&self, edits: Vec<Value>, direction: Direction) -> LocalBoxFuture<'_, Result<Reversal<Value>>>;
+
+    /// Reads only: what is wrong now at the places of `edits` that was not wrong before them.
+    fn problems(&self, edits: Vec<Value>) -> LocalBoxFuture<'_, Result<Vec<String>>>;
 }
 
 impl<X: Executor> Editor for X {
+    fn problems(&self, edits: Vec<Value>) -> LocalBoxFuture<'_, Result<Vec<String>>> {
+        Box::pin(async move {
+            let edits: Vec<X::Edit> = typed(&edits)?;
+            // Edits that were read back without a problem need no second look.
+            let suspects: Vec<X::Edit> = edits.into_iter().filter(|edit| !edit.problems().is_empty()).collect();
+            let found = if suspects.is_empty() { Vec::new() } else { self.measure(&suspects).await? };
+            Ok(found.iter().flatten().flat_map(|found| found.landed.problems()).collect())
+        })
+    }
+
     fn apply(&self, edits: Vec<Value>, halt: Halt) -> LocalBoxFuture<'_, Outcome<Made>> {
         Box::pin(async move {
             let outcome = match typed(&edits) {
@@ -72,7 +85,10 @@ pub fn report(outcome: &Outcome<Made>, planned: usize) -> Result<String> {
         }
         Outcome::Untouched(failure) => return Err(failure.clone()),
         Outcome::Partial(_, failure) => {
-            return Err(failure.clone().advise("Read it before you write again. The user is offered Undo."));
+            // Whatever went wrong, this must not be tried again.
+            return Err(
+                Failure::host(&failure.message).advise("Read it before you write again. The user is offered Undo.")
+            );
         }
     };
     let mut page = Page::new(RESULT_LIMIT);

@@ -8,7 +8,7 @@ use deskhand_core::text::list;
 use deskhand_core::{Failure, Result};
 use futures::future::LocalBoxFuture;
 
-use super::{Context, Editor, Tool};
+use super::{Editor, Tool};
 use crate::office::Requirement;
 
 const PROMPT: &str = include_str!("prompt.md");
@@ -19,7 +19,8 @@ type References = Vec<(Range<usize>, String)>;
 /// The document at the moment of a message.
 pub struct Reading {
     pub snapshot: Snapshot,
-    pub context: Context,
+    /// For [`Context::focus`](super::Context::focus).
+    pub focus: Option<String>,
 }
 
 pub struct Host {

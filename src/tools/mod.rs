@@ -1,13 +1,19 @@
-//! What a tool and a host are. Nothing here knows which ones exist.
+//! What a tool and a host are, and the tools that every host has. Nothing here knows which hosts exist.
 
 mod arguments;
+pub mod ask_user_question;
+mod context;
 mod editor;
+pub mod export_document;
 mod host;
+pub mod script;
 mod tool;
 
-pub use editor::{Editor, Made, report};
-pub use host::{Host, Reading};
-pub use tool::{About, Context, Preparation, Tool};
-
+pub use arguments::Id;
 #[cfg(test)]
 pub(crate) use arguments::assert_portable;
+pub use context::{Context, Destination, Platform, Script, ScriptEvent};
+pub use editor::{Editor, Made, report};
+pub use export_document::Rendered;
+pub use host::{Host, Reading};
+pub use tool::{About, Job, Preparation, Tool};

@@ -1,7 +1,7 @@
 //! The contract of a tool. Its typed arguments and edits are erased here, and nowhere else.
 
 use deskhand_core::Result;
-use deskhand_core::agent::approval::{Labels, Risk};
+use deskhand_core::agent::approval::{Kind, Labels, Risk};
 use deskhand_core::changes::{Edit, Plan, Proposal};
 use deskhand_core::providers::{Call, ToolDefinition};
 use futures::future::LocalBoxFuture;
@@ -9,7 +9,8 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::arguments;
+use super::ask_user_question::Question;
+use super::{Context, arguments};
 use crate::office::Requirement;
 
 pub struct About {
@@ -22,16 +23,19 @@ pub struct About {
     pub needs: Requirement,
 }
 
-/// What a tool may know besides its arguments and the document.
-#[derive(Clone, Default)]
-pub struct Context {
-    /// The host's id for the place that was active when the message was sent.
-    pub focus: Option<String>,
-}
-
 pub enum Preparation {
     Finished(String),
     Planned { proposal: Proposal, edits: Vec<Value> },
+    Job(Job),
+    Questions(Vec<Question>),
+}
+
+/// Something to do that is no edit, and so has no inverse.
+pub struct Job {
+    pub proposal: Proposal,
+    pub kind: Kind,
+    /// Starts when it is first polled.
+    pub run: LocalBoxFuture<'static, Result<String>>,
 }
 
 type Prepare = dyn Fn(Call, Context) -> LocalBoxFuture<'static, Result<Preparation>>;
@@ -68,7 +72,7 @@ impl Tool {
         })
     }
 
-    fn new<A: DeserializeOwned + JsonSchema>(
+    pub(super) fn new<A: DeserializeOwned + JsonSchema>(
         About { name, title, description, needs }: About,
         labels: Labels,
         prepare: impl AsyncFn(A, Context) -> Result<Preparation> + Copy + 'static,

@@ -1,80 +1,84 @@
-//! The frame: the header, and under it the chat or the settings.
+//! The frame: the header, and under it the chat or another page.
 
-use deskhand_core::changes::Direction;
 use leptos::prelude::*;
 
+use super::chats::ChatsPage;
 use super::composer::{Composer, Draft};
+use super::debug::DebugPage;
+use super::footer::Footer;
 use super::icon::{self, icon};
 use super::outside::Outside;
 use super::settings::SettingsPage;
 use super::transcript::Transcript;
+use super::{Frame, Page, Tab};
 use crate::chat::Pane;
 use crate::tools::Host;
 
 #[component]
 pub fn App(hosts: Vec<Host>) -> impl IntoView {
-    let pane = Pane::start(hosts);
-    move || match pane.obstacle.get() {
+    let frame = Frame { pane: Pane::start(hosts), page: RwSignal::new(Page::Chat), draft: Draft::default() };
+    move || match frame.pane.obstacle.get() {
         Some(obstacle) => view! { <Outside obstacle /> }.into_any(),
-        None => view! { <Frame pane /> }.into_any(),
+        None => view! { <Header frame /> <Body frame /> }.into_any(),
     }
 }
 
 #[component]
-fn Frame(pane: Pane) -> impl IntoView {
-    let (in_settings, is_leaving, draft) = (RwSignal::new(false), RwSignal::new(false), Draft::default());
+fn Header(frame: Frame) -> impl IntoView {
+    let Frame { pane, page, draft } = frame;
     let is_loading = move || pane.chat.with(Option::is_none);
-    let can_undo =
-        move || pane.chat.get().is_some_and(|chat| chat.journal.with(|it| it.next(Direction::Undo).is_some()));
-    let new_chat = move |_| {
-        is_leaving.set(false);
+    let has_turns = move || pane.chat.get().is_some_and(|chat| chat.turns.with(|turns| !turns.is_empty()));
+    let is_idle = Signal::derive(move || !is_loading() && !pane.is_busy());
+    let tool = |name: &'static str, path, is_enabled: Signal<bool>, act: Box<dyn Fn()>| {
+        view! { <button class="tool" title=name aria-label=name disabled=move || !is_enabled.get() on:click=move |_| act()>{icon(path)}</button> }
+    };
+    let show = move |shown| Box::new(move || page.set(shown));
+    let new_chat = move || {
         pane.new_chat();
         draft.focus();
     };
+    let title = move || match page.get() {
+        Page::Chat => "Deskhand",
+        Page::Chats => "Chats",
+        Page::Debug => "Debug export",
+        Page::Settings(_) => "Settings",
+    };
     view! {
         <header class="bar">
-            <h1>{move || if in_settings.get() { "Settings" } else { "Deskhand" }}</h1>
-            <button
-                class="tool"
-                title="New chat"
-                aria-label="New chat"
-                hidden=in_settings
-                disabled=move || is_loading() || pane.is_busy()
-                on:click=move |event| if can_undo() { is_leaving.set(true) } else { new_chat(event) }
-            >
-                {icon(icon::NEW_CHAT)}
-            </button>
-            <button
-                class="tool"
-                title=move || if in_settings.get() { "Back to the chat" } else { "Settings" }
-                aria-label=move || if in_settings.get() { "Back to the chat" } else { "Settings" }
-                disabled=is_loading
-                on:click=move |_| in_settings.update(|is| *is = !*is)
-            >
-                {move || icon(if in_settings.get() { icon::BACK } else { icon::SETTINGS })}
-            </button>
+            <h1>{title}</h1>
+            <Show when=move || page.get() == Page::Chat fallback=move || tool("Back to the chat", icon::BACK, true.into(), show(Page::Chat))>
+                {tool("New chat", icon::NEW_CHAT, is_idle, Box::new(new_chat))}
+                {tool("Chats", icon::CHATS, is_idle, show(Page::Chats))}
+                {tool("Copy a debug export", icon::DEBUG, Signal::derive(has_turns), show(Page::Debug))}
+                {tool("Settings", icon::SETTINGS, Signal::derive(move || !is_loading()), show(Page::Settings(Tab::Connection)))}
+            </Show>
         </header>
-        <Show when=move || pane.preferences.is_volatile.get()>
-            <p class="banner" role="alert">"Storage is not available here, so settings last only until the pane closes."</p>
+    }
+}
+
+#[component]
+fn Body(frame: Frame) -> impl IntoView {
+    let Frame { pane, page, draft } = frame;
+    Effect::new(move |_| {
+        _ = (page.get() == Page::Chat).then(|| request_animation_frame(move || draft.focus_if_free()))
+    });
+    view! {
+        <Show when=move || pane.preferences.store.has_failed.get()>
+            <p class="banner" role="alert">"Storage is blocked or full, so chats, settings and keys last only until the pane closes."</p>
         </Show>
-        <Show when=move || is_leaving.get() && !pane.is_busy()>
-            <div class="banner" role="alert">
-                <p>"A new chat cannot undo the changes of this one."</p>
-                <div class="actions">
-                    <button class="button" on:click=new_chat>"Start anyway"</button>
-                    <button class="button" on:click=move |_| is_leaving.set(false)>"Stay"</button>
-                </div>
-            </div>
-        </Show>
-        <Show when=move || in_settings.get()>
-            <SettingsPage preferences=pane.preferences is_open=in_settings />
-        </Show>
-        <main class="chat" hidden=in_settings>
+        {move || match page.get() {
+            Page::Chat => ().into_any(),
+            Page::Chats => view! { <ChatsPage frame /> }.into_any(),
+            Page::Debug => pane.chat.get_untracked().map(|chat| view! { <DebugPage chat /> }).into_any(),
+            Page::Settings(tab) => view! { <SettingsPage frame tab /> }.into_any(),
+        }}
+        <main class="chat" hidden=move || page.get() != Page::Chat>
             {move || match pane.chat.get() {
-                Some(chat) => view! { <Transcript chat preferences=pane.preferences draft in_settings /> }.into_any(),
+                Some(chat) => view! { <Transcript chat frame /> }.into_any(),
                 None => view! { <p class="transcript waiting" role="status">"Connecting to Office…"</p> }.into_any(),
             }}
-            <Composer pane draft in_settings />
+            <Composer frame />
+            <Footer pane />
         </main>
     }
 }

@@ -5,7 +5,7 @@ use leptos::html::Textarea;
 use leptos::prelude::*;
 
 use super::icon::{self, icon};
-use crate::chat::Pane;
+use super::{Frame, Page, Tab};
 
 /// What Safari reports for the Enter that ends an input method's composition.
 const COMPOSING_KEY: u32 = 229;
@@ -23,7 +23,16 @@ impl Draft {
     }
 
     pub fn focus(self) {
-        self.field.get_untracked().map(|field| field.focus());
+        self.field.try_get_untracked().flatten().map(|field| field.focus());
+    }
+
+    /// Only where nothing else in the pane has the focus, and the pane itself has: the user may be typing in Office.
+    pub fn focus_if_free(self) {
+        if document().has_focus() == Ok(true)
+            && document().active_element().is_none_or(|active| active.tag_name() == "BODY")
+        {
+            self.focus();
+        }
     }
 
     pub fn is_empty(self) -> bool {
@@ -32,15 +41,17 @@ impl Draft {
 }
 
 #[component]
-pub fn Composer(pane: Pane, draft: Draft, in_settings: RwSignal<bool>) -> impl IntoView {
+pub fn Composer(frame: Frame) -> impl IntoView {
+    let Frame { pane, page, draft } = frame;
     let is_due = RwSignal::new(false);
     Effect::new(move || {
         let Some(chat) = pane.chat.get().filter(|_| is_due.get()) else { return };
         is_due.set(false);
-        if pane.preferences.connection().is_none() {
-            in_settings.set(true);
+        if pane.preferences.client().is_none() {
+            page.set(Page::Settings(Tab::Connection));
         } else if !draft.is_empty() && !chat.is_busy.get_untracked() {
-            chat.send(std::mem::take(&mut *draft.text.write()).trim().to_owned());
+            let message = std::mem::take(&mut *draft.text.write());
+            pane.send(message.trim().to_owned());
         }
     });
     let stop = move || pane.chat.get_untracked().iter().for_each(|chat| chat.stop());

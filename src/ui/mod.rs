@@ -3,12 +3,17 @@
 mod app;
 mod call;
 mod card;
+mod chats;
 mod composer;
+mod debug;
+mod footer;
 mod icon;
 mod markdown;
 mod outside;
 mod preview;
+mod questions;
 mod receipt;
+mod sent;
 mod settings;
 mod transcript;
 mod turn;
@@ -17,7 +22,8 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 
-use crate::chat::{Chat, Turn};
+use self::composer::Draft;
+use crate::chat::{Chat, Pane, Turn};
 use crate::tools::Host;
 
 pub fn mount(hosts: Vec<Host>) {
@@ -27,9 +33,32 @@ pub fn mount(hosts: Vec<Host>) {
     mount_to_body(|| view! { <app::App hosts /> });
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Page {
+    Chat,
+    Chats,
+    Debug,
+    Settings(Tab),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    Connection = 0,
+    Advanced = 2,
+}
+
+/// What every page can reach.
+#[derive(Clone, Copy)]
+struct Frame {
+    pane: Pane,
+    page: RwSignal<Page>,
+    draft: Draft,
+}
+
 /// The turn that a component stands in, with its chat.
 #[derive(Clone, Copy)]
 struct Within {
+    frame: Frame,
     chat: StoredValue<Rc<Chat>, LocalStorage>,
     turn: StoredValue<Turn>,
 }

@@ -35,7 +35,7 @@ pub fn ReceiptView(within: Within) -> impl IntoView {
     }
 }
 
-fn line(within: Within, Line { label, places, standing, undo }: Line) -> impl IntoView {
+fn line(within: Within, Line { label, places, details, standing, undo }: Line) -> impl IntoView {
     let class = match standing {
         Standing::Applied => "applied",
         Standing::Undone => "undone",
@@ -47,6 +47,7 @@ fn line(within: Within, Line { label, places, standing, undo }: Line) -> impl In
         <li class=class>
             <p><strong>{label}</strong> ": " {standing.sentence()}</p>
             <ul class="places">{places.collect_view()}</ul>
+            {details.into_iter().map(|detail| view! { <p>{detail}</p> }).collect_view()}
             {(undo != UndoPromise::Exact).then(|| view! { <p class="promise">{undo.sentence()}</p> })}
         </li>
     }

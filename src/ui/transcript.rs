@@ -8,21 +8,16 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen::prelude::Closure;
 use web_sys::{MouseEvent, ResizeObserver};
 
-use super::Within;
-use super::composer::Draft;
 use super::turn::TurnView;
-use crate::chat::{Chat, Preferences};
+use super::{Frame, Page, Tab, Within};
+use crate::chat::Chat;
 
 /// How near to the end, in pixels, still counts as reading along.
 const NEAR: i32 = 40;
 
 #[component]
-pub fn Transcript(
-    chat: Rc<Chat>,
-    preferences: Preferences,
-    draft: Draft,
-    in_settings: RwSignal<bool>,
-) -> impl IntoView {
+pub fn Transcript(chat: Rc<Chat>, frame: Frame) -> impl IntoView {
+    let (Frame { pane, page, draft }, foreign) = (frame, chat.foreign.clone());
     let (turns, suggestions, application) = (RwSignal::from(chat.turns.clone()), chat.host.suggestions, chat.host.name);
     let chat = StoredValue::new_local(chat);
     let (window, content, follows) = (NodeRef::<Div>::new(), NodeRef::<Div>::new(), StoredValue::new(true));
@@ -59,17 +54,17 @@ pub fn Transcript(
         <div class="transcript" node_ref=window on:scroll=on_scroll on:click=on_click>
             <div node_ref=content role="log" aria-label="Chat">
                 <For each=move || turns.get() key=|turn| turn.id let:turn>
-                    <TurnView within=Within { chat, turn: StoredValue::new(turn) } draft />
+                    <TurnView within=Within { frame, chat, turn: StoredValue::new(turn) } />
                 </For>
             </div>
             <Show when=move || turns.with(Vec::is_empty)>
                 <section class="welcome">
                     <h2>"How can I help in " {application} "?"</h2>
                     <Show
-                        when=move || preferences.settings.with(|settings| settings.base_url.is_some())
+                        when=move || pane.preferences.settings.with(|settings| settings.connection().is_some())
                         fallback=move || view! {
                             <p>"Deskhand works with your own API key or a local model. The document goes to that provider and nowhere else."</p>
-                            <button class="button primary" on:click=move |_| in_settings.set(true)>"Connect a provider"</button>
+                            <button class="button primary" on:click=move |_| page.set(Page::Settings(Tab::Connection))>"Connect a provider"</button>
                         }
                     >
                         <p>"Each change is listed on a receipt, and you can undo it."</p>
@@ -78,5 +73,12 @@ pub fn Transcript(
                 </section>
             </Show>
         </div>
+        {foreign.map(|foreign| view! { <p class="banner">{foreign} " Undo is off here, and a message starts a new chat."</p> })}
+        <Show when=move || chat.with_value(|chat| chat.is_blocked())>
+            <p class="banner" role="alert">
+                "After 20 rejections in this chat, whatever would ask is blocked. "
+                <button class="place" on:click=move |_| chat.get_value().unblock()>"Reset"</button>
+            </p>
+        </Show>
     }
 }

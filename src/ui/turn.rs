@@ -4,17 +4,18 @@ use deskhand_core::agent::{End, Size};
 use deskhand_core::providers::Usage;
 use leptos::prelude::*;
 
-use super::Within;
 use super::call::CallView;
 use super::card::CardView;
-use super::composer::Draft;
+use super::footer::dollars;
 use super::markdown::Markdown;
 use super::receipt::ReceiptView;
+use super::sent::Sent;
+use super::{Page, Tab, Within};
 use crate::chat::{Item, Turn};
 
 #[component]
-pub fn TurnView(within: Within, draft: Draft) -> impl IntoView {
-    let Turn { id, message, size, reasoning, items, usage, end, aside } = within.turn.get_value();
+pub fn TurnView(within: Within) -> impl IntoView {
+    let Turn { id, message, size, reasoning, items, usage, end, countdown, aside, .. } = within.turn.get_value();
     let (size, reasoning, items, end) =
         (RwSignal::from(size), RwSignal::from(reasoning), RwSignal::from(items), RwSignal::from(end));
     let card = within.chat.with_value(|chat| chat.card.clone());
@@ -39,22 +40,44 @@ pub fn TurnView(within: Within, draft: Draft) -> impl IntoView {
                 </details>
             </Show>
             <For each=move || 0..items.with(Vec::len) key=|index| *index children=item />
-            {move || card.get().map(|question| view! { <CardView within question draft /> })}
+            {move || card.get().map(|question| view! { <CardView within question /> })}
             <Show when=move || is_running() && !is_thinking.get()>
                 <p class="working" aria-hidden="true"></p>
             </Show>
+            {move || countdown.get().map(|(seconds, cause)| view! { <p class="countdown" role="timer">{cause} "\n" <strong>"Trying again in " {seconds} " s."</strong></p> })}
+            {move || end.get().map(|end| next_steps(within, end))}
             <ReceiptView within />
             {move || aside.get().map(|aside| view! { <p class="aside" role="alert">{aside}</p> })}
             {move || Some(usage.get()).filter(|usage| *usage != Usage::default()).map(tokens)}
+            <Sent within />
         </article>
     }
 }
 
-fn tokens(Usage { input, output, cached }: Usage) -> impl IntoView {
+fn next_steps(within: Within, end: End) -> impl IntoView {
+    let settings = move |name: &'static str, tab| view! { <button class="place" on:click=move |_| within.frame.page.set(Page::Settings(tab))>{name}</button> };
+    let can_resume = move || within.chat.with_value(|chat| within.turn.with_value(|turn| chat.can_resume(turn)));
+    let resume = move |_| {
+        within.frame.draft.focus();
+        within.chat.get_value().resume(within.turn.get_value());
+    };
+    view! {
+        {(end == End::Truncated).then(|| view! { <p class="hint">"Raise " {settings("Max tokens", Tab::Advanced)} " to allow longer replies."</p> })}
+        <Show when=can_resume>
+            <div class="actions">
+                <button class="button" on:click=resume>{if end == End::Error { "Retry" } else { "Continue" }}</button>
+                {(end == End::Error).then(|| settings("Open Settings", Tab::Connection))}
+            </div>
+        </Show>
+    }
+}
+
+fn tokens(Usage { input, output, cached, cost, .. }: Usage) -> impl IntoView {
+    let cost = cost.map(|cost| format!(", {}", dollars(cost))).unwrap_or_default();
     let from_cache = if cached > 0 { format!(" ({cached} cached)") } else { String::new() };
     view! {
         <p class="usage" data-input=input data-output=output data-cached=cached>
-            {format!("Tokens: {input} in{from_cache}, {output} out")}
+            {format!("Tokens: {input} in{from_cache}, {output} out{cost}")}
         </p>
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use deskhand_core::changes::path::{Commit, Executor, Found};
 use deskhand_core::changes::{Change, Edit, Place, excerpts};
-use deskhand_core::text::{Lean, Rewrite, Splice, clip, is_mark};
+use deskhand_core::text::{Lean, Rewrite, Splice, clip, is_mark, slips};
 use deskhand_core::{Failure, Result};
 use serde::{Deserialize, Serialize};
 
@@ -46,6 +46,10 @@ impl Edit for TextEdit {
         let number = self.address.index + 1;
         let place = Place { label: format!("Paragraph {number}"), reference: number.to_string() };
         Change { place, preview: (&self.rewrite).into() }
+    }
+
+    fn problems(&self) -> Vec<String> {
+        slips(&self.rewrite).iter().map(|slip| format!("paragraph {} now has {slip}", self.address.index + 1)).collect()
     }
 
     fn report(&self) -> String {

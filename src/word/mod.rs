@@ -18,13 +18,16 @@ use deskhand_core::{Failure, Result};
 
 use self::document::Live;
 use crate::office::word::{Body, Document, Paragraph};
-use crate::office::{Batch, Collection};
-use crate::tools::{Context, Host, Reading};
+use crate::office::{Batch, Collection, Requirement};
+use crate::tools::{Host, Reading};
+
+const NAME: &str = "Word";
+const NEEDS: Requirement = Body::NEEDS_GET_RANGE;
 
 pub fn host() -> Host {
     Host {
-        name: "Word",
-        needs: Body::NEEDS_GET_RANGE,
+        name: NAME,
+        needs: NEEDS,
         prompt: include_str!("prompt.md"),
         suggestions: &["Fix the spelling and grammar", "Summarise this document", "Make the selection more concise"],
         tools: tools::all(),
@@ -39,7 +42,7 @@ async fn read() -> Result<Reading> {
     let Live { document, .. } = Live::read().await?;
     // A selected picture or shape can make these calls throw, which is no reason to refuse the message.
     let selection = selection::read(&document).await.ok();
-    Ok(Reading { snapshot: Snapshot { state: state::describe(&document), selection }, context: Context::default() })
+    Ok(Reading { snapshot: Snapshot { state: state::describe(&document), selection }, focus: None })
 }
 
 async fn go_to(number: String) -> Result<()> {

@@ -3,9 +3,12 @@
 import { test as base, expect } from "@playwright/test";
 import { Pane } from "../../crates/xtask/js/pane.js";
 import { Workbench } from "../../crates/xtask/js/workbench.js";
-import { call, Provider, text } from "./provider.js";
+import { call, Provider, refusal, text } from "./provider.js";
 
-export { call, expect, text };
+export { call, expect, refusal, text };
+
+export const FIX = { edits: [{ old_text: "teh", new_text: "the" }] };
+export const never = new Promise(() => {});
 
 class Desk {
   constructor(page, workbench, provider) {
@@ -44,6 +47,13 @@ class Desk {
     await expect(turn.getByRole("button", { name: name === "Undo" ? "Redo" : "Undo", exact: true })).toBeEnabled();
   }
 
+  /** Sets a field of Settings, and goes back to the chat. */
+  async set(tab, name, value) {
+    await this.pane.openSettings(tab);
+    await (typeof value === "string" ? this.pane.field(name).fill(value) : this.pane.field(name).selectOption(value));
+    await this.pane.button("Back to the chat").click();
+  }
+
   /** What the model is told with a message. */
   async context() {
     const { end, notices } = await this.turn("Hello", [text("Hi.")]);
@@ -65,7 +75,15 @@ export const test = base.extend({
   open: async ({ page, provider }, use) => {
     const [workbenches, problems] = [[], []];
     page.on("pageerror", (error) => problems.push(error.stack));
-    page.on("console", (line) => /Content Security Policy|panicked/.test(line.text()) && problems.push(line.text()));
+    // The sandbox's own policy is meant to refuse things.
+    page.on(
+      "console",
+      (line) =>
+        /Content Security Policy|panicked/.test(line.text()) &&
+        !line.worker() &&
+        !line.location().url.startsWith("blob:") &&
+        problems.push(line.text()),
+    );
     await page.route(
       (url) => url.hostname !== "127.0.0.1",
       (route) => problems.push(`a request to ${route.request().url()}`) && route.abort(),

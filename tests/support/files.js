@@ -85,6 +85,7 @@ export function withRunsJoined(xml) {
   );
   joined = joined.replace(/\s*\/>/g, "/>").replace(/<([\w:]+)([^<>]*)><\/\1>/g, "<$1$2/>");
   joined = joined.replace(/&#(\w+);/g, (_, code) => `&#${Number(`0${code}`)};`);
+  joined = joined.replaceAll("&apos;", "'");
   const touching =
     /<([wa]):r>((?:<\1:rPr[^>]*\/>|<\1:rPr(?:(?!<\1:t>).)*?<\/\1:rPr>)?)<\1:t>([^<]*)<\/\1:t><\/\1:r><\1:r>\2<\1:t>/;
   while (touching.test(joined)) joined = joined.replace(touching, "<$1:r>$2<$1:t>$3");

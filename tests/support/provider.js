@@ -3,15 +3,28 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { PROTOCOLS } from "./protocols.js";
 
 export const call = (name, input) => ({ calls: [{ name, input }] });
 export const text = (text) => ({ text });
-
-const CORS = { "Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "authorization, content-type" };
+export const refusal = (status, message, headers) => (response) =>
+  response
+    .writeHead(status, { "Access-Control-Expose-Headers": "*", ...headers })
+    .end(JSON.stringify({ error: { message } }));
 
 export class Provider {
+  /** Those for a reply. */
   requests = [];
+  /** Everything that arrived, as its method and its path. */
+  traffic = [];
   problems = [];
+  allowsCors = true;
+  /** Set it where a test makes the pane start its history afresh in the middle of a chat. */
+  allowsRewriting = false;
+  /** Answers `GET /models` from its query. */
+  models = () => ({ data: [] });
+  /** Gives a reply where the script has none left. */
+  improvise = () => undefined;
   #replies = [];
 
   static async start() {
@@ -27,6 +40,7 @@ export class Provider {
     this.#replies.push(...replies);
   }
 
+  /** Of Chat Completions. */
   get lastMessage() {
     return this.requests.at(-1).body.messages.at(-1).content;
   }
@@ -37,59 +51,43 @@ export class Provider {
   }
 
   async #serve(request, response) {
-    response.setHeaders(new Map(Object.entries(CORS)));
-    if (request.method === "OPTIONS") return response.end();
+    const { method, url, headers } = request;
+    this.traffic.push(`${method} ${url}`);
+    const protocol = Object.values(PROTOCOLS).find(({ path }) => path.test(url));
+    if (this.allowsCors) response.setHeader("Access-Control-Allow-Origin", "*");
+    const allowed = (protocol ? [protocol] : Object.values(PROTOCOLS)).map((it) => it.headers);
+    response.setHeader("Access-Control-Allow-Headers", `content-type, x-team, ${allowed.join(", ")}`);
+    if (method === "OPTIONS" || method === "HEAD") return response.end();
+    if (url.startsWith("/v1/models") && method === "GET")
+      return response.end(JSON.stringify(this.models(new URL(url, this.baseUrl).searchParams)));
     try {
-      const body = await new Response(ReadableStream.from(request)).json();
-      assert.equal(request.url, "/v1/chat/completions");
-      check(body, this.requests.at(-1)?.body);
-      this.requests.push({ body, headers: request.headers });
-      const reply = this.#replies.shift();
+      assert.ok(protocol, `nothing is at ${url}`);
+      const raw = await new Response(ReadableStream.from(request)).text();
+      const body = JSON.parse(raw);
+      const { prefix, history } = protocol.parts(body, url);
+      protocol.check(body, headers, prefix);
+      const previous = this.requests.at(-1);
+      if (previous && history.length > 1 && !this.allowsRewriting) {
+        assert.deepEqual(prefix, previous.prefix, "the prompt or the tools changed");
+        assert.deepEqual(history.slice(0, previous.history.length), previous.history, "the history was rewritten");
+      }
+      this.requests.push({ url, raw, body, headers, prefix, history, key: protocol.key(headers) });
+      const reply = this.#replies.shift() ?? this.improvise(this.requests.at(-1));
       assert.ok(reply, "the script has no reply left");
-      await (typeof reply === "function" ? reply(response) : stream(response, reply, this.requests.length));
+      await (typeof reply === "function" ? reply(response) : this.#stream(response, protocol, reply, prefix));
     } catch (error) {
       this.problems.push(error.message);
-      response.writeHead(400).end(JSON.stringify({ error: { message: error.message } }));
+      refusal(400, error.message)(response);
     }
   }
-}
 
-function check({ messages, tools, stream }, previous) {
-  assert.equal(stream, true);
-  let open = [];
-  for (const message of messages) {
-    if (message.role === "tool") {
-      assert.equal(message.tool_call_id, open.shift(), "a result without its call");
-    } else {
-      assert.deepEqual(open, [], "a call without a result");
-      open = (message.tool_calls ?? []).map((call) => call.id);
+  async #stream(response, protocol, reply, prefix) {
+    const calls = (reply.calls ?? []).map((call, index) => ({ id: `call_${this.requests.length}_${index}`, ...call }));
+    response.writeHead(200, { "Content-Type": "text/event-stream" }).flushHeaders();
+    for (const event of protocol.events({ ...reply, calls }, prefix)) {
+      if (event === "pause") await reply.until;
+      else response.write(`data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`);
     }
+    response.end();
   }
-  assert.deepEqual(open, [], "a call without a result");
-  const isNewChat = messages.length === 2;
-  if (previous && !isNewChat) {
-    assert.deepEqual(tools, previous.tools, "the tools changed");
-    assert.deepEqual(messages.slice(0, previous.messages.length), previous.messages, "the history was rewritten");
-  }
-}
-
-async function stream(response, { reasoning, text, calls = [], finish, until }, number) {
-  const send = (event) => response.write(`data: ${JSON.stringify(event)}\n\n`);
-  const delta = (delta) => send({ choices: [{ delta }] });
-  const pieces = (whole = "") => whole.match(/.{1,12}/gsu) ?? [];
-  response.writeHead(200, { "Content-Type": "text/event-stream" });
-  for (const piece of pieces(reasoning)) delta({ reasoning_content: piece });
-  for (const piece of pieces(text)) delta({ content: piece });
-  await until;
-  for (const [index, { name, input }] of calls.entries()) {
-    delta({ tool_calls: [{ index, id: `call_${number}_${index}`, function: { name } }] });
-    const written = typeof input === "string" ? input : JSON.stringify(input);
-    for (const piece of pieces(written)) delta({ tool_calls: [{ index, function: { arguments: piece } }] });
-  }
-  send({ choices: [{ delta: {}, finish_reason: finish ?? (calls.length ? "tool_calls" : "stop") }] });
-  send({
-    choices: [],
-    usage: { prompt_tokens: 100, completion_tokens: 10, prompt_tokens_details: { cached_tokens: 40 } },
-  });
-  response.end("data: [DONE]\n\n");
 }

@@ -26,6 +26,10 @@ pub enum FailureKind {
     /// Any other error in Office.
     Host,
     Stopped,
+    /// The user said no to something that a running call had to ask.
+    Rejected,
+    /// A running call had to ask, and could not.
+    Refused,
 }
 
 impl Failure {

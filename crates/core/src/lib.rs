@@ -6,6 +6,7 @@ mod failure;
 pub mod markdown;
 pub mod ooxml;
 pub mod providers;
+pub mod record;
 pub mod text;
 
 pub use failure::{Failure, FailureKind, Result};

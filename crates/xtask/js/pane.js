@@ -1,12 +1,22 @@
 // Uses the pane as a person does, for `cargo xtask run` and for the browser tests.
 
+/** @typedef {{ preset?: string, protocol?: string, baseUrl: string, model: string, key?: string }} Connection */
+
+/** @type {Record<string, string>} */
+const PROTOCOLS = {
+  "openai-chat": "Chat Completions",
+  "openai-responses": "OpenAI Responses",
+  anthropic: "Anthropic Messages",
+  gemini: "Gemini",
+};
+
 export class Pane {
   /** @param {import("@playwright/test").Page | import("@playwright/test").FrameLocator} page */
   constructor(page) {
     this.page = page;
     this.turns = page.locator(".turn");
     this.card = page.locator(".card");
-    this.message = page.getByLabel("Message");
+    this.message = page.getByLabel("Message", { exact: true });
   }
 
   /** @param {string} name */
@@ -14,21 +24,51 @@ export class Pane {
     return this.page.getByRole("button", { name, exact: true });
   }
 
-  /** @param {{ baseUrl: string, model: string, key?: string, mode?: string, instructions?: string | null }} settings */
-  async configure({ baseUrl, model, key = "", mode = "ask", instructions }) {
+  /** @param {string} name */
+  field(name) {
+    return this.page.getByLabel(name, { exact: true });
+  }
+
+  /** @param {"Connection" | "Behavior" | "Advanced"} tab */
+  async openSettings(tab) {
+    await this.button("Settings").click();
+    await this.page.getByRole("tab", { name: tab }).click();
+  }
+
+  /**
+   * Fills in the form of a connection, without saving it.
+   * @param {Connection} connection
+   */
+  async describe({ preset = "Custom", protocol, baseUrl, model, key }) {
+    await this.field("Provider").selectOption({ label: preset });
+    if (protocol) await this.field("Protocol").selectOption({ label: PROTOCOLS[protocol] });
+    await this.field("Base URL").fill(baseUrl);
+    if (key) await this.field("API key").fill(key);
+    await this.field("Model").fill(model);
+  }
+
+  /** @param {Connection & { mode?: string, instructions?: string | null, stepLimit?: number | null }} settings */
+  async configure({ mode = "ask", instructions, stepLimit, ...connection }) {
     const { page } = this;
     await this.button("Settings").click();
-    await page.getByRole("tab", { name: "Behavior" }).click();
-    await page.getByLabel(mode === "ask" ? "Ask before edits" : "Accept all edits").check();
-    await page.getByLabel("Custom instructions").fill(instructions ?? "");
-    await page.getByRole("tab", { name: "Connection" }).click();
-    await page.getByLabel("Base URL").fill(baseUrl);
-    await page.getByLabel("API key").fill(key);
-    await page.getByLabel("Model", { exact: true }).fill(model);
+    if (mode !== "ask" || instructions || stepLimit) {
+      await page.getByRole("tab", { name: "Behavior" }).click();
+      if (mode !== "ask") await page.getByLabel("Accept all edits").check();
+      if (instructions) await page.getByLabel("Custom instructions").fill(instructions);
+      if (stepLimit) await page.getByLabel("Fixed").check();
+      if (stepLimit) await this.field("Steps per turn").fill(String(stepLimit));
+      await this.#checkSettings();
+      await page.getByRole("tab", { name: "Connection" }).click();
+    }
+    await this.describe(connection);
     await this.button("Save").click();
-    const refusal = page.locator(".settings [role=alert]");
-    await page.locator(".composer:visible").or(refusal).waitFor();
-    if (await refusal.isVisible()) throw new Error(await refusal.innerText());
+    await page.locator(".composer:visible, .settings [role=alert]").waitFor();
+    await this.#checkSettings();
+  }
+
+  async #checkSettings() {
+    const [refusal] = await this.page.locator(".settings [role=alert]").allTextContents();
+    if (refusal) throw new Error(refusal);
   }
 
   /**
@@ -36,6 +76,7 @@ export class Pane {
    * @param {string} text
    */
   async say(text) {
+    await this.page.getByRole("log").waitFor({ state: "attached" });
     await this.button("Send").waitFor();
     const turn = this.turns.nth(await this.turns.count());
     await this.message.fill(text);
@@ -45,7 +86,8 @@ export class Pane {
   }
 
   /**
-   * Waits for a turn to end, and answers each of its cards in the same way.
+   * Waits for a turn to end, and answers each card for approval in the same way. It picks the first option of a
+   * question, and wraps up at a limit.
    * @param {import("@playwright/test").Locator} turn
    * @param {string} answer "approve" or "reject"
    */
@@ -54,12 +96,15 @@ export class Pane {
     for (;;) {
       await ended.or(this.card).first().waitFor({ timeout: 0 });
       if (await ended.count()) return;
-      const button = await this.card
+      const card = await this.card.elementHandle();
+      const kind = await card?.getAttribute("data-kind");
+      for (const question of await this.card.locator("fieldset").all()) await question.locator("input").first().check();
+      const isFirst = kind === "questions" || (kind === "approval" && answer === "approve");
+      await this.card
         .locator(".actions button")
-        .nth(answer === "approve" ? 0 : 1)
-        .elementHandle();
-      await button?.click();
-      await button?.waitForElementState("hidden");
+        .nth(isFirst ? 0 : 1)
+        .click();
+      await card?.waitForElementState("hidden");
     }
   }
 

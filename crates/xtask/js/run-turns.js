@@ -11,7 +11,10 @@ import { launchOptions, Workbench } from "./workbench.js";
  * @property {string[]} say
  * @property {string} baseUrl
  * @property {string} model
+ * @property {string} protocol
  * @property {string} office
+ * @property {number | null} stepLimit
+ * @property {boolean} trackChanges
  * @property {string} mode
  * @property {string} answer
  * @property {string | null} select
@@ -27,9 +30,10 @@ import { launchOptions, Workbench } from "./workbench.js";
  */
 async function runTurns(options, workbench, page) {
   if (options.select) await workbench.ask("select", { ref: options.select });
+  if (options.trackChanges) await workbench.ask("track", { on: true });
   const crashed = new Promise((_, reject) => page.on("pageerror", reject));
   crashed.catch(() => {});
-  await page.goto(`${workbench.address}pane/`);
+  await page.goto(`${workbench.address}pane/${options.answer === "nobody" ? "?unattended" : ""}`);
   const pane = new Pane(page);
   await pane.configure({ ...options, key: process.env.DESKHAND_API_KEY });
 

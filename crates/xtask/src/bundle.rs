@@ -37,11 +37,21 @@ pub fn build(kind: Kind) -> Result<PathBuf> {
     for file in ["index.html", "manifest.xml", "assets"] {
         copy(&project::path(file), &out.join(file)).with_context(|| format!("could not copy {file}"))?;
     }
+    write_allow_lists(&out.join("assets/sandbox"))?;
     if kind == Kind::Release {
         shrink(&wasm)?;
         shell::step(&format!("Wrote {} ({} kB of WebAssembly)", out.display(), fs::metadata(wasm)?.len() / 1000));
     }
     Ok(out)
+}
+
+/// What scripts may use of Office.js.
+fn write_allow_lists(folder: &Path) -> Result<()> {
+    let (typings, script) = (node::typings()?, project::path("crates/xtask/js/allow-list.js"));
+    if project::is_stale(&folder.join("PowerPoint.json"), &[typings.join("PowerPoint.json"), script.clone()]) {
+        shell::run(shell::command("node").arg(script).arg(typings).arg(folder))?;
+    }
+    Ok(())
 }
 
 fn shrink(wasm: &Path) -> Result<()> {

@@ -31,6 +31,7 @@ pub fn check(Arguments { browser }: Arguments) -> Result<()> {
             shell::run(shell::command("cargo").args(["test", "--package", package]))?;
         }
         bundle::build(bundle::Kind::Release)?;
+        playwright.args(["--project=development", "--project=release"]);
     }
     playwright.env(workbench::VARIABLE, serde_json::to_string(&workbench::prepare()?)?);
     playwright.env("DESKHAND_XTASK", std::env::current_exe()?);

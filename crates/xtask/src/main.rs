@@ -3,6 +3,7 @@
 mod bindings;
 mod bundle;
 mod check;
+mod local_model;
 mod project;
 mod run;
 mod setup;
@@ -25,6 +26,8 @@ enum Command {
     Build,
     /// Run turns through the real pane, headless, and print them as JSON
     Run(Box<run::Arguments>),
+    /// Stream replies from a real llama.cpp server into the pane, over each of its protocols
+    LocalModel,
     /// Regenerate src/office/generated from src/office/members.txt
     Bindings,
 }
@@ -35,6 +38,7 @@ fn main() -> ExitCode {
         Command::Test(arguments) => check::check(arguments),
         Command::Build => bundle::build(bundle::Kind::Release).map(drop),
         Command::Run(arguments) => run::run(*arguments),
+        Command::LocalModel => local_model::check(),
         Command::Bindings => bindings::write(),
     };
     match outcome.map_err(|error| error.downcast::<clap::Error>()) {

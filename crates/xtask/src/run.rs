@@ -40,10 +40,10 @@ pub struct Arguments {
     /// Custom instructions
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     instructions: Option<String>,
-    /// Not built yet
-    #[arg(long, value_name = "N")]
+    /// A fixed step limit, in place of the automatic one
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
     step_limit: Option<u32>,
-    /// Not built yet
+    /// Switch Word's Track Changes on first
     #[arg(long)]
     track_changes: bool,
     /// Not built yet
@@ -66,22 +66,9 @@ fn address(text: &str) -> Result<String, &'static str> {
     if is_web { Ok(text.to_owned()) } else { Err("it must start with http:// or https://") }
 }
 
-impl Arguments {
-    fn unbuilt(&self) -> Option<String> {
-        let flags = [
-            (self.protocol != "openai-chat", format!("--protocol {}", self.protocol)),
-            (self.answer == "nobody", "--answer nobody".to_owned()),
-            (self.step_limit.is_some(), "--step-limit".to_owned()),
-            (self.track_changes, "--track-changes".to_owned()),
-            (!self.attach.is_empty(), "--attach".to_owned()),
-        ];
-        flags.into_iter().find_map(|(given, flag)| given.then_some(flag))
-    }
-}
-
 pub fn run(mut arguments: Arguments) -> Result<()> {
-    if let Some(flag) = arguments.unbuilt() {
-        return Err(clap::Error::raw(ErrorKind::InvalidValue, format!("{flag} is not built yet\n")).into());
+    if !arguments.attach.is_empty() {
+        return Err(clap::Error::raw(ErrorKind::InvalidValue, "--attach is not built yet\n").into());
     }
     ensure!(arguments.file.is_file(), "there is no file {}", arguments.file.display());
     arguments.file = absolute(&arguments.file)?;

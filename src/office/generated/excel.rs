@@ -240,6 +240,11 @@ impl Range {
         RangeFormat(self.0.get("format"))
     }
 
+    pub const NEEDS_GET_IMAGE: Requirement = Requirement::new("ExcelApi", "1.7");
+    pub fn get_image(&self) -> Load<String> {
+        self.0.call("getImage", &[]).result()
+    }
+
     pub const NEEDS_GET_MERGED_AREAS_OR_NULL_OBJECT: Requirement = Requirement::new("ExcelApi", "1.13");
     pub fn get_merged_areas_or_null_object(&self) -> OrNull<RangeAreas> {
         OrNull::new(self.0.call("getMergedAreasOrNullObject", &[]))

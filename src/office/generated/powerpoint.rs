@@ -114,6 +114,11 @@ impl Slide {
     pub fn export_as_base64(&self) -> Load<String> {
         self.0.call("exportAsBase64", &[]).result()
     }
+
+    pub const NEEDS_GET_IMAGE_AS_BASE64: Requirement = Requirement::new("PowerPointApi", "1.8");
+    pub fn get_image_as_base64(&self, options: Option<serde_json::Value>) -> Load<String> {
+        self.0.call("getImageAsBase64", &[optional(options, json)]).result()
+    }
 }
 
 class!(ShapeCollection);

@@ -8,13 +8,12 @@ use deskhand_core::{Failure, Result, ooxml};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Id;
 use crate::office::powerpoint::{self as api, TextRange};
 use crate::powerpoint::deck::{Deck, Slide};
 use crate::powerpoint::edit::{Spot, TextEdit};
 use crate::powerpoint::runs::{self, Formatting};
 use crate::powerpoint::shapes::{self, Content, Shape, Wanted};
-use crate::tools::{About, Context, Tool};
+use crate::tools::{About, Context, Id, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

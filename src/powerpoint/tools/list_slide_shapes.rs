@@ -4,11 +4,10 @@ use deskhand_core::text::{Page, clip, count};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Id;
 use crate::office::powerpoint::Shape;
 use crate::powerpoint::deck::Deck;
 use crate::powerpoint::shapes::{self, Wanted};
-use crate::tools::{About, Context, Tool};
+use crate::tools::{About, Context, Id, Tool};
 
 const LONGEST_LINE: usize = RESULT_LIMIT - 1_000;
 

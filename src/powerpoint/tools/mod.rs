@@ -2,39 +2,24 @@ mod edit_slide_text;
 mod get_presentation_structure;
 mod list_slide_shapes;
 
-use std::borrow::Cow;
-
-use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde::{Deserialize, Deserializer};
-use serde_json::Value;
-
-use crate::tools::Tool;
+use super::{NAME, NEEDS, export};
+use crate::tools::export_document::{self, Exporting, Format};
+use crate::tools::script::{self, Scripting};
+use crate::tools::{Tool, ask_user_question};
 
 pub fn all() -> Vec<Tool> {
-    vec![get_presentation_structure::tool(), list_slide_shapes::tool(), edit_slide_text::tool()]
-}
-
-/// Names a slide or a shape. The schema says string, and models send `3` as often as `"3"`.
-struct Id(String);
-
-impl<'de> Deserialize<'de> for Id {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match Value::deserialize(deserializer)? {
-            Value::String(text) => Ok(Self(text)),
-            Value::Number(number) => Ok(Self(number.to_string())),
-            _ => Err(serde::de::Error::custom("expected a string")),
-        }
-    }
-}
-
-impl JsonSchema for Id {
-    fn schema_name() -> Cow<'static, str> {
-        "Id".into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        String::json_schema(generator)
-    }
+    vec![
+        get_presentation_structure::tool(),
+        list_slide_shapes::tool(),
+        edit_slide_text::tool(),
+        ask_user_question::tool(NEEDS),
+        export_document::tool(Exporting {
+            needs: NEEDS,
+            extension: "pptx",
+            parts: &[(Format::Png, |part, _| Box::pin(export::picture(part)))],
+        }),
+        script::tool(Scripting { application: NAME, needs: NEEDS, text_reaches_out: |_, _| false }),
+    ]
 }
 
 #[test]

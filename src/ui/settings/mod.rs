@@ -1,19 +1,23 @@
 //! The settings, in tabs.
 
+mod advanced;
 mod behavior;
 mod connection;
+mod fields;
+mod models;
 
 use leptos::ev::KeyboardEvent;
 use leptos::html::Button;
 use leptos::prelude::*;
 
-use crate::chat::Preferences;
+use super::{Frame, Tab};
 
-const TABS: [&str; 2] = ["Connection", "Behavior"];
+const TABS: [&str; 3] = ["Connection", "Behavior", "Advanced"];
 
 #[component]
-pub fn SettingsPage(preferences: Preferences, is_open: RwSignal<bool>) -> impl IntoView {
-    let (chosen, buttons) = (RwSignal::new(0), TABS.map(|_| NodeRef::<Button>::new()));
+pub fn SettingsPage(frame: Frame, tab: Tab) -> impl IntoView {
+    let (preferences, chosen, buttons) =
+        (frame.pane.preferences, RwSignal::new(tab as usize), TABS.map(|_| NodeRef::<Button>::new()));
     Effect::new(move |_| _ = buttons[chosen.get()].get().map(|button| button.focus()));
     let on_key = move |event: KeyboardEvent| match event.key().as_str() {
         "ArrowRight" => chosen.update(|tab| *tab = (*tab + 1) % TABS.len()),
@@ -31,10 +35,11 @@ pub fn SettingsPage(preferences: Preferences, is_open: RwSignal<bool>) -> impl I
     // Every panel stays mounted, so that what was typed survives a look at another.
     let panel = move |index: usize, content: AnyView| view! { <div role="tabpanel" aria-label=TABS[index] hidden=move || chosen.get() != index>{content}</div> };
     view! {
-        <main class="settings">
+        <main class="page settings">
             <div role="tablist" aria-label="Settings" on:keydown=on_key>{TABS.into_iter().enumerate().map(tab).collect_view()}</div>
-            {panel(0, view! { <connection::ConnectionTab preferences is_open /> }.into_any())}
+            {panel(0, view! { <connection::ConnectionTab frame /> }.into_any())}
             {panel(1, view! { <behavior::BehaviorTab preferences /> }.into_any())}
+            {panel(2, view! { <advanced::AdvancedTab preferences /> }.into_any())}
         </main>
     }
 }

@@ -147,6 +147,9 @@ fn weigh(document: &Document, replaced: &[Replaced], plan: &mut Plan<TextEdit>) 
             .warnings
             .push("This changes the result of a field. Word overwrites that when it updates the field.".to_owned());
     }
+    // Deleting one's own tracked insertion leaves no trace, and who the user is cannot be known.
+    plan.proposal.is_tracked =
+        document.is_tracking == Some(true) && touched.iter().all(|format| format.inserted_by.is_none());
     match document.is_tracking {
         Some(false) => {}
         Some(true) => plan.loses("Track Changes is on, so the words come back as a further tracked change"),

@@ -24,10 +24,22 @@ pub struct Labels {
     pub has_outside_effects: bool,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    Script,
+    /// With its format and destination.
+    Export(String),
+    BulkModelJob,
+    /// Word will record all of it as tracked changes.
+    Tracked,
+    Ordinary,
+}
+
 /// A planned call, as far as the policy needs to know it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Action {
     pub labels: Labels,
+    pub kind: Kind,
     /// It writes something that reaches the network or runs code.
     pub reaches_out: bool,
 }
@@ -38,10 +50,19 @@ pub enum Decision {
     Ask,
 }
 
-pub fn decide(mode: Mode, Action { labels, reaches_out }: Action) -> Decision {
-    let always_asks = reaches_out || labels.has_outside_effects;
-    let is_edit = labels.changes_document || labels.risk == Risk::High;
-    if always_asks || (is_edit && mode == Mode::Ask) { Decision::Ask } else { Decision::Run }
+/// `approved` are the kinds of action that the user has approved in this turn.
+pub fn decide(mode: Mode, Action { labels, kind, reaches_out }: &Action, approved: &[Kind]) -> Decision {
+    let asks = match kind {
+        Kind::Script => true,
+        _ if *reaches_out => true,
+        Kind::Export(_) => !approved.contains(kind),
+        Kind::BulkModelJob => true,
+        Kind::Tracked => false,
+        Kind::Ordinary => {
+            labels.has_outside_effects || mode == Mode::Ask && (labels.changes_document || labels.risk == Risk::High)
+        }
+    };
+    if asks { Decision::Ask } else { Decision::Run }
 }
 
 #[cfg(test)]
@@ -51,16 +72,24 @@ mod tests {
 
     #[test]
     fn the_table() {
+        let export = |what: &str| Kind::Export(what.to_owned());
+        let approved = [Kind::Script, Kind::BulkModelJob, Kind::Ordinary, export("pdf to Downloads")];
         // Risk, changes the document, has outside effects, reaches out; then the decision in each mode.
-        for (risk, changes_document, has_outside_effects, reaches_out, expected) in [
-            (Risk::Low, true, false, true, [Ask, Ask]),
-            (Risk::High, false, true, false, [Ask, Ask]),
-            (Risk::Low, true, false, false, [Ask, Run]),
-            (Risk::High, false, false, false, [Ask, Run]),
-            (Risk::Low, false, false, false, [Run, Run]),
+        for (kind, risk, changes_document, has_outside_effects, reaches_out, expected) in [
+            (Kind::Script, Risk::High, true, false, false, [Ask, Ask]),
+            (Kind::Ordinary, Risk::Low, true, false, true, [Ask, Ask]),
+            (Kind::Tracked, Risk::Medium, true, false, true, [Ask, Ask]),
+            (export("csv to Downloads"), Risk::High, false, true, false, [Ask, Ask]),
+            (export("pdf to a folder"), Risk::High, false, true, false, [Ask, Ask]),
+            (export("pdf to Downloads"), Risk::High, false, true, false, [Run, Run]),
+            (Kind::BulkModelJob, Risk::Medium, true, false, false, [Ask, Ask]),
+            (Kind::Tracked, Risk::Medium, true, false, false, [Run, Run]),
+            (Kind::Ordinary, Risk::Low, true, false, false, [Ask, Run]),
+            (Kind::Ordinary, Risk::High, false, false, false, [Ask, Run]),
+            (Kind::Ordinary, Risk::Low, false, false, false, [Run, Run]),
         ] {
-            let action = Action { labels: Labels { risk, changes_document, has_outside_effects }, reaches_out };
-            assert_eq!([Mode::Ask, Mode::Accept].map(|mode| decide(mode, action)), expected, "{action:?}");
+            let action = Action { labels: Labels { risk, changes_document, has_outside_effects }, kind, reaches_out };
+            assert_eq!([Mode::Ask, Mode::Accept].map(|mode| decide(mode, &action, &approved)), expected, "{action:?}");
         }
     }
 }

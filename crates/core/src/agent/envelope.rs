@@ -10,6 +10,7 @@ pub const RESULT_LIMIT: usize = 16_000;
 const DOC_STATE: &str = "doc_state";
 const SELECTION: &str = "user_selection";
 const EVENTS: &str = "pane_events";
+const EARLIER: &str = "earlier_work";
 
 /// The document at the moment of a message.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,6 +33,16 @@ pub fn user_message(snapshot: &Snapshot, events: &[String], text: &str) -> Strin
     wrapped.chain(["\n".to_owned(), text.to_owned()]).collect()
 }
 
+/// What the pane tells the model in the middle of a turn.
+pub(super) fn note(text: &str) -> String {
+    format!("<{EVENTS}>\n{}\n</{EVENTS}>", disarm(&clip(text, SELECTION_LIMIT)))
+}
+
+/// What stands in for the history after it has been compacted.
+pub(super) fn earlier_work(text: &str) -> String {
+    format!("<{EARLIER}>\n{}\n</{EARLIER}>\n", disarm(text))
+}
+
 pub fn result(text: &str) -> String {
     disarm(&clip(text, RESULT_LIMIT))
 }
@@ -42,7 +53,7 @@ fn disarm(data: &str) -> String {
     for piece in pieces {
         let name = piece.trim_start_matches(|c: char| !c.is_alphanumeric());
         let is_ours = |tag: &&str| name.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag));
-        safe.push(if [DOC_STATE, SELECTION, EVENTS].iter().any(is_ours) { '‹' } else { '<' });
+        safe.push(if [DOC_STATE, SELECTION, EVENTS, EARLIER].iter().any(is_ours) { '‹' } else { '<' });
         safe.push_str(piece);
     }
     safe

@@ -1,13 +1,26 @@
-//! What the model has been told. It only ever grows, so that provider caches hit.
+//! What the model has been told. Between compactions it only grows, so that provider caches hit.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
-use crate::providers::{Call, Message};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-#[derive(Default)]
+use crate::providers::{Call, Message, Usage};
+
+/// Bytes to a token. It is low, so that an estimate errs on the full side.
+pub(super) const BYTES_PER_TOKEN: usize = 3;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct History {
     messages: Vec<Message>,
-    call_ids: HashSet<String>,
+    call_ids: BTreeSet<String>,
+    prefix: String,
+    /// The size of the messages: the provider's last count, and an estimate for what came after.
+    tokens: u64,
+}
+
+fn estimate(bytes: usize) -> u64 {
+    bytes.div_ceil(BYTES_PER_TOKEN) as u64 + 4
 }
 
 impl History {
@@ -15,12 +28,49 @@ impl History {
         &self.messages
     }
 
+    pub fn prefix_tokens(&self) -> u64 {
+        estimate(self.prefix.len())
+    }
+
+    /// Of a whole request.
+    pub fn tokens(&self) -> u64 {
+        self.prefix_tokens() + self.tokens
+    }
+
+    /// A server that truncates in silence reports too little, so a count is believed only down to half the estimate.
+    pub fn count(&mut self, usage: Usage) {
+        let floor = self.messages.iter().map(|message| estimate(message.text().len())).sum::<u64>() / 2;
+        if usage.input > 0 {
+            self.tokens = usage.tokens().saturating_sub(self.prefix_tokens()).max(floor);
+        }
+    }
+
+    /// Signed reasoning is valid only after the prefix that it was made with. Returns whether that has changed.
+    pub fn set_prefix(&mut self, prefix: &str) -> bool {
+        let is_new = self.prefix != prefix;
+        if is_new {
+            prefix.clone_into(&mut self.prefix);
+            for message in &mut self.messages {
+                if let Message::Assistant { native, .. } = message {
+                    *native = None;
+                }
+            }
+        }
+        is_new
+    }
+
+    pub fn restart(&mut self, text: String) {
+        (self.messages, self.tokens) = (Vec::new(), 0);
+        self.user(text);
+    }
+
     pub fn user(&mut self, text: String) {
-        self.messages.push(Message::User { text });
+        self.tokens += estimate(text.len());
+        self.messages.push(Message::user(text));
     }
 
     /// Gives a new id to each call that has none or repeats one. An empty reply is left out, as providers refuse it.
-    pub fn assistant(&mut self, text: String, calls: &mut [Call]) {
+    pub fn assistant(&mut self, text: String, calls: &mut [Call], native: Option<Value>) {
         for call in calls.iter_mut() {
             let mut number = self.call_ids.len();
             while call.id.is_empty() || !self.call_ids.insert(call.id.clone()) {
@@ -30,11 +80,24 @@ impl History {
             }
         }
         if !text.trim().is_empty() || !calls.is_empty() {
-            self.messages.push(Message::Assistant { text, calls: calls.to_vec() });
+            self.tokens +=
+                estimate(text.len() + calls.iter().map(|call| call.name.len() + call.arguments.len()).sum::<usize>());
+            self.messages.push(Message::Assistant { text, calls: calls.to_vec(), native });
         }
     }
 
     pub fn result(&mut self, call: &Call, text: String, is_error: bool) {
-        self.messages.push(Message::Result { call_id: call.id.clone(), text, is_error });
+        self.tokens += estimate(text.len());
+        self.messages.push(Message::Result { call_id: call.id.clone(), text, images: Vec::new(), is_error });
+    }
+
+    /// The calls of the last reply that have no result yet.
+    pub fn open_calls(&self) -> Vec<Call> {
+        let answered =
+            self.messages.iter().rev().take_while(|message| matches!(message, Message::Result { .. })).count();
+        match self.messages.iter().nth_back(answered) {
+            Some(Message::Assistant { calls, .. }) => calls.iter().skip(answered).cloned().collect(),
+            _ => Vec::new(),
+        }
     }
 }

@@ -1,78 +1,129 @@
-//! The rules of a turn.
+//! The agent's state, and which event leads where. `steps` has the rules for requests, and `calls` those for tools.
 
 use std::collections::VecDeque;
 use std::mem::take;
 
-use super::approval::{Decision, decide};
-use super::history::History;
-use super::{CallStatus, Command, End, Event, Output, Prepared, Size, Update, Verdict, envelope, size};
-use crate::providers::{Call, Finish, Message, Reply};
-use crate::{Failure, Result};
+use serde::{Deserialize, Serialize};
 
-const MOST_FAILURES_IN_A_ROW: u32 = 3;
-const MOST_DENIALS_IN_A_ROW: u32 = 3;
+use super::approval::Kind;
+use super::envelope::{self, Snapshot};
+use super::history::History;
+use super::{CallStatus, Command, End, Event, Output, Rules, Size, Update, sizing};
+use crate::providers::{Call, Message};
+use crate::{Failure, FailureKind};
+
+pub(super) const MOST_TRIES: u32 = 3;
+
+/// All of an agent that outlasts a turn, and so all that a saved chat needs.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Memory {
+    pub(super) history: History,
+    /// What the model must hear with the next message.
+    events: Vec<String>,
+    pub(super) denials: u32,
+    /// The smallest request, in tokens, that the provider found too large.
+    pub(super) overflowed_at: Option<u64>,
+}
 
 #[derive(Default)]
 pub struct Agent {
-    history: History,
-    /// What the model must hear with the next message.
-    events: Vec<String>,
-    turn: Turn,
+    pub(super) memory: Memory,
+    pub(super) turn: Turn,
     /// The command whose answer is due. `None` between turns.
     awaited: Option<Command>,
-    updates: Vec<Update>,
+    /// What [`Event::Resume`] would take up.
+    resumable: Option<End>,
+    pub(super) updates: Vec<Update>,
 }
 
 #[derive(Default)]
-struct Turn {
-    message: String,
-    size: Size,
-    steps: u32,
-    has_called: bool,
+pub(super) struct Turn {
+    pub message: String,
+    pub rules: Rules,
+    pub snapshot: Snapshot,
+    pub is_in_history: bool,
+    pub size: Size,
+    pub steps: u32,
+    pub step_limit: u32,
+    pub tokens: u64,
+    /// The tokens that had been used when the user last said to go on.
+    pub tokens_granted: u64,
+    pub is_wrapping_up: bool,
+    pub polish_passes: u32,
+    /// The document has changed since it was last checked.
+    pub is_unchecked: bool,
+    /// Since the last reply.
+    pub compactions: u32,
+    /// What the last compaction kept: the summary, the changes made and the latest step.
+    pub earlier: [String; 3],
+    pub has_called: bool,
     /// The call being run.
-    current: Option<Call>,
-    waiting: VecDeque<Call>,
+    pub current: Option<Call>,
+    pub waiting: VecDeque<Call>,
+    /// The current call's kind, and whether it changes the document.
+    pub planned: Option<(Kind, bool)>,
+    pub approved: Vec<Kind>,
+    /// The tries so far of what is being done, and the command to repeat after the wait.
+    pub tries: u32,
+    pub retry: Option<Command>,
     /// The name and arguments of the call that failed last, and how often in a row it has.
-    failing: Option<((String, String), u32)>,
-    denials: u32,
+    pub failing: Option<((String, String), u32)>,
+    pub denials: u32,
 }
 
 impl Agent {
+    /// The chat may have been saved in the middle of a turn, so any open call gets its result now.
+    pub fn restore(mut memory: Memory) -> Self {
+        for call in memory.history.open_calls() {
+            let result =
+                "The pane was closed before this call ended. The outcome is unknown: read before you write again.";
+            memory.history.result(&call, result.to_owned(), true);
+        }
+        Self { memory, ..Self::default() }
+    }
+
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
     pub fn history(&self) -> &[Message] {
-        self.history.messages()
+        self.memory.history.messages()
     }
 
     /// Something happened outside a turn that the model must know, such as an undo.
     pub fn mention(&mut self, event: String) {
-        self.events.push(event);
+        self.memory.events.push(event);
+    }
+
+    pub fn can_resume(&self) -> bool {
+        self.resumable.is_some()
     }
 
     /// An event that answers nothing that was asked changes nothing.
     pub fn handle(&mut self, event: Event) -> Output {
         let command = match (&self.awaited, event) {
-            (None, Event::Message(text)) => self.begin(text),
-            (Some(Command::ReadDocument), Event::Document(Ok(snapshot))) => {
-                self.history.user(envelope::user_message(&snapshot, &take(&mut self.events), &self.turn.message));
-                self.step()
-            }
-            (Some(Command::ReadDocument), Event::Document(Err(failure))) => {
-                self.end(End::Error, Some(&format!("The document could not be read. {failure}")))
-            }
+            (None, Event::Message(text, rules)) => self.begin(text, rules),
+            (None, Event::Resume(rules)) if self.can_resume() => self.resume(rules),
+            (Some(Command::ReadDocument), Event::Document(Ok(snapshot))) => self.read(snapshot),
+            (Some(Command::ReadDocument), Event::Document(Err(failure))) => self
+                .again(&failure, Command::ReadDocument)
+                .or_else(|| self.end(End::Error, Some(&format!("The document could not be read. {failure}")))),
             (Some(Command::CallModel), Event::Reply(reply)) => self.replied(reply),
-            (Some(Command::Prepare(_)), Event::Prepared(prepared, mode)) => match prepared {
-                Ok(Prepared::Planned(action)) if decide(mode, action) == Decision::Ask => Some(Command::Ask),
-                Ok(Prepared::Planned(_)) => Some(Command::Apply),
-                Ok(Prepared::Finished(result)) => self.called(Ok(result)),
-                Err(failure) => self.called(Err(failure)),
-            },
-            (Some(Command::Ask), Event::Verdict(Verdict::Approve)) => {
-                self.turn.denials = 0;
-                Some(Command::Apply)
+            (Some(Command::Summarise(_)), Event::Summary(reply, done)) => {
+                self.turn.tokens = self.turn.tokens.saturating_add(reply.usage.tokens());
+                Some(self.compacted(&reply, &done))
             }
-            (Some(Command::Ask), Event::Verdict(Verdict::Reject { reason })) => self.rejected(reason.trim()),
-            (Some(Command::Apply), Event::Applied(result)) => self.called(result),
+            (Some(Command::Prepare(call)), Event::Prepared(prepared, mode)) => {
+                self.prepared(call.clone(), prepared, mode)
+            }
+            (Some(Command::Ask), Event::Verdict(verdict)) => self.judged(verdict),
+            (Some(Command::Apply), Event::Applied(result)) => self.applied(result),
+            (Some(Command::Check), Event::Checked(problems)) => self.checked(&problems),
+            (Some(Command::Consult(pause)), Event::Chosen(choice)) => self.chosen(*pause, choice),
+            (Some(Command::Wait { .. }), Event::Waited) => self.turn.retry.take(),
             (Some(Command::Reverse(_)), Event::Reversed(Ok(said))) => self.end(End::Answered, Some(&said)),
             (Some(Command::Reverse(_)), Event::Reversed(Err(failure))) => self.end(End::Error, Some(&failure.message)),
+            (Some(command), Event::TimedOut) if command.has_time_limit() => self.timed_out(),
             (Some(_), Event::Stop(text)) => self.stopped(text),
             _ => return Output::default(),
         };
@@ -80,112 +131,82 @@ impl Agent {
         Output { updates: take(&mut self.updates), command }
     }
 
-    fn begin(&mut self, message: String) -> Option<Command> {
-        let direction = size::direct(&message);
-        self.turn = Turn { message, ..Turn::default() };
-        self.resize(if direction.is_some() { Size::Direct } else { Size::Standard });
+    fn begin(&mut self, message: String, rules: Rules) -> Option<Command> {
+        let (direction, size) = (sizing::direct(&message), sizing::size(&message));
+        self.turn = Turn { message, step_limit: rules.fixed_steps.unwrap_or(size.step_limit()), ..Turn::default() };
+        self.adopt(rules);
+        self.resize(size);
         Some(direction.map_or(Command::ReadDocument, Command::Reverse))
     }
 
-    fn resize(&mut self, size: Size) {
+    fn resume(&mut self, rules: Rules) -> Option<Command> {
+        let ended = self.resumable;
+        self.adopt(rules);
+        (self.turn.tries, self.turn.compactions) = (0, 0);
+        if !self.turn.is_in_history {
+            return Some(Command::ReadDocument);
+        }
+        for event in take(&mut self.memory.events) {
+            self.note(&event);
+        }
+        if ended == Some(End::StepLimit) {
+            self.grant_steps(self.turn.rules.fixed_steps.unwrap_or(Size::Deep.step_limit()));
+        }
+        self.step()
+    }
+
+    fn adopt(&mut self, rules: Rules) {
+        if self.memory.history.set_prefix(&rules.prefix) {
+            self.memory.overflowed_at = None;
+        }
+        (self.turn.rules, self.resumable) = (rules, None);
+    }
+
+    pub(super) fn resize(&mut self, size: Size) {
         self.turn.size = size;
         self.updates.push(Update::Sized(size));
     }
 
-    fn step(&mut self) -> Option<Command> {
-        let Turn { size, steps, .. } = self.turn;
-        if steps >= size.step_limit() {
-            match size.larger() {
-                Some(larger) => self.resize(larger),
-                None => {
-                    return self
-                        .end(End::StepLimit, Some(&format!("Paused after {steps} steps. Send a message to go on.")));
-                }
+    fn read(&mut self, snapshot: Snapshot) -> Option<Command> {
+        self.memory.history.user(envelope::user_message(&snapshot, &take(&mut self.memory.events), &self.turn.message));
+        (self.turn.snapshot, self.turn.is_in_history) = (snapshot, true);
+        self.step()
+    }
+
+    pub(super) fn note(&mut self, text: &str) {
+        self.memory.history.user(envelope::note(text));
+    }
+
+    /// Another try of `command`, where Office is only busy.
+    pub(super) fn again(&mut self, failure: &Failure, command: Command) -> Option<Command> {
+        let seconds = self.turn.tries + 1;
+        (failure.kind == FailureKind::Busy).then(|| self.wait(seconds, &failure.message, command)).flatten()
+    }
+
+    /// `None` when the tries are used up.
+    pub(super) fn wait(&mut self, seconds: u32, cause: &str, command: Command) -> Option<Command> {
+        self.turn.tries += 1;
+        self.turn.retry = Some(command);
+        (self.turn.tries < MOST_TRIES).then(|| Command::Wait { seconds, cause: cause.to_owned() })
+    }
+
+    fn timed_out(&mut self) -> Option<Command> {
+        let late = format!("It was stopped after {} seconds without an answer.", Command::TIME_LIMIT_SECONDS);
+        match self.awaited {
+            Some(Command::Prepare(_)) => {
+                self.failed(&Failure::host(late).advise("Nothing was written. Ask for less at a time."))
             }
-        }
-        self.turn.steps += 1;
-        Some(Command::CallModel)
-    }
-
-    fn replied(&mut self, Reply { text, mut calls, finish, .. }: Reply) -> Option<Command> {
-        let is_silent = text.trim().is_empty();
-        calls.retain(|call| !call.name.is_empty());
-        self.history.assistant(text, &mut calls);
-        self.turn.has_called |= !calls.is_empty();
-        self.turn.waiting = calls.into();
-        match finish {
-            Finish::Error(error) => self.end(End::Error, Some(&error.message)),
-            Finish::Length => self.end(End::Truncated, Some("The reply was cut off by the token limit.")),
-            Finish::Refusal => self.end(End::Refused, Some("The model declined to answer.")),
-            Finish::Complete if !self.turn.waiting.is_empty() => self.next_call(),
-            Finish::Complete if is_silent && !self.turn.has_called => {
-                self.end(End::Empty, Some("The model's reply was empty."))
+            Some(Command::Apply) => {
+                self.failed(&Failure::host(late).and("The outcome is unknown.").advise("Read before you write again."))
             }
-            Finish::Complete => self.end(End::Answered, None),
+            Some(Command::Check) => self.checked(&[]),
+            _ => self.end(End::Error, Some(&format!("Office did not respond. {late}"))),
         }
-    }
-
-    fn next_call(&mut self) -> Option<Command> {
-        match self.start_call() {
-            Some(call) => Some(Command::Prepare(call)),
-            None => self.step(),
-        }
-    }
-
-    fn start_call(&mut self) -> Option<Call> {
-        let call = self.turn.waiting.pop_front()?;
-        self.updates.push(Update::CallStarted(call.clone()));
-        self.turn.current = Some(call.clone());
-        Some(call)
-    }
-
-    fn end_call(&mut self, status: CallStatus, result: &str, reason: Option<&str>) {
-        let Some(call) = self.turn.current.take() else { return };
-        let result = envelope::result(result);
-        self.history.result(&call, result.clone(), status != CallStatus::Done);
-        self.updates.push(Update::CallEnded { status, result, reason: reason.map(str::to_owned) });
-    }
-
-    fn called(&mut self, result: Result<String>) -> Option<Command> {
-        match result {
-            Ok(result) => {
-                self.turn.failing = None;
-                self.end_call(CallStatus::Done, &result, None);
-                self.next_call()
-            }
-            Err(failure) => self.failed(&failure),
-        }
-    }
-
-    fn failed(&mut self, failure: &Failure) -> Option<Command> {
-        let call = self.turn.current.clone().unwrap_or_default();
-        let mut arguments = call.parse_arguments().unwrap_or_else(|_| call.arguments.as_str().into());
-        arguments.sort_all_objects();
-        let same = (call.name, arguments.to_string());
-        let times = self.turn.failing.take().filter(|(last, _)| *last == same).map_or(1, |(_, times)| times + 1);
-        self.turn.failing = Some((same, times));
-        self.end_call(CallStatus::Failed, &failure.for_model(), Some(&failure.message));
-        if times == MOST_FAILURES_IN_A_ROW {
-            return self
-                .end(End::RepeatedFailure, Some(&format!("The same call failed {times} times in a row. {failure}")));
-        }
-        self.next_call()
-    }
-
-    fn rejected(&mut self, reason: &str) -> Option<Command> {
-        let result = if reason.is_empty() { String::new() } else { format!(". Their reason: {reason}") };
-        self.end_call(CallStatus::Rejected, &format!("user rejected this tool call{result}"), Some("You rejected it."));
-        self.turn.failing = None;
-        self.turn.denials += 1;
-        if self.turn.denials == MOST_DENIALS_IN_A_ROW {
-            return self.end(End::Denied, Some("Three changes in a row were rejected, so the turn has ended."));
-        }
-        self.next_call()
     }
 
     fn stopped(&mut self, streamed: String) -> Option<Command> {
         match self.awaited {
-            Some(Command::CallModel) => self.history.assistant(streamed, &mut []),
+            Some(Command::CallModel) => self.memory.history.assistant(streamed, &mut [], None),
             Some(Command::Apply) => self.end_call(
                 CallStatus::Cancelled,
                 "The user pressed Stop while this was being written. The outcome is unknown: read before you write again.",
@@ -197,11 +218,14 @@ impl Agent {
     }
 
     /// Every call gets a result, however the turn ends.
-    fn end(&mut self, end: End, notice: Option<&str>) -> Option<Command> {
+    pub(super) fn end(&mut self, end: End, notice: Option<&str>) -> Option<Command> {
         let result = format!("Not run, as the turn ended first. {}", notice.unwrap_or_default());
         while self.turn.current.is_some() || self.start_call().is_some() {
             self.end_call(CallStatus::Cancelled, &result, Some("The turn ended before it ran."));
         }
+        let is_at_fixed_limit =
+            end == End::StepLimit && self.turn.rules.fixed_steps.is_some() && !self.turn.is_wrapping_up;
+        self.resumable = Some(end).filter(|_| is_at_fixed_limit || end == End::Error && self.turn.size != Size::Direct);
         self.updates.extend(notice.map(|notice| Update::Notice(notice.to_owned())));
         self.updates.push(Update::Ended(end));
         None

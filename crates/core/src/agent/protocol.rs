@@ -9,22 +9,46 @@ use crate::Result;
 use crate::changes::Direction;
 use crate::providers::{Call, Reply};
 
+/// The settings that hold for one turn.
+#[derive(Clone, Debug, Default)]
+pub struct Rules {
+    /// Without one, the limit follows the size.
+    pub fixed_steps: Option<u32>,
+    pub token_cap: Option<u64>,
+    /// The model's context, in tokens.
+    pub context: Option<u32>,
+    /// All that stands before the history in a request: the model, the system prompt and the tools.
+    pub prefix: String,
+}
+
 #[derive(Clone, Debug)]
 pub enum Event {
     /// Starts a turn.
-    Message(String),
+    Message(String, Rules),
+    /// Takes up a turn that ended in an error or at its fixed limit.
+    Resume(Rules),
     /// Answers [`Command::ReadDocument`].
     Document(Result<Snapshot>),
     /// Answers [`Command::CallModel`].
     Reply(Reply),
+    /// Answers [`Command::Summarise`], with the journal's list of what is done.
+    Summary(Reply, Vec<String>),
     /// Answers [`Command::Prepare`], with the approval mode as it is at that moment.
     Prepared(Result<Prepared>, Mode),
     /// Answers [`Command::Ask`].
     Verdict(Verdict),
-    /// Answers [`Command::Apply`], with the result for the model.
+    /// Answers [`Command::Apply`], with the result for the model. Only `Busy` promises that nothing was written.
     Applied(Result<String>),
+    /// Answers [`Command::Check`].
+    Checked(Vec<String>),
+    /// Answers [`Command::Consult`].
+    Chosen(Choice),
+    /// Answers [`Command::Wait`].
+    Waited,
     /// Answers [`Command::Reverse`], with what to tell the person.
     Reversed(Result<String>),
+    /// Comes in place of the answer to a command that has a time limit.
+    TimedOut,
     /// Can come in place of any answer. It holds the text of a reply that was still streaming.
     Stop(String),
 }
@@ -35,12 +59,33 @@ pub enum Prepared {
     Finished(String),
     /// The tool has a plan, which the driver keeps.
     Planned(Action),
+    /// The tool has questions for the user.
+    Questions,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
     Approve,
-    Reject { reason: String },
+    Reject {
+        reason: String,
+    },
+    /// To questions, as the model is to read it.
+    Answer(String),
+    Nobody,
+}
+
+/// Why a turn waits for the user's word.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pause {
+    Steps(u32),
+    Tokens(u64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Choice {
+    Continue,
+    WrapUp,
+    Cancel,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,14 +93,33 @@ pub enum Command {
     ReadDocument,
     /// Send the history and stream the reply.
     CallModel,
+    /// Have the model summarise this transcript, outside the history.
+    Summarise(String),
     /// Run the half of the call that only reads.
     Prepare(Call),
-    /// Show the card for the plan last prepared.
+    /// Show the card for what was last prepared.
     Ask,
     /// Apply the plan last prepared.
     Apply,
+    /// Look for problems in what this turn changed.
+    Check,
+    Consult(Pause),
+    /// Before another try.
+    Wait {
+        seconds: u32,
+        cause: String,
+    },
     /// Undo the newest change, or redo the one last undone.
     Reverse(Direction),
+}
+
+impl Command {
+    pub const TIME_LIMIT_SECONDS: u32 = 120;
+
+    /// Time that is spent waiting for the user does not count. A stream has limits of its own.
+    pub fn has_time_limit(&self) -> bool {
+        matches!(self, Self::ReadDocument | Self::Prepare(_) | Self::Apply | Self::Check | Self::Reverse(_))
+    }
 }
 
 /// What to show, and then the one thing to do. No command means that the turn is over.
@@ -84,6 +148,8 @@ pub enum CallStatus {
     Done,
     Failed,
     Rejected,
+    /// Nobody could answer, or asking was blocked.
+    Refused,
     Cancelled,
 }
 
@@ -106,6 +172,7 @@ impl CallStatus {
             Self::Done => "done",
             Self::Failed => "failed",
             Self::Rejected => "rejected",
+            Self::Refused => "refused",
             Self::Cancelled => "cancelled",
         }
     }

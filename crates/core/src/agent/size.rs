@@ -1,12 +1,11 @@
-//! How much work a message may take. Decided locally, without a model.
+//! How much work a message may take.
 
 use serde::{Deserialize, Serialize};
-
-use crate::changes::Direction;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Size {
     Direct,
+    Quick,
     #[default]
     Standard,
     Deep,
@@ -16,6 +15,7 @@ impl Size {
     pub fn name(self) -> &'static str {
         match self {
             Self::Direct => "direct",
+            Self::Quick => "quick",
             Self::Standard => "standard",
             Self::Deep => "deep",
         }
@@ -24,21 +24,26 @@ impl Size {
     pub(super) fn step_limit(self) -> u32 {
         match self {
             Self::Direct => 0,
+            Self::Quick => 12,
             Self::Standard => 20,
             Self::Deep => 100,
         }
     }
 
-    pub(super) fn larger(self) -> Option<Self> {
-        (self == Self::Standard).then_some(Self::Deep)
+    pub(super) fn polish_passes(self) -> u32 {
+        match self {
+            Self::Direct => 0,
+            Self::Quick => 1,
+            Self::Standard => 2,
+            Self::Deep => 15,
+        }
     }
-}
 
-/// The whole message is "undo" or "redo".
-pub(super) fn direct(message: &str) -> Option<Direction> {
-    match message.trim().trim_end_matches(['.', '!']).to_lowercase().as_str() {
-        "undo" => Some(Direction::Undo),
-        "redo" => Some(Direction::Redo),
-        _ => None,
+    pub(super) fn larger(self) -> Option<Self> {
+        match self {
+            Self::Quick => Some(Self::Standard),
+            Self::Standard => Some(Self::Deep),
+            Self::Direct | Self::Deep => None,
+        }
     }
 }

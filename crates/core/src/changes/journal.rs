@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Place, Receipt, UndoPromise};
+use crate::text::list;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TurnId(pub u32);
@@ -53,6 +54,8 @@ pub struct Entry {
     /// Whether the call was one that writes. A failed read is listed too.
     pub is_write: bool,
     pub places: Vec<Place>,
+    /// What there is to list where there are no edits: a script's writes, or where an export went.
+    pub details: Vec<String>,
     pub undo: UndoPromise,
     pub standing: Standing,
     /// The host's edits, in the direction in which they were first made.
@@ -62,7 +65,20 @@ pub struct Entry {
 impl Entry {
     pub fn failed(turn: TurnId, label: String, is_write: bool, reason: String) -> Self {
         let (standing, edits) = (Standing::Failed(reason), Vec::new());
-        Self { turn, label, is_write, places: Vec::new(), undo: UndoPromise::Exact, standing, edits }
+        Self {
+            turn,
+            label,
+            is_write,
+            places: Vec::new(),
+            details: Vec::new(),
+            undo: UndoPromise::Exact,
+            standing,
+            edits,
+        }
+    }
+
+    pub fn whereabouts(&self) -> String {
+        list(self.places.iter().map(|place| &place.label).chain(&self.details), 10)
     }
 
     pub fn allows(&self, direction: Direction) -> bool {
@@ -117,6 +133,20 @@ impl Journal {
                 self.undone.iter().rev().copied().find(|&turn| !self.to_reverse(turn, direction).is_empty())
             }
         }
+    }
+
+    /// For a journal that was saved before Office had answered.
+    pub fn doubt_open_writes(&mut self) {
+        self.entries
+            .iter_mut()
+            .filter(|entry| entry.standing == Standing::Writing)
+            .for_each(|entry| entry.standing = Standing::Partial);
+    }
+
+    /// A line for each change, for a model whose history is being shortened.
+    pub fn summary(&self) -> Vec<String> {
+        let made = self.entries.iter().filter(|entry| !matches!(entry.standing, Standing::Failed(_)));
+        made.map(|entry| format!("{} ({}): {}", entry.label, entry.whereabouts(), entry.standing.sentence())).collect()
     }
 
     pub fn receipt(&self, turn: TurnId) -> Receipt {

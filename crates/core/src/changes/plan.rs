@@ -17,6 +17,8 @@ pub trait Edit: Clone + Serialize + DeserializeOwned + 'static {
     fn describe(&self) -> Change;
     /// For the model: what the place holds once the edit is made.
     fn report(&self) -> String;
+    /// For the polish pass: what is wrong after the edit that was not wrong before it.
+    fn problems(&self) -> Vec<String>;
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,7 +39,7 @@ impl UndoPromise {
     }
 }
 
-/// All that the card shows and the policy reads. None of it is written by the model.
+/// All that the card shows and the policy reads. Only the script is written by the model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Proposal {
     pub label: String,
@@ -46,6 +48,24 @@ pub struct Proposal {
     pub warnings: Vec<String>,
     /// What is written that can reach the network or run code, with its address.
     pub reaches: Vec<String>,
+    /// Word will record all of it as tracked changes.
+    pub is_tracked: bool,
+    /// Code to run, which the card shows in full.
+    pub script: Option<String>,
+}
+
+impl Proposal {
+    pub fn new(label: String, undo: UndoPromise) -> Self {
+        Self {
+            label,
+            changes: Vec::new(),
+            undo,
+            warnings: Vec::new(),
+            reaches: Vec::new(),
+            is_tracked: false,
+            script: None,
+        }
+    }
 }
 
 pub struct Plan<E> {
@@ -56,8 +76,7 @@ pub struct Plan<E> {
 impl<E: Edit> Plan<E> {
     pub fn new(label: String, edits: Vec<E>) -> Self {
         let changes = edits.iter().map(Edit::describe).collect();
-        let proposal = Proposal { label, changes, undo: UndoPromise::Exact, warnings: Vec::new(), reaches: Vec::new() };
-        Self { proposal, edits }
+        Self { proposal: Proposal { changes, ..Proposal::new(label, UndoPromise::Exact) }, edits }
     }
 
     /// Weakens the promise, naming what undo would lose.

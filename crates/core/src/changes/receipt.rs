@@ -15,6 +15,7 @@ pub struct Receipt {
 pub struct Line {
     pub label: String,
     pub places: Vec<Place>,
+    pub details: Vec<String>,
     pub standing: Standing,
     pub undo: UndoPromise,
 }
@@ -22,16 +23,17 @@ pub struct Line {
 impl Receipt {
     pub(super) fn new<'a>(entries: impl Iterator<Item = &'a Entry>) -> Self {
         let entries: Vec<&Entry> = entries.collect();
-        let line = |Entry { label, places, standing, undo, .. }: &&Entry| Line {
+        let line = |Entry { label, places, details, standing, undo, .. }: &&Entry| Line {
             label: label.clone(),
             places: places.clone(),
+            details: details.clone(),
             standing: standing.clone(),
             undo: undo.clone(),
         };
         Self {
             lines: entries.iter().map(line).collect(),
             nothing_changed: entries.iter().any(|entry| entry.is_write)
-                && entries.iter().all(|entry| matches!(entry.standing, Standing::Failed(_))),
+                && entries.iter().all(|entry| !entry.is_write || matches!(entry.standing, Standing::Failed(_))),
             can_undo: entries.iter().any(|entry| entry.allows(Direction::Undo)),
             can_redo: entries.iter().any(|entry| entry.allows(Direction::Redo)),
         }

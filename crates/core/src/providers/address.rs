@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub struct BaseUrl(String);
 
 /// People paste the address of the endpoint as often as that of its base.
-const ENDPOINTS: [&str; 1] = ["/chat/completions"];
+const ENDPOINTS: [&str; 3] = ["/chat/completions", "/responses", "/messages"];
 
 impl BaseUrl {
     pub fn parse(typed: &str) -> Result<Self, &'static str> {
@@ -26,6 +27,9 @@ impl BaseUrl {
         if host.is_empty() || host.starts_with(':') {
             return Err("The address names no server.");
         }
+        if host.contains(['{', '}']) {
+            return Err("Put the name of your resource in place of {resource}.");
+        }
         if host.contains('@') {
             return Err("The address cannot hold a user name or a password.");
         }
@@ -39,6 +43,17 @@ impl BaseUrl {
         self.0.split(['/', '?']).nth(2).unwrap_or_default()
     }
 
+    pub fn is_encrypted(&self) -> bool {
+        self.0.starts_with("https:")
+    }
+
+    pub fn is_on_this_computer(&self) -> bool {
+        let name =
+            self.host().rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).map_or(self.host(), |(name, _)| name);
+        name == "localhost"
+            || name.trim_matches(['[', ']']).parse::<std::net::IpAddr>().is_ok_and(|ip| ip.is_loopback())
+    }
+
     /// `path` goes before the base's own query, such as Azure's `api-version`.
     pub fn join(&self, path: &str) -> String {
         match self.0.split_once('?') {
@@ -46,6 +61,12 @@ impl BaseUrl {
             None => format!("{}{path}", self.0),
         }
     }
+}
+
+/// Text as one segment of a path, or one value of a query.
+pub(super) fn encoded(text: &str) -> String {
+    const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+    utf8_percent_encode(text, UNSAFE).to_string()
 }
 
 impl TryFrom<String> for BaseUrl {

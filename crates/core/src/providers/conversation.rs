@@ -1,16 +1,16 @@
 //! A conversation, in no provider's form.
 
-use std::ops::AddAssign;
-
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::ProviderError;
+use super::{ProviderError, Usage};
 
 pub struct Prompt<'a> {
     pub system: &'a str,
     pub tools: &'a [ToolDefinition],
     pub messages: &'a [Message],
+    /// The same for all requests of a chat, which sends them to the same cache.
+    pub cache_key: &'a str,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,9 +22,46 @@ pub struct ToolDefinition {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Message {
-    User { text: String },
-    Assistant { text: String, calls: Vec<Call> },
-    Result { call_id: String, text: String, is_error: bool },
+    User {
+        text: String,
+        images: Vec<Image>,
+    },
+    /// `native` is the reply in its provider's own form, signatures and all. It is good for that model alone.
+    Assistant {
+        text: String,
+        calls: Vec<Call>,
+        native: Option<Value>,
+    },
+    Result {
+        call_id: String,
+        text: String,
+        images: Vec<Image>,
+        is_error: bool,
+    },
+}
+
+impl Message {
+    pub fn user(text: impl Into<String>) -> Self {
+        Self::User { text: text.into(), images: Vec::new() }
+    }
+
+    pub fn text(&self) -> &str {
+        let (Self::User { text, .. } | Self::Assistant { text, .. } | Self::Result { text, .. }) = self;
+        text
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Image {
+    /// Such as `image/png`.
+    pub media_type: String,
+    pub base64: String,
+}
+
+impl Image {
+    pub(super) fn url(&self) -> String {
+        format!("data:{};base64,{}", self.media_type, self.base64)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -47,6 +84,15 @@ impl Call {
     pub(super) fn replayable_arguments(&self) -> Value {
         self.parse_arguments().ok().filter(Value::is_object).unwrap_or_else(|| json!({}))
     }
+
+    /// As the model wrote them, where that is an object: a cache knows those very tokens.
+    pub(super) fn replayable_text(&self) -> &str {
+        if serde_json::from_str::<Value>(&self.arguments).is_ok_and(|it| it.is_object()) {
+            &self.arguments
+        } else {
+            "{}"
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +108,8 @@ pub struct Reply {
     pub calls: Vec<Call>,
     pub finish: Finish,
     pub usage: Usage,
+    /// Only of a complete reply.
+    pub native: Option<Value>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -72,22 +120,4 @@ pub enum Finish {
     Length,
     Refusal,
     Error(ProviderError),
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Usage {
-    /// The whole prompt, cached or not.
-    pub input: u64,
-    /// Reasoning included.
-    pub output: u64,
-    /// Read from the cache.
-    pub cached: u64,
-}
-
-impl AddAssign for Usage {
-    fn add_assign(&mut self, other: Self) {
-        self.input = self.input.saturating_add(other.input);
-        self.output = self.output.saturating_add(other.output);
-        self.cached = self.cached.saturating_add(other.cached);
-    }
 }

@@ -3,8 +3,19 @@
 use serde_json::Value;
 
 use super::sse::Framer;
-use super::{Delta, ErrorKind, Finish, ProviderError, Reply, openai_chat};
+use super::{
+    Delta, ErrorKind, Finish, Protocol, ProviderError, Reply, anthropic, gemini, openai_chat, openai_responses,
+};
 use crate::text::clip;
+
+const LARGEST_STREAM: usize = 100_000_000;
+
+/// What a protocol makes of the events of one stream.
+pub(super) trait Reader {
+    fn event(&mut self, event: &Value, draft: &mut Draft);
+    /// The finished reply, as it is to be sent back. Null where its text and calls are all that can be.
+    fn native(&mut self, reply: &Reply) -> Value;
+}
 
 /// The reply so far, as a protocol's reader builds it.
 #[derive(Default)]
@@ -12,6 +23,8 @@ pub(super) struct Draft {
     pub reply: Reply,
     /// The provider has said why the reply ends, or that it has ended.
     pub is_whole: bool,
+    /// Nothing more will come.
+    pub is_over: bool,
     deltas: Vec<Delta>,
 }
 
@@ -45,17 +58,28 @@ impl Draft {
     }
 }
 
-#[derive(Default)]
 pub struct Decoder {
     framer: Framer,
-    reader: openai_chat::Reader,
+    reader: Box<dyn Reader>,
     draft: Draft,
-    is_done: bool,
+    received: usize,
 }
 
 impl Decoder {
+    pub fn new(protocol: Protocol) -> Self {
+        let reader: Box<dyn Reader> = match protocol {
+            Protocol::OpenaiChat => Box::<openai_chat::Stream>::default(),
+            Protocol::OpenaiResponses => Box::<openai_responses::Stream>::default(),
+            Protocol::Anthropic => Box::<anthropic::Stream>::default(),
+            Protocol::Gemini => Box::<gemini::Stream>::default(),
+        };
+        Self { framer: Framer::default(), reader, draft: Draft::default(), received: 0 }
+    }
+
     pub fn push(&mut self, bytes: &[u8]) -> Vec<Delta> {
+        self.received = self.received.saturating_add(bytes.len());
         match self.framer.push(bytes) {
+            Ok(_) if self.received > LARGEST_STREAM => self.fail(malformed("more than 100 MB")),
             Ok(events) => events.iter().for_each(|data| self.event(data)),
             Err(error) => self.fail(error),
         }
@@ -64,12 +88,12 @@ impl Decoder {
 
     /// Nothing more is worth reading.
     pub fn is_done(&self) -> bool {
-        self.is_done
+        self.draft.is_over
     }
 
     pub fn fail(&mut self, error: ProviderError) {
         self.draft.end(Finish::Error(error));
-        self.is_done = true;
+        self.draft.is_over = true;
     }
 
     /// The deltas that were still held back, and the reply.
@@ -85,7 +109,7 @@ impl Decoder {
             Ok(json) if !json["error"].is_null() => Some(ProviderError::from_event(&json)),
             _ if self.draft.is_whole => None,
             _ if stray.is_empty() || self.draft.reply != Reply::default() => {
-                Some(ProviderError::new(ErrorKind::Network, "The connection ended before the reply was complete."))
+                Some(ProviderError::new(ErrorKind::Interrupted, "The connection ended before the reply was complete."))
             }
             _ if stray.starts_with('<') => Some(malformed("a web page. Check the base URL")),
             _ => Some(malformed(&format!("“{}”", clip(stray, 200)))),
@@ -93,15 +117,18 @@ impl Decoder {
         if let Some(error) = error {
             self.fail(error);
         }
-        (self.draft.deltas, self.draft.reply)
+        let native = (self.draft.reply.finish == Finish::Complete)
+            .then(|| self.reader.native(&self.draft.reply))
+            .filter(|native| !native.is_null());
+        (self.draft.deltas, Reply { native, ..self.draft.reply })
     }
 
     fn event(&mut self, data: &str) {
-        if self.is_done {
+        if self.draft.is_over {
             return;
         }
         if data.trim() == "[DONE]" {
-            self.is_done = true;
+            self.draft.is_over = true;
             return self.draft.end(Finish::Complete);
         }
         match serde_json::from_str(data) {

@@ -1,4 +1,7 @@
 //! What goes wrong between the pane and a model.
+//!
+//! Providers agree on neither statuses nor codes: a wrong key is 400 at two of them. So here, and only here, the words
+//! of an error decide its kind.
 
 use serde_json::Value;
 
@@ -9,41 +12,165 @@ use crate::text::clip;
 pub struct ProviderError {
     pub kind: ErrorKind,
     pub message: String,
+    pub status: Option<u16>,
+    /// How many seconds the provider asks to wait.
+    pub retry_after: Option<f64>,
+    /// The whole body in lower case, with its codes.
+    body: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
-    /// No reply came, or it broke off.
-    Network,
-    /// The provider answered with an error.
-    Reported,
+    WrongKey,
+    /// The key is good, but its organisation allows no browser.
+    BrowserBlocked,
+    Forbidden,
+    NoCredit,
+    UnknownModel,
+    NoTools,
+    ContextOverflow,
+    RateLimit,
+    Overloaded,
+    /// Nothing of this protocol is at the address.
+    NotFound,
+    Redirected,
+    /// Something else in the request is not accepted.
+    Refused,
+    /// The browser gave no response, and no reason.
+    Unreachable,
+    Interrupted,
+    TimedOut,
     /// The reply is not in the protocol.
     Malformed,
+    Other,
 }
 
 const LONGEST_MESSAGE: usize = 1_000;
+const LONGEST_BODY: usize = 8_000;
+
+/// In order: an error about tools may name the model, and one about credit comes as a rate limit.
+const SIGNS: [(ErrorKind, &[&str]); 6] = [
+    (ErrorKind::BrowserBlocked, &["cors requests are not allowed"]),
+    (
+        ErrorKind::NoCredit,
+        &[
+            "insufficient_quota",
+            "credit balance",
+            "insufficient balance",
+            "insufficient credit",
+            "any credits",
+            "billing_error",
+            "billing_not_active",
+        ],
+    ),
+    (
+        ErrorKind::WrongKey,
+        &["api_key_invalid", "invalid_api_key", "invalid api key", "incorrect api key", "authentication_error"],
+    ),
+    (
+        ErrorKind::ContextOverflow,
+        &[
+            "context_length_exceeded",
+            "exceeds the context window",
+            "maximum context length",
+            "prompt is too long",
+            "exceeds the maximum number of tokens allowed",
+            "maximum prompt length",
+            "reduce the length of the messages",
+            "greater than the context length",
+            "exceed_context_size_error",
+        ],
+    ),
+    (
+        ErrorKind::NoTools,
+        &[
+            "does not support tools",
+            "support tool use",
+            "tools is not supported",
+            "tool calling is not supported",
+            "`tool calling` is not supported",
+            "function calling is not",
+            "does not support function calling",
+            "tools param requires",
+            "tool choice requires",
+        ],
+    ),
+    (
+        ErrorKind::UnknownModel,
+        &[
+            "model_not_found",
+            "invalid_model",
+            "invalid model",
+            "not a valid model",
+            "model not exist",
+            "deploymentnotfound",
+            "model_decommissioned",
+        ],
+    ),
+];
 
 impl ProviderError {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), status: None, retry_after: None, body: String::new() }
     }
 
-    pub fn from_response(status: u16, body: &str) -> Self {
-        let said = match serde_json::from_str(body) {
-            Ok(json) => message_in(&json),
-            Err(_) if body.trim_start().starts_with('<') => "It sent a web page. Check the base URL.".to_owned(),
-            Err(_) => clip(body.trim(), LONGEST_MESSAGE),
+    /// `retry_after` is from the headers, where the browser shows them.
+    pub fn from_response(status: u16, body: &str, retry_after: Option<f64>) -> Self {
+        let error = match serde_json::from_str::<Value>(body) {
+            // Gemini can wrap its error in a list.
+            Ok(json) => Self::read(Some(status), json.get(0).unwrap_or(&json)),
+            Err(_) if body.trim_start().starts_with('<') => {
+                Self::sorted(Some(status), "It sent a web page.".to_owned(), "")
+            }
+            Err(_) => Self::sorted(Some(status), clip(body.trim(), LONGEST_MESSAGE), body),
         };
-        Self::new(ErrorKind::Reported, format!("The provider answered with status {status}. {said}").trim_end())
+        Self { retry_after: retry_after.or(error.retry_after), ..error }
     }
 
+    /// An error inside a stream, which may carry a status of its own.
     pub(super) fn from_event(event: &Value) -> Self {
-        Self::new(ErrorKind::Reported, message_in(event))
+        let status = ["/error/code", "/error/status_code"]
+            .iter()
+            .find_map(|place| event.pointer(place)?.as_u64()?.try_into().ok());
+        Self::read(status, event)
     }
-}
 
-fn message_in(body: &Value) -> String {
-    let places = ["/error/metadata/raw", "/error/message", "/error", "/message", "/detail"];
-    let message = places.iter().find_map(|place| body.pointer(place)?.as_str());
-    clip(message.unwrap_or(&body.to_string()), LONGEST_MESSAGE)
+    fn read(status: Option<u16>, json: &Value) -> Self {
+        let places = ["/error/metadata/raw", "/error/message", "/error", "/message", "/detail"];
+        let body = json.get("error").filter(|error| error.is_object()).unwrap_or(json).to_string();
+        let message = places.iter().find_map(|place| json.pointer(place)?.as_str()).unwrap_or(&body);
+        let mut details = json["error"]["details"].as_array().into_iter().flatten();
+        let retry_after = details.find_map(|detail| detail["retryDelay"].as_str()?.strip_suffix('s')?.parse().ok());
+        Self { retry_after, ..Self::sorted(status, clip(message, LONGEST_MESSAGE), &body) }
+    }
+
+    fn sorted(status: Option<u16>, message: String, body: &str) -> Self {
+        let body = clip(body, LONGEST_BODY).to_lowercase();
+        let has = |words: &[&str]| words.iter().any(|word| body.contains(word));
+        let kind = SIGNS.iter().find(|(_, words)| has(words)).map(|(kind, _)| *kind).unwrap_or(match status {
+            Some(0 | 300..400) => ErrorKind::Redirected,
+            Some(401) => ErrorKind::WrongKey,
+            Some(402) => ErrorKind::NoCredit,
+            Some(403) => ErrorKind::Forbidden,
+            Some(404) if has(&["model"]) && !has(&["cannot get", "cannot post"]) => ErrorKind::UnknownModel,
+            Some(404 | 405) => ErrorKind::NotFound,
+            Some(413) => ErrorKind::ContextOverflow,
+            Some(429) => ErrorKind::RateLimit,
+            Some(408 | 500..600) => ErrorKind::Overloaded,
+            Some(400 | 422) => ErrorKind::Refused,
+            _ if has(&["rate_limit"]) => ErrorKind::RateLimit,
+            _ if has(&["overloaded", "server_error", "api_error"]) => ErrorKind::Overloaded,
+            _ => ErrorKind::Other,
+        });
+        Self { kind, message, status, retry_after: None, body }
+    }
+
+    pub(super) fn mentions(&self, word: &str) -> bool {
+        self.body.contains(word)
+    }
+
+    /// The same request may well work a little later.
+    pub fn is_passing(&self) -> bool {
+        matches!(self.kind, ErrorKind::RateLimit | ErrorKind::Overloaded)
+    }
 }

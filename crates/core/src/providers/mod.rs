@@ -1,31 +1,34 @@
 //! Talking to a model: building a request and decoding its streamed reply. The caller moves the bytes.
 
 mod address;
+mod anthropic;
+mod connection;
 mod conversation;
 mod decoder;
+mod diagnosis;
 mod error;
+mod gemini;
+pub mod models;
 mod openai_chat;
+mod openai_responses;
+mod optional;
+mod presets;
+mod replay;
+mod request;
+mod secrets;
 mod sse;
+mod thinking;
+mod usage;
 
 pub use address::BaseUrl;
-pub use conversation::{Call, Delta, Finish, Message, Prompt, Reply, ToolDefinition, Usage};
+pub use connection::{Connection, Protocol};
+pub use conversation::{Call, Delta, Finish, Image, Message, Prompt, Reply, ToolDefinition};
 pub use decoder::Decoder;
+pub use diagnosis::Silence;
 pub use error::{ErrorKind, ProviderError};
-
-pub struct Connection {
-    pub base_url: BaseUrl,
-    pub model: String,
-    pub key: Option<String>,
-}
-
-pub struct Request {
-    pub url: String,
-    pub headers: Vec<(String, String)>,
-    pub body: String,
-}
-
-impl Connection {
-    pub fn request(&self, prompt: &Prompt) -> Request {
-        openai_chat::request(self, prompt)
-    }
-}
+pub use optional::Optional;
+pub use presets::{Preset, Vendor};
+pub use request::{Client, Request};
+pub use secrets::Secrets;
+pub use thinking::Effort;
+pub use usage::{Prices, Usage};

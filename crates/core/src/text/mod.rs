@@ -4,14 +4,17 @@ mod diff;
 mod find;
 mod length;
 pub mod markers;
+pub mod numbers;
 pub mod replace;
 mod rewrite;
 mod runs;
+mod slips;
 
 pub use find::{Case, excerpt, find_all, numbered};
 pub use length::{Page, Utf16, clip, count, list, sample};
 pub use rewrite::{Lean, Rewrite, Splice};
 pub use runs::Run;
+pub use slips::slips;
 
 /// Stands in the text for something that is not text and must survive: a picture, or the start of a field.
 pub const MARK: char = '\u{FFFC}';

@@ -26,6 +26,10 @@ impl Edit for Set {
         let place = Place { label: format!("Slot {}", self.0), reference: String::new() };
         Change { place, preview: Preview::Text(Vec::new()) }
     }
+    fn problems(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     fn report(&self) -> String {
         self.2.to_string()
     }

@@ -3,5 +3,5 @@
 mod request;
 mod stream;
 
-pub(super) use request::request;
-pub(super) use stream::Reader;
+pub(super) use request::body;
+pub(super) use stream::Stream;

@@ -1,39 +1,114 @@
 use serde_json::{Value, json};
 
-use crate::providers::{Call, Connection, Message, Prompt, Request, ToolDefinition};
+use crate::providers::replay::{Said, arrange};
+use crate::providers::request::Body;
+use crate::providers::thinking::Thinking;
+use crate::providers::{Call, Image, Optional, Prompt, ToolDefinition, Vendor};
 
-pub fn request(connection: &Connection, prompt: &Prompt) -> Request {
-    let system = json!({"role": "system", "content": prompt.system});
-    let messages: Vec<Value> = [system].into_iter().chain(prompt.messages.iter().map(message)).collect();
-    let mut body = json!({"model": connection.model, "stream": true, "stream_options": {"include_usage": true}});
-    if !prompt.tools.is_empty() {
-        body["tools"] = prompt.tools.iter().map(tool).collect();
+pub fn body(body: &mut Body, prompt: &Prompt) {
+    let (connection, vendor) = (body.connection, body.connection.vendor());
+    let is_openai = matches!(vendor, Vendor::OpenAi | Vendor::Azure);
+    body.json = json!({"model": connection.model, "stream": true});
+    // Mistral sends the usage anyway, and can refuse the option.
+    body.offer(Optional::Usage, "stream_options", (vendor != Vendor::Mistral).then(|| json!({"include_usage": true})));
+    body.offer(
+        Optional::MaxTokens,
+        if is_openai { "max_completion_tokens" } else { "max_tokens" },
+        connection.max_tokens,
+    );
+    body.offer(
+        Optional::Caching,
+        "prompt_cache_key",
+        (is_openai || vendor == Vendor::Mistral).then_some(prompt.cache_key),
+    );
+    if connection.has_cache_lifetime() {
+        body.offer_cache_control();
     }
-    body["messages"] = messages.into();
+    effort(body);
+    if !prompt.tools.is_empty() {
+        body.json["tools"] = prompt.tools.iter().map(tool).collect();
+    }
 
-    let mut headers = vec![("Content-Type".to_owned(), "application/json".to_owned())];
-    headers.extend(connection.key.iter().map(|key| ("Authorization".to_owned(), format!("Bearer {key}"))));
-    Request { url: connection.base_url.join("/chat/completions"), headers, body: body.to_string() }
+    let mut messages = vec![json!({"role": "system", "content": prompt.system})];
+    for said in arrange(prompt.messages) {
+        match said {
+            Said::User { text, images } => user(&mut messages, text, images, vendor),
+            Said::Assistant { text, calls, native } => messages.push(assistant(body, text, &calls, native)),
+            Said::Results { answers, .. } => {
+                messages.extend(
+                    answers.iter().map(|it| json!({"role": "tool", "tool_call_id": it.call.id, "content": it.text})),
+                );
+                // A tool's message holds only text.
+                let images: Vec<Image> = answers.iter().flat_map(|answer| answer.images).cloned().collect();
+                if !images.is_empty() {
+                    user(&mut messages, "The images of the results above:", &images, vendor);
+                }
+            }
+        }
+    }
+    body.json["messages"] = messages.into();
+}
+
+fn effort(body: &mut Body) {
+    let (vendor, model) = (body.connection.vendor(), body.connection.model.to_lowercase());
+    let level = match body.connection.thinking() {
+        Thinking::Unsaid => return,
+        Thinking::Disabled => "none",
+        Thinking::Level(level) => level,
+    };
+    let level = match (vendor, level) {
+        (Vendor::OpenRouter, _) => return body.offer(Optional::Effort, "reasoning", Some(json!({"effort": level}))),
+        (Vendor::DeepSeek, "none") => {
+            return body.offer(Optional::Effort, "thinking", Some(json!({"type": "disabled"})));
+        }
+        (Vendor::DeepSeek, "medium") => "high",
+        (Vendor::Groq, _) if level != "none" && model.contains("qwen") => "default",
+        (Vendor::Mistral, _) if !model.contains("large") => "high",
+        _ => level,
+    };
+    body.offer(Optional::Effort, "reasoning_effort", Some(level));
 }
 
 fn tool(ToolDefinition { name, description, schema }: &ToolDefinition) -> Value {
     json!({"type": "function", "function": {"name": name, "description": description, "parameters": schema}})
 }
 
-fn message(message: &Message) -> Value {
-    match message {
-        Message::User { text } => json!({"role": "user", "content": text}),
-        Message::Assistant { text, calls } if calls.is_empty() => json!({"role": "assistant", "content": text}),
-        Message::Assistant { text, calls } => json!({
-            "role": "assistant",
-            "content": (!text.is_empty()).then_some(text),
-            "tool_calls": calls.iter().map(call).collect::<Value>(),
-        }),
-        Message::Result { call_id, text, .. } => json!({"role": "tool", "tool_call_id": call_id, "content": text}),
+fn user(messages: &mut Vec<Value>, text: &str, images: &[Image], vendor: Vendor) {
+    // Mistral refuses a user's message straight after a tool's.
+    if vendor == Vendor::Mistral && messages.last().is_some_and(|last| last["role"] == "tool") {
+        messages.push(json!({"role": "assistant", "content": "Noted."}));
     }
+    let pictures = images.iter().map(|image| json!({"type": "image_url", "image_url": {"url": image.url()}}));
+    let content = if images.is_empty() {
+        json!(text)
+    } else {
+        [json!({"type": "text", "text": text})].into_iter().chain(pictures).collect()
+    };
+    messages.push(json!({"role": "user", "content": content}));
 }
 
-fn call(call: &Call) -> Value {
-    let function = json!({"name": call.name, "arguments": call.replayable_arguments().to_string()});
-    json!({"id": call.id, "type": "function", "function": function})
+fn assistant(body: &mut Body, text: &str, calls: &[Call], native: Option<&Value>) -> Value {
+    let native = native.unwrap_or(&Value::Null);
+    let mut message = json!({"role": "assistant", "content": (!text.is_empty()).then_some(text)});
+    // DeepSeek wants the field on every reply, whoever wrote it.
+    if body.connection.vendor() == Vendor::DeepSeek && body.takes(Optional::EarlierReasoning) {
+        message["reasoning_content"] = "".into();
+    }
+    for (name, value) in native["fields"].as_object().into_iter().flatten() {
+        if body.takes(Optional::EarlierReasoning) {
+            message[name] = value.clone();
+        }
+    }
+    let call = |(index, call): (usize, &Call)| {
+        let function = json!({"name": call.name, "arguments": call.replayable_text()});
+        let mut call = json!({"id": call.id, "type": "function", "function": function});
+        if let Some(extra) = native["extras"].get(index).filter(|extra| !extra.is_null()) {
+            call["extra_content"] = extra.clone();
+        }
+        call
+    };
+    if !calls.is_empty() {
+        message["tool_calls"] = calls.iter().enumerate().map(call).collect();
+    }
+    message
 }

@@ -1,16 +1,23 @@
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::providers::decoder::Draft;
-use crate::providers::{Call, ErrorKind, Finish, ProviderError, Usage};
+use crate::providers::decoder::{Draft, Reader};
+use crate::providers::usage::{number, reported_cost};
+use crate::providers::{Call, ErrorKind, Finish, ProviderError, Reply, Usage};
 
 #[derive(Default)]
-pub struct Reader {
+pub struct Stream {
     /// The provider's index for each call so far. It can be absent, start at 1, or be the same for every call.
     indexes: Vec<Option<u64>>,
+    /// For each call, the signature that Gemini's imitation of this protocol puts on it.
+    extras: Vec<Value>,
+    /// The field in which the reasoning came, and in which it goes back.
+    reasoning_field: Option<&'static str>,
+    /// OpenRouter's form of the reasoning.
+    details: Vec<Value>,
 }
 
-impl Reader {
-    pub fn event(&mut self, event: &Value, draft: &mut Draft) {
+impl Reader for Stream {
+    fn event(&mut self, event: &Value, draft: &mut Draft) {
         if let Some(usage) = [&event["usage"], &event["x_groq"]["usage"]].into_iter().find(|usage| usage.is_object()) {
             draft.reply.usage = usage_of(usage);
         }
@@ -19,17 +26,20 @@ impl Reader {
         }
         let choice = &event["choices"][0];
         let delta = &choice["delta"];
-        let reasoning = &delta["reasoning_content"];
-        draft.reasoning(if reasoning.as_str().is_some_and(|text| !text.is_empty()) {
-            reasoning
-        } else {
-            &delta["reasoning"]
-        });
+        let has_text = |field: &&str| delta[field].as_str().is_some_and(|text| !text.is_empty());
+        if let Some(field) = ["reasoning_content", "reasoning"].into_iter().find(has_text) {
+            self.reasoning_field = Some(field);
+            draft.reasoning(&delta[field]);
+        }
+        delta["reasoning_details"].as_array().into_iter().flatten().for_each(|detail| self.detail(detail));
         draft.text(&delta["content"]);
         // Mistral's reasoning models send a list of parts.
         for part in delta["content"].as_array().into_iter().flatten() {
             draft.text(&part["text"]);
-            part["thinking"].as_array().into_iter().flatten().for_each(|thought| draft.reasoning(&thought["text"]));
+            for thought in part["thinking"].as_array().into_iter().flatten() {
+                self.reasoning_field = Some("content");
+                draft.reasoning(&thought["text"]);
+            }
         }
         if delta["refusal"].as_str().is_some_and(|text| !text.is_empty()) {
             draft.text(&delta["refusal"]);
@@ -43,6 +53,52 @@ impl Reader {
         }
     }
 
+    /// The fields to put on the assistant's message, and under `extras` those for its calls.
+    fn native(&mut self, reply: &Reply) -> Value {
+        // Claude and Gemini refuse reasoning text that lacks its signature.
+        self.details.retain(|detail| {
+            let is_signed = detail["signature"].as_str().is_some_and(|signature| !signature.is_empty());
+            let must_be =
+                detail["format"].as_str().is_some_and(|it| it.starts_with("anthropic") || it.starts_with("google"));
+            detail["type"] != "reasoning.text" || is_signed || !must_be
+        });
+        let fields = match self.reasoning_field {
+            _ if !self.details.is_empty() => json!({"reasoning_details": self.details}),
+            Some("content") => {
+                let thinking = json!({"type": "thinking", "thinking": [{"type": "text", "text": reply.reasoning}]});
+                let text = (!reply.text.is_empty()).then(|| json!({"type": "text", "text": reply.text}));
+                json!({"content": Value::from_iter([thinking].into_iter().chain(text))})
+            }
+            Some(field) => json!({field: reply.reasoning}),
+            None => json!({}),
+        };
+        json!({"fields": fields, "extras": self.extras})
+    }
+}
+
+impl Stream {
+    /// Text and summaries come in pieces, with the signature last. Encrypted entries stay as they are.
+    fn detail(&mut self, detail: &Value) {
+        let Some(fields) = detail.as_object() else { return };
+        let piece = match detail["type"].as_str() {
+            Some("reasoning.text") => Some("text"),
+            Some("reasoning.summary") => Some("summary"),
+            _ => None,
+        };
+        let is_open =
+            |last: &&mut Value| last["type"] == detail["type"] && last["signature"].as_str().is_none_or(str::is_empty);
+        let Some((piece, last)) = piece.zip(self.details.last_mut().filter(is_open)) else {
+            return self.details.push(detail.clone());
+        };
+        for (name, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
+            match &mut last[name] {
+                Value::String(text) if name == piece => text.push_str(value.as_str().unwrap_or_default()),
+                old if old.is_null() || *old == "" => *old = value.clone(),
+                _ => {}
+            }
+        }
+    }
+
     fn call(&mut self, fragment: &Value, calls: &mut Vec<Call>) {
         let (index, function) = (fragment["index"].as_u64(), &fragment["function"]);
         let (id, name) = (fragment["id"].as_str().unwrap_or_default(), function["name"].as_str().unwrap_or_default());
@@ -52,9 +108,13 @@ impl Reader {
         });
         let at = continued.unwrap_or_else(|| {
             self.indexes.push(index);
+            self.extras.push(Value::Null);
             calls.push(Call::default());
             calls.len() - 1
         });
+        if let Some(extra) = fragment.get("extra_content") {
+            self.extras[at] = extra.clone();
+        }
         let call = &mut calls[at];
         for (field, value) in [(&mut call.id, id), (&mut call.name, name)] {
             if field.is_empty() {
@@ -74,7 +134,7 @@ fn finish_of(reason: &str) -> Finish {
         "length" | "model_length" => Finish::Length,
         "content_filter" => Finish::Refusal,
         "error" | "insufficient_system_resource" => Finish::Error(ProviderError::new(
-            ErrorKind::Reported,
+            ErrorKind::Overloaded,
             format!("The provider gave up on the reply ({reason})."),
         )),
         _ => Finish::Complete,
@@ -82,12 +142,14 @@ fn finish_of(reason: &str) -> Finish {
 }
 
 fn usage_of(usage: &Value) -> Usage {
-    let number = |place| usage.pointer(place).and_then(Value::as_u64).unwrap_or_default();
+    let number = |place| number(usage, place);
     let input = number("/prompt_tokens");
     Usage {
         input,
         // xAI leaves reasoning out of the completion, but not out of the total.
         output: number("/completion_tokens").max(number("/total_tokens").saturating_sub(input)),
         cached: number("/prompt_tokens_details/cached_tokens").max(number("/prompt_cache_hit_tokens")),
+        stored: number("/prompt_tokens_details/cache_write_tokens"),
+        cost: reported_cost(usage),
     }
 }

@@ -1,0 +1,136 @@
+// The pane's side of the script sandbox, loaded on first use. A script runs in a worker inside an opaque-origin frame;
+// what it asks of Office comes here, is checked against the allow-list, passes the pane's gate, and is then replayed.
+
+import { Replay } from "./replay.js";
+
+/**
+ * @typedef {{ kind: "scalar" | "object" | "items" | "method" | "result" | "void" | "self", type?: string, writable?: boolean }} Allowed
+ * @typedef {{ enums: object, classes: Record<string, Record<string, Allowed>> }} AllowList
+ * @typedef {{ application: string, allowList: AllowList, root: { name: string, type: string }, source: string }} Job
+ * @typedef {{ kind: "get" | "set" | "call", on: number, name: string, values: string, handle: number }} Operation
+ * @typedef {Omit<Operation, "values"> & { class: string, values: unknown[] }} Step
+ * @typedef {{ values: Record<string, unknown>, children?: Record<string, Child>, items?: Child[] }} Snapshot
+ * @typedef {Snapshot & { handle: number }} Child
+ * @typedef {{ snapshots: [number, Snapshot][], error?: { code: string, message: string, statement?: string } }} Answer
+ * @typedef {{ value?: string, error?: string, logged?: string, isOpen?: boolean }} Ending
+ */
+
+/** @type {Record<string, Job["root"]>} */
+const ROOTS = {
+  Word: { name: "document", type: "Document" },
+  Excel: { name: "workbook", type: "Workbook" },
+  PowerPoint: { name: "presentation", type: "Presentation" },
+};
+
+const MOST_OPERATIONS = 200_000;
+const MOST_CHARACTERS = 20_000_000;
+const MOST_SYNCS = 2_000;
+
+/** @param {string} name */
+async function load(name) {
+  const response = await fetch(new URL(name, import.meta.url));
+  if (!response.ok) throw new Error(`The sandbox's ${name} could not be loaded (${response.status}).`);
+  return response;
+}
+
+/**
+ * Starts a worker, and serves it until it ends.
+ * @param {Job} job
+ * @param {(operations: Operation[]) => Promise<Answer>} sync
+ * @param {AbortSignal} signal
+ * @returns {Promise<Ending>}
+ */
+async function serve(job, sync, signal) {
+  const worker = await (await load("worker.js")).text();
+  signal.throwIfAborted();
+  const frame = document.createElement("iframe");
+  frame.sandbox.add("allow-scripts");
+  Object.assign(frame, { hidden: true, src: new URL("frame.html", import.meta.url).href });
+  const { port1: port, port2 } = new MessageChannel();
+  try {
+    return await new Promise((resolve, reject) => {
+      signal.addEventListener("abort", () => reject(signal.reason));
+      /** @param {unknown} text */
+      const only = (text) => (typeof text === "string" ? text.slice(0, 16_000) : undefined);
+      /** @type {(data: any) => Promise<boolean>} whether the script goes on */
+      const handle = async (data) => {
+        const isBatch = Array.isArray(data?.operations);
+        if (isBatch) port.postMessage(await sync(data.operations));
+        else
+          resolve({
+            value: only(data?.value),
+            error: only(data?.error),
+            logged: only(data?.logged),
+            isOpen: data?.isOpen === true,
+          });
+        return isBatch;
+      };
+      // One message at a time, and none after the end or an error.
+      let goesOn = Promise.resolve(true);
+      port.onmessage = ({ data }) => {
+        goesOn = goesOn.then((does) => does && handle(data));
+        goesOn.catch(reject);
+      };
+      frame.addEventListener("load", () => frame.contentWindow?.postMessage({ worker, job }, "*", [port2]), {
+        once: true,
+      });
+      document.body.append(frame);
+    });
+  } finally {
+    port.close();
+    // This ends the worker, even in an endless loop.
+    frame.remove();
+  }
+}
+
+/**
+ * @param {string} application
+ * @param {string} source the body of an async function
+ * @param {(steps: string) => Promise<unknown>} gate gets each batch as JSON before Office does, and may never return
+ * @param {AbortSignal} signal
+ * @returns {Promise<string>} an Ending, as JSON
+ */
+export async function run(application, source, gate, signal) {
+  /** @type {Job} */
+  const job = {
+    application,
+    source,
+    root: ROOTS[application],
+    allowList: await (await load(`${application}.json`)).json(),
+  };
+  /** @type {Ending | undefined} */
+  let ending;
+  /** @param {any} context */
+  const inBatch = async (context) => {
+    const replay = new Replay(job.allowList, context[job.root.name], job.root.type);
+    let syncs = 0;
+    /** @type {(operations: Operation[]) => Promise<Answer>} */
+    const sync = async (operations) => {
+      const characters = operations.reduce((sum, { values }) => sum + values.length, 0);
+      if (operations.length > MOST_OPERATIONS || !(characters <= MOST_CHARACTERS))
+        throw new RangeError(
+          `One sync carries at most ${MOST_OPERATIONS} operations and ${MOST_CHARACTERS} characters.`,
+        );
+      if (++syncs > MOST_SYNCS)
+        throw new RangeError(`A script can sync ${MOST_SYNCS} times. Sync after a loop, not in it.`);
+      const steps = operations.map((operation) => replay.check(operation));
+      await gate(JSON.stringify(steps));
+      signal.throwIfAborted();
+      for (const step of steps) replay.apply(step);
+      const error = await context.sync().then(
+        () => undefined,
+        (/** @type {any} */ { code, message, debugInfo }) => ({ code, message, statement: debugInfo?.errorLocation }),
+      );
+      return { snapshots: replay.read(), error };
+    };
+    ending = await serve(job, sync, signal);
+    // A `run` that ends well would send whatever is still queued.
+    throw new Error("The script has ended.");
+  };
+  await Reflect.get(globalThis, application)
+    .run(inBatch)
+    .catch((/** @type {any} */ error) => {
+      ending ??= { error: `${error?.code ?? error?.name}: ${error?.message}` };
+    });
+  return JSON.stringify(ending);
+}

@@ -1,0 +1,90 @@
+//! One way to reach one model, as the user saved it. Its secrets are kept apart.
+
+use serde::{Deserialize, Serialize};
+
+use super::models::Facts;
+use super::{BaseUrl, Effort, Prices, Vendor};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Protocol {
+    OpenaiChat,
+    OpenaiResponses,
+    Anthropic,
+    Gemini,
+}
+
+impl Protocol {
+    pub const ALL: [Self; 4] = [Self::OpenaiChat, Self::OpenaiResponses, Self::Anthropic, Self::Gemini];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::OpenaiChat => "Chat Completions",
+            Self::OpenaiResponses => "OpenAI Responses",
+            Self::Anthropic => "Anthropic Messages",
+            Self::Gemini => "Gemini",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Connection {
+    pub id: String,
+    /// The preset that it was made from.
+    pub preset: Vendor,
+    pub protocol: Protocol,
+    pub base_url: BaseUrl,
+    pub model: String,
+    /// What the provider's list said of the model.
+    pub facts: Facts,
+    pub effort: Effort,
+    pub max_tokens: Option<u32>,
+    pub context_size: Option<u32>,
+    /// Anthropic keeps its cache for an hour, and not five minutes.
+    pub caches_long: bool,
+    pub prices: Prices,
+    /// Otherwise the secrets last only until the pane closes.
+    pub remembers_key: bool,
+}
+
+impl Connection {
+    pub fn new(id: String, preset: Vendor, protocol: Protocol, base_url: BaseUrl, model: String) -> Self {
+        Self {
+            id,
+            preset,
+            protocol,
+            base_url,
+            model,
+            facts: Facts::default(),
+            effort: Effort::Off,
+            max_tokens: None,
+            context_size: None,
+            caches_long: false,
+            prices: Prices::default(),
+            remembers_key: true,
+        }
+    }
+
+    /// Whose quirks apply. A custom connection to a known server has that server's.
+    pub fn vendor(&self) -> Vendor {
+        if self.preset == Vendor::Custom { Vendor::at(&self.base_url) } else { self.preset }
+    }
+
+    pub fn label(&self) -> String {
+        format!("{} · {}", self.model, self.provider())
+    }
+
+    pub fn provider(&self) -> &str {
+        if self.preset == Vendor::Custom { self.base_url.host() } else { self.preset.preset().name }
+    }
+
+    /// In tokens, where the user or the provider has told it.
+    pub fn context(&self) -> Option<u32> {
+        self.context_size.or(self.facts.context)
+    }
+
+    /// Whether the lifetime of the cache can be chosen.
+    pub fn has_cache_lifetime(&self) -> bool {
+        self.protocol == Protocol::Anthropic || self.vendor() == Vendor::OpenRouter && self.model.contains("claude")
+    }
+}

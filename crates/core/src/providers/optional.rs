@@ -1,0 +1,52 @@
+//! Parts of a request that it can do without. No list of models stays true, so one that is refused is left out.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ErrorKind, ProviderError};
+
+/// The narrower ones come first, since a refusal of one often names the wider one too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Optional {
+    Usage,
+    Caching,
+    EarlierReasoning,
+    EncryptedReasoning,
+    ReasoningSummary,
+    Effort,
+    MaxTokens,
+}
+
+impl Optional {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Usage => "the request for a token count",
+            Self::Caching => "the caching option",
+            Self::EarlierReasoning => "its earlier reasoning",
+            Self::EncryptedReasoning => "the request for encrypted reasoning",
+            Self::ReasoningSummary => "the request to show the reasoning",
+            Self::Effort => "the reasoning effort",
+            Self::MaxTokens => "the value of Max tokens",
+        }
+    }
+
+    fn words(self) -> &'static [&'static str] {
+        match self {
+            Self::Usage => &["stream_options", "include_usage"],
+            Self::Caching => &["cache_control", "prompt_cache"],
+            Self::EarlierReasoning => &["reasoning_content", "reasoning_details", "'reasoning' is unsupported"],
+            Self::EncryptedReasoning => &["encrypted content is not supported", "\"include\"", "'include'"],
+            Self::ReasoningSummary => &["reasoning.summary", "reasoning summar", "display"],
+            Self::Effort => &["reasoning", "thinking", "effort", "output_config"],
+            Self::MaxTokens => &["max_tokens", "max_completion_tokens", "max_output_tokens", "maxoutputtokens"],
+        }
+    }
+
+    /// Which of the parts that were `sent` an error is about.
+    pub fn refused_in(error: &ProviderError, sent: &[Self]) -> Option<Self> {
+        // These are about the history, and no parameter's fault.
+        let is_about_replay =
+            ["signature", "different conversation", "must be passed back"].iter().any(|it| error.mentions(it));
+        let named = sent.iter().copied().filter(|part| part.words().iter().any(|word| error.mentions(word)));
+        named.min().filter(|_| error.kind == ErrorKind::Refused && !is_about_replay)
+    }
+}

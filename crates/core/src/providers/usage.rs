@@ -1,0 +1,71 @@
+//! Tokens, and what they cost.
+
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Connection;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    /// The whole prompt, cached or not.
+    pub input: u64,
+    /// Reasoning included.
+    pub output: u64,
+    /// Read from the cache.
+    pub cached: u64,
+    /// Written to the cache.
+    pub stored: u64,
+    /// In US dollars, where it is known.
+    pub cost: Option<f64>,
+}
+
+impl Usage {
+    pub fn tokens(self) -> u64 {
+        self.input.saturating_add(self.output)
+    }
+}
+
+impl AddAssign for Usage {
+    fn add_assign(&mut self, other: Self) {
+        self.input = self.input.saturating_add(other.input);
+        self.output = self.output.saturating_add(other.output);
+        self.cached = self.cached.saturating_add(other.cached);
+        self.stored = self.stored.saturating_add(other.stored);
+        self.cost = self.cost.into_iter().chain(other.cost).reduce(|a, b| a + b);
+    }
+}
+
+pub(super) fn number(usage: &Value, place: &str) -> u64 {
+    usage.pointer(place).and_then(Value::as_u64).unwrap_or_default()
+}
+
+/// OpenRouter reports dollars, and xAI ten-billionths of one.
+pub(super) fn reported_cost(usage: &Value) -> Option<f64> {
+    usage["cost"].as_f64().or_else(|| Some(usage["cost_in_usd_ticks"].as_f64()? / 1e10))
+}
+
+/// In US dollars for a million tokens.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Prices {
+    pub input: Option<f64>,
+    /// Without it, cached tokens count at the full price.
+    pub cached: Option<f64>,
+    pub output: Option<f64>,
+}
+
+impl Connection {
+    /// The provider's own figure outranks the user's prices.
+    pub fn priced(&self, usage: Usage) -> Usage {
+        let estimate = self.prices.input.zip(self.prices.output).map(|(input, output)| {
+            // Anthropic's surcharge for writing to its cache.
+            let storing = [(self.has_cache_lifetime() && self.caches_long, 1.0), (self.has_cache_lifetime(), 0.25)];
+            let surcharge = storing.into_iter().find_map(|(applies, share)| applies.then_some(share)).unwrap_or(0.0);
+            let fresh = usage.input.saturating_sub(usage.cached) as f64 + usage.stored as f64 * surcharge;
+            (fresh * input + usage.cached as f64 * self.prices.cached.unwrap_or(input) + usage.output as f64 * output)
+                / 1e6
+        });
+        Usage { cost: usage.cost.or(estimate), ..usage }
+    }
+}

@@ -1,0 +1,31 @@
+//! A slide as a picture.
+
+use deskhand_core::{Failure, Result};
+
+use super::deck::Deck;
+use crate::office::Collection;
+use crate::office::powerpoint::Slide;
+use crate::tools::Rendered;
+
+pub async fn picture(reference: Option<String>) -> Result<Rendered> {
+    if !Slide::NEEDS_GET_IMAGE_AS_BASE64.is_met() {
+        return Err(
+            Failure::invalid("This version of PowerPoint does not give pictures of slides.").advise("Export a PDF.")
+        );
+    }
+    let deck = Deck::open().await?;
+    let reference = match reference {
+        Some(reference) => reference,
+        None => deck
+            .batch
+            .read(deck.root.get_selected_slides().items(Slide::ID))
+            .await?
+            .first()
+            .map_or("1".to_owned(), |(_, id)| id.clone()),
+    };
+    let slide = deck.find(&reference)?;
+    Rendered::from_base64(
+        format!("slide {}", slide.number),
+        &deck.batch.read(slide.handle.get_image_as_base64(None)).await?,
+    )
+}

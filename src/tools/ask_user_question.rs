@@ -1,0 +1,101 @@
+use deskhand_core::agent::approval::{Labels, Risk};
+use deskhand_core::{Failure, Result};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{About, Preparation, Tool};
+use crate::office::Requirement;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Arguments {
+    /// From 1 to 4.
+    questions: Vec<Question>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Question {
+    /// A word or two, such as "Tone".
+    pub header: String,
+    pub question: String,
+    /// From 2 to 4, the likeliest first. "Other" is added for you.
+    pub options: Vec<Offer>,
+    pub multi_select: Option<bool>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Offer {
+    pub label: String,
+    pub description: Option<String>,
+}
+
+pub fn tool(needs: Requirement) -> Tool {
+    let about = About {
+        name: "ask_user_question",
+        title: "Ask you",
+        description: "Asks the user to choose, when the request could mean different things and a wrong guess would matter. \
+                      Not for permission to edit: the pane asks that itself.",
+        needs,
+    };
+    let labels = Labels { risk: Risk::Low, changes_document: false, has_outside_effects: false };
+    Tool::new(about, labels, async |Arguments { questions }, _| {
+        check(&questions).map(|()| Preparation::Questions(questions))
+    })
+}
+
+fn check(questions: &[Question]) -> Result<()> {
+    if !(1..=4).contains(&questions.len()) {
+        return Err(Failure::invalid(format!("There must be from 1 to 4 questions, not {}.", questions.len())));
+    }
+    for (Question { header, question, options, .. }, number) in questions.iter().zip(1..) {
+        if !(2..=4).contains(&options.len()) {
+            return Err(Failure::invalid(format!(
+                "Question {number} must have from 2 to 4 options, not {}.",
+                options.len()
+            )));
+        }
+        if [header, question]
+            .into_iter()
+            .chain(options.iter().map(|option| &option.label))
+            .any(|text| text.trim().is_empty())
+        {
+            return Err(Failure::invalid(format!("Question {number} has an empty header, question or label.")));
+        }
+    }
+    Ok(())
+}
+
+impl Question {
+    /// One line of the result. `other` is what the user typed.
+    pub fn answer(&self, chosen: &[usize], other: &str) -> String {
+        let labels = self
+            .options
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| chosen.contains(index))
+            .map(|(_, option)| option.label.as_str());
+        let answers: Vec<&str> = labels.chain(Some(other.trim()).filter(|other| !other.is_empty())).collect();
+        let answer = if answers.is_empty() { "(no answer)".to_owned() } else { answers.join(", ") };
+        format!("[{}] {answer}", self.header).replace(['\n', '\r'], " ")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn question(options: usize) -> Question {
+        let options = (0..options).map(|index| Offer { label: format!("L{index}"), description: None }).collect();
+        Question { header: "Tone".into(), question: "Which?".into(), options, multi_select: None }
+    }
+
+    #[test]
+    fn the_counts_are_checked_and_each_answer_is_one_line() {
+        let counts = [vec![], vec![2], vec![1], vec![5], vec![4; 4], vec![2; 5]];
+        let is_valid = counts.map(|options| check(&options.into_iter().map(question).collect::<Vec<_>>()).is_ok());
+        assert_eq!(is_valid, [false, true, false, false, true, false]);
+        assert_eq!(question(3).answer(&[2, 0], " my\nown "), "[Tone] L0, L2, my own");
+    }
+}

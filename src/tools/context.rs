@@ -1,0 +1,59 @@
+//! All that a tool may reach besides its arguments and the document. The driver provides it.
+
+use std::rc::Rc;
+
+use deskhand_core::Result;
+use deskhand_core::changes::Proposal;
+use futures::future::LocalBoxFuture;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+#[derive(Clone)]
+pub struct Context {
+    /// The host's id for the place that was active when the message was sent.
+    pub focus: Option<String>,
+    pub platform: Rc<dyn Platform>,
+}
+
+pub trait Platform {
+    /// Starts a script in the sandbox. Dropping it ends it.
+    fn start_script(&self, application: &'static str, source: String) -> Box<dyn Script>;
+
+    /// Asks the user for a folder, once in a turn, and gives its name. It works only straight after a click.
+    fn choose_folder(&self) -> LocalBoxFuture<'_, Result<String>>;
+
+    fn can_choose_folder(&self) -> bool;
+
+    /// Gives the name under which the file is known to be, or `None` where only the browser knows.
+    fn save(
+        &self,
+        name: String,
+        bytes: Vec<u8>,
+        destination: Destination,
+    ) -> LocalBoxFuture<'_, Result<Option<String>>>;
+
+    /// A second card, while a call runs. Anything but approval is an error.
+    fn confirm(&self, proposal: Proposal) -> LocalBoxFuture<'_, Result<()>>;
+
+    /// Replaces the lines under the running call's entry on the receipt.
+    fn list(&self, details: Vec<String>, has_written: bool);
+}
+
+pub trait Script {
+    /// The batch that this last gave goes to Office when it is called again, and not before.
+    fn next(&mut self) -> LocalBoxFuture<'_, Result<ScriptEvent>>;
+}
+
+pub enum ScriptEvent {
+    /// As JSON.
+    Batch(String),
+    Ended(String),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Destination {
+    #[default]
+    Downloads,
+    Folder,
+}

@@ -1,0 +1,186 @@
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use deskhand_core::agent::approval::{Kind, Labels, Risk};
+use deskhand_core::changes::{Proposal, UndoPromise};
+use deskhand_core::record::file_name;
+use deskhand_core::{Failure, Result};
+use futures::future::LocalBoxFuture;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{About, Context, Destination, Id, Job, Preparation, Tool};
+use crate::office::{self, FileType, Requirement};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Arguments {
+    format: Format,
+    /// For csv and png: the sheet or range in Excel, and the slide in PowerPoint. Default the active one.
+    part: Option<Id>,
+    /// Without a folder or an extension. Default the document's name.
+    name: Option<String>,
+    /// Default downloads. With folder, the user picks one.
+    destination: Option<Destination>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    Pdf,
+    Original,
+    Csv,
+    Png,
+}
+
+/// A part of the document, as a file.
+pub struct Rendered {
+    /// "Slide 2".
+    pub what: String,
+    pub bytes: Vec<u8>,
+}
+
+impl Rendered {
+    pub fn from_base64(what: String, encoded: &str) -> Result<Self> {
+        let bytes = BASE64_STANDARD
+            .decode(encoded)
+            .map_err(|error| Failure::host(format!("Office's picture cannot be read: {error}.")))?;
+        Ok(Self { what, bytes })
+    }
+}
+
+type Render = fn(Option<String>, Context) -> LocalBoxFuture<'static, Result<Rendered>>;
+
+#[derive(Clone, Copy)]
+pub struct Exporting {
+    pub needs: Requirement,
+    /// Of a document that has not been saved.
+    pub extension: &'static str,
+    /// What the host has besides the whole file and its PDF.
+    pub parts: &'static [(Format, Render)],
+}
+
+pub fn tool(exporting: Exporting) -> Tool {
+    let about = About {
+        name: "export_document",
+        title: "Export",
+        description: "Saves a copy outside the document, which stays as it is. Tell the user only what the result confirms.",
+        needs: exporting.needs,
+    };
+    let labels = Labels { risk: Risk::High, changes_document: false, has_outside_effects: true };
+    let mut tool = Tool::new(about, labels, async move |arguments, context| plan(exporting, arguments, context).await);
+    let formats = [Format::Pdf, Format::Original].into_iter().chain(exporting.parts.iter().map(|(format, _)| *format));
+    tool.definition.schema["properties"]["format"]["enum"] = formats.map(|format| json!(format)).collect();
+    tool
+}
+
+async fn plan(
+    exporting: Exporting,
+    Arguments { format, part, name, destination }: Arguments,
+    context: Context,
+) -> Result<Preparation> {
+    let (destination, part, platform) =
+        (destination.unwrap_or_default(), part.map(|part| part.0), context.platform.clone());
+    let by_hand = "Tell the user to use File > Save As or File > Export.";
+    let place = match destination {
+        Destination::Downloads if office::is_mac() => {
+            return Err(Failure::invalid(
+                "Office for Mac ignores downloads, so nothing can be exported from the pane.",
+            )
+            .advise(by_hand));
+        }
+        Destination::Folder if !platform.can_choose_folder() => {
+            return Err(Failure::invalid("This web view cannot offer a folder.").advise("Export to downloads."));
+        }
+        Destination::Downloads => "Downloads",
+        Destination::Folder => "a folder that you choose",
+    };
+    let render = exporting.parts.iter().find(|(known, _)| *known == format).map(|(_, render)| *render);
+    let what = match (format, render) {
+        (Format::Pdf | Format::Original, _) if part.is_some() => {
+            return Err(Failure::invalid("That format always holds the whole document.").advise("Leave part out."));
+        }
+        (Format::Pdf | Format::Original, _) => "the document".to_owned(),
+        (_, Some(render)) => render(part.clone(), context.clone()).await?.what,
+        (_, None) => return Err(Failure::invalid(format!("This application cannot export {}.", json!(format)))),
+    };
+    let name = name_for(format, name.as_deref(), &file_name(&office::document_address()), exporting.extension);
+    let mut proposal = Proposal::new(format!("Export {what} as “{name}” to {place}"), UndoPromise::Impossible);
+    proposal.warnings.push("Further exports of this format to this place will not ask again in this turn.".to_owned());
+
+    let run = async move {
+        let folder = if destination == Destination::Folder { Some(platform.choose_folder().await?) } else { None };
+        let bytes = match render {
+            Some(render) => render(part, context).await?.bytes,
+            None => office::file(if format == Format::Pdf { FileType::Pdf } else { FileType::Compressed }).await?,
+        };
+        check(format, &bytes).map_err(|failure| failure.and("Nothing was saved.").advise(by_hand))?;
+        let size = bytes.len();
+        let told = match (platform.save(name.clone(), bytes, destination).await?, folder) {
+            (Some(name), Some(folder)) => format!("Saved “{name}” ({size} bytes) in the folder “{folder}”."),
+            _ => format!(
+                "“{name}” ({size} bytes) was handed to the browser as a download. Whether it was saved cannot be confirmed: look in Downloads."
+            ),
+        };
+        platform.list(vec![told.clone()], false);
+        Ok(told)
+    };
+    Ok(Preparation::Job(Job {
+        proposal,
+        kind: Kind::Export(format!("{format:?} to {destination:?}")),
+        run: Box::pin(run),
+    }))
+}
+
+/// The model chooses only the stem, and cannot make a path or another kind of file of it.
+fn name_for(format: Format, wanted: Option<&str>, document: &str, default_extension: &str) -> String {
+    let is_office =
+        |extension: &str| extension.len() == 4 && extension.to_ascii_lowercase().starts_with(&default_extension[..2]);
+    let (stem, own) = document
+        .rsplit_once('.')
+        .filter(|(_, extension)| is_office(extension))
+        .unwrap_or((document, default_extension));
+    let extension = match format {
+        Format::Pdf => "pdf",
+        Format::Original => own,
+        Format::Csv => "csv",
+        Format::Png => "png",
+    };
+    let stem = wanted.unwrap_or(stem).trim_end_matches(&format!(".{extension}")).chars().take(100);
+    let stem: String = stem.map(|c| if c.is_alphanumeric() || " -_.,()&+".contains(c) { c } else { '_' }).collect();
+    format!("{}.{extension}", Some(stem.trim_matches([' ', '.'])).filter(|stem| !stem.is_empty()).unwrap_or("Document"))
+}
+
+/// Office can report success and return nothing (office-js #5950).
+fn check(format: Format, bytes: &[u8]) -> Result<()> {
+    let (signature, kind): (&[u8], _) = match format {
+        Format::Pdf => (b"%PDF-", "a PDF"),
+        Format::Original => (b"PK\x03\x04", "an Office file"),
+        Format::Png => (b"\x89PNG", "a PNG"),
+        Format::Csv => return Ok(()),
+    };
+    if bytes.starts_with(signature) {
+        Ok(())
+    } else {
+        Err(Failure::host(format!("Office returned {} bytes that are not {kind}.", bytes.len())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_never_a_path_and_always_has_its_formats_extension() {
+        for (format, wanted, document, expected) in [
+            (Format::Pdf, None, "Plan v1.2.docx", "Plan v1.2.pdf"),
+            (Format::Original, None, "Macros.docm", "Macros.docm"),
+            (Format::Original, None, "", "Document.docx"),
+            (Format::Original, None, "view.aspx", "view.aspx.docx"),
+            (Format::Csv, Some("sales.csv"), "", "sales.csv"),
+            (Format::Csv, Some("../a\\b\u{202E}.exe"), "", "_a_b_.exe.csv"),
+        ] {
+            assert_eq!(name_for(format, wanted, document, "docx"), expected);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! `execute_office_js`. A script's writes are not known in advance, so it has two gates: permission to run, and then a
+//! check of each batch.
+
+mod step;
+
+use deskhand_core::agent::approval::{Kind, Labels, Risk};
+use deskhand_core::changes::{Proposal, UndoPromise};
+use deskhand_core::text::{Utf16, list};
+use deskhand_core::{Failure, Result};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use self::step::Step;
+use super::{About, Context, Job, Preparation, ScriptEvent, Tool};
+use crate::office::Requirement;
+
+const LONGEST_SCRIPT: Utf16 = Utf16(100_000);
+const MOST_SHOWN: usize = 200;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Arguments {
+    /// The body of an async function with `context` in scope. What it returns is the result.
+    code: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Ending {
+    value: Option<String>,
+    error: Option<String>,
+    logged: String,
+    is_open: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Scripting {
+    pub application: &'static str,
+    pub needs: Requirement,
+    /// Whether a text that a script hands to this member could carry data out, as a formula can.
+    pub text_reaches_out: fn(member: &str, text: &str) -> bool,
+}
+
+pub fn tool(scripting: Scripting) -> Tool {
+    let about = About {
+        name: "execute_office_js",
+        title: "Run a script",
+        description: "The last resort, for what no other tool can do: runs Office.js in a sandbox. The user must read and \
+                      approve the script, and it cannot be undone, so keep it short. Load properties and await \
+                      context.sync() before reading them; what is queued at the end is sent. Enums and console.log work. \
+                      There is no network, DOM, storage, events or Office.context, and no saving, closing, opening or \
+                      desktop-only API. It is stopped after 120 seconds.",
+        needs: scripting.needs,
+    };
+    let labels = Labels { risk: Risk::High, changes_document: true, has_outside_effects: false };
+    Tool::new(about, labels, async move |Arguments { code }, context: Context| {
+        if code.trim().is_empty() || Utf16::len(&code) > LONGEST_SCRIPT {
+            return Err(Failure::invalid(format!("A script has from 1 to {} characters.", LONGEST_SCRIPT.0)));
+        }
+        // An empty script shows whether the sandbox holds, before the user is asked anything.
+        run(scripting, String::new(), context.clone()).await?;
+        let proposal = Proposal {
+            script: Some(code.clone()),
+            ..Proposal::new("Run a script".to_owned(), UndoPromise::Impossible)
+        };
+        Ok(Preparation::Job(Job { proposal, kind: Kind::Script, run: Box::pin(run(scripting, code, context)) }))
+    })
+}
+
+async fn run(scripting: Scripting, code: String, Context { platform, .. }: Context) -> Result<String> {
+    let unreadable = |error| Failure::host(format!("The sandbox's message cannot be read: {error}."));
+    let (mut script, mut writes) = (platform.start_script(scripting.application, code), Vec::<(String, usize)>::new());
+    let lines = |writes: &[(String, usize)]| {
+        writes.iter().map(|(member, times)| format!("{member} × {times}")).collect::<Vec<_>>()
+    };
+    let ending: Ending = loop {
+        let steps: Vec<Step> = match script.next().await? {
+            ScriptEvent::Batch(steps) => serde_json::from_str(&steps).map_err(unreadable)?,
+            ScriptEvent::Ended(ending) => break serde_json::from_str(&ending).map_err(unreadable)?,
+        };
+        let mut reaches: Vec<String> = steps.iter().flat_map(|step| step.reaches(scripting.text_reaches_out)).collect();
+        reaches.dedup();
+        if reaches.len() > MOST_SHOWN {
+            return Err(Failure::invalid(format!(
+                "One sync can have at most {MOST_SHOWN} writes that could send data out."
+            )));
+        }
+        if !reaches.is_empty() {
+            let label = "Let the script write this?".to_owned();
+            platform.confirm(Proposal { reaches, ..Proposal::new(label, UndoPromise::Impossible) }).await?;
+        }
+        for member in steps.iter().filter(|step| step.is_write()).map(Step::member) {
+            match writes.iter_mut().find(|(known, _)| *known == member) {
+                Some((_, times)) => *times += 1,
+                None => writes.push((member, 1)),
+            }
+        }
+        platform.list(lines(&writes), !writes.is_empty());
+    };
+
+    let logged =
+        if ending.logged.is_empty() { String::new() } else { format!("\nLogged:\n{}", ending.logged.trim_end()) };
+    let written = if writes.is_empty() {
+        "It wrote nothing.".to_owned()
+    } else {
+        format!("Writes sent to Office: {}.", list(lines(&writes), 30))
+    };
+    match ending {
+        Ending { is_open: true, .. } => {
+            Err(Failure::host("Scripts are off, because this web view does not isolate them.")
+                .advise("Use the other tools."))
+        }
+        Ending { error: Some(error), .. } => {
+            let caution = if writes.is_empty() {
+                ""
+            } else {
+                " Those before the error may have landed: read before you repeat them."
+            };
+            Err(Failure::host(format!("The script failed. {error}")).advise(format!("{written}{caution}{logged}")))
+        }
+        Ending { value, .. } => Ok(format!("Returned: {}{logged}\n{written}", value.unwrap_or_default())),
+    }
+}
