@@ -83,7 +83,9 @@ test("a folder is picked once, and no file in it is overwritten", async ({ open,
   const { calls } = await exported(desk, ...Array(2).fill({ format: "original", destination: "folder" }));
   const size = (await readFile(sample("docx"))).length;
   expect(calls.map((call) => call.result)).toEqual(
-    ["sample.docx", "sample (2).docx"].map((name) => `Saved “${name}” (${size} bytes) in the folder “Reports”.`),
+    ["sample.docx", "sample (2).docx"].map(
+      (name) => `Saved the document as “${name}” (${size} bytes) in the folder “Reports”.`,
+    ),
   );
   expect(await page.evaluate(() => window.picks)).toBe(1);
 });

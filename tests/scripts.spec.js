@@ -69,11 +69,14 @@ test("errors help to mend the script, and what it queued before one is not sent"
       `${sheet}sheet.getRange("H1").values = [[1]];\nconsole.log("here");\nreturn sheet.name`,
       /load\("name"\).*At line 4: return sheet.name.*Logged:\nhere/s,
     ],
-    [`${sheet}sheet.getRagne("A1")`, /Worksheet.getRagne is not available to scripts. It has: .*getRange/],
-    [`${sheet}sheet.getRange("A1").valeus = 1`, /Range.valeus cannot be set/],
+    [
+      `${sheet}sheet.getRagne("A1")`,
+      /Worksheet.getRagne does not exist, or is not available to scripts. It has: .*getRange/,
+    ],
+    [`${sheet}sheet.getRange("A1").valeus = 1`, /Range.valeus cannot be set. These can: .*values/],
     ['context.workbook.worksheets.getItem("None").load("name"); await context.sync()', /ItemNotFound/],
     ["return (", /SyntaxError/],
-    ...["save", "close", "settings"].map((member) => [`context.workbook.${member}`, /is not available to scripts/]),
+    ...["save", "close", "settings"].map((member) => [`context.workbook.${member}`, /not available to scripts/]),
   ]) {
     expect(await script(desk, code)).toMatchObject({ status: "failed", result: expect.stringMatching(help) });
   }

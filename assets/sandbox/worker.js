@@ -75,7 +75,7 @@ function contextFor({ allowList, root }, port) {
           return loaded(state, name);
         if (!member)
           throw new TypeError(
-            `${type}.${name} is not available to scripts. It has: ${Object.keys(members).join(", ")}.`,
+            `${type}.${name} does not exist, or is not available to scripts. It has: ${Object.keys(members).join(", ")}.`,
           );
         if (member.kind === "object") {
           state.children[name] ??= record(state, "get", name, [], member.type);
@@ -89,7 +89,10 @@ function contextFor({ allowList, root }, port) {
       set(_, key, value) {
         const name = String(key);
         // Office ignores a misspelt property, and an error teaches more.
-        if (!memberOf(name)?.writable) throw new TypeError(`${type}.${name} cannot be set.`);
+        if (!memberOf(name)?.writable) {
+          const writable = Object.keys(members).filter((other) => members[other].writable);
+          throw new TypeError(`${type}.${name} cannot be set. These can: ${writable.join(", ")}.`);
+        }
         record(state, "set", name, [value]);
         state.values[name] = value;
         return true;
@@ -153,10 +156,10 @@ function contextFor({ allowList, root }, port) {
 
 /** @type {(error: any, source: string) => string} */
 function explain(error, source) {
+  const [, row, column] = (/<anonymous>:(\d+):(\d+)/.exec(error?.stack ?? "") ?? []).map(Number);
   // The function's own head takes two lines.
-  const number = Number(/<anonymous>:(\d+):/.exec(error?.stack ?? "")?.[1]) - 2;
-  const line = source.split("\n")[number - 1];
-  const where = line === undefined ? error?.statement : `line ${number}: ${line.trim().slice(0, 200)}`;
+  const line = source.split("\n")[row - 3]?.slice(Math.max(0, column - 100), column + 100);
+  const where = line === undefined ? error?.statement : `line ${row - 2}: ${line.trim()}`;
   return `${error?.code ?? error?.name ?? "Thrown"}: ${error?.message ?? error}${where ? `\nAt ${where}` : ""}`;
 }
 

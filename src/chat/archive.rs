@@ -23,8 +23,6 @@ const LONGEST_TITLE: usize = 100;
 pub(super) struct Filing {
     id: RefCell<String>,
     revision: Cell<u32>,
-    /// Of a chat that can only be read.
-    document: Option<String>,
     is_due: Cell<bool>,
     /// How long the last save kept the pane busy.
     effort: Cell<f64>,
@@ -36,7 +34,6 @@ impl Filing {
         Self {
             id: RefCell::new(listing.map_or_else(page::new_id, |listing| listing.id.clone())),
             revision: Cell::new(listing.map_or(0, |listing| listing.revision)),
-            document: listing.map(|listing| listing.document.clone()),
             is_due: Cell::default(),
             effort: Cell::default(),
             saving: Mutex::default(),
@@ -126,10 +123,7 @@ impl Chat {
         let (stored, title) =
             (to_stored(&record), clip(&first.message.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_TITLE));
         // A document that is saved under another name takes its open chat along.
-        let document = Some(office::document_address())
-            .filter(|it| !it.is_empty())
-            .or(filing.document.clone())
-            .unwrap_or_default();
+        let document = office::document_address();
         let (application, words) = (self.host.name.to_owned(), record.words());
         let mut listing = Listing {
             id: filing.id(),

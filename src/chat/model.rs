@@ -35,9 +35,9 @@ pub(super) async fn ask(client: &mut Client, build: impl Fn(&Client) -> Request,
         if let Err(error) = before(sleep(LONGEST_STREAM), streaming).await.unwrap_or_else(too_long) {
             decoder.fail(error);
         }
-        let (last, mut reply) = decoder.finish();
+        let (last, reply) = decoder.finish();
         last.into_iter().for_each(|delta| tell(Progress::Delta(delta)));
-        reply.usage = client.connection.priced(reply.usage);
+        let reply = client.connection.conclude(reply);
         let Finish::Error(error) = &reply.finish else { return reply };
         let Some(part) = Optional::refused_in(error, &request.optional).filter(|_| reply.text.is_empty()) else {
             return Reply { finish: Finish::Error(client.diagnose(error.clone())), ..reply };

@@ -51,7 +51,8 @@ impl Pane {
             let is_ours = |(listing, _): &(Listing, _)| {
                 listing.application == host.name && listing.document == office::document_address()
             };
-            pane.show(host.clone(), last.filter(is_ours));
+            // After a reload, even an unsaved document is known to be the same.
+            pane.show(host.clone(), last.filter(is_ours), None);
         });
         pane
     }
@@ -83,14 +84,10 @@ impl Pane {
         }
     }
 
-    fn show(self, host: Rc<Host>, saved: Option<(Listing, ChatRecord)>) {
+    /// `foreign` says why the chat can only be read.
+    fn show(self, host: Rc<Host>, saved: Option<(Listing, ChatRecord)>, foreign: Option<String>) {
         let (listing, record) = saved.unzip();
-        let foreign = listing.as_ref().and_then(|listing| match &listing.document {
-            document if document.is_empty() => Some("This chat was about a document that had not been saved, so there is no telling whether it is this one.".to_owned()),
-            document if *document == office::document_address() && listing.application == host.name => None,
-            _ => Some(format!("This chat belongs to another document, “{}”.", listing.document_name())),
-        });
-        page::set_note(OPEN_CHAT, listing.as_ref().map_or("", |listing| &listing.id));
+        page::set_note(OPEN_CHAT, listing.as_ref().filter(|_| foreign.is_none()).map_or("", |listing| &listing.id));
         self.chat.set(Some(Chat::new(host, self, record.unwrap_or_default(), Filing::new(listing.as_ref()), foreign)));
     }
 
@@ -104,16 +101,21 @@ impl Pane {
     }
 
     pub fn new_chat(self) {
-        self.idle_chat().into_iter().for_each(|old| self.show(old.host.clone(), None));
+        if let Some(old) = self.idle_chat() {
+            self.show(old.host.clone(), None, None);
+        }
     }
 
     pub async fn open_chat(self, id: &str) -> Result<()> {
-        let saved = self.archive.load(id).await?;
-        self.idle_chat()
-            .filter(|open| open.filing.id() != id)
-            .into_iter()
-            .zip([saved])
-            .for_each(|(old, saved)| self.show(old.host.clone(), Some(saved)));
+        let (listing, record) = self.archive.load(id).await?;
+        let foreign = match listing.document.as_str() {
+            _ if Self::is_here(&listing) => None,
+            "" => Some("This chat was about a document that had not been saved, so there is no telling whether it is this one.".to_owned()),
+            _ => Some(format!("This chat belongs to another document, “{}”.", listing.document_name())),
+        };
+        if let Some(old) = self.idle_chat().filter(|open| open.filing.id() != id) {
+            self.show(old.host.clone(), Some((listing, record)), foreign);
+        }
         Ok(())
     }
 
@@ -129,7 +131,9 @@ impl Pane {
         if self.idle_chat().is_some_and(|chat| chat.foreign.is_some()) {
             self.new_chat();
         }
-        self.idle_chat().into_iter().zip([message]).for_each(|(chat, message)| chat.send(message));
+        if let Some(chat) = self.idle_chat() {
+            chat.send(message);
+        }
     }
 
     /// Whether a listed chat is about the open document.

@@ -33,7 +33,7 @@ impl Deck {
 
     /// By number or by id. An id looks like `267#763315295`, and its first half is enough.
     pub fn find(&self, reference: &str) -> Result<&Slide> {
-        let reference = reference.trim();
+        let reference = reference.trim().trim_start_matches("slide ").trim_start_matches("Slide ");
         let by_number = self.slides.iter().find(|slide| reference.parse() == Ok(slide.number));
         let by_half =
             || self.slides.iter().find(|slide| slide.id.split('#').next() == Some(reference.trim_end_matches('#')));

@@ -9,7 +9,7 @@ use crate::office::Requirement;
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Arguments {
-    /// From 1 to 4.
+    #[schemars(length(min = 1, max = 4))]
     questions: Vec<Question>,
 }
 
@@ -19,7 +19,8 @@ pub struct Question {
     /// A word or two, such as "Tone".
     pub header: String,
     pub question: String,
-    /// From 2 to 4, the likeliest first. "Other" is added for you.
+    /// The likeliest first. "Other" is added for you.
+    #[schemars(length(min = 2, max = 4))]
     pub options: Vec<Offer>,
     pub multi_select: Option<bool>,
 }

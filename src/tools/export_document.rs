@@ -16,7 +16,7 @@ use crate::office::{self, FileType, Requirement};
 #[serde(deny_unknown_fields)]
 struct Arguments {
     format: Format,
-    /// For csv and png: the sheet or range in Excel, and the slide in PowerPoint. Default the active one.
+    /// Only for csv and png: a sheet's name or a range in Excel, a slide's number in PowerPoint. Default the active one.
     part: Option<Id>,
     /// Without a folder or an extension. Default the document's name.
     name: Option<String>,
@@ -71,6 +71,11 @@ pub fn tool(exporting: Exporting) -> Tool {
     let mut tool = Tool::new(about, labels, async move |arguments, context| plan(exporting, arguments, context).await);
     let formats = [Format::Pdf, Format::Original].into_iter().chain(exporting.parts.iter().map(|(format, _)| *format));
     tool.definition.schema["properties"]["format"]["enum"] = formats.map(|format| json!(format)).collect();
+    if let Some(properties) =
+        tool.definition.schema["properties"].as_object_mut().filter(|_| exporting.parts.is_empty())
+    {
+        properties.shift_remove("part");
+    }
     tool
 }
 
@@ -117,9 +122,9 @@ async fn plan(
         check(format, &bytes).map_err(|failure| failure.and("Nothing was saved.").advise(by_hand))?;
         let size = bytes.len();
         let told = match (platform.save(name.clone(), bytes, destination).await?, folder) {
-            (Some(name), Some(folder)) => format!("Saved “{name}” ({size} bytes) in the folder “{folder}”."),
+            (Some(name), Some(folder)) => format!("Saved {what} as “{name}” ({size} bytes) in the folder “{folder}”."),
             _ => format!(
-                "“{name}” ({size} bytes) was handed to the browser as a download. Whether it was saved cannot be confirmed: look in Downloads."
+                "“{name}” ({what}, {size} bytes) was handed to the browser as a download. Whether it was saved cannot be confirmed: look in Downloads."
             ),
         };
         platform.list(vec![told.clone()], false);

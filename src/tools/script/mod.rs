@@ -49,7 +49,7 @@ pub fn tool(scripting: Scripting) -> Tool {
                       approve the script, and it cannot be undone, so keep it short. Load properties and await \
                       context.sync() before reading them; what is queued at the end is sent. Enums and console.log work. \
                       There is no network, DOM, storage, events or Office.context, and no saving, closing, opening or \
-                      desktop-only API. It is stopped after 120 seconds.",
+                      desktop-only API. Its writes are neither read back nor checked, so verify them. It is stopped after 120 seconds.",
         needs: scripting.needs,
     };
     let labels = Labels { risk: Risk::High, changes_document: true, has_outside_effects: false };
@@ -114,7 +114,7 @@ async fn run(scripting: Scripting, code: String, Context { platform, .. }: Conte
             let caution = if writes.is_empty() {
                 ""
             } else {
-                " Those before the error may have landed: read before you repeat them."
+                " A batch stops at its first error, so only some may have landed: read before you repeat any."
             };
             Err(Failure::host(format!("The script failed. {error}")).advise(format!("{written}{caution}{logged}")))
         }

@@ -119,7 +119,7 @@ impl Agent {
         self.turn.polish_passes += 1;
         let problems = problems.iter().take(20).map(|problem| format!("\n- {problem}")).collect::<String>();
         self.note(&format!(
-            "A check of your changes found new problems. Mend them, or say in a line why they are meant:{problems}"
+            "The user has seen your answer. A check of your changes then found new problems. Mend them, or say in a line why they are meant:{problems}"
         ));
         self.step()
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::models::Facts;
-use super::{BaseUrl, Effort, Prices, Vendor};
+use super::{BaseUrl, Effort, Finish, Prices, Reply, Vendor};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -81,6 +81,14 @@ impl Connection {
     /// In tokens, where the user or the provider has told it.
     pub fn context(&self) -> Option<u32> {
         self.context_size.or(self.facts.context)
+    }
+
+    /// Adds what the stream itself does not tell: the cost, and that llama.cpp's Responses calls a cut reply complete.
+    pub fn conclude(&self, reply: Reply) -> Reply {
+        let is_spent = self.max_tokens.is_some_and(|most| reply.usage.output == u64::from(most));
+        let reply = Reply { usage: self.priced(reply.usage), ..reply };
+        let is_cut = is_spent && self.protocol == Protocol::OpenaiResponses && reply.finish == Finish::Complete;
+        if is_cut { Reply { finish: Finish::Length, native: None, ..reply } } else { reply }
     }
 
     /// Whether the lifetime of the cache can be chosen.

@@ -1,5 +1,5 @@
 use deskhand_core::providers::Protocol::{Anthropic, Gemini, OpenaiChat, OpenaiResponses};
-use deskhand_core::providers::{Call, Effort, Image, Message, Optional, Prices, Prompt, Usage, models};
+use deskhand_core::providers::{Call, Effort, Finish, Image, Message, Optional, Prices, Prompt, Usage, models};
 use serde_json::{Value, json};
 
 use super::*;
@@ -227,4 +227,13 @@ fn the_cost_is_the_providers_or_else_follows_the_users_prices() {
     connection.prices = Prices { input: Some(4.0), cached: Some(0.5), output: Some(10.0) };
     assert_eq!(connection.priced(usage).cost, Some(4.0 + 5.0 + 0.5 + 10.0));
     assert_eq!(connection.priced(Usage { cost: Some(1.0), ..usage }).cost, Some(1.0));
+}
+
+#[test]
+fn a_response_that_used_every_token_was_cut_whatever_the_server_says() {
+    let mut connection = client(Vendor::LlamaCpp, OpenaiResponses, "m").connection;
+    connection.max_tokens = Some(48);
+    let finish =
+        |output| connection.conclude(Reply { usage: Usage { output, ..Usage::default() }, ..Reply::default() }).finish;
+    assert_eq!([47, 48].map(finish), [Finish::Complete, Finish::Length]);
 }
