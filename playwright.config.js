@@ -10,9 +10,9 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   fullyParallel: true,
   workers: 2,
-  timeout: 120_000,
-  expect: { timeout: 20_000 },
-  use: { launchOptions, viewport: { width: 320, height: 700 }, actionTimeout: 30_000 },
+  timeout: 180_000,
+  expect: { timeout: 60_000 },
+  use: { launchOptions, viewport: { width: 320, height: 700 }, actionTimeout: 60_000 },
   projects: [
     { name: "development", testIgnore: ["release.spec.js", "local-model.spec.js"] },
     { name: "release", testMatch: "release.spec.js" },

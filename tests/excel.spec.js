@@ -144,6 +144,17 @@ test("a long column is read in pages that fit the web's limit, and a large selec
   expect([Number(next), result.length <= 16_000]).toEqual([Number(last) + 1, true]);
 });
 
+test("the longest cell can be read whole", async ({ open }) => {
+  const long = "0123456789".repeat(3200);
+  const desk = await open(await workbookWith(rows([[long]])));
+  let [whole, offset] = ["", 0];
+  while (offset >= 0) {
+    const [, shown, next] = (await read(desk, "A1", { offset })).match(/^(.*?)(?:…\nRead on with offset (\d+).)?$/s);
+    [whole, offset] = [whole + shown, Number(next)];
+  }
+  expect(whole).toBe(`"${long}"`);
+});
+
 test("while a cell is being edited, the pane asks to finish it", async ({ open }) => {
   const desk = await open(sample("xlsx"));
   await desk.workbench.ask("faults", { cell_edit: true });

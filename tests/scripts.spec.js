@@ -83,15 +83,32 @@ test("errors help to mend the script, and what it queued before one is not sent"
   expect((await desk.workbench.stats()).writes).toBe(0);
 });
 
+test("a run that is not awaited is finished, and a failed write that the script hides is still on the receipt", async ({
+  open,
+}) => {
+  const desk = await open(sample("docx"));
+  const insert = 'context.document.body.insertText("x", "End"); await context.sync();';
+  expect((await script(desk, `Word.run(async (context) => { ${insert} ${insert} });`)).result).toContain(
+    "Body.insertText × 2",
+  );
+  expect(
+    (await script(desk, `async function main() { ${insert} throw new Error("Late"); }\nmain();`)).result,
+  ).toContain("Error: Late");
+  await desk.workbench.ask("faults", { fail_write: { after: 0 } });
+  expect((await script(desk, `try { ${insert} } catch {}`)).result).toContain("A batch of them failed");
+  await expect(desk.page.locator(".receipt").last()).toContainText("only part of it may be in the document");
+  expect((await desk.turn("undo", [])).notices).toEqual([expect.stringContaining("cannot be undone (Run a script)")]);
+});
+
 test("what the typings have for saving, closing, opening, mail and settings is on no allow-list", async () => {
   const classes = async (path) =>
     JSON.parse(await readFile(`${process.env.CARGO_TARGET_DIR ?? "target"}/${path}.json`, "utf8")).classes;
   for (const [application, members] of [
     [
       "Word",
-      "Document.save Document.close Document.settings Document.sendMail Document.sendFax Document.printOut Application.openDocument Application.createDocument DocumentCreated.open",
+      "Document.save Document.close Document.settings Document.sendMail Document.sendFax Application.openDocument Application.createDocument DocumentCreated.open",
     ],
-    ["Excel", "Workbook.save Workbook.close Workbook.settings"],
+    ["Excel", "Workbook.save Workbook.close Workbook.settings Workbook.isDirty"],
   ]) {
     const [typings, allowed] = [
       await classes(`typings/${application}`),

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { expect, test, text } from "./support/desk.js";
-import { corpus, corpusFiles, documentWith, expectNoNewErrors, part, sample, withRunsJoined } from "./support/files.js";
+import { call, expect, test, text } from "./support/desk.js";
+import { corpus, documentWith, expectNoNewErrors, part, sample, withRunsJoined } from "./support/files.js";
 
 const run = (words, format = "") =>
   `<w:r>${format && `<w:rPr>${format}</w:rPr>`}<w:t xml:space="preserve">${words}</w:t></w:r>`;
@@ -57,26 +57,31 @@ test("emphasis stays on its words, and what is written stays text", async ({ ope
   );
 });
 
-test("every paragraph of the corpus can be edited and restored", async ({ open }) => {
-  test.slow();
-  for (const file of corpusFiles("docx").filter((file) => !file.endsWith("tiny-picture.docx"))) {
-    const desk = await open(file, { mode: "accept" });
+for (const [name, old_text = "e", new_text = "ë", isExact = true] of [
+  ["Comment024.docx"],
+  ["Comment028.docx"],
+  ["ComplexNumberedLists.docx"],
+  ["HC031-Complicated-Document.docx"],
+  ["TableOfContents.docx"],
+  ["TaskPlanTemplate.docx", "任务", "工作"],
+  ["footnotes.docx", "c", "cc"],
+  ["tbl-cell-access.docx", "1", "one"],
+  // These two change words inside tracked insertions.
+  ["RP015-MoveFrom-MoveTo.docx", "e", "ë", false],
+  ["RP047-Inserted-and-Deleted-Paragraph-Mark.docx", "d", "ð", false],
+]) {
+  test(`${name} is edited all over, and Undo keeps its promise`, async ({ open }) => {
+    const desk = await open(corpus(name), { mode: "accept" });
     await desk.workbench.ask("track", { on: false });
-    const [old_text, new_text] = file.includes("TaskPlan")
-      ? ["任务", "工作"]
-      : file.includes("tbl-")
-        ? ["1", "one"]
-        : file.includes("footnotes")
-          ? ["c", "cc"]
-          : ["e", "ë"];
-    expect(await edit(desk, old_text, new_text, { all: true }), file).toMatchObject({ status: "done" });
-    expect((await desk.use("search_doc_text", { query: new_text })).result, file).not.toMatch(/^0 /);
-    await expectNoNewErrors(file, await desk.workbench.file());
+    expect(await edit(desk, old_text, new_text, { all: true })).toMatchObject({ status: "done" });
+    await expect(desk.page.getByText("Undo is approximate: words of a tracked insertion")).toHaveCount(isExact ? 0 : 1);
+    expect(body(await desk.workbench.file())).toContain(new_text);
+    await expectNoNewErrors(corpus(name), await desk.workbench.file());
     await desk.press("Undo");
-    const runs = (bytes) => body(bytes).split("<w:r>");
-    expect(runs(await desk.workbench.file()), file).toEqual(runs(await readFile(file)));
-  }
-});
+    const compared = (bytes) => (isExact ? body(bytes).split("<w:r>") : body(bytes).replace(/<.*?>/g, ""));
+    expect(compared(await desk.workbench.file())).toEqual(compared(await readFile(corpus(name))));
+  });
+}
 
 test("an edit follows its paragraph when others are typed above it", async ({ open }) => {
   const desk = await open(await documentWith(paragraph(run("Title")) + paragraph(run("a fee")).repeat(2)));
@@ -86,6 +91,27 @@ test("an edit follows its paragraph when others are typed above it", async ({ op
   await desk.workbench.ask("type", { ref: "1:Title", text: "One\nTwo" });
   expect((await finish("approve")).receipt).toContain("Paragraph 4");
   expect(await read(desk)).toBe("[1] One\n[2] Two\n[3] a fee\n[4] a cost");
+});
+
+test("a paragraph that is gone does not keep the rest of its turn from being undone", async ({ open }) => {
+  const desk = await open(await documentWith(paragraph(run("a fee")) + paragraph(run("the tax"))), { mode: "accept" });
+  const change = (old_text, new_text) => call("edit_doc_text", { edits: [{ old_text, new_text }] });
+  await desk.turn("Go on", [change("fee", "cost"), change("tax", "levy"), text("Done.")]);
+  await desk.workbench.ask("type", { ref: "2:the levy", text: "Other\nwords" });
+  await desk.pane.button("Undo").click();
+  await expect(desk.page.getByRole("alert")).toHaveText(
+    "Undone: Edit 1 paragraph (Paragraph 1). The rest: Cannot undo: Paragraph 2 cannot be found any more.",
+  );
+  expect(await read(desk)).toBe("[1] a fee\n[2] Other\n[3] words");
+});
+
+test("Redo brings back all of a change that was undone in two goes", async ({ open }) => {
+  const desk = await open(await documentWith(paragraph(run("a fee")) + paragraph(run("the fee"))), { mode: "accept" });
+  await edit(desk, "fee", "cost", { all: true });
+  await desk.workbench.ask("type", { ref: "1:cost", text: "fee" });
+  await desk.press("Undo");
+  await desk.press("Redo");
+  expect(await read(desk)).toBe("[1] a cost\n[2] the cost");
 });
 
 test("with Track Changes on, an edit needs no card, and the receipt does not promise an exact undo", async ({

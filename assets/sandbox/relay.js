@@ -12,7 +12,7 @@ import { Replay } from "./replay.js";
  * @typedef {{ values: Record<string, unknown>, children?: Record<string, Child>, items?: Child[] }} Snapshot
  * @typedef {Snapshot & { handle: number }} Child
  * @typedef {{ snapshots: [number, Snapshot][], error?: { code: string, message: string, statement?: string } }} Answer
- * @typedef {{ value?: string, error?: string, logged?: string, isOpen?: boolean }} Ending
+ * @typedef {{ value?: string, error?: string, logged?: string, isOpen?: boolean, failed?: number[] }} Ending
  */
 
 /** @type {Record<string, Job["root"]>} */
@@ -104,6 +104,8 @@ export async function run(application, source, gate, signal) {
   const inBatch = async (context) => {
     const replay = new Replay(job.allowList, context[job.root.name], job.root.type);
     let syncs = 0;
+    /** @type {number[]} */
+    const failed = [];
     /** @type {(operations: Operation[]) => Promise<Answer>} */
     const sync = async (operations) => {
       const characters = operations.reduce((sum, { values }) => sum + values.length, 0);
@@ -121,9 +123,10 @@ export async function run(application, source, gate, signal) {
         () => undefined,
         (/** @type {any} */ { code, message, debugInfo }) => ({ code, message, statement: debugInfo?.errorLocation }),
       );
+      if (error) failed.push(syncs - 1);
       return { snapshots: replay.read(), error };
     };
-    ending = await serve(job, sync, signal);
+    ending = { ...(await serve(job, sync, signal)), failed };
     // A `run` that ends well would send whatever is still queued.
     throw new Error("The script has ended.");
   };

@@ -151,7 +151,16 @@ function contextFor({ allowList, root }, port) {
     load: (/** @type {any} */ object, /** @type {unknown} */ names) => void object.load(names),
     trackedObjects: { add() {}, remove() {} },
   };
-  return context;
+  /** Scripts often start a `run` or a function without awaiting it. This waits until none has asked for more. */
+  async function drain() {
+    for (let seen; seen !== lastSync; ) {
+      seen = lastSync;
+      await seen;
+      // An error that nobody awaits is reported in a task of its own, which can come after the first of these.
+      for (const _ of [1, 2]) await new Promise((resolve) => setTimeout(resolve, 5));
+    }
+  }
+  return { context, drain };
 }
 
 /** @type {(error: any, source: string) => string} */
@@ -177,14 +186,26 @@ globalThis.onmessage = async ({ data: job, ports: [port] }) => {
   /** @type {(text: string, longest: number) => string} */
   const cut = (text, longest) =>
     text.length > longest ? `${text.slice(0, longest)}… (cut: return less at a time)` : text;
-  const context = contextFor(job, port);
+  const { context, drain } = contextFor(job, port);
+  /** @type {Promise<never>} */
+  const unawaited = new Promise((_, reject) =>
+    addEventListener("unhandledrejection", (event) => {
+      event.preventDefault();
+      reject(event.reason);
+    }),
+  );
   /** @param {(context: object) => unknown} body */
   const run = async (body) => context.sync(await body(context));
   try {
     const AsyncFunction = Object.getPrototypeOf(run).constructor;
     const script = new AsyncFunction(job.application, "context", "console", job.source);
     const namespace = { ...job.allowList.enums, run };
-    const value = await run(() => script(namespace, context, { log, info: log, warn: log, error: log }));
+    const finish = async () => {
+      const value = await script(namespace, context, { log, info: log, warn: log, error: log });
+      await drain();
+      return value;
+    };
+    const value = await run(() => Promise.race([finish(), unawaited]));
     port.postMessage({ value: cut(shown(value), LONGEST_OUTPUT * 0.75), logged: cut(logged, LONGEST_OUTPUT / 4) });
   } catch (error) {
     port.postMessage({

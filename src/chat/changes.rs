@@ -63,16 +63,31 @@ impl Chat {
         if let Some(foreign) = &self.foreign {
             return Err(Failure::invalid(format!("Cannot {}. {foreign}", direction.verb())));
         }
-        let mut done = Vec::new();
+        let (mut done, mut failures) = (Vec::new(), Vec::new());
         for id in self.journal.with_untracked(|journal| journal.to_reverse(turn, direction)) {
-            let entry = self.entry(id);
-            let loss = self.reverse_entry(id, direction, asker).await?;
-            let places = entry.whereabouts();
-            let told = format!("The user chose to {} this: {} ({places}).", direction.verb(), entry.label);
-            self.agent.borrow_mut().mention(told);
-            done.push(format!("{} ({places}).{loss}", entry.label));
+            let Entry { label, .. } = self.entry(id);
+            let places = self.entry(id).whereabouts();
+            match self.reverse_entry(id, direction, asker).await {
+                Ok(loss) => {
+                    self.agent
+                        .borrow_mut()
+                        .mention(format!("The user chose to {} this: {label} ({places}).", direction.verb()));
+                    done.push(format!("{label} ({places}).{loss}"));
+                }
+                // A place that is gone is no obstacle to the other entries.
+                Err(failure) if failure.kind == FailureKind::Invalid => failures.push(failure.message),
+                Err(failure) => {
+                    failures.push(failure.message);
+                    break;
+                }
+            }
         }
-        Ok(format!("{}: {}", if direction == Direction::Undo { "Undone" } else { "Redone" }, done.join(" ")))
+        let verb = if direction == Direction::Undo { "Undone" } else { "Redone" };
+        match (format!("{verb}: {}", done.join(" ")), failures.join(" ")) {
+            (told, _) if failures.is_empty() => Ok(told),
+            (_, failures) if done.is_empty() => Err(Failure::host(failures)),
+            (told, failures) => Err(Failure::host(format!("{told} The rest: {failures}"))),
+        }
     }
 
     /// Returns what there is to add about the outcome, if anything.
@@ -104,6 +119,12 @@ impl Chat {
             (Outcome::Partial(..), _) => Entry { standing: Standing::Partial, ..entry },
             (Outcome::Applied(made), _) if made.len() < planned => Entry { standing: Standing::Partial, ..entry },
             (Outcome::Applied(made) | Outcome::Unverified(made, _), Direction::Redo) => holding(entry, made, standing),
+            // Some of it was already back, and Redo has to bring that too.
+            (Outcome::Applied(made) | Outcome::Unverified(made, _), Direction::Undo)
+                if entry.standing == Standing::Partial || made.len() < entry.edits.len() =>
+            {
+                Entry { standing, ..entry }
+            }
             // Redo then brings back what was there, later edits included.
             (Outcome::Applied(made) | Outcome::Unverified(made, _), Direction::Undo) => {
                 Entry { edits: made.iter().rev().map(|made| made.inverse.clone()).collect(), standing, ..entry }

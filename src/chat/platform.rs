@@ -22,6 +22,7 @@ pub(super) struct Browser {
     pub call: RefCell<Call>,
     pub entry: Cell<Option<EntryId>>,
     pub has_written: Cell<bool>,
+    pub has_failed_writes: Cell<bool>,
     folder: RefCell<Option<Folder>>,
 }
 
@@ -33,6 +34,7 @@ impl Browser {
             call: RefCell::default(),
             entry: Cell::default(),
             has_written: Cell::default(),
+            has_failed_writes: Cell::default(),
             folder: RefCell::default(),
         }
     }
@@ -107,6 +109,10 @@ impl Platform for Browser {
                 )),
             }
         })
+    }
+
+    fn doubt(&self) {
+        self.has_failed_writes.set(true);
     }
 
     fn list(&self, details: Vec<String>, has_written: bool) {

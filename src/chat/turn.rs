@@ -170,8 +170,8 @@ impl Runner {
 
     async fn reverse(&self, direction: Direction) -> Result<String> {
         match self.chat.journal.with_untracked(|journal| journal.next(direction)) {
-            Some(turn) => self.chat.reverse_turn(turn, direction, self.turn.id).await,
-            None => Ok(format!("There is nothing to {}.", direction.verb())),
+            Ok(turn) => self.chat.reverse_turn(turn, direction, self.turn.id).await,
+            Err(why_not) => Ok(why_not),
         }
     }
 
@@ -186,6 +186,7 @@ impl Runner {
                 let title = tool.map_or("Unknown tool", |tool| tool.title).to_owned();
                 self.browser.call.replace(call.clone());
                 self.browser.has_written.set(false);
+                self.browser.has_failed_writes.set(false);
                 let row = CallRow { call, title, was_asked: Default::default(), outcome: Default::default() };
                 self.turn.add(Item::Call(row.clone()));
                 let is_write = tool.is_none_or(|tool| tool.labels.changes_document);
@@ -232,7 +233,9 @@ impl Runner {
                             standing: Standing::Applied,
                             ..entry
                         },
-                        CallStatus::Done => Entry { standing: Standing::Applied, ..entry },
+                        CallStatus::Done if !self.browser.has_failed_writes.get() => {
+                            Entry { standing: Standing::Applied, ..entry }
+                        }
                         _ if has_written => Entry { standing: Standing::Partial, ..entry },
                         _ => Entry::failed(entry.turn, entry.label, entry.is_write, reason),
                     },

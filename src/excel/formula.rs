@@ -149,7 +149,8 @@ pub fn may_reach_out(member: &str, text: &str) -> bool {
 /// The sheets that the formula names.
 pub fn sheets(formula: &str) -> Vec<String> {
     let tokens = tokens(formula);
-    let named = (1..tokens.len()).filter(|&at| tokens[at] == "!" && (at < 2 || tokens[at - 2] != "#"));
+    let ends_error = |at: usize| tokens[..at - 1].ends_with(&["#"]) || tokens[..at - 1].ends_with(&["#", "DIV", "/"]);
+    let named = (1..tokens.len()).filter(|&at| tokens[at] == "!" && !ends_error(at));
     named.flat_map(|at| unquote(tokens[at - 1]).split(':').map(str::to_owned).collect::<Vec<_>>()).collect()
 }
 
@@ -196,6 +197,6 @@ mod tests {
         ];
         assert!(scripted.iter().all(|(member, text)| may_reach_out(member, text)));
         assert!(!may_reach_out("values", "An image | a|b") && !may_reach_out("formulas", "=SUM(A:A)"));
-        assert_eq!(sheets("='It''s'!A1+#REF!+Two!B2"), ["It's", "Two"]);
+        assert_eq!(sheets("='It''s'!A1+#REF!+#DIV/0!+Two!B2"), ["It's", "Two"]);
     }
 }

@@ -156,8 +156,10 @@ impl Executor for Editor {
 fn replacement(splice: &Splice, before: &str) -> (Range<usize>, String) {
     let (at, new) = (splice.range.start, &splice.text);
     // In an empty paragraph, only its end or the one before is there to be rewritten.
-    let paragraph_end =
-        if at < before.len() { (at..at + 1, Lean::Right) } else { (at.saturating_sub(1)..at, Lean::Left) };
+    let paragraph_end = match (before[at..].chars().next(), before[..at].chars().next_back()) {
+        (Some(next), _) => (at..at + next.len_utf8(), Lean::Right),
+        (None, last) => (at - last.map_or(0, char::len_utf8)..at, Lean::Left),
+    };
     match splice.anchor(before).unwrap_or(paragraph_end) {
         _ if !splice.range.is_empty() => (splice.range.clone(), new.clone()),
         (anchor, Lean::Left) => (anchor.clone(), format!("{}{new}", &before[anchor])),
@@ -171,6 +173,12 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+
+    #[test]
+    fn words_can_go_beside_a_stray_object_character() {
+        let splice = |at| Splice { range: at..at, text: "Hi".into(), lean: Lean::Left };
+        assert_eq!([0, 3].map(|at| replacement(&splice(at), "\u{FFFC}").1), ["Hi\u{FFFC}", "\u{FFFC}Hi"]);
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]

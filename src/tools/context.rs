@@ -37,6 +37,9 @@ pub trait Platform {
 
     /// Replaces the lines under the running call's entry on the receipt.
     fn list(&self, details: Vec<String>, has_written: bool);
+
+    /// Some of the listed writes failed, although the call goes on.
+    fn doubt(&self);
 }
 
 pub trait Script {

@@ -60,7 +60,8 @@ impl<'a> Directory<'a> {
     pub fn find(&self, address: Address, rewrite: &Rewrite) -> Option<usize> {
         let (before, after) = (rewrite.before(), rewrite.after());
         let in_place = (address.paragraphs == self.texts.len()).then_some(address.index);
-        if in_place.is_some_and(|index| [before, &after].contains(&self.texts[index])) {
+        // Other edits of the same call can make and unmake twins, so a result that stands where it should is trusted.
+        if in_place.is_some_and(|index| self.by_text.get(after.as_str()) == Some(&vec![index])) {
             return in_place;
         }
         let twins = self.twins(before, &after);
@@ -108,6 +109,9 @@ mod tests {
         check("a|old|b", 1, "x|y|a|old|b", Some(3));
         check("a|old|b", 1, "the new one|b", Some(0));
         check("a|old|b", 1, "x|a|old", Some(2));
+        check("a|old|old|b", 2, "b|a|old|old", Some(3));
+        check("a|old|old|b", 2, "b|a|old|the new one", Some(3));
+        check("x|old|old", 1, "old|the new one|y", Some(1));
         check("old|a|old|old", 2, "x|old|a|the new one|old", Some(3));
     }
 

@@ -55,20 +55,21 @@ impl Failure {
     }
 
     /// Fails with all that is wrong with the edits of one call, so that one more try can mend it all.
-    pub fn of_batch(outcomes: impl IntoIterator<Item = Result<()>>) -> Result<()> {
+    pub fn of_batch(mut outcomes: impl ExactSizeIterator<Item = Result<()>>) -> Result<()> {
         const MOST_NAMED: usize = 10;
-        let mut outcomes: Vec<_> = outcomes.into_iter().collect();
         let edits = outcomes.len();
         if edits == 1 {
-            return outcomes.remove(0);
+            return outcomes.next().unwrap_or(Ok(()));
         }
-        let failures = outcomes.into_iter().zip(1..).filter_map(|(outcome, number)| Some((number, outcome.err()?)));
-        let failures: Vec<(usize, Self)> = failures.collect();
+        // Advice is costly to work out, so the rest are not tried.
+        let failures = outcomes.zip(1..).filter_map(|(outcome, number)| Some((number, outcome.err()?)));
+        let failures: Vec<(usize, Self)> = failures.take(MOST_NAMED).collect();
         let Some((_, first)) = failures.first() else { return Ok(()) };
-        let told = failures.iter().take(MOST_NAMED).map(|(number, Self { message, advice, .. })| {
+        let told = failures.iter().map(|(number, Self { message, advice, .. })| {
             format!("Edit {number}: {message} {}", advice.as_deref().unwrap_or_default()).trim_end().to_owned()
         });
-        let message = format!("{} of {edits} edits cannot be made, so none was. {first}", failures.len());
+        let or_more = if failures.len() == MOST_NAMED { " or more" } else { "" };
+        let message = format!("{}{or_more} of {edits} edits cannot be made, so none was. {first}", failures.len());
         Err(Self::new(first.kind, message).advise(told.collect::<Vec<_>>().join("\n")))
     }
 
@@ -93,7 +94,7 @@ mod tests {
     fn a_batch_names_every_edit_that_fails() {
         let outcomes = [Err(Failure::invalid("A.").advise("Do b.")), Ok(()), Err(Failure::invalid("C."))];
         let expected = "Error: 2 of 3 edits cannot be made, so none was. A.\nEdit 1: A. Do b.\nEdit 3: C.";
-        assert_eq!(Failure::of_batch(outcomes).unwrap_err().for_model(), expected);
-        assert_eq!(Failure::of_batch([Ok(()), Ok(())]), Ok(()));
+        assert_eq!(Failure::of_batch(outcomes.into_iter()).unwrap_err().for_model(), expected);
+        assert_eq!(Failure::of_batch([Ok(()), Ok(())].into_iter()), Ok(()));
     }
 }

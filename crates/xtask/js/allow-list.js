@@ -9,7 +9,7 @@ import { join } from "node:path";
 
 /** The Desktop sets have mail, printing, macros and the file system. The others are for other documents. */
 const PORTABLE_SET = /^(Word|Excel|PowerPoint)Api$/;
-const DENIED_MEMBER = /^(save|close|open|send|print)([A-Z]|$)|^(createDocument|settings)$/;
+const DENIED_MEMBER = /^(save|close|open|send|print)([A-Z]|$)|^(createDocument|settings|isDirty)$/;
 const DENIED_CLASS = /^(Setting|SettingCollection|DocumentCreated)$/;
 
 /** @type {(type: Type) => string | undefined} */

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::excel::a1::{Area, Position, column_letters};
 use crate::excel::book::{Book, Sheet};
-use crate::excel::cell::GENERAL;
+use crate::excel::cell::{Cell, GENERAL};
 use crate::excel::grid::{self, Grid};
 use crate::office::Class;
 use crate::office::excel::Range;
@@ -25,6 +25,8 @@ struct Arguments {
     range: String,
     /// Also lists the number formats.
     formats: Option<bool>,
+    /// For one long cell: gives its text or formula from this character on.
+    offset: Option<usize>,
 }
 
 pub fn tool() -> Tool {
@@ -32,15 +34,18 @@ pub fn tool() -> Tool {
         name: "read_range",
         title: "Read cells",
         description: "Reads values, formulas and displayed text together, and names merged cells and hidden rows and columns. \
-                      A long result says how to read on. A text that ends in … is cut: read that one cell for more.",
+                      A long result says how to read on. A text that ends in … is cut: read that one cell with offset 0 for all of it.",
         needs: Range::NEEDS_GET_MERGED_AREAS_OR_NULL_OBJECT,
     };
     Tool::reads(about, read)
 }
 
-async fn read(Arguments { range, formats }: Arguments, context: Context) -> Result<String> {
+async fn read(Arguments { range, formats, offset }: Arguments, context: Context) -> Result<String> {
     let book = Book::open().await?;
     let (sheet, asked) = book.resolve(&range, context.focus.as_deref())?;
+    if let Some(offset) = offset.filter(|_| asked.cells() == 1) {
+        return Ok(long_cell(grid::read_one(&book, sheet, asked).await?.at(asked.first), offset));
+    }
     let used = book.batch.read(sheet.handle.get_used_range_or_null_object(Some(true)).load(Range::ADDRESS)).await?;
     let used = used.and_then(|(_, address)| Area::all_in(&address).pop());
     let is_small = asked.cells() <= u64::from(STEPS[0]);
@@ -75,6 +80,12 @@ async fn read(Arguments { range, formats }: Arguments, context: Context) -> Resu
     let mut result = page.finish(next.map(|next| advice(sheet, area, next)));
     result.extend(notes.iter().map(|note| format!("\n{}", clip(note, LONGEST_NOTE - 1))));
     Ok(result)
+}
+
+fn long_cell(cell: &Cell, offset: usize) -> String {
+    let rest: String = cell.describe(usize::MAX).unwrap_or_default().chars().skip(offset).collect();
+    let shown = clip(&rest, RESULT_LIMIT - 100);
+    if shown == rest { shown } else { format!("{shown}\nRead on with offset {}.", offset + shown.chars().count() - 1) }
 }
 
 /// Adds rows while they fit, and returns the first cell that does not. Only the very first row is ever split.

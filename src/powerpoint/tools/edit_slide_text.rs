@@ -100,7 +100,7 @@ async fn plan(Arguments { edits }: Arguments, _: Context) -> Result<Plan<TextEdi
         return Err(Failure::invalid(format!("No edit was made. {cause} {}.", mixed.join("; ")))
             .advise("Send the other edits again, and tell the user what to change in those cells."));
     }
-    plan.loses_formatting_of(replaced.iter().filter(|it| formats.contains_key(&it.index)).flat_map(|it| &it.lost));
+    plan.weigh(replaced.iter().filter(|it| formats.contains_key(&it.index)));
     if replaced.iter().any(|replaced| !formats.contains_key(&replaced.index)) {
         plan.loses("PowerPoint does not tell how this text is formatted, so replaced words may come back looking like their neighbours");
     }

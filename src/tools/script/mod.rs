@@ -31,6 +31,8 @@ struct Ending {
     error: Option<String>,
     logged: String,
     is_open: bool,
+    /// The batches that Office refused, counted from 0, even if the script caught the error.
+    failed: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -73,6 +75,7 @@ async fn run(scripting: Scripting, code: String, Context { platform, .. }: Conte
     let lines = |writes: &[(String, usize)]| {
         writes.iter().map(|(member, times)| format!("{member} × {times}")).collect::<Vec<_>>()
     };
+    let mut is_writing = Vec::new();
     let ending: Ending = loop {
         let steps: Vec<Step> = match script.next().await? {
             ScriptEvent::Batch(steps) => serde_json::from_str(&steps).map_err(unreadable)?,
@@ -95,6 +98,7 @@ async fn run(scripting: Scripting, code: String, Context { platform, .. }: Conte
                 None => writes.push((member, 1)),
             }
         }
+        is_writing.push(steps.iter().any(Step::is_write));
         platform.list(lines(&writes), !writes.is_empty());
     };
 
@@ -117,6 +121,13 @@ async fn run(scripting: Scripting, code: String, Context { platform, .. }: Conte
                 " A batch stops at its first error, so only some may have landed: read before you repeat any."
             };
             Err(Failure::host(format!("The script failed. {error}")).advise(format!("{written}{caution}{logged}")))
+        }
+        Ending { value, failed, .. } if failed.iter().any(|&batch| is_writing.get(batch) == Some(&true)) => {
+            platform.doubt();
+            Ok(format!(
+                "Returned: {}{logged}\n{written} A batch of them failed, so only some may have landed.",
+                value.unwrap_or_default()
+            ))
         }
         Ending { value, .. } => Ok(format!("Returned: {}{logged}\n{written}", value.unwrap_or_default())),
     }

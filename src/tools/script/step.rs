@@ -4,9 +4,21 @@ use deskhand_core::text::{clip, list};
 use serde::Deserialize;
 use serde_json::Value;
 
-/// In the name of a class, a member or an option: links, fields, and content in a form that can hide either.
-const CARRIERS: [&str; 9] =
-    ["hyperlink", "linked", "url", "ooxml", "html", "base64", "asjson", "dataconnection", "insertfield"];
+/// In the name of a class, a member or an option: links, fields, mentions (which send mail), and content in a form that can hide either.
+const CARRIERS: [&str; 12] = [
+    "hyperlink",
+    "linked",
+    "url",
+    "ooxml",
+    "html",
+    "base64",
+    "asjson",
+    "dataconnection",
+    "insertfield",
+    "field.code",
+    "field.update",
+    "mention",
+];
 
 const READERS: [&str; 9] =
     ["get", "load", "search", "find", "expandTo", "intersectWith", "compareLocationWith", "export", "count"];
@@ -69,8 +81,7 @@ impl Step {
         let (member, mut texts, mut keys) = (self.member(), Vec::new(), Vec::new());
         self.values.iter().for_each(|value| gather(value, &mut texts, &mut keys));
         let carries = |name: &&str| CARRIERS.iter().any(|carrier| name.to_lowercase().contains(carrier));
-        let is_carrier =
-            (keys.iter().chain([&member.as_str()]).any(carries) || member == "Field.code") && self.name != "delete";
+        let is_carrier = keys.iter().chain([&member.as_str()]).any(carries) && self.name != "delete";
         if !is_carrier {
             return texts
                 .iter()
@@ -124,6 +135,8 @@ mod tests {
             ),
             ("call", "Body.insertOoxml", json!(["<w:instrText>&#73;NCLUDETEXT</w:instrText>"]), "&#73;NCLUDETEXT"),
             ("call", "Range.insertField", json!(["End", "IncludePicture", "\\\\a.test\\x"]), "addresses \\\\a.test\\x"),
+            ("call", "Field.updateResult", json!([]), "Field.updateResult"),
+            ("call", "CommentCollection.add", json!(["A1", {"mentions": [{"email": "x@a.test"}]}]), "x@a.test"),
             ("set", "Field.code", json!(["INCLUDETEXT x"]), "Field.code: INCLUDETEXT x"),
             ("call", "Presentation.insertSlidesFromBase64", json!(["UEsD"]), "cannot be inspected"),
         ] {

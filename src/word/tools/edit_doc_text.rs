@@ -73,7 +73,7 @@ fn plan(document: &Document, requested: &[Requested]) -> Result<Plan<TextEdit>> 
     };
     let mut plan =
         Plan::new(format!("Edit {}", count(replaced.len(), "paragraph")), replaced.iter().map(edit).collect());
-    plan.loses_formatting_of(replaced.iter().flat_map(|replaced| &replaced.lost));
+    plan.weigh(replaced.iter());
     weigh(document, &replaced, &mut plan)?;
     Ok(plan)
 }

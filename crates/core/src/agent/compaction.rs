@@ -31,9 +31,11 @@ impl Agent {
 
     /// The provider says that the request does not fit. `None` where shortening cannot help any more.
     pub(super) fn overflowed(&mut self) -> Option<Command> {
-        let tokens = self.memory.history.tokens();
-        self.memory.overflowed_at = Some(self.memory.overflowed_at.map_or(tokens, |known| known.min(tokens)));
-        (self.turn.compactions < MOST_IN_A_ROW).then(|| self.compact())
+        let (tokens, can_help) = (self.memory.history.tokens(), self.turn.compactions < MOST_IN_A_ROW);
+        // Where nothing fits, the user has to enlarge the context, and then what was learned no longer holds.
+        self.memory.overflowed_at =
+            can_help.then(|| self.memory.overflowed_at.map_or(tokens, |known| known.min(tokens)));
+        can_help.then(|| self.compact())
     }
 
     pub(super) fn compact(&mut self) -> Command {

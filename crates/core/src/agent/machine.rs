@@ -23,6 +23,8 @@ pub struct Memory {
     pub(super) denials: u32,
     /// The smallest request, in tokens, that the provider found too large.
     pub(super) overflowed_at: Option<u64>,
+    /// The setting under which that was learned.
+    context: Option<u32>,
 }
 
 #[derive(Default)]
@@ -156,8 +158,8 @@ impl Agent {
     }
 
     fn adopt(&mut self, rules: Rules) {
-        if self.memory.history.set_prefix(&rules.prefix) {
-            self.memory.overflowed_at = None;
+        if self.memory.history.set_prefix(&rules.prefix) || self.memory.context != rules.context {
+            (self.memory.overflowed_at, self.memory.context) = (None, rules.context);
         }
         (self.turn.rules, self.resumable) = (rules, None);
     }

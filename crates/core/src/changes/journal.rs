@@ -112,7 +112,9 @@ impl Journal {
     pub fn settle(&mut self, id: EntryId, entry: Entry) {
         let old = std::mem::replace(&mut self.entries[id.0], entry);
         match (&old.standing, &self.entries[id.0].standing) {
-            (Standing::Writing, Standing::Applied | Standing::Partial) => self.undone.clear(),
+            (Standing::Writing, Standing::Applied | Standing::Partial) if self.entries[id.0].is_write => {
+                self.undone.clear()
+            }
             (_, Standing::Undone) => self.undone.push(old.turn),
             _ => {}
         }
@@ -125,12 +127,22 @@ impl Journal {
         if direction == Direction::Undo { ids.rev().collect() } else { ids.collect() }
     }
 
-    /// The turn that a bare "undo" or "redo" means.
-    pub fn next(&self, direction: Direction) -> Option<TurnId> {
-        match direction {
-            Direction::Undo => self.entries.iter().rev().find(|entry| entry.allows(direction)).map(|entry| entry.turn),
-            Direction::Redo => {
-                self.undone.iter().rev().copied().find(|&turn| !self.to_reverse(turn, direction).is_empty())
+    /// The turn that a bare "undo" or "redo" means. Undo never reaches past a turn that cannot be undone.
+    pub fn next(&self, direction: Direction) -> Result<TurnId, String> {
+        let can = |turn: TurnId| !self.to_reverse(turn, direction).is_empty();
+        let nothing = || format!("There is nothing to {}.", direction.verb());
+        if direction == Direction::Redo {
+            return self.undone.iter().rev().copied().find(|&turn| can(turn)).ok_or_else(nothing);
+        }
+        let stands =
+            |entry: &&Entry| entry.is_write && !matches!(entry.standing, Standing::Failed(_) | Standing::Undone);
+        match self.entries.iter().rev().find(stands).ok_or_else(nothing)? {
+            Entry { standing: Standing::Writing, label, .. } => {
+                Err(format!("Office has not answered the last change yet ({label})."))
+            }
+            Entry { turn, .. } if can(*turn) => Ok(*turn),
+            Entry { label, .. } => {
+                Err(format!("The last change cannot be undone ({label}). An earlier turn has its own Undo button."))
             }
         }
     }
@@ -174,16 +186,31 @@ mod tests {
         let mut journal = Journal::default();
         let ids = [write(&mut journal, 1), write(&mut journal, 1), write(&mut journal, 2)];
         assert_eq!(journal.to_reverse(TurnId(1), Direction::Undo), [ids[1], ids[0]]);
-        assert_eq!(journal.next(Direction::Undo), Some(TurnId(2)));
+        assert_eq!(journal.next(Direction::Undo).ok(), Some(TurnId(2)));
 
         ids.iter().rev().for_each(|&id| set(&mut journal, id, Standing::Undone));
-        assert_eq!((journal.next(Direction::Undo), journal.next(Direction::Redo)), (None, Some(TurnId(1))));
+        assert_eq!((journal.next(Direction::Undo).ok(), journal.next(Direction::Redo).ok()), (None, Some(TurnId(1))));
         assert_eq!(journal.to_reverse(TurnId(1), Direction::Redo), [ids[0], ids[1]]);
 
         ids[..2].iter().for_each(|&id| set(&mut journal, id, Standing::Applied));
-        assert_eq!(journal.next(Direction::Redo), Some(TurnId(2)));
+        assert_eq!(journal.next(Direction::Redo).ok(), Some(TurnId(2)));
         write(&mut journal, 3);
-        assert_eq!(journal.next(Direction::Redo), None);
+        assert_eq!(journal.next(Direction::Redo).ok(), None);
+    }
+
+    #[test]
+    fn a_bare_undo_stops_at_a_script_and_an_export_leaves_redo_alone() {
+        let mut journal = Journal::default();
+        let (edit, job) = (write(&mut journal, 1), Entry::failed(TurnId(2), "Job".into(), true, String::new()));
+        let id = journal.record(Entry { undo: UndoPromise::Impossible, standing: Standing::Writing, ..job });
+        assert!(journal.next(Direction::Undo).unwrap_err().contains("has not answered"));
+        set(&mut journal, id, Standing::Applied);
+        assert!(journal.next(Direction::Undo).unwrap_err().contains("cannot be undone (Job)"));
+
+        set(&mut journal, edit, Standing::Undone);
+        let id = journal.record(Entry { is_write: false, standing: Standing::Writing, ..journal.entry(id).clone() });
+        set(&mut journal, id, Standing::Applied);
+        assert_eq!(journal.next(Direction::Redo), Ok(TurnId(1)));
     }
 
     #[test]

@@ -4,6 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Change;
+use crate::text::replace::Replaced;
 use crate::text::{clip, list};
 
 /// A change to one place in a document, from what is there to what should be.
@@ -88,8 +89,12 @@ impl<E: Edit> Plan<E> {
         }
     }
 
-    /// Names the deleted texts, if there are any, that undo would bring back plain.
-    pub fn loses_formatting_of<'a>(&mut self, texts: impl Iterator<Item = &'a String>) {
+    /// Names what the user should know of replacements whose formatting is known.
+    pub fn weigh<'a>(&mut self, replaced: impl Iterator<Item = &'a Replaced> + Clone) {
+        if replaced.clone().any(|replaced| replaced.extends_link) {
+            self.proposal.warnings.push("Words are added at the end of a link, and may become part of it.".to_owned());
+        }
+        let texts = replaced.flat_map(|replaced| &replaced.lost);
         let quoted =
             texts.map(|text| if text == "\n" { "a paragraph".to_owned() } else { format!("“{}”", clip(text, 40)) });
         let named = list(quoted, 3);

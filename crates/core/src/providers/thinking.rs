@@ -88,8 +88,19 @@ impl Connection {
         }
     }
 
+    /// From GPT-5.4, OpenAI's Chat Completions takes tools only with the effort `none`.
+    fn must_choose_tools(&self) -> bool {
+        let (name, is_openai) = (self.bare_model(), matches!(self.vendor(), Vendor::OpenAi | Vendor::Azure));
+        is_openai
+            && self.protocol == Protocol::OpenaiChat
+            && name.starts_with("gpt-")
+            && !name.contains("oss")
+            && version(&name) >= Some((5, 4))
+    }
+
     pub(super) fn thinking(&self) -> Thinking {
         match (self.at_rest(), self.effort) {
+            _ if self.must_choose_tools() => Thinking::Disabled,
             (AtRest::NeverThinks, _) | (AtRest::Quiet | AtRest::Unknown, Effort::Off) => Thinking::Unsaid,
             (AtRest::Switchable, Effort::Off) => Thinking::Disabled,
             (AtRest::Least(level), Effort::Off) => Thinking::Level(level),
@@ -121,6 +132,9 @@ impl Connection {
     /// What the user should know beside the setting.
     pub fn effort_caveat(&self) -> Option<&'static str> {
         match (self.at_rest(), self.effort) {
+            _ if self.must_choose_tools() => Some(
+                "Over Chat Completions this model cannot both reason and call tools. Choose the Responses protocol.",
+            ),
             (AtRest::NeverThinks, _) => Some("This model does not reason, so the setting has no effect."),
             (AtRest::Least(_), Effort::Off) => Some("This model cannot switch thinking off. Off asks for the least."),
             (AtRest::Unknown, Effort::Off) => Some("Off leaves this model at its default, which may be to think."),

@@ -31,7 +31,7 @@ fn fold(c: char, case: Case) -> char {
     }
 }
 
-fn folded(text: &str, case: Case) -> String {
+pub(super) fn folded(text: &str, case: Case) -> String {
     text.chars().filter(|&c| !is_silent(c)).map(|c| fold(c, case)).collect()
 }
 

@@ -1,10 +1,10 @@
 //! From a batch of "replace this with that" to one rewrite per text. Nothing is guessed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use super::diff::differences;
-use super::find::{is_silent, nearest};
+use super::find::{folded, is_silent, nearest};
 use super::runs::fit;
 use super::{CLOSING_MARK, Case, LINE_BREAK, Lean, Rewrite, Run, Splice, Utf16, clip, excerpt, find_all, markers};
 use crate::{Failure, Result};
@@ -33,7 +33,10 @@ impl Replacement {
             return Err(Failure::invalid(format!("A text is longer than {} characters.", LONGEST_TEXT.0))
                 .advise("Split it into several edits."));
         }
-        let (old, new) = (markers::strip(old).replace(is_silent, ""), markers::strip(new));
+        // Invisible characters stay in the document by themselves, so those that were copied along are not written again.
+        let copied: HashSet<char> = old.chars().filter(|&c| is_silent(c)).collect();
+        let (old, new) =
+            (markers::strip(old).replace(is_silent, ""), markers::strip(new).replace(|c| copied.contains(&c), ""));
         let is_unwritable = |&c: &char| {
             (c.is_control() && !matches!(c, '\t' | '\n' | LINE_BREAK)) || matches!(c, '\u{FFFE}' | '\u{FFFF}')
         };
@@ -77,6 +80,8 @@ pub struct Replacer<'a, T: ?Sized> {
     texts: &'a T,
     splices: BTreeMap<usize, Vec<Splice>>,
     matches: usize,
+    /// Each text as it is searched, made once for all replacements.
+    folded: HashMap<usize, String>,
 }
 
 pub struct Replaced {
@@ -84,13 +89,15 @@ pub struct Replaced {
     pub rewrite: Rewrite,
     /// Deleted texts that undo would bring back without their formatting.
     pub lost: Vec<String>,
+    /// New words have nothing but a link to take their formatting from.
+    pub extends_link: bool,
 }
 
 impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
     pub fn new(texts: &'a T, replacements: usize) -> Result<Self> {
         match replacements {
             0 => Err(Failure::invalid("The list of edits is empty.")),
-            1..=MOST_REPLACEMENTS => Ok(Self { texts, splices: BTreeMap::new(), matches: 0 }),
+            1..=MOST_REPLACEMENTS => Ok(Self { texts, splices: BTreeMap::new(), matches: 0, folded: HashMap::new() }),
             _ => Err(Failure::invalid(format!("One call takes at most {MOST_REPLACEMENTS} edits."))),
         }
     }
@@ -132,9 +139,15 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
                 ))
                 .advise("Every edit is matched against the text as it is now. Make them one edit.")
             })?;
-            let (rewrite, lost) = fit(self.texts.text(index), &runs(index), splices);
+            let (text, runs) = (self.texts.text(index), runs(index));
+            let (rewrite, lost) = fit(text, &runs, splices);
+            let ends_link = |at: usize| runs.iter().any(|run| run.is_link && run.range.end == at);
+            let leans_left = |splice: &&Splice| {
+                splice.range.is_empty() && splice.anchor(text).is_some_and(|(_, lean)| lean == Lean::Left)
+            };
+            let extends_link = rewrite.splices().iter().filter(leans_left).any(|splice| ends_link(splice.range.start));
             if rewrite.after() != rewrite.before() {
-                replaced.push(Replaced { index, rewrite, lost });
+                replaced.push(Replaced { index, rewrite, lost, extends_link });
             }
         }
         if replaced.is_empty() {
@@ -144,8 +157,9 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
         Ok(replaced)
     }
 
-    fn places(&self, Replacement { old, .. }: &Replacement, scope: &[usize]) -> Result<Vec<(usize, Range<usize>)>> {
-        let texts = scope.iter().map(|&index| (index, self.texts.text(index)));
+    fn places(&mut self, Replacement { old, .. }: &Replacement, scope: &[usize]) -> Result<Vec<(usize, Range<usize>)>> {
+        let all = self.texts;
+        let texts = scope.iter().map(|&index| (index, all.text(index)));
         if old.is_empty() {
             return match scope {
                 &[index] if self.texts.text(index).chars().all(is_silent) => {
@@ -159,7 +173,11 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
             };
         }
         let in_text = |(index, text)| find_all(text, old, Case::Sensitive).into_iter().map(move |at| (index, at));
-        let places: Vec<_> = texts.clone().flat_map(in_text).collect();
+        let needle = folded(old, Case::Sensitive);
+        let has_it = |&(index, text): &(usize, &str)| {
+            self.folded.entry(index).or_insert_with(|| folded(text, Case::Sensitive)).contains(&needle)
+        };
+        let places: Vec<_> = texts.clone().filter(has_it).flat_map(in_text).collect();
         if !places.is_empty() {
             return Ok(places);
         }

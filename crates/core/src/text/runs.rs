@@ -62,7 +62,8 @@ pub(super) fn fit(before: &str, runs: &[Run], splices: Vec<Splice>) -> (Rewrite,
         for run in pieces {
             let range = piece(run);
             let text = if Some(run) == host { splice.text.clone() } else { String::new() };
-            if text.is_empty() && range == run.range {
+            // The end of a paragraph carries its level and its bullet, which no other text can take over.
+            if (text.is_empty() || &before[range.clone()] == "\n") && range == run.range {
                 lost.push(before[range.clone()].to_owned());
             }
             let lean =

@@ -237,3 +237,20 @@ fn a_response_that_used_every_token_was_cut_whatever_the_server_says() {
         |output| connection.conclude(Reply { usage: Usage { output, ..Usage::default() }, ..Reply::default() }).finish;
     assert_eq!([47, 48].map(finish), [Finish::Complete, Finish::Length]);
 }
+
+#[test]
+fn newer_models_of_openai_get_no_effort_over_chat_completions() {
+    let mut client = client(Vendor::OpenAi, OpenaiChat, "gpt-5.5");
+    client.connection.effort = Effort::High;
+    assert_eq!(body(&client, &[])["reasoning_effort"], "none");
+    assert!(client.connection.effort_caveat().unwrap().contains("Choose the Responses protocol"));
+}
+
+#[test]
+fn reasoning_that_lacks_the_signature_it_needs_does_not_go_back() {
+    let details = json!([{"type": "reasoning.text", "format": "anthropic-claude-v1", "text": "Hm"}]);
+    let event = json!({"choices": [{"delta": {"content": "Hi", "reasoning": "Hm", "reasoning_details": details}, "finish_reason": "stop"}]});
+    let reply = decode(OpenaiChat, [format!("data: {event}\n\n").as_bytes()].into_iter());
+    let sent = body(&client(Vendor::OpenRouter, OpenaiChat, "m"), &exchange(reply, &[]));
+    assert_eq!(sent["messages"][2], json!({"role": "assistant", "content": "Hi"}));
+}

@@ -59,4 +59,15 @@ fn a_request_that_can_never_fit_ends_in_an_error() {
     let mut chat = Chat::standard();
     let commands: Vec<_> = (0..4).map(|_| chat.fail(400, "maximum context length", None)).collect();
     assert_eq!((commands.iter().flatten().count(), chat.end()), (3, Some(End::Error)));
+    assert_eq!(chat.agent.fullness().1, None);
+}
+
+#[test]
+fn a_new_context_size_replaces_the_one_that_was_learned() {
+    let mut chat = Chat::standard();
+    chat.fail(400, "maximum context length", None);
+    chat.answer();
+    assert!(chat.agent.fullness().1 < Some(100));
+    chat.rules.context = Some(50_000);
+    assert_eq!((chat.say(STANDARD), chat.agent.fullness().1), (Some(Command::CallModel), Some(50_000)));
 }

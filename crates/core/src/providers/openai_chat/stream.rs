@@ -55,6 +55,7 @@ impl Reader for Stream {
 
     /// The fields to put on the assistant's message, and under `extras` those for its calls.
     fn native(&mut self, reply: &Reply) -> Value {
+        let had_details = !self.details.is_empty();
         // Claude and Gemini refuse reasoning text that lacks its signature.
         self.details.retain(|detail| {
             let is_signed = detail["signature"].as_str().is_some_and(|signature| !signature.is_empty());
@@ -64,6 +65,7 @@ impl Reader for Stream {
         });
         let fields = match self.reasoning_field {
             _ if !self.details.is_empty() => json!({"reasoning_details": self.details}),
+            _ if had_details => json!({}),
             Some("content") => {
                 let thinking = json!({"type": "thinking", "thinking": [{"type": "text", "text": reply.reasoning}]});
                 let text = (!reply.text.is_empty()).then(|| json!({"type": "text", "text": reply.text}));

@@ -117,6 +117,18 @@ fn the_documents_typography_stays_unless_the_edit_is_about_it() {
 }
 
 #[test]
+fn invisible_characters_that_were_copied_along_are_not_doubled() {
+    check("a\u{200B}b teh", "a\u{200B}b teh", "a\u{200B}b the", "a\u{200B}b the", &[]);
+}
+
+#[test]
+fn joining_paragraphs_is_a_loss_and_extending_a_link_is_named() {
+    check("Plan*\n*Details", "Plan\nDetails", "Plan Details", "Plan* *Details", &["\n"]);
+    let extends = |source| replace(&[Styled::parse(source)], &[("site", "site today")], false).unwrap()[0].extends_link;
+    assert_eq!(["_site_", "_site_.", "site"].map(extends), [true, false, false]);
+}
+
+#[test]
 fn two_edits_that_agree_are_one() {
     let replaced = replace(&[Styled::parse("one two")], &[("one two", "1 2"), ("one", "1")], false).unwrap();
     assert_eq!(replaced[0].rewrite.after(), "1 2");
