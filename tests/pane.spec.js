@@ -113,7 +113,8 @@ test("a message can be sent before office.js has loaded", async ({ open }) => {
   await desk.pane.message.press("Enter");
   desk.provider.script(text("Here."));
   await held[0].continue();
-  await expect(desk.page.locator(".reply")).toHaveText("Here.");
+  await expect(desk.page.locator(".reply").last()).toHaveText("Here.");
+  expect(desk.provider.lastMessage).toMatch(/Early$/);
 });
 
 test("a change is approved and undone by keyboard, in a dark pane that is no wider than 320 px", async ({ open }) => {
