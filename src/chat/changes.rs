@@ -65,8 +65,9 @@ impl Chat {
         }
         let (mut done, mut failures) = (Vec::new(), Vec::new());
         for id in self.journal.with_untracked(|journal| journal.to_reverse(turn, direction)) {
-            let Entry { label, .. } = self.entry(id);
-            let places = self.entry(id).whereabouts();
+            let (label, places) = self
+                .journal
+                .with_untracked(|journal| (journal.entry(id).label.clone(), journal.entry(id).whereabouts()));
             match self.reverse_entry(id, direction, asker).await {
                 Ok(loss) => {
                     self.agent

@@ -8,7 +8,7 @@ use super::dates::Calendar;
 use crate::office::excel::{
     Chart, FunctionResult, PivotTable, Range, SheetVisibility, Table, Workbook, Worksheet, WorksheetProtection,
 };
-use crate::office::{Batch, Class, Collection};
+use crate::office::{Batch, Class, Collection, Load};
 
 pub struct Book {
     pub batch: Batch,
@@ -42,6 +42,14 @@ impl Sheet {
         };
         format!("Sheet “{}”{hidden}", self.name)
     }
+}
+
+fn load_used(sheet: &Worksheet) -> Load<Option<(Range, String)>> {
+    sheet.get_used_range_or_null_object(Some(true)).load(Range::ADDRESS)
+}
+
+fn used_area(loaded: Option<(Range, String)>) -> Option<Area> {
+    Area::all_in(&loaded?.1).pop()
 }
 
 /// What is on a sheet.
@@ -88,6 +96,11 @@ impl Book {
         }
     }
 
+    /// The part of a sheet that has values.
+    pub async fn used(&self, sheet: &Sheet) -> Result<Option<Area>> {
+        Ok(used_area(self.batch.read(load_used(&sheet.handle)).await?))
+    }
+
     /// No released API tells the date system, so Excel is asked for a known date.
     pub async fn calendar(&self) -> Result<Calendar> {
         let serial = self.batch.read(self.root.functions().date(2000.0, 1.0, 1.0).load(FunctionResult::VALUE)).await?;
@@ -98,7 +111,7 @@ impl Book {
     pub async fn overviews(&self) -> Result<Vec<Overview>> {
         let loads = self.sheets.iter().map(|Sheet { handle, .. }| {
             (
-                handle.get_used_range_or_null_object(Some(true)).load(Range::ADDRESS),
+                load_used(handle),
                 handle.protection().load(WorksheetProtection::PROTECTED),
                 handle.tables().items(Table::NAME),
                 handle.charts().items(Chart::NAME),
@@ -111,7 +124,7 @@ impl Book {
 
         let mut overviews = Vec::new();
         for (sheet, (used, is_protected, tables, charts, pivots)) in self.sheets.iter().zip(found) {
-            let used = used.and_then(|(_, address)| Area::all_in(&address).pop());
+            let used = used_area(used);
             let mut facts = vec![used.map_or("no values".to_owned(), |area| format!("values in {area}"))];
             facts.extend(is_protected.then(|| "protected".to_owned()));
             let table = |((_, name), address): ((_, String), String)| {

@@ -6,7 +6,6 @@ use super::a1::Area;
 use super::book::{Book, Sheet};
 use super::cell::{Cell, Content};
 use super::grid;
-use crate::office::excel::Range;
 use crate::tools::{Context, Rendered};
 
 const MOST_CELLS: u64 = 2_000_000;
@@ -21,8 +20,7 @@ async fn resolve<'a>(
     most: u64,
 ) -> Result<(&'a Sheet, Area, String)> {
     let (sheet, asked) = book.resolve(reference.as_deref().unwrap_or("A:XFD"), context.focus.as_deref())?;
-    let used = book.batch.read(sheet.handle.get_used_range_or_null_object(Some(true)).load(Range::ADDRESS)).await?;
-    let area = used.and_then(|(_, address)| Area::all_in(&address).pop()?.overlap(asked));
+    let area = book.used(sheet).await?.and_then(|used| used.overlap(asked));
     let area = area.ok_or_else(|| Failure::invalid(format!("That part of “{}” is empty.", sheet.name)))?;
     if area.cells() > most {
         return Err(Failure::invalid(format!(

@@ -2,7 +2,7 @@
 
 use deskhand_core::Result;
 use deskhand_core::agent::envelope::{DOC_STATE_LIMIT, SELECTION_LIMIT, Snapshot};
-use deskhand_core::text::{Page, Utf16, clip, count, list, sample};
+use deskhand_core::text::{Page, clip, count, list, sample};
 
 use super::a1::Area;
 use super::book::{Book, Overview, Sheet};
@@ -63,7 +63,7 @@ async fn state(book: &Book, overviews: &[Overview], active: Option<usize>) -> Re
 
     let lines: Vec<String> = overviews.iter().map(|overview| clip(&overview.line, 500)).collect();
     let listed = sample(&lines, page.room());
-    let mut room = page.room() - listed.iter().map(|&index| Utf16::len(&lines[index]).0 + 1).sum::<usize>();
+    let mut room = page.room() - listed.iter().map(|&index| Page::cost(&lines[index])).sum::<usize>();
 
     let order = active.iter().chain(listed.iter().filter(|&&index| Some(index) != active));
     let previewed: Vec<(usize, Area)> =
@@ -74,7 +74,7 @@ async fn state(book: &Book, overviews: &[Overview], active: Option<usize>) -> Re
         // The active sheet gets at least half of the room, and what a sheet leaves goes to the next.
         let share = room / (previewed.len() - nth).min(if Some(index) == active { 2 } else { usize::MAX });
         previews[index] = preview(&grid, used, share);
-        room -= previews[index].iter().map(|line| Utf16::len(line).0 + 1).sum::<usize>();
+        room -= previews[index].iter().map(|line| Page::cost(line)).sum::<usize>();
     }
     for &index in &listed {
         page.fill([&lines[index]].into_iter().chain(&previews[index]));
@@ -89,7 +89,7 @@ fn preview(grid: &grid::Grid, whole: Area, room: usize) -> Vec<String> {
     const MORE: &str = "  … read_range has the rest";
     let all: Vec<String> = grid.lines(LONGEST_CELL).map(|line| format!("  {line}")).collect();
     let Some(mut room) = room.checked_sub(MORE.len() + 1) else { return Vec::new() };
-    let fits = |line: &&String| room.checked_sub(Utf16::len(line).0 + 1).map(|left| room = left).is_some();
+    let fits = |line: &&String| room.checked_sub(Page::cost(line)).map(|left| room = left).is_some();
     let mut lines: Vec<String> = all.iter().take_while(fits).cloned().collect();
     if lines.len() < all.len() || grid.area != whole {
         lines.push(MORE.to_owned());

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use deskhand_core::agent::envelope::DOC_STATE_LIMIT;
-use deskhand_core::text::{Page, Utf16, clip, count, is_mark, sample};
+use deskhand_core::text::{Page, clip, count, is_mark, sample};
 
 use super::document::{Document, Part};
 use super::render::{self, View};
@@ -34,7 +34,7 @@ pub fn describe(document: &Document) -> String {
 }
 
 fn length(lines: &[String]) -> usize {
-    lines.iter().map(|line| Utf16::len(line).0 + 1).sum()
+    lines.iter().map(|line| Page::cost(line)).sum()
 }
 
 fn facts(document: &Document) -> Vec<String> {
@@ -90,7 +90,7 @@ fn outline(document: &Document, lines: &[String], room: usize) -> BTreeMap<usize
         let openings: Vec<String> = indexes.iter().map(|&index| clip(&lines[index], OPENING)).collect();
         // Landmarks can cluster, so they leave room for text from everywhere.
         for chosen in sample(&openings, if rank == 10 { room / 2 } else { room }) {
-            room -= length(&openings[chosen..=chosen]);
+            room -= Page::cost(&openings[chosen]);
             outline.insert(indexes[chosen], openings[chosen].clone());
         }
     }
@@ -99,6 +99,8 @@ fn outline(document: &Document, lines: &[String], room: usize) -> BTreeMap<usize
 
 #[cfg(test)]
 mod tests {
+    use deskhand_core::text::Utf16;
+
     use super::*;
     use crate::word::parse::tests::document;
 

@@ -29,6 +29,6 @@ async fn read(Arguments { skip }: Arguments, _: Context) -> Result<String> {
     let (overviews, skip) = (Book::open().await?.overviews().await?, skip.unwrap_or(0));
     let mut page = Page::new(RESULT_LIMIT);
     page.push(&format!("{}.", count(overviews.len(), "sheet")));
-    let next = skip.saturating_add(page.fill(overviews.iter().skip(skip).map(|overview| &overview.line)));
-    Ok(page.finish((next < overviews.len()).then(|| format!("More follow. Call again with skip {next}."))))
+    let next = page.fill_from(skip, overviews.iter().map(|overview| &overview.line));
+    Ok(page.finish(next.map(|next| format!("More follow. Call again with skip {next}."))))
 }

@@ -46,8 +46,7 @@ async fn read(Arguments { range, formats, offset }: Arguments, context: Context)
     if let Some(offset) = offset.filter(|_| asked.cells() == 1) {
         return Ok(long_cell(grid::read_one(&book, sheet, asked).await?.at(asked.first), offset));
     }
-    let used = book.batch.read(sheet.handle.get_used_range_or_null_object(Some(true)).load(Range::ADDRESS)).await?;
-    let used = used.and_then(|(_, address)| Area::all_in(&address).pop());
+    let used = book.used(sheet).await?;
     let is_small = asked.cells() <= u64::from(STEPS[0]);
     let Some(area) = is_small.then_some(asked).or_else(|| used?.overlap(asked)) else {
         return Ok(format!("{}: that range is empty.", sheet.title()));

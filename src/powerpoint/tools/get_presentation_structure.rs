@@ -45,6 +45,6 @@ async fn read(Arguments { skip }: Arguments, _: Context) -> Result<String> {
     }
     let mut page = Page::new(RESULT_LIMIT);
     page.push(&summary);
-    let next = skip.saturating_add(page.fill(lines.iter().skip(skip)));
-    Ok(page.finish((next < lines.len()).then(|| format!("More follows. Call again with skip {next}."))))
+    let next = page.fill_from(skip, lines.iter());
+    Ok(page.finish(next.map(|next| format!("More follows. Call again with skip {next}."))))
 }

@@ -38,6 +38,6 @@ async fn read(Arguments { slide, skip }: Arguments, _: Context) -> Result<String
     let lines: Vec<String> = shapes.iter().flat_map(|shape| shape.lines(LONGEST_LINE)).collect();
     let mut page = Page::new(RESULT_LIMIT);
     page.push(&format!("Slide {}, id {}: {}.", slide.number, slide.id, count(shapes.len(), "shape")));
-    let next = skip.saturating_add(page.fill(lines.iter().skip(skip).map(|line| clip(line, LONGEST_LINE))));
-    Ok(page.finish((next < lines.len()).then(|| format!("More follows. Call again with skip {next}."))))
+    let next = page.fill_from(skip, lines.iter().map(|line| clip(line, LONGEST_LINE)));
+    Ok(page.finish(next.map(|next| format!("More follows. Call again with skip {next}."))))
 }

@@ -49,7 +49,7 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, most: usize) -> S
 
 /// As many of `lines` as fit into `room`, evenly spread and starting with the first. Returns their indexes.
 pub fn sample<T: AsRef<str>>(lines: &[T], room: usize) -> Vec<usize> {
-    let lengths: Vec<usize> = lines.iter().map(|line| Utf16::len(line.as_ref()).0 + 1).collect();
+    let lengths: Vec<usize> = lines.iter().map(|line| Page::cost(line.as_ref())).collect();
     let mut wanted = lines.len();
     while wanted > 0 {
         // In 64 bits, because the product outgrows a WebAssembly `usize`.
@@ -76,13 +76,18 @@ impl Page {
         Self { text: String::new(), room: limit.saturating_sub(Self::LAST_LINE) }
     }
 
+    /// The room that a line takes, with its end.
+    pub fn cost(line: &str) -> usize {
+        Utf16::len(line).0 + 1
+    }
+
     pub fn room(&self) -> usize {
         self.room
     }
 
     /// Adds the line if it fits, and says whether it did.
     pub fn push(&mut self, line: &str) -> bool {
-        let Some(room) = self.room.checked_sub(Utf16::len(line).0 + 1) else { return false };
+        let Some(room) = self.room.checked_sub(Self::cost(line)) else { return false };
         self.room = room;
         self.text.push_str(line);
         self.text.push('\n');
@@ -92,6 +97,12 @@ impl Page {
     /// Adds lines until one does not fit, and says how many did.
     pub fn fill<T: AsRef<str>>(&mut self, lines: impl IntoIterator<Item = T>) -> usize {
         lines.into_iter().take_while(|line| self.push(line.as_ref())).count()
+    }
+
+    /// Adds the lines after the first `skip`. If some did not fit, says how many to skip next time.
+    pub fn fill_from<T: AsRef<str>>(&mut self, skip: usize, lines: impl ExactSizeIterator<Item = T>) -> Option<usize> {
+        let all = lines.len();
+        Some(skip.saturating_add(self.fill(lines.skip(skip)))).filter(|&next| next < all)
     }
 
     pub fn finish(self, left_out: Option<String>) -> String {
@@ -128,6 +139,12 @@ mod tests {
         let text = page.finish(Some("more ".repeat(100)));
         assert!(text.starts_with("four\nfour\nmore"));
         assert_eq!(Utf16::len(&text), Utf16(310));
+    }
+
+    #[test]
+    fn a_page_says_where_to_read_on() {
+        let next = |skip| Page::new(310).fill_from(skip, ["four"; 5].into_iter());
+        assert_eq!([0, 2, 3, usize::MAX].map(next), [Some(2), Some(4), None, None]);
     }
 
     #[test]
