@@ -1,7 +1,7 @@
 //! Builds the add-in: the WebAssembly, its JavaScript glue and the static files, in one folder.
 
 use std::path::{Path, PathBuf};
-use std::{fs, panic, thread};
+use std::{fs, thread};
 
 use anyhow::{Context, Result};
 use wasm_bindgen_cli_support::Bindgen;
@@ -32,16 +32,23 @@ pub fn build(kind: Kind) -> Result<PathBuf> {
     shell::step(&format!("Building the pane ({profile})"));
     shell::run(cargo.arg("build").args(PACKAGES).args(["--target", rust::WASM, "--profile", profile]))?;
 
-    if kind == Kind::Release && out.exists() {
-        fs::remove_dir_all(&out)?;
-    }
     let compiled = project::target(&format!("{}/{folder}", rust::WASM));
+    let compiled = ["deskhand-pane.wasm", "deskhand_reader.wasm"].map(|name| compiled.join(name));
+    // Shrinking takes minutes, so the release's modules are kept apart from `dist`, which is made afresh.
+    let modules = if kind == Kind::Release { project::target("shrunk") } else { out.clone() };
+    let is_stale = project::is_stale(&modules.join("deskhand_bg.wasm"), &compiled);
+    if kind == Kind::Release {
+        if is_stale {
+            let unfinished = emptied(project::target("shrinking"))?;
+            shrink(&write_modules(&compiled, &unfinished)?)?;
+            fs::remove_dir(emptied(modules.clone())?)?;
+            fs::rename(unfinished, &modules)?;
+        }
+        copy(&modules, &emptied(out.clone())?)?;
+    } else if is_stale {
+        write_modules(&compiled, &out)?;
+    }
     let readers = out.join("assets/readers");
-    let (whole, main) = (compiled.join("deskhand-pane.wasm"), compiled.join("deskhand-main.wasm"));
-    let is_stale = project::is_stale(&out.join("deskhand_bg.wasm"), std::slice::from_ref(&whole));
-    let parts = if is_stale { parts::cut(&whole, &main, &out)? } else { Vec::new() };
-    let wasm = bind(main, &out, "deskhand")?;
-    let reader = bind(compiled.join("deskhand_reader.wasm"), &readers, "reader")?;
     for file in ["index.html", "manifest.xml", "assets"] {
         copy(&project::path(file), &out.join(file)).with_context(|| format!("could not copy {file}"))?;
     }
@@ -54,30 +61,41 @@ pub fn build(kind: Kind) -> Result<PathBuf> {
         )?;
     }
     if kind == Kind::Release {
-        shrink(&[parts, vec![wasm, reader]].concat())?;
         shell::step(&format!("Wrote {}", out.display()));
     }
     Ok(out)
 }
 
-/// Writes `name.js` and its WebAssembly, and gives the path of that.
-fn bind(compiled: PathBuf, out: &Path, name: &str) -> Result<PathBuf> {
-    let wasm = out.join(format!("{name}_bg.wasm"));
-    if project::is_stale(&wasm, std::slice::from_ref(&compiled)) {
-        // As a library, wasm-bindgen always has the version that Cargo.lock gave the add-in.
-        Bindgen::new()
-            .input_path(compiled)
-            .out_name(name)
-            // Names are most of a development build, and every test loads it.
-            .remove_name_section(true)
-            // The parts link to these.
-            .keep_lld_exports(true)
-            .demangle(false)
-            .web(true)?
-            .omit_default_module_path(false)
-            .generate(out)?;
+fn emptied(folder: PathBuf) -> Result<PathBuf> {
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
     }
-    Ok(wasm)
+    fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
+/// The pane, its parts and the reader, with their JavaScript. Gives the paths of the WebAssembly.
+fn write_modules([pane, reader]: &[PathBuf; 2], out: &Path) -> Result<Vec<PathBuf>> {
+    let main = pane.with_file_name("deskhand-main.wasm");
+    let parts = parts::cut(pane, &main, out)?;
+    Ok([parts, vec![bind(reader, &out.join("assets/readers"), "reader")?, bind(&main, out, "deskhand")?]].concat())
+}
+
+/// Writes `name.js` and its WebAssembly, and gives the path of that.
+fn bind(compiled: &Path, out: &Path, name: &str) -> Result<PathBuf> {
+    // As a library, wasm-bindgen always has the version that Cargo.lock gave the add-in.
+    Bindgen::new()
+        .input_path(compiled)
+        .out_name(name)
+        // Names are most of a development build, and every test loads it.
+        .remove_name_section(true)
+        // The parts link to these.
+        .keep_lld_exports(true)
+        .demangle(false)
+        .web(true)?
+        .omit_default_module_path(false)
+        .generate(out)?;
+    Ok(out.join(format!("{name}_bg.wasm")))
 }
 
 /// What scripts may use of Office.js.
@@ -98,7 +116,7 @@ fn shrink(modules: &[PathBuf]) -> Result<()> {
     };
     thread::scope(|scope| {
         let runs = Vec::from_iter(modules.iter().map(|wasm| scope.spawn(move || one(wasm))));
-        runs.into_iter().try_for_each(|run| run.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
+        runs.into_iter().try_for_each(shell::wait)
     })
 }
 

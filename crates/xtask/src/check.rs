@@ -62,7 +62,7 @@ fn test_beside_release_build() -> Result<PathBuf> {
             shell::step(&format!("Testing {}", packages.join(" and ").replace("--package=", "")));
             shell::run(shell::command("cargo").arg("test").args(packages))?;
         }
-        release.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        shell::wait(release)
     })
 }
 

@@ -1,7 +1,9 @@
 //! Running other programs. Their output goes to standard error, which leaves standard output to `run`'s JSON.
 
 use std::io::stderr;
+use std::panic;
 use std::process::Command;
+use std::thread::ScopedJoinHandle;
 
 use anyhow::{Context, Result, ensure};
 
@@ -29,6 +31,11 @@ pub fn run(command: &mut Command) -> Result<()> {
     let status = command.stdout(stderr()).status().with_context(|| format!("could not start {}", shown(command)))?;
     ensure!(status.success(), "{} failed ({status})", shown(command));
     Ok(())
+}
+
+/// For work that runs beside other work.
+pub fn wait<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
 }
 
 /// What the command prints, if it starts and succeeds.
