@@ -26,11 +26,12 @@ pub fn read(bytes: &[u8]) -> Result<Contents> {
         }
         drop(cells);
         // Programs other than Excel often save formulas without calculating them.
-        let (mut formulas, mut uncalculated) = (book.worksheet_cells_reader(&sheet.name).map_err(damaged)?, 0);
-        while !blanks.is_empty()
-            && let Some(cell) = formulas.next_formula().map_err(damaged)?
-        {
-            uncalculated += usize::from(!cell.get_value().is_empty() && blanks.contains(&cell.get_position()));
+        let mut uncalculated = 0;
+        if !blanks.is_empty() {
+            let mut formulas = book.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
+            while let Some(cell) = formulas.next_formula().map_err(damaged)? {
+                uncalculated += usize::from(!cell.get_value().is_empty() && blanks.contains(&cell.get_position()));
+            }
         }
         let notes = Vec::from_iter((uncalculated > 0).then(|| {
             format!(
