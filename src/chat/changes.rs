@@ -159,6 +159,7 @@ impl Chat {
         spawn_local(async move {
             let _only_writer = WRITING.lock().await;
             // So that a reload in the middle of the write leaves a record of it.
+            chat.journal.write().open(id);
             chat.save().await;
             let outcome = chat.host.editor.apply(edits, monitor).await;
             let entry = settle(chat.entry(id), &outcome);

@@ -97,6 +97,9 @@ pub struct Journal {
     entries: Vec<Entry>,
     /// The turns that Redo would bring back, the last undone last. A new change ends that line.
     undone: Vec<TurnId>,
+    /// The entry that is being written, undone or redone.
+    #[serde(default)]
+    open: Option<EntryId>,
 }
 
 impl Journal {
@@ -113,8 +116,14 @@ impl Journal {
         self.entries.iter().flat_map(|entry| &entry.edits)
     }
 
+    /// To be saved before any write for the entry, until [`Journal::settle`].
+    pub fn open(&mut self, id: EntryId) {
+        self.open = Some(id);
+    }
+
     /// Replaces an entry with what is now known of it.
     pub fn settle(&mut self, id: EntryId, entry: Entry) {
+        self.open.take_if(|open| *open == id);
         let old = std::mem::replace(&mut self.entries[id.0], entry);
         match (&old.standing, &self.entries[id.0].standing) {
             (Standing::Writing, Standing::Applied | Standing::Partial) if self.entries[id.0].is_write => {
@@ -154,10 +163,12 @@ impl Journal {
 
     /// For a journal that was saved before Office had answered.
     pub fn doubt_open_writes(&mut self) {
-        self.entries
-            .iter_mut()
-            .filter(|entry| entry.standing == Standing::Writing)
-            .for_each(|entry| entry.standing = Standing::Partial);
+        let open = self.open.take();
+        for (index, entry) in self.entries.iter_mut().enumerate() {
+            if entry.standing == Standing::Writing || open == Some(EntryId(index)) {
+                entry.standing = Standing::Partial;
+            }
+        }
     }
 
     /// A line for each change, for a model whose history is being shortened.
@@ -216,6 +227,26 @@ mod tests {
         let id = journal.record(Entry { is_write: false, standing: Standing::Writing, ..journal.entry(id).clone() });
         set(&mut journal, id, Standing::Applied);
         assert_eq!(journal.next(Direction::Redo), Ok(TurnId(1)));
+    }
+
+    #[test]
+    fn only_an_undo_that_never_settled_is_doubted() {
+        let mut journal = Journal::default();
+        let [settled, cut] = [1, 2].map(|turn| write(&mut journal, turn));
+        journal.open(settled);
+        set(&mut journal, settled, Standing::Undone);
+        journal.doubt_open_writes();
+        journal.open(cut);
+        journal.doubt_open_writes();
+        assert_eq!([settled, cut].map(|it| journal.entry(it).standing.clone()), [Standing::Undone, Standing::Partial]);
+    }
+
+    #[test]
+    fn the_receipt_names_each_place_once() {
+        let [a, b] = ["1", "2"].map(|it| Place { label: format!("Paragraph {it}"), reference: it.into() });
+        let (mut journal, entry) = (Journal::default(), Entry::failed(TurnId(1), "Edit".into(), true, String::new()));
+        journal.record(Entry { places: vec![a.clone(), b.clone(), a.clone()], ..entry });
+        assert_eq!(journal.receipt(TurnId(1)).lines[0].places, [a, b]);
     }
 
     #[test]

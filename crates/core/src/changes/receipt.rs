@@ -1,5 +1,7 @@
 //! What stands under a turn, whatever the model says about it.
 
+use std::collections::HashSet;
+
 use super::{Direction, Entry, Place, Standing, UndoPromise};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,12 +22,18 @@ pub struct Line {
     pub undo: UndoPromise,
 }
 
+/// Several edits of a call can be at one place.
+fn distinct(places: &[Place]) -> Vec<Place> {
+    let mut seen = HashSet::new();
+    places.iter().filter(|it| seen.insert((&it.label, &it.reference))).cloned().collect()
+}
+
 impl Receipt {
     pub(super) fn new<'a>(entries: impl Iterator<Item = &'a Entry>) -> Self {
         let entries: Vec<&Entry> = entries.collect();
         let line = |Entry { label, places, details, standing, undo, .. }: &&Entry| Line {
             label: label.clone(),
-            places: places.clone(),
+            places: distinct(places),
             details: details.clone(),
             standing: standing.clone(),
             undo: undo.clone(),
