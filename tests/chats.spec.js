@@ -76,6 +76,35 @@ test("a write that a reload interrupts is on the receipt, and can be undone", as
   await desk.context();
 });
 
+test("a Redo that a reload interrupts is in doubt on the receipt", async ({ open }) => {
+  const desk = await open(sample("docx"), { mode: "accept" });
+  await desk.use("edit_doc_text", FIX);
+  await desk.press("Undo");
+  await desk.workbench.ask("faults", { hang: "write" });
+  await desk.pane.button("Redo").click();
+  await expect.poll(async () => (await desk.workbench.stats()).held).toBeGreaterThan(0);
+  await desk.page.reload();
+  await desk.workbench.ask("faults", {});
+  await expect(desk.page.locator(".receipt")).toContainText("only part of it may be in the document");
+  await desk.press("Undo");
+  expect(body(await desk.workbench.file())).toBe(body(await readFile(sample("docx"))));
+});
+
+test("a slide that arrives after a reload is named, and not called undone", async ({ open }) => {
+  const desk = await open(sample("pptx"), { mode: "accept" });
+  await desk.workbench.ask("faults", { hang: "write" });
+  desk.provider.script(
+    call("build_slides", { slides: [{ layout: "Title and Content", title: "Late", texts: ["x"] }] }),
+  );
+  await desk.pane.say("Add it");
+  await expect.poll(async () => (await desk.workbench.stats()).held).toBeGreaterThan(0);
+  await desk.page.reload();
+  await desk.workbench.ask("faults", {});
+  await desk.pane.button("Undo").click();
+  await expect(desk.page.getByRole("alert")).toContainText("It seems to be slide 4. If so, delete that by hand.");
+  await expect(desk.page.locator(".receipt")).toContainText("only part of it may be in the document");
+});
+
 test("in a chat of another document, Undo says why it does not work", async ({ open }) => {
   const desk = await open(sample("docx"));
   await desk.use("edit_doc_text", FIX);

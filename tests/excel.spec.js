@@ -336,3 +336,15 @@ function withResolvers() {
   });
   return { promise, resolve };
 }
+
+test("three times the copies of a sheet cost no more than three times the round trips", async ({ open }) => {
+  const trips = [];
+  for (const length of [4, 12]) {
+    const desk = await open(await workbook({ First: [[1, "=A1"]] }), { mode: "accept" });
+    const sheets = Array.from({ length }, (_, index) => ({ name: `Copy ${index}`, action: "add", copy_of: "First" }));
+    const before = (await desk.workbench.stats()).syncs;
+    expect(await desk.use("edit_sheets", { sheets })).toMatchObject({ status: "done" });
+    trips.push((await desk.workbench.stats()).syncs - before);
+  }
+  expect(trips[1]).toBeLessThanOrEqual(3 * trips[0]);
+});

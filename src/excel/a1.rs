@@ -227,12 +227,15 @@ pub fn unquote(sheet: &str) -> String {
 
 /// Every `Sheet!A1` in prose. A bare `Q1` is too often a word to become a link.
 pub fn references(text: &str) -> Vec<(Range<usize>, String)> {
+    /// In bytes, of a sheet's 31 characters with their quote.
+    const LONGEST_NAME: usize = 125;
     let found = text.match_indices('!').filter_map(|(bang, _)| {
         let (before, after) = (&text[..bang], &text[bang + 1..]);
         let start = match before.strip_suffix('\'') {
             Some(name) => name
                 .rmatch_indices('\'')
                 .map(|(at, _)| at)
+                .take_while(|at| name.len() - at <= LONGEST_NAME)
                 .find(|&at| !name[..at].ends_with(|c: char| c == '\'' || c.is_alphanumeric()))?,
             None => before.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_').len(),
         };

@@ -22,6 +22,7 @@ mod grid;
 mod moving;
 mod overview;
 mod placement;
+mod referrers;
 mod resolver;
 mod sheet;
 mod state;

@@ -5,6 +5,7 @@ use deskhand_core::changes::Monitor;
 use serde::{Deserialize, Serialize};
 
 use super::a1::{Area, COLUMNS, ROWS};
+use super::referrers::Referrers;
 use crate::office::excel::{
     Range, RangeAreas, SheetVisibility, SpecialCellType, SpecialCellValueType, Workbook, Worksheet,
 };
@@ -15,6 +16,8 @@ pub struct Excel {
     pub batch: Batch,
     pub root: Workbook,
     pub monitor: Monitor,
+    /// As they were when first asked for.
+    pub referrers: Referrers,
 }
 
 #[derive(Clone)]
@@ -48,7 +51,7 @@ impl SheetRef {
 impl Excel {
     pub async fn open(monitor: &Monitor) -> Result<Self> {
         let (batch, root) = Batch::open::<Workbook>().await?;
-        Ok(Self { batch, root, monitor: monitor.clone() })
+        Ok(Self { batch, root, monitor: monitor.clone(), referrers: Referrers::default() })
     }
 
     pub async fn sheets(&self) -> Result<Vec<Sheet>> {

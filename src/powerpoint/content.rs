@@ -7,9 +7,10 @@ use base64::prelude::BASE64_STANDARD;
 use deskhand_core::attachments::Picture;
 use deskhand_core::{Failure, Result};
 
-use super::file::chart::{Data, Style};
+use super::file::chart::Data;
 use super::file::fresh::Berth;
 use super::file::{Canvas, Frame, Kind, Part, Xml, chart, picture, table};
+use crate::tools::ChartKind;
 
 /// Left, top, width and height, in points.
 pub type Bounds = [Option<f64>; 4];
@@ -58,7 +59,7 @@ pub fn add_table(canvas: &mut Canvas, rows: &[Vec<String>], bounds: Bounds) -> R
     Ok(berth.id.to_string())
 }
 
-pub fn add_chart(canvas: &mut Canvas, style: Style, data: &Data, bounds: Bounds) -> Result<String> {
+pub fn add_chart(canvas: &mut Canvas, style: ChartKind, data: &Data, bounds: Bounds) -> Result<String> {
     let berth = berth(canvas, "chart", bounds)?;
     chart::add(canvas, &berth, style, data).map(|()| berth.id.to_string())
 }

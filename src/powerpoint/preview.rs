@@ -1,5 +1,7 @@
 //! What the card shows of a change to a slide: its texts as redlines, and the rest as a diagram and a list.
 
+use std::collections::HashMap;
+
 use deskhand_core::changes::{Block, Change, Fact, Place, Preview};
 use deskhand_core::text::{Rewrite, clip, is_mark};
 
@@ -8,12 +10,7 @@ use super::telling;
 
 const MOST_BLOCKS: usize = 150;
 
-/// Whether the other slide lacks the shape, or has it otherwise.
-pub fn differs(canvas: &Canvas, item: &Item, other: &Canvas) -> bool {
-    other.item(item.id).map_or(true, |it| is_unlike(canvas, item, other, &it))
-}
-
-fn is_unlike(canvas: &Canvas, item: &Item, other: &Canvas, like: &Item) -> bool {
+pub fn is_unlike(canvas: &Canvas, item: &Item, other: &Canvas, like: &Item) -> bool {
     like.frame.to_string() != item.frame.to_string()
         || spelling(like.xml, Some(&other.part)) != spelling(item.xml, Some(&canvas.part))
 }
@@ -83,16 +80,24 @@ fn facts(before: Option<&Canvas>, after: &Canvas) -> Vec<Fact> {
     facts
 }
 
+/// By the shape's id, with a line for each row of a table.
+fn texts(canvas: &Canvas) -> HashMap<String, String> {
+    let mut all = HashMap::<String, String>::new();
+    let is_one_row = |a: &Spot, b: &Spot| a.shape == b.shape && a.cell.map(|it| it.0) == b.cell.map(|it| it.0);
+    for row in canvas.spots().chunk_by(|a, b| is_one_row(&a.0, &b.0)) {
+        let line = Vec::from_iter(row.iter().map(|it| text::plain(it.1))).join(" | ");
+        all.entry(row[0].0.shape.clone()).and_modify(|it| *it += &format!("\n{line}")).or_insert(line);
+    }
+    all
+}
+
 fn redlines(place: &Place, before: Option<&Canvas>, after: &Canvas) -> Vec<Change> {
     let items = after.items();
-    let texts = |canvas: &Canvas, id: &str| {
-        let spots: Vec<_> = canvas.spots().into_iter().filter(|it| it.0.shape == id).collect();
-        let rows = spots.chunk_by(|a, b| a.0.cell.map(|it| it.0) == b.0.cell.map(|it| it.0));
-        Vec::from_iter(rows.map(|row| Vec::from_iter(row.iter().map(|it| text::plain(it.1))).join(" | "))).join("\n")
-    };
+    let [old, new] = [before, Some(after)].map(|it| it.map(texts).unwrap_or_default());
     let shapes = items.iter().map(|it| (it.id, it.name)).chain([(Spot::NOTES, Spot::NOTES)]);
     let rewrites = shapes.map(|(id, name)| {
-        (name, Rewrite::between(&before.map(|it| texts(it, id)).unwrap_or_default(), &texts(after, id)))
+        let [old, new] = [&old, &new].map(|it| it.get(id).map_or("", String::as_str));
+        (name, Rewrite::between(old, new))
     });
     let change = |(name, rewrite): (&str, Rewrite)| Change {
         place: Place { label: format!("{}, {name}", place.label), ..place.clone() },

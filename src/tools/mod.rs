@@ -3,6 +3,7 @@
 mod arguments;
 pub mod ask_user_question;
 mod attached;
+mod chart;
 pub mod check;
 mod context;
 mod editor;
@@ -17,6 +18,7 @@ pub use arguments::Id;
 #[cfg(test)]
 pub(crate) use arguments::assert_portable;
 pub use attached::{AttachedTable, Excerpt};
+pub use chart::ChartKind;
 pub use context::{Context, Destination, Files, Mapping, Platform, Script, ScriptEvent};
 pub use editor::{Editor, Made, report};
 pub use export_document::Rendered;

@@ -58,7 +58,7 @@ const HOSTS = [
       ["build_slides", { slides: [{ layout: "Title and Content", title: word, texts: [word], notes: word }] }],
       [
         "insert_slide_element",
-        { elements: ["1", "2"].map((slide) => ({ slide, kind: "text", text: word, left: turn * 9, top: 9 })) },
+        { elements: ["1", "2"].map((slide) => ({ slide, kind: "text_box", text: word, left: turn * 9, top: 9 })) },
       ],
       script(`context.presentation.slides.getItemAt(0).shapes.addTextBox("${word}")`),
     ],
@@ -139,6 +139,7 @@ for (let chat = 0; chat < CHATS; chat++) {
       ends[end] = (ends[end] ?? 0) + 1;
 
       const [told, now] = [await receipts(desk), JSON.stringify(await host.content(desk))];
+      expect(Object.values(told).join()).not.toContain("Bad arguments");
       const inDoubt = Object.values(told).some((receipt) => receipt.includes("only part of it"));
       if (!inDoubt && JSON.stringify(told) === JSON.stringify(listed)) expect(now, `turn ${number}`).toBe(content);
       for (let earlier = 0; earlier <= number; earlier++) {

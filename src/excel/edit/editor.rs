@@ -178,11 +178,11 @@ async fn measure(excel: &Excel, edit: BookEdit) -> Result<Option<Measurement>> {
                 has_hidden_rows |= hides;
                 echoes.push(echo);
             }
+            let mut invalid = Vec::from_iter(invalid.iter().flat_map(|area| area.positions()));
+            invalid.sort_unstable();
             let written = landed.changes().map(|delta| delta.at).take_while(|_| !invalid.is_empty());
-            let refused = list(
-                written.filter(|at| invalid.iter().any(|area| area.contains(*at))).map(|at| at.to_string()),
-                PROBLEMS_NAMED,
-            );
+            let refused =
+                list(written.filter(|at| invalid.binary_search(at).is_ok()).map(|at| at.to_string()), PROBLEMS_NAMED);
             if !refused.is_empty() {
                 landed.problems.push(format!(
                     "On “{}”, the validation rule does not allow what is now in {refused}",

@@ -31,6 +31,10 @@ impl Facet for Entries {
         cell.content.words().len() + cell.format.len() + 30
     }
 
+    fn drops_formula(before: &Cell, after: &Cell) -> bool {
+        before.content.formula().is_some() && !matches!(after.content, Content::Empty | Content::Formula(_))
+    }
+
     async fn read(&self, sheet: &Sheet, area: Area) -> Result<Vec<Cell>> {
         let detail = if area.cells() <= MOST_READ_AS_SHOWN { Detail::Shown } else { Detail::Values };
         Ok(grid::read(sheet, area, detail).await?.cells)
@@ -58,11 +62,10 @@ impl Facet for Entries {
     }
 }
 
-/// The first rows and columns in which something changes.
-pub fn preview(mut changes: impl Iterator<Item = Delta<Cell>>, calendar: Calendar) -> Option<Grid> {
-    let (mut rows, mut first, mut all) = (Vec::new(), Vec::new(), 0);
-    for delta in changes.by_ref() {
-        all += 1;
+/// The first rows and columns in which something changes, of `all` changes.
+pub fn preview(changes: impl Iterator<Item = Delta<Cell>>, all: usize, calendar: Calendar) -> Grid {
+    let (mut rows, mut first) = (Vec::new(), Vec::new());
+    for delta in changes {
         if rows.last() != Some(&delta.at.row) {
             if rows.len() == ROWS_ON_THE_CARD {
                 break;
@@ -82,10 +85,10 @@ pub fn preview(mut changes: impl Iterator<Item = Delta<Cell>>, calendar: Calenda
             cells[row * columns.len() + column] = Some(sides(before, after, calendar));
         }
     }
-    let more = all + changes.count() - cells.iter().flatten().count();
+    let more = all.saturating_sub(cells.iter().flatten().count());
     let (rows, columns) =
         (rows.iter().map(u32::to_string).collect(), columns.into_iter().map(column_letters).collect());
-    (all > 0).then_some(Grid { columns, rows, cells, more })
+    Grid { columns, rows, cells, more }
 }
 
 /// A date brings its format along, and that needs no mention.
@@ -107,7 +110,7 @@ mod tests {
         let cell = |text| Cell::new(Content::text(text), GENERAL.into());
         let changes =
             Area::new(5, 2, 104, 11).positions().skip(1).map(|at| Delta { at, before: cell("a "), after: cell("a") });
-        let Grid { columns, rows, cells, more } = preview(changes, Calendar::default()).unwrap();
+        let Grid { columns, rows, cells, more } = preview(changes, 999, Calendar::default());
         assert_eq!((columns.concat(), rows.len(), more), ("BCDEFGHI".to_owned(), 6, 999 - 47));
         assert_eq!(cells[..2], [None, Some(["“a ”".to_owned(), "a".to_owned()])]);
     }

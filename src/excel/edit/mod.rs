@@ -98,16 +98,19 @@ impl BookEdit {
         self.shift.is_some() || self.action.is_some() || self.parts.iter().any(Part::does_something)
     }
 
+    fn own_cells(&self) -> impl Iterator<Item = &Patch<Entries>> {
+        self.parts.iter().filter(|part| part.sheet == self.sheet).filter_map(Part::cells)
+    }
+
     /// The cells that it writes, or that go with a deleted band.
     pub fn changes(&self) -> impl Iterator<Item = Delta<Cell>> {
-        let own = self.parts.iter().filter(|part| part.sheet == self.sheet).filter_map(Part::cells);
         let told = |delta: Delta<Cell>| match &self.shift {
             None => Some(delta),
             Some(shift) if !shift.band.area().contains(delta.at) => None,
             Some(shift) if shift.inserts => Some(Delta { before: delta.before.holding(Content::Empty), ..delta }),
             Some(_) => Some(Delta { after: delta.before.holding(Content::Empty), ..delta }),
         };
-        own.flat_map(Patch::deltas).filter_map(told).filter(|delta| delta.before != delta.after)
+        self.own_cells().flat_map(Patch::deltas).filter_map(told).filter(|delta| delta.before != delta.after)
     }
 
     fn facts(&self) -> Vec<Fact> {
@@ -170,7 +173,13 @@ impl Edit for BookEdit {
     }
 
     fn describe(&self) -> Change {
-        let preview = Preview::Table { facts: self.facts(), grid: entries::preview(self.changes(), self.calendar) };
+        let all = if self.shift.is_some() {
+            self.changes().count()
+        } else {
+            self.own_cells().map(Patch::count_changes).sum()
+        };
+        let grid = (all > 0).then(|| entries::preview(self.changes(), all, self.calendar));
+        let preview = Preview::Table { facts: self.facts(), grid };
         Change { place: self.place(), preview }
     }
 
@@ -204,12 +213,8 @@ impl Edit for BookEdit {
     }
 
     fn remarks(&self) -> Vec<String> {
-        let is_constant = |cell: &Cell| !matches!(cell.content, Content::Empty | Content::Formula(_));
-        let changes = (!self.only_moves).then(|| self.changes()).into_iter().flatten();
-        let frozen: Vec<_> = changes
-            .filter(|it| it.before.content.formula().is_some() && is_constant(&it.after))
-            .map(|it| it.at)
-            .collect();
+        let is_written = !self.only_moves && self.shift.is_none();
+        let frozen = Vec::from_iter(self.own_cells().filter(|_| is_written).flat_map(Patch::dropped_formulas));
         let cells = list(frozen.iter().map(|at| at.to_string()), 5);
         let remark = match frozen.len() {
             0 => None,

@@ -73,9 +73,9 @@ impl Part {
 
     pub fn does_something(&self) -> bool {
         match &self.body {
-            Body::Cells(patch) => patch.changes().next().is_some(),
-            Body::Looks(patch) => patch.changes().next().is_some(),
-            Body::Lines(patch) => patch.changes().next().is_some(),
+            Body::Cells(patch) => patch.count_changes() > 0,
+            Body::Looks(patch) => patch.count_changes() > 0,
+            Body::Lines(patch) => patch.count_changes() > 0,
             Body::Thing(swap) => !swap.is_empty(),
         }
     }

@@ -19,6 +19,10 @@ pub trait Facet: Clone + Serialize + DeserializeOwned {
     fn piece(&self) -> u32;
     /// About how many bytes it takes to write the value.
     fn weight(value: &Self::Value) -> usize;
+    /// Whether a constant takes the place of a formula.
+    fn drops_formula(_before: &Self::Value, _after: &Self::Value) -> bool {
+        false
+    }
     /// Row by row.
     async fn read(&self, sheet: &Sheet, area: Area) -> Result<Vec<Self::Value>>;
     /// Only queues. Each of `deltas` differs.
@@ -40,12 +44,22 @@ pub struct Delta<T> {
     pub after: T,
 }
 
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Tally {
+    watched: usize,
+    /// On the way there, and on the way back.
+    keeps_formulas: [bool; 2],
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(bound = "")]
 struct Piece<T> {
     area: Area,
     len: usize,
     weight: usize,
+    /// Telling of an edit must not open every piece, so these are counted beforehand.
+    #[serde(default)]
+    tally: Tally,
     /// Row by row.
     deltas: Packed<Vec<Delta<T>>>,
 }
@@ -88,7 +102,14 @@ impl<F: Facet> Builder<F> {
         let (deltas, weight) = (std::mem::take(&mut self.open), std::mem::take(&mut self.weight));
         if let Some(area) = self.area.take() {
             let weight = weight + area.cells() as usize * "null,".len();
-            self.patch.pieces.push(Piece { area, len: deltas.len(), weight, deltas: Packed::new(&deltas) });
+            let tally = Tally {
+                watched: deltas.iter().filter(|it| it.before == it.after).count(),
+                keeps_formulas: [
+                    !deltas.iter().any(|it| F::drops_formula(&it.before, &it.after)),
+                    !deltas.iter().any(|it| F::drops_formula(&it.after, &it.before)),
+                ],
+            };
+            self.patch.pieces.push(Piece { area, len: deltas.len(), weight, tally, deltas: Packed::new(&deltas) });
         }
     }
 
@@ -149,6 +170,16 @@ impl<F: Facet> Patch<F> {
 
     pub fn changes(&self) -> impl Iterator<Item = Delta<F::Value>> {
         self.deltas().filter(|delta| delta.before != delta.after)
+    }
+
+    pub fn count_changes(&self) -> usize {
+        self.pieces.iter().map(|piece| piece.len - piece.tally.watched).sum()
+    }
+
+    pub fn dropped_formulas(&self) -> impl Iterator<Item = Position> {
+        let pieces = self.pieces.iter().filter(|piece| !piece.tally.keeps_formulas[usize::from(self.is_reversed)]);
+        let deltas = pieces.flat_map(|piece| self.open(piece).unwrap_or_default());
+        deltas.filter(|it| F::drops_formula(&it.before, &it.after)).map(|it| it.at)
     }
 
     pub fn is_part_of(&self, whole: &Self) -> bool {
@@ -238,6 +269,18 @@ mod tests {
             assert_eq!(patch.deltas().count(), len);
             assert!(patch.pieces.iter().all(|piece| piece.area.cells() <= 20_000 && piece.weight < 2_500_000));
         }
+    }
+
+    #[test]
+    fn the_tally_agrees_with_the_cells_in_both_directions() {
+        let (mut builder, at) = (Builder::new(Entries), |row| Position { row, column: 1 });
+        let [text, formula] = [Content::text("x"), Content::Formula("=1".into())].map(|it| Cell::default().holding(it));
+        builder.push(at(1), formula.clone(), text.clone());
+        builder.push(at(2), text.clone(), text.clone());
+        builder.push(at(900_000), text, formula);
+        let patch = builder.finish();
+        assert_eq!((patch.count_changes(), patch.changes().count()), (2, 2));
+        assert_eq!([patch.inverse(), patch].map(|it| Vec::from_iter(it.dropped_formulas())), [[at(900_000)], [at(1)]]);
     }
 
     #[test]

@@ -1,16 +1,14 @@
 //! A worksheet itself: whether it is there, and its name and view.
 
 use deskhand_core::Result;
-use deskhand_core::text::list;
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Site, Thing, changed, told};
 use crate::excel::a1::Area;
 use crate::excel::band::Axis;
 use crate::excel::fingerprint::Fingerprint;
-use crate::excel::formula;
 use crate::excel::grid::{self, flat};
-use crate::excel::sheet::{Sheet, SheetRef, area_of, same_name};
+use crate::excel::sheet::{Sheet, SheetRef, area_of};
 use crate::office::excel::{Chart, Range, SheetVisibility, Worksheet, WorksheetPositionType};
 use crate::office::{Class, Collection, Loads};
 
@@ -51,16 +49,11 @@ impl Tab {
 impl Stakes {
     async fn read(sheet: &Sheet) -> Result<Self> {
         let (used, charts) = sheet.ask(|| (sheet.load_used(true), sheet.handle.charts().items(Chart::NAME))).await?;
-        let (mut contents, mut dependents) = (Fingerprint::default(), Vec::new());
+        let mut contents = Fingerprint::default();
         for piece in used.map(|used| grid::scan(sheet, used)).transpose()?.into_iter().flatten() {
             contents.add(&grid::each(sheet, piece, |range| range.load(Range::FORMULAS).then(flat)).await?);
         }
-        for other in sheet.excel.sheets().await?.iter().filter(|other| other.id != sheet.id) {
-            let refers = |formula: &str| formula::sheets(formula).iter().any(|name| same_name(name, &sheet.name));
-            grid::formulas(other, |at, formula| dependents.extend(refers(formula).then(|| at.area().on(&other.name))))
-                .await?;
-        }
-        Ok(Self { used, charts: charts.len(), contents, dependents: list(dependents, 5) })
+        Ok(Self { used, charts: charts.len(), contents, dependents: sheet.excel.referrers.of(sheet).await? })
     }
 }
 

@@ -14,7 +14,7 @@ use crate::excel::terrain::Protection;
 use crate::excel::things::{Chart, Pivot, Source, Swap, Thing};
 use crate::excel::{overview, placement};
 use crate::office::excel::{ChartLegendPosition as Position, ChartSeriesBy, ChartType};
-use crate::tools::{About, Context, Tool};
+use crate::tools::{About, ChartKind, Context, Tool};
 
 const SIZE: [f64; 2] = [432.0, 252.0];
 /// Excel's own limit.
@@ -27,7 +27,7 @@ struct Arguments {
     chart: Option<String>,
     delete: Option<bool>,
     new_name: Option<String>,
-    r#type: Option<Type>,
+    r#type: Option<ChartKind>,
     /// A range with headers and without totals, or a pivot table.
     data: Option<String>,
     /// Their range, without a header, if they are numbers or apart from the data.
@@ -39,20 +39,6 @@ struct Arguments {
     legend: Option<Legend>,
     /// An empty range to cover, or a sheet. Default beside the data.
     place: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Type {
-    Column,
-    StackedColumn,
-    Bar,
-    StackedBar,
-    Line,
-    Area,
-    Pie,
-    Doughnut,
-    Scatter,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -186,15 +172,15 @@ impl Arguments {
 
     fn applied_to(&self, old: Chart, source: Option<Source>) -> Chart {
         let kind = |kind| match kind {
-            Type::Column => ChartType::ColumnClustered,
-            Type::StackedColumn => ChartType::ColumnStacked,
-            Type::Bar => ChartType::BarClustered,
-            Type::StackedBar => ChartType::BarStacked,
-            Type::Line => ChartType::Line,
-            Type::Area => ChartType::Area,
-            Type::Pie => ChartType::Pie,
-            Type::Doughnut => ChartType::Doughnut,
-            Type::Scatter => ChartType::XyScatter,
+            ChartKind::Column => ChartType::ColumnClustered,
+            ChartKind::StackedColumn => ChartType::ColumnStacked,
+            ChartKind::Bar => ChartType::BarClustered,
+            ChartKind::StackedBar => ChartType::BarStacked,
+            ChartKind::Line => ChartType::Line,
+            ChartKind::Area => ChartType::Area,
+            ChartKind::Pie => ChartType::Pie,
+            ChartKind::Doughnut => ChartType::Doughnut,
+            ChartKind::Scatter => ChartType::XyScatter,
         };
         let legend = |legend| match legend {
             Legend::None => Position::Invalid,

@@ -1,9 +1,11 @@
 //! Measuring and writing the edits of a call together.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use deskhand_core::changes::path::{Commit, Executor, Found, Outcome, Reversal};
 use deskhand_core::changes::{Direction, Edit as _, Monitor};
+use deskhand_core::text::list;
 use deskhand_core::{Failure, Result};
 use futures::future::LocalBoxFuture;
 use serde::Deserialize;
@@ -12,8 +14,8 @@ use serde_json::{Value, json};
 use super::import::{self, Import};
 use super::order::{Strays, moves};
 use super::route::{Act, Step, route};
-use super::swap::{Scope, Standing};
-use super::{Edit, pen, words};
+use super::swap::{Scope, Standing, Swap};
+use super::{Edit, orphans, pen, words};
 use crate::office::Collection;
 use crate::office::powerpoint::{self as api, SlideLayout, SlideMaster};
 use crate::powerpoint::deck::{Deck, Slide};
@@ -259,6 +261,24 @@ async fn flaws(edits: &[Value]) -> Result<Vec<String>> {
     Ok(standing)
 }
 
+/// For an undo that has found some edits not to be in the deck.
+async fn mind_orphans(edits: &[Value], reversal: &mut Reversal<Value>) -> Result<()> {
+    let swaps = |all: &[Value]| Vec::from_iter(all.iter().filter_map(|it| Swap::deserialize(it).ok()));
+    let (planned, undone, deck) = (swaps(edits), swaps(&reversal.writes), Deck::open().await?);
+    let undone: HashSet<&String> = undone.iter().map(|it| &it.slide).collect();
+    let absent = Vec::from_iter(planned.iter().filter(|it| !undone.contains(&deck.follow(&it.slide).id)));
+    let found = if absent.is_empty() { Vec::new() } else { orphans::lookalikes(&deck, &absent).await? };
+    let slides = list(found.iter().map(|it| format!("slide {it}")), 20);
+    if !found.is_empty() && reversal.writes.is_empty() {
+        return Err(Failure::invalid(format!(
+            "Cannot undo: PowerPoint never told which slides this change added. It seems to be {slides}. \
+             If so, delete that by hand."
+        )));
+    }
+    reversal.missing.extend((!found.is_empty()).then(|| format!("The new slides (perhaps {slides})")));
+    Ok(())
+}
+
 impl tools::Editor for Editor {
     fn apply(&self, edits: Vec<Value>, monitor: Monitor) -> LocalBoxFuture<'_, Outcome<Made>> {
         Box::pin(async move {
@@ -276,7 +296,13 @@ impl tools::Editor for Editor {
         direction: Direction,
         monitor: Monitor,
     ) -> LocalBoxFuture<'_, Result<Reversal<Value>>> {
-        Slides.reversal(edits, direction, monitor)
+        Box::pin(async move {
+            let mut reversal = Slides.reversal(edits.clone(), direction, monitor).await?;
+            if direction == Direction::Undo && reversal.writes.len() + reversal.missing.len() < edits.len() {
+                mind_orphans(&edits, &mut reversal).await?;
+            }
+            Ok(reversal)
+        })
     }
 
     fn problems(&self, edits: Vec<Value>, monitor: Monitor) -> LocalBoxFuture<'_, Result<Vec<String>>> {

@@ -70,7 +70,7 @@ fn links(file: &Package, newcomers: &[Newcomer]) -> Result<Vec<(String, String)>
 }
 
 /// Its words and figures, which PowerPoint has no reason to change. Fields it fills in by itself.
-fn substance(canvas: &Canvas) -> (usize, Vec<String>, Vec<chart::Data>) {
+pub fn substance(canvas: &Canvas) -> (usize, Vec<String>, Vec<chart::Data>) {
     let items = canvas.items();
     let texts = canvas.spots().into_iter().filter(|it| it.1.find("fld").is_none()).map(|it| text::plain(it.1));
     let charts = items.iter().filter_map(|it| Some(chart::data(&chart::part(canvas, it.xml)?.xml)));

@@ -3,6 +3,7 @@
 mod editor;
 pub mod import;
 pub mod order;
+mod orphans;
 pub mod pen;
 pub mod route;
 pub mod swap;

@@ -1,5 +1,6 @@
 //! A slide that is changed, added or deleted, as its state before and after.
 
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use deskhand_core::changes::{Block, Change, Packed, Place, Preview};
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::powerpoint::deck::Deck;
 use crate::powerpoint::file::text::plain;
-use crate::powerpoint::file::{Canvas, LayoutKey, Package, Part, Spot, Target, digest, is_identical};
+use crate::powerpoint::file::{Canvas, Item, LayoutKey, Package, Part, Spot, Target, digest, digests, is_identical};
 use crate::powerpoint::snapshot::Snapshot;
 use crate::powerpoint::trail::Trail;
 use crate::powerpoint::verify::{self, Flaw};
@@ -32,12 +33,9 @@ impl Scope {
 
     /// The narrowest in which each state can be made from the other.
     pub fn between(before: &Canvas, after: &Canvas) -> Self {
-        let mut ids = [before.stack(), after.stack(), vec![Spot::NOTES.to_owned()]].concat();
-        ids.sort();
-        ids.dedup();
-        ids.retain(|id| {
-            digest(before, Some(std::slice::from_ref(id))) != digest(after, Some(std::slice::from_ref(id)))
-        });
+        let [old, new] = [before, after].map(digests);
+        let ids = BTreeSet::from_iter(old.keys().chain(new.keys()).filter(|&id| old.get(id) != new.get(id)));
+        let ids = Vec::from_iter(ids.into_iter().cloned());
         let gives =
             |base: &Canvas, donor: &Canvas| digest(&base.grafted(donor, Some(&ids)), None) == digest(donor, None);
         if gives(before, after) && gives(after, before) { Self::Shapes(ids) } else { Self::Slide }
@@ -134,7 +132,9 @@ fn report(id: &str, scope: &Scope, before: Option<&Standing>, after: Option<&Sta
     );
     let is_meant = |id: &str| scope.shapes().is_none_or(|ids| ids.iter().any(|it| it == id));
     let changed = items.iter().filter(|it| is_meant(it.path().first().unwrap_or(&it.id)));
-    let changed = changed.filter(|it| before.is_none_or(|before| preview::differs(canvas, it, &before.canvas)));
+    let like = |item: &Item| before.zip(old.iter().find(|it| it.id == item.id));
+    let changed =
+        changed.filter(|it| like(it).is_none_or(|(before, like)| preview::is_unlike(canvas, it, &before.canvas, like)));
     lines.extend(changed.flat_map(|it| telling::lines(canvas, it, before.is_some() || !it.xml.is("sp"), 2_000)));
     if let Some(before) = before.filter(|it| it.canvas.stack() != canvas.stack()) {
         lines.extend(
@@ -150,8 +150,9 @@ fn report(id: &str, scope: &Scope, before: Option<&Standing>, after: Option<&Sta
 }
 
 fn slips(before: Option<&Canvas>, after: &Standing) -> Vec<String> {
+    let old: HashMap<_, _> = before.iter().flat_map(|it| it.spots()).rev().collect();
     let of_spot = |(spot, holder): (Spot, _)| {
-        let rewrite = Rewrite::between(&before.map(|it| it.text(&spot)).unwrap_or_default(), &plain(holder));
+        let rewrite = Rewrite::between(&old.get(&spot).map(|it| plain(it)).unwrap_or_default(), &plain(holder));
         let told = |slip: &&str| format!("slide {}, {} now has {slip}", after.number, spot.name());
         Vec::from_iter(text::slips(&rewrite).iter().map(told))
     };

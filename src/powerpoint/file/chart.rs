@@ -8,23 +8,10 @@ use serde::Deserialize;
 use super::fresh::{Berth, graphic};
 use super::workbook::{column, workbook};
 use super::{Canvas, Part, Target, Xml, escape, text};
+use crate::tools::ChartKind;
 
 const MOST_CATEGORIES: usize = 4_000;
 const MOST_SERIES: usize = 255;
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Style {
-    Column,
-    StackedColumn,
-    Bar,
-    StackedBar,
-    Line,
-    Area,
-    Pie,
-    Doughnut,
-    Scatter,
-}
 
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -250,8 +237,11 @@ pub fn set_data(chart: &mut Part, data: &Data) -> Result<()> {
     let all = || chart.xml.all().filter(|it| it.tag == "c:ser");
     let (had, free) = (
         all().count(),
-        all().flat_map(|it| ["idx", "order"].map(|name| it.at(name)?.number("val"))).flatten().fold(0.0, f64::max)
-            as usize
+        all()
+            .flat_map(|it| ["idx", "order"].map(|name| it.at(name)?.number("val")))
+            .flatten()
+            .fold(0.0, f64::max)
+            .min(1e9) as usize
             + 1,
     );
     let area = chart
@@ -310,8 +300,8 @@ pub fn set_data(chart: &mut Part, data: &Data) -> Result<()> {
 }
 
 /// With one series and no data.
-fn empty(style: Style, has_legend: bool) -> Xml {
-    use Style::{Area, Bar, Column, Doughnut, Line, Pie, Scatter, StackedBar, StackedColumn};
+fn empty(style: ChartKind, has_legend: bool) -> Xml {
+    use ChartKind::{Area, Bar, Column, Doughnut, Line, Pie, Scatter, StackedBar, StackedColumn};
     let value = |tag: &str, value: &str| format!(r#"<c:{tag} val="{value}"/>"#);
     let (fill, is_round, lies) = (accent(0), matches!(style, Pie | Doughnut), matches!(style, Bar | StackedBar));
     let series = |rest: &str| {
@@ -400,8 +390,8 @@ fn empty(style: Style, has_legend: bool) -> Xml {
     ))
 }
 
-pub fn add(canvas: &mut Canvas, berth: &Berth, style: Style, data: &Data) -> Result<()> {
-    if style == Style::Pie && data.series.len() > 1 {
+pub fn add(canvas: &mut Canvas, berth: &Berth, style: ChartKind, data: &Data) -> Result<()> {
+    if style == ChartKind::Pie && data.series.len() > 1 {
         return Err(Failure::invalid("A pie shows only one series."));
     }
     let mut chart = Part::new("ppt/charts/chart.xml", "drawingml.chart", empty(style, data.series.len() > 1));
@@ -421,7 +411,7 @@ mod tests {
 
     #[test]
     fn data_comes_back_as_it_was_set_with_more_series_or_fewer() {
-        let mut chart = Part::new("", "", empty(Style::Line, true));
+        let mut chart = Part::new("", "", empty(ChartKind::Line, true));
         for count in [3, 1, 2] {
             let series =
                 (0..count).map(|it| Series { name: format!("<{it}>"), values: vec![Some(1.5), None], format: None });

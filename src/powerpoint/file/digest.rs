@@ -1,5 +1,7 @@
 //! Whether two slides are the same to a reader, however PowerPoint has spelt them.
 
+use std::collections::BTreeMap;
+
 use super::dress::TRAITS;
 use super::style::Setting;
 use super::{Canvas, EMU, Item, Part, Spot, Target, Xml, notes, points, text};
@@ -91,7 +93,20 @@ fn appearance(canvas: &Canvas, item: &Item) -> String {
 
 /// Of some shapes, among which the notes can be, or else of the slide with its layout and its notes.
 pub fn digest(canvas: &Canvas, shapes: Option<&[String]>) -> String {
-    let items = canvas.items();
+    digest_among(canvas, &canvas.items(), shapes)
+}
+
+/// That of each shape that is in no group, and of the notes.
+pub fn digests(canvas: &Canvas) -> BTreeMap<String, String> {
+    let (items, mut all) = (canvas.items(), BTreeMap::<String, String>::new());
+    let shapes = items.chunk_by(|_, next| !next.groups.is_empty()).map(|it| (it[0].id, it));
+    for (id, items) in shapes.chain([(Spot::NOTES, &[][..])]) {
+        *all.entry(id.to_owned()).or_default() += &digest_among(canvas, items, Some(&[id.to_owned()]));
+    }
+    all
+}
+
+fn digest_among(canvas: &Canvas, items: &[Item], shapes: Option<&[String]>) -> String {
     let chosen = items.iter().filter(|it| shapes.is_none_or(|ids| ids.iter().any(|id| it.is_within(id))));
     let mut told: Vec<String> = chosen.map(|it| format!("{} {}", it.id, appearance(canvas, it))).collect();
     told.sort();

@@ -25,7 +25,7 @@ mod xml;
 pub use canvas::Master;
 pub use canvas::{Canvas, Layout, LayoutKey, Spot};
 pub use deskhand_core::ooxml::escape;
-pub use digest::{digest, is_identical, spelling};
+pub use digest::{digest, digests, is_identical, spelling};
 pub use geometry::{EMU, Frame, points};
 pub use item::{Item, Kind, items_of};
 pub use package::{Package, Part, Target};

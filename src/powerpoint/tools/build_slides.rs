@@ -6,10 +6,10 @@ use deskhand_core::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::powerpoint::file::chart::{Data, Series, Style};
+use crate::powerpoint::file::chart::{Data, Series};
 use crate::powerpoint::file::{Canvas, Item, Spot, chart, styled};
 use crate::powerpoint::{Edit, NEEDS, attached, content, draft, telling};
-use crate::tools::{About, AttachedTable, Context, Excerpt, Id, Tool};
+use crate::tools::{About, AttachedTable, ChartKind, Context, Excerpt, Id, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -40,7 +40,7 @@ struct Requested {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Chart {
-    kind: Style,
+    kind: ChartKind,
     categories: Option<Vec<Id>>,
     series: Option<Vec<Series>>,
     title: Option<String>,
@@ -105,7 +105,7 @@ fn fill(
         canvas.holder_mut(&Spot::of(id)).map_or(Ok(()), |it| styled::write(it, std::slice::from_ref(text)))?;
     }
     if let Some(Chart { kind, categories, series, title }) = chart {
-        let day_zero = (*kind == Style::Scatter).then_some(0.0);
+        let day_zero = (*kind == ChartKind::Scatter).then_some(0.0);
         let data = from.as_ref().map_or(Ok(Data::default()), |it| attached::data(it, false, day_zero))?;
         let data = super::overlaid(data, categories, series);
         let id = content::add_chart(canvas, *kind, &data, [None; 4])?;

@@ -5,9 +5,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::powerpoint::file::chart;
-use crate::powerpoint::file::chart::{Data, Series, Style};
+use crate::powerpoint::file::chart::{Data, Series};
 use crate::powerpoint::{Edit, NEEDS, attached, content, draft};
-use crate::tools::{About, AttachedTable, Context, Id, Tool};
+use crate::tools::{About, AttachedTable, ChartKind, Context, Id, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -15,7 +15,7 @@ struct Arguments {
     slide: Id,
     /// The chart to change. Without it, a new one of `kind` is made.
     shape_id: Option<Id>,
-    kind: Option<Style>,
+    kind: Option<ChartKind>,
     categories: Option<Vec<Id>>,
     /// All of them.
     series: Option<Vec<Series>>,
@@ -72,7 +72,7 @@ async fn plan(arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
             (None, Some(kind)) => content::add_chart(
                 canvas,
                 *kind,
-                &over(Data::default(), (*kind == Style::Scatter).then_some(0.0))?,
+                &over(Data::default(), (*kind == ChartKind::Scatter).then_some(0.0))?,
                 bounds,
             )?,
             (Some(Id(id)), None) => {

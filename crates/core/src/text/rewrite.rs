@@ -83,8 +83,12 @@ impl Rewrite {
             return Self::new(now, Vec::new());
         }
         // Splices are written last first, so a batch that failed leaves a tail of them. Those know the formatting.
-        let mut tails = (0..self.splices.len()).map(|first| &self.splices[first..]);
-        match tails.find(|tail| spliced(&self.before, tail) == now) {
+        let tails = self.splices.iter().enumerate().rev().scan(self.before.len(), |length, (first, splice)| {
+            *length = *length + splice.text.len() - splice.range.len();
+            Some((*length, &self.splices[first..]))
+        });
+        let mut tails = Vec::from_iter(tails.filter(|it| it.0 == now.len()).map(|it| it.1)).into_iter();
+        match tails.rfind(|tail| spliced(&self.before, tail) == now) {
             Some(tail) => Self::new(&self.before, tail.to_vec()),
             None => Self::between(&self.before, now),
         }
