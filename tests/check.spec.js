@@ -57,6 +57,7 @@ const WORD = {
   "Deleting a cell's last paragraph": "it is emptied",
   "Deleting the paragraph between two tables": "1 table",
   "Searching for hidden text": "0 matches",
+  "Replacing a word by XML with a tracked insertion": "1 paragraph, 1 insertion",
 };
 const EXCEL = {
   "Writing “007”, “50%” and “TRUE”": "7, 0.5, TRUE",

@@ -63,18 +63,19 @@ for (const half of [0, 1]) {
         const desk = await open(file, { profile, mode: "accept" });
         for (const on of [true, false]) {
           await desk.workbench.ask("track", { on });
-          const before = blocks(await desk.workbench.file());
+          const start = await desk.workbench.file();
+          const before = blocks(start);
           const edits = randomEdits(before, random);
           const input = { edits: [...edits.values()].map((it) => it.edit) };
           const about = `${basename(file)}, ${profile}, tracking ${on}: ${JSON.stringify(input)}`;
-          await w.done(desk, "edit_doc_text", input);
+          const { result } = await w.done(desk, "edit_doc_text", input);
           const [promise, saved] = [await w.promised(desk), await desk.workbench.file()];
           const after = blocks(saved);
           const judged = (block, index) => (edits.has(index) ? textOf(block) : block);
           expect(after.map(judged), about).toEqual(before.map((block, index) => edits.get(index)?.expected ?? block));
           const marks = (all) =>
             all.join().match(/<w:(\w+Reference|fldChar|bookmarkStart|commentRangeStart|sdt|drawing)\b/g);
-          if (!promise.includes("bookmark would not")) expect(marks(after), about).toEqual(marks(before));
+          if (!result.includes("goes with its words")) expect(marks(after), about).toEqual(marks(before));
           await expectNoNewErrors(file, saved);
           if (!on && round === 0) {
             const letters = (text) => text.replace(/[^\p{L}\p{Emoji_Presentation}]/gu, "").toLowerCase();
@@ -87,28 +88,16 @@ for (const half of [0, 1]) {
           }
 
           await w.reverse(desk, "Undo");
-          // A card that always hedged would pass. It may do so only beside what the API cannot make again.
-          const cause = on
-            ? /<w:(ins|del|moveFrom|moveTo) /
-            : /<w:(ins |del |move|hyperlink|comment|bookmark|sdt|fld|rFonts|lang|\w+Cs)/;
-          if (promise)
-            expect([...edits.keys()].map((index) => before[index]).join(), `${about}: ${promise}`).toMatch(cause);
-          const undone = blocks(await desk.workbench.file());
-          if (promise) expect(undone.map(judged), about).toEqual(before.map(judged));
-          else expect(undone, about).toEqual(before);
+          // The card doubts only what Word does with the XML of a move.
+          const hasMove = [...edits.keys()].some((index) => before[index].includes("<w:moveTo "));
+          expect(promise, about).toMatch(hasMove ? /^$|^Undo is approximate: words of a tracked move[^;]*$/ : /^$/);
+          const restored = (bytes) =>
+            blocks(bytes).map((block, index) => (edits.has(index) ? w.unnumbered(block, bytes) : block));
+          expect(restored(await desk.workbench.file()), about).toEqual(restored(start));
           if (on) {
             await w.reverse(desk, "Redo");
             await w.done(desk, "resolve_doc_changes", { action: "reject", authors: [w.US] });
-            // Another author's insertion stays cut in two where ours stood in it.
-            const rejoined = (all) =>
-              all.map((it) =>
-                w.story(
-                  it
-                    .replace(/(<w:(?:ins|moveTo)) w:id="\d+"/g, "$1")
-                    .replace(/<\/w:(ins|moveTo)><w:\1 [^>]*[^/]>/g, ""),
-                ),
-              );
-            expect(rejoined(blocks(await desk.workbench.file())), about).toEqual(rejoined(before));
+            expect(restored(await desk.workbench.file()), about).toEqual(restored(start));
           }
         }
       }

@@ -170,6 +170,8 @@ pub struct Abilities {
 #[derive(Debug, Default)]
 pub struct Document {
     pub can: Abilities,
+    /// The package that it was read from.
+    pub xml: String,
     /// In step with `body.paragraphs`.
     pub body: Vec<Paragraph>,
     pub stories: Vec<Story>,
@@ -191,8 +193,8 @@ pub struct Document {
 
 impl Document {
     pub fn new(xml: Result<String>, texts: Vec<String>, is_tracking: Option<bool>) -> Self {
-        let mut document =
-            xml.and_then(|xml| parse(&xml)).unwrap_or_else(|it| Self { unreadable: Some(it), ..Self::default() });
+        let parsed = xml.and_then(|xml| parse(&xml).map(|document| Self { xml, ..document }));
+        let mut document = parsed.unwrap_or_else(|it| Self { unreadable: Some(it), ..Self::default() });
         document.body = align(document.body, texts);
         for (index, paragraph) in document.body.iter().enumerate() {
             for number in paragraph.inlays(InlayKind::Comment).filter_map(|it| it.key.parse().ok()) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use deskhand_core::text::{LINE_BREAK, Utf16};
+use deskhand_core::text::{LINE_BREAK, Utf16, is_mark};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::paragraph::{Format, Paragraph};
@@ -28,6 +28,8 @@ const TREATMENTS: [Treatment; 4] =
 /// The paragraph as the search may see it.
 struct Reading {
     text: String,
+    /// Without its marks, if it has any.
+    unmarked: Option<String>,
     /// For each piece that it has: its place in the paragraph, and its start here.
     pieces: Vec<(Range<usize>, usize)>,
 }
@@ -88,13 +90,16 @@ impl<'a> Locator<'a> {
             let starts: Vec<usize> = text.grapheme_indices(true).map(|(at, _)| range.start + at).collect();
             (starts.len() > 1).then(|| starts[starts.len() / 2])
         };
-        match hits.is_none().then(|| gap.or_else(middle)).flatten() {
+        // Readings can agree on the number of hits and differ on which is ours. A shorter text is seldom so.
+        let is_clear = |all: &Vec<(usize, usize)>| all.iter().all(|a| all.iter().all(|b| a.0 != b.0 || a.1 == b.1));
+        match (!hits.as_ref().is_some_and(is_clear)).then(|| gap.or_else(middle)).flatten() {
             Some(cut) => [range.start..cut, cut..range.end].into_iter().flat_map(|half| self.searches(half)).collect(),
             None => vec![Search { pattern, text: text.to_owned(), hits: hits.unwrap_or_default() }],
         }
     }
 
-    /// `None` where an earlier hit overlaps the range, since hits never do (office-js #4992).
+    /// `None` where an earlier hit overlaps the range, since hits never do (office-js #4992), or where the text also
+    /// stands across a mark, which the search may or may not pass over.
     fn hits(&self, range: &Range<usize>) -> Option<Vec<(usize, usize)>> {
         let text = &self.paragraph.text[range.clone()];
         let readings = self.readings.iter().filter_map(|reading| {
@@ -103,6 +108,8 @@ impl<'a> Locator<'a> {
         });
         let hits = readings.map(|(reading, offset)| {
             let starts: Vec<usize> = reading.text.match_indices(text).map(|(at, _)| at).collect();
+            let across = reading.unmarked.as_ref().map(|it| it.matches(text).count());
+            across.is_none_or(|it| it == starts.len()).then_some(())?;
             Some((starts.len(), starts.binary_search(&offset).ok()?))
         });
         hits.collect()
@@ -110,7 +117,7 @@ impl<'a> Locator<'a> {
 }
 
 fn reading(paragraph: &Paragraph, deleted: Treatment, hidden: Treatment) -> Reading {
-    let mut reading = Reading { text: String::new(), pieces: Vec::new() };
+    let mut reading = Reading { text: String::new(), unmarked: None, pieces: Vec::new() };
     for (place, piece) in paragraph.placed() {
         let treatment = match &piece.format {
             format if format.deleted_by.is_some() => deleted,
@@ -124,7 +131,7 @@ fn reading(paragraph: &Paragraph, deleted: Treatment, hidden: Treatment) -> Read
             reading.text.extend([&piece.text, barrier]);
         }
     }
-    reading
+    Reading { unmarked: reading.text.contains(is_mark).then(|| reading.text.replace(is_mark, "")), ..reading }
 }
 
 #[cfg(test)]
@@ -147,6 +154,8 @@ mod tests {
         );
         let revised = "<r><t>a</t></r><del><r><delText>b</delText></r></del>".repeat(5);
         assert_eq!(patterns(&revised, 1..5), ["a"; 4]);
+        let commented = r#"<r><t>a</t><commentReference id="1"/><t>b ab</t></r>"#;
+        assert_eq!(patterns(commented, 6..8), ["a", "b"]);
         let long: String = (0..100).map(|number| format!("{number:03}")).collect();
         assert_eq!(patterns(&format!("<r><t>{long}</t></r>"), 0..300), [&long[..150], &long[150..]]);
     }

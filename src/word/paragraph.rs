@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use deskhand_core::ooxml::NodeId;
 use deskhand_core::text::{Run, is_mark};
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,8 @@ pub struct Format {
     pub is_italic: bool,
     pub is_hidden: bool,
     pub link: Option<String>,
+    /// Tells two links to one address apart.
+    pub link_element: Option<NodeId>,
     /// It is the result of a field, which Word recalculates.
     pub is_computed: bool,
     /// The author of the tracked insertion.
@@ -27,8 +30,10 @@ pub struct Format {
     pub control: Option<String>,
     /// Its direct formatting.
     pub own: Props,
-    /// Equal for text that lies in the same content control and comments, with no bookmark's edge between.
+    /// Equal for text that lies in the same content control and comments.
     pub key: String,
+    /// How many starts and ends of bookmarks come before it in its paragraph.
+    pub edges: usize,
 }
 
 impl Format {
@@ -85,6 +90,8 @@ pub struct Paragraph {
     pub pieces: Vec<Piece>,
     /// The pieces that are not deleted, joined. Edits are offsets into this.
     pub text: String,
+    /// The element of the XML that each stretch of `text` comes from. Marks have none.
+    pub origins: Vec<(Range<usize>, NodeId)>,
     /// The outline level, from 1.
     pub heading: Option<u8>,
     pub cell: Option<Cell>,
@@ -193,6 +200,16 @@ impl Paragraph {
 
     pub fn inlays(&self, kind: InlayKind) -> impl Iterator<Item = &Inlay> {
         self.inlays.iter().filter(move |inlay| inlay.kind == kind)
+    }
+
+    /// Where a bookmark has deleted text in it, which makes it outlast its other words.
+    pub fn deletions_in(&self, bookmark: &Inlay) -> Vec<usize> {
+        let Range { start, end } = bookmark.range;
+        let edges = Vec::from_iter(self.formats_in(start..end).map(|it| it.edges));
+        let is_inside =
+            |it: &Format| edges.first().zip(edges.last()).is_some_and(|(a, b)| (*a..=*b).contains(&it.edges));
+        let deleted = self.placed().filter(|(at, piece)| at.is_empty() && is_inside(&piece.format));
+        deleted.map(|it| it.0.start).filter(|at| (start..=end).contains(at)).collect()
     }
 
     /// Whether Office's text can be of this paragraph. It may hold more: deleted text, an equation, a field's code.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use deskhand_core::text::excerpt;
+
 use super::document::{Document, Flow};
 use super::paragraph::{Format, Paragraph};
 use crate::office::word::TrackedChangeType as Kind;
@@ -13,6 +15,8 @@ pub struct Revision {
     pub paragraphs: Range<usize>,
     /// Where it starts in the first one's text.
     pub at: usize,
+    /// The words before it.
+    pub lead: String,
     pub kind: Kind,
     pub author: String,
     /// With `\n` for the end of a paragraph.
@@ -20,15 +24,6 @@ pub struct Revision {
 }
 
 impl Revision {
-    /// The words before it.
-    pub fn lead(&self, document: &Document) -> String {
-        let text = match self.flow {
-            Flow::Body => &document.body[self.paragraphs.start].text,
-            flow => &document.flow(flow)[self.paragraphs.start].1.text,
-        };
-        deskhand_core::text::excerpt(&text[..self.at], self.at..self.at, 40)
-    }
-
     pub fn verb(&self) -> &'static str {
         match self.kind {
             Kind::Added => "inserted",
@@ -61,7 +56,8 @@ pub fn in_flow(flow: Flow, paragraphs: &[(&str, &Paragraph)]) -> Vec<Revision> {
                 if !slot.is_some_and(|it| all[it].author == author && all[it].story == story) {
                     *slot = Some(all.len());
                     let (story, text) = (story.to_owned(), String::new());
-                    all.push(Revision { flow, story, paragraphs: index..index, at, kind, author, text });
+                    let lead = excerpt(&paragraph.text[..at], at..at, 40);
+                    all.push(Revision { flow, story, paragraphs: index..index, at, lead, kind, author, text });
                 }
                 if let Some(revision) = slot.and_then(|it| all.get_mut(it)) {
                     revision.text.push_str(text);

@@ -29,7 +29,8 @@ export const bookmarked = (name, content) =>
   `<w:bookmarkStart w:id="${ids}" w:name="${name}"/>${content}<w:bookmarkEnd w:id="${ids++}"/>`;
 export const commented = (id, content) =>
   `<w:commentRangeStart w:id="${id}"/>${content}<w:commentRangeEnd w:id="${id}"/><w:r><w:commentReference w:id="${id}"/></w:r>`;
-export const noted = (id) => `<w:r><w:footnoteReference w:id="${id}"/></w:r>`;
+export const noted = (id, format = "") =>
+  `<w:r>${format && `<w:rPr>${format}</w:rPr>`}<w:footnoteReference w:id="${id}"/></w:r>`;
 export const linked = (words) => `<w:hyperlink r:id="link">${run(words)}</w:hyperlink>`;
 export const control = (tag, settings, content) =>
   `<w:sdt><w:sdtPr><w:tag w:val="${tag}"/><w:id w:val="${ids++}"/>${settings}</w:sdtPr><w:sdtContent>${content}</w:sdtContent></w:sdt>`;
@@ -96,6 +97,21 @@ export const story = (xml) =>
   );
 export const body = (bytes) => story(part(bytes, "word/document.xml"));
 
+/**
+ * XML without what Word makes anew each time it saves: the ids of revisions, bookmarks and links, and where a revision
+ * of one author and time is cut into elements. `bytes` is the file, which has the links' addresses.
+ */
+export function unnumbered(xml, bytes) {
+  const related = part(bytes, "word/_rels/document.xml.rels").match(/<Relationship [^>]*>/g);
+  const address = (id) => related.find((it) => it.includes(` Id="${id}"`)).match(/ Target="[^"]*"/)[0];
+  let plain = xml
+    .replace(/(<w:(?:ins|del|moveTo|rPrChange|bookmarkStart|bookmarkEnd)\b[^>]*?) w:id="\d+"/g, "$1")
+    .replace(/(?<=<w:hyperlink\b[^>]*) r:id="(\w+)"/g, (_, id) => address(id));
+  const cut = /(<w:(ins|del|moveTo) [^>]*[^/]>)((?:(?!<\/w:\2>).)*)<\/w:\2>\1/s;
+  while (cut.test(plain)) plain = plain.replace(cut, "$1$3");
+  return story(plain);
+}
+
 /** The text of each paragraph, with tracked changes accepted. */
 export const texts = (xml) =>
   xml
@@ -132,9 +148,9 @@ export async function reverse(desk, name) {
   await turn.getByRole("button", { name, exact: true }).first().click();
   const other = turn.getByRole("button", { name: name === "Undo" ? "Redo" : "Undo", exact: true });
   const trouble = desk.pane.card.or(turn.getByRole("alert"));
-  await other.or(trouble).first().waitFor();
+  // A turn of several changes shows the other button once the first is reversed.
+  await expect(other.and(desk.page.locator('[aria-disabled="false"]')).or(trouble).first()).toBeVisible();
   expect(await trouble.allTextContents(), name).toEqual([]);
-  await expect(other).toBeEnabled();
 }
 
 /** What the last receipt says of undo: nothing if it is exact. */

@@ -7,9 +7,9 @@ use deskhand_core::{Failure, Result};
 use super::cases::{prose, table, track};
 use super::write;
 use crate::office::word::{
-    BodyInsertOoxmlLocation, BodyInsertParagraphLocation, BreakType, Document, InsertLocation, Paragraph,
-    ParagraphInsertBreakLocation, ParagraphInsertInlinePictureFromBase64Location, ParagraphInsertParagraphLocation,
-    ParagraphInsertTextLocation, Range,
+    BodyInsertOoxmlLocation, BodyInsertParagraphLocation, BodyInsertTextLocation, BreakType, Document, InsertLocation,
+    Paragraph, ParagraphInsertBreakLocation, ParagraphInsertInlinePictureFromBase64Location,
+    ParagraphInsertParagraphLocation, ParagraphInsertTextLocation, Range,
 };
 use crate::office::{Batch, Collection};
 use crate::tools::check::Probe;
@@ -29,6 +29,7 @@ pub fn all() -> Vec<Probe> {
         Probe::new("Deleting a cell's last paragraph", "it is emptied", last_of_cell),
         Probe::new("Deleting the paragraph between two tables", "1 table", between_tables),
         Probe::new("Searching for hidden text", "0 matches", hidden),
+        Probe::new("Replacing a word by XML with a tracked insertion", "1 paragraph, 1 insertion", inline_xml),
         Probe::new("Deleting one's own tracked insertion", "it leaves no trace", own_insertion)
             .needs(Document::NEEDS_CHANGE_TRACKING_MODE),
     ]
@@ -136,6 +137,17 @@ async fn hidden() -> Result<String> {
     let (batch, root) = Batch::open::<Document>().await?;
     let hits = root.body().paragraphs().get_first().search("hidden", None);
     Ok(count(batch.read(hits.items(Range::TEXT)).await?.len(), "match"))
+}
+
+async fn inline_xml() -> Result<String> {
+    write(|_, body| drop(body.insert_text("One two three", BodyInsertTextLocation::Start))).await?;
+    let run = r#"<w:ins w:id="1" w:author="Ann" w:date="2025-01-01T00:00:00Z"><w:r><w:t>two</w:t></w:r></w:ins>"#;
+    let xml = include_str!("package.xml").replace("{runs}", run).replace("<w:p/>", "");
+    write(move |_, body| {
+        body.paragraphs().get_first().search("two", None).get_first().insert_ooxml(&xml, InsertLocation::Replace);
+    })
+    .await?;
+    Ok(format!("{}, {}", count(texts().await?.len(), "paragraph"), count(elements(&["ins"]).await?, "insertion")))
 }
 
 async fn own_insertion() -> Result<String> {

@@ -1,5 +1,6 @@
 //! New content as a flat package for `insertOoxml`.
 
+mod excerpt;
 mod fragment;
 mod markdown;
 mod objects;
@@ -12,6 +13,7 @@ pub use deskhand_core::ooxml::escape;
 use deskhand_core::text::LINE_BREAK;
 use deskhand_core::{Failure, Result};
 
+pub use self::excerpt::{Excerpt, excerpt};
 pub use self::fragment::{Fragment, shown};
 pub use self::markdown::{Enclosures, pictures_in};
 pub use self::pattern::Pattern;

@@ -1,14 +1,18 @@
 //! A plan in the making: its edits, whether Word will track them, and what undo can promise.
 
 mod blocks;
+mod homing;
 mod inlays;
 mod looks;
+mod restoring;
 mod words;
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::ops::Range;
 
 use deskhand_core::changes::{Edit as _, Place, Plan, UndoPromise};
+use deskhand_core::ooxml::Tree;
 use deskhand_core::text::list;
 use deskhand_core::{Failure, Result};
 
@@ -26,6 +30,8 @@ const MOST_EDITS: usize = 20_000;
 pub struct Draft<'a> {
     pub document: &'a Document,
     map: Map<'a>,
+    /// The document's XML, for the few edits that keep some of it.
+    tree: OnceCell<Option<Tree<'a>>>,
     edits: Vec<Edit>,
     /// For the card alone.
     warnings: Vec<String>,
@@ -52,6 +58,7 @@ impl<'a> Draft<'a> {
         Self {
             document,
             map: Map::new(document),
+            tree: OnceCell::new(),
             edits: Vec::new(),
             warnings: Vec::new(),
             notes: Vec::new(),

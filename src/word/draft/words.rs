@@ -8,12 +8,12 @@ use deskhand_core::text::{LINE_BREAK, Rewrite, Splice, markers};
 use deskhand_core::{Failure, Result};
 
 use super::Draft;
+use super::homing::Homing;
 use crate::word::document::{Document, Flow, place};
-use crate::word::edit::dress::Obstacles;
-use crate::word::edit::{Act, Site, Words, covered};
+use crate::word::edit::{Act, Original, Site, Words, covered};
 use crate::word::emphasis;
-use crate::word::look::{Look, Props, is_settable, paired};
-use crate::word::paragraph::{Format, InlayKind, LAST_EDIT, Paragraph};
+use crate::word::look::Look;
+use crate::word::paragraph::{LAST_EDIT, Paragraph};
 
 pub struct Passage<'a> {
     pub flow: Flow,
@@ -47,11 +47,6 @@ impl Texts for Passages<'_> {
     fn name(&self, index: usize) -> String {
         place(self.0[index].story, self.0[index].index).label.to_lowercase()
     }
-}
-
-/// What holds a text, and cannot be made again by formatting it.
-fn holders(format: &Format) -> (&Option<String>, &Option<String>, bool, &str) {
-    (&format.link, &format.control, format.is_computed, &format.key)
 }
 
 impl Draft<'_> {
@@ -94,6 +89,8 @@ impl Draft<'_> {
     /// `look` is what the paragraph is to have afterwards, if not what its words give it.
     pub fn rewrite(&mut self, flow: Flow, index: usize, rewrite: Rewrite, look: Option<Look>) -> Result<()> {
         let paragraph = if flow == Flow::Body { self.document.editable(index)? } else { self.paragraph(flow, index) };
+        let homing = Homing::new(paragraph, &rewrite);
+        let rewrite = &homing.rewrite;
         let (writes, can, before) = (rewrite.writes(), self.document.can, Look::of(paragraph));
         let is_hidden = writes.iter().any(|it| Site::is_hidden(it, paragraph));
         if is_hidden && !can.hide {
@@ -113,77 +110,52 @@ impl Draft<'_> {
         let takes_insertion = removed().any(|it| it.inserted_by.is_some());
         let is_reformatted = look.is_some() && (self.document.skips_formatting || paragraph.has_revisions());
         self.escapes_tracking |= takes_insertion || is_hidden || (look.is_some() && self.document.skips_formatting);
-        self.lose(takes_insertion, "words of a tracked insertion would come back without their author");
         let can_withdraw = self.is_tracking() && can.withdraw && !paragraph.has_move && !is_hidden && !is_reformatted;
-        let is_withdrawn = can_withdraw && !writes.iter().any(|it| self.touches_revision(flow, index, &it.range));
+        let mut removals = writes.iter().map(|it| &it.range).filter(|it| !it.is_empty() || look.is_some());
+        let is_withdrawn = can_withdraw && !removals.any(|it| self.touches_revision(flow, index, it));
 
-        let written = before.rewritten(&rewrite);
+        let (written, is_dressed) = (before.rewritten(rewrite), look.is_some() || is_hidden);
         let after = look.or_else(|| is_hidden.then(|| written.clone()));
         let returned = after.as_ref().unwrap_or(&written).rewritten(&rewrite.inverse());
-        let needs_look =
-            after.is_some() || returned != before || (rewrite.after().is_empty() && !before.text.is_empty());
-        if !is_withdrawn {
+        let needs_look = is_dressed || returned != before || (written.text.is_empty() && !before.text.is_empty());
+        let originals = match self.is_tracking() {
+            true if is_withdrawn => Vec::new(),
+            true => self.restore_tracked(paragraph, rewrite),
+            false => self.restore(paragraph, &homing, &returned),
+        };
+        if !is_withdrawn && (is_dressed || !self.is_tracking()) {
             self.lose_to_tracking();
-            self.weigh_undo(paragraph, &rewrite, &writes);
-            let mut obstacles = Obstacles::default();
-            obstacles.add(&returned, &before, can);
-            let differs = |a: &Props, b: &Props| {
-                a.iter().filter(|it| !is_settable(it.0)).ne(b.iter().filter(|it| !is_settable(it.0)))
-            };
-            let is_emptied = rewrite.after().is_empty() && before.runs.iter().any(|it| it.1 != paragraph.end.own);
-            let is_lost = !obstacles.is_empty() || paired(&returned, &before).iter().any(|it| differs(it.1, it.2));
-            let is_lost = is_lost || (is_emptied && !paragraph.end.own.is_empty());
-            self.lose(is_lost, "some words would come back with part of the formatting of the text nearby");
         }
-        let words = Words { rewrite, looks: [needs_look.then_some(before), after] };
+        self.weigh_bookmarks(paragraph, &writes, &originals);
+        // One's own insertion goes without a deletion, and rejecting could then take back an earlier one beside it.
+        let deletions = Vec::from_iter(paragraph.placed().filter(|it| it.0.is_empty()).map(|it| it.0.start));
+        let is_beside_deletion =
+            |it: &Original| deletions.iter().any(|at| (it.range.start..=it.range.end).contains(at));
+        let can_withdraw = can_withdraw && !(takes_insertion && originals.iter().any(is_beside_deletion));
+        let words = Words { rewrite: homing.rewrite, looks: [needs_look.then_some(before), after], originals, seal: 0 };
         self.push(Act::Words(words), flow, index..index + 1).can_withdraw = can_withdraw;
         Ok(())
     }
 
-    /// Word joins a change to one of the same author that it touches.
+    /// Word joins a deletion to one of the same author that it touches, and records none in one's own insertion.
     fn touches_revision(&self, flow: Flow, index: usize, range: &Range<usize>) -> bool {
         let paragraph = self.paragraph(flow, index);
-        let mut near = paragraph.placed().filter(|(place, _)| place.start <= range.end && range.start <= place.end);
-        near.any(|(_, piece)| piece.format.is_revised())
+        paragraph.placed().any(|(at, _)| at.is_empty() && (range.start..=range.end).contains(&at.start))
+            || paragraph.formats_in(range.clone()).any(|it| it.inserted_by.is_some())
             || (range.end == paragraph.text.len() && paragraph.end.is_revised())
             || (range.start == 0 && index > 0 && self.paragraph(flow, index - 1).end.is_revised())
     }
 
-    /// What writing the old words again does not restore.
-    fn weigh_undo(&mut self, paragraph: &Paragraph, rewrite: &Rewrite, writes: &[Splice]) {
-        let inverse = rewrite.inverse();
-        let is_adrift = |it: &Splice| {
-            it.range.is_empty()
-                && it.anchor(inverse.before()).is_none()
-                && ![0, inverse.before().len()].contains(&it.range.start)
-        };
-        let is_misplaced = inverse.writes().iter().any(is_adrift);
-        self.lose(is_misplaced, "words between two notes, fields or pictures would come back before the first");
-
-        let removed = || writes.iter().flat_map(|it| paragraph.formats_in(it.range.clone()));
-        self.lose(removed().any(|it| it.reformatted_by.is_some()), "a tracked change of formatting may not come back");
-        let is_beside_deletion = |it: &Splice| {
-            paragraph.placed().any(|(at, _)| at.is_empty() && (it.range.start..=it.range.end).contains(&at.start))
-        };
-        let changes_order = writes.iter().any(|it| !it.range.is_empty() && is_beside_deletion(it));
-        self.lose(changes_order, "words may come back on the other side of a tracked deletion");
-        for splice in rewrite.splices().iter().filter(|it| it.text.is_empty()) {
-            let Range { start, end } = splice.range;
-            let is_whole = paragraph.placed().any(|(at, _)| !at.is_empty() && start <= at.start && at.end <= end);
-            let mut around = paragraph.formats_in(start.saturating_sub(1)..end + 1).map(holders);
-            let usual = Format::default();
-            let first = if start == 0 || end == paragraph.text.len() { Some(holders(&usual)) } else { around.next() };
-            let is_loosened = is_whole && around.any(|it| Some(it) != first);
-            self.lose(is_loosened, "words may come back outside their link, comment, bookmark or control");
-        }
-        let has_bookmark = paragraph.inlays(InlayKind::Bookmark).any(|it| it.key != LAST_EDIT);
-        self.lose(has_bookmark && rewrite.after().is_empty(), "words may come back on the other side of a bookmark");
-        for (name, at) in covered(paragraph, writes).into_iter().filter(|it| it.0 != LAST_EDIT) {
+    /// Word drops a bookmark whose words all go untracked.
+    fn weigh_bookmarks(&mut self, paragraph: &Paragraph, writes: &[Splice], originals: &[Original]) {
+        let is_tracking = self.is_tracking();
+        for (name, at) in covered(paragraph, writes).into_iter().filter(|it| it.0 != LAST_EDIT && !is_tracking) {
             let is_refilled =
                 writes.iter().any(|it| !it.text.is_empty() && at.start < it.range.end && it.range.start < at.end);
-            let is_lost = !is_refilled || !self.document.can.bookmark;
-            self.note(is_lost && !self.is_tracking(), &format!("The bookmark {name} goes with its words."));
-            self.lose(is_lost, "a bookmark would not come back");
+            let is_dropped = !is_refilled || !self.document.can.bookmark;
+            self.note(is_dropped, &format!("The bookmark {name} goes with its words."));
+            let is_kept = originals.iter().any(|it| it.range.start <= at.start && at.end <= it.range.end);
+            self.lose(is_dropped && !is_kept, "a bookmark would not come back");
         }
     }
 }

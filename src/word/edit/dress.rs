@@ -7,8 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use deskhand_core::Result;
-use deskhand_core::changes::{Fact, Preview};
-use deskhand_core::text::{clip, is_mark};
+use deskhand_core::text::is_mark;
 use serde_json::{Value, json};
 
 use super::names::{self, Name};
@@ -18,7 +17,7 @@ use crate::office::Class;
 use crate::office::word::{self, Alignment, Font, List, ListBullet, ListNumbering, TrackedChangeType, UnderlineType};
 use crate::word::document::{Abilities, Flow};
 use crate::word::look::{
-    self, CHARACTER_STYLE, HIGHLIGHTS, Item, LIST_PARAGRAPH, Look, NORMAL, ON, OWN_LIST, Props, STICKY, is_settable,
+    CHARACTER_STYLE, HIGHLIGHTS, Item, LIST_PARAGRAPH, Look, NORMAL, ON, OWN_LIST, Props, STICKY, is_settable,
     outlasts_reset, paired, plain_name,
 };
 use crate::word::sheet::{Sheet, built_in};
@@ -405,30 +404,4 @@ pub fn shortfall(now: &Look, wanted: &Look, sheet: &Sheet) -> BTreeSet<String> {
         short.extend(wrong.chain(left).map(|it| plain_name(it).to_owned()).filter(|it| !it.is_empty()));
     }
     short
-}
-
-pub fn preview([before, after]: &[Look; 2]) -> Preview {
-    let mut facts = Vec::new();
-    let mut add = |what: String, [before, after]: [String; 2]| {
-        facts.extend((before != after).then_some(Fact { what, before, after }))
-    };
-    let or_none = |text: String| if text.is_empty() { "none".to_owned() } else { text };
-    let quoted = |text: &str| format!("“{}”", clip(&text.replace(is_mark, ""), 40));
-    let both = [before, after];
-    add(format!("Style of {}", quoted(&after.text)), both.map(|it| it.style.clone()));
-    let item = |it: &Look| or_none(it.item.as_ref().map(Item::spelt).unwrap_or_default());
-    let is_other_list = item(before) == item(after) && before.item != after.item;
-    add(
-        format!("List of {}", quoted(&after.text)),
-        [item(before), item(after) + if is_other_list { ", in another list" } else { "" }],
-    );
-    add("Paragraph".to_owned(), both.map(|it| or_none(look::spelt(&it.own))));
-    if before.text == after.text {
-        for (range, old, new) in
-            paired(before, after).into_iter().filter(|it| after.text[it.0.clone()].contains(|c| !is_mark(c)))
-        {
-            add(quoted(&after.text[range]), [old, new].map(|it| or_none(look::spelt(it))));
-        }
-    }
-    Preview::Table { facts, grid: None }
 }

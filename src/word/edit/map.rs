@@ -10,7 +10,7 @@ use deskhand_core::text::markers::escape;
 use deskhand_core::text::{clip, list, slips};
 
 use super::gap::Outline;
-use super::{Act, Course, Edit, Words, dress};
+use super::{Act, Course, Edit, Words, contrast, dress};
 use crate::word::address::Directory;
 use crate::word::audit::Audit;
 use crate::word::document::{Document, Flow, place};
@@ -133,9 +133,7 @@ impl<'a> Map<'a> {
     fn measured(&self, edit: &Edit, index: usize) -> Result<Option<Edit>> {
         let (listing, paragraph) = (self.flow(edit.flow), self.paragraph(edit.flow, index));
         let act = match &edit.act {
-            Act::Words(words) => {
-                Act::Words(Words { rewrite: words.rewrite.measured(&paragraph.text), ..words.clone() })
-            }
+            Act::Words(words) => Act::Words(words.measured(paragraph, edit.course)),
             Act::Dress([before, _]) => Act::Dress([before.clone(), Look::of(paragraph)]),
             Act::Inlays(inlays) => Act::Inlays(inlays.measured(self.document, paragraph)),
             Act::Swap(swap) => {
@@ -167,10 +165,10 @@ impl<'a> Map<'a> {
                     format!("[{}] (in part, and without markers) {}", landed.place.reference, excerpts(rewrite))
                 })
             }
-            (Act::Dress([_, now]), Act::Dress([_, wanted])) => {
+            (Act::Dress(looks @ [_, now]), Act::Dress([_, wanted])) => {
                 let short = list(dress::shortfall(now, wanted, &self.document.sheet), 8);
                 let short = if short.is_empty() { short } else { format!(" (Word could not set or reset: {short})") };
-                format!("{}{short}", clip(&listing.line(range.start), 120))
+                format!("{}{}{short}", clip(&listing.line(range.start), 120), contrast::report(looks))
             }
             (Act::Blocks(blocks), _) => {
                 let lines = range.clone().filter(|&it| !listing.paragraphs[it].1.is_gone());

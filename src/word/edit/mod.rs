@@ -8,13 +8,16 @@
 //! | Blocks | The whole paragraphs, tables or rows between two others |
 //! | Swap | The settings of one thing: a comment, a style, a table, a page, a control |
 
+mod adrift;
 mod blocks;
+mod contrast;
 pub mod dress;
 mod editor;
 mod gap;
 mod inlays;
 mod map;
 mod names;
+mod originals;
 mod pen;
 mod review;
 mod swap;
@@ -29,6 +32,7 @@ pub use self::editor::Editor;
 pub use self::gap::Gap;
 pub use self::inlays::{Addition, Inlaid, Inlays};
 pub use self::map::Map;
+pub use self::originals::Original;
 pub use self::swap::{DIGEST, Key, Pick, Swap};
 pub use self::words::{Site, Words, covered};
 use super::address::Address;
@@ -90,7 +94,7 @@ impl Act {
     pub fn preview(&self) -> Preview {
         match self {
             Self::Words(words) => (&words.rewrite).into(),
-            Self::Dress(looks) => dress::preview(looks),
+            Self::Dress(looks) => contrast::preview(looks),
             Self::Inlays(inlays) => inlays.preview(),
             Self::Blocks(blocks) => blocks.preview(),
             Self::Swap(swap) => swap.preview(),

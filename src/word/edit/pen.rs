@@ -186,6 +186,10 @@ impl<'a> Calls<'a> {
         self.0.push(Box::new(move || drop(call())));
     }
 
+    pub fn append(&mut self, later: Self) {
+        self.0.extend(later.0);
+    }
+
     pub fn queue(self) {
         self.0.into_iter().for_each(|call| call());
     }

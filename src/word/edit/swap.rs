@@ -74,6 +74,11 @@ fn one(name: &str, value: impl ToString) -> Props {
     Props::from([(name.to_owned(), value.to_string())])
 }
 
+/// Without the padding that keeps replies in order.
+fn spaced(name: &str) -> String {
+    Vec::from_iter(name.split_whitespace()).join(" ")
+}
+
 impl Key {
     pub fn needs_xml(&self) -> bool {
         *self != Self::Tracking
@@ -145,7 +150,7 @@ impl Swap {
 
     pub fn preview(&self) -> Preview {
         let fact = |(name, after): (&str, Option<&str>)| Fact {
-            what: name.to_owned(),
+            what: spaced(name),
             before: self.sides[0].get(name).cloned().unwrap_or_default(),
             after: after.unwrap_or_default().to_owned(),
         };
@@ -161,7 +166,11 @@ impl Swap {
 
     pub fn report(&self, document: &Document) -> String {
         let values = self.sides[1].iter().filter(|it| it.0 != DIGEST && look::is_settable(it.0));
-        let told = list(values.map(|(name, value)| format!("{name}: {}", escape(value))), 30);
+        let told = |(name, value): (&String, &String)| match &self.key {
+            Key::Thread { .. } if name != "status" => format!("{}: “{}”", spaced(name), escape(value)),
+            _ => format!("{name}: {}", escape(value)),
+        };
+        let told = list(values.map(told), 30);
         match &self.key {
             Key::Fields => "updated.".to_owned(),
             Key::Revisions { .. } => {

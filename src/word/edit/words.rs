@@ -8,7 +8,7 @@ use deskhand_core::text::{Lean, Rewrite, Splice, is_mark};
 use serde::{Deserialize, Serialize};
 
 use super::pen::{Calls, Desk, Job, spanning};
-use super::{Act, Course, dress};
+use super::{Act, Course, Original, adrift, dress, originals};
 use crate::office::Collection;
 use crate::office::word::{self, InsertLocation, ParagraphInsertTextLocation, TrackedChange, TrackedChangeType};
 use crate::word::document::Flow;
@@ -21,6 +21,28 @@ pub struct Words {
     pub rewrite: Rewrite,
     /// The formatting before and after, where writing the words does not give it by itself.
     pub looks: [Option<Look>; 2],
+    /// What undo puts over the old words once it has written them.
+    #[serde(default)]
+    pub originals: Vec<Original>,
+    /// Of the paragraph as the edit left it.
+    #[serde(default)]
+    pub seal: u32,
+}
+
+impl Words {
+    pub fn measured(&self, paragraph: &Paragraph, course: Course) -> Self {
+        let mut words = Self { rewrite: self.rewrite.measured(&paragraph.text), ..self.clone() };
+        if words.originals.iter().any(|it| it.is_wide) {
+            let seal = originals::seal(paragraph, &words.rewrite);
+            match course {
+                Course::Planned => words.seal = seal,
+                // A wide one would bring back a change beside the words that someone has accepted since.
+                Course::Made if seal != self.seal => words.originals.retain(|it| !it.is_wide),
+                _ => {}
+            }
+        }
+        words
+    }
 }
 
 /// Where a splice is written.
@@ -58,12 +80,14 @@ pub type Splices = (Flow, usize, Vec<Splice>);
 pub async fn write(desk: &Desk<'_>, jobs: &[Job<'_>]) -> Result<()> {
     let is_tracked = jobs.iter().any(|(edit, _)| edit.is_tracked);
     let rewrites = jobs.iter().filter_map(|(edit, range)| match &edit.act {
-        Act::Words(words) => Some((*edit, range.start, &words.rewrite)),
+        Act::Words(words) => Some((*edit, range.start, words)),
         _ => None,
     });
     let (mut written, mut withdrawn, mut rejected) = (Vec::new(), Vec::new(), Vec::new());
     let (mut all, mut listed) = (HashMap::new(), Vec::new());
-    for (edit, index, rewrite) in rewrites {
+    let mut undone = HashMap::new();
+    for (edit, index, words @ Words { rewrite, .. }) in rewrites {
+        undone.extend((edit.course == Course::Undo).then_some(((edit.flow, index), words)));
         if edit.course == Course::Undo && edit.can_withdraw {
             let deletions = all.entry(edit.flow).or_insert_with(|| {
                 let mut all = revisions::in_flow(edit.flow, &desk.map.flow(edit.flow).paragraphs);
@@ -105,19 +129,17 @@ pub async fn write(desk: &Desk<'_>, jobs: &[Job<'_>]) -> Result<()> {
     rejected.into_iter().for_each(|change| calls.add(move || change.reject()));
     let is_hidden =
         |(flow, index, splices): &&Splices| splices.iter().any(|it| Site::is_hidden(it, desk.paragraph(*flow, *index)));
-    if written.iter().any(|it| is_hidden(&it)) {
+    let (hidden, is_undo) =
+        (Vec::from_iter(written.iter().filter(is_hidden).map(|it| (it.0, it.1))), !undone.is_empty());
+    let manner = Manner { is_tracked, is_undo };
+    if hidden.is_empty() {
+        write_shown(desk, calls, &written, manner).await?;
+    } else {
         desk.run(false, calls).await?;
-        return write_hidden(
-            desk,
-            &written,
-            written.iter().filter(is_hidden).map(|it| (it.0, it.1)).collect(),
-            is_tracked,
-        )
-        .await;
+        write_hidden(desk, &written, hidden, manner).await?;
     }
-    let rest = ready(desk, &written, is_tracked).await?;
-    desk.run(false, calls).await?;
-    desk.run(is_tracked, rest).await
+    let returned = written.iter().filter_map(|&(flow, index, _)| Some((flow, index, *undone.get(&(flow, index))?)));
+    originals::write(desk.pen, returned.collect()).await
 }
 
 /// Which of a paragraph's deletions hold exactly what `rewrite` puts back, if all that it takes out is an insertion.
@@ -144,15 +166,34 @@ fn ours(paragraph: &Paragraph, rewrite: &Rewrite, deletions: &[&Revision]) -> Op
     Some(ours)
 }
 
+#[derive(Clone, Copy)]
+struct Manner {
+    is_tracked: bool,
+    is_undo: bool,
+}
+
+/// `first` is sent before them, untracked.
+async fn write_shown(desk: &Desk<'_>, first: Calls<'_>, all: &[Splices], manner: Manner) -> Result<()> {
+    let mut all = all.to_vec();
+    let by_notes = if manner.is_undo { adrift::after_notes(desk, &mut all).await? } else { Calls::default() };
+    for (flow, index, splices) in &mut all {
+        adrift::gather(splices, &desk.paragraph(*flow, *index).text, &[]);
+    }
+    let mut rest = ready(desk, &all, manner.is_tracked).await?;
+    rest.append(by_notes);
+    desk.run(false, first).await?;
+    desk.run(manner.is_tracked, rest).await
+}
+
 /// Word's search skips hidden text, so that is shown first, and hidden again if it cannot be changed after all.
-async fn write_hidden(desk: &Desk<'_>, all: &[Splices], hidden: Vec<(Flow, usize)>, is_tracked: bool) -> Result<()> {
+async fn write_hidden(desk: &Desk<'_>, all: &[Splices], hidden: Vec<(Flow, usize)>, manner: Manner) -> Result<()> {
     let ranges: Vec<word::Range> =
         hidden.iter().map(|&(flow, index)| desk.content(flow, index)).collect::<Result<_>>()?;
     let outcome = async {
         desk.write(false, || ranges.iter().for_each(|range| range.font().set_hidden(false))).await?;
         let live = desk.pen.read().await?;
         let desk = desk.pen.desk(&live, all.iter().map(|it| it.0)).await?;
-        desk.run(is_tracked, ready(&desk, all, is_tracked).await?).await
+        write_shown(&desk, Calls::default(), all, manner).await
     };
     let outcome = outcome.await;
     if outcome.is_err() {
@@ -210,6 +251,8 @@ pub fn covered(paragraph: &Paragraph, splices: &[Splice]) -> Vec<(String, Range<
     let is_covered = |it: &Range<usize>| {
         !it.is_empty() && splices.iter().map(|splice| overlap(&splice.range, it)).sum::<usize>() == it.len()
     };
-    let bookmarks = paragraph.inlays(InlayKind::Bookmark).filter(|it| is_covered(&it.range));
+    let bookmarks = paragraph
+        .inlays(InlayKind::Bookmark)
+        .filter(|it| is_covered(&it.range) && paragraph.deletions_in(it).is_empty());
     bookmarks.map(|it| (it.key.clone(), it.range.clone())).collect()
 }

@@ -29,7 +29,7 @@ impl<'a> Parser<'a> {
     /// What goes on into the next paragraph ends one past this one's text.
     pub(super) fn close(&mut self, into: &mut Paragraph) {
         self.open_inlays.drain(..).for_each(|(_, index)| into.inlays[index].range.end = into.text.len() + 1);
-        self.edges = 0;
+        into.end.edges = std::mem::take(&mut self.edges);
     }
 
     fn open_field(&mut self, code: &str, format: &Format, into: &mut Paragraph) {
@@ -65,7 +65,7 @@ impl<'a> Parser<'a> {
                 "oMath" | "oMathPara" => {
                     let symbols: String =
                         node.descendants().filter(|it| it.name() == "t").filter_map(|it| it.text()).collect();
-                    into.push(mark(MARK, &format!("equation {symbols}"), outer));
+                    into.push(mark(MARK, &format!("equation {symbols}"), &self.enclosed(format)));
                     continue;
                 }
                 "ins" | "moveTo" => format.inserted_by = author(),
@@ -89,20 +89,26 @@ impl<'a> Parser<'a> {
                     let address = node.attr("id").and_then(|id| self.links.get(id)).copied().unwrap_or_default();
                     let anchor = node.attr("anchor").map(|anchor| format!("#{anchor}")).unwrap_or_default();
                     format.link = Some(clip(&format!("{address}{anchor}"), LONGEST_LABEL));
+                    format.link_element = Some(node.id());
                 }
                 "commentRangeStart" => self.open_comments.extend(node.attr("id")),
                 "commentRangeEnd" => self.open_comments.retain(|id| Some(*id) != node.attr("id")),
                 "fldSimple" => {
                     format.is_computed = true;
-                    self.open_field(node.attr("instr").unwrap_or_default(), outer, into);
+                    self.open_field(node.attr("instr").unwrap_or_default(), &self.enclosed(outer.clone()), into);
                 }
                 _ => {}
             }
             self.inlines(node, style, &format, into);
             if node.name() == "fldSimple" {
-                self.end_field(outer, into);
+                self.end_field(&self.enclosed(outer.clone()), into);
             }
         }
+    }
+
+    /// With the comments and bookmarks that are open here.
+    fn enclosed(&self, format: Format) -> Format {
+        Format { key: format.key + &self.open_comments.join(","), edges: self.edges, ..format }
     }
 
     fn run(&mut self, run: Node<'a, 'a>, style: Option<&'a str>, mut format: Format, into: &mut Paragraph) {
@@ -114,8 +120,7 @@ impl<'a> Parser<'a> {
         format.own = self.styles.props(properties);
         let change = properties.and_then(|it| it.child("rPrChange"));
         format.reformatted_by = change.map(|it| it.attr("author").unwrap_or_default().to_owned());
-        format.key += &self.open_comments.join(",");
-        format.key.extend(std::iter::repeat_n('|', self.edges));
+        let format = self.enclosed(format);
 
         for node in run.elements() {
             if node.name() == "fldChar" {
@@ -124,6 +129,8 @@ impl<'a> Parser<'a> {
                 code.push_str(node.text().unwrap_or_default());
             } else if let Some(piece) = self.content(node, &format) {
                 if format.deleted_by.is_none() {
+                    let range = into.text.len()..into.text.len() + piece.text.len();
+                    into.origins.extend(piece.mark.is_none().then(|| (range.clone(), node.id())));
                     for id in self.open_comments.iter().filter(|_| piece.mark.is_none()) {
                         let quote = self.quotes.entry(id).or_default();
                         quote.extend(piece.text.chars().take(LONGEST_QUOTE.saturating_sub(quote.len())));
@@ -133,11 +140,7 @@ impl<'a> Parser<'a> {
                         kinds.into_iter().find(|it| node.name().strip_suffix("Reference") == Some(it.noun()))
                     {
                         let key = piece.mark.iter().flat_map(|it| it.rsplit(' ').next()).collect();
-                        into.inlays.push(Inlay {
-                            kind,
-                            key,
-                            range: into.text.len()..into.text.len() + piece.text.len(),
-                        });
+                        into.inlays.push(Inlay { kind, key, range });
                     }
                 }
                 into.push(piece);

@@ -8,7 +8,7 @@ mod styles;
 
 use std::collections::HashMap;
 
-use deskhand_core::ooxml::{self, Element, Node, package};
+use deskhand_core::ooxml::{self, Element, Node, Tree, package};
 use deskhand_core::{Failure, Result};
 
 use self::lists::Lists;
@@ -43,24 +43,36 @@ struct Parser<'a> {
 }
 
 /// The root of each part, with the part's name.
-struct Package<'a>(Vec<(&'a str, Node<'a, 'a>)>);
+pub struct Package<'a>(Vec<(&'a str, Node<'a, 'a>)>);
 
 impl<'a> Package<'a> {
-    fn root(&self, element: &str) -> Option<(&'a str, Node<'a, 'a>)> {
+    pub fn new(tree: &'a Tree) -> Self {
+        Self(package::flat_parts(tree).filter(|(name, _)| !name.contains("/glossary/")).collect())
+    }
+
+    /// Where a relationship leads that an element names.
+    pub fn target(&self, node: Node, id: &str) -> Option<&'a str> {
+        let (part, _) = self.0.iter().find(|(_, root)| root.range().contains(&node.range().start))?;
+        self.relationships(part).find(|it| it.attr("Id") == Some(id))?.attr("Target")
+    }
+
+    pub fn root(&self, element: &str) -> Option<(&'a str, Node<'a, 'a>)> {
         self.0.iter().copied().find(|(_, root)| root.name() == element)
     }
 
-    fn links_of(&self, part: &str) -> HashMap<&'a str, &'a str> {
+    fn relationships(&self, part: &str) -> impl Iterator<Item = Node<'a, 'a>> {
         let name = part.rsplit_once('/').map(|(folder, file)| format!("{folder}/_rels/{file}.rels"));
-        let parts = self.0.iter().filter(|(other, _)| Some(*other) == name.as_deref());
-        let links = parts.flat_map(|(_, root)| root.elements());
-        links.filter_map(|link| Some((link.attr("Id")?, link.attr("Target")?))).collect()
+        self.0.iter().filter(move |(other, _)| Some(*other) == name.as_deref()).flat_map(|(_, root)| root.elements())
+    }
+
+    fn links_of(&self, part: &str) -> HashMap<&'a str, &'a str> {
+        self.relationships(part).filter_map(|link| Some((link.attr("Id")?, link.attr("Target")?))).collect()
     }
 }
 
 pub fn parse(xml: &str) -> Result<Document> {
     let tree = ooxml::parse(xml)?;
-    let package = Package(package::flat_parts(&tree).filter(|(name, _)| !name.contains("/glossary/")).collect());
+    let package = Package::new(&tree);
     let root = |element| package.root(element).map(|(_, root)| root);
     let (name, main) =
         package.root("document").ok_or_else(|| Failure::host("Word returned XML without a document."))?;

@@ -28,7 +28,7 @@ pub fn package(body: &str) -> String {
 }
 
 pub fn document(body: &str) -> Document {
-    parse(&package(body)).unwrap()
+    Document { xml: package(body), ..parse(&package(body)).unwrap() }
 }
 
 pub fn paragraph(content: &str) -> Paragraph {

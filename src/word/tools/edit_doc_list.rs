@@ -1,3 +1,5 @@
+use std::collections::HashMap;
+
 use deskhand_core::agent::approval::Risk;
 use deskhand_core::changes::Plan;
 use deskhand_core::text::{Lean, Rewrite, Splice, count, is_mark};
@@ -57,6 +59,8 @@ fn plan(document: &Document, Arguments { action, paragraphs, level }: Arguments)
     }
     let (indexes, level, mut draft) = (document.indexes(&paragraphs.0)?, level.map(|it| it - 1), Draft::new(document));
     let model = document.body[..indexes[0]].iter().rfind(|it| it.item.is_some() && it.heading.is_none());
+    let mut known = HashMap::new();
+    let mut item_at = |item: Item| known.entry(item.clone()).or_insert_with(|| document.item_at(item, level)).clone();
     for &index in &indexes {
         let paragraph = document.editable(index)?;
         if action == Action::Numbers && paragraph.heading.is_some() && has_outline_number(&paragraph.text) {
@@ -75,12 +79,12 @@ fn plan(document: &Document, Arguments { action, paragraphs, level }: Arguments)
             Action::Extend => {
                 let item = model.and_then(|it| it.item.clone());
                 let item = item.ok_or_else(|| Failure::invalid("There is no list above these paragraphs."))?;
-                Some(document.item_at(item, level))
+                Some(item_at(item))
             }
             Action::SetLevel => {
                 let item =
                     own.clone().ok_or_else(|| Failure::invalid(format!("Paragraph {} is in no list.", index + 1)))?;
-                Some(document.item_at(item, level))
+                Some(item_at(item))
             }
             Action::Remove => None,
         };

@@ -160,7 +160,14 @@ mod tests {
         let writes: Vec<_> =
             rewrite.writes().into_iter().map(|splice| (&rewrite.before()[splice.range], splice.text)).collect();
         assert_eq!((writes, plan.proposal.undo), (vec![("teh", "the".to_owned())], UndoPromise::Exact));
-        assert!(planned("added", "put in", None).unwrap().proposal.undo.sentence().contains("without their author"));
+    }
+
+    #[test]
+    fn words_of_a_tracked_insertion_are_kept_for_undo() {
+        let plan = planned("added", "put in", None).unwrap();
+        let Act::Words(Words { originals, .. }) = &plan.edits[0].act else { panic!() };
+        assert!(originals[0].xml.open().unwrap().contains(r#"<ins author="A"><r><w:t xml:space="preserve">added<"#));
+        assert_eq!(plan.proposal.undo, UndoPromise::Exact);
     }
 
     #[test]

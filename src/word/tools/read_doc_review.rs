@@ -39,7 +39,7 @@ fn read(document: &Document, skip: usize) -> String {
             format!("comment {} {place}, on “{}”{status}, {}", thread.number, escape(&thread.quote), said(thread));
         [first].into_iter().chain(thread.replies.iter().map(|it| format!("  reply {}, {}", it.number, said(it))))
     });
-    let changes = all.iter().zip(1..).map(|(revision, number)| format!("change {number} {}", told(document, revision)));
+    let changes = all.iter().zip(1..).map(|(revision, number)| format!("change {number} {}", told(revision)));
     let unreached =
         document.stories.iter().filter(|it| it.flow().is_none() && it.paragraphs.iter().any(|it| it.has_revisions()));
     let unreached = unreached.map(|it| format!("{} has tracked changes that no tool can resolve.", escape(&it.name)));
@@ -52,9 +52,9 @@ fn said(Thread { author, date, text, .. }: &Thread) -> String {
     format!("by {}: {}", escape(format!("{author} {date}").trim()), clip(&escape(text), LONGEST_TEXT))
 }
 
-fn told(document: &Document, revision: &Revision) -> String {
+fn told(revision: &Revision) -> String {
     let place = place(&revision.story, revision.paragraphs.start).label.to_lowercase();
-    let (lead, text) = (revision.lead(document), clip(&escape(&revision.text.replace('\n', "¶")), LONGEST_TEXT));
-    let lead = if lead.is_empty() { lead } else { format!(", after “{}”", escape(&lead)) };
+    let (lead, text) = (&revision.lead, clip(&escape(&revision.text.replace('\n', "¶")), LONGEST_TEXT));
+    let lead = if lead.is_empty() { String::new() } else { format!(", after “{}”", escape(lead)) };
     format!("in {place}{lead}, {} by {}: “{text}”", revision.verb(), escape(&revision.author))
 }

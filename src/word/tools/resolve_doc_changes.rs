@@ -75,7 +75,7 @@ fn plan(document: &Document, arguments: Arguments) -> Result<Plan<Edit>> {
     });
     let verb = if accepts { "Accept" } else { "Reject" };
     let mut plan = draft.finish(|_| format!("{verb} {}", count(chosen.len(), "tracked change")))?;
-    plan.proposal.changes = chosen.into_iter().map(|it| shown(document, it, accepts)).collect();
+    plan.proposal.changes = chosen.into_iter().map(|it| shown(it, accepts)).collect();
     Ok(plan)
 }
 
@@ -117,7 +117,7 @@ fn pick(all: &[Revision], revision: &Revision) -> Pick {
 }
 
 /// What goes for good is shown as removed, and what stays for good as added.
-fn shown(document: &Document, revision: &Revision, accepts: bool) -> Change {
+fn shown(revision: &Revision, accepts: bool) -> Change {
     let text = revision.text.replace(is_mark, "");
     let segment = match revision.kind {
         TrackedChangeType::Formatted => Segment::Kept(text),
@@ -126,5 +126,5 @@ fn shown(document: &Document, revision: &Revision, accepts: bool) -> Change {
     };
     let mut place = place(&revision.story, revision.paragraphs.start);
     place.label += &format!(", {} by {}", revision.verb(), revision.author);
-    Change { place, preview: Preview::Text(vec![Segment::Kept(revision.lead(document)), segment]) }
+    Change { place, preview: Preview::Text(vec![Segment::Kept(revision.lead.clone()), segment]) }
 }

@@ -7,5 +7,5 @@ mod xml;
 
 pub use archive::{Archive, stamp, zipped};
 pub use cells::column_letters;
-pub use roxmltree::Node;
+pub use roxmltree::{Document as Tree, Node, NodeId};
 pub use xml::{Element, escape, parse, shallow};
