@@ -4,6 +4,7 @@ import axe from "axe-core";
 import { file } from "./support/attachments.js";
 import { call, expect, FIX, never, refusal, test, text } from "./support/desk.js";
 import { sample } from "./support/files.js";
+import { streaming } from "./support/provider.js";
 
 const LOOKS = [
   { theme: "light", width: 320 },
@@ -167,8 +168,7 @@ test("the transcript follows a stream, and stays put once it is scrolled up", as
   const desk = await open(sample("docx"));
   let write;
   desk.provider.script((response) => {
-    response.writeHead(200, { "Content-Type": "text/event-stream" });
-    write = (content) => response.write(`data: ${JSON.stringify({ choices: [{ delta: { content } }] })}\n\n`);
+    ({ write } = streaming(response));
     write("A line.\n\n".repeat(80));
     return never;
   });

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { call, expect, FIX, never, saved, test, text } from "./support/desk.js";
 import { documentWith, sample } from "./support/files.js";
+import { streaming } from "./support/provider.js";
 
 test("a first run leads to the settings, and keeps what was typed", async ({ open }) => {
   const { pane, page, provider } = await open(sample("docx"), { connect: false });
@@ -211,14 +212,12 @@ test("a long reply shows each block once and in order, also when a link is defin
   const lines = Array.from({ length: 50 }, (_, index) => `Line ${index}.`);
   for (const ending of ["", "[here]: https://a.test/"]) {
     desk.provider.script(async (response) => {
-      const send = (choice) => response.write(`data: ${JSON.stringify({ choices: [choice] })}\n\n`);
-      response.writeHead(200, { "Content-Type": "text/event-stream" });
+      const reply = streaming(response);
       for (const line of ["[here]", ...lines]) {
-        send({ delta: { content: `${line}\n\n` } });
+        reply.write(`${line}\n\n`);
         await page.locator(".turn:not([data-end])").getByText(line).waitFor();
       }
-      send({ delta: { content: ending }, finish_reason: "stop" });
-      response.end();
+      reply.end(ending);
     });
     await desk.turn("Talk", []);
     const first = ending ? "here (https://a.test/)" : "[here]";

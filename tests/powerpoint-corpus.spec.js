@@ -1,10 +1,6 @@
 // Decks that PowerPoint saved. ROUNDS=20 runs the random edits for longer, and on every deck.
 
-import { execFile } from "node:child_process";
-import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
-import { pathToFileURL } from "node:url";
-import { promisify } from "node:util";
 import {
   body,
   box,
@@ -23,7 +19,7 @@ import {
   work,
 } from "./support/decks.js";
 import { expect, test } from "./support/desk.js";
-import { corpus, corpusFiles, expectNoNewErrors, withRunsJoined } from "./support/files.js";
+import { allConverted, corpus, corpusFiles, expectNoNewErrors, withRunsJoined } from "./support/files.js";
 import { seeded } from "./support/workbooks.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 1);
@@ -72,21 +68,12 @@ function fixed([x, y], [width, height], told, anchor) {
 }
 
 test("the positions and texts of every deck are those that LibreOffice finds", async ({ open, page }) => {
-  const [files, folder] = [corpusFiles("pptx"), test.info().outputPath("converted")];
-  const profile = `-env:UserInstallation=${pathToFileURL(test.info().outputPath("profile"))}`;
-  await promisify(execFile)(process.env.SOFFICE, [
-    profile,
-    "--headless",
-    "--convert-to",
-    "fodp",
-    "--outdir",
-    folder,
-    ...files,
-  ]);
+  const files = corpusFiles("pptx");
+  const drawings = await allConverted(files, "fodp");
   const [differences, squeezed] = [[], (text) => text.replace(/\\n|⟦br⟧|\s/g, "")];
   let compared = 0;
-  for (const file of files) {
-    const theirs = await page.evaluate(drawn, await readFile(`${folder}/${basename(file, "pptx")}fodp`, "utf8"));
+  for (const [nth, file] of files.entries()) {
+    const theirs = await page.evaluate(drawn, drawings[nth]);
     const results = await work(await open(file), ...theirs.map((_, at) => ["list_slide_shapes", { slide: at + 1 }]));
     for (const [at, result] of results.entries()) {
       for (const told of result.split(/\n(?=Shape )/).slice(1)) {

@@ -13,10 +13,14 @@ test("round trips", async ({ open }) => {
   expect(write.result.status).toBe("done");
   figure("Excel: round trips for a small write", write.syncs - few.syncs, 5);
   const many = await open(await workbook({ First: [[1]] }), { profile: "web", mode: "accept" });
-  const sheets = Array.from({ length: 100 }, (_, index) => ({ name: `Sheet ${index}`, action: "add" }));
+  const sheets = Array.from({ length: 100 }, (_, index) => ({
+    name: `Sheet ${index}`,
+    action: "add",
+    copy_of: "First",
+  }));
   const adding = await measured(many, () => many.use("edit_sheets", { sheets }));
   expect(adding.result.status).toBe("done");
-  figure("Excel: round trips to add 100 sheets", adding.syncs);
+  figure("Excel: round trips to copy a sheet 100 times", adding.syncs);
   figure("Excel: round trips for <doc_state>, 102 sheets", (await measured(many, () => many.context())).syncs, 3);
 });
 

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { brotli, promptSize, serveBundle } from "../support/bundle.js";
 import { call, expect, saved, test, text } from "../support/desk.js";
 import { sample } from "../support/files.js";
+import { streaming } from "../support/provider.js";
 import { allocated, figure, watch } from "./figures.js";
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -62,17 +63,14 @@ async function stream(desk, opening = "") {
     resolve = done;
   });
   desk.provider.script(async (response) => {
-    const send = (choice) => response.write(`data: ${JSON.stringify({ choices: [choice] })}\n\n`);
-    response.writeHead(200, { "Content-Type": "text/event-stream" });
-    for (const content of ["Well.\n\n", ...(opening.match(/.{1,500}/gs) ?? [])])
-      await sleep(10, send({ delta: { content } }));
+    const reply = streaming(response);
+    for (const content of ["Well.\n\n", ...(opening.match(/.{1,500}/gs) ?? [])]) await sleep(10, reply.write(content));
     await sleep(1000);
     const [before, start] = [await busy(), performance.now()];
     for (const [index, content] of deltas.entries())
-      await sleep(start + 5 * index - performance.now(), send({ delta: { content } }));
+      await sleep(start + 5 * index - performance.now(), reply.write(content));
     const spent = (await busy()) - before;
-    send({ delta: {}, finish_reason: "stop" });
-    response.end("data: [DONE]\n\n");
+    reply.end();
     resolve(spent / deltas.length);
   });
   await desk.pane.message.fill("Talk");

@@ -3,7 +3,7 @@
 import { execFile } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
-import { extname, resolve } from "node:path";
+import { basename, extname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "@playwright/test";
@@ -68,14 +68,15 @@ export async function expectNoNewErrors(original, bytes) {
   expect((await errors(await save(bytes, extname(original)))).filter((error) => !known.includes(error))).toEqual([]);
 }
 
-/** The file as LibreOffice converts it to a text format. */
-export async function converted(bytes, from, to) {
-  const path = await save(bytes, `.${from}`);
-  const profile = `-env:UserInstallation=${pathToFileURL(test.info().outputPath("profile"))}`;
-  const flags = [profile, "--headless", "--convert-to", to, "--outdir", test.info().outputDir, path];
-  await promisify(execFile)(process.env.SOFFICE, flags);
-  return readFile(path.replace(/\w+$/, to), "utf8");
+/** Files as LibreOffice converts them to a text format. */
+export async function allConverted(paths, to) {
+  const [profile, folder] = ["profile", "converted"].map((name) => test.info().outputPath(name));
+  const flags = [`-env:UserInstallation=${pathToFileURL(profile)}`, "--headless", "--convert-to", to];
+  await promisify(execFile)(process.env.SOFFICE, [...flags, "--outdir", folder, ...paths]);
+  return Promise.all(paths.map((path) => readFile(resolve(folder, basename(path).replace(/\w+$/, to)), "utf8")));
 }
+
+export const converted = async (bytes, from, to) => (await allConverted([await save(bytes, `.${from}`)], to))[0];
 
 /** Word or PowerPoint XML with touching runs of one format joined, which is how a reader sees it. */
 export function withRunsJoined(xml) {

@@ -12,6 +12,19 @@ export const refusal = (status, message, headers) => (response) =>
     .writeHead(status, { "Access-Control-Expose-Headers": "*", ...headers })
     .end(JSON.stringify({ error: { message } }));
 
+/** Begins a Chat Completions reply that a test sends piece by piece. */
+export function streaming(response) {
+  const send = (choice) => response.write(`data: ${JSON.stringify({ choices: [choice] })}\n\n`);
+  response.writeHead(200, { "Content-Type": "text/event-stream" });
+  return {
+    write: (content) => send({ delta: { content } }),
+    end(content) {
+      send({ delta: { content }, finish_reason: "stop" });
+      response.end("data: [DONE]\n\n");
+    },
+  };
+}
+
 export class Provider {
   /** Those for a reply. */
   requests = [];
