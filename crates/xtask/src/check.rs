@@ -5,7 +5,7 @@ use std::thread;
 
 use anyhow::Result;
 
-use crate::setup::programs::{CHROMIUM, LIBREOFFICE};
+use crate::setup::programs::{LIBREOFFICE, LIGHT_CHROMIUM};
 use crate::setup::{node, rust};
 use crate::{bindings, bundle, launcher, shell, workbench};
 
@@ -25,7 +25,7 @@ pub struct Arguments {
 pub fn check(Arguments { browser, release }: Arguments) -> Result<()> {
     let mut playwright = shell::npx("playwright");
     playwright.arg("test");
-    for program in [CHROMIUM, LIBREOFFICE] {
+    for program in [LIGHT_CHROMIUM, LIBREOFFICE] {
         playwright.env(program.variable, program.find_or_install()?);
     }
     node::typings()?;

@@ -17,22 +17,30 @@ pub struct Program {
     elsewhere: Option<[&'static str; 2]>,
 }
 
+/// The headless shell, and then the whole browsers.
+const BROWSERS: &[&str] = &[
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "microsoft-edge",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
+];
+
 pub const CHROMIUM: Program = Program {
     name: "Chromium, Chrome or Edge",
     variable: "CHROMIUM",
-    places: &[
-        "chromium",
-        "chromium-browser",
-        "google-chrome",
-        "microsoft-edge",
-        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-        "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
-        r"C:\Program Files\Google\Chrome\Application\chrome.exe",
-        r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
-    ],
+    places: BROWSERS.split_at(1).1,
     debian: &["chromium", "fonts-dejavu-core"],
     elsewhere: Some(["google-chrome", "Google.Chrome"]),
 };
+
+/// The same engine without a window to build for each page, which in a short test is a third of the work.
+pub const LIGHT_CHROMIUM: Program =
+    Program { places: BROWSERS, debian: &["chromium-headless-shell", "fonts-dejavu-core"], ..CHROMIUM };
 
 pub const WEBKIT: Program = Program {
     name: "WebKitGTK's driver, which runs only on Linux,",
