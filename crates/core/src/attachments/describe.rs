@@ -1,7 +1,7 @@
 //! An attachment in a few words: for its chip, and for the model when it arrives.
 
 use super::{Attachment, Body, Contents, Datum, Part, Table};
-use crate::text::{Page, clip, count, list};
+use crate::text::{Page, clip, count, list, words};
 
 const LONGEST_DESCRIPTION: usize = 1_800;
 const ROWS_SHOWN: usize = 4;
@@ -16,7 +16,7 @@ impl Contents {
             (_, parts) if parts.iter().all(|part| part.table().is_some()) => count(parts.len(), "sheet"),
             (_, parts) if self.can_be_drawn => count(parts.len(), "page"),
             _ if titled("Slide ") > 0 => count(titled("Slide "), "slide"),
-            (_, parts) => count(parts.iter().map(|part| text_of(part).split_whitespace().count()).sum(), "word"),
+            (_, parts) => count(parts.iter().map(|part| words(text_of(part))).sum(), "word"),
         };
         format!("{}, {size}", self.kind)
     }

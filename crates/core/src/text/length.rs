@@ -113,9 +113,20 @@ impl Page {
     }
 }
 
+/// How many there are. Chinese and Japanese have no spaces, so each of their characters is one, as it is for Word.
+pub fn words(text: &str) -> usize {
+    let is_alone = |c: char| matches!(c, '\u{3001}'..='\u{9FFF}' | '\u{FF01}'..='\u{FF9F}' | '\u{20000}'..='\u{3FFFF}');
+    text.matches(is_alone).count() + text.split(is_alone).flat_map(str::split_whitespace).count()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn words_are_counted_in_any_script() {
+        assert_eq!(["", " a well-known\u{A0}fee ", "合同 of 条款A。", "계약 조건"].map(words), [0, 3, 7, 2]);
+    }
 
     #[test]
     fn a_sample_spreads_over_all_lines() {

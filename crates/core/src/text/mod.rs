@@ -12,7 +12,7 @@ mod slips;
 pub mod spelling;
 
 pub use find::{Case, excerpt, find_all, numbered};
-pub use length::{Page, Utf16, clip, count, list, sample};
+pub use length::{Page, Utf16, clip, count, list, sample, words};
 pub use rewrite::{Lean, Rewrite, Splice};
 pub use runs::Run;
 pub use slips::slips;
