@@ -6,6 +6,7 @@ use std::ops::Range;
 use deskhand_core::ooxml::{Element, Node, Tree, escape};
 use deskhand_core::text::is_mark;
 
+use super::definitions::Definitions;
 use super::{Composer, word_part};
 use crate::word::document::Document;
 use crate::word::paragraph::{Inlay, InlayKind, Paragraph};
@@ -79,7 +80,7 @@ pub fn excerpt(tree: &Tree, paragraph: &Paragraph, range: Range<usize>, edges: [
         namespaces: BTreeMap::new(),
     };
     let content = copier.children(root)?;
-    let styles = copier.style_sheet();
+    let styles = Definitions::new(&copier.package, std::mem::take(&mut copier.styles)).xml;
     if !styles.is_empty() {
         copier.composer.relate("styles", "styles.xml", false);
         copier.composer.parts += &word_part("styles", "styles", "styles", &styles);
@@ -125,8 +126,8 @@ impl<'a> Copier<'a, '_> {
     }
 
     fn whole(&mut self, node: Node<'a, 'a>) -> String {
-        if matches!(node.name(), "rStyle" | "basedOn") {
-            self.styles.extend(node.attr("val").filter(|it| !self.styles.contains(it)));
+        if node.name() == "rStyle" {
+            self.styles.extend(node.attr("val"));
         }
         let content: String = node.elements().map(|it| self.whole(it)).collect();
         let text = node.text().filter(|_| node.name() == "delText");
@@ -156,17 +157,6 @@ impl<'a> Copier<'a, '_> {
 
     fn declarations(&self) -> String {
         self.namespaces.iter().map(|(prefix, address)| format!(r#" xmlns:{prefix}="{}""#, escape(address))).collect()
-    }
-
-    /// Word takes the package's definition of a style that is no longer in use, so that has to be the true one.
-    fn style_sheet(&mut self) -> String {
-        let (mut sheet, mut next) = (String::new(), 0);
-        while let Some((&id, (_, root))) = self.styles.get(next).zip(self.package.root("styles")) {
-            let style = root.named("style").find(|it| it.attr("styleId") == Some(id)).map(|it| self.whole(it));
-            sheet.extend(style.map(|it| it.replacen(' ', &format!("{} ", self.declarations()), 1)));
-            next += 1;
-        }
-        sheet
     }
 }
 

@@ -1,5 +1,6 @@
 //! New content as a flat package for `insertOoxml`.
 
+mod definitions;
 mod excerpt;
 mod fragment;
 mod markdown;
@@ -9,16 +10,19 @@ mod properties;
 
 use std::collections::{BTreeMap, HashSet};
 
+use deskhand_core::ooxml;
 pub use deskhand_core::ooxml::escape;
 use deskhand_core::text::LINE_BREAK;
 use deskhand_core::{Failure, Result};
 
+use self::definitions::Definitions;
 pub use self::excerpt::{Excerpt, excerpt};
 pub use self::fragment::{Fragment, shown};
 pub use self::markdown::{Enclosures, pictures_in};
 pub use self::pattern::Pattern;
 use super::document::Document;
 use super::look::{LIST_PARAGRAPH, NORMAL, Props};
+use super::parse::Package;
 
 const NAMESPACES: &str = concat!(
     r#"xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" "#,
@@ -35,6 +39,10 @@ const DEFINED: [(&str, &str, &str); 5] = [
     ("Hyperlink", "character", r#"<w:rPr><w:color w:val="0563C1"/><w:u w:val="single"/></w:rPr>"#),
     ("Table Grid", "table", include_str!("grid.xml")),
 ];
+
+fn defined(name: &str) -> Option<&'static str> {
+    DEFINED.iter().find(|it| it.0.eq_ignore_ascii_case(name)).map(|it| it.2)
+}
 
 /// Refuses what XML cannot hold, or Word would take for a mark.
 pub fn check_text(text: &str) -> Result<()> {
@@ -86,8 +94,8 @@ impl<'a> Composer<'a> {
         if name.is_empty() || name == NORMAL {
             return String::new();
         }
-        let next = format!("Deskhand{}", self.styles.len());
-        format!(r#"<w:{element} w:val="{}"/>"#, self.styles.entry(name.to_owned()).or_insert((kind, next)).1)
+        let id = self.document.sheet.get(name).map_or(format!("Deskhand{}", self.styles.len()), |it| it.id.clone());
+        format!(r#"<w:{element} w:val="{}"/>"#, escape(&self.styles.entry(name.to_owned()).or_insert((kind, id)).1))
     }
 
     fn relate(&mut self, kind: &'static str, target: &str, is_external: bool) -> String {
@@ -104,13 +112,30 @@ impl<'a> Composer<'a> {
     /// Word keeps its own definition only of a style that is in use. Any other is left out of the package, so that
     /// it is dropped, and the API then gives it with Word's definition. `is_complete` leaves nothing out.
     fn style_sheet(&self, is_complete: bool) -> String {
+        let Definitions { xml, ids } = if is_complete { Definitions::default() } else { self.definitions() };
+        let normal = self.document.sheet.get(NORMAL).filter(|it| ids.contains(&it.id));
+        let base = normal.map(|it| format!(r#"<w:basedOn w:val="{}"/>"#, escape(&it.id))).unwrap_or_default();
         let style = |(name, (kind, id)): (&String, &(&str, String))| {
-            let settings = DEFINED.iter().find(|it| it.0.eq_ignore_ascii_case(name)).map(|it| it.2);
-            let settings = settings.or((is_complete || self.used.contains(name.as_str())).then_some(""))?;
-            let name = escape(name);
+            let settings = match defined(name) {
+                Some(settings) if *kind == "paragraph" => format!("{base}{settings}"),
+                Some(settings) => settings.to_owned(),
+                None => (is_complete || self.used.contains(name.as_str())).then(String::new)?,
+            };
+            let (name, id) = (escape(name), escape(id));
             Some(format!(r#"<w:style w:type="{kind}" w:styleId="{id}"><w:name w:val="{name}"/>{settings}</w:style>"#))
         };
-        self.styles.iter().filter_map(style).collect()
+        xml + &self.styles.iter().filter(|(_, (_, id))| !ids.contains(id)).filter_map(style).collect::<String>()
+    }
+
+    /// For each of [`DEFINED`] that Word may take from the package: the document's own, or else the Normal under ours.
+    fn definitions(&self) -> Definitions {
+        let sheet = &self.document.sheet;
+        let taken = self.styles.iter().filter(|it| defined(it.0).is_some() && !self.used.contains(it.0.as_str()));
+        let needed =
+            taken.filter_map(|(name, it)| sheet.get(name).or(sheet.get(NORMAL).filter(|_| it.0 == "paragraph")));
+        let ids = Vec::from_iter(needed.map(|it| it.id.as_str()));
+        let tree = (!ids.is_empty()).then(|| ooxml::parse(&self.document.xml).ok()).flatten();
+        tree.map(|tree| Definitions::new(&Package::new(&tree), ids)).unwrap_or_default()
     }
 
     fn numbering(&self, is_complete: bool) -> String {
