@@ -50,7 +50,7 @@ test("a contract is redlined, and the other side's comments are answered", async
   const saved = await desk.workbench.file();
   const xml = w.body(saved);
   const removed = [...xml.matchAll(/<w:delText>([^<]*)/g)].map((it) => it[1]);
-  expect(removed).toEqual(["unlimited", "The", "Customer", "Supplier", "60", "binds"]);
+  expect(removed).toEqual(["unlimited", "The Customer", "Supplier", "60", "binds"]);
   expect(w.texts(xml)[0]).toBe("The Supplier’s liability is capped at 12 months’ fees.");
   expect(xml.match(/<w:(ins|del) [^>]*"Ann".*?<\/w:\1>/g)).toEqual(w.body(input).match(/<w:(ins|del) .*?<\/w:\1>/g));
   expect([w.count(xml, '<w:numId w:val="2"/>'), w.count(xml, "REF _Ref1")]).toEqual([22, 1]);

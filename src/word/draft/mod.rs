@@ -4,6 +4,7 @@ mod blocks;
 mod homing;
 mod inlays;
 mod looks;
+mod phrasing;
 mod restoring;
 mod words;
 

@@ -9,6 +9,7 @@ use deskhand_core::{Failure, Result};
 
 use super::Draft;
 use super::homing::Homing;
+use super::phrasing::phrased;
 use crate::word::document::{Document, Flow, place};
 use crate::word::edit::{Act, Original, Site, Words, covered};
 use crate::word::emphasis;
@@ -73,8 +74,11 @@ impl Draft<'_> {
     }
 
     /// `texts` are the old and the new text of each edit in it. A new one may mark its emphasis.
-    pub fn replace(&mut self, passages: &Passages, replaced: Replaced, texts: &[(&str, &str)]) -> Result<()> {
+    pub fn replace(&mut self, passages: &Passages, mut replaced: Replaced, texts: &[(&str, &str)]) -> Result<()> {
         let Passage { flow, index, paragraph, .. } = passages.0[replaced.index];
+        if self.is_tracking() {
+            replaced.rewrite = phrased(paragraph, &replaced.rewrite);
+        }
         let written = Look::of(paragraph).rewritten(&replaced.rewrite);
         let mut look = written.clone();
         for (old, new) in texts.iter().filter(|it| emphasis::is_marked(it.1)) {
