@@ -282,3 +282,46 @@ test("an empty document is filled, a link asks, and what is unclear is refused",
   expect(calls.map((it) => it.result)).toEqual(refusals.map(([, cause]) => expect.stringContaining(cause)));
   expect(w.body(await desk.workbench.file())).toBe(before);
 });
+
+test("the model hears of the pages that a footer leaves out", async ({ open }) => {
+  const plain = await w.document(paragraph(run("Cover")));
+  const covered = await altered(plain, "word/document.xml", (xml) => xml.replace("</w:sectPr>", "<w:titlePg/>$&"));
+  const file = await altered(covered, "word/settings.xml", (xml) =>
+    xml.replace(/<w:(footnotePr|compat)\b|<\/w:settings>/, "<w:evenAndOddHeaders/>$&"),
+  );
+  const desk = await open(file, { mode: "accept" });
+  expect((await desk.context()).state).toContain("different on the first page of section 1 and even pages.");
+  const { result } = await w.done(desk, ...layout({ footer: "Page {page}" }));
+  expect(result).toContain("This footer does not show on the first page of section 1");
+  expect(result).toContain("This footer does not show on even pages");
+  for (const pages of ["first", "even"])
+    expect((await w.done(desk, ...layout({ footer: "Page {page}", pages }))).result).not.toMatch(/not show|only where/);
+});
+
+test("a style that comes with new content is based on the document's Normal, and leaves that alone", async ({
+  open,
+}) => {
+  const definition = (xml, name) =>
+    xml.match(new RegExp(`<w:style [^>]*><w:name w:val="${name}"/>.*?</w:style>`, "s"))?.[0];
+  const file = await altered(await documentWith(paragraph()), "word/styles.xml", (xml) =>
+    xml.replace(definition(xml, "List Paragraph"), "").replace(definition(xml, "footnote text"), ""),
+  );
+  const desk = await open(file, { mode: "accept" });
+  await w.done(desk, ...insert("- One[^1]\n\n[^1]: Note"));
+  const [before, after] = [await readFile(file), await desk.workbench.file()].map((it) => part(it, "word/styles.xml"));
+  for (const name of ["List Paragraph", "footnote text"])
+    expect(definition(after, name)).toContain('<w:basedOn w:val="Normal"/>');
+  expect(definition(after, "Normal")).toBe(definition(before, "Normal"));
+  await expectNoNewErrors(file, await desk.workbench.file());
+});
+
+test("results give comments and notes under the numbers that they now have", async ({ open }) => {
+  const content = paragraph(w.commented(1, run("One")), run(" and "), w.commented(2, run("two")), w.noted(1));
+  const desk = await open(await w.document(content, { comments: ["A?", "B?"], notes: ["Old"] }), { mode: "accept" });
+  const replies = [1, 2].map((comment) => ({ action: "reply", comment, text: `To ${comment}` }));
+  const { result } = await w.done(desk, ...comments(...replies));
+  expect(result).toContain("“B?”: now comment 3, open; reply 4: “To 2”");
+  expect((await desk.use("read_doc_review", {})).result).toMatch(/comment 3 [^\n]*B\?\n {2}reply 4, [^\n]*To 2/);
+  const noted = await w.done(desk, ...refer("footnote", { paragraph: 1, words: "and", text: "New" }));
+  expect(noted.result).toMatch(/\[footnote 1\] New\n.*\[footnote 2\] Old/);
+});

@@ -1,5 +1,7 @@
 //! The whole document, as its XML describes it.
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use deskhand_core::changes::Place;
@@ -8,7 +10,7 @@ use deskhand_core::{Failure, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::look::{Item, Props};
+use super::look::{Item, ON, Props};
 use super::paragraph::{InlayKind, Paragraph};
 use super::parse::parse;
 use super::sheet::Sheet;
@@ -97,6 +99,13 @@ pub struct Section {
     pub margins: Vec<Margin>,
 }
 
+impl Section {
+    /// Its first page has a header and a footer of its own.
+    pub fn has_first_page(&self) -> bool {
+        self.page.get("different first page").is_some_and(|it| it == ON)
+    }
+}
+
 /// A comment with its replies, or one reply.
 #[derive(Debug, Default)]
 pub struct Thread {
@@ -175,6 +184,8 @@ pub struct Document {
     /// In step with `body.paragraphs`.
     pub body: Vec<Paragraph>,
     pub stories: Vec<Story>,
+    /// Their indexes by name.
+    pub(super) named: OnceCell<HashMap<String, usize>>,
     pub sheet: Sheet,
     pub tables: Vec<Table>,
     pub sections: Vec<Section>,
@@ -187,6 +198,8 @@ pub struct Document {
     pub is_tracking: Option<bool>,
     /// Track Changes leaves formatting out.
     pub skips_formatting: bool,
+    /// Even pages have headers and footers of their own.
+    pub has_even_pages: bool,
     /// Why there is only plain text.
     pub unreadable: Option<Failure>,
 }
@@ -260,9 +273,14 @@ impl Document {
         breaks.take(section).last().map_or(0, |it| it.0 + 1)
     }
 
+    fn story(&self, name: &str) -> Option<&Story> {
+        let named = self.named.get_or_init(|| self.stories.iter().map(|it| it.name.clone()).zip(0..).collect());
+        self.stories.get(*named.get(name)?)
+    }
+
     /// The body's paragraph that has a note's mark, or starts the section of a header or a footer.
     pub fn home_of(&self, story: &str) -> Option<usize> {
-        match self.stories.iter().find(|it| it.name == story)?.margin {
+        match self.story(story)?.margin {
             Some(margin) => Some(self.section_start(margin.section)),
             None => self.body.iter().position(|it| it.pieces.iter().any(|it| it.mark.as_deref() == Some(story))),
         }
@@ -312,7 +330,7 @@ impl Document {
     /// The text of a note, by its number.
     pub fn note(&self, kind: InlayKind, number: &str) -> String {
         let name = format!("{} {number}", kind.noun());
-        let paragraphs = self.stories.iter().find(|it| it.name == name).into_iter().flat_map(|it| &it.paragraphs);
+        let paragraphs = self.story(&name).into_iter().flat_map(|it| &it.paragraphs);
         paragraphs.map(Paragraph::words).collect::<Vec<_>>().join("\n").trim().to_owned()
     }
 }

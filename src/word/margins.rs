@@ -4,7 +4,7 @@ use deskhand_core::text::{is_mark, markers};
 use deskhand_core::{Failure, Result};
 
 use super::compose::{Composer, Pattern, check_text};
-use super::document::{Document, Flow, Margin, Pages};
+use super::document::{Document, Flow, Margin, Pages, numbers, place};
 use super::draft::{Draft, copies};
 use super::edit::Source;
 use super::live::Live;
@@ -50,6 +50,14 @@ impl Wording<'_> {
     }
 }
 
+/// The pages of one section, or of any, that do not show the usual header and footer.
+pub fn apart(document: &Document, section: Option<usize>) -> Vec<String> {
+    let sections = section.map_or(0..document.sections.len(), |it| it..it + 1);
+    let sections = Vec::from_iter(sections.filter(|&it| document.sections[it].has_first_page()));
+    let first = (!sections.is_empty()).then(|| format!("the first page of section {}", numbers(&sections, 10)));
+    first.into_iter().chain(document.has_even_pages.then(|| "even pages".to_owned())).collect()
+}
+
 /// Those that have to change, so that one section or all of them show the new text.
 fn owners(document: &Document, draft: &mut Draft, section: Option<usize>, like: Margin) -> Result<Vec<Margin>> {
     let of = |section| Margin { section, ..like };
@@ -79,6 +87,9 @@ pub async fn plan(
     wording: &Wording<'_>,
 ) -> Result<()> {
     let document = &live.document;
+    for others in apart(document, section).into_iter().filter(|_| pages == Pages::All) {
+        draft.note(true, &format!("This {0} does not show on {others}, where Word has another {0}.", wording.noun()));
+    }
     for margin in owners(document, draft, section, Margin { is_footer: wording.is_footer, section: 0, pages })? {
         let flow = Flow::Margin(margin);
         let old: Vec<&Paragraph> = document.flow(flow).into_iter().map(|it| it.1).collect();
@@ -90,8 +101,11 @@ pub async fn plan(
             && !adds
             && old.iter().flat_map(|it| &it.pieces).any(|it| it.mark.is_none() && !it.format.is_computed)
         {
-            return Err(Failure::invalid(format!("The {} has a page number among other text.", margin.name()))
-                .advise("Give all of its text as footer, with {page}."));
+            return Err(Failure::invalid(format!(
+                "{} has a page number among other text.",
+                place(&margin.name(), 0).label
+            ))
+            .advise("Give all of its text as footer, with {page}."));
         }
         let mut composer = Composer::new(document);
         let xml = wording.compose(&mut composer, old.last().copied().filter(|_| !adds))?;
@@ -112,7 +126,10 @@ pub async fn plan(
             last.own = Look::of(kept).own.into_iter().chain(std::mem::take(&mut last.own)).collect();
         }
         let has_objects = old.iter().any(|it| it.cell.is_some() || (it.text.contains(is_mark) && it.inlays.is_empty()));
-        draft.warn(has_objects, &format!("The {} has a picture or a table, which goes too.", margin.name()));
+        draft.warn(
+            has_objects,
+            &format!("{} has a picture or a table, which goes too.", place(&margin.name(), 0).label),
+        );
         draft.lose(old.is_empty(), "an empty header or footer would stay in the file");
         draft.weigh_last(flow, &before, &after);
         draft.exchange(flow, all, true, [before, after])?;

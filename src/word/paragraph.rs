@@ -113,6 +113,8 @@ pub struct Paragraph {
     pub has_move: bool,
     /// The paragraph's end is itself a tracked change.
     pub end: Format,
+    /// It is the first of a table's row that is a tracked change: "inserted" or "deleted".
+    pub row_change: Option<&'static str>,
     /// What `Paragraph.text` gave, which depends on the platform and the view.
     pub office_text: String,
     /// Only `office_text` is known, which is enough to read and too little to edit.

@@ -31,7 +31,9 @@ pub fn story(story: &Story, view: View) -> impl Iterator<Item = String> {
 pub fn line(paragraph: &Paragraph, view: View) -> String {
     let cell = paragraph.cell.map(|Cell { table, row, column, .. }| format!("table {table} row {row} cell {column}"));
     let revised = (view != View::Markup && paragraph.has_revisions()).then(|| "has tracked changes".to_owned());
-    let mut line: String = cell.iter().chain(&paragraph.labels).chain(&revised).map(|label| marker(label)).collect();
+    let row = paragraph.row_change.filter(|_| view == View::Markup).map(|it| format!("row {it}"));
+    let mut line: String =
+        cell.iter().chain(&row).chain(&paragraph.labels).chain(&revised).map(|it| marker(it)).collect();
 
     let is_in_view = |format: &Format| match view {
         View::Current => format.deleted_by.is_none(),

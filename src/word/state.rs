@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use deskhand_core::agent::envelope::DOC_STATE_LIMIT;
 use deskhand_core::text::markers::escape;
-use deskhand_core::text::{Page, clip, count, is_mark, list, sample};
+use deskhand_core::text::{Page, clip, count, is_mark, list, sample, words};
 
 use super::document::{Document, Part};
 use super::render::{self, View};
-use super::revisions;
+use super::{margins, revisions};
 
 const OPENING: usize = 110;
 const OUTLINED: &str =
@@ -41,7 +41,7 @@ fn length(lines: &[String]) -> usize {
 
 pub fn facts(document: &Document) -> Vec<String> {
     let body = &document.body;
-    let words = body.iter().map(|paragraph| paragraph.words().split_whitespace().count()).sum();
+    let words = body.iter().map(|paragraph| words(&paragraph.words())).sum();
     let stories = |part| document.stories.iter().filter(|story| story.part == part && !story.is_blank()).count();
     let revisions = revisions::all(document);
     let counts = [
@@ -68,6 +68,8 @@ pub fn facts(document: &Document) -> Vec<String> {
         let names = list(names.into_iter().map(|name| clip(&escape(name), 40)), 20);
         facts.extend((!names.is_empty()).then(|| format!("{opening} {names}.")));
     }
+    let apart = margins::apart(document, None).join(" and ");
+    facts.extend((!apart.is_empty()).then(|| format!("The header and footer are different on {apart}.")));
     if body.iter().any(|paragraph| paragraph.is_plain) {
         facts.push(
             "Word gave only the plain text of some paragraphs. Those lack markers and cannot be edited.".to_owned(),

@@ -15,7 +15,7 @@ use crate::word::address::Directory;
 use crate::word::audit::Audit;
 use crate::word::document::{Document, Flow, place};
 use crate::word::look::Look;
-use crate::word::paragraph::Paragraph;
+use crate::word::paragraph::{InlayKind, Paragraph};
 use crate::word::render::{self, View};
 
 const LONGEST_REPORTED: usize = 600;
@@ -179,8 +179,15 @@ impl<'a> Map<'a> {
                     None => blocks.removal(),
                 }
             }
-            (Act::Swap(swap), _) => format!("{}: {}", landed.place.label, swap.report(self.document)),
-            _ => clip(&listing.line(range.start), LONGEST_REPORTED),
+            (Act::Swap(swap), _) => format!("{}: {}", landed.place.label, swap.report(self.document, range.start)),
+            _ => {
+                let notes = listing.paragraphs[range.start].1.inlays.iter();
+                let notes = notes.filter(|it| matches!(it.kind, InlayKind::Footnote | InlayKind::Endnote)).map(|it| {
+                    let text = clip(&escape(&self.document.note(it.kind, &it.key)), 200);
+                    format!("\n[{} {}] {text}", it.kind.noun(), it.key)
+                });
+                clip(&listing.line(range.start), LONGEST_REPORTED) + &notes.collect::<String>()
+            }
         };
         (landed, range)
     }

@@ -164,13 +164,16 @@ impl Swap {
         Preview::Table { facts, grid: None }
     }
 
-    pub fn report(&self, document: &Document) -> String {
+    /// `index` is a comment's paragraph.
+    pub fn report(&self, document: &Document, index: usize) -> String {
+        if let Some(Thread { number, text, is_resolved, replies, .. }) = self.key.thread(document, index) {
+            let replies = replies.iter().map(|it| format!("; reply {}: “{}”", it.number, escape(&it.text)));
+            let status = if *is_resolved { "resolved" } else { "open" };
+            let text = if self.sides[0].is_empty() { format!(": “{}”", escape(text)) } else { String::new() };
+            return format!("now comment {number}, {status}{text}{}", replies.collect::<String>());
+        }
         let values = self.sides[1].iter().filter(|it| it.0 != DIGEST && look::is_settable(it.0));
-        let told = |(name, value): (&String, &String)| match &self.key {
-            Key::Thread { .. } if name != "status" => format!("{}: “{}”", spaced(name), escape(value)),
-            _ => format!("{name}: {}", escape(value)),
-        };
-        let told = list(values.map(told), 30);
+        let told = list(values.map(|(name, value)| format!("{name}: {}", escape(value))), 30);
         match &self.key {
             Key::Fields => "updated.".to_owned(),
             Key::Revisions { .. } => {

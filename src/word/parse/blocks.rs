@@ -57,6 +57,8 @@ impl<'a> Parser<'a> {
             let properties = node.elements().take(3).filter(|it| matches!(it.name(), "tblPr" | "trPr" | "tcPr"));
             if let Some(paragraph) = paragraphs.get_mut(first) {
                 for change in properties.flat_map(|it| it.children()) {
+                    let verb = [("ins", "inserted"), ("del", "deleted")].into_iter().find(|it| it.0 == change.name());
+                    paragraph.row_change = verb.map(|it| it.1).or(paragraph.row_change);
                     let slot = match change.name() {
                         "ins" | "cellIns" => &mut paragraph.end.inserted_by,
                         "del" | "cellDel" => &mut paragraph.end.deleted_by,

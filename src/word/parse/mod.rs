@@ -96,8 +96,9 @@ pub fn parse(xml: &str) -> Result<Document> {
     };
     let mut document = Document { body: parser.story(main), sheet: parser.styles.sheet(), ..Document::default() };
     document.tables = parser.tables.clone();
-    document.skips_formatting =
-        root("settings").and_then(|it| it.child("doNotTrackFormatting")).is_some_and(look::is_on);
+    let is_set = |name| root("settings").and_then(|it| it.child(name)).is_some_and(look::is_on);
+    (document.skips_formatting, document.has_even_pages) =
+        (is_set("doNotTrackFormatting"), is_set("evenAndOddHeaders"));
 
     for (index, content) in std::mem::take(&mut parser.text_boxes).into_iter().enumerate() {
         let name = format!("text box {}", index + 1);

@@ -52,7 +52,7 @@ pub fn tool() -> Tool {
         name: "edit_doc_comments",
         title: "Change comments",
         description: "Adds, answers, resolves and deletes comments, in the user's name. Their numbers follow the order in the \
-                      document, so adding or deleting one changes those after it.",
+                      document, so adding, answering or deleting one changes those after it.",
         needs: Body::NEEDS_GET_COMMENTS,
     };
     Tool::writes(about, Risk::Low, async |Arguments { edits }, _| plan(&Live::read_whole().await?.document, &edits))

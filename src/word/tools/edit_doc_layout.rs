@@ -14,7 +14,7 @@ use crate::word::draft::Draft;
 use crate::word::edit::{Edit, Key, Side, Source};
 use crate::word::formatting::{length, switch};
 use crate::word::live::Live;
-use crate::word::look::{Look, ON, Props};
+use crate::word::look::{Look, Props};
 use crate::word::margins::{self, Wording};
 use crate::word::paragraph::Paragraph;
 
@@ -35,7 +35,7 @@ struct Arguments {
     page_numbers: Option<Numerals>,
     /// Of the header or footer.
     alignment: Option<Alignment>,
-    /// Whose header or footer it is.
+    /// Whose header or footer it is. all leaves out first and even pages that have their own.
     pages: Option<Pages>,
     landscape: Option<bool>,
     /// Top, right, bottom and left, in points.
@@ -84,7 +84,10 @@ async fn plan(live: &Live, arguments: &Arguments) -> Result<Plan<Edit>> {
     for wording in arguments.wordings().into_iter().flatten() {
         margins::plan(live, &mut draft, section, pages, &wording).await?;
     }
-    draft.note(pages == Pages::Even, "It shows only where Layout > Page Setup has “Different odd and even” on.");
+    draft.note(
+        pages == Pages::Even && !document.has_even_pages,
+        "It shows only where Layout > Page Setup has “Different odd and even” on.",
+    );
     for section in section.map_or(0..all, |it| it..it + 1) {
         arguments.set_page(&mut draft, section)?;
     }
@@ -115,8 +118,7 @@ impl Arguments {
     fn set_page(&self, draft: &mut Draft, section: usize) -> Result<()> {
         let document = draft.document;
         let mut page = document.sections[section].page.clone();
-        let needs_first =
-            self.pages == Some(Pages::First) && page.get("different first page").is_none_or(|it| it != ON);
+        let needs_first = self.pages == Some(Pages::First) && !document.sections[section].has_first_page();
         if !document.can.pages {
             draft
                 .note(needs_first, "It shows only once “Different First Page” is on, which must be done by hand here.");

@@ -62,8 +62,8 @@ pub fn tool() -> Tool {
         description: "footnote, endnote: adds text after the words, or at the end. remove_note: words such as \
                       \"footnote 2\". caption: adds text for the paragraph's picture or table, or without text makes its \
                       typed \"Figure 3\" live. cross_reference: makes the words (\"Figure 3\", \"4.2\") a live \
-                      reference to target, a live caption, heading or numbered item. contents: after the paragraph, \
-                      titled text, of headings or of a label's captions. update_fields: renumbers all.",
+                      reference to target, a live caption, heading or numbered item. contents: adds a table of contents after the \
+                      paragraph; text is its title, and with label it lists those captions. update_fields: renumbers all.",
         needs: word::Range::NEEDS_INSERT_FOOTNOTE,
     };
     Tool::writes(about, Risk::Medium, async |arguments, _| plan(&Live::read_whole().await?.document, &arguments))

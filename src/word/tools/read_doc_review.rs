@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::office::word::Body;
 use crate::tools::{About, Tool};
-use crate::word::document::{Document, Thread, place};
+use crate::word::document::{Document, Flow, Thread, place};
 use crate::word::live::Live;
 use crate::word::revisions::{self, Revision};
 
@@ -39,7 +39,7 @@ fn read(document: &Document, skip: usize) -> String {
             format!("comment {} {place}, on “{}”{status}, {}", thread.number, escape(&thread.quote), said(thread));
         [first].into_iter().chain(thread.replies.iter().map(|it| format!("  reply {}, {}", it.number, said(it))))
     });
-    let changes = all.iter().zip(1..).map(|(revision, number)| format!("change {number} {}", told(revision)));
+    let changes = all.iter().zip(1..).map(|(revision, number)| format!("change {number} {}", told(document, revision)));
     let unreached =
         document.stories.iter().filter(|it| it.flow().is_none() && it.paragraphs.iter().any(|it| it.has_revisions()));
     let unreached = unreached.map(|it| format!("{} has tracked changes that no tool can resolve.", escape(&it.name)));
@@ -52,9 +52,27 @@ fn said(Thread { author, date, text, .. }: &Thread) -> String {
     format!("by {}: {}", escape(format!("{author} {date}").trim()), clip(&escape(text), LONGEST_TEXT))
 }
 
-fn told(revision: &Revision) -> String {
+fn told(document: &Document, revision: &Revision) -> String {
     let place = place(&revision.story, revision.paragraphs.start).label.to_lowercase();
     let (lead, text) = (&revision.lead, clip(&escape(&revision.text.replace('\n', "¶")), LONGEST_TEXT));
     let lead = if lead.is_empty() { String::new() } else { format!(", after “{}”", escape(lead)) };
-    format!("in {place}{lead}, {} by {}: “{text}”", revision.verb(), escape(&revision.author))
+    let within = if revision.flow == Flow::Body { &document.body[revision.paragraphs.clone()] } else { &[] };
+    let rows = within.iter().filter(|it| it.row_change == Some(revision.verb())).count();
+    let rows = if rows == 0 { String::new() } else { format!(", with {} of a table", count(rows, "whole row")) };
+    format!("in {place}{lead}, {} by {}{rows}: “{text}”", revision.verb(), escape(&revision.author))
+}
+
+#[test]
+fn a_deleted_row_is_told_from_an_emptied_one() {
+    use crate::word::render::{View, line};
+
+    let cell = r#"<tc><p><del author="A"><r><delText>1</delText></r></del></p></tc>"#;
+    let document = crate::word::parse::tests::document(&format!(
+        r#"<tbl><tr><trPr><del author="A"/></trPr>{cell}</tr><tr><tc><p/></tc></tr><tr>{cell}</tr></tbl>"#
+    ));
+    assert!(read(&document, 0).ends_with(
+        "change 1 in paragraph 1, deleted by A, with 1 whole row of a table: “1¶”\n\
+         change 2 in paragraph 3, deleted by A: “1”"
+    ));
+    assert_eq!([0, 2].map(|it| line(&document.body[it], View::Markup).contains("⟦row deleted⟧")), [true, false]);
 }

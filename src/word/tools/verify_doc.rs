@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use deskhand_core::agent::envelope::RESULT_LIMIT;
 use deskhand_core::text::markers::escape;
-use deskhand_core::text::{Page, clip, list};
+use deskhand_core::text::{Page, clip, count, list};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -139,7 +139,7 @@ fn formats(document: &Document) -> Vec<String> {
         all.map(|(name, value)| (index, format!("direct {name} {value}"))).collect::<Vec<_>>()
     });
     let line = |(what, indexes): (String, Vec<usize>)| {
-        format!("- {}, {} times: {}", escape(&what), indexes.len(), numbers(&indexes, SAMPLE))
+        format!("- {}, {}: {}", escape(&what), count(indexes.len(), "time"), numbers(&indexes, SAMPLE))
     };
     grouped(styles).into_iter().chain(grouped(direct)).map(line).collect()
 }
