@@ -30,7 +30,10 @@ pub fn fuzz(Arguments { mut targets, seconds }: Arguments) -> Result<()> {
     let platform = shell::output(shell::command("rustc").args(["--print", "host-tuple"])).context("no rustc")?;
     let mut cargo = shell::command("cargo");
     cargo.env("RUSTFLAGS", COVERAGE).args(["build", "--example=fuzz", "--target", &platform]);
-    shell::run(cargo.args(["--config", "profile.dev.opt-level=1"]))?;
+    for package in ["deskhand", "deskhand-core"] {
+        cargo.args(["--config", &format!("profile.dev.package.{package}.opt-level=1")]);
+    }
+    shell::run(&mut cargo)?;
     for target in targets {
         shell::step(&format!("Fuzzing {target} for {seconds} s"));
         let found = project::target(&format!("fuzz/{target}"));
