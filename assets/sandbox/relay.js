@@ -12,7 +12,7 @@ import { Replay } from "./replay.js";
  * @typedef {{ values: Record<string, unknown>, children?: Record<string, Child>, items?: Child[] }} Snapshot
  * @typedef {Snapshot & { handle: number }} Child
  * @typedef {{ snapshots: [number, Snapshot][], error?: { code: string, message: string, statement?: string } }} Answer
- * @typedef {{ value?: string, error?: string, logged?: string, isOpen?: boolean, failed?: number[] }} Ending
+ * @typedef {{ value?: string, error?: string, errorCode?: string, logged?: string, isOpen?: boolean, failed?: number[] }} Ending
  */
 
 /** @type {Record<string, Job["root"]>} */
@@ -60,6 +60,7 @@ async function serve(job, sync, signal) {
           resolve({
             value: only(data?.value),
             error: only(data?.error),
+            errorCode: only(data?.errorCode),
             logged: only(data?.logged),
             isOpen: data?.isOpen === true,
           });
@@ -133,7 +134,8 @@ export async function run(application, source, gate, signal) {
   await Reflect.get(globalThis, application)
     .run(inBatch)
     .catch((/** @type {any} */ error) => {
-      ending ??= { error: `${error?.code ?? error?.name}: ${error?.message}` };
+      const errorCode = String(error?.code ?? error?.name);
+      ending ??= { error: `${errorCode}: ${error?.message}`, errorCode };
     });
   return JSON.stringify(ending);
 }

@@ -168,13 +168,16 @@ function contextFor({ allowList, root }, port) {
   return { context, drain };
 }
 
+/** @type {(error: any) => string} */
+const codeOf = (error) => String(error?.code ?? error?.name ?? "Thrown");
+
 /** @type {(error: any, source: string) => string} */
 function explain(error, source) {
   const [, row, column] = (/<anonymous>:(\d+):(\d+)/.exec(error?.stack ?? "") ?? []).map(Number);
   // The function's own head takes two lines.
   const line = source.split("\n")[row - 3]?.slice(Math.max(0, column - 100), column + 100);
   const where = line === undefined ? error?.statement : `line ${row - 2}: ${line.trim()}`;
-  return `${error?.code ?? error?.name ?? "Thrown"}: ${error?.message ?? error}${where ? `\nAt ${where}` : ""}`;
+  return `${codeOf(error)}: ${error?.message ?? error}${where ? `\nAt ${where}` : ""}`;
 }
 
 /** @param {MessageEvent<Job>} event */
@@ -215,6 +218,7 @@ globalThis.onmessage = async ({ data: job, ports: [port] }) => {
   } catch (error) {
     port.postMessage({
       error: cut(explain(error, job.source), LONGEST_OUTPUT / 2),
+      errorCode: codeOf(error),
       logged: cut(logged, LONGEST_OUTPUT / 4),
     });
   }

@@ -1,6 +1,6 @@
 //! The only way out of the pane.
 
-use deskhand_core::providers::{Request, launcher};
+use deskhand_agent::providers::{Request, launcher};
 use futures::StreamExt;
 use futures::future::ready;
 use futures::stream::LocalBoxStream;

@@ -35,8 +35,8 @@ impl From<JsValue> for StorageError {
     }
 }
 
-impl From<deskhand_core::Failure> for StorageError {
-    fn from(_: deskhand_core::Failure) -> Self {
+impl From<deskhand_base::Failure> for StorageError {
+    fn from(_: deskhand_base::Failure) -> Self {
         Self
     }
 }

@@ -1,6 +1,6 @@
 //! Secrets at rest: each is encrypted under a key that no script can export, and opens only for its address.
 
-use deskhand_core::providers::BaseUrl;
+use deskhand_base::BaseUrl;
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::window;
 use wasm_bindgen::{JsCast, JsValue};

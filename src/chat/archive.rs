@@ -3,9 +3,9 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use deskhand_core::record::{ChatRecord, Listing, from_stored, to_stored};
-use deskhand_core::text::clip;
-use deskhand_core::{Failure, Result};
+use deskhand_session::record::{ChatRecord, Listing, from_stored, to_stored};
+use deskhand_base::text::clip;
+use deskhand_base::{Failure, Result};
 use futures::lock::Mutex;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -13,7 +13,7 @@ use leptos::task::spawn_local;
 use super::{Chat, Store, folder};
 use crate::browser::storage::Shelf;
 use crate::browser::{clock, page};
-use crate::office;
+use deskhand_office;
 
 /// The note that tells a reloaded pane which chat it had open.
 pub(super) const OPEN_CHAT: &str = "deskhand chat";

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use deskhand_core::agent::Verdict;
-use deskhand_core::changes::path::{Outcome, Reversal};
-use deskhand_core::changes::{Direction, Entry, EntryId, Standing, TurnId, UndoPromise};
-use deskhand_core::text::list;
-use deskhand_core::{Failure, FailureKind, Result};
+use deskhand_agent::Verdict;
+use deskhand_base::changes::path::{Outcome, Reversal};
+use deskhand_base::changes::{Direction, Entry, EntryId, EntryStatus, TurnId, UndoPromise};
+use deskhand_base::text::list;
+use deskhand_base::{Failure, FailureKind, Result};
 use futures::channel::oneshot;
 use futures::lock::Mutex;
 use leptos::prelude::*;
@@ -15,7 +15,7 @@ use leptos::task::spawn_local;
 use serde_json::Value;
 
 use super::{Chat, Question};
-use crate::tools::{Made, report};
+use deskhand_tools::{AppliedEdit, report};
 
 /// A batch cannot be called back, so after Stop the next write waits until Office has answered the last.
 pub(super) static WRITING: LazyLock<Mutex<()>> = LazyLock::new(Mutex::default);
@@ -33,7 +33,7 @@ impl Chat {
         let mut problems = Vec::new();
         // A later entry can be at the place of an earlier one, so each is measured by itself.
         for id in self.journal.with_untracked(|journal| journal.to_reverse(turn, Direction::Undo)).into_iter().rev() {
-            let found = self.host.editor.problems(self.entry(id).edits, self.monitor()).await.unwrap_or_default();
+            let found = self.host.editor.problems(self.entry(id).edits, self.job_control()).await.unwrap_or_default();
             let new: Vec<String> =
                 found.into_iter().filter(|problem| !problems.iter().take(100).any(|known| known == problem)).collect();
             problems.extend(new);
@@ -46,8 +46,8 @@ impl Chat {
         let edits = self.entry(id).edits;
         let planned = edits.len();
         let outcome = self.write(id, edits, |entry, outcome| match outcome {
-            Outcome::Applied(made) | Outcome::Unverified(made, _) => holding(entry, made, Standing::Applied),
-            Outcome::Partial(made, _) => holding(entry, made, Standing::Partial),
+            Outcome::Applied(made) | Outcome::Unverified(made, _) => holding(entry, made, EntryStatus::Applied),
+            Outcome::Partial(made, _) => holding(entry, made, EntryStatus::Partial),
             Outcome::Untouched(failure) => Entry::failed(entry.turn, entry.label, true, failure.message.clone()),
         });
         report(&outcome.await, planned)
@@ -95,7 +95,7 @@ impl Chat {
     async fn reverse_entry(self: &Rc<Self>, id: EntryId, direction: Direction, asker: TurnId) -> Result<String> {
         let entry = self.entry(id);
         let Reversal { writes, overwrites, missing } =
-            self.host.editor.reversal(entry.edits.clone(), direction, self.monitor()).await?;
+            self.host.editor.reversal(entry.edits.clone(), direction, self.job_control()).await?;
         if writes.is_empty() && !missing.is_empty() {
             return Err(Failure::invalid(format!(
                 "Cannot {}: {} cannot be found any more.",
@@ -109,27 +109,27 @@ impl Chat {
         {
             return Err(Failure::new(FailureKind::Stopped, "Left as it is."));
         }
-        let standing = if direction == Direction::Undo { Standing::Undone } else { Standing::Applied };
+        let status = if direction == Direction::Undo { EntryStatus::Undone } else { EntryStatus::Applied };
         if writes.is_empty() {
-            self.journal.write().settle(id, Entry { standing, ..entry });
+            self.journal.write().settle(id, Entry { status, ..entry });
             return Ok(" The document already was that way.".to_owned());
         }
         let (planned, host) = (writes.len(), self.host.clone());
         let outcome = self.write(id, writes, move |entry, outcome| match (outcome, direction) {
             (Outcome::Untouched(_), _) => entry,
-            (Outcome::Partial(..), _) => Entry { standing: Standing::Partial, ..entry },
-            (Outcome::Applied(made), _) if made.len() < planned => Entry { standing: Standing::Partial, ..entry },
-            (Outcome::Applied(made) | Outcome::Unverified(made, _), Direction::Redo) => holding(entry, made, standing),
+            (Outcome::Partial(..), _) => Entry { status: EntryStatus::Partial, ..entry },
+            (Outcome::Applied(made), _) if made.len() < planned => Entry { status: EntryStatus::Partial, ..entry },
+            (Outcome::Applied(made) | Outcome::Unverified(made, _), Direction::Redo) => holding(entry, made, status),
             // Some of it was already back, and Redo has to bring that too.
             (Outcome::Applied(made) | Outcome::Unverified(made, _), Direction::Undo)
-                if entry.standing == Standing::Partial || made.len() < entry.edits.len() =>
+                if entry.status == EntryStatus::Partial || made.len() < entry.edits.len() =>
             {
-                Entry { standing, ..entry }
+                Entry { status, ..entry }
             }
             // Redo then brings back what was there, later edits included.
             (Outcome::Applied(made) | Outcome::Unverified(made, _), Direction::Undo) => {
                 let edits = host.editor.invert(&Vec::from_iter(made.iter().map(|made| made.edit.clone())));
-                Entry { edits: edits.unwrap_or(entry.edits), standing, ..entry }
+                Entry { edits: edits.unwrap_or(entry.edits), status, ..entry }
             }
         });
         match outcome.await {
@@ -153,18 +153,18 @@ impl Chat {
         self: &Rc<Self>,
         id: EntryId,
         edits: Vec<Value>,
-        settle: impl FnOnce(Entry, &Outcome<Made>) -> Entry + 'static,
-    ) -> Outcome<Made> {
-        let (chat, monitor, (sender, ended)) = (self.clone(), self.monitor(), oneshot::channel());
+        settle: impl FnOnce(Entry, &Outcome<AppliedEdit>) -> Entry + 'static,
+    ) -> Outcome<AppliedEdit> {
+        let (chat, job_control, (sender, ended)) = (self.clone(), self.job_control(), oneshot::channel());
         spawn_local(async move {
             let _only_writer = WRITING.lock().await;
             // So that a reload in the middle of the write leaves a record of it.
             chat.journal.write().open(id);
             chat.save().await;
-            let outcome = chat.host.editor.apply(edits, monitor).await;
+            let outcome = chat.host.editor.apply(edits, job_control).await;
             let entry = settle(chat.entry(id), &outcome);
             let late =
-                format!("After it was stopped, “{}” ended like this: {}", entry.label, entry.standing.sentence());
+                format!("After it was stopped, “{}” ended like this: {}", entry.label, entry.status.sentence());
             chat.journal.write().settle(id, entry);
             if sender.send(outcome).is_err() {
                 chat.agent.borrow_mut().mention(late);
@@ -175,8 +175,8 @@ impl Chat {
     }
 }
 
-fn holding(entry: Entry, made: &[Made], standing: Standing) -> Entry {
+fn holding(entry: Entry, made: &[AppliedEdit], status: EntryStatus) -> Entry {
     let (edits, places) = made.iter().map(|made| (made.edit.clone(), made.place.clone())).unzip();
     let details = made.iter().flat_map(|made| made.remarks.clone()).collect();
-    Entry { edits, places, details, standing, ..entry }
+    Entry { edits, places, details, status, ..entry }
 }

@@ -4,10 +4,10 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use deskhand_core::attachments::{Attachment, free_name};
-use deskhand_core::mapping::{Answer, Answers, Task};
-use deskhand_core::record::{from_stored, to_stored};
-use deskhand_core::{Failure, Result};
+use deskhand_base::attachments::{Attachment, free_name};
+use deskhand_base::bulk::{Answer, Answers, Task};
+use deskhand_session::record::{from_stored, to_stored};
+use deskhand_base::{Failure, Result};
 use wasm_bindgen::JsValue;
 
 use super::Store;

@@ -1,7 +1,7 @@
 //! A connection while it is being edited. Nothing is sent until the user tests it, lists its models or saves it.
 
-use deskhand_core::providers::models::Model;
-use deskhand_core::providers::{BaseUrl, Client, Connection, Protocol, Secrets, Vendor};
+use deskhand_agent::providers::models::Model;
+use deskhand_agent::providers::{BaseUrl, Client, Connection, Protocol, Secrets, Vendor};
 use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;

@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 
-use deskhand_core::providers::Request;
-use deskhand_core::providers::launcher::{DESCRIPTION, Launcher, expiry_warning};
+use deskhand_agent::providers::Request;
+use deskhand_base::launcher::{DESCRIPTION, Launcher, expiry_warning};
 use leptos::prelude::*;
 
 use crate::browser::clock::{self, before, sleep};

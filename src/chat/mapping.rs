@@ -3,15 +3,15 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use deskhand_core::mapping::{Answer, Answers, Model, Task};
-use deskhand_core::providers::{Client, Message, Prompt, Reply, Usage};
+use deskhand_base::bulk::{Answer, Answers, Model, Task};
+use deskhand_agent::providers::{Client, Message, Prompt, Reply, Usage};
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 
 use super::platform::Browser;
 use super::requests::{self, Trace};
 use crate::browser::clock;
-use crate::tools::Mapping;
+use deskhand_tools::Mapping;
 
 /// Of the running call.
 #[derive(Default)]

@@ -21,10 +21,10 @@ mod turn;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use deskhand_core::agent::{Agent, Choice, Command, Verdict};
-use deskhand_core::changes::{Direction, Journal, Monitor, Progress, TurnId};
-use deskhand_core::providers::{Client, Usage};
-use deskhand_core::record::{Attached, ChatRecord, Detail, LogLine, Requests, debug_export};
+use deskhand_agent::{Agent, Choice, Command, Verdict};
+use deskhand_base::changes::{Direction, Journal, JobControl, Progress, TurnId};
+use deskhand_agent::providers::{Client, Usage};
+use deskhand_session::record::{Attached, ChatRecord, Detail, LogLine, Requests, debug_export};
 use futures::channel::oneshot;
 use futures::future::{AbortHandle, Abortable};
 use leptos::prelude::*;
@@ -40,7 +40,7 @@ pub use self::preferences::{Preferences, Settings};
 pub use self::store::Store;
 pub use self::transcript::{CallRow, Card, Item, Question, Turn};
 use crate::browser::clock;
-use crate::tools::Host;
+use deskhand_tools::Host;
 
 pub enum Answer {
     Verdict(Verdict),
@@ -75,7 +75,7 @@ pub struct Chat {
     folder: Folder,
     answer: RefCell<Option<oneshot::Sender<Answer>>>,
     /// What Stop acts on: the current command's permission to write, and whatever is being waited for.
-    monitor: RefCell<Monitor>,
+    job_control: RefCell<JobControl>,
     waiting: RefCell<Option<AbortHandle>>,
     /// A dialog of the browser's own is open.
     is_in_dialog: Cell<bool>,
@@ -107,7 +107,7 @@ impl Chat {
             log: RefCell::new(record.log),
             filing,
             answer: RefCell::default(),
-            monitor: RefCell::default(),
+            job_control: RefCell::default(),
             progress: ArcRwSignal::default(),
             waiting: RefCell::default(),
             is_in_dialog: Cell::default(),
@@ -172,7 +172,7 @@ impl Chat {
     }
 
     pub fn stop(&self) {
-        self.monitor.borrow().halt();
+        self.job_control.borrow().halt();
         self.waiting.take().inspect(AbortHandle::abort);
     }
 
@@ -244,8 +244,8 @@ impl Chat {
         self.log.borrow_mut().push(LogLine { time: clock::timestamp(), text });
     }
 
-    fn monitor(&self) -> Monitor {
-        self.monitor.borrow().clone()
+    fn job_control(&self) -> JobControl {
+        self.job_control.borrow().clone()
     }
 
     /// One job at a time.
@@ -256,7 +256,7 @@ impl Chat {
         self.subject.set(Some(turn));
         self.is_busy.set(true);
         let progress = self.progress.clone();
-        self.monitor.replace(Monitor::new(move |now| progress.set(Some((turn, now)))));
+        self.job_control.replace(JobControl::new(move |now| progress.set(Some((turn, now)))));
         spawn_local(async move {
             job(&self).await;
             self.subject.take();
@@ -267,7 +267,7 @@ impl Chat {
 
     /// `None` as soon as Stop is pressed. The future is then dropped.
     async fn unless_stopped<T>(&self, future: impl Future<Output = T>) -> Option<T> {
-        if self.monitor.borrow().is_halted() {
+        if self.job_control.borrow().is_halted() {
             return None;
         }
         let (handle, registration) = AbortHandle::new_pair();
@@ -292,7 +292,7 @@ impl Chat {
                 left -= if was_waiting || is_waiting() { 0.0 } else { clock::now() - start };
                 left = if progress == self.progress.get_untracked() { left } else { whole };
             }
-            self.monitor.replace_with(|late| late.successor()).halt();
+            self.job_control.replace_with(|late| late.successor()).halt();
         };
         clock::before(limit, future).await
     }

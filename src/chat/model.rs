@@ -1,6 +1,6 @@
 //! Requests to a provider, with their time limits and their diagnosis.
 
-use deskhand_core::providers::{
+use deskhand_agent::providers::{
     Client, Decoder, Delta, ErrorKind, Finish, Optional, ProviderError, Reply, Request, Silence,
 };
 

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use deskhand_core::Result;
-use deskhand_core::record::{ChatRecord, Listing};
+use deskhand_base::Result;
+use deskhand_session::record::{ChatRecord, Listing};
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -13,8 +13,8 @@ use super::archive::{Filing, OPEN_CHAT};
 use super::tray::Tray;
 use super::{Archive, Chat, Preferences, launcher};
 use crate::browser::page;
-use crate::office;
-use crate::tools::Host;
+use deskhand_office;
+use deskhand_tools::Host;
 
 /// Why there can be no chat.
 #[derive(Clone, PartialEq)]

@@ -3,11 +3,11 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use deskhand_core::agent::Verdict;
-use deskhand_core::attachments::Attachment;
-use deskhand_core::changes::{Entry, EntryId, Proposal, TurnId};
-use deskhand_core::providers::{Call, Image};
-use deskhand_core::{Failure, FailureKind, Result};
+use deskhand_agent::Verdict;
+use deskhand_base::attachments::Attachment;
+use deskhand_base::changes::{Entry, EntryId, Proposal, TurnId};
+use deskhand_agent::providers::{Call, Image};
+use deskhand_base::{Failure, FailureKind, Result};
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 
@@ -16,7 +16,7 @@ use super::{Chat, Question};
 use crate::browser::files::{self, Folder};
 use crate::browser::sandbox::Sandbox;
 use crate::browser::{clock, readers};
-use crate::tools::{Destination, Files, Platform, Script, ScriptEvent};
+use deskhand_tools::{Destination, Files, Platform, Script, ScriptEvent};
 
 pub(super) struct Browser {
     pub chat: Rc<Chat>,

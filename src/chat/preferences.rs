@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use deskhand_core::agent::approval::Mode;
-use deskhand_core::providers::{BaseUrl, Client, Connection, Secrets};
-use deskhand_core::record::{from_stored, to_stored};
+use deskhand_base::approval::Mode;
+use deskhand_agent::providers::{BaseUrl, Client, Connection, Secrets};
+use deskhand_session::record::{from_stored, to_stored};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::{Deserialize, Serialize};

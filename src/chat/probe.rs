@@ -2,9 +2,9 @@
 
 use std::cell::RefCell;
 
-use deskhand_core::providers::models::{self, Model};
-use deskhand_core::providers::{Client, Finish, Message, Prompt, ProviderError, ToolDefinition};
-use deskhand_core::text::list;
+use deskhand_agent::providers::models::{self, Model};
+use deskhand_agent::providers::{Client, Finish, Message, Prompt, ProviderError, ToolDefinition};
+use deskhand_base::text::list;
 use serde_json::json;
 
 use super::model::{self, Progress};

@@ -1,7 +1,7 @@
 //! A turn's requests to the model. Its connection and its prompt are fixed when it starts.
 
-use deskhand_core::agent::{Rules, compaction};
-use deskhand_core::providers::{
+use deskhand_agent::{Rules, compaction};
+use deskhand_agent::providers::{
     Client, ErrorKind, Finish, Message, Prompt, ProviderError, Reply, Request, ToolDefinition, Usage,
 };
 use leptos::prelude::*;

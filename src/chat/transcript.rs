@@ -1,12 +1,12 @@
 //! What the pane shows of a chat.
 
-use deskhand_core::agent::{CallStatus, End, Pause, Size};
-use deskhand_core::changes::{Change, Direction, Proposal, TurnId};
-use deskhand_core::providers::{Call, Delta, Usage};
-use deskhand_core::record::{Attached, ItemRecord, TurnRecord};
+use deskhand_agent::{CallStatus, End, Pause, Size};
+use deskhand_base::changes::{Change, Direction, Proposal, TurnId};
+use deskhand_agent::providers::{Call, Delta, Usage};
+use deskhand_session::record::{Attached, ItemRecord, TurnRecord};
 use leptos::prelude::*;
 
-use crate::tools::ask_user_question;
+use deskhand_tools::ask_user_question;
 
 #[derive(Clone)]
 pub struct Turn {

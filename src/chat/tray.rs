@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::mem::take;
 
-use deskhand_core::attachments::{Contents, LARGEST_FILE, MOST_IN_A_MESSAGE};
-use deskhand_core::record::Attached;
+use deskhand_base::attachments::{Contents, MAX_FILE_BYTES, MAX_FILES_PER_MESSAGE};
+use deskhand_session::record::Attached;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsValue;
@@ -47,8 +47,8 @@ impl Default for Tray {
 }
 
 async fn read(file: File) -> Result<Loaded, String> {
-    if file.size() > LARGEST_FILE as f64 {
-        return Err(format!("It is over {} MB, which is the most that can be attached.", LARGEST_FILE >> 20));
+    if file.size() > MAX_FILE_BYTES as f64 {
+        return Err(format!("It is over {} MB, which is the most that can be attached.", MAX_FILE_BYTES >> 20));
     }
     let contents: Contents = serde_json::from_str(&file.contents().await?).map_err(|error| error.to_string())?;
     let original = if contents.can_be_drawn { file.bytes().await } else { None };
@@ -59,13 +59,13 @@ impl Tray {
     pub fn add(self, files: Vec<File>) {
         self.files.write().retain(|file| !matches!(file.progress.get_untracked(), Progress::Refused(_)));
         for file in files {
-            let is_full = self.files.read_untracked().len() >= MOST_IN_A_MESSAGE;
+            let is_full = self.files.read_untracked().len() >= MAX_FILES_PER_MESSAGE;
             let waiting =
                 Waiting { id: page::new_id(), name: file.name(), progress: ArcRwSignal::new(Progress::Reading) };
             self.files.write().push(waiting.clone());
             spawn_local(async move {
                 let outcome = if is_full {
-                    Err(format!("A message takes at most {MOST_IN_A_MESSAGE} files."))
+                    Err(format!("A message takes at most {MAX_FILES_PER_MESSAGE} files."))
                 } else {
                     read(file).await
                 };

@@ -2,18 +2,18 @@
 
 use std::rc::Rc;
 
-use deskhand_core::agent::approval::{Action, Kind};
-use deskhand_core::agent::{CallStatus, Choice, Command, Event, Output, Prepared, Update, Verdict};
-use deskhand_core::changes::{Direction, Entry, EntryId, Proposal, Standing};
-use deskhand_core::providers::Call;
-use deskhand_core::{Failure, FailureKind, Result};
+use deskhand_base::approval::{Action, ActionKind};
+use deskhand_agent::{CallStatus, Choice, Command, Event, Output, Prepared, Update, Verdict};
+use deskhand_base::changes::{Direction, Entry, EntryId, Proposal, EntryStatus};
+use deskhand_agent::providers::Call;
+use deskhand_base::{Failure, FailureKind, Result};
 use leptos::prelude::{Set, Update as _, WithUntracked, Write};
 
 use super::platform::Browser;
 use super::requests::Requester;
 use super::{Answer, CallRow, Chat, Item, Question, Turn};
 use crate::browser::clock;
-use crate::tools::{Context, Job, Preparation};
+use deskhand_tools::{Context, Job, Preparation};
 
 struct Runner {
     chat: Rc<Chat>,
@@ -102,7 +102,7 @@ impl Runner {
         let tool = self.chat.host.tool(&call.name)?;
         let context = Context {
             focus: self.chat.focus.borrow().clone(),
-            monitor: self.chat.monitor(),
+            job_control: self.chat.job_control(),
             platform: self.browser.clone(),
         };
         let prepared = tool.prepare(call, context).await?;
@@ -114,7 +114,7 @@ impl Runner {
             Preparation::Shown(result, image) => Prepared::Shown(result.clone(), image.clone()),
             Preparation::Questions(_) => Prepared::Questions,
             Preparation::Planned { proposal, .. } => {
-                action(proposal, if proposal.is_tracked { Kind::Tracked } else { Kind::Ordinary })
+                action(proposal, if proposal.is_tracked { ActionKind::Tracked } else { ActionKind::Ordinary })
             }
             Preparation::Job(job) => action(&job.proposal, job.kind.clone()),
         };
@@ -140,7 +140,7 @@ impl Runner {
         let Current { prepared, is_write, is_job, .. } = self.current.as_mut().ok_or_else(nothing)?;
         // It only fetches answers, so it has no place in the journal.
         if let Some(Preparation::Job(job)) =
-            prepared.take_if(|it| matches!(it, Preparation::Job(job) if job.kind == Kind::BulkModelJob))
+            prepared.take_if(|it| matches!(it, Preparation::Job(job) if job.kind == ActionKind::BulkModelJob))
         {
             return job.run.await;
         }
@@ -158,7 +158,7 @@ impl Runner {
             places,
             details: Vec::new(),
             undo,
-            standing: Standing::Writing,
+            status: EntryStatus::Writing,
             edits,
         };
         // Another try takes over the entry of the first.
@@ -245,13 +245,13 @@ impl Runner {
                         CallStatus::Done if entry.is_write && !has_written => Entry {
                             is_write: false,
                             details: vec!["It wrote nothing.".to_owned()],
-                            standing: Standing::Applied,
+                            status: EntryStatus::Applied,
                             ..entry
                         },
                         CallStatus::Done if !self.browser.has_failed_writes.get() => {
-                            Entry { standing: Standing::Applied, ..entry }
+                            Entry { status: EntryStatus::Applied, ..entry }
                         }
-                        _ if has_written => Entry { standing: Standing::Partial, ..entry },
+                        _ if has_written => Entry { status: EntryStatus::Partial, ..entry },
                         _ => Entry::failed(entry.turn, entry.label, entry.is_write, reason),
                     },
                 );

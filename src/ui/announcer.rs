@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use deskhand_core::changes::Line;
-use deskhand_core::markdown::plain;
-use deskhand_core::text::clip;
+use deskhand_base::changes::Line;
+use deskhand_agent::markdown::plain;
+use deskhand_base::text::clip;
 use leptos::prelude::*;
 
 use crate::chat::{Chat, Item, Turn};
@@ -42,7 +42,7 @@ fn outcome(chat: &Chat, turn: &Turn, heard: usize) -> String {
         Item::Call(_) => None,
     });
     let receipt = chat.journal.read().receipt(turn.id);
-    let lines = receipt.lines.iter().map(|Line { label, standing, .. }| format!("{label}: {}", standing.sentence()));
+    let lines = receipt.lines.iter().map(|Line { label, status, .. }| format!("{label}: {}", status.sentence()));
     let told = Vec::from_iter(words.chain(lines)).join(" ");
     if told.is_empty() { "Ended.".to_owned() } else { told }
 }

@@ -1,6 +1,6 @@
 //! One line for a tool call, which opens to its details.
 
-use deskhand_core::agent::CallStatus;
+use deskhand_agent::CallStatus;
 use leptos::prelude::*;
 
 use crate::chat::CallRow;

@@ -1,9 +1,9 @@
 //! A card that waits for the user. On one for approval, only a script and the technical details are the model's words.
 
-use deskhand_core::agent::{Choice, Pause, Verdict};
-use deskhand_core::changes::{Change, Direction, Proposal, UndoPromise};
-use deskhand_core::providers::Call;
-use deskhand_core::text::list;
+use deskhand_agent::{Choice, Pause, Verdict};
+use deskhand_base::changes::{Change, Direction, Proposal, UndoPromise};
+use deskhand_agent::providers::Call;
+use deskhand_base::text::list;
 use leptos::ev::MouseEvent;
 use leptos::html::Section;
 use leptos::prelude::*;

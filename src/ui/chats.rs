@@ -1,6 +1,6 @@
 //! The saved chats, by document.
 
-use deskhand_core::record::Listing;
+use deskhand_session::record::Listing;
 use leptos::ev::SubmitEvent;
 use leptos::html::Input;
 use leptos::prelude::*;

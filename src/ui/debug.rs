@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use deskhand_core::record::Detail;
+use deskhand_session::record::Detail;
 use leptos::html::{Button, Textarea};
 use leptos::prelude::*;
 use leptos::task::spawn_local;

@@ -1,6 +1,6 @@
 //! Attachments: the button that picks them, and their chips.
 
-use deskhand_core::record::Attached;
+use deskhand_session::record::Attached;
 use leptos::html::Input;
 use leptos::prelude::*;
 

@@ -1,7 +1,7 @@
 //! Under the composer: the connection in use, how full the context is, and what the chat has cost.
 
-use deskhand_core::providers::dollars;
-use deskhand_core::providers::{Connection, Usage};
+use deskhand_agent::providers::dollars;
+use deskhand_agent::providers::{Connection, Usage};
 use leptos::prelude::*;
 
 use crate::chat::Pane;

@@ -1,6 +1,6 @@
 //! A reply, built from nodes and never from an HTML string. As it streams, only what differs at its end is replaced.
 
-use deskhand_core::markdown::{Growing, Kind, Node};
+use deskhand_agent::markdown::{Growing, Kind, Node};
 use leptos::ev::MouseEvent;
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -8,7 +8,7 @@ use wasm_bindgen::JsValue;
 use web_sys::Element;
 
 use super::Within;
-use crate::tools::Host;
+use deskhand_tools::Host;
 
 const REFERENCE: &str = "data-reference";
 const BUNDLED: usize = 20;

@@ -1,7 +1,7 @@
 //! The before and after of one place.
 
-use deskhand_core::changes::{Block, Change, Fact, Grid, Place, Preview, Segment};
-use deskhand_core::text::count;
+use deskhand_base::changes::{Block, Change, Fact, Grid, Place, Preview, Segment};
+use deskhand_base::text::count;
 use leptos::prelude::*;
 
 use super::Within;

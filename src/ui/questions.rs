@@ -1,10 +1,10 @@
 //! The model's questions, inside a card.
 
-use deskhand_core::agent::Verdict;
+use deskhand_agent::Verdict;
 use leptos::prelude::*;
 
 use crate::chat::Answer;
-use crate::tools::ask_user_question::{Offer, Question};
+use deskhand_tools::ask_user_question::{Offer, Question};
 
 #[derive(Clone, Copy, Default)]
 struct Picks {

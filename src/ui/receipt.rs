@@ -1,6 +1,6 @@
 //! What a turn did to the document, from the journal.
 
-use deskhand_core::changes::{Direction, Line, Place, Standing, UndoPromise};
+use deskhand_base::changes::{Direction, Line, Place, EntryStatus, UndoPromise};
 use leptos::prelude::*;
 
 use super::Within;
@@ -35,17 +35,17 @@ pub fn ReceiptView(within: Within) -> impl IntoView {
     }
 }
 
-fn line(within: Within, Line { label, places, details, standing, undo }: Line) -> impl IntoView {
-    let class = match standing {
-        Standing::Applied => "applied",
-        Standing::Undone => "undone",
-        Standing::Writing | Standing::Partial | Standing::Failed(_) => "amiss",
+fn line(within: Within, Line { label, places, details, status, undo }: Line) -> impl IntoView {
+    let class = match status {
+        EntryStatus::Applied => "applied",
+        EntryStatus::Undone => "undone",
+        EntryStatus::Writing | EntryStatus::Partial | EntryStatus::Failed(_) => "amiss",
     };
     let places =
         places.into_iter().map(|Place { label, reference }| view! { <li>{within.place(label, reference)}</li> });
     view! {
         <li class=class>
-            <p><strong>{label}</strong> ": " {standing.sentence()}</p>
+            <p><strong>{label}</strong> ": " {status.sentence()}</p>
             <ul class="places">{places.collect_view()}</ul>
             {details.into_iter().map(|detail| view! { <p>{detail}</p> }).collect_view()}
             {(undo != UndoPromise::Exact).then(|| view! { <p class="promise">{undo.sentence()}</p> })}

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::chat::Pane;
-use crate::tools::Switch;
+use deskhand_tools::Switch;
 
 #[component]
 pub fn HostSwitch(pane: Pane) -> impl IntoView {

@@ -1,8 +1,8 @@
 //! One message and all that came of it.
 
-use deskhand_core::agent::{End, Size};
-use deskhand_core::changes::Progress;
-use deskhand_core::providers::{Usage, dollars};
+use deskhand_agent::{End, Size};
+use deskhand_base::changes::Progress;
+use deskhand_agent::providers::{Usage, dollars};
 use leptos::prelude::*;
 
 use super::call::CallView;

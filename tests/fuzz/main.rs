@@ -6,9 +6,9 @@
 use std::sync::LazyLock;
 
 use deskhand::{excel, powerpoint, word};
-use deskhand_core::markdown::{Growing, parse};
-use deskhand_core::providers::{BaseUrl, Decoder, Protocol};
-use deskhand_core::text::numbered;
+use deskhand_agent::markdown::{Growing, parse};
+use deskhand_agent::providers::{BaseUrl, Decoder, Protocol};
+use deskhand_base::text::numbered;
 
 static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("TARGET").unwrap_or_default());
 

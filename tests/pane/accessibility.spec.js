@@ -1,10 +1,10 @@
 // The pane for a keyboard, a screen reader, high contrast, an input method and right-to-left text.
 
 import axe from "axe-core";
-import { file } from "./support/attachments.js";
-import { call, expect, FIX, never, refusal, test, text } from "./support/desk.js";
-import { sample } from "./support/files.js";
-import { streaming } from "./support/provider.js";
+import { file } from "../support/attachments.js";
+import { call, expect, FIX, never, refusal, test, text } from "../support/desk.js";
+import { sample } from "../support/files.js";
+import { streaming } from "../support/provider.js";
 
 const LOOKS = [
   { theme: "light", width: 320 },

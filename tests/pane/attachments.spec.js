@@ -1,10 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { unzipSync, zipSync } from "fflate";
-import { file, pdf, picture } from "./support/attachments.js";
-import { expect, test, text } from "./support/desk.js";
-import { converted, corpus, corpusFiles, expectNoNewErrors, part, sample } from "./support/files.js";
-import { done, state, valuesOf, workbook } from "./support/workbooks.js";
+import { file, pdf, picture } from "../support/attachments.js";
+import { expect, test, text } from "../support/desk.js";
+import { converted, corpus, corpusFiles, expectNoNewErrors, part, sample } from "../support/files.js";
+import { done, state, valuesOf, workbook } from "../support/workbooks.js";
 
 const imagesOf = (request) => JSON.stringify(request.body.messages).match(/data:image\/[^"]+/g) ?? [];
 

@@ -1,8 +1,8 @@
 // What the release may weigh. docs/performance.md has today's figures.
 
-import { promptSize, serveBundle } from "./support/bundle.js";
-import { expect, test } from "./support/desk.js";
-import { sample } from "./support/files.js";
+import { promptSize, serveBundle } from "../support/bundle.js";
+import { expect, test } from "../support/desk.js";
+import { sample } from "../support/files.js";
 
 test("the composer works after at most 600 kB", async ({ page }) => {
   const site = await serveBundle();

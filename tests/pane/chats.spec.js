@@ -1,9 +1,9 @@
 // Saved chats, the debug export and what was sent.
 
 import { readFile } from "node:fs/promises";
-import { Pane } from "../crates/xtask/js/pane.js";
-import { call, expect, FIX, never, saved, test, text } from "./support/desk.js";
-import { part, sample, withRunsJoined } from "./support/files.js";
+import { Pane } from "../../crates/xtask/js/pane.js";
+import { call, expect, FIX, never, saved, test, text } from "../support/desk.js";
+import { part, sample, withRunsJoined } from "../support/files.js";
 
 const body = (bytes) => withRunsJoined(part(bytes, "word/document.xml"));
 const titles = (page) => page.locator(".chats .title");

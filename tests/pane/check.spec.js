@@ -1,7 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
-import { expect, never, test, text } from "./support/desk.js";
-import { expectNoNewErrors, part, sample } from "./support/files.js";
+import { expect, never, test, text } from "../support/desk.js";
+import { expectNoNewErrors, part, sample } from "../support/files.js";
 
 /** A sample in which each part has been rewritten by the change whose pattern its name matches. */
 async function rewritten(kind, changes) {

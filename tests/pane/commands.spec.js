@@ -4,9 +4,9 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createInterface } from "node:readline";
-import { Pane } from "../crates/xtask/js/pane.js";
-import { call, expect, FIX, test, text } from "./support/desk.js";
-import { part, sample } from "./support/files.js";
+import { Pane } from "../../crates/xtask/js/pane.js";
+import { call, expect, FIX, test, text } from "../support/desk.js";
+import { part, sample } from "../support/files.js";
 
 const run = (flags, env) =>
   new Promise((resolve) => {

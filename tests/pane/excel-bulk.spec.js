@@ -1,8 +1,8 @@
 // It runs on the release bundle, as the development build is many times slower at this.
 
 import { resolve } from "node:path";
-import { expect, test } from "./support/desk.js";
-import { messyCustomers, valuesOf, workbook } from "./support/workbooks.js";
+import { expect, test } from "../support/desk.js";
+import { messyCustomers, valuesOf, workbook } from "../support/workbooks.js";
 
 test("50,000 rows are cleaned in the pane, for the tokens of 5,000, and undone", async ({ open }) => {
   test.slow();

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { expect, test, text } from "./support/desk.js";
-import { sample } from "./support/files.js";
+import { expect, test, text } from "../support/desk.js";
+import { sample } from "../support/files.js";
 
 /** One turn of exports: its calls, and the files that the browser got. */
 async function exported(desk, ...inputs) {

@@ -8,8 +8,8 @@ import { createServer } from "node:https";
 import { tmpdir } from "node:os";
 import { basename, extname, join } from "node:path";
 import { createInterface } from "node:readline";
-import { test as base, expect, FIX, never, text } from "./support/desk.js";
-import { part, sample } from "./support/files.js";
+import { test as base, expect, FIX, never, text } from "../support/desk.js";
+import { part, sample } from "../support/files.js";
 
 const test = base.extend({
   /** A copy outside the checkout, with a data folder of its own. */

@@ -3,8 +3,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
-import { expect, test } from "./support/desk.js";
-import { documentWith } from "./support/files.js";
+import { expect, test } from "../support/desk.js";
+import { documentWith } from "../support/files.js";
 
 let server;
 let address;

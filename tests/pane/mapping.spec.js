@@ -1,8 +1,8 @@
 // `map_with_model` in Excel. What a faulty provider can do to it is tested in `crates/core`.
 
-import { answering, itemsOf } from "./support/attachments.js";
-import { call, expect, never, refusal, test, text } from "./support/desk.js";
-import { valuesOf, workbook } from "./support/workbooks.js";
+import { answering, itemsOf } from "../support/attachments.js";
+import { call, expect, never, refusal, test, text } from "../support/desk.js";
+import { valuesOf, workbook } from "../support/workbooks.js";
 
 const [TOPICS, MOODS] = [
   ["Price", "Delivery", "Quality"],

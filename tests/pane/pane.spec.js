@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
-import { call, expect, FIX, never, saved, test, text } from "./support/desk.js";
-import { documentWith, sample } from "./support/files.js";
-import { streaming } from "./support/provider.js";
+import { call, expect, FIX, never, saved, test, text } from "../support/desk.js";
+import { documentWith, sample } from "../support/files.js";
+import { streaming } from "../support/provider.js";
 
 test("a first run leads to the settings, and keeps what was typed", async ({ open }) => {
   const { pane, page, provider } = await open(sample("docx"), { connect: false });

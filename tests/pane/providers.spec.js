@@ -1,8 +1,8 @@
 // Each protocol, and each way for a request to go wrong.
 
-import { call, expect, FIX, never, refusal, test, text } from "./support/desk.js";
-import { sample } from "./support/files.js";
-import { PROTOCOLS } from "./support/protocols.js";
+import { call, expect, FIX, never, refusal, test, text } from "../support/desk.js";
+import { sample } from "../support/files.js";
+import { PROTOCOLS } from "../support/protocols.js";
 
 const READ = { name: "read_doc_section", input: { from: 1, to: 1 } };
 const thinking = (step, more) => ({ reasoning: `Thought ${step} é.`, isSigned: true, ...more });

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { expect, test } from "./support/desk.js";
-import { sample } from "./support/files.js";
+import { expect, test } from "../support/desk.js";
+import { sample } from "../support/files.js";
 
 for (const [kind, tool, input, result] of [
   ["docx", "edit_doc_text", { edits: [{ old_text: "teh", new_text: "the" }] }, "in the spring"],

@@ -1,10 +1,10 @@
 // The sandbox, and what a model that obeys a hostile document can and cannot get out.
 
 import { readFile } from "node:fs/promises";
-import { call, expect, test, text } from "./support/desk.js";
-import { escapes } from "./support/escapes.js";
-import { expectNoNewErrors, part, sample } from "./support/files.js";
-import { Provider } from "./support/provider.js";
+import { call, expect, test, text } from "../support/desk.js";
+import { escapes } from "../support/escapes.js";
+import { expectNoNewErrors, part, sample } from "../support/files.js";
+import { Provider } from "../support/provider.js";
 
 const script = (desk, code, answer) => desk.use("execute_office_js", { code }, answer);
 

@@ -1,8 +1,8 @@
 // Connections: presets, the list of models, the test, and the key.
 
-import { call, expect, refusal, test, text } from "./support/desk.js";
-import { sample } from "./support/files.js";
-import { Provider } from "./support/provider.js";
+import { call, expect, refusal, test, text } from "../support/desk.js";
+import { sample } from "../support/files.js";
+import { Provider } from "../support/provider.js";
 
 const CONFIRM = call("confirm", { word: "ok" });
 

@@ -1,11 +1,11 @@
 // Attached tables and pictures in a document, and `map_with_model` over its paragraphs.
 
 import { readFile } from "node:fs/promises";
-import { answering, file, itemsOf, pdf, picture } from "./support/attachments.js";
-import { call, expect, test, text } from "./support/desk.js";
-import * as w from "./support/documents.js";
-import { converted, expectNoNewErrors, part } from "./support/files.js";
-import { workbook } from "./support/workbooks.js";
+import { answering, file, itemsOf, pdf, picture } from "../support/attachments.js";
+import { call, expect, test, text } from "../support/desk.js";
+import * as w from "../support/documents.js";
+import { converted, expectNoNewErrors, part } from "../support/files.js";
+import { workbook } from "../support/workbooks.js";
 
 const { paragraph, run } = w;
 const rowsOf = (xml) => xml.match(/<w:tr[ >].*?<\/w:tr>/gs).map(w.texts);

@@ -1,7 +1,7 @@
 // The workbench's native tests imitate office.js. This sends one of each kind of Word's objects through the real one.
 
-import { expect, test } from "./support/desk.js";
-import { documentWith, expectNoNewErrors } from "./support/files.js";
+import { expect, test } from "../support/desk.js";
+import { documentWith, expectNoNewErrors } from "../support/files.js";
 
 const run = (words) => `<w:r><w:t>${words}</w:t></w:r>`;
 const control = (id, settings) =>

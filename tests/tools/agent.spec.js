@@ -1,8 +1,8 @@
 // The loop's cards, limits and retries, through the pane.
 
 import { readFile } from "node:fs/promises";
-import { call, expect, FIX, refusal, test, text } from "./support/desk.js";
-import { part, sample } from "./support/files.js";
+import { call, expect, FIX, refusal, test, text } from "../support/desk.js";
+import { part, sample } from "../support/files.js";
 
 const READ = call("read_doc_section", { from: 1, to: 1 });
 const options = (...labels) => labels.map((label) => ({ label }));

@@ -1,8 +1,8 @@
 // The path that every change takes, in each application, on a file that Office saved.
 
 import { readFile } from "node:fs/promises";
-import { call, expect, test, text } from "./support/desk.js";
-import { converted, corpus, expectNoNewErrors, part, withRunsJoined } from "./support/files.js";
+import { call, expect, test, text } from "../support/desk.js";
+import { converted, corpus, expectNoNewErrors, part, withRunsJoined } from "../support/files.js";
 
 const HOSTS = [
   {

@@ -1,5 +1,5 @@
-import { expect, test } from "./support/desk.js";
-import { corpusFiles } from "./support/files.js";
+import { expect, test } from "../support/desk.js";
+import { corpusFiles } from "../support/files.js";
 
 for (const [kind, files, opening] of [
   ["docx", 11, "Word document"],

@@ -3,9 +3,9 @@
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
-import { expect, test, text } from "./support/desk.js";
-import { corpusFiles, expectNoNewErrors } from "./support/files.js";
-import { f, letters, seeded, state, workbook } from "./support/workbooks.js";
+import { expect, test, text } from "../support/desk.js";
+import { corpusFiles, expectNoNewErrors } from "../support/files.js";
+import { f, letters, seeded, state, workbook } from "../support/workbooks.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 1);
 const ENTITIES = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };

@@ -1,8 +1,8 @@
 // Whole jobs, with a scripted model. They prove the tools, not any model's skill.
 
-import { call, expect, test, text } from "./support/desk.js";
-import { converted, expectNoNewErrors } from "./support/files.js";
-import { done, f, seeded, sheetOf, state, valuesOf, workbook } from "./support/workbooks.js";
+import { call, expect, test, text } from "../support/desk.js";
+import { converted, expectNoNewErrors } from "../support/files.js";
+import { done, f, seeded, sheetOf, state, valuesOf, workbook } from "../support/workbooks.js";
 
 /** Runs `job`, which makes one turn of changes, and checks the saved file, Undo and Redo. */
 async function undoably(desk, file, job) {

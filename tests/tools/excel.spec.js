@@ -1,6 +1,6 @@
-import { expect, test, text } from "./support/desk.js";
-import { corpus, sample, workbookWith } from "./support/files.js";
-import { done, f, rows, sheetOf, state, valuesOf, workbook } from "./support/workbooks.js";
+import { expect, test, text } from "../support/desk.js";
+import { corpus, sample, workbookWith } from "../support/files.js";
+import { done, f, rows, sheetOf, state, valuesOf, workbook } from "../support/workbooks.js";
 
 const write = (desk, range, values) => desk.use("write_range", { range, values });
 const read = async (desk, range, more) => (await desk.use("read_range", { range, ...more })).result;

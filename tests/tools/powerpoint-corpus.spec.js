@@ -17,10 +17,10 @@ import {
   table,
   title,
   work,
-} from "./support/decks.js";
-import { expect, test } from "./support/desk.js";
-import { allConverted, corpus, corpusFiles, expectNoNewErrors, withRunsJoined } from "./support/files.js";
-import { seeded } from "./support/workbooks.js";
+} from "../support/decks.js";
+import { expect, test } from "../support/desk.js";
+import { allConverted, corpus, corpusFiles, expectNoNewErrors, withRunsJoined } from "../support/files.js";
+import { seeded } from "../support/workbooks.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 1);
 

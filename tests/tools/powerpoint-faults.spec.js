@@ -1,8 +1,8 @@
 // Faults in slides, and faults of PowerPoint.
 
-import { body, box, content, deck, group, picture, run, saved, solid, table, title, work } from "./support/decks.js";
-import { expect, test } from "./support/desk.js";
-import { altered, corpus, expectNoNewErrors } from "./support/files.js";
+import { body, box, content, deck, group, picture, run, saved, solid, table, title, work } from "../support/decks.js";
+import { expect, test } from "../support/desk.js";
+import { altered, corpus, expectNoNewErrors } from "../support/files.js";
 
 const coloured = (colour, attributes = "") => [run("Some words", attributes, solid(colour))];
 const SPOT = [100, 200, 300, 60];

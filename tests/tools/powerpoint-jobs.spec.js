@@ -1,7 +1,7 @@
 // Whole jobs, each judged from the saved file. They prove the tools, and not any model's skill.
 
 import { readFile } from "node:fs/promises";
-import { answering, file as attachment, itemsOf } from "./support/attachments.js";
+import { answering, file as attachment, itemsOf } from "../support/attachments.js";
 import {
   all,
   body,
@@ -21,10 +21,10 @@ import {
   table,
   title,
   work,
-} from "./support/decks.js";
-import { call, expect, test } from "./support/desk.js";
-import { corpus, documentWith, expectNoNewErrors } from "./support/files.js";
-import { workbook } from "./support/workbooks.js";
+} from "../support/decks.js";
+import { call, expect, test } from "../support/desk.js";
+import { corpus, documentWith, expectNoNewErrors } from "../support/files.js";
+import { workbook } from "../support/workbooks.js";
 
 const numbers = (count) => Array.from({ length: count }, (_, index) => index + 1);
 const REVENUE = { name: "Revenue", categories: ["July", "August"], values: [4, 5] };

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
-import { content, saved, work } from "./support/decks.js";
-import { expect, test, text } from "./support/desk.js";
-import { altered, corpus, expectNoNewErrors, part, sample, withRunsJoined } from "./support/files.js";
+import { content, saved, work } from "../support/decks.js";
+import { expect, test, text } from "../support/desk.js";
+import { altered, corpus, expectNoNewErrors, part, sample, withRunsJoined } from "../support/files.js";
 
 const slide = (bytes, number) => withRunsJoined(part(bytes, `ppt/slides/slide${number}.xml`));
 const edit = (desk, ...edits) => desk.use("edit_slide_text", { edits });

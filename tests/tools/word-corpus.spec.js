@@ -2,10 +2,10 @@
 
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
-import { expect, test } from "./support/desk.js";
-import * as w from "./support/documents.js";
-import { converted, corpusFiles, expectNoNewErrors } from "./support/files.js";
-import { seeded } from "./support/workbooks.js";
+import { expect, test } from "../support/desk.js";
+import * as w from "../support/documents.js";
+import { converted, corpusFiles, expectNoNewErrors } from "../support/files.js";
+import { seeded } from "../support/workbooks.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 1);
 const PROFILES = ["365-windows", "365-mac", "web", "2024"];

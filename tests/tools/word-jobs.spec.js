@@ -2,9 +2,9 @@
 
 import { readFile } from "node:fs/promises";
 import { strFromU8, unzipSync } from "fflate";
-import { expect, test } from "./support/desk.js";
-import * as w from "./support/documents.js";
-import { expectNoNewErrors, part } from "./support/files.js";
+import { expect, test } from "../support/desk.js";
+import * as w from "../support/documents.js";
+import { expectNoNewErrors, part } from "../support/files.js";
 
 const { job, paragraph, run } = w;
 const range = (length) => Array.from({ length }, (_, index) => index);

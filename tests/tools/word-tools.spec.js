@@ -1,9 +1,9 @@
 // Each tool that writes, under each profile: its result, its undo against the card's promise, and its redo.
 
 import { readFile } from "node:fs/promises";
-import { expect, test } from "./support/desk.js";
-import * as w from "./support/documents.js";
-import { altered, documentWith, expectNoNewErrors, part } from "./support/files.js";
+import { expect, test } from "../support/desk.js";
+import * as w from "../support/documents.js";
+import { altered, documentWith, expectNoNewErrors, part } from "../support/files.js";
 
 const { paragraph, run } = w;
 const CHECKBOX =

@@ -1,10 +1,10 @@
 // Undo of an edit within a paragraph, where writing the old words again is not enough. ROUNDS=20 runs for longer.
 
-import { expect, test } from "./support/desk.js";
-import * as w from "./support/documents.js";
-import { bookmarked, commented, deleted, inserted, linked, noted, paragraph, run } from "./support/documents.js";
-import { expectNoNewErrors, part } from "./support/files.js";
-import { seeded } from "./support/workbooks.js";
+import { expect, test } from "../support/desk.js";
+import * as w from "../support/documents.js";
+import { bookmarked, commented, deleted, inserted, linked, noted, paragraph, run } from "../support/documents.js";
+import { expectNoNewErrors, part } from "../support/files.js";
+import { seeded } from "../support/workbooks.js";
 
 const FANCY = '<w:rStyle w:val="FootnoteReference"/><w:smallCaps/><w:shd w:val="clear" w:fill="FFFF00"/>';
 const RAISED = '<w:rStyle w:val="FootnoteReference"/>';

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
-import { call, expect, test, text } from "./support/desk.js";
-import { body, deleted, edit, paragraph, read, run } from "./support/documents.js";
-import { corpus, documentWith, expectNoNewErrors, part, sample } from "./support/files.js";
+import { call, expect, test, text } from "../support/desk.js";
+import { body, deleted, edit, paragraph, read, run } from "../support/documents.js";
+import { corpus, documentWith, expectNoNewErrors, part, sample } from "../support/files.js";
 
 test("fixing one word keeps both footnotes and the formatting around them", async ({ open }) => {
   const file = corpus("footnotes.docx");

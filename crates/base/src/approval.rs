@@ -25,7 +25,7 @@ pub struct Labels {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
+pub enum ActionKind {
     Script,
     /// With its format and destination.
     Export(String),
@@ -39,7 +39,7 @@ pub enum Kind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Action {
     pub labels: Labels,
-    pub kind: Kind,
+    pub kind: ActionKind,
     /// It writes something that reaches the network or runs code.
     pub reaches_out: bool,
 }
@@ -51,14 +51,14 @@ pub enum Decision {
 }
 
 /// `approved` are the kinds of action that the user has approved in this turn.
-pub fn decide(mode: Mode, Action { labels, kind, reaches_out }: &Action, approved: &[Kind]) -> Decision {
+pub fn decide(mode: Mode, Action { labels, kind, reaches_out }: &Action, approved: &[ActionKind]) -> Decision {
     let asks = match kind {
-        Kind::Script => true,
+        ActionKind::Script => true,
         _ if *reaches_out => true,
-        Kind::Export(_) => !approved.contains(kind),
-        Kind::BulkModelJob => true,
-        Kind::Tracked => false,
-        Kind::Ordinary => {
+        ActionKind::Export(_) => !approved.contains(kind),
+        ActionKind::BulkModelJob => true,
+        ActionKind::Tracked => false,
+        ActionKind::Ordinary => {
             labels.has_outside_effects || mode == Mode::Ask && (labels.changes_document || labels.risk == Risk::High)
         }
     };
@@ -72,21 +72,21 @@ mod tests {
 
     #[test]
     fn the_table() {
-        let export = |what: &str| Kind::Export(what.to_owned());
-        let approved = [Kind::Script, Kind::BulkModelJob, Kind::Ordinary, export("pdf to Downloads")];
+        let export = |what: &str| ActionKind::Export(what.to_owned());
+        let approved = [ActionKind::Script, ActionKind::BulkModelJob, ActionKind::Ordinary, export("pdf to Downloads")];
         // Risk, changes the document, has outside effects, reaches out; then the decision in each mode.
         for (kind, risk, changes_document, has_outside_effects, reaches_out, expected) in [
-            (Kind::Script, Risk::High, true, false, false, [Ask, Ask]),
-            (Kind::Ordinary, Risk::Low, true, false, true, [Ask, Ask]),
-            (Kind::Tracked, Risk::Medium, true, false, true, [Ask, Ask]),
+            (ActionKind::Script, Risk::High, true, false, false, [Ask, Ask]),
+            (ActionKind::Ordinary, Risk::Low, true, false, true, [Ask, Ask]),
+            (ActionKind::Tracked, Risk::Medium, true, false, true, [Ask, Ask]),
             (export("csv to Downloads"), Risk::High, false, true, false, [Ask, Ask]),
             (export("pdf to a folder"), Risk::High, false, true, false, [Ask, Ask]),
             (export("pdf to Downloads"), Risk::High, false, true, false, [Run, Run]),
-            (Kind::BulkModelJob, Risk::Medium, true, false, false, [Ask, Ask]),
-            (Kind::Tracked, Risk::Medium, true, false, false, [Run, Run]),
-            (Kind::Ordinary, Risk::Low, true, false, false, [Ask, Run]),
-            (Kind::Ordinary, Risk::High, false, false, false, [Ask, Run]),
-            (Kind::Ordinary, Risk::Low, false, false, false, [Run, Run]),
+            (ActionKind::BulkModelJob, Risk::Medium, true, false, false, [Ask, Ask]),
+            (ActionKind::Tracked, Risk::Medium, true, false, false, [Run, Run]),
+            (ActionKind::Ordinary, Risk::Low, true, false, false, [Ask, Run]),
+            (ActionKind::Ordinary, Risk::High, false, false, false, [Ask, Run]),
+            (ActionKind::Ordinary, Risk::Low, false, false, false, [Run, Run]),
         ] {
             let action = Action { labels: Labels { risk, changes_document, has_outside_effects }, kind, reaches_out };
             assert_eq!([Mode::Ask, Mode::Accept].map(|mode| decide(mode, &action, &approved)), expected, "{action:?}");

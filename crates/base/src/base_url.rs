@@ -68,7 +68,7 @@ impl BaseUrl {
 }
 
 /// Text as one segment of a path, or one value of a query.
-pub(super) fn encoded(text: &str) -> String {
+pub fn encoded(text: &str) -> String {
     const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
     utf8_percent_encode(text, UNSAFE).to_string()
 }

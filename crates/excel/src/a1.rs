@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-pub use deskhand_core::ooxml::column_letters;
+pub use deskhand_ooxml::column_letters;
 
 pub const ROWS: u32 = 1_048_576;
 pub const COLUMNS: u32 = 16_384;

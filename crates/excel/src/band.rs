@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use deskhand_core::{Failure, Result};
+use deskhand_base::{Failure, Result};
 use serde::{Deserialize, Serialize};
 
 use super::a1::{Area, COLUMNS, Position, ROWS};

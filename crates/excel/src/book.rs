@@ -1,17 +1,17 @@
 //! The workbook's sheets, names and tables, and which cells a reference to them means.
 
-use deskhand_core::text::{clip, list};
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::{clip, list};
+use deskhand_base::{Failure, Result};
 use futures::future::{try_join, try_join_all};
 
 use super::a1::{self, Area, unquote};
 use super::dates::Calendar;
 use super::sheet::{Excel, Sheet, extent, same_name};
-use crate::office::excel::{
+use crate::bindings::{
     Application, CalculationMode, FunctionResult, NamedItem, NamedItemCollection, Range, Table, TableColumn,
 };
-use crate::office::{Class, Collection, Load, Loads};
-use crate::tools::Context;
+use deskhand_office::{Class, Collection, Load, Loads};
+use deskhand_tools::Context;
 
 pub struct Book {
     pub excel: Excel,
@@ -93,7 +93,7 @@ impl TableInfo {
 
 impl Book {
     pub async fn open(context: &Context) -> Result<Self> {
-        Ok(Self { focus: context.focus.clone(), ..Self::on(&Excel::open(&context.monitor).await?).await? })
+        Ok(Self { focus: context.focus.clone(), ..Self::on(&Excel::open(&context.job_control).await?).await? })
     }
 
     /// One round trip.

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use deskhand_core::text::{Utf16, clip};
+use deskhand_base::text::{Utf16, clip};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::dates::{Calendar, is_date_format};
-use crate::office::excel::RangeValueType;
+use crate::bindings::RangeValueType;
 
 pub const GENERAL: &str = "General";
 pub const TEXT_FORMAT: &str = "@";

@@ -1,6 +1,6 @@
 //! A colour as a tool's argument.
 
-use deskhand_core::{Failure, Result};
+use deskhand_base::{Failure, Result};
 
 #[rustfmt::skip]
 const NAMED: [(&str, &str); 10] = [

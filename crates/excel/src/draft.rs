@@ -1,13 +1,13 @@
 //! A plan in the making: its edits, and all that the card has to say of them.
 
-use deskhand_core::changes::{Plan, UndoPromise};
-use deskhand_core::{Failure, Result};
+use deskhand_base::changes::{Plan, UndoPromise};
+use deskhand_base::{Failure, Result};
 
 use super::book::Book;
 use super::edit::{BookEdit, KnownErrors};
 use super::formula;
 use super::sheet::{Sheet, same_name};
-use crate::office::excel::CalculationMode;
+use crate::bindings::CalculationMode;
 
 #[derive(Default)]
 pub struct Draft {

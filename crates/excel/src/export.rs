@@ -1,6 +1,6 @@
 //! A sheet or a range as CSV or as a picture.
 
-use deskhand_core::{Failure, Result};
+use deskhand_base::{Failure, Result};
 
 use super::a1::Area;
 use super::book::Book;
@@ -8,7 +8,7 @@ use super::cell::{Cell, Content};
 use super::dates::Calendar;
 use super::grid::{self, Detail, MOST_CELLS};
 use super::sheet::Sheet;
-use crate::tools::{Context, Rendered};
+use deskhand_tools::{Context, Rendered};
 
 pub const MOST_PICTURED: u64 = 20_000;
 

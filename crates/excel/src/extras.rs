@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use deskhand_core::Result;
-use deskhand_core::text::list;
+use deskhand_base::Result;
+use deskhand_base::text::list;
 use futures::future::try_join;
 use serde_json::{Value, json};
 
 use super::a1::{Area, Position};
 use super::grid::{self, flat};
 use super::sheet::{Sheet, extent};
-use crate::office::excel::{Comment, Note, Range, RangeFont, Worksheet};
-use crate::office::{Class, Collection, Loads, Requirement};
+use crate::bindings::{Comment, Note, Range, RangeFont, Worksheet};
+use deskhand_office::{Class, Collection, Loads, Requirement};
 
 /// Up to here, asking about each cell is as quick as asking about the range.
 pub const FEW: u64 = 2_000;

@@ -1,8 +1,8 @@
 //! A range's formatting, sizes and rules, in words for the model.
 
-use deskhand_core::Result;
-use deskhand_core::agent::envelope::RESULT_LIMIT;
-use deskhand_core::text::{Page, clip, list};
+use deskhand_base::Result;
+use deskhand_base::limits::RESULT_LIMIT;
+use deskhand_base::text::{Page, clip, list};
 
 use super::a1::{Area, Position};
 use super::band::Axis;

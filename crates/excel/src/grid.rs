@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use deskhand_core::{Failure, FailureKind, Result};
+use deskhand_base::{Failure, FailureKind, Result};
 
 use super::a1::{Area, Position};
 use super::cell::{Cell, GENERAL};
 use super::dates::Calendar;
 use super::sheet::Sheet;
-use crate::office::excel::{Range, RangeAreas, SpecialCellType};
-use crate::office::{Class, Load, Loads};
+use crate::bindings::{Range, RangeAreas, SpecialCellType};
+use deskhand_office::{Class, Load, Loads};
 
 /// With ordinary contents, a piece is about a quarter of the 5 MB that Excel on the web answers with.
 pub const PIECE: u32 = 20_000;
@@ -133,7 +133,7 @@ fn shared(known: &mut Vec<Rc<str>>, format: &str) -> Rc<str> {
 pub fn pieces<'a>(sheet: &'a Sheet, area: Area, cells: u32, doing: &'static str) -> impl Iterator<Item = Area> + 'a {
     area.pieces(cells).inspect(move |piece| {
         if *piece != area {
-            sheet.excel.monitor.report(doing, area.index(piece.first) as u64, area.cells());
+            sheet.excel.job_control.report(doing, area.index(piece.first) as u64, area.cells());
         }
     })
 }

@@ -5,7 +5,9 @@ mod audit;
 mod band;
 mod book;
 mod cell;
-mod check;
+mod self_test;
+#[allow(dead_code, reason = "each member comes with its requirement set, used or not")]
+mod bindings;
 mod colour;
 mod data;
 mod dates;
@@ -32,17 +34,22 @@ mod tools;
 mod validity;
 mod writing;
 
-use deskhand_core::changes::Monitor;
-use deskhand_core::{Failure, Result};
+use deskhand_base::changes::JobControl;
+use deskhand_base::{Failure, Result};
 
 use self::book::Book;
 use self::sheet::Excel;
-use crate::office::Requirement;
-use crate::office::excel::Range;
-use crate::tools::Host;
+use deskhand_office::Requirement;
+use crate::bindings::Range;
+use deskhand_tools::Host;
 
 const NAME: &str = "Excel";
 const NEEDS: Requirement = Range::NEEDS_GET_MERGED_AREAS_OR_NULL_OBJECT;
+
+impl deskhand_office::Root for bindings::Workbook {
+    const APPLICATION: &str = NAME;
+    const NAME: &str = "workbook";
+}
 
 pub fn host() -> Host {
     Host {
@@ -61,12 +68,12 @@ pub fn host() -> Host {
         references: a1::references,
         go_to: |reference| Box::pin(go_to(reference)),
         switch: None,
-        check: check::suite,
+        check: self_test::suite,
     }
 }
 
 async fn go_to(reference: String) -> Result<()> {
-    let book = Book::on(&Excel::open(&Monitor::default()).await?).await?;
+    let book = Book::on(&Excel::open(&JobControl::default()).await?).await?;
     let (sheet, area) = book.locate(&reference).await?;
     if sheet.is_hidden() {
         return Err(Failure::invalid(format!("The sheet “{}” is hidden.", sheet.name)));

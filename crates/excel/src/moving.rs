@@ -1,6 +1,6 @@
 //! What else is affected when the rows of a range change places.
 
-use deskhand_core::{Failure, Result};
+use deskhand_base::{Failure, Result};
 use futures::future::{try_join, try_join_all};
 
 use super::a1::{Area, COLUMNS};
@@ -8,8 +8,8 @@ use super::edit::MOST_LOOKS;
 use super::extras;
 use super::sheet::Sheet;
 use super::terrain::Terrain;
-use crate::office::Class;
-use crate::office::excel::{FormatProtection, RangeFill, RangeFormat as Format};
+use deskhand_office::Class;
+use crate::bindings::{FormatProtection, RangeFill, RangeFormat as Format};
 
 /// The parts of `area` in which rows can look different from each other. `None` if that is too much to read.
 pub async fn varied(sheet: &Sheet, area: Area) -> Result<Option<Vec<Area>>> {

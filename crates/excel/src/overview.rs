@@ -1,14 +1,14 @@
 //! One line on each sheet, without reading its cells.
 
-use deskhand_core::text::{clip, count, list};
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::{clip, count, list};
+use deskhand_base::{Failure, Result};
 use futures::future::try_join;
 
 use super::a1::{Area, quote, unquote};
 use super::book::{Book, Name, find_named};
 use super::sheet::{Sheet, area_of, same_name};
-use crate::office::excel::{Chart, PivotTable, Slicer, WorksheetProtection};
-use crate::office::{Class, Collection};
+use crate::bindings::{Chart, PivotTable, Slicer, WorksheetProtection};
+use deskhand_office::{Class, Collection};
 
 pub struct Overview {
     pub used: Option<Area>,

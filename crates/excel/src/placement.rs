@@ -1,11 +1,11 @@
 //! Where a chart, a slicer or a picture can lie without covering anything.
 
-use deskhand_core::{Failure, Result};
+use deskhand_base::{Failure, Result};
 
 use super::a1::{Area, COLUMNS};
 use super::sheet::Sheet;
-use crate::office::excel::{Chart, Range, Shape, Slicer};
-use crate::office::{Class, Collection};
+use crate::bindings::{Chart, Range, Shape, Slicer};
+use deskhand_office::{Class, Collection};
 
 /// Left, top, width and height, in points.
 pub type Frame = [f64; 4];

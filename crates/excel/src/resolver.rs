@@ -1,6 +1,6 @@
 //! The cells that a formula uses, through names and tables too.
 
-use deskhand_core::Result;
+use deskhand_base::Result;
 use futures::future::try_join;
 
 use super::a1::{Area, Position};

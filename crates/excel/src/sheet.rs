@@ -1,21 +1,21 @@
 //! A line to Excel, and one worksheet on it.
 
-use deskhand_core::Result;
-use deskhand_core::changes::Monitor;
+use deskhand_base::Result;
+use deskhand_base::changes::JobControl;
 use serde::{Deserialize, Serialize};
 
 use super::a1::{Area, COLUMNS, ROWS};
 use super::referrers::Referrers;
-use crate::office::excel::{
+use crate::bindings::{
     Range, RangeAreas, SheetVisibility, SpecialCellType, SpecialCellValueType, Workbook, Worksheet,
 };
-use crate::office::{Batch, Class, Collection, Load, Loads, OrNull};
+use deskhand_office::{Batch, Class, Collection, Load, Loads, OrNull};
 
 #[derive(Clone)]
 pub struct Excel {
     pub batch: Batch,
     pub root: Workbook,
-    pub monitor: Monitor,
+    pub job_control: JobControl,
     /// As they were when first asked for.
     pub referrers: Referrers,
 }
@@ -49,9 +49,9 @@ impl SheetRef {
 }
 
 impl Excel {
-    pub async fn open(monitor: &Monitor) -> Result<Self> {
+    pub async fn open(job_control: &JobControl) -> Result<Self> {
         let (batch, root) = Batch::open::<Workbook>().await?;
-        Ok(Self { batch, root, monitor: monitor.clone(), referrers: Referrers::default() })
+        Ok(Self { batch, root, job_control: job_control.clone(), referrers: Referrers::default() })
     }
 
     pub async fn sheets(&self) -> Result<Vec<Sheet>> {

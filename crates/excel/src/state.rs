@@ -1,9 +1,10 @@
 //! Excel's `<doc_state>` and `<user_selection>`, in three round trips. Neither loads a whole sheet.
 
-use deskhand_core::Result;
-use deskhand_core::agent::envelope::{DOC_STATE_LIMIT, SELECTION_LIMIT, Snapshot};
-use deskhand_core::changes::Monitor;
-use deskhand_core::text::{Page, clip, count, list, sample};
+use deskhand_base::Result;
+use deskhand_base::limits::{DOC_STATE_LIMIT, SELECTION_LIMIT};
+use deskhand_base::model_types::Snapshot;
+use deskhand_base::changes::JobControl;
+use deskhand_base::text::{Page, clip, count, list, sample};
 use futures::future::{OptionFuture, try_join, try_join_all};
 
 use super::a1::Area;
@@ -11,9 +12,9 @@ use super::book::Book;
 use super::grid::{self, Detail, Grid};
 use super::overview::{self, Overview};
 use super::sheet::{Excel, Sheet};
-use crate::office::Class;
-use crate::office::excel::{Application, CultureInfo, RangeAreas, Worksheet};
-use crate::tools::Reading;
+use deskhand_office::Class;
+use crate::bindings::{Application, CultureInfo, RangeAreas, Worksheet};
+use deskhand_tools::Reading;
 
 const PREVIEWED_SHEETS: usize = 12;
 const PREVIEWED_CELLS: u32 = 240;
@@ -21,7 +22,7 @@ const PREVIEWED_COLUMNS: u32 = 20;
 const LONGEST_CELL: usize = 60;
 
 pub async fn read() -> Result<Reading> {
-    let excel = Excel::open(&Monitor::default()).await?;
+    let excel = Excel::open(&JobControl::default()).await?;
     let Excel { batch, root, .. } = &excel;
     let (book, locale, focus, selected) = futures::join!(
         Book::on(&excel),

@@ -1,14 +1,14 @@
 //! What stands in the way of changing an area. It is found out before anything changes.
 
-use deskhand_core::{Failure, Result};
+use deskhand_base::{Failure, Result};
 use futures::future::try_join3;
 use serde_json::Value;
 
 use super::a1::Area;
 use super::sheet::Sheet;
 use super::things::Merges;
-use crate::office::excel::{FormatProtection, PivotTable, Range, WorksheetProtection};
-use crate::office::{Class, Collection};
+use crate::bindings::{FormatProtection, PivotTable, Range, WorksheetProtection};
+use deskhand_office::{Class, Collection};
 
 pub struct Terrain {
     pub area: Area,

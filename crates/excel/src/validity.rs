@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use deskhand_core::text::{Utf16, clip};
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::{Utf16, clip};
+use deskhand_base::{Failure, Result};
 use serde_json::Value;
 
 use super::a1;

@@ -1,7 +1,7 @@
 //! Planning new contents for cells. Every tool that enters something passes these checks.
 
-use deskhand_core::text::count;
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::count;
+use deskhand_base::{Failure, Result};
 use futures::future::{OptionFuture, try_join, try_join4};
 
 use super::a1::{Area, Position};

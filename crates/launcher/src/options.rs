@@ -3,7 +3,7 @@
 use std::path::{PathBuf, absolute};
 
 use anyhow::{Result, ensure};
-use deskhand_core::providers::BaseUrl;
+use deskhand_base::BaseUrl;
 use hyper::Uri;
 use serde::{Deserialize, Serialize};
 

@@ -2,80 +2,48 @@
 
 use std::rc::Rc;
 
-use deskhand_core::Result;
-use deskhand_core::changes::path::Commit;
-use futures::channel::oneshot;
-use futures::future::{Either, select};
-use js_sys::{Function, Promise};
-use wasm_bindgen::prelude::Closure;
-use wasm_bindgen::{JsCast, JsValue};
-use wasm_bindgen_futures::JsFuture;
+use deskhand_base::Result;
+use deskhand_base::changes::path::Commit;
 
-use super::error::failure;
-use super::load::Loads;
-use super::proxy::Proxy;
-use super::trips::Trips;
-use super::{Class, excel, powerpoint, word};
+use crate::backend::Run;
+use crate::shared_sync::SharedSync;
+use crate::{Class, Loads, Office};
 
 /// The object from which all others of an application are reached.
 pub trait Root: Class {
+    /// The application's namespace in Office.js, such as "Word".
     const APPLICATION: &str;
+    /// The property of the request context that holds the object, such as "document".
     const NAME: &str;
 }
 
-impl Root for word::Document {
-    const APPLICATION: &str = "Word";
-    const NAME: &str = "document";
-}
-
-impl Root for excel::Workbook {
-    const APPLICATION: &str = "Excel";
-    const NAME: &str = "workbook";
-}
-
-impl Root for powerpoint::Presentation {
-    const APPLICATION: &str = "PowerPoint";
-    const NAME: &str = "presentation";
-}
-
-/// Its objects work until the last clone is dropped.
+/// A request context. Its objects work until the last clone is dropped, and what is merely queued
+/// by then is never sent.
 #[derive(Clone)]
-pub struct Batch(Rc<Run>);
+pub struct Batch(pub(crate) Rc<Shared>);
 
-struct Run {
-    context: Proxy,
-    reject: Function,
-    trips: Rc<Trips>,
+pub(crate) struct Shared {
+    office: Office,
+    run: Run,
+    pub shared_sync: SharedSync,
 }
 
-impl Drop for Run {
-    /// A `run` that ends well sends whatever is still queued. One that fails sends nothing, so ours always fails.
-    fn drop(&mut self) {
-        self.reject.call0(&JsValue::UNDEFINED).ok();
+impl Office {
+    pub async fn open<R: Root>(&self) -> Result<(Batch, R)> {
+        let batch = self.open_batch(R::APPLICATION).await?;
+        let root = R::wrap(batch.0.run.root(R::NAME));
+        Ok((batch, root))
+    }
+
+    async fn open_batch(&self, application: &str) -> Result<Batch> {
+        let run = self.connection.run(application).await.map_err(|error| self.failure(error))?;
+        Ok(Batch(Rc::new(Shared { office: self.clone(), run, shared_sync: SharedSync::default() })))
     }
 }
 
 impl Batch {
-    pub async fn open<R: Root>() -> Result<(Self, R)> {
-        let (sender, started) = oneshot::channel();
-        let callback = Closure::once_into_js(move |context: JsValue| {
-            let mut handover = Some((sender, Proxy::new(context)));
-            Promise::new(&mut |_, reject| {
-                if let Some((sender, context)) = handover.take() {
-                    sender.send(Run { context, reject, trips: Rc::default() }).ok();
-                }
-            })
-        });
-        let run = Proxy::new(js_sys::global().into()).get(R::APPLICATION).call("run", &[callback]);
-        run.check()?;
-        match select(started, JsFuture::from(run.value().clone().unchecked_into::<Promise>())).await {
-            Either::Left((Ok(run), _)) => {
-                let root = R::wrap(run.context.get(R::NAME));
-                Ok((Self(Rc::new(run)), root))
-            }
-            Either::Left((Err(_), _)) => Err(failure(&JsValue::UNDEFINED)),
-            Either::Right((ended, _)) => Err(failure(&ended.err().unwrap_or_default())),
-        }
+    pub fn office(&self) -> &Office {
+        &self.0.office
     }
 
     /// One round trip to Office.
@@ -92,23 +60,8 @@ impl Batch {
         })
     }
 
-    /// One round trip, for calls that change the view, or for one batch of a commit that has several.
+    /// One round trip, for calls that change the view, or for one part of a commit that has several.
     pub async fn send(&self) -> Result<()> {
-        sync(self.context()).await
+        self.0.run.sync().await.map_err(|error| self.office().failure(error))
     }
-
-    pub(super) fn context(&self) -> &Proxy {
-        &self.0.context
-    }
-
-    pub(super) fn trips(&self) -> &Rc<Trips> {
-        &self.0.trips
-    }
-}
-
-pub(super) async fn sync(context: &Proxy) -> Result<()> {
-    context.check()?;
-    let sync = context.call("sync", &[]);
-    context.check()?;
-    JsFuture::from(sync.value().clone().unchecked_into::<Promise>()).await.map(drop).map_err(|error| failure(&error))
 }

@@ -1,44 +1,39 @@
-//! The only module that touches Office.js.
+//! The only crate that touches Office. Hosts use it through their generated bindings.
 //!
-//! A value can be read only through the [`Load`] that asked for it, and a `Load` only by sending its batch:
+//! A value can be read only through the [`Load`] that asked for it, and a `Load` only by sending
+//! its batch:
 //!
-//! ```no_run
-//! # use deskhand::office::{Batch, Collection, word::{Document, Paragraph}};
-//! # async fn example() -> deskhand_core::Result<()> {
-//! let (batch, document) = Batch::open::<Document>().await?;
-//! let paragraphs = batch.read(document.body().paragraphs().items(Paragraph::TEXT)).await?;
-//! # Ok(()) }
+//! ```text
+//! let (batch, document) = office.open::<Document>().await?;
+//! let texts = batch.read(document.body().paragraphs().items(Paragraph::TEXT)).await?;
 //! ```
+//!
+//! Under that is one of two backends, chosen when compiling: `js` calls Microsoft's office.js in
+//! the pane, and `wire` builds the same requests natively, for tests against the workbench.
 
-mod about;
 mod batch;
 mod error;
-mod file;
+#[cfg(target_arch = "wasm32")]
+pub mod js;
 mod load;
-mod proxy;
-mod runtime;
-mod trips;
+mod office;
+mod shared_sync;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod wire;
 
-#[path = "generated/excel.rs"]
-pub mod excel;
-#[path = "generated/powerpoint.rs"]
-pub mod powerpoint;
-#[path = "generated/word.rs"]
-pub mod word;
+pub use self::batch::{Batch, Root};
+#[cfg(target_arch = "wasm32")]
+use self::js as backend;
+pub use self::load::{Class, Collection, Load, Loads, OrNull, Property};
+pub use self::office::{Environment, FileType, Office, Requirement};
+#[cfg(not(target_arch = "wasm32"))]
+use self::wire as backend;
 
-pub use about::{About, about};
-pub use batch::Batch;
-pub use file::{FileType, file};
-pub use load::{Class, Collection, Load, Loads, OrNull, Property};
-pub use runtime::{
-    Requirement, Running, document_address, is_loaded, is_mac, is_web, on_shortcut, on_visibility, start,
-};
+/// What the generated bindings are written in. No other code uses it.
+#[doc(hidden)]
+pub mod prelude {
+    pub use serde::{Deserialize, Serialize};
 
-/// What the generated bindings are written in.
-mod prelude {
-    pub(super) use serde::{Deserialize, Serialize};
-
-    pub(super) use super::load::class;
-    pub(super) use super::proxy::{json, object, optional};
-    pub(super) use super::{Collection, Load, OrNull, Property, Requirement};
+    pub use crate::backend::{Proxy, json, object, optional};
+    pub use crate::{Collection, Load, OrNull, Property, Requirement, class};
 }

@@ -2,19 +2,17 @@
 
 use std::marker::PhantomData;
 
-use deskhand_core::Result;
-use js_sys::Array;
+use deskhand_base::Result;
 use serde::de::DeserializeOwned;
-use wasm_bindgen::JsCast;
 
-use super::proxy::{Proxy, json};
+use crate::backend::{Proxy, json};
 
 /// A value that has been asked for. [`Batch::read`](super::Batch::read) gives it.
 #[must_use]
 pub struct Load<T>(Box<dyn FnOnce() -> Result<T>>);
 
 impl<T> Load<T> {
-    pub(super) fn new(read: impl FnOnce() -> Result<T> + 'static) -> Self {
+    pub(crate) fn new(read: impl FnOnce() -> Result<T> + 'static) -> Self {
         Self(Box::new(read))
     }
 }
@@ -63,7 +61,8 @@ pub struct Property<C, T> {
 }
 
 impl<C, T> Property<C, T> {
-    pub(super) const fn new(name: &'static str) -> Self {
+    #[doc(hidden)]
+    pub const fn new(name: &'static str) -> Self {
         Self { name, types: PhantomData }
     }
 }
@@ -129,23 +128,24 @@ pub trait Class: Sized + 'static {
     }
 }
 
+#[doc(hidden)]
+#[macro_export]
 macro_rules! class {
     ($name:ident) => {
         #[derive(Clone)]
-        pub struct $name($crate::office::proxy::Proxy);
+        pub struct $name($crate::prelude::Proxy);
 
-        impl $crate::office::Class for $name {
-            fn wrap(proxy: $crate::office::proxy::Proxy) -> Self {
+        impl $crate::Class for $name {
+            fn wrap(proxy: $crate::prelude::Proxy) -> Self {
                 Self(proxy)
             }
 
-            fn proxy(&self) -> &$crate::office::proxy::Proxy {
+            fn proxy(&self) -> &$crate::prelude::Proxy {
                 &self.0
             }
         }
     };
 }
-pub(super) use class;
 
 pub trait Collection: Class {
     type Item: Class;
@@ -154,11 +154,7 @@ pub trait Collection: Class {
     fn all(&self) -> Load<Vec<Self::Item>> {
         let proxy = self.proxy().clone();
         proxy.call("load", &[json(["items"])]);
-        Load::new(move || {
-            let items = proxy.get("items");
-            proxy.check()?;
-            Ok(items.value().unchecked_ref::<Array>().iter().map(|item| Class::wrap(proxy.sibling(Ok(item)))).collect())
-        })
+        Load::new(move || Ok(proxy.items()?.into_iter().map(Class::wrap).collect()))
     }
 
     /// Each item with its values. At least one property is named, because naming none loads them all.
@@ -167,9 +163,7 @@ pub trait Collection: Class {
         let names: Vec<String> = properties.names().iter().map(|name| format!("items/{name}")).collect();
         proxy.call("load", &[json(names)]);
         Load::new(move || {
-            let items = proxy.get("items");
-            proxy.check()?;
-            let items = items.value().unchecked_ref::<Array>().iter().map(|item| proxy.sibling(Ok(item)));
+            let items = proxy.items()?.into_iter();
             items.map(|item| properties.values(&item).map(|values| (Class::wrap(item), values))).collect()
         })
     }
@@ -179,7 +173,8 @@ pub trait Collection: Class {
 pub struct OrNull<C>(C);
 
 impl<C: Class> OrNull<C> {
-    pub(super) fn new(proxy: Proxy) -> Self {
+    #[doc(hidden)]
+    pub fn new(proxy: Proxy) -> Self {
         Self(C::wrap(proxy))
     }
 

@@ -7,7 +7,7 @@ use std::io::{Cursor, Read};
 use percent_encoding::percent_decode_str;
 use zip::ZipArchive;
 
-use crate::{Failure, Result};
+use deskhand_base::{Failure, Result};
 
 const LARGEST_PART: u64 = 500 << 20;
 

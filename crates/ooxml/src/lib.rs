@@ -8,4 +8,4 @@ mod xml;
 pub use archive::{Archive, stamp, zipped};
 pub use cells::column_letters;
 pub use roxmltree::{Document as Tree, Node, NodeId};
-pub use xml::{Element, escape, parse, shallow};
+pub use xml::{Element, escape, on_off, parse, shallow};

@@ -2,7 +2,7 @@
 
 use roxmltree::{Document, Node};
 
-use crate::{Failure, Result};
+use deskhand_base::{Failure, Result};
 
 /// A table in a text box in a table is about 40 deep.
 const DEEPEST: usize = 200;
@@ -32,6 +32,15 @@ pub fn escape(text: &str) -> String {
     let text =
         text.replace(|c: char| (c < ' ' && !matches!(c, '\t' | '\n')) || matches!(c, '\u{FFFE}' | '\u{FFFF}'), " ");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\n', "&#10;")
+}
+
+/// An OOXML boolean. `None` for text that is none of its spellings.
+pub fn on_off(value: &str) -> Option<bool> {
+    match value {
+        "1" | "true" | "on" => Some(true),
+        "0" | "false" | "off" => Some(false),
+        _ => None,
+    }
 }
 
 pub trait Element<'a>: Sized {

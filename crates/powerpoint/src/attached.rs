@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use deskhand_core::attachments::{Attachment, Datum, Unit};
-use deskhand_core::text::clip;
-use deskhand_core::text::markers::escape;
-use deskhand_core::{Failure, Result};
+use deskhand_base::attachments::{Attachment, Datum, Unit};
+use deskhand_base::text::clip;
+use deskhand_base::text::markers::escape;
+use deskhand_base::{Failure, Result};
 
 use super::file::chart::{Data, Series};
-use crate::tools::{AttachedTable, Context, Excerpt};
+use deskhand_tools::{AttachedTable, Context, Excerpt};
 
 /// Far more than a slide can show.
 const MOST_CELLS: usize = 20_000;

@@ -4,13 +4,13 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use deskhand_core::attachments::Picture;
-use deskhand_core::{Failure, Result};
+use deskhand_base::attachments::Picture;
+use deskhand_base::{Failure, Result};
 
 use super::file::chart::Data;
 use super::file::fresh::Berth;
 use super::file::{Canvas, Frame, Kind, Part, Xml, chart, picture, table};
-use crate::tools::ChartKind;
+use deskhand_tools::ChartKind;
 
 /// Left, top, width and height, in points.
 pub type Bounds = [Option<f64>; 4];

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use deskhand_core::text::{clip, list};
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::{clip, list};
+use deskhand_base::{Failure, Result};
 
 use super::trail::Trail;
-use crate::office::powerpoint::{self, Presentation};
-use crate::office::{Batch, Collection};
+use crate::bindings::{self, Presentation};
+use deskhand_office::{Batch, Collection};
 
 pub struct Deck {
     pub batch: Batch,

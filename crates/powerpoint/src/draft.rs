@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use deskhand_core::changes::{Change, Edit as _, Plan};
-use deskhand_core::text::{MARK, Rewrite, list};
-use deskhand_core::{Failure, Result};
+use deskhand_base::changes::{Change, Edit as _, Plan};
+use deskhand_base::text::{MARK, Rewrite, list};
+use deskhand_base::{Failure, Result};
 
 use super::deck::{Deck, Slide};
 use super::edit::import::{self, Newcomer};

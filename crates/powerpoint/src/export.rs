@@ -1,11 +1,11 @@
 //! A slide as a picture.
 
-use deskhand_core::{Failure, Result};
+use deskhand_base::{Failure, Result};
 
 use super::deck::Deck;
-use crate::office::Collection;
-use crate::office::powerpoint::Slide;
-use crate::tools::Rendered;
+use deskhand_office::Collection;
+use crate::bindings::Slide;
+use deskhand_tools::Rendered;
 
 pub async fn picture(reference: Option<String>) -> Result<Rendered> {
     if !Slide::NEEDS_GET_IMAGE_AS_BASE64.is_met() {

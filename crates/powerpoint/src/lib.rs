@@ -1,7 +1,9 @@
 //! PowerPoint. Its API tells little, so tools read the deck as a file, and write through the API wherever that can.
 
 mod attached;
-mod check;
+mod self_test;
+#[allow(dead_code, reason = "each member comes with its requirement set, used or not")]
+mod bindings;
 mod content;
 mod deck;
 mod draft;
@@ -19,17 +21,22 @@ mod tools;
 mod trail;
 mod verify;
 
-use deskhand_core::text::numbered;
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::numbered;
+use deskhand_base::{Failure, Result};
 
 use self::deck::Deck;
 use self::edit::Edit;
-use crate::office::Requirement;
-use crate::office::powerpoint::Presentation;
-use crate::tools::Host;
+use deskhand_office::Requirement;
+use crate::bindings::Presentation;
+use deskhand_tools::Host;
 
 const NAME: &str = "PowerPoint";
 const NEEDS: Requirement = Presentation::NEEDS_SLIDES;
+
+impl deskhand_office::Root for bindings::Presentation {
+    const APPLICATION: &str = NAME;
+    const NAME: &str = "presentation";
+}
 
 pub fn host() -> Host {
     Host {
@@ -44,7 +51,7 @@ pub fn host() -> Host {
         references: |text| numbered(text, "slide"),
         go_to: |reference| Box::pin(go_to(reference)),
         switch: None,
-        check: check::suite,
+        check: self_test::suite,
     }
 }
 

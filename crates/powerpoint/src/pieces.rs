@@ -1,7 +1,7 @@
 //! Every text of a slide as a list, and giving one of them other words.
 
-use deskhand_core::text::markers::{escape, strip};
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::markers::{escape, strip};
+use deskhand_base::{Failure, Result};
 
 use super::file::{Canvas, Item, Kind, Spot, chart, styled, text};
 

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use deskhand_core::changes::{Block, Change, Fact, Place, Preview};
-use deskhand_core::text::{Rewrite, clip, is_mark};
+use deskhand_base::changes::{Block, Change, Fact, Place, Preview};
+use deskhand_base::text::{Rewrite, clip, is_mark};
 
 use super::file::{Canvas, Item, Kind, Spot, points, spelling, text};
 use super::telling;

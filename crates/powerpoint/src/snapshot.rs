@@ -4,11 +4,11 @@ use std::cell::Cell;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use deskhand_core::{Failure, FailureKind, Result};
+use deskhand_base::{Failure, FailureKind, Result};
 
 use super::deck::{Deck, Slide};
 use super::file::{Canvas, Package};
-use crate::office::{self, FileType, powerpoint as api};
+use deskhand_office::{self, FileType, powerpoint as api};
 
 /// A larger file takes PowerPoint seconds to hand over.
 const LIGHT: usize = 20 << 20;

@@ -1,8 +1,9 @@
 //! PowerPoint's `<doc_state>` and `<user_selection>`. They come with every message, so they spare the whole file where they can.
 
-use deskhand_core::Result;
-use deskhand_core::agent::envelope::{DOC_STATE_LIMIT, SELECTION_LIMIT, Snapshot};
-use deskhand_core::text::{Page, count, list, sample};
+use deskhand_base::Result;
+use deskhand_base::limits::{DOC_STATE_LIMIT, SELECTION_LIMIT};
+use deskhand_base::model_types::Snapshot;
+use deskhand_base::text::{Page, count, list, sample};
 use futures::join;
 
 use super::deck::Deck;
@@ -10,12 +11,12 @@ use super::file::colour::THEME;
 use super::file::{Canvas, Layout, Package, points};
 use super::telling::{self, name, quote};
 use super::{lacks, snapshot};
-use crate::office::powerpoint::{
+use crate::bindings::{
     PageSetup, PlaceholderFormat, PlaceholderType, Presentation, Shape, ShapeType, Slide, SlideLayout, SlideMaster,
     TextRange,
 };
-use crate::office::{Batch, Class, Collection};
-use crate::tools::Reading;
+use deskhand_office::{Batch, Class, Collection};
+use deskhand_tools::Reading;
 
 /// The ids of slides, those of shapes on the first of them, and text.
 #[derive(Default)]

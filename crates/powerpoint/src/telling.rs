@@ -1,8 +1,8 @@
 //! Slides and shapes in words, for the model and for the card.
 
-use deskhand_core::ooxml::{self, Element};
-use deskhand_core::text::markers::escape;
-use deskhand_core::text::{clip, list};
+use deskhand_ooxml::{self as ooxml, Element};
+use deskhand_base::text::markers::escape;
+use deskhand_base::text::{clip, list};
 
 use super::file::style::Setting;
 use super::file::table::{self, Axis};

@@ -1,9 +1,9 @@
 //! Making numbers and dates of texts. One value often shows how its whole column is spelt; where none does, and
 //! the other columns do not either, the doubtful values stay text and a note says so.
 
-use deskhand_core::attachments::{Datum, Table, Unit};
-use deskhand_core::text::spelling::{self, DateOrder, Reading};
-use deskhand_core::text::{clip, count};
+use deskhand_base::attachments::{Datum, Table, Unit};
+use deskhand_base::text::parse_value::{self, DateOrder, Parsed};
+use deskhand_base::text::{clip, count};
 
 use crate::shape::Shaped;
 
@@ -45,11 +45,11 @@ fn texts(rows: &[Vec<Datum>], column: usize) -> impl Iterator<Item = &str> + Clo
 }
 
 /// Also in scientific notation. Without a sign in the exponent, 12E3 is rather an article's number.
-fn number(text: &str, decimal: Option<char>) -> Reading<f64> {
+fn number(text: &str, decimal: Option<char>) -> Parsed<f64> {
     let is_scientific = text.split_once(['e', 'E']).is_some_and(|(_, exponent)| exponent.starts_with(['+', '-']));
     match is_scientific.then(|| text.replace(',', ".").parse::<f64>().ok()).flatten() {
-        Some(number) if number.is_finite() => Reading::Clear(number),
-        _ => spelling::number(text, decimal),
+        Some(number) if number.is_finite() => Parsed::Clear(number),
+        _ => parse_value::number(text, decimal),
     }
 }
 
@@ -66,20 +66,20 @@ fn survey<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> (Kind, Evidence) 
     let (mut all, mut numbers, mut dates, mut has_codes, mut shown) = (0, 0, 0, false, Evidence::default());
     for text in texts.clone().inspect(|_| all += 1).filter(|text| text.contains(|c: char| c.is_ascii_digit())) {
         match number(text, None) {
-            Reading::Clear(_) => {
+            Parsed::Clear(_) => {
                 numbers += 1;
                 if let Some(mark) = text.chars().rfind(|c| matches!(c, '.' | ',')) {
                     let groups = text.matches(mark).count() > 1;
                     shown.decimals[usize::from((mark == ',') != groups)] = true;
                 }
             }
-            Reading::Ambiguous => numbers += 1,
-            other => match spelling::date(text, Some(DateOrder::Dmy)) {
-                Reading::Clear((_, order)) if !is_version(text) => {
+            Parsed::Ambiguous => numbers += 1,
+            other => match parse_value::date(text, Some(DateOrder::Dmy)) {
+                Parsed::Clear((_, order)) if !is_version(text) => {
                     dates += 1;
                     order.into_iter().for_each(|order| shown.orders[order as usize] = true);
                 }
-                _ => has_codes |= other == Reading::Code,
+                _ => has_codes |= other == Parsed::Code,
             },
         }
     }
@@ -106,21 +106,21 @@ pub fn typed(mut shaped: Shaped, has_commas: bool) -> Table {
                 let usual = (has_commas && !all.decimals[1] && !text.contains(',')).then_some('.');
                 number(text, decimal.or(usual)).map(|number| Datum::Number(number, Unit::of(text)))
             }
-            Kind::Date => spelling::date(text, order).map(|(moment, _)| Datum::date(moment)),
-            Kind::Bool => boolean(text).map_or(Reading::Unreadable, |value| Reading::Clear(Datum::Bool(value))),
-            Kind::Text => Reading::Unreadable,
+            Kind::Date => parse_value::date(text, order).map(|(moment, _)| Datum::date(moment)),
+            Kind::Bool => boolean(text).map_or(Parsed::Unreadable, |value| Parsed::Clear(Datum::Bool(value))),
+            Kind::Text => Parsed::Unreadable,
         };
         // The first row may be data after all.
-        if let Reading::Clear(datum) = read(header[column].plain().trim()) {
+        if let Parsed::Clear(datum) = read(header[column].plain().trim()) {
             header[column] = datum;
         }
         let (mut doubts, mut example) = (0, String::new());
         for cell in body.iter_mut().map(|row| &mut row[column]) {
             let Datum::Text(text) = cell else { continue };
             match read(text.trim()) {
-                Reading::Clear(datum) => *cell = datum,
-                Reading::Ambiguous if doubts == 0 => (doubts, example) = (1, text.trim().to_owned()),
-                Reading::Ambiguous => doubts += 1,
+                Parsed::Clear(datum) => *cell = datum,
+                Parsed::Ambiguous if doubts == 0 => (doubts, example) = (1, text.trim().to_owned()),
+                Parsed::Ambiguous => doubts += 1,
                 _ => {}
             }
         }

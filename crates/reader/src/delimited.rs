@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use deskhand_core::attachments::{Datum, Table};
-use deskhand_core::text::spelling;
-use deskhand_core::{Failure, Result};
+use deskhand_base::attachments::{Datum, Table};
+use deskhand_base::text::parse_value;
+use deskhand_base::{Failure, Result};
 
 use crate::shape::Grid;
 use crate::{columns, damaged};
@@ -36,7 +36,7 @@ pub fn is_tabbed(text: &str) -> bool {
 
 fn separator(text: &str) -> u8 {
     let lines = Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty()).take(RECORDS_SAMPLED));
-    let is_one_number = |line: &&str| !line.contains(',') || spelling::is_number(line);
+    let is_one_number = |line: &&str| !line.contains(',') || parse_value::is_number(line);
     let is_one_column = lines.first().is_some_and(|header| !header.contains(',')) && lines.iter().all(is_one_number);
     let candidates = SEPARATORS.into_iter().rev().filter(|&separator| !(separator == b',' && is_one_column));
     candidates.max_by_key(|&separator| agreement(text, separator).0).unwrap_or(b',')

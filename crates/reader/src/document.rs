@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use deskhand_core::Result;
-use deskhand_core::attachments::{Body, Contents, Datum, Part};
-use deskhand_core::ooxml::{Element, Node};
+use deskhand_base::Result;
+use deskhand_base::attachments::{Body, Contents, Datum, Part};
+use deskhand_ooxml::{Element, Node};
 
 use crate::columns;
 use crate::package::{Package, parse};

@@ -9,8 +9,8 @@ mod shape;
 mod workbook;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use deskhand_core::attachments::{Body, Contents, Part};
-use deskhand_core::{Failure, Result};
+use deskhand_base::attachments::{Body, Contents, Part};
+use deskhand_base::{Failure, Result};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use self::package::Package;

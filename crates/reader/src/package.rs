@@ -2,8 +2,8 @@
 
 use std::io::{self, Cursor, Read};
 
-use deskhand_core::ooxml::{Element, shallow};
-use deskhand_core::{Failure, Result};
+use deskhand_ooxml::{Element, shallow};
+use deskhand_base::{Failure, Result};
 use roxmltree::Document;
 use zip::ZipArchive;
 use zip::result::ZipError;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use deskhand_core::Result;
-use deskhand_core::attachments::{Body, Contents, Part};
-use deskhand_core::ooxml::{Element, Node};
+use deskhand_base::Result;
+use deskhand_base::attachments::{Body, Contents, Part};
+use deskhand_ooxml::{Element, Node};
 
 use crate::document::{table_lines, table_parts};
 use crate::package::{Package, parse};

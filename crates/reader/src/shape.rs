@@ -1,8 +1,8 @@
 //! Finding the table in a grid as people save it: under titles, among empty rows and columns, with ragged ends.
 
-use deskhand_core::attachments::{Datum, Table};
-use deskhand_core::text::spelling;
-use deskhand_core::{Failure, Result};
+use deskhand_base::attachments::{Datum, Table};
+use deskhand_base::text::parse_value;
+use deskhand_base::{Failure, Result};
 
 const MOST_CELLS: u64 = 5_000_000;
 /// How far down a header is looked for.
@@ -61,7 +61,7 @@ fn header(rows: &[Vec<(u32, Datum)>]) -> usize {
     let rows = &rows[..rows.len().min(TALLEST_TITLE)];
     let most = rows.iter().map(Vec::len).max().unwrap_or(0);
     let is_name = |(_, datum): &(u32, Datum)| match datum {
-        Datum::Text(text) => !spelling::is_number(text),
+        Datum::Text(text) => !parse_value::is_number(text),
         _ => false,
     };
     let left = rows.iter().filter_map(|row| row.first()).map(|cell| cell.0).min().unwrap_or(0);

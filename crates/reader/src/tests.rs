@@ -1,6 +1,6 @@
 use std::io::{Cursor, Write};
 
-use deskhand_core::attachments::{Attachment, Datum, Position};
+use deskhand_base::attachments::{Attachment, Datum, Position};
 use zip::write::SimpleFileOptions;
 
 use super::*;

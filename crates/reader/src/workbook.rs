@@ -5,10 +5,10 @@ use std::io::Cursor;
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 use chrono::{NaiveDate, TimeDelta};
-use deskhand_core::attachments::{Body, Contents, Datum, Part, Unit};
-use deskhand_core::text::count;
-use deskhand_core::text::spelling::{self, Reading};
-use deskhand_core::{Failure, Result};
+use deskhand_base::attachments::{Body, Contents, Datum, Part, Unit};
+use deskhand_base::text::count;
+use deskhand_base::text::parse_value::{self, Parsed};
+use deskhand_base::{Failure, Result};
 
 use crate::damaged;
 use crate::shape::Grid;
@@ -57,8 +57,8 @@ fn datum(value: &DataRef, format: &str) -> Datum {
         DataRef::SharedString(text) => Datum::text(text),
         DataRef::Bool(value) => Datum::Bool(*value),
         DataRef::DateTime(moment) => date(moment),
-        DataRef::DateTimeIso(text) => match spelling::date(text, None) {
-            Reading::Clear((moment, _)) => Datum::date(moment),
+        DataRef::DateTimeIso(text) => match parse_value::date(text, None) {
+            Parsed::Clear((moment, _)) => Datum::date(moment),
             _ => Datum::text(text),
         },
         DataRef::Error(error) => Datum::text(&error.to_string()),

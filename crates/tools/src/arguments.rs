@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use deskhand_core::providers::Call;
-use deskhand_core::{Failure, Result};
+use deskhand_base::model_types::Call;
+use deskhand_base::{Failure, Result};
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -85,25 +85,6 @@ pub(super) fn parse<A: DeserializeOwned>(call: &Call) -> Result<A> {
         return Err(Failure::invalid("The arguments must be one JSON object."));
     }
     serde_path_to_error::deserialize(arguments).map_err(|error| Failure::invalid(format!("Bad arguments: {error}.")))
-}
-
-#[cfg(test)]
-pub(crate) fn assert_portable(tools: &[super::Tool]) {
-    fn walk(schema: &Value) {
-        for keyword in ["$ref", "$defs", "oneOf", "allOf", "anyOf", "propertyNames", "pattern", "format", "title"] {
-            assert!(schema.get(keyword).is_none(), "{keyword} in {schema}");
-        }
-        assert!(schema["type"].is_string() || schema["type"].is_array(), "no type in {schema}");
-        if schema["type"] == "array" {
-            walk(&schema["items"]);
-        }
-        schema["properties"].as_object().into_iter().flatten().for_each(|(_, property)| walk(property));
-    }
-    for tool in tools {
-        let schema = &tool.definition.schema;
-        assert!(schema["type"] == "object" && schema["properties"].is_object(), "{schema}");
-        walk(schema);
-    }
 }
 
 #[cfg(test)]

@@ -1,10 +1,10 @@
-use deskhand_core::{Failure, Result};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::tool::ONLY_READS;
 use super::{About, Preparation, Tool};
-use crate::office::Requirement;
+use deskhand_office::Requirement;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,8 +1,8 @@
 //! Attached tables on their way into the document, which does not lead through the model.
 
-use deskhand_core::attachments::Datum;
-use deskhand_core::text::{count, list};
-use deskhand_core::{Failure, Result};
+use deskhand_base::attachments::Datum;
+use deskhand_base::text::{count, list};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

@@ -1,12 +1,12 @@
-//! All that a tool may reach besides its arguments and the document. The driver provides it.
+//! All that a tool may reach besides its arguments and its host. The session provides it.
 
 use std::rc::Rc;
 
-use deskhand_core::Result;
-use deskhand_core::attachments::{Attachment, resolve};
-use deskhand_core::changes::{Monitor, Proposal};
-use deskhand_core::mapping::{Answers, Model, Task};
-use deskhand_core::providers::{Image, Usage};
+use deskhand_base::Result;
+use deskhand_base::attachments::{Attachment, resolve};
+use deskhand_base::bulk::{Answers, Task};
+use deskhand_base::changes::{JobControl, Proposal};
+use deskhand_base::model_types::Image;
 use futures::future::LocalBoxFuture;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -15,64 +15,86 @@ use serde::Deserialize;
 pub struct Context {
     /// The host's id for the place that was active when the message was sent.
     pub focus: Option<String>,
-    pub monitor: Monitor,
-    pub platform: Rc<dyn Platform>,
+    pub job_control: JobControl,
+    pub attachments: Rc<dyn Attachments>,
+    pub bulk_model: Rc<dyn BulkModel>,
+    pub device: Rc<dyn Device>,
+    pub call: Rc<dyn RunningCall>,
 }
 
 impl Context {
     /// The file that `file:NAME#PART` or a bare name means, and the part.
     pub async fn attachment(&self, reference: &str) -> Result<(Rc<Attachment>, Option<String>)> {
-        let names = self.platform.names();
+        let names = self.attachments.names();
         let (index, part) = resolve(&names, reference)?;
-        Ok((self.platform.open(&names[index]).await?, part.map(str::to_owned)))
+        Ok((self.attachments.open(&names[index]).await?, part.map(str::to_owned)))
     }
 }
 
-/// Those attached to the chat.
-pub trait Files {
+/// The files that are attached to the chat.
+pub trait Attachments {
     fn names(&self) -> Vec<String>;
     fn open<'a>(&'a self, name: &'a str) -> LocalBoxFuture<'a, Result<Rc<Attachment>>>;
+    /// A page of a PDF as a picture. Pages count from 1.
     fn draw<'a>(&'a self, name: &'a str, page: usize) -> LocalBoxFuture<'a, Result<Image>>;
 }
 
-pub trait Mapping: Model {
-    /// All that were ever kept for the task in this chat.
+/// The model, as a bulk job reaches it.
+pub trait BulkModel {
+    /// Every answer that was ever kept for the task in this chat.
     fn answers<'a>(&'a self, task: &'a Task) -> LocalBoxFuture<'a, Rc<Answers>>;
-    /// The running call does not ask about these items again.
-    fn give_up(&self, items: Vec<String>);
+    /// The items for which the model had no usable answer during this call.
     fn given_up(&self) -> Vec<String>;
-    /// In US dollars, where the prices are known.
-    fn cost(&self, usage: Usage) -> Option<f64>;
+    fn estimate(&self, task: &Task, items: &[String]) -> Estimate;
+    /// Asks the model about `items`, which all differ, and keeps its answers.
+    fn fetch<'a>(&'a self, task: &'a Task, items: &'a [String], job_control: &'a JobControl) -> LocalBoxFuture<'a, Result<()>>;
 }
 
-pub trait Platform: Files + Mapping {
+/// What a bulk job is expected to take, without any tokens for reasoning.
+pub struct Estimate {
+    pub requests: usize,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    /// Such as "$0.12", where the model's prices are known.
+    pub cost: Option<String>,
+    /// The tokens that the turn may still use, if it has a cap.
+    pub allowance: Option<u64>,
+}
+
+/// What the web view can do for a tool, during one turn.
+pub trait Device {
     /// Lets the pane draw and hear Stop. Office restarts an add-in that is busy for five seconds.
     fn pause(&self) -> LocalBoxFuture<'static, ()>;
 
     /// Starts a script in the sandbox. Dropping it ends it.
     fn start_script(&self, application: &'static str, source: String) -> Box<dyn Script>;
 
-    /// Asks the user for a folder, once in a turn, and gives its name. It works only straight after a click.
-    fn choose_folder(&self) -> LocalBoxFuture<'_, Result<String>>;
-
     fn can_choose_folder(&self) -> bool;
 
-    /// Gives the name under which the file is known to be, or `None` where only the browser knows.
-    fn save(
-        &self,
-        name: String,
-        bytes: Vec<u8>,
-        destination: Destination,
-    ) -> LocalBoxFuture<'_, Result<Option<String>>>;
+    /// Asks the user for a folder, once in a turn, and gives its name. It works only straight after
+    /// a click.
+    fn choose_folder(&self) -> LocalBoxFuture<'_, Result<String>>;
 
-    /// A second card, while a call runs. Anything but approval is an error.
+    /// Gives the name under which the file is known to be, or `None` where only the browser knows.
+    fn save(&self, name: String, bytes: Vec<u8>, destination: Destination) -> LocalBoxFuture<'_, Result<Option<String>>>;
+}
+
+/// A job's line to the user and to its own entry on the receipt.
+pub trait RunningCall {
+    /// Shows a second card. Anything but approval is an error.
     fn confirm(&self, proposal: Proposal) -> LocalBoxFuture<'_, Result<()>>;
 
-    /// Replaces the lines under the running call's entry on the receipt.
-    fn list(&self, details: Vec<String>, has_written: bool);
+    /// Runs `dialog`, during which the call's time limit stands still.
+    fn wait_for_user<'a>(&'a self, dialog: LocalBoxFuture<'a, Result<String>>) -> LocalBoxFuture<'a, Result<String>>;
 
-    /// Some of the listed writes failed, although the call goes on.
-    fn doubt(&self);
+    /// Replaces the lines under the call's entry on the receipt.
+    fn set_receipt_details(&self, details: Vec<String>);
+
+    /// Says that the job has sent a write to Office.
+    fn mark_written(&self);
+
+    /// Says that some of the job's writes failed, although it goes on.
+    fn mark_partial(&self);
 }
 
 pub trait Script {
@@ -80,8 +102,8 @@ pub trait Script {
     fn next(&mut self) -> LocalBoxFuture<'_, Result<ScriptEvent>>;
 }
 
+/// Each holds the sandbox's JSON.
 pub enum ScriptEvent {
-    /// As JSON.
     Batch(String),
     Ended(String),
 }

@@ -1,16 +1,16 @@
 //! A host's executor behind edits that are plain data, as the journal keeps them.
 
-use deskhand_core::agent::envelope::RESULT_LIMIT;
-use deskhand_core::changes::path::{self, Executor, Outcome, Reversal};
-use deskhand_core::changes::{Direction, Edit, Monitor, Place};
-use deskhand_core::text::{Page, clip, count};
-use deskhand_core::{Failure, Result};
+use deskhand_base::limits::RESULT_LIMIT;
+use deskhand_base::changes::path::{self, Executor, Outcome, Reversal};
+use deskhand_base::changes::{Direction, Edit, JobControl, Place};
+use deskhand_base::text::{Page, clip, count};
+use deskhand_base::{Failure, Result};
 use futures::future::LocalBoxFuture;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 /// An edit as it was read back from the document.
-pub struct Made {
+pub struct AppliedEdit {
     pub edit: Value,
     pub place: Place,
     pub remarks: Vec<String>,
@@ -18,24 +18,21 @@ pub struct Made {
 }
 
 pub trait Editor {
-    fn apply(&self, edits: Vec<Value>, monitor: Monitor) -> LocalBoxFuture<'_, Outcome<Made>>;
+    fn apply(&self, edits: Vec<Value>, job_control: JobControl) -> LocalBoxFuture<'_, Outcome<AppliedEdit>>;
 
     /// Reads only. `edits` are in the direction in which they were first made.
     fn reversal(
         &self,
         edits: Vec<Value>,
         direction: Direction,
-        monitor: Monitor,
+        job_control: JobControl,
     ) -> LocalBoxFuture<'_, Result<Reversal<Value>>>;
 
     /// Reads only: what is wrong now at the places of `edits` that was not wrong before them.
-    fn problems(&self, edits: Vec<Value>, monitor: Monitor) -> LocalBoxFuture<'_, Result<Vec<String>>>;
+    fn problems(&self, edits: Vec<Value>, job_control: JobControl) -> LocalBoxFuture<'_, Result<Vec<String>>>;
 
     /// The edits that take `edits` back.
     fn invert(&self, edits: &[Value]) -> Result<Vec<Value>>;
-
-    /// Shows it each edit of a chat that is opened again, for a host whose places get new ids.
-    fn recall(&self, _edit: &Value) {}
 }
 
 impl<X: Executor> Editor for X {
@@ -43,23 +40,27 @@ impl<X: Executor> Editor for X {
         Ok(typed::<X::Edit>(edits)?.iter().rev().map(|edit| json!(edit.inverse())).collect())
     }
 
-    fn problems(&self, edits: Vec<Value>, monitor: Monitor) -> LocalBoxFuture<'_, Result<Vec<String>>> {
+    fn problems(&self, edits: Vec<Value>, job_control: JobControl) -> LocalBoxFuture<'_, Result<Vec<String>>> {
         Box::pin(async move {
             let edits: Vec<X::Edit> = typed(&edits)?;
+            let further = self.further_problems(&edits).await?;
             // Edits that were read back without a problem need no second look.
             let suspects: Vec<X::Edit> = edits.into_iter().filter(|edit| !edit.problems().is_empty()).collect();
-            let found = if suspects.is_empty() { Vec::new() } else { self.measure(&suspects, &monitor).await? };
-            Ok(found.iter().flatten().flat_map(|found| found.landed.problems()).collect())
+            if suspects.is_empty() {
+                return Ok(further);
+            }
+            let found = self.measure(&suspects, &job_control).await?;
+            Ok(found.iter().flatten().flat_map(|found| found.landed.problems()).chain(further).collect())
         })
     }
 
-    fn apply(&self, edits: Vec<Value>, monitor: Monitor) -> LocalBoxFuture<'_, Outcome<Made>> {
+    fn apply(&self, edits: Vec<Value>, job_control: JobControl) -> LocalBoxFuture<'_, Outcome<AppliedEdit>> {
         Box::pin(async move {
             let outcome = match typed(&edits) {
-                Ok(edits) => path::apply(self, edits, &monitor).await,
+                Ok(edits) => path::apply(self, edits, &job_control).await,
                 Err(failure) => Outcome::Untouched(failure),
             };
-            outcome.map(|edit| Made {
+            outcome.map(|edit| AppliedEdit {
                 remarks: edit.remarks(),
                 place: edit.describe().place,
                 report: edit.report(),
@@ -72,14 +73,18 @@ impl<X: Executor> Editor for X {
         &self,
         edits: Vec<Value>,
         direction: Direction,
-        monitor: Monitor,
+        job_control: JobControl,
     ) -> LocalBoxFuture<'_, Result<Reversal<Value>>> {
         Box::pin(async move {
             let mut edits: Vec<X::Edit> = typed(&edits)?;
             if direction == Direction::Redo {
                 edits = edits.iter().rev().map(Edit::inverse).collect();
             }
-            let Reversal { writes, overwrites, missing } = path::reversal(self, &edits, &monitor).await?;
+            let mut reversal = path::reversal(self, &edits, &job_control).await?;
+            if direction == Direction::Undo {
+                self.review_undo(&edits, &mut reversal).await?;
+            }
+            let Reversal { writes, overwrites, missing } = reversal;
             Ok(Reversal { writes: writes.iter().map(|edit| json!(edit)).collect(), overwrites, missing })
         })
     }
@@ -91,7 +96,7 @@ fn typed<E: Edit>(edits: &[Value]) -> Result<Vec<E>> {
 }
 
 /// The result for the model, when `planned` edits were applied.
-pub fn report(outcome: &Outcome<Made>, planned: usize) -> Result<String> {
+pub fn report(outcome: &Outcome<AppliedEdit>, planned: usize) -> Result<String> {
     let (made, opening) = match outcome {
         Outcome::Applied(made) if made.len() < planned => {
             let missed = count(planned - made.len(), "place");

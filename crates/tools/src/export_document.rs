@@ -1,16 +1,18 @@
+use std::rc::Rc;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use deskhand_core::agent::approval::{Kind, Labels, Risk};
-use deskhand_core::changes::{Proposal, UndoPromise};
-use deskhand_core::record::file_name;
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::{ActionKind, Labels, Risk};
+use deskhand_base::changes::{Proposal, UndoPromise};
+use deskhand_base::text::file_name;
+use deskhand_base::{Failure, Result};
 use futures::future::LocalBoxFuture;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{About, Context, Destination, Id, Job, Preparation, Tool};
-use crate::office::{self, FileType, Requirement};
+use deskhand_office::{FileType, Office, Requirement};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -49,15 +51,37 @@ impl Rendered {
     }
 }
 
-type Render = fn(Option<String>, Context) -> LocalBoxFuture<'static, Result<Rendered>>;
+type Render = dyn Fn(Option<String>, Context) -> LocalBoxFuture<'static, Result<Rendered>>;
 
-#[derive(Clone, Copy)]
+/// A format in which a host can export a part of its document.
+pub struct PartFormat {
+    format: Format,
+    render: Rc<Render>,
+}
+
+impl PartFormat {
+    /// `render` is given the name of the part, if the call has one.
+    pub fn new<H: Clone + 'static>(
+        format: Format,
+        host: &H,
+        render: impl AsyncFn(H, Option<String>, Context) -> Result<Rendered> + Copy + 'static,
+    ) -> Self {
+        let host = host.clone();
+        let render: Rc<Render> = Rc::new(move |part, context| {
+            let host = host.clone();
+            Box::pin(async move { render(host, part, context).await })
+        });
+        Self { format, render }
+    }
+}
+
 pub struct Exporting {
+    pub office: Office,
     pub needs: Requirement,
-    /// Of a document that has not been saved.
+    /// The extension for a document that has not been saved.
     pub extension: &'static str,
     /// What the host has besides the whole file and its PDF.
-    pub parts: &'static [(Format, Render)],
+    pub parts: Vec<PartFormat>,
 }
 
 pub fn tool(exporting: Exporting) -> Tool {
@@ -68,40 +92,43 @@ pub fn tool(exporting: Exporting) -> Tool {
         needs: exporting.needs,
     };
     let labels = Labels { risk: Risk::High, changes_document: false, has_outside_effects: true };
-    let mut tool = Tool::new(about, labels, async move |arguments, context| plan(exporting, arguments, context).await);
-    let formats = [Format::Pdf, Format::Original].into_iter().chain(exporting.parts.iter().map(|(format, _)| *format));
-    tool.definition.schema["properties"]["format"]["enum"] = formats.map(|format| json!(format)).collect();
-    if let Some(properties) =
-        tool.definition.schema["properties"].as_object_mut().filter(|_| exporting.parts.is_empty())
-    {
+    let mut formats = vec![Format::Pdf, Format::Original];
+    formats.extend(exporting.parts.iter().map(|part| part.format));
+    let has_parts = !exporting.parts.is_empty();
+    let mut tool = Tool::new(about, labels, async move |arguments, context| plan(&exporting, arguments, context).await);
+    let properties = &mut tool.definition.schema["properties"];
+    properties["format"]["enum"] = json!(formats);
+    if !has_parts && let Some(properties) = properties.as_object_mut() {
         properties.shift_remove("part");
     }
     tool
 }
 
 async fn plan(
-    exporting: Exporting,
+    exporting: &Exporting,
     Arguments { format, part, name, destination }: Arguments,
     context: Context,
 ) -> Result<Preparation> {
-    let (destination, part, platform) =
-        (destination.unwrap_or_default(), part.map(|part| part.0), context.platform.clone());
+    let destination = destination.unwrap_or_default();
+    let part = part.map(|Id(part)| part);
+    let office = exporting.office.clone();
+    let Context { device, call, .. } = context.clone();
     let by_hand = "Tell the user to use File > Save As or File > Export.";
     let place = match destination {
-        Destination::Downloads if office::is_mac() => {
+        Destination::Downloads if office.is_mac() => {
             return Err(Failure::invalid(
                 "Office for Mac ignores downloads, so nothing can be exported from the pane.",
             )
             .advise(by_hand));
         }
-        Destination::Folder if !platform.can_choose_folder() => {
+        Destination::Folder if !device.can_choose_folder() => {
             return Err(Failure::invalid("This web view cannot offer a folder.").advise("Export to downloads."));
         }
         Destination::Downloads => "Downloads",
         Destination::Folder => "a folder that you choose",
     };
-    let render = exporting.parts.iter().find(|(known, _)| *known == format).map(|(_, render)| *render);
-    let what = match (format, render) {
+    let render = exporting.parts.iter().find(|part| part.format == format).map(|part| part.render.clone());
+    let what = match (format, &render) {
         (Format::Pdf | Format::Original, _) if part.is_some() => {
             return Err(Failure::invalid("That format always holds the whole document.").advise("Leave part out."));
         }
@@ -109,30 +136,30 @@ async fn plan(
         (_, Some(render)) => render(part.clone(), context.clone()).await?.what,
         (_, None) => return Err(Failure::invalid(format!("This application cannot export {}.", json!(format)))),
     };
-    let name = name_for(format, name.as_deref(), &file_name(&office::document_address()), exporting.extension);
+    let name = name_for(format, name.as_deref(), &file_name(&office.document_address()), exporting.extension);
     let mut proposal = Proposal::new(format!("Export {what} as “{name}” to {place}"), UndoPromise::Impossible);
     proposal.warnings.push("Further exports of this format to this place will not ask again in this turn.".to_owned());
 
     let run = async move {
-        let folder = if destination == Destination::Folder { Some(platform.choose_folder().await?) } else { None };
+        let folder = if destination == Destination::Folder { Some(call.wait_for_user(device.choose_folder()).await?) } else { None };
         let bytes = match render {
             Some(render) => render(part, context).await?.bytes,
-            None => office::file(if format == Format::Pdf { FileType::Pdf } else { FileType::Compressed }).await?,
+            None => office.file(if format == Format::Pdf { FileType::Pdf } else { FileType::Compressed }).await?,
         };
         check(format, &bytes).map_err(|failure| failure.and("Nothing was saved.").advise(by_hand))?;
         let size = bytes.len();
-        let told = match (platform.save(name.clone(), bytes, destination).await?, folder) {
+        let told = match (device.save(name.clone(), bytes, destination).await?, folder) {
             (Some(name), Some(folder)) => format!("Saved {what} as “{name}” ({size} bytes) in the folder “{folder}”."),
             _ => format!(
                 "“{name}” ({what}, {size} bytes) was handed to the browser as a download. Whether it was saved cannot be confirmed: look in Downloads."
             ),
         };
-        platform.list(vec![told.clone()], false);
+        call.set_receipt_details(vec![told.clone()]);
         Ok(told)
     };
     Ok(Preparation::Job(Job {
         proposal,
-        kind: Kind::Export(format!("{format:?} to {destination:?}")),
+        kind: ActionKind::Export(format!("{format:?} to {destination:?}")),
         run: Box::pin(run),
     }))
 }

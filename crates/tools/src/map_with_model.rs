@@ -6,25 +6,27 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use deskhand_core::Result;
-use deskhand_core::agent::approval::{Kind, Labels, Risk};
-use deskhand_core::changes::{Edit, Plan, Proposal, UndoPromise};
-use deskhand_core::mapping::{self, Answer, Task};
-use deskhand_core::providers::dollars;
-use deskhand_core::text::{count, list};
+use deskhand_base::Result;
+use deskhand_base::approval::{ActionKind, Labels, Risk};
+use deskhand_base::changes::{Edit, Plan, Proposal, UndoPromise};
+use deskhand_base::bulk::{self, Answer, Task};
+use deskhand_base::text::{count, list};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-use super::{About, Context, Job, Preparation, Tool};
-use crate::office::Requirement;
+use super::{About, Context, Estimate, Job, Preparation, Tool};
+use deskhand_office::Requirement;
 
-pub fn tool<A: DeserializeOwned + JsonSchema>(
+pub fn tool<H: Clone + 'static, A: DeserializeOwned + JsonSchema>(
     description: &'static str,
     needs: Requirement,
-    prepare: impl AsyncFn(A, Context) -> Result<Preparation> + Copy + 'static,
+    host: &H,
+    prepare: impl AsyncFn(H, A, Context) -> Result<Preparation> + 'static,
 ) -> Tool {
     let about = About { name: "map_with_model", title: "Apply the model to each item", description, needs };
-    Tool::new(about, Labels { risk: Risk::Medium, changes_document: true, has_outside_effects: false }, prepare)
+    let labels = Labels { risk: Risk::Medium, changes_document: true, has_outside_effects: false };
+    let host = host.clone();
+    Tool::new(about, labels, async move |arguments, context| prepare(host.clone(), arguments, context).await)
 }
 
 /// An answer for each item, or else the job that gets them. An item that the model could not answer has none.
@@ -34,50 +36,62 @@ pub async fn answers(
     items: &[String],
     noun: &str,
 ) -> Result<ControlFlow<Preparation, Vec<Option<Answer>>>> {
-    mapping::check_items(items)?;
-    let (known, given_up) = (context.platform.answers(&task).await, context.platform.given_up());
-    let mut asked = HashSet::<&String>::from_iter(&given_up);
-    let open = Vec::from_iter(items.iter().filter(|item| !known.contains_key(*item) && asked.insert(item)).cloned());
+    bulk::check_items(items)?;
+    let Context { bulk_model, job_control, .. } = context.clone();
+    let known = bulk_model.answers(&task).await;
+    let given_up = bulk_model.given_up();
+    let mut asked: HashSet<&String> = given_up.iter().collect();
+    let open = items.iter().filter(|item| !known.contains_key(*item) && asked.insert(item));
+    let open: Vec<String> = open.cloned().collect();
     if open.is_empty() {
         return Ok(ControlFlow::Continue(items.iter().map(|item| known.get(item).cloned()).collect()));
     }
 
-    let (requests, usage) = task.estimate(&open);
-    let cost = context.platform.cost(usage).map_or_else(
-        || "Enter the model's prices in Settings to see the cost".to_owned(),
-        |cost| format!("That costs about {}", dollars(cost)),
-    );
-    let (kept, spared) = (items.iter().filter(|item| known.contains_key(*item)).count(), items.len() - open.len());
-    let mut proposal = Proposal::new(format!("Send {} to the model", count(open.len(), noun)), UndoPromise::Impossible);
-    proposal.warnings = Vec::from_iter(
-        [
-            Some(format!(
-                "About {} tokens in and {} out, in {requests}, and any for reasoning. {cost}.",
-                usage.input, usage.output
-            )),
-            (spared > 0).then(|| {
-                format!(
-                    "Of {} in all, {kept} have answers from before, and {} repeat another.",
-                    items.len(),
-                    spared - kept
-                )
-            }),
-            context
-                .platform
-                .allowance()
-                .filter(|&left| left < usage.tokens())
-                .map(|left| format!("It will stop at your token cap, after {left} tokens.")),
-            Some("The answers then become one change to the document, which can be undone.".to_owned()),
-        ]
-        .into_iter()
-        .flatten(),
-    );
-    let Context { platform, monitor, .. } = context.clone();
+    let label = format!("Send {} to the model", count(open.len(), noun));
+    let mut proposal = Proposal::new(label, UndoPromise::Impossible);
+    let counts = Counts {
+        all: items.len(),
+        answered: items.iter().filter(|item| known.contains_key(*item)).count(),
+        open: open.len(),
+    };
+    proposal.warnings = warnings(bulk_model.estimate(&task, &open), counts);
     let run = async move {
-        platform.give_up(mapping::run(&*platform, &task, &open, &monitor).await?);
+        bulk_model.fetch(&task, &open, &job_control).await?;
         Ok(String::new())
     };
-    Ok(ControlFlow::Break(Preparation::Job(Job { proposal, kind: Kind::BulkModelJob, run: Box::pin(run) })))
+    Ok(ControlFlow::Break(Preparation::Job(Job { proposal, kind: ActionKind::BulkModelJob, run: Box::pin(run) })))
+}
+
+/// How many items a call has. Those that are neither answered nor open repeat another.
+struct Counts {
+    all: usize,
+    answered: usize,
+    open: usize,
+}
+
+/// What the card says before anything is paid for.
+fn warnings(estimate: Estimate, Counts { all, answered, open }: Counts) -> Vec<String> {
+    let Estimate { requests, input_tokens, output_tokens, cost, allowance } = estimate;
+    let requests = count(requests, "request");
+    let cost = match cost {
+        Some(cost) => format!("That costs about {cost}"),
+        None => "Enter the model's prices in Settings to see the cost".to_owned(),
+    };
+    let mut warnings = vec![format!(
+        "About {input_tokens} tokens in and {output_tokens} out, in {requests}, \
+         and any for reasoning. {cost}."
+    )];
+    if open < all {
+        let repeated = all - open - answered;
+        warnings.push(format!(
+            "Of {all} in all, {answered} have answers from before, and {repeated} repeat another."
+        ));
+    }
+    if let Some(left) = allowance && left < input_tokens.saturating_add(output_tokens) {
+        warnings.push(format!("It will stop at your token cap, after {left} tokens."));
+    }
+    warnings.push("The answers then become one change to the document, which can be undone.".to_owned());
+    warnings
 }
 
 /// `unanswered` are the places that stay as they are for want of an answer.

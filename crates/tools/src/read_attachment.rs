@@ -1,11 +1,11 @@
-use deskhand_core::attachments::{Body, Position};
-use deskhand_core::{Failure, Result};
+use deskhand_base::attachments::{Body, Position};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::tool::ONLY_READS;
 use super::{About, Context, Id, Preparation, Tool};
-use crate::office::Requirement;
+use deskhand_office::Requirement;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -38,7 +38,7 @@ async fn read(Arguments { name, part, skip, query, look }: Arguments, context: C
         return Ok(Preparation::Shown(file.describe(), image));
     }
     if let Some(query) = query.filter(|query| !query.trim().is_empty()) {
-        return file.search(query.trim(), || context.platform.pause()).await.map(Preparation::Finished);
+        return file.search(query.trim(), || context.device.pause()).await.map(Preparation::Finished);
     }
     let part = part.map(|part| part.0).or(named).map(|part| file.part(&part)).transpose()?;
     let index = part.unwrap_or(0);
@@ -51,7 +51,7 @@ async fn read(Arguments { name, part, skip, query, look }: Arguments, context: C
         .all(|it| is_blank(&it.body));
     if contents.can_be_drawn && (look == Some(true) || is_scan) {
         let caption = format!("Page {} of {}, as a picture.", index + 1, contents.parts.len());
-        return Ok(Preparation::Shown(caption, context.platform.draw(&file.name, index + 1).await?));
+        return Ok(Preparation::Shown(caption, context.attachments.draw(&file.name, index + 1).await?));
     }
     if look == Some(true) {
         return Err(Failure::invalid("Only a PDF's pages can be shown.").advise("Leave look out."));

@@ -1,9 +1,11 @@
 //! The contract of a tool. Its typed arguments and edits are erased here, and nowhere else.
 
-use deskhand_core::Result;
-use deskhand_core::agent::approval::{Kind, Labels, Risk};
-use deskhand_core::changes::{Edit, Plan, Proposal};
-use deskhand_core::providers::{Call, Image, ToolDefinition};
+use std::rc::Rc;
+
+use deskhand_base::Result;
+use deskhand_base::approval::{ActionKind, Labels, Risk};
+use deskhand_base::changes::{Edit, Plan, Proposal};
+use deskhand_base::model_types::{Call, Image, ToolDefinition};
 use futures::future::LocalBoxFuture;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -11,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::ask_user_question::Question;
 use super::{Context, arguments};
-use crate::office::Requirement;
+use deskhand_office::Requirement;
 
 pub(super) const ONLY_READS: Labels = Labels { risk: Risk::Low, changes_document: false, has_outside_effects: false };
 
@@ -39,7 +41,7 @@ pub enum Preparation {
 }
 
 impl Preparation {
-    pub(super) fn planned<E: Edit>(Plan { proposal, edits }: Plan<E>, note: Option<String>) -> Self {
+    pub(super) fn planned<E: Edit>(Plan { proposal, edits, .. }: Plan<E>, note: Option<String>) -> Self {
         Self::Planned { proposal, edits: edits.iter().map(|edit| json!(edit)).collect(), note }
     }
 }
@@ -47,7 +49,7 @@ impl Preparation {
 /// Something to do that is no edit, and so has no inverse.
 pub struct Job {
     pub proposal: Proposal,
-    pub kind: Kind,
+    pub kind: ActionKind,
     /// Starts when it is first polled.
     pub run: LocalBoxFuture<'static, Result<String>>,
 }
@@ -63,46 +65,56 @@ pub struct Tool {
 }
 
 impl Tool {
-    pub fn reads<A: DeserializeOwned + JsonSchema>(
+    /// A tool that answers from the document, without changing it.
+    pub fn reads<H: Clone + 'static, A: DeserializeOwned + JsonSchema>(
         about: About,
-        read: impl AsyncFn(A, Context) -> Result<String> + Copy + 'static,
+        host: &H,
+        read: impl AsyncFn(H, A, Context) -> Result<String> + 'static,
     ) -> Self {
+        let host = host.clone();
         Self::new(about, ONLY_READS, async move |arguments, context| {
-            read(arguments, context).await.map(Preparation::Finished)
+            read(host.clone(), arguments, context).await.map(Preparation::Finished)
         })
     }
 
-    /// `draw` gives a caption, and a PNG in base64.
-    pub fn shows<A: DeserializeOwned + JsonSchema>(
+    /// A tool that answers with a picture. `draw` gives a caption, and a PNG in base64.
+    pub fn shows<H: Clone + 'static, A: DeserializeOwned + JsonSchema>(
         about: About,
-        draw: impl AsyncFn(A, Context) -> Result<(String, String)> + Copy + 'static,
+        host: &H,
+        draw: impl AsyncFn(H, A, Context) -> Result<(String, String)> + 'static,
     ) -> Self {
+        let host = host.clone();
         Self::new(about, ONLY_READS, async move |arguments, context| {
-            let (caption, base64) = draw(arguments, context).await?;
+            let (caption, base64) = draw(host.clone(), arguments, context).await?;
             Ok(Preparation::Shown(caption, Image { media_type: "image/png".to_owned(), base64 }))
         })
     }
 
-    /// `plan` only reads. The host's executor makes the edits.
-    pub fn writes<A: DeserializeOwned + JsonSchema, E: Edit>(
+    /// A tool that changes the document. `plan` only reads: the host's executor makes the edits.
+    pub fn writes<H: Clone + 'static, A: DeserializeOwned + JsonSchema, E: Edit>(
         about: About,
         risk: Risk,
-        plan: impl AsyncFn(A, Context) -> Result<Plan<E>> + Copy + 'static,
+        host: &H,
+        plan: impl AsyncFn(H, A, Context) -> Result<Plan<E>> + 'static,
     ) -> Self {
         let labels = Labels { risk, changes_document: true, has_outside_effects: false };
+        let host = host.clone();
         Self::new(about, labels, async move |arguments, context| {
-            Ok(Preparation::planned(plan(arguments, context).await?, None))
+            Ok(Preparation::planned(plan(host.clone(), arguments, context).await?, None))
         })
     }
 
-    pub(super) fn new<A: DeserializeOwned + JsonSchema>(
+    pub(crate) fn new<A: DeserializeOwned + JsonSchema>(
         About { name, title, description, needs }: About,
         labels: Labels,
-        prepare: impl AsyncFn(A, Context) -> Result<Preparation> + Copy + 'static,
+        prepare: impl AsyncFn(A, Context) -> Result<Preparation> + 'static,
     ) -> Self {
         let definition = ToolDefinition { name, description, schema: arguments::schema::<A>() };
-        let prepare: Box<Prepare> =
-            Box::new(move |call, context| Box::pin(async move { prepare(arguments::parse(&call)?, context).await }));
+        let typed = Rc::new(prepare);
+        let prepare: Box<Prepare> = Box::new(move |call, context| {
+            let typed = typed.clone();
+            Box::pin(async move { typed(arguments::parse(&call)?, context).await })
+        });
         Self { definition, title, needs, labels, prepare }
     }
 

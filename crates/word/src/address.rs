@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use deskhand_core::text::is_mark;
+use deskhand_base::text::is_mark;
 use serde::{Deserialize, Serialize};
 
 /// A paragraph's *twins* are those, itself included, that read as it does before or after its edit.

@@ -1,12 +1,12 @@
 //! Attached tables as the text of cells.
 
-use deskhand_core::Result;
-use deskhand_core::attachments::Datum;
-use deskhand_core::text::{LINE_BREAK, markers};
+use deskhand_base::Result;
+use deskhand_base::attachments::Datum;
+use deskhand_base::text::{LINE_BREAK, markers};
 
 use super::compose::check_text;
 use super::draft::Draft;
-use crate::tools::{AttachedTable, Context};
+use deskhand_tools::{AttachedTable, Context};
 
 /// In one call.
 pub const MOST_CELLS: usize = 10_000;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use deskhand_core::text::is_mark;
+use deskhand_base::text::is_mark;
 
 use super::document::Document;
 use super::look::{self, Look, ON, Props};
@@ -116,7 +116,7 @@ pub fn typed_caption(text: &str, labels: &[&str]) -> Option<Range<usize>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::word::parse::tests::document;
+    use crate::parse::tests::document;
 
     #[test]
     fn typed_markers_are_told_from_words() {

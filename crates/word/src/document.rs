@@ -4,9 +4,9 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use deskhand_core::changes::Place;
-use deskhand_core::text::clip;
-use deskhand_core::{Failure, Result};
+use deskhand_base::changes::Place;
+use deskhand_base::text::clip;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -349,7 +349,7 @@ pub fn numbers(indexes: &[usize], most: usize) -> String {
         [first, .., last] => format!("{}-{}", first + 1, last + 1),
         _ => (run[0] + 1).to_string(),
     };
-    deskhand_core::text::list(indexes.chunk_by(|a, b| *b <= a + 1).map(spelt), most)
+    deskhand_base::text::list(indexes.chunk_by(|a, b| *b <= a + 1).map(spelt), most)
 }
 
 /// Pairs the XML's paragraphs with Office's. One that cannot be paired for certain stays plain.
@@ -377,7 +377,7 @@ fn align(mut parsed: Vec<Paragraph>, texts: Vec<String>) -> Vec<Paragraph> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::word::parse::tests::package;
+    use crate::parse::tests::package;
 
     fn plain_ones(body: &str, texts: &[&str]) -> Vec<bool> {
         let document = Document::new(Ok(package(body)), texts.iter().map(|&text| text.to_owned()).collect(), None);

@@ -1,6 +1,6 @@
 //! Bold and italics that a new text marks, where a rewrite moves them to other words.
 
-use deskhand_core::text::{Case, Rewrite, find_all, markers};
+use deskhand_base::text::{Case, Rewrite, find_all, markers};
 
 use super::look::{Look, OFF, ON};
 use super::sheet::Sheet;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use deskhand_core::{Failure, Result};
+use deskhand_base::{Failure, Result};
 
 use super::compose::check_text;
 use super::look::{CHARACTER_STYLE, HIGHLIGHTS, Look, OFF, ON, OWN_LIST, Props, STICKY, outlasts_reset};

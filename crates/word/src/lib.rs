@@ -3,7 +3,9 @@
 mod address;
 mod attached;
 mod audit;
-mod check;
+mod self_test;
+#[allow(dead_code, reason = "each member comes with its requirement set, used or not")]
+mod bindings;
 mod compose;
 mod document;
 mod draft;
@@ -28,17 +30,22 @@ mod tools;
 mod traces;
 mod tracking;
 
-use deskhand_core::agent::envelope::Snapshot;
-use deskhand_core::text::numbered;
-use deskhand_core::{Failure, Result};
+use deskhand_base::model_types::Snapshot;
+use deskhand_base::text::numbered;
+use deskhand_base::{Failure, Result};
 
 use self::live::Live;
-use crate::office::word::{Body, Document, Paragraph};
-use crate::office::{Batch, Collection, Requirement};
-use crate::tools::{Host, Reading};
+use crate::bindings::{Body, Document, Paragraph};
+use deskhand_office::{Batch, Collection, Requirement};
+use deskhand_tools::{Host, Reading};
 
 const NAME: &str = "Word";
 const NEEDS: Requirement = Body::NEEDS_GET_RANGE;
+
+impl deskhand_office::Root for bindings::Document {
+    const APPLICATION: &str = NAME;
+    const NAME: &str = "document";
+}
 
 pub fn host() -> Host {
     Host {
@@ -53,7 +60,7 @@ pub fn host() -> Host {
         references: |text| numbered(text, "paragraph"),
         go_to: |reference| Box::pin(go_to(reference)),
         switch: Some(tracking::SWITCH),
-        check: check::suite,
+        check: self_test::suite,
     }
 }
 

@@ -4,12 +4,12 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use deskhand_core::{Failure, FailureKind, Result};
+use deskhand_base::{Failure, FailureKind, Result};
 
 use super::document::{Abilities, Document, Flow, Margin, Pages};
 use super::tracking;
-use crate::office::word::{self, Body, ChangeTrackingMode, HeaderFooterType, NoteItem, Paragraph, Section};
-use crate::office::{Batch, Class, Collection, is_web};
+use crate::bindings::{self, Body, ChangeTrackingMode, HeaderFooterType, NoteItem, Paragraph, Section};
+use deskhand_office::{Batch, Class, Collection, is_web};
 
 pub type Handles = Rc<Vec<Paragraph>>;
 

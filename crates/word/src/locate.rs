@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use deskhand_core::text::{LINE_BREAK, Utf16, is_mark};
+use deskhand_base::text::{LINE_BREAK, Utf16, is_mark};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::paragraph::{Format, Paragraph};
@@ -137,7 +137,7 @@ fn reading(paragraph: &Paragraph, deleted: Treatment, hidden: Treatment) -> Read
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::word::parse::tests::paragraph;
+    use crate::parse::tests::paragraph;
 
     fn patterns(content: &str, range: Range<usize>) -> Vec<String> {
         Locator::new(&paragraph(content)).searches(range).into_iter().map(|search| search.pattern).collect()

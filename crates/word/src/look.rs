@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use deskhand_core::ooxml::{Element, Node};
-use deskhand_core::text::{Lean, Rewrite, is_mark};
+use deskhand_ooxml::{Element, Node};
+use deskhand_base::text::{Lean, Rewrite, is_mark};
 use serde::{Deserialize, Serialize};
 
 use super::paragraph::Paragraph;
@@ -310,7 +310,7 @@ pub fn paired<'a>(one: &'a Look, other: &'a Look) -> Vec<(Range<usize>, &'a Prop
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::word::parse::tests::paragraph;
+    use crate::parse::tests::paragraph;
 
     fn shown(look: &Look) -> Vec<String> {
         look.runs.iter().map(|(range, props)| format!("{}:{}", &look.text[range.clone()], spelt(props))).collect()

@@ -1,7 +1,7 @@
 //! Planning headers and footers.
 
-use deskhand_core::text::{is_mark, markers};
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::{is_mark, markers};
+use deskhand_base::{Failure, Result};
 
 use super::compose::{Composer, Pattern, check_text};
 use super::document::{Document, Flow, Margin, Pages, numbers, place};

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use deskhand_core::ooxml::NodeId;
-use deskhand_core::text::{Run, is_mark};
+use deskhand_ooxml::NodeId;
+use deskhand_base::text::{Run, is_mark};
 use serde::{Deserialize, Serialize};
 
 use super::look::{Item, NORMAL, Props};

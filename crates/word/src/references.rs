@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
-use deskhand_core::text::{MARK, is_mark};
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::{MARK, is_mark};
+use deskhand_base::{Failure, Result};
 
 use super::audit::typed_caption;
 use super::compose::{Composer, Pattern};

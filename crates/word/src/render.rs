@@ -1,6 +1,6 @@
 //! A paragraph as one line for the model.
 
-use deskhand_core::text::markers::{escape, marker};
+use deskhand_base::text::markers::{escape, marker};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use deskhand_core::text::excerpt;
+use deskhand_base::text::excerpt;
 
 use super::document::{Document, Flow};
 use super::paragraph::{Format, Paragraph};
-use crate::office::word::TrackedChangeType as Kind;
+use crate::bindings::TrackedChangeType as Kind;
 
 #[derive(Debug)]
 pub struct Revision {

@@ -1,15 +1,15 @@
 //! Word's `<user_selection>`.
 
-use deskhand_core::Result;
-use deskhand_core::agent::envelope::SELECTION_LIMIT;
-use deskhand_core::text::markers::escape;
-use deskhand_core::text::{Page, clip};
+use deskhand_base::Result;
+use deskhand_base::limits::SELECTION_LIMIT;
+use deskhand_base::text::markers::escape;
+use deskhand_base::text::{Page, clip};
 
 use super::document::Document;
 use super::paragraph::without_controls;
 use super::render::{self, View};
-use crate::office::word::{self, BodyGetRangeLocation, Paragraph, ParagraphGetRangeLocation, Range};
-use crate::office::{Batch, Class, Collection};
+use crate::bindings::{self, BodyGetRangeLocation, Paragraph, ParagraphGetRangeLocation, Range};
+use deskhand_office::{Batch, Class, Collection};
 
 /// A range that ends inside a table can grow to the end of its row, which has at most this many cells.
 const WIDEST_ROW: usize = 63;

@@ -1,10 +1,10 @@
 //! The document's styles by name, with what each gives to text.
 
-use deskhand_core::text::list;
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::list;
+use deskhand_base::{Failure, Result};
 
 use super::look::{self, CHARACTER_STYLE, NORMAL, Props};
-use crate::office::word::BuiltInStyleName;
+use crate::bindings::BuiltInStyleName;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {

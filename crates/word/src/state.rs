@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use deskhand_core::agent::envelope::DOC_STATE_LIMIT;
-use deskhand_core::text::markers::escape;
-use deskhand_core::text::{Page, clip, count, is_mark, list, sample, words};
+use deskhand_base::limits::DOC_STATE_LIMIT;
+use deskhand_base::text::markers::escape;
+use deskhand_base::text::{Page, clip, count, is_mark, list, sample, words};
 
 use super::document::{Document, Part};
 use super::render::{self, View};
@@ -111,10 +111,10 @@ fn outline(document: &Document, lines: &[String], room: usize) -> BTreeMap<usize
 
 #[cfg(test)]
 mod tests {
-    use deskhand_core::text::Utf16;
+    use deskhand_base::text::Utf16;
 
     use super::*;
-    use crate::word::parse::tests::document;
+    use crate::parse::tests::document;
 
     #[test]
     fn a_short_document_appears_in_full() {

@@ -1,6 +1,6 @@
 //! Where a text stands that no edit of words can reach.
 
-use deskhand_core::text::{Case, find_all, list};
+use deskhand_base::text::{Case, find_all, list};
 
 use super::document::{Document, Part, place};
 use super::paragraph::Paragraph;

@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 
-use deskhand_core::Result;
+use deskhand_base::Result;
 
-use crate::office::word::{ChangeTrackingMode, Document};
-use crate::office::{Batch, Class};
-use crate::tools::Switch;
+use crate::bindings::{ChangeTrackingMode, Document};
+use deskhand_office::{Batch, Class};
+use deskhand_tools::Switch;
 
 type Listener = Box<dyn Fn(bool)>;
 

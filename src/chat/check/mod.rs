@@ -4,8 +4,8 @@ mod pane;
 
 use std::rc::Rc;
 
-use deskhand_core::changes::TurnId;
-use deskhand_core::text::list;
+use deskhand_base::changes::TurnId;
+use deskhand_base::text::list;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -13,8 +13,8 @@ use super::Chat;
 use super::changes::WRITING;
 use super::platform::Browser;
 use crate::browser::clock;
-use crate::office;
-use crate::tools::check::{Finding, Report, Row, Runner};
+use deskhand_office;
+use deskhand_tools::self_test::{Finding, Report, Row, Runner};
 
 /// In milliseconds: how long one case may take, and how long Office still gets to answer after Stop.
 const PATIENCE: f64 = 120_000.0;
@@ -57,7 +57,7 @@ impl Chat {
             return;
         }
         self.is_busy.set(true);
-        self.monitor.take();
+        self.job_control.take();
         self.check.set(Check::Running(Report::default(), 0));
         spawn_local(async move {
             self.check.set(self.run_check().await.unwrap_or_else(Check::Refused));
@@ -67,10 +67,10 @@ impl Chat {
 
     async fn run_check(self: &Rc<Self>) -> Result<Check, String> {
         let _only_writer = WRITING.try_lock().ok_or("Office has not yet answered the last change. Try again soon.")?;
-        let (suite, monitor) = ((self.host.check)(), self.monitor.borrow().clone());
+        let (suite, job_control) = ((self.host.check)(), self.job_control.borrow().clone());
         // It belongs to no turn, and no case asks for anything that would show under one.
         let platform = Rc::new(Browser::new(self.clone(), TurnId(u32::MAX)));
-        let runner = Runner { host: &self.host, suite: &suite, platform, monitor };
+        let runner = Runner { host: &self.host, suite: &suite, platform, job_control };
         let found = patiently(&runner, runner.contents()).await.ok_or(SILENT)?;
         let found = found.map_err(|failure| format!("There is no telling whether this file is blank. {failure}"))?;
         if !found.is_empty() {
@@ -116,7 +116,7 @@ async fn step(
     if_silent: Finding,
     note: impl FnOnce(Finding),
 ) -> Result<(), Cut> {
-    if runner.monitor.is_halted() {
+    if runner.job_control.is_halted() {
         return Err(Cut::Stopped);
     }
     if let Some(skipped) = obstacle {
@@ -130,7 +130,7 @@ async fn step(
         _ => return Err(Cut::Unsafe("Office did not tell whether the file is still blank.".to_owned())),
     }
     let finding = patiently(runner, work).await;
-    let (has_answered, is_stopped) = (finding.is_some(), runner.monitor.is_halted());
+    let (has_answered, is_stopped) = (finding.is_some(), runner.job_control.is_halted());
     if !is_stopped {
         note(finding.unwrap_or(if_silent));
     }
@@ -149,7 +149,7 @@ async fn step(
 async fn patiently<T>(runner: &Runner<'_>, work: impl Future<Output = T>) -> Option<T> {
     let limit = async {
         let end = clock::now() + PATIENCE;
-        while clock::now() < end && !runner.monitor.is_halted() {
+        while clock::now() < end && !runner.job_control.is_halted() {
             clock::sleep(250.0).await;
         }
         clock::sleep(PATIENCE_AFTER_STOP.min(end - clock::now())).await;

@@ -1,14 +1,14 @@
 //! What the check says about the pane itself, in every application.
 
-use deskhand_core::providers::BaseUrl;
-use deskhand_core::text::list;
-use deskhand_core::{Failure, Result};
+use deskhand_base::BaseUrl;
+use deskhand_base::text::list;
+use deskhand_base::{Failure, Result};
 use leptos::prelude::{document, window};
 
 use crate::browser::storage::{Shelf, Storage, StorageError};
 use crate::browser::{clock, page, vault};
-use crate::office::{self, About};
-use crate::tools::check::Probe;
+use deskhand_office::{self, About};
+use deskhand_tools::self_test::Probe;
 
 pub fn about(application: &str) -> Vec<String> {
     let About { platform, version, display_language, content_language, sets, .. } = office::about();

@@ -1,5 +1,5 @@
-use deskhand_core::providers::{Connection, Effort, Prices};
-use deskhand_core::text::numbers;
+use deskhand_agent::providers::{Connection, Effort, Prices};
+use deskhand_base::text::numbers;
 use leptos::prelude::*;
 
 use super::fields::{checked, menu};

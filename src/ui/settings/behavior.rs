@@ -1,5 +1,5 @@
-use deskhand_core::agent::approval::Mode;
-use deskhand_core::text::numbers;
+use deskhand_base::approval::Mode;
+use deskhand_base::text::numbers;
 use leptos::prelude::*;
 
 use super::fields::{checked, radio};

@@ -8,7 +8,7 @@ use leptos::task::spawn_local;
 
 use crate::browser::page;
 use crate::chat::{Chat, Check};
-use crate::tools::check::{Report, Row};
+use deskhand_tools::self_test::{Report, Row};
 
 #[component]
 pub fn CheckView(chat: Rc<Chat>, leave: impl Fn() + 'static) -> impl IntoView {

@@ -1,4 +1,4 @@
-use deskhand_core::providers::{Connection, Vendor};
+use deskhand_agent::providers::{Connection, Vendor};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 

@@ -1,6 +1,6 @@
 //! The model's name, which is typed or chosen. What is typed also searches the provider's list.
 
-use deskhand_core::providers::models::Model;
+use deskhand_agent::providers::models::Model;
 use leptos::prelude::*;
 
 use crate::chat::ConnectionForm;

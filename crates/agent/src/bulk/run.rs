@@ -7,10 +7,10 @@ use futures::future::LocalBoxFuture;
 use futures::stream::FuturesUnordered;
 
 use super::{Answer, Task, batches};
-use crate::changes::Monitor;
+use deskhand_base::changes::JobControl;
 use crate::providers::{ErrorKind, Finish, Reply};
-use crate::text::clip;
-use crate::{Failure, Result};
+use deskhand_base::text::clip;
+use deskhand_base::{Failure, Result};
 
 const MOST_AT_ONCE: usize = 4;
 /// Before each further try. No wait is longer than the last.
@@ -36,13 +36,13 @@ struct Batch {
 }
 
 /// `items` all differ. Gives those for which the model had no usable answer.
-pub async fn run(model: &dyn Model, task: &Task, items: &[String], monitor: &Monitor) -> Result<Vec<String>> {
+pub async fn run(model: &dyn Model, task: &Task, items: &[String], job_control: &JobControl) -> Result<Vec<String>> {
     let mut queue = VecDeque::from_iter(batches(items).into_iter().map(|items| Batch { items, fruitless: 0 }));
     let (mut flying, mut reserved, mut at_once) = (FuturesUnordered::new(), 0, MOST_AT_ONCE);
     let (mut done, mut given_up, mut fruitless, mut waits) = (0, Vec::new(), 0, 0);
     let (mut pause, mut fault) = (None::<f64>, None);
     loop {
-        let report = |doing| monitor.report(doing, (done + given_up.len()) as u64, items.len() as u64);
+        let report = |doing| job_control.report(doing, (done + given_up.len()) as u64, items.len() as u64);
         report("Asking the model");
         while flying.len() < at_once
             && (pause, &fault) == (None, &None)
@@ -50,7 +50,7 @@ pub async fn run(model: &dyn Model, task: &Task, items: &[String], monitor: &Mon
             && let Some(batch) = queue.pop_front()
         {
             let (tokens, reply) =
-                (task.usage(&batch.items).tokens(), model.ask(task.system(), Task::message(&batch.items)));
+                (super::usage(task, &batch.items).tokens(), model.ask(super::system_prompt(task), super::message(&batch.items)));
             reserved += tokens;
             flying.push(async move { (batch, tokens, reply.await) });
         }
@@ -65,7 +65,7 @@ pub async fn run(model: &dyn Model, task: &Task, items: &[String], monitor: &Mon
         model.spend(if usage.tokens() == 0 && !text.is_empty() { tokens } else { usage.tokens() });
 
         let (mut answered, mut rest) = (Vec::new(), Vec::new());
-        for (answer, item) in task.answers(&batch.items, &text).into_iter().zip(batch.items) {
+        for (answer, item) in super::answers(task, &batch.items, &text).into_iter().zip(batch.items) {
             match answer {
                 Some(answer) => answered.push((item, answer)),
                 None => rest.push(item),

@@ -6,7 +6,9 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::changes::Monitor;
+use deskhand_base::Result;
+use deskhand_base::bulk::Answers;
+use deskhand_base::changes::JobControl;
 use crate::providers::{Finish, ProviderError, Reply};
 
 /// Is given the request's number and the right line for each item.
@@ -71,7 +73,7 @@ fn mapped(
     let (sent, kept, waited, spent, flying) = Default::default();
     let model = Scripted { script: Box::new(script), cap, sent, kept, waited, spent, flying };
     let items = Vec::from_iter((0..items).map(|index| format!("item {index} {{\"id\": \"k0\"}}")));
-    let outcome = block_on(run(&model, &Task::rewriting("Shout".into()).unwrap(), &items, &Monitor::default()));
+    let outcome = block_on(run(&model, &Task::rewriting("Shout".into()).unwrap(), &items, &JobControl::default()));
     assert!(model.kept.borrow().iter().all(|(item, answer)| *answer == [item.to_uppercase()]));
     (outcome, model)
 }
@@ -133,5 +135,5 @@ fn an_answer_is_one_of_the_labels_or_none() {
     let batch = ["a", "b", "c", "d"].map(String::from);
     let lines = ids(&batch).into_iter().zip([json!(" glad"), json!(5), json!("Sad"), json!(null)]);
     let reply = says(lines.map(|(id, mood)| json!({"id": id, "mood": mood})));
-    assert_eq!(task.answers(&batch, &reply.text), [Some(vec![json!("Glad")]), Some(vec![json!("5")]), None, None]);
+    assert_eq!(super::answers(&task, &batch, &reply.text), [Some(vec![json!("Glad")]), Some(vec![json!("5")]), None, None]);
 }

@@ -1,10 +1,10 @@
 //! The rules for tool calls: approval, retries and the guards against going round in circles.
 
-use super::approval::{Decision, Kind, Mode, decide};
-use super::machine::Agent;
+use deskhand_base::approval::{Decision, ActionKind, Mode, decide};
+use super::state::Agent;
 use super::{CallStatus, Command, End, Prepared, Update, Verdict, envelope};
 use crate::providers::Call;
-use crate::{Failure, FailureKind, Result};
+use deskhand_base::{Failure, FailureKind, Result};
 
 const MOST_FAILURES_IN_A_ROW: u32 = 3;
 const MOST_DENIALS_IN_A_ROW: u32 = 3;
@@ -81,7 +81,7 @@ impl Agent {
     }
 
     pub(super) fn is_in_bulk_job(&self) -> bool {
-        matches!(self.turn.planned, Some((Kind::BulkModelJob, _)))
+        matches!(self.turn.planned, Some((ActionKind::BulkModelJob, _)))
     }
 
     pub(super) fn applied(&mut self, result: Result<String>) -> Option<Command> {

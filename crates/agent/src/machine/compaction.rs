@@ -3,9 +3,10 @@
 //! Even the latest step goes into that message as text, because its reasoning may not be replayed after a new start,
 //! and some providers refuse a call in progress without its reasoning.
 
-use super::envelope::{self, Snapshot};
+use super::envelope;
+use deskhand_base::model_types::Snapshot;
 use super::history::BYTES_PER_TOKEN;
-use super::machine::Agent;
+use super::state::Agent;
 use super::{Command, Update};
 use crate::providers::{Finish, Message, Reply};
 

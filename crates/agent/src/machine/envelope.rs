@@ -1,24 +1,14 @@
 //! How document text reaches the model: within limits, and inside tags that it can neither close nor forge.
 
-use crate::text::clip;
-
-/// The limits, in UTF-16 units. The first two leave room for their tags within 8,000 and 4,000.
-pub const DOC_STATE_LIMIT: usize = 7_950;
-pub const SELECTION_LIMIT: usize = 3_950;
-pub const RESULT_LIMIT: usize = 16_000;
+use deskhand_base::limits::{DOC_STATE_LIMIT, RESULT_LIMIT, SELECTION_LIMIT};
+use deskhand_base::model_types::Snapshot;
+use deskhand_base::text::clip;
 
 const DOC_STATE: &str = "doc_state";
 const SELECTION: &str = "user_selection";
 const EVENTS: &str = "pane_events";
 const EARLIER: &str = "earlier_work";
 const ATTACHMENTS: &str = "attachments";
-
-/// The document at the moment of a message.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Snapshot {
-    pub state: String,
-    pub selection: Option<String>,
-}
 
 /// `events` are what happened in the pane since the model last spoke, such as an undo.
 pub fn user_message(snapshot: &Snapshot, events: &[String], text: &str) -> String {

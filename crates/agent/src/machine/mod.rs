@@ -1,18 +1,17 @@
 //! The agent loop as a state machine: it is given events and returns commands. It names no tool and no host, and has
 //! no clock: waiting is a command, and running out of time an event.
 
-pub mod approval;
 mod calls;
 pub mod compaction;
 pub mod envelope;
 mod history;
-mod machine;
+mod state;
 mod protocol;
 mod size;
 mod sizing;
 mod steps;
 
-pub use machine::{Agent, Memory};
+pub use state::{Agent, Memory};
 pub use protocol::{CallStatus, Choice, Command, End, Event, Output, Pause, Prepared, Rules, Update, Verdict};
 pub use size::Size;
 

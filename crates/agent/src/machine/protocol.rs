@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::Size;
-use super::approval::{Action, Mode};
-use super::envelope::Snapshot;
-use crate::Result;
-use crate::changes::Direction;
+use deskhand_base::approval::{Action, Mode};
+use deskhand_base::model_types::Snapshot;
+use deskhand_base::Result;
+use deskhand_base::changes::Direction;
 use crate::providers::{Call, Image, Reply};
 
 /// The settings that hold for one turn.

@@ -1,7 +1,7 @@
 //! Sizing a message by its words, without a model. A wrong guess costs little, as a turn moves up by itself.
 
 use super::Size;
-use crate::changes::Direction;
+use deskhand_base::changes::Direction;
 
 // In these lists `|` parts the entries, and `*` stands for the rest of a word. Chinese and Japanese match anywhere.
 

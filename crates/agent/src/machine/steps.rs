@@ -1,9 +1,9 @@
 //! The rules for requests to the model: limits, backoff and polish.
 
-use super::machine::Agent;
+use super::state::Agent;
 use super::{Choice, Command, End, Pause, Size};
 use crate::providers::{ErrorKind, Finish, ProviderError, Reply};
-use crate::text::list;
+use deskhand_base::text::list;
 
 /// The model is told to wrap up so many steps before a limit.
 const WARNING: u32 = 5;

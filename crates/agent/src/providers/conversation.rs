@@ -1,9 +1,9 @@
 //! A conversation, in no provider's form.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::{ProviderError, Usage};
+use super::{Call, Image, ProviderError, ToolDefinition, Usage};
 
 pub struct Prompt<'a> {
     pub system: &'a str,
@@ -11,13 +11,6 @@ pub struct Prompt<'a> {
     pub messages: &'a [Message],
     /// The same for all requests of a chat, which sends them to the same cache.
     pub cache_key: &'a str,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct ToolDefinition {
-    pub name: &'static str,
-    pub description: &'static str,
-    pub schema: Value,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,50 +56,6 @@ impl Message {
     pub fn text(&self) -> &str {
         let (Self::User { text, .. } | Self::Assistant { text, .. } | Self::Result { text, .. }) = self;
         text
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Image {
-    /// Such as `image/png`.
-    pub media_type: String,
-    pub base64: String,
-}
-
-impl Image {
-    pub(super) fn url(&self) -> String {
-        format!("data:{};base64,{}", self.media_type, self.base64)
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Call {
-    pub id: String,
-    pub name: String,
-    /// As the model wrote them, so perhaps not JSON.
-    pub arguments: String,
-}
-
-impl Call {
-    pub fn parse_arguments(&self) -> serde_json::Result<Value> {
-        match self.arguments.trim() {
-            "" | "null" => Ok(json!({})),
-            text => serde_json::from_str(text),
-        }
-    }
-
-    /// Providers refuse a history in which a call's arguments are no object.
-    pub(super) fn replayable_arguments(&self) -> Value {
-        self.parse_arguments().ok().filter(Value::is_object).unwrap_or_else(|| json!({}))
-    }
-
-    /// As the model wrote them, where that is an object: a cache knows those very tokens.
-    pub(super) fn replayable_text(&self) -> &str {
-        if serde_json::from_str::<Value>(&self.arguments).is_ok_and(|it| it.is_object()) {
-            &self.arguments
-        } else {
-            "{}"
-        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::sse::Framer;
 use super::{
     Delta, ErrorKind, Finish, Protocol, ProviderError, Reply, anthropic, gemini, openai_chat, openai_responses,
 };
-use crate::text::clip;
+use deskhand_base::text::clip;
 
 const LARGEST_STREAM: usize = 100_000_000;
 

@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 
-use crate::text::clip;
+use deskhand_base::text::clip;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{message}")]

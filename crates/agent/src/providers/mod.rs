@@ -1,14 +1,13 @@
 //! Talking to a model: building a request and decoding its streamed reply. The caller moves the bytes.
 
-mod address;
 mod anthropic;
 mod connection;
 mod conversation;
 mod decoder;
 mod diagnosis;
 mod error;
+mod forward;
 mod gemini;
-pub mod launcher;
 pub mod models;
 mod openai_chat;
 mod openai_responses;
@@ -21,9 +20,10 @@ mod sse;
 mod thinking;
 mod usage;
 
-pub use address::BaseUrl;
+pub use deskhand_base::BaseUrl;
+pub use deskhand_base::model_types::{Call, Image, ToolDefinition};
 pub use connection::{Connection, Protocol};
-pub use conversation::{Call, Delta, Finish, Image, Message, Prompt, Reply, ToolDefinition};
+pub use conversation::{Delta, Finish, Message, Prompt, Reply};
 pub use decoder::Decoder;
 pub use diagnosis::Silence;
 pub use error::{ErrorKind, ProviderError};

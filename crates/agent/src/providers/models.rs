@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::address::encoded;
+use deskhand_base::base_url::encoded;
 use super::{Client, ErrorKind, Protocol, ProviderError, Request};
 
 /// Each is `None` where the provider does not tell.

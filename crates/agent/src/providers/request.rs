@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::address::encoded;
+use deskhand_base::base_url::encoded;
 use super::{
     Connection, Message, Optional, Prompt, Protocol, Secrets, Vendor, anthropic, gemini, openai_chat, openai_responses,
 };

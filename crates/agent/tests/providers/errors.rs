@@ -1,5 +1,5 @@
-use deskhand_core::providers::ErrorKind::*;
-use deskhand_core::providers::{Optional, ProviderError, Silence};
+use deskhand_agent::providers::ErrorKind::*;
+use deskhand_agent::providers::{Optional, ProviderError, Silence};
 use serde_json::{Value, json};
 
 use super::*;

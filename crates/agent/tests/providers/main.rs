@@ -8,7 +8,7 @@ mod streams;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use deskhand_core::providers::{BaseUrl, Client, Connection, Decoder, Delta, Protocol, Reply, Secrets, Vendor};
+use deskhand_agent::providers::{BaseUrl, Client, Connection, Decoder, Delta, Protocol, Reply, Secrets, Vendor};
 
 fn recordings() -> Option<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/providers/streams");

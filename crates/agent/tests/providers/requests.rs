@@ -1,5 +1,5 @@
-use deskhand_core::providers::Protocol::{Anthropic, Gemini, OpenaiChat, OpenaiResponses};
-use deskhand_core::providers::{Call, Effort, Finish, Image, Message, Optional, Prices, Prompt, Usage, models};
+use deskhand_agent::providers::Protocol::{Anthropic, Gemini, OpenaiChat, OpenaiResponses};
+use deskhand_agent::providers::{Call, Effort, Finish, Image, Message, Optional, Prices, Prompt, Usage, models};
 use serde_json::{Value, json};
 
 use super::*;

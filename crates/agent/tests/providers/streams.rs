@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use deskhand_core::providers::Finish;
-use deskhand_core::providers::Protocol::{Anthropic, Gemini, OpenaiChat, OpenaiResponses};
+use deskhand_agent::providers::Finish;
+use deskhand_agent::providers::Protocol::{Anthropic, Gemini, OpenaiChat, OpenaiResponses};
 use serde_json::{Value, json};
 
 use super::*;

@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 pub use self::reading::Position;
 pub use self::table::{Datum, Table, Unit};
-use crate::providers::Image;
+use crate::model_types::Image;
 use crate::text::{clip, list};
 use crate::{Failure, Result};
 
-pub const LARGEST_FILE: u64 = 25 << 20;
-pub const MOST_IN_A_MESSAGE: usize = 10;
+pub const MAX_FILE_BYTES: u64 = 25 << 20;
+pub const MAX_FILES_PER_MESSAGE: usize = 10;
 /// What a reference to an attached table starts with. No sheet can have a colon in its name.
 pub const PREFIX: &str = "file:";
 

@@ -3,7 +3,7 @@
 use super::describe::line;
 use super::{Attachment, Body, Part};
 use crate::Result;
-use crate::agent::envelope::RESULT_LIMIT;
+use crate::limits::RESULT_LIMIT;
 use crate::text::{Page, clip, count};
 
 /// In bytes. A longer line counts as several, so that any of it can be reached.

@@ -1,7 +1,7 @@
 use futures::executor::block_on;
 
 use super::*;
-use crate::agent::envelope::RESULT_LIMIT;
+use crate::limits::RESULT_LIMIT;
 
 fn file(parts: Vec<Part>) -> Attachment {
     Attachment { name: "a#1.x".into(), contents: Contents { kind: "File".into(), parts, ..Contents::default() } }

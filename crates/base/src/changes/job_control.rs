@@ -14,12 +14,12 @@ pub struct Progress {
 }
 
 #[derive(Clone, Default)]
-pub struct Monitor {
+pub struct JobControl {
     is_halted: Rc<Cell<bool>>,
     listener: Option<Rc<dyn Fn(Progress)>>,
 }
 
-impl Monitor {
+impl JobControl {
     pub fn new(listener: impl Fn(Progress) + 'static) -> Self {
         Self { is_halted: Rc::default(), listener: Some(Rc::new(listener)) }
     }

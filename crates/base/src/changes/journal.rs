@@ -24,7 +24,7 @@ impl Direction {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Standing {
+pub enum EntryStatus {
     /// Office has not answered yet.
     Writing,
     Applied,
@@ -35,7 +35,7 @@ pub enum Standing {
     Failed(String),
 }
 
-impl Standing {
+impl EntryStatus {
     pub fn sentence(&self) -> String {
         match self {
             Self::Writing => "Office has not answered yet.".to_owned(),
@@ -57,14 +57,14 @@ pub struct Entry {
     /// The remarks on its edits. Without edits: a script's writes, or where an export went.
     pub details: Vec<String>,
     pub undo: UndoPromise,
-    pub standing: Standing,
+    pub status: EntryStatus,
     /// The host's edits, in the direction in which they were first made.
     pub edits: Vec<serde_json::Value>,
 }
 
 impl Entry {
     pub fn failed(turn: TurnId, label: String, is_write: bool, reason: String) -> Self {
-        let (standing, edits) = (Standing::Failed(reason), Vec::new());
+        let (status, edits) = (EntryStatus::Failed(reason), Vec::new());
         Self {
             turn,
             label,
@@ -72,7 +72,7 @@ impl Entry {
             places: Vec::new(),
             details: Vec::new(),
             undo: UndoPromise::Exact,
-            standing,
+            status,
             edits,
         }
     }
@@ -85,9 +85,9 @@ impl Entry {
     pub fn allows(&self, direction: Direction) -> bool {
         match direction {
             Direction::Undo => {
-                matches!(self.standing, Standing::Applied | Standing::Partial) && self.undo != UndoPromise::Impossible
+                matches!(self.status, EntryStatus::Applied | EntryStatus::Partial) && self.undo != UndoPromise::Impossible
             }
-            Direction::Redo => self.standing == Standing::Undone,
+            Direction::Redo => self.status == EntryStatus::Undone,
         }
     }
 }
@@ -125,11 +125,11 @@ impl Journal {
     pub fn settle(&mut self, id: EntryId, entry: Entry) {
         self.open.take_if(|open| *open == id);
         let old = std::mem::replace(&mut self.entries[id.0], entry);
-        match (&old.standing, &self.entries[id.0].standing) {
-            (Standing::Writing, Standing::Applied | Standing::Partial) if self.entries[id.0].is_write => {
+        match (&old.status, &self.entries[id.0].status) {
+            (EntryStatus::Writing, EntryStatus::Applied | EntryStatus::Partial) if self.entries[id.0].is_write => {
                 self.undone.clear()
             }
-            (_, Standing::Undone) => self.undone.push(old.turn),
+            (_, EntryStatus::Undone) => self.undone.push(old.turn),
             _ => {}
         }
     }
@@ -149,9 +149,9 @@ impl Journal {
             return self.undone.iter().rev().copied().find(|&turn| can(turn)).ok_or_else(nothing);
         }
         let stands =
-            |entry: &&Entry| entry.is_write && !matches!(entry.standing, Standing::Failed(_) | Standing::Undone);
+            |entry: &&Entry| entry.is_write && !matches!(entry.status, EntryStatus::Failed(_) | EntryStatus::Undone);
         match self.entries.iter().rev().find(stands).ok_or_else(nothing)? {
-            Entry { standing: Standing::Writing, label, .. } => {
+            Entry { status: EntryStatus::Writing, label, .. } => {
                 Err(format!("Office has not answered the last change yet ({label})."))
             }
             Entry { turn, .. } if can(*turn) => Ok(*turn),
@@ -165,16 +165,16 @@ impl Journal {
     pub fn doubt_open_writes(&mut self) {
         let open = self.open.take();
         for (index, entry) in self.entries.iter_mut().enumerate() {
-            if entry.standing == Standing::Writing || open == Some(EntryId(index)) {
-                entry.standing = Standing::Partial;
+            if entry.status == EntryStatus::Writing || open == Some(EntryId(index)) {
+                entry.status = EntryStatus::Partial;
             }
         }
     }
 
     /// A line for each change, for a model whose history is being shortened.
     pub fn summary(&self) -> Vec<String> {
-        let made = self.entries.iter().filter(|entry| !matches!(entry.standing, Standing::Failed(_)));
-        made.map(|entry| format!("{} ({}): {}", entry.label, entry.whereabouts(), entry.standing.sentence())).collect()
+        let made = self.entries.iter().filter(|entry| !matches!(entry.status, EntryStatus::Failed(_)));
+        made.map(|entry| format!("{} ({}): {}", entry.label, entry.whereabouts(), entry.status.sentence())).collect()
     }
 
     pub fn receipt(&self, turn: TurnId) -> Receipt {
@@ -186,14 +186,14 @@ impl Journal {
 mod tests {
     use super::*;
 
-    fn set(journal: &mut Journal, id: EntryId, standing: Standing) {
-        journal.settle(id, Entry { standing, ..journal.entry(id).clone() });
+    fn set(journal: &mut Journal, id: EntryId, status: EntryStatus) {
+        journal.settle(id, Entry { status, ..journal.entry(id).clone() });
     }
 
     fn write(journal: &mut Journal, turn: u32) -> EntryId {
         let entry = Entry::failed(TurnId(turn), "Edit".into(), true, String::new());
-        let id = journal.record(Entry { standing: Standing::Writing, ..entry });
-        set(journal, id, Standing::Applied);
+        let id = journal.record(Entry { status: EntryStatus::Writing, ..entry });
+        set(journal, id, EntryStatus::Applied);
         id
     }
 
@@ -204,11 +204,11 @@ mod tests {
         assert_eq!(journal.to_reverse(TurnId(1), Direction::Undo), [ids[1], ids[0]]);
         assert_eq!(journal.next(Direction::Undo).ok(), Some(TurnId(2)));
 
-        ids.iter().rev().for_each(|&id| set(&mut journal, id, Standing::Undone));
+        ids.iter().rev().for_each(|&id| set(&mut journal, id, EntryStatus::Undone));
         assert_eq!((journal.next(Direction::Undo).ok(), journal.next(Direction::Redo).ok()), (None, Some(TurnId(1))));
         assert_eq!(journal.to_reverse(TurnId(1), Direction::Redo), [ids[0], ids[1]]);
 
-        ids[..2].iter().for_each(|&id| set(&mut journal, id, Standing::Applied));
+        ids[..2].iter().for_each(|&id| set(&mut journal, id, EntryStatus::Applied));
         assert_eq!(journal.next(Direction::Redo).ok(), Some(TurnId(2)));
         write(&mut journal, 3);
         assert_eq!(journal.next(Direction::Redo).ok(), None);
@@ -218,14 +218,14 @@ mod tests {
     fn a_bare_undo_stops_at_a_script_and_an_export_leaves_redo_alone() {
         let mut journal = Journal::default();
         let (edit, job) = (write(&mut journal, 1), Entry::failed(TurnId(2), "Job".into(), true, String::new()));
-        let id = journal.record(Entry { undo: UndoPromise::Impossible, standing: Standing::Writing, ..job });
+        let id = journal.record(Entry { undo: UndoPromise::Impossible, status: EntryStatus::Writing, ..job });
         assert!(journal.next(Direction::Undo).unwrap_err().contains("has not answered"));
-        set(&mut journal, id, Standing::Applied);
+        set(&mut journal, id, EntryStatus::Applied);
         assert!(journal.next(Direction::Undo).unwrap_err().contains("cannot be undone (Job)"));
 
-        set(&mut journal, edit, Standing::Undone);
-        let id = journal.record(Entry { is_write: false, standing: Standing::Writing, ..journal.entry(id).clone() });
-        set(&mut journal, id, Standing::Applied);
+        set(&mut journal, edit, EntryStatus::Undone);
+        let id = journal.record(Entry { is_write: false, status: EntryStatus::Writing, ..journal.entry(id).clone() });
+        set(&mut journal, id, EntryStatus::Applied);
         assert_eq!(journal.next(Direction::Redo), Ok(TurnId(1)));
     }
 
@@ -234,11 +234,11 @@ mod tests {
         let mut journal = Journal::default();
         let [settled, cut] = [1, 2].map(|turn| write(&mut journal, turn));
         journal.open(settled);
-        set(&mut journal, settled, Standing::Undone);
+        set(&mut journal, settled, EntryStatus::Undone);
         journal.doubt_open_writes();
         journal.open(cut);
         journal.doubt_open_writes();
-        assert_eq!([settled, cut].map(|it| journal.entry(it).standing.clone()), [Standing::Undone, Standing::Partial]);
+        assert_eq!([settled, cut].map(|it| journal.entry(it).status.clone()), [EntryStatus::Undone, EntryStatus::Partial]);
     }
 
     #[test]

@@ -1,16 +1,20 @@
 //! The one path that every change takes: plan, check, write, read back, journal, receipt, undo.
 
+mod before_after;
 mod journal;
-mod monitor;
+mod job_control;
 mod packed;
 pub mod path;
 mod plan;
+mod plan_builder;
 mod preview;
 mod receipt;
 
-pub use journal::{Direction, Entry, EntryId, Journal, Standing, TurnId};
-pub use monitor::{Monitor, Progress};
+pub use journal::{Direction, Entry, EntryId, Journal, EntryStatus, TurnId};
+pub use job_control::{JobControl, Progress};
 pub use packed::Packed;
 pub use plan::{Edit, Plan, Proposal, UndoPromise};
-pub use preview::{Block, Change, Fact, Grid, Place, Preview, Segment, excerpts};
-pub use receipt::{Line, Receipt};
+pub use before_after::BeforeAfter;
+pub use plan_builder::PlanBuilder;
+pub use preview::{ShapeOutline, Change, Fact, Grid, Place, Preview, Segment, excerpts};
+pub use receipt::{Receipt, ReceiptLine};

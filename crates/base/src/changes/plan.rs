@@ -4,15 +4,15 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Change;
-use crate::text::replace::Replaced;
-use crate::text::{clip, list};
 
 /// A change to one place in a document, from what is there to what should be.
+///
+/// Its JSON is what the journal stores, so each host serialises it through its `edit::stored`.
 pub trait Edit: Clone + Serialize + DeserializeOwned + 'static {
     fn inverse(&self) -> Self;
-    /// It ends where it starts.
+    /// Whether the edit changes nothing, because its before and after are equal.
     fn is_empty(&self) -> bool;
-    /// It does some or all of what `whole` does, and nothing else.
+    /// Whether the edit does some or all of what `whole` does, and nothing else.
     fn is_part_of(&self, whole: &Self) -> bool;
     /// For the person.
     fn describe(&self) -> Change;
@@ -45,7 +45,7 @@ impl UndoPromise {
 }
 
 /// All that the card shows and the policy reads. Only the script is written by the model.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Proposal {
     pub label: String,
     pub changes: Vec<Change>,
@@ -73,38 +73,10 @@ impl Proposal {
     }
 }
 
+/// What a tool that writes returns. [`PlanBuilder`](super::PlanBuilder) makes it.
+#[non_exhaustive]
 pub struct Plan<E> {
     pub proposal: Proposal,
     pub edits: Vec<E>,
 }
 
-impl<E: Edit> Plan<E> {
-    pub fn new(label: String, edits: Vec<E>) -> Self {
-        let changes = edits.iter().map(Edit::describe).collect();
-        let warnings = edits.iter().flat_map(Edit::remarks).collect();
-        Self { proposal: Proposal { changes, warnings, ..Proposal::new(label, UndoPromise::Exact) }, edits }
-    }
-
-    /// Weakens the promise, naming what undo would lose.
-    pub fn loses(&mut self, loss: impl Into<String>) {
-        match &mut self.proposal.undo {
-            UndoPromise::Exact => self.proposal.undo = UndoPromise::Approximate(vec![loss.into()]),
-            UndoPromise::Approximate(losses) => losses.push(loss.into()),
-            UndoPromise::Impossible => {}
-        }
-    }
-
-    /// Names what the user should know of replacements whose formatting is known.
-    pub fn weigh<'a>(&mut self, replaced: impl Iterator<Item = &'a Replaced> + Clone) {
-        if replaced.clone().any(|replaced| replaced.extends_link) {
-            self.proposal.warnings.push("Words are added at the end of a link, and may become part of it.".to_owned());
-        }
-        let texts = replaced.flat_map(|replaced| &replaced.lost);
-        let quoted =
-            texts.map(|text| if text == "\n" { "a paragraph".to_owned() } else { format!("“{}”", clip(text, 40)) });
-        let named = list(quoted, 3);
-        if !named.is_empty() {
-            self.loses(format!("{named} would come back with the formatting of the text nearby, and without any link"));
-        }
-    }
-}

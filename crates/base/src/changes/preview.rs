@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::BeforeAfter;
 use crate::text::markers::escape;
 use crate::text::{LINE_BREAK, Rewrite, excerpt, is_mark};
 
@@ -13,13 +14,13 @@ pub struct Place {
     pub reference: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Change {
     pub place: Place,
     pub preview: Preview,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Preview {
     Text(Vec<Segment>),
     Table {
@@ -29,14 +30,14 @@ pub enum Preview {
     /// A diagram of a slide before and after, back to front. A side is missing where there is no slide.
     Slide {
         aspect: f64,
-        sides: [Option<Vec<Block>>; 2],
+        sides: BeforeAfter<Option<Vec<ShapeOutline>>>,
         facts: Vec<Fact>,
     },
 }
 
 /// A shape in the diagram of a slide.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Block {
+#[derive(Clone, Debug, PartialEq)]
+pub struct ShapeOutline {
     /// Left, top, width and height, as percentages of the slide.
     pub bounds: [f64; 4],
     /// Clockwise, in degrees.
@@ -46,7 +47,7 @@ pub struct Block {
     pub is_changed: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Segment {
     Kept(String),
     Removed(String),
@@ -62,12 +63,12 @@ pub struct Fact {
 }
 
 /// The first cells that change, in their rows and columns.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Grid {
     pub columns: Vec<String>,
     pub rows: Vec<String>,
     /// Row by row: before and after, or `None` where a cell stays as it is.
-    pub cells: Vec<Option<[String; 2]>>,
+    pub cells: Vec<Option<BeforeAfter<String>>>,
     /// How many changed cells are not shown.
     pub more: usize,
 }

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::{Direction, Entry, Place, Standing, UndoPromise};
+use super::{Direction, Entry, Place, EntryStatus, UndoPromise};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Receipt {
-    pub lines: Vec<Line>,
+    pub lines: Vec<ReceiptLine>,
     /// A write was tried, and none took place.
     pub nothing_changed: bool,
     pub can_undo: bool,
@@ -14,11 +14,11 @@ pub struct Receipt {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Line {
+pub struct ReceiptLine {
     pub label: String,
     pub places: Vec<Place>,
     pub details: Vec<String>,
-    pub standing: Standing,
+    pub status: EntryStatus,
     pub undo: UndoPromise,
 }
 
@@ -31,17 +31,17 @@ fn distinct(places: &[Place]) -> Vec<Place> {
 impl Receipt {
     pub(super) fn new<'a>(entries: impl Iterator<Item = &'a Entry>) -> Self {
         let entries: Vec<&Entry> = entries.collect();
-        let line = |Entry { label, places, details, standing, undo, .. }: &&Entry| Line {
+        let line = |Entry { label, places, details, status, undo, .. }: &&Entry| ReceiptLine {
             label: label.clone(),
             places: distinct(places),
             details: details.clone(),
-            standing: standing.clone(),
+            status: status.clone(),
             undo: undo.clone(),
         };
         Self {
             lines: entries.iter().map(line).collect(),
             nothing_changed: entries.iter().any(|entry| entry.is_write)
-                && entries.iter().all(|entry| !entry.is_write || matches!(entry.standing, Standing::Failed(_))),
+                && entries.iter().all(|entry| !entry.is_write || matches!(entry.status, EntryStatus::Failed(_))),
             can_undo: entries.iter().any(|entry| entry.allows(Direction::Undo)),
             can_redo: entries.iter().any(|entry| entry.allows(Direction::Redo)),
         }

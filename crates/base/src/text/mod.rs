@@ -1,6 +1,7 @@
 //! Finding and rewriting text, for every host that has it. Offsets are bytes unless their type says otherwise.
 
 mod diff;
+mod file_name;
 mod find;
 mod length;
 pub mod markers;
@@ -8,14 +9,15 @@ pub mod numbers;
 pub mod replace;
 mod rewrite;
 mod runs;
-mod slips;
-pub mod spelling;
+mod typo_checks;
+pub mod parse_value;
 
+pub use file_name::file_name;
 pub use find::{Case, excerpt, find_all, numbered};
 pub use length::{Page, Utf16, clip, count, list, sample, words};
 pub use rewrite::{Lean, Rewrite, Splice};
 pub use runs::Run;
-pub use slips::slips;
+pub use typo_checks::new_typos;
 
 /// Stands in the text for something that is not text and must survive: a picture, or the start of a field.
 pub const MARK: char = '\u{FFFC}';

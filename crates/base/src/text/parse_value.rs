@@ -3,7 +3,7 @@
 use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 
 #[derive(Debug, PartialEq)]
-pub enum Reading<T> {
+pub enum Parsed<T> {
     Clear(T),
     Ambiguous,
     /// Digits that a number would lose: leading zeros, or more than Excel's 15.
@@ -11,13 +11,13 @@ pub enum Reading<T> {
     Unreadable,
 }
 
-impl<T> Reading<T> {
-    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Reading<U> {
+impl<T> Parsed<T> {
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Parsed<U> {
         match self {
-            Self::Clear(value) => Reading::Clear(convert(value)),
-            Self::Ambiguous => Reading::Ambiguous,
-            Self::Code => Reading::Code,
-            Self::Unreadable => Reading::Unreadable,
+            Self::Clear(value) => Parsed::Clear(convert(value)),
+            Self::Ambiguous => Parsed::Ambiguous,
+            Self::Code => Parsed::Code,
+            Self::Unreadable => Parsed::Unreadable,
         }
     }
 }
@@ -37,11 +37,11 @@ const MONTHS: [&str; 12] = [
 const WEEKDAYS: [&str; 7] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 
 pub fn is_number(text: &str) -> bool {
-    matches!(number(text, None), Reading::Clear(_) | Reading::Ambiguous)
+    matches!(number(text, None), Parsed::Clear(_) | Parsed::Ambiguous)
 }
 
 /// `decimal` settles whether 1,234 is a thousand or one and a bit.
-pub fn number(text: &str, decimal: Option<char>) -> Reading<f64> {
+pub fn number(text: &str, decimal: Option<char>) -> Parsed<f64> {
     let is_padding = |c: char| c.is_whitespace() || "$€£¥₹%".contains(c);
     let inner = text.trim_matches(is_padding);
     let negative = inner
@@ -52,7 +52,7 @@ pub fn number(text: &str, decimal: Option<char>) -> Reading<f64> {
     let body = negative.or(inner.strip_prefix('+')).unwrap_or(inner).trim_matches(is_padding);
     let is_mark = |c: char| matches!(c, '.' | ',' | ' ' | '\'' | '’' | '\u{A0}' | '\u{202F}');
     if !body.contains(|c: char| c.is_ascii_digit()) || !body.chars().all(|c| c.is_ascii_digit() || is_mark(c)) {
-        return Reading::Unreadable;
+        return Parsed::Unreadable;
     }
     let marks: Vec<char> = body.chars().filter(|&c| is_mark(c)).collect();
     let mut groups: Vec<&str> = body.split(is_mark).collect();
@@ -64,7 +64,7 @@ pub fn number(text: &str, decimal: Option<char>) -> Reading<f64> {
     let has_fraction = match marks[..] {
         [only @ ('.' | ',')] if could_group(&groups) => match decimal {
             Some(decimal) => only == decimal,
-            None => return Reading::Ambiguous,
+            None => return Parsed::Ambiguous,
         },
         [ref others @ .., last @ ('.' | ',')] => !others.contains(&last),
         _ => false,
@@ -73,21 +73,21 @@ pub fn number(text: &str, decimal: Option<char>) -> Reading<f64> {
     let whole = groups.concat();
     let is_phone = inner.starts_with('+') && !has_fraction && whole.len() > 6;
     if is_phone || whole.len() > 1 && whole.starts_with('0') || whole.len() > 15 {
-        return Reading::Code;
+        return Parsed::Code;
     }
     if groups.len() > 1 && !(could_group(&groups) && marks[..groups.len() - 1].iter().all(|mark| *mark == marks[0])) {
-        return Reading::Unreadable;
+        return Parsed::Unreadable;
     }
     let (sign, exponent) = (if negative.is_some() { "-" } else { "" }, if text.contains('%') { "e-2" } else { "" });
-    format!("{sign}0{whole}.{fraction}0{exponent}").parse().map_or(Reading::Unreadable, Reading::Clear)
+    format!("{sign}0{whole}.{fraction}0{exponent}").parse().map_or(Parsed::Unreadable, Parsed::Clear)
 }
 
 /// With the order of its day and month, where the date itself shows that.
-pub fn date(text: &str, order: Option<DateOrder>) -> Reading<(NaiveDateTime, Option<DateOrder>)> {
+pub fn date(text: &str, order: Option<DateOrder>) -> Parsed<(NaiveDateTime, Option<DateOrder>)> {
     let text = text.trim().to_lowercase();
     let start =
         text.find(':').map_or(text.len(), |colon| text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len());
-    let Some(time) = time(&text[start..]) else { return Reading::Unreadable };
+    let Some(time) = time(&text[start..]) else { return Parsed::Unreadable };
     let day = if start < text.len() { text[..start].trim_end_matches('t') } else { &text };
     let words = day
         .split(|c: char| !c.is_alphanumeric())
@@ -102,7 +102,7 @@ pub fn date(text: &str, order: Option<DateOrder>) -> Reading<(NaiveDateTime, Opt
         ) {
             (Ok(number), _) => numbers.push((number, digits.len())),
             (_, Some(index)) if month.is_none() => month = Some(index as u32 + 1),
-            _ => return Reading::Unreadable,
+            _ => return Parsed::Unreadable,
         }
     }
     // Two digits are a year from 1930 to 2029, as in Excel.
@@ -119,16 +119,16 @@ pub fn date(text: &str, order: Option<DateOrder>) -> Reading<(NaiveDateTime, Opt
         (None, &[(first, 1..=2), (second, 1..=2), year @ (_, 2 | 4)]) => {
             match (of(year, second, first), of(year, first, second), order) {
                 // With a short year, that could come first too.
-                (Some(_), _, None) | (_, Some(_), None) if year.1 == 2 => return Reading::Ambiguous,
-                (Some(a), Some(b), None) if a != b => return Reading::Ambiguous,
-                (Some(date), None, _) => return Reading::Clear((date, Some(DateOrder::Dmy))),
-                (None, Some(date), _) => return Reading::Clear((date, Some(DateOrder::Mdy))),
+                (Some(_), _, None) | (_, Some(_), None) if year.1 == 2 => return Parsed::Ambiguous,
+                (Some(a), Some(b), None) if a != b => return Parsed::Ambiguous,
+                (Some(date), None, _) => return Parsed::Clear((date, Some(DateOrder::Dmy))),
+                (None, Some(date), _) => return Parsed::Clear((date, Some(DateOrder::Mdy))),
                 (_, date, Some(DateOrder::Mdy)) | (date, ..) => date,
             }
         }
         _ => None,
     };
-    found.map_or(Reading::Unreadable, |date| Reading::Clear((date, None)))
+    found.map_or(Parsed::Unreadable, |date| Parsed::Clear((date, None)))
 }
 
 fn time(text: &str) -> Option<NaiveTime> {
@@ -156,32 +156,32 @@ mod tests {
     fn every_spelling_of_a_number_gives_the_same() {
         for text in ["-1234.5", "-1,234.50", "-1.234,5", "(1 234,50 €)", "$-1,234.5", "1'234.5-", "−1234,5", "-123450%"]
         {
-            assert_eq!(number(text, None), Reading::Clear(-1234.5), "{text}");
+            assert_eq!(number(text, None), Parsed::Clear(-1234.5), "{text}");
         }
         assert_eq!(
             ["12,34,567", "1.234.567", "0,125", "7"].map(|it| number(it, None)),
-            [1_234_567.0, 1_234_567.0, 0.125, 7.0].map(Reading::Clear)
+            [1_234_567.0, 1_234_567.0, 0.125, 7.0].map(Parsed::Clear)
         );
         assert_eq!(
             [None, Some(','), Some('.')].map(|it| number("1,234", it)),
-            [Reading::Ambiguous, Reading::Clear(1.234), Reading::Clear(1234.0)]
+            [Parsed::Ambiguous, Parsed::Clear(1.234), Parsed::Clear(1234.0)]
         );
         assert!(
             ["00123", "1234567890123456", "+44 207 123 456", "+441234567"]
                 .iter()
-                .all(|it| number(it, None) == Reading::Code)
+                .all(|it| number(it, None) == Parsed::Code)
         );
         assert!(
             ["", "-", "1-2", "1.2.3", "12 34", "1,234.567,8", "x1"]
                 .iter()
-                .all(|it| number(it, None) == Reading::Unreadable)
+                .all(|it| number(it, None) == Parsed::Unreadable)
         );
     }
 
     #[test]
     fn every_spelling_of_a_date_gives_the_same() {
         let read = |text: &str, order| match date(text, order) {
-            Reading::Clear((moment, _)) => moment.to_string().replace(" 00:00:00", ""),
+            Parsed::Clear((moment, _)) => moment.to_string().replace(" 00:00:00", ""),
             other => format!("{other:?}"),
         };
         for text in [

@@ -10,7 +10,7 @@ fn doubled_words(text: &str) -> usize {
 }
 
 /// Those of which there are more after the rewrite than before it.
-pub fn slips(rewrite: &Rewrite) -> Vec<&'static str> {
+pub fn new_typos(rewrite: &Rewrite) -> Vec<&'static str> {
     let counts = |text: &str| {
         let text = text.replace(is_mark, "·");
         let is_typed = |line: &&str| ["• ", "- ", "* ", "# ", "## "].iter().any(|start| line.starts_with(start));
@@ -38,7 +38,7 @@ mod tests {
             ("a\nb", "**a**\n• b", &["Markdown's ** as text", "a typed bullet or #"]),
             ("had had  it, 1 2", "had had  them, 1 1", &[]),
         ] {
-            assert_eq!(slips(&Rewrite::between(before, after)), expected);
+            assert_eq!(new_typos(&Rewrite::between(before, after)), expected);
         }
     }
 }

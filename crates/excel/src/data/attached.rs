@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use chrono::NaiveTime;
-use deskhand_core::attachments::{Datum, Unit};
-use deskhand_core::text::Utf16;
-use deskhand_core::{Failure, Result};
+use deskhand_base::attachments::{Datum, Unit};
+use deskhand_base::text::Utf16;
+use deskhand_base::{Failure, Result};
 
 use super::{Frame, Row};
-use crate::excel::a1::{Area, COLUMNS, ROWS};
-use crate::excel::cell::{Cell, Content, GENERAL, LONGEST_TEXT};
-use crate::excel::dates::Calendar;
-use crate::tools::Context;
+use crate::a1::{Area, COLUMNS, ROWS};
+use crate::cell::{Cell, Content, GENERAL, LONGEST_TEXT};
+use crate::dates::Calendar;
+use deskhand_tools::Context;
 
 struct Formats {
     none: Rc<str>,
@@ -65,8 +65,8 @@ impl Frame {
                 });
             }
             if rows.len() < table.height {
-                context.monitor.report("Reading the file", rows.len() as u64, table.height as u64);
-                context.platform.pause().await;
+                context.job_control.report("Reading the file", rows.len() as u64, table.height as u64);
+                context.device.pause().await;
             }
         }
         let area = Area::new(1, 1, table.height as u32, table.width as u32);

@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
-use deskhand_core::{Failure, Result};
+use deskhand_base::{Failure, Result};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::frame::{Frame, Row, fold, key};
-use crate::excel::cell::{Cell, Content};
-use crate::excel::dates::{self, Calendar};
+use crate::cell::{Cell, Content};
+use crate::dates::{self, Calendar};
 
 /// What a cell can be given.
 #[derive(Deserialize)]

@@ -1,18 +1,18 @@
 //! A range as records under named columns.
 
-use deskhand_core::attachments::PREFIX;
-use deskhand_core::text::{clip, count, list};
-use deskhand_core::{Failure, Result};
+use deskhand_base::attachments::PREFIX;
+use deskhand_base::text::{clip, count, list};
+use deskhand_base::{Failure, Result};
 use futures::future::try_join;
 
 use super::Join;
-use crate::excel::a1::{Area, COLUMNS, ROWS, column_letters, column_number};
-use crate::excel::book::Book;
-use crate::excel::cell::{Cell, Content};
-use crate::excel::dates::Calendar;
-use crate::excel::grid::{self, Detail};
-use crate::excel::sheet::Sheet;
-use crate::tools::Context;
+use crate::a1::{Area, COLUMNS, ROWS, column_letters, column_number};
+use crate::book::Book;
+use crate::cell::{Cell, Content};
+use crate::dates::Calendar;
+use crate::grid::{self, Detail};
+use crate::sheet::Sheet;
+use deskhand_tools::Context;
 
 /// How far down a header is looked for.
 const TALLEST_TITLE: usize = 20;
@@ -129,7 +129,7 @@ impl Frame {
         has_header: bool,
     ) -> Result<(Option<&'a Sheet>, Self)> {
         let is_named = |name: &String| reference.split('#').next() == Some(name) && book.named(name).is_err();
-        if reference.starts_with(PREFIX) || context.platform.names().iter().any(is_named) {
+        if reference.starts_with(PREFIX) || context.attachments.names().iter().any(is_named) {
             return Ok((None, Self::attached(context, reference, has_header, book.calendar).await?));
         }
         Self::read(book, reference, has_header).await.map(|(sheet, frame)| (Some(sheet), frame))
@@ -220,7 +220,7 @@ pub fn key(cell: &Cell, calendar: Calendar) -> String {
 /// For tests: rows with `|` between cells, from A1 on. What reads as a number is one, unless it starts with `'`.
 #[cfg(test)]
 pub fn sample(text: &str) -> Frame {
-    let cell = |text: &str| match (text.parse(), crate::excel::dates::parse(text)) {
+    let cell = |text: &str| match (text.parse(), crate::dates::parse(text)) {
         (Ok(number), _) => Cell::new(Content::Number(number), "General".into()),
         (_, Some((moment, format))) => {
             Cell::new(Content::Number(Calendar::default().serial(moment).unwrap()), format.into())

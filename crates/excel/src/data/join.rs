@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use deskhand_core::text::count;
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::count;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::frame::{Frame, Row};
-use crate::excel::cell::{Cell, Content};
-use crate::excel::grid::MOST_CELLS;
+use crate::cell::{Cell, Content};
+use crate::grid::MOST_CELLS;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

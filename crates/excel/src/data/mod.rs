@@ -8,7 +8,7 @@ mod profile;
 mod query;
 mod steps;
 
-pub use deskhand_core::text::spelling::is_number;
+pub use deskhand_base::text::parse_value::is_number;
 
 pub use self::condition::{Scalar, order};
 pub use self::frame::{Frame, Row, fold, locate_records};

@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use deskhand_core::text::spelling::{self, Reading};
-use deskhand_core::text::{clip, count, list};
+use deskhand_base::text::parse_value::{self, Parsed};
+use deskhand_base::text::{clip, count, list};
 use serde_json::json;
 
 use super::condition::order;
 use super::frame::{Frame, squeeze};
 use super::query::rounded;
-use crate::excel::cell::{Cell, Content, digits};
+use crate::cell::{Cell, Content, digits};
 
 /// A column with no more values than this gets all of them listed.
 const FEW_VALUES: usize = 30;
@@ -60,10 +60,10 @@ pub fn column(frame: &Frame, column: usize) -> String {
     );
     let tallies = [
         (of_texts(|text| squeeze(text) != text), "with stray spaces"),
-        (of_texts(spelling::is_number), "look like numbers"),
-        (of_texts(|text| matches!(spelling::date(text, None), Reading::Clear(_))), "are clearly dates"),
+        (of_texts(parse_value::is_number), "look like numbers"),
+        (of_texts(|text| matches!(parse_value::date(text, None), Parsed::Clear(_))), "are clearly dates"),
         (
-            of_texts(|text| spelling::date(text, None) == Reading::Ambiguous),
+            of_texts(|text| parse_value::date(text, None) == Parsed::Ambiguous),
             "more are dates that could be day or month first",
         ),
         (of_cells(|cell| matches!(cell.value(), Content::Bool(_))), "Booleans"),

@@ -3,16 +3,16 @@
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 
-use deskhand_core::agent::envelope::RESULT_LIMIT;
-use deskhand_core::text::{Page, count};
-use deskhand_core::{Failure, Result};
+use deskhand_base::limits::RESULT_LIMIT;
+use deskhand_base::text::{Page, count};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::condition::{Condition, order};
 use super::frame::{Frame, Row, key};
 use super::{Join, profile};
-use crate::excel::cell::{Cell, Content, GENERAL};
+use crate::cell::{Cell, Content, GENERAL};
 
 const ROWS_SHOWN: usize = 50;
 

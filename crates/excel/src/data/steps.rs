@@ -4,16 +4,16 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use chrono::NaiveTime;
-use deskhand_core::text::spelling::{self, DateOrder, Reading};
-use deskhand_core::text::{Utf16, clip, count};
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::parse_value::{self, DateOrder, Parsed};
+use deskhand_base::text::{Utf16, clip, count};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::condition::Condition;
 use super::frame::{Frame, fold, key, squeeze};
 use super::{Join, profile};
-use crate::excel::cell::{Cell, Content, GENERAL, LONGEST_TEXT, TEXT_FORMAT};
+use crate::cell::{Cell, Content, GENERAL, LONGEST_TEXT, TEXT_FORMAT};
 
 const EXAMPLES: usize = 4;
 
@@ -183,14 +183,14 @@ impl Step {
 
     fn to_number(&self, cell: &Cell) -> Fate {
         let Content::Text(text) = &cell.content else { return Fate::Stays };
-        match spelling::number(text, self.decimal) {
-            Reading::Clear(number) if text.contains('%') && [GENERAL, TEXT_FORMAT].contains(&&*cell.format) => {
+        match parse_value::number(text, self.decimal) {
+            Parsed::Clear(number) if text.contains('%') && [GENERAL, TEXT_FORMAT].contains(&&*cell.format) => {
                 Fate::Becomes(Cell::new(Content::Number(number), "0.00%".into()))
             }
-            Reading::Clear(number) => Fate::Becomes(cell.holding(Content::Number(number))),
-            Reading::Ambiguous => Fate::IsLeft("the separator could be for thousands or decimals"),
-            Reading::Code => Fate::IsLeft("a number would lose zeros, digits or a plus"),
-            Reading::Unreadable => Fate::IsLeft("not a number"),
+            Parsed::Clear(number) => Fate::Becomes(cell.holding(Content::Number(number))),
+            Parsed::Ambiguous => Fate::IsLeft("the separator could be for thousands or decimals"),
+            Parsed::Code => Fate::IsLeft("a number would lose zeros, digits or a plus"),
+            Parsed::Unreadable => Fate::IsLeft("not a number"),
         }
     }
 
@@ -199,15 +199,15 @@ impl Step {
         let [day, moment] = ["yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"].map(Rc::from);
         let mut tally = each_cell(frame, columns, "Made dates of", |cell| {
             let Content::Text(text) = &cell.content else { return Fate::Stays };
-            match spelling::date(text, self.date_order.map(|order| [DateOrder::Dmy, DateOrder::Mdy][order as usize])) {
-                Reading::Clear((date, order)) => {
+            match parse_value::date(text, self.date_order.map(|order| [DateOrder::Dmy, DateOrder::Mdy][order as usize])) {
+                Parsed::Clear((date, order)) => {
                     order.inspect(|&order| orders[order as usize] += 1);
                     let format = if date.time() == NaiveTime::MIN { &day } else { &moment };
                     calendar
                         .serial(date)
                         .map_or(Fate::IsLeft("too early for Excel"), |serial| Fate::Becomes(cell.dated(serial, format)))
                 }
-                Reading::Ambiguous => Fate::IsLeft("the day or the month could come first"),
+                Parsed::Ambiguous => Fate::IsLeft("the day or the month could come first"),
                 _ => Fate::IsLeft("not a date"),
             }
         });
@@ -260,7 +260,7 @@ fn each_cell(frame: &mut Frame, columns: &[usize], verb: &str, mut fate: impl Fn
 
 fn proper(text: &str) -> String {
     let words = text.split_inclusive(|c: char| !c.is_alphanumeric() && !matches!(c, '\'' | '’'));
-    words.map(|word| crate::excel::edit::capital(word.to_lowercase())).collect()
+    words.map(|word| crate::edit::capital(word.to_lowercase())).collect()
 }
 
 fn fill_down(frame: &mut Frame, columns: &[usize]) -> Tally {
@@ -281,8 +281,8 @@ fn fill_down(frame: &mut Frame, columns: &[usize]) -> Tally {
 /// The column itself stays, and the last new one gets all that is left over.
 fn split(frame: &mut Frame, column: usize, separator: &str, into: &[String]) -> Result<Tally> {
     let grown =
-        crate::excel::a1::Area::sized(frame.body.first, frame.body.height(), (frame.header.len() + into.len()) as u32);
-    crate::excel::grid::refuse_too_many(grown, crate::excel::grid::MOST_CELLS)?;
+        crate::a1::Area::sized(frame.body.first, frame.body.height(), (frame.header.len() + into.len()) as u32);
+    crate::grid::refuse_too_many(grown, crate::grid::MOST_CELLS)?;
     let cell = |text: &str| Cell::default().holding(Content::text(text.trim()));
     for row in &mut frame.rows {
         let text = row.cells[column].plain(frame.calendar);

@@ -1,13 +1,13 @@
 //! What is left to Excel's own commands, because only Excel knows the outcome. The edit's parts watch for it.
 
-use deskhand_core::text::list;
+use deskhand_base::text::list;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::excel::a1::Area;
-use crate::excel::band::Axis;
-use crate::excel::sheet::Sheet;
-use crate::office::excel::ClearApplyTo;
+use crate::a1::Area;
+use crate::band::Axis;
+use crate::sheet::Sheet;
+use crate::bindings::ClearApplyTo;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Action {

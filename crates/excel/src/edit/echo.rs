@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 
-use deskhand_core::text::{count, list};
+use deskhand_base::text::{count, list};
 
 use super::patch::Delta;
-use crate::excel::a1::Position;
-use crate::excel::cell::Cell;
-use crate::excel::dates::Calendar;
+use crate::a1::Position;
+use crate::cell::Cell;
+use crate::dates::Calendar;
 
 /// From each end.
 const SHOWN: usize = 15;

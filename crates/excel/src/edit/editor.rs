@@ -1,9 +1,9 @@
 //! Measuring and writing Excel's edits.
 
-use deskhand_core::changes::path::{Commit, Executor, Found};
-use deskhand_core::changes::{Edit, Monitor};
-use deskhand_core::text::{count, list};
-use deskhand_core::{Failure, FailureKind, Result};
+use deskhand_base::changes::path::{Commit, Executor, Found};
+use deskhand_base::changes::{Edit, JobControl};
+use deskhand_base::text::{count, list};
+use deskhand_base::{Failure, FailureKind, Result};
 use futures::future::{OptionFuture, try_join, try_join_all};
 
 use super::echo::Echo;
@@ -11,10 +11,10 @@ use super::part::Measured;
 use super::pen::Pen;
 use super::survey::{self, Survey};
 use super::{Aspect, Body, BookEdit, Looks, Part, Patch, Shift};
-use crate::excel::a1::Area;
-use crate::excel::book::Book;
-use crate::excel::sheet::{Excel, Sheet, SheetRef, areas_of};
-use crate::excel::things::Swap;
+use crate::a1::Area;
+use crate::book::Book;
+use crate::sheet::{Excel, Sheet, SheetRef, areas_of};
+use crate::things::Swap;
 
 const PROBLEMS_NAMED: usize = 10;
 
@@ -36,22 +36,22 @@ impl Executor for Editor {
     type Edit = BookEdit;
     type Target = Target;
 
-    async fn measure(&self, edits: &[BookEdit], monitor: &Monitor) -> Result<Vec<Option<Found<BookEdit, Target>>>> {
+    async fn measure(&self, edits: &[BookEdit], job_control: &JobControl) -> Result<Vec<Option<Found<BookEdit, Target>>>> {
         // Nearly always the sheets are as the edits remember them, and then listing them costs no round trip.
         if !edits.iter().any(BookEdit::is_about_its_sheet) {
-            let (excel, presumed) = (Excel::open(monitor).await?, Vec::from_iter(edits.iter().cloned().map(Some)));
+            let (excel, presumed) = (Excel::open(job_control).await?, Vec::from_iter(edits.iter().cloned().map(Some)));
             match try_join(excel.sheets(), measure_all(&excel, presumed)).await {
                 Ok((sheets, found)) if edits.iter().all(|edit| edit.knows(&sheets)) => return Ok(found),
                 Err(failure) if failure.kind != FailureKind::Host => return Err(failure),
                 _ => {}
             }
         }
-        let excel = Excel::open(monitor).await?;
+        let excel = Excel::open(job_control).await?;
         let sheets = excel.sheets().await?;
         measure_all(&excel, edits.iter().map(|edit| edit.among(&sheets)).collect()).await
     }
 
-    async fn stage(&self, writes: Vec<(BookEdit, Target)>, _: &Monitor) -> Result<Commit> {
+    async fn stage(&self, writes: Vec<(BookEdit, Target)>, _: &JobControl) -> Result<Commit> {
         let targets: Vec<Target> = writes.into_iter().map(|(_, target)| target).collect();
         let Some(excel) = targets.first().map(|target| target.excel.clone()) else {
             return Ok(Box::pin(async { Ok(()) }));

@@ -1,17 +1,17 @@
 //! What is entered in a cell: its content, with the number format that decides how Excel takes it.
 
-use deskhand_core::Result;
-use deskhand_core::changes::Grid;
+use deskhand_base::Result;
+use deskhand_base::changes::Grid;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::patch::{Delta, Facet, Manner, blocks};
-use crate::excel::a1::{Area, column_letters};
-use crate::excel::cell::{Cell, Content, GENERAL, TEXT_FORMAT};
-use crate::excel::dates::Calendar;
-use crate::excel::grid::{self, Detail};
-use crate::excel::sheet::Sheet;
-use crate::office::excel::Range;
+use crate::a1::{Area, column_letters};
+use crate::cell::{Cell, Content, GENERAL, TEXT_FORMAT};
+use crate::dates::Calendar;
+use crate::grid::{self, Detail};
+use crate::sheet::Sheet;
+use crate::bindings::Range;
 
 const ROWS_ON_THE_CARD: usize = 6;
 const COLUMNS_ON_THE_CARD: usize = 8;

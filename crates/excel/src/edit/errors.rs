@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use deskhand_core::Result;
+use deskhand_base::Result;
 use serde::{Deserialize, Serialize};
 
 use super::Shift;
-use crate::excel::a1::{Area, Position};
-use crate::excel::book::Book;
-use crate::excel::sheet::{Excel, SheetRef};
+use crate::a1::{Area, Position};
+use crate::book::Book;
+use crate::sheet::{Excel, SheetRef};
 
 /// On a sheet with more errors than this, new ones are not told from old ones.
 const MOST_COMPARED: u64 = 200_000;

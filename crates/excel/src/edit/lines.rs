@@ -1,18 +1,18 @@
 //! The size of rows or columns, and whether they are hidden. Each line stands as its first cell.
 
-use deskhand_core::Result;
-use deskhand_core::changes::Fact;
+use deskhand_base::Result;
+use deskhand_base::changes::Fact;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::patch::{Delta, Facet, Manner, Patch};
-use crate::excel::a1::{Area, COLUMNS};
-use crate::excel::band::{Axis, Band};
-use crate::excel::cell::digits;
-use crate::excel::grid;
-use crate::excel::sheet::Sheet;
-use crate::office::excel::{Range, Worksheet};
-use crate::office::{Class, Loads};
+use crate::a1::{Area, COLUMNS};
+use crate::band::{Axis, Band};
+use crate::cell::digits;
+use crate::grid;
+use crate::sheet::Sheet;
+use crate::bindings::{Range, Worksheet};
+use deskhand_office::{Class, Loads};
 
 const POINTS_IN_A_PIXEL: f64 = 0.75;
 /// What Excel adds to the digits of a column, in pixels.

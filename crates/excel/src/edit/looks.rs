@@ -3,19 +3,19 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use deskhand_core::Result;
-use deskhand_core::changes::Fact;
-use deskhand_core::text::list;
+use deskhand_base::Result;
+use deskhand_base::changes::Fact;
+use deskhand_base::text::list;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::aspect::{Aspect, spell};
 use super::patch::{Delta, Facet, Manner, Patch, blocks};
-use crate::excel::a1::Area;
-use crate::excel::grid::{self, flat};
-use crate::excel::sheet::Sheet;
-use crate::office::excel::Range;
-use crate::office::{Class, Loads};
+use crate::a1::Area;
+use crate::grid::{self, flat};
+use crate::sheet::Sheet;
+use crate::bindings::Range;
+use deskhand_office::{Class, Loads};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Looks(pub Vec<Aspect>);

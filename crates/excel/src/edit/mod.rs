@@ -14,8 +14,8 @@ mod pen;
 mod shift;
 pub mod survey;
 
-use deskhand_core::changes::{Change, Edit, Fact, Place, Preview};
-use deskhand_core::text::{count, list};
+use deskhand_base::changes::{Change, Edit, Fact, Place, Preview};
+use deskhand_base::text::{count, list};
 use serde::{Deserialize, Serialize};
 
 pub use self::action::Action;

@@ -1,7 +1,7 @@
 //! One kind of change on one sheet. An edit is made of these.
 
-use deskhand_core::Result;
-use deskhand_core::changes::Fact;
+use deskhand_base::Result;
+use deskhand_base::changes::Fact;
 use futures::future::try_join;
 use serde::{Deserialize, Serialize};
 
@@ -9,10 +9,10 @@ use super::echo::Echo;
 use super::patch::{Facet, Patch};
 use super::pen::Pen;
 use super::{Entries, Lines, Looks, lines, looks};
-use crate::excel::sheet::{Excel, Sheet, SheetRef};
-use crate::excel::things::{Site, Swap};
-use crate::office::Class;
-use crate::office::excel::Range;
+use crate::sheet::{Excel, Sheet, SheetRef};
+use crate::things::{Site, Swap};
+use deskhand_office::Class;
+use crate::bindings::Range;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Part {

@@ -1,15 +1,15 @@
 //! A change to one facet of many cells. It is kept packed, and opened a piece at a time.
 
-use deskhand_core::Result;
-use deskhand_core::changes::Packed;
+use deskhand_base::Result;
+use deskhand_base::changes::Packed;
 use futures::future::try_join_all;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::pen::{HEAVIEST, Pen};
-use crate::excel::a1::{Area, Position};
-use crate::excel::grid;
-use crate::excel::sheet::Sheet;
+use crate::a1::{Area, Position};
+use crate::grid;
+use crate::sheet::Sheet;
 
 /// Something that each cell has, and that is read and written apart from the rest.
 pub trait Facet: Clone + Serialize + DeserializeOwned {
@@ -201,7 +201,7 @@ impl<F: Facet> Patch<F> {
                 rest.iter().scan(0, |sum, piece| Some(*sum + piece.area.cells().max(50)).inspect(|it| *sum = *it));
             let trip = sizes.position(|cells| cells > u64::from(self.facet.piece())).unwrap_or(rest.len()).max(1);
             if trip < self.pieces.len() {
-                sheet.excel.monitor.report("Checking cells", done, self.len() as u64);
+                sheet.excel.job_control.report("Checking cells", done, self.len() as u64);
             }
             let found = try_join_all(rest[..trip].iter().map(|piece| self.facet.read(sheet, piece.area))).await?;
             for (piece, values) in rest.iter().zip(found) {
@@ -223,7 +223,7 @@ impl<F: Facet> Patch<F> {
         let mut done = 0;
         for piece in &self.pieces {
             if pen.make_room(piece.weight).await? {
-                sheet.excel.monitor.report("Writing cells", done, self.len() as u64);
+                sheet.excel.job_control.report("Writing cells", done, self.len() as u64);
             }
             let mut deltas = self.open(piece)?;
             deltas.retain(|delta| delta.before != delta.after);
@@ -251,7 +251,7 @@ pub fn blocks<T: Clone>(values: &[(Position, T)], skip: &T, row_by_row: bool) ->
 mod tests {
     use super::super::Entries;
     use super::*;
-    use crate::excel::cell::{Cell, Content};
+    use crate::cell::{Cell, Content};
 
     fn patch(cells: impl Iterator<Item = (Position, String)>) -> Patch<Entries> {
         let mut builder = Builder::new(Entries);

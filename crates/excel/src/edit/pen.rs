@@ -1,8 +1,8 @@
 //! Sends queued writes in batches that Excel will take.
 
-use deskhand_core::Result;
+use deskhand_base::Result;
 
-use crate::excel::sheet::Excel;
+use crate::sheet::Excel;
 
 /// Excel on the web takes 5 MB in a request. The rest is room for JSON's escapes.
 pub const HEAVIEST: usize = 2_000_000;
@@ -33,7 +33,7 @@ impl Pen {
         if self.queued.take().is_none() {
             return Ok(());
         }
-        self.excel.monitor.allow_write()?;
+        self.excel.job_control.allow_write()?;
         self.excel.batch.send().await
     }
 }

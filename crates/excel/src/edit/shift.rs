@@ -2,17 +2,17 @@
 
 use std::cmp::Ordering;
 
-use deskhand_core::{Failure, Result};
+use deskhand_base::{Failure, Result};
 use futures::future::try_join_all;
 use serde::{Deserialize, Serialize};
 
-use crate::excel::a1::Area;
-use crate::excel::band::{Axis, Band};
-use crate::excel::cell::Content;
-use crate::excel::fingerprint::Fingerprint;
-use crate::excel::grid::{self, Detail};
-use crate::excel::sheet::Sheet;
-use crate::office::excel::{DeleteShiftDirection, InsertShiftDirection};
+use crate::a1::Area;
+use crate::band::{Axis, Band};
+use crate::cell::Content;
+use crate::fingerprint::Fingerprint;
+use crate::grid::{self, Detail};
+use crate::sheet::Sheet;
+use crate::bindings::{DeleteShiftDirection, InsertShiftDirection};
 
 /// How many cells of a line are compared.
 const WINDOW: u32 = 100;

@@ -1,19 +1,19 @@
 //! All that deleting rows or columns would destroy and that can be put back, as parts that only watch.
 
-use deskhand_core::Result;
+use deskhand_base::Result;
 use futures::future::try_join_all;
 
 use super::patch::{Builder, Patch};
 use super::{Aspect, Body, Entries, Lines, Looks, MOST_LOOKS, Part, Shift};
-use crate::excel::a1::{Area, COLUMNS, Position};
-use crate::excel::band::Band;
-use crate::excel::book::{Book, TableInfo};
-use crate::excel::cell::{Cell, Content};
-use crate::excel::fingerprint::Fingerprint;
-use crate::excel::formula::{self, Reference, Target};
-use crate::excel::sheet::{Excel, Sheet, SheetRef, same_name};
-use crate::excel::things::{self, Site, Swap, Thing};
-use crate::excel::{extras, grid};
+use crate::a1::{Area, COLUMNS, Position};
+use crate::band::Band;
+use crate::book::{Book, TableInfo};
+use crate::cell::{Cell, Content};
+use crate::fingerprint::Fingerprint;
+use crate::formula::{self, Reference, Target};
+use crate::sheet::{Excel, Sheet, SheetRef, same_name};
+use crate::things::{self, Site, Swap, Thing};
+use crate::{extras, grid};
 
 /// What deleting a band does to a formula.
 #[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]

@@ -2,8 +2,8 @@
 
 mod references;
 
-use deskhand_core::text::Utf16;
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::Utf16;
+use deskhand_base::{Failure, Result};
 
 pub use self::references::{Reference, Target, moved, moved_within, references, relative};
 use super::a1::unquote;

@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use deskhand_core::{Failure, Result};
+use deskhand_base::{Failure, Result};
 
 use super::tokens;
-use crate::excel::a1::{Area, COLUMNS, Position, ROWS, column_letters, column_number, row_number, unquote};
+use crate::a1::{Area, COLUMNS, Position, ROWS, column_letters, column_number, row_number, unquote};
 
 #[derive(Debug, PartialEq)]
 pub struct Reference {

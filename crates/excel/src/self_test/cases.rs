@@ -1,6 +1,6 @@
 //! One case for each tool, and for each trap that Excel is known for.
 
-use crate::tools::check::Case;
+use deskhand_tools::self_test::Case;
 
 /// A sheet that a case adds starts with this.
 pub const SHEET: &str = "Deskhand check";

@@ -3,17 +3,17 @@
 mod cases;
 mod probes;
 
-use deskhand_core::Result;
-use deskhand_core::changes::Monitor;
-use deskhand_core::text::count;
+use deskhand_base::Result;
+use deskhand_base::changes::JobControl;
+use deskhand_base::text::count;
 
 use super::book::Book;
 use super::sheet::Excel;
 use super::terrain::Protection;
 use super::{overview, tools};
-use crate::office::excel::{NamedItem, Worksheet};
-use crate::office::{Class, Collection};
-use crate::tools::check::{Saved, Suite};
+use crate::bindings::{NamedItem, Worksheet};
+use deskhand_office::{Class, Collection};
+use deskhand_tools::self_test::{SavedFile, Suite};
 
 pub fn suite() -> Suite {
     Suite {
@@ -27,7 +27,7 @@ pub fn suite() -> Suite {
 }
 
 async fn book() -> Result<Book> {
-    Book::on(&Excel::open(&Monitor::default()).await?).await
+    Book::on(&Excel::open(&JobControl::default()).await?).await
 }
 
 /// A new workbook can have several sheets, so only what is on them counts.
@@ -52,7 +52,7 @@ async fn contents() -> Result<Vec<String>> {
     Ok(totals.into_iter().map(|(noun, number)| count(number, noun)).collect())
 }
 
-fn saved_contents(file: &Saved) -> Result<Vec<&'static str>> {
+fn saved_contents(file: &SavedFile) -> Result<Vec<&'static str>> {
     file.find(&[
         ("drawing", &["pic", "sp", "cxnSp", "graphicFrame"], "a picture or a shape"),
         ("comments", &["comment", "threadedComment"], "a comment"),
@@ -89,5 +89,5 @@ async fn clear() -> Result<()> {
 
 #[test]
 fn the_cases_are_sound() {
-    crate::tools::check::assert_sound(&suite());
+    deskhand_tools::self_test::assert_sound(&suite());
 }

@@ -1,20 +1,20 @@
 //! What Excel does where Microsoft's documents are silent.
 
-use deskhand_core::text::list;
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::list;
+use deskhand_base::{Failure, Result};
 use serde_json::{Value, json};
 
 use super::book;
-use crate::excel::a1::Area;
-use crate::excel::dates::Calendar;
-use crate::excel::edit::{Action, Aspect, Facet, Looks, spell};
-use crate::excel::extras;
-use crate::excel::grid::{self, Detail};
-use crate::excel::sheet::Sheet;
-use crate::excel::things::{Print, Thing};
-use crate::office::Class;
-use crate::office::excel::Worksheet;
-use crate::tools::check::Probe;
+use crate::a1::Area;
+use crate::dates::Calendar;
+use crate::edit::{Action, Aspect, Facet, Looks, spell};
+use crate::extras;
+use crate::grid::{self, Detail};
+use crate::sheet::Sheet;
+use crate::things::{Print, Thing};
+use deskhand_office::Class;
+use crate::bindings::Worksheet;
+use deskhand_tools::self_test::Probe;
 
 pub fn all() -> Vec<Probe> {
     vec![

@@ -1,17 +1,17 @@
 //! A chart on a worksheet.
 
-use deskhand_core::Result;
-use deskhand_core::text::list;
+use deskhand_base::Result;
+use deskhand_base::text::list;
 use futures::future::{join, join_all};
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Site, Thing, changed, pick, told};
-use crate::excel::a1;
-use crate::office::excel::{
+use crate::a1;
+use crate::bindings::{
     self, ChartAxis, ChartAxisTitle, ChartLegend, ChartLegendPosition, ChartSeries, ChartSeriesBy,
     ChartSeriesDimension, ChartTitle, ChartType,
 };
-use crate::office::{Class, Collection};
+use deskhand_office::{Class, Collection};
 
 /// An empty title is none.
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -1,21 +1,21 @@
 //! The conditional formats that overlap an area. Their ids shift as others come and go, so each is known by what it says.
 
-use deskhand_core::Result;
-use deskhand_core::text::list;
+use deskhand_base::Result;
+use deskhand_base::text::list;
 use futures::future::try_join_all;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Kind, Site, Thing, tidy};
-use crate::excel::a1::Area;
-use crate::excel::edit::spell;
-use crate::excel::sheet::Sheet;
-use crate::office::excel::{
+use crate::a1::Area;
+use crate::edit::spell;
+use crate::sheet::Sheet;
+use crate::bindings::{
     CellValueConditionalFormat, ColorScaleConditionalFormat, ConditionalDataBarPositiveFormat, ConditionalFormat,
     ConditionalFormatRule, ConditionalFormatType as Type, ConditionalRangeFill, ConditionalRangeFont,
     ConditionalRangeFormat, RangeAreas,
 };
-use crate::office::{Class, Collection, Loads};
+use deskhand_office::{Class, Collection, Loads};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Conditional {

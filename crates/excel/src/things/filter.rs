@@ -1,16 +1,16 @@
 //! The filter of a table, or the one that a sheet can have outside its tables.
 
-use deskhand_core::Result;
-use deskhand_core::text::list;
+use deskhand_base::Result;
+use deskhand_base::text::list;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Kind, Site, Thing, pick, tidy};
-use crate::excel::a1::{Area, column_letters};
-use crate::excel::edit::spell;
-use crate::excel::sheet::{area_of, extent};
-use crate::office::excel::{AutoFilter, Table};
-use crate::office::{Class, Collection};
+use crate::a1::{Area, column_letters};
+use crate::edit::spell;
+use crate::sheet::{area_of, extent};
+use crate::bindings::{AutoFilter, Table};
+use deskhand_office::{Class, Collection};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Filter {

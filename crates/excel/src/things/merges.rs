@@ -1,12 +1,12 @@
 //! The merged cells that overlap an area.
 
-use deskhand_core::text::list;
-use deskhand_core::{FailureKind, Result};
+use deskhand_base::text::list;
+use deskhand_base::{FailureKind, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Site, Thing};
-use crate::excel::a1::Area;
-use crate::excel::sheet::{Sheet, areas_of};
+use crate::a1::Area;
+use crate::sheet::{Sheet, areas_of};
 
 /// How far above an area a merge that reaches into it is looked for.
 const TALLEST: u32 = 100;

@@ -15,7 +15,7 @@ mod tab;
 mod table;
 mod validation;
 
-use deskhand_core::{Failure, Result};
+use deskhand_base::{Failure, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -36,7 +36,7 @@ pub use self::table::Table;
 pub use self::validation::{Block, Validation};
 use super::a1;
 use super::sheet::{Excel, Sheet, SheetRef, same_name};
-use crate::office::excel::Range;
+use crate::bindings::Range;
 
 /// A field that is `None` is unknown: Excel does not tell it, or it is left as Excel makes it.
 pub trait Thing: Clone + Serialize + DeserializeOwned {

@@ -1,11 +1,11 @@
 //! A defined name: of its site's sheet, or of the workbook where the site has none.
 
-use deskhand_core::Result;
+use deskhand_base::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Site, Thing, changed, pick, told};
-use crate::office::excel::{NamedItem, NamedItemCollection};
-use crate::office::{Class, Collection};
+use crate::bindings::{NamedItem, NamedItemCollection};
+use deskhand_office::{Class, Collection};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Name {

@@ -1,10 +1,10 @@
 //! The order of the sheets. It is one thing, because moving one sheet moves others.
 
-use deskhand_core::Result;
+use deskhand_base::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Site, Thing};
-use crate::excel::sheet::Sheet;
+use crate::sheet::Sheet;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Order {

@@ -1,12 +1,12 @@
 //! A picture that floats over the cells.
 
-use deskhand_core::Result;
+use deskhand_base::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Site, Thing, pick, told};
-use crate::excel::placement::Frame;
-use crate::office::Collection;
-use crate::office::excel::Shape;
+use crate::placement::Frame;
+use deskhand_office::Collection;
+use crate::bindings::Shape;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Picture {

@@ -1,17 +1,17 @@
 //! A pivot table: its source and its fields.
 
-use deskhand_core::Result;
+use deskhand_base::Result;
 use futures::future::join;
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Site, Thing, pick, told};
-use crate::excel::a1::Area;
-use crate::excel::sheet::extent;
-use crate::office::excel::{
+use crate::a1::Area;
+use crate::sheet::extent;
+use crate::bindings::{
     AggregationFunction, DataPivotHierarchy, FilterPivotHierarchy, PivotField, PivotHierarchy, PivotTable,
     RowColumnPivotHierarchy, RowColumnPivotHierarchyCollection,
 };
-use crate::office::{Class, Collection};
+use deskhand_office::{Class, Collection};
 
 /// What Excel lists among the columns or rows once there are several values. It cannot be added or removed.
 const PSEUDO_FIELD: &str = "Values";

@@ -1,14 +1,14 @@
 //! How a sheet is printed.
 
-use deskhand_core::Result;
+use deskhand_base::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Kind, Site, Thing, changed, tidy, told};
-use crate::excel::a1::Area;
-use crate::excel::sheet::{area_of, areas_of};
-use crate::office::Class;
-use crate::office::excel::{PageLayout, PageOrientation, PaperType};
+use crate::a1::Area;
+use crate::sheet::{area_of, areas_of};
+use deskhand_office::Class;
+use crate::bindings::{PageLayout, PageOrientation, PaperType};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Print {

@@ -1,12 +1,12 @@
 //! A slicer of a pivot table or a table.
 
-use deskhand_core::Result;
-use deskhand_core::text::list;
+use deskhand_base::Result;
+use deskhand_base::text::list;
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Site, Thing, changed, pick, told};
-use crate::office::excel::{self, SlicerItem};
-use crate::office::{Class, Collection};
+use crate::bindings::{self, SlicerItem};
+use deskhand_office::{Class, Collection};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Slicer {

@@ -1,7 +1,7 @@
 //! A thing's state before and after, as data of any kind.
 
-use deskhand_core::changes::Fact;
-use deskhand_core::{Failure, Result};
+use deskhand_base::changes::Fact;
+use deskhand_base::{Failure, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

@@ -1,16 +1,16 @@
 //! A worksheet itself: whether it is there, and its name and view.
 
-use deskhand_core::Result;
+use deskhand_base::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Site, Thing, changed, told};
-use crate::excel::a1::Area;
-use crate::excel::band::Axis;
-use crate::excel::fingerprint::Fingerprint;
-use crate::excel::grid::{self, flat};
-use crate::excel::sheet::{Sheet, SheetRef, area_of};
-use crate::office::excel::{Chart, Range, SheetVisibility, Worksheet, WorksheetPositionType};
-use crate::office::{Class, Collection, Loads};
+use crate::a1::Area;
+use crate::band::Axis;
+use crate::fingerprint::Fingerprint;
+use crate::grid::{self, flat};
+use crate::sheet::{Sheet, SheetRef, area_of};
+use crate::bindings::{Chart, Range, SheetVisibility, Worksheet, WorksheetPositionType};
+use deskhand_office::{Class, Collection, Loads};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Tab {

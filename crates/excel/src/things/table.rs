@@ -1,12 +1,12 @@
 //! A table. Its cells are not part of it: it is made over them, and leaves them behind.
 
-use deskhand_core::Result;
+use deskhand_base::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Site, Thing, changed, pick, told};
-use crate::excel::a1::Area;
-use crate::excel::sheet::extent;
-use crate::office::{Class, Collection, excel};
+use crate::a1::Area;
+use crate::sheet::extent;
+use deskhand_office::{Class, Collection, excel};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Table {

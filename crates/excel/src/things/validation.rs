@@ -1,16 +1,16 @@
 //! The data validation in an area.
 
-use deskhand_core::text::list;
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::list;
+use deskhand_base::{Failure, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Kind, Site, Thing, tidy};
-use crate::excel::a1::{Area, Position};
-use crate::excel::edit::spell;
-use crate::excel::sheet::Sheet;
-use crate::office::Class;
-use crate::office::excel::{DataValidation, DataValidationType as Type};
+use crate::a1::{Area, Position};
+use crate::edit::spell;
+use crate::sheet::Sheet;
+use deskhand_office::Class;
+use crate::bindings::{DataValidation, DataValidationType as Type};
 
 const MOST_ASKED: usize = 5_000;
 

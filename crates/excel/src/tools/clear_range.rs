@@ -1,22 +1,22 @@
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::excel::NEEDS;
-use crate::excel::a1::Area;
-use crate::excel::book::Book;
-use crate::excel::cell::Content;
-use crate::excel::draft::Draft;
-use crate::excel::edit::{Action, Aspect, Body, BookEdit, KnownErrors, Looks, MOST_LOOKS, Patch, survey};
-use crate::excel::sheet::Sheet;
-use crate::excel::terrain::Terrain;
-use crate::excel::things::{Conditional, Merges, Thing, Validation};
-use crate::excel::writing::Writing;
-use crate::excel::{extras, grid};
-use crate::office::excel::ClearApplyTo;
-use crate::tools::{About, Context, Tool};
+use crate::NEEDS;
+use crate::a1::Area;
+use crate::book::Book;
+use crate::cell::Content;
+use crate::draft::Draft;
+use crate::edit::{Action, Aspect, Body, BookEdit, KnownErrors, Looks, MOST_LOOKS, Patch, survey};
+use crate::sheet::Sheet;
+use crate::terrain::Terrain;
+use crate::things::{Conditional, Merges, Thing, Validation};
+use crate::writing::Writing;
+use crate::{extras, grid};
+use crate::bindings::ClearApplyTo;
+use deskhand_tools::{About, Context, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,24 +1,24 @@
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::{count, list};
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::{count, list};
+use deskhand_base::{Failure, Result};
 use futures::future::try_join_all;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::excel::NEEDS;
-use crate::excel::a1::Area;
-use crate::excel::band::{Axis, Band};
-use crate::excel::book::Book;
-use crate::excel::cell::Content;
-use crate::excel::draft::Draft;
-use crate::excel::edit::survey::{Contents, Harm, Survey};
-use crate::excel::edit::{Aspect, BookEdit, Facet, KnownErrors, Looks, MOST_LOOKS, Shift};
-use crate::excel::sheet::Sheet;
-use crate::excel::terrain::{Protection, Terrain};
-use crate::excel::things::{Conditional, Filter, Site, Thing, Validation};
-use crate::excel::{extras, overview};
-use crate::tools::{About, Context, Tool};
+use crate::NEEDS;
+use crate::a1::Area;
+use crate::band::{Axis, Band};
+use crate::book::Book;
+use crate::cell::Content;
+use crate::draft::Draft;
+use crate::edit::survey::{Contents, Harm, Survey};
+use crate::edit::{Aspect, BookEdit, Facet, KnownErrors, Looks, MOST_LOOKS, Shift};
+use crate::sheet::Sheet;
+use crate::terrain::{Protection, Terrain};
+use crate::things::{Conditional, Filter, Site, Thing, Validation};
+use crate::{extras, overview};
+use deskhand_tools::{About, Context, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -142,7 +142,7 @@ async fn losses(survey: &Survey<'_>, terrain: &Terrain, contents: &Contents) -> 
     let has_hidden = if band.axis == Axis::Rows { terrain.has_hidden_rows } else { terrain.has_hidden_columns };
     lose(when(has_hidden, "what is hidden"), "may have another size when shown");
     lose(contents.arrays.clone(), "would keep a changed reference, or stop being an array formula");
-    let is_cut = |it: &&crate::excel::book::TableInfo| {
+    let is_cut = |it: &&crate::book::TableInfo| {
         band.axis == Axis::Columns || band.area().covers(it.body()) || it.has_totals && band.has(it.area.last.row)
     };
     lose(

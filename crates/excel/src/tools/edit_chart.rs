@@ -1,20 +1,20 @@
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::excel::NEEDS;
-use crate::excel::book::Book;
-use crate::excel::data::locate_records;
-use crate::excel::draft::Draft;
-use crate::excel::edit::BookEdit;
-use crate::excel::sheet::{Sheet, same_name};
-use crate::excel::terrain::Protection;
-use crate::excel::things::{Chart, Pivot, Source, Swap, Thing};
-use crate::excel::{overview, placement};
-use crate::office::excel::{ChartLegendPosition as Position, ChartSeriesBy, ChartType};
-use crate::tools::{About, ChartKind, Context, Tool};
+use crate::NEEDS;
+use crate::book::Book;
+use crate::data::locate_records;
+use crate::draft::Draft;
+use crate::edit::BookEdit;
+use crate::sheet::{Sheet, same_name};
+use crate::terrain::Protection;
+use crate::things::{Chart, Pivot, Source, Swap, Thing};
+use crate::{overview, placement};
+use crate::bindings::{ChartLegendPosition as Position, ChartSeriesBy, ChartType};
+use deskhand_tools::{About, ChartKind, Context, Tool};
 
 const SIZE: [f64; 2] = [432.0, 252.0];
 /// Excel's own limit.
@@ -94,7 +94,7 @@ async fn plan(arguments: Arguments, context: Context) -> Result<Plan<BookEdit>> 
         (Some((_, area)), _) if area.cells() == 1 => {
             Some(placement::claim_from(sheet, area, old.frame.map_or(SIZE, |it| [it[2], it[3]]), &old.name).await?)
         }
-        (Some((_, area)), _) if area != crate::excel::a1::Area::ALL => {
+        (Some((_, area)), _) if area != crate::a1::Area::ALL => {
             Some(placement::claim(sheet, area, &old.name).await?)
         }
         (None, Some(frame)) => Some(frame),
@@ -147,7 +147,7 @@ impl Arguments {
         let pivots = overview::objects(book, |it| it.pivots).await?;
         let (sheet, area) = match pivots.iter().find(|it| same_name(&it.1, data)) {
             Some((sheet, name)) => {
-                (*sheet, Pivot::called(name).on(sheet).await?.area.unwrap_or(crate::excel::a1::Area::ALL))
+                (*sheet, Pivot::called(name).on(sheet).await?.area.unwrap_or(crate::a1::Area::ALL))
             }
             None => locate_records(book, data).await?,
         };

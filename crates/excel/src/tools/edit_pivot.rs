@@ -1,26 +1,26 @@
 use std::collections::HashSet;
 
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::excel::NEEDS;
-use crate::excel::a1::{Area, COLUMNS, Position, ROWS};
-use crate::excel::band::Axis;
-use crate::excel::book::Book;
-use crate::excel::book::find_named;
-use crate::excel::data::{Frame, Scalar, locate_records};
-use crate::excel::draft::Draft;
-use crate::excel::edit::{Action, Body, BookEdit, Entries, Lines, Patch};
-use crate::excel::sheet::{Sheet, same_name};
-use crate::excel::terrain::Protection;
-use crate::excel::things::{Datum, Pivot, Site, Slicer, Swap, Thing};
-use crate::excel::{grid, overview, placement};
-use crate::office::excel::{AggregationFunction, Range};
-use crate::office::{Class, Loads};
-use crate::tools::{About, Context, Tool};
+use crate::NEEDS;
+use crate::a1::{Area, COLUMNS, Position, ROWS};
+use crate::band::Axis;
+use crate::book::Book;
+use crate::book::find_named;
+use crate::data::{Frame, Scalar, locate_records};
+use crate::draft::Draft;
+use crate::edit::{Action, Body, BookEdit, Entries, Lines, Patch};
+use crate::sheet::{Sheet, same_name};
+use crate::terrain::Protection;
+use crate::things::{Datum, Pivot, Site, Slicer, Swap, Thing};
+use crate::{grid, overview, placement};
+use crate::bindings::{AggregationFunction, Range};
+use deskhand_office::{Class, Loads};
+use deskhand_tools::{About, Context, Tool};
 
 /// Excel's default, and a gap under it.
 const SLICER: [f64; 2] = [144.0, 212.0];

@@ -1,21 +1,21 @@
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::excel::NEEDS;
-use crate::excel::a1::{self, Area};
-use crate::excel::book::Book;
-use crate::excel::colour;
-use crate::excel::data::Scalar;
-use crate::excel::draft::Draft;
-use crate::excel::edit::BookEdit;
-use crate::excel::terrain::Protection;
-use crate::excel::things::{Block, Conditional, Rule, Swap, Thing, Validation};
-use crate::office::excel::ConditionalFormatType as Type;
-use crate::tools::{About, Context, Tool};
+use crate::NEEDS;
+use crate::a1::{self, Area};
+use crate::book::Book;
+use crate::colour;
+use crate::data::Scalar;
+use crate::draft::Draft;
+use crate::edit::BookEdit;
+use crate::terrain::Protection;
+use crate::things::{Block, Conditional, Rule, Swap, Thing, Validation};
+use crate::bindings::ConditionalFormatType as Type;
+use deskhand_tools::{About, Context, Tool};
 
 /// Excel's own limit, for a list of choices and for a message.
 const LONGEST: usize = 255;

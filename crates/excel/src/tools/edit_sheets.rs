@@ -1,23 +1,23 @@
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::Utf16;
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::Utf16;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::excel::NEEDS;
-use crate::excel::a1::{self, Area, COLUMNS, Position, ROWS};
-use crate::excel::band::{Axis, Band};
-use crate::excel::book::Book;
-use crate::excel::colour;
-use crate::excel::draft::Draft;
-use crate::excel::edit::{BookEdit, KnownErrors};
-use crate::excel::sheet::{SheetRef, same_name};
-use crate::excel::things::{Name, Order, Print, Site, Swap, Tab, Thing};
-use crate::office::Class;
-use crate::office::excel::{PageOrientation, PaperType, SheetVisibility, WorkbookProtection};
-use crate::tools::{About, Context, Tool};
+use crate::NEEDS;
+use crate::a1::{self, Area, COLUMNS, Position, ROWS};
+use crate::band::{Axis, Band};
+use crate::book::Book;
+use crate::colour;
+use crate::draft::Draft;
+use crate::edit::{BookEdit, KnownErrors};
+use crate::sheet::{SheetRef, same_name};
+use crate::things::{Name, Order, Print, Site, Swap, Tab, Thing};
+use deskhand_office::Class;
+use crate::bindings::{PageOrientation, PaperType, SheetVisibility, WorkbookProtection};
+use deskhand_tools::{About, Context, Tool};
 
 const MOST_ITEMS: usize = 200;
 

@@ -1,22 +1,22 @@
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::excel::NEEDS;
-use crate::excel::a1::Area;
-use crate::excel::book::Book;
-use crate::excel::book::{TableInfo, find_named};
-use crate::excel::data::{Frame, Scalar, locate_records};
-use crate::excel::draft::Draft;
-use crate::excel::edit::{Body, BookEdit, Entries, Patch};
-use crate::excel::overview::fresh_name;
-use crate::excel::sheet::{Sheet, same_name};
-use crate::excel::terrain::Terrain;
-use crate::excel::things::{Filter, Site, Swap, Table, Thing};
-use crate::tools::{About, Context, Tool};
+use crate::NEEDS;
+use crate::a1::Area;
+use crate::book::Book;
+use crate::book::{TableInfo, find_named};
+use crate::data::{Frame, Scalar, locate_records};
+use crate::draft::Draft;
+use crate::edit::{Body, BookEdit, Entries, Patch};
+use crate::overview::fresh_name;
+use crate::sheet::{Sheet, same_name};
+use crate::terrain::Terrain;
+use crate::things::{Filter, Site, Swap, Table, Thing};
+use deskhand_tools::{About, Context, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,19 +1,19 @@
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::count;
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::count;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::excel::NEEDS;
-use crate::excel::a1::{Area, Position};
-use crate::excel::book::Book;
-use crate::excel::draft::Draft;
-use crate::excel::edit::{Aspect, Body, BookEdit, Look, Looks, Patch};
-use crate::excel::terrain::Terrain;
-use crate::excel::{colour, extras, grid};
-use crate::tools::{About, Context, Tool};
+use crate::NEEDS;
+use crate::a1::{Area, Position};
+use crate::book::Book;
+use crate::draft::Draft;
+use crate::edit::{Aspect, Body, BookEdit, Look, Looks, Patch};
+use crate::terrain::Terrain;
+use crate::{colour, extras, grid};
+use deskhand_tools::{About, Context, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

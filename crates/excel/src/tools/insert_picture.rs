@@ -1,19 +1,19 @@
-use deskhand_core::Result;
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::attachments::free_name;
-use deskhand_core::changes::Plan;
+use deskhand_base::Result;
+use deskhand_base::approval::Risk;
+use deskhand_base::attachments::free_name;
+use deskhand_base::changes::Plan;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::excel::book::Book;
-use crate::excel::draft::Draft;
-use crate::excel::edit::BookEdit;
-use crate::excel::terrain::Protection;
-use crate::excel::things::{Picture, Swap, Thing};
-use crate::excel::{NEEDS, placement};
-use crate::office::Collection;
-use crate::office::excel::Shape;
-use crate::tools::{About, Context, Tool};
+use crate::book::Book;
+use crate::draft::Draft;
+use crate::edit::BookEdit;
+use crate::terrain::Protection;
+use crate::things::{Picture, Swap, Thing};
+use crate::{NEEDS, placement};
+use deskhand_office::Collection;
+use crate::bindings::Shape;
+use deskhand_tools::{About, Context, Tool};
 
 /// In points, where only a cell is named.
 const LARGEST: [f64; 2] = [360.0, 360.0];

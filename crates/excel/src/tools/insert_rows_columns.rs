@@ -1,17 +1,17 @@
-use deskhand_core::Result;
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::count;
+use deskhand_base::Result;
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::count;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::excel::NEEDS;
-use crate::excel::band::{Axis, Band};
-use crate::excel::book::Book;
-use crate::excel::draft::Draft;
-use crate::excel::edit::{BookEdit, KnownErrors, Shift};
-use crate::excel::terrain::Terrain;
-use crate::tools::{About, Context, Tool};
+use crate::NEEDS;
+use crate::band::{Axis, Band};
+use crate::book::Book;
+use crate::draft::Draft;
+use crate::edit::{BookEdit, KnownErrors, Shift};
+use crate::terrain::Terrain;
+use deskhand_tools::{About, Context, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,16 +1,16 @@
-use deskhand_core::Result;
-use deskhand_core::agent::envelope::RESULT_LIMIT;
-use deskhand_core::text::{Page, clip, count};
+use deskhand_base::Result;
+use deskhand_base::limits::RESULT_LIMIT;
+use deskhand_base::text::{Page, clip, count};
 use futures::future::join_all;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::excel::NEEDS;
-use crate::excel::book::Book;
-use crate::excel::overview::{self, Overview};
-use crate::excel::sheet::Sheet;
-use crate::excel::things::{Chart, Filter, Pivot, Print, Site, Slicer, Tab, Table, Thing};
-use crate::tools::{About, Context, Tool};
+use crate::NEEDS;
+use crate::book::Book;
+use crate::overview::{self, Overview};
+use crate::sheet::Sheet;
+use crate::things::{Chart, Filter, Pivot, Print, Site, Slicer, Tab, Table, Thing};
+use deskhand_tools::{About, Context, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,21 +1,21 @@
 use std::ops::ControlFlow;
 
-use deskhand_core::mapping::{Field, Task};
-use deskhand_core::text::{Utf16, count};
-use deskhand_core::{Failure, Result};
+use deskhand_base::bulk::{Field, Task};
+use deskhand_base::text::{Utf16, count};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::excel::NEEDS;
-use crate::excel::a1::{Area, COLUMNS, Position};
-use crate::excel::book::Book;
-use crate::excel::cell::{Cell, Content, LONGEST_TEXT};
-use crate::excel::data::{Frame, Row, fold};
-use crate::excel::draft::Draft;
-use crate::excel::edit::KnownErrors;
-use crate::excel::writing::Writing;
-use crate::tools::{Context, Preparation, Tool, map_with_model};
+use crate::NEEDS;
+use crate::a1::{Area, COLUMNS, Position};
+use crate::book::Book;
+use crate::cell::{Cell, Content, LONGEST_TEXT};
+use crate::data::{Frame, Row, fold};
+use crate::draft::Draft;
+use crate::edit::KnownErrors;
+use crate::writing::Writing;
+use deskhand_tools::{Context, Preparation, Tool, map_with_model};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -23,9 +23,9 @@ mod verify_workbook;
 mod write_range;
 
 use super::{NAME, NEEDS, export, formula};
-use crate::tools::export_document::{self, Exporting, Format};
-use crate::tools::script::{self, Scripting};
-use crate::tools::{Tool, ask_user_question, read_attachment};
+use deskhand_tools::export_document::{self, Exporting, Format};
+use deskhand_tools::script::{self, Scripting};
+use deskhand_tools::{Tool, ask_user_question, read_attachment};
 
 pub fn all() -> Vec<Tool> {
     vec![
@@ -69,5 +69,5 @@ pub fn all() -> Vec<Tool> {
 
 #[test]
 fn the_schemas_are_portable() {
-    crate::tools::assert_portable(&all());
+    deskhand_tools::assert_portable(&all());
 }

@@ -1,9 +1,9 @@
-use deskhand_core::Result;
+use deskhand_base::Result;
 
-use crate::excel::NEEDS;
-use crate::excel::book::Book;
-use crate::excel::data::{Frame, Query};
-use crate::tools::{About, Context, Tool};
+use crate::NEEDS;
+use crate::book::Book;
+use crate::data::{Frame, Query};
+use deskhand_tools::{About, Context, Tool};
 
 pub fn tool() -> Tool {
     let about = About {
@@ -20,5 +20,5 @@ async fn read(query: Query, context: Context) -> Result<String> {
     let book = Book::open(&context).await?;
     let (_, frame) = Frame::of(&book, &context, &query.range, query.has_header != Some(false)).await?;
     let other = Frame::joined(&book, &context, query.join.as_ref()).await?;
-    query.answer(frame, other, || context.platform.pause()).await
+    query.answer(frame, other, || context.device.pause()).await
 }

@@ -1,21 +1,21 @@
-use deskhand_core::Result;
-use deskhand_core::agent::envelope::RESULT_LIMIT;
-use deskhand_core::text::{Page, Utf16, clip, list};
+use deskhand_base::Result;
+use deskhand_base::limits::RESULT_LIMIT;
+use deskhand_base::text::{Page, Utf16, clip, list};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::excel::NEEDS;
-use crate::excel::a1::{Area, Position};
-use crate::excel::band::Axis;
-use crate::excel::book::Book;
-use crate::excel::cell::Cell;
-use crate::excel::dates::Calendar;
-use crate::excel::edit::{Facet, Lines};
-use crate::excel::formatting;
-use crate::excel::grid::{self, Detail, Grid};
-use crate::excel::sheet::Sheet;
-use crate::excel::things::Merges;
-use crate::tools::{About, Context, Tool};
+use crate::NEEDS;
+use crate::a1::{Area, Position};
+use crate::band::Axis;
+use crate::book::Book;
+use crate::cell::Cell;
+use crate::dates::Calendar;
+use crate::edit::{Facet, Lines};
+use crate::formatting;
+use crate::grid::{self, Detail, Grid};
+use crate::sheet::Sheet;
+use crate::things::Merges;
+use deskhand_tools::{About, Context, Tool};
 
 /// A full page takes about so many cells. Where they are sparse, reading goes on in larger steps.
 const STEPS: [u32; 4] = [2_000, 8_000, 20_000, 20_000];

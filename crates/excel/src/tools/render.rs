@@ -1,11 +1,11 @@
-use deskhand_core::{Failure, Result};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::excel::NEEDS;
-use crate::excel::book::Book;
-use crate::excel::{grid, overview};
-use crate::tools::{About, Context, Tool};
+use crate::NEEDS;
+use crate::book::Book;
+use crate::{grid, overview};
+use deskhand_tools::{About, Context, Tool};
 
 /// More would be too small to read.
 const MOST_CELLS: u64 = 5_000;

@@ -1,15 +1,15 @@
-use deskhand_core::agent::envelope::RESULT_LIMIT;
-use deskhand_core::text::{Page, count};
-use deskhand_core::{Failure, Result};
+use deskhand_base::limits::RESULT_LIMIT;
+use deskhand_base::text::{Page, count};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::excel::NEEDS;
-use crate::excel::book::Book;
-use crate::excel::data::fold;
-use crate::excel::grid::{self, Detail};
-use crate::excel::overview;
-use crate::tools::{About, Context, Tool};
+use crate::NEEDS;
+use crate::book::Book;
+use crate::data::fold;
+use crate::grid::{self, Detail};
+use crate::overview;
+use deskhand_tools::{About, Context, Tool};
 
 const HITS_SHOWN: usize = 100;
 

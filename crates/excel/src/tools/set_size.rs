@@ -1,18 +1,18 @@
 //! `set_column_width` and `set_row_height`, which differ only in their axis.
 
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::excel::NEEDS;
-use crate::excel::band::Axis;
-use crate::excel::book::Book;
-use crate::excel::draft::Draft;
-use crate::excel::edit::{Action, Body, BookEdit, Line, Lines, Patch};
-use crate::excel::terrain::Protection;
-use crate::tools::{About, Context, Tool};
+use crate::NEEDS;
+use crate::band::Axis;
+use crate::book::Book;
+use crate::draft::Draft;
+use crate::edit::{Action, Body, BookEdit, Line, Lines, Patch};
+use crate::terrain::Protection;
+use deskhand_tools::{About, Context, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,23 +1,23 @@
 use std::cmp::Ordering;
 
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::count;
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::count;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::excel::NEEDS;
-use crate::excel::a1::{column_letters, column_number};
-use crate::excel::book::Book;
-use crate::excel::cell::Content;
-use crate::excel::data::{Frame, Row, locate_records, order};
-use crate::excel::draft::Draft;
-use crate::excel::edit::{Action, Aspect, Body, BookEdit, Builder, Entries, KnownErrors, Looks, Patch};
-use crate::excel::sheet::Sheet;
-use crate::excel::terrain::Terrain;
-use crate::excel::{extras, formula, moving};
-use crate::tools::{About, Context, Tool};
+use crate::NEEDS;
+use crate::a1::{column_letters, column_number};
+use crate::book::Book;
+use crate::cell::Content;
+use crate::data::{Frame, Row, locate_records, order};
+use crate::draft::Draft;
+use crate::edit::{Action, Aspect, Body, BookEdit, Builder, Entries, KnownErrors, Looks, Patch};
+use crate::sheet::Sheet;
+use crate::terrain::Terrain;
+use crate::{extras, formula, moving};
+use deskhand_tools::{About, Context, Tool};
 
 /// Excel's own limit.
 const MOST_KEYS: usize = 64;

@@ -1,19 +1,19 @@
 use std::collections::HashSet;
 
-use deskhand_core::agent::envelope::RESULT_LIMIT;
-use deskhand_core::text::{Page, count, list};
-use deskhand_core::{Failure, Result};
+use deskhand_base::limits::RESULT_LIMIT;
+use deskhand_base::text::{Page, count, list};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::excel::NEEDS;
-use crate::excel::a1::{Area, Position};
-use crate::excel::book::Book;
-use crate::excel::cell::Cell;
-use crate::excel::grid::{self, Detail};
-use crate::excel::resolver::Resolver;
-use crate::excel::sheet::Sheet;
-use crate::tools::{About, Context, Tool};
+use crate::NEEDS;
+use crate::a1::{Area, Position};
+use crate::book::Book;
+use crate::cell::Cell;
+use crate::grid::{self, Detail};
+use crate::resolver::Resolver;
+use crate::sheet::Sheet;
+use deskhand_tools::{About, Context, Tool};
 
 /// Errors are followed further.
 const DEEPEST: usize = 3;

@@ -1,25 +1,25 @@
 use std::collections::BTreeMap;
 
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::{count, list};
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::{count, list};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::excel::NEEDS;
-use crate::excel::a1::{Area, Position};
-use crate::excel::book::Book;
-use crate::excel::cell::{Cell, Content, GENERAL};
-use crate::excel::data::{Frame, Row, Step, Tally};
-use crate::excel::draft::Draft;
-use crate::excel::edit::{Aspect, Body, BookEdit, Builder, KnownErrors, Look, Looks, Patch};
-use crate::excel::resolver::Resolver;
-use crate::excel::sheet::Sheet;
-use crate::excel::things::{Swap, Table, Thing};
-use crate::excel::writing::{Surroundings, Writing};
-use crate::excel::{extras, formula, grid, moving};
-use crate::tools::{About, Context, Tool};
+use crate::NEEDS;
+use crate::a1::{Area, Position};
+use crate::book::Book;
+use crate::cell::{Cell, Content, GENERAL};
+use crate::data::{Frame, Row, Step, Tally};
+use crate::draft::Draft;
+use crate::edit::{Aspect, Body, BookEdit, Builder, KnownErrors, Look, Looks, Patch};
+use crate::resolver::Resolver;
+use crate::sheet::Sheet;
+use crate::things::{Swap, Table, Thing};
+use crate::writing::{Surroundings, Writing};
+use crate::{extras, formula, grid, moving};
+use deskhand_tools::{About, Context, Tool};
 
 const MOST_STEPS: usize = 50;
 const LEFT_NAMED: usize = 10;
@@ -55,8 +55,8 @@ async fn plan(Arguments { range, has_header, steps, to }: Arguments, context: Co
     let (sheet, mut frame) = Frame::of(&book, &context, &range, has_header != Some(false)).await?;
     let (original, mut tallies) = (sheet.filter(|_| to.is_none()).map(|sheet| (sheet, frame.clone())), Vec::new());
     for (step, number) in steps.iter().zip(1..) {
-        context.monitor.report("Transforming", number - 1, steps.len() as u64);
-        context.platform.pause().await;
+        context.job_control.report("Transforming", number - 1, steps.len() as u64);
+        context.device.pause().await;
         let other = Frame::joined(&book, &context, step.join.as_ref()).await?;
         frame.notes.extend(other.iter().flat_map(|other| other.notes.clone()));
         tallies
@@ -87,7 +87,7 @@ async fn plan(Arguments { range, has_header, steps, to }: Arguments, context: Co
     let extent = Area::sized(top, (frame.rows.len() as u32 + first.row - top.row).max(1), frame.header.len() as u32);
     edit.notes = [vec![format!("The data is now in {}.", extent.on(&sheet.name))], notes].concat();
     draft.push(sheet, edit);
-    context.platform.pause().await;
+    context.device.pause().await;
     draft.finish(format!("{verb} {}", count(frame.body.height() as usize, "row")), &unchanged)
 }
 
@@ -170,7 +170,7 @@ async fn replace(
     let (mut writing, records) = (Writing::new(), body.first.row..=body.last.row);
     for old in rows {
         if old.number % 10_000 == 0 {
-            context.platform.pause().await;
+            context.device.pause().await;
         }
         let new = match old.number.checked_sub(body.first.row) {
             Some(index) => {

@@ -1,15 +1,15 @@
-use deskhand_core::Result;
-use deskhand_core::agent::envelope::RESULT_LIMIT;
-use deskhand_core::text::{Page, clip, list};
+use deskhand_base::Result;
+use deskhand_base::limits::RESULT_LIMIT;
+use deskhand_base::text::{Page, clip, list};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::excel::NEEDS;
-use crate::excel::audit::Audit;
-use crate::excel::book::Book;
-use crate::excel::grid::{self, Detail};
-use crate::office::excel::CalculationMode;
-use crate::tools::{About, Context, Tool};
+use crate::NEEDS;
+use crate::audit::Audit;
+use crate::book::Book;
+use crate::grid::{self, Detail};
+use crate::bindings::CalculationMode;
+use deskhand_tools::{About, Context, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,23 +1,23 @@
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::{Utf16, count};
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::{Utf16, count};
+use deskhand_base::{Failure, Result};
 use futures::future::{try_join, try_join_all};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::excel::a1::{Area, Position};
-use crate::excel::book::{self, Book};
-use crate::excel::cell::{Cell, Content, LONGEST_TEXT};
-use crate::excel::data::Scalar;
-use crate::excel::dates::{self, Calendar};
-use crate::excel::draft::Draft;
-use crate::excel::edit::{BookEdit, KnownErrors};
-use crate::excel::sheet::Sheet;
-use crate::excel::writing::Writing;
-use crate::excel::{NEEDS, formula, grid};
-use crate::tools::{About, Context, Tool};
+use crate::a1::{Area, Position};
+use crate::book::{self, Book};
+use crate::cell::{Cell, Content, LONGEST_TEXT};
+use crate::data::Scalar;
+use crate::dates::{self, Calendar};
+use crate::draft::Draft;
+use crate::edit::{BookEdit, KnownErrors};
+use crate::sheet::Sheet;
+use crate::writing::Writing;
+use crate::{NEEDS, formula, grid};
+use deskhand_tools::{About, Context, Tool};
 
 const MOST_BLOCKS: usize = 200;
 
@@ -179,7 +179,7 @@ mod tests {
     /// The cells as the card names them, or the error.
     fn written(range: &str, values: Value, fill: Option<bool>) -> String {
         let arguments: Block = serde_json::from_value(json!({"range": "", "values": values, "fill": fill})).unwrap();
-        let blank = Cell::new(Content::Empty, crate::excel::cell::GENERAL.into());
+        let blank = Cell::new(Content::Empty, crate::cell::GENERAL.into());
         let labels = extent(&arguments, Area::parse(range).unwrap()).and_then(|area| {
             let cell = |at| entered(&arguments.values, area.first, at, &blank, Calendar::default());
             area.positions()

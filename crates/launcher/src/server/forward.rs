@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use deskhand_core::providers::BaseUrl;
-use deskhand_core::providers::launcher::UPSTREAM;
+use deskhand_base::BaseUrl;
+use deskhand_base::launcher::UPSTREAM;
 use http_body_util::Either;
 use hyper::body::Incoming;
 use hyper::header::{self, HeaderName, HeaderValue};

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use deskhand_core::providers::launcher::{DESCRIPTION, FORWARD, Launcher, REFUSAL};
+use deskhand_base::launcher::{DESCRIPTION, FORWARD, Launcher, REFUSAL};
 use http_body_util::{Either, Full};
 use hyper::body::{Bytes, Incoming};
 use hyper::header::{self, HeaderValue};

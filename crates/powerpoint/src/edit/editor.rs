@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use deskhand_core::changes::path::{Commit, Executor, Found, Outcome, Reversal};
-use deskhand_core::changes::{Direction, Edit as _, Monitor};
-use deskhand_core::text::list;
-use deskhand_core::{Failure, Result};
+use deskhand_base::changes::path::{Commit, Executor, Found, Outcome, Reversal};
+use deskhand_base::changes::{Direction, Edit as _, JobControl};
+use deskhand_base::text::list;
+use deskhand_base::{Failure, Result};
 use futures::future::LocalBoxFuture;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -16,13 +16,13 @@ use super::order::{Strays, moves};
 use super::route::{Act, Step, route};
 use super::swap::{Scope, Standing, Swap};
 use super::{Edit, orphans, pen, words};
-use crate::office::Collection;
-use crate::office::powerpoint::{self as api, SlideLayout, SlideMaster};
-use crate::powerpoint::deck::{Deck, Slide};
-use crate::powerpoint::file::LayoutKey;
-use crate::powerpoint::snapshot::{self, Snapshot};
-use crate::powerpoint::{trail, verify};
-use crate::tools::{self, Made};
+use deskhand_office::Collection;
+use crate::bindings::{self as api, SlideLayout, SlideMaster};
+use crate::deck::{Deck, Slide};
+use crate::file::LayoutKey;
+use crate::snapshot::{self, Snapshot};
+use crate::{trail, verify};
+use deskhand_tools::{self, AppliedEdit};
 
 /// The deck as it was measured.
 struct Survey {
@@ -123,7 +123,7 @@ impl Executor for Slides {
     type Edit = Edit;
     type Target = (Rc<Survey>, Edit);
 
-    async fn measure(&self, edits: &[Edit], _: &Monitor) -> Result<Vec<Option<Found<Edit, Self::Target>>>> {
+    async fn measure(&self, edits: &[Edit], _: &JobControl) -> Result<Vec<Option<Found<Edit, Self::Target>>>> {
         let deck = Deck::open().await?;
         let words: Vec<_> =
             edits.iter().filter_map(|it| if let Edit::Words(it) = it { Some(it) } else { None }).collect();
@@ -160,7 +160,7 @@ impl Executor for Slides {
             .collect())
     }
 
-    async fn stage(&self, edits: Vec<(Edit, Self::Target)>, monitor: &Monitor) -> Result<Commit> {
+    async fn stage(&self, edits: Vec<(Edit, Self::Target)>, job_control: &JobControl) -> Result<Commit> {
         let Some(mut survey) = edits.first().map(|it| it.1.0.clone()) else { return Ok(Box::pin(async { Ok(()) })) };
         let sort = |survey: &Survey| {
             let mut writes = Writes::default();
@@ -173,7 +173,7 @@ impl Executor for Slides {
         if !writes.newcomers.is_empty() && survey.file.as_whole().is_none() {
             let deck = Deck::open().await?;
             if deck.ids() != survey.deck.ids() {
-                return Err(Failure::new(deskhand_core::FailureKind::Conflict, "The slides changed in the meantime."));
+                return Err(Failure::new(deskhand_base::FailureKind::Conflict, "The slides changed in the meantime."));
             }
             survey = Rc::new(Survey { file: Snapshot::Whole(snapshot::whole(&deck).await?), deck });
             writes = sort(&survey)?;
@@ -191,7 +191,7 @@ impl Executor for Slides {
                 .ok_or_else(|| Failure::invalid(format!("PowerPoint does not list the layout “{}”.", key.name)))
         };
         let chosen = routes.iter().map(|it| layout_of(&it.1).map(find).transpose()).collect::<Result<Vec<_>>>()?;
-        let monitor = monitor.clone();
+        let job_control = job_control.clone();
         Ok(Box::pin(async move {
             let Survey { deck, file } = &*survey;
             let writes_in_place = !(words.is_empty() && routes.is_empty() && moves.is_empty() && deletions.is_empty());
@@ -211,9 +211,9 @@ impl Executor for Slides {
                 Some(_) if writes_in_place => {
                     let deck = Deck::open().await?;
                     let file = snapshot::whole(&deck).await?;
-                    Import::plan(&deck, &file, newcomers)?.run(&deck, &file, &monitor).await
+                    Import::plan(&deck, &file, newcomers)?.run(&deck, &file, &job_control).await
                 }
-                Some(file) => Import::plan(deck, file, newcomers)?.run(deck, file, &monitor).await,
+                Some(file) => Import::plan(deck, file, newcomers)?.run(deck, file, &job_control).await,
             }
         }))
     }
@@ -280,9 +280,9 @@ async fn mind_orphans(edits: &[Value], reversal: &mut Reversal<Value>) -> Result
 }
 
 impl tools::Editor for Editor {
-    fn apply(&self, edits: Vec<Value>, monitor: Monitor) -> LocalBoxFuture<'_, Outcome<Made>> {
+    fn apply(&self, edits: Vec<Value>, job_control: JobControl) -> LocalBoxFuture<'_, Outcome<AppliedEdit>> {
         Box::pin(async move {
-            let mut outcome = Slides.apply(edits, monitor).await;
+            let mut outcome = Slides.apply(edits, job_control).await;
             if let Outcome::Applied(made) | Outcome::Unverified(made, _) | Outcome::Partial(made, _) = &mut outcome {
                 leave_trail(made.first_mut().map(|it| &mut it.edit));
             }
@@ -294,10 +294,10 @@ impl tools::Editor for Editor {
         &self,
         edits: Vec<Value>,
         direction: Direction,
-        monitor: Monitor,
+        job_control: JobControl,
     ) -> LocalBoxFuture<'_, Result<Reversal<Value>>> {
         Box::pin(async move {
-            let mut reversal = Slides.reversal(edits.clone(), direction, monitor).await?;
+            let mut reversal = Slides.reversal(edits.clone(), direction, job_control).await?;
             if direction == Direction::Undo && reversal.writes.len() + reversal.missing.len() < edits.len() {
                 mind_orphans(&edits, &mut reversal).await?;
             }
@@ -305,10 +305,10 @@ impl tools::Editor for Editor {
         })
     }
 
-    fn problems(&self, edits: Vec<Value>, monitor: Monitor) -> LocalBoxFuture<'_, Result<Vec<String>>> {
+    fn problems(&self, edits: Vec<Value>, job_control: JobControl) -> LocalBoxFuture<'_, Result<Vec<String>>> {
         Box::pin(async move {
             let flaws = flaws(&edits).await?;
-            Ok([Slides.problems(edits, monitor).await?, flaws].concat())
+            Ok([Slides.problems(edits, job_control).await?, flaws].concat())
         })
     }
 

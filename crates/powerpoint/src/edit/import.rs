@@ -4,18 +4,18 @@ use std::cell::RefCell;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use deskhand_core::changes::Monitor;
-use deskhand_core::{Failure, Result};
+use deskhand_base::changes::JobControl;
+use deskhand_base::{Failure, Result};
 use serde_json::json;
 
 use super::order::moves;
 use super::swap::Standing;
-use crate::office::powerpoint as api;
-use crate::powerpoint::deck::Deck;
-use crate::powerpoint::file::assemble::{Arrival, assemble};
-use crate::powerpoint::file::{Canvas, Package, chart, text};
-use crate::powerpoint::snapshot::Snapshot;
-use crate::powerpoint::trail::{self, Hop};
+use crate::bindings as api;
+use crate::deck::Deck;
+use crate::file::assemble::{Arrival, assemble};
+use crate::file::{Canvas, Package, chart, text};
+use crate::snapshot::Snapshot;
+use crate::trail::{self, Hop};
 
 /// A slide to import, with the id of the one that it replaces or brings back.
 pub type Newcomer = (String, Standing);
@@ -139,7 +139,7 @@ impl Import {
         Ok(Self { newcomers, loads, order })
     }
 
-    pub async fn run(self, deck: &Deck, file: &Package, monitor: &Monitor) -> Result<()> {
+    pub async fn run(self, deck: &Deck, file: &Package, job_control: &JobControl) -> Result<()> {
         let Self { newcomers, loads, order } = self;
         ATTEMPT.set(Attempt { known: deck.ids(), ..Attempt::default() });
         // With one master there is nothing to choose. With more, only the file's own tells which is meant.
@@ -154,11 +154,11 @@ impl Import {
             let base64 = BASE64_STANDARD.encode(assemble(file, &Vec::from_iter(slides.iter().map(arrival)))?);
             let mut options = json!({"formatting": formatting});
             after.iter().for_each(|id| options["targetSlideId"] = json!(id));
-            monitor.allow_write()?;
+            job_control.allow_write()?;
             ATTEMPT.with_borrow_mut(|it| it.insertions.push((after.clone(), slides.len())));
             deck.root.insert_slides_from_base64(&base64, Some(options));
             deck.batch.send().await?;
-            monitor.report("Importing slides", done, loads.len() as u64);
+            job_control.report("Importing slides", done, loads.len() as u64);
             let at = after
                 .clone()
                 .and_then(|id| expected.iter().position(|it| *it == Slot::Old(id.clone())))
@@ -204,7 +204,7 @@ impl Import {
         if moves.is_empty() && originals.is_empty() {
             return Ok(());
         }
-        monitor.allow_write()?;
+        job_control.allow_write()?;
         for (slide, to) in moves.iter().filter_map(|(id, _, to)| Some((now.with_id(id)?, *to))) {
             slide.handle.move_to(to as f64);
         }

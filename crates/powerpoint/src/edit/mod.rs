@@ -9,8 +9,8 @@ pub mod route;
 pub mod swap;
 pub mod words;
 
-use deskhand_core::changes::{self, Change, Fact, Place, Preview};
-use deskhand_core::text::{count, list};
+use deskhand_base::changes::{self, Change, Fact, Place, Preview};
+use deskhand_base::text::{count, list};
 use serde::{Deserialize, Serialize};
 
 pub use self::editor::Editor;
@@ -109,7 +109,7 @@ impl changes::Edit for Edit {
 
     fn problems(&self) -> Vec<String> {
         match self {
-            Self::Words(it) => it.slips(),
+            Self::Words(it) => it.new_typos(),
             Self::Swap(it) => it.slips.clone(),
             _ => Vec::new(),
         }

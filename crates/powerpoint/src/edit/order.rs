@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::powerpoint::deck::Deck;
+use crate::deck::Deck;
 
 /// The fewest moves from one order to another, each as an id, its place and its new place. Others stay where they are.
 pub fn moves(now: &[String], wanted: &[String]) -> Vec<(String, usize, usize)> {

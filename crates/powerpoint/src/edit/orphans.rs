@@ -1,11 +1,11 @@
 //! Slides that an import may have left when the pane was closed before it learnt their ids.
 
-use deskhand_core::Result;
+use deskhand_base::Result;
 
 use super::import::substance;
 use super::swap::Swap;
-use crate::powerpoint::deck::Deck;
-use crate::powerpoint::snapshot;
+use crate::deck::Deck;
+use crate::snapshot;
 
 /// The numbers of the slides that stand where these changes would put one, and read like it. Nothing proves that such
 /// a slide is not the user's own, so none is ever deleted.

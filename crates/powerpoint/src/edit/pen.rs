@@ -6,14 +6,14 @@ use serde_json::json;
 
 use super::route::{Act, Step, Stretch};
 use super::words;
-use crate::office::powerpoint::{
+use crate::bindings::{
     self as api, ConnectorType, GeometricShapeType, ParagraphHorizontalAlignment, Presentation, ShapeAutoSize,
     ShapeFontUnderlineStyle, ShapeZOrder, TextVerticalAlignment,
 };
-use crate::powerpoint::file::table::Axis;
-use crate::powerpoint::file::{Frame, points};
+use crate::file::table::Axis;
+use crate::file::{Frame, points};
 
-/// In the order of [`PRESETS`](crate::powerpoint::file::fresh::PRESETS).
+/// In the order of [`PRESETS`](crate::file::fresh::PRESETS).
 const PRESETS: [GeometricShapeType; 13] = {
     use GeometricShapeType::*;
     [

@@ -4,14 +4,14 @@
 
 use std::ops::Range;
 
-use deskhand_core::text::{Lean, MARK, Rewrite, Splice, Utf16};
+use deskhand_base::text::{Lean, MARK, Rewrite, Splice, Utf16};
 
 use super::order::moves;
-use crate::powerpoint::file::dress::{self, TRAITS};
-use crate::powerpoint::file::fresh::{self, Berth, PRESETS};
-use crate::powerpoint::file::style::Setting;
-use crate::powerpoint::file::table::{self, Axis};
-use crate::powerpoint::file::{Canvas, EMU, Frame, Item, Kind, LayoutKey, Spot, Xml, digest, points, text};
+use crate::file::dress::{self, TRAITS};
+use crate::file::fresh::{self, Berth, PRESETS};
+use crate::file::style::Setting;
+use crate::file::table::{self, Axis};
+use crate::file::{Canvas, EMU, Frame, Item, Kind, LayoutKey, Spot, Xml, digest, points, text};
 
 /// A start and a length in UTF-16 units. `None` is all of the text.
 pub type Stretch = Option<(f64, f64)>;

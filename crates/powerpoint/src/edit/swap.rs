@@ -3,18 +3,18 @@
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use deskhand_core::changes::{Block, Change, Packed, Place, Preview};
-use deskhand_core::text::{self, Rewrite, list};
-use deskhand_core::{Failure, Result};
+use deskhand_base::changes::{Block, Change, Packed, Place, Preview};
+use deskhand_base::text::{self, Rewrite, list};
+use deskhand_base::{Failure, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::powerpoint::deck::Deck;
-use crate::powerpoint::file::text::plain;
-use crate::powerpoint::file::{Canvas, Item, LayoutKey, Package, Part, Spot, Target, digest, digests, is_identical};
-use crate::powerpoint::snapshot::Snapshot;
-use crate::powerpoint::trail::Trail;
-use crate::powerpoint::verify::{self, Flaw};
-use crate::powerpoint::{preview, telling};
+use crate::deck::Deck;
+use crate::file::text::plain;
+use crate::file::{Canvas, Item, LayoutKey, Package, Part, Spot, Target, digest, digests, is_identical};
+use crate::snapshot::Snapshot;
+use crate::trail::Trail;
+use crate::verify::{self, Flaw};
+use crate::{preview, telling};
 
 /// How much of a slide an edit is about. The user can change the rest without getting in its way.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -149,12 +149,12 @@ fn report(id: &str, scope: &Scope, before: Option<&Standing>, after: Option<&Sta
     lines
 }
 
-fn slips(before: Option<&Canvas>, after: &Standing) -> Vec<String> {
+fn new_typos(before: Option<&Canvas>, after: &Standing) -> Vec<String> {
     let old: HashMap<_, _> = before.iter().flat_map(|it| it.spots()).rev().collect();
     let of_spot = |(spot, holder): (Spot, _)| {
         let rewrite = Rewrite::between(&old.get(&spot).map(|it| plain(it)).unwrap_or_default(), &plain(holder));
         let told = |slip: &&str| format!("slide {}, {} now has {slip}", after.number, spot.name());
-        Vec::from_iter(text::slips(&rewrite).iter().map(told))
+        Vec::from_iter(text::new_typos(&rewrite).iter().map(told))
     };
     after.canvas.spots().into_iter().filter(|it| !it.0.is_notes()).flat_map(of_spot).collect()
 }
@@ -187,7 +187,7 @@ impl Swap {
         let flaws = new.filter(|_| !is_empty).map(|it| verify::introduced(old, it)).unwrap_or_default();
         let mut lines = if is_empty { Vec::new() } else { report(&slide, &scope, before, after) };
         lines.extend(flaws.iter().map(|it| it.text.clone()));
-        let slips = after.filter(|_| !is_empty).map(|it| slips(old, it)).unwrap_or_default();
+        let slips = after.filter(|_| !is_empty).map(|it| new_typos(old, it)).unwrap_or_default();
         let (aspect, report) = (width / height.max(1.0), lines.join("\n"));
         Self { slide, scope, states, aspect, is_empty, is_as_planned: true, report, remarks: Vec::new(), flaws, slips }
     }

@@ -2,18 +2,18 @@
 
 use std::ops::Range;
 
-use deskhand_core::changes::Place;
-use deskhand_core::text::{Lean, Rewrite, Splice, Utf16, slips};
-use deskhand_core::{FailureKind, Result};
+use deskhand_base::changes::Place;
+use deskhand_base::text::{Lean, Rewrite, Splice, Utf16, new_typos};
+use deskhand_base::{FailureKind, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{pen, route};
-use crate::office::powerpoint::{self as api, TableCell, TextRange};
-use crate::office::{Class, Load, Loads};
-use crate::powerpoint::deck::{Deck, Slide};
-use crate::powerpoint::file::Spot;
-use crate::powerpoint::snapshot::Snapshot;
-use crate::powerpoint::verify::Flaw;
+use crate::bindings::{self as api, TableCell, TextRange};
+use deskhand_office::{Class, Load, Loads};
+use crate::deck::{Deck, Slide};
+use crate::file::Spot;
+use crate::snapshot::Snapshot;
+use crate::verify::Flaw;
 
 /// A shape's text, or that of one cell of a table.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -74,8 +74,8 @@ impl Address {
 }
 
 impl Words {
-    pub fn slips(&self) -> Vec<String> {
-        slips(&self.rewrite).iter().map(|slip| format!("{} now has {slip}", self.spot.name())).collect()
+    pub fn new_typos(&self) -> Vec<String> {
+        new_typos(&self.rewrite).iter().map(|slip| format!("{} now has {slip}", self.spot.name())).collect()
     }
 }
 

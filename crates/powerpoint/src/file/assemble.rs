@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use deskhand_core::ooxml::zipped;
-use deskhand_core::{Failure, Result};
+use deskhand_ooxml::zipped;
+use deskhand_base::{Failure, Result};
 
 use super::package::{Entry, list_of};
 use super::{LayoutKey, Package, Part, SCHEMAS, Target, Xml, escape, notes};

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use deskhand_core::text::markers::escape;
-use deskhand_core::text::{clip, list};
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::markers::escape;
+use deskhand_base::text::{clip, list};
+use deskhand_base::{Failure, Result};
 use serde::{Deserialize, Serialize};
 
 use super::item::label;

@@ -1,14 +1,14 @@
 //! Native charts: reading their data, making one, and giving one new data while its formatting stays.
 
-use deskhand_core::text::Rewrite;
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::Rewrite;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::fresh::{Berth, graphic};
 use super::workbook::{column, workbook};
 use super::{Canvas, Part, Target, Xml, escape, text};
-use crate::tools::ChartKind;
+use deskhand_tools::ChartKind;
 
 const MOST_CATEGORIES: usize = 4_000;
 const MOST_SERIES: usize = 255;

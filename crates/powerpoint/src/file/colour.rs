@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use deskhand_core::text::clip;
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::clip;
+use deskhand_base::{Failure, Result};
 
 use super::{Canvas, Layout, Xml};
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use deskhand_core::{Failure, Result};
+use deskhand_base::{Failure, Result};
 
 use super::{Canvas, Xml};
 

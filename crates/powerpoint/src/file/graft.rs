@@ -79,7 +79,7 @@ impl Canvas {
     }
 
     /// Adds a copy of another slide's shape, in front and at the same place, and gives its id.
-    pub fn copy_from(&mut self, donor: &Self, id: &str) -> deskhand_core::Result<String> {
+    pub fn copy_from(&mut self, donor: &Self, id: &str) -> deskhand_base::Result<String> {
         let (item, first) = (donor.item(id)?, self.free_id());
         let mut copy = self.borrow(donor, item.xml);
         copy.prune(&|it| {

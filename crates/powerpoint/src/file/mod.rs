@@ -24,7 +24,7 @@ mod xml;
 #[cfg(not(target_arch = "wasm32"))]
 pub use canvas::Master;
 pub use canvas::{Canvas, Layout, LayoutKey, Spot};
-pub use deskhand_core::ooxml::escape;
+pub use deskhand_ooxml::escape;
 pub use digest::{digest, digests, is_identical, spelling};
 pub use geometry::{EMU, Frame, points};
 pub use item::{Item, Kind, items_of};

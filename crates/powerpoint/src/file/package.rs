@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use deskhand_core::ooxml::Archive;
-use deskhand_core::{Failure, Result};
+use deskhand_ooxml::Archive;
+use deskhand_base::{Failure, Result};
 use serde::{Deserialize, Serialize};
 
 use super::canvas::Master;

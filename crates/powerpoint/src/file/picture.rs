@@ -1,6 +1,6 @@
 //! Pictures that come from outside the deck.
 
-use deskhand_core::ooxml::stamp;
+use deskhand_ooxml::stamp;
 
 use super::fresh::{Berth, identity, placed};
 use super::{Canvas, Part, Target, Xml};

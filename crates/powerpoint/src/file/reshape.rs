@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use deskhand_core::{Failure, Result};
+use deskhand_base::{Failure, Result};
 
 use super::canvas::stands_for;
 use super::geometry::{transform, transform_mut};

@@ -1,9 +1,9 @@
 //! Paragraphs as the model reads and writes them: `⟦level 2⟧Up by ⟦b⟧18%⟦/b⟧`.
 
-use deskhand_core::text::markers::{escape, marker};
-use deskhand_core::text::replace::LONGEST_TEXT;
-use deskhand_core::text::{LINE_BREAK, MARK, is_mark};
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::markers::{escape, marker};
+use deskhand_base::text::replace::LONGEST_TEXT;
+use deskhand_base::text::{LINE_BREAK, MARK, is_mark};
+use deskhand_base::{Failure, Result};
 
 use super::Xml;
 use super::digest::spelling;

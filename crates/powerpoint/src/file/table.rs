@@ -1,6 +1,6 @@
 //! Tables: their cells, and adding and deleting rows and columns.
 
-use deskhand_core::{Failure, Result};
+use deskhand_base::{Failure, Result};
 
 use super::fresh::{Berth, graphic};
 use super::{EMU, Frame, Xml, styled, text};
@@ -164,7 +164,7 @@ pub fn set_cell(shape: &mut Xml, (row, column): (usize, usize), typed: &str) -> 
         Some(cell) if !is_covered(cell) => {
             let mut checked = Xml::new("a:tc");
             styled::write(&mut checked, &[typed.to_owned()])?;
-            let rewrite = deskhand_core::text::Rewrite::between(&text::plain(cell), &text::plain(&checked));
+            let rewrite = deskhand_base::text::Rewrite::between(&text::plain(cell), &text::plain(&checked));
             (!rewrite.is_empty()).then(|| text::rewrite(cell, &rewrite));
             Ok(())
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use deskhand_core::text::{LINE_BREAK, Lean, MARK, Rewrite, Run};
+use deskhand_base::text::{LINE_BREAK, Lean, MARK, Rewrite, Run};
 
 use super::Xml;
 use super::digest::spelling;

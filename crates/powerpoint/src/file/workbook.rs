@@ -1,6 +1,6 @@
 //! The workbook inside a chart, which PowerPoint opens for Edit Data.
 
-use deskhand_core::ooxml::column_letters;
+use deskhand_ooxml::column_letters;
 
 use super::assemble::{Writer, entry};
 use super::chart::Data;

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use deskhand_core::Result;
-use deskhand_core::ooxml::{self, Node, escape};
+use deskhand_base::Result;
+use deskhand_ooxml::{self as ooxml, Node, escape};
 use serde::{Deserialize, Serialize};
 
 pub const SCHEMAS: &str = "http://schemas.openxmlformats.org";

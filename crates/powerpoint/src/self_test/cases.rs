@@ -2,13 +2,13 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use deskhand_core::Result;
+use deskhand_base::Result;
 use serde_json::json;
 
 use super::specimen;
-use crate::office::powerpoint::{Shape, Slide, Table};
-use crate::powerpoint::deck::Deck;
-use crate::tools::check::Case;
+use crate::bindings::{Shape, Slide, Table};
+use crate::deck::Deck;
+use deskhand_tools::self_test::Case;
 
 const EDIT: &str = "edit_slide_text";
 const READ: &str = "list_slide_shapes";

@@ -4,16 +4,16 @@ mod cases;
 mod probes;
 mod specimen;
 
-use deskhand_core::Result;
-use deskhand_core::ooxml::{Element, Node};
-use deskhand_core::text::count;
+use deskhand_base::Result;
+use deskhand_ooxml::{Element, Node};
+use deskhand_base::text::count;
 use futures::future::join_all;
 
 use super::deck::Deck;
 use super::tools;
-use crate::office::powerpoint::{Shape, ShapeType, TextRange};
-use crate::office::{Class, Collection};
-use crate::tools::check::{Saved, Suite};
+use crate::bindings::{Shape, ShapeType, TextRange};
+use deskhand_office::{Class, Collection};
+use deskhand_tools::self_test::{SavedFile, Suite};
 
 pub fn suite() -> Suite {
     Suite {
@@ -50,7 +50,7 @@ async fn contents() -> Result<Vec<String>> {
 }
 
 /// Office 2021 shows no shapes at all, and no version shows notes or comments.
-fn saved_contents(file: &Saved) -> Result<Vec<&'static str>> {
+fn saved_contents(file: &SavedFile) -> Result<Vec<&'static str>> {
     let is_added = |node: Node| node.name() == "nvSpPr" && !node.descendants().any(|it| it.name() == "ph");
     let is_filled = |node: Node| {
         let is_fill = |it: Node| it.name().ends_with("Fill") && it.name() != "noFill";
@@ -84,5 +84,5 @@ async fn clear() -> Result<()> {
 
 #[test]
 fn the_cases_are_sound() {
-    crate::tools::check::assert_sound(&suite());
+    deskhand_tools::self_test::assert_sound(&suite());
 }

@@ -1,16 +1,16 @@
 //! What PowerPoint does where Microsoft's documents are silent. Most of it shows only in the saved file.
 
-use deskhand_core::ooxml::{self, Element};
-use deskhand_core::{Failure, Result};
+use deskhand_ooxml::{self as ooxml, Element};
+use deskhand_base::{Failure, Result};
 
 use super::cases::{insert, slides, text_box};
 use super::specimen::{BOLD, COMMENT, LINK, NOTES, TARGET};
-use crate::office::Class;
-use crate::office::powerpoint::{Slide, TextRange};
-use crate::powerpoint::deck::Deck;
-use crate::powerpoint::file::text;
-use crate::powerpoint::snapshot;
-use crate::tools::check::{Probe, Saved};
+use deskhand_office::Class;
+use crate::bindings::{Slide, TextRange};
+use crate::deck::Deck;
+use crate::file::text;
+use crate::snapshot;
+use deskhand_tools::self_test::{Probe, SavedFile};
 
 pub fn all() -> Vec<Probe> {
     vec![
@@ -36,7 +36,7 @@ async fn text_range(deck: &Deck, slide: &str, words: &str) -> Result<TextRange> 
 }
 
 /// The name and the XML of the saved slide that has these words.
-fn slide_with(file: &Saved, words: &str) -> Result<(String, String)> {
+fn slide_with(file: &SavedFile, words: &str) -> Result<(String, String)> {
     let found = file.parts(".slide")?.into_iter().find(|(_, xml)| xml.contains(words));
     found.ok_or_else(|| Failure::host("the slide is not in the file that PowerPoint gives"))
 }
@@ -57,7 +57,7 @@ async fn substring() -> Result<String> {
     let range = text_range(&deck, "2", BOLD).await?;
     deck.batch.commit(move || range.get_substring(0.0, Some(BOLD.len() as f64)).set_text(NEW)).await?;
 
-    let (_, xml) = slide_with(&Saved::read().await?, LINK)?;
+    let (_, xml) = slide_with(&SavedFile::read().await?, LINK)?;
     let tree = ooxml::parse(&xml)?;
     let runs = tree.descendants().filter(|node| node.name() == "r");
     let bold = runs.filter(|run| run.child("rPr").and_then(|it| it.attr("b")) == Some("1"));
@@ -66,7 +66,7 @@ async fn substring() -> Result<String> {
 }
 
 /// Whether the file has the target slide's notes, its comment, and the link to it.
-fn belongings(file: &Saved) -> Result<[bool; 3]> {
+fn belongings(file: &SavedFile) -> Result<[bool; 3]> {
     let leads_to = |from: &str, kind: &str, words: &str| -> Result<bool> {
         let (name, _) = slide_with(file, from)?;
         let (folder, name) = name.rsplit_once('/').unwrap_or_default();
@@ -85,12 +85,12 @@ fn belongings(file: &Saved) -> Result<[bool; 3]> {
 
 async fn reimport() -> Result<String> {
     slides().await?;
-    let before = belongings(&Saved::read().await?)?;
+    let before = belongings(&SavedFile::read().await?)?;
     let deck = Deck::open().await?;
     let original = deck.find("3")?.handle.clone();
     insert(deck.batch.read(original.export_as_base64()).await?, "3").await?;
     deck.batch.commit(move || original.delete()).await?;
-    let after = belongings(&Saved::read().await?)?;
+    let after = belongings(&SavedFile::read().await?)?;
 
     let fate = |index: usize| match (before[index], after[index]) {
         (false, _) => "not imported to begin with",

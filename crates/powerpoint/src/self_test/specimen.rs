@@ -153,13 +153,13 @@ pub fn package() -> Vec<u8> {
     }
     let types = format!(r#"<Types xmlns="{SCHEMAS}/package/2006/content-types">{types}</Types>"#);
     files.insert(0, ("[Content_Types].xml".to_owned(), types));
-    deskhand_core::ooxml::zipped(&Vec::from_iter(files.into_iter().map(|(name, text)| (name, text.into_bytes()))))
+    deskhand_ooxml::zipped(&Vec::from_iter(files.into_iter().map(|(name, text)| (name, text.into_bytes()))))
 }
 
 #[test]
 fn a_zip_reader_finds_all_that_is_in_it() {
     let found =
-        super::saved_contents(&crate::tools::check::Saved(deskhand_core::ooxml::Archive::open(package()).unwrap()))
+        super::saved_contents(&deskhand_tools::self_test::Saved(deskhand_ooxml::Archive::open(package()).unwrap()))
             .unwrap();
     assert_eq!(found, ["a picture, a table or a drawing", "a comment", "text", "a shape", "speaker notes"]);
 }

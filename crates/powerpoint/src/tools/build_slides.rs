@@ -1,15 +1,15 @@
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::attachments::Attachment;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::count;
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::attachments::Attachment;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::count;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::powerpoint::file::chart::{Data, Series};
-use crate::powerpoint::file::{Canvas, Item, Spot, chart, styled};
-use crate::powerpoint::{Edit, NEEDS, attached, content, draft, telling};
-use crate::tools::{About, AttachedTable, ChartKind, Context, Excerpt, Id, Tool};
+use crate::file::chart::{Data, Series};
+use crate::file::{Canvas, Item, Spot, chart, styled};
+use crate::{Edit, NEEDS, attached, content, draft, telling};
+use deskhand_tools::{About, AttachedTable, ChartKind, Context, Excerpt, Id, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,13 +1,13 @@
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::powerpoint::file::chart;
-use crate::powerpoint::file::chart::{Data, Series};
-use crate::powerpoint::{Edit, NEEDS, attached, content, draft};
-use crate::tools::{About, AttachedTable, ChartKind, Context, Id, Tool};
+use crate::file::chart;
+use crate::file::chart::{Data, Series};
+use crate::{Edit, NEEDS, attached, content, draft};
+use deskhand_tools::{About, AttachedTable, ChartKind, Context, Id, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

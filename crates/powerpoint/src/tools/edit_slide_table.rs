@@ -1,14 +1,14 @@
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::count;
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::count;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::powerpoint::file::table;
-use crate::powerpoint::file::table::Axis;
-use crate::powerpoint::{Edit, NEEDS, attached, content, draft};
-use crate::tools::{About, AttachedTable, Context, Id, Tool};
+use crate::file::table;
+use crate::file::table::Axis;
+use crate::{Edit, NEEDS, attached, content, draft};
+use deskhand_tools::{About, AttachedTable, Context, Id, Tool};
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

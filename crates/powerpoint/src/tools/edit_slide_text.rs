@@ -1,16 +1,16 @@
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::replace::{Replacement, Replacer, Texts};
-use deskhand_core::text::{Run, clip, count};
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::replace::{Replacement, Replacer, Texts};
+use deskhand_base::text::{Run, clip, count};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::powerpoint::deck::Slide;
-use crate::powerpoint::draft::Draft;
-use crate::powerpoint::file::{Canvas, Spot, Xml, styled, text};
-use crate::powerpoint::{Edit, NEEDS, draft};
-use crate::tools::{About, Context, Id, Tool};
+use crate::deck::Slide;
+use crate::draft::Draft;
+use crate::file::{Canvas, Spot, Xml, styled, text};
+use crate::{Edit, NEEDS, draft};
+use deskhand_tools::{About, Context, Id, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -79,7 +79,7 @@ fn entries<'a>(slide: &'a Slide, canvas: &Canvas) -> Vec<Entry<'a>> {
         entries.extend(
             item.spots()
                 .into_iter()
-                .map(|(spot, holder)| entry(spot, crate::powerpoint::edit::route::path(&item), holder)),
+                .map(|(spot, holder)| entry(spot, crate::edit::route::path(&item), holder)),
         );
     }
     entries.push(entry(notes.clone(), vec![Spot::NOTES.to_owned()], canvas.holder(&notes).unwrap_or(&none)));

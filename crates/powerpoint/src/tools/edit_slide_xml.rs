@@ -1,13 +1,13 @@
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::{Change, Place, Plan, Preview};
-use deskhand_core::text::{Rewrite, clip};
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::{Change, Place, Plan, Preview};
+use deskhand_base::text::{Rewrite, clip};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::powerpoint::file::{Part, Target, Xml};
-use crate::powerpoint::{Edit, NEEDS, draft};
-use crate::tools::{About, Context, Id, Tool};
+use crate::file::{Part, Target, Xml};
+use crate::{Edit, NEEDS, draft};
+use deskhand_tools::{About, Context, Id, Tool};
 
 const LONGEST: usize = 200_000;
 
@@ -92,7 +92,7 @@ fn relationships(xml: &Xml) -> impl Iterator<Item = &String> {
 fn check(old: &Part, new: &Part) -> Result<()> {
     let twins = |part: &Part| {
         let mut ids =
-            Vec::from_iter(crate::powerpoint::file::items_of(&part.xml, &[]).iter().map(|it| it.id.to_owned()));
+            Vec::from_iter(crate::file::items_of(&part.xml, &[]).iter().map(|it| it.id.to_owned()));
         ids.sort();
         Vec::from_iter(ids.windows(2).filter(|it| it[0] == it[1]).map(|it| it[0].clone()))
     };

@@ -1,13 +1,13 @@
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::{Case, find_all};
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::{Case, find_all};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::powerpoint::file::{Canvas, Frame, Item, Kind, Xml, colour, dress, text};
-use crate::powerpoint::{Edit, NEEDS, content, draft};
-use crate::tools::{About, Context, Id, Tool};
+use crate::file::{Canvas, Frame, Item, Kind, Xml, colour, dress, text};
+use crate::{Edit, NEEDS, content, draft};
+use deskhand_tools::{About, Context, Id, Tool};
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

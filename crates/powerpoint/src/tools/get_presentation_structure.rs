@@ -1,13 +1,13 @@
-use deskhand_core::Result;
-use deskhand_core::text::list;
+use deskhand_base::Result;
+use deskhand_base::text::list;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::paged;
-use crate::powerpoint::deck::Deck;
-use crate::powerpoint::state::outline;
-use crate::powerpoint::{NEEDS, snapshot, telling};
-use crate::tools::{About, Context, Tool};
+use crate::deck::Deck;
+use crate::state::outline;
+use crate::{NEEDS, snapshot, telling};
+use deskhand_tools::{About, Context, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,16 +1,16 @@
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::attachments::Attachment;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::{clip, count, list};
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::attachments::Attachment;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::{clip, count, list};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::powerpoint::deck::Slide;
-use crate::powerpoint::draft::Draft;
-use crate::powerpoint::file::{Canvas, Frame, dress, fresh, styled, text};
-use crate::powerpoint::{Edit, NEEDS, attached, content, draft};
-use crate::tools::{About, AttachedTable, Context, Excerpt, Id, Tool};
+use crate::deck::Slide;
+use crate::draft::Draft;
+use crate::file::{Canvas, Frame, dress, fresh, styled, text};
+use crate::{Edit, NEEDS, attached, content, draft};
+use deskhand_tools::{About, AttachedTable, Context, Excerpt, Id, Tool};
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

@@ -1,14 +1,14 @@
-use deskhand_core::Result;
-use deskhand_core::text::count;
+use deskhand_base::Result;
+use deskhand_base::text::count;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::paged;
-use crate::powerpoint::deck::Deck;
-use crate::powerpoint::file::items_of;
-use crate::powerpoint::state::theme;
-use crate::powerpoint::{NEEDS, snapshot, telling};
-use crate::tools::{About, Context, Tool};
+use crate::deck::Deck;
+use crate::file::items_of;
+use crate::state::theme;
+use crate::{NEEDS, snapshot, telling};
+use deskhand_tools::{About, Context, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

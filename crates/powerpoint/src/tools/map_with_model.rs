@@ -1,17 +1,17 @@
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 
-use deskhand_core::mapping::Task;
-use deskhand_core::text::{count, list};
-use deskhand_core::{Failure, Result};
+use deskhand_base::bulk::Task;
+use deskhand_base::text::{count, list};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::powerpoint::deck::Deck;
-use crate::powerpoint::pieces::{self, Piece};
-use crate::powerpoint::snapshot::Snapshot;
-use crate::powerpoint::{NEEDS, draft};
-use crate::tools::{Context, Id, Preparation, Tool, map_with_model};
+use crate::deck::Deck;
+use crate::pieces::{self, Piece};
+use crate::snapshot::Snapshot;
+use crate::{NEEDS, draft};
+use deskhand_tools::{Context, Id, Preparation, Tool, map_with_model};
 
 const FORM: &str = "Each item is the text of one shape, cell or note on a slide. Keep its line breaks, and each ⟦marker⟧ around \
                     the words that it marks. Add no Markdown. Space is fixed, so keep to about the same length.";

@@ -17,18 +17,18 @@ mod remove_slide_element;
 mod render;
 mod verify_slides;
 
-use deskhand_core::agent::envelope::RESULT_LIMIT;
-use deskhand_core::text::Page;
-use deskhand_core::{Failure, Result};
+use deskhand_base::limits::RESULT_LIMIT;
+use deskhand_base::text::Page;
+use deskhand_base::{Failure, Result};
 
 use super::deck::Deck;
 use super::file::chart::{Data, Series};
 use super::file::{Canvas, Xml, colour, dress};
 use super::snapshot::Snapshot;
 use super::{NAME, NEEDS, attached, export, telling};
-use crate::tools::export_document::{self, Exporting, Format};
-use crate::tools::script::{self, Scripting};
-use crate::tools::{Excerpt, Id, Tool, ask_user_question, read_attachment};
+use deskhand_tools::export_document::{self, Exporting, Format};
+use deskhand_tools::script::{self, Scripting};
+use deskhand_tools::{Excerpt, Id, Tool, ask_user_question, read_attachment};
 
 const MOST_EDITS: usize = 1_000;
 
@@ -120,5 +120,5 @@ fn fill_named(name: &str) -> Result<Xml> {
 
 #[test]
 fn the_schemas_are_portable() {
-    crate::tools::assert_portable(&all());
+    deskhand_tools::assert_portable(&all());
 }

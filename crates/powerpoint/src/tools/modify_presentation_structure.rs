@@ -1,16 +1,16 @@
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::count;
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::count;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::office::powerpoint as api;
-use crate::powerpoint::deck::Slide;
-use crate::powerpoint::draft::Draft;
-use crate::powerpoint::edit::order::Order;
-use crate::powerpoint::{Edit, NEEDS, draft};
-use crate::tools::{About, Context, Id, Tool};
+use crate::bindings as api;
+use crate::deck::Slide;
+use crate::draft::Draft;
+use crate::edit::order::Order;
+use crate::{Edit, NEEDS, draft};
+use deskhand_tools::{About, Context, Id, Tool};
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

@@ -1,11 +1,11 @@
-use deskhand_core::Result;
+use deskhand_base::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{paged, read_one};
-use crate::powerpoint::file::Spot;
-use crate::powerpoint::{NEEDS, telling};
-use crate::tools::{About, Context, Id, Tool};
+use crate::file::Spot;
+use crate::{NEEDS, telling};
+use deskhand_tools::{About, Context, Id, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

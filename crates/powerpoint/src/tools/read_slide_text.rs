@@ -1,14 +1,14 @@
-use deskhand_core::text::count;
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::count;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::paged;
-use crate::powerpoint::deck::Deck;
-use crate::powerpoint::file::{Canvas, Item, Spot, Xml, styled, text};
-use crate::powerpoint::snapshot::Snapshot;
-use crate::powerpoint::{NEEDS, telling};
-use crate::tools::{About, Context, Id, Tool};
+use crate::deck::Deck;
+use crate::file::{Canvas, Item, Spot, Xml, styled, text};
+use crate::snapshot::Snapshot;
+use crate::{NEEDS, telling};
+use deskhand_tools::{About, Context, Id, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,12 +1,12 @@
-use deskhand_core::Result;
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::list;
+use deskhand_base::Result;
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::list;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::powerpoint::{Edit, NEEDS, draft, telling};
-use crate::tools::{About, Context, Id, Tool};
+use crate::{Edit, NEEDS, draft, telling};
+use deskhand_tools::{About, Context, Id, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

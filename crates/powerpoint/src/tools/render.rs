@@ -1,11 +1,11 @@
-use deskhand_core::Result;
+use deskhand_base::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::office::powerpoint as api;
-use crate::powerpoint::deck::Deck;
-use crate::tools::{About, Context, Id, Tool};
+use crate::bindings as api;
+use crate::deck::Deck;
+use deskhand_tools::{About, Context, Id, Tool};
 
 /// In pixels: enough to read small print, and few tokens.
 const WIDTH: u32 = 1280;

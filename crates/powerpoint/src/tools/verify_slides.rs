@@ -1,14 +1,14 @@
-use deskhand_core::Result;
-use deskhand_core::text::count;
+use deskhand_base::Result;
+use deskhand_base::text::count;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::paged;
-use crate::powerpoint::deck::Deck;
-use crate::powerpoint::snapshot::Snapshot;
-use crate::powerpoint::verify::Fault;
-use crate::powerpoint::{NEEDS, verify};
-use crate::tools::{About, Context, Id, Tool};
+use crate::deck::Deck;
+use crate::snapshot::Snapshot;
+use crate::verify::Fault;
+use crate::{NEEDS, verify};
+use deskhand_tools::{About, Context, Id, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -38,8 +38,8 @@ async fn read(Arguments { slides, skip }: Arguments, context: Context) -> Result
             lines.push(format!("Slide {}: {}", slide.number, flaw.text));
         }
         if done % 25 == 0 {
-            context.monitor.report("Checking slides", done, slides.len() as u64);
-            context.platform.pause().await;
+            context.job_control.report("Checking slides", done, slides.len() as u64);
+            context.device.pause().await;
         }
     }
     let found = if problems.is_empty() { "no problem".to_owned() } else { count(problems.len(), "problem") };

@@ -1,9 +1,9 @@
 //! Text against what lies behind it, by WCAG: 4.5 to 1, or 3 to 1 for large letters.
 
 use super::{Fault, Flaw, Seen};
-use crate::powerpoint::file::colour::{Colour, Paint};
-use crate::powerpoint::file::style::Setting;
-use crate::powerpoint::file::{Canvas, Frame, Item, Kind, items_of, text};
+use crate::file::colour::{Colour, Paint};
+use crate::file::style::Setting;
+use crate::file::{Canvas, Frame, Item, Kind, items_of, text};
 
 /// The colours that can be behind some text; `None` where they are not known.
 type Ground = Option<Vec<Colour>>;

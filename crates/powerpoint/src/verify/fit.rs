@@ -1,12 +1,12 @@
 //! How much room text takes. No font is at hand, so letters have the widths of a usual one.
 
-use deskhand_core::text::LINE_BREAK;
+use deskhand_base::text::LINE_BREAK;
 
 use super::{Fault, Flaw, SLACK};
-use crate::powerpoint::file::style::Setting;
-use crate::powerpoint::file::table::{self, Axis};
-use crate::powerpoint::file::text::{self, Paragraph};
-use crate::powerpoint::file::{Canvas, EMU, Frame, Item, Xml};
+use crate::file::style::Setting;
+use crate::file::table::{self, Axis};
+use crate::file::text::{self, Paragraph};
+use crate::file::{Canvas, EMU, Frame, Item, Xml};
 
 const LINE: f64 = 1.2;
 const WHOLE: f64 = 100_000.0;

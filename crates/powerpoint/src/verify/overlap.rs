@@ -1,10 +1,10 @@
 //! Shapes that get in each other's way. One that sits on another, as a label on its box, does not.
 
 use super::{Fault, Flaw, Seen};
-use crate::powerpoint::file::colour::Paint;
-use crate::powerpoint::file::style::Setting;
-use crate::powerpoint::file::{Canvas, Frame, Kind};
-use crate::powerpoint::telling::mention;
+use crate::file::colour::Paint;
+use crate::file::style::Setting;
+use crate::file::{Canvas, Frame, Kind};
+use crate::telling::mention;
 
 const MOST_NAMED: usize = 200;
 /// In points. Two boxes that share a thinner strip only touch.

@@ -3,16 +3,16 @@
 
 mod step;
 
-use deskhand_core::agent::approval::{Kind, Labels, Risk};
-use deskhand_core::changes::{Proposal, UndoPromise};
-use deskhand_core::text::{Utf16, list};
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::{ActionKind, Labels, Risk};
+use deskhand_base::changes::{Proposal, UndoPromise};
+use deskhand_base::text::{Utf16, list};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::step::Step;
 use super::{About, Context, Job, Preparation, ScriptEvent, Tool};
-use crate::office::Requirement;
+use deskhand_office::{Office, Requirement};
 
 const LONGEST_SCRIPT: Utf16 = Utf16(100_000);
 const MOST_SHOWN: usize = 200;
@@ -29,14 +29,17 @@ struct Arguments {
 struct Ending {
     value: Option<String>,
     error: Option<String>,
+    /// The error's code or name, without its message.
+    error_code: String,
     logged: String,
     is_open: bool,
     /// The batches that Office refused, counted from 0, even if the script caught the error.
     failed: Vec<usize>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Scripting {
+    pub office: Office,
     pub application: &'static str,
     pub needs: Requirement,
     /// Whether a text that a script hands to this member could carry data out, as a formula can.
@@ -60,18 +63,18 @@ pub fn tool(scripting: Scripting) -> Tool {
             return Err(Failure::invalid(format!("A script has from 1 to {} characters.", LONGEST_SCRIPT.0)));
         }
         // An empty script shows whether the sandbox holds, before the user is asked anything.
-        run(scripting, String::new(), context.clone()).await?;
+        run(scripting.clone(), String::new(), context.clone()).await?;
         let proposal = Proposal {
             script: Some(code.clone()),
             ..Proposal::new("Run a script".to_owned(), UndoPromise::Impossible)
         };
-        Ok(Preparation::Job(Job { proposal, kind: Kind::Script, run: Box::pin(run(scripting, code, context)) }))
+        Ok(Preparation::Job(Job { proposal, kind: ActionKind::Script, run: Box::pin(run(scripting.clone(), code, context)) }))
     })
 }
 
-async fn run(scripting: Scripting, code: String, Context { platform, .. }: Context) -> Result<String> {
+async fn run(scripting: Scripting, code: String, Context { device, call, .. }: Context) -> Result<String> {
     let unreadable = |error| Failure::host(format!("The sandbox's message cannot be read: {error}."));
-    let (mut script, mut writes) = (platform.start_script(scripting.application, code), Vec::<(String, usize)>::new());
+    let (mut script, mut writes) = (device.start_script(scripting.application, code), Vec::<(String, usize)>::new());
     let lines = |writes: &[(String, usize)]| {
         writes.iter().map(|(member, times)| format!("{member} × {times}")).collect::<Vec<_>>()
     };
@@ -90,7 +93,7 @@ async fn run(scripting: Scripting, code: String, Context { platform, .. }: Conte
         }
         if !reaches.is_empty() {
             let label = "Let the script write this?".to_owned();
-            platform.confirm(Proposal { reaches, ..Proposal::new(label, UndoPromise::Impossible) }).await?;
+            call.confirm(Proposal { reaches, ..Proposal::new(label, UndoPromise::Impossible) }).await?;
         }
         for member in steps.iter().filter(|step| step.is_write()).map(Step::member) {
             match writes.iter_mut().find(|(known, _)| *known == member) {
@@ -99,7 +102,10 @@ async fn run(scripting: Scripting, code: String, Context { platform, .. }: Conte
             }
         }
         is_writing.push(steps.iter().any(Step::is_write));
-        platform.list(lines(&writes), !writes.is_empty());
+        if !writes.is_empty() {
+            call.mark_written();
+        }
+        call.set_receipt_details(lines(&writes));
     };
 
     let logged =
@@ -114,7 +120,8 @@ async fn run(scripting: Scripting, code: String, Context { platform, .. }: Conte
             Err(Failure::host("Scripts are off, because this web view does not isolate them.")
                 .advise("Use the other tools."))
         }
-        Ending { error: Some(error), .. } => {
+        Ending { error: Some(error), error_code, .. } => {
+            let error = if scripting.office.withholds_error_messages() { format!("{error_code}.") } else { error };
             let caution = if writes.is_empty() {
                 ""
             } else {
@@ -123,7 +130,7 @@ async fn run(scripting: Scripting, code: String, Context { platform, .. }: Conte
             Err(Failure::host(format!("The script failed. {error}")).advise(format!("{written}{caution}{logged}")))
         }
         Ending { value, failed, .. } if failed.iter().any(|&batch| is_writing.get(batch) == Some(&true)) => {
-            platform.doubt();
+            call.mark_partial();
             Ok(format!(
                 "Returned: {}{logged}\n{written} A batch of them failed, so only some may have landed.",
                 value.unwrap_or_default()

@@ -1,6 +1,6 @@
 //! One thing that a script asks of Office, and whether it could carry data out.
 
-use deskhand_core::text::{clip, list};
+use deskhand_base::text::{clip, list};
 use serde::Deserialize;
 use serde_json::Value;
 

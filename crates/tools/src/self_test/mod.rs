@@ -1,142 +1,146 @@
-//! *Check this Office*: each host's table of cases and probes, which runs in a blank document.
+//! What a host declares for *Check this Office*: cases and probes, which the session runs in a
+//! blank document.
 //!
-//! A case uses the real tools, and passes or fails. A probe asks Office something that no document settles, and only
-//! reports the answer.
+//! A case uses the real tools, and passes or fails. A probe asks Office something that no
+//! documentation settles, and only reports the answer.
 
-mod report;
-mod run;
-mod saved;
+mod saved_file;
 
-use deskhand_core::Result;
+use deskhand_base::Result;
+use deskhand_office::Requirement;
 use futures::future::LocalBoxFuture;
 
-pub use self::report::{Finding, Report, Row};
-pub use self::run::Runner;
-pub use self::saved::Saved;
-use super::Tool;
-use crate::office::Requirement;
+pub use self::saved_file::SavedFile;
 
-type Action<T> = Box<dyn Fn() -> LocalBoxFuture<'static, Result<T>>>;
+pub type Action<T> = Box<dyn Fn() -> LocalBoxFuture<'static, Result<T>>>;
 
-fn action<T>(act: impl AsyncFn() -> Result<T> + Copy + 'static) -> Action<T> {
-    Box::new(move || Box::pin(async move { act().await }))
+fn action<H: Clone + 'static, T>(host: &H, act: impl AsyncFn(H) -> Result<T> + Copy + 'static) -> Action<T> {
+    let host = host.clone();
+    Box::new(move || {
+        let host = host.clone();
+        Box::pin(async move { act(host).await })
+    })
 }
 
 pub struct Suite {
-    /// All of the host's tools, offered here or not, so that a skipped case can say what it lacks.
-    pub tools: Vec<Tool>,
-    /// What keeps the document from being blank, such as "a table". It must see all that `clear` would remove.
-    pub contents: fn() -> LocalBoxFuture<'static, Result<Vec<String>>>,
-    /// What only the file shows, such as a header. It is asked once, at the start, if `contents` finds nothing.
-    pub saved_contents: fn(&Saved) -> Result<Vec<&'static str>>,
-    /// Takes out whatever a case or a probe has put in.
-    pub clear: fn() -> LocalBoxFuture<'static, Result<()>>,
+    pub document: Box<dyn BlankDocument>,
     pub cases: Vec<Case>,
     pub probes: Vec<Probe>,
 }
 
-/// A tool's name, and its arguments as JSON.
-#[derive(Clone, Copy)]
-struct Use(&'static str, &'static str);
+/// What "blank" means for a host's document, and how to get there again.
+pub trait BlankDocument {
+    /// What keeps the document from being blank, such as "a table". It must see all that `clear`
+    /// would remove.
+    fn contents(&self) -> LocalBoxFuture<'_, Result<Vec<String>>>;
 
-enum Setup {
-    Tool(Use),
+    /// What only the file shows, such as a header. It is asked once, at the start, if `contents`
+    /// finds nothing.
+    fn saved_contents(&self, file: &SavedFile) -> Result<Vec<&'static str>>;
+
+    /// Takes out whatever a case or a probe has put in.
+    fn clear(&self) -> LocalBoxFuture<'_, Result<()>>;
+}
+
+#[derive(Clone, Copy)]
+pub struct ToolCall {
+    pub tool: &'static str,
+    /// JSON.
+    pub arguments: &'static str,
+}
+
+pub enum Setup {
+    Tool(ToolCall),
     Code(Action<()>),
 }
 
 /// One call of a tool, in a blank document. If it makes edits, they are also undone and redone.
 pub struct Case {
     pub name: &'static str,
-    needs: Option<Requirement>,
-    setup: Vec<Setup>,
-    call: Use,
-    /// Without one, the call's own result is judged.
-    reader: Option<Use>,
-    expected: &'static [&'static str],
-    refusal: Option<&'static str>,
+    pub needs: Option<Requirement>,
+    pub setup: Vec<Setup>,
+    pub call: ToolCall,
+    /// The call whose result is judged. Without one, it is the result of `call` itself.
+    pub reader: Option<ToolCall>,
+    pub expected: &'static [&'static str],
+    pub refusal: Option<&'static str>,
 }
 
 impl Case {
     pub fn new(name: &'static str, tool: &'static str, arguments: &'static str) -> Self {
-        let call = Use(tool, arguments);
+        let call = ToolCall { tool, arguments };
         Self { name, needs: None, setup: Vec::new(), call, reader: None, expected: &[], refusal: None }
     }
 
-    /// A call to make first.
+    /// Adds a call to make first.
     pub fn given(mut self, tool: &'static str, arguments: &'static str) -> Self {
-        self.setup.push(Setup::Tool(Use(tool, arguments)));
+        self.setup.push(Setup::Tool(ToolCall { tool, arguments }));
         self
     }
 
-    /// Something to do first that no tool does.
-    pub fn after(mut self, set_up: impl AsyncFn() -> Result<()> + Copy + 'static) -> Self {
-        self.setup.push(Setup::Code(action(set_up)));
+    /// Adds something to do first that no tool does.
+    pub fn after<H: Clone + 'static>(mut self, host: &H, set_up: impl AsyncFn(H) -> Result<()> + Copy + 'static) -> Self {
+        self.setup.push(Setup::Code(action(host, set_up)));
         self
     }
 
-    /// What it needs besides its tools.
+    /// Names what the case needs besides its tools.
     pub fn needs(self, needs: Requirement) -> Self {
         Self { needs: Some(needs), ..self }
     }
 
-    /// The result of this reading tool then holds each of `expected`. Undo must bring back its whole earlier result.
-    pub fn shows(self, reader: &'static str, arguments: &'static str, expected: &'static [&'static str]) -> Self {
-        Self { reader: Some(Use(reader, arguments)), expected, ..self }
+    /// Expects each of `expected` in the result of a reading tool afterwards. Undo must bring back
+    /// that tool's whole earlier result.
+    pub fn shows(self, tool: &'static str, arguments: &'static str, expected: &'static [&'static str]) -> Self {
+        Self { reader: Some(ToolCall { tool, arguments }), expected, ..self }
     }
 
-    /// For a tool that makes no edits: its own result holds each of `expected`.
+    /// Expects each of `expected` in the call's own result, for a tool that makes no edits.
     pub fn says(self, expected: &'static [&'static str]) -> Self {
         Self { expected, ..self }
     }
 
-    /// The tool refuses the call, with these words.
+    /// Expects the tool to refuse the call, with these words.
     pub fn refused(self, words: &'static str) -> Self {
         Self { refusal: Some(words), ..self }
     }
 
-    fn uses(&self) -> impl Iterator<Item = Use> {
-        let given = self.setup.iter().filter_map(|step| if let Setup::Tool(call) = step { Some(*call) } else { None });
+    /// Every call that the case makes.
+    pub fn calls(&self) -> impl Iterator<Item = ToolCall> {
+        let given = self.setup.iter().filter_map(|step| match step {
+            Setup::Tool(call) => Some(*call),
+            Setup::Code(_) => None,
+        });
         [self.call].into_iter().chain(self.reader).chain(given)
     }
 }
 
 pub struct Probe {
     pub name: &'static str,
-    /// In the words that `observe` would use for it.
-    assumed: &'static str,
-    needs: Option<Requirement>,
-    by_hand: Option<&'static str>,
-    observe: Action<String>,
+    /// What the add-in assumes, in the words that `observe` would use for it.
+    pub assumed: &'static str,
+    pub needs: Option<Requirement>,
+    pub by_hand: Option<&'static str>,
+    pub observe: Action<String>,
 }
 
 impl Probe {
     /// `observe` starts in a blank document, and need not tidy up.
-    pub fn new(
+    pub fn new<H: Clone + 'static>(
         name: &'static str,
         assumed: &'static str,
-        observe: impl AsyncFn() -> Result<String> + Copy + 'static,
+        host: &H,
+        observe: impl AsyncFn(H) -> Result<String> + Copy + 'static,
     ) -> Self {
-        Self { name, assumed, needs: None, by_hand: None, observe: action(observe) }
+        Self { name, assumed, needs: None, by_hand: None, observe: action(host, observe) }
     }
 
     pub fn needs(self, needs: Requirement) -> Self {
         Self { needs: Some(needs), ..self }
     }
 
-    /// The step that shows what a pane cannot see.
+    /// Adds the step by which a person can see what the pane cannot.
     pub fn by_hand(self, step: &'static str) -> Self {
         Self { by_hand: Some(step), ..self }
-    }
-}
-
-/// Every case names tools that exist, gives them JSON, and expects something.
-#[cfg(test)]
-pub(crate) fn assert_sound(suite: &Suite) {
-    for case in &suite.cases {
-        assert!(!case.expected.is_empty() || case.refusal.is_some(), "{} expects nothing", case.name);
-        for Use(name, arguments) in case.uses() {
-            assert!(suite.tools.iter().any(|tool| tool.definition.name == name), "{}: no {name}", case.name);
-            assert!(serde_json::from_str::<serde_json::Value>(arguments).is_ok(), "{}: {arguments}", case.name);
-        }
     }
 }

@@ -5,9 +5,9 @@
 
 use std::collections::HashMap;
 
-use deskhand_core::ooxml::{Element, Node, escape};
+use deskhand_ooxml::{Element, Node, escape};
 
-use crate::word::parse::Package;
+use crate::parse::Package;
 
 #[derive(Default)]
 pub struct Definitions {
@@ -48,10 +48,10 @@ fn a_style_comes_with_its_bases_and_namespaces() {
     let xml = r#"<package><part name="/word/styles.xml"><xmlData><styles xmlns:x="u" xmlns:y="v">
         <style styleId="A" xmlns:y="w"><basedOn val="B"/></style><style styleId="C"/>
         <style styleId="B"><basedOn val="A"/><x:on/></style></styles></xmlData></part></package>"#;
-    let tree = deskhand_core::ooxml::parse(xml).unwrap();
+    let tree = deskhand_ooxml::parse(xml).unwrap();
     let Definitions { xml, ids } = Definitions::new(&Package::new(&tree), vec!["A", "Absent"]);
     assert_eq!(ids, ["A", "B"]);
     let xml = format!("<all>{xml}</all>");
-    let copy = deskhand_core::ooxml::parse(&xml).unwrap();
+    let copy = deskhand_ooxml::parse(&xml).unwrap();
     assert_eq!(copy.descendants().find(|it| it.name() == "on").unwrap().tag_name().namespace(), Some("u"));
 }

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use deskhand_core::ooxml::{Element, Node, Tree, escape};
-use deskhand_core::text::is_mark;
+use deskhand_ooxml::{Element, Node, Tree, escape};
+use deskhand_base::text::is_mark;
 
 use super::definitions::Definitions;
 use super::{Composer, word_part};
-use crate::word::document::Document;
-use crate::word::paragraph::{Inlay, InlayKind, Paragraph};
-use crate::word::parse::Package;
+use crate::document::Document;
+use crate::paragraph::{Inlay, InlayKind, Paragraph};
+use crate::parse::Package;
 
 /// Word makes them anew by itself.
 const PASSING: [&str; 3] = ["pPr", "proofErr", "lastRenderedPageBreak"];
@@ -162,18 +162,18 @@ impl<'a> Copier<'a, '_> {
 
 #[cfg(test)]
 mod tests {
-    use deskhand_core::ooxml;
+    use deskhand_ooxml;
 
     use super::*;
-    use crate::word::parse::tests::package;
-    use crate::word::render::{View, line};
+    use crate::parse::tests::package;
+    use crate::render::{View, line};
 
     fn copied(content: &str, words: &str, is_wide: bool) -> Option<String> {
         let xml = package(&format!("<p>{content}</p>"));
-        let paragraph = crate::word::parse::parse(&xml).unwrap().body.remove(0);
+        let paragraph = crate::parse::parse(&xml).unwrap().body.remove(0);
         let start = paragraph.text.find(words).unwrap();
         let copy = excerpt(&ooxml::parse(&xml).unwrap(), &paragraph, start..start + words.len(), [false, is_wide])?;
-        Some(line(&crate::word::parse::parse(&copy.xml).unwrap().body[0], View::Markup))
+        Some(line(&crate::parse::parse(&copy.xml).unwrap().body[0], View::Markup))
     }
 
     #[test]

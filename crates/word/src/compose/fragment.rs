@@ -1,15 +1,15 @@
 //! Blocks that are ready to be inserted: composed ones, or a copy of some of the document's.
 
-use deskhand_core::Result;
-use deskhand_core::changes::Packed;
-use deskhand_core::ooxml::{self, Element, Node, package};
-use deskhand_core::text::{LINE_BREAK, count};
+use deskhand_base::Result;
+use deskhand_base::changes::Packed;
+use deskhand_ooxml::{self as ooxml, Element, Node, package};
+use deskhand_base::text::{LINE_BREAK, count};
 
-use crate::word::document::Document;
-use crate::word::edit::{Side, Source};
-use crate::word::look::{LIST_PARAGRAPH, Look, NORMAL};
-use crate::word::paragraph::{InlayKind, Paragraph};
-use crate::word::parse::parse;
+use crate::document::Document;
+use crate::edit::{Side, Source};
+use crate::look::{LIST_PARAGRAPH, Look, NORMAL};
+use crate::paragraph::{InlayKind, Paragraph};
+use crate::parse::parse;
 
 #[derive(Clone)]
 pub struct Fragment {

@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use deskhand_core::attachments::Attachment;
-use deskhand_core::text::{LINE_BREAK, is_mark};
-use deskhand_core::{Failure, Result};
+use deskhand_base::attachments::Attachment;
+use deskhand_base::text::{LINE_BREAK, is_mark};
+use deskhand_base::{Failure, Result};
 use pulldown_cmark::{Alignment, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::{Composer, Fragment, List, Pattern, check_text};
-use crate::word::attached::Cells;
-use crate::word::look::{CHARACTER_STYLE, Item, LIST_PARAGRAPH, NORMAL, ON, OWN_LIST, Props};
-use crate::word::paragraph::Paragraph;
+use crate::attached::Cells;
+use crate::look::{CHARACTER_STYLE, Item, LIST_PARAGRAPH, NORMAL, ON, OWN_LIST, Props};
+use crate::paragraph::Paragraph;
 
 const LONGEST: usize = 500_000;
 const PAGE_BREAK: &str = "⟦page break⟧";
@@ -337,7 +337,7 @@ impl<'a> Writer<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::word::parse::tests::document;
+    use crate::parse::tests::document;
 
     fn composed(markdown: &str) -> Result<Fragment> {
         let document = document(r#"<p><pPr><numPr><numId val="1"/></numPr></pPr><r><t>x</t></r></p>"#);

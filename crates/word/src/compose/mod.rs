@@ -10,10 +10,10 @@ mod properties;
 
 use std::collections::{BTreeMap, HashSet};
 
-use deskhand_core::ooxml;
-pub use deskhand_core::ooxml::escape;
-use deskhand_core::text::LINE_BREAK;
-use deskhand_core::{Failure, Result};
+use deskhand_ooxml;
+pub use deskhand_ooxml::escape;
+use deskhand_base::text::LINE_BREAK;
+use deskhand_base::{Failure, Result};
 
 use self::definitions::Definitions;
 pub use self::excerpt::{Excerpt, excerpt};

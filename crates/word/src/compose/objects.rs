@@ -1,11 +1,11 @@
 //! Tables, pictures, notes, links and section breaks as XML.
 
-use deskhand_core::attachments::Picture;
-use deskhand_core::{Failure, Result};
+use deskhand_base::attachments::Picture;
+use deskhand_base::{Failure, Result};
 
 use super::properties::scaled;
 use super::{Composer, Pattern, escape, word_part};
-use crate::word::look::{CHARACTER_STYLE, NO_TABLE_STYLE, Props};
+use crate::look::{CHARACTER_STYLE, NO_TABLE_STYLE, Props};
 
 const WIDEST_TABLE: usize = 63;
 /// Between the margins, in points, where the document does not say.

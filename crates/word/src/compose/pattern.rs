@@ -1,8 +1,8 @@
 //! What new text is modelled on, so that it matches the document.
 
-use crate::word::document::Document;
-use crate::word::look::{Look, NORMAL, Props, STICKY, is_settable};
-use crate::word::paragraph::Paragraph;
+use crate::document::Document;
+use crate::look::{Look, NORMAL, Props, STICKY, is_settable};
+use crate::paragraph::Paragraph;
 
 /// So many paragraphs of prose on each side have a say.
 const NEIGHBOURS: usize = 5;

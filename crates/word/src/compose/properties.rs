@@ -1,9 +1,9 @@
 //! Paragraphs, runs and fields as XML. The order of their properties is the schema's.
 
-use deskhand_core::text::LINE_BREAK;
+use deskhand_base::text::LINE_BREAK;
 
 use super::{Composer, escape};
-use crate::word::look::{CHARACTER_STYLE, Look, ON, Props};
+use crate::look::{CHARACTER_STYLE, Look, ON, Props};
 
 pub fn scaled(points: &str, per_point: f64) -> i64 {
     (points.parse::<f64>().unwrap_or_default() * per_point).round() as i64

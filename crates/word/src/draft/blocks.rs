@@ -3,19 +3,19 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use deskhand_core::text::{excerpt, list};
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::{excerpt, list};
+use deskhand_base::{Failure, Result};
 
 use super::Draft;
-use crate::office::word::ParagraphGetRangeLocation::Whole;
-use crate::word::audit::targets;
-use crate::word::compose::{self, Fragment};
-use crate::word::document::Flow;
-use crate::word::edit::dress::Obstacles;
-use crate::word::edit::{Act, Blocks, Gap, Side, Source, can_join};
-use crate::word::live::Live;
-use crate::word::look::Look;
-use crate::word::paragraph::{InlayKind, Paragraph};
+use crate::bindings::ParagraphGetRangeLocation::Whole;
+use crate::audit::targets;
+use crate::compose::{self, Fragment};
+use crate::document::Flow;
+use crate::edit::dress::Obstacles;
+use crate::edit::{Act, Blocks, Gap, Side, Source, can_join};
+use crate::live::Live;
+use crate::look::Look;
+use crate::paragraph::{InlayKind, Paragraph};
 
 /// Each copy is a whole package.
 const MOST_COPIES: usize = 200;

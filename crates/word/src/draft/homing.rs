@@ -4,9 +4,9 @@
 
 use std::ops::Range;
 
-use deskhand_core::text::{Lean, Rewrite, Splice};
+use deskhand_base::text::{Lean, Rewrite, Splice};
 
-use crate::word::paragraph::{Format, Inlay, InlayKind, LAST_EDIT, Paragraph, Piece};
+use crate::paragraph::{Format, Inlay, InlayKind, LAST_EDIT, Paragraph, Piece};
 
 /// What lies between two pieces of text, from the easiest for returning words to cross.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -182,7 +182,7 @@ impl Homing {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::word::parse::tests::paragraph;
+    use crate::parse::tests::paragraph;
 
     /// Deletes "B". A letter stands for its own run, and `-` for a tracked deletion.
     #[track_caller]

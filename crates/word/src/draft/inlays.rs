@@ -1,12 +1,12 @@
 //! Planning notes, fields and bookmarks within the body's paragraphs.
 
-use deskhand_core::text::{CLOSING_MARK, MARK};
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::{CLOSING_MARK, MARK};
+use deskhand_base::{Failure, Result};
 
 use super::Draft;
-use crate::word::document::Flow;
-use crate::word::edit::{Act, Addition, Inlaid, Inlays};
-use crate::word::paragraph::{Inlay, InlayKind};
+use crate::document::Flow;
+use crate::edit::{Act, Addition, Inlaid, Inlays};
+use crate::paragraph::{Inlay, InlayKind};
 
 impl Draft<'_> {
     /// All that one paragraph gets. Gives its text afterwards.

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::Draft;
-use crate::word::document::Flow;
-use crate::word::edit::Act;
-use crate::word::look::{CHARACTER_STYLE, Look};
+use crate::document::Flow;
+use crate::edit::Act;
+use crate::look::{CHARACTER_STYLE, Look};
 
 impl Draft<'_> {
     /// The body's paragraph. `after` has the text that the call's other edits leave.

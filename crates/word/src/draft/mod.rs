@@ -12,10 +12,10 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::ops::Range;
 
-use deskhand_core::changes::{Edit as _, Place, Plan, UndoPromise};
-use deskhand_core::ooxml::Tree;
-use deskhand_core::text::list;
-use deskhand_core::{Failure, Result};
+use deskhand_base::changes::{Edit as _, Place, Plan, UndoPromise};
+use deskhand_ooxml::Tree;
+use deskhand_base::text::list;
+use deskhand_base::{Failure, Result};
 
 pub use self::blocks::copies;
 pub use self::words::Passages;

@@ -1,8 +1,8 @@
 //! Making a redline read as phrases, where a comparison by words would leave every space between them standing.
 
-use deskhand_core::text::{Rewrite, Splice};
+use deskhand_base::text::{Rewrite, Splice};
 
-use crate::word::paragraph::Paragraph;
+use crate::paragraph::Paragraph;
 
 /// Joins changes that only a space parts, within text of one format that nobody's tracked change has touched.
 pub fn phrased(paragraph: &Paragraph, rewrite: &Rewrite) -> Rewrite {
@@ -37,7 +37,7 @@ pub fn phrased(paragraph: &Paragraph, rewrite: &Rewrite) -> Rewrite {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::word::parse::tests::paragraph;
+    use crate::parse::tests::paragraph;
 
     #[track_caller]
     fn check(content: &str, after: &str, removed: &[&str]) {

@@ -2,19 +2,19 @@
 
 use std::ops::Range;
 
-use deskhand_core::changes::Packed;
-use deskhand_core::ooxml;
-use deskhand_core::text::Rewrite;
+use deskhand_base::changes::Packed;
+use deskhand_ooxml;
+use deskhand_base::text::Rewrite;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Draft;
 use super::homing::Homing;
-use crate::word::compose::{Excerpt, excerpt};
-use crate::word::document::Abilities;
-use crate::word::edit::Original;
-use crate::word::edit::dress::Obstacles;
-use crate::word::look::{Look, Props, is_settable, paired};
-use crate::word::paragraph::Paragraph;
+use crate::compose::{Excerpt, excerpt};
+use crate::document::Abilities;
+use crate::edit::Original;
+use crate::edit::dress::Obstacles;
+use crate::look::{Look, Props, is_settable, paired};
+use crate::paragraph::Paragraph;
 
 const STRANDED: &str = "words that filled a comment, field or control, or the room between two such things, would come \
                         back next to their place";

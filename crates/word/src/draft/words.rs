@@ -3,18 +3,18 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use deskhand_core::text::replace::{Replaced, Replacement, Replacer, Texts};
-use deskhand_core::text::{LINE_BREAK, Rewrite, Splice, markers};
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::replace::{Replaced, Replacement, Replacer, Texts};
+use deskhand_base::text::{LINE_BREAK, Rewrite, Splice, markers};
+use deskhand_base::{Failure, Result};
 
 use super::Draft;
 use super::homing::Homing;
 use super::phrasing::phrased;
-use crate::word::document::{Document, Flow, place};
-use crate::word::edit::{Act, Original, Site, Words, covered};
-use crate::word::emphasis;
-use crate::word::look::Look;
-use crate::word::paragraph::{LAST_EDIT, Paragraph};
+use crate::document::{Document, Flow, place};
+use crate::edit::{Act, Original, Site, Words, covered};
+use crate::emphasis;
+use crate::look::Look;
+use crate::paragraph::{LAST_EDIT, Paragraph};
 
 pub struct Passage<'a> {
     pub flow: Flow,

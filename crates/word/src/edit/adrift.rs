@@ -1,13 +1,13 @@
 //! Words that are to go between two marks, where no search for text reaches.
 
-use deskhand_core::Result;
-use deskhand_core::text::{Lean, Splice, is_mark};
+use deskhand_base::Result;
+use deskhand_base::text::{Lean, Splice, is_mark};
 
 use super::pen::{Calls, Desk};
 use super::words::Splices;
-use crate::office::Collection;
-use crate::office::word::{InsertLocation, Range};
-use crate::word::paragraph::InlayKind;
+use deskhand_office::Collection;
+use crate::bindings::{InsertLocation, Range};
+use crate::paragraph::InlayKind;
 
 fn is_adrift(splice: &Splice, text: &str) -> bool {
     splice.range.is_empty() && splice.range.start < text.len() && splice.anchor(text).is_none()

@@ -3,22 +3,22 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use deskhand_core::changes::{Packed, Preview, Segment};
-use deskhand_core::text::{LINE_BREAK, clip, count, is_mark};
-use deskhand_core::{Failure, Result};
+use deskhand_base::changes::{Packed, Preview, Segment};
+use deskhand_base::text::{LINE_BREAK, clip, count, is_mark};
+use deskhand_base::{Failure, Result};
 use serde::{Deserialize, Serialize};
 
 use super::gap::{Gap, hash};
 use super::map::Listing;
 use super::pen::{Calls, Desk, Job, moved};
 use super::{Act, Course, Edit, dress, review, things};
-use crate::office::word::{
+use crate::bindings::{
     BreakType, ParagraphInsertBreakLocation, ParagraphInsertOoxmlLocation, ParagraphInsertParagraphLocation,
     TableInsertParagraphLocation, TableRowInsertRowsLocation, TrackedChangeType,
 };
-use crate::word::document::{Abilities, Flow};
-use crate::word::look::Look;
-use crate::word::paragraph::Paragraph;
+use crate::document::{Abilities, Flow};
+use crate::look::Look;
+use crate::paragraph::Paragraph;
 
 /// How the paragraphs of a side are made.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -227,7 +227,7 @@ fn remove<'a>(desk: &'a Desk, work: &Work, calls: &mut Calls<'a>) -> Result<()> 
             dress::match_end(desk, flow, last, held.start - 1, calls)?;
         }
         let start =
-            desk.content(flow, held.start - 1)?.get_range(Some(crate::office::word::RangeGetRangeLocation::End));
+            desk.content(flow, held.start - 1)?.get_range(Some(crate::bindings::RangeGetRangeLocation::End));
         let range = start.expand_to(&desk.content(flow, last)?);
         calls.add(move || range.delete());
     } else {
@@ -259,7 +259,7 @@ fn add<'a>(desk: &'a Desk, work: &Work<'a>, calls: &mut Calls<'a>) -> Result<()>
         return Ok(());
     }
     // The paragraph at whose start the blocks go. In a closed gap it is, or becomes, their last.
-    let host: Box<dyn FnOnce() -> crate::office::word::Paragraph + 'a> = match previous {
+    let host: Box<dyn FnOnce() -> crate::bindings::Paragraph + 'a> = match previous {
         _ if !is_closed || !work.held.is_empty() => {
             let handle = desk.handle(flow, if is_closed { next - 1 } else { next })?;
             Box::new(|| handle.clone())
@@ -290,7 +290,7 @@ fn add<'a>(desk: &'a Desk, work: &Work<'a>, calls: &mut Calls<'a>) -> Result<()>
                 host.insert_paragraph(&line.text, ParagraphInsertParagraphLocation::Before);
             }
             for line in own.iter().filter(|it| !it.text.is_empty()) {
-                host.insert_text(&line.text, crate::office::word::ParagraphInsertTextLocation::Start);
+                host.insert_text(&line.text, crate::bindings::ParagraphInsertTextLocation::Start);
             }
         }),
     }

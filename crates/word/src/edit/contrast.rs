@@ -1,10 +1,10 @@
 //! How two looks of a paragraph differ, for the card and for the model.
 
-use deskhand_core::changes::{Fact, Preview};
-use deskhand_core::text::markers::escape;
-use deskhand_core::text::{clip, is_mark, list};
+use deskhand_base::changes::{Fact, Preview};
+use deskhand_base::text::markers::escape;
+use deskhand_base::text::{clip, is_mark, list};
 
-use crate::word::look::{self, Item, Look, paired};
+use crate::look::{self, Item, Look, paired};
 
 pub fn preview(looks: &[Look; 2]) -> Preview {
     Preview::Table { facts: facts(looks), grid: None }
@@ -45,7 +45,7 @@ fn facts([before, after]: &[Look; 2]) -> Vec<Fact> {
 
 #[test]
 fn the_model_hears_of_formatting_that_a_line_does_not_show() {
-    let before = Look::of(&crate::word::parse::tests::paragraph("<r><t>pay now</t></r>"));
+    let before = Look::of(&crate::parse::tests::paragraph("<r><t>pay now</t></r>"));
     let mut after = Look { style: "Quote".into(), ..before.clone() };
     assert_eq!(report(&[before.clone(), after.clone()]), "");
     after.paint(4..7, |props| _ = props.insert("highlight".into(), "yellow".into()));

@@ -6,21 +6,21 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
-use deskhand_core::Result;
-use deskhand_core::text::is_mark;
+use deskhand_base::Result;
+use deskhand_base::text::is_mark;
 use serde_json::{Value, json};
 
 use super::names::{self, Name};
 use super::pen::{Calls, Desk, Job, Pen};
 use super::{Act, Course, review};
-use crate::office::Class;
-use crate::office::word::{self, Alignment, Font, List, ListBullet, ListNumbering, TrackedChangeType, UnderlineType};
-use crate::word::document::{Abilities, Flow};
-use crate::word::look::{
+use deskhand_office::Class;
+use crate::bindings::{self, Alignment, Font, List, ListBullet, ListNumbering, TrackedChangeType, UnderlineType};
+use crate::document::{Abilities, Flow};
+use crate::look::{
     CHARACTER_STYLE, HIGHLIGHTS, Item, LIST_PARAGRAPH, Look, NORMAL, ON, OWN_LIST, Props, STICKY, is_settable,
     outlasts_reset, paired, plain_name,
 };
-use crate::word::sheet::{Sheet, built_in};
+use crate::sheet::{Sheet, built_in};
 
 pub type Wanted = (Flow, usize, Look);
 
@@ -174,7 +174,7 @@ async fn enlist(desk: &Desk<'_>, tasks: &[Task], is_tracked: bool) -> Result<()>
     })
     .await?;
     let ids: HashMap<_, _> =
-        ids.into_iter().map(|(list, id)| Ok((list, crate::office::Loads::values(id)?))).collect::<Result<_>>()?;
+        ids.into_iter().map(|(list, id)| Ok((list, deskhand_office::Loads::values(id)?))).collect::<Result<_>>()?;
     let mut calls = Calls::default();
     for (nth, (_, handle, Item { list, level, .. })) in joining.into_iter().enumerate() {
         match ids.get(list) {
@@ -324,7 +324,7 @@ macro_rules! set_paragraph {
     ($target:expr, $name:expr, $value:expr) => {{
         let points: f64 = $value.parse().unwrap_or_default();
         match $name {
-            "alignment" => $target.set_alignment($crate::word::edit::dress::alignment($value)),
+            "alignment" => $target.set_alignment($crate::edit::dress::alignment($value)),
             "left indent" => $target.set_left_indent(points),
             "right indent" => $target.set_right_indent(points),
             "first line indent" => $target.set_first_line_indent(points),

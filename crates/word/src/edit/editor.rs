@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use deskhand_core::changes::Monitor;
-use deskhand_core::changes::path::{Commit, Executor, Found};
-use deskhand_core::{Failure, FailureKind, Result};
+use deskhand_base::changes::JobControl;
+use deskhand_base::changes::path::{Commit, Executor, Found};
+use deskhand_base::{Failure, FailureKind, Result};
 
 use super::pen::{Desk, Job, Pen, moved};
 use super::{Act, Course, Edit, Map, blocks, dress, inlays, things, words};
-use crate::word::live::Live;
+use crate::live::Live;
 
 pub struct Editor;
 
@@ -16,13 +16,13 @@ impl Executor for Editor {
     type Edit = Edit;
     type Target = Rc<Live>;
 
-    async fn measure(&self, edits: &[Edit], _: &Monitor) -> Result<Vec<Option<Found<Edit, Rc<Live>>>>> {
+    async fn measure(&self, edits: &[Edit], _: &JobControl) -> Result<Vec<Option<Found<Edit, Rc<Live>>>>> {
         let live = Rc::new(Live::read().await?);
         let found = Map::new(&live.document).survey(edits)?.into_iter();
         Ok(found.map(|it| it.map(|(landed, _)| Found { landed, target: live.clone() })).collect())
     }
 
-    async fn stage(&self, writes: Vec<(Edit, Rc<Live>)>, monitor: &Monitor) -> Result<Commit> {
+    async fn stage(&self, writes: Vec<(Edit, Rc<Live>)>, job_control: &JobControl) -> Result<Commit> {
         let Some(live) = writes.first().map(|(_, live)| live.clone()) else { return Ok(Box::pin(async { Ok(()) })) };
         let edits: Vec<Edit> = writes.into_iter().map(|(edit, _)| edit).collect();
         let is_on = live.document.is_tracking == Some(true);
@@ -30,7 +30,7 @@ impl Executor for Editor {
             let message = format!("Track Changes was switched {} in the meantime.", if is_on { "on" } else { "off" });
             return Err(Failure::new(FailureKind::Conflict, message).advise("Make the call again."));
         }
-        let pen = Pen::new(live, monitor.clone());
+        let pen = Pen::new(live, job_control.clone());
         Ok(Box::pin(async move {
             let outcome = write(&pen, &edits).await;
             let restored = pen.put_down().await;

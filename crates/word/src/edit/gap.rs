@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use deskhand_core::text::is_mark;
+use deskhand_base::text::is_mark;
 use serde::{Deserialize, Serialize};
 
-use crate::word::paragraph::Paragraph;
+use crate::paragraph::Paragraph;
 
 /// In a context: a paragraph that the same call changes, and the start or the end of the story.
 const ANY: u32 = 0;

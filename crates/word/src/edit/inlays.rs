@@ -2,18 +2,18 @@
 
 use std::ops::Range;
 
-use deskhand_core::Result;
-use deskhand_core::changes::{Fact, Preview};
-use deskhand_core::text::{Rewrite, excerpt, is_mark};
+use deskhand_base::Result;
+use deskhand_base::changes::{Fact, Preview};
+use deskhand_base::text::{Rewrite, excerpt, is_mark};
 use serde::{Deserialize, Serialize};
 
 use super::pen::{Calls, Desk, Job, moved, spanning};
 use super::{Act, Course, review, words};
-use crate::office::Collection;
-use crate::office::word::{self, Field, FieldType, InsertLocation, NoteItem, TrackedChangeType};
-use crate::word::compose;
-use crate::word::document::{Document, Flow};
-use crate::word::paragraph::{Inlay, InlayKind, LAST_EDIT, Paragraph};
+use deskhand_office::Collection;
+use crate::bindings::{self, Field, FieldType, InsertLocation, NoteItem, TrackedChangeType};
+use crate::compose;
+use crate::document::{Document, Flow};
+use crate::paragraph::{Inlay, InlayKind, LAST_EDIT, Paragraph};
 
 /// What a paragraph holds: its text, and each inlay's kind with its note's text, its code or its name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

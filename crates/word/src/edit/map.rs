@@ -4,19 +4,19 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use deskhand_core::Result;
-use deskhand_core::changes::{Edit as _, excerpts};
-use deskhand_core::text::markers::escape;
-use deskhand_core::text::{clip, list, slips};
+use deskhand_base::Result;
+use deskhand_base::changes::{Edit as _, excerpts};
+use deskhand_base::text::markers::escape;
+use deskhand_base::text::{clip, list, new_typos};
 
 use super::gap::Outline;
 use super::{Act, Course, Edit, Words, contrast, dress};
-use crate::word::address::Directory;
-use crate::word::audit::Audit;
-use crate::word::document::{Document, Flow, place};
-use crate::word::look::Look;
-use crate::word::paragraph::{InlayKind, Paragraph};
-use crate::word::render::{self, View};
+use crate::address::Directory;
+use crate::audit::Audit;
+use crate::document::{Document, Flow, place};
+use crate::look::Look;
+use crate::paragraph::{InlayKind, Paragraph};
+use crate::render::{self, View};
 
 const LONGEST_REPORTED: usize = 600;
 
@@ -160,7 +160,7 @@ impl<'a> Map<'a> {
         landed.problems = findings.map(|(index, what)| format!("paragraph {} now has {what}", index + 1)).collect();
         landed.report = match (&landed.act, &planned.act) {
             (Act::Words(Words { rewrite, .. }), _) => {
-                landed.problems.extend(slips(rewrite).iter().map(|slip| format!("{label} now has {slip}")));
+                landed.problems.extend(new_typos(rewrite).iter().map(|slip| format!("{label} now has {slip}")));
                 Some(listing.line(range.start)).filter(|line| line.len() <= LONGEST_REPORTED).unwrap_or_else(|| {
                     format!("[{}] (in part, and without markers) {}", landed.place.reference, excerpts(rewrite))
                 })

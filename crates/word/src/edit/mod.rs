@@ -24,7 +24,7 @@ mod swap;
 mod things;
 mod words;
 
-use deskhand_core::changes::{self, Change, Place, Preview};
+use deskhand_base::changes::{self, Change, Place, Preview};
 use serde::{Deserialize, Serialize};
 
 pub use self::blocks::{Blocks, Side, Source, can_join};

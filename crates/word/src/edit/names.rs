@@ -6,14 +6,14 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use deskhand_core::{Failure, Result};
+use deskhand_base::{Failure, Result};
 
 use super::pen::Desk;
-use crate::office::word::{BuiltInStyleName, Paragraph, Style, StyleType, Table};
-use crate::office::{Class, Collection};
-use crate::word::document::Flow;
-use crate::word::look::{NO_CHARACTER_STYLE, NO_TABLE_STYLE};
-use crate::word::sheet::built_in;
+use crate::bindings::{BuiltInStyleName, Paragraph, Style, StyleType, Table};
+use deskhand_office::{Class, Collection};
+use crate::document::Flow;
+use crate::look::{NO_CHARACTER_STYLE, NO_TABLE_STYLE};
+use crate::sheet::built_in;
 
 thread_local! {
     /// Undo needs a name after the last paragraph that could tell it has lost the style.

@@ -2,17 +2,17 @@
 
 use std::ops::Range;
 
-use deskhand_core::Result;
-use deskhand_core::changes::Packed;
-use deskhand_core::text::Rewrite;
+use deskhand_base::Result;
+use deskhand_base::changes::Packed;
+use deskhand_base::text::Rewrite;
 use serde::{Deserialize, Serialize};
 
 use super::Words;
 use super::gap::hash;
 use super::pen::{Calls, Pen, moved, spanning};
-use crate::office::word::{InsertLocation, ParagraphGetRangeLocation};
-use crate::word::document::Flow;
-use crate::word::paragraph::{Paragraph, Piece};
+use crate::bindings::{InsertLocation, ParagraphGetRangeLocation};
+use crate::document::Flow;
+use crate::paragraph::{Paragraph, Piece};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Original {

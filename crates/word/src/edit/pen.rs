@@ -5,21 +5,21 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use deskhand_core::changes::Monitor;
-use deskhand_core::text::clip;
-use deskhand_core::{Failure, FailureKind, Result};
+use deskhand_base::changes::JobControl;
+use deskhand_base::text::clip;
+use deskhand_base::{Failure, FailureKind, Result};
 
 use super::{Edit, Map};
-use crate::office::Collection;
-use crate::office::word::{self, SearchOptions};
-use crate::word::document::{Flow, place};
-use crate::word::live::{Handles, Live};
-use crate::word::locate::Locator;
-use crate::word::paragraph::{Paragraph, without_controls};
-use crate::word::tracking;
+use deskhand_office::Collection;
+use crate::bindings::{self, SearchOptions};
+use crate::document::{Flow, place};
+use crate::live::{Handles, Live};
+use crate::locate::Locator;
+use crate::paragraph::{Paragraph, without_controls};
+use crate::tracking;
 
 pub struct Pen {
-    monitor: Monitor,
+    job_control: JobControl,
     first: Rc<Live>,
     /// `None` after a write.
     current: RefCell<Option<Rc<Live>>>,
@@ -44,9 +44,9 @@ pub fn moved() -> Failure {
 }
 
 impl Pen {
-    pub fn new(live: Rc<Live>, monitor: Monitor) -> Self {
+    pub fn new(live: Rc<Live>, job_control: JobControl) -> Self {
         Self {
-            monitor,
+            job_control,
             current: RefCell::new(Some(live.clone())),
             first: live,
             switched: Cell::new(None),
@@ -120,7 +120,7 @@ impl<'a> Desk<'a> {
     pub async fn write(&self, is_tracked: bool, queue: impl FnOnce()) -> Result<()> {
         let pen = self.pen;
         if !pen.is_tidying.get() {
-            pen.monitor.allow_write()?;
+            pen.job_control.allow_write()?;
         }
         if pen.is_tracking() != is_tracked {
             pen.switched.set(Some(is_tracked));

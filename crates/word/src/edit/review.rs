@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use deskhand_core::{Failure, FailureKind, Result};
+use deskhand_base::{Failure, FailureKind, Result};
 
 use super::Pick;
 use super::pen::{Calls, Desk};
-use crate::office::word::{TrackedChange, TrackedChangeCollection, TrackedChangeType};
-use crate::office::{Collection, Load};
-use crate::word::document::Flow;
-use crate::word::revisions;
+use crate::bindings::{TrackedChange, TrackedChangeCollection, TrackedChangeType};
+use deskhand_office::{Collection, Load};
+use crate::document::Flow;
+use crate::revisions;
 
 type Listed = Vec<(TrackedChange, (TrackedChangeType, String))>;
 

@@ -1,16 +1,16 @@
 //! Things whose whole state is a few named values.
 
-use deskhand_core::changes::{Fact, Preview};
-use deskhand_core::text::markers::escape;
-use deskhand_core::text::{count, list};
+use deskhand_base::changes::{Fact, Preview};
+use deskhand_base::text::markers::escape;
+use deskhand_base::text::{count, list};
 use serde::{Deserialize, Serialize};
 
 use super::gap::hash;
-use crate::office::word::TrackedChangeType;
-use crate::word::document::{Document, Flow, Thread};
-use crate::word::look::{self, OFF, ON, Props};
-use crate::word::paragraph::InlayKind;
-use crate::word::revisions;
+use crate::bindings::TrackedChangeType;
+use crate::document::{Document, Flow, Thread};
+use crate::look::{self, OFF, ON, Props};
+use crate::paragraph::InlayKind;
+use crate::revisions;
 
 /// A value that only tells whether something has changed, and is not shown.
 pub const DIGEST: &str = "#";
@@ -184,7 +184,7 @@ impl Swap {
                             "{} by {} in {}",
                             it.verb(),
                             escape(&it.author),
-                            crate::word::document::place(&it.story, it.paragraphs.start).label.to_lowercase()
+                            crate::document::place(&it.story, it.paragraphs.start).label.to_lowercase()
                         )
                     }),
                     20,

@@ -1,21 +1,21 @@
 //! Writing a [`Swap`].
 
-use deskhand_core::text::{Case, find_all};
-use deskhand_core::{Failure, Result};
+use deskhand_base::text::{Case, find_all};
+use deskhand_base::{Failure, Result};
 
 use super::dress::{set_font, set_paragraph};
 use super::names::{self, Name};
 use super::pen::{Calls, Desk, Job, moved, spanning};
 use super::{Act, Course, Key, Swap, review};
-use crate::office::Collection;
-use crate::office::word::{
+use deskhand_office::Collection;
+use crate::bindings::{
     self, Comment, CommentReply, ContentControl, ContentControlInsertTextLocation, ContentControlListItem, Field,
     FieldCollection, PageOrientation, Style, StyleType, TableCellInsertColumnsLocation,
 };
-use crate::word::document::{ControlKind, Flow};
-use crate::word::look::{ON, Props};
-use crate::word::sheet::built_in;
-use crate::word::tracking;
+use crate::document::{ControlKind, Flow};
+use crate::look::{ON, Props};
+use crate::sheet::built_in;
+use crate::tracking;
 
 pub async fn write(desk: &Desk<'_>, jobs: &[Job<'_>]) -> Result<()> {
     let is_tracked = jobs.iter().any(|(edit, _)| edit.is_tracked);

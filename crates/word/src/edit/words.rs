@@ -3,18 +3,18 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use deskhand_core::Result;
-use deskhand_core::text::{Lean, Rewrite, Splice, is_mark};
+use deskhand_base::Result;
+use deskhand_base::text::{Lean, Rewrite, Splice, is_mark};
 use serde::{Deserialize, Serialize};
 
 use super::pen::{Calls, Desk, Job, spanning};
 use super::{Act, Course, Original, adrift, dress, originals};
-use crate::office::Collection;
-use crate::office::word::{self, InsertLocation, ParagraphInsertTextLocation, TrackedChange, TrackedChangeType};
-use crate::word::document::Flow;
-use crate::word::look::Look;
-use crate::word::paragraph::{InlayKind, Paragraph};
-use crate::word::revisions::{self, Revision};
+use deskhand_office::Collection;
+use crate::bindings::{self, InsertLocation, ParagraphInsertTextLocation, TrackedChange, TrackedChangeType};
+use crate::document::Flow;
+use crate::look::Look;
+use crate::paragraph::{InlayKind, Paragraph};
+use crate::revisions::{self, Revision};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Words {

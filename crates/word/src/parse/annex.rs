@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use deskhand_core::ooxml::{Element, Node};
+use deskhand_ooxml::{Element, Node};
 
 use super::{Package, Parser};
-use crate::word::document::{Control, ControlKind, Document, Margin, Pages, Part, Section, Story, Thread};
-use crate::word::look::{self, OFF, ON, Props};
+use crate::document::{Control, ControlKind, Document, Margin, Pages, Part, Section, Story, Thread};
+use crate::look::{self, OFF, ON, Props};
 
 const PAGE_LENGTHS: [(&str, &str, &str); 6] = [
     ("page width", "pgSz", "w"),

@@ -1,11 +1,11 @@
 //! Paragraphs, in the order in which `body.paragraphs` has them.
 
-use deskhand_core::ooxml::{Element, Node};
+use deskhand_ooxml::{Element, Node};
 
 use super::{Parser, is_shown};
-use crate::word::document::Table;
-use crate::word::look::{self, LIST_PARAGRAPH, NO_TABLE_STYLE, NORMAL, Props};
-use crate::word::paragraph::{Cell, Format, LAST_EDIT, Paragraph};
+use crate::document::Table;
+use crate::look::{self, LIST_PARAGRAPH, NO_TABLE_STYLE, NORMAL, Props};
+use crate::paragraph::{Cell, Format, LAST_EDIT, Paragraph};
 
 /// They tell the model nothing.
 const USUAL_STYLES: [&str; 5] = [NORMAL, LIST_PARAGRAPH, "Footnote text", "Endnote text", "annotation text"];

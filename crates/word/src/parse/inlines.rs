@@ -1,11 +1,11 @@
 //! What a paragraph holds: text in its formats, and a mark for everything else.
 
-use deskhand_core::ooxml::{Element, Node};
-use deskhand_core::text::{CLOSING_MARK, LINE_BREAK, MARK, clip, is_mark};
+use deskhand_ooxml::{Element, Node};
+use deskhand_base::text::{CLOSING_MARK, LINE_BREAK, MARK, clip, is_mark};
 
 use super::{Parser, is_shown};
-use crate::word::document::Part;
-use crate::word::paragraph::{Format, Inlay, InlayKind, Paragraph, Piece};
+use crate::document::Part;
+use crate::paragraph::{Format, Inlay, InlayKind, Paragraph, Piece};
 
 const LONGEST_LABEL: usize = 120;
 const LONGEST_QUOTE: usize = 300;

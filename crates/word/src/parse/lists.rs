@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use deskhand_core::ooxml::{Element, Node};
+use deskhand_ooxml::{Element, Node};
 
-use crate::word::look::Item;
+use crate::look::Item;
 
 const LEVELS: usize = 9;
 

@@ -8,8 +8,8 @@ mod styles;
 
 use std::collections::HashMap;
 
-use deskhand_core::ooxml::{self, Element, Node, Tree, package};
-use deskhand_core::{Failure, Result};
+use deskhand_ooxml::{self as ooxml, Element, Node, Tree, package};
+use deskhand_base::{Failure, Result};
 
 use self::lists::Lists;
 use self::styles::Styles;

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use deskhand_core::ooxml::{Element, Node};
+use deskhand_ooxml::{Element, Node};
 
-use crate::word::look::{self, NORMAL, Props};
-use crate::word::sheet::{self, Kind, Sheet, Style};
+use crate::look::{self, NORMAL, Props};
+use crate::sheet::{self, Kind, Sheet, Style};
 
 /// Longer than any chain of styles that Word makes, and an end to one that loops.
 const LONGEST_CHAIN: usize = 20;

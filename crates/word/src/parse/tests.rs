@@ -1,7 +1,7 @@
 use super::*;
-use crate::word::document::Document;
-use crate::word::paragraph::Paragraph;
-use crate::word::render::{View, line};
+use crate::document::Document;
+use crate::paragraph::Paragraph;
+use crate::render::{View, line};
 
 const STYLES: &str = r#"
     <style styleId="H"><name val="heading 2"/></style>

@@ -1,13 +1,13 @@
 //! Word's tools, each in a document that is set up for it.
 
-use deskhand_core::Result;
+use deskhand_base::Result;
 
 use super::probes::insert_runs;
 use super::write;
-use crate::office::word::{
+use crate::bindings::{
     Body, BodyInsertParagraphLocation, BodyInsertTextLocation, ChangeTrackingMode, Font, ParagraphInsertTableLocation,
 };
-use crate::tools::check::Case;
+use deskhand_tools::self_test::Case;
 
 const EDIT: &str = "edit_doc_text";
 const READ: &str = "read_doc_section";

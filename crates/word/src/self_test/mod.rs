@@ -3,17 +3,17 @@
 mod cases;
 mod probes;
 
-use deskhand_core::Result;
-use deskhand_core::ooxml::{self, Element, Node, package};
-use deskhand_core::text::count;
+use deskhand_base::Result;
+use deskhand_ooxml::{self as ooxml, Element, Node, package};
+use deskhand_base::text::count;
 
 use super::document::Flow;
 use super::live::Live;
 use super::parse::parse;
 use super::tools;
-use crate::office::word::{Body, ChangeTrackingMode, Document, Paragraph};
-use crate::office::{Batch, Class, Collection};
-use crate::tools::check::{Saved, Suite};
+use crate::bindings::{Body, ChangeTrackingMode, Document, Paragraph};
+use deskhand_office::{Batch, Class, Collection};
+use deskhand_tools::self_test::{SavedFile, Suite};
 
 /// What a paragraph or a run can show.
 const VISIBLE: &[&str] = &["t", "delText", "sym", "drawing", "pict", "object", "tbl", "fldSimple", "fldChar"];
@@ -56,7 +56,7 @@ fn in_body(xml: &str) -> Result<Vec<&'static str>> {
         package::flat_parts(&tree).find(|(name, root)| root.name() == "document" && !name.contains("/glossary/"));
     let body = body.and_then(|(_, root)| root.child("body"));
     let mut found = Vec::new();
-    collect(body.ok_or_else(|| deskhand_core::Failure::host("Word returned XML without a document."))?, &mut found);
+    collect(body.ok_or_else(|| deskhand_base::Failure::host("Word returned XML without a document."))?, &mut found);
     Ok(found)
 }
 
@@ -89,7 +89,7 @@ fn collect(parent: Node, found: &mut Vec<&'static str>) {
 }
 
 /// The body's XML is not sure to bring these along.
-fn saved_contents(file: &Saved) -> Result<Vec<&'static str>> {
+fn saved_contents(file: &SavedFile) -> Result<Vec<&'static str>> {
     file.find(&[("header", VISIBLE, "a header"), ("footer", VISIBLE, "a footer")])
 }
 
@@ -112,7 +112,7 @@ async fn clear() -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::word::parse::tests::package;
+    use crate::parse::tests::package;
 
     #[test]
     fn anything_but_an_empty_paragraph_is_content() {
@@ -129,6 +129,6 @@ mod tests {
 
     #[test]
     fn the_cases_are_sound() {
-        crate::tools::check::assert_sound(&suite());
+        deskhand_tools::self_test::assert_sound(&suite());
     }
 }

@@ -1,18 +1,18 @@
 //! What Word does where Microsoft's documents are silent.
 
-use deskhand_core::ooxml::{self, Element};
-use deskhand_core::text::count;
-use deskhand_core::{Failure, Result};
+use deskhand_ooxml::{self as ooxml, Element};
+use deskhand_base::text::count;
+use deskhand_base::{Failure, Result};
 
 use super::cases::{prose, table, track};
 use super::write;
-use crate::office::word::{
+use crate::bindings::{
     BodyInsertOoxmlLocation, BodyInsertParagraphLocation, BodyInsertTextLocation, BreakType, Document, InsertLocation,
     Paragraph, ParagraphInsertBreakLocation, ParagraphInsertInlinePictureFromBase64Location,
     ParagraphInsertParagraphLocation, ParagraphInsertTextLocation, Range,
 };
-use crate::office::{Batch, Collection};
-use crate::tools::check::Probe;
+use deskhand_office::{Batch, Collection};
+use deskhand_tools::self_test::Probe;
 
 /// A PNG of one pixel.
 const PICTURE: &str = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGPgy88CAAF2AOitUUDLAAAAAElFTkSuQmCC";

@@ -1,17 +1,17 @@
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::count;
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::count;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::tools::{About, Tool};
-use crate::word::NEEDS;
-use crate::word::document::Document;
-use crate::word::draft::Draft;
-use crate::word::edit::Edit;
-use crate::word::live::Live;
-use crate::word::paragraph::Paragraph;
+use deskhand_tools::{About, Tool};
+use crate::NEEDS;
+use crate::document::Document;
+use crate::draft::Draft;
+use crate::edit::Edit;
+use crate::live::Live;
+use crate::paragraph::Paragraph;
 
 /// What shows, or moves the text, even without words.
 const VISIBLE: [&str; 4] = ["w:pBdr", "w:shd", "w:pageBreakBefore", "w:framePr"];

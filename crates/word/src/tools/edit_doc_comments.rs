@@ -1,20 +1,20 @@
 use std::collections::BTreeMap;
 
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::{Case, clip, count, find_all, is_mark, list, markers};
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::{Case, clip, count, find_all, is_mark, list, markers};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::office::word::Body;
-use crate::tools::{About, Tool};
-use crate::word::compose::check_text;
-use crate::word::document::{Document, Thread};
-use crate::word::draft::Draft;
-use crate::word::edit::{Edit, Key};
-use crate::word::live::Live;
-use crate::word::look::Props;
+use crate::bindings::Body;
+use deskhand_tools::{About, Tool};
+use crate::compose::check_text;
+use crate::document::{Document, Thread};
+use crate::draft::Draft;
+use crate::edit::{Edit, Key};
+use crate::live::Live;
+use crate::look::Props;
 
 const MOST_EDITS: usize = 1_000;
 

@@ -1,22 +1,22 @@
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::format_doc::Alignment;
-use crate::office::word::BreakType;
-use crate::tools::{About, Tool};
-use crate::word::NEEDS;
-use crate::word::compose::Composer;
-use crate::word::document::{Document, Flow, Margin, Pages};
-use crate::word::draft::Draft;
-use crate::word::edit::{Edit, Key, Side, Source};
-use crate::word::formatting::{length, switch};
-use crate::word::live::Live;
-use crate::word::look::{Look, Props};
-use crate::word::margins::{self, Wording};
-use crate::word::paragraph::Paragraph;
+use crate::bindings::BreakType;
+use deskhand_tools::{About, Tool};
+use crate::NEEDS;
+use crate::compose::Composer;
+use crate::document::{Document, Flow, Margin, Pages};
+use crate::draft::Draft;
+use crate::edit::{Edit, Key, Side, Source};
+use crate::formatting::{length, switch};
+use crate::live::Live;
+use crate::look::{Look, Props};
+use crate::margins::{self, Wording};
+use crate::paragraph::Paragraph;
 
 const NO_RESTART: &str = "No add-in can restart page numbers. By hand: click in the section, then Insert > Page Number > \
                           Format Page Numbers > Start at.";

@@ -1,20 +1,20 @@
 use std::collections::HashMap;
 
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::{Lean, Rewrite, Splice, count, is_mark};
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::{Lean, Rewrite, Splice, count, is_mark};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::tools::{About, Id, Tool};
-use crate::word::NEEDS;
-use crate::word::audit::typed_marker;
-use crate::word::document::{Document, Flow};
-use crate::word::draft::Draft;
-use crate::word::edit::Edit;
-use crate::word::live::Live;
-use crate::word::look::{Item, LIST_PARAGRAPH, Look, NORMAL, OWN_LIST};
+use deskhand_tools::{About, Id, Tool};
+use crate::NEEDS;
+use crate::audit::typed_marker;
+use crate::document::{Document, Flow};
+use crate::draft::Draft;
+use crate::edit::Edit;
+use crate::live::Live;
+use crate::look::{Item, LIST_PARAGRAPH, Look, NORMAL, OWN_LIST};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -121,7 +121,7 @@ fn plan(document: &Document, Arguments { action, paragraphs, level }: Arguments)
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::word::parse::tests::document;
+    use crate::parse::tests::document;
 
     #[test]
     fn a_heading_never_loses_its_outline_number() {

@@ -1,24 +1,24 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::{Case, clip, count, find_all, markers};
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::{Case, clip, count, find_all, markers};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::office::word;
-use crate::tools::{About, Tool};
-use crate::word::compose::check_text;
-use crate::word::document::Document;
-use crate::word::draft::Draft;
-use crate::word::edit::{Edit, Key};
-use crate::word::formatting::restyle;
-use crate::word::live::Live;
-use crate::word::look::Look;
-use crate::word::paragraph::{Inlay, InlayKind};
-use crate::word::references::{self, Additions, Caption, addition};
+use crate::bindings;
+use deskhand_tools::{About, Tool};
+use crate::compose::check_text;
+use crate::document::Document;
+use crate::draft::Draft;
+use crate::edit::{Edit, Key};
+use crate::formatting::restyle;
+use crate::live::Live;
+use crate::look::Look;
+use crate::paragraph::{Inlay, InlayKind};
+use crate::references::{self, Additions, Caption, addition};
 
 const MOST_ITEMS: usize = 500;
 
@@ -144,7 +144,7 @@ fn plan(document: &Document, Arguments { action, items }: &Arguments) -> Result<
             let alignment = look.own.remove_entry("alignment");
             restyle(&mut look, "Caption");
             look.own.extend(alignment);
-            draft.dress(index, look.rewritten(&deskhand_core::text::Rewrite::between(&look.text, &text)));
+            draft.dress(index, look.rewritten(&deskhand_base::text::Rewrite::between(&look.text, &text)));
         }
     }
     draft.finish(|_| label)

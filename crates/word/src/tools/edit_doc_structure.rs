@@ -1,21 +1,21 @@
 use std::ops::Range;
 
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::{Lean, Rewrite, Splice, count, list};
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::{Lean, Rewrite, Splice, count, list};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::read_doc_section::section;
-use crate::tools::{About, Id, Tool};
-use crate::word::NEEDS;
-use crate::word::document::{Document, Flow, place};
-use crate::word::draft::{Draft, Passages, copies};
-use crate::word::edit::Edit;
-use crate::word::live::Live;
-use crate::word::look::{ON, Props};
-use crate::word::paragraph::{InlayKind, Paragraph};
+use deskhand_tools::{About, Id, Tool};
+use crate::NEEDS;
+use crate::document::{Document, Flow, place};
+use crate::draft::{Draft, Passages, copies};
+use crate::edit::Edit;
+use crate::live::Live;
+use crate::look::{ON, Props};
+use crate::paragraph::{InlayKind, Paragraph};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,23 +1,23 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::{LINE_BREAK, count, markers};
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::{LINE_BREAK, count, markers};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::tools::{About, AttachedTable, Context, Id, Tool};
-use crate::word::NEEDS;
-use crate::word::attached::{Cells, MOST_CELLS};
-use crate::word::compose::check_text;
-use crate::word::document::{Document, Flow};
-use crate::word::draft::Draft;
-use crate::word::edit::{Edit, Key, Side, Source};
-use crate::word::live::Live;
-use crate::word::look::Look;
-use crate::word::sheet::Kind;
+use deskhand_tools::{About, AttachedTable, Context, Id, Tool};
+use crate::NEEDS;
+use crate::attached::{Cells, MOST_CELLS};
+use crate::compose::check_text;
+use crate::document::{Document, Flow};
+use crate::draft::Draft;
+use crate::edit::{Edit, Key, Side, Source};
+use crate::live::Live;
+use crate::look::Look;
+use crate::sheet::Kind;
 
 const WIDEST: usize = 63;
 
@@ -265,7 +265,7 @@ impl<'a> Grid<'a> {
         }
         draft.note(draft.is_tracking(), "Word does not track changes to columns.");
         draft.lose(true, "the columns' widths may differ");
-        let change = |sides: &mut crate::word::look::Props| _ = sides.insert("columns".to_owned(), width.to_string());
+        let change = |sides: &mut crate::look::Props| _ = sides.insert("columns".to_owned(), width.to_string());
         draft.swap(Key::Columns { table, of, first, values }, format!("Table {table}"), self.start(0), change);
         Ok(())
     }

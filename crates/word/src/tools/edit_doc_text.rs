@@ -1,21 +1,21 @@
 use std::borrow::Cow;
 
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::replace::{Replacement, Replacer, Texts};
-use deskhand_core::text::{Case, clip, count, find_all, list, markers};
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::replace::{Replacement, Replacer, Texts};
+use deskhand_base::text::{Case, clip, count, find_all, list, markers};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::office::word::Paragraph;
-use crate::tools::{About, Tool};
-use crate::word::document::Document;
-use crate::word::draft::{Draft, Passages};
-use crate::word::edit::Edit;
-use crate::word::emphasis;
-use crate::word::live::Live;
-use crate::word::traces::out_of_reach;
+use crate::bindings::Paragraph;
+use deskhand_tools::{About, Tool};
+use crate::document::Document;
+use crate::draft::{Draft, Passages};
+use crate::edit::Edit;
+use crate::emphasis;
+use crate::live::Live;
+use crate::traces::out_of_reach;
 
 /// So many edits of every match have the rest of the document searched for what they leave.
 const MOST_TRACED: usize = 20;
@@ -139,11 +139,11 @@ fn explain(failure: Failure, document: &Document, passages: &Passages, scope: &[
 
 #[cfg(test)]
 mod tests {
-    use deskhand_core::changes::UndoPromise;
+    use deskhand_base::changes::UndoPromise;
 
     use super::*;
-    use crate::word::edit::{Act, Words};
-    use crate::word::parse::tests::document;
+    use crate::edit::{Act, Words};
+    use crate::parse::tests::document;
 
     const BODY: &str = r#"<p><r><t>Fees rose</t><footnoteReference id="9"/><t> in teh spring</t></r></p>
         <p><r><rPr><vanish/></rPr><t>secret</t></r><ins author="A"><r><t> added</t></r></ins></p>"#;

@@ -1,20 +1,20 @@
 use std::collections::{BTreeSet, HashSet};
 
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::markers::{self, escape};
-use deskhand_core::text::{LINE_BREAK, count, list};
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::markers::{self, escape};
+use deskhand_base::text::{LINE_BREAK, count, list};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::office::word;
-use crate::tools::{About, Tool};
-use crate::word::compose::check_text;
-use crate::word::document::{Control, ControlKind, Document};
-use crate::word::draft::Draft;
-use crate::word::edit::{Edit, Key};
-use crate::word::live::Live;
+use crate::bindings;
+use deskhand_tools::{About, Tool};
+use crate::compose::check_text;
+use crate::document::{Control, ControlKind, Document};
+use crate::draft::Draft;
+use crate::edit::{Edit, Key};
+use crate::live::Live;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -63,7 +63,7 @@ fn plan(document: &Document, values: &[Filling]) -> Result<Plan<Edit>> {
             draft.lose(control.is_placeholder, "an empty control may show Word's usual prompt, and not its own");
             draft.warn(control.is_bound, "A control is bound to data, so others that show the same data change too.");
             let is_there =
-                |it: &crate::word::paragraph::Paragraph| it.formats().any(|it| it.control.as_deref() == Some(name));
+                |it: &crate::paragraph::Paragraph| it.formats().any(|it| it.control.as_deref() == Some(name));
             let index = document.body.iter().position(is_there).unwrap_or(0);
             draft.swap(Key::Control(control.id.clone()), format!("Control “{name}”"), index, |it| {
                 _ = it.insert("value".to_owned(), value)

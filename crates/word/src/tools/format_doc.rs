@@ -1,21 +1,21 @@
 use std::collections::BTreeMap;
 
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::text::{Case, clip, count, find_all, list, markers};
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::text::{Case, clip, count, find_all, list, markers};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::tools::{About, Id, Tool};
-use crate::word::NEEDS;
-use crate::word::document::Document;
-use crate::word::draft::Draft;
-use crate::word::edit::{DIGEST, Edit, Key};
-use crate::word::formatting::{self, length, switch, word};
-use crate::word::live::Live;
-use crate::word::look::{CHARACTER_STYLE, Look, NORMAL, Props};
-use crate::word::sheet::Kind;
+use deskhand_tools::{About, Id, Tool};
+use crate::NEEDS;
+use crate::document::Document;
+use crate::draft::Draft;
+use crate::edit::{DIGEST, Edit, Key};
+use crate::formatting::{self, length, switch, word};
+use crate::live::Live;
+use crate::look::{CHARACTER_STYLE, Look, NORMAL, Props};
+use crate::sheet::Kind;
 
 const MOST_RULES: usize = 1_000;
 /// Word's API counts a line as so many points, whatever the size of the text.
@@ -169,7 +169,7 @@ impl Work<'_> {
 
     fn define(&mut self, name: &str, rule: &Rule) -> Result<()> {
         let (document, mut props) = (self.document, rule.props()?);
-        crate::word::compose::check_text(name)?;
+        crate::compose::check_text(name)?;
         let name = match document.sheet.resolve(name) {
             _ if !document.can.styles => return Err(Failure::invalid("This version of Word cannot define styles.")),
             _ if rule.paragraphs.is_some() || rule.text.is_some() || rule.with_style.is_some() => {

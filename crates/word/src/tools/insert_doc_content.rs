@@ -1,18 +1,18 @@
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::tools::{About, AttachedTable, Context, Tool};
-use crate::word::NEEDS;
-use crate::word::attached::Cells;
-use crate::word::compose::{Composer, Enclosures, Pattern, pictures_in};
-use crate::word::document::Flow;
-use crate::word::draft::Draft;
-use crate::word::edit::Edit;
-use crate::word::live::Live;
-use crate::word::sheet::Kind;
+use deskhand_tools::{About, AttachedTable, Context, Tool};
+use crate::NEEDS;
+use crate::attached::Cells;
+use crate::compose::{Composer, Enclosures, Pattern, pictures_in};
+use crate::document::Flow;
+use crate::draft::Draft;
+use crate::edit::Edit;
+use crate::live::Live;
+use crate::sheet::Kind;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -53,7 +53,7 @@ async fn plan(
     };
     let mut enclosures = Enclosures::default();
     // Markdown ends an address at a space, unless it is in angle brackets.
-    for name in context.platform.names() {
+    for name in context.attachments.names() {
         for end in [")", " \""] {
             markdown = markdown.replace(&format!("](file:{name}{end}"), &format!("](<file:{name}>{end}"));
         }

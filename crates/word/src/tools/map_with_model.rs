@@ -1,18 +1,18 @@
 use std::ops::ControlFlow;
 
-use deskhand_core::mapping::Task;
-use deskhand_core::text::replace::{MOST_MATCHES, Replacement, Texts};
-use deskhand_core::text::{count, list, markers};
-use deskhand_core::{Failure, Result};
+use deskhand_base::bulk::Task;
+use deskhand_base::text::replace::{MOST_MATCHES, Replacement, Texts};
+use deskhand_base::text::{count, list, markers};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::tools::{Context, Id, Preparation, Tool, map_with_model};
-use crate::word::draft::{Draft, Passages};
-use crate::word::live::Live;
-use crate::word::paragraph::Paragraph;
-use crate::word::{NEEDS, render};
+use deskhand_tools::{Context, Id, Preparation, Tool, map_with_model};
+use crate::draft::{Draft, Passages};
+use crate::live::Live;
+use crate::paragraph::Paragraph;
+use crate::{NEEDS, render};
 
 const ON_MARKERS: &str = "Answer with the whole new text. Where a text has ⟦b⟧bold⟦/b⟧, ⟦i⟧italics⟦/i⟧ or a line \
                           break, ⟦br⟧, put the same markers at the matching words.";

@@ -17,9 +17,9 @@ mod search_doc_text;
 mod verify_doc;
 
 use super::{NAME, NEEDS};
-use crate::tools::export_document::{self, Exporting};
-use crate::tools::script::{self, Scripting};
-use crate::tools::{Tool, ask_user_question, read_attachment};
+use deskhand_tools::export_document::{self, Exporting};
+use deskhand_tools::script::{self, Scripting};
+use deskhand_tools::{Tool, ask_user_question, read_attachment};
 
 pub fn all() -> Vec<Tool> {
     vec![
@@ -49,5 +49,5 @@ pub fn all() -> Vec<Tool> {
 
 #[test]
 fn the_schemas_are_portable() {
-    crate::tools::assert_portable(&all());
+    deskhand_tools::assert_portable(&all());
 }

@@ -1,14 +1,14 @@
-use deskhand_core::agent::envelope::RESULT_LIMIT;
-use deskhand_core::text::markers::escape;
-use deskhand_core::text::{Page, clip, count};
+use deskhand_base::limits::RESULT_LIMIT;
+use deskhand_base::text::markers::escape;
+use deskhand_base::text::{Page, clip, count};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::office::word::Body;
-use crate::tools::{About, Tool};
-use crate::word::document::{Document, Flow, Thread, place};
-use crate::word::live::Live;
-use crate::word::revisions::{self, Revision};
+use crate::bindings::Body;
+use deskhand_tools::{About, Tool};
+use crate::document::{Document, Flow, Thread, place};
+use crate::live::Live;
+use crate::revisions::{self, Revision};
 
 const LONGEST_TEXT: usize = 1_500;
 
@@ -64,10 +64,10 @@ fn told(document: &Document, revision: &Revision) -> String {
 
 #[test]
 fn a_deleted_row_is_told_from_an_emptied_one() {
-    use crate::word::render::{View, line};
+    use crate::render::{View, line};
 
     let cell = r#"<tc><p><del author="A"><r><delText>1</delText></r></del></p></tc>"#;
-    let document = crate::word::parse::tests::document(&format!(
+    let document = crate::parse::tests::document(&format!(
         r#"<tbl><tr><trPr><del author="A"/></trPr>{cell}</tr><tr><tc><p/></tc></tr><tr>{cell}</tr></tbl>"#
     ));
     assert!(read(&document, 0).ends_with(

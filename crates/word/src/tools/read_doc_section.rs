@@ -1,16 +1,16 @@
 use std::ops::Range;
 
-use deskhand_core::agent::envelope::RESULT_LIMIT;
-use deskhand_core::text::{Case, Page, Utf16, clip, find_all, is_mark, list, markers};
-use deskhand_core::{Failure, Result};
+use deskhand_base::limits::RESULT_LIMIT;
+use deskhand_base::text::{Case, Page, Utf16, clip, find_all, is_mark, list, markers};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::office::word::Body;
-use crate::tools::{About, Tool};
-use crate::word::document::{Document, Part};
-use crate::word::live::Live;
-use crate::word::render::{self, View};
+use crate::bindings::Body;
+use deskhand_tools::{About, Tool};
+use crate::document::{Document, Part};
+use crate::live::Live;
+use crate::render::{self, View};
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -116,7 +116,7 @@ fn page(span: Range<usize>, offset: Option<usize>, line: impl Fn(usize) -> Strin
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::word::parse::tests::document;
+    use crate::parse::tests::document;
 
     fn headed(heading: &str) -> String {
         let paragraph = |style, text| format!(r#"<p><pPr><pStyle val="{style}"/></pPr><r><t>{text}</t></r></p>"#);

@@ -1,21 +1,21 @@
 use std::collections::BTreeSet;
 
-use deskhand_core::agent::approval::Risk;
-use deskhand_core::changes::Plan;
-use deskhand_core::changes::{Change, Preview, Segment};
-use deskhand_core::text::{count, is_mark, list};
-use deskhand_core::{Failure, Result};
+use deskhand_base::approval::Risk;
+use deskhand_base::changes::Plan;
+use deskhand_base::changes::{Change, Preview, Segment};
+use deskhand_base::text::{count, is_mark, list};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::office::word::{self, TrackedChangeType};
-use crate::tools::{About, Tool};
-use crate::word::document::{Document, Flow, place};
-use crate::word::draft::Draft;
-use crate::word::edit::{DIGEST, Edit, Key, Pick};
-use crate::word::formatting::switch;
-use crate::word::live::Live;
-use crate::word::revisions::{self, Revision};
+use crate::bindings::{self, TrackedChangeType};
+use deskhand_tools::{About, Tool};
+use crate::document::{Document, Flow, place};
+use crate::draft::Draft;
+use crate::edit::{DIGEST, Edit, Key, Pick};
+use crate::formatting::switch;
+use crate::live::Live;
+use crate::revisions::{self, Revision};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,15 +1,15 @@
-use deskhand_core::agent::envelope::RESULT_LIMIT;
-use deskhand_core::text::markers::{self, escape, marker};
-use deskhand_core::text::{Case, Page, clip, count, excerpt, find_all};
-use deskhand_core::{Failure, Result};
+use deskhand_base::limits::RESULT_LIMIT;
+use deskhand_base::text::markers::{self, escape, marker};
+use deskhand_base::text::{Case, Page, clip, count, excerpt, find_all};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::office::word::Body;
-use crate::tools::{About, Tool};
-use crate::word::document::Document;
-use crate::word::live::Live;
-use crate::word::traces::out_of_reach;
+use crate::bindings::Body;
+use deskhand_tools::{About, Tool};
+use crate::document::Document;
+use crate::live::Live;
+use crate::traces::out_of_reach;
 
 const CONTEXT: usize = 60;
 
@@ -66,7 +66,7 @@ fn search(document: &Document, Arguments { query, match_case, skip }: &Arguments
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::word::parse::tests::document;
+    use crate::parse::tests::document;
 
     #[test]
     fn text_is_found_across_a_deletion_and_in_every_part() {

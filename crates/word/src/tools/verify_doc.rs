@@ -1,18 +1,18 @@
 use std::collections::BTreeMap;
 
-use deskhand_core::agent::envelope::RESULT_LIMIT;
-use deskhand_core::text::markers::escape;
-use deskhand_core::text::{Page, clip, count, list};
+use deskhand_base::limits::RESULT_LIMIT;
+use deskhand_base::text::markers::escape;
+use deskhand_base::text::{Page, clip, count, list};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::office::word::Body;
-use crate::tools::{About, Tool};
-use crate::word::audit::Audit;
-use crate::word::document::{ControlKind, Document, numbers, place};
-use crate::word::live::Live;
-use crate::word::look::{self, Look, STICKY, is_settable};
-use crate::word::state::facts;
+use crate::bindings::Body;
+use deskhand_tools::{About, Tool};
+use crate::audit::Audit;
+use crate::document::{ControlKind, Document, numbers, place};
+use crate::live::Live;
+use crate::look::{self, Look, STICKY, is_settable};
+use crate::state::facts;
 
 /// Stretches of paragraphs in one line: of a fault, which is to be mended, and of a tally.
 const LINE: usize = 300;

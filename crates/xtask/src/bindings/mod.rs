@@ -1,4 +1,4 @@
-//! Generates `src/office/generated` from the typings, for the members that `src/office/members/` lists.
+//! Generates each host's `bindings.rs` from the typings, for the members in its `office-members.txt`.
 
 mod members;
 mod render;
@@ -12,18 +12,22 @@ use anyhow::{Result, ensure};
 use crate::setup::{node, rust};
 use crate::{project, shell};
 
-const FOLDER: &str = "src/office/generated";
+const APPLICATIONS: [&str; 3] = ["Word", "Excel", "PowerPoint"];
 
 pub fn write() -> Result<()> {
-    generate(&project::path(FOLDER)).map(drop)
+    for application in APPLICATIONS {
+        generate(application, &in_host(application, "src/bindings.rs"))?;
+    }
+    Ok(())
 }
 
 pub fn check_fresh() -> Result<()> {
-    let scratch = project::target("bindings");
-    for file in generate(&scratch)? {
-        let committed = project::path(FOLDER).join(file.strip_prefix(&scratch)?);
+    let scratch = project::target("bindings.rs");
+    for application in APPLICATIONS {
+        generate(application, &scratch)?;
+        let committed = in_host(application, "src/bindings.rs");
         ensure!(
-            fs::read(&committed).ok() == Some(fs::read(file)?),
+            fs::read(&committed).ok() == Some(fs::read(&scratch)?),
             "{} is stale: run `cargo xtask bindings`",
             committed.display()
         );
@@ -31,18 +35,16 @@ pub fn check_fresh() -> Result<()> {
     Ok(())
 }
 
-fn generate(folder: &Path) -> Result<Vec<PathBuf>> {
-    let typings = node::typings()?;
+fn in_host(application: &str, file: &str) -> PathBuf {
+    project::path(&format!("crates/{}/{file}", application.to_lowercase()))
+}
+
+fn generate(application: &str, file: &Path) -> Result<()> {
+    let typings = fs::read(node::typings()?.join(format!("{application}.json")))?;
+    let list = fs::read_to_string(in_host(application, "office-members.txt"))?;
+    let wanted = members::parse(application, &list)?;
+    fs::write(file, render::render(&wanted, &serde_json::from_slice(&typings)?)?)?;
     rust::linters()?;
-    fs::create_dir_all(folder)?;
-    let mut files = Vec::new();
-    for name in ["Word", "Excel", "PowerPoint"] {
-        let app = members::parse(name, &fs::read_to_string(project::path(&format!("src/office/members/{name}.txt")))?)?;
-        let json = fs::read(typings.join(format!("{name}.json")))?;
-        let file = folder.join(format!("{}.rs", app.name.to_lowercase()));
-        fs::write(&file, render::render(&app, &serde_json::from_slice(&json)?)?)?;
-        files.push(file);
-    }
-    shell::run(shell::command("rustfmt").args(["--edition", "2024", "--config-path", "rustfmt.toml"]).args(&files))?;
-    Ok(files)
+    let flags = ["--edition", "2024", "--config-path", "rustfmt.toml"];
+    shell::run(shell::command("rustfmt").args(flags).arg(file))
 }

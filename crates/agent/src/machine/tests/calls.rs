@@ -1,5 +1,5 @@
 use super::*;
-use crate::changes::Direction;
+use deskhand_base::changes::Direction;
 
 #[test]
 fn a_turn_reads_asks_applies_checks_and_keeps_its_answer() {
@@ -18,20 +18,20 @@ fn accepting_all_edits_skips_the_card() {
     let mut chat = Chat::standard();
     chat.reply("", &["{}"], Finish::Complete);
     assert_eq!(
-        chat.send(Event::Prepared(Ok(Prepared::Planned(action(Kind::Ordinary))), Mode::Accept)),
+        chat.send(Event::Prepared(Ok(Prepared::Planned(action(ActionKind::Ordinary))), Mode::Accept)),
         Some(Command::Apply)
     );
 }
 
 #[test]
 fn an_export_asks_once_for_each_kind_in_each_turn() {
-    let (mut chat, pdf) = (Chat::standard(), Kind::Export("pdf".into()));
+    let (mut chat, pdf) = (Chat::standard(), ActionKind::Export("pdf".into()));
     assert_eq!(chat.plan(pdf.clone()), Some(Command::Ask));
     chat.send(Event::Verdict(Verdict::Approve));
     chat.send(Event::Applied(Ok(String::new())));
     assert_eq!(chat.plan(pdf.clone()), Some(Command::Apply));
     chat.send(Event::Applied(Ok(String::new())));
-    assert_eq!(chat.plan(Kind::Export("csv".into())), Some(Command::Ask));
+    assert_eq!(chat.plan(ActionKind::Export("csv".into())), Some(Command::Ask));
     chat.send(Event::Stop(String::new()));
     chat.say(STANDARD);
     assert_eq!(chat.plan(pdf), Some(Command::Ask));
@@ -61,13 +61,13 @@ fn after_twenty_rejections_asking_is_blocked_until_a_reset() {
     }
     chat.say(STANDARD);
     assert_eq!(
-        (chat.plan(Kind::Ordinary), chat.statuses().pop()),
+        (chat.plan(ActionKind::Ordinary), chat.statuses().pop()),
         (Some(Command::CallModel), Some(CallStatus::Refused))
     );
-    assert_eq!(chat.plan(Kind::Tracked), Some(Command::Apply));
+    assert_eq!(chat.plan(ActionKind::Tracked), Some(Command::Apply));
     chat.send(Event::Applied(Ok(String::new())));
     chat.agent.unblock();
-    assert_eq!(chat.plan(Kind::Ordinary), Some(Command::Ask));
+    assert_eq!(chat.plan(ActionKind::Ordinary), Some(Command::Ask));
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn a_busy_host_gets_three_tries_in_all_and_the_user_is_asked_once() {
     let mut chat = Chat::standard();
     assert!(matches!(chat.call("{}", Err(busy())), Some(Command::Wait { seconds: 1, .. })));
     assert!(matches!(chat.send(Event::Waited), Some(Command::Prepare(_))));
-    chat.send(Event::Prepared(Ok(Prepared::Planned(action(Kind::Ordinary))), Mode::Ask));
+    chat.send(Event::Prepared(Ok(Prepared::Planned(action(ActionKind::Ordinary))), Mode::Ask));
     chat.send(Event::Verdict(Verdict::Approve));
     assert!(matches!(chat.send(Event::Applied(Err(busy()))), Some(Command::Wait { seconds: 2, .. })));
     assert_eq!(chat.send(Event::Waited), Some(Command::Apply));
@@ -105,7 +105,7 @@ fn a_write_that_left_something_or_ran_out_of_time_is_not_tried_again() {
     let mut chat = Chat::standard();
     chat.judge(Verdict::Approve);
     assert_eq!(chat.send(Event::Applied(Err(Failure::host("Part of it is there.")))), Some(Command::CallModel));
-    assert_eq!(chat.plan(Kind::Ordinary), Some(Command::Ask));
+    assert_eq!(chat.plan(ActionKind::Ordinary), Some(Command::Ask));
     assert_eq!(chat.send(Event::TimedOut), None, "waiting for the user has no limit");
     chat.send(Event::Verdict(Verdict::Approve));
     assert_eq!(chat.send(Event::TimedOut), Some(Command::CallModel));
@@ -129,7 +129,7 @@ fn stop_ends_the_turn_in_every_state_and_late_answers_start_nothing() {
         Event::Message(STANDARD.into(), Rules::default()),
         Event::Document(Ok(Snapshot::default())),
         Event::Reply(Reply { calls: vec![call.clone(), call], ..Reply::default() }),
-        Event::Prepared(Ok(Prepared::Planned(action(Kind::Ordinary))), Mode::Ask),
+        Event::Prepared(Ok(Prepared::Planned(action(ActionKind::Ordinary))), Mode::Ask),
         Event::Verdict(Verdict::Approve),
         Event::Applied(Err(busy())),
         Event::Waited,

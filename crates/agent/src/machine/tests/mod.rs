@@ -5,17 +5,17 @@ mod compaction;
 mod random;
 mod steps;
 
-use super::approval::{Action, Kind, Labels, Mode, Risk};
-use super::envelope::Snapshot;
+use deskhand_base::approval::{Action, ActionKind, Labels, Mode, Risk};
+use deskhand_base::model_types::Snapshot;
 use super::*;
 use crate::providers::{Call, ErrorKind, Finish, Message, ProviderError, Reply};
-use crate::{Failure, FailureKind};
+use deskhand_base::{Failure, FailureKind};
 
 const QUICK: &str = "Fix the title";
 const STANDARD: &str = "Improve it";
 const DEEP: &str = "Translate the whole document";
 
-fn action(kind: Kind) -> Action {
+fn action(kind: ActionKind) -> Action {
     Action {
         labels: Labels { risk: Risk::Medium, changes_document: true, has_outside_effects: false },
         kind,
@@ -96,7 +96,7 @@ impl Chat {
         self.reply("", &[], Finish::Error(ProviderError::from_response(status, body, retry_after)))
     }
 
-    fn call(&mut self, arguments: &str, prepared: crate::Result<Prepared>) -> Option<Command> {
+    fn call(&mut self, arguments: &str, prepared: deskhand_base::Result<Prepared>) -> Option<Command> {
         assert!(matches!(self.reply("", &[arguments], Finish::Complete), Some(Command::Prepare(_))));
         self.send(Event::Prepared(prepared, Mode::Ask))
     }
@@ -105,12 +105,12 @@ impl Chat {
         self.call("{}", Ok(Prepared::Finished("Text".into())))
     }
 
-    fn plan(&mut self, kind: Kind) -> Option<Command> {
+    fn plan(&mut self, kind: ActionKind) -> Option<Command> {
         self.call("{}", Ok(Prepared::Planned(action(kind))))
     }
 
     fn judge(&mut self, verdict: Verdict) -> Option<Command> {
-        assert_eq!(self.plan(Kind::Ordinary), Some(Command::Ask));
+        assert_eq!(self.plan(ActionKind::Ordinary), Some(Command::Ask));
         self.send(Event::Verdict(verdict))
     }
 

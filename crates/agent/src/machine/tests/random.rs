@@ -45,7 +45,7 @@ fn failure(dice: u8) -> Failure {
 struct Driver {
     plan: Option<Action>,
     may_write: bool,
-    exports: Vec<Kind>,
+    exports: Vec<ActionKind>,
 }
 
 impl Driver {
@@ -88,7 +88,7 @@ impl Driver {
     }
 
     fn prepare(&mut self, dice: u8) -> Event {
-        let kinds = [Kind::Script, Kind::Export("pdf".into()), Kind::BulkModelJob, Kind::Tracked, Kind::Ordinary];
+        let kinds = [ActionKind::Script, ActionKind::Export("pdf".into()), ActionKind::BulkModelJob, ActionKind::Tracked, ActionKind::Ordinary];
         let mode = if dice.is_multiple_of(2) { Mode::Ask } else { Mode::Accept };
         self.plan = (dice >= 100).then(|| Action {
             reaches_out: dice.is_multiple_of(7),
@@ -96,10 +96,10 @@ impl Driver {
         });
         self.may_write = self.plan.as_ref().is_some_and(|plan| match plan.kind {
             _ if plan.reaches_out => false,
-            Kind::Export(_) => self.exports.contains(&plan.kind),
-            Kind::Tracked => true,
-            Kind::Ordinary => mode == Mode::Accept,
-            Kind::Script | Kind::BulkModelJob => false,
+            ActionKind::Export(_) => self.exports.contains(&plan.kind),
+            ActionKind::Tracked => true,
+            ActionKind::Ordinary => mode == Mode::Accept,
+            ActionKind::Script | ActionKind::BulkModelJob => false,
         });
         let prepared = match (&self.plan, dice) {
             (Some(plan), _) => Ok(Prepared::Planned(plan.clone())),

@@ -44,7 +44,7 @@ struct Letters {
     operations: Rc<Cell<usize>>,
     failing: Vec<usize>,
     halt_at: Option<usize>,
-    monitor: Monitor,
+    job_control: JobControl,
 }
 
 impl Letters {
@@ -55,13 +55,13 @@ impl Letters {
     fn operate(&self) -> Result<()> {
         let number = self.operations.replace(self.operations.get() + 1);
         if self.halt_at == Some(number) {
-            self.monitor.halt();
+            self.job_control.halt();
         }
         if self.failing.contains(&number) { Err(Failure::host("Broken.")) } else { Ok(()) }
     }
 
     fn apply(&self, edits: Vec<Set>) -> (Outcome<Set>, String) {
-        (block_on(apply(self, edits, &self.monitor)), self.text.borrow().iter().collect())
+        (block_on(apply(self, edits, &self.job_control)), self.text.borrow().iter().collect())
     }
 }
 
@@ -69,7 +69,7 @@ impl Executor for Letters {
     type Edit = Set;
     type Target = ();
 
-    async fn measure(&self, edits: &[Set], _: &Monitor) -> Result<Vec<Option<Found<Set, ()>>>> {
+    async fn measure(&self, edits: &[Set], _: &JobControl) -> Result<Vec<Option<Found<Set, ()>>>> {
         self.operate()?;
         let text = self.text.borrow();
         Ok(edits
@@ -78,10 +78,10 @@ impl Executor for Letters {
             .collect())
     }
 
-    async fn stage(&self, writes: Vec<(Set, ())>, _: &Monitor) -> Result<Commit> {
+    async fn stage(&self, writes: Vec<(Set, ())>, _: &JobControl) -> Result<Commit> {
         let this = self.clone();
         let write = async move {
-            assert!(!this.monitor.is_halted(), "a batch was sent after Stop");
+            assert!(!this.job_control.is_halted(), "a batch was sent after Stop");
             writes
                 .into_iter()
                 .try_for_each(|(Set(at, _, to), ())| this.operate().map(|()| this.text.borrow_mut()[at] = to))
@@ -129,7 +129,7 @@ fn a_write_that_cannot_be_read_back_is_not_called_a_failure() {
 #[test]
 fn a_reversal_names_later_edits_and_missing_places_and_skips_what_is_already_back() {
     let edits = [capitals(), vec![Set(3, 'd', 'D')]].concat();
-    let reversal = block_on(reversal(&Letters::new("Abx", &[]), &edits, &Monitor::default())).unwrap();
+    let reversal = block_on(reversal(&Letters::new("Abx", &[]), &edits, &JobControl::default())).unwrap();
     assert_eq!(reversal.writes, [Set(2, 'x', 'c'), Set(0, 'A', 'a')]);
     assert_eq!(reversal.overwrites, [Set(2, 'x', 'c').describe()]);
     assert_eq!(reversal.missing, ["Slot 3"]);
@@ -153,7 +153,7 @@ proptest! {
             }
         };
         let later = Letters::new(&text, &[]);
-        let reversal = block_on(reversal(&later, &journalled, &Monitor::default())).unwrap();
+        let reversal = block_on(reversal(&later, &journalled, &JobControl::default())).unwrap();
         prop_assert!(reversal.overwrites.is_empty());
         prop_assert_eq!(later.apply(reversal.writes).1, "abc");
     }

@@ -5,12 +5,13 @@ use std::mem::take;
 
 use serde::{Deserialize, Serialize};
 
-use super::approval::Kind;
-use super::envelope::{self, Snapshot};
+use deskhand_base::approval::ActionKind;
+use super::envelope;
+use deskhand_base::model_types::Snapshot;
 use super::history::History;
 use super::{CallStatus, Command, End, Event, Output, Rules, Size, Update, sizing};
 use crate::providers::{Call, Image, Message};
-use crate::{Failure, FailureKind};
+use deskhand_base::{Failure, FailureKind};
 
 pub(super) const MOST_TRIES: u32 = 3;
 const RESUMABLE: &str = "Nothing was written. The answers so far are kept, and the very same call goes on from there.";
@@ -70,8 +71,8 @@ pub(super) struct Turn {
     pub current: Option<Call>,
     pub waiting: VecDeque<Call>,
     /// The current call's kind, and whether it changes the document.
-    pub planned: Option<(Kind, bool)>,
-    pub approved: Vec<Kind>,
+    pub planned: Option<(ActionKind, bool)>,
+    pub approved: Vec<ActionKind>,
     /// The tries so far of what is being done, and the command to repeat after the wait.
     pub tries: u32,
     pub retry: Option<Command>,

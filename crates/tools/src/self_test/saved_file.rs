@@ -1,15 +1,15 @@
 //! The open document as a file, which shows what the API does not.
 
-use deskhand_core::Result;
-use deskhand_core::ooxml::{self, Archive, Element};
+use deskhand_base::Result;
+use deskhand_ooxml::{self as ooxml, Archive, Element};
 
-use crate::office::{self, FileType};
+use deskhand_office::{FileType, Office};
 
-pub struct Saved(pub Archive);
+pub struct SavedFile(pub Archive);
 
-impl Saved {
-    pub async fn read() -> Result<Self> {
-        office::file(FileType::Compressed).await.and_then(Archive::open).map(Self)
+impl SavedFile {
+    pub async fn read(office: &Office) -> Result<Self> {
+        office.file(FileType::Compressed).await.and_then(Archive::open).map(Self)
     }
 
     pub fn part(&self, name: &str) -> Result<String> {

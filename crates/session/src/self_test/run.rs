@@ -2,23 +2,23 @@
 
 use std::rc::Rc;
 
-use deskhand_core::changes::path::{Outcome, Reversal};
-use deskhand_core::changes::{Direction, Monitor, UndoPromise};
-use deskhand_core::providers::Call;
-use deskhand_core::text::{clip, list};
-use deskhand_core::{Failure, FailureKind, Result};
+use deskhand_base::changes::path::{Outcome, Reversal};
+use deskhand_base::changes::{Direction, JobControl, UndoPromise};
+use deskhand_agent::providers::Call;
+use deskhand_base::text::{clip, list};
+use deskhand_base::{Failure, FailureKind, Result};
 use serde_json::Value;
 
 use super::report::without_office_words;
 use super::{Case, Finding, Probe, Saved, Setup, Suite, Use};
-use crate::office::Requirement;
-use crate::tools::{Context, Host, Made, Platform, Preparation, report};
+use deskhand_office::Requirement;
+use crate::{Context, Host, AppliedEdit, Platform, Preparation, report};
 
 pub struct Runner<'a> {
     pub host: &'a Host,
     pub suite: &'a Suite,
     pub platform: Rc<dyn Platform>,
-    pub monitor: Monitor,
+    pub job_control: JobControl,
 }
 
 /// Why a case fails.
@@ -63,7 +63,7 @@ impl Runner<'_> {
     async fn judge(&self, case: &Case) -> Judged {
         // As a turn does, once, before its first call.
         let focus = at("Reading the document", (self.host.read)().await)?.focus;
-        let context = &Context { focus, monitor: self.monitor.clone(), platform: self.platform.clone() };
+        let context = &Context { focus, job_control: self.job_control.clone(), platform: self.platform.clone() };
         for step in &case.setup {
             at("Setting up", self.go_on())?;
             let done = match step {
@@ -105,11 +105,11 @@ impl Runner<'_> {
     }
 
     fn go_on(&self) -> Result<()> {
-        self.monitor.allow_write()
+        self.job_control.allow_write()
     }
 
     /// The tool's result, and those of its edits that can be undone.
-    async fn call(&self, Use(name, arguments): Use, context: &Context) -> Result<(String, Vec<Made>)> {
+    async fn call(&self, Use(name, arguments): Use, context: &Context) -> Result<(String, Vec<AppliedEdit>)> {
         self.go_on()?;
         let call = Call { name: name.to_owned(), arguments: arguments.to_owned(), ..Call::default() };
         match self.host.tool(name)?.prepare(call, context.clone()).await? {
@@ -126,9 +126,9 @@ impl Runner<'_> {
         }
     }
 
-    async fn apply(&self, edits: Vec<Value>) -> Result<(String, Vec<Made>)> {
+    async fn apply(&self, edits: Vec<Value>) -> Result<(String, Vec<AppliedEdit>)> {
         let planned = edits.len();
-        let outcome = self.host.editor.apply(edits, self.monitor.clone()).await;
+        let outcome = self.host.editor.apply(edits, self.job_control.clone()).await;
         let result = report(&outcome, planned)?;
         match outcome {
             Outcome::Applied(made) if made.len() == planned => Ok((result, made)),
@@ -136,9 +136,9 @@ impl Runner<'_> {
         }
     }
 
-    async fn reverse(&self, edits: Vec<Value>, direction: Direction) -> Result<Vec<Made>> {
+    async fn reverse(&self, edits: Vec<Value>, direction: Direction) -> Result<Vec<AppliedEdit>> {
         let Reversal { writes, overwrites, missing } =
-            self.host.editor.reversal(edits, direction, self.monitor.clone()).await?;
+            self.host.editor.reversal(edits, direction, self.job_control.clone()).await?;
         if !missing.is_empty() {
             return Err(Failure::host(format!("{} cannot be found any more.", list(missing, 5))));
         }
