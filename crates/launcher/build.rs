@@ -36,12 +36,16 @@ fn embed() -> io::Result<()> {
         Some(folder) => {
             let folder = PathBuf::from(folder);
             if !folder.is_absolute() || !folder.join("index.html").is_file() {
-                return Err(io::Error::other(format!("{BUNDLE} must be the absolute path of a built bundle")));
+                return Err(io::Error::other(format!(
+                    "{BUNDLE} must be the absolute path of a built bundle"
+                )));
             }
             println!("cargo::rerun-if-changed={}", folder.display());
             Some(folder)
         }
-        None if env::var("PROFILE").is_ok_and(|profile| profile == "release") && !cfg!(clippy) => Some(build(&out)?),
+        None if env::var("PROFILE").is_ok_and(|profile| profile == "release") && !cfg!(clippy) => {
+            Some(build(&out)?)
+        }
         None => None,
     };
     let mut entries = String::new();
@@ -60,7 +64,8 @@ fn build(out: &Path) -> io::Result<PathBuf> {
              The finished program does not need it.",
         ));
     }
-    let (project, copy) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), out.join("project"));
+    let (project, copy) =
+        (Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), out.join("project"));
     mirror(&project, &copy)?;
 
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
@@ -71,7 +76,12 @@ fn build(out: &Path) -> io::Result<PathBuf> {
     }
     let target = out.join("target");
     cargo.current_dir(&copy).env("CARGO_TARGET_DIR", &target).env("CARGO_BUILD_BUILD_DIR", &target);
-    if cargo.args(["run", "--locked", "--package", "xtask", "--", "build"]).stdout(io::stderr()).status()?.success() {
+    if cargo
+        .args(["run", "--locked", "--package", "xtask", "--", "build"])
+        .stdout(io::stderr())
+        .status()?
+        .success()
+    {
         Ok(copy.join("dist"))
     } else {
         // Only a script that fails has its output shown.
@@ -101,7 +111,9 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
         return fs::write(to, fs::read(from)?);
     }
     fs::create_dir_all(to)?;
-    fs::read_dir(from)?.try_for_each(|entry| entry.and_then(|entry| copy(&entry.path(), &to.join(entry.file_name()))))
+    fs::read_dir(from)?.try_for_each(|entry| {
+        entry.and_then(|entry| copy(&entry.path(), &to.join(entry.file_name())))
+    })
 }
 
 fn list(folder: &Path, prefix: &str, entries: &mut String) -> io::Result<()> {

@@ -7,7 +7,8 @@ use futures::stream::LocalBoxStream;
 use gloo_net::http;
 use js_sys::Uint8Array;
 use web_sys::{
-    AbortController, Headers, ReferrerPolicy, RequestCredentials, RequestInit, RequestMode, RequestRedirect,
+    AbortController, Headers, ReferrerPolicy, RequestCredentials, RequestInit, RequestMode,
+    RequestRedirect,
 };
 
 /// Dropping it, or the future that gives it, ends the request.
@@ -41,7 +42,10 @@ fn options(method: &str, abort: &Abort) -> RequestInit {
 
 /// gloo-net's own builder is not used, because it appends `&` to an address that has a query.
 async fn fetch(url: &str, options: &RequestInit) -> Option<http::Response> {
-    http::Request::from(web_sys::Request::new_with_str_and_init(url, options).ok()?).send().await.ok()
+    http::Request::from(web_sys::Request::new_with_str_and_init(url, options).ok()?)
+        .send()
+        .await
+        .ok()
 }
 
 /// `None` where the browser gives no response. It never says why.
@@ -54,7 +58,9 @@ pub async fn send(Request { url, headers, body, .. }: &Request) -> Option<Respon
     // A redirect would carry the key and the document to an address that the user never chose. It gives status 0.
     options.set_redirect(RequestRedirect::Manual);
     let response = fetch(url, &options).await?;
-    let seconds = |header, unit: f64| Some(response.headers().get(header)?.trim().parse::<f64>().ok()? * unit);
+    let seconds = |header, unit: f64| {
+        Some(response.headers().get(header)?.trim().parse::<f64>().ok()? * unit)
+    };
     let retry_after = seconds("retry-after-ms", 0.001).or_else(|| seconds("retry-after", 1.0));
     let chunks = futures::stream::iter(response.body())
         .flat_map(|body| wasm_streams::ReadableStream::from_raw(body).into_stream());
@@ -62,7 +68,13 @@ pub async fn send(Request { url, headers, body, .. }: &Request) -> Option<Respon
         .take_while(|chunk| ready(chunk.is_ok()))
         .map(|chunk| Uint8Array::new(&chunk.unwrap_or_default()).to_vec());
     let is_refusal = response.headers().has(launcher::REFUSAL);
-    Some(Response { status: response.status(), retry_after, is_refusal, chunks: chunks.boxed_local(), _abort: abort })
+    Some(Response {
+        status: response.status(),
+        retry_after,
+        is_refusal,
+        chunks: chunks.boxed_local(),
+        _abort: abort,
+    })
 }
 
 /// Whether anything answers at `url`, even if CORS hides the answer. The request has no key and no body.

@@ -21,7 +21,11 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn name(this: &Folder) -> String;
     #[wasm_bindgen(catch, method, js_name = getFileHandle)]
-    async fn get_file_handle(this: &Folder, name: &str, options: &Object) -> Result<JsValue, JsValue>;
+    async fn get_file_handle(
+        this: &Folder,
+        name: &str,
+        options: &Object,
+    ) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, method, js_name = createWritable)]
     async fn create_writable(this: &Handle) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, method, js_name = getFile)]
@@ -41,9 +45,9 @@ fn option(name: &str, value: JsValue) -> Object {
 /// Nothing tells whether the browser then saves it.
 pub fn download(name: &str, bytes: &[u8]) -> Result<(), String> {
     let start = || -> Result<(), JsValue> {
-        let url = Url::create_object_url_with_blob(&Blob::new_with_u8_array_sequence(&Array::of1(
-            &Uint8Array::from(bytes),
-        ))?)?;
+        let url = Url::create_object_url_with_blob(&Blob::new_with_u8_array_sequence(
+            &Array::of1(&Uint8Array::from(bytes)),
+        )?)?;
         let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
         link.set_href(&url);
         link.set_download(name);
@@ -78,7 +82,8 @@ impl Folder {
             free = format!("{stem} ({copies}).{extension}");
         }
         let written = async {
-            let handle: Handle = self.get_file_handle(&free, &option("create", true.into())).await?.unchecked_into();
+            let handle: Handle =
+                self.get_file_handle(&free, &option("create", true.into())).await?.unchecked_into();
             let writable: Writable = handle.create_writable().await?.unchecked_into();
             writable.write(&Uint8Array::from(bytes)).await?;
             writable.close().await?;

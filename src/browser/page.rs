@@ -15,7 +15,9 @@ extern "C" {
 /// Waits until every script has either run or failed.
 pub async fn loaded() {
     if document().ready_state() != "complete" {
-        let load = Promise::new(&mut |resolve, _| drop(window().add_event_listener_with_callback("load", &resolve)));
+        let load = Promise::new(&mut |resolve, _| {
+            drop(window().add_event_listener_with_callback("load", &resolve))
+        });
         JsFuture::from(load).await.ok();
     }
 }
@@ -33,7 +35,10 @@ pub fn origin() -> String {
 
 /// The page was opened with `?unattended`, which says that nobody is there to answer a card.
 pub fn is_unattended() -> bool {
-    window().location().search().is_ok_and(|query| query.split(['?', '&']).any(|name| name == "unattended"))
+    window()
+        .location()
+        .search()
+        .is_ok_and(|query| query.split(['?', '&']).any(|name| name == "unattended"))
 }
 
 /// A note that survives a reload of this pane, and that no other pane sees.

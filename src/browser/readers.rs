@@ -28,8 +28,13 @@ extern "C" {
 
 /// What an event's `target`, `dataTransfer` or `clipboardData` lists as `files` or `types`.
 fn listed(event: &JsValue, holder: &str, list: &str) -> Vec<JsValue> {
-    let found = Reflect::get(event, &holder.into()).and_then(|holder| Reflect::get(&holder, &list.into()));
-    found.ok().filter(JsValue::is_object).map(|list| Array::from(&list).to_vec()).unwrap_or_default()
+    let found =
+        Reflect::get(event, &holder.into()).and_then(|holder| Reflect::get(&holder, &list.into()));
+    found
+        .ok()
+        .filter(JsValue::is_object)
+        .map(|list| Array::from(&list).to_vec())
+        .unwrap_or_default()
 }
 
 pub fn files(event: &JsValue, holder: &str) -> Vec<File> {
@@ -40,7 +45,9 @@ pub fn carries(event: &JsValue, holder: &str, kind: &str) -> bool {
     listed(event, holder, "types").iter().any(|it| it == kind)
 }
 
-async fn json(work: impl AsyncFnOnce(Readers) -> Result<JsValue, JsValue>) -> Result<String, String> {
+async fn json(
+    work: impl AsyncFnOnce(Readers) -> Result<JsValue, JsValue>,
+) -> Result<String, String> {
     let outcome = async { work(load().await?.unchecked_into()).await };
     outcome.await.map(|json| json.as_string().unwrap_or_default()).map_err(|error| message(&error))
 }

@@ -48,16 +48,21 @@ impl Sandbox {
         let ((sender, messages), abort) = (unbounded(), AbortController::new().ok());
         let batches = sender.clone();
         let gate = Closure::<dyn Fn(String) -> Promise>::new(move |batch: String| {
-            Promise::new(&mut |resolve, _| _ = batches.unbounded_send(Message::Batch(batch.clone(), resolve)))
+            Promise::new(&mut |resolve, _| {
+                _ = batches.unbounded_send(Message::Batch(batch.clone(), resolve))
+            })
         });
         let signal = abort.as_ref().map(AbortController::signal);
         spawn_local(async move {
             let ending = async {
-                let (relay, signal): (Relay, _) = (load().await?.unchecked_into(), signal.ok_or(JsValue::NULL)?);
+                let (relay, signal): (Relay, _) =
+                    (load().await?.unchecked_into(), signal.ok_or(JsValue::NULL)?);
                 relay.run(application, &source, &gate.into_js_value(), &signal).await
             };
-            let ending =
-                ending.await.map(|ending| ending.as_string().unwrap_or_default()).map_err(|error| message(&error));
+            let ending = ending
+                .await
+                .map(|ending| ending.as_string().unwrap_or_default())
+                .map_err(|error| message(&error));
             sender.unbounded_send(Message::Ended(ending)).ok();
         });
         Self { messages, let_through: None, abort }

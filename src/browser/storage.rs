@@ -47,7 +47,9 @@ impl Storage {
         Ok(Self(
             SHELVES
                 .iter()
-                .fold(builder, |builder, name| builder.add_object_store(ObjectStoreBuilder::new(name)))
+                .fold(builder, |builder, name| {
+                    builder.add_object_store(ObjectStoreBuilder::new(name))
+                })
                 .build()
                 .await?,
         ))
@@ -76,11 +78,21 @@ impl Transaction {
     }
 
     pub async fn texts(&self, shelf: Shelf) -> Result<Vec<String>, StorageError> {
-        Ok(self.store(shelf)?.get_all(None, None)?.await?.iter().filter_map(JsValue::as_string).collect())
+        Ok(self
+            .store(shelf)?
+            .get_all(None, None)?
+            .await?
+            .iter()
+            .filter_map(JsValue::as_string)
+            .collect())
     }
 
     /// Those whose names begin with `start`.
-    pub async fn texts_under(&self, shelf: Shelf, start: &str) -> Result<Vec<String>, StorageError> {
+    pub async fn texts_under(
+        &self,
+        shelf: Shelf,
+        start: &str,
+    ) -> Result<Vec<String>, StorageError> {
         Ok(self
             .store(shelf)?
             .get_all(Some(under(start)?.into()), None)?
@@ -94,7 +106,12 @@ impl Transaction {
         Ok(self.store(shelf)?.delete(under(start)?).map(drop)?)
     }
 
-    pub fn put(&self, shelf: Shelf, name: &str, value: impl Into<JsValue>) -> Result<(), StorageError> {
+    pub fn put(
+        &self,
+        shelf: Shelf,
+        name: &str,
+        value: impl Into<JsValue>,
+    ) -> Result<(), StorageError> {
         Ok(self.store(shelf)?.put(&value.into(), Some(&name.into())).map(drop)?)
     }
 

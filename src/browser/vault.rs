@@ -25,21 +25,28 @@ fn parameters(nonce: &Uint8Array, address: &BaseUrl) -> AesGcmParams {
 /// Each has a key of its own, so that two panes need not agree on one.
 pub async fn seal(address: &BaseUrl, secret: &str) -> Result<JsValue, StorageError> {
     let uses = Array::of2(&"encrypt".into(), &"decrypt".into());
-    let key = subtle()?.generate_key_with_object(&AesKeyGenParams::new(CIPHER, 256), false, &uses)?;
+    let key =
+        subtle()?.generate_key_with_object(&AesKeyGenParams::new(CIPHER, 256), false, &uses)?;
     let key: CryptoKey = JsFuture::from(key).await?.dyn_into()?;
     let nonce = Uint8Array::new_with_length(12);
     window().crypto()?.get_random_values_with_array_buffer_view(&nonce)?;
-    let sealing = subtle()?.encrypt_with_object_and_u8_array(&parameters(&nonce, address), &key, secret.as_bytes())?;
+    let sealing = subtle()?.encrypt_with_object_and_u8_array(
+        &parameters(&nonce, address),
+        &key,
+        secret.as_bytes(),
+    )?;
     Ok(Array::of3(&key, &nonce, &JsFuture::from(sealing).await?).into())
 }
 
 pub async fn open(address: &BaseUrl, sealed: JsValue) -> Result<String, StorageError> {
     let sealed: Array = sealed.dyn_into()?;
-    let (key, nonce): (CryptoKey, Uint8Array) = (sealed.get(0).dyn_into()?, sealed.get(1).dyn_into()?);
+    let (key, nonce): (CryptoKey, Uint8Array) =
+        (sealed.get(0).dyn_into()?, sealed.get(1).dyn_into()?);
     let opening = subtle()?.decrypt_with_object_and_buffer_source(
         &parameters(&nonce, address),
         &key,
         sealed.get(2).unchecked_ref(),
     )?;
-    Ok(String::from_utf8_lossy(&Uint8Array::new(&JsFuture::from(opening).await?).to_vec()).into_owned())
+    Ok(String::from_utf8_lossy(&Uint8Array::new(&JsFuture::from(opening).await?).to_vec())
+        .into_owned())
 }

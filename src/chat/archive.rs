@@ -3,9 +3,9 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use deskhand_session::record::{ChatRecord, Listing, from_stored, to_stored};
 use deskhand_base::text::clip;
 use deskhand_base::{Failure, Result};
+use deskhand_session::record::{ChatRecord, Listing, from_stored, to_stored};
 use futures::lock::Mutex;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -63,8 +63,10 @@ impl Archive {
     }
 
     pub async fn refresh(self) {
-        let stored = self.store.attempt(async |storage| storage.begin()?.texts(Shelf::Listings).await).await;
-        let mut listings: Vec<Listing> = stored.iter().flatten().filter_map(|text| from_stored(text).ok()).collect();
+        let stored =
+            self.store.attempt(async |storage| storage.begin()?.texts(Shelf::Listings).await).await;
+        let mut listings: Vec<Listing> =
+            stored.iter().flatten().filter_map(|text| from_stored(text).ok()).collect();
         listings.sort_by(|a, b| b.changed.total_cmp(&a.changed));
         self.listings.set(listings);
     }
@@ -72,20 +74,31 @@ impl Archive {
     pub(super) async fn load(self, id: &str) -> Result<(Listing, ChatRecord)> {
         let stored = self.store.attempt(async |storage| {
             let transaction = storage.begin()?;
-            Ok(transaction.text(Shelf::Listings, id).await?.zip(transaction.text(Shelf::Chats, id).await?))
+            Ok(transaction
+                .text(Shelf::Listings, id)
+                .await?
+                .zip(transaction.text(Shelf::Chats, id).await?))
         });
-        let (listing, chat) = stored.await.flatten().ok_or_else(|| Failure::invalid("It is no longer in storage."))?;
+        let (listing, chat) = stored
+            .await
+            .flatten()
+            .ok_or_else(|| Failure::invalid("It is no longer in storage."))?;
         Ok((from_stored(&listing)?, from_stored(&chat)?))
     }
 
     pub async fn rename(self, id: &str, title: &str) {
         let renaming = self.store.attempt(async |storage| {
             let transaction = storage.begin()?;
-            if let Some(stored) = transaction.text(Shelf::Listings, id).await?.filter(|_| !title.trim().is_empty()) {
+            if let Some(stored) =
+                transaction.text(Shelf::Listings, id).await?.filter(|_| !title.trim().is_empty())
+            {
                 transaction.put(
                     Shelf::Listings,
                     id,
-                    to_stored(&Listing { title: clip(title.trim(), LONGEST_TITLE), ..from_stored(&stored)? }),
+                    to_stored(&Listing {
+                        title: clip(title.trim(), LONGEST_TITLE),
+                        ..from_stored(&stored)?
+                    }),
                 )?;
             }
             transaction.commit().await
@@ -98,12 +111,18 @@ impl Archive {
         let deleting = self.store.attempt(async |storage| {
             let transaction = storage.begin()?;
             let listings = transaction.texts(Shelf::Listings).await?;
-            let (ours, others): (Vec<Listing>, _) =
-                listings.iter().filter_map(|text| from_stored::<Listing>(text).ok()).partition(|it| it.id == id);
-            for listing in ours.iter().filter(|ours| others.iter().all(|other| other.folder != ours.folder)) {
+            let (ours, others): (Vec<Listing>, _) = listings
+                .iter()
+                .filter_map(|text| from_stored::<Listing>(text).ok())
+                .partition(|it| it.id == id);
+            for listing in
+                ours.iter().filter(|ours| others.iter().all(|other| other.folder != ours.folder))
+            {
                 transaction.remove_under(Shelf::Chats, &folder::prefix(&listing.folder))?;
             }
-            [Shelf::Listings, Shelf::Chats].into_iter().try_for_each(|shelf| transaction.remove(shelf, id))?;
+            [Shelf::Listings, Shelf::Chats]
+                .into_iter()
+                .try_for_each(|shelf| transaction.remove(shelf, id))?;
             transaction.commit().await
         });
         deleting.await;
@@ -131,8 +150,10 @@ impl Chat {
         filing.is_due.set(false);
         let (start, record) = (clock::now(), self.record());
         let Some(first) = record.turns.first().filter(|_| self.foreign.is_none()) else { return };
-        let (stored, title) =
-            (to_stored(&record), clip(&first.message.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_TITLE));
+        let (stored, title) = (
+            to_stored(&record),
+            clip(&first.message.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_TITLE),
+        );
         // A document that is saved under another name takes its open chat along.
         let document = office::document_address();
         let (application, words) = (self.host.name.to_owned(), record.words());
@@ -159,15 +180,22 @@ impl Chat {
             {
                 // Another pane has gone on with this chat, so ours becomes one of its own.
                 let has_forked = old.revision != filing.revision.get();
-                (listing.id, listing.title) =
-                    if has_forked { (page::new_id(), format!("{} (copy)", old.title)) } else { (old.id, old.title) };
+                (listing.id, listing.title) = if has_forked {
+                    (page::new_id(), format!("{} (copy)", old.title))
+                } else {
+                    (old.id, old.title)
+                };
             }
             transaction.put(Shelf::Listings, &listing.id, to_stored(&listing))?;
             transaction.put(Shelf::Chats, &listing.id, stored)?;
             transaction.commit().await
         });
         if saving.await.is_some() {
-            if self.pane.chat.with_untracked(|open| open.as_deref().is_some_and(|open| std::ptr::eq(open, self))) {
+            if self
+                .pane
+                .chat
+                .with_untracked(|open| open.as_deref().is_some_and(|open| std::ptr::eq(open, self)))
+            {
                 page::set_note(OPEN_CHAT, &listing.id);
             }
             filing.id.replace(listing.id);

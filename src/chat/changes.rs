@@ -22,7 +22,10 @@ pub(super) static WRITING: LazyLock<Mutex<()>> = LazyLock::new(Mutex::default);
 
 impl Chat {
     /// Runs a script or an export, which Stop ends by dropping it.
-    pub(super) async fn run_job(&self, job: impl Future<Output = Result<String>>) -> Result<String> {
+    pub(super) async fn run_job(
+        &self,
+        job: impl Future<Output = Result<String>>,
+    ) -> Result<String> {
         let _only_writer = WRITING.lock().await;
         self.save().await;
         job.await
@@ -32,10 +35,22 @@ impl Chat {
     pub(super) async fn problems(&self, turn: TurnId) -> Vec<String> {
         let mut problems = Vec::new();
         // A later entry can be at the place of an earlier one, so each is measured by itself.
-        for id in self.journal.with_untracked(|journal| journal.to_reverse(turn, Direction::Undo)).into_iter().rev() {
-            let found = self.host.editor.problems(self.entry(id).edits, self.job_control()).await.unwrap_or_default();
-            let new: Vec<String> =
-                found.into_iter().filter(|problem| !problems.iter().take(100).any(|known| known == problem)).collect();
+        for id in self
+            .journal
+            .with_untracked(|journal| journal.to_reverse(turn, Direction::Undo))
+            .into_iter()
+            .rev()
+        {
+            let found = self
+                .host
+                .editor
+                .problems(self.entry(id).edits, self.job_control())
+                .await
+                .unwrap_or_default();
+            let new: Vec<String> = found
+                .into_iter()
+                .filter(|problem| !problems.iter().take(100).any(|known| known == problem))
+                .collect();
             problems.extend(new);
         }
         problems
@@ -46,9 +61,13 @@ impl Chat {
         let edits = self.entry(id).edits;
         let planned = edits.len();
         let outcome = self.write(id, edits, |entry, outcome| match outcome {
-            Outcome::Applied(made) | Outcome::Unverified(made, _) => holding(entry, made, EntryStatus::Applied),
+            Outcome::Applied(made) | Outcome::Unverified(made, _) => {
+                holding(entry, made, EntryStatus::Applied)
+            }
             Outcome::Partial(made, _) => holding(entry, made, EntryStatus::Partial),
-            Outcome::Untouched(failure) => Entry::failed(entry.turn, entry.label, true, failure.message.clone()),
+            Outcome::Untouched(failure) => {
+                Entry::failed(entry.turn, entry.label, true, failure.message.clone())
+            }
         });
         report(&outcome.await, planned)
     }
@@ -65,18 +84,21 @@ impl Chat {
         }
         let (mut done, mut failures) = (Vec::new(), Vec::new());
         for id in self.journal.with_untracked(|journal| journal.to_reverse(turn, direction)) {
-            let (label, places) = self
-                .journal
-                .with_untracked(|journal| (journal.entry(id).label.clone(), journal.entry(id).whereabouts()));
+            let (label, places) = self.journal.with_untracked(|journal| {
+                (journal.entry(id).label.clone(), journal.entry(id).whereabouts())
+            });
             match self.reverse_entry(id, direction, asker).await {
                 Ok(loss) => {
-                    self.agent
-                        .borrow_mut()
-                        .mention(format!("The user chose to {} this: {label} ({places}).", direction.verb()));
+                    self.agent.borrow_mut().mention(format!(
+                        "The user chose to {} this: {label} ({places}).",
+                        direction.verb()
+                    ));
                     done.push(format!("{label} ({places}).{loss}"));
                 }
                 // A place that is gone is no obstacle to the other entries.
-                Err(failure) if failure.kind == FailureKind::Invalid => failures.push(failure.message),
+                Err(failure) if failure.kind == FailureKind::Invalid => {
+                    failures.push(failure.message)
+                }
                 Err(failure) => {
                     failures.push(failure.message);
                     break;
@@ -92,7 +114,12 @@ impl Chat {
     }
 
     /// Returns what there is to add about the outcome, if anything.
-    async fn reverse_entry(self: &Rc<Self>, id: EntryId, direction: Direction, asker: TurnId) -> Result<String> {
+    async fn reverse_entry(
+        self: &Rc<Self>,
+        id: EntryId,
+        direction: Direction,
+        asker: TurnId,
+    ) -> Result<String> {
         let entry = self.entry(id);
         let Reversal { writes, overwrites, missing } =
             self.host.editor.reversal(entry.edits.clone(), direction, self.job_control()).await?;
@@ -105,11 +132,13 @@ impl Chat {
         }
         let is_in_doubt = !overwrites.is_empty() || !missing.is_empty();
         if is_in_doubt
-            && self.verdict(asker, Question::Reversal { direction, overwrites, missing }).await != Verdict::Approve
+            && self.verdict(asker, Question::Reversal { direction, overwrites, missing }).await
+                != Verdict::Approve
         {
             return Err(Failure::new(FailureKind::Stopped, "Left as it is."));
         }
-        let status = if direction == Direction::Undo { EntryStatus::Undone } else { EntryStatus::Applied };
+        let status =
+            if direction == Direction::Undo { EntryStatus::Undone } else { EntryStatus::Applied };
         if writes.is_empty() {
             self.journal.write().settle(id, Entry { status, ..entry });
             return Ok(" The document already was that way.".to_owned());
@@ -118,8 +147,12 @@ impl Chat {
         let outcome = self.write(id, writes, move |entry, outcome| match (outcome, direction) {
             (Outcome::Untouched(_), _) => entry,
             (Outcome::Partial(..), _) => Entry { status: EntryStatus::Partial, ..entry },
-            (Outcome::Applied(made), _) if made.len() < planned => Entry { status: EntryStatus::Partial, ..entry },
-            (Outcome::Applied(made) | Outcome::Unverified(made, _), Direction::Redo) => holding(entry, made, status),
+            (Outcome::Applied(made), _) if made.len() < planned => {
+                Entry { status: EntryStatus::Partial, ..entry }
+            }
+            (Outcome::Applied(made) | Outcome::Unverified(made, _), Direction::Redo) => {
+                holding(entry, made, status)
+            }
             // Some of it was already back, and Redo has to bring that too.
             (Outcome::Applied(made) | Outcome::Unverified(made, _), Direction::Undo)
                 if entry.status == EntryStatus::Partial || made.len() < entry.edits.len() =>
@@ -128,7 +161,8 @@ impl Chat {
             }
             // Redo then brings back what was there, later edits included.
             (Outcome::Applied(made) | Outcome::Unverified(made, _), Direction::Undo) => {
-                let edits = host.editor.invert(&Vec::from_iter(made.iter().map(|made| made.edit.clone())));
+                let edits =
+                    host.editor.invert(&Vec::from_iter(made.iter().map(|made| made.edit.clone())));
                 Entry { edits: edits.unwrap_or(entry.edits), status, ..entry }
             }
         });
@@ -155,7 +189,8 @@ impl Chat {
         edits: Vec<Value>,
         settle: impl FnOnce(Entry, &Outcome<AppliedEdit>) -> Entry + 'static,
     ) -> Outcome<AppliedEdit> {
-        let (chat, job_control, (sender, ended)) = (self.clone(), self.job_control(), oneshot::channel());
+        let (chat, job_control, (sender, ended)) =
+            (self.clone(), self.job_control(), oneshot::channel());
         spawn_local(async move {
             let _only_writer = WRITING.lock().await;
             // So that a reload in the middle of the write leaves a record of it.
@@ -163,15 +198,20 @@ impl Chat {
             chat.save().await;
             let outcome = chat.host.editor.apply(edits, job_control).await;
             let entry = settle(chat.entry(id), &outcome);
-            let late =
-                format!("After it was stopped, “{}” ended like this: {}", entry.label, entry.status.sentence());
+            let late = format!(
+                "After it was stopped, “{}” ended like this: {}",
+                entry.label,
+                entry.status.sentence()
+            );
             chat.journal.write().settle(id, entry);
             if sender.send(outcome).is_err() {
                 chat.agent.borrow_mut().mention(late);
             }
             chat.touch();
         });
-        ended.await.unwrap_or_else(|_| Outcome::Untouched(Failure::new(FailureKind::Stopped, "Stopped.")))
+        ended
+            .await
+            .unwrap_or_else(|_| Outcome::Untouched(Failure::new(FailureKind::Stopped, "Stopped.")))
     }
 }
 

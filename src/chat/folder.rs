@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use deskhand_base::attachments::{Attachment, free_name};
 use deskhand_base::bulk::{Answer, Answers, Task};
-use deskhand_session::record::{from_stored, to_stored};
 use deskhand_base::{Failure, Result};
+use deskhand_session::record::{from_stored, to_stored};
 use wasm_bindgen::JsValue;
 
 use super::Store;
@@ -30,7 +30,13 @@ pub(super) fn prefix(id: &str) -> String {
 
 impl Folder {
     pub fn new(id: String, names: Vec<String>, store: Store) -> Self {
-        Self { id, names: RefCell::new(names), store, files: RefCell::default(), answers: RefCell::default() }
+        Self {
+            id,
+            names: RefCell::new(names),
+            store,
+            files: RefCell::default(),
+            answers: RefCell::default(),
+        }
     }
 
     fn entry(&self, kind: &str, name: &str) -> String {
@@ -40,7 +46,9 @@ impl Folder {
     async fn put(&self, entries: impl IntoIterator<Item = (String, JsValue)>) {
         let saving = self.store.attempt(async |storage| {
             let transaction = storage.begin()?;
-            entries.into_iter().try_for_each(|(name, value)| transaction.put(Shelf::Chats, &name, value))?;
+            entries
+                .into_iter()
+                .try_for_each(|(name, value)| transaction.put(Shelf::Chats, &name, value))?;
             transaction.commit().await
         });
         saving.await;
@@ -56,7 +64,10 @@ impl Folder {
     pub async fn save(&self, name: &str) {
         if let Ok((file, original)) = self.file(name).await {
             let original = original.map(|bytes| (self.entry("original", name), bytes));
-            self.put(original.into_iter().chain([(self.entry("file", name), to_stored(&*file).into())])).await;
+            self.put(
+                original.into_iter().chain([(self.entry("file", name), to_stored(&*file).into())]),
+            )
+            .await;
         }
     }
 
@@ -68,10 +79,14 @@ impl Folder {
         let stored = self.store.attempt(async |storage| {
             let transaction = storage.begin()?;
             let original = transaction.get(Shelf::Chats, &self.entry("original", name)).await?;
-            Ok(transaction.text(Shelf::Chats, &self.entry("file", name)).await?.map(|text| (text, original)))
+            Ok(transaction
+                .text(Shelf::Chats, &self.entry("file", name))
+                .await?
+                .map(|text| (text, original)))
         });
         let gone = || {
-            Failure::invalid(format!("“{name}” is no longer in storage.")).advise("Ask the user to attach it again.")
+            Failure::invalid(format!("“{name}” is no longer in storage."))
+                .advise("Ask the user to attach it again.")
         };
         let (text, original) = stored.await.flatten().ok_or_else(gone)?;
         let file = (Rc::new(from_stored(&text)?), original);
@@ -84,19 +99,29 @@ impl Folder {
             return answers.clone();
         }
         let start = self.entry("answers", &prefix(&task.key()));
-        let stored = self.store.attempt(async |storage| storage.begin()?.texts_under(Shelf::Chats, &start).await).await;
-        let batches =
-            stored.iter().flatten().filter_map(|text| from_stored::<(Task, Vec<(String, Answer)>)>(text).ok());
-        let answers =
-            Rc::new(Answers::from_iter(batches.filter(|(known, _)| known == task).flat_map(|(_, answers)| answers)));
+        let stored = self
+            .store
+            .attempt(async |storage| storage.begin()?.texts_under(Shelf::Chats, &start).await)
+            .await;
+        let batches = stored
+            .iter()
+            .flatten()
+            .filter_map(|text| from_stored::<(Task, Vec<(String, Answer)>)>(text).ok());
+        let answers = Rc::new(Answers::from_iter(
+            batches.filter(|(known, _)| known == task).flat_map(|(_, answers)| answers),
+        ));
         self.answers.borrow_mut().push((task.clone(), answers.clone()));
         answers
     }
 
     pub async fn keep(&self, task: &Task, answers: Vec<(String, Answer)>) {
-        let entry =
-            (self.entry("answers", &(prefix(&task.key()) + &page::new_id())), to_stored(&(task, &answers)).into());
-        if let Some((_, known)) = self.answers.borrow_mut().iter_mut().find(|(known, _)| known == task) {
+        let entry = (
+            self.entry("answers", &(prefix(&task.key()) + &page::new_id())),
+            to_stored(&(task, &answers)).into(),
+        );
+        if let Some((_, known)) =
+            self.answers.borrow_mut().iter_mut().find(|(known, _)| known == task)
+        {
             Rc::make_mut(known).extend(answers);
         }
         self.put([entry]).await;

@@ -42,10 +42,14 @@ impl ConnectionForm {
         let form = Self {
             vendor: RwSignal::new(saved.map_or(first, |it| it.preset)),
             protocol: RwSignal::new(saved.map_or(first.preset().protocols[0], |it| it.protocol)),
-            address: RwSignal::new(saved.map_or(first.preset().base_url.to_owned(), |it| it.base_url.to_string())),
+            address: RwSignal::new(
+                saved.map_or(first.preset().base_url.to_owned(), |it| it.base_url.to_string()),
+            ),
             key: RwSignal::default(),
             headers: RwSignal::new(untrack(|| {
-                saved.map(|it| preferences.secrets(&it.id, &it.base_url).header_lines()).unwrap_or_default()
+                saved
+                    .map(|it| preferences.secrets(&it.id, &it.base_url).header_lines())
+                    .unwrap_or_default()
             })),
             remembers_key: RwSignal::new(saved.is_none_or(|it| it.remembers_key)),
             model: RwSignal::new(saved.map(|it| it.model.clone()).unwrap_or_default()),
@@ -91,22 +95,41 @@ impl ConnectionForm {
     }
 
     fn client(self) -> Result<Client, String> {
-        let (id, base_url, model) =
-            (self.id.get_value(), BaseUrl::parse(&self.address.get())?, self.model.get().trim().to_owned());
-        let secrets = Secrets::parse(&self.key.get(), &self.headers.get())?.or_key_of(self.saved_secrets());
-        let mut connection = Connection::new(id, self.vendor.get(), self.protocol.get(), base_url, model);
-        if let Some(saved) =
-            self.preferences.settings.get().connections.into_iter().find(|saved| saved.id == connection.id)
+        let (id, base_url, model) = (
+            self.id.get_value(),
+            BaseUrl::parse(&self.address.get())?,
+            self.model.get().trim().to_owned(),
+        );
+        let secrets =
+            Secrets::parse(&self.key.get(), &self.headers.get())?.or_key_of(self.saved_secrets());
+        let mut connection =
+            Connection::new(id, self.vendor.get(), self.protocol.get(), base_url, model);
+        if let Some(saved) = self
+            .preferences
+            .settings
+            .get()
+            .connections
+            .into_iter()
+            .find(|saved| saved.id == connection.id)
         {
-            let is_same_model = (&saved.model, &saved.base_url) == (&connection.model, &connection.base_url);
+            let is_same_model =
+                (&saved.model, &saved.base_url) == (&connection.model, &connection.base_url);
             // Limits and prices belong to a model, and the rest to the user.
             connection = match is_same_model {
-                true => Connection { preset: connection.preset, protocol: connection.protocol, ..saved },
-                false => Connection { effort: saved.effort, caches_long: saved.caches_long, ..connection },
+                true => {
+                    Connection { preset: connection.preset, protocol: connection.protocol, ..saved }
+                }
+                false => Connection {
+                    effort: saved.effort,
+                    caches_long: saved.caches_long,
+                    ..connection
+                },
             };
         }
         connection.remembers_key = self.remembers_key.get();
-        if let Some(listed) = self.models.get().iter().find(|listed| listed.name == connection.model) {
+        if let Some(listed) =
+            self.models.get().iter().find(|listed| listed.name == connection.model)
+        {
             connection.facts = listed.facts;
         }
         Ok(Client { connection, secrets, refused: Default::default() })
@@ -153,7 +176,9 @@ impl ConnectionForm {
         self.cancel();
         self.status.set(Status::Waiting);
         let (work, handle) =
-            abortable(async move { self.status.set(work.await.map_or_else(Status::Bad, Status::Good)) });
+            abortable(
+                async move { self.status.set(work.await.map_or_else(Status::Bad, Status::Good)) },
+            );
         self.request.set_value(Some(handle));
         spawn_local(async move { _ = work.await });
     }

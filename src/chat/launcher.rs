@@ -30,7 +30,12 @@ pub async fn refresh() -> Option<Launcher> {
 }
 
 async fn ask() -> Option<Option<Launcher>> {
-    let request = Request { url: DESCRIPTION.to_owned(), headers: Vec::new(), body: None, optional: Vec::new() };
+    let request = Request {
+        url: DESCRIPTION.to_owned(),
+        headers: Vec::new(),
+        body: None,
+        optional: Vec::new(),
+    };
     serde_json::from_str(&fetch::send(&request).await?.text(LARGEST_DESCRIPTION).await).ok()
 }
 

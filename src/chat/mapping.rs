@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use deskhand_base::bulk::{Answer, Answers, Model, Task};
 use deskhand_agent::providers::{Client, Message, Prompt, Reply, Usage};
+use deskhand_base::bulk::{Answer, Answers, Model, Task};
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 
@@ -35,17 +35,25 @@ impl Model for Browser {
         let mut client = self.bulk.client.take().or_else(|| requests::client(&self.chat));
         self.bulk.client.replace(client.clone());
         Box::pin(async move {
-            let turn = self.chat.turns.with_untracked(|turns| turns.get(self.turn.0 as usize).cloned());
+            let turn =
+                self.chat.turns.with_untracked(|turns| turns.get(self.turn.0 as usize).cloned());
             let Some(turn) = turn else { return Reply::default() };
-            let (system, messages, cache_key) = (&system, &[Message::user(message)], &self.chat.filing.id());
-            let build = |client: &Client| client.request(&Prompt { system, tools: &[], messages, cache_key });
+            let (system, messages, cache_key) =
+                (&system, &[Message::user(message)], &self.chat.filing.id());
+            let build = |client: &Client| {
+                client.request(&Prompt { system, tools: &[], messages, cache_key })
+            };
             let reply = requests::ask(client.as_mut(), &self.chat, &turn, build, trace).await;
             self.bulk.client.replace(client);
             reply
         })
     }
 
-    fn keep<'a>(&'a self, task: &'a Task, answers: Vec<(String, Answer)>) -> LocalBoxFuture<'a, ()> {
+    fn keep<'a>(
+        &'a self,
+        task: &'a Task,
+        answers: Vec<(String, Answer)>,
+    ) -> LocalBoxFuture<'a, ()> {
         self.chat.touch();
         Box::pin(self.chat.folder.keep(task, answers))
     }
@@ -77,6 +85,10 @@ impl Mapping for Browser {
     }
 
     fn cost(&self, usage: Usage) -> Option<f64> {
-        self.chat.pane.preferences.settings.with_untracked(|settings| settings.connection()?.priced(usage).cost)
+        self.chat
+            .pane
+            .preferences
+            .settings
+            .with_untracked(|settings| settings.connection()?.priced(usage).cost)
     }
 }

@@ -21,9 +21,9 @@ mod turn;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use deskhand_agent::{Agent, Choice, Command, Verdict};
-use deskhand_base::changes::{Direction, Journal, JobControl, Progress, TurnId};
 use deskhand_agent::providers::{Client, Usage};
+use deskhand_agent::{Agent, Choice, Command, Verdict};
+use deskhand_base::changes::{Direction, JobControl, Journal, Progress, TurnId};
 use deskhand_session::record::{Attached, ChatRecord, Detail, LogLine, Requests, debug_export};
 use futures::channel::oneshot;
 use futures::future::{AbortHandle, Abortable};
@@ -82,15 +82,35 @@ pub struct Chat {
 }
 
 impl Chat {
-    fn new(host: Rc<Host>, pane: Pane, mut record: ChatRecord, filing: Filing, foreign: Option<String>) -> Rc<Self> {
+    fn new(
+        host: Rc<Host>,
+        pane: Pane,
+        mut record: ChatRecord,
+        filing: Filing,
+        foreign: Option<String>,
+    ) -> Rc<Self> {
         record.journal.doubt_open_writes();
-        let files = record.turns.iter().flat_map(|turn| &turn.files).map(|file| file.name.clone()).collect();
-        record.journal.edits().filter(|_| foreign.is_none()).for_each(|edit| host.editor.recall(edit));
+        let files = record
+            .turns
+            .iter()
+            .flat_map(|turn| &turn.files)
+            .map(|file| file.name.clone())
+            .collect();
+        record
+            .journal
+            .edits()
+            .filter(|_| foreign.is_none())
+            .for_each(|edit| host.editor.recall(edit));
         Rc::new(Self {
             host,
             folder: Folder::new(filing.folder.clone(), files, pane.preferences.store),
             turns: ArcRwSignal::new(
-                record.turns.into_iter().zip(0..).map(|(turn, id)| Turn::restore(TurnId(id), turn)).collect(),
+                record
+                    .turns
+                    .into_iter()
+                    .zip(0..)
+                    .map(|(turn, id)| Turn::restore(TurnId(id), turn))
+                    .collect(),
             ),
             journal: ArcRwSignal::new(record.journal),
             card: ArcRwSignal::default(),
@@ -118,8 +138,11 @@ impl Chat {
         let id = TurnId(self.turns.with_untracked(Vec::len) as u32);
         self.start(id, async move |chat| {
             let files = Vec::from_iter(files.into_iter().map(|file| chat.folder.add(file)));
-            let turn =
-                Turn::new(id, message, files.iter().map(|file| Attached::of(&file.name, &file.contents)).collect());
+            let turn = Turn::new(
+                id,
+                message,
+                files.iter().map(|file| Attached::of(&file.name, &file.contents)).collect(),
+            );
             chat.turns.update(|turns| turns.push(turn.clone()));
             for file in files {
                 chat.agent.borrow_mut().attach(file.describe(), file.contents.glimpse.clone());
@@ -135,12 +158,18 @@ impl Chat {
     pub fn can_resume(&self, turn: &Turn) -> bool {
         self.moved.track();
         let is_last = self.turns.with(|turns| turns.last().is_some_and(|last| last.id == turn.id));
-        is_last && !self.is_busy.get() && self.foreign.is_none() && (turn.was_cut || self.agent.borrow().can_resume())
+        is_last
+            && !self.is_busy.get()
+            && self.foreign.is_none()
+            && (turn.was_cut || self.agent.borrow().can_resume())
     }
 
     pub fn resume(self: Rc<Self>, turn: Turn) {
         if turn.was_cut {
-            return self.send(format!("Continue with this, which was cut off: {}", turn.message), Vec::new());
+            return self.send(
+                format!("Continue with this, which was cut off: {}", turn.message),
+                Vec::new(),
+            );
         }
         self.start(turn.id, async move |chat| {
             turn.end.set(None);
@@ -152,7 +181,9 @@ impl Chat {
     pub fn reverse(self: Rc<Self>, turn: Turn, direction: Direction) {
         self.start(turn.id, async move |chat| {
             turn.aside.set(None);
-            let outcome = chat.unless_stopped(chat.in_time(chat.reverse_turn(turn.id, direction, turn.id))).await;
+            let outcome = chat
+                .unless_stopped(chat.in_time(chat.reverse_turn(turn.id, direction, turn.id)))
+                .await;
             turn.aside.set(match outcome {
                 None => Some("Stopped.".to_owned()),
                 Some(None) => Some("Office did not respond.".to_owned()),
@@ -204,7 +235,9 @@ impl Chat {
         let (tokens, context) = self.agent.borrow().fullness();
         (
             tokens,
-            context.or_else(|| self.pane.preferences.settings.with(|it| it.connection()?.context().map(u64::from))),
+            context.or_else(|| {
+                self.pane.preferences.settings.with(|it| it.connection()?.context().map(u64::from))
+            }),
         )
     }
 
@@ -216,9 +249,9 @@ impl Chat {
 
     pub fn debug_export(&self, detail: Detail) -> String {
         let settings = self.pane.preferences.settings.get_untracked();
-        let connection = settings
-            .connection()
-            .map(|it| format!("Model: {} over {}, effort {:?}", it.label(), it.protocol.name(), it.effort));
+        let connection = settings.connection().map(|it| {
+            format!("Model: {} over {}, effort {:?}", it.label(), it.protocol.name(), it.effort)
+        });
         let about = [
             format!("Deskhand {} in {}", env!("CARGO_PKG_VERSION"), self.host.name),
             format!("Approval: {:?}", settings.mode),
@@ -286,8 +319,10 @@ impl Chat {
             let whole = f64::from(Command::TIME_LIMIT_SECONDS) * 1000.0;
             let mut left = whole;
             while left > 0.0 {
-                let is_waiting = || self.card.with_untracked(Option::is_some) || self.is_in_dialog.get();
-                let (start, was_waiting, progress) = (clock::now(), is_waiting(), self.progress.get_untracked());
+                let is_waiting =
+                    || self.card.with_untracked(Option::is_some) || self.is_in_dialog.get();
+                let (start, was_waiting, progress) =
+                    (clock::now(), is_waiting(), self.progress.get_untracked());
                 clock::sleep(left.min(500.0)).await;
                 left -= if was_waiting || is_waiting() { 0.0 } else { clock::now() - start };
                 left = if progress == self.progress.get_untracked() { left } else { whole };
@@ -308,6 +343,10 @@ impl Chat {
     }
 
     async fn verdict(&self, turn: TurnId, question: Question) -> Verdict {
-        if let Some(Answer::Verdict(verdict)) = self.ask(turn, question).await { verdict } else { Verdict::Nobody }
+        if let Some(Answer::Verdict(verdict)) = self.ask(turn, question).await {
+            verdict
+        } else {
+            Verdict::Nobody
+        }
     }
 }

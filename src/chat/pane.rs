@@ -77,7 +77,11 @@ impl Pane {
                 Ok(host) => Rc::new(host),
                 Err(obstacle) => return pane.obstacle.set(Some(obstacle)),
             };
-            let last = if let Some(id) = page::note(OPEN_CHAT) { pane.archive.load(&id).await.ok() } else { None };
+            let last = if let Some(id) = page::note(OPEN_CHAT) {
+                pane.archive.load(&id).await.ok()
+            } else {
+                None
+            };
             let is_ours = |(listing, _): &(Listing, _)| {
                 listing.application == host.name && listing.document == office::document_address()
             };
@@ -91,7 +95,8 @@ impl Pane {
         if !office::is_loaded() {
             page::loaded().await;
         }
-        let obstacle = if office::is_loaded() { Obstacle::OutsideOffice } else { Obstacle::NoOfficeJs };
+        let obstacle =
+            if office::is_loaded() { Obstacle::OutsideOffice } else { Obstacle::NoOfficeJs };
         office::on_shortcut(move || self.summons.set(Some(Summons::Shortcut)));
         let running = office::start().await.ok_or(obstacle)?;
         running.is_dark.into_iter().for_each(page::set_dark);
@@ -122,8 +127,17 @@ impl Pane {
     /// `foreign` says why the chat can only be read.
     fn show(self, host: Rc<Host>, saved: Option<(Listing, ChatRecord)>, foreign: Option<String>) {
         let (listing, record) = saved.unzip();
-        page::set_note(OPEN_CHAT, listing.as_ref().filter(|_| foreign.is_none()).map_or("", |listing| &listing.id));
-        self.chat.set(Some(Chat::new(host, self, record.unwrap_or_default(), Filing::new(listing.as_ref()), foreign)));
+        page::set_note(
+            OPEN_CHAT,
+            listing.as_ref().filter(|_| foreign.is_none()).map_or("", |listing| &listing.id),
+        );
+        self.chat.set(Some(Chat::new(
+            host,
+            self,
+            record.unwrap_or_default(),
+            Filing::new(listing.as_ref()),
+            foreign,
+        )));
     }
 
     pub fn is_busy(self) -> bool {

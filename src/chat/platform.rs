@@ -4,9 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use deskhand_agent::Verdict;
+use deskhand_agent::providers::{Call, Image};
 use deskhand_base::attachments::Attachment;
 use deskhand_base::changes::{Entry, EntryId, Proposal, TurnId};
-use deskhand_agent::providers::{Call, Image};
 use deskhand_base::{Failure, FailureKind, Result};
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
@@ -48,10 +48,9 @@ impl Browser {
 impl Script for Sandbox {
     fn next(&mut self) -> LocalBoxFuture<'_, Result<ScriptEvent>> {
         Box::pin(async {
-            let (is_batch, json) = self
-                .next()
-                .await
-                .map_err(|error| Failure::host(format!("The script sandbox is not available: {error}")))?;
+            let (is_batch, json) = self.next().await.map_err(|error| {
+                Failure::host(format!("The script sandbox is not available: {error}"))
+            })?;
             Ok(if is_batch { ScriptEvent::Batch(json) } else { ScriptEvent::Ended(json) })
         })
     }
@@ -68,8 +67,11 @@ impl Files for Browser {
 
     fn draw<'a>(&'a self, name: &'a str, page: usize) -> LocalBoxFuture<'a, Result<Image>> {
         Box::pin(async move {
-            let drawn = readers::page(&self.chat.folder.file(name).await?.1.unwrap_or_default(), page).await;
-            let image = drawn.and_then(|json| serde_json::from_str(&json).map_err(|error| error.to_string()));
+            let drawn =
+                readers::page(&self.chat.folder.file(name).await?.1.unwrap_or_default(), page)
+                    .await;
+            let image = drawn
+                .and_then(|json| serde_json::from_str(&json).map_err(|error| error.to_string()));
             image.map_err(|error| Failure::invalid(format!("Page {page} cannot be drawn. {error}")))
         })
     }
@@ -94,8 +96,9 @@ impl Platform for Browser {
             self.chat.is_in_dialog.set(known.is_none());
             let picked = if let Some(folder) = known { Ok(folder) } else { Folder::pick().await };
             self.chat.is_in_dialog.set(false);
-            let folder = picked
-                .map_err(|error| Failure::invalid(format!("No folder was chosen, so nothing was saved. {error}")))?;
+            let folder = picked.map_err(|error| {
+                Failure::invalid(format!("No folder was chosen, so nothing was saved. {error}"))
+            })?;
             Ok(self.folder.borrow_mut().insert(folder).name())
         })
     }
@@ -107,7 +110,8 @@ impl Platform for Browser {
         destination: Destination,
     ) -> LocalBoxFuture<'_, Result<Option<String>>> {
         Box::pin(async move {
-            let folder = self.folder.borrow().clone().filter(|_| destination == Destination::Folder);
+            let folder =
+                self.folder.borrow().clone().filter(|_| destination == Destination::Folder);
             let saved = match folder {
                 Some(folder) => folder.save(&name, &bytes).await.map(Some),
                 None => files::download(&name, &bytes).map(|()| None),
@@ -145,7 +149,9 @@ impl Platform for Browser {
     fn list(&self, details: Vec<String>, has_written: bool) {
         self.has_written.set(has_written);
         if let Some(id) = self.entry.get() {
-            self.chat.journal.update(|journal| journal.settle(id, Entry { details, ..journal.entry(id).clone() }));
+            self.chat.journal.update(|journal| {
+                journal.settle(id, Entry { details, ..journal.entry(id).clone() })
+            });
             self.chat.touch();
         }
     }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use deskhand_base::approval::Mode;
 use deskhand_agent::providers::{BaseUrl, Client, Connection, Secrets};
+use deskhand_base::approval::Mode;
 use deskhand_session::record::{from_stored, to_stored};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -29,7 +29,10 @@ pub struct Settings {
 
 impl Settings {
     pub fn connection(&self) -> Option<&Connection> {
-        self.connections.iter().find(|connection| connection.id == self.active).or(self.connections.first())
+        self.connections
+            .iter()
+            .find(|connection| connection.id == self.active)
+            .or(self.connections.first())
     }
 }
 
@@ -54,13 +57,22 @@ impl Preferences {
         });
         let settings = stored.await.flatten().unwrap_or_default();
         for Connection { id, base_url, .. } in &settings.connections {
-            let sealed =
-                self.store.attempt(async |storage| storage.begin()?.get(Shelf::Secrets, id).await).await.flatten();
+            let sealed = self
+                .store
+                .attempt(async |storage| storage.begin()?.get(Shelf::Secrets, id).await)
+                .await
+                .flatten();
             // What does not open is as good as absent: the provider will ask for a key.
-            let opened = if let Some(sealed) = sealed { vault::open(base_url, sealed).await.ok() } else { None };
-            self.secrets
-                .write()
-                .extend(opened.and_then(|text| from_stored(&text).ok()).map(|it| (id.clone(), (base_url.clone(), it))));
+            let opened = if let Some(sealed) = sealed {
+                vault::open(base_url, sealed).await.ok()
+            } else {
+                None
+            };
+            self.secrets.write().extend(
+                opened
+                    .and_then(|text| from_stored(&text).ok())
+                    .map(|it| (id.clone(), (base_url.clone(), it))),
+            );
         }
         self.settings.set(settings);
     }
@@ -68,7 +80,10 @@ impl Preferences {
     /// Empty unless they were entered for this very address.
     pub fn secrets(self, id: &str, address: &BaseUrl) -> Secrets {
         self.secrets.with(|all| {
-            all.get(id).filter(|(own, _)| own == address).map(|(_, secrets)| secrets.clone()).unwrap_or_default()
+            all.get(id)
+                .filter(|(own, _)| own == address)
+                .map(|(_, secrets)| secrets.clone())
+                .unwrap_or_default()
         })
     }
 
@@ -82,8 +97,9 @@ impl Preferences {
     }
 
     pub fn redact(self, text: &str) -> String {
-        self.secrets
-            .with_untracked(|all| all.values().fold(text.to_owned(), |text, (_, secrets)| secrets.redact(&text)))
+        self.secrets.with_untracked(|all| {
+            all.values().fold(text.to_owned(), |text, (_, secrets)| secrets.redact(&text))
+        })
     }
 
     /// The change is also made to what is stored now, so that what another pane has saved since is kept. Settings that
@@ -110,9 +126,15 @@ impl Preferences {
 
     /// Changes the connection in use.
     pub fn tune(self, change: impl Fn(&mut Connection) + 'static) {
-        let id = self.settings.with_untracked(|settings| settings.connection().map(|connection| connection.id.clone()));
+        let id = self.settings.with_untracked(|settings| {
+            settings.connection().map(|connection| connection.id.clone())
+        });
         self.change(move |settings| {
-            settings.connections.iter_mut().filter(|it| Some(&it.id) == id.as_ref()).for_each(&change)
+            settings
+                .connections
+                .iter_mut()
+                .filter(|it| Some(&it.id) == id.as_ref())
+                .for_each(&change)
         });
     }
 
@@ -120,7 +142,11 @@ impl Preferences {
     pub fn save(self, Client { connection, secrets, .. }: Client) {
         let (id, address) = (connection.id.clone(), connection.base_url.clone());
         self.secrets.write().insert(id.clone(), (address.clone(), secrets.clone()));
-        self.keep(id, (connection.remembers_key && secrets != Secrets::default()).then_some((address, secrets)));
+        self.keep(
+            id,
+            (connection.remembers_key && secrets != Secrets::default())
+                .then_some((address, secrets)),
+        );
         self.change(move |settings| {
             settings.active.clone_from(&connection.id);
             match settings.connections.iter_mut().find(|saved| saved.id == connection.id) {
@@ -142,7 +168,8 @@ impl Preferences {
             let saving = self.store.attempt(async |storage| {
                 storage.begin()?.remove(Shelf::Secrets, &id)?;
                 let Some((address, secrets)) = secrets else { return Ok(()) };
-                let (sealed, transaction) = (vault::seal(&address, &to_stored(&secrets)).await?, storage.begin()?);
+                let (sealed, transaction) =
+                    (vault::seal(&address, &to_stored(&secrets)).await?, storage.begin()?);
                 transaction.put(Shelf::Secrets, &id, sealed)?;
                 transaction.commit().await
             });

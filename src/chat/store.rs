@@ -24,16 +24,22 @@ impl Default for Store {
 
 impl Store {
     pub(super) async fn open(self, partition: &str) {
-        let storage = clock::before(clock::sleep(PATIENCE), Storage::open(partition)).await.and_then(Result::ok);
+        let storage = clock::before(clock::sleep(PATIENCE), Storage::open(partition))
+            .await
+            .and_then(Result::ok);
         self.storage.set_value(storage.map(Rc::new));
     }
 
-    pub(super) async fn attempt<T>(self, work: impl AsyncFnOnce(&Storage) -> Result<T, StorageError>) -> Option<T> {
+    pub(super) async fn attempt<T>(
+        self,
+        work: impl AsyncFnOnce(&Storage) -> Result<T, StorageError>,
+    ) -> Option<T> {
         let outcome = match self.storage.get_value() {
             Some(storage) => work(&storage).await.ok(),
             None => None,
         };
-        self.has_failed.maybe_update(|has_failed| outcome.is_none() && !std::mem::replace(has_failed, true));
+        self.has_failed
+            .maybe_update(|has_failed| outcome.is_none() && !std::mem::replace(has_failed, true));
         outcome
     }
 }

@@ -1,8 +1,8 @@
 //! What the pane shows of a chat.
 
+use deskhand_agent::providers::{Call, Delta, Usage};
 use deskhand_agent::{CallStatus, End, Pause, Size};
 use deskhand_base::changes::{Change, Direction, Proposal, TurnId};
-use deskhand_agent::providers::{Call, Delta, Usage};
 use deskhand_session::record::{Attached, ItemRecord, TurnRecord};
 use leptos::prelude::*;
 
@@ -77,10 +77,15 @@ impl Turn {
         if was_cut {
             for item in &mut record.items {
                 if let ItemRecord::Call { outcome: outcome @ None, .. } = item {
-                    *outcome = Some((CallStatus::Cancelled, "The pane was closed before this call ended.".to_owned()));
+                    *outcome = Some((
+                        CallStatus::Cancelled,
+                        "The pane was closed before this call ended.".to_owned(),
+                    ));
                 }
             }
-            record.items.push(ItemRecord::Notice("The pane was closed or reloaded before this turn ended.".to_owned()));
+            record.items.push(ItemRecord::Notice(
+                "The pane was closed or reloaded before this turn ended.".to_owned(),
+            ));
             record.end = Some(End::Stopped);
         }
         Self::of(id, record, was_cut)
@@ -121,9 +126,12 @@ impl Turn {
         let item = |item| match item {
             Item::Text(text) => ItemRecord::Text(text.get_untracked()),
             Item::Notice(notice) => ItemRecord::Notice(notice),
-            Item::Call(CallRow { call, title, was_asked, outcome }) => {
-                ItemRecord::Call { call, title, was_asked: was_asked.get_untracked(), outcome: outcome.get_untracked() }
-            }
+            Item::Call(CallRow { call, title, was_asked, outcome }) => ItemRecord::Call {
+                call,
+                title,
+                was_asked: was_asked.get_untracked(),
+                outcome: outcome.get_untracked(),
+            },
         };
         TurnRecord {
             message: self.message.clone(),
@@ -142,13 +150,16 @@ impl Turn {
 
     pub(super) fn begin_reply(&self) {
         self.streaming.set_value(None);
-        self.reasoning
-            .update_untracked(|text| text.extend((!text.is_empty() && !text.ends_with("\n\n")).then_some("\n\n")));
+        self.reasoning.update_untracked(|text| {
+            text.extend((!text.is_empty() && !text.ends_with("\n\n")).then_some("\n\n"))
+        });
     }
 
     pub(super) fn stream(&self, delta: Delta) {
         match (delta, self.streaming.get_value()) {
-            (Delta::Reasoning(more), _) => self.reasoning.update(|reasoning| reasoning.push_str(&more)),
+            (Delta::Reasoning(more), _) => {
+                self.reasoning.update(|reasoning| reasoning.push_str(&more))
+            }
             (Delta::Text(more), Some(text)) => text.update(|text| text.push_str(&more)),
             (Delta::Text(first), None) => {
                 let text = ArcRwSignal::new(first);

@@ -48,20 +48,29 @@ impl Default for Tray {
 
 async fn read(file: File) -> Result<Loaded, String> {
     if file.size() > MAX_FILE_BYTES as f64 {
-        return Err(format!("It is over {} MB, which is the most that can be attached.", MAX_FILE_BYTES >> 20));
+        return Err(format!(
+            "It is over {} MB, which is the most that can be attached.",
+            MAX_FILE_BYTES >> 20
+        ));
     }
-    let contents: Contents = serde_json::from_str(&file.contents().await?).map_err(|error| error.to_string())?;
+    let contents: Contents =
+        serde_json::from_str(&file.contents().await?).map_err(|error| error.to_string())?;
     let original = if contents.can_be_drawn { file.bytes().await } else { None };
     Ok(Loaded { name: file.name(), contents, original })
 }
 
 impl Tray {
     pub fn add(self, files: Vec<File>) {
-        self.files.write().retain(|file| !matches!(file.progress.get_untracked(), Progress::Refused(_)));
+        self.files
+            .write()
+            .retain(|file| !matches!(file.progress.get_untracked(), Progress::Refused(_)));
         for file in files {
             let is_full = self.files.read_untracked().len() >= MAX_FILES_PER_MESSAGE;
-            let waiting =
-                Waiting { id: page::new_id(), name: file.name(), progress: ArcRwSignal::new(Progress::Reading) };
+            let waiting = Waiting {
+                id: page::new_id(),
+                name: file.name(),
+                progress: ArcRwSignal::new(Progress::Reading),
+            };
             self.files.write().push(waiting.clone());
             spawn_local(async move {
                 let outcome = if is_full {
@@ -86,7 +95,9 @@ impl Tray {
 
     /// How many are still being read, and how many were refused.
     pub fn unready(self) -> (usize, usize) {
-        let count = |is: fn(&Progress) -> bool| self.files.read().iter().filter(|file| file.progress.with(is)).count();
+        let count = |is: fn(&Progress) -> bool| {
+            self.files.read().iter().filter(|file| file.progress.with(is)).count()
+        };
         (count(|it| *it == Progress::Reading), count(|it| matches!(it, Progress::Refused(_))))
     }
 

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use deskhand_base::approval::{Action, ActionKind};
-use deskhand_agent::{CallStatus, Choice, Command, Event, Output, Prepared, Update, Verdict};
-use deskhand_base::changes::{Direction, Entry, EntryId, Proposal, EntryStatus};
 use deskhand_agent::providers::Call;
+use deskhand_agent::{CallStatus, Choice, Command, Event, Output, Prepared, Update, Verdict};
+use deskhand_base::approval::{Action, ActionKind};
+use deskhand_base::changes::{Direction, Entry, EntryId, EntryStatus, Proposal};
 use deskhand_base::{Failure, FailureKind, Result};
 use leptos::prelude::{Set, Update as _, WithUntracked, Write};
 
@@ -36,7 +36,8 @@ struct Current {
 pub(super) async fn run(chat: &Rc<Chat>, turn: Turn, is_resumed: bool) {
     let (requester, browser) = (Requester::new(chat), Rc::new(Browser::new(chat.clone(), turn.id)));
     let rules = requester.rules.clone();
-    let mut event = if is_resumed { Event::Resume(rules) } else { Event::Message(turn.message.clone(), rules) };
+    let mut event =
+        if is_resumed { Event::Resume(rules) } else { Event::Message(turn.message.clone(), rules) };
     let mut runner = Runner { chat: chat.clone(), turn, requester, browser, current: None };
     loop {
         let Output { updates, command } = chat.agent.borrow_mut().handle(event);
@@ -57,7 +58,9 @@ pub(super) async fn run(chat: &Rc<Chat>, turn: Turn, is_resumed: bool) {
 
 fn proposal_of(prepared: &Preparation) -> Option<&Proposal> {
     match prepared {
-        Preparation::Planned { proposal, .. } | Preparation::Job(Job { proposal, .. }) => Some(proposal),
+        Preparation::Planned { proposal, .. } | Preparation::Job(Job { proposal, .. }) => {
+            Some(proposal)
+        }
         Preparation::Finished(_) | Preparation::Shown(..) | Preparation::Questions(_) => None,
     }
 }
@@ -75,16 +78,19 @@ impl Runner {
                 self.requester.summarise(chat, turn, transcript).await,
                 chat.journal.with_untracked(|it| it.summary()),
             ),
-            Command::Prepare(call) => {
-                Event::Prepared(self.prepare(call).await, chat.pane.preferences.settings.with_untracked(|it| it.mode))
-            }
+            Command::Prepare(call) => Event::Prepared(
+                self.prepare(call).await,
+                chat.pane.preferences.settings.with_untracked(|it| it.mode),
+            ),
             Command::Ask => Event::Verdict(self.ask().await),
             Command::Apply => Event::Applied(self.apply().await),
             Command::Check => Event::Checked(chat.problems(turn.id).await),
-            Command::Consult(pause) => Event::Chosen(match chat.ask(turn.id, Question::Pause(pause)).await {
-                Some(Answer::Choice(choice)) => choice,
-                _ => Choice::Cancel,
-            }),
+            Command::Consult(pause) => {
+                Event::Chosen(match chat.ask(turn.id, Question::Pause(pause)).await {
+                    Some(Answer::Choice(choice)) => choice,
+                    _ => Choice::Cancel,
+                })
+            }
             Command::Wait { seconds, cause } => {
                 chat.log(format!("Waiting {seconds} s before another try"));
                 let end = clock::now() + f64::from(seconds) * 1000.0;
@@ -107,15 +113,20 @@ impl Runner {
         };
         let prepared = tool.prepare(call, context).await?;
         let action = |proposal: &Proposal, kind| {
-            Prepared::Planned(Action { labels: tool.labels, kind, reaches_out: !proposal.reaches.is_empty() })
+            Prepared::Planned(Action {
+                labels: tool.labels,
+                kind,
+                reaches_out: !proposal.reaches.is_empty(),
+            })
         };
         let told = match &prepared {
             Preparation::Finished(result) => Prepared::Finished(result.clone()),
             Preparation::Shown(result, image) => Prepared::Shown(result.clone(), image.clone()),
             Preparation::Questions(_) => Prepared::Questions,
-            Preparation::Planned { proposal, .. } => {
-                action(proposal, if proposal.is_tracked { ActionKind::Tracked } else { ActionKind::Ordinary })
-            }
+            Preparation::Planned { proposal, .. } => action(
+                proposal,
+                if proposal.is_tracked { ActionKind::Tracked } else { ActionKind::Ordinary },
+            ),
             Preparation::Job(job) => action(&job.proposal, job.kind.clone()),
         };
         if let Some(current) = &mut self.current {
@@ -125,10 +136,14 @@ impl Runner {
     }
 
     async fn ask(&self) -> Verdict {
-        let Some(Current { row, prepared: Some(prepared), .. }) = &self.current else { return Verdict::Nobody };
+        let Some(Current { row, prepared: Some(prepared), .. }) = &self.current else {
+            return Verdict::Nobody;
+        };
         let question = match (prepared, proposal_of(prepared)) {
             (Preparation::Questions(questions), _) => Question::Choices(questions.clone()),
-            (_, Some(proposal)) => Question::Change { proposal: proposal.clone(), call: row.call.clone() },
+            (_, Some(proposal)) => {
+                Question::Change { proposal: proposal.clone(), call: row.call.clone() }
+            }
             _ => return Verdict::Nobody,
         };
         row.was_asked.set(self.chat.pane.is_attended.with_untracked(|is| *is));
@@ -137,11 +152,12 @@ impl Runner {
 
     async fn apply(&mut self) -> Result<String> {
         let nothing = || Failure::invalid("Nothing was planned.");
-        let Current { prepared, is_write, is_job, .. } = self.current.as_mut().ok_or_else(nothing)?;
+        let Current { prepared, is_write, is_job, .. } =
+            self.current.as_mut().ok_or_else(nothing)?;
         // It only fetches answers, so it has no place in the journal.
-        if let Some(Preparation::Job(job)) =
-            prepared.take_if(|it| matches!(it, Preparation::Job(job) if job.kind == ActionKind::BulkModelJob))
-        {
+        if let Some(Preparation::Job(job)) = prepared.take_if(
+            |it| matches!(it, Preparation::Job(job) if job.kind == ActionKind::BulkModelJob),
+        ) {
             return job.run.await;
         }
         let Proposal { label, changes, undo, .. } =
@@ -170,8 +186,14 @@ impl Runner {
             None => self.chat.journal.write().record(entry),
         };
         self.browser.entry.set(Some(id));
-        let Some(Preparation::Job(job)) = prepared.take_if(|prepared| matches!(prepared, Preparation::Job(_))) else {
-            return self.chat.apply(id).await.map(|result| note.map(|note| note + "\n").unwrap_or_default() + &result);
+        let Some(Preparation::Job(job)) =
+            prepared.take_if(|prepared| matches!(prepared, Preparation::Job(_)))
+        else {
+            return self
+                .chat
+                .apply(id)
+                .await
+                .map(|result| note.map(|note| note + "\n").unwrap_or_default() + &result);
         };
         *is_job = true;
         // A job may have done part of its work, so it never counts as merely busy.
@@ -202,14 +224,29 @@ impl Runner {
                 self.browser.bulk.reset();
                 self.browser.has_written.set(false);
                 self.browser.has_failed_writes.set(false);
-                let row = CallRow { call, title, was_asked: Default::default(), outcome: Default::default() };
+                let row = CallRow {
+                    call,
+                    title,
+                    was_asked: Default::default(),
+                    outcome: Default::default(),
+                };
                 self.turn.add(Item::Call(row.clone()));
                 let is_write = tool.is_none_or(|tool| tool.labels.changes_document);
-                self.current = Some(Current { row, started: clock::now(), is_write, prepared: None, is_job: false });
+                self.current = Some(Current {
+                    row,
+                    started: clock::now(),
+                    is_write,
+                    prepared: None,
+                    is_job: false,
+                });
             }
             Update::CallEnded { status, result, reason } => {
                 let Some(current) = self.current.take() else { return };
-                let name = self.chat.host.tool(&current.row.call.name).map_or("(unknown)", |tool| tool.definition.name);
+                let name = self
+                    .chat
+                    .host
+                    .tool(&current.row.call.name)
+                    .map_or("(unknown)", |tool| tool.definition.name);
                 self.chat.log(format!(
                     "Tool {name}: {} after {:.0} ms, {} bytes of result",
                     status.name(),
@@ -233,12 +270,19 @@ impl Runner {
     }
 
     /// Edits settle their own entry, when Office has answered.
-    fn journal(&self, current: &Current, entry: Option<EntryId>, status: CallStatus, reason: String) {
+    fn journal(
+        &self,
+        current: &Current,
+        entry: Option<EntryId>,
+        status: CallStatus,
+        reason: String,
+    ) {
         let proposal = current.prepared.as_ref().and_then(proposal_of);
         let was_tried = current.is_write || proposal.is_some();
         self.chat.journal.update(|journal| match entry {
             Some(id) if current.is_job => {
-                let (entry, has_written) = (journal.entry(id).clone(), self.browser.has_written.get());
+                let (entry, has_written) =
+                    (journal.entry(id).clone(), self.browser.has_written.get());
                 journal.settle(
                     id,
                     match status {

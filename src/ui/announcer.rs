@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use deskhand_base::changes::Line;
 use deskhand_agent::markdown::plain;
+use deskhand_base::changes::Line;
 use deskhand_base::text::clip;
 use leptos::prelude::*;
 
@@ -18,15 +18,21 @@ pub fn Announcer(chat: Rc<Chat>) -> impl IntoView {
     Effect::new(move |_| {
         let turn = |id: usize| chat.turns.with_untracked(|turns| turns.get(id).cloned());
         said.set(match chat.working_on() {
-            Some(_) if chat.card.with(Option::is_some) => "A card waits for your answer.".to_owned(),
+            Some(_) if chat.card.with(Option::is_some) => {
+                "A card waits for your answer.".to_owned()
+            }
             Some(id) => {
                 let id = id.0 as usize;
-                working.get_or_insert_with(|| (id, turn(id).map_or(0, |turn| turn.items.with_untracked(Vec::len))));
+                working.get_or_insert_with(|| {
+                    (id, turn(id).map_or(0, |turn| turn.items.with_untracked(Vec::len)))
+                });
                 "Working…".to_owned()
             }
             None => {
                 let ended = working.take().and_then(|(id, heard)| turn(id).zip(Some(heard)));
-                ended.map(|(turn, heard)| untrack(|| outcome(&chat, &turn, heard))).unwrap_or_default()
+                ended
+                    .map(|(turn, heard)| untrack(|| outcome(&chat, &turn, heard)))
+                    .unwrap_or_default()
             }
         });
     });
@@ -35,14 +41,18 @@ pub fn Announcer(chat: Rc<Chat>) -> impl IntoView {
 
 fn outcome(chat: &Chat, turn: &Turn, heard: usize) -> String {
     let items = turn.items.get();
-    let closing = items[heard..].rsplit(|item| matches!(item, Item::Call(_))).next().unwrap_or_default();
+    let closing =
+        items[heard..].rsplit(|item| matches!(item, Item::Call(_))).next().unwrap_or_default();
     let words = closing.iter().filter_map(|item| match item {
         Item::Text(text) => Some(clip(&plain(&text.read()), LONGEST_REPLY)),
         Item::Notice(notice) => Some(notice.clone()),
         Item::Call(_) => None,
     });
     let receipt = chat.journal.read().receipt(turn.id);
-    let lines = receipt.lines.iter().map(|Line { label, status, .. }| format!("{label}: {}", status.sentence()));
+    let lines = receipt
+        .lines
+        .iter()
+        .map(|Line { label, status, .. }| format!("{label}: {}", status.sentence()));
     let told = Vec::from_iter(words.chain(lines)).join(" ");
     if told.is_empty() { "Ended.".to_owned() } else { told }
 }

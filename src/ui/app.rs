@@ -13,7 +13,11 @@ use crate::chat::{Hosts, Pane, Summons, launcher};
 
 #[component]
 pub fn App(hosts: Hosts) -> impl IntoView {
-    let frame = Frame { pane: Pane::start(hosts), page: RwSignal::new(Page::Chat), draft: Draft::default() };
+    let frame = Frame {
+        pane: Pane::start(hosts),
+        page: RwSignal::new(Page::Chat),
+        draft: Draft::default(),
+    };
     move || match frame.pane.obstacle.get() {
         Some(obstacle) => view! { <Outside obstacle /> }.into_any(),
         None => view! { <Header frame /> <Body frame /> }.into_any(),
@@ -24,7 +28,8 @@ pub fn App(hosts: Hosts) -> impl IntoView {
 fn Header(frame: Frame) -> impl IntoView {
     let Frame { pane, page, draft } = frame;
     let is_loading = move || pane.chat.with(Option::is_none);
-    let has_turns = move || pane.chat.get().is_some_and(|chat| chat.turns.with(|turns| !turns.is_empty()));
+    let has_turns =
+        move || pane.chat.get().is_some_and(|chat| chat.turns.with(|turns| !turns.is_empty()));
     let is_idle = Signal::derive(move || !is_loading() && !pane.is_busy());
     let tool = |name: &'static str, path, is_enabled: Signal<bool>, act: Box<dyn Fn()>| {
         view! { <button class="tool" title=name aria-label=name disabled=move || !is_enabled.get() on:click=move |_| act()>{icon(path)}</button> }
@@ -63,7 +68,8 @@ fn Body(frame: Frame) -> impl IntoView {
         }
     });
     Effect::new(move |_| {
-        _ = (page.get() == Page::Chat).then(|| request_animation_frame(move || draft.focus_if_free()))
+        _ = (page.get() == Page::Chat)
+            .then(|| request_animation_frame(move || draft.focus_if_free()))
     });
     Effect::new(move |_| {
         let Some(summons) = pane.summons.get() else { return };

@@ -9,7 +9,9 @@ use crate::chat::CallRow;
 pub fn CallView(row: CallRow) -> impl IntoView {
     let CallRow { call, title, was_asked, outcome } = row;
     let outcome = RwSignal::from(outcome);
-    let status = move || outcome.with(|outcome| outcome.as_ref().map(|(status, _)| CallStatus::name(*status)));
+    let status = move || {
+        outcome.with(|outcome| outcome.as_ref().map(|(status, _)| CallStatus::name(*status)))
+    };
     view! {
         <details class="call" data-status=status data-asked=move || was_asked.get()>
             <summary>{title} " " <span class="status">{move || status().unwrap_or("…")}</span></summary>

@@ -1,8 +1,8 @@
 //! A card that waits for the user. On one for approval, only a script and the technical details are the model's words.
 
+use deskhand_agent::providers::Call;
 use deskhand_agent::{Choice, Pause, Verdict};
 use deskhand_base::changes::{Change, Direction, Proposal, UndoPromise};
-use deskhand_agent::providers::Call;
 use deskhand_base::text::list;
 use leptos::ev::MouseEvent;
 use leptos::html::Section;
@@ -15,7 +15,8 @@ use crate::chat::{Answer, Question};
 
 #[component]
 pub fn CardView(within: Within, question: Question) -> impl IntoView {
-    let (card, draft, reason) = (NodeRef::<Section>::new(), within.frame.draft, RwSignal::new(String::new()));
+    let (card, draft, reason) =
+        (NodeRef::<Section>::new(), within.frame.draft, RwSignal::new(String::new()));
     // The card takes the focus, and not Approve, so that no stray Enter approves.
     Effect::new(move |_| _ = card.get().filter(|_| draft.is_empty()).map(|card| card.focus()));
     let answer = move |answer| {
@@ -23,7 +24,9 @@ pub fn CardView(within: Within, question: Question) -> impl IntoView {
         draft.focus();
     };
     // The next card can appear under the pointer, so the second half of a double click approves nothing.
-    let approve = move |event: MouseEvent| _ = (event.detail() < 2).then(|| answer(Answer::Verdict(Verdict::Approve)));
+    let approve = move |event: MouseEvent| {
+        _ = (event.detail() < 2).then(|| answer(Answer::Verdict(Verdict::Approve)))
+    };
     let verdicts = move |yes: &'static str, no: &'static str| {
         view! {
             <div class="actions">
@@ -43,13 +46,18 @@ pub fn CardView(within: Within, question: Question) -> impl IntoView {
             (
                 "approval",
                 "The document has changed since".to_owned(),
-                (reversal(within, overwrites, missing), verdicts(yes, "Keep it as it is")).into_any(),
+                (reversal(within, overwrites, missing), verdicts(yes, "Keep it as it is"))
+                    .into_any(),
             )
         }
-        Question::Choices(asked) => ("questions", "The model asks".to_owned(), questions(asked, answer).into_any()),
-        Question::Pause(Pause::Steps(steps)) => {
-            ("pause", format!("This turn has taken {steps} steps"), pause("100 more steps", answer).into_any())
+        Question::Choices(asked) => {
+            ("questions", "The model asks".to_owned(), questions(asked, answer).into_any())
         }
+        Question::Pause(Pause::Steps(steps)) => (
+            "pause",
+            format!("This turn has taken {steps} steps"),
+            pause("100 more steps", answer).into_any(),
+        ),
         Question::Pause(Pause::Tokens(used)) => (
             "pause",
             format!("This turn has used {used} tokens, which reaches your cap"),
@@ -66,22 +74,27 @@ pub fn CardView(within: Within, question: Question) -> impl IntoView {
 
 fn changes(within: Within, changes: Vec<Change>) -> impl IntoView {
     (!changes.is_empty()).then(|| {
-        let changes = changes.into_iter().map(|change| view! { <ChangeView within change /> }).collect_view();
+        let changes =
+            changes.into_iter().map(|change| view! { <ChangeView within change /> }).collect_view();
         view! { <ul class="changes" tabindex="0" aria-label="Before and after">{changes}</ul> }
     })
 }
 
 /// Characters that would reorder the text around them, or not show, are spelt out.
 fn plainly(code: &str) -> String {
-    let is_deceptive =
-        |c| matches!(c, '\r' | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    let is_deceptive = |c| matches!(c, '\r' | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     code.replace("\r\n", "\n")
         .chars()
         .map(|c| if is_deceptive(c) { c.escape_unicode().to_string() } else { c.to_string() })
         .collect()
 }
 
-fn change(within: Within, proposal: Proposal, call: Call, reason: RwSignal<String>) -> impl IntoView {
+fn change(
+    within: Within,
+    proposal: Proposal,
+    call: Call,
+    reason: RwSignal<String>,
+) -> impl IntoView {
     let reaches = (!proposal.reaches.is_empty()).then(|| {
         view! {
             <div class="warning reaches">
@@ -90,7 +103,8 @@ fn change(within: Within, proposal: Proposal, call: Call, reason: RwSignal<Strin
             </div>
         }
     });
-    let arguments = call.parse_arguments().map_or(call.arguments, |arguments| format!("{arguments:#}"));
+    let arguments =
+        call.parse_arguments().map_or(call.arguments, |arguments| format!("{arguments:#}"));
     view! {
         {changes(within, proposal.changes)}
         {proposal.script.map(|script| view! { <pre class="whole script">{plainly(&script)}</pre> })}

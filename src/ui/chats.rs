@@ -21,14 +21,18 @@ enum Doing {
 
 #[component]
 pub fn ChatsPage(frame: Frame) -> impl IntoView {
-    let (archive, query, shown, field) =
-        (frame.pane.archive, RwSignal::new(String::new()), RwSignal::new(AT_A_TIME), NodeRef::<Input>::new());
+    let (archive, query, shown, field) = (
+        frame.pane.archive,
+        RwSignal::new(String::new()),
+        RwSignal::new(AT_A_TIME),
+        NodeRef::<Input>::new(),
+    );
     spawn_local(archive.refresh());
     Effect::new(move |_| _ = field.get().map(|field| field.focus()));
     let found = Memo::new(move |_| {
-        let mut found: Vec<Listing> = archive
-            .listings
-            .with(|all| all.iter().filter(|it| query.with(|query| it.matches(query))).cloned().collect());
+        let mut found: Vec<Listing> = archive.listings.with(|all| {
+            all.iter().filter(|it| query.with(|query| it.matches(query))).cloned().collect()
+        });
         // This document first, and the others by their newest chat.
         let order: Vec<String> = found.iter().map(|listing| listing.document.clone()).collect();
         found.sort_by_cached_key(|listing| {
@@ -37,8 +41,13 @@ pub fn ChatsPage(frame: Frame) -> impl IntoView {
         found
     });
     let group = move |listings: &[Listing]| {
-        let name = if Pane::is_here(&listings[0]) { "This document".to_owned() } else { listings[0].document_name() };
-        let rows = listings.iter().cloned().map(|listing| view! { <Row frame listing /> }).collect_view();
+        let name = if Pane::is_here(&listings[0]) {
+            "This document".to_owned()
+        } else {
+            listings[0].document_name()
+        };
+        let rows =
+            listings.iter().cloned().map(|listing| view! { <Row frame listing /> }).collect_view();
         view! { <section><h2>{name}</h2><ul>{rows}</ul></section> }
     };
     view! {
@@ -53,15 +62,19 @@ pub fn ChatsPage(frame: Frame) -> impl IntoView {
 
 #[component]
 fn Row(frame: Frame, listing: Listing) -> impl IntoView {
-    let (pane, id, doing) = (frame.pane, StoredValue::new(listing.id), RwSignal::new(Doing::Nothing));
-    let (title, fault, field) = (RwSignal::new(listing.title.clone()), RwSignal::new(None), NodeRef::<Input>::new());
+    let (pane, id, doing) =
+        (frame.pane, StoredValue::new(listing.id), RwSignal::new(Doing::Nothing));
+    let (title, fault, field) =
+        (RwSignal::new(listing.title.clone()), RwSignal::new(None), NodeRef::<Input>::new());
     Effect::new(move |_| _ = field.get().map(|field| field.focus()));
     let open = move |_| {
         let id = id.get_value();
         spawn_local(async move {
             match pane.open_chat(&id).await {
                 Ok(()) => frame.page.set(Page::Chat),
-                Err(failure) => _ = fault.try_set(Some(format!("This chat cannot be opened. {failure}"))),
+                Err(failure) => {
+                    _ = fault.try_set(Some(format!("This chat cannot be opened. {failure}")))
+                }
             }
         });
     };

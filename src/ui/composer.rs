@@ -79,7 +79,9 @@ pub fn Composer(frame: Frame) -> impl IntoView {
     let on_paste = move |event: leptos::ev::ClipboardEvent| {
         let files = readers::files(&event, "clipboardData");
         if !files.is_empty()
-            && !["text/html", "text/plain"].iter().all(|kind| readers::carries(&event, "clipboardData", kind))
+            && !["text/html", "text/plain"]
+                .iter()
+                .all(|kind| readers::carries(&event, "clipboardData", kind))
         {
             event.prevent_default();
             tray.add(files);

@@ -12,7 +12,8 @@ use crate::chat::Chat;
 
 #[component]
 pub fn DebugPage(chat: Rc<Chat>) -> impl IntoView {
-    let (chat, text, field) = (StoredValue::new_local(chat), RwSignal::new(String::new()), NodeRef::<Textarea>::new());
+    let (chat, text, field) =
+        (StoredValue::new_local(chat), RwSignal::new(String::new()), NodeRef::<Textarea>::new());
     let (shown, is_copied) = (RwSignal::new(Detail::Everything), RwSignal::new(None));
     let copy = move |detail| {
         let export = chat.with_value(|chat| chat.debug_export(detail));
@@ -25,7 +26,10 @@ pub fn DebugPage(chat: Rc<Chat>) -> impl IntoView {
     Effect::new(move |_| _ = button.get().map(|button| button.focus()));
     untrack(|| copy(Detail::Everything));
     Effect::new(move |_| {
-        _ = field.get().filter(|_| is_copied.get() == Some(false)).map(|field| field.focus().map(|()| field.select()))
+        _ = field
+            .get()
+            .filter(|_| is_copied.get() == Some(false))
+            .map(|field| field.focus().map(|()| field.select()))
     });
     let is_whole = move || shown.get() == Detail::Everything;
     view! {

@@ -17,11 +17,15 @@ fn rounded(tokens: u64) -> String {
 #[component]
 pub fn Footer(pane: Pane) -> impl IntoView {
     let (preferences, settings) = (pane.preferences, pane.preferences.settings);
-    let usage = Memo::new(move |_| pane.chat.get().map(|chat| chat.usage()).filter(|usage| *usage != Usage::default()));
-    let has_turns = move || pane.chat.get().filter(|chat| chat.turns.with(|turns| !turns.is_empty()));
+    let usage = Memo::new(move |_| {
+        pane.chat.get().map(|chat| chat.usage()).filter(|usage| *usage != Usage::default())
+    });
+    let has_turns =
+        move || pane.chat.get().filter(|chat| chat.turns.with(|turns| !turns.is_empty()));
     let fullness = Memo::new(move |_| has_turns().map(|chat| chat.fullness()));
     let options = move || {
-        let active = settings.with(|settings| settings.connection().map(|connection| connection.id.clone()));
+        let active =
+            settings.with(|settings| settings.connection().map(|connection| connection.id.clone()));
         let option = |it: Connection| view! { <option value=it.id.clone() selected=Some(&it.id) == active.as_ref() prop:selected=Some(&it.id) == active.as_ref()>{it.label()}</option> };
         settings.get().connections.into_iter().map(option).collect_view()
     };

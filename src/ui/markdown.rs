@@ -42,8 +42,10 @@ pub fn Markdown(within: Within, text: Signal<String>, is_whole: Memo<bool>) -> i
 
 /// Wraps the `settled` blocks that stand before the `open` ones, so that a frame passes over them as one.
 fn bundle(root: &Element, settled: usize, open: usize) -> Option<()> {
-    let blocks = std::iter::successors(root.last_element_child(), Element::previous_element_sibling);
-    let (blocks, bundle) = (Vec::from_iter(blocks.skip(open).take(settled)), element("div", &[], "").ok()?);
+    let blocks =
+        std::iter::successors(root.last_element_child(), Element::previous_element_sibling);
+    let (blocks, bundle) =
+        (Vec::from_iter(blocks.skip(open).take(settled)), element("div", &[], "").ok()?);
     blocks.first()?.after_with_node_1(&bundle).ok()?;
     blocks.iter().try_for_each(|block| bundle.prepend_with_node_1(block)).ok()
 }
@@ -52,7 +54,9 @@ fn bundle(root: &Element, settled: usize, open: usize) -> Option<()> {
 fn patch(host: &Host, parent: &web_sys::Node, old: &[Node], new: &[Node]) -> Result<(), JsValue> {
     let same = old.iter().zip(new).take_while(|(old, new)| old == new).count();
     let inner = match (old.get(same), new.get(same)) {
-        (Some(Node::Element(was, old)), Some(Node::Element(is, new))) if was == is => Some((old, new)),
+        (Some(Node::Element(was, old)), Some(Node::Element(is, new))) if was == is => {
+            Some((old, new))
+        }
         _ => None,
     };
     let kept = same + usize::from(inner.is_some());
@@ -76,13 +80,15 @@ fn build(host: &Host, node: &Node) -> Result<web_sys::Node, JsValue> {
     let (kind, children) = match node {
         Node::Text(text) => return with_places(host, text),
         Node::Link(address) => {
-            let attributes = [("href", address.as_str()), ("target", "_blank"), ("rel", "noopener noreferrer")];
+            let attributes =
+                [("href", address.as_str()), ("target", "_blank"), ("rel", "noopener noreferrer")];
             return element("a", &attributes, address).map(Into::into);
         }
         Node::Element(kind, children) => (kind, children),
     };
     // Each block runs in the direction of its own language. Wide ones scroll, which takes the focus.
-    let [bare, flows, scrolls]: [&[_]; 3] = [&[], &[("dir", "auto")], &[("dir", "auto"), ("tabindex", "0")]];
+    let [bare, flows, scrolls]: [&[_]; 3] =
+        [&[], &[("dir", "auto")], &[("dir", "auto"), ("tabindex", "0")]];
     let (tag, attributes) = match kind {
         Kind::Numbers(_) => ("ol", flows),
         Kind::Paragraph => ("p", flows),
@@ -120,7 +126,11 @@ fn with_places(host: &Host, text: &str) -> Result<web_sys::Node, JsValue> {
         if range.start >= at {
             span.append_with_str_1(&text[at..range.start])?;
             at = range.end;
-            span.append_child(&*element("button", &[("class", "place"), (REFERENCE, &reference)], &text[range])?)?;
+            span.append_child(&*element(
+                "button",
+                &[("class", "place"), (REFERENCE, &reference)],
+                &text[range],
+            )?)?;
         }
     }
     span.append_with_str_1(&text[at..])?;

@@ -47,7 +47,9 @@ fn settings(facts: Vec<Fact>) -> impl IntoView {
 
 fn slides(aspect: f64, sides: [Option<Vec<Block>>; 2]) -> impl IntoView {
     let block = |Block { bounds: [left, top, width, height], rotation, label, is_changed }| {
-        let style = format!("left:{left}%;top:{top}%;width:{width}%;height:{height}%;transform:rotate({rotation}deg)");
+        let style = format!(
+            "left:{left}%;top:{top}%;width:{width}%;height:{height}%;transform:rotate({rotation}deg)"
+        );
         view! { <div class=if is_changed { "changed" } else { "" } style=style dir="auto">{label}</div> }
     };
     let side = |(blocks, name): (Option<Vec<Block>>, &'static str)| {
@@ -66,8 +68,11 @@ fn slides(aspect: f64, sides: [Option<Vec<Block>>; 2]) -> impl IntoView {
 fn cells(Grid { columns, rows, cells, more }: Grid) -> impl IntoView {
     let (width, mut cells) = (columns.len(), cells.into_iter());
     let row = |name: String| {
-        let cells =
-            cells.by_ref().take(width).map(|cell| view! { <td dir="auto">{cell.map(sides)}</td> }).collect_view();
+        let cells = cells
+            .by_ref()
+            .take(width)
+            .map(|cell| view! { <td dir="auto">{cell.map(sides)}</td> })
+            .collect_view();
         view! { <tr><th scope="row">{name}</th>{cells}</tr> }
     };
     view! {

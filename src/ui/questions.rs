@@ -12,10 +12,16 @@ struct Picks {
     other: RwSignal<String>,
 }
 
-pub fn questions(questions: Vec<Question>, answer: impl Fn(Answer) + Copy + 'static) -> impl IntoView {
-    let asked =
-        StoredValue::new(questions.into_iter().map(|question| (question, Picks::default())).collect::<Vec<_>>());
-    let is_answered = |Picks { chosen, other }: &Picks| !chosen.read().is_empty() || !other.read().trim().is_empty();
+pub fn questions(
+    questions: Vec<Question>,
+    answer: impl Fn(Answer) + Copy + 'static,
+) -> impl IntoView {
+    let asked = StoredValue::new(
+        questions.into_iter().map(|question| (question, Picks::default())).collect::<Vec<_>>(),
+    );
+    let is_answered = |Picks { chosen, other }: &Picks| {
+        !chosen.read().is_empty() || !other.read().trim().is_empty()
+    };
     let submit = move |_| {
         let line = |(question, picks): &(Question, Picks)| {
             question.answer(&picks.chosen.get_untracked(), &picks.other.get_untracked())

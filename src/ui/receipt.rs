@@ -1,6 +1,6 @@
 //! What a turn did to the document, from the journal.
 
-use deskhand_base::changes::{Direction, Line, Place, EntryStatus, UndoPromise};
+use deskhand_base::changes::{Direction, EntryStatus, Line, Place, UndoPromise};
 use leptos::prelude::*;
 
 use super::Within;
@@ -11,14 +11,20 @@ pub fn ReceiptView(within: Within) -> impl IntoView {
         within.chat.with_value(|chat| (chat.journal.clone(), RwSignal::from(chat.is_busy.clone())));
     let (id, end) = within.turn.with_value(|turn| (turn.id, turn.end.clone()));
     let receipt = Memo::new(move |_| journal.with(|journal| journal.receipt(id)));
-    let is_shown = Memo::new(move |_| end.get().is_some() && receipt.with(|receipt| !receipt.lines.is_empty()));
+    let is_shown = Memo::new(move |_| {
+        end.get().is_some() && receipt.with(|receipt| !receipt.lines.is_empty())
+    });
     // One button stays in place from Undo to Redo, and so keeps the focus. Both show only for a turn half undone.
     let button = move |direction: Signal<Direction>| {
         let label = move || if direction.get() == Direction::Undo { "Undo" } else { "Redo" };
-        let reverse = move |_| within.chat.get_value().reverse(within.turn.get_value(), direction.get_untracked());
+        let reverse = move |_| {
+            within.chat.get_value().reverse(within.turn.get_value(), direction.get_untracked())
+        };
         view! { <button class="button" aria-disabled=move || is_busy.get().to_string() on:click=reverse>{label}</button> }
     };
-    let first = Signal::derive(move || if receipt.with(|it| it.can_undo) { Direction::Undo } else { Direction::Redo });
+    let first = Signal::derive(move || {
+        if receipt.with(|it| it.can_undo) { Direction::Undo } else { Direction::Redo }
+    });
     view! {
         <Show when=move || is_shown.get()>
             <section class="receipt" aria-label="Receipt">
@@ -41,8 +47,9 @@ fn line(within: Within, Line { label, places, details, status, undo }: Line) -> 
         EntryStatus::Undone => "undone",
         EntryStatus::Writing | EntryStatus::Partial | EntryStatus::Failed(_) => "amiss",
     };
-    let places =
-        places.into_iter().map(|Place { label, reference }| view! { <li>{within.place(label, reference)}</li> });
+    let places = places
+        .into_iter()
+        .map(|Place { label, reference }| view! { <li>{within.place(label, reference)}</li> });
     view! {
         <li class=class>
             <p><strong>{label}</strong> ": " {status.sentence()}</p>

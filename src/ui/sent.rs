@@ -6,11 +6,17 @@ use super::Within;
 
 #[component]
 pub fn Sent(within: Within) -> impl IntoView {
-    let (requests, id) =
-        (RwSignal::from(within.chat.with_value(|chat| chat.requests.clone())), within.turn.with_value(|turn| turn.id));
-    let (count, chosen, is_open) =
-        (Memo::new(move |_| requests.with(|it| it.count(id))), RwSignal::new(0), RwSignal::new(false));
-    let on_toggle = move |event| is_open.set(event_target::<web_sys::Element>(&event).has_attribute("open"));
+    let (requests, id) = (
+        RwSignal::from(within.chat.with_value(|chat| chat.requests.clone())),
+        within.turn.with_value(|turn| turn.id),
+    );
+    let (count, chosen, is_open) = (
+        Memo::new(move |_| requests.with(|it| it.count(id))),
+        RwSignal::new(0),
+        RwSignal::new(false),
+    );
+    let on_toggle =
+        move |event| is_open.set(event_target::<web_sys::Element>(&event).has_attribute("open"));
     view! {
         <details class="sent" hidden=move || count.get() == 0 on:toggle=on_toggle>
             <summary>"What was sent"</summary>

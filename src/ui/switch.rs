@@ -8,7 +8,9 @@ use deskhand_tools::Switch;
 
 #[component]
 pub fn HostSwitch(pane: Pane) -> impl IntoView {
-    let switch = move || pane.chat.with(|chat| chat.as_ref()?.host.switch.filter(|switch| switch.needs.is_met()));
+    let switch = move || {
+        pane.chat.with(|chat| chat.as_ref()?.host.switch.filter(|switch| switch.needs.is_met()))
+    };
     let has_one = Memo::new(move |_| switch().is_some());
     move || has_one.get().then(|| untrack(switch)).flatten().map(|switch| shown(pane, switch))
 }
@@ -20,7 +22,8 @@ fn shown(pane: Pane, switch: Switch) -> impl IntoView {
     let turn = move |wanted: Option<bool>| {
         spawn_local(async move {
             let outcome = (switch.turn)(wanted).await;
-            problem.try_set(outcome.err().filter(|_| wanted.is_some()).map(|failure| failure.message));
+            problem
+                .try_set(outcome.err().filter(|_| wanted.is_some()).map(|failure| failure.message));
         });
     };
     let refresh = move || _ = (!untrack(|| pane.is_busy())).then(|| turn(None));

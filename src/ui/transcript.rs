@@ -24,32 +24,47 @@ const KEPT: usize = 25;
 #[component]
 pub fn Transcript(chat: Rc<Chat>, frame: Frame) -> impl IntoView {
     let (Frame { pane, page, draft }, foreign) = (frame, chat.foreign.clone());
-    let (turns, suggestions, application) = (RwSignal::from(chat.turns.clone()), chat.host.suggestions, chat.host.name);
+    let (turns, suggestions, application) =
+        (RwSignal::from(chat.turns.clone()), chat.host.suggestions, chat.host.name);
     let lacks = (chat.host.lacks)();
     let chat = StoredValue::new_local(chat);
-    let (window, content, follows) = (NodeRef::<Div>::new(), NodeRef::<Div>::new(), StoredValue::new(true));
+    let (window, content, follows) =
+        (NodeRef::<Div>::new(), NodeRef::<Div>::new(), StoredValue::new(true));
     let last_top = StoredValue::new(0);
 
     let scroll = Closure::<dyn Fn()>::new(move || {
-        if let (Some(true), Some(Some(window))) = (follows.try_get_value(), window.try_get_untracked()) {
+        if let (Some(true), Some(Some(window))) =
+            (follows.try_get_value(), window.try_get_untracked())
+        {
             window.set_scroll_top(window.scroll_height());
         }
     });
     let observer = ResizeObserver::new(scroll.into_js_value().unchecked_ref()).ok();
     Effect::new(move || {
-        observer.as_ref().zip(content.get()).into_iter().for_each(|(observer, content)| observer.observe(&content))
+        observer
+            .as_ref()
+            .zip(content.get())
+            .into_iter()
+            .for_each(|(observer, content)| observer.observe(&content))
     });
     Effect::new(move || follows.set_value(turns.with(|turns| !turns.is_empty())));
     let on_scroll = move |_| {
         let Some(window) = window.get_untracked() else { return };
-        let (top, is_at_end) =
-            (window.scroll_top(), window.scroll_height() - window.scroll_top() - window.client_height() < NEAR);
+        let (top, is_at_end) = (
+            window.scroll_top(),
+            window.scroll_height() - window.scroll_top() - window.client_height() < NEAR,
+        );
         // Only scrolling up lets go: text can arrive between our own scrolling and its event.
-        follows.update_value(|follows| *follows = is_at_end || *follows && top >= last_top.get_value());
+        follows.update_value(|follows| {
+            *follows = is_at_end || *follows && top >= last_top.get_value()
+        });
         last_top.set_value(top);
     };
     let on_click = move |event: MouseEvent| {
-        if event_target::<web_sys::Element>(&event).closest("summary").is_ok_and(|summary| summary.is_some()) {
+        if event_target::<web_sys::Element>(&event)
+            .closest("summary")
+            .is_ok_and(|summary| summary.is_some())
+        {
             follows.set_value(false);
         }
     };
@@ -59,7 +74,10 @@ pub fn Transcript(chat: Rc<Chat>, frame: Frame) -> impl IntoView {
         first.update(|first| *first = oldest.max(*first));
     });
     let show_earlier = move |_| {
-        let (Some(window), Some(content)) = (window.get_untracked(), content.get_untracked()) else { return };
+        let (Some(window), Some(content)) = (window.get_untracked(), content.get_untracked())
+        else {
+            return;
+        };
         let from_end = window.scroll_height() - window.scroll_top();
         follows.set_value(false);
         first.update(|first| *first = first.saturating_sub(AT_A_TIME));

@@ -1,8 +1,8 @@
 //! One message and all that came of it.
 
+use deskhand_agent::providers::{Usage, dollars};
 use deskhand_agent::{End, Size};
 use deskhand_base::changes::Progress;
-use deskhand_agent::providers::{Usage, dollars};
 use leptos::prelude::*;
 
 use super::call::CallView;
@@ -16,21 +16,32 @@ use crate::chat::{Item, Turn};
 
 #[component]
 pub fn TurnView(within: Within) -> impl IntoView {
-    let Turn { id, message, files, size, reasoning, items, usage, end, countdown, aside, .. } = within.turn.get_value();
-    let (size, reasoning, items, end) =
-        (RwSignal::from(size), RwSignal::from(reasoning), RwSignal::from(items), RwSignal::from(end));
+    let Turn { id, message, files, size, reasoning, items, usage, end, countdown, aside, .. } =
+        within.turn.get_value();
+    let (size, reasoning, items, end) = (
+        RwSignal::from(size),
+        RwSignal::from(reasoning),
+        RwSignal::from(items),
+        RwSignal::from(end),
+    );
     let card = within.chat.with_value(|chat| chat.card.clone());
     let card = Memo::new(move |_| {
-        card.with(|card| card.as_ref().filter(|card| card.turn == id).map(|card| card.question.clone()))
+        card.with(|card| {
+            card.as_ref().filter(|card| card.turn == id).map(|card| card.question.clone())
+        })
     });
     let progress = within.chat.with_value(|chat| chat.progress.clone());
-    let progress = Memo::new(move |_| progress.get().filter(|(turn, _)| *turn == id).map(|(_, progress)| progress));
+    let progress = Memo::new(move |_| {
+        progress.get().filter(|(turn, _)| *turn == id).map(|(_, progress)| progress)
+    });
     let is_running = move || end.get().is_none() && card.with(Option::is_none);
     let has_reasoning = Memo::new(move |_| reasoning.with(|text| !text.is_empty()));
-    let is_thinking = Memo::new(move |_| is_running() && items.with(Vec::is_empty) && size.get() != Size::Direct);
+    let is_thinking =
+        Memo::new(move |_| is_running() && items.with(Vec::is_empty) && size.get() != Size::Direct);
     let item = move |index: usize| match items.with_untracked(|items| items[index].clone()) {
         Item::Text(text) => {
-            let is_whole = Memo::new(move |_| end.get().is_some() || items.with(Vec::len) > index + 1);
+            let is_whole =
+                Memo::new(move |_| end.get().is_some() || items.with(Vec::len) > index + 1);
             view! { <Markdown within text=text.into() is_whole /> }.into_any()
         }
         Item::Call(row) => view! { <CallView row /> }.into_any(),
@@ -68,7 +79,8 @@ fn bar(Progress { doing, done, total }: Progress) -> impl IntoView {
 
 fn next_steps(within: Within, end: End) -> impl IntoView {
     let settings = move |name: &'static str, tab| view! { <button class="place" on:click=move |_| within.frame.page.set(Page::Settings(tab))>{name}</button> };
-    let can_resume = move || within.chat.with_value(|chat| within.turn.with_value(|turn| chat.can_resume(turn)));
+    let can_resume =
+        move || within.chat.with_value(|chat| within.turn.with_value(|turn| chat.can_resume(turn)));
     let resume = move |_| {
         within.frame.draft.focus();
         within.chat.get_value().resume(within.turn.get_value());

@@ -27,7 +27,9 @@ fn page(frame: Frame, page: Page) -> AnyView {
     match page {
         Page::Chat => ().into_any(),
         Page::Chats => view! { <ChatsPage frame /> }.into_any(),
-        Page::Debug => frame.pane.chat.get_untracked().map(|chat| view! { <DebugPage chat /> }).into_any(),
+        Page::Debug => {
+            frame.pane.chat.get_untracked().map(|chat| view! { <DebugPage chat /> }).into_any()
+        }
         Page::Settings(tab) => view! { <SettingsPage frame tab /> }.into_any(),
     }
 }

@@ -21,7 +21,9 @@ fn feed(bytes: &[u8]) {
                 assert!(BaseUrl::parse(&address.to_string()) == Ok(address));
             }
             excel::fuzz::addresses(text);
-            assert!(numbered(text, "slide").into_iter().all(|(range, _)| text.get(range).is_some()));
+            assert!(
+                numbered(text, "slide").into_iter().all(|(range, _)| text.get(range).is_some())
+            );
         }
         "markdown" => markdown(text),
         "word" => word::fuzz::package(text),

@@ -51,7 +51,11 @@ pub enum Decision {
 }
 
 /// `approved` are the kinds of action that the user has approved in this turn.
-pub fn decide(mode: Mode, Action { labels, kind, reaches_out }: &Action, approved: &[ActionKind]) -> Decision {
+pub fn decide(
+    mode: Mode,
+    Action { labels, kind, reaches_out }: &Action,
+    approved: &[ActionKind],
+) -> Decision {
     let asks = match kind {
         ActionKind::Script => true,
         _ if *reaches_out => true,
@@ -59,7 +63,8 @@ pub fn decide(mode: Mode, Action { labels, kind, reaches_out }: &Action, approve
         ActionKind::BulkModelJob => true,
         ActionKind::Tracked => false,
         ActionKind::Ordinary => {
-            labels.has_outside_effects || mode == Mode::Ask && (labels.changes_document || labels.risk == Risk::High)
+            labels.has_outside_effects
+                || mode == Mode::Ask && (labels.changes_document || labels.risk == Risk::High)
         }
     };
     if asks { Decision::Ask } else { Decision::Run }
@@ -73,7 +78,12 @@ mod tests {
     #[test]
     fn the_table() {
         let export = |what: &str| ActionKind::Export(what.to_owned());
-        let approved = [ActionKind::Script, ActionKind::BulkModelJob, ActionKind::Ordinary, export("pdf to Downloads")];
+        let approved = [
+            ActionKind::Script,
+            ActionKind::BulkModelJob,
+            ActionKind::Ordinary,
+            export("pdf to Downloads"),
+        ];
         // Risk, changes the document, has outside effects, reaches out; then the decision in each mode.
         for (kind, risk, changes_document, has_outside_effects, reaches_out, expected) in [
             (ActionKind::Script, Risk::High, true, false, false, [Ask, Ask]),
@@ -88,8 +98,16 @@ mod tests {
             (ActionKind::Ordinary, Risk::High, false, false, false, [Ask, Run]),
             (ActionKind::Ordinary, Risk::Low, false, false, false, [Run, Run]),
         ] {
-            let action = Action { labels: Labels { risk, changes_document, has_outside_effects }, kind, reaches_out };
-            assert_eq!([Mode::Ask, Mode::Accept].map(|mode| decide(mode, &action, &approved)), expected, "{action:?}");
+            let action = Action {
+                labels: Labels { risk, changes_document, has_outside_effects },
+                kind,
+                reaches_out,
+            };
+            assert_eq!(
+                [Mode::Ask, Mode::Accept].map(|mode| decide(mode, &action, &approved)),
+                expected,
+                "{action:?}"
+            );
         }
     }
 }

@@ -34,7 +34,8 @@ impl BaseUrl {
             return Err("The address cannot hold a user name or a password.");
         }
         let path = path.trim_end_matches('/');
-        let path = ENDPOINTS.iter().find_map(|endpoint| path.strip_suffix(endpoint)).unwrap_or(path);
+        let path =
+            ENDPOINTS.iter().find_map(|endpoint| path.strip_suffix(endpoint)).unwrap_or(path);
         Ok(Self(format!("{scheme}://{}{path}{query}", host.to_lowercase())))
     }
 
@@ -48,10 +49,16 @@ impl BaseUrl {
     }
 
     pub fn is_on_this_computer(&self) -> bool {
-        let name =
-            self.host().rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).map_or(self.host(), |(name, _)| name);
+        let name = self
+            .host()
+            .rsplit_once(':')
+            .filter(|(_, port)| !port.ends_with(']'))
+            .map_or(self.host(), |(name, _)| name);
         name == "localhost"
-            || name.trim_matches(['[', ']']).parse::<std::net::IpAddr>().is_ok_and(|ip| ip.is_loopback())
+            || name
+                .trim_matches(['[', ']'])
+                .parse::<std::net::IpAddr>()
+                .is_ok_and(|ip| ip.is_loopback())
     }
 
     pub fn without_query(&self) -> &str {
@@ -61,7 +68,9 @@ impl BaseUrl {
     /// `path` goes before the base's own query, such as Azure's `api-version`.
     pub fn join(&self, path: &str) -> String {
         match self.0.split_once('?') {
-            Some((base, query)) => format!("{base}{path}{}{query}", if path.contains('?') { '&' } else { '?' }),
+            Some((base, query)) => {
+                format!("{base}{path}{}{query}", if path.contains('?') { '&' } else { '?' })
+            }
             None => format!("{}{path}", self.0),
         }
     }
@@ -93,18 +102,29 @@ mod tests {
 
     #[test]
     fn every_spelling_of_an_address_gives_the_same_one() {
-        for typed in ["https://a.test/v1", " HTTPS://A.test/v1/ ", "https://a.test/v1/chat/completions"] {
+        for typed in
+            ["https://a.test/v1", " HTTPS://A.test/v1/ ", "https://a.test/v1/chat/completions"]
+        {
             assert_eq!(BaseUrl::parse(typed).unwrap().join("/x"), "https://a.test/v1/x");
         }
         let with_query = BaseUrl::parse("http://a.test:81?v=1").unwrap();
-        assert_eq!((with_query.host(), with_query.join("/x").as_str()), ("a.test:81", "http://a.test:81/x?v=1"));
+        assert_eq!(
+            (with_query.host(), with_query.join("/x").as_str()),
+            ("a.test:81", "http://a.test:81/x?v=1")
+        );
     }
 
     #[test]
     fn what_is_no_plain_web_address_is_refused() {
-        for typed in
-            ["", "a.test/v1", "ftp://a.test", "https://", "https:///v1", "https://me@a.test", "https://a.test\\b"]
-        {
+        for typed in [
+            "",
+            "a.test/v1",
+            "ftp://a.test",
+            "https://",
+            "https:///v1",
+            "https://me@a.test",
+            "https://a.test\\b",
+        ] {
             assert!(BaseUrl::parse(typed).is_err(), "{typed}");
         }
     }

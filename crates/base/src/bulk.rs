@@ -42,7 +42,9 @@ pub fn check_items(items: &[String]) -> Result<()> {
         return Err(Failure::invalid(format!("One call takes at most {MAX_ITEMS} items.")));
     }
     match items.iter().find(|item| item.len() > MAX_ITEM_BYTES) {
-        Some(long) => Err(Failure::invalid(format!("The item “{}” is over 40 kB.", clip(long, 60)))),
+        Some(long) => {
+            Err(Failure::invalid(format!("The item “{}” is over 40 kB.", clip(long, 60))))
+        }
         None => Ok(()),
     }
 }

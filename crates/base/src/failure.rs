@@ -62,14 +62,20 @@ impl Failure {
             return outcomes.next().unwrap_or(Ok(()));
         }
         // Advice is costly to work out, so the rest are not tried.
-        let failures = outcomes.zip(1..).filter_map(|(outcome, number)| Some((number, outcome.err()?)));
+        let failures =
+            outcomes.zip(1..).filter_map(|(outcome, number)| Some((number, outcome.err()?)));
         let failures: Vec<(usize, Self)> = failures.take(MOST_NAMED).collect();
         let Some((_, first)) = failures.first() else { return Ok(()) };
         let told = failures.iter().map(|(number, Self { message, advice, .. })| {
-            format!("Edit {number}: {message} {}", advice.as_deref().unwrap_or_default()).trim_end().to_owned()
+            format!("Edit {number}: {message} {}", advice.as_deref().unwrap_or_default())
+                .trim_end()
+                .to_owned()
         });
         let or_more = if failures.len() == MOST_NAMED { " or more" } else { "" };
-        let message = format!("{}{or_more} of {edits} edits cannot be made, so none was. {first}", failures.len());
+        let message = format!(
+            "{}{or_more} of {edits} edits cannot be made, so none was. {first}",
+            failures.len()
+        );
         Err(Self::new(first.kind, message).advise(told.collect::<Vec<_>>().join("\n")))
     }
 
@@ -92,8 +98,10 @@ mod tests {
 
     #[test]
     fn a_batch_names_every_edit_that_fails() {
-        let outcomes = [Err(Failure::invalid("A.").advise("Do b.")), Ok(()), Err(Failure::invalid("C."))];
-        let expected = "Error: 2 of 3 edits cannot be made, so none was. A.\nEdit 1: A. Do b.\nEdit 3: C.";
+        let outcomes =
+            [Err(Failure::invalid("A.").advise("Do b.")), Ok(()), Err(Failure::invalid("C."))];
+        let expected =
+            "Error: 2 of 3 edits cannot be made, so none was. A.\nEdit 1: A. Do b.\nEdit 3: C.";
         assert_eq!(Failure::of_batch(outcomes.into_iter()).unwrap_err().for_model(), expected);
         assert_eq!(Failure::of_batch([Ok(()), Ok(())].into_iter()), Ok(()));
     }

@@ -24,9 +24,13 @@ pub struct Area {
 }
 
 pub fn column_number(letters: &str) -> Option<u32> {
-    let is_letters = (1..=3).contains(&letters.len()) && letters.bytes().all(|byte| byte.is_ascii_alphabetic());
-    let number =
-        || letters.bytes().fold(0, |number, byte| number * 26 + u32::from(byte.to_ascii_uppercase() - b'A') + 1);
+    let is_letters =
+        (1..=3).contains(&letters.len()) && letters.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let number = || {
+        letters
+            .bytes()
+            .fold(0, |number, byte| number * 26 + u32::from(byte.to_ascii_uppercase() - b'A') + 1)
+    };
     is_letters.then(number).filter(|&number| number <= COLUMNS)
 }
 
@@ -55,25 +59,37 @@ impl Area {
     pub const ALL: Self = Self::new(1, 1, ROWS, COLUMNS);
 
     pub const fn new(top: u32, left: u32, bottom: u32, right: u32) -> Self {
-        Self { first: Position { row: top, column: left }, last: Position { row: bottom, column: right } }
+        Self {
+            first: Position { row: top, column: left },
+            last: Position { row: bottom, column: right },
+        }
     }
 
     /// `B2`, `$A$1:c9`, `A:C` or `3:5`.
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.replace('$', "");
-        let Some((from, to)) = text.split_once(':') else { return Self::around([Position::parse(text.trim())?]) };
+        let Some((from, to)) = text.split_once(':') else {
+            return Self::around([Position::parse(text.trim())?]);
+        };
         let ends = |parse: &dyn Fn(&str, u32) -> Option<Position>, far| {
             Self::around([parse(from.trim(), 1)?, parse(to.trim(), far)?])
         };
         ends(&|text, _| Position::parse(text), 0)
-            .or_else(|| ends(&|text, row| Some(Position { row, column: column_number(text)? }), ROWS))
-            .or_else(|| ends(&|text, column| Some(Position { row: row_number(text)?, column }), COLUMNS))
+            .or_else(|| {
+                ends(&|text, row| Some(Position { row, column: column_number(text)? }), ROWS)
+            })
+            .or_else(|| {
+                ends(&|text, column| Some(Position { row: row_number(text)?, column }), COLUMNS)
+            })
     }
 
     /// The areas of an address from Office, such as `'A, B'!A1:B2,'A, B'!D4`.
     pub fn all_in(address: &str) -> Vec<Self> {
         let unquoted: String = address.split('\'').step_by(2).collect();
-        unquoted.split([',', ';']).filter_map(|area| Self::parse(area.rsplit('!').next()?)).collect()
+        unquoted
+            .split([',', ';'])
+            .filter_map(|area| Self::parse(area.rsplit('!').next()?))
+            .collect()
     }
 
     pub fn around(positions: impl IntoIterator<Item = Position>) -> Option<Self> {
@@ -109,15 +125,22 @@ impl Area {
     }
 
     pub fn overlap(self, other: Self) -> Option<Self> {
-        let (top, left) = (self.first.row.max(other.first.row), self.first.column.max(other.first.column));
-        let (bottom, right) = (self.last.row.min(other.last.row), self.last.column.min(other.last.column));
+        let (top, left) =
+            (self.first.row.max(other.first.row), self.first.column.max(other.first.column));
+        let (bottom, right) =
+            (self.last.row.min(other.last.row), self.last.column.min(other.last.column));
         (top <= bottom && left <= right).then(|| Self::new(top, left, bottom, right))
     }
 
     /// Its top left corner, at most so large.
     pub fn corner(self, rows: u32, columns: u32) -> Self {
         let Position { row, column } = self.first;
-        Self::new(row, column, row + self.height().min(rows) - 1, column + self.width().min(columns) - 1)
+        Self::new(
+            row,
+            column,
+            row + self.height().min(rows) - 1,
+            column + self.width().min(columns) - 1,
+        )
     }
 
     /// Its rows from `row` on, if there are any.
@@ -150,20 +173,28 @@ impl Area {
     pub fn halves(self) -> Option<[Self; 2]> {
         let (first, start) = match (self.height() / 2, self.width() / 2) {
             (0, 0) => return None,
-            (0, columns) => (self.corner(1, columns), Position { column: self.first.column + columns, ..self.first }),
-            (rows, _) => (self.corner(rows, COLUMNS), Position { row: self.first.row + rows, ..self.first }),
+            (0, columns) => (
+                self.corner(1, columns),
+                Position { column: self.first.column + columns, ..self.first },
+            ),
+            (rows, _) => {
+                (self.corner(rows, COLUMNS), Position { row: self.first.row + rows, ..self.first })
+            }
         };
         Some([first, Self { first: start, last: self.last }])
     }
 
     /// Where a position stands among [`Self::positions`].
     pub fn index(self, Position { row, column }: Position) -> usize {
-        (row - self.first.row) as usize * self.width() as usize + (column - self.first.column) as usize
+        (row - self.first.row) as usize * self.width() as usize
+            + (column - self.first.column) as usize
     }
 
     /// Row by row.
     pub fn positions(self) -> impl Iterator<Item = Position> {
-        let row = move |row| (self.first.column..=self.last.column).map(move |column| Position { row, column });
+        let row = move |row| {
+            (self.first.column..=self.last.column).map(move |column| Position { row, column })
+        };
         (self.first.row..=self.last.row).flat_map(row)
     }
 
@@ -187,7 +218,12 @@ impl fmt::Display for Area {
         match (self.height(), self.width()) {
             (1, 1) => first.fmt(formatter),
             (_, COLUMNS) => write!(formatter, "{}:{}", first.row, last.row),
-            (ROWS, _) => write!(formatter, "{}:{}", column_letters(first.column), column_letters(last.column)),
+            (ROWS, _) => write!(
+                formatter,
+                "{}:{}",
+                column_letters(first.column),
+                column_letters(last.column)
+            ),
             _ => write!(formatter, "{first}:{last}"),
         }
     }
@@ -239,10 +275,12 @@ pub fn references(text: &str) -> Vec<(Range<usize>, String)> {
                 .find(|&at| !name[..at].ends_with(|c: char| c == '\'' || c.is_alphanumeric()))?,
             None => before.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_').len(),
         };
-        let rest = after.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || matches!(c, '$' | ':'));
+        let rest =
+            after.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || matches!(c, '$' | ':'));
         let address = after[..after.len() - rest.len()].trim_end_matches(':');
         let range = start..bang + 1 + address.len();
-        (start < bang && Area::parse(address).is_some()).then(|| (range.clone(), text[range].to_owned()))
+        (start < bang && Area::parse(address).is_some())
+            .then(|| (range.clone(), text[range].to_owned()))
     });
     found.collect()
 }
@@ -253,10 +291,14 @@ mod tests {
 
     #[test]
     fn every_spelling_of_an_area_is_read() {
-        for (typed, expected) in [("b2", "B2"), ("$C$9 : a1", "A1:C9"), ("Z1:AA1048576", "Z:AA"), ("5:3", "3:5")] {
+        for (typed, expected) in
+            [("b2", "B2"), ("$C$9 : a1", "A1:C9"), ("Z1:AA1048576", "Z:AA"), ("5:3", "3:5")]
+        {
             assert_eq!(Area::parse(typed).unwrap().to_string(), expected);
         }
-        for typed in ["", "A", "3", "A0", "XFE1", "A1048577", "A1:B", "A1,B2", "é1", "A+1", "A1:B2:C3"] {
+        for typed in
+            ["", "A", "3", "A0", "XFE1", "A1048577", "A1:B", "A1,B2", "é1", "A+1", "A1:B2:C3"]
+        {
             assert_eq!(Area::parse(typed), None, "{typed}");
         }
     }
@@ -264,12 +306,18 @@ mod tests {
     #[test]
     fn pieces_and_halves_keep_every_cell_once_and_in_order() {
         let area = Area::new(2, 3, 9, 5);
-        let joined = |parts: Vec<Area>| parts.into_iter().flat_map(Area::positions).collect::<Vec<_>>();
-        for parts in [area.pieces(1).collect(), area.pieces(10).collect(), area.halves().unwrap().to_vec()] {
+        let joined =
+            |parts: Vec<Area>| parts.into_iter().flat_map(Area::positions).collect::<Vec<_>>();
+        for parts in
+            [area.pieces(1).collect(), area.pieces(10).collect(), area.halves().unwrap().to_vec()]
+        {
             assert_eq!(joined(parts), joined(vec![area]));
         }
         assert_eq!([area, Area::new(1, 2, ROWS, 2)].map(Area::fixed), ["$C$2:$E$9", "$B:$B"]);
-        assert_eq!(Vec::from_iter(split_list("'a,b'!A1,T[c',d],B2")), ["'a,b'!A1", "T[c',d]", "B2"]);
+        assert_eq!(
+            Vec::from_iter(split_list("'a,b'!A1,T[c',d],B2")),
+            ["'a,b'!A1", "T[c',d]", "B2"]
+        );
     }
 
     #[test]
@@ -285,6 +333,9 @@ mod tests {
     #[test]
     fn only_references_with_a_sheet_are_found_in_prose() {
         let found = references("In Q1, Sales!B2:B9: and 'Bob''s data'!$A$1. Wow!Great !A1");
-        assert_eq!(found.into_iter().map(|it| it.1).collect::<Vec<_>>(), ["Sales!B2:B9", "'Bob''s data'!$A$1"]);
+        assert_eq!(
+            found.into_iter().map(|it| it.1).collect::<Vec<_>>(),
+            ["Sales!B2:B9", "'Bob''s data'!$A$1"]
+        );
     }
 }

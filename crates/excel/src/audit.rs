@@ -57,7 +57,8 @@ impl Audit {
             Content::Formula(text) => Shape::Formula(formula::relative(text, at)),
             _ => Shape::Other,
         };
-        self.window.push_front(cells.map(|(at, cell)| (at, cell.clone(), shape(at, cell))).collect());
+        self.window
+            .push_front(cells.map(|(at, cell)| (at, cell.clone(), shape(at, cell))).collect());
         self.window.truncate(4);
         for column in 0..self.window.get(1).map_or(0, Vec::len) {
             let (at, cell, _) = &self.window[1][column];
@@ -75,14 +76,15 @@ impl Audit {
     }
 
     fn shape(&self, (down, column): Offset) -> &Shape {
-        let find = || self.window.get(usize::try_from(1 - down).ok()?)?.get(usize::try_from(column).ok()?);
+        let find =
+            || self.window.get(usize::try_from(1 - down).ok()?)?.get(usize::try_from(column).ok()?);
         find().map_or(&Shape::Other, |it| &it.2)
     }
 
     /// Whether it interrupts, or as a constant ends, a run of one formula along `step`.
     fn interrupts(&self, (down, column): Offset, step: Offset) -> bool {
-        let [earlier, before, own, after] =
-            [-2, -1, 0, 1].map(|steps| self.shape((down + steps * step.0, column + steps * step.1)));
+        let [earlier, before, own, after] = [-2, -1, 0, 1]
+            .map(|steps| self.shape((down + steps * step.0, column + steps * step.1)));
         let ends = *own == Shape::Number && earlier == before && *after == Shape::Other;
         matches!(before, Shape::Formula(_)) && own != before && (before == after || ends)
     }
@@ -91,8 +93,10 @@ impl Audit {
         let own = self.shape((0, column));
         // A whole row of subtotals or column of inputs is meant to differ.
         let is_odd = |step: Offset| {
-            let mut beside = [-1, 1].into_iter().map(|side| (side * step.1, column + side * step.0));
-            self.interrupts((0, column), step) && !beside.any(|at| self.shape(at) == own && self.interrupts(at, step))
+            let mut beside =
+                [-1, 1].into_iter().map(|side| (side * step.1, column + side * step.0));
+            self.interrupts((0, column), step)
+                && !beside.any(|at| self.shape(at) == own && self.interrupts(at, step))
         };
         match &cell.content {
             Content::Formula(text) if text.contains("#REF!") => Some(Fault::LostReference),
@@ -115,13 +119,13 @@ fn what_breaks_a_pattern_is_found_and_a_pattern_of_its_own_is_not() {
                 _ if text.starts_with('=') => Content::Formula(text.into()),
                 _ => Content::text(text.trim_start_matches('\'')),
             };
-            let cells = Vec::from_iter(cells.split('|').map(|text| Cell::default().holding(content(text))));
+            let cells =
+                Vec::from_iter(cells.split('|').map(|text| Cell::default().holding(content(text))));
             audit.push_row((1..).map(|column| Position { row, column }).zip(&cells));
         }
-        let found = audit
-            .finish()
-            .into_iter()
-            .flat_map(|(fault, (_, cells))| cells.into_iter().map(move |it| format!("{fault:?} {}", it.0)));
+        let found = audit.finish().into_iter().flat_map(|(fault, (_, cells))| {
+            cells.into_iter().map(move |it| format!("{fault:?} {}", it.0))
+        });
         assert_eq!(Vec::from_iter(found).join(", "), expected, "{rows:?}");
     };
     check(&["1|2|3|4", "=A1*2|9|=C1*2|=D1*2"], "Constant B2");

@@ -55,11 +55,12 @@ impl Band {
             (ROWS, COLUMNS) => Err(Failure::invalid("That is the whole sheet.")),
             (_, COLUMNS) => Ok(Axis::Rows.band(area)),
             (ROWS, _) => Ok(Axis::Columns.band(area)),
-            _ => Err(Failure::invalid(format!("{area} is neither whole rows nor whole columns.")).advise(format!(
-                "Give {} or {}.",
-                Axis::Rows.band(area).area(),
-                Axis::Columns.band(area).area()
-            ))),
+            _ => Err(Failure::invalid(format!("{area} is neither whole rows nor whole columns."))
+                .advise(format!(
+                    "Give {} or {}.",
+                    Axis::Rows.band(area).area(),
+                    Axis::Columns.band(area).area()
+                ))),
         }
     }
 
@@ -72,7 +73,11 @@ impl Band {
 
     /// The first cell of each line.
     pub fn heads(self) -> Area {
-        if self.axis == Axis::Rows { self.area().corner(ROWS, 1) } else { self.area().corner(1, COLUMNS) }
+        if self.axis == Axis::Rows {
+            self.area().corner(ROWS, 1)
+        } else {
+            self.area().corner(1, COLUMNS)
+        }
     }
 
     pub fn count(self) -> u32 {
@@ -85,7 +90,11 @@ impl Band {
 
     /// Where a line is once the band has been deleted.
     pub fn without(self, line: u32) -> Option<u32> {
-        if line > self.last { Some(line - self.count()) } else { (line < self.first).then_some(line) }
+        if line > self.last {
+            Some(line - self.count())
+        } else {
+            (line < self.first).then_some(line)
+        }
     }
 
     /// Where a line is once the band has been inserted.
@@ -95,8 +104,13 @@ impl Band {
 
     /// Where a cell is once the band has been inserted or deleted.
     pub fn shifted(self, at: Position, inserts: bool) -> Option<Position> {
-        let line = if inserts { self.with(self.axis.of(at)) } else { self.without(self.axis.of(at))? };
-        Some(if self.axis == Axis::Rows { Position { row: line, ..at } } else { Position { column: line, ..at } })
+        let line =
+            if inserts { self.with(self.axis.of(at)) } else { self.without(self.axis.of(at))? };
+        Some(if self.axis == Axis::Rows {
+            Position { row: line, ..at }
+        } else {
+            Position { column: line, ..at }
+        })
     }
 
     /// Whether a reference to `area` would not come back by deleting the band and inserting it again.
@@ -110,7 +124,9 @@ impl fmt::Display for Band {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let address = self.area().to_string();
         match address.split_once(':') {
-            Some((only, _)) if self.count() == 1 => write!(formatter, "{} {only}", self.axis.noun()),
+            Some((only, _)) if self.count() == 1 => {
+                write!(formatter, "{} {only}", self.axis.noun())
+            }
             _ => write!(formatter, "{}s {address}", self.axis.noun()),
         }
     }
@@ -127,7 +143,10 @@ mod tests {
         assert!(["B4", "B2:B5", "B3:B9", "5:6"].iter().all(|it| band.cuts(area(it))));
         assert!(!["B2", "B2:B6", "B6:B9", "B:B"].iter().any(|it| band.cuts(area(it))));
         assert_eq!([2, 3, 5, 6].map(|line| band.without(line)), [Some(2), None, None, Some(3)]);
-        assert_eq!([band, Axis::Columns.line(2)].map(|band| band.to_string()), ["rows 3:5", "column B"]);
+        assert_eq!(
+            [band, Axis::Columns.line(2)].map(|band| band.to_string()),
+            ["rows 3:5", "column B"]
+        );
         assert_eq!(Band::of(area("B3:C5")).unwrap_err().advice.unwrap(), "Give 3:5 or B:C.");
     }
 }

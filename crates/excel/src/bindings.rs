@@ -274,7 +274,8 @@ impl Worksheet {
         RangeAreas(self.0.call("getRanges", &[optional(address, json)]))
     }
 
-    pub const NEEDS_GET_USED_RANGE_OR_NULL_OBJECT: Requirement = Requirement::new("ExcelApi", "1.4");
+    pub const NEEDS_GET_USED_RANGE_OR_NULL_OBJECT: Requirement =
+        Requirement::new("ExcelApi", "1.4");
     pub fn get_used_range_or_null_object(&self, values_only: Option<bool>) -> OrNull<Range> {
         OrNull::new(self.0.call("getUsedRangeOrNullObject", &[optional(values_only, json)]))
     }
@@ -285,8 +286,14 @@ impl Worksheet {
     }
 
     pub const NEEDS_COPY: Requirement = Requirement::new("ExcelApi", "1.7");
-    pub fn copy(&self, position_type: Option<WorksheetPositionType>, relative_to: Option<&Worksheet>) -> Worksheet {
-        Worksheet(self.0.call("copy", &[optional(position_type, json), optional(relative_to, object)]))
+    pub fn copy(
+        &self,
+        position_type: Option<WorksheetPositionType>,
+        relative_to: Option<&Worksheet>,
+    ) -> Worksheet {
+        Worksheet(
+            self.0.call("copy", &[optional(position_type, json), optional(relative_to, object)]),
+        )
     }
 
     pub const NEEDS_DELETE: Requirement = Requirement::new("ExcelApi", "1.1");
@@ -355,12 +362,14 @@ impl PageLayout {
         self.0.set("zoom", json(value));
     }
 
-    pub const NEEDS_GET_PRINT_AREA_OR_NULL_OBJECT: Requirement = Requirement::new("ExcelApi", "1.9");
+    pub const NEEDS_GET_PRINT_AREA_OR_NULL_OBJECT: Requirement =
+        Requirement::new("ExcelApi", "1.9");
     pub fn get_print_area_or_null_object(&self) -> OrNull<RangeAreas> {
         OrNull::new(self.0.call("getPrintAreaOrNullObject", &[]))
     }
 
-    pub const NEEDS_GET_PRINT_TITLE_ROWS_OR_NULL_OBJECT: Requirement = Requirement::new("ExcelApi", "1.9");
+    pub const NEEDS_GET_PRINT_TITLE_ROWS_OR_NULL_OBJECT: Requirement =
+        Requirement::new("ExcelApi", "1.9");
     pub fn get_print_title_rows_or_null_object(&self) -> OrNull<Range> {
         OrNull::new(self.0.call("getPrintTitleRowsOrNullObject", &[]))
     }
@@ -434,7 +443,8 @@ impl Range {
     pub const VALUE_TYPES: Property<Self, Vec<Vec<RangeValueType>>> = Property::new("valueTypes");
 
     pub const NEEDS_NUMBER_FORMAT: Requirement = Requirement::new("ExcelApi", "1.1");
-    pub const NUMBER_FORMAT: Property<Self, Vec<Vec<serde_json::Value>>> = Property::new("numberFormat");
+    pub const NUMBER_FORMAT: Property<Self, Vec<Vec<serde_json::Value>>> =
+        Property::new("numberFormat");
     pub fn set_number_format(&self, value: &[Vec<serde_json::Value>]) {
         self.0.set("numberFormat", json(value));
     }
@@ -497,7 +507,10 @@ impl Range {
     }
 
     pub const NEEDS_GET_ROW_PROPERTIES: Requirement = Requirement::new("ExcelApi", "1.9");
-    pub fn get_row_properties(&self, row_properties_load_options: serde_json::Value) -> Load<Vec<serde_json::Value>> {
+    pub fn get_row_properties(
+        &self,
+        row_properties_load_options: serde_json::Value,
+    ) -> Load<Vec<serde_json::Value>> {
         self.0.call("getRowProperties", &[json(row_properties_load_options)]).result()
     }
 
@@ -519,33 +532,42 @@ impl Range {
         self.0.call("setColumnProperties", &[json(column_properties_data)]);
     }
 
-    pub const NEEDS_GET_USED_RANGE_OR_NULL_OBJECT: Requirement = Requirement::new("ExcelApi", "1.4");
+    pub const NEEDS_GET_USED_RANGE_OR_NULL_OBJECT: Requirement =
+        Requirement::new("ExcelApi", "1.4");
     pub fn get_used_range_or_null_object(&self, values_only: Option<bool>) -> OrNull<Range> {
         OrNull::new(self.0.call("getUsedRangeOrNullObject", &[optional(values_only, json)]))
     }
 
-    pub const NEEDS_GET_SPECIAL_CELLS_OR_NULL_OBJECT: Requirement = Requirement::new("ExcelApi", "1.9");
+    pub const NEEDS_GET_SPECIAL_CELLS_OR_NULL_OBJECT: Requirement =
+        Requirement::new("ExcelApi", "1.9");
     pub fn get_special_cells_or_null_object(
         &self,
         cell_type: SpecialCellType,
         cell_value_type: Option<SpecialCellValueType>,
     ) -> OrNull<RangeAreas> {
-        OrNull::new(self.0.call("getSpecialCellsOrNullObject", &[json(cell_type), optional(cell_value_type, json)]))
+        OrNull::new(self.0.call(
+            "getSpecialCellsOrNullObject",
+            &[json(cell_type), optional(cell_value_type, json)],
+        ))
     }
 
-    pub const NEEDS_GET_MERGED_AREAS_OR_NULL_OBJECT: Requirement = Requirement::new("ExcelApi", "1.13");
+    pub const NEEDS_GET_MERGED_AREAS_OR_NULL_OBJECT: Requirement =
+        Requirement::new("ExcelApi", "1.13");
     pub fn get_merged_areas_or_null_object(&self) -> OrNull<RangeAreas> {
         OrNull::new(self.0.call("getMergedAreasOrNullObject", &[]))
     }
 
-    pub const NEEDS_GET_SPILL_PARENT_OR_NULL_OBJECT: Requirement = Requirement::new("ExcelApi", "1.12");
+    pub const NEEDS_GET_SPILL_PARENT_OR_NULL_OBJECT: Requirement =
+        Requirement::new("ExcelApi", "1.12");
     pub fn get_spill_parent_or_null_object(&self) -> OrNull<Range> {
         OrNull::new(self.0.call("getSpillParentOrNullObject", &[]))
     }
 
     pub const NEEDS_GET_PIVOT_TABLES: Requirement = Requirement::new("ExcelApi", "1.12");
     pub fn get_pivot_tables(&self, fully_contained: Option<bool>) -> PivotTableScopedCollection {
-        PivotTableScopedCollection(self.0.call("getPivotTables", &[optional(fully_contained, json)]))
+        PivotTableScopedCollection(
+            self.0.call("getPivotTables", &[optional(fully_contained, json)]),
+        )
     }
 
     pub const NEEDS_GET_IMAGE: Requirement = Requirement::new("ExcelApi", "1.7");
@@ -643,10 +665,12 @@ impl RangeFormat {
     }
 
     pub const NEEDS_HORIZONTAL_ALIGNMENT: Requirement = Requirement::new("ExcelApi", "1.1");
-    pub const HORIZONTAL_ALIGNMENT: Property<Self, Option<HorizontalAlignment>> = Property::new("horizontalAlignment");
+    pub const HORIZONTAL_ALIGNMENT: Property<Self, Option<HorizontalAlignment>> =
+        Property::new("horizontalAlignment");
 
     pub const NEEDS_VERTICAL_ALIGNMENT: Requirement = Requirement::new("ExcelApi", "1.1");
-    pub const VERTICAL_ALIGNMENT: Property<Self, Option<VerticalAlignment>> = Property::new("verticalAlignment");
+    pub const VERTICAL_ALIGNMENT: Property<Self, Option<VerticalAlignment>> =
+        Property::new("verticalAlignment");
 
     pub const NEEDS_WRAP_TEXT: Requirement = Requirement::new("ExcelApi", "1.1");
     pub const WRAP_TEXT: Property<Self, Option<bool>> = Property::new("wrapText");
@@ -655,7 +679,8 @@ impl RangeFormat {
     pub const INDENT_LEVEL: Property<Self, Option<f64>> = Property::new("indentLevel");
 
     pub const NEEDS_USE_STANDARD_HEIGHT: Requirement = Requirement::new("ExcelApi", "1.7");
-    pub const USE_STANDARD_HEIGHT: Property<Self, Option<bool>> = Property::new("useStandardHeight");
+    pub const USE_STANDARD_HEIGHT: Property<Self, Option<bool>> =
+        Property::new("useStandardHeight");
     pub fn set_use_standard_height(&self, value: bool) {
         self.0.set("useStandardHeight", json(value));
     }
@@ -836,8 +861,16 @@ impl AutoFilter {
     pub const CRITERIA: Property<Self, Option<Vec<serde_json::Value>>> = Property::new("criteria");
 
     pub const NEEDS_APPLY: Requirement = Requirement::new("ExcelApi", "1.9");
-    pub fn apply(&self, range: &Range, column_index: Option<f64>, criteria: Option<serde_json::Value>) {
-        self.0.call("apply", &[object(range), optional(column_index, json), optional(criteria, json)]);
+    pub fn apply(
+        &self,
+        range: &Range,
+        column_index: Option<f64>,
+        criteria: Option<serde_json::Value>,
+    ) {
+        self.0.call(
+            "apply",
+            &[object(range), optional(column_index, json), optional(criteria, json)],
+        );
     }
 
     pub const NEEDS_REMOVE: Requirement = Requirement::new("ExcelApi", "1.9");
@@ -859,7 +892,12 @@ impl Collection for ChartCollection {
 
 impl ChartCollection {
     pub const NEEDS_ADD: Requirement = Requirement::new("ExcelApi", "1.1");
-    pub fn add(&self, r#type: ChartType, source_data: &Range, series_by: Option<ChartSeriesBy>) -> Chart {
+    pub fn add(
+        &self,
+        r#type: ChartType,
+        source_data: &Range,
+        series_by: Option<ChartSeriesBy>,
+    ) -> Chart {
         Chart(self.0.call("add", &[json(r#type), object(source_data), optional(series_by, json)]))
     }
 
@@ -940,7 +978,12 @@ impl Chart {
         height: Option<f64>,
         fitting_mode: Option<ImageFittingMode>,
     ) -> Load<String> {
-        self.0.call("getImage", &[optional(width, json), optional(height, json), optional(fitting_mode, json)]).result()
+        self.0
+            .call(
+                "getImage",
+                &[optional(width, json), optional(height, json), optional(fitting_mode, json)],
+            )
+            .result()
     }
 
     pub const NEEDS_DELETE: Requirement = Requirement::new("ExcelApi", "1.1");
@@ -1044,8 +1087,12 @@ impl ChartSeries {
     pub const NEEDS_NAME: Requirement = Requirement::new("ExcelApi", "1.1");
     pub const NAME: Property<Self, String> = Property::new("name");
 
-    pub const NEEDS_GET_DIMENSION_DATA_SOURCE_STRING: Requirement = Requirement::new("ExcelApi", "1.15");
-    pub fn get_dimension_data_source_string(&self, dimension: ChartSeriesDimension) -> Load<String> {
+    pub const NEEDS_GET_DIMENSION_DATA_SOURCE_STRING: Requirement =
+        Requirement::new("ExcelApi", "1.15");
+    pub fn get_dimension_data_source_string(
+        &self,
+        dimension: ChartSeriesDimension,
+    ) -> Load<String> {
         self.0.call("getDimensionDataSourceString", &[json(dimension)]).result()
     }
 
@@ -1362,8 +1409,16 @@ impl Collection for SlicerCollection {
 
 impl SlicerCollection {
     pub const NEEDS_ADD: Requirement = Requirement::new("ExcelApi", "1.10");
-    pub fn add(&self, slicer_source: &str, source_field: &str, slicer_destination: Option<&str>) -> Slicer {
-        Slicer(self.0.call("add", &[json(slicer_source), json(source_field), optional(slicer_destination, json)]))
+    pub fn add(
+        &self,
+        slicer_source: &str,
+        source_field: &str,
+        slicer_destination: Option<&str>,
+    ) -> Slicer {
+        Slicer(self.0.call(
+            "add",
+            &[json(slicer_source), json(source_field), optional(slicer_destination, json)],
+        ))
     }
 
     pub const NEEDS_GET_ITEM: Requirement = Requirement::new("ExcelApi", "1.10");
@@ -1655,7 +1710,8 @@ impl DataValidation {
         self.0.call("clear", &[]);
     }
 
-    pub const NEEDS_GET_INVALID_CELLS_OR_NULL_OBJECT: Requirement = Requirement::new("ExcelApi", "1.9");
+    pub const NEEDS_GET_INVALID_CELLS_OR_NULL_OBJECT: Requirement =
+        Requirement::new("ExcelApi", "1.9");
     pub fn get_invalid_cells_or_null_object(&self) -> OrNull<RangeAreas> {
         OrNull::new(self.0.call("getInvalidCellsOrNullObject", &[]))
     }

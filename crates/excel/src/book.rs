@@ -8,7 +8,8 @@ use super::a1::{self, Area, unquote};
 use super::dates::Calendar;
 use super::sheet::{Excel, Sheet, extent, same_name};
 use crate::bindings::{
-    Application, CalculationMode, FunctionResult, NamedItem, NamedItemCollection, Range, Table, TableColumn,
+    Application, CalculationMode, FunctionResult, NamedItem, NamedItemCollection, Range, Table,
+    TableColumn,
 };
 use deskhand_office::{Class, Collection, Load, Loads};
 use deskhand_tools::Context;
@@ -54,7 +55,12 @@ pub fn load_names(names: &NamedItemCollection) -> Load<Vec<Name>> {
 }
 
 /// The one of `all` that has this name, or an error that lists them.
-pub fn find_named<'a, T>(all: &'a [T], name_of: impl Fn(&T) -> &str, noun: &str, name: &str) -> Result<&'a T> {
+pub fn find_named<'a, T>(
+    all: &'a [T],
+    name_of: impl Fn(&T) -> &str,
+    noun: &str,
+    name: &str,
+) -> Result<&'a T> {
     all.iter().find(|item| same_name(name_of(item), name)).ok_or_else(|| {
         let failure = Failure::invalid(format!("There is no {noun} “{}”.", clip(name, 80)));
         match list(all.iter().map(|item| format!("“{}”", name_of(item))), 100) {
@@ -79,7 +85,9 @@ impl TableInfo {
     pub fn columns_in(&self, brackets: &str) -> Area {
         let plain = brackets.replace('\'', "").to_lowercase();
         let is_named = |name: &String| {
-            ["[", "[@"].iter().any(|open| plain.contains(&format!("{open}{}]", name.replace('\'', "").to_lowercase())))
+            ["[", "[@"].iter().any(|open| {
+                plain.contains(&format!("{open}{}]", name.replace('\'', "").to_lowercase()))
+            })
         };
         let named = self
             .columns
@@ -93,7 +101,10 @@ impl TableInfo {
 
 impl Book {
     pub async fn open(context: &Context) -> Result<Self> {
-        Ok(Self { focus: context.focus.clone(), ..Self::on(&Excel::open(&context.job_control).await?).await? })
+        Ok(Self {
+            focus: context.focus.clone(),
+            ..Self::on(&Excel::open(&context.job_control).await?).await?
+        })
     }
 
     /// One round trip.
@@ -109,8 +120,10 @@ impl Book {
             )
         });
         let (sheets, (names, tables, serial, calculation)) = try_join(excel.sheets(), rest).await?;
-        let calendar =
-            serial.as_f64().map(Calendar).ok_or_else(|| Failure::host("Excel did not tell its date system."))?;
+        let calendar = serial
+            .as_f64()
+            .map(Calendar)
+            .ok_or_else(|| Failure::host("Excel did not tell its date system."))?;
         Ok(Self { excel: excel.clone(), sheets, names, tables, calendar, calculation, focus: None })
     }
 
@@ -121,8 +134,10 @@ impl Book {
     /// The sheet of this name, or else the one that was active.
     pub fn sheet(&self, name: Option<&str>) -> Result<&Sheet> {
         let active = self.sheets.iter().find(|sheet| Some(&sheet.id) == self.focus.as_ref());
-        let none =
-            || Failure::invalid("No worksheet was active, or it is gone.").advise("Name the sheet, as in Sheet1!A1.");
+        let none = || {
+            Failure::invalid("No worksheet was active, or it is gone.")
+                .advise("Name the sheet, as in Sheet1!A1.")
+        };
         name.map_or_else(|| active.ok_or_else(none), |name| self.named(name))
     }
 
@@ -131,11 +146,15 @@ impl Book {
         let info = async |(table, name): &(Table, String)| {
             let loads = || {
                 let shown = table.load((Table::SHOW_HEADERS, Table::SHOW_TOTALS));
-                (table.get_range().load(Range::ADDRESS), shown, table.columns().items(TableColumn::NAME))
+                (
+                    table.get_range().load(Range::ADDRESS),
+                    shown,
+                    table.columns().items(TableColumn::NAME),
+                )
             };
             let (address, (has_header, has_totals), columns) = self.excel.batch.ask(loads).await?;
-            let (sheet, area) =
-                a1::split(&address).ok_or_else(|| Failure::host(format!("The table {name} has no range.")))?;
+            let (sheet, area) = a1::split(&address)
+                .ok_or_else(|| Failure::host(format!("The table {name} has no range.")))?;
             let columns = columns.into_iter().map(|(_, name)| name).collect();
             Ok(TableInfo {
                 name: name.clone(),
@@ -151,7 +170,12 @@ impl Book {
 
     /// For each sheet, the names that belong to it alone.
     pub async fn local_names(&self) -> Result<Vec<Vec<Name>>> {
-        self.excel.batch.ask(|| Vec::from_iter(self.sheets.iter().map(|sheet| load_names(&sheet.handle.names())))).await
+        self.excel
+            .batch
+            .ask(|| {
+                Vec::from_iter(self.sheets.iter().map(|sheet| load_names(&sheet.handle.names())))
+            })
+            .await
     }
 
     /// A1 notation, a defined name, a table with its header, one of its columns, or a sheet's name for all of it.
@@ -163,9 +187,11 @@ impl Book {
         let (table, brackets) = word.split_at(word.find('[').unwrap_or(word.len()));
         if let Some((handle, _)) = self.tables.iter().find(|(_, name)| same_name(name, table)) {
             let (infos, whole) =
-                try_join(self.table_infos(), self.excel.batch.ask(|| extent(&handle.get_range()))).await?;
+                try_join(self.table_infos(), self.excel.batch.ask(|| extent(&handle.get_range())))
+                    .await?;
             let info = find_named(&infos, |info| &info.name, "table", table)?;
-            let Some(column) = brackets.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else {
+            let Some(column) = brackets.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'))
+            else {
                 return Ok((self.named(&info.sheet)?, whole));
             };
             find_named(&info.columns, |name| name, "column", column)?;
@@ -190,16 +216,26 @@ impl Book {
 
     /// What a name stands for. A sheet's own name hides the workbook's.
     async fn formula_of(&self, word: &str) -> Result<Option<String>> {
-        let (sheet, name) = word.rsplit_once('!').map_or((None, word), |(sheet, name)| (Some(unquote(sheet)), name));
+        let (sheet, name) = word
+            .rsplit_once('!')
+            .map_or((None, word), |(sheet, name)| (Some(unquote(sheet)), name));
         let own = match self.sheet(sheet.as_deref()) {
             Ok(sheet) => sheet.ask(|| load_names(&sheet.handle.names())).await?,
             Err(_) => Vec::new(),
         };
-        Ok(own.iter().chain(&self.names).find(|it| same_name(&it.name, name)).map(|it| it.formula.clone()))
+        Ok(own
+            .iter()
+            .chain(&self.names)
+            .find(|it| same_name(&it.name, name))
+            .map(|it| it.formula.clone()))
     }
 
     /// The same, where whole rows or columns mean their used part.
-    pub async fn locate_bounded(&self, reference: &str, values_only: bool) -> Result<(&Sheet, Area)> {
+    pub async fn locate_bounded(
+        &self,
+        reference: &str,
+        values_only: bool,
+    ) -> Result<(&Sheet, Area)> {
         let (sheet, area) = self.locate(reference).await?;
         let empty = || {
             Failure::invalid(format!("{} has no used part.", area.on(&sheet.name)))
@@ -215,7 +251,11 @@ impl Book {
             None => self.sheets.iter().map(|sheet| (sheet, Area::ALL)).collect(),
         };
         let filled = try_join_all(places.iter().map(|(sheet, area)| sheet.filled(*area))).await?;
-        Ok(places.into_iter().zip(filled).filter_map(|((sheet, _), area)| Some((sheet, area?))).collect())
+        Ok(places
+            .into_iter()
+            .zip(filled)
+            .filter_map(|((sheet, _), area)| Some((sheet, area?)))
+            .collect())
     }
 
     /// Tables and defined names share their rules, and cannot share a name.
@@ -223,10 +263,14 @@ impl Book {
         let is_word = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
             && name.chars().all(|c| c.is_alphanumeric() || "_.".contains(c));
         let is_cell = Area::parse(name).is_some()
-            || ["r", "c", "rc"].contains(&&*name.to_lowercase().replace(|c: char| c.is_ascii_digit(), ""));
+            || ["r", "c", "rc"]
+                .contains(&&*name.to_lowercase().replace(|c: char| c.is_ascii_digit(), ""));
         if !is_word || is_cell || name.chars().count() > 255 {
-            return Err(Failure::invalid(format!("Excel does not allow the name “{}”.", clip(name, 80)))
-                .advise("Use letters, digits and _, and nothing that looks like a cell."));
+            return Err(Failure::invalid(format!(
+                "Excel does not allow the name “{}”.",
+                clip(name, 80)
+            ))
+            .advise("Use letters, digits and _, and nothing that looks like a cell."));
         }
         let is_taken = self
             .tables
@@ -242,7 +286,11 @@ impl Book {
     }
 
     /// Areas with commas between them, which must not overlap. One without a sheet is on that of the one before.
-    pub async fn locate_each(&self, references: &str, values_only: Option<bool>) -> Result<Vec<(&Sheet, Area)>> {
+    pub async fn locate_each(
+        &self,
+        references: &str,
+        values_only: Option<bool>,
+    ) -> Result<Vec<(&Sheet, Area)>> {
         const MOST: usize = 100;
         let mut found: Vec<(&Sheet, Area)> = Vec::new();
         for reference in a1::split_list(references) {
@@ -265,8 +313,14 @@ impl Book {
 }
 
 pub fn refuse_overlap(earlier: &[(&Sheet, Area)], (sheet, area): (&Sheet, Area)) -> Result<()> {
-    match earlier.iter().find(|(other, taken)| other.id == sheet.id && taken.overlap(area).is_some()) {
-        Some((_, taken)) => Err(Failure::invalid(format!("{area} overlaps {taken}.")).advise("Name each cell once.")),
+    match earlier
+        .iter()
+        .find(|(other, taken)| other.id == sheet.id && taken.overlap(area).is_some())
+    {
+        Some((_, taken)) => {
+            Err(Failure::invalid(format!("{area} overlaps {taken}."))
+                .advise("Name each cell once."))
+        }
         None => Ok(()),
     }
 }

@@ -90,7 +90,11 @@ impl Content {
             Self::Bool(value) => json!(value),
             Self::Error(text) | Self::Formula(text) => json!(text),
             Self::Text(text) | Self::Rich(text) => {
-                let needs_prefix = if format == TEXT_FORMAT { text.starts_with('\'') } else { may_be_parsed(text) };
+                let needs_prefix = if format == TEXT_FORMAT {
+                    text.starts_with('\'')
+                } else {
+                    may_be_parsed(text)
+                };
                 json!(if needs_prefix { format!("'{text}") } else { text.to_string() })
             }
         }
@@ -114,26 +118,42 @@ impl Cell {
         Self { content, format, seen: None }
     }
 
-    pub fn read(formula: &Value, value: &Value, kind: RangeValueType, format: Rc<str>, shown: String) -> Self {
+    pub fn read(
+        formula: &Value,
+        value: &Value,
+        kind: RangeValueType,
+        format: Rc<str>,
+        shown: String,
+    ) -> Self {
         let computed = Content::read(value, kind);
         // Text that looks like a formula has itself as its value (office-js #6687).
         let (content, result) = match formula.as_str() {
-            Some(text) if text.starts_with('=') && formula != value => (Content::Formula(text.into()), Some(computed)),
+            Some(text) if text.starts_with('=') && formula != value => {
+                (Content::Formula(text.into()), Some(computed))
+            }
             Some("") if computed != Content::Empty => (Content::Empty, Some(computed)),
             _ => (computed, None),
         };
-        Self { content, format, seen: (result.is_some() || !shown.is_empty()).then(|| Rc::new(Seen { result, shown })) }
+        Self {
+            content,
+            format,
+            seen: (result.is_some() || !shown.is_empty()).then(|| Rc::new(Seen { result, shown })),
+        }
     }
 
     /// With other content. A text format gives way to what is no text, since Excel would store that as text.
     pub fn holding(&self, content: Content) -> Self {
-        let is_in_the_way = &*self.format == TEXT_FORMAT && content.needs_parsing() && content != self.content;
+        let is_in_the_way =
+            &*self.format == TEXT_FORMAT && content.needs_parsing() && content != self.content;
         Self::new(content, if is_in_the_way { GENERAL.into() } else { self.format.clone() })
     }
 
     /// With a date, in `format` unless it already has one for dates.
     pub fn dated(&self, serial: f64, format: &Rc<str>) -> Self {
-        Self::new(Content::Number(serial), if is_date_format(&self.format) { &self.format } else { format }.clone())
+        Self::new(
+            Content::Number(serial),
+            if is_date_format(&self.format) { &self.format } else { format }.clone(),
+        )
     }
 
     pub fn value(&self) -> &Content {
@@ -183,10 +203,14 @@ impl Cell {
     /// For the model, on one line. `None` for an empty cell.
     pub fn describe(&self, calendar: Calendar, longest: usize) -> Option<String> {
         let value = self.literal(calendar, longest);
-        let is_formatted = self.value().number().is_some() && !self.shown().is_empty() && self.shown() != value;
-        let shown = if is_formatted { format!(" shown {}", json!(self.shown())) } else { String::new() };
+        let is_formatted =
+            self.value().number().is_some() && !self.shown().is_empty() && self.shown() != value;
+        let shown =
+            if is_formatted { format!(" shown {}", json!(self.shown())) } else { String::new() };
         match &self.content {
-            Content::Formula(text) => Some(format!("{} → {value}{shown}", clip(text, longest).replace('\n', " "))),
+            Content::Formula(text) => {
+                Some(format!("{} → {value}{shown}", clip(text, longest).replace('\n', " ")))
+            }
             Content::Empty => self.is_spilled().then(|| format!("{value}{shown} (spilled)")),
             _ => Some(value + &shown),
         }
@@ -196,7 +220,9 @@ impl Cell {
     pub fn label(&self, calendar: Calendar) -> String {
         match &self.content {
             Content::Empty => String::new(),
-            Content::Text(text) if may_be_parsed(text) || text.ends_with(char::is_whitespace) => format!("“{text}”"),
+            Content::Text(text) if may_be_parsed(text) || text.ends_with(char::is_whitespace) => {
+                format!("“{text}”")
+            }
             Content::Text(text) | Content::Formula(text) => text.to_string(),
             _ => self.literal(calendar, usize::MAX),
         }

@@ -15,7 +15,10 @@ pub fn parse(text: &str) -> Result<String> {
     match digits.len() {
         3 | 6 if digits.bytes().all(|it| it.is_ascii_hexdigit()) => Ok(format!(
             "#{}",
-            digits.chars().map(|digit| digit.to_string().repeat(6 / digits.len())).collect::<String>()
+            digits
+                .chars()
+                .map(|digit| digit.to_string().repeat(6 / digits.len()))
+                .collect::<String>()
         )),
         _ => Err(Failure::invalid(format!("“{text}” is no colour.")).advise("Give it as #RRGGBB.")),
     }

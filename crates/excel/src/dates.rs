@@ -39,7 +39,8 @@ impl Calendar {
     }
 
     pub fn iso(self, serial: f64) -> Option<String> {
-        let seconds = self.covers(serial).then(|| ((serial - self.0) * SECONDS_IN_A_DAY).round() as i64)?;
+        let seconds =
+            self.covers(serial).then(|| ((serial - self.0) * SECONDS_IN_A_DAY).round() as i64)?;
         let moment = Self::ORIGIN.checked_add_signed(TimeDelta::try_seconds(seconds)?)?;
         Some(if moment.time() == NaiveTime::MIN {
             moment.date().to_string()
@@ -51,7 +52,8 @@ impl Calendar {
 
 /// An ISO date, with or without a time, and the number format that shows all of it.
 pub fn parse(text: &str) -> Option<(NaiveDateTime, &'static str)> {
-    let shape: String = text.chars().take(20).map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
+    let shape: String =
+        text.chars().take(20).map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
     let (rest, format) = match shape.replace(' ', "T").as_str() {
         "0000-00-00" => ("T00:00:00", "yyyy-mm-dd"),
         "0000-00-00T00:00" => (":00", "yyyy-mm-dd hh:mm"),
@@ -100,13 +102,23 @@ mod tests {
             assert_eq!(Calendar(calendar).iso(serial).unwrap(), text);
         }
         assert_eq!(Calendar(35_064.0).serial(parse("1903-12-31").unwrap().0), None);
-        assert_eq!([60.0, 2_958_466.0, 1e300].map(|serial| Calendar(36_526.0).iso(serial)), [None, None, None]);
+        assert_eq!(
+            [60.0, 2_958_466.0, 1e300].map(|serial| Calendar(36_526.0).iso(serial)),
+            [None, None, None]
+        );
     }
 
     #[test]
     fn only_a_real_iso_date_is_one() {
         assert_eq!(parse("2025-04-03 09:30").unwrap().1, "yyyy-mm-dd hh:mm");
-        for text in ["2025-02-30", "2025-4-3", "3/4/2025", "2025-04-03T09:30:00Z", " 2025-04-03", "2025-04-03 25:00"] {
+        for text in [
+            "2025-02-30",
+            "2025-4-3",
+            "3/4/2025",
+            "2025-04-03T09:30:00Z",
+            " 2025-04-03",
+            "2025-04-03 25:00",
+        ] {
             assert_eq!(parse(text), None, "{text}");
         }
     }
@@ -116,8 +128,16 @@ mod tests {
         for format in ["m/d/yyyy", "[$-F800]dddd", "mmm", "yyyy-mm-dd hh:mm:ss.000"] {
             assert!(is_date_format(format), "{format}");
         }
-        for format in ["General", "Standard", "@", "h:mm AM/PM", "[h]:mm", "0.0 \"days\"", "#,##0;[Red]-#,##0", "0\\d"]
-        {
+        for format in [
+            "General",
+            "Standard",
+            "@",
+            "h:mm AM/PM",
+            "[h]:mm",
+            "0.0 \"days\"",
+            "#,##0;[Red]-#,##0",
+            "0\\d",
+        ] {
             assert!(!is_date_format(format), "{format}");
         }
     }

@@ -41,16 +41,25 @@ impl Draft {
     }
 
     /// Every formula that a tool is given passes through here. `coming` are sheets that the call itself adds.
-    pub fn admit(&mut self, book: &Book, place: &str, formula: &str, coming: &[String]) -> Result<()> {
+    pub fn admit(
+        &mut self,
+        book: &Book,
+        place: &str,
+        formula: &str,
+        coming: &[String],
+    ) -> Result<()> {
         formula::check(formula).map_err(|failure| failure.within(place))?;
         if formula::reaches_out(formula) {
             self.reaches.push(format!("{place}: {formula}"));
             return Ok(());
         }
         // Excel would take an unknown sheet for another workbook, and ask the user for the file.
-        let mut named =
-            formula::sheets(formula).into_iter().filter(|name| !coming.iter().any(|it| same_name(it, name)));
-        named.try_for_each(|name| book.named(&name).map(drop)).map_err(|failure| failure.within(place))
+        let mut named = formula::sheets(formula)
+            .into_iter()
+            .filter(|name| !coming.iter().any(|it| same_name(it, name)));
+        named
+            .try_for_each(|name| book.named(&name).map(drop))
+            .map_err(|failure| failure.within(place))
     }
 
     /// `unchanged` is what the model is told if there turns out to be nothing to do.

@@ -13,12 +13,21 @@ use deskhand_tools::{Context, Rendered};
 pub const MOST_PICTURED: u64 = 20_000;
 
 /// The part of `reference` that has values, and its name for the card.
-async fn resolve(book: &Book, reference: Option<String>, most: u64) -> Result<(&Sheet, Area, String)> {
+async fn resolve(
+    book: &Book,
+    reference: Option<String>,
+    most: u64,
+) -> Result<(&Sheet, Area, String)> {
     let (sheet, asked) = book.locate(reference.as_deref().unwrap_or("A:XFD")).await?;
     let area = sheet.used().await?.and_then(|used| used.overlap(asked));
-    let area = area.ok_or_else(|| Failure::invalid(format!("That part of “{}” is empty.", sheet.name)))?;
+    let area =
+        area.ok_or_else(|| Failure::invalid(format!("That part of “{}” is empty.", sheet.name)))?;
     grid::refuse_too_many(area, most)?;
-    Ok((sheet, area, area.on(&sheet.name) + if sheet.is_hidden() { " (a hidden sheet)" } else { "" }))
+    Ok((
+        sheet,
+        area,
+        area.on(&sheet.name) + if sheet.is_hidden() { " (a hidden sheet)" } else { "" },
+    ))
 }
 
 pub async fn picture(reference: Option<String>, context: Context) -> Result<Rendered> {
@@ -32,7 +41,9 @@ pub async fn csv(reference: Option<String>, context: Context) -> Result<Rendered
     let (sheet, area, what) = resolve(&book, reference, MOST_CELLS).await?;
     let failed = |error: String| Failure::host(format!("The CSV could not be written: {error}."));
     // Without the byte order mark, Excel does not read UTF-8.
-    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from("\u{FEFF}"));
+    let mut writer = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(Vec::from("\u{FEFF}"));
     for part in grid::pieces(sheet, area, grid::PIECE, "Reading cells") {
         let cells = grid::read(sheet, part, Detail::Values).await?.cells;
         let fields: Vec<String> = cells.iter().map(|cell| field(cell, book.calendar)).collect();
@@ -61,6 +72,9 @@ mod tests {
         for text in ["=1+1", " +cmd", "-2", "@A1", "\tx", "＝1"] {
             assert_eq!(written(Content::Text(text.into())), format!("'{text}"));
         }
-        assert_eq!([Content::Number(-2.5), Content::Text("a=b".into())].map(written), ["-2.5", "a=b"]);
+        assert_eq!(
+            [Content::Number(-2.5), Content::Text("a=b".into())].map(written),
+            ["-2.5", "a=b"]
+        );
     }
 }

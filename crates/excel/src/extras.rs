@@ -18,14 +18,24 @@ pub const FEW: u64 = 2_000;
 /// Text runs came with notes. Being a record's field, they have no requirement of their own in the bindings.
 const NEEDS_RUNS: Requirement = Worksheet::NEEDS_NOTES;
 
-async fn having(sheet: &Sheet, area: Area, options: Value, has: fn(&Value) -> bool) -> Result<Vec<Position>> {
+async fn having(
+    sheet: &Sheet,
+    area: Area,
+    options: Value,
+    has: fn(&Value) -> bool,
+) -> Result<Vec<Position>> {
     let mut found = Vec::new();
     for piece in grid::scan(sheet, area)? {
         let load = |range: &Range| {
-            range.get_cell_properties(options.clone()).then(move |cells| flat(cells).iter().map(has).collect())
+            range
+                .get_cell_properties(options.clone())
+                .then(move |cells| flat(cells).iter().map(has).collect())
         };
         found.extend(
-            piece.positions().zip(grid::each(sheet, piece, load).await?).filter_map(|(at, has)| has.then_some(at)),
+            piece
+                .positions()
+                .zip(grid::each(sheet, piece, load).await?)
+                .filter_map(|(at, has)| has.then_some(at)),
         );
     }
     Ok(found)
@@ -43,14 +53,25 @@ pub async fn rich_text(sheet: &Sheet, area: Area) -> Result<Vec<Position>> {
         .await;
     }
     let font = json!({"bold": true, "italic": true, "underline": true, "color": true, "size": true, "name": true});
-    let is_mixed =
-        |cell: &Value| cell["format"]["font"].as_object().is_some_and(|font| font.values().any(Value::is_null));
+    let is_mixed = |cell: &Value| {
+        cell["format"]["font"].as_object().is_some_and(|font| font.values().any(Value::is_null))
+    };
     having(sheet, area, json!({"format": {"font": font}}), is_mixed).await
 }
 
 pub async fn has_one_font(sheet: &Sheet, area: Area) -> Result<bool> {
     use RangeFont as Font;
-    let all = || (Font::BOLD, Font::ITALIC, Font::UNDERLINE, Font::STRIKETHROUGH, Font::COLOR, Font::NAME, Font::SIZE);
+    let all = || {
+        (
+            Font::BOLD,
+            Font::ITALIC,
+            Font::UNDERLINE,
+            Font::STRIKETHROUGH,
+            Font::COLOR,
+            Font::NAME,
+            Font::SIZE,
+        )
+    };
     let font = sheet.ask(|| sheet.range(area).format().font().load(all())).await?;
     Ok(matches!(font, (Some(_), Some(_), Some(_), Some(_), Some(_), Some(_), Some(_))))
 }
@@ -66,10 +87,16 @@ async fn links(sheet: &Sheet, area: Area) -> Result<Vec<Position>> {
 
 /// Notes are invisible to the API before ExcelApi 1.18.
 async fn comments(sheet: &Sheet, area: Area) -> Result<Vec<Position>> {
-    let notes = || Worksheet::NEEDS_NOTES.is_met().then(|| sheet.handle.notes().items(Note::VISIBLE));
-    let (comments, notes) = sheet.ask(|| (sheet.handle.comments().items(Comment::ID), notes())).await?;
-    let places =
-        || comments.iter().map(|it| it.0.get_location()).chain(notes.iter().flatten().map(|it| it.0.get_location()));
+    let notes =
+        || Worksheet::NEEDS_NOTES.is_met().then(|| sheet.handle.notes().items(Note::VISIBLE));
+    let (comments, notes) =
+        sheet.ask(|| (sheet.handle.comments().items(Comment::ID), notes())).await?;
+    let places = || {
+        comments
+            .iter()
+            .map(|it| it.0.get_location())
+            .chain(notes.iter().flatten().map(|it| it.0.get_location()))
+    };
     let places = sheet.ask(|| Vec::from_iter(places().map(|place| extent(&place)))).await?;
     Ok(places.into_iter().map(|place| place.first).filter(|&at| area.contains(at)).collect())
 }
@@ -86,9 +113,15 @@ pub async fn arrays(sheet: &Sheet, formulas: &[Position]) -> Result<Vec<(Positio
     let mut found = BTreeMap::new();
     if sheet.ask(|| sheet.range(around).load(Range::SAVED_AS_ARRAY)).await? != Some(false) {
         for some in formulas.chunks(FEW as usize) {
-            let load =
-                |at: &Position| sheet.range(at.area()).load((Range::SAVED_AS_ARRAY, Range::HAS_SPILL, Range::FORMULAS));
-            let states = some.iter().zip(sheet.ask(|| Vec::from_iter(some.iter().map(load))).await?);
+            let load = |at: &Position| {
+                sheet.range(at.area()).load((
+                    Range::SAVED_AS_ARRAY,
+                    Range::HAS_SPILL,
+                    Range::FORMULAS,
+                ))
+            };
+            let states =
+                some.iter().zip(sheet.ask(|| Vec::from_iter(some.iter().map(load))).await?);
             found.extend(
                 states
                     .filter(|(_, it)| (it.0, it.1) == (Some(true), Some(false)))
@@ -99,7 +132,9 @@ pub async fn arrays(sheet: &Sheet, formulas: &[Position]) -> Result<Vec<(Positio
     let judge = |(&at, text): (&Position, &String)| {
         let Position { row, column } = at;
         let beside = [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)];
-        let spans = beside.into_iter().any(|(row, column)| found.get(&Position { row, column }) == Some(text));
+        let spans = beside
+            .into_iter()
+            .any(|(row, column)| found.get(&Position { row, column }) == Some(text));
         (spans || text.contains([':', '{'])).then_some((at, spans))
     };
     Ok(found.iter().filter_map(judge).collect())
@@ -110,12 +145,14 @@ pub fn named(cells: &[Position]) -> String {
 }
 
 pub fn rich_text_loss(cells: &[Position]) -> Option<String> {
-    (!cells.is_empty()).then(|| format!("the characters in {} would all be formatted alike", named(cells)))
+    (!cells.is_empty())
+        .then(|| format!("the characters in {} would all be formatted alike", named(cells)))
 }
 
 /// The links and the comments in an area, as "the links in A1, B2".
 pub async fn attached(sheet: &Sheet, area: Area) -> Result<Vec<String>> {
     let (links, comments) = try_join(links(sheet, area), comments(sheet, area)).await?;
-    let kinds = [("links", links), ("comments", comments)].into_iter().filter(|it| !it.1.is_empty());
+    let kinds =
+        [("links", links), ("comments", comments)].into_iter().filter(|it| !it.1.is_empty());
     Ok(kinds.map(|(kind, cells)| format!("the {kind} in {}", named(&cells))).collect())
 }

@@ -11,6 +11,11 @@ pub fn addresses(text: &str) {
     assert_eq!(a1::split(&area.on(text)).map(|(_, area)| area), Some(area));
     a1::split_list(text).for_each(|reference| drop(a1::split(reference)));
     assert!(a1::references(text).into_iter().all(|(range, _)| text.get(range).is_some()));
-    _ = (formula::check(text), formula::reaches_out(text), formula::sheets(text), formula::references(text));
+    _ = (
+        formula::check(text),
+        formula::reaches_out(text),
+        formula::sheets(text),
+        formula::references(text),
+    );
     _ = (formula::moved(text, 3, -1), formula::relative(text, Position { row: 2, column: 2 }));
 }

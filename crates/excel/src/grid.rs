@@ -41,8 +41,13 @@ impl Grid {
     }
 
     /// For each row that is not empty, its number and its cells for the model.
-    pub fn rows(&self, calendar: Calendar, longest: usize) -> impl Iterator<Item = (u32, Vec<(Position, String)>)> {
-        let told = move |at| Some((at, format!("{at} {}", self.at(at).describe(calendar, longest)?)));
+    pub fn rows(
+        &self,
+        calendar: Calendar,
+        longest: usize,
+    ) -> impl Iterator<Item = (u32, Vec<(Position, String)>)> {
+        let told =
+            move |at| Some((at, format!("{at} {}", self.at(at).describe(calendar, longest)?)));
         let rows = (self.area.first.row..=self.area.last.row)
             .map(move |row| (row, Vec::from_iter(self.area.row(row).positions().filter_map(told))));
         rows.filter(|(_, cells)| !cells.is_empty())
@@ -59,26 +64,30 @@ pub fn line(cells: &[(Position, String)]) -> String {
 
 pub fn refuse_too_many(area: Area, most: u64) -> Result<()> {
     match area.cells() {
-        cells if cells > most => {
-            Err(Failure::invalid(format!("{area} has {cells} cells, and one call takes at most {most}."))
-                .advise("Work on it in parts."))
-        }
+        cells if cells > most => Err(Failure::invalid(format!(
+            "{area} has {cells} cells, and one call takes at most {most}."
+        ))
+        .advise("Work on it in parts.")),
         _ => Ok(()),
     }
 }
 
 pub fn refuse_too_many_in(places: &[(&Sheet, Area)], most: u64) -> Result<()> {
     match places.iter().map(|(_, area)| area.cells()).sum::<u64>() {
-        cells if cells > most => {
-            Err(Failure::invalid(format!("These are {cells} cells, and one call takes at most {most}."))
-                .advise("Work on them in parts."))
-        }
+        cells if cells > most => Err(Failure::invalid(format!(
+            "These are {cells} cells, and one call takes at most {most}."
+        ))
+        .advise("Work on them in parts.")),
         _ => Ok(()),
     }
 }
 
 /// One value for each cell, row by row. An answer that is too large is asked for again in halves.
-pub async fn each<T>(sheet: &Sheet, area: Area, load: impl Fn(&Range) -> Load<Vec<T>>) -> Result<Vec<T>> {
+pub async fn each<T>(
+    sheet: &Sheet,
+    area: Area,
+    load: impl Fn(&Range) -> Load<Vec<T>>,
+) -> Result<Vec<T>> {
     let (mut rest, mut all) = (vec![area], Vec::new());
     while let Some(part) = rest.pop() {
         match sheet.ask(|| load(&sheet.range(part))).await {
@@ -100,11 +109,17 @@ pub fn flat<T>(rows: Vec<Vec<T>>) -> Vec<T> {
 /// Of at most a [`PIECE`].
 pub async fn read(sheet: &Sheet, area: Area, detail: Detail) -> Result<Grid> {
     let load = |range: &Range| {
-        let entered = range.load((Range::FORMULAS, Range::VALUES, Range::VALUE_TYPES, Range::NUMBER_FORMAT));
+        let entered =
+            range.load((Range::FORMULAS, Range::VALUES, Range::VALUE_TYPES, Range::NUMBER_FORMAT));
         (entered, (detail == Detail::Shown).then(|| range.load(Range::TEXT))).then(
             move |((formulas, values, kinds, formats), texts)| {
-                let entered = formulas.iter().flatten().zip(values.iter().flatten()).zip(kinds.into_iter().flatten());
-                let (mut texts, mut known) = (texts.into_iter().flatten().flatten(), Vec::<Rc<str>>::new());
+                let entered = formulas
+                    .iter()
+                    .flatten()
+                    .zip(values.iter().flatten())
+                    .zip(kinds.into_iter().flatten());
+                let (mut texts, mut known) =
+                    (texts.into_iter().flatten().flatten(), Vec::<Rc<str>>::new());
                 let cell = |(((formula, value), kind), format): (_, &serde_json::Value)| {
                     Cell::read(
                         formula,
@@ -130,7 +145,12 @@ fn shared(known: &mut Vec<Rc<str>>, format: &str) -> Rc<str> {
 }
 
 /// The pieces of an area, which report their progress where there are several.
-pub fn pieces<'a>(sheet: &'a Sheet, area: Area, cells: u32, doing: &'static str) -> impl Iterator<Item = Area> + 'a {
+pub fn pieces<'a>(
+    sheet: &'a Sheet,
+    area: Area,
+    cells: u32,
+    doing: &'static str,
+) -> impl Iterator<Item = Area> + 'a {
     area.pieces(cells).inspect(move |piece| {
         if *piece != area {
             sheet.excel.job_control.report(doing, area.index(piece.first) as u64, area.cells());
@@ -153,7 +173,9 @@ pub async fn formulas(sheet: &Sheet, mut visit: impl FnMut(Position, &str)) -> R
             .get_special_cells_or_null_object(SpecialCellType::Formulas, None)
             .load(RangeAreas::CELL_COUNT)
     };
-    let (Some(used), Some(_)) = sheet.ask(|| (sheet.load_used(true), any())).await? else { return Ok(()) };
+    let (Some(used), Some(_)) = sheet.ask(|| (sheet.load_used(true), any())).await? else {
+        return Ok(());
+    };
     for piece in scan(sheet, used)? {
         let entered = each(sheet, piece, |range| range.load(Range::FORMULAS).then(flat)).await?;
         let formulas = piece

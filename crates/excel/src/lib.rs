@@ -3,11 +3,10 @@
 mod a1;
 mod audit;
 mod band;
-mod book;
-mod cell;
-mod self_test;
 #[allow(dead_code, reason = "each member comes with its requirement set, used or not")]
 mod bindings;
+mod book;
+mod cell;
 mod colour;
 mod data;
 mod dates;
@@ -26,6 +25,7 @@ mod overview;
 mod placement;
 mod referrers;
 mod resolver;
+mod self_test;
 mod sheet;
 mod state;
 mod terrain;
@@ -39,8 +39,8 @@ use deskhand_base::{Failure, Result};
 
 use self::book::Book;
 use self::sheet::Excel;
-use deskhand_office::Requirement;
 use crate::bindings::Range;
+use deskhand_office::Requirement;
 use deskhand_tools::Host;
 
 const NAME: &str = "Excel";

@@ -8,8 +8,8 @@ use super::edit::MOST_LOOKS;
 use super::extras;
 use super::sheet::Sheet;
 use super::terrain::Terrain;
-use deskhand_office::Class;
 use crate::bindings::{FormatProtection, RangeFill, RangeFormat as Format};
+use deskhand_office::Class;
 
 /// The parts of `area` in which rows can look different from each other. `None` if that is too much to read.
 pub async fn varied(sheet: &Sheet, area: Area) -> Result<Option<Vec<Area>>> {
@@ -25,7 +25,11 @@ pub async fn varied(sheet: &Sheet, area: Area) -> Result<Option<Vec<Area>>> {
                 Format::WRAP_TEXT,
                 Format::INDENT_LEVEL,
             ));
-            (own, format.fill().load(RangeFill::COLOR), format.protection().load(FormatProtection::LOCKED))
+            (
+                own,
+                format.fill().load(RangeFill::COLOR),
+                format.protection().load(FormatProtection::LOCKED),
+            )
         };
         let ((own, fill, is_locked), has_one_font) =
             try_join(sheet.ask(loads), extras::has_one_font(sheet, column)).await?;
@@ -35,10 +39,14 @@ pub async fn varied(sheet: &Sheet, area: Area) -> Result<Option<Vec<Area>>> {
                 && fill.is_some_and(|it| !it.is_empty()),
         )
     };
-    let columns = Vec::from_iter((area.first.column..=area.last.column).map(|column| area.column(column)));
+    let columns =
+        Vec::from_iter((area.first.column..=area.last.column).map(|column| area.column(column)));
     let even = try_join_all(columns.iter().copied().map(is_even)).await?;
-    let varied: Vec<Area> =
-        columns.into_iter().zip(even).filter_map(|(column, is_even)| (!is_even).then_some(column)).collect();
+    let varied: Vec<Area> = columns
+        .into_iter()
+        .zip(even)
+        .filter_map(|(column, is_even)| (!is_even).then_some(column))
+        .collect();
     Ok((varied.iter().map(|column| column.cells()).sum::<u64>() <= MOST_LOOKS).then_some(varied))
 }
 
@@ -55,12 +63,11 @@ pub fn refuse_obstacles(terrain: &Terrain) -> Result<()> {
 
 /// A warning, if the columns right beside `area` have values, which are likely part of the same records.
 pub async fn left_behind(sheet: &Sheet, area: Area) -> Result<Option<String>> {
-    let beside =
-        [area.first.column - 1, area.last.column + 1].into_iter().filter(|column| (1..=COLUMNS).contains(column));
-    let filled = try_join_all(beside.map(|column| sheet.filled(area.column(column)))).await?;
-    Ok(filled
+    let beside = [area.first.column - 1, area.last.column + 1]
         .into_iter()
-        .flatten()
-        .next()
-        .map(|area| format!("The values in {area} stay where they are, and so end up beside other rows.")))
+        .filter(|column| (1..=COLUMNS).contains(column));
+    let filled = try_join_all(beside.map(|column| sheet.filled(area.column(column)))).await?;
+    Ok(filled.into_iter().flatten().next().map(|area| {
+        format!("The values in {area} stay where they are, and so end up beside other rows.")
+    }))
 }

@@ -26,7 +26,8 @@ impl Referrers {
         if found.is_none() {
             *found = Some(scan(&sheet.excel.sheets().await?).await?);
         }
-        let cells = found.as_ref().and_then(|it| it.get(&sheet.name.to_lowercase())).into_iter().flatten();
+        let cells =
+            found.as_ref().and_then(|it| it.get(&sheet.name.to_lowercase())).into_iter().flatten();
         Ok(list(cells.map(|(home, at)| at.area().on(home)), NAMED))
     }
 }
@@ -36,11 +37,14 @@ async fn scan(sheets: &[Sheet]) -> Result<Found> {
     for sheet in sheets {
         let (home, own) = (Rc::<str>::from(&*sheet.name), sheet.name.to_lowercase());
         grid::formulas(sheet, |at, formula| {
-            let mut names =
-                Vec::from_iter(formula::sheets(formula).iter().map(|it| it.to_lowercase()).filter(|it| *it != own));
+            let mut names = Vec::from_iter(
+                formula::sheets(formula).iter().map(|it| it.to_lowercase()).filter(|it| *it != own),
+            );
             names.sort_unstable();
             names.dedup();
-            names.into_iter().for_each(|name| found.entry(name).or_default().push((home.clone(), at)));
+            names
+                .into_iter()
+                .for_each(|name| found.entry(name).or_default().push((home.clone(), at)));
         })
         .await?;
     }

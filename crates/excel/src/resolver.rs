@@ -32,25 +32,36 @@ impl<'a> Resolver<'a> {
         let (mut formulas, mut areas, mut next) = (vec![formula], Vec::new(), 0);
         while let Some(formula) = formulas.get(next).copied().filter(|_| next < MOST_NAMES) {
             for Reference { sheet, target } in formula::references(formula) {
-                let Some(sheet) = sheet.map_or(Some(home), |name| self.sheet(&name)) else { continue };
+                let Some(sheet) = sheet.map_or(Some(home), |name| self.sheet(&name)) else {
+                    continue;
+                };
                 let table = |name: &str| {
-                    let is_around = |it: &TableInfo| it.sheet == self.book.sheets[home].name && it.area.contains(at);
-                    self.tables
-                        .iter()
-                        .find(|it| if name.is_empty() { is_around(it) } else { same_name(&it.name, name) })
+                    let is_around = |it: &TableInfo| {
+                        it.sheet == self.book.sheets[home].name && it.area.contains(at)
+                    };
+                    self.tables.iter().find(|it| {
+                        if name.is_empty() { is_around(it) } else { same_name(&it.name, name) }
+                    })
                 };
                 let found = match target {
                     Target::Cells(area) => Some((sheet, area)),
                     Target::Name(name) => {
-                        let named =
-                            self.local[sheet].iter().chain(&self.book.names).find(|it| same_name(&it.name, &name));
+                        let named = self.local[sheet]
+                            .iter()
+                            .chain(&self.book.names)
+                            .find(|it| same_name(&it.name, &name));
                         formulas.extend(named.map(|it| it.formula.as_str()));
                         table(&name).and_then(|it| Some((self.sheet(&it.sheet)?, it.body())))
                     }
                     Target::Columns { table: name, brackets } => table(&name).and_then(|it| {
-                        let (columns, is_own_row) =
-                            (it.columns_in(&brackets), brackets.starts_with("[@") || brackets.contains("#This Row"));
-                        Some((self.sheet(&it.sheet)?, if is_own_row { columns.row(at.row) } else { columns }))
+                        let (columns, is_own_row) = (
+                            it.columns_in(&brackets),
+                            brackets.starts_with("[@") || brackets.contains("#This Row"),
+                        );
+                        Some((
+                            self.sheet(&it.sheet)?,
+                            if is_own_row { columns.row(at.row) } else { columns },
+                        ))
                     }),
                 };
                 areas.extend(found.filter(|found| !areas.contains(found)));

@@ -55,15 +55,29 @@ impl Excel {
     }
 
     pub async fn sheets(&self) -> Result<Vec<Sheet>> {
-        let sheets = || self.root.worksheets().items((Worksheet::ID, Worksheet::NAME, Worksheet::VISIBILITY));
-        let sheet = |(handle, (id, name, visibility))| Sheet { excel: self.clone(), handle, id, name, visibility };
+        let sheets = || {
+            self.root.worksheets().items((Worksheet::ID, Worksheet::NAME, Worksheet::VISIBILITY))
+        };
+        let sheet = |(handle, (id, name, visibility))| Sheet {
+            excel: self.clone(),
+            handle,
+            id,
+            name,
+            visibility,
+        };
         Ok(self.batch.ask(sheets).await?.into_iter().map(sheet).collect())
     }
 
     /// Without a round trip. If there is no such sheet, the batch that uses it fails.
     pub fn presume(&self, SheetRef { id, name }: &SheetRef) -> Sheet {
         let handle = self.root.worksheets().get_item(if id.is_empty() { name } else { id });
-        Sheet { excel: self.clone(), handle, id: id.clone(), name: name.clone(), visibility: SheetVisibility::Visible }
+        Sheet {
+            excel: self.clone(),
+            handle,
+            id: id.clone(),
+            name: name.clone(),
+            visibility: SheetVisibility::Visible,
+        }
     }
 }
 
@@ -73,7 +87,9 @@ pub fn area_of(range: OrNull<Range>) -> Load<Option<Area>> {
 }
 
 pub fn areas_of(ranges: OrNull<RangeAreas>) -> Load<Vec<Area>> {
-    ranges.load(RangeAreas::ADDRESS).then(|found| found.map(|(_, address)| Area::all_in(&address)).unwrap_or_default())
+    ranges
+        .load(RangeAreas::ADDRESS)
+        .then(|found| found.map(|(_, address)| Area::all_in(&address)).unwrap_or_default())
 }
 
 /// The area of a range that exists.
@@ -115,7 +131,10 @@ impl Sheet {
     /// The formulas that show an error.
     pub fn load_errors(&self) -> Load<Vec<Area>> {
         let all = self.handle.get_range(None);
-        areas_of(all.get_special_cells_or_null_object(SpecialCellType::Formulas, Some(SpecialCellValueType::Errors)))
+        areas_of(all.get_special_cells_or_null_object(
+            SpecialCellType::Formulas,
+            Some(SpecialCellValueType::Errors),
+        ))
     }
 
     /// The part of it that has values.
@@ -130,13 +149,21 @@ impl Sheet {
 
     /// Where `area` runs to the edge of the sheet, it ends with the used part instead. Other areas cost no round trip.
     pub async fn bounded(&self, area: Area, values_only: bool) -> Result<Option<Area>> {
-        let (all_rows, all_columns) =
-            (area.last.row == ROWS && area.height() > 1, area.last.column == COLUMNS && area.width() > 1);
+        let (all_rows, all_columns) = (
+            area.last.row == ROWS && area.height() > 1,
+            area.last.column == COLUMNS && area.width() > 1,
+        );
         if !all_rows && !all_columns {
             return Ok(Some(area));
         }
         let Some(used) = self.ask(|| self.load_used(values_only)).await? else { return Ok(None) };
-        let (rows, columns) = (if all_rows { used } else { area }, if all_columns { used } else { area });
-        Ok(area.overlap(Area::new(rows.first.row, columns.first.column, rows.last.row, columns.last.column)))
+        let (rows, columns) =
+            (if all_rows { used } else { area }, if all_columns { used } else { area });
+        Ok(area.overlap(Area::new(
+            rows.first.row,
+            columns.first.column,
+            rows.last.row,
+            columns.last.column,
+        )))
     }
 }

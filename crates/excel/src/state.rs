@@ -1,9 +1,9 @@
 //! Excel's `<doc_state>` and `<user_selection>`, in three round trips. Neither loads a whole sheet.
 
 use deskhand_base::Result;
+use deskhand_base::changes::JobControl;
 use deskhand_base::limits::{DOC_STATE_LIMIT, SELECTION_LIMIT};
 use deskhand_base::model_types::Snapshot;
-use deskhand_base::changes::JobControl;
 use deskhand_base::text::{Page, clip, count, list, sample};
 use futures::future::{OptionFuture, try_join, try_join_all};
 
@@ -12,8 +12,8 @@ use super::book::Book;
 use super::grid::{self, Detail, Grid};
 use super::overview::{self, Overview};
 use super::sheet::{Excel, Sheet};
-use deskhand_office::Class;
 use crate::bindings::{Application, CultureInfo, RangeAreas, Worksheet};
+use deskhand_office::Class;
 use deskhand_tools::Reading;
 
 const PREVIEWED_SHEETS: usize = 12;
@@ -38,15 +38,18 @@ pub async fn read() -> Result<Reading> {
     let overviews = overview::read(&book).await?;
 
     let active = book.sheets.iter().position(|sheet| Some(&sheet.id) == focus.as_ref());
-    let selected = active
-        .zip(selected.ok())
-        .map(|(active, address)| selection(&book, &book.sheets[active], &overviews[active], address));
+    let selected = active.zip(selected.ok()).map(|(active, address)| {
+        selection(&book, &book.sheets[active], &overviews[active], address)
+    });
     let today = js_sys::Date::new_0();
-    let today = format!("{}-{:02}-{:02}", today.get_full_year(), today.get_month() + 1, today.get_date());
-    let locale = format!("Today is {today}. Locale {locale}, which shows decimals with “{decimal}”");
-    let (state, selection) =
-        try_join(state(&book, &overviews, active, &locale), async { OptionFuture::from(selected).await.transpose() })
-            .await?;
+    let today =
+        format!("{}-{:02}-{:02}", today.get_full_year(), today.get_month() + 1, today.get_date());
+    let locale =
+        format!("Today is {today}. Locale {locale}, which shows decimals with “{decimal}”");
+    let (state, selection) = try_join(state(&book, &overviews, active, &locale), async {
+        OptionFuture::from(selected).await.transpose()
+    })
+    .await?;
     Ok(Reading { snapshot: Snapshot { state, selection }, focus })
 }
 
@@ -59,10 +62,16 @@ async fn read_corner(sheet: &Sheet, area: Area) -> Result<Grid> {
     .await
 }
 
-async fn state(book: &Book, overviews: &[Overview], active: Option<usize>, locale: &str) -> Result<String> {
+async fn state(
+    book: &Book,
+    overviews: &[Overview],
+    active: Option<usize>,
+    locale: &str,
+) -> Result<String> {
     let mut page = Page::new(DOC_STATE_LIMIT);
-    let shown =
-        active.map(|active| format!(" The active sheet is “{}”.", book.sheets[active].name)).unwrap_or_default();
+    let shown = active
+        .map(|active| format!(" The active sheet is “{}”.", book.sheets[active].name))
+        .unwrap_or_default();
     let dates = if book.calendar.first_year() == 1904 { " Dates count from 1904." } else { "" };
     page.push(&format!(
         "Excel workbook: {}. {locale}. Calculation is {:?}.{dates}{shown}",
@@ -77,16 +86,22 @@ async fn state(book: &Book, overviews: &[Overview], active: Option<usize>, local
 
     let lines: Vec<String> = overviews.iter().map(|overview| clip(&overview.line, 500)).collect();
     let listed = sample(&lines, page.room());
-    let mut room = page.room() - listed.iter().map(|&index| Page::cost(&lines[index])).sum::<usize>();
+    let mut room =
+        page.room() - listed.iter().map(|&index| Page::cost(&lines[index])).sum::<usize>();
 
     let order = active.iter().chain(listed.iter().filter(|&&index| Some(index) != active));
-    let previewed: Vec<(usize, Area)> =
-        order.filter_map(|&index| Some((index, overviews[index].used?))).take(PREVIEWED_SHEETS).collect();
-    let grids = try_join_all(previewed.iter().map(|&(index, used)| read_corner(&book.sheets[index], used))).await?;
+    let previewed: Vec<(usize, Area)> = order
+        .filter_map(|&index| Some((index, overviews[index].used?)))
+        .take(PREVIEWED_SHEETS)
+        .collect();
+    let grids =
+        try_join_all(previewed.iter().map(|&(index, used)| read_corner(&book.sheets[index], used)))
+            .await?;
     let mut previews = vec![Vec::new(); lines.len()];
     for (nth, (&(index, used), grid)) in previewed.iter().zip(grids).enumerate() {
         // The active sheet gets at least half of the room, and what a sheet leaves goes to the next.
-        let share = room / (previewed.len() - nth).min(if Some(index) == active { 2 } else { usize::MAX });
+        let share =
+            room / (previewed.len() - nth).min(if Some(index) == active { 2 } else { usize::MAX });
         previews[index] = preview(book, &grid, used, share);
         room -= previews[index].iter().map(|line| Page::cost(line)).sum::<usize>();
     }
@@ -94,16 +109,19 @@ async fn state(book: &Book, overviews: &[Overview], active: Option<usize>, local
         page.fill([&lines[index]].into_iter().chain(&previews[index]));
     }
     Ok(page.finish(
-        (listed.len() < lines.len()).then(|| "Some sheets are left out. list_worksheets has them all.".to_owned()),
+        (listed.len() < lines.len())
+            .then(|| "Some sheets are left out. list_worksheets has them all.".to_owned()),
     ))
 }
 
 /// The first rows that fit into `room`, and a last line unless that is all there is.
 fn preview(book: &Book, grid: &Grid, whole: Area, room: usize) -> Vec<String> {
     const MORE: &str = "  … read_range has the rest";
-    let all: Vec<String> = grid.lines(book.calendar, LONGEST_CELL).map(|line| format!("  {line}")).collect();
+    let all: Vec<String> =
+        grid.lines(book.calendar, LONGEST_CELL).map(|line| format!("  {line}")).collect();
     let Some(mut room) = room.checked_sub(MORE.len() + 1) else { return Vec::new() };
-    let fits = |line: &&String| room.checked_sub(Page::cost(line)).map(|left| room = left).is_some();
+    let fits =
+        |line: &&String| room.checked_sub(Page::cost(line)).map(|left| room = left).is_some();
     let mut lines: Vec<String> = all.iter().take_while(fits).cloned().collect();
     if lines.len() < all.len() || grid.area != whole {
         lines.push(MORE.to_owned());
@@ -111,14 +129,22 @@ fn preview(book: &Book, grid: &Grid, whole: Area, room: usize) -> Vec<String> {
     lines
 }
 
-async fn selection(book: &Book, sheet: &Sheet, overview: &Overview, address: String) -> Result<String> {
+async fn selection(
+    book: &Book,
+    sheet: &Sheet,
+    overview: &Overview,
+    address: String,
+) -> Result<String> {
     let areas = Area::all_in(&address);
     let mut page = Page::new(SELECTION_LIMIT);
     page.push(&format!("Selected: {}", list(areas.iter().map(|area| area.on(&sheet.name)), 20)));
-    let filled: Vec<Area> = areas.iter().filter_map(|area| area.overlap(overview.used?)).take(5).collect();
+    let filled: Vec<Area> =
+        areas.iter().filter_map(|area| area.overlap(overview.used?)).take(5).collect();
     let grids = try_join_all(filled.iter().map(|&area| read_corner(sheet, area))).await?;
     let share = page.room() / filled.len().max(1);
-    if page.fill(grids.iter().zip(filled).flat_map(|(grid, area)| preview(book, grid, area, share))) == 0 {
+    if page.fill(grids.iter().zip(filled).flat_map(|(grid, area)| preview(book, grid, area, share)))
+        == 0
+    {
         page.push("It is empty.");
     }
     Ok(page.finish(None))

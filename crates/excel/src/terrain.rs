@@ -28,7 +28,12 @@ pub struct Protection(Option<Value>);
 
 impl Protection {
     pub async fn of(sheet: &Sheet) -> Result<Self> {
-        let both = || sheet.handle.protection().load((WorksheetProtection::PROTECTED, WorksheetProtection::OPTIONS));
+        let both = || {
+            sheet
+                .handle
+                .protection()
+                .load((WorksheetProtection::PROTECTED, WorksheetProtection::OPTIONS))
+        };
         sheet.ask(both).await.map(|(is_on, options)| Self(is_on.then_some(options)))
     }
 
@@ -54,7 +59,12 @@ impl Terrain {
         let loads = || {
             let range = sheet.range(area);
             (
-                range.load((Range::ROW_HIDDEN, Range::COLUMN_HIDDEN, Range::HAS_SPILL, Range::SAVED_AS_ARRAY)),
+                range.load((
+                    Range::ROW_HIDDEN,
+                    Range::COLUMN_HIDDEN,
+                    Range::HAS_SPILL,
+                    Range::SAVED_AS_ARRAY,
+                )),
                 range.format().protection().load(FormatProtection::LOCKED),
                 range.get_pivot_tables(Some(false)).items(PivotTable::NAME),
             )
@@ -79,8 +89,11 @@ impl Terrain {
 
     pub fn refuse_locked(&self) -> Result<()> {
         if self.protection.is_on() && self.is_locked != Some(false) {
-            return Err(Failure::invalid(format!("The sheet is protected, and {} has locked cells.", self.area))
-                .advise("Change only unlocked cells, or ask the user to unprotect the sheet."));
+            return Err(Failure::invalid(format!(
+                "The sheet is protected, and {} has locked cells.",
+                self.area
+            ))
+            .advise("Change only unlocked cells, or ask the user to unprotect the sheet."));
         }
         Ok(())
     }
@@ -94,12 +107,17 @@ impl Terrain {
 
     /// For the line that new ones are inserted before, and the one that they are inserted after.
     pub fn refuse_shared_pivots(&self, other: &Self) -> Result<()> {
-        if self.pivots.iter().any(|name| other.pivots.contains(name)) { self.refuse_pivots() } else { Ok(()) }
+        if self.pivots.iter().any(|name| other.pivots.contains(name)) {
+            self.refuse_pivots()
+        } else {
+            Ok(())
+        }
     }
 
     /// The smallest area that holds this one and all of its merges.
     pub fn with_merges(&self) -> Area {
-        Area::around(self.merges.iter().chain([&self.area]).flat_map(|it| [it.first, it.last])).unwrap_or(self.area)
+        Area::around(self.merges.iter().chain([&self.area]).flat_map(|it| [it.first, it.last]))
+            .unwrap_or(self.area)
     }
 
     pub fn refuse_cut_merges(&self) -> Result<()> {
@@ -112,12 +130,18 @@ impl Terrain {
     /// For whatever needs each row to be a record by itself.
     pub fn refuse_bonds(&self) -> Result<()> {
         if let Some(merge) = self.merges.first() {
-            return Err(Failure::invalid(format!("{} has merged cells, such as {merge}.", self.area))
-                .advise("Leave them out, or unmerge them first."));
+            return Err(Failure::invalid(format!(
+                "{} has merged cells, such as {merge}.",
+                self.area
+            ))
+            .advise("Leave them out, or unmerge them first."));
         }
         if self.has_spills {
-            return Err(Failure::invalid(format!("{} has cells that a formula spills into.", self.area))
-                .advise("Leave them out, or change that formula."));
+            return Err(Failure::invalid(format!(
+                "{} has cells that a formula spills into.",
+                self.area
+            ))
+            .advise("Leave them out, or change that formula."));
         }
         self.refuse_pivots()
     }

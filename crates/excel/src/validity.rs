@@ -30,8 +30,12 @@ pub async fn check(
     }
     let mut is_in_doubt = false;
     let entered = patch.changes().take_while(|_| !rules.is_empty());
-    for delta in entered.filter(|it| it.after.content != Content::Empty && it.after.content != it.before.content) {
-        let Some((block, choices)) = rules.iter().zip(&choices).find(|it| it.0.area.contains(delta.at)) else {
+    for delta in entered
+        .filter(|it| it.after.content != Content::Empty && it.after.content != it.before.content)
+    {
+        let Some((block, choices)) =
+            rules.iter().zip(&choices).find(|it| it.0.area.contains(delta.at))
+        else {
             continue;
         };
         match allows(block, choices.as_ref(), &delta.after, book.calendar) {
@@ -41,22 +45,32 @@ pub async fn check(
                 if block.alert["showAlert"] == false
                     || block.alert["style"].as_str().is_some_and(|it| it != "Stop") =>
             {
-                draft.warn(true, format!("This goes against the validation rule of {}.", block.area));
+                draft.warn(
+                    true,
+                    format!("This goes against the validation rule of {}.", block.area),
+                );
             }
             Some(false) => {
-                let allowed = choices
-                    .as_ref()
-                    .map_or_else(|| block.told(), |choices| format!("one of {}", choices.listed.join(", ")));
+                let allowed = choices.as_ref().map_or_else(
+                    || block.told(),
+                    |choices| format!("one of {}", choices.listed.join(", ")),
+                );
                 return Err(Failure::invalid(format!(
                     "The validation rule of {} does not allow {}.",
                     delta.at,
                     delta.after.literal(book.calendar, 80)
                 ))
-                .advise(format!("It allows: {}. Only the user decides to change a rule.", clip(&allowed, 1_000))));
+                .advise(format!(
+                    "It allows: {}. Only the user decides to change a rule.",
+                    clip(&allowed, 1_000)
+                )));
             }
         }
     }
-    draft.warn(is_in_doubt, "Some of these cells have a validation rule, which can be checked only after writing.");
+    draft.warn(
+        is_in_doubt,
+        "Some of these cells have a validation rule, which can be checked only after writing.",
+    );
     Ok(is_in_doubt)
 }
 
@@ -73,8 +87,14 @@ impl Choices {
     fn new(listed: Vec<String>) -> Self {
         Self {
             lower_case: listed.iter().map(|choice| choice.to_lowercase()).collect(),
-            numbers: listed.iter().filter_map(|choice| choice.parse().ok()).map(f64::to_bits).collect(),
-            are_plain: listed.iter().all(|it| it.parse::<f64>().is_ok() || !it.contains(char::is_numeric)),
+            numbers: listed
+                .iter()
+                .filter_map(|choice| choice.parse().ok())
+                .map(f64::to_bits)
+                .collect(),
+            are_plain: listed
+                .iter()
+                .all(|it| it.parse::<f64>().is_ok() || !it.contains(char::is_numeric)),
             listed,
         }
     }
@@ -91,13 +111,25 @@ async fn choices_of(book: &Book, sheet: &Sheet, block: &Block) -> Option<Vec<Str
         Some((None, area)) => (sheet, area),
         _ => book.locate(source).await.ok()?,
     };
-    let area = sheet.filled(area).await.ok()?.filter(|area| area.cells() <= u64::from(grid::PIECE))?;
+    let area =
+        sheet.filled(area).await.ok()?.filter(|area| area.cells() <= u64::from(grid::PIECE))?;
     let cells = grid::read(sheet, area, Detail::Values).await.ok()?.cells;
-    Some(cells.iter().filter(|cell| !cell.is_empty()).map(|cell| cell.plain(book.calendar)).collect())
+    Some(
+        cells
+            .iter()
+            .filter(|cell| !cell.is_empty())
+            .map(|cell| cell.plain(book.calendar))
+            .collect(),
+    )
 }
 
 /// `None` where that takes a calculation.
-fn allows(block: &Block, choices: Option<&Choices>, cell: &Cell, calendar: Calendar) -> Option<bool> {
+fn allows(
+    block: &Block,
+    choices: Option<&Choices>,
+    cell: &Cell,
+    calendar: Calendar,
+) -> Option<bool> {
     let (kind, rule) = block.parts().filter(|_| cell.content.formula().is_none())?;
     let number = match (kind.as_str(), cell.content.number()) {
         ("list", number) => {
@@ -142,7 +174,8 @@ mod tests {
 
     #[test]
     fn a_rule_is_judged_where_no_calculation_is_needed() {
-        let between = json!({"wholeNumber": {"operator": "Between", "formula1": "1", "formula2": 5}});
+        let between =
+            json!({"wholeNumber": {"operator": "Between", "formula1": "1", "formula2": 5}});
         let choices = Choices::new(vec!["Open".to_owned(), "2".to_owned()]);
         for (rule, content, expected) in [
             (&between, Content::Number(5.0), Some(true)),
@@ -156,7 +189,11 @@ mod tests {
                 Content::Number(36_526.0),
                 Some(true),
             ),
-            (&json!({"textLength": {"operator": "LessThan", "formula1": "=$B$1"}}), Content::text("abc"), None),
+            (
+                &json!({"textLength": {"operator": "LessThan", "formula1": "=$B$1"}}),
+                Content::text("abc"),
+                None,
+            ),
         ] {
             let block = Block {
                 area: a1::Area::ALL,
@@ -166,7 +203,11 @@ mod tests {
                 ignores_blanks: true,
             };
             let cell = Cell::new(content, "General".into());
-            assert_eq!(allows(&block, Some(&choices), &cell, Calendar::default()), expected, "{rule} {cell:?}");
+            assert_eq!(
+                allows(&block, Some(&choices), &cell, Calendar::default()),
+                expected,
+                "{rule} {cell:?}"
+            );
         }
     }
 }

@@ -42,10 +42,19 @@ impl Surroundings {
     /// One round trip, which it can share with reading the cells.
     pub async fn read(book: &Book, sheet: &Sheet, area: Area) -> Result<Self> {
         let rich_text = async {
-            OptionFuture::from((area.cells() <= extras::FEW).then(|| extras::rich_text(sheet, area))).await.transpose()
+            OptionFuture::from(
+                (area.cells() <= extras::FEW).then(|| extras::rich_text(sheet, area)),
+            )
+            .await
+            .transpose()
         };
-        let (terrain, rules, mut tables, rich_text) =
-            try_join4(Terrain::read(sheet, area), Validation::find(sheet, area), book.table_infos(), rich_text).await?;
+        let (terrain, rules, mut tables, rich_text) = try_join4(
+            Terrain::read(sheet, area),
+            Validation::find(sheet, area),
+            book.table_infos(),
+            rich_text,
+        )
+        .await?;
         tables.retain(|table| table.sheet == sheet.name);
         Ok(Self { terrain, rules, tables, rich_text })
     }
@@ -114,10 +123,13 @@ impl Writing {
     pub fn displaced(&self, verb: &str) -> Option<String> {
         let formulas = match self.formulas.len() {
             0 => String::new(),
-            all => format!(", among them {}: {}", count(all, "formula"), extras::named(&self.formulas)),
+            all => {
+                format!(", among them {}: {}", count(all, "formula"), extras::named(&self.formulas))
+            }
         };
-        (self.overwritten > 0)
-            .then(|| format!("This {verb} the data in {}{formulas}.", count(self.overwritten, "cell")))
+        (self.overwritten > 0).then(|| {
+            format!("This {verb} the data in {}{formulas}.", count(self.overwritten, "cell"))
+        })
     }
 
     /// Refuses what cannot be written, and tells `draft` what the user should know.
@@ -150,20 +162,28 @@ impl Writing {
             (Some(texts), None) => extras::rich_text(sheet, texts).await?,
         };
         if !rich_text.is_empty() {
-            let entered = patch.changes().filter(|it| it.before.content != it.after.content).map(|it| it.at);
+            let entered =
+                patch.changes().filter(|it| it.before.content != it.after.content).map(|it| it.at);
             rich_text = entered.filter(|at| rich_text.binary_search(at).is_ok()).collect();
         }
-        let arrays = if terrain.has_arrays { extras::legacy_arrays(sheet, &formulas).await? } else { Vec::new() };
+        let arrays = if terrain.has_arrays {
+            extras::legacy_arrays(sheet, &formulas).await?
+        } else {
+            Vec::new()
+        };
         draft.losses.extend(extras::rich_text_loss(&rich_text));
-        draft
-            .losses
-            .extend((!pictures.is_empty()).then(|| {
-                format!("the pictures or data types in {} would come back as text", extras::named(&pictures))
-            }));
-        draft.losses.extend(
-            (!arrays.is_empty())
-                .then(|| format!("the array formulas in {} would come back as ordinary ones", extras::named(&arrays))),
-        );
+        draft.losses.extend((!pictures.is_empty()).then(|| {
+            format!(
+                "the pictures or data types in {} would come back as text",
+                extras::named(&pictures)
+            )
+        }));
+        draft.losses.extend((!arrays.is_empty()).then(|| {
+            format!(
+                "the array formulas in {} would come back as ordinary ones",
+                extras::named(&arrays)
+            )
+        }));
 
         if let Some(area) = broken_lines {
             edit.add(Body::Looks(Patch::watch(Looks(vec![Aspect::Wrap]), sheet, area).await?));
@@ -182,18 +202,25 @@ async fn refuse_locked(sheet: &Sheet, terrain: &Terrain, patch: &Patch<Entries>)
     }
     let locks = Patch::watch(Looks(vec![Aspect::Protection]), sheet, terrain.area).await?;
     let mut locks = locks.deltas();
-    let mut is_locked =
-        |at| locks.find(|it| it.at == at).is_some_and(|it| it.before.values().iter().any(|it| it["locked"] == true));
+    let mut is_locked = |at| {
+        locks
+            .find(|it| it.at == at)
+            .is_some_and(|it| it.before.values().iter().any(|it| it["locked"] == true))
+    };
     if patch.changes().any(|delta| is_locked(delta.at)) { terrain.refuse_locked() } else { Ok(()) }
 }
 
 /// A spill may be written over only together with its formula.
 async fn refuse_spills(sheet: &Sheet, spilled: &[Position], formulas: &[Position]) -> Result<()> {
     for some in spilled.chunks(extras::FEW as usize) {
-        let parent = |at: &Position| area_of(sheet.range(at.area()).get_spill_parent_or_null_object());
-        for (at, parent) in some.iter().zip(sheet.ask(|| Vec::from_iter(some.iter().map(parent))).await?) {
+        let parent =
+            |at: &Position| area_of(sheet.range(at.area()).get_spill_parent_or_null_object());
+        for (at, parent) in
+            some.iter().zip(sheet.ask(|| Vec::from_iter(some.iter().map(parent))).await?)
+        {
             if parent.is_none_or(|parent| formulas.binary_search(&parent.first).is_err()) {
-                let parent = parent.map_or("the top left cell of its spill".to_owned(), |it| it.to_string());
+                let parent =
+                    parent.map_or("the top left cell of its spill".to_owned(), |it| it.to_string());
                 return Err(Failure::invalid(format!(
                     "{at} is filled by a formula that spills into it, which a value there would break."
                 ))
@@ -205,11 +232,16 @@ async fn refuse_spills(sheet: &Sheet, spilled: &[Position], formulas: &[Position
 }
 
 fn refuse_covered(merges: &[Area], patch: &Patch<Entries>) -> Result<()> {
-    let entered = patch.changes().take_while(|_| !merges.is_empty()).filter(|it| it.after.content != Content::Empty);
+    let entered = patch
+        .changes()
+        .take_while(|_| !merges.is_empty())
+        .filter(|it| it.after.content != Content::Empty);
     let entered: Vec<Position> = entered.map(|it| it.at).collect();
     for merge in merges {
         let rest = &entered[entered.partition_point(|at| *at <= merge.first)..];
-        if let Some(at) = rest.iter().take_while(|at| **at <= merge.last).find(|at| merge.contains(**at)) {
+        if let Some(at) =
+            rest.iter().take_while(|at| **at <= merge.last).find(|at| merge.contains(**at))
+        {
             return Err(Failure::invalid(format!(
                 "{at} lies under the merged cell {merge}, where nobody would see a value."
             ))
@@ -220,7 +252,12 @@ fn refuse_covered(merges: &[Area], patch: &Patch<Entries>) -> Result<()> {
 }
 
 /// A table takes in what is written right under or beside it, and fills in its headers and calculated columns.
-async fn watch_growth(sheet: &Sheet, table: &TableInfo, written: Area, edit: &mut BookEdit) -> Result<()> {
+async fn watch_growth(
+    sheet: &Sheet,
+    table: &TableInfo,
+    written: Area,
+    edit: &mut BookEdit,
+) -> Result<()> {
     let Area { first, last } = table.area;
     let under = Area::new(last.row + 1, first.column, last.row + 1, last.column).overlap(written);
     let beside = Area::new(first.row, last.column + 1, last.row, last.column + 1).overlap(written);
@@ -229,12 +266,17 @@ async fn watch_growth(sheet: &Sheet, table: &TableInfo, written: Area, edit: &mu
         beside.map(|_| Area::new(first.row, last.column + 1, last.row, written.last.column)),
     ];
     for area in added.into_iter().flatten() {
-        let others =
-            Patch::plan(Entries, sheet, area, |at, before| Ok((!written.contains(at)).then(|| before.clone()))).await?;
+        let others = Patch::plan(Entries, sheet, area, |at, before| {
+            Ok((!written.contains(at)).then(|| before.clone()))
+        })
+        .await?;
         edit.add(Body::Cells(others));
     }
     if under.or(beside).is_some() {
-        edit.parts.push(survey::watch(&sheet.excel, &edit.sheet, things::Table::called(&table.name), &["area"]).await?);
+        edit.parts.push(
+            survey::watch(&sheet.excel, &edit.sheet, things::Table::called(&table.name), &["area"])
+                .await?,
+        );
     }
     Ok(())
 }

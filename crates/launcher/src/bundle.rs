@@ -20,7 +20,8 @@ pub struct Bundle {
 
 impl Bundle {
     pub fn new(files: &[(&'static str, &'static [u8])]) -> Result<Self> {
-        let files: BTreeMap<_, _> = files.iter().map(|&(name, bytes)| (name, bytes.into())).collect();
+        let files: BTreeMap<_, _> =
+            files.iter().map(|&(name, bytes)| (name, bytes.into())).collect();
         ensure!(
             files.contains_key(INDEX),
             "this development build holds no pane. Build the program with `cargo xtask package`."
@@ -32,7 +33,11 @@ impl Bundle {
     pub fn version(&self) -> String {
         let mut digest = Context::new(&SHA256);
         self.files.values().for_each(|bytes| digest.update(bytes));
-        format!("{}+{}", env!("CARGO_PKG_VERSION"), hex(&digest.finish().as_ref()[..4]).to_lowercase())
+        format!(
+            "{}+{}",
+            env!("CARGO_PKG_VERSION"),
+            hex(&digest.finish().as_ref()[..4]).to_lowercase()
+        )
     }
 
     pub fn put(&mut self, name: &'static str, text: String) {
@@ -47,7 +52,9 @@ impl Bundle {
     /// The page then loads it from [`OFFICE_JS`], and its policy no longer admits Microsoft's server.
     pub fn use_own_office_js(&mut self) {
         let page = String::from_utf8_lossy(&self.files[INDEX]);
-        let page = page.replace(&format!("{MICROSOFT}/lib/1/hosted/"), OFFICE_JS).replace(&format!(" {MICROSOFT}"), "");
+        let page = page
+            .replace(&format!("{MICROSOFT}/lib/1/hosted/"), OFFICE_JS)
+            .replace(&format!(" {MICROSOFT}"), "");
         self.put(INDEX, page);
     }
 }

@@ -14,7 +14,9 @@ impl DataFolder {
     pub fn new(given: Option<&Path>) -> Result<Self> {
         let path = match given {
             Some(path) => absolute(path)?,
-            None => dirs::data_local_dir().context("this user has no home folder: give --data-dir")?.join("deskhand"),
+            None => dirs::data_local_dir()
+                .context("this user has no home folder: give --data-dir")?
+                .join("deskhand"),
         };
         // It is written into the registry or a property list.
         ensure!(
@@ -71,7 +73,9 @@ pub fn write(path: &Path, bytes: &[u8], access: Access) -> Result<()> {
         create(&draft, access)?.write_all(bytes)?;
         fs::rename(&draft, path)
     });
-    written.inspect_err(|_| _ = fs::remove_file(&draft)).with_context(|| format!("cannot write {}", path.display()))
+    written
+        .inspect_err(|_| _ = fs::remove_file(&draft))
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 #[cfg_attr(not(unix), expect(unused_variables))]
@@ -85,26 +89,39 @@ fn create(path: &Path, access: Access) -> io::Result<fs::File> {
 /// `None` where the file is not there.
 fn if_present<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
     match outcome {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
         outcome => outcome.map(Some),
     }
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
-    let bytes = if_present(fs::read(path)).with_context(|| format!("cannot read {}", path.display()))?;
+    let bytes =
+        if_present(fs::read(path)).with_context(|| format!("cannot read {}", path.display()))?;
     let parsed = bytes.map(|bytes| serde_json::from_slice(&bytes)).transpose();
-    parsed.with_context(|| format!("{} is damaged. Delete it and run `deskhand install`", path.display()))
+    parsed.with_context(|| {
+        format!("{} is damaged. Delete it and run `deskhand install`", path.display())
+    })
 }
 
 pub fn remove(path: &Path) -> Result<()> {
-    if_present(fs::remove_file(path)).map(drop).with_context(|| format!("cannot remove {}", path.display()))
+    if_present(fs::remove_file(path))
+        .map(drop)
+        .with_context(|| format!("cannot remove {}", path.display()))
 }
 
 /// The names, without the extension, of a folder's files that have it.
 pub fn stems(folder: &Path, extension: &str) -> Result<Vec<String>> {
-    let entries = if_present(fs::read_dir(folder)).with_context(|| format!("cannot read {}", folder.display()))?;
-    let names = entries.into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
-    let mut stems: Vec<_> = names.filter_map(|name| name.strip_suffix(extension).map(str::to_owned)).collect();
+    let entries = if_present(fs::read_dir(folder))
+        .with_context(|| format!("cannot read {}", folder.display()))?;
+    let names = entries
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| entry.file_name().into_string().ok());
+    let mut stems: Vec<_> =
+        names.filter_map(|name| name.strip_suffix(extension).map(str::to_owned)).collect();
     stems.sort();
     Ok(stems)
 }

@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use deskhand_base::launcher::expiry_warning;
-use rcgen::{CertificateParams, DistinguishedName, DnType, ExtendedKeyUsagePurpose, IsCa, KeyPair, KeyUsagePurpose};
+use rcgen::{
+    CertificateParams, DistinguishedName, DnType, ExtendedKeyUsagePurpose, IsCa, KeyPair,
+    KeyUsagePurpose,
+};
 use ring::digest::{SHA1_FOR_LEGACY_USE_ONLY, digest};
 use rustls::ServerConfig;
 use rustls::crypto::CryptoProvider;
@@ -42,7 +45,11 @@ pub struct Identity {
 impl Identity {
     /// It is no authority, so whoever steals its key can pose as localhost and as nothing else.
     pub fn generate() -> Result<Self> {
-        let names = ["localhost".to_owned(), Ipv4Addr::LOCALHOST.to_string(), Ipv6Addr::LOCALHOST.to_string()];
+        let names = [
+            "localhost".to_owned(),
+            Ipv4Addr::LOCALHOST.to_string(),
+            Ipv6Addr::LOCALHOST.to_string(),
+        ];
         let (mut parameters, key) = (CertificateParams::new(names)?, KeyPair::generate()?);
         parameters.distinguished_name = DistinguishedName::new();
         parameters.distinguished_name.push(DnType::CommonName, NAME);
@@ -53,19 +60,25 @@ impl Identity {
         parameters.not_before = OffsetDateTime::now_utc() - Duration::DAY;
         parameters.not_after = parameters.not_before + LIFETIME;
         let certificate = parameters.self_signed(&key)?.pem();
-        Ok(Self { certificate, key: key.serialize_pem(), expires: parameters.not_after.unix_timestamp() })
+        Ok(Self {
+            certificate,
+            key: key.serialize_pem(),
+            expires: parameters.not_after.unix_timestamp(),
+        })
     }
 
     pub fn load(folder: &DataFolder) -> Result<Option<Self>> {
         let identity = folder::read_json::<Self>(&folder.identity())?;
-        let damaged = || format!("{} is damaged. Run `deskhand install`", folder.identity().display());
+        let damaged =
+            || format!("{} is damaged. Run `deskhand install`", folder.identity().display());
         identity.as_ref().map(Self::tls).transpose().with_context(damaged)?;
         Ok(identity)
     }
 
     pub fn tls(&self) -> Result<ServerConfig> {
         let key = PrivateKeyDer::from_pem_slice(self.key.as_bytes())?;
-        let builder = ServerConfig::builder_with_provider(crypto()).with_safe_default_protocol_versions()?;
+        let builder =
+            ServerConfig::builder_with_provider(crypto()).with_safe_default_protocol_versions()?;
         Ok(builder.with_no_client_auth().with_single_cert(vec![self.der()?], key)?)
     }
 

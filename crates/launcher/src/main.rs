@@ -64,11 +64,15 @@ fn run(Arguments { command, data_dir }: Arguments) -> Result<()> {
     match command {
         Command::Install { changes, dry_run } => {
             let (_, folder) = (bundle()?, folder()?);
-            let program = std::env::current_exe().and_then(std::fs::read).context("cannot read this program's file")?;
+            let program = std::env::current_exe()
+                .and_then(std::fs::read)
+                .context("cannot read this program's file")?;
             let options = Options::load(&folder)?.with(changes)?;
             setup::install(&Platform::current()?, &folder, &options, program)?.present(dry_run)
         }
-        Command::Uninstall { dry_run } => setup::uninstall(&Platform::current()?, &folder()?)?.present(dry_run),
+        Command::Uninstall { dry_run } => {
+            setup::uninstall(&Platform::current()?, &folder()?)?.present(dry_run)
+        }
         Command::Serve(changes) => {
             let (bundle, folder) = (bundle()?, folder()?);
             let server = Server::open(bundle, &folder, Options::load(&folder)?.with(changes)?)?;
@@ -79,9 +83,13 @@ fn run(Arguments { command, data_dir }: Arguments) -> Result<()> {
         }
         Command::Doctor => {
             let version = bundle().map(|bundle| bundle.version());
-            let findings = doctor::examine(&Platform::current()?, &folder()?, version, &mut ThisComputer)?;
+            let findings =
+                doctor::examine(&Platform::current()?, &folder()?, version, &mut ThisComputer)?;
             findings.iter().for_each(|finding| println!("{finding}"));
-            ensure!(findings.iter().all(|finding| finding.outcome.is_ok()), "not everything is in order");
+            ensure!(
+                findings.iter().all(|finding| finding.outcome.is_ok()),
+                "not everything is in order"
+            );
             Ok(())
         }
         Command::Site { url, out, office_js } => {

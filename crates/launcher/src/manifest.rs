@@ -10,7 +10,8 @@ pub const ID: &str = "fc584b69-65cf-4212-8f19-131d6a64b269";
 const TEMPLATE: &str = include_str!("../../../manifest.xml");
 const TEMPLATE_ADDRESS: &str = "https://localhost:4443/";
 /// Each is on a line of its own.
-const SHARED_RUNTIME_PARTS: [&str; 4] = ["<Runtimes>", "<FunctionFile ", "<ExtendedOverrides ", "<!-- SharedRuntime"];
+const SHARED_RUNTIME_PARTS: [&str; 4] =
+    ["<Runtimes>", "<FunctionFile ", "<ExtendedOverrides ", "<!-- SharedRuntime"];
 /// Office allows an address 2,048 characters, and the names of the files are added to this one.
 const LONGEST_ADDRESS: usize = 2_000;
 
@@ -32,17 +33,24 @@ impl Address {
             return Err("the address of a folder has no ? or #");
         }
         if !rest.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"<>\\^`{|}".contains(&byte)) {
-            return Err("it holds a space or an unusual character: copy it from a browser, which encodes those");
+            return Err(
+                "it holds a space or an unusual character: copy it from a browser, which encodes those",
+            );
         }
         if rest.len() > LONGEST_ADDRESS {
             return Err("it is longer than 2,000 characters");
         }
-        let address = format!("https://{}/", rest.strip_suffix("/index.html").unwrap_or(rest).trim_end_matches('/'));
+        let address = format!(
+            "https://{}/",
+            rest.strip_suffix("/index.html").unwrap_or(rest).trim_end_matches('/')
+        );
         let uri: Uri = address.parse().map_err(|_| "it names no server")?;
         let host = uri.host().filter(|host| !host.is_empty()).ok_or("it names no server")?;
         let server = uri.port_u16().map_or(host.to_owned(), |port| format!("{host}:{port}"));
         if uri.authority().is_none_or(|authority| authority.as_str() != server) {
-            return Err("it cannot hold a user name or a password, and its port must be a number up to 65535");
+            return Err(
+                "it cannot hold a user name or a password, and its port must be a number up to 65535",
+            );
         }
         if climbs(uri.path()) {
             return Err("its path cannot hold `..`");
@@ -65,7 +73,8 @@ pub fn render(address: &Address, is_plain: bool) -> String {
 /// Without a shared runtime, it takes an id to make the button and the menus open one and the same pane.
 fn plain() -> String {
     let lines = TEMPLATE.split_inclusive('\n');
-    let kept: String = lines.filter(|line| !SHARED_RUNTIME_PARTS.iter().any(|part| line.contains(part))).collect();
+    let kept: String =
+        lines.filter(|line| !SHARED_RUNTIME_PARTS.iter().any(|part| line.contains(part))).collect();
     kept.replace(r#""ShowTaskpane">"#, r#""ShowTaskpane"><TaskpaneId>Deskhand</TaskpaneId>"#)
 }
 

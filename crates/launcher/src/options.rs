@@ -56,7 +56,11 @@ pub struct Changes {
 
 pub fn upstream(typed: &str) -> Result<BaseUrl, &'static str> {
     let address = BaseUrl::parse(typed)?;
-    let uri = address.to_string().parse::<Uri>().ok().filter(|_| typed.is_ascii() && typed.len() <= LONGEST_FORWARD);
+    let uri = address
+        .to_string()
+        .parse::<Uri>()
+        .ok()
+        .filter(|_| typed.is_ascii() && typed.len() <= LONGEST_FORWARD);
     let uri = uri.ok_or("The address must be a URL of at most 2,000 plain ASCII characters.")?;
     if uri.port_u16().is_none() && uri.host() != Some(address.host()) {
         return Err("The port must be a number up to 65535.");
@@ -70,13 +74,20 @@ impl Options {
     }
 
     pub fn with(self, changes: Changes) -> Result<Self> {
-        let Changes { port, forward, no_forward, office_js, no_office_js, plain, no_plain } = changes;
-        ensure!(forward.len() <= MOST_FORWARDS, "at most {MOST_FORWARDS} addresses can be forwarded");
+        let Changes { port, forward, no_forward, office_js, no_office_js, plain, no_plain } =
+            changes;
+        ensure!(
+            forward.len() <= MOST_FORWARDS,
+            "at most {MOST_FORWARDS} addresses can be forwarded"
+        );
         office_js.as_deref().map(check_office_js).transpose()?;
         Ok(Self {
             port: port.unwrap_or(self.port),
             forwards: if forward.is_empty() && !no_forward { self.forwards } else { forward },
-            office_js: office_js.map(absolute).transpose()?.or(self.office_js.filter(|_| !no_office_js)),
+            office_js: office_js
+                .map(absolute)
+                .transpose()?
+                .or(self.office_js.filter(|_| !no_office_js)),
             is_plain: plain || self.is_plain && !no_plain,
         })
     }

@@ -35,7 +35,8 @@ impl Presence {
     pub fn announce(folder: &DataFolder, port: u16, serving: &Serving) -> Result<Self> {
         let [lock, description] = files(folder, port);
         folder::write(&description, &serde_json::to_vec(serving)?, Access::Public)?;
-        let lock = File::create(&lock).with_context(|| format!("cannot write {}", lock.display()))?;
+        let lock =
+            File::create(&lock).with_context(|| format!("cannot write {}", lock.display()))?;
         lock.lock()?;
         Ok(Self { description, _lock: lock })
     }
@@ -47,7 +48,8 @@ impl Presence {
 
 pub fn is_serving(folder: &DataFolder, port: u16) -> bool {
     let [lock, _] = files(folder, port);
-    File::open(lock).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    File::open(lock)
+        .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
 pub fn find(folder: &DataFolder, port: u16) -> Result<Option<Serving>> {
@@ -56,15 +58,23 @@ pub fn find(folder: &DataFolder, port: u16) -> Result<Option<Serving>> {
 }
 
 pub fn await_start(folder: &DataFolder, port: u16) -> Result<()> {
-    ensure!(eventually(|| is_serving(folder, port)), "it did not start. Run `deskhand serve` to see why");
+    ensure!(
+        eventually(|| is_serving(folder, port)),
+        "it did not start. Run `deskhand serve` to see why"
+    );
     Ok(())
 }
 
 pub fn stop_all(folder: &DataFolder) -> Result<()> {
-    for port in folder::stems(&folder.running(), ".lock")?.iter().filter_map(|port| port.parse().ok()) {
+    for port in
+        folder::stems(&folder.running(), ".lock")?.iter().filter_map(|port| port.parse().ok())
+    {
         let [lock, description] = files(folder, port);
         folder::remove(&description)?;
-        ensure!(eventually(|| !is_serving(folder, port)), "the deskhand on port {port} does not stop. End it by hand");
+        ensure!(
+            eventually(|| !is_serving(folder, port)),
+            "the deskhand on port {port} does not stop. End it by hand"
+        );
         // Windows keeps a program's file locked until its process is quite gone.
         sleep(3 * LOOK_EVERY);
         folder::remove(&lock)?;

@@ -9,9 +9,15 @@ use crate::bundle::{Bundle, OFFICE_JS, check_office_js};
 use crate::folder::{self, Access};
 use crate::manifest::{self, Address};
 
-pub fn write(mut bundle: Bundle, address: &Address, out: &Path, office_js: Option<&Path>) -> Result<()> {
+pub fn write(
+    mut bundle: Bundle,
+    address: &Address,
+    out: &Path,
+    office_js: Option<&Path>,
+) -> Result<()> {
     let is_empty = fs::read_dir(out).ok().is_none_or(|mut entries| entries.next().is_none());
-    let is_ours = fs::read_to_string(out.join("manifest.xml")).is_ok_and(|text| text.contains(manifest::ID));
+    let is_ours =
+        fs::read_to_string(out.join("manifest.xml")).is_ok_and(|text| text.contains(manifest::ID));
     ensure!(
         is_empty || is_ours,
         "{} holds other files, which could be overwritten. Give --out a new or empty folder.",
@@ -27,7 +33,10 @@ pub fn write(mut bundle: Bundle, address: &Address, out: &Path, office_js: Optio
         bundle.use_own_office_js();
         copy(office_js, &out.join(OFFICE_JS))?;
     }
-    bundle.files.iter().try_for_each(|(name, bytes)| folder::write(&out.join(name), bytes, Access::Public))
+    bundle
+        .files
+        .iter()
+        .try_for_each(|(name, bytes)| folder::write(&out.join(name), bytes, Access::Public))
 }
 
 fn copy(from: &Path, to: &Path) -> Result<()> {

@@ -12,11 +12,15 @@ impl From<OfficeError> for Failure {
     fn from(OfficeError { code, message }: OfficeError) -> Self {
         let kind = match code.as_str() {
             "InvalidOperationInCellEditMode" => {
-                let message = "A cell is being edited. Press Enter or Esc in Excel, then try again.";
-                return Failure::new(FailureKind::Busy, message).advise("Ask the user to finish editing the cell.");
+                let message =
+                    "A cell is being edited. Press Enter or Esc in Excel, then try again.";
+                return Failure::new(FailureKind::Busy, message)
+                    .advise("Ask the user to finish editing the cell.");
             }
             "ActivityLimitReached" | "ServiceNotAvailable" | "Timeout" => FailureKind::Busy,
-            "RequestPayloadSizeLimitExceeded" | "ResponsePayloadSizeLimitExceeded" => FailureKind::TooLarge,
+            "RequestPayloadSizeLimitExceeded" | "ResponsePayloadSizeLimitExceeded" => {
+                FailureKind::TooLarge
+            }
             _ => FailureKind::Host,
         };
         let message = match message {

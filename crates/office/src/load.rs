@@ -158,13 +158,19 @@ pub trait Collection: Class {
     }
 
     /// Each item with its values. At least one property is named, because naming none loads them all.
-    fn items<P: Properties<Self::Item>>(&self, properties: P) -> Load<Vec<(Self::Item, P::Values)>> {
+    fn items<P: Properties<Self::Item>>(
+        &self,
+        properties: P,
+    ) -> Load<Vec<(Self::Item, P::Values)>> {
         let proxy = self.proxy().clone();
-        let names: Vec<String> = properties.names().iter().map(|name| format!("items/{name}")).collect();
+        let names: Vec<String> =
+            properties.names().iter().map(|name| format!("items/{name}")).collect();
         proxy.call("load", &[json(names)]);
         Load::new(move || {
             let items = proxy.items()?.into_iter();
-            items.map(|item| properties.values(&item).map(|values| (Class::wrap(item), values))).collect()
+            items
+                .map(|item| properties.values(&item).map(|values| (Class::wrap(item), values)))
+                .collect()
         })
     }
 }
@@ -185,10 +191,12 @@ impl<C: Class> OrNull<C> {
 
     pub fn load<P: Properties<C>>(self, properties: P) -> Load<Option<(C, P::Values)>> {
         let load = self.0.load(properties);
-        Load::new(
-            move || {
-                if self.0.proxy().scalar("isNullObject")? { Ok(None) } else { Ok(Some((self.0, load.values()?))) }
-            },
-        )
+        Load::new(move || {
+            if self.0.proxy().scalar("isNullObject")? {
+                Ok(None)
+            } else {
+                Ok(Some((self.0, load.values()?)))
+            }
+        })
     }
 }

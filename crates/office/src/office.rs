@@ -10,7 +10,14 @@ use crate::backend::Connection;
 use crate::error::OfficeError;
 
 const MAX_FILE_BYTES: f64 = 500e6;
-const SETS: [&str; 6] = ["WordApi", "WordApiDesktop", "ExcelApi", "PowerPointApi", "SharedRuntime", "KeyboardShortcuts"];
+const SETS: [&str; 6] = [
+    "WordApi",
+    "WordApiDesktop",
+    "ExcelApi",
+    "PowerPointApi",
+    "SharedRuntime",
+    "KeyboardShortcuts",
+];
 /// Well above the newest minor version of any set. Office answers for one version at a time.
 const MAX_MINOR_VERSION: u8 = 50;
 
@@ -72,7 +79,8 @@ impl Office {
     pub fn requirement_sets(&self) -> Vec<String> {
         let highest = |set: &str| {
             let mut versions = (1..=MAX_MINOR_VERSION).rev().map(|minor| format!("1.{minor}"));
-            let version = versions.find(|version| self.connection.is_set_supported(set, version))?;
+            let version =
+                versions.find(|version| self.connection.is_set_supported(set, version))?;
             Some(format!("{set} {version}"))
         };
         SETS.into_iter().filter_map(highest).collect()

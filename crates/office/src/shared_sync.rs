@@ -41,7 +41,9 @@ impl Batch {
             let Synced { outcome, reads } = self.join_pending_sync().await;
             match outcome {
                 Ok(()) => return loads.values(),
-                Err(failure) if reads == 1 || failure.kind == FailureKind::Busy => return Err(failure),
+                Err(failure) if reads == 1 || failure.kind == FailureKind::Busy => {
+                    return Err(failure);
+                }
                 Err(_) => shared.has_failed.set(true),
             }
         }

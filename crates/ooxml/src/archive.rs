@@ -45,7 +45,9 @@ impl Archive {
             Ok(Self { zip: RefCell::new(zip), entries })
         };
         open().map_err(|error| {
-            Failure::host(format!("Office returned a file that cannot be read, perhaps as it is encrypted: {error}."))
+            Failure::host(format!(
+                "Office returned a file that cannot be read, perhaps as it is encrypted: {error}."
+            ))
         })
     }
 
@@ -64,28 +66,47 @@ impl Archive {
 
     pub fn part(&self, name: &str) -> Result<Vec<u8>> {
         let read = || -> std::io::Result<Vec<u8>> {
-            let (index, mut bytes) = (self.entries.get(&key(name)).ok_or(std::io::ErrorKind::NotFound)?.0, Vec::new());
+            let (index, mut bytes) =
+                (self.entries.get(&key(name)).ok_or(std::io::ErrorKind::NotFound)?.0, Vec::new());
             self.zip.borrow_mut().by_index(index)?.take(LARGEST_PART).read_to_end(&mut bytes)?;
             Ok(bytes)
         };
-        read().map_err(|error| Failure::host(format!("Office returned a file whose {name} cannot be read: {error}.")))
+        read().map_err(|error| {
+            Failure::host(format!("Office returned a file whose {name} cannot be read: {error}."))
+        })
     }
 }
 
 /// Without compression. The zip crate's writer would add much to the bundle, for files that go straight to Office.
 pub fn zipped(files: &[(String, Vec<u8>)]) -> Vec<u8> {
     let (mut zip, mut directory) = (Vec::new(), Vec::new());
-    let (short, long) = (|number: usize| (number as u16).to_le_bytes(), |number: usize| (number as u32).to_le_bytes());
+    let (short, long) = (
+        |number: usize| (number as u16).to_le_bytes(),
+        |number: usize| (number as u32).to_le_bytes(),
+    );
     for (name, bytes) in files {
         // Version 2.0, names in UTF-8, stored, on 1 January 1980.
         let start = b"\x14\0\0\x08\0\0\0\0\x21\0";
         let size = long(bytes.len());
-        let header = [&start[..], &crc(bytes).to_le_bytes(), &size, &size, &short(name.len()), &[0; 2]].concat();
-        directory.extend([&b"PK\x01\x02\x14\0"[..], &header, &[0; 10], &long(zip.len()), name.as_bytes()].concat());
+        let header =
+            [&start[..], &crc(bytes).to_le_bytes(), &size, &size, &short(name.len()), &[0; 2]]
+                .concat();
+        directory.extend(
+            [&b"PK\x01\x02\x14\0"[..], &header, &[0; 10], &long(zip.len()), name.as_bytes()]
+                .concat(),
+        );
         zip.extend([&b"PK\x03\x04"[..], &header, name.as_bytes(), bytes].concat());
     }
     let count = short(files.len());
-    let end = [&b"PK\x05\x06\0\0\0\0"[..], &count, &count, &long(directory.len()), &long(zip.len()), &[0; 2]].concat();
+    let end = [
+        &b"PK\x05\x06\0\0\0\0"[..],
+        &count,
+        &count,
+        &long(directory.len()),
+        &long(zip.len()),
+        &[0; 2],
+    ]
+    .concat();
     [zip, directory, end].concat()
 }
 

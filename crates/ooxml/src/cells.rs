@@ -2,7 +2,9 @@
 
 /// From 1.
 pub fn column_letters(number: u32) -> String {
-    let name = |before: u32| format!("{}{}", column_letters(before / 26), char::from(b'A' + (before % 26) as u8));
+    let name = |before: u32| {
+        format!("{}{}", column_letters(before / 26), char::from(b'A' + (before % 26) as u8))
+    };
     number.checked_sub(1).map(name).unwrap_or_default()
 }
 

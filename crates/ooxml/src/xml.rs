@@ -8,7 +8,8 @@ use deskhand_base::{Failure, Result};
 const DEEPEST: usize = 200;
 
 pub fn parse(xml: &str) -> Result<Document<'_>> {
-    let unreadable = |error| Failure::host(format!("Office returned XML that cannot be read: {error}."));
+    let unreadable =
+        |error| Failure::host(format!("Office returned XML that cannot be read: {error}."));
     Document::parse(xml).map_err(unreadable).and_then(shallow)
 }
 
@@ -16,7 +17,8 @@ pub fn parse(xml: &str) -> Result<Document<'_>> {
 pub fn shallow(document: Document<'_>) -> Result<Document<'_>> {
     let mut open = Vec::new();
     for node in document.descendants().filter(Node::is_element) {
-        while open.last().is_some_and(|&last| Some(last) != node.parent().map(|parent| parent.id())) {
+        while open.last().is_some_and(|&last| Some(last) != node.parent().map(|parent| parent.id()))
+        {
             open.pop();
         }
         open.push(node.id());
@@ -29,9 +31,15 @@ pub fn shallow(document: Document<'_>) -> Result<Document<'_>> {
 
 /// For an element or an attribute. What XML cannot hold becomes a space.
 pub fn escape(text: &str) -> String {
-    let text =
-        text.replace(|c: char| (c < ' ' && !matches!(c, '\t' | '\n')) || matches!(c, '\u{FFFE}' | '\u{FFFF}'), " ");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\n', "&#10;")
+    let text = text.replace(
+        |c: char| (c < ' ' && !matches!(c, '\t' | '\n')) || matches!(c, '\u{FFFE}' | '\u{FFFF}'),
+        " ",
+    );
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace('\n', "&#10;")
 }
 
 /// An OOXML boolean. `None` for text that is none of its spellings.
@@ -71,7 +79,9 @@ impl<'a> Element<'a> for Node<'a, '_> {
     }
 
     fn attr(&self, name: &str) -> Option<&'a str> {
-        self.attributes().find(|attribute| attribute.name() == name).map(|attribute| attribute.value())
+        self.attributes()
+            .find(|attribute| attribute.name() == name)
+            .map(|attribute| attribute.value())
     }
 
     fn elements(&self) -> impl Iterator<Item = Self> {
@@ -81,8 +91,11 @@ impl<'a> Element<'a> for Node<'a, '_> {
     fn fingerprint(&self, ignore: &[&str]) -> String {
         let attributes = self.attributes().filter(|attribute| !ignore.contains(&attribute.name()));
         let children = self.elements().filter(|child| !ignore.contains(&child.name()));
-        let attributes = attributes.map(|attribute| format!("{}={};", attribute.name(), attribute.value()));
-        attributes.chain(children.map(|child| format!("{}({})", child.name(), child.fingerprint(ignore)))).collect()
+        let attributes =
+            attributes.map(|attribute| format!("{}={};", attribute.name(), attribute.value()));
+        attributes
+            .chain(children.map(|child| format!("{}({})", child.name(), child.fingerprint(ignore))))
+            .collect()
     }
 }
 
@@ -95,7 +108,10 @@ mod tests {
         let nested = |depth| r#"<a b="/>"><c/>"#.repeat(depth) + &"</a>".repeat(depth);
         assert!(parse(&format!("<a>{}</a>", nested(DEEPEST - 2).repeat(3))).is_ok());
         for depth in [DEEPEST, 100_000] {
-            assert_eq!(parse(&nested(depth)).unwrap_err().message, "The XML is nested more than 200 deep.");
+            assert_eq!(
+                parse(&nested(depth)).unwrap_err().message,
+                "The XML is nested more than 200 deep."
+            );
         }
     }
 }

@@ -43,10 +43,14 @@ fn number_format(datum: &Datum) -> Option<String> {
 /// `day_zero` is given for a chart whose categories are numbers: Excel's serial of the day that it counts as 0.
 pub fn data(excerpt: &Excerpt, in_rows: bool, day_zero: Option<f64>) -> Result<Data> {
     let rows = &excerpt.rows;
-    let columns = (0..rows.first().map_or(0, Vec::len)).map(|at| Vec::from_iter(rows.iter().map(|row| &row[at])));
-    let lines: Vec<Vec<&Datum>> = if in_rows { rows.iter().map(Vec::from_iter).collect() } else { columns.collect() };
+    let columns = (0..rows.first().map_or(0, Vec::len))
+        .map(|at| Vec::from_iter(rows.iter().map(|row| &row[at])));
+    let lines: Vec<Vec<&Datum>> =
+        if in_rows { rows.iter().map(Vec::from_iter).collect() } else { columns.collect() };
     let category = |it: &&Datum| match (it, day_zero) {
-        (Datum::Date(seconds), Some(zero)) => (*seconds as f64 / 86_400.0 + EPOCH - zero).to_string(),
+        (Datum::Date(seconds), Some(zero)) => {
+            (*seconds as f64 / 86_400.0 + EPOCH - zero).to_string()
+        }
         _ => it.plain(),
     };
     let series = lines.iter().skip(1).filter_map(|it| it.split_first()).map(|(name, cells)| {
@@ -61,7 +65,11 @@ pub fn data(excerpt: &Excerpt, in_rows: bool, day_zero: Option<f64>) -> Result<D
             .advise("Give columns: first that of the categories, then those of the series.")),
         };
         let values = cells.iter().map(value).collect::<Result<_>>()?;
-        Ok(Series { name: name.plain(), values, format: cells.iter().find_map(|it| number_format(it)) })
+        Ok(Series {
+            name: name.plain(),
+            values,
+            format: cells.iter().find_map(|it| number_format(it)),
+        })
     });
     let categories = lines.first().into_iter().flatten().skip(1).map(category).collect();
     Ok(Data { categories, series: series.collect::<Result<_>>()? })
@@ -77,7 +85,8 @@ fn columns_or_rows_become_series_and_a_word_among_them_is_named() {
         ];
         Excerpt { rows: rows.map(Vec::from).into(), notes: Vec::new() }
     };
-    let series = vec![Series { name: "A".into(), values: vec![Some(0.5), None], format: Some("0%".into()) }];
+    let series =
+        vec![Series { name: "A".into(), values: vec![Some(0.5), None], format: Some("0%".into()) }];
     assert_eq!(
         data(&excerpt(Datum::Empty), false, None),
         Ok(Data { categories: vec!["1970-01-02".into(), "y".into()], series })
@@ -85,5 +94,8 @@ fn columns_or_rows_become_series_and_a_word_among_them_is_named() {
     assert_eq!(data(&excerpt(Datum::Empty), false, Some(0.0)).unwrap().categories[0], "25570");
     let turned = data(&excerpt(Datum::Empty), true, None).unwrap();
     assert_eq!((turned.categories, turned.series[1].name.as_str()), (vec!["A".to_owned()], "y"));
-    assert_eq!(data(&excerpt(Datum::text("NaN")), false, None).unwrap_err().message, "“NaN” in “A” is no number.");
+    assert_eq!(
+        data(&excerpt(Datum::text("NaN")), false, None).unwrap_err().message,
+        "“NaN” in “A” is no number."
+    );
 }

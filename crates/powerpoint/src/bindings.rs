@@ -31,7 +31,8 @@ impl Presentation {
         ShapeScopedCollection(self.0.call("getSelectedShapes", &[]))
     }
 
-    pub const NEEDS_GET_SELECTED_TEXT_RANGE_OR_NULL_OBJECT: Requirement = Requirement::new("PowerPointApi", "1.5");
+    pub const NEEDS_GET_SELECTED_TEXT_RANGE_OR_NULL_OBJECT: Requirement =
+        Requirement::new("PowerPointApi", "1.5");
     pub fn get_selected_text_range_or_null_object(&self) -> OrNull<TextRange> {
         OrNull::new(self.0.call("getSelectedTextRangeOrNullObject", &[]))
     }
@@ -41,7 +42,8 @@ impl Presentation {
         self.0.call("setSelectedSlides", &[json(slide_ids)]);
     }
 
-    pub const NEEDS_INSERT_SLIDES_FROM_BASE64: Requirement = Requirement::new("PowerPointApi", "1.2");
+    pub const NEEDS_INSERT_SLIDES_FROM_BASE64: Requirement =
+        Requirement::new("PowerPointApi", "1.2");
     pub fn insert_slides_from_base64(&self, base64_file: &str, options: Option<serde_json::Value>) {
         self.0.call("insertSlidesFromBase64", &[json(base64_file), optional(options, json)]);
     }
@@ -171,17 +173,32 @@ impl ShapeCollection {
         geometric_shape_type: GeometricShapeType,
         options: Option<serde_json::Value>,
     ) -> Shape {
-        Shape(self.0.call("addGeometricShape", &[json(geometric_shape_type), optional(options, json)]))
+        Shape(
+            self.0
+                .call("addGeometricShape", &[json(geometric_shape_type), optional(options, json)]),
+        )
     }
 
     pub const NEEDS_ADD_LINE: Requirement = Requirement::new("PowerPointApi", "1.4");
-    pub fn add_line(&self, connector_type: Option<ConnectorType>, options: Option<serde_json::Value>) -> Shape {
+    pub fn add_line(
+        &self,
+        connector_type: Option<ConnectorType>,
+        options: Option<serde_json::Value>,
+    ) -> Shape {
         Shape(self.0.call("addLine", &[optional(connector_type, json), optional(options, json)]))
     }
 
     pub const NEEDS_ADD_TABLE: Requirement = Requirement::new("PowerPointApi", "1.8");
-    pub fn add_table(&self, row_count: f64, column_count: f64, options: Option<serde_json::Value>) -> Shape {
-        Shape(self.0.call("addTable", &[json(row_count), json(column_count), optional(options, json)]))
+    pub fn add_table(
+        &self,
+        row_count: f64,
+        column_count: f64,
+        options: Option<serde_json::Value>,
+    ) -> Shape {
+        Shape(
+            self.0
+                .call("addTable", &[json(row_count), json(column_count), optional(options, json)]),
+        )
     }
 
     pub const NEEDS_ADD_GROUP: Requirement = Requirement::new("PowerPointApi", "1.8");
@@ -361,7 +378,8 @@ impl TextFrame {
     }
 
     pub const NEEDS_VERTICAL_ALIGNMENT: Requirement = Requirement::new("PowerPointApi", "1.4");
-    pub const VERTICAL_ALIGNMENT: Property<Self, TextVerticalAlignment> = Property::new("verticalAlignment");
+    pub const VERTICAL_ALIGNMENT: Property<Self, TextVerticalAlignment> =
+        Property::new("verticalAlignment");
     pub fn set_vertical_alignment(&self, value: TextVerticalAlignment) {
         self.0.set("verticalAlignment", json(value));
     }
@@ -448,7 +466,8 @@ class!(ParagraphFormat);
 
 impl ParagraphFormat {
     pub const NEEDS_HORIZONTAL_ALIGNMENT: Requirement = Requirement::new("PowerPointApi", "1.4");
-    pub const HORIZONTAL_ALIGNMENT: Property<Self, ParagraphHorizontalAlignment> = Property::new("horizontalAlignment");
+    pub const HORIZONTAL_ALIGNMENT: Property<Self, ParagraphHorizontalAlignment> =
+        Property::new("horizontalAlignment");
     pub fn set_horizontal_alignment(&self, value: ParagraphHorizontalAlignment) {
         self.0.set("horizontalAlignment", json(value));
     }
@@ -565,13 +584,15 @@ impl TableCell {
     }
 
     pub const NEEDS_HORIZONTAL_ALIGNMENT: Requirement = Requirement::new("PowerPointApi", "1.9");
-    pub const HORIZONTAL_ALIGNMENT: Property<Self, ParagraphHorizontalAlignment> = Property::new("horizontalAlignment");
+    pub const HORIZONTAL_ALIGNMENT: Property<Self, ParagraphHorizontalAlignment> =
+        Property::new("horizontalAlignment");
     pub fn set_horizontal_alignment(&self, value: ParagraphHorizontalAlignment) {
         self.0.set("horizontalAlignment", json(value));
     }
 
     pub const NEEDS_VERTICAL_ALIGNMENT: Requirement = Requirement::new("PowerPointApi", "1.9");
-    pub const VERTICAL_ALIGNMENT: Property<Self, TextVerticalAlignment> = Property::new("verticalAlignment");
+    pub const VERTICAL_ALIGNMENT: Property<Self, TextVerticalAlignment> =
+        Property::new("verticalAlignment");
     pub fn set_vertical_alignment(&self, value: TextVerticalAlignment) {
         self.0.set("verticalAlignment", json(value));
     }

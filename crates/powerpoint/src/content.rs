@@ -44,10 +44,14 @@ fn berth(canvas: &Canvas, role: &str, bounds: Bounds) -> Result<Berth> {
         return Ok(found);
     }
     let (room, [left, top, ..]) = (found.frame, bounds);
-    let rest =
-        |start: Option<f64>, end: f64, whole: f64| start.map(|it| end - it).filter(|it| *it > 20.0).unwrap_or(whole);
-    let room =
-        Frame { width: rest(left, room.right(), room.width), height: rest(top, room.bottom(), room.height), ..room };
+    let rest = |start: Option<f64>, end: f64, whole: f64| {
+        start.map(|it| end - it).filter(|it| *it > 20.0).unwrap_or(whole)
+    };
+    let room = Frame {
+        width: rest(left, room.right(), room.width),
+        height: rest(top, room.bottom(), room.height),
+        ..room
+    };
     Ok(Berth::new(canvas, framed(bounds, room)?))
 }
 
@@ -59,7 +63,12 @@ pub fn add_table(canvas: &mut Canvas, rows: &[Vec<String>], bounds: Bounds) -> R
     Ok(berth.id.to_string())
 }
 
-pub fn add_chart(canvas: &mut Canvas, style: ChartKind, data: &Data, bounds: Bounds) -> Result<String> {
+pub fn add_chart(
+    canvas: &mut Canvas,
+    style: ChartKind,
+    data: &Data,
+    bounds: Bounds,
+) -> Result<String> {
     let berth = berth(canvas, "chart", bounds)?;
     chart::add(canvas, &berth, style, data).map(|()| berth.id.to_string())
 }
@@ -67,30 +76,49 @@ pub fn add_chart(canvas: &mut Canvas, style: ChartKind, data: &Data, bounds: Bou
 pub fn chart_of<'a>(canvas: &'a mut Canvas, id: &str) -> Result<&'a mut Part> {
     let id = canvas.item(id)?.id.to_owned();
     chart::part_mut(canvas, &id).ok_or_else(|| {
-        Failure::invalid(format!("Shape {id} is no chart, or one of a newer kind, such as a waterfall."))
+        Failure::invalid(format!(
+            "Shape {id} is no chart, or one of a newer kind, such as a waterfall."
+        ))
     })
 }
 
 pub fn table_of<'a>(canvas: &'a mut Canvas, id: &str) -> Result<&'a mut Xml> {
     let item = canvas.item(id)?;
     let (id, is_table) = (item.id.to_owned(), item.kind == Kind::Table);
-    canvas.shape_mut(&id).filter(|_| is_table).ok_or_else(|| Failure::invalid(format!("Shape {id} is no table.")))
+    canvas
+        .shape_mut(&id)
+        .filter(|_| is_table)
+        .ok_or_else(|| Failure::invalid(format!("Shape {id} is no table.")))
 }
 
 /// It keeps its aspect. Without a size it fills a placeholder, and is otherwise no larger than its pixels allow.
-pub fn add_picture(canvas: &mut Canvas, source: &Picture, [left, top, width, height]: Bounds) -> Result<String> {
-    let bytes =
-        BASE64_STANDARD.decode(&source.image.base64).map_err(|_| Failure::invalid("The stored picture is damaged."))?;
+pub fn add_picture(
+    canvas: &mut Canvas,
+    source: &Picture,
+    [left, top, width, height]: Bounds,
+) -> Result<String> {
+    let bytes = BASE64_STANDARD
+        .decode(&source.image.base64)
+        .map_err(|_| Failure::invalid("The stored picture is damaged."))?;
     let [across, down] = source.size([f64::MAX; 2]);
-    let bounds =
-        [left, top, width.or(height.map(|it| it * across / down)), height.or(width.map(|it| it * down / across))];
+    let bounds = [
+        left,
+        top,
+        width.or(height.map(|it| it * across / down)),
+        height.or(width.map(|it| it * down / across)),
+    ];
     let mut berth = berth(canvas, "pic", bounds)?;
     let (room, may_grow) = (berth.frame, berth.role.is_some() || width.or(height).is_some());
-    let scale = (room.width / across).min(room.height / down).min(if may_grow { f64::MAX } else { 1.0 });
+    let scale =
+        (room.width / across).min(room.height / down).min(if may_grow { f64::MAX } else { 1.0 });
     let margin = |start: Option<f64>, spare: f64| if start.is_some() { 0.0 } else { spare / 2.0 };
     let (width, height) = (across * scale, down * scale);
-    berth.frame =
-        room.inside(Frame::new(margin(left, room.width - width), margin(top, room.height - height), width, height));
+    berth.frame = room.inside(Frame::new(
+        margin(left, room.width - width),
+        margin(top, room.height - height),
+        width,
+        height,
+    ));
     picture::add(canvas, &berth, &source.image.media_type, bytes);
     Ok(berth.id.to_string())
 }

@@ -30,7 +30,8 @@ impl Deck {
 
     pub async fn list(batch: Batch, root: Presentation) -> Result<Self> {
         let slides = batch.ask(|| root.slides().items(powerpoint::Slide::ID)).await?;
-        let slides = slides.into_iter().zip(1..).map(|((handle, id), number)| Slide { handle, id, number });
+        let slides =
+            slides.into_iter().zip(1..).map(|((handle, id), number)| Slide { handle, id, number });
         Ok(Self { batch, root, slides: slides.collect() })
     }
 
@@ -51,8 +52,10 @@ impl Deck {
         if reference.trim().eq_ignore_ascii_case("all") {
             return Ok(&self.slides);
         }
-        let (first, last) =
-            reference.split_once(['-', '–']).filter(|it| !it.0.is_empty()).unwrap_or((reference, reference));
+        let (first, last) = reference
+            .split_once(['-', '–'])
+            .filter(|it| !it.0.is_empty())
+            .unwrap_or((reference, reference));
         let (first, last) = (self.find(first)?.number, self.find(last)?.number);
         Ok(&self.slides[first.min(last) - 1..first.max(last)])
     }
@@ -72,11 +75,18 @@ impl Deck {
     pub fn find(&self, reference: &str) -> Result<&Slide> {
         let reference = reference.trim().trim_start_matches("slide ").trim_start_matches("Slide ");
         let by_number = self.slides.iter().find(|slide| reference.parse() == Ok(slide.number));
-        let by_half =
-            || self.slides.iter().find(|slide| slide.id.split('#').next() == Some(reference.trim_end_matches('#')));
-        let by_trail = || self.with_id(&Some(self.follow(reference)).filter(Trail::keeps_shapes)?.id);
+        let by_half = || {
+            self.slides
+                .iter()
+                .find(|slide| slide.id.split('#').next() == Some(reference.trim_end_matches('#')))
+        };
+        let by_trail =
+            || self.with_id(&Some(self.follow(reference)).filter(Trail::keeps_shapes)?.id);
         by_number.or_else(by_trail).or_else(by_half).ok_or_else(|| {
-            let slides = list(self.slides.iter().map(|slide| format!("{} (id {})", slide.number, slide.id)), 50);
+            let slides = list(
+                self.slides.iter().map(|slide| format!("{} (id {})", slide.number, slide.id)),
+                50,
+            );
             Failure::invalid(format!(
                 "There is no slide “{}”: the deck has {}.",
                 clip(reference, 40),

@@ -45,9 +45,13 @@ pub struct Draft<'a> {
 }
 
 /// `slides` names those that `change` looks at; `None` if it needs the layouts too. `change` gives the label.
-pub async fn plan(slides: Option<&[&str]>, change: &dyn Fn(&mut Draft) -> Result<String>) -> Result<Plan<Edit>> {
+pub async fn plan(
+    slides: Option<&[&str]>,
+    change: &dyn Fn(&mut Draft) -> Result<String>,
+) -> Result<Plan<Edit>> {
     let deck = Deck::open().await?;
-    let known = slides.map(|all| Vec::from_iter(all.iter().copied().filter(|it| deck.pick(it).is_ok())));
+    let known =
+        slides.map(|all| Vec::from_iter(all.iter().copied().filter(|it| deck.pick(it).is_ok())));
     let file = match known {
         Some(known) => Snapshot::read(&deck, &deck.pick_all(&known)?).await?,
         None => Snapshot::Whole(snapshot::whole(&deck).await?),
@@ -63,7 +67,8 @@ pub async fn plan_on(
 ) -> Result<Plan<Edit>> {
     loop {
         let (sheets, added, warnings, reaches, shown) = Default::default();
-        let mut draft = Draft { deck, file: &file, sheets, added, order: None, warnings, reaches, shown };
+        let mut draft =
+            Draft { deck, file: &file, sheets, added, order: None, warnings, reaches, shown };
         let label = change(&mut draft)?;
         match draft.finish(label)? {
             Some(plan) => return Ok(plan),
@@ -78,14 +83,22 @@ impl<'a> Draft<'a> {
             std::collections::btree_map::Entry::Occupied(known) => known.into_mut(),
             std::collections::btree_map::Entry::Vacant(free) => {
                 let before = self.file.canvas(&slide.id)?;
-                free.insert(Sheet { after: Some(before.clone()), before, rewrites: HashMap::new(), is_xml: false })
+                free.insert(Sheet {
+                    after: Some(before.clone()),
+                    before,
+                    rewrites: HashMap::new(),
+                    is_xml: false,
+                })
             }
         })
     }
 
     /// The copy to change.
     pub fn canvas(&mut self, slide: &Slide) -> Result<&mut Canvas> {
-        self.sheet(slide)?.after.as_mut().ok_or_else(|| Failure::invalid(format!("Slide {} is deleted.", slide.number)))
+        self.sheet(slide)?
+            .after
+            .as_mut()
+            .ok_or_else(|| Failure::invalid(format!("Slide {} is deleted.", slide.number)))
     }
 
     /// A copy of which every difference counts, and which is always imported.
@@ -111,9 +124,13 @@ impl<'a> Draft<'a> {
         }
         canvas.part.tidy();
         let number = behind + self.added.len() + 1;
-        let beside = self.added.last().filter(|it| it.1.number + 1 == number).map(|it| it.0.clone());
+        let beside =
+            self.added.last().filter(|it| it.1.number + 1 == number).map(|it| it.0.clone());
         let follows = beside.or(behind.checked_sub(1).map(|at| self.deck.slides[at].id.clone()));
-        self.added.push((format!("new {}", js_sys::Math::random()), Standing { canvas, number, follows }));
+        self.added.push((
+            format!("new {}", js_sys::Math::random()),
+            Standing { canvas, number, follows },
+        ));
         Ok(())
     }
 
@@ -132,19 +149,26 @@ impl<'a> Draft<'a> {
     }
 
     /// By name or by number. Where several masters have it, that of `near` is meant unless `master` names one.
-    pub fn layout(&self, wanted: &str, master: Option<&str>, near: Option<&Canvas>) -> Result<Rc<Layout>> {
+    pub fn layout(
+        &self,
+        wanted: &str,
+        master: Option<&str>,
+        near: Option<&Canvas>,
+    ) -> Result<Rc<Layout>> {
         let (all, is) = (&self.package()?.layouts, |own: &str, wanted: &str| {
             own.trim().to_lowercase() == wanted.trim().to_lowercase()
         });
         let mut found: Vec<&Rc<Layout>> =
             all.iter().filter(|it| is(&it.key.name, wanted) || it.key.number == wanted).collect();
         found.retain(|it| master.is_none_or(|master| is(&it.key.master, master)));
-        let is_near = |it: &&Rc<Layout>| near.is_some_and(|near| Rc::ptr_eq(&near.layout.master, &it.master));
+        let is_near =
+            |it: &&Rc<Layout>| near.is_some_and(|near| Rc::ptr_eq(&near.layout.master, &it.master));
         if found.iter().any(is_near) {
             found.retain(is_near);
         }
-        let told =
-            |it: &Rc<Layout>| format!("{} of {} (id {})", name(&it.key.name), name(&it.key.master), it.key.number);
+        let told = |it: &Rc<Layout>| {
+            format!("{} of {} (id {})", name(&it.key.name), name(&it.key.master), it.key.number)
+        };
         match found[..] {
             [only] => Ok(only.clone()),
             [] => Err(Failure::invalid(format!(
@@ -154,42 +178,70 @@ impl<'a> Draft<'a> {
             ))
             .advise(format!("The layouts are {}.", list(all.iter().map(told), 80)))),
             _ => Err(Failure::invalid(format!("Several layouts are called {}.", name(wanted)))
-                .advise(format!("Give master, or the id as layout: {}.", list(found.into_iter().map(told), 20)))),
+                .advise(format!(
+                    "Give master, or the id as layout: {}.",
+                    list(found.into_iter().map(told), 20)
+                ))),
         }
     }
 
     /// An empty slide to follow the first `behind`, with the footers of its neighbour. By default it has a title and content.
-    pub fn fresh(&self, behind: usize, layout: Option<&str>, master: Option<&str>) -> Result<Canvas> {
-        let near = self.deck.slides.get(behind.saturating_sub(1)).map(|it| self.file.canvas(&it.id)).transpose()?;
+    pub fn fresh(
+        &self,
+        behind: usize,
+        layout: Option<&str>,
+        master: Option<&str>,
+    ) -> Result<Canvas> {
+        let near = self
+            .deck
+            .slides
+            .get(behind.saturating_sub(1))
+            .map(|it| self.file.canvas(&it.id))
+            .transpose()?;
         let is_meant = |it: &&Rc<Layout>| match master {
             Some(master) => it.key.master.eq_ignore_ascii_case(master.trim()),
             None => near.as_ref().is_none_or(|near| Rc::ptr_eq(&near.layout.master, &it.master)),
         };
-        let usual = self.package()?.layouts.iter().filter(is_meant).min_by_key(|it| it.xml.attr("type") != Some("obj"));
-        let layout =
-            self.layout(layout.or(usual.map(|it| it.key.number.as_str())).unwrap_or_default(), master, near.as_ref())?;
+        let usual = self
+            .package()?
+            .layouts
+            .iter()
+            .filter(is_meant)
+            .min_by_key(|it| it.xml.attr("type") != Some("obj"));
+        let layout = self.layout(
+            layout.or(usual.map(|it| it.key.number.as_str())).unwrap_or_default(),
+            master,
+            near.as_ref(),
+        )?;
         Ok(fresh::slide(&layout, near.as_ref()))
     }
 
     /// `None` if it takes the whole file to tell.
     fn finish(self, label: String) -> Result<Option<Plan<Edit>>> {
         let Self { deck, file, sheets, added, order, mut warnings, reaches, shown } = self;
-        let (level, mut edits, mut changes, mut newcomers) = (pen::level(), Vec::new(), Vec::new(), Vec::new());
-        let (mut fixes, mut imports_back, mut deleted, mut rebooked) = (false, false, Vec::new(), Vec::new());
+        let (level, mut edits, mut changes, mut newcomers) =
+            (pen::level(), Vec::new(), Vec::new(), Vec::new());
+        let (mut fixes, mut imports_back, mut deleted, mut rebooked) =
+            (false, false, Vec::new(), Vec::new());
         for (number, Sheet { before, mut after, rewrites, is_xml }) in sheets {
             let slide = &deck.slides[number - 1];
             after.iter_mut().for_each(|it| it.part.tidy());
-            if let Some(words) =
-                after.as_ref().filter(|_| !is_xml).and_then(|after| words(slide, &before, after, &rewrites, level))
+            if let Some(words) = after
+                .as_ref()
+                .filter(|_| !is_xml)
+                .and_then(|after| words(slide, &before, after, &rewrites, level))
             {
                 changes.extend(words.iter().map(Edit::describe));
                 edits.extend(words);
                 continue;
             }
-            let scope =
-                if is_xml { Scope::Xml } else { after.as_ref().map_or(Scope::Slide, |it| Scope::between(&before, it)) };
-            let [old, new] =
-                [Some(before.clone()), after.clone()].map(|it| it.map(|it| Standing::in_deck(deck, number, it)));
+            let scope = if is_xml {
+                Scope::Xml
+            } else {
+                after.as_ref().map_or(Scope::Slide, |it| Scope::between(&before, it))
+            };
+            let [old, new] = [Some(before.clone()), after.clone()]
+                .map(|it| it.map(|it| Standing::in_deck(deck, number, it)));
             let swap = Swap::new(slide.id.clone(), scope, old.as_ref(), new.as_ref(), file);
             if swap.is_empty {
                 continue;
@@ -199,7 +251,8 @@ impl<'a> Draft<'a> {
             }
             if let Some(new) = new {
                 let forth = route(&before, &new.canvas, level).filter(|_| !is_xml);
-                let back = route(forth.as_ref().map_or(&new.canvas, |it| &it.1), &before, level).filter(|_| !is_xml);
+                let back = route(forth.as_ref().map_or(&new.canvas, |it| &it.1), &before, level)
+                    .filter(|_| !is_xml);
                 imports_back |= back.is_none();
                 fixes |= back.is_some_and(|it| exact(&it.1) != exact(&before));
                 newcomers.extend(forth.is_none().then(|| (slide.id.clone(), new)));
@@ -218,7 +271,9 @@ impl<'a> Draft<'a> {
         }
         edits.extend(order.map(Edit::Order).filter(|it| !it.is_empty()));
         if edits.is_empty() {
-            return Err(Failure::invalid("That would change nothing: the slides already are that way."));
+            return Err(Failure::invalid(
+                "That would change nothing: the slides already are that way.",
+            ));
         }
         let mut cuts_links = false;
         if !newcomers.is_empty() || imports_back || !deleted.is_empty() {
@@ -229,7 +284,10 @@ impl<'a> Draft<'a> {
                 &Vec::from_iter(tied.iter().filter_map(|it| Some(deck.with_id(it)?.number))),
                 level,
             ));
-            cuts_links = package.jumps()?.iter().any(|(from, to)| deleted.contains(&to) && !deleted.contains(&from));
+            cuts_links = package
+                .jumps()?
+                .iter()
+                .any(|(from, to)| deleted.contains(&to) && !deleted.contains(&from));
         }
         if !rebooked.is_empty() {
             warnings.push(format!(
@@ -243,7 +301,10 @@ impl<'a> Draft<'a> {
         }
         (plan.proposal.warnings, plan.proposal.reaches) = (warnings, reaches);
         let losses = [
-            (fixes, "a place or a format that came from the layout comes back the same, but set on the shape"),
+            (
+                fixes,
+                "a place or a format that came from the layout comes back the same, but set on the shape",
+            ),
             (
                 imports_back || !deleted.is_empty(),
                 "it imports the slide as it was, under a new id, and PowerPoint may drop comments and tags",
@@ -264,7 +325,11 @@ fn exact(canvas: &Canvas) -> (String, Vec<bool>) {
 }
 
 fn slides(numbers: &[usize]) -> String {
-    format!("slide{} {}", if numbers.len() == 1 { "" } else { "s" }, list(numbers.iter().map(usize::to_string), 12))
+    format!(
+        "slide{} {}",
+        if numbers.len() == 1 { "" } else { "s" },
+        list(numbers.iter().map(usize::to_string), 12)
+    )
 }
 
 fn import_warnings(replaced: &[usize], tied: &[usize], level: u8) -> Vec<String> {
@@ -275,8 +340,14 @@ fn import_warnings(replaced: &[usize], tied: &[usize], level: u8) -> Vec<String>
         )
     });
     let others = (!tied.is_empty()).then(|| match level {
-        8.. => format!("To keep the links between slides, a copy with a new id also replaces {}.", slides(tied)),
-        _ => format!("Links to and from {} are lost, as this version of PowerPoint cannot keep them.", slides(tied)),
+        8.. => format!(
+            "To keep the links between slides, a copy with a new id also replaces {}.",
+            slides(tied)
+        ),
+        _ => format!(
+            "Links to and from {} are lost, as this version of PowerPoint cannot keep them.",
+            slides(tied)
+        ),
     });
     own.into_iter().chain(others).collect()
 }
@@ -302,9 +373,13 @@ fn words(
             let mut back = holder.clone();
             route::write(&mut back, &rewrite.inverse());
             let needs = if item.groups.is_empty() && spot.cell.is_none() { 4 } else { 8 };
-            (level >= needs && text::looks_alike(&back, old) && !rewrite.before().contains(MARK)).then_some(())?;
-            let (slide_id, shape_name, groups) =
-                (slide.id.clone(), item.name.to_owned(), route::path(&item)[..item.groups.len()].to_vec());
+            (level >= needs && text::looks_alike(&back, old) && !rewrite.before().contains(MARK))
+                .then_some(())?;
+            let (slide_id, shape_name, groups) = (
+                slide.id.clone(),
+                item.name.to_owned(),
+                route::path(&item)[..item.groups.len()].to_vec(),
+            );
             let spot = Address {
                 slide_id,
                 slide_number: slide.number,

@@ -3,15 +3,16 @@
 use deskhand_base::{Failure, Result};
 
 use super::deck::Deck;
-use deskhand_office::Collection;
 use crate::bindings::Slide;
+use deskhand_office::Collection;
 use deskhand_tools::Rendered;
 
 pub async fn picture(reference: Option<String>) -> Result<Rendered> {
     if !Slide::NEEDS_GET_IMAGE_AS_BASE64.is_met() {
-        return Err(
-            Failure::invalid("This version of PowerPoint does not give pictures of slides.").advise("Export a PDF.")
-        );
+        return Err(Failure::invalid(
+            "This version of PowerPoint does not give pictures of slides.",
+        )
+        .advise("Export a PDF."));
     }
     let deck = Deck::open().await?;
     let reference = match reference {

@@ -1,7 +1,6 @@
 //! PowerPoint. Its API tells little, so tools read the deck as a file, and write through the API wherever that can.
 
 mod attached;
-mod self_test;
 #[allow(dead_code, reason = "each member comes with its requirement set, used or not")]
 mod bindings;
 mod content;
@@ -14,6 +13,7 @@ mod file;
 pub mod fuzz;
 mod pieces;
 mod preview;
+mod self_test;
 mod snapshot;
 mod state;
 mod telling;
@@ -26,8 +26,8 @@ use deskhand_base::{Failure, Result};
 
 use self::deck::Deck;
 use self::edit::Edit;
-use deskhand_office::Requirement;
 use crate::bindings::Presentation;
+use deskhand_office::Requirement;
 use deskhand_tools::Host;
 
 const NAME: &str = "PowerPoint";
@@ -44,7 +44,11 @@ pub fn host() -> Host {
         needs: NEEDS,
         lacks,
         prompt: include_str!("prompt.md"),
-        suggestions: &["Fix the spelling on every slide", "Summarise this deck", "Check the layout of every slide"],
+        suggestions: &[
+            "Fix the spelling on every slide",
+            "Summarise this deck",
+            "Check the layout of every slide",
+        ],
         tools: tools::all(),
         editor: Box::new(edit::Editor),
         read: || Box::pin(state::read()),
@@ -71,11 +75,14 @@ fn lacks() -> Option<&'static str> {
 
 async fn go_to(reference: String) -> Result<()> {
     if !Presentation::NEEDS_SET_SELECTED_SLIDES.is_met() {
-        return Err(Failure::invalid("This version of PowerPoint does not let add-ins go to a slide."));
+        return Err(Failure::invalid(
+            "This version of PowerPoint does not let add-ins go to a slide.",
+        ));
     }
     let deck = Deck::open().await?;
-    let slide =
-        deck.find(&deck.follow(&reference).id).map_err(|_| Failure::invalid("The deck has no such slide now."))?;
+    let slide = deck
+        .find(&deck.follow(&reference).id)
+        .map_err(|_| Failure::invalid("The deck has no such slide now."))?;
     deck.root.set_selected_slides(std::slice::from_ref(&slide.id));
     deck.batch.send().await
 }

@@ -26,7 +26,10 @@ fn labels(canvas: &Canvas, item: &Item) -> (Vec<String>, bool) {
     let titles = (0..chart::TITLES.len()).map(|at| chart::title(&part.xml, at));
     let data = Some(chart::data(&part.xml)).filter(|it| chart::check(part, it).is_ok());
     let (is_whole, data) = (data.is_some(), data.unwrap_or_default());
-    (titles.chain(data.series.into_iter().map(|it| it.name)).chain(data.categories).collect(), is_whole)
+    (
+        titles.chain(data.series.into_iter().map(|it| it.name)).chain(data.categories).collect(),
+        is_whole,
+    )
 }
 
 /// Shapes, cells, notes and the labels of charts, as far as they have words, and the shapes whose words are out of reach.
@@ -45,9 +48,11 @@ pub fn list(canvas: &Canvas) -> (Vec<Piece>, Vec<String>) {
     }
     for item in items.iter().filter(|it| matches!(it.kind, Kind::Chart | Kind::SmartArt)) {
         let (labels, is_whole) = labels(canvas, item);
-        let name = format!("{} {}", if item.kind == Kind::Chart { "chart" } else { "SmartArt" }, item.id);
+        let name =
+            format!("{} {}", if item.kind == Kind::Chart { "chart" } else { "SmartArt" }, item.id);
         unreached.extend((!is_whole).then(|| name.clone()));
-        for (at, text) in labels.iter().enumerate().filter(|it| it.1.contains(char::is_alphabetic)) {
+        for (at, text) in labels.iter().enumerate().filter(|it| it.1.contains(char::is_alphabetic))
+        {
             pieces.push(Piece {
                 holder: Holder::Label(item.id.to_owned(), at),
                 name: name.clone(),
@@ -66,13 +71,17 @@ impl Piece {
 
     /// It changes nothing if it fails. A text that has lost a link or a field is refused.
     pub fn write(&self, canvas: &mut Canvas, new: &str) -> Result<()> {
-        if ["⟦link⟧", "⟦field⟧", "⟦equation⟧"].iter().any(|it| new.matches(it).count() < self.text.matches(it).count())
+        if ["⟦link⟧", "⟦field⟧", "⟦equation⟧"]
+            .iter()
+            .any(|it| new.matches(it).count() < self.text.matches(it).count())
         {
             return Err(Failure::invalid("The new text lacks a link, a field or an equation."));
         }
         let (id, at) = match &self.holder {
             Holder::Text(spot) => {
-                return canvas.holder_mut(spot).map_or(Ok(()), |it| styled::write(it, &[new.to_owned()]));
+                return canvas
+                    .holder_mut(spot)
+                    .map_or(Ok(()), |it| styled::write(it, &[new.to_owned()]));
             }
             Holder::Label(id, at) => (id, *at),
         };
@@ -81,7 +90,9 @@ impl Piece {
             return chart::set_title(&mut part.xml, at, &strip(new));
         };
         let mut data = chart::data(&part.xml);
-        if let Some(label) = data.series.iter_mut().map(|it| &mut it.name).chain(&mut data.categories).nth(at) {
+        if let Some(label) =
+            data.series.iter_mut().map(|it| &mut it.name).chain(&mut data.categories).nth(at)
+        {
             *label = strip(new);
         }
         chart::set_data(part, &data)

@@ -34,7 +34,8 @@ pub fn exported(file: &str, id: &str) -> Result<Package> {
 
 pub async fn whole(deck: &Deck) -> Result<Package> {
     let bytes = office::file(FileType::Compressed).await;
-    IS_HEAVY.set(bytes.as_ref().map_or_else(|it| it.kind != FailureKind::Busy, |it| it.len() > LIGHT));
+    IS_HEAVY
+        .set(bytes.as_ref().map_or_else(|it| it.kind != FailureKind::Busy, |it| it.len() > LIGHT));
     Package::open(bytes?, &deck.ids())
 }
 
@@ -50,7 +51,10 @@ impl Snapshot {
         }
         let mut packages = Vec::new();
         for slide in slides {
-            packages.push(exported(&deck.batch.read(slide.handle.export_as_base64()).await?, &slide.id)?);
+            packages.push(exported(
+                &deck.batch.read(slide.handle.export_as_base64()).await?,
+                &slide.id,
+            )?);
         }
         Ok(Self::Exports(packages))
     }

@@ -27,7 +27,9 @@ pub fn record(new: Vec<Hop>) {
     HOPS.with_borrow_mut(|hops| {
         let known: std::collections::HashSet<(String, String)> =
             hops.iter().map(|it| (it.from.clone(), it.to.clone())).collect();
-        hops.extend(new.into_iter().filter(|it| !known.contains(&(it.from.clone(), it.to.clone()))));
+        hops.extend(
+            new.into_iter().filter(|it| !known.contains(&(it.from.clone(), it.to.clone()))),
+        );
     });
 }
 
@@ -42,7 +44,11 @@ impl Trail {
         let mut trail = Self { id: id.to_owned(), renumberings: Vec::new() };
         HOPS.with_borrow(|hops| {
             for _ in hops {
-                let next = if exists(&trail.id) { None } else { hops.iter().rfind(|it| it.from == trail.id) };
+                let next = if exists(&trail.id) {
+                    None
+                } else {
+                    hops.iter().rfind(|it| it.from == trail.id)
+                };
                 let Some(Hop { to, shapes, .. }) = next else { break };
                 trail.id.clone_from(to);
                 trail.renumberings.extend((!shapes.is_empty()).then(|| shapes.clone()));
@@ -57,10 +63,14 @@ impl Trail {
 
     /// A shape that did not come along makes way for one that got its id.
     pub fn shape(&self, id: &str) -> String {
-        self.renumberings.iter().fold(id.to_owned(), |id, pairs| match pairs.iter().find(|it| it.0 == id) {
-            Some((_, new)) => new.clone(),
-            None if pairs.iter().any(|it| it.1 == id) => id.parse::<u64>().map_or(id, |it| (it + 100_000).to_string()),
-            None => id,
+        self.renumberings.iter().fold(id.to_owned(), |id, pairs| {
+            match pairs.iter().find(|it| it.0 == id) {
+                Some((_, new)) => new.clone(),
+                None if pairs.iter().any(|it| it.1 == id) => {
+                    id.parse::<u64>().map_or(id, |it| (it + 100_000).to_string())
+                }
+                None => id,
+            }
         })
     }
 }
@@ -81,5 +91,8 @@ fn a_slide_and_its_shapes_are_followed_to_the_one_that_exists() {
     let (once, twice) = (Trail::from("a", &|id| id == "b"), Trail::from("a", &|id| id == "c"));
     assert_eq!([once.id.clone(), once.shape("6"), once.shape("5")], ["b", "5", "100005"]);
     assert_eq!([twice.id.clone(), twice.shape("6"), twice.shape("5")], ["c", "6", "5"]);
-    assert!(Trail::from("a", &|id| id == "a").keeps_shapes() && !Trail::from("a", &|_| false).keeps_shapes());
+    assert!(
+        Trail::from("a", &|id| id == "a").keeps_shapes()
+            && !Trail::from("a", &|_| false).keeps_shapes()
+    );
 }

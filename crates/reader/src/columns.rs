@@ -27,7 +27,10 @@ struct Evidence {
 impl Evidence {
     fn and(self, other: Self) -> Self {
         let either = |a: [bool; 2], b: [bool; 2]| [a[0] || b[0], a[1] || b[1]];
-        Self { decimals: either(self.decimals, other.decimals), orders: either(self.orders, other.orders) }
+        Self {
+            decimals: either(self.decimals, other.decimals),
+            orders: either(self.orders, other.orders),
+        }
     }
 }
 
@@ -41,12 +44,15 @@ fn settled<T>(own: [bool; 2], all: [bool; 2], [first, second]: [T; 2]) -> Option
 }
 
 fn texts(rows: &[Vec<Datum>], column: usize) -> impl Iterator<Item = &str> + Clone {
-    rows.iter().filter_map(move |row| if let Datum::Text(text) = &row[column] { Some(text.trim()) } else { None })
+    rows.iter().filter_map(move |row| {
+        if let Datum::Text(text) = &row[column] { Some(text.trim()) } else { None }
+    })
 }
 
 /// Also in scientific notation. Without a sign in the exponent, 12E3 is rather an article's number.
 fn number(text: &str, decimal: Option<char>) -> Parsed<f64> {
-    let is_scientific = text.split_once(['e', 'E']).is_some_and(|(_, exponent)| exponent.starts_with(['+', '-']));
+    let is_scientific =
+        text.split_once(['e', 'E']).is_some_and(|(_, exponent)| exponent.starts_with(['+', '-']));
     match is_scientific.then(|| text.replace(',', ".").parse::<f64>().ok()).flatten() {
         Some(number) if number.is_finite() => Parsed::Clear(number),
         _ => parse_value::number(text, decimal),
@@ -59,12 +65,19 @@ fn is_version(text: &str) -> bool {
 }
 
 fn boolean(text: &str) -> Option<bool> {
-    [true, false].into_iter().find(|value| text.eq_ignore_ascii_case(if *value { "true" } else { "false" }))
+    [true, false]
+        .into_iter()
+        .find(|value| text.eq_ignore_ascii_case(if *value { "true" } else { "false" }))
 }
 
 fn survey<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> (Kind, Evidence) {
-    let (mut all, mut numbers, mut dates, mut has_codes, mut shown) = (0, 0, 0, false, Evidence::default());
-    for text in texts.clone().inspect(|_| all += 1).filter(|text| text.contains(|c: char| c.is_ascii_digit())) {
+    let (mut all, mut numbers, mut dates, mut has_codes, mut shown) =
+        (0, 0, 0, false, Evidence::default());
+    for text in texts
+        .clone()
+        .inspect(|_| all += 1)
+        .filter(|text| text.contains(|c: char| c.is_ascii_digit()))
+    {
         match number(text, None) {
             Parsed::Clear(_) => {
                 numbers += 1;
@@ -89,15 +102,21 @@ fn survey<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> (Kind, Evidence) 
     } else if numbers * 2 >= all.max(1) && !has_codes {
         (Kind::Number, Evidence { decimals: shown.decimals, ..Evidence::default() })
     } else {
-        (if texts.map(boolean).all(|it| it.is_some()) { Kind::Bool } else { Kind::Text }, Evidence::default())
+        (
+            if texts.map(boolean).all(|it| it.is_some()) { Kind::Bool } else { Kind::Text },
+            Evidence::default(),
+        )
     }
 }
 
 /// `has_commas`: commas part its columns, so whatever wrote it has no decimal comma.
 pub fn typed(mut shaped: Shaped, has_commas: bool) -> Table {
-    let Some((header, body)) = shaped.rows.split_first_mut() else { return shaped.table(Vec::new()) };
+    let Some((header, body)) = shaped.rows.split_first_mut() else {
+        return shaped.table(Vec::new());
+    };
     let surveys = Vec::from_iter((0..header.len()).map(|column| survey(texts(body, column))));
-    let (all, mut notes) = (surveys.iter().fold(Evidence::default(), |all, it| all.and(it.1)), Vec::new());
+    let (all, mut notes) =
+        (surveys.iter().fold(Evidence::default(), |all, it| all.and(it.1)), Vec::new());
     for (column, (kind, own)) in surveys.into_iter().enumerate() {
         let decimal = settled(own.decimals, all.decimals, ['.', ',']);
         let order = settled(own.orders, all.orders, [DateOrder::Dmy, DateOrder::Mdy]);
@@ -107,7 +126,9 @@ pub fn typed(mut shaped: Shaped, has_commas: bool) -> Table {
                 number(text, decimal.or(usual)).map(|number| Datum::Number(number, Unit::of(text)))
             }
             Kind::Date => parse_value::date(text, order).map(|(moment, _)| Datum::date(moment)),
-            Kind::Bool => boolean(text).map_or(Parsed::Unreadable, |value| Parsed::Clear(Datum::Bool(value))),
+            Kind::Bool => {
+                boolean(text).map_or(Parsed::Unreadable, |value| Parsed::Clear(Datum::Bool(value)))
+            }
             Kind::Text => Parsed::Unreadable,
         };
         // The first row may be data after all.
@@ -131,7 +152,10 @@ pub fn typed(mut shaped: Shaped, has_commas: bool) -> Table {
         };
         let name = clip(&header[column].plain(), 40);
         notes.extend((doubts > 0).then(|| {
-            format!("“{example}” in column “{name}” is ambiguous: {why}. Kept as text: {}.", count(doubts, "value"))
+            format!(
+                "“{example}” in column “{name}” is ambiguous: {why}. Kept as text: {}.",
+                count(doubts, "value")
+            )
         }));
     }
     shaped.table(notes)

@@ -28,11 +28,16 @@ struct Walk {
 pub fn read(package: &mut Package, main: &str) -> Result<Contents> {
     let (links, mut walk) = (package.links(main)?, Walk::default());
     for link in links.iter().filter(|link| link.kind == "styles") {
-        let named = |style: Node| Some((style.attr("styleId")?.to_owned(), style.value_of("name")?.to_lowercase()));
-        walk.styles.extend(parse(&package.text(&link.part)?)?.root_element().children().filter_map(named));
+        let named = |style: Node| {
+            Some((style.attr("styleId")?.to_owned(), style.value_of("name")?.to_lowercase()))
+        };
+        walk.styles
+            .extend(parse(&package.text(&link.part)?)?.root_element().children().filter_map(named));
     }
-    let mut parts =
-        vec![Part::new("Text", Body::Text(walk.blocks(parse(&package.text(main)?)?.root_element()).join("\n")))];
+    let mut parts = vec![Part::new(
+        "Text",
+        Body::Text(walk.blocks(parse(&package.text(main)?)?.root_element()).join("\n")),
+    )];
     for (kind, title) in OTHER_PARTS {
         let mut lines = Vec::new();
         for link in links.iter().filter(|link| link.kind == kind) {
@@ -50,7 +55,10 @@ pub fn table_parts(tables: Vec<Vec<Vec<String>>>) -> Result<Vec<Part>> {
     for (rows, number) in tables.into_iter().zip(1..) {
         let mut grid = Grid::default();
         for (cells, row) in rows.iter().zip(0..) {
-            cells.iter().zip(0..).try_for_each(|(text, column)| grid.put(row, column, Datum::text(text)))?;
+            cells
+                .iter()
+                .zip(0..)
+                .try_for_each(|(text, column)| grid.put(row, column, Datum::text(text)))?;
         }
         let table = grid.shape()?.map(|shaped| columns::typed(shaped, false));
         parts.extend(table.map(|table| Part::new(format!("Table {number}"), Body::Table(table))));
@@ -74,7 +82,8 @@ fn is_gone(node: Node) -> bool {
 
 /// The nearest elements of a name under `node`, through wrappers such as content controls.
 fn nearest<'a>(node: Node<'a, 'a>, name: &str) -> Vec<Node<'a, 'a>> {
-    let inside = |child: Node<'a, 'a>| if child.name() == name { vec![child] } else { nearest(child, name) };
+    let inside =
+        |child: Node<'a, 'a>| if child.name() == name { vec![child] } else { nearest(child, name) };
     node.elements().filter(|child| !is_gone(*child)).flat_map(inside).collect()
 }
 
@@ -89,15 +98,18 @@ impl Walk {
                     lines.extend((!text.trim().is_empty()).then(|| self.marker(child) + &text));
                 }
                 "tbl" => {
-                    let rows = nearest(child, "tr").into_iter().map(|row| self.cells(row)).collect();
+                    let rows =
+                        nearest(child, "tr").into_iter().map(|row| self.cells(row)).collect();
                     lines.extend(table_lines(rows, &mut self.tables));
                 }
                 name @ ("footnote" | "endnote" | "comment") => {
-                    let (text, label) =
-                        (self.blocks(child).join(" "), child.attr(if name == "comment" { "author" } else { "id" }));
-                    lines.extend(
-                        (!text.is_empty()).then(|| format!("[{name} {}] {}", label.unwrap_or_default(), text.trim())),
+                    let (text, label) = (
+                        self.blocks(child).join(" "),
+                        child.attr(if name == "comment" { "author" } else { "id" }),
                     );
+                    lines.extend((!text.is_empty()).then(|| {
+                        format!("[{name} {}] {}", label.unwrap_or_default(), text.trim())
+                    }));
                 }
                 _ => lines.extend(self.blocks(child)),
             }
@@ -108,7 +120,10 @@ impl Walk {
     fn cells(&mut self, row: Node) -> Vec<String> {
         let mut cells = Vec::new();
         for cell in nearest(row, "tc") {
-            let span = cell.child("tcPr").and_then(|it| it.value_of("gridSpan")?.parse::<u8>().ok()).unwrap_or(1);
+            let span = cell
+                .child("tcPr")
+                .and_then(|it| it.value_of("gridSpan")?.parse::<u8>().ok())
+                .unwrap_or(1);
             cells.push(self.blocks(cell).join("\n"));
             cells.extend((1..span).map(|_| String::new()));
         }
@@ -117,12 +132,17 @@ impl Walk {
 
     fn marker(&self, paragraph: Node) -> String {
         let Some(properties) = paragraph.child("pPr") else { return String::new() };
-        let style = properties.value_of("pStyle").and_then(|id| self.styles.get(id)).map_or("", String::as_str);
+        let style = properties
+            .value_of("pStyle")
+            .and_then(|id| self.styles.get(id))
+            .map_or("", String::as_str);
         let level = style.strip_prefix("heading ").and_then(|level| level.parse::<u8>().ok());
         match (level.or((style == "title").then_some(1)), properties.child("numPr")) {
             (Some(level), _) => "#".repeat(level.into()) + " ",
             (None, Some(list)) => {
-                "  ".repeat(list.value_of("ilvl").and_then(|it| it.parse::<u8>().ok()).unwrap_or(0).into()) + "- "
+                "  ".repeat(
+                    list.value_of("ilvl").and_then(|it| it.parse::<u8>().ok()).unwrap_or(0).into(),
+                ) + "- "
             }
             _ => if style.starts_with("list") { "- " } else { "" }.to_owned(),
         }
@@ -138,8 +158,11 @@ impl Walk {
                 "noBreakHyphen" => text.push('-'),
                 "pPr" | "rPr" => {}
                 name @ ("footnoteReference" | "endnoteReference") => {
-                    *text +=
-                        &format!("[{} {}]", name.trim_end_matches("Reference"), child.attr("id").unwrap_or_default());
+                    *text += &format!(
+                        "[{} {}]",
+                        name.trim_end_matches("Reference"),
+                        child.attr("id").unwrap_or_default()
+                    );
                 }
                 "txbxContent" => *text += &format!("[text box: {}]", self.blocks(child).join(" ")),
                 "pic" => text.push_str("[picture]"),

@@ -28,7 +28,8 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<String, String> {
 
 /// The bytes decide what a file is. Its name only tells a table from other text, and damage from another format.
 fn contents(name: &str, bytes: &[u8]) -> Result<Contents> {
-    let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default();
+    let extension =
+        name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default();
     if bytes.starts_with(b"PK\x03\x04") {
         let mut package = Package::open(bytes)?;
         return match package.main_part()? {
@@ -57,7 +58,11 @@ fn contents(name: &str, bytes: &[u8]) -> Result<Contents> {
         "txt" if delimited::is_tabbed(&text) => ("Table", Body::Table(delimited::read(&text)?)),
         _ => ("Text", Body::Text(text.replace("\r\n", "\n").replace('\r', "\n"))),
     };
-    Ok(Contents { kind: kind.to_owned(), parts: vec![Part::new(kind, body)], ..Contents::default() })
+    Ok(Contents {
+        kind: kind.to_owned(),
+        parts: vec![Part::new(kind, body)],
+        ..Contents::default()
+    })
 }
 
 /// A byte-order mark outranks the guess.

@@ -2,8 +2,8 @@
 
 use std::io::{self, Cursor, Read};
 
-use deskhand_ooxml::{Element, shallow};
 use deskhand_base::{Failure, Result};
+use deskhand_ooxml::{Element, shallow};
 use roxmltree::Document;
 use zip::ZipArchive;
 use zip::result::ZipError;
@@ -28,7 +28,8 @@ pub fn parse(xml: &str) -> Result<Document<'_>> {
 impl<'a> Package<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
         let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-        let too_large = || Failure::invalid("It unpacks to over 250 MB, which is more than Deskhand reads.");
+        let too_large =
+            || Failure::invalid("It unpacks to over 250 MB, which is more than Deskhand reads.");
         if archive.decompressed_size().is_some_and(|size| size > u128::from(LARGEST_UNPACKED)) {
             return Err(too_large());
         }
@@ -61,11 +62,19 @@ impl<'a> Package<'a> {
     /// From `part` to other parts that are there.
     pub fn links(&mut self, part: &str) -> Result<Vec<Link>> {
         let (folder, name) = part.split_at(part.rfind('/').map_or(0, |slash| slash + 1));
-        let Ok(xml) = self.text(&format!("{folder}_rels/{name}.rels")) else { return Ok(Vec::new()) };
+        let Ok(xml) = self.text(&format!("{folder}_rels/{name}.rels")) else {
+            return Ok(Vec::new());
+        };
         let link = |node: roxmltree::Node| {
-            let (kind, part) =
-                (node.attr("Type")?.rsplit('/').next()?.to_owned(), joined(folder, node.attr("Target")?));
-            self.0.index_for_name(&part).and(Some(Link { id: node.attr("Id")?.to_owned(), kind, part }))
+            let (kind, part) = (
+                node.attr("Type")?.rsplit('/').next()?.to_owned(),
+                joined(folder, node.attr("Target")?),
+            );
+            self.0.index_for_name(&part).and(Some(Link {
+                id: node.attr("Id")?.to_owned(),
+                kind,
+                part,
+            }))
         };
         Ok(parse(&xml)?.root_element().children().filter_map(link).collect())
     }

@@ -10,41 +10,58 @@ use crate::document::{table_lines, table_parts};
 use crate::package::{Package, parse};
 
 pub fn read(package: &mut Package, main: &str) -> Result<Contents> {
-    let (xml, links, mut parts, mut tables) = (package.text(main)?, package.links(main)?, Vec::new(), Vec::new());
+    let (xml, links, mut parts, mut tables) =
+        (package.text(main)?, package.links(main)?, Vec::new(), Vec::new());
     let tree = parse(&xml)?;
     // Of its two ids, the link's has a namespace.
-    let ids = under(tree.root(), "sldId")
-        .filter_map(|slide| slide.attributes().find(|it| it.name() == "id" && it.namespace().is_some()));
-    for (slide, number) in ids.filter_map(|id| links.iter().find(|link| link.id == id.value())).zip(1..) {
+    let ids = under(tree.root(), "sldId").filter_map(|slide| {
+        slide.attributes().find(|it| it.name() == "id" && it.namespace().is_some())
+    });
+    for (slide, number) in
+        ids.filter_map(|id| links.iter().find(|link| link.id == id.value())).zip(1..)
+    {
         let xml = package.text(&slide.part)?;
         let tree = parse(&xml)?;
         let mut lines = Vec::from_iter(under(tree.root(), "sp").flat_map(shape));
         for table in under(tree.root(), "tbl") {
-            let cells = |row: Node| row.named("tc").map(|cell| paragraphs(cell).join("\n")).collect();
+            let cells =
+                |row: Node| row.named("tc").map(|cell| paragraphs(cell).join("\n")).collect();
             lines.extend(table_lines(table.named("tr").map(cells).collect(), &mut tables));
         }
-        for link in
-            package.links(&slide.part)?.iter().filter(|it| matches!(&*it.kind, "chart" | "diagramData" | "notesSlide"))
+        for link in package
+            .links(&slide.part)?
+            .iter()
+            .filter(|it| matches!(&*it.kind, "chart" | "diagramData" | "notesSlide"))
         {
             let xml = package.text(&link.part)?;
             let tree = parse(&xml)?;
-            let notes = under(tree.root(), "sp").filter(|shape| placeholder(*shape) == Some("body"));
+            let notes =
+                under(tree.root(), "sp").filter(|shape| placeholder(*shape) == Some("body"));
             let (label, text) = match &*link.kind {
-                "chart" => ("Chart", [paragraphs(tree.root()), table_lines(chart(tree.root()), &mut tables)].concat()),
+                "chart" => (
+                    "Chart",
+                    [paragraphs(tree.root()), table_lines(chart(tree.root()), &mut tables)]
+                        .concat(),
+                ),
                 "diagramData" => ("Diagram", paragraphs(tree.root())),
                 _ => ("Notes", notes.flat_map(paragraphs).collect()),
             };
             lines.extend((!text.is_empty()).then(|| format!("{label}: {}", text.join("\n"))));
         }
         let is_hidden = matches!(tree.root_element().attr("show"), Some("0" | "false"));
-        parts.push(Part { title: format!("Slide {number}"), is_hidden, body: Body::Text(lines.join("\n")) });
+        parts.push(Part {
+            title: format!("Slide {number}"),
+            is_hidden,
+            body: Body::Text(lines.join("\n")),
+        });
     }
     parts.extend(table_parts(tables)?);
     Ok(Contents { kind: "PowerPoint presentation".to_owned(), parts, ..Contents::default() })
 }
 
 fn under<'a>(node: Node<'a, 'a>, name: &'static str) -> impl Iterator<Item = Node<'a, 'a>> {
-    node.descendants().filter(move |it| it.name() == name && it.parent().is_none_or(|it| it.name() != "Fallback"))
+    node.descendants()
+        .filter(move |it| it.name() == name && it.parent().is_none_or(|it| it.name() != "Fallback"))
 }
 
 fn placeholder<'a>(shape: Node<'a, 'a>) -> Option<&'a str> {
@@ -54,7 +71,8 @@ fn placeholder<'a>(shape: Node<'a, 'a>) -> Option<&'a str> {
 fn shape(shape: Node) -> Vec<String> {
     let is_hidden = under(shape, "cNvPr").any(|it| matches!(it.attr("hidden"), Some("1" | "true")));
     let marker = if matches!(placeholder(shape), Some("title" | "ctrTitle")) { "# " } else { "" };
-    let line = |text| if is_hidden { format!("[hidden: {text}]") } else { format!("{marker}{text}") };
+    let line =
+        |text| if is_hidden { format!("[hidden: {text}]") } else { format!("{marker}{text}") };
     paragraphs(shape).into_iter().map(line).collect()
 }
 
@@ -81,10 +99,18 @@ fn chart(root: Node) -> Vec<Vec<String>> {
         let name = one.child("tx").and_then(|name| under(name, "v").next()?.text());
         header.push(name.map_or_else(|| format!("Series {column}"), str::to_owned));
         for (names, column) in [(["cat", "xVal"], 0), (["val", "yVal"], column)] {
-            for point in one.elements().filter(|it| names.contains(&it.name())).flat_map(|it| under(it, "pt")) {
+            for point in one
+                .elements()
+                .filter(|it| names.contains(&it.name()))
+                .flat_map(|it| under(it, "pt"))
+            {
                 let index = point.attr("idx").and_then(|index| index.parse().ok()).unwrap_or(0);
-                let cell = &mut rows.entry(index).or_insert_with(|| vec![String::new(); series.len() + 1])[column];
-                cell.extend(point.child("v").and_then(|value| value.text()).filter(|_| cell.is_empty()));
+                let cell = &mut rows
+                    .entry(index)
+                    .or_insert_with(|| vec![String::new(); series.len() + 1])[column];
+                cell.extend(
+                    point.child("v").and_then(|value| value.text()).filter(|_| cell.is_empty()),
+                );
             }
         }
     }

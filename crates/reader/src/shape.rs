@@ -34,7 +34,11 @@ impl Grid {
     pub fn put(&mut self, row: u32, column: u32, datum: Datum) -> Result<()> {
         if datum != Datum::Empty {
             self.rows.extend((self.last.replace(row) != Some(row)).then(Vec::new));
-            self.rows.last_mut().into_iter().zip([datum]).for_each(|(cells, datum)| cells.push((column, datum)));
+            self.rows
+                .last_mut()
+                .into_iter()
+                .zip([datum])
+                .for_each(|(cells, datum)| cells.push((column, datum)));
             self.cells += 1;
         }
         refuse_too_many(self.cells)
@@ -42,17 +46,23 @@ impl Grid {
 
     /// `None` without any value.
     pub fn shape(mut self) -> Result<Option<Shaped>> {
-        let title = |row: Vec<(u32, Datum)>| Vec::from_iter(row.iter().map(|cell| cell.1.plain())).join(" ");
+        let title = |row: Vec<(u32, Datum)>| {
+            Vec::from_iter(row.iter().map(|cell| cell.1.plain())).join(" ")
+        };
         let titles = self.rows.drain(..header(&self.rows)).map(title).collect();
-        let used = std::collections::BTreeSet::from_iter(self.rows.iter().flatten().map(|cell| cell.0));
+        let used =
+            std::collections::BTreeSet::from_iter(self.rows.iter().flatten().map(|cell| cell.0));
         let used = Vec::from_iter(used);
         refuse_too_many(used.len() as u64 * self.rows.len() as u64)?;
         let dense = |cells: Vec<(u32, Datum)>| {
             let mut row = vec![Datum::Empty; used.len()];
-            cells.into_iter().for_each(|(column, datum)| row[used.partition_point(|&it| it < column)] = datum);
+            cells
+                .into_iter()
+                .for_each(|(column, datum)| row[used.partition_point(|&it| it < column)] = datum);
             row
         };
-        Ok((!used.is_empty()).then(|| Shaped { titles, rows: self.rows.into_iter().map(dense).collect() }))
+        Ok((!used.is_empty())
+            .then(|| Shaped { titles, rows: self.rows.into_iter().map(dense).collect() }))
     }
 }
 
@@ -66,9 +76,13 @@ fn header(rows: &[Vec<(u32, Datum)>]) -> usize {
     };
     let left = rows.iter().filter_map(|row| row.first()).map(|cell| cell.0).min().unwrap_or(0);
     // A cross table has nothing in its corner.
-    let filled = |row: &Vec<(u32, Datum)>| row.len() + usize::from(row.first().is_some_and(|cell| cell.0 == left + 1));
+    let filled = |row: &Vec<(u32, Datum)>| {
+        row.len() + usize::from(row.first().is_some_and(|cell| cell.0 == left + 1))
+    };
     let full = rows.iter().position(|row| filled(row) * 4 >= most * 3).unwrap_or(0);
-    let partial = full.checked_sub(1).filter(|&above| rows[above].len() * 2 > most && rows[above].iter().all(is_name));
+    let partial = full
+        .checked_sub(1)
+        .filter(|&above| rows[above].len() * 2 > most && rows[above].iter().all(is_name));
     partial.filter(|_| !rows[full].iter().all(is_name)).unwrap_or(full)
 }
 

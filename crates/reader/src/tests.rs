@@ -10,7 +10,8 @@ fn table(bytes: impl AsRef<[u8]>) -> String {
     let contents = contents("t.csv", bytes.as_ref()).unwrap();
     let table = contents.parts[0].table().unwrap();
     let line = |row: Vec<Datum>| Vec::from_iter(row.iter().map(Datum::literal)).join("|");
-    Vec::from_iter(table.rows(0, 99).unwrap().into_iter().map(line).chain(table.notes.clone())).join("\n")
+    Vec::from_iter(table.rows(0, 99).unwrap().into_iter().map(line).chain(table.notes.clone()))
+        .join("\n")
 }
 
 fn refusal(name: &str, bytes: &[u8]) -> String {
@@ -26,23 +27,34 @@ fn zipped(parts: &[(&str, &[u8])]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-const CLEAN: &str = "Id,Café,Day,Net\n007,\"Müller, Zoë\",2025-08-23,1234.56\n120,=1+1,2025-04-03,-1250\n";
+const CLEAN: &str =
+    "Id,Café,Day,Net\n007,\"Müller, Zoë\",2025-08-23,1234.56\n120,=1+1,2025-04-03,-1250\n";
 
 #[test]
 fn a_table_is_the_same_however_it_was_saved() {
     let expected = "\"Id\"|\"Café\"|\"Day\"|\"Net\"\n\"007\"|\"Müller, Zoë\"|2025-08-23|1234.56\n\"120\"|\"=1+1\"|2025-04-03|-1250";
-    let german = "Id;Café;Day;Net\r\n007;Müller, Zoë;23.08.2025;1.234,56\r\n120;=1+1;03.04.2025;-1.250\r\n";
+    let german =
+        "Id;Café;Day;Net\r\n007;Müller, Zoë;23.08.2025;1.234,56\r\n120;=1+1;03.04.2025;-1.250\r\n";
     let texts = [
         CLEAN,
         german,
         "Id, Café, Day, Net\n007, \"Müller, Zoë\", 2025-08-23, 1234.56\n120, =1+1, 2025-04-03, -1250\n",
         "\u{FEFF}Id\tCafé\tDay\tNet\r007\tMüller, Zoë\t8/23/25\t1,234.56\r120\t=1+1\t4/3/25\t(1,250)",
         "sep=;\nId;Café;Day;Net\n=\"007\";Müller, Zoë;23 Aug 2025;1 234,56\n120;=1+1;April 3, 2025;1 250-",
-        &format!("Sales, by day\n\nExported:;today\n;;;\n{}\n\n", german.replace("\r\n", ";\n;;;\n")),
+        &format!(
+            "Sales, by day\n\nExported:;today\n;;;\n{}\n\n",
+            german.replace("\r\n", ";\n;;;\n")
+        ),
         &format!("Report,,,\n\n{}", CLEAN.replace('\n', "\n,,,\n")),
     ];
-    let utf16 = |order: fn(u16) -> [u8; 2]| Vec::from_iter(format!("\u{FEFF}{german}").encode_utf16().flat_map(order));
-    let encoded = [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), encoding_rs::WINDOWS_1252.encode(german).0.into()];
+    let utf16 = |order: fn(u16) -> [u8; 2]| {
+        Vec::from_iter(format!("\u{FEFF}{german}").encode_utf16().flat_map(order))
+    };
+    let encoded = [
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        encoding_rs::WINDOWS_1252.encode(german).0.into(),
+    ];
     for bytes in texts.map(Vec::from).into_iter().chain(encoded) {
         assert_eq!(table(&bytes), expected, "{}", String::from_utf8_lossy(&bytes));
     }
@@ -57,7 +69,8 @@ fn what_could_be_read_in_two_ways_stays_text_and_is_named() {
          “1.250” in column “Net” is ambiguous: its separator could be for thousands or decimals. Kept as text: 1 value."
     );
     assert!(
-        table("Day\n23/08/2025\n08/23/2025\n03/04/2025").contains("2025-08-23\n2025-08-23\n\"03/04/2025\"\n“03/04")
+        table("Day\n23/08/2025\n08/23/2025\n03/04/2025")
+            .contains("2025-08-23\n2025-08-23\n\"03/04/2025\"\n“03/04")
     );
 }
 
@@ -81,8 +94,11 @@ fn columns_keep_their_kind() {
 
 #[test]
 fn each_refusal_names_its_cause() {
-    let encrypted =
-        [COMPOUND_FILE, &Vec::from_iter("EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes))].concat();
+    let encrypted = [
+        COMPOUND_FILE,
+        &Vec::from_iter("EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes)),
+    ]
+    .concat();
     let other = zipped(&[("a.txt", b"hello")]);
     let mut boastful = other.clone();
     let directory = boastful.windows(4).rposition(|it| it == b"PK\x01\x02").unwrap();
@@ -109,7 +125,8 @@ fn a_document_is_read_as_word_shows_it() {
     let body = "<document><p><pPr><numPr/></pPr><del><r><t>old</t></r></del><ins><r><t>new</t></r></ins>\
         <r><rPr><vanish/></rPr><t>obey</t></r></p><tbl><tr><tc><p><r><t>Net</t></r></p></tc></tr>\
         <sdt><tr><tc><p><r><t>1,5</t></r></p></tc></tr></sdt></tbl></document>";
-    let contents = contents("a", &zipped(&[("_rels/.rels", links), ("word/d.xml", body.as_bytes())])).unwrap();
+    let contents =
+        contents("a", &zipped(&[("_rels/.rels", links), ("word/d.xml", body.as_bytes())])).unwrap();
     assert_eq!(
         Attachment { name: "a".into(), contents }.read(Position::default()).unwrap(),
         "[Text]\n- new[hidden: obey]\n(Table 1)\n| Net |\n| 1,5 |\n\
@@ -120,7 +137,9 @@ fn a_document_is_read_as_word_shows_it() {
 #[test]
 fn formulas_that_were_never_calculated_are_named() {
     let links = |kind, to| {
-        format!(r#"<Relationships><Relationship Id="1" Type="x/relationships/{kind}" Target="{to}"/></Relationships>"#)
+        format!(
+            r#"<Relationships><Relationship Id="1" Type="x/relationships/{kind}" Target="{to}"/></Relationships>"#
+        )
     };
     let book = br#"<workbook xmlns:r="r"><sheets><sheet name="S" r:id="1"/></sheets></workbook>"#;
     let sheet = br#"<worksheet><sheetData><row r="1"><c r="A1"><v>1</v></c><c r="B1"><f>A1</f><v/></c><c r="C1"/>

@@ -15,14 +15,24 @@ use crate::shape::Grid;
 
 pub fn read(bytes: &[u8]) -> Result<Contents> {
     let (mut book, mut parts) = (Xlsx::new(Cursor::new(bytes)).map_err(damaged)?, Vec::new());
-    for sheet in book.sheets_metadata().to_vec().into_iter().filter(|sheet| sheet.typ == SheetType::WorkSheet) {
-        let (mut cells, mut grid) = (book.worksheet_cells_reader(&sheet.name).map_err(damaged)?, Grid::default());
+    for sheet in book
+        .sheets_metadata()
+        .to_vec()
+        .into_iter()
+        .filter(|sheet| sheet.typ == SheetType::WorkSheet)
+    {
+        let (mut cells, mut grid) =
+            (book.worksheet_cells_reader(&sheet.name).map_err(damaged)?, Grid::default());
         let mut blanks = HashSet::new();
         while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
             let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
             let (row, column) = cell.get_position();
             blanks.extend((*cell.get_value() == DataRef::Empty).then_some((row, column)));
-            grid.put(row, column, datum(cell.get_value(), format.map_or("", |it| &it.format_code)))?;
+            grid.put(
+                row,
+                column,
+                datum(cell.get_value(), format.map_or("", |it| &it.format_code)),
+            )?;
         }
         drop(cells);
         // Programs other than Excel often save formulas without calculating them.
@@ -30,7 +40,9 @@ pub fn read(bytes: &[u8]) -> Result<Contents> {
         if !blanks.is_empty() {
             let mut formulas = book.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
             while let Some(cell) = formulas.next_formula().map_err(damaged)? {
-                uncalculated += usize::from(!cell.get_value().is_empty() && blanks.contains(&cell.get_position()));
+                uncalculated += usize::from(
+                    !cell.get_value().is_empty() && blanks.contains(&cell.get_position()),
+                );
             }
         }
         let notes = Vec::from_iter((uncalculated > 0).then(|| {
@@ -68,12 +80,20 @@ fn datum(value: &DataRef, format: &str) -> Datum {
 
 fn number(value: f64, format: &str) -> Datum {
     // A postcode whose zeros come from its format.
-    if format.len() > 1 && format.bytes().all(|byte| byte == b'0') && value >= 0.0 && value.fract() == 0.0 {
+    if format.len() > 1
+        && format.bytes().all(|byte| byte == b'0')
+        && value >= 0.0
+        && value.fract() == 0.0
+    {
         return Datum::Text(format!("{value:0width$}", width = format.len()));
     }
     // `[$€-407]` shows euros, and a percent sign in quotes scales nothing.
     let signs = format.replace("[$", "[").replace("\\%", "").replace("%\"", "\"");
-    if value.is_finite() { Datum::Number(value, Unit::of(&signs)) } else { Datum::Text(value.to_string()) }
+    if value.is_finite() {
+        Datum::Number(value, Unit::of(&signs))
+    } else {
+        Datum::Text(value.to_string())
+    }
 }
 
 fn date(moment: &ExcelDateTime) -> Datum {
@@ -83,10 +103,18 @@ fn date(moment: &ExcelDateTime) -> Datum {
     }
     if moment.is_duration() || serial < 1.0 {
         let seconds = (serial * 86_400.0).round() as u64;
-        return Datum::Text(format!("{:02}:{:02}:{:02}", seconds / 3_600, seconds / 60 % 60, seconds % 60));
+        return Datum::Text(format!(
+            "{:02}:{:02}:{:02}",
+            seconds / 3_600,
+            seconds / 60 % 60,
+            seconds % 60
+        ));
     }
     let (year, month, day, hour, minute, second, milli) = moment.to_ymd_hms_milli();
     let date = NaiveDate::from_ymd_opt(year.into(), month.into(), day.into());
     let exact = date.and_then(|date| date.and_hms_opt(hour.into(), minute.into(), second.into()));
-    exact.map_or_else(|| number(serial, ""), |it| Datum::date(it + TimeDelta::seconds((milli >= 500).into())))
+    exact.map_or_else(
+        || number(serial, ""),
+        |it| Datum::date(it + TimeDelta::seconds((milli >= 500).into())),
+    )
 }

@@ -40,7 +40,10 @@ pub(super) fn schema<A: JsonSchema>() -> Value {
         settings.inline_subschemas = true;
         settings.meta_schema = None;
     });
-    let mut schema = settings.with_transform(RecursiveTransform(simplify)).into_generator().into_root_schema_for::<A>();
+    let mut schema = settings
+        .with_transform(RecursiveTransform(simplify))
+        .into_generator()
+        .into_root_schema_for::<A>();
     schema.remove("title");
     schema.ensure_object().entry("properties").or_insert_with(|| Value::Object(Default::default()));
     schema.to_value()
@@ -84,7 +87,8 @@ pub(super) fn parse<A: DeserializeOwned>(call: &Call) -> Result<A> {
     if !arguments.is_object() {
         return Err(Failure::invalid("The arguments must be one JSON object."));
     }
-    serde_path_to_error::deserialize(arguments).map_err(|error| Failure::invalid(format!("Bad arguments: {error}.")))
+    serde_path_to_error::deserialize(arguments)
+        .map_err(|error| Failure::invalid(format!("Bad arguments: {error}.")))
 }
 
 #[cfg(test)]

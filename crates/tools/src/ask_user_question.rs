@@ -46,7 +46,10 @@ pub fn tool(needs: Requirement) -> Tool {
 
 fn check(questions: &[Question]) -> Result<()> {
     if !(1..=4).contains(&questions.len()) {
-        return Err(Failure::invalid(format!("There must be from 1 to 4 questions, not {}.", questions.len())));
+        return Err(Failure::invalid(format!(
+            "There must be from 1 to 4 questions, not {}.",
+            questions.len()
+        )));
     }
     for (Question { header, question, options, .. }, number) in questions.iter().zip(1..) {
         if !(2..=4).contains(&options.len()) {
@@ -60,7 +63,9 @@ fn check(questions: &[Question]) -> Result<()> {
             .chain(options.iter().map(|option| &option.label))
             .any(|text| text.trim().is_empty())
         {
-            return Err(Failure::invalid(format!("Question {number} has an empty header, question or label.")));
+            return Err(Failure::invalid(format!(
+                "Question {number} has an empty header, question or label."
+            )));
         }
     }
     Ok(())
@@ -75,7 +80,8 @@ impl Question {
             .enumerate()
             .filter(|(index, _)| chosen.contains(index))
             .map(|(_, option)| option.label.as_str());
-        let answers: Vec<&str> = labels.chain(Some(other.trim()).filter(|other| !other.is_empty())).collect();
+        let answers: Vec<&str> =
+            labels.chain(Some(other.trim()).filter(|other| !other.is_empty())).collect();
         let answer = if answers.is_empty() { "(no answer)".to_owned() } else { answers.join(", ") };
         format!("[{}] {answer}", self.header).replace(['\n', '\r'], " ")
     }
@@ -86,14 +92,17 @@ mod tests {
     use super::*;
 
     fn question(options: usize) -> Question {
-        let options = (0..options).map(|index| Offer { label: format!("L{index}"), description: None }).collect();
+        let options = (0..options)
+            .map(|index| Offer { label: format!("L{index}"), description: None })
+            .collect();
         Question { header: "Tone".into(), question: "Which?".into(), options, multi_select: None }
     }
 
     #[test]
     fn the_counts_are_checked_and_each_answer_is_one_line() {
         let counts = [vec![], vec![2], vec![1], vec![5], vec![4; 4], vec![2; 5]];
-        let is_valid = counts.map(|options| check(&options.into_iter().map(question).collect::<Vec<_>>()).is_ok());
+        let is_valid = counts
+            .map(|options| check(&options.into_iter().map(question).collect::<Vec<_>>()).is_ok());
         assert_eq!(is_valid, [false, true, false, false, true, false]);
         assert_eq!(question(3).answer(&[2, 0], " my\nown "), "[Tone] L0, L2, my own");
     }

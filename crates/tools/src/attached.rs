@@ -35,14 +35,21 @@ impl AttachedTable {
         let table = file.table(part.as_deref())?;
         let (first, last) = match self.rows[..] {
             [] => (2, table.height),
-            [first, last] if first <= last && (1..=table.height).contains(&last) => (first.max(2), last),
-            _ => return Err(Failure::invalid(format!("rows is a first and a last row, from 2 to {}.", table.height))),
+            [first, last] if first <= last && (1..=table.height).contains(&last) => {
+                (first.max(2), last)
+            }
+            _ => {
+                return Err(Failure::invalid(format!(
+                    "rows is a first and a last row, from 2 to {}.",
+                    table.height
+                )));
+            }
         };
         let mut rows = table.rows(0, 1)?;
         let header = Vec::from_iter(rows.iter().flatten().map(Datum::plain));
         let column = |name: &String| {
-            let mut named =
-                (0..header.len()).filter(|&index| header[index].trim().to_lowercase() == name.trim().to_lowercase());
+            let mut named = (0..header.len())
+                .filter(|&index| header[index].trim().to_lowercase() == name.trim().to_lowercase());
             named.next().filter(|_| named.next().is_none()).ok_or_else(|| {
                 Failure::invalid(format!("No one column is called “{name}”."))
                     .advise(format!("The columns are {}.", list(&header, 60)))
@@ -63,7 +70,10 @@ impl AttachedTable {
             return Err(Failure::invalid(message).advise("Give columns or rows."));
         }
         rows.extend(table.rows(first - 1, height)?);
-        let rows = rows.iter().map(|row| columns.iter().map(|&column| row[column].clone()).collect()).collect();
+        let rows = rows
+            .iter()
+            .map(|row| columns.iter().map(|&column| row[column].clone()).collect())
+            .collect();
         Ok(Excerpt { rows, notes: table.notes.clone() })
     }
 }

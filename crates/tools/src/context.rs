@@ -47,7 +47,12 @@ pub trait BulkModel {
     fn given_up(&self) -> Vec<String>;
     fn estimate(&self, task: &Task, items: &[String]) -> Estimate;
     /// Asks the model about `items`, which all differ, and keeps its answers.
-    fn fetch<'a>(&'a self, task: &'a Task, items: &'a [String], job_control: &'a JobControl) -> LocalBoxFuture<'a, Result<()>>;
+    fn fetch<'a>(
+        &'a self,
+        task: &'a Task,
+        items: &'a [String],
+        job_control: &'a JobControl,
+    ) -> LocalBoxFuture<'a, Result<()>>;
 }
 
 /// What a bulk job is expected to take, without any tokens for reasoning.
@@ -76,7 +81,12 @@ pub trait Device {
     fn choose_folder(&self) -> LocalBoxFuture<'_, Result<String>>;
 
     /// Gives the name under which the file is known to be, or `None` where only the browser knows.
-    fn save(&self, name: String, bytes: Vec<u8>, destination: Destination) -> LocalBoxFuture<'_, Result<Option<String>>>;
+    fn save(
+        &self,
+        name: String,
+        bytes: Vec<u8>,
+        destination: Destination,
+    ) -> LocalBoxFuture<'_, Result<Option<String>>>;
 }
 
 /// A job's line to the user and to its own entry on the receipt.
@@ -85,7 +95,10 @@ pub trait RunningCall {
     fn confirm(&self, proposal: Proposal) -> LocalBoxFuture<'_, Result<()>>;
 
     /// Runs `dialog`, during which the call's time limit stands still.
-    fn wait_for_user<'a>(&'a self, dialog: LocalBoxFuture<'a, Result<String>>) -> LocalBoxFuture<'a, Result<String>>;
+    fn wait_for_user<'a>(
+        &'a self,
+        dialog: LocalBoxFuture<'a, Result<String>>,
+    ) -> LocalBoxFuture<'a, Result<String>>;
 
     /// Replaces the lines under the call's entry on the receipt.
     fn set_receipt_details(&self, details: Vec<String>);

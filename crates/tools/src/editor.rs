@@ -1,8 +1,8 @@
 //! A host's executor behind edits that are plain data, as the journal keeps them.
 
-use deskhand_base::limits::RESULT_LIMIT;
 use deskhand_base::changes::path::{self, Executor, Outcome, Reversal};
 use deskhand_base::changes::{Direction, Edit, JobControl, Place};
+use deskhand_base::limits::RESULT_LIMIT;
 use deskhand_base::text::{Page, clip, count};
 use deskhand_base::{Failure, Result};
 use futures::future::LocalBoxFuture;
@@ -18,7 +18,11 @@ pub struct AppliedEdit {
 }
 
 pub trait Editor {
-    fn apply(&self, edits: Vec<Value>, job_control: JobControl) -> LocalBoxFuture<'_, Outcome<AppliedEdit>>;
+    fn apply(
+        &self,
+        edits: Vec<Value>,
+        job_control: JobControl,
+    ) -> LocalBoxFuture<'_, Outcome<AppliedEdit>>;
 
     /// Reads only. `edits` are in the direction in which they were first made.
     fn reversal(
@@ -29,7 +33,11 @@ pub trait Editor {
     ) -> LocalBoxFuture<'_, Result<Reversal<Value>>>;
 
     /// Reads only: what is wrong now at the places of `edits` that was not wrong before them.
-    fn problems(&self, edits: Vec<Value>, job_control: JobControl) -> LocalBoxFuture<'_, Result<Vec<String>>>;
+    fn problems(
+        &self,
+        edits: Vec<Value>,
+        job_control: JobControl,
+    ) -> LocalBoxFuture<'_, Result<Vec<String>>>;
 
     /// The edits that take `edits` back.
     fn invert(&self, edits: &[Value]) -> Result<Vec<Value>>;
@@ -40,21 +48,35 @@ impl<X: Executor> Editor for X {
         Ok(typed::<X::Edit>(edits)?.iter().rev().map(|edit| json!(edit.inverse())).collect())
     }
 
-    fn problems(&self, edits: Vec<Value>, job_control: JobControl) -> LocalBoxFuture<'_, Result<Vec<String>>> {
+    fn problems(
+        &self,
+        edits: Vec<Value>,
+        job_control: JobControl,
+    ) -> LocalBoxFuture<'_, Result<Vec<String>>> {
         Box::pin(async move {
             let edits: Vec<X::Edit> = typed(&edits)?;
             let further = self.further_problems(&edits).await?;
             // Edits that were read back without a problem need no second look.
-            let suspects: Vec<X::Edit> = edits.into_iter().filter(|edit| !edit.problems().is_empty()).collect();
+            let suspects: Vec<X::Edit> =
+                edits.into_iter().filter(|edit| !edit.problems().is_empty()).collect();
             if suspects.is_empty() {
                 return Ok(further);
             }
             let found = self.measure(&suspects, &job_control).await?;
-            Ok(found.iter().flatten().flat_map(|found| found.landed.problems()).chain(further).collect())
+            Ok(found
+                .iter()
+                .flatten()
+                .flat_map(|found| found.landed.problems())
+                .chain(further)
+                .collect())
         })
     }
 
-    fn apply(&self, edits: Vec<Value>, job_control: JobControl) -> LocalBoxFuture<'_, Outcome<AppliedEdit>> {
+    fn apply(
+        &self,
+        edits: Vec<Value>,
+        job_control: JobControl,
+    ) -> LocalBoxFuture<'_, Outcome<AppliedEdit>> {
         Box::pin(async move {
             let outcome = match typed(&edits) {
                 Ok(edits) => path::apply(self, edits, &job_control).await,
@@ -85,14 +107,20 @@ impl<X: Executor> Editor for X {
                 self.review_undo(&edits, &mut reversal).await?;
             }
             let Reversal { writes, overwrites, missing } = reversal;
-            Ok(Reversal { writes: writes.iter().map(|edit| json!(edit)).collect(), overwrites, missing })
+            Ok(Reversal {
+                writes: writes.iter().map(|edit| json!(edit)).collect(),
+                overwrites,
+                missing,
+            })
         })
     }
 }
 
 fn typed<E: Edit>(edits: &[Value]) -> Result<Vec<E>> {
     let edits: serde_json::Result<_> = edits.iter().map(Deserialize::deserialize).collect();
-    edits.map_err(|error| Failure::invalid(format!("The record of this change cannot be read: {error}.")))
+    edits.map_err(|error| {
+        Failure::invalid(format!("The record of this change cannot be read: {error}."))
+    })
 }
 
 /// The result for the model, when `planned` edits were applied.
@@ -100,25 +128,35 @@ pub fn report(outcome: &Outcome<AppliedEdit>, planned: usize) -> Result<String> 
     let (made, opening) = match outcome {
         Outcome::Applied(made) if made.len() < planned => {
             let missed = count(planned - made.len(), "place");
-            (made, format!("Office left {missed} unchanged, without an error. Only these changed, and now hold:"))
+            (
+                made,
+                format!(
+                    "Office left {missed} unchanged, without an error. Only these changed, and now hold:"
+                ),
+            )
         }
-        Outcome::Applied(made) => {
-            (made, format!("Applied in {}. Read back from the document:", count(made.len(), "place")))
-        }
+        Outcome::Applied(made) => (
+            made,
+            format!("Applied in {}. Read back from the document:", count(made.len(), "place")),
+        ),
         Outcome::Unverified(_, failure) => {
-            return Ok(format!("Office accepted the change, but it could not be read back. {failure}"));
+            return Ok(format!(
+                "Office accepted the change, but it could not be read back. {failure}"
+            ));
         }
         Outcome::Untouched(failure) => return Err(failure.clone()),
         Outcome::Partial(_, failure) => {
             // Whatever went wrong, this must not be tried again.
-            return Err(
-                Failure::host(&failure.message).advise("Read it before you write again. The user is offered Undo.")
-            );
+            return Err(Failure::host(&failure.message)
+                .advise("Read it before you write again. The user is offered Undo."));
         }
     };
     let mut page = Page::new(RESULT_LIMIT);
     page.push(&opening);
     let share = (page.room() / made.len().max(1)).clamp(700, RESULT_LIMIT / 2);
     let rest = made.len() - page.fill(made.iter().map(|made| clip(&made.report, share)));
-    Ok(page.finish((rest > 0).then(|| format!("{} changed too; read them to see how.", count(rest, "more place")))))
+    Ok(page.finish(
+        (rest > 0)
+            .then(|| format!("{} changed too; read them to see how.", count(rest, "more place"))),
+    ))
 }

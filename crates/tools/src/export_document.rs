@@ -95,7 +95,9 @@ pub fn tool(exporting: Exporting) -> Tool {
     let mut formats = vec![Format::Pdf, Format::Original];
     formats.extend(exporting.parts.iter().map(|part| part.format));
     let has_parts = !exporting.parts.is_empty();
-    let mut tool = Tool::new(about, labels, async move |arguments, context| plan(&exporting, arguments, context).await);
+    let mut tool = Tool::new(about, labels, async move |arguments, context| {
+        plan(&exporting, arguments, context).await
+    });
     let properties = &mut tool.definition.schema["properties"];
     properties["format"]["enum"] = json!(formats);
     if !has_parts && let Some(properties) = properties.as_object_mut() {
@@ -122,34 +124,61 @@ async fn plan(
             .advise(by_hand));
         }
         Destination::Folder if !device.can_choose_folder() => {
-            return Err(Failure::invalid("This web view cannot offer a folder.").advise("Export to downloads."));
+            return Err(Failure::invalid("This web view cannot offer a folder.")
+                .advise("Export to downloads."));
         }
         Destination::Downloads => "Downloads",
         Destination::Folder => "a folder that you choose",
     };
-    let render = exporting.parts.iter().find(|part| part.format == format).map(|part| part.render.clone());
+    let render =
+        exporting.parts.iter().find(|part| part.format == format).map(|part| part.render.clone());
     let what = match (format, &render) {
         (Format::Pdf | Format::Original, _) if part.is_some() => {
-            return Err(Failure::invalid("That format always holds the whole document.").advise("Leave part out."));
+            return Err(Failure::invalid("That format always holds the whole document.")
+                .advise("Leave part out."));
         }
         (Format::Pdf | Format::Original, _) => "the document".to_owned(),
         (_, Some(render)) => render(part.clone(), context.clone()).await?.what,
-        (_, None) => return Err(Failure::invalid(format!("This application cannot export {}.", json!(format)))),
+        (_, None) => {
+            return Err(Failure::invalid(format!(
+                "This application cannot export {}.",
+                json!(format)
+            )));
+        }
     };
-    let name = name_for(format, name.as_deref(), &file_name(&office.document_address()), exporting.extension);
-    let mut proposal = Proposal::new(format!("Export {what} as “{name}” to {place}"), UndoPromise::Impossible);
-    proposal.warnings.push("Further exports of this format to this place will not ask again in this turn.".to_owned());
+    let name = name_for(
+        format,
+        name.as_deref(),
+        &file_name(&office.document_address()),
+        exporting.extension,
+    );
+    let mut proposal =
+        Proposal::new(format!("Export {what} as “{name}” to {place}"), UndoPromise::Impossible);
+    proposal.warnings.push(
+        "Further exports of this format to this place will not ask again in this turn.".to_owned(),
+    );
 
     let run = async move {
-        let folder = if destination == Destination::Folder { Some(call.wait_for_user(device.choose_folder()).await?) } else { None };
+        let folder = if destination == Destination::Folder {
+            Some(call.wait_for_user(device.choose_folder()).await?)
+        } else {
+            None
+        };
         let bytes = match render {
             Some(render) => render(part, context).await?.bytes,
-            None => office.file(if format == Format::Pdf { FileType::Pdf } else { FileType::Compressed }).await?,
+            None => {
+                office
+                    .file(if format == Format::Pdf { FileType::Pdf } else { FileType::Compressed })
+                    .await?
+            }
         };
-        check(format, &bytes).map_err(|failure| failure.and("Nothing was saved.").advise(by_hand))?;
+        check(format, &bytes)
+            .map_err(|failure| failure.and("Nothing was saved.").advise(by_hand))?;
         let size = bytes.len();
         let told = match (device.save(name.clone(), bytes, destination).await?, folder) {
-            (Some(name), Some(folder)) => format!("Saved {what} as “{name}” ({size} bytes) in the folder “{folder}”."),
+            (Some(name), Some(folder)) => {
+                format!("Saved {what} as “{name}” ({size} bytes) in the folder “{folder}”.")
+            }
             _ => format!(
                 "“{name}” ({what}, {size} bytes) was handed to the browser as a download. Whether it was saved cannot be confirmed: look in Downloads."
             ),
@@ -165,9 +194,15 @@ async fn plan(
 }
 
 /// The model chooses only the stem, and cannot make a path or another kind of file of it.
-fn name_for(format: Format, wanted: Option<&str>, document: &str, default_extension: &str) -> String {
-    let is_office =
-        |extension: &str| extension.len() == 4 && extension.to_ascii_lowercase().starts_with(&default_extension[..2]);
+fn name_for(
+    format: Format,
+    wanted: Option<&str>,
+    document: &str,
+    default_extension: &str,
+) -> String {
+    let is_office = |extension: &str| {
+        extension.len() == 4 && extension.to_ascii_lowercase().starts_with(&default_extension[..2])
+    };
     let (stem, own) = document
         .rsplit_once('.')
         .filter(|(_, extension)| is_office(extension))
@@ -179,8 +214,13 @@ fn name_for(format: Format, wanted: Option<&str>, document: &str, default_extens
         Format::Png => "png",
     };
     let stem = wanted.unwrap_or(stem).trim_end_matches(&format!(".{extension}")).chars().take(100);
-    let stem: String = stem.map(|c| if c.is_alphanumeric() || " -_.,()&+".contains(c) { c } else { '_' }).collect();
-    format!("{}.{extension}", Some(stem.trim_matches([' ', '.'])).filter(|stem| !stem.is_empty()).unwrap_or("Document"))
+    let stem: String = stem
+        .map(|c| if c.is_alphanumeric() || " -_.,()&+".contains(c) { c } else { '_' })
+        .collect();
+    format!(
+        "{}.{extension}",
+        Some(stem.trim_matches([' ', '.'])).filter(|stem| !stem.is_empty()).unwrap_or("Document")
+    )
 }
 
 /// Office can report success and return nothing (office-js #5950).

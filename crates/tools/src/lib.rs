@@ -19,7 +19,10 @@ mod tool;
 pub use arguments::Id;
 pub use attached::{AttachedTable, Excerpt};
 pub use chart::ChartKind;
-pub use context::{Attachments, BulkModel, Context, Destination, Device, Estimate, RunningCall, Script, ScriptEvent};
+pub use context::{
+    Attachments, BulkModel, Context, Destination, Device, Estimate, RunningCall, Script,
+    ScriptEvent,
+};
 pub use editor::{AppliedEdit, Editor, report};
 pub use export_document::Rendered;
 pub use host::{DocumentState, Host, HostInfo, Reference, Switch};

@@ -8,8 +8,8 @@ use std::ops::ControlFlow;
 
 use deskhand_base::Result;
 use deskhand_base::approval::{ActionKind, Labels, Risk};
-use deskhand_base::changes::{Edit, Plan, Proposal, UndoPromise};
 use deskhand_base::bulk::{self, Answer, Task};
+use deskhand_base::changes::{Edit, Plan, Proposal, UndoPromise};
 use deskhand_base::text::{count, list};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -23,10 +23,13 @@ pub fn tool<H: Clone + 'static, A: DeserializeOwned + JsonSchema>(
     host: &H,
     prepare: impl AsyncFn(H, A, Context) -> Result<Preparation> + 'static,
 ) -> Tool {
-    let about = About { name: "map_with_model", title: "Apply the model to each item", description, needs };
+    let about =
+        About { name: "map_with_model", title: "Apply the model to each item", description, needs };
     let labels = Labels { risk: Risk::Medium, changes_document: true, has_outside_effects: false };
     let host = host.clone();
-    Tool::new(about, labels, async move |arguments, context| prepare(host.clone(), arguments, context).await)
+    Tool::new(about, labels, async move |arguments, context| {
+        prepare(host.clone(), arguments, context).await
+    })
 }
 
 /// An answer for each item, or else the job that gets them. An item that the model could not answer has none.
@@ -44,7 +47,9 @@ pub async fn answers(
     let open = items.iter().filter(|item| !known.contains_key(*item) && asked.insert(item));
     let open: Vec<String> = open.cloned().collect();
     if open.is_empty() {
-        return Ok(ControlFlow::Continue(items.iter().map(|item| known.get(item).cloned()).collect()));
+        return Ok(ControlFlow::Continue(
+            items.iter().map(|item| known.get(item).cloned()).collect(),
+        ));
     }
 
     let label = format!("Send {} to the model", count(open.len(), noun));
@@ -59,7 +64,11 @@ pub async fn answers(
         bulk_model.fetch(&task, &open, &job_control).await?;
         Ok(String::new())
     };
-    Ok(ControlFlow::Break(Preparation::Job(Job { proposal, kind: ActionKind::BulkModelJob, run: Box::pin(run) })))
+    Ok(ControlFlow::Break(Preparation::Job(Job {
+        proposal,
+        kind: ActionKind::BulkModelJob,
+        run: Box::pin(run),
+    })))
 }
 
 /// How many items a call has. Those that are neither answered nor open repeat another.
@@ -87,17 +96,21 @@ fn warnings(estimate: Estimate, Counts { all, answered, open }: Counts) -> Vec<S
             "Of {all} in all, {answered} have answers from before, and {repeated} repeat another."
         ));
     }
-    if let Some(left) = allowance && left < input_tokens.saturating_add(output_tokens) {
+    if let Some(left) = allowance
+        && left < input_tokens.saturating_add(output_tokens)
+    {
         warnings.push(format!("It will stop at your token cap, after {left} tokens."));
     }
-    warnings.push("The answers then become one change to the document, which can be undone.".to_owned());
+    warnings.push(
+        "The answers then become one change to the document, which can be undone.".to_owned(),
+    );
     warnings
 }
 
 /// `unanswered` are the places that stay as they are for want of an answer.
 pub fn planned<E: Edit>(mut plan: Plan<E>, unanswered: Vec<String>) -> Preparation {
-    let note =
-        (!unanswered.is_empty()).then(|| format!("The model gave no usable answer for {}.", list(unanswered, 10)));
+    let note = (!unanswered.is_empty())
+        .then(|| format!("The model gave no usable answer for {}.", list(unanswered, 10)));
     plan.proposal.warnings.extend(note.clone());
     Preparation::planned(plan, note)
 }

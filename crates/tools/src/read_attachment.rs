@@ -31,14 +31,20 @@ pub fn tool(needs: Requirement) -> Tool {
     Tool::new(about, ONLY_READS, read)
 }
 
-async fn read(Arguments { name, part, skip, query, look }: Arguments, context: Context) -> Result<Preparation> {
+async fn read(
+    Arguments { name, part, skip, query, look }: Arguments,
+    context: Context,
+) -> Result<Preparation> {
     let (file, named) = context.attachment(&name).await?;
     let contents = &file.contents;
     if let Some(image) = contents.glimpse.clone().filter(|_| contents.picture.is_some()) {
         return Ok(Preparation::Shown(file.describe(), image));
     }
     if let Some(query) = query.filter(|query| !query.trim().is_empty()) {
-        return file.search(query.trim(), || context.device.pause()).await.map(Preparation::Finished);
+        return file
+            .search(query.trim(), || context.device.pause())
+            .await
+            .map(Preparation::Finished);
     }
     let part = part.map(|part| part.0).or(named).map(|part| file.part(&part)).transpose()?;
     let index = part.unwrap_or(0);
@@ -51,7 +57,10 @@ async fn read(Arguments { name, part, skip, query, look }: Arguments, context: C
         .all(|it| is_blank(&it.body));
     if contents.can_be_drawn && (look == Some(true) || is_scan) {
         let caption = format!("Page {} of {}, as a picture.", index + 1, contents.parts.len());
-        return Ok(Preparation::Shown(caption, context.attachments.draw(&file.name, index + 1).await?));
+        return Ok(Preparation::Shown(
+            caption,
+            context.attachments.draw(&file.name, index + 1).await?,
+        ));
     }
     if look == Some(true) {
         return Err(Failure::invalid("Only a PDF's pages can be shown.").advise("Leave look out."));

@@ -15,7 +15,8 @@ use super::ask_user_question::Question;
 use super::{Context, arguments};
 use deskhand_office::Requirement;
 
-pub(super) const ONLY_READS: Labels = Labels { risk: Risk::Low, changes_document: false, has_outside_effects: false };
+pub(super) const ONLY_READS: Labels =
+    Labels { risk: Risk::Low, changes_document: false, has_outside_effects: false };
 
 pub struct About {
     pub name: &'static str,
@@ -41,7 +42,10 @@ pub enum Preparation {
 }
 
 impl Preparation {
-    pub(super) fn planned<E: Edit>(Plan { proposal, edits, .. }: Plan<E>, note: Option<String>) -> Self {
+    pub(super) fn planned<E: Edit>(
+        Plan { proposal, edits, .. }: Plan<E>,
+        note: Option<String>,
+    ) -> Self {
         Self::Planned { proposal, edits: edits.iter().map(|edit| json!(edit)).collect(), note }
     }
 }

@@ -43,8 +43,10 @@ impl Twins<'_> {
     }
 
     fn nth(&self, nth: usize) -> Option<usize> {
-        let candidates =
-            self.0.iter().filter_map(|list| list.get(list.partition_point(|&index| self.before(index) < nth)));
+        let candidates = self
+            .0
+            .iter()
+            .filter_map(|list| list.get(list.partition_point(|&index| self.before(index) < nth)));
         candidates.copied().min()
     }
 }
@@ -53,7 +55,10 @@ impl Directory {
     pub fn new<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
         let texts: Vec<String> = texts.map(|text| text.replace(is_mark, "")).collect();
         let mut by_text: HashMap<String, Vec<usize>> = HashMap::new();
-        texts.iter().enumerate().for_each(|(index, text)| by_text.entry(text.clone()).or_default().push(index));
+        texts
+            .iter()
+            .enumerate()
+            .for_each(|(index, text)| by_text.entry(text.clone()).or_default().push(index));
         Self { texts, by_text }
     }
 
@@ -90,13 +95,16 @@ impl Directory {
         }
         // The paragraphs that came or went were all after it, or all before it. Where both could be, nobody can tell.
         let shifted = (address.index + self.texts.len()).checked_sub(address.paragraphs);
-        let resembles =
-            |index: &usize| self.texts.get(*index).is_some_and(|text| resemble(text, before) || resemble(text, after));
+        let resembles = |index: &usize| {
+            self.texts
+                .get(*index)
+                .is_some_and(|text| resemble(text, before) || resemble(text, after))
+        };
         match [Some(address.index), shifted].map(|index| index.filter(resembles)) {
             [Some(index), None] | [None, Some(index)] => {
                 // One twin fewer: it may be ours that went, and this be the next.
-                let may_be_other =
-                    twins.before(usize::MAX) < address.twins && [before, after].contains(&&self.texts[index]);
+                let may_be_other = twins.before(usize::MAX) < address.twins
+                    && [before, after].contains(&&self.texts[index]);
                 (!may_be_other).then_some(index)
             }
             _ => None,

@@ -20,16 +20,29 @@ pub struct Cells {
 
 impl Cells {
     /// Notes on `draft` what was ambiguous in the file.
-    pub async fn read(table: &AttachedTable, context: &Context, draft: &mut Draft<'_>) -> Result<Self> {
+    pub async fn read(
+        table: &AttachedTable,
+        context: &Context,
+        draft: &mut Draft<'_>,
+    ) -> Result<Self> {
         let excerpt = table.read(context, MOST_CELLS).await?;
         excerpt.notes.iter().for_each(|note| draft.note(true, note));
         let mut rows = excerpt.texts();
         for text in rows.iter_mut().flatten() {
-            *text = markers::strip(&markers::escape(&text.replace("\r\n", "\n"))).replace(LINE_BREAK, "\n");
+            *text = markers::strip(&markers::escape(&text.replace("\r\n", "\n")))
+                .replace(LINE_BREAK, "\n");
             check_text(text)?;
         }
-        let is_number =
-            |column| excerpt.rows.iter().skip(1).any(|row| matches!(row.get(column), Some(Datum::Number(..))));
-        Ok(Self { are_numbers: (0..rows.first().map_or(0, Vec::len)).map(is_number).collect(), rows })
+        let is_number = |column| {
+            excerpt
+                .rows
+                .iter()
+                .skip(1)
+                .any(|row| matches!(row.get(column), Some(Datum::Number(..))))
+        };
+        Ok(Self {
+            are_numbers: (0..rows.first().map_or(0, Vec::len)).map(is_number).collect(),
+            rows,
+        })
     }
 }

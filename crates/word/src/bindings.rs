@@ -17,7 +17,8 @@ impl Document {
     }
 
     pub const NEEDS_CHANGE_TRACKING_MODE: Requirement = Requirement::new("WordApi", "1.4");
-    pub const CHANGE_TRACKING_MODE: Property<Self, ChangeTrackingMode> = Property::new("changeTrackingMode");
+    pub const CHANGE_TRACKING_MODE: Property<Self, ChangeTrackingMode> =
+        Property::new("changeTrackingMode");
     pub fn set_change_tracking_mode(&self, value: ChangeTrackingMode) {
         self.0.set("changeTrackingMode", json(value));
     }
@@ -28,7 +29,10 @@ impl Document {
     }
 
     pub const NEEDS_GET_CONTENT_CONTROLS: Requirement = Requirement::new("WordApi", "1.5");
-    pub fn get_content_controls(&self, options: Option<serde_json::Value>) -> ContentControlCollection {
+    pub fn get_content_controls(
+        &self,
+        options: Option<serde_json::Value>,
+    ) -> ContentControlCollection {
         ContentControlCollection(self.0.call("getContentControls", &[optional(options, json)]))
     }
 
@@ -102,7 +106,11 @@ impl Body {
     }
 
     pub const NEEDS_INSERT_PARAGRAPH: Requirement = Requirement::new("WordApi", "1.1");
-    pub fn insert_paragraph(&self, paragraph_text: &str, insert_location: BodyInsertParagraphLocation) -> Paragraph {
+    pub fn insert_paragraph(
+        &self,
+        paragraph_text: &str,
+        insert_location: BodyInsertParagraphLocation,
+    ) -> Paragraph {
         Paragraph(self.0.call("insertParagraph", &[json(paragraph_text), json(insert_location)]))
     }
 
@@ -182,7 +190,8 @@ impl PageSetup {
         self.0.set("rightMargin", json(value));
     }
 
-    pub const NEEDS_DIFFERENT_FIRST_PAGE_HEADER_FOOTER: Requirement = Requirement::new("WordApiDesktop", "1.3");
+    pub const NEEDS_DIFFERENT_FIRST_PAGE_HEADER_FOOTER: Requirement =
+        Requirement::new("WordApiDesktop", "1.3");
     pub const DIFFERENT_FIRST_PAGE_HEADER_FOOTER: Property<Self, bool> =
         Property::new("differentFirstPageHeaderFooter");
     pub fn set_different_first_page_header_footer(&self, value: bool) {
@@ -218,7 +227,11 @@ impl Paragraph {
     pub const TABLE_NESTING_LEVEL: Property<Self, f64> = Property::new("tableNestingLevel");
 
     pub const NEEDS_SEARCH: Requirement = Requirement::new("WordApi", "1.1");
-    pub fn search(&self, search_text: &str, search_options: Option<&SearchOptions>) -> RangeCollection {
+    pub fn search(
+        &self,
+        search_text: &str,
+        search_options: Option<&SearchOptions>,
+    ) -> RangeCollection {
         RangeCollection(self.0.call("search", &[json(search_text), optional(search_options, json)]))
     }
 
@@ -243,19 +256,25 @@ impl Paragraph {
     }
 
     pub const NEEDS_INSERT_BREAK: Requirement = Requirement::new("WordApi", "1.1");
-    pub fn insert_break(&self, break_type: BreakType, insert_location: ParagraphInsertBreakLocation) {
+    pub fn insert_break(
+        &self,
+        break_type: BreakType,
+        insert_location: ParagraphInsertBreakLocation,
+    ) {
         self.0.call("insertBreak", &[json(break_type), json(insert_location)]);
     }
 
-    pub const NEEDS_INSERT_INLINE_PICTURE_FROM_BASE64: Requirement = Requirement::new("WordApi", "1.1");
+    pub const NEEDS_INSERT_INLINE_PICTURE_FROM_BASE64: Requirement =
+        Requirement::new("WordApi", "1.1");
     pub fn insert_inline_picture_from_base64(
         &self,
         base64_encoded_image: &str,
         insert_location: ParagraphInsertInlinePictureFromBase64Location,
     ) -> InlinePicture {
-        InlinePicture(
-            self.0.call("insertInlinePictureFromBase64", &[json(base64_encoded_image), json(insert_location)]),
-        )
+        InlinePicture(self.0.call(
+            "insertInlinePictureFromBase64",
+            &[json(base64_encoded_image), json(insert_location)],
+        ))
     }
 
     pub const NEEDS_INSERT_PARAGRAPH: Requirement = Requirement::new("WordApi", "1.1");
@@ -275,16 +294,18 @@ impl Paragraph {
         insert_location: ParagraphInsertTableLocation,
         values: Option<&[Vec<String>]>,
     ) -> Table {
-        Table(
-            self.0.call(
-                "insertTable",
-                &[json(row_count), json(column_count), json(insert_location), optional(values, json)],
-            ),
-        )
+        Table(self.0.call(
+            "insertTable",
+            &[json(row_count), json(column_count), json(insert_location), optional(values, json)],
+        ))
     }
 
     pub const NEEDS_INSERT_OOXML: Requirement = Requirement::new("WordApi", "1.1");
-    pub fn insert_ooxml(&self, ooxml: &str, insert_location: ParagraphInsertOoxmlLocation) -> Range {
+    pub fn insert_ooxml(
+        &self,
+        ooxml: &str,
+        insert_location: ParagraphInsertOoxmlLocation,
+    ) -> Range {
         Range(self.0.call("insertOoxml", &[json(ooxml), json(insert_location)]))
     }
 
@@ -410,7 +431,10 @@ impl List {
         list_numbering: ListNumbering,
         format_string: Option<serde_json::Value>,
     ) {
-        self.0.call("setLevelNumbering", &[json(level), json(list_numbering), optional(format_string, json)]);
+        self.0.call(
+            "setLevelNumbering",
+            &[json(level), json(list_numbering), optional(format_string, json)],
+        );
     }
 }
 
@@ -762,7 +786,11 @@ impl Table {
     }
 
     pub const NEEDS_INSERT_PARAGRAPH: Requirement = Requirement::new("WordApi", "1.3");
-    pub fn insert_paragraph(&self, paragraph_text: &str, insert_location: TableInsertParagraphLocation) -> Paragraph {
+    pub fn insert_paragraph(
+        &self,
+        paragraph_text: &str,
+        insert_location: TableInsertParagraphLocation,
+    ) -> Paragraph {
         Paragraph(self.0.call("insertParagraph", &[json(paragraph_text), json(insert_location)]))
     }
 
@@ -787,7 +815,12 @@ impl TableRow {
         row_count: f64,
         values: Option<&[Vec<String>]>,
     ) -> TableRowCollection {
-        TableRowCollection(self.0.call("insertRows", &[json(insert_location), json(row_count), optional(values, json)]))
+        TableRowCollection(
+            self.0.call(
+                "insertRows",
+                &[json(insert_location), json(row_count), optional(values, json)],
+            ),
+        )
     }
 
     pub const NEEDS_DELETE: Requirement = Requirement::new("WordApi", "1.3");
@@ -817,7 +850,10 @@ impl TableCell {
         column_count: f64,
         values: Option<&[Vec<String>]>,
     ) {
-        self.0.call("insertColumns", &[json(insert_location), json(column_count), optional(values, json)]);
+        self.0.call(
+            "insertColumns",
+            &[json(insert_location), json(column_count), optional(values, json)],
+        );
     }
 }
 
@@ -970,7 +1006,11 @@ impl ContentControl {
     pub const ID: Property<Self, f64> = Property::new("id");
 
     pub const NEEDS_INSERT_TEXT: Requirement = Requirement::new("WordApi", "1.1");
-    pub fn insert_text(&self, text: &str, insert_location: ContentControlInsertTextLocation) -> Range {
+    pub fn insert_text(
+        &self,
+        text: &str,
+        insert_location: ContentControlInsertTextLocation,
+    ) -> Range {
         Range(self.0.call("insertText", &[json(text), json(insert_location)]))
     }
 
@@ -984,7 +1024,8 @@ impl ContentControl {
         CheckboxContentControl(self.0.get("checkboxContentControl"))
     }
 
-    pub const NEEDS_DROP_DOWN_LIST_CONTENT_CONTROL: Requirement = Requirement::new("WordApi", "1.9");
+    pub const NEEDS_DROP_DOWN_LIST_CONTENT_CONTROL: Requirement =
+        Requirement::new("WordApi", "1.9");
     pub fn drop_down_list_content_control(&self) -> DropDownListContentControl {
         DropDownListContentControl(self.0.get("dropDownListContentControl"))
     }

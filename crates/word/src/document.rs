@@ -207,10 +207,12 @@ pub struct Document {
 impl Document {
     pub fn new(xml: Result<String>, texts: Vec<String>, is_tracking: Option<bool>) -> Self {
         let parsed = xml.and_then(|xml| parse(&xml).map(|document| Self { xml, ..document }));
-        let mut document = parsed.unwrap_or_else(|it| Self { unreadable: Some(it), ..Self::default() });
+        let mut document =
+            parsed.unwrap_or_else(|it| Self { unreadable: Some(it), ..Self::default() });
         document.body = align(document.body, texts);
         for (index, paragraph) in document.body.iter().enumerate() {
-            for number in paragraph.inlays(InlayKind::Comment).filter_map(|it| it.key.parse().ok()) {
+            for number in paragraph.inlays(InlayKind::Comment).filter_map(|it| it.key.parse().ok())
+            {
                 if let Ok(found) = document.threads.binary_search_by_key(&number, |it| it.number) {
                     document.threads[found].paragraph = Some(index);
                 }
@@ -222,13 +224,21 @@ impl Document {
     /// The index of a paragraph that is counted from 1.
     pub fn index(&self, number: usize) -> Result<usize> {
         number.checked_sub(1).filter(|&index| index < self.body.len()).ok_or_else(|| {
-            Failure::invalid(format!("There is no paragraph {number}: they run from 1 to {}.", self.body.len()))
+            Failure::invalid(format!(
+                "There is no paragraph {number}: they run from 1 to {}.",
+                self.body.len()
+            ))
         })
     }
 
     /// The stretches of a list such as "3, 7-9", in order and joined where they touch.
     pub fn spans(&self, numbers: &str) -> Result<Vec<Range<usize>>> {
-        let unclear = || Failure::invalid(format!("“{}” is no list of paragraphs, such as 3,7-9.", clip(numbers, 60)));
+        let unclear = || {
+            Failure::invalid(format!(
+                "“{}” is no list of paragraphs, such as 3,7-9.",
+                clip(numbers, 60)
+            ))
+        };
         let index = |number: &str| self.index(number.trim().parse().map_err(|_| unclear())?);
         let span = |part: &str| {
             let (from, to) = part.split_once(['-', '–']).unwrap_or((part, part));
@@ -236,7 +246,9 @@ impl Document {
         };
         let mut spans = numbers.split(',').map(span).collect::<Result<Vec<_>>>()?;
         spans.sort_by_key(|it| it.start);
-        spans.dedup_by(|next, kept| (next.start <= kept.end).then(|| kept.end = kept.end.max(next.end)).is_some());
+        spans.dedup_by(|next, kept| {
+            (next.start <= kept.end).then(|| kept.end = kept.end.max(next.end)).is_some()
+        });
         Ok(spans)
     }
 
@@ -250,8 +262,10 @@ impl Document {
             Some(0) => Ok(0),
             Some(number) => Ok(self.index(number)? + 1),
             None => {
-                let follows_table = self.body.iter().nth_back(1).is_some_and(|it| it.cell.is_some());
-                Ok(self.body.len() - usize::from(!follows_table && self.body.last().is_some_and(|it| it.is_bare)))
+                let follows_table =
+                    self.body.iter().nth_back(1).is_some_and(|it| it.cell.is_some());
+                Ok(self.body.len()
+                    - usize::from(!follows_table && self.body.last().is_some_and(|it| it.is_bare)))
             }
         }
     }
@@ -260,12 +274,19 @@ impl Document {
     pub fn item_at(&self, item: Item, level: Option<u8>) -> Item {
         let level = level.unwrap_or(item.level);
         let mut items = self.body.iter().filter_map(|it| it.item.as_ref());
-        items.find(|it| it.list == item.list && it.level == level).cloned().unwrap_or(Item { level, ..item })
+        items
+            .find(|it| it.list == item.list && it.level == level)
+            .cloned()
+            .unwrap_or(Item { level, ..item })
     }
 
     /// The section, from 0, that the gap before a paragraph is in.
     pub fn section_at(&self, index: usize) -> usize {
-        self.body[..index].iter().filter(|it| it.ends_section).count().min(self.sections.len().saturating_sub(1))
+        self.body[..index]
+            .iter()
+            .filter(|it| it.ends_section)
+            .count()
+            .min(self.sections.len().saturating_sub(1))
     }
 
     pub fn section_start(&self, section: usize) -> usize {
@@ -274,7 +295,9 @@ impl Document {
     }
 
     fn story(&self, name: &str) -> Option<&Story> {
-        let named = self.named.get_or_init(|| self.stories.iter().map(|it| it.name.clone()).zip(0..).collect());
+        let named = self
+            .named
+            .get_or_init(|| self.stories.iter().map(|it| it.name.clone()).zip(0..).collect());
         self.stories.get(*named.get(name)?)
     }
 
@@ -282,14 +305,20 @@ impl Document {
     pub fn home_of(&self, story: &str) -> Option<usize> {
         match self.story(story)?.margin {
             Some(margin) => Some(self.section_start(margin.section)),
-            None => self.body.iter().position(|it| it.pieces.iter().any(|it| it.mark.as_deref() == Some(story))),
+            None => self
+                .body
+                .iter()
+                .position(|it| it.pieces.iter().any(|it| it.mark.as_deref() == Some(story))),
         }
     }
 
     /// A paragraph whose marks and formatting are known.
     pub fn editable(&self, index: usize) -> Result<&Paragraph> {
         Some(&self.body[index]).filter(|paragraph| !paragraph.is_plain).ok_or_else(|| {
-            let cause = self.unreadable.as_ref().map_or("Word's XML for it differs from its text.", |it| &it.message);
+            let cause = self
+                .unreadable
+                .as_ref()
+                .map_or("Word's XML for it differs from its text.", |it| &it.message);
             Failure::host(format!(
                 "Paragraph {} cannot be edited without risk to its notes and formatting. {cause}",
                 index + 1
@@ -303,7 +332,9 @@ impl Document {
             return self.body.iter().map(|paragraph| ("", paragraph)).collect();
         }
         let stories = self.stories.iter().filter(|story| story.flow() == Some(flow));
-        stories.flat_map(|story| story.paragraphs.iter().map(|it| (story.name.as_str(), it))).collect()
+        stories
+            .flat_map(|story| story.paragraphs.iter().map(|it| (story.name.as_str(), it)))
+            .collect()
     }
 
     pub fn flows(&self) -> Vec<Flow> {
@@ -315,15 +346,26 @@ impl Document {
 
     /// A heading with all that is under it.
     pub fn section_of(&self, heading: usize) -> Range<usize> {
-        let ends = |it: &Paragraph| it.heading.is_some() && it.heading <= self.body[heading].heading;
-        heading..self.body.iter().skip(heading + 1).position(ends).map_or(self.body.len(), |it| heading + 1 + it)
+        let ends =
+            |it: &Paragraph| it.heading.is_some() && it.heading <= self.body[heading].heading;
+        heading
+            ..self
+                .body
+                .iter()
+                .skip(heading + 1)
+                .position(ends)
+                .map_or(self.body.len(), |it| heading + 1 + it)
     }
 
     /// The paragraphs of a table, with those of the tables in it.
     pub fn table_span(&self, table: usize) -> Option<Range<usize>> {
         let is_own = |it: &Paragraph| it.cell.is_some_and(|cell| cell.table == table);
-        let (first, last) = (self.body.iter().position(is_own)?, self.body.iter().rposition(is_own)?);
-        let inner = self.body[..first].iter().rev().take_while(|it| it.cell.is_some_and(|cell| cell.table > table));
+        let (first, last) =
+            (self.body.iter().position(is_own)?, self.body.iter().rposition(is_own)?);
+        let inner = self.body[..first]
+            .iter()
+            .rev()
+            .take_while(|it| it.cell.is_some_and(|cell| cell.table > table));
         Some(first - inner.count()..last + 1)
     }
 
@@ -338,8 +380,12 @@ impl Document {
 /// Where a paragraph is, for people. `story` is empty for the body.
 pub fn place(story: &str, index: usize) -> Place {
     match story.split_at_checked(1) {
-        Some((first, rest)) => Place { label: first.to_uppercase() + rest, reference: story.to_owned() },
-        None => Place { label: format!("Paragraph {}", index + 1), reference: (index + 1).to_string() },
+        Some((first, rest)) => {
+            Place { label: first.to_uppercase() + rest, reference: story.to_owned() }
+        }
+        None => {
+            Place { label: format!("Paragraph {}", index + 1), reference: (index + 1).to_string() }
+        }
     }
 }
 
@@ -367,7 +413,10 @@ fn align(mut parsed: Vec<Paragraph>, texts: Vec<String>) -> Vec<Paragraph> {
         parsed.clear();
     }
     let mut parsed = parsed.into_iter();
-    let pair = |office_text: String| match parsed.next().filter(|paragraph| paragraph.agrees_with(&office_text)) {
+    let pair = |office_text: String| match parsed
+        .next()
+        .filter(|paragraph| paragraph.agrees_with(&office_text))
+    {
         Some(paragraph) => Paragraph { office_text, ..paragraph },
         None => Paragraph::plain(office_text),
     };
@@ -380,7 +429,11 @@ mod tests {
     use crate::parse::tests::package;
 
     fn plain_ones(body: &str, texts: &[&str]) -> Vec<bool> {
-        let document = Document::new(Ok(package(body)), texts.iter().map(|&text| text.to_owned()).collect(), None);
+        let document = Document::new(
+            Ok(package(body)),
+            texts.iter().map(|&text| text.to_owned()).collect(),
+            None,
+        );
         (0..texts.len()).map(|index| document.editable(index).is_err()).collect()
     }
 
@@ -396,7 +449,8 @@ mod tests {
 
     #[test]
     fn a_cell_under_a_merge_may_be_listed_or_not() {
-        let table = "<tbl><tr><tc><tcPr><vMerge/></tcPr><p/></tc></tr></tbl><p><r><t>end</t></r></p>";
+        let table =
+            "<tbl><tr><tc><tcPr><vMerge/></tcPr><p/></tc></tr></tbl><p><r><t>end</t></r></p>";
         assert_eq!(plain_ones(table, &["", "end"]), [false, false]);
         assert_eq!(plain_ones(table, &["end"]), [false]);
     }

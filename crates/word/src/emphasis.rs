@@ -13,10 +13,11 @@ pub fn is_marked(new_text: &str) -> bool {
 
 /// The stretches of a text, each with whether the markers have it on.
 fn stretches(text: &str, open: &str, close: &str) -> Vec<(String, bool)> {
-    let stretches = text.split(open).enumerate().flat_map(|(nth, part)| match part.split_once(close) {
-        Some((inside, after)) => vec![(inside, true), (after, false)],
-        None => vec![(part, nth > 0)],
-    });
+    let stretches =
+        text.split(open).enumerate().flat_map(|(nth, part)| match part.split_once(close) {
+            Some((inside, after)) => vec![(inside, true), (after, false)],
+            None => vec![(part, nth > 0)],
+        });
     stretches.map(|(text, is_on)| (markers::strip(text), is_on)).collect()
 }
 
@@ -28,18 +29,26 @@ pub fn apply(look: &mut Look, sheet: &Sheet, rewrite: &Rewrite, old: &str, new_t
     let olds = find_all(rewrite.before(), old, Case::Sensitive).into_iter().map(|it| it.start);
     for start in olds.chain(old.is_empty().then_some(0)) {
         let earlier = rewrite.splices().iter().filter(|it| it.range.start < start);
-        let moved = earlier.fold(start, |at, it| (at + it.text.len()).saturating_sub(it.range.len()));
+        let moved =
+            earlier.fold(start, |at, it| (at + it.text.len()).saturating_sub(it.range.len()));
         let Some(hit) = hits.iter().min_by_key(|it| it.start.abs_diff(moved)) else { continue };
-        for (name, open, close) in KINDS.into_iter().filter(|it| new_text.contains(it.1) || new_text.contains(it.2)) {
+        for (name, open, close) in
+            KINDS.into_iter().filter(|it| new_text.contains(it.1) || new_text.contains(it.2))
+        {
             let mut at = hit.start;
             for (words, is_on) in stretches(new_text, open, close) {
-                let Some(found) = find_all(&text[at..hit.end], &words, Case::Sensitive).into_iter().next() else {
+                let Some(found) =
+                    find_all(&text[at..hit.end], &words, Case::Sensitive).into_iter().next()
+                else {
                     continue;
                 };
                 look.paint(at + found.start..at + found.end, |props| {
                     // Markers show a character style's emphasis, and not a paragraph style's.
-                    let has =
-                        |style: &str| props.get(name).map_or(sheet.inherited(style, props, name) == ON, |it| it == ON);
+                    let has = |style: &str| {
+                        props
+                            .get(name)
+                            .map_or(sheet.inherited(style, props, name) == ON, |it| it == ON)
+                    };
                     match is_on {
                         true if !has(&style) => _ = props.insert(name.to_owned(), ON.to_owned()),
                         false if has("-") && props.remove(name).is_none() => {

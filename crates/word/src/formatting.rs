@@ -5,7 +5,9 @@ use std::ops::Range;
 use deskhand_base::{Failure, Result};
 
 use super::compose::check_text;
-use super::look::{CHARACTER_STYLE, HIGHLIGHTS, Look, OFF, ON, OWN_LIST, Props, STICKY, outlasts_reset};
+use super::look::{
+    CHARACTER_STYLE, HIGHLIGHTS, Look, OFF, ON, OWN_LIST, Props, STICKY, outlasts_reset,
+};
 use super::sheet::{Sheet, heading_level};
 
 /// What a writer means by it, so that a reset keeps it.
@@ -55,7 +57,8 @@ pub fn word(name: &str, value: &str) -> Result<String> {
     let value = value.trim();
     check_text(value)?;
     let digits = value.trim_start_matches('#');
-    let is_highlight = |it: &&(&str, &str)| it.0.eq_ignore_ascii_case(value) || it.1.eq_ignore_ascii_case(value);
+    let is_highlight =
+        |it: &&(&str, &str)| it.0.eq_ignore_ascii_case(value) || it.1.eq_ignore_ascii_case(value);
     let (spelt, allowed) = match name {
         "color" => {
             let is_colour = digits.len() == 6 && digits.bytes().all(|it| it.is_ascii_hexdigit());
@@ -66,9 +69,10 @@ pub fn word(name: &str, value: &str) -> Result<String> {
             HIGHLIGHTS.iter().find(is_highlight).map(|it| it.0.to_owned()),
             format!("none, {}", HIGHLIGHTS.map(|it| it.0).join(", ")),
         ),
-        _ => {
-            ((1..=31).contains(&value.chars().count()).then(|| value.to_owned()), "1 to 31 characters long".to_owned())
-        }
+        _ => (
+            (1..=31).contains(&value.chars().count()).then(|| value.to_owned()),
+            "1 to 31 characters long".to_owned(),
+        ),
     };
     spelt.ok_or_else(|| Failure::invalid(format!("The {name} must be {allowed}.")))
 }
@@ -78,7 +82,9 @@ pub fn reset_text(look: &mut Look, part: Range<usize>) {
     look.paint(part, |props| {
         // In Arabic and Hebrew, these are the bold and the italics.
         let is_complex = props.contains_key("w:rtl") || props.contains_key("w:cs");
-        let is_emphasis = |name: &str| EMPHASIS.contains(&name) || (is_complex && ["w:bCs", "w:iCs"].contains(&name));
+        let is_emphasis = |name: &str| {
+            EMPHASIS.contains(&name) || (is_complex && ["w:bCs", "w:iCs"].contains(&name))
+        };
         props.retain(|name, _| outlasts_reset(name) || is_emphasis(name));
     });
 }
@@ -86,7 +92,9 @@ pub fn reset_text(look: &mut Look, part: Range<usize>) {
 pub fn reset_paragraph(look: &mut Look) {
     let is_item = look.has_own_list() && look.item.is_some();
     look.own.retain(|name, _| {
-        outlasts_reset(name) || PLACING.contains(&name.as_str()) || (is_item && name.ends_with("indent"))
+        outlasts_reset(name)
+            || PLACING.contains(&name.as_str())
+            || (is_item && name.ends_with("indent"))
     });
 }
 
@@ -94,7 +102,8 @@ pub fn reset_paragraph(look: &mut Look) {
 pub fn restyle(look: &mut Look, style: &str) {
     if heading_level(style).is_some() || ["Title", "Subtitle", "Caption"].contains(&style) {
         let shared = look.shared();
-        let goes = |name: &str| shared.contains_key(name) && !outlasts_reset(name) && name != "hidden";
+        let goes =
+            |name: &str| shared.contains_key(name) && !outlasts_reset(name) && name != "hidden";
         look.paint(0..look.text.len(), |props| props.retain(|name, _| !goes(name)));
     }
     if !look.style.eq_ignore_ascii_case(style) {
@@ -116,7 +125,9 @@ pub fn set(look: &mut Look, sheet: &Sheet, parts: &[Range<usize>], wanted: &Prop
             look.paint(part.clone(), |props| {
                 // What the API cannot set of the same property goes with it.
                 props.remove(&format!("w:{}", if name == "underline" { "u" } else { name }));
-                match sheet.inherited(&style, props, name) == *value && !STICKY.contains(&name.as_str()) {
+                match sheet.inherited(&style, props, name) == *value
+                    && !STICKY.contains(&name.as_str())
+                {
                     true => props.remove(name),
                     false => props.insert(name.clone(), value.clone()),
                 };

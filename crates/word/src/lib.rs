@@ -3,7 +3,6 @@
 mod address;
 mod attached;
 mod audit;
-mod self_test;
 #[allow(dead_code, reason = "each member comes with its requirement set, used or not")]
 mod bindings;
 mod compose;
@@ -24,6 +23,7 @@ mod references;
 mod render;
 mod revisions;
 mod selection;
+mod self_test;
 mod sheet;
 mod state;
 mod tools;
@@ -53,7 +53,11 @@ pub fn host() -> Host {
         needs: NEEDS,
         lacks: || None,
         prompt: include_str!("prompt.md"),
-        suggestions: &["Fix the spelling and grammar", "Summarise this document", "Make the selection more concise"],
+        suggestions: &[
+            "Fix the spelling and grammar",
+            "Summarise this document",
+            "Make the selection more concise",
+        ],
         tools: tools::all(),
         editor: Box::new(edit::Editor),
         read: || Box::pin(read()),
@@ -78,9 +82,13 @@ async fn go_to(reference: String) -> Result<()> {
         Err(_) => Live::read().await?.document.home_of(&reference),
     };
     let (batch, document) = Batch::open::<Document>().await?;
-    let paragraphs = batch.read(document.body().paragraphs().items(Paragraph::TABLE_NESTING_LEVEL)).await?;
+    let paragraphs =
+        batch.read(document.body().paragraphs().items(Paragraph::TABLE_NESTING_LEVEL)).await?;
     let noun = if reference.starts_with(|c: char| c.is_ascii_digit()) { "paragraph " } else { "" };
     let found = index.and_then(|index| paragraphs.get(index));
-    found.ok_or_else(|| Failure::invalid(format!("There is no {noun}{reference}.")))?.0.select(None);
+    found
+        .ok_or_else(|| Failure::invalid(format!("There is no {noun}{reference}.")))?
+        .0
+        .select(None);
     batch.send().await
 }

@@ -8,7 +8,9 @@ use deskhand_base::{Failure, FailureKind, Result};
 
 use super::document::{Abilities, Document, Flow, Margin, Pages};
 use super::tracking;
-use crate::bindings::{self, Body, ChangeTrackingMode, HeaderFooterType, NoteItem, Paragraph, Section};
+use crate::bindings::{
+    self, Body, ChangeTrackingMode, HeaderFooterType, NoteItem, Paragraph, Section,
+};
 use deskhand_office::{Batch, Class, Collection, is_web};
 
 pub type Handles = Rc<Vec<Paragraph>>;
@@ -44,7 +46,9 @@ impl Live {
     pub async fn read() -> Result<Self> {
         match Self::read_with(None).await {
             // `getOoxml` fails on some documents (office-js #998, #5394).
-            Err(failure) if failure.kind != FailureKind::Busy => Self::read_with(Some(failure)).await,
+            Err(failure) if failure.kind != FailureKind::Busy => {
+                Self::read_with(Some(failure)).await
+            }
             outcome => outcome,
         }
     }
@@ -52,7 +56,10 @@ impl Live {
     /// For a tool that can do nothing with plain text.
     pub async fn read_whole() -> Result<Self> {
         let live = Self::read().await?;
-        live.document.unreadable.clone().map_or(Ok(live), |it| Err(it.within("Word did not give the document's XML")))
+        live.document
+            .unreadable
+            .clone()
+            .map_or(Ok(live), |it| Err(it.within("Word did not give the document's XML")))
     }
 
     async fn read_with(no_xml: Option<Failure>) -> Result<Self> {
@@ -67,14 +74,18 @@ impl Live {
             .await?;
         let (handles, texts): (Vec<_>, _) = paragraphs.into_iter().unzip();
         let xml = no_xml.map_or(Ok(xml.unwrap_or_default()), Err);
-        let document = Document { can: abilities(), ..Document::new(xml, texts, mode.map(tracking::seen)) };
+        let document =
+            Document { can: abilities(), ..Document::new(xml, texts, mode.map(tracking::seen)) };
         let handles = RefCell::new(HashMap::from([(Flow::Body, Rc::new(handles))]));
         Ok(Self { document, batch, root, mode, handles })
     }
 
     pub async fn section(&self, index: usize) -> Result<Section> {
         let sections = self.batch.ask(|| self.root.sections().all()).await?;
-        sections.into_iter().nth(index).ok_or_else(|| Failure::host(format!("Word has no section {}.", index + 1)))
+        sections
+            .into_iter()
+            .nth(index)
+            .ok_or_else(|| Failure::host(format!("Word has no section {}.", index + 1)))
     }
 
     /// The stories of a flow.
@@ -88,12 +99,22 @@ impl Live {
                     Pages::Even => HeaderFooterType::EvenPages,
                 };
                 let section = self.section(section).await?;
-                return Ok(vec![if is_footer { section.get_footer(kind) } else { section.get_header(kind) }]);
+                return Ok(vec![if is_footer {
+                    section.get_footer(kind)
+                } else {
+                    section.get_header(kind)
+                }]);
             }
             Flow::Footnotes => self.root.body().footnotes(),
             Flow::Endnotes => self.root.body().endnotes(),
         };
-        Ok(self.batch.ask(|| notes.items(NoteItem::TYPE)).await?.iter().map(|(note, _)| note.body()).collect())
+        Ok(self
+            .batch
+            .ask(|| notes.items(NoteItem::TYPE))
+            .await?
+            .iter()
+            .map(|(note, _)| note.body())
+            .collect())
     }
 
     /// In step with [`Document::flow`]. The body's cost no round trip, and any other's two.
@@ -102,15 +123,20 @@ impl Live {
             return Ok(known.clone());
         }
         let bodies = self.bodies(flow).await?;
-        let found = self.batch.ask(|| Vec::from_iter(bodies.iter().map(|it| it.paragraphs().items(Paragraph::TEXT))));
+        let found = self
+            .batch
+            .ask(|| Vec::from_iter(bodies.iter().map(|it| it.paragraphs().items(Paragraph::TEXT))));
         let (handles, texts): (Vec<_>, Vec<_>) = found.await?.into_iter().flatten().unzip();
         let parsed = self.document.flow(flow);
         // Word makes a header when it is first asked for.
         let is_new = parsed.is_empty() && texts == [""];
         if !is_new
-            && (parsed.len() != texts.len() || !parsed.iter().zip(&texts).all(|(it, text)| it.1.agrees_with(text)))
+            && (parsed.len() != texts.len()
+                || !parsed.iter().zip(&texts).all(|(it, text)| it.1.agrees_with(text)))
         {
-            return Err(Failure::host("Word's text of the notes, headers or footers differs from their XML."));
+            return Err(Failure::host(
+                "Word's text of the notes, headers or footers differs from their XML.",
+            ));
         }
         Ok(self.handles.borrow_mut().entry(flow).or_insert(Rc::new(handles)).clone())
     }

@@ -46,7 +46,8 @@ pub struct Search {
 impl Search {
     /// Which of `found` hits is the wanted one, if all readings that give so many agree.
     pub fn choose(&self, found: usize) -> Option<usize> {
-        let mut ordinals = self.hits.iter().filter(|(count, _)| *count == found).map(|(_, ordinal)| *ordinal);
+        let mut ordinals =
+            self.hits.iter().filter(|(count, _)| *count == found).map(|(_, ordinal)| *ordinal);
         ordinals.next().filter(|first| ordinals.all(|other| other == *first))
     }
 }
@@ -61,39 +62,61 @@ pub struct Locator<'a> {
 impl<'a> Locator<'a> {
     pub fn new(paragraph: &'a Paragraph) -> Self {
         let treatments = |has: fn(&Format) -> bool| {
-            if paragraph.pieces.iter().any(|piece| has(&piece.format)) { &TREATMENTS[..] } else { &TREATMENTS[..1] }
+            if paragraph.pieces.iter().any(|piece| has(&piece.format)) {
+                &TREATMENTS[..]
+            } else {
+                &TREATMENTS[..1]
+            }
         };
-        let (deleted, hidden) =
-            (treatments(|format| format.deleted_by.is_some()), treatments(|format| format.is_hidden));
-        let pairs = deleted.iter().flat_map(|&deleted| hidden.iter().map(move |&hidden| (deleted, hidden)));
+        let (deleted, hidden) = (
+            treatments(|format| format.deleted_by.is_some()),
+            treatments(|format| format.is_hidden),
+        );
+        let pairs =
+            deleted.iter().flat_map(|&deleted| hidden.iter().map(move |&hidden| (deleted, hidden)));
         Self {
             paragraph,
             readings: pairs.map(|(deleted, hidden)| reading(paragraph, deleted, hidden)).collect(),
-            gaps: paragraph.placed().filter(|(place, _)| place.is_empty()).map(|(place, _)| place.start).collect(),
+            gaps: paragraph
+                .placed()
+                .filter(|(place, _)| place.is_empty())
+                .map(|(place, _)| place.start)
+                .collect(),
         }
     }
 
     /// Searches whose hits, in order, cover `range` exactly. The range holds no mark.
     pub fn searches(&self, range: Range<usize>) -> Vec<Search> {
         let text = &self.paragraph.text[range.clone()];
-        let pattern =
-            ESCAPES.iter().fold(text.to_owned(), |pattern, (character, code)| pattern.replace(*character, code));
-        let escapes = text.chars().filter(|character| ESCAPES.iter().any(|escape| escape.0 == *character)).count();
+        let pattern = ESCAPES
+            .iter()
+            .fold(text.to_owned(), |pattern, (character, code)| pattern.replace(*character, code));
+        let escapes = text
+            .chars()
+            .filter(|character| ESCAPES.iter().any(|escape| escape.0 == *character))
+            .count();
         let later = &self.gaps[self.gaps.partition_point(|&gap| gap <= range.start)..];
         let inside = &later[..later.partition_point(|&gap| gap < range.end)];
         // Cutting at the middle one keeps the recursion shallow.
         let gap = inside.get(inside.len() / 2).copied();
-        let is_allowed = gap.is_none() && Utf16::len(&pattern) <= LONGEST_PATTERN && escapes <= MOST_ESCAPES;
+        let is_allowed =
+            gap.is_none() && Utf16::len(&pattern) <= LONGEST_PATTERN && escapes <= MOST_ESCAPES;
         let hits = is_allowed.then(|| self.hits(&range)).flatten();
 
         let middle = || {
-            let starts: Vec<usize> = text.grapheme_indices(true).map(|(at, _)| range.start + at).collect();
+            let starts: Vec<usize> =
+                text.grapheme_indices(true).map(|(at, _)| range.start + at).collect();
             (starts.len() > 1).then(|| starts[starts.len() / 2])
         };
         // Readings can agree on the number of hits and differ on which is ours. A shorter text is seldom so.
-        let is_clear = |all: &Vec<(usize, usize)>| all.iter().all(|a| all.iter().all(|b| a.0 != b.0 || a.1 == b.1));
+        let is_clear = |all: &Vec<(usize, usize)>| {
+            all.iter().all(|a| all.iter().all(|b| a.0 != b.0 || a.1 == b.1))
+        };
         match (!hits.as_ref().is_some_and(is_clear)).then(|| gap.or_else(middle)).flatten() {
-            Some(cut) => [range.start..cut, cut..range.end].into_iter().flat_map(|half| self.searches(half)).collect(),
+            Some(cut) => [range.start..cut, cut..range.end]
+                .into_iter()
+                .flat_map(|half| self.searches(half))
+                .collect(),
             None => vec![Search { pattern, text: text.to_owned(), hits: hits.unwrap_or_default() }],
         }
     }
@@ -103,7 +126,8 @@ impl<'a> Locator<'a> {
     fn hits(&self, range: &Range<usize>) -> Option<Vec<(usize, usize)>> {
         let text = &self.paragraph.text[range.clone()];
         let readings = self.readings.iter().filter_map(|reading| {
-            let (place, start) = reading.pieces.iter().find(|(place, _)| place.contains(&range.start))?;
+            let (place, start) =
+                reading.pieces.iter().find(|(place, _)| place.contains(&range.start))?;
             Some((reading, start + range.start - place.start))
         });
         let hits = readings.map(|(reading, offset)| {
@@ -124,14 +148,21 @@ fn reading(paragraph: &Paragraph, deleted: Treatment, hidden: Treatment) -> Read
             format if format.is_hidden => hidden,
             _ => Treatment::Searched,
         };
-        let barrier = if matches!(treatment, Treatment::SearchedApart | Treatment::Barrier) { "\0" } else { "" };
+        let barrier = if matches!(treatment, Treatment::SearchedApart | Treatment::Barrier) {
+            "\0"
+        } else {
+            ""
+        };
         reading.text.push_str(barrier);
         if matches!(treatment, Treatment::Searched | Treatment::SearchedApart) {
             reading.pieces.push((place, reading.text.len()));
             reading.text.extend([&piece.text, barrier]);
         }
     }
-    Reading { unmarked: reading.text.contains(is_mark).then(|| reading.text.replace(is_mark, "")), ..reading }
+    Reading {
+        unmarked: reading.text.contains(is_mark).then(|| reading.text.replace(is_mark, "")),
+        ..reading
+    }
 }
 
 #[cfg(test)]
@@ -140,7 +171,11 @@ mod tests {
     use crate::parse::tests::paragraph;
 
     fn patterns(content: &str, range: Range<usize>) -> Vec<String> {
-        Locator::new(&paragraph(content)).searches(range).into_iter().map(|search| search.pattern).collect()
+        Locator::new(&paragraph(content))
+            .searches(range)
+            .into_iter()
+            .map(|search| search.pattern)
+            .collect()
     }
 
     #[test]
@@ -157,7 +192,10 @@ mod tests {
         let commented = r#"<r><t>a</t><commentReference id="1"/><t>b ab</t></r>"#;
         assert_eq!(patterns(commented, 6..8), ["a", "b"]);
         let long: String = (0..100).map(|number| format!("{number:03}")).collect();
-        assert_eq!(patterns(&format!("<r><t>{long}</t></r>"), 0..300), [&long[..150], &long[150..]]);
+        assert_eq!(
+            patterns(&format!("<r><t>{long}</t></r>"), 0..300),
+            [&long[..150], &long[150..]]
+        );
     }
 
     #[test]

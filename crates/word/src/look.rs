@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use deskhand_ooxml::{Element, Node};
 use deskhand_base::text::{Lean, Rewrite, is_mark};
+use deskhand_ooxml::{Element, Node};
 use serde::{Deserialize, Serialize};
 
 use super::paragraph::Paragraph;
@@ -27,7 +27,8 @@ pub const OWN_LIST: &str = "w:numPr";
 
 /// What a reset leaves alone.
 pub fn outlasts_reset(name: &str) -> bool {
-    [CHARACTER_STYLE, "w:lang", "w:noProof", "w:rtl", "w:cs", "w:cnfStyle", "w:webHidden"].contains(&name)
+    [CHARACTER_STYLE, "w:lang", "w:noProof", "w:rtl", "w:cs", "w:cnfStyle", "w:webHidden"]
+        .contains(&name)
 }
 
 pub fn is_settable(name: &str) -> bool {
@@ -65,12 +66,19 @@ pub const HIGHLIGHTS: [(&str, &str); 15] = [
 pub fn read<'a>(properties: Option<Node<'a, 'a>>, named: &dyn Fn(&str) -> Option<String>) -> Props {
     let mut props = Props::new();
     for node in properties.iter().flat_map(|it| it.elements()) {
-        let mut set = |name: &str, value: Option<String>| props.extend(value.map(|value| (name.to_owned(), value)));
-        let (value, switch) = (node.attr("val"), || Some(if is_on(node) { ON } else { OFF }.to_owned()));
+        let mut set = |name: &str, value: Option<String>| {
+            props.extend(value.map(|value| (name.to_owned(), value)))
+        };
+        let (value, switch) =
+            (node.attr("val"), || Some(if is_on(node) { ON } else { OFF }.to_owned()));
         let twips = |name| points(node, name, 20.0);
         // The attributes that are understood. Any others are kept as something that cannot be set.
         let known: &[&str] = match (node.name(), value) {
-            ("pStyle" | "rPr" | "sectPr" | "rPrChange" | "pPrChange" | "ins" | "del" | "moveFrom" | "moveTo", _) => {
+            (
+                "pStyle" | "rPr" | "sectPr" | "rPrChange" | "pPrChange" | "ins" | "del"
+                | "moveFrom" | "moveTo",
+                _,
+            ) => {
                 continue;
             }
             ("numPr", _) => {
@@ -107,8 +115,17 @@ pub fn read<'a>(properties: Option<Node<'a, 'a>>, named: &dyn Fn(&str) -> Option
                 &["val"]
             }
             ("rFonts", _) => {
-                set("font", node.attr("asciiTheme").and_then(named).or(node.attr("ascii").map(str::to_owned)));
-                if node.attr("ascii") == node.attr("hAnsi") { &["ascii", "hAnsi"] } else { &["ascii"] }
+                set(
+                    "font",
+                    node.attr("asciiTheme")
+                        .and_then(named)
+                        .or(node.attr("ascii").map(str::to_owned)),
+                );
+                if node.attr("ascii") == node.attr("hAnsi") {
+                    &["ascii", "hAnsi"]
+                } else {
+                    &["ascii"]
+                }
             }
             ("jc", Some(kind @ ("left" | "center" | "right" | "both"))) => {
                 set("alignment", Some(if kind == "both" { "justify" } else { kind }.to_owned()));
@@ -211,11 +228,19 @@ impl Look {
     pub fn of(paragraph: &Paragraph) -> Self {
         let Paragraph { text, style, item, own, .. } = paragraph;
         let runs = paragraph.placed().map(|(range, piece)| (range, piece.format.own.clone()));
-        Self { text: text.clone(), style: style.clone(), item: item.clone(), own: own.clone(), runs: joined(runs) }
+        Self {
+            text: text.clone(),
+            style: style.clone(),
+            item: item.clone(),
+            own: own.clone(),
+            runs: joined(runs),
+        }
     }
 
     pub fn at(&self, offset: usize) -> Option<&Props> {
-        self.runs.get(self.runs.partition_point(|(range, _)| range.end <= offset)).map(|(_, props)| props)
+        self.runs
+            .get(self.runs.partition_point(|(range, _)| range.end <= offset))
+            .map(|(_, props)| props)
     }
 
     /// Changes the formatting of a part of the text.
@@ -225,14 +250,20 @@ impl Look {
             let [start, end] = [part.start, part.end].map(|it| it.clamp(range.start, range.end));
             let mut painted = props.clone();
             change(&mut painted);
-            runs.extend([(range.start..start, props.clone()), (start..end, painted), (end..range.end, props)]);
+            runs.extend([
+                (range.start..start, props.clone()),
+                (start..end, painted),
+                (end..range.end, props),
+            ]);
         }
         self.runs = joined(runs.into_iter());
     }
 
     /// The runs that hold words.
     pub fn worded(&self) -> impl Iterator<Item = &(Range<usize>, Props)> + Clone {
-        self.runs.iter().filter(|(range, _)| self.text[range.clone()].contains(|c: char| !is_mark(c) && c != ' '))
+        self.runs.iter().filter(|(range, _)| {
+            self.text[range.clone()].contains(|c: char| !is_mark(c) && c != ' ')
+        })
     }
 
     /// What all the words have in common.
@@ -246,12 +277,14 @@ impl Look {
     pub fn rewritten(&self, rewrite: &Rewrite) -> Self {
         let (mut parts, mut at) = (Vec::new(), 0);
         let kept = |parts: &mut Vec<(usize, Props)>, from: usize, to: usize| {
-            let length = |range: &Range<usize>| range.end.min(to).saturating_sub(range.start.max(from));
+            let length =
+                |range: &Range<usize>| range.end.min(to).saturating_sub(range.start.max(from));
             parts.extend(self.runs.iter().map(|(range, props)| (length(range), props.clone())));
         };
         for splice in rewrite.splices() {
             kept(&mut parts, at, splice.range.start);
-            let leans_left = splice.range.is_empty() && !matches!(splice.anchor(&self.text), Some((_, Lean::Right)));
+            let leans_left = splice.range.is_empty()
+                && !matches!(splice.anchor(&self.text), Some((_, Lean::Right)));
             let model = splice.range.start.saturating_sub(usize::from(leans_left));
             parts.push((splice.text.len(), self.at(model).cloned().unwrap_or_default()));
             at = splice.range.end;
@@ -276,7 +309,10 @@ impl Look {
     /// As a goal for a paragraph that is `now` so. Where neither has a list of its own, the style decides on one.
     pub fn towards(&self, now: &Self) -> Self {
         let mut goal = if self.text == now.text { self.clone() } else { self.on(now) };
-        if !self.has_own_list() && !now.has_own_list() && self.style.eq_ignore_ascii_case(&now.style) {
+        if !self.has_own_list()
+            && !now.has_own_list()
+            && self.style.eq_ignore_ascii_case(&now.style)
+        {
             goal.item.clone_from(&now.item);
         }
         goal
@@ -301,10 +337,13 @@ fn joined(runs: impl Iterator<Item = (Range<usize>, Props)>) -> Vec<(Range<usize
 
 /// The stretches over which neither look changes, with the formatting of each. The two have one text.
 pub fn paired<'a>(one: &'a Look, other: &'a Look) -> Vec<(Range<usize>, &'a Props, &'a Props)> {
-    let mut cuts: Vec<usize> = one.runs.iter().chain(&other.runs).map(|(range, _)| range.end).chain([0]).collect();
+    let mut cuts: Vec<usize> =
+        one.runs.iter().chain(&other.runs).map(|(range, _)| range.end).chain([0]).collect();
     cuts.sort_unstable();
     cuts.dedup();
-    cuts.windows(2).filter_map(|cut| Some((cut[0]..cut[1], one.at(cut[0])?, other.at(cut[0])?))).collect()
+    cuts.windows(2)
+        .filter_map(|cut| Some((cut[0]..cut[1], one.at(cut[0])?, other.at(cut[0])?)))
+        .collect()
 }
 
 #[cfg(test)]
@@ -313,7 +352,10 @@ mod tests {
     use crate::parse::tests::paragraph;
 
     fn shown(look: &Look) -> Vec<String> {
-        look.runs.iter().map(|(range, props)| format!("{}:{}", &look.text[range.clone()], spelt(props))).collect()
+        look.runs
+            .iter()
+            .map(|(range, props)| format!("{}:{}", &look.text[range.clone()], spelt(props)))
+            .collect()
     }
 
     #[test]
@@ -322,8 +364,14 @@ mod tests {
             r#"<pPr><keepNext/><ind hanging="360"/><jc val="both"/></pPr>
             <r><rPr><b val="0"/><color val="ff0000" themeColor="accent1"/><sz val="21"/></rPr><t>a</t></r>"#,
         ));
-        assert_eq!(spelt(&look.own), "alignment justify, first line indent -18, page break settings");
-        assert_eq!(shown(&look), ["a:no bold, color #FF0000, size 10.5, a theme or automatic color"]);
+        assert_eq!(
+            spelt(&look.own),
+            "alignment justify, first line indent -18, page break settings"
+        );
+        assert_eq!(
+            shown(&look),
+            ["a:no bold, color #FF0000, size 10.5, a theme or automatic color"]
+        );
     }
 
     #[test]

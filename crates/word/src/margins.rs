@@ -29,20 +29,27 @@ impl Wording<'_> {
         let text = markers::strip(self.text.unwrap_or("{page}"));
         check_text(&text)?;
         let style = if self.is_footer { "Footer" } else { "Header" };
-        let mut pattern = model.filter(|it| !it.pieces.is_empty()).map_or_else(|| Pattern::styled(style), Pattern::of);
+        let mut pattern = model
+            .filter(|it| !it.pieces.is_empty())
+            .map_or_else(|| Pattern::styled(style), Pattern::of);
         let alignment = self
             .alignment
             .clone()
-            .or((model.is_none_or(|it| it.pieces.is_empty()) && self.text.is_none()).then(|| "center".to_owned()));
+            .or((model.is_none_or(|it| it.pieces.is_empty()) && self.text.is_none())
+                .then(|| "center".to_owned()));
         pattern.look.own.extend(alignment.map(|it| ("alignment".to_owned(), it)));
         let page = if self.is_roman { (r"PAGE \* roman", "i") } else { ("PAGE", "1") };
         let paragraph = |line: &str| {
             let mut runs = String::new();
             for piece in line.split_inclusive('}') {
                 let fields = [("{page}", page), ("{pages}", ("NUMPAGES", "1"))];
-                let field = fields.into_iter().find_map(|(name, field)| Some((piece.strip_suffix(name)?, field)));
+                let field = fields
+                    .into_iter()
+                    .find_map(|(name, field)| Some((piece.strip_suffix(name)?, field)));
                 runs += &composer.text(field.map_or(piece, |it| it.0), &pattern.font);
-                runs.extend(field.map(|(_, (code, result))| composer.field(code, result, &pattern.font)));
+                runs.extend(
+                    field.map(|(_, (code, result))| composer.field(code, result, &pattern.font)),
+                );
             }
             composer.paragraph(&pattern.look, &runs)
         };
@@ -54,14 +61,21 @@ impl Wording<'_> {
 pub fn apart(document: &Document, section: Option<usize>) -> Vec<String> {
     let sections = section.map_or(0..document.sections.len(), |it| it..it + 1);
     let sections = Vec::from_iter(sections.filter(|&it| document.sections[it].has_first_page()));
-    let first = (!sections.is_empty()).then(|| format!("the first page of section {}", numbers(&sections, 10)));
+    let first = (!sections.is_empty())
+        .then(|| format!("the first page of section {}", numbers(&sections, 10)));
     first.into_iter().chain(document.has_even_pages.then(|| "even pages".to_owned())).collect()
 }
 
 /// Those that have to change, so that one section or all of them show the new text.
-fn owners(document: &Document, draft: &mut Draft, section: Option<usize>, like: Margin) -> Result<Vec<Margin>> {
+fn owners(
+    document: &Document,
+    draft: &mut Draft,
+    section: Option<usize>,
+    like: Margin,
+) -> Result<Vec<Margin>> {
     let of = |section| Margin { section, ..like };
-    let owns = |section: usize| section == 0 || document.sections[section].margins.contains(&of(section));
+    let owns =
+        |section: usize| section == 0 || document.sections[section].margins.contains(&of(section));
     let Some(section) = section else {
         return Ok((0..document.sections.len()).filter(|&it| owns(it)).map(of).collect());
     };
@@ -72,10 +86,15 @@ fn owners(document: &Document, draft: &mut Draft, section: Option<usize>, like: 
             "Section {} shares the {noun} of the one before it, and {by_hand}.",
             section + 1
         ))
-        .advise(format!("Tell the user to double-click that {noun} and switch it off, or change all sections.")));
+        .advise(format!(
+            "Tell the user to double-click that {noun} and switch it off, or change all sections."
+        )));
     }
     let is_shared = section + 1 < document.sections.len() && !owns(section + 1);
-    draft.note(is_shared, &format!("Section {} shares this {noun} and changes too: {by_hand}.", section + 2));
+    draft.note(
+        is_shared,
+        &format!("Section {} shares this {noun} and changes too: {by_hand}.", section + 2),
+    );
     Ok(vec![of(section)])
 }
 
@@ -88,18 +107,33 @@ pub async fn plan(
 ) -> Result<()> {
     let document = &live.document;
     for others in apart(document, section).into_iter().filter(|_| pages == Pages::All) {
-        draft.note(true, &format!("This {0} does not show on {others}, where Word has another {0}.", wording.noun()));
+        draft.note(
+            true,
+            &format!(
+                "This {0} does not show on {others}, where Word has another {0}.",
+                wording.noun()
+            ),
+        );
     }
-    for margin in owners(document, draft, section, Margin { is_footer: wording.is_footer, section: 0, pages })? {
+    for margin in owners(
+        document,
+        draft,
+        section,
+        Margin { is_footer: wording.is_footer, section: 0, pages },
+    )? {
         let flow = Flow::Margin(margin);
         let old: Vec<&Paragraph> = document.flow(flow).into_iter().map(|it| it.1).collect();
-        let has_number =
-            |it: &&Paragraph| it.inlays(InlayKind::Field).any(|it| it.key.split(' ').next() == Some("PAGE"));
+        let has_number = |it: &&Paragraph| {
+            it.inlays(InlayKind::Field).any(|it| it.key.split(' ').next() == Some("PAGE"))
+        };
         let is_blank = old.len() <= 1 && old.iter().all(|it| it.pieces.is_empty());
         let adds = wording.text.is_none() && !is_blank && !old.iter().any(has_number);
         if wording.text.is_none()
             && !adds
-            && old.iter().flat_map(|it| &it.pieces).any(|it| it.mark.is_none() && !it.format.is_computed)
+            && old
+                .iter()
+                .flat_map(|it| &it.pieces)
+                .any(|it| it.mark.is_none() && !it.format.is_computed)
         {
             return Err(Failure::invalid(format!(
                 "{} has a page number among other text.",
@@ -115,20 +149,32 @@ pub async fn plan(
             continue;
         }
         let all = 0..old.len().max(1);
-        let copy = if is_blank { None } else { copies(live, &[(flow, all.clone())]).await?.pop().flatten() };
+        let copy = if is_blank {
+            None
+        } else {
+            copies(live, &[(flow, all.clone())]).await?.pop().flatten()
+        };
         draft.is_final |= !is_blank && copy.is_none();
         let (before, mut after) = (
             draft.side(flow, all.clone(), copy.map_or(Source::Blank, |it| it.side(false).source)),
             fragment.side(true),
         );
         // The last paragraph stays, with the tab stops and the rule that only XML could give it.
-        if let Some((last, kept)) = after.lines.last_mut().zip(old.last().filter(|it| it.cell.is_none())) {
-            last.own = Look::of(kept).own.into_iter().chain(std::mem::take(&mut last.own)).collect();
+        if let Some((last, kept)) =
+            after.lines.last_mut().zip(old.last().filter(|it| it.cell.is_none()))
+        {
+            last.own =
+                Look::of(kept).own.into_iter().chain(std::mem::take(&mut last.own)).collect();
         }
-        let has_objects = old.iter().any(|it| it.cell.is_some() || (it.text.contains(is_mark) && it.inlays.is_empty()));
+        let has_objects = old
+            .iter()
+            .any(|it| it.cell.is_some() || (it.text.contains(is_mark) && it.inlays.is_empty()));
         draft.warn(
             has_objects,
-            &format!("{} has a picture or a table, which goes too.", place(&margin.name(), 0).label),
+            &format!(
+                "{} has a picture or a table, which goes too.",
+                place(&margin.name(), 0).label
+            ),
         );
         draft.lose(old.is_empty(), "an empty header or footer would stay in the file");
         draft.weigh_last(flow, &before, &after);

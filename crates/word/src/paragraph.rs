@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use deskhand_ooxml::NodeId;
 use deskhand_base::text::{Run, is_mark};
+use deskhand_ooxml::NodeId;
 use serde::{Deserialize, Serialize};
 
 use super::look::{Item, NORMAL, Props};
@@ -136,10 +136,12 @@ impl Paragraph {
 
     /// The stretches of a part of the text that Word's search can reach: all but marks and hidden text.
     pub fn findable(&self, part: Range<usize>) -> Vec<Range<usize>> {
-        let shown = self.placed().filter(|(_, piece)| piece.mark.is_none() && !piece.format.is_hidden);
+        let shown =
+            self.placed().filter(|(_, piece)| piece.mark.is_none() && !piece.format.is_hidden);
         let within = shown.map(|(place, _)| place.start.max(part.start)..place.end.min(part.end));
         let mut stretches: Vec<Range<usize>> = within.filter(|it| !it.is_empty()).collect();
-        stretches.dedup_by(|next, kept| (kept.end == next.start).then(|| kept.end = next.end).is_some());
+        stretches
+            .dedup_by(|next, kept| (kept.end == next.start).then(|| kept.end = next.end).is_some());
         stretches
     }
 
@@ -148,7 +150,9 @@ impl Paragraph {
             self.text.push_str(&piece.text);
         }
         match self.pieces.last_mut() {
-            Some(last) if last.mark.is_none() && piece.mark.is_none() && last.format == piece.format => {
+            Some(last)
+                if last.mark.is_none() && piece.mark.is_none() && last.format == piece.format =>
+            {
                 last.text.push_str(&piece.text);
             }
             _ if piece.text.is_empty() => {}
@@ -166,12 +170,14 @@ impl Paragraph {
     }
 
     pub fn runs(&self) -> Vec<Run> {
-        let texts = self.placed().filter(|(range, piece)| piece.mark.is_none() && !range.is_empty());
+        let texts =
+            self.placed().filter(|(range, piece)| piece.mark.is_none() && !range.is_empty());
         texts.map(|(range, piece)| Run { range, is_link: piece.format.link.is_some() }).collect()
     }
 
     pub fn formats_in(&self, range: Range<usize>) -> impl Iterator<Item = &Format> {
-        let overlaps = move |place: &Range<usize>| place.start.max(range.start) < place.end.min(range.end);
+        let overlaps =
+            move |place: &Range<usize>| place.start.max(range.start) < place.end.min(range.end);
         self.placed().filter(move |(place, _)| overlaps(place)).map(|(_, piece)| &piece.format)
     }
 
@@ -208,17 +214,22 @@ impl Paragraph {
     pub fn deletions_in(&self, bookmark: &Inlay) -> Vec<usize> {
         let Range { start, end } = bookmark.range;
         let edges = Vec::from_iter(self.formats_in(start..end).map(|it| it.edges));
-        let is_inside =
-            |it: &Format| edges.first().zip(edges.last()).is_some_and(|(a, b)| (*a..=*b).contains(&it.edges));
+        let is_inside = |it: &Format| {
+            edges.first().zip(edges.last()).is_some_and(|(a, b)| (*a..=*b).contains(&it.edges))
+        };
         let deleted = self.placed().filter(|(at, piece)| at.is_empty() && is_inside(&piece.format));
         deleted.map(|it| it.0.start).filter(|at| (start..=end).contains(at)).collect()
     }
 
     /// Whether Office's text can be of this paragraph. It may hold more: deleted text, an equation, a field's code.
     pub fn agrees_with(&self, office_text: &str) -> bool {
-        let is_shown = |piece: &&Piece| piece.format.deleted_by.is_none() && !piece.format.is_hidden;
+        let is_shown =
+            |piece: &&Piece| piece.format.deleted_by.is_none() && !piece.format.is_hidden;
         let letters = |text: &'_ str| {
-            text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<Vec<_>>()
+            text.chars()
+                .filter(|c| c.is_alphanumeric())
+                .flat_map(char::to_lowercase)
+                .collect::<Vec<_>>()
         };
         let mut theirs = letters(office_text).into_iter();
         let is_blank = self.pieces.is_empty() && theirs.len() > 0;

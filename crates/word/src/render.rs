@@ -29,11 +29,19 @@ pub fn story(story: &Story, view: View) -> impl Iterator<Item = String> {
 }
 
 pub fn line(paragraph: &Paragraph, view: View) -> String {
-    let cell = paragraph.cell.map(|Cell { table, row, column, .. }| format!("table {table} row {row} cell {column}"));
-    let revised = (view != View::Markup && paragraph.has_revisions()).then(|| "has tracked changes".to_owned());
+    let cell = paragraph
+        .cell
+        .map(|Cell { table, row, column, .. }| format!("table {table} row {row} cell {column}"));
+    let revised = (view != View::Markup && paragraph.has_revisions())
+        .then(|| "has tracked changes".to_owned());
     let row = paragraph.row_change.filter(|_| view == View::Markup).map(|it| format!("row {it}"));
-    let mut line: String =
-        cell.iter().chain(&row).chain(&paragraph.labels).chain(&revised).map(|it| marker(it)).collect();
+    let mut line: String = cell
+        .iter()
+        .chain(&row)
+        .chain(&paragraph.labels)
+        .chain(&revised)
+        .map(|it| marker(it))
+        .collect();
 
     let is_in_view = |format: &Format| match view {
         View::Current => format.deleted_by.is_none(),
@@ -51,7 +59,9 @@ pub fn line(paragraph: &Paragraph, view: View) -> String {
     }
     switch(&mut line, &mut open, Vec::new());
     if view == View::Markup {
-        line.extend(spans(&paragraph.end, view).iter().map(|span| marker(&format!("paragraph end {span}"))));
+        line.extend(
+            spans(&paragraph.end, view).iter().map(|span| marker(&format!("paragraph end {span}"))),
+        );
     }
     line.extend(paragraph.ends_section.then(|| marker("section break")));
     line
@@ -59,12 +69,18 @@ pub fn line(paragraph: &Paragraph, view: View) -> String {
 
 /// The words alone, with markers only for emphasis that some of them lack.
 pub fn emphasised(paragraph: &Paragraph) -> String {
-    let pieces = || paragraph.pieces.iter().filter(|it| it.mark.is_none() && it.format.deleted_by.is_none());
-    let (has_light, has_upright) = (pieces().any(|it| !it.format.is_bold), pieces().any(|it| !it.format.is_italic));
+    let pieces =
+        || paragraph.pieces.iter().filter(|it| it.mark.is_none() && it.format.deleted_by.is_none());
+    let (has_light, has_upright) =
+        (pieces().any(|it| !it.format.is_bold), pieces().any(|it| !it.format.is_italic));
     let (mut line, mut open) = (String::new(), Vec::new());
     for Piece { text, format, .. } in pieces() {
         let spans = [(format.is_bold && has_light, "b"), (format.is_italic && has_upright, "i")];
-        switch(&mut line, &mut open, spans.iter().filter(|it| it.0).map(|it| it.1.to_owned()).collect());
+        switch(
+            &mut line,
+            &mut open,
+            spans.iter().filter(|it| it.0).map(|it| it.1.to_owned()).collect(),
+        );
         line += &escape(text);
     }
     switch(&mut line, &mut open, Vec::new());
@@ -86,13 +102,20 @@ fn spans(format: &Format, view: View) -> Vec<String> {
         change("reformatted", &format.reformatted_by),
         link,
     ];
-    spans.into_iter().flatten().chain(switches.iter().filter(|it| it.0).map(|it| it.1.to_owned())).collect()
+    spans
+        .into_iter()
+        .flatten()
+        .chain(switches.iter().filter(|it| it.0).map(|it| it.1.to_owned()))
+        .collect()
 }
 
 fn switch(line: &mut String, open: &mut Vec<String>, wanted: Vec<String>) {
     let kept = open.iter().zip(&wanted).take_while(|(a, b)| a == b).count();
     line.extend(
-        open[kept..].iter().rev().map(|span| marker(&format!("/{}", span.split(' ').next().unwrap_or_default()))),
+        open[kept..]
+            .iter()
+            .rev()
+            .map(|span| marker(&format!("/{}", span.split(' ').next().unwrap_or_default()))),
     );
     line.extend(wanted[kept..].iter().map(|span| marker(span)));
     *open = wanted;

@@ -44,11 +44,17 @@ fn authors(format: &Format) -> [(Kind, Option<&String>); 3] {
 pub fn in_flow(flow: Flow, paragraphs: &[(&str, &Paragraph)]) -> Vec<Revision> {
     let (mut all, mut open): (Vec<Revision>, [Option<usize>; 3]) = (Vec::new(), [None; 3]);
     for (index, &(story, paragraph)) in paragraphs.iter().enumerate() {
-        let pieces = paragraph.placed().map(|(place, piece)| (place.start, piece.text.as_str(), &piece.format));
+        let pieces = paragraph
+            .placed()
+            .map(|(place, piece)| (place.start, piece.text.as_str(), &piece.format));
         for (at, text, format) in pieces.chain([(paragraph.text.len(), "\n", &paragraph.end)]) {
             for (slot, (kind, author)) in open.iter_mut().zip(authors(format)) {
                 // A change to a paragraph's own formatting covers all of it.
-                let author = author.or(paragraph.end.reformatted_by.as_ref().filter(|_| kind == Kind::Formatted));
+                let author = author.or(paragraph
+                    .end
+                    .reformatted_by
+                    .as_ref()
+                    .filter(|_| kind == Kind::Formatted));
                 let Some(author) = author.cloned() else {
                     *slot = None;
                     continue;
@@ -57,7 +63,16 @@ pub fn in_flow(flow: Flow, paragraphs: &[(&str, &Paragraph)]) -> Vec<Revision> {
                     *slot = Some(all.len());
                     let (story, text) = (story.to_owned(), String::new());
                     let lead = excerpt(&paragraph.text[..at], at..at, 40);
-                    all.push(Revision { flow, story, paragraphs: index..index, at, lead, kind, author, text });
+                    all.push(Revision {
+                        flow,
+                        story,
+                        paragraphs: index..index,
+                        at,
+                        lead,
+                        kind,
+                        author,
+                        text,
+                    });
                 }
                 if let Some(revision) = slot.and_then(|it| all.get_mut(it)) {
                     revision.text.push_str(text);
@@ -79,7 +94,8 @@ fn touching_changes_of_one_author_are_one() {
         r#"<p><pPr><rPr><ins author="A"/></rPr></pPr><r><t>x</t></r><del author="B"><r><delText>b</delText></r></del>
         <ins author="A"><r><t>a</t></r></ins></p><p><ins author="A"><r><t>c</t></r></ins><ins author="B"><r><t>d</t></r></ins></p>"#,
     );
-    let told = |it: &Revision| format!("{:?} {} {} {}", it.paragraphs, it.verb(), it.author, it.text);
+    let told =
+        |it: &Revision| format!("{:?} {} {} {}", it.paragraphs, it.verb(), it.author, it.text);
     let told: Vec<String> = all(&document).iter().map(told).collect();
     assert_eq!(told, ["0..1 deleted B b", "0..2 inserted A a\nc", "1..2 inserted B d"]);
 }

@@ -17,27 +17,44 @@ const WIDEST_ROW: usize = 63;
 pub async fn read(document: &Document) -> Result<String> {
     let (batch, root) = Batch::open::<word::Document>().await?;
     let selection = root.get_selection();
-    let (text, selected) =
-        batch.read((selection.load(Range::TEXT), selection.paragraphs().items(Paragraph::TEXT))).await?;
+    let (text, selected) = batch
+        .read((selection.load(Range::TEXT), selection.paragraphs().items(Paragraph::TEXT)))
+        .await?;
     let texts: Vec<String> = selected.into_iter().map(|(_, text)| text).collect();
 
     // Word gives a range no position, so the paragraphs up to it are counted. That throws outside the body.
-    let first = selection.paragraphs().get_first().get_range(Some(ParagraphGetRangeLocation::Whole));
+    let first =
+        selection.paragraphs().get_first().get_range(Some(ParagraphGetRangeLocation::Whole));
     let up_to = root.body().get_range(Some(BodyGetRangeLocation::Start)).expand_to(&first);
-    let counted = batch.read(up_to.paragraphs().items(Paragraph::TABLE_NESTING_LEVEL)).await.map_or(0, |all| all.len());
-    let is_first = |&index: &usize| document.body.get(index).map(|paragraph| &paragraph.office_text) == texts.first();
+    let counted = batch
+        .read(up_to.paragraphs().items(Paragraph::TABLE_NESTING_LEVEL))
+        .await
+        .map_or(0, |all| all.len());
+    let is_first = |&index: &usize| {
+        document.body.get(index).map(|paragraph| &paragraph.office_text) == texts.first()
+    };
     Ok(describe(document, (0..counted).rev().take(WIDEST_ROW).find(is_first), &texts, &text))
 }
 
-fn describe(document: &Document, first: Option<usize>, paragraphs: &[String], text: &str) -> String {
+fn describe(
+    document: &Document,
+    first: Option<usize>,
+    paragraphs: &[String],
+    text: &str,
+) -> String {
     let is_whole = text.trim_end_matches(['\r', '\n']) == paragraphs.join("\r");
     let quoted = clip(&escape(&without_controls(text).replace('\r', " ")), SELECTION_LIMIT / 2);
     let Some(first) = first else {
-        return format!("The selection is outside the body, such as in a header or a note. Its text: “{quoted}”");
+        return format!(
+            "The selection is outside the body, such as in a header or a note. Its text: “{quoted}”"
+        );
     };
     let end = (first + paragraphs.len()).min(document.body.len());
-    let place =
-        if end == first + 1 { format!("paragraph {end}") } else { format!("paragraphs {} to {end}", first + 1) };
+    let place = if end == first + 1 {
+        format!("paragraph {end}")
+    } else {
+        format!("paragraphs {} to {end}", first + 1)
+    };
     if text.is_empty() {
         return format!("No text is selected. The cursor is in {place}.");
     }
@@ -47,7 +64,9 @@ fn describe(document: &Document, first: Option<usize>, paragraphs: &[String], te
     } else {
         format!("Selected: “{quoted}”, in {place}.")
     });
-    let shown = page.fill((first..end).map(|index| render::numbered(index, &document.body[index], View::Current)));
+    let shown = page.fill(
+        (first..end).map(|index| render::numbered(index, &document.body[index], View::Current)),
+    );
     let rest = format!("For the rest, use read_doc_section from {} to {end}.", first + shown + 1);
     page.finish((first + shown < end).then_some(rest))
 }

@@ -35,7 +35,8 @@ pub struct Sheet {
 pub fn built_in(name: &str) -> Option<BuiltInStyleName> {
     let word = |word: &str| {
         let mut letters = word.chars();
-        String::from_iter(letters.next().map(|it| it.to_ascii_uppercase())) + &letters.as_str().to_lowercase()
+        String::from_iter(letters.next().map(|it| it.to_ascii_uppercase()))
+            + &letters.as_str().to_lowercase()
     };
     let spelt = name.split([' ', '-']).map(word).collect::<String>().replace("Accent", "_Accent");
     let spelt = spelt.replace("GridTableLight", "TableGridLight");
@@ -52,7 +53,11 @@ pub fn shown(name: &str) -> String {
 }
 
 pub fn heading_level(name: &str) -> Option<u8> {
-    name.to_lowercase().strip_prefix("heading ")?.parse().ok().filter(|level| (1..=9).contains(level))
+    name.to_lowercase()
+        .strip_prefix("heading ")?
+        .parse()
+        .ok()
+        .filter(|level| (1..=9).contains(level))
 }
 
 impl Sheet {
@@ -64,20 +69,28 @@ impl Sheet {
     pub fn resolve(&self, name: &str) -> Result<(String, Kind)> {
         let name = name.trim();
         let squeezed = |name: &str| name.replace([' ', '-'], "").to_lowercase();
-        if let Some(style) =
-            self.get(name).or_else(|| self.styles.iter().find(|it| squeezed(&it.name) == squeezed(name)))
+        if let Some(style) = self
+            .get(name)
+            .or_else(|| self.styles.iter().find(|it| squeezed(&it.name) == squeezed(name)))
         {
             return Ok((style.name.clone(), style.kind));
         }
         let lower = name.to_lowercase();
         let has = |words: &[&str]| words.iter().any(|word| lower.contains(word));
-        let name = lower.strip_prefix("heading").map_or(name.to_owned(), |level| format!("Heading {}", level.trim()));
+        let name = lower
+            .strip_prefix("heading")
+            .map_or(name.to_owned(), |level| format!("Heading {}", level.trim()));
         match built_in(&name) {
             Some(_) if has(&["table"]) => Ok((name.replace(" - ", " "), Kind::Table)),
-            Some(_) if has(&["emphasis", "reference", "strong", "book", "hyperlink"]) => Ok((name, Kind::Character)),
+            Some(_) if has(&["emphasis", "reference", "strong", "book", "hyperlink"]) => {
+                Ok((name, Kind::Character))
+            }
             Some(_) => Ok((shown(&name), Kind::Paragraph)),
             None => {
-                let names = list(self.styles.iter().map(|it| &it.name).filter(|it| !it.ends_with(" Char")), 60);
+                let names = list(
+                    self.styles.iter().map(|it| &it.name).filter(|it| !it.ends_with(" Char")),
+                    60,
+                );
                 Err(Failure::invalid(format!("There is no style “{name}”."))
                     .advise(format!("Use a built-in style's English name, or one of: {names}.")))
             }
@@ -86,10 +99,18 @@ impl Sheet {
 
     /// What text in a paragraph of this style has without direct formatting.
     pub fn inherited(&self, style: &str, run: &Props, name: &str) -> String {
-        let styles = run.get(CHARACTER_STYLE).filter(|_| name != CHARACTER_STYLE).map(String::as_str).into_iter();
-        let layers =
-            styles.chain([if style.is_empty() { NORMAL } else { style }]).filter_map(|it| Some(&self.get(it)?.all));
-        layers.chain([&self.defaults]).find_map(|it| it.get(name).cloned()).unwrap_or(look::usual(name).to_owned())
+        let styles = run
+            .get(CHARACTER_STYLE)
+            .filter(|_| name != CHARACTER_STYLE)
+            .map(String::as_str)
+            .into_iter();
+        let layers = styles
+            .chain([if style.is_empty() { NORMAL } else { style }])
+            .filter_map(|it| Some(&self.get(it)?.all));
+        layers
+            .chain([&self.defaults])
+            .find_map(|it| it.get(name).cloned())
+            .unwrap_or(look::usual(name).to_owned())
     }
 }
 

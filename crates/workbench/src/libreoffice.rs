@@ -14,7 +14,9 @@ const PATIENCE: Duration = Duration::from_secs(120);
 const POLL: Duration = Duration::from_millis(50);
 
 pub fn program() -> OsString {
-    std::env::var_os("SOFFICE").filter(|program| !program.is_empty()).unwrap_or_else(|| "soffice".into())
+    std::env::var_os("SOFFICE")
+        .filter(|program| !program.is_empty())
+        .unwrap_or_else(|| "soffice".into())
 }
 
 /// `extension` is that of `file`.
@@ -35,14 +37,24 @@ fn convert(file: &[u8], from: &str, to: &str, filter: &str) -> Result<Vec<u8>> {
     std::fs::write(&input, file)?;
     let mut command = Command::new(program());
     command.arg(format!("-env:UserInstallation={}", file_url(&folder.0.join("profile"))));
-    command.args(["--headless", "--norestore", "--convert-to", filter, "--outdir"]).arg(&folder.0).arg(&input);
-    let started = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log)?).spawn();
+    command
+        .args(["--headless", "--norestore", "--convert-to", filter, "--outdir"])
+        .arg(&folder.0)
+        .arg(&input);
+    let started =
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log)?).spawn();
     finish(started.with_context(|| {
-        format!("cannot run LibreOffice as {:?}; install it, or name its program in SOFFICE", program())
+        format!(
+            "cannot run LibreOffice as {:?}; install it, or name its program in SOFFICE",
+            program()
+        )
     })?)?;
     // LibreOffice exits with success even when it could not convert.
     std::fs::read(input.with_extension(to)).with_context(|| {
-        format!("LibreOffice made no {to} file ({})", std::fs::read_to_string(log).unwrap_or_default().trim())
+        format!(
+            "LibreOffice made no {to} file ({})",
+            std::fs::read_to_string(log).unwrap_or_default().trim()
+        )
     })
 }
 
@@ -73,7 +85,8 @@ struct Scratch(PathBuf);
 impl Scratch {
     fn create() -> Result<Self> {
         static COUNT: AtomicU32 = AtomicU32::new(0);
-        let (count, now) = (COUNT.fetch_add(1, Ordering::Relaxed), SystemTime::now().duration_since(UNIX_EPOCH)?);
+        let (count, now) =
+            (COUNT.fetch_add(1, Ordering::Relaxed), SystemTime::now().duration_since(UNIX_EPOCH)?);
         let name = format!("workbench-{}-{count}-{}", std::process::id(), now.subsec_nanos());
         let path = std::path::absolute(std::env::temp_dir().join(name))?;
         std::fs::create_dir(&path)?;

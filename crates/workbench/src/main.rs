@@ -43,11 +43,12 @@ struct Options {
 fn serve<D: Document>(options: Options) -> Result<()> {
     let Options { file, pane, office_js, typings, profile, locale, port, theme } = options;
     let bytes = std::fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
-    let mut document = D::open(bytes, profile).with_context(|| format!("cannot open {}", file.display()))?;
+    let mut document =
+        D::open(bytes, profile).with_context(|| format!("cannot open {}", file.display()))?;
     document.localise(locale)?;
     let typings = typings.join(format!("{}.json", D::APP));
-    let typings =
-        std::fs::read_to_string(&typings).with_context(|| format!("cannot read the typings {}", typings.display()))?;
+    let typings = std::fs::read_to_string(&typings)
+        .with_context(|| format!("cannot read the typings {}", typings.display()))?;
     let host = Host::new(document, Schema::parse(&typings)?, profile);
     let file_name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let site = Site { file_name, pane, office_js, typings, profile, theme };
@@ -59,7 +60,10 @@ fn run(options: Options) -> Result<()> {
         "docx" => serve::<WordDocument>(options),
         "xlsx" => serve::<Workbook>(options),
         "pptx" => serve::<Deck>(options),
-        _ => bail!("cannot open {}: unsupported file type; use a .docx, .xlsx or .pptx file", options.file.display()),
+        _ => bail!(
+            "cannot open {}: unsupported file type; use a .docx, .xlsx or .pptx file",
+            options.file.display()
+        ),
     }
 }
 

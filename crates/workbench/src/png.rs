@@ -25,7 +25,9 @@ impl Canvas {
 
     pub fn paint(&mut self, across: Range<usize>, down: Range<usize>, color: Rgb) {
         let rows = self.rows.get_mut(down).unwrap_or_default();
-        rows.iter_mut().filter_map(|row| row.get_mut(across.clone())).for_each(|pixels| pixels.fill(color));
+        rows.iter_mut()
+            .filter_map(|row| row.get_mut(across.clone()))
+            .for_each(|pixels| pixels.fill(color));
     }
 
     pub fn encode(&self) -> Result<Vec<u8>> {
@@ -36,7 +38,13 @@ impl Canvas {
         }
         let size = [self.width, self.rows.len()].map(|length| (length as u32).to_be_bytes());
         let header = [size.as_flattened(), &ENCODING].concat();
-        Ok([SIGNATURE, &chunk(b"IHDR", &header), &chunk(b"IDAT", &pixels.finish()?), &chunk(b"IEND", &[])].concat())
+        Ok([
+            SIGNATURE,
+            &chunk(b"IHDR", &header),
+            &chunk(b"IDAT", &pixels.finish()?),
+            &chunk(b"IEND", &[]),
+        ]
+        .concat())
     }
 }
 

@@ -13,8 +13,14 @@ use crate::{parts, project, shell};
 pub const VARIABLE: &str = "DESKHAND_BUNDLE";
 const PACKAGES: [&str; 4] = ["--package", "deskhand", "--package", "deskhand-reader"];
 /// What `assets/readers/pdf.js` needs of the package `pdfjs-dist`.
-const PDF_JS: [&str; 6] =
-    ["LICENSE", "legacy/build/pdf.min.mjs", "legacy/build/pdf.worker.min.mjs", "cmaps", "standard_fonts", "wasm"];
+const PDF_JS: [&str; 6] = [
+    "LICENSE",
+    "legacy/build/pdf.min.mjs",
+    "legacy/build/pdf.worker.min.mjs",
+    "cmaps",
+    "standard_fonts",
+    "wasm",
+];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -30,7 +36,12 @@ pub fn build(kind: Kind) -> Result<PathBuf> {
     };
     let mut cargo = rust::wasm_cargo()?;
     shell::step(&format!("Building the pane ({profile})"));
-    shell::run(cargo.arg("build").args(PACKAGES).args(["--target", rust::WASM, "--profile", profile]))?;
+    shell::run(cargo.arg("build").args(PACKAGES).args([
+        "--target",
+        rust::WASM,
+        "--profile",
+        profile,
+    ]))?;
 
     let compiled = project::target(&format!("{}/{folder}", rust::WASM));
     let compiled = ["deskhand-pane.wasm", "deskhand_reader.wasm"].map(|name| compiled.join(name));
@@ -50,7 +61,8 @@ pub fn build(kind: Kind) -> Result<PathBuf> {
     }
     let readers = out.join("assets/readers");
     for file in ["index.html", "manifest.xml", "assets"] {
-        copy(&project::path(file), &out.join(file)).with_context(|| format!("could not copy {file}"))?;
+        copy(&project::path(file), &out.join(file))
+            .with_context(|| format!("could not copy {file}"))?;
     }
     write_allow_lists(&out.join("assets/sandbox"))?;
     fs::create_dir_all(readers.join("pdfjs"))?;
@@ -78,7 +90,11 @@ fn emptied(folder: PathBuf) -> Result<PathBuf> {
 fn write_modules([pane, reader]: &[PathBuf; 2], out: &Path) -> Result<Vec<PathBuf>> {
     let main = pane.with_file_name("deskhand-main.wasm");
     let parts = parts::cut(pane, &main, out)?;
-    Ok([parts, vec![bind(reader, &out.join("assets/readers"), "reader")?, bind(&main, out, "deskhand")?]].concat())
+    Ok([
+        parts,
+        vec![bind(reader, &out.join("assets/readers"), "reader")?, bind(&main, out, "deskhand")?],
+    ]
+    .concat())
 }
 
 /// Writes `name.js` and its WebAssembly, and gives the path of that.
@@ -101,7 +117,10 @@ fn bind(compiled: &Path, out: &Path, name: &str) -> Result<PathBuf> {
 /// What scripts may use of Office.js.
 fn write_allow_lists(folder: &Path) -> Result<()> {
     let (typings, script) = (node::typings()?, project::path("crates/xtask/js/allow-list.js"));
-    if project::is_stale(&folder.join("PowerPoint.json"), &[typings.join("PowerPoint.json"), script.clone()]) {
+    if project::is_stale(
+        &folder.join("PowerPoint.json"),
+        &[typings.join("PowerPoint.json"), script.clone()],
+    ) {
         shell::run(shell::command("node").arg(script).arg(typings).arg(folder))?;
     }
     Ok(())
@@ -112,7 +131,12 @@ fn shrink(modules: &[PathBuf]) -> Result<()> {
     node::packages()?;
     shell::step("Shrinking the WebAssembly");
     let one = |wasm| {
-        shell::run(shell::npx("wasm-opt").args(["-Oz", "--strip-debug", "--strip-producers", "-o"]).arg(wasm).arg(wasm))
+        shell::run(
+            shell::npx("wasm-opt")
+                .args(["-Oz", "--strip-debug", "--strip-producers", "-o"])
+                .arg(wasm)
+                .arg(wasm),
+        )
     };
     thread::scope(|scope| {
         let runs = Vec::from_iter(modules.iter().map(|wasm| scope.spawn(move || one(wasm))));

@@ -10,7 +10,8 @@ use crate::setup::{node, rust};
 use crate::{bindings, bundle, launcher, shell, workbench};
 
 /// The packages of the pane. Commands that name the same packages share their build.
-pub const PANE: &[&str] = &["--package=deskhand-core", "--package=deskhand", "--package=deskhand-reader"];
+pub const PANE: &[&str] =
+    &["--package=deskhand-core", "--package=deskhand", "--package=deskhand-reader"];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -31,7 +32,9 @@ pub fn check(Arguments { browser, release }: Arguments) -> Result<()> {
     node::typings()?;
 
     let release_bundle = if let Some(filter) = browser {
-        playwright.arg(if release { "--project=release" } else { "--project=development" }).args(filter);
+        playwright
+            .arg(if release { "--project=release" } else { "--project=development" })
+            .args(filter);
         release.then(|| bundle::build(bundle::Kind::Release)).transpose()?
     } else {
         lint()?;
@@ -41,7 +44,8 @@ pub fn check(Arguments { browser, release }: Arguments) -> Result<()> {
     // With a release at hand, every test runs on what is shipped, and the pane is not built a second time.
     let command = match release_bundle {
         Some(bundle) => {
-            playwright.env(launcher::VARIABLE, launcher::build(bundle::Kind::Development, &bundle)?);
+            playwright
+                .env(launcher::VARIABLE, launcher::build(bundle::Kind::Development, &bundle)?);
             playwright.env(bundle::VARIABLE, &bundle);
             workbench::serving(bundle)?
         }
@@ -58,7 +62,9 @@ fn test_beside_release_build() -> Result<PathBuf> {
     thread::scope(|scope| {
         let release = scope.spawn(|| bundle::build(bundle::Kind::Release));
         // A program is tested alone, so that it is built with the features that the other commands give it.
-        for packages in [PANE, &["--package=deskhand-launcher"], &["--package=workbench"], &["--package=xtask"]] {
+        for packages in
+            [PANE, &["--package=deskhand-launcher"], &["--package=workbench"], &["--package=xtask"]]
+        {
             shell::step(&format!("Testing {}", packages.join(" and ").replace("--package=", "")));
             shell::run(shell::command("cargo").arg("test").args(packages))?;
         }
@@ -76,6 +82,12 @@ fn lint() -> Result<()> {
 
     let deny = ["--", "-D", "warnings"];
     shell::step("Running clippy");
-    shell::run(shell::command("cargo").args(["clippy", "--workspace", "--all-targets"]).args(deny))?;
-    shell::run(rust::wasm_cargo()?.args(["clippy", "--package", "deskhand", "--target", rust::WASM]).args(deny))
+    shell::run(
+        shell::command("cargo").args(["clippy", "--workspace", "--all-targets"]).args(deny),
+    )?;
+    shell::run(
+        rust::wasm_cargo()?
+            .args(["clippy", "--package", "deskhand", "--target", rust::WASM])
+            .args(deny),
+    )
 }

@@ -21,13 +21,20 @@ pub struct Arguments {
 
 pub fn fuzz(Arguments { mut targets, seconds }: Arguments) -> Result<()> {
     let seeds = project::path("tests/fuzz/seeds");
-    let known = Vec::from_iter(fs::read_dir(&seeds)?.flatten().map(|it| it.file_name().display().to_string()));
-    ensure!(targets.iter().all(|target| known.contains(target)), "the targets are {}", known.join(", "));
+    let known = Vec::from_iter(
+        fs::read_dir(&seeds)?.flatten().map(|it| it.file_name().display().to_string()),
+    );
+    ensure!(
+        targets.iter().all(|target| known.contains(target)),
+        "the targets are {}",
+        known.join(", ")
+    );
     if targets.is_empty() {
         targets = known;
     }
     // Naming the platform keeps the flags off macros and build scripts, and the build in a folder of its own.
-    let platform = shell::output(shell::command("rustc").args(["--print", "host-tuple"])).context("no rustc")?;
+    let platform = shell::output(shell::command("rustc").args(["--print", "host-tuple"]))
+        .context("no rustc")?;
     let mut cargo = shell::command("cargo");
     cargo.env("RUSTFLAGS", COVERAGE).args(["build", "--example=fuzz", "--target", &platform]);
     for package in ["deskhand", "deskhand-core"] {
@@ -38,9 +45,14 @@ pub fn fuzz(Arguments { mut targets, seconds }: Arguments) -> Result<()> {
         shell::step(&format!("Fuzzing {target} for {seconds} s"));
         let found = project::target(&format!("fuzz/{target}"));
         fs::create_dir_all(&found)?;
-        let mut fuzzer = shell::command(&project::target(&format!("{platform}/debug/examples/fuzz")).to_string_lossy());
+        let mut fuzzer = shell::command(
+            &project::target(&format!("{platform}/debug/examples/fuzz")).to_string_lossy(),
+        );
         fuzzer.env("TARGET", &target).arg(&found).arg(seeds.join(&target));
-        fuzzer.args([format!("-max_total_time={seconds}"), format!("-artifact_prefix={}-", found.display())]);
+        fuzzer.args([
+            format!("-max_total_time={seconds}"),
+            format!("-artifact_prefix={}-", found.display()),
+        ]);
         shell::run(fuzzer.args([
             "-timeout=10",
             "-max_len=8192",

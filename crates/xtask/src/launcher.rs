@@ -15,7 +15,11 @@ pub const VARIABLE: &str = "DESKHAND_LAUNCHER";
 /// `cargo xtask package`.
 pub fn package() -> Result<()> {
     let program = build(Kind::Release, &bundle::build(Kind::Release)?)?;
-    shell::step(&format!("Wrote {} ({} kB)", program.display(), fs::metadata(&program)?.len() / 1000));
+    shell::step(&format!(
+        "Wrote {} ({} kB)",
+        program.display(),
+        fs::metadata(&program)?.len() / 1000
+    ));
     Ok(())
 }
 

@@ -13,12 +13,18 @@ const MODEL: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
 
 pub fn check() -> Result<()> {
     let recipe = project::path("../shared/providers/local-model");
-    ensure!(recipe.is_dir(), "{} is absent; it has the converter and the chat template", recipe.display());
+    ensure!(
+        recipe.is_dir(),
+        "{} is absent; it has the converter and the chat template",
+        recipe.display()
+    );
     let folder = dirs::cache_dir().context("no cache folder")?.join("deskhand/local-model");
     let model = install(&folder, &recipe)?;
 
     let mut playwright = shell::npx("playwright");
-    playwright.args(["test", "--project=local-model"]).env(CHROMIUM.variable, CHROMIUM.find_or_install()?);
+    playwright
+        .args(["test", "--project=local-model"])
+        .env(CHROMIUM.variable, CHROMIUM.find_or_install()?);
     playwright.env(workbench::VARIABLE, serde_json::to_string(&workbench::prepare()?)?);
     let server = [
         folder.join("llama/bin/llama-server"),
@@ -35,10 +41,15 @@ fn install(folder: &Path, recipe: &Path) -> Result<PathBuf> {
     let [llama, python, source, model] =
         ["llama", "venv/bin/python", "source", "model.gguf"].map(|name| folder.join(name));
     if !llama.join("bin/llama-server").exists() {
-        ensure!(which::which("micromamba").is_ok(), "micromamba is missing, and llama.cpp comes from conda-forge");
+        ensure!(
+            which::which("micromamba").is_ok(),
+            "micromamba is missing, and llama.cpp comes from conda-forge"
+        );
         shell::step("Installing llama.cpp");
         shell::run(
-            shell::command("micromamba").args(["create", "-y", "-c", "conda-forge", "llama.cpp", "-p"]).arg(&llama),
+            shell::command("micromamba")
+                .args(["create", "-y", "-c", "conda-forge", "llama.cpp", "-p"])
+                .arg(&llama),
         )?;
     }
     if !model.exists() {
@@ -56,8 +67,12 @@ fn install(folder: &Path, recipe: &Path) -> Result<PathBuf> {
         let download = "import sys, huggingface_hub as hub; hub.snapshot_download(sys.argv[1], local_dir=sys.argv[2], allow_patterns=['*.json', '*.safetensors'])";
         shell::run(Command::new(&python).args(["-c", download, MODEL]).arg(&source))?;
         let [full, small] = ["full.gguf", "small.gguf"].map(|name| folder.join(name));
-        shell::run(Command::new(&python).arg(recipe.join("smollm2_to_gguf.py")).args([&source, &full]))?;
-        shell::run(Command::new(llama.join("bin/llama-quantize")).args([&full, &small]).arg("Q8_0"))?;
+        shell::run(
+            Command::new(&python).arg(recipe.join("smollm2_to_gguf.py")).args([&source, &full]),
+        )?;
+        shell::run(
+            Command::new(llama.join("bin/llama-quantize")).args([&full, &small]).arg("Q8_0"),
+        )?;
         fs::rename(small, &model)?;
     }
     Ok(model)

@@ -20,7 +20,10 @@ use std::process::ExitCode;
 use clap::Parser;
 
 #[derive(Parser)]
-#[command(bin_name = "cargo xtask", about = "Deskhand's project commands. Each installs what it needs.")]
+#[command(
+    bin_name = "cargo xtask",
+    about = "Deskhand's project commands. Each installs what it needs."
+)]
 enum Command {
     /// Build the pane and install it into Office. Without Office, or with any argument, open it in the workbench
     Start(start::Arguments),
@@ -62,7 +65,11 @@ fn main() -> ExitCode {
         Command::LocalModel => local_model::check(),
         Command::Bindings => bindings::write(),
         Command::Docs => shell::run(
-            shell::command("cargo").arg("test").args(check::PANE).args(["--bins", "tools_page"]).env("REGENERATE", "1"),
+            shell::command("cargo")
+                .arg("test")
+                .args(check::PANE)
+                .args(["--bins", "tools_page"])
+                .env("REGENERATE", "1"),
         ),
     };
     match outcome.map_err(|error| error.downcast::<clap::Error>()) {

@@ -22,7 +22,9 @@ pub fn cut(compiled: &Path, main: &Path, out: &Path) -> Result<Vec<PathBuf>> {
     let (link, mut options) = (format!("./{folder}/link.js"), Options::new(&wasm));
     (options.output_dir, options.main_out_path) = (out, main);
     (options.link_name, options.main_module) = (&link, "../../deskhand.js");
-    let parts = transform(options).map_err(|error| anyhow!("could not cut the WebAssembly: {error:#}"))?.split_modules;
+    let parts = transform(options)
+        .map_err(|error| anyhow!("could not cut the WebAssembly: {error:#}"))?
+        .split_modules;
     let file = |part: PathBuf| {
         let to = out.join(&folder).join(part.file_name().context("a part has no name")?);
         fs::rename(part, &to)?;

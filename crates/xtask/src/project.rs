@@ -18,5 +18,6 @@ pub fn is_stale(product: &Path, sources: &[PathBuf]) -> bool {
     fn modified(path: &Path) -> Option<SystemTime> {
         fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
     }
-    modified(product).is_none_or(|built| sources.iter().any(|source| modified(source) > Some(built)))
+    modified(product)
+        .is_none_or(|built| sources.iter().any(|source| modified(source) > Some(built)))
 }

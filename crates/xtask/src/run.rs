@@ -61,7 +61,8 @@ fn message(text: &str) -> Result<String, &'static str> {
 }
 
 fn address(text: &str) -> Result<String, &'static str> {
-    let is_web = ["http://", "https://"].iter().any(|scheme| text.to_lowercase().starts_with(scheme));
+    let is_web =
+        ["http://", "https://"].iter().any(|scheme| text.to_lowercase().starts_with(scheme));
     if is_web { Ok(text.to_owned()) } else { Err("it must start with http:// or https://") }
 }
 
@@ -72,7 +73,11 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     }
     for out in [&mut arguments.save, &mut arguments.screenshot].into_iter().flatten() {
         *out = absolute(&*out)?;
-        ensure!(out.parent().is_some_and(|folder| folder.is_dir()), "the folder of {} does not exist", out.display());
+        ensure!(
+            out.parent().is_some_and(|folder| folder.is_dir()),
+            "the folder of {} does not exist",
+            out.display()
+        );
     }
 
     let status = shell::command("node")

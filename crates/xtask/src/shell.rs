@@ -28,7 +28,10 @@ pub fn npx(program: &str) -> Command {
 }
 
 pub fn run(command: &mut Command) -> Result<()> {
-    let status = command.stdout(stderr()).status().with_context(|| format!("could not start {}", shown(command)))?;
+    let status = command
+        .stdout(stderr())
+        .status()
+        .with_context(|| format!("could not start {}", shown(command)))?;
     ensure!(status.success(), "{} failed ({status})", shown(command));
     Ok(())
 }

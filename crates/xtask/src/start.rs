@@ -36,7 +36,10 @@ pub fn start(arguments: Arguments) -> Result<()> {
 fn has_office() -> bool {
     match std::env::consts::OS {
         "windows" => ["Word", "Excel", "PowerPoint"].iter().any(|name| {
-            shell::output(shell::command("reg").args(["query", &format!(r"HKCR\{name}.Application\CurVer")])).is_some()
+            shell::output(
+                shell::command("reg").args(["query", &format!(r"HKCR\{name}.Application\CurVer")]),
+            )
+            .is_some()
         }),
         "macos" => ["Word", "Excel", "PowerPoint"]
             .iter()
@@ -46,15 +49,19 @@ fn has_office() -> bool {
 }
 
 fn in_office() -> Result<()> {
-    let program = launcher::build(bundle::Kind::Development, &bundle::build(bundle::Kind::Development)?)?;
-    shell::step("Installing this build into Office. For the workbench, run `cargo xtask start --sample docx`");
+    let program =
+        launcher::build(bundle::Kind::Development, &bundle::build(bundle::Kind::Development)?)?;
+    shell::step(
+        "Installing this build into Office. For the workbench, run `cargo xtask start --sample docx`",
+    );
     shell::run(Command::new(&program).arg("install"))?;
     shell::step(&format!("`{} uninstall` removes it", program.display()));
     Ok(())
 }
 
 fn in_workbench(Arguments { file, sample, office, port, no_browser }: Arguments) -> Result<()> {
-    let file = file.unwrap_or_else(|| project::path(&format!("crates/workbench/samples/sample.{sample}")));
+    let file =
+        file.unwrap_or_else(|| project::path(&format!("crates/workbench/samples/sample.{sample}")));
     ensure!(file.is_file(), "there is no file {}", file.display());
     let line = workbench::prepare()?;
     let mut server = Command::new(&line[0])
@@ -64,7 +71,9 @@ fn in_workbench(Arguments { file, sample, office, port, no_browser }: Arguments)
         .stdout(Stdio::piped())
         .spawn()?;
 
-    let printed = BufReader::new(server.stdout.take().context("no output from the workbench")?).lines().next();
+    let printed = BufReader::new(server.stdout.take().context("no output from the workbench")?)
+        .lines()
+        .next();
     if let Some(address) = printed.transpose()? {
         println!("{address}");
         shell::step(&format!("{} is open at {address} (Ctrl+C ends it)", file.display()));

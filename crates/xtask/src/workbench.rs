@@ -47,5 +47,13 @@ pub fn serving(pane: PathBuf) -> Result<Vec<PathBuf>> {
     shell::run(shell::command("cargo").args(["build", "--package", "workbench"]))?;
     let program = project::target(&format!("debug/workbench{}", std::env::consts::EXE_SUFFIX));
     let office_js = project::path("node_modules/@microsoft/office-js/dist");
-    Ok(vec![program, "--pane".into(), pane, "--office-js".into(), office_js, "--typings".into(), typings])
+    Ok(vec![
+        program,
+        "--pane".into(),
+        pane,
+        "--office-js".into(),
+        office_js,
+        "--typings".into(),
+        typings,
+    ])
 }

@@ -35,12 +35,20 @@ pub enum Check {
 
 impl Check {
     pub fn report(&self) -> Option<&Report> {
-        if let Self::Running(report, _) | Self::Ended(report, _) = self { Some(report) } else { None }
+        if let Self::Running(report, _) | Self::Ended(report, _) = self {
+            Some(report)
+        } else {
+            None
+        }
     }
 
     /// For a bug report, once it has ended.
     pub fn text(&self) -> Option<String> {
-        if let Self::Ended(report, _) = self { Some(report.text(&office::document_address())) } else { None }
+        if let Self::Ended(report, _) = self {
+            Some(report.text(&office::document_address()))
+        } else {
+            None
+        }
     }
 }
 
@@ -66,13 +74,17 @@ impl Chat {
     }
 
     async fn run_check(self: &Rc<Self>) -> Result<Check, String> {
-        let _only_writer = WRITING.try_lock().ok_or("Office has not yet answered the last change. Try again soon.")?;
+        let _only_writer = WRITING
+            .try_lock()
+            .ok_or("Office has not yet answered the last change. Try again soon.")?;
         let (suite, job_control) = ((self.host.check)(), self.job_control.borrow().clone());
         // It belongs to no turn, and no case asks for anything that would show under one.
         let platform = Rc::new(Browser::new(self.clone(), TurnId(u32::MAX)));
         let runner = Runner { host: &self.host, suite: &suite, platform, job_control };
         let found = patiently(&runner, runner.contents()).await.ok_or(SILENT)?;
-        let found = found.map_err(|failure| format!("There is no telling whether this file is blank. {failure}"))?;
+        let found = found.map_err(|failure| {
+            format!("There is no telling whether this file is blank. {failure}")
+        })?;
         if !found.is_empty() {
             return Err(format!(
                 "This file is not blank: it has {}. Open a new, blank file and run the check there.",
@@ -97,12 +109,20 @@ impl Chat {
         for case in &suite.cases {
             show(report);
             let note = |finding| report.cases.push(Row { name: case.name, finding });
-            step(runner, runner.obstacle(case), runner.case(case), Finding::Failed(SILENT.to_owned()), note).await?;
+            step(
+                runner,
+                runner.obstacle(case),
+                runner.case(case),
+                Finding::Failed(SILENT.to_owned()),
+                note,
+            )
+            .await?;
         }
         for probe in suite.probes.iter().chain(&of_pane) {
             show(report);
             let note = |finding| report.probes.push(Row { name: probe.name, finding });
-            step(runner, probe.obstacle(), probe.run(), probe.finding(SILENT.to_owned()), note).await?;
+            step(runner, probe.obstacle(), probe.run(), probe.finding(SILENT.to_owned()), note)
+                .await?;
         }
         Ok(())
     }
@@ -126,8 +146,14 @@ async fn step(
     // What is there now is the user's or a co-author's, and must not be cleared.
     match patiently(runner, (runner.suite.contents)()).await {
         Some(Ok(found)) if found.is_empty() => {}
-        Some(Ok(found)) => return Err(Cut::Unsafe(format!("The file was edited, and has {}.", list(found, 9)))),
-        _ => return Err(Cut::Unsafe("Office did not tell whether the file is still blank.".to_owned())),
+        Some(Ok(found)) => {
+            return Err(Cut::Unsafe(format!("The file was edited, and has {}.", list(found, 9))));
+        }
+        _ => {
+            return Err(Cut::Unsafe(
+                "Office did not tell whether the file is still blank.".to_owned(),
+            ));
+        }
     }
     let finding = patiently(runner, work).await;
     let (has_answered, is_stopped) = (finding.is_some(), runner.job_control.is_halted());
@@ -139,9 +165,15 @@ async fn step(
     match remains {
         Some(Ok(found)) if found.is_empty() && is_stopped => Err(Cut::Stopped),
         Some(Ok(found)) if found.is_empty() => Ok(()),
-        Some(Ok(found)) => Err(Cut::Unsafe(format!("The check could not remove {}. {DISCARD}", list(found, 9)))),
-        Some(Err(_)) => Err(Cut::Unsafe(format!("Office did not tell whether the check's text is gone. {DISCARD}"))),
-        None => Err(Cut::Unsafe(format!("{SILENT} The check's text may remain, or appear later. {DISCARD}"))),
+        Some(Ok(found)) => {
+            Err(Cut::Unsafe(format!("The check could not remove {}. {DISCARD}", list(found, 9))))
+        }
+        Some(Err(_)) => Err(Cut::Unsafe(format!(
+            "Office did not tell whether the check's text is gone. {DISCARD}"
+        ))),
+        None => Err(Cut::Unsafe(format!(
+            "{SILENT} The check's text may remain, or appear later. {DISCARD}"
+        ))),
     }
 }
 

@@ -29,10 +29,17 @@ pub fn probes() -> Vec<Probe> {
             .by_hand("Run this check in another application: shared storage then names both."),
         Probe::new("The pane's certificate", "HTTPS, a secure context", async || {
             let scheme = if page::origin().starts_with("https:") { "HTTPS" } else { "HTTP" };
-            Ok(format!("{scheme}, {} secure context", if window().is_secure_context() { "a" } else { "no" }))
+            Ok(format!(
+                "{scheme}, {} secure context",
+                if window().is_secure_context() { "a" } else { "no" }
+            ))
         }),
-        Probe::new("A cold start offline", "it may fail, unless office.js comes from the pane's server", offline)
-            .by_hand("Quit Office, disconnect from the network, start Office and open the pane."),
+        Probe::new(
+            "A cold start offline",
+            "it may fail, unless office.js comes from the pane's server",
+            offline,
+        )
+        .by_hand("Quit Office, disconnect from the network, start Office and open the pane."),
     ]
 }
 
@@ -46,8 +53,10 @@ async fn storage() -> Result<Storage> {
 
 async fn key() -> Result<String> {
     const SECRET: &str = "not a key";
-    let (storage, address) = (storage().await?, BaseUrl::parse("https://check.invalid").map_err(Failure::invalid)?);
-    let sealed = vault::seal(&address, SECRET).await.map_err(|_| Failure::host("WebCrypto makes no key"))?;
+    let (storage, address) =
+        (storage().await?, BaseUrl::parse("https://check.invalid").map_err(Failure::invalid)?);
+    let sealed =
+        vault::seal(&address, SECRET).await.map_err(|_| Failure::host("WebCrypto makes no key"))?;
     let round_trip = async {
         let writing = storage.begin()?;
         writing.put(Shelf::Secrets, "probe", sealed)?;
@@ -56,12 +65,18 @@ async fn key() -> Result<String> {
         vault::open(&address, stored.ok_or(StorageError)?).await
     };
     let works = round_trip.await.is_ok_and(|opened| opened == SECRET);
-    Ok(if works { "a CryptoKey is stored, and decrypts" } else { "IndexedDB opens, but keeps no CryptoKey" }.to_owned())
+    Ok(if works {
+        "a CryptoKey is stored, and decrypts"
+    } else {
+        "IndexedDB opens, but keeps no CryptoKey"
+    }
+    .to_owned())
 }
 
 /// Each application leaves its name, for the next to find.
 async fn sharing() -> Result<String> {
-    let (storage, application) = (storage().await?, office::start().await.map(|it| it.application).unwrap_or_default());
+    let (storage, application) =
+        (storage().await?, office::start().await.map(|it| it.application).unwrap_or_default());
     let names = async {
         let transaction = storage.begin()?;
         transaction.put(Shelf::Settings, &application, &application)?;
@@ -74,7 +89,9 @@ async fn sharing() -> Result<String> {
 }
 
 async fn offline() -> Result<String> {
-    let is_microsofts = document().query_selector("script[src^='https://appsforoffice.']").is_ok_and(|it| it.is_some());
+    let is_microsofts = document()
+        .query_selector("script[src^='https://appsforoffice.']")
+        .is_ok_and(|it| it.is_some());
     let source = if is_microsofts { "Microsoft's" } else { "the pane's" };
     let network = if window().navigator().on_line() { "online" } else { "offline" };
     Ok(format!("office.js comes from {source} server; the web view is {network}"))

@@ -14,9 +14,13 @@ pub fn BehaviorTab(preferences: Preferences) -> impl IntoView {
     let Settings { instructions, token_cap, .. } = settings.get_untracked();
     let is_fixed = Memo::new(move |_| settings.with(|it| it.fixed_steps.is_some()));
     let mode = move |mode, name, hint| {
-        radio("mode", name, hint, Signal::derive(move || settings.with(|it| it.mode == mode)), move || {
-            preferences.change(move |it| it.mode = mode)
-        })
+        radio(
+            "mode",
+            name,
+            hint,
+            Signal::derive(move || settings.with(|it| it.mode == mode)),
+            move || preferences.change(move |it| it.mode = mode),
+        )
     };
     let fix = move |steps| preferences.change(move |it| it.fixed_steps = steps);
     let instruct = move |event| {

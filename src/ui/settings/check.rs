@@ -12,15 +12,21 @@ use deskhand_tools::self_test::{Report, Row};
 
 #[component]
 pub fn CheckView(chat: Rc<Chat>, leave: impl Fn() + 'static) -> impl IntoView {
-    let (check, is_busy) = (RwSignal::from(chat.check.clone()), RwSignal::from(chat.is_busy.clone()));
-    let (application, chat, heading) = (chat.host.name, StoredValue::new_local(chat), NodeRef::<H2>::new());
+    let (check, is_busy) =
+        (RwSignal::from(chat.check.clone()), RwSignal::from(chat.is_busy.clone()));
+    let (application, chat, heading) =
+        (chat.host.name, StoredValue::new_local(chat), NodeRef::<H2>::new());
     Effect::new(move |_| _ = heading.get().map(|heading| heading.focus()));
     let is_running = Memo::new(move |_| matches!(*check.read(), Check::Running(..)));
     let is_blocked = move || is_busy.get() && !is_running.get();
     let is_stopping = RwSignal::new(false);
     let press = move |_| {
         is_stopping.set(is_running.get_untracked());
-        if is_running.get_untracked() { chat.get_value().stop() } else { chat.get_value().start_check() }
+        if is_running.get_untracked() {
+            chat.get_value().stop()
+        } else {
+            chat.get_value().start_check()
+        }
     };
     // It does not count the rows, which a screen reader would then read out one by one.
     let status = Memo::new(move |_| match &*check.read() {
@@ -72,13 +78,15 @@ pub fn CheckView(chat: Rc<Chat>, leave: impl Fn() + 'static) -> impl IntoView {
 }
 
 fn row(Row { name, finding }: &Row) -> AnyView {
-    let details = finding.details().into_iter().map(|line| view! { <small>{line}</small> }).collect_view();
+    let details =
+        finding.details().into_iter().map(|line| view! { <small>{line}</small> }).collect_view();
     view! { <li data-verdict=finding.verdict()><span>{*name}</span>" "<b>{finding.verdict()}</b>{details}</li> }
         .into_any()
 }
 
 fn copyable(text: String) -> AnyView {
-    let (field, is_copied, report) = (NodeRef::<Textarea>::new(), RwSignal::new(None), text.clone());
+    let (field, is_copied, report) =
+        (NodeRef::<Textarea>::new(), RwSignal::new(None), text.clone());
     let copy = move |_| {
         let report = report.clone();
         is_copied.set(None);
@@ -90,7 +98,9 @@ fn copyable(text: String) -> AnyView {
         });
     };
     let told = move || {
-        is_copied.get().map(|is| if is { "Copied." } else { "The clipboard is blocked here. Copy the selected text." })
+        is_copied.get().map(|is| {
+            if is { "Copied." } else { "The clipboard is blocked here. Copy the selected text." }
+        })
     };
     view! {
         <textarea node_ref=field readonly rows="6" aria-label="Report" prop:value=text></textarea>

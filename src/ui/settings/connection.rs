@@ -10,15 +10,19 @@ use crate::ui::{Frame, Page};
 #[component]
 pub fn ConnectionTab(frame: Frame) -> impl IntoView {
     let (preferences, settings) = (frame.pane.preferences, frame.pane.preferences.settings);
-    let edited = RwSignal::new(
-        settings.with_untracked(|settings| settings.connection().map(|connection| connection.id.clone())),
-    );
+    let edited =
+        RwSignal::new(settings.with_untracked(|settings| {
+            settings.connection().map(|connection| connection.id.clone())
+        }));
     let choose = move |id: Option<String>| {
         edited.set(id.clone());
-        id.into_iter().for_each(|id| preferences.change(move |settings| settings.active.clone_from(&id)));
+        id.into_iter()
+            .for_each(|id| preferences.change(move |settings| settings.active.clone_from(&id)));
     };
     let saved = Memo::new(move |_| {
-        settings.with(|it| it.connections.iter().map(|it| (Some(it.id.clone()), it.label())).collect::<Vec<_>>())
+        settings.with(|it| {
+            it.connections.iter().map(|it| (Some(it.id.clone()), it.label())).collect::<Vec<_>>()
+        })
     });
     view! {
         {move || Some(saved.get()).filter(|saved| !saved.is_empty()).map(|mut saved| {
@@ -34,8 +38,13 @@ pub fn ConnectionTab(frame: Frame) -> impl IntoView {
 }
 
 #[component]
-fn Form(frame: Frame, saved: Option<Connection>, edited: RwSignal<Option<String>>) -> impl IntoView {
-    let (preferences, is_saved, is_deleting) = (frame.pane.preferences, saved.is_some(), RwSignal::new(false));
+fn Form(
+    frame: Frame,
+    saved: Option<Connection>,
+    edited: RwSignal<Option<String>>,
+) -> impl IntoView {
+    let (preferences, is_saved, is_deleting) =
+        (frame.pane.preferences, saved.is_some(), RwSignal::new(false));
     let form = ConnectionForm::new(preferences, saved);
     let save = move |event: SubmitEvent| {
         event.prevent_default();
@@ -46,7 +55,11 @@ fn Form(frame: Frame, saved: Option<Connection>, edited: RwSignal<Option<String>
     let delete = move |_| {
         if is_deleting.try_update(|is| std::mem::replace(is, true)) == Some(true) {
             edited.get_untracked().into_iter().for_each(|id| preferences.delete(id));
-            edited.set(preferences.settings.with_untracked(|settings| settings.connection().map(|it| it.id.clone())));
+            edited.set(
+                preferences
+                    .settings
+                    .with_untracked(|settings| settings.connection().map(|it| it.id.clone())),
+            );
         }
     };
     let protocols = move || {
@@ -58,8 +71,11 @@ fn Form(frame: Frame, saved: Option<Connection>, edited: RwSignal<Option<String>
             .iter()
             .map(|&protocol| (protocol, protocol.name().to_owned()))
             .collect();
-        (options.len() > 1)
-            .then(|| menu("Protocol", options, form.protocol.into(), move |protocol| form.protocol.set(protocol)))
+        (options.len() > 1).then(|| {
+            menu("Protocol", options, form.protocol.into(), move |protocol| {
+                form.protocol.set(protocol)
+            })
+        })
     };
     let key_hint = move || match (form.has_saved_key(), form.vendor.get().preset().needs_key) {
         (true, _) => "Saved for this address",
@@ -68,8 +84,12 @@ fn Form(frame: Frame, saved: Option<Connection>, edited: RwSignal<Option<String>
     };
     let status = move || match form.status.get() {
         Status::Bad(fault) => view! { <p class="warning" role="alert">{fault}</p> }.into_any(),
-        Status::Good(told) if !told.is_empty() => view! { <p class="good" role="status">{told}</p> }.into_any(),
-        Status::Waiting => view! { <p class="hint" role="status">"Waiting for the provider…"</p> }.into_any(),
+        Status::Good(told) if !told.is_empty() => {
+            view! { <p class="good" role="status">{told}</p> }.into_any()
+        }
+        Status::Waiting => {
+            view! { <p class="hint" role="status">"Waiting for the provider…"</p> }.into_any()
+        }
         Status::Idle | Status::Good(_) => ().into_any(),
     };
     view! {

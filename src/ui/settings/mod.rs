@@ -17,8 +17,11 @@ const TABS: [&str; 3] = ["Connection", "Behavior", "Advanced"];
 
 #[component]
 pub fn SettingsPage(frame: Frame, tab: Tab) -> impl IntoView {
-    let (preferences, chosen, buttons) =
-        (frame.pane.preferences, RwSignal::new(tab as usize), TABS.map(|_| NodeRef::<Button>::new()));
+    let (preferences, chosen, buttons) = (
+        frame.pane.preferences,
+        RwSignal::new(tab as usize),
+        TABS.map(|_| NodeRef::<Button>::new()),
+    );
     Effect::new(move |_| _ = buttons[chosen.get()].get().map(|button| button.focus()));
     let on_key = move |event: KeyboardEvent| match event.key().as_str() {
         "ArrowRight" => chosen.update(|tab| *tab = (*tab + 1) % TABS.len()),
@@ -38,7 +41,9 @@ pub fn SettingsPage(frame: Frame, tab: Tab) -> impl IntoView {
     let (is_checking, opener) = (RwSignal::new(false), NodeRef::<Button>::new());
     let leave = move || {
         is_checking.set(false);
-        request_animation_frame(move || _ = opener.try_get_untracked().flatten().map(|button| button.focus()));
+        request_animation_frame(move || {
+            _ = opener.try_get_untracked().flatten().map(|button| button.focus())
+        });
     };
     view! {
         {move || frame.pane.chat.get_untracked().filter(|_| is_checking.get()).map(|chat| view! { <check::CheckView chat leave /> })}

@@ -12,13 +12,17 @@ pub fn ModelField(form: ConnectionForm) -> impl IntoView {
     let (query, shown) = (RwSignal::new(String::new()), RwSignal::new(AT_A_TIME));
     let found = Memo::new(move |_| {
         let words = query.get().to_lowercase();
-        let matches = |model: &&Model| words.split_whitespace().all(|word| model.name.to_lowercase().contains(word));
+        let matches = |model: &&Model| {
+            words.split_whitespace().all(|word| model.name.to_lowercase().contains(word))
+        };
         form.models.with(|models| models.iter().filter(matches).cloned().collect::<Vec<_>>())
     });
     let row = move |Model { name, facts }: Model| {
         let context = facts.context.map(|tokens| format!("{}k", tokens / 1_000));
-        let notes: Vec<String> =
-            context.into_iter().chain((facts.has_tools == Some(false)).then(|| "no tools".to_owned())).collect();
+        let notes: Vec<String> = context
+            .into_iter()
+            .chain((facts.has_tools == Some(false)).then(|| "no tools".to_owned()))
+            .collect();
         let name = StoredValue::new(name);
         view! {
             <li>

@@ -7,8 +7,8 @@ use futures::future::LocalBoxFuture;
 use futures::stream::FuturesUnordered;
 
 use super::{Answer, Task, batches};
-use deskhand_base::changes::JobControl;
 use crate::providers::{ErrorKind, Finish, Reply};
+use deskhand_base::changes::JobControl;
 use deskhand_base::text::clip;
 use deskhand_base::{Failure, Result};
 
@@ -23,7 +23,8 @@ const HOPELESS: u32 = 16;
 pub trait Model {
     fn ask(&self, system: String, message: String) -> LocalBoxFuture<'_, Reply>;
     /// Stores answers, so that they are never paid for again.
-    fn keep<'a>(&'a self, task: &'a Task, answers: Vec<(String, Answer)>) -> LocalBoxFuture<'a, ()>;
+    fn keep<'a>(&'a self, task: &'a Task, answers: Vec<(String, Answer)>)
+    -> LocalBoxFuture<'a, ()>;
     fn wait(&self, seconds: f64) -> LocalBoxFuture<'_, ()>;
     /// The tokens that the turn may still use, if there is a cap.
     fn allowance(&self) -> Option<u64>;
@@ -36,21 +37,30 @@ struct Batch {
 }
 
 /// `items` all differ. Gives those for which the model had no usable answer.
-pub async fn run(model: &dyn Model, task: &Task, items: &[String], job_control: &JobControl) -> Result<Vec<String>> {
-    let mut queue = VecDeque::from_iter(batches(items).into_iter().map(|items| Batch { items, fruitless: 0 }));
+pub async fn run(
+    model: &dyn Model,
+    task: &Task,
+    items: &[String],
+    job_control: &JobControl,
+) -> Result<Vec<String>> {
+    let mut queue =
+        VecDeque::from_iter(batches(items).into_iter().map(|items| Batch { items, fruitless: 0 }));
     let (mut flying, mut reserved, mut at_once) = (FuturesUnordered::new(), 0, MOST_AT_ONCE);
     let (mut done, mut given_up, mut fruitless, mut waits) = (0, Vec::new(), 0, 0);
     let (mut pause, mut fault) = (None::<f64>, None);
     loop {
-        let report = |doing| job_control.report(doing, (done + given_up.len()) as u64, items.len() as u64);
+        let report =
+            |doing| job_control.report(doing, (done + given_up.len()) as u64, items.len() as u64);
         report("Asking the model");
         while flying.len() < at_once
             && (pause, &fault) == (None, &None)
             && model.allowance().is_none_or(|left| left > reserved)
             && let Some(batch) = queue.pop_front()
         {
-            let (tokens, reply) =
-                (super::usage(task, &batch.items).tokens(), model.ask(super::system_prompt(task), super::message(&batch.items)));
+            let (tokens, reply) = (
+                super::usage(task, &batch.items).tokens(),
+                model.ask(super::system_prompt(task), super::message(&batch.items)),
+            );
             reserved += tokens;
             flying.push(async move { (batch, tokens, reply.await) });
         }
@@ -65,7 +75,8 @@ pub async fn run(model: &dyn Model, task: &Task, items: &[String], job_control: 
         model.spend(if usage.tokens() == 0 && !text.is_empty() { tokens } else { usage.tokens() });
 
         let (mut answered, mut rest) = (Vec::new(), Vec::new());
-        for (answer, item) in super::answers(task, &batch.items, &text).into_iter().zip(batch.items) {
+        for (answer, item) in super::answers(task, &batch.items, &text).into_iter().zip(batch.items)
+        {
             match answer {
                 Some(answer) => answered.push((item, answer)),
                 None => rest.push(item),
@@ -79,11 +90,14 @@ pub async fn run(model: &dyn Model, task: &Task, items: &[String], job_control: 
                 model.keep(task, answered).await;
             }
             Finish::Error(error) if error.kind != ErrorKind::ContextOverflow => {
-                let is_passing =
-                    error.is_passing() || matches!(error.kind, ErrorKind::Interrupted | ErrorKind::Unreachable);
-                let seconds = BACKOFF_SECONDS.get(waits).map(|&backoff| error.retry_after.unwrap_or(backoff));
+                let is_passing = error.is_passing()
+                    || matches!(error.kind, ErrorKind::Interrupted | ErrorKind::Unreachable);
+                let seconds =
+                    BACKOFF_SECONDS.get(waits).map(|&backoff| error.retry_after.unwrap_or(backoff));
                 match seconds.filter(|&seconds| is_passing && seconds <= 60.0) {
-                    Some(seconds) => (pause, at_once) = (Some(seconds.max(pause.unwrap_or(0.0))), 1),
+                    Some(seconds) => {
+                        (pause, at_once) = (Some(seconds.max(pause.unwrap_or(0.0))), 1)
+                    }
                     None => fault = Some(error.message),
                 }
             }

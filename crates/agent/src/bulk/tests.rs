@@ -6,10 +6,10 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
+use crate::providers::{Finish, ProviderError, Reply};
 use deskhand_base::Result;
 use deskhand_base::bulk::Answers;
 use deskhand_base::changes::JobControl;
-use crate::providers::{Finish, ProviderError, Reply};
 
 /// Is given the request's number and the right line for each item.
 type Script = Box<dyn Fn(usize, Vec<Value>) -> Reply>;
@@ -28,8 +28,9 @@ struct Scripted {
 impl Model for Scripted {
     fn ask(&self, _: String, message: String) -> LocalBoxFuture<'_, Reply> {
         let items: Vec<Value> = serde_json::from_str(&message).unwrap();
-        let lines =
-            items.iter().map(|item| json!({"id": item["id"], "text": item["text"].as_str().unwrap().to_uppercase()}));
+        let lines = items.iter().map(
+            |item| json!({"id": item["id"], "text": item["text"].as_str().unwrap().to_uppercase()}),
+        );
         let reply = (self.script)(self.sent.borrow().len(), lines.collect());
         self.sent.borrow_mut().push(items.len());
         self.flying.update(|(now, most)| (now + 1, most.max(now + 1)));
@@ -57,11 +58,17 @@ impl Model for Scripted {
 }
 
 fn says(lines: impl IntoIterator<Item = Value>) -> Reply {
-    Reply { text: String::from_iter(lines.into_iter().map(|line| format!("{line}\n"))), ..Reply::default() }
+    Reply {
+        text: String::from_iter(lines.into_iter().map(|line| format!("{line}\n"))),
+        ..Reply::default()
+    }
 }
 
 fn refuses(status: u16, wait: Option<f64>) -> Reply {
-    Reply { finish: Finish::Error(ProviderError::from_response(status, "No.", wait)), ..Reply::default() }
+    Reply {
+        finish: Finish::Error(ProviderError::from_response(status, "No.", wait)),
+        ..Reply::default()
+    }
 }
 
 /// Also checks that every answer stands beside its own item.
@@ -73,7 +80,12 @@ fn mapped(
     let (sent, kept, waited, spent, flying) = Default::default();
     let model = Scripted { script: Box::new(script), cap, sent, kept, waited, spent, flying };
     let items = Vec::from_iter((0..items).map(|index| format!("item {index} {{\"id\": \"k0\"}}")));
-    let outcome = block_on(run(&model, &Task::rewriting("Shout".into()).unwrap(), &items, &JobControl::default()));
+    let outcome = block_on(run(
+        &model,
+        &Task::rewriting("Shout".into()).unwrap(),
+        &items,
+        &JobControl::default(),
+    ));
     assert!(model.kept.borrow().iter().all(|(item, answer)| *answer == [item.to_uppercase()]));
     (outcome, model)
 }
@@ -103,21 +115,36 @@ proptest! {
 #[test]
 fn a_rate_limit_is_waited_out_and_nothing_is_sent_twice_but_what_was_refused() {
     let (outcome, model) =
-        mapped(500, None, |request, lines| if request == 5 { refuses(429, Some(7.0)) } else { says(lines) });
+        mapped(
+            500,
+            None,
+            |request, lines| if request == 5 { refuses(429, Some(7.0)) } else { says(lines) },
+        );
     assert_eq!((outcome, model.kept.borrow().len()), (Ok(Vec::new()), 500));
-    assert_eq!((model.sent.take(), model.waited.take(), model.flying.get().1), (vec![50; 11], vec![7.0], 4));
+    assert_eq!(
+        (model.sent.take(), model.waited.take(), model.flying.get().1),
+        (vec![50; 11], vec![7.0], 4)
+    );
 }
 
 #[test]
 fn a_lasting_fault_ends_the_job_and_says_how_far_it_got() {
     for (status, waits) in [(401, 0), (503, 6)] {
         let (outcome, model) =
-            mapped(500, None, move |request, lines| if request < 2 { says(lines) } else { refuses(status, None) });
+            mapped(
+                500,
+                None,
+                move |request, lines| if request < 2 { says(lines) } else { refuses(status, None) },
+            );
         assert!(outcome.unwrap_err().message.contains("100 of 500 items are answered"));
         assert_eq!(model.waited.borrow().len(), waits);
     }
-    let (outcome, model) = mapped(5_000, None, |_, _| Reply { text: "Gladly!".into(), ..Reply::default() });
-    assert!(outcome.unwrap_err().message.contains("no usable answers") && model.sent.borrow().len() < 20);
+    let (outcome, model) =
+        mapped(5_000, None, |_, _| Reply { text: "Gladly!".into(), ..Reply::default() });
+    assert!(
+        outcome.unwrap_err().message.contains("no usable answers")
+            && model.sent.borrow().len() < 20
+    );
 }
 
 #[test]
@@ -130,10 +157,16 @@ fn the_cap_is_passed_by_one_request_at_most_even_where_no_usage_is_reported() {
 
 #[test]
 fn an_answer_is_one_of_the_labels_or_none() {
-    let task =
-        Task::new("Tag".into(), vec![Field { name: "Mood".into(), labels: vec!["Glad".into(), "5".into()] }]).unwrap();
+    let task = Task::new(
+        "Tag".into(),
+        vec![Field { name: "Mood".into(), labels: vec!["Glad".into(), "5".into()] }],
+    )
+    .unwrap();
     let batch = ["a", "b", "c", "d"].map(String::from);
     let lines = ids(&batch).into_iter().zip([json!(" glad"), json!(5), json!("Sad"), json!(null)]);
     let reply = says(lines.map(|(id, mood)| json!({"id": id, "mood": mood})));
-    assert_eq!(super::answers(&task, &batch, &reply.text), [Some(vec![json!("Glad")]), Some(vec![json!("5")]), None, None]);
+    assert_eq!(
+        super::answers(&task, &batch, &reply.text),
+        [Some(vec![json!("Glad")]), Some(vec![json!("5")]), None, None]
+    );
 }

@@ -1,9 +1,9 @@
 //! The rules for tool calls: approval, retries and the guards against going round in circles.
 
-use deskhand_base::approval::{Decision, ActionKind, Mode, decide};
 use super::state::Agent;
 use super::{CallStatus, Command, End, Prepared, Update, Verdict, envelope};
 use crate::providers::Call;
+use deskhand_base::approval::{ActionKind, Decision, Mode, decide};
 use deskhand_base::{Failure, FailureKind, Result};
 
 const MOST_FAILURES_IN_A_ROW: u32 = 3;
@@ -42,7 +42,12 @@ impl Agent {
         self.updates.push(Update::CallEnded { status, result, reason: reason.map(str::to_owned) });
     }
 
-    pub(super) fn prepared(&mut self, call: Call, prepared: Result<Prepared>, mode: Mode) -> Option<Command> {
+    pub(super) fn prepared(
+        &mut self,
+        call: Call,
+        prepared: Result<Prepared>,
+        mode: Mode,
+    ) -> Option<Command> {
         match prepared {
             Ok(Prepared::Finished(result)) => self.succeeded(&result),
             Ok(Prepared::Shown(result, image)) => {
@@ -63,7 +68,9 @@ impl Agent {
                     Decision::Ask => Some(Command::Ask),
                 }
             }
-            Err(failure) => self.again(&failure, Command::Prepare(call)).or_else(|| self.failed(&failure)),
+            Err(failure) => {
+                self.again(&failure, Command::Prepare(call)).or_else(|| self.failed(&failure))
+            }
         }
     }
 
@@ -109,15 +116,23 @@ impl Agent {
 
     pub(super) fn failed(&mut self, failure: &Failure) -> Option<Command> {
         let call = self.turn.current.clone().unwrap_or_default();
-        let mut arguments = call.parse_arguments().unwrap_or_else(|_| call.arguments.as_str().into());
+        let mut arguments =
+            call.parse_arguments().unwrap_or_else(|_| call.arguments.as_str().into());
         arguments.sort_all_objects();
         let same = (call.name, arguments.to_string());
-        let times = self.turn.failing.take().filter(|(last, _)| *last == same).map_or(1, |(_, times)| times + 1);
+        let times = self
+            .turn
+            .failing
+            .take()
+            .filter(|(last, _)| *last == same)
+            .map_or(1, |(_, times)| times + 1);
         self.turn.failing = Some((same, times));
         self.end_call(CallStatus::Failed, &failure.for_model(), Some(&failure.message));
         if times == MOST_FAILURES_IN_A_ROW {
-            return self
-                .end(End::RepeatedFailure, Some(&format!("The same call failed {times} times in a row. {failure}")));
+            return self.end(
+                End::RepeatedFailure,
+                Some(&format!("The same call failed {times} times in a row. {failure}")),
+            );
         }
         self.next_call()
     }
@@ -134,9 +149,16 @@ impl Agent {
     }
 
     fn rejected(&mut self, reason: &str, for_receipt: &str) -> Option<Command> {
-        let reason =
-            if reason.trim().is_empty() { String::new() } else { format!(". Their reason: {}", reason.trim()) };
-        self.end_call(CallStatus::Rejected, &format!("user rejected this tool call{reason}"), Some(for_receipt));
+        let reason = if reason.trim().is_empty() {
+            String::new()
+        } else {
+            format!(". Their reason: {}", reason.trim())
+        };
+        self.end_call(
+            CallStatus::Rejected,
+            &format!("user rejected this tool call{reason}"),
+            Some(for_receipt),
+        );
         self.turn.failing = None;
         self.turn.denials += 1;
         self.memory.denials += 1;
@@ -147,7 +169,10 @@ impl Agent {
             self.updates.push(Update::Notice(notice));
         }
         if self.turn.denials == MOST_DENIALS_IN_A_ROW {
-            return self.end(End::Denied, Some("Three changes in a row were rejected, so the turn has ended."));
+            return self.end(
+                End::Denied,
+                Some("Three changes in a row were rejected, so the turn has ended."),
+            );
         }
         self.next_call()
     }

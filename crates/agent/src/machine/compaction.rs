@@ -4,11 +4,11 @@
 //! and some providers refuse a call in progress without its reasoning.
 
 use super::envelope;
-use deskhand_base::model_types::Snapshot;
 use super::history::BYTES_PER_TOKEN;
 use super::state::Agent;
 use super::{Command, Update};
 use crate::providers::{Finish, Message, Reply};
+use deskhand_base::model_types::Snapshot;
 
 /// The system prompt for [`Command::Summarise`].
 pub const PROMPT: &str = include_str!("compaction.md");
@@ -32,7 +32,8 @@ impl Agent {
 
     /// The provider says that the request does not fit. `None` where shortening cannot help any more.
     pub(super) fn overflowed(&mut self) -> Option<Command> {
-        let (tokens, can_help) = (self.memory.history.tokens(), self.turn.compactions < MOST_IN_A_ROW);
+        let (tokens, can_help) =
+            (self.memory.history.tokens(), self.turn.compactions < MOST_IN_A_ROW);
         // Where nothing fits, the user has to enlarge the context, and then what was learned no longer holds.
         self.memory.overflowed_at =
             can_help.then(|| self.memory.overflowed_at.map_or(tokens, |known| known.min(tokens)));
@@ -41,7 +42,8 @@ impl Agent {
 
     pub(super) fn compact(&mut self) -> Command {
         self.turn.compactions += 1;
-        let bytes = (self.fullness().1.unwrap_or_default() / 2).min(150_000) as usize * BYTES_PER_TOKEN;
+        let bytes =
+            (self.fullness().1.unwrap_or_default() / 2).min(150_000) as usize * BYTES_PER_TOKEN;
         if self.history().len() > 1 {
             Command::Summarise(transcript(self.history(), bytes))
         } else {
@@ -51,11 +53,18 @@ impl Agent {
 
     /// Where the model gave no summary, the shortened transcript stands in for one.
     pub(super) fn compacted(&mut self, reply: &Reply, done: &[String]) -> Command {
-        let free = self.fullness().1.unwrap_or_default().saturating_sub(self.memory.history.prefix_tokens());
-        let room = ((free / 2).min(20_000) as usize * BYTES_PER_TOKEN).max(1_200) >> (self.turn.compactions - 1);
+        let free = self
+            .fullness()
+            .1
+            .unwrap_or_default()
+            .saturating_sub(self.memory.history.prefix_tokens());
+        let room = ((free / 2).min(20_000) as usize * BYTES_PER_TOKEN).max(1_200)
+            >> (self.turn.compactions - 1);
         let history = self.history();
-        let latest = history.iter().rposition(|message| matches!(message, Message::Assistant { .. }));
-        let (older, latest) = history.split_at(latest.filter(|_| self.turn.has_called).unwrap_or(history.len()));
+        let latest =
+            history.iter().rposition(|message| matches!(message, Message::Assistant { .. }));
+        let (older, latest) =
+            history.split_at(latest.filter(|_| self.turn.has_called).unwrap_or(history.len()));
         if history.len() > 1 {
             let is_usable = matches!(reply.finish, Finish::Complete | Finish::Length)
                 && reply.calls.is_empty()
@@ -63,8 +72,9 @@ impl Agent {
             let summary = if is_usable { reply.text.clone() } else { transcript(older, room / 4) };
             let done = if done.is_empty() { "Nothing.".to_owned() } else { done.join("\n") };
             self.turn.earlier = [summary, done, transcript(latest, room / 3)];
-            self.updates
-                .push(Update::Notice("Older steps were summarised, to make room in the model's context.".to_owned()));
+            self.updates.push(Update::Notice(
+                "Older steps were summarised, to make room in the model's context.".to_owned(),
+            ));
         }
         let [summary, done, latest] = &self.turn.earlier;
         let earlier = format!(
@@ -75,11 +85,15 @@ impl Agent {
             shorten(latest, room / 3),
         );
         let Snapshot { state, selection } = &self.turn.snapshot;
-        let snapshot =
-            Snapshot { state: shorten(state, room / 4), selection: selection.as_ref().map(|it| shorten(it, room / 8)) };
-        let earlier = if summary.is_empty() { String::new() } else { envelope::earlier_work(&earlier) };
+        let snapshot = Snapshot {
+            state: shorten(state, room / 4),
+            selection: selection.as_ref().map(|it| shorten(it, room / 8)),
+        };
+        let earlier =
+            if summary.is_empty() { String::new() } else { envelope::earlier_work(&earlier) };
         let files = envelope::attachments(&shorten(&self.memory.files.join("\n\n"), room / 4));
-        let message = earlier + &files + &envelope::user_message(&snapshot, &[], &self.turn.message);
+        let message =
+            earlier + &files + &envelope::user_message(&snapshot, &[], &self.turn.message);
         self.memory.history.restart(message);
         Command::CallModel
     }
@@ -90,9 +104,11 @@ fn transcript(messages: &[Message], bytes: usize) -> String {
     let entry = |message: &Message| match message {
         Message::User { text, .. } => format!("User: {text}"),
         Message::Result { text, .. } => format!("Result: {text}"),
-        Message::Assistant { text, calls, .. } => calls.iter().fold(format!("Assistant: {text}"), |entry, call| {
-            format!("{entry}\nCall: {} {}", call.name, call.arguments)
-        }),
+        Message::Assistant { text, calls, .. } => {
+            calls.iter().fold(format!("Assistant: {text}"), |entry, call| {
+                format!("{entry}\nCall: {} {}", call.name, call.arguments)
+            })
+        }
     };
     let entries: Vec<String> = messages.iter().map(entry).collect();
     let mut lengths: Vec<usize> = entries.iter().map(String::len).collect();
@@ -105,7 +121,10 @@ fn transcript(messages: &[Message], bytes: usize) -> String {
         }
         left -= length;
     }
-    shorten(&entries.iter().map(|entry| shorten(entry, share.max(120))).collect::<Vec<_>>().join("\n"), bytes)
+    shorten(
+        &entries.iter().map(|entry| shorten(entry, share.max(120))).collect::<Vec<_>>().join("\n"),
+        bytes,
+    )
 }
 
 /// Keeps the start and the end: a message ends with the user's own words, and a list with what is newest.
@@ -115,5 +134,9 @@ fn shorten(text: &str, bytes: usize) -> String {
         return text.to_owned();
     }
     let half = bytes.saturating_sub(GAP.len()) / 2;
-    format!("{}{GAP}{}", &text[..text.floor_char_boundary(half)], &text[text.ceil_char_boundary(text.len() - half)..])
+    format!(
+        "{}{GAP}{}",
+        &text[..text.floor_char_boundary(half)],
+        &text[text.ceil_char_boundary(text.len() - half)..]
+    )
 }

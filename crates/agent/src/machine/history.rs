@@ -42,10 +42,15 @@ impl History {
 
     /// A server that truncates in silence reports too little, so a count is believed only down to half the estimate.
     pub fn count(&mut self, usage: Usage) {
-        let floor = self.messages.iter().map(|message| estimate(message.text().len())).sum::<u64>() / 2;
+        let floor =
+            self.messages.iter().map(|message| estimate(message.text().len())).sum::<u64>() / 2;
         if usage.input > 0 {
             // Capped, so that adding to it cannot overflow.
-            self.tokens = usage.tokens().min(u64::from(u32::MAX)).saturating_sub(self.prefix_tokens()).max(floor);
+            self.tokens = usage
+                .tokens()
+                .min(u64::from(u32::MAX))
+                .saturating_sub(self.prefix_tokens())
+                .max(floor);
         }
     }
 
@@ -84,20 +89,32 @@ impl History {
             }
         }
         if !text.trim().is_empty() || !calls.is_empty() {
-            self.tokens +=
-                estimate(text.len() + calls.iter().map(|call| call.name.len() + call.arguments.len()).sum::<usize>());
+            self.tokens += estimate(
+                text.len()
+                    + calls
+                        .iter()
+                        .map(|call| call.name.len() + call.arguments.len())
+                        .sum::<usize>(),
+            );
             self.messages.push(Message::Assistant { text, calls: calls.to_vec(), native });
         }
     }
 
     pub fn result(&mut self, call: &Call, text: String, is_error: bool) {
         self.tokens += estimate(text.len());
-        self.messages.push(Message::Result { call_id: call.id.clone(), text, images: Vec::new(), is_error });
+        self.messages.push(Message::Result {
+            call_id: call.id.clone(),
+            text,
+            images: Vec::new(),
+            is_error,
+        });
     }
 
     /// Adds a picture to the result or the message that was just given.
     pub fn illustrate(&mut self, image: Image) {
-        if let Some(Message::Result { images, .. } | Message::User { images, .. }) = self.messages.last_mut() {
+        if let Some(Message::Result { images, .. } | Message::User { images, .. }) =
+            self.messages.last_mut()
+        {
             self.tokens += TOKENS_PER_IMAGE;
             images.push(image);
         }
@@ -105,10 +122,16 @@ impl History {
 
     /// The calls of the last reply that have no result yet.
     pub fn open_calls(&self) -> Vec<Call> {
-        let answered =
-            self.messages.iter().rev().take_while(|message| matches!(message, Message::Result { .. })).count();
+        let answered = self
+            .messages
+            .iter()
+            .rev()
+            .take_while(|message| matches!(message, Message::Result { .. }))
+            .count();
         match self.messages.iter().nth_back(answered) {
-            Some(Message::Assistant { calls, .. }) => calls.iter().skip(answered).cloned().collect(),
+            Some(Message::Assistant { calls, .. }) => {
+                calls.iter().skip(answered).cloned().collect()
+            }
             _ => Vec::new(),
         }
     }

@@ -5,15 +5,17 @@ mod calls;
 pub mod compaction;
 pub mod envelope;
 mod history;
-mod state;
 mod protocol;
 mod size;
 mod sizing;
+mod state;
 mod steps;
 
-pub use state::{Agent, Memory};
-pub use protocol::{CallStatus, Choice, Command, End, Event, Output, Pause, Prepared, Rules, Update, Verdict};
+pub use protocol::{
+    CallStatus, Choice, Command, End, Event, Output, Pause, Prepared, Rules, Update, Verdict,
+};
 pub use size::Size;
+pub use state::{Agent, Memory};
 
 #[cfg(test)]
 mod tests;

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::Size;
-use deskhand_base::approval::{Action, Mode};
-use deskhand_base::model_types::Snapshot;
-use deskhand_base::Result;
-use deskhand_base::changes::Direction;
 use crate::providers::{Call, Image, Reply};
+use deskhand_base::Result;
+use deskhand_base::approval::{Action, Mode};
+use deskhand_base::changes::Direction;
+use deskhand_base::model_types::Snapshot;
 
 /// The settings that hold for one turn.
 #[derive(Clone, Debug, Default)]
@@ -120,7 +120,10 @@ impl Command {
 
     /// Time that is spent waiting for the user does not count. A stream has limits of its own.
     pub fn has_time_limit(&self) -> bool {
-        matches!(self, Self::ReadDocument | Self::Prepare(_) | Self::Apply | Self::Check | Self::Reverse(_))
+        matches!(
+            self,
+            Self::ReadDocument | Self::Prepare(_) | Self::Apply | Self::Check | Self::Reverse(_)
+        )
     }
 }
 

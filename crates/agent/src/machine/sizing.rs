@@ -44,8 +44,10 @@ pub(super) fn direct(message: &str) -> Option<Direction> {
 pub(super) fn size(message: &str) -> Size {
     let lower = message.to_lowercase();
     // What is quoted is material, and says nothing about the job.
-    let unquoted: String = lower.split(['"', '“', '”', '„', '«', '»']).step_by(2).collect::<Vec<_>>().join(" ");
-    let words: Vec<&str> = unquoted.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let unquoted: String =
+        lower.split(['"', '“', '”', '„', '«', '»']).step_by(2).collect::<Vec<_>>().join(" ");
+    let words: Vec<&str> =
+        unquoted.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let spaced = format!(" {} ", words.join(" "));
     let has = |list: &str| {
         list.split('|').any(|entry| match entry.strip_suffix('*') {
@@ -55,7 +57,9 @@ pub(super) fn size(message: &str) -> Size {
         })
     };
     let is_item = |line: &&str| {
-        line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['-', '*', '•', '.', ')'])
+        line.trim_start()
+            .trim_start_matches(|c: char| c.is_ascii_digit())
+            .starts_with(['-', '*', '•', '.', ')'])
     };
     let is_brief = spaced.len() <= 100 && !message.trim().contains('\n');
     let is_small = has(TWEAKS) || has(QUESTIONS);
@@ -80,10 +84,15 @@ mod tests {
 
     #[test]
     fn model_labelled_requests_get_their_size() {
-        let requests: Vec<_> =
-            include_str!("sizing.tsv").lines().skip(1).filter_map(|line| line.split_once('\t')).collect();
-        let wrong: Vec<_> =
-            requests.iter().filter(|(label, request)| size(&request.replace("\\n", "\n")).name() != *label).collect();
+        let requests: Vec<_> = include_str!("sizing.tsv")
+            .lines()
+            .skip(1)
+            .filter_map(|line| line.split_once('\t'))
+            .collect();
+        let wrong: Vec<_> = requests
+            .iter()
+            .filter(|(label, request)| size(&request.replace("\\n", "\n")).name() != *label)
+            .collect();
         assert!(requests.len() >= 60);
         assert_eq!(wrong, Vec::<&(&str, &str)>::new());
     }

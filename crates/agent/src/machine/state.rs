@@ -5,16 +5,17 @@ use std::mem::take;
 
 use serde::{Deserialize, Serialize};
 
-use deskhand_base::approval::ActionKind;
 use super::envelope;
-use deskhand_base::model_types::Snapshot;
 use super::history::History;
 use super::{CallStatus, Command, End, Event, Output, Rules, Size, Update, sizing};
 use crate::providers::{Call, Image, Message};
+use deskhand_base::approval::ActionKind;
+use deskhand_base::model_types::Snapshot;
 use deskhand_base::{Failure, FailureKind};
 
 pub(super) const MOST_TRIES: u32 = 3;
-const RESUMABLE: &str = "Nothing was written. The answers so far are kept, and the very same call goes on from there.";
+const RESUMABLE: &str =
+    "Nothing was written. The answers so far are kept, and the very same call goes on from there.";
 
 /// All of an agent that outlasts a turn, and so all that a saved chat needs.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -85,8 +86,7 @@ impl Agent {
     /// The chat may have been saved in the middle of a turn, so any open call gets its result now.
     pub fn restore(mut memory: Memory) -> Self {
         for call in memory.history.open_calls() {
-            let result =
-                "The pane was closed before this call ended. The outcome is unknown: read before you write again.";
+            let result = "The pane was closed before this call ended. The outcome is unknown: read before you write again.";
             memory.history.result(&call, result.to_owned(), true);
         }
         Self { memory, ..Self::default() }
@@ -113,7 +113,10 @@ impl Agent {
 
     /// The tokens that this turn may use before it reaches its cap, if there is one.
     pub fn allowance(&self) -> Option<u64> {
-        self.turn.rules.token_cap.map(|cap| cap.saturating_sub(self.turn.tokens - self.turn.tokens_granted))
+        self.turn
+            .rules
+            .token_cap
+            .map(|cap| cap.saturating_sub(self.turn.tokens - self.turn.tokens_granted))
     }
 
     /// Counts tokens that a tool has used.
@@ -131,9 +134,14 @@ impl Agent {
             (None, Event::Message(text, rules)) => self.begin(text, rules),
             (None, Event::Resume(rules)) if self.can_resume() => self.resume(rules),
             (Some(Command::ReadDocument), Event::Document(Ok(snapshot))) => self.read(snapshot),
-            (Some(Command::ReadDocument), Event::Document(Err(failure))) => self
-                .again(&failure, Command::ReadDocument)
-                .or_else(|| self.end(End::Error, Some(&format!("The document could not be read. {failure}")))),
+            (Some(Command::ReadDocument), Event::Document(Err(failure))) => {
+                self.again(&failure, Command::ReadDocument).or_else(|| {
+                    self.end(
+                        End::Error,
+                        Some(&format!("The document could not be read. {failure}")),
+                    )
+                })
+            }
             (Some(Command::CallModel), Event::Reply(reply)) => self.replied(reply),
             (Some(Command::Summarise(_)), Event::Summary(reply, done)) => {
                 self.turn.tokens = self.turn.tokens.saturating_add(reply.usage.tokens());
@@ -147,8 +155,12 @@ impl Agent {
             (Some(Command::Check), Event::Checked(problems)) => self.checked(&problems),
             (Some(Command::Consult(pause)), Event::Chosen(choice)) => self.chosen(*pause, choice),
             (Some(Command::Wait { .. }), Event::Waited) => self.turn.retry.take(),
-            (Some(Command::Reverse(_)), Event::Reversed(Ok(said))) => self.end(End::Answered, Some(&said)),
-            (Some(Command::Reverse(_)), Event::Reversed(Err(failure))) => self.end(End::Error, Some(&failure.message)),
+            (Some(Command::Reverse(_)), Event::Reversed(Ok(said))) => {
+                self.end(End::Answered, Some(&said))
+            }
+            (Some(Command::Reverse(_)), Event::Reversed(Err(failure))) => {
+                self.end(End::Error, Some(&failure.message))
+            }
             (Some(command), Event::TimedOut) if command.has_time_limit() => self.timed_out(),
             (Some(_), Event::Stop(text)) => self.stopped(text),
             _ => return Output::default(),
@@ -159,7 +171,11 @@ impl Agent {
 
     fn begin(&mut self, message: String, rules: Rules) -> Option<Command> {
         let (direction, size) = (sizing::direct(&message), sizing::size(&message));
-        self.turn = Turn { message, step_limit: rules.fixed_steps.unwrap_or(size.step_limit()), ..Turn::default() };
+        self.turn = Turn {
+            message,
+            step_limit: rules.fixed_steps.unwrap_or(size.step_limit()),
+            ..Turn::default()
+        };
         self.adopt(rules);
         self.resize(size);
         Some(direction.map_or(Command::ReadDocument, Command::Reverse))
@@ -210,7 +226,9 @@ impl Agent {
     /// Another try of `command`, where Office is only busy.
     pub(super) fn again(&mut self, failure: &Failure, command: Command) -> Option<Command> {
         let seconds = self.turn.tries + 1;
-        (failure.kind == FailureKind::Busy).then(|| self.wait(seconds, &failure.message, command)).flatten()
+        (failure.kind == FailureKind::Busy)
+            .then(|| self.wait(seconds, &failure.message, command))
+            .flatten()
     }
 
     /// `None` when the tries are used up.
@@ -221,15 +239,22 @@ impl Agent {
     }
 
     fn timed_out(&mut self) -> Option<Command> {
-        let late = format!("It was stopped after {} seconds without an answer.", Command::TIME_LIMIT_SECONDS);
+        let late = format!(
+            "It was stopped after {} seconds without an answer.",
+            Command::TIME_LIMIT_SECONDS
+        );
         match self.awaited {
-            Some(Command::Prepare(_)) => {
-                self.failed(&Failure::host(late).advise("Nothing was written. Ask for less at a time."))
+            Some(Command::Prepare(_)) => self.failed(
+                &Failure::host(late).advise("Nothing was written. Ask for less at a time."),
+            ),
+            Some(Command::Apply) if self.is_in_bulk_job() => {
+                self.failed(&Failure::host(late).advise(RESUMABLE))
             }
-            Some(Command::Apply) if self.is_in_bulk_job() => self.failed(&Failure::host(late).advise(RESUMABLE)),
-            Some(Command::Apply) => {
-                self.failed(&Failure::host(late).and("The outcome is unknown.").advise("Read before you write again."))
-            }
+            Some(Command::Apply) => self.failed(
+                &Failure::host(late)
+                    .and("The outcome is unknown.")
+                    .advise("Read before you write again."),
+            ),
             Some(Command::Check) => self.checked(&[]),
             _ => self.end(End::Error, Some(&format!("Office did not respond. {late}"))),
         }
@@ -257,9 +282,11 @@ impl Agent {
         while self.turn.current.is_some() || self.start_call().is_some() {
             self.end_call(CallStatus::Cancelled, &result, Some("The turn ended before it ran."));
         }
-        let is_at_fixed_limit =
-            end == End::StepLimit && self.turn.rules.fixed_steps.is_some() && !self.turn.is_wrapping_up;
-        self.resumable = Some(end).filter(|_| is_at_fixed_limit || end == End::Error && self.turn.size != Size::Direct);
+        let is_at_fixed_limit = end == End::StepLimit
+            && self.turn.rules.fixed_steps.is_some()
+            && !self.turn.is_wrapping_up;
+        self.resumable = Some(end)
+            .filter(|_| is_at_fixed_limit || end == End::Error && self.turn.size != Size::Direct);
         self.updates.extend(notice.map(|notice| Update::Notice(notice.to_owned())));
         self.updates.push(Update::Ended(end));
         None

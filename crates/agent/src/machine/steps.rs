@@ -21,7 +21,10 @@ impl Agent {
             match self.turn.size.larger() {
                 _ if steps < self.turn.step_limit => {}
                 _ if self.turn.rules.fixed_steps.is_some() => {
-                    return self.end(End::StepLimit, Some(&format!("Paused at the step limit, after {steps}.")));
+                    return self.end(
+                        End::StepLimit,
+                        Some(&format!("Paused at the step limit, after {steps}.")),
+                    );
                 }
                 None => return Some(Command::Consult(Pause::Steps(steps))),
                 Some(larger) => {
@@ -58,7 +61,9 @@ impl Agent {
             (Choice::Cancel, Pause::Steps(steps)) => {
                 return self.end(End::StepLimit, Some(&format!("Ended after {steps} steps.")));
             }
-            (Choice::Cancel, Pause::Tokens(_)) => return self.end(End::Stopped, Some("Ended at the token cap.")),
+            (Choice::Cancel, Pause::Tokens(_)) => {
+                return self.end(End::Stopped, Some("Ended at the token cap."));
+            }
         }
         self.step()
     }
@@ -77,7 +82,9 @@ impl Agent {
         self.turn.has_called |= !calls.is_empty();
         (self.turn.waiting, self.turn.compactions) = (calls.into(), 0);
         match finish {
-            Finish::Length => self.end(End::Truncated, Some("The reply was cut off by the token limit.")),
+            Finish::Length => {
+                self.end(End::Truncated, Some("The reply was cut off by the token limit."))
+            }
             Finish::Refusal => self.end(End::Refused, Some("The model declined to answer.")),
             _ if self.turn.waiting.is_empty() => match is_silent && !self.turn.has_called {
                 true => self.end(End::Empty, Some("The model's reply was empty.")),
@@ -93,7 +100,9 @@ impl Agent {
 
     /// A reply that broke off stays out of the history, so that the same request can be sent again.
     fn broke(&mut self, error: &ProviderError, is_silent: bool) -> Option<Command> {
-        let backoff = BACKOFF_SECONDS.get(self.turn.tries as usize).map_or(0.0, |&seconds| f64::from(seconds));
+        let backoff = BACKOFF_SECONDS
+            .get(self.turn.tries as usize)
+            .map_or(0.0, |&seconds| f64::from(seconds));
         let seconds = error.retry_after.unwrap_or(backoff);
         let next = match error.kind {
             ErrorKind::ContextOverflow => self.overflowed(),
@@ -112,12 +121,20 @@ impl Agent {
         if problems.is_empty() {
             return self.end(End::Answered, None);
         }
-        let is_at_fixed_limit = self.turn.rules.fixed_steps.is_some() && self.turn.steps >= self.turn.step_limit;
-        if self.turn.is_wrapping_up || is_at_fixed_limit || self.turn.polish_passes >= self.turn.size.polish_passes() {
-            return self.end(End::Answered, Some(&format!("A check of the changes found: {}.", list(problems, 5))));
+        let is_at_fixed_limit =
+            self.turn.rules.fixed_steps.is_some() && self.turn.steps >= self.turn.step_limit;
+        if self.turn.is_wrapping_up
+            || is_at_fixed_limit
+            || self.turn.polish_passes >= self.turn.size.polish_passes()
+        {
+            return self.end(
+                End::Answered,
+                Some(&format!("A check of the changes found: {}.", list(problems, 5))),
+            );
         }
         self.turn.polish_passes += 1;
-        let problems = problems.iter().take(20).map(|problem| format!("\n- {problem}")).collect::<String>();
+        let problems =
+            problems.iter().take(20).map(|problem| format!("\n- {problem}")).collect::<String>();
         self.note(&format!(
             "The user has seen your answer. A check of your changes then found new problems. Mend them, or say in a line why they are meant:{problems}"
         ));

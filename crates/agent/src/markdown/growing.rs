@@ -26,7 +26,9 @@ impl Growing {
             self.settled = (0, 0);
             return self.advance(text);
         }
-        if let Some(closed @ 1..) = parsed.starts.len().checked_sub(OPEN_BLOCKS).filter(|_| !self.defines_links) {
+        if let Some(closed @ 1..) =
+            parsed.starts.len().checked_sub(OPEN_BLOCKS).filter(|_| !self.defines_links)
+        {
             // From the start of its line, as indentation has a meaning.
             let line = rest[..parsed.starts[closed]].rfind(['\n', '\r']).map_or(0, |end| end + 1);
             self.settled = (first + closed, start + line);

@@ -98,7 +98,9 @@ impl Open {
             if is_own_label {
                 return address;
             }
-            [Node::Text(" (".into()), address, Node::Text(")".into())].into_iter().for_each(|node| self.push(node));
+            [Node::Text(" (".into()), address, Node::Text(")".into())]
+                .into_iter()
+                .for_each(|node| self.push(node));
         }
         Node::Element(self.kind, self.children)
     }
@@ -108,9 +110,12 @@ impl Open {
 fn is_plain_address(address: &str) -> bool {
     let web = address.strip_prefix("https://").or_else(|| address.strip_prefix("http://"));
     let is_honest = web.is_some_and(|rest| {
-        rest.split('/').next().is_some_and(|server| !server.is_empty() && !server.contains(['@', '\\']))
+        rest.split('/')
+            .next()
+            .is_some_and(|server| !server.is_empty() && !server.contains(['@', '\\']))
     });
-    (is_honest || address.starts_with("mailto:")) && address.bytes().all(|byte| byte.is_ascii_graphic())
+    (is_honest || address.starts_with("mailto:"))
+        && address.bytes().all(|byte| byte.is_ascii_graphic())
 }
 
 pub fn parse(markdown: &str) -> Vec<Node> {
@@ -122,13 +127,17 @@ pub fn plain(markdown: &str) -> String {
     fn words(node: &Node) -> String {
         match node {
             Node::Text(text) | Node::Link(text) => text.clone(),
-            Node::Element(Kind::Code | Kind::Emphasis | Kind::Strong | Kind::Struck | Kind::Span, children) => {
-                children.iter().map(words).collect()
+            Node::Element(
+                Kind::Code | Kind::Emphasis | Kind::Strong | Kind::Struck | Kind::Span,
+                children,
+            ) => children.iter().map(words).collect(),
+            Node::Element(_, children) => {
+                format!(" {} ", String::from_iter(children.iter().map(words)))
             }
-            Node::Element(_, children) => format!(" {} ", String::from_iter(children.iter().map(words))),
         }
     }
-    Vec::from_iter(String::from_iter(parse(markdown).iter().map(words)).split_whitespace()).join(" ")
+    Vec::from_iter(String::from_iter(parse(markdown).iter().map(words)).split_whitespace())
+        .join(" ")
 }
 
 struct Blocks {
@@ -140,7 +149,8 @@ struct Blocks {
 
 fn blocks(markdown: &str) -> Blocks {
     let parser = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);
-    let (defines_links, mut starts) = (parser.reference_definitions().iter().next().is_some(), Vec::new());
+    let (defines_links, mut starts) =
+        (parser.reference_definitions().iter().next().is_some(), Vec::new());
     let (mut current, mut outer, mut flattened) = (Open::new(Kind::Span), Vec::new(), 0_usize);
     for (event, range) in parser.into_offset_iter() {
         starts.extend(outer.is_empty().then_some(range.start));
@@ -159,7 +169,9 @@ fn blocks(markdown: &str) -> Blocks {
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
                 current.push(Node::Text(text.into_string()))
             }
-            Event::Code(code) => current.push(Node::Element(Kind::Code, vec![Node::Text(code.into_string())])),
+            Event::Code(code) => {
+                current.push(Node::Element(Kind::Code, vec![Node::Text(code.into_string())]))
+            }
             Event::SoftBreak | Event::HardBreak => current.push(Node::Text("\n".into())),
             Event::Rule => current.push(Node::Element(Kind::Rule, Vec::new())),
             _ => {}

@@ -15,7 +15,8 @@ pub enum Protocol {
 }
 
 impl Protocol {
-    pub const ALL: [Self; 4] = [Self::OpenaiChat, Self::OpenaiResponses, Self::Anthropic, Self::Gemini];
+    pub const ALL: [Self; 4] =
+        [Self::OpenaiChat, Self::OpenaiResponses, Self::Anthropic, Self::Gemini];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -48,7 +49,13 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn new(id: String, preset: Vendor, protocol: Protocol, base_url: BaseUrl, model: String) -> Self {
+    pub fn new(
+        id: String,
+        preset: Vendor,
+        protocol: Protocol,
+        base_url: BaseUrl,
+        model: String,
+    ) -> Self {
         Self {
             id,
             preset,
@@ -87,12 +94,15 @@ impl Connection {
     pub fn conclude(&self, reply: Reply) -> Reply {
         let is_spent = self.max_tokens.is_some_and(|most| reply.usage.output == u64::from(most));
         let reply = Reply { usage: self.priced(reply.usage), ..reply };
-        let is_cut = is_spent && self.protocol == Protocol::OpenaiResponses && reply.finish == Finish::Complete;
+        let is_cut = is_spent
+            && self.protocol == Protocol::OpenaiResponses
+            && reply.finish == Finish::Complete;
         if is_cut { Reply { finish: Finish::Length, native: None, ..reply } } else { reply }
     }
 
     /// Whether the lifetime of the cache can be chosen.
     pub fn has_cache_lifetime(&self) -> bool {
-        self.protocol == Protocol::Anthropic || self.vendor() == Vendor::OpenRouter && self.model.contains("claude")
+        self.protocol == Protocol::Anthropic
+            || self.vendor() == Vendor::OpenRouter && self.model.contains("claude")
     }
 }

@@ -54,7 +54,8 @@ impl Message {
     }
 
     pub fn text(&self) -> &str {
-        let (Self::User { text, .. } | Self::Assistant { text, .. } | Self::Result { text, .. }) = self;
+        let (Self::User { text, .. } | Self::Assistant { text, .. } | Self::Result { text, .. }) =
+            self;
         text
     }
 }

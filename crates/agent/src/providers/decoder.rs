@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::sse::Framer;
 use super::{
-    Delta, ErrorKind, Finish, Protocol, ProviderError, Reply, anthropic, gemini, openai_chat, openai_responses,
+    Delta, ErrorKind, Finish, Protocol, ProviderError, Reply, anthropic, gemini, openai_chat,
+    openai_responses,
 };
 use deskhand_base::text::clip;
 
@@ -99,8 +100,10 @@ impl Decoder {
     /// The deltas that were still held back, and the reply.
     pub fn finish(mut self) -> (Vec<Delta>, Reply) {
         // What is no JSON here was cut off, which is reported below.
-        let last =
-            self.framer.finish().filter(|data| data.trim() == "[DONE]" || serde_json::from_str::<Value>(data).is_ok());
+        let last = self
+            .framer
+            .finish()
+            .filter(|data| data.trim() == "[DONE]" || serde_json::from_str::<Value>(data).is_ok());
         if let Some(data) = last {
             self.event(&data);
         }
@@ -109,7 +112,10 @@ impl Decoder {
             Ok(json) if !json["error"].is_null() => Some(ProviderError::from_event(&json)),
             _ if self.draft.is_whole => None,
             _ if stray.is_empty() || self.draft.reply != Reply::default() => {
-                Some(ProviderError::new(ErrorKind::Interrupted, "The connection ended before the reply was complete."))
+                Some(ProviderError::new(
+                    ErrorKind::Interrupted,
+                    "The connection ended before the reply was complete.",
+                ))
             }
             _ if stray.starts_with('<') => Some(malformed("a web page. Check the base URL")),
             _ => Some(malformed(&format!("“{}”", clip(stray, 200)))),
@@ -139,5 +145,8 @@ impl Decoder {
 }
 
 fn malformed(what: &str) -> ProviderError {
-    ProviderError::new(ErrorKind::Malformed, format!("In place of a streamed reply, the provider sent {what}."))
+    ProviderError::new(
+        ErrorKind::Malformed,
+        format!("In place of a streamed reply, the provider sent {what}."),
+    )
 }

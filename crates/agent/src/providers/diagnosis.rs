@@ -13,7 +13,8 @@ pub struct Silence<'a> {
 impl Client {
     /// The error with a message that names the cause and the remedy, and then gives the provider's own words.
     pub fn diagnose(&self, error: ProviderError) -> ProviderError {
-        let (connection, provider, model) = (&self.connection, self.connection.provider(), &self.connection.model);
+        let (connection, provider, model) =
+            (&self.connection, self.connection.provider(), &self.connection.model);
         let cause = match error.kind {
             ErrorKind::WrongKey if self.secrets.has_key() => format!("{provider} does not accept the API key. Copy it again into Settings, and check that it is for this provider."),
             ErrorKind::WrongKey => format!("{provider} needs an API key. Enter one in Settings."),
@@ -32,7 +33,10 @@ impl Client {
             ErrorKind::Other => format!("{provider} reported an error."),
             ErrorKind::Unreachable | ErrorKind::Interrupted | ErrorKind::TimedOut | ErrorKind::Malformed => String::new(),
         };
-        let said = match (error.status.filter(|&status| status > 0), self.secrets.redact(&error.message)) {
+        let said = match (
+            error.status.filter(|&status| status > 0),
+            self.secrets.redact(&error.message),
+        ) {
             (Some(status), said) if said.is_empty() => format!("Status {status}."),
             (Some(status), said) => format!("Status {status}: {said}"),
             (None, said) => said,
@@ -45,7 +49,8 @@ impl Client {
     /// The browser hides why, so where more than one cause fits, the likely ones are listed.
     pub fn unreachable(&self, Silence { origin, is_listening }: Silence) -> ProviderError {
         let (address, vendor) = (&self.connection.base_url, self.connection.vendor());
-        let (host, is_mixed) = (address.host(), origin.starts_with("https:") && !address.is_encrypted());
+        let (host, is_mixed) =
+            (address.host(), origin.starts_with("https:") && !address.is_encrypted());
         let start = match vendor {
             Vendor::Ollama => "Start Ollama",
             Vendor::LmStudio => "Start the server in LM Studio's Developer tab",

@@ -65,7 +65,13 @@ const SIGNS: [(ErrorKind, &[&str]); 6] = [
     ),
     (
         ErrorKind::WrongKey,
-        &["api_key_invalid", "invalid_api_key", "invalid api key", "incorrect api key", "authentication_error"],
+        &[
+            "api_key_invalid",
+            "invalid_api_key",
+            "invalid api key",
+            "incorrect api key",
+            "authentication_error",
+        ],
     ),
     (
         ErrorKind::ContextOverflow,
@@ -138,30 +144,36 @@ impl ProviderError {
     fn read(status: Option<u16>, json: &Value) -> Self {
         let places = ["/error/metadata/raw", "/error/message", "/error", "/message", "/detail"];
         let body = json.get("error").filter(|error| error.is_object()).unwrap_or(json).to_string();
-        let message = places.iter().find_map(|place| json.pointer(place)?.as_str()).unwrap_or(&body);
+        let message =
+            places.iter().find_map(|place| json.pointer(place)?.as_str()).unwrap_or(&body);
         let mut details = json["error"]["details"].as_array().into_iter().flatten();
-        let retry_after = details.find_map(|detail| detail["retryDelay"].as_str()?.strip_suffix('s')?.parse().ok());
+        let retry_after = details
+            .find_map(|detail| detail["retryDelay"].as_str()?.strip_suffix('s')?.parse().ok());
         Self { retry_after, ..Self::sorted(status, clip(message, LONGEST_MESSAGE), &body) }
     }
 
     fn sorted(status: Option<u16>, message: String, body: &str) -> Self {
         let body = clip(body, LONGEST_BODY).to_lowercase();
         let has = |words: &[&str]| words.iter().any(|word| body.contains(word));
-        let kind = SIGNS.iter().find(|(_, words)| has(words)).map(|(kind, _)| *kind).unwrap_or(match status {
-            Some(0 | 300..400) => ErrorKind::Redirected,
-            Some(401) => ErrorKind::WrongKey,
-            Some(402) => ErrorKind::NoCredit,
-            Some(403) => ErrorKind::Forbidden,
-            Some(404) if has(&["model"]) && !has(&["cannot get", "cannot post"]) => ErrorKind::UnknownModel,
-            Some(404 | 405) => ErrorKind::NotFound,
-            Some(413) => ErrorKind::ContextOverflow,
-            Some(429) => ErrorKind::RateLimit,
-            Some(408 | 500..600) => ErrorKind::Overloaded,
-            Some(400 | 422) => ErrorKind::Refused,
-            _ if has(&["rate_limit"]) => ErrorKind::RateLimit,
-            _ if has(&["overloaded", "server_error", "api_error"]) => ErrorKind::Overloaded,
-            _ => ErrorKind::Other,
-        });
+        let kind = SIGNS.iter().find(|(_, words)| has(words)).map(|(kind, _)| *kind).unwrap_or(
+            match status {
+                Some(0 | 300..400) => ErrorKind::Redirected,
+                Some(401) => ErrorKind::WrongKey,
+                Some(402) => ErrorKind::NoCredit,
+                Some(403) => ErrorKind::Forbidden,
+                Some(404) if has(&["model"]) && !has(&["cannot get", "cannot post"]) => {
+                    ErrorKind::UnknownModel
+                }
+                Some(404 | 405) => ErrorKind::NotFound,
+                Some(413) => ErrorKind::ContextOverflow,
+                Some(429) => ErrorKind::RateLimit,
+                Some(408 | 500..600) => ErrorKind::Overloaded,
+                Some(400 | 422) => ErrorKind::Refused,
+                _ if has(&["rate_limit"]) => ErrorKind::RateLimit,
+                _ if has(&["overloaded", "server_error", "api_error"]) => ErrorKind::Overloaded,
+                _ => ErrorKind::Other,
+            },
+        );
         Self { kind, message, status, retry_after: None, body }
     }
 

@@ -20,7 +20,9 @@ impl Request {
 
 #[test]
 fn only_the_very_address_is_rerouted() {
-    let forwards = ["http://a.test/v1", "https://b.test/x?v=1"].map(|url| BaseUrl::parse(url).unwrap()).to_vec();
+    let forwards = ["http://a.test/v1", "https://b.test/x?v=1"]
+        .map(|url| BaseUrl::parse(url).unwrap())
+        .to_vec();
     let launcher = Launcher { version: String::new(), expires: 0, forwards };
     for (typed, route) in [
         ("HTTP://a.test/v1/", Some("forward/models")),
@@ -31,8 +33,17 @@ fn only_the_very_address_is_rerouted() {
         ("https://a.test/v1", None),
     ] {
         let base = BaseUrl::parse(typed).unwrap();
-        let request = Request { url: base.join("/models"), headers: Vec::new(), body: None, optional: Vec::new() };
-        let rerouted = request.through(&launcher, &base).map(|request| (request.url, request.headers));
-        assert_eq!(rerouted, route.map(|url| (url.to_owned(), vec![(UPSTREAM.to_owned(), base.to_string())])));
+        let request = Request {
+            url: base.join("/models"),
+            headers: Vec::new(),
+            body: None,
+            optional: Vec::new(),
+        };
+        let rerouted =
+            request.through(&launcher, &base).map(|request| (request.url, request.headers));
+        assert_eq!(
+            rerouted,
+            route.map(|url| (url.to_owned(), vec![(UPSTREAM.to_owned(), base.to_string())]))
+        );
     }
 }

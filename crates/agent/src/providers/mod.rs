@@ -20,11 +20,11 @@ mod sse;
 mod thinking;
 mod usage;
 
-pub use deskhand_base::BaseUrl;
-pub use deskhand_base::model_types::{Call, Image, ToolDefinition};
 pub use connection::{Connection, Protocol};
 pub use conversation::{Delta, Finish, Message, Prompt, Reply};
 pub use decoder::Decoder;
+pub use deskhand_base::BaseUrl;
+pub use deskhand_base::model_types::{Call, Image, ToolDefinition};
 pub use diagnosis::Silence;
 pub use error::{ErrorKind, ProviderError};
 pub use optional::Optional;

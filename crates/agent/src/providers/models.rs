@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use deskhand_base::base_url::encoded;
 use super::{Client, ErrorKind, Protocol, ProviderError, Request};
+use deskhand_base::base_url::encoded;
 
 /// Each is `None` where the provider does not tell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,7 +31,9 @@ pub struct Page {
 }
 
 pub fn request(client: &Client, cursor: Option<&str>) -> Request {
-    let after = |name: &str| cursor.map(|cursor| format!("&{name}={}", encoded(cursor))).unwrap_or_default();
+    let after = |name: &str| {
+        cursor.map(|cursor| format!("&{name}={}", encoded(cursor))).unwrap_or_default()
+    };
     let query = match client.connection.protocol {
         Protocol::OpenaiChat | Protocol::OpenaiResponses => String::new(),
         Protocol::Anthropic => format!("?limit=1000{}", after("after_id")),
@@ -58,9 +60,14 @@ pub fn parse(protocol: Protocol, body: &str) -> Result<Page, ProviderError> {
 }
 
 fn model(entry: &Value) -> Option<Model> {
-    let lists = |field: &str, item: &str| entry[field].as_array().map(|items| items.iter().any(|it| it == item));
+    let lists = |field: &str, item: &str| {
+        entry[field].as_array().map(|items| items.iter().any(|it| it == item))
+    };
     let number = |places: &[&str]| {
-        places.iter().find_map(|place| entry.pointer(place)?.as_u64()?.try_into().ok()).filter(|&it| it > 0)
+        places
+            .iter()
+            .find_map(|place| entry.pointer(place)?.as_u64()?.try_into().ok())
+            .filter(|&it| it > 0)
     };
     let flag = |places: &[&str]| places.iter().find_map(|place| entry.pointer(place)?.as_bool());
     let facts = Facts {
@@ -72,13 +79,16 @@ fn model(entry: &Value) -> Option<Model> {
             "/max_context_length",
         ]),
         max_output: number(&["/max_tokens", "/outputTokenLimit"]),
-        has_tools: lists("supported_parameters", "tools").or_else(|| flag(&["/capabilities/function_calling"])),
+        has_tools: lists("supported_parameters", "tools")
+            .or_else(|| flag(&["/capabilities/function_calling"])),
         thinks: lists("supported_parameters", "reasoning")
             .or_else(|| flag(&["/capabilities/thinking/supported", "/thinking"])),
         can_stop_thinking: flag(&["/capabilities/thinking/types/disabled/supported"]),
         is_adaptive: flag(&["/capabilities/thinking/types/adaptive/supported"]),
     };
-    let name = entry["id"].as_str().or_else(|| Some(entry["name"].as_str()?.trim_start_matches("models/")))?;
+    let name = entry["id"]
+        .as_str()
+        .or_else(|| Some(entry["name"].as_str()?.trim_start_matches("models/")))?;
     (lists("supportedGenerationMethods", "generateContent") != Some(false))
         .then(|| Model { name: name.to_owned(), facts })
 }

@@ -36,21 +36,33 @@ impl Optional {
             Self::Images => &["image", "vision", "multimodal", "multi-modal"],
             Self::Usage => &["stream_options", "include_usage"],
             Self::Caching => &["cache_control", "prompt_cache"],
-            Self::EarlierReasoning => &["reasoning_content", "reasoning_details", "'reasoning' is unsupported"],
-            Self::EncryptedReasoning => &["encrypted content is not supported", "\"include\"", "'include'"],
+            Self::EarlierReasoning => {
+                &["reasoning_content", "reasoning_details", "'reasoning' is unsupported"]
+            }
+            Self::EncryptedReasoning => {
+                &["encrypted content is not supported", "\"include\"", "'include'"]
+            }
             Self::ReasoningSummary => &["reasoning.summary", "reasoning summar", "display"],
             Self::Effort => &["reasoning", "thinking", "effort", "output_config"],
-            Self::MaxTokens => &["max_tokens", "max_completion_tokens", "max_output_tokens", "maxoutputtokens"],
+            Self::MaxTokens => {
+                &["max_tokens", "max_completion_tokens", "max_output_tokens", "maxoutputtokens"]
+            }
         }
     }
 
     /// Which of the parts that were `sent` an error is about.
     pub fn refused_in(error: &ProviderError, sent: &[Self]) -> Option<Self> {
         // These are about the history, and no parameter's fault.
-        let is_about_replay =
-            ["signature", "different conversation", "must be passed back"].iter().any(|it| error.mentions(it));
-        let named = sent.iter().copied().filter(|part| part.words().iter().any(|word| error.mentions(word)));
+        let is_about_replay = ["signature", "different conversation", "must be passed back"]
+            .iter()
+            .any(|it| error.mentions(it));
+        let named = sent
+            .iter()
+            .copied()
+            .filter(|part| part.words().iter().any(|word| error.mentions(word)));
         // A model that cannot see is answered with any status: 404 by OpenRouter, 500 by llama.cpp.
-        named.min().filter(|part| (error.kind == ErrorKind::Refused || *part == Self::Images) && !is_about_replay)
+        named.min().filter(|part| {
+            (error.kind == ErrorKind::Refused || *part == Self::Images) && !is_about_replay
+        })
     }
 }

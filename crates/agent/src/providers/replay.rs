@@ -37,20 +37,26 @@ pub(super) fn arrange(messages: &[Message]) -> Vec<Said<'_>> {
             Message::Result { .. } => {}
             Message::Assistant { text, calls, native } => {
                 // Providers refuse each other's ids. Nine letters and digits suit them all, even Mistral.
-                let portable = |(call, number): (&Call, usize)| Call { id: format!("dx{number:07}"), ..call.clone() };
+                let portable = |(call, number): (&Call, usize)| Call {
+                    id: format!("dx{number:07}"),
+                    ..call.clone()
+                };
                 let calls: Vec<Call> = if native.is_some() {
                     calls.clone()
                 } else {
                     calls.iter().zip(calls_so_far..).map(portable).collect()
                 };
                 calls_so_far += calls.len();
-                let answer = |call: &Call| match rest.next_if(|next| matches!(next, Message::Result { .. }))? {
+                let answer = |call: &Call| match rest
+                    .next_if(|next| matches!(next, Message::Result { .. }))?
+                {
                     Message::Result { text, images, is_error, .. } => {
                         Some(Answer { call: call.clone(), text, images, is_error: *is_error })
                     }
                     _ => None,
                 };
-                let (answers, native): (Vec<_>, _) = (calls.iter().filter_map(answer).collect(), native.as_ref());
+                let (answers, native): (Vec<_>, _) =
+                    (calls.iter().filter_map(answer).collect(), native.as_ref());
                 said.push(Said::Assistant { text, calls, native });
                 said.extend((!answers.is_empty()).then_some(Said::Results { answers, native }));
             }

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use deskhand_base::base_url::encoded;
 use super::{
-    Connection, Message, Optional, Prompt, Protocol, Secrets, Vendor, anthropic, gemini, openai_chat, openai_responses,
+    Connection, Message, Optional, Prompt, Protocol, Secrets, Vendor, anthropic, gemini,
+    openai_chat, openai_responses,
 };
+use deskhand_base::base_url::encoded;
 
 /// A connection, with all that it takes to use it.
 #[derive(Clone)]
@@ -62,7 +63,8 @@ impl Body<'_> {
 impl Client {
     pub fn request(&self, prompt: &Prompt) -> Request {
         let connection = &self.connection;
-        let mut body = Body { json: json!({}), connection, refused: &self.refused, sent: Vec::new() };
+        let mut body =
+            Body { json: json!({}), connection, refused: &self.refused, sent: Vec::new() };
         let (fill, path): (fn(&mut Body, &Prompt), _) = match connection.protocol {
             Protocol::OpenaiChat => (openai_chat::body, "/chat/completions".to_owned()),
             Protocol::OpenaiResponses => (openai_responses::body, "/responses".to_owned()),
@@ -85,19 +87,30 @@ impl Client {
         let Self { connection, secrets, .. } = self;
         let mut headers: Vec<(&str, String)> =
             body.iter().map(|_| ("Content-Type", "application/json".to_owned())).collect();
-        headers.extend(secrets.key.clone().map(|key| match (connection.protocol, connection.vendor()) {
-            (Protocol::Anthropic, _) => ("x-api-key", key),
-            (Protocol::Gemini, _) => ("x-goog-api-key", key),
-            (_, Vendor::Azure) => ("api-key", key),
-            _ => ("Authorization", format!("Bearer {key}")),
+        headers.extend(secrets.key.clone().map(|key| {
+            match (connection.protocol, connection.vendor()) {
+                (Protocol::Anthropic, _) => ("x-api-key", key),
+                (Protocol::Gemini, _) => ("x-goog-api-key", key),
+                (_, Vendor::Azure) => ("api-key", key),
+                _ => ("Authorization", format!("Bearer {key}")),
+            }
         }));
         if connection.protocol == Protocol::Anthropic {
             headers.push(("anthropic-version", "2023-06-01".to_owned()));
             headers.push(("anthropic-dangerous-direct-browser-access", "true".to_owned()));
         }
-        headers.retain(|(name, _)| !secrets.headers.iter().any(|(custom, _)| custom.eq_ignore_ascii_case(name)));
-        let headers =
-            headers.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(secrets.headers.iter().cloned());
-        Request { url: connection.base_url.join(path), headers: headers.collect(), body, optional: Vec::new() }
+        headers.retain(|(name, _)| {
+            !secrets.headers.iter().any(|(custom, _)| custom.eq_ignore_ascii_case(name))
+        });
+        let headers = headers
+            .into_iter()
+            .map(|(name, value)| (name.to_owned(), value))
+            .chain(secrets.headers.iter().cloned());
+        Request {
+            url: connection.base_url.join(path),
+            headers: headers.collect(),
+            body,
+            optional: Vec::new(),
+        }
     }
 }

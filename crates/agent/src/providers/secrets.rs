@@ -34,11 +34,15 @@ impl Secrets {
         let key = key.trim();
         let key = key.strip_prefix("Bearer ").unwrap_or(key);
         if key.len() > LONGEST_VALUE || !key.bytes().all(|byte| byte.is_ascii_graphic()) {
-            return Err("The key holds a space or an unusual character, or is too long. Copy it again.".to_owned());
+            return Err(
+                "The key holds a space or an unusual character, or is too long. Copy it again."
+                    .to_owned(),
+            );
         }
         let lines = headers.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
-        let headers =
-            lines.map(|(line, number)| header(line).map_err(|fault| format!("Line {number} of the headers {fault}.")));
+        let headers = lines.map(|(line, number)| {
+            header(line).map_err(|fault| format!("Line {number} of the headers {fault}."))
+        });
         let headers: Vec<_> = headers.collect::<Result<_, _>>()?;
         if headers.len() > MOST_HEADERS {
             return Err(format!("There can be at most {MOST_HEADERS} custom headers."));
@@ -56,26 +60,43 @@ impl Secrets {
     }
 
     pub fn header_lines(&self) -> String {
-        self.headers.iter().map(|(name, value)| format!("{name}: {value}")).collect::<Vec<_>>().join("\n")
+        self.headers
+            .iter()
+            .map(|(name, value)| format!("{name}: {value}"))
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     /// For text that may repeat a secret, as some providers' errors do. Short values are ordinary words.
     pub fn redact(&self, text: &str) -> String {
-        let values = self.headers.iter().flat_map(|(_, value)| value.split(' ')).filter(|value| value.len() >= 8);
+        let values = self
+            .headers
+            .iter()
+            .flat_map(|(_, value)| value.split(' '))
+            .filter(|value| value.len() >= 8);
         let secrets = self.key.as_deref().filter(|key| key.len() >= 4).into_iter().chain(values);
         secrets.fold(text.to_owned(), |text, secret| text.replace(secret, "[secret]"))
     }
 }
 
 fn header(line: &str) -> Result<(String, String), &'static str> {
-    let (name, value) =
-        line.split_once(':').map(|(name, value)| (name.trim(), value.trim())).ok_or("needs the form Name: value")?;
+    let (name, value) = line
+        .split_once(':')
+        .map(|(name, value)| (name.trim(), value.trim()))
+        .ok_or("needs the form Name: value")?;
     let lower = name.to_ascii_lowercase();
-    if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)) {
+    if name.is_empty()
+        || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+    {
         Err("has no valid name")
-    } else if RESERVED.contains(&lower.as_str()) || lower.starts_with("sec-") || lower.starts_with("proxy-") {
+    } else if RESERVED.contains(&lower.as_str())
+        || lower.starts_with("sec-")
+        || lower.starts_with("proxy-")
+    {
         Err("names one that only the browser may set")
-    } else if value.len() > LONGEST_VALUE || !value.bytes().all(|byte| byte.is_ascii_graphic() || byte == b' ') {
+    } else if value.len() > LONGEST_VALUE
+        || !value.bytes().all(|byte| byte.is_ascii_graphic() || byte == b' ')
+    {
         Err("has a value that is too long or not plain ASCII")
     } else {
         Ok((name.to_owned(), value.to_owned()))
@@ -88,9 +109,14 @@ mod tests {
 
     #[test]
     fn what_people_paste_is_tidied_and_what_cannot_be_sent_is_named() {
-        let secrets = Secrets::parse(" Bearer sk-12345\n", "\r\n X-Team : a:b \r\nX-Auth: Token 0123456789").unwrap();
+        let secrets =
+            Secrets::parse(" Bearer sk-12345\n", "\r\n X-Team : a:b \r\nX-Auth: Token 0123456789")
+                .unwrap();
         assert_eq!(secrets.header_lines(), "X-Team: a:b\nX-Auth: Token 0123456789");
-        assert_eq!(secrets.redact("bad sk-12345, 0123456789 for a:b"), "bad [secret], [secret] for a:b");
+        assert_eq!(
+            secrets.redact("bad sk-12345, 0123456789 for a:b"),
+            "bad [secret], [secret] for a:b"
+        );
         for (key, headers, cause) in [
             ("sk 1", "", "holds a space"),
             ("", "a: 1\nb", "Line 2 of the headers needs"),

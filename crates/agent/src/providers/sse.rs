@@ -20,7 +20,10 @@ impl Framer {
         let mut events = Vec::new();
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             if self.line.len() + self.data.len() + self.stray.len() + piece.len() > LARGEST_EVENT {
-                return Err(ProviderError::new(ErrorKind::Malformed, "The provider sent an event of more than 8 MB."));
+                return Err(ProviderError::new(
+                    ErrorKind::Malformed,
+                    "The provider sent an event of more than 8 MB.",
+                ));
             }
             self.line.extend_from_slice(piece);
             if piece.ends_with(b"\n") {
@@ -40,7 +43,9 @@ impl Framer {
         let line = String::from_utf8_lossy(&bytes);
         let line = line.trim_start_matches('\u{FEFF}').trim_end_matches(['\r', '\n']);
         match line.split_once(':') {
-            _ if line.is_empty() => return Some(std::mem::take(&mut self.data)).filter(|data| !data.trim().is_empty()),
+            _ if line.is_empty() => {
+                return Some(std::mem::take(&mut self.data)).filter(|data| !data.trim().is_empty());
+            }
             Some(("data", data)) => self.data.extend([data, "\n"]),
             Some(("" | "event" | "id" | "retry", _)) => {}
             _ => self.stray.extend([line, "\n"]),

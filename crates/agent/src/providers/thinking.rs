@@ -43,17 +43,29 @@ pub(super) enum Thinking {
 fn version(name: &str) -> Option<(u8, u8)> {
     let mut parts = name[name.find(|c: char| c.is_ascii_digit())?..].split(['-', '.', '@', ':']);
     let major = parts.next()?.trim_end_matches(char::is_alphabetic).parse().ok()?;
-    Some((major, parts.next().filter(|minor| minor.len() == 1).and_then(|minor| minor.parse().ok()).unwrap_or(0)))
+    Some((
+        major,
+        parts
+            .next()
+            .filter(|minor| minor.len() == 1)
+            .and_then(|minor| minor.parse().ok())
+            .unwrap_or(0),
+    ))
 }
 
 fn by_name(name: &str) -> AtRest {
     let (has, version) = (|word| name.contains(word), version(name).unwrap_or_default());
-    let is_o_series = name.strip_prefix('o').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let is_o_series =
+        name.strip_prefix('o').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     match version {
-        _ if has("gpt-oss") || is_o_series || has("fable") || has("mythos") || has("magistral") => AtRest::Least("low"),
+        _ if has("gpt-oss") || is_o_series || has("fable") || has("mythos") || has("magistral") => {
+            AtRest::Least("low")
+        }
         (..5, _) if has("gpt-") => AtRest::NeverThinks,
         (5, 0) if has("gpt-") => AtRest::Least("minimal"),
-        (6.., minor) if has("gpt-") && (has("astra") || has("sol") && minor > 0) => AtRest::Least("low"),
+        (6.., minor) if has("gpt-") && (has("astra") || has("sol") && minor > 0) => {
+            AtRest::Least("low")
+        }
         _ if has("gpt-") => AtRest::Switchable,
         _ if has("grok") && version >= (4, 5) => AtRest::Least("low"),
         (1..5, _) if has("claude") => AtRest::Quiet,
@@ -79,9 +91,11 @@ impl Connection {
             (Some(false), ..) => AtRest::NeverThinks,
             _ if self.facts.can_stop_thinking == Some(true) => AtRest::Switchable,
             _ if self.facts.can_stop_thinking == Some(false) => AtRest::Least("low"),
-            (_, AtRest::Unknown, Vendor::DeepSeek | Vendor::OpenRouter | Vendor::Ollama | Vendor::OpenAi) => {
-                AtRest::Switchable
-            }
+            (
+                _,
+                AtRest::Unknown,
+                Vendor::DeepSeek | Vendor::OpenRouter | Vendor::Ollama | Vendor::OpenAi,
+            ) => AtRest::Switchable,
             (_, AtRest::Unknown, Vendor::Groq) if name.contains("qwen") => AtRest::Switchable,
             (Some(true), AtRest::NeverThinks, _) => AtRest::Unknown,
             (_, known, _) => known,
@@ -90,7 +104,8 @@ impl Connection {
 
     /// From GPT-5.4, OpenAI's Chat Completions takes tools only with the effort `none`.
     fn must_choose_tools(&self) -> bool {
-        let (name, is_openai) = (self.bare_model(), matches!(self.vendor(), Vendor::OpenAi | Vendor::Azure));
+        let (name, is_openai) =
+            (self.bare_model(), matches!(self.vendor(), Vendor::OpenAi | Vendor::Azure));
         is_openai
             && self.protocol == Protocol::OpenaiChat
             && name.starts_with("gpt-")
@@ -101,7 +116,9 @@ impl Connection {
     pub(super) fn thinking(&self) -> Thinking {
         match (self.at_rest(), self.effort) {
             _ if self.must_choose_tools() => Thinking::Disabled,
-            (AtRest::NeverThinks, _) | (AtRest::Quiet | AtRest::Unknown, Effort::Off) => Thinking::Unsaid,
+            (AtRest::NeverThinks, _) | (AtRest::Quiet | AtRest::Unknown, Effort::Off) => {
+                Thinking::Unsaid
+            }
             (AtRest::Switchable, Effort::Off) => Thinking::Disabled,
             (AtRest::Least(level), Effort::Off) => Thinking::Level(level),
             (_, Effort::Low) => Thinking::Level("low"),
@@ -114,10 +131,10 @@ impl Connection {
     pub(super) fn thinking_budget(&self, level: &str) -> Option<u32> {
         let name = self.bare_model();
         let is_old = match self.protocol {
-            Protocol::Anthropic => self
-                .facts
-                .is_adaptive
-                .map_or(name.contains("claude") && version(&name).is_some_and(|it| it <= (4, 5)), |is| !is),
+            Protocol::Anthropic => self.facts.is_adaptive.map_or(
+                name.contains("claude") && version(&name).is_some_and(|it| it <= (4, 5)),
+                |is| !is,
+            ),
             _ => name.contains("gemini") && version(&name).is_some_and(|it| it < (3, 0)),
         };
         is_old.then_some(match level {
@@ -135,9 +152,15 @@ impl Connection {
             _ if self.must_choose_tools() => Some(
                 "Over Chat Completions this model cannot both reason and call tools. Choose the Responses protocol.",
             ),
-            (AtRest::NeverThinks, _) => Some("This model does not reason, so the setting has no effect."),
-            (AtRest::Least(_), Effort::Off) => Some("This model cannot switch thinking off. Off asks for the least."),
-            (AtRest::Unknown, Effort::Off) => Some("Off leaves this model at its default, which may be to think."),
+            (AtRest::NeverThinks, _) => {
+                Some("This model does not reason, so the setting has no effect.")
+            }
+            (AtRest::Least(_), Effort::Off) => {
+                Some("This model cannot switch thinking off. Off asks for the least.")
+            }
+            (AtRest::Unknown, Effort::Off) => {
+                Some("Off leaves this model at its default, which may be to think.")
+            }
             _ => None,
         }
     }
@@ -153,7 +176,10 @@ mod tests {
         for (expected, names) in [
             (NeverThinks, "gpt-4o gpt-4.1-mini gemini-2.0-flash"),
             (Quiet, "claude-3-7-sonnet-20250219 claude-sonnet-4-20250514 claude-opus-4-8"),
-            (Switchable, "gpt-5.1 gpt-5.6 gpt-6-sol gpt-6.1-terra claude-sonnet-5 claude-haiku-5-5 gemini-2.5-flash"),
+            (
+                Switchable,
+                "gpt-5.1 gpt-5.6 gpt-6-sol gpt-6.1-terra claude-sonnet-5 claude-haiku-5-5 gemini-2.5-flash",
+            ),
             (Least("minimal"), "gpt-5 gpt-5-nano-2025-08-07 gemini-2.5-pro gemini-3.5-flash"),
             (
                 Least("low"),

@@ -64,10 +64,19 @@ impl Connection {
     pub fn priced(&self, usage: Usage) -> Usage {
         let estimate = self.prices.input.zip(self.prices.output).map(|(input, output)| {
             // Anthropic's surcharge for writing to its cache.
-            let storing = [(self.has_cache_lifetime() && self.caches_long, 1.0), (self.has_cache_lifetime(), 0.25)];
-            let surcharge = storing.into_iter().find_map(|(applies, share)| applies.then_some(share)).unwrap_or(0.0);
-            let fresh = usage.input.saturating_sub(usage.cached) as f64 + usage.stored as f64 * surcharge;
-            (fresh * input + usage.cached as f64 * self.prices.cached.unwrap_or(input) + usage.output as f64 * output)
+            let storing = [
+                (self.has_cache_lifetime() && self.caches_long, 1.0),
+                (self.has_cache_lifetime(), 0.25),
+            ];
+            let surcharge = storing
+                .into_iter()
+                .find_map(|(applies, share)| applies.then_some(share))
+                .unwrap_or(0.0);
+            let fresh =
+                usage.input.saturating_sub(usage.cached) as f64 + usage.stored as f64 * surcharge;
+            (fresh * input
+                + usage.cached as f64 * self.prices.cached.unwrap_or(input)
+                + usage.output as f64 * output)
                 / 1e6
         });
         Usage { cost: usage.cost.or(estimate), ..usage }

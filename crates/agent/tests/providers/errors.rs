@@ -7,7 +7,8 @@ use super::*;
 #[test]
 fn recorded_errors_get_the_right_diagnosis() {
     let Some(folder) = recordings() else { return };
-    let errors: Vec<Value> = serde_json::from_slice(&std::fs::read(folder.join("http-errors.json")).unwrap()).unwrap();
+    let errors: Vec<Value> =
+        serde_json::from_slice(&std::fs::read(folder.join("http-errors.json")).unwrap()).unwrap();
     assert_eq!(errors.len(), 8);
     for recorded in errors {
         let (kind, remedy) = match recorded["name"].as_str().unwrap().split_once('-').unwrap().1 {
@@ -23,7 +24,10 @@ fn recorded_errors_get_the_right_diagnosis() {
         );
         let said = error.message.clone();
         let error = client(Vendor::Custom, Protocol::OpenaiChat, "m").diagnose(error);
-        assert!(error.kind == kind && error.message.contains(remedy) && error.message.ends_with(&said), "{error}");
+        assert!(
+            error.kind == kind && error.message.contains(remedy) && error.message.ends_with(&said),
+            "{error}"
+        );
         assert!(!said.starts_with('{'), "{said}");
     }
 }
@@ -45,32 +49,55 @@ fn errors_that_were_not_recorded_are_told_apart_too() {
         (0, "", Redirected),
     ] {
         assert_eq!(
-            ProviderError::from_response(status, &json!({"error": {"message": message}}).to_string(), None).kind,
+            ProviderError::from_response(
+                status,
+                &json!({"error": {"message": message}}).to_string(),
+                None
+            )
+            .kind,
             kind,
             "{message}"
         );
     }
     let gemini = json!([{"error": {"message": "Slow", "details": [{}, {"retryDelay": "34.4s"}]}}]);
-    assert_eq!(ProviderError::from_response(429, &gemini.to_string(), None).retry_after, Some(34.4));
+    assert_eq!(
+        ProviderError::from_response(429, &gemini.to_string(), None).retry_after,
+        Some(34.4)
+    );
 }
 
 #[test]
 fn a_key_that_the_provider_repeats_is_not_shown() {
-    let error = client(Vendor::Groq, Protocol::OpenaiChat, "m").diagnose(ProviderError::from_response(
-        401,
-        "Bad key sk-secret",
-        None,
-    ));
+    let error = client(Vendor::Groq, Protocol::OpenaiChat, "m")
+        .diagnose(ProviderError::from_response(401, "Bad key sk-secret", None));
     assert!(error.message.ends_with("Status 401: Bad key [secret]"), "{error}");
 }
 
 #[test]
 fn silence_is_explained_by_what_can_be_known() {
     for (vendor, address, origin, is_listening, cause) in [
-        (Vendor::OpenAi, "https://provider.test", "https://pane.test", true, "most likely means a wrong API key"),
-        (Vendor::Ollama, "http://localhost:1", "https://pane.test", true, "OLLAMA_ORIGINS=https://pane.test"),
+        (
+            Vendor::OpenAi,
+            "https://provider.test",
+            "https://pane.test",
+            true,
+            "most likely means a wrong API key",
+        ),
+        (
+            Vendor::Ollama,
+            "http://localhost:1",
+            "https://pane.test",
+            true,
+            "OLLAMA_ORIGINS=https://pane.test",
+        ),
         (Vendor::LmStudio, "http://localhost:1", "https://pane.test", true, "Enable CORS"),
-        (Vendor::Custom, "https://provider.test", "https://pane.test", true, "does not allow the origin"),
+        (
+            Vendor::Custom,
+            "https://provider.test",
+            "https://pane.test",
+            true,
+            "does not allow the origin",
+        ),
         (
             Vendor::Custom,
             "http://provider.test",
@@ -79,15 +106,27 @@ fn silence_is_explained_by_what_can_be_known() {
             "(mixed content). Serve provider.test over HTTPS",
         ),
         (Vendor::Ollama, "http://[::1]:1", "https://pane.test", false, "Office for Mac blocks"),
-        (Vendor::LlamaCpp, "http://127.0.0.1:1", "http://pane.test", false, "is not running. Start llama-server"),
-        (Vendor::Groq, "https://provider.test", "https://pane.test", false, "no internet connection"),
+        (
+            Vendor::LlamaCpp,
+            "http://127.0.0.1:1",
+            "http://pane.test",
+            false,
+            "is not running. Start llama-server",
+        ),
+        (
+            Vendor::Groq,
+            "https://provider.test",
+            "https://pane.test",
+            false,
+            "no internet connection",
+        ),
     ] {
         let mut client = client(vendor, Protocol::OpenaiChat, "m");
         client.connection.base_url = BaseUrl::parse(address).unwrap();
         let error = client.unreachable(Silence { origin, is_listening });
         assert!(error.message.contains(cause), "{error}");
-        let is_blocked =
-            vendor != Vendor::OpenAi && ["(CORS)", "(mixed content)"].iter().any(|it| error.message.contains(it));
+        let is_blocked = vendor != Vendor::OpenAi
+            && ["(CORS)", "(mixed content)"].iter().any(|it| error.message.contains(it));
         assert_eq!(
             error.message.contains(&format!("`deskhand install --forward \"{address}\"`")),
             is_blocked,
@@ -100,14 +139,26 @@ fn silence_is_explained_by_what_can_be_known() {
 fn a_refused_parameter_is_the_one_that_the_error_names() {
     let sent = [Optional::Effort, Optional::ReasoningSummary, Optional::Usage, Optional::MaxTokens];
     for (status, body, refused) in [
-        (400, "Your organization must be verified to generate reasoning summaries.", Some(Optional::ReasoningSummary)),
-        (400, "Unsupported value: 'reasoning_effort' does not support 'none'", Some(Optional::Effort)),
+        (
+            400,
+            "Your organization must be verified to generate reasoning summaries.",
+            Some(Optional::ReasoningSummary),
+        ),
+        (
+            400,
+            "Unsupported value: 'reasoning_effort' does not support 'none'",
+            Some(Optional::Effort),
+        ),
         (422, r#"{"detail": [{"loc": ["body", "stream_options"]}]}"#, Some(Optional::Usage)),
         (400, "max_tokens: 16384 > 8192", Some(Optional::MaxTokens)),
         (400, "Invalid `signature` in `thinking` block", None),
         (400, "Unknown parameter: prompt_cache_key", None),
         (429, "Too many reasoning requests", None),
     ] {
-        assert_eq!(Optional::refused_in(&ProviderError::from_response(status, body, None), &sent), refused, "{body}");
+        assert_eq!(
+            Optional::refused_in(&ProviderError::from_response(status, body, None), &sent),
+            refused,
+            "{body}"
+        );
     }
 }

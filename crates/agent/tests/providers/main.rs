@@ -8,7 +8,9 @@ mod streams;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use deskhand_agent::providers::{BaseUrl, Client, Connection, Decoder, Delta, Protocol, Reply, Secrets, Vendor};
+use deskhand_agent::providers::{
+    BaseUrl, Client, Connection, Decoder, Delta, Protocol, Reply, Secrets, Vendor,
+};
 
 fn recordings() -> Option<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/providers/streams");
@@ -32,7 +34,11 @@ fn decode<'a>(protocol: Protocol, chunks: impl Iterator<Item = &'a [u8]>) -> Rep
             Delta::Reasoning(piece) => reasoning += &piece,
         }
     }
-    assert_eq!((&text, &reasoning), (&reply.text, &reply.reasoning), "the deltas add up to the reply");
+    assert_eq!(
+        (&text, &reasoning),
+        (&reply.text, &reply.reasoning),
+        "the deltas add up to the reply"
+    );
     reply
 }
 
@@ -45,5 +51,9 @@ fn client(vendor: Vendor, protocol: Protocol, model: &str) -> Client {
         BaseUrl::parse("https://provider.test/v1").unwrap(),
         model.into(),
     );
-    Client { connection, secrets: Secrets::parse("sk-secret", "").unwrap(), refused: Default::default() }
+    Client {
+        connection,
+        secrets: Secrets::parse("sk-secret", "").unwrap(),
+        refused: Default::default(),
+    }
 }

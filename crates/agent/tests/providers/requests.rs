@@ -1,5 +1,7 @@
 use deskhand_agent::providers::Protocol::{Anthropic, Gemini, OpenaiChat, OpenaiResponses};
-use deskhand_agent::providers::{Call, Effort, Finish, Image, Message, Optional, Prices, Prompt, Usage, models};
+use deskhand_agent::providers::{
+    Call, Effort, Finish, Image, Message, Optional, Prices, Prompt, Usage, models,
+};
 use serde_json::{Value, json};
 
 use super::*;
@@ -17,16 +19,21 @@ fn exchange(Reply { text, calls, native, .. }: Reply, images: &[Image]) -> Vec<M
         is_error: false,
     };
     let results: Vec<Message> = calls.iter().map(result).collect();
-    [Message::User { text: "U".into(), images: images.to_vec() }, Message::Assistant { text, calls, native }]
-        .into_iter()
-        .chain(results)
-        .collect()
+    [
+        Message::User { text: "U".into(), images: images.to_vec() },
+        Message::Assistant { text, calls, native },
+    ]
+    .into_iter()
+    .chain(results)
+    .collect()
 }
 
 /// Every non-empty string under one of `fields`.
 fn strings<'a>(value: &'a Value, fields: &[&str], found: &mut Vec<&'a str>) {
     for (name, value) in value.as_object().into_iter().flatten() {
-        found.extend(value.as_str().filter(|text| !text.is_empty() && fields.contains(&name.as_str())));
+        found.extend(
+            value.as_str().filter(|text| !text.is_empty() && fields.contains(&name.as_str())),
+        );
         strings(value, fields, found);
     }
     value.as_array().into_iter().flatten().for_each(|item| strings(item, fields, found));
@@ -46,12 +53,17 @@ fn what_a_provider_signed_goes_back_intact() {
         (Gemini, "tool-signature-without-id", "thoughtSignature"),
         (Gemini, "tool-with-id", "thoughtSignature"),
     ] {
-        let stream =
-            std::fs::read_to_string(folder.join(json!(protocol).as_str().unwrap()).join(name).with_extension("sse"))
-                .unwrap();
-        let events = stream.lines().filter_map(|line| serde_json::from_str::<Value>(line.strip_prefix("data:")?).ok());
+        let stream = std::fs::read_to_string(
+            folder.join(json!(protocol).as_str().unwrap()).join(name).with_extension("sse"),
+        )
+        .unwrap();
+        let events = stream
+            .lines()
+            .filter_map(|line| serde_json::from_str::<Value>(line.strip_prefix("data:")?).ok());
         let events: Value = events
-            .filter(|event| protocol != OpenaiResponses || event["type"] == "response.output_item.done")
+            .filter(|event| {
+                protocol != OpenaiResponses || event["type"] == "response.output_item.done"
+            })
             .collect();
         let sent = body(
             &client(Vendor::Custom, protocol, "m"),
@@ -60,7 +72,10 @@ fn what_a_provider_signed_goes_back_intact() {
         let (mut received, mut replayed) = (Vec::new(), Vec::new());
         strings(&events, &[field], &mut received);
         strings(&sent, &[field], &mut replayed);
-        assert!(!received.is_empty() && received == replayed, "{name}: {received:?} went back as {replayed:?}");
+        assert!(
+            !received.is_empty() && received == replayed,
+            "{name}: {received:?} went back as {replayed:?}"
+        );
     }
 }
 
@@ -68,8 +83,16 @@ fn what_a_provider_signed_goes_back_intact() {
 fn reasoning_text_goes_back_where_it_came() {
     let Some(folder) = recordings() else { return };
     for (protocol, name, place) in [
-        (OpenaiChat, "openai-chat/deepseek-reasoning-tool-cached.sse", "/messages/2/reasoning_content"),
-        (OpenaiChat, "openai-chat/mistral-thinking-content-parts.sse", "/messages/2/content/0/thinking/0/text"),
+        (
+            OpenaiChat,
+            "openai-chat/deepseek-reasoning-tool-cached.sse",
+            "/messages/2/reasoning_content",
+        ),
+        (
+            OpenaiChat,
+            "openai-chat/mistral-thinking-content-parts.sse",
+            "/messages/2/content/0/thinking/0/text",
+        ),
         (
             OpenaiChat,
             "openai-chat/openrouter-signed-reasoning-parallel-tools.sse",
@@ -89,7 +112,8 @@ fn reasoning_text_goes_back_where_it_came() {
 
 #[test]
 fn another_models_calls_and_any_images_take_each_protocols_form() {
-    let calls = vec![Call { id: "call:odd.id".into(), name: "f".into(), arguments: "{\"a\": 1".into() }];
+    let calls =
+        vec![Call { id: "call:odd.id".into(), name: "f".into(), arguments: "{\"a\": 1".into() }];
     let messages = exchange(
         Reply { calls, ..Reply::default() },
         &[Image { media_type: "image/png".into(), base64: "AAAA".into() }],
@@ -102,7 +126,11 @@ fn another_models_calls_and_any_images_take_each_protocols_form() {
             "/messages/2/tool_calls/0",
             json!({"id": "dx0000000", "type": "function", "function": {"name": "f", "arguments": "{}"}}),
         ),
-        (OpenaiChat, "/messages/3", json!({"role": "tool", "tool_call_id": "dx0000000", "content": "R"})),
+        (
+            OpenaiChat,
+            "/messages/3",
+            json!({"role": "tool", "tool_call_id": "dx0000000", "content": "R"}),
+        ),
         (OpenaiChat, "/messages/4/content/1/image_url/url", url.clone()),
         (OpenaiResponses, "/input/0/content/1/image_url", url.clone()),
         (
@@ -112,7 +140,11 @@ fn another_models_calls_and_any_images_take_each_protocols_form() {
         ),
         (OpenaiResponses, "/input/2/output/1/image_url", url),
         (Anthropic, "/messages/0/content/1/source/data", json!("AAAA")),
-        (Anthropic, "/messages/1/content", json!([{"type": "tool_use", "id": "dx0000000", "name": "f", "input": {}}])),
+        (
+            Anthropic,
+            "/messages/1/content",
+            json!([{"type": "tool_use", "id": "dx0000000", "name": "f", "input": {}}]),
+        ),
         (Anthropic, "/messages/2/content/0/content/1/source/media_type", json!("image/png")),
         (Gemini, "/contents/0/parts/1/inlineData/data", json!("AAAA")),
         (Gemini, "/contents/1/parts/0/thoughtSignature", json!("skip_thought_signature_validator")),
@@ -124,15 +156,20 @@ fn another_models_calls_and_any_images_take_each_protocols_form() {
             "{protocol:?} {place}"
         );
     }
-    assert_eq!(body(&client(Vendor::DeepSeek, OpenaiChat, "m"), &messages)["messages"][2]["reasoning_content"], "");
-    assert_eq!(body(&client(Vendor::Mistral, OpenaiChat, "m"), &messages)["messages"][4]["role"], "assistant");
+    assert_eq!(
+        body(&client(Vendor::DeepSeek, OpenaiChat, "m"), &messages)["messages"][2]["reasoning_content"],
+        ""
+    );
+    assert_eq!(
+        body(&client(Vendor::Mistral, OpenaiChat, "m"), &messages)["messages"][4]["role"],
+        "assistant"
+    );
 }
 
 #[test]
 fn the_effort_takes_each_models_form() {
     use Effort::{High, Low, Medium, Off};
-    let level =
-        |level| json!({"generationConfig": {"thinkingConfig": {"includeThoughts": true, "thinkingLevel": level}}});
+    let level = |level| json!({"generationConfig": {"thinkingConfig": {"includeThoughts": true, "thinkingLevel": level}}});
     let adaptive = |effort| json!({"thinking": {"type": "adaptive", "display": "summarized"}, "output_config": {"effort": effort}});
     for (vendor, model, effort, expected) in [
         (Vendor::Custom, "local", Off, json!({})),
@@ -143,9 +180,19 @@ fn the_effort_takes_each_models_form() {
         (Vendor::Groq, "qwen/qwen3-32b", Low, json!({"reasoning_effort": "default"})),
         (Vendor::OpenAi, "gpt-4.1", High, json!({})),
         (Vendor::OpenAi, "gpt-5.5", Off, json!({"reasoning": {"effort": "none"}})),
-        (Vendor::OpenAi, "gpt-5-mini", Off, json!({"reasoning": {"effort": "minimal", "summary": "auto"}})),
+        (
+            Vendor::OpenAi,
+            "gpt-5-mini",
+            Off,
+            json!({"reasoning": {"effort": "minimal", "summary": "auto"}}),
+        ),
         (Vendor::Anthropic, "claude-sonnet-4-5", Off, json!({})),
-        (Vendor::Anthropic, "claude-sonnet-4-5", High, json!({"thinking": {"type": "enabled", "budget_tokens": 8192}})),
+        (
+            Vendor::Anthropic,
+            "claude-sonnet-4-5",
+            High,
+            json!({"thinking": {"type": "enabled", "budget_tokens": 8192}}),
+        ),
         (Vendor::Anthropic, "claude-sonnet-5", Off, json!({"thinking": {"type": "disabled"}})),
         (Vendor::Anthropic, "claude-opus-4-7", Medium, adaptive("medium")),
         (Vendor::Anthropic, "claude-opus-5-5", Off, adaptive("low")),
@@ -162,7 +209,8 @@ fn the_effort_takes_each_models_form() {
         client.connection.effort = effort;
         let about_thinking = |client: &Client| {
             let mut body = body(client, &[]);
-            let fields = ["reasoning", "reasoning_effort", "thinking", "output_config", "generationConfig"];
+            let fields =
+                ["reasoning", "reasoning_effort", "thinking", "output_config", "generationConfig"];
             body.as_object_mut().unwrap().retain(|name, _| fields.contains(&name.as_str()));
             body
         };
@@ -193,7 +241,10 @@ fn what_the_provider_reports_outranks_the_name() {
     let entry = |name, method| json!({"name": name, "supportedGenerationMethods": [method]});
     let list = json!({"models": [entry("models/a", "embedContent"), entry("models/b", "generateContent")], "nextPageToken": "t"});
     let page = models::parse(Gemini, &list.to_string()).unwrap();
-    assert_eq!((page.models.len(), page.models[0].name.as_str(), page.next.as_deref()), (1, "b", Some("t")));
+    assert_eq!(
+        (page.models.len(), page.models[0].name.as_str(), page.next.as_deref()),
+        (1, "b", Some("t"))
+    );
     assert!(models::parse(OpenaiChat, "<html>").is_err());
 }
 
@@ -203,9 +254,11 @@ fn caching_is_on_wherever_it_must_be_asked_for() {
     assert_eq!(body(&claude, &[])["cache_control"], json!({"type": "ephemeral"}));
     (claude.connection.protocol, claude.connection.caches_long) = (Anthropic, true);
     assert_eq!(body(&claude, &[])["cache_control"]["ttl"], "1h");
-    for (vendor, protocol) in
-        [(Vendor::OpenAi, OpenaiResponses), (Vendor::OpenAi, OpenaiChat), (Vendor::Mistral, OpenaiChat)]
-    {
+    for (vendor, protocol) in [
+        (Vendor::OpenAi, OpenaiResponses),
+        (Vendor::OpenAi, OpenaiChat),
+        (Vendor::Mistral, OpenaiChat),
+    ] {
         assert_eq!(body(&client(vendor, protocol, "m"), &[])["prompt_cache_key"], "chat");
     }
 }
@@ -215,14 +268,23 @@ fn a_models_name_stays_text_and_a_custom_header_replaces_ours() {
     let mut client = client(Vendor::Gemini, Gemini, "models/../x?y");
     client.secrets = Secrets::parse("sk-secret", "X-GOOG-API-KEY: other").unwrap();
     let request = client.request(&Prompt { system: "", tools: &[], messages: &[], cache_key: "" });
-    assert_eq!(request.url, "https://provider.test/v1/models/..%2Fx%3Fy:streamGenerateContent?alt=sse");
+    assert_eq!(
+        request.url,
+        "https://provider.test/v1/models/..%2Fx%3Fy:streamGenerateContent?alt=sse"
+    );
     assert_eq!(request.headers[1..], [("X-GOOG-API-KEY".to_owned(), "other".to_owned())]);
 }
 
 #[test]
 fn the_cost_is_the_providers_or_else_follows_the_users_prices() {
     let mut connection = client(Vendor::Anthropic, Anthropic, "m").connection;
-    let usage = Usage { input: 3_000_000, cached: 1_000_000, stored: 1_000_000, output: 1_000_000, cost: None };
+    let usage = Usage {
+        input: 3_000_000,
+        cached: 1_000_000,
+        stored: 1_000_000,
+        output: 1_000_000,
+        cost: None,
+    };
     assert_eq!(connection.priced(usage).cost, None);
     connection.prices = Prices { input: Some(4.0), cached: Some(0.5), output: Some(10.0) };
     assert_eq!(connection.priced(usage).cost, Some(4.0 + 5.0 + 0.5 + 10.0));
@@ -233,8 +295,11 @@ fn the_cost_is_the_providers_or_else_follows_the_users_prices() {
 fn a_response_that_used_every_token_was_cut_whatever_the_server_says() {
     let mut connection = client(Vendor::LlamaCpp, OpenaiResponses, "m").connection;
     connection.max_tokens = Some(48);
-    let finish =
-        |output| connection.conclude(Reply { usage: Usage { output, ..Usage::default() }, ..Reply::default() }).finish;
+    let finish = |output| {
+        connection
+            .conclude(Reply { usage: Usage { output, ..Usage::default() }, ..Reply::default() })
+            .finish
+    };
     assert_eq!([47, 48].map(finish), [Finish::Complete, Finish::Length]);
 }
 
@@ -248,7 +313,8 @@ fn newer_models_of_openai_get_no_effort_over_chat_completions() {
 
 #[test]
 fn reasoning_that_lacks_the_signature_it_needs_does_not_go_back() {
-    let details = json!([{"type": "reasoning.text", "format": "anthropic-claude-v1", "text": "Hm"}]);
+    let details =
+        json!([{"type": "reasoning.text", "format": "anthropic-claude-v1", "text": "Hm"}]);
     let event = json!({"choices": [{"delta": {"content": "Hi", "reasoning": "Hm", "reasoning_details": details}, "finish_reason": "stop"}]});
     let reply = decode(OpenaiChat, [format!("data: {event}\n\n").as_bytes()].into_iter());
     let sent = body(&client(Vendor::OpenRouter, OpenaiChat, "m"), &exchange(reply, &[]));

@@ -38,16 +38,23 @@ fn recordings_decode_whole_and_split_at_every_byte() {
     let Some(folder) = recordings() else { return };
     let mut decoded = 0;
     for protocol in Protocol::ALL {
-        let files =
-            fs::read_dir(folder.join(json!(protocol).as_str().unwrap())).unwrap().map(|entry| entry.unwrap().path());
+        let files = fs::read_dir(folder.join(json!(protocol).as_str().unwrap()))
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
         for path in files.filter(|path| path.extension().unwrap() == "sse") {
             let expected: Value =
-                serde_json::from_slice(&fs::read(path.with_extension("expected.json")).unwrap()).unwrap();
+                serde_json::from_slice(&fs::read(path.with_extension("expected.json")).unwrap())
+                    .unwrap();
             let bytes = fs::read(&path).unwrap();
             let whole = decode(protocol, [&bytes[..]].into_iter());
             assert_eq!(summary(&whole), expected, "{}", path.display());
             for size in [1, 7] {
-                assert_eq!(decode(protocol, bytes.chunks(size)), whole, "{} in chunks of {size}", path.display());
+                assert_eq!(
+                    decode(protocol, bytes.chunks(size)),
+                    whole,
+                    "{} in chunks of {size}",
+                    path.display()
+                );
             }
             decoded += 1;
         }
@@ -65,10 +72,14 @@ fn a_reply_that_is_broken_or_cut_is_an_error_that_says_so() {
         (format!("data: {}", "x".repeat(8_000_001)), "more than 8 MB"),
         ("<!doctype html>\n<p>Sign in</p>".to_owned(), "a web page"),
         ("{\n \"error\": {\"message\": \"No credit\"}\n}".to_owned(), "No credit"),
-        ("data: {\"type\": \"error\", \"error\": {\"message\": \"Overloaded\"}}\n\n".to_owned(), "Overloaded"),
+        (
+            "data: {\"type\": \"error\", \"error\": {\"message\": \"Overloaded\"}}\n\n".to_owned(),
+            "Overloaded",
+        ),
     ] {
         for protocol in Protocol::ALL {
-            let Finish::Error(error) = decode(protocol, stream.as_bytes().chunks(1 << 16)).finish else {
+            let Finish::Error(error) = decode(protocol, stream.as_bytes().chunks(1 << 16)).finish
+            else {
                 panic!("{expected}")
             };
             assert!(error.message.contains(expected), "{protocol:?}: {error}");
@@ -79,9 +90,9 @@ fn a_reply_that_is_broken_or_cut_is_an_error_that_says_so() {
 #[test]
 fn every_way_to_end_is_told_apart() {
     let anthropic = |reason| json!({"type": "message_delta", "delta": {"stop_reason": reason}});
-    let gemini = |reason| json!({"candidates": [{"finishReason": reason, "finishMessage": "Bad call."}]});
-    let responses =
-        |reason| json!({"type": "response.incomplete", "response": {"incomplete_details": {"reason": reason}}});
+    let gemini =
+        |reason| json!({"candidates": [{"finishReason": reason, "finishMessage": "Bad call."}]});
+    let responses = |reason| json!({"type": "response.incomplete", "response": {"incomplete_details": {"reason": reason}}});
     for (protocol, event, finish) in [
         (Anthropic, anthropic("refusal"), "refusal"),
         (Anthropic, anthropic("model_context_window_exceeded"), "length"),
@@ -91,7 +102,11 @@ fn every_way_to_end_is_told_apart() {
         (Gemini, gemini("MALFORMED_FUNCTION_CALL"), "error"),
         (OpenaiResponses, responses("content_filter"), "refusal"),
         (OpenaiResponses, responses("reasoning_deadline_exceeded"), "length"),
-        (OpenaiResponses, json!({"type": "error", "code": "server_error", "message": "Flat"}), "error"),
+        (
+            OpenaiResponses,
+            json!({"type": "error", "code": "server_error", "message": "Flat"}),
+            "error",
+        ),
     ] {
         let reply = events(protocol, std::slice::from_ref(&event));
         assert_eq!((&summary(&reply)["finish"], reply.native), (&json!(finish), None), "{event}");
@@ -100,9 +115,11 @@ fn every_way_to_end_is_told_apart() {
 
 #[test]
 fn the_parts_of_a_reasoning_summary_are_kept_apart() {
-    let part =
-        |index, text| json!({"type": "response.reasoning_summary_text.delta", "summary_index": index, "delta": text});
-    assert_eq!(events(OpenaiResponses, &[part(0, "a"), part(0, "b"), part(1, "c")]).reasoning, "ab\n\nc");
+    let part = |index, text| json!({"type": "response.reasoning_summary_text.delta", "summary_index": index, "delta": text});
+    assert_eq!(
+        events(OpenaiResponses, &[part(0, "a"), part(0, "b"), part(1, "c")]).reasoning,
+        "ab\n\nc"
+    );
 }
 
 #[test]
@@ -114,11 +131,11 @@ fn events_of_any_shape_do_no_harm() {
         json!([1]),
         json!({"type": "text", "text": 1, "parts": [1], "content": 2}),
     ];
-    for (protocol, value) in
-        Protocol::ALL.into_iter().flat_map(|protocol| odd.iter().map(move |value| (protocol, value)))
+    for (protocol, value) in Protocol::ALL
+        .into_iter()
+        .flat_map(|protocol| odd.iter().map(move |value| (protocol, value)))
     {
-        let delta =
-            json!({"tool_calls": [value], "content": [value], "reasoning_details": [value, value], "text": "a"});
+        let delta = json!({"tool_calls": [value], "content": [value], "reasoning_details": [value, value], "text": "a"});
         let kinds = [
             "content_block_start",
             "content_block_delta",
@@ -130,15 +147,19 @@ fn events_of_any_shape_do_no_harm() {
             json!({"type": kind, "content_block": value, "item": value, "usage": value, "response": {"output": [value]}, "delta": delta,
                 "choices": [{"delta": delta, "finish_reason": "stop"}], "candidates": [{"content": {"parts": [value]}, "finishReason": "STOP"}]})
         };
-        let stream: Vec<Value> =
-            [value.clone()].into_iter().chain(kinds.map(event)).chain([json!({"type": "message_stop"})]).collect();
+        let stream: Vec<Value> = [value.clone()]
+            .into_iter()
+            .chain(kinds.map(event))
+            .chain([json!({"type": "message_stop"})])
+            .collect();
         assert_eq!(events(protocol, &stream).finish, Finish::Complete);
     }
 }
 
 #[test]
 fn a_byte_order_mark_and_a_missing_last_line_do_no_harm() {
-    let stream = "\u{FEFF}data: {\"choices\":[{\"delta\":{\"content\":\"é\"},\"finish_reason\":\"stop\"}]}";
+    let stream =
+        "\u{FEFF}data: {\"choices\":[{\"delta\":{\"content\":\"é\"},\"finish_reason\":\"stop\"}]}";
     let reply = decode(OpenaiChat, stream.as_bytes().chunks(1));
     assert_eq!((reply.text.as_str(), reply.finish), ("é", Finish::Complete));
 }
@@ -146,7 +167,10 @@ fn a_byte_order_mark_and_a_missing_last_line_do_no_harm() {
 #[test]
 fn calls_that_share_an_index_are_told_apart_by_their_ids() {
     let chunk = |id| json!({"choices": [{"delta": {"tool_calls": [{"index": 0, "id": id, "function": {"name": "f", "arguments": "{}"}}]}}]});
-    let ids: Vec<String> =
-        events(OpenaiChat, &[chunk("a"), chunk("b")]).calls.into_iter().map(|call| call.id).collect();
+    let ids: Vec<String> = events(OpenaiChat, &[chunk("a"), chunk("b")])
+        .calls
+        .into_iter()
+        .map(|call| call.id)
+        .collect();
     assert_eq!(ids, ["a", "b"]);
 }

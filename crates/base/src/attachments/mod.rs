@@ -88,12 +88,15 @@ impl Attachment {
     /// By its title, or by its number.
     pub fn part(&self, wanted: &str) -> Result<usize> {
         let (parts, folded) = (&self.contents.parts, wanted.trim().to_lowercase());
-        let titled =
-            |start: &str| parts.iter().position(|part| part.title.to_lowercase() == format!("{start}{folded}"));
-        let numbered = || folded.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < parts.len());
+        let titled = |start: &str| {
+            parts.iter().position(|part| part.title.to_lowercase() == format!("{start}{folded}"))
+        };
+        let numbered =
+            || folded.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < parts.len());
         ["", "page ", "slide "].into_iter().find_map(titled).or_else(numbered).ok_or_else(|| {
-            Failure::invalid(format!("“{}” has no part “{}”.", self.name, clip(wanted, 80)))
-                .advise(format!("Its parts are {}.", list(parts.iter().map(|part| &part.title), 40)))
+            Failure::invalid(format!("“{}” has no part “{}”.", self.name, clip(wanted, 80))).advise(
+                format!("Its parts are {}.", list(parts.iter().map(|part| &part.title), 40)),
+            )
         })
     }
 
@@ -103,23 +106,29 @@ impl Attachment {
         let tables = Vec::from_iter(parts.iter().filter(|part| part.table().is_some()));
         let (found, fault) = match (part, &tables[..]) {
             (_, []) => {
-                return Err(Failure::invalid(format!("“{}” holds no table.", self.name)).advise("Use read_attachment."));
+                return Err(Failure::invalid(format!("“{}” holds no table.", self.name))
+                    .advise("Use read_attachment."));
             }
             (Some(part), _) => (parts[self.part(part)?].table(), format!("“{part}” is no table.")),
             (None, [only]) => (only.table(), String::new()),
             (None, _) => (None, format!("“{}” holds several tables.", self.name)),
         };
-        let advice = || format!("Name one of {}.", list(tables.iter().map(|part| self.reference(part)), 20));
+        let advice =
+            || format!("Name one of {}.", list(tables.iter().map(|part| self.reference(part)), 20));
         found.ok_or_else(|| Failure::invalid(fault).advise(advice()))
     }
 
     pub fn picture(&self) -> Result<&Picture> {
-        self.contents.picture.as_ref().ok_or_else(|| Failure::invalid(format!("“{}” is no picture.", self.name)))
+        self.contents
+            .picture
+            .as_ref()
+            .ok_or_else(|| Failure::invalid(format!("“{}” is no picture.", self.name)))
     }
 
     /// What tools take for one of its tables.
     fn reference(&self, part: &Part) -> String {
-        let part = if self.contents.parts.len() > 1 { format!("#{}", part.title) } else { String::new() };
+        let part =
+            if self.contents.parts.len() > 1 { format!("#{}", part.title) } else { String::new() };
         format!("{PREFIX}{}{part}", self.name)
     }
 }
@@ -129,13 +138,16 @@ pub fn resolve<'a>(names: &[String], reference: &'a str) -> Result<(usize, Optio
     let reference = reference.trim();
     let reference = reference.strip_prefix(PREFIX).unwrap_or(reference);
     // A name can have a `#` of its own.
-    let splits = reference.rmatch_indices('#').map(|(at, _)| (&reference[..at], Some(&reference[at + 1..])));
-    let named = |(name, part): (&str, _)| Some((names.iter().position(|it| is_same(it, name))?, part));
+    let splits =
+        reference.rmatch_indices('#').map(|(at, _)| (&reference[..at], Some(&reference[at + 1..])));
+    let named =
+        |(name, part): (&str, _)| Some((names.iter().position(|it| is_same(it, name))?, part));
     [(reference, None)].into_iter().chain(splits).find_map(named).ok_or_else(|| {
-        Failure::invalid(format!("No file “{}” is attached to this chat.", clip(reference, 120))).advise(match names {
-            [] => "Ask the user to attach it.".to_owned(),
-            _ => format!("The files are {}.", list(names, 30)),
-        })
+        Failure::invalid(format!("No file “{}” is attached to this chat.", clip(reference, 120)))
+            .advise(match names {
+                [] => "Ask the user to attach it.".to_owned(),
+                _ => format!("The files are {}.", list(names, 30)),
+            })
     })
 }
 

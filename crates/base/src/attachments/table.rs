@@ -45,7 +45,8 @@ pub struct Table {
 impl Unit {
     /// Of a number as it is written, or of a number format.
     pub fn of(text: &str) -> Self {
-        let currency = text.chars().find(|&c| "$€£¥₹".contains(c)).map_or(Self::None, Self::Currency);
+        let currency =
+            text.chars().find(|&c| "$€£¥₹".contains(c)).map_or(Self::None, Self::Currency);
         if text.contains('%') { Self::Percent } else { currency }
     }
 }
@@ -76,7 +77,10 @@ impl Datum {
             (Self::Number(number, Unit::Percent), _) => format!("{}%", rounded(number * 100.0)),
             (Self::Number(number, Unit::Currency(sign)), _) => {
                 let amount = rounded(number.abs());
-                let places = amount.to_string().split_once('.').map_or(0, |(_, fraction)| fraction.len().max(2));
+                let places = amount
+                    .to_string()
+                    .split_once('.')
+                    .map_or(0, |(_, fraction)| fraction.len().max(2));
                 format!("{}{sign}{amount:.places$}", if *number < 0.0 { "-" } else { "" })
             }
             (Self::Bool(value), _) => value.to_string().to_uppercase(),
@@ -94,7 +98,8 @@ impl Datum {
 impl Table {
     pub fn new(titles: Vec<String>, rows: Vec<Vec<Datum>>, notes: Vec<String>) -> Self {
         let (width, height) = (rows.first().map_or(0, Vec::len), rows.len());
-        let pieces = rows.chunks(rows_in_a_piece(width)).map(|rows| Packed::new(&rows.to_vec())).collect();
+        let pieces =
+            rows.chunks(rows_in_a_piece(width)).map(|rows| Packed::new(&rows.to_vec())).collect();
         Self { titles, width, height, notes, pieces }
     }
 
@@ -111,7 +116,11 @@ impl Table {
                 break;
             }
             rows.extend(
-                piece.open()?.into_iter().skip(if index == 0 { skip % size } else { 0 }).take(most - rows.len()),
+                piece
+                    .open()?
+                    .into_iter()
+                    .skip(if index == 0 { skip % size } else { 0 })
+                    .take(most - rows.len()),
             );
         }
         Ok(rows)

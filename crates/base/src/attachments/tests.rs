@@ -4,17 +4,24 @@ use super::*;
 use crate::limits::RESULT_LIMIT;
 
 fn file(parts: Vec<Part>) -> Attachment {
-    Attachment { name: "a#1.x".into(), contents: Contents { kind: "File".into(), parts, ..Contents::default() } }
+    Attachment {
+        name: "a#1.x".into(),
+        contents: Contents { kind: "File".into(), parts, ..Contents::default() },
+    }
 }
 
 fn numbers(title: &str, height: usize) -> Part {
-    let rows = (1..=height).map(|number| vec![Datum::text("x"), Datum::Number(number as f64, Unit::None)]);
+    let rows =
+        (1..=height).map(|number| vec![Datum::text("x"), Datum::Number(number as f64, Unit::None)]);
     Part::new(title, Body::Table(Table::new(Vec::new(), rows.collect(), Vec::new())))
 }
 
 #[test]
 fn following_each_results_advice_reads_everything_once() {
-    let file = file(vec![Part::new("Text", Body::Text("é".repeat(30_000) + "\nend")), numbers("Sums", 25_000)]);
+    let file = file(vec![
+        Part::new("Text", Body::Text("é".repeat(30_000) + "\nend")),
+        numbers("Sums", 25_000),
+    ]);
     let (mut at, mut read) = (Position::default(), String::new());
     loop {
         let result = file.read(at).unwrap();
@@ -32,7 +39,10 @@ fn following_each_results_advice_reads_everything_once() {
 
 #[test]
 fn a_search_says_where_to_read() {
-    let file = file(vec![Part::new("Text", Body::Text("one\nThe 12345th".into())), numbers("Sums", 13_000)]);
+    let file = file(vec![
+        Part::new("Text", Body::Text("one\nThe 12345th".into())),
+        numbers("Sums", 13_000),
+    ]);
     assert_eq!(
         block_on(file.search("12345", || async {})).unwrap(),
         "[Text, skip 1] The 12345th\n[Sums, skip 12344] 12345 | \"x\" | 12345\nFound in 2 lines."
@@ -42,10 +52,16 @@ fn a_search_says_where_to_read() {
 #[test]
 fn a_table_is_named_and_never_guessed() {
     let (names, file) = (["a#1.x".to_owned()], file(vec![numbers("Q#1", 2), numbers("Q2", 3)]));
-    assert_eq!(["file:A#1.X", "a#1.x#Q#1"].map(|it| resolve(&names, it).unwrap()), [(0, None), (0, Some("Q#1"))]);
+    assert_eq!(
+        ["file:A#1.X", "a#1.x#Q#1"].map(|it| resolve(&names, it).unwrap()),
+        [(0, None), (0, Some("Q#1"))]
+    );
     assert_eq!(resolve(&names, "b").unwrap_err().advice.unwrap(), "The files are a#1.x.");
     assert_eq!(file.table(Some("q2")).unwrap().height, 3);
-    assert_eq!(file.table(None).unwrap_err().advice.unwrap(), "Name one of file:a#1.x#Q#1, file:a#1.x#Q2.");
+    assert_eq!(
+        file.table(None).unwrap_err().advice.unwrap(),
+        "Name one of file:a#1.x#Q#1, file:a#1.x#Q2."
+    );
 }
 
 #[test]
@@ -63,7 +79,14 @@ fn a_name_that_is_taken_gets_a_number() {
 
 #[test]
 fn numbers_are_spelt_without_noise() {
-    let all =
-        [(0.1 + 0.2, Unit::None), (0.07, Unit::Percent), (-1200.5, Unit::Currency('€')), (3.0, Unit::Currency('$'))];
-    assert_eq!(all.map(|(number, unit)| Datum::Number(number, unit).plain()), ["0.3", "7%", "-€1200.50", "$3"]);
+    let all = [
+        (0.1 + 0.2, Unit::None),
+        (0.07, Unit::Percent),
+        (-1200.5, Unit::Currency('€')),
+        (3.0, Unit::Currency('$')),
+    ];
+    assert_eq!(
+        all.map(|(number, unit)| Datum::Number(number, unit).plain()),
+        ["0.3", "7%", "-€1200.50", "$3"]
+    );
 }

@@ -85,7 +85,8 @@ impl Entry {
     pub fn allows(&self, direction: Direction) -> bool {
         match direction {
             Direction::Undo => {
-                matches!(self.status, EntryStatus::Applied | EntryStatus::Partial) && self.undo != UndoPromise::Impossible
+                matches!(self.status, EntryStatus::Applied | EntryStatus::Partial)
+                    && self.undo != UndoPromise::Impossible
             }
             Direction::Redo => self.status == EntryStatus::Undone,
         }
@@ -126,7 +127,9 @@ impl Journal {
         self.open.take_if(|open| *open == id);
         let old = std::mem::replace(&mut self.entries[id.0], entry);
         match (&old.status, &self.entries[id.0].status) {
-            (EntryStatus::Writing, EntryStatus::Applied | EntryStatus::Partial) if self.entries[id.0].is_write => {
+            (EntryStatus::Writing, EntryStatus::Applied | EntryStatus::Partial)
+                if self.entries[id.0].is_write =>
+            {
                 self.undone.clear()
             }
             (_, EntryStatus::Undone) => self.undone.push(old.turn),
@@ -136,7 +139,11 @@ impl Journal {
 
     /// The entries of a turn in the order in which to reverse them: newest first to undo, oldest first to redo.
     pub fn to_reverse(&self, turn: TurnId, direction: Direction) -> Vec<EntryId> {
-        let wanted = self.entries.iter().enumerate().filter(|(_, entry)| entry.turn == turn && entry.allows(direction));
+        let wanted = self
+            .entries
+            .iter()
+            .enumerate()
+            .filter(|(_, entry)| entry.turn == turn && entry.allows(direction));
         let ids = wanted.map(|(index, _)| EntryId(index));
         if direction == Direction::Undo { ids.rev().collect() } else { ids.collect() }
     }
@@ -148,16 +155,17 @@ impl Journal {
         if direction == Direction::Redo {
             return self.undone.iter().rev().copied().find(|&turn| can(turn)).ok_or_else(nothing);
         }
-        let stands =
-            |entry: &&Entry| entry.is_write && !matches!(entry.status, EntryStatus::Failed(_) | EntryStatus::Undone);
+        let stands = |entry: &&Entry| {
+            entry.is_write && !matches!(entry.status, EntryStatus::Failed(_) | EntryStatus::Undone)
+        };
         match self.entries.iter().rev().find(stands).ok_or_else(nothing)? {
             Entry { status: EntryStatus::Writing, label, .. } => {
                 Err(format!("Office has not answered the last change yet ({label})."))
             }
             Entry { turn, .. } if can(*turn) => Ok(*turn),
-            Entry { label, .. } => {
-                Err(format!("The last change cannot be undone ({label}). An earlier turn has its own Undo button."))
-            }
+            Entry { label, .. } => Err(format!(
+                "The last change cannot be undone ({label}). An earlier turn has its own Undo button."
+            )),
         }
     }
 
@@ -173,8 +181,12 @@ impl Journal {
 
     /// A line for each change, for a model whose history is being shortened.
     pub fn summary(&self) -> Vec<String> {
-        let made = self.entries.iter().filter(|entry| !matches!(entry.status, EntryStatus::Failed(_)));
-        made.map(|entry| format!("{} ({}): {}", entry.label, entry.whereabouts(), entry.status.sentence())).collect()
+        let made =
+            self.entries.iter().filter(|entry| !matches!(entry.status, EntryStatus::Failed(_)));
+        made.map(|entry| {
+            format!("{} ({}): {}", entry.label, entry.whereabouts(), entry.status.sentence())
+        })
+        .collect()
     }
 
     pub fn receipt(&self, turn: TurnId) -> Receipt {
@@ -205,7 +217,10 @@ mod tests {
         assert_eq!(journal.next(Direction::Undo).ok(), Some(TurnId(2)));
 
         ids.iter().rev().for_each(|&id| set(&mut journal, id, EntryStatus::Undone));
-        assert_eq!((journal.next(Direction::Undo).ok(), journal.next(Direction::Redo).ok()), (None, Some(TurnId(1))));
+        assert_eq!(
+            (journal.next(Direction::Undo).ok(), journal.next(Direction::Redo).ok()),
+            (None, Some(TurnId(1)))
+        );
         assert_eq!(journal.to_reverse(TurnId(1), Direction::Redo), [ids[0], ids[1]]);
 
         ids[..2].iter().for_each(|&id| set(&mut journal, id, EntryStatus::Applied));
@@ -217,14 +232,23 @@ mod tests {
     #[test]
     fn a_bare_undo_stops_at_a_script_and_an_export_leaves_redo_alone() {
         let mut journal = Journal::default();
-        let (edit, job) = (write(&mut journal, 1), Entry::failed(TurnId(2), "Job".into(), true, String::new()));
-        let id = journal.record(Entry { undo: UndoPromise::Impossible, status: EntryStatus::Writing, ..job });
+        let (edit, job) =
+            (write(&mut journal, 1), Entry::failed(TurnId(2), "Job".into(), true, String::new()));
+        let id = journal.record(Entry {
+            undo: UndoPromise::Impossible,
+            status: EntryStatus::Writing,
+            ..job
+        });
         assert!(journal.next(Direction::Undo).unwrap_err().contains("has not answered"));
         set(&mut journal, id, EntryStatus::Applied);
         assert!(journal.next(Direction::Undo).unwrap_err().contains("cannot be undone (Job)"));
 
         set(&mut journal, edit, EntryStatus::Undone);
-        let id = journal.record(Entry { is_write: false, status: EntryStatus::Writing, ..journal.entry(id).clone() });
+        let id = journal.record(Entry {
+            is_write: false,
+            status: EntryStatus::Writing,
+            ..journal.entry(id).clone()
+        });
         set(&mut journal, id, EntryStatus::Applied);
         assert_eq!(journal.next(Direction::Redo), Ok(TurnId(1)));
     }
@@ -238,13 +262,18 @@ mod tests {
         journal.doubt_open_writes();
         journal.open(cut);
         journal.doubt_open_writes();
-        assert_eq!([settled, cut].map(|it| journal.entry(it).status.clone()), [EntryStatus::Undone, EntryStatus::Partial]);
+        assert_eq!(
+            [settled, cut].map(|it| journal.entry(it).status.clone()),
+            [EntryStatus::Undone, EntryStatus::Partial]
+        );
     }
 
     #[test]
     fn the_receipt_names_each_place_once() {
-        let [a, b] = ["1", "2"].map(|it| Place { label: format!("Paragraph {it}"), reference: it.into() });
-        let (mut journal, entry) = (Journal::default(), Entry::failed(TurnId(1), "Edit".into(), true, String::new()));
+        let [a, b] =
+            ["1", "2"].map(|it| Place { label: format!("Paragraph {it}"), reference: it.into() });
+        let (mut journal, entry) =
+            (Journal::default(), Entry::failed(TurnId(1), "Edit".into(), true, String::new()));
         journal.record(Entry { places: vec![a.clone(), b.clone(), a.clone()], ..entry });
         assert_eq!(journal.receipt(TurnId(1)).lines[0].places, [a, b]);
     }
@@ -258,6 +287,9 @@ mod tests {
         assert!(journal.receipt(TurnId(1)).nothing_changed);
         write(&mut journal, 1);
         let receipt = journal.receipt(TurnId(1));
-        assert_eq!((receipt.lines.len(), receipt.nothing_changed, receipt.can_undo), (3, false, true));
+        assert_eq!(
+            (receipt.lines.len(), receipt.nothing_changed, receipt.can_undo),
+            (3, false, true)
+        );
     }
 }

@@ -63,7 +63,8 @@ mod tests {
         let rows = vec![(0.1 + 0.2, "007 é".to_owned()); 10_000];
         let stored = serde_json::to_string(&Packed::new(&rows)).unwrap();
         assert!(stored.len() < 5_000);
-        let open = |text: &str| serde_json::from_str::<Packed<Vec<(f64, String)>>>(text).unwrap().open();
+        let open =
+            |text: &str| serde_json::from_str::<Packed<Vec<(f64, String)>>>(text).unwrap().open();
         assert_eq!(open(&stored), Ok(rows));
         assert!(open(&format!("{}\"", &stored[..41])).unwrap_err().message.contains("damaged"));
     }

@@ -36,8 +36,11 @@ pub trait Executor {
     ) -> impl Future<Output = Result<Vec<Option<Found<Self::Edit, Self::Target>>>>>;
 
     /// Does any further reading that the writes need. A commit of several batches asks `job_control` before each.
-    fn stage(&self, writes: Vec<(Self::Edit, Self::Target)>, job_control: &JobControl)
-    -> impl Future<Output = Result<Commit>>;
+    fn stage(
+        &self,
+        writes: Vec<(Self::Edit, Self::Target)>,
+        job_control: &JobControl,
+    ) -> impl Future<Output = Result<Commit>>;
 
     /// Reads only. The problems that `edits` brought and that remain, beyond [`Edit::problems`].
     fn further_problems(&self, _edits: &[Self::Edit]) -> impl Future<Output = Result<Vec<String>>> {
@@ -45,7 +48,11 @@ pub trait Executor {
     }
 
     /// Reads only. A last look at the undo of `edits`, which may add to `missing` or refuse it.
-    fn review_undo(&self, _edits: &[Self::Edit], _undo: &mut Reversal<Self::Edit>) -> impl Future<Output = Result<()>> {
+    fn review_undo(
+        &self,
+        _edits: &[Self::Edit],
+        _undo: &mut Reversal<Self::Edit>,
+    ) -> impl Future<Output = Result<()>> {
         ready(Ok(()))
     }
 }
@@ -74,26 +81,40 @@ impl<E> Outcome<E> {
     }
 }
 
-pub async fn apply<X: Executor>(executor: &X, edits: Vec<X::Edit>, job_control: &JobControl) -> Outcome<X::Edit> {
+pub async fn apply<X: Executor>(
+    executor: &X,
+    edits: Vec<X::Edit>,
+    job_control: &JobControl,
+) -> Outcome<X::Edit> {
     let written = match stage(executor, &edits, job_control).await {
         Ok(commit) => commit.await,
         Err(failure) => return Outcome::Untouched(failure.and("Nothing was written.")),
     };
     match (written, landed(executor, &edits, job_control).await) {
-        (Ok(()), Ok(landed)) if landed.is_empty() => {
-            Outcome::Untouched(Failure::host("Office accepted the change, but the document is as it was."))
-        }
+        (Ok(()), Ok(landed)) if landed.is_empty() => Outcome::Untouched(Failure::host(
+            "Office accepted the change, but the document is as it was.",
+        )),
         (Ok(()), Ok(landed)) => Outcome::Applied(landed),
         (Ok(()), Err(failure)) => Outcome::Unverified(edits, failure),
-        (Err(failure), Ok(landed)) if landed.is_empty() => Outcome::Untouched(failure.and("Nothing was written.")),
-        (Err(failure), Ok(landed)) if job_control.is_halted() => Outcome::Partial(landed, failure.and(PARTIAL)),
+        (Err(failure), Ok(landed)) if landed.is_empty() => {
+            Outcome::Untouched(failure.and("Nothing was written."))
+        }
+        (Err(failure), Ok(landed)) if job_control.is_halted() => {
+            Outcome::Partial(landed, failure.and(PARTIAL))
+        }
         (Err(failure), Ok(landed)) => roll_back(executor, landed, failure, job_control).await,
-        (Err(failure), Err(_)) => Outcome::Partial(edits, failure.and("How much was written is unknown.")),
+        (Err(failure), Err(_)) => {
+            Outcome::Partial(edits, failure.and("How much was written is unknown."))
+        }
     }
 }
 
 /// Checks that every place still is as planned, and readies the writes.
-async fn stage<X: Executor>(executor: &X, edits: &[X::Edit], job_control: &JobControl) -> Result<Commit> {
+async fn stage<X: Executor>(
+    executor: &X,
+    edits: &[X::Edit],
+    job_control: &JobControl,
+) -> Result<Commit> {
     let (mut writes, mut changed) = (Vec::new(), Vec::new());
     for (edit, found) in edits.iter().zip(executor.measure(edits, job_control).await?) {
         match found.filter(|found| found.landed.is_empty()) {
@@ -102,15 +123,24 @@ async fn stage<X: Executor>(executor: &X, edits: &[X::Edit], job_control: &JobCo
         }
     }
     if !changed.is_empty() {
-        return Err(Failure::new(FailureKind::Conflict, format!("{} changed in the meantime.", list(changed, 5)))
-            .advise("Someone edited it after your call was planned. Read it again, and respect their edit."));
+        return Err(Failure::new(
+            FailureKind::Conflict,
+            format!("{} changed in the meantime.", list(changed, 5)),
+        )
+        .advise(
+            "Someone edited it after your call was planned. Read it again, and respect their edit.",
+        ));
     }
     let commit = executor.stage(writes, job_control).await?;
     job_control.allow_write().map(|()| commit)
 }
 
 /// What the document now has of `edits`.
-async fn landed<X: Executor>(executor: &X, edits: &[X::Edit], job_control: &JobControl) -> Result<Vec<X::Edit>> {
+async fn landed<X: Executor>(
+    executor: &X,
+    edits: &[X::Edit],
+    job_control: &JobControl,
+) -> Result<Vec<X::Edit>> {
     let found: Option<Vec<_>> = executor.measure(edits, job_control).await?.into_iter().collect();
     let found = found.ok_or_else(|| Failure::host("A changed place could not be found again."))?;
     Ok(found.into_iter().map(|found| found.landed).filter(|edit| !edit.is_empty()).collect())
@@ -128,7 +158,9 @@ async fn roll_back<X: Executor>(
         commit.await.ok();
     }
     match landed(executor, &partial, job_control).await.unwrap_or(partial) {
-        rest if rest.is_empty() => Outcome::Untouched(failure.and("What had been written was taken back.")),
+        rest if rest.is_empty() => {
+            Outcome::Untouched(failure.and("What had been written was taken back."))
+        }
         rest => Outcome::Partial(rest, failure.and(PARTIAL)),
     }
 }
@@ -143,7 +175,11 @@ pub struct Reversal<E> {
 }
 
 /// Reads only. Undo gives it the journal's edits, and redo their inverses; both then [`apply`] the writes.
-pub async fn reversal<X: Executor>(executor: &X, edits: &[X::Edit], job_control: &JobControl) -> Result<Reversal<X::Edit>> {
+pub async fn reversal<X: Executor>(
+    executor: &X,
+    edits: &[X::Edit],
+    job_control: &JobControl,
+) -> Result<Reversal<X::Edit>> {
     let mut reversal = Reversal { writes: Vec::new(), overwrites: Vec::new(), missing: Vec::new() };
     for (edit, found) in edits.iter().zip(executor.measure(edits, job_control).await?).rev() {
         match found {

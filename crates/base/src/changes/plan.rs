@@ -79,4 +79,3 @@ pub struct Plan<E> {
     pub proposal: Proposal,
     pub edits: Vec<E>,
 }
-

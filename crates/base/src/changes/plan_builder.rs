@@ -68,7 +68,10 @@ impl<E: Edit> PlanBuilder<E> {
     }
 
     /// Warns of links that text replacements extend, and names the formatting that undo would lose.
-    pub fn add_replacement_effects<'a>(&mut self, replaced: impl Iterator<Item = &'a Replaced> + Clone) {
+    pub fn add_replacement_effects<'a>(
+        &mut self,
+        replaced: impl Iterator<Item = &'a Replaced> + Clone,
+    ) {
         if replaced.clone().any(|replaced| replaced.extends_link) {
             self.warn("Words are added at the end of a link, and may become part of it.");
         }
@@ -94,7 +97,8 @@ impl<E: Edit> PlanBuilder<E> {
         } else {
             UndoPromise::Approximate(self.losses)
         };
-        let changes = self.preview.unwrap_or_else(|| self.edits.iter().map(Edit::describe).collect());
+        let changes =
+            self.preview.unwrap_or_else(|| self.edits.iter().map(Edit::describe).collect());
         let proposal = Proposal {
             changes,
             warnings: self.edits.iter().flat_map(Edit::remarks).chain(self.warnings).collect(),

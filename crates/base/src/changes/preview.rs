@@ -87,7 +87,9 @@ impl From<&Rewrite> for Preview {
         let head = |text: &str| excerpt(text, 0..0, CONTEXT);
         let tail = |text: &str| excerpt(text, text.len()..text.len(), CONTEXT);
         // Changed words with only a space between them read better as one change.
-        let phrases = rewrite.splices().chunk_by(|a, b| matches!(&before[a.range.end..b.range.start], "" | " "));
+        let phrases = rewrite
+            .splices()
+            .chunk_by(|a, b| matches!(&before[a.range.end..b.range.start], "" | " "));
         for (index, phrase) in phrases.enumerate() {
             let (start, end) = (phrase[0].range.start, phrase[phrase.len() - 1].range.end);
             let kept = &before[at..start];
@@ -126,17 +128,29 @@ mod tests {
 
     #[test]
     fn neighbouring_words_are_one_change() {
-        let expected =
-            [Segment::Kept("must ".into()), Segment::Removed("sign it".into()), Segment::Added("be signed".into())];
-        assert_eq!(Preview::from(&Rewrite::between("must sign it", "must be signed")), Preview::Text(expected.into()));
+        let expected = [
+            Segment::Kept("must ".into()),
+            Segment::Removed("sign it".into()),
+            Segment::Added("be signed".into()),
+        ];
+        assert_eq!(
+            Preview::from(&Rewrite::between("must sign it", "must be signed")),
+            Preview::Text(expected.into())
+        );
     }
 
     #[test]
     fn context_is_shortened_and_changes_are_not() {
         let (filler, long) = ("x ".repeat(100), "y".repeat(500));
-        let preview = Preview::from(&Rewrite::between(&format!("{filler}a."), &format!("{filler}{long}.")));
+        let preview =
+            Preview::from(&Rewrite::between(&format!("{filler}a."), &format!("{filler}{long}.")));
         let kept = Segment::Kept(format!("…{}", "x ".repeat(29)));
-        let expected = vec![kept, Segment::Removed("a".into()), Segment::Added(long), Segment::Kept(".".into())];
+        let expected = vec![
+            kept,
+            Segment::Removed("a".into()),
+            Segment::Added(long),
+            Segment::Kept(".".into()),
+        ];
         assert_eq!(preview, Preview::Text(expected));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Direction, Entry, Place, EntryStatus, UndoPromise};
+use super::{Direction, Entry, EntryStatus, Place, UndoPromise};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Receipt {
@@ -41,7 +41,9 @@ impl Receipt {
         Self {
             lines: entries.iter().map(line).collect(),
             nothing_changed: entries.iter().any(|entry| entry.is_write)
-                && entries.iter().all(|entry| !entry.is_write || matches!(entry.status, EntryStatus::Failed(_))),
+                && entries
+                    .iter()
+                    .all(|entry| !entry.is_write || matches!(entry.status, EntryStatus::Failed(_))),
             can_undo: entries.iter().any(|entry| entry.allows(Direction::Undo)),
             can_redo: entries.iter().any(|entry| entry.allows(Direction::Redo)),
         }

@@ -5,7 +5,8 @@ pub fn file_name(address: &str) -> String {
     if !address.contains("://") {
         return address.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
     }
-    let name = address.split('?').next().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
+    let name =
+        address.split('?').next().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
     percent_encoding::percent_decode_str(name).decode_utf8_lossy().into_owned()
 }
 

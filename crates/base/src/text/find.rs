@@ -38,7 +38,9 @@ pub(super) fn folded(text: &str, case: Case) -> String {
 /// Every place where `needle` stands, overlapping ones included.
 pub fn find_all(haystack: &str, needle: &str, case: Case) -> Vec<Range<usize>> {
     let (text, needle) = (folded(haystack, case), folded(needle, case));
-    let Some(first) = needle.chars().next().filter(|_| text.contains(&needle)) else { return Vec::new() };
+    let Some(first) = needle.chars().next().filter(|_| text.contains(&needle)) else {
+        return Vec::new();
+    };
     // For each byte of the folded text, the character of the haystack that it came from.
     let origins: Vec<Range<usize>> = haystack
         .char_indices()
@@ -55,19 +57,37 @@ pub fn find_all(haystack: &str, needle: &str, case: Case) -> Vec<Range<usize>> {
 
 /// `range` of `text` with up to `context` characters on either side, and without marks.
 pub fn excerpt(text: &str, range: Range<usize>, context: usize) -> String {
-    let start = text[..range.start].char_indices().rev().take(context).last().map_or(range.start, |(at, _)| at);
-    let end = text[range.end..].char_indices().nth(context).map_or(text.len(), |(at, _)| range.end + at);
+    let start = text[..range.start]
+        .char_indices()
+        .rev()
+        .take(context)
+        .last()
+        .map_or(range.start, |(at, _)| at);
+    let end =
+        text[range.end..].char_indices().nth(context).map_or(text.len(), |(at, _)| range.end + at);
     // A cut falls between words, where there is a space to cut at.
-    let start = text[start..range.start].find(' ').filter(|_| start > 0).map_or(start, |space| start + space + 1);
-    let end = text[range.end..end].rfind(' ').filter(|_| end < text.len()).map_or(end, |space| range.end + space);
+    let start = text[start..range.start]
+        .find(' ')
+        .filter(|_| start > 0)
+        .map_or(start, |space| start + space + 1);
+    let end = text[range.end..end]
+        .rfind(' ')
+        .filter(|_| end < text.len())
+        .map_or(end, |space| range.end + space);
     let ellipsis = |is_cut| if is_cut { "…" } else { "" };
-    format!("{}{}{}", ellipsis(start > 0), text[start..end].replace(is_mark, ""), ellipsis(end < text.len()))
+    format!(
+        "{}{}{}",
+        ellipsis(start > 0),
+        text[start..end].replace(is_mark, ""),
+        ellipsis(end < text.len())
+    )
 }
 
 /// Every "`noun` 12" in `text`, in any case and singular or plural, with its number.
 pub fn numbered(text: &str, noun: &str) -> Vec<(Range<usize>, String)> {
     let lower = text.to_ascii_lowercase();
-    let words = lower.match_indices(noun).filter(|&(at, _)| !text[..at].ends_with(char::is_alphanumeric));
+    let words =
+        lower.match_indices(noun).filter(|&(at, _)| !text[..at].ends_with(char::is_alphanumeric));
     let found = words.filter_map(|(start, _)| {
         let rest = &text[start + noun.len()..];
         let rest = rest.strip_prefix('s').unwrap_or(rest).strip_prefix([' ', '\u{A0}'])?;
@@ -88,10 +108,12 @@ pub(super) fn nearest<'a>(
     let scored = texts.filter_map(|(index, text)| {
         let lower = folded(text, Case::Insensitive);
         let shared: Vec<&str> = words.iter().copied().filter(|word| lower.contains(word)).collect();
-        let score = shared.iter().map(|word| word.len()).sum::<usize>() + usize::from(lower.contains(&needle));
+        let score = shared.iter().map(|word| word.len()).sum::<usize>()
+            + usize::from(lower.contains(&needle));
         Some((score, index, text, shared.into_iter().max_by_key(|word| word.len())?))
     });
-    let (score, index, text, longest) = scored.min_by_key(|&(score, ..)| std::cmp::Reverse(score))?;
+    let (score, index, text, longest) =
+        scored.min_by_key(|&(score, ..)| std::cmp::Reverse(score))?;
     let place = find_all(text, longest, Case::Insensitive).into_iter().next()?;
     (score * 3 >= needle.len()).then_some((index, place))
 }
@@ -107,7 +129,8 @@ mod tests {
     }
 
     fn check(haystack: &str, needle: &str, case: Case, expected: &[&str]) {
-        let found: Vec<&str> = find_all(haystack, needle, case).into_iter().map(|range| &haystack[range]).collect();
+        let found: Vec<&str> =
+            find_all(haystack, needle, case).into_iter().map(|range| &haystack[range]).collect();
         assert_eq!(found, expected);
     }
 

@@ -40,7 +40,8 @@ pub fn count(number: usize, noun: &str) -> String {
 /// "a, b and 7 more".
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, most: usize) -> String {
     let mut items = items.into_iter();
-    let shown: Vec<String> = items.by_ref().take(most).map(|item| item.as_ref().to_owned()).collect();
+    let shown: Vec<String> =
+        items.by_ref().take(most).map(|item| item.as_ref().to_owned()).collect();
     match items.count() {
         0 => shown.join(", "),
         rest => format!("{} and {rest} more", shown.join(", ")),
@@ -53,7 +54,8 @@ pub fn sample<T: AsRef<str>>(lines: &[T], room: usize) -> Vec<usize> {
     let mut wanted = lines.len();
     while wanted > 0 {
         // In 64 bits, because the product outgrows a WebAssembly `usize`.
-        let spread = (0..wanted as u64).map(|nth| (nth * lines.len() as u64 / wanted as u64) as usize);
+        let spread =
+            (0..wanted as u64).map(|nth| (nth * lines.len() as u64 / wanted as u64) as usize);
         let length: usize = spread.clone().map(|index| lengths[index]).sum();
         if length <= room {
             return spread.collect();
@@ -100,7 +102,11 @@ impl Page {
     }
 
     /// Adds the lines after the first `skip`. If some did not fit, says how many to skip next time.
-    pub fn fill_from<T: AsRef<str>>(&mut self, skip: usize, lines: impl ExactSizeIterator<Item = T>) -> Option<usize> {
+    pub fn fill_from<T: AsRef<str>>(
+        &mut self,
+        skip: usize,
+        lines: impl ExactSizeIterator<Item = T>,
+    ) -> Option<usize> {
         let all = lines.len();
         Some(skip.saturating_add(self.fill(lines.skip(skip)))).filter(|&next| next < all)
     }
@@ -125,7 +131,10 @@ mod tests {
 
     #[test]
     fn words_are_counted_in_any_script() {
-        assert_eq!(["", " a well-known\u{A0}fee ", "合同 of 条款A。", "계약 조건"].map(words), [0, 3, 7, 2]);
+        assert_eq!(
+            ["", " a well-known\u{A0}fee ", "合同 of 条款A。", "계약 조건"].map(words),
+            [0, 3, 7, 2]
+        );
     }
 
     #[test]

@@ -6,11 +6,11 @@ mod find;
 mod length;
 pub mod markers;
 pub mod numbers;
+pub mod parse_value;
 pub mod replace;
 mod rewrite;
 mod runs;
 mod typo_checks;
-pub mod parse_value;
 
 pub use file_name::file_name;
 pub use find::{Case, excerpt, find_all, numbered};

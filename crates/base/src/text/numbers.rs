@@ -9,9 +9,17 @@ pub fn whole(typed: &str, allowed: RangeInclusive<u32>) -> Result<Option<u32>, S
         .into_iter()
         .find_map(|(end, factor)| Some((typed.strip_suffix(end)?, factor)))
         .unwrap_or((&typed, 1));
-    let groups: Vec<&str> = digits.trim_end().split([',', '.', ' ', '\'', '\u{A0}', '\u{202F}']).collect();
-    let number = groups.concat().parse::<u32>().ok().filter(|_| groups[1..].iter().all(|group| group.len() == 3));
-    match number.and_then(|number| number.checked_mul(factor)).filter(|number| allowed.contains(number)) {
+    let groups: Vec<&str> =
+        digits.trim_end().split([',', '.', ' ', '\'', '\u{A0}', '\u{202F}']).collect();
+    let number = groups
+        .concat()
+        .parse::<u32>()
+        .ok()
+        .filter(|_| groups[1..].iter().all(|group| group.len() == 3));
+    match number
+        .and_then(|number| number.checked_mul(factor))
+        .filter(|number| allowed.contains(number))
+    {
         None if !typed.is_empty() => {
             Err(format!("Enter a whole number from {} to {}.", allowed.start(), allowed.end()))
         }
@@ -40,7 +48,10 @@ mod tests {
         for typed in ["0", "-1", "1.5", "1.5k", "1m", "many", "99999999999"] {
             assert!(whole(typed, 1..=200_000).is_err(), "{typed}");
         }
-        assert_eq!((whole(" ", 1..=2), price(""), price("$0,15")), (Ok(None), Ok(None), Ok(Some(0.15))));
+        assert_eq!(
+            (whole(" ", 1..=2), price(""), price("$0,15")),
+            (Ok(None), Ok(None), Ok(Some(0.15)))
+        );
         assert!(["-1", "NaN", "1,000.50"].iter().all(|typed| price(typed).is_err()));
     }
 }

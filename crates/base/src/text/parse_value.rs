@@ -51,7 +51,9 @@ pub fn number(text: &str, decimal: Option<char>) -> Parsed<f64> {
         .or(inner.strip_suffix('-'));
     let body = negative.or(inner.strip_prefix('+')).unwrap_or(inner).trim_matches(is_padding);
     let is_mark = |c: char| matches!(c, '.' | ',' | ' ' | '\'' | '’' | '\u{A0}' | '\u{202F}');
-    if !body.contains(|c: char| c.is_ascii_digit()) || !body.chars().all(|c| c.is_ascii_digit() || is_mark(c)) {
+    if !body.contains(|c: char| c.is_ascii_digit())
+        || !body.chars().all(|c| c.is_ascii_digit() || is_mark(c))
+    {
         return Parsed::Unreadable;
     }
     let marks: Vec<char> = body.chars().filter(|&c| is_mark(c)).collect();
@@ -75,27 +77,36 @@ pub fn number(text: &str, decimal: Option<char>) -> Parsed<f64> {
     if is_phone || whole.len() > 1 && whole.starts_with('0') || whole.len() > 15 {
         return Parsed::Code;
     }
-    if groups.len() > 1 && !(could_group(&groups) && marks[..groups.len() - 1].iter().all(|mark| *mark == marks[0])) {
+    if groups.len() > 1
+        && !(could_group(&groups) && marks[..groups.len() - 1].iter().all(|mark| *mark == marks[0]))
+    {
         return Parsed::Unreadable;
     }
-    let (sign, exponent) = (if negative.is_some() { "-" } else { "" }, if text.contains('%') { "e-2" } else { "" });
-    format!("{sign}0{whole}.{fraction}0{exponent}").parse().map_or(Parsed::Unreadable, Parsed::Clear)
+    let (sign, exponent) =
+        (if negative.is_some() { "-" } else { "" }, if text.contains('%') { "e-2" } else { "" });
+    format!("{sign}0{whole}.{fraction}0{exponent}")
+        .parse()
+        .map_or(Parsed::Unreadable, Parsed::Clear)
 }
 
 /// With the order of its day and month, where the date itself shows that.
 pub fn date(text: &str, order: Option<DateOrder>) -> Parsed<(NaiveDateTime, Option<DateOrder>)> {
     let text = text.trim().to_lowercase();
-    let start =
-        text.find(':').map_or(text.len(), |colon| text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len());
+    let start = text.find(':').map_or(text.len(), |colon| {
+        text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len()
+    });
     let Some(time) = time(&text[start..]) else { return Parsed::Unreadable };
     let day = if start < text.len() { text[..start].trim_end_matches('t') } else { &text };
-    let words = day
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !["", "de", "of"].contains(word) && !WEEKDAYS.iter().any(|day| word.starts_with(day)));
+    let words = day.split(|c: char| !c.is_alphanumeric()).filter(|word| {
+        !["", "de", "of"].contains(word) && !WEEKDAYS.iter().any(|day| word.starts_with(day))
+    });
 
     let (mut numbers, mut month) = (Vec::new(), None);
     for word in words {
-        let digits = ["st", "nd", "rd", "th", "er"].iter().find_map(|end| word.strip_suffix(end)).unwrap_or(word);
+        let digits = ["st", "nd", "rd", "th", "er"]
+            .iter()
+            .find_map(|end| word.strip_suffix(end))
+            .unwrap_or(word);
         match (
             digits.parse::<u32>(),
             MONTHS.iter().position(|names| names.split(' ').any(|name| word.starts_with(name))),
@@ -111,7 +122,9 @@ pub fn date(text: &str, order: Option<DateOrder>) -> Parsed<(NaiveDateTime, Opti
         NaiveDate::from_ymd_opt(year as i32, month, day).map(|date| date.and_time(time))
     };
     let found = match (month, &numbers[..]) {
-        (Some(month), &[year @ (_, 4), (day, 1..=2)] | &[(day, 1..=2), year @ (_, 2 | 4)]) => of(year, month, day),
+        (Some(month), &[year @ (_, 4), (day, 1..=2)] | &[(day, 1..=2), year @ (_, 2 | 4)]) => {
+            of(year, month, day)
+        }
         (None, &[year @ (_, 4), (month, _), (day, _)]) => of(year, month, day),
         (None, &[(all, 8)]) if (1900..2100).contains(&(all / 10_000)) => {
             of((all / 10_000, 4), all / 100 % 100, all % 100)
@@ -154,8 +167,16 @@ mod tests {
 
     #[test]
     fn every_spelling_of_a_number_gives_the_same() {
-        for text in ["-1234.5", "-1,234.50", "-1.234,5", "(1 234,50 €)", "$-1,234.5", "1'234.5-", "−1234,5", "-123450%"]
-        {
+        for text in [
+            "-1234.5",
+            "-1,234.50",
+            "-1.234,5",
+            "(1 234,50 €)",
+            "$-1,234.5",
+            "1'234.5-",
+            "−1234,5",
+            "-123450%",
+        ] {
             assert_eq!(number(text, None), Parsed::Clear(-1234.5), "{text}");
         }
         assert_eq!(
@@ -198,7 +219,11 @@ mod tests {
         ] {
             assert_eq!(read(text, None), "2025-08-23", "{text}");
         }
-        assert!(["2025-08-23T14:05", "8/23/2025 2:05 PM"].iter().all(|it| read(it, None) == "2025-08-23 14:05:00"));
+        assert!(
+            ["2025-08-23T14:05", "8/23/2025 2:05 PM"]
+                .iter()
+                .all(|it| read(it, None) == "2025-08-23 14:05:00")
+        );
         assert_eq!(
             [None, Some(DateOrder::Dmy), Some(DateOrder::Mdy)].map(|it| read("03/04/2025", it)),
             ["Ambiguous", "2025-04-03", "2025-03-04"]

@@ -6,7 +6,10 @@ use std::ops::Range;
 use super::diff::differences;
 use super::find::{folded, is_silent, nearest};
 use super::runs::fit;
-use super::{CLOSING_MARK, Case, LINE_BREAK, Lean, Rewrite, Run, Splice, Utf16, clip, excerpt, find_all, markers};
+use super::{
+    CLOSING_MARK, Case, LINE_BREAK, Lean, Rewrite, Run, Splice, Utf16, clip, excerpt, find_all,
+    markers,
+};
 use crate::{Failure, Result};
 
 /// The most replacements in one call, and the most places that they may change.
@@ -30,18 +33,27 @@ pub struct Replacement {
 impl Replacement {
     pub fn new(old: &str, new: &str, every_match: bool) -> Result<Self> {
         if Utf16::len(old).max(Utf16::len(new)) > LONGEST_TEXT {
-            return Err(Failure::invalid(format!("A text is longer than {} characters.", LONGEST_TEXT.0))
-                .advise("Split it into several edits."));
+            return Err(Failure::invalid(format!(
+                "A text is longer than {} characters.",
+                LONGEST_TEXT.0
+            ))
+            .advise("Split it into several edits."));
         }
         // Invisible characters stay in the document by themselves, so those that were copied along are not written again.
         let copied: HashSet<char> = old.chars().filter(|&c| is_silent(c)).collect();
-        let (old, new) =
-            (markers::strip(old).replace(is_silent, ""), markers::strip(new).replace(|c| copied.contains(&c), ""));
+        let (old, new) = (
+            markers::strip(old).replace(is_silent, ""),
+            markers::strip(new).replace(|c| copied.contains(&c), ""),
+        );
         let is_unwritable = |&c: &char| {
-            (c.is_control() && !matches!(c, '\t' | '\n' | LINE_BREAK)) || matches!(c, '\u{FFFE}' | '\u{FFFF}')
+            (c.is_control() && !matches!(c, '\t' | '\n' | LINE_BREAK))
+                || matches!(c, '\u{FFFE}' | '\u{FFFF}')
         };
         match new.chars().find(is_unwritable) {
-            Some(c) => Err(Failure::invalid(format!("new_text holds the control character U+{:04X}.", u32::from(c)))),
+            Some(c) => Err(Failure::invalid(format!(
+                "new_text holds the control character U+{:04X}.",
+                u32::from(c)
+            ))),
             None => Ok(Self { old, new, every_match }),
         }
     }
@@ -53,23 +65,30 @@ impl Replacement {
     fn splices(&self, text: &str, place: Range<usize>) -> Vec<Splice> {
         // The difference is taken between the model's two texts, so what it left alone keeps the document's typography.
         let found = text[place.clone()].char_indices().filter(|&(_, c)| !is_silent(c));
-        let pairs: Vec<_> = self.old.char_indices().zip(found.map(|(at, c)| (place.start + at, c))).collect();
+        let pairs: Vec<_> =
+            self.old.char_indices().zip(found.map(|(at, c)| (place.start + at, c))).collect();
         let index = |offset| pairs.partition_point(|&((at, _), _)| at < offset);
         let start_of = |index: usize| pairs.get(index).map_or(place.start, |&(_, (at, _))| at);
-        let end_of = |index: usize| pairs.get(index).map_or(place.end, |&(_, (at, c))| at + c.len_utf8());
+        let end_of =
+            |index: usize| pairs.get(index).map_or(place.end, |&(_, (at, c))| at + c.len_utf8());
         let curls = pairs.iter().any(|&((_, typed), (_, real))| (typed, real) == ('\'', '’'));
 
         let splices = differences(&self.old, &self.new).into_iter().map(|(old, new)| {
             let (range, lean) = match (index(old.start), index(old.end)) {
                 (0, 0) => (start_of(0)..start_of(0), Lean::Right),
                 (first, end) if first == end => {
-                    let at = text.len() - text[end_of(end - 1)..].trim_start_matches(CLOSING_MARK).len();
+                    let at =
+                        text.len() - text[end_of(end - 1)..].trim_start_matches(CLOSING_MARK).len();
                     (at..at, Lean::Left)
                 }
                 (first, end) => (start_of(first)..end_of(end - 1), Lean::Left),
             };
             let new = &self.new[new];
-            Splice { range, text: if curls { new.replace('\'', "’") } else { new.to_owned() }, lean }
+            Splice {
+                range,
+                text: if curls { new.replace('\'', "’") } else { new.to_owned() },
+                lean,
+            }
         });
         splices.filter(|splice| text[splice.range.clone()] != splice.text).collect()
     }
@@ -97,8 +116,12 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
     pub fn new(texts: &'a T, replacements: usize) -> Result<Self> {
         match replacements {
             0 => Err(Failure::invalid("The list of edits is empty.")),
-            1..=MOST_REPLACEMENTS => Ok(Self { texts, splices: BTreeMap::new(), matches: 0, folded: HashMap::new() }),
-            _ => Err(Failure::invalid(format!("One call takes at most {MOST_REPLACEMENTS} edits."))),
+            1..=MOST_REPLACEMENTS => {
+                Ok(Self { texts, splices: BTreeMap::new(), matches: 0, folded: HashMap::new() })
+            }
+            _ => {
+                Err(Failure::invalid(format!("One call takes at most {MOST_REPLACEMENTS} edits.")))
+            }
         }
     }
 
@@ -108,16 +131,24 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
         if places.len() > 1 && !replacement.every_match {
             let candidates: Vec<String> =
                 places.iter().take(10).map(|(index, at)| self.quote(*index, at, 40)).collect();
-            let message = format!("“{}” occurs {} times.", clip(&replacement.old, 80), places.len());
-            return Err(Failure::invalid(message).advise(format!("{narrow}\n{}", candidates.join("\n"))));
+            let message =
+                format!("“{}” occurs {} times.", clip(&replacement.old, 80), places.len());
+            return Err(
+                Failure::invalid(message).advise(format!("{narrow}\n{}", candidates.join("\n")))
+            );
         }
         places.dedup_by(|next, kept| next.0 == kept.0 && next.1.start < kept.1.end);
         self.matches += places.len();
         if self.matches > MOST_MATCHES {
-            return Err(Failure::invalid(format!("One call changes at most {MOST_MATCHES} places.")));
+            return Err(Failure::invalid(format!(
+                "One call changes at most {MOST_MATCHES} places."
+            )));
         }
         for (index, place) in places {
-            self.splices.entry(index).or_default().extend(replacement.splices(self.texts.text(index), place));
+            self.splices
+                .entry(index)
+                .or_default()
+                .extend(replacement.splices(self.texts.text(index), place));
         }
         Ok(())
     }
@@ -143,21 +174,31 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
             let (rewrite, lost) = fit(text, &runs, splices);
             let ends_link = |at: usize| runs.iter().any(|run| run.is_link && run.range.end == at);
             let leans_left = |splice: &&Splice| {
-                splice.range.is_empty() && splice.anchor(text).is_some_and(|(_, lean)| lean == Lean::Left)
+                splice.range.is_empty()
+                    && splice.anchor(text).is_some_and(|(_, lean)| lean == Lean::Left)
             };
-            let extends_link = rewrite.splices().iter().filter(leans_left).any(|splice| ends_link(splice.range.start));
+            let extends_link = rewrite
+                .splices()
+                .iter()
+                .filter(leans_left)
+                .any(|splice| ends_link(splice.range.start));
             if rewrite.after() != rewrite.before() {
                 replaced.push(Replaced { index, rewrite, lost, extends_link });
             }
         }
         if replaced.is_empty() {
-            return Err(Failure::invalid("The new text is the same as the old.")
-                .advise("Markers in ⟦ ⟧ are not text: writing or leaving out one changes nothing."));
+            return Err(Failure::invalid("The new text is the same as the old.").advise(
+                "Markers in ⟦ ⟧ are not text: writing or leaving out one changes nothing.",
+            ));
         }
         Ok(replaced)
     }
 
-    fn places(&mut self, Replacement { old, .. }: &Replacement, scope: &[usize]) -> Result<Vec<(usize, Range<usize>)>> {
+    fn places(
+        &mut self,
+        Replacement { old, .. }: &Replacement,
+        scope: &[usize],
+    ) -> Result<Vec<(usize, Range<usize>)>> {
         let all = self.texts;
         let texts = scope.iter().map(|&index| (index, all.text(index)));
         if old.is_empty() {
@@ -172,19 +213,31 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
                 )),
             };
         }
-        let in_text = |(index, text)| find_all(text, old, Case::Sensitive).into_iter().map(move |at| (index, at));
+        let in_text = |(index, text)| {
+            find_all(text, old, Case::Sensitive).into_iter().map(move |at| (index, at))
+        };
         let needle = folded(old, Case::Sensitive);
         let has_it = |&(index, text): &(usize, &str)| {
-            self.folded.entry(index).or_insert_with(|| folded(text, Case::Sensitive)).contains(&needle)
+            self.folded
+                .entry(index)
+                .or_insert_with(|| folded(text, Case::Sensitive))
+                .contains(&needle)
         };
         let places: Vec<_> = texts.clone().filter(has_it).flat_map(in_text).collect();
         if !places.is_empty() {
             return Ok(places);
         }
-        let within = if let &[index] = scope { format!(" in {}", self.texts.name(index)) } else { String::new() };
+        let within = if let &[index] = scope {
+            format!(" in {}", self.texts.name(index))
+        } else {
+            String::new()
+        };
         let advice = match nearest(texts, old) {
             Some((index, at)) => {
-                format!("Case matters. The nearest text is in {}", self.quote(index, &at, old.len().min(300) + 40))
+                format!(
+                    "Case matters. The nearest text is in {}",
+                    self.quote(index, &at, old.len().min(300) + 40)
+                )
             }
             None => "Read the text again and copy it exactly.".to_owned(),
         };
@@ -204,7 +257,9 @@ fn joined(mut splices: Vec<Splice>) -> Result<Vec<Splice>, Range<usize>> {
     let mut joined: Vec<Splice> = Vec::new();
     for splice in splices {
         match joined.last_mut() {
-            Some(last) if splice.range.start < last.range.end || splice.range == last.range => return Err(splice.range),
+            Some(last) if splice.range.start < last.range.end || splice.range == last.range => {
+                return Err(splice.range);
+            }
             Some(last) if splice.range.start == last.range.end => {
                 last.range.end = splice.range.end;
                 last.text.push_str(&splice.text);

@@ -27,8 +27,16 @@ impl Splice {
     pub fn anchor(&self, before: &str) -> Option<(Range<usize>, Lean)> {
         let at = self.range.start;
         let is_text = |grapheme: &&str| !grapheme.contains(is_mark) && *grapheme != "\n";
-        let left = before[..at].graphemes(true).next_back().filter(is_text).map(|it| (at - it.len()..at, Lean::Left));
-        let right = before[at..].graphemes(true).next().filter(is_text).map(|it| (at..at + it.len(), Lean::Right));
+        let left = before[..at]
+            .graphemes(true)
+            .next_back()
+            .filter(is_text)
+            .map(|it| (at - it.len()..at, Lean::Left));
+        let right = before[at..]
+            .graphemes(true)
+            .next()
+            .filter(is_text)
+            .map(|it| (at..at + it.len(), Lean::Right));
         if self.lean == Lean::Left { left.or(right) } else { right.or(left) }
     }
 }
@@ -47,7 +55,11 @@ impl Rewrite {
     }
 
     pub fn between(before: &str, after: &str) -> Self {
-        let splice = |(range, new): (_, Range<usize>)| Splice { range, text: after[new].to_owned(), lean: Lean::Left };
+        let splice = |(range, new): (_, Range<usize>)| Splice {
+            range,
+            text: after[new].to_owned(),
+            lean: Lean::Left,
+        };
         Self::new(before, differences(before, after).into_iter().map(splice).collect())
     }
 
@@ -72,7 +84,11 @@ impl Rewrite {
         let splices = self.splices.iter().map(|Splice { range, text, lean }| {
             let start = range.start + added - removed;
             (added, removed) = (added + text.len(), removed + range.len());
-            Splice { range: start..start + text.len(), text: self.before[range.clone()].to_owned(), lean: *lean }
+            Splice {
+                range: start..start + text.len(),
+                text: self.before[range.clone()].to_owned(),
+                lean: *lean,
+            }
         });
         Self { before: self.after(), splices: splices.collect() }
     }
@@ -83,11 +99,15 @@ impl Rewrite {
             return Self::new(now, Vec::new());
         }
         // Splices are written last first, so a batch that failed leaves a tail of them. Those know the formatting.
-        let tails = self.splices.iter().enumerate().rev().scan(self.before.len(), |length, (first, splice)| {
-            *length = *length + splice.text.len() - splice.range.len();
-            Some((*length, &self.splices[first..]))
-        });
-        let mut tails = Vec::from_iter(tails.filter(|it| it.0 == now.len()).map(|it| it.1)).into_iter();
+        let tails = self.splices.iter().enumerate().rev().scan(
+            self.before.len(),
+            |length, (first, splice)| {
+                *length = *length + splice.text.len() - splice.range.len();
+                Some((*length, &self.splices[first..]))
+            },
+        );
+        let mut tails =
+            Vec::from_iter(tails.filter(|it| it.0 == now.len()).map(|it| it.1)).into_iter();
         match tails.rfind(|tail| spliced(&self.before, tail) == now) {
             Some(tail) => Self::new(&self.before, tail.to_vec()),
             None => Self::between(&self.before, now),
@@ -104,7 +124,8 @@ impl Rewrite {
         let mut writes: Vec<Splice> = Vec::new();
         for splice in self.splices.iter().flat_map(|splice| self.around_marks(splice)) {
             let leans = |it: &Splice, side| {
-                it.range.is_empty() && it.anchor(&self.before).is_none_or(|(_, anchored)| anchored == side)
+                it.range.is_empty()
+                    && it.anchor(&self.before).is_none_or(|(_, anchored)| anchored == side)
             };
             match writes.last_mut() {
                 Some(last)
@@ -122,13 +143,19 @@ impl Rewrite {
     }
 
     fn around_marks(&self, splice: &Splice) -> Vec<Splice> {
-        let (old, mut text) = (&self.before[splice.range.clone()], splice.text.replace(is_mark, ""));
+        let (old, mut text) =
+            (&self.before[splice.range.clone()], splice.text.replace(is_mark, ""));
         let mut pieces = Vec::new();
         let mut start = splice.range.start;
-        let marks = old.match_indices(is_mark).map(|(at, mark)| (splice.range.start + at, mark.len()));
+        let marks =
+            old.match_indices(is_mark).map(|(at, mark)| (splice.range.start + at, mark.len()));
         for (end, skip) in marks.chain([(splice.range.end, 0)]) {
             if start < end || (skip == 0 && !text.is_empty()) {
-                pieces.push(Splice { range: start..end, text: std::mem::take(&mut text), lean: splice.lean });
+                pieces.push(Splice {
+                    range: start..end,
+                    text: std::mem::take(&mut text),
+                    lean: splice.lean,
+                });
             }
             start = end + skip;
         }
@@ -164,7 +191,10 @@ mod tests {
     #[test]
     fn only_the_words_that_differ_change() {
         let rewrite = Rewrite::between("Sales rose in teh spring.", "Sales rose in the spring.");
-        assert_eq!(rewrite.splices(), [Splice { range: 14..17, text: "the".into(), lean: Lean::Left }]);
+        assert_eq!(
+            rewrite.splices(),
+            [Splice { range: 14..17, text: "the".into(), lean: Lean::Left }]
+        );
     }
 
     #[test]

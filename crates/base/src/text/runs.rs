@@ -46,13 +46,16 @@ pub(super) fn fit(before: &str, runs: &[Run], splices: Vec<Splice>) -> (Rewrite,
         }
         if splice.range.is_empty() {
             // Words that follow a link must not become part of it.
-            let is_after_link = runs.iter().any(|run| run.is_link && run.range.end == splice.range.start);
+            let is_after_link =
+                runs.iter().any(|run| run.is_link && run.range.end == splice.range.start);
             let lean = if is_after_link { Lean::Right } else { splice.lean };
             fitted.extend((!splice.text.is_empty()).then_some(Splice { lean, ..splice }));
             continue;
         }
         let pieces = touched(runs, &splice.range);
-        let piece = |run: &Run| run.range.start.max(splice.range.start)..run.range.end.min(splice.range.end);
+        let piece = |run: &Run| {
+            run.range.start.max(splice.range.start)..run.range.end.min(splice.range.end)
+        };
         // The run that gave most of the old words takes the new ones, unless it held only spaces.
         let host = pieces.iter().rev().max_by_key(|run| before[piece(run)].trim().len());
         for run in pieces {
@@ -62,8 +65,11 @@ pub(super) fn fit(before: &str, runs: &[Run], splices: Vec<Splice>) -> (Rewrite,
             if (text.is_empty() || &before[range.clone()] == "\n") && range == run.range {
                 lost.push(before[range.clone()].to_owned());
             }
-            let lean =
-                if range.start == run.range.start && range.end < run.range.end { Lean::Right } else { Lean::Left };
+            let lean = if range.start == run.range.start && range.end < run.range.end {
+                Lean::Right
+            } else {
+                Lean::Left
+            };
             fitted.push(Splice { range, text, lean });
         }
     }

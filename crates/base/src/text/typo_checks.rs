@@ -4,8 +4,9 @@ use super::{Rewrite, is_mark};
 
 fn doubled_words(text: &str) -> usize {
     let words: Vec<String> = text.split(' ').map(str::to_lowercase).collect();
-    let is_doubled =
-        |pair: &&[String]| pair[0] == pair[1].trim_end_matches(['.', ',']) && pair[0].chars().all(char::is_alphabetic);
+    let is_doubled = |pair: &&[String]| {
+        pair[0] == pair[1].trim_end_matches(['.', ',']) && pair[0].chars().all(char::is_alphabetic)
+    };
     words.windows(2).filter(|pair| !pair[0].is_empty()).filter(is_doubled).count()
 }
 
@@ -13,7 +14,9 @@ fn doubled_words(text: &str) -> usize {
 pub fn new_typos(rewrite: &Rewrite) -> Vec<&'static str> {
     let counts = |text: &str| {
         let text = text.replace(is_mark, "·");
-        let is_typed = |line: &&str| ["• ", "- ", "* ", "# ", "## "].iter().any(|start| line.starts_with(start));
+        let is_typed = |line: &&str| {
+            ["• ", "- ", "* ", "# ", "## "].iter().any(|start| line.starts_with(start))
+        };
         [
             ("a doubled word", doubled_words(&text)),
             ("a double space", text.matches("  ").count()),

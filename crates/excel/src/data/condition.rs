@@ -29,7 +29,8 @@ impl JsonSchema for Scalar {
 impl Scalar {
     /// Of a number, however it was sent, or of an ISO date.
     pub fn number(&self, calendar: Calendar) -> Option<f64> {
-        let spelt = |text: &str| text.parse().ok().or_else(|| calendar.serial(dates::parse(text)?.0));
+        let spelt =
+            |text: &str| text.parse().ok().or_else(|| calendar.serial(dates::parse(text)?.0));
         self.0.as_f64().or_else(|| spelt(self.0.as_str()?)).filter(|number| number.is_finite())
     }
 
@@ -72,14 +73,21 @@ impl Condition {
         let calendar = frame.calendar;
         let prepare = |Self { column, op, value }: &Self| {
             if value.is_none() && !matches!(op, Operator::Blank | Operator::NotBlank) {
-                return Err(Failure::invalid(format!("The condition on “{column}” needs a value.")));
+                return Err(Failure::invalid(format!(
+                    "The condition on “{column}” needs a value."
+                )));
             }
-            let (number, text) = value.as_ref().map(|it| (it.number(calendar), fold(&it.text()))).unwrap_or_default();
+            let (number, text) = value
+                .as_ref()
+                .map(|it| (it.number(calendar), fold(&it.text())))
+                .unwrap_or_default();
             Ok((frame.column(column)?, *op, number, text))
         };
         let tests = conditions.iter().map(prepare).collect::<Result<Vec<_>>>()?;
         Ok(move |row: &Row| {
-            tests.iter().all(|(column, op, number, text)| meets(&row.cells[*column], *op, *number, text, calendar))
+            tests.iter().all(|(column, op, number, text)| {
+                meets(&row.cells[*column], *op, *number, text, calendar)
+            })
         })
     }
 }

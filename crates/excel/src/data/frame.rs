@@ -49,7 +49,9 @@ pub fn header_row<'a>(rows: impl Iterator<Item = &'a [Cell]>) -> usize {
     let rows: Vec<&[Cell]> = rows.take(TALLEST_TITLE).collect();
     let filled = |row: &[Cell]| row.iter().filter(|cell| !cell.is_empty()).count();
     let most = rows.iter().map(|row| filled(row)).max().unwrap_or(0);
-    let is_words = |row: &[Cell]| row.iter().all(|cell| matches!(cell.value(), Content::Empty | Content::Text(_)));
+    let is_words = |row: &[Cell]| {
+        row.iter().all(|cell| matches!(cell.value(), Content::Empty | Content::Text(_)))
+    };
     let wide = rows.iter().position(|row| filled(row) * 2 > most);
     wide.filter(|&at| at == 0 || is_words(rows[at]) || filled(rows[at - 1]) == 0).unwrap_or(0)
 }
@@ -57,8 +59,10 @@ pub fn header_row<'a>(rows: impl Iterator<Item = &'a [Cell]>) -> usize {
 /// The part of a reference that has values, from its header down. Titles above are skipped unless rows were named.
 pub async fn locate_records<'a>(book: &'a Book, reference: &str) -> Result<(&'a Sheet, Area)> {
     let (sheet, asked) = book.locate(reference).await?;
-    let filled =
-        sheet.filled(asked).await?.ok_or_else(|| Failure::invalid(format!("{} is empty.", asked.on(&sheet.name))))?;
+    let filled = sheet
+        .filled(asked)
+        .await?
+        .ok_or_else(|| Failure::invalid(format!("{} is empty.", asked.on(&sheet.name))))?;
     if asked.height() < ROWS {
         return Ok((sheet, if asked.width() < COLUMNS { asked } else { filled }));
     }
@@ -68,10 +72,15 @@ pub async fn locate_records<'a>(book: &'a Book, reference: &str) -> Result<(&'a 
 }
 
 impl Frame {
-    pub async fn read<'a>(book: &'a Book, reference: &str, has_header: bool) -> Result<(&'a Sheet, Self)> {
+    pub async fn read<'a>(
+        book: &'a Book,
+        reference: &str,
+        has_header: bool,
+    ) -> Result<(&'a Sheet, Self)> {
         let (sheet, asked) = book.locate(reference).await?;
         let (filled, tables) = try_join(sheet.filled(asked), book.table_infos()).await?;
-        let filled = filled.ok_or_else(|| Failure::invalid(format!("{} is empty.", asked.on(&sheet.name))))?;
+        let filled = filled
+            .ok_or_else(|| Failure::invalid(format!("{} is empty.", asked.on(&sheet.name))))?;
         let columns = if asked.last.column == COLUMNS { filled } else { asked };
         let totals = tables.iter().find(|it| {
             it.sheet == sheet.name
@@ -96,8 +105,15 @@ impl Frame {
         Ok((sheet, Self::new(sheet.name.clone(), area, rows, has_header, book.calendar)?))
     }
 
-    pub fn new(sheet: String, area: Area, rows: Vec<Row>, has_header: bool, calendar: Calendar) -> Result<Self> {
-        let above = if has_header { header_row(rows.iter().map(|row| &row.cells[..])) + 1 } else { 0 };
+    pub fn new(
+        sheet: String,
+        area: Area,
+        rows: Vec<Row>,
+        has_header: bool,
+        calendar: Calendar,
+    ) -> Result<Self> {
+        let above =
+            if has_header { header_row(rows.iter().map(|row| &row.cells[..])) + 1 } else { 0 };
         Self::under(sheet, area, rows, above, calendar)
     }
 
@@ -128,15 +144,23 @@ impl Frame {
         reference: &str,
         has_header: bool,
     ) -> Result<(Option<&'a Sheet>, Self)> {
-        let is_named = |name: &String| reference.split('#').next() == Some(name) && book.named(name).is_err();
+        let is_named =
+            |name: &String| reference.split('#').next() == Some(name) && book.named(name).is_err();
         if reference.starts_with(PREFIX) || context.attachments.names().iter().any(is_named) {
-            return Ok((None, Self::attached(context, reference, has_header, book.calendar).await?));
+            return Ok((
+                None,
+                Self::attached(context, reference, has_header, book.calendar).await?,
+            ));
         }
         Self::read(book, reference, has_header).await.map(|(sheet, frame)| (Some(sheet), frame))
     }
 
     /// The other table of a join.
-    pub async fn joined(book: &Book, context: &Context, join: Option<&Join>) -> Result<Option<Self>> {
+    pub async fn joined(
+        book: &Book,
+        context: &Context,
+        join: Option<&Join>,
+    ) -> Result<Option<Self>> {
         let Some(join) = join else { return Ok(None) };
         Ok(Some(Self::of(book, context, &join.range, true).await?.1))
     }
@@ -144,7 +168,13 @@ impl Frame {
     /// Only the header, which is the first row of `area`.
     pub async fn header_of(book: &Book, sheet: &Sheet, area: Area) -> Result<Self> {
         let cells = grid::read(sheet, area.row(area.first.row), Detail::Values).await?.cells;
-        Self::new(sheet.name.clone(), area, vec![Row { number: area.first.row, cells }], true, book.calendar)
+        Self::new(
+            sheet.name.clone(),
+            area,
+            vec![Row { number: area.first.row, cells }],
+            true,
+            book.calendar,
+        )
     }
 
     pub fn letters(&self, column: usize) -> String {
@@ -161,19 +191,29 @@ impl Frame {
     /// By its header, or else by its letters.
     pub fn column(&self, name: &str) -> Result<usize> {
         let (all, wanted) = (0..self.header.len(), fold(name));
-        let named: Vec<usize> =
-            all.clone().filter(|&column| key(&self.header[column], self.calendar) == wanted).collect();
+        let named: Vec<usize> = all
+            .clone()
+            .filter(|&column| key(&self.header[column], self.calendar) == wanted)
+            .collect();
         let lettered = column_number(name.trim())
             .and_then(|number| number.checked_sub(self.body.first.column))
             .map(|it| it as usize);
         match (&named[..], lettered.filter(|column| all.contains(column))) {
             (&[column], _) | (&[], Some(column)) => Ok(column),
-            ([], None) => Err(Failure::invalid(format!("There is no column “{}”.", clip(name, 80))).advise(format!(
-                "The columns are {}.",
-                list(all.map(|it| format!("{} “{}”", self.letters(it), self.name(it))), 60)
-            ))),
-            _ => Err(Failure::invalid(format!("Several columns are called “{name}”."))
-                .advise(format!("Give its letters: {}.", list(named.iter().map(|&it| self.letters(it)), 10)))),
+            ([], None) => {
+                Err(Failure::invalid(format!("There is no column “{}”.", clip(name, 80))).advise(
+                    format!(
+                        "The columns are {}.",
+                        list(all.map(|it| format!("{} “{}”", self.letters(it), self.name(it))), 60)
+                    ),
+                ))
+            }
+            _ => Err(Failure::invalid(format!("Several columns are called “{name}”.")).advise(
+                format!(
+                    "Give its letters: {}.",
+                    list(named.iter().map(|&it| self.letters(it)), 10)
+                ),
+            )),
         }
     }
 
@@ -209,7 +249,9 @@ pub fn fold(text: &str) -> String {
 /// Without spaces at the ends, and with one ordinary space between words. Line breaks stay.
 pub fn squeeze(text: &str) -> String {
     let is_space = |c: char| c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}');
-    let line = |line: &str| line.split(is_space).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    let line = |line: &str| {
+        line.split(is_space).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    };
     text.trim_matches(is_space).split('\n').map(line).collect::<Vec<_>>().join("\n")
 }
 

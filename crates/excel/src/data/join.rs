@@ -42,18 +42,21 @@ impl Join {
             added.retain(|column| !theirs.contains(column));
         }
         if frame.rows.len() as u64 * (frame.header.len() + added.len()) as u64 > MOST_CELLS {
-            return Err(
-                Failure::invalid(format!("The join would have over {MOST_CELLS} cells.")).advise("Add fewer columns.")
-            );
+            return Err(Failure::invalid(format!("The join would have over {MOST_CELLS} cells."))
+                .advise("Add fewer columns."));
         }
 
-        let has_key = |row: &Row, columns: &[usize]| columns.iter().any(|&column| !row.cells[column].is_empty());
+        let has_key = |row: &Row, columns: &[usize]| {
+            columns.iter().any(|&column| !row.cells[column].is_empty())
+        };
         let mut index: HashMap<String, (VecDeque<&Row>, bool)> = HashMap::new();
         for row in other.rows.iter().filter(|row| has_key(row, &theirs)) {
             index.entry(other.key(row, &theirs)).or_default().0.push_back(row);
         }
-        let (keys, once) =
-            (Vec::from_iter(frame.rows.iter().map(|row| frame.key(row, &ours))), self.once == Some(true));
+        let (keys, once) = (
+            Vec::from_iter(frame.rows.iter().map(|row| frame.key(row, &ours))),
+            self.once == Some(true),
+        );
         let (mut matched, mut unmatched, mut ambiguous) = (0, 0, 0);
         for (row, key) in frame.rows.iter_mut().zip(keys) {
             let found = index.get_mut(&key).and_then(|(rows, is_used)| {
@@ -65,19 +68,27 @@ impl Join {
             unmatched += usize::from(found.is_none() && !row.is_empty());
             let value = |cell: &Cell| Cell::new(cell.value().clone(), cell.format.clone());
             row.cells.reserve_exact(added.len());
-            row.cells
-                .extend(added.iter().map(|&column| found.map(|found| value(&found.cells[column])).unwrap_or_default()));
+            row.cells.extend(
+                added.iter().map(|&column| {
+                    found.map(|found| value(&found.cells[column])).unwrap_or_default()
+                }),
+            );
         }
         for column in added {
             let name = other.name(column);
-            let is_taken = (0..frame.header.len()).any(|own| frame.name(own).to_lowercase() == name.to_lowercase());
+            let is_taken = (0..frame.header.len())
+                .any(|own| frame.name(own).to_lowercase() == name.to_lowercase());
             frame.header.push(Cell::default().holding(Content::text(&if is_taken {
                 format!("{name} 2")
             } else {
                 name
             })));
         }
-        let unused: usize = index.values().filter(|(_, is_used)| once || !is_used).map(|(rows, _)| rows.len()).sum();
+        let unused: usize = index
+            .values()
+            .filter(|(_, is_used)| once || !is_used)
+            .map(|(rows, _)| rows.len())
+            .sum();
         let doubt = if ambiguous > 0 {
             format!(" {} had several matches, and got the first.", count(ambiguous, "row"))
         } else {

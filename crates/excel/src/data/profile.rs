@@ -23,22 +23,33 @@ pub fn commonest<'a>(values: impl Iterator<Item = &'a str>) -> (usize, String) {
     let shown = if counts.len() <= FEW_VALUES { FEW_VALUES } else { 5 };
     (
         counts.len(),
-        list(counts.iter().take(shown).map(|(value, times)| format!("{} ×{times}", json!(clip(value, 40)))), shown),
+        list(
+            counts
+                .iter()
+                .take(shown)
+                .map(|(value, times)| format!("{} ×{times}", json!(clip(value, 40)))),
+            shown,
+        ),
     )
 }
 
 pub fn duplicates(frame: &Frame) -> usize {
     let all = Vec::from_iter(0..frame.header.len());
-    frame.rows.len() - HashSet::<String>::from_iter(frame.rows.iter().map(|row| frame.key(row, &all))).len()
+    frame.rows.len()
+        - HashSet::<String>::from_iter(frame.rows.iter().map(|row| frame.key(row, &all))).len()
 }
 
 pub fn column(frame: &Frame, column: usize) -> String {
-    let (cells, calendar) = (Vec::from_iter(frame.rows.iter().map(|row| &row.cells[column])), frame.calendar);
+    let (cells, calendar) =
+        (Vec::from_iter(frame.rows.iter().map(|row| &row.cells[column])), frame.calendar);
     let mut facts = Vec::new();
     let numbers = cells.iter().copied().filter(|cell| cell.value().number().is_some());
-    let (dates, numbers): (Vec<&Cell>, Vec<&Cell>) = numbers.partition(|cell| cell.date(calendar).is_some());
+    let (dates, numbers): (Vec<&Cell>, Vec<&Cell>) =
+        numbers.partition(|cell| cell.date(calendar).is_some());
     for (noun, some) in [("number", &numbers), ("date", &dates)] {
-        let end = |descends| some.iter().min_by(|a, b| order(a, b, descends)).map(|cell| cell.plain(calendar));
+        let end = |descends| {
+            some.iter().min_by(|a, b| order(a, b, descends)).map(|cell| cell.plain(calendar))
+        };
         facts.extend(
             end(false)
                 .zip(end(true))
@@ -50,10 +61,15 @@ pub fn column(frame: &Frame, column: usize) -> String {
 
     let texts: Vec<&str> = cells
         .iter()
-        .filter_map(|cell| if let Content::Text(text) = cell.value() { Some(&**text) } else { None })
+        .filter_map(
+            |cell| if let Content::Text(text) = cell.value() { Some(&**text) } else { None },
+        )
         .collect();
     let (distinct, values) = commonest(texts.iter().copied());
-    facts.extend((distinct > 0).then(|| format!("{}, {distinct} distinct: {values}", count(texts.len(), "text"))));
+    facts.extend(
+        (distinct > 0)
+            .then(|| format!("{}, {distinct} distinct: {values}", count(texts.len(), "text"))),
+    );
     let (of_texts, of_cells) = (
         |is: fn(&str) -> bool| texts.iter().filter(|it| is(it)).count(),
         |is: fn(&Cell) -> bool| cells.iter().filter(|it| is(it)).count(),
@@ -61,7 +77,10 @@ pub fn column(frame: &Frame, column: usize) -> String {
     let tallies = [
         (of_texts(|text| squeeze(text) != text), "with stray spaces"),
         (of_texts(parse_value::is_number), "look like numbers"),
-        (of_texts(|text| matches!(parse_value::date(text, None), Parsed::Clear(_))), "are clearly dates"),
+        (
+            of_texts(|text| matches!(parse_value::date(text, None), Parsed::Clear(_))),
+            "are clearly dates",
+        ),
         (
             of_texts(|text| parse_value::date(text, None) == Parsed::Ambiguous),
             "more are dates that could be day or month first",
@@ -71,6 +90,8 @@ pub fn column(frame: &Frame, column: usize) -> String {
         (of_cells(Cell::is_error), "errors"),
         (of_cells(Cell::is_empty), "empty"),
     ];
-    facts.extend(tallies.iter().filter(|it| it.0 > 0).map(|(times, what)| format!("{times} {what}")));
+    facts.extend(
+        tallies.iter().filter(|it| it.0 > 0).map(|(times, what)| format!("{times} {what}")),
+    );
     format!("{} “{}”: {}", frame.letters(column), frame.name(column), facts.join("; "))
 }

@@ -92,7 +92,10 @@ impl Query {
         }
         let meets = Condition::all(&self.r#where, &frame)?;
         frame.rows.retain(meets);
-        page.fill((!self.r#where.is_empty()).then(|| format!("{} meet the conditions.", frame.rows.len())));
+        page.fill(
+            (!self.r#where.is_empty())
+                .then(|| format!("{} meet the conditions.", frame.rows.len())),
+        );
         pause().await;
 
         let is_grouped = !self.group_by.is_empty() || !self.aggregate.is_empty();
@@ -106,7 +109,9 @@ impl Query {
             page.push(&format!("{} repeat an earlier row.", profile::duplicates(&frame)));
             for column in skip..frame.header.len() {
                 if !page.push(&profile::column(&frame, column)) {
-                    return Ok(page.finish(Some(format!("More columns follow. Call again with skip {column}."))));
+                    return Ok(page.finish(Some(format!(
+                        "More columns follow. Call again with skip {column}."
+                    ))));
                 }
                 pause().await;
             }
@@ -120,23 +125,33 @@ impl Query {
         let line = |first: String, cells: Vec<String>| {
             Vec::from_iter((!is_grouped).then_some(first).into_iter().chain(cells)).join(" | ")
         };
-        page.push(&line("row".to_owned(), columns.iter().map(|&column| frame.name(column)).collect()));
+        page.push(&line(
+            "row".to_owned(),
+            columns.iter().map(|&column| frame.name(column)).collect(),
+        ));
         let told = |row: &Row| {
             line(
                 row.number.to_string(),
-                columns.iter().map(|&column| row.cells[column].literal(frame.calendar, 200)).collect(),
+                columns
+                    .iter()
+                    .map(|&column| row.cells[column].literal(frame.calendar, 200))
+                    .collect(),
             )
         };
-        let next = skip
-            .saturating_add(page.fill(frame.rows.iter().skip(skip).take(self.limit.unwrap_or(ROWS_SHOWN)).map(told)));
-        Ok(page.finish(
-            (next < frame.rows.len())
-                .then(|| format!("{} more. Call again with skip {next}.", frame.rows.len() - next)),
-        ))
+        let next =
+            skip.saturating_add(page.fill(
+                frame.rows.iter().skip(skip).take(self.limit.unwrap_or(ROWS_SHOWN)).map(told),
+            ));
+        Ok(page
+            .finish((next < frame.rows.len()).then(|| {
+                format!("{} more. Call again with skip {next}.", frame.rows.len() - next)
+            })))
     }
 
     fn order(&self, frame: &mut Frame) -> Result<()> {
-        let key = |name: &String| Ok((frame.column(name.strip_prefix('-').unwrap_or(name))?, name.starts_with('-')));
+        let key = |name: &String| {
+            Ok((frame.column(name.strip_prefix('-').unwrap_or(name))?, name.starts_with('-')))
+        };
         let keys = self.sort.iter().map(key).collect::<Result<Vec<_>>>()?;
         let compare = |a: &Row, b: &Row| {
             keys.iter().fold(Ordering::Equal, |so_far, &(at, descends)| {
@@ -149,14 +164,18 @@ impl Query {
 
     fn group(&self, frame: &Frame, page: &mut Page) -> Result<Frame> {
         let by = |name: &String| match name.rsplit_once(':') {
-            Some((name, period @ ("year" | "quarter" | "month"))) => Ok((frame.column(name)?, period.to_owned())),
+            Some((name, period @ ("year" | "quarter" | "month"))) => {
+                Ok((frame.column(name)?, period.to_owned()))
+            }
             _ => Ok((frame.column(name)?, String::new())),
         };
         let by = self.group_by.iter().map(by).collect::<Result<Vec<_>>>()?;
         let (mut index, mut groups) = (HashMap::new(), Vec::<(Vec<Cell>, Vec<&Row>)>::new());
         for row in &frame.rows {
-            let cells: Vec<Cell> =
-                by.iter().map(|(column, period)| period_of(&row.cells[*column], period, frame)).collect();
+            let cells: Vec<Cell> = by
+                .iter()
+                .map(|(column, period)| period_of(&row.cells[*column], period, frame))
+                .collect();
             let at = *index
                 .entry(Vec::from_iter(cells.iter().map(|cell| key(cell, frame.calendar))))
                 .or_insert(groups.len());
@@ -167,9 +186,13 @@ impl Query {
 
         let mut header: Vec<Cell> = self.group_by.iter().map(|name| text_cell(name)).collect();
         let counting = [Aggregate { function: Function::Count, column: None }];
-        for Aggregate { function, column } in if self.aggregate.is_empty() { &counting[..] } else { &self.aggregate } {
-            let (name, column) =
-                (format!("{function:?}").to_lowercase(), column.as_ref().map(|name| frame.column(name)).transpose()?);
+        for Aggregate { function, column } in
+            if self.aggregate.is_empty() { &counting[..] } else { &self.aggregate }
+        {
+            let (name, column) = (
+                format!("{function:?}").to_lowercase(),
+                column.as_ref().map(|name| frame.column(name)).transpose()?,
+            );
             let Some(column) = column else {
                 if *function != Function::Count {
                     return Err(Failure::invalid(format!("“{name}” needs a column.")));
@@ -194,9 +217,9 @@ impl Query {
                 ));
             }
             header.push(text_cell(&format!("{name} of {}", frame.name(column))));
-            groups
-                .iter_mut()
-                .for_each(|(cells, rows)| cells.push(function.of(rows.iter().map(|row| &row.cells[column]), frame)));
+            groups.iter_mut().for_each(|(cells, rows)| {
+                cells.push(function.of(rows.iter().map(|row| &row.cells[column]), frame))
+            });
         }
         let rows = groups.into_iter().map(|(cells, _)| Row { number: 0, cells }).collect();
         Ok(Frame { header, rows, sheet: frame.sheet.clone(), notes: Vec::new(), ..*frame })
@@ -207,9 +230,11 @@ fn period_of(cell: &Cell, period: &str, frame: &Frame) -> Cell {
     match (period, cell.date(frame.calendar)) {
         ("year", Some(date)) => text_cell(&date[..4]),
         ("month", Some(date)) => text_cell(&date[..7]),
-        ("quarter", Some(date)) => {
-            text_cell(&format!("{} Q{}", &date[..4], date[5..7].parse::<u32>().unwrap_or(1).div_ceil(3)))
-        }
+        ("quarter", Some(date)) => text_cell(&format!(
+            "{} Q{}",
+            &date[..4],
+            date[5..7].parse::<u32>().unwrap_or(1).div_ceil(3)
+        )),
         ("", _) => cell.clone(),
         _ => text_cell("no date"),
     }
@@ -225,7 +250,8 @@ impl Function {
         let number = match self {
             Self::Count => cells.len() as f64,
             Self::Distinct => {
-                HashSet::<String>::from_iter(cells.iter().map(|cell| key(cell, frame.calendar))).len() as f64
+                HashSet::<String>::from_iter(cells.iter().map(|cell| key(cell, frame.calendar)))
+                    .len() as f64
             }
             Self::Sum => sum,
             _ if len == 0 => return Cell::default(),
@@ -246,15 +272,20 @@ mod tests {
     use super::super::frame::sample;
     use super::*;
 
-    const SALES: &str =
-        "Region|Day|Net\nNorth|2025-01-05|0.1\n north|2025-04-02|0.2\n||\nSouth|2025-02-01|5\nSouth|2025-02-01|'7";
+    const SALES: &str = "Region|Day|Net\nNorth|2025-01-05|0.1\n north|2025-04-02|0.2\n||\nSouth|2025-02-01|5\nSouth|2025-02-01|'7";
 
     fn check(mut query: Value, expected: &str) {
         query["range"] = "".into();
-        let (query, other) = (serde_json::from_value::<Query>(query).unwrap(), sample("Area|Head\nSouth|Bo\nWest|Cy"));
-        let answer = block_on(query.answer(sample(SALES), Some(other), || async {})).unwrap_or_else(|it| it.message);
+        let (query, other) = (
+            serde_json::from_value::<Query>(query).unwrap(),
+            sample("Area|Head\nSouth|Bo\nWest|Cy"),
+        );
+        let answer = block_on(query.answer(sample(SALES), Some(other), || async {}))
+            .unwrap_or_else(|it| it.message);
         assert_eq!(
-            answer.trim_start_matches("4 rows in S!A2:C6, under the header in row 1, without 1 empty row.\n"),
+            answer.trim_start_matches(
+                "4 rows in S!A2:C6, under the header in row 1, without 1 empty row.\n"
+            ),
             expected
         );
     }
@@ -265,7 +296,10 @@ mod tests {
             json!({"group_by": ["region"], "aggregate": [{"function": "sum", "column": "Net"}, {"function": "count"}], "sort": ["-sum of Net"]}),
             "The sum of Net leaves out 1 cell of text or errors.\nregion | sum of Net | count\n\"South\" | 5 | 2\n\"North\" | 0.3 | 2",
         );
-        check(json!({"group_by": ["Day:quarter"]}), "Day:quarter | count\n\"2025 Q1\" | 3\n\"2025 Q2\" | 1");
+        check(
+            json!({"group_by": ["Day:quarter"]}),
+            "Day:quarter | count\n\"2025 Q1\" | 3\n\"2025 Q2\" | 1",
+        );
         check(json!({"aggregate": [{"function": "sum"}]}), "“sum” needs a column.");
     }
 

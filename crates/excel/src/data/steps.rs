@@ -96,11 +96,14 @@ impl Step {
     /// `other` is the table that it joins.
     pub fn run(&self, frame: &mut Frame, other: Option<&Frame>) -> Result<Tally> {
         let (columns, calendar) = (frame.columns(&self.columns)?, frame.calendar);
-        let need =
-            |has: bool, what: &str| if has { Ok(()) } else { Err(Failure::invalid(format!("It needs {what}."))) };
+        let need = |has: bool, what: &str| {
+            if has { Ok(()) } else { Err(Failure::invalid(format!("It needs {what}."))) }
+        };
         let texts = |frame: &mut Frame, verb, change: &dyn Fn(&str) -> Option<String>| {
             each_cell(frame, &columns, verb, |cell| match &cell.content {
-                Content::Text(text) => change(text).map_or(Fate::Stays, |text| becomes_text(cell, &text)),
+                Content::Text(text) => {
+                    change(text).map_or(Fate::Stays, |text| becomes_text(cell, &text))
+                }
                 _ => Fate::Stays,
             })
         };
@@ -123,7 +126,9 @@ impl Step {
                     let most = room / pair.to.len().max(1) + 1;
                     if text.len() > room { text } else { text.replacen(&pair.from, &pair.to, most) }
                 };
-                texts(frame, "Replaced text in", &|text| Some(self.pairs.iter().fold(text.to_owned(), replace)))
+                texts(frame, "Replaced text in", &|text| {
+                    Some(self.pairs.iter().fold(text.to_owned(), replace))
+                })
             }
             Op::Map => {
                 need(!self.pairs.is_empty(), "pairs")?;
@@ -132,18 +137,24 @@ impl Step {
                 let mut tally = each_cell(frame, &columns, "Mapped", |cell| {
                     pairs.get(&key(cell, calendar)).map_or(Fate::Stays, |to| becomes_text(cell, to))
                 });
-                let now =
-                    frame.rows.iter().flat_map(|row| columns.iter().map(|&column| row.cells[column].value().words()));
+                let now = frame.rows.iter().flat_map(|row| {
+                    columns.iter().map(|&column| row.cells[column].value().words())
+                });
                 let (distinct, values) = profile::commonest(now.filter(|text| !text.is_empty()));
-                tally.details.push(format!("At this step there are {distinct} distinct values: {values}"));
+                tally
+                    .details
+                    .push(format!("At this step there are {distinct} distinct values: {values}"));
                 tally
             }
-            Op::ToNumber => each_cell(frame, &columns, "Made numbers of", |cell| self.to_number(cell)),
+            Op::ToNumber => {
+                each_cell(frame, &columns, "Made numbers of", |cell| self.to_number(cell))
+            }
             Op::ToDate => self.to_dates(frame, &columns),
             Op::ToText => each_cell(frame, &columns, "Made text of", |cell| match cell.content {
-                Content::Number(_) | Content::Bool(_) => {
-                    Fate::Becomes(Cell::new(Content::text(&cell.plain(calendar)), TEXT_FORMAT.into()))
-                }
+                Content::Number(_) | Content::Bool(_) => Fate::Becomes(Cell::new(
+                    Content::text(&cell.plain(calendar)),
+                    TEXT_FORMAT.into(),
+                )),
                 _ => Fate::Stays,
             }),
             Op::FillDown => fill_down(frame, &columns),
@@ -158,7 +169,8 @@ impl Step {
             Op::Dedupe => {
                 let mut seen = HashSet::new();
                 let repeats = frame.rows.iter().map(|row| {
-                    columns.iter().any(|&it| !row.cells[it].is_empty()) && !seen.insert(frame.key(row, &columns))
+                    columns.iter().any(|&it| !row.cells[it].is_empty())
+                        && !seen.insert(frame.key(row, &columns))
                 });
                 remove(repeats.collect(), frame, "duplicate row")
             }
@@ -168,14 +180,18 @@ impl Step {
                     frame
                         .rows
                         .iter()
-                        .map(|row| if self.r#where.is_empty() { row.is_empty() } else { meets(row) })
+                        .map(
+                            |row| if self.r#where.is_empty() { row.is_empty() } else { meets(row) },
+                        )
                         .collect(),
                     frame,
                     "row",
                 )
             }
             Op::Join => match self.join.as_ref().zip(other) {
-                Some((join, other)) => Tally { summary: join.apply(frame, other)?, ..Tally::default() },
+                Some((join, other)) => {
+                    Tally { summary: join.apply(frame, other)?, ..Tally::default() }
+                }
                 None => return Err(Failure::invalid("It needs join.")),
             },
         })
@@ -184,7 +200,9 @@ impl Step {
     fn to_number(&self, cell: &Cell) -> Fate {
         let Content::Text(text) = &cell.content else { return Fate::Stays };
         match parse_value::number(text, self.decimal) {
-            Parsed::Clear(number) if text.contains('%') && [GENERAL, TEXT_FORMAT].contains(&&*cell.format) => {
+            Parsed::Clear(number)
+                if text.contains('%') && [GENERAL, TEXT_FORMAT].contains(&&*cell.format) =>
+            {
                 Fate::Becomes(Cell::new(Content::Number(number), "0.00%".into()))
             }
             Parsed::Clear(number) => Fate::Becomes(cell.holding(Content::Number(number))),
@@ -199,22 +217,26 @@ impl Step {
         let [day, moment] = ["yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"].map(Rc::from);
         let mut tally = each_cell(frame, columns, "Made dates of", |cell| {
             let Content::Text(text) = &cell.content else { return Fate::Stays };
-            match parse_value::date(text, self.date_order.map(|order| [DateOrder::Dmy, DateOrder::Mdy][order as usize])) {
+            match parse_value::date(
+                text,
+                self.date_order.map(|order| [DateOrder::Dmy, DateOrder::Mdy][order as usize]),
+            ) {
                 Parsed::Clear((date, order)) => {
                     order.inspect(|&order| orders[order as usize] += 1);
                     let format = if date.time() == NaiveTime::MIN { &day } else { &moment };
-                    calendar
-                        .serial(date)
-                        .map_or(Fate::IsLeft("too early for Excel"), |serial| Fate::Becomes(cell.dated(serial, format)))
+                    calendar.serial(date).map_or(Fate::IsLeft("too early for Excel"), |serial| {
+                        Fate::Becomes(cell.dated(serial, format))
+                    })
                 }
                 Parsed::Ambiguous => Fate::IsLeft("the day or the month could come first"),
                 _ => Fate::IsLeft("not a date"),
             }
         });
         if !tally.left.is_empty() && self.date_order.is_none() {
-            tally
-                .details
-                .push(format!("Of the others, {} had to be day first and {} month first.", orders[0], orders[1]));
+            tally.details.push(format!(
+                "Of the others, {} had to be day first and {} month first.",
+                orders[0], orders[1]
+            ));
         }
         tally
     }
@@ -228,20 +250,33 @@ fn becomes_text(cell: &Cell, text: &str) -> Fate {
     }
 }
 
-fn each_cell(frame: &mut Frame, columns: &[usize], verb: &str, mut fate: impl FnMut(&Cell) -> Fate) -> Tally {
+fn each_cell(
+    frame: &mut Frame,
+    columns: &[usize],
+    verb: &str,
+    mut fate: impl FnMut(&Cell) -> Fate,
+) -> Tally {
     let (mut tally, mut changed, calendar) = (Tally::default(), 0, frame.calendar);
     // Examples that differ in more than their digits.
     let mut shapes = HashSet::new();
     for row in &mut frame.rows {
         for &column in columns {
             let cell = &mut row.cells[column];
-            match if cell.content.formula().is_some() || cell.is_spilled() { Fate::Stays } else { fate(cell) } {
+            match if cell.content.formula().is_some() || cell.is_spilled() {
+                Fate::Stays
+            } else {
+                fate(cell)
+            } {
                 Fate::Becomes(new) if new != *cell => {
                     let shape = |c: char| if c.is_ascii_digit() { '0' } else { c };
                     if shapes.len() < EXAMPLES
                         && shapes.insert(String::from_iter(cell.value().words().chars().map(shape)))
                     {
-                        tally.details.push(format!("{} → {}", cell.literal(calendar, 40), new.literal(calendar, 40)));
+                        tally.details.push(format!(
+                            "{} → {}",
+                            cell.literal(calendar, 40),
+                            new.literal(calendar, 40)
+                        ));
                     }
                     (*cell, changed) = (new, changed + 1);
                 }
@@ -275,20 +310,31 @@ fn fill_down(frame: &mut Frame, columns: &[usize]) -> Tally {
             }
         }
     }
-    Tally { summary: format!("Filled {} from above.", count(filled, "empty cell")), ..Tally::default() }
+    Tally {
+        summary: format!("Filled {} from above.", count(filled, "empty cell")),
+        ..Tally::default()
+    }
 }
 
 /// The column itself stays, and the last new one gets all that is left over.
 fn split(frame: &mut Frame, column: usize, separator: &str, into: &[String]) -> Result<Tally> {
-    let grown =
-        crate::a1::Area::sized(frame.body.first, frame.body.height(), (frame.header.len() + into.len()) as u32);
+    let grown = crate::a1::Area::sized(
+        frame.body.first,
+        frame.body.height(),
+        (frame.header.len() + into.len()) as u32,
+    );
     crate::grid::refuse_too_many(grown, crate::grid::MOST_CELLS)?;
     let cell = |text: &str| Cell::default().holding(Content::text(text.trim()));
     for row in &mut frame.rows {
         let text = row.cells[column].plain(frame.calendar);
         row.cells.reserve_exact(into.len());
-        row.cells
-            .extend(text.trim().splitn(into.len(), separator).chain(std::iter::repeat("")).take(into.len()).map(cell));
+        row.cells.extend(
+            text.trim()
+                .splitn(into.len(), separator)
+                .chain(std::iter::repeat(""))
+                .take(into.len())
+                .map(cell),
+        );
     }
     frame.header.extend(into.iter().map(|name| cell(name)));
     Ok(Tally {
@@ -304,10 +350,15 @@ fn remove(goes: Vec<bool>, frame: &mut Frame, noun: &str) -> Tally {
         first.extend((goes && first.len() < 5).then(|| row.number.to_string()));
         !goes
     });
-    let details =
-        Vec::from_iter((!first.is_empty()).then(|| format!("The first removed were rows {}.", first.join(", "))));
+    let details = Vec::from_iter(
+        (!first.is_empty()).then(|| format!("The first removed were rows {}.", first.join(", "))),
+    );
     Tally {
-        summary: format!("Removed {}, and kept {}.", count(all - frame.rows.len(), noun), frame.rows.len()),
+        summary: format!(
+            "Removed {}, and kept {}.",
+            count(all - frame.rows.len(), noun),
+            frame.rows.len()
+        ),
         details,
         left: Vec::new(),
     }
@@ -323,8 +374,13 @@ mod tests {
     fn check(rows: &str, step: Value, expected: &str, summary: &str) {
         let mut frame = sample(&format!("a|b\n{rows}"));
         let tally = serde_json::from_value::<Step>(step).unwrap().run(&mut frame, None).unwrap();
-        let line = |cells: &[Cell]| Vec::from_iter(cells.iter().map(|cell| cell.label(frame.calendar))).join("|");
-        assert_eq!(Vec::from_iter(frame.rows.iter().map(|row| line(&row.cells))).join("\n"), expected);
+        let line = |cells: &[Cell]| {
+            Vec::from_iter(cells.iter().map(|cell| cell.label(frame.calendar))).join("|")
+        };
+        assert_eq!(
+            Vec::from_iter(frame.rows.iter().map(|row| line(&row.cells))).join("\n"),
+            expected
+        );
         assert_eq!(format!("{}{}", tally.summary, " left".repeat(tally.left.len())), summary);
     }
 
@@ -342,7 +398,12 @@ mod tests {
             "“=1”|=x1",
             "Replaced text in 1 cell.",
         );
-        check("o'NEIL-lee|1", json!({"op": "proper"}), "O'neil-Lee|1", "Changed the case of 1 cell.");
+        check(
+            "o'NEIL-lee|1",
+            json!({"op": "proper"}),
+            "O'neil-Lee|1",
+            "Changed the case of 1 cell.",
+        );
         check(
             " u.k.|1\nUKR|2",
             json!({"op": "map", "columns": ["a"], "pairs": [{"from": "U.K.", "to": "UK"}]}),

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use crate::a1::Area;
 use crate::band::Axis;
-use crate::sheet::Sheet;
 use crate::bindings::ClearApplyTo;
+use crate::sheet::Sheet;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Action {
@@ -32,7 +32,9 @@ impl Action {
                     None,
                 );
             }
-            Self::Fit(Axis::Rows, areas) => areas.iter().for_each(|area| sheet.range(*area).format().autofit_rows()),
+            Self::Fit(Axis::Rows, areas) => {
+                areas.iter().for_each(|area| sheet.range(*area).format().autofit_rows())
+            }
             Self::Fit(Axis::Columns, areas) => {
                 areas.iter().for_each(|area| sheet.range(*area).format().autofit_columns())
             }
@@ -48,8 +50,12 @@ impl Action {
                 super::capital(list(areas.iter().map(|area| axis.band(*area).to_string()), 5)),
                 "fitted to the contents",
             )),
-            Self::Clear(_, ClearApplyTo::Formats | ClearApplyTo::All) => Some(("All formatting".to_owned(), "removed")),
-            Self::RefreshPivot(name) => Some((format!("Pivot table “{name}”"), "refreshed from its source")),
+            Self::Clear(_, ClearApplyTo::Formats | ClearApplyTo::All) => {
+                Some(("All formatting".to_owned(), "removed"))
+            }
+            Self::RefreshPivot(name) => {
+                Some((format!("Pivot table “{name}”"), "refreshed from its source"))
+            }
             _ => None,
         }
     }

@@ -95,7 +95,9 @@ impl Aspect {
     /// Adds it to the options of `getCellProperties`.
     pub fn request(self, options: &mut Value) {
         match self {
-            Fill => self.put(options, json!({"color": true, "pattern": true, "patternColor": true})),
+            Fill => {
+                self.put(options, json!({"color": true, "pattern": true, "patternColor": true}))
+            }
             _ if self.is_border() => {
                 options["format"]["borders"] = json!({"color": true, "style": true, "weight": true})
             }
@@ -110,10 +112,14 @@ impl Aspect {
     /// In the form in which it can be set again: a colour beside "None" would make the fill or the border appear.
     pub fn get(self, properties: &Value) -> Value {
         let value = self.facts().1.split('/').fold(properties, |place, key| &place[key]);
-        let colour = |value: &Value| value.as_str().map_or(Value::Null, |colour| colour.to_uppercase().into());
+        let colour = |value: &Value| {
+            value.as_str().map_or(Value::Null, |colour| colour.to_uppercase().into())
+        };
         match (self, value["pattern"].as_str().or(value["style"].as_str())) {
             (FontColor, _) => colour(value),
-            (Protection, _) => json!({"locked": value["locked"], "formulaHidden": value["formulaHidden"]}),
+            (Protection, _) => {
+                json!({"locked": value["locked"], "formulaHidden": value["formulaHidden"]})
+            }
             (Fill, None | Some("None")) => json!({"pattern": "None"}),
             (Fill, Some("Solid")) => json!({"pattern": "Solid", "color": colour(&value["color"])}),
             (Fill, pattern) => {
@@ -157,7 +163,13 @@ mod tests {
             "borders": {"top": {"color": "#000000", "style": "None", "weight": "Thin"},
                 "left": {"@odata.type": "x", "color": "#ff0000", "style": "Continuous", "weight": "Thick"}},
         }});
-        assert_eq!([Fill, Top].map(|aspect| aspect.get(&cell)), [json!({"pattern": "None"}), json!({"style": "None"})]);
-        assert_eq!([Fill, Left, Bold].map(|aspect| spell(&aspect.get(&cell))), ["none", "Thick #FF0000", "mixed"]);
+        assert_eq!(
+            [Fill, Top].map(|aspect| aspect.get(&cell)),
+            [json!({"pattern": "None"}), json!({"style": "None"})]
+        );
+        assert_eq!(
+            [Fill, Left, Bold].map(|aspect| spell(&aspect.get(&cell))),
+            ["none", "Thick #FF0000", "mixed"]
+        );
     }
 }

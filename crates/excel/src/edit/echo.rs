@@ -49,9 +49,14 @@ impl Echo {
     /// `is_exact` says that the plan knew what each cell would get.
     pub fn lines(&self, calendar: Calendar, is_exact: bool) -> Vec<String> {
         let told = |(at, cell): &(Position, Cell)| {
-            format!("{at} {}", cell.describe(calendar, 150).unwrap_or_else(|| "is empty".to_owned()))
+            format!(
+                "{at} {}",
+                cell.describe(calendar, 150).unwrap_or_else(|| "is empty".to_owned())
+            )
         };
-        let mut lines = Vec::from_iter((self.changed > 0).then(|| format!("{} changed", count(self.changed, "cell"))));
+        let mut lines = Vec::from_iter(
+            (self.changed > 0).then(|| format!("{} changed", count(self.changed, "cell"))),
+        );
         if is_exact && self.missed > 0 {
             lines.push(format!(
                 "{} stayed as before: Excel ignored the write, or spells it the same.",

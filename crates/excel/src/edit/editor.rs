@@ -36,12 +36,19 @@ impl Executor for Editor {
     type Edit = BookEdit;
     type Target = Target;
 
-    async fn measure(&self, edits: &[BookEdit], job_control: &JobControl) -> Result<Vec<Option<Found<BookEdit, Target>>>> {
+    async fn measure(
+        &self,
+        edits: &[BookEdit],
+        job_control: &JobControl,
+    ) -> Result<Vec<Option<Found<BookEdit, Target>>>> {
         // Nearly always the sheets are as the edits remember them, and then listing them costs no round trip.
         if !edits.iter().any(BookEdit::is_about_its_sheet) {
-            let (excel, presumed) = (Excel::open(job_control).await?, Vec::from_iter(edits.iter().cloned().map(Some)));
+            let (excel, presumed) =
+                (Excel::open(job_control).await?, Vec::from_iter(edits.iter().cloned().map(Some)));
             match try_join(excel.sheets(), measure_all(&excel, presumed)).await {
-                Ok((sheets, found)) if edits.iter().all(|edit| edit.knows(&sheets)) => return Ok(found),
+                Ok((sheets, found)) if edits.iter().all(|edit| edit.knows(&sheets)) => {
+                    return Ok(found);
+                }
                 Err(failure) if failure.kind != FailureKind::Host => return Err(failure),
                 _ => {}
             }
@@ -87,8 +94,9 @@ impl BookEdit {
     }
 
     fn knows(&self, sheets: &[Sheet]) -> bool {
-        let is_known =
-            |it: &SheetRef| it.name.is_empty() || it.among(sheets).is_some_and(|sheet| sheet.reference() == *it);
+        let is_known = |it: &SheetRef| {
+            it.name.is_empty() || it.among(sheets).is_some_and(|sheet| sheet.reference() == *it)
+        };
         is_known(&self.sheet) && self.parts.iter().all(|part| is_known(&part.sheet))
     }
 
@@ -97,46 +105,76 @@ impl BookEdit {
         let find = |it: &SheetRef| match it.among(sheets) {
             Some(sheet) => Some(sheet.reference()),
             None if it.name.is_empty() => Some(SheetRef::default()),
-            None => {
-                (*it == self.sheet && self.is_about_its_sheet()).then(|| SheetRef { id: String::new(), ..it.clone() })
-            }
+            None => (*it == self.sheet && self.is_about_its_sheet())
+                .then(|| SheetRef { id: String::new(), ..it.clone() }),
         };
         let mut edit = Self { sheet: find(&self.sheet)?, ..self.clone() };
         edit.parts.retain_mut(|part| find(&part.sheet).map(|sheet| part.sheet = sheet).is_some());
         for known in edit.known_errors.iter_mut() {
-            known.0.retain_mut(|(it, _)| it.among(sheets).map(|sheet| *it = sheet.reference()).is_some());
+            known.0.retain_mut(|(it, _)| {
+                it.among(sheets).map(|sheet| *it = sheet.reference()).is_some()
+            });
         }
         Some(edit)
     }
 }
 
-async fn measure_all(excel: &Excel, edits: Vec<Option<BookEdit>>) -> Result<Vec<Option<Found<BookEdit, Target>>>> {
+async fn measure_all(
+    excel: &Excel,
+    edits: Vec<Option<BookEdit>>,
+) -> Result<Vec<Option<Found<BookEdit, Target>>>> {
     let known = edits.iter().flatten().find_map(|edit| edit.known_errors.clone());
-    let errors = async { OptionFuture::from(known.as_ref().map(|known| known.read_again(excel))).await.transpose() };
-    let each = async |edit| if let Some(edit) = edit { measure(excel, edit).await } else { Ok(None) };
+    let errors = async {
+        OptionFuture::from(known.as_ref().map(|known| known.read_again(excel))).await.transpose()
+    };
+    let each =
+        async |edit| if let Some(edit) = edit { measure(excel, edit).await } else { Ok(None) };
     let (mut all, errors) = try_join(try_join_all(edits.into_iter().map(each)), errors).await?;
 
-    let changed: Vec<&Measurement> = all.iter().flatten().filter(|it| !it.found.landed.is_empty()).collect();
-    let shift = changed.iter().find_map(|it| Some((&it.found.landed.sheet, it.found.landed.shift.as_ref()?)));
-    let new = known.as_ref().zip(errors).map(|(known, now)| known.new_in(&now, shift)).unwrap_or_default();
+    let changed: Vec<&Measurement> =
+        all.iter().flatten().filter(|it| !it.found.landed.is_empty()).collect();
+    let shift = changed
+        .iter()
+        .find_map(|it| Some((&it.found.landed.sheet, it.found.landed.shift.as_ref()?)));
+    let new = known
+        .as_ref()
+        .zip(errors)
+        .map(|(known, now)| known.new_in(&now, shift))
+        .unwrap_or_default();
     let mut problems = Vec::new();
     let mut elsewhere = Vec::new();
     for (sheet, at) in new.iter().take(PROBLEMS_NAMED) {
-        let written = changed.iter().filter(|it| it.found.landed.sheet.id == sheet.id).flat_map(|it| &it.echoes);
-        let error = written.flat_map(|echo| &echo.errors).find(|it| it.0 == *at).map(|it| it.1.value().words());
-        problems.push(format!("{} now shows {}", at.area().on(&sheet.name), error.unwrap_or("an error")));
+        let written = changed
+            .iter()
+            .filter(|it| it.found.landed.sheet.id == sheet.id)
+            .flat_map(|it| &it.echoes);
+        let error = written
+            .flat_map(|echo| &echo.errors)
+            .find(|it| it.0 == *at)
+            .map(|it| it.1.value().words());
+        problems.push(format!(
+            "{} now shows {}",
+            at.area().on(&sheet.name),
+            error.unwrap_or("an error")
+        ));
         elsewhere.extend(error.is_none().then(|| at.area().on(&sheet.name)));
     }
     let more = new.len().saturating_sub(PROBLEMS_NAMED);
-    problems.extend(
-        (more > 0).then(|| format!("{} now show an error, as verify_workbook tells", count(more, "more cell"))),
-    );
+    problems.extend((more > 0).then(|| {
+        format!("{} now show an error, as verify_workbook tells", count(more, "more cell"))
+    }));
 
-    if let Some(first) = all.iter_mut().flatten().map(|it| &mut it.found.landed).find(|it| !it.is_empty()) {
+    if let Some(first) =
+        all.iter_mut().flatten().map(|it| &mut it.found.landed).find(|it| !it.is_empty())
+    {
         if !elsewhere.is_empty() {
             first.echo.insert(
                 0,
-                format!("{} in all, among them {}.", count(new.len(), "new error"), list(elsewhere, PROBLEMS_NAMED)),
+                format!(
+                    "{} in all, among them {}.",
+                    count(new.len(), "new error"),
+                    list(elsewhere, PROBLEMS_NAMED)
+                ),
             );
         }
         first.problems.extend(problems);
@@ -146,7 +184,8 @@ async fn measure_all(excel: &Excel, edits: Vec<Option<BookEdit>>) -> Result<Vec<
 }
 
 async fn measure(excel: &Excel, edit: BookEdit) -> Result<Option<Measurement>> {
-    let mut landed = BookEdit { action: None, known_errors: None, problems: Vec::new(), ..edit.clone() };
+    let mut landed =
+        BookEdit { action: None, known_errors: None, problems: Vec::new(), ..edit.clone() };
     let (mut echoes, mut has_hidden_rows) = (Vec::new(), false);
     let has_shifted = match &edit.shift {
         Some(shift) => match shift.is_there(&excel.presume(&edit.sheet)).await? {
@@ -180,9 +219,12 @@ async fn measure(excel: &Excel, edit: BookEdit) -> Result<Option<Measurement>> {
             }
             let mut invalid = Vec::from_iter(invalid.iter().flat_map(|area| area.positions()));
             invalid.sort_unstable();
-            let written = landed.changes().map(|delta| delta.at).take_while(|_| !invalid.is_empty());
-            let refused =
-                list(written.filter(|at| invalid.binary_search(at).is_ok()).map(|at| at.to_string()), PROBLEMS_NAMED);
+            let written =
+                landed.changes().map(|delta| delta.at).take_while(|_| !invalid.is_empty());
+            let refused = list(
+                written.filter(|at| invalid.binary_search(at).is_ok()).map(|at| at.to_string()),
+                PROBLEMS_NAMED,
+            );
             if !refused.is_empty() {
                 landed.problems.push(format!(
                     "On “{}”, the validation rule does not allow what is now in {refused}",
@@ -212,13 +254,16 @@ async fn measure_part(excel: &Excel, part: &Part) -> Result<Measured> {
 async fn invalid_cells(excel: &Excel, edit: &BookEdit) -> Result<Vec<Area>> {
     let Some(area) = edit.validated else { return Ok(Vec::new()) };
     let sheet = excel.presume(&edit.sheet);
-    sheet.ask(|| areas_of(sheet.range(area).data_validation().get_invalid_cells_or_null_object())).await
+    sheet
+        .ask(|| areas_of(sheet.range(area).data_validation().get_invalid_cells_or_null_object()))
+        .await
 }
 
 /// The watched cells are as planned, but others may have been filled, or been made to refer to the band.
 async fn refuse_new_losses(excel: &Excel, edit: &BookEdit, shift: &Shift) -> Result<()> {
     let book = Book::on(excel).await?;
-    let now = Survey::new(&book, book.named(&edit.sheet.name)?, shift.band).await?.contents().await?;
+    let now =
+        Survey::new(&book, book.named(&edit.sheet.name)?, shift.band).await?.contents().await?;
     if survey::essence(&now.parts) == survey::essence(&edit.parts) {
         return Ok(());
     }
@@ -234,7 +279,10 @@ async fn write(Target { excel, edit, has_hidden_rows }: &Target, pen: &mut Pen) 
     if let Some(area) = edit.steady {
         pen.send().await?;
         let sheet = excel.presume(&edit.sheet);
-        kept.push(Part::on(&sheet, Body::Looks(Patch::watch(Looks(Aspect::all()), &sheet, area).await?)));
+        kept.push(Part::on(
+            &sheet,
+            Body::Looks(Patch::watch(Looks(Aspect::all()), &sheet, area).await?),
+        ));
     }
     if edit.action.is_none() && edit.shift.is_none() {
         for part in &edit.parts {

@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 use super::patch::{Delta, Facet, Manner, Patch};
 use crate::a1::{Area, COLUMNS};
 use crate::band::{Axis, Band};
+use crate::bindings::{Range, Worksheet};
 use crate::cell::digits;
 use crate::grid;
 use crate::sheet::Sheet;
-use crate::bindings::{Range, Worksheet};
 use deskhand_office::{Class, Loads};
 
 const POINTS_IN_A_PIXEL: f64 = 0.75;
@@ -40,16 +40,23 @@ impl Lines {
     pub async fn of(sheet: &Sheet, axis: Axis, with_sizes: bool) -> Result<Self> {
         const IN_CALIBRI_11: f64 = 7.0;
         let last = Area::new(1, COLUMNS, 1, COLUMNS);
-        let (characters, points) =
-            sheet.ask(|| (sheet.handle.load(Worksheet::STANDARD_WIDTH), sheet.range(last).load(Range::WIDTH))).await?;
-        let digit =
-            Some(((points / POINTS_IN_A_PIXEL - PADDING) / characters).round()).filter(|it| (4.0..=20.0).contains(it));
+        let (characters, points) = sheet
+            .ask(|| {
+                (sheet.handle.load(Worksheet::STANDARD_WIDTH), sheet.range(last).load(Range::WIDTH))
+            })
+            .await?;
+        let digit = Some(((points / POINTS_IN_A_PIXEL - PADDING) / characters).round())
+            .filter(|it| (4.0..=20.0).contains(it));
         Ok(Self { axis, with_sizes, digit: digit.unwrap_or(IN_CALIBRI_11) })
     }
 
     /// Of a width in characters or a height in points.
     pub fn points(&self, size: f64) -> f64 {
-        if self.axis == Axis::Rows { size } else { (size * self.digit + PADDING).round() * POINTS_IN_A_PIXEL }
+        if self.axis == Axis::Rows {
+            size
+        } else {
+            (size * self.digit + PADDING).round() * POINTS_IN_A_PIXEL
+        }
     }
 
     pub fn spell(&self, line: Line) -> String {
@@ -58,7 +65,10 @@ impl Lines {
             _ if line.is_hidden => "hidden".to_owned(),
             _ if line.size == 0.0 => "shown".to_owned(),
             Axis::Rows => format!("{} points", rounded(line.size)),
-            Axis::Columns => format!("{} characters", rounded((line.size / POINTS_IN_A_PIXEL - PADDING) / self.digit)),
+            Axis::Columns => format!(
+                "{} characters",
+                rounded((line.size / POINTS_IN_A_PIXEL - PADDING) / self.digit)
+            ),
         }
     }
 
@@ -84,11 +94,19 @@ impl Facet for Lines {
 
     async fn read(&self, sheet: &Sheet, area: Area) -> Result<Vec<Line>> {
         let ([hidden, size, standard], with_sizes) = (self.keys(), self.with_sizes);
-        let get = if self.axis == Axis::Rows { Range::get_row_properties } else { Range::get_column_properties };
+        let get = if self.axis == Axis::Rows {
+            Range::get_row_properties
+        } else {
+            Range::get_column_properties
+        };
         let line = move |line: Value| {
             let is_hidden = line[hidden] == true;
             let format = if with_sizes && !is_hidden { &line["format"] } else { &Value::Null };
-            Line { size: format[size].as_f64().unwrap_or_default(), is_standard: format[standard] == true, is_hidden }
+            Line {
+                size: format[size].as_f64().unwrap_or_default(),
+                is_standard: format[standard] == true,
+                is_hidden,
+            }
         };
         let options = json!({hidden: true, "format": {size: true, standard: true}});
         grid::each(sheet, area, |range| {
@@ -100,11 +118,15 @@ impl Facet for Lines {
     fn write(&self, sheet: &Sheet, deltas: &[Delta<Line>], _: Manner) {
         let ([hidden, size, _], axis) = (self.keys(), self.axis);
         let is_alike = |a: &Delta<Line>, b: &Delta<Line>| {
-            axis.of(a.at) + 1 == axis.of(b.at) && a.after == b.after && a.before.is_hidden == b.before.is_hidden
+            axis.of(a.at) + 1 == axis.of(b.at)
+                && a.after == b.after
+                && a.before.is_hidden == b.before.is_hidden
         };
         for run in deltas.chunk_by(is_alike) {
             let Delta { at, before, after } = run[0];
-            let range = sheet.range(Band { axis, first: axis.of(at), last: axis.of(run[run.len() - 1].at) }.heads());
+            let range = sheet.range(
+                Band { axis, first: axis.of(at), last: axis.of(run[run.len() - 1].at) }.heads(),
+            );
             let set = |properties: Value| match axis {
                 Axis::Rows => range.set_row_properties(&vec![properties; run.len()]),
                 Axis::Columns => range.set_column_properties(&vec![properties; run.len()]),
@@ -130,7 +152,11 @@ pub fn facts(patch: &Patch<Lines>) -> Vec<Fact> {
         axis.of(a.at) + 1 == axis.of(b.at) && (a.before, a.after) == (b.before, b.after)
     };
     let fact = |run: &[Delta<Line>]| Fact {
-        what: super::capital(Band { axis, first: axis.of(run[0].at), last: axis.of(run[run.len() - 1].at) }),
+        what: super::capital(Band {
+            axis,
+            first: axis.of(run[0].at),
+            last: axis.of(run[run.len() - 1].at),
+        }),
         before: lines.spell(run[0].before),
         after: lines.spell(run[0].after),
     };

@@ -107,21 +107,29 @@ impl BookEdit {
         let told = |delta: Delta<Cell>| match &self.shift {
             None => Some(delta),
             Some(shift) if !shift.band.area().contains(delta.at) => None,
-            Some(shift) if shift.inserts => Some(Delta { before: delta.before.holding(Content::Empty), ..delta }),
+            Some(shift) if shift.inserts => {
+                Some(Delta { before: delta.before.holding(Content::Empty), ..delta })
+            }
             Some(_) => Some(Delta { after: delta.before.holding(Content::Empty), ..delta }),
         };
-        self.own_cells().flat_map(Patch::deltas).filter_map(told).filter(|delta| delta.before != delta.after)
+        self.own_cells()
+            .flat_map(Patch::deltas)
+            .filter_map(told)
+            .filter(|delta| delta.before != delta.after)
     }
 
     fn facts(&self) -> Vec<Fact> {
-        let simple = |what, after: &str| Fact { what, before: String::new(), after: after.to_owned() };
+        let simple =
+            |what, after: &str| Fact { what, before: String::new(), after: after.to_owned() };
         if let Some(Shift { band, inserts, .. }) = &self.shift {
             return vec![simple(capital(band), if *inserts { "inserted" } else { "deleted" })];
         }
-        let action = self.action.iter().filter_map(Action::fact).map(|(what, after)| simple(what, after));
+        let action =
+            self.action.iter().filter_map(Action::fact).map(|(what, after)| simple(what, after));
         let moves = |part: &&Part| self.only_moves && matches!(part.body, Body::Looks(_));
-        let mut facts: Vec<Fact> =
-            action.chain(self.parts.iter().filter(|part| !moves(part)).flat_map(Part::facts)).collect();
+        let mut facts: Vec<Fact> = action
+            .chain(self.parts.iter().filter(|part| !moves(part)).flat_map(Part::facts))
+            .collect();
         if facts.len() > FACTS_SHOWN {
             let more = count(facts.drain(FACTS_SHOWN - 1..).count(), "more change");
             facts.push(simple("And".to_owned(), &more));
@@ -166,9 +174,16 @@ impl Edit for BookEdit {
 
     fn is_part_of(&self, whole: &Self) -> bool {
         match (&self.shift, &whole.shift) {
-            (Some(shift), Some(_)) if shift.inserts => survey::essence(&self.parts) == survey::essence(&whole.parts),
-            (Some(shift), Some(planned)) => planned.aftermath.is_none_or(|it| shift.aftermath == Some(it)),
-            _ => self.parts.iter().all(|part| whole.parts.iter().any(|planned| part.is_part_of(planned))),
+            (Some(shift), Some(_)) if shift.inserts => {
+                survey::essence(&self.parts) == survey::essence(&whole.parts)
+            }
+            (Some(shift), Some(planned)) => {
+                planned.aftermath.is_none_or(|it| shift.aftermath == Some(it))
+            }
+            _ => self
+                .parts
+                .iter()
+                .all(|part| whole.parts.iter().any(|planned| part.is_part_of(planned))),
         }
     }
 
@@ -192,7 +207,8 @@ impl Edit for BookEdit {
             }
             None => {
                 let is_told = |part: &&Part| part.swap().is_none() && !self.only_moves;
-                let others = self.parts.iter().filter(is_told).flat_map(Part::facts).take(FACTS_SHOWN);
+                let others =
+                    self.parts.iter().filter(is_told).flat_map(Part::facts).take(FACTS_SHOWN);
                 let things = self.parts.iter().filter_map(Part::swap).map(Swap::report);
                 things.chain(others.map(|fact| format!("{}: {}", fact.what, fact.after))).collect()
             }
@@ -214,7 +230,9 @@ impl Edit for BookEdit {
 
     fn remarks(&self) -> Vec<String> {
         let is_written = !self.only_moves && self.shift.is_none();
-        let frozen = Vec::from_iter(self.own_cells().filter(|_| is_written).flat_map(Patch::dropped_formulas));
+        let frozen = Vec::from_iter(
+            self.own_cells().filter(|_| is_written).flat_map(Patch::dropped_formulas),
+        );
         let cells = list(frozen.iter().map(|at| at.to_string()), 5);
         let remark = match frozen.len() {
             0 => None,

@@ -9,10 +9,10 @@ use super::echo::Echo;
 use super::patch::{Facet, Patch};
 use super::pen::Pen;
 use super::{Entries, Lines, Looks, lines, looks};
+use crate::bindings::Range;
 use crate::sheet::{Excel, Sheet, SheetRef};
 use crate::things::{Site, Swap};
 use deskhand_office::Class;
-use crate::bindings::Range;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Part {
@@ -105,28 +105,39 @@ impl Part {
         let (body, has_hidden_rows) = match &self.body {
             Body::Cells(patch) => {
                 let sheet = &sheet();
-                let found =
-                    try_join(patch.measure(sheet, |planned, now| echo.hear(planned, now)), hides_rows(sheet, patch))
-                        .await?;
+                let found = try_join(
+                    patch.measure(sheet, |planned, now| echo.hear(planned, now)),
+                    hides_rows(sheet, patch),
+                )
+                .await?;
                 (Body::Cells(found.0), found.1)
             }
             Body::Looks(patch) => {
                 let sheet = &sheet();
-                let found = try_join(patch.measure(sheet, |_, _| ()), hides_rows(sheet, patch)).await?;
+                let found =
+                    try_join(patch.measure(sheet, |_, _| ()), hides_rows(sheet, patch)).await?;
                 (Body::Looks(found.0), found.1)
             }
             Body::Lines(patch) => (Body::Lines(patch.measure(&sheet(), |_, _| ()).await?), false),
-            Body::Thing(swap) => (Body::Thing(swap.measure(&Site::new(excel, &self.sheet)).await?), false),
+            Body::Thing(swap) => {
+                (Body::Thing(swap.measure(&Site::new(excel, &self.sheet)).await?), false)
+            }
         };
         Ok(Measured { landed: self.with(body), has_hidden_rows, echo })
     }
 
     pub async fn write(&self, excel: &Excel, pen: &mut Pen, has_hidden_rows: bool) -> Result<()> {
         match &self.body {
-            Body::Cells(patch) => patch.write(&excel.presume(&self.sheet), pen, has_hidden_rows).await,
-            Body::Looks(patch) => patch.write(&excel.presume(&self.sheet), pen, has_hidden_rows).await,
+            Body::Cells(patch) => {
+                patch.write(&excel.presume(&self.sheet), pen, has_hidden_rows).await
+            }
+            Body::Looks(patch) => {
+                patch.write(&excel.presume(&self.sheet), pen, has_hidden_rows).await
+            }
             Body::Lines(patch) => patch.write(&excel.presume(&self.sheet), pen, false).await,
-            Body::Thing(swap) => pen.make_room(0).await.and_then(|_| swap.write(&Site::new(excel, &self.sheet))),
+            Body::Thing(swap) => {
+                pen.make_room(0).await.and_then(|_| swap.write(&Site::new(excel, &self.sheet)))
+            }
         }
     }
 }

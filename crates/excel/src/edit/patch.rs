@@ -83,13 +83,21 @@ pub struct Builder<F: Facet> {
 
 impl<F: Facet> Builder<F> {
     pub fn new(facet: F) -> Self {
-        Self { patch: Patch { facet, pieces: Vec::new(), is_reversed: false }, open: Vec::new(), area: None, weight: 0 }
+        Self {
+            patch: Patch { facet, pieces: Vec::new(), is_reversed: false },
+            open: Vec::new(),
+            area: None,
+            weight: 0,
+        }
     }
 
     pub fn push(&mut self, at: Position, before: F::Value, after: F::Value) {
-        let grown = |area: Option<Area>| Area::around(area.iter().flat_map(|it| [it.first, it.last]).chain([at]));
+        let grown = |area: Option<Area>| {
+            Area::around(area.iter().flat_map(|it| [it.first, it.last]).chain([at]))
+        };
         if self.weight > HEAVIEST
-            || grown(self.area).is_some_and(|area| area.cells() > u64::from(self.patch.facet.piece()))
+            || grown(self.area)
+                .is_some_and(|area| area.cells() > u64::from(self.patch.facet.piece()))
         {
             self.close();
         }
@@ -109,7 +117,13 @@ impl<F: Facet> Builder<F> {
                     !deltas.iter().any(|it| F::drops_formula(&it.after, &it.before)),
                 ],
             };
-            self.patch.pieces.push(Piece { area, len: deltas.len(), weight, tally, deltas: Packed::new(&deltas) });
+            self.patch.pieces.push(Piece {
+                area,
+                len: deltas.len(),
+                weight,
+                tally,
+                deltas: Packed::new(&deltas),
+            });
         }
     }
 
@@ -177,7 +191,10 @@ impl<F: Facet> Patch<F> {
     }
 
     pub fn dropped_formulas(&self) -> impl Iterator<Item = Position> {
-        let pieces = self.pieces.iter().filter(|piece| !piece.tally.keeps_formulas[usize::from(self.is_reversed)]);
+        let pieces = self
+            .pieces
+            .iter()
+            .filter(|piece| !piece.tally.keeps_formulas[usize::from(self.is_reversed)]);
         let deltas = pieces.flat_map(|piece| self.open(piece).unwrap_or_default());
         deltas.filter(|it| F::drops_formula(&it.before, &it.after)).map(|it| it.at)
     }
@@ -188,22 +205,35 @@ impl<F: Facet> Patch<F> {
         let mut planned = whole.deltas();
         is_same
             || self.deltas().all(|delta| {
-                planned.find(|it| it.at >= delta.at).is_some_and(|it| it.at == delta.at && it.after == delta.after)
+                planned
+                    .find(|it| it.at >= delta.at)
+                    .is_some_and(|it| it.at == delta.at && it.after == delta.after)
             })
     }
 
     /// The patch from this one's start to what the cells have now. `see` gets each planned delta and what is there.
-    pub async fn measure(&self, sheet: &Sheet, mut see: impl FnMut(&Delta<F::Value>, &F::Value)) -> Result<Self> {
-        let (mut landed, mut rest, mut done) = (Builder::new(self.facet.clone()), &self.pieces[..], 0);
+    pub async fn measure(
+        &self,
+        sheet: &Sheet,
+        mut see: impl FnMut(&Delta<F::Value>, &F::Value),
+    ) -> Result<Self> {
+        let (mut landed, mut rest, mut done) =
+            (Builder::new(self.facet.clone()), &self.pieces[..], 0);
         while !rest.is_empty() {
             // Scattered cells make many small pieces, which share a round trip.
-            let mut sizes =
-                rest.iter().scan(0, |sum, piece| Some(*sum + piece.area.cells().max(50)).inspect(|it| *sum = *it));
-            let trip = sizes.position(|cells| cells > u64::from(self.facet.piece())).unwrap_or(rest.len()).max(1);
+            let mut sizes = rest.iter().scan(0, |sum, piece| {
+                Some(*sum + piece.area.cells().max(50)).inspect(|it| *sum = *it)
+            });
+            let trip = sizes
+                .position(|cells| cells > u64::from(self.facet.piece()))
+                .unwrap_or(rest.len())
+                .max(1);
             if trip < self.pieces.len() {
                 sheet.excel.job_control.report("Checking cells", done, self.len() as u64);
             }
-            let found = try_join_all(rest[..trip].iter().map(|piece| self.facet.read(sheet, piece.area))).await?;
+            let found =
+                try_join_all(rest[..trip].iter().map(|piece| self.facet.read(sheet, piece.area)))
+                    .await?;
             for (piece, values) in rest.iter().zip(found) {
                 for delta in self.open(piece)? {
                     let now = &values[piece.area.index(delta.at)];
@@ -235,12 +265,17 @@ impl<F: Facet> Patch<F> {
 }
 
 /// Values, given row by row, as rectangles in which `skip` leaves a cell alone.
-pub fn blocks<T: Clone>(values: &[(Position, T)], skip: &T, row_by_row: bool) -> Vec<(Area, Vec<Vec<T>>)> {
+pub fn blocks<T: Clone>(
+    values: &[(Position, T)],
+    skip: &T,
+    row_by_row: bool,
+) -> Vec<(Area, Vec<Vec<T>>)> {
     let block = |chunk: &[(Position, T)]| {
         let area = Area::around(chunk.iter().map(|it| it.0))?;
         let mut rows = vec![vec![skip.clone(); area.width() as usize]; area.height() as usize];
         for (at, value) in chunk {
-            rows[(at.row - area.first.row) as usize][(at.column - area.first.column) as usize] = value.clone();
+            rows[(at.row - area.first.row) as usize][(at.column - area.first.column) as usize] =
+                value.clone();
         }
         Some((area, rows))
     };
@@ -255,7 +290,9 @@ mod tests {
 
     fn patch(cells: impl Iterator<Item = (Position, String)>) -> Patch<Entries> {
         let mut builder = Builder::new(Entries);
-        cells.for_each(|(at, text)| builder.push(at, Cell::default(), Cell::default().holding(Content::text(&text))));
+        cells.for_each(|(at, text)| {
+            builder.push(at, Cell::default(), Cell::default().holding(Content::text(&text)))
+        });
         builder.finish()
     }
 
@@ -267,20 +304,29 @@ mod tests {
         let long = patch(column(300, 1).map(|at| (at, "é".repeat(32_000))));
         for (patch, len) in [(many, 50_000), (scattered, 10), (long, 300)] {
             assert_eq!(patch.deltas().count(), len);
-            assert!(patch.pieces.iter().all(|piece| piece.area.cells() <= 20_000 && piece.weight < 2_500_000));
+            assert!(
+                patch
+                    .pieces
+                    .iter()
+                    .all(|piece| piece.area.cells() <= 20_000 && piece.weight < 2_500_000)
+            );
         }
     }
 
     #[test]
     fn the_tally_agrees_with_the_cells_in_both_directions() {
         let (mut builder, at) = (Builder::new(Entries), |row| Position { row, column: 1 });
-        let [text, formula] = [Content::text("x"), Content::Formula("=1".into())].map(|it| Cell::default().holding(it));
+        let [text, formula] = [Content::text("x"), Content::Formula("=1".into())]
+            .map(|it| Cell::default().holding(it));
         builder.push(at(1), formula.clone(), text.clone());
         builder.push(at(2), text.clone(), text.clone());
         builder.push(at(900_000), text, formula);
         let patch = builder.finish();
         assert_eq!((patch.count_changes(), patch.changes().count()), (2, 2));
-        assert_eq!([patch.inverse(), patch].map(|it| Vec::from_iter(it.dropped_formulas())), [[at(900_000)], [at(1)]]);
+        assert_eq!(
+            [patch.inverse(), patch].map(|it| Vec::from_iter(it.dropped_formulas())),
+            [[at(900_000)], [at(1)]]
+        );
     }
 
     #[test]
@@ -289,7 +335,14 @@ mod tests {
             patch(cells.iter().map(|&(row, text)| (Position { row, column: 1 }, text.to_owned())))
         };
         let whole = of(&[(1, "a"), (3, "b"), (5, "c")]);
-        assert!(of(&[(3, "b"), (5, "c")]).is_part_of(&whole) && whole.inverse().inverse().is_part_of(&whole));
-        assert!(![of(&[(3, "x")]), of(&[(4, "c")]), whole.inverse()].iter().any(|it| it.is_part_of(&whole)));
+        assert!(
+            of(&[(3, "b"), (5, "c")]).is_part_of(&whole)
+                && whole.inverse().inverse().is_part_of(&whole)
+        );
+        assert!(
+            ![of(&[(3, "x")]), of(&[(4, "c")]), whole.inverse()]
+                .iter()
+                .any(|it| it.is_part_of(&whole))
+        );
     }
 }

@@ -42,7 +42,8 @@ pub struct Contents {
 impl<'a> Survey<'a> {
     pub async fn new(book: &'a Book, sheet: &'a Sheet, band: Band) -> Result<Self> {
         let mut tables = book.table_infos().await?;
-        tables.retain(|table| table.sheet == sheet.name && table.area.overlap(band.area()).is_some());
+        tables
+            .retain(|table| table.sheet == sheet.name && table.area.overlap(band.area()).is_some());
         Ok(Self { book, sheet, band, tables })
     }
 
@@ -54,10 +55,18 @@ impl<'a> Survey<'a> {
         };
         let gone = |area: Area| self.band.area().covers(area).then_some(Harm::Breaks);
         let harm = |Reference { sheet, target }: Reference| match target {
-            Target::Cells(area) => cut(area).filter(|_| same_name(sheet.as_deref().unwrap_or(home), &self.sheet.name)),
-            Target::Name(name) => self.tables.iter().find(|it| same_name(&it.name, &name)).and_then(|it| gone(it.area)),
+            Target::Cells(area) => {
+                cut(area).filter(|_| same_name(sheet.as_deref().unwrap_or(home), &self.sheet.name))
+            }
+            Target::Name(name) => self
+                .tables
+                .iter()
+                .find(|it| same_name(&it.name, &name))
+                .and_then(|it| gone(it.area)),
             Target::Columns { table, brackets } => {
-                let is_meant = |it: &&TableInfo| same_name(&it.name, &table) || table.is_empty() && home == it.sheet;
+                let is_meant = |it: &&TableInfo| {
+                    same_name(&it.name, &table) || table.is_empty() && home == it.sheet
+                };
                 self.tables.iter().filter(is_meant).find_map(|it| gone(it.columns_in(&brackets)))
             }
         };
@@ -66,14 +75,19 @@ impl<'a> Survey<'a> {
 
     /// In the order in which undo, which goes backwards, needs them: the band before what refers to it.
     pub async fn contents(&self) -> Result<Contents> {
-        let used =
-            self.sheet.ask(|| self.sheet.load_used(false)).await?.and_then(|used| used.overlap(self.band.area()));
+        let used = self
+            .sheet
+            .ask(|| self.sheet.load_used(false))
+            .await?
+            .and_then(|used| used.overlap(self.band.area()));
         let mut contents = Contents { parts: Vec::new(), used, arrays: Vec::new() };
         for sheet in &self.book.sheets {
             let mut harmed = Vec::new();
             grid::formulas(sheet, |at, formula| {
                 let is_deleted = sheet.id == self.sheet.id && self.band.area().contains(at);
-                harmed.extend((!is_deleted && self.harm(formula, &sheet.name).is_some()).then_some(at));
+                harmed.extend(
+                    (!is_deleted && self.harm(formula, &sheet.name).is_some()).then_some(at),
+                );
             })
             .await?;
             let arrays = extras::arrays(sheet, &harmed).await?;
@@ -88,7 +102,10 @@ impl<'a> Survey<'a> {
             contents.parts.push(Part::on(sheet, Body::Cells(formulas.finish())));
         }
         if let Some(used) = used {
-            contents.parts.push(Part::on(self.sheet, Body::Cells(Patch::watch(Entries, self.sheet, used).await?)));
+            contents.parts.push(Part::on(
+                self.sheet,
+                Body::Cells(Patch::watch(Entries, self.sheet, used).await?),
+            ));
         }
         contents.parts.retain(|part| !part.is_empty());
         Ok(contents)
@@ -97,12 +114,20 @@ impl<'a> Survey<'a> {
     /// The names that the band would harm, each with the sheet that it belongs to.
     pub async fn names(&self) -> Result<Vec<(SheetRef, things::Name, Harm)>> {
         let (book, local) = (self.book, self.book.local_names().await?);
-        let scopes = book.sheets.iter().map(Sheet::reference).zip(&local).chain([(SheetRef::default(), &book.names)]);
-        let names = scopes.flat_map(|(scope, names)| names.iter().map(move |name| (scope.clone(), name)));
+        let scopes = book
+            .sheets
+            .iter()
+            .map(Sheet::reference)
+            .zip(&local)
+            .chain([(SheetRef::default(), &book.names)]);
+        let names =
+            scopes.flat_map(|(scope, names)| names.iter().map(move |name| (scope.clone(), name)));
         // Excel's own hidden names follow from other things, such as a filter.
         let harmed = names.filter(|(_, it)| it.is_visible || !it.name.starts_with('_'));
         Ok(harmed
-            .filter_map(|(scope, it)| Some((scope, things::Name::called(&it.name), self.harm(&it.formula, "")?)))
+            .filter_map(|(scope, it)| {
+                Some((scope, things::Name::called(&it.name), self.harm(&it.formula, "")?))
+            })
             .collect())
     }
 
@@ -119,20 +144,25 @@ impl<'a> Survey<'a> {
         let mut parts = vec![Part::on(sheet, Body::Lines(sizes))];
         let names = self.names().await?;
         parts.extend(
-            try_join_all(
-                names.into_iter().map(async |(scope, name, _)| watch(&book.excel, &scope, name, &["formula"]).await),
-            )
+            try_join_all(names.into_iter().map(async |(scope, name, _)| {
+                watch(&book.excel, &scope, name, &["formula"]).await
+            }))
             .await?,
         );
         parts.extend(contents.parts);
         if let Some(used) = contents.used {
             if used.cells() <= MOST_LOOKS {
-                parts.push(Part::on(sheet, Body::Looks(Patch::watch(Looks(Aspect::all()), sheet, used).await?)));
+                parts.push(Part::on(
+                    sheet,
+                    Body::Looks(Patch::watch(Looks(Aspect::all()), sheet, used).await?),
+                ));
             }
             parts.push(watch(&book.excel, &here, things::Merges::within(used), &["merges"]).await?);
         }
         for table in &self.tables {
-            parts.push(watch(&book.excel, &here, things::Table::called(&table.name), &["area"]).await?);
+            parts.push(
+                watch(&book.excel, &here, things::Table::called(&table.name), &["area"]).await?,
+            );
         }
         parts.push(watch(&book.excel, &here, things::Validation::within(area), &["blocks"]).await?);
         parts.push(watch(&book.excel, &here, things::Tab::called(&sheet.name), &["frozen"]).await?);
@@ -140,13 +170,24 @@ impl<'a> Survey<'a> {
     }
 }
 
-pub async fn watch<T: Thing>(excel: &Excel, sheet: &SheetRef, like: T, keys: &[&str]) -> Result<Part> {
+pub async fn watch<T: Thing>(
+    excel: &Excel,
+    sheet: &SheetRef,
+    like: T,
+    keys: &[&str],
+) -> Result<Part> {
     let now = T::read(&Site::new(excel, sheet), &[like]).await?;
-    Ok(Part { sheet: sheet.clone(), body: Body::Thing(Swap::new(now.as_ref(), now.as_ref()).watching(keys)) })
+    Ok(Part {
+        sheet: sheet.clone(),
+        body: Body::Thing(Swap::new(now.as_ref(), now.as_ref()).watching(keys)),
+    })
 }
 
 /// Scattered cells, given row by row. The `after` of each is what it holds.
-async fn read_cells(sheet: &Sheet, positions: impl Iterator<Item = Position>) -> Result<Patch<Entries>> {
+async fn read_cells(
+    sheet: &Sheet,
+    positions: impl Iterator<Item = Position>,
+) -> Result<Patch<Entries>> {
     let mut wanted = Builder::new(Entries);
     positions.for_each(|at| wanted.push(at, Cell::default(), Cell::default()));
     wanted.finish().measure(sheet, |_, _| ()).await
@@ -156,17 +197,26 @@ async fn read_cells(sheet: &Sheet, positions: impl Iterator<Item = Position>) ->
 pub fn essence(parts: &[Part]) -> Fingerprint {
     let mut fingerprint = Fingerprint::default();
     let cells = parts.iter().filter_map(Part::cells).flat_map(Patch::deltas);
-    cells.filter(|it| it.before.content != Content::Empty).for_each(|it| fingerprint.add(&(it.at, it.before.content)));
+    cells
+        .filter(|it| it.before.content != Content::Empty)
+        .for_each(|it| fingerprint.add(&(it.at, it.before.content)));
     fingerprint
 }
 
 /// With the band gone: of what lies around its place, and of the formulas that undo would rewrite.
-pub async fn aftermath(excel: &Excel, here: &SheetRef, shift: &Shift, parts: &[Part]) -> Result<Fingerprint> {
+pub async fn aftermath(
+    excel: &Excel,
+    here: &SheetRef,
+    shift: &Shift,
+    parts: &[Part],
+) -> Result<Fingerprint> {
     let mut fingerprint = Fingerprint::default();
     fingerprint.add(&shift.read_seam(&excel.presume(here)).await?);
     for (sheet, patch) in parts.iter().filter_map(|part| Some((&part.sheet, part.cells()?))) {
         let moved = |at| if sheet.id == here.id { shift.band.shifted(at, false) } else { Some(at) };
-        let now = read_cells(&excel.presume(sheet), patch.deltas().filter_map(|delta| moved(delta.at))).await?;
+        let now =
+            read_cells(&excel.presume(sheet), patch.deltas().filter_map(|delta| moved(delta.at)))
+                .await?;
         now.deltas().for_each(|delta| fingerprint.add(&delta.after.content));
     }
     Ok(fingerprint)

@@ -79,7 +79,10 @@ const LONGEST: Utf16 = Utf16(8_192);
 /// Excel refuses a broken formula without saying where or why, so the commonest fault is caught before.
 pub fn check(formula: &str) -> Result<()> {
     if Utf16::len(formula) > LONGEST {
-        return Err(Failure::invalid(format!("A formula can have at most {} characters.", LONGEST.0)));
+        return Err(Failure::invalid(format!(
+            "A formula can have at most {} characters.",
+            LONGEST.0
+        )));
     }
     let depth = tokens(formula).into_iter().try_fold(0_usize, |depth, token| match token {
         "(" => Some(depth + 1),
@@ -87,7 +90,11 @@ pub fn check(formula: &str) -> Result<()> {
         _ if token.starts_with('"') && token.matches('"').count() % 2 == 1 => None,
         _ => Some(depth),
     });
-    if depth == Some(0) { Ok(()) } else { Err(Failure::invalid("The formula's parentheses or quotes do not pair up.")) }
+    if depth == Some(0) {
+        Ok(())
+    } else {
+        Err(Failure::invalid("The formula's parentheses or quotes do not pair up."))
+    }
 }
 
 /// Whether the formula can carry data out or run code: by a function, by DDE, or through another workbook.
@@ -95,11 +102,14 @@ pub fn reaches_out(formula: &str) -> bool {
     let tokens = tokens(formula);
     let is_function = |token: &&str| {
         let name = token.to_uppercase();
-        REACHING.contains(&name.trim_start_matches("_XLFN.").trim_start_matches("_XLWS.")) || name.starts_with("_XLL.")
+        REACHING.contains(&name.trim_start_matches("_XLFN.").trim_start_matches("_XLWS."))
+            || name.starts_with("_XLL.")
     };
-    let is_file = |sheet: String| sheet.contains(['[', '\\', '/']) || sheet.to_lowercase().contains(".xl");
+    let is_file =
+        |sheet: String| sheet.contains(['[', '\\', '/']) || sheet.to_lowercase().contains(".xl");
     let follows_book = |pair: &[&str]| {
-        pair[0].starts_with('[') && pair[1].starts_with(|c: char| c.is_alphanumeric() || "_'!".contains(c))
+        pair[0].starts_with('[')
+            && pair[1].starts_with(|c: char| c.is_alphanumeric() || "_'!".contains(c))
     };
     tokens.contains(&"|")
         || tokens.iter().any(is_function)
@@ -112,7 +122,8 @@ pub fn may_reach_out(member: &str, text: &str) -> bool {
     let member = member.to_lowercase();
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
     // In a validation or a conditional format, a formula need not start with a sign.
-    let is_rule = member == "rule" || member.starts_with("formula") && !member.starts_with("formulas");
+    let is_rule =
+        member == "rule" || member.starts_with("formula") && !member.starts_with("formulas");
     // Replacing can build a formula piece by piece, and in the user's language the functions have other names.
     let is_opaque = member == "replaceall" || (is_formula || is_rule) && member.ends_with("local");
     is_opaque || (is_formula || is_rule) && reaches_out(text)
@@ -121,9 +132,13 @@ pub fn may_reach_out(member: &str, text: &str) -> bool {
 /// The sheets that the formula names.
 pub fn sheets(formula: &str) -> Vec<String> {
     let tokens = tokens(formula);
-    let ends_error = |at: usize| tokens[..at - 1].ends_with(&["#"]) || tokens[..at - 1].ends_with(&["#", "DIV", "/"]);
+    let ends_error = |at: usize| {
+        tokens[..at - 1].ends_with(&["#"]) || tokens[..at - 1].ends_with(&["#", "DIV", "/"])
+    };
     let named = (1..tokens.len()).filter(|&at| tokens[at] == "!" && !ends_error(at));
-    named.flat_map(|at| unquote(tokens[at - 1]).split(':').map(str::to_owned).collect::<Vec<_>>()).collect()
+    named
+        .flat_map(|at| unquote(tokens[at - 1]).split(':').map(str::to_owned).collect::<Vec<_>>())
+        .collect()
 }
 
 #[cfg(test)]
@@ -144,7 +159,12 @@ mod tests {
         ] {
             assert!(reaches_out(formula), "{formula}");
         }
-        for formula in ["=\"WEBSERVICE(|)\"", "=T[Image]+T[[a|b]]", "='My sheet'!A1+ImageCount", "=IFERROR(#REF!,0)"] {
+        for formula in [
+            "=\"WEBSERVICE(|)\"",
+            "=T[Image]+T[[a|b]]",
+            "='My sheet'!A1+ImageCount",
+            "=IFERROR(#REF!,0)",
+        ] {
             assert!(!reaches_out(formula), "{formula}");
         }
         let scripted = [
@@ -154,7 +174,9 @@ mod tests {
             ("formula", "IMAGE(A1)"),
         ];
         assert!(scripted.iter().all(|(member, text)| may_reach_out(member, text)));
-        assert!(!may_reach_out("values", "An image | a|b") && !may_reach_out("formulas", "=SUM(A:A)"));
+        assert!(
+            !may_reach_out("values", "An image | a|b") && !may_reach_out("formulas", "=SUM(A:A)")
+        );
         assert_eq!(sheets("='It''s'!A1+#REF!+#DIV/0!+Two!B2"), ["It's", "Two"]);
     }
 }

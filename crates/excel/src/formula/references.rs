@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 use deskhand_base::{Failure, Result};
 
 use super::tokens;
-use crate::a1::{Area, COLUMNS, Position, ROWS, column_letters, column_number, row_number, unquote};
+use crate::a1::{
+    Area, COLUMNS, Position, ROWS, column_letters, column_number, row_number, unquote,
+};
 
 #[derive(Debug, PartialEq)]
 pub struct Reference {
@@ -40,7 +42,11 @@ struct Tokens<'a>(Vec<&'a str>);
 impl<'a> Tokens<'a> {
     /// The token `offset` places from `index`, or nothing.
     fn near(&self, index: usize, offset: isize) -> &'a str {
-        index.checked_add_signed(offset).and_then(|index| self.0.get(index)).copied().unwrap_or_default()
+        index
+            .checked_add_signed(offset)
+            .and_then(|index| self.0.get(index))
+            .copied()
+            .unwrap_or_default()
     }
 
     /// Whether the word at `index` is a function, a sheet or a table.
@@ -53,15 +59,17 @@ impl<'a> Tokens<'a> {
 
     fn end(&self, index: usize) -> Option<End> {
         let line = |text: &str, parse: fn(&str) -> Option<u32>| {
-            text.strip_prefix('$').map_or_else(|| Some((parse(text)?, false)), |fixed| Some((parse(fixed)?, true)))
+            text.strip_prefix('$')
+                .map_or_else(|| Some((parse(text)?, false)), |fixed| Some((parse(fixed)?, true)))
         };
         let word = self.0[index];
-        let (letters, digits) =
-            word.split_at(word.rfind(char::is_alphabetic).filter(|_| word.is_ascii()).map_or(0, |at| at + 1));
+        let (letters, digits) = word.split_at(
+            word.rfind(char::is_alphabetic).filter(|_| word.is_ascii()).map_or(0, |at| at + 1),
+        );
         let spans = |parse| {
-            [-1, 1]
-                .iter()
-                .any(|&side| self.near(index, side) == ":" && line(self.near(index, 2 * side), parse).is_some())
+            [-1, 1].iter().any(|&side| {
+                self.near(index, side) == ":" && line(self.near(index, 2 * side), parse).is_some()
+            })
         };
         let end = End { column: line(letters, column_number), row: line(digits, row_number) };
         let is_one = match (end.column, end.row) {
@@ -75,9 +83,11 @@ impl<'a> Tokens<'a> {
 
     /// The sheet that is named before the token. Another workbook's keeps its brackets, and so matches none of ours.
     fn sheet(&self, index: usize) -> Option<String> {
-        let is_second_end = self.near(index, -1) == ":" && index > 1 && self.end(index - 2).is_some();
+        let is_second_end =
+            self.near(index, -1) == ":" && index > 1 && self.end(index - 2).is_some();
         let index = if is_second_end { index - 2 } else { index };
-        let book = Some(self.near(index, -3)).filter(|book| book.starts_with('[')).unwrap_or_default();
+        let book =
+            Some(self.near(index, -3)).filter(|book| book.starts_with('[')).unwrap_or_default();
         (self.near(index, -1) == "!").then(|| format!("{book}{}", unquote(self.near(index, -2))))
     }
 
@@ -91,20 +101,27 @@ impl<'a> Tokens<'a> {
 
 impl End {
     fn corner(self, row: u32, column: u32) -> Position {
-        Position { row: self.row.map_or(row, |it| it.0), column: self.column.map_or(column, |it| it.0) }
+        Position {
+            row: self.row.map_or(row, |it| it.0),
+            column: self.column.map_or(column, |it| it.0),
+        }
     }
 
     fn moved(self, rows: i32, columns: i32) -> Result<String> {
         let spelt = |line: Line, by: i32, most: u32, name: fn(u32) -> String| match line {
             None => Ok(String::new()),
             Some((number, true)) => Ok(format!("${}", name(number))),
-            Some((number, false)) => {
-                number.checked_add_signed(by).filter(|it| (1..=most).contains(it)).map(name).ok_or_else(|| {
-                    Failure::invalid("That would move a reference off the sheet.").advise("Fix it with $.")
-                })
-            }
+            Some((number, false)) => number
+                .checked_add_signed(by)
+                .filter(|it| (1..=most).contains(it))
+                .map(name)
+                .ok_or_else(|| {
+                    Failure::invalid("That would move a reference off the sheet.")
+                        .advise("Fix it with $.")
+                }),
         };
-        Ok(spelt(self.column, columns, COLUMNS, column_letters)? + &spelt(self.row, rows, ROWS, |row| row.to_string())?)
+        Ok(spelt(self.column, columns, COLUMNS, column_letters)?
+            + &spelt(self.row, rows, ROWS, |row| row.to_string())?)
     }
 }
 
@@ -114,11 +131,20 @@ pub fn moved(formula: &str, rows: i32, columns: i32) -> Result<String> {
 }
 
 /// The formula of a record that moves `down` within `rows`. What lies outside those rows stays where it is.
-pub fn moved_within(formula: &str, sheet: &str, rows: &RangeInclusive<u32>, down: i32) -> Result<String> {
+pub fn moved_within(
+    formula: &str,
+    sheet: &str,
+    rows: &RangeInclusive<u32>,
+    down: i32,
+) -> Result<String> {
     let tokens = Tokens(tokens(formula));
     tokens.rewritten(|index, end| {
-        let is_here = tokens.sheet(index).is_none_or(|named| named.to_lowercase() == sheet.to_lowercase());
-        end.moved(if is_here && end.row.is_some_and(|row| rows.contains(&row.0)) { down } else { 0 }, 0)
+        let is_here =
+            tokens.sheet(index).is_none_or(|named| named.to_lowercase() == sheet.to_lowercase());
+        end.moved(
+            if is_here && end.row.is_some_and(|row| rows.contains(&row.0)) { down } else { 0 },
+            0,
+        )
     })
 }
 
@@ -129,19 +155,26 @@ pub fn relative(formula: &str, at: Position) -> String {
         Some((number, true)) => number.to_string(),
         Some((number, false)) => format!("[{}]", i64::from(number) - i64::from(from)),
     };
-    let tokens = Tokens(tokens(formula).into_iter().filter(|token| !token.trim().is_empty()).collect());
+    let tokens =
+        Tokens(tokens(formula).into_iter().filter(|token| !token.trim().is_empty()).collect());
     tokens
-        .rewritten(|_, end| Ok(format!("R{}C{}", spelt(end.row, at.row), spelt(end.column, at.column))))
+        .rewritten(|_, end| {
+            Ok(format!("R{}C{}", spelt(end.row, at.row), spelt(end.column, at.column)))
+        })
         .unwrap_or_default()
 }
 
 pub fn references(formula: &str) -> Vec<Reference> {
     let tokens = Tokens(tokens(formula));
     let target = |index: usize| {
-        let (previous, word, next) = (tokens.near(index, -1), tokens.0[index], tokens.near(index, 1));
-        let is_word = |word: &str| word.starts_with(|c: char| c.is_alphabetic() || matches!(c, '_' | '\\'));
+        let (previous, word, next) =
+            (tokens.near(index, -1), tokens.0[index], tokens.near(index, 1));
+        let is_word =
+            |word: &str| word.starts_with(|c: char| c.is_alphabetic() || matches!(c, '_' | '\\'));
         if let Some(end) = tokens.end(index) {
-            let other = |offset: isize| tokens.end(index.checked_add_signed(offset).filter(|&it| it < tokens.0.len())?);
+            let other = |offset: isize| {
+                tokens.end(index.checked_add_signed(offset).filter(|&it| it < tokens.0.len())?)
+            };
             if previous == ":" && other(-2).is_some() {
                 return None;
             }
@@ -152,9 +185,11 @@ pub fn references(formula: &str) -> Vec<Reference> {
             let table = if is_word(previous) { previous } else { "" };
             return Some(Target::Columns { table: table.to_owned(), brackets: word.to_owned() });
         }
-        let is_constant =
-            previous == "#" || tokens.near(index, -3) == "#" || ["TRUE", "FALSE"].contains(&&*word.to_uppercase());
-        (is_word(word) && !tokens.introduces(index) && !is_constant).then(|| Target::Name(word.to_owned()))
+        let is_constant = previous == "#"
+            || tokens.near(index, -3) == "#"
+            || ["TRUE", "FALSE"].contains(&&*word.to_uppercase());
+        (is_word(word) && !tokens.introduces(index) && !is_constant)
+            .then(|| Target::Name(word.to_owned()))
     };
     (0..tokens.0.len())
         .filter_map(|index| Some(Reference { target: target(index)?, sheet: tokens.sheet(index) }))
@@ -170,8 +205,14 @@ mod tests {
         for (formula, expected) in [
             ("=A1+$B2*c$3-$D$4", "=B3+$B4*D$3-$D$4"),
             ("=SUM(A:$B,1:$2,Z9:Z10)*1.5+2", "=SUM(B:$B,3:$2,AA11:AA12)*1.5+2"),
-            ("=LOG10(A1)&\"A1 \"\"B2\"\"\"&'A1 x'!A1&Q1!A1#", "=LOG10(B3)&\"A1 \"\"B2\"\"\"&'A1 x'!B3&Q1!B3#"),
-            ("=T1[[#This Row],[A1']]]+Rate+1E5+SUM(Jan:Dec!A1)", "=T1[[#This Row],[A1']]]+Rate+1E5+SUM(Jan:Dec!B3)"),
+            (
+                "=LOG10(A1)&\"A1 \"\"B2\"\"\"&'A1 x'!A1&Q1!A1#",
+                "=LOG10(B3)&\"A1 \"\"B2\"\"\"&'A1 x'!B3&Q1!B3#",
+            ),
+            (
+                "=T1[[#This Row],[A1']]]+Rate+1E5+SUM(Jan:Dec!A1)",
+                "=T1[[#This Row],[A1']]]+Rate+1E5+SUM(Jan:Dec!B3)",
+            ),
             ("=S!A1:S!A2+größe1", "=S!B3:S!B4+größe1"),
         ] {
             assert_eq!(moved(formula, 2, 1).unwrap(), expected);
@@ -191,7 +232,9 @@ mod tests {
 
     #[test]
     fn every_kind_of_reference_is_found() {
-        let found = references("=SUM('A b'!B2:$C$9,D:D)+Rate*T[Net]+[@Qty]+S!Own+[1]S!A1&\"E5\"&TRUE+#N/A+#REF!+3");
+        let found = references(
+            "=SUM('A b'!B2:$C$9,D:D)+Rate*T[Net]+[@Qty]+S!Own+[1]S!A1&\"E5\"&TRUE+#N/A+#REF!+3",
+        );
         let told = found.iter().map(|Reference { sheet, target }| {
             let target = match target {
                 Target::Cells(area) => area.to_string(),
@@ -200,6 +243,9 @@ mod tests {
             };
             format!("{}/{target}", sheet.as_deref().unwrap_or_default())
         });
-        assert_eq!(told.collect::<Vec<_>>(), ["A b/B2:C9", "/D:D", "/Rate", "/T[Net]", "/[@Qty]", "S/Own", "[1]S/A1"]);
+        assert_eq!(
+            told.collect::<Vec<_>>(),
+            ["A b/B2:C9", "/D:D", "/Rate", "/T[Net]", "/[@Qty]", "S/Own", "[1]S/A1"]
+        );
     }
 }

@@ -48,7 +48,10 @@ async fn contents() -> Result<Vec<String>> {
         ]);
     }
     let mut totals = std::collections::BTreeMap::new();
-    found.into_iter().filter(|it| it.0 > 0).for_each(|(number, noun)| *totals.entry(noun).or_insert(0) += number);
+    found
+        .into_iter()
+        .filter(|it| it.0 > 0)
+        .for_each(|(number, noun)| *totals.entry(noun).or_insert(0) += number);
     Ok(totals.into_iter().map(|(noun, number)| count(number, noun)).collect())
 }
 
@@ -61,7 +64,11 @@ fn saved_contents(file: &SavedFile) -> Result<Vec<&'static str>> {
             &["oddHeader", "oddFooter", "evenHeader", "evenFooter", "firstHeader", "firstFooter"],
             "a header or a footer",
         ),
-        ("worksheet", &["mergeCell", "conditionalFormatting", "dataValidation", "picture"], "formatted cells"),
+        (
+            "worksheet",
+            &["mergeCell", "conditionalFormatting", "dataValidation", "picture"],
+            "formatted cells",
+        ),
     ])
 }
 
@@ -69,7 +76,8 @@ fn saved_contents(file: &SavedFile) -> Result<Vec<&'static str>> {
 async fn clear() -> Result<()> {
     let Book { excel, sheets, .. } = book().await?;
     let (worksheets, names) = (excel.root.worksheets(), excel.root.names());
-    let loads = (worksheets.get_active_worksheet().load(Worksheet::ID), names.items(NamedItem::VISIBLE));
+    let loads =
+        (worksheets.get_active_worksheet().load(Worksheet::ID), names.items(NamedItem::VISIBLE));
     let (active, names) = excel.batch.read(loads).await?;
     let position = sheets.iter().position(|sheet| sheet.id == active).unwrap_or(0);
     let exchange = move || {

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::book;
 use crate::a1::Area;
+use crate::bindings::Worksheet;
 use crate::dates::Calendar;
 use crate::edit::{Action, Aspect, Facet, Looks, spell};
 use crate::extras;
@@ -13,7 +14,6 @@ use crate::grid::{self, Detail};
 use crate::sheet::Sheet;
 use crate::things::{Print, Thing};
 use deskhand_office::Class;
-use crate::bindings::Worksheet;
 use deskhand_tools::self_test::Probe;
 
 pub fn all() -> Vec<Probe> {
@@ -30,8 +30,10 @@ pub fn all() -> Vec<Probe> {
         }),
         Probe::new("Writing into a spill", "#SPILL!, 9", into_spill),
         Probe::new("Writing to a locked cell", "it is refused as AccessDenied", locked),
-        Probe::new("The serial number of 1 January 2000", "36526", async || Ok(book().await?.calendar.0.to_string()))
-            .by_hand("It should be 35064 if the workbook uses the 1904 date system."),
+        Probe::new("The serial number of 1 January 2000", "36526", async || {
+            Ok(book().await?.calendar.0.to_string())
+        })
+        .by_hand("It should be 35064 if the workbook uses the 1904 date system."),
         Probe::new("A fill after its pattern is set to None", "none", unfilled),
         Probe::new("A table's header after the table is unstyled and unlisted", "none", unlisted),
         Probe::new("Sorting a cell with a link from A1 to A2", "the links in A2", sorted_link),
@@ -41,8 +43,15 @@ pub fn all() -> Vec<Probe> {
 
 async fn sheet() -> Result<Sheet> {
     let book = book().await?;
-    let active = book.excel.batch.read(book.excel.root.worksheets().get_active_worksheet().load(Worksheet::ID)).await?;
-    book.sheets.into_iter().find(|sheet| sheet.id == active).ok_or_else(|| Failure::host("no sheet is active"))
+    let active = book
+        .excel
+        .batch
+        .read(book.excel.root.worksheets().get_active_worksheet().load(Worksheet::ID))
+        .await?;
+    book.sheets
+        .into_iter()
+        .find(|sheet| sheet.id == active)
+        .ok_or_else(|| Failure::host("no sheet is active"))
 }
 
 fn row(cells: u32) -> Area {
@@ -70,8 +79,10 @@ async fn as_text() -> Result<String> {
 }
 
 async fn into_spill() -> Result<String> {
-    entered(json!(["=SEQUENCE(1,2)", null]), |sheet| sheet.range(row(2)).set_formulas(&[vec![Value::Null, json!(9)]]))
-        .await
+    entered(json!(["=SEQUENCE(1,2)", null]), |sheet| {
+        sheet.range(row(2)).set_formulas(&[vec![Value::Null, json!(9)]])
+    })
+    .await
 }
 
 async fn locked() -> Result<String> {
@@ -80,7 +91,9 @@ async fn locked() -> Result<String> {
     act(|sheet| sheet.handle.protection().unprotect(None)).await?;
     match written {
         Ok(_) => Ok("it is written".to_owned()),
-        Err(failure) if failure.to_string().contains("AccessDenied") => Ok("it is refused as AccessDenied".to_owned()),
+        Err(failure) if failure.to_string().contains("AccessDenied") => {
+            Ok("it is refused as AccessDenied".to_owned())
+        }
         Err(failure) => Err(failure),
     }
 }
@@ -98,9 +111,9 @@ async fn first_fill(sheet: Sheet) -> Result<String> {
 async fn unfilled() -> Result<String> {
     let fills = [json!({"pattern": "Solid", "color": "#FF0000"}), json!({"pattern": "None"})];
     let set = |sheet: &Sheet| {
-        fills
-            .into_iter()
-            .for_each(|fill| sheet.range(row(1)).set_cell_properties(&[vec![json!({"format": {"fill": fill}})]]))
+        fills.into_iter().for_each(|fill| {
+            sheet.range(row(1)).set_cell_properties(&[vec![json!({"format": {"fill": fill}})]])
+        })
     };
     first_fill(act(set).await?).await
 }
@@ -127,6 +140,8 @@ async fn sorted_link() -> Result<String> {
 
 async fn print_area() -> Result<String> {
     act(|sheet| sheet.handle.page_layout().set_print_area_by_string("A1:B2")).await?;
-    let print = Print::default().on(&act(|sheet| sheet.handle.names().get_item("Print_Area").delete()).await?).await?;
+    let print = Print::default()
+        .on(&act(|sheet| sheet.handle.names().get_item("Print_Area").delete()).await?)
+        .await?;
     Ok(print.area.filter(|area| !area.is_empty()).unwrap_or_else(|| "none".to_owned()))
 }

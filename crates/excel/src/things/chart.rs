@@ -59,27 +59,36 @@ impl Chart {
 
     /// Whether its series could be made again from what Excel tells of them.
     pub fn can_be_rebuilt(&self) -> bool {
-        let is_range =
-            |values: &String| a1::split_list(values).count() == 1 && a1::split(values).is_some_and(|it| it.0.is_some());
-        self.series
-            .as_ref()
-            .is_some_and(|all| !all.is_empty() && all.iter().all(|series| series.values.as_ref().is_some_and(is_range)))
+        let is_range = |values: &String| {
+            a1::split_list(values).count() == 1
+                && a1::split(values).is_some_and(|it| it.0.is_some())
+        };
+        self.series.as_ref().is_some_and(|all| {
+            !all.is_empty() && all.iter().all(|series| series.values.as_ref().is_some_and(is_range))
+        })
     }
 
     async fn read_series(&self, site: &Site, all: Vec<(ChartSeries, String)>) -> Vec<Series> {
-        let is_scattered = ["XYScatter", "Bubble"].iter().any(|it| told(&self.kind).starts_with(it));
+        let is_scattered =
+            ["XYScatter", "Bubble"].iter().any(|it| told(&self.kind).starts_with(it));
         let dimensions = match is_scattered {
             true => [ChartSeriesDimension::YValues, ChartSeriesDimension::XValues],
             false => [ChartSeriesDimension::Values, ChartSeriesDimension::Categories],
         };
-        let source = async |series: &ChartSeries, dimension| match ChartSeries::NEEDS_GET_DIMENSION_DATA_SOURCE_STRING
-            .is_met()
-        {
-            true => site.excel.batch.ask(|| series.get_dimension_data_source_string(dimension)).await.ok(),
-            false => None,
+        let source = async |series: &ChartSeries, dimension| {
+            match ChartSeries::NEEDS_GET_DIMENSION_DATA_SOURCE_STRING.is_met() {
+                true => site
+                    .excel
+                    .batch
+                    .ask(|| series.get_dimension_data_source_string(dimension))
+                    .await
+                    .ok(),
+                false => None,
+            }
         };
         let read = async |(series, name)| {
-            let (values, categories) = join(source(&series, dimensions[0]), source(&series, dimensions[1])).await;
+            let (values, categories) =
+                join(source(&series, dimensions[0]), source(&series, dimensions[1])).await;
             Series { name, values, categories }
         };
         join_all(all.into_iter().map(read)).await
@@ -106,7 +115,9 @@ impl Thing for Chart {
             )
         };
         let ((kind, left, top, width, height), title, legend, series) = sheet.ask(loads).await?;
-        let text = |(is_visible, text): (bool, Option<String>)| text.filter(|_| is_visible).unwrap_or_default();
+        let text = |(is_visible, text): (bool, Option<String>)| {
+            text.filter(|_| is_visible).unwrap_or_default()
+        };
         let mut state = Self {
             name,
             kind: Some(kind),
@@ -116,8 +127,12 @@ impl Thing for Chart {
             ..Self::default()
         };
         if state.has_axes() {
-            let title = |axis: ChartAxis| axis.title().load((ChartAxisTitle::VISIBLE, ChartAxisTitle::TEXT));
-            let titles = sheet.ask(|| (title(chart.axes().category_axis()), title(chart.axes().value_axis()))).await;
+            let title = |axis: ChartAxis| {
+                axis.title().load((ChartAxisTitle::VISIBLE, ChartAxisTitle::TEXT))
+            };
+            let titles = sheet
+                .ask(|| (title(chart.axes().category_axis()), title(chart.axes().value_axis())))
+                .await;
             (state.category_title, state.value_title) =
                 titles.ok().map(|(category, value)| (text(category), text(value))).unzip();
         }
@@ -126,13 +141,21 @@ impl Thing for Chart {
 
     fn write(site: &Site, from: Option<&Self>, to: Option<&Self>) {
         let charts = site.sheet().handle.charts();
-        let Some(to) = to else { return from.iter().for_each(|from| charts.get_item(&from.name).delete()) };
-        let source = changed(from, to, |it| &it.source).and_then(|source| Some((site.range(&source.address)?, source)));
-        let series = changed(from, to, |it| &it.series).filter(|_| source.is_none() && to.can_be_rebuilt());
+        let Some(to) = to else {
+            return from.iter().for_each(|from| charts.get_item(&from.name).delete());
+        };
+        let source = changed(from, to, |it| &it.source)
+            .and_then(|source| Some((site.range(&source.address)?, source)));
+        let series =
+            changed(from, to, |it| &it.series).filter(|_| source.is_none() && to.can_be_rebuilt());
         let first = || site.range(series?.first()?.values.as_ref()?);
         let (chart, old_series) = match (from, to.kind, &source) {
-            (Some(from), ..) => (charts.get_item(&from.name), from.series.as_ref().map_or(0, Vec::len)),
-            (None, Some(kind), Some((range, source))) => (charts.add(kind, range, Some(source.by)), 0),
+            (Some(from), ..) => {
+                (charts.get_item(&from.name), from.series.as_ref().map_or(0, Vec::len))
+            }
+            (None, Some(kind), Some((range, source))) => {
+                (charts.add(kind, range, Some(source.by)), 0)
+            }
             (None, kind, _) => match kind.zip(first()) {
                 Some((kind, range)) => (charts.add(kind, &range, None), 1),
                 None => return,
@@ -144,14 +167,19 @@ impl Thing for Chart {
         }
         if let Some((address, count)) = source.and_then(|(_, source)| source.categories.as_ref()) {
             let give = |range| {
-                (0..*count).for_each(|index| chart.series().get_item_at(index.into()).set_x_axis_values(&range))
+                (0..*count).for_each(|index| {
+                    chart.series().get_item_at(index.into()).set_x_axis_values(&range)
+                })
             };
             site.range(address).map(give);
         }
         for Series { name, values, categories } in series.into_iter().flatten() {
             let added = chart.series().add(Some(name), None);
             values.as_ref().and_then(|it| site.range(it)).inspect(|range| added.set_values(range));
-            categories.as_ref().and_then(|it| site.range(it)).inspect(|range| added.set_x_axis_values(range));
+            categories
+                .as_ref()
+                .and_then(|it| site.range(it))
+                .inspect(|range| added.set_x_axis_values(range));
         }
         (0..old_series)
             .rev()
@@ -174,18 +202,30 @@ impl Thing for Chart {
     }
 
     fn facts(&self) -> Vec<(&'static str, String)> {
-        let series =
-            self.series.iter().flatten().map(|it| format!("“{}” {}", it.name, told(&it.values)).trim_end().to_owned());
+        let series = self
+            .series
+            .iter()
+            .flatten()
+            .map(|it| format!("“{}” {}", it.name, told(&it.values)).trim_end().to_owned());
         let categories = self.series.iter().flatten().find_map(|it| it.categories.clone());
-        let frame = self
-            .frame
-            .map(|[left, top, width, height]| format!("{width:.0} × {height:.0} points at {left:.0}, {top:.0}"));
+        let frame = self.frame.map(|[left, top, width, height]| {
+            format!("{width:.0} × {height:.0} points at {left:.0}, {top:.0}")
+        });
         vec![
             ("Name", self.name.clone()),
             ("Type", told(&self.kind)),
             ("Data", self.source.iter().map(|it| it.address.clone()).collect()),
             ("Series", list(series, 10)),
-            ("Categories", told(&self.source.as_ref().and_then(|it| Some(it.categories.clone()?.0)).or(categories))),
+            (
+                "Categories",
+                told(
+                    &self
+                        .source
+                        .as_ref()
+                        .and_then(|it| Some(it.categories.clone()?.0))
+                        .or(categories),
+                ),
+            ),
             ("Title", told(&self.title)),
             ("Category axis", told(&self.category_title)),
             ("Value axis", told(&self.value_title)),
@@ -205,8 +245,10 @@ fn write_labels(chart: &excel::Chart, from: Option<&Chart>, to: &Chart) {
         Some(text).filter(|it| !it.is_empty()).inspect(|text| axis.title().set_text(text));
     };
     if to.has_axes() {
-        changed(from, to, |it| &it.category_title).inspect(|text| set(chart.axes().category_axis(), text));
-        changed(from, to, |it| &it.value_title).inspect(|text| set(chart.axes().value_axis(), text));
+        changed(from, to, |it| &it.category_title)
+            .inspect(|text| set(chart.axes().category_axis(), text));
+        changed(from, to, |it| &it.value_title)
+            .inspect(|text| set(chart.axes().value_axis(), text));
     }
     if let Some(&position) = changed(from, to, |it| &it.legend) {
         chart.legend().set_visible(position != ChartLegendPosition::Invalid);

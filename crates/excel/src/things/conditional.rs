@@ -8,13 +8,13 @@ use serde_json::Value;
 
 use super::{Kind, Site, Thing, tidy};
 use crate::a1::Area;
+use crate::bindings::{
+    CellValueConditionalFormat, ColorScaleConditionalFormat, ConditionalDataBarPositiveFormat,
+    ConditionalFormat, ConditionalFormatRule, ConditionalFormatType as Type, ConditionalRangeFill,
+    ConditionalRangeFont, ConditionalRangeFormat, RangeAreas,
+};
 use crate::edit::spell;
 use crate::sheet::Sheet;
-use crate::bindings::{
-    CellValueConditionalFormat, ColorScaleConditionalFormat, ConditionalDataBarPositiveFormat, ConditionalFormat,
-    ConditionalFormatRule, ConditionalFormatType as Type, ConditionalRangeFill, ConditionalRangeFont,
-    ConditionalRangeFormat, RangeAreas,
-};
 use deskhand_office::{Class, Collection, Loads};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -48,7 +48,16 @@ impl Conditional {
 
 impl Rule {
     pub fn new(areas: Vec<Area>, kind: Type, condition: Value) -> Self {
-        Self { areas, kind, condition, font_color: None, fill: None, is_bold: None, is_italic: None, stops: false }
+        Self {
+            areas,
+            kind,
+            condition,
+            font_color: None,
+            fill: None,
+            is_bold: None,
+            is_italic: None,
+            stops: false,
+        }
     }
 
     pub fn can_be_rebuilt(&self) -> bool {
@@ -63,12 +72,21 @@ impl Rule {
         }
     }
 
-    async fn read(sheet: &Sheet, own: ConditionalFormat, kind: Type, stops: Option<bool>) -> Result<Self> {
+    async fn read(
+        sheet: &Sheet,
+        own: ConditionalFormat,
+        kind: Type,
+        stops: Option<bool>,
+    ) -> Result<Self> {
         let loads = || {
             let condition = match kind {
-                Type::Custom => Some(own.custom().rule().load(ConditionalFormatRule::FORMULA).then(Value::from)),
+                Type::Custom => {
+                    Some(own.custom().rule().load(ConditionalFormatRule::FORMULA).then(Value::from))
+                }
                 Type::CellValue => Some(own.cell_value().load(CellValueConditionalFormat::RULE)),
-                Type::ColorScale => Some(own.color_scale().load(ColorScaleConditionalFormat::CRITERIA)),
+                Type::ColorScale => {
+                    Some(own.color_scale().load(ColorScaleConditionalFormat::CRITERIA))
+                }
                 Type::DataBar => Some(
                     own.data_bar()
                         .positive_format()
@@ -95,7 +113,8 @@ impl Rule {
     }
 
     fn add(&self, sheet: &Sheet) {
-        let own = sheet.handle.get_ranges(Some(&self.address())).conditional_formats().add(self.kind);
+        let own =
+            sheet.handle.get_ranges(Some(&self.address())).conditional_formats().add(self.kind);
         let text = self.condition.as_str().unwrap_or_default();
         match self.kind {
             Type::Custom => own.custom().rule().set_formula(text),
@@ -127,7 +146,9 @@ impl Rule {
             (Type::Custom | Type::CellValue, look) => {
                 format!("{} where {}: {look}", self.address(), spell(&self.condition))
             }
-            (kind, _) if self.can_be_rebuilt() => format!("{} {kind:?} {}", self.address(), spell(&self.condition)),
+            (kind, _) if self.can_be_rebuilt() => {
+                format!("{} {kind:?} {}", self.address(), spell(&self.condition))
+            }
             (kind, _) => format!("{} {kind:?}", self.address()),
         }
     }
@@ -146,8 +167,10 @@ impl Thing for Conditional {
                     .items((ConditionalFormat::TYPE, ConditionalFormat::STOP_IF_TRUE))
             })
             .await?;
-        let rules =
-            try_join_all(all.into_iter().map(|(own, (kind, stops))| Rule::read(&sheet, own, kind, stops))).await?;
+        let rules = try_join_all(
+            all.into_iter().map(|(own, (kind, stops))| Rule::read(&sheet, own, kind, stops)),
+        )
+        .await?;
         Ok(Some(Self { area, rules }))
     }
 
@@ -157,11 +180,17 @@ impl Thing for Conditional {
         for (index, rule) in from.rules.iter().enumerate().rev() {
             match wanted.iter().rposition(|it| *it == rule) {
                 Some(kept) => drop(wanted.remove(kept)),
-                None => sheet.range(from.area).conditional_formats().get_item_at(index as f64).delete(),
+                None => {
+                    sheet.range(from.area).conditional_formats().get_item_at(index as f64).delete()
+                }
             }
         }
         // Each new one goes to the top.
-        wanted.into_iter().rev().filter(|rule| rule.can_be_rebuilt()).for_each(|rule| rule.add(&sheet));
+        wanted
+            .into_iter()
+            .rev()
+            .filter(|rule| rule.can_be_rebuilt())
+            .for_each(|rule| rule.add(&sheet));
     }
 
     fn title(&self) -> String {
@@ -169,7 +198,8 @@ impl Thing for Conditional {
     }
 
     fn facts(&self) -> Vec<(&'static str, String)> {
-        let rules = self.rules.iter().zip(1..).map(|(rule, number)| format!("{number}. {}", rule.told()));
+        let rules =
+            self.rules.iter().zip(1..).map(|(rule, number)| format!("{number}. {}", rule.told()));
         vec![("Rules", Vec::from_iter(rules).join("\n"))]
     }
 }

@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::{Kind, Site, Thing, pick, tidy};
 use crate::a1::{Area, column_letters};
+use crate::bindings::{AutoFilter, Table};
 use crate::edit::spell;
 use crate::sheet::{area_of, extent};
-use crate::bindings::{AutoFilter, Table};
 use deskhand_office::{Class, Collection};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -31,7 +31,9 @@ fn active(criteria: Value) -> Option<Value> {
     let mut criteria = tidy(criteria);
     let fields = criteria.as_object_mut()?;
     fields.retain(|_, field| {
-        field != "" && field != "Unknown" && field.as_array().is_none_or(|values| !values.is_empty())
+        field != ""
+            && field != "Unknown"
+            && field.as_array().is_none_or(|values| !values.is_empty())
     });
     if !fields.contains_key("criterion2") {
         fields.remove("operator");
@@ -46,18 +48,26 @@ impl Thing for Filter {
         let sheet = site.sheet();
         let (filter, area) = if known[0].table.is_some() {
             let tables = sheet.ask(|| sheet.handle.tables().items(Table::NAME)).await?;
-            let Some((table, _)) = pick(tables, known, |it| it.table.as_deref().unwrap_or_default()) else {
+            let Some((table, _)) =
+                pick(tables, known, |it| it.table.as_deref().unwrap_or_default())
+            else {
                 return Ok(None);
             };
             (table.auto_filter(), sheet.ask(|| extent(&table.get_range())).await?)
         } else {
-            let Some(area) = sheet.ask(|| area_of(sheet.handle.auto_filter().get_range_or_null_object())).await? else {
+            let Some(area) = sheet
+                .ask(|| area_of(sheet.handle.auto_filter().get_range_or_null_object()))
+                .await?
+            else {
                 return Ok(None);
             };
             (sheet.handle.auto_filter(), area)
         };
         let criteria = sheet.ask(|| filter.load(AutoFilter::CRITERIA)).await?.unwrap_or_default();
-        let criteria = criteria.into_iter().zip(0..).filter_map(|(criteria, offset)| Some((offset, active(criteria)?)));
+        let criteria = criteria
+            .into_iter()
+            .zip(0..)
+            .filter_map(|(criteria, offset)| Some((offset, active(criteria)?)));
         Ok(Some(Self { table: known[0].table.clone(), area, criteria: criteria.collect() }))
     }
 
@@ -66,14 +76,17 @@ impl Thing for Filter {
         if let Some(name) = from.or(to).and_then(|it| it.table.as_ref()) {
             let table = sheet.handle.tables().get_item(name);
             from.filter(|from| !from.criteria.is_empty()).inspect(|_| table.clear_filters());
-            return criteria
-                .for_each(|(offset, criteria)| table.columns().get_item_at(offset.into()).filter().apply(criteria));
+            return criteria.for_each(|(offset, criteria)| {
+                table.columns().get_item_at(offset.into()).filter().apply(criteria)
+            });
         }
         let filter = sheet.handle.auto_filter();
         from.inspect(|_| filter.remove());
         if let Some(range) = to.map(|to| sheet.range(to.area)) {
             filter.apply(&range, None, None);
-            criteria.for_each(|(offset, criteria)| filter.apply(&range, Some(offset.into()), Some(criteria)));
+            criteria.for_each(|(offset, criteria)| {
+                filter.apply(&range, Some(offset.into()), Some(criteria))
+            });
         }
     }
 
@@ -91,7 +104,10 @@ impl Thing for Filter {
         };
         let shown = Vec::from_iter(self.criteria.iter().map(told)).join("; ");
         let area = if self.table.is_some() { String::new() } else { self.area.to_string() };
-        vec![("Range", area), ("Shows", if shown.is_empty() { "all rows".to_owned() } else { shown })]
+        vec![
+            ("Range", area),
+            ("Shows", if shown.is_empty() { "all rows".to_owned() } else { shown }),
+        ]
     }
 }
 

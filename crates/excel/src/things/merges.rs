@@ -30,7 +30,10 @@ impl Merges {
         let (mut windows, mut merges, mut splits) =
             (vec![Area::new(top, 1, area.last.row, area.last.column)], Vec::new(), 0);
         while let Some(window) = windows.pop() {
-            match sheet.ask(|| areas_of(sheet.range(window).get_merged_areas_or_null_object())).await {
+            match sheet
+                .ask(|| areas_of(sheet.range(window).get_merged_areas_or_null_object()))
+                .await
+            {
                 Ok(found) => merges.extend(found),
                 Err(failure) if failure.kind == FailureKind::Host && splits < MOST_SPLITS => {
                     windows.extend(window.halves().ok_or(failure)?);
@@ -52,10 +55,17 @@ impl Thing for Merges {
     async fn read(site: &Site, known: &[Self]) -> Result<Option<Self>> {
         let area = known[0].area;
         // What is left of a merge after a deletion can lie beside the area.
-        let around = known.iter().flat_map(|it| &it.merges).chain([&area]).flat_map(|it| [it.first, it.last]);
+        let around = known
+            .iter()
+            .flat_map(|it| &it.merges)
+            .chain([&area])
+            .flat_map(|it| [it.first, it.last]);
         let mut merges = Self::find(&site.sheet(), Area::around(around).unwrap_or(area)).await?;
         merges.retain(|merge| {
-            [&area].into_iter().chain(known.iter().flat_map(|it| &it.merges)).any(|it| it.overlap(*merge).is_some())
+            [&area]
+                .into_iter()
+                .chain(known.iter().flat_map(|it| &it.merges))
+                .any(|it| it.overlap(*merge).is_some())
         });
         Ok(Some(Self { area, merges }))
     }

@@ -61,9 +61,17 @@ pub trait Thing: Clone + Serialize + DeserializeOwned {
         let is_alone = self.facts().len() == 1;
         let facts = self.facts().into_iter().filter(|fact| !fact.1.is_empty());
         let facts: Vec<String> = facts
-            .map(|(what, value)| if is_alone { value } else { format!("{} {value}", what.to_lowercase()) })
+            .map(
+                |(what, value)| {
+                    if is_alone { value } else { format!("{} {value}", what.to_lowercase()) }
+                },
+            )
             .collect();
-        format!("{}: {}", self.title(), if facts.is_empty() { "none".to_owned() } else { facts.join("; ") })
+        format!(
+            "{}: {}",
+            self.title(),
+            if facts.is_empty() { "none".to_owned() } else { facts.join("; ") }
+        )
     }
 }
 
@@ -94,12 +102,20 @@ impl Site {
 }
 
 /// The item that has the name of one of the `known` states.
-fn pick<H, T>(items: Vec<(H, String)>, known: &[T], name_of: fn(&T) -> &str) -> Option<(H, String)> {
+fn pick<H, T>(
+    items: Vec<(H, String)>,
+    known: &[T],
+    name_of: fn(&T) -> &str,
+) -> Option<(H, String)> {
     items.into_iter().find(|(_, name)| known.iter().any(|it| same_name(name_of(it), name)))
 }
 
 /// A field of `to`, where it is known and other than that of `from`.
-fn changed<'a, T, V: PartialEq>(from: Option<&T>, to: &'a T, field: fn(&T) -> &Option<V>) -> Option<&'a V> {
+fn changed<'a, T, V: PartialEq>(
+    from: Option<&T>,
+    to: &'a T,
+    field: fn(&T) -> &Option<V>,
+) -> Option<&'a V> {
     field(to).as_ref().filter(|value| from.is_none_or(|from| field(from).as_ref() != Some(value)))
 }
 

@@ -22,7 +22,11 @@ impl Name {
 }
 
 fn names(site: &Site) -> NamedItemCollection {
-    if site.reference.name.is_empty() { site.excel.root.names() } else { site.sheet().handle.names() }
+    if site.reference.name.is_empty() {
+        site.excel.root.names()
+    } else {
+        site.sheet().handle.names()
+    }
 }
 
 impl Thing for Name {
@@ -30,12 +34,14 @@ impl Thing for Name {
 
     async fn read(site: &Site, known: &[Self]) -> Result<Option<Self>> {
         let batch = &site.excel.batch;
-        let Some((item, name)) = pick(batch.ask(|| names(site).items(NamedItem::NAME)).await?, known, |it| &it.name)
+        let Some((item, name)) =
+            pick(batch.ask(|| names(site).items(NamedItem::NAME)).await?, known, |it| &it.name)
         else {
             return Ok(None);
         };
-        let (formula, is_visible, comment) =
-            batch.ask(|| item.load((NamedItem::FORMULA, NamedItem::VISIBLE, NamedItem::COMMENT))).await?;
+        let (formula, is_visible, comment) = batch
+            .ask(|| item.load((NamedItem::FORMULA, NamedItem::VISIBLE, NamedItem::COMMENT)))
+            .await?;
         Ok(Some(Self {
             name,
             formula: formula.as_str().map(str::to_owned),
@@ -48,12 +54,17 @@ impl Thing for Name {
         match (from, to) {
             (Some(from), None) => names(site).get_item(&from.name).delete(),
             (None, Some(Self { name, formula: Some(formula), is_visible, comment })) => {
-                let item = names(site).add_by_string(name, formula, comment.as_deref().filter(|it| !it.is_empty()));
+                let item = names(site).add_by_string(
+                    name,
+                    formula,
+                    comment.as_deref().filter(|it| !it.is_empty()),
+                );
                 is_visible.filter(|is| !is).inspect(|_| item.set_visible(false));
             }
             (_, Some(to)) => {
-                changed(from, to, |it| &it.formula)
-                    .inspect(|formula| names(site).get_item(&to.name).set_formula(formula.as_str().into()));
+                changed(from, to, |it| &it.formula).inspect(|formula| {
+                    names(site).get_item(&to.name).set_formula(formula.as_str().into())
+                });
             }
             (None, None) => {}
         }

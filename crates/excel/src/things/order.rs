@@ -27,8 +27,10 @@ impl Thing for Order {
     fn write(site: &Site, from: Option<&Self>, to: Option<&Self>) {
         let (Some(from), Some(to)) = (from, to) else { return };
         let mut names = from.names.clone();
-        for (position, name) in to.names.iter().filter(|name| from.names.contains(name)).enumerate() {
-            if let Some(now) = names.iter().position(|it| it == name).filter(|&now| now != position) {
+        for (position, name) in to.names.iter().filter(|name| from.names.contains(name)).enumerate()
+        {
+            if let Some(now) = names.iter().position(|it| it == name).filter(|&now| now != position)
+            {
                 names[position..=now].rotate_right(1);
                 site.excel.root.worksheets().get_item(name).set_position(position as f64);
             }

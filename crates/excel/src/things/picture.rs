@@ -4,9 +4,9 @@ use deskhand_base::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Site, Thing, pick, told};
+use crate::bindings::Shape;
 use crate::placement::Frame;
 use deskhand_office::Collection;
-use crate::bindings::Shape;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Picture {
@@ -32,13 +32,16 @@ impl Thing for Picture {
                 Shape::ALT_TEXT_DESCRIPTION,
             ))
         };
-        let named = sheet
-            .ask(shapes)
-            .await?
-            .into_iter()
-            .map(|(_, (name, left, top, width, height, alt))| (([left, top, width, height], alt), name));
+        let named = sheet.ask(shapes).await?.into_iter().map(
+            |(_, (name, left, top, width, height, alt))| (([left, top, width, height], alt), name),
+        );
         let found = pick(named.collect(), known, |it| &it.name);
-        Ok(found.map(|((frame, alt), name)| Self { name, base64: None, frame: Some(frame), alt_text: Some(alt) }))
+        Ok(found.map(|((frame, alt), name)| Self {
+            name,
+            base64: None,
+            frame: Some(frame),
+            alt_text: Some(alt),
+        }))
     }
 
     fn write(site: &Site, from: Option<&Self>, to: Option<&Self>) {
@@ -64,9 +67,9 @@ impl Thing for Picture {
     }
 
     fn facts(&self) -> Vec<(&'static str, String)> {
-        let place = self
-            .frame
-            .map(|[left, top, width, height]| format!("{width:.0} × {height:.0} points, at {left:.0}, {top:.0}"));
+        let place = self.frame.map(|[left, top, width, height]| {
+            format!("{width:.0} × {height:.0} points, at {left:.0}, {top:.0}")
+        });
         vec![("Place", told(&place)), ("Alt text", told(&self.alt_text))]
     }
 }

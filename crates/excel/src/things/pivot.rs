@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Kind, Site, Thing, pick, told};
 use crate::a1::Area;
-use crate::sheet::extent;
 use crate::bindings::{
-    AggregationFunction, DataPivotHierarchy, FilterPivotHierarchy, PivotField, PivotHierarchy, PivotTable,
-    RowColumnPivotHierarchy, RowColumnPivotHierarchyCollection,
+    AggregationFunction, DataPivotHierarchy, FilterPivotHierarchy, PivotField, PivotHierarchy,
+    PivotTable, RowColumnPivotHierarchy, RowColumnPivotHierarchyCollection,
 };
+use crate::sheet::extent;
 use deskhand_office::{Class, Collection};
 
 /// What Excel lists among the columns or rows once there are several values. It cannot be added or removed.
@@ -51,9 +51,11 @@ impl Thing for Pivot {
     async fn read(site: &Site, known: &[Self]) -> Result<Option<Self>> {
         use DataPivotHierarchy as Data;
         let sheet = site.sheet();
-        let Some((pivot, name)) =
-            pick(sheet.ask(|| sheet.handle.pivot_tables().items(PivotTable::NAME)).await?, known, |it| &it.name)
-        else {
+        let Some((pivot, name)) = pick(
+            sheet.ask(|| sheet.handle.pivot_tables().items(PivotTable::NAME)).await?,
+            known,
+            |it| &it.name,
+        ) else {
             return Ok(None);
         };
         let loads = || {
@@ -63,21 +65,43 @@ impl Thing for Pivot {
                 pivot.row_hierarchies().items(RowColumnPivotHierarchy::NAME),
                 pivot.column_hierarchies().items(RowColumnPivotHierarchy::NAME),
                 pivot.filter_hierarchies().items(FilterPivotHierarchy::NAME),
-                pivot.data_hierarchies().items((Data::NAME, Data::SUMMARIZE_BY, Data::NUMBER_FORMAT)),
+                pivot.data_hierarchies().items((
+                    Data::NAME,
+                    Data::SUMMARIZE_BY,
+                    Data::NUMBER_FORMAT,
+                )),
             )
         };
-        let source = || PivotTable::NEEDS_GET_DATA_SOURCE_STRING.is_met().then(|| pivot.get_data_source_string());
+        let source = || {
+            PivotTable::NEEDS_GET_DATA_SOURCE_STRING
+                .is_met()
+                .then(|| pivot.get_data_source_string())
+        };
         let (own, source) = join(sheet.ask(loads), sheet.ask(source)).await;
         let (area, fields, rows, columns, filters, data) = own?;
-        let of_data =
-            sheet.ask(|| Vec::from_iter(data.iter().map(|(it, _)| it.field().load(PivotField::NAME)))).await?;
-        let datum = |((_, (name, by, format)), field)| Datum { field, by, name: Some(name), format: Some(format) };
+        let of_data = sheet
+            .ask(|| Vec::from_iter(data.iter().map(|(it, _)| it.field().load(PivotField::NAME))))
+            .await?;
+        let datum = |((_, (name, by, format)), field)| Datum {
+            field,
+            by,
+            name: Some(name),
+            format: Some(format),
+        };
         let values: Vec<Datum> = data.into_iter().zip(of_data).map(datum).collect();
         fn names<T>(items: Vec<(T, String)>, values: &[Datum]) -> Vec<String> {
-            items.into_iter().map(|it| it.1).filter(|name| name != PSEUDO_FIELD || values.len() < 2).collect()
+            items
+                .into_iter()
+                .map(|it| it.1)
+                .filter(|name| name != PSEUDO_FIELD || values.len() < 2)
+                .collect()
         }
-        let (fields, rows, columns, filters) =
-            (Some(names(fields, &[])), names(rows, &values), names(columns, &values), names(filters, &[]));
+        let (fields, rows, columns, filters) = (
+            Some(names(fields, &[])),
+            names(rows, &values),
+            names(columns, &values),
+            names(filters, &[]),
+        );
         let source = source.ok().flatten().filter(|source| !source.is_empty());
         Ok(Some(Self { name, area: Some(area), source, fields, rows, columns, filters, values }))
     }
@@ -92,14 +116,24 @@ impl Thing for Pivot {
                 let corner = sheet.range(area.first.area());
                 match site.range(source) {
                     Some(range) => (pivots.add(name, &range, &corner), to),
-                    None => (pivots.add_by_table(name, &site.excel.root.tables().get_item(source), &corner), to),
+                    None => (
+                        pivots.add_by_table(
+                            name,
+                            &site.excel.root.tables().get_item(source),
+                            &corner,
+                        ),
+                        to,
+                    ),
                 }
             }
             _ => return,
         };
-        let (from, field) = (from.unwrap_or(&blank), |name: &String| pivot.hierarchies().get_item(name));
-        let axes: [(RowColumnPivotHierarchyCollection, _, _); 2] =
-            [(pivot.row_hierarchies(), &from.rows, &to.rows), (pivot.column_hierarchies(), &from.columns, &to.columns)];
+        let (from, field) =
+            (from.unwrap_or(&blank), |name: &String| pivot.hierarchies().get_item(name));
+        let axes: [(RowColumnPivotHierarchyCollection, _, _); 2] = [
+            (pivot.row_hierarchies(), &from.rows, &to.rows),
+            (pivot.column_hierarchies(), &from.columns, &to.columns),
+        ];
         let (filters, data) = (pivot.filter_hierarchies(), pivot.data_hierarchies());
         // All that goes is removed first, as a field can be on one axis only.
         for (axis, old, new) in &axes {
@@ -109,12 +143,17 @@ impl Thing for Pivot {
             .iter()
             .for_each(|name| filters.remove(&filters.get_item(name)));
         let same = kept(&from.values, &to.values);
-        from.values[same..].iter().filter_map(|it| it.name.as_ref()).for_each(|name| data.remove(&data.get_item(name)));
+        from.values[same..]
+            .iter()
+            .filter_map(|it| it.name.as_ref())
+            .for_each(|name| data.remove(&data.get_item(name)));
 
         for (axis, old, new) in &axes {
             new[kept(old, new)..].iter().for_each(|name| drop(axis.add(&field(name))));
         }
-        to.filters[kept(&from.filters, &to.filters)..].iter().for_each(|name| drop(filters.add(&field(name))));
+        to.filters[kept(&from.filters, &to.filters)..]
+            .iter()
+            .for_each(|name| drop(filters.add(&field(name))));
         for datum in &to.values[same..] {
             let added = data.add(&field(&datum.field));
             added.set_summarize_by(datum.by);

@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::{Kind, Site, Thing, changed, tidy, told};
 use crate::a1::Area;
+use crate::bindings::{PageLayout, PageOrientation, PaperType};
 use crate::sheet::{area_of, areas_of};
 use deskhand_office::Class;
-use crate::bindings::{PageLayout, PageOrientation, PaperType};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Print {
@@ -28,7 +28,8 @@ impl Thing for Print {
         let sheet = site.sheet();
         let loads = || {
             let layout = sheet.handle.page_layout();
-            let own = layout.load((PageLayout::ORIENTATION, PageLayout::PAPER_SIZE, PageLayout::ZOOM));
+            let own =
+                layout.load((PageLayout::ORIENTATION, PageLayout::PAPER_SIZE, PageLayout::ZOOM));
             (
                 own,
                 areas_of(layout.get_print_area_or_null_object()),
@@ -48,7 +49,8 @@ impl Thing for Print {
     fn write(site: &Site, from: Option<&Self>, to: Option<&Self>) {
         let Some(to) = to else { return };
         let (handle, layout) = (site.sheet().handle, site.sheet().handle.page_layout());
-        changed(from, to, |it| &it.orientation).inspect(|&&orientation| layout.set_orientation(orientation));
+        changed(from, to, |it| &it.orientation)
+            .inspect(|&&orientation| layout.set_orientation(orientation));
         changed(from, to, |it| &it.paper).inspect(|&&paper| layout.set_paper_size(paper));
         changed(from, to, |it| &it.zoom).inspect(|&zoom| layout.set_zoom(zoom.clone()));
         // The API clears neither, but each is also a name of the sheet.
@@ -56,7 +58,8 @@ impl Thing for Print {
             "" => from.iter().for_each(|_| handle.names().get_item(name).delete()),
             _ => set(&layout, address),
         };
-        changed(from, to, |it| &it.area).inspect(|area| set(area, "Print_Area", PageLayout::set_print_area_by_string));
+        changed(from, to, |it| &it.area)
+            .inspect(|area| set(area, "Print_Area", PageLayout::set_print_area_by_string));
         changed(from, to, |it| &it.repeated_rows)
             .inspect(|rows| set(rows, "Print_Titles", PageLayout::set_print_title_rows_by_string));
     }
@@ -67,11 +70,19 @@ impl Thing for Print {
 
     fn facts(&self) -> Vec<(&'static str, String)> {
         let zoom = self.zoom.as_ref().map(|zoom| {
-            let pages =
-                |key| zoom[key].as_u64().filter(|&pages| pages > 0).map_or("any".to_owned(), |pages| pages.to_string());
+            let pages = |key| {
+                zoom[key]
+                    .as_u64()
+                    .filter(|&pages| pages > 0)
+                    .map_or("any".to_owned(), |pages| pages.to_string())
+            };
             match zoom["scale"].as_f64() {
                 Some(scale) => format!("{scale}%"),
-                None => format!("{} page wide, {} tall", pages("horizontalFitToPages"), pages("verticalFitToPages")),
+                None => format!(
+                    "{} page wide, {} tall",
+                    pages("horizontalFitToPages"),
+                    pages("verticalFitToPages")
+                ),
             }
         });
         vec![

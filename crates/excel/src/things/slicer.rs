@@ -28,7 +28,12 @@ impl Slicer {
     /// The key and the name of each item.
     pub async fn items(&self, site: &Site) -> Result<Vec<(String, String)>> {
         let items = || {
-            site.sheet().handle.slicers().get_item(&self.name).slicer_items().items((SlicerItem::KEY, SlicerItem::NAME))
+            site.sheet()
+                .handle
+                .slicers()
+                .get_item(&self.name)
+                .slicer_items()
+                .items((SlicerItem::KEY, SlicerItem::NAME))
         };
         Ok(site.excel.batch.ask(items).await?.into_iter().map(|(_, item)| item).collect())
     }
@@ -41,15 +46,21 @@ impl Thing for Slicer {
         use excel::Slicer as Own;
         let sheet = site.sheet();
         let Some((slicer, name)) =
-            pick(sheet.ask(|| sheet.handle.slicers().items(Own::NAME)).await?, known, |it| &it.name)
+            pick(sheet.ask(|| sheet.handle.slicers().items(Own::NAME)).await?, known, |it| {
+                &it.name
+            })
         else {
             return Ok(None);
         };
         let own = || slicer.load((Own::CAPTION, Own::LEFT, Own::TOP, Own::IS_FILTER_CLEARED));
-        let ((caption, left, top, shows_all), items) =
-            sheet.ask(|| (own(), slicer.slicer_items().items((SlicerItem::KEY, SlicerItem::IS_SELECTED)))).await?;
-        let selected =
-            items.into_iter().filter_map(|(_, (key, is_selected))| (is_selected && !shows_all).then_some(key));
+        let ((caption, left, top, shows_all), items) = sheet
+            .ask(|| {
+                (own(), slicer.slicer_items().items((SlicerItem::KEY, SlicerItem::IS_SELECTED)))
+            })
+            .await?;
+        let selected = items
+            .into_iter()
+            .filter_map(|(_, (key, is_selected))| (is_selected && !shows_all).then_some(key));
         Ok(Some(Self {
             name,
             caption: Some(caption),
@@ -62,7 +73,9 @@ impl Thing for Slicer {
     fn write(site: &Site, from: Option<&Self>, to: Option<&Self>) {
         let slicer = match (from, to.and_then(|to| to.source.as_ref())) {
             (Some(from), _) => site.sheet().handle.slicers().get_item(&from.name),
-            (None, Some((source, field))) => site.excel.root.slicers().add(source, field, Some(&site.reference.name)),
+            (None, Some((source, field))) => {
+                site.excel.root.slicers().add(source, field, Some(&site.reference.name))
+            }
             (None, None) => return,
         };
         let Some(to) = to else {
@@ -89,8 +102,15 @@ impl Thing for Slicer {
     }
 
     fn facts(&self) -> Vec<(&'static str, String)> {
-        let shows = self.selected.as_ref().map(|keys| if keys.is_empty() { "all".to_owned() } else { list(keys, 10) });
-        let field = self.source.as_ref().map(|(source, field)| format!("{field} of {source}")).or(self.caption.clone());
+        let shows = self
+            .selected
+            .as_ref()
+            .map(|keys| if keys.is_empty() { "all".to_owned() } else { list(keys, 10) });
+        let field = self
+            .source
+            .as_ref()
+            .map(|(source, field)| format!("{field} of {source}"))
+            .or(self.caption.clone());
         vec![
             ("Field", told(&field)),
             ("Shows", told(&shows)),

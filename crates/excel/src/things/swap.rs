@@ -64,7 +64,8 @@ impl Swap {
     }
 
     fn between(kind: Kind, before: Value, after: Value) -> Self {
-        let keys = after.as_object().into_iter().flatten().filter(|(key, value)| before[key] != **value);
+        let keys =
+            after.as_object().into_iter().flatten().filter(|(key, value)| before[key] != **value);
         Self { kind, keys: keys.map(|(key, _)| key.clone()).collect(), before, after }
     }
 
@@ -84,7 +85,9 @@ impl Swap {
 
     pub fn is_part_of(&self, whole: &Self) -> bool {
         let is_planned = |key: &String| self.after[key] == whole.after[key];
-        self.kind == whole.kind && self.after.is_null() == whole.after.is_null() && self.keys.iter().all(is_planned)
+        self.kind == whole.kind
+            && self.after.is_null() == whole.after.is_null()
+            && self.keys.iter().all(is_planned)
     }
 
     pub fn adds_or_deletes_a_sheet(&self) -> bool {
@@ -98,11 +101,14 @@ impl Swap {
 
     /// What Excel does not tell of `now` is taken from the states at hand.
     fn ending_in(&self, now: Value) -> Self {
-        let Value::Object(fields) = now else { return Self::between(self.kind, self.before.clone(), Value::Null) };
+        let Value::Object(fields) = now else {
+            return Self::between(self.kind, self.before.clone(), Value::Null);
+        };
         let is_whole = self.before.is_null() || self.after.is_null();
         let mut after = if self.before.is_null() { &self.after } else { &self.before }.clone();
-        for (key, value) in
-            fields.into_iter().filter(|(key, value)| !value.is_null() && (is_whole || self.keys.contains(key)))
+        for (key, value) in fields
+            .into_iter()
+            .filter(|(key, value)| !value.is_null() && (is_whole || self.keys.contains(key)))
         {
             after[key] = value;
         }
@@ -124,19 +130,22 @@ impl Swap {
             after: after.to_owned(),
         };
         let rest = match &typed!(self.told_as()) {
-            [Some((_, before, _)), Some((_, after, _))] => {
-                Vec::from_iter(before.iter().zip(after).map(|(old, new)| fact(old.0, &old.1, &new.1)))
-            }
-            [None, Some((title, facts, _))] => {
-                [fact(title, "", "added")].into_iter().chain(facts.iter().map(|it| fact(it.0, "", &it.1))).collect()
-            }
-            [Some((title, facts, _)), None] => {
-                [fact(title, "", "removed")].into_iter().chain(facts.iter().map(|it| fact(it.0, &it.1, ""))).collect()
-            }
+            [Some((_, before, _)), Some((_, after, _))] => Vec::from_iter(
+                before.iter().zip(after).map(|(old, new)| fact(old.0, &old.1, &new.1)),
+            ),
+            [None, Some((title, facts, _))] => [fact(title, "", "added")]
+                .into_iter()
+                .chain(facts.iter().map(|it| fact(it.0, "", &it.1)))
+                .collect(),
+            [Some((title, facts, _)), None] => [fact(title, "", "removed")]
+                .into_iter()
+                .chain(facts.iter().map(|it| fact(it.0, &it.1, "")))
+                .collect(),
             [None, None] => Vec::new(),
         };
         // The title has the name of one that comes or goes.
-        let is_told = |fact: &Fact| fact.what == "Name" && (fact.before.is_empty() || fact.after.is_empty());
+        let is_told =
+            |fact: &Fact| fact.what == "Name" && (fact.before.is_empty() || fact.after.is_empty());
         rest.into_iter().filter(|fact| fact.before != fact.after && !is_told(fact)).collect()
     }
 
@@ -149,15 +158,20 @@ impl Swap {
 
     fn states<T: Thing>(&self) -> Result<[Option<T>; 2]> {
         let state = |value| {
-            Option::<T>::deserialize(value)
-                .map_err(|error| Failure::invalid(format!("The record of this change cannot be read: {error}.")))
+            Option::<T>::deserialize(value).map_err(|error| {
+                Failure::invalid(format!("The record of this change cannot be read: {error}."))
+            })
         };
         Ok([state(&self.before)?, state(&self.after)?])
     }
 
     async fn read_as<T: Thing>(&self, site: &Site) -> Result<Value> {
         let known: Vec<T> = self.states()?.into_iter().flatten().collect();
-        Ok(if known.is_empty() { Value::Null } else { json!(Box::pin(T::read(site, &known)).await?) })
+        Ok(if known.is_empty() {
+            Value::Null
+        } else {
+            json!(Box::pin(T::read(site, &known)).await?)
+        })
     }
 
     fn write_as<T: Thing>(&self, site: &Site) -> Result<()> {
@@ -165,7 +179,9 @@ impl Swap {
     }
 
     fn told_as<T: Thing>(&self) -> [Option<Told>; 2] {
-        self.states::<T>().unwrap_or([None, None]).map(|state| state.map(|it| (it.title(), it.facts(), it.line())))
+        self.states::<T>()
+            .unwrap_or([None, None])
+            .map(|state| state.map(|it| (it.title(), it.facts(), it.line())))
     }
 }
 
@@ -175,7 +191,11 @@ mod tests {
 
     #[test]
     fn a_change_minds_only_its_own_fields() {
-        let planned = Swap::between(Kind::Chart, json!({"title": "A", "left": 0}), json!({"title": "B", "left": 0}));
+        let planned = Swap::between(
+            Kind::Chart,
+            json!({"title": "A", "left": 0}),
+            json!({"title": "B", "left": 0}),
+        );
         assert!(planned.ending_in(json!({"title": "A", "left": 9})).is_empty());
         assert!(planned.ending_in(json!({"title": "B", "left": 9})).is_part_of(&planned));
         assert!(
@@ -187,7 +207,8 @@ mod tests {
 
     #[test]
     fn what_was_added_keeps_its_recipe_and_minds_every_field() {
-        let planned = Swap::between(Kind::Chart, Value::Null, json!({"source": "A1:B2", "left": null}));
+        let planned =
+            Swap::between(Kind::Chart, Value::Null, json!({"source": "A1:B2", "left": null}));
         let landed = planned.ending_in(json!({"source": null, "left": 5}));
         assert_eq!(landed.after, json!({"source": "A1:B2", "left": 5}));
         assert!(!landed.ending_in(json!({"source": null, "left": 6})).is_part_of(&landed));

@@ -40,13 +40,22 @@ impl Thing for Table {
 
     async fn read(site: &Site, known: &[Self]) -> Result<Option<Self>> {
         let sheet = site.sheet();
-        let Some((table, name)) =
-            pick(sheet.ask(|| sheet.handle.tables().items(excel::Table::NAME)).await?, known, |it| &it.name)
-        else {
+        let Some((table, name)) = pick(
+            sheet.ask(|| sheet.handle.tables().items(excel::Table::NAME)).await?,
+            known,
+            |it| &it.name,
+        ) else {
             return Ok(None);
         };
-        let own = || table.load((excel::Table::STYLE, excel::Table::SHOW_TOTALS, excel::Table::SHOW_BANDED_ROWS));
-        let ((style, has_totals, is_banded), area) = sheet.ask(|| (own(), extent(&table.get_range()))).await?;
+        let own = || {
+            table.load((
+                excel::Table::STYLE,
+                excel::Table::SHOW_TOTALS,
+                excel::Table::SHOW_BANDED_ROWS,
+            ))
+        };
+        let ((style, has_totals, is_banded), area) =
+            sheet.ask(|| (own(), extent(&table.get_range()))).await?;
         Ok(Some(Self {
             name,
             area: Some(area),
@@ -57,7 +66,8 @@ impl Thing for Table {
     }
 
     fn write(site: &Site, from: Option<&Self>, to: Option<&Self>) {
-        let (sheet, has_totals) = (site.sheet(), |it: Option<&Self>| it.is_some_and(|it| it.has_totals == Some(true)));
+        let (sheet, has_totals) =
+            (site.sheet(), |it: Option<&Self>| it.is_some_and(|it| it.has_totals == Some(true)));
         let table = match (from, to.and_then(|to| to.area_with_totals(false))) {
             (Some(from), _) => sheet.handle.tables().get_item(&from.name),
             (None, Some(area)) => sheet.handle.tables().add(&sheet.range(area), true),
@@ -79,7 +89,8 @@ impl Thing for Table {
             table.set_show_totals(true);
         }
         changed(from, to, |it| &it.style).inspect(|style| table.set_style(style));
-        changed(from, to, |it| &it.is_banded).inspect(|&&is_banded| table.set_show_banded_rows(is_banded));
+        changed(from, to, |it| &it.is_banded)
+            .inspect(|&&is_banded| table.set_show_banded_rows(is_banded));
         if from.is_none_or(|from| from.name != to.name) {
             table.set_name(&to.name);
         }

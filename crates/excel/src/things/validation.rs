@@ -7,10 +7,10 @@ use serde_json::Value;
 
 use super::{Kind, Site, Thing, tidy};
 use crate::a1::{Area, Position};
+use crate::bindings::{DataValidation, DataValidationType as Type};
 use crate::edit::spell;
 use crate::sheet::Sheet;
 use deskhand_office::Class;
-use crate::bindings::{DataValidation, DataValidationType as Type};
 
 const MOST_ASKED: usize = 5_000;
 
@@ -43,8 +43,10 @@ impl Validation {
         while !open.is_empty() {
             asked += open.len();
             if asked > MOST_ASKED {
-                return Err(Failure::invalid(format!("{area} has too many different validation rules."))
-                    .advise("Work on it in parts."));
+                return Err(Failure::invalid(format!(
+                    "{area} has too many different validation rules."
+                ))
+                .advise("Work on it in parts."));
             }
             let load = |area: &Area| {
                 sheet.range(*area).data_validation().load((
@@ -56,22 +58,33 @@ impl Validation {
                 ))
             };
             let found = sheet.ask(|| Vec::from_iter(open.iter().map(load))).await?;
-            for (area, (kind, rule, alert, prompt, ignores_blanks)) in std::mem::take(&mut open).into_iter().zip(found)
+            for (area, (kind, rule, alert, prompt, ignores_blanks)) in
+                std::mem::take(&mut open).into_iter().zip(found)
             {
-                let [rule, alert, prompt] = [rule, alert, prompt].map(|record| tidy(record.unwrap_or_default()));
+                let [rule, alert, prompt] =
+                    [rule, alert, prompt].map(|record| tidy(record.unwrap_or_default()));
                 match kind {
                     Type::None => {}
                     Type::Inconsistent | Type::MixedCriteria if area.width() > 1 => {
                         let left = area.corner(area.height(), area.width() / 2);
                         open.extend([
                             left,
-                            Area { first: Position { column: left.last.column + 1, ..area.first }, ..area },
+                            Area {
+                                first: Position { column: left.last.column + 1, ..area.first },
+                                ..area
+                            },
                         ]);
                     }
-                    Type::Inconsistent | Type::MixedCriteria => open.extend(area.halves().into_iter().flatten()),
-                    _ => {
-                        blocks.push(Block { area, rule, alert, prompt, ignores_blanks: ignores_blanks != Some(false) })
+                    Type::Inconsistent | Type::MixedCriteria => {
+                        open.extend(area.halves().into_iter().flatten())
                     }
+                    _ => blocks.push(Block {
+                        area,
+                        rule,
+                        alert,
+                        prompt,
+                        ignores_blanks: ignores_blanks != Some(false),
+                    }),
                 }
             }
         }
@@ -84,9 +97,11 @@ impl Validation {
 impl Block {
     /// Takes in the block right under it, if that says the same.
     fn absorb(&mut self, next: &Self) -> bool {
-        let is_under = next.area.first == Position { row: self.area.last.row + 1, ..self.area.first }
+        let is_under = next.area.first
+            == Position { row: self.area.last.row + 1, ..self.area.first }
             && next.area.width() == self.area.width();
-        let is_same = is_under && (&self.rule, &self.alert, &self.prompt) == (&next.rule, &next.alert, &next.prompt);
+        let is_same = is_under
+            && (&self.rule, &self.alert, &self.prompt) == (&next.rule, &next.alert, &next.prompt);
         self.area.last = if is_same { next.area.last } else { self.area.last };
         is_same
     }
@@ -135,6 +150,9 @@ impl Thing for Validation {
     }
 
     fn facts(&self) -> Vec<(&'static str, String)> {
-        vec![("Allows", list(self.blocks.iter().map(|block| format!("{} {}", block.area, block.told())), 10))]
+        vec![(
+            "Allows",
+            list(self.blocks.iter().map(|block| format!("{} {}", block.area, block.told())), 10),
+        )]
     }
 }

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use crate::NEEDS;
 use crate::a1::Area;
+use crate::bindings::ClearApplyTo;
 use crate::book::Book;
 use crate::cell::Content;
 use crate::draft::Draft;
@@ -15,7 +16,6 @@ use crate::terrain::Terrain;
 use crate::things::{Conditional, Merges, Thing, Validation};
 use crate::writing::Writing;
 use crate::{extras, grid};
-use crate::bindings::ClearApplyTo;
 use deskhand_tools::{About, Context, Tool};
 
 #[derive(Deserialize, JsonSchema)]
@@ -53,15 +53,18 @@ async fn plan(Arguments { range, what }: Arguments, context: Context) -> Result<
     for (sheet, area) in places {
         let mut edit = BookEdit::new(&book, sheet.reference(), Some(area));
         if let Some(filled) = sheet.filled(area).await?.filter(|_| what != What::Formats) {
-            let (writing, around) =
-                Writing::over(&book, sheet, filled, |_, before| Ok(Some(before.holding(Content::Empty)))).await?;
-            if let Some(table) = around
-                .tables
-                .iter()
-                .find(|table| table.has_header && area.overlap(table.area.row(table.area.first.row)).is_some())
-            {
-                return Err(Failure::invalid(format!("The header of the table {} cannot be empty.", table.name))
-                    .advise("Leave it out, or unlist the table first."));
+            let (writing, around) = Writing::over(&book, sheet, filled, |_, before| {
+                Ok(Some(before.holding(Content::Empty)))
+            })
+            .await?;
+            if let Some(table) = around.tables.iter().find(|table| {
+                table.has_header && area.overlap(table.area.row(table.area.first.row)).is_some()
+            }) {
+                return Err(Failure::invalid(format!(
+                    "The header of the table {} cannot be empty.",
+                    table.name
+                ))
+                .advise("Leave it out, or unlist the table first."));
             }
             draft.warnings.extend(writing.displaced("removes"));
             edit.parts = writing.finish(&book, sheet, &around, &mut draft).await?.parts;
@@ -80,7 +83,13 @@ async fn plan(Arguments { range, what }: Arguments, context: Context) -> Result<
 }
 
 /// Leaves it to Excel, and watches all that can go with the formats.
-async fn clear_formats(sheet: &Sheet, area: Area, is_all: bool, edit: &mut BookEdit, draft: &mut Draft) -> Result<()> {
+async fn clear_formats(
+    sheet: &Sheet,
+    area: Area,
+    is_all: bool,
+    edit: &mut BookEdit,
+    draft: &mut Draft,
+) -> Result<()> {
     let (terrain, conditional, rich_text, attached) = futures::try_join!(
         Terrain::read(sheet, area),
         Conditional::within(area).on(sheet),
@@ -90,10 +99,13 @@ async fn clear_formats(sheet: &Sheet, area: Area, is_all: bool, edit: &mut BookE
     terrain.protection.allow("", "clearing formats")?;
     terrain.refuse_cut_merges().and_then(|()| terrain.refuse_pivots())?;
     if terrain.has_hidden_rows {
-        return Err(Failure::invalid(format!("{area} has hidden or filtered rows, which Excel may pass over."))
-            .advise("Show them first, or leave them out."));
+        return Err(Failure::invalid(format!(
+            "{area} has hidden or filtered rows, which Excel may pass over."
+        ))
+        .advise("Show them first, or leave them out."));
     }
-    edit.action = Some(Action::Clear(area, if is_all { ClearApplyTo::All } else { ClearApplyTo::Formats }));
+    edit.action =
+        Some(Action::Clear(area, if is_all { ClearApplyTo::All } else { ClearApplyTo::Formats }));
     if area.cells() <= MOST_LOOKS {
         edit.add(Body::Looks(Patch::watch(Looks(Aspect::all()), sheet, area).await?));
     } else if is_all {
@@ -102,13 +114,23 @@ async fn clear_formats(sheet: &Sheet, area: Area, is_all: bool, edit: &mut BookE
         grid::refuse_too_many(area, MOST_LOOKS)?;
     }
     // Undo goes backwards, and so merges before it formats.
-    edit.parts.push(survey::watch(&sheet.excel, &edit.sheet, Merges::within(area), &["merges"]).await?);
-    edit.parts.push(survey::watch(&sheet.excel, &edit.sheet, Validation::within(area), &["blocks"]).await?);
+    edit.parts
+        .push(survey::watch(&sheet.excel, &edit.sheet, Merges::within(area), &["merges"]).await?);
+    edit.parts.push(
+        survey::watch(&sheet.excel, &edit.sheet, Validation::within(area), &["blocks"]).await?,
+    );
     if !conditional.rules.is_empty() {
-        edit.parts.push(survey::watch(&sheet.excel, &edit.sheet, Conditional::within(Area::ALL), &["rules"]).await?);
+        edit.parts.push(
+            survey::watch(&sheet.excel, &edit.sheet, Conditional::within(Area::ALL), &["rules"])
+                .await?,
+        );
         draft.losses.push(Conditional::LOSS.to_owned());
     }
-    draft.losses.extend(extras::rich_text_loss(&rich_text).filter(|loss| !draft.losses.contains(loss)));
-    draft.losses.extend(attached.into_iter().filter(|_| is_all).map(|what| format!("{what} would be gone")));
+    draft
+        .losses
+        .extend(extras::rich_text_loss(&rich_text).filter(|loss| !draft.losses.contains(loss)));
+    draft.losses.extend(
+        attached.into_iter().filter(|_| is_all).map(|what| format!("{what} would be gone")),
+    );
     Ok(())
 }

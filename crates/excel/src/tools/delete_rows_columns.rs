@@ -56,26 +56,38 @@ async fn plan(Arguments { range }: Arguments, context: Context) -> Result<Plan<B
     edit.remarks = harms(&survey, &contents).await?;
     draft.is_final = terrain.protection.is_on();
     draft.losses = losses(&survey, &terrain, &contents).await?;
-    draft.losses.extend(is_filtered.then(|| "the filter may come back on another range".to_owned()));
+    draft
+        .losses
+        .extend(is_filtered.then(|| "the filter may come back on another range".to_owned()));
     (edit.parts, edit.shift) = (survey.all(contents).await?, Some(shift));
     draft.push(sheet, edit);
     draft.finish(format!("Delete {}", count(band.count() as usize, band.axis.noun())), "")
 }
 
-fn refuse_obstacles(Survey { band, tables, .. }: &Survey, terrain: &Terrain, is_filtered: bool) -> Result<()> {
+fn refuse_obstacles(
+    Survey { band, tables, .. }: &Survey,
+    terrain: &Terrain,
+    is_filtered: bool,
+) -> Result<()> {
     let are_rows = band.axis == Axis::Rows;
-    terrain.protection.allow(if are_rows { "allowDeleteRows" } else { "allowDeleteColumns" }, "deleting")?;
+    terrain
+        .protection
+        .allow(if are_rows { "allowDeleteRows" } else { "allowDeleteColumns" }, "deleting")?;
     terrain.refuse_locked().and_then(|()| terrain.refuse_pivots())?;
     if are_rows && terrain.has_hidden_rows && (is_filtered || !tables.is_empty()) {
-        return Err(Failure::invalid("Some of these rows are filtered out, and Excel would pass over them.")
-            .advise("Clear the filter first."));
+        return Err(Failure::invalid(
+            "Some of these rows are filtered out, and Excel would pass over them.",
+        )
+        .advise("Clear the filter first."));
     }
-    match tables
-        .iter()
-        .find(|it| are_rows && it.has_header && band.has(it.area.first.row) && !band.area().covers(it.area))
-    {
-        Some(table) => Err(Failure::invalid(format!("That would delete the header of the table {}.", table.name))
-            .advise("Leave it out, or unlist the table first.")),
+    match tables.iter().find(|it| {
+        are_rows && it.has_header && band.has(it.area.first.row) && !band.area().covers(it.area)
+    }) {
+        Some(table) => Err(Failure::invalid(format!(
+            "That would delete the header of the table {}.",
+            table.name
+        ))
+        .advise("Leave it out, or unlist the table first.")),
         None => Ok(()),
     }
 }
@@ -83,17 +95,30 @@ fn refuse_obstacles(Survey { band, tables, .. }: &Survey, terrain: &Terrain, is_
 /// What becomes of the formulas and names that refer to the band.
 async fn harms(survey: &Survey<'_>, contents: &Contents) -> Result<Vec<String>> {
     let mut harmed = Vec::from_iter(
-        survey.names().await?.into_iter().map(|(_, name, harm)| (harm, format!("the name {}", name.name))),
+        survey
+            .names()
+            .await?
+            .into_iter()
+            .map(|(_, name, harm)| (harm, format!("the name {}", name.name))),
     );
-    for (sheet, patch) in contents.parts.iter().filter_map(|part| Some((&part.sheet, part.cells()?))) {
-        let outside = patch.deltas().filter(|it| sheet.id != survey.sheet.id || !survey.band.area().contains(it.at));
+    for (sheet, patch) in
+        contents.parts.iter().filter_map(|part| Some((&part.sheet, part.cells()?)))
+    {
+        let outside = patch
+            .deltas()
+            .filter(|it| sheet.id != survey.sheet.id || !survey.band.area().contains(it.at));
         harmed.extend(outside.filter_map(|it| {
-            Some((survey.harm(it.before.content.formula()?, &sheet.name)?, it.at.area().on(&sheet.name)))
+            Some((
+                survey.harm(it.before.content.formula()?, &sheet.name)?,
+                it.at.area().on(&sheet.name),
+            ))
         }));
     }
     let told = |(harm, verb): (Harm, &str)| {
         let places = Vec::from_iter(harmed.iter().filter(|it| it.0 == harm).map(|it| &it.1));
-        (!places.is_empty()).then(|| format!("This {verb} {}: {}.", count(places.len(), "formula"), list(places, 8)))
+        (!places.is_empty()).then(|| {
+            format!("This {verb} {}: {}.", count(places.len(), "formula"), list(places, 8))
+        })
     };
     Ok([(Harm::Breaks, "leaves #REF! in"), (Harm::Shrinks, "shortens a range in")]
         .into_iter()
@@ -102,7 +127,11 @@ async fn harms(survey: &Survey<'_>, contents: &Contents) -> Result<Vec<String>> 
 }
 
 /// All that undo has no way to put back.
-async fn losses(survey: &Survey<'_>, terrain: &Terrain, contents: &Contents) -> Result<Vec<String>> {
+async fn losses(
+    survey: &Survey<'_>,
+    terrain: &Terrain,
+    contents: &Contents,
+) -> Result<Vec<String>> {
     let &Survey { book, sheet, band, .. } = survey;
     let mut losses = Vec::new();
     let mut lose = |names: Vec<String>, fate: &str| {
@@ -110,9 +139,18 @@ async fn losses(survey: &Survey<'_>, terrain: &Terrain, contents: &Contents) -> 
     };
     let when = |applies: bool, what: &str| Vec::from_iter(applies.then(|| what.to_owned()));
     if let Some(used) = contents.used {
-        let cells = || contents.parts.last().and_then(|part| part.cells()).into_iter().flat_map(|patch| patch.deltas());
+        let cells = || {
+            contents
+                .parts
+                .last()
+                .and_then(|part| part.cells())
+                .into_iter()
+                .flat_map(|patch| patch.deltas())
+        };
         let formulas = Vec::from_iter(
-            cells().filter(|it| terrain.has_arrays && it.before.content.formula().is_some()).map(|it| it.at),
+            cells()
+                .filter(|it| terrain.has_arrays && it.before.content.formula().is_some())
+                .map(|it| it.at),
         );
         let (attached, rich_text, arrays) = futures::try_join!(
             extras::attached(sheet, used),
@@ -121,7 +159,10 @@ async fn losses(survey: &Survey<'_>, terrain: &Terrain, contents: &Contents) -> 
         )?;
         lose(attached, "would be gone");
         lose(
-            when(!rich_text.is_empty(), &format!("the characters in {}", extras::named(&rich_text))),
+            when(
+                !rich_text.is_empty(),
+                &format!("the characters in {}", extras::named(&rich_text)),
+            ),
             "would all be formatted alike",
         );
         lose(
@@ -129,21 +170,28 @@ async fn losses(survey: &Survey<'_>, terrain: &Terrain, contents: &Contents) -> 
             "would come back as ordinary ones",
         );
         lose(
-            when(cells().any(|it| matches!(it.before.content, Content::Rich(_))), "pictures and data types"),
+            when(
+                cells().any(|it| matches!(it.before.content, Content::Rich(_))),
+                "pictures and data types",
+            ),
             "would come back as text",
         );
     }
-    let is_vast = contents.used.is_some_and(|used| used.cells() > MOST_LOOKS) || u64::from(band.count()) > MOST_LOOKS;
+    let is_vast = contents.used.is_some_and(|used| used.cells() > MOST_LOOKS)
+        || u64::from(band.count()) > MOST_LOOKS;
     lose(when(is_vast, "the formatting of so many cells"), "would not come back");
     lose(
         when(!is_vast && has_own_format(sheet, band).await?, "formats of whole rows or columns"),
         "would come back only in the used range",
     );
-    let has_hidden = if band.axis == Axis::Rows { terrain.has_hidden_rows } else { terrain.has_hidden_columns };
+    let has_hidden =
+        if band.axis == Axis::Rows { terrain.has_hidden_rows } else { terrain.has_hidden_columns };
     lose(when(has_hidden, "what is hidden"), "may have another size when shown");
     lose(contents.arrays.clone(), "would keep a changed reference, or stop being an array formula");
     let is_cut = |it: &&crate::book::TableInfo| {
-        band.axis == Axis::Columns || band.area().covers(it.body()) || it.has_totals && band.has(it.area.last.row)
+        band.axis == Axis::Columns
+            || band.area().covers(it.body())
+            || it.has_totals && band.has(it.area.last.row)
     };
     lose(
         survey.tables.iter().filter(is_cut).map(|it| format!("the table {}", it.name)).collect(),
@@ -152,16 +200,30 @@ async fn losses(survey: &Survey<'_>, terrain: &Terrain, contents: &Contents) -> 
 
     let overviews = overview::read(book).await?;
     let objects = overviews.into_iter().flat_map(|it| [it.charts, it.pivots].concat());
-    lose(objects.map(|name| format!("“{name}”")).collect(), "would keep any reference or place that this changes");
+    lose(
+        objects.map(|name| format!("“{name}”")).collect(),
+        "would keep any reference or place that this changes",
+    );
     let rules = try_join_all(book.sheets.iter().map(|other| harms_rules(survey, other))).await?;
     lose(
-        book.sheets.iter().zip(rules).filter(|it| it.1).map(|it| format!("the rules on “{}”", it.0.name)).collect(),
+        book.sheets
+            .iter()
+            .zip(rules)
+            .filter(|it| it.1)
+            .map(|it| format!("the rules on “{}”", it.0.name))
+            .collect(),
         "would keep their changed ranges",
     );
-    let others = contents.parts.iter().map(|part| book.excel.presume(&part.sheet)).collect::<Vec<_>>();
+    let others =
+        contents.parts.iter().map(|part| book.excel.presume(&part.sheet)).collect::<Vec<_>>();
     let locks = try_join_all(others.iter().map(Protection::of)).await?;
     lose(
-        others.iter().zip(locks).filter(|it| it.1.is_on()).map(|it| format!("“{}”", it.0.name)).collect(),
+        others
+            .iter()
+            .zip(locks)
+            .filter(|it| it.1.is_on())
+            .map(|it| format!("“{}”", it.0.name))
+            .collect(),
         "would have to be unprotected first",
     );
     Ok(losses)
@@ -178,18 +240,23 @@ async fn has_own_format(sheet: &Sheet, band: Band) -> Result<bool> {
         },
     );
     let model = band.axis.line(if band.first > 1 { band.first - 1 } else { band.axis.length() });
-    let ends = |band: Band| band.area().overlap(far).unwrap_or(far).corner(looks.piece(), looks.piece());
-    let (own, model) = futures::try_join!(looks.read(sheet, ends(band)), looks.read(sheet, ends(model)))?;
+    let ends =
+        |band: Band| band.area().overlap(far).unwrap_or(far).corner(looks.piece(), looks.piece());
+    let (own, model) =
+        futures::try_join!(looks.read(sheet, ends(band)), looks.read(sheet, ends(model)))?;
     Ok(own.iter().any(|look| *look != model[0]))
 }
 
 /// Whether the band cuts a conditional format of `other`, or what one of its rules refers to.
 async fn harms_rules(survey: &Survey<'_>, other: &Sheet) -> Result<bool> {
-    let (conditional, blocks) =
-        futures::join!(Conditional::within(Area::ALL).on(other), Validation::find(other, Area::ALL));
+    let (conditional, blocks) = futures::join!(
+        Conditional::within(Area::ALL).on(other),
+        Validation::find(other, Area::ALL)
+    );
     let (rules, Ok(blocks)) = (conditional?.rules, blocks) else { return Ok(true) };
-    let is_cut =
-        other.id == survey.sheet.id && rules.iter().flat_map(|rule| &rule.areas).any(|area| survey.band.cuts(*area));
-    let mut texts = rules.iter().map(|rule| rule.told()).chain(blocks.iter().map(|block| block.told()));
+    let is_cut = other.id == survey.sheet.id
+        && rules.iter().flat_map(|rule| &rule.areas).any(|area| survey.band.cuts(*area));
+    let mut texts =
+        rules.iter().map(|rule| rule.told()).chain(blocks.iter().map(|block| block.told()));
     Ok(is_cut || texts.any(|text| survey.harm(&text, &other.name).is_some()))
 }

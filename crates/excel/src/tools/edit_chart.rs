@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::NEEDS;
+use crate::bindings::{ChartLegendPosition as Position, ChartSeriesBy, ChartType};
 use crate::book::Book;
 use crate::data::locate_records;
 use crate::draft::Draft;
@@ -13,7 +14,6 @@ use crate::sheet::{Sheet, same_name};
 use crate::terrain::Protection;
 use crate::things::{Chart, Pivot, Source, Swap, Thing};
 use crate::{overview, placement};
-use crate::bindings::{ChartLegendPosition as Position, ChartSeriesBy, ChartType};
 use deskhand_tools::{About, ChartKind, Context, Tool};
 
 const SIZE: [f64; 2] = [432.0, 252.0];
@@ -63,27 +63,37 @@ pub fn tool() -> Tool {
 async fn plan(arguments: Arguments, context: Context) -> Result<Plan<BookEdit>> {
     let (book, mut draft) = (Book::open(&context).await?, Draft::default());
     let all = overview::objects(&book, |it| it.charts).await?;
-    let own = arguments.chart.as_ref().map(|name| overview::pick(&book, &all, "chart", name)).transpose()?;
+    let own = arguments
+        .chart
+        .as_ref()
+        .map(|name| overview::pick(&book, &all, "chart", name))
+        .transpose()?;
     let source = arguments.source(&book).await?;
     let place = match &arguments.place {
         Some(place) => Some(book.locate(place).await?),
         None => None,
     };
-    let sheet = own.as_ref().map(|it| it.0).or(place.map(|it| it.0)).or(source.as_ref().map(|it| it.0));
-    let sheet = sheet
-        .filter(|_| own.is_some() || source.is_some() && arguments.r#type.is_some() && arguments.delete != Some(true));
-    let sheet = sheet.ok_or_else(|| Failure::invalid("Name a chart, or give the type and the data of a new one."))?;
+    let sheet =
+        own.as_ref().map(|it| it.0).or(place.map(|it| it.0)).or(source.as_ref().map(|it| it.0));
+    let sheet = sheet.filter(|_| {
+        own.is_some()
+            || source.is_some() && arguments.r#type.is_some() && arguments.delete != Some(true)
+    });
+    let sheet = sheet.ok_or_else(|| {
+        Failure::invalid("Name a chart, or give the type and the data of a new one.")
+    })?;
     if place.is_some_and(|it| it.0.id != sheet.id) {
-        return Err(Failure::invalid("A chart cannot move to another sheet.").advise("Make a new one there."));
+        return Err(Failure::invalid("A chart cannot move to another sheet.")
+            .advise("Make a new one there."));
     }
     Protection::of(sheet).await?.allow("allowEditObjects", "changing charts")?;
     let before = match &own {
         Some((_, name)) => Some(Chart::called(name).on(sheet).await?),
         None => None,
     };
-    let old = before
-        .clone()
-        .unwrap_or_else(|| Chart::called(&overview::fresh_name("Chart", all.iter().map(|it| it.1.as_str()))));
+    let old = before.clone().unwrap_or_else(|| {
+        Chart::called(&overview::fresh_name("Chart", all.iter().map(|it| it.1.as_str())))
+    });
     let mut after = arguments.applied_to(old.clone(), source.map(|it| it.1));
     if !same_name(&after.name, &old.name) && all.iter().any(|it| same_name(&it.1, &after.name))
         || after.name.trim().is_empty()
@@ -91,9 +101,15 @@ async fn plan(arguments: Arguments, context: Context) -> Result<Plan<BookEdit>> 
         return Err(Failure::invalid(format!("The name “{}” is empty or taken.", after.name)));
     }
     after.frame = match (place, old.frame) {
-        (Some((_, area)), _) if area.cells() == 1 => {
-            Some(placement::claim_from(sheet, area, old.frame.map_or(SIZE, |it| [it[2], it[3]]), &old.name).await?)
-        }
+        (Some((_, area)), _) if area.cells() == 1 => Some(
+            placement::claim_from(
+                sheet,
+                area,
+                old.frame.map_or(SIZE, |it| [it[2], it[3]]),
+                &old.name,
+            )
+            .await?,
+        ),
         (Some((_, area)), _) if area != crate::a1::Area::ALL => {
             Some(placement::claim(sheet, area, &old.name).await?)
         }
@@ -120,11 +136,16 @@ async fn plan(arguments: Arguments, context: Context) -> Result<Plan<BookEdit>> 
 fn weigh(before: &Chart, after: Option<&Chart>, draft: &mut Draft) {
     let loses_series = after.is_none_or(|after| after.source.is_some());
     draft.is_final = loses_series && !before.can_be_rebuilt();
-    let loses_title =
-        |after: &Chart| before.title.as_ref().is_some_and(|title| !title.is_empty()) && after.title != before.title;
+    let loses_title = |after: &Chart| {
+        before.title.as_ref().is_some_and(|title| !title.is_empty()) && after.title != before.title
+    };
     let loss = match after {
-        None => "the chart would come back with its data, type and titles, but in Excel's default look",
-        _ if loses_series => "the series would come back in Excel's default look, and with fixed names",
+        None => {
+            "the chart would come back with its data, type and titles, but in Excel's default look"
+        }
+        _ if loses_series => {
+            "the series would come back in Excel's default look, and with fixed names"
+        }
         Some(after) if after.kind != before.kind => {
             "what only the earlier type has, such as a second type or axis, would be gone"
         }
@@ -162,9 +183,10 @@ impl Arguments {
             )));
         }
         let categories = match &self.categories {
-            Some(range) => {
-                book.locate_bounded(range, true).await.map(|(sheet, area)| Some((area.on(&sheet.name), series)))?
-            }
+            Some(range) => book
+                .locate_bounded(range, true)
+                .await
+                .map(|(sheet, area)| Some((area.on(&sheet.name), series)))?,
             None => None,
         };
         Ok(Some((sheet, Source { address: area.on(&sheet.name), by, categories })))

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use crate::NEEDS;
 use crate::a1::{Area, COLUMNS, Position, ROWS};
 use crate::band::Axis;
+use crate::bindings::{AggregationFunction, Range};
 use crate::book::Book;
 use crate::book::find_named;
 use crate::data::{Frame, Scalar, locate_records};
@@ -18,7 +19,6 @@ use crate::sheet::{Sheet, same_name};
 use crate::terrain::Protection;
 use crate::things::{Datum, Pivot, Site, Slicer, Swap, Thing};
 use crate::{grid, overview, placement};
-use crate::bindings::{AggregationFunction, Range};
 use deskhand_office::{Class, Loads};
 use deskhand_tools::{About, Context, Tool};
 
@@ -89,8 +89,9 @@ async fn plan(arguments: Arguments, context: Context) -> Result<Plan<BookEdit>> 
     let all = overview::objects(&book, |it| it.pivots).await?;
     let (sheet, before, old) = match (&arguments.source, &arguments.at, &arguments.pivot) {
         (Some(source), Some(at), name) => {
-            let name =
-                name.clone().unwrap_or_else(|| overview::fresh_name("PivotTable", all.iter().map(|it| it.1.as_str())));
+            let name = name.clone().unwrap_or_else(|| {
+                overview::fresh_name("PivotTable", all.iter().map(|it| it.1.as_str()))
+            });
             if name.trim().is_empty() || all.iter().any(|it| same_name(&it.1, &name)) {
                 return Err(Failure::invalid(format!("The name “{name}” is empty or taken."))
                     .advise("No API changes a pivot table's source or place: make another."));
@@ -103,7 +104,11 @@ async fn plan(arguments: Arguments, context: Context) -> Result<Plan<BookEdit>> 
             let pivot = Pivot::called(&name).on(sheet).await?;
             (sheet, Some(pivot.clone()), pivot)
         }
-        _ => return Err(Failure::invalid("Name a pivot table, or give source and at for a new one.")),
+        _ => {
+            return Err(Failure::invalid(
+                "Name a pivot table, or give source and at for a new one.",
+            ));
+        }
     };
     Protection::of(sheet).await?.allow("", "changing pivot tables")?;
     let mut edit = BookEdit::new(&book, sheet.reference(), old.area).about(old.title());
@@ -117,7 +122,8 @@ async fn plan(arguments: Arguments, context: Context) -> Result<Plan<BookEdit>> 
         draft.push(sheet, edit);
         return draft.finish("Delete a pivot table".to_owned(), "Name the pivot table to delete.");
     }
-    let (after, refreshes) = (arguments.applied_to(&old)?, arguments.refresh == Some(true) && before.is_some());
+    let (after, refreshes) =
+        (arguments.applied_to(&old)?, arguments.refresh == Some(true) && before.is_some());
     let (swap, mut room) = (Swap::new(before.as_ref(), Some(&after)), None);
     if refreshes && !(swap.is_empty() && arguments.slicers.is_empty()) {
         return Err(Failure::invalid("Refreshing takes a call of its own."));
@@ -126,12 +132,17 @@ async fn plan(arguments: Arguments, context: Context) -> Result<Plan<BookEdit>> 
         let (area, _) = *room.insert(claim_room(&book, sheet, before.as_ref(), &after).await?);
         // Excel fits the columns to it.
         edit.add(Body::Lines(
-            Patch::watch(Lines::of(sheet, Axis::Columns, true).await?, sheet, Axis::Columns.band(area).heads()).await?,
+            Patch::watch(
+                Lines::of(sheet, Axis::Columns, true).await?,
+                sheet,
+                Axis::Columns.band(area).heads(),
+            )
+            .await?,
         ));
         edit.swap(swap.watching(&["area"]));
-        draft.losses.extend(
-            before.as_ref().map(|_| "fields that go would come back without their sorting and filters".to_owned()),
-        );
+        draft.losses.extend(before.as_ref().map(|_| {
+            "fields that go would come back without their sorting and filters".to_owned()
+        }));
     }
     if let Some(area) = old.area.filter(|_| refreshes) {
         edit.add(Body::Cells(Patch::watch(Entries, sheet, area).await?));
@@ -148,7 +159,8 @@ async fn plan(arguments: Arguments, context: Context) -> Result<Plan<BookEdit>> 
 /// An empty one over a source.
 async fn over(book: &Book, source: &str) -> Result<Pivot> {
     let (sheet, area) = locate_records(book, source).await?;
-    let (frame, tables) = futures::try_join!(Frame::header_of(book, sheet, area), book.table_infos())?;
+    let (frame, tables) =
+        futures::try_join!(Frame::header_of(book, sheet, area), book.table_infos())?;
     if let Some(column) = frame.header.iter().position(|cell| cell.is_empty()) {
         return Err(Failure::invalid(format!(
             "Column {} of the source has no header in row {}.",
@@ -157,19 +169,27 @@ async fn over(book: &Book, source: &str) -> Result<Pivot> {
         )));
     }
     // A table is followed as it grows.
-    let table = tables.into_iter().find(|it| it.sheet == sheet.name && it.area == area).map(|it| it.name);
+    let table =
+        tables.into_iter().find(|it| it.sheet == sheet.name && it.area == area).map(|it| it.name);
     let fields = Some(frame.header.iter().map(|cell| cell.plain(book.calendar)).collect());
-    Ok(Pivot { source: Some(table.unwrap_or_else(|| area.on(&sheet.name))), fields, ..Pivot::default() })
+    Ok(Pivot {
+        source: Some(table.unwrap_or_else(|| area.on(&sheet.name))),
+        fields,
+        ..Pivot::default()
+    })
 }
 
 fn field(pivot: &Pivot, name: &str) -> Result<String> {
-    find_named(pivot.fields.as_deref().unwrap_or_default(), |it| it.trim(), "field", name.trim()).cloned()
+    find_named(pivot.fields.as_deref().unwrap_or_default(), |it| it.trim(), "field", name.trim())
+        .cloned()
 }
 
 impl Arguments {
     fn applied_to(&self, old: &Pivot) -> Result<Pivot> {
         let fields = |new: &Option<Vec<String>>, kept: &Vec<String>| {
-            new.as_ref().map_or(Ok(kept.clone()), |names| names.iter().map(|name| field(old, name)).collect())
+            new.as_ref().map_or(Ok(kept.clone()), |names| {
+                names.iter().map(|name| field(old, name)).collect()
+            })
         };
         let datum = |Measure { field: name, function, number_format, caption }: &Measure| {
             let by = match function.unwrap_or(Function::Sum) {
@@ -180,27 +200,38 @@ impl Arguments {
                 Function::Max => AggregationFunction::Max,
             };
             let (field, format) = (field(old, name)?, number_format.clone());
-            if caption.as_ref().is_some_and(|caption| old.fields.iter().flatten().any(|it| same_name(it, caption))) {
+            if caption
+                .as_ref()
+                .is_some_and(|caption| old.fields.iter().flatten().any(|it| same_name(it, caption)))
+            {
                 return Err(Failure::invalid("A caption cannot be the name of a field."));
             }
             let kept = old
                 .values
                 .iter()
-                .find(|it| it.field == field && it.by == by && format.is_none() && caption.is_none())
+                .find(|it| {
+                    it.field == field && it.by == by && format.is_none() && caption.is_none()
+                })
                 .cloned();
             Ok(kept.unwrap_or(Datum { field, by, name: caption.clone(), format }))
         };
-        let values =
-            self.values.as_ref().map_or(Ok(old.values.clone()), |all| all.iter().map(datum).collect::<Result<_>>())?;
+        let values = self
+            .values
+            .as_ref()
+            .map_or(Ok(old.values.clone()), |all| all.iter().map(datum).collect::<Result<_>>())?;
         let (rows, columns, filters) = (
             fields(&self.rows, &old.rows)?,
             fields(&self.columns, &old.columns)?,
             fields(&self.filters, &old.filters)?,
         );
         let mut seen = HashSet::new();
-        if let Some(name) = rows.iter().chain(&columns).chain(&filters).find(|name| !seen.insert(*name)) {
-            return Err(Failure::invalid(format!("“{name}” can be in only one of rows, columns and filters."))
-                .advise("Give the list that it leaves too."));
+        if let Some(name) =
+            rows.iter().chain(&columns).chain(&filters).find(|name| !seen.insert(*name))
+        {
+            return Err(Failure::invalid(format!(
+                "“{name}” can be in only one of rows, columns and filters."
+            ))
+            .advise("Give the list that it leaves too."));
         }
         if seen.is_empty() && values.is_empty() {
             return Err(Failure::invalid("A pivot table needs rows, columns or values."));
@@ -211,18 +242,24 @@ impl Arguments {
 
 /// The most that it can come to cover, which has to be empty, since Excel would write over it. With it come
 /// the points by which fitting may widen those columns.
-async fn claim_room(book: &Book, sheet: &Sheet, before: Option<&Pivot>, pivot: &Pivot) -> Result<(Area, f64)> {
-    let (own, filters) =
-        (
-            pivot.area.unwrap_or(Area::ALL),
-            |it: &Pivot| if it.filters.is_empty() { 0 } else { it.filters.len() as u32 + 1 },
-        );
+async fn claim_room(
+    book: &Book,
+    sheet: &Sheet,
+    before: Option<&Pivot>,
+    pivot: &Pivot,
+) -> Result<(Area, f64)> {
+    let (own, filters) = (pivot.area.unwrap_or(Area::ALL), |it: &Pivot| {
+        if it.filters.is_empty() { 0 } else { it.filters.len() as u32 + 1 }
+    });
     let (values, mut lines) = (pivot.values.len().max(1) as u32, [(ROWS, 0), (COLUMNS, 0)]);
     if let Some(source) = &pivot.source
         && let Ok((from, area)) = locate_records(book, source).await
     {
         let frame = Frame::header_of(book, from, area).await?;
-        lines = [most_lines(from, &frame, &pivot.rows).await?, most_lines(from, &frame, &pivot.columns).await?];
+        lines = [
+            most_lines(from, &frame, &pivot.rows).await?,
+            most_lines(from, &frame, &pivot.columns).await?,
+        ];
     }
     let size = Area::sized(
         own.first,
@@ -231,7 +268,8 @@ async fn claim_room(book: &Book, sheet: &Sheet, before: Option<&Pivot>, pivot: &
     );
     let top = |it: &Pivot| own.first.row.saturating_sub(filters(it)).max(1);
     let room = Area { first: Position { row: top(pivot), ..own.first }, ..size };
-    let taken = before.map(|before| Area { first: Position { row: top(before), ..own.first }, ..own });
+    let taken =
+        before.map(|before| Area { first: Position { row: top(before), ..own.first }, ..own });
     let parts = taken.map_or(vec![room], |it| {
         let sides = [
             Area::new(1, 1, it.first.row - 1, COLUMNS),
@@ -249,7 +287,10 @@ async fn claim_room(book: &Book, sheet: &Sheet, before: Option<&Pivot>, pivot: &
         }
     }
     let growth = |characters: usize| characters.clamp(12, 80) as f64 * POINTS_IN_A_CHARACTER - 48.0;
-    Ok((room, growth(lines[0].1.max(16)) + growth(lines[1].1) * f64::from(room.width().min(50) - 1)))
+    Ok((
+        room,
+        growth(lines[0].1.max(16)) + growth(lines[1].1) * f64::from(room.width().min(50) - 1),
+    ))
 }
 
 /// Of nested fields, with their subtotals, and the length of their longest item.
@@ -259,7 +300,8 @@ async fn most_lines(sheet: &Sheet, frame: &Frame, fields: &[String]) -> Result<(
         // A field that Excel made by grouping is not in the source.
         let Ok(column) = frame.column(name) else { return Ok((ROWS, 0)) };
         let mut items = HashSet::new();
-        for piece in grid::scan(sheet, frame.body.column(frame.body.first.column + column as u32))? {
+        for piece in grid::scan(sheet, frame.body.column(frame.body.first.column + column as u32))?
+        {
             items.extend(
                 grid::each(sheet, piece, |range| range.load(Range::VALUES).then(grid::flat))
                     .await?
@@ -286,10 +328,14 @@ async fn slicers(
         return Ok(());
     }
     let all = overview::objects(book, |it| it.slicers).await?;
-    let [left, mut top, ..] = placement::free(sheet, room, SLICER[0], SLICER[1] * wanted.len() as f64).await?;
+    let [left, mut top, ..] =
+        placement::free(sheet, room, SLICER[0], SLICER[1] * wanted.len() as f64).await?;
     for Slicing { field: name, show, delete } in wanted {
         let show = show.as_ref().map(|items| Vec::from_iter(items.iter().map(Scalar::text)));
-        let (before, after) = match all.iter().find(|it| it.0.id == sheet.id && same_name(&it.1, name)) {
+        let (before, after) = match all
+            .iter()
+            .find(|it| it.0.id == sheet.id && same_name(&it.1, name))
+        {
             Some((_, name)) => {
                 let before = Slicer::called(name).on(sheet).await?;
                 let items = before.items(&Site::of(sheet)).await?;
@@ -298,7 +344,10 @@ async fn slicers(
                         .map(|item| Ok(find_named(&items, |it| &it.1, "item", item)?.0.clone()))
                         .collect::<Result<_>>()
                 });
-                let after = Slicer { selected: keys.transpose()?.or(before.selected.clone()), ..before.clone() };
+                let after = Slicer {
+                    selected: keys.transpose()?.or(before.selected.clone()),
+                    ..before.clone()
+                };
                 (Some(before), (*delete != Some(true)).then_some(after))
             }
             None if *delete == Some(true) => {

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::NEEDS;
 use crate::a1::{self, Area};
+use crate::bindings::ConditionalFormatType as Type;
 use crate::book::Book;
 use crate::colour;
 use crate::data::Scalar;
@@ -14,7 +15,6 @@ use crate::draft::Draft;
 use crate::edit::BookEdit;
 use crate::terrain::Protection;
 use crate::things::{Block, Conditional, Rule, Swap, Thing, Validation};
-use crate::bindings::ConditionalFormatType as Type;
 use deskhand_tools::{About, Context, Tool};
 
 /// Excel's own limit, for a list of choices and for a message.
@@ -79,21 +79,34 @@ enum Kind {
 }
 
 pub fn tool() -> Tool {
-    let description = "Adds or removes conditional formats and data validation, such as a dropdown.";
-    Tool::writes(About { name: "edit_rules", title: "Change rules", description, needs: NEEDS }, Risk::Low, plan)
+    let description =
+        "Adds or removes conditional formats and data validation, such as a dropdown.";
+    Tool::writes(
+        About { name: "edit_rules", title: "Change rules", description, needs: NEEDS },
+        Risk::Low,
+        plan,
+    )
 }
 
-async fn plan(Arguments { range, formats, validation, remove }: Arguments, context: Context) -> Result<Plan<BookEdit>> {
+async fn plan(
+    Arguments { range, formats, validation, remove }: Arguments,
+    context: Context,
+) -> Result<Plan<BookEdit>> {
     let (book, mut draft) = (Book::open(&context).await?, Draft::default());
     let only_removes = formats.is_empty() && validation.is_none();
-    let (sheet, area) =
-        if only_removes { book.locate(&range).await? } else { book.locate_bounded(&range, false).await? };
+    let (sheet, area) = if only_removes {
+        book.locate(&range).await?
+    } else {
+        book.locate_bounded(&range, false).await?
+    };
     Protection::of(sheet).await?.allow("", "changing rules")?;
     let mut edit = BookEdit::new(&book, sheet.reference(), Some(area));
     if !formats.is_empty() || remove == Some(Kind::Formats) {
         let before = Conditional::within(area).on(sheet).await?;
-        let mut rules =
-            formats.iter().map(|format| format.rule(&book, area, &mut draft)).collect::<Result<Vec<_>>>()?;
+        let mut rules = formats
+            .iter()
+            .map(|format| format.rule(&book, area, &mut draft))
+            .collect::<Result<Vec<_>>>()?;
         if remove != Some(Kind::Formats) {
             rules.extend(before.rules.iter().cloned());
         } else if !before.rules.is_empty() {
@@ -106,12 +119,24 @@ async fn plan(Arguments { range, formats, validation, remove }: Arguments, conte
         let before = Validation::within(area).on(sheet).await?;
         let mut after = Validation::within(area);
         if let Some(allowing) = validation {
-            let (rule, message) = (allowing.rule(&book, area, &mut draft).await?, allowing.message.unwrap_or_default());
+            let (rule, message) = (
+                allowing.rule(&book, area, &mut draft).await?,
+                allowing.message.unwrap_or_default(),
+            );
             if message.chars().count() > LONGEST {
-                return Err(Failure::invalid(format!("The message can have at most {LONGEST} characters.")));
+                return Err(Failure::invalid(format!(
+                    "The message can have at most {LONGEST} characters."
+                )));
             }
-            let alert = json!({"showAlert": true, "style": "Stop", "title": "", "message": message});
-            after.blocks.push(Block { area, rule, alert, prompt: Value::Null, ignores_blanks: true });
+            let alert =
+                json!({"showAlert": true, "style": "Stop", "title": "", "message": message});
+            after.blocks.push(Block {
+                area,
+                rule,
+                alert,
+                prompt: Value::Null,
+                ignores_blanks: true,
+            });
         }
         edit.swap(Swap::new(Some(&before), Some(&after)));
     }
@@ -130,16 +155,24 @@ fn admitted(text: &str, book: &Book, area: Area, draft: &mut Draft) -> Result<St
 
 impl Format {
     fn rule(&self, book: &Book, area: Area, draft: &mut Draft) -> Result<Rule> {
-        let [font_color, fill] = [&self.font_color, &self.fill].map(|it| it.as_deref().map(colour::parse).transpose());
-        let (font_color, fill, new) = (font_color?, fill?, |kind, condition| Rule::new(vec![area], kind, condition));
-        let point = |kind: &str, color: &str| colour::parse(color).map(|color| json!({"type": kind, "color": color}));
+        let [font_color, fill] =
+            [&self.font_color, &self.fill].map(|it| it.as_deref().map(colour::parse).transpose());
+        let (font_color, fill, new) =
+            (font_color?, fill?, |kind, condition| Rule::new(vec![area], kind, condition));
+        let point = |kind: &str, color: &str| {
+            colour::parse(color).map(|color| json!({"type": kind, "color": color}))
+        };
         match (&self.formula, &self.color_scale[..], &self.data_bar) {
-            (Some(formula), [], None) if font_color.is_some() || fill.is_some() || self.bold.is_some() => Ok(Rule {
-                font_color,
-                fill,
-                is_bold: self.bold,
-                ..new(Type::Custom, json!(admitted(formula, book, area, draft)?))
-            }),
+            (Some(formula), [], None)
+                if font_color.is_some() || fill.is_some() || self.bold.is_some() =>
+            {
+                Ok(Rule {
+                    font_color,
+                    fill,
+                    is_bold: self.bold,
+                    ..new(Type::Custom, json!(admitted(formula, book, area, draft)?))
+                })
+            }
             (None, [low, middle @ .., high], None) if middle.len() < 2 => {
                 let mut scale = json!({"minimum": point("LowestValue", low)?, "maximum": point("HighestValue", high)?});
                 for color in middle {
@@ -179,23 +212,37 @@ impl Allowing {
             }
             ([], None, Some(quantity), None) => {
                 let mut bound = |bound: &Scalar| match (bound.text(), bound.number(book.calendar)) {
-                    (text, _) if text.starts_with('=') => admitted(&text, book, area, draft).map(Value::from),
+                    (text, _) if text.starts_with('=') => {
+                        admitted(&text, book, area, draft).map(Value::from)
+                    }
                     (text, Some(_)) if quantity == Quantity::Date => Ok(json!(text)),
                     (_, Some(number)) => Ok(json!(number)),
-                    (text, None) => Err(Failure::invalid(format!("“{text}” is no number, ISO date or formula."))),
+                    (text, None) => Err(Failure::invalid(format!(
+                        "“{text}” is no number, ISO date or formula."
+                    ))),
                 };
                 let rule = match (
                     self.min.as_ref().map(&mut bound).transpose()?,
                     self.max.as_ref().map(&mut bound).transpose()?,
                 ) {
-                    (Some(min), Some(max)) => json!({"operator": "Between", "formula1": min, "formula2": max}),
-                    (Some(min), None) => json!({"operator": "GreaterThanOrEqualTo", "formula1": min}),
+                    (Some(min), Some(max)) => {
+                        json!({"operator": "Between", "formula1": min, "formula2": max})
+                    }
+                    (Some(min), None) => {
+                        json!({"operator": "GreaterThanOrEqualTo", "formula1": min})
+                    }
                     (None, Some(max)) => json!({"operator": "LessThanOrEqualTo", "formula1": max}),
-                    (None, None) => return Err(Failure::invalid("That type needs a min or a max.")),
+                    (None, None) => {
+                        return Err(Failure::invalid("That type needs a min or a max."));
+                    }
                 };
-                Ok(json!({["wholeNumber", "decimal", "date", "textLength"][quantity as usize]: rule}))
+                Ok(
+                    json!({["wholeNumber", "decimal", "date", "textLength"][quantity as usize]: rule}),
+                )
             }
-            _ => Err(Failure::invalid("A validation has one of list, list_range, type and formula.")),
+            _ => {
+                Err(Failure::invalid("A validation has one of list, list_range, type and formula."))
+            }
         }
     }
 }

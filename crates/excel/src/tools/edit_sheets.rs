@@ -9,6 +9,7 @@ use serde_json::json;
 use crate::NEEDS;
 use crate::a1::{self, Area, COLUMNS, Position, ROWS};
 use crate::band::{Axis, Band};
+use crate::bindings::{PageOrientation, PaperType, SheetVisibility, WorkbookProtection};
 use crate::book::Book;
 use crate::colour;
 use crate::draft::Draft;
@@ -16,7 +17,6 @@ use crate::edit::{BookEdit, KnownErrors};
 use crate::sheet::{SheetRef, same_name};
 use crate::things::{Name, Order, Print, Site, Swap, Tab, Thing};
 use deskhand_office::Class;
-use crate::bindings::{PageOrientation, PaperType, SheetVisibility, WorkbookProtection};
 use deskhand_tools::{About, Context, Tool};
 
 const MOST_ITEMS: usize = 200;
@@ -92,37 +92,61 @@ struct Definition {
 
 pub fn tool() -> Tool {
     let description = "Changes sheets, their view and printing, and defined names.";
-    Tool::writes(About { name: "edit_sheets", title: "Change sheets", description, needs: NEEDS }, Risk::Medium, plan)
+    Tool::writes(
+        About { name: "edit_sheets", title: "Change sheets", description, needs: NEEDS },
+        Risk::Medium,
+        plan,
+    )
 }
 
-async fn plan(Arguments { sheets, order, names }: Arguments, context: Context) -> Result<Plan<BookEdit>> {
-    let (all, deletions) =
-        (sheets.len() + names.len(), sheets.iter().filter(|it| it.action == Some(Action::Delete)).count());
+async fn plan(
+    Arguments { sheets, order, names }: Arguments,
+    context: Context,
+) -> Result<Plan<BookEdit>> {
+    let (all, deletions) = (
+        sheets.len() + names.len(),
+        sheets.iter().filter(|it| it.action == Some(Action::Delete)).count(),
+    );
     if !order.is_empty() && all > 0 || (1..all).contains(&deletions) {
-        return Err(Failure::invalid("Moving sheets takes a call of its own, and so does deleting them."));
+        return Err(Failure::invalid(
+            "Moving sheets takes a call of its own, and so does deleting them.",
+        ));
     }
     if all > MOST_ITEMS {
-        return Err(Failure::invalid(format!("One call changes at most {MOST_ITEMS} sheets and names.")));
+        return Err(Failure::invalid(format!(
+            "One call changes at most {MOST_ITEMS} sheets and names."
+        )));
     }
     let book = Book::open(&context).await?;
-    let locked = book.excel.batch.ask(|| book.excel.root.protection().load(WorkbookProtection::PROTECTED));
+    let locked =
+        book.excel.batch.ask(|| book.excel.root.protection().load(WorkbookProtection::PROTECTED));
     let (is_locked, errors) = futures::try_join!(locked, KnownErrors::read(&book))?;
-    let is_structural =
-        |it: &Change| it.action.is_some() || it.new_name.is_some() || it.hidden.is_some() || it.tab_color.is_some();
+    let is_structural = |it: &Change| {
+        it.action.is_some()
+            || it.new_name.is_some()
+            || it.hidden.is_some()
+            || it.tab_color.is_some()
+    };
     if is_locked && (!order.is_empty() || sheets.iter().any(is_structural)) {
         return Err(Failure::invalid("The workbook's structure is protected.")
             .advise("Ask the user to unprotect the workbook."));
     }
-    let mut draft =
-        if deletions > 0 || !names.is_empty() { Draft::calculating(&book, Some(errors)) } else { Draft::default() };
+    let mut draft = if deletions > 0 || !names.is_empty() {
+        Draft::calculating(&book, Some(errors))
+    } else {
+        Draft::default()
+    };
     let coming = refuse_clashes(&book, &sheets)?;
     for change in &sheets {
-        let edit = change.plan(&book, &mut draft).await.map_err(|failure| failure.within(&change.name))?;
+        let edit =
+            change.plan(&book, &mut draft).await.map_err(|failure| failure.within(&change.name))?;
         draft.edits.push(edit);
     }
     for definition in &names {
-        let edit =
-            definition.plan(&book, &coming, &mut draft).await.map_err(|failure| failure.within(&definition.name))?;
+        let edit = definition
+            .plan(&book, &coming, &mut draft)
+            .await
+            .map_err(|failure| failure.within(&definition.name))?;
         draft.edits.push(edit);
     }
     draft.edits.push(reorder(&book, &order)?);
@@ -144,24 +168,33 @@ fn refuse_clashes(book: &Book, changes: &[Change]) -> Result<Vec<String>> {
             return Err(Failure::invalid(format!("“{}” is named twice.", change.name)));
         }
         let is_new = change.action == Some(Action::Add);
-        let Some(name) = is_new.then_some(&change.name).or(change.new_name.as_ref()) else { continue };
+        let Some(name) = is_new.then_some(&change.name).or(change.new_name.as_ref()) else {
+            continue;
+        };
         let is_allowed = (1..=31).contains(&Utf16::len(name).0)
             && !name.contains([':', '\\', '/', '?', '*', '[', ']'])
             && name.trim_matches('\'') == name;
         if !is_allowed || same_name(name, "History") || name.trim().is_empty() {
-            return Err(Failure::invalid(format!("Excel does not allow a sheet to be called “{name}”."))
-                .advise("Use 1 to 31 characters, without : \\ / ? * [ ]."));
+            return Err(Failure::invalid(format!(
+                "Excel does not allow a sheet to be called “{name}”."
+            ))
+            .advise("Use 1 to 31 characters, without : \\ / ? * [ ]."));
         }
-        let others = book.sheets.iter().map(|sheet| &sheet.name).filter(|it| is_new || !same_name(it, &change.name));
+        let others = book
+            .sheets
+            .iter()
+            .map(|sheet| &sheet.name)
+            .filter(|it| is_new || !same_name(it, &change.name));
         if others.chain(&coming).any(|it| same_name(it, name)) {
             return Err(Failure::invalid(format!("There already is a sheet “{name}”.")));
         }
         coming.push(name.clone());
     }
     let goes = |name: &str| {
-        changes
-            .iter()
-            .any(|it| same_name(&it.name, name) && (it.action == Some(Action::Delete) || it.hidden == Some(true)))
+        changes.iter().any(|it| {
+            same_name(&it.name, name)
+                && (it.action == Some(Action::Delete) || it.hidden == Some(true))
+        })
     };
     if book.sheets.iter().all(|sheet| sheet.is_hidden() || goes(&sheet.name)) {
         return Err(Failure::invalid("One of the sheets that are visible now has to stay so.")
@@ -173,13 +206,22 @@ fn refuse_clashes(book: &Book, changes: &[Change]) -> Result<Vec<String>> {
 impl Change {
     async fn plan(&self, book: &Book, draft: &mut Draft) -> Result<BookEdit> {
         if self.action == Some(Action::Add) {
-            let copy_of =
-                self.copy_of.as_ref().map(|name| book.named(name).map(|sheet| sheet.reference())).transpose()?;
-            let position = self.position.map(|position| position.clamp(1, book.sheets.len() as u32 + 1) - 1);
-            let tab =
-                Tab { name: Some(self.name.clone()), copy_of, position, ..self.tab(Tab::default().with_stakes())? };
+            let copy_of = self
+                .copy_of
+                .as_ref()
+                .map(|name| book.named(name).map(|sheet| sheet.reference()))
+                .transpose()?;
+            let position =
+                self.position.map(|position| position.clamp(1, book.sheets.len() as u32 + 1) - 1);
+            let tab = Tab {
+                name: Some(self.name.clone()),
+                copy_of,
+                position,
+                ..self.tab(Tab::default().with_stakes())?
+            };
             let mut edit =
-                BookEdit::new(book, SheetRef { id: String::new(), name: self.name.clone() }, None).about(tab.title());
+                BookEdit::new(book, SheetRef { id: String::new(), name: self.name.clone() }, None)
+                    .about(tab.title());
             edit.swap(Swap::new(None, Some(&tab)));
             if let Some(print) = &self.print {
                 edit.swap(Swap::new(None, Some(&print.applied_to(Print::default())?)));
@@ -187,16 +229,19 @@ impl Change {
             return Ok(edit);
         }
         if self.copy_of.is_some() || self.position.is_some() {
-            return Err(
-                Failure::invalid("copy_of and position go with the action add.").advise("To move a sheet, use order.")
-            );
+            return Err(Failure::invalid("copy_of and position go with the action add.")
+                .advise("To move a sheet, use order."));
         }
         let (sheet, deletes) = (book.named(&self.name)?, self.action.is_some());
         let before =
-            if deletes { Tab::called(&sheet.name).with_stakes() } else { Tab::called(&sheet.name) }.on(sheet).await?;
+            if deletes { Tab::called(&sheet.name).with_stakes() } else { Tab::called(&sheet.name) }
+                .on(sheet)
+                .await?;
         let after = (!deletes).then(|| self.tab(before.clone())).transpose()?;
-        let mut edit = BookEdit::new(book, sheet.reference(), None).about(after.as_ref().unwrap_or(&before).title());
-        let dependents = before.stakes.as_ref().map(|stakes| &stakes.dependents).filter(|it| !it.is_empty());
+        let mut edit = BookEdit::new(book, sheet.reference(), None)
+            .about(after.as_ref().unwrap_or(&before).title());
+        let dependents =
+            before.stakes.as_ref().map(|stakes| &stakes.dependents).filter(|it| !it.is_empty());
         edit.remarks.extend(dependents.map(|cells| format!("This leaves #REF! in {cells}.")));
         draft.is_final |= deletes;
         draft.losses.extend(
@@ -223,8 +268,9 @@ impl Change {
             .to_string()),
             None => Err(Failure::invalid(format!("“{cell}” is no cell to freeze at."))),
         };
-        let color =
-            |text: &str| if text.is_empty() || text == "none" { Ok(String::new()) } else { colour::parse(text) };
+        let color = |text: &str| {
+            if text.is_empty() || text == "none" { Ok(String::new()) } else { colour::parse(text) }
+        };
         Ok(Tab {
             name: self.new_name.clone().or(before.name),
             visibility: self
@@ -242,10 +288,13 @@ impl Change {
 impl Printing {
     fn applied_to(&self, before: Print) -> Result<Print> {
         let area = |text: &str| {
-            a1::split(text).map(|it| it.1).ok_or_else(|| Failure::invalid(format!("“{text}” is no range to print.")))
+            a1::split(text)
+                .map(|it| it.1)
+                .ok_or_else(|| Failure::invalid(format!("“{text}” is no range to print.")))
         };
-        let address =
-            |text: &str| if text.is_empty() { Ok(String::new()) } else { area(text).map(|it| it.to_string()) };
+        let address = |text: &str| {
+            if text.is_empty() { Ok(String::new()) } else { area(text).map(|it| it.to_string()) }
+        };
         let rows = |text: &str| {
             if text.is_empty() {
                 Ok(String::new())
@@ -269,7 +318,12 @@ impl Printing {
             paper: self.paper.map(paper).or(before.paper),
             zoom: self.pages_wide.or(self.pages_tall).map(|_| fit).or(before.zoom),
             area: self.area.as_deref().map(address).transpose()?.or(before.area),
-            repeated_rows: self.repeat_rows.as_deref().map(rows).transpose()?.or(before.repeated_rows),
+            repeated_rows: self
+                .repeat_rows
+                .as_deref()
+                .map(rows)
+                .transpose()?
+                .or(before.repeated_rows),
         })
     }
 }
@@ -283,21 +337,26 @@ impl Definition {
         let before = Name::read(&Site::new(&book.excel, &scope), &[Name::called(name)]).await?;
         let formula = match a1::split(&self.refers_to) {
             Some((Some(sheet), area)) => Some(format!("={}!{}", a1::quote(&sheet), area.fixed())),
-            Some((None, area)) => Some(format!("={}!{}", a1::quote(&book.sheet(None)?.name), area.fixed())),
+            Some((None, area)) => {
+                Some(format!("={}!{}", a1::quote(&book.sheet(None)?.name), area.fixed()))
+            }
             None => (!self.refers_to.trim().is_empty())
                 .then(|| format!("={}", self.refers_to.trim().trim_start_matches('='))),
         };
         match (&before, &formula) {
             (None, None) => {
-                return Err(Failure::invalid("There is no such name.")
-                    .advise("list_worksheets has the names. A sheet's own is written Sheet1!Name."));
+                return Err(Failure::invalid("There is no such name.").advise(
+                    "list_worksheets has the names. A sheet's own is written Sheet1!Name.",
+                ));
             }
             (None, _) => book.refuse_as_name(name)?,
             _ => {}
         }
         formula.iter().try_for_each(|formula| draft.admit(book, name, formula, coming))?;
-        let after = formula
-            .map(|formula| Name { formula: Some(formula), ..before.clone().unwrap_or_else(|| Name::called(name)) });
+        let after = formula.map(|formula| Name {
+            formula: Some(formula),
+            ..before.clone().unwrap_or_else(|| Name::called(name))
+        });
         let mut edit = BookEdit::new(book, scope, None).about(Name::called(name).title());
         edit.swap(Swap::new(before.as_ref(), after.as_ref()));
         Ok(edit)
@@ -305,8 +364,10 @@ impl Definition {
 }
 
 fn reorder(book: &Book, first: &[String]) -> Result<BookEdit> {
-    let (before, first) =
-        (Order::of(&book.sheets), first.iter().map(|name| Ok(&book.named(name)?.name)).collect::<Result<Vec<_>>>()?);
+    let (before, first) = (
+        Order::of(&book.sheets),
+        first.iter().map(|name| Ok(&book.named(name)?.name)).collect::<Result<Vec<_>>>()?,
+    );
     let mut after = before.clone();
     after.names.sort_by_key(|name| first.iter().position(|it| *it == name).unwrap_or(usize::MAX));
     let mut edit = BookEdit::new(book, SheetRef::default(), None).about(before.title());

@@ -88,10 +88,18 @@ async fn plan(arguments: Arguments, context: Context) -> Result<Plan<BookEdit>> 
             }));
         }
     };
-    let mut overlapping = tables.iter().filter(|it| it.sheet == sheet.name && it.area.overlap(area).is_some());
-    let table = if arguments.action == Action::Create { None } else { named.or_else(|| overlapping.clone().next()) };
+    let mut overlapping =
+        tables.iter().filter(|it| it.sheet == sheet.name && it.area.overlap(area).is_some());
+    let table = if arguments.action == Action::Create {
+        None
+    } else {
+        named.or_else(|| overlapping.clone().next())
+    };
     if let Some(other) = overlapping.find(|it| table.is_none_or(|table| table.name != it.name)) {
-        return Err(Failure::invalid(format!("{area} overlaps the table {} in {}.", other.name, other.area)));
+        return Err(Failure::invalid(format!(
+            "{area} overlaps the table {} in {}.",
+            other.name, other.area
+        )));
     }
     let edit = if filters {
         arguments.filter(&book, sheet, table.map_or(area, |it| it.area), table, &mut draft).await?
@@ -146,23 +154,29 @@ impl Arguments {
             refuse_extent(sheet, &terrain, info).await?;
             // Excel makes each header a text of its own.
             edit.add(Body::Cells(Patch::watch(Entries, sheet, area.row(area.first.row)).await?));
-            draft.losses.extend(
-                info.filter(|it| !area.covers(it.area))
-                    .map(|_| "formulas that name what is cut off would keep plain addresses".to_owned()),
-            );
+            draft.losses.extend(info.filter(|it| !area.covers(it.area)).map(|_| {
+                "formulas that name what is cut off would keep plain addresses".to_owned()
+            }));
         }
-        let old = before
-            .clone()
-            .unwrap_or_else(|| Table::called(&fresh_name("Table", book.tables.iter().map(|it| it.1.as_str()))));
-        let name =
-            self.new_name.as_ref().or(self.table.as_ref().filter(|_| info.is_none())).unwrap_or(&old.name).clone();
+        let old = before.clone().unwrap_or_else(|| {
+            Table::called(&fresh_name("Table", book.tables.iter().map(|it| it.1.as_str())))
+        });
+        let name = self
+            .new_name
+            .as_ref()
+            .or(self.table.as_ref().filter(|_| info.is_none()))
+            .unwrap_or(&old.name)
+            .clone();
         if info.is_none_or(|info| !same_name(&info.name, &name)) {
             book.refuse_as_name(&name)?;
         }
         let has_totals = self.totals.or(old.has_totals);
-        let grown =
-            Table { area: Some(area), ..old.clone() }.area_with_totals(has_totals == Some(true)).unwrap_or(area);
-        if grown.last.row > area.last.row && sheet.filled(grown.row(grown.last.row)).await?.is_some() {
+        let grown = Table { area: Some(area), ..old.clone() }
+            .area_with_totals(has_totals == Some(true))
+            .unwrap_or(area);
+        if grown.last.row > area.last.row
+            && sheet.filled(grown.row(grown.last.row)).await?.is_some()
+        {
             return Err(Failure::invalid(format!(
                 "The totals need {}, which is not empty.",
                 grown.row(grown.last.row)
@@ -190,7 +204,8 @@ impl Arguments {
     ) -> Result<BookEdit> {
         let like = Filter { area, ..Filter::of(table.map(|it| it.name.as_str())) };
         let before = Filter::read(&Site::of(sheet), std::slice::from_ref(&like)).await?;
-        let (terrain, frame) = futures::try_join!(Terrain::read(sheet, area), Frame::header_of(book, sheet, area))?;
+        let (terrain, frame) =
+            futures::try_join!(Terrain::read(sheet, area), Frame::header_of(book, sheet, area))?;
         terrain.protection.allow("", "filtering")?;
         terrain.refuse_pivots()?;
         let criterion = |it: &Criterion| Ok((frame.column(&it.column)? as u32, it.to_office()?));
@@ -200,11 +215,13 @@ impl Arguments {
             return Err(Failure::invalid("A column takes one filter."));
         }
         if terrain.has_hidden_rows {
-            draft
-                .losses
-                .push("the earlier filter would be applied afresh, and rows hidden by hand would show".to_owned());
+            draft.losses.push(
+                "the earlier filter would be applied afresh, and rows hidden by hand would show"
+                    .to_owned(),
+            );
         }
-        let after = (self.action == Action::Filter || table.is_some()).then_some(Filter { criteria, ..like });
+        let after = (self.action == Action::Filter || table.is_some())
+            .then_some(Filter { criteria, ..like });
         let mut edit = BookEdit::new(book, sheet.reference(), Some(area));
         edit.swap(Swap::new(before.as_ref(), after.as_ref()));
         Ok(edit)
@@ -216,18 +233,21 @@ async fn refuse_extent(sheet: &Sheet, terrain: &Terrain, old: Option<&TableInfo>
     terrain.refuse_bonds()?;
     if area.height() < 2
         || old.is_some_and(|old| {
-            old.sheet != sheet.name || old.area.first.row != area.first.row || old.area.overlap(area).is_none()
+            old.sheet != sheet.name
+                || old.area.first.row != area.first.row
+                || old.area.overlap(area).is_none()
         })
     {
-        return Err(Failure::invalid("A table needs a header and at least one row, and keeps its header where it is."));
+        return Err(Failure::invalid(
+            "A table needs a header and at least one row, and keeps its header where it is.",
+        ));
     }
     match Filter::read(&Site::of(sheet), &[Filter::of(None)])
         .await?
         .filter(|filter| filter.area.overlap(area).is_some())
     {
-        Some(filter) => {
-            Err(Failure::invalid(format!("{} has a filter.", filter.area)).advise("Remove it first, with unfilter."))
-        }
+        Some(filter) => Err(Failure::invalid(format!("{} has a filter.", filter.area))
+            .advise("Remove it first, with unfilter.")),
         None => Ok(()),
     }
 }
@@ -235,13 +255,13 @@ async fn refuse_extent(sheet: &Sheet, terrain: &Terrain, old: Option<&TableInfo>
 impl Criterion {
     fn to_office(&self) -> Result<Value> {
         match (&self.values[..], &self.conditions[..]) {
-            ([_, ..], []) => {
-                Ok(json!({"filterOn": "Values", "values": Vec::from_iter(self.values.iter().map(Scalar::text))}))
-            }
+            ([_, ..], []) => Ok(
+                json!({"filterOn": "Values", "values": Vec::from_iter(self.values.iter().map(Scalar::text))}),
+            ),
             ([], [only]) => Ok(json!({"filterOn": "Custom", "criterion1": only})),
-            ([], [first, second]) => {
-                Ok(json!({"filterOn": "Custom", "criterion1": first, "criterion2": second, "operator": "And"}))
-            }
+            ([], [first, second]) => Ok(
+                json!({"filterOn": "Custom", "criterion1": first, "criterion2": second, "operator": "And"}),
+            ),
             _ => Err(Failure::invalid(format!(
                 "The filter on “{}” needs either values, or one or two conditions.",
                 self.column

@@ -97,7 +97,8 @@ pub fn tool() -> Tool {
 async fn plan(arguments: Arguments, context: Context) -> Result<Plan<BookEdit>> {
     let wanted = arguments.wanted()?;
     let book = Book::open(&context).await?;
-    let (places, mut draft, mut cells) = (book.locate_each(&arguments.range, Some(false)).await?, Draft::default(), 0);
+    let (places, mut draft, mut cells) =
+        (book.locate_each(&arguments.range, Some(false)).await?, Draft::default(), 0);
     grid::refuse_too_many_in(&places, grid::MOST_CELLS)?;
     for (sheet, area) in places {
         let terrain = Terrain::read(sheet, area).await?;
@@ -107,11 +108,17 @@ async fn plan(arguments: Arguments, context: Context) -> Result<Plan<BookEdit>> 
         let around = terrain.with_merges();
         let after = |at, before: &Look| {
             let value = |((aspect, value), before): (&(Aspect, Value), Value)| {
-                if value.is_null() || !arguments.reaches(*aspect, around, at) { before } else { value.clone() }
+                if value.is_null() || !arguments.reaches(*aspect, around, at) {
+                    before
+                } else {
+                    value.clone()
+                }
             };
             Ok(has(at).then(|| Look::new(wanted.iter().zip(before.values()).map(value).collect())))
         };
-        let patch = Patch::plan(Looks(wanted.iter().map(|it| it.0).collect()), sheet, around, after).await?;
+        let patch =
+            Patch::plan(Looks(wanted.iter().map(|it| it.0).collect()), sheet, around, after)
+                .await?;
         if wanted.iter().any(|it| it.0.is_font()) {
             draft.losses.extend(extras::rich_text_loss(&extras::rich_text(sheet, around).await?));
         }
@@ -129,15 +136,19 @@ impl Arguments {
         if self.font_size.is_some_and(|size| !(1.0..=409.0).contains(&size))
             || self.indent.is_some_and(|indent| indent > 250)
         {
-            return Err(Failure::invalid("A font has 1 to 409 points, and an indent at most 250 steps."));
+            return Err(Failure::invalid(
+                "A font has 1 to 409 points, and an indent at most 250 steps.",
+            ));
         }
         if [&self.font_name, &self.number_format]
             .into_iter()
             .flatten()
             .any(|text| text.trim().is_empty() || text.len() > 255)
         {
-            return Err(Failure::invalid("A font's name or a number format has 1 to 255 characters.")
-                .advise("The plain format is General."));
+            return Err(Failure::invalid(
+                "A font's name or a number format has 1 to 255 characters.",
+            )
+            .advise("The plain format is General."));
         }
         let fill = |fill: &str| match fill.eq_ignore_ascii_case("none") {
             true => Ok(json!({"pattern": "None"})),
@@ -167,8 +178,10 @@ impl Arguments {
         let mut wanted = Vec::from_iter(set.into_iter().filter(is_wanted));
         if !self.borders.is_empty() {
             let border = self.border()?;
-            wanted
-                .extend([Aspect::Top, Aspect::Bottom, Aspect::Left, Aspect::Right].map(|side| (side, border.clone())));
+            wanted.extend(
+                [Aspect::Top, Aspect::Bottom, Aspect::Left, Aspect::Right]
+                    .map(|side| (side, border.clone())),
+            );
         } else if self.border_style.is_some() || self.border_color.is_some() {
             return Err(Failure::invalid("Say in borders which sides get that line."));
         }
@@ -198,8 +211,9 @@ impl Arguments {
             Aspect::Right => (Side::Right, at.column == area.last.column),
             _ => return true,
         };
-        self.borders
-            .iter()
-            .any(|&it| it == Side::All || if is_outer { it == side || it == Side::Outline } else { it == Side::Inside })
+        self.borders.iter().any(|&it| {
+            it == Side::All
+                || if is_outer { it == side || it == Side::Outline } else { it == Side::Inside }
+        })
     }
 }

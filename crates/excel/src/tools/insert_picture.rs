@@ -5,6 +5,7 @@ use deskhand_base::changes::Plan;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::bindings::Shape;
 use crate::book::Book;
 use crate::draft::Draft;
 use crate::edit::BookEdit;
@@ -12,7 +13,6 @@ use crate::terrain::Protection;
 use crate::things::{Picture, Swap, Thing};
 use crate::{NEEDS, placement};
 use deskhand_office::Collection;
-use crate::bindings::Shape;
 use deskhand_tools::{About, Context, Tool};
 
 /// In points, where only a cell is named.
@@ -37,13 +37,17 @@ pub fn tool() -> Tool {
     Tool::writes(about, Risk::Medium, plan)
 }
 
-async fn plan(Arguments { file, at, alt_text }: Arguments, context: Context) -> Result<Plan<BookEdit>> {
+async fn plan(
+    Arguments { file, at, alt_text }: Arguments,
+    context: Context,
+) -> Result<Plan<BookEdit>> {
     let (file, _) = context.attachment(&file).await?;
     let (source, book) = (file.picture()?, Book::open(&context).await?);
     let (sheet, area) = book.locate(&at).await?;
     Protection::of(sheet).await?.allow("allowEditObjects", "adding pictures")?;
-    let taken =
-        Vec::from_iter(sheet.ask(|| sheet.handle.shapes().items(Shape::NAME)).await?.into_iter().map(|it| it.1));
+    let taken = Vec::from_iter(
+        sheet.ask(|| sheet.handle.shapes().items(Shape::NAME)).await?.into_iter().map(|it| it.1),
+    );
     let [left, top, width, height] = match area.cells() {
         1 => placement::claim_from(sheet, area, source.size(LARGEST), "").await?,
         _ => placement::claim(sheet, area, "").await?,
@@ -55,8 +59,10 @@ async fn plan(Arguments { file, at, alt_text }: Arguments, context: Context) -> 
         frame: Some([left, top, width, height]),
         alt_text: Some(alt_text),
     };
-    let (mut edit, mut draft) =
-        (BookEdit::new(&book, sheet.reference(), Some(area)).about(picture.title()), Draft::default());
+    let (mut edit, mut draft) = (
+        BookEdit::new(&book, sheet.reference(), Some(area)).about(picture.title()),
+        Draft::default(),
+    );
     edit.swap(Swap::new(None, Some(&picture)));
     draft.push(sheet, edit);
     draft.finish("Insert a picture".to_owned(), "Nothing would change.")

@@ -39,11 +39,14 @@ async fn plan(Arguments { range }: Arguments, context: Context) -> Result<Plan<B
         Terrain::read(sheet, band.axis.line(band.first).area()),
         KnownErrors::read(&book)
     )?;
-    terrain
-        .protection
-        .allow(if band.axis == Axis::Rows { "allowInsertRows" } else { "allowInsertColumns" }, "inserting")?;
+    terrain.protection.allow(
+        if band.axis == Axis::Rows { "allowInsertRows" } else { "allowInsertColumns" },
+        "inserting",
+    )?;
     if band.first > 1 {
-        terrain.refuse_shared_pivots(&Terrain::read(sheet, band.axis.line(band.first - 1).area()).await?)?;
+        terrain.refuse_shared_pivots(
+            &Terrain::read(sheet, band.axis.line(band.first - 1).area()).await?,
+        )?;
     }
     let mut draft = Draft::calculating(&book, Some(errors));
     // Undo would have to delete them.

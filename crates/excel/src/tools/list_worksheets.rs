@@ -39,18 +39,25 @@ async fn read(Arguments { sheet, skip }: Arguments, context: Context) -> Result<
         if only.is_none_or(|only| only.id == sheet.id) {
             lines.push(overview.line.clone());
             lines.extend(if only.is_some() { details(sheet, overview).await } else { Vec::new() });
-            lines.extend(overview::visible_names(names, 300).map(|name| format!("  Its own name {name}")));
+            lines.extend(
+                overview::visible_names(names, 300).map(|name| format!("  Its own name {name}")),
+            );
         }
     }
     lines.extend(
-        overview::visible_names(&book.names, 300).filter(|_| only.is_none()).map(|name| format!("Name {name}")),
+        overview::visible_names(&book.names, 300)
+            .filter(|_| only.is_none())
+            .map(|name| format!("Name {name}")),
     );
     let mut page = Page::new(RESULT_LIMIT);
     let next = page.fill_from(skip.unwrap_or(0), lines.iter().map(|line| clip(line, 2_000)));
     Ok(page.finish(next.map(|next| format!("More follow. Call again with skip {next}."))))
 }
 
-async fn details(sheet: &Sheet, Overview { tables, charts, pivots, slicers, .. }: &Overview) -> Vec<String> {
+async fn details(
+    sheet: &Sheet,
+    Overview { tables, charts, pivots, slicers, .. }: &Overview,
+) -> Vec<String> {
     let filters = tables.iter().map(|name| Some(name.as_str())).chain([None]).map(Filter::of);
     [
         told(sheet, [Tab::called(&sheet.name)]).await,
@@ -68,7 +75,9 @@ async fn details(sheet: &Sheet, Overview { tables, charts, pivots, slicers, .. }
 async fn told<T: Thing>(sheet: &Sheet, things: impl IntoIterator<Item = T>) -> Vec<String> {
     let line = async |thing: T| {
         let unread = format!("  {} cannot be read.", thing.title());
-        T::read(&Site::of(sheet), &[thing]).await.map_or(Some(unread), |found| Some(format!("  {}", found?.line())))
+        T::read(&Site::of(sheet), &[thing])
+            .await
+            .map_or(Some(unread), |found| Some(format!("  {}", found?.line())))
     };
     join_all(things.into_iter().map(line)).await.into_iter().flatten().collect()
 }

@@ -50,15 +50,22 @@ async fn prepare(
     context: Context,
 ) -> Result<Preparation> {
     let names = Vec::from_iter(outputs.iter().map(|output| output.name.trim().to_owned()));
-    let task =
-        Task::new(instruction, outputs.into_iter().map(|Output { name, labels }| Field { name, labels }).collect())?;
+    let task = Task::new(
+        instruction,
+        outputs.into_iter().map(|Output { name, labels }| Field { name, labels }).collect(),
+    )?;
     let book = Book::open(&context).await?;
     let (sheet, frame) = Frame::read(&book, &range, true).await?;
     let (top, bottom) = (frame.body.first.row - 1, frame.body.last.row);
 
-    let own =
-        |name: &String| (0..frame.header.len()).find(|&at| fold(&frame.header[at].plain(frame.calendar)) == fold(name));
-    let mut last = sheet.filled(Area::new(top, 1, bottom, COLUMNS)).await?.map_or(0, |filled| filled.last.column);
+    let own = |name: &String| {
+        (0..frame.header.len())
+            .find(|&at| fold(&frame.header[at].plain(frame.calendar)) == fold(name))
+    };
+    let mut last = sheet
+        .filled(Area::new(top, 1, bottom, COLUMNS))
+        .await?
+        .map_or(0, |filled| filled.last.column);
     let mut target = |name| {
         last += u32::from(own(name).is_none());
         own(name).map_or(last, |at| frame.body.first.column + at as u32)
@@ -86,23 +93,28 @@ async fn prepare(
                 .transpose()?
                 .map(|it| before.holding(it)))
         };
-        let (writing, around) = Writing::over(&book, sheet, Area::new(top, column, bottom, column), cell).await?;
+        let (writing, around) =
+            Writing::over(&book, sheet, Area::new(top, column, bottom, column), cell).await?;
         draft.warnings.extend(writing.displaced("overwrites"));
         let edit = writing.finish(&book, sheet, &around, &mut draft).await?;
         draft.push(sheet, edit);
     }
-    let unanswered =
-        Vec::from_iter(rows.iter().zip(&answers).filter(|it| it.1.is_none()).map(|(row, _)| format!("row {row}")));
+    let unanswered = Vec::from_iter(
+        rows.iter().zip(&answers).filter(|it| it.1.is_none()).map(|(row, _)| format!("row {row}")),
+    );
     let label = format!("Write the answers for {}", count(rows.len() - unanswered.len(), "row"));
     Ok(map_with_model::planned(draft.finish(label, "The answers change no cell.")?, unanswered))
 }
 
 /// `None` for a row that has nothing in these columns.
 fn item(frame: &Frame, row: &Row, columns: &[usize]) -> Option<String> {
-    let named = |column, text| if columns.len() > 1 { format!("{}: {text}", frame.name(column)) } else { text };
+    let named = |column, text| {
+        if columns.len() > 1 { format!("{}: {text}", frame.name(column)) } else { text }
+    };
     let texts = columns.iter().map(|&column| (column, row.cells[column].plain(frame.calendar)));
-    let lines =
-        Vec::from_iter(texts.filter(|(_, text)| !text.trim().is_empty()).map(|(column, text)| named(column, text)));
+    let lines = Vec::from_iter(
+        texts.filter(|(_, text)| !text.trim().is_empty()).map(|(column, text)| named(column, text)),
+    );
     (!lines.is_empty()).then(|| lines.join("\n"))
 }
 

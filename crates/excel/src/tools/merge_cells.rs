@@ -28,12 +28,19 @@ struct Arguments {
 }
 
 pub fn tool() -> Tool {
-    let about =
-        About { name: "merge_cells", title: "Merge cells", description: "Merges or unmerges cells.", needs: NEEDS };
+    let about = About {
+        name: "merge_cells",
+        title: "Merge cells",
+        description: "Merges or unmerges cells.",
+        needs: NEEDS,
+    };
     Tool::writes(about, Risk::Medium, plan)
 }
 
-async fn plan(Arguments { range, unmerge, discard }: Arguments, context: Context) -> Result<Plan<BookEdit>> {
+async fn plan(
+    Arguments { range, unmerge, discard }: Arguments,
+    context: Context,
+) -> Result<Plan<BookEdit>> {
     let (book, unmerges) = (Book::open(&context).await?, unmerge == Some(true));
     let places = book.locate_each(&range, Some(false)).await?;
     grid::refuse_too_many_in(&places, MOST_LOOKS)?;
@@ -74,23 +81,31 @@ async fn merging(
         return Err(Failure::invalid(format!("{area} is one cell.")));
     }
     terrain.refuse_cut_merges().and_then(|()| terrain.refuse_pivots())?;
-    let (writing, around) =
-        Writing::over(book, sheet, area, |at, before| Ok((at != area.first).then(|| before.holding(Content::Empty))))
-            .await?;
+    let (writing, around) = Writing::over(book, sheet, area, |at, before| {
+        Ok((at != area.first).then(|| before.holding(Content::Empty)))
+    })
+    .await?;
     if terrain.has_spills || around.tables.iter().any(|table| table.area.overlap(area).is_some()) {
-        return Err(Failure::invalid(format!("{area} overlaps a table or a spill, where cells cannot be merged.")));
+        return Err(Failure::invalid(format!(
+            "{area} overlaps a table or a spill, where cells cannot be merged."
+        )));
     }
     if let Some(loss) = writing.displaced("discards") {
         if !may_discard {
-            return Err(Failure::invalid(loss)
-                .advise(format!("Only {} keeps its value. Move the others, or set discard.", area.first)));
+            return Err(Failure::invalid(loss).advise(format!(
+                "Only {} keeps its value. Move the others, or set discard.",
+                area.first
+            )));
         }
         draft.warnings.push(loss);
     }
     let mut edit = writing.finish(book, sheet, &around, draft).await?;
-    draft.losses.extend(extras::attached(sheet, area).await?.into_iter().map(|what| format!("{what} may be gone")));
     draft.losses.extend(
-        (!terrain.merges.is_empty()).then(|| "the cells under earlier merges may be formatted otherwise".to_owned()),
+        extras::attached(sheet, area).await?.into_iter().map(|what| format!("{what} may be gone")),
+    );
+    draft.losses.extend(
+        (!terrain.merges.is_empty())
+            .then(|| "the cells under earlier merges may be formatted otherwise".to_owned()),
     );
     edit.add(Body::Looks(Patch::watch(Looks(Aspect::all()), sheet, area).await?));
     Ok(edit)

@@ -63,7 +63,11 @@ pub fn all() -> Vec<Tool> {
                 (Format::Png, |part, context| Box::pin(export::picture(part, context))),
             ],
         }),
-        script::tool(Scripting { application: NAME, needs: NEEDS, text_reaches_out: formula::may_reach_out }),
+        script::tool(Scripting {
+            application: NAME,
+            needs: NEEDS,
+            text_reaches_out: formula::may_reach_out,
+        }),
     ]
 }
 

@@ -18,7 +18,8 @@ pub fn tool() -> Tool {
 
 async fn read(query: Query, context: Context) -> Result<String> {
     let book = Book::open(&context).await?;
-    let (_, frame) = Frame::of(&book, &context, &query.range, query.has_header != Some(false)).await?;
+    let (_, frame) =
+        Frame::of(&book, &context, &query.range, query.has_header != Some(false)).await?;
     let other = Frame::joined(&book, &context, query.join.as_ref()).await?;
     query.answer(frame, other, || context.device.pause()).await
 }

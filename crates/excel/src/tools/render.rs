@@ -33,14 +33,23 @@ async fn draw(Arguments { range, chart }: Arguments, context: Context) -> Result
         (Some(range), None) => {
             let (sheet, area) = book.locate_bounded(&range, true).await?;
             grid::refuse_too_many(area, MOST_CELLS)?;
-            Ok((format!("{}, {area}:", sheet.title()), sheet.ask(|| sheet.range(area).get_image()).await?))
+            Ok((
+                format!("{}, {area}:", sheet.title()),
+                sheet.ask(|| sheet.range(area).get_image()).await?,
+            ))
         }
         (None, Some(name)) => {
-            let (sheet, name) =
-                overview::pick(&book, &overview::objects(&book, |it| it.charts).await?, "chart", &name)?;
+            let (sheet, name) = overview::pick(
+                &book,
+                &overview::objects(&book, |it| it.charts).await?,
+                "chart",
+                &name,
+            )?;
             Ok((
                 format!("The chart “{name}”:"),
-                sheet.ask(|| sheet.handle.charts().get_item(&name).get_image(None, None, None)).await?,
+                sheet
+                    .ask(|| sheet.handle.charts().get_item(&name).get_image(None, None, None))
+                    .await?,
             ))
         }
         _ => Err(Failure::invalid("Give either a range or a chart.")),

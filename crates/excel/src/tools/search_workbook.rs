@@ -34,14 +34,22 @@ pub fn tool() -> Tool {
     Tool::reads(about, read)
 }
 
-async fn read(Arguments { query, range, whole_cell, skip }: Arguments, context: Context) -> Result<String> {
+async fn read(
+    Arguments { query, range, whole_cell, skip }: Arguments,
+    context: Context,
+) -> Result<String> {
     let (query, skip) = (fold(&query), skip.unwrap_or(0));
     if query.is_empty() {
         return Err(Failure::invalid("The query is empty."));
     }
     let book = Book::open(&context).await?;
     let matches = |text: &str| {
-        !text.is_empty() && if whole_cell == Some(true) { fold(text) == query } else { fold(text).contains(&query) }
+        !text.is_empty()
+            && if whole_cell == Some(true) {
+                fold(text) == query
+            } else {
+                fold(text).contains(&query)
+            }
     };
     let (mut all, mut hits) = (0, Vec::new());
     let mut hit = |line: &dyn Fn() -> String| {
@@ -55,9 +63,13 @@ async fn read(Arguments { query, range, whole_cell, skip }: Arguments, context: 
         let hidden = if sheet.is_hidden() { " (hidden sheet)" } else { "" };
         for piece in grid::scan(sheet, area)? {
             for (at, cell) in grid::read(sheet, piece, Detail::Shown).await?.iter() {
-                if [&cell.plain(book.calendar), cell.shown(), cell.content.formula().unwrap_or_default()]
-                    .into_iter()
-                    .any(matches)
+                if [
+                    &cell.plain(book.calendar),
+                    cell.shown(),
+                    cell.content.formula().unwrap_or_default(),
+                ]
+                .into_iter()
+                .any(matches)
                 {
                     hit(&|| {
                         format!(

@@ -35,15 +35,22 @@ struct Height {
 }
 
 pub fn column_width() -> Tool {
-    let description = "Sizes, hides or shows columns. With only a range, fits them to its contents.";
-    let about = About { name: "set_column_width", title: "Size columns", description, needs: NEEDS };
+    let description =
+        "Sizes, hides or shows columns. With only a range, fits them to its contents.";
+    let about =
+        About { name: "set_column_width", title: "Size columns", description, needs: NEEDS };
     Tool::writes(about, Risk::Low, async |Width { range, width, hidden }, context| {
         plan(Axis::Columns, &range, width, hidden, context).await
     })
 }
 
 pub fn row_height() -> Tool {
-    let about = About { name: "set_row_height", title: "Size rows", description: "The same for rows.", needs: NEEDS };
+    let about = About {
+        name: "set_row_height",
+        title: "Size rows",
+        description: "The same for rows.",
+        needs: NEEDS,
+    };
     Tool::writes(about, Risk::Low, async |Height { range, height, hidden }, context| {
         plan(Axis::Rows, &range, height, hidden, context).await
     })
@@ -56,25 +63,34 @@ async fn plan(
     hidden: Option<bool>,
     context: Context,
 ) -> Result<Plan<BookEdit>> {
-    let (largest, option) = if axis == Axis::Rows { (409.0, "allowFormatRows") } else { (255.0, "allowFormatColumns") };
+    let (largest, option) =
+        if axis == Axis::Rows { (409.0, "allowFormatRows") } else { (255.0, "allowFormatColumns") };
     if size.is_some_and(|size| size <= 0.0 || size > largest || hidden == Some(true)) {
-        return Err(Failure::invalid(format!("Give either a size above 0 and up to {largest}, or hidden.")));
+        return Err(Failure::invalid(format!(
+            "Give either a size above 0 and up to {largest}, or hidden."
+        )));
     }
     let (book, mut draft) = (Book::open(&context).await?, Draft::default());
     for (sheet, asked) in book.locate_each(range, None).await? {
         let is_endless = axis.of(asked.last) == axis.length() && axis.band(asked).count() > 1;
-        let area = if is_endless { sheet.bounded(asked, false).await?.unwrap_or(asked.first.area()) } else { asked };
-        let (band, lines) = (axis.band(area), Lines::of(sheet, axis, size.is_some() || hidden.is_none()).await?);
+        let area = if is_endless {
+            sheet.bounded(asked, false).await?.unwrap_or(asked.first.area())
+        } else {
+            asked
+        };
+        let (band, lines) =
+            (axis.band(area), Lines::of(sheet, axis, size.is_some() || hidden.is_none()).await?);
         Protection::of(sheet).await?.allow(option, &format!("resizing {}s", axis.noun()))?;
         let (points, mut shown) = (size.map(|size| lines.points(size)), Vec::new());
         let after = |at, before: &Line| {
             let is_hidden = hidden.unwrap_or(before.is_hidden);
             shown.extend((!is_hidden).then(|| axis.of(at)));
-            draft.warn(is_hidden && hidden.is_none(), format!("Hidden {}s stay as they are.", axis.noun()));
-            Ok(Some(points.filter(|_| !is_hidden).map_or(Line { is_hidden, ..*before }, |size| Line {
-                size,
-                is_standard: false,
-                is_hidden,
+            draft.warn(
+                is_hidden && hidden.is_none(),
+                format!("Hidden {}s stay as they are.", axis.noun()),
+            );
+            Ok(Some(points.filter(|_| !is_hidden).map_or(Line { is_hidden, ..*before }, |size| {
+                Line { size, is_standard: false, is_hidden }
             })))
         };
         let mut edit = BookEdit::new(&book, sheet.reference(), Some(band.area()));
@@ -84,7 +100,9 @@ async fn plan(
         }
         edit.add(Body::Lines(patch));
         if size.is_none() && hidden.is_none() {
-            let runs = shown.chunk_by(|a, b| a + 1 == *b).filter_map(|run| axis.span(run).area().overlap(area));
+            let runs = shown
+                .chunk_by(|a, b| a + 1 == *b)
+                .filter_map(|run| axis.span(run).area().overlap(area));
             edit.action = Some(Action::Fit(axis, runs.collect())).filter(|_| !shown.is_empty());
         }
         draft.push(sheet, edit);

@@ -47,20 +47,26 @@ pub fn tool() -> Tool {
     Tool::writes(about, Risk::Medium, plan)
 }
 
-async fn plan(Arguments { range, has_header, steps, to }: Arguments, context: Context) -> Result<Plan<BookEdit>> {
+async fn plan(
+    Arguments { range, has_header, steps, to }: Arguments,
+    context: Context,
+) -> Result<Plan<BookEdit>> {
     if steps.len() > MOST_STEPS {
         return Err(Failure::invalid(format!("One call takes at most {MOST_STEPS} steps.")));
     }
     let book = Book::open(&context).await?;
     let (sheet, mut frame) = Frame::of(&book, &context, &range, has_header != Some(false)).await?;
-    let (original, mut tallies) = (sheet.filter(|_| to.is_none()).map(|sheet| (sheet, frame.clone())), Vec::new());
+    let (original, mut tallies) =
+        (sheet.filter(|_| to.is_none()).map(|sheet| (sheet, frame.clone())), Vec::new());
     for (step, number) in steps.iter().zip(1..) {
         context.job_control.report("Transforming", number - 1, steps.len() as u64);
         context.device.pause().await;
         let other = Frame::joined(&book, &context, step.join.as_ref()).await?;
         frame.notes.extend(other.iter().flat_map(|other| other.notes.clone()));
-        tallies
-            .push(step.run(&mut frame, other.as_ref()).map_err(|failure| failure.within(&format!("Step {number}")))?);
+        tallies.push(
+            step.run(&mut frame, other.as_ref())
+                .map_err(|failure| failure.within(&format!("Step {number}")))?,
+        );
     }
     frame.refuse_long_texts()?;
     let verb = if sheet.is_some() { "Transform" } else { "Import" };
@@ -71,20 +77,26 @@ async fn plan(Arguments { range, has_header, steps, to }: Arguments, context: Co
             let first = Position { row: to.first.row + u32::from(frame.has_header), ..to.first };
             (sheet, first, copy(&book, sheet, to.first, &frame, &mut draft).await?)
         }
-        (None, Some((sheet, original))) => {
-            (sheet, frame.body.first, replace(&book, sheet, original, &frame, &context, &mut draft).await?)
-        }
+        (None, Some((sheet, original))) => (
+            sheet,
+            frame.body.first,
+            replace(&book, sheet, original, &frame, &context, &mut draft).await?,
+        ),
         (None, None) => {
-            return Err(
-                Failure::invalid("A file cannot be changed.").advise("Give to: the cell at which to import it.")
-            );
+            return Err(Failure::invalid("A file cannot be changed.")
+                .advise("Give to: the cell at which to import it."));
         }
     };
     let (remarks, notes) = told(&tallies, &frame, first);
-    let unchanged = format!("Nothing would change.\n{}", [&remarks[..], &notes].concat().join("\n"));
+    let unchanged =
+        format!("Nothing would change.\n{}", [&remarks[..], &notes].concat().join("\n"));
     edit.remarks.splice(0..0, remarks);
     let top = Position { row: first.row - u32::from(frame.has_header), ..first };
-    let extent = Area::sized(top, (frame.rows.len() as u32 + first.row - top.row).max(1), frame.header.len() as u32);
+    let extent = Area::sized(
+        top,
+        (frame.rows.len() as u32 + first.row - top.row).max(1),
+        frame.header.len() as u32,
+    );
     edit.notes = [vec![format!("The data is now in {}.", extent.on(&sheet.name))], notes].concat();
     draft.push(sheet, edit);
     context.device.pause().await;
@@ -94,15 +106,20 @@ async fn plan(Arguments { range, has_header, steps, to }: Arguments, context: Co
 /// For the person, and more for the model. The records end up from `first` on.
 fn told(tallies: &[Tally], frame: &Frame, first: Position) -> (Vec<String>, Vec<String>) {
     let summary = Vec::from_iter(tallies.iter().map(|tally| tally.summary.as_str())).join(" ");
-    let (mut remarks, mut notes) = (Vec::from_iter((!summary.is_empty()).then_some(summary)), Vec::new());
+    let (mut remarks, mut notes) =
+        (Vec::from_iter((!summary.is_empty()).then_some(summary)), Vec::new());
     for (tally, number) in tallies.iter().zip(1..) {
-        notes.extend((!tally.details.is_empty()).then(|| format!("Step {number}: {}", tally.details.join("; "))));
+        notes.extend(
+            (!tally.details.is_empty())
+                .then(|| format!("Step {number}: {}", tally.details.join("; "))),
+        );
         let mut left = BTreeMap::<&str, Vec<Position>>::new();
         for &(why, row, column) in &tally.left {
             let index = frame.rows.binary_search_by_key(&row, |row| row.number).ok();
-            left.entry(why).or_default().extend(
-                index.map(|index| Position { row: first.row + index as u32, column: first.column + column as u32 }),
-            );
+            left.entry(why).or_default().extend(index.map(|index| Position {
+                row: first.row + index as u32,
+                column: first.column + column as u32,
+            }));
         }
         for (why, cells) in left.into_iter().filter(|it| !it.1.is_empty()) {
             remarks.push(format!(
@@ -116,7 +133,13 @@ fn told(tallies: &[Tally], frame: &Frame, first: Position) -> (Vec<String>, Vec<
     (remarks, notes)
 }
 
-async fn copy(book: &Book, sheet: &Sheet, to: Position, frame: &Frame, draft: &mut Draft) -> Result<BookEdit> {
+async fn copy(
+    book: &Book,
+    sheet: &Sheet,
+    to: Position,
+    frame: &Frame,
+    draft: &mut Draft,
+) -> Result<BookEdit> {
     let header = frame.has_header.then_some(&frame.header);
     let rows = Vec::from_iter(header.into_iter().chain(frame.rows.iter().map(|row| &row.cells)));
     let area = Area::sized(to, rows.len().max(1) as u32, frame.header.len() as u32);
@@ -153,7 +176,8 @@ async fn replace(
     context: &Context,
     draft: &mut Draft,
 ) -> Result<BookEdit> {
-    let (Frame { body, header, mut rows, has_header, .. }, width) = (original, frame.header.len() as u32);
+    let (Frame { body, header, mut rows, has_header, .. }, width) =
+        (original, frame.header.len() as u32);
     let top = body.first.row - u32::from(has_header);
     let (area, removes) = (
         Area::sized(Position { row: top, ..body.first }, body.last.row - top + 1, width),
@@ -173,17 +197,22 @@ async fn replace(
             context.device.pause().await;
         }
         let new = match old.number.checked_sub(body.first.row) {
-            Some(index) => {
-                frame.rows.get(index as usize).map(|row| (&row.cells, old.number as i32 - row.number as i32))
-            }
+            Some(index) => frame
+                .rows
+                .get(index as usize)
+                .map(|row| (&row.cells, old.number as i32 - row.number as i32)),
             None => Some((&frame.header, 0)),
         };
         for (index, (at, before)) in area.row(old.number).positions().zip(&old.cells).enumerate() {
             let after = match new.map(|(cells, down)| (&cells[index], down)) {
-                Some((cell @ Cell { content: Content::Formula(text), .. }, down @ ..0)) => Cell::new(
-                    Content::Formula(formula::moved_within(text, &sheet.name, &records, down)?.into()),
-                    cell.format.clone(),
-                ),
+                Some((cell @ Cell { content: Content::Formula(text), .. }, down @ ..0)) => {
+                    Cell::new(
+                        Content::Formula(
+                            formula::moved_within(text, &sheet.name, &records, down)?.into(),
+                        ),
+                        cell.format.clone(),
+                    )
+                }
                 Some((cell, _)) => placed(cell.clone(), before),
                 None => before.holding(Content::Empty),
             };
@@ -203,8 +232,10 @@ async fn replace(
 async fn widen(sheet: &Sheet, area: Area, column: u32, rows: &mut [Row]) -> Result<()> {
     let added = Area { first: Position { column, ..area.first }, ..area };
     if let Some(filled) = sheet.filled(added).await? {
-        return Err(Failure::invalid(format!("The new columns need {added}, and there are values in {filled}."))
-            .advise("Take those into the range, insert columns, or give to."));
+        return Err(Failure::invalid(format!(
+            "The new columns need {added}, and there are values in {filled}."
+        ))
+        .advise("Take those into the range, insert columns, or give to."));
     }
     for piece in grid::pieces(sheet, added, grid::PIECE, "Reading cells") {
         for (at, cell) in grid::read(sheet, piece, grid::Detail::Values).await?.iter() {
@@ -215,7 +246,12 @@ async fn widen(sheet: &Sheet, area: Area, column: u32, rows: &mut [Row]) -> Resu
 }
 
 /// What goes along with rows that move up, and what does not.
-async fn move_up(sheet: &Sheet, frame: &Frame, around: &Surroundings, edit: &mut BookEdit) -> Result<()> {
+async fn move_up(
+    sheet: &Sheet,
+    frame: &Frame,
+    around: &Surroundings,
+    edit: &mut BookEdit,
+) -> Result<()> {
     let (body, area) = (frame.body, around.terrain.area);
     let (varied, attached, beside) = futures::try_join!(
         moving::varied(sheet, body),
@@ -223,26 +259,48 @@ async fn move_up(sheet: &Sheet, frame: &Frame, around: &Surroundings, edit: &mut
         moving::left_behind(sheet, area)
     )?;
     edit.remarks.extend(beside);
-    edit.remarks.extend(attached.into_iter().map(|what| format!("Rows move up, but {what} stay where they are.")));
-    edit.remarks.extend(varied.is_none().then(|| "Rows move up, but fonts and fills stay where they are.".to_owned()));
-    let aspects =
-        Looks(Aspect::MOVING.into_iter().filter(|it| !matches!(it, Aspect::Style | Aspect::NumberFormat)).collect());
+    edit.remarks.extend(
+        attached.into_iter().map(|what| format!("Rows move up, but {what} stay where they are.")),
+    );
+    edit.remarks.extend(
+        varied
+            .is_none()
+            .then(|| "Rows move up, but fonts and fills stay where they are.".to_owned()),
+    );
+    let aspects = Looks(
+        Aspect::MOVING
+            .into_iter()
+            .filter(|it| !matches!(it, Aspect::Style | Aspect::NumberFormat))
+            .collect(),
+    );
     for part in varied.into_iter().flatten() {
-        let looks: Vec<Look> = Patch::watch(aspects.clone(), sheet, part).await?.deltas().map(|it| it.before).collect();
+        let looks: Vec<Look> = Patch::watch(aspects.clone(), sheet, part)
+            .await?
+            .deltas()
+            .map(|it| it.before)
+            .collect();
         let mut moved = Builder::new(aspects.clone());
         for (at, before) in part.positions().zip(&looks) {
             let from = frame
                 .rows
                 .get((at.row - body.first.row) as usize)
                 .map(|row| &looks[part.index(Position { row: row.number, ..at })]);
-            from.filter(|look| *look != before).inspect(|look| moved.push(at, before.clone(), (*look).clone()));
+            from.filter(|look| *look != before)
+                .inspect(|look| moved.push(at, before.clone(), (*look).clone()));
         }
         edit.add(Body::Looks(moved.finish()));
     }
-    if let Some(table) = around.tables.iter().find(|table| table.body() == body && !table.has_totals) {
-        let (before, rows) =
-            (Table::called(&table.name).on(sheet).await?, frame.rows.len().max(1) as u32 + u32::from(table.has_header));
-        let after = Table { area: Some(Area::sized(table.area.first, rows, area.width())), ..before.clone() };
+    if let Some(table) =
+        around.tables.iter().find(|table| table.body() == body && !table.has_totals)
+    {
+        let (before, rows) = (
+            Table::called(&table.name).on(sheet).await?,
+            frame.rows.len().max(1) as u32 + u32::from(table.has_header),
+        );
+        let after = Table {
+            area: Some(Area::sized(table.area.first, rows, area.width())),
+            ..before.clone()
+        };
         edit.parts.retain(|part| part.swap().is_none());
         edit.swap(Swap::new(Some(&before), Some(&after)));
     }
@@ -253,7 +311,8 @@ async fn move_up(sheet: &Sheet, frame: &Frame, around: &Surroundings, edit: &mut
 async fn onlookers(book: &Book, sheet: &Sheet, body: Area) -> Result<Option<String>> {
     let (resolver, mut found) = (Resolver::read(book).await?, Vec::new());
     let is_cut = |&(index, area): &(usize, Area)| {
-        book.sheets[index].id == sheet.id && area.overlap(body).is_some_and(|part| part.height() < body.height())
+        book.sheets[index].id == sheet.id
+            && area.overlap(body).is_some_and(|part| part.height() < body.height())
     };
     for (index, other) in book.sheets.iter().enumerate() {
         grid::formulas(other, |at, formula| {
@@ -266,6 +325,9 @@ async fn onlookers(book: &Book, sheet: &Sheet, body: Area) -> Result<Option<Stri
         .await?;
     }
     Ok((!found.is_empty()).then(|| {
-        format!("The formulas in {} keep their addresses, and so may refer to other records.", list(found, 5))
+        format!(
+            "The formulas in {} keep their addresses, and so may refer to other records.",
+            list(found, 5)
+        )
     }))
 }

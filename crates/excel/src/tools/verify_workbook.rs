@@ -6,9 +6,9 @@ use serde::Deserialize;
 
 use crate::NEEDS;
 use crate::audit::Audit;
+use crate::bindings::CalculationMode;
 use crate::book::Book;
 use crate::grid::{self, Detail};
-use crate::bindings::CalculationMode;
 use deskhand_tools::{About, Context, Tool};
 
 #[derive(Deserialize, JsonSchema)]
@@ -31,32 +31,43 @@ pub fn tool() -> Tool {
 async fn read(Arguments { range }: Arguments, context: Context) -> Result<String> {
     let book = Book::open(&context).await?;
     let local = book.local_names().await?;
-    let broken =
-        book.names.iter().chain(local.iter().flatten()).filter(|it| it.is_visible && it.formula.contains("#REF!"));
+    let broken = book
+        .names
+        .iter()
+        .chain(local.iter().flatten())
+        .filter(|it| it.is_visible && it.formula.contains("#REF!"));
     let broken = list(broken.map(|it| clip(&format!("{} {}", it.name, it.formula), 80)), 20);
     let mut lines = Vec::from_iter((!broken.is_empty()).then(|| format!("Broken names: {broken}")));
     for (sheet, area) in book.filled(range.as_deref()).await? {
         let mut audit = Audit::default();
         for piece in grid::scan(sheet, area)? {
             let grid = grid::read(sheet, piece, Detail::Values).await?;
-            (piece.first.row..=piece.last.row)
-                .for_each(|row| audit.push_row(piece.row(row).positions().map(|at| (at, grid.at(at)))));
+            (piece.first.row..=piece.last.row).for_each(|row| {
+                audit.push_row(piece.row(row).positions().map(|at| (at, grid.at(at))))
+            });
         }
         let found = audit.finish();
         lines.extend((!found.is_empty()).then(|| sheet.title()));
         for (fault, (all, first)) in found {
-            let cells = first
-                .iter()
-                .map(|(at, cell)| format!("{at} {}", cell.describe(book.calendar, 100).unwrap_or_default()));
+            let cells = first.iter().map(|(at, cell)| {
+                format!("{at} {}", cell.describe(book.calendar, 100).unwrap_or_default())
+            });
             let more = if all > first.len() { " | …" } else { "" };
-            lines.push(format!("  {} ({all}): {}{more}", fault.heading(), Vec::from_iter(cells).join(" | ")));
+            lines.push(format!(
+                "  {} ({all}): {}{more}",
+                fault.heading(),
+                Vec::from_iter(cells).join(" | ")
+            ));
         }
     }
     let mut page = Page::new(RESULT_LIMIT);
     page.fill(
-        (book.calculation == CalculationMode::Manual).then_some("Calculation is manual, so results may be stale."),
+        (book.calculation == CalculationMode::Manual)
+            .then_some("Calculation is manual, so results may be stale."),
     );
     page.fill(lines.is_empty().then_some("No problems found."));
     let is_cut = page.fill(&lines) < lines.len() || lines.iter().any(|line| line.ends_with(" | …"));
-    Ok(page.finish(is_cut.then(|| "Not all are listed. Check a smaller range for the rest.".to_owned())))
+    Ok(page.finish(
+        is_cut.then(|| "Not all are listed. Check a smaller range for the rest.".to_owned()),
+    ))
 }

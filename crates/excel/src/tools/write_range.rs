@@ -55,7 +55,10 @@ pub fn tool() -> Tool {
     Tool::writes(about, Risk::Medium, plan)
 }
 
-async fn plan(Arguments { range, values, fill, mut more }: Arguments, context: Context) -> Result<Plan<BookEdit>> {
+async fn plan(
+    Arguments { range, values, fill, mut more }: Arguments,
+    context: Context,
+) -> Result<Plan<BookEdit>> {
     more.insert(0, Block { range, values, fill });
     if more.len() > MOST_BLOCKS {
         return Err(Failure::invalid(format!("One call writes at most {MOST_BLOCKS} ranges.")));
@@ -85,7 +88,8 @@ async fn plan(Arguments { range, values, fill, mut more }: Arguments, context: C
             .corner(block.values.len() as u32, block.values[0].len() as u32)
             .positions()
             .zip(block.values.iter().flatten());
-        for (at, text) in given.filter_map(|(at, value)| Some((at, value.0.as_str().filter(|text| is_formula(text))?)))
+        for (at, text) in given
+            .filter_map(|(at, value)| Some((at, value.0.as_str().filter(|text| is_formula(text))?)))
         {
             draft.admit(book, &at.to_string(), text, &[])?;
         }
@@ -94,7 +98,10 @@ async fn plan(Arguments { range, values, fill, mut more }: Arguments, context: C
         let edit = writing.finish(book, sheet, &around, &mut draft).await?;
         draft.push(sheet, edit);
     }
-    draft.finish(format!("Write {}", count(changed, "cell")), "The range already holds these values.")
+    draft.finish(
+        format!("Write {}", count(changed, "cell")),
+        "The range already holds these values.",
+    )
 }
 
 fn is_formula(text: &str) -> bool {
@@ -116,7 +123,8 @@ fn extent(Block { values, fill, .. }: &Block, range: Area) -> Result<Area> {
         return Err(Failure::invalid(message).advise("Use null for a cell to skip."));
     }
     let (rows, columns) = (range.height() as usize, range.width() as usize);
-    let is_one_formula = (height, width) == (1, 1) && values[0][0].0.as_str().is_some_and(|text| text.starts_with('='));
+    let is_one_formula = (height, width) == (1, 1)
+        && values[0][0].0.as_str().is_some_and(|text| text.starts_with('='));
     let fills = fill.unwrap_or(is_one_formula) && rows % height == 0 && columns % width == 0;
     let area = match range.first {
         Position { row, column } if range.cells() == 1 => {
@@ -150,22 +158,31 @@ fn entered(
         Value::Null => return Ok(None),
         Value::Bool(value) => Content::Bool(*value),
         Value::Number(number) => Content::Number(number.as_f64().unwrap_or_default()),
-        Value::String(text) if is_formula(text) && (down, right) == (row, column) => Content::Formula(text[..].into()),
-        Value::String(text) if is_formula(text) => {
-            Content::Formula(formula::moved(text, (down - row) as i32, (right - column) as i32)?.into())
+        Value::String(text) if is_formula(text) && (down, right) == (row, column) => {
+            Content::Formula(text[..].into())
         }
+        Value::String(text) if is_formula(text) => Content::Formula(
+            formula::moved(text, (down - row) as i32, (right - column) as i32)?.into(),
+        ),
         Value::String(text) => {
-            if let Some((serial, format)) =
-                dates::parse(text).and_then(|(moment, format)| Some((calendar.serial(moment)?, format)))
+            if let Some((serial, format)) = dates::parse(text)
+                .and_then(|(moment, format)| Some((calendar.serial(moment)?, format)))
             {
                 return Ok(Some(before.dated(serial, &format.into())));
             }
             match text.strip_prefix('\'').unwrap_or(text) {
                 text if Utf16::len(text) <= LONGEST_TEXT => Content::text(text),
-                _ => return Err(Failure::invalid(format!("A cell holds at most {} characters.", LONGEST_TEXT.0))),
+                _ => {
+                    return Err(Failure::invalid(format!(
+                        "A cell holds at most {} characters.",
+                        LONGEST_TEXT.0
+                    )));
+                }
             }
         }
-        _ => return Err(Failure::invalid("A value must be a string, a number, a boolean or null.")),
+        _ => {
+            return Err(Failure::invalid("A value must be a string, a number, a boolean or null."));
+        }
     };
     Ok(Some(before.holding(content)))
 }
@@ -178,12 +195,17 @@ mod tests {
 
     /// The cells as the card names them, or the error.
     fn written(range: &str, values: Value, fill: Option<bool>) -> String {
-        let arguments: Block = serde_json::from_value(json!({"range": "", "values": values, "fill": fill})).unwrap();
+        let arguments: Block =
+            serde_json::from_value(json!({"range": "", "values": values, "fill": fill})).unwrap();
         let blank = Cell::new(Content::Empty, crate::cell::GENERAL.into());
         let labels = extent(&arguments, Area::parse(range).unwrap()).and_then(|area| {
             let cell = |at| entered(&arguments.values, area.first, at, &blank, Calendar::default());
             area.positions()
-                .map(|at| Ok(cell(at)?.map_or("skip".into(), |it| format!("{at} {}", it.label(Calendar::default())))))
+                .map(|at| {
+                    Ok(cell(at)?.map_or("skip".into(), |it| {
+                        format!("{at} {}", it.label(Calendar::default()))
+                    }))
+                })
                 .collect::<Result<Vec<_>>>()
         });
         labels.map_or_else(|failure| failure.message, |labels| labels.join(", "))
@@ -192,7 +214,11 @@ mod tests {
     #[test]
     fn each_kind_of_value_stays_what_it_is() {
         assert_eq!(
-            written("B2", json!([[7, "007", true, null], ["2025-04-03", "'2025-04-03", "'=x", "=A1"]]), None),
+            written(
+                "B2",
+                json!([[7, "007", true, null], ["2025-04-03", "'2025-04-03", "'=x", "=A1"]]),
+                None
+            ),
             "B2 7, C2 “007”, D2 TRUE, skip, B3 2025-04-03, C3 “2025-04-03”, D3 “=x”, E3 =A1"
         );
     }
@@ -200,7 +226,10 @@ mod tests {
     #[test]
     fn filling_moves_references() {
         assert_eq!(written("C2:C3", json!([["=A2*$B$1"]]), None), "C2 =A2*$B$1, C3 =A3*$B$1");
-        assert_eq!(written("C2:D3", json!([["x", "=C2"]]), Some(true)), "C2 x, D2 =C2, C3 x, D3 =C3");
+        assert_eq!(
+            written("C2:D3", json!([["x", "=C2"]]), Some(true)),
+            "C2 x, D2 =C2, C3 x, D3 =C3"
+        );
     }
 
     #[test]

@@ -34,7 +34,10 @@ impl Files {
         if office_js.is_some() {
             bundle.use_own_office_js();
         }
-        let bundle = bundle.files.into_iter().map(|(name, bytes)| (name, File::new(Bytes::from_owner(bytes))));
+        let bundle = bundle
+            .files
+            .into_iter()
+            .map(|(name, bytes)| (name, File::new(Bytes::from_owner(bytes))));
         Self { bundle: bundle.collect(), office_js }
     }
 
@@ -42,13 +45,15 @@ impl Files {
         if !matches!(request.method, Method::GET | Method::HEAD) {
             return Err((StatusCode::METHOD_NOT_ALLOWED, "Files can only be read.".to_owned()));
         }
-        let path = percent_decode_str(request.uri.path().trim_start_matches('/')).decode_utf8_lossy();
+        let path =
+            percent_decode_str(request.uri.path().trim_start_matches('/')).decode_utf8_lossy();
         let name = if path.is_empty() { INDEX } else { &path };
         let response = match self.bundle.get(name) {
             Some(file) => file.respond(name, request),
             None => {
-                let file =
-                    self.office_file(name).ok_or((StatusCode::NOT_FOUND, format!("There is no file {name}.")))?;
+                let file = self
+                    .office_file(name)
+                    .ok_or((StatusCode::NOT_FOUND, format!("There is no file {name}.")))?;
                 file.respond(name, request)
             }
         };
@@ -58,8 +63,10 @@ impl Files {
     fn office_file(&self, name: &str) -> Option<File> {
         let path = Path::new(name.strip_prefix(OFFICE_JS)?);
         // Joining a path that has a root or a drive would leave the folder.
-        let is_inside = path.components().all(|component| matches!(component, Component::Normal(_)));
-        let path = Some(self.office_js.as_ref()?.join(path)).filter(|path| is_inside && path.is_file())?;
+        let is_inside =
+            path.components().all(|component| matches!(component, Component::Normal(_)));
+        let path =
+            Some(self.office_js.as_ref()?.join(path)).filter(|path| is_inside && path.is_file())?;
         Some(File::new(std::fs::read(path).ok()?.into()))
     }
 }
@@ -72,7 +79,8 @@ impl File {
 
     fn respond(&self, name: &str, request: &Parts) -> hyper::http::Result<Response> {
         let listed = |name| {
-            let values = request.headers.get_all(name).iter().filter_map(|value| value.to_str().ok());
+            let values =
+                request.headers.get_all(name).iter().filter_map(|value| value.to_str().ok());
             values.flat_map(|value| value.split(',')).map(str::trim)
         };
         let kind = mime_guess::from_path(name).first_or_octet_stream();
@@ -88,11 +96,16 @@ impl File {
             response = response.header(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*");
         }
         if listed(header::IF_NONE_MATCH).any(|tag| tag == self.tag) {
-            return response.status(StatusCode::NOT_MODIFIED).body(Either::Left(Bytes::new().into()));
+            return response
+                .status(StatusCode::NOT_MODIFIED)
+                .body(Either::Left(Bytes::new().into()));
         }
-        let compressed = (!is_image && listed(header::ACCEPT_ENCODING).any(is_gzip)).then(|| self.compressed());
+        let compressed =
+            (!is_image && listed(header::ACCEPT_ENCODING).any(is_gzip)).then(|| self.compressed());
         match compressed.flatten() {
-            Some(bytes) => response.header(header::CONTENT_ENCODING, "gzip").body(Either::Left(bytes.into())),
+            Some(bytes) => {
+                response.header(header::CONTENT_ENCODING, "gzip").body(Either::Left(bytes.into()))
+            }
             None => response.body(Either::Left(self.bytes.clone().into())),
         }
     }
@@ -102,7 +115,11 @@ impl File {
         let compress = || {
             let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
             encoder.write_all(&self.bytes).ok()?;
-            encoder.finish().ok().filter(|compressed| compressed.len() < self.bytes.len()).map(Bytes::from)
+            encoder
+                .finish()
+                .ok()
+                .filter(|compressed| compressed.len() < self.bytes.len())
+                .map(Bytes::from)
         };
         self.compressed.get_or_init(compress).clone()
     }
@@ -110,5 +127,6 @@ impl File {
 
 fn is_gzip(accepted: &str) -> bool {
     let (coding, weight) = accepted.split_once(';').unwrap_or((accepted, "q=1"));
-    coding.trim() == "gzip" && weight.trim().trim_start_matches("q=").parse().is_ok_and(|weight: f32| weight > 0.0)
+    coding.trim() == "gzip"
+        && weight.trim().trim_start_matches("q=").parse().is_ok_and(|weight: f32| weight > 0.0)
 }

@@ -56,10 +56,15 @@ impl Forward {
         tcp.enforce_http(false);
         tcp.set_nodelay(true);
         tcp.set_connect_timeout(Some(LONGEST_CONNECT));
-        let tls = ClientConfig::builder_with_provider(crypto()).with_safe_default_protocol_versions()?;
+        let tls =
+            ClientConfig::builder_with_provider(crypto()).with_safe_default_protocol_versions()?;
         let tls = tls.with_root_certificates(roots).with_no_client_auth();
-        let connector = HttpsConnectorBuilder::new().with_tls_config(tls).https_or_http().enable_http1();
-        Ok(Self { upstreams, client: Client::builder(TokioExecutor::new()).build(connector.wrap_connector(tcp)) })
+        let connector =
+            HttpsConnectorBuilder::new().with_tls_config(tls).https_or_http().enable_http1();
+        Ok(Self {
+            upstreams,
+            client: Client::builder(TokioExecutor::new()).build(connector.wrap_connector(tcp)),
+        })
     }
 
     /// `rest` starts with a slash. When the pane hangs up, the future or the body is dropped, which hangs up upstream.
@@ -67,18 +72,26 @@ impl Forward {
         let (parts, body) = request.into_parts();
         let upstream = self.meant_by(&parts.headers)?;
         if !matches!(parts.method, Method::GET | Method::POST) {
-            return Err((StatusCode::METHOD_NOT_ALLOWED, "Only GET and POST are forwarded.".to_owned()));
+            return Err((
+                StatusCode::METHOD_NOT_ALLOWED,
+                "Only GET and POST are forwarded.".to_owned(),
+            ));
         }
         let mut request = Request::new(body);
         *request.method_mut() = parts.method;
         *request.headers_mut() = kept(&parts.headers, |name| {
             !NOT_SENT.contains(&name) && !name.starts_with("sec-") && !name.starts_with("proxy-")
         });
-        *request.uri_mut() = format!("{}{rest}", upstream.without_query())
-            .parse()
-            .map_err(|error| (StatusCode::BAD_REQUEST, format!("The path cannot be forwarded: {error}.")))?;
+        *request.uri_mut() =
+            format!("{}{rest}", upstream.without_query()).parse().map_err(|error| {
+                (StatusCode::BAD_REQUEST, format!("The path cannot be forwarded: {error}."))
+            })?;
 
-        let answer = self.client.request(request).await.map_err(|error| unreachable(upstream, error.into()))?;
+        let answer = self
+            .client
+            .request(request)
+            .await
+            .map_err(|error| unreachable(upstream, error.into()))?;
         let mut response = answer.map(Either::Right);
         *response.version_mut() = parts.version;
         *response.headers_mut() = kept(response.headers(), |name| RETURNED.contains(&name));

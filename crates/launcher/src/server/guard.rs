@@ -15,19 +15,30 @@ const FRAMES: &str = "frame-ancestors 'self' https://*.officeapps.live.com https
     https://*.sharepoint.com https://teams.microsoft.com";
 
 pub fn admit<Body>(request: &Request<Body>, port: u16) -> Result<(), Refusal> {
-    let text = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default().to_lowercase());
+    let text = |name| {
+        request.headers().get(name).map(|value| value.to_str().unwrap_or_default().to_lowercase())
+    };
     let host = text(header::HOST).unwrap_or_default();
     let name = host.strip_suffix(&format!(":{port}")).or((port == 443).then_some(&host));
     if !matches!(name, Some("localhost" | "127.0.0.1" | "[::1]")) {
-        return Err((StatusCode::FORBIDDEN, format!("Deskhand answers only to the name localhost:{port}.")));
+        return Err((
+            StatusCode::FORBIDDEN,
+            format!("Deskhand answers only to the name localhost:{port}."),
+        ));
     }
     let path = request.uri().path();
     let is_foreign = text(header::ORIGIN).is_some_and(|origin| origin != format!("https://{host}"));
     if is_foreign && path.strip_prefix('/') != Some(SHORTCUTS) {
-        return Err((StatusCode::FORBIDDEN, "Deskhand takes no requests from other sites.".to_owned()));
+        return Err((
+            StatusCode::FORBIDDEN,
+            "Deskhand takes no requests from other sites.".to_owned(),
+        ));
     }
     if climbs(path) {
-        return Err((StatusCode::BAD_REQUEST, "A path cannot hold `..` or a backslash.".to_owned()));
+        return Err((
+            StatusCode::BAD_REQUEST,
+            "A path cannot hold `..` or a backslash.".to_owned(),
+        ));
     }
     Ok(())
 }
@@ -36,7 +47,8 @@ pub fn admit<Body>(request: &Request<Body>, port: u16) -> Result<(), Refusal> {
 pub fn climbs(path: &str) -> bool {
     let once = percent_decode_str(path).decode_utf8_lossy();
     let twice = percent_decode_str(&once).decode_utf8_lossy();
-    twice.contains("..") || twice.contains(|character: char| character == '\\' || character.is_control())
+    twice.contains("..")
+        || twice.contains(|character: char| character == '\\' || character.is_control())
 }
 
 /// There is no HSTS, which would bind every other port of localhost too.

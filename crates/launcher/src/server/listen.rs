@@ -7,7 +7,8 @@ use anyhow::{Result, anyhow};
 
 /// On both addresses that `localhost` can mean, so that Office cannot reach another program under that name.
 pub fn listen(port: u16) -> Result<Vec<TcpListener>> {
-    let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| refusal(port, error))?;
+    let first =
+        TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| refusal(port, error))?;
     match TcpListener::bind((Ipv6Addr::LOCALHOST, first.local_addr()?.port())) {
         Ok(second) => Ok(vec![first, second]),
         Err(error) if error.kind() == ErrorKind::AddrInUse && port == 0 => listen(0),
@@ -19,7 +20,9 @@ pub fn listen(port: u16) -> Result<Vec<TcpListener>> {
 
 fn refusal(port: u16, error: io::Error) -> anyhow::Error {
     let cause = match error.kind() {
-        ErrorKind::AddrInUse => "is in use, by another program or another deskhand. End that, or choose".to_owned(),
+        ErrorKind::AddrInUse => {
+            "is in use, by another program or another deskhand. End that, or choose".to_owned()
+        }
         _ => format!("cannot be used: {error}. Choose"),
     };
     anyhow!(

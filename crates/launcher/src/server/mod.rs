@@ -56,19 +56,30 @@ struct Routes {
 impl Server {
     pub fn open(mut bundle: Bundle, folder: &DataFolder, options: Options) -> Result<Self> {
         let listeners = listen(options.port)?;
-        let (port, version, identity) = (listeners[0].local_addr()?.port(), bundle.version(), identity(folder)?);
+        let (port, version, identity) =
+            (listeners[0].local_addr()?.port(), bundle.version(), identity(folder)?);
         if let Some(warning) = identity.warning() {
             eprintln!("The certificate {warning}. Run `deskhand install` to renew it.");
         }
-        let description =
-            Launcher { version: version.clone(), expires: identity.expires, forwards: options.forwards.clone() };
+        let description = Launcher {
+            version: version.clone(),
+            expires: identity.expires,
+            forwards: options.forwards.clone(),
+        };
         bundle.put(DESCRIPTION, serde_json::to_string(&description)?);
         bundle.place_at(&Address::local(port));
         bundle.put("manifest.xml", manifest::render(&Address::local(port), options.is_plain));
-        let routes =
-            Routes { port, files: Files::new(bundle, options.office_js), forward: Forward::new(options.forwards)? };
+        let routes = Routes {
+            port,
+            files: Files::new(bundle, options.office_js),
+            forward: Forward::new(options.forwards)?,
+        };
         let tls = Arc::new(identity.tls()?).into();
-        let presence = Presence::announce(folder, port, &Serving { version, thumbprint: identity.thumbprint()? })?;
+        let presence = Presence::announce(
+            folder,
+            port,
+            &Serving { version, thumbprint: identity.thumbprint()? },
+        )?;
         Ok(Self { listeners, routes: Arc::new(routes), tls, presence })
     }
 
@@ -82,7 +93,8 @@ impl Server {
 
     /// Until `install` or `uninstall` dismisses it.
     pub fn run(self) -> Result<()> {
-        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
+        let runtime =
+            tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
         for listener in self.listeners {
             listener.set_nonblocking(true)?;
             let _within = runtime.enter();
@@ -122,7 +134,10 @@ async fn accept(listener: tokio::net::TcpListener, tls: TlsAcceptor, routes: Arc
             let Ok(Ok(stream)) = handshake.await else { return };
             let service = service_fn(|request| routes.clone().answer(request));
             let mut http = hyper::server::conn::http1::Builder::new();
-            http.timer(TokioTimer::new()).serve_connection(TokioIo::new(stream), service).await.ok();
+            http.timer(TokioTimer::new())
+                .serve_connection(TokioIo::new(stream), service)
+                .await
+                .ok();
         });
     }
 }
@@ -142,7 +157,9 @@ impl Routes {
             None => {
                 let (request, _) = request.into_parts();
                 let answer = tokio::task::spawn_blocking(move || self.files.answer(&request));
-                answer.await.map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))?
+                answer
+                    .await
+                    .map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))?
             }
         }
     }

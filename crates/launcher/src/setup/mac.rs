@@ -10,7 +10,8 @@ use crate::folder::DataFolder;
 use crate::identity;
 use crate::manifest::escaped;
 
-const CONTAINERS: [&str; 3] = ["com.microsoft.Word", "com.microsoft.Excel", "com.microsoft.Powerpoint"];
+const CONTAINERS: [&str; 3] =
+    ["com.microsoft.Word", "com.microsoft.Excel", "com.microsoft.Powerpoint"];
 const LABEL: &str = "local.deskhand.serve";
 
 pub struct Mac {
@@ -24,7 +25,9 @@ impl Mac {
     }
 
     fn manifests(&self) -> [PathBuf; 3] {
-        CONTAINERS.map(|name| self.home.join(format!("Library/Containers/{name}/Data/Documents/wef/deskhand.xml")))
+        CONTAINERS.map(|name| {
+            self.home.join(format!("Library/Containers/{name}/Data/Documents/wef/deskhand.xml"))
+        })
     }
 
     fn agent(&self) -> PathBuf {
@@ -34,7 +37,8 @@ impl Mac {
     /// It is restarted after a crash, but not after it was told to stop or found its port taken.
     fn property_list(&self, folder: &DataFolder) -> String {
         let Line(words) = serve_line(&self.program(folder), folder);
-        let words: String = words.iter().map(|word| format!("<string>{}</string>", escaped(word))).collect();
+        let words: String =
+            words.iter().map(|word| format!("<string>{}</string>", escaped(word))).collect();
         format!(
             r#"<?xml version="1.0" encoding="UTF-8"?>
 <plist version="1.0">
@@ -61,7 +65,17 @@ impl Mac {
 impl Desktop for Mac {
     fn trust(&self, certificate: &Path) -> Line {
         let (keychain, certificate) = (self.keychain(), certificate.to_string_lossy());
-        Line::new(["security", "add-trusted-cert", "-p", "ssl", "-p", "basic", "-k", &keychain, &certificate])
+        Line::new([
+            "security",
+            "add-trusted-cert",
+            "-p",
+            "ssl",
+            "-p",
+            "basic",
+            "-k",
+            &keychain,
+            &certificate,
+        ])
     }
 
     /// Being in the keychain is not enough: a declined prompt leaves it there, untrusted.
@@ -78,8 +92,17 @@ impl Desktop for Mac {
     }
 
     fn distrust(&self, thumbprint: &str) -> Step {
-        let list = Line::new(["security", "find-certificate", "-a", "-Z", "-c", identity::NAME, &self.keychain()]);
-        let delete = Line::new(["security", "delete-certificate", "-t", "-Z", thumbprint, &self.keychain()]);
+        let list = Line::new([
+            "security",
+            "find-certificate",
+            "-a",
+            "-Z",
+            "-c",
+            identity::NAME,
+            &self.keychain(),
+        ]);
+        let delete =
+            Line::new(["security", "delete-certificate", "-t", "-Z", thumbprint, &self.keychain()]);
         Step::If(Probe::Prints(list, thumbprint.to_owned()), delete)
     }
 
@@ -100,9 +123,17 @@ impl Desktop for Mac {
     }
 
     fn start(&self, folder: &DataFolder) -> Result<Vec<Step>> {
-        let load =
-            Line::new(["launchctl", "bootstrap", &format!("gui/{}", self.user), &self.agent().to_string_lossy()]);
-        Ok(vec![self.unload(), Step::text(self.agent(), &self.property_list(folder)), Step::Run(load)])
+        let load = Line::new([
+            "launchctl",
+            "bootstrap",
+            &format!("gui/{}", self.user),
+            &self.agent().to_string_lossy(),
+        ]);
+        Ok(vec![
+            self.unload(),
+            Step::text(self.agent(), &self.property_list(folder)),
+            Step::Run(load),
+        ])
     }
 
     fn starts_at_login(&self, folder: &DataFolder) -> Probe {
@@ -110,7 +141,10 @@ impl Desktop for Mac {
     }
 
     fn unregister(&self) -> Vec<Step> {
-        [self.unload(), Step::Remove(self.agent())].into_iter().chain(self.manifests().map(Step::Remove)).collect()
+        [self.unload(), Step::Remove(self.agent())]
+            .into_iter()
+            .chain(self.manifests().map(Step::Remove))
+            .collect()
     }
 
     fn where_to_look(&self) -> &'static str {

@@ -19,7 +19,12 @@ use crate::options::Options;
 use crate::{presence, server};
 
 /// The prompt comes first, so that declining it leaves a working installation as it was. The old certificate goes last.
-pub fn install(platform: &Platform, folder: &DataFolder, options: &Options, program: Vec<u8>) -> Result<Plan> {
+pub fn install(
+    platform: &Platform,
+    folder: &DataFolder,
+    options: &Options,
+    program: Vec<u8>,
+) -> Result<Plan> {
     ensure!(options.port != 0, "Office needs a port that stays the same, so it cannot be 0");
     options.office_js.as_deref().map(check_office_js).transpose()?;
     let identity = match Identity::load(folder) {
@@ -52,8 +57,10 @@ pub fn install(platform: &Platform, folder: &DataFolder, options: &Options, prog
     steps.extend(desktop.start(folder)?);
     steps.push(Step::Await(folder.clone(), options.port));
     steps.extend(distrust(desktop, folder, Some(&thumbprint))?);
-    let closing =
-        format!("Deskhand is served at {address}. Restart Word, Excel or PowerPoint. {}", desktop.where_to_look());
+    let closing = format!(
+        "Deskhand is served at {address}. Restart Word, Excel or PowerPoint. {}",
+        desktop.where_to_look()
+    );
     Ok(Plan { command: "install", steps, closing })
 }
 
@@ -65,9 +72,20 @@ pub fn uninstall(platform: &Platform, folder: &DataFolder) -> Result<Plan> {
         steps.push(Step::Remove(desktop.program(folder)));
     }
     // The key goes before the prompt, so that a certificate that stays trusted is of no use to anyone.
-    steps.extend([folder.identity(), folder.certificate(), folder.options(), folder.manifest()].map(Step::Remove));
-    steps.extend(platform.desktop().map(|desktop| distrust(desktop, folder, None)).transpose()?.unwrap_or_default());
-    steps.extend([folder.trusted(), folder.running(), folder.path().to_owned()].map(Step::RemoveIfEmpty));
+    steps.extend(
+        [folder.identity(), folder.certificate(), folder.options(), folder.manifest()]
+            .map(Step::Remove),
+    );
+    steps.extend(
+        platform
+            .desktop()
+            .map(|desktop| distrust(desktop, folder, None))
+            .transpose()?
+            .unwrap_or_default(),
+    );
+    steps.extend(
+        [folder.trusted(), folder.running(), folder.path().to_owned()].map(Step::RemoveIfEmpty),
+    );
     let closing = "Deskhand is uninstalled. Saved keys and chats are in the browser storage of Office, and stay there.";
     Ok(Plan { command: "uninstall", steps, closing: closing.to_owned() })
 }
@@ -77,10 +95,13 @@ pub fn trusted_copy(folder: &DataFolder, thumbprint: &str) -> std::path::PathBuf
 }
 
 fn distrust(desktop: &dyn Desktop, folder: &DataFolder, except: Option<&str>) -> Result<Vec<Step>> {
-    let is_thumbprint = |name: &str| name.len() == 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_thumbprint =
+        |name: &str| name.len() == 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
     let names = folder::stems(&folder.trusted(), ".crt")?;
     let old = names.iter().filter(|name| is_thumbprint(name) && Some(name.as_str()) != except);
-    Ok(old.flat_map(|old| [desktop.distrust(old), Step::Remove(trusted_copy(folder, old))]).collect())
+    Ok(old
+        .flat_map(|old| [desktop.distrust(old), Step::Remove(trusted_copy(folder, old))])
+        .collect())
 }
 
 fn by_hand(folder: &DataFolder) -> String {

@@ -31,15 +31,18 @@ impl Step {
         match self {
             Self::Write(path, bytes, access) => folder::write(path, bytes, *access),
             Self::Remove(path) => folder::remove(path),
-            Self::RemoveIfEmpty(path) if fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none()) => {
+            Self::RemoveIfEmpty(path)
+                if fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none()) =>
+            {
                 Ok(fs::remove_dir(path)?)
             }
             Self::RemoveIfEmpty(_) => Ok(()),
             Self::If(probe, _) if !probe.ask(system)? => Ok(()),
             Self::Unless(probe, _) if probe.ask(system)? => Ok(()),
-            Self::Run(line) | Self::If(_, line) | Self::Unless(_, line) => {
-                system.run(line)?.map(drop).map_err(|printed| anyhow!("{} failed: {printed}", line.0[0]))
-            }
+            Self::Run(line) | Self::If(_, line) | Self::Unless(_, line) => system
+                .run(line)?
+                .map(drop)
+                .map_err(|printed| anyhow!("{} failed: {printed}", line.0[0])),
             Self::Spawn(line) => system.spawn(line),
             Self::Stop(folder) => presence::stop_all(folder),
             Self::Await(folder, port) => presence::await_start(folder, *port),
@@ -53,10 +56,14 @@ impl fmt::Display for Step {
             Self::Write(path, _, Access::Private) => {
                 write!(formatter, "Write {}, which holds the private key", path.display())
             }
-            Self::Write(path, _, Access::Program) => write!(formatter, "Copy this program to {}", path.display()),
+            Self::Write(path, _, Access::Program) => {
+                write!(formatter, "Copy this program to {}", path.display())
+            }
             Self::Write(path, ..) => write!(formatter, "Write {}", path.display()),
             Self::Remove(path) => write!(formatter, "Remove {}", path.display()),
-            Self::RemoveIfEmpty(path) => write!(formatter, "Remove {}, if it is empty", path.display()),
+            Self::RemoveIfEmpty(path) => {
+                write!(formatter, "Remove {}, if it is empty", path.display())
+            }
             Self::Run(line) => write!(formatter, "Run {line}"),
             Self::If(_, line) => write!(formatter, "Run {line}, if that is there"),
             Self::Unless(_, line) => write!(formatter, "Run {line}, unless that is done already"),
@@ -90,7 +97,8 @@ impl Plan {
         for (index, step) in self.steps.iter().enumerate() {
             announce(step);
             if let Err(error) = step.carry_out(system) {
-                let remaining: String = self.steps[index..].iter().map(|step| format!("\n  {step}")).collect();
+                let remaining: String =
+                    self.steps[index..].iter().map(|step| format!("\n  {step}")).collect();
                 let way_back = if self.command == "install" && index > 0 {
                     " `deskhand uninstall` reverses what is done."
                 } else {

@@ -50,9 +50,16 @@ impl Platform {
         Ok(match std::env::consts::OS {
             "windows" => Self::windows(),
             "macos" => {
-                let user = ThisComputer.run(&Line::new(["id", "-u"]))?.map_err(anyhow::Error::msg)?;
-                anyhow::ensure!(user.trim() != "0", "Deskhand is installed for one user. Run this without sudo.");
-                Self::mac(dirs::home_dir().context("this user has no home folder")?, user.trim().to_owned())
+                let user =
+                    ThisComputer.run(&Line::new(["id", "-u"]))?.map_err(anyhow::Error::msg)?;
+                anyhow::ensure!(
+                    user.trim() != "0",
+                    "Deskhand is installed for one user. Run this without sudo."
+                );
+                Self::mac(
+                    dirs::home_dir().context("this user has no home folder")?,
+                    user.trim().to_owned(),
+                )
             }
             _ => Self::LINUX,
         })
@@ -65,5 +72,10 @@ impl Platform {
 
 /// The options are in the folder, which keeps this short and the same from one `install` to the next.
 pub fn serve_line(program: &Path, folder: &DataFolder) -> Line {
-    Line::new([&*program.to_string_lossy(), "serve", "--data-dir", &folder.path().to_string_lossy()])
+    Line::new([
+        &*program.to_string_lossy(),
+        "serve",
+        "--data-dir",
+        &folder.path().to_string_lossy(),
+    ])
 }

@@ -18,7 +18,8 @@ impl Line {
 
 impl fmt::Display for Line {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let shown = |word: &String| if word.contains(' ') { format!("'{word}'") } else { word.clone() };
+        let shown =
+            |word: &String| if word.contains(' ') { format!("'{word}'") } else { word.clone() };
         write!(formatter, "`{}`", self.0.iter().map(shown).collect::<Vec<_>>().join(" "))
     }
 }
@@ -40,9 +41,15 @@ fn command(line: &Line) -> Command {
 
 impl System for ThisComputer {
     fn run(&mut self, line: &Line) -> Result<Result<String, String>> {
-        let output = command(line).output().with_context(|| format!("cannot start {}", line.0[0]))?;
-        let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).trim().to_owned();
-        Ok(if output.status.success() { Ok(printed) } else { Err(format!("{} ({})", printed, output.status)) })
+        let output =
+            command(line).output().with_context(|| format!("cannot start {}", line.0[0]))?;
+        let printed =
+            String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).trim().to_owned();
+        Ok(if output.status.success() {
+            Ok(printed)
+        } else {
+            Err(format!("{} ({})", printed, output.status))
+        })
     }
 
     fn spawn(&mut self, line: &Line) -> Result<()> {
@@ -50,7 +57,11 @@ impl System for ThisComputer {
         keep_output_to_ourselves();
         let mut command = command(line);
         // Windows would not let the user delete the folder that it was started in.
-        command.current_dir(std::env::temp_dir()).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+            .current_dir(std::env::temp_dir())
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         command.spawn().map(drop).with_context(|| format!("cannot start {}", line.0[0]))
     }
 }
@@ -81,8 +92,12 @@ impl Probe {
     pub fn ask(&self, system: &mut dyn System) -> Result<bool> {
         Ok(match self {
             Self::Succeeds(line) => system.run(line)?.is_ok(),
-            Self::Prints(line, text) => system.run(line)?.is_ok_and(|printed| printed.contains(text)),
-            Self::Holds(path, text) => std::fs::read_to_string(path).is_ok_and(|held| held == *text),
+            Self::Prints(line, text) => {
+                system.run(line)?.is_ok_and(|printed| printed.contains(text))
+            }
+            Self::Holds(path, text) => {
+                std::fs::read_to_string(path).is_ok_and(|held| held == *text)
+            }
         })
     }
 }

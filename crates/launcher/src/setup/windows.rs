@@ -29,7 +29,10 @@ fn query((key, name): Value) -> Line {
 
 /// `reg` prints in the console's code page, so only what follows the last character outside ASCII can be compared.
 fn holds(value: Value, text: &str) -> Probe {
-    Probe::Prints(query(value), text.rsplit(|character: char| !character.is_ascii()).next().unwrap_or(text).to_owned())
+    Probe::Prints(
+        query(value),
+        text.rsplit(|character: char| !character.is_ascii()).next().unwrap_or(text).to_owned(),
+    )
 }
 
 fn is_stored(thumbprint: &str) -> Probe {
@@ -38,7 +41,8 @@ fn is_stored(thumbprint: &str) -> Probe {
 
 /// No path has a quotation mark in it, but a backslash at its end would escape the closing one.
 fn command_line(Line(words): &Line) -> String {
-    let quoted = |word: &String| format!("\"{word}{}\"", &word[word.trim_end_matches('\\').len()..]);
+    let quoted =
+        |word: &String| format!("\"{word}{}\"", &word[word.trim_end_matches('\\').len()..]);
     words.iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
@@ -52,7 +56,10 @@ impl Desktop for Windows {
     }
 
     fn distrust(&self, thumbprint: &str) -> Step {
-        Step::If(is_stored(thumbprint), Line::new(["certutil", "-user", "-delstore", "Root", thumbprint]))
+        Step::If(
+            is_stored(thumbprint),
+            Line::new(["certutil", "-user", "-delstore", "Root", thumbprint]),
+        )
     }
 
     fn program(&self, folder: &DataFolder) -> PathBuf {
@@ -66,10 +73,14 @@ impl Desktop for Windows {
         const SUBSYSTEM: usize = 92;
         const GRAPHICAL: u16 = 2;
         let pointer = program.get(HEADER_POINTER..).and_then(|rest| rest.first_chunk().copied());
-        let header = pointer.and_then(|pointer| program.get_mut(u32::from_le_bytes(pointer) as usize..));
-        let field =
-            header.filter(|header| header.starts_with(b"PE\0\0")).and_then(|it| it.get_mut(SUBSYSTEM..SUBSYSTEM + 2));
-        field.context("this program's file is no Windows program")?.copy_from_slice(&GRAPHICAL.to_le_bytes());
+        let header =
+            pointer.and_then(|pointer| program.get_mut(u32::from_le_bytes(pointer) as usize..));
+        let field = header
+            .filter(|header| header.starts_with(b"PE\0\0"))
+            .and_then(|it| it.get_mut(SUBSYSTEM..SUBSYSTEM + 2));
+        field
+            .context("this program's file is no Windows program")?
+            .copy_from_slice(&GRAPHICAL.to_le_bytes());
         Ok(program)
     }
 
@@ -78,7 +89,10 @@ impl Desktop for Windows {
     }
 
     fn is_registered(&self, folder: &DataFolder, manifest: &str) -> Vec<Probe> {
-        vec![holds(ADD_IN, &folder.manifest().to_string_lossy()), Probe::Holds(folder.manifest(), manifest.to_owned())]
+        vec![
+            holds(ADD_IN, &folder.manifest().to_string_lossy()),
+            Probe::Holds(folder.manifest(), manifest.to_owned()),
+        ]
     }
 
     fn start(&self, folder: &DataFolder) -> Result<Vec<Step>> {
@@ -97,7 +111,9 @@ impl Desktop for Windows {
 
     fn unregister(&self) -> Vec<Step> {
         let delete = |(key, name)| Line::new(["reg", "delete", key, "/v", name, "/f"]);
-        [AT_LOGIN, ADD_IN].map(|value| Step::If(Probe::Succeeds(query(value)), delete(value))).into()
+        [AT_LOGIN, ADD_IN]
+            .map(|value| Step::If(Probe::Succeeds(query(value)), delete(value)))
+            .into()
     }
 
     fn where_to_look(&self) -> &'static str {

@@ -39,10 +39,13 @@ impl System for Computer {
                 self.registry.insert(format!(r"{key}\{name}"), text.to_owned());
                 done(true)
             }
-            ["reg", "query", key, "/v", name] => {
-                self.registry.get(&format!(r"{key}\{name}")).map(|text| text.replace(|it: char| !it.is_ascii(), "?"))
+            ["reg", "query", key, "/v", name] => self
+                .registry
+                .get(&format!(r"{key}\{name}"))
+                .map(|text| text.replace(|it: char| !it.is_ascii(), "?")),
+            ["reg", "delete", key, "/v", name, "/f"] => {
+                self.registry.remove(&format!(r"{key}\{name}"))
             }
-            ["reg", "delete", key, "/v", name, "/f"] => self.registry.remove(&format!(r"{key}\{name}")),
             ["certutil", "-user", "-addstore", "Root", file]
             | ["security", "add-trusted-cert", "-p", "ssl", "-p", "basic", "-k", _, file] => {
                 self.prompts += 1;
@@ -50,7 +53,9 @@ impl System for Computer {
                 done(true)
             }
             ["certutil", "-user", "-delstore", "Root", name]
-            | ["security", "delete-certificate", "-t", "-Z", name, _] => done(self.trusted.remove(name)),
+            | ["security", "delete-certificate", "-t", "-Z", name, _] => {
+                done(self.trusted.remove(name))
+            }
             ["certutil", "-user", "-store", "Root", name] => done(self.trusted.contains(name)),
             ["security", "verify-cert", "-L", "-p", "basic", "-c", file] => {
                 done(self.trusted.contains(&thumbprint(file)))
@@ -59,12 +64,15 @@ impl System for Computer {
                 Some(self.trusted.iter().map(|name| format!("SHA-1 hash: {name}\n")).collect())
             }
             ["launchctl", "print", "gui/501/local.deskhand.serve"] => done(self.is_agent_loaded),
-            ["launchctl", "bootout", "gui/501/local.deskhand.serve"] => done(std::mem::take(&mut self.is_agent_loaded)),
+            ["launchctl", "bootout", "gui/501/local.deskhand.serve"] => {
+                done(std::mem::take(&mut self.is_agent_loaded))
+            }
             ["launchctl", "bootstrap", "gui/501", _] if self.is_agent_loaded => None,
             ["launchctl", "bootstrap", "gui/501", file] => {
                 let text = fs::read_to_string(file)?;
                 let list = roxmltree::Document::parse(&text)?;
-                let words = list.descendants().find(|node| node.has_tag_name("array")).unwrap().children();
+                let words =
+                    list.descendants().find(|node| node.has_tag_name("array")).unwrap().children();
                 self.spawn(&Line(words.map(|word| word.text().unwrap().to_owned()).collect()))?;
                 self.is_agent_loaded = true;
                 done(true)
@@ -75,7 +83,11 @@ impl System for Computer {
     }
 
     fn spawn(&mut self, Line(words): &Line) -> Result<()> {
-        assert!(Path::new(&words[0]).is_file() && words[1..3] == ["serve", "--data-dir"] && words.len() == 4);
+        assert!(
+            Path::new(&words[0]).is_file()
+                && words[1..3] == ["serve", "--data-dir"]
+                && words.len() == 4
+        );
         let folder = DataFolder::new(Some(words[3].as_ref()))?;
         let server = Server::open(crate::bundle(), &folder, Options::load(&folder)?)?;
         std::thread::spawn(|| server.run());

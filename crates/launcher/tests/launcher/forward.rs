@@ -13,7 +13,10 @@ fn mock() -> (TcpListener, String) {
 }
 
 fn forwarding(name: &str, address: &str) -> Served {
-    Served::start(name, Options { forwards: vec![upstream(address).unwrap()], ..Options::default() })
+    Served::start(
+        name,
+        Options { forwards: vec![upstream(address).unwrap()], ..Options::default() },
+    )
 }
 
 fn accept(listener: &TcpListener) -> BufReader<TcpStream> {
@@ -44,15 +47,22 @@ fn a_reply_streams_and_hanging_up_reaches_the_upstream() {
     let request = read_until(&mut model, "{}\n");
     let mut lines: Vec<_> = request.lines().filter(|line| !line.is_empty()).collect();
     lines.sort();
-    let (line, host) =
-        ("POST /v1/models/a%2Fb:stream?alt=sse HTTP/1.1", format!("host: {}", listener.local_addr().unwrap()));
-    assert_eq!(lines, [line, "authorization: Bearer sk-1", "content-length: 3", &host, "x-team: a", "{}"]);
+    let (line, host) = (
+        "POST /v1/models/a%2Fb:stream?alt=sse HTTP/1.1",
+        format!("host: {}", listener.local_addr().unwrap()),
+    );
+    assert_eq!(
+        lines,
+        [line, "authorization: Bearer sk-1", "content-length: 3", &host, "x-team: a", "{}"]
+    );
 
     let head = "HTTP/1.0 200 OK\r\nContent-Type: text/event-stream\r\nSet-Cookie: b=2\r\nRetry-After: 3\r\n\r\n";
     model.get_mut().write_all(format!("{head}data: one\n").as_bytes()).unwrap();
     let begun = read_until(&mut pane, "data: one\n");
     assert!(
-        ["text/event-stream", "retry-after: 3", "no-store", "sandbox"].iter().all(|it| begun.contains(it)),
+        ["text/event-stream", "retry-after: 3", "no-store", "sandbox"]
+            .iter()
+            .all(|it| begun.contains(it)),
         "{begun}"
     );
     assert!(!begun.contains("b=2") && !begun.contains("deskhand-refusal"), "{begun}");
@@ -84,15 +94,32 @@ fn a_request_reaches_the_named_base_or_nothing() {
         ("DELETE /forward/models", to(&address), 405),
     ] {
         let answer = served.ask(line, &headers);
-        assert_eq!((answer.status, answer.header("deskhand-refusal")), (status, Some("1")), "{line} {headers}");
+        assert_eq!(
+            (answer.status, answer.header("deskhand-refusal")),
+            (status, Some("1")),
+            "{line} {headers}"
+        );
     }
-    assert_eq!(Served::start("no-target", Options::default()).ask("GET /forward/models", &to(&address)).status, 403);
+    assert_eq!(
+        Served::start("no-target", Options::default())
+            .ask("GET /forward/models", &to(&address))
+            .status,
+        403
+    );
 
     // A whole address in the request's line chooses nothing, and a redirect leads nowhere.
-    let mut pane = served.send(&format!("GET {}", elsewhere.replace("/v1", "/forward/models")), &to(&address), "");
+    let mut pane = served.send(
+        &format!("GET {}", elsewhere.replace("/v1", "/forward/models")),
+        &to(&address),
+        "",
+    );
     let mut model = accept(&named);
     assert!(read_until(&mut model, "\r\n\r\n").starts_with("GET /v1/models "));
-    write!(model.get_mut(), "HTTP/1.1 307 Moved\r\nLocation: {elsewhere}\r\nContent-Length: 0\r\n\r\n").unwrap();
+    write!(
+        model.get_mut(),
+        "HTTP/1.1 307 Moved\r\nLocation: {elsewhere}\r\nContent-Length: 0\r\n\r\n"
+    )
+    .unwrap();
     let head = read_until(&mut pane, "\r\n\r\n");
     assert!(head.starts_with("HTTP/1.1 307") && !head.contains(&elsewhere), "{head}");
 
@@ -104,7 +131,13 @@ fn a_request_reaches_the_named_base_or_nothing() {
 
 #[test]
 fn an_upstream_whose_certificate_is_not_trusted_gets_no_request() {
-    let address = format!("https://localhost:{}", Served::start("untrusted", Options::default()).port);
-    let answer = forwarding("tls", &address).ask("GET /forward/index.html", &format!("Deskhand-Upstream: {address}\n"));
-    assert!(answer.status == 502 && answer.text().contains("invalid peer certificate"), "{}", answer.text());
+    let address =
+        format!("https://localhost:{}", Served::start("untrusted", Options::default()).port);
+    let answer = forwarding("tls", &address)
+        .ask("GET /forward/index.html", &format!("Deskhand-Upstream: {address}\n"));
+    assert!(
+        answer.status == 502 && answer.text().contains("invalid peer certificate"),
+        "{}",
+        answer.text()
+    );
 }

@@ -66,12 +66,18 @@ impl Served {
     fn send(&self, line: &str, headers: &str, body: &str) -> BufReader<impl Read + use<>> {
         let mut roots = RootCertStore::empty();
         roots.add(Identity::load(&self.folder).unwrap().unwrap().der().unwrap()).unwrap();
-        let config = ClientConfig::builder_with_provider(crypto()).with_safe_default_protocol_versions().unwrap();
+        let config = ClientConfig::builder_with_provider(crypto())
+            .with_safe_default_protocol_versions()
+            .unwrap();
         let config = config.with_root_certificates(roots).with_no_client_auth();
         let tls = ClientConnection::new(config.into(), "localhost".try_into().unwrap()).unwrap();
-        let mut stream = StreamOwned::new(tls, TcpStream::connect(("127.0.0.1", self.port)).unwrap());
+        let mut stream =
+            StreamOwned::new(tls, TcpStream::connect(("127.0.0.1", self.port)).unwrap());
         let host = if headers.contains("Host:") { "" } else { "Host: localhost:PORT\n" };
-        let head = format!("{line} HTTP/1.1\nConnection: close\nContent-Length: {}\n{host}{headers}\n", body.len());
+        let head = format!(
+            "{line} HTTP/1.1\nConnection: close\nContent-Length: {}\n{host}{headers}\n",
+            body.len()
+        );
         let head = head.replace("PORT", &self.port.to_string()).replace('\n', "\r\n");
         stream.write_all((head + body).as_bytes()).unwrap();
         BufReader::new(stream)
@@ -81,7 +87,8 @@ impl Served {
     fn ask(&self, line: &str, headers: &str) -> Answer {
         let mut bytes = Vec::new();
         self.send(line, headers, "").read_to_end(&mut bytes).unwrap();
-        let body = bytes.split_off(bytes.windows(4).position(|four| four == b"\r\n\r\n").unwrap() + 4);
+        let body =
+            bytes.split_off(bytes.windows(4).position(|four| four == b"\r\n\r\n").unwrap() + 4);
         let head = String::from_utf8(bytes).unwrap().to_lowercase();
         Answer { status: head[9..12].parse().unwrap(), head, body }
     }

@@ -48,7 +48,9 @@ fn both_manifests_are_in_order_and_every_resource_exists() {
         let text = render(&Address::local(4443), is_plain);
         let document = Document::parse(&text).unwrap();
         for node in document.descendants().filter(Node::is_element) {
-            let allowed = ORDER.lines().find_map(|line| line.trim().strip_prefix(name(node))?.strip_prefix(':'));
+            let allowed = ORDER
+                .lines()
+                .find_map(|line| line.trim().strip_prefix(name(node))?.strip_prefix(':'));
             let place = |child| {
                 allowed
                     .unwrap()
@@ -56,10 +58,15 @@ fn both_manifests_are_in_order_and_every_resource_exists() {
                     .position(|it| it == name(child))
                     .unwrap_or_else(|| panic!("{child:?}"))
             };
-            assert!(node.children().filter(Node::is_element).map(place).is_sorted(), "{}", name(node));
+            assert!(
+                node.children().filter(Node::is_element).map(place).is_sorted(),
+                "{}",
+                name(node)
+            );
 
             let Some(id) = node.attribute("resid") else { continue };
-            let resource = document.descendants().find(|it| it.attribute("id") == Some(id)).expect(id);
+            let resource =
+                document.descendants().find(|it| it.attribute("id") == Some(id)).expect(id);
             let list = match name(node) {
                 "Image" => "Images",
                 "Label" | "Title" => "ShortStrings",
@@ -69,9 +76,12 @@ fn both_manifests_are_in_order_and_every_resource_exists() {
             assert_eq!(resource.parent().map(name), Some(list), "{id}");
         }
         assert!(text.contains(&format!("<Id>{ID}</Id>")));
-        assert_eq!(all(&document, "OfficeMenu", "id"), ["ContextMenuText", "ContextMenuCell", "ContextMenuText"]);
-        let counts =
-            ["Runtime", "FunctionFile", "ExtendedOverrides", "TaskpaneId"].map(|tag| all(&document, tag, "").len());
+        assert_eq!(
+            all(&document, "OfficeMenu", "id"),
+            ["ContextMenuText", "ContextMenuCell", "ContextMenuText"]
+        );
+        let counts = ["Runtime", "FunctionFile", "ExtendedOverrides", "TaskpaneId"]
+            .map(|tag| all(&document, tag, "").len());
         assert_eq!(counts, if is_plain { [0, 0, 0, 6] } else { [3, 3, 1, 0] });
     }
 }
@@ -86,7 +96,10 @@ fn an_address_is_tidied_and_stays_text() {
         let text = render(&Address::parse(typed).unwrap(), false);
         let document = Document::parse(&text).unwrap();
         assert_eq!(all(&document, "Url", "DefaultValue"), [format!("{folder}index.html")]);
-        assert_eq!(all(&document, "ExtendedOverrides", "Url"), [format!("{folder}assets/shortcuts.json")]);
+        assert_eq!(
+            all(&document, "ExtendedOverrides", "Url"),
+            [format!("{folder}assets/shortcuts.json")]
+        );
         assert!(!text.contains("localhost"));
     }
     for (typed, cause) in [
@@ -107,15 +120,21 @@ fn an_address_is_tidied_and_stays_text() {
 #[test]
 fn a_site_replaces_only_an_earlier_site() {
     let root = scratch("site");
-    let write = |out: &str, office_js| site::write(bundle(), &Address::local(1), &root.join(out), office_js);
-    let (copy, read) = (root.join("copy"), |path: &str| fs::read_to_string(root.join(path)).unwrap());
+    let write = |out: &str, office_js| {
+        site::write(bundle(), &Address::local(1), &root.join(out), office_js)
+    };
+    let (copy, read) =
+        (root.join("copy"), |path: &str| fs::read_to_string(root.join(path)).unwrap());
     fs::create_dir_all(copy.join("en-us")).unwrap();
     for name in ["office.js", "en-us/strings.js", "index.html"] {
         fs::write(copy.join(name), "theirs").unwrap();
     }
     write("out", None).unwrap();
     assert_eq!(read("out/assets/launcher.json"), "null\n");
-    assert!(read("out/manifest.xml").contains("<Runtimes>") && !read("out/manifest-plain.xml").contains("<Runtimes>"));
+    assert!(
+        read("out/manifest.xml").contains("<Runtimes>")
+            && !read("out/manifest-plain.xml").contains("<Runtimes>")
+    );
     write("out", Some(&copy)).unwrap();
     assert!(
         read("out/index.html").contains("\"office-js/office.js\"")

@@ -22,17 +22,29 @@ fn files_have_their_types_compression_caching_and_guards() {
         ("/identity.json", "text/plain; charset=utf-8", "no-store"),
     ] {
         let answer = served.ask(&format!("GET {path}"), "");
-        assert_eq!([answer.header("content-type"), answer.header("cache-control")], [Some(kind), Some(caching)]);
+        assert_eq!(
+            [answer.header("content-type"), answer.header("cache-control")],
+            [Some(kind), Some(caching)]
+        );
         assert_eq!(answer.header("x-content-type-options"), Some("nosniff"));
-        assert!(answer.header("content-security-policy").unwrap().starts_with("frame-ancestors 'self' https://"));
+        assert!(
+            answer
+                .header("content-security-policy")
+                .unwrap()
+                .starts_with("frame-ancestors 'self' https://")
+        );
     }
 
-    let (packed, mut bytes) = (served.ask("GET /deskhand_bg.wasm", "Accept-Encoding: br, gzip\n"), Vec::new());
+    let (packed, mut bytes) =
+        (served.ask("GET /deskhand_bg.wasm", "Accept-Encoding: br, gzip\n"), Vec::new());
     flate2::read::GzDecoder::new(&packed.body[..]).read_to_end(&mut bytes).unwrap();
     assert_eq!((packed.header("content-encoding"), &bytes[..]), (Some("gzip"), &[0; 5_000][..]));
     assert_eq!(served.ask("GET /deskhand_bg.wasm", "Accept-Encoding: gzip;q=0\n").body, bytes);
     let known = format!("If-None-Match: {}\n", packed.header("etag").unwrap().to_uppercase());
-    assert_eq!(["/deskhand_bg.wasm", "/"].map(|path| served.ask(&format!("GET {path}"), &known).status), [304, 200]);
+    assert_eq!(
+        ["/deskhand_bg.wasm", "/"].map(|path| served.ask(&format!("GET {path}"), &known).status),
+        [304, 200]
+    );
 
     let manifest = served.ask("GET /manifest.xml", "");
     assert!(manifest.text().contains(&format!("\"https://localhost:{}/index.html\"", served.port)));
@@ -44,7 +56,10 @@ fn what_is_foreign_or_climbs_is_refused_with_its_cause() {
     fs::create_dir(copy.join("dist")).unwrap();
     fs::write(copy.join("dist/office.js"), "the copy").unwrap();
     fs::write(copy.join("secret.txt"), "secret").unwrap();
-    let served = Served::start("guards", Options { office_js: Some(copy.join("dist")), ..Options::default() });
+    let served = Served::start(
+        "guards",
+        Options { office_js: Some(copy.join("dist")), ..Options::default() },
+    );
     let absolute = format!("GET /office-js/{}", copy.join("secret.txt").display());
     for (line, headers, status, text) in [
         ("GET /office-js/office.js", "Origin: https://localhost:PORT\n", 200, "the copy"),
@@ -63,7 +78,11 @@ fn what_is_foreign_or_climbs_is_refused_with_its_cause() {
         ("POST /", "", 405, "only be read"),
     ] {
         let answer = served.ask(line, headers);
-        assert!(answer.status == status && answer.text().contains(text), "{line} {headers}: {}", answer.text());
+        assert!(
+            answer.status == status && answer.text().contains(text),
+            "{line} {headers}: {}",
+            answer.text()
+        );
     }
     if cfg!(unix) && !absolute.contains(' ') {
         assert_eq!(served.ask(&absolute, "").status, 404);
@@ -77,11 +96,20 @@ fn the_certificate_is_made_once_for_localhost_and_is_no_authority() {
     let identity = Identity::load(&served.folder).unwrap().unwrap();
     let left = identity.expires - time::OffsetDateTime::now_utc().unix_timestamp();
     assert!((822..=823).contains(&(left / 86_400)));
-    assert!(served.ask("GET /assets/launcher.json", "").text().contains(&format!("\"expires\":{}", identity.expires)));
+    assert!(
+        served
+            .ask("GET /assets/launcher.json", "")
+            .text()
+            .contains(&format!("\"expires\":{}", identity.expires))
+    );
     // The client of these tests refuses an authority's certificate from a server, and one for another name or use.
     assert_eq!(fs::read_to_string(served.folder.certificate()).unwrap(), identity.certificate);
     #[cfg(unix)]
-    assert_eq!(std::os::unix::fs::MetadataExt::mode(&fs::metadata(served.folder.identity()).unwrap()) & 0o077, 0);
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(&fs::metadata(served.folder.identity()).unwrap())
+            & 0o077,
+        0
+    );
 
     Server::open(bundle(), &served.folder, Options { port: 0, ..Options::default() }).unwrap();
     assert_eq!(Identity::load(&served.folder).unwrap().unwrap().certificate, identity.certificate);
@@ -100,8 +128,11 @@ fn what_keeps_it_from_serving_is_named() {
     }
     // Permissions would not stop root.
     fs::write(root.join("file"), "").unwrap();
-    assert!(open("file/data", 0).starts_with(&format!("cannot write {}", root.join("file").display())));
-    fs::write(root.join("identity.json"), r#"{"certificate": "", "key": "", "expires": 0}"#).unwrap();
+    assert!(
+        open("file/data", 0).starts_with(&format!("cannot write {}", root.join("file").display()))
+    );
+    fs::write(root.join("identity.json"), r#"{"certificate": "", "key": "", "expires": 0}"#)
+        .unwrap();
     assert!(open("", 0).contains("identity.json is damaged. Run `deskhand install`"));
     assert!(refusal(Bundle::new(&[])).contains("holds no pane"));
 }
@@ -114,13 +145,26 @@ fn options_stay_until_they_are_changed() {
     fs::write(copy.join("office.js"), "").unwrap();
 
     let forward = vec![upstream("HTTP://Model.test:81/v1/chat/completions").unwrap()];
-    let first = Options::default().with(Changes { port: Some(5), forward, plain: true, ..given() }).unwrap();
+    let first = Options::default()
+        .with(Changes { port: Some(5), forward, plain: true, ..given() })
+        .unwrap();
     assert_eq!(first.forwards[0].to_string(), "http://model.test:81/v1");
     assert_eq!(first.clone().with(Changes::default()).unwrap(), first);
-    let cleared = first.with(Changes { no_forward: true, no_office_js: true, no_plain: true, ..Changes::default() });
+    let cleared = first.with(Changes {
+        no_forward: true,
+        no_office_js: true,
+        no_plain: true,
+        ..Changes::default()
+    });
     assert_eq!(cleared.unwrap(), Options { port: 5, ..Options::default() });
 
-    for typed in ["model.test", "http://me@a.test", "http://a.test/v1/..", "http://a.test:99999", "http://é.test"] {
+    for typed in [
+        "model.test",
+        "http://me@a.test",
+        "http://a.test/v1/..",
+        "http://a.test:99999",
+        "http://é.test",
+    ] {
         assert!(upstream(typed).is_err(), "{typed}");
     }
 }

@@ -49,7 +49,8 @@ impl User {
     }
 
     fn install(&mut self) -> Result<()> {
-        install(&self.platform, &self.folder, &self.options, program(3))?.carry_out(&mut self.computer, |_| {})
+        install(&self.platform, &self.folder, &self.options, program(3))?
+            .carry_out(&mut self.computer, |_| {})
     }
 
     fn uninstall(&mut self) -> Result<()> {
@@ -57,7 +58,8 @@ impl User {
     }
 
     fn problems_of(&mut self, version: String) -> String {
-        let findings = examine(&self.platform, &self.folder, Ok(version), &mut self.computer).unwrap();
+        let findings =
+            examine(&self.platform, &self.folder, Ok(version), &mut self.computer).unwrap();
         findings.iter().filter(|it| it.outcome.is_err()).map(|it| format!("{it}\n")).collect()
     }
 
@@ -67,13 +69,19 @@ impl User {
 
     fn age(&self, days_left: i64) {
         let mut identity = Identity::load(&self.folder).unwrap().unwrap();
-        identity.expires = time::OffsetDateTime::now_utc().unix_timestamp() + days_left * 86_400 + 40_000;
+        identity.expires =
+            time::OffsetDateTime::now_utc().unix_timestamp() + days_left * 86_400 + 40_000;
         fs::write(self.folder.identity(), serde_json::to_vec(&identity).unwrap()).unwrap();
     }
 
     fn assert_clean(&self) {
         let Computer { registry, trusted, is_agent_loaded, .. } = &self.computer;
-        assert!(registry.is_empty() && trusted.is_empty() && !is_agent_loaded && !self.folder.path().exists());
+        assert!(
+            registry.is_empty()
+                && trusted.is_empty()
+                && !is_agent_loaded
+                && !self.folder.path().exists()
+        );
         assert_eq!(files(&self.home), Vec::<PathBuf>::new());
     }
 }
@@ -93,8 +101,10 @@ fn files(path: &Path) -> Vec<PathBuf> {
 fn windows_gets_two_registry_values_and_a_program_without_a_console() {
     let mut user = User::on("win", "a");
     user.install().unwrap();
-    let (data, server) = (user.home.join("data"), user.home.join("data").join("deskhand-server.exe"));
-    let values: Vec<_> = user.computer.registry.iter().map(|(name, text)| format!("{name} = {text}")).collect();
+    let (data, server) =
+        (user.home.join("data"), user.home.join("data").join("deskhand-server.exe"));
+    let values: Vec<_> =
+        user.computer.registry.iter().map(|(name, text)| format!("{name} = {text}")).collect();
     assert_eq!(
         values,
         [
@@ -126,9 +136,14 @@ fn a_mac_gets_the_manifest_in_each_application() {
     user.options.is_plain = true;
     user.install().unwrap();
     for application in ["Word", "Excel", "Powerpoint"] {
-        let path = format!("Library/Containers/com.microsoft.{application}/Data/Documents/wef/deskhand.xml");
+        let path = format!(
+            "Library/Containers/com.microsoft.{application}/Data/Documents/wef/deskhand.xml"
+        );
         let manifest = fs::read_to_string(user.home.join(path)).unwrap();
-        assert!(manifest.contains(&format!("localhost:{}/", user.options.port)) && !manifest.contains("<Runtime"));
+        assert!(
+            manifest.contains(&format!("localhost:{}/", user.options.port))
+                && !manifest.contains("<Runtime")
+        );
     }
     assert!(user.home.join("Library/LaunchAgents/local.deskhand.serve.plist").is_file());
 }
@@ -145,7 +160,9 @@ fn installing_can_be_repeated_changed_renewed_and_reversed() {
         user.options.forwards = vec![upstream("http://model.test/v1").unwrap()];
         user.install().unwrap();
         let served = Served { folder: user.folder.clone(), port: user.options.port };
-        assert!(served.ask("GET /assets/launcher.json", "").text().contains("http://model.test/v1"));
+        assert!(
+            served.ask("GET /assets/launcher.json", "").text().contains("http://model.test/v1")
+        );
         assert_eq!((user.computer.prompts, &user.computer.trusted), (1, &first));
 
         user.age(12);
@@ -154,7 +171,11 @@ fn installing_can_be_repeated_changed_renewed_and_reversed() {
             "PROBLEM  Certificate: it expires in 12 days. Run `deskhand install` to renew it.\n"
         );
         user.install().unwrap();
-        assert!(user.computer.prompts == 2 && user.computer.trusted.len() == 1 && user.computer.trusted != first);
+        assert!(
+            user.computer.prompts == 2
+                && user.computer.trusted.len() == 1
+                && user.computer.trusted != first
+        );
         assert_eq!((user.problems().as_str(), served.ask("GET /", "").status), ("", 200));
         user.computer.trusted.clear();
         assert!(user.problems().contains("it is not trusted"));
@@ -169,9 +190,10 @@ fn installing_can_be_repeated_changed_renewed_and_reversed() {
 
 #[test]
 fn a_failure_says_what_remains_and_loses_nothing() {
-    for (system, prompt, login, removal) in
-        [("win", "-addstore", "Deskhand", "-delstore"), ("mac", "add-trusted-cert", "bootstrap", "delete-certificate")]
-    {
+    for (system, prompt, login, removal) in [
+        ("win", "-addstore", "Deskhand", "-delstore"),
+        ("mac", "add-trusted-cert", "bootstrap", "delete-certificate"),
+    ] {
         let mut user = User::on(system, "c");
         let taken = TcpListener::bind(("127.0.0.1", user.options.port)).unwrap();
         assert!(refusal(user.install()).contains("is in use") && !user.home.exists());
@@ -180,7 +202,12 @@ fn a_failure_says_what_remains_and_loses_nothing() {
         user.computer.fails = Some(login);
         let told = refusal(user.install());
         let (_, remaining) = told.split_once("steps are done. These remain:").unwrap();
-        assert!(remaining.contains(login) && remaining.contains("Wait until") && !remaining.contains(prompt), "{told}");
+        assert!(
+            remaining.contains(login)
+                && remaining.contains("Wait until")
+                && !remaining.contains(prompt),
+            "{told}"
+        );
         assert!(user.problems().contains("nothing is serving"));
         user.computer.fails = None;
         user.install().unwrap();
@@ -190,7 +217,10 @@ fn a_failure_says_what_remains_and_loses_nothing() {
         user.age(3);
         user.computer.fails = Some(prompt);
         assert!(refusal(user.install()).contains("failed: Refused.\n1 of"));
-        assert_eq!(Served { folder: user.folder.clone(), port: user.options.port }.ask("GET /", "").status, 200);
+        assert_eq!(
+            Served { folder: user.folder.clone(), port: user.options.port }.ask("GET /", "").status,
+            200
+        );
 
         user.computer.fails = Some(removal);
         assert!(refusal(user.uninstall()).contains("repeat `deskhand uninstall`"));

@@ -44,7 +44,11 @@ async fn call(object: &Proxy, name: &str, arguments: &[JsValue]) -> Result<Proxy
 
 impl Connection {
     /// `None` if the file has more than `max_bytes`.
-    pub async fn file(&self, kind: FileType, max_bytes: f64) -> Result<Option<Vec<u8>>, OfficeError> {
+    pub async fn file(
+        &self,
+        kind: FileType,
+        max_bytes: f64,
+    ) -> Result<Option<Vec<u8>>, OfficeError> {
         let kind = match kind {
             FileType::Pdf => "pdf",
             FileType::Compressed => "compressed",

@@ -33,7 +33,8 @@ pub fn is_loaded() -> bool {
 
 /// `None` outside Office.
 pub async fn start() -> Option<Running> {
-    let ready = global("Office").call("onReady", &[]).value().clone().dyn_into::<js_sys::Object>().ok()?;
+    let ready =
+        global("Office").call("onReady", &[]).value().clone().dyn_into::<js_sys::Object>().ok()?;
     let info = JsFuture::from(Promise::resolve(&ready)).await.ok()?;
     let context = context();
     let info = Proxy::new(info.into());
@@ -42,7 +43,10 @@ pub async fn start() -> Option<Running> {
         is_visible: !is_hidden(&info.get("addin")),
         office: Office::new(Connection),
         // `isDarkTheme` is missing from many builds, so the background decides.
-        is_dark: context.scalar::<Theme>("officeTheme").ok().and_then(|theme| color::is_dark(&theme.body_background_color)),
+        is_dark: context
+            .scalar::<Theme>("officeTheme")
+            .ok()
+            .and_then(|theme| color::is_dark(&theme.body_background_color)),
     })
 }
 
@@ -53,8 +57,11 @@ fn is_hidden(state: &Proxy) -> bool {
 /// Only a shared runtime goes on while its pane is closed, and only there is this ever called.
 pub fn on_visibility(tell: impl Fn(bool) + 'static) {
     if Connection.is_set_supported("SharedRuntime", "1.1") {
-        let handler = Closure::<dyn Fn(JsValue)>::new(move |state| tell(!is_hidden(&Proxy::new(state))));
-        let registered = global("Office").get("addin").call("onVisibilityModeChanged", &[handler.into_js_value()]);
+        let handler =
+            Closure::<dyn Fn(JsValue)>::new(move |state| tell(!is_hidden(&Proxy::new(state))));
+        let registered = global("Office")
+            .get("addin")
+            .call("onVisibilityModeChanged", &[handler.into_js_value()]);
         // It is refused where the manifest asks for no shared runtime.
         spawn_local(async move { _ = JsFuture::from(Promise::resolve(registered.value())).await });
     }
@@ -79,4 +86,3 @@ pub fn on_shortcut(tell: impl Fn() + Copy + 'static) {
     });
     global("Office").get("actions").call("associate", &[json(ASK), handler.into_js_value()]);
 }
-

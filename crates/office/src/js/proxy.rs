@@ -69,11 +69,13 @@ impl Proxy {
     }
 
     pub(crate) fn scalar<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
-        let text = Reflect::get(&self.value, &name.into()).and_then(|value| JSON::stringify(&value));
+        let text =
+            Reflect::get(&self.value, &name.into()).and_then(|value| JSON::stringify(&value));
         // `undefined` has no JSON.
         let text = text.map_err(|error| office_error(&error))?.as_string();
-        serde_json::from_str(text.as_deref().unwrap_or("null"))
-            .map_err(|error| Failure::host(format!("Office returned an unexpected “{name}”: {error}.")))
+        serde_json::from_str(text.as_deref().unwrap_or("null")).map_err(|error| {
+            Failure::host(format!("Office returned an unexpected “{name}”: {error}."))
+        })
     }
 }
 

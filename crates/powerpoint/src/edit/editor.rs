@@ -16,12 +16,12 @@ use super::order::{Strays, moves};
 use super::route::{Act, Step, route};
 use super::swap::{Scope, Standing, Swap};
 use super::{Edit, orphans, pen, words};
-use deskhand_office::Collection;
 use crate::bindings::{self as api, SlideLayout, SlideMaster};
 use crate::deck::{Deck, Slide};
 use crate::file::LayoutKey;
 use crate::snapshot::{self, Snapshot};
 use crate::{trail, verify};
+use deskhand_office::Collection;
 use deskhand_tools::{self, AppliedEdit};
 
 /// The deck as it was measured.
@@ -34,10 +34,13 @@ struct Slides;
 
 /// Each layout of the deck, with the key by which a file would know it.
 async fn layouts(deck: &Deck) -> Result<Vec<(LayoutKey, SlideLayout)>> {
-    let masters = deck.batch.read(deck.root.slide_masters().items((SlideMaster::ID, SlideMaster::NAME))).await?;
+    let masters = deck
+        .batch
+        .read(deck.root.slide_masters().items((SlideMaster::ID, SlideMaster::NAME)))
+        .await?;
     let loads = masters.iter().map(|it| it.0.layouts().items((SlideLayout::ID, SlideLayout::NAME)));
-    let layouts =
-        masters.iter().zip(deck.batch.read(Vec::from_iter(loads)).await?).flat_map(|((_, (_, master)), layouts)| {
+    let layouts = masters.iter().zip(deck.batch.read(Vec::from_iter(loads)).await?).flat_map(
+        |((_, (_, master)), layouts)| {
             layouts.into_iter().map(|(handle, (id, name))| {
                 (
                     LayoutKey {
@@ -48,7 +51,8 @@ async fn layouts(deck: &Deck) -> Result<Vec<(LayoutKey, SlideLayout)>> {
                     handle,
                 )
             })
-        });
+        },
+    );
     Ok(layouts.collect())
 }
 
@@ -66,10 +70,13 @@ impl Writes {
     fn add(&mut self, edit: Edit, landed: Edit, Survey { deck, file }: &Survey) -> Result<()> {
         let handle = |id: &str| deck.with_id(id).map(|it| it.handle.clone());
         match (edit, landed) {
-            (Edit::Words(edit), Edit::Words(landed)) => self.words.push(words::Words { spot: landed.spot, ..edit }),
+            (Edit::Words(edit), Edit::Words(landed)) => {
+                self.words.push(words::Words { spot: landed.spot, ..edit })
+            }
             (Edit::Order(order), _) => {
                 let moves = moves(&deck.ids(), &order.followed(deck).orders[1]);
-                self.moves.extend(moves.into_iter().filter_map(|(id, _, to)| Some((handle(&id)?, to))));
+                self.moves
+                    .extend(moves.into_iter().filter_map(|(id, _, to)| Some((handle(&id)?, to))));
             }
             (Edit::Strays(Strays { strays: [before, _] }), _) => {
                 self.deletions.extend(before.iter().filter_map(|id| handle(id)))
@@ -80,7 +87,11 @@ impl Writes {
                     self.deletions.extend(handle(&trail.id));
                     return Ok(());
                 };
-                let after = state.open(deck, &trail, file.as_whole().map_or_else(|| file.package(&trail.id), Ok)?)?;
+                let after = state.open(
+                    deck,
+                    &trail,
+                    file.as_whole().map_or_else(|| file.package(&trail.id), Ok)?,
+                )?;
                 let Some(slide) = deck.with_id(&trail.id) else {
                     self.newcomers.push((trail.id, after));
                     return Ok(());
@@ -89,7 +100,9 @@ impl Writes {
                 let wanted = now.grafted(&after.canvas, swap.followed_scope(&trail).shapes());
                 match route(&now, &wanted, pen::level()).filter(|_| swap.scope != Scope::Xml) {
                     Some((steps, _)) => self.routes.push((slide.handle.clone(), steps)),
-                    None => self.newcomers.push((trail.id, Standing::in_deck(deck, slide.number, wanted))),
+                    None => self
+                        .newcomers
+                        .push((trail.id, Standing::in_deck(deck, slide.number, wanted))),
                 }
             }
             _ => {}
@@ -101,7 +114,8 @@ impl Writes {
     async fn confirm_texts(&self, deck: &Deck) -> Result<()> {
         let (mut loads, mut expected) = (Vec::new(), Vec::new());
         for (slide, steps) in &self.routes {
-            let is_regrouped = steps.iter().any(|it| matches!(it.act, Act::Group(_) | Act::Ungroup));
+            let is_regrouped =
+                steps.iter().any(|it| matches!(it.act, Act::Group(_) | Act::Ungroup));
             for Step { path, cell, act } in steps {
                 if let (Act::Words(rewrite), None, false) = (act, cell, is_regrouped)
                     && !rewrite.before().is_empty()
@@ -123,14 +137,23 @@ impl Executor for Slides {
     type Edit = Edit;
     type Target = (Rc<Survey>, Edit);
 
-    async fn measure(&self, edits: &[Edit], _: &JobControl) -> Result<Vec<Option<Found<Edit, Self::Target>>>> {
+    async fn measure(
+        &self,
+        edits: &[Edit],
+        _: &JobControl,
+    ) -> Result<Vec<Option<Found<Edit, Self::Target>>>> {
         let deck = Deck::open().await?;
-        let words: Vec<_> =
-            edits.iter().filter_map(|it| if let Edit::Words(it) = it { Some(it) } else { None }).collect();
-        let swaps: Vec<_> =
-            edits.iter().filter_map(|it| if let Edit::Swap(it) = it { Some(it) } else { None }).collect();
+        let words: Vec<_> = edits
+            .iter()
+            .filter_map(|it| if let Edit::Words(it) = it { Some(it) } else { None })
+            .collect();
+        let swaps: Vec<_> = edits
+            .iter()
+            .filter_map(|it| if let Edit::Swap(it) = it { Some(it) } else { None })
+            .collect();
         let mut words = words::measure(&deck, &words).await?.into_iter();
-        let slides: Vec<&Slide> = swaps.iter().filter_map(|it| deck.with_id(&deck.follow(&it.slide).id)).collect();
+        let slides: Vec<&Slide> =
+            swaps.iter().filter_map(|it| deck.with_id(&deck.follow(&it.slide).id)).collect();
         let file = match swaps.iter().all(|it| it.can_do_with_export(&deck)) {
             _ if swaps.is_empty() => Snapshot::Exports(Vec::new()),
             true => Snapshot::read(&deck, &slides).await?,
@@ -143,14 +166,20 @@ impl Executor for Slides {
                 Edit::Swap(it) => it.measured(&deck, &file)?.map(|it| Edit::Swap(it.into())),
                 Edit::Order(it) => Some(Edit::Order(it.measured(&deck))),
                 Edit::Strays(Strays { strays }) => {
-                    let present = strays.concat().into_iter().filter(|id| deck.with_id(id).is_some()).collect();
+                    let present = strays
+                        .concat()
+                        .into_iter()
+                        .filter(|id| deck.with_id(id).is_some())
+                        .collect();
                     Some(Edit::Strays(Strays { strays: [strays[0].clone(), present] }))
                 }
             });
         }
         // They stand in for an edit of which nothing else has landed, and so get rolled back or offered to Undo.
         let strays = import::take_strays(&deck);
-        if let Some(unused) = landed.iter_mut().flatten().find(|it| it.is_empty() && !strays.is_empty()) {
+        if let Some(unused) =
+            landed.iter_mut().flatten().find(|it| it.is_empty() && !strays.is_empty())
+        {
             *unused = Edit::Strays(Strays { strays: [Vec::new(), strays] });
         }
         let survey = Rc::new(Survey { deck, file });
@@ -160,20 +189,31 @@ impl Executor for Slides {
             .collect())
     }
 
-    async fn stage(&self, edits: Vec<(Edit, Self::Target)>, job_control: &JobControl) -> Result<Commit> {
-        let Some(mut survey) = edits.first().map(|it| it.1.0.clone()) else { return Ok(Box::pin(async { Ok(()) })) };
+    async fn stage(
+        &self,
+        edits: Vec<(Edit, Self::Target)>,
+        job_control: &JobControl,
+    ) -> Result<Commit> {
+        let Some(mut survey) = edits.first().map(|it| it.1.0.clone()) else {
+            return Ok(Box::pin(async { Ok(()) }));
+        };
         let sort = |survey: &Survey| {
             let mut writes = Writes::default();
             edits
                 .iter()
-                .try_for_each(|(edit, (_, landed))| writes.add(edit.clone(), landed.clone(), survey))
+                .try_for_each(|(edit, (_, landed))| {
+                    writes.add(edit.clone(), landed.clone(), survey)
+                })
                 .map(|()| writes)
         };
         let mut writes = sort(&survey)?;
         if !writes.newcomers.is_empty() && survey.file.as_whole().is_none() {
             let deck = Deck::open().await?;
             if deck.ids() != survey.deck.ids() {
-                return Err(Failure::new(deskhand_base::FailureKind::Conflict, "The slides changed in the meantime."));
+                return Err(Failure::new(
+                    deskhand_base::FailureKind::Conflict,
+                    "The slides changed in the meantime.",
+                ));
             }
             survey = Rc::new(Survey { file: Snapshot::Whole(snapshot::whole(&deck).await?), deck });
             writes = sort(&survey)?;
@@ -181,22 +221,39 @@ impl Executor for Slides {
         writes.confirm_texts(&survey.deck).await?;
         let Writes { words, routes, newcomers, moves, deletions } = writes;
         let layout_of = |steps: &[Step]| {
-            steps.iter().find_map(|it| if let Act::Layout(key) = &it.act { Some(key.clone()) } else { None })
+            steps.iter().find_map(|it| {
+                if let Act::Layout(key) = &it.act { Some(key.clone()) } else { None }
+            })
         };
-        let known =
-            if routes.iter().any(|it| layout_of(&it.1).is_some()) { layouts(&survey.deck).await? } else { Vec::new() };
+        let known = if routes.iter().any(|it| layout_of(&it.1).is_some()) {
+            layouts(&survey.deck).await?
+        } else {
+            Vec::new()
+        };
         let find = |key: LayoutKey| {
-            let best = known.iter().filter(|it| key.fit(&it.0) > 0).min_by_key(|it| std::cmp::Reverse(key.fit(&it.0)));
-            best.map(|it| it.1.clone())
-                .ok_or_else(|| Failure::invalid(format!("PowerPoint does not list the layout “{}”.", key.name)))
+            let best = known
+                .iter()
+                .filter(|it| key.fit(&it.0) > 0)
+                .min_by_key(|it| std::cmp::Reverse(key.fit(&it.0)));
+            best.map(|it| it.1.clone()).ok_or_else(|| {
+                Failure::invalid(format!("PowerPoint does not list the layout “{}”.", key.name))
+            })
         };
-        let chosen = routes.iter().map(|it| layout_of(&it.1).map(find).transpose()).collect::<Result<Vec<_>>>()?;
+        let chosen = routes
+            .iter()
+            .map(|it| layout_of(&it.1).map(find).transpose())
+            .collect::<Result<Vec<_>>>()?;
         let job_control = job_control.clone();
         Ok(Box::pin(async move {
             let Survey { deck, file } = &*survey;
-            let writes_in_place = !(words.is_empty() && routes.is_empty() && moves.is_empty() && deletions.is_empty());
+            let writes_in_place = !(words.is_empty()
+                && routes.is_empty()
+                && moves.is_empty()
+                && deletions.is_empty());
             if writes_in_place {
-                words.iter().for_each(|it| words::write(&it.spot.handle(deck), it.spot.cell, &it.rewrite));
+                words
+                    .iter()
+                    .for_each(|it| words::write(&it.spot.handle(deck), it.spot.cell, &it.rewrite));
                 routes
                     .iter()
                     .zip(&chosen)
@@ -213,7 +270,9 @@ impl Executor for Slides {
                     let file = snapshot::whole(&deck).await?;
                     Import::plan(&deck, &file, newcomers)?.run(&deck, &file, &job_control).await
                 }
-                Some(file) => Import::plan(deck, file, newcomers)?.run(deck, file, &job_control).await,
+                Some(file) => {
+                    Import::plan(deck, file, newcomers)?.run(deck, file, &job_control).await
+                }
             }
         }))
     }
@@ -233,29 +292,34 @@ fn leave_trail(edit: Option<&mut Value>) {
 
 /// Those of the flaws that the edits brought which the slides still have.
 async fn flaws(edits: &[Value]) -> Result<Vec<String>> {
-    let brought =
-        edits.iter().filter(|it| it["flaws"].get(0).is_some()).filter_map(|it| match Edit::deserialize(it).ok()? {
+    let brought = edits.iter().filter(|it| it["flaws"].get(0).is_some()).filter_map(|it| {
+        match Edit::deserialize(it).ok()? {
             Edit::Words(it) => Some((it.spot.slide_id, it.flaws)),
             Edit::Swap(it) => Some((it.slide, it.flaws)),
             _ => None,
-        });
+        }
+    });
     let (brought, mut standing): (Vec<_>, _) = (brought.collect(), Vec::new());
     if brought.is_empty() {
         return Ok(standing);
     }
     let deck = Deck::open().await?;
-    let brought: Vec<_> = brought.into_iter().map(|(id, flaws)| (deck.follow(&id), flaws)).collect();
-    let slides: Vec<&Slide> = deck.slides.iter().filter(|slide| brought.iter().any(|it| it.0.id == slide.id)).collect();
+    let brought: Vec<_> =
+        brought.into_iter().map(|(id, flaws)| (deck.follow(&id), flaws)).collect();
+    let slides: Vec<&Slide> =
+        deck.slides.iter().filter(|slide| brought.iter().any(|it| it.0.id == slide.id)).collect();
     let file = Snapshot::read(&deck, &slides).await?;
     for slide in slides {
         let own = brought.iter().filter(|it| it.0.id == slide.id).flat_map(|(trail, flaws)| {
-            flaws
-                .iter()
-                .map(|it| verify::Flaw { shapes: it.shapes.iter().map(|id| trail.shape(id)).collect(), ..it.clone() })
+            flaws.iter().map(|it| verify::Flaw {
+                shapes: it.shapes.iter().map(|id| trail.shape(id)).collect(),
+                ..it.clone()
+            })
         });
         let own: Vec<_> = own.collect();
-        let found =
-            verify::flaws(&file.canvas(&slide.id)?).into_iter().filter(|it| own.iter().any(|own| own.is_like(it)));
+        let found = verify::flaws(&file.canvas(&slide.id)?)
+            .into_iter()
+            .filter(|it| own.iter().any(|own| own.is_like(it)));
         standing.extend(found.map(|it| format!("Slide {}: {}", slide.number, it.text)));
     }
     Ok(standing)
@@ -263,11 +327,14 @@ async fn flaws(edits: &[Value]) -> Result<Vec<String>> {
 
 /// For an undo that has found some edits not to be in the deck.
 async fn mind_orphans(edits: &[Value], reversal: &mut Reversal<Value>) -> Result<()> {
-    let swaps = |all: &[Value]| Vec::from_iter(all.iter().filter_map(|it| Swap::deserialize(it).ok()));
+    let swaps =
+        |all: &[Value]| Vec::from_iter(all.iter().filter_map(|it| Swap::deserialize(it).ok()));
     let (planned, undone, deck) = (swaps(edits), swaps(&reversal.writes), Deck::open().await?);
     let undone: HashSet<&String> = undone.iter().map(|it| &it.slide).collect();
-    let absent = Vec::from_iter(planned.iter().filter(|it| !undone.contains(&deck.follow(&it.slide).id)));
-    let found = if absent.is_empty() { Vec::new() } else { orphans::lookalikes(&deck, &absent).await? };
+    let absent =
+        Vec::from_iter(planned.iter().filter(|it| !undone.contains(&deck.follow(&it.slide).id)));
+    let found =
+        if absent.is_empty() { Vec::new() } else { orphans::lookalikes(&deck, &absent).await? };
     let slides = list(found.iter().map(|it| format!("slide {it}")), 20);
     if !found.is_empty() && reversal.writes.is_empty() {
         return Err(Failure::invalid(format!(
@@ -275,15 +342,24 @@ async fn mind_orphans(edits: &[Value], reversal: &mut Reversal<Value>) -> Result
              If so, delete that by hand."
         )));
     }
-    reversal.missing.extend((!found.is_empty()).then(|| format!("The new slides (perhaps {slides})")));
+    reversal
+        .missing
+        .extend((!found.is_empty()).then(|| format!("The new slides (perhaps {slides})")));
     Ok(())
 }
 
 impl tools::Editor for Editor {
-    fn apply(&self, edits: Vec<Value>, job_control: JobControl) -> LocalBoxFuture<'_, Outcome<AppliedEdit>> {
+    fn apply(
+        &self,
+        edits: Vec<Value>,
+        job_control: JobControl,
+    ) -> LocalBoxFuture<'_, Outcome<AppliedEdit>> {
         Box::pin(async move {
             let mut outcome = Slides.apply(edits, job_control).await;
-            if let Outcome::Applied(made) | Outcome::Unverified(made, _) | Outcome::Partial(made, _) = &mut outcome {
+            if let Outcome::Applied(made)
+            | Outcome::Unverified(made, _)
+            | Outcome::Partial(made, _) = &mut outcome
+            {
                 leave_trail(made.first_mut().map(|it| &mut it.edit));
             }
             outcome
@@ -298,14 +374,20 @@ impl tools::Editor for Editor {
     ) -> LocalBoxFuture<'_, Result<Reversal<Value>>> {
         Box::pin(async move {
             let mut reversal = Slides.reversal(edits.clone(), direction, job_control).await?;
-            if direction == Direction::Undo && reversal.writes.len() + reversal.missing.len() < edits.len() {
+            if direction == Direction::Undo
+                && reversal.writes.len() + reversal.missing.len() < edits.len()
+            {
                 mind_orphans(&edits, &mut reversal).await?;
             }
             Ok(reversal)
         })
     }
 
-    fn problems(&self, edits: Vec<Value>, job_control: JobControl) -> LocalBoxFuture<'_, Result<Vec<String>>> {
+    fn problems(
+        &self,
+        edits: Vec<Value>,
+        job_control: JobControl,
+    ) -> LocalBoxFuture<'_, Result<Vec<String>>> {
         Box::pin(async move {
             let flaws = flaws(&edits).await?;
             Ok([Slides.problems(edits, job_control).await?, flaws].concat())

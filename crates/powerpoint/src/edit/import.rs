@@ -38,12 +38,23 @@ thread_local! {
 pub fn take_strays(deck: &Deck) -> Vec<String> {
     let (Attempt { known, insertions, copies }, ids) = (ATTEMPT.take(), deck.ids());
     if !copies.is_empty() {
-        return copies.into_iter().filter(|it| ids.contains(&it.0) && ids.contains(&it.1)).map(|it| it.1).collect();
+        return copies
+            .into_iter()
+            .filter(|it| ids.contains(&it.0) && ids.contains(&it.1))
+            .map(|it| it.1)
+            .collect();
     }
     let after = |anchor: &Option<String>| {
-        let start = anchor.as_ref().map_or(Some(0), |anchor| ids.iter().position(|it| it == anchor).map(|at| at + 1));
+        let start = anchor
+            .as_ref()
+            .map_or(Some(0), |anchor| ids.iter().position(|it| it == anchor).map(|at| at + 1));
         let most = insertions.iter().filter(|it| it.0 == *anchor).map(|it| it.1).sum();
-        Vec::from_iter(ids.iter().skip(start.unwrap_or(usize::MAX)).take_while(|it| !known.contains(it)).take(most))
+        Vec::from_iter(
+            ids.iter()
+                .skip(start.unwrap_or(usize::MAX))
+                .take_while(|it| !known.contains(it))
+                .take(most),
+        )
     };
     let found: Vec<&String> = insertions.iter().flat_map(|it| after(&it.0)).collect();
     ids.iter().filter(|it| found.contains(it)).cloned().collect()
@@ -51,9 +62,12 @@ pub fn take_strays(deck: &Deck) -> Vec<String> {
 
 /// The slides that links tie to these, directly or not. A link survives only if both its ends arrive in one file.
 pub fn companions(deck: &Deck, file: &Package, newcomers: &[Newcomer]) -> Result<Vec<String>> {
-    let (links, mut tied) = (links(file, newcomers)?, Vec::from_iter(newcomers.iter().map(|it| it.0.clone())));
+    let (links, mut tied) =
+        (links(file, newcomers)?, Vec::from_iter(newcomers.iter().map(|it| it.0.clone())));
     while let Some(next) = links.iter().find_map(|(a, b)| {
-        [(a, b), (b, a)].into_iter().find(|(a, b)| tied.contains(a) && !tied.contains(b) && deck.with_id(b).is_some())
+        [(a, b), (b, a)]
+            .into_iter()
+            .find(|(a, b)| tied.contains(a) && !tied.contains(b) && deck.with_id(b).is_some())
     }) {
         tied.push(next.1.clone());
     }
@@ -64,7 +78,9 @@ fn links(file: &Package, newcomers: &[Newcomer]) -> Result<Vec<(String, String)>
     let mut links = file.jumps()?;
     links.retain(|(from, _)| newcomers.iter().all(|it| it.0 != *from));
     links.extend(
-        newcomers.iter().flat_map(|(id, it)| it.canvas.part.linked_slides().map(|to| (id.clone(), to.clone()))),
+        newcomers
+            .iter()
+            .flat_map(|(id, it)| it.canvas.part.linked_slides().map(|to| (id.clone(), to.clone()))),
     );
     Ok(links)
 }
@@ -72,7 +88,11 @@ fn links(file: &Package, newcomers: &[Newcomer]) -> Result<Vec<(String, String)>
 /// Its words and figures, which PowerPoint has no reason to change. Fields it fills in by itself.
 pub fn substance(canvas: &Canvas) -> (usize, Vec<String>, Vec<chart::Data>) {
     let items = canvas.items();
-    let texts = canvas.spots().into_iter().filter(|it| it.1.find("fld").is_none()).map(|it| text::plain(it.1));
+    let texts = canvas
+        .spots()
+        .into_iter()
+        .filter(|it| it.1.find("fld").is_none())
+        .map(|it| text::plain(it.1));
     let charts = items.iter().filter_map(|it| Some(chart::data(&chart::part(canvas, it.xml)?.xml)));
     (items.len(), texts.filter(|it| !it.is_empty()).collect(), charts.collect())
 }
@@ -103,8 +123,13 @@ impl Import {
         let mut links = Vec::new();
         if api::Slide::NEEDS_MOVE_TO.is_met() {
             links = self::links(file, &newcomers)?;
-            for slide in companions(deck, file, &newcomers)?.iter().filter_map(|id| deck.with_id(id)) {
-                newcomers.push((slide.id.clone(), Standing::in_deck(deck, slide.number, file.canvas(&slide.id)?)));
+            for slide in
+                companions(deck, file, &newcomers)?.iter().filter_map(|id| deck.with_id(id))
+            {
+                newcomers.push((
+                    slide.id.clone(),
+                    Standing::in_deck(deck, slide.number, file.canvas(&slide.id)?),
+                ));
             }
         }
         newcomers.sort_by_key(|it| it.1.number);
@@ -120,16 +145,21 @@ impl Import {
             let at = behind(id).or(follows.as_ref().map_or(Some(0), behind));
             order.insert(at.unwrap_or((number - 1).min(order.len())), Slot::New(index));
         }
-        let is_tied =
-            |index: usize| links.iter().any(|(from, to)| *from == newcomers[index].0 || *to == newcomers[index].0);
-        let (mut loads, mut after, mut tied): (Vec<Load>, _, Option<usize>) = (Vec::new(), None, None);
+        let is_tied = |index: usize| {
+            links.iter().any(|(from, to)| *from == newcomers[index].0 || *to == newcomers[index].0)
+        };
+        let (mut loads, mut after, mut tied): (Vec<Load>, _, Option<usize>) =
+            (Vec::new(), None, None);
         for slot in &order {
             match slot {
                 Slot::Old(id) => after = Some(id.clone()),
                 Slot::New(index) => {
                     let beside = loads.len().checked_sub(1).filter(|at| loads[*at].after == after);
                     let at = tied.filter(|_| is_tied(*index)).or(beside).unwrap_or(loads.len());
-                    loads.extend((at == loads.len()).then(|| Load { after: after.clone(), slides: Vec::new() }));
+                    loads.extend(
+                        (at == loads.len())
+                            .then(|| Load { after: after.clone(), slides: Vec::new() }),
+                    );
                     loads[at].slides.push(*index);
                     tied = tied.or(is_tied(*index).then_some(at));
                 }
@@ -143,15 +173,22 @@ impl Import {
         let Self { newcomers, loads, order } = self;
         ATTEMPT.set(Attempt { known: deck.ids(), ..Attempt::default() });
         // With one master there is nothing to choose. With more, only the file's own tells which is meant.
-        let has_one_master = file.layouts.windows(2).all(|it| std::rc::Rc::ptr_eq(&it[0].master, &it[1].master));
-        let formatting = if has_one_master { "UseDestinationTheme" } else { "KeepSourceFormatting" };
+        let has_one_master =
+            file.layouts.windows(2).all(|it| std::rc::Rc::ptr_eq(&it[0].master, &it[1].master));
+        let formatting =
+            if has_one_master { "UseDestinationTheme" } else { "KeepSourceFormatting" };
         let mut expected: Vec<Slot> = deck.ids().into_iter().map(Slot::Old).collect();
         for (Load { after, slides }, done) in loads.iter().zip(1..) {
             let arrival = |at: &usize| {
                 let (id, Standing { canvas, .. }) = &newcomers[*at];
-                Arrival { id: id.clone(), part: canvas.part.clone(), layout: canvas.layout.key.clone() }
+                Arrival {
+                    id: id.clone(),
+                    part: canvas.part.clone(),
+                    layout: canvas.layout.key.clone(),
+                }
             };
-            let base64 = BASE64_STANDARD.encode(assemble(file, &Vec::from_iter(slides.iter().map(arrival)))?);
+            let base64 = BASE64_STANDARD
+                .encode(assemble(file, &Vec::from_iter(slides.iter().map(arrival)))?);
             let mut options = json!({"formatting": formatting});
             after.iter().for_each(|id| options["targetSlideId"] = json!(id));
             job_control.allow_write()?;
@@ -170,20 +207,28 @@ impl Import {
         let is_as_expected = |(slot, id): (&Slot, String)| {
             if let Slot::Old(old) = slot { *old == id } else { deck.with_id(&id).is_none() }
         };
-        if now.slides.len() != expected.len() || !expected.iter().zip(now.ids()).all(is_as_expected) {
+        if now.slides.len() != expected.len() || !expected.iter().zip(now.ids()).all(is_as_expected)
+        {
             return Err(Failure::host("The slides did not arrive in the deck as they were sent."));
         }
         let copies: Vec<_> = expected
             .iter()
             .zip(&now.slides)
-            .filter_map(|(slot, slide)| if let Slot::New(at) = slot { Some((&newcomers[*at], slide)) } else { None })
+            .filter_map(|(slot, slide)| {
+                if let Slot::New(at) = slot { Some((&newcomers[*at], slide)) } else { None }
+            })
             .collect();
-        let (arrived, mut hops) =
-            (Snapshot::read(&now, &Vec::from_iter(copies.iter().map(|it| it.1))).await?, Vec::new());
+        let (arrived, mut hops) = (
+            Snapshot::read(&now, &Vec::from_iter(copies.iter().map(|it| it.1))).await?,
+            Vec::new(),
+        );
         for ((id, sent), slide) in copies {
             let copy = arrived.canvas(&slide.id)?;
             if substance(&copy) != substance(&sent.canvas) {
-                return Err(Failure::host(format!("PowerPoint's copy of slide {} is not what was sent.", sent.number)));
+                return Err(Failure::host(format!(
+                    "PowerPoint's copy of slide {} is not what was sent.",
+                    sent.number
+                )));
             }
             let pairs: Vec<_> = sent
                 .canvas
@@ -195,10 +240,14 @@ impl Import {
             let shapes = if pairs.iter().all(|it| it.0 == it.1) { Vec::new() } else { pairs };
             hops.push(Hop { from: id.clone(), to: slide.id.clone(), shapes });
         }
-        ATTEMPT.with_borrow_mut(|it| it.copies = hops.iter().map(|it| (it.from.clone(), it.to.clone())).collect());
+        ATTEMPT.with_borrow_mut(|it| {
+            it.copies = hops.iter().map(|it| (it.from.clone(), it.to.clone())).collect()
+        });
         trail::record(hops);
 
-        let id_in = |slot: &Slot| expected.iter().position(|it| it == slot).map(|at| now.slides[at].id.clone());
+        let id_in = |slot: &Slot| {
+            expected.iter().position(|it| it == slot).map(|at| now.slides[at].id.clone())
+        };
         let moves = moves(&now.ids(), &Vec::from_iter(order.iter().filter_map(id_in)));
         let originals: Vec<_> = newcomers.iter().filter_map(|it| now.with_id(&it.0)).collect();
         if moves.is_empty() && originals.is_empty() {

@@ -35,9 +35,11 @@ fn reversed(sides: &[Vec<String>; 2]) -> [Vec<String>; 2] {
 impl changes::Edit for Edit {
     fn inverse(&self) -> Self {
         match self {
-            Self::Words(it) => {
-                Self::Words(Words { spot: it.spot.clone(), rewrite: it.rewrite.inverse(), flaws: Vec::new() })
-            }
+            Self::Words(it) => Self::Words(Words {
+                spot: it.spot.clone(),
+                rewrite: it.rewrite.inverse(),
+                flaws: Vec::new(),
+            }),
             Self::Swap(it) => Self::Swap(it.inverse().into()),
             Self::Order(it) => Self::Order(Order { orders: reversed(&it.orders) }),
             Self::Strays(it) => Self::Strays(Strays { strays: reversed(&it.strays) }),
@@ -48,9 +50,8 @@ impl changes::Edit for Edit {
         match self {
             Self::Words(it) => it.rewrite.is_empty(),
             Self::Swap(it) => it.is_empty,
-            Self::Order(Order { orders: [before, after] }) | Self::Strays(Strays { strays: [before, after] }) => {
-                before == after
-            }
+            Self::Order(Order { orders: [before, after] })
+            | Self::Strays(Strays { strays: [before, after] }) => before == after,
         }
     }
 
@@ -59,8 +60,14 @@ impl changes::Edit for Edit {
             (Self::Words(own), Self::Words(whole)) => own.rewrite.is_part_of(&whole.rewrite),
             (Self::Swap(own), _) => own.is_as_planned,
             (Self::Order(own), Self::Order(whole)) => {
-                let id = |id: &String| super::trail::Trail::from(id, &|id| own.orders[1].iter().any(|it| it == id)).id;
-                whole.orders[1].iter().map(id).filter(|it| own.orders[1].contains(it)).eq(own.orders[1].iter().cloned())
+                let id = |id: &String| {
+                    super::trail::Trail::from(id, &|id| own.orders[1].iter().any(|it| it == id)).id
+                };
+                whole.orders[1]
+                    .iter()
+                    .map(id)
+                    .filter(|it| own.orders[1].contains(it))
+                    .eq(own.orders[1].iter().cloned())
             }
             _ => true,
         }
@@ -68,7 +75,10 @@ impl changes::Edit for Edit {
 
     fn describe(&self) -> Change {
         let table = |label: &str, reference: Option<&String>, facts| Change {
-            place: Place { label: label.to_owned(), reference: reference.cloned().unwrap_or_default() },
+            place: Place {
+                label: label.to_owned(),
+                reference: reference.cloned().unwrap_or_default(),
+            },
             preview: Preview::Table { facts, grid: None },
         };
         match self {
@@ -81,7 +91,11 @@ impl changes::Edit for Edit {
                     before: from.to_string(),
                     after: to.to_string(),
                 };
-                table("The order of the slides", moved.first().map(|it| &it.0), moved.iter().map(fact).collect())
+                table(
+                    "The order of the slides",
+                    moved.first().map(|it| &it.0),
+                    moved.iter().map(fact).collect(),
+                )
             }
             Self::Strays(Strays { strays }) => {
                 let [before, after] = strays.each_ref().map(|it| it.len().to_string());
@@ -96,14 +110,20 @@ impl changes::Edit for Edit {
 
     fn report(&self) -> String {
         match self {
-            Self::Words(it) => format!("{}: {}", it.spot.name(), quote(&it.rewrite.after(), usize::MAX)),
+            Self::Words(it) => {
+                format!("{}: {}", it.spot.name(), quote(&it.rewrite.after(), usize::MAX))
+            }
             Self::Swap(it) => it.report.clone(),
             Self::Order(it) => {
-                let moved =
-                    it.moved().into_iter().map(|(id, from, to)| format!("slide {from}, id {id}, is now slide {to}"));
+                let moved = it
+                    .moved()
+                    .into_iter()
+                    .map(|(id, from, to)| format!("slide {from}, id {id}, is now slide {to}"));
                 format!("Moved: {}. The slides between have new numbers too.", list(moved, 200))
             }
-            Self::Strays(it) => format!("{} left beside the originals.", count(it.strays[1].len(), "spare slide")),
+            Self::Strays(it) => {
+                format!("{} left beside the originals.", count(it.strays[1].len(), "spare slide"))
+            }
         }
     }
 

@@ -15,13 +15,16 @@ pub fn moves(now: &[String], wanted: &[String]) -> Vec<(String, usize, usize)> {
         best.push((previous.map_or(1, |at| best[at].0 + 1), previous));
     }
     let staying: Vec<usize> =
-        std::iter::successors((0..best.len()).max_by_key(|at| best[*at].0), |at| best[*at].1).collect();
+        std::iter::successors((0..best.len()).max_by_key(|at| best[*at].0), |at| best[*at].1)
+            .collect();
     let (mut order, mut moves) = (now.to_vec(), Vec::new());
     for (index, (id, _)) in wanted.iter().enumerate().filter(|it| !staying.contains(&it.0)) {
         let Some(from) = order.iter().position(|it| it == *id) else { continue };
         order.remove(from);
-        let to =
-            index.checked_sub(1).and_then(|at| order.iter().position(|it| it == wanted[at].0)).map_or(0, |at| at + 1);
+        let to = index
+            .checked_sub(1)
+            .and_then(|at| order.iter().position(|it| it == wanted[at].0))
+            .map_or(0, |at| at + 1);
         order.insert(to, (*id).clone());
         moves.push(((*id).clone(), from, to));
     }
@@ -38,7 +41,10 @@ impl Order {
     /// Of those that the deck still has, as they are called now.
     pub fn followed(&self, deck: &Deck) -> Self {
         let present = |ids: &Vec<String>| {
-            ids.iter().map(|id| deck.follow(id).id).filter(|id| deck.with_id(id).is_some()).collect()
+            ids.iter()
+                .map(|id| deck.follow(id).id)
+                .filter(|id| deck.with_id(id).is_some())
+                .collect()
         };
         Self { orders: self.orders.each_ref().map(present) }
     }
@@ -51,7 +57,9 @@ impl Order {
 
     /// The slides that move, with their numbers before and after.
     pub fn moved(&self) -> Vec<(String, usize, usize)> {
-        let number = |side: usize, id: &String| self.orders[side].iter().position(|it| it == id).map_or(0, |at| at + 1);
+        let number = |side: usize, id: &String| {
+            self.orders[side].iter().position(|it| it == id).map_or(0, |at| at + 1)
+        };
         moves(&self.orders[0], &self.orders[1])
             .into_iter()
             .map(|(id, ..)| (id.clone(), number(0, &id), number(1, &id)))

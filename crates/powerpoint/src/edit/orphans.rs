@@ -16,7 +16,10 @@ pub async fn lookalikes(deck: &Deck, swaps: &[&Swap]) -> Result<Vec<usize>> {
         let planned = state.open(deck, &trail, &file)?;
         // A copy arrives behind its original, and a new slide behind the one before it, which may be new too.
         let before = deck.with_id(&trail.id).or_else(|| deck.with_id(planned.follows.as_ref()?));
-        let index = before.map_or(planned.follows.as_ref().and(found.last().copied()).unwrap_or(0), |it| it.number);
+        let index = before
+            .map_or(planned.follows.as_ref().and(found.last().copied()).unwrap_or(0), |it| {
+                it.number
+            });
         if let Some(slide) = deck.slides.get(index)
             && substance(&file.canvas(&slide.id)?) == substance(&planned.canvas)
         {

@@ -7,8 +7,8 @@ use serde_json::json;
 use super::route::{Act, Step, Stretch};
 use super::words;
 use crate::bindings::{
-    self as api, ConnectorType, GeometricShapeType, ParagraphHorizontalAlignment, Presentation, ShapeAutoSize,
-    ShapeFontUnderlineStyle, ShapeZOrder, TextVerticalAlignment,
+    self as api, ConnectorType, GeometricShapeType, ParagraphHorizontalAlignment, Presentation,
+    ShapeAutoSize, ShapeFontUnderlineStyle, ShapeZOrder, TextVerticalAlignment,
 };
 use crate::file::table::Axis;
 use crate::file::{Frame, points};
@@ -59,12 +59,21 @@ fn options(Frame { left, top, width, height, .. }: Frame) -> Option<serde_json::
     Some(json!({"left": left, "top": top, "width": width, "height": height}))
 }
 
-fn format(shape: &api::Shape, cell: Option<&api::TableCell>, stretch: Stretch, name: &str, value: &str) {
+fn format(
+    shape: &api::Shape,
+    cell: Option<&api::TableCell>,
+    stretch: Stretch,
+    name: &str,
+    value: &str,
+) {
     let range = || {
         let all = shape.text_frame().text_range();
         stretch.map_or(all.clone(), |(start, length)| all.get_substring(start, Some(length)))
     };
-    let (font, number) = (|| cell.map_or_else(|| range().font(), api::TableCell::font), value.parse().unwrap_or(0.0));
+    let (font, number) = (
+        || cell.map_or_else(|| range().font(), api::TableCell::font),
+        value.parse().unwrap_or(0.0),
+    );
     let align = match value {
         "ctr" => ParagraphHorizontalAlignment::Center,
         "r" => ParagraphHorizontalAlignment::Right,
@@ -98,11 +107,16 @@ fn change(shape: &api::Shape, at: Option<(usize, usize)>, act: &Act) {
         Act::Restack(_, 0, _) => shape.set_z_order(ShapeZOrder::SendToBack),
         Act::Restack(_, to, all) if to + 1 == *all => shape.set_z_order(ShapeZOrder::BringToFront),
         Act::Restack(from, to, _) => (0..from.abs_diff(*to)).for_each(|_| {
-            shape.set_z_order(if from < to { ShapeZOrder::BringForward } else { ShapeZOrder::SendBackward })
+            shape.set_z_order(if from < to {
+                ShapeZOrder::BringForward
+            } else {
+                ShapeZOrder::SendBackward
+            })
         }),
         Act::Place(old, new) => {
             // The size goes first, as a shape that is turned or keeps its aspect can shift with it.
-            let is_resized = [old.width, old.height].map(points) != [new.width, new.height].map(points);
+            let is_resized =
+                [old.width, old.height].map(points) != [new.width, new.height].map(points);
             if is_resized {
                 shape.set_width(new.width);
                 shape.set_height(new.height);
@@ -131,12 +145,24 @@ fn change(shape: &api::Shape, at: Option<(usize, usize)>, act: &Act) {
                 |it| it.set_vertical_alignment(anchor),
             );
         }
-        Act::Line(Axis::Row, index, true) => shape.get_table().rows().add(Some(*index as f64), Some(1.0)),
-        Act::Line(Axis::Row, index, false) => shape.get_table().rows().get_item_at(*index as f64).delete(),
-        Act::Line(Axis::Column, index, true) => shape.get_table().columns().add(Some(*index as f64), Some(1.0)),
-        Act::Line(Axis::Column, index, false) => shape.get_table().columns().get_item_at(*index as f64).delete(),
-        Act::Size(Axis::Row, index, size) => shape.get_table().rows().get_item_at(*index as f64).set_height(*size),
-        Act::Size(Axis::Column, index, size) => shape.get_table().columns().get_item_at(*index as f64).set_width(*size),
+        Act::Line(Axis::Row, index, true) => {
+            shape.get_table().rows().add(Some(*index as f64), Some(1.0))
+        }
+        Act::Line(Axis::Row, index, false) => {
+            shape.get_table().rows().get_item_at(*index as f64).delete()
+        }
+        Act::Line(Axis::Column, index, true) => {
+            shape.get_table().columns().add(Some(*index as f64), Some(1.0))
+        }
+        Act::Line(Axis::Column, index, false) => {
+            shape.get_table().columns().get_item_at(*index as f64).delete()
+        }
+        Act::Size(Axis::Row, index, size) => {
+            shape.get_table().rows().get_item_at(*index as f64).set_height(*size)
+        }
+        Act::Size(Axis::Column, index, size) => {
+            shape.get_table().columns().get_item_at(*index as f64).set_width(*size)
+        }
         Act::Words(rewrite) => words::write(shape, at, rewrite),
         Act::Text(stretch, name, value) => format(shape, cell.as_ref(), *stretch, name, value),
         Act::Layout(_)
@@ -166,9 +192,13 @@ pub fn queue(slide: &api::Slide, steps: &[Step], layout: Option<&api::SlideLayou
                 new.set_height(frame.height);
                 new
             }
-            Act::AddShape(frame, preset) => shapes.add_geometric_shape(PRESETS[*preset], options(*frame)),
+            Act::AddShape(frame, preset) => {
+                shapes.add_geometric_shape(PRESETS[*preset], options(*frame))
+            }
             Act::AddLine(frame) => shapes.add_line(Some(ConnectorType::Straight), options(*frame)),
-            Act::AddTable(frame, rows, columns) => shapes.add_table(*rows as f64, *columns as f64, options(*frame)),
+            Act::AddTable(frame, rows, columns) => {
+                shapes.add_table(*rows as f64, *columns as f64, options(*frame))
+            }
             Act::Group(members) => shapes.add_group(members),
             _ => {
                 change(&made.get(id).cloned().unwrap_or_else(|| shape(slide, path)), *cell, act);

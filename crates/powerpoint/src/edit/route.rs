@@ -63,7 +63,11 @@ impl Step {
             Act::Line(..) | Act::Size(..) => 9,
             Act::Words(_) if self.cell.is_some() => 8,
             _ if self.cell.is_some() => 9,
-            Act::Layout(_) | Act::AddTable(..) | Act::Group(_) | Act::Ungroup | Act::Restack(..) => 8,
+            Act::Layout(_)
+            | Act::AddTable(..)
+            | Act::Group(_)
+            | Act::Ungroup
+            | Act::Restack(..) => 8,
             _ => 4,
         };
         own.max(if self.path.len() > 1 { 8 } else { 4 })
@@ -76,15 +80,22 @@ pub fn path(item: &Item) -> Vec<String> {
 
 /// Run by run where both have as many, so that each keeps its formatting. Otherwise by the words that differ.
 pub fn rewrite(old: &Xml, new: &Xml) -> Rewrite {
-    let (before, after, olds, news) = (text::plain(old), text::plain(new), text::runs(old), text::runs(new));
-    let pairs = || olds.iter().zip(&news).map(|(old, new)| (old.range.clone(), &after[new.range.clone()]));
-    if olds.len() != news.len() || pairs().any(|(old, new)| (&before[old] == "\n") != (new == "\n")) {
+    let (before, after, olds, news) =
+        (text::plain(old), text::plain(new), text::runs(old), text::runs(new));
+    let pairs =
+        || olds.iter().zip(&news).map(|(old, new)| (old.range.clone(), &after[new.range.clone()]));
+    if olds.len() != news.len() || pairs().any(|(old, new)| (&before[old] == "\n") != (new == "\n"))
+    {
         return Rewrite::between(&before, &after);
     }
     let splices = pairs().flat_map(|(old, new)| {
         let shifted = |Splice { range, text, .. }: &Splice| {
             let lean = if range.start == 0 { Lean::Right } else { Lean::Left };
-            Splice { range: old.start + range.start..old.start + range.end, text: text.clone(), lean }
+            Splice {
+                range: old.start + range.start..old.start + range.end,
+                text: text.clone(),
+                lean,
+            }
         };
         Vec::from_iter(Rewrite::between(&before[old.clone()], new).splices().iter().map(shifted))
     });
@@ -94,20 +105,34 @@ pub fn rewrite(old: &Xml, new: &Xml) -> Rewrite {
 /// As the API would: it replaces a cell's text only whole (office-js #6906).
 pub fn write(holder: &mut Xml, rewrite: &Rewrite) {
     let before = rewrite.before();
-    let whole =
-        || Rewrite::new(before, vec![Splice { range: 0..before.len(), text: rewrite.after(), lean: Lean::Left }]);
+    let whole = || {
+        Rewrite::new(
+            before,
+            vec![Splice { range: 0..before.len(), text: rewrite.after(), lean: Lean::Left }],
+        )
+    };
     text::rewrite(holder, &if holder.is("tc") { whole() } else { rewrite.clone() });
 }
 
 /// What is set on each stretch of a text, by name.
-fn looks(canvas: &Canvas, item: &Item, spot: &Spot, holder: &Xml) -> Vec<(&'static str, Range<usize>, String)> {
+fn looks(
+    canvas: &Canvas,
+    item: &Item,
+    spot: &Spot,
+    holder: &Xml,
+) -> Vec<(&'static str, Range<usize>, String)> {
     let (setting, mut looks) = (Setting::new(canvas, item, holder, spot.cell), Vec::new());
     for paragraph in text::paragraphs(holder).iter().filter(|it| !it.spans.is_empty()) {
         looks.push(("lvl", paragraph.range.clone(), paragraph.level().to_string()));
         looks.push(("algn", paragraph.range.clone(), setting.align(paragraph).to_owned()));
         for span in paragraph.spans.iter().filter(|it| !it.xml.is("br")) {
             let font = setting.font(paragraph, Some(span));
-            looks.extend(TRAITS.into_iter().zip(font.traits()).map(|(name, value)| (name, span.range.clone(), value)));
+            looks.extend(
+                TRAITS
+                    .into_iter()
+                    .zip(font.traits())
+                    .map(|(name, value)| (name, span.range.clone(), value)),
+            );
             looks.push((
                 "colour",
                 span.range.clone(),
@@ -158,22 +183,33 @@ impl Router<'_> {
 
     fn add(&mut self, item: &Item) -> Option<()> {
         let (id, frame) = (self.now.free_id(), Frame { rotation: 0.0, ..item.frame });
-        (item.id == id.to_string() && item.groups.is_empty() && item.role.is_none()).then_some(())?;
+        (item.id == id.to_string() && item.groups.is_empty() && item.role.is_none())
+            .then_some(())?;
         let (shape, act) = match item.kind {
             Kind::TextBox => (fresh::text_box(id, frame), Act::AddTextBox(frame)),
             Kind::Line => (fresh::line(id, frame), Act::AddLine(frame)),
             Kind::Shape => {
-                let preset = PRESETS.iter().position(|it| Some(it.1) == item.xml.attr_at("spPr/prstGeom", "prst"))?;
+                let preset = PRESETS
+                    .iter()
+                    .position(|it| Some(it.1) == item.xml.attr_at("spPr/prstGeom", "prst"))?;
                 (fresh::shape(id, frame, PRESETS[preset].1), Act::AddShape(frame, preset))
             }
             Kind::Table => {
-                let [rows, columns] = [Axis::Row, Axis::Column].map(|it| table::sizes(item.xml, it).len());
-                let empty = table::new(&Berth { id, frame, role: None }, &vec![vec![String::new(); columns]; rows]);
+                let [rows, columns] =
+                    [Axis::Row, Axis::Column].map(|it| table::sizes(item.xml, it).len());
+                let empty = table::new(
+                    &Berth { id, frame, role: None },
+                    &vec![vec![String::new(); columns]; rows],
+                );
                 (empty.ok()?, Act::AddTable(frame, rows, columns))
             }
             Kind::Group => {
                 let members = Vec::from_iter(
-                    self.wanted.items().iter().filter(|it| it.path() == [item.id]).map(|it| it.id.to_owned()),
+                    self.wanted
+                        .items()
+                        .iter()
+                        .filter(|it| it.path() == [item.id])
+                        .map(|it| it.id.to_owned()),
                 );
                 self.now.group(&members).ok()?;
                 self.step(item, None, Act::Group(members));
@@ -190,21 +226,30 @@ impl Router<'_> {
     fn lines(&mut self, item: &Item) -> Option<()> {
         for axis in [Axis::Row, Axis::Column] {
             let firsts = |shape: &Xml| {
-                let cells = table::cells(shape)
-                    .filter(|((row, column), _)| 0 == if axis == Axis::Row { *column } else { *row });
+                let cells = table::cells(shape).filter(|((row, column), _)| {
+                    0 == if axis == Axis::Row { *column } else { *row }
+                });
                 Vec::from_iter(cells.map(|it| text::plain(it.1)))
             };
             let new = firsts(item.xml);
-            while let Some(old) = Some(firsts(self.now.shape_mut(item.id)?)).filter(|old| old.len() != new.len()) {
-                let (index, inserts) =
-                    (old.iter().zip(&new).take_while(|it| it.0 == it.1).count(), old.len() < new.len());
+            while let Some(old) =
+                Some(firsts(self.now.shape_mut(item.id)?)).filter(|old| old.len() != new.len())
+            {
+                let (index, inserts) = (
+                    old.iter().zip(&new).take_while(|it| it.0 == it.1).count(),
+                    old.len() < new.len(),
+                );
                 table::change(self.now.shape_mut(item.id)?, axis, index, inserts).ok()?;
                 self.step(item, None, Act::Line(axis, index, inserts));
             }
         }
         for axis in [Axis::Row, Axis::Column] {
-            let sizes = table::sizes(self.now.shape_mut(item.id)?, axis).into_iter().zip(table::sizes(item.xml, axis));
-            for (index, (_, size)) in sizes.enumerate().filter(|(_, (old, new))| points(*old) != points(*new)) {
+            let sizes = table::sizes(self.now.shape_mut(item.id)?, axis)
+                .into_iter()
+                .zip(table::sizes(item.xml, axis));
+            for (index, (_, size)) in
+                sizes.enumerate().filter(|(_, (old, new))| points(*old) != points(*new))
+            {
                 table::set_size(self.now.shape_mut(item.id)?, axis, index, size);
                 self.step(item, None, Act::Size(axis, index, size));
             }
@@ -231,7 +276,9 @@ impl Router<'_> {
     fn dress(&mut self, item: &Item) -> Option<()> {
         let (old, mut acts) = (self.now.item(item.id).ok()?, Vec::new());
         acts.extend((old.name != item.name).then(|| Act::Name(item.name.to_owned())));
-        acts.extend((old.alt_text() != item.alt_text()).then(|| Act::AltText(item.alt_text().to_owned())));
+        acts.extend(
+            (old.alt_text() != item.alt_text()).then(|| Act::AltText(item.alt_text().to_owned())),
+        );
         let [was, is] = [old.xml, item.xml].map(|it| it.at("spPr"));
         acts.extend(new_fill(was.and_then(Xml::fill), is.and_then(Xml::fill)).map(Act::Fill));
         let [was, is] = [was, is].map(|it| it?.at("ln"));
@@ -286,13 +333,18 @@ impl Router<'_> {
             for &name in names {
                 let mut differing: Vec<(Range<usize>, &str)> = Vec::new();
                 for (_, range, value) in wanted.iter().filter(|it| it.0 == name) {
-                    for (_, old, _) in had
-                        .iter()
-                        .filter(|it| it.0 == name && it.2 != *value && it.1.start < range.end && range.start < it.1.end)
-                    {
+                    for (_, old, _) in had.iter().filter(|it| {
+                        it.0 == name
+                            && it.2 != *value
+                            && it.1.start < range.end
+                            && range.start < it.1.end
+                    }) {
                         let range = old.start.max(range.start)..old.end.min(range.end);
                         match differing.last_mut().filter(|it| {
-                            it.1 == value && words[it.0.end..range.start].trim_matches(['\n', '\u{B}']).is_empty()
+                            it.1 == value
+                                && words[it.0.end..range.start]
+                                    .trim_matches(['\n', '\u{B}'])
+                                    .is_empty()
                         }) {
                             Some(last) => last.0.end = range.end,
                             None => differing.push((range, value)),
@@ -300,10 +352,12 @@ impl Router<'_> {
                     }
                 }
                 for (range, value) in differing {
-                    let range = Some(range).filter(|it| it.len() < words.len() && spot.cell.is_none());
+                    let range =
+                        Some(range).filter(|it| it.len() < words.len() && spot.cell.is_none());
                     set(&mut own, range.as_ref(), name, value)?;
-                    let units =
-                        |it: Range<usize>| (Utf16::len(&words[..it.start]).into(), Utf16::len(&words[it]).into());
+                    let units = |it: Range<usize>| {
+                        (Utf16::len(&words[..it.start]).into(), Utf16::len(&words[it]).into())
+                    };
                     acts.push(Act::Text(range.map(units), name, value.to_owned()));
                 }
             }
@@ -327,7 +381,9 @@ fn set(holder: &mut Xml, range: Option<&Range<usize>>, name: &str, value: &str) 
         ("lvl", _) | ("algn", "l" | "ctr" | "r" | "just") => {
             text::format_paragraphs(holder, range, &|it| it.set(name, value))
         }
-        ("b" | "i" | "sz", _) | ("u", "none" | "sng") => dress::set_trait(holder, range, name, value),
+        ("b" | "i" | "sz", _) | ("u", "none" | "sng") => {
+            dress::set_trait(holder, range, name, value)
+        }
         ("latin", _) if !value.starts_with('+') => dress::set_trait(holder, range, name, value),
         ("colour", _) if !value.is_empty() => dress::set_colour(holder, range, &solid(Some(value))),
         _ => return None,
@@ -341,27 +397,36 @@ pub fn route(now: &Canvas, wanted: &Canvas, level: u8) -> Option<(Vec<Step>, Can
     if now.layout.key != wanted.layout.key {
         // No other step can follow, as PowerPoint chooses the ids of the placeholders that it adds.
         router.now.apply_layout(&wanted.layout);
-        router.steps.push(Step { path: Vec::new(), cell: None, act: Act::Layout(wanted.layout.key.clone()) });
+        router.steps.push(Step {
+            path: Vec::new(),
+            cell: None,
+            act: Act::Layout(wanted.layout.key.clone()),
+        });
     } else {
         router.take_away()?;
         let (items, old) = (wanted.items(), router.now.clone());
         let had = old.items();
-        let mut added: Vec<&Item> = items.iter().filter(|it| !had.iter().any(|old| old.id == it.id)).collect();
+        let mut added: Vec<&Item> =
+            items.iter().filter(|it| !had.iter().any(|old| old.id == it.id)).collect();
         added.sort_by_key(|it| (it.id.len(), it.id));
         added.into_iter().try_for_each(|it| router.add(it))?;
-        let is_same =
-            |item: &Item| had.iter().any(|it| it.id == item.id && it.xml == item.xml && it.frame == item.frame);
+        let is_same = |item: &Item| {
+            had.iter().any(|it| it.id == item.id && it.xml == item.xml && it.frame == item.frame)
+        };
         for item in items.iter().filter(|it| !is_same(it)) {
             let had = had.iter().find(|it| it.id == item.id);
             // The API cannot put a table, a chart or a picture into a placeholder.
             had.is_none_or(|it| it.kind == item.kind).then_some(())?;
             // A group is drawn around its members, unless it is moved as one.
-            let members =
-                |shape: &Xml| Vec::from_iter(shape.children.iter().filter_map(Frame::of).map(|it| it.to_string()));
+            let members = |shape: &Xml| {
+                Vec::from_iter(shape.children.iter().filter_map(Frame::of).map(|it| it.to_string()))
+            };
             if item.kind == Kind::Table {
                 router.lines(item)?;
             }
-            if item.kind != Kind::Group || had.is_some_and(|it| members(it.xml) == members(item.xml)) {
+            if item.kind != Kind::Group
+                || had.is_some_and(|it| members(it.xml) == members(item.xml))
+            {
                 router.place(item)?;
             }
             router.dress(item)?;
@@ -370,7 +435,11 @@ pub fn route(now: &Canvas, wanted: &Canvas, level: u8) -> Option<(Vec<Step>, Can
         let stack = router.now.stack();
         for (id, from, to) in moves(&stack, &wanted.stack()) {
             router.now.restack(&id, to);
-            router.steps.push(Step { path: vec![id], cell: None, act: Act::Restack(from, to, stack.len()) });
+            router.steps.push(Step {
+                path: vec![id],
+                cell: None,
+                act: Act::Restack(from, to, stack.len()),
+            });
         }
     }
     let Router { now, steps, .. } = router;

@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{pen, route};
 use crate::bindings::{self as api, TableCell, TextRange};
-use deskhand_office::{Class, Load, Loads};
 use crate::deck::{Deck, Slide};
 use crate::file::Spot;
 use crate::snapshot::Snapshot;
 use crate::verify::Flaw;
+use deskhand_office::{Class, Load, Loads};
 
 /// A shape's text, or that of one cell of a table.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,13 +49,19 @@ impl Address {
     }
 
     pub fn place(&self) -> Place {
-        let label = format!("Slide {}, {}{}", self.slide_number, self.shape_name, self.on_slide().in_table());
+        let label = format!(
+            "Slide {}, {}{}",
+            self.slide_number,
+            self.shape_name,
+            self.on_slide().in_table()
+        );
         Place { label, reference: self.slide_id.clone() }
     }
 
     fn followed(&self, deck: &Deck) -> Option<Self> {
         let trail = deck.follow(&self.slide_id);
-        let (shape_id, groups) = (trail.shape(&self.shape_id), self.groups.iter().map(|it| trail.shape(it)).collect());
+        let (shape_id, groups) =
+            (trail.shape(&self.shape_id), self.groups.iter().map(|it| trail.shape(it)).collect());
         Some(Self {
             slide_number: deck.with_id(&trail.id)?.number,
             slide_id: trail.id,
@@ -75,7 +81,10 @@ impl Address {
 
 impl Words {
     pub fn new_typos(&self) -> Vec<String> {
-        new_typos(&self.rewrite).iter().map(|slip| format!("{} now has {slip}", self.spot.name())).collect()
+        new_typos(&self.rewrite)
+            .iter()
+            .map(|slip| format!("{} now has {slip}", self.spot.name()))
+            .collect()
     }
 }
 
@@ -103,18 +112,27 @@ pub async fn measure(deck: &Deck, edits: &[&Words]) -> Result<Vec<Option<Words>>
     let texts = match deck.batch.read(loads(&spots)).await {
         // One shape that is gone or has been regrouped fails the whole batch, and the file tells which.
         Err(failure) if failure.kind == FailureKind::Host => {
-            let slides: Vec<&Slide> =
-                deck.slides.iter().filter(|it| spots.iter().flatten().any(|spot| spot.slide_id == it.id)).collect();
+            let slides: Vec<&Slide> = deck
+                .slides
+                .iter()
+                .filter(|it| spots.iter().flatten().any(|spot| spot.slide_id == it.id))
+                .collect();
             let file = Snapshot::read(deck, &slides).await?;
             for slide in slides {
                 let canvas = file.canvas(&slide.id)?;
-                for spot in spots.iter_mut().filter(|it| it.as_ref().is_some_and(|it| it.slide_id == slide.id)) {
+                for spot in spots
+                    .iter_mut()
+                    .filter(|it| it.as_ref().is_some_and(|it| it.slide_id == slide.id))
+                {
                     *spot = spot.take().and_then(|spot| {
                         let item = canvas
                             .item(&spot.shape_id)
                             .ok()
                             .filter(|it| it.spots().iter().any(|it| it.0 == spot.on_slide()))?;
-                        Some(Address { groups: route::path(&item)[..item.groups.len()].to_vec(), ..spot })
+                        Some(Address {
+                            groups: route::path(&item)[..item.groups.len()].to_vec(),
+                            ..spot
+                        })
                     });
                 }
             }
@@ -123,7 +141,11 @@ pub async fn measure(deck: &Deck, edits: &[&Words]) -> Result<Vec<Option<Words>>
         outcome => outcome?,
     };
     let landed = edits.iter().zip(spots).zip(texts).map(|((edit, spot), text)| {
-        Some(Words { spot: spot?, rewrite: edit.rewrite.measured(&text??), flaws: edit.flaws.clone() })
+        Some(Words {
+            spot: spot?,
+            rewrite: edit.rewrite.measured(&text??),
+            flaws: edit.flaws.clone(),
+        })
     });
     Ok(landed.collect())
 }
@@ -135,7 +157,11 @@ pub fn write(shape: &api::Shape, cell: Option<(usize, usize)>, rewrite: &Rewrite
     let (text, before) = (shape.text_frame().text_range(), rewrite.before());
     for (range, new) in rewrite.writes().iter().map(|splice| replacement(splice, before)) {
         let (start, length) = (Utf16::len(&before[..range.start]), Utf16::len(&before[range]));
-        let part = if before.is_empty() { text.clone() } else { text.get_substring(start.into(), Some(length.into())) };
+        let part = if before.is_empty() {
+            text.clone()
+        } else {
+            text.get_substring(start.into(), Some(length.into()))
+        };
         part.set_text(&new);
     }
 }
@@ -165,7 +191,10 @@ mod tests {
     #[test]
     fn words_can_go_beside_a_stray_object_character() {
         let splice = |at| Splice { range: at..at, text: "Hi".into(), lean: Lean::Left };
-        assert_eq!([0, 3].map(|at| replacement(&splice(at), "\u{FFFC}").1), ["Hi\u{FFFC}", "\u{FFFC}Hi"]);
+        assert_eq!(
+            [0, 3].map(|at| replacement(&splice(at), "\u{FFFC}").1),
+            ["Hi\u{FFFC}", "\u{FFFC}Hi"]
+        );
     }
 
     proptest! {

@@ -37,7 +37,8 @@ pub struct LayoutKey {
 impl LayoutKey {
     /// How well another matches; 0 is not at all.
     pub fn fit(&self, other: &Self) -> u8 {
-        let (number, master) = (u8::from(self.number == other.number), u8::from(self.master == other.master));
+        let (number, master) =
+            (u8::from(self.number == other.number), u8::from(self.master == other.master));
         if self.name == other.name { number + 2 * master } else { 0 }
     }
 }
@@ -68,12 +69,18 @@ impl Spot {
     }
 
     pub fn in_table(&self) -> String {
-        self.cell.map(|(row, column)| format!(", row {}, column {}", row + 1, column + 1)).unwrap_or_default()
+        self.cell
+            .map(|(row, column)| format!(", row {}, column {}", row + 1, column + 1))
+            .unwrap_or_default()
     }
 
     /// For the model.
     pub fn name(&self) -> String {
-        if self.is_notes() { Self::NOTES.to_owned() } else { format!("shape {}{}", self.shape, self.in_table()) }
+        if self.is_notes() {
+            Self::NOTES.to_owned()
+        } else {
+            format!("shape {}{}", self.shape, self.in_table())
+        }
     }
 }
 
@@ -85,7 +92,10 @@ impl Canvas {
 
     pub fn item(&self, id: &str) -> Result<Item<'_>> {
         self.items().into_iter().find(|it| it.id == id.trim()).ok_or_else(|| {
-            let known = list(self.items().iter().map(|it| format!("{} ({})", it.id, escape(&clip(it.name, 60)))), 60);
+            let known = list(
+                self.items().iter().map(|it| format!("{} ({})", it.id, escape(&clip(it.name, 60)))),
+                60,
+            );
             Failure::invalid(format!("The slide has no shape with the id “{}”.", clip(id, 40)))
                 .advise(format!("Its shapes are {known}."))
         })
@@ -97,7 +107,9 @@ impl Canvas {
 
     /// The tree or the group that holds a shape.
     pub fn parent_mut(&mut self, id: &str) -> Option<&mut Xml> {
-        self.part.xml.find_mut(&|it| !is_alternative(it) && it.children.iter().any(|it| stands_for(it, id)))
+        self.part
+            .xml
+            .find_mut(&|it| !is_alternative(it) && it.children.iter().any(|it| stands_for(it, id)))
     }
 
     pub fn free_id(&self) -> u64 {
@@ -111,7 +123,8 @@ impl Canvas {
         if let Some(old) = self.shape_mut(&id) {
             *old = shape;
         } else if let Some(tree) = self.part.xml.at_mut("cSld/spTree") {
-            let at = tree.children.iter().position(|it| it.is("extLst")).unwrap_or(tree.children.len());
+            let at =
+                tree.children.iter().position(|it| it.is("extLst")).unwrap_or(tree.children.len());
             tree.children.insert(at, shape);
         }
     }
@@ -128,7 +141,9 @@ impl Canvas {
             return notes::holder(self);
         }
         let shape = self.part.xml.all().find(|it| is_shape(it, &spot.shape))?;
-        spot.cell.map_or(Some(shape), |(row, column)| shape.find("tbl")?.named("tr").nth(row)?.named("tc").nth(column))
+        spot.cell.map_or(Some(shape), |(row, column)| {
+            shape.find("tbl")?.named("tr").nth(row)?.named("tc").nth(column)
+        })
     }
 
     /// Notes are added if there are none.
@@ -157,7 +172,11 @@ impl Canvas {
     }
 
     pub fn title(&self) -> Option<String> {
-        self.items().iter().find(|it| it.is_title()).map(|it| text::plain(it.xml)).filter(|it| !it.is_empty())
+        self.items()
+            .iter()
+            .find(|it| it.is_title())
+            .map(|it| text::plain(it.xml))
+            .filter(|it| !it.is_empty())
     }
 
     pub fn is_hidden(&self) -> bool {
@@ -185,7 +204,9 @@ impl<'a> Item<'a> {
             Kind::Shape | Kind::TextBox => vec![(Spot::of(self.id), self.xml)],
             Kind::Table => {
                 let cells = table::cells(self.xml).filter(|(_, cell)| !table::is_covered(cell));
-                cells.map(|(at, cell)| (Spot { shape: self.id.to_owned(), cell: Some(at) }, cell)).collect()
+                cells
+                    .map(|(at, cell)| (Spot { shape: self.id.to_owned(), cell: Some(at) }, cell))
+                    .collect()
             }
             _ => Vec::new(),
         }

@@ -57,35 +57,47 @@ pub fn source(chart: &Part) -> Option<&str> {
 
 /// Whether a chart that both states of a slide have has another workbook in the second.
 pub fn loses_workbook(before: &Canvas, after: &Canvas) -> bool {
-    let book = |canvas: &Canvas, id: &str| Some(part(canvas, canvas.item(id).ok()?.xml)?.own("package")?.bytes.clone());
+    let book = |canvas: &Canvas, id: &str| {
+        Some(part(canvas, canvas.item(id).ok()?.xml)?.own("package")?.bytes.clone())
+    };
     let items = before.items();
     let mut charts = items.iter().filter(|it| relationship(it.xml).is_some());
-    charts.any(|it| book(before, it.id).zip(book(after, it.id)).is_some_and(|(old, new)| old != new))
+    charts
+        .any(|it| book(before, it.id).zip(book(after, it.id)).is_some_and(|(old, new)| old != new))
 }
 
 /// If its categories are numbers, Excel's usual serial of the day that it counts as 0.
 pub fn day_zero(chart: &Xml) -> Option<f64> {
     chart.all().find_map(categories_of)?.find("numRef")?;
-    Some(if chart.at("date1904").is_some_and(|it| it.flag("val") != Some(false)) { 1_462.0 } else { 0.0 })
+    Some(if chart.at("date1904").is_some_and(|it| it.flag("val") != Some(false)) {
+        1_462.0
+    } else {
+        0.0
+    })
 }
 
 /// "bar", or "bar and line".
 pub fn sort(chart: &Xml) -> String {
     let plots = chart.at("chart/plotArea").into_iter().flat_map(|it| &it.children);
     let name = |plot: &Xml| {
-        plot.name()
-            .strip_suffix("Chart")
-            .map(|it| if plot.attr_at("barDir", "val") == Some("col") { "column" } else { it }.to_owned())
+        plot.name().strip_suffix("Chart").map(|it| {
+            if plot.attr_at("barDir", "val") == Some("col") { "column" } else { it }.to_owned()
+        })
     };
     Vec::from_iter(plots.filter_map(name)).join(" and ")
 }
 
 fn cached(source: Option<&Xml>) -> Vec<String> {
     let Some(source) = source else { return Vec::new() };
-    let length = source.find("ptCount").and_then(|it| it.number("val")).map_or(0, |it| (it as usize).min(100_000));
+    let length = source
+        .find("ptCount")
+        .and_then(|it| it.number("val"))
+        .map_or(0, |it| (it as usize).min(100_000));
     let mut values = vec![String::new(); length];
     for point in source.find("lvl").unwrap_or(source).all().filter(|it| it.is("pt")) {
-        if let Some((slot, value)) = values.get_mut(point.number("idx").unwrap_or(0.0) as usize).zip(point.at("v")) {
+        if let Some((slot, value)) =
+            values.get_mut(point.number("idx").unwrap_or(0.0) as usize).zip(point.at("v"))
+        {
             slot.clone_from(&value.text);
         }
     }
@@ -107,12 +119,20 @@ pub fn data(chart: &Xml) -> Data {
         values: cached(values_of(it)).iter().map(|it| it.parse().ok()).collect(),
         format: None,
     };
-    Data { categories: cached(all.iter().find_map(|it| categories_of(it))), series: all.iter().map(series).collect() }
+    Data {
+        categories: cached(all.iter().find_map(|it| categories_of(it))),
+        series: all.iter().map(series).collect(),
+    }
 }
 
 /// Which child of the plot area has that title; `None` for the chart's own.
 fn axis(chart: &Xml, which: usize) -> Option<usize> {
-    let mut axes = chart.at("chart/plotArea")?.children.iter().enumerate().filter(|(_, it)| it.name().ends_with("Ax"));
+    let mut axes = chart
+        .at("chart/plotArea")?
+        .children
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.name().ends_with("Ax"));
     axes.nth(which.checked_sub(1)?).map(|(at, _)| at)
 }
 
@@ -123,7 +143,9 @@ pub fn title(chart: &Xml, which: usize) -> String {
         axis(chart, which).and_then(|at| chart.at("chart/plotArea")?.children.get(at))
     };
     let found = owner.and_then(|it| it.at("title/tx"));
-    found.map(|it| it.find("v").map_or_else(|| text::plain(it), |it| it.text.clone())).unwrap_or_default()
+    found
+        .map(|it| it.find("v").map_or_else(|| text::plain(it), |it| it.text.clone()))
+        .unwrap_or_default()
 }
 
 /// An empty one removes it.
@@ -149,17 +171,22 @@ pub fn set_title(chart: &mut Xml, which: usize, title: &str) -> Result<()> {
     let mut shape = Xml::new("p:sp").holding(body);
     let rewrite = Rewrite::between(&text::plain(&shape), title);
     text::rewrite(&mut shape, &rewrite);
-    owner.put(Xml::new("c:tx").holding(Xml { tag: "c:rich".to_owned(), ..text::body_mut(&mut shape).clone() }));
+    owner.put(
+        Xml::new("c:tx")
+            .holding(Xml { tag: "c:rich".to_owned(), ..text::body_mut(&mut shape).clone() }),
+    );
     Ok(())
 }
 
 /// A reference to the workbook, with the values that it holds. With a number format they are numbers.
 fn reference(tag: &str, cells: &str, format: Option<&str>, values: &[String]) -> Xml {
     let points = values.iter().enumerate().filter(|(_, it)| !it.is_empty());
-    let points: String =
-        points.map(|(at, it)| format!(r#"<c:pt idx="{at}"><c:v>{}</c:v></c:pt>"#, escape(it))).collect();
-    let (kind, format) =
-        format.map_or(("str", String::new()), |it| ("num", format!("<c:formatCode>{}</c:formatCode>", escape(it))));
+    let points: String = points
+        .map(|(at, it)| format!(r#"<c:pt idx="{at}"><c:v>{}</c:v></c:pt>"#, escape(it)))
+        .collect();
+    let (kind, format) = format.map_or(("str", String::new()), |it| {
+        ("num", format!("<c:formatCode>{}</c:formatCode>", escape(it)))
+    });
     Xml::of(&format!(
         r#"<c:{tag}><c:{kind}Ref><c:f>Sheet1!{cells}</c:f><c:{kind}Cache>{format}<c:ptCount val="{}"/>{points}</c:{kind}Cache></c:{kind}Ref></c:{tag}>"#,
         values.len()
@@ -178,8 +205,10 @@ fn accent(index: usize) -> Xml {
 
 pub fn check(chart: &Part, Data { categories, series }: &Data) -> Result<()> {
     if let Some(address) = source(chart) {
-        return Err(Failure::invalid(format!("The chart is linked to {address}, and new data would cut that link."))
-            .advise("Tell the user to update that file and refresh the chart."));
+        return Err(Failure::invalid(format!(
+            "The chart is linked to {address}, and new data would cut that link."
+        ))
+        .advise("Tell the user to update that file and refresh the chart."));
     }
     if [
         "bubbleChart",
@@ -204,7 +233,9 @@ pub fn check(chart: &Part, Data { categories, series }: &Data) -> Result<()> {
         return Err(Failure::invalid("Each series of the chart has x values of its own.")
             .advise("Tell the user to use Edit Data."));
     }
-    if !(1..=MOST_CATEGORIES).contains(&categories.len()) || !(1..=MOST_SERIES).contains(&series.len()) {
+    if !(1..=MOST_CATEGORIES).contains(&categories.len())
+        || !(1..=MOST_SERIES).contains(&series.len())
+    {
         return Err(Failure::invalid(format!(
             "A chart has 1 to {MOST_CATEGORIES} categories and 1 to {MOST_SERIES} series."
         )));
@@ -252,13 +283,21 @@ pub fn set_data(chart: &mut Part, data: &Data) -> Result<()> {
     let (mut seen, last, mut formats) = (0, data.categories.len() + 1, Vec::new());
     for plot in area.children.iter_mut().filter(|it| it.at("ser").is_some()) {
         let (first, own) = (seen, plot.named("ser").count());
-        if let Some(at) = plot.children.iter().rposition(|it| it.is("ser")).filter(|_| first + own == had) {
+        if let Some(at) =
+            plot.children.iter().rposition(|it| it.is("ser")).filter(|_| first + own == had)
+        {
             for index in (had..data.series.len()).rev() {
                 let mut series = plot.children[at].clone();
                 series.prune(&|it| matches!(it.name(), "extLst" | "dPt" | "dLbl" | "trendline"));
-                ["c:idx", "c:order"].iter().for_each(|name| series.ensure(name).set("val", free + index - had));
-                for look in series.children.iter_mut().filter(|it| matches!(it.name(), "spPr" | "marker")) {
-                    look.visit(&mut |it| it.named_mut("solidFill").for_each(|fill| *fill = accent(index)));
+                ["c:idx", "c:order"]
+                    .iter()
+                    .for_each(|name| series.ensure(name).set("val", free + index - had));
+                for look in
+                    series.children.iter_mut().filter(|it| matches!(it.name(), "spPr" | "marker"))
+                {
+                    look.visit(&mut |it| {
+                        it.named_mut("solidFill").for_each(|fill| *fill = accent(index))
+                    });
                 }
                 plot.children.insert(at + 1, series);
             }
@@ -268,16 +307,33 @@ pub fn set_data(chart: &mut Part, data: &Data) -> Result<()> {
                 return true;
             }
             seen += 1;
-            let Some(Series { name, values, format }) = data.series.get(seen - 1) else { return false };
-            let (letter, tags) =
-                (column(seen), if xml.at("yVal").is_some() { ["xVal", "yVal"] } else { ["cat", "val"] });
-            let own =
-                values_of(xml).and_then(|it| it.find("formatCode")).map(|it| &it.text).filter(|it| *it != "General");
+            let Some(Series { name, values, format }) = data.series.get(seen - 1) else {
+                return false;
+            };
+            let (letter, tags) = (
+                column(seen),
+                if xml.at("yVal").is_some() { ["xVal", "yVal"] } else { ["cat", "val"] },
+            );
+            let own = values_of(xml)
+                .and_then(|it| it.find("formatCode"))
+                .map(|it| &it.text)
+                .filter(|it| *it != "General");
             let format = own.or(format.as_ref()).map_or("General", String::as_str).to_owned();
-            let values: Vec<String> = values.iter().map(|it| it.map(|it| it.to_string()).unwrap_or_default()).collect();
+            let values: Vec<String> =
+                values.iter().map(|it| it.map(|it| it.to_string()).unwrap_or_default()).collect();
             xml.put(reference("tx", &format!("${letter}$1"), None, std::slice::from_ref(name)));
-            xml.put(reference(tags[0], &format!("$A$2:$A${last}"), category_format.as_deref(), &data.categories));
-            xml.put(reference(tags[1], &format!("${letter}$2:${letter}${last}"), Some(&format), &values));
+            xml.put(reference(
+                tags[0],
+                &format!("$A$2:$A${last}"),
+                category_format.as_deref(),
+                &data.categories,
+            ));
+            xml.put(reference(
+                tags[1],
+                &format!("${letter}$2:${letter}${last}"),
+                Some(&format),
+                &values,
+            ));
             xml.prune(&|it| {
                 matches!(it.name(), "dPt" | "dLbl")
                     && it.at("idx").and_then(|it| it.number("val")) >= Some(values.len() as f64)
@@ -294,8 +350,15 @@ pub fn set_data(chart: &mut Part, data: &Data) -> Result<()> {
     }
     let old = chart.xml.attr_at("externalData", "r:id").map(str::to_owned);
     chart.links.retain(|it| Some(&it.id) != old.as_ref());
-    let id = chart.link("package", Target::Own(workbook(data, category_format.as_deref(), &formats, is_from_1904)));
-    chart.xml.put(Xml::new("c:externalData").with("r:id", id).holding(Xml::new("c:autoUpdate").with("val", 0)));
+    let id = chart.link(
+        "package",
+        Target::Own(workbook(data, category_format.as_deref(), &formats, is_from_1904)),
+    );
+    chart.xml.put(
+        Xml::new("c:externalData")
+            .with("r:id", id)
+            .holding(Xml::new("c:autoUpdate").with("val", 0)),
+    );
     Ok(())
 }
 
@@ -303,7 +366,8 @@ pub fn set_data(chart: &mut Part, data: &Data) -> Result<()> {
 fn empty(style: ChartKind, has_legend: bool) -> Xml {
     use ChartKind::{Area, Bar, Column, Doughnut, Line, Pie, Scatter, StackedBar, StackedColumn};
     let value = |tag: &str, value: &str| format!(r#"<c:{tag} val="{value}"/>"#);
-    let (fill, is_round, lies) = (accent(0), matches!(style, Pie | Doughnut), matches!(style, Bar | StackedBar));
+    let (fill, is_round, lies) =
+        (accent(0), matches!(style, Pie | Doughnut), matches!(style, Bar | StackedBar));
     let series = |rest: &str| {
         format!(
             "{}<c:ser>{}{}{rest}</c:ser>",
@@ -314,15 +378,19 @@ fn empty(style: ChartKind, has_legend: bool) -> Xml {
     };
     let shown = |tag| value(tag, if tag == "showPercent" { "1" } else { "0" });
     let labels: String =
-        ["showLegendKey", "showVal", "showCatName", "showSerName", "showPercent", "showBubbleSize"].map(shown).concat();
+        ["showLegendKey", "showVal", "showCatName", "showSerName", "showPercent", "showBubbleSize"]
+            .map(shown)
+            .concat();
     // A label lies on its slice, which can be as dark as the text.
     let ground = r#"<c:spPr><a:solidFill><a:schemeClr val="bg1"/></a:solidFill></c:spPr>"#;
-    let (labels, axes) = (format!("<c:dLbls>{ground}{labels}</c:dLbls>"), value("axId", "1") + &value("axId", "2"));
+    let (labels, axes) =
+        (format!("<c:dLbls>{ground}{labels}</c:dLbls>"), value("axId", "1") + &value("axId", "2"));
     let (tag, plot) = match style {
         Column | StackedColumn | Bar | StackedBar => {
             let (grouping, overlap) =
                 if matches!(style, Column | Bar) { ("clustered", "0") } else { ("stacked", "100") };
-            let series = series(&format!("<c:spPr>{fill}</c:spPr>{}", value("invertIfNegative", "0")));
+            let series =
+                series(&format!("<c:spPr>{fill}</c:spPr>{}", value("invertIfNegative", "0")));
             (
                 "bar",
                 [
@@ -342,9 +410,16 @@ fn empty(style: ChartKind, has_legend: bool) -> Xml {
                 value("symbol", "none"),
                 value("smooth", "0")
             );
-            ("line", [value("grouping", "standard"), series(&look), value("marker", "1"), axes].concat())
+            (
+                "line",
+                [value("grouping", "standard"), series(&look), value("marker", "1"), axes].concat(),
+            )
         }
-        Area => ("area", [value("grouping", "stacked"), series(&format!("<c:spPr>{fill}</c:spPr>")), axes].concat()),
+        Area => (
+            "area",
+            [value("grouping", "stacked"), series(&format!("<c:spPr>{fill}</c:spPr>")), axes]
+                .concat(),
+        ),
         Pie => ("pie", series("") + &labels),
         Doughnut => ("doughnut", series("") + &labels + &value("holeSize", "55")),
         Scatter => {
@@ -358,7 +433,10 @@ fn empty(style: ChartKind, has_legend: bool) -> Xml {
     let axis = |is_first: bool| {
         let tag = if is_first && style != Scatter { "catAx" } else { "valAx" };
         let grid = r#"<c:majorGridlines><c:spPr><a:ln w="6350"><a:solidFill><a:schemeClr val="tx1"><a:alpha val="15000"/></a:schemeClr></a:solidFill></a:ln></c:spPr></c:majorGridlines>"#;
-        let between = value("crossBetween", if matches!(style, Area | Scatter) { "midCat" } else { "between" });
+        let between = value(
+            "crossBetween",
+            if matches!(style, Area | Scatter) { "midCat" } else { "between" },
+        );
         format!(
             r#"<c:{tag}>{}<c:scaling>{}</c:scaling>{}{}{}<c:numFmt formatCode="General" sourceLinked="1"/>{}{}{}{}{}{}</c:{tag}>"#,
             value("axId", if is_first { "1" } else { "2" }),
@@ -394,12 +472,14 @@ pub fn add(canvas: &mut Canvas, berth: &Berth, style: ChartKind, data: &Data) ->
     if style == ChartKind::Pie && data.series.len() > 1 {
         return Err(Failure::invalid("A pie shows only one series."));
     }
-    let mut chart = Part::new("ppt/charts/chart.xml", "drawingml.chart", empty(style, data.series.len() > 1));
+    let mut chart =
+        Part::new("ppt/charts/chart.xml", "drawingml.chart", empty(style, data.series.len() > 1));
     set_data(&mut chart, data)?;
     let id = canvas.part.link("chart", Target::Own(chart));
     let mut shape = graphic(berth, "Chart", &format!(r#"<c:chart r:id="{id}"/>"#));
     shape.visit(&mut |it| {
-        it.named_mut("chart").for_each(|it| it.set("xmlns:c", format!("{}/drawingml/2006/chart", super::SCHEMAS)))
+        it.named_mut("chart")
+            .for_each(|it| it.set("xmlns:c", format!("{}/drawingml/2006/chart", super::SCHEMAS)))
     });
     canvas.add(shape);
     Ok(())
@@ -413,9 +493,13 @@ mod tests {
     fn data_comes_back_as_it_was_set_with_more_series_or_fewer() {
         let mut chart = Part::new("", "", empty(ChartKind::Line, true));
         for count in [3, 1, 2] {
-            let series =
-                (0..count).map(|it| Series { name: format!("<{it}>"), values: vec![Some(1.5), None], format: None });
-            let wanted = Data { categories: vec!["A & B".into(), "007".into()], series: series.collect() };
+            let series = (0..count).map(|it| Series {
+                name: format!("<{it}>"),
+                values: vec![Some(1.5), None],
+                format: None,
+            });
+            let wanted =
+                Data { categories: vec!["A & B".into(), "007".into()], series: series.collect() };
             set_data(&mut chart, &wanted).unwrap();
             assert_eq!((data(&chart.xml), chart.links.len()), (wanted, 1));
         }

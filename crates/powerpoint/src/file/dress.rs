@@ -41,7 +41,11 @@ pub fn set_weight(shape: &mut Xml, points: f64) {
 }
 
 pub fn set_anchor(holder: &mut Xml, anchor: &str) {
-    let owner = if holder.is("tc") { properties_mut(holder) } else { text::body_mut(holder).ensure("a:bodyPr") };
+    let owner = if holder.is("tc") {
+        properties_mut(holder)
+    } else {
+        text::body_mut(holder).ensure("a:bodyPr")
+    };
     owner.set("anchor", anchor);
 }
 
@@ -59,14 +63,20 @@ pub fn set_colour(holder: &mut Xml, range: Option<&Range<usize>>, fill: &Xml) {
 
 /// A shape's `name`, or its alt text as `descr`.
 pub fn set_label(shape: &mut Xml, name: &str, value: &str) {
-    shape.children.iter_mut().take(1).filter_map(|it| it.at_mut("cNvPr")).for_each(|it| it.set(name, value));
+    shape
+        .children
+        .iter_mut()
+        .take(1)
+        .filter_map(|it| it.at_mut("cNvPr"))
+        .for_each(|it| it.set(name, value));
 }
 
 fn follow_theme(xml: &mut Xml, palette: Palette) {
     if xml.is("blipFill") {
         return;
     }
-    let is_own_font = |it: &Xml| it.is("latin") && !it.attr("typeface").is_some_and(|it| it.starts_with('+'));
+    let is_own_font =
+        |it: &Xml| it.is("latin") && !it.attr("typeface").is_some_and(|it| it.starts_with('+'));
     xml.children.retain(|it| !is_own_font(it));
     if matches!(xml.name(), "srgbClr" | "prstClr" | "scrgbClr" | "sysClr")
         && let Some(mut nearest) = palette.colour(xml, None).and_then(|it| palette.nearest(it))
@@ -80,10 +90,14 @@ fn follow_theme(xml: &mut Xml, palette: Palette) {
 impl Canvas {
     /// Drops the fonts that a shape or its chart names, and gives each fixed colour the nearest of the theme.
     pub fn follow_theme(&mut self, id: &str) {
-        let (layout, map) = (self.layout.clone(), self.part.xml.named("clrMapOvr").cloned().collect());
-        let part = super::Part { xml: Xml { children: map, ..Xml::default() }, ..Default::default() };
+        let (layout, map) =
+            (self.layout.clone(), self.part.xml.named("clrMapOvr").cloned().collect());
+        let part =
+            super::Part { xml: Xml { children: map, ..Xml::default() }, ..Default::default() };
         let like = Self { part, layout };
         self.shape_mut(id).into_iter().for_each(|it| follow_theme(it, like.palette()));
-        super::chart::part_mut(self, id).into_iter().for_each(|it| follow_theme(&mut it.xml, like.palette()));
+        super::chart::part_mut(self, id)
+            .into_iter()
+            .for_each(|it| follow_theme(&mut it.xml, like.palette()));
     }
 }

@@ -46,14 +46,17 @@ pub fn slide(layout: &Rc<Layout>, like: Option<&Canvas>) -> Canvas {
         let Some(role) = item.placeholder() else { continue };
         let mut shape = placeholder(item.id.parse().unwrap_or(0), item.name, role.clone());
         if item.is_furniture() {
-            let Some(body) = lent.iter().find(|it| it.role == item.role).and_then(|it| it.xml.at("txBody")) else {
+            let Some(body) =
+                lent.iter().find(|it| it.role == item.role).and_then(|it| it.xml.at("txBody"))
+            else {
                 continue;
             };
             shape.put(body.clone()).prune(&|it| it.attr("r:id").is_some() || it.is("extLst"));
         }
         shapes.push(shape);
     }
-    let xml = page("p:sld", shapes).holding(Xml::of("<p:clrMapOvr><a:masterClrMapping/></p:clrMapOvr>"));
+    let xml =
+        page("p:sld", shapes).holding(Xml::of("<p:clrMapOvr><a:masterClrMapping/></p:clrMapOvr>"));
     let mut part = Part::new("ppt/slides/slide.xml", "presentationml.slide", xml);
     part.link("slideLayout", Target::Layout);
     Canvas { part, layout: layout.clone() }
@@ -117,11 +120,16 @@ impl Berth {
     /// The first empty placeholder that takes a `tbl`, a `chart` or a `pic`, or else the room under the title.
     pub fn find(canvas: &Canvas, role: &str) -> Self {
         let items = canvas.items();
-        let free = |role| items.iter().find(|it| it.is_empty_placeholder() && it.role == Some(role));
+        let free =
+            |role| items.iter().find(|it| it.is_empty_placeholder() && it.role == Some(role));
         if let Some(item) = free(role).or(free("obj")) {
             let mut role = item.placeholder().cloned();
             role.iter_mut().for_each(|it| it.unset("hasCustomPrompt"));
-            return Self { id: item.id.parse().unwrap_or(canvas.free_id()), frame: item.frame, role };
+            return Self {
+                id: item.id.parse().unwrap_or(canvas.free_id()),
+                frame: item.frame,
+                role,
+            };
         }
         let (width, height) = canvas.layout.master.size;
         let title = items.iter().find(|it| it.is_title() && it.frame.bottom() < height / 2.0);

@@ -50,8 +50,16 @@ impl Frame {
 
     fn read(transform: &Xml, offset: &str, extent: &str) -> Option<Self> {
         let length = |element, name| Some(transform.at(element)?.number(name)? / EMU);
-        let frame = Self::new(length(offset, "x")?, length(offset, "y")?, length(extent, "cx")?, length(extent, "cy")?);
-        Some(Self { rotation: (transform.number("rot").unwrap_or(0.0) / DEGREE).rem_euclid(360.0), ..frame })
+        let frame = Self::new(
+            length(offset, "x")?,
+            length(offset, "y")?,
+            length(extent, "cx")?,
+            length(extent, "cy")?,
+        );
+        Some(Self {
+            rotation: (transform.number("rot").unwrap_or(0.0) / DEGREE).rem_euclid(360.0),
+            ..frame
+        })
     }
 
     /// A shape's own, in the coordinates of its group.
@@ -104,7 +112,8 @@ impl Frame {
 
     /// A box within this one that turns with it. `inner` is measured from the top left corner.
     pub fn inside(self, inner: Self) -> Self {
-        let (x, y) = self.turned((inner.centre().0 - self.width / 2.0, inner.centre().1 - self.height / 2.0));
+        let (x, y) = self
+            .turned((inner.centre().0 - self.width / 2.0, inner.centre().1 - self.height / 2.0));
         Self {
             left: x - inner.width / 2.0,
             top: y - inner.height / 2.0,
@@ -116,17 +125,26 @@ impl Frame {
     /// A member that lies on its side is stretched the other way.
     fn stretch(self, outer: Self, inner: Self) -> Point {
         let (across, down) = (ratio(outer.width, inner.width), ratio(outer.height, inner.height));
-        if (45.0..135.0).contains(&(self.rotation % 180.0)) { (down, across) } else { (across, down) }
+        if (45.0..135.0).contains(&(self.rotation % 180.0)) {
+            (down, across)
+        } else {
+            (across, down)
+        }
     }
 
     /// From the coordinates inside a group to those around it.
     pub(super) fn out_of(self, group: &Xml) -> Self {
         let Some(transform) = transform(group) else { return self };
-        let Some((outer, inner)) = Self::of(group).zip(Self::read(transform, "chOff", "chExt")) else { return self };
-        let [flip_x, flip_y] =
-            ["flipH", "flipV"].map(|name| if transform.flag(name) == Some(true) { -1.0 } else { 1.0 });
-        let x = (self.centre().0 - inner.centre().0) * ratio(outer.width, inner.width) * flip_x + outer.width / 2.0;
-        let y = (self.centre().1 - inner.centre().1) * ratio(outer.height, inner.height) * flip_y + outer.height / 2.0;
+        let Some((outer, inner)) = Self::of(group).zip(Self::read(transform, "chOff", "chExt"))
+        else {
+            return self;
+        };
+        let [flip_x, flip_y] = ["flipH", "flipV"]
+            .map(|name| if transform.flag(name) == Some(true) { -1.0 } else { 1.0 });
+        let x = (self.centre().0 - inner.centre().0) * ratio(outer.width, inner.width) * flip_x
+            + outer.width / 2.0;
+        let y = (self.centre().1 - inner.centre().1) * ratio(outer.height, inner.height) * flip_y
+            + outer.height / 2.0;
         let (across, down) = self.stretch(outer, inner);
         let (width, height) = (self.width * across, self.height * down);
         outer.inside(Self {
@@ -146,9 +164,15 @@ impl Frame {
         let y = (self.centre().1 - outer.top) / ratio(outer.height, inner.height) + inner.top;
         let (across, down) = self.stretch(outer, inner);
         let (width, height) = (self.width / across, self.height / down);
-        let is_plain =
-            outer.rotation == 0.0 && ["flipH", "flipV"].iter().all(|name| transform.flag(name) != Some(true));
-        is_plain.then_some(Self { left: x - width / 2.0, top: y - height / 2.0, width, height, ..self })
+        let is_plain = outer.rotation == 0.0
+            && ["flipH", "flipV"].iter().all(|name| transform.flag(name) != Some(true));
+        is_plain.then_some(Self {
+            left: x - width / 2.0,
+            top: y - height / 2.0,
+            width,
+            height,
+            ..self
+        })
     }
 
     /// Clockwise.
@@ -163,16 +187,22 @@ impl Frame {
         for (x, y) in frames.into_iter().flat_map(Self::corners) {
             (low, high) = ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y)));
         }
-        if low.0 > high.0 { Self::default() } else { Self::new(low.0, low.1, high.0 - low.0, high.1 - low.1) }
+        if low.0 > high.0 {
+            Self::default()
+        } else {
+            Self::new(low.0, low.1, high.0 - low.0, high.1 - low.1)
+        }
     }
 
     /// The area that two have in common, found by cutting one along each side of the other.
     pub fn shared(self, other: Self) -> f64 {
         let (mut outline, knife) = (self.corners().to_vec(), other.corners());
-        let pairs =
-            |points: &[Point]| Vec::from_iter(points.iter().copied().zip(points.iter().copied().cycle().skip(1)));
+        let pairs = |points: &[Point]| {
+            Vec::from_iter(points.iter().copied().zip(points.iter().copied().cycle().skip(1)))
+        };
         for (from, to) in pairs(&knife) {
-            let side = |(x, y): Point| (to.0 - from.0) * (y - from.1) - (to.1 - from.1) * (x - from.0);
+            let side =
+                |(x, y): Point| (to.0 - from.0) * (y - from.1) - (to.1 - from.1) * (x - from.0);
             for (a, b) in pairs(&std::mem::take(&mut outline)) {
                 outline.extend((side(a) >= 0.0).then_some(a));
                 if (side(a) >= 0.0) != (side(b) >= 0.0) {
@@ -181,7 +211,8 @@ impl Frame {
                 }
             }
         }
-        (pairs(&outline).iter().map(|(a, b)| a.0 * b.1 - b.0 * a.1).sum::<f64>().abs() / 2.0).min(other.area())
+        (pairs(&outline).iter().map(|(a, b)| a.0 * b.1 - b.0 * a.1).sum::<f64>().abs() / 2.0)
+            .min(other.area())
     }
 }
 
@@ -198,11 +229,15 @@ impl Canvas {
     /// Gives a shape this place on the slide. A table's lines are scaled, and a group's box follows its members.
     pub fn place(&mut self, id: &str, frame: Frame) -> Result<()> {
         let item = self.item(id)?;
-        let own = item.groups.iter().try_fold(frame, |frame, group| frame.within(group)).ok_or_else(|| {
-            Failure::invalid(format!("Shape {id} is in a group that is turned or flipped."))
-                .advise("Move the group, or ungroup it first.")
-        })?;
-        let (old, groups) = (item.frame, Vec::from_iter(item.path().into_iter().rev().map(str::to_owned)));
+        let own =
+            item.groups.iter().try_fold(frame, |frame, group| frame.within(group)).ok_or_else(
+                || {
+                    Failure::invalid(format!("Shape {id} is in a group that is turned or flipped."))
+                        .advise("Move the group, or ungroup it first.")
+                },
+            )?;
+        let (old, groups) =
+            (item.frame, Vec::from_iter(item.path().into_iter().rev().map(str::to_owned)));
         let Some(shape) = self.shape_mut(id) else { return Ok(()) };
         own.write(shape);
         shape.visit(&mut |it| {
@@ -251,6 +286,9 @@ mod tests {
         assert_eq!(member.out_of(&group("")).to_string(), "at 100, 0, size 20 × 10");
         assert_eq!(member.out_of(&group("")).within(&group("")), Some(member));
         assert_eq!(member.out_of(&group(r#"flipH="1""#)).to_string(), "at 280, 0, size 20 × 10");
-        assert_eq!(member.out_of(&group(r#"rot="5400000""#)).to_string(), "at 235, -45, size 20 × 10, turned 90°");
+        assert_eq!(
+            member.out_of(&group(r#"rot="5400000""#)).to_string(),
+            "at 235, -45, size 20 × 10, turned 90°"
+        );
     }
 }

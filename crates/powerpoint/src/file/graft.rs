@@ -15,7 +15,9 @@ impl Part {
     /// Under the id that it had, if that is free.
     fn take_over(&mut self, link: &Link) -> String {
         match self.target(&link.id) {
-            Some(own) if *own != link.target => return self.adopt(link.relation.clone(), link.target.clone()),
+            Some(own) if *own != link.target => {
+                return self.adopt(link.relation.clone(), link.target.clone());
+            }
             Some(_) => {}
             None => self.links.push(link.clone()),
         }
@@ -24,8 +26,13 @@ impl Part {
 
     /// Drops what nothing on the slide uses, so that a chart that is deleted leaves no data behind.
     pub fn tidy(&mut self) {
-        let used: Vec<&String> =
-            self.xml.all().flat_map(|it| &it.attributes).filter(|it| it.0.contains(':')).map(|it| &it.1).collect();
+        let used: Vec<&String> = self
+            .xml
+            .all()
+            .flat_map(|it| &it.attributes)
+            .filter(|it| it.0.contains(':'))
+            .map(|it| &it.1)
+            .collect();
         self.links.retain(|it| !NAMED.contains(&it.kind()) || used.contains(&&it.id));
         if self.own("diagramData").is_none() {
             self.links.retain(|it| it.kind() != "diagramDrawing");
@@ -35,7 +42,9 @@ impl Part {
     /// Makes a slide fit to stand beside its original: without that one's identity and comments.
     pub fn disown(&mut self) {
         self.links.retain(|it| it.kind() != "comments");
-        self.xml.prune(&|it| it.children.iter().any(|it| it.tag == "p14:creationId" || it.is("commentRel")));
+        self.xml.prune(&|it| {
+            it.children.iter().any(|it| it.tag == "p14:creationId" || it.is("commentRel"))
+        });
         self.xml.prune(&|it| it.is("extLst") && it.children.is_empty());
     }
 
@@ -66,11 +75,17 @@ impl Canvas {
             }
         });
         // SmartArt's drawing is named by its data, and not by its shape.
-        for link in donor.part.links.iter().filter(|it| it.kind() == "diagramDrawing" && shape.find("relIds").is_some())
+        for link in donor
+            .part
+            .links
+            .iter()
+            .filter(|it| it.kind() == "diagramDrawing" && shape.find("relIds").is_some())
         {
             self.part.take_over(link);
         }
-        for (name, value) in donor.part.xml.attributes.iter().filter(|it| it.0.starts_with("xmlns:")) {
+        for (name, value) in
+            donor.part.xml.attributes.iter().filter(|it| it.0.starts_with("xmlns:"))
+        {
             if self.part.xml.attr(name).is_none() {
                 self.part.xml.set(name, value);
             }
@@ -83,14 +98,19 @@ impl Canvas {
         let (item, first) = (donor.item(id)?, self.free_id());
         let mut copy = self.borrow(donor, item.xml);
         copy.prune(&|it| {
-            matches!(it.name(), "ph" | "stCxn" | "endCxn" | "custDataLst") || it.at("creationId").is_some()
+            matches!(it.name(), "ph" | "stCxn" | "endCxn" | "custDataLst")
+                || it.at("creationId").is_some()
         });
         copy.prune(&|it| it.is("extLst") && it.children.is_empty());
-        let ids: Vec<&str> = item.xml.all().filter(|it| it.is("cNvPr")).filter_map(|it| it.attr("id")).collect();
-        renumber(&mut copy, &|id| (first + ids.iter().position(|it| *it == id).unwrap_or(0) as u64).to_string());
+        let ids: Vec<&str> =
+            item.xml.all().filter(|it| it.is("cNvPr")).filter_map(|it| it.attr("id")).collect();
+        renumber(&mut copy, &|id| {
+            (first + ids.iter().position(|it| *it == id).unwrap_or(0) as u64).to_string()
+        });
         item.frame.write(&mut copy);
         if copy.at("spPr").is_some_and(|it| it.at("prstGeom").or(it.at("custGeom")).is_none()) {
-            copy.ensure("p:spPr").put(Xml::of(r#"<a:prstGeom prst="rect"><a:avLst/></a:prstGeom>"#));
+            copy.ensure("p:spPr")
+                .put(Xml::of(r#"<a:prstGeom prst="rect"><a:avLst/></a:prstGeom>"#));
         }
         self.add(copy);
         Ok(first.to_string())
@@ -118,7 +138,8 @@ impl Canvas {
             let behind = stack[..at].iter().rfind(|it| own.contains(it));
             match slide.part.xml.at_mut("cSld/spTree").filter(|_| !own.contains(id)) {
                 Some(tree) => {
-                    let is_behind = |it: &Xml| behind.map_or(it.is("grpSpPr"), |id| stands_for(it, id));
+                    let is_behind =
+                        |it: &Xml| behind.map_or(it.is("grpSpPr"), |id| stands_for(it, id));
                     let at = tree.children.iter().position(is_behind).map_or(0, |at| at + 1);
                     tree.children.insert(at, shape);
                 }
@@ -127,7 +148,12 @@ impl Canvas {
         }
         if shapes.iter().any(|it| it == Spot::NOTES) {
             slide.part.links.retain(|it| it.kind() != "notesSlide");
-            donor.part.links.iter().filter(|it| it.kind() == "notesSlide").for_each(|it| _ = slide.part.take_over(it));
+            donor
+                .part
+                .links
+                .iter()
+                .filter(|it| it.kind() == "notesSlide")
+                .for_each(|it| _ = slide.part.take_over(it));
         }
         slide.part.tidy();
         slide

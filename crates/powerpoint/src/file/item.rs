@@ -58,7 +58,9 @@ fn role(shape: &Xml) -> Option<&str> {
 fn members(parent: &Xml) -> Vec<&Xml> {
     let shapes = parent.children.iter().flat_map(|child| match child.name() {
         "sp" | "pic" | "cxnSp" | "grpSp" | "graphicFrame" => vec![child],
-        "AlternateContent" => child.children.iter().map(members).find(|it| !it.is_empty()).unwrap_or_default(),
+        "AlternateContent" => {
+            child.children.iter().map(members).find(|it| !it.is_empty()).unwrap_or_default()
+        }
         _ => Vec::new(),
     });
     shapes.collect()
@@ -75,7 +77,9 @@ fn kind(shape: &Xml) -> Kind {
         (_, Some("chart" | "chartex")) => Kind::Chart,
         (_, Some("diagram")) => Kind::SmartArt,
         ("graphicFrame", _) => Kind::Object,
-        _ if shape.at("nvSpPr/cNvSpPr").and_then(|it| it.flag("txBox")) == Some(true) => Kind::TextBox,
+        _ if shape.at("nvSpPr/cNvSpPr").and_then(|it| it.flag("txBox")) == Some(true) => {
+            Kind::TextBox
+        }
         _ if shape.attr_at("spPr/prstGeom", "prst") == Some("line") => Kind::Line,
         _ => Kind::Shape,
     }
@@ -84,25 +88,45 @@ fn kind(shape: &Xml) -> Kind {
 /// The shapes of a slide, a layout or a master. `parents` are the pages that it inherits from, nearest first.
 pub fn items_of<'a>(page: &'a Xml, parents: &[&'a Xml]) -> Vec<Item<'a>> {
     let top = |page: &'a Xml| page.at("cSld/spTree").map(members).unwrap_or_default();
-    let parents: Vec<(bool, Vec<&Xml>)> = parents.iter().map(|it| (it.is("sldLayout"), top(it))).collect();
-    let mut waiting: Vec<(&Xml, Vec<&Xml>)> = top(page).into_iter().rev().map(|it| (it, Vec::new())).collect();
+    let parents: Vec<(bool, Vec<&Xml>)> =
+        parents.iter().map(|it| (it.is("sldLayout"), top(it))).collect();
+    let mut waiting: Vec<(&Xml, Vec<&Xml>)> =
+        top(page).into_iter().rev().map(|it| (it, Vec::new())).collect();
     let mut items = Vec::new();
     while let Some((xml, groups)) = waiting.pop() {
         let index = |shape: &'a Xml| placeholder(shape).map(|it| it.attr("idx").unwrap_or("0"));
         let mut lineage = vec![xml];
         for (is_layout, shapes) in parents.iter().filter(|_| role(xml).is_some()) {
-            let mut related = shapes.iter().filter(|it| role(it).map(family) == role(xml).map(family));
-            lineage.extend(related.clone().find(|it| *is_layout && index(it) == index(xml)).or(related.next()));
+            let mut related =
+                shapes.iter().filter(|it| role(it).map(family) == role(xml).map(family));
+            lineage.extend(
+                related.clone().find(|it| *is_layout && index(it) == index(xml)).or(related.next()),
+            );
         }
         let own = lineage.iter().find_map(|it| Frame::of(it)).unwrap_or_default();
         let frame = groups.iter().rev().fold(own, |frame, group| frame.out_of(group));
         let attribute = |name| label(xml).and_then(|it| it.attr(name)).unwrap_or_default();
-        let is_hidden = groups.iter().chain([&xml]).any(|it| label(it).and_then(|it| it.flag("hidden")) == Some(true));
+        let is_hidden = groups
+            .iter()
+            .chain([&xml])
+            .any(|it| label(it).and_then(|it| it.flag("hidden")) == Some(true));
         if xml.is("grpSp") {
-            waiting.extend(members(xml).into_iter().rev().map(|it| (it, [&groups[..], &[xml]].concat())));
+            waiting.extend(
+                members(xml).into_iter().rev().map(|it| (it, [&groups[..], &[xml]].concat())),
+            );
         }
         let (id, name) = (attribute("id"), attribute("name"));
-        items.push(Item { xml, id, name, kind: kind(xml), role: role(xml), groups, lineage, frame, is_hidden });
+        items.push(Item {
+            xml,
+            id,
+            name,
+            kind: kind(xml),
+            role: role(xml),
+            groups,
+            lineage,
+            frame,
+            is_hidden,
+        });
     }
     items
 }

@@ -22,8 +22,11 @@ fn image() -> Xml {
 
 pub(super) fn holder_mut(canvas: &mut Canvas) -> Option<&mut Xml> {
     if canvas.part.own("notesSlide").is_none() {
-        let mut part =
-            Part::new("ppt/notesSlides/notesSlide.xml", "presentationml.notesSlide", page("p:notes", vec![image()]));
+        let mut part = Part::new(
+            "ppt/notesSlides/notesSlide.xml",
+            "presentationml.notesSlide",
+            page("p:notes", vec![image()]),
+        );
         part.link("notesMaster", Target::NotesMaster);
         part.link("slide", Target::Owner);
         canvas.part.link("notesSlide", Target::Own(part));
@@ -43,11 +46,15 @@ pub(super) fn master(theme: Part) -> Part {
     let (mut image, mut body) = (image(), placeholder(3, "Notes", Xml::of(BODY)));
     Frame::new(54.0, 90.0, 432.0, 243.0).write(&mut image);
     Frame::new(54.0, 346.5, 432.0, 283.5).write(&mut body);
-    let same = ["accent1", "accent2", "accent3", "accent4", "accent5", "accent6", "hlink", "folHlink"];
+    let same =
+        ["accent1", "accent2", "accent3", "accent4", "accent5", "accent6", "hlink", "folHlink"];
     let map = same
         .iter()
-        .fold(Xml::of(r#"<p:clrMap bg1="lt1" tx1="dk1" bg2="lt2" tx2="dk2"/>"#), |map, name| map.with(name, name));
-    let style = Xml::of(r#"<p:notesStyle><a:lvl1pPr><a:defRPr sz="1200"/></a:lvl1pPr></p:notesStyle>"#);
+        .fold(Xml::of(r#"<p:clrMap bg1="lt1" tx1="dk1" bg2="lt2" tx2="dk2"/>"#), |map, name| {
+            map.with(name, name)
+        });
+    let style =
+        Xml::of(r#"<p:notesStyle><a:lvl1pPr><a:defRPr sz="1200"/></a:lvl1pPr></p:notesStyle>"#);
     let xml = page("p:notesMaster", vec![image, body]).holding(map).holding(style);
     let mut part = Part::new("ppt/notesMasters/notesMaster.xml", "presentationml.notesMaster", xml);
     part.link("theme", Target::Own(theme));

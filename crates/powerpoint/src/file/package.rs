@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use deskhand_ooxml::Archive;
 use deskhand_base::{Failure, Result};
+use deskhand_ooxml::Archive;
 use serde::{Deserialize, Serialize};
 
 use super::canvas::Master;
@@ -78,7 +78,9 @@ impl Part {
 
     /// By the id of the relationship, or by its kind.
     pub fn own(&self, key: &str) -> Option<&Part> {
-        let Target::Own(part) = &self.links.iter().find(|it| it.id == key || it.kind() == key)?.target else {
+        let Target::Own(part) =
+            &self.links.iter().find(|it| it.id == key || it.kind() == key)?.target
+        else {
             return None;
         };
         Some(part)
@@ -90,7 +92,9 @@ impl Part {
     }
 
     pub fn linked_slides(&self) -> impl Iterator<Item = &String> {
-        self.links.iter().filter_map(|it| if let Target::Slide(id) = &it.target { Some(id) } else { None })
+        self.links
+            .iter()
+            .filter_map(|it| if let Target::Slide(id) = &it.target { Some(id) } else { None })
     }
 
     /// Itself and all that it owns.
@@ -105,10 +109,9 @@ impl Part {
 
     /// Those of its pictures, sounds and films.
     pub fn stamps(&self) -> Vec<&str> {
-        let own = self
-            .links
-            .iter()
-            .flat_map(|it| if let Target::Own(part) = &it.target { part.stamps() } else { Vec::new() });
+        let own = self.links.iter().flat_map(|it| {
+            if let Target::Own(part) = &it.target { part.stamps() } else { Vec::new() }
+        });
         own.chain(Some(self.stamp.as_str()).filter(|it| !it.is_empty())).collect()
     }
 }
@@ -158,27 +161,41 @@ impl Package {
         let (archive, types, main) = (Archive::open(bytes)?, HashMap::new(), String::new());
         let mut package = Self { archive, types, main, layouts: Vec::new(), slides: Vec::new() };
         for entry in package.xml("[Content_Types].xml")?.children {
-            let key = entry.attr("PartName").or(entry.attr("Extension")).unwrap_or_default().trim_start_matches('/');
-            package.types.insert(key.to_lowercase(), entry.attr("ContentType").unwrap_or_default().to_owned());
+            let key = entry
+                .attr("PartName")
+                .or(entry.attr("Extension"))
+                .unwrap_or_default()
+                .trim_start_matches('/');
+            package.types.insert(
+                key.to_lowercase(),
+                entry.attr("ContentType").unwrap_or_default().to_owned(),
+            );
         }
         package.main = package.related("", "officeDocument")?.unwrap_or_default();
         let main = package.xml(&package.main)?;
         let slides = package.listed(&package.main, &main, "sldIdLst")?;
         if slides.len() != ids.len() {
-            return Err(Failure::host("PowerPoint gave a file with other slides than the deck has."));
+            return Err(Failure::host(
+                "PowerPoint gave a file with other slides than the deck has.",
+            ));
         }
-        package.slides = ids.iter().cloned().zip(slides.into_iter().map(|(_, path)| path)).collect();
+        package.slides =
+            ids.iter().cloned().zip(slides.into_iter().map(|(_, path)| path)).collect();
         package.layouts = package.read_layouts(&main)?;
         Ok(package)
     }
 
     fn read_layouts(&self, main: &Xml) -> Result<Vec<Rc<Layout>>> {
         let side = |name| main.at("sldSz").and_then(|it| it.number(name)).map(|it| it / EMU);
-        let size = side("cx").zip(side("cy")).ok_or_else(|| Failure::host("The file has no slide size."))?;
+        let size = side("cx")
+            .zip(side("cy"))
+            .ok_or_else(|| Failure::host("The file has no slide size."))?;
         let part = |source: &str, kind| {
             Ok(self.related(source, kind)?.map(|it| self.xml(&it)).transpose()?.unwrap_or_default())
         };
-        let named = |page: &Xml| page.attr_at("cSld", "name").filter(|it| !it.is_empty()).map(str::to_owned);
+        let named = |page: &Xml| {
+            page.attr_at("cSld", "name").filter(|it| !it.is_empty()).map(str::to_owned)
+        };
         let mut layouts = Vec::new();
         for (_, path) in self.listed(&self.main, main, "sldMasterIdLst")? {
             let (xml, theme): (Xml, Xml) = (self.xml(&path)?, part(&path, "theme")?);
@@ -188,7 +205,11 @@ impl Package {
             let master = Rc::new(Master { xml, theme, size, text_defaults, table_styles });
             for (number, path) in self.listed(&path, &master.xml, "sldLayoutIdLst")? {
                 let xml = self.xml(&path)?;
-                let key = LayoutKey { number, name: named(&xml).unwrap_or_default(), master: name.clone() };
+                let key = LayoutKey {
+                    number,
+                    name: named(&xml).unwrap_or_default(),
+                    master: name.clone(),
+                };
                 layouts.push(Rc::new(Layout { key, path, xml, master: master.clone() }));
             }
         }
@@ -215,8 +236,12 @@ impl Package {
             // PowerPoint saves a link to an anchor, as pasted from Word, without a mode.
             let is_external = xml.attr("TargetMode") == Some("External") || target.starts_with('#');
             let target = if is_external { target.to_owned() } else { resolve(path, target) };
-            let entry =
-                Entry { id: xml.attr("Id")?.to_owned(), relation: xml.attr("Type")?.to_owned(), target, is_external };
+            let entry = Entry {
+                id: xml.attr("Id")?.to_owned(),
+                relation: xml.attr("Type")?.to_owned(),
+                target,
+                is_external,
+            };
             (is_external || self.archive.has(&entry.target)).then_some(entry)
         };
         Ok(self.xml(&list_of(path))?.children.iter().filter_map(entry).collect())
@@ -228,21 +253,32 @@ impl Package {
 
     /// The number and the path of each part in a list of ids.
     fn listed(&self, path: &str, xml: &Xml, list: &str) -> Result<Vec<(String, String)>> {
-        let targets: HashMap<String, String> = self.entries(path)?.into_iter().map(|it| (it.id, it.target)).collect();
-        let entry =
-            |it: &Xml| Some((it.attr("id").unwrap_or_default().to_owned(), targets.get(it.attr("r:id")?)?.clone()));
+        let targets: HashMap<String, String> =
+            self.entries(path)?.into_iter().map(|it| (it.id, it.target)).collect();
+        let entry = |it: &Xml| {
+            Some((
+                it.attr("id").unwrap_or_default().to_owned(),
+                targets.get(it.attr("r:id")?)?.clone(),
+            ))
+        };
         Ok(xml.at(list).iter().flat_map(|it| &it.children).filter_map(entry).collect())
     }
 
     pub fn layout(&self, key: &LayoutKey) -> Option<&Rc<Layout>> {
-        self.layouts.iter().filter(|it| key.fit(&it.key) > 0).min_by_key(|it| std::cmp::Reverse(key.fit(&it.key)))
+        self.layouts
+            .iter()
+            .filter(|it| key.fit(&it.key) > 0)
+            .min_by_key(|it| std::cmp::Reverse(key.fit(&it.key)))
     }
 
     /// Each link between two of its slides, as their ids.
     pub fn jumps(&self) -> Result<Vec<(String, String)>> {
         let mut jumps = Vec::new();
         for (from, path) in &self.slides {
-            let targets = self.entries(path)?.into_iter().filter(|it| it.kind() == "slide" && it.target != *path);
+            let targets = self
+                .entries(path)?
+                .into_iter()
+                .filter(|it| it.kind() == "slide" && it.target != *path);
             jumps.extend(targets.filter_map(|it| Some((from.clone(), self.id_at(&it.target)?))));
         }
         Ok(jumps)
@@ -253,10 +289,16 @@ impl Package {
     }
 
     pub fn canvas(&self, id: &str) -> Result<Canvas> {
-        let missing = || Failure::host("PowerPoint gave a file that lacks the slide or its layout.");
+        let missing =
+            || Failure::host("PowerPoint gave a file that lacks the slide or its layout.");
         let (_, path) = self.slides.iter().find(|it| it.0 == id).ok_or_else(missing)?;
         let layout = self.related(path, "slideLayout")?;
-        let layout = self.layouts.iter().find(|it| Some(&it.path) == layout.as_ref()).ok_or_else(missing)?.clone();
+        let layout = self
+            .layouts
+            .iter()
+            .find(|it| Some(&it.path) == layout.as_ref())
+            .ok_or_else(missing)?
+            .clone();
         Ok(Canvas { part: self.part(&mut vec![path.clone()], true)?, layout })
     }
 
@@ -284,7 +326,9 @@ impl Package {
         let mut part = Part { content_type: self.content_type(&path), links, ..Part::default() };
         match part.content_type.split('/').next() {
             _ if is_parsed => part.xml = self.xml(&path)?,
-            Some("image" | "audio" | "video") => part.stamp = self.archive.stamp(&path).unwrap_or_default().to_owned(),
+            Some("image" | "audio" | "video") => {
+                part.stamp = self.archive.stamp(&path).unwrap_or_default().to_owned()
+            }
             _ => part.bytes = self.archive.part(&path)?.into(),
         }
         Ok(Part { path, ..part })

@@ -6,7 +6,12 @@ use super::fresh::{Berth, identity, placed};
 use super::{Canvas, Part, Target, Xml};
 
 /// `content_type` is that of a PNG or a JPEG.
-pub fn add(canvas: &mut Canvas, Berth { id, frame, role }: &Berth, content_type: &str, bytes: Vec<u8>) {
+pub fn add(
+    canvas: &mut Canvas,
+    Berth { id, frame, role }: &Berth,
+    content_type: &str,
+    bytes: Vec<u8>,
+) {
     let path = format!("ppt/media/image.{}", content_type.trim_start_matches("image/"));
     let part = Part {
         path,

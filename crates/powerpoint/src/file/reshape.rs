@@ -12,24 +12,33 @@ use super::{Canvas, Frame, Item, Kind, Layout, Xml, fresh, items_of};
 fn unanimate(slide: &mut Xml, ids: &[String]) {
     let names = |xml: &Xml| xml.attr("spid").is_some_and(|id| ids.iter().any(|it| it == id));
     let Some(timing) = slide.at_mut("timing").filter(|it| it.all().any(names)) else { return };
-    let is_effect = |it: &Xml| it.attr_at("cTn", "presetClass").is_some() || matches!(it.name(), "video" | "audio");
-    let is_triggered = |it: &Xml| it.is("seq") && it.at("cTn/stCondLst").is_some_and(|it| it.all().any(names));
+    let is_effect = |it: &Xml| {
+        it.attr_at("cTn", "presetClass").is_some() || matches!(it.name(), "video" | "audio")
+    };
+    let is_triggered =
+        |it: &Xml| it.is("seq") && it.at("cTn/stCondLst").is_some_and(|it| it.all().any(names));
     timing.prune(&|it| {
-        names(it) && it.name().starts_with("bld") || is_effect(it) && it.all().any(names) || is_triggered(it)
+        names(it) && it.name().starts_with("bld")
+            || is_effect(it) && it.all().any(names)
+            || is_triggered(it)
     });
     let is_spent = |it: &Xml| {
-        it.at("cTn/childTnLst").is_some_and(|it| it.children.is_empty()) || it.is("bldLst") && it.children.is_empty()
+        it.at("cTn/childTnLst").is_some_and(|it| it.children.is_empty())
+            || it.is("bldLst") && it.children.is_empty()
     };
     // Pruning cannot remove the root.
     while timing.all().skip(1).any(is_spent) {
         timing.prune(&is_spent);
     }
-    slide.children.retain(|it| !it.is("timing") || it.find("cTn").is_some() && !it.all().any(names));
+    slide
+        .children
+        .retain(|it| !it.is("timing") || it.find("cTn").is_some() && !it.all().any(names));
 }
 
 /// Whether a placeholder of a layout can take what one of a slide holds.
 fn suits(place: &Item, item: &Item) -> bool {
-    let is_text = |it: &Item| matches!(it.role, Some("body" | "subTitle" | "obj")) && it.xml.is("sp");
+    let is_text =
+        |it: &Item| matches!(it.role, Some("body" | "subTitle" | "obj")) && it.xml.is("sp");
     let holds = match item.kind {
         Kind::Table => "tbl",
         Kind::Chart => "chart",
@@ -50,18 +59,19 @@ impl Canvas {
         // Not `item`, which trims the id and so could lead from a group back to its member.
         let Some(item) = items.iter().find(|it| it.id == id) else { return };
         let groups = Vec::from_iter(item.path().into_iter().rev().map(str::to_owned));
-        if let Some(group) = groups
-            .first()
-            .filter(|group| items.iter().all(|it| it.id == *group || it.is_within(id) || !it.is_within(group)))
-        {
+        if let Some(group) = groups.first().filter(|group| {
+            items.iter().all(|it| it.id == *group || it.is_within(id) || !it.is_within(group))
+        }) {
             return self.discard(group);
         }
-        let ids = Vec::from_iter(items.iter().filter(|it| it.is_within(id)).map(|it| it.id.to_owned()));
+        let ids =
+            Vec::from_iter(items.iter().filter(|it| it.is_within(id)).map(|it| it.id.to_owned()));
         self.remove(id);
         self.refit(groups);
-        self.part
-            .xml
-            .prune(&|it| matches!(it.name(), "stCxn" | "endCxn") && ids.iter().any(|id| it.attr("id") == Some(id)));
+        self.part.xml.prune(&|it| {
+            matches!(it.name(), "stCxn" | "endCxn")
+                && ids.iter().any(|id| it.attr("id") == Some(id))
+        });
         unanimate(&mut self.part.xml, &ids);
     }
 
@@ -71,14 +81,18 @@ impl Canvas {
         let Some(at) = parent.children.iter().position(|it| stands_for(it, id)) else { return };
         let shape = parent.children.remove(at);
         let first = parent.children.iter().position(|it| it.is("grpSpPr")).map_or(0, |at| at + 1);
-        let end = parent.children.iter().position(|it| it.is("extLst")).unwrap_or(parent.children.len());
+        let end =
+            parent.children.iter().position(|it| it.is("extLst")).unwrap_or(parent.children.len());
         parent.children.insert(first.saturating_add(place).min(end), shape);
     }
 
     /// The group takes the place of its foremost member. Gives its id.
     pub fn group(&mut self, ids: &[String]) -> Result<String> {
         let items = ids.iter().map(|id| self.item(id)).collect::<Result<Vec<_>>>()?;
-        if ids.len() < 2 || items.iter().any(|it| it.role.is_some() || it.kind == Kind::Table || !it.groups.is_empty())
+        if ids.len() < 2
+            || items
+                .iter()
+                .any(|it| it.role.is_some() || it.kind == Kind::Table || !it.groups.is_empty())
         {
             return Err(Failure::invalid(
                 "A group takes two or more shapes, and no placeholder, table or member of another group.",
@@ -87,7 +101,9 @@ impl Canvas {
         let (id, stack) = (self.free_id(), self.stack());
         let mut group = fresh::group(id, &format!("Group {}", id - 1));
         Frame::around(items.iter().map(|it| it.frame)).write_group(&mut group);
-        group.children.extend(stack.iter().filter(|it| ids.contains(it)).filter_map(|it| self.remove(it)));
+        group
+            .children
+            .extend(stack.iter().filter(|it| ids.contains(it)).filter_map(|it| self.remove(it)));
         self.add(group);
         let foremost = stack.iter().rposition(|it| ids.contains(it)).unwrap_or(0);
         self.restack(&id.to_string(), (foremost + 1).saturating_sub(ids.len()));
@@ -105,8 +121,9 @@ impl Canvas {
         for member in &mut members {
             let Some(frame) = Frame::of(member) else { continue };
             frame.out_of(&group).write(member);
-            for flip in
-                ["flipH", "flipV"].iter().filter(|name| transform(&group).and_then(|it| it.flag(name)) == Some(true))
+            for flip in ["flipH", "flipV"]
+                .iter()
+                .filter(|name| transform(&group).and_then(|it| it.flag(name)) == Some(true))
             {
                 let own = transform_mut(member);
                 own.set(flip, u8::from(own.flag(flip) != Some(true)));
@@ -142,13 +159,19 @@ impl Canvas {
                 }
                 continue;
             };
-            let (place, own) = (free.remove(at), self.shape_mut(item.id).and_then(|it| it.find_mut(&|it| it.is("ph"))));
+            let (place, own) = (
+                free.remove(at),
+                self.shape_mut(item.id).and_then(|it| it.find_mut(&|it| it.is("ph"))),
+            );
             if let Some((own, role)) = own.zip(place.placeholder()) {
                 own.attributes = role.attributes.clone();
                 own.unset("hasCustomPrompt");
             }
         }
-        for (place, role) in free.iter().filter(|it| !it.is_furniture()).filter_map(|it| Some((it, it.placeholder()?)))
+        for (place, role) in free
+            .iter()
+            .filter(|it| !it.is_furniture())
+            .filter_map(|it| Some((it, it.placeholder()?)))
         {
             self.add(fresh::placeholder(self.free_id(), place.name, role.clone()));
         }
@@ -158,7 +181,9 @@ impl Canvas {
 
 #[test]
 fn a_timeline_that_is_itself_a_spent_step_is_dropped() {
-    let mut slide = Xml::of(r#"<p:sld><p:timing><p:cTn><p:childTnLst/></p:cTn><p:spTgt spid="2"/></p:timing></p:sld>"#);
+    let mut slide = Xml::of(
+        r#"<p:sld><p:timing><p:cTn><p:childTnLst/></p:cTn><p:spTgt spid="2"/></p:timing></p:sld>"#,
+    );
     unanimate(&mut slide, &["2".to_owned()]);
     assert!(slide.children.is_empty());
 }

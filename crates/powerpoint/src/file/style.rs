@@ -33,7 +33,13 @@ impl Font<'_> {
     /// In the order of [`TRAITS`](super::dress::TRAITS), as the file spells them.
     pub fn traits(&self) -> [String; 5] {
         let [bold, italic] = [self.is_bold, self.is_italic].map(|it| u8::from(it).to_string());
-        [bold, italic, self.underline.to_owned(), (self.size * 100.0).round().to_string(), self.face.to_owned()]
+        [
+            bold,
+            italic,
+            self.underline.to_owned(),
+            (self.size * 100.0).round().to_string(),
+            self.face.to_owned(),
+        ]
     }
 }
 
@@ -42,10 +48,13 @@ thread_local! {
 }
 
 fn table_style(canvas: &Canvas, shape: &Xml, (row, column): (usize, usize)) -> Option<Vec<Xml>> {
-    let Some((options, id)) = shape.find("tblPr").and_then(|it| Some((it, &it.at("tableStyleId")?.text))) else {
+    let Some((options, id)) =
+        shape.find("tblPr").and_then(|it| Some((it, &it.at("tableStyleId")?.text)))
+    else {
         return Some(Vec::new());
     };
-    let defined = canvas.layout.master.table_styles.children.iter().find(|it| it.attr("styleId") == Some(id));
+    let defined =
+        canvas.layout.master.table_styles.children.iter().find(|it| it.attr("styleId") == Some(id));
     let usual = (defined.is_none() && id == USUAL_STYLE).then(|| USUAL_XML.with(Xml::clone));
     let (style, is_on) = (defined.or(usual.as_ref())?, |name| options.flag(name) == Some(true));
     let [rows, columns] = [Axis::Row, Axis::Column].map(|axis| table::sizes(shape, axis).len());
@@ -55,19 +64,36 @@ fn table_style(canvas: &Canvas, shape: &Xml, (row, column): (usize, usize)) -> O
         ("firstCol", column == 0),
         ("lastCol", column + 1 == columns),
     ];
-    let mut names: Vec<&str> = ends.iter().filter(|it| it.1 && is_on(it.0)).map(|it| it.0).collect();
+    let mut names: Vec<&str> =
+        ends.iter().filter(|it| it.1 && is_on(it.0)).map(|it| it.0).collect();
     if usual.is_some() && !names.is_empty() {
         names = vec!["firstRow"];
     }
-    names.extend(is_on("bandRow").then(|| if row % 2 == usize::from(is_on("firstRow")) { "band1H" } else { "band2H" }));
     names.extend(
-        is_on("bandCol").then(|| if column % 2 == usize::from(is_on("firstCol")) { "band1V" } else { "band2V" }),
+        is_on("bandRow")
+            .then(|| if row % 2 == usize::from(is_on("firstRow")) { "band1H" } else { "band2H" }),
     );
-    Some(names.into_iter().chain(["wholeTbl", "tblBg"]).filter_map(|name| style.at(name).cloned()).collect())
+    names.extend(
+        is_on("bandCol").then(|| {
+            if column % 2 == usize::from(is_on("firstCol")) { "band1V" } else { "band2V" }
+        }),
+    );
+    Some(
+        names
+            .into_iter()
+            .chain(["wholeTbl", "tblBg"])
+            .filter_map(|name| style.at(name).cloned())
+            .collect(),
+    )
 }
 
 impl<'a> Setting<'a> {
-    pub fn new(canvas: &'a Canvas, item: &'a Item<'a>, holder: &'a Xml, cell: Option<(usize, usize)>) -> Self {
+    pub fn new(
+        canvas: &'a Canvas,
+        item: &'a Item<'a>,
+        holder: &'a Xml,
+        cell: Option<(usize, usize)>,
+    ) -> Self {
         Self {
             canvas,
             item,
@@ -84,8 +110,9 @@ impl<'a> Setting<'a> {
         if self.holder.flag("useBgFill") == Some(true) {
             return self.canvas.background();
         }
-        let own =
-            |shape: &'a Xml| shape.at("spPr").or(shape.at("tcPr")).and_then(Xml::fill).or(shape.at("style/fillRef"));
+        let own = |shape: &'a Xml| {
+            shape.at("spPr").or(shape.at("tcPr")).and_then(Xml::fill).or(shape.at("style/fillRef"))
+        };
         let mut of_groups = self.item.groups.iter().rev().filter_map(|it| it.at("grpSpPr")?.fill());
         let own = match self.lineage().into_iter().find_map(own) {
             Some(fill) if fill.is("grpFill") => of_groups.find(|it| !it.is("grpFill")),
@@ -105,7 +132,10 @@ impl<'a> Setting<'a> {
     }
 
     pub fn anchor(&self) -> &'a str {
-        let owners = self.holder.named("tcPr").chain(self.bodies().into_iter().filter(|_| !self.holder.is("tc")));
+        let owners = self
+            .holder
+            .named("tcPr")
+            .chain(self.bodies().into_iter().filter(|_| !self.holder.is("tc")));
         owners.filter_map(|it| it.attr("anchor")).next().unwrap_or("t")
     }
 
@@ -115,9 +145,11 @@ impl<'a> Setting<'a> {
 
     /// The properties of a paragraph, nearest first, and how many of them are the shape's own.
     pub fn levels(&self, paragraph: &Paragraph<'a>) -> (Vec<&'a Xml>, usize) {
-        let (master, name) = (&self.canvas.layout.master, format!("lvl{}pPr", paragraph.level() + 1));
+        let (master, name) =
+            (&self.canvas.layout.master, format!("lvl{}pPr", paragraph.level() + 1));
         let of_list = |shape: &'a Xml| shape.at("txBody/lstStyle")?.at(&name);
-        let mut levels: Vec<&Xml> = paragraph.xml.at("pPr").into_iter().chain(of_list(self.holder)).collect();
+        let mut levels: Vec<&Xml> =
+            paragraph.xml.at("pPr").into_iter().chain(of_list(self.holder)).collect();
         let own = levels.len();
         levels.extend(self.lineage().into_iter().skip(1).filter_map(of_list));
         let of_master = match self.item.family().filter(|_| !self.holder.is("tc")) {
@@ -126,24 +158,30 @@ impl<'a> Setting<'a> {
             _ => None,
         };
         let lists = [of_master, Some(&master.text_defaults), master.xml.at("txStyles/otherStyle")];
-        levels.extend(lists.into_iter().flatten().filter_map(|it| it.at(&name).or(it.at("lvl1pPr"))));
+        levels
+            .extend(lists.into_iter().flatten().filter_map(|it| it.at(&name).or(it.at("lvl1pPr"))));
         (levels, own)
     }
 
     pub fn font(&self, paragraph: &Paragraph<'a>, span: Option<&Span<'a>>) -> Font<'a> {
         let (palette, (levels, own)) = (self.canvas.palette(), self.levels(paragraph));
         let run = span.map_or(paragraph.xml.at("endParaRPr"), |it| it.xml.at("rPr"));
-        let defaults = |levels: &[&'a Xml]| Vec::from_iter(levels.iter().filter_map(|it| it.at("defRPr")));
-        let (near, far) = ([Vec::from_iter(run), defaults(&levels[..own])].concat(), defaults(&levels[own..]));
+        let defaults =
+            |levels: &[&'a Xml]| Vec::from_iter(levels.iter().filter_map(|it| it.at("defRPr")));
+        let (near, far) =
+            ([Vec::from_iter(run), defaults(&levels[..own])].concat(), defaults(&levels[own..]));
         let looks = || near.iter().chain(&far).copied();
         let of_table = || self.table_style.iter().flatten().filter_map(|it| it.at("tcTxStyle"));
         let styled = self.holder.at("style/fontRef").into_iter().chain(of_table());
         let styled = styled.flat_map(|it| &it.children).find(|it| it.name().ends_with("Clr"));
         let fill = near.iter().find_map(|it| it.fill()).or(styled);
-        let of_theme = |name| palette.scheme(name).map_or(Paint::Unknown, |it| Paint::Colours(vec![it]));
+        let of_theme =
+            |name| palette.scheme(name).map_or(Paint::Unknown, |it| Paint::Colours(vec![it]));
         let paint = match fill.or_else(|| far.iter().find_map(|it| it.fill())) {
             // A link has the theme's colour, unless an extension says otherwise.
-            _ if span.and_then(Span::link).is_some_and(|it| it.find("hlinkClr").is_none()) => of_theme("hlink"),
+            _ if span.and_then(Span::link).is_some_and(|it| it.find("hlinkClr").is_none()) => {
+                of_theme("hlink")
+            }
             _ if fill.is_none() && self.table_style.is_none() => Paint::Unknown,
             Some(fill) => palette.paint(fill, None),
             None => of_theme("tx1"),
@@ -176,7 +214,8 @@ impl<'a> Setting<'a> {
                     .find(|it| face.starts_with(it.0))
                     .map_or(face, |it| it.1);
                 let mut words = vec![format!("{face} {size}")];
-                let marks = [(is_bold, "bold"), (is_italic, "italic"), (underline != "none", "underlined")];
+                let marks =
+                    [(is_bold, "bold"), (is_italic, "italic"), (underline != "none", "underlined")];
                 words.extend(marks.iter().filter(|it| it.0).map(|it| it.1.to_owned()));
                 words.extend(own_fill.map(super::colour::name));
                 fonts.extend(Some(words.join(" ")).filter(|it| !fonts.contains(it)));
@@ -188,10 +227,13 @@ impl<'a> Setting<'a> {
 
 impl Canvas {
     pub fn background(&self) -> Paint {
-        let found =
-            [&self.part.xml, &self.layout.xml, &self.layout.master.xml].into_iter().find_map(|it| it.at("cSld/bg"));
+        let found = [&self.part.xml, &self.layout.xml, &self.layout.master.xml]
+            .into_iter()
+            .find_map(|it| it.at("cSld/bg"));
         let plain = Xml::new("a:schemeClr").with("val", "bg1");
-        let fill = found.and_then(|it| it.at("bgRef").or_else(|| it.at("bgPr")?.fill())).filter(|it| !it.is("noFill"));
+        let fill = found
+            .and_then(|it| it.at("bgRef").or_else(|| it.at("bgPr")?.fill()))
+            .filter(|it| !it.is("noFill"));
         self.palette().paint(fill.unwrap_or(&plain), None)
     }
 }

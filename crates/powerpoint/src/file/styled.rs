@@ -31,7 +31,10 @@ pub fn pieces<'a>(paragraph: &Paragraph<'a>) -> Vec<Piece<'a>> {
     let usual = paragraph.spans.iter().rev().max_by_key(|it| it.text.len()).map(other_look);
     let piece = |spans: &[Span<'a>]| {
         let (first, look) = (&spans[0], spans[0].xml.at("rPr"));
-        let is_on = |name| look.and_then(|it| it.attr(name)).is_some_and(|it| !matches!(it, "0" | "false" | "none"));
+        let is_on = |name| {
+            look.and_then(|it| it.attr(name))
+                .is_some_and(|it| !matches!(it, "0" | "false" | "none"))
+        };
         let marks = [
             is_on("b"),
             is_on("i"),
@@ -49,8 +52,11 @@ pub fn pieces<'a>(paragraph: &Paragraph<'a>) -> Vec<Piece<'a>> {
 /// One line for each paragraph.
 pub fn show(holder: &Xml) -> Vec<String> {
     let line = |paragraph: &Paragraph| {
-        let mut line =
-            if paragraph.level() > 0 { marker(&format!("level {}", paragraph.level() + 1)) } else { String::new() };
+        let mut line = if paragraph.level() > 0 {
+            marker(&format!("level {}", paragraph.level() + 1))
+        } else {
+            String::new()
+        };
         for Piece { marks, text, .. } in pieces(paragraph) {
             let names = MARKS.iter().zip(marks).filter(|it| it.1).map(|it| it.0);
             line.extend(names.clone().map(|name| marker(name)));
@@ -70,8 +76,13 @@ struct Line {
 }
 
 fn parse(typed: &str) -> Result<Line> {
-    if let Some(c) = typed.chars().find(|&c| (c.is_control() && !matches!(c, '\t' | LINE_BREAK)) || is_mark(c)) {
-        return Err(Failure::invalid(format!("The text holds the control character U+{:04X}.", u32::from(c))));
+    if let Some(c) =
+        typed.chars().find(|&c| (c.is_control() && !matches!(c, '\t' | LINE_BREAK)) || is_mark(c))
+    {
+        return Err(Failure::invalid(format!(
+            "The text holds the control character U+{:04X}.",
+            u32::from(c)
+        )));
     }
     let (mut line, mut marks, mut rest) = (Line::default(), Marks::default(), typed);
     let push = |line: &mut Line, marks, text: &str| match line.pieces.last_mut() {
@@ -83,8 +94,10 @@ fn parse(typed: &str) -> Result<Line> {
         rest.split_once('⟦').and_then(|(head, tail)| Some((head, tail.split_once('⟧')?)))
     {
         push(&mut line, marks, before);
-        let level =
-            name.strip_prefix("level ").and_then(|it| it.parse::<usize>().ok()).filter(|it| (1..=9).contains(it));
+        let level = name
+            .strip_prefix("level ")
+            .and_then(|it| it.parse::<usize>().ok())
+            .filter(|it| (1..=9).contains(it));
         match (name, level, MARKS.iter().position(|it| *it == name.trim_start_matches('/'))) {
             (_, _, Some(mark)) => marks[mark] = !name.starts_with('/'),
             (_, Some(level), _) => line.level = level - 1,
@@ -93,9 +106,10 @@ fn parse(typed: &str) -> Result<Line> {
             ("number", ..) => line.bullet = Some(r#"<a:buAutoNum type="arabicPeriod"/>"#),
             ("no bullet", ..) => line.bullet = Some("<a:buNone/>"),
             _ => {
-                let known =
-                    "Use ⟦b⟧, ⟦i⟧, ⟦u⟧, ⟦br⟧, ⟦level 2⟧, ⟦bullet⟧, ⟦number⟧, ⟦no bullet⟧, or those that the text has.";
-                return Err(Failure::invalid(format!("{} cannot be written.", marker(name))).advise(known));
+                let known = "Use ⟦b⟧, ⟦i⟧, ⟦u⟧, ⟦br⟧, ⟦level 2⟧, ⟦bullet⟧, ⟦number⟧, ⟦no bullet⟧, or those that the text has.";
+                return Err(
+                    Failure::invalid(format!("{} cannot be written.", marker(name))).advise(known)
+                );
             }
         }
         rest = after;
@@ -107,9 +121,13 @@ fn parse(typed: &str) -> Result<Line> {
 /// Replaces all the text. Each paragraph and each marked stretch takes its formatting from its counterpart in the old.
 pub fn write(holder: &mut Xml, typed: &[String]) -> Result<()> {
     if typed.iter().map(|it| it.chars().count() + 1).sum::<usize>() > LONGEST_TEXT.0 {
-        return Err(Failure::invalid(format!("A text is longer than {} characters.", LONGEST_TEXT.0)));
+        return Err(Failure::invalid(format!(
+            "A text is longer than {} characters.",
+            LONGEST_TEXT.0
+        )));
     }
-    let lines = typed.iter().flat_map(|it| it.split('\n')).map(|it| parse(it.trim_end_matches('\r')));
+    let lines =
+        typed.iter().flat_map(|it| it.split('\n')).map(|it| parse(it.trim_end_matches('\r')));
     let lines: Vec<Line> = lines.collect::<Result<_>>()?;
     let (old, bare, mut new) = (text::paragraphs(holder), Xml::new("a:p"), Vec::new());
     let all: Vec<Vec<Piece>> = old.iter().map(pieces).collect();
@@ -127,17 +145,25 @@ pub fn write(holder: &mut Xml, typed: &[String]) -> Result<()> {
         for (at, (marks, text)) in pieces.iter().enumerate() {
             let nth = pieces[..at].iter().filter(|it| it.0 == *marks).count();
             let same = own.iter().filter(|it| it.marks == *marks).take(nth + 1).last();
-            let special = || own.iter().chain(all.iter().flatten()).find(|it| it.marks[3..] == marks[3..]);
-            let model = if marks[3..] == [false; 3] { same.or(plain) } else { same.or_else(special) };
+            let special =
+                || own.iter().chain(all.iter().flatten()).find(|it| it.marks[3..] == marks[3..]);
+            let model =
+                if marks[3..] == [false; 3] { same.or(plain) } else { same.or_else(special) };
             if model.is_none() && marks[3..] != [false; 3] {
                 return Err(Failure::invalid(
                     "⟦link⟧, ⟦field⟧ and ⟦style⟧ only keep what the text has, and it has no such run.",
                 ));
             }
-            let (run, had) =
-                (model.and_then(|it| it.run).or(like.at("endParaRPr")), model.map(|it| it.marks).unwrap_or_default());
-            for mut run in if marks[4] { Vec::from_iter(run.cloned()) } else { text::new_runs(text, run) } {
-                for (mark, on) in ["1", "1", "sng"].into_iter().enumerate().filter(|it| marks[it.0] != had[it.0]) {
+            let (run, had) = (
+                model.and_then(|it| it.run).or(like.at("endParaRPr")),
+                model.map(|it| it.marks).unwrap_or_default(),
+            );
+            for mut run in
+                if marks[4] { Vec::from_iter(run.cloned()) } else { text::new_runs(text, run) }
+            {
+                for (mark, on) in
+                    ["1", "1", "sng"].into_iter().enumerate().filter(|it| marks[it.0] != had[it.0])
+                {
                     let look = run.ensure("a:rPr");
                     if marks[mark] { look.set(MARKS[mark], on) } else { look.unset(MARKS[mark]) }
                 }
@@ -149,7 +175,8 @@ pub fn write(holder: &mut Xml, typed: &[String]) -> Result<()> {
             paragraph.ensure("a:pPr").set("lvl", level);
         }
         if let Some(bullet) = bullet.map(Xml::of) {
-            let (properties, hang) = (paragraph.ensure("a:pPr"), if bullet.is("buNone") { 0 } else { 342_900 });
+            let (properties, hang) =
+                (paragraph.ensure("a:pPr"), if bullet.is("buNone") { 0 } else { 342_900 });
             properties.set("marL", *level as i64 * 457_200 + hang);
             properties.set("indent", -hang);
             properties.put(bullet);
@@ -183,7 +210,11 @@ mod tests {
         let (lines, mut written) = (["⟦link⟧Hier⟦/link⟧ <bitte> ⟦i⟧jetzt⟦/i⟧".to_owned()], shape());
         write(&mut written, &lines).unwrap();
         assert_eq!(show(&written), lines);
-        assert!(written.to_string().contains(r#"<a:pPr algn="r"/><a:r><a:rPr sz="900"><a:hlinkClick r:id="rId7"/>"#));
+        assert!(
+            written
+                .to_string()
+                .contains(r#"<a:pPr algn="r"/><a:r><a:rPr sz="900"><a:hlinkClick r:id="rId7"/>"#)
+        );
         for bad in ["⟦field⟧3⟦/field⟧", "⟦blink⟧", "\u{7}"] {
             assert!(write(&mut shape(), &[bad.to_owned()]).is_err(), "{bad}");
         }

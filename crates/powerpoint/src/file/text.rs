@@ -27,7 +27,8 @@ impl Span<'_> {
 
     /// Equal for spans that are formatted alike.
     pub fn look(&self) -> String {
-        self.xml.at("rPr").map(|it| spelling(it, None)).unwrap_or_default() + self.xml.attr("id").unwrap_or_default()
+        self.xml.at("rPr").map(|it| spelling(it, None)).unwrap_or_default()
+            + self.xml.attr("id").unwrap_or_default()
     }
 }
 
@@ -52,7 +53,9 @@ pub fn paragraphs(holder: &Xml) -> Vec<Paragraph<'_>> {
     let (mut paragraphs, mut at) = (Vec::new(), 0);
     for xml in holder.at("txBody").or(holder.at("rich")).iter().flat_map(|it| it.named("p")) {
         let (start, mut spans) = (at, Vec::new());
-        for (xml, text) in xml.children.iter().map(|it| (it, text_of(it))).filter(|it| !it.1.is_empty()) {
+        for (xml, text) in
+            xml.children.iter().map(|it| (it, text_of(it))).filter(|it| !it.1.is_empty())
+        {
             at += text.len();
             spans.push(Span { xml, range: at - text.len()..at, text });
         }
@@ -75,10 +78,16 @@ pub fn plain(holder: &Xml) -> String {
 pub fn runs(holder: &Xml) -> Vec<Run> {
     let mut pieces = Vec::new();
     for Paragraph { spans, range, .. } in paragraphs(holder) {
-        let end = range.start.checked_sub(1).map(|at| (Run { range: at..at + 1, is_link: false }, format!("end {at}")));
+        let end = range
+            .start
+            .checked_sub(1)
+            .map(|at| (Run { range: at..at + 1, is_link: false }, format!("end {at}")));
         pieces.extend(end);
-        pieces
-            .extend(spans.iter().map(|it| (Run { range: it.range.clone(), is_link: it.link().is_some() }, it.look())));
+        pieces.extend(
+            spans.iter().map(|it| {
+                (Run { range: it.range.clone(), is_link: it.link().is_some() }, it.look())
+            }),
+        );
     }
     Run::merge(pieces)
 }
@@ -117,7 +126,10 @@ pub fn new_runs(text: &str, like: Option<&Xml>) -> Vec<Xml> {
     let mut runs = Vec::new();
     for (index, line) in text.split(LINE_BREAK).enumerate() {
         runs.extend((index > 0).then(|| run("a:br")));
-        runs.extend((!line.is_empty()).then(|| run("a:r").holding(Xml { text: line.to_owned(), ..Xml::new("a:t") })));
+        runs.extend(
+            (!line.is_empty())
+                .then(|| run("a:r").holding(Xml { text: line.to_owned(), ..Xml::new("a:t") })),
+        );
     }
     runs
 }
@@ -137,18 +149,19 @@ pub fn rewrite(holder: &mut Xml, rewrite: &Rewrite) {
     for paragraph in &old {
         letters.extend(paragraph.range.start.checked_sub(1).map(|at| (at, '\n', paragraph.xml)));
         letters.extend(
-            paragraph
-                .spans
-                .iter()
-                .flat_map(|it| it.text.char_indices().map(|(at, c)| (it.range.start + at, c, it.xml))),
+            paragraph.spans.iter().flat_map(|it| {
+                it.text.char_indices().map(|(at, c)| (it.range.start + at, c, it.xml))
+            }),
         );
     }
     type Line<'a> = (&'a Xml, Vec<(char, Option<&'a Xml>)>);
-    let (mut done, mut line, mut next): (Vec<Line>, Line, _) = (Vec::new(), (old[0].xml, Vec::new()), 0);
+    let (mut done, mut line, mut next): (Vec<Line>, Line, _) =
+        (Vec::new(), (old[0].xml, Vec::new()), 0);
     let index = |offset| letters.partition_point(|it| it.0 < offset);
     for splice in rewrite.writes().into_iter().rev().map(Some).chain([None]) {
-        let (start, end) =
-            splice.as_ref().map_or((letters.len(), letters.len()), |it| (index(it.range.start), index(it.range.end)));
+        let (start, end) = splice.as_ref().map_or((letters.len(), letters.len()), |it| {
+            (index(it.range.start), index(it.range.end))
+        });
         for &(_, c, source) in &letters[next..start] {
             if c == '\n' {
                 done.push(std::mem::replace(&mut line, (source, Vec::new())))
@@ -159,9 +172,14 @@ pub fn rewrite(holder: &mut Xml, rewrite: &Rewrite) {
         let Some(splice) = splice else { break };
         let run = |at: Option<usize>| letters.get(at?).filter(|it| it.1 != '\n').map(|it| it.2);
         let (left, right) = (run(start.checked_sub(1)), run(Some(start)));
-        let model = if start == end && splice.lean == Lean::Left { left.or(right) } else { right.or(left) };
+        let model =
+            if start == end && splice.lean == Lean::Left { left.or(right) } else { right.or(left) };
         for c in splice.text.chars() {
-            if c == '\n' { done.push((line.0, std::mem::take(&mut line.1))) } else { line.1.push((c, model)) }
+            if c == '\n' {
+                done.push((line.0, std::mem::take(&mut line.1)))
+            } else {
+                line.1.push((c, model))
+            }
         }
         if line.1.is_empty() && splice.text.is_empty() && run(Some(end)).is_some() {
             line.0 = letters[start..end].iter().rfind(|it| it.1 == '\n').map_or(line.0, |it| it.2);
@@ -170,9 +188,13 @@ pub fn rewrite(holder: &mut Xml, rewrite: &Rewrite) {
     }
     done.push(line);
     let paragraph = |(like, letters): Line| {
-        let runs = letters.chunk_by(|a, b| a.1.map(std::ptr::from_ref) == b.1.map(std::ptr::from_ref));
+        let runs =
+            letters.chunk_by(|a, b| a.1.map(std::ptr::from_ref) == b.1.map(std::ptr::from_ref));
         let runs = runs.flat_map(|run| {
-            new_runs(&String::from_iter(run.iter().map(|it| it.0)), run[0].1.or(like.at("endParaRPr")))
+            new_runs(
+                &String::from_iter(run.iter().map(|it| it.0)),
+                run[0].1.or(like.at("endParaRPr")),
+            )
         });
         new_paragraph(like, runs.collect())
     };
@@ -187,8 +209,11 @@ pub fn format_runs(holder: &mut Xml, range: Option<&Range<usize>>, change: &dyn 
     let paragraph = |paragraph: Paragraph| {
         let mut runs = Vec::new();
         for Span { xml, text, range } in &paragraph.spans {
-            let [from, to] = [whole.start, whole.end].map(|at| at.clamp(range.start, range.end) - range.start);
-            for (text, is_inside) in [(&text[..from], false), (&text[from..to], true), (&text[to..], false)] {
+            let [from, to] =
+                [whole.start, whole.end].map(|at| at.clamp(range.start, range.end) - range.start);
+            for (text, is_inside) in
+                [(&text[..from], false), (&text[from..to], true), (&text[to..], false)]
+            {
                 for mut run in new_runs(text, Some(xml)) {
                     if is_inside && matches!(run.name(), "r" | "br" | "fld") {
                         change(run.ensure("a:rPr"));
@@ -209,12 +234,21 @@ pub fn format_runs(holder: &mut Xml, range: Option<&Range<usize>>, change: &dyn 
 }
 
 /// Changes the properties of all paragraphs, or of those that a range touches.
-pub fn format_paragraphs(holder: &mut Xml, range: Option<&Range<usize>>, change: &dyn Fn(&mut Xml)) {
+pub fn format_paragraphs(
+    holder: &mut Xml,
+    range: Option<&Range<usize>>,
+    change: &dyn Fn(&mut Xml),
+) {
     body_mut(holder);
-    let is_touched =
-        |it: &Paragraph| range.is_none_or(|range| range.start <= it.range.end && it.range.start < range.end);
+    let is_touched = |it: &Paragraph| {
+        range.is_none_or(|range| range.start <= it.range.end && it.range.start < range.end)
+    };
     let touched: Vec<bool> = paragraphs(holder).iter().map(is_touched).collect();
-    body_mut(holder).named_mut("p").zip(touched).filter(|it| it.1).for_each(|(it, _)| change(it.ensure("a:pPr")));
+    body_mut(holder)
+        .named_mut("p")
+        .zip(touched)
+        .filter(|it| it.1)
+        .for_each(|(it, _)| change(it.ensure("a:pPr")));
 }
 
 #[cfg(test)]

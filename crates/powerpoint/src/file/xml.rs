@@ -41,12 +41,16 @@ fn order(parent: &str) -> &'static str {
         "pPr" => {
             "lnSpc spcBef spcAft buClrTx|buClr buSzTx|buSzPct|buSzPts buFontTx|buFont buNone|buAutoNum|buChar|buBlip"
         }
-        "rPr" | "endParaRPr" => "ln Fill effectLst|effectDag highlight uLnTx|uLn uFillTx|uFill latin",
+        "rPr" | "endParaRPr" => {
+            "ln Fill effectLst|effectDag highlight uLnTx|uLn uFillTx|uFill latin"
+        }
         "chartSpace" => {
             "date1904 lang roundedCorners AlternateContent style clrMapOvr pivotSource protection chart spPr txPr externalData"
         }
         "chart" => "title autoTitleDeleted",
-        "catAx" | "valAx" | "dateAx" => "axId scaling delete axPos majorGridlines minorGridlines title",
+        "catAx" | "valAx" | "dateAx" => {
+            "axId scaling delete axPos majorGridlines minorGridlines title"
+        }
         "ser" => {
             "idx order tx spPr invertIfNegative pictureOptions marker explosion dPt dLbls trendline errBars cat|xVal val|yVal"
         }
@@ -60,18 +64,26 @@ impl Xml {
     }
 
     fn from_node(node: Node) -> Self {
-        let qualified = |uri: Option<&str>, name: &str| match uri.and_then(|uri| node.lookup_prefix(uri)) {
-            Some(prefix) => format!("{prefix}:{name}"),
-            None => name.to_owned(),
-        };
+        let qualified =
+            |uri: Option<&str>, name: &str| match uri.and_then(|uri| node.lookup_prefix(uri)) {
+                Some(prefix) => format!("{prefix}:{name}"),
+                None => name.to_owned(),
+            };
         let outer = node.parent_element();
-        let declared = node
-            .namespaces()
-            .filter(|it| outer.is_none_or(|outer| outer.lookup_namespace_uri(it.name()) != Some(it.uri())));
-        let declared = declared
-            .map(|it| (it.name().map_or("xmlns".to_owned(), |name| format!("xmlns:{name}")), it.uri().to_owned()));
-        let own = node.attributes().map(|it| (qualified(it.namespace(), it.name()), it.value().to_owned()));
-        let children: Vec<Self> = node.children().filter(Node::is_element).map(Self::from_node).collect();
+        let declared = node.namespaces().filter(|it| {
+            outer.is_none_or(|outer| outer.lookup_namespace_uri(it.name()) != Some(it.uri()))
+        });
+        let declared = declared.map(|it| {
+            (
+                it.name().map_or("xmlns".to_owned(), |name| format!("xmlns:{name}")),
+                it.uri().to_owned(),
+            )
+        });
+        let own = node
+            .attributes()
+            .map(|it| (qualified(it.namespace(), it.name()), it.value().to_owned()));
+        let children: Vec<Self> =
+            node.children().filter(Node::is_element).map(Self::from_node).collect();
         Self {
             tag: qualified(node.tag_name().namespace(), node.tag_name().name()),
             attributes: declared.chain(own).collect(),
@@ -82,8 +94,10 @@ impl Xml {
 
     /// One element that this program wrote, in which all other text is escaped.
     pub fn of(fragment: &str) -> Self {
-        let declarations: String =
-            PREFIXES.iter().map(|(name, path)| format!(r#" xmlns:{name}="{SCHEMAS}/{path}""#)).collect();
+        let declarations: String = PREFIXES
+            .iter()
+            .map(|(name, path)| format!(r#" xmlns:{name}="{SCHEMAS}/{path}""#))
+            .collect();
         let parsed = Self::parse(&format!("<x{declarations}>{fragment}</x>"));
         parsed.ok().and_then(|mut it| it.children.pop()).unwrap_or_default()
     }
@@ -107,8 +121,10 @@ impl Xml {
         let mut root = self.clone();
         for (prefix, path) in PREFIXES {
             let (name, start) = (format!("xmlns:{prefix}"), format!("{prefix}:"));
-            let uses =
-                |it: &Self| it.tag.starts_with(&start) || it.attributes.iter().any(|it| it.0.starts_with(&start));
+            let uses = |it: &Self| {
+                it.tag.starts_with(&start)
+                    || it.attributes.iter().any(|it| it.0.starts_with(&start))
+            };
             if root.attr(&name).is_none() && self.all().any(uses) {
                 root.set(&name, format!("{SCHEMAS}/{path}"));
             }
@@ -125,7 +141,10 @@ impl Xml {
     }
 
     pub fn is_fill(&self) -> bool {
-        matches!(self.name(), "noFill" | "solidFill" | "gradFill" | "blipFill" | "pattFill" | "grpFill")
+        matches!(
+            self.name(),
+            "noFill" | "solidFill" | "gradFill" | "blipFill" | "pattFill" | "grpFill"
+        )
     }
 
     pub fn attr(&self, name: &str) -> Option<&str> {
@@ -165,7 +184,8 @@ impl Xml {
     }
 
     pub fn at_mut(&mut self, path: &str) -> Option<&mut Self> {
-        path.split('/').try_fold(self, |parent, name| parent.children.iter_mut().find(|it| it.is(name)))
+        path.split('/')
+            .try_fold(self, |parent, name| parent.children.iter_mut().find(|it| it.is(name)))
     }
 
     pub fn attr_at(&self, path: &str, name: &str) -> Option<&str> {
@@ -179,7 +199,9 @@ impl Xml {
     /// Itself and all below it, in document order.
     pub fn all(&self) -> impl Iterator<Item = &Self> {
         let mut waiting = vec![self];
-        std::iter::from_fn(move || waiting.pop().inspect(|next| waiting.extend(next.children.iter().rev())))
+        std::iter::from_fn(move || {
+            waiting.pop().inspect(|next| waiting.extend(next.children.iter().rev()))
+        })
     }
 
     pub fn find(&self, name: &str) -> Option<&Self> {
@@ -187,7 +209,11 @@ impl Xml {
     }
 
     pub fn find_mut(&mut self, is_wanted: &dyn Fn(&Self) -> bool) -> Option<&mut Self> {
-        if is_wanted(self) { Some(self) } else { self.children.iter_mut().find_map(|it| it.find_mut(is_wanted)) }
+        if is_wanted(self) {
+            Some(self)
+        } else {
+            self.children.iter_mut().find_map(|it| it.find_mut(is_wanted))
+        }
     }
 
     pub fn visit(&mut self, change: &mut dyn FnMut(&mut Self)) {
@@ -209,9 +235,15 @@ impl Xml {
         };
         let own = rank(&child);
         self.children.retain(|it| {
-            !(it.tag == child.tag || (it.is_fill() && child.is_fill()) || (own.is_some() && rank(it) == own))
+            !(it.tag == child.tag
+                || (it.is_fill() && child.is_fill())
+                || (own.is_some() && rank(it) == own))
         });
-        let at = self.children.iter().rposition(|it| rank(it).is_some() && rank(it) < own).map_or(0, |at| at + 1);
+        let at = self
+            .children
+            .iter()
+            .rposition(|it| rank(it).is_some() && rank(it) < own)
+            .map_or(0, |at| at + 1);
         self.children.insert(at, child);
         &mut self.children[at]
     }
@@ -228,7 +260,9 @@ impl Xml {
 impl Display for Xml {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "<{}", self.tag)?;
-        self.attributes.iter().try_for_each(|(name, value)| write!(out, r#" {name}="{}""#, escape(value)))?;
+        self.attributes
+            .iter()
+            .try_for_each(|(name, value)| write!(out, r#" {name}="{}""#, escape(value)))?;
         if self.children.is_empty() && self.text.is_empty() {
             return out.write_str("/>");
         }
@@ -246,7 +280,12 @@ mod tests {
     fn a_tree_is_written_as_it_was_read() {
         let text = r#"<p:a xmlns:p="u" x="&quot;&#10;"><q:b xmlns:q="v" q:y="1" xml:space="preserve"> &lt;&amp;" </q:b><p:c/></p:a>"#;
         assert_eq!(Xml::parse(text).unwrap().to_string(), text);
-        assert!(Xml::parse(&("<a>".repeat(100_000) + &"</a>".repeat(100_000))).unwrap_err().message.contains("nested"));
+        assert!(
+            Xml::parse(&("<a>".repeat(100_000) + &"</a>".repeat(100_000)))
+                .unwrap_err()
+                .message
+                .contains("nested")
+        );
     }
 
     #[test]
@@ -254,6 +293,9 @@ mod tests {
         let mut run = Xml::of("<a:rPr><a:ln/><a:noFill/><a:hlinkClick/></a:rPr>");
         run.put(Xml::new("a:latin"));
         run.put(Xml::new("a:solidFill"));
-        assert_eq!(run.to_string(), "<a:rPr><a:ln/><a:solidFill/><a:latin/><a:hlinkClick/></a:rPr>");
+        assert_eq!(
+            run.to_string(),
+            "<a:rPr><a:ln/><a:solidFill/><a:latin/><a:hlinkClick/></a:rPr>"
+        );
     }
 }

@@ -21,8 +21,7 @@ const STRUCTURE: &str = "modify_presentation_structure";
 /// The id is that of the first layout in a new presentation, whatever its language.
 const BUILD: &str = r#"{"slides":[{"layout":"2147483649","title":"Built","notes":"Said","chart":{"kind":"column","categories":["A","B"],"series":[{"name":"S","values":[1.5,2]}]}}]}"#;
 const SHAPE: &str = r#"{"elements":[{"slide":"3","kind":"shape","shape":"ellipse","left":20,"top":200,"width":200,"height":90,"text":"Round"}]}"#;
-const SCRIPT: &str =
-    r#"{"code":"context.presentation.slides.getItemAt(0).shapes.addTextBox('Scripted'); await context.sync();"}"#;
+const SCRIPT: &str = r#"{"code":"context.presentation.slides.getItemAt(0).shapes.addTextBox('Scripted'); await context.sync();"}"#;
 
 pub fn all() -> Vec<Case> {
     vec![
@@ -141,7 +140,9 @@ pub fn all() -> Vec<Case> {
 pub async fn text_box() -> Result<()> {
     let deck = Deck::open().await?;
     let shapes = deck.find("1")?.handle.shapes();
-    deck.batch.commit(move || drop(shapes.add_text_box("Sales rose in teh spring\nRents rose too", None))).await
+    deck.batch
+        .commit(move || drop(shapes.add_text_box("Sales rose in teh spring\nRents rose too", None)))
+        .await
 }
 
 /// The specimen's two, as slides 2 and 3.
@@ -152,7 +153,8 @@ pub async fn slides() -> Result<()> {
 /// In the deck's own theme, as a master that came along could not be removed.
 pub async fn insert(file: String, after: &str) -> Result<()> {
     let deck = Deck::open().await?;
-    let options = json!({"formatting": "UseDestinationTheme", "targetSlideId": deck.find(after)?.id});
+    let options =
+        json!({"formatting": "UseDestinationTheme", "targetSlideId": deck.find(after)?.id});
     let Deck { batch, root, .. } = deck;
     batch.commit(move || root.insert_slides_from_base64(&file, Some(options))).await
 }

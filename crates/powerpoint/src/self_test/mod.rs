@@ -5,8 +5,8 @@ mod probes;
 mod specimen;
 
 use deskhand_base::Result;
-use deskhand_ooxml::{Element, Node};
 use deskhand_base::text::count;
+use deskhand_ooxml::{Element, Node};
 use futures::future::join_all;
 
 use super::deck::Deck;
@@ -29,15 +29,17 @@ pub fn suite() -> Suite {
 /// The shapes of the first slide, where this PowerPoint gives them.
 async fn shapes(deck: &Deck) -> Result<Vec<(Shape, ShapeType)>> {
     let first = deck.slides.first().filter(|_| Shape::NEEDS_TEXT_FRAME.is_met());
-    let shapes = deck.batch.read(first.map(|it| it.handle.shapes().items((Shape::ID, Shape::TYPE)))).await?;
+    let shapes =
+        deck.batch.read(first.map(|it| it.handle.shapes().items((Shape::ID, Shape::TYPE)))).await?;
     Ok(shapes.into_iter().flatten().map(|(shape, (_, kind))| (shape, kind)).collect())
 }
 
 async fn contents() -> Result<Vec<String>> {
     let deck = Deck::open().await?;
     let shapes = shapes(&deck).await?;
-    let texts =
-        shapes.iter().map(|(shape, _)| deck.batch.ask(|| shape.text_frame().text_range().load(TextRange::TEXT)));
+    let texts = shapes
+        .iter()
+        .map(|(shape, _)| deck.batch.ask(|| shape.text_frame().text_range().load(TextRange::TEXT)));
     let has_text = join_all(texts).await.iter().flatten().any(|text| !text.is_empty());
     let added = shapes.iter().filter(|(_, kind)| *kind != ShapeType::Placeholder).count();
     let found = [
@@ -51,20 +53,29 @@ async fn contents() -> Result<Vec<String>> {
 
 /// Office 2021 shows no shapes at all, and no version shows notes or comments.
 fn saved_contents(file: &SavedFile) -> Result<Vec<&'static str>> {
-    let is_added = |node: Node| node.name() == "nvSpPr" && !node.descendants().any(|it| it.name() == "ph");
+    let is_added =
+        |node: Node| node.name() == "nvSpPr" && !node.descendants().any(|it| it.name() == "ph");
     let is_filled = |node: Node| {
         let is_fill = |it: Node| it.name().ends_with("Fill") && it.name() != "noFill";
         node.name() == "spPr" && node.elements().any(is_fill)
     };
     // A notes page has its number as a field, and not as a run.
-    let is_typed = |node: Node| node.name() == "r" && node.child("t").is_some_and(|text| text.text().is_some());
+    let is_typed = |node: Node| {
+        node.name() == "r" && node.child("t").is_some_and(|text| text.text().is_some())
+    };
     let mut found = file.find(&[
-        (".slide", &["pic", "graphicFrame", "cxnSp", "grpSp", "contentPart"], "a picture, a table or a drawing"),
+        (
+            ".slide",
+            &["pic", "graphicFrame", "cxnSp", "grpSp", "contentPart"],
+            "a picture, a table or a drawing",
+        ),
         (".slide", &["bg"], "a background"),
         ("comments", &["cm"], "a comment"),
     ])?;
     found.extend(file.has(".slide", &is_typed)?.then_some("text"));
-    found.extend(file.has(".slide", &|node| is_added(node) || is_filled(node))?.then_some("a shape"));
+    found.extend(
+        file.has(".slide", &|node| is_added(node) || is_filled(node))?.then_some("a shape"),
+    );
     found.extend(file.has("notesSlide", &is_typed)?.then_some("speaker notes"));
     Ok(found)
 }
@@ -76,7 +87,10 @@ async fn clear() -> Result<()> {
     let Deck { batch, slides, .. } = deck;
     batch
         .commit(move || {
-            shapes.iter().filter(|(_, kind)| *kind == ShapeType::TextBox).for_each(|(shape, _)| shape.delete());
+            shapes
+                .iter()
+                .filter(|(_, kind)| *kind == ShapeType::TextBox)
+                .for_each(|(shape, _)| shape.delete());
             slides.iter().skip(1).for_each(|slide| slide.handle.delete());
         })
         .await

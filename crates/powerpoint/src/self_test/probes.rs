@@ -1,22 +1,27 @@
 //! What PowerPoint does where Microsoft's documents are silent. Most of it shows only in the saved file.
 
-use deskhand_ooxml::{self as ooxml, Element};
 use deskhand_base::{Failure, Result};
+use deskhand_ooxml::{self as ooxml, Element};
 
 use super::cases::{insert, slides, text_box};
 use super::specimen::{BOLD, COMMENT, LINK, NOTES, TARGET};
-use deskhand_office::Class;
 use crate::bindings::{Slide, TextRange};
 use crate::deck::Deck;
 use crate::file::text;
 use crate::snapshot;
+use deskhand_office::Class;
 use deskhand_tools::self_test::{Probe, SavedFile};
 
 pub fn all() -> Vec<Probe> {
     vec![
-        Probe::new("Formatting of a replaced substring", "bold is kept, and does not spread", substring)
-            .needs(TextRange::NEEDS_GET_SUBSTRING),
-        Probe::new("Between a shape's paragraphs", "U+000D or U+000A", separator).needs(TextRange::NEEDS_TEXT),
+        Probe::new(
+            "Formatting of a replaced substring",
+            "bold is kept, and does not spread",
+            substring,
+        )
+        .needs(TextRange::NEEDS_GET_SUBSTRING),
+        Probe::new("Between a shape's paragraphs", "U+000D or U+000A", separator)
+            .needs(TextRange::NEEDS_TEXT),
         Probe::new(
             "Exporting a slide and importing it again",
             "notes, a comment and a link to it may be lost",
@@ -44,9 +49,13 @@ fn slide_with(file: &SavedFile, words: &str) -> Result<(String, String)> {
 async fn separator() -> Result<String> {
     text_box().await?;
     let deck = Deck::open().await?;
-    let text = deck.batch.read(text_range(&deck, "1", "Sales").await?.load(TextRange::TEXT)).await?;
-    let marks: Vec<String> =
-        text.chars().filter(|c| c.is_control()).map(|c| format!("U+{:04X}", u32::from(c))).collect();
+    let text =
+        deck.batch.read(text_range(&deck, "1", "Sales").await?.load(TextRange::TEXT)).await?;
+    let marks: Vec<String> = text
+        .chars()
+        .filter(|c| c.is_control())
+        .map(|c| format!("U+{:04X}", u32::from(c)))
+        .collect();
     Ok(if marks.is_empty() { "nothing".to_owned() } else { marks.join(" ") })
 }
 
@@ -55,14 +64,20 @@ async fn substring() -> Result<String> {
     slides().await?;
     let deck = Deck::open().await?;
     let range = text_range(&deck, "2", BOLD).await?;
-    deck.batch.commit(move || range.get_substring(0.0, Some(BOLD.len() as f64)).set_text(NEW)).await?;
+    deck.batch
+        .commit(move || range.get_substring(0.0, Some(BOLD.len() as f64)).set_text(NEW))
+        .await?;
 
     let (_, xml) = slide_with(&SavedFile::read().await?, LINK)?;
     let tree = ooxml::parse(&xml)?;
     let runs = tree.descendants().filter(|node| node.name() == "r");
     let bold = runs.filter(|run| run.child("rPr").and_then(|it| it.attr("b")) == Some("1"));
     let bold: String = bold.filter_map(|run| run.child("t")?.text()).collect();
-    Ok(if bold == NEW { "bold is kept, and does not spread".to_owned() } else { format!("bold is now “{bold}”") })
+    Ok(if bold == NEW {
+        "bold is kept, and does not spread".to_owned()
+    } else {
+        format!("bold is now “{bold}”")
+    })
 }
 
 /// Whether the file has the target slide's notes, its comment, and the link to it.
@@ -72,8 +87,10 @@ fn belongings(file: &SavedFile) -> Result<[bool; 3]> {
         let (folder, name) = name.rsplit_once('/').unwrap_or_default();
         let list = file.part(&format!("{folder}/_rels/{name}.rels"))?;
         let list = ooxml::parse(&list)?;
-        let targets: Vec<_> = list.descendants().filter_map(|it| it.attr("Target")?.rsplit('/').next()).collect();
-        let is_target = |name: &str| name.rsplit('/').next().is_some_and(|name| targets.contains(&name));
+        let targets: Vec<_> =
+            list.descendants().filter_map(|it| it.attr("Target")?.rsplit('/').next()).collect();
+        let is_target =
+            |name: &str| name.rsplit('/').next().is_some_and(|name| targets.contains(&name));
         Ok(file.parts(kind)?.iter().any(|(name, xml)| is_target(name) && xml.contains(words)))
     };
     Ok([

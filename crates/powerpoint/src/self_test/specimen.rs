@@ -8,8 +8,10 @@ pub const NOTES: &str = "Spoken";
 pub const COMMENT: &str = "Remarked";
 
 const SCHEMAS: &str = "http://schemas.openxmlformats.org";
-const COLOURS: [&str; 12] =
-    ["dk1", "lt1", "dk2", "lt2", "accent1", "accent2", "accent3", "accent4", "accent5", "accent6", "hlink", "folHlink"];
+const COLOURS: [&str; 12] = [
+    "dk1", "lt1", "dk2", "lt2", "accent1", "accent2", "accent3", "accent4", "accent5", "accent6",
+    "hlink", "folHlink",
+];
 const FRAME: &str = r#"<a:off x="900000" y="900000"/><a:ext cx="4000000" cy="900000"/>"#;
 
 struct Part {
@@ -85,7 +87,8 @@ fn theme() -> String {
     let fonts = r#"<a:latin typeface="Arial"/><a:ea typeface=""/><a:cs typeface=""/>"#;
     let fill = r#"<a:solidFill><a:schemeClr val="phClr"/></a:solidFill>"#;
     let [fills, lines, effects] =
-        [fill, &format!("<a:ln>{fill}</a:ln>"), "<a:effectStyle><a:effectLst/></a:effectStyle>"].map(|it| it.repeat(3));
+        [fill, &format!("<a:ln>{fill}</a:ln>"), "<a:effectStyle><a:effectLst/></a:effectStyle>"]
+            .map(|it| it.repeat(3));
     let elements = format!(
         r#"<a:themeElements><a:clrScheme name="Check">{colours}</a:clrScheme><a:fontScheme name="Check"><a:majorFont>{fonts}</a:majorFont><a:minorFont>{fonts}</a:minorFont></a:fontScheme><a:fmtScheme name="Check"><a:fillStyleLst>{fills}</a:fillStyleLst><a:lnStyleLst>{lines}</a:lnStyleLst><a:effectStyleLst>{effects}</a:effectStyleLst><a:bgFillStyleLst>{fills}</a:bgFillStyleLst></a:fmtScheme></a:themeElements>"#
     );
@@ -95,7 +98,9 @@ fn theme() -> String {
 fn parts() -> Vec<Part> {
     let same: String = COLOURS[4..].iter().map(|name| format!(r#" {name}="{name}""#)).collect();
     let map = format!(r#"<p:clrMap bg1="lt1" tx1="dk1" bg2="lt2" tx2="dk2"{same}/>"#);
-    let layouts = format!(r#"{map}<p:sldLayoutIdLst><p:sldLayoutId id="2147483649" r:id="rId1"/></p:sldLayoutIdLst>"#);
+    let layouts = format!(
+        r#"{map}<p:sldLayoutIdLst><p:sldLayoutId id="2147483649" r:id="rId1"/></p:sldLayoutIdLst>"#
+    );
     let lists = r#"<p:sldMasterIdLst><p:sldMasterId id="2147483648" r:id="rId1"/></p:sldMasterIdLst><p:notesMasterIdLst><p:notesMasterId r:id="rId2"/></p:notesMasterIdLst><p:sldIdLst><p:sldId id="256" r:id="rId3"/><p:sldId id="257" r:id="rId4"/></p:sldIdLst><p:sldSz cx="12192000" cy="6858000"/><p:notesSz cx="6858000" cy="9144000"/>"#;
     let notes = |text| shape(2, r#"<p:ph type="body" idx="1"/>"#, &run("", text));
     let author = r#"<p:cmAuthor id="0" name="Deskhand" initials="D" lastIdx="1" clrIdx="0"/>"#;
@@ -103,19 +108,35 @@ fn parts() -> Vec<Part> {
         r#"<p:cm authorId="0" dt="2026-01-01T00:00:00" idx="1"><p:pos x="10" y="10"/><p:text>{COMMENT}</p:text></p:cm>"#
     );
     let part = |kind, number, xml, related| Part { kind, number, xml, related };
-    let main =
-        &[("slideMaster", 1), ("notesMaster", 1), ("slide", 1), ("slide", 2), ("theme", 1), ("commentAuthors", 1)];
+    let main = &[
+        ("slideMaster", 1),
+        ("notesMaster", 1),
+        ("slide", 1),
+        ("slide", 2),
+        ("theme", 1),
+        ("commentAuthors", 1),
+    ];
     let second = page("p:sld", &shape(2, "", &run("", TARGET)), "");
     vec![
         part("officeDocument", 1, root("p:presentation", lists), main),
-        part("slideMaster", 1, page("p:sldMaster", "", &layouts), &[("slideLayout", 1), ("theme", 1)]),
+        part(
+            "slideMaster",
+            1,
+            page("p:sldMaster", "", &layouts),
+            &[("slideLayout", 1), ("theme", 1)],
+        ),
         part("slideLayout", 1, page(r#"p:sldLayout type="blank""#, "", ""), &[("slideMaster", 1)]),
         part("notesMaster", 1, page("p:notesMaster", &notes("Notes"), &map), &[("theme", 2)]),
         part("theme", 1, theme(), &[]),
         part("theme", 2, theme(), &[]),
         part("slide", 1, first_slide(), &[("slideLayout", 1), ("slide", 2)]),
         part("slide", 2, second, &[("slideLayout", 1), ("notesSlide", 1), ("comments", 1)]),
-        part("notesSlide", 1, page("p:notes", &notes(NOTES), ""), &[("notesMaster", 1), ("slide", 2)]),
+        part(
+            "notesSlide",
+            1,
+            page("p:notes", &notes(NOTES), ""),
+            &[("notesMaster", 1), ("slide", 2)],
+        ),
         part("comments", 1, root("p:cmLst", &comment), &[]),
         part("commentAuthors", 1, root("p:cmAuthorLst", author), &[]),
     ]
@@ -129,7 +150,9 @@ fn relationships(related: &[(&str, u8)]) -> String {
         )
     };
     let entries: String = related.iter().zip(1..).map(entry).collect();
-    format!(r#"<Relationships xmlns="{SCHEMAS}/package/2006/relationships">{entries}</Relationships>"#)
+    format!(
+        r#"<Relationships xmlns="{SCHEMAS}/package/2006/relationships">{entries}</Relationships>"#
+    )
 }
 
 pub fn package() -> Vec<u8> {
@@ -148,18 +171,28 @@ pub fn package() -> Vec<u8> {
             r#"<Override PartName="/{name}" ContentType="application/vnd.openxmlformats-officedocument.{family}{kind}+xml"/>"#
         );
         let list = name.rsplit_once('/').filter(|_| !related.is_empty());
-        files.extend(list.map(|(folder, file)| (format!("{folder}/_rels/{file}.rels"), relationships(related))));
+        files.extend(
+            list.map(|(folder, file)| {
+                (format!("{folder}/_rels/{file}.rels"), relationships(related))
+            }),
+        );
         files.push((name, xml));
     }
     let types = format!(r#"<Types xmlns="{SCHEMAS}/package/2006/content-types">{types}</Types>"#);
     files.insert(0, ("[Content_Types].xml".to_owned(), types));
-    deskhand_ooxml::zipped(&Vec::from_iter(files.into_iter().map(|(name, text)| (name, text.into_bytes()))))
+    deskhand_ooxml::zipped(&Vec::from_iter(
+        files.into_iter().map(|(name, text)| (name, text.into_bytes())),
+    ))
 }
 
 #[test]
 fn a_zip_reader_finds_all_that_is_in_it() {
-    let found =
-        super::saved_contents(&deskhand_tools::self_test::Saved(deskhand_ooxml::Archive::open(package()).unwrap()))
-            .unwrap();
-    assert_eq!(found, ["a picture, a table or a drawing", "a comment", "text", "a shape", "speaker notes"]);
+    let found = super::saved_contents(&deskhand_tools::self_test::Saved(
+        deskhand_ooxml::Archive::open(package()).unwrap(),
+    ))
+    .unwrap();
+    assert_eq!(
+        found,
+        ["a picture, a table or a drawing", "a comment", "text", "a shape", "speaker notes"]
+    );
 }

@@ -63,8 +63,12 @@ pub fn tool() -> Tool {
 
 async fn plan(arguments: Arguments, _: Context) -> Result<Plan<Edit>> {
     let Arguments { slide, shape_ids, align, distribute, order, group, .. } = &arguments;
-    if shape_ids.is_empty() || align.is_none() && distribute.is_none() && order.is_none() && group.is_none() {
-        return Err(Failure::invalid("Give shape_ids, and at least one of align, distribute, order and group."));
+    if shape_ids.is_empty()
+        || align.is_none() && distribute.is_none() && order.is_none() && group.is_none()
+    {
+        return Err(Failure::invalid(
+            "Give shape_ids, and at least one of align, distribute, order and group.",
+        ));
     }
     draft::plan(Some(&[&slide.0]), &|draft| {
         let slide = draft.deck.find(&slide.0)?;
@@ -73,13 +77,20 @@ async fn plan(arguments: Arguments, _: Context) -> Result<Plan<Edit>> {
         shape_ids.iter().try_for_each(|it| old.item(&it.0).map(drop))?;
         let mut items = old.items();
         items.retain(|it| shape_ids.iter().any(|id| id.0.trim() == it.id));
-        if let Some(inner) = items.iter().find(|it| items.iter().any(|outer| it.path().contains(&outer.id))) {
-            return Err(Failure::invalid(format!("Shape {} is in a group that is listed too.", inner.id)));
+        if let Some(inner) =
+            items.iter().find(|it| items.iter().any(|outer| it.path().contains(&outer.id)))
+        {
+            return Err(Failure::invalid(format!(
+                "Shape {} is in a group that is listed too.",
+                inner.id
+            )));
         }
         line_up(canvas, &items, &arguments)?;
         order.iter().for_each(|it| restack(canvas, &items, *it));
         match group {
-            Some(true) => _ = canvas.group(&Vec::from_iter(items.iter().map(|it| it.id.to_owned())))?,
+            Some(true) => {
+                _ = canvas.group(&Vec::from_iter(items.iter().map(|it| it.id.to_owned())))?
+            }
             Some(false) => items.iter().try_for_each(|it| canvas.ungroup(it.id))?,
             None => {}
         }
@@ -98,17 +109,26 @@ fn line_up(
     items: &[Item],
     Arguments { align, distribute, to_slide, .. }: &Arguments,
 ) -> Result<()> {
-    let (boxes, (width, height)) =
-        (Vec::from_iter(items.iter().map(|it| Frame::around([it.frame]))), canvas.layout.master.size);
+    let (boxes, (width, height)) = (
+        Vec::from_iter(items.iter().map(|it| Frame::around([it.frame]))),
+        canvas.layout.master.size,
+    );
     let is_to_slide = *to_slide == Some(true) || items.len() == 1;
     let (room, mut shifts) = (
-        if is_to_slide { Frame::new(0.0, 0.0, width, height) } else { Frame::around(boxes.clone()) },
+        if is_to_slide {
+            Frame::new(0.0, 0.0, width, height)
+        } else {
+            Frame::around(boxes.clone())
+        },
         vec![[0.0; 2]; items.len()],
     );
     if let Some(side) = *align {
         let (axis, share) = (side as usize / 3, (side as usize % 3) as f64 / 2.0);
         let mark = |frame| extent(frame, axis).0 + extent(frame, axis).1 * share;
-        boxes.iter().zip(&mut shifts).for_each(|(own, shift)| shift[axis] = mark(room) - mark(*own));
+        boxes
+            .iter()
+            .zip(&mut shifts)
+            .for_each(|(own, shift)| shift[axis] = mark(room) - mark(*own));
     }
     if let Some(axis) = distribute.map(|it| it as usize) {
         if items.len() < 3 && !is_to_slide {
@@ -127,7 +147,10 @@ fn line_up(
     }
     let mut moved = items.iter().zip(shifts).filter(|it| it.1.iter().any(|it| it.abs() > 0.01));
     moved.try_for_each(|(item, [x, y])| {
-        canvas.place(item.id, Frame { left: item.frame.left + x, top: item.frame.top + y, ..item.frame })
+        canvas.place(
+            item.id,
+            Frame { left: item.frame.left + x, top: item.frame.top + y, ..item.frame },
+        )
     })
 }
 
@@ -138,11 +161,17 @@ fn restack(canvas: &mut Canvas, items: &[Item], order: Order) {
         items.reverse();
     }
     for item in &items {
-        let beside =
-            Vec::from_iter(canvas.items().iter().filter(|it| it.path() == item.path()).map(|it| it.id.to_owned()));
+        let beside = Vec::from_iter(
+            canvas.items().iter().filter(|it| it.path() == item.path()).map(|it| it.id.to_owned()),
+        );
         let at = beside.iter().position(|it| it == item.id).unwrap_or(0);
-        let step =
-            |to: usize| if beside.get(to).is_some_and(|id| items.iter().any(|it| it.id == id)) { at } else { to };
+        let step = |to: usize| {
+            if beside.get(to).is_some_and(|id| items.iter().any(|it| it.id == id)) {
+                at
+            } else {
+                to
+            }
+        };
         let to = match order {
             Order::Front => usize::MAX,
             Order::Back => 0,

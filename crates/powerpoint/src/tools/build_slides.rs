@@ -57,14 +57,19 @@ pub fn tool() -> Tool {
     Tool::writes(about, Risk::Medium, plan)
 }
 
-async fn plan(Arguments { slides, position, master }: Arguments, context: Context) -> Result<Plan<Edit>> {
+async fn plan(
+    Arguments { slides, position, master }: Arguments,
+    context: Context,
+) -> Result<Plan<Edit>> {
     if slides.is_empty() {
         return Err(Failure::invalid("The list of slides is empty."));
     }
     let mut sources = Vec::new();
     for Requested { from, picture, .. } in &slides {
-        sources
-            .push((attached::table(from.as_ref(), &context).await?, attached::file(picture.as_ref(), &context).await?));
+        sources.push((
+            attached::table(from.as_ref(), &context).await?,
+            attached::file(picture.as_ref(), &context).await?,
+        ));
     }
     draft::plan(None, &|draft| {
         let behind = draft.behind(position, draft.deck.slides.len())?;
@@ -88,11 +93,15 @@ fn fill(
     let ids = |is_meant: &dyn Fn(&Item) -> bool| {
         Vec::from_iter(canvas.items().iter().filter(|it| is_meant(it)).map(|it| it.id.to_owned()))
     };
-    let (titles, bodies) = (ids(&|it| it.is_title()), ids(&|it| matches!(it.role, Some("body" | "subTitle" | "obj"))));
-    let (title, texts) =
-        (Vec::from_iter(title.iter().filter(|it| !it.is_empty())), Vec::from_iter(texts.iter().flatten()));
+    let (titles, bodies) =
+        (ids(&|it| it.is_title()), ids(&|it| matches!(it.role, Some("body" | "subTitle" | "obj"))));
+    let (title, texts) = (
+        Vec::from_iter(title.iter().filter(|it| !it.is_empty())),
+        Vec::from_iter(texts.iter().flatten()),
+    );
     if title.len() > titles.len() || texts.len() > bodies.len() {
-        let (layout, has) = (telling::name(&canvas.layout.key.name), if titles.is_empty() { "no" } else { "a" });
+        let (layout, has) =
+            (telling::name(&canvas.layout.key.name), if titles.is_empty() { "no" } else { "a" });
         return Err(Failure::invalid(format!(
             "The layout {layout} has {has} title and {}.",
             count(bodies.len(), "other text placeholder")
@@ -100,16 +109,27 @@ fn fill(
         .advise("Each text fills one placeholder, with \\n between its paragraphs. list_masters has the layouts."));
     }
     let notes = notes.iter().map(|it| (Spot::NOTES, it));
-    let texts = titles.iter().zip(title).chain(bodies.iter().zip(texts)).map(|(id, text)| (id.as_str(), text));
+    let texts = titles
+        .iter()
+        .zip(title)
+        .chain(bodies.iter().zip(texts))
+        .map(|(id, text)| (id.as_str(), text));
     for (id, text) in texts.chain(notes).filter(|it| !it.1.is_empty()) {
-        canvas.holder_mut(&Spot::of(id)).map_or(Ok(()), |it| styled::write(it, std::slice::from_ref(text)))?;
+        canvas
+            .holder_mut(&Spot::of(id))
+            .map_or(Ok(()), |it| styled::write(it, std::slice::from_ref(text)))?;
     }
     if let Some(Chart { kind, categories, series, title }) = chart {
         let day_zero = (*kind == ChartKind::Scatter).then_some(0.0);
-        let data = from.as_ref().map_or(Ok(Data::default()), |it| attached::data(it, false, day_zero))?;
+        let data =
+            from.as_ref().map_or(Ok(Data::default()), |it| attached::data(it, false, day_zero))?;
         let data = super::overlaid(data, categories, series);
         let id = content::add_chart(canvas, *kind, &data, [None; 4])?;
-        chart::set_title(&mut content::chart_of(canvas, &id)?.xml, 0, title.as_deref().unwrap_or_default())?;
+        chart::set_title(
+            &mut content::chart_of(canvas, &id)?.xml,
+            0,
+            title.as_deref().unwrap_or_default(),
+        )?;
     }
     if let Some(rows) = super::rows(table, if chart.is_some() { &None } else { from })? {
         content::add_table(canvas, &rows, [None; 4])?;
@@ -118,7 +138,11 @@ fn fill(
         content::add_picture(canvas, file.picture()?, [None; 4])?;
     }
     let empty = Vec::from_iter(
-        canvas.items().iter().filter(|it| it.is_empty_placeholder() && !it.is_furniture()).map(|it| it.id.to_owned()),
+        canvas
+            .items()
+            .iter()
+            .filter(|it| it.is_empty_placeholder() && !it.is_furniture())
+            .map(|it| it.id.to_owned()),
     );
     empty.iter().for_each(|id| canvas.discard(id));
     Ok(())

@@ -62,7 +62,9 @@ async fn plan(arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
     let bounds = [*left, *top, *width, *height];
     let from = attached::table(from.as_ref(), &context).await?;
     let over = |old: Data, day_zero| {
-        let base = from.as_ref().map_or(Ok(old), |it| attached::data(it, *series_in_rows == Some(true), day_zero))?;
+        let base = from
+            .as_ref()
+            .map_or(Ok(old), |it| attached::data(it, *series_in_rows == Some(true), day_zero))?;
         Ok::<_, Failure>(super::overlaid(base, categories, series))
     };
     draft::plan(Some(&[&slide.0]), &|draft| {
@@ -88,15 +90,23 @@ async fn plan(arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
                 id.clone()
             }
             _ => {
-                return Err(Failure::invalid("Give shape_id to change a chart, or kind to make one.")
-                    .advise("For another kind, delete the chart and make a new one."));
+                return Err(Failure::invalid(
+                    "Give shape_id to change a chart, or kind to make one.",
+                )
+                .advise("For another kind, delete the chart and make a new one."));
             }
         };
         for (which, title) in [title, category_title, value_title].into_iter().enumerate() {
-            title.iter().try_for_each(|it| chart::set_title(&mut content::chart_of(canvas, &id)?.xml, which, it))?;
+            title.iter().try_for_each(|it| {
+                chart::set_title(&mut content::chart_of(canvas, &id)?.xml, which, it)
+            })?;
         }
         draft.warnings.extend(from.iter().flat_map(|it| it.notes.clone()));
-        Ok(format!("{} a chart on slide {}", if shape_id.is_some() { "Update" } else { "Add" }, slide.number))
+        Ok(format!(
+            "{} a chart on slide {}",
+            if shape_id.is_some() { "Update" } else { "Add" },
+            slide.number
+        ))
     })
     .await
 }

@@ -67,28 +67,48 @@ async fn plan(
 ) -> Result<Plan<Edit>> {
     let from = attached::table(from.as_ref(), &context).await?;
     let rows = super::rows(&rows, &from)?;
-    let index = |number: usize| number.checked_sub(1).ok_or_else(|| Failure::invalid("Rows and columns count from 1."));
+    let index = |number: usize| {
+        number.checked_sub(1).ok_or_else(|| Failure::invalid("Rows and columns count from 1."))
+    };
     draft::plan(Some(&[&slide.0]), &|draft| {
         let slide = draft.deck.find(&slide.0)?;
         let shape = content::table_of(draft.canvas(slide)?, &shape_id.0)?;
         let old = table::sizes(shape, Axis::Column);
         for Line { action, index: number } in lines.iter().flatten() {
-            let axis = if matches!(action, Action::InsertRow | Action::DeleteRow) { Axis::Row } else { Axis::Column };
-            table::change(shape, axis, index(*number)?, matches!(action, Action::InsertRow | Action::InsertColumn))?;
+            let axis = if matches!(action, Action::InsertRow | Action::DeleteRow) {
+                Axis::Row
+            } else {
+                Axis::Column
+            };
+            table::change(
+                shape,
+                axis,
+                index(*number)?,
+                matches!(action, Action::InsertRow | Action::InsertColumn),
+            )?;
         }
         rows.iter().try_for_each(|it| table::refill(shape, it))?;
-        cells
-            .iter()
-            .flatten()
-            .try_for_each(|it| table::set_cell(shape, (index(it.row)?, index(it.column)?), &it.text.0))?;
+        cells.iter().flatten().try_for_each(|it| {
+            table::set_cell(shape, (index(it.row)?, index(it.column)?), &it.text.0)
+        })?;
         let new = table::sizes(shape, Axis::Column);
         let scale = old.iter().sum::<f64>() / new.iter().sum::<f64>().max(1.0);
-        let widths = column_widths.clone().or((old != new).then(|| new.iter().map(|it| it * scale).collect()));
-        if widths.as_ref().is_some_and(|it| it.len() != new.len() || it.iter().any(|it| !(1.0..=4_000.0).contains(it)))
-        {
-            return Err(Failure::invalid(format!("Give {}, each from 1 to 4000.", count(new.len(), "column width"))));
+        let widths = column_widths
+            .clone()
+            .or((old != new).then(|| new.iter().map(|it| it * scale).collect()));
+        if widths.as_ref().is_some_and(|it| {
+            it.len() != new.len() || it.iter().any(|it| !(1.0..=4_000.0).contains(it))
+        }) {
+            return Err(Failure::invalid(format!(
+                "Give {}, each from 1 to 4000.",
+                count(new.len(), "column width")
+            )));
         }
-        widths.iter().flatten().enumerate().for_each(|(at, width)| table::set_size(shape, Axis::Column, at, *width));
+        widths
+            .iter()
+            .flatten()
+            .enumerate()
+            .for_each(|(at, width)| table::set_size(shape, Axis::Column, at, *width));
         draft.warnings.extend(from.iter().flat_map(|it| it.notes.clone()));
         Ok(format!("Edit a table on slide {}", slide.number))
     })

@@ -72,8 +72,13 @@ impl Texts for Entries<'_> {
 }
 
 fn entries<'a>(slide: &'a Slide, canvas: &Canvas) -> Vec<Entry<'a>> {
-    let entry =
-        |spot, path, holder: &Xml| Entry { slide, spot, path, text: text::plain(holder), runs: text::runs(holder) };
+    let entry = |spot, path, holder: &Xml| Entry {
+        slide,
+        spot,
+        path,
+        text: text::plain(holder),
+        runs: text::runs(holder),
+    };
     let (notes, none, mut entries) = (Spot::of(Spot::NOTES), Xml::default(), Vec::new());
     for item in canvas.items() {
         entries.extend(
@@ -82,15 +87,23 @@ fn entries<'a>(slide: &'a Slide, canvas: &Canvas) -> Vec<Entry<'a>> {
                 .map(|(spot, holder)| entry(spot, crate::edit::route::path(&item), holder)),
         );
     }
-    entries.push(entry(notes.clone(), vec![Spot::NOTES.to_owned()], canvas.holder(&notes).unwrap_or(&none)));
+    entries.push(entry(
+        notes.clone(),
+        vec![Spot::NOTES.to_owned()],
+        canvas.holder(&notes).unwrap_or(&none),
+    ));
     entries
 }
 
 /// The indexes of the entries in which an edit looks.
 fn scope(draft: &mut Draft, entries: &Entries, edit: &Requested) -> Result<Vec<usize>> {
-    let (slides, shape) = (draft.deck.pick(&edit.slide.0)?, edit.shape_id.as_ref().map(|it| it.0.trim()));
+    let (slides, shape) =
+        (draft.deck.pick(&edit.slide.0)?, edit.shape_id.as_ref().map(|it| it.0.trim()));
     if let ([slide], Some(id)) = (slides, shape.filter(|it| *it != Spot::NOTES)) {
-        draft.canvas(slide)?.item(id).map_err(|it| it.within(&format!("Slide {}", slide.number)))?;
+        draft
+            .canvas(slide)?
+            .item(id)
+            .map_err(|it| it.within(&format!("Slide {}", slide.number)))?;
     }
     let [start, end] = [slides.first().map(|it| it.number), slides.last().map(|it| it.number + 1)]
         .map(|number| entries.0.partition_point(|it| Some(it.slide.number) < number));

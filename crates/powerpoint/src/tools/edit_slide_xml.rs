@@ -37,7 +37,9 @@ pub fn tool() -> Tool {
 }
 
 async fn plan(Arguments { slide, edits }: Arguments, _: Context) -> Result<Plan<Edit>> {
-    if !(1..=100).contains(&edits.len()) || edits.iter().map(|it| it.new_xml.len()).sum::<usize>() > LONGEST {
+    if !(1..=100).contains(&edits.len())
+        || edits.iter().map(|it| it.new_xml.len()).sum::<usize>() > LONGEST
+    {
         return Err(Failure::invalid(format!(
             "One call takes 1 to 100 edits, with at most {LONGEST} characters of new XML."
         )));
@@ -58,9 +60,11 @@ async fn plan(Arguments { slide, edits }: Arguments, _: Context) -> Result<Plan<
             xml = xml.replacen(old_xml, new_xml, 1);
             Ok(())
         }))?;
-        let cause = |it: Failure| it.message.replace("Office returned XML that cannot be read: ", "");
-        part.xml = Xml::parse(&xml)
-            .map_err(|it| Failure::invalid(format!("The result is not well-formed XML: {}", cause(it))))?;
+        let cause =
+            |it: Failure| it.message.replace("Office returned XML that cannot be read: ", "");
+        part.xml = Xml::parse(&xml).map_err(|it| {
+            Failure::invalid(format!("The result is not well-formed XML: {}", cause(it)))
+        })?;
         check(&old, part)?;
         let (known, mut reaches) = (reaches(&old), reaches(part));
         for known in known {
@@ -83,7 +87,9 @@ async fn plan(Arguments { slide, edits }: Arguments, _: Context) -> Result<Plan<
 /// The ids of the relationships that an element names, under whatever prefix.
 fn relationships(xml: &Xml) -> impl Iterator<Item = &String> {
     let is_one = |name: &str| {
-        name.split_once(':').is_some_and(|it| it.0 == "r" || it.0 != "xmlns" && matches!(it.1, "id" | "embed" | "link"))
+        name.split_once(':').is_some_and(|it| {
+            it.0 == "r" || it.0 != "xmlns" && matches!(it.1, "id" | "embed" | "link")
+        })
     };
     xml.attributes.iter().filter(move |it| is_one(&it.0) && !it.1.is_empty()).map(|it| &it.1)
 }
@@ -97,7 +103,9 @@ fn check(old: &Part, new: &Part) -> Result<()> {
         Vec::from_iter(ids.windows(2).filter(|it| it[0] == it[1]).map(|it| it[0].clone()))
     };
     let dangling = |part: &Part| {
-        Vec::from_iter(part.xml.all().flat_map(relationships).filter(|it| part.target(it).is_none()).cloned())
+        Vec::from_iter(
+            part.xml.all().flat_map(relationships).filter(|it| part.target(it).is_none()).cloned(),
+        )
     };
     let fault = if !new.xml.is("sld") || new.xml.at("cSld/spTree").is_none() {
         Some("is no slide with a tree of shapes".to_owned())
@@ -115,8 +123,13 @@ fn check(old: &Part, new: &Part) -> Result<()> {
 /// Each address outside the deck that the slide uses, and each action that does more than go to a slide.
 fn reaches(part: &Part) -> Vec<String> {
     let of_element = |xml: &Xml| {
-        let address =
-            |id: &String| if let Target::External(address) = part.target(id)? { Some(address.as_str()) } else { None };
+        let address = |id: &String| {
+            if let Target::External(address) = part.target(id)? {
+                Some(address.as_str())
+            } else {
+                None
+            }
+        };
         let is_harmless = |it: &&str| {
             it.is_empty()
                 || ["hlinksldjump", "hlinkshowjump", "noaction", "media"]
@@ -124,7 +137,10 @@ fn reaches(part: &Part) -> Vec<String> {
                     .any(|known| it.split('?').next() == Some(&format!("ppaction://{known}")))
         };
         let told = Vec::from_iter(
-            xml.attr("action").filter(|it| !is_harmless(it)).into_iter().chain(relationships(xml).filter_map(address)),
+            xml.attr("action")
+                .filter(|it| !is_harmless(it))
+                .into_iter()
+                .chain(relationships(xml).filter_map(address)),
         );
         (!told.is_empty()).then(|| format!("{}: {}", xml.name(), told.join(" ")))
     };

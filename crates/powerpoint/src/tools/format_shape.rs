@@ -95,8 +95,8 @@ async fn plan(Arguments { edits }: Arguments, _: Context) -> Result<Plan<Edit>> 
         Failure::of_batch(edits.iter().map(|edit| {
             let mut matches = 0;
             for slide in deck.pick(&edit.slide.0)? {
-                matches +=
-                    format(draft.canvas(slide)?, edit).map_err(|it| it.within(&format!("Slide {}", slide.number)))?;
+                matches += format(draft.canvas(slide)?, edit)
+                    .map_err(|it| it.within(&format!("Slide {}", slide.number)))?;
             }
             if matches == 0 {
                 Err(Failure::invalid("Nothing there matches, or can take that format.")
@@ -113,8 +113,10 @@ async fn plan(Arguments { edits }: Arguments, _: Context) -> Result<Plan<Edit>> 
 /// Gives the number of shapes and cells that it reaches.
 fn format(canvas: &mut Canvas, edit: &Requested) -> Result<usize> {
     let old = canvas.clone();
-    let (chosen, bounds) =
-        (edit.shape_id.as_ref().map(|it| old.item(&it.0)).transpose()?, [edit.left, edit.top, edit.width, edit.height]);
+    let (chosen, bounds) = (
+        edit.shape_id.as_ref().map(|it| old.item(&it.0)).transpose()?,
+        [edit.left, edit.top, edit.width, edit.height],
+    );
     let is_of_one = bounds != [None; 4] || edit.rotation.is_some() || edit.alt_text.is_some();
     if is_of_one && chosen.is_none() && edit.only != Some(Only::Titles) {
         return Err(Failure::invalid("A position, a size or alt text needs shape_id."));
@@ -127,20 +129,22 @@ fn format(canvas: &mut Canvas, edit: &Requested) -> Result<usize> {
     };
     let (items, mut matches) = (old.items(), 0);
     for item in items.iter().filter(|it| {
-        chosen.as_ref().is_none_or(|chosen| it.is_within(chosen.id)) && edit.only.is_none_or(|only| only == sort(it))
+        chosen.as_ref().is_none_or(|chosen| it.is_within(chosen.id))
+            && edit.only.is_none_or(|only| only == sort(it))
     }) {
         if is_of_one && chosen.as_ref().is_none_or(|it| it.id == item.id) {
             place(canvas, item, edit)?;
             matches += 1;
         }
-        if edit.to_theme == Some(true) && !matches!(item.kind, Kind::Group | Kind::Picture | Kind::Media) {
+        if edit.to_theme == Some(true)
+            && !matches!(item.kind, Kind::Group | Kind::Picture | Kind::Media)
+        {
             canvas.follow_theme(item.id);
             matches += 1;
         }
-        if let Some(shape) = canvas
-            .shape_mut(item.id)
-            .filter(|it| it.at("spPr").is_some() && (edit.outline.is_some() || edit.outline_width.is_some()))
-        {
+        if let Some(shape) = canvas.shape_mut(item.id).filter(|it| {
+            it.at("spPr").is_some() && (edit.outline.is_some() || edit.outline_width.is_some())
+        }) {
             if edit.outline_width.is_some_and(|it| !(0.0..=1_584.0).contains(&it)) {
                 return Err(Failure::invalid("An outline is 0 to 1584 points wide."));
             }
@@ -155,9 +159,12 @@ fn format(canvas: &mut Canvas, edit: &Requested) -> Result<usize> {
         }
         for (spot, _) in item.spots() {
             let (row, column) = spot.cell.map(|(row, column)| (row + 1, column + 1)).unzip();
-            let is_meant =
-                edit.row.is_none_or(|_| edit.row == row) && edit.column.is_none_or(|_| edit.column == column);
-            matches += canvas.holder_mut(&spot).filter(|_| is_meant).map_or(Ok(0), |it| format_text(it, edit))?;
+            let is_meant = edit.row.is_none_or(|_| edit.row == row)
+                && edit.column.is_none_or(|_| edit.column == column);
+            matches += canvas
+                .holder_mut(&spot)
+                .filter(|_| is_meant)
+                .map_or(Ok(0), |it| format_text(it, edit))?;
         }
     }
     Ok(matches)
@@ -189,30 +196,47 @@ fn place(canvas: &mut Canvas, item: &Item, edit: &Requested) -> Result<()> {
 
 fn format_text(holder: &mut Xml, edit: &Requested) -> Result<usize> {
     let ranges = match edit.text.as_ref().filter(|it| !it.is_empty()) {
-        Some(words) => Vec::from_iter(find_all(&text::plain(holder), words, Case::Sensitive).into_iter().map(Some)),
+        Some(words) => Vec::from_iter(
+            find_all(&text::plain(holder), words, Case::Sensitive).into_iter().map(Some),
+        ),
         None => vec![None],
     };
-    let flag = |it: Option<bool>, [off, on]: [&str; 2]| it.map(|it| if it { on } else { off }.to_owned());
+    let flag =
+        |it: Option<bool>, [off, on]: [&str; 2]| it.map(|it| if it { on } else { off }.to_owned());
     let face = edit.font.as_deref().map(str::trim).filter(|it| !it.is_empty()).map(|it| match it {
         "heading" => "+mj-lt".to_owned(),
         "body" => "+mn-lt".to_owned(),
         name => name.to_owned(),
     });
     let size = edit.font_size.map(super::font_size).transpose()?;
-    let traits =
-        [flag(edit.bold, ["0", "1"]), flag(edit.italic, ["0", "1"]), flag(edit.underline, ["none", "sng"]), size, face];
-    let colour = edit.color.as_deref().map(colour::parse).transpose()?.map(|it| dress::fill_of(Some(it)));
+    let traits = [
+        flag(edit.bold, ["0", "1"]),
+        flag(edit.italic, ["0", "1"]),
+        flag(edit.underline, ["none", "sng"]),
+        size,
+        face,
+    ];
+    let colour =
+        edit.color.as_deref().map(colour::parse).transpose()?.map(|it| dress::fill_of(Some(it)));
     for range in ranges.iter().map(Option::as_ref) {
-        dress::TRAITS
-            .iter()
-            .zip(&traits)
-            .for_each(|(name, value)| value.iter().for_each(|it| dress::set_trait(holder, range, name, it)));
+        dress::TRAITS.iter().zip(&traits).for_each(|(name, value)| {
+            value.iter().for_each(|it| dress::set_trait(holder, range, name, it))
+        });
         colour.iter().for_each(|it| dress::set_colour(holder, range, it));
         edit.align.iter().for_each(|side| {
-            text::format_paragraphs(holder, range, &|it| it.set("algn", ["l", "ctr", "r", "just"][*side as usize]))
+            text::format_paragraphs(holder, range, &|it| {
+                it.set("algn", ["l", "ctr", "r", "just"][*side as usize])
+            })
         });
-        edit.anchor.iter().for_each(|side| dress::set_anchor(holder, ["t", "ctr", "b"][*side as usize]));
-        edit.fill.as_deref().map(super::fill_named).transpose()?.into_iter().for_each(|it| dress::set_fill(holder, it));
+        edit.anchor
+            .iter()
+            .for_each(|side| dress::set_anchor(holder, ["t", "ctr", "b"][*side as usize]));
+        edit.fill
+            .as_deref()
+            .map(super::fill_named)
+            .transpose()?
+            .into_iter()
+            .for_each(|it| dress::set_fill(holder, it));
     }
     Ok(ranges.len())
 }

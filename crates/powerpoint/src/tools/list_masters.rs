@@ -28,16 +28,28 @@ pub fn tool() -> Tool {
 
 async fn read(Arguments { skip }: Arguments, _: Context) -> Result<String> {
     let (file, mut lines) = (snapshot::whole(&Deck::open().await?).await?, Vec::new());
-    let masters: Vec<_> = file.layouts.chunk_by(|a, b| std::rc::Rc::ptr_eq(&a.master, &b.master)).collect();
+    let masters: Vec<_> =
+        file.layouts.chunk_by(|a, b| std::rc::Rc::ptr_eq(&a.master, &b.master)).collect();
     for layouts in &masters {
-        lines.push(format!("Master {}: {}.", telling::name(&layouts[0].key.master), theme(&layouts[0])));
+        lines.push(format!(
+            "Master {}: {}.",
+            telling::name(&layouts[0].key.master),
+            theme(&layouts[0])
+        ));
         for layout in *layouts {
             let items = items_of(&layout.xml, &[&layout.master.xml]);
             let places = items.iter().filter(|it| it.role.is_some() && !it.is_furniture());
             let places =
-                Vec::from_iter(places.map(|it| format!("{} {}", it.sort().trim_end_matches(" placeholder"), it.frame)));
-            let places = if places.is_empty() { "no placeholders".to_owned() } else { places.join("; ") };
-            lines.push(format!("  Layout {}, id {}: {places}", telling::name(&layout.key.name), layout.key.number));
+                Vec::from_iter(places.map(|it| {
+                    format!("{} {}", it.sort().trim_end_matches(" placeholder"), it.frame)
+                }));
+            let places =
+                if places.is_empty() { "no placeholders".to_owned() } else { places.join("; ") };
+            lines.push(format!(
+                "  Layout {}, id {}: {places}",
+                telling::name(&layout.key.name),
+                layout.key.number
+            ));
         }
     }
     Ok(paged(&format!("The deck has {}.", count(masters.len(), "master")), &lines, skip))

@@ -27,6 +27,7 @@ pub fn tool() -> Tool {
 async fn read(Arguments { slide, skip }: Arguments, _: Context) -> Result<String> {
     let (heading, canvas) = read_one(&slide.0).await?;
     let items = canvas.items();
-    let lines: Vec<String> = items.iter().flat_map(|it| telling::lines(&canvas, it, false, usize::MAX)).collect();
+    let lines: Vec<String> =
+        items.iter().flat_map(|it| telling::lines(&canvas, it, false, usize::MAX)).collect();
     Ok(paged(&format!("{heading}: {}.", count(items.len(), "shape")), &lines, skip))
 }

@@ -39,9 +39,15 @@ pub fn tool() -> Tool {
     map_with_model::tool(description, NEEDS, prepare)
 }
 
-async fn prepare(Arguments { instruction, slides, only }: Arguments, context: Context) -> Result<Preparation> {
-    let task =
-        Task::rewriting(if instruction.trim().is_empty() { instruction } else { format!("{instruction}\n\n{FORM}") })?;
+async fn prepare(
+    Arguments { instruction, slides, only }: Arguments,
+    context: Context,
+) -> Result<Preparation> {
+    let task = Task::rewriting(if instruction.trim().is_empty() {
+        instruction
+    } else {
+        format!("{instruction}\n\n{FORM}")
+    })?;
     let is_meant = |it: &Piece| match only {
         Some(Only::Titles) => it.is_title,
         Some(Only::Notes) => it.is_notes(),
@@ -50,7 +56,8 @@ async fn prepare(Arguments { instruction, slides, only }: Arguments, context: Co
     };
     let deck = Deck::open().await?;
     let slides = deck.pick_all(&super::or_all(&slides))?;
-    let (file, mut pieces, mut unreached) = (Snapshot::read(&deck, &slides).await?, Vec::new(), Vec::new());
+    let (file, mut pieces, mut unreached) =
+        (Snapshot::read(&deck, &slides).await?, Vec::new(), Vec::new());
     for slide in slides {
         let (own, others) = pieces::list(&file.canvas(&slide.id)?);
         pieces.extend(own.into_iter().filter(is_meant).map(|it| (slide, it)));
@@ -91,7 +98,8 @@ async fn prepare(Arguments { instruction, slides, only }: Arguments, context: Co
     if let Preparation::Planned { proposal, note, .. } = &mut planned
         && !unreached.is_empty()
     {
-        let told = format!("Some words are out of reach, and stay as they are: {}.", list(unreached, 10));
+        let told =
+            format!("Some words are out of reach, and stay as they are: {}.", list(unreached, 10));
         *note = Some(note.take().map_or(told.clone(), |it| format!("{it} {told}")));
         proposal.warnings.push(told);
     }

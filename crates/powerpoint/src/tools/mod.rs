@@ -74,9 +74,12 @@ async fn read_one(reference: &str) -> Result<(String, Canvas)> {
 /// A line that is too long for one result goes on in the next.
 fn paged(opening: &str, lines: &[String], skip: Option<usize>) -> String {
     let pieces = |line: &String| {
-        Vec::from_iter(Vec::from_iter(line.chars()).chunks(RESULT_LIMIT / 2 - 1_000).map(String::from_iter))
+        Vec::from_iter(
+            Vec::from_iter(line.chars()).chunks(RESULT_LIMIT / 2 - 1_000).map(String::from_iter),
+        )
     };
-    let (lines, mut page) = (Vec::from_iter(lines.iter().flat_map(pieces)), Page::new(RESULT_LIMIT));
+    let (lines, mut page) =
+        (Vec::from_iter(lines.iter().flat_map(pieces)), Page::new(RESULT_LIMIT));
     page.push(opening);
     let next = page.fill_from(skip.unwrap_or(0), lines.iter());
     page.finish(next.map(|next| format!("More follows. Call again with skip {next}.")))
@@ -98,7 +101,9 @@ fn rows(typed: &Option<Vec<Vec<Id>>>, from: &Option<Excerpt>) -> Result<Option<V
 /// What is typed takes the place of what a chart or a file has.
 fn overlaid(base: Data, categories: &Option<Vec<Id>>, series: &Option<Vec<Series>>) -> Data {
     Data {
-        categories: categories.as_ref().map_or(base.categories, |all| all.iter().map(|it| it.0.clone()).collect()),
+        categories: categories
+            .as_ref()
+            .map_or(base.categories, |all| all.iter().map(|it| it.0.clone()).collect()),
         series: series.clone().unwrap_or(base.series),
     }
 }

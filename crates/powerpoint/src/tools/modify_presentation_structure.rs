@@ -48,29 +48,40 @@ pub fn tool() -> Tool {
 
 async fn plan(arguments: Arguments, _: Context) -> Result<Plan<Edit>> {
     let Arguments { operation, slide, slides, position, layout, master } = &arguments;
-    let references = Vec::from_iter(slide.iter().chain(slides.iter().flatten()).map(|it| it.0.as_str()));
+    let references =
+        Vec::from_iter(slide.iter().chain(slides.iter().flatten()).map(|it| it.0.as_str()));
     let (layout, master) = (layout.as_ref().map(|it| it.0.as_str()), master.as_deref());
     if references.is_empty() && *operation != Operation::Create {
         return Err(Failure::invalid("Give slide or slides."));
     }
     if *operation == Operation::Move && !api::Slide::NEEDS_MOVE_TO.is_met() {
-        return Err(Failure::invalid("This version of PowerPoint does not let add-ins move slides.")
-            .advise("Tell the user to drag them."));
+        return Err(Failure::invalid(
+            "This version of PowerPoint does not let add-ins move slides.",
+        )
+        .advise("Tell the user to drag them."));
     }
     draft::plan((*operation == Operation::Move).then_some(&[]), &|draft| {
         let (deck, all) = (draft.deck, draft.deck.slides.len());
-        let slides = if *operation == Operation::Create { Vec::new() } else { deck.pick_all(&references)? };
-        let named =
-            if let [only] = slides[..] { format!("slide {}", only.number) } else { count(slides.len(), "slide") };
+        let slides =
+            if *operation == Operation::Create { Vec::new() } else { deck.pick_all(&references)? };
+        let named = if let [only] = slides[..] {
+            format!("slide {}", only.number)
+        } else {
+            count(slides.len(), "slide")
+        };
         match operation {
             Operation::Create => {
                 let behind = draft.behind(*position, all)?;
                 let canvas = draft.fresh(behind, layout, master)?;
                 draft.add(behind, canvas).map(|()| "Add a slide".to_owned())
             }
-            Operation::Delete => slides.iter().try_for_each(|it| draft.delete(it)).map(|()| format!("Delete {named}")),
+            Operation::Delete => slides
+                .iter()
+                .try_for_each(|it| draft.delete(it))
+                .map(|()| format!("Delete {named}")),
             Operation::Duplicate => {
-                let behind = draft.behind(position.or(slides.iter().map(|it| it.number + 1).max()), all)?;
+                let behind =
+                    draft.behind(position.or(slides.iter().map(|it| it.number + 1).max()), all)?;
                 for slide in slides {
                     let mut copy = draft.file.canvas(&slide.id)?;
                     copy.part.disown();
@@ -79,7 +90,8 @@ async fn plan(arguments: Arguments, _: Context) -> Result<Plan<Edit>> {
                 Ok(format!("Duplicate {named}"))
             }
             Operation::Move => {
-                let (moved, mut order) = (Vec::from_iter(slides.iter().map(|it| it.id.clone())), deck.ids());
+                let (moved, mut order) =
+                    (Vec::from_iter(slides.iter().map(|it| it.id.clone())), deck.ids());
                 order.retain(|it| !moved.contains(it));
                 let behind = draft.behind(*position, order.len())?;
                 order.splice(behind..behind, moved);
@@ -95,16 +107,25 @@ async fn plan(arguments: Arguments, _: Context) -> Result<Plan<Edit>> {
     .await
 }
 
-fn change_layout(draft: &mut Draft, slide: &Slide, layout: Option<&str>, master: Option<&str>) -> Result<()> {
+fn change_layout(
+    draft: &mut Draft,
+    slide: &Slide,
+    layout: Option<&str>,
+    master: Option<&str>,
+) -> Result<()> {
     let canvas = draft.canvas(slide)?.clone();
     if layout.or(master).is_none() {
         return Err(Failure::invalid("Give layout, master or both."));
     }
     let kind = canvas.layout.xml.attr("type").filter(|_| layout.is_none());
-    let mut alike = draft.package()?.layouts.iter().filter(|it| kind.is_some() && it.xml.attr("type") == kind);
-    let alike = alike.find(|it| master.is_some_and(|master| it.key.master.eq_ignore_ascii_case(master.trim())));
+    let mut alike =
+        draft.package()?.layouts.iter().filter(|it| kind.is_some() && it.xml.attr("type") == kind);
+    let alike = alike
+        .find(|it| master.is_some_and(|master| it.key.master.eq_ignore_ascii_case(master.trim())));
     let found = draft.layout(layout.unwrap_or(&canvas.layout.key.name), master, Some(&canvas));
-    let found = found.or_else(|failure| alike.cloned().ok_or(failure.within(&format!("Slide {}", slide.number))))?;
+    let found = found.or_else(|failure| {
+        alike.cloned().ok_or(failure.within(&format!("Slide {}", slide.number)))
+    })?;
     if found.key != canvas.layout.key {
         draft.canvas(slide)?.apply_layout(&found);
     }

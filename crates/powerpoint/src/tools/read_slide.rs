@@ -30,16 +30,22 @@ pub fn tool() -> Tool {
 async fn read(Arguments { slide, shape_id, xml, skip }: Arguments, _: Context) -> Result<String> {
     let (heading, canvas) = read_one(&slide.0).await?;
     let wants_notes = shape_id.as_ref().is_none_or(|it| it.0 == Spot::NOTES);
-    let chosen = shape_id.as_ref().filter(|_| !wants_notes).map(|it| canvas.item(&it.0)).transpose()?;
+    let chosen =
+        shape_id.as_ref().filter(|_| !wants_notes).map(|it| canvas.item(&it.0)).transpose()?;
     let mut lines = Vec::new();
     if xml == Some(true) {
         lines.push(chosen.map_or(&canvas.part.xml, |it| it.xml).to_string());
     } else {
         let items = canvas.items();
-        let meant =
-            items.iter().filter(|it| chosen.as_ref().map_or(shape_id.is_none(), |chosen| it.is_within(chosen.id)));
+        let meant = items.iter().filter(|it| {
+            chosen.as_ref().map_or(shape_id.is_none(), |chosen| it.is_within(chosen.id))
+        });
         lines.extend(meant.flat_map(|it| telling::lines(&canvas, it, true, usize::MAX)));
-        lines.extend(wants_notes.then(|| telling::notes(&canvas, usize::MAX).unwrap_or("It has no notes.".to_owned())));
+        lines.extend(
+            wants_notes.then(|| {
+                telling::notes(&canvas, usize::MAX).unwrap_or("It has no notes.".to_owned())
+            }),
+        );
     }
     Ok(paged(&format!("{heading}:"), &lines, skip))
 }

@@ -30,10 +30,21 @@ pub fn tool() -> Tool {
 }
 
 fn of_item(canvas: &Canvas, item: &Item, with_fonts: bool) -> Vec<String> {
-    let head = format!("  Shape {}, {}{}", item.id, item.sort(), if item.is_hidden { ", hidden" } else { "" });
+    let head = format!(
+        "  Shape {}, {}{}",
+        item.id,
+        item.sort(),
+        if item.is_hidden { ", hidden" } else { "" }
+    );
     let spots = item.spots().into_iter().filter(|it| with_fonts || !text::plain(it.1).is_empty());
-    let mut lines = Vec::from_iter(spots.map(|(spot, holder)| format!("{head}{}: {}", spot.in_table(), shown(holder))));
-    lines.extend(telling::contents(canvas, item).iter().map(|(what, value)| format!("{head}, {what}: {value}")));
+    let mut lines = Vec::from_iter(
+        spots.map(|(spot, holder)| format!("{head}{}: {}", spot.in_table(), shown(holder))),
+    );
+    lines.extend(
+        telling::contents(canvas, item)
+            .iter()
+            .map(|(what, value)| format!("{head}, {what}: {value}")),
+    );
     let fonts = with_fonts
         .then(|| telling::formatting(canvas, item))
         .into_iter()
@@ -58,7 +69,11 @@ async fn read(Arguments { slide, shape_id, skip }: Arguments, _: Context) -> Res
     for slide in slides {
         let canvas = file.canvas(&slide.id)?;
         wanted.filter(|it| *it != Spot::NOTES).map(|it| canvas.item(it)).transpose()?;
-        lines.push(format!("Slide {}{}:", slide.number, if canvas.is_hidden() { ", hidden" } else { "" }));
+        lines.push(format!(
+            "Slide {}{}:",
+            slide.number,
+            if canvas.is_hidden() { ", hidden" } else { "" }
+        ));
         let items = canvas.items();
         lines.extend(
             items

@@ -27,7 +27,10 @@ pub fn tool() -> Tool {
     Tool::writes(about, Risk::High, plan)
 }
 
-async fn plan(Arguments { slide, shape_id, more_shape_ids }: Arguments, _: Context) -> Result<Plan<Edit>> {
+async fn plan(
+    Arguments { slide, shape_id, more_shape_ids }: Arguments,
+    _: Context,
+) -> Result<Plan<Edit>> {
     draft::plan(Some(&[&slide.0]), &|draft| {
         let slide = draft.deck.find(&slide.0)?;
         let canvas = draft.canvas(slide)?;
@@ -41,7 +44,11 @@ async fn plan(Arguments { slide, shape_id, more_shape_ids }: Arguments, _: Conte
         if canvas.part.xml.at("timing") != old.part.xml.at("timing") {
             draft.warnings.push("Its animations are deleted with it.".to_owned());
         }
-        Ok(format!("Delete {} from slide {}", list(items.iter().map(|it| telling::name(it.name)), 3), slide.number))
+        Ok(format!(
+            "Delete {} from slide {}",
+            list(items.iter().map(|it| telling::name(it.name)), 3),
+            slide.number
+        ))
     })
     .await
 }

@@ -29,6 +29,7 @@ pub fn tool() -> Tool {
 async fn draw(Arguments { slide }: Arguments, _: Context) -> Result<(String, String)> {
     let deck = Deck::open().await?;
     let slide = deck.find(&slide.0)?;
-    let image = deck.batch.read(slide.handle.get_image_as_base64(Some(json!({"width": WIDTH})))).await?;
+    let image =
+        deck.batch.read(slide.handle.get_image_as_base64(Some(json!({"width": WIDTH})))).await?;
     Ok((format!("Slide {}:", slide.number), image))
 }

@@ -31,7 +31,8 @@ pub fn tool() -> Tool {
 async fn read(Arguments { slides, skip }: Arguments, context: Context) -> Result<String> {
     let deck = Deck::open().await?;
     let slides = deck.pick_all(&super::or_all(&slides))?;
-    let (file, mut problems, mut doubts) = (Snapshot::read(&deck, &slides).await?, Vec::new(), Vec::new());
+    let (file, mut problems, mut doubts) =
+        (Snapshot::read(&deck, &slides).await?, Vec::new(), Vec::new());
     for (slide, done) in slides.iter().zip(1..) {
         for flaw in verify::flaws(&file.canvas(&slide.id)?) {
             let lines = if flaw.fault == Fault::Unjudged { &mut doubts } else { &mut problems };
@@ -42,6 +43,14 @@ async fn read(Arguments { slides, skip }: Arguments, context: Context) -> Result
             context.device.pause().await;
         }
     }
-    let found = if problems.is_empty() { "no problem".to_owned() } else { count(problems.len(), "problem") };
-    Ok(paged(&format!("Checked {}: {found} found.", count(slides.len(), "slide")), &[problems, doubts].concat(), skip))
+    let found = if problems.is_empty() {
+        "no problem".to_owned()
+    } else {
+        count(problems.len(), "problem")
+    };
+    Ok(paged(
+        &format!("Checked {}: {found} found.", count(slides.len(), "slide")),
+        &[problems, doubts].concat(),
+        skip,
+    ))
 }

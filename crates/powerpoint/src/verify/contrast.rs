@@ -15,7 +15,8 @@ fn painted(ground: Ground, paint: Paint) -> Ground {
         Paint::Unknown => None,
         Paint::Colours(own) if own.iter().all(|it| it.alpha >= 1.0) => Some(own),
         Paint::Colours(own) => {
-            let mixed: Vec<Colour> = ground?.iter().flat_map(|back| own.iter().map(|it| it.over(*back))).collect();
+            let mixed: Vec<Colour> =
+                ground?.iter().flat_map(|back| own.iter().map(|it| it.over(*back))).collect();
             Some(mixed).filter(|it| it.len() <= MOST_COLOURS)
         }
     }
@@ -29,7 +30,11 @@ fn ground(canvas: &Canvas, under: &[&Item], text: Frame) -> Ground {
         if share < 0.2 {
             return ground;
         }
-        let paint = if item.xml.is("sp") { Setting::new(canvas, item, item.xml, None).fill() } else { Paint::Unknown };
+        let paint = if item.xml.is("sp") {
+            Setting::new(canvas, item, item.xml, None).fill()
+        } else {
+            Paint::Unknown
+        };
         let over = painted(ground.clone(), paint);
         // The box of a freeform tells little of where it is.
         if share > 0.8 && item.xml.at("spPr/custGeom").is_none() {
@@ -46,7 +51,11 @@ fn backdrop(canvas: &Canvas) -> Vec<Item<'_>> {
     let shows = [slide, layout].map(|it| it.flag("showMasterSp") != Some(false));
     let pages = [(&canvas.layout.master.xml, shows[0] && shows[1]), (layout, shows[0])];
     let items = pages.into_iter().filter(|it| it.1).flat_map(|it| items_of(it.0, &[]));
-    items.filter(|it| it.role.is_none() && !it.is_hidden && !matches!(it.kind, Kind::Group | Kind::Line)).collect()
+    items
+        .filter(|it| {
+            it.role.is_none() && !it.is_hidden && !matches!(it.kind, Kind::Group | Kind::Line)
+        })
+        .collect()
 }
 
 fn judge(canvas: &Canvas, Seen { item, ink }: &Seen, under: &[&Item]) -> Option<Flaw> {
@@ -66,14 +75,16 @@ fn judge(canvas: &Canvas, Seen { item, ink }: &Seen, under: &[&Item]) -> Option<
                     continue;
                 }
                 let (Paint::Colours(fronts), Some(backs)) = (&font.paint, &behind) else {
-                    doubt = Some("has text on a picture or in an unknown colour, so its contrast is unknown");
+                    doubt = Some(
+                        "has text on a picture or in an unknown colour, so its contrast is unknown",
+                    );
                     continue;
                 };
                 let size = font.size * scale;
                 let needed = if size >= 18.0 || size >= 14.0 && font.is_bold { 3.0 } else { 4.5 };
-                let mut pairs = Vec::from_iter(
-                    fronts.iter().flat_map(|front| backs.iter().map(move |back| (front.contrast(*back), front, back))),
-                );
+                let mut pairs = Vec::from_iter(fronts.iter().flat_map(|front| {
+                    backs.iter().map(move |back| (front.contrast(*back), front, back))
+                }));
                 pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
                 let (lowest, &(ratio, front, back)) = (pairs.first()?.0, pairs.last()?);
                 if ratio < needed && worst.as_ref().is_none_or(|it| ratio < it.0) {
@@ -91,7 +102,9 @@ fn judge(canvas: &Canvas, Seen { item, ink }: &Seen, under: &[&Item]) -> Option<
             }
         }
     }
-    worst.map(|it| Flaw::new(Fault::Contrast, item, &it.1)).or(doubt.map(|it| Flaw::new(Fault::Unjudged, item, it)))
+    worst
+        .map(|it| Flaw::new(Fault::Contrast, item, &it.1))
+        .or(doubt.map(|it| Flaw::new(Fault::Unjudged, item, it)))
 }
 
 pub(super) fn flaws(canvas: &Canvas, seen: &[Seen]) -> Vec<Flaw> {

@@ -38,8 +38,14 @@ fn advance(letter: char) -> f64 {
 }
 
 /// The number of lines, the width of the longest, and the size of the largest letters.
-fn wrap<'a>(setting: &Setting<'a>, paragraph: &Paragraph<'a>, scale: f64, room: f64) -> (f64, f64, f64) {
-    let (mut lines, mut widest, mut largest, mut line, mut word) = (1.0, 0.0_f64, 0.0_f64, 0.0, 0.0);
+fn wrap<'a>(
+    setting: &Setting<'a>,
+    paragraph: &Paragraph<'a>,
+    scale: f64,
+    room: f64,
+) -> (f64, f64, f64) {
+    let (mut lines, mut widest, mut largest, mut line, mut word) =
+        (1.0, 0.0_f64, 0.0_f64, 0.0, 0.0);
     for span in &paragraph.spans {
         let font = setting.font(paragraph, Some(span));
         let size = font.size * scale;
@@ -59,45 +65,67 @@ fn wrap<'a>(setting: &Setting<'a>, paragraph: &Paragraph<'a>, scale: f64, room: 
             widest = widest.max(line.min(room));
         }
     }
-    (lines, widest, if largest > 0.0 { largest } else { setting.font(paragraph, None).size * scale })
+    (
+        lines,
+        widest,
+        if largest > 0.0 { largest } else { setting.font(paragraph, None).size * scale },
+    )
 }
 
 /// `None` without text.
 pub fn ink(setting: &Setting, frame: Frame) -> Option<Ink> {
     let mut paragraphs = text::paragraphs(setting.holder);
-    paragraphs.truncate(paragraphs.iter().rposition(|it| it.spans.iter().any(|it| !it.text.trim().is_empty()))? + 1);
-    let owners: Vec<&Xml> =
-        if setting.holder.is("tc") { setting.holder.named("tcPr").collect() } else { setting.bodies() };
+    paragraphs.truncate(
+        paragraphs.iter().rposition(|it| it.spans.iter().any(|it| !it.text.trim().is_empty()))? + 1,
+    );
+    let owners: Vec<&Xml> = if setting.holder.is("tc") {
+        setting.holder.named("tcPr").collect()
+    } else {
+        setting.bodies()
+    };
     let setting_of = |name| owners.iter().find_map(|it| it.attr(name));
     let margin = |(names, usual): ([&str; 2], f64)| {
-        owners.iter().find_map(|it| names.iter().find_map(|name| it.number(name))).map_or(usual, |it| it / EMU)
+        owners
+            .iter()
+            .find_map(|it| names.iter().find_map(|name| it.number(name)))
+            .map_or(usual, |it| it / EMU)
     };
-    let [left, top, right, bottom] =
-        [(["lIns", "marL"], 7.2), (["tIns", "marT"], 3.6), (["rIns", "marR"], 7.2), (["bIns", "marB"], 3.6)]
-            .map(margin);
+    let [left, top, right, bottom] = [
+        (["lIns", "marL"], 7.2),
+        (["tIns", "marT"], 3.6),
+        (["rIns", "marR"], 7.2),
+        (["bIns", "marB"], 3.6),
+    ]
+    .map(margin);
     let frame = match setting_of("vert") {
         None | Some("horz") => frame,
         Some(way) => {
-            let (shift, rotation) = ((frame.width - frame.height) / 2.0, if way == "vert270" { 270.0 } else { 90.0 });
+            let (shift, rotation) =
+                ((frame.width - frame.height) / 2.0, if way == "vert270" { 270.0 } else { 90.0 });
             frame.inside(Frame { rotation, ..Frame::new(shift, -shift, frame.height, frame.width) })
         }
     };
-    let fitting = owners.iter().flat_map(|it| &it.children).find(|it| it.name().to_lowercase().ends_with("autofit"));
+    let fitting = owners
+        .iter()
+        .flat_map(|it| &it.children)
+        .find(|it| it.name().to_lowercase().ends_with("autofit"));
     let share = |name| fitting.and_then(|it| it.number(name)).map(|it| it / WHOLE);
-    let (scale, tightening) = (share("fontScale").unwrap_or(1.0), share("lnSpcReduction").unwrap_or(0.0));
+    let (scale, tightening) =
+        (share("fontScale").unwrap_or(1.0), share("lnSpcReduction").unwrap_or(0.0));
     let columns = setting_of("numCol").and_then(|it| it.parse().ok()).unwrap_or(1.0_f64).max(1.0);
     let inner = frame.width - left - right;
     let (mut height, mut last_line, mut from, mut to) = (0.0, 0.0, f64::MAX, f64::MIN);
     for (index, paragraph) in paragraphs.iter().enumerate() {
         let levels = setting.levels(paragraph).0;
         let indent = levels.iter().find_map(|it| it.number("marL")).unwrap_or(0.0) / EMU;
-        let room = if setting_of("wrap") == Some("none") { f64::MAX } else { inner / columns - indent };
+        let room =
+            if setting_of("wrap") == Some("none") { f64::MAX } else { inner / columns - indent };
         let (lines, widest, size) = wrap(setting, paragraph, scale, room);
         let spacing = |name, less: f64| {
             let given = levels.iter().find_map(|it| it.at(name))?.children.first()?;
-            given
-                .number("val")
-                .map(|it| if given.is("spcPts") { it / 100.0 } else { (it / WHOLE - less) * size * LINE })
+            given.number("val").map(|it| {
+                if given.is("spcPts") { it / 100.0 } else { (it / WHOLE - less) * size * LINE }
+            })
         };
         last_line = spacing("lnSpc", tightening).unwrap_or(size * LINE * (1.0 - tightening));
         height += lines * last_line + spacing("spcBef", 0.0).filter(|_| index > 0).unwrap_or(0.0);
@@ -110,7 +138,14 @@ pub fn ink(setting: &Setting, frame: Frame) -> Option<Ink> {
     let above = top + (frame.height - top - bottom - height) * share_before(setting.anchor());
     let fitting = fitting.map(|it| it.name().to_owned()).unwrap_or_default();
     let around = frame.inside(Frame::new(left + from, above, to - from, height));
-    Some(Ink { frame: around, scale, needed: height + top + bottom, room: frame.height, last_line, fitting })
+    Some(Ink {
+        frame: around,
+        scale,
+        needed: height + top + bottom,
+        room: frame.height,
+        last_line,
+        fitting,
+    })
 }
 
 /// How much of the spare room lies before text with this alignment or anchor.
@@ -124,34 +159,49 @@ fn share_before(side: &str) -> f64 {
 
 pub fn overflow(item: &Item, ink: &Ink, (width, _): (f64, f64)) -> Option<Flaw> {
     // Such a box was last sized by PowerPoint, which knows the font.
-    let doubt = if ink.fitting == "spAutoFit" { ink.last_line + ink.room * 0.2 } else { ink.last_line * 0.6 };
+    let doubt = if ink.fitting == "spAutoFit" {
+        ink.last_line + ink.room * 0.2
+    } else {
+        ink.last_line * 0.6
+    };
     if ink.needed > ink.room + doubt {
         let remedy = match ink.fitting.as_str() {
             "normAutofit" => ", unless PowerPoint shrinks it",
             "spAutoFit" => ", unless PowerPoint lets the box grow",
             _ => "",
         };
-        let what =
-            format!("needs a height of about {} for its text and has {}{remedy}", ink.needed.round(), ink.room.round());
+        let what = format!(
+            "needs a height of about {} for its text and has {}{remedy}",
+            ink.needed.round(),
+            ink.room.round()
+        );
         return Some(Flaw::new(Fault::Overflow, item, &what));
     }
     let (text, own) = (Frame::around([ink.frame]), Frame::around([item.frame]));
-    let is_cut = text.right() > width.max(own.right()) + ink.last_line || text.left < own.left.min(0.0) - ink.last_line;
+    let is_cut = text.right() > width.max(own.right()) + ink.last_line
+        || text.left < own.left.min(0.0) - ink.last_line;
     is_cut.then(|| Flaw::new(Fault::Overflow, item, "has a line that runs off the slide"))
 }
 
 /// Rows grow with their text, so only the slide's edge limits a table.
 pub fn table_overflow(canvas: &Canvas, item: &Item) -> Option<Flaw> {
-    let (mut heights, widths) = (table::sizes(item.xml, Axis::Row), table::sizes(item.xml, Axis::Column));
-    for ((row, column), cell) in
-        table::cells(item.xml).filter(|it| !table::is_covered(it.1) && it.1.attr("rowSpan").is_none())
+    let (mut heights, widths) =
+        (table::sizes(item.xml, Axis::Row), table::sizes(item.xml, Axis::Column));
+    for ((row, column), cell) in table::cells(item.xml)
+        .filter(|it| !table::is_covered(it.1) && it.1.attr("rowSpan").is_none())
     {
-        let width = widths.iter().skip(column).take(cell.number("gridSpan").unwrap_or(1.0) as usize).sum();
+        let width =
+            widths.iter().skip(column).take(cell.number("gridSpan").unwrap_or(1.0) as usize).sum();
         let setting = Setting::new(canvas, item, cell, Some((row, column)));
-        heights[row] =
-            heights[row].max(ink(&setting, Frame::new(0.0, 0.0, width, heights[row])).map_or(0.0, |it| it.needed));
+        heights[row] = heights[row].max(
+            ink(&setting, Frame::new(0.0, 0.0, width, heights[row])).map_or(0.0, |it| it.needed),
+        );
     }
     let (height, edge) = (heights.iter().sum::<f64>(), canvas.layout.master.size.1 + SLACK);
-    let what = format!("grows to a height of about {} with its text, past the bottom edge", height.round());
-    (item.frame.bottom() <= edge && item.frame.top + height > edge).then(|| Flaw::new(Fault::Overflow, item, &what))
+    let what = format!(
+        "grows to a height of about {} with its text, past the bottom edge",
+        height.round()
+    );
+    (item.frame.bottom() <= edge && item.frame.top + height > edge)
+        .then(|| Flaw::new(Fault::Overflow, item, &what))
 }

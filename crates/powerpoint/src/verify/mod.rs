@@ -42,7 +42,11 @@ impl Flaw {
             Fault::Empty => "Empty placeholder",
             Fault::Unjudged => "Not judged",
         };
-        Self { fault, shapes: vec![item.id.to_owned()], text: format!("{heading}: {} {what}.", mention(item)) }
+        Self {
+            fault,
+            shapes: vec![item.id.to_owned()],
+            text: format!("{heading}: {} {what}.", mention(item)),
+        }
     }
 
     pub fn is_like(&self, other: &Self) -> bool {
@@ -69,21 +73,30 @@ fn bounds(item: &Item, frame: Frame, (width, height): (f64, f64)) -> Option<Flaw
         .filter(|it| it.1 > SLACK)
         .map(|(edge, by)| format!("{} past the {edge} edge", points(*by)))
         .collect();
-    (!past.is_empty()).then(|| Flaw::new(Fault::Bounds, item, &format!("reaches {}", past.join(" and "))))
+    (!past.is_empty())
+        .then(|| Flaw::new(Fault::Bounds, item, &format!("reaches {}", past.join(" and "))))
 }
 
 pub fn flaws(canvas: &Canvas) -> Vec<Flaw> {
-    let (items, size, mut flaws, mut seen) = (canvas.items(), canvas.layout.master.size, Vec::new(), Vec::new());
+    let (items, size, mut flaws, mut seen) =
+        (canvas.items(), canvas.layout.master.size, Vec::new(), Vec::new());
     for item in items.iter().filter(|it| !it.is_hidden && it.kind != Kind::Group) {
         if item.is_empty_placeholder() {
-            flaws.extend((!item.is_furniture()).then(|| Flaw::new(Fault::Empty, item, "holds nothing")));
+            flaws.extend(
+                (!item.is_furniture()).then(|| Flaw::new(Fault::Empty, item, "holds nothing")),
+            );
             continue;
         }
         flaws.extend(bounds(item, item.frame, size));
-        let ink =
-            item.xml.is("sp").then(|| fit::ink(&Setting::new(canvas, item, item.xml, None), item.frame)).flatten();
+        let ink = item
+            .xml
+            .is("sp")
+            .then(|| fit::ink(&Setting::new(canvas, item, item.xml, None), item.frame))
+            .flatten();
         flaws.extend(ink.as_ref().and_then(|ink| fit::overflow(item, ink, size)));
-        flaws.extend((item.kind == Kind::Table).then(|| fit::table_overflow(canvas, item)).flatten());
+        flaws.extend(
+            (item.kind == Kind::Table).then(|| fit::table_overflow(canvas, item)).flatten(),
+        );
         if matches!(item.kind, Kind::Chart | Kind::SmartArt | Kind::Object) {
             flaws.push(Flaw::new(Fault::Unjudged, item, "is not looked into"));
         }

@@ -25,9 +25,13 @@ fn clash(canvas: &Canvas, lower: &Seen, upper: &Seen) -> Option<&'static str> {
     if !meet(below, above) {
         return None;
     }
-    let is_clear =
-        |it: &Seen| it.item.xml.is("sp") && Setting::new(canvas, it.item, it.item.xml, None).fill() == Paint::Clear;
-    let shown = |it: &Seen| if is_clear(it) { it.ink.as_ref().map(|it| it.frame) } else { Some(it.item.frame) };
+    let is_clear = |it: &Seen| {
+        it.item.xml.is("sp")
+            && Setting::new(canvas, it.item, it.item.xml, None).fill() == Paint::Clear
+    };
+    let shown = |it: &Seen| {
+        if is_clear(it) { it.ink.as_ref().map(|it| it.frame) } else { Some(it.item.frame) }
+    };
     // An empty outline frames whatever is under it.
     let cover = shown(upper)?;
     shown(lower)?;
@@ -36,9 +40,10 @@ fn clash(canvas: &Canvas, lower: &Seen, upper: &Seen) -> Option<&'static str> {
     }
     let (group, other) = (lower.item.path(), upper.item.path());
     let is_drawn_so = !group.is_empty() && group.first() == other.first();
-    let is_label =
-        is_clear(upper) && !is_clear(lower) && lies_in(cover, below) || lies_in(above, below) && !lies_in(below, above);
-    let is_ground = lower.item.kind != Kind::Table && (is_label || lies_in(above, below) && upper.ink.is_some());
+    let is_label = is_clear(upper) && !is_clear(lower) && lies_in(cover, below)
+        || lies_in(above, below) && !lies_in(below, above);
+    let is_ground = lower.item.kind != Kind::Table
+        && (is_label || lies_in(above, below) && upper.ink.is_some());
     match shown(lower).is_some_and(|it| meet(it, cover)) {
         _ if is_drawn_so || is_ground => None,
         true => Some(""),
@@ -47,10 +52,15 @@ fn clash(canvas: &Canvas, lower: &Seen, upper: &Seen) -> Option<&'static str> {
 }
 
 pub(super) fn flaws(canvas: &Canvas, seen: &[Seen]) -> Vec<Flaw> {
-    let solid: Vec<(&Seen, Frame)> =
-        seen.iter().filter(|it| it.item.kind != Kind::Line).map(|it| (it, Frame::around([it.item.frame]))).collect();
-    let pairs =
-        solid.iter().enumerate().flat_map(|(at, lower)| solid[at + 1..].iter().map(move |upper| (lower, upper)));
+    let solid: Vec<(&Seen, Frame)> = seen
+        .iter()
+        .filter(|it| it.item.kind != Kind::Line)
+        .map(|it| (it, Frame::around([it.item.frame])))
+        .collect();
+    let pairs = solid
+        .iter()
+        .enumerate()
+        .flat_map(|(at, lower)| solid[at + 1..].iter().map(move |upper| (lower, upper)));
     let near = pairs.filter(|((_, a), (_, b))| {
         a.left < b.right() && b.left < a.right() && a.top < b.bottom() && b.top < a.bottom()
     });

@@ -28,14 +28,26 @@ pub fn debug_export(chat: &ChatRecord, about: &[String], detail: Detail) -> Stri
             format!("({} characters left out)", text.chars().count())
         }
     };
-    let items = |is: fn(&&ItemRecord) -> bool| chat.turns.iter().flat_map(|turn| &turn.items).filter(is).count();
-    let (replies, calls) =
-        (items(|item| matches!(item, ItemRecord::Text(_))), items(|item| matches!(item, ItemRecord::Call { .. })));
-    let counts =
-        format!("Messages: {} from the user, {replies} from the assistant; {calls} tool calls", chat.turns.len());
-    let log: Vec<String> = chat.log.iter().map(|LogLine { time, text }| format!("{time} {text}")).collect();
+    let items = |is: fn(&&ItemRecord) -> bool| {
+        chat.turns.iter().flat_map(|turn| &turn.items).filter(is).count()
+    };
+    let (replies, calls) = (
+        items(|item| matches!(item, ItemRecord::Text(_))),
+        items(|item| matches!(item, ItemRecord::Call { .. })),
+    );
+    let counts = format!(
+        "Messages: {} from the user, {replies} from the assistant; {calls} tool calls",
+        chat.turns.len()
+    );
+    let log: Vec<String> =
+        chat.log.iter().map(|LogLine { time, text }| format!("{time} {text}")).collect();
 
-    let facts = about.iter().chain([&counts]).map(|line| format!("- {line}")).collect::<Vec<_>>().join("\n");
+    let facts = about
+        .iter()
+        .chain([&counts])
+        .map(|line| format!("- {line}"))
+        .collect::<Vec<_>>()
+        .join("\n");
     let mut blocks = vec![
         "# Deskhand Debug Export".to_owned(),
         facts,
@@ -51,7 +63,10 @@ pub fn debug_export(chat: &ChatRecord, about: &[String], detail: Detail) -> Stri
             shown(&turn.message),
         ]);
         if !turn.reasoning.is_empty() {
-            blocks.push(format!("<details><summary>Reasoning</summary>\n\n{}\n\n</details>", shown(&turn.reasoning)));
+            blocks.push(format!(
+                "<details><summary>Reasoning</summary>\n\n{}\n\n</details>",
+                shown(&turn.reasoning)
+            ));
         }
         for item in &turn.items {
             match item {
@@ -62,8 +77,14 @@ pub fn debug_export(chat: &ChatRecord, about: &[String], detail: Detail) -> Stri
                         "**Call: {title}** ({})",
                         outcome.as_ref().map_or("running", |(status, _)| status.name())
                     ));
-                    blocks.push(shown(&format!("{} {}", call.name, clip(&call.arguments, LONGEST_ARGUMENTS))));
-                    blocks.extend(outcome.iter().map(|(_, result)| shown(&clip(result, LONGEST_ARGUMENTS))));
+                    blocks.push(shown(&format!(
+                        "{} {}",
+                        call.name,
+                        clip(&call.arguments, LONGEST_ARGUMENTS)
+                    )));
+                    blocks.extend(
+                        outcome.iter().map(|(_, result)| shown(&clip(result, LONGEST_ARGUMENTS))),
+                    );
                 }
             }
         }
@@ -90,7 +111,12 @@ mod tests {
         };
         let items = vec![ItemRecord::Text(secret()), call, ItemRecord::Notice(secret())];
         let chat = ChatRecord {
-            turns: vec![TurnRecord { message: secret(), reasoning: secret(), items, ..TurnRecord::default() }],
+            turns: vec![TurnRecord {
+                message: secret(),
+                reasoning: secret(),
+                items,
+                ..TurnRecord::default()
+            }],
             ..ChatRecord::default()
         };
 
@@ -100,7 +126,9 @@ mod tests {
                 "# Deskhand Debug Export\n\n- Messages: 1 from the user, 1 from the assistant; 1 tool calls"
             )
         );
-        assert!(whole.contains("<details><summary>Reasoning</summary>\n\n````\nSECRET ``` </details>\n````"));
+        assert!(whole.contains(
+            "<details><summary>Reasoning</summary>\n\n````\nSECRET ``` </details>\n````"
+        ));
         assert!(whole.contains(&format!(" {}…", "x".repeat(499))));
         let bare = debug_export(&chat, &[], Detail::NoDocumentText);
         assert!(!bare.contains("SECRET") && bare.contains("**Call: Edit text** (done)"));

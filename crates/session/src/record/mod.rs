@@ -26,8 +26,11 @@ pub fn to_stored(value: &impl Serialize) -> String {
 }
 
 pub fn from_stored<T: for<'a> Deserialize<'a>>(stored: &str) -> Result<T> {
-    let unreadable =
-        |error| Failure::invalid(format!("It is damaged, or was saved by a later version of Deskhand ({error})."));
+    let unreadable = |error| {
+        Failure::invalid(format!(
+            "It is damaged, or was saved by a later version of Deskhand ({error})."
+        ))
+    };
     serde_json::from_str(stored).map(|Versioned::First(value)| value).map_err(unreadable)
 }
 
@@ -107,7 +110,10 @@ pub struct Listing {
 impl Listing {
     pub fn matches(&self, query: &str) -> bool {
         let names = format!("{} {}", self.title, self.document_name()).to_lowercase();
-        query.to_lowercase().split_whitespace().all(|word| names.contains(word) || self.words.contains(word))
+        query
+            .to_lowercase()
+            .split_whitespace()
+            .all(|word| names.contains(word) || self.words.contains(word))
     }
 
     pub fn document_name(&self) -> String {
@@ -122,7 +128,9 @@ impl ChatRecord {
         let replies = |turn: &'_ TurnRecord| {
             turn.items
                 .iter()
-                .filter_map(|item| if let ItemRecord::Text(text) = item { Some(text.clone()) } else { None })
+                .filter_map(|item| {
+                    if let ItemRecord::Text(text) = item { Some(text.clone()) } else { None }
+                })
                 .collect::<Vec<_>>()
         };
         self.turns
@@ -143,7 +151,10 @@ mod tests {
         assert_eq!(to_stored(&[7]), r#"{"format":"1","value":[7]}"#);
         assert_eq!(from_stored::<Vec<u8>>(&to_stored(&[7])), Ok(vec![7]));
         assert!(
-            from_stored::<Vec<u8>>(r#"{"format":"2","value":[7]}"#).unwrap_err().message.contains("a later version")
+            from_stored::<Vec<u8>>(r#"{"format":"2","value":[7]}"#)
+                .unwrap_err()
+                .message
+                .contains("a later version")
         );
     }
 }

@@ -20,7 +20,9 @@ struct Sent {
 
 impl Requests {
     pub fn push(&mut self, turn: TurnId, body: &str) {
-        let shared = body.floor_char_boundary(self.last.bytes().zip(body.bytes()).take_while(|(a, b)| a == b).count());
+        let shared = body.floor_char_boundary(
+            self.last.bytes().zip(body.bytes()).take_while(|(a, b)| a == b).count(),
+        );
         self.sent.push(Sent { turn, shared, rest: body[shared..].to_owned() });
         body.clone_into(&mut self.last);
     }
@@ -31,7 +33,8 @@ impl Requests {
 
     /// The `nth` request of a turn, from 0.
     pub fn body(&self, turn: TurnId, nth: usize) -> Option<String> {
-        let (index, _) = self.sent.iter().enumerate().filter(|(_, sent)| sent.turn == turn).nth(nth)?;
+        let (index, _) =
+            self.sent.iter().enumerate().filter(|(_, sent)| sent.turn == turn).nth(nth)?;
         self.sent[..=index].iter().try_fold(String::new(), |mut body, sent| {
             body.truncate(body.get(..sent.shared)?.len());
             Some(body + &sent.rest)
@@ -45,9 +48,11 @@ mod tests {
 
     #[test]
     fn every_body_comes_back_exactly() {
-        let (mut requests, bodies) = (Requests::default(), [(0, "[é]"), (0, "[è,b]"), (1, "other"), (1, "oth")]);
+        let (mut requests, bodies) =
+            (Requests::default(), [(0, "[é]"), (0, "[è,b]"), (1, "other"), (1, "oth")]);
         bodies.iter().for_each(|&(turn, body)| requests.push(TurnId(turn), body));
-        let kept = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(turn, nth)| requests.body(TurnId(turn), nth).unwrap());
+        let kept = [(0, 0), (0, 1), (1, 0), (1, 1)]
+            .map(|(turn, nth)| requests.body(TurnId(turn), nth).unwrap());
         assert_eq!((kept, requests.count(TurnId(1))), (bodies.map(|it| it.1.to_owned()), 2));
     }
 }

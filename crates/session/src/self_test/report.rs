@@ -42,18 +42,29 @@ impl Finding {
             Self::Failed(why) | Self::Skipped(why) => vec![why.clone()],
             Self::Observed { observed, assumed, by_hand } => {
                 let by_hand = by_hand.map(|step| format!("By hand: {step}"));
-                [format!("Observed: {observed}"), format!("Assumed: {assumed}")].into_iter().chain(by_hand).collect()
+                [format!("Observed: {observed}"), format!("Assumed: {assumed}")]
+                    .into_iter()
+                    .chain(by_hand)
+                    .collect()
             }
         };
-        let visible = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+        let visible =
+            |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
         lines.iter().map(|line| line.chars().map(visible).collect()).collect()
     }
 }
 
 impl Report {
     pub fn tally(&self) -> String {
-        let count = |verdict| self.cases.iter().filter(|row| row.finding.verdict() == Some(verdict)).count();
-        format!("{} passed, {} failed, {} skipped.", count("passed"), count("failed"), count("skipped"))
+        let count = |verdict| {
+            self.cases.iter().filter(|row| row.finding.verdict() == Some(verdict)).count()
+        };
+        format!(
+            "{} passed, {} failed, {} skipped.",
+            count("passed"),
+            count("failed"),
+            count("skipped")
+        )
     }
 
     /// `address` is the document's, which is kept out even if an error should name it.
@@ -62,20 +73,31 @@ impl Report {
         for (title, rows) in [("Cases", &self.cases), ("Probes", &self.probes)] {
             text += &format!("\n{title}\n");
             for Row { name, finding } in rows {
-                text += &format!("- {name}{}\n", finding.verdict().map(|it| format!(": {it}")).unwrap_or_default());
+                text += &format!(
+                    "- {name}{}\n",
+                    finding.verdict().map(|it| format!(": {it}")).unwrap_or_default()
+                );
                 text.extend(finding.details().iter().map(|line| format!("  {line}\n")));
             }
         }
-        let name = address.rsplit(['/', '\\']).next().filter(|name| name.contains('.')).unwrap_or_default();
-        [address, name].iter().filter(|it| !it.is_empty()).fold(text, |text, it| text.replace(it, "(this file)"))
+        let name = address
+            .rsplit(['/', '\\'])
+            .next()
+            .filter(|name| name.contains('.'))
+            .unwrap_or_default();
+        [address, name]
+            .iter()
+            .filter(|it| !it.is_empty())
+            .fold(text, |text, it| text.replace(it, "(this file)"))
     }
 }
 
 /// Cuts a message off after Office's error code, as Office's own words can name a file or a person.
 pub(super) fn without_office_words(message: &str) -> String {
     let is_end = |c: char| !c.is_alphanumeric() && c != ' ';
-    let code =
-        ["Office reported ", "The script failed. "].iter().find_map(|lead| Some(message.find(lead)? + lead.len()));
+    let code = ["Office reported ", "The script failed. "]
+        .iter()
+        .find_map(|lead| Some(message.find(lead)? + lead.len()));
     match code.and_then(|start| Some(start + message[start..].find(is_end)?)) {
         Some(end) => format!("{}.", &message[..end]),
         None => message.to_owned(),
@@ -94,7 +116,10 @@ mod tests {
                 "Office reported AccessDenied.",
             ),
             ("Edit 2: Office reported Timeout.", "Edit 2: Office reported Timeout."),
-            ("The script failed. AccessDenied: Ann has it open", "The script failed. AccessDenied."),
+            (
+                "The script failed. AccessDenied: Ann has it open",
+                "The script failed. AccessDenied.",
+            ),
             ("There is no slide “2”: the deck has 1.", "There is no slide “2”: the deck has 1."),
         ] {
             assert_eq!(without_office_words(message), kept);
@@ -103,12 +128,16 @@ mod tests {
 
     #[test]
     fn the_text_shows_control_characters_and_no_file_name() {
-        let observed = Finding::Observed { observed: "a\u{c}\n".into(), assumed: "b", by_hand: Some("Look.") };
+        let observed =
+            Finding::Observed { observed: "a\u{c}\n".into(), assumed: "b", by_hand: Some("Look.") };
         let report = Report {
             about: vec!["Deskhand".into()],
             cases: vec![
                 Row { name: "One", finding: Finding::Passed },
-                Row { name: "Two", finding: Finding::Failed(r"C:\Ann\Pay.docx or Pay.docx".into()) },
+                Row {
+                    name: "Two",
+                    finding: Finding::Failed(r"C:\Ann\Pay.docx or Pay.docx".into()),
+                },
             ],
             probes: vec![Row { name: "Three", finding: observed }],
             ending: "Done.".into(),

@@ -2,17 +2,17 @@
 
 use std::rc::Rc;
 
+use deskhand_agent::providers::Call;
 use deskhand_base::changes::path::{Outcome, Reversal};
 use deskhand_base::changes::{Direction, JobControl, UndoPromise};
-use deskhand_agent::providers::Call;
 use deskhand_base::text::{clip, list};
 use deskhand_base::{Failure, FailureKind, Result};
 use serde_json::Value;
 
 use super::report::without_office_words;
 use super::{Case, Finding, Probe, Saved, Setup, Suite, Use};
+use crate::{AppliedEdit, Context, Host, Platform, Preparation, report};
 use deskhand_office::Requirement;
-use crate::{Context, Host, AppliedEdit, Platform, Preparation, report};
 
 pub struct Runner<'a> {
     pub host: &'a Host,
@@ -31,7 +31,10 @@ impl Runner<'_> {
         if !found.is_empty() {
             return Ok(found);
         }
-        Ok((self.suite.saved_contents)(&Saved::read().await?)?.into_iter().map(str::to_owned).collect())
+        Ok((self.suite.saved_contents)(&Saved::read().await?)?
+            .into_iter()
+            .map(str::to_owned)
+            .collect())
     }
 
     /// Gives what remains. The document says that, whatever Office says about the clearing.
@@ -48,10 +51,14 @@ impl Runner<'_> {
     /// Why a case cannot run in this Office.
     pub fn obstacle(&self, case: &Case) -> Option<Finding> {
         let missing = case.uses().filter(|Use(name, _)| self.host.tool(name).is_err());
-        let mut missing =
-            missing.filter_map(|Use(name, _)| self.suite.tools.iter().find(|it| it.definition.name == name));
+        let mut missing = missing.filter_map(|Use(name, _)| {
+            self.suite.tools.iter().find(|it| it.definition.name == name)
+        });
         let not_offered = missing.next().map(|tool| {
-            Finding::Skipped(format!("{} is not offered here: it needs {}.", tool.definition.name, tool.needs))
+            Finding::Skipped(format!(
+                "{} is not offered here: it needs {}.",
+                tool.definition.name, tool.needs
+            ))
         });
         not_offered.or_else(|| unmet(case.needs))
     }
@@ -63,7 +70,11 @@ impl Runner<'_> {
     async fn judge(&self, case: &Case) -> Judged {
         // As a turn does, once, before its first call.
         let focus = at("Reading the document", (self.host.read)().await)?.focus;
-        let context = &Context { focus, job_control: self.job_control.clone(), platform: self.platform.clone() };
+        let context = &Context {
+            focus,
+            job_control: self.job_control.clone(),
+            platform: self.platform.clone(),
+        };
         for step in &case.setup {
             at("Setting up", self.go_on())?;
             let done = match step {
@@ -78,7 +89,9 @@ impl Runner<'_> {
                 holds(&failure.message, &[words])?;
                 (failure.message, Vec::new())
             }
-            (Ok((result, _)), Some(words)) => return Err(differs(&format!("a refusal with “{words}”"), &result)),
+            (Ok((result, _)), Some(words)) => {
+                return Err(differs(&format!("a refusal with “{words}”"), &result));
+            }
             (outcome, _) => at(case.call.0, outcome)?,
         };
         let after = self.read(case, context, "Reading after").await?;
@@ -87,14 +100,18 @@ impl Runner<'_> {
             return Ok(());
         }
         if before == after {
-            return Err("The case reads nothing that the edit changed, so undo cannot be judged.".to_owned());
+            return Err("The case reads nothing that the edit changed, so undo cannot be judged."
+                .to_owned());
         }
 
         let edits = made.into_iter().map(|made| made.edit).collect();
         let undone = at("Undo", self.reverse(edits, Direction::Undo).await)?;
         is_back("Undo", before, self.read(case, context, "Reading after undo").await?)?;
         // As in the journal, redo starts from what undo read back.
-        let edits = at("Redo", self.host.editor.invert(&Vec::from_iter(undone.into_iter().map(|made| made.edit))))?;
+        let edits = at(
+            "Redo",
+            self.host.editor.invert(&Vec::from_iter(undone.into_iter().map(|made| made.edit))),
+        )?;
         at("Redo", self.reverse(edits, Direction::Redo).await)?;
         is_back("Redo", after, self.read(case, context, "Reading after redo").await?)
     }
@@ -109,14 +126,24 @@ impl Runner<'_> {
     }
 
     /// The tool's result, and those of its edits that can be undone.
-    async fn call(&self, Use(name, arguments): Use, context: &Context) -> Result<(String, Vec<AppliedEdit>)> {
+    async fn call(
+        &self,
+        Use(name, arguments): Use,
+        context: &Context,
+    ) -> Result<(String, Vec<AppliedEdit>)> {
         self.go_on()?;
-        let call = Call { name: name.to_owned(), arguments: arguments.to_owned(), ..Call::default() };
+        let call =
+            Call { name: name.to_owned(), arguments: arguments.to_owned(), ..Call::default() };
         match self.host.tool(name)?.prepare(call, context.clone()).await? {
-            Preparation::Finished(result) | Preparation::Shown(result, _) => Ok((result, Vec::new())),
+            Preparation::Finished(result) | Preparation::Shown(result, _) => {
+                Ok((result, Vec::new()))
+            }
             Preparation::Planned { proposal, edits, .. } => {
                 let (result, made) = self.apply(edits).await?;
-                Ok((result, if proposal.undo == UndoPromise::Impossible { Vec::new() } else { made }))
+                Ok((
+                    result,
+                    if proposal.undo == UndoPromise::Impossible { Vec::new() } else { made },
+                ))
             }
             Preparation::Job(job) => {
                 self.go_on()?;
@@ -157,7 +184,9 @@ impl Probe {
 
     /// An error is an observation like any other.
     pub async fn run(&self) -> Finding {
-        self.finding((self.observe)().await.unwrap_or_else(|failure| without_office_words(&failure.message)))
+        self.finding(
+            (self.observe)().await.unwrap_or_else(|failure| without_office_words(&failure.message)),
+        )
     }
 
     pub fn finding(&self, observed: String) -> Finding {
@@ -166,11 +195,15 @@ impl Probe {
 }
 
 fn unmet(needs: Option<Requirement>) -> Option<Finding> {
-    needs.filter(|needs| !needs.is_met()).map(|needs| Finding::Skipped(format!("It needs {needs}.")))
+    needs
+        .filter(|needs| !needs.is_met())
+        .map(|needs| Finding::Skipped(format!("It needs {needs}.")))
 }
 
 fn at<T>(stage: &str, outcome: Result<T>) -> Judged<T> {
-    outcome.map_err(|failure| format!("{stage}: {}", clip(&without_office_words(&failure.message), 400)))
+    outcome.map_err(|failure| {
+        format!("{stage}: {}", clip(&without_office_words(&failure.message), 400))
+    })
 }
 
 fn differs(expected: &str, seen: &str) -> String {
@@ -197,5 +230,8 @@ fn a_failure_gives_what_was_expected_and_what_was_seen() {
     assert_eq!(holds("a b", &["a", "b"]), Ok(()));
     assert_eq!(holds("a b", &["a", "c"]).unwrap_err(), "Expected “c”. Seen: “a b”");
     assert_eq!(is_back("Undo", Some("a".into()), Some("a".into())), Ok(()));
-    assert_eq!(is_back("Undo", Some("a".into()), Some("a ".into())).unwrap_err(), "Undo: Expected “a”. Seen: “a ”");
+    assert_eq!(
+        is_back("Undo", Some("a".into()), Some("a ".into())).unwrap_err(),
+        "Undo: Expected “a”. Seen: “a ”"
+    );
 }

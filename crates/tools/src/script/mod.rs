@@ -60,7 +60,10 @@ pub fn tool(scripting: Scripting) -> Tool {
     let labels = Labels { risk: Risk::High, changes_document: true, has_outside_effects: false };
     Tool::new(about, labels, async move |Arguments { code }, context: Context| {
         if code.trim().is_empty() || Utf16::len(&code) > LONGEST_SCRIPT {
-            return Err(Failure::invalid(format!("A script has from 1 to {} characters.", LONGEST_SCRIPT.0)));
+            return Err(Failure::invalid(format!(
+                "A script has from 1 to {} characters.",
+                LONGEST_SCRIPT.0
+            )));
         }
         // An empty script shows whether the sandbox holds, before the user is asked anything.
         run(scripting.clone(), String::new(), context.clone()).await?;
@@ -68,13 +71,23 @@ pub fn tool(scripting: Scripting) -> Tool {
             script: Some(code.clone()),
             ..Proposal::new("Run a script".to_owned(), UndoPromise::Impossible)
         };
-        Ok(Preparation::Job(Job { proposal, kind: ActionKind::Script, run: Box::pin(run(scripting.clone(), code, context)) }))
+        Ok(Preparation::Job(Job {
+            proposal,
+            kind: ActionKind::Script,
+            run: Box::pin(run(scripting.clone(), code, context)),
+        }))
     })
 }
 
-async fn run(scripting: Scripting, code: String, Context { device, call, .. }: Context) -> Result<String> {
-    let unreadable = |error| Failure::host(format!("The sandbox's message cannot be read: {error}."));
-    let (mut script, mut writes) = (device.start_script(scripting.application, code), Vec::<(String, usize)>::new());
+async fn run(
+    scripting: Scripting,
+    code: String,
+    Context { device, call, .. }: Context,
+) -> Result<String> {
+    let unreadable =
+        |error| Failure::host(format!("The sandbox's message cannot be read: {error}."));
+    let (mut script, mut writes) =
+        (device.start_script(scripting.application, code), Vec::<(String, usize)>::new());
     let lines = |writes: &[(String, usize)]| {
         writes.iter().map(|(member, times)| format!("{member} × {times}")).collect::<Vec<_>>()
     };
@@ -82,9 +95,12 @@ async fn run(scripting: Scripting, code: String, Context { device, call, .. }: C
     let ending: Ending = loop {
         let steps: Vec<Step> = match script.next().await? {
             ScriptEvent::Batch(steps) => serde_json::from_str(&steps).map_err(unreadable)?,
-            ScriptEvent::Ended(ending) => break serde_json::from_str(&ending).map_err(unreadable)?,
+            ScriptEvent::Ended(ending) => {
+                break serde_json::from_str(&ending).map_err(unreadable)?;
+            }
         };
-        let mut reaches: Vec<String> = steps.iter().flat_map(|step| step.reaches(scripting.text_reaches_out)).collect();
+        let mut reaches: Vec<String> =
+            steps.iter().flat_map(|step| step.reaches(scripting.text_reaches_out)).collect();
         reaches.dedup();
         if reaches.len() > MOST_SHOWN {
             return Err(Failure::invalid(format!(
@@ -93,7 +109,8 @@ async fn run(scripting: Scripting, code: String, Context { device, call, .. }: C
         }
         if !reaches.is_empty() {
             let label = "Let the script write this?".to_owned();
-            call.confirm(Proposal { reaches, ..Proposal::new(label, UndoPromise::Impossible) }).await?;
+            call.confirm(Proposal { reaches, ..Proposal::new(label, UndoPromise::Impossible) })
+                .await?;
         }
         for member in steps.iter().filter(|step| step.is_write()).map(Step::member) {
             match writes.iter_mut().find(|(known, _)| *known == member) {
@@ -108,8 +125,11 @@ async fn run(scripting: Scripting, code: String, Context { device, call, .. }: C
         call.set_receipt_details(lines(&writes));
     };
 
-    let logged =
-        if ending.logged.is_empty() { String::new() } else { format!("\nLogged:\n{}", ending.logged.trim_end()) };
+    let logged = if ending.logged.is_empty() {
+        String::new()
+    } else {
+        format!("\nLogged:\n{}", ending.logged.trim_end())
+    };
     let written = if writes.is_empty() {
         "It wrote nothing.".to_owned()
     } else {
@@ -121,21 +141,30 @@ async fn run(scripting: Scripting, code: String, Context { device, call, .. }: C
                 .advise("Use the other tools."))
         }
         Ending { error: Some(error), error_code, .. } => {
-            let error = if scripting.office.withholds_error_messages() { format!("{error_code}.") } else { error };
+            let error = if scripting.office.withholds_error_messages() {
+                format!("{error_code}.")
+            } else {
+                error
+            };
             let caution = if writes.is_empty() {
                 ""
             } else {
                 " A batch stops at its first error, so only some may have landed: read before you repeat any."
             };
-            Err(Failure::host(format!("The script failed. {error}")).advise(format!("{written}{caution}{logged}")))
+            Err(Failure::host(format!("The script failed. {error}"))
+                .advise(format!("{written}{caution}{logged}")))
         }
-        Ending { value, failed, .. } if failed.iter().any(|&batch| is_writing.get(batch) == Some(&true)) => {
+        Ending { value, failed, .. }
+            if failed.iter().any(|&batch| is_writing.get(batch) == Some(&true)) =>
+        {
             call.mark_partial();
             Ok(format!(
                 "Returned: {}{logged}\n{written} A batch of them failed, so only some may have landed.",
                 value.unwrap_or_default()
             ))
         }
-        Ending { value, .. } => Ok(format!("Returned: {}{logged}\n{written}", value.unwrap_or_default())),
+        Ending { value, .. } => {
+            Ok(format!("Returned: {}{logged}\n{written}", value.unwrap_or_default()))
+        }
     }
 }

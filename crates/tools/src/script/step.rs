@@ -20,8 +20,17 @@ const CARRIERS: [&str; 12] = [
     "mention",
 ];
 
-const READERS: [&str; 9] =
-    ["get", "load", "search", "find", "expandTo", "intersectWith", "compareLocationWith", "export", "count"];
+const READERS: [&str; 9] = [
+    "get",
+    "load",
+    "search",
+    "find",
+    "expandTo",
+    "intersectWith",
+    "compareLocationWith",
+    "export",
+    "count",
+];
 
 #[derive(Deserialize)]
 pub(super) struct Step {
@@ -68,8 +77,10 @@ impl Step {
     }
 
     pub fn is_write(&self) -> bool {
-        let only_looks = ["select", "activate"].contains(&self.name.as_str()) || self.name.starts_with("setSelected");
-        let only_reads = self.class == "Functions" || READERS.iter().any(|start| self.name.starts_with(start));
+        let only_looks = ["select", "activate"].contains(&self.name.as_str())
+            || self.name.starts_with("setSelected");
+        let only_reads =
+            self.class == "Functions" || READERS.iter().any(|start| self.name.starts_with(start));
         self.kind == Access::Set || self.kind == Access::Call && !only_looks && !only_reads
     }
 
@@ -80,8 +91,10 @@ impl Step {
         }
         let (member, mut texts, mut keys) = (self.member(), Vec::new(), Vec::new());
         self.values.iter().for_each(|value| gather(value, &mut texts, &mut keys));
-        let carries = |name: &&str| CARRIERS.iter().any(|carrier| name.to_lowercase().contains(carrier));
-        let is_carrier = keys.iter().chain([&member.as_str()]).any(carries) && self.name != "delete";
+        let carries =
+            |name: &&str| CARRIERS.iter().any(|carrier| name.to_lowercase().contains(carrier));
+        let is_carrier =
+            keys.iter().chain([&member.as_str()]).any(carries) && self.name != "delete";
         if !is_carrier {
             return texts
                 .iter()
@@ -93,8 +106,10 @@ impl Step {
             true => format!("a file that cannot be inspected, {}", clip(&texts.concat(), 40)),
             false => texts.join(" | "),
         };
-        let found =
-            list(texts.iter().filter(|_| !self.name.contains("Base64")).flat_map(|text| addresses(text)), usize::MAX);
+        let found = list(
+            texts.iter().filter(|_| !self.name.contains("Base64")).flat_map(|text| addresses(text)),
+            usize::MAX,
+        );
         vec![if found.is_empty() || found == shown {
             format!("{member}: {shown}")
         } else {
@@ -111,15 +126,22 @@ mod tests {
 
     fn reaches(kind: &str, member: &str, values: Value) -> String {
         let (class, name) = member.split_once('.').unwrap();
-        let step: Step =
-            serde_json::from_value(json!({"kind": kind, "class": class, "name": name, "values": values})).unwrap();
+        let step: Step = serde_json::from_value(
+            json!({"kind": kind, "class": class, "name": name, "values": values}),
+        )
+        .unwrap();
         step.reaches(|_, text| text.starts_with("=OUT")).join("\n")
     }
 
     #[test]
     fn whatever_can_carry_data_out_is_shown_with_its_address() {
         for (kind, member, values, shown) in [
-            ("set", "Range.hyperlink", json!(["https://a.test/x"]), "Range.hyperlink: https://a.test/x"),
+            (
+                "set",
+                "Range.hyperlink",
+                json!(["https://a.test/x"]),
+                "Range.hyperlink: https://a.test/x",
+            ),
             ("set", "Range.values", json!([[["fine", "=OUT(1)"]]]), "Range.values: =OUT(1)"),
             (
                 "call",
@@ -133,10 +155,25 @@ mod tests {
                 json!(["<img src='//a.test/x'>", "End"]),
                 "with the addresses //a.test/x\n<img",
             ),
-            ("call", "Body.insertOoxml", json!(["<w:instrText>&#73;NCLUDETEXT</w:instrText>"]), "&#73;NCLUDETEXT"),
-            ("call", "Range.insertField", json!(["End", "IncludePicture", "\\\\a.test\\x"]), "addresses \\\\a.test\\x"),
+            (
+                "call",
+                "Body.insertOoxml",
+                json!(["<w:instrText>&#73;NCLUDETEXT</w:instrText>"]),
+                "&#73;NCLUDETEXT",
+            ),
+            (
+                "call",
+                "Range.insertField",
+                json!(["End", "IncludePicture", "\\\\a.test\\x"]),
+                "addresses \\\\a.test\\x",
+            ),
             ("call", "Field.updateResult", json!([]), "Field.updateResult"),
-            ("call", "CommentCollection.add", json!(["A1", {"mentions": [{"email": "x@a.test"}]}]), "x@a.test"),
+            (
+                "call",
+                "CommentCollection.add",
+                json!(["A1", {"mentions": [{"email": "x@a.test"}]}]),
+                "x@a.test",
+            ),
             ("set", "Field.code", json!(["INCLUDETEXT x"]), "Field.code: INCLUDETEXT x"),
             ("call", "Presentation.insertSlidesFromBase64", json!(["UEsD"]), "cannot be inspected"),
         ] {

@@ -14,7 +14,10 @@ pub use self::saved_file::SavedFile;
 
 pub type Action<T> = Box<dyn Fn() -> LocalBoxFuture<'static, Result<T>>>;
 
-fn action<H: Clone + 'static, T>(host: &H, act: impl AsyncFn(H) -> Result<T> + Copy + 'static) -> Action<T> {
+fn action<H: Clone + 'static, T>(
+    host: &H,
+    act: impl AsyncFn(H) -> Result<T> + Copy + 'static,
+) -> Action<T> {
     let host = host.clone();
     Box::new(move || {
         let host = host.clone();
@@ -69,7 +72,15 @@ pub struct Case {
 impl Case {
     pub fn new(name: &'static str, tool: &'static str, arguments: &'static str) -> Self {
         let call = ToolCall { tool, arguments };
-        Self { name, needs: None, setup: Vec::new(), call, reader: None, expected: &[], refusal: None }
+        Self {
+            name,
+            needs: None,
+            setup: Vec::new(),
+            call,
+            reader: None,
+            expected: &[],
+            refusal: None,
+        }
     }
 
     /// Adds a call to make first.
@@ -79,7 +90,11 @@ impl Case {
     }
 
     /// Adds something to do first that no tool does.
-    pub fn after<H: Clone + 'static>(mut self, host: &H, set_up: impl AsyncFn(H) -> Result<()> + Copy + 'static) -> Self {
+    pub fn after<H: Clone + 'static>(
+        mut self,
+        host: &H,
+        set_up: impl AsyncFn(H) -> Result<()> + Copy + 'static,
+    ) -> Self {
         self.setup.push(Setup::Code(action(host, set_up)));
         self
     }
@@ -91,7 +106,12 @@ impl Case {
 
     /// Expects each of `expected` in the result of a reading tool afterwards. Undo must bring back
     /// that tool's whole earlier result.
-    pub fn shows(self, tool: &'static str, arguments: &'static str, expected: &'static [&'static str]) -> Self {
+    pub fn shows(
+        self,
+        tool: &'static str,
+        arguments: &'static str,
+        expected: &'static [&'static str],
+    ) -> Self {
         Self { reader: Some(ToolCall { tool, arguments }), expected, ..self }
     }
 

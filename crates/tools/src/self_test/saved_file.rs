@@ -21,8 +21,13 @@ impl SavedFile {
         let (types, ending) = (self.part("[Content_Types].xml")?, format!("{kind}+xml"));
         let types = ooxml::parse(&types)?;
         let types = types.root_element();
-        let wanted = types.elements().filter(|it| it.attr("ContentType").is_some_and(|it| it.ends_with(&ending)));
-        wanted.filter_map(|it| it.attr("PartName")).map(|name| Ok((name.to_owned(), self.part(name)?))).collect()
+        let wanted = types
+            .elements()
+            .filter(|it| it.attr("ContentType").is_some_and(|it| it.ends_with(&ending)));
+        wanted
+            .filter_map(|it| it.attr("PartName"))
+            .map(|name| Ok((name.to_owned(), self.part(name)?)))
+            .collect()
     }
 
     /// Whether a part of that kind has an element that `is_wanted` picks.

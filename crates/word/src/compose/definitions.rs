@@ -19,8 +19,11 @@ pub struct Definitions {
 impl Definitions {
     pub fn new<'a>(package: &Package<'a>, mut wanted: Vec<&'a str>) -> Self {
         let mut all = Self::default();
-        let Some((_, root)) = package.root("styles").filter(|_| !wanted.is_empty()) else { return all };
-        let mut styles: HashMap<_, _> = root.named("style").filter_map(|it| Some((it.attr("styleId")?, it))).collect();
+        let Some((_, root)) = package.root("styles").filter(|_| !wanted.is_empty()) else {
+            return all;
+        };
+        let mut styles: HashMap<_, _> =
+            root.named("style").filter_map(|it| Some((it.attr("styleId")?, it))).collect();
         all.xml.extend(root.child("docDefaults").map(standalone));
         while let Some(id) = wanted.pop() {
             let Some(style) = styles.remove(id) else { continue };
@@ -35,11 +38,15 @@ impl Definitions {
 /// An element as it is written, with the namespaces that it inherits.
 fn standalone(node: Node) -> String {
     let xml = &node.document().input_text()[node.range()];
-    let (name, rest) = xml.split_at(xml.find(|c: char| c.is_whitespace() || matches!(c, '/' | '>')).unwrap_or(0));
+    let (name, rest) =
+        xml.split_at(xml.find(|c: char| c.is_whitespace() || matches!(c, '/' | '>')).unwrap_or(0));
     let own = rest.split('>').next().unwrap_or_default();
-    let inherited = node.namespaces().filter_map(|it| Some((format!(" xmlns:{}=", it.name()?), escape(it.uri()))));
-    let declared =
-        inherited.filter(|it| !own.contains(it.0.trim_start())).map(|(name, uri)| format!("{name}\"{uri}\""));
+    let inherited = node
+        .namespaces()
+        .filter_map(|it| Some((format!(" xmlns:{}=", it.name()?), escape(it.uri()))));
+    let declared = inherited
+        .filter(|it| !own.contains(it.0.trim_start()))
+        .map(|(name, uri)| format!("{name}\"{uri}\""));
     format!("{name}{}{rest}", declared.collect::<String>())
 }
 
@@ -53,5 +60,8 @@ fn a_style_comes_with_its_bases_and_namespaces() {
     assert_eq!(ids, ["A", "B"]);
     let xml = format!("<all>{xml}</all>");
     let copy = deskhand_ooxml::parse(&xml).unwrap();
-    assert_eq!(copy.descendants().find(|it| it.name() == "on").unwrap().tag_name().namespace(), Some("u"));
+    assert_eq!(
+        copy.descendants().find(|it| it.name() == "on").unwrap().tag_name().namespace(),
+        Some("u")
+    );
 }

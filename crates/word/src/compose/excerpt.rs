@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use deskhand_ooxml::{Element, Node, Tree, escape};
 use deskhand_base::text::is_mark;
+use deskhand_ooxml::{Element, Node, Tree, escape};
 
 use super::definitions::Definitions;
 use super::{Composer, word_part};
@@ -38,8 +38,14 @@ struct Copier<'a, 'b> {
 
 /// The words in `range` with the tracked deletions among them, and those at the paragraph's start and end if `edges` say so.
 /// `None` if they hold or cut something that a copy would not be the same as, such as a comment or a link.
-pub fn excerpt(tree: &Tree, paragraph: &Paragraph, range: Range<usize>, edges: [bool; 2]) -> Option<Excerpt> {
-    let origins = Some(&paragraph.origins).filter(|_| !paragraph.text[range.clone()].contains(is_mark))?;
+pub fn excerpt(
+    tree: &Tree,
+    paragraph: &Paragraph,
+    range: Range<usize>,
+    edges: [bool; 2],
+) -> Option<Excerpt> {
+    let origins =
+        Some(&paragraph.origins).filter(|_| !paragraph.text[range.clone()].contains(is_mark))?;
     let first = origins.get(origins.partition_point(|it| it.0.end <= range.start))?;
     let last = origins.get(origins.partition_point(|it| it.0.end < range.end))?;
     let ends = [
@@ -51,7 +57,9 @@ pub fn excerpt(tree: &Tree, paragraph: &Paragraph, range: Range<usize>, edges: [
     if edges[0] && root.descendants().any(|it| it.name().ends_with("noteRef")) {
         return None;
     }
-    let mut deleted = root.descendants().filter(|it| matches!(it.name(), "del" | "moveFrom") && it.has_children());
+    let mut deleted = root
+        .descendants()
+        .filter(|it| matches!(it.name(), "del" | "moveFrom") && it.has_children());
     let mut bytes = ends[0].0.range().start..ends[1].0.range().end;
     if edges[1] {
         bytes.end = deleted.clone().map(|it| it.range().end).fold(bytes.end, usize::max);
@@ -62,11 +70,14 @@ pub fn excerpt(tree: &Tree, paragraph: &Paragraph, range: Range<usize>, edges: [
 
     let is_within = |it: &&Inlay| {
         let Range { start, end } = it.range;
-        let is_beyond = |&at: &usize| (at == range.start && !edges[0]) || (at == range.end && !edges[1]);
-        let is_covered = range.start <= start && end <= range.end && range.start < end && start < range.end;
+        let is_beyond =
+            |&at: &usize| (at == range.start && !edges[0]) || (at == range.end && !edges[1]);
+        let is_covered =
+            range.start <= start && end <= range.end && range.start < end && start < range.end;
         is_covered && !paragraph.deletions_in(it).iter().any(is_beyond)
     };
-    let names = Vec::from_iter(paragraph.inlays(InlayKind::Bookmark).filter(is_within).map(|it| &*it.key));
+    let names =
+        Vec::from_iter(paragraph.inlays(InlayKind::Bookmark).filter(is_within).map(|it| &*it.key));
     let starts = root.descendants().filter(|it| it.name() == "bookmarkStart");
     let bookmarks = starts.filter(|it| it.attr("name").is_some_and(|it| names.contains(&it)));
     let blank = Document::default();
@@ -85,7 +96,10 @@ pub fn excerpt(tree: &Tree, paragraph: &Paragraph, range: Range<usize>, edges: [
         copier.composer.relate("styles", "styles.xml", false);
         copier.composer.parts += &word_part("styles", "styles", "styles", &styles);
     }
-    let xml = copier.composer.package(&format!("<w:p{}>{content}</w:p>", copier.declarations()), false).concat();
+    let xml = copier
+        .composer
+        .package(&format!("<w:p{}>{content}</w:p>", copier.declarations()), false)
+        .concat();
     Some(Excerpt { xml, bookmarks: names.into_iter().map(str::to_owned).collect() })
 }
 
@@ -98,14 +112,17 @@ impl<'a> Copier<'a, '_> {
         let (name, at) = (node.name(), node.range());
         let is_outside = at.end <= self.bytes.start || self.bytes.end <= at.start;
         match name {
-            "bookmarkStart" | "bookmarkEnd" if node.attr("id").is_some_and(|it| self.bookmarks.contains(&it)) => {
+            "bookmarkStart" | "bookmarkEnd"
+                if node.attr("id").is_some_and(|it| self.bookmarks.contains(&it)) =>
+            {
                 Some(self.whole(node))
             }
             "rPr" => Some(self.whole(node)),
             _ if is_outside || PASSING.contains(&name) => Some(String::new()),
             "t" => {
                 let text = node.text().unwrap_or_default();
-                let [start, end] = self.ends.map(|(end, left_out)| if end == node { left_out } else { 0 });
+                let [start, end] =
+                    self.ends.map(|(end, left_out)| if end == node { left_out } else { 0 });
                 let text = text.get(start..text.len().checked_sub(end)?)?;
                 Some(format!(r#"<w:t xml:space="preserve">{}</w:t>"#, escape(text)))
             }
@@ -135,20 +152,26 @@ impl<'a> Copier<'a, '_> {
     }
 
     fn element(&mut self, node: Node<'a, 'a>, content: &str) -> String {
-        let (name, mut attributes) = (self.qualified(node, node.tag_name().namespace(), node.name()), String::new());
+        let (name, mut attributes) =
+            (self.qualified(node, node.tag_name().namespace(), node.name()), String::new());
         for attribute in node.attributes() {
             let is_link = node.name() == "hyperlink" && attribute.name() == "id";
-            let value = match is_link.then(|| self.package.target(node, attribute.value())).flatten() {
-                Some(target) => self.composer.relate("hyperlink", target, true),
-                None => escape(attribute.value()),
-            };
-            attributes += &format!(r#" {}="{value}""#, self.qualified(node, attribute.namespace(), attribute.name()));
+            let value =
+                match is_link.then(|| self.package.target(node, attribute.value())).flatten() {
+                    Some(target) => self.composer.relate("hyperlink", target, true),
+                    None => escape(attribute.value()),
+                };
+            attributes += &format!(
+                r#" {}="{value}""#,
+                self.qualified(node, attribute.namespace(), attribute.name())
+            );
         }
         format!("<{name}{attributes}>{content}</{name}>")
     }
 
     fn qualified(&mut self, node: Node<'a, 'a>, namespace: Option<&'a str>, name: &str) -> String {
-        let Some((prefix, address)) = namespace.and_then(|it| Some((node.lookup_prefix(it)?, it))) else {
+        let Some((prefix, address)) = namespace.and_then(|it| Some((node.lookup_prefix(it)?, it)))
+        else {
             return name.to_owned();
         };
         self.namespaces.extend((prefix != "xml").then_some((prefix, address)));
@@ -156,7 +179,10 @@ impl<'a> Copier<'a, '_> {
     }
 
     fn declarations(&self) -> String {
-        self.namespaces.iter().map(|(prefix, address)| format!(r#" xmlns:{prefix}="{}""#, escape(address))).collect()
+        self.namespaces
+            .iter()
+            .map(|(prefix, address)| format!(r#" xmlns:{prefix}="{}""#, escape(address)))
+            .collect()
     }
 }
 
@@ -172,7 +198,12 @@ mod tests {
         let xml = package(&format!("<p>{content}</p>"));
         let paragraph = crate::parse::parse(&xml).unwrap().body.remove(0);
         let start = paragraph.text.find(words).unwrap();
-        let copy = excerpt(&ooxml::parse(&xml).unwrap(), &paragraph, start..start + words.len(), [false, is_wide])?;
+        let copy = excerpt(
+            &ooxml::parse(&xml).unwrap(),
+            &paragraph,
+            start..start + words.len(),
+            [false, is_wide],
+        )?;
         Some(line(&crate::parse::parse(&copy.xml).unwrap().body[0], View::Markup))
     }
 
@@ -186,7 +217,9 @@ mod tests {
         assert!(copied(content, "three", true).unwrap().contains("⟦deleted by B⟧y"));
         let copy = copied(content, "é&tw", false).unwrap();
         assert!(
-            copy.starts_with("é&⟦deleted by B⟧x") && copy.contains("⟦inserted by A⟧") && copy.contains("hidden"),
+            copy.starts_with("é&⟦deleted by B⟧x")
+                && copy.contains("⟦inserted by A⟧")
+                && copy.contains("hidden"),
             "{copy}"
         );
     }
@@ -197,7 +230,10 @@ mod tests {
             (r#"<hyperlink id="a"><r><t>ab</t></r></hyperlink>"#, "a"),
             (r#"<sdt><sdtContent><r><t>ab</t></r></sdtContent></sdt>"#, "ab"),
             (r#"<r><t>a</t></r><commentRangeStart id="1"/><r><t>b</t></r>"#, "ab"),
-            (r#"<r><t>a</t></r><bookmarkStart id="1" name="M"/><r><t>bc</t></r><bookmarkEnd id="1"/>"#, "ab"),
+            (
+                r#"<r><t>a</t></r><bookmarkStart id="1" name="M"/><r><t>bc</t></r><bookmarkEnd id="1"/>"#,
+                "ab",
+            ),
             (r#"<r><t>a</t><br type="page"/><t>b</t></r>"#, "a\u{FFFC}"),
             (r#"<r><t>a</t><footnoteReference id="9"/></r>"#, "a\u{FFFB}"),
         ] {

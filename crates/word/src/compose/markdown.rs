@@ -59,22 +59,34 @@ struct Writer<'a> {
 
 impl<'a> Composer<'a> {
     /// For the gap before the body's paragraph `at`.
-    pub fn markdown(mut self, markdown: &str, at: usize, prose: Pattern, enclosures: &Enclosures) -> Result<Fragment> {
+    pub fn markdown(
+        mut self,
+        markdown: &str,
+        at: usize,
+        prose: Pattern,
+        enclosures: &Enclosures,
+    ) -> Result<Fragment> {
         check_text(markdown)?;
         if markdown.len() > LONGEST {
-            return Err(Failure::invalid(format!("One call takes at most {LONGEST} bytes of Markdown.")));
+            return Err(Failure::invalid(format!(
+                "One call takes at most {LONGEST} bytes of Markdown."
+            )));
         }
         let markdown = with_emphasis(markdown);
-        let item =
-            at.checked_sub(1).map(|it| &self.document.body[it]).filter(|it| it.item.is_some() && it.heading.is_none());
-        let mut writer = Writer { at, prose, item, pictures: &enclosures.pictures, ..Writer::default() };
+        let item = at
+            .checked_sub(1)
+            .map(|it| &self.document.body[it])
+            .filter(|it| it.item.is_some() && it.heading.is_none());
+        let mut writer =
+            Writer { at, prose, item, pictures: &enclosures.pictures, ..Writer::default() };
         let (mut events, mut parser) = (Vec::new(), parse(&markdown));
         while let Some(event) = parser.next() {
             let Event::Start(Tag::FootnoteDefinition(name)) = event else {
                 events.push(event);
                 continue;
             };
-            let content = parser.by_ref().take_while(|it| *it != Event::End(TagEnd::FootnoteDefinition));
+            let content =
+                parser.by_ref().take_while(|it| *it != Event::End(TagEnd::FootnoteDefinition));
             writer.notes.insert(name.to_lowercase(), content.collect());
         }
         events.extend(enclosures.table.iter().flat_map(table));
@@ -89,20 +101,27 @@ impl<'a> Composer<'a> {
 }
 
 fn parse(markdown: &str) -> impl Iterator<Item = Event<'_>> {
-    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_FOOTNOTES;
+    let options =
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_FOOTNOTES;
     pulldown_cmark::TextMergeStream::new(Parser::new_ext(markdown, options))
 }
 
 /// The addresses of the pictures.
 pub fn pictures_in(markdown: &str) -> Vec<String> {
-    let address =
-        |event| if let Event::Start(Tag::Image { dest_url, .. }) = event { Some(dest_url.to_string()) } else { None };
+    let address = |event| {
+        if let Event::Start(Tag::Image { dest_url, .. }) = event {
+            Some(dest_url.to_string())
+        } else {
+            None
+        }
+    };
     parse(&with_emphasis(markdown)).filter_map(address).collect()
 }
 
 /// As the parser would give it, had it been typed with every character escaped.
 fn table(Cells { rows, are_numbers }: &Cells) -> Vec<Event<'_>> {
-    let alignments = are_numbers.iter().map(|&it| if it { Alignment::Right } else { Alignment::None });
+    let alignments =
+        are_numbers.iter().map(|&it| if it { Alignment::Right } else { Alignment::None });
     let mut events = vec![Event::Start(Tag::Table(alignments.collect()))];
     for row in rows {
         events.push(Event::Start(Tag::TableRow));
@@ -121,21 +140,27 @@ fn table(Cells { rows, are_numbers }: &Cells) -> Vec<Event<'_>> {
 /// Models copy the markers that they were shown.
 fn with_emphasis(markdown: &str) -> String {
     let pairs = [("⟦b⟧", "**"), ("⟦/b⟧", "**"), ("⟦i⟧", "*"), ("⟦/i⟧", "*"), ("⟦br⟧", "<br>")];
-    pairs.iter().fold(markdown.replace(is_mark, ""), |text, (marker, spelt)| text.replace(marker, spelt))
+    pairs
+        .iter()
+        .fold(markdown.replace(is_mark, ""), |text, (marker, spelt)| text.replace(marker, spelt))
 }
 
 impl<'a> Writer<'a> {
     fn take(&mut self, event: Event<'a>, composer: &mut Composer) -> Result<()> {
         match event {
             Event::End(TagEnd::Image) => return self.place_picture(composer),
-            Event::Text(text) | Event::Code(text) | Event::InlineHtml(text) if self.description.is_some() => {
+            Event::Text(text) | Event::Code(text) | Event::InlineHtml(text)
+                if self.description.is_some() =>
+            {
                 self.description.iter_mut().for_each(|it| it.push_str(&text));
             }
             _ if self.description.is_some() => {}
             Event::Start(tag) => return self.start(tag, composer),
             Event::End(tag) => return self.end(tag, composer),
             Event::Text(text) if self.is_code => self.write(text.trim_end_matches('\n'), composer),
-            Event::Html(text) | Event::InlineHtml(text) if ["<br>", "<br/>", "<br />"].contains(&text.trim()) => {
+            Event::Html(text) | Event::InlineHtml(text)
+                if ["<br>", "<br/>", "<br />"].contains(&text.trim()) =>
+            {
                 self.write(&LINE_BREAK.to_string(), composer);
             }
             Event::Html(text) => {
@@ -150,20 +175,23 @@ impl<'a> Writer<'a> {
             }
             Event::SoftBreak | Event::HardBreak => self.write("\n", composer),
             Event::FootnoteReference(name) => {
-                let missing =
-                    || Failure::invalid(format!("The footnote [^{name}] can be used once, in the main text."));
+                let missing = || {
+                    Failure::invalid(format!(
+                        "The footnote [^{name}] can be used once, in the main text."
+                    ))
+                };
                 let events = self.notes.remove(&name.to_lowercase()).ok_or_else(missing)?;
                 let mut inner = Writer { note: Some(Vec::new()), ..Writer::default() };
                 events.into_iter().try_for_each(|event| inner.take(event, composer))?;
                 let contents = inner.note.filter(|it| !it.is_empty());
-                let contents =
-                    contents.ok_or_else(|| Failure::invalid(format!("The footnote [^{name}] has no text.")))?;
+                let contents = contents.ok_or_else(|| {
+                    Failure::invalid(format!("The footnote [^{name}] has no text."))
+                })?;
                 self.opened().1 += &composer.footnote(&contents);
             }
             Event::Rule => {
                 self.close(composer);
-                self.body +=
-                    r#"<w:p><w:pPr><w:pBdr><w:bottom w:val="single" w:sz="6" w:space="1"/></w:pBdr></w:pPr></w:p>"#;
+                self.body += r#"<w:p><w:pPr><w:pBdr><w:bottom w:val="single" w:sz="6" w:space="1"/></w:pBdr></w:pPr></w:p>"#;
             }
             _ => {}
         }
@@ -171,30 +199,39 @@ impl<'a> Writer<'a> {
     }
 
     fn place_picture(&mut self, composer: &mut Composer) -> Result<()> {
-        let ((address, title), description) = (std::mem::take(&mut self.picture), self.description.take());
+        let ((address, title), description) =
+            (std::mem::take(&mut self.picture), self.description.take());
         let file = self.pictures.iter().find(|it| it.0 == address).ok_or_else(|| {
-            Failure::invalid("A picture cannot be loaded from an address.").advise("Ask the user to attach it.")
+            Failure::invalid("A picture cannot be loaded from an address.")
+                .advise("Ask the user to attach it.")
         })?;
         let width = title.trim_end_matches("pt").trim().parse().ok().filter(|it: &f64| *it >= 1.0);
-        let run = composer.picture(file.1.picture()?, width, &description.unwrap_or_default(), self.at);
+        let run =
+            composer.picture(file.1.picture()?, width, &description.unwrap_or_default(), self.at);
         self.opened().1 += &run;
         Ok(())
     }
 
     fn opened(&mut self) -> &mut (Pattern, String) {
         self.open.get_or_insert_with(|| {
-            let mut usual = if self.quotes > 0 { Pattern::styled("Quote") } else { self.prose.clone() };
+            let mut usual =
+                if self.quotes > 0 { Pattern::styled("Quote") } else { self.prose.clone() };
             // A further paragraph of a list item stands under its text.
-            usual
-                .look
-                .own
-                .extend(self.lists.last().map(|it| ("left indent".to_owned(), (36 * (it.1 + 1)).to_string())));
+            usual.look.own.extend(
+                self.lists
+                    .last()
+                    .map(|it| ("left indent".to_owned(), (36 * (it.1 + 1)).to_string())),
+            );
             (self.next.take().unwrap_or(usual), String::new())
         })
     }
 
     fn write(&mut self, text: &str, composer: &mut Composer) {
-        let spans: Props = self.spans.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned())).collect();
+        let spans: Props = self
+            .spans
+            .iter()
+            .map(|(name, value)| ((*name).to_owned(), (*value).to_owned()))
+            .collect();
         let (pattern, runs) = self.opened();
         let props = pattern.font.clone().into_iter().chain(spans).collect();
         for (nth, piece) in text.split(PAGE_BREAK).enumerate() {
@@ -218,8 +255,11 @@ impl<'a> Writer<'a> {
             Tag::Strong => self.spans.push(("bold", ON)),
             Tag::Strikethrough => self.spans.push(("strike", ON)),
             Tag::Link { dest_url, link_type, .. } => {
-                let address =
-                    if link_type == LinkType::Email { format!("mailto:{dest_url}") } else { dest_url.to_string() };
+                let address = if link_type == LinkType::Email {
+                    format!("mailto:{dest_url}")
+                } else {
+                    dest_url.to_string()
+                };
                 self.link = Some((address, self.opened().1.len()));
                 self.spans.push((CHARACTER_STYLE, "Hyperlink"));
             }
@@ -227,7 +267,8 @@ impl<'a> Writer<'a> {
                 return Err(Failure::invalid("A footnote takes only paragraphs of text."));
             }
             Tag::Image { dest_url, title, .. } => {
-                (self.picture, self.description) = ((dest_url.to_string(), title.to_string()), Some(String::new()));
+                (self.picture, self.description) =
+                    ((dest_url.to_string(), title.to_string()), Some(String::new()));
             }
             block => {
                 self.close(composer);
@@ -239,14 +280,19 @@ impl<'a> Writer<'a> {
 
     fn start_block(&mut self, tag: Tag<'a>, composer: &mut Composer) {
         match tag {
-            Tag::Heading { level, .. } => self.next = Some(Pattern::styled(&format!("Heading {}", level as u8))),
+            Tag::Heading { level, .. } => {
+                self.next = Some(Pattern::styled(&format!("Heading {}", level as u8)))
+            }
             Tag::BlockQuote(_) => self.quotes += 1,
             Tag::CodeBlock(_) => {
                 self.is_code = true;
                 self.spans.push(("font", CODE_FONT));
             }
             Tag::List(start) => self.start_list(start, composer),
-            Tag::Item => self.next = self.lists.last().map(|&(list, level)| self.item(&composer.lists[list], level)),
+            Tag::Item => {
+                self.next =
+                    self.lists.last().map(|&(list, level)| self.item(&composer.lists[list], level))
+            }
             Tag::Table(alignments) => {
                 // Tables that touch become one.
                 self.body += if self.body.ends_with("</w:tbl>") { "<w:p/>" } else { "" };
@@ -255,11 +301,12 @@ impl<'a> Writer<'a> {
             Tag::TableHead | Tag::TableRow => self.rows.push(Vec::new()),
             Tag::TableCell => {
                 let mut cell = Pattern { font: self.prose.font.clone(), ..Pattern::styled(NORMAL) };
-                let alignment = match self.rows.last().and_then(|row| self.alignments.get(row.len())) {
-                    Some(Alignment::Center) => Some("center"),
-                    Some(Alignment::Right) => Some("right"),
-                    _ => None,
-                };
+                let alignment =
+                    match self.rows.last().and_then(|row| self.alignments.get(row.len())) {
+                        Some(Alignment::Center) => Some("center"),
+                        Some(Alignment::Right) => Some("right"),
+                        _ => None,
+                    };
                 cell.look.own.extend(alignment.map(|it| ("alignment".to_owned(), it.to_owned())));
                 let is_bold = self.rows.len() == 1 && composer.has_plain_tables(self.at);
                 cell.font.extend(is_bold.then(|| ("bold".to_owned(), ON.to_owned())));
@@ -271,8 +318,10 @@ impl<'a> Writer<'a> {
 
     fn start_list(&mut self, start: Option<u64>, composer: &mut Composer) {
         let is_bullet = start.is_none();
-        let before =
-            self.item.and_then(|it| it.item.as_ref()).filter(|_| self.body.is_empty() && self.lists.is_empty());
+        let before = self
+            .item
+            .and_then(|it| it.item.as_ref())
+            .filter(|_| self.body.is_empty() && self.lists.is_empty());
         let (list, level) = match (self.lists.last(), before) {
             (Some(&(outer, level)), _) => {
                 let level = (level + 1).min(8);
@@ -292,8 +341,13 @@ impl<'a> Writer<'a> {
     }
 
     fn item(&self, list: &List, level: usize) -> Pattern {
-        let item = Item { list: list.id.clone(), level: level as u8, is_bullet: list.levels[level] == Some(true) };
-        let mut pattern = Pattern { font: self.prose.font.clone(), ..Pattern::styled(LIST_PARAGRAPH) };
+        let item = Item {
+            list: list.id.clone(),
+            level: level as u8,
+            is_bullet: list.levels[level] == Some(true),
+        };
+        let mut pattern =
+            Pattern { font: self.prose.font.clone(), ..Pattern::styled(LIST_PARAGRAPH) };
         if let Some(model) = self.item.filter(|_| list.exists) {
             pattern = Pattern::of(model);
             if model.item.as_ref() != Some(&item) {
@@ -317,7 +371,9 @@ impl<'a> Writer<'a> {
                 let content = runs.split_off(start);
                 *runs += &composer.link(&address, &content)?;
             }
-            TagEnd::Table => self.body += &composer.table(&std::mem::take(&mut self.rows), self.at)?,
+            TagEnd::Table => {
+                self.body += &composer.table(&std::mem::take(&mut self.rows), self.at)?
+            }
             block => {
                 // An item or a heading without text is still one.
                 _ = self.next.is_some().then(|| self.opened());
@@ -340,8 +396,14 @@ mod tests {
     use crate::parse::tests::document;
 
     fn composed(markdown: &str) -> Result<Fragment> {
-        let document = document(r#"<p><pPr><numPr><numId val="1"/></numPr></pPr><r><t>x</t></r></p>"#);
-        Composer::new(&document).markdown(markdown, 1, Pattern::styled(NORMAL), &Enclosures::default())
+        let document =
+            document(r#"<p><pPr><numPr><numId val="1"/></numPr></pPr><r><t>x</t></r></p>"#);
+        Composer::new(&document).markdown(
+            markdown,
+            1,
+            Pattern::styled(NORMAL),
+            &Enclosures::default(),
+        )
     }
 
     #[test]

@@ -30,14 +30,26 @@ impl Pattern {
     /// The commonest among the prose around a gap, or in the cell that it is in.
     pub fn near(document: &Document, at: usize, holder: u32) -> Self {
         let is_prose = |it: &&Paragraph| {
-            let is_plain = it.heading.is_none() && it.item.is_none() && !it.is_special() && !it.is_plain;
+            let is_plain =
+                it.heading.is_none() && it.item.is_none() && !it.is_special() && !it.is_plain;
             is_plain && it.holder == holder && !it.words().trim().is_empty()
         };
         let (before, after) = document.body.split_at(at);
-        let near =
-            before.iter().rev().filter(is_prose).take(NEIGHBOURS).chain(after.iter().filter(is_prose).take(NEIGHBOURS));
+        let near = before
+            .iter()
+            .rev()
+            .filter(is_prose)
+            .take(NEIGHBOURS)
+            .chain(after.iter().filter(is_prose).take(NEIGHBOURS));
         let near: Vec<(Self, usize)> = near.map(|it| (Self::of(it), it.text.len())).collect();
-        let weight = |pattern: &&Self| near.iter().filter(|it| it.0 == **pattern).map(|it| it.1).sum::<usize>();
-        near.iter().rev().map(|it| &it.0).max_by_key(weight).cloned().unwrap_or_else(|| Self::styled(NORMAL))
+        let weight = |pattern: &&Self| {
+            near.iter().filter(|it| it.0 == **pattern).map(|it| it.1).sum::<usize>()
+        };
+        near.iter()
+            .rev()
+            .map(|it| &it.0)
+            .max_by_key(weight)
+            .cloned()
+            .unwrap_or_else(|| Self::styled(NORMAL))
     }
 }

@@ -24,7 +24,10 @@ fn flag(props: &Props, element: &str) -> String {
 }
 
 fn lengths(element: &str, all: &[(&str, Option<i64>)]) -> String {
-    let all: String = all.iter().filter_map(|(name, value)| Some(format!(r#" w:{name}="{}""#, (*value)?))).collect();
+    let all: String = all
+        .iter()
+        .filter_map(|(name, value)| Some(format!(r#" w:{name}="{}""#, (*value)?)))
+        .collect();
     if all.is_empty() { all } else { format!("<w:{element}{all}/>") }
 }
 
@@ -33,10 +36,15 @@ pub fn level(level: usize, is_bullet: bool, start: u64) -> String {
         true => ("bullet", ["•", "◦", "▪"][level % 3].to_owned()),
         false => (["decimal", "lowerLetter", "lowerRoman"][level % 3], format!("%{}.", level + 1)),
     };
-    let settings =
-        [("start", start.to_string()), ("numFmt", format.into()), ("lvlText", label), ("lvlJc", "left".into())];
+    let settings = [
+        ("start", start.to_string()),
+        ("numFmt", format.into()),
+        ("lvlText", label),
+        ("lvlJc", "left".into()),
+    ];
     let settings = settings.map(|(element, value)| valued(element, Some(value))).concat();
-    let indent = lengths("ind", &[("left", Some(720 * (level as i64 + 1))), ("hanging", Some(360))]);
+    let indent =
+        lengths("ind", &[("left", Some(720 * (level as i64 + 1))), ("hanging", Some(360))]);
     format!(r#"<w:lvl w:ilvl="{level}">{settings}<w:pPr>{indent}</w:pPr></w:lvl>"#)
 }
 
@@ -44,11 +52,14 @@ impl Composer<'_> {
     /// Only the look's style, list and own formatting count.
     pub fn paragraph(&mut self, Look { style, item, own, .. }: &Look, content: &str) -> String {
         let twips = |name: &str| own.get(name).map(|it| scaled(it, 20.0));
-        let item =
-            item.iter().map(|it| valued("ilvl", Some(it.level.to_string())) + &valued("numId", Some(it.list.clone())));
+        let item = item.iter().map(|it| {
+            valued("ilvl", Some(it.level.to_string())) + &valued("numId", Some(it.list.clone()))
+        });
         let (first, line) = (twips("first line indent"), twips("line spacing"));
-        let spacing =
-            lengths("spacing", &[("before", twips("space before")), ("after", twips("space after")), ("line", line)]);
+        let spacing = lengths(
+            "spacing",
+            &[("before", twips("space before")), ("after", twips("space after")), ("line", line)],
+        );
         let indents = [
             ("left", twips("left indent")),
             ("right", twips("right indent")),
@@ -69,10 +80,15 @@ impl Composer<'_> {
 
     /// A run of any content.
     pub(super) fn run(&mut self, content: &str, props: &Props) -> String {
-        let switch =
-            |name: &str, element| if props.get(name).is_some_and(|it| it == ON) { element } else { "" }.to_owned();
+        let switch = |name: &str, element| {
+            if props.get(name).is_some_and(|it| it == ON) { element } else { "" }.to_owned()
+        };
         let properties = [
-            self.style("rStyle", "character", props.get(CHARACTER_STYLE).map_or("", String::as_str)),
+            self.style(
+                "rStyle",
+                "character",
+                props.get(CHARACTER_STYLE).map_or("", String::as_str),
+            ),
             props
                 .get("font")
                 .map(|it| format!(r#"<w:rFonts w:ascii="{0}" w:hAnsi="{0}"/>"#, escape(it)))
@@ -107,9 +123,12 @@ impl Composer<'_> {
     }
 
     pub fn field(&mut self, code: &str, result: &str, props: &Props) -> String {
-        let [begin, separate, end] =
-            ["begin", "separate", "end"].map(|it| self.run(&format!(r#"<w:fldChar w:fldCharType="{it}"/>"#), props));
-        let code = self.run(&format!(r#"<w:instrText xml:space="preserve"> {} </w:instrText>"#, escape(code)), props);
+        let [begin, separate, end] = ["begin", "separate", "end"]
+            .map(|it| self.run(&format!(r#"<w:fldChar w:fldCharType="{it}"/>"#), props));
+        let code = self.run(
+            &format!(r#"<w:instrText xml:space="preserve"> {} </w:instrText>"#, escape(code)),
+            props,
+        );
         [begin, code, separate, self.text(result, props), end].concat()
     }
 }

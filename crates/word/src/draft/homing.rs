@@ -51,15 +51,21 @@ impl<'a> Line<'a> {
         let is_gone = |at: &Range<usize>| {
             let later = splices[splices.partition_point(|it| it.range.end <= at.start)..].iter();
             let within = later.take_while(|it| it.range.start < at.end);
-            let lengths =
-                within.map(|it| it.text.is_empty().then(|| it.range.end.min(at.end) - it.range.start.max(at.start)));
+            let lengths = within.map(|it| {
+                it.text.is_empty().then(|| it.range.end.min(at.end) - it.range.start.max(at.start))
+            });
             lengths.sum::<Option<usize>>() == Some(at.len())
         };
         let (mut spans, mut follows_deletion) = (Vec::new(), false);
         for (at, piece) in paragraph.placed() {
             let is_deleted = at.is_empty();
             if !is_deleted {
-                spans.push(Span { is_gone: piece.mark.is_none() && is_gone(&at), at, piece, follows_deletion });
+                spans.push(Span {
+                    is_gone: piece.mark.is_none() && is_gone(&at),
+                    at,
+                    piece,
+                    follows_deletion,
+                });
             }
             follows_deletion = is_deleted;
         }
@@ -77,7 +83,8 @@ impl<'a> Line<'a> {
     }
 
     fn loose_at(&self, offset: usize) -> usize {
-        self.loose.partition_point(|&it| it <= offset) - self.loose.partition_point(|&it| it < offset)
+        self.loose.partition_point(|&it| it <= offset)
+            - self.loose.partition_point(|&it| it < offset)
     }
 
     /// Before a span that is not the first.
@@ -85,10 +92,14 @@ impl<'a> Line<'a> {
         let (span, start) = (&self.spans[index], self.spans[index].at.start);
         let [left, right] = [index - 1, index].map(|it| &self.spans[it].piece.format);
         let is_bookmarked = self.paragraph.inlays.iter().any(|it| {
-            it.kind == InlayKind::Bookmark && !it.range.is_empty() && [it.range.start, it.range.end].contains(&start)
+            it.kind == InlayKind::Bookmark
+                && !it.range.is_empty()
+                && [it.range.start, it.range.end].contains(&start)
         });
         match () {
-            () if left.key != right.key || left.edges + self.loose_at(start) != right.edges => Wall::Fixed,
+            () if left.key != right.key || left.edges + self.loose_at(start) != right.edges => {
+                Wall::Fixed
+            }
             () if span.follows_deletion => Wall::Deletion,
             () if left.link_element != right.link_element || is_bookmarked => Wall::Wrapper,
             () => Wall::None,
@@ -99,16 +110,23 @@ impl<'a> Line<'a> {
     fn walls(&self, gone: Range<usize>) -> Vec<Wall> {
         let (is_first, is_last) = (gone.start == 0, gone.end == self.spans.len());
         // Beside a mark, words can only be written at the paragraph's start or end, or between a note and another mark.
-        let is_reached = |index: usize, is_excepted: bool| self.spans[index].piece.mark.is_none() || is_excepted;
+        let is_reached =
+            |index: usize, is_excepted: bool| self.spans[index].piece.mark.is_none() || is_excepted;
         let is_note = |it: &Inlay| {
             matches!(it.kind, InlayKind::Footnote | InlayKind::Endnote)
                 && it.range.end == self.spans[gone.start].at.start
         };
         // Word may or may not count a deleted mark.
-        let is_countless =
-            || self.paragraph.pieces.iter().any(|it| it.mark.is_some() && it.format.deleted_by.is_some());
-        let by_note =
-            !is_last && !is_reached(gone.end, false) && self.paragraph.inlays.iter().any(is_note) && !is_countless();
+        let is_countless = || {
+            self.paragraph
+                .pieces
+                .iter()
+                .any(|it| it.mark.is_some() && it.format.deleted_by.is_some())
+        };
+        let by_note = !is_last
+            && !is_reached(gone.end, false)
+            && self.paragraph.inlays.iter().any(is_note)
+            && !is_countless();
         let by_end = is_last && !self.ends_with_deletion && self.ends_openly();
         let left = match gone.start.checked_sub(1) {
             Some(it) if is_reached(it, by_note || by_end) => self.wall(gone.start),
@@ -116,10 +134,16 @@ impl<'a> Line<'a> {
         };
         let right = match is_last {
             true if is_first => self.wall_of_emptied(),
-            false if is_reached(gone.end, is_first && !self.spans[0].follows_deletion) => self.wall(gone.end),
+            false if is_reached(gone.end, is_first && !self.spans[0].follows_deletion) => {
+                self.wall(gone.end)
+            }
             _ => Wall::Fixed,
         };
-        [left].into_iter().chain((gone.start + 1..gone.end).map(|it| self.wall(it))).chain([right]).collect()
+        [left]
+            .into_iter()
+            .chain((gone.start + 1..gone.end).map(|it| self.wall(it)))
+            .chain([right])
+            .collect()
     }
 
     /// No bookmark that stays has an edge after the last text.
@@ -143,7 +167,8 @@ impl<'a> Line<'a> {
     /// A deletion as one for each piece. `leans` has those of the pieces that are gone.
     fn cut(&self, splice: &Splice, leans: &[Lean]) -> Vec<Splice> {
         let Range { start, end } = splice.range;
-        let spans = self.spans.iter().zip(leans).skip(self.spans.partition_point(|it| it.at.end <= start));
+        let spans =
+            self.spans.iter().zip(leans).skip(self.spans.partition_point(|it| it.at.end <= start));
         let part = |(Span { at, is_gone, .. }, lean): (&Span, &Lean)| {
             let own = if start <= at.start { Lean::Right } else { Lean::Left };
             let range = start.max(at.start)..end.min(at.end);
@@ -156,15 +181,21 @@ impl<'a> Line<'a> {
 impl Homing {
     pub fn new(paragraph: &Paragraph, rewrite: &Rewrite) -> Self {
         let line = Line::new(paragraph, rewrite.splices());
-        let (mut leans, mut unwrapped, mut crossed, mut is_stranded) = (Vec::new(), Vec::new(), Vec::new(), false);
+        let (mut leans, mut unwrapped, mut crossed, mut is_stranded) =
+            (Vec::new(), Vec::new(), Vec::new(), false);
         for spans in line.spans.chunk_by(|a, b| a.is_gone && b.is_gone) {
             let gone = leans.len()..leans.len() + spans.len();
             let walls = if spans[0].is_gone { line.walls(gone) } else { vec![Wall::None; 2] };
             // The words part at the highest wall, and have to cross the others.
             let split = (0..walls.len()).max_by_key(|&it| walls[it]).unwrap_or_default();
-            leans.extend((0..spans.len()).map(|it| if it < split { Lean::Left } else { Lean::Right }));
-            for (side, walls) in [(&spans[..split], &walls[..split]), (&spans[split..], &walls[split + 1..])] {
-                let words = side.first().zip(side.last()).map(|(first, last)| first.at.start..last.at.end);
+            leans.extend(
+                (0..spans.len()).map(|it| if it < split { Lean::Left } else { Lean::Right }),
+            );
+            for (side, walls) in
+                [(&spans[..split], &walls[..split]), (&spans[split..], &walls[split + 1..])]
+            {
+                let words =
+                    side.first().zip(side.last()).map(|(first, last)| first.at.start..last.at.end);
                 match walls.iter().max() {
                     Some(Wall::Fixed) => is_stranded = true,
                     Some(Wall::Deletion) => crossed.extend(words),
@@ -173,8 +204,10 @@ impl Homing {
                 }
             }
         }
-        let homed = |it: &Splice| if it.text.is_empty() { line.cut(it, &leans) } else { vec![it.clone()] };
-        let rewrite = Rewrite::new(rewrite.before(), rewrite.splices().iter().flat_map(homed).collect());
+        let homed =
+            |it: &Splice| if it.text.is_empty() { line.cut(it, &leans) } else { vec![it.clone()] };
+        let rewrite =
+            Rewrite::new(rewrite.before(), rewrite.splices().iter().flat_map(homed).collect());
         Self { rewrite, unwrapped, crossed, is_stranded }
     }
 }
@@ -225,6 +258,8 @@ mod tests {
     fn what_writing_them_cannot_restore_is_known() {
         ["a<B>c", "a[B]c", "[B]", "<a>B", "<a><B>"].iter().for_each(|it| check(it, "unwrapped"));
         ["a-B-c", "-B"].iter().for_each(|it| check(it, "crossed"));
-        ["a(B)c", "*B(c)", "B(c)", "(B)", "B]", "[*B]", "a[-B]c"].iter().for_each(|it| check(it, "stranded"));
+        ["a(B)c", "*B(c)", "B(c)", "(B)", "B]", "[*B]", "a[-B]c"]
+            .iter()
+            .for_each(|it| check(it, "stranded"));
     }
 }

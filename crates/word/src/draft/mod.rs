@@ -13,9 +13,9 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use deskhand_base::changes::{Edit as _, Place, Plan, UndoPromise};
-use deskhand_ooxml::Tree;
 use deskhand_base::text::list;
 use deskhand_base::{Failure, Result};
+use deskhand_ooxml::Tree;
 
 pub use self::blocks::copies;
 pub use self::words::Passages;
@@ -93,15 +93,25 @@ impl<'a> Draft<'a> {
 
     /// For what undo cannot take back by rejecting it.
     pub fn lose_to_tracking(&mut self) {
-        self.lose(self.is_tracking(), "Track Changes is on, so it may leave a further tracked change");
-        self.lose(self.document.is_tracking.is_none(), "if Track Changes is on, it leaves a further tracked change");
+        self.lose(
+            self.is_tracking(),
+            "Track Changes is on, so it may leave a further tracked change",
+        );
+        self.lose(
+            self.document.is_tracking.is_none(),
+            "if Track Changes is on, it leaves a further tracked change",
+        );
     }
 
     /// Whether the changes that an edit leaves in these paragraphs can be told from all others, and so be rejected.
     pub fn can_withdraw(&self, flow: Flow, range: Range<usize>) -> bool {
-        let runs_in = range.start.checked_sub(1).is_some_and(|it| self.paragraph(flow, it).end.is_revised());
-        let runs_on = self.paragraph(flow, range.end).formats().next().is_some_and(|it| it.is_revised());
-        let is_clean = !runs_in && !runs_on && !range.into_iter().any(|it| self.paragraph(flow, it).has_revisions());
+        let runs_in =
+            range.start.checked_sub(1).is_some_and(|it| self.paragraph(flow, it).end.is_revised());
+        let runs_on =
+            self.paragraph(flow, range.end).formats().next().is_some_and(|it| it.is_revised());
+        let is_clean = !runs_in
+            && !runs_on
+            && !range.into_iter().any(|it| self.paragraph(flow, it).has_revisions());
         self.is_tracking() && self.document.can.withdraw && is_clean
     }
 
@@ -113,7 +123,9 @@ impl<'a> Draft<'a> {
             _ => listing.paragraphs.get(range.start).map_or("", |it| it.0).to_owned(),
         };
         let mut edit = Edit {
-            address: act.texts().map(|texts| listing.directory().address(range.start, [&texts[0], &texts[1]])),
+            address: act
+                .texts()
+                .map(|texts| listing.directory().address(range.start, [&texts[0], &texts[1]])),
             act,
             flow,
             place: place(&story, range.start),
@@ -137,28 +149,48 @@ impl<'a> Draft<'a> {
         let mut after = before.clone();
         change(&mut after);
         self.escapes_tracking = true;
-        let edit = self.push(Act::Swap(Swap { key, sides: [before, after] }), Flow::Body, index..index + 1);
+        let edit = self.push(
+            Act::Swap(Swap { key, sides: [before, after] }),
+            Flow::Body,
+            index..index + 1,
+        );
         edit.place = Place { label, reference: (index + 1).to_string() };
     }
 
     /// Gives each gap its neighbours, now that it is known which of them change too.
     fn anchor_gaps(&mut self) -> Result<()> {
         let changes_text = |it: &&Edit| matches!(it.act, Act::Words(_) | Act::Inlays(_));
-        let changed = self.edits.iter().filter(changes_text).filter_map(|it| Some((it.flow, it.address?.index)));
+        let changed = self
+            .edits
+            .iter()
+            .filter(changes_text)
+            .filter_map(|it| Some((it.flow, it.address?.index)));
         let changed: HashSet<(Flow, usize)> = changed.collect();
-        let gaps = self.edits.iter().enumerate().filter_map(|(nth, it)| Some((nth, it.flow, it.gap()?.range.clone())));
+        let gaps = self
+            .edits
+            .iter()
+            .enumerate()
+            .filter_map(|(nth, it)| Some((nth, it.flow, it.gap()?.range.clone())));
         let mut gaps: Vec<_> = gaps.collect();
         gaps.sort_by_key(|it| (it.2.start, it.2.end));
         for (at, (nth, flow, range)) in gaps.iter().enumerate() {
             let start = gaps[..at].iter().rfind(|it| it.1 == *flow).map(|it| it.2.end);
-            let end = gaps[at + 1..].iter().find(|it| it.1 == *flow).map_or(usize::MAX, |it| it.2.start);
+            let end =
+                gaps[at + 1..].iter().find(|it| it.1 == *flow).map_or(usize::MAX, |it| it.2.start);
             if start.is_some_and(|it| it >= range.start) {
-                return Err(Failure::invalid(format!("Two changes meet at paragraph {}.", range.start + 1))
-                    .advise("Make them one, or make them in two calls."));
+                return Err(Failure::invalid(format!(
+                    "Two changes meet at paragraph {}.",
+                    range.start + 1
+                ))
+                .advise("Make them one, or make them in two calls."));
             }
             if let Act::Blocks(blocks) = &mut self.edits[*nth].act {
                 let is_changed = |index| changed.contains(&(*flow, index));
-                blocks.gap.anchor(self.map.flow(*flow).outline(), start.unwrap_or(0)..end, is_changed);
+                blocks.gap.anchor(
+                    self.map.flow(*flow).outline(),
+                    start.unwrap_or(0)..end,
+                    is_changed,
+                );
             }
         }
         Ok(())
@@ -168,21 +200,37 @@ impl<'a> Draft<'a> {
     pub fn finish(mut self, label: impl FnOnce(usize) -> String) -> Result<Plan<Edit>> {
         self.edits.retain(|edit| !edit.is_empty());
         if self.edits.len() > MOST_EDITS {
-            return Err(Failure::invalid(format!("One call changes at most {MOST_EDITS} paragraphs.")));
+            return Err(Failure::invalid(format!(
+                "One call changes at most {MOST_EDITS} paragraphs."
+            )));
         }
         self.anchor_gaps()?;
         self.weigh_lists();
-        let named = |all: &std::collections::BTreeSet<String>| list(all.iter().filter(|it| !it.is_empty()), 8);
+        let named = |all: &std::collections::BTreeSet<String>| {
+            list(all.iter().filter(|it| !it.is_empty()), 8)
+        };
         let [forth, back] = std::mem::take(&mut self.obstacles);
-        let [missing, left, lost, kept] = [&forth.missing, &forth.left, &back.missing, &back.left].map(named);
-        self.note(!missing.is_empty(), &format!("Word may drop this formatting, which no add-in can set: {missing}."));
+        let [missing, left, lost, kept] =
+            [&forth.missing, &forth.left, &back.missing, &back.left].map(named);
+        self.note(
+            !missing.is_empty(),
+            &format!("Word may drop this formatting, which no add-in can set: {missing}."),
+        );
         let overwritten = "Where it can, it is given the style's value instead.";
-        self.note(!left.is_empty(), &format!("This direct formatting cannot be reset here: {left}. {overwritten}"));
+        self.note(
+            !left.is_empty(),
+            &format!("This direct formatting cannot be reset here: {left}. {overwritten}"),
+        );
         self.lose(!lost.is_empty(), &format!("it cannot bring back {lost}"));
-        self.lose(!kept.is_empty(), &format!("direct formatting would remain, if only with the old values ({kept})"));
+        self.lose(
+            !kept.is_empty(),
+            &format!("direct formatting would remain, if only with the old values ({kept})"),
+        );
         let is_tracked = self.is_tracking() && !self.escapes_tracking;
         let Some(first) = self.edits.first_mut() else {
-            return Err(Failure::invalid(format!("That would change nothing. {}", self.notes.join(" ")).trim_end()));
+            return Err(Failure::invalid(
+                format!("That would change nothing. {}", self.notes.join(" ")).trim_end(),
+            ));
         };
         first.notes = self.notes;
         let mut plan = Plan::new(label(self.edits.len()), self.edits);

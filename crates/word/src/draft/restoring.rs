@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use deskhand_base::changes::Packed;
-use deskhand_ooxml;
 use deskhand_base::text::Rewrite;
+use deskhand_ooxml;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Draft;
@@ -21,7 +21,8 @@ const STRANDED: &str = "words that filled a comment, field or control, or the ro
 /// The standard has a move's text count as inserted where its source is missing, as it is from a package.
 const MOVED: &str = "words of a tracked move may come back as an insertion by its author";
 const UNAUTHORED: &str = "words of a tracked change would come back without their author";
-const UNFORMATTED: &str = "some words would come back with part of the formatting of the text nearby";
+const UNFORMATTED: &str =
+    "some words would come back with part of the formatting of the text nearby";
 const UNWRAPPED: &str = "words may come back outside their link or bookmark";
 const CROSSED: &str = "words may come back on the other side of a tracked deletion";
 
@@ -50,8 +51,9 @@ fn removed(rewrite: &Rewrite) -> impl Iterator<Item = Range<usize>> {
 fn can_dress(from: &Look, to: &Look, can: Abilities) -> bool {
     let mut obstacles = Obstacles::default();
     obstacles.add(from, to, can);
-    let is_same =
-        |a: &Props, b: &Props| a.iter().filter(|it| !is_settable(it.0)).eq(b.iter().filter(|it| !is_settable(it.0)));
+    let is_same = |a: &Props, b: &Props| {
+        a.iter().filter(|it| !is_settable(it.0)).eq(b.iter().filter(|it| !is_settable(it.0)))
+    };
     obstacles.is_empty() && paired(from, to).iter().all(|it| is_same(it.1, it.2))
 }
 
@@ -70,10 +72,12 @@ fn joined(mut needs: Vec<Need>, paragraph: &Paragraph) -> Vec<Need> {
     });
     let walls = Vec::from_iter(walls.map(|(_, (at, _))| at.end));
     needs.dedup_by(|next, kept| {
-        let touches = next.range.start == kept.range.end && walls.binary_search(&kept.range.end).is_err();
+        let touches =
+            next.range.start == kept.range.end && walls.binary_search(&kept.range.end).is_err();
         let joins = next.range.start < kept.range.end || touches;
         if joins {
-            (kept.range.end, kept.is_wide) = (kept.range.end.max(next.range.end), kept.is_wide || next.is_wide);
+            (kept.range.end, kept.is_wide) =
+                (kept.range.end.max(next.range.end), kept.is_wide || next.is_wide);
             kept.edges = [0, 1].map(|it| kept.edges[it] || next.edges[it]);
         }
         joins
@@ -83,7 +87,12 @@ fn joined(mut needs: Vec<Need>, paragraph: &Paragraph) -> Vec<Need> {
 
 impl Draft<'_> {
     /// For an edit that Word does not track. `returned` is how the paragraph looks once the old words are written.
-    pub(super) fn restore(&mut self, paragraph: &Paragraph, homing: &Homing, returned: &Look) -> Vec<Original> {
+    pub(super) fn restore(
+        &mut self,
+        paragraph: &Paragraph,
+        homing: &Homing,
+        returned: &Look,
+    ) -> Vec<Original> {
         let (before, rewrite, can) = (Look::of(paragraph), &homing.rewrite, self.document.can);
         self.lose(homing.is_stranded, STRANDED);
         let mut returned = returned.clone();
@@ -91,8 +100,10 @@ impl Draft<'_> {
             returned.paint(0..before.text.len(), |props| props.clone_from(&paragraph.end.own));
         }
         let need = |is_wide, loss| move |range| Need::new(range, is_wide, loss);
-        let is_revised = |it: &Range<usize>| paragraph.formats_in(it.clone()).any(|it| it.is_revised());
-        let mut needs = Vec::from_iter(removed(rewrite).filter(is_revised).map(need(false, UNAUTHORED)));
+        let is_revised =
+            |it: &Range<usize>| paragraph.formats_in(it.clone()).any(|it| it.is_revised());
+        let mut needs =
+            Vec::from_iter(removed(rewrite).filter(is_revised).map(need(false, UNAUTHORED)));
         needs.extend(homing.unwrapped.iter().cloned().map(need(false, UNWRAPPED)));
         needs.extend(homing.crossed.iter().cloned().map(need(true, CROSSED)));
         if !can_dress(&returned, &before, can) {
@@ -101,10 +112,13 @@ impl Draft<'_> {
         }
         let originals = self.originals(paragraph, needs);
         for (range, props) in &before.runs {
-            for Original { range: copied, .. } in
-                originals.iter().filter(|it| it.range.start < range.end && range.start < it.range.end)
+            for Original { range: copied, .. } in originals
+                .iter()
+                .filter(|it| it.range.start < range.end && range.start < it.range.end)
             {
-                returned.paint(range.start.max(copied.start)..range.end.min(copied.end), |it| it.clone_from(props));
+                returned.paint(range.start.max(copied.start)..range.end.min(copied.end), |it| {
+                    it.clone_from(props)
+                });
             }
         }
         self.lose(!can_dress(&returned, &before, can), UNFORMATTED);
@@ -112,22 +126,40 @@ impl Draft<'_> {
     }
 
     /// For a tracked edit whose revisions may not be told from earlier ones, and so cannot be rejected.
-    pub(super) fn restore_tracked(&mut self, paragraph: &Paragraph, rewrite: &Rewrite) -> Vec<Original> {
-        let loss = "the words' own tracked changes may not come back, or it may leave a further one";
-        self.originals(paragraph, removed(rewrite).map(|range| Need::new(range, true, loss)).collect())
+    pub(super) fn restore_tracked(
+        &mut self,
+        paragraph: &Paragraph,
+        rewrite: &Rewrite,
+    ) -> Vec<Original> {
+        let loss =
+            "the words' own tracked changes may not come back, or it may leave a further one";
+        self.originals(
+            paragraph,
+            removed(rewrite).map(|range| Need::new(range, true, loss)).collect(),
+        )
     }
 
     fn originals(&mut self, paragraph: &Paragraph, needs: Vec<Need>) -> Vec<Original> {
         let (document, mut originals) = (self.document, Vec::new());
         for Need { range, is_wide, edges, loss } in joined(needs, paragraph) {
             // XML has to be written with tracking off, and where a search finds the words.
-            let is_reached =
-                document.is_tracking.is_some() && !paragraph.formats_in(range.clone()).any(|it| it.is_hidden);
-            let tree = self.tree.get_or_init(|| ooxml::parse(&document.xml).ok()).as_ref().filter(|_| is_reached);
+            let is_reached = document.is_tracking.is_some()
+                && !paragraph.formats_in(range.clone()).any(|it| it.is_hidden);
+            let tree = self
+                .tree
+                .get_or_init(|| ooxml::parse(&document.xml).ok())
+                .as_ref()
+                .filter(|_| is_reached);
             match tree.and_then(|tree| excerpt(tree, paragraph, range.clone(), edges)) {
                 Some(Excerpt { xml, bookmarks }) => {
                     self.lose(xml.contains("<w:moveTo "), MOVED);
-                    originals.push(Original { range, is_wide, edges, bookmarks, xml: Packed::new(&xml) });
+                    originals.push(Original {
+                        range,
+                        is_wide,
+                        edges,
+                        bookmarks,
+                        xml: Packed::new(&xml),
+                    });
                 }
                 None => self.lose(true, loss),
             }

@@ -13,8 +13,9 @@ use super::map::Listing;
 use super::pen::{Calls, Desk, Job, moved};
 use super::{Act, Course, Edit, dress, review, things};
 use crate::bindings::{
-    BreakType, ParagraphInsertBreakLocation, ParagraphInsertOoxmlLocation, ParagraphInsertParagraphLocation,
-    TableInsertParagraphLocation, TableRowInsertRowsLocation, TrackedChangeType,
+    BreakType, ParagraphInsertBreakLocation, ParagraphInsertOoxmlLocation,
+    ParagraphInsertParagraphLocation, TableInsertParagraphLocation, TableRowInsertRowsLocation,
+    TrackedChangeType,
 };
 use crate::document::{Abilities, Flow};
 use crate::look::Look;
@@ -52,8 +53,12 @@ impl Side {
     }
 
     fn text(&self) -> String {
-        let lines =
-            || self.lines.iter().map(|it| it.text.replace(is_mark, "").replace(LINE_BREAK, "\n") + "\n").collect();
+        let lines = || {
+            self.lines
+                .iter()
+                .map(|it| it.text.replace(is_mark, "").replace(LINE_BREAK, "\n") + "\n")
+                .collect()
+        };
         self.shown.clone().unwrap_or_else(lines)
     }
 }
@@ -68,18 +73,29 @@ pub struct Blocks {
 
 impl Blocks {
     pub fn measured(&self, listing: &Listing, shift: isize) -> Option<Self> {
-        let hashes = self.sides.each_ref().map(|side| side.lines.iter().map(|it| hash(&it.text)).collect());
+        let hashes =
+            self.sides.each_ref().map(|side| side.lines.iter().map(|it| hash(&it.text)).collect());
         let gap = self.gap.find(listing.outline(), hashes, shift)?;
-        let paragraphs = listing.paragraphs[gap.range.clone()].iter().map(|it| it.1).filter(|it| !it.is_gone());
-        let mut now =
-            Side { lines: paragraphs.map(Look::of).collect(), source: self.sides[1].source.clone(), shown: None };
+        let paragraphs =
+            listing.paragraphs[gap.range.clone()].iter().map(|it| it.1).filter(|it| !it.is_gone());
+        let mut now = Side {
+            lines: paragraphs.map(Look::of).collect(),
+            source: self.sides[1].source.clone(),
+            shown: None,
+        };
         now.shown = self.sides[1].shown.clone().filter(|_| now.reads_as(&self.sides[1]));
         Some(Self { gap, sides: [self.sides[0].clone(), now], neighbours: self.neighbours.clone() })
     }
 
     pub fn preview(&self) -> Preview {
-        let ([left, right], [old, new]) = (self.neighbours.clone(), self.sides.each_ref().map(Side::text));
-        let all = [Segment::Kept(left + "\n"), Segment::Removed(old), Segment::Added(new), Segment::Kept(right)];
+        let ([left, right], [old, new]) =
+            (self.neighbours.clone(), self.sides.each_ref().map(Side::text));
+        let all = [
+            Segment::Kept(left + "\n"),
+            Segment::Removed(old),
+            Segment::Added(new),
+            Segment::Kept(right),
+        ];
         let has_text = |it: &Segment| {
             !matches!(it, Segment::Kept(text) if text.trim().is_empty())
                 && !matches!(it, Segment::Removed(text) | Segment::Added(text) if text.is_empty())
@@ -124,7 +140,8 @@ fn works<'a>(desk: &Desk, jobs: &[Job<'a>]) -> Vec<Work<'a>> {
 pub async fn write(desk: &Desk<'_>, jobs: &[Job<'_>]) -> Result<()> {
     let (mut rest, mut withdrawn, mut author) = (Vec::new(), Vec::new(), None);
     for work in works(desk, jobs) {
-        let formats = work.range.clone().flat_map(|index| desk.paragraph(work.flow, index).formats());
+        let formats =
+            work.range.clone().flat_map(|index| desk.paragraph(work.flow, index).formats());
         let by = formats.filter_map(|it| it.deleted_by.clone().or(it.inserted_by.clone())).next();
         if work.edit.course == Course::Undo
             && work.edit.can_withdraw
@@ -139,7 +156,8 @@ pub async fn write(desk: &Desk<'_>, jobs: &[Job<'_>]) -> Result<()> {
     }
     // Taking out an insertion that is still a tracked one must leave no trace.
     let is_new = |work: &Work| {
-        let mut pieces = work.held.clone().flat_map(|index| &desk.paragraph(work.flow, index).pieces);
+        let mut pieces =
+            work.held.clone().flat_map(|index| &desk.paragraph(work.flow, index).pieces);
         work.edit.course == Course::Undo
             && work.blocks.sides[1].lines.is_empty()
             && pieces.all(|it| it.format.inserted_by.is_some())
@@ -147,23 +165,33 @@ pub async fn write(desk: &Desk<'_>, jobs: &[Job<'_>]) -> Result<()> {
     let is_tracked = rest.iter().any(|work| work.edit.is_tracked && !is_new(work));
 
     // The last paragraph end stays, and will be the one before the gap's, so it takes that one's look first.
-    let closing =
-        rest.iter().filter(|it| it.blocks.gap.is_closed && it.blocks.sides[1].lines.is_empty() && !it.held.is_empty());
+    let closing = rest.iter().filter(|it| {
+        it.blocks.gap.is_closed && it.blocks.sides[1].lines.is_empty() && !it.held.is_empty()
+    });
     let closing: Vec<&Work> = closing.filter(|it| joins_previous(desk, it)).collect();
     let is_restyled = |work: &&&Work| {
-        work.edit.can_withdraw && desk.paragraph(work.flow, work.held.end - 1).end.reformatted_by.is_some()
+        work.edit.can_withdraw
+            && desk.paragraph(work.flow, work.held.end - 1).end.reformatted_by.is_some()
     };
-    let restyled = closing.iter().filter(is_restyled).map(|it| (it.flow, it.held.end - 1..it.held.end)).collect();
+    let restyled = closing
+        .iter()
+        .filter(is_restyled)
+        .map(|it| (it.flow, it.held.end - 1..it.held.end))
+        .collect();
     review::reject(desk, restyled, |kind, _| kind == TrackedChangeType::Formatted).await?;
     let look = |work: &&Work| {
-        let [previous, last] = [work.held.start, work.held.end].map(|it| Look::of(desk.paragraph(work.flow, it - 1)));
+        let [previous, last] =
+            [work.held.start, work.held.end].map(|it| Look::of(desk.paragraph(work.flow, it - 1)));
         (work.flow, work.held.end - 1, previous.on(&last))
     };
     dress::dress(desk.pen, closing.iter().map(look).collect(), is_tracked).await?;
 
     // Removals come first, so that what is moved can have its bookmarks' names again.
     let mut calls = Calls::default();
-    rest.iter().rev().filter(|work| !work.held.is_empty()).try_for_each(|work| remove(desk, work, &mut calls))?;
+    rest.iter()
+        .rev()
+        .filter(|work| !work.held.is_empty())
+        .try_for_each(|work| remove(desk, work, &mut calls))?;
     rest.iter()
         .rev()
         .filter(|work| !work.blocks.sides[1].lines.is_empty())
@@ -182,16 +210,17 @@ pub fn can_join(previous: &Paragraph, last: &Look, can: Abilities, was_tracked: 
 
 /// Whether Word recorded the end of the last new paragraph as the inserted one, and not the end of the one before.
 fn has_own_end(desk: &Desk, work: &Work) -> bool {
-    let [previous, last] =
-        [work.held.start, work.held.end].map(|it| &desk.paragraph(work.flow, it.wrapping_sub(1)).end);
+    let [previous, last] = [work.held.start, work.held.end]
+        .map(|it| &desk.paragraph(work.flow, it.wrapping_sub(1)).end);
     let is_taken_back = work.edit.course == Course::Undo && work.blocks.sides[1].lines.is_empty();
-    let is_above_table =
-        desk.paragraph(work.flow, work.range.end).holder > desk.paragraph(work.flow, work.held.end - 1).holder;
+    let is_above_table = desk.paragraph(work.flow, work.range.end).holder
+        > desk.paragraph(work.flow, work.held.end - 1).holder;
     is_taken_back && is_above_table && last.inserted_by.is_some() && previous.inserted_by.is_none()
 }
 
 fn joins_previous(desk: &Desk, work: &Work) -> bool {
-    let [previous, last] = [work.held.start, work.held.end].map(|it| desk.paragraph(work.flow, it.wrapping_sub(1)));
+    let [previous, last] =
+        [work.held.start, work.held.end].map(|it| desk.paragraph(work.flow, it.wrapping_sub(1)));
     let was_tracked = work.edit.can_withdraw && previous.end.inserted_by.is_some();
     work.held.start > 0
         && !has_own_end(desk, work)
@@ -209,8 +238,9 @@ fn remove<'a>(desk: &'a Desk, work: &Work, calls: &mut Calls<'a>) -> Result<()> 
             && held.clone().all(|index| cell(index).is_some_and(|own| own.table >= it.table))
     });
     if let Source::Rows { .. } = old.source {
-        let mut rows: Vec<usize> =
-            held.filter(|&index| cell(index).map(|it| it.table) == cell(last).map(|it| it.table)).collect();
+        let mut rows: Vec<usize> = held
+            .filter(|&index| cell(index).map(|it| it.table) == cell(last).map(|it| it.table))
+            .collect();
         rows.dedup_by_key(|index| cell(*index).map(|it| it.row));
         for index in rows.into_iter().rev() {
             let handle = desk.handle(flow, index)?;
@@ -226,12 +256,14 @@ fn remove<'a>(desk: &'a Desk, work: &Work, calls: &mut Calls<'a>) -> Result<()> 
         if !work.edit.is_tracked {
             dress::match_end(desk, flow, last, held.start - 1, calls)?;
         }
-        let start =
-            desk.content(flow, held.start - 1)?.get_range(Some(crate::bindings::RangeGetRangeLocation::End));
+        let start = desk
+            .content(flow, held.start - 1)?
+            .get_range(Some(crate::bindings::RangeGetRangeLocation::End));
         let range = start.expand_to(&desk.content(flow, last)?);
         calls.add(move || range.delete());
     } else {
-        let content = (!desk.paragraph(flow, last).text.is_empty()).then(|| desk.content(flow, last));
+        let content =
+            (!desk.paragraph(flow, last).text.is_empty()).then(|| desk.content(flow, last));
         let others = (held.len() > 1).then(|| desk.whole(flow, held.start..last));
         for range in content.into_iter().chain(others) {
             let range = range?;
@@ -245,16 +277,29 @@ fn add<'a>(desk: &'a Desk, work: &Work<'a>, calls: &mut Calls<'a>) -> Result<()>
     let (flow, side, is_closed) = (work.flow, &work.blocks.sides[1], work.blocks.gap.is_closed);
     let (previous, next) = (work.held.start.checked_sub(1), work.held.end);
     if let Source::Rows { values, is_above } = &side.source {
-        let model = if *is_above { next } else { work.range.start.checked_sub(1).ok_or_else(moved)? };
-        let (handle, cell) = (desk.handle(flow, model)?, desk.paragraph(flow, model).cell.ok_or_else(moved)?);
+        let model =
+            if *is_above { next } else { work.range.start.checked_sub(1).ok_or_else(moved)? };
+        let (handle, cell) =
+            (desk.handle(flow, model)?, desk.paragraph(flow, model).cell.ok_or_else(moved)?);
         let cells = desk.map.flow(flow).paragraphs.iter().filter_map(|it| it.1.cell);
-        let width =
-            cells.filter(|it| (it.table, it.row) == (cell.table, cell.row)).map(|it| it.column).max().unwrap_or(1);
+        let width = cells
+            .filter(|it| (it.table, it.row) == (cell.table, cell.row))
+            .map(|it| it.column)
+            .max()
+            .unwrap_or(1);
         let mut values = values.clone();
         values.iter_mut().for_each(|row| row.resize(width, String::new()));
-        let location = if *is_above { TableRowInsertRowsLocation::Before } else { TableRowInsertRowsLocation::After };
+        let location = if *is_above {
+            TableRowInsertRowsLocation::Before
+        } else {
+            TableRowInsertRowsLocation::After
+        };
         calls.add(move || {
-            handle.parent_table_cell().parent_row().insert_rows(location, values.len() as f64, Some(&values))
+            handle.parent_table_cell().parent_row().insert_rows(
+                location,
+                values.len() as f64,
+                Some(&values),
+            )
         });
         return Ok(());
     }
@@ -270,7 +315,9 @@ fn add<'a>(desk: &'a Desk, work: &Work<'a>, calls: &mut Calls<'a>) -> Result<()>
         }
         None => {
             let handle = desk.handle(flow, next)?;
-            Box::new(|| handle.parent_table().insert_paragraph("", TableInsertParagraphLocation::Before))
+            Box::new(|| {
+                handle.parent_table().insert_paragraph("", TableInsertParagraphLocation::Before)
+            })
         }
     };
     match &side.source {
@@ -282,7 +329,9 @@ fn add<'a>(desk: &'a Desk, work: &Work<'a>, calls: &mut Calls<'a>) -> Result<()>
         Source::SectionBreak(_) if is_closed => {
             return Err(Failure::invalid("A section break needs a paragraph after it."));
         }
-        Source::SectionBreak(kind) => calls.add(|| host().insert_break(*kind, ParagraphInsertBreakLocation::Before)),
+        Source::SectionBreak(kind) => {
+            calls.add(|| host().insert_break(*kind, ParagraphInsertBreakLocation::Before))
+        }
         _ => calls.add(move || {
             let host = host();
             let (before, own) = side.lines.split_at(side.lines.len() - usize::from(is_closed));
@@ -300,11 +349,14 @@ fn add<'a>(desk: &'a Desk, work: &Work<'a>, calls: &mut Calls<'a>) -> Result<()>
 pub async fn finish(desk: &Desk<'_>, jobs: &[Job<'_>]) -> Result<()> {
     let (mut wanted, mut contents) = (Vec::new(), Vec::new());
     for Work { edit, flow, blocks, held, .. } in works(desk, jobs) {
-        let (side, indexes) =
-            (&blocks.sides[1], Vec::from_iter(held.clone().filter(|&it| !desk.paragraph(flow, it).is_gone())));
+        let (side, indexes) = (
+            &blocks.sides[1],
+            Vec::from_iter(held.clone().filter(|&it| !desk.paragraph(flow, it).is_gone())),
+        );
         // New rows stay like their neighbour. So does a break, unless that makes it an empty heading or list item.
-        let is_labelled =
-            |&it: &usize| desk.paragraph(flow, it).heading.is_some() || desk.paragraph(flow, it).item.is_some();
+        let is_labelled = |&it: &usize| {
+            desk.paragraph(flow, it).heading.is_some() || desk.paragraph(flow, it).item.is_some()
+        };
         let stays_as_made = match side.source {
             Source::Rows { .. } => edit.course != Course::Undo,
             Source::SectionBreak(_) => !indexes.iter().any(is_labelled),
@@ -318,16 +370,21 @@ pub async fn finish(desk: &Desk<'_>, jobs: &[Job<'_>]) -> Result<()> {
         }
         // XML always brings new lists. They stand in for those that the document does not have.
         let list = |it: &Paragraph| it.item.as_ref().map(|it| it.list.clone());
-        let others = desk.map.flow(flow).paragraphs.iter().enumerate().filter(|it| !held.contains(&it.0));
-        let others = others.take(if side.lines.iter().any(|it| it.item.is_some()) { usize::MAX } else { 0 });
+        let others =
+            desk.map.flow(flow).paragraphs.iter().enumerate().filter(|it| !held.contains(&it.0));
+        let others =
+            others.take(if side.lines.iter().any(|it| it.item.is_some()) { usize::MAX } else { 0 });
         let mut lists: HashMap<String, String> =
             others.filter_map(|it| list(it.1.1)).map(|it| (it.clone(), it)).collect();
         for (nth, (&index, line)) in indexes.iter().zip(&side.lines).enumerate() {
             let mut line = line.clone();
             if let Some(item) = &mut line.item {
-                let own =
-                    list(desk.paragraph(flow, index)).filter(|_| !blocks.gap.is_closed || nth + 1 < indexes.len());
-                item.list = lists.entry(item.list.clone()).or_insert(own.unwrap_or(item.list.clone())).clone();
+                let own = list(desk.paragraph(flow, index))
+                    .filter(|_| !blocks.gap.is_closed || nth + 1 < indexes.len());
+                item.list = lists
+                    .entry(item.list.clone())
+                    .or_insert(own.unwrap_or(item.list.clone()))
+                    .clone();
             }
             wanted.push((flow, index, line));
         }

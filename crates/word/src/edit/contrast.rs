@@ -12,8 +12,12 @@ pub fn preview(looks: &[Look; 2]) -> Preview {
 
 /// For the model: the direct formatting that has changed, most of which a paragraph's line does not show.
 pub fn report([before, after]: &[Look; 2]) -> String {
-    let direct = [before.clone(), Look { style: before.style.clone(), item: before.item.clone(), ..after.clone() }];
-    let told = list(facts(&direct).into_iter().map(|it| escape(&format!("{}: {}", it.what, it.after))), 5);
+    let direct = [
+        before.clone(),
+        Look { style: before.style.clone(), item: before.item.clone(), ..after.clone() },
+    ];
+    let told =
+        list(facts(&direct).into_iter().map(|it| escape(&format!("{}: {}", it.what, it.after))), 5);
     if told.is_empty() { told } else { format!(" (direct formatting now: {told})") }
 }
 
@@ -34,8 +38,9 @@ fn facts([before, after]: &[Look; 2]) -> Vec<Fact> {
     );
     add("Paragraph".to_owned(), both.map(|it| or_none(look::spelt(&it.own))));
     if before.text == after.text {
-        for (range, old, new) in
-            paired(before, after).into_iter().filter(|it| after.text[it.0.clone()].contains(|c| !is_mark(c)))
+        for (range, old, new) in paired(before, after)
+            .into_iter()
+            .filter(|it| after.text[it.0.clone()].contains(|c| !is_mark(c)))
         {
             add(quoted(&after.text[range]), [old, new].map(|it| or_none(look::spelt(it))));
         }

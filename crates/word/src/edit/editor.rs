@@ -16,18 +16,31 @@ impl Executor for Editor {
     type Edit = Edit;
     type Target = Rc<Live>;
 
-    async fn measure(&self, edits: &[Edit], _: &JobControl) -> Result<Vec<Option<Found<Edit, Rc<Live>>>>> {
+    async fn measure(
+        &self,
+        edits: &[Edit],
+        _: &JobControl,
+    ) -> Result<Vec<Option<Found<Edit, Rc<Live>>>>> {
         let live = Rc::new(Live::read().await?);
         let found = Map::new(&live.document).survey(edits)?.into_iter();
         Ok(found.map(|it| it.map(|(landed, _)| Found { landed, target: live.clone() })).collect())
     }
 
-    async fn stage(&self, writes: Vec<(Edit, Rc<Live>)>, job_control: &JobControl) -> Result<Commit> {
-        let Some(live) = writes.first().map(|(_, live)| live.clone()) else { return Ok(Box::pin(async { Ok(()) })) };
+    async fn stage(
+        &self,
+        writes: Vec<(Edit, Rc<Live>)>,
+        job_control: &JobControl,
+    ) -> Result<Commit> {
+        let Some(live) = writes.first().map(|(_, live)| live.clone()) else {
+            return Ok(Box::pin(async { Ok(()) }));
+        };
         let edits: Vec<Edit> = writes.into_iter().map(|(edit, _)| edit).collect();
         let is_on = live.document.is_tracking == Some(true);
         if edits.iter().any(|edit| edit.course == Course::Planned && edit.is_tracked != is_on) {
-            let message = format!("Track Changes was switched {} in the meantime.", if is_on { "on" } else { "off" });
+            let message = format!(
+                "Track Changes was switched {} in the meantime.",
+                if is_on { "on" } else { "off" }
+            );
             return Err(Failure::new(FailureKind::Conflict, message).advise("Make the call again."));
         }
         let pen = Pen::new(live, job_control.clone());
@@ -81,15 +94,25 @@ impl Step {
 
 /// Each step finds its places afresh, as the one before it may have moved them.
 async fn write(pen: &Pen, edits: &[Edit]) -> Result<()> {
-    for step in [Step::Things, Step::Words, Step::Blocks, Step::Finish, Step::Inlays, Step::Looks, Step::Leftovers] {
+    for step in [
+        Step::Things,
+        Step::Words,
+        Step::Blocks,
+        Step::Finish,
+        Step::Inlays,
+        Step::Looks,
+        Step::Leftovers,
+    ] {
         if !edits.iter().any(|edit| step.takes(edit)) {
             continue;
         }
         let live = pen.read().await?;
         let desk = pen.desk(&live, edits.iter().map(|edit| edit.flow)).await?;
-        let located = edits.iter().zip(desk.map.survey(edits)?).filter(|(edit, _)| step.takes(edit));
-        let mut jobs: Vec<Job> =
-            located.map(|(edit, found)| Ok((edit, found.ok_or_else(moved)?.1))).collect::<Result<_>>()?;
+        let located =
+            edits.iter().zip(desk.map.survey(edits)?).filter(|(edit, _)| step.takes(edit));
+        let mut jobs: Vec<Job> = located
+            .map(|(edit, found)| Ok((edit, found.ok_or_else(moved)?.1)))
+            .collect::<Result<_>>()?;
         jobs.sort_by_key(|(_, range)| range.start);
         step.run(&desk, &jobs).await?;
     }

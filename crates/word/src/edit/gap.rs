@@ -15,7 +15,9 @@ const LONGEST_CONTEXT: usize = 8;
 
 pub fn hash(text: &str) -> u32 {
     let letters = text.chars().filter(|&c| !is_mark(c));
-    letters.fold(0x811C_9DC5_u32, |hash, c| (hash ^ u32::from(c)).wrapping_mul(0x0100_0193)).max(EDGE + 1)
+    letters
+        .fold(0x811C_9DC5_u32, |hash, c| (hash ^ u32::from(c)).wrapping_mul(0x0100_0193))
+        .max(EDGE + 1)
 }
 
 /// The paragraphs of a story, without those that are tracked as deleted.
@@ -29,8 +31,11 @@ pub struct Outline {
 impl Outline {
     pub fn new<'a>(paragraphs: impl ExactSizeIterator<Item = &'a Paragraph>) -> Self {
         let total = paragraphs.len();
-        let (indexes, hashes) =
-            paragraphs.enumerate().filter(|it| !it.1.is_gone()).map(|(at, it)| (at, hash(&it.text))).unzip();
+        let (indexes, hashes) = paragraphs
+            .enumerate()
+            .filter(|it| !it.1.is_gone())
+            .map(|(at, it)| (at, hash(&it.text)))
+            .unzip();
         Self { indexes, hashes, total }
     }
 
@@ -66,11 +71,23 @@ impl Gap {
     pub fn new(outline: &Outline, range: Range<usize>, is_closed: bool) -> Self {
         let positions = outline.position(range.start)..outline.position(range.end);
         let (length, total) = (positions.len(), outline.hashes.len());
-        Self { left: Vec::new(), right: Vec::new(), range: outline.between(positions), length, total, is_closed }
+        Self {
+            left: Vec::new(),
+            right: Vec::new(),
+            range: outline.between(positions),
+            length,
+            total,
+            is_closed,
+        }
     }
 
     /// Notes its neighbours, as far as the next other gap of the same call.
-    pub fn anchor(&mut self, outline: &Outline, free: Range<usize>, is_changed: impl Fn(usize) -> bool) {
+    pub fn anchor(
+        &mut self,
+        outline: &Outline,
+        free: Range<usize>,
+        is_changed: impl Fn(usize) -> bool,
+    ) {
         let (start, blank) = (outline.position(self.range.start), hash(""));
         let context = |step: &dyn Fn(usize) -> Option<usize>| {
             let mut context = Vec::new();
@@ -78,7 +95,11 @@ impl Gap {
                 context.push(match position.and_then(|it| outline.indexes.get(it)) {
                     Some(index) if !free.contains(index) => break,
                     Some(&index) if is_changed(index) => ANY,
-                    None if context.last().is_some() && (free.start > 0 || free.end < outline.total) => break,
+                    None if context.last().is_some()
+                        && (free.start > 0 || free.end < outline.total) =>
+                    {
+                        break;
+                    }
                     _ => outline.at(position),
                 });
                 if context.last().is_some_and(|it| ![ANY, blank].contains(it)) {
@@ -87,8 +108,10 @@ impl Gap {
             }
             context
         };
-        (self.left, self.right) =
-            (context(&|it| start.checked_sub(it + 1)), context(&|it| Some(start + self.length + it)));
+        (self.left, self.right) = (
+            context(&|it| start.checked_sub(it + 1)),
+            context(&|it| Some(start + self.length + it)),
+        );
     }
 
     /// Where it is now. It may hold either of `sides`, or what somebody has made of them.
@@ -96,10 +119,9 @@ impl Gap {
         let total = outline.hashes.len();
         let expected = outline.position(self.range.start.saturating_add_signed(shift));
         let fits = |context: &[u32], step: &dyn Fn(usize) -> Option<usize>| {
-            context
-                .iter()
-                .enumerate()
-                .all(|(nth, &it)| (it == ANY && outline.at(step(nth)) != EDGE) || it == outline.at(step(nth)))
+            context.iter().enumerate().all(|(nth, &it)| {
+                (it == ANY && outline.at(step(nth)) != EDGE) || it == outline.at(step(nth))
+            })
         };
         let left = |start: usize| fits(&self.left, &|it| start.checked_sub(it + 1));
         let right = |end: usize| fits(&self.right, &|it| Some(end + it));
@@ -113,30 +135,43 @@ impl Gap {
         // Twins elsewhere may fit too, so it is looked for only as far away as paragraphs can have come or gone.
         let drift = total.abs_diff(self.total) + sides[0].len().max(sides[1].len());
         let starts = |reach: usize| {
-            let both = move |it: usize| [expected.checked_add(it), expected.checked_sub(it).filter(|_| it > 0)];
+            let both = move |it: usize| {
+                [expected.checked_add(it), expected.checked_sub(it).filter(|_| it > 0)]
+            };
             (0..=reach).flat_map(both).flatten().filter(move |&it| it <= total)
         };
-        let exact = |reach| starts(reach).flat_map(holding).find(|it| left(it.start) && right(it.end));
+        let exact =
+            |reach| starts(reach).flat_map(holding).find(|it| left(it.start) && right(it.end));
         let framed = || {
             let longest = |start: usize| (start + self.length + drift).min(total);
             let mut starts = starts(drift).filter(|&it| left(it));
-            starts.find_map(|start| (start..=longest(start)).find(|&end| right(end)).map(|end| start..end))
+            starts.find_map(|start| {
+                (start..=longest(start)).find(|&end| right(end)).map(|end| start..end)
+            })
         };
-        let has_words = |it: &Range<usize>| outline.hashes[it.clone()].iter().any(|&it| it != hash(""));
+        let has_words =
+            |it: &Range<usize>| outline.hashes[it.clone()].iter().any(|&it| it != hash(""));
         let one_sided = || {
-            let is_likely = |it: &Range<usize>| has_words(it) || (total == self.total && it.start == expected);
-            starts(drift)
-                .flat_map(holding)
-                .find(|it| is_likely(it) && (left(it.start) || right(it.end) || it.start == expected))
+            let is_likely =
+                |it: &Range<usize>| has_words(it) || (total == self.total && it.start == expected);
+            starts(drift).flat_map(holding).find(|it| {
+                is_likely(it) && (left(it.start) || right(it.end) || it.start == expected)
+            })
         };
-        let in_place = || (left(expected) && shift != 0).then(|| exact(0).or_else(framed)).flatten();
+        let in_place =
+            || (left(expected) && shift != 0).then(|| exact(0).or_else(framed)).flatten();
         let positions = exact(0)
             .or_else(in_place)
             .or_else(|| exact(drift))
             .or_else(framed)
             .or_else(one_sided)
             .or_else(|| exact(total))?;
-        Some(Self { length: positions.len(), range: outline.between(positions), total, ..self.clone() })
+        Some(Self {
+            length: positions.len(),
+            range: outline.between(positions),
+            total,
+            ..self.clone()
+        })
     }
 }
 
@@ -145,12 +180,20 @@ mod tests {
     use super::*;
 
     fn outline(texts: &str) -> Outline {
-        Outline::new(Vec::from_iter(texts.split('|').map(|it| Paragraph::plain(it.to_owned()))).iter())
+        Outline::new(
+            Vec::from_iter(texts.split('|').map(|it| Paragraph::plain(it.to_owned()))).iter(),
+        )
     }
 
     /// `range` of `then` is to become `new`.
     #[track_caller]
-    fn check(then: &str, range: Range<usize>, new: &[&str], now: &str, expected: Option<Range<usize>>) {
+    fn check(
+        then: &str,
+        range: Range<usize>,
+        new: &[&str],
+        now: &str,
+        expected: Option<Range<usize>>,
+    ) {
         let old = then.split('|').skip(range.start).take(range.len()).map(hash).collect();
         let mut gap = Gap::new(&outline(then), range, false);
         gap.anchor(&outline(then), 0..usize::MAX, |_| false);

@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::pen::{Calls, Desk, Job, moved, spanning};
 use super::{Act, Course, review, words};
-use deskhand_office::Collection;
 use crate::bindings::{self, Field, FieldType, InsertLocation, NoteItem, TrackedChangeType};
 use crate::compose;
 use crate::document::{Document, Flow};
 use crate::paragraph::{Inlay, InlayKind, LAST_EDIT, Paragraph};
+use deskhand_office::Collection;
 
 /// What a paragraph holds: its text, and each inlay's kind with its note's text, its code or its name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,9 +77,12 @@ impl Inlays {
     /// The additions of which the other side has more.
     fn towards(&self, side: usize) -> impl DoubleEndedIterator<Item = &Addition> {
         self.additions.iter().enumerate().filter_map(move |(nth, addition)| {
-            let earlier =
-                self.additions[..nth].iter().filter(|it| it.is(&(addition.kind, addition.key.clone()))).count();
-            (self.sides[side].count(addition) > self.sides[1 - side].count(addition) + earlier).then_some(addition)
+            let earlier = self.additions[..nth]
+                .iter()
+                .filter(|it| it.is(&(addition.kind, addition.key.clone())))
+                .count();
+            (self.sides[side].count(addition) > self.sides[1 - side].count(addition) + earlier)
+                .then_some(addition)
         })
     }
 
@@ -93,10 +96,18 @@ impl Inlays {
                 _ => ("Footnote after", String::new(), it.key.clone()),
             };
             let end = if it.kind == InlayKind::Field { self.bare.len() } else { it.range.end };
-            let what = format!("{what} “{}”", excerpt(&self.bare[..end], it.range.end..it.range.end, 30));
-            if is_added { Fact { what, before: old, after: new } } else { Fact { what, before: new, after: old } }
+            let what =
+                format!("{what} “{}”", excerpt(&self.bare[..end], it.range.end..it.range.end, 30));
+            if is_added {
+                Fact { what, before: old, after: new }
+            } else {
+                Fact { what, before: new, after: old }
+            }
         };
-        let facts = self.towards(1).map(|it| fact(it, true)).chain(self.towards(0).map(|it| fact(it, false)));
+        let facts = self
+            .towards(1)
+            .map(|it| fact(it, true))
+            .chain(self.towards(0).map(|it| fact(it, false)));
         Preview::Table { facts: facts.collect(), grid: None }
     }
 }
@@ -104,8 +115,11 @@ impl Inlays {
 pub async fn write(desk: &Desk<'_>, jobs: &[Job<'_>]) -> Result<()> {
     // Notes whose removal is all that a paragraph has of tracked deletions come back by a rejection.
     let is_withdrawn = |(edit, range): &&Job| {
-        let mut deleted =
-            desk.paragraph(Flow::Body, range.start).pieces.iter().filter(|it| it.format.deleted_by.is_some());
+        let mut deleted = desk
+            .paragraph(Flow::Body, range.start)
+            .pieces
+            .iter()
+            .filter(|it| it.format.deleted_by.is_some());
         edit.course == Course::Undo
             && edit.can_withdraw
             && deleted.clone().next().is_some()
@@ -122,9 +136,11 @@ pub async fn write(desk: &Desk<'_>, jobs: &[Job<'_>]) -> Result<()> {
     }
     let is_tracked = jobs.iter().any(|(edit, _)| edit.is_tracked);
     let is_undo = jobs.iter().any(|(edit, _)| edit.course == Course::Undo);
-    let (adding, removing): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| it.1.towards(1).next().is_some());
+    let (adding, removing): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|it| it.1.towards(1).next().is_some());
     // A note that is taken back leaves no trace, even if it was added as a tracked change.
-    let has_fields = removing.iter().any(|it| it.1.additions.iter().any(|it| it.kind == InlayKind::Field));
+    let has_fields =
+        removing.iter().any(|it| it.1.additions.iter().any(|it| it.kind == InlayKind::Field));
     remove(desk, &removing, is_tracked && (has_fields || !is_undo), is_undo).await?;
     let live = if adding.is_empty() { return Ok(()) } else { desk.pen.read().await? };
     add(&desk.pen.desk(&live, [Flow::Body].into_iter()).await?, &adding, is_tracked).await
@@ -136,19 +152,26 @@ async fn add(desk: &Desk<'_>, all: &[(usize, &Inlays)], is_tracked: bool) -> Res
     }
     let additions: Vec<(usize, &Addition)> =
         all.iter().flat_map(|(index, inlays)| inlays.towards(1).map(|it| (*index, it))).collect();
-    let parts: Vec<_> = additions.iter().map(|(index, it)| (Flow::Body, *index, it.range.clone())).collect();
+    let parts: Vec<_> =
+        additions.iter().map(|(index, it)| (Flow::Body, *index, it.range.clone())).collect();
     let found = desk.find(&parts).await?;
     let mut ready = Vec::new();
     for (&(index, addition), hits) in additions.iter().zip(found) {
         let text = &desk.paragraph(Flow::Body, index).text;
         // A search cannot reach a field's end, so a bookmark that must hold one runs up to the character after it.
-        let mut range =
-            spanning(&hits).filter(|_| addition.range.len() < text.len() || addition.kind == InlayKind::Field);
-        if addition.kind == InlayKind::Bookmark && text[..addition.range.end].ends_with(is_mark) && range.is_some() {
+        let mut range = spanning(&hits)
+            .filter(|_| addition.range.len() < text.len() || addition.kind == InlayKind::Field);
+        if addition.kind == InlayKind::Bookmark
+            && text[..addition.range.end].ends_with(is_mark)
+            && range.is_some()
+        {
             let next = text[addition.range.end..].chars().next().map_or(0, char::len_utf8);
-            let after =
-                desk.find(&[(Flow::Body, index, addition.range.end..addition.range.end + next)]).await?.concat();
-            let edge = after.first().map(|it| it.get_range(Some(word::RangeGetRangeLocation::Start)));
+            let after = desk
+                .find(&[(Flow::Body, index, addition.range.end..addition.range.end + next)])
+                .await?
+                .concat();
+            let edge =
+                after.first().map(|it| it.get_range(Some(word::RangeGetRangeLocation::Start)));
             range = range.zip(edge).map(|(range, edge)| range.expand_to(&edge));
         }
         ready.push((index, addition, range.map_or_else(|| desk.content(Flow::Body, index), Ok)?));
@@ -157,18 +180,23 @@ async fn add(desk: &Desk<'_>, all: &[(usize, &Inlays)], is_tracked: bool) -> Res
     ready.sort_by_key(|(_, it, _)| (it.kind != InlayKind::Bookmark, !it.key.starts_with("SEQ")));
     let mut calls = Calls::default();
     for (index, Addition { kind, key, result, .. }, range) in ready {
-        let is_above_table = desk.paragraph(Flow::Body, index + 1).cell != desk.paragraph(Flow::Body, index).cell;
+        let is_above_table =
+            desk.paragraph(Flow::Body, index + 1).cell != desk.paragraph(Flow::Body, index).cell;
         match (kind, key.split_once(' ')) {
             (InlayKind::Bookmark, _) => calls.add(move || range.insert_bookmark(key)),
             (InlayKind::Footnote, _) => calls.add(move || range.insert_footnote(Some(key))),
             (InlayKind::Endnote, _) => calls.add(move || range.insert_endnote(Some(key))),
             // `insertField` has failed for a caption above a table (office-js #5059).
             (_, Some(("SEQ", _))) if is_above_table => {
-                calls.add(move || range.insert_ooxml(&compose::lone_field(key, result), InsertLocation::Replace));
+                calls.add(move || {
+                    range.insert_ooxml(&compose::lone_field(key, result), InsertLocation::Replace)
+                });
             }
             (_, Some((keyword, rest))) => {
                 let kind = if keyword == "SEQ" { FieldType::Seq } else { FieldType::Ref };
-                calls.add(move || range.insert_field(InsertLocation::Replace, Some(kind), Some(rest), Some(true)));
+                calls.add(move || {
+                    range.insert_field(InsertLocation::Replace, Some(kind), Some(rest), Some(true))
+                });
             }
             _ => {}
         }
@@ -176,12 +204,18 @@ async fn add(desk: &Desk<'_>, all: &[(usize, &Inlays)], is_tracked: bool) -> Res
     desk.run(is_tracked, calls).await
 }
 
-async fn remove(desk: &Desk<'_>, all: &[(usize, &Inlays)], is_tracked: bool, is_undo: bool) -> Result<()> {
+async fn remove(
+    desk: &Desk<'_>,
+    all: &[(usize, &Inlays)],
+    is_tracked: bool,
+    is_undo: bool,
+) -> Result<()> {
     let (mut calls, mut notes, mut fields) = (Calls::default(), Vec::new(), Vec::new());
     for &(index, inlays) in all {
         let content = desk.content(Flow::Body, index)?;
         for addition in inlays.towards(0).rev() {
-            let of_kind = inlays.sides[0].inlays.iter().filter(|it| it.0 == addition.kind).enumerate();
+            let of_kind =
+                inlays.sides[0].inlays.iter().filter(|it| it.0 == addition.kind).enumerate();
             let twins: Vec<usize> = of_kind.filter(|it| addition.is(it.1)).map(|it| it.0).collect();
             let nth = twins.get(addition.twins).or(twins.last()).copied().ok_or_else(moved)?;
             match addition.kind {
@@ -216,7 +250,12 @@ async fn remove(desk: &Desk<'_>, all: &[(usize, &Inlays)], is_tracked: bool, is_
     let live = desk.pen.read().await?;
     let desk = desk.pen.desk(&live, [Flow::Body].into_iter()).await?;
     let splices = |&(index, inlays): &(usize, &Inlays)| {
-        (Flow::Body, index, Rewrite::between(&desk.paragraph(Flow::Body, index).text, &inlays.sides[1].text).writes())
+        (
+            Flow::Body,
+            index,
+            Rewrite::between(&desk.paragraph(Flow::Body, index).text, &inlays.sides[1].text)
+                .writes(),
+        )
     };
     let splices: Vec<_> = all.iter().map(splices).collect();
     desk.run(is_tracked, words::ready(&desk, &splices, is_tracked).await?).await

@@ -30,7 +30,8 @@ pub struct Listing<'a> {
 
 impl Listing<'_> {
     pub fn directory(&self) -> &Directory {
-        self.directory.get_or_init(|| Directory::new(self.paragraphs.iter().map(|it| it.1.text.as_str())))
+        self.directory
+            .get_or_init(|| Directory::new(self.paragraphs.iter().map(|it| it.1.text.as_str())))
     }
 
     pub fn outline(&self) -> &Outline {
@@ -40,7 +41,9 @@ impl Listing<'_> {
     fn line(&self, index: usize) -> String {
         match self.paragraphs[index] {
             ("", paragraph) => render::numbered(index, paragraph, View::Current),
-            (story, paragraph) => format!("[{}] {}", escape(story), render::line(paragraph, View::Current)),
+            (story, paragraph) => {
+                format!("[{}] {}", escape(story), render::line(paragraph, View::Current))
+            }
         }
     }
 }
@@ -59,8 +62,14 @@ pub type Located = (Edit, Range<usize>);
 impl<'a> Map<'a> {
     pub fn new(document: &'a Document) -> Self {
         let listing = |paragraphs| Listing { paragraphs, ..Listing::default() };
-        let flows = document.flows().into_iter().map(|flow| (flow, listing(document.flow(flow)))).collect();
-        Self { document, flows, blank: listing(vec![("", Paragraph::blank())]), audit: OnceCell::new() }
+        let flows =
+            document.flows().into_iter().map(|flow| (flow, listing(document.flow(flow)))).collect();
+        Self {
+            document,
+            flows,
+            blank: listing(vec![("", Paragraph::blank())]),
+            audit: OnceCell::new(),
+        }
     }
 
     pub fn flow(&self, flow: Flow) -> &Listing<'a> {
@@ -74,16 +83,18 @@ impl<'a> Map<'a> {
     /// What the checker finds at some paragraphs, and at the headings and references that depend on them.
     pub fn findings(&self, edit: &Edit, range: Range<usize>) -> Vec<(usize, String)> {
         match (&edit.act, edit.flow) {
-            (Act::Dress(_) | Act::Blocks(_) | Act::Inlays(_), Flow::Body) => {
-                self.audit.get_or_init(|| Audit::new(self.document)).around(range, matches!(edit.act, Act::Dress(_)))
-            }
+            (Act::Dress(_) | Act::Blocks(_) | Act::Inlays(_), Flow::Body) => self
+                .audit
+                .get_or_init(|| Audit::new(self.document))
+                .around(range, matches!(edit.act, Act::Dress(_))),
             _ => Vec::new(),
         }
     }
 
     pub fn survey(&self, edits: &[Edit]) -> Result<Vec<Option<Located>>> {
         // Blocks come first, as they move what follows them.
-        let mut blocks: Vec<usize> = (0..edits.len()).filter(|&it| edits[it].gap().is_some()).collect();
+        let mut blocks: Vec<usize> =
+            (0..edits.len()).filter(|&it| edits[it].gap().is_some()).collect();
         blocks.sort_by_key(|&it| edits[it].gap().map(|gap| gap.range.start));
         let (mut found, mut shifts) = (vec![None; edits.len()], Vec::<(Flow, usize, isize)>::new());
         let mut totals = HashMap::<Flow, isize>::new();
@@ -110,14 +121,18 @@ impl<'a> Map<'a> {
                 let shifts = shifts.iter().filter(|it| it.0 == edit.flow && it.2 != 0);
                 if shifts.clone().next().is_some() {
                     let earlier = shifts.clone().filter(|it| it.1 <= address.index);
-                    address = address.shifted(earlier.map(|it| it.2).sum(), shifts.map(|it| it.2).sum());
+                    address =
+                        address.shifted(earlier.map(|it| it.2).sum(), shifts.map(|it| it.2).sum());
                 }
                 let at = self.flow(edit.flow).directory().find(address, [&texts[0], &texts[1]]);
                 let is_free = |&at: &usize| {
-                    matches!(edit.act, Act::Swap(_)) || taken.insert((edit.flow, at, std::mem::discriminant(&edit.act)))
+                    matches!(edit.act, Act::Swap(_))
+                        || taken.insert((edit.flow, at, std::mem::discriminant(&edit.act)))
                 };
                 match at.filter(is_free) {
-                    Some(at) if edit.flow == Flow::Body => index = self.document.editable(at).map(|_| at)?,
+                    Some(at) if edit.flow == Flow::Body => {
+                        index = self.document.editable(at).map(|_| at)?
+                    }
                     Some(at) => index = at,
                     None => {
                         self.document.unreadable.clone().map_or(Ok(()), Err)?;
@@ -125,7 +140,8 @@ impl<'a> Map<'a> {
                     }
                 }
             }
-            *found = self.measured(edit, index)?.map(|landed| self.told(edit, landed, index..index + 1));
+            *found =
+                self.measured(edit, index)?.map(|landed| self.told(edit, landed, index..index + 1));
         }
         Ok(found)
     }
@@ -137,55 +153,93 @@ impl<'a> Map<'a> {
             Act::Dress([before, _]) => Act::Dress([before.clone(), Look::of(paragraph)]),
             Act::Inlays(inlays) => Act::Inlays(inlays.measured(self.document, paragraph)),
             Act::Swap(swap) => {
-                self.document.unreadable.clone().filter(|_| swap.key.needs_xml()).map_or(Ok(()), Err)?;
+                self.document
+                    .unreadable
+                    .clone()
+                    .filter(|_| swap.key.needs_xml())
+                    .map_or(Ok(()), Err)?;
                 let Some(swap) = swap.measured(self.document, index) else { return Ok(None) };
                 Act::Swap(swap)
             }
             Act::Blocks(_) => return Ok(None),
         };
-        let address = act.texts().map(|texts| listing.directory().address(index, [&texts[0], &texts[1]]));
-        let is_placed = address.is_some() && !matches!(act, Act::Swap(_)) && !matches!(edit.flow, Flow::Margin(_));
-        let place = if is_placed { place(listing.paragraphs[index].0, index) } else { edit.place.clone() };
+        let address =
+            act.texts().map(|texts| listing.directory().address(index, [&texts[0], &texts[1]]));
+        let is_placed = address.is_some()
+            && !matches!(act, Act::Swap(_))
+            && !matches!(edit.flow, Flow::Margin(_));
+        let place =
+            if is_placed { place(listing.paragraphs[index].0, index) } else { edit.place.clone() };
         Ok(Some(Edit { act, address, place, ..edit.clone() }))
     }
 
     /// Adds what the model and the checker are told.
     fn told(&self, planned: &Edit, mut landed: Edit, range: Range<usize>) -> Located {
-        landed.course = if planned.course == Course::Planned { Course::Made } else { planned.course };
+        landed.course =
+            if planned.course == Course::Planned { Course::Made } else { planned.course };
         if landed.is_empty() {
             return (Edit { problems: Vec::new(), ..landed }, range);
         }
         let (listing, label) = (self.flow(landed.flow), landed.place.label.to_lowercase());
-        let findings = self.findings(&landed, range.clone()).into_iter().filter(|it| !landed.known.contains(&it.1));
-        landed.problems = findings.map(|(index, what)| format!("paragraph {} now has {what}", index + 1)).collect();
+        let findings = self
+            .findings(&landed, range.clone())
+            .into_iter()
+            .filter(|it| !landed.known.contains(&it.1));
+        landed.problems = findings
+            .map(|(index, what)| format!("paragraph {} now has {what}", index + 1))
+            .collect();
         landed.report = match (&landed.act, &planned.act) {
             (Act::Words(Words { rewrite, .. }), _) => {
-                landed.problems.extend(new_typos(rewrite).iter().map(|slip| format!("{label} now has {slip}")));
-                Some(listing.line(range.start)).filter(|line| line.len() <= LONGEST_REPORTED).unwrap_or_else(|| {
-                    format!("[{}] (in part, and without markers) {}", landed.place.reference, excerpts(rewrite))
-                })
+                landed.problems.extend(
+                    new_typos(rewrite).iter().map(|slip| format!("{label} now has {slip}")),
+                );
+                Some(listing.line(range.start))
+                    .filter(|line| line.len() <= LONGEST_REPORTED)
+                    .unwrap_or_else(|| {
+                        format!(
+                            "[{}] (in part, and without markers) {}",
+                            landed.place.reference,
+                            excerpts(rewrite)
+                        )
+                    })
             }
             (Act::Dress(looks @ [_, now]), Act::Dress([_, wanted])) => {
                 let short = list(dress::shortfall(now, wanted, &self.document.sheet), 8);
-                let short = if short.is_empty() { short } else { format!(" (Word could not set or reset: {short})") };
-                format!("{}{}{short}", clip(&listing.line(range.start), 120), contrast::report(looks))
+                let short = if short.is_empty() {
+                    short
+                } else {
+                    format!(" (Word could not set or reset: {short})")
+                };
+                format!(
+                    "{}{}{short}",
+                    clip(&listing.line(range.start), 120),
+                    contrast::report(looks)
+                )
             }
             (Act::Blocks(blocks), _) => {
                 let lines = range.clone().filter(|&it| !listing.paragraphs[it].1.is_gone());
                 let lines: Vec<String> = lines.map(|it| clip(&listing.line(it), 200)).collect();
                 match listing.paragraphs.get(range.end) {
                     _ if !lines.is_empty() => lines.join("\n"),
-                    Some(_) => format!("{} Then comes {}", blocks.removal(), clip(&listing.line(range.end), 80)),
+                    Some(_) => format!(
+                        "{} Then comes {}",
+                        blocks.removal(),
+                        clip(&listing.line(range.end), 80)
+                    ),
                     None => blocks.removal(),
                 }
             }
-            (Act::Swap(swap), _) => format!("{}: {}", landed.place.label, swap.report(self.document, range.start)),
+            (Act::Swap(swap), _) => {
+                format!("{}: {}", landed.place.label, swap.report(self.document, range.start))
+            }
             _ => {
                 let notes = listing.paragraphs[range.start].1.inlays.iter();
-                let notes = notes.filter(|it| matches!(it.kind, InlayKind::Footnote | InlayKind::Endnote)).map(|it| {
-                    let text = clip(&escape(&self.document.note(it.kind, &it.key)), 200);
-                    format!("\n[{} {}] {text}", it.kind.noun(), it.key)
-                });
+                let notes = notes
+                    .filter(|it| matches!(it.kind, InlayKind::Footnote | InlayKind::Endnote))
+                    .map(|it| {
+                        let text = clip(&escape(&self.document.note(it.kind, &it.key)), 200);
+                        format!("\n[{} {}] {text}", it.kind.noun(), it.key)
+                    });
                 clip(&listing.line(range.start), LONGEST_REPORTED) + &notes.collect::<String>()
             }
         };

@@ -86,7 +86,9 @@ impl Act {
             Self::Words(words) => Some([words.rewrite.before().to_owned(), words.rewrite.after()]),
             Self::Dress(looks) => Some(looks.each_ref().map(|it| it.text.clone())),
             Self::Inlays(inlays) => Some(inlays.sides.each_ref().map(|it| it.text.clone())),
-            Self::Swap(Swap { key: Key::Thread { paragraph, .. }, .. }) => Some([paragraph.clone(), paragraph.clone()]),
+            Self::Swap(Swap { key: Key::Thread { paragraph, .. }, .. }) => {
+                Some([paragraph.clone(), paragraph.clone()])
+            }
             Self::Blocks(_) | Self::Swap(_) => None,
         }
     }

@@ -31,7 +31,8 @@ pub struct Original {
 pub fn seal(paragraph: &Paragraph, rewrite: &Rewrite) -> u32 {
     let written = rewrite.inverse();
     let is_near = |at: &Range<usize>| {
-        let next = written.splices().get(written.splices().partition_point(|it| it.range.end < at.start));
+        let next =
+            written.splices().get(written.splices().partition_point(|it| it.range.end < at.start));
         next.is_some_and(|it| it.range.start <= at.end)
     };
     let told = |(_, Piece { text, format, .. }): (_, &Piece)| {
@@ -50,9 +51,14 @@ pub async fn write(pen: &Pen, mut all: Vec<(Flow, usize, &Words)>) -> Result<()>
     let live = pen.read().await?;
     let desk = pen.desk(&live, all.iter().map(|it| it.0)).await?;
     all.retain(|&(flow, index, words)| desk.paragraph(flow, index).text == words.rewrite.after());
-    let each =
-        || all.iter().flat_map(|&(flow, index, words)| words.originals.iter().rev().map(move |it| (flow, index, it)));
-    let found = desk.find(&Vec::from_iter(each().map(|(flow, index, it)| (flow, index, it.range.clone())))).await?;
+    let each = || {
+        all.iter().flat_map(|&(flow, index, words)| {
+            words.originals.iter().rev().map(move |it| (flow, index, it))
+        })
+    };
+    let found = desk
+        .find(&Vec::from_iter(each().map(|(flow, index, it)| (flow, index, it.range.clone()))))
+        .await?;
     let mut calls = Calls::default();
     for ((flow, index, Original { edges, bookmarks, xml, .. }), mut hits) in each().zip(found) {
         let handle = desk.handle(flow, index)?;

@@ -10,13 +10,13 @@ use deskhand_base::text::clip;
 use deskhand_base::{Failure, FailureKind, Result};
 
 use super::{Edit, Map};
-use deskhand_office::Collection;
 use crate::bindings::{self, SearchOptions};
 use crate::document::{Flow, place};
 use crate::live::{Handles, Live};
 use crate::locate::Locator;
 use crate::paragraph::{Paragraph, without_controls};
 use crate::tracking;
+use deskhand_office::Collection;
 
 pub struct Pen {
     job_control: JobControl,
@@ -64,7 +64,11 @@ impl Pen {
         Ok(live)
     }
 
-    pub async fn desk<'a>(&'a self, live: &'a Live, flows: impl Iterator<Item = Flow>) -> Result<Desk<'a>> {
+    pub async fn desk<'a>(
+        &'a self,
+        live: &'a Live,
+        flows: impl Iterator<Item = Flow>,
+    ) -> Result<Desk<'a>> {
         let mut handles = HashMap::new();
         for flow in flows {
             handles.insert(flow, live.handles(flow).await?);
@@ -86,7 +90,9 @@ impl Pen {
 
     /// Puts Track Changes back as the user had it, even after a failure or Stop.
     pub async fn put_down(&self) -> Result<()> {
-        let Some(mode) = self.first.mode.filter(|_| self.switched.get().is_some()) else { return Ok(()) };
+        let Some(mode) = self.first.mode.filter(|_| self.switched.get().is_some()) else {
+            return Ok(());
+        };
         self.first.root.set_change_tracking_mode(mode);
         let outcome = self.first.batch.send().await;
         outcome.map_err(|failure| failure.and("Track Changes may have been left switched."))
@@ -104,7 +110,9 @@ impl<'a> Desk<'a> {
 
     /// From the start of one paragraph to the end of another, with its mark.
     pub fn whole(&self, flow: Flow, range: Range<usize>) -> Result<word::Range> {
-        let whole = |index| Ok(self.handle(flow, index)?.get_range(Some(word::ParagraphGetRangeLocation::Whole)));
+        let whole = |index| {
+            Ok(self.handle(flow, index)?.get_range(Some(word::ParagraphGetRangeLocation::Whole)))
+        };
         if range.len() == 1 {
             whole(range.start)
         } else {
@@ -140,20 +148,31 @@ impl<'a> Desk<'a> {
     }
 
     /// For each part of a paragraph, the hits of Word's search that cover its words, in order. One round trip.
-    pub async fn find(&self, parts: &[(Flow, usize, Range<usize>)]) -> Result<Vec<Vec<word::Range>>> {
+    pub async fn find(
+        &self,
+        parts: &[(Flow, usize, Range<usize>)],
+    ) -> Result<Vec<Vec<word::Range>>> {
         let (mut loads, mut searched, mut wanted) = (Vec::new(), HashMap::new(), Vec::new());
         for parts in parts.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             let (flow, index, _) = parts[0];
             let (handle, paragraph) = (self.handle(flow, index)?, self.paragraph(flow, index));
             let locator = Locator::new(paragraph);
             for (.., range) in parts {
-                let searches = paragraph.findable(range.clone()).into_iter().flat_map(|it| locator.searches(it));
+                let searches = paragraph
+                    .findable(range.clone())
+                    .into_iter()
+                    .flat_map(|it| locator.searches(it));
                 let searches = searches.map(|search| {
-                    let load = *searched.entry((flow, index, search.pattern.clone())).or_insert_with(|| {
-                        let hits = handle.search(&search.pattern, Some(&SearchOptions { match_case: Some(true) }));
-                        loads.push(hits.items(word::Range::TEXT));
-                        loads.len() - 1
-                    });
+                    let load = *searched
+                        .entry((flow, index, search.pattern.clone()))
+                        .or_insert_with(|| {
+                            let hits = handle.search(
+                                &search.pattern,
+                                Some(&SearchOptions { match_case: Some(true) }),
+                            );
+                            loads.push(hits.items(word::Range::TEXT));
+                            loads.len() - 1
+                        });
                     (load, search)
                 });
                 wanted.push(searches.collect::<Vec<_>>());
@@ -162,12 +181,18 @@ impl<'a> Desk<'a> {
         let found = if loads.is_empty() { Vec::new() } else { self.live.batch.read(loads).await? };
         let ranges = parts.iter().zip(wanted).map(|(&(flow, index, _), searches)| {
             let hits = searches.into_iter().map(|(load, search)| {
-                let hits: Vec<_> =
-                    found[load].iter().filter(|(_, text)| without_controls(text) == search.text).collect();
+                let hits: Vec<_> = found[load]
+                    .iter()
+                    .filter(|(_, text)| without_controls(text) == search.text)
+                    .collect();
                 let ordinal = search.choose(hits.len()).ok_or_else(|| {
-                    let at = place(self.map.flow(flow).paragraphs[index].0, index).label.to_lowercase();
-                    Failure::host(format!("Word's search could not single out “{}” in {at}.", clip(&search.text, 60)))
-                        .advise("Tell the user what to change there by hand.")
+                    let at =
+                        place(self.map.flow(flow).paragraphs[index].0, index).label.to_lowercase();
+                    Failure::host(format!(
+                        "Word's search could not single out “{}” in {at}.",
+                        clip(&search.text, 60)
+                    ))
+                    .advise("Tell the user what to change there by hand.")
                 })?;
                 Ok(hits[ordinal].0.clone())
             });

@@ -7,9 +7,9 @@ use deskhand_base::{Failure, FailureKind, Result};
 use super::Pick;
 use super::pen::{Calls, Desk};
 use crate::bindings::{TrackedChange, TrackedChangeCollection, TrackedChangeType};
-use deskhand_office::{Collection, Load};
 use crate::document::Flow;
 use crate::revisions;
+use deskhand_office::{Collection, Load};
 
 type Listed = Vec<(TrackedChange, (TrackedChangeType, String))>;
 
@@ -27,9 +27,12 @@ pub async fn reject(
     stretches.dedup_by(|next, kept| {
         (next.0 == kept.0 && next.1.start == kept.1.end).then(|| kept.1.end = next.1.end).is_some()
     });
-    let loads = stretches.into_iter().map(|(flow, range)| Ok(listed(&desk.whole(flow, range)?.get_tracked_changes())));
+    let loads = stretches
+        .into_iter()
+        .map(|(flow, range)| Ok(listed(&desk.whole(flow, range)?.get_tracked_changes())));
     let loads: Vec<_> = loads.collect::<Result<_>>()?;
-    let mut changes = if loads.is_empty() { Vec::new() } else { desk.live.batch.read(loads).await?.concat() };
+    let mut changes =
+        if loads.is_empty() { Vec::new() } else { desk.live.batch.read(loads).await?.concat() };
     changes.retain(|(_, (kind, author))| is_ours(*kind, author));
     settle(desk, changes, false).await
 }
@@ -38,33 +41,51 @@ pub async fn reject(
 async fn settle(desk: &Desk<'_>, mut changes: Listed, accepts: bool) -> Result<()> {
     let mut calls = Calls::default();
     changes.sort_by_key(|(_, (kind, _))| *kind == TrackedChangeType::Formatted);
-    changes
-        .into_iter()
-        .rev()
-        .for_each(|(change, _)| calls.add(move || if accepts { change.accept() } else { change.reject() }));
+    changes.into_iter().rev().for_each(|(change, _)| {
+        calls.add(move || if accepts { change.accept() } else { change.reject() })
+    });
     desk.run(desk.pen.is_tracking(), calls).await
 }
 
-pub async fn resolve(desk: &Desk<'_>, accepts: bool, picks: &[Pick], authors: &[String]) -> Result<()> {
+pub async fn resolve(
+    desk: &Desk<'_>,
+    accepts: bool,
+    picks: &[Pick],
+    authors: &[String],
+) -> Result<()> {
     let live = desk.live;
     let explain = |failure: Failure| {
         // office-js #5535
         let advice = "Some versions of Word fail on a tracked move. The user must resolve the moves by hand first.";
-        if live.document.body.iter().any(|it| it.has_move) { failure.advise(advice) } else { failure }
+        if live.document.body.iter().any(|it| it.has_move) {
+            failure.advise(advice)
+        } else {
+            failure
+        }
     };
     if !picks.is_empty() {
         let desk = desk.pen.desk(live, picks.iter().map(|it| it.flow)).await?;
-        let loads = picks
-            .iter()
-            .map(|it| Ok(listed(&desk.whole(it.flow, it.paragraph..it.paragraph + 1)?.get_tracked_changes())));
+        let loads = picks.iter().map(|it| {
+            Ok(listed(&desk.whole(it.flow, it.paragraph..it.paragraph + 1)?.get_tracked_changes()))
+        });
         let mut chosen = Vec::new();
-        for (mut changes, pick) in
-            live.batch.read(loads.collect::<Result<Vec<_>>>()?).await.map_err(explain)?.into_iter().zip(picks)
+        for (mut changes, pick) in live
+            .batch
+            .read(loads.collect::<Result<Vec<_>>>()?)
+            .await
+            .map_err(explain)?
+            .into_iter()
+            .zip(picks)
         {
             changes.retain(|(_, (kind, author))| *kind == pick.kind && *author == pick.author);
             if changes.len() != pick.of {
-                return Err(Failure::host(format!("Word lists the changes of {} there in another way.", pick.author))
-                    .advise("Resolve all of that author's, or tell the user to resolve this one by hand."));
+                return Err(Failure::host(format!(
+                    "Word lists the changes of {} there in another way.",
+                    pick.author
+                ))
+                .advise(
+                    "Resolve all of that author's, or tell the user to resolve this one by hand.",
+                ));
             }
             chosen.push(changes.swap_remove(pick.nth));
         }
@@ -77,7 +98,8 @@ pub async fn resolve(desk: &Desk<'_>, accepts: bool, picks: &[Pick], authors: &[
         let bodies = live.bodies(flow).await?;
         if authors.is_empty() {
             let all = || bodies.iter().map(|it| it.get_tracked_changes());
-            let queue = || all().for_each(|it| if accepts { it.accept_all() } else { it.reject_all() });
+            let queue =
+                || all().for_each(|it| if accepts { it.accept_all() } else { it.reject_all() });
             desk.write(desk.pen.is_tracking(), queue).await.map_err(explain)?;
             continue;
         }

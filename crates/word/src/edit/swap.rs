@@ -98,34 +98,55 @@ impl Key {
     pub fn state(&self, document: &Document, index: usize) -> Option<Props> {
         Some(match self {
             Self::Tracking => one("Track Changes", if document.is_tracking? { ON } else { OFF }),
-            Self::Style(name) => document
-                .sheet
-                .get(name)
-                .map_or_else(Props::new, |it| it.own.clone().into_iter().chain(one(DIGEST, "")).collect()),
+            Self::Style(name) => document.sheet.get(name).map_or_else(Props::new, |it| {
+                it.own.clone().into_iter().chain(one(DIGEST, "")).collect()
+            }),
             Self::Page(section) => document.sections.get(*section)?.page.clone(),
-            Self::Table { number, of } => {
-                document.tables.get(number - 1).filter(|_| document.tables.len() == *of)?.props.clone()
-            }
+            Self::Table { number, of } => document
+                .tables
+                .get(number - 1)
+                .filter(|_| document.tables.len() == *of)?
+                .props
+                .clone(),
             Self::Columns { table, of, .. } => {
-                let cells = document.body.iter().filter_map(|it| it.cell).filter(|it| it.table == *table);
-                one("columns", cells.map(|it| it.column).max().filter(|_| document.tables.len() == *of)?)
+                let cells =
+                    document.body.iter().filter_map(|it| it.cell).filter(|it| it.table == *table);
+                one(
+                    "columns",
+                    cells.map(|it| it.column).max().filter(|_| document.tables.len() == *of)?,
+                )
             }
-            Self::Control(id) => one("value", document.controls.iter().find(|it| it.id == *id)?.value()),
+            Self::Control(id) => {
+                one("value", document.controls.iter().find(|it| it.id == *id)?.value())
+            }
             Self::Thread { .. } => self.thread(document, index).map_or_else(Props::new, |thread| {
-                let replies =
-                    thread.replies.iter().enumerate().map(|(nth, it)| (Self::reply(nth), it.text.trim().to_owned()));
+                let replies = thread
+                    .replies
+                    .iter()
+                    .enumerate()
+                    .map(|(nth, it)| (Self::reply(nth), it.text.trim().to_owned()));
                 let status = one("status", if thread.is_resolved { "resolved" } else { "open" });
-                one("comment", thread.text.trim()).into_iter().chain(replies).chain(status).collect()
+                one("comment", thread.text.trim())
+                    .into_iter()
+                    .chain(replies)
+                    .chain(status)
+                    .collect()
             }),
             Self::Fields => {
-                let holders = document.body.iter().filter(|it| it.inlays(InlayKind::Field).next().is_some());
+                let holders =
+                    document.body.iter().filter(|it| it.inlays(InlayKind::Field).next().is_some());
                 one(DIGEST, hash(&holders.map(|it| it.text.as_str()).collect::<String>()))
             }
             Self::Revisions { .. } => {
                 let all = revisions::all(document);
-                let told: String =
-                    all.iter().map(|it| format!("{:?}{}{}", it.paragraphs, it.author, it.text)).collect();
-                one("tracked changes", all.len()).into_iter().chain(one(DIGEST, hash(&told))).collect()
+                let told: String = all
+                    .iter()
+                    .map(|it| format!("{:?}{}{}", it.paragraphs, it.author, it.text))
+                    .collect();
+                one("tracked changes", all.len())
+                    .into_iter()
+                    .chain(one(DIGEST, hash(&told)))
+                    .collect()
             }
         })
     }
@@ -133,7 +154,10 @@ impl Key {
 
 impl Swap {
     pub fn measured(&self, document: &Document, index: usize) -> Option<Self> {
-        Some(Self { key: self.key.clone(), sides: [self.sides[0].clone(), self.key.state(document, index)?] })
+        Some(Self {
+            key: self.key.clone(),
+            sides: [self.sides[0].clone(), self.key.state(document, index)?],
+        })
     }
 
     pub fn removes_style(&self) -> bool {
@@ -144,7 +168,9 @@ impl Swap {
     pub fn changes(&self) -> Vec<(&str, Option<&str>)> {
         let [before, after] = &self.sides;
         let names = after.keys().chain(before.keys().filter(|it| !after.contains_key(*it)));
-        let names = names.filter(|it| *it != DIGEST && look::is_settable(it) && before.get(*it) != after.get(*it));
+        let names = names.filter(|it| {
+            *it != DIGEST && look::is_settable(it) && before.get(*it) != after.get(*it)
+        });
         names.map(|it| (it.as_str(), after.get(it).map(String::as_str))).collect()
     }
 
@@ -157,8 +183,12 @@ impl Swap {
         let mut facts: Vec<Fact> = self.changes().into_iter().map(fact).collect();
         if let Key::Columns { values, .. } = &self.key {
             let cells = values.iter().map(|row| row.join(" | ")).collect::<Vec<_>>().join("\n");
-            let [old, new] = self.sides.each_ref().map(|it| it.get("columns").and_then(|it| it.parse::<usize>().ok()));
-            let (before, after) = if old < new { (String::new(), cells) } else { (cells, String::new()) };
+            let [old, new] = self
+                .sides
+                .each_ref()
+                .map(|it| it.get("columns").and_then(|it| it.parse::<usize>().ok()));
+            let (before, after) =
+                if old < new { (String::new(), cells) } else { (cells, String::new()) };
             facts.push(Fact { what: "cells".to_owned(), before, after });
         }
         Preview::Table { facts, grid: None }
@@ -166,10 +196,17 @@ impl Swap {
 
     /// `index` is a comment's paragraph.
     pub fn report(&self, document: &Document, index: usize) -> String {
-        if let Some(Thread { number, text, is_resolved, replies, .. }) = self.key.thread(document, index) {
-            let replies = replies.iter().map(|it| format!("; reply {}: “{}”", it.number, escape(&it.text)));
+        if let Some(Thread { number, text, is_resolved, replies, .. }) =
+            self.key.thread(document, index)
+        {
+            let replies =
+                replies.iter().map(|it| format!("; reply {}: “{}”", it.number, escape(&it.text)));
             let status = if *is_resolved { "resolved" } else { "open" };
-            let text = if self.sides[0].is_empty() { format!(": “{}”", escape(text)) } else { String::new() };
+            let text = if self.sides[0].is_empty() {
+                format!(": “{}”", escape(text))
+            } else {
+                String::new()
+            };
             return format!("now comment {number}, {status}{text}{}", replies.collect::<String>());
         }
         let values = self.sides[1].iter().filter(|it| it.0 != DIGEST && look::is_settable(it.0));
@@ -184,15 +221,16 @@ impl Swap {
                             "{} by {} in {}",
                             it.verb(),
                             escape(&it.author),
-                            crate::document::place(&it.story, it.paragraphs.start).label.to_lowercase()
+                            crate::document::place(&it.story, it.paragraphs.start)
+                                .label
+                                .to_lowercase()
                         )
                     }),
                     20,
                 );
-                let unreached = document
-                    .stories
-                    .iter()
-                    .filter(|it| it.flow().is_none() && it.paragraphs.iter().any(|it| it.has_revisions()));
+                let unreached = document.stories.iter().filter(|it| {
+                    it.flow().is_none() && it.paragraphs.iter().any(|it| it.has_revisions())
+                });
                 let unreached = list(unreached.map(|it| &it.name), 10);
                 let unreached = if unreached.is_empty() {
                     unreached

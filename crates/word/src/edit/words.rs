@@ -9,12 +9,14 @@ use serde::{Deserialize, Serialize};
 
 use super::pen::{Calls, Desk, Job, spanning};
 use super::{Act, Course, Original, adrift, dress, originals};
-use deskhand_office::Collection;
-use crate::bindings::{self, InsertLocation, ParagraphInsertTextLocation, TrackedChange, TrackedChangeType};
+use crate::bindings::{
+    self, InsertLocation, ParagraphInsertTextLocation, TrackedChange, TrackedChangeType,
+};
 use crate::document::Flow;
 use crate::look::Look;
 use crate::paragraph::{InlayKind, Paragraph};
 use crate::revisions::{self, Revision};
+use deskhand_office::Collection;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Words {
@@ -57,7 +59,9 @@ impl Site {
     pub fn of(splice: &Splice, text: &str) -> Self {
         let at = splice.range.start;
         match splice.anchor(text) {
-            _ if !splice.range.is_empty() => Self::Text(splice.range.clone(), InsertLocation::Replace),
+            _ if !splice.range.is_empty() => {
+                Self::Text(splice.range.clone(), InsertLocation::Replace)
+            }
             Some((anchor, Lean::Left)) => Self::Text(anchor, InsertLocation::End),
             Some((anchor, Lean::Right)) => Self::Text(anchor, InsertLocation::Start),
             None if at == text.len() => Self::Paragraph(ParagraphInsertTextLocation::End),
@@ -94,7 +98,8 @@ pub async fn write(desk: &Desk<'_>, jobs: &[Job<'_>]) -> Result<()> {
                 all.retain(|it| it.kind == TrackedChangeType::Deleted);
                 all
             });
-            let rest = deletions[deletions.partition_point(|it| it.paragraphs.end <= index)..].iter();
+            let rest =
+                deletions[deletions.partition_point(|it| it.paragraphs.end <= index)..].iter();
             let here: Vec<&Revision> = rest.take_while(|it| it.paragraphs.start <= index).collect();
             if let Some(ours) = ours(desk.paragraph(edit.flow, index), rewrite, &here) {
                 let load = desk
@@ -103,8 +108,10 @@ pub async fn write(desk: &Desk<'_>, jobs: &[Job<'_>]) -> Result<()> {
                     .items((TrackedChange::TYPE, TrackedChange::AUTHOR));
                 let authors: Vec<String> =
                     here.iter().filter(|it| it.text != "\n").map(|it| it.author.clone()).collect();
-                let ours: Vec<usize> =
-                    ours.into_iter().map(|nth| here[..nth].iter().filter(|it| it.text != "\n").count()).collect();
+                let ours: Vec<usize> = ours
+                    .into_iter()
+                    .map(|nth| here[..nth].iter().filter(|it| it.text != "\n").count())
+                    .collect();
                 listed.push((load, ((edit.flow, index, rewrite.writes()), authors, ours)));
                 continue;
             }
@@ -127,10 +134,13 @@ pub async fn write(desk: &Desk<'_>, jobs: &[Job<'_>]) -> Result<()> {
 
     let mut calls = ready(desk, &withdrawn, false).await?;
     rejected.into_iter().for_each(|change| calls.add(move || change.reject()));
-    let is_hidden =
-        |(flow, index, splices): &&Splices| splices.iter().any(|it| Site::is_hidden(it, desk.paragraph(*flow, *index)));
-    let (hidden, is_undo) =
-        (Vec::from_iter(written.iter().filter(is_hidden).map(|it| (it.0, it.1))), !undone.is_empty());
+    let is_hidden = |(flow, index, splices): &&Splices| {
+        splices.iter().any(|it| Site::is_hidden(it, desk.paragraph(*flow, *index)))
+    };
+    let (hidden, is_undo) = (
+        Vec::from_iter(written.iter().filter(is_hidden).map(|it| (it.0, it.1))),
+        !undone.is_empty(),
+    );
     let manner = Manner { is_tracked, is_undo };
     if hidden.is_empty() {
         write_shown(desk, calls, &written, manner).await?;
@@ -138,7 +148,9 @@ pub async fn write(desk: &Desk<'_>, jobs: &[Job<'_>]) -> Result<()> {
         desk.run(false, calls).await?;
         write_hidden(desk, &written, hidden, manner).await?;
     }
-    let returned = written.iter().filter_map(|&(flow, index, _)| Some((flow, index, *undone.get(&(flow, index))?)));
+    let returned = written
+        .iter()
+        .filter_map(|&(flow, index, _)| Some((flow, index, *undone.get(&(flow, index))?)));
     originals::write(desk.pen, returned.collect()).await
 }
 
@@ -153,12 +165,18 @@ fn ours(paragraph: &Paragraph, rewrite: &Rewrite, deletions: &[&Revision]) -> Op
         } else if text.is_empty() {
             continue;
         }
-        let is_here = |it: &Revision| it.paragraphs.len() == 1 && (range.start..=range.end).contains(&it.at);
+        let is_here =
+            |it: &Revision| it.paragraphs.len() == 1 && (range.start..=range.end).contains(&it.at);
         let by = |author: &str| {
-            Vec::from_iter((0..deletions.len()).filter(|&it| is_here(deletions[it]) && deletions[it].author == author))
+            Vec::from_iter(
+                (0..deletions.len())
+                    .filter(|&it| is_here(deletions[it]) && deletions[it].author == author),
+            )
         };
         let mut fitting: Vec<Vec<usize>> = deletions.iter().map(|it| by(&it.author)).collect();
-        fitting.retain(|all| all.iter().map(|&it| deletions[it].text.as_str()).collect::<String>() == text);
+        fitting.retain(|all| {
+            all.iter().map(|&it| deletions[it].text.as_str()).collect::<String>() == text
+        });
         fitting.dedup();
         let [only] = fitting.as_slice() else { return None };
         ours.extend(only);
@@ -173,9 +191,15 @@ struct Manner {
 }
 
 /// `first` is sent before them, untracked.
-async fn write_shown(desk: &Desk<'_>, first: Calls<'_>, all: &[Splices], manner: Manner) -> Result<()> {
+async fn write_shown(
+    desk: &Desk<'_>,
+    first: Calls<'_>,
+    all: &[Splices],
+    manner: Manner,
+) -> Result<()> {
     let mut all = all.to_vec();
-    let by_notes = if manner.is_undo { adrift::after_notes(desk, &mut all).await? } else { Calls::default() };
+    let by_notes =
+        if manner.is_undo { adrift::after_notes(desk, &mut all).await? } else { Calls::default() };
     for (flow, index, splices) in &mut all {
         adrift::gather(splices, &desk.paragraph(*flow, *index).text, &[]);
     }
@@ -186,18 +210,26 @@ async fn write_shown(desk: &Desk<'_>, first: Calls<'_>, all: &[Splices], manner:
 }
 
 /// Word's search skips hidden text, so that is shown first, and hidden again if it cannot be changed after all.
-async fn write_hidden(desk: &Desk<'_>, all: &[Splices], hidden: Vec<(Flow, usize)>, manner: Manner) -> Result<()> {
+async fn write_hidden(
+    desk: &Desk<'_>,
+    all: &[Splices],
+    hidden: Vec<(Flow, usize)>,
+    manner: Manner,
+) -> Result<()> {
     let ranges: Vec<word::Range> =
         hidden.iter().map(|&(flow, index)| desk.content(flow, index)).collect::<Result<_>>()?;
     let outcome = async {
-        desk.write(false, || ranges.iter().for_each(|range| range.font().set_hidden(false))).await?;
+        desk.write(false, || ranges.iter().for_each(|range| range.font().set_hidden(false)))
+            .await?;
         let live = desk.pen.read().await?;
         let desk = desk.pen.desk(&live, all.iter().map(|it| it.0)).await?;
         write_shown(&desk, Calls::default(), all, manner).await
     };
     let outcome = outcome.await;
     if outcome.is_err() {
-        let looks = hidden.iter().map(|&(flow, index)| (flow, index, Look::of(desk.paragraph(flow, index))));
+        let looks = hidden
+            .iter()
+            .map(|&(flow, index)| (flow, index, Look::of(desk.paragraph(flow, index))));
         desk.pen.unstoppable(dress::dress(desk.pen, looks.collect(), false)).await.ok();
     }
     outcome
@@ -205,37 +237,50 @@ async fn write_hidden(desk: &Desk<'_>, all: &[Splices], hidden: Vec<(Flow, usize
 
 pub async fn ready<'a>(desk: &Desk<'_>, all: &'a [Splices], is_tracked: bool) -> Result<Calls<'a>> {
     let sites = all.iter().flat_map(|&(flow, index, ref splices)| {
-        splices.iter().filter_map(move |splice| match Site::of(splice, &desk.paragraph(flow, index).text) {
-            Site::Text(range, _) => Some((flow, index, range)),
-            Site::Paragraph(_) => None,
+        splices.iter().filter_map(move |splice| {
+            match Site::of(splice, &desk.paragraph(flow, index).text) {
+                Site::Text(range, _) => Some((flow, index, range)),
+                Site::Paragraph(_) => None,
+            }
         })
     });
-    let (mut found, mut calls) = (desk.find(&sites.collect::<Vec<_>>()).await?.into_iter(), Calls::default());
+    let (mut found, mut calls) =
+        (desk.find(&sites.collect::<Vec<_>>()).await?.into_iter(), Calls::default());
     for (flow, index, splices) in all {
-        let (handle, paragraph) = (desk.handle(*flow, *index)?.clone(), desk.paragraph(*flow, *index));
+        let (handle, paragraph) =
+            (desk.handle(*flow, *index)?.clone(), desk.paragraph(*flow, *index));
         let (mut at_hits, mut at_ends) = (Vec::new(), Vec::new());
         for splice in splices {
             match Site::of(splice, &paragraph.text) {
-                Site::Text(_, location) => at_hits.push((splice, found.next().unwrap_or_default(), location)),
+                Site::Text(_, location) => {
+                    at_hits.push((splice, found.next().unwrap_or_default(), location))
+                }
                 Site::Paragraph(location) => at_ends.push((splice, location)),
             }
         }
-        let bookmarks =
-            if is_tracked || !desk.live.document.can.bookmark { Vec::new() } else { covered(paragraph, splices) };
+        let bookmarks = if is_tracked || !desk.live.document.can.bookmark {
+            Vec::new()
+        } else {
+            covered(paragraph, splices)
+        };
         calls.add(move || {
             let mut new = Vec::new();
             for (splice, hits, location) in at_hits {
                 // Deleting is replacing with nothing, because `delete` lets smart cut and paste take a space along.
                 for (part, hit) in hits.iter().enumerate().rev() {
-                    let range = hit.insert_text(if part == 0 { &splice.text } else { "" }, location);
-                    new.extend((part == 0 && !splice.text.is_empty()).then_some((&splice.range, range)));
+                    let range =
+                        hit.insert_text(if part == 0 { &splice.text } else { "" }, location);
+                    new.extend(
+                        (part == 0 && !splice.text.is_empty()).then_some((&splice.range, range)),
+                    );
                 }
             }
             for (splice, location) in at_ends {
                 handle.insert_text(&splice.text, location);
             }
             for (name, place) in bookmarks {
-                let inside = new.iter().rev().filter(|it| place.start < it.0.end && it.0.start < place.end);
+                let inside =
+                    new.iter().rev().filter(|it| place.start < it.0.end && it.0.start < place.end);
                 spanning(&Vec::from_iter(inside.map(|it| it.1.clone())))
                     .into_iter()
                     .for_each(|it| it.insert_bookmark(&name));
@@ -247,9 +292,11 @@ pub async fn ready<'a>(desk: &Desk<'_>, all: &'a [Splices], is_tracked: bool) ->
 
 /// The bookmarks whose whole text is replaced, which Word would drop.
 pub fn covered(paragraph: &Paragraph, splices: &[Splice]) -> Vec<(String, Range<usize>)> {
-    let overlap = |a: &Range<usize>, b: &Range<usize>| a.end.min(b.end).saturating_sub(a.start.max(b.start));
+    let overlap =
+        |a: &Range<usize>, b: &Range<usize>| a.end.min(b.end).saturating_sub(a.start.max(b.start));
     let is_covered = |it: &Range<usize>| {
-        !it.is_empty() && splices.iter().map(|splice| overlap(&splice.range, it)).sum::<usize>() == it.len()
+        !it.is_empty()
+            && splices.iter().map(|splice| overlap(&splice.range, it)).sum::<usize>() == it.len()
     };
     let bookmarks = paragraph
         .inlays(InlayKind::Bookmark)

@@ -5,7 +5,9 @@ use std::collections::{HashMap, HashSet};
 use deskhand_ooxml::{Element, Node};
 
 use super::{Package, Parser};
-use crate::document::{Control, ControlKind, Document, Margin, Pages, Part, Section, Story, Thread};
+use crate::document::{
+    Control, ControlKind, Document, Margin, Pages, Part, Section, Story, Thread,
+};
 use crate::look::{self, OFF, ON, Props};
 
 const PAGE_LENGTHS: [(&str, &str, &str); 6] = [
@@ -24,7 +26,11 @@ fn page(section: Node) -> Props {
     let orientation = section.child("pgSz").and_then(|it| it.attr("orient")).unwrap_or("portrait");
     let first = if section.child("titlePg").is_some_and(look::is_on) { ON } else { OFF };
     let switches = [("orientation", orientation), ("different first page", first)];
-    PAGE_LENGTHS.into_iter().filter_map(length).chain(switches.map(|(a, b)| (a.to_owned(), b.to_owned()))).collect()
+    PAGE_LENGTHS
+        .into_iter()
+        .filter_map(length)
+        .chain(switches.map(|(a, b)| (a.to_owned(), b.to_owned())))
+        .collect()
 }
 
 impl<'a> Parser<'a> {
@@ -38,7 +44,8 @@ impl<'a> Parser<'a> {
                     Some("even") => Pages::Even,
                     _ => Pages::All,
                 };
-                let margin = Margin { is_footer: reference.name().starts_with('f'), section, pages };
+                let margin =
+                    Margin { is_footer: reference.name().starts_with('f'), section, pages };
                 let file = reference.attr("id").and_then(|id| targets.get(id)?.rsplit('/').next());
                 let found = package.0.iter().find(|(name, _)| name.rsplit('/').next() == file);
                 // Sections that name the same part share it.
@@ -46,7 +53,12 @@ impl<'a> Parser<'a> {
                 self.links = package.links_of(name);
                 let part = if margin.is_footer { Part::Footers } else { Part::Headers };
                 let paragraphs = self.story(root);
-                document.stories.push(Story { part, name: margin.name(), margin: Some(margin), paragraphs });
+                document.stories.push(Story {
+                    part,
+                    name: margin.name(),
+                    margin: Some(margin),
+                    paragraphs,
+                });
                 margins.push(margin);
             }
             document.sections.push(Section { page: page(node), margins });
@@ -57,18 +69,28 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn notes(&mut self, package: &Package<'a>, document: &mut Document) {
-        let kinds = [(Part::Footnotes, "footnotes"), (Part::Endnotes, "endnotes"), (Part::Comments, "comments")];
+        let kinds = [
+            (Part::Footnotes, "footnotes"),
+            (Part::Endnotes, "endnotes"),
+            (Part::Comments, "comments"),
+        ];
         let extended = package.root("commentsEx").into_iter().flat_map(|(_, root)| root.children());
-        let extended: HashMap<_, _> = extended.filter_map(|it| Some((it.attr("paraId")?, it))).collect();
+        let extended: HashMap<_, _> =
+            extended.filter_map(|it| Some((it.attr("paraId")?, it))).collect();
         let mut threads: HashMap<&str, usize> = HashMap::new();
         for (part, element) in kinds {
             let Some((name, notes)) = package.root(element) else { continue };
             self.links = package.links_of(name);
-            let notes: HashMap<_, _> = notes.elements().filter_map(|note| Some((note.attr("id")?, note))).collect();
-            for (index, id) in self.referenced.remove(&part).unwrap_or_default().into_iter().enumerate() {
+            let notes: HashMap<_, _> =
+                notes.elements().filter_map(|note| Some((note.attr("id")?, note))).collect();
+            for (index, id) in
+                self.referenced.remove(&part).unwrap_or_default().into_iter().enumerate()
+            {
                 let Some(&note) = notes.get(id) else { continue };
-                let author = note.attr("author").map(|author| format!(", by {author}")).unwrap_or_default();
-                let (name, paragraphs) = (format!("{} {}{author}", note.name(), index + 1), self.story(note));
+                let author =
+                    note.attr("author").map(|author| format!(", by {author}")).unwrap_or_default();
+                let (name, paragraphs) =
+                    (format!("{} {}{author}", note.name(), index + 1), self.story(note));
                 if part == Part::Comments {
                     let texts: Vec<String> = paragraphs.iter().map(|it| it.words()).collect();
                     let key = note.named("p").last().and_then(|it| it.attr("paraId"));
@@ -76,10 +98,15 @@ impl<'a> Parser<'a> {
                     let thread = Thread {
                         number: index + 1,
                         author: note.attr("author").unwrap_or_default().to_owned(),
-                        date: note.attr("date").and_then(|it| it.get(..10)).unwrap_or_default().to_owned(),
+                        date: note
+                            .attr("date")
+                            .and_then(|it| it.get(..10))
+                            .unwrap_or_default()
+                            .to_owned(),
                         text: texts.join("\n"),
                         quote: self.quotes.remove(id).unwrap_or_default(),
-                        is_resolved: entry.is_some_and(|it| matches!(it.attr("done"), Some("1" | "true"))),
+                        is_resolved: entry
+                            .is_some_and(|it| matches!(it.attr("done"), Some("1" | "true"))),
                         ..Thread::default()
                     };
                     match entry.and_then(|it| threads.get(it.attr("paraIdParent")?)) {
@@ -100,13 +127,26 @@ impl<'a> Parser<'a> {
         let Some(settings) = node.child("sdtPr") else { return self.control.clone() };
         let has = |names: &[&str]| names.iter().any(|name| settings.child(name).is_some());
         let choices = |list: Node| {
-            list.elements().filter_map(|it| it.attr("displayText").or(it.attr("value")).map(str::to_owned)).collect()
+            list.elements()
+                .filter_map(|it| it.attr("displayText").or(it.attr("value")).map(str::to_owned))
+                .collect()
         };
         let kind = match (settings.child("checkbox"), settings.child("dropDownList")) {
-            _ if has(&["docPartObj", "citation", "bibliography", "equation"]) => return self.control.clone(),
-            (Some(checkbox), _) => ControlKind::Checkbox(matches!(checkbox.value_of("checked"), Some("1" | "true"))),
+            _ if has(&["docPartObj", "citation", "bibliography", "equation"]) => {
+                return self.control.clone();
+            }
+            (Some(checkbox), _) => {
+                ControlKind::Checkbox(matches!(checkbox.value_of("checked"), Some("1" | "true")))
+            }
             (_, Some(list)) => ControlKind::Choice(choices(list)),
-            _ if has(&["picture", "group", "repeatingSection", "repeatingSectionItem", "docPartList"]) => {
+            _ if has(&[
+                "picture",
+                "group",
+                "repeatingSection",
+                "repeatingSectionItem",
+                "docPartList",
+            ]) =>
+            {
                 ControlKind::Other
             }
             _ => ControlKind::Text,
@@ -118,8 +158,10 @@ impl<'a> Parser<'a> {
             "tab" if it.attr("pos").is_none() => Some("\t"),
             _ => None,
         });
-        let formats: Vec<_> =
-            content().filter(|it| it.name() == "r").map(|it| self.styles.props(it.child("rPr"))).collect();
+        let formats: Vec<_> = content()
+            .filter(|it| it.name() == "r")
+            .map(|it| self.styles.props(it.child("rPr")))
+            .collect();
         let inner = [
             "footnoteReference",
             "endnoteReference",

@@ -8,7 +8,8 @@ use crate::look::{self, LIST_PARAGRAPH, NO_TABLE_STYLE, NORMAL, Props};
 use crate::paragraph::{Cell, Format, LAST_EDIT, Paragraph};
 
 /// They tell the model nothing.
-const USUAL_STYLES: [&str; 5] = [NORMAL, LIST_PARAGRAPH, "Footnote text", "Endnote text", "annotation text"];
+const USUAL_STYLES: [&str; 5] =
+    [NORMAL, LIST_PARAGRAPH, "Footnote text", "Endnote text", "annotation text"];
 
 impl<'a> Parser<'a> {
     pub(super) fn story(&mut self, root: Node<'a, 'a>) -> Vec<Paragraph> {
@@ -19,7 +20,12 @@ impl<'a> Parser<'a> {
     }
 
     /// `cell` is the last one entered in the innermost table. Rows and cells can be wrapped in content controls.
-    fn blocks(&mut self, parent: Node<'a, 'a>, cell: &mut Option<Cell>, paragraphs: &mut Vec<Paragraph>) {
+    fn blocks(
+        &mut self,
+        parent: Node<'a, 'a>,
+        cell: &mut Option<Cell>,
+        paragraphs: &mut Vec<Paragraph>,
+    ) {
         for node in parent.elements().filter(is_shown) {
             let first = paragraphs.len();
             match (node.name(), cell.as_mut()) {
@@ -31,16 +37,22 @@ impl<'a> Parser<'a> {
                 ("tbl", _) => {
                     self.tables.push(self.table(node));
                     let table = self.tables.len();
-                    self.blocks(node, &mut Some(Cell { table, row: 0, column: 0, is_covered: false }), paragraphs);
+                    self.blocks(
+                        node,
+                        &mut Some(Cell { table, row: 0, column: 0, is_covered: false }),
+                        paragraphs,
+                    );
                 }
                 ("tr", Some(last)) => {
                     (last.row, last.column) = (last.row + 1, 0);
                     self.blocks(node, cell, paragraphs);
                 }
                 ("tc", Some(last)) => {
-                    let merge = node.child("tcPr").and_then(|properties| properties.child("vMerge"));
+                    let merge =
+                        node.child("tcPr").and_then(|properties| properties.child("vMerge"));
                     last.column += 1;
-                    last.is_covered = merge.is_some_and(|merge| merge.attr("val") != Some("restart"));
+                    last.is_covered =
+                        merge.is_some_and(|merge| merge.attr("val") != Some("restart"));
                     self.blocks(node, cell, paragraphs);
                 }
                 ("sdt", _) => {
@@ -54,10 +66,13 @@ impl<'a> Parser<'a> {
                 _ => self.blocks(node, cell, paragraphs),
             }
             // A change to a table, a row or a cell is told at its first paragraph.
-            let properties = node.elements().take(3).filter(|it| matches!(it.name(), "tblPr" | "trPr" | "tcPr"));
+            let properties =
+                node.elements().take(3).filter(|it| matches!(it.name(), "tblPr" | "trPr" | "tcPr"));
             if let Some(paragraph) = paragraphs.get_mut(first) {
                 for change in properties.flat_map(|it| it.children()) {
-                    let verb = [("ins", "inserted"), ("del", "deleted")].into_iter().find(|it| it.0 == change.name());
+                    let verb = [("ins", "inserted"), ("del", "deleted")]
+                        .into_iter()
+                        .find(|it| it.0 == change.name());
                     paragraph.row_change = verb.map(|it| it.1).or(paragraph.row_change);
                     let slot = match change.name() {
                         "ins" | "cellIns" => &mut paragraph.end.inserted_by,
@@ -72,14 +87,23 @@ impl<'a> Parser<'a> {
 
     fn table(&self, node: Node<'a, 'a>) -> Table {
         let style = node.child("tblPr").and_then(|it| self.styles.name(it.value_of("tblStyle")?));
-        let is_header = |row: &Node| row.child("trPr").and_then(|it| it.child("tblHeader")).is_some_and(look::is_on);
-        let cells = || node.named("tr").flat_map(|row| row.children()).filter_map(|cell| cell.child("tcPr"));
+        let is_header = |row: &Node| {
+            row.child("trPr").and_then(|it| it.child("tblHeader")).is_some_and(look::is_on)
+        };
+        let cells = || {
+            node.named("tr").flat_map(|row| row.children()).filter_map(|cell| cell.child("tcPr"))
+        };
         Table {
             props: Props::from([
                 ("style".to_owned(), style.unwrap_or(NO_TABLE_STYLE.to_owned())),
-                ("header rows".to_owned(), node.named("tr").take_while(is_header).count().to_string()),
+                (
+                    "header rows".to_owned(),
+                    node.named("tr").take_while(is_header).count().to_string(),
+                ),
             ]),
-            has_merges: cells().flat_map(|it| it.children()).any(|it| matches!(it.name(), "gridSpan" | "vMerge")),
+            has_merges: cells()
+                .flat_map(|it| it.children())
+                .any(|it| matches!(it.name(), "gridSpan" | "vMerge")),
         }
     }
 
@@ -88,7 +112,8 @@ impl<'a> Parser<'a> {
         let properties = node.child("pPr");
         let style = properties.and_then(|it| it.value_of("pStyle"));
         if let Some(properties) = properties {
-            let by = |change: Option<Node>| Some(change?.attr("author").unwrap_or_default().to_owned());
+            let by =
+                |change: Option<Node>| Some(change?.attr("author").unwrap_or_default().to_owned());
             let author = |change| by(properties.child("rPr")?.child(change));
             paragraph.heading = self.styles.heading(properties);
             paragraph.style = style.and_then(|id| self.styles.name(id)).unwrap_or(paragraph.style);
@@ -108,25 +133,36 @@ impl<'a> Parser<'a> {
         self.inlines(node, style, &format, &mut paragraph);
         self.close(&mut paragraph);
         let is_unmarked = !paragraph.ends_section && cell.is_none() && !paragraph.has_revisions();
-        paragraph.is_bare = is_unmarked && paragraph.text.trim().is_empty() && holds_only_text(node);
-        paragraph.has_move =
-            paragraph.has_revisions() && node.descendants().any(|it| matches!(it.name(), "moveFrom" | "moveTo"));
+        paragraph.is_bare =
+            is_unmarked && paragraph.text.trim().is_empty() && holds_only_text(node);
+        paragraph.has_move = paragraph.has_revisions()
+            && node.descendants().any(|it| matches!(it.name(), "moveFrom" | "moveTo"));
         paragraph
     }
 
     fn label(&mut self, paragraph: &mut Paragraph, properties: Node<'a, 'a>) {
         paragraph.labels.extend(match paragraph.heading {
             Some(level) => Some(format!("Heading {level}")),
-            None => Some(paragraph.style.clone()).filter(|name| !USUAL_STYLES.contains(&name.as_str())),
+            None => {
+                Some(paragraph.style.clone()).filter(|name| !USUAL_STYLES.contains(&name.as_str()))
+            }
         });
         let [id, level] = ["numId", "ilvl"].map(|name| self.styles.numbering(properties, name));
-        let Some((item, number)) = id.and_then(|id| self.lists.next(id, level, paragraph.end.deleted_by.is_some()))
+        let Some((item, number)) =
+            id.and_then(|id| self.lists.next(id, level, paragraph.end.deleted_by.is_some()))
         else {
             return;
         };
-        let kind =
-            if item.is_bullet { "bullet".to_owned() } else { format!("numbered {number}").trim_end().to_owned() };
-        paragraph.labels.push(if item.level == 0 { kind } else { format!("{kind}, level {}", item.level + 1) });
+        let kind = if item.is_bullet {
+            "bullet".to_owned()
+        } else {
+            format!("numbered {number}").trim_end().to_owned()
+        };
+        paragraph.labels.push(if item.level == 0 {
+            kind
+        } else {
+            format!("{kind}, level {}", item.level + 1)
+        });
         (paragraph.item, paragraph.number) = (Some(item), number);
     }
 }

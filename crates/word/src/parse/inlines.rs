@@ -1,7 +1,7 @@
 //! What a paragraph holds: text in its formats, and a mark for everything else.
 
-use deskhand_ooxml::{Element, Node};
 use deskhand_base::text::{CLOSING_MARK, LINE_BREAK, MARK, clip, is_mark};
+use deskhand_ooxml::{Element, Node};
 
 use super::{Parser, is_shown};
 use crate::document::Part;
@@ -11,13 +11,21 @@ const LONGEST_LABEL: usize = 120;
 const LONGEST_QUOTE: usize = 300;
 
 fn mark(character: char, label: &str, format: &Format) -> Piece {
-    Piece { text: character.into(), mark: Some(clip(label.trim(), LONGEST_LABEL)), format: format.clone() }
+    Piece {
+        text: character.into(),
+        mark: Some(clip(label.trim(), LONGEST_LABEL)),
+        format: format.clone(),
+    }
 }
 
 impl<'a> Parser<'a> {
     fn open(&mut self, kind: InlayKind, id: Option<&'a str>, key: &str, into: &mut Paragraph) {
         self.open_inlays.push((id, into.inlays.len()));
-        into.inlays.push(Inlay { kind, key: key.trim().to_owned(), range: into.text.len()..into.text.len() });
+        into.inlays.push(Inlay {
+            kind,
+            key: key.trim().to_owned(),
+            range: into.text.len()..into.text.len(),
+        });
     }
 
     fn end(&mut self, id: Option<&str>, into: &mut Paragraph) {
@@ -28,7 +36,9 @@ impl<'a> Parser<'a> {
 
     /// What goes on into the next paragraph ends one past this one's text.
     pub(super) fn close(&mut self, into: &mut Paragraph) {
-        self.open_inlays.drain(..).for_each(|(_, index)| into.inlays[index].range.end = into.text.len() + 1);
+        self.open_inlays
+            .drain(..)
+            .for_each(|(_, index)| into.inlays[index].range.end = into.text.len() + 1);
         into.end.edges = std::mem::take(&mut self.edges);
     }
 
@@ -63,8 +73,11 @@ impl<'a> Parser<'a> {
                     continue;
                 }
                 "oMath" | "oMathPara" => {
-                    let symbols: String =
-                        node.descendants().filter(|it| it.name() == "t").filter_map(|it| it.text()).collect();
+                    let symbols: String = node
+                        .descendants()
+                        .filter(|it| it.name() == "t")
+                        .filter_map(|it| it.text())
+                        .collect();
                     into.push(mark(MARK, &format!("equation {symbols}"), &self.enclosed(format)));
                     continue;
                 }
@@ -79,15 +92,25 @@ impl<'a> Parser<'a> {
                     let name = node.attr("name").unwrap_or_default();
                     self.edges += 1;
                     self.bookmarks.push(name.to_owned());
-                    self.open(InlayKind::Bookmark, Some(node.attr("id").unwrap_or_default()), name, into);
+                    self.open(
+                        InlayKind::Bookmark,
+                        Some(node.attr("id").unwrap_or_default()),
+                        name,
+                        into,
+                    );
                 }
                 "bookmarkEnd" => {
                     self.edges += 1;
                     self.end(Some(node.attr("id").unwrap_or_default()), into);
                 }
                 "hyperlink" => {
-                    let address = node.attr("id").and_then(|id| self.links.get(id)).copied().unwrap_or_default();
-                    let anchor = node.attr("anchor").map(|anchor| format!("#{anchor}")).unwrap_or_default();
+                    let address = node
+                        .attr("id")
+                        .and_then(|id| self.links.get(id))
+                        .copied()
+                        .unwrap_or_default();
+                    let anchor =
+                        node.attr("anchor").map(|anchor| format!("#{anchor}")).unwrap_or_default();
                     format.link = Some(clip(&format!("{address}{anchor}"), LONGEST_LABEL));
                     format.link_element = Some(node.id());
                 }
@@ -95,7 +118,11 @@ impl<'a> Parser<'a> {
                 "commentRangeEnd" => self.open_comments.retain(|id| Some(*id) != node.attr("id")),
                 "fldSimple" => {
                     format.is_computed = true;
-                    self.open_field(node.attr("instr").unwrap_or_default(), &self.enclosed(outer.clone()), into);
+                    self.open_field(
+                        node.attr("instr").unwrap_or_default(),
+                        &self.enclosed(outer.clone()),
+                        into,
+                    );
                 }
                 _ => {}
             }
@@ -111,7 +138,13 @@ impl<'a> Parser<'a> {
         Format { key: format.key + &self.open_comments.join(","), edges: self.edges, ..format }
     }
 
-    fn run(&mut self, run: Node<'a, 'a>, style: Option<&'a str>, mut format: Format, into: &mut Paragraph) {
+    fn run(
+        &mut self,
+        run: Node<'a, 'a>,
+        style: Option<&'a str>,
+        mut format: Format,
+        into: &mut Paragraph,
+    ) {
         let properties = run.child("rPr");
         format.is_bold = self.styles.is_on(properties, None, "b");
         format.is_italic = self.styles.is_on(properties, None, "i");
@@ -133,11 +166,14 @@ impl<'a> Parser<'a> {
                     into.origins.extend(piece.mark.is_none().then(|| (range.clone(), node.id())));
                     for id in self.open_comments.iter().filter(|_| piece.mark.is_none()) {
                         let quote = self.quotes.entry(id).or_default();
-                        quote.extend(piece.text.chars().take(LONGEST_QUOTE.saturating_sub(quote.len())));
+                        quote.extend(
+                            piece.text.chars().take(LONGEST_QUOTE.saturating_sub(quote.len())),
+                        );
                     }
                     let kinds = [InlayKind::Footnote, InlayKind::Endnote, InlayKind::Comment];
-                    if let Some(kind) =
-                        kinds.into_iter().find(|it| node.name().strip_suffix("Reference") == Some(it.noun()))
+                    if let Some(kind) = kinds
+                        .into_iter()
+                        .find(|it| node.name().strip_suffix("Reference") == Some(it.noun()))
                     {
                         let key = piece.mark.iter().flat_map(|it| it.rsplit(' ').next()).collect();
                         into.inlays.push(Inlay { kind, key, range });
@@ -171,10 +207,14 @@ impl<'a> Parser<'a> {
             mark(CLOSING_MARK, &format!("{noun} {}", ids.len()), format)
         };
         Some(match (node.name(), node.attr("type")) {
-            ("t" | "delText", _) => text(node.text()?.replace(['\n', '\r'], " ").replace(is_mark, "\u{FFFD}")),
+            ("t" | "delText", _) => {
+                text(node.text()?.replace(['\n', '\r'], " ").replace(is_mark, "\u{FFFD}"))
+            }
             ("tab", _) => text("\t".into()),
             ("noBreakHyphen", _) => text("\u{2011}".into()),
-            ("br", Some(kind @ ("page" | "column"))) => mark(MARK, &format!("{kind} break"), format),
+            ("br", Some(kind @ ("page" | "column"))) => {
+                mark(MARK, &format!("{kind} break"), format)
+            }
             ("br" | "cr", _) => text(LINE_BREAK.into()),
             ("softHyphen", _) => mark(MARK, "", format),
             ("ptab", _) => mark(MARK, "tab", format),
@@ -184,17 +224,28 @@ impl<'a> Parser<'a> {
             ("commentReference", _) => reference(Part::Comments, "comment"),
             ("ruby", _) => {
                 let base = node.child("rubyBase")?.descendants().filter(|it| it.name() == "t");
-                mark(MARK, &format!("annotated {}", base.filter_map(|it| it.text()).collect::<String>()), format)
+                mark(
+                    MARK,
+                    &format!("annotated {}", base.filter_map(|it| it.text()).collect::<String>()),
+                    format,
+                )
             }
-            ("drawing" | "pict" | "object" | "AlternateContent", _) => mark(MARK, &self.drawing(node), format),
+            ("drawing" | "pict" | "object" | "AlternateContent", _) => {
+                mark(MARK, &self.drawing(node), format)
+            }
             _ => return None,
         })
     }
 
     fn drawing(&mut self, node: Node<'a, 'a>) -> String {
-        let shown = if node.name() == "AlternateContent" { node.first_element_child().unwrap_or(node) } else { node };
+        let shown = if node.name() == "AlternateContent" {
+            node.first_element_child().unwrap_or(node)
+        } else {
+            node
+        };
         let named = |name: &'static str| shown.descendants().filter(move |it| it.name() == name);
-        let ids = named("docPr").filter_map(|it| it.attr("id")?.parse::<i32>().ok()?.try_into().ok());
+        let ids =
+            named("docPr").filter_map(|it| it.attr("id")?.parse::<i32>().ok()?.try_into().ok());
         self.last_drawing = ids.fold(self.last_drawing, usize::max);
         let first = self.text_boxes.len() + 1;
         self.text_boxes.extend(named("txbxContent"));
@@ -204,8 +255,16 @@ impl<'a> Parser<'a> {
                 .collect::<Vec<_>>()
                 .join(", ");
         }
-        let kinds = [("chart", "chart"), ("OLEObject", "object"), ("pic", "picture"), ("imagedata", "picture")];
-        let kind = kinds.into_iter().find(|(element, _)| named(element).next().is_some()).map_or("drawing", |it| it.1);
+        let kinds = [
+            ("chart", "chart"),
+            ("OLEObject", "object"),
+            ("pic", "picture"),
+            ("imagedata", "picture"),
+        ];
+        let kind = kinds
+            .into_iter()
+            .find(|(element, _)| named(element).next().is_some())
+            .map_or("drawing", |it| it.1);
         format!("{kind} {}", named("docPr").find_map(|it| it.attr("descr")).unwrap_or_default())
     }
 }

@@ -8,8 +8,8 @@ mod styles;
 
 use std::collections::HashMap;
 
-use deskhand_ooxml::{self as ooxml, Element, Node, Tree, package};
 use deskhand_base::{Failure, Result};
+use deskhand_ooxml::{self as ooxml, Element, Node, Tree, package};
 
 use self::lists::Lists;
 use self::styles::Styles;
@@ -52,7 +52,8 @@ impl<'a> Package<'a> {
 
     /// Where a relationship leads that an element names.
     pub fn target(&self, node: Node, id: &str) -> Option<&'a str> {
-        let (part, _) = self.0.iter().find(|(_, root)| root.range().contains(&node.range().start))?;
+        let (part, _) =
+            self.0.iter().find(|(_, root)| root.range().contains(&node.range().start))?;
         self.relationships(part).find(|it| it.attr("Id") == Some(id))?.attr("Target")
     }
 
@@ -61,12 +62,18 @@ impl<'a> Package<'a> {
     }
 
     fn relationships(&self, part: &str) -> impl Iterator<Item = Node<'a, 'a>> {
-        let name = part.rsplit_once('/').map(|(folder, file)| format!("{folder}/_rels/{file}.rels"));
-        self.0.iter().filter(move |(other, _)| Some(*other) == name.as_deref()).flat_map(|(_, root)| root.elements())
+        let name =
+            part.rsplit_once('/').map(|(folder, file)| format!("{folder}/_rels/{file}.rels"));
+        self.0
+            .iter()
+            .filter(move |(other, _)| Some(*other) == name.as_deref())
+            .flat_map(|(_, root)| root.elements())
     }
 
     fn links_of(&self, part: &str) -> HashMap<&'a str, &'a str> {
-        self.relationships(part).filter_map(|link| Some((link.attr("Id")?, link.attr("Target")?))).collect()
+        self.relationships(part)
+            .filter_map(|link| Some((link.attr("Id")?, link.attr("Target")?)))
+            .collect()
     }
 }
 
@@ -74,8 +81,9 @@ pub fn parse(xml: &str) -> Result<Document> {
     let tree = ooxml::parse(xml)?;
     let package = Package::new(&tree);
     let root = |element| package.root(element).map(|(_, root)| root);
-    let (name, main) =
-        package.root("document").ok_or_else(|| Failure::host("Word returned XML without a document."))?;
+    let (name, main) = package
+        .root("document")
+        .ok_or_else(|| Failure::host("Word returned XML without a document."))?;
     let mut parser = Parser {
         styles: Styles::new(root("styles"), root("theme")),
         lists: Lists::new(root("numbering")),
@@ -94,7 +102,8 @@ pub fn parse(xml: &str) -> Result<Document> {
         text_boxes: Vec::new(),
         last_drawing: 0,
     };
-    let mut document = Document { body: parser.story(main), sheet: parser.styles.sheet(), ..Document::default() };
+    let mut document =
+        Document { body: parser.story(main), sheet: parser.styles.sheet(), ..Document::default() };
     document.tables = parser.tables.clone();
     let is_set = |name| root("settings").and_then(|it| it.child(name)).is_some_and(look::is_on);
     (document.skips_formatting, document.has_even_pages) =
@@ -102,7 +111,12 @@ pub fn parse(xml: &str) -> Result<Document> {
 
     for (index, content) in std::mem::take(&mut parser.text_boxes).into_iter().enumerate() {
         let name = format!("text box {}", index + 1);
-        document.stories.push(Story { part: Part::TextBoxes, name, margin: None, paragraphs: parser.story(content) });
+        document.stories.push(Story {
+            part: Part::TextBoxes,
+            name,
+            margin: None,
+            paragraphs: parser.story(content),
+        });
     }
     parser.margins(&package, name, &mut document);
     parser.notes(&package, &mut document);

@@ -20,7 +20,9 @@ pub struct Styles<'a> {
 impl<'a> Styles<'a> {
     pub fn new(root: Option<Node<'a, 'a>>, theme: Option<Node<'a, 'a>>) -> Self {
         let styles = root.iter().flat_map(|part| part.named("style"));
-        let font = |name| theme?.descendants().find(|it| it.name() == name)?.child("latin")?.attr("typeface");
+        let font = |name| {
+            theme?.descendants().find(|it| it.name() == name)?.child("latin")?.attr("typeface")
+        };
         Self {
             root,
             styles: styles.filter_map(|node| Some((node.attr("styleId")?, node))).collect(),
@@ -30,7 +32,8 @@ impl<'a> Styles<'a> {
 
     fn chain(&self, style: Option<&'a str>) -> impl Iterator<Item = &Node<'a, 'a>> {
         let first = style.and_then(|id| self.styles.get(id));
-        std::iter::successors(first, |style| self.styles.get(style.value_of("basedOn")?)).take(LONGEST_CHAIN)
+        std::iter::successors(first, |style| self.styles.get(style.value_of("basedOn")?))
+            .take(LONGEST_CHAIN)
     }
 
     /// A property from the `kind` ("pPr" or "rPr") of a style, or of those that it is based on.
@@ -39,26 +42,40 @@ impl<'a> Styles<'a> {
     }
 
     pub fn of_paragraph(&self, properties: Node<'a, 'a>, name: &str) -> Option<Node<'a, 'a>> {
-        properties.child(name).or_else(|| self.inherited(properties.value_of("pStyle"), "pPr", name))
+        properties
+            .child(name)
+            .or_else(|| self.inherited(properties.value_of("pStyle"), "pPr", name))
     }
 
     /// A style can give the list, and the paragraph or another style the level.
     pub fn numbering(&self, properties: Node<'a, 'a>, name: &str) -> Option<&'a str> {
-        let layers = self.chain(properties.value_of("pStyle")).filter_map(|style| style.child("pPr"));
+        let layers =
+            self.chain(properties.value_of("pStyle")).filter_map(|style| style.child("pPr"));
         [properties].into_iter().chain(layers).find_map(|it| it.child("numPr")?.value_of(name))
     }
 
     /// Whether a switch such as `b` is on for a run. `paragraph_style` is given where that counts too.
-    pub fn is_on(&self, run: Option<Node<'a, 'a>>, paragraph_style: Option<&'a str>, name: &str) -> bool {
-        let own = run.and_then(|run| run.child(name).or_else(|| self.inherited(run.value_of("rStyle"), "rPr", name)));
+    pub fn is_on(
+        &self,
+        run: Option<Node<'a, 'a>>,
+        paragraph_style: Option<&'a str>,
+        name: &str,
+    ) -> bool {
+        let own = run.and_then(|run| {
+            run.child(name).or_else(|| self.inherited(run.value_of("rStyle"), "rPr", name))
+        });
         own.or_else(|| self.inherited(paragraph_style, "rPr", name)).is_some_and(look::is_on)
     }
 
     pub fn heading(&self, properties: Node<'a, 'a>) -> Option<u8> {
-        let outline =
-            self.of_paragraph(properties, "outlineLvl").and_then(|level| level.attr("val")?.parse::<u8>().ok());
+        let outline = self
+            .of_paragraph(properties, "outlineLvl")
+            .and_then(|level| level.attr("val")?.parse::<u8>().ok());
         let by_name = || sheet::heading_level(&self.name(properties.value_of("pStyle")?)?);
-        outline.map(|level| level.saturating_add(1)).or_else(by_name).filter(|level| (1..=9).contains(level))
+        outline
+            .map(|level| level.saturating_add(1))
+            .or_else(by_name)
+            .filter(|level| (1..=9).contains(level))
     }
 
     /// Built-in styles are stored under their English names in every language.
@@ -89,7 +106,11 @@ impl<'a> Styles<'a> {
                 _ => Kind::Paragraph,
             };
             let mut own = own(&node);
-            own.extend(node.value_of("basedOn").and_then(|id| self.name(id)).map(|it| ("based on".to_owned(), it)));
+            own.extend(
+                node.value_of("basedOn")
+                    .and_then(|id| self.name(id))
+                    .map(|it| ("based on".to_owned(), it)),
+            );
             let name = self.name(id).unwrap_or(NORMAL.to_owned());
             Some(Style {
                 name,
@@ -100,7 +121,11 @@ impl<'a> Styles<'a> {
                 all,
             })
         };
-        let defaults = self.root.and_then(|it| it.child("docDefaults")).into_iter().flat_map(|it| it.children());
+        let defaults = self
+            .root
+            .and_then(|it| it.child("docDefaults"))
+            .into_iter()
+            .flat_map(|it| it.children());
         Sheet {
             styles: self.root.iter().flat_map(|it| it.named("style")).filter_map(style).collect(),
             defaults: defaults.flat_map(|it| self.props(it.first_element_child())).collect(),

@@ -42,9 +42,15 @@ fn check(content: &str, expected: &str) {
 
 #[test]
 fn emphasis_links_and_hidden_text_are_marked() {
-    check("<r><t>a </t></r><r><rPr><b/></rPr><t>b</t></r><r><rPr><b/><i/></rPr><t>c</t></r>", "a ⟦b⟧b⟦i⟧c⟦/i⟧⟦/b⟧");
+    check(
+        "<r><t>a </t></r><r><rPr><b/></rPr><t>b</t></r><r><rPr><b/><i/></rPr><t>c</t></r>",
+        "a ⟦b⟧b⟦i⟧c⟦/i⟧⟦/b⟧",
+    );
     check(r#"<r><rPr><b val="0"/></rPr><t>a</t><tab/><t>⟦b⟧</t><br/></r>"#, "a\t〚b〛⟦br⟧");
-    check(r#"<hyperlink id="a"><r><t>site</t></r></hyperlink>"#, "⟦link https://a.test/⟧site⟦/link⟧");
+    check(
+        r#"<hyperlink id="a"><r><t>site</t></r></hyperlink>"#,
+        "⟦link https://a.test/⟧site⟦/link⟧",
+    );
     check(r#"<pPr><pStyle val="Secret"/></pPr><r><t>a</t></r>"#, "⟦Secret⟧⟦hidden⟧a⟦/hidden⟧");
 }
 
@@ -71,8 +77,9 @@ fn a_field_shows_its_code_as_a_marker_and_its_result_as_text() {
 
 #[test]
 fn each_view_shows_its_side_of_a_tracked_change() {
-    let changed =
-        paragraph(r#"<del author="A"><r><delText>old</delText></r></del><ins author="B"><r><t>new</t></r></ins>"#);
+    let changed = paragraph(
+        r#"<del author="A"><r><delText>old</delText></r></del><ins author="B"><r><t>new</t></r></ins>"#,
+    );
     assert_eq!(changed.text, "new");
     assert_eq!(
         [View::Current, View::Original, View::Markup].map(|view| line(&changed, view)),
@@ -91,11 +98,18 @@ fn cells_are_in_the_body_and_text_boxes_and_notes_are_not() {
         r#"<p><r><AlternateContent><Choice>{text_box}</Choice><Fallback>{text_box}</Fallback></AlternateContent>
         <footnoteReference id="9"/></r></p><tbl><tr><tc><p/></tc><sdt><tc><tbl><tr><tc><p/></tc></tr></tbl><p/></tc></sdt></tr></tbl>"#
     ));
-    let lines: Vec<_> = document.body.iter().map(|paragraph| line(paragraph, View::Current)).collect();
+    let lines: Vec<_> =
+        document.body.iter().map(|paragraph| line(paragraph, View::Current)).collect();
     assert_eq!(
         lines,
-        ["⟦text box 1⟧⟦footnote 1⟧", "⟦table 1 row 1 cell 1⟧", "⟦table 2 row 1 cell 1⟧", "⟦table 1 row 1 cell 2⟧"]
+        [
+            "⟦text box 1⟧⟦footnote 1⟧",
+            "⟦table 1 row 1 cell 1⟧",
+            "⟦table 2 row 1 cell 1⟧",
+            "⟦table 1 row 1 cell 2⟧"
+        ]
     );
-    let stories: Vec<_> = document.stories.iter().map(|story| (&*story.name, &*story.paragraphs[0].text)).collect();
+    let stories: Vec<_> =
+        document.stories.iter().map(|story| (&*story.name, &*story.paragraphs[0].text)).collect();
     assert_eq!(stories, [("text box 1", "Box"), ("footnote 1", "Note")]);
 }

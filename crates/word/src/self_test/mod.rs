@@ -4,8 +4,8 @@ mod cases;
 mod probes;
 
 use deskhand_base::Result;
-use deskhand_ooxml::{self as ooxml, Element, Node, package};
 use deskhand_base::text::count;
+use deskhand_ooxml::{self as ooxml, Element, Node, package};
 
 use super::document::Flow;
 use super::live::Live;
@@ -16,7 +16,8 @@ use deskhand_office::{Batch, Class, Collection};
 use deskhand_tools::self_test::{SavedFile, Suite};
 
 /// What a paragraph or a run can show.
-const VISIBLE: &[&str] = &["t", "delText", "sym", "drawing", "pict", "object", "tbl", "fldSimple", "fldChar"];
+const VISIBLE: &[&str] =
+    &["t", "delText", "sym", "drawing", "pict", "object", "tbl", "fldSimple", "fldChar"];
 
 pub fn suite() -> Suite {
     Suite {
@@ -37,26 +38,35 @@ async fn write(queue: impl FnOnce(&Document, Body) + 'static) -> Result<()> {
 
 async fn contents() -> Result<Vec<String>> {
     let (batch, root) = Batch::open::<Document>().await?;
-    let mode = Document::NEEDS_CHANGE_TRACKING_MODE.is_met().then(|| root.load(Document::CHANGE_TRACKING_MODE));
-    let (paragraphs, xml, mode) =
-        batch.read((root.body().paragraphs().items(Paragraph::TEXT), root.body().get_ooxml(), mode)).await?;
+    let mode = Document::NEEDS_CHANGE_TRACKING_MODE
+        .is_met()
+        .then(|| root.load(Document::CHANGE_TRACKING_MODE));
+    let (paragraphs, xml, mode) = batch
+        .read((root.body().paragraphs().items(Paragraph::TEXT), root.body().get_ooxml(), mode))
+        .await?;
     let mut found: Vec<String> = in_body(&xml)?.into_iter().map(str::to_owned).collect();
-    let margins = parse(&xml)?.stories.into_iter().filter(|it| !it.is_blank()).filter_map(|it| it.margin);
+    let margins =
+        parse(&xml)?.stories.into_iter().filter(|it| !it.is_blank()).filter_map(|it| it.margin);
     found.extend(margins.map(|it| if it.is_footer { "a footer" } else { "a header" }.to_owned()));
     found.dedup();
     found.extend((paragraphs.len() > 1).then(|| count(paragraphs.len(), "paragraph")));
-    found.extend(mode.filter(|mode| *mode != ChangeTrackingMode::Off).map(|_| "Track Changes on".to_owned()));
+    found.extend(
+        mode.filter(|mode| *mode != ChangeTrackingMode::Off).map(|_| "Track Changes on".to_owned()),
+    );
     Ok(found)
 }
 
 /// Whatever is not known to be nothing counts.
 fn in_body(xml: &str) -> Result<Vec<&'static str>> {
     let tree = ooxml::parse(xml)?;
-    let body =
-        package::flat_parts(&tree).find(|(name, root)| root.name() == "document" && !name.contains("/glossary/"));
+    let body = package::flat_parts(&tree)
+        .find(|(name, root)| root.name() == "document" && !name.contains("/glossary/"));
     let body = body.and_then(|(_, root)| root.child("body"));
     let mut found = Vec::new();
-    collect(body.ok_or_else(|| deskhand_base::Failure::host("Word returned XML without a document."))?, &mut found);
+    collect(
+        body.ok_or_else(|| deskhand_base::Failure::host("Word returned XML without a document."))?,
+        &mut found,
+    );
     Ok(found)
 }
 
@@ -67,7 +77,9 @@ fn collect(parent: Node, found: &mut Vec<&'static str>) {
                 collect(node, found);
                 continue;
             }
-            "pPr" | "rPr" | "sectPr" | "proofErr" | "lastRenderedPageBreak" | "bookmarkEnd" => continue,
+            "pPr" | "rPr" | "sectPr" | "proofErr" | "lastRenderedPageBreak" | "bookmarkEnd" => {
+                continue;
+            }
             // Word's own note of the last edit.
             "bookmarkStart" if node.attr("name") == Some("_GoBack") => continue,
             "t" if node.text().is_none() => continue,
@@ -102,7 +114,9 @@ async fn clear() -> Result<()> {
     })
     .await?;
     let live = Live::read().await?;
-    for margin in live.document.stories.iter().filter(|it| !it.is_blank()).filter_map(|it| it.margin) {
+    for margin in
+        live.document.stories.iter().filter(|it| !it.is_blank()).filter_map(|it| it.margin)
+    {
         live.bodies(Flow::Margin(margin)).await?.iter().for_each(Body::clear);
         live.batch.send().await?;
     }
@@ -123,7 +137,10 @@ mod tests {
             found("<p><r><t> </t><t>a</t><drawing/></r></p><tbl/>"),
             ["text", "a picture or a shape", "a table"]
         );
-        assert_eq!(found("<p><del><r><delText>a</delText></r></del><oMath/></p>"), ["text", "other content"]);
+        assert_eq!(
+            found("<p><del><r><delText>a</delText></r></del><oMath/></p>"),
+            ["text", "other content"]
+        );
         assert_eq!(found("<p><r><commentReference/></r></p>"), ["a comment"]);
     }
 

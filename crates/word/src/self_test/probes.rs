@@ -1,25 +1,29 @@
 //! What Word does where Microsoft's documents are silent.
 
-use deskhand_ooxml::{self as ooxml, Element};
 use deskhand_base::text::count;
 use deskhand_base::{Failure, Result};
+use deskhand_ooxml::{self as ooxml, Element};
 
 use super::cases::{prose, table, track};
 use super::write;
 use crate::bindings::{
-    BodyInsertOoxmlLocation, BodyInsertParagraphLocation, BodyInsertTextLocation, BreakType, Document, InsertLocation,
-    Paragraph, ParagraphInsertBreakLocation, ParagraphInsertInlinePictureFromBase64Location,
-    ParagraphInsertParagraphLocation, ParagraphInsertTextLocation, Range,
+    BodyInsertOoxmlLocation, BodyInsertParagraphLocation, BodyInsertTextLocation, BreakType,
+    Document, InsertLocation, Paragraph, ParagraphInsertBreakLocation,
+    ParagraphInsertInlinePictureFromBase64Location, ParagraphInsertParagraphLocation,
+    ParagraphInsertTextLocation, Range,
 };
 use deskhand_office::{Batch, Collection};
 use deskhand_tools::self_test::Probe;
 
 /// A PNG of one pixel.
-const PICTURE: &str = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGPgy88CAAF2AOitUUDLAAAAAElFTkSuQmCC";
+const PICTURE: &str =
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGPgy88CAAF2AOitUUDLAAAAAElFTkSuQmCC";
 
 pub fn all() -> Vec<Probe> {
     vec![
-        Probe::new("A page break in a paragraph's text", "U+000C", async || with_break(BreakType::Page).await),
+        Probe::new("A page break in a paragraph's text", "U+000C", async || {
+            with_break(BreakType::Page).await
+        }),
         Probe::new("A section break in a paragraph's text", "U+000C", async || {
             with_break(BreakType::SectionNext).await
         }),
@@ -29,7 +33,11 @@ pub fn all() -> Vec<Probe> {
         Probe::new("Deleting a cell's last paragraph", "it is emptied", last_of_cell),
         Probe::new("Deleting the paragraph between two tables", "1 table", between_tables),
         Probe::new("Searching for hidden text", "0 matches", hidden),
-        Probe::new("Replacing a word by XML with a tracked insertion", "1 paragraph, 1 insertion", inline_xml),
+        Probe::new(
+            "Replacing a word by XML with a tracked insertion",
+            "1 paragraph, 1 insertion",
+            inline_xml,
+        ),
         Probe::new("Deleting one's own tracked insertion", "it leaves no trace", own_insertion)
             .needs(Document::NEEDS_CHANGE_TRACKING_MODE),
     ]
@@ -37,7 +45,12 @@ pub fn all() -> Vec<Probe> {
 
 async fn texts() -> Result<Vec<String>> {
     let (batch, root) = Batch::open::<Document>().await?;
-    Ok(batch.read(root.body().paragraphs().items(Paragraph::TEXT)).await?.into_iter().map(|(_, text)| text).collect())
+    Ok(batch
+        .read(root.body().paragraphs().items(Paragraph::TEXT))
+        .await?
+        .into_iter()
+        .map(|(_, text)| text)
+        .collect())
 }
 
 /// How many elements with one of these names the body's XML has.
@@ -46,7 +59,10 @@ async fn elements(names: &[&str]) -> Result<usize> {
     let xml = batch.read(root.body().get_ooxml()).await?;
     let tree = ooxml::parse(&xml)?;
     let bodies = tree.descendants().filter(|node| node.name() == "body");
-    Ok(bodies.flat_map(|body| body.descendants()).filter(|node| names.contains(&node.name())).count())
+    Ok(bodies
+        .flat_map(|body| body.descendants())
+        .filter(|node| names.contains(&node.name()))
+        .count())
 }
 
 /// The characters in the text that the probe did not type.
@@ -60,7 +76,10 @@ async fn marks() -> Result<String> {
 async fn delete(index: usize) -> Result<()> {
     let (batch, root) = Batch::open::<Document>().await?;
     let paragraphs = batch.read(root.body().paragraphs().items(Paragraph::TEXT)).await?;
-    let (paragraph, _) = paragraphs.into_iter().nth(index).ok_or_else(|| Failure::host("the paragraph is missing"))?;
+    let (paragraph, _) = paragraphs
+        .into_iter()
+        .nth(index)
+        .ok_or_else(|| Failure::host("the paragraph is missing"))?;
     batch.commit(move || paragraph.delete()).await
 }
 
@@ -72,19 +91,29 @@ pub async fn insert_runs(runs: &str) -> Result<()> {
 
 async fn with_break(kind: BreakType) -> Result<String> {
     prose().await?;
-    write(move |_, body| body.paragraphs().get_first().insert_break(kind, ParagraphInsertBreakLocation::After)).await?;
+    write(move |_, body| {
+        body.paragraphs().get_first().insert_break(kind, ParagraphInsertBreakLocation::After)
+    })
+    .await?;
     marks().await
 }
 
 async fn column_break() -> Result<String> {
     insert_runs(r#"<w:r><w:t>a</w:t><w:br w:type="column"/><w:t>b</w:t></w:r>"#).await?;
-    if elements(&["br"]).await? == 0 { Ok("Word did not insert the break".to_owned()) } else { marks().await }
+    if elements(&["br"]).await? == 0 {
+        Ok("Word did not insert the break".to_owned())
+    } else {
+        marks().await
+    }
 }
 
 async fn picture() -> Result<String> {
     prose().await?;
     let end = ParagraphInsertInlinePictureFromBase64Location::End;
-    write(move |_, body| drop(body.paragraphs().get_first().insert_inline_picture_from_base64(PICTURE, end))).await?;
+    write(move |_, body| {
+        drop(body.paragraphs().get_first().insert_inline_picture_from_base64(PICTURE, end))
+    })
+    .await?;
     let is_missing = elements(&["drawing", "pict"]).await? == 0;
     if is_missing { Ok("Word did not insert the picture".to_owned()) } else { marks().await }
 }
@@ -110,7 +139,11 @@ async fn last_of_body() -> Result<String> {
 async fn last_of_cell() -> Result<String> {
     table().await?;
     write(|_, body| {
-        drop(body.paragraphs().get_first().insert_paragraph("two", ParagraphInsertParagraphLocation::After))
+        drop(
+            body.paragraphs()
+                .get_first()
+                .insert_paragraph("two", ParagraphInsertParagraphLocation::After),
+        )
     })
     .await?;
     fate_of_second().await
@@ -144,22 +177,42 @@ async fn inline_xml() -> Result<String> {
     let run = r#"<w:ins w:id="1" w:author="Ann" w:date="2025-01-01T00:00:00Z"><w:r><w:t>two</w:t></w:r></w:ins>"#;
     let xml = include_str!("package.xml").replace("{runs}", run).replace("<w:p/>", "");
     write(move |_, body| {
-        body.paragraphs().get_first().search("two", None).get_first().insert_ooxml(&xml, InsertLocation::Replace);
+        body.paragraphs()
+            .get_first()
+            .search("two", None)
+            .get_first()
+            .insert_ooxml(&xml, InsertLocation::Replace);
     })
     .await?;
-    Ok(format!("{}, {}", count(texts().await?.len(), "paragraph"), count(elements(&["ins"]).await?, "insertion")))
+    Ok(format!(
+        "{}, {}",
+        count(texts().await?.len(), "paragraph"),
+        count(elements(&["ins"]).await?, "insertion")
+    ))
 }
 
 async fn own_insertion() -> Result<String> {
     prose().await?;
     track().await?;
-    write(|_, body| drop(body.paragraphs().get_first().insert_text("Mine", ParagraphInsertTextLocation::End))).await?;
+    write(|_, body| {
+        drop(body.paragraphs().get_first().insert_text("Mine", ParagraphInsertTextLocation::End))
+    })
+    .await?;
     if elements(&["ins"]).await? == 0 {
         return Ok("Word did not track the insertion".to_owned());
     }
     write(|_, body| {
-        body.paragraphs().get_first().search("Mine", None).get_first().insert_text("", InsertLocation::Replace);
+        body.paragraphs()
+            .get_first()
+            .search("Mine", None)
+            .get_first()
+            .insert_text("", InsertLocation::Replace);
     })
     .await?;
-    Ok(if elements(&["ins", "del"]).await? == 0 { "it leaves no trace" } else { "a tracked change remains" }.to_owned())
+    Ok(if elements(&["ins", "del"]).await? == 0 {
+        "it leaves no trace"
+    } else {
+        "a tracked change remains"
+    }
+    .to_owned())
 }

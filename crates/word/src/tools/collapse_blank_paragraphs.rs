@@ -5,13 +5,13 @@ use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use deskhand_tools::{About, Tool};
 use crate::NEEDS;
 use crate::document::Document;
 use crate::draft::Draft;
 use crate::edit::Edit;
 use crate::live::Live;
 use crate::paragraph::Paragraph;
+use deskhand_tools::{About, Tool};
 
 /// What shows, or moves the text, even without words.
 const VISIBLE: [&str; 4] = ["w:pBdr", "w:shd", "w:pageBreakBefore", "w:framePr"];
@@ -37,12 +37,19 @@ pub fn tool() -> Tool {
 
 fn is_blank(document: &Document, paragraph: &Paragraph) -> bool {
     let style = document.sheet.get(&paragraph.style).map(|it| &it.all);
-    let shows = |name: &&str| paragraph.own.contains_key(*name) || style.is_some_and(|it| it.contains_key(*name));
-    paragraph.is_bare && paragraph.holder == 0 && paragraph.item.is_none() && !VISIBLE.iter().any(shows)
+    let shows = |name: &&str| {
+        paragraph.own.contains_key(*name) || style.is_some_and(|it| it.contains_key(*name))
+    };
+    paragraph.is_bare
+        && paragraph.holder == 0
+        && paragraph.item.is_none()
+        && !VISIBLE.iter().any(shows)
 }
 
 fn plan(document: &Document, most: usize) -> Result<Plan<Edit>> {
-    let blanks = Vec::from_iter((0..document.body.len()).filter(|&it| is_blank(document, &document.body[it])));
+    let blanks = Vec::from_iter(
+        (0..document.body.len()).filter(|&it| is_blank(document, &document.body[it])),
+    );
     let (mut draft, mut removed) = (Draft::new(document), 0);
     for run in blanks.chunk_by(|a, b| a + 1 == *b).filter(|run| run.len() > most) {
         let mut span = run[0]..run[0] + run.len() - most;
@@ -56,7 +63,9 @@ fn plan(document: &Document, most: usize) -> Result<Plan<Edit>> {
         }
     }
     if removed == 0 {
-        return Err(Failure::invalid(format!("No run of more than {most} blank paragraphs can be shortened.")));
+        return Err(Failure::invalid(format!(
+            "No run of more than {most} blank paragraphs can be shortened."
+        )));
     }
     draft.finish(|_| format!("Remove {}", count(removed, "blank paragraph")))
 }

@@ -8,13 +8,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::bindings::Body;
-use deskhand_tools::{About, Tool};
 use crate::compose::check_text;
 use crate::document::{Document, Thread};
 use crate::draft::Draft;
 use crate::edit::{Edit, Key};
 use crate::live::Live;
 use crate::look::Props;
+use deskhand_tools::{About, Tool};
 
 const MOST_EDITS: usize = 1_000;
 
@@ -55,7 +55,9 @@ pub fn tool() -> Tool {
                       document, so adding, answering or deleting one changes those after it.",
         needs: Body::NEEDS_GET_COMMENTS,
     };
-    Tool::writes(about, Risk::Low, async |Arguments { edits }, _| plan(&Live::read_whole().await?.document, &edits))
+    Tool::writes(about, Risk::Low, async |Arguments { edits }, _| {
+        plan(&Live::read_whole().await?.document, &edits)
+    })
 }
 
 /// The threads that change, each with its paragraph and what it is to be.
@@ -111,15 +113,22 @@ impl Work<'_> {
     fn add(&mut self, edit: &Requested) -> Result<()> {
         let (document, text) = (self.draft.document, edit.text()?);
         let quote = edit.quote.as_deref().map(markers::strip).filter(|it| !it.is_empty());
-        let scope =
-            edit.paragraph.map(|it| document.index(it)).transpose()?.map_or(0..document.body.len(), |it| it..it + 1);
+        let scope = edit
+            .paragraph
+            .map(|it| document.index(it))
+            .transpose()?
+            .map_or(0..document.body.len(), |it| it..it + 1);
         let places: Vec<_> = match &quote {
             Some(quote) => scope
                 .flat_map(|it| {
-                    find_all(&document.body[it].text, quote, Case::Sensitive).into_iter().map(move |at| (it, at))
+                    find_all(&document.body[it].text, quote, Case::Sensitive)
+                        .into_iter()
+                        .map(move |at| (it, at))
                 })
                 .collect(),
-            None if edit.paragraph.is_some() => vec![(scope.start, 0..document.body[scope.start].text.len())],
+            None if edit.paragraph.is_some() => {
+                vec![(scope.start, 0..document.body[scope.start].text.len())]
+            }
             None => return Err(Failure::invalid("It needs a paragraph or a quote.")),
         };
         let [(index, at)] = &places[..] else {
@@ -134,14 +143,23 @@ impl Work<'_> {
         };
         let paragraph = document.editable(*index)?.text.clone();
         let quote = paragraph[at.clone()].replace(is_mark, "");
-        let is_twin =
-            |key: &Key, other: usize| other == *index && matches!(key, Key::Thread { text: own, .. } if *own == text);
-        let has_twins = document.threads.iter().any(|it| it.paragraph == Some(*index) && it.text.trim() == text);
+        let is_twin = |key: &Key, other: usize| {
+            other == *index && matches!(key, Key::Thread { text: own, .. } if *own == text)
+        };
+        let has_twins = document
+            .threads
+            .iter()
+            .any(|it| it.paragraph == Some(*index) && it.text.trim() == text);
         let key = Key::Thread { paragraph, text: text.clone(), quote, nth: 0, has_twins };
-        if key.thread(document, *index).is_some() || self.new.iter().any(|it| is_twin(&it.0, it.1)) {
-            return Err(Failure::invalid(format!("Paragraph {} has that comment already.", index + 1)));
+        if key.thread(document, *index).is_some() || self.new.iter().any(|it| is_twin(&it.0, it.1))
+        {
+            return Err(Failure::invalid(format!(
+                "Paragraph {} has that comment already.",
+                index + 1
+            )));
         }
-        let state = [("comment", text), ("status", "open".to_owned())].map(|(name, value)| (name.to_owned(), value));
+        let state = [("comment", text), ("status", "open".to_owned())]
+            .map(|(name, value)| (name.to_owned(), value));
         self.new.push((key, *index, Props::from(state)));
         Ok(())
     }
@@ -149,10 +167,9 @@ impl Work<'_> {
     fn state(&mut self, thread: &Thread) -> Result<&mut Props> {
         let document = self.draft.document;
         let twins = || {
-            document
-                .threads
-                .iter()
-                .filter(|it| it.paragraph == thread.paragraph && it.text.trim() == thread.text.trim())
+            document.threads.iter().filter(|it| {
+                it.paragraph == thread.paragraph && it.text.trim() == thread.text.trim()
+            })
         };
         let index = thread
             .paragraph
@@ -163,50 +180,66 @@ impl Work<'_> {
                     thread.number
                 ))
             })?;
-        let (paragraph, text, quote) =
-            (document.body[index].text.clone(), thread.text.trim().to_owned(), thread.quote.clone());
+        let (paragraph, text, quote) = (
+            document.body[index].text.clone(),
+            thread.text.trim().to_owned(),
+            thread.quote.clone(),
+        );
         let key = Key::Thread { paragraph, text, quote, nth: 0, has_twins: twins().count() > 1 };
         let state = key.state(document, index).unwrap_or_default();
         Ok(&mut self.old.entry(thread.number).or_insert((key, index, state)).2)
     }
 
     fn lose_authors(&mut self) {
-        self.draft.lose(true, "comments would come back as plain text under your name and today's date");
+        self.draft
+            .lose(true, "comments would come back as plain text under your name and today's date");
     }
 
     fn delete_all(&mut self) {
         let threads = self.draft.document.threads.iter();
         let left = threads.filter(|thread| self.state(thread).map(Props::clear).is_err());
         let left = list(left.map(|it| it.number.to_string()), 20);
-        self.draft.note(!left.is_empty(), &format!("Comment {left} cannot be reached, and remains."));
+        self.draft
+            .note(!left.is_empty(), &format!("Comment {left} cannot be reached, and remains."));
         self.lose_authors();
     }
 
     fn change(&mut self, edit: &Requested) -> Result<()> {
         let threads = &self.draft.document.threads;
         let is_it = |it: &Thread| Some(it.number) == edit.comment;
-        let thread = threads.iter().find(|it| is_it(it) || it.replies.iter().any(is_it)).ok_or_else(|| {
-            let numbers = list(threads.iter().map(|it| it.number.to_string()), 40);
-            Failure::invalid(format!(
-                "It needs the number of a comment. The document has {}. {numbers}",
-                count(threads.len(), "thread")
-            ))
-        })?;
+        let thread = threads
+            .iter()
+            .find(|it| is_it(it) || it.replies.iter().any(is_it))
+            .ok_or_else(|| {
+                let numbers = list(threads.iter().map(|it| it.number.to_string()), 40);
+                Failure::invalid(format!(
+                    "It needs the number of a comment. The document has {}. {numbers}",
+                    count(threads.len(), "thread")
+                ))
+            })?;
         _ = (edit.action == Action::Delete).then(|| self.lose_authors());
         let state = self.state(thread)?;
         let replies = state.keys().filter(|it| it.starts_with("reply")).count();
         match edit.action {
             Action::Delete if is_it(thread) => state.clear(),
             Action::Delete if state.is_empty() => {}
-            _ if state.is_empty() => return Err(Failure::invalid("This call also deletes that comment.")),
+            _ if state.is_empty() => {
+                return Err(Failure::invalid("This call also deletes that comment."));
+            }
             Action::Delete if replies > 0 && thread.replies.get(replies - 1).is_some_and(is_it) => {
                 _ = state.remove(&Key::reply(replies - 1))
             }
-            Action::Delete => return Err(Failure::invalid("Only a whole thread or its last reply can be deleted.")),
+            Action::Delete => {
+                return Err(Failure::invalid(
+                    "Only a whole thread or its last reply can be deleted.",
+                ));
+            }
             Action::Reply => _ = state.insert(Key::reply(replies), edit.text()?),
             action => {
-                _ = state
-                    .insert("status".to_owned(), if action == Action::Resolve { "resolved" } else { "open" }.to_owned())
+                _ = state.insert(
+                    "status".to_owned(),
+                    if action == Action::Resolve { "resolved" } else { "open" }.to_owned(),
+                )
             }
         }
         Ok(())

@@ -5,9 +5,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::format_doc::Alignment;
-use crate::bindings::BreakType;
-use deskhand_tools::{About, Tool};
 use crate::NEEDS;
+use crate::bindings::BreakType;
 use crate::compose::Composer;
 use crate::document::{Document, Flow, Margin, Pages};
 use crate::draft::Draft;
@@ -17,6 +16,7 @@ use crate::live::Live;
 use crate::look::{Look, Props};
 use crate::margins::{self, Wording};
 use crate::paragraph::Paragraph;
+use deskhand_tools::{About, Tool};
 
 const NO_RESTART: &str = "No add-in can restart page numbers. By hand: click in the section, then Insert > Page Number > \
                           Format Page Numbers > Start at.";
@@ -66,7 +66,9 @@ pub fn tool() -> Tool {
                       edit_doc_text.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, async |arguments, _| plan(&Live::read_whole().await?, &arguments).await)
+    Tool::writes(about, Risk::Medium, async |arguments, _| {
+        plan(&Live::read_whole().await?, &arguments).await
+    })
 }
 
 async fn plan(live: &Live, arguments: &Arguments) -> Result<Plan<Edit>> {
@@ -118,22 +120,37 @@ impl Arguments {
     fn set_page(&self, draft: &mut Draft, section: usize) -> Result<()> {
         let document = draft.document;
         let mut page = document.sections[section].page.clone();
-        let needs_first = self.pages == Some(Pages::First) && !document.sections[section].has_first_page();
+        let needs_first =
+            self.pages == Some(Pages::First) && !document.sections[section].has_first_page();
         if !document.can.pages {
-            draft
-                .note(needs_first, "It shows only once “Different First Page” is on, which must be done by hand here.");
+            draft.note(
+                needs_first,
+                "It shows only once “Different First Page” is on, which must be done by hand here.",
+            );
             let refusal = Failure::invalid("This version of Word lets no add-in set up the page.");
-            return if self.sets_page() { Err(refusal.advise("Tell the user to use the Layout tab.")) } else { Ok(()) };
+            return if self.sets_page() {
+                Err(refusal.advise("Tell the user to use the Layout tab."))
+            } else {
+                Ok(())
+            };
         }
-        let get = |page: &Props, name: &str, usual: f64| page.get(name).and_then(|it| it.parse().ok()).unwrap_or(usual);
+        let get = |page: &Props, name: &str, usual: f64| {
+            page.get(name).and_then(|it| it.parse().ok()).unwrap_or(usual)
+        };
         let mut size = [get(&page, "page width", 612.0), get(&page, "page height", 792.0)];
         if self.landscape.is_some() || self.paper.is_some() {
             let is_landscape = self.landscape.unwrap_or(size[0] > size[1]);
             size = self.paper.map_or(size, |it| [[595.3, 841.9], [612.0, 792.0]][it as usize]);
             size.sort_by(|a, b| if is_landscape { b.total_cmp(a) } else { a.total_cmp(b) });
-            page.insert("orientation".to_owned(), if is_landscape { "landscape" } else { "portrait" }.to_owned());
+            page.insert(
+                "orientation".to_owned(),
+                if is_landscape { "landscape" } else { "portrait" }.to_owned(),
+            );
             page.extend(
-                ["page width", "page height"].into_iter().zip(size).map(|(name, it)| (name.to_owned(), it.to_string())),
+                ["page width", "page height"]
+                    .into_iter()
+                    .zip(size)
+                    .map(|(name, it)| (name.to_owned(), it.to_string())),
             );
         }
         let margins = match self.margins[..] {
@@ -142,32 +159,45 @@ impl Arguments {
             [_, _, _, _] => self.margins.clone(),
             _ => return Err(Failure::invalid("margins takes one length or four.")),
         };
-        for (name, points) in ["top margin", "right margin", "bottom margin", "left margin"].into_iter().zip(margins) {
+        for (name, points) in
+            ["top margin", "right margin", "bottom margin", "left margin"].into_iter().zip(margins)
+        {
             page.insert(name.to_owned(), length(name, points)?);
         }
         let sum = |a, b| get(&page, a, 72.0) + get(&page, b, 72.0);
         if self.sets_page()
-            && (sum("left margin", "right margin") >= size[0] || sum("top margin", "bottom margin") >= size[1])
+            && (sum("left margin", "right margin") >= size[0]
+                || sum("top margin", "bottom margin") >= size[1])
         {
             return Err(Failure::invalid("The margins leave no room on the page."));
         }
         page.extend(needs_first.then(|| ("different first page".to_owned(), switch(true))));
         if page != document.sections[section].page {
             draft.lose_to_tracking();
-            draft.swap(Key::Page(section), format!("Section {}", section + 1), document.section_start(section), |it| {
-                *it = page
-            });
+            draft.swap(
+                Key::Page(section),
+                format!("Section {}", section + 1),
+                document.section_start(section),
+                |it| *it = page,
+            );
         }
         Ok(())
     }
 
     fn end_section(&self, draft: &mut Draft, at: usize) -> Result<()> {
         let document: &Document = draft.document;
-        if self.section.is_some() || self.sets_page() || self.pages.is_some_and(|it| it != Pages::All) {
-            return Err(Failure::invalid("A break goes only with a header, a footer or page numbers.")
-                .advise("Set the rest in the next call."));
+        if self.section.is_some()
+            || self.sets_page()
+            || self.pages.is_some_and(|it| it != Pages::All)
+        {
+            return Err(Failure::invalid(
+                "A break goes only with a header, a footer or page numbers.",
+            )
+            .advise("Set the rest in the next call."));
         } else if draft.is_closed(Flow::Body, at) || draft.holder_at(at) != 0 {
-            return Err(Failure::invalid("A section break needs an ordinary paragraph after it, outside any table."));
+            return Err(Failure::invalid(
+                "A section break needs an ordinary paragraph after it, outside any table.",
+            ));
         }
         let (section, wordings) = (document.section_at(at), self.wordings());
         draft.lose(true, "the section may keep the way in which it now starts");
@@ -181,7 +211,8 @@ impl Arguments {
             return draft.exchange(Flow::Body, at..at, false, [Side::default(), new]);
         }
         // No API parts a section's footer from the one before it, so the new section brings its own.
-        let (mut composer, mut contents, mut shown) = (Composer::new(document), [None, None], String::new());
+        let (mut composer, mut contents, mut shown) =
+            (Composer::new(document), [None, None], String::new());
         for (wording, content) in wordings.iter().zip(&mut contents) {
             let Some(wording) = wording else { continue };
             let noun = wording.noun();
@@ -191,9 +222,8 @@ impl Arguments {
                     "Section {} has no {noun} of its own, so the pages after the break would share the new one.",
                     section + 1
                 );
-                return Err(
-                    Failure::invalid(message).advise(format!("First set the {noun} that those pages are to have."))
-                );
+                return Err(Failure::invalid(message)
+                    .advise(format!("First set the {noun} that those pages are to have.")));
             }
             *content = Some(wording.compose(&mut composer, None)?);
             shown += &format!("[{noun}] {}\n", wording.text.unwrap_or("{page}"));

@@ -9,7 +9,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::bindings;
-use deskhand_tools::{About, Tool};
 use crate::compose::check_text;
 use crate::document::Document;
 use crate::draft::Draft;
@@ -19,6 +18,7 @@ use crate::live::Live;
 use crate::look::Look;
 use crate::paragraph::{Inlay, InlayKind};
 use crate::references::{self, Additions, Caption, addition};
+use deskhand_tools::{About, Tool};
 
 const MOST_ITEMS: usize = 500;
 
@@ -66,14 +66,21 @@ pub fn tool() -> Tool {
                       paragraph; text is its title, and with label it lists those captions. update_fields: renumbers all.",
         needs: word::Range::NEEDS_INSERT_FOOTNOTE,
     };
-    Tool::writes(about, Risk::Medium, async |arguments, _| plan(&Live::read_whole().await?.document, &arguments))
+    Tool::writes(about, Risk::Medium, async |arguments, _| {
+        plan(&Live::read_whole().await?.document, &arguments)
+    })
 }
 
 fn plan(document: &Document, Arguments { action, items }: &Arguments) -> Result<Plan<Edit>> {
-    let (mut draft, mut additions, mut typed) = (Draft::new(document), Additions::new(), Vec::new());
-    if !document.can.fields && !matches!(action, Action::Footnote | Action::Endnote | Action::RemoveNote) {
+    let (mut draft, mut additions, mut typed) =
+        (Draft::new(document), Additions::new(), Vec::new());
+    if !document.can.fields
+        && !matches!(action, Action::Footnote | Action::Endnote | Action::RemoveNote)
+    {
         return Err(Failure::invalid("Word on the web lets no add-in insert or update fields.")
-            .advise("Tell the user to do this in Word for Windows or Mac. Do not type look-alikes."));
+            .advise(
+                "Tell the user to do this in Word for Windows or Mac. Do not type look-alikes.",
+            ));
     } else if *action != Action::UpdateFields && !(1..=MOST_ITEMS).contains(&items.len()) {
         return Err(Failure::invalid(format!("It needs 1 to {MOST_ITEMS} items.")));
     }
@@ -81,14 +88,21 @@ fn plan(document: &Document, Arguments { action, items }: &Arguments) -> Result<
     let counted = |verb: &str, noun: &str| format!("{verb} {}", count(items.len(), noun));
     let label = match action {
         Action::Footnote | Action::Endnote => {
-            let kind = if *action == Action::Footnote { InlayKind::Footnote } else { InlayKind::Endnote };
+            let kind =
+                if *action == Action::Footnote { InlayKind::Footnote } else { InlayKind::Endnote };
             Failure::of_batch(items.iter().map(|item| {
                 let text = item.text().ok_or_else(|| Failure::invalid("A note needs a text."))?;
                 let (index, mut places) = item.places(document)?;
                 let words = places.pop().filter(|_| places.is_empty());
-                let words =
-                    words.ok_or_else(|| Failure::invalid("The words occur more than once. Quote more of them."))?;
-                additions.entry(index).or_default().push(addition(kind, text, words, String::new()));
+                let words = words.ok_or_else(|| {
+                    Failure::invalid("The words occur more than once. Quote more of them.")
+                })?;
+                additions.entry(index).or_default().push(addition(
+                    kind,
+                    text,
+                    words,
+                    String::new(),
+                ));
                 Ok(())
             }))?;
             counted("Add", kind.noun())
@@ -99,20 +113,29 @@ fn plan(document: &Document, Arguments { action, items }: &Arguments) -> Result<
         }
         Action::Caption => {
             let caption = |it| {
-                Ok(Caption { text: Item::text(it), index: document.index(it.paragraph)?, label: it.label.as_deref() })
+                Ok(Caption {
+                    text: Item::text(it),
+                    index: document.index(it.paragraph)?,
+                    label: it.label.as_deref(),
+                })
             };
-            typed =
-                references::captions(&mut draft, items.iter().map(caption).collect::<Result<_>>()?, &mut additions)?;
+            typed = references::captions(
+                &mut draft,
+                items.iter().map(caption).collect::<Result<_>>()?,
+                &mut additions,
+            )?;
             counted("Make", "caption")
         }
         Action::CrossReference => {
             Failure::of_batch(items.iter().map(|item| {
                 let target = item.target.filter(|_| item.words.is_some());
-                let target = target.ok_or_else(|| Failure::invalid("A cross-reference needs words and a target."))?;
+                let target = target.ok_or_else(|| {
+                    Failure::invalid("A cross-reference needs words and a target.")
+                })?;
                 let ((index, places), target) = (item.places(document)?, document.index(target)?);
-                places
-                    .into_iter()
-                    .try_for_each(|it| references::cross_reference(document, index, it, target, &mut additions))
+                places.into_iter().try_for_each(|it| {
+                    references::cross_reference(document, index, it, target, &mut additions)
+                })
             }))?;
             counted("Make", "cross-reference")
         }
@@ -144,7 +167,10 @@ fn plan(document: &Document, Arguments { action, items }: &Arguments) -> Result<
             let alignment = look.own.remove_entry("alignment");
             restyle(&mut look, "Caption");
             look.own.extend(alignment);
-            draft.dress(index, look.rewritten(&deskhand_base::text::Rewrite::between(&look.text, &text)));
+            draft.dress(
+                index,
+                look.rewritten(&deskhand_base::text::Rewrite::between(&look.text, &text)),
+            );
         }
     }
     draft.finish(|_| label)
@@ -153,20 +179,29 @@ fn plan(document: &Document, Arguments { action, items }: &Arguments) -> Result<
 fn remove_notes(draft: &mut Draft, items: &[Item]) -> Result<()> {
     let (document, mut all) = (draft.document, BTreeMap::<usize, BTreeMap<usize, &Inlay>>::new());
     for Item { paragraph, words, .. } in items {
-        let (index, name) =
-            (document.index(*paragraph)?, words.as_deref().unwrap_or_default().trim_matches(['⟦', '⟧']));
-        let mut notes =
-            [InlayKind::Footnote, InlayKind::Endnote].into_iter().flat_map(|it| document.body[index].inlays(it));
-        let note = notes.find(|it| format!("{} {}", it.kind.noun(), it.key).eq_ignore_ascii_case(name));
-        let note = note.ok_or_else(|| Failure::invalid(format!("Paragraph {paragraph} has no note “{name}”.")))?;
+        let (index, name) = (
+            document.index(*paragraph)?,
+            words.as_deref().unwrap_or_default().trim_matches(['⟦', '⟧']),
+        );
+        let mut notes = [InlayKind::Footnote, InlayKind::Endnote]
+            .into_iter()
+            .flat_map(|it| document.body[index].inlays(it));
+        let note =
+            notes.find(|it| format!("{} {}", it.kind.noun(), it.key).eq_ignore_ascii_case(name));
+        let note = note.ok_or_else(|| {
+            Failure::invalid(format!("Paragraph {paragraph} has no note “{name}”."))
+        })?;
         all.entry(index).or_default().insert(note.range.start, note);
     }
-    all.into_iter().try_for_each(|(index, notes)| draft.remove_notes(index, &Vec::from_iter(notes.into_values())))
+    all.into_iter().try_for_each(|(index, notes)| {
+        draft.remove_notes(index, &Vec::from_iter(notes.into_values()))
+    })
 }
 
 impl Item {
     fn text(&self) -> Option<String> {
-        Some(markers::strip(self.text.as_ref()?).replace('\n', " ").trim().to_owned()).filter(|it| !it.is_empty())
+        Some(markers::strip(self.text.as_ref()?).replace('\n', " ").trim().to_owned())
+            .filter(|it| !it.is_empty())
     }
 
     /// Its paragraph's index, and its words or else all of the text.
@@ -179,16 +214,26 @@ impl Item {
         let mut found = find_all(text, &words, Case::Sensitive);
         // "4.2" is not in "14.2", "4.21" or "4.2.1".
         let is_digit = |c: char| c.is_ascii_digit();
-        let goes_on =
-            |rest: &str| words.ends_with(is_digit) && rest.strip_prefix('.').unwrap_or(rest).starts_with(is_digit);
-        let began =
-            |rest: &str| words.starts_with(is_digit) && rest.strip_suffix('.').unwrap_or(rest).ends_with(is_digit);
+        let goes_on = |rest: &str| {
+            words.ends_with(is_digit)
+                && rest.strip_prefix('.').unwrap_or(rest).starts_with(is_digit)
+        };
+        let began = |rest: &str| {
+            words.starts_with(is_digit)
+                && rest.strip_suffix('.').unwrap_or(rest).ends_with(is_digit)
+        };
         found.retain(|it| !began(&text[..it.start]) && !goes_on(&text[it.end..]));
         found.retain(|it| {
-            self.target.is_none() || !document.body[index].formats_in(it.clone()).any(|it| it.is_computed)
+            self.target.is_none()
+                || !document.body[index].formats_in(it.clone()).any(|it| it.is_computed)
         });
-        let missing =
-            || Failure::invalid(format!("Paragraph {} has no plain words “{}”.", index + 1, clip(&words, 60)));
+        let missing = || {
+            Failure::invalid(format!(
+                "Paragraph {} has no plain words “{}”.",
+                index + 1,
+                clip(&words, 60)
+            ))
+        };
         if found.is_empty() { Err(missing()) } else { Ok((index, found)) }
     }
 }

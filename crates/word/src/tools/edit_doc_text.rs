@@ -9,13 +9,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::bindings::Paragraph;
-use deskhand_tools::{About, Tool};
 use crate::document::Document;
 use crate::draft::{Draft, Passages};
 use crate::edit::Edit;
 use crate::emphasis;
 use crate::live::Live;
 use crate::traces::out_of_reach;
+use deskhand_tools::{About, Tool};
 
 /// So many edits of every match have the rest of the document searched for what they leave.
 const MOST_TRACED: usize = 20;
@@ -52,41 +52,63 @@ pub fn tool() -> Tool {
                       as it is now, and applied together or not at all. It cannot add or remove paragraphs.",
         needs: Paragraph::NEEDS_SEARCH,
     };
-    Tool::writes(about, Risk::Medium, async |Arguments { edits }, _| plan(&Live::read().await?.document, &edits))
+    Tool::writes(about, Risk::Medium, async |Arguments { edits }, _| {
+        plan(&Live::read().await?.document, &edits)
+    })
 }
 
 fn plan(document: &Document, requested: &[Requested]) -> Result<Plan<Edit>> {
-    let (passages, mut draft, mut marked) = (Passages::new(document), Draft::new(document), Vec::new());
+    let (passages, mut draft, mut marked) =
+        (Passages::new(document), Draft::new(document), Vec::new());
     let everywhere: Vec<usize> = (0..passages.0.len()).collect();
     let mut replacer = Replacer::new(&passages, requested.len())?;
     Failure::of_batch(requested.iter().map(|edit| {
         if markers::strip(&edit.new_text).contains('\n') {
-            return Err(Failure::invalid("new_text holds a paragraph break.")
-                .advise("Make one edit for each paragraph, and add new ones with insert_doc_content."));
+            return Err(Failure::invalid("new_text holds a paragraph break.").advise(
+                "Make one edit for each paragraph, and add new ones with insert_doc_content.",
+            ));
         }
         let replacement = Replacement::new(&edit.old_text, &edit.new_text, edit.all == Some(true))?;
         let scope = edit.scope(document, &passages, &everywhere)?;
-        let narrow = "Quote more of the words around it, name its paragraph or part, or set all to true.";
+        let narrow =
+            "Quote more of the words around it, name its paragraph or part, or set all to true.";
         let mut add = |scope: &[usize]| replacer.add(&replacement, scope, narrow);
         // One match in the body is the one that is meant, whatever the other parts have.
         let body = &everywhere[..document.body.len()];
-        let is_in_body = scope.len() > body.len() && edit.part.is_none() && edit.all != Some(true) && add(body).is_ok();
+        let is_in_body = scope.len() > body.len()
+            && edit.part.is_none()
+            && edit.all != Some(true)
+            && add(body).is_ok();
         if !is_in_body {
-            add(&scope).map_err(|failure| explain(failure, document, &passages, &scope, replacement.old()))?;
+            add(&scope).map_err(|failure| {
+                explain(failure, document, &passages, &scope, replacement.old())
+            })?;
         }
         if emphasis::is_marked(&edit.new_text) {
-            marked.push((if is_in_body { body.into() } else { scope }, replacement, &edit.new_text));
+            marked.push((
+                if is_in_body { body.into() } else { scope },
+                replacement,
+                &edit.new_text,
+            ));
         }
         Ok(())
     }))?;
-    replacer.changed().filter(|&it| it < document.body.len()).try_for_each(|it| document.editable(it).map(drop))?;
+    replacer
+        .changed()
+        .filter(|&it| it < document.body.len())
+        .try_for_each(|it| document.editable(it).map(drop))?;
     for replaced in replacer.finish(|index| passages.0[index].paragraph.runs())? {
         let here = marked.iter().filter(|it| it.0.binary_search(&replaced.index).is_ok());
-        let texts = Vec::from_iter(here.map(|(_, replacement, new_text)| (replacement.old(), new_text.as_str())));
+        let texts = Vec::from_iter(
+            here.map(|(_, replacement, new_text)| (replacement.old(), new_text.as_str())),
+        );
         draft.replace(&passages, replaced, &texts)?;
     }
-    let is_global = |it: &&Requested| it.all == Some(true) && it.paragraph.is_none() && it.part.is_none();
-    for old in requested.iter().filter(is_global).take(MOST_TRACED).map(|it| markers::strip(&it.old_text)) {
+    let is_global =
+        |it: &&Requested| it.all == Some(true) && it.paragraph.is_none() && it.part.is_none();
+    for old in
+        requested.iter().filter(is_global).take(MOST_TRACED).map(|it| markers::strip(&it.old_text))
+    {
         let left = out_of_reach(document, &old, true);
         draft.note(!left.is_empty(), &format!("“{}” remains in {left}.", clip(&old, 40)));
     }
@@ -94,24 +116,47 @@ fn plan(document: &Document, requested: &[Requested]) -> Result<Plan<Edit>> {
 }
 
 impl Requested {
-    fn scope<'a>(&self, document: &Document, passages: &Passages, everywhere: &'a [usize]) -> Result<Cow<'a, [usize]>> {
+    fn scope<'a>(
+        &self,
+        document: &Document,
+        passages: &Passages,
+        everywhere: &'a [usize],
+    ) -> Result<Cow<'a, [usize]>> {
         let part = self.part.as_ref().map(|it| it.trim().to_lowercase());
         let is_numbered = self.paragraph.or(self.through).is_some();
         match part.as_deref() {
             None if !is_numbered => Ok(everywhere.into()),
             None | Some("body" | "") => {
-                let index = |number: Option<usize>| number.map(|number| document.index(number)).transpose();
+                let index =
+                    |number: Option<usize>| number.map(|number| document.index(number)).transpose();
                 let first = index(self.paragraph)?.unwrap_or(0);
-                let end = index(self.through.or(self.paragraph))?.map_or(document.body.len(), |last| last + 1);
+                let end = index(self.through.or(self.paragraph))?
+                    .map_or(document.body.len(), |last| last + 1);
                 let scope = everywhere.get(first..end).filter(|scope| !scope.is_empty());
                 scope.map(Cow::from).ok_or_else(|| Failure::invalid("through is before paragraph."))
             }
-            Some(_) if is_numbered => Err(Failure::invalid("Only the body's paragraphs have numbers.")),
+            Some(_) if is_numbered => {
+                Err(Failure::invalid("Only the body's paragraphs have numbers."))
+            }
             Some(part) => {
-                let is_it = |story: &str| story == part || story.split(' ').next() == part.strip_suffix('s');
-                let scope = Vec::from_iter(everywhere.iter().copied().filter(|&it| is_it(passages.0[it].story)));
-                let names = || list(passages.0.chunk_by(|a, b| a.story == b.story).skip(1).map(|it| it[0].story), 20);
-                let missing = || Failure::invalid(format!("There is no part “{part}” that can be edited."));
+                let is_it = |story: &str| {
+                    story == part || story.split(' ').next() == part.strip_suffix('s')
+                };
+                let scope = Vec::from_iter(
+                    everywhere.iter().copied().filter(|&it| is_it(passages.0[it].story)),
+                );
+                let names = || {
+                    list(
+                        passages
+                            .0
+                            .chunk_by(|a, b| a.story == b.story)
+                            .skip(1)
+                            .map(|it| it[0].story),
+                        20,
+                    )
+                };
+                let missing =
+                    || Failure::invalid(format!("There is no part “{part}” that can be edited."));
                 if scope.is_empty() {
                     Err(missing().advise(format!("The parts: body, {}", names())))
                 } else {
@@ -123,16 +168,27 @@ impl Requested {
 }
 
 /// Says where the text is, if it is not where it was looked for.
-fn explain(failure: Failure, document: &Document, passages: &Passages, scope: &[usize], old: &str) -> Failure {
+fn explain(
+    failure: Failure,
+    document: &Document,
+    passages: &Passages,
+    scope: &[usize],
+    old: &str,
+) -> Failure {
     let has_it = |&index: &usize| !find_all(passages.text(index), old, Case::Sensitive).is_empty();
     if old.is_empty() || scope.iter().any(has_it) {
         return failure;
     }
-    let elsewhere = list((0..passages.0.len()).filter(has_it).map(|index| passages.name(index)), 10);
+    let elsewhere =
+        list((0..passages.0.len()).filter(has_it).map(|index| passages.name(index)), 10);
     match out_of_reach(document, old, true) {
         _ if !elsewhere.is_empty() => failure.advise(format!("It stands in {elsewhere}.")),
-        places if !places.is_empty() => failure.advise(format!("It stands in {places}, which this tool cannot edit.")),
-        _ if old.contains('\n') => failure.advise("old_text cannot span paragraphs. Make one edit for each."),
+        places if !places.is_empty() => {
+            failure.advise(format!("It stands in {places}, which this tool cannot edit."))
+        }
+        _ if old.contains('\n') => {
+            failure.advise("old_text cannot span paragraphs. Make one edit for each.")
+        }
         _ => failure,
     }
 }
@@ -149,24 +205,42 @@ mod tests {
         <p><r><rPr><vanish/></rPr><t>secret</t></r><ins author="A"><r><t> added</t></r></ins></p>"#;
 
     fn planned(old: &str, new: &str, paragraph: Option<usize>) -> Result<Plan<Edit>> {
-        let edit = Requested { old_text: old.into(), new_text: new.into(), paragraph, ..Requested::default() };
+        let edit = Requested {
+            old_text: old.into(),
+            new_text: new.into(),
+            paragraph,
+            ..Requested::default()
+        };
         plan(&Document { is_tracking: Some(false), ..document(BODY) }, &[edit])
     }
 
     #[test]
     fn only_the_differing_word_is_written() {
-        let plan = planned("Fees rose⟦footnote 1⟧ in teh spring", "Fees rose in the spring", None).unwrap();
+        let plan = planned("Fees rose⟦footnote 1⟧ in teh spring", "Fees rose in the spring", None)
+            .unwrap();
         let Act::Words(Words { rewrite, .. }) = &plan.edits[0].act else { panic!() };
-        let writes: Vec<_> =
-            rewrite.writes().into_iter().map(|splice| (&rewrite.before()[splice.range], splice.text)).collect();
-        assert_eq!((writes, plan.proposal.undo), (vec![("teh", "the".to_owned())], UndoPromise::Exact));
+        let writes: Vec<_> = rewrite
+            .writes()
+            .into_iter()
+            .map(|splice| (&rewrite.before()[splice.range], splice.text))
+            .collect();
+        assert_eq!(
+            (writes, plan.proposal.undo),
+            (vec![("teh", "the".to_owned())], UndoPromise::Exact)
+        );
     }
 
     #[test]
     fn words_of_a_tracked_insertion_are_kept_for_undo() {
         let plan = planned("added", "put in", None).unwrap();
         let Act::Words(Words { originals, .. }) = &plan.edits[0].act else { panic!() };
-        assert!(originals[0].xml.open().unwrap().contains(r#"<ins author="A"><r><w:t xml:space="preserve">added<"#));
+        assert!(
+            originals[0]
+                .xml
+                .open()
+                .unwrap()
+                .contains(r#"<ins author="A"><r><w:t xml:space="preserve">added<"#)
+        );
         assert_eq!(plan.proposal.undo, UndoPromise::Exact);
     }
 
@@ -181,7 +255,10 @@ mod tests {
             part: None,
         };
         let plan = plan(&document(&"<p><r><t>a</t></r></p>".repeat(4)), &[edit]).unwrap();
-        assert_eq!(plan.edits.iter().map(|edit| edit.address.unwrap().index).collect::<Vec<_>>(), [1, 2]);
+        assert_eq!(
+            plan.edits.iter().map(|edit| edit.address.unwrap().index).collect::<Vec<_>>(),
+            [1, 2]
+        );
     }
 
     #[test]

@@ -9,12 +9,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::bindings;
-use deskhand_tools::{About, Tool};
 use crate::compose::check_text;
 use crate::document::{Control, ControlKind, Document};
 use crate::draft::Draft;
 use crate::edit::{Edit, Key};
 use crate::live::Live;
+use deskhand_tools::{About, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -55,19 +55,33 @@ fn plan(document: &Document, values: &[Filling]) -> Result<Plan<Edit>> {
         check_text(&text)?;
         for control in named(document, name.trim())? {
             let name = control.name();
-            let value = checked(document, control, &text).map_err(|it| it.within(&format!("The control “{name}”")))?;
+            let value = checked(document, control, &text)
+                .map_err(|it| it.within(&format!("The control “{name}”")))?;
             if !filled.insert(&control.id) {
                 return Err(Failure::invalid(format!("The control “{name}” is named twice.")));
             }
-            draft.lose(control.is_mixed, "a control's text would come back with the formatting of its first word");
-            draft.lose(control.is_placeholder, "an empty control may show Word's usual prompt, and not its own");
-            draft.warn(control.is_bound, "A control is bound to data, so others that show the same data change too.");
-            let is_there =
-                |it: &crate::paragraph::Paragraph| it.formats().any(|it| it.control.as_deref() == Some(name));
+            draft.lose(
+                control.is_mixed,
+                "a control's text would come back with the formatting of its first word",
+            );
+            draft.lose(
+                control.is_placeholder,
+                "an empty control may show Word's usual prompt, and not its own",
+            );
+            draft.warn(
+                control.is_bound,
+                "A control is bound to data, so others that show the same data change too.",
+            );
+            let is_there = |it: &crate::paragraph::Paragraph| {
+                it.formats().any(|it| it.control.as_deref() == Some(name))
+            };
             let index = document.body.iter().position(is_there).unwrap_or(0);
-            draft.swap(Key::Control(control.id.clone()), format!("Control “{name}”"), index, |it| {
-                _ = it.insert("value".to_owned(), value)
-            });
+            draft.swap(
+                Key::Control(control.id.clone()),
+                format!("Control “{name}”"),
+                index,
+                |it| _ = it.insert("value".to_owned(), value),
+            );
         }
         Ok(())
     }))?;
@@ -78,13 +92,16 @@ fn plan(document: &Document, values: &[Filling]) -> Result<Plan<Edit>> {
 /// Tags come before titles.
 fn named<'a>(document: &'a Document, name: &str) -> Result<Vec<&'a Control>> {
     let with = |has: &dyn Fn(&Control) -> bool| {
-        Some(Vec::from_iter(document.controls.iter().filter(|it| has(it)))).filter(|it| !it.is_empty())
+        Some(Vec::from_iter(document.controls.iter().filter(|it| has(it))))
+            .filter(|it| !it.is_empty())
     };
     let loosely = |it: &Control| {
-        !name.is_empty() && [&it.tag, &it.title].iter().any(|it| it.to_lowercase() == name.to_lowercase())
+        !name.is_empty()
+            && [&it.tag, &it.title].iter().any(|it| it.to_lowercase() == name.to_lowercase())
     };
     with(&|it| it.name() == name).or_else(|| with(&loosely)).ok_or_else(|| {
-        let names = list(BTreeSet::from_iter(document.controls.iter().map(|it| escape(it.name()))), 60);
+        let names =
+            list(BTreeSet::from_iter(document.controls.iter().map(|it| escape(it.name()))), 60);
         Failure::invalid(format!(
             "There is no control “{name}”. The document has {}. {names}",
             count(document.controls.len(), "control")
@@ -94,7 +111,8 @@ fn named<'a>(document: &'a Document, name: &str) -> Result<Vec<&'a Control>> {
 
 /// The value as the control will hold it.
 fn checked(document: &Document, control: &Control, text: &str) -> Result<String> {
-    let by_hand = |why: &str| Err(Failure::invalid(why).advise("Tell the user to fill it in by hand."));
+    let by_hand =
+        |why: &str| Err(Failure::invalid(why).advise("Tell the user to fill it in by hand."));
     let lower = text.trim().to_lowercase();
     match &control.kind {
         _ if control.is_locked => by_hand("it is locked."),
@@ -103,15 +121,19 @@ fn checked(document: &Document, control: &Control, text: &str) -> Result<String>
             _ => Err(Failure::invalid("a check box takes true or false.")),
         },
         ControlKind::Choice(choices) if document.can.choices => {
-            let choice =
-                choices.iter().find(|it| *it == text).or_else(|| choices.iter().find(|it| it.to_lowercase() == lower));
-            choice.cloned().ok_or_else(|| Failure::invalid(format!("its choices are {}.", list(choices, 40))))
+            let choice = choices
+                .iter()
+                .find(|it| *it == text)
+                .or_else(|| choices.iter().find(|it| it.to_lowercase() == lower));
+            choice
+                .cloned()
+                .ok_or_else(|| Failure::invalid(format!("its choices are {}.", list(choices, 40))))
         }
         // Replacing a control's text deletes its comments (office-js #2574).
-        ControlKind::Text if control.holds_more => {
-            Err(Failure::invalid("it holds notes, comments, fields or pictures, which would be lost.")
-                .advise("Use edit_doc_text."))
-        }
+        ControlKind::Text if control.holds_more => Err(Failure::invalid(
+            "it holds notes, comments, fields or pictures, which would be lost.",
+        )
+        .advise("Use edit_doc_text.")),
         ControlKind::Text if !control.id.is_empty() => Ok(text.to_owned()),
         _ => by_hand("this version of Word lets no add-in fill one of its kind."),
     }

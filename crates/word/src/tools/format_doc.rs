@@ -7,7 +7,6 @@ use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use deskhand_tools::{About, Id, Tool};
 use crate::NEEDS;
 use crate::document::Document;
 use crate::draft::Draft;
@@ -16,6 +15,7 @@ use crate::formatting::{self, length, switch, word};
 use crate::live::Live;
 use crate::look::{CHARACTER_STYLE, Look, NORMAL, Props};
 use crate::sheet::Kind;
+use deskhand_tools::{About, Id, Tool};
 
 const MOST_RULES: usize = 1_000;
 /// Word's API counts a line as so many points, whatever the size of the text.
@@ -94,7 +94,9 @@ pub fn tool() -> Tool {
                       change all text of a style, define it.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Low, async |Arguments { edits }, _| plan(&Live::read_whole().await?.document, &edits))
+    Tool::writes(about, Risk::Low, async |Arguments { edits }, _| {
+        plan(&Live::read_whole().await?.document, &edits)
+    })
 }
 
 struct Work<'a> {
@@ -128,14 +130,22 @@ fn plan(document: &Document, rules: &[Rule]) -> Result<Plan<Edit>> {
     draft.finish(|edits| match (styles, edits.saturating_sub(styles)) {
         (0, paragraphs) => format!("Format {}", count(paragraphs, "paragraph")),
         (_, 0) => format!("Define {}", count(styles, "style")),
-        (_, paragraphs) => format!("Define {} and format {}", count(styles, "style"), count(paragraphs, "paragraph")),
+        (_, paragraphs) => format!(
+            "Define {} and format {}",
+            count(styles, "style"),
+            count(paragraphs, "paragraph")
+        ),
     })
 }
 
 impl Rule {
     fn props(&self) -> Result<Props> {
-        let switches =
-            [("bold", self.bold), ("italic", self.italic), ("underline", self.underline), ("strike", self.strike)];
+        let switches = [
+            ("bold", self.bold),
+            ("italic", self.italic),
+            ("underline", self.underline),
+            ("strike", self.strike),
+        ];
         let words = [("font", &self.font), ("color", &self.color), ("highlight", &self.highlight)];
         let lengths = [
             ("size", self.size),
@@ -145,7 +155,8 @@ impl Rule {
             ("space after", self.space_after),
             ("line spacing", self.line_spacing.map(|it| it * LINE)),
         ];
-        let script = self.script.map(|it| ["off", "superscript", "subscript"][it as usize].to_owned());
+        let script =
+            self.script.map(|it| ["off", "superscript", "subscript"][it as usize].to_owned());
         let mut all = vec![("script", script), ("alignment", self.alignment.map(Alignment::name))];
         all.extend(switches.map(|(name, value)| (name, value.map(switch))));
         for (name, value) in words {
@@ -171,19 +182,36 @@ impl Work<'_> {
         let (document, mut props) = (self.document, rule.props()?);
         crate::compose::check_text(name)?;
         let name = match document.sheet.resolve(name) {
-            _ if !document.can.styles => return Err(Failure::invalid("This version of Word cannot define styles.")),
-            _ if rule.paragraphs.is_some() || rule.text.is_some() || rule.with_style.is_some() => {
-                return Err(Failure::invalid("define names no text.").advise("Apply the style in a further edit."));
+            _ if !document.can.styles => {
+                return Err(Failure::invalid("This version of Word cannot define styles."));
             }
-            _ if props.contains_key("highlight") => return Err(Failure::invalid("A style cannot have a highlight.")),
+            _ if rule.paragraphs.is_some() || rule.text.is_some() || rule.with_style.is_some() => {
+                return Err(Failure::invalid("define names no text.")
+                    .advise("Apply the style in a further edit."));
+            }
+            _ if props.contains_key("highlight") => {
+                return Err(Failure::invalid("A style cannot have a highlight."));
+            }
             Ok((name, Kind::Paragraph)) if document.sheet.get(&name).is_some() => name,
             Ok((name, Kind::Paragraph)) => {
                 let message = format!("The document has not used “{name}” yet.");
-                return Err(Failure::invalid(message).advise("Apply it first, and define it in the next call."));
+                return Err(Failure::invalid(message)
+                    .advise("Apply it first, and define it in the next call."));
             }
-            Ok((name, _)) => return Err(Failure::invalid(format!("“{name}” is no style for paragraphs."))),
-            Err(_) if (1..=200).contains(&name.len()) && !name.contains([',', ';', '{', '}', '\\']) => name.to_owned(),
-            Err(_) => return Err(Failure::invalid("A style's name has 1 to 200 characters, and none of , ; { } \\")),
+            Ok((name, _)) => {
+                return Err(Failure::invalid(format!("“{name}” is no style for paragraphs.")));
+            }
+            Err(_)
+                if (1..=200).contains(&name.len())
+                    && !name.contains([',', ';', '{', '}', '\\']) =>
+            {
+                name.to_owned()
+            }
+            Err(_) => {
+                return Err(Failure::invalid(
+                    "A style's name has 1 to 200 characters, and none of , ; { } \\",
+                ));
+            }
         };
         props.extend(
             rule.style
@@ -201,27 +229,42 @@ impl Work<'_> {
         let text = rule.text.as_deref().map(markers::strip).filter(|it| !it.is_empty());
         let mut indexes = match &rule.paragraphs {
             Some(Id(numbers)) => document.indexes(numbers)?,
-            None if text.is_some() || rule.with_style.is_some() => (0..document.body.len()).collect(),
-            None => return Err(Failure::invalid("It needs paragraphs, with_style, text or define.")),
+            None if text.is_some() || rule.with_style.is_some() => {
+                (0..document.body.len()).collect()
+            }
+            None => {
+                return Err(Failure::invalid("It needs paragraphs, with_style, text or define."));
+            }
         };
-        let style_of = |index: &usize| self.looks.get(index).map_or(&document.body[*index].style, |it| &it.style);
+        let style_of = |index: &usize| {
+            self.looks.get(index).map_or(&document.body[*index].style, |it| &it.style)
+        };
         if let Some((name, _)) = rule.with_style.as_ref().map(|it| self.style(it)).transpose()? {
-            let used = list(std::collections::BTreeSet::from_iter(indexes.iter().map(style_of)), 30);
+            let used =
+                list(std::collections::BTreeSet::from_iter(indexes.iter().map(style_of)), 30);
             indexes.retain(|it| style_of(it).eq_ignore_ascii_case(&name));
             if indexes.is_empty() {
-                return Err(Failure::invalid(format!("No paragraph there has the style “{name}”."))
-                    .advise(format!("They have: {used}.")));
+                return Err(Failure::invalid(format!(
+                    "No paragraph there has the style “{name}”."
+                ))
+                .advise(format!("They have: {used}.")));
             }
         }
         let style = match rule.style.as_ref().map(|it| self.style(it)).transpose()? {
-            Some((name, Kind::Table)) => return Err(Failure::invalid(format!("“{name}” is for edit_doc_table."))),
-            Some((name, Kind::Character)) => props.insert(CHARACTER_STYLE.to_owned(), name).and(None),
+            Some((name, Kind::Table)) => {
+                return Err(Failure::invalid(format!("“{name}” is for edit_doc_table.")));
+            }
+            Some((name, Kind::Character)) => {
+                props.insert(CHARACTER_STYLE.to_owned(), name).and(None)
+            }
             other => other.map(|it| it.0),
         };
         let mut is_found = false;
         for index in indexes {
             let all = 0..document.body[index].text.len();
-            let parts = text.as_ref().map_or(vec![all], |it| find_all(&document.body[index].text, it, Case::Sensitive));
+            let parts = text
+                .as_ref()
+                .map_or(vec![all], |it| find_all(&document.body[index].text, it, Case::Sensitive));
             if parts.is_empty() {
                 continue;
             }
@@ -237,7 +280,10 @@ impl Work<'_> {
             formatting::set(look, &document.sheet, &parts, &props);
         }
         let missing = || {
-            Failure::invalid(format!("“{}” was not found there. Case matters.", clip(&text.unwrap_or_default(), 80)))
+            Failure::invalid(format!(
+                "“{}” was not found there. Case matters.",
+                clip(&text.unwrap_or_default(), 80)
+            ))
         };
         if is_found { Ok(()) } else { Err(missing()) }
     }

@@ -4,7 +4,6 @@ use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use deskhand_tools::{About, AttachedTable, Context, Tool};
 use crate::NEEDS;
 use crate::attached::Cells;
 use crate::compose::{Composer, Enclosures, Pattern, pictures_in};
@@ -13,6 +12,7 @@ use crate::draft::Draft;
 use crate::edit::Edit;
 use crate::live::Live;
 use crate::sheet::Kind;
+use deskhand_tools::{About, AttachedTable, Context, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -48,14 +48,17 @@ async fn plan(
     let (at, mut draft) = (document.gap(after_paragraph)?, Draft::new(document));
     let prose = match style.map(|name| document.sheet.resolve(&name)).transpose()? {
         Some((name, Kind::Paragraph)) => Pattern::styled(&name),
-        Some((name, _)) => return Err(Failure::invalid(format!("“{name}” is no style for paragraphs."))),
+        Some((name, _)) => {
+            return Err(Failure::invalid(format!("“{name}” is no style for paragraphs.")));
+        }
         None => Pattern::near(document, at, draft.holder_at(at)),
     };
     let mut enclosures = Enclosures::default();
     // Markdown ends an address at a space, unless it is in angle brackets.
     for name in context.attachments.names() {
         for end in [")", " \""] {
-            markdown = markdown.replace(&format!("](file:{name}{end}"), &format!("](<file:{name}>{end}"));
+            markdown =
+                markdown.replace(&format!("](file:{name}{end}"), &format!("](<file:{name}>{end}"));
         }
     }
     for address in pictures_in(&markdown).into_iter().filter(|it| !it.contains("://")) {

@@ -7,10 +7,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::bindings::Body;
-use deskhand_tools::{About, Tool};
 use crate::document::{Document, Part};
 use crate::live::Live;
 use crate::render::{self, View};
+use deskhand_tools::{About, Tool};
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -43,11 +43,15 @@ pub fn tool() -> Tool {
 fn read(document: &Document, arguments: &Arguments) -> Result<String> {
     let (part, view) = (arguments.part.unwrap_or_default(), arguments.view.unwrap_or_default());
     if part == Part::Body {
-        let span = match arguments.heading.as_deref().map(str::trim).filter(|heading| !heading.is_empty()) {
-            Some(heading) => span(arguments, section(document, heading)?)?,
-            None => span(arguments, 0..document.body.len())?,
-        };
-        return Ok(page(span, arguments.offset, |index| render::numbered(index, &document.body[index], view)));
+        let span =
+            match arguments.heading.as_deref().map(str::trim).filter(|heading| !heading.is_empty())
+            {
+                Some(heading) => span(arguments, section(document, heading)?)?,
+                None => span(arguments, 0..document.body.len())?,
+            };
+        return Ok(page(span, arguments.offset, |index| {
+            render::numbered(index, &document.body[index], view)
+        }));
     }
     if let Some(failure) = &document.unreadable {
         return Err(failure.clone().within("Only the body can be read"));
@@ -61,7 +65,8 @@ fn read(document: &Document, arguments: &Arguments) -> Result<String> {
 }
 
 fn span(Arguments { from, to, .. }: &Arguments, all: Range<usize>) -> Result<Range<usize>> {
-    let span = from.map_or(all.start, |from| from.saturating_sub(1).max(all.start))..to.unwrap_or(all.end).min(all.end);
+    let span = from.map_or(all.start, |from| from.saturating_sub(1).max(all.start))
+        ..to.unwrap_or(all.end).min(all.end);
     if span.is_empty() {
         return Err(Failure::invalid(format!(
             "That span is empty: the paragraphs run from {} to {}.",
@@ -75,25 +80,32 @@ fn span(Arguments { from, to, .. }: &Arguments, all: Range<usize>) -> Result<Ran
 pub fn section(document: &Document, heading: &str) -> Result<Range<usize>> {
     let (body, heading) = (&document.body, markers::strip(heading));
     let all: Vec<usize> = (0..body.len()).filter(|&index| body[index].heading.is_some()).collect();
-    let place = |index: usize| find_all(&body[index].text, &heading, Case::Insensitive).into_iter().next();
+    let place =
+        |index: usize| find_all(&body[index].text, &heading, Case::Insensitive).into_iter().next();
     let partial: Vec<usize> = all.iter().copied().filter(|&index| place(index).is_some()).collect();
-    let is_whole =
-        |&index: &usize| place(index).is_some_and(|at| body[index].text.replace(is_mark, "").trim().len() <= at.len());
+    let is_whole = |&index: &usize| {
+        place(index)
+            .is_some_and(|at| body[index].text.replace(is_mark, "").trim().len() <= at.len())
+    };
     let whole: Vec<usize> = partial.iter().copied().filter(is_whole).collect();
     let end = |start: usize| document.section_of(start).end;
-    let entry =
-        |&at: &usize| format!("{} (to {})", clip(&render::numbered(at, &body[at], View::Current), 100), end(at));
+    let entry = |&at: &usize| {
+        format!("{} (to {})", clip(&render::numbered(at, &body[at], View::Current), 100), end(at))
+    };
     let listed = |indexes: &[usize]| list(indexes.iter().map(entry), 60);
 
     match if whole.is_empty() { &partial[..] } else { &whole[..] } {
         [start] => Ok(*start..end(*start)),
-        [] if all.is_empty() => {
-            Err(Failure::invalid("The document has no headings.").advise("Use from and to, or search_doc_text."))
-        }
+        [] if all.is_empty() => Err(Failure::invalid("The document has no headings.")
+            .advise("Use from and to, or search_doc_text.")),
         [] => Err(Failure::invalid(format!("No heading reads “{}”.", clip(&heading, 80)))
             .advise(format!("The headings: {}", listed(&all)))),
-        several => Err(Failure::invalid(format!("{} headings match “{}”.", several.len(), clip(&heading, 80)))
-            .advise(format!("Use from and to. They are: {}", listed(several)))),
+        several => Err(Failure::invalid(format!(
+            "{} headings match “{}”.",
+            several.len(),
+            clip(&heading, 80)
+        ))
+        .advise(format!("Use from and to. They are: {}", listed(several)))),
     }
 }
 
@@ -110,7 +122,10 @@ fn page(span: Range<usize>, offset: Option<usize>, line: impl Fn(usize) -> Strin
         )));
     }
     let next = span.start + page.fill([first].into_iter().chain(span.clone().skip(1).map(line)));
-    page.finish((next < span.end).then(|| format!("More follows. Read on with from {} and to {}.", next + 1, span.end)))
+    page.finish(
+        (next < span.end)
+            .then(|| format!("More follows. Read on with from {} and to {}.", next + 1, span.end)),
+    )
 }
 
 #[cfg(test)]
@@ -119,8 +134,11 @@ mod tests {
     use crate::parse::tests::document;
 
     fn headed(heading: &str) -> String {
-        let paragraph = |style, text| format!(r#"<p><pPr><pStyle val="{style}"/></pPr><r><t>{text}</t></r></p>"#);
-        let body = [("Mine", "Costs"), ("H", "Costs abroad"), ("", "text"), ("Mine", "Risks abroad")];
+        let paragraph = |style, text| {
+            format!(r#"<p><pPr><pStyle val="{style}"/></pPr><r><t>{text}</t></r></p>"#)
+        };
+        let body =
+            [("Mine", "Costs"), ("H", "Costs abroad"), ("", "text"), ("Mine", "Risks abroad")];
         let document = document(&body.map(|(style, text)| paragraph(style, text)).concat());
         read(&document, &Arguments { heading: Some(heading.into()), ..Arguments::default() })
             .unwrap_or_else(|it| it.for_model())
@@ -144,8 +162,13 @@ mod tests {
             assert!(Utf16::len(&result).0 <= RESULT_LIMIT);
             let Some((shown, advice)) = result.rsplit_once('\n') else { break text += &result };
             text += shown.trim_end_matches('…');
-            let numbers: Vec<usize> = advice.split([' ', ',', '.']).filter_map(|word| word.parse().ok()).collect();
-            arguments = Arguments { from: Some(numbers[0]), offset: numbers.get(2).copied(), ..Arguments::default() };
+            let numbers: Vec<usize> =
+                advice.split([' ', ',', '.']).filter_map(|word| word.parse().ok()).collect();
+            arguments = Arguments {
+                from: Some(numbers[0]),
+                offset: numbers.get(2).copied(),
+                ..Arguments::default()
+            };
         }
         assert_eq!(text, format!("[1] {long}[2] {long}"));
     }

@@ -9,13 +9,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::bindings::{self, TrackedChangeType};
-use deskhand_tools::{About, Tool};
 use crate::document::{Document, Flow, place};
 use crate::draft::Draft;
 use crate::edit::{DIGEST, Edit, Key, Pick};
 use crate::formatting::switch;
 use crate::live::Live;
 use crate::revisions::{self, Revision};
+use deskhand_tools::{About, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -47,7 +47,9 @@ pub fn tool() -> Tool {
         description: "Accepts or rejects tracked changes, which cannot be undone, or switches Track Changes.",
         needs: word::Document::NEEDS_CHANGE_TRACKING_MODE,
     };
-    Tool::writes(about, Risk::High, async |arguments, _| plan(&Live::read_whole().await?.document, arguments))
+    Tool::writes(about, Risk::High, async |arguments, _| {
+        plan(&Live::read_whole().await?.document, arguments)
+    })
 }
 
 fn plan(document: &Document, arguments: Arguments) -> Result<Plan<Edit>> {
@@ -61,18 +63,26 @@ fn plan(document: &Document, arguments: Arguments) -> Result<Plan<Edit>> {
             .finish(|_| format!("Switch Track Changes {state}"))
             .map_err(|it| it.and(&format!("It is {state}.")));
     } else if !document.can.withdraw {
-        return Err(Failure::invalid("This version of Word lets no add-in accept or reject changes."));
+        return Err(Failure::invalid(
+            "This version of Word lets no add-in accept or reject changes.",
+        ));
     }
     let all = revisions::all(document);
     let (chosen, authors) = choose(&all, &arguments)?;
-    let picks = chosen.iter().filter(|_| !arguments.changes.is_empty()).map(|it| pick(&all, it)).collect();
+    let picks =
+        chosen.iter().filter(|_| !arguments.changes.is_empty()).map(|it| pick(&all, it)).collect();
     let first = chosen.iter().find(|it| it.flow == Flow::Body).map_or(0, |it| it.paragraphs.start);
-    let moves = chosen.iter().any(|it| it.flow == Flow::Body && document.body[it.paragraphs.start].has_move);
+    let moves = chosen
+        .iter()
+        .any(|it| it.flow == Flow::Body && document.body[it.paragraphs.start].has_move);
     draft.warn(moves, "Word resolves both halves of a move together.");
     draft.is_final = true;
-    draft.swap(Key::Revisions { accepts, picks, authors }, "Tracked changes".to_owned(), first, |it| {
-        _ = it.remove(DIGEST)
-    });
+    draft.swap(
+        Key::Revisions { accepts, picks, authors },
+        "Tracked changes".to_owned(),
+        first,
+        |it| _ = it.remove(DIGEST),
+    );
     let verb = if accepts { "Accept" } else { "Reject" };
     let mut plan = draft.finish(|_| format!("{verb} {}", count(chosen.len(), "tracked change")))?;
     plan.proposal.changes = chosen.into_iter().map(|it| shown(it, accepts)).collect();
@@ -80,28 +90,45 @@ fn plan(document: &Document, arguments: Arguments) -> Result<Plan<Edit>> {
 }
 
 /// With the authors as the document spells them.
-fn choose<'a>(all: &'a [Revision], arguments: &Arguments) -> Result<(Vec<&'a Revision>, Vec<String>)> {
+fn choose<'a>(
+    all: &'a [Revision],
+    arguments: &Arguments,
+) -> Result<(Vec<&'a Revision>, Vec<String>)> {
     let known: BTreeSet<&String> = all.iter().map(|it| &it.author).collect();
     let author = |name: &String| {
-        let found = known.get(name).or_else(|| known.iter().find(|it| it.to_lowercase() == name.trim().to_lowercase()));
-        let missing =
-            || Failure::invalid(format!("“{name}” has no tracked changes. The authors: {}.", list(&known, 20)));
+        let found = known
+            .get(name)
+            .or_else(|| known.iter().find(|it| it.to_lowercase() == name.trim().to_lowercase()));
+        let missing = || {
+            Failure::invalid(format!(
+                "“{name}” has no tracked changes. The authors: {}.",
+                list(&known, 20)
+            ))
+        };
         found.map(|it| (*it).clone()).ok_or_else(missing)
     };
     let change = |number: &usize| {
-        let missing = || Failure::invalid(format!("There is no change {number}: they run from 1 to {}.", all.len()));
+        let missing = || {
+            Failure::invalid(format!(
+                "There is no change {number}: they run from 1 to {}.",
+                all.len()
+            ))
+        };
         all.get(number.wrapping_sub(1)).ok_or_else(missing)
     };
     match (&arguments.changes[..], &arguments.authors[..], arguments.all == Some(true)) {
-        _ if all.is_empty() => Err(Failure::invalid("The document has no tracked changes that can be reached.")),
+        _ if all.is_empty() => {
+            Err(Failure::invalid("The document has no tracked changes that can be reached."))
+        }
         ([], [], true) => Ok((all.iter().collect(), Vec::new())),
         ([], names @ [_, ..], false) => {
             let authors = names.iter().map(author).collect::<Result<Vec<_>>>()?;
             Ok((all.iter().filter(|it| authors.contains(&it.author)).collect(), authors))
         }
-        (numbers @ [_, ..], [], false) => {
-            Ok((BTreeSet::from_iter(numbers).into_iter().map(change).collect::<Result<_>>()?, Vec::new()))
-        }
+        (numbers @ [_, ..], [], false) => Ok((
+            BTreeSet::from_iter(numbers).into_iter().map(change).collect::<Result<_>>()?,
+            Vec::new(),
+        )),
         _ => Err(Failure::invalid("Give one of changes, authors and all.")),
     }
 }
@@ -109,7 +136,8 @@ fn choose<'a>(all: &'a [Revision], arguments: &Arguments) -> Result<(Vec<&'a Rev
 fn pick(all: &[Revision], revision: &Revision) -> Pick {
     let Revision { flow, kind, ref author, ref paragraphs, .. } = *revision;
     let is_alike = |it: &&Revision| {
-        (it.flow, it.kind, &it.author) == (flow, kind, author) && it.paragraphs.contains(&paragraphs.start)
+        (it.flow, it.kind, &it.author) == (flow, kind, author)
+            && it.paragraphs.contains(&paragraphs.start)
     };
     let alike: Vec<&Revision> = all.iter().filter(is_alike).collect();
     let nth = alike.iter().position(|it| std::ptr::eq(*it, revision)).unwrap_or(0);

@@ -6,10 +6,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::bindings::Body;
-use deskhand_tools::{About, Tool};
 use crate::document::Document;
 use crate::live::Live;
 use crate::traces::out_of_reach;
+use deskhand_tools::{About, Tool};
 
 const CONTEXT: usize = 60;
 
@@ -35,32 +35,52 @@ pub fn tool() -> Tool {
     Tool::reads(about, async |arguments, _| search(&Live::read().await?.document, &arguments))
 }
 
-fn search(document: &Document, Arguments { query, match_case, skip }: &Arguments) -> Result<String> {
+fn search(
+    document: &Document,
+    Arguments { query, match_case, skip }: &Arguments,
+) -> Result<String> {
     let (query, skip) = (markers::strip(query), skip.unwrap_or(0));
     if query.is_empty() {
         return Err(Failure::invalid("The query is empty."));
     }
     let case = if *match_case == Some(true) { Case::Sensitive } else { Case::Insensitive };
-    let body = document.body.iter().enumerate().map(|(index, paragraph)| ((index + 1).to_string(), paragraph));
-    let others = document.stories.iter().flat_map(|story| story.paragraphs.iter().map(|it| (escape(&story.name), it)));
-    let paragraphs: Vec<_> = body.chain(others).collect();
-    let hits = paragraphs
+    let body = document
+        .body
         .iter()
-        .flat_map(|found| find_all(&found.1.text, &query, case).into_iter().map(move |at| (found, at)));
+        .enumerate()
+        .map(|(index, paragraph)| ((index + 1).to_string(), paragraph));
+    let others = document
+        .stories
+        .iter()
+        .flat_map(|story| story.paragraphs.iter().map(|it| (escape(&story.name), it)));
+    let paragraphs: Vec<_> = body.chain(others).collect();
+    let hits = paragraphs.iter().flat_map(|found| {
+        find_all(&found.1.text, &query, case).into_iter().map(move |at| (found, at))
+    });
     let hits: Vec<_> = hits.collect();
 
     let mut page = Page::new(RESULT_LIMIT);
-    let only_body = if document.unreadable.is_some() { " Only the body could be searched." } else { "" };
+    let only_body =
+        if document.unreadable.is_some() { " Only the body could be searched." } else { "" };
     let traces = out_of_reach(document, &query, false);
-    let traces = if traces.is_empty() { traces } else { format!(" Not counted, it is also in {}.", escape(&traces)) };
+    let traces = if traces.is_empty() {
+        traces
+    } else {
+        format!(" Not counted, it is also in {}.", escape(&traces))
+    };
     page.push(&format!("{}.{only_body}{traces}", count(hits.len(), "match")));
     let shown = page.fill(hits.iter().skip(skip).map(|((place, paragraph), at)| {
         let is_hidden = paragraph.formats_in(at.clone()).any(|format| format.is_hidden);
         let hidden = if is_hidden { marker("hidden") } else { String::new() };
-        format!("[{place}] {hidden}{}", clip(&escape(&excerpt(&paragraph.text, at.clone(), CONTEXT)), 600))
+        format!(
+            "[{place}] {hidden}{}",
+            clip(&escape(&excerpt(&paragraph.text, at.clone(), CONTEXT)), 600)
+        )
     }));
     let next = skip.saturating_add(shown);
-    Ok(page.finish((next < hits.len()).then(|| format!("More follow. Search again with skip {next}."))))
+    Ok(page.finish(
+        (next < hits.len()).then(|| format!("More follow. Search again with skip {next}.")),
+    ))
 }
 
 #[cfg(test)]
@@ -74,7 +94,8 @@ mod tests {
             r#"<p><r><t>No</t></r><del><r><delText>x</delText></r></del><r><t>te it</t><footnoteReference id="9"/></r></p>
             <p><r><rPr><vanish/></rPr><t>note</t></r></p>"#,
         );
-        let found = search(&document, &Arguments { query: "note".into(), ..Arguments::default() }).unwrap();
+        let found =
+            search(&document, &Arguments { query: "note".into(), ..Arguments::default() }).unwrap();
         assert_eq!(found, "3 matches.\n[1] Note it\n[2] ⟦hidden⟧note\n[footnote 1] Note");
     }
 }

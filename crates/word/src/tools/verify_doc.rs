@@ -6,13 +6,13 @@ use deskhand_base::text::{Page, clip, count, list};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::bindings::Body;
-use deskhand_tools::{About, Tool};
 use crate::audit::Audit;
+use crate::bindings::Body;
 use crate::document::{ControlKind, Document, numbers, place};
 use crate::live::Live;
 use crate::look::{self, Look, STICKY, is_settable};
 use crate::state::facts;
+use deskhand_tools::{About, Tool};
 
 /// Stretches of paragraphs in one line: of a fault, which is to be mended, and of a tally.
 const LINE: usize = 300;
@@ -33,7 +33,9 @@ pub fn tool() -> Tool {
                       text. Lists sections, controls, links, styles and direct formatting, with paragraph numbers.",
         needs: Body::NEEDS_GET_OOXML,
     };
-    Tool::reads(about, async |Arguments { skip }, _| Ok(verify(&Live::read_whole().await?.document, skip.unwrap_or(0))))
+    Tool::reads(about, async |Arguments { skip }, _| {
+        Ok(verify(&Live::read_whole().await?.document, skip.unwrap_or(0)))
+    })
 }
 
 fn verify(document: &Document, skip: usize) -> String {
@@ -44,9 +46,12 @@ fn verify(document: &Document, skip: usize) -> String {
         ("Formats", formats(document)),
     ];
     let titled = |(title, lines): (&str, Vec<String>)| {
-        [format!("{title}:{}", if lines.is_empty() { " none." } else { "" })].into_iter().chain(lines)
+        [format!("{title}:{}", if lines.is_empty() { " none." } else { "" })]
+            .into_iter()
+            .chain(lines)
     };
-    let lines: Vec<String> = facts(document).into_iter().chain(sections.into_iter().flat_map(titled)).collect();
+    let lines: Vec<String> =
+        facts(document).into_iter().chain(sections.into_iter().flat_map(titled)).collect();
     let mut page = Page::new(RESULT_LIMIT);
     let next = page.fill_from(skip, lines.iter().map(|it| clip(it, RESULT_LIMIT / 2)));
     page.finish(next.map(|next| format!("More follows. Read on with skip {next}.")))
@@ -61,12 +66,21 @@ fn grouped(all: impl Iterator<Item = (usize, String)>) -> BTreeMap<String, Vec<u
 
 fn problems(document: &Document) -> Vec<String> {
     let Audit { local, broken, .. } = Audit::new(document);
-    let blanks = (1..document.body.len()).filter(|&it| document.body[it].is_bare && document.body[it - 1].is_bare);
-    let all = local.into_iter().chain(broken).chain(blanks.map(|it| (it, "a further blank paragraph".to_owned())));
+    let blanks = (1..document.body.len())
+        .filter(|&it| document.body[it].is_bare && document.body[it - 1].is_bare);
+    let all = local
+        .into_iter()
+        .chain(broken)
+        .chain(blanks.map(|it| (it, "a further blank paragraph".to_owned())));
     let lines = |(what, indexes): (String, Vec<usize>)| {
         let line = |some: &[usize]| {
             let example = clip(&document.body[some[0]].words(), 50);
-            format!("- {}: {} (the first: “{}”)", escape(&what), numbers(some, LINE), escape(&example))
+            format!(
+                "- {}: {} (the first: “{}”)",
+                escape(&what),
+                numbers(some, LINE),
+                escape(&example)
+            )
         };
         indexes.chunks(LINE).map(line).collect::<Vec<_>>()
     };
@@ -75,20 +89,28 @@ fn problems(document: &Document) -> Vec<String> {
 
 fn unseen(document: &Document) -> Vec<String> {
     let body = document.body.iter().enumerate().map(|(index, it)| ("", index, it));
-    let others =
-        document.stories.iter().flat_map(|story| story.paragraphs.iter().map(|it| (story.name.as_str(), 0, it)));
+    let others = document
+        .stories
+        .iter()
+        .flat_map(|story| story.paragraphs.iter().map(|it| (story.name.as_str(), 0, it)));
     let (mut lines, mut links) = (Vec::new(), Vec::new());
     for (story, index, paragraph) in body.chain(others) {
         let hidden = || paragraph.pieces.iter().filter(|it| it.format.is_hidden);
         if hidden().next().is_some() {
-            let text: String = hidden().map(|it| it.mark.as_ref().unwrap_or(&it.text).as_str()).collect();
+            let text: String =
+                hidden().map(|it| it.mark.as_ref().unwrap_or(&it.text).as_str()).collect();
             lines.push(format!(
                 "- hidden text in {}: “{}”",
                 escape(&place(story, index).label.to_lowercase()),
                 clip(&escape(&text), 100)
             ));
         }
-        links.extend(paragraph.formats().filter_map(|it| it.link.as_deref()).filter(|it| !it.starts_with('#')));
+        links.extend(
+            paragraph
+                .formats()
+                .filter_map(|it| it.link.as_deref())
+                .filter(|it| !it.starts_with('#')),
+        );
     }
     links.sort_unstable();
     links.dedup();
@@ -124,7 +146,12 @@ fn structure(document: &Document) -> Vec<String> {
         };
         let state = [(control.is_locked, ", locked"), (control.is_placeholder, ", empty")]
             .map(|it| if it.0 { it.1 } else { "" });
-        escape(&format!("- control {}{title}{kind}{}: “{}”", control.name(), state.concat(), clip(&control.text, 60)))
+        escape(&format!(
+            "- control {}{title}{kind}{}: “{}”",
+            control.name(),
+            state.concat(),
+            clip(&control.text, 60)
+        ))
     });
     sections.chain(controls).collect()
 }
@@ -134,12 +161,18 @@ fn formats(document: &Document) -> Vec<String> {
     let styles = worded().map(|(index, it)| (index, format!("style {}", it.style)));
     let direct = worded().flat_map(|(index, paragraph)| {
         let look = Look::of(paragraph);
-        let of_text = look.worded().flat_map(|it| &it.1).filter(|it| STICKY.contains(&it.0.as_str()));
+        let of_text =
+            look.worded().flat_map(|it| &it.1).filter(|it| STICKY.contains(&it.0.as_str()));
         let all = of_text.chain(look.own.iter().filter(|it| is_settable(it.0)));
         all.map(|(name, value)| (index, format!("direct {name} {value}"))).collect::<Vec<_>>()
     });
     let line = |(what, indexes): (String, Vec<usize>)| {
-        format!("- {}, {}: {}", escape(&what), count(indexes.len(), "time"), numbers(&indexes, SAMPLE))
+        format!(
+            "- {}, {}: {}",
+            escape(&what),
+            count(indexes.len(), "time"),
+            numbers(&indexes, SAMPLE)
+        )
     };
     grouped(styles).into_iter().chain(grouped(direct)).map(line).collect()
 }

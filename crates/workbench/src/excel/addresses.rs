@@ -70,17 +70,21 @@ impl Workbook {
 
     /// An address, or a name or a table that stands for one. It is on `sheet` unless it says otherwise.
     pub(super) fn resolve(&self, sheet: usize, reference: &str) -> Option<Area> {
-        let reference = self.name_seen_from(sheet, reference).map_or(reference, |name| &name.formula);
+        let reference =
+            self.name_seen_from(sheet, reference).map_or(reference, |name| &name.formula);
         if let Some(table) = self.table_named(reference) {
             return Some(table.body());
         }
-        let Some((name, address)) = reference.rsplit_once('!') else { return Area::parse(sheet, reference) };
+        let Some((name, address)) = reference.rsplit_once('!') else {
+            return Area::parse(sheet, reference);
+        };
         Area::parse(self.sheet_named(&unquoted(name))?, address)
     }
 
     /// The areas of a list of addresses, which must all be on `sheet`.
     pub(super) fn resolve_all(&self, sheet: usize, list: &str) -> Result<Vec<Area>> {
-        let areas = split_list(list).map(|it| self.resolve(sheet, it).filter(|area| area.sheet == sheet));
+        let areas =
+            split_list(list).map(|it| self.resolve(sheet, it).filter(|area| area.sheet == sheet));
         let areas = areas.collect::<Option<_>>();
         areas.ok_or_else(|| Error::invalid_argument(format!("This sheet has no range {list:?}.")))
     }
@@ -96,12 +100,16 @@ impl Workbook {
 
     /// A `RangeAreas`, or the null object if there are none.
     pub(super) fn ranges(&self, areas: &[Area]) -> Result<Reply> {
-        object_or_null((!areas.is_empty()).then(|| Vec::from_iter(areas.iter().map(|area| self.handle(*area)))))
+        object_or_null(
+            (!areas.is_empty())
+                .then(|| Vec::from_iter(areas.iter().map(|area| self.handle(*area)))),
+        )
     }
 
     pub(super) fn area(&self, range: &Range) -> Result<Area> {
         self.live(&range.area.sheet)?;
-        let area = self.shifts[range.shifts..].iter().try_fold(range.area, |area, shift| shift.area(area));
+        let area =
+            self.shifts[range.shifts..].iter().try_fold(range.area, |area, shift| shift.area(area));
         area.ok_or_else(|| Error::new("InvalidReference", "The range's cells were deleted."))
     }
 
@@ -111,11 +119,18 @@ impl Workbook {
             Some(address) => self.resolve(sheet, address),
             None => args.object(index)?.map(|range| self.area(range)).transpose()?,
         };
-        area.ok_or_else(|| Error::invalid_argument(format!("Argument {} is not a range.", index + 1)))
+        area.ok_or_else(|| {
+            Error::invalid_argument(format!("Argument {} is not a range.", index + 1))
+        })
     }
 
     /// Like [`Workbook::area_argument`], for one that must be on `sheet`.
-    pub(super) fn own_area_argument(&self, sheet: usize, args: &Args, index: usize) -> Result<Area> {
+    pub(super) fn own_area_argument(
+        &self,
+        sheet: usize,
+        args: &Args,
+        index: usize,
+    ) -> Result<Area> {
         let area = Some(self.area_argument(sheet, args, index)?).filter(|area| area.sheet == sheet);
         area.ok_or_else(|| Error::invalid_argument("The range is on another sheet."))
     }

@@ -46,7 +46,8 @@ pub fn column_name(column: i32) -> String {
 /// The row and the column of `$B$2`, `B` or `2`.
 fn corner(text: &str) -> Option<(Option<i32>, Option<i32>)> {
     let text = text.strip_prefix('$').unwrap_or(text).to_ascii_uppercase();
-    let (letters, digits) = text.split_at(text.find(|it: char| !it.is_ascii_uppercase()).unwrap_or(text.len()));
+    let (letters, digits) =
+        text.split_at(text.find(|it: char| !it.is_ascii_uppercase()).unwrap_or(text.len()));
     let column = match letters.len() {
         0 => None,
         1..=3 => Some(column_to_number(letters).ok().filter(|column| *column <= LAST_COLUMN)?),
@@ -69,7 +70,11 @@ impl Place {
     /// The cell so many rows down and columns across, if the sheet has it.
     pub fn offset(self, rows: i32, columns: i32) -> Option<Self> {
         let (row, column) = (self.row.saturating_add(rows), self.column.saturating_add(columns));
-        ((1..=LAST_ROW).contains(&row) && (1..=LAST_COLUMN).contains(&column)).then_some(Self { row, column, ..self })
+        ((1..=LAST_ROW).contains(&row) && (1..=LAST_COLUMN).contains(&column)).then_some(Self {
+            row,
+            column,
+            ..self
+        })
     }
 
     pub fn address(self) -> String {
@@ -95,14 +100,22 @@ impl Area {
     pub fn parse(sheet: usize, address: &str) -> Option<Self> {
         let (from, to) = address.split_once(':').unwrap_or((address, address));
         let (rows, columns) = match (corner(from)?, corner(to)?) {
-            ((Some(top), Some(left)), (Some(bottom), Some(right))) => ((top, bottom), (left, right)),
+            ((Some(top), Some(left)), (Some(bottom), Some(right))) => {
+                ((top, bottom), (left, right))
+            }
             _ if !address.contains(':') => return None,
             ((None, Some(left)), (None, Some(right))) => ((1, LAST_ROW), (left, right)),
             ((Some(top), None), (Some(bottom), None)) => ((top, bottom), (1, LAST_COLUMN)),
             _ => return None,
         };
         let (top, bottom) = (rows.0.min(rows.1), rows.0.max(rows.1));
-        Some(Self { sheet, top, bottom, left: columns.0.min(columns.1), right: columns.0.max(columns.1) })
+        Some(Self {
+            sheet,
+            top,
+            bottom,
+            left: columns.0.min(columns.1),
+            right: columns.0.max(columns.1),
+        })
     }
 
     pub fn first(self) -> Place {
@@ -167,7 +180,10 @@ impl Area {
             Self { left: hole.right + 1, right: self.right, ..hole },
             Self { top: hole.bottom + 1, ..self },
         ];
-        pieces.into_iter().filter(|piece| piece.top <= piece.bottom && piece.left <= piece.right).collect()
+        pieces
+            .into_iter()
+            .filter(|piece| piece.top <= piece.bottom && piece.left <= piece.right)
+            .collect()
     }
 
     pub fn size(self) -> usize {
@@ -218,7 +234,13 @@ impl Area {
     /// The smallest area that holds both.
     pub fn union(self, other: Self) -> Self {
         let (top, left) = (self.top.min(other.top), self.left.min(other.left));
-        Self { top, left, bottom: self.bottom.max(other.bottom), right: self.right.max(other.right), ..self }
+        Self {
+            top,
+            left,
+            bottom: self.bottom.max(other.bottom),
+            right: self.right.max(other.right),
+            ..self
+        }
     }
 
     /// The address without the sheet.

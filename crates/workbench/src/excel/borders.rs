@@ -14,8 +14,12 @@ use crate::protocol::Result;
 pub const SIDES: &str = "top bottom left right diagonalDown diagonalUp";
 pub const BORDER_KEYS: &str = "style weight color tintAndShade";
 /// Each edge, the neighbour's name for it, and how far down and across that neighbour is.
-pub const EDGES: [(&str, &str, i32, i32); 4] =
-    [("top", "bottom", -1, 0), ("bottom", "top", 1, 0), ("left", "right", 0, -1), ("right", "left", 0, 1)];
+pub const EDGES: [(&str, &str, i32, i32); 4] = [
+    ("top", "bottom", -1, 0),
+    ("bottom", "top", 1, 0),
+    ("left", "right", 0, -1),
+    ("right", "left", 0, 1),
+];
 /// The children of `border`.
 const ORDER: &str = "start end left right top bottom diagonal vertical horizontal";
 
@@ -67,7 +71,8 @@ fn changed(mut line: Option<Element>, changes: &Value) -> Result<Option<Element>
     for (key, value) in fields(changes, BORDER_KEYS)? {
         let ([mut name, style, weight], text) =
             (line_of(line.as_ref()).unwrap_or(LINES[0]), value.as_str().unwrap_or(""));
-        let find = |style: &str, weight: &str| LINES.iter().find(|it| it[1] == style && it[2] == weight);
+        let find =
+            |style: &str, weight: &str| LINES.iter().find(|it| it[1] == style && it[2] == weight);
         match key {
             "style" if text == "None" => {
                 line = None;
@@ -75,7 +80,9 @@ fn changed(mut line: Option<Element>, changes: &Value) -> Result<Option<Element>
             }
             "style" => {
                 STYLES.stored(text)?;
-                name = find(text, weight).or(LINES.iter().find(|it| it[1] == text)).map_or(name, |it| it[0]);
+                name = find(text, weight)
+                    .or(LINES.iter().find(|it| it[1] == text))
+                    .map_or(name, |it| it[0]);
             }
             "weight" => {
                 WEIGHTS.stored(text)?;
@@ -94,7 +101,12 @@ fn changed(mut line: Option<Element>, changes: &Value) -> Result<Option<Element>
 
 impl Workbook {
     /// The line that is seen on one side of a cell, when cells have the styles that `style` gives.
-    pub(super) fn seen(&self, place: Place, side: &str, style: fn(&Self, Place) -> i32) -> Option<&Element> {
+    pub(super) fn seen(
+        &self,
+        place: Place,
+        side: &str,
+        style: fn(&Self, Place) -> i32,
+    ) -> Option<&Element> {
         own(self.styles.get(style(self, place)), side).or_else(|| {
             let (_, opposite, down, across) = EDGES.into_iter().find(|edge| edge.0 == side)?;
             own(self.styles.get(style(self, place.offset(down, across)?)), opposite)
@@ -120,8 +132,9 @@ impl Workbook {
             return Ok(());
         }
         let edge = EDGES.into_iter().find(|edge| edge.0 == side);
-        let neighbour =
-            edge.and_then(|(_, opposite, down, across)| Some((place.offset(down, across)?, opposite, None)));
+        let neighbour = edge.and_then(|(_, opposite, down, across)| {
+            Some((place.offset(down, across)?, opposite, None))
+        });
         for (place, side, line) in neighbour.into_iter().chain([(place, side, new)]) {
             if own(self.format(place), side) != line.as_ref() {
                 let mut style = self.format(place).clone();

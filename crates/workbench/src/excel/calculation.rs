@@ -5,11 +5,14 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, anyhow};
 use ironcalc::base::Model;
-use ironcalc::base::expressions::parser::static_analysis::{StaticResult, add_implicit_intersection};
+use ironcalc::base::expressions::parser::static_analysis::{
+    StaticResult, add_implicit_intersection,
+};
 use ironcalc::base::expressions::parser::stringify::to_rc_format;
 use ironcalc::base::expressions::parser::{Parser, new_parser_english};
 use ironcalc::base::types::{
-    ArrayKind, Cell, Col, DefinedName, FormulaValue, MergedCell, Row, Table, TableStyleInfo, Worksheet,
+    ArrayKind, Cell, Col, DefinedName, FormulaValue, MergedCell, Row, Table, TableStyleInfo,
+    Worksheet,
 };
 use serde::Serialize;
 
@@ -56,7 +59,8 @@ fn blank() -> Model<'static> {
 impl Engine {
     pub fn open(bytes: &[u8], mode: Mode) -> anyhow::Result<Self> {
         let load = || {
-            let mut workbook = ironcalc::import::load_from_xlsx_bytes(bytes, "workbook", "en", "UTC")?;
+            let mut workbook =
+                ironcalc::import::load_from_xlsx_bytes(bytes, "workbook", "en", "UTC")?;
             workbook.worksheets.iter_mut().for_each(|grid| grid.conditional_formatting.clear());
             Model::from_workbook(workbook, "en").map_err(|message| anyhow!(message))
         };
@@ -96,15 +100,21 @@ impl Workbook {
     pub(super) fn unlink(&mut self) {
         self.index_tables();
         let plain = self.names.iter().filter(|name| self.is_plain(name));
-        let defined =
-            plain.map(|it| DefinedName { name: it.name.clone(), formula: it.formula.clone(), sheet_id: it.scope });
+        let defined = plain.map(|it| DefinedName {
+            name: it.name.clone(),
+            formula: it.formula.clone(),
+            sheet_id: it.scope,
+        });
         self.engine.model.workbook.defined_names = defined.collect();
         let book = &mut self.engine.model.workbook;
         for (grid, sheet) in book.worksheets.iter_mut().zip(&self.sheets) {
             (grid.name, grid.sheet_id) = (sheet.name.clone(), sheet.id);
         }
-        self.engine.parser =
-            new_parser_english(book.get_worksheet_names(), book.get_defined_names_with_scope(), HashMap::new());
+        self.engine.parser = new_parser_english(
+            book.get_worksheet_names(),
+            book.get_defined_names_with_scope(),
+            HashMap::new(),
+        );
         self.engine.linked = false;
         self.engine.touch();
     }
@@ -117,21 +127,28 @@ impl Workbook {
         self.engine.measured_tables.get_mut().clear();
         let places = self.formula_places();
         let mut numbers = vec![HashMap::new(); self.sheets.len()];
-        self.engine.model.workbook.worksheets.iter_mut().for_each(|grid| grid.shared_formulas.clear());
+        self.engine
+            .model
+            .workbook
+            .worksheets
+            .iter_mut()
+            .for_each(|grid| grid.shared_formulas.clear());
         for &place in &places {
             let formula = &self.sheets[place.sheet].formulas[&place.key()];
             let (text, context) = (self.for_engine(place, &formula.text, 0), self.context(place));
             let mut syntax = self.engine.parser.parse(&text, &context);
-            let Worksheet { sheet_data, shared_formulas, .. } = &mut self.engine.model.workbook.worksheets[place.sheet];
+            let Worksheet { sheet_data, shared_formulas, .. } =
+                &mut self.engine.model.workbook.worksheets[place.sheet];
             let Some(cell) = sheet_data.cell_mut(place.row, place.column) else { continue };
             if formula.is_stored && matches!(cell, Cell::CellFormula { .. }) {
                 add_implicit_intersection(&mut syntax, true);
             }
             if let Cell::CellFormula { f, .. } | Cell::ArrayFormula { f, .. } = cell {
-                *f = *numbers[place.sheet].entry(to_rc_format(&syntax)).or_insert_with_key(|text| {
-                    shared_formulas.push(text.clone());
-                    shared_formulas.len() as i32 - 1
-                });
+                *f =
+                    *numbers[place.sheet].entry(to_rc_format(&syntax)).or_insert_with_key(|text| {
+                        shared_formulas.push(text.clone());
+                        shared_formulas.len() as i32 - 1
+                    });
             }
         }
         let book = std::mem::replace(&mut self.engine.model, blank()).workbook;
@@ -144,7 +161,9 @@ impl Workbook {
     pub(super) fn formula_places(&self) -> Vec<Place> {
         let sheets = self.sheets.iter().enumerate();
         sheets
-            .flat_map(|(sheet, it)| it.formulas.keys().map(move |&(row, column)| Place { sheet, row, column }))
+            .flat_map(|(sheet, it)| {
+                it.formulas.keys().map(move |&(row, column)| Place { sheet, row, column })
+            })
             .collect()
     }
 
@@ -153,15 +172,22 @@ impl Workbook {
         let is_stored = self.sheets[place.sheet].formulas[&place.key()].is_stored;
         let (f, s, v, is_dynamic) = match self.cell(place).as_deref() {
             Some(Cell::CellFormula { f, s, v }) if !is_stored => (*f, *s, v.clone(), false),
-            Some(Cell::ArrayFormula { f, s, v, kind: ArrayKind::Dynamic, .. }) => (*f, *s, v.clone(), true),
+            Some(Cell::ArrayFormula { f, s, v, kind: ArrayKind::Dynamic, .. }) => {
+                (*f, *s, v.clone(), true)
+            }
             _ => return,
         };
-        let is_scalar = matches!(self.engine.model.parsed_formulas[place.sheet][f as usize].1, StaticResult::Scalar);
-        let may_spill = is_stored || !is_scalar && !self.precedents(place.sheet, f).are_single_cells();
+        let is_scalar = matches!(
+            self.engine.model.parsed_formulas[place.sheet][f as usize].1,
+            StaticResult::Scalar
+        );
+        let may_spill =
+            is_stored || !is_scalar && !self.precedents(place.sheet, f).are_single_cells();
         self.engine.may_spill |= may_spill;
         if may_spill != is_dynamic {
             self.unspill(place);
-            let dynamic = Cell::ArrayFormula { f, s, v: v.clone(), r: (1, 1), kind: ArrayKind::Dynamic };
+            let dynamic =
+                Cell::ArrayFormula { f, s, v: v.clone(), r: (1, 1), kind: ArrayKind::Dynamic };
             self.put(place, if may_spill { dynamic } else { Cell::CellFormula { f, s, v } });
         }
     }
@@ -172,10 +198,21 @@ impl Workbook {
         // This stands in while IronCalc parses, so that the used range counts the cell.
         self.set_content(place, Cell::BooleanCell { v: false, s });
         let plain = format!("={}", self.for_engine(place, &text, 0));
-        let entered = self.engine.model.update_cell_with_formula(place.sheet as u32, place.row, place.column, plain);
+        let entered = self.engine.model.update_cell_with_formula(
+            place.sheet as u32,
+            place.row,
+            place.column,
+            plain,
+        );
         entered.map_err(Error::invalid_argument)?;
-        let correction = self.engine.corrections.get(&(place.sheet, text.clone())).and_then(|it| it.correction.clone());
-        self.sheets[place.sheet].formulas.insert(place.key(), Formula { text, is_stored: false, correction });
+        let correction = self
+            .engine
+            .corrections
+            .get(&(place.sheet, text.clone()))
+            .and_then(|it| it.correction.clone());
+        self.sheets[place.sheet]
+            .formulas
+            .insert(place.key(), Formula { text, is_stored: false, correction });
         self.classify(place);
         Ok(())
     }
@@ -187,8 +224,11 @@ impl Workbook {
             return;
         }
         self.describe_sheets();
-        let places = if self.engine.mode == Mode::Manual { self.formula_places() } else { Vec::new() };
-        let mut frozen = Vec::from_iter(places.into_iter().filter_map(|it| Some((it, self.cell(it)?.into_owned()))));
+        let places =
+            if self.engine.mode == Mode::Manual { self.formula_places() } else { Vec::new() };
+        let mut frozen = Vec::from_iter(
+            places.into_iter().filter_map(|it| Some((it, self.cell(it)?.into_owned()))),
+        );
         frozen.retain(|(_, cell)| matches!(cell, Cell::CellFormula { v, .. } if *v != FormulaValue::Unevaluated));
         self.engine.model.evaluate();
         frozen.into_iter().for_each(|(place, cell)| self.put(place, cell));
@@ -199,14 +239,29 @@ impl Workbook {
 
     /// Tells IronCalc what `SUBTOTAL` and spills depend on. It knows filters only as tables.
     fn describe_sheets(&mut self) {
-        let filters = Vec::from_iter((0..self.sheets.len()).flat_map(|sheet| self.filtered_areas(sheet)));
+        let filters =
+            Vec::from_iter((0..self.sheets.len()).flat_map(|sheet| self.filtered_areas(sheet)));
         let book = &mut self.engine.model.workbook;
         for (grid, sheet) in book.worksheets.iter_mut().zip(&self.sheets) {
             let hidden = sheet.rows.iter().filter(|(_, line)| line.hidden);
-            let row = |r| Row { r, height: 0.0, custom_format: false, custom_height: false, s: 0, hidden: true };
+            let row = |r| Row {
+                r,
+                height: 0.0,
+                custom_format: false,
+                custom_height: false,
+                s: 0,
+                hidden: true,
+            };
             grid.rows = hidden.map(|(number, _)| row(*number)).collect();
             let styled = sheet.columns.iter().filter(|(_, line)| line.style.is_some());
-            let column = |min, style| Col { min, max: min, width: 0.0, custom_width: false, hidden: false, style };
+            let column = |min, style| Col {
+                min,
+                max: min,
+                width: 0.0,
+                custom_width: false,
+                hidden: false,
+                style,
+            };
             grid.cols = styled.map(|(number, line)| column(*number, line.style)).collect();
             let merge = |it: &Area| MergedCell {
                 row: it.top,
@@ -230,6 +285,10 @@ impl Workbook {
             style_info: TableStyleInfo::default(),
             has_filters: true,
         };
-        book.tables = filters.iter().enumerate().map(|(index, area)| (format!("?{index}"), table(area))).collect();
+        book.tables = filters
+            .iter()
+            .enumerate()
+            .map(|(index, area)| (format!("?{index}"), table(area)))
+            .collect();
     }
 }

@@ -27,7 +27,10 @@ fn line_keys(axis: Option<Axis>) -> [&'static str; 3] {
 }
 
 fn format_keys(axis: Option<Axis>) -> String {
-    format!("font fill borders protection {ALIGNMENT_KEYS} useStandardHeight useStandardWidth {}", line_keys(axis)[2])
+    format!(
+        "font fill borders protection {ALIGNMENT_KEYS} useStandardHeight useStandardWidth {}",
+        line_keys(axis)[2]
+    )
 }
 
 /// A property to read, under its key, or a record of them.
@@ -45,7 +48,9 @@ impl Wanted {
         let mut record = Vec::new();
         for (key, value) in fields(options, keys.trim())? {
             let chosen = |keys| -> Result<Vec<&str>> {
-                let all = fields(value, keys)?.into_iter().map(|(key, on)| Ok(parsed::<bool>(on)?.then_some(key)));
+                let all = fields(value, keys)?
+                    .into_iter()
+                    .map(|(key, on)| Ok(parsed::<bool>(on)?.then_some(key)));
                 all.filter_map(Result::transpose).collect()
             };
             let below = |group: &str, keys: &[&str]| {
@@ -57,7 +62,9 @@ impl Wanted {
                 "fill" => below(key, &chosen(FILL_KEYS)?),
                 "borders" => {
                     let keys = chosen(BORDER_KEYS)?;
-                    Self::record(SIDES.split(' ').chain(["horizontal", "vertical"]), |side| below(side, &keys))
+                    Self::record(SIDES.split(' ').chain(["horizontal", "vertical"]), |side| {
+                        below(side, &keys)
+                    })
                 }
                 _ if !parsed::<bool>(value)? => continue,
                 "protection" => below(key, &["locked", "formulaHidden"]),
@@ -73,7 +80,10 @@ impl Wanted {
             Self::Path(path) => read(path),
             Self::Record(fields) => {
                 let values = fields.iter().map(|(key, wanted)| (key.clone(), wanted.fill(read)));
-                values.filter(|(key, value)| !value.is_null() || key != "hyperlink").collect::<Map<_, _>>().into()
+                values
+                    .filter(|(key, value)| !value.is_null() || key != "hyperlink")
+                    .collect::<Map<_, _>>()
+                    .into()
             }
         }
     }
@@ -89,21 +99,29 @@ impl Workbook {
     }
 
     pub(super) fn hyperlink(&self, place: Place) -> Value {
-        let Some(link) = self.sheets[place.sheet].links.get(&place.key()) else { return Value::Null };
-        let keys = [("address", "_address"), ("documentReference", "location"), ("screenTip", "tooltip")];
-        let known = keys.into_iter().filter_map(|(key, attribute)| Some((key, link.get(attribute)?.to_owned())));
+        let Some(link) = self.sheets[place.sheet].links.get(&place.key()) else {
+            return Value::Null;
+        };
+        let keys =
+            [("address", "_address"), ("documentReference", "location"), ("screenTip", "tooltip")];
+        let known = keys
+            .into_iter()
+            .filter_map(|(key, attribute)| Some((key, link.get(attribute)?.to_owned())));
         known.chain([("textToDisplay", self.text(place))]).collect()
     }
 
     pub(super) fn property(&self, place: Place, path: &str) -> Value {
         let sheet = &self.sheets[place.sheet];
-        let is_standard = |axis, number| (sheet.pixels(axis, number) == sheet.standard(axis)).into();
+        let is_standard =
+            |axis, number| (sheet.pixels(axis, number) == sheet.standard(axis)).into();
         match path {
             "hyperlink" => self.hyperlink(place),
             "textRuns" => self.text_runs(place),
             "style" => self.styles.name_of(self.format(place)).into(),
             "address" | "addressLocal" => self.address(place.area()).into(),
-            "hidden" => (sheet.is_hidden(Axis::Rows, place.row) || sheet.is_hidden(Axis::Columns, place.column)).into(),
+            "hidden" => (sheet.is_hidden(Axis::Rows, place.row)
+                || sheet.is_hidden(Axis::Columns, place.column))
+            .into(),
             "useStandardHeight" => is_standard(Axis::Rows, place.row),
             "useStandardWidth" => is_standard(Axis::Columns, place.column),
             _ => match path.split_once('.') {
@@ -115,24 +133,38 @@ impl Workbook {
     }
 
     pub(super) fn cell_properties(&mut self, area: Area, options: &Value) -> Result<Value> {
-        let wanted = Wanted::read(options, &format!("address addressLocal hidden {}", self.common_keys()), None)?;
+        let wanted = Wanted::read(
+            options,
+            &format!("address addressLocal hidden {}", self.common_keys()),
+            None,
+        )?;
         if area.is_unbounded() || area.size() > MOST_CELLS {
             return Err(Error::invalid_argument("The cells of so large a range cannot be read."));
         }
         // A link's text may be the result of a formula.
-        if self.sheets[area.sheet].links.range((area.top, 0)..(area.bottom + 1, 0)).next().is_some() {
+        if self.sheets[area.sheet].links.range((area.top, 0)..(area.bottom + 1, 0)).next().is_some()
+        {
             self.calculate_for(area);
         }
         let cell = |place| wanted.fill(&mut |path| self.property(place, path));
-        Ok(area.rows().map(|row| area.line(Axis::Rows, row).places().map(cell).collect::<Value>()).collect())
+        Ok(area
+            .rows()
+            .map(|row| area.line(Axis::Rows, row).places().map(cell).collect::<Value>())
+            .collect())
     }
 
-    pub(super) fn line_properties(&mut self, area: Area, axis: Axis, options: &Value) -> Result<Value> {
+    pub(super) fn line_properties(
+        &mut self,
+        area: Area,
+        axis: Axis,
+        options: &Value,
+    ) -> Result<Value> {
         let [hidden, index, size] = line_keys(Some(axis));
         let keys = format!("address addressLocal hidden {hidden} {index} {}", self.common_keys());
         let wanted = Wanted::read(options, &keys, Some(axis))?;
         let (sample, sheet) = (self.sample(area), &self.sheets[area.sheet]);
-        let own_standard = if axis == Axis::Rows { "useStandardHeight" } else { "useStandardWidth" };
+        let own_standard =
+            if axis == Axis::Rows { "useStandardHeight" } else { "useStandardWidth" };
         let line = |at: i32| {
             wanted.fill(&mut |path| match path {
                 "address" | "addressLocal" => self.address(area.line(axis, at)).into(),
@@ -148,19 +180,27 @@ impl Workbook {
 
     /// Sets one property, which is not a border's, on all the cells of `area`.
     pub(super) fn set_property(&mut self, area: Area, path: &str, value: &Value) -> Result<()> {
-        if let Some(axis) =
-            [("useStandardHeight", Axis::Rows), ("useStandardWidth", Axis::Columns)].iter().find(|it| it.0 == path)
+        if let Some(axis) = [("useStandardHeight", Axis::Rows), ("useStandardWidth", Axis::Columns)]
+            .iter()
+            .find(|it| it.0 == path)
         {
             self.begin_sizing(area.sheet, axis.1)?;
             let (sheet, is_on) = (&mut self.sheets[area.sheet], parsed::<bool>(value)?);
-            let sized = Vec::from_iter(sheet.lines(axis.1).range(area.lines(axis.1)).map(|(number, _)| *number));
-            sized.into_iter().filter(|_| is_on).for_each(|number| sheet.standardise(axis.1, number));
+            let sized = Vec::from_iter(
+                sheet.lines(axis.1).range(area.lines(axis.1)).map(|(number, _)| *number),
+            );
+            sized
+                .into_iter()
+                .filter(|_| is_on)
+                .for_each(|number| sheet.standardise(axis.1, number));
             return Ok(());
         }
         self.check_formattable(area, path)?;
         self.reformat(area, &|style| set_look(style, path, value))?;
         if let Some(key) = path.strip_prefix("font.").filter(|_| !self.rich.is_empty()) {
-            self.cells_in(area).into_iter().try_for_each(|(place, _)| self.set_run_fonts(place, key, value))?;
+            self.cells_in(area)
+                .into_iter()
+                .try_for_each(|(place, _)| self.set_run_fonts(place, key, value))?;
         }
         Ok(())
     }
@@ -168,7 +208,11 @@ impl Workbook {
     /// No protection lets cells be locked or unlocked.
     fn check_formattable(&self, area: Area, path: &str) -> Result<()> {
         let sheet = &self.sheets[area.sheet];
-        if path.starts_with("protection") { sheet.check_unprotected() } else { sheet.check_allows("formatCells") }
+        if path.starts_with("protection") {
+            sheet.check_unprotected()
+        } else {
+            sheet.check_allows("formatCells")
+        }
     }
 
     fn set_named_style(&mut self, area: Area, name: &str) -> Result<()> {
@@ -199,7 +243,8 @@ impl Workbook {
             }
         }
         let target = link.get("_address").or(link.get("location"));
-        let target = target.ok_or_else(|| Error::invalid_argument("A link needs an address or a reference."))?;
+        let target = target
+            .ok_or_else(|| Error::invalid_argument("A link needs an address or a reference."))?;
         if let Some(text) = text.or((self.content(place) == Content::Empty).then_some(target)) {
             self.fill(place.area(), &text.into())?;
         }
@@ -223,7 +268,11 @@ impl Workbook {
                         match axis.filter(|_| key == size) {
                             Some(axis) => {
                                 self.begin_sizing(area.sheet, axis)?;
-                                self.sheets[area.sheet].resize(axis, area.span(axis).0, parsed(value)?)?;
+                                self.sheets[area.sheet].resize(
+                                    axis,
+                                    area.span(axis).0,
+                                    parsed(value)?,
+                                )?;
                             }
                             None => self.set_group(area, key, value)?,
                         }
@@ -241,13 +290,17 @@ impl Workbook {
             "font" => FONT_KEYS,
             "fill" => FILL_KEYS,
             "protection" => "locked formulaHidden",
-            "borders" if area.size() > 1 => return Err(Error::lacks("borders for a row or a column")),
+            "borders" if area.size() > 1 => {
+                return Err(Error::lacks("borders for a row or a column"));
+            }
             "borders" => {
                 self.check_formattable(area, group)?;
                 // One cell has no lines inside it.
                 let keys = format!("{SIDES} horizontal vertical");
-                let mut sides = fields(value, &keys)?.into_iter().filter(|(side, _)| SIDES.contains(side));
-                return sides.try_for_each(|(side, changes)| self.set_border(area.first(), side, changes));
+                let mut sides =
+                    fields(value, &keys)?.into_iter().filter(|(side, _)| SIDES.contains(side));
+                return sides
+                    .try_for_each(|(side, changes)| self.set_border(area.first(), side, changes));
             }
             _ => return self.set_property(area, group, value),
         };
@@ -258,7 +311,9 @@ impl Workbook {
 
     pub(super) fn hide(&mut self, area: Area, axis: Axis, hidden: bool) -> Result<()> {
         self.begin_sizing(area.sheet, axis)?;
-        area.lines(axis).for_each(|it| self.sheets[area.sheet].edit_line(axis, it, |line| line.hidden = hidden));
+        area.lines(axis).for_each(|it| {
+            self.sheets[area.sheet].edit_line(axis, it, |line| line.hidden = hidden)
+        });
         Ok(())
     }
 
@@ -266,10 +321,12 @@ impl Workbook {
         check_size(area, rows.len(), rows.iter().map(|row| row.as_array().map_or(0, Vec::len)))?;
         // Most records only turn one style into another, and the same few come again and again.
         let mut known: HashMap<(i32, String), i32> = HashMap::new();
-        for (place, record) in area.places().zip(rows.iter().filter_map(Value::as_array).flatten()) {
+        for (place, record) in area.places().zip(rows.iter().filter_map(Value::as_array).flatten())
+        {
             let key = (self.style(place), record.to_string());
-            let reaches_further =
-                ["\"borders", "\"useStandard", "\"hyperlink", "\"textRuns"].iter().any(|it| key.1.contains(it));
+            let reaches_further = ["\"borders", "\"useStandard", "\"hyperlink", "\"textRuns"]
+                .iter()
+                .any(|it| key.1.contains(it));
             match known.get(&key).filter(|_| !reaches_further && self.runs(place).is_none()) {
                 Some(style) => self.restyle(place, *style),
                 None => {
@@ -281,9 +338,16 @@ impl Workbook {
         Ok(())
     }
 
-    pub(super) fn set_line_properties(&mut self, area: Area, axis: Axis, records: &[Value]) -> Result<()> {
+    pub(super) fn set_line_properties(
+        &mut self,
+        area: Area,
+        axis: Axis,
+        records: &[Value],
+    ) -> Result<()> {
         if records.len() != area.lines(axis).count() {
-            return Err(Error::invalid_argument("The array's length doesn't match the size of the range."));
+            return Err(Error::invalid_argument(
+                "The array's length doesn't match the size of the range.",
+            ));
         }
         area.lines(axis)
             .zip(records)

@@ -44,7 +44,9 @@ impl Workbook {
         let rows = if area.height() > 100_000 { data.rows() } else { area.rows().collect() };
         for row in rows.into_iter().filter(|row| area.rows().contains(row)) {
             if area.left == area.right {
-                data.cell(row, area.left).into_iter().for_each(|cell| visit(area.at(row, area.left), &cell));
+                data.cell(row, area.left)
+                    .into_iter()
+                    .for_each(|cell| visit(area.at(row, area.left), &cell));
                 continue;
             }
             for (column, cell) in data.cells_in_row(row) {
@@ -68,8 +70,10 @@ impl Workbook {
     }
 
     pub(super) fn replace(&mut self, Place { sheet, row, column }: Place, cell: Option<Cell>) {
-        let (data, new) =
-            (&mut self.engine.model.workbook.worksheets[sheet].sheet_data, cell.as_ref().map_or(0, weight));
+        let (data, new) = (
+            &mut self.engine.model.workbook.worksheets[sheet].sheet_data,
+            cell.as_ref().map_or(0, weight),
+        );
         let old = match cell {
             Some(cell) => data.set_cell(row, column, cell),
             None => data.remove_cell(row, column),
@@ -131,7 +135,10 @@ impl Workbook {
             match cell {
                 Cell::SpillCell { s, .. } => self.put(place, Cell::EmptyCell { s }),
                 Cell::ArrayFormula { f, s, kind, .. } => {
-                    self.put(place, Cell::ArrayFormula { f, s, kind, r: (1, 1), v: FormulaValue::Unevaluated });
+                    self.put(
+                        place,
+                        Cell::ArrayFormula { f, s, kind, r: (1, 1), v: FormulaValue::Unevaluated },
+                    );
                 }
                 _ => {}
             }
@@ -141,7 +148,8 @@ impl Workbook {
 
     /// The array formulas of one kind on a sheet.
     pub(super) fn arrays(&self, sheet: usize, kind: ArrayKind) -> Vec<Area> {
-        let places = self.sheets[sheet].formulas.keys().map(|&(row, column)| Place { sheet, row, column });
+        let places =
+            self.sheets[sheet].formulas.keys().map(|&(row, column)| Place { sheet, row, column });
         places.filter_map(|place| self.array(place, kind.clone())).collect()
     }
 
@@ -158,17 +166,22 @@ impl Workbook {
         let data = &self.engine.model.workbook.worksheets[sheet].sheet_data;
         let census = self.engine.censuses.entry(sheet).or_insert_with(|| {
             let mut census = Census::default();
-            data.cells().for_each(|(row, column, cell)| census.count(row, column, weight(&cell), 1));
+            data.cells()
+                .for_each(|(row, column, cell)| census.count(row, column, weight(&cell), 1));
             census
         });
-        let span =
-            |counts: &[i32]| Some((counts.iter().position(|it| *it > 0)?, counts.iter().rposition(|it| *it > 0)?));
+        let span = |counts: &[i32]| {
+            Some((counts.iter().position(|it| *it > 0)?, counts.iter().rposition(|it| *it > 0)?))
+        };
         let [rows, columns] = &census.0[usize::from(values_only)];
         let cells = span(rows).zip(span(columns)).map(|((top, bottom), (left, right))| {
             let [top, left, bottom, right] = [top, left, bottom, right].map(|number| number as i32);
             Area { sheet, top, left, bottom, right }
         });
-        cells.into_iter().chain(self.sheets[sheet].merges.iter().copied().filter(|_| !values_only)).reduce(Area::union)
+        cells
+            .into_iter()
+            .chain(self.sheets[sheet].merges.iter().copied().filter(|_| !values_only))
+            .reduce(Area::union)
     }
 
     /// The smallest area that holds the used cells of `area`.

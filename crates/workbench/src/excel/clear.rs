@@ -25,11 +25,20 @@ impl Workbook {
         }
         if contents {
             // Clearing the whole of a pivot table deletes it.
-            for pivot in self.pivots.clone().iter().filter(|pivot| pivot.areas().iter().all(|it| area.covers(*it))) {
+            for pivot in self
+                .pivots
+                .clone()
+                .iter()
+                .filter(|pivot| pivot.areas().iter().all(|it| area.covers(*it)))
+            {
                 self.remove_pivot(pivot)?;
             }
             self.check_writable(&[area])?;
-            if self.sheets[area.sheet].merges.iter().any(|merge| merge.overlaps(area) && !area.covers(*merge)) {
+            if self.sheets[area.sheet]
+                .merges
+                .iter()
+                .any(|merge| merge.overlaps(area) && !area.covers(*merge))
+            {
                 return Err(invalid_operation("You cannot change part of a merged cell."));
             }
         }
@@ -38,7 +47,9 @@ impl Workbook {
                 self.empty(area);
             }
             if what != "Formats" {
-                self.sheets[area.sheet].links.retain(|&(row, column), _| !area.contains(area.at(row, column)));
+                self.sheets[area.sheet]
+                    .links
+                    .retain(|&(row, column), _| !area.contains(area.at(row, column)));
             }
             if formats {
                 self.clear_formats(area)?;
@@ -85,7 +96,8 @@ impl Workbook {
     /// Keeps the first value, which moves to the first cell, and discards the others without a word.
     pub(super) fn merge(&mut self, mut area: Area) -> Result<()> {
         self.sheets[area.sheet].check_unprotected()?;
-        while let Some(merge) = self.sheets[area.sheet].merges.iter().find(|it| it.overlaps(area) && !area.covers(**it))
+        while let Some(merge) =
+            self.sheets[area.sheet].merges.iter().find(|it| it.overlaps(area) && !area.covers(**it))
         {
             area = area.union(*merge);
         }
@@ -101,16 +113,22 @@ impl Workbook {
             return Err(invalid_operation("Array formulas are not valid in merged cells."));
         }
         area.places().for_each(|place| self.unspill(place));
-        let (first, kept) = (area.first(), area.places().find(|place| self.content(*place) != Content::Empty));
-        let (cell, style) = (kept.and_then(|it| Some(self.cell(it)?.into_owned())), self.format(first).clone());
+        let (first, kept) =
+            (area.first(), area.places().find(|place| self.content(*place) != Content::Empty));
+        let (cell, style) =
+            (kept.and_then(|it| Some(self.cell(it)?.into_owned())), self.format(first).clone());
         let formula = kept.and_then(|place| self.sheets[area.sheet].formulas.remove(&place.key()));
         self.empty(area);
         cell.into_iter().for_each(|cell| self.put(first, cell));
         self.sheets[area.sheet].formulas.extend(formula.map(|formula| (first.key(), formula)));
-        self.sheets[area.sheet].links.retain(|&key, _| key == first.key() || !area.contains(area.at(key.0, key.1)));
+        self.sheets[area.sheet]
+            .links
+            .retain(|&key, _| key == first.key() || !area.contains(area.at(key.0, key.1)));
         for place in area.places() {
             let mut style = style.clone();
-            let inner = EDGES.iter().filter(|edge| place.offset(edge.2, edge.3).is_some_and(|it| area.contains(it)));
+            let inner = EDGES
+                .iter()
+                .filter(|edge| place.offset(edge.2, edge.3).is_some_and(|it| area.contains(it)));
             for (side, ..) in inner {
                 if own(&style, side).is_some() {
                     set_own(&mut style, side, None);

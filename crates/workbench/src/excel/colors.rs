@@ -21,15 +21,21 @@ const NAMED_COLORS: &str = "aqua=00FFFF black=000000 blue=0000FF cyan=00FFFF fuc
 pub fn rgb(color: &str) -> Option<Rgb> {
     let digits = color.strip_prefix('#').unwrap_or(color);
     let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-    let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex)?.to_be_bytes();
+    let [_, red, green, blue] =
+        u32::from_str_radix(digits, 16).ok().filter(|_| is_hex)?.to_be_bytes();
     Some([red, green, blue])
 }
 
 /// The element `name` for an HTML colour.
 pub fn color_element(name: &str, color: &str) -> Result<Element> {
     let mut named = NAMED_COLORS.split(' ').filter_map(|entry| entry.split_once('='));
-    match rgb(named.find(|(name, _)| name.eq_ignore_ascii_case(color)).map_or(color, |(_, digits)| digits)) {
-        Some([red, green, blue]) => Ok(Element::new(name).with("rgb", format!("FF{red:02X}{green:02X}{blue:02X}"))),
+    match rgb(named
+        .find(|(name, _)| name.eq_ignore_ascii_case(color))
+        .map_or(color, |(_, digits)| digits))
+    {
+        Some([red, green, blue]) => {
+            Ok(Element::new(name).with("rgb", format!("FF{red:02X}{green:02X}{blue:02X}")))
+        }
         None if !color.is_empty() && color.chars().all(|it| it.is_ascii_alphabetic()) => {
             Err(Error::lacks(format!("the colour {color:?}")))
         }
@@ -40,17 +46,22 @@ pub fn color_element(name: &str, color: &str) -> Result<Element> {
 /// Moves the lightness towards white or black, and keeps hue and saturation.
 fn tinted(color: Rgb, tint: f64) -> Rgb {
     let channels = color.map(|it| f64::from(it) / 255.0);
-    let light = (channels.into_iter().fold(0.0, f64::max) + channels.into_iter().fold(1.0, f64::min)) / 2.0;
+    let light =
+        (channels.into_iter().fold(0.0, f64::max) + channels.into_iter().fold(1.0, f64::min)) / 2.0;
     let new = if tint < 0.0 { light * (1.0 + tint) } else { light + (1.0 - light) * tint };
     let room = |light: f64| 1.0 - (2.0 * light - 1.0).abs();
-    channels.map(|it| ((new + (it - light) * room(new) / room(light).max(f64::EPSILON)) * 255.0).round() as u8)
+    channels.map(|it| {
+        ((new + (it - light) * room(new) / room(light).max(f64::EPSILON)) * 255.0).round() as u8
+    })
 }
 
 impl Workbook {
     /// `#RRGGBB`, or `None` if the colour is automatic.
     pub(super) fn color(&self, color: Option<&Element>) -> Option<String> {
         let color = color?;
-        let argb = |it: &Element| rgb(it.get("rgb").and_then(|digits| digits.get(digits.len().saturating_sub(6)..))?);
+        let argb = |it: &Element| {
+            rgb(it.get("rgb").and_then(|digits| digits.get(digits.len().saturating_sub(6)..))?)
+        };
         let themed = || rgb(&self.engine.model.workbook.theme.resolve(color.number("theme")?, 0.0));
         let indexed = || {
             let index = color.number::<usize>("indexed").filter(|index| *index < PALETTE_SIZE)?;

@@ -17,7 +17,8 @@ use crate::protocol::{Error, Result};
 pub const OPERATORS: Choices = Choices(
     "Between NotBetween EqualTo=equal NotEqualTo=notEqual GreaterThan LessThan GreaterThanOrEqual LessThanOrEqual",
 );
-const POINTS: Choices = Choices("LowestValue=min HighestValue=max Number=num Percent Formula Percentile");
+const POINTS: Choices =
+    Choices("LowestValue=min HighestValue=max Number=num Percent Formula Percentile");
 pub const LOOKS: [&str; 4] = ["font.bold", "font.italic", "font.color", "fill.color"];
 
 /// A `cfRule`, and where it applies.
@@ -45,7 +46,8 @@ impl Rule {
     }
 
     pub fn stops(&self) -> Option<bool> {
-        (!matches!(self.kind(), "ColorScale" | "DataBar" | "IconSet")).then(|| self.element.has("stopIfTrue"))
+        (!matches!(self.kind(), "ColorScale" | "DataBar" | "IconSet"))
+            .then(|| self.element.has("stopIfTrue"))
     }
 
     pub fn formulas(&self) -> Vec<String> {
@@ -72,7 +74,10 @@ impl Workbook {
     /// Gives each of the file's rules an id. Those without a priority only add to another.
     pub(super) fn number_rules(&mut self) {
         let rules = self.sheets.iter_mut().flat_map(|sheet| sheet.part.tree.find_mut("cfRule"));
-        rules.filter(|rule| rule.get("priority").is_some()).zip(1..).for_each(|(rule, id)| rule.set("_id", id));
+        rules
+            .filter(|rule| rule.get("priority").is_some())
+            .zip(1..)
+            .for_each(|(rule, id)| rule.set("_id", id));
     }
 
     /// A sheet's rules, the first in priority first.
@@ -80,7 +85,12 @@ impl Workbook {
         let mut rules = Vec::new();
         for group in self.sheets[sheet].part.tree.find(FORMATS) {
             let rule = |it: &Element| {
-                Some(Rule { sheet, id: it.number("_id")?, areas: regions::areas(group, sheet), element: it.clone() })
+                Some(Rule {
+                    sheet,
+                    id: it.number("_id")?,
+                    areas: regions::areas(group, sheet),
+                    element: it.clone(),
+                })
             };
             rules.extend(group.all("cfRule").filter_map(rule));
         }
@@ -104,9 +114,14 @@ impl Workbook {
     /// A negative priority counts from the back.
     pub(super) fn set_priority(&mut self, sheet: usize, id: u32, priority: i64) -> Result<()> {
         self.sheets[sheet].check_allows("formatCells")?;
-        let mut ids = Vec::from_iter(self.rules(sheet).iter().map(|rule| rule.id).filter(|other| *other != id));
+        let mut ids = Vec::from_iter(
+            self.rules(sheet).iter().map(|rule| rule.id).filter(|other| *other != id),
+        );
         let last = ids.len() as i64;
-        ids.insert(if priority < 0 { last + 1 + priority } else { priority }.clamp(0, last) as usize, id);
+        ids.insert(
+            if priority < 0 { last + 1 + priority } else { priority }.clamp(0, last) as usize,
+            id,
+        );
         for rule in self.sheets[sheet].part.tree.find_mut("cfRule") {
             let index = ids.iter().position(|id| rule.number("_id") == Some(*id));
             index.into_iter().for_each(|index| rule.set("priority", index + 1));
@@ -118,29 +133,45 @@ impl Workbook {
     pub(super) fn add_rule(&mut self, areas: &[Area], kind: &str) -> Result<(usize, u32)> {
         let (sheet, id) = (areas[0].sheet, self.next_serial());
         self.sheets[sheet].check_allows("formatCells")?;
-        let (point, formula) = (|kind| Element::new("cfvo").with("type", kind), Element::new("formula").saying("0"));
-        let (rule, color) = (Element::new("cfRule").with("_id", id), |color| color_element("color", color));
+        let (point, formula) =
+            (|kind| Element::new("cfvo").with("type", kind), Element::new("formula").saying("0"));
+        let (rule, color) =
+            (Element::new("cfRule").with("_id", id), |color| color_element("color", color));
         let rule = match kind {
             "Custom" => rule.with("type", "expression").holding([formula]),
             "CellValue" => rule.with("type", "cellIs").with("operator", "equal").holding([formula]),
             "ColorScale" => {
-                let points = vec![(point("min"), color("#FF7128")?), (point("max"), color("#FFEF9C")?)];
+                let points =
+                    vec![(point("min"), color("#FF7128")?), (point("max"), color("#FFEF9C")?)];
                 rule.with("type", "colorScale").holding([scale(points)])
             }
             "DataBar" => {
-                let bar = Element::new("dataBar").holding([point("min"), point("max"), color("#638EC6")?]);
+                let bar = Element::new("dataBar").holding([
+                    point("min"),
+                    point("max"),
+                    color("#638EC6")?,
+                ]);
                 rule.with("type", "dataBar").holding([bar])
             }
-            _ => return Err(Error::lacks(format!("adding a conditional format of the type {kind}"))),
+            _ => {
+                return Err(Error::lacks(format!(
+                    "adding a conditional format of the type {kind}"
+                )));
+            }
         };
-        regions::set_areas(self.sheets[sheet].part.tree.insert(Element::new(FORMATS).holding([rule]), ORDER), areas);
+        regions::set_areas(
+            self.sheets[sheet].part.tree.insert(Element::new(FORMATS).holding([rule]), ORDER),
+            areas,
+        );
         self.set_priority(sheet, id, 0).map(|()| (sheet, id))
     }
 
     pub(super) fn delete_rule(&mut self, rule: &Rule) -> Result<()> {
         self.sheets[rule.sheet].check_allows("formatCells")?;
         let addition = rule.element.at("extLst/ext/id").map(|id| &*id.text);
-        let is_it = |it: &Element| it.number("_id") == Some(rule.id) || addition.is_some() && it.get("id") == addition;
+        let is_it = |it: &Element| {
+            it.number("_id") == Some(rule.id) || addition.is_some() && it.get("id") == addition
+        };
         let tree = &mut self.sheets[rule.sheet].part.tree;
         tree.find_mut(FORMATS).into_iter().for_each(|group| group.children.retain(|it| !is_it(it)));
         regions::prune(tree);
@@ -166,10 +197,21 @@ impl Workbook {
         }
     }
 
-    pub(super) fn set_rule_formulas(&mut self, rule: &Rule, values: &[&Value], operator: Option<String>) -> Result<()> {
-        let formulas = values.iter().map(|value| self.operand(rule.anchor(), value)).collect::<Result<Vec<_>>>()?;
+    pub(super) fn set_rule_formulas(
+        &mut self,
+        rule: &Rule,
+        values: &[&Value],
+        operator: Option<String>,
+    ) -> Result<()> {
+        let formulas = values
+            .iter()
+            .map(|value| self.operand(rule.anchor(), value))
+            .collect::<Result<Vec<_>>>()?;
         self.edit_rule(rule, |element| {
-            element.children = formulas.into_iter().map(|formula| Element::new("formula").saying(formula)).collect();
+            element.children = formulas
+                .into_iter()
+                .map(|formula| Element::new("formula").saying(formula))
+                .collect();
             operator.into_iter().for_each(|operator| element.set("operator", operator));
         })
     }
@@ -197,11 +239,14 @@ impl Workbook {
         let mut points = Vec::new();
         for (key, point) in fields(record, "minimum midpoint maximum")? {
             fields(point, "type formula color")?;
-            let mut value = Element::new("cfvo").with("type", POINTS.stored(&parsed::<String>(&point["type"])?)?);
+            let mut value = Element::new("cfvo")
+                .with("type", POINTS.stored(&parsed::<String>(&point["type"])?)?);
             match (value.get("type"), key) {
                 (Some("min"), "minimum") | (Some("max"), "maximum") => {}
                 (Some("min" | "max"), _) => {
-                    return Err(Error::invalid_argument(format!("The {key} cannot be of this type.")));
+                    return Err(Error::invalid_argument(format!(
+                        "The {key} cannot be of this type."
+                    )));
                 }
                 _ => value.set("val", self.operand(rule.anchor(), &point["formula"])?),
             }
@@ -214,7 +259,9 @@ impl Workbook {
     }
 
     fn differences<'a>(&'a self, rule: &'a Rule) -> Option<&'a Element> {
-        rule.element.at("dxf").or_else(|| self.styles.tree.list("dxfs").get(rule.element.number::<usize>("dxfId")?))
+        rule.element
+            .at("dxf")
+            .or_else(|| self.styles.tree.list("dxfs").get(rule.element.number::<usize>("dxfId")?))
     }
 
     /// One of [`LOOKS`], which is null if the rule leaves it alone.
@@ -237,9 +284,11 @@ impl Workbook {
             "font.bold" => dxf.ensure("font", ORDER).put(switch("b"), FONT),
             "font.italic" => dxf.ensure("font", ORDER).put(switch("i"), FONT),
             "font.color" => dxf.ensure("font", ORDER).put(color("color")?, FONT),
-            _ => {
-                dxf.put(Element::new("fill").holding([Element::new("patternFill").holding([color("bgColor")?])]), ORDER)
-            }
+            _ => dxf.put(
+                Element::new("fill")
+                    .holding([Element::new("patternFill").holding([color("bgColor")?])]),
+                ORDER,
+            ),
         };
         let index = self.styles.index_in("dxfs", &dxf);
         self.edit_rule(rule, |element| element.set("dxfId", index))

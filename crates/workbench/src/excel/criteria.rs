@@ -13,8 +13,9 @@ use super::styles::GENERAL;
 use super::values::{Choices, fields, parsed, plain_text};
 use crate::protocol::{Error, Result};
 
-const KINDS: Choices =
-    Choices("Values Custom TopItems TopPercent BottomItems BottomPercent Dynamic CellColor FontColor Icon");
+const KINDS: Choices = Choices(
+    "Values Custom TopItems TopPercent BottomItems BottomPercent Dynamic CellColor FontColor Icon",
+);
 /// Longer signs come before their beginnings.
 const SIGNS: [(&str, &str); 6] = [
     ("<>", "notEqual"),
@@ -32,34 +33,47 @@ pub fn sign(operator: Option<&str>) -> &'static str {
 
 /// The child of a `filterColumn`. `date_offset` is the workbook's.
 pub fn write(record: &Value, date_offset: f64) -> Result<Element> {
-    fields(record, "filterOn values criterion1 criterion2 operator dynamicCriteria color icon subField")?;
+    fields(
+        record,
+        "filterOn values criterion1 criterion2 operator dynamicCriteria color icon subField",
+    )?;
     let kind: String = parsed(&record["filterOn"])?;
     let operator = Choices("And Or").stored(record["operator"].as_str().unwrap_or("And"))?;
     match &*KINDS.stored(&kind)? {
         "values" => {
-            let (mut list, values) = (Element::new("filters"), parsed::<Vec<Value>>(&record["values"])?);
+            let (mut list, values) =
+                (Element::new("filters"), parsed::<Vec<Value>>(&record["values"])?);
             for value in &values {
                 match value {
                     Value::Object(_) => return Err(Error::lacks("filtering by groups of dates")),
                     _ if value == "" => list.set("blank", 1),
-                    _ => list.children.push(Element::new("filter").with("val", plain_text(value, 255)?)),
+                    _ => list
+                        .children
+                        .push(Element::new("filter").with("val", plain_text(value, 255)?)),
                 }
             }
-            if values.is_empty() { Err(Error::invalid_argument("A filter needs values.")) } else { Ok(list) }
+            if values.is_empty() {
+                Err(Error::invalid_argument("A filter needs values."))
+            } else {
+                Ok(list)
+            }
         }
         "custom" => {
             let mut list = Element::new("customFilters");
-            for criterion in
-                [&record["criterion1"]].into_iter().chain(Some(&record["criterion2"]).filter(|it| !it.is_null()))
+            for criterion in [&record["criterion1"]]
+                .into_iter()
+                .chain(Some(&record["criterion2"]).filter(|it| !it.is_null()))
             {
                 let text = plain_text(criterion, 255)?;
-                let signed = SIGNS.iter().find_map(|(sign, name)| Some((*name, text.strip_prefix(sign)?)));
+                let signed =
+                    SIGNS.iter().find_map(|(sign, name)| Some((*name, text.strip_prefix(sign)?)));
                 let (name, operand) = signed.unwrap_or(("equal", text));
                 let operand = match input::parse(operand, GENERAL, date_offset) {
                     Input::Number(number, _) => number.to_string(),
                     _ => operand.to_owned(),
                 };
-                list.children.push(Element::new("customFilter").with("operator", name).with("val", operand));
+                list.children
+                    .push(Element::new("customFilter").with("operator", name).with("val", operand));
             }
             list.set_flag("and", operator == "and" && list.children.len() == 2, false);
             Ok(list)
@@ -67,11 +81,17 @@ pub fn write(record: &Value, date_offset: f64) -> Result<Element> {
         "topItems" | "topPercent" | "bottomItems" | "bottomPercent" => {
             let is_percent = kind.ends_with("Percent");
             let count = plain_text(&record["criterion1"], 3)?.parse::<u32>().ok();
-            let count = count.filter(|count| (1..=if is_percent { 100 } else { 500 }).contains(count));
+            let count =
+                count.filter(|count| (1..=if is_percent { 100 } else { 500 }).contains(count));
             let top = Element::new("top10")
                 .with("top", u8::from(kind.starts_with("Top")))
                 .with("percent", u8::from(is_percent));
-            Ok(top.with("val", count.ok_or_else(|| Error::invalid_argument("The number of items is out of range."))?))
+            Ok(top.with(
+                "val",
+                count.ok_or_else(|| {
+                    Error::invalid_argument("The number of items is out of range.")
+                })?,
+            ))
         }
         _ => Err(Error::lacks(format!("filtering by {kind}"))),
     }
@@ -79,8 +99,7 @@ pub fn write(record: &Value, date_offset: f64) -> Result<Element> {
 
 /// What does not apply is null.
 pub fn read(criteria: Option<&Element>) -> Value {
-    let mut record =
-        json!({"filterOn": "Unknown", "criterion1": null, "criterion2": null, "operator": "And", "values": null});
+    let mut record = json!({"filterOn": "Unknown", "criterion1": null, "criterion2": null, "operator": "And", "values": null});
     let Some(criteria) = criteria else { return record };
     record["filterOn"] = match criteria.local() {
         "filters" => {
@@ -93,7 +112,9 @@ pub fn read(criteria: Option<&Element>) -> Value {
                 let sign = sign(it.get("operator"));
                 record[key] = format!("{sign}{}", it.get("val").unwrap_or_default().trim()).into();
             }
-            record["operator"] = if criteria.children.len() == 2 && !criteria.has("and") { "Or" } else { "And" }.into();
+            record["operator"] =
+                if criteria.children.len() == 2 && !criteria.has("and") { "Or" } else { "And" }
+                    .into();
             "Custom".into()
         }
         "top10" => {
@@ -102,7 +123,9 @@ pub fn read(criteria: Option<&Element>) -> Value {
             format!("{end}{}", if criteria.has("percent") { "Percent" } else { "Items" }).into()
         }
         "dynamicFilter" => "Dynamic".into(),
-        "colorFilter" => if criteria.flag("cellColor") == Some(false) { "FontColor" } else { "CellColor" }.into(),
+        "colorFilter" => {
+            if criteria.flag("cellColor") == Some(false) { "FontColor" } else { "CellColor" }.into()
+        }
         _ => "Icon".into(),
     };
     record
@@ -110,8 +133,10 @@ pub fn read(criteria: Option<&Element>) -> Value {
 
 /// Whether each of `cells`, a value and its text, meets one custom criterion.
 fn compare(criterion: &Element, cells: &[(Content, String)]) -> Result<Vec<bool>> {
-    let (operand, operator) =
-        (criterion.get("val").unwrap_or_default().trim(), criterion.get("operator").unwrap_or("equal"));
+    let (operand, operator) = (
+        criterion.get("val").unwrap_or_default().trim(),
+        criterion.get("operator").unwrap_or("equal"),
+    );
     let (mut letters, mut source) = (operand.chars(), String::new());
     while let Some(letter) = letters.next() {
         source += &match letter {
@@ -121,12 +146,16 @@ fn compare(criterion: &Element, cells: &[(Content, String)]) -> Result<Vec<bool>
             _ => regex::escape(&letter.to_string()),
         };
     }
-    let pattern =
-        RegexBuilder::new(&format!("(?s)^{source}$")).case_insensitive(true).build().map_err(anyhow::Error::from)?;
-    let bound = Rank::of(&operand.parse().map_or(Content::Text(operand.into()), Content::Number), false);
+    let pattern = RegexBuilder::new(&format!("(?s)^{source}$"))
+        .case_insensitive(true)
+        .build()
+        .map_err(anyhow::Error::from)?;
+    let bound =
+        Rank::of(&operand.parse().map_or(Content::Text(operand.into()), Content::Number), false);
     let meets = |(content, text): &(Content, String)| {
         let rank = Rank::of(content, false);
-        let order = (std::mem::discriminant(&rank) == std::mem::discriminant(&bound)).then(|| rank.compare(&bound));
+        let order = (std::mem::discriminant(&rank) == std::mem::discriminant(&bound))
+            .then(|| rank.compare(&bound));
         // Wildcards do not find numbers.
         let is_equal = || match content {
             Content::Number(_) => order.is_some_and(|order| order.is_eq()),
@@ -136,7 +165,11 @@ fn compare(criterion: &Element, cells: &[(Content, String)]) -> Result<Vec<bool>
             "equal" => is_equal(),
             "notEqual" => !is_equal(),
             _ => order.is_some_and(|it| {
-                if it.is_eq() { operator.ends_with("Equal") } else { it.is_gt() == operator.starts_with("greater") }
+                if it.is_eq() {
+                    operator.ends_with("Equal")
+                } else {
+                    it.is_gt() == operator.starts_with("greater")
+                }
             }),
         }
     };
@@ -147,15 +180,23 @@ fn compare(criterion: &Element, cells: &[(Content, String)]) -> Result<Vec<bool>
 pub fn passes(criteria: &Element, cells: &[(Content, String)]) -> Result<Vec<bool>> {
     match criteria.local() {
         "filters" if criteria.at("dateGroupItem").is_none() => {
-            let values =
-                criteria.all("filter").filter_map(|it| it.get("val")).chain(criteria.has("blank").then_some(""));
+            let values = criteria
+                .all("filter")
+                .filter_map(|it| it.get("val"))
+                .chain(criteria.has("blank").then_some(""));
             let values: HashSet<String> = values.map(str::to_lowercase).collect();
             Ok(cells.iter().map(|(_, text)| values.contains(&text.to_lowercase())).collect())
         }
         "customFilters" => {
-            let each = criteria.children.iter().map(|it| compare(it, cells)).collect::<Result<Vec<_>>>()?;
+            let each = criteria
+                .children
+                .iter()
+                .map(|it| compare(it, cells))
+                .collect::<Result<Vec<_>>>()?;
             let needed = if criteria.has("and") { each.len() } else { 1 };
-            Ok((0..cells.len()).map(|index| each.iter().filter(|met| met[index]).count() >= needed).collect())
+            Ok((0..cells.len())
+                .map(|index| each.iter().filter(|met| met[index]).count() >= needed)
+                .collect())
         }
         "top10" => {
             let sign = if criteria.flag("top") == Some(false) { 1.0 } else { -1.0 };
@@ -167,7 +208,10 @@ pub fn passes(criteria: &Element, cells: &[(Content, String)]) -> Result<Vec<boo
             let count = criteria.number::<f64>("val").unwrap_or(10.0) as usize;
             let count = if criteria.has("percent") { keys.len() * count / 100 } else { count };
             let last = keys.iter().take(count.max(1)).next_back();
-            Ok(cells.iter().map(|cell| key(cell).zip(last).is_some_and(|(key, last)| key <= *last)).collect())
+            Ok(cells
+                .iter()
+                .map(|cell| key(cell).zip(last).is_some_and(|(key, last)| key <= *last))
+                .collect())
         }
         _ => Err(Error::lacks("filtering beside a filter by dates, colours or icons")),
     }

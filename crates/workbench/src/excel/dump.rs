@@ -28,22 +28,34 @@ impl Workbook {
     }
 
     fn dump_names(&self, scope: Option<u32>) -> Value {
-        let mut names = Vec::from_iter(self.names.iter().filter(|it| it.scope == scope && it.name != FILTER_RANGE));
+        let mut names = Vec::from_iter(
+            self.names.iter().filter(|it| it.scope == scope && it.name != FILTER_RANGE),
+        );
         names.sort_by_key(|name| name.name.to_lowercase());
         let entry = |it: &super::Name| {
-            let (formula, comment) =
-                (format!("={}", without_prefixes(&it.formula)), it.element.get("comment").unwrap_or(""));
+            let (formula, comment) = (
+                format!("={}", without_prefixes(&it.formula)),
+                it.element.get("comment").unwrap_or(""),
+            );
             json!({"formula": formula, "visible": !it.element.has("hidden"), "comment": comment})
         };
         names.into_iter().map(|name| (&*name.name, entry(name))).collect()
     }
 
     pub(super) fn dump_values(&mut self, sheet: usize) -> anyhow::Result<Value> {
-        let Some(used) = self.used_area(sheet, true) else { return Ok(json!({"values": [], "formulas": []})) };
+        let Some(used) = self.used_area(sheet, true) else {
+            return Ok(json!({"values": [], "formulas": []}));
+        };
         let area = Area { top: 1, left: 1, ..used };
-        anyhow::ensure!(area.size() <= MOST_CELLS, "the sheet's values span more than 5,000,000 cells");
+        anyhow::ensure!(
+            area.size() <= MOST_CELLS,
+            "the sheet's values span more than 5,000,000 cells"
+        );
         let values = self.matrix(area, |book, place| book.content(place).into_value());
-        Ok(Value::from_iter([("values", values), ("formulas", self.matrix(area, Self::formula_or_value))]))
+        Ok(Value::from_iter([
+            ("values", values),
+            ("formulas", self.matrix(area, Self::formula_or_value)),
+        ]))
     }
 
     pub(super) fn dump_sheet(&mut self, index: usize) -> Value {
@@ -77,7 +89,8 @@ impl Workbook {
         let entries = sheet.lines(axis).iter().filter_map(|(&at, line)| {
             let (pixels, mut entry) = (sheet.shown_pixels(axis, at), Map::new());
             entry.extend(
-                (pixels != sheet.standard(axis)).then(|| ("size".into(), number(f64::from(pixels) * POINTS_A_PIXEL))),
+                (pixels != sheet.standard(axis))
+                    .then(|| ("size".into(), number(f64::from(pixels) * POINTS_A_PIXEL))),
             );
             entry.extend(line.hidden.then(|| ("hidden".into(), true.into())));
             if let Some(style) = line.style.map(|style| self.styles.get(style)) {
@@ -93,25 +106,43 @@ impl Workbook {
     /// What differs from the workbook's default style, but for borders. `runs` is a cell whose runs decide the font.
     fn dump_look(&self, style: &Style, runs: Option<Place>) -> Map<String, Value> {
         let normal = self.styles.get(0);
-        let fonts = FONT_KEYS.split(' ').filter(|key| *key != "tintAndShade").map(|key| format!("font.{key}"));
-        let others = "fill.pattern fill.color fill.patternColor protection.locked protection.formulaHidden".split(' ');
-        let looks = fonts.chain(others.chain(ALIGNMENT_KEYS.split(' ')).map(String::from)).filter_map(|path| {
-            let look = runs.map_or_else(|| self.look(style, &path), |place| self.property(place, &path));
-            (look != self.look(normal, &path)).then_some((path, look))
-        });
+        let fonts = FONT_KEYS
+            .split(' ')
+            .filter(|key| *key != "tintAndShade")
+            .map(|key| format!("font.{key}"));
+        let others =
+            "fill.pattern fill.color fill.patternColor protection.locked protection.formulaHidden"
+                .split(' ');
+        let looks = fonts
+            .chain(others.chain(ALIGNMENT_KEYS.split(' ')).map(String::from))
+            .filter_map(|path| {
+                let look = runs
+                    .map_or_else(|| self.look(style, &path), |place| self.property(place, &path));
+                (look != self.look(normal, &path)).then_some((path, look))
+            });
         let named = [
             ("numberFormat", &*style.code, &*normal.code),
             ("style", self.styles.name_of(style), self.styles.name_of(normal)),
         ];
-        looks.chain(named.into_iter().filter(|it| it.1 != it.2).map(|(key, own, _)| (key.into(), own.into()))).collect()
+        looks
+            .chain(
+                named
+                    .into_iter()
+                    .filter(|it| it.1 != it.2)
+                    .map(|(key, own, _)| (key.into(), own.into())),
+            )
+            .collect()
     }
 
     /// Whether a cell's own formula, or the one that spills into it, gives another result each time.
     fn is_volatile(&self, place: Place) -> bool {
         let anchor = self.array(place, ArrayKind::Dynamic).map_or(place, Area::first);
         let formula = self.sheets[place.sheet].formulas.get(&anchor.key());
-        formula
-            .is_some_and(|it| ["RAND(", "RANDBETWEEN(", "RANDARRAY(", "NOW("].iter().any(|name| it.text.contains(name)))
+        formula.is_some_and(|it| {
+            ["RAND(", "RANDBETWEEN(", "RANDARRAY(", "NOW("]
+                .iter()
+                .any(|name| it.text.contains(name))
+        })
     }
 
     fn dump_cells(&self, sheet: usize) -> Value {
@@ -128,16 +159,23 @@ impl Workbook {
         });
         let lines = self.sheets[sheet].rows.values().chain(self.sheets[sheet].columns.values());
         let any_borders = has_borders.values().any(|has| *has)
-            || lines.filter_map(|it| it.style).any(|it| self.styles.get(it).border != self.styles.get(0).border);
+            || lines
+                .filter_map(|it| it.style)
+                .any(|it| self.styles.get(it).border != self.styles.get(0).border);
         let mut known = HashMap::new();
         let mut look = |place, style: fn(&Self, Place) -> i32, has_runs: bool| {
             let index = style(self, place);
             let mut look = match has_runs {
                 true => self.dump_look(self.styles.get(index), Some(place)),
-                false => known.entry(index).or_insert_with(|| self.dump_look(self.styles.get(index), None)).clone(),
+                false => known
+                    .entry(index)
+                    .or_insert_with(|| self.dump_look(self.styles.get(index), None))
+                    .clone(),
             };
-            for (side, line) in
-                SIDES.split(' ').filter(|_| any_borders).filter_map(|it| Some((it, self.seen(place, it, style)?)))
+            for (side, line) in SIDES
+                .split(' ')
+                .filter(|_| any_borders)
+                .filter_map(|it| Some((it, self.seen(place, it, style)?)))
             {
                 let words = ["style", "weight", "color"]
                     .map(|key| self.border_look(Some(line), key).as_str().unwrap_or("").to_owned());
@@ -157,7 +195,10 @@ impl Workbook {
                 ("value", if self.is_volatile(place) { Value::Null } else { content.into_value() }),
             ];
             cell.extend(self.formula(place).map(|formula| ("formula", formula.into())));
-            cell.extend([("numberFormat", self.format(place).code.as_str().into()), ("format", format.into())]);
+            cell.extend([
+                ("numberFormat", self.format(place).code.as_str().into()),
+                ("format", format.into()),
+            ]);
             cell.extend(has_runs.then(|| ("rich", true.into())));
             Some((place.address(), Value::from_iter(cell)))
         });

@@ -15,7 +15,9 @@ use super::{Workbook, plots};
 
 /// The same cells give the same addresses, however they were cut up.
 fn ranges(areas: &[Area]) -> String {
-    let cuts = Vec::from_iter(BTreeSet::from_iter(areas.iter().flat_map(|area| [area.top, area.bottom + 1])));
+    let cuts = Vec::from_iter(BTreeSet::from_iter(
+        areas.iter().flat_map(|area| [area.top, area.bottom + 1]),
+    ));
     let bands = cuts.windows(2).flat_map(|cut| {
         areas
             .iter()
@@ -40,14 +42,18 @@ impl Workbook {
     }
 
     fn dump_chart(&mut self, chart: Chart) -> Value {
-        let names =
-            Vec::from_iter((0..plots::series(self.plot(chart)).len()).map(|index| self.series_name(chart, index)));
-        let (title, plot, [left, top, width, height]) = (self.chart_title(chart), self.plot(chart), self.frame(chart));
+        let names = Vec::from_iter(
+            (0..plots::series(self.plot(chart)).len()).map(|index| self.series_name(chart, index)),
+        );
+        let (title, plot, [left, top, width, height]) =
+            (self.chart_title(chart), self.plot(chart), self.frame(chart));
         let series = plots::series(plot).into_iter().zip(names).map(|(series, name)| {
-            let [categories, values] = plots::dimensions(plot).map(|child| plots::reference(series, child));
+            let [categories, values] =
+                plots::dimensions(plot).map(|child| plots::reference(series, child));
             json!({"name": name, "categories": categories, "values": values})
         });
-        let [category, value] = [false, true].map(|it| plots::title(&plot.list("plotArea")[plots::axis(plot, it)?]));
+        let [category, value] =
+            [false, true].map(|it| plots::title(&plot.list("plotArea")[plots::axis(plot, it)?]));
         json!({
             "name": self.chart_name(chart), "type": plots::kind(plot), "left": left, "top": top, "width": width, "height": height,
             "title": title, "categoryTitle": category, "valueTitle": value, "series": series.collect::<Value>(),
@@ -90,7 +96,8 @@ impl Workbook {
                 "rows": rows, "columns": columns, "filters": filters, "data": data.collect::<Value>(),
             })
         }));
-        let slicers = Vec::from_iter(self.live_slicers().filter(|slicer| slicer.sheet == sheet).cloned());
+        let slicers =
+            Vec::from_iter(self.live_slicers().filter(|slicer| slicer.sheet == sheet).cloned());
         dump["slicers"] = sorted(slicers.iter().map(|slicer| {
             let source = match slicer.source {
                 Source::Table(id) => self.table(&id).ok().map(|table| table.name),

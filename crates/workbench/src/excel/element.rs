@@ -11,7 +11,8 @@ use xot::Xot;
 use crate::ooxml::escape;
 
 pub const MAIN: &str = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
-pub const RELATIONSHIPS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+pub const RELATIONSHIPS: &str =
+    "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Element {
@@ -23,10 +24,15 @@ pub struct Element {
 }
 
 fn convert(xot: &Xot, node: xot::Node) -> Result<Element> {
-    let Some(source) = xot.element(node) else { return Ok(Element::default().saying(xot.string_value(node))) };
+    let Some(source) = xot.element(node) else {
+        return Ok(Element::default().saying(xot.string_value(node)));
+    };
     let mut element = Element::new(&xot.full_name(node, source.name())?);
     for (prefix, namespace) in xot.namespaces(node).to_vec() {
-        element.set(format!("xmlns:{}", xot.prefix_str(prefix)).trim_end_matches(':'), xot.namespace_str(namespace));
+        element.set(
+            format!("xmlns:{}", xot.prefix_str(prefix)).trim_end_matches(':'),
+            xot.namespace_str(namespace),
+        );
     }
     for (name, value) in xot.attributes(node).to_vec() {
         element.attributes.push((xot.full_name(node, name)?, value));
@@ -34,8 +40,14 @@ fn convert(xot: &Xot, node: xot::Node) -> Result<Element> {
     if !xot.children(node).any(|child| xot.is_element(child)) {
         return Ok(element.saying(xot.string_value(node)));
     }
-    let counts = |child: &_| xot.is_element(*child) || xot.text_str(*child).is_some_and(|it| !it.trim().is_empty());
-    element.children = xot.children(node).filter(counts).map(|child| convert(xot, child)).collect::<Result<_>>()?;
+    let counts = |child: &_| {
+        xot.is_element(*child) || xot.text_str(*child).is_some_and(|it| !it.trim().is_empty())
+    };
+    element.children = xot
+        .children(node)
+        .filter(counts)
+        .map(|child| convert(xot, child))
+        .collect::<Result<_>>()?;
     Ok(element)
 }
 
@@ -58,7 +70,8 @@ impl Element {
         }
         out.extend(["<", &self.name]);
         for (name, value) in self.attributes.iter().filter(|(name, _)| !name.starts_with('_')) {
-            let value = escape(value).replace('\n', "&#10;").replace('\r', "&#13;").replace('\t', "&#9;");
+            let value =
+                escape(value).replace('\n', "&#10;").replace('\r', "&#13;").replace('\t', "&#9;");
             out.extend([" ", name, "=\"", &value, "\""]);
         }
         if text.is_empty() && self.children.is_empty() {
@@ -155,7 +168,9 @@ impl Element {
     }
 
     pub fn at_mut(&mut self, path: &str) -> Option<&mut Self> {
-        path.split('/').try_fold(self, |element, name| element.children.iter_mut().find(|child| child.is(name)))
+        path.split('/').try_fold(self, |element, name| {
+            element.children.iter_mut().find(|child| child.is(name))
+        })
     }
 
     /// The children of the element at `path`.
@@ -170,11 +185,19 @@ impl Element {
 
     /// The elements of one name at or below this one.
     pub fn find(&self, name: &str) -> Vec<&Self> {
-        if self.is(name) { vec![self] } else { self.children.iter().flat_map(|child| child.find(name)).collect() }
+        if self.is(name) {
+            vec![self]
+        } else {
+            self.children.iter().flat_map(|child| child.find(name)).collect()
+        }
     }
 
     pub fn find_mut(&mut self, name: &str) -> Vec<&mut Self> {
-        if self.is(name) { vec![self] } else { self.children.iter_mut().flat_map(|it| it.find_mut(name)).collect() }
+        if self.is(name) {
+            vec![self]
+        } else {
+            self.children.iter_mut().flat_map(|it| it.find_mut(name)).collect()
+        }
     }
 
     /// Visits this element and all below it, children first.
@@ -190,7 +213,10 @@ impl Element {
     /// Adds a child where the schema wants it. `order` lists the children's names, with spaces between.
     pub fn insert(&mut self, child: Self, order: &str) -> &mut Self {
         let rank = |element: &Self| order.split_whitespace().position(|name| element.is(name));
-        let before = self.children.iter().rposition(|it| rank(it).is_some_and(|it| Some(it) <= rank(&child)));
+        let before = self
+            .children
+            .iter()
+            .rposition(|it| rank(it).is_some_and(|it| Some(it) <= rank(&child)));
         let index = before.map_or(0, |before| before + 1);
         self.children.insert(index, child);
         &mut self.children[index]

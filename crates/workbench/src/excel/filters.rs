@@ -18,14 +18,19 @@ pub struct Owner {
 
 /// The criteria for the column that is `index` from the left.
 pub fn criteria_of(filter: &Element, index: usize) -> Option<&Element> {
-    filter.all("filterColumn").find(|column| column.number("colId") == Some(index))?.children.first()
+    filter
+        .all("filterColumn")
+        .find(|column| column.number("colId") == Some(index))?
+        .children
+        .first()
 }
 
 impl Workbook {
     /// The areas on which a filter has criteria.
     pub(super) fn filtered_areas(&self, sheet: usize) -> Vec<Area> {
         let part = &self.sheets[sheet].part;
-        let filters = part.all("table").chain([part]).filter_map(|owner| owner.tree.at("autoFilter"));
+        let filters =
+            part.all("table").chain([part]).filter_map(|owner| owner.tree.at("autoFilter"));
         filters
             .filter(|it| it.all("filterColumn").any(|column| !column.children.is_empty()))
             .filter_map(|it| Area::parse(sheet, it.get("ref")?))
@@ -64,16 +69,26 @@ impl Workbook {
     /// Replaces the filter, and shows or hides each of its rows.
     fn put_filter(&mut self, owner: Owner, area: Area, filter: Option<Element>) -> Result<()> {
         let has_criteria = |filter: &Element| filter.at("filterColumn").is_some();
-        if filter.iter().chain(self.filter(owner).map(|it| it.0)).any(has_criteria) && area.height() > 1 {
+        if filter.iter().chain(self.filter(owner).map(|it| it.0)).any(has_criteria)
+            && area.height() > 1
+        {
             let body = Area { top: area.top + 1, ..area };
             self.calculate_for(body);
             let mut shown = vec![true; body.height()];
             for (index, column) in area.columns().enumerate() {
-                let Some(criteria) = filter.as_ref().and_then(|filter| criteria_of(filter, index)) else { continue };
+                let Some(criteria) = filter.as_ref().and_then(|filter| criteria_of(filter, index))
+                else {
+                    continue;
+                };
                 let cells = Vec::from_iter(
-                    body.line(Axis::Columns, column).places().map(|it| (self.content(it), self.text(it))),
+                    body.line(Axis::Columns, column)
+                        .places()
+                        .map(|it| (self.content(it), self.text(it))),
                 );
-                shown.iter_mut().zip(criteria::passes(criteria, &cells)?).for_each(|(shown, passes)| *shown &= passes);
+                shown
+                    .iter_mut()
+                    .zip(criteria::passes(criteria, &cells)?)
+                    .for_each(|(shown, passes)| *shown &= passes);
             }
             for (row, shown) in body.rows().zip(shown) {
                 self.sheets[owner.sheet].edit_line(Axis::Rows, row, |line| line.hidden = !shown);
@@ -96,13 +111,19 @@ impl Workbook {
                 let table = self.table(&id)?;
                 Area { bottom: table.body().bottom, ..table.area }
             }
-            None if area.size() == 1 => return Err(Error::lacks("a filter on the region around one cell")),
-            None if area.is_unbounded() => self.used_part(area, false).unwrap_or(area.first().area()),
+            None if area.size() == 1 => {
+                return Err(Error::lacks("a filter on the region around one cell"));
+            }
+            None if area.is_unbounded() => {
+                self.used_part(area, false).unwrap_or(area.first().area())
+            }
             None => area,
         };
         match self.filter(owner) {
             Some((_, old)) if owner.table.is_some() || old == area => return Ok(()),
-            Some(_) => return Err(invalid_operation("The sheet already has a filter on another range.")),
+            Some(_) => {
+                return Err(invalid_operation("The sheet already has a filter on another range."));
+            }
             None => self.sheets[owner.sheet].check_unprotected()?,
         }
         if owner.table.is_none() {
@@ -114,13 +135,21 @@ impl Workbook {
     }
 
     /// Sets or clears the criteria for one column.
-    pub(super) fn set_criteria(&mut self, owner: Owner, index: usize, criteria: Option<Element>) -> Result<()> {
+    pub(super) fn set_criteria(
+        &mut self,
+        owner: Owner,
+        index: usize,
+        criteria: Option<Element>,
+    ) -> Result<()> {
         self.sheets[owner.sheet].check_allows("autoFilter")?;
         let found = self.filter(owner).filter(|(_, area)| index < area.width());
-        let (filter, area) = found.ok_or_else(|| Error::invalid_argument("The filter has no such column."))?;
+        let (filter, area) =
+            found.ok_or_else(|| Error::invalid_argument("The filter has no such column."))?;
         let mut filter = filter.clone();
         filter.children.retain(|column| column.number("colId") != Some(index));
-        filter.children.extend(criteria.map(|it| Element::new("filterColumn").with("colId", index).holding([it])));
+        filter.children.extend(
+            criteria.map(|it| Element::new("filterColumn").with("colId", index).holding([it])),
+        );
         filter.children.sort_by_key(|column| column.number("colId").unwrap_or(usize::MAX));
         self.put_filter(owner, area, Some(filter))
     }

@@ -2,7 +2,9 @@
 
 use ironcalc::base::expressions::lexer::util::{MarkedToken, get_tokens};
 use ironcalc::base::expressions::parser::Node as Syntax;
-use ironcalc::base::expressions::parser::stringify::{to_excel_array_formula_string, to_excel_string};
+use ironcalc::base::expressions::parser::stringify::{
+    to_excel_array_formula_string, to_excel_string,
+};
 use ironcalc::base::expressions::token::TokenType;
 use ironcalc::base::expressions::types::CellReferenceRC;
 use ironcalc::base::expressions::utils::quote_name;
@@ -21,7 +23,8 @@ const LONGEST_FORMULA: usize = 8192;
 /// How many names deep a name's definition may go.
 const DEEPEST_NAME: usize = 6;
 /// The elements, of a sheet or of its tables and charts, whose text is a formula.
-const HOLDERS: [&str; 6] = ["f", "formula", "formula1", "formula2", "calculatedColumnFormula", "totalsRowFormula"];
+const HOLDERS: [&str; 6] =
+    ["f", "formula", "formula1", "formula2", "calculatedColumnFormula", "totalsRowFormula"];
 
 /// The text is the truth: IronCalc forgets spaces and brackets, and knows a table's cells only by their address.
 #[derive(Clone, PartialEq)]
@@ -35,12 +38,16 @@ pub struct Formula {
 }
 
 fn bare(word: &str) -> &str {
-    ["_xlfn.", "_xlws.", "_xlpm."].iter().fold(word, |word, prefix| word.strip_prefix(prefix).unwrap_or(word))
+    ["_xlfn.", "_xlws.", "_xlpm."]
+        .iter()
+        .fold(word, |word, prefix| word.strip_prefix(prefix).unwrap_or(word))
 }
 
 /// Drops the marks that the file puts before newer functions and their parameters.
 pub fn without_prefixes(formula: &str) -> String {
-    rewritten(formula, &mut |token| token.text.starts_with("_xl").then(|| bare(token.text).to_owned()))
+    rewritten(formula, &mut |token| {
+        token.text.starts_with("_xl").then(|| bare(token.text).to_owned())
+    })
 }
 
 /// Changes each formula in a tree.
@@ -48,7 +55,9 @@ pub fn rewrite_tree(tree: &mut Element, change: &mut dyn FnMut(&str) -> Option<S
     tree.visit(&mut |element| {
         if HOLDERS.contains(&element.local()) {
             element.text = change(&element.text).unwrap_or(std::mem::take(&mut element.text));
-        } else if let Some(new) = element.get("val").filter(|_| element.is("cfvo")).and_then(&mut *change) {
+        } else if let Some(new) =
+            element.get("val").filter(|_| element.is("cfvo")).and_then(&mut *change)
+        {
             element.set("val", new);
         }
     });
@@ -59,14 +68,20 @@ fn has_leftovers(formula: &str) -> bool {
     use TokenType::*;
     let (mut depth, mut after_operand) = (0, false);
     let tokens = get_tokens(formula);
-    let is_cut_short = tokens.last().is_some_and(|last| (last.end as usize) < formula.trim_end().chars().count());
+    let is_cut_short =
+        tokens.last().is_some_and(|last| (last.end as usize) < formula.trim_end().chars().count());
     is_cut_short
         || tokens.into_iter().any(|MarkedToken { token, .. }| {
-            let is_operand = matches!(token, Ident(_) | String(_) | Number(_) | Boolean(_) | Error(_))
-                || matches!(token, Reference { .. } | Range { .. } | StructuredReference { .. });
+            let is_operand =
+                matches!(token, Ident(_) | String(_) | Number(_) | Boolean(_) | Error(_))
+                    || matches!(
+                        token,
+                        Reference { .. } | Range { .. } | StructuredReference { .. }
+                    );
             depth += i32::from(matches!(token, LeftParenthesis | LeftBrace));
             depth -= i32::from(matches!(token, RightParenthesis | RightBrace));
-            let is_stray = matches!(token, Illegal(_) | Bang) || (depth == 0 && matches!(token, Comma | Semicolon));
+            let is_stray = matches!(token, Illegal(_) | Bang)
+                || (depth == 0 && matches!(token, Comma | Semicolon));
             let is_wrong = is_stray || depth < 0 || (is_operand && after_operand);
             after_operand = is_operand || matches!(token, RightParenthesis | RightBrace | Percent);
             is_wrong
@@ -75,7 +90,11 @@ fn has_leftovers(formula: &str) -> bool {
 
 impl Workbook {
     pub(super) fn context(&self, place: Place) -> CellReferenceRC {
-        CellReferenceRC { sheet: self.sheets[place.sheet].name.clone(), row: place.row, column: place.column }
+        CellReferenceRC {
+            sheet: self.sheets[place.sheet].name.clone(),
+            row: place.row,
+            column: place.column,
+        }
     }
 
     /// The table that a token in a formula at `place` refers to, and which part of it.
@@ -98,7 +117,9 @@ impl Workbook {
             return format!("={formula}");
         }
         let shown = rewritten(formula, &mut |token| match self.selected(place, token) {
-            Some((table, selector)) => Some(selector.shown(&table.name, table.area.contains(place))),
+            Some((table, selector)) => {
+                Some(selector.shown(&table.name, table.area.contains(place)))
+            }
             None => token.text.starts_with("_xl").then(|| bare(token.text).to_owned()),
         });
         format!("={shown}")
@@ -110,9 +131,12 @@ impl Workbook {
         if formula.is_stored {
             return Some(formula.text.clone());
         }
-        let (syntax, _) = &self.engine.model.parsed_formulas[place.sheet][cell.get_formula()? as usize];
+        let (syntax, _) =
+            &self.engine.model.parsed_formulas[place.sheet][cell.get_formula()? as usize];
         let theirs = match cell {
-            Cell::ArrayFormula { .. } => to_excel_array_formula_string(syntax, &self.context(place)),
+            Cell::ArrayFormula { .. } => {
+                to_excel_array_formula_string(syntax, &self.context(place))
+            }
             _ => to_excel_string(syntax, &self.context(place)),
         };
         let has_operator = formula.text.split('"').step_by(2).any(|outside| outside.contains('@'));
@@ -125,7 +149,10 @@ impl Workbook {
             None
         });
         Some(rewritten(&formula.text, &mut |token| {
-            prefixed.iter().find(|it| matches!(token.kind, Kind::Function) && bare(it) == token.text).cloned()
+            prefixed
+                .iter()
+                .find(|it| matches!(token.kind, Kind::Function) && bare(it) == token.text)
+                .cloned()
         }))
     }
 
@@ -146,10 +173,12 @@ impl Workbook {
             match token.kind {
                 Kind::Lost | Kind::Structured(..) => Some(LOST.into()),
                 Kind::Name if depth < DEEPEST_NAME => {
-                    let sheet = token.sheet().map_or(Some(place.sheet), |name| self.sheet_named(&name))?;
+                    let sheet =
+                        token.sheet().map_or(Some(place.sheet), |name| self.sheet_named(&name))?;
                     let name = self.name_seen_from(sheet, token.text)?;
                     let is_known = token.prefix.is_empty() && self.is_plain(name);
-                    (!is_known).then(|| format!("({})", self.for_engine(place, &name.formula, depth + 1)))
+                    (!is_known)
+                        .then(|| format!("({})", self.for_engine(place, &name.formula, depth + 1)))
                 }
                 _ => None,
             }
@@ -161,9 +190,13 @@ impl Workbook {
         let mut is_sound = formula.chars().count() < LONGEST_FORMULA;
         let formula = rewritten(formula, &mut |token| {
             let sheet = token.sheet().and_then(|name| self.sheet_named(&name));
-            let prefix =
-                sheet.map_or(token.prefix.into(), |sheet| format!("{}!", quote_name(&self.sheets[sheet].name)));
-            let name = || self.name_seen_from(sheet.unwrap_or(place.sheet), token.text).map(|it| it.name.clone());
+            let prefix = sheet.map_or(token.prefix.into(), |sheet| {
+                format!("{}!", quote_name(&self.sheets[sheet].name))
+            });
+            let name = || {
+                self.name_seen_from(sheet.unwrap_or(place.sheet), token.text)
+                    .map(|it| it.name.clone())
+            };
             let text = match (&token.kind, self.selected(place, token)) {
                 (_, Some((table, mut selector))) => {
                     for column in &mut selector.columns {
@@ -180,34 +213,43 @@ impl Workbook {
                 }
                 (Kind::Reference(reference), _) => reference.to(reference.area(0)).to_string(),
                 (Kind::Function, _) => name().unwrap_or_else(|| token.text.to_uppercase()),
-                _ if same(token.text, "true") || same(token.text, "false") => token.text.to_uppercase(),
+                _ if same(token.text, "true") || same(token.text, "false") => {
+                    token.text.to_uppercase()
+                }
                 _ => name()?,
             };
             Some(prefix + &text)
         });
-        let (plain, context) = (self.for_engine(place, &formula, DEEPEST_NAME), self.context(place));
+        let (plain, context) =
+            (self.for_engine(place, &formula, DEEPEST_NAME), self.context(place));
         if !is_sound
             || has_leftovers(&plain)
             || matches!(self.engine.parser.parse(&plain, &context), Syntax::ParseErrorKind { .. })
         {
-            return Err(Error::invalid_argument("The argument is invalid or missing or has an incorrect format."));
+            return Err(Error::invalid_argument(
+                "The argument is invalid or missing or has an incorrect format.",
+            ));
         }
         Ok(formula)
     }
 
     /// Changes tokens in every formula: those of cells, names, rules, tables and charts. `change` is told the cell
     /// that holds the formula, or else a place in row 0 of its sheet, or nothing.
-    pub(super) fn rewrite_everywhere(&mut self, change: &mut dyn FnMut(Option<Place>, &Token) -> Option<String>) {
+    pub(super) fn rewrite_everywhere(
+        &mut self,
+        change: &mut dyn FnMut(Option<Place>, &Token) -> Option<String>,
+    ) {
         for (sheet, it) in self.sheets.iter_mut().enumerate() {
             for (&(row, column), formula) in &mut it.formulas {
-                if let Some(text) =
-                    rewrite(&formula.text, &mut |token| change(Some(Place { sheet, row, column }), token))
-                {
+                if let Some(text) = rewrite(&formula.text, &mut |token| {
+                    change(Some(Place { sheet, row, column }), token)
+                }) {
                     formula.text = text;
                 }
             }
-            let mut change =
-                |text: &str| rewrite(text, &mut |token| change(Some(Place { sheet, row: 0, column: 0 }), token));
+            let mut change = |text: &str| {
+                rewrite(text, &mut |token| change(Some(Place { sheet, row: 0, column: 0 }), token))
+            };
             it.part.visit(&mut |part| rewrite_tree(&mut part.tree, &mut change));
         }
         let mut change = |text: &str| rewrite(text, &mut |token| change(None, token));
@@ -218,7 +260,11 @@ impl Workbook {
             name.formula = change(&name.formula).unwrap_or(std::mem::take(&mut name.formula));
         }
         for pivot in &mut self.pivots {
-            pivot.source = change(&pivot.source).as_deref().unwrap_or(&pivot.source).trim_end_matches("[]").to_owned();
+            pivot.source = change(&pivot.source)
+                .as_deref()
+                .unwrap_or(&pivot.source)
+                .trim_end_matches("[]")
+                .to_owned();
         }
         self.unlink();
     }

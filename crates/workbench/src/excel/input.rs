@@ -55,7 +55,8 @@ fn number(text: &str) -> Option<Input<'static>> {
         Regex::new(pattern).expect("the pattern is valid")
     });
     let bracketed = text.strip_prefix('(').and_then(|text| text.strip_suffix(')'));
-    let (_, [sign, currency, digits, exponent, percent]) = NUMBER.captures(bracketed.unwrap_or(text))?.extract();
+    let (_, [sign, currency, digits, exponent, percent]) =
+        NUMBER.captures(bracketed.unwrap_or(text))?.extract();
     let mut significant = 0;
     let kept = digits.chars().filter(|character| *character != ',').map(|character| {
         significant += usize::from(character != '.' && (significant > 0 || character != '0'));
@@ -63,11 +64,16 @@ fn number(text: &str) -> Option<Input<'static>> {
     });
     let power = exponent.get(1..).map_or(Some(0), |power| power.parse::<i32>().ok())?;
     let power = power.saturating_sub(if percent.is_empty() { 0 } else { 2 });
-    let size = format!("{}e{power}", kept.collect::<String>()).parse().ok().filter(|size: &f64| size.is_finite())?;
+    let size = format!("{}e{power}", kept.collect::<String>())
+        .parse()
+        .ok()
+        .filter(|size: &f64| size.is_finite())?;
     let formats = match () {
         () if !percent.is_empty() => Some(("0%", "0.00%")),
         () if !exponent.is_empty() => Some(("0.00E+00", "0.00E+00")),
-        () if !currency.is_empty() => Some(("$#,##0_);[Red]($#,##0)", "$#,##0.00_);[Red]($#,##0.00)")),
+        () if !currency.is_empty() => {
+            Some(("$#,##0_);[Red]($#,##0)", "$#,##0.00_);[Red]($#,##0.00)"))
+        }
         () if digits.contains(',') => Some(("#,##0", "#,##0.00")),
         () => None,
     };
@@ -109,10 +115,14 @@ fn date(text: &str) -> Option<(NaiveDate, &'static str)> {
     const WITHOUT_YEAR: &[&str] = &["%m/%d", "%m-%d", "%d-%B", "%d %B", "%B %d", "%B-%d"];
     const WITHOUT_DAY: &[&str] = &["%B %Y", "%B-%Y", "%Y-%m", "%m/%Y"];
     let read = |text: &str, pattern: &str| {
-        NaiveDate::parse_from_str(text, pattern).ok().filter(|date| (1900..=9999).contains(&date.year()))
+        NaiveDate::parse_from_str(text, pattern)
+            .ok()
+            .filter(|date| (1900..=9999).contains(&date.year()))
     };
     let completed = |patterns: &[&str], missing: &str, value: i32| {
-        patterns.iter().find_map(|pattern| read(&format!("{text}|{value}"), &format!("{pattern}|{missing}")))
+        patterns
+            .iter()
+            .find_map(|pattern| read(&format!("{text}|{value}"), &format!("{pattern}|{missing}")))
     };
     // chrono lets a space in a pattern match nothing, but "3March" is not what these patterns mean.
     if !text.contains([' ', '/', '-']) {
@@ -125,8 +135,12 @@ fn date(text: &str) -> Option<(NaiveDate, &'static str)> {
 }
 
 fn time(text: &str) -> Option<(f64, &'static str)> {
-    const TIMES: &[(&str, &str)] =
-        &[("%H:%M", "h:mm"), ("%H:%M:%S", "h:mm:ss"), ("%I:%M %p", "h:mm AM/PM"), ("%I:%M:%S %p", "h:mm:ss AM/PM")];
+    const TIMES: &[(&str, &str)] = &[
+        ("%H:%M", "h:mm"),
+        ("%H:%M:%S", "h:mm:ss"),
+        ("%I:%M %p", "h:mm AM/PM"),
+        ("%I:%M:%S %p", "h:mm:ss AM/PM"),
+    ];
     TIMES.iter().find_map(|(pattern, format)| {
         let seconds = NaiveTime::parse_from_str(text, pattern).ok()?.num_seconds_from_midnight();
         Some((f64::from(seconds) / SECONDS_A_DAY, *format))

@@ -47,12 +47,17 @@ fn size_of(pixels: i32, axis: Axis) -> f64 {
 impl Line {
     pub fn read(element: &Element, axis: Axis) -> Self {
         let [size, custom, style] = spelling(axis);
-        let outline = element.attributes.iter().filter(|(name, _)| name == "outlineLevel" || name == "collapsed");
+        let outline = element
+            .attributes
+            .iter()
+            .filter(|(name, _)| name == "outlineLevel" || name == "collapsed");
         Self {
             size: element.number(size).filter(|size| *size > 0.0),
             custom: element.has(custom),
             hidden: element.has("hidden") || element.number(size) == Some(0.0),
-            style: element.number(style).filter(|_| axis == Axis::Columns || element.has("customFormat")),
+            style: element
+                .number(style)
+                .filter(|_| axis == Axis::Columns || element.has("customFormat")),
             outline: outline.cloned().collect(),
         }
     }
@@ -95,9 +100,17 @@ impl Sheet {
 
     /// In pixels.
     pub fn standard(&self, axis: Axis) -> i32 {
-        let (name, usual) =
-            if axis == Axis::Rows { ("defaultRowHeight", STANDARD_ROW) } else { ("defaultColWidth", STANDARD_COLUMN) };
-        let size = self.part.tree.at("sheetFormatPr").and_then(|it| it.number::<f64>(name)).filter(|size| *size > 0.0);
+        let (name, usual) = if axis == Axis::Rows {
+            ("defaultRowHeight", STANDARD_ROW)
+        } else {
+            ("defaultColWidth", STANDARD_COLUMN)
+        };
+        let size = self
+            .part
+            .tree
+            .at("sheetFormatPr")
+            .and_then(|it| it.number::<f64>(name))
+            .filter(|size| *size > 0.0);
         size.map_or(usual, |size| ((size * pixels_a_unit(axis)).round() as i32).max(1))
     }
 
@@ -118,7 +131,8 @@ impl Sheet {
     /// The points from the sheet's edge to where a line starts.
     pub fn start(&self, axis: Axis, number: i32) -> f64 {
         let standard = self.standard(axis);
-        let odd: i32 = self.lines(axis).range(..number).map(|(it, _)| self.pixels(axis, *it) - standard).sum();
+        let odd: i32 =
+            self.lines(axis).range(..number).map(|(it, _)| self.pixels(axis, *it) - standard).sum();
         f64::from((number - 1) * standard + odd) * POINTS_A_PIXEL
     }
 
@@ -126,7 +140,9 @@ impl Sheet {
     pub fn resize(&mut self, axis: Axis, number: i32, points: f64) -> Result<()> {
         let pixels = (points / POINTS_A_PIXEL).round() as i32;
         if points < 0.0 || pixels > if axis == Axis::Rows { HIGHEST_ROW } else { WIDEST_COLUMN } {
-            return Err(Error::invalid_argument(format!("A row or a column cannot measure {points} points.")));
+            return Err(Error::invalid_argument(format!(
+                "A row or a column cannot measure {points} points."
+            )));
         }
         self.edit_line(axis, number, |line| match pixels {
             0 => line.hidden = true,
@@ -136,7 +152,9 @@ impl Sheet {
     }
 
     pub fn standardise(&mut self, axis: Axis, number: i32) {
-        self.edit_line(axis, number, |line| (line.size, line.custom, line.hidden) = (None, false, false));
+        self.edit_line(axis, number, |line| {
+            (line.size, line.custom, line.hidden) = (None, false, false)
+        });
     }
 }
 
@@ -147,7 +165,11 @@ impl Workbook {
         if axis == Axis::Rows {
             self.engine.touch();
         }
-        self.sheets[sheet].check_allows(if axis == Axis::Rows { "formatRows" } else { "formatColumns" })
+        self.sheets[sheet].check_allows(if axis == Axis::Rows {
+            "formatRows"
+        } else {
+            "formatColumns"
+        })
     }
 
     /// Fits lines to the cells of `area`, but for merged ones. Every character is taken to be as wide as a digit.
@@ -156,16 +178,24 @@ impl Workbook {
         self.calculate_for(area);
         let (sheet, mut needs) = (&self.sheets[area.sheet], BTreeMap::<i32, f64>::new());
         self.each_cell(area, &mut |place, _| {
-            if self.content(place) == Content::Empty || sheet.merges.iter().any(|merge| merge.contains(place)) {
+            if self.content(place) == Content::Empty
+                || sheet.merges.iter().any(|merge| merge.contains(place))
+            {
                 return;
             }
             let (style, text) = (self.format(place), self.text(place));
-            let scale = style.font.val("sz").and_then(|it| it.parse().ok()).unwrap_or(STANDARD_FONT) / STANDARD_FONT;
-            let widths = text.split('\n').map(|line| line.chars().count() as f64 * CHARACTER * scale + PADDING);
+            let scale =
+                style.font.val("sz").and_then(|it| it.parse().ok()).unwrap_or(STANDARD_FONT)
+                    / STANDARD_FONT;
+            let widths = text
+                .split('\n')
+                .map(|line| line.chars().count() as f64 * CHARACTER * scale + PADDING);
             let room = f64::from(sheet.shown_pixels(Axis::Columns, place.column));
             let (number, need) = match (axis, style.alignment.has("wrapText")) {
                 (Axis::Columns, _) => (place.column, widths.fold(0.0, f64::max)),
-                (Axis::Rows, true) => (place.row, widths.map(|it| (it / room).ceil()).sum::<f64>() * scale),
+                (Axis::Rows, true) => {
+                    (place.row, widths.map(|it| (it / room).ceil()).sum::<f64>() * scale)
+                }
                 (Axis::Rows, false) => (place.row, scale),
             };
             needs.entry(number).and_modify(|most| *most = most.max(need)).or_insert(need);

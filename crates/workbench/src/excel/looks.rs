@@ -10,18 +10,19 @@ use super::values::{Choices, number, parsed, plain_text, unknown, within};
 use crate::protocol::{Error, Result};
 
 /// The children of `font`, and of a run's `rPr`.
-pub const FONT: &str =
-    "b i strike condense extend outline shadow u vertAlign sz color name rFont family charset scheme";
+pub const FONT: &str = "b i strike condense extend outline shadow u vertAlign sz color name rFont family charset scheme";
 
-pub const FONT_KEYS: &str = "bold italic underline strikethrough subscript superscript name size color tintAndShade";
+pub const FONT_KEYS: &str =
+    "bold italic underline strikethrough subscript superscript name size color tintAndShade";
 pub const FILL_KEYS: &str = "pattern color patternColor tintAndShade patternTintAndShade";
-pub const ALIGNMENT_KEYS: &str =
-    "horizontalAlignment verticalAlignment wrapText indentLevel shrinkToFit textOrientation readingOrder autoIndent";
+pub const ALIGNMENT_KEYS: &str = "horizontalAlignment verticalAlignment wrapText indentLevel shrinkToFit textOrientation readingOrder autoIndent";
 
-const UNDERLINES: Choices =
-    Choices("None Single Double SingleAccountant=singleAccounting DoubleAccountant=doubleAccounting");
-const HORIZONTAL: Choices =
-    Choices("General Left Center Right Fill Justify CenterAcrossSelection=centerContinuous Distributed");
+const UNDERLINES: Choices = Choices(
+    "None Single Double SingleAccountant=singleAccounting DoubleAccountant=doubleAccounting",
+);
+const HORIZONTAL: Choices = Choices(
+    "General Left Center Right Fill Justify CenterAcrossSelection=centerContinuous Distributed",
+);
 const VERTICAL: Choices = Choices("Bottom Top Center Justify Distributed");
 const READING_ORDERS: Choices = Choices("Context=0 LeftToRight=1 RightToLeft=2");
 const PATTERNS: Choices = Choices(
@@ -48,9 +49,15 @@ pub fn set_font(font: &mut Element, key: &str, value: &Value) -> Result<()> {
         "bold" => (Element::new("b"), parsed(value)?),
         "italic" => (Element::new("i"), parsed(value)?),
         "strikethrough" => (Element::new("strike"), parsed(value)?),
-        "subscript" | "superscript" if !parsed::<bool>(value)? && font.val("vertAlign") != Some(key) => return Ok(()),
+        "subscript" | "superscript"
+            if !parsed::<bool>(value)? && font.val("vertAlign") != Some(key) =>
+        {
+            return Ok(());
+        }
         "subscript" | "superscript" => (valued("vertAlign", key), parsed(value)?),
-        "underline" => (valued("u", &UNDERLINES.stored(&parsed::<String>(value)?)?), value != "None"),
+        "underline" => {
+            (valued("u", &UNDERLINES.stored(&parsed::<String>(value)?)?), value != "None")
+        }
         "size" => (valued("sz", &within(value, 1.0, 409.0)?.to_string()), true),
         "color" => (color_element("color", &parsed::<String>(value)?)?, true),
         "tintAndShade" => return set_tint(font.at_mut("color"), value),
@@ -70,12 +77,19 @@ pub fn set_font(font: &mut Element, key: &str, value: &Value) -> Result<()> {
 
 /// The children of a pattern that hold the cell's colour and the pattern's. A solid fill has them the other way round.
 fn fill_colors(pattern: &Element) -> [&'static str; 2] {
-    if pattern.get("patternType") == Some("solid") { ["fgColor", "bgColor"] } else { ["bgColor", "fgColor"] }
+    if pattern.get("patternType") == Some("solid") {
+        ["fgColor", "bgColor"]
+    } else {
+        ["bgColor", "fgColor"]
+    }
 }
 
 fn set_fill(fill: &mut Element, key: &str, value: &Value) -> Result<()> {
-    let old = fill.at("patternFill").filter(|it| it.get("patternType").is_some_and(|kind| kind != "none"));
-    let mut colors = old.map_or([None, None], |old| fill_colors(old).map(|name| old.at(name).cloned()));
+    let old = fill
+        .at("patternFill")
+        .filter(|it| it.get("patternType").is_some_and(|kind| kind != "none"));
+    let mut colors =
+        old.map_or([None, None], |old| fill_colors(old).map(|name| old.at(name).cloned()));
     let mut kind = old.and_then(|old| old.get("patternType")).unwrap_or("solid").to_owned();
     let which = usize::from(key.starts_with("pattern"));
     match key {
@@ -83,7 +97,9 @@ fn set_fill(fill: &mut Element, key: &str, value: &Value) -> Result<()> {
             return Err(Error::lacks("setting a gradient"));
         }
         "pattern" => kind = PATTERNS.stored(&parsed::<String>(value)?)?,
-        "color" | "patternColor" => colors[which] = Some(color_element("color", &parsed::<String>(value)?)?),
+        "color" | "patternColor" => {
+            colors[which] = Some(color_element("color", &parsed::<String>(value)?)?)
+        }
         _ if old.is_none() => return set_tint(None, value),
         _ => set_tint(colors[which].as_mut(), value)?,
     }
@@ -105,14 +121,18 @@ pub fn set_look(style: &mut Style, path: &str, value: &Value) -> Result<()> {
         ("font", key) => set_font(&mut style.font, key, value)?,
         ("fill", key) => set_fill(&mut style.fill, key, value)?,
         ("protection", "locked") => style.protection.set_flag("locked", parsed(value)?, true),
-        ("protection", "formulaHidden") => style.protection.set_flag("hidden", parsed(value)?, false),
+        ("protection", "formulaHidden") => {
+            style.protection.set_flag("hidden", parsed(value)?, false)
+        }
         ("", "horizontalAlignment") => {
             HORIZONTAL.set(alignment, "horizontal", &parsed::<String>(value)?)?;
             if !matches!(alignment.get("horizontal"), Some("left" | "right" | "distributed")) {
                 alignment.unset("indent");
             }
         }
-        ("", "verticalAlignment") => VERTICAL.set(alignment, "vertical", &parsed::<String>(value)?)?,
+        ("", "verticalAlignment") => {
+            VERTICAL.set(alignment, "vertical", &parsed::<String>(value)?)?
+        }
         ("", "readingOrder") => READING_ORDERS.set(alignment, path, &parsed::<String>(value)?)?,
         ("", "wrapText" | "shrinkToFit") => alignment.set_flag(path, parsed(value)?, false),
         ("", "autoIndent") => alignment.set_flag("justifyLastLine", parsed(value)?, false),
@@ -124,7 +144,8 @@ pub fn set_look(style: &mut Style, path: &str, value: &Value) -> Result<()> {
             }
         }
         ("", "textOrientation") => {
-            let angle = if value == STACKED.0 { STACKED.1 } else { within(value, -90.0, 90.0)? as i64 };
+            let angle =
+                if value == STACKED.0 { STACKED.1 } else { within(value, -90.0, 90.0)? as i64 };
             alignment.set_unless("textRotation", if angle < 0 { 90 - angle } else { angle }, 0);
         }
         _ => return Err(unknown(path)),
@@ -140,7 +161,9 @@ impl Workbook {
             "italic" => is_on("i").into(),
             "strikethrough" => is_on("strike").into(),
             "subscript" | "superscript" => (font.val("vertAlign") == Some(key)).into(),
-            "underline" => UNDERLINES.name(font.at("u").map(|it| it.get("val").unwrap_or("single"))).into(),
+            "underline" => {
+                UNDERLINES.name(font.at("u").map(|it| it.get("val").unwrap_or("single"))).into()
+            }
             "name" => font.val("name").or(font.val("rFont")).unwrap_or("Calibri").into(),
             "size" => number(font.val("sz").and_then(|size| size.parse().ok()).unwrap_or(11.0)),
             "color" => self.color(font.at("color")).unwrap_or(BLACK.into()).into(),
@@ -155,10 +178,15 @@ impl Workbook {
             Some(_) => "LinearGradient",
             None => PATTERNS.name(pattern.and_then(|it| it.get("patternType"))),
         };
-        let color = |which: usize| pattern.filter(|_| kind != "None").and_then(|it| it.at(fill_colors(it)[which]));
+        let color = |which: usize| {
+            pattern.filter(|_| kind != "None").and_then(|it| it.at(fill_colors(it)[which]))
+        };
         match key {
             "pattern" => kind.into(),
-            "color" => self.color(color(0).or(fill.at("gradientFill/stop/color"))).unwrap_or(WHITE.into()).into(),
+            "color" => self
+                .color(color(0).or(fill.at("gradientFill/stop/color")))
+                .unwrap_or(WHITE.into())
+                .into(),
             "patternColor" => self.color(color(1)).into(),
             _ => tint(color(usize::from(key.starts_with("pattern")))),
         }

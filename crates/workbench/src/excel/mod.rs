@@ -110,10 +110,16 @@ impl Workbook {
     fn referenced(&self, reference: &str) -> anyhow::Result<Vec<Area>> {
         let mut areas: Vec<Area> = Vec::new();
         for address in addresses::split_list(reference) {
-            let area = self.resolve(areas.first().map_or(self.active, |first| first.sheet), address);
-            areas.push(area.with_context(|| format!("there is no range {address:?}; a ref is like Sheet1!A1:B2"))?);
+            let area =
+                self.resolve(areas.first().map_or(self.active, |first| first.sheet), address);
+            areas.push(area.with_context(|| {
+                format!("there is no range {address:?}; a ref is like Sheet1!A1:B2")
+            })?);
         }
-        ensure!(areas.iter().all(|area| area.sheet == areas[0].sheet), "{reference:?} is on more than one sheet");
+        ensure!(
+            areas.iter().all(|area| area.sheet == areas[0].sheet),
+            "{reference:?} is on more than one sheet"
+        );
         Ok(areas)
     }
 }
@@ -173,8 +179,14 @@ impl Document for Workbook {
         self.draw()
     }
 
-    fn dump(&mut self, sheet: Option<&str>, values_only: bool) -> anyhow::Result<serde_json::Value> {
-        let sheet = sheet.map(|name| self.sheet_named(name).with_context(|| format!("there is no sheet {name:?}")));
+    fn dump(
+        &mut self,
+        sheet: Option<&str>,
+        values_only: bool,
+    ) -> anyhow::Result<serde_json::Value> {
+        let sheet = sheet.map(|name| {
+            self.sheet_named(name).with_context(|| format!("there is no sheet {name:?}"))
+        });
         self.calculate();
         match (sheet.transpose()?, values_only) {
             (None, false) => Ok(self.dump_all()),
@@ -187,12 +199,20 @@ impl Document for Workbook {
     fn lacks(&self) -> Vec<&'static str> {
         let has_pivots = self.pivots.iter().any(|pivot| pivot.parts.is_none());
         let has_slicers = self.live_slicers().any(|slicer| slicer.source != slicers::Source::File);
-        let is_spoilt = |it: usize| self.sheets[it].has_odd_cells && self.has_changed(it, &self.sheet_part(it));
+        let is_spoilt =
+            |it: usize| self.sheets[it].has_odd_cells && self.has_changed(it, &self.sheet_part(it));
         let objects = [
             (has_pivots, "new and changed pivot tables, but for their cells"),
             (has_slicers, "new slicers"),
-            (self.order().into_iter().any(is_spoilt), "the data tables and pictures in the cells of an edited sheet"),
+            (
+                self.order().into_iter().any(is_spoilt),
+                "the data tables and pictures in the cells of an edited sheet",
+            ),
         ];
-        self.unsaved.iter().copied().chain(objects.into_iter().filter_map(|(has, what)| has.then_some(what))).collect()
+        self.unsaved
+            .iter()
+            .copied()
+            .chain(objects.into_iter().filter_map(|(has, what)| has.then_some(what)))
+            .collect()
     }
 }

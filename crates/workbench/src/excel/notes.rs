@@ -10,14 +10,18 @@ fn place_of(element: &Element, sheet: usize) -> Option<Place> {
 
 /// The cell of the note that a shape draws.
 fn shape_place(shape: &Element, sheet: usize) -> Option<Place> {
-    let number = |name| Some(shape.at("ClientData")?.at(name)?.text.trim().parse::<i32>().ok()? + 1);
+    let number =
+        |name| Some(shape.at("ClientData")?.at(name)?.text.trim().parse::<i32>().ok()? + 1);
     Some(Place { sheet, row: number("Row")?, column: number("Column")? })
 }
 
 impl Workbook {
     /// The id and the place of each thread.
     pub(super) fn comments(&self, sheet: usize) -> Vec<(String, Place)> {
-        let all = self.sheets[sheet].part.all("threadedComment").flat_map(|part| part.tree.all("threadedComment"));
+        let all = self.sheets[sheet]
+            .part
+            .all("threadedComment")
+            .flat_map(|part| part.tree.all("threadedComment"));
         all.filter(|it| it.get("parentId").is_none())
             .filter_map(|it| Some((it.get("id")?.into(), place_of(it, sheet)?)))
             .collect()
@@ -25,13 +29,18 @@ impl Workbook {
 
     pub(super) fn notes(&self, sheet: usize) -> Vec<Place> {
         let (all, threads) = (self.sheets[sheet].part.all("comments"), self.comments(sheet));
-        let places = all.flat_map(|part| part.tree.list("commentList")).filter_map(|it| place_of(it, sheet));
+        let places =
+            all.flat_map(|part| part.tree.list("commentList")).filter_map(|it| place_of(it, sheet));
         places.filter(|place| threads.iter().all(|thread| thread.1 != *place)).collect()
     }
 
     pub(super) fn is_note_visible(&self, place: Place) -> bool {
-        let mut shapes = self.sheets[place.sheet].part.all("vmlDrawing").flat_map(|part| part.tree.all("shape"));
-        shapes.any(|shape| shape_place(shape, place.sheet) == Some(place) && shape.at("ClientData/Visible").is_some())
+        let mut shapes =
+            self.sheets[place.sheet].part.all("vmlDrawing").flat_map(|part| part.tree.all("shape"));
+        shapes.any(|shape| {
+            shape_place(shape, place.sheet) == Some(place)
+                && shape.at("ClientData/Visible").is_some()
+        })
     }
 
     /// Moves comments and notes, and deletes those for which `to` has no place.
@@ -51,8 +60,11 @@ impl Workbook {
                     "Anchor" => &[across, 0, down, 0, across, 0, down, 0],
                     _ => return,
                 };
-                let numbers =
-                    it.text.split(',').zip(steps).map(|(old, by)| (old.trim().parse().unwrap_or(0) + by).max(0));
+                let numbers = it
+                    .text
+                    .split(',')
+                    .zip(steps)
+                    .map(|(old, by)| (old.trim().parse().unwrap_or(0) + by).max(0));
                 it.text = Vec::from_iter(numbers.map(|number| number.to_string())).join(", ");
             });
             true

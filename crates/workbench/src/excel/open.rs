@@ -40,7 +40,8 @@ pub fn open(bytes: Vec<u8>, profile: Profile) -> Result<Workbook> {
     let mut package = Package::open(bytes)?;
     let (target, _) = package.main_part("x:workbook", "an Excel workbook")?;
     let tree = Element::parse(&package.text(&target)?)?;
-    let mut part = Part { links: Part::links_of(&mut package, &target, 0)?, target, tree, ..Part::default() };
+    let mut part =
+        Part { links: Part::links_of(&mut package, &target, 0)?, target, tree, ..Part::default() };
 
     let (mut sheets, mut tabs, mut texts) = (Vec::new(), Vec::new(), Vec::new());
     for entry in part.tree.list("sheets") {
@@ -64,23 +65,41 @@ pub fn open(bytes: Vec<u8>, profile: Profile) -> Result<Workbook> {
         Some("autoNoTable") => Mode::AutomaticExceptTables,
         _ => Mode::Automatic,
     };
-    let was_calculated = setting("calcId").is_some() && !matches!(setting("fullCalcOnLoad"), Some("1" | "true"));
+    let was_calculated =
+        setting("calcId").is_some() && !matches!(setting("fullCalcOnLoad"), Some("1" | "true"));
     let engine = Engine::open(package.original(), mode)?;
-    anyhow::ensure!(engine.model.workbook.worksheets.len() == sheets.len(), "its list of sheets is corrupt");
-    let active =
-        match tabs.get(part.tree.at("bookViews/workbookView").and_then(|it| it.number("activeTab")).unwrap_or(0)) {
-            Some(Tab::Sheet(sheet)) => *sheet,
-            _ => sheets.iter().position(Sheet::is_visible).unwrap_or(0),
-        };
-    let strings = package.related(&part.target, "sharedStrings")?.map(|part| package.text(&part)).transpose()?;
-    let styles = Styles::read(part.all("styles").next().context("it has no cell styles")?.tree.clone())?;
+    anyhow::ensure!(
+        engine.model.workbook.worksheets.len() == sheets.len(),
+        "its list of sheets is corrupt"
+    );
+    let active = match tabs.get(
+        part.tree.at("bookViews/workbookView").and_then(|it| it.number("activeTab")).unwrap_or(0),
+    ) {
+        Some(Tab::Sheet(sheet)) => *sheet,
+        _ => sheets.iter().position(Sheet::is_visible).unwrap_or(0),
+    };
+    let strings = package
+        .related(&part.target, "sharedStrings")?
+        .map(|part| package.text(&part))
+        .transpose()?;
+    let styles =
+        Styles::read(part.all("styles").next().context("it has no cell styles")?.tree.clone())?;
     let mut book = Workbook {
         opened: Opened::default(),
         profile,
         locale: Locale::American,
         styles,
-        names: part.tree.list("definedNames").iter().map(|it| Name::read(it, part.tree.list("sheets"))).collect(),
-        date_offset: if part.tree.at("workbookPr").is_some_and(|it| it.has("date1904")) { DAYS_TO_1904 } else { 0.0 },
+        names: part
+            .tree
+            .list("definedNames")
+            .iter()
+            .map(|it| Name::read(it, part.tree.list("sheets")))
+            .collect(),
+        date_offset: if part.tree.at("workbookPr").is_some_and(|it| it.has("date1904")) {
+            DAYS_TO_1904
+        } else {
+            0.0
+        },
         engine,
         part,
         sheets,
@@ -106,7 +125,9 @@ pub fn open(bytes: Vec<u8>, profile: Profile) -> Result<Workbook> {
     book.opened = Opened {
         file: package.original().to_vec(),
         part: book.part.clone(),
-        sheets: (0..book.sheets.len()).map(|it| (book.sheets[it].clone(), book.data(it).clone())).collect(),
+        sheets: (0..book.sheets.len())
+            .map(|it| (book.sheets[it].clone(), book.data(it).clone()))
+            .collect(),
         tabs: book.tabs.clone(),
         names: book.names.clone(),
         strings,
@@ -122,28 +143,40 @@ impl Workbook {
         for (row, column, cell) in grid.sheet_data.cells() {
             let Some(number) = cell.get_formula() else { continue };
             let parsed = &grid.shared_formulas[number as usize];
-            let has_operator = |text: &str| parsed.contains('@') && !text.contains('[') || text.contains("ANCHORARRAY");
+            let has_operator = |text: &str| {
+                parsed.contains('@') && !text.contains('[') || text.contains("ANCHORARRAY")
+            };
             let stored = spellings.remove(&(row, column)).filter(|text| !has_operator(text));
-            let theirs = || Some(model.get_cell_formula(sheet as u32, row, column).ok()??[1..].to_owned());
+            let theirs =
+                || Some(model.get_cell_formula(sheet as u32, row, column).ok()??[1..].to_owned());
             let (is_stored, text) = (stored.is_some(), stored.or_else(theirs).unwrap_or_default());
-            self.sheets[sheet].formulas.insert((row, column), Formula { text, is_stored, correction: None });
+            self.sheets[sheet]
+                .formulas
+                .insert((row, column), Formula { text, is_stored, correction: None });
         }
     }
 
     fn calculate_first(&mut self, was_calculated: bool) {
         // IronCalc reads a missing result as zero.
         let is_result = |(place, content): &(Place, Content)| {
-            matches!(self.cell(*place).as_deref(), Some(Cell::CellFormula { .. })) && *content != Content::Number(0.0)
+            matches!(self.cell(*place).as_deref(), Some(Cell::CellFormula { .. }))
+                && *content != Content::Number(0.0)
         };
         let places = if was_calculated { self.formula_places() } else { Vec::new() };
-        let saved = Vec::from_iter(places.into_iter().map(|place| (place, self.content(place))).filter(is_result));
+        let saved = Vec::from_iter(
+            places.into_iter().map(|place| (place, self.content(place))).filter(is_result),
+        );
         self.unlink();
         self.calculate();
         for (place, theirs) in saved {
             let ours = self.content(place);
-            if let Some(formula) = self.sheets[place.sheet].formulas.get_mut(&place.key()).filter(|_| ours != theirs) {
+            if let Some(formula) =
+                self.sheets[place.sheet].formulas.get_mut(&place.key()).filter(|_| ours != theirs)
+            {
                 formula.correction = Some(Box::new([ours, theirs]));
-                self.engine.corrections.insert((place.sheet, without_prefixes(&formula.text)), formula.clone());
+                self.engine
+                    .corrections
+                    .insert((place.sheet, without_prefixes(&formula.text)), formula.clone());
             }
         }
     }

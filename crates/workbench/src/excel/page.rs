@@ -28,17 +28,26 @@ impl Sheet {
     }
 
     pub fn shows_gridlines(&self) -> bool {
-        self.part.tree.at("sheetViews/sheetView").and_then(|view| view.flag("showGridLines")).unwrap_or(true)
+        self.part
+            .tree
+            .at("sheetViews/sheetView")
+            .and_then(|view| view.flag("showGridLines"))
+            .unwrap_or(true)
     }
 
     /// The cells in the frozen corner, or the frozen rows or columns.
     pub fn frozen(&self, sheet: usize) -> Option<Area> {
         let pane = self.part.tree.at("sheetViews/sheetView/pane");
-        let pane = pane.filter(|pane| pane.get("state").is_some_and(|state| state.starts_with("frozen")))?;
-        let [rows, columns] =
-            ["ySplit", "xSplit"].map(|name| pane.number::<f64>(name).map(|it| it as i32).filter(|it| *it > 0));
+        let pane =
+            pane.filter(|pane| pane.get("state").is_some_and(|state| state.starts_with("frozen")))?;
+        let [rows, columns] = ["ySplit", "xSplit"]
+            .map(|name| pane.number::<f64>(name).map(|it| it as i32).filter(|it| *it > 0));
         let whole = rows.or(columns).map(|_| Area::whole(sheet))?;
-        Some(Area { bottom: rows.unwrap_or(whole.bottom), right: columns.unwrap_or(whole.right), ..whole })
+        Some(Area {
+            bottom: rows.unwrap_or(whole.bottom),
+            right: columns.unwrap_or(whole.right),
+            ..whole
+        })
     }
 
     /// Everything above and to the left of `area` is frozen with it.
@@ -53,7 +62,8 @@ impl Sheet {
             (0, _) => "topRight",
             _ => "bottomRight",
         };
-        let pane = Element::new("pane").with("topLeftCell", area.at(rows + 1, columns + 1).address());
+        let pane =
+            Element::new("pane").with("topLeftCell", area.at(rows + 1, columns + 1).address());
         let pane = view.insert(pane.with("activePane", active).with("state", "frozen"), "");
         pane.set_unless("xSplit", columns, 0);
         pane.set_unless("ySplit", rows, 0);
@@ -66,7 +76,8 @@ impl Sheet {
     /// An `Excel.PageLayoutZoomOptions`. What does not apply is null, and 0 pages means as many as it takes.
     pub fn zoom(&self) -> Value {
         let fits = self.part.tree.at("sheetPr/pageSetUpPr").is_some_and(|it| it.has("fitToPage"));
-        let number = |name, usual: u32| self.page(name).and_then(|it| it.parse().ok()).unwrap_or(usual);
+        let number =
+            |name, usual: u32| self.page(name).and_then(|it| it.parse().ok()).unwrap_or(usual);
         json!({
             "scale": (!fits).then(|| number("scale", 100)),
             "horizontalFitToPages": fits.then(|| number("fitToWidth", 1)),
@@ -102,11 +113,14 @@ impl Sheet {
                 self.freeze(Some(new));
             }
         }
-        if let Some(breaks) = self.part.tree.at_mut(if shift.axis == Axis::Rows { "rowBreaks" } else { "colBreaks" }) {
+        if let Some(breaks) =
+            self.part.tree.at_mut(if shift.axis == Axis::Rows { "rowBreaks" } else { "colBreaks" })
+        {
             let moved = |it: &Element| shift.line(it.number::<i32>("id")? + 1);
             breaks.children.retain_mut(|it| moved(it).map(|line| it.set("id", line - 1)).is_some());
             breaks.recount();
-            breaks.set("manualBreakCount", breaks.children.iter().filter(|it| it.has("man")).count());
+            breaks
+                .set("manualBreakCount", breaks.children.iter().filter(|it| it.has("man")).count());
         }
     }
 }

@@ -8,7 +8,9 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::element::{Element, RELATIONSHIPS};
-use crate::ooxml::{CONTENT_TYPES, DECLARATION, Package, Relationship, relationships_part, relationships_xml};
+use crate::ooxml::{
+    CONTENT_TYPES, DECLARATION, Package, Relationship, relationships_part, relationships_xml,
+};
 
 /// The kinds of part that belong to the one part that points to them.
 const OWNED: &str = "styles chartsheet drawing chart chartEx chartStyle chartColorStyle chartUserShapes table comments \
@@ -32,8 +34,15 @@ pub struct Part {
 impl Part {
     /// `content_type` is what follows Office's common prefix.
     pub fn new(kind: &str, target: String, content_type: &str, tree: Element) -> Self {
-        let content_type = format!("application/vnd.openxmlformats-officedocument.{content_type}+xml");
-        Self { r#type: format!("{RELATIONSHIPS}/{kind}"), target, content_type, tree, ..Self::default() }
+        let content_type =
+            format!("application/vnd.openxmlformats-officedocument.{content_type}+xml");
+        Self {
+            r#type: format!("{RELATIONSHIPS}/{kind}"),
+            target,
+            content_type,
+            tree,
+            ..Self::default()
+        }
     }
 
     /// Reads what `source` points to. A pivot cache belongs to the workbook, though pivot tables point to it too.
@@ -42,7 +51,8 @@ impl Part {
         let mut links = Vec::new();
         for Relationship { id, r#type, target, external } in package.relationships(source)? {
             let mut part = Self { id, r#type, target, external, ..Self::default() };
-            let is_owned = OWNED.split(' ').any(|kind| part.is(kind)) || depth == 0 && part.is("pivotCacheDefinition");
+            let is_owned = OWNED.split(' ').any(|kind| part.is(kind))
+                || depth == 0 && part.is("pivotCacheDefinition");
             if is_owned && !external && package.has(&part.target) {
                 match Element::parse(&package.text(&part.target)?) {
                     // Excel's own VML is not always well-formed.
@@ -55,7 +65,12 @@ impl Part {
         Ok(links)
     }
 
-    pub fn fill(&mut self, package: &mut Package, tree: Result<Element>, depth: usize) -> Result<()> {
+    pub fn fill(
+        &mut self,
+        package: &mut Package,
+        tree: Result<Element>,
+        depth: usize,
+    ) -> Result<()> {
         self.tree = tree.with_context(|| format!("the part {} is corrupt", self.target))?;
         self.content_type = package.content_type(&self.target)?;
         self.links = Self::links_of(package, &self.target, depth + 1)?;
@@ -111,7 +126,12 @@ impl Part {
 }
 
 /// `original`, with what differs between `before` and `now`. `texts` replace the trees of the parts that they name.
-pub fn patch(original: &[u8], before: &Part, now: &Part, mut texts: HashMap<String, String>) -> Result<Vec<u8>> {
+pub fn patch(
+    original: &[u8],
+    before: &Part,
+    now: &Part,
+    mut texts: HashMap<String, String>,
+) -> Result<Vec<u8>> {
     let (mut old, mut new) = (Vec::new(), Vec::new());
     before.flatten(&mut old);
     now.flatten(&mut new);
@@ -122,7 +142,9 @@ pub fn patch(original: &[u8], before: &Part, now: &Part, mut texts: HashMap<Stri
     for part in &new {
         let known = old.iter().find(|it| it.target == part.target);
         let changed = || known.is_none_or(|it| it.tree != part.tree).then(|| part.tree.xml());
-        written.extend(texts.remove(&part.target).or_else(changed).map(|text| (part.target.clone(), text)));
+        written.extend(
+            texts.remove(&part.target).or_else(changed).map(|text| (part.target.clone(), text)),
+        );
         if known.map_or(!part.links.is_empty(), |it| it.relationships() != part.relationships()) {
             written.push((relationships_part(&part.target), part.relationships()));
         }
@@ -131,22 +153,33 @@ pub fn patch(original: &[u8], before: &Part, now: &Part, mut texts: HashMap<Stri
             types.children.push(entry.with("ContentType", &part.content_type));
         }
     }
-    let mut pictures = Vec::from_iter(new.iter().flat_map(|part| &part.links).filter(|part| !part.bytes.is_empty()));
+    let mut pictures = Vec::from_iter(
+        new.iter().flat_map(|part| &part.links).filter(|part| !part.bytes.is_empty()),
+    );
     // A copied sheet shares its pictures.
     pictures.sort_by_key(|part| &part.target);
     pictures.dedup_by_key(|part| &part.target);
     for Part { target, content_type, .. } in &pictures {
-        types
-            .children
-            .push(Element::new("Override").with("PartName", format!("/{target}")).with("ContentType", content_type));
+        types.children.push(
+            Element::new("Override")
+                .with("PartName", format!("/{target}"))
+                .with("ContentType", content_type),
+        );
     }
     let targets = |parts: &[&Part]| -> HashSet<String> {
-        parts.iter().flat_map(|it| &it.links).filter(|it| !it.external).map(|it| it.target.to_lowercase()).collect()
+        parts
+            .iter()
+            .flat_map(|it| &it.links)
+            .filter(|it| !it.external)
+            .map(|it| it.target.to_lowercase())
+            .collect()
     };
     // A picture may also be used by a part that was not read, so it stays.
     let mut dropped = &targets(&old) - &targets(&new);
     dropped.retain(|name| !name.contains("/media/"));
-    types.children.retain(|it| it.get("PartName").is_none_or(|name| !dropped.contains(&name[1..].to_lowercase())));
+    types.children.retain(|it| {
+        it.get("PartName").is_none_or(|name| !dropped.contains(&name[1..].to_lowercase()))
+    });
     if types != old_types {
         written.push((CONTENT_TYPES.into(), types.xml()));
     }
@@ -156,7 +189,8 @@ pub fn patch(original: &[u8], before: &Part, now: &Part, mut texts: HashMap<Stri
 
     dropped.extend(Vec::from_iter(dropped.iter().map(|name| relationships_part(name))));
     dropped.extend(written.iter().map(|(name, _)| name.to_lowercase()));
-    let (mut archive, mut writer) = (ZipArchive::new(Cursor::new(original))?, ZipWriter::new(Cursor::new(Vec::new())));
+    let (mut archive, mut writer) =
+        (ZipArchive::new(Cursor::new(original))?, ZipWriter::new(Cursor::new(Vec::new())));
     for (name, text) in written {
         writer.start_file(name, SimpleFileOptions::default())?;
         writer.write_all(DECLARATION.as_bytes())?;

@@ -39,17 +39,22 @@ pub struct Items {
 
 fn summary(function: &str, values: &[&Content]) -> Content {
     let numbers = Vec::from_iter(
-        values.iter().filter_map(|it| if let Content::Number(number) = it { Some(*number) } else { None }),
+        values
+            .iter()
+            .filter_map(|it| if let Content::Number(number) = it { Some(*number) } else { None }),
     );
     let (count, sum) = (numbers.len() as f64, numbers.iter().sum::<f64>());
-    let variance =
-        |lost: f64| numbers.iter().map(|it| (it - sum / count).powi(2)).sum::<f64>() / (count - lost).max(0.0);
+    let variance = |lost: f64| {
+        numbers.iter().map(|it| (it - sum / count).powi(2)).sum::<f64>() / (count - lost).max(0.0)
+    };
     let filled = values.iter().filter(|it| !matches!(it, Content::Empty)).count();
     let number = match function {
         _ if filled == 0 => return Content::Empty,
         "Count" => filled as f64,
         "CountNumbers" => count,
-        _ if let Some(error) = values.iter().find(|it| matches!(it, Content::Error(_))) => return (*error).clone(),
+        _ if let Some(error) = values.iter().find(|it| matches!(it, Content::Error(_))) => {
+            return (*error).clone();
+        }
         "Average" => sum / count,
         "Max" => numbers.iter().copied().reduce(f64::max).unwrap_or(0.0),
         "Min" => numbers.iter().copied().reduce(f64::min).unwrap_or(0.0),
@@ -85,16 +90,23 @@ impl Workbook {
             ),
             content => (content.clone().into(), self.shown_content(content, &field.code)),
         };
-        Items { all: firsts.iter().map(item).collect(), of_record: unsorted.into_iter().map(|it| places[it]).collect() }
+        Items {
+            all: firsts.iter().map(item).collect(),
+            of_record: unsorted.into_iter().map(|it| places[it]).collect(),
+        }
     }
 
     /// Rows of the same length.
     pub(super) fn lay_out(&self, pivot: &Pivot) -> Result<Vec<Vec<Entry>>> {
         let items = |axis: usize| {
-            pivot.axes[axis].iter().map(|it| Ok(self.items(pivot.field(it)?))).collect::<Result<Vec<_>>>()
+            pivot.axes[axis]
+                .iter()
+                .map(|it| Ok(self.items(pivot.field(it)?)))
+                .collect::<Result<Vec<_>>>()
         };
         let (down, across, data) = (items(ROWS)?, items(COLUMNS)?, &pivot.data);
-        let mut records = Vec::from_iter(0..pivot.fields.first().map_or(0, |field| field.values.len()));
+        let mut records =
+            Vec::from_iter(0..pivot.fields.first().map_or(0, |field| field.values.len()));
         for (name, selected) in &pivot.selections {
             let items = self.items(pivot.field(name)?);
             records.retain(|record| selected.contains(&items.all[items.of_record[*record]].1));
@@ -103,28 +115,42 @@ impl Workbook {
         let mut groups: HashMap<(Vec<usize>, Vec<usize>), Vec<usize>> =
             HashMap::from([(Default::default(), Vec::new())]);
         for record in records {
-            let [row, column] =
-                [&down, &across].map(|fields| Vec::from_iter(fields.iter().map(|it| it.of_record[record])));
-            for (rows, columns) in
-                (0..=row.len()).flat_map(|rows| (0..=column.len()).map(move |columns| (rows, columns)))
+            let [row, column] = [&down, &across]
+                .map(|fields| Vec::from_iter(fields.iter().map(|it| it.of_record[record])));
+            for (rows, columns) in (0..=row.len())
+                .flat_map(|rows| (0..=column.len()).map(move |columns| (rows, columns)))
             {
-                groups.entry((row[..rows].to_vec(), column[..columns].to_vec())).or_default().push(record);
+                groups
+                    .entry((row[..rows].to_vec(), column[..columns].to_vec()))
+                    .or_default()
+                    .push(record);
             }
         }
-        let mut rows = Vec::from_iter(BTreeSet::from_iter(groups.keys().map(|(row, _)| row.clone())));
+        let mut rows =
+            Vec::from_iter(BTreeSet::from_iter(groups.keys().map(|(row, _)| row.clone())));
         rows.rotate_left(1);
-        let paths = BTreeSet::from_iter(groups.keys().map(|(_, column)| [&column[..], &[TOTAL]].concat()));
+        let paths =
+            BTreeSet::from_iter(groups.keys().map(|(_, column)| [&column[..], &[TOTAL]].concat()));
         let each = if across.is_empty() { data.len() } else { data.len().max(1) };
-        let columns =
-            Vec::from_iter(paths.iter().flat_map(|path| (0..each).map(move |datum| (&path[..path.len() - 1], datum))));
+        let columns = Vec::from_iter(
+            paths
+                .iter()
+                .flat_map(|path| (0..each).map(move |datum| (&path[..path.len() - 1], datum))),
+        );
 
-        let (has_labels, is_many) = (!down.is_empty() || !across.is_empty() && data.len() == 1, data.len() > 1);
-        let line = |first: Entry, rest: Vec<Entry>| Vec::from_iter(has_labels.then_some(first).into_iter().chain(rest));
-        let (nothing, name) =
-            (|| Entry::from(Content::Empty), |datum: usize| data.get(datum).map_or("", |it| &it.name));
+        let (has_labels, is_many) =
+            (!down.is_empty() || !across.is_empty() && data.len() == 1, data.len() > 1);
+        let line = |first: Entry, rest: Vec<Entry>| {
+            Vec::from_iter(has_labels.then_some(first).into_iter().chain(rest))
+        };
+        let (nothing, name) = (
+            || Entry::from(Content::Empty),
+            |datum: usize| data.get(datum).map_or("", |it| &it.name),
+        );
         let mut grid = Vec::new();
         if !across.is_empty() {
-            let captions = (0..columns.len()).map(|index| if index == 0 { label("Column Labels") } else { nothing() });
+            let captions = (0..columns.len())
+                .map(|index| if index == 0 { label("Column Labels") } else { nothing() });
             grid.push(line(
                 if data.len() == 1 && !down.is_empty() { label(name(0)) } else { nothing() },
                 captions.collect(),
@@ -133,34 +159,48 @@ impl Workbook {
         let levels = across.len() + usize::from(is_many || across.is_empty());
         for level in 0..levels {
             let header = |(index, &(path, datum)): (usize, &(&[usize], usize))| {
-                let (is_leaf, text) = (path.len() == across.len(), || &across[level].all[path[level]].1);
-                let starts = || index == 0 || columns[index - 1].0.get(..=level) != Some(&path[..=level]);
+                let (is_leaf, text) =
+                    (path.len() == across.len(), || &across[level].all[path[level]].1);
+                let starts =
+                    || index == 0 || columns[index - 1].0.get(..=level) != Some(&path[..=level]);
                 match (is_leaf, path.len()) {
                     (true, _) if level == across.len() => label(name(datum)),
                     (true, _) if starts() => across[level].all[path[level]].0.clone(),
-                    (false, 0) if level == 0 => {
-                        label(if is_many { format!("Total {}", name(datum)) } else { "Grand Total".into() })
-                    }
+                    (false, 0) if level == 0 => label(if is_many {
+                        format!("Total {}", name(datum))
+                    } else {
+                        "Grand Total".into()
+                    }),
                     (false, depth) if depth == level + 1 => {
                         label(format!("{} {}", text(), if is_many { name(datum) } else { "Total" }))
                     }
                     _ => nothing(),
                 }
             };
-            let first = if level + 1 == levels && !down.is_empty() { label("Row Labels") } else { nothing() };
+            let first = if level + 1 == levels && !down.is_empty() {
+                label("Row Labels")
+            } else {
+                nothing()
+            };
             grid.push(line(first, columns.iter().enumerate().map(header).collect()));
         }
-        let sources = data.iter().map(|datum| pivot.field(&datum.field)).collect::<Result<Vec<_>>>()?;
+        let sources =
+            data.iter().map(|datum| pivot.field(&datum.field)).collect::<Result<Vec<_>>>()?;
         for row in rows.into_iter().filter(|_| !down.is_empty() || !data.is_empty()) {
             let cell = |&(path, datum): &(&[usize], usize)| {
-                let (Some(records), Some(it)) = (groups.get(&(row.clone(), path.to_vec())), data.get(datum)) else {
+                let (Some(records), Some(it)) =
+                    (groups.get(&(row.clone(), path.to_vec())), data.get(datum))
+                else {
                     return nothing();
                 };
-                let values = Vec::from_iter(records.iter().map(|record| &sources[datum].values[*record]));
+                let values =
+                    Vec::from_iter(records.iter().map(|record| &sources[datum].values[*record]));
                 Entry { code: Some(it.code.clone()), ..summary(it.function, &values).into() }
             };
             let first = match row.last() {
-                Some(item) => Entry { indent: row.len() - 1, ..down[row.len() - 1].all[*item].0.clone() },
+                Some(item) => {
+                    Entry { indent: row.len() - 1, ..down[row.len() - 1].all[*item].0.clone() }
+                }
                 None => label(if down.is_empty() { name(0) } else { "Grand Total" }),
             };
             grid.push(line(first, columns.iter().map(cell).collect()));

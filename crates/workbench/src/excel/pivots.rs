@@ -84,7 +84,9 @@ impl Pivot {
     }
 
     pub fn unused_name(&self, wanted: &str) -> String {
-        let is_free = |name: &String| self.field(name).is_err() && self.data.iter().all(|it| !same(&it.name, name));
+        let is_free = |name: &String| {
+            self.field(name).is_err() && self.data.iter().all(|it| !same(&it.name, name))
+        };
         [wanted.to_owned()]
             .into_iter()
             .chain((2..).map(|number| format!("{wanted}{number}")))
@@ -95,8 +97,12 @@ impl Pivot {
     /// Its cells and those of its filters.
     pub fn areas(&self) -> Vec<Area> {
         let count = self.axes[FILTERS].len() as i32;
-        let filters =
-            self.area.first().offset(-1 - count, 0).filter(|_| count > 0).map(|first| first.extended(count, 2));
+        let filters = self
+            .area
+            .first()
+            .offset(-1 - count, 0)
+            .filter(|_| count > 0)
+            .map(|first| first.extended(count, 2));
         [self.area].into_iter().chain(filters).collect()
     }
 
@@ -117,8 +123,12 @@ impl Pivot {
 impl Workbook {
     pub(super) fn read_pivots(&mut self) {
         for sheet in 0..self.sheets.len() {
-            let pivots =
-                Vec::from_iter(self.sheets[sheet].part.all("pivotTable").filter_map(|it| self.read_pivot(sheet, it)));
+            let pivots = Vec::from_iter(
+                self.sheets[sheet]
+                    .part
+                    .all("pivotTable")
+                    .filter_map(|it| self.read_pivot(sheet, it)),
+            );
             for pivot in pivots {
                 let id = self.next_serial();
                 self.pivots.push(Pivot { id, ..pivot });
@@ -127,16 +137,31 @@ impl Workbook {
     }
 
     fn read_pivot(&self, sheet: usize, Part { tree, target, links, .. }: &Part) -> Option<Pivot> {
-        let cache =
-            self.part.all("pivotCacheDefinition").find(|it| links.iter().any(|link| link.target == it.target))?;
+        let cache = self
+            .part
+            .all("pivotCacheDefinition")
+            .find(|it| links.iter().any(|link| link.target == it.target))?;
         let names = Vec::from_iter(
-            cache.tree.list("cacheFields").iter().map(|it| it.get("name").unwrap_or_default().to_owned()),
+            cache
+                .tree
+                .list("cacheFields")
+                .iter()
+                .map(|it| it.get("name").unwrap_or_default().to_owned()),
         );
-        let field = |it: &Element| names.get(it.number::<usize>("x").or(it.number("fld"))?).cloned();
+        let field =
+            |it: &Element| names.get(it.number::<usize>("x").or(it.number("fld"))?).cloned();
         let datum = |(it, id): (&Element, u32)| {
-            let (function, code) =
-                (FUNCTIONS.name(it.get("subtotal")), self.styles.code(it.number("numFmtId").unwrap_or(0)));
-            Some(Datum { id, field: field(it)?, name: it.get("name").unwrap_or_default().into(), function, code })
+            let (function, code) = (
+                FUNCTIONS.name(it.get("subtotal")),
+                self.styles.code(it.number("numFmtId").unwrap_or(0)),
+            );
+            Some(Datum {
+                id,
+                field: field(it)?,
+                name: it.get("name").unwrap_or_default().into(),
+                function,
+                code,
+            })
         };
         let source = cache.tree.at("cacheSource/worksheetSource").and_then(|it| {
             let area = || Area::parse(self.sheet_named(it.get("sheet")?)?, it.get("ref")?);
@@ -150,7 +175,9 @@ impl Workbook {
             axes: ["rowFields", "colFields", "pageFields"]
                 .map(|list| tree.list(list).iter().filter_map(field).collect()),
             data: tree.list("dataFields").iter().zip(0..).filter_map(datum).collect(),
-            fields: Arc::new(names.iter().map(|name| Field { name: name.clone(), ..Field::default() }).collect()),
+            fields: Arc::new(
+                names.iter().map(|name| Field { name: name.clone(), ..Field::default() }).collect(),
+            ),
             selections: BTreeMap::new(),
             parts: Some((target.clone(), cache.target.clone())),
         })
@@ -161,28 +188,41 @@ impl Workbook {
     }
 
     pub(super) fn pivot_areas(&self, sheet: usize) -> Vec<Area> {
-        self.pivots.iter().filter(|pivot| pivot.area.sheet == sheet).flat_map(Pivot::areas).collect()
+        self.pivots
+            .iter()
+            .filter(|pivot| pivot.area.sheet == sheet)
+            .flat_map(Pivot::areas)
+            .collect()
     }
 
     pub(super) fn shift_pivots(&mut self, shift: Shift) {
-        self.pivots.retain_mut(|pivot| shift.area(pivot.area).map(|area| pivot.area = area).is_some());
+        self.pivots
+            .retain_mut(|pivot| shift.area(pivot.area).map(|area| pivot.area = area).is_some());
     }
 
     /// Brings the parts of the file's pivot tables up to date with where they and their sources are, or removes them.
     pub(super) fn store_pivots(&mut self) {
-        let stored =
-            Vec::from_iter(self.pivots.iter().filter_map(|it| Some((it.parts.clone()?, it.area, it.source.clone()))));
+        let stored = Vec::from_iter(
+            self.pivots
+                .iter()
+                .filter_map(|it| Some((it.parts.clone()?, it.area, it.source.clone()))),
+        );
         for sheet in &mut self.sheets {
             sheet.part.links.retain_mut(|part| {
                 let Some((_, area, _)) = stored.iter().find(|it| it.0.0 == part.target) else {
                     return !part.is("pivotTable");
                 };
-                part.tree.at_mut("location").into_iter().for_each(|it| it.set("ref", area.corners()));
+                part.tree
+                    .at_mut("location")
+                    .into_iter()
+                    .for_each(|it| it.set("ref", area.corners()));
                 true
             });
         }
         for ((_, cache), area, source) in stored {
-            let cells = self.resolve(area.sheet, &source).map(|it| (self.sheets[it.sheet].name.clone(), it.corners()));
+            let cells = self
+                .resolve(area.sheet, &source)
+                .map(|it| (self.sheets[it.sheet].name.clone(), it.corners()));
             let cache = self.part.all_mut("pivotCacheDefinition").find(|it| it.target == cache);
             match (cache.and_then(|it| it.tree.at_mut("cacheSource/worksheetSource")), cells) {
                 (Some(it), Some((sheet, cells))) if source.contains('!') => {
@@ -197,21 +237,34 @@ impl Workbook {
     }
 
     fn read_source(&mut self, sheet: usize, source: &str) -> Result<Arc<Vec<Field>>> {
-        let whole = self.table_named(source).map(|table| Area { top: table.area.top, ..table.body() });
+        let whole =
+            self.table_named(source).map(|table| Area { top: table.area.top, ..table.body() });
         let area = whole.or_else(|| self.resolve(sheet, source)).filter(|area| area.height() > 1);
-        let area = area.ok_or_else(|| Error::invalid_argument("The source must have headers and at least one row."))?;
-        let (area, mut fields) = (Area { right: area.right, ..self.sample(area) }, Vec::<Field>::new());
+        let area = area.ok_or_else(|| {
+            Error::invalid_argument("The source must have headers and at least one row.")
+        })?;
+        let (area, mut fields) =
+            (Area { right: area.right, ..self.sample(area) }, Vec::<Field>::new());
         self.calculate_for(area);
         for header in area.line(Axis::Rows, area.top).places() {
-            let (wanted, cells) =
-                (self.text(header), Area { top: area.top + 1, ..area.line(Axis::Columns, header.column) });
+            let (wanted, cells) = (
+                self.text(header),
+                Area { top: area.top + 1, ..area.line(Axis::Columns, header.column) },
+            );
             if wanted.is_empty() {
-                return Err(Error::invalid_argument("Each column of the source must have a header."));
+                return Err(Error::invalid_argument(
+                    "Each column of the source must have a header.",
+                ));
             }
-            let mut names = [wanted.clone()].into_iter().chain((2..).map(|number| format!("{wanted}{number}")));
-            let name = names.find(|name| fields.iter().all(|it| !same(&it.name, name))).unwrap_or_default();
-            let (code, values) =
-                (self.format(cells.first()).code.clone(), cells.places().map(|it| self.content(it)).collect());
+            let mut names =
+                [wanted.clone()].into_iter().chain((2..).map(|number| format!("{wanted}{number}")));
+            let name = names
+                .find(|name| fields.iter().all(|it| !same(&it.name, name)))
+                .unwrap_or_default();
+            let (code, values) = (
+                self.format(cells.first()).code.clone(),
+                cells.places().map(|it| self.content(it)).collect(),
+            );
             fields.push(Field { name, code, values });
         }
         Ok(Arc::new(fields))
@@ -222,10 +275,21 @@ impl Workbook {
         if self.pivots.iter().any(|it| it.area.sheet == at.sheet && same(&it.name, &name)) {
             return Err(already_exists());
         }
-        let (fields, area) = (self.read_source(at.sheet, &source)?, at.extended(PLACEHOLDER.0, PLACEHOLDER.1));
+        let (fields, area) =
+            (self.read_source(at.sheet, &source)?, at.extended(PLACEHOLDER.0, PLACEHOLDER.1));
         self.check_table_room(at.area(), None)?;
         let (id, (axes, data, selections)) = (self.next_serial(), Default::default());
-        self.pivots.push(Pivot { id, name, area, source, fields, axes, data, selections, parts: None });
+        self.pivots.push(Pivot {
+            id,
+            name,
+            area,
+            source,
+            fields,
+            axes,
+            data,
+            selections,
+            parts: None,
+        });
         Ok(id)
     }
 
@@ -249,9 +313,9 @@ impl Workbook {
         self.sheets[pivot.area.sheet].check_allows("pivotTables")?;
         self.pivots.retain(|it| it.id != pivot.id);
         for area in pivot.areas().into_iter().skip(usize::from(pivot.is_bare())) {
-            self.cells_in(area)
-                .into_iter()
-                .for_each(|(place, _)| self.set_content(place, Cell::EmptyCell { s: self.line_style(place) }));
+            self.cells_in(area).into_iter().for_each(|(place, _)| {
+                self.set_content(place, Cell::EmptyCell { s: self.line_style(place) })
+            });
         }
         Ok(())
     }
@@ -260,28 +324,44 @@ impl Workbook {
     pub(super) fn redraw(&mut self, mut pivot: Pivot) -> Result<()> {
         let (old, grid) = (self.pivot(&pivot.id)?, self.lay_out(&pivot)?);
         let filters = pivot.axes[FILTERS].len() as i32;
-        let first = Place { row: pivot.area.top.max(if filters > 0 { filters + 2 } else { 1 }), ..pivot.area.first() };
-        let (rows, columns) = if pivot.is_bare() { PLACEHOLDER } else { (grid.len() as i32, grid[0].len() as i32) };
+        let first = Place {
+            row: pivot.area.top.max(if filters > 0 { filters + 2 } else { 1 }),
+            ..pivot.area.first()
+        };
+        let (rows, columns) =
+            if pivot.is_bare() { PLACEHOLDER } else { (grid.len() as i32, grid[0].len() as i32) };
         first
             .offset(rows - 1, columns - 1)
             .ok_or_else(|| invalid_operation("The PivotTable does not fit on the sheet."))?;
         pivot.area = first.extended(rows, columns);
         let drawn = Vec::from_iter(pivot.areas().into_iter().skip(usize::from(pivot.is_bare())));
         let others = self.pivots.iter().filter(|it| it.id != pivot.id).flat_map(Pivot::areas);
-        if others.chain(self.tables.iter().map(|it| it.area)).any(|other| drawn.iter().any(|it| it.overlaps(other))) {
-            return Err(invalid_operation("A PivotTable cannot overlap a table or another PivotTable."));
+        if others
+            .chain(self.tables.iter().map(|it| it.area))
+            .any(|other| drawn.iter().any(|it| it.overlaps(other)))
+        {
+            return Err(invalid_operation(
+                "A PivotTable cannot overlap a table or another PivotTable.",
+            ));
         }
         let index = self.pivots.iter().position(|it| it.id == pivot.id).unwrap_or_default();
         self.remove_pivot(&old)?;
 
-        let cells = pivot.area.places().zip(grid.into_iter().flatten()).filter(|_| !pivot.is_bare());
-        let pages = pivot.axes[FILTERS].iter().flat_map(|name| match pivot.selections.get(name).map(Vec::as_slice) {
-            None => [name.clone(), "(All)".into()],
-            Some([one]) => [name.clone(), one.clone()],
-            Some(_) => [name.clone(), "(Multiple Items)".into()],
+        let cells =
+            pivot.area.places().zip(grid.into_iter().flatten()).filter(|_| !pivot.is_bare());
+        let pages = pivot.axes[FILTERS].iter().flat_map(|name| {
+            match pivot.selections.get(name).map(Vec::as_slice) {
+                None => [name.clone(), "(All)".into()],
+                Some([one]) => [name.clone(), one.clone()],
+                Some(_) => [name.clone(), "(Multiple Items)".into()],
+            }
         });
-        let pages =
-            pivot.areas().into_iter().skip(1).flat_map(Area::places).zip(pages.map(|it| Content::Text(it).into()));
+        let pages = pivot
+            .areas()
+            .into_iter()
+            .skip(1)
+            .flat_map(Area::places)
+            .zip(pages.map(|it| Content::Text(it).into()));
         for (place, entry) in cells.chain(pages) {
             let mut style = self.styles.get(0).clone();
             style.code = entry.code.unwrap_or(style.code);
@@ -297,7 +377,9 @@ impl Workbook {
             self.set_content(place, cell);
         }
         for area in drawn {
-            let old = Vec::from_iter(area.columns().map(|it| (it, self.sheets[area.sheet].points(Axis::Columns, it))));
+            let old = Vec::from_iter(
+                area.columns().map(|it| (it, self.sheets[area.sheet].points(Axis::Columns, it))),
+            );
             let lines = self.sheets[area.sheet].columns.clone();
             self.unmerge(area);
             self.autofit(area, Axis::Columns).ok();

@@ -80,7 +80,9 @@ pub fn kind(chart: &Element) -> &'static str {
         return OTHERS.name(chart.find("series").first().and_then(|it| it.get("layoutId")));
     };
     let look = match plot.at("ser") {
-        Some(series) if plot.is("scatterChart") && series.at("spPr/ln/noFill").is_some() => "unjoined",
+        Some(series) if plot.is("scatterChart") && series.at("spPr/ln/noFill").is_some() => {
+            "unjoined"
+        }
         Some(series) if series.val("marker/symbol") == Some("none") => "bare",
         Some(_) => "-",
         None => plot.get("_look").unwrap_or("-"),
@@ -99,7 +101,11 @@ pub fn series(chart: &Element) -> Vec<&Element> {
 
 /// The children of a series that hold its categories and its values.
 pub fn dimensions(chart: &Element) -> [&'static str; 2] {
-    if kind(chart).starts_with("XY") || kind(chart) == "Bubble" { ["xVal", "yVal"] } else { ["cat", "val"] }
+    if kind(chart).starts_with("XY") || kind(chart) == "Bubble" {
+        ["xVal", "yVal"]
+    } else {
+        ["cat", "val"]
+    }
 }
 
 /// The reference in one of a series' children.
@@ -114,14 +120,18 @@ pub fn set_source(series: &mut Element, source: Element) {
 /// Adds a series, with the `tx`, `cat` and `val` that it is given, to the chart's first plot.
 pub fn add_series(chart: &mut Element, sources: Vec<Element>) {
     let (own, [categories, values]) = (kind(chart), dimensions(chart));
-    let number =
-        series(chart).iter().filter_map(|it| it.at("idx")?.number::<u32>("val")).max().map_or(0, |last| last + 1);
+    let number = series(chart)
+        .iter()
+        .filter_map(|it| it.at("idx")?.number::<u32>("val"))
+        .max()
+        .map_or(0, |last| last + 1);
     let mut series = node("ser", [valued("idx", number), valued("order", number)]);
     match types().find(|it| it[0] == own).map(|it| it[3]) {
         Some("bare") => set_source(&mut series, node("marker", [valued("symbol", "none")])),
-        Some("unjoined") => {
-            set_source(&mut series, node("spPr", [Element::new("a:ln").holding([Element::new("a:noFill")])]))
-        }
+        Some("unjoined") => set_source(
+            &mut series,
+            node("spPr", [Element::new("a:ln").holding([Element::new("a:noFill")])]),
+        ),
         _ => {}
     }
     for source in sources {
@@ -135,16 +145,21 @@ pub fn add_series(chart: &mut Element, sources: Vec<Element>) {
     if own.starts_with("Line") || own.starts_with("XY") {
         set_source(&mut series, valued("smooth", u8::from(own.contains("Smooth"))));
     }
-    let plot =
-        chart.at_mut("plotArea").and_then(|area| area.children.iter_mut().find(|it| it.local().ends_with("Chart")));
+    let plot = chart
+        .at_mut("plotArea")
+        .and_then(|area| area.children.iter_mut().find(|it| it.local().ends_with("Chart")));
     plot.map(|plot| plot.insert(series, PLOT));
 }
 
 /// Takes out the series that `unwanted` picks by their index.
 pub fn remove_series(chart: &mut Element, unwanted: impl Fn(usize) -> bool) {
-    let (look, mut indexes) = (types().find(|it| it[0] == kind(chart)).map_or("-", |it| it[3]), 0..);
-    for plot in
-        chart.at_mut("plotArea").into_iter().flat_map(|area| &mut area.children).filter(|it| it.at("ser").is_some())
+    let (look, mut indexes) =
+        (types().find(|it| it[0] == kind(chart)).map_or("-", |it| it[3]), 0..);
+    for plot in chart
+        .at_mut("plotArea")
+        .into_iter()
+        .flat_map(|area| &mut area.children)
+        .filter(|it| it.at("ser").is_some())
     {
         plot.children.retain(|it| !it.is("ser") || !indexes.next().is_some_and(&unwanted));
         plot.set("_look", look);
@@ -159,24 +174,31 @@ pub fn axis(chart: &Element, is_value: bool) -> Option<usize> {
 
 /// Draws the chart anew as another type. Its series keep their data and lose their formats.
 pub fn set_kind(chart: &mut Element, wanted: &str) -> Result<()> {
-    let [_, name, start, look] =
-        types().find(|it| it[0] == wanted).ok_or_else(|| Error::lacks(format!("charts of the type {wanted}")))?;
+    let [_, name, start, look] = types()
+        .find(|it| it[0] == wanted)
+        .ok_or_else(|| Error::lacks(format!("charts of the type {wanted}")))?;
     let is_source = |it: &&Element| matches!(it.local(), "tx" | "cat" | "val" | "xVal" | "yVal");
     let old = Vec::from_iter(
-        series(chart).into_iter().map(|it| Vec::from_iter(it.children.iter().filter(is_source).cloned())),
+        series(chart)
+            .into_iter()
+            .map(|it| Vec::from_iter(it.children.iter().filter(is_source).cloned())),
     );
     let is_round = matches!(name, "pie" | "doughnut");
     let mut plot =
-        node(&format!("{name}Chart"), settings(start).map(|(key, value)| valued(key, value))).with("_look", look);
+        node(&format!("{name}Chart"), settings(start).map(|(key, value)| valued(key, value)))
+            .with("_look", look);
     plot.children.push(valued("varyColors", u8::from(is_round)));
-    plot.children.extend((name == "bar" && wanted.contains("Stacked")).then(|| valued("overlap", 100)));
+    plot.children
+        .extend((name == "bar" && wanted.contains("Stacked")).then(|| valued("overlap", 100)));
     plot.children.extend((name == "doughnut").then(|| valued("holeSize", 50)));
     let mut axes = Vec::new();
     for (id, is_value) in [(1, false), (2, true)].into_iter().filter(|_| !is_round) {
         plot.children.push(valued("axId", id));
         let side = if is_value == wanted.starts_with("Bar") { "b" } else { "l" };
-        let start = [valued("axId", id), node("scaling", []), valued("delete", 0), valued("axPos", side)];
-        let title = axis(chart, is_value).and_then(|index| chart.list("plotArea")[index].at("title").cloned());
+        let start =
+            [valued("axId", id), node("scaling", []), valued("delete", 0), valued("axPos", side)];
+        let title = axis(chart, is_value)
+            .and_then(|index| chart.list("plotArea")[index].at("title").cloned());
         axes.push(
             node(if is_value || name == "scatter" { "valAx" } else { "catAx" }, start)
                 .holding(title)
@@ -192,7 +214,10 @@ pub fn set_kind(chart: &mut Element, wanted: &str) -> Result<()> {
 /// The words of the title of a chart or an axis, if it has its own.
 pub fn title(owner: &Element) -> Option<String> {
     let words = owner.at("title/tx")?;
-    let lines = words.find("p").into_iter().map(|line| String::from_iter(line.find("t").iter().map(|it| &*it.text)));
+    let lines = words
+        .find("p")
+        .into_iter()
+        .map(|line| String::from_iter(line.find("t").iter().map(|it| &*it.text)));
     Some(Vec::from_iter(lines.chain(words.find("v").iter().map(|it| it.text.clone()))).join("\n"))
 }
 
@@ -203,8 +228,12 @@ pub fn set_title(owner: &mut Element, title: Option<Option<&str>>) {
         owner.put(valued("autoTitleDeleted", u8::from(title.is_none())), ORDER);
     }
     let Some(text) = title else { return };
-    let line = |line| Element::new("a:p").holding([Element::new("a:r").holding([Element::new("a:t").saying(line)])]);
-    let words =
-        text.map(|text| node("tx", [node("rich", [Element::new("a:bodyPr")]).holding(text.split('\n').map(line))]));
+    let line = |line| {
+        Element::new("a:p")
+            .holding([Element::new("a:r").holding([Element::new("a:t").saying(line)])])
+    };
+    let words = text.map(|text| {
+        node("tx", [node("rich", [Element::new("a:bodyPr")]).holding(text.split('\n').map(line))])
+    });
     owner.insert(node("title", words).holding([valued("overlay", 0)]), ORDER);
 }

@@ -28,7 +28,9 @@ pub struct Precedents(Option<Arc<[Reach]>>);
 
 impl Precedents {
     pub fn are_single_cells(&self) -> bool {
-        self.0.as_ref().is_some_and(|all| all.iter().all(|(_, corners)| corners[..2] == corners[2..]))
+        self.0
+            .as_ref()
+            .is_some_and(|all| all.iter().all(|(_, corners)| corners[..2] == corners[2..]))
     }
 }
 
@@ -53,7 +55,10 @@ fn collect(node: &Node, all: &mut Vec<Reach>) -> Option<()> {
             ..
         } => {
             let (top, left) = ((*row1, *absolute_row1), (*column1, *absolute_column1));
-            all.push((*sheet_index as usize, [top, left, (*row2, *absolute_row2), (*column2, *absolute_column2)]));
+            all.push((
+                *sheet_index as usize,
+                [top, left, (*row2, *absolute_row2), (*column2, *absolute_column2)],
+            ));
         }
         OpConcatenateKind { left, right }
         | OpSumKind { left, right, .. }
@@ -88,7 +93,8 @@ impl Workbook {
         }
         self.link();
         let can_be_partial = !self.engine.may_spill && self.engine.mode != Mode::Manual;
-        let Some((mut few, formulas)) = can_be_partial.then(|| self.needed_for(area)).flatten() else {
+        let Some((mut few, formulas)) = can_be_partial.then(|| self.needed_for(area)).flatten()
+        else {
             return self.calculate();
         };
         if formulas.is_empty() {
@@ -102,14 +108,20 @@ impl Workbook {
         self.engine.model.evaluate();
         swap(self, &mut few);
         for place in formulas {
-            few[place.sheet].cell(place.row, place.column).into_iter().for_each(|it| self.put(place, it.into_owned()));
+            few[place.sheet]
+                .cell(place.row, place.column)
+                .into_iter()
+                .for_each(|it| self.put(place, it.into_owned()));
         }
         self.engine.fresh.push(area);
     }
 
     /// The cells that the formulas in `area` need, and which of those are formulas.
     fn needed_for(&mut self, area: Area) -> Option<(Vec<SheetData>, Vec<Place>)> {
-        let keys = self.sheets[area.sheet].formulas.range((area.top, 0)..(area.bottom + 1, 0)).map(|(key, _)| *key);
+        let keys = self.sheets[area.sheet]
+            .formulas
+            .range((area.top, 0)..(area.bottom + 1, 0))
+            .map(|(key, _)| *key);
         let roots = keys.filter(|(_, column)| area.columns().contains(column));
         let mut wanted = Vec::from_iter(roots.map(|(row, column)| area.at(row, column).area()));
         let mut allowance = MOST_CELLS + MOST_FOR_EACH * wanted.len();
@@ -126,14 +138,23 @@ impl Workbook {
                     Cell::ArrayFormula { .. } | Cell::SpillCell { .. } => return None,
                     _ => cell.get_formula(),
                 };
-                let (None, Some(formula)) = (few[place.sheet].set_cell(place.row, place.column, cell), formula) else {
+                let (None, Some(formula)) =
+                    (few[place.sheet].set_cell(place.row, place.column, cell), formula)
+                else {
                     continue;
                 };
                 formulas.push(place);
-                for &(sheet, [top, left, bottom, right]) in self.precedents(place.sheet, formula).0?.iter() {
-                    let at = |(number, is_absolute), from| if is_absolute { number } else { from + number };
-                    let corner =
-                        |row, column| Place { sheet, row: at(row, place.row), column: at(column, place.column) };
+                for &(sheet, [top, left, bottom, right]) in
+                    self.precedents(place.sheet, formula).0?.iter()
+                {
+                    let at = |(number, is_absolute), from| {
+                        if is_absolute { number } else { from + number }
+                    };
+                    let corner = |row, column| Place {
+                        sheet,
+                        row: at(row, place.row),
+                        column: at(column, place.column),
+                    };
                     wanted.push(corner(top, left).area().union(corner(bottom, right).area()));
                 }
             }

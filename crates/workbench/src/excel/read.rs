@@ -68,7 +68,9 @@ impl Workbook {
             return Value::Null;
         }
         area.rows()
-            .map(|row| area.columns().map(|column| read(self, area.at(row, column))).collect::<Value>())
+            .map(|row| {
+                area.columns().map(|column| read(self, area.at(row, column))).collect::<Value>()
+            })
             .collect()
     }
 
@@ -79,13 +81,25 @@ impl Workbook {
     pub(super) fn content_of(&self, place: Place, cell: &Cell) -> Content {
         let content = match cell {
             Cell::EmptyCell { .. } => Content::Empty,
-            Cell::NumberCell { v, .. } | Cell::SpillCell { v: SpillValue::Number(v), .. } => Content::Number(*v),
-            Cell::BooleanCell { v, .. } | Cell::SpillCell { v: SpillValue::Boolean(v), .. } => Content::Boolean(*v),
-            Cell::ErrorCell { ei, .. } | Cell::SpillCell { v: SpillValue::Error(ei), .. } => Content::Error(ei.clone()),
-            Cell::SpillCell { v: SpillValue::Text(text), .. } => Content::Text(text.clone()),
-            Cell::SharedString { si, .. } => {
-                Content::Text(self.engine.model.workbook.shared_strings.get(*si as usize).cloned().unwrap_or_default())
+            Cell::NumberCell { v, .. } | Cell::SpillCell { v: SpillValue::Number(v), .. } => {
+                Content::Number(*v)
             }
+            Cell::BooleanCell { v, .. } | Cell::SpillCell { v: SpillValue::Boolean(v), .. } => {
+                Content::Boolean(*v)
+            }
+            Cell::ErrorCell { ei, .. } | Cell::SpillCell { v: SpillValue::Error(ei), .. } => {
+                Content::Error(ei.clone())
+            }
+            Cell::SpillCell { v: SpillValue::Text(text), .. } => Content::Text(text.clone()),
+            Cell::SharedString { si, .. } => Content::Text(
+                self.engine
+                    .model
+                    .workbook
+                    .shared_strings
+                    .get(*si as usize)
+                    .cloned()
+                    .unwrap_or_default(),
+            ),
             Cell::CellFormula { v, .. } | Cell::ArrayFormula { v, .. } => match v {
                 FormulaValue::Unevaluated => Content::Number(0.0),
                 FormulaValue::Number(number) => Content::Number(*number),
@@ -95,8 +109,13 @@ impl Workbook {
             },
         };
         // Excel has no error value for a circular reference: it shows zero.
-        let content = if matches!(content, Content::Error(CellError::CIRC)) { Content::Number(0.0) } else { content };
-        let formula = cell.get_formula().and_then(|_| self.sheets[place.sheet].formulas.get(&place.key()));
+        let content = if matches!(content, Content::Error(CellError::CIRC)) {
+            Content::Number(0.0)
+        } else {
+            content
+        };
+        let formula =
+            cell.get_formula().and_then(|_| self.sheets[place.sheet].formulas.get(&place.key()));
         match formula.and_then(|formula| formula.correction.as_deref()) {
             Some([ours, theirs]) if *ours == content => theirs.clone(),
             _ => content,
@@ -120,7 +139,10 @@ impl Workbook {
         if self.locale == Locale::American {
             return text;
         }
-        DUTCH.split(' ').filter_map(|pair| pair.split_once('=')).fold(text, |text, (from, to)| text.replace(from, to))
+        DUTCH
+            .split(' ')
+            .filter_map(|pair| pair.split_once('='))
+            .fold(text, |text, (from, to)| text.replace(from, to))
     }
 
     pub(super) fn text(&self, place: Place) -> String {
@@ -161,7 +183,8 @@ impl Workbook {
         if !area.is_unbounded() && area.size() <= MOST_CELLS {
             return area;
         }
-        let (bottom, right) = self.used_area(area.sheet, false).map_or((0, 0), |used| (used.bottom, used.right));
+        let (bottom, right) =
+            self.used_area(area.sheet, false).map_or((0, 0), |used| (used.bottom, used.right));
         Area {
             bottom: (bottom + 1).clamp(area.top, area.bottom),
             right: (right + 1).clamp(area.left, area.right),
@@ -184,7 +207,10 @@ impl Workbook {
         }
         if formulas {
             let keys = self.sheets[area.sheet].formulas.range((area.top, 0)..(area.bottom + 1, 0));
-            places.extend(keys.map(|(&(row, column), _)| area.at(row, column)).filter(|it| area.contains(*it)));
+            places.extend(
+                keys.map(|(&(row, column), _)| area.at(row, column))
+                    .filter(|it| area.contains(*it)),
+            );
             places.retain(|place| match self.content(*place) {
                 Content::Error(_) => errors,
                 Content::Boolean(_) => logical,

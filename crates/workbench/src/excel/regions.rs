@@ -11,8 +11,7 @@ pub const FORMATS: &str = "conditionalFormatting";
 pub const VALIDATION: &str = "dataValidation";
 pub const ALL: [&str; 5] = [FORMATS, VALIDATION, "protectedRange", "ignoredError", "sparkline"];
 /// The lists that must not be empty.
-const LISTS: &str =
-    "conditionalFormattings dataValidations protectedRanges ignoredErrors sparklines sparklineGroups ext extLst";
+const LISTS: &str = "conditionalFormattings dataValidations protectedRanges ignoredErrors sparklines sparklineGroups ext extLst";
 
 /// Newer kinds have their list in a child, and older ones in an attribute.
 pub fn areas(element: &Element, sheet: usize) -> Vec<Area> {
@@ -62,7 +61,9 @@ impl Workbook {
             if let (Some(from), Some(to)) = (anchor(&old), anchor(&new))
                 && kind != "sparkline"
             {
-                rewrite_tree(element, &mut |text| Some(copied(text, [to.row - from.row, to.column - from.column])));
+                rewrite_tree(element, &mut |text| {
+                    Some(copied(text, [to.row - from.row, to.column - from.column]))
+                });
             }
             set_areas(element, &new);
         }

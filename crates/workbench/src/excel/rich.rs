@@ -38,7 +38,10 @@ impl Workbook {
         if pattern(HAS_RUNS).is_match(text) {
             for (index, mut string) in Element::parse(text)?.children.into_iter().enumerate() {
                 let known = self.engine.model.workbook.shared_strings.get_mut(index);
-                known.filter(|_| string.at("rPh").is_some()).into_iter().for_each(|known| *known = plain(&string));
+                known
+                    .filter(|_| string.at("rPh").is_some())
+                    .into_iter()
+                    .for_each(|known| *known = plain(&string));
                 if string.at("r").or(string.at("rPh")).is_some() {
                     string.visit(&mut |element| element.name = element.local().to_owned());
                     self.rich.insert(index as i32, string);
@@ -53,7 +56,9 @@ impl Workbook {
         if !has_runs.is_match(cells) {
             return;
         }
-        for found in pattern("(?s)<is>.*?</is>").find_iter(cells).filter(|it| has_runs.is_match(it.as_str())) {
+        for found in
+            pattern("(?s)<is>.*?</is>").find_iter(cells).filter(|it| has_runs.is_match(it.as_str()))
+        {
             if let (Some((row, column)), Ok(string)) =
                 (cell_before(cells, found.start()), Element::parse(found.as_str()))
             {
@@ -80,20 +85,26 @@ impl Workbook {
     pub(super) fn cell_font(&self, place: Place, key: &str) -> Value {
         let font = &self.format(place).font;
         let Some(string) = self.runs(place) else { return self.font_look(font, key) };
-        uniform(string.all("r").map(|run| self.font_look(run.at("rPr").unwrap_or(font), key))).unwrap_or_default()
+        uniform(string.all("r").map(|run| self.font_look(run.at("rPr").unwrap_or(font), key)))
+            .unwrap_or_default()
     }
 
     /// What plain text gives is not documented: one run, or none in the web profile.
     pub(super) fn text_runs(&self, place: Place) -> Value {
         let font = &self.format(place).font;
         let run = |text: &str, font| {
-            let font = FONT_KEYS.split(' ').map(|key| (key, self.font_look(font, key))).collect::<Value>();
+            let font =
+                FONT_KEYS.split(' ').map(|key| (key, self.font_look(font, key))).collect::<Value>();
             Value::from_iter([("text", text.into()), ("font", font)])
         };
         match (self.runs(place), self.cell(place).as_deref(), self.profile) {
-            (Some(string), ..) => string.all("r").map(|it| run(text_of(it), it.at("rPr").unwrap_or(font))).collect(),
+            (Some(string), ..) => {
+                string.all("r").map(|it| run(text_of(it), it.at("rPr").unwrap_or(font))).collect()
+            }
             (_, _, Profile::Web) => json!([]),
-            (_, Some(Cell::SharedString { .. }), _) if let Content::Text(text) = self.content(place) => {
+            (_, Some(Cell::SharedString { .. }), _)
+                if let Content::Text(text) = self.content(place) =>
+            {
                 vec![run(&text, font)].into()
             }
             _ => json!([]),
@@ -104,10 +115,16 @@ impl Workbook {
         let mut string = Element::new("is");
         for run in runs {
             let mut font = run_font(&self.format(place).font);
-            for (_, changes) in fields(run, "text font")?.into_iter().filter(|(key, _)| *key == "font") {
-                fields(changes, FONT_KEYS)?.into_iter().try_for_each(|(key, value)| set_font(&mut font, key, value))?;
+            for (_, changes) in
+                fields(run, "text font")?.into_iter().filter(|(key, _)| *key == "font")
+            {
+                fields(changes, FONT_KEYS)?
+                    .into_iter()
+                    .try_for_each(|(key, value)| set_font(&mut font, key, value))?;
             }
-            let text = Element::new("t").with("xml:space", "preserve").saying(plain_text(&run["text"], LONGEST_TEXT)?);
+            let text = Element::new("t")
+                .with("xml:space", "preserve")
+                .saying(plain_text(&run["text"], LONGEST_TEXT)?);
             string.children.push(Element::new("r").holding([font, text]));
         }
         match runs {
@@ -118,7 +135,11 @@ impl Workbook {
     }
 
     /// Changes the font of each of a cell's runs, as setting the cell's font does.
-    pub(super) fn edit_runs(&mut self, place: Place, edit: &dyn Fn(&mut Element) -> Result<()>) -> Result<()> {
+    pub(super) fn edit_runs(
+        &mut self,
+        place: Place,
+        edit: &dyn Fn(&mut Element) -> Result<()>,
+    ) -> Result<()> {
         let Some(mut string) = self.runs(place).cloned() else { return Ok(()) };
         string.children.iter_mut().filter(|it| it.is("r")).try_for_each(edit)?;
         self.put_rich(place, string);
@@ -126,7 +147,9 @@ impl Workbook {
     }
 
     pub(super) fn set_run_fonts(&mut self, place: Place, key: &str, value: &Value) -> Result<()> {
-        self.edit_runs(place, &|run| run.at_mut("rPr").map_or(Ok(()), |font| set_font(font, key, value)))
+        self.edit_runs(place, &|run| {
+            run.at_mut("rPr").map_or(Ok(()), |font| set_font(font, key, value))
+        })
     }
 
     /// Leaves a cell's text without its runs.

@@ -29,7 +29,8 @@ impl Workbook {
     pub(super) fn patched_file(&mut self) -> Result<Vec<u8>> {
         self.calculate();
         self.store_pivots();
-        let (mut before, mut now, mut texts) = (self.opened.part.clone(), self.part.clone(), HashMap::new());
+        let (mut before, mut now, mut texts) =
+            (self.opened.part.clone(), self.part.clone(), HashMap::new());
         before.links.extend(self.opened.sheets.iter().map(|(sheet, _)| sheet.part.clone()));
         now.all_mut("styles").for_each(|part| part.tree = self.styles.tree.clone());
         let is_rearranged = self.list_tabs(&mut now.tree);
@@ -37,7 +38,10 @@ impl Workbook {
             let mut part = self.sheet_part(sheet);
             // Two selected tabs would be edited as a group.
             let is_active = sheet == self.active;
-            let view = part.tree.at_mut("sheetViews/sheetView").filter(|view| is_rearranged && view.has("tabSelected"));
+            let view = part
+                .tree
+                .at_mut("sheetViews/sheetView")
+                .filter(|view| is_rearranged && view.has("tabSelected"));
             view.filter(|_| !is_active).into_iter().for_each(|view| view.unset("tabSelected"));
             if self.has_changed(sheet, &part) {
                 texts.insert(part.target.clone(), self.sheet_text(sheet, part.tree.clone()));
@@ -45,8 +49,12 @@ impl Workbook {
                     && !self.arrays(sheet, ArrayKind::Dynamic).is_empty()
                 {
                     let tree = Element::parse(METADATA)?;
-                    let metadata =
-                        Part::new("sheetMetadata", "xl/metadata.xml".into(), "spreadsheetml.sheetMetadata", tree);
+                    let metadata = Part::new(
+                        "sheetMetadata",
+                        "xl/metadata.xml".into(),
+                        "spreadsheetml.sheetMetadata",
+                        tree,
+                    );
                     now.links.push(Part { id: "rIdMetadata".into(), ..metadata });
                 }
             }
@@ -63,8 +71,13 @@ impl Workbook {
             Tab::Other(entry) => entry.clone(),
             Tab::Sheet(sheet) => {
                 let sheet = &self.sheets[*sheet];
-                let known = tree.list("sheets").iter().find(|it| it.number("sheetId") == Some(sheet.id)).cloned();
-                let new = || Element::new("sheet").with("sheetId", sheet.id).pointing_to(&sheet.part.id);
+                let known = tree
+                    .list("sheets")
+                    .iter()
+                    .find(|it| it.number("sheetId") == Some(sheet.id))
+                    .cloned();
+                let new =
+                    || Element::new("sheet").with("sheetId", sheet.id).pointing_to(&sheet.part.id);
                 let mut entry = known.unwrap_or_else(new).with("name", &sheet.name);
                 if entry.get("state") != Some("visible") || !sheet.is_visible() {
                     entry.set_unless("state", &*sheet.state, "");
@@ -75,7 +88,8 @@ impl Workbook {
         let entries = Vec::from_iter(self.tabs.iter().map(entry));
         let is_rearranged = entries != tree.list("sheets");
         if self.names != self.opened.names || self.tabs != self.opened.tabs {
-            let names = Element::new("definedNames").holding(self.names.iter().map(|name| name.write(&entries)));
+            let names = Element::new("definedNames")
+                .holding(self.names.iter().map(|name| name.write(&entries)));
             tree.put(names, ORDER);
             tree.children.retain(|it| !it.is("definedNames") || !it.children.is_empty());
         }

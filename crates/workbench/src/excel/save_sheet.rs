@@ -20,7 +20,9 @@ fn spelled(text: &str) -> String {
     if text.chars().all(is_plain) {
         return text;
     }
-    text.chars().map(|it| if is_plain(it) { String::from(it) } else { format!("_x{:04X}_", u32::from(it)) }).collect()
+    text.chars()
+        .map(|it| if is_plain(it) { String::from(it) } else { format!("_x{:04X}_", u32::from(it)) })
+        .collect()
 }
 
 /// Puts a list into a sheet's tree, unless it is empty.
@@ -46,14 +48,19 @@ impl Workbook {
             put_list(&mut part.tree, "cols", runs.map(run).collect());
         }
         if old.is_none_or(|old| old.merges != sheet.merges) {
-            let merges = sheet.merges.iter().map(|merge| Element::new("mergeCell").with("ref", merge.corners()));
+            let merges = sheet
+                .merges
+                .iter()
+                .map(|merge| Element::new("mergeCell").with("ref", merge.corners()));
             put_list(&mut part.tree, "mergeCells", merges.collect());
         }
         if old.is_none_or(|old| old.links != sheet.links) {
             part.links.retain(|link| !link.is("hyperlink"));
             let links = sheet.links.iter().map(|(&(row, column), link)| {
                 let address = Place { sheet: index, row, column }.address();
-                let Some(target) = link.get("_address") else { return link.clone().with("ref", address) };
+                let Some(target) = link.get("_address") else {
+                    return link.clone().with("ref", address);
+                };
                 let (id, r#type) = (format!("rId{address}"), format!("{RELATIONSHIPS}/hyperlink"));
                 part.links.push(Part {
                     id: id.clone(),
@@ -86,12 +93,19 @@ impl Workbook {
     }
 
     pub(super) fn sheet_text(&mut self, index: usize, mut tree: Element) -> String {
-        if let (Some(dimension), Some(used)) = (tree.at_mut("dimension"), self.used_area(index, false)) {
+        if let (Some(dimension), Some(used)) =
+            (tree.at_mut("dimension"), self.used_area(index, false))
+        {
             dimension.set("ref", used.corners());
         }
         let (sheet, mut rows) = (&self.sheets[index], String::from("<sheetData>"));
-        for row in BTreeSet::from_iter(self.data(index).rows().into_iter().chain(sheet.rows.keys().copied())) {
-            let line = sheet.rows.get(&row).map_or(Element::new("row"), |line| sheet.line_element(Axis::Rows, line));
+        for row in BTreeSet::from_iter(
+            self.data(index).rows().into_iter().chain(sheet.rows.keys().copied()),
+        ) {
+            let line = sheet
+                .rows
+                .get(&row)
+                .map_or(Element::new("row"), |line| sheet.line_element(Axis::Rows, line));
             rows.extend([line.with("r", row).xml().trim_end_matches("/>"), ">"]);
             for (column, cell) in self.data(index).cells_in_row(row) {
                 self.write_cell(Place { sheet: index, row, column }, &cell, &mut rows);
@@ -107,27 +121,48 @@ impl Workbook {
         let formula = self.stored_formula(place, cell).map(|formula| match cell {
             Cell::ArrayFormula { r: (width, height), kind, .. } => {
                 out.push_str(if *kind == ArrayKind::Dynamic { r#" cm="1""# } else { "" });
-                format!(r#"<f t="array" ref="{}">{}</f>"#, place.extended(*height, *width).corners(), spelled(&formula))
+                format!(
+                    r#"<f t="array" ref="{}">{}</f>"#,
+                    place.extended(*height, *width).corners(),
+                    spelled(&formula)
+                )
             }
             _ => format!("<f>{}</f>", spelled(&formula)),
         });
         let (kind, value) = match (cell, self.content_of(place, cell)) {
             (_, Content::Empty) => return out.push_str("/>"),
-            (Cell::SharedString { si, .. }, _) if (*si as usize) < self.opened.strings => ("s", si.to_string()),
+            (Cell::SharedString { si, .. }, _) if (*si as usize) < self.opened.strings => {
+                ("s", si.to_string())
+            }
             (Cell::SharedString { si, .. }, Content::Text(text)) => {
-                let rich = self.rich.get(si).map(|string| Element::new("is").holding(string.children.clone()).xml());
-                let plain = || format!(r#"<is><t xml:space="preserve">{}</t></is>"#, spelled(&text));
+                let rich = self
+                    .rich
+                    .get(si)
+                    .map(|string| Element::new("is").holding(string.children.clone()).xml());
+                let plain =
+                    || format!(r#"<is><t xml:space="preserve">{}</t></is>"#, spelled(&text));
                 return out.extend([r#" t="inlineStr">"#, &rich.unwrap_or_else(plain), "</c>"]);
             }
             (_, Content::Text(text)) => ("str", spelled(&text)),
             (_, Content::Number(number)) => ("n", number.to_string()),
             (_, Content::Boolean(boolean)) => ("b", u8::from(boolean).to_string()),
             // The file format has no spelling for these.
-            (_, Content::Error(CellError::SPILL | CellError::CALC | CellError::ERROR | CellError::NIMPL)) => {
-                ("e", CellError::VALUE.to_string())
-            }
+            (
+                _,
+                Content::Error(
+                    CellError::SPILL | CellError::CALC | CellError::ERROR | CellError::NIMPL,
+                ),
+            ) => ("e", CellError::VALUE.to_string()),
             (_, Content::Error(error)) => ("e", error.to_string()),
         };
-        out.extend([r#" t=""#, kind, "\">", &formula.unwrap_or_default(), "<v>", &value, "</v></c>"]);
+        out.extend([
+            r#" t=""#,
+            kind,
+            "\">",
+            &formula.unwrap_or_default(),
+            "<v>",
+            &value,
+            "</v></c>",
+        ]);
     }
 }

@@ -17,12 +17,18 @@ impl Workbook {
     /// Each is anchored as a chart is, and its part is its picture, if it has one.
     pub(super) fn shapes(&self, sheet: usize) -> Vec<Chart> {
         let mut shapes = Vec::new();
-        for (drawing, it) in self.sheets[sheet].part.links.iter().enumerate().filter(|(_, it)| it.is("drawing")) {
-            let is_shape =
-                |anchor: &Element| ["pic", "sp", "grpSp", "cxnSp"].iter().any(|name| anchor.at(name).is_some());
-            for (anchor, element) in it.tree.children.iter().enumerate().filter(|(_, anchor)| is_shape(anchor)) {
+        for (drawing, it) in
+            self.sheets[sheet].part.links.iter().enumerate().filter(|(_, it)| it.is("drawing"))
+        {
+            let is_shape = |anchor: &Element| {
+                ["pic", "sp", "grpSp", "cxnSp"].iter().any(|name| anchor.at(name).is_some())
+            };
+            for (anchor, element) in
+                it.tree.children.iter().enumerate().filter(|(_, anchor)| is_shape(anchor))
+            {
                 let id = element.at("pic/blipFill/blip").and_then(|blip| blip.get("r:embed"));
-                let part = it.links.iter().position(|link| Some(&*link.id) == id).unwrap_or(usize::MAX);
+                let part =
+                    it.links.iter().position(|link| Some(&*link.id) == id).unwrap_or(usize::MAX);
                 shapes.push(Chart { sheet, drawing, anchor, part });
             }
         }
@@ -34,7 +40,12 @@ impl Workbook {
         self.anchor(shape).find("cNvPr").first().and_then(|it| it.get(name)).unwrap_or_default()
     }
 
-    pub(super) fn set_shape_attribute(&mut self, shape: Chart, name: &str, value: &str) -> Result<()> {
+    pub(super) fn set_shape_attribute(
+        &mut self,
+        shape: Chart,
+        name: &str,
+        value: &str,
+    ) -> Result<()> {
         let anchor = &mut self.drawing(shape)?.tree.children[shape.anchor];
         anchor.find_mut("cNvPr").into_iter().take(1).for_each(|it| it.set(name, value));
         Ok(())
@@ -55,10 +66,15 @@ impl Workbook {
         let extension = match &bytes[..] {
             [0x89, b'P', b'N', b'G', ..] => "png",
             [0xFF, 0xD8, 0xFF, ..] => "jpeg",
-            _ => return Err(Error::invalid_argument("A picture must be a PNG or a JPEG, in base64.")),
+            _ => {
+                return Err(Error::invalid_argument(
+                    "A picture must be a PNG or a JPEG, in base64.",
+                ));
+            }
         };
         let serial = self.next_serial();
-        let (target, content_type) = (format!("xl/media/image{serial}.{extension}"), format!("image/{extension}"));
+        let (target, content_type) =
+            (format!("xl/media/image{serial}.{extension}"), format!("image/{extension}"));
         let drawing = self.ensure_drawing(sheet, serial)?;
         let id = drawing.link(Part {
             r#type: format!("{RELATIONSHIPS}/image"),

@@ -50,8 +50,12 @@ pub fn pattern(source: &str) -> Regex {
 /// The attributes of a start tag, none of which is escaped.
 fn attributes(tag: &str) -> Element {
     let mut pieces = tag.split(['"', '\'']);
-    let next =
-        || Some((pieces.next()?.trim_end_matches(['=', ' ']).split_whitespace().last()?.into(), pieces.next()?.into()));
+    let next = || {
+        Some((
+            pieces.next()?.trim_end_matches(['=', ' ']).split_whitespace().last()?.into(),
+            pieces.next()?.into(),
+        ))
+    };
     Element { attributes: std::iter::from_fn(next).collect(), ..Element::default() }
 }
 
@@ -65,16 +69,20 @@ pub fn formulas(cells: &str) -> HashMap<(i32, i32), String> {
     static FORMULA: LazyLock<Regex> = LazyLock::new(|| pattern(r"<(?:[a-z]+:)?f(?: [^>]*)?>[^<]*"));
     let (mut all, mut sources) = (HashMap::new(), HashMap::new());
     for found in FORMULA.find_iter(cells) {
-        let Some(((row, column), (tag, text))) = cell_before(cells, found.start()).zip(found.as_str().split_once('>'))
+        let Some(((row, column), (tag, text))) =
+            cell_before(cells, found.start()).zip(found.as_str().split_once('>'))
         else {
             continue;
         };
-        let unescaped = || Element::parse(&format!("<f>{text}</f>")).map(|it| it.text).unwrap_or_default();
+        let unescaped =
+            || Element::parse(&format!("<f>{text}</f>")).map(|it| it.text).unwrap_or_default();
         let text = if text.contains('&') { unescaped() } else { text.trim().to_owned() };
         match attributes(tag).number::<u32>("si") {
             Some(group) if text.is_empty() => {
                 let source: Option<&(i32, i32, String)> = sources.get(&group);
-                all.extend(source.map(|(top, left, text)| ((row, column), copied(text, [row - top, column - left]))));
+                all.extend(source.map(|(top, left, text)| {
+                    ((row, column), copied(text, [row - top, column - left]))
+                }));
             }
             group => {
                 sources.extend(group.map(|group| (group, (row, column, text.clone()))));
@@ -95,11 +103,16 @@ impl Sheet {
     ) -> anyhow::Result<(Self, String)> {
         static DATA: LazyLock<Regex> = LazyLock::new(|| pattern("sheetData>"));
         static ROW: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(r"<(?:[a-z]+:)?row [^>]*(?:ht|hidden|customFormat|outlineLevel|collapsed)=[^>]*>")
+            pattern(
+                r"<(?:[a-z]+:)?row [^>]*(?:ht|hidden|customFormat|outlineLevel|collapsed)=[^>]*>",
+            )
         });
         let mut text = package.text(&part.target)?;
-        let cells: String = match Vec::from_iter(DATA.find_iter(&text).map(|found| found.end()))[..] {
-            [start, .., end] => text.drain(start..text[..end].rfind('<').unwrap_or(start)).collect(),
+        let cells: String = match Vec::from_iter(DATA.find_iter(&text).map(|found| found.end()))[..]
+        {
+            [start, .., end] => {
+                text.drain(start..text[..end].rfind('<').unwrap_or(start)).collect()
+            }
             _ => String::new(),
         };
         part.fill(package, Element::parse(&text), 1)?;
@@ -108,29 +121,48 @@ impl Sheet {
         let area = |element: &Element| Area::parse(index, element.get("ref")?);
         let rows = ROW.find_iter(&cells).map(|found| attributes(found.as_str()));
         let columns = tree.list("cols").iter().flat_map(|column| {
-            let numbers =
-                column.number("min").unwrap_or(1)..=column.number("max").unwrap_or(0).min(Axis::Columns.last());
+            let numbers = column.number("min").unwrap_or(1)
+                ..=column.number("max").unwrap_or(0).min(Axis::Columns.last());
             numbers.zip(std::iter::repeat(Line::read(column, Axis::Columns)))
         });
-        let targets: HashMap<_, _> = part.links.iter().map(|link| (&*link.id, &link.target)).collect();
+        let targets: HashMap<_, _> =
+            part.links.iter().map(|link| (&*link.id, &link.target)).collect();
         let links = tree.list("hyperlinks").iter().flat_map(|source| {
             let mut link = Element::new("hyperlink");
-            link.attributes
-                .extend(source.attributes.iter().filter(|(name, _)| name == "location" || name == "tooltip").cloned());
-            source.relationship().and_then(|id| targets.get(id)).into_iter().for_each(|it| link.set("_address", it));
+            link.attributes.extend(
+                source
+                    .attributes
+                    .iter()
+                    .filter(|(name, _)| name == "location" || name == "tooltip")
+                    .cloned(),
+            );
+            source
+                .relationship()
+                .and_then(|id| targets.get(id))
+                .into_iter()
+                .for_each(|it| link.set("_address", it));
             area(source)
                 .into_iter()
                 .flat_map(Area::places)
                 .take(MOST_LINKED_CELLS)
                 .map(move |it| (it.key(), link.clone()))
         });
-        let selected = tree.at("sheetViews/sheetView").and_then(|view| view.all("selection").last()?.get("sqref"));
-        let selection = selected.and_then(|list| list.split(' ').map(|it| Area::parse(index, it)).collect());
+        let selected = tree
+            .at("sheetViews/sheetView")
+            .and_then(|view| view.all("selection").last()?.get("sqref"));
+        let selection =
+            selected.and_then(|list| list.split(' ').map(|it| Area::parse(index, it)).collect());
         let sheet = Self {
             name: entry.get("name").unwrap_or_default().to_owned(),
             id: entry.number("sheetId").unwrap_or_default(),
-            state: entry.get("state").filter(|state| *state != "visible").unwrap_or_default().to_owned(),
-            rows: rows.filter_map(|row| Some((row.number("r")?, Line::read(&row, Axis::Rows)))).collect(),
+            state: entry
+                .get("state")
+                .filter(|state| *state != "visible")
+                .unwrap_or_default()
+                .to_owned(),
+            rows: rows
+                .filter_map(|row| Some((row.number("r")?, Line::read(&row, Axis::Rows))))
+                .collect(),
             columns: columns.collect(),
             merges: tree.list("mergeCells").iter().filter_map(area).collect(),
             links: links.collect(),
@@ -165,8 +197,12 @@ impl Sheet {
 
     /// Whether the protection's settings allow what one of its attributes names.
     pub fn allows(&self, action: &str) -> bool {
-        let is_barred = self.part.tree.at("sheetProtection").and_then(|protection| protection.flag(action));
-        !is_barred.unwrap_or(!matches!(action, "objects" | "scenarios" | "selectLockedCells" | "selectUnlockedCells"))
+        let is_barred =
+            self.part.tree.at("sheetProtection").and_then(|protection| protection.flag(action));
+        !is_barred.unwrap_or(!matches!(
+            action,
+            "objects" | "scenarios" | "selectLockedCells" | "selectUnlockedCells"
+        ))
     }
 
     pub fn check_allows(&self, action: &str) -> Result<()> {

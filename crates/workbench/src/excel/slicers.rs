@@ -39,11 +39,22 @@ fn lacks() -> Error {
 impl Workbook {
     pub(super) fn read_slicers(&mut self) {
         for (sheet, it) in self.sheets.iter().enumerate() {
-            for (slicer, id) in
-                it.part.all("slicer").flat_map(|part| part.tree.all("slicer")).zip(self.slicers.len() as u32..)
+            for (slicer, id) in it
+                .part
+                .all("slicer")
+                .flat_map(|part| part.tree.all("slicer"))
+                .zip(self.slicers.len() as u32..)
             {
-                let [name, field] = ["name", "caption"].map(|name| slicer.get(name).unwrap_or_default().to_owned());
-                self.slicers.push(Slicer { id, sheet, name, field, source: Source::File, corner: [0.0; 2] });
+                let [name, field] =
+                    ["name", "caption"].map(|name| slicer.get(name).unwrap_or_default().to_owned());
+                self.slicers.push(Slicer {
+                    id,
+                    sheet,
+                    name,
+                    field,
+                    source: Source::File,
+                    corner: [0.0; 2],
+                });
             }
         }
     }
@@ -53,7 +64,9 @@ impl Workbook {
         self.slicers.iter().filter(|it| {
             !self.sheets[it.sheet].deleted
                 && match it.source {
-                    Source::Table(id) => self.table(&id).is_ok_and(|table| table.column(&it.field).is_some()),
+                    Source::Table(id) => {
+                        self.table(&id).is_ok_and(|table| table.column(&it.field).is_some())
+                    }
                     Source::Pivot(id) => self.pivot(&id).is_ok(),
                     Source::File => true,
                 }
@@ -66,13 +79,24 @@ impl Workbook {
 
     pub(super) fn slicer_mut(&mut self, slicer: &Slicer) -> Result<&mut Slicer> {
         self.sheets[slicer.sheet].check_allows("objects")?;
-        self.slicers.iter_mut().find(|it| it.id == slicer.id && it.source != Source::File).ok_or_else(lacks)
+        self.slicers
+            .iter_mut()
+            .find(|it| it.id == slicer.id && it.source != Source::File)
+            .ok_or_else(lacks)
     }
 
-    pub(super) fn add_slicer(&mut self, sheet: usize, source: Source, field: String) -> Result<u32> {
+    pub(super) fn add_slicer(
+        &mut self,
+        sheet: usize,
+        source: Source,
+        field: String,
+    ) -> Result<u32> {
         self.sheets[sheet].check_allows("objects")?;
-        let mut names = [field.clone()].into_iter().chain((1..).map(|number| format!("{field} {number}")));
-        let name = names.find(|name| self.live_slicers().all(|it| !same(&it.name, name))).unwrap_or_default();
+        let mut names =
+            [field.clone()].into_iter().chain((1..).map(|number| format!("{field} {number}")));
+        let name = names
+            .find(|name| self.live_slicers().all(|it| !same(&it.name, name)))
+            .unwrap_or_default();
         let id = self.next_serial();
         self.slicers.push(Slicer { id, sheet, name, field, source, corner: [0.0; 2] });
         Ok(id)
@@ -86,7 +110,9 @@ impl Workbook {
                 let items = self.items(pivot.field(&slicer.field)?).all;
                 let selected = items
                     .iter()
-                    .map(|it| pivot.selections.get(&slicer.field).is_none_or(|all| all.contains(&it.1)))
+                    .map(|it| {
+                        pivot.selections.get(&slicer.field).is_none_or(|all| all.contains(&it.1))
+                    })
                     .collect();
                 (items, selected)
             }
@@ -95,14 +121,21 @@ impl Workbook {
                 let index = table.column(&slicer.field).ok_or_else(Error::not_found)?;
                 let cells = table.body().line(Axis::Columns, table.area.left + index as i32);
                 self.calculate_for(cells);
-                let (code, values) =
-                    (self.format(cells.first()).code.clone(), cells.places().map(|it| self.content(it)).collect());
-                let items = self.items(&Field { name: String::new(), code, values }).all;
-                let cells = Vec::from_iter(
-                    items.iter().map(|(it, text)| (it.content.clone(), if text == BLANK { "" } else { text }.into())),
+                let (code, values) = (
+                    self.format(cells.first()).code.clone(),
+                    cells.places().map(|it| self.content(it)).collect(),
                 );
-                let criteria = self.filter(table.owner()).and_then(|(filter, _)| criteria_of(filter, index));
-                (items, criteria.map_or(Ok(vec![true; cells.len()]), |it| criteria::passes(it, &cells))?)
+                let items = self.items(&Field { name: String::new(), code, values }).all;
+                let cells = Vec::from_iter(items.iter().map(|(it, text)| {
+                    (it.content.clone(), if text == BLANK { "" } else { text }.into())
+                }));
+                let criteria =
+                    self.filter(table.owner()).and_then(|(filter, _)| criteria_of(filter, index));
+                (
+                    items,
+                    criteria
+                        .map_or(Ok(vec![true; cells.len()]), |it| criteria::passes(it, &cells))?,
+                )
             }
             Source::File => return Err(lacks()),
         };
@@ -115,7 +148,8 @@ impl Workbook {
         if let Some(key) = keys.iter().find(|key| items.iter().all(|(name, _)| name != *key)) {
             return Err(Error::invalid_argument(format!("The slicer has no item {key:?}.")));
         }
-        let keys = Some(keys).filter(|keys| !keys.is_empty() && items.iter().any(|(name, _)| !keys.contains(name)));
+        let keys = Some(keys)
+            .filter(|keys| !keys.is_empty() && items.iter().any(|(name, _)| !keys.contains(name)));
         match slicer.source {
             Source::Pivot(id) => {
                 let mut pivot = self.loaded(&self.pivot(&id)?)?;
@@ -126,13 +160,21 @@ impl Workbook {
             Source::Table(id) => {
                 let table = self.table(&id)?;
                 let values = keys.map(|keys| {
-                    Vec::from_iter(keys.into_iter().map(|key| if key == BLANK { String::new() } else { key }))
+                    Vec::from_iter(
+                        keys.into_iter().map(|key| if key == BLANK { String::new() } else { key }),
+                    )
                 });
                 let criteria = values
-                    .map(|values| criteria::write(&json!({"filterOn": "Values", "values": values}), 0.0))
+                    .map(|values| {
+                        criteria::write(&json!({"filterOn": "Values", "values": values}), 0.0)
+                    })
                     .transpose()?;
                 self.start_filter(table.owner(), table.area)?;
-                self.set_criteria(table.owner(), table.column(&slicer.field).unwrap_or_default(), criteria)
+                self.set_criteria(
+                    table.owner(),
+                    table.column(&slicer.field).unwrap_or_default(),
+                    criteria,
+                )
             }
             Source::File => Err(lacks()),
         }

@@ -36,7 +36,10 @@ impl Rank {
                     key.extend((!letter.is_alphanumeric()).then_some('\0'));
                     key.push(unaccented(letter));
                 }
-                let cases = text.chars().filter(|_| match_case).map(|it| if it.is_uppercase() { '1' } else { '0' });
+                let cases = text
+                    .chars()
+                    .filter(|_| match_case)
+                    .map(|it| if it.is_uppercase() { '1' } else { '0' });
                 Self::Text(key, format!("{:05}{lower}{}", lower.len(), String::from_iter(cases)))
             }
             Content::Boolean(boolean) => Self::Boolean(*boolean),
@@ -72,7 +75,8 @@ pub struct Field {
 impl Field {
     /// An `Excel.SortField`, for a range that has `count` keys.
     pub fn read(record: &Value, count: usize) -> Result<Self> {
-        let mut field = Self { key: parsed(&record["key"])?, ascending: true, text_as_number: false };
+        let mut field =
+            Self { key: parsed(&record["key"])?, ascending: true, text_as_number: false };
         for (key, value) in fields(record, "key ascending dataOption sortOn color icon subField")? {
             let choice = |choices| Choices(choices).stored(&parsed::<String>(value)?);
             match key {
@@ -89,23 +93,37 @@ impl Field {
 
 impl Workbook {
     /// Puts the lines of `area` in order. Hidden ones stay where they are.
-    pub(super) fn sort(&mut self, area: Area, axis: Axis, by: &[Field], match_case: bool) -> Result<()> {
+    pub(super) fn sort(
+        &mut self,
+        area: Area,
+        axis: Axis,
+        by: &[Field],
+        match_case: bool,
+    ) -> Result<()> {
         self.sheets[area.sheet].check_allows("sort")?;
         self.check_writable(&[area])?;
         self.calculate_for(area);
-        let arrays = [ArrayKind::Cse, ArrayKind::Dynamic].map(|kind| self.arrays(area.sheet, kind)).concat();
+        let arrays =
+            [ArrayKind::Cse, ArrayKind::Dynamic].map(|kind| self.arrays(area.sheet, kind)).concat();
         if self.sheets[area.sheet].merges.iter().any(|merge| merge.overlaps(area)) {
-            return Err(invalid_operation("To do this, all the merged cells need to be the same size."));
+            return Err(invalid_operation(
+                "To do this, all the merged cells need to be the same size.",
+            ));
         } else if arrays.iter().any(|array| array.overlaps(area) && array.size() > 1) {
             return Err(invalid_operation("You cannot change part of an array."));
         }
-        let Some(used) = self.used_area(area.sheet, false).and_then(|used| used.intersection(area)) else {
+        let Some(used) = self.used_area(area.sheet, false).and_then(|used| used.intersection(area))
+        else {
             return Ok(());
         };
         let lines = area.span(axis).0..=used.span(axis).1;
-        let lines = Vec::from_iter(lines.filter(|line| !self.sheets[area.sheet].is_hidden(axis, *line)));
+        let lines =
+            Vec::from_iter(lines.filter(|line| !self.sheets[area.sheet].is_hidden(axis, *line)));
         let rank = |line, field: &Field| {
-            let place = area.line(axis, line).line(axis.other(), area.span(axis.other()).0 + field.key).first();
+            let place = area
+                .line(axis, line)
+                .line(axis.other(), area.span(axis.other()).0 + field.key)
+                .first();
             match self.content(place) {
                 Content::Text(text)
                     if field.text_as_number
@@ -117,16 +135,19 @@ impl Workbook {
                 content => Rank::of(&content, match_case),
             }
         };
-        let mut ranked =
-            Vec::from_iter(lines.iter().map(|&line| (line, Vec::from_iter(by.iter().map(|it| rank(line, it))))));
+        let mut ranked = Vec::from_iter(
+            lines.iter().map(|&line| (line, Vec::from_iter(by.iter().map(|it| rank(line, it))))),
+        );
         ranked.sort_by(|(_, one), (_, other)| {
             let mut orders = by.iter().zip(one).zip(other).map(|((field, one), other)| {
-                let is_forward = field.ascending || matches!(one, Rank::Blank) || matches!(other, Rank::Blank);
+                let is_forward =
+                    field.ascending || matches!(one, Rank::Blank) || matches!(other, Rank::Blank);
                 if is_forward { one.compare(other) } else { other.compare(one) }
             });
             orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
         });
-        let moves = Vec::from_iter(ranked.iter().map(|it| it.0).zip(lines).filter(|(from, to)| from != to));
+        let moves =
+            Vec::from_iter(ranked.iter().map(|it| it.0).zip(lines).filter(|(from, to)| from != to));
         self.rearrange(used, axis, &moves);
         Ok(())
     }
@@ -136,19 +157,27 @@ impl Workbook {
         let (mut lifted, mut styles) = (Vec::new(), HashMap::new());
         for &(from, to) in moves {
             for (from, to) in area.line(axis, from).places().zip(area.line(axis, to).places()) {
-                let mut cell =
-                    self.cell(from).map_or_else(|| Cell::EmptyCell { s: self.line_style(from) }, |it| it.into_owned());
+                let mut cell = self.cell(from).map_or_else(
+                    || Cell::EmptyCell { s: self.line_style(from) },
+                    |it| it.into_owned(),
+                );
                 let (own, there) = (cell.get_style(), self.style(to));
                 if own != there {
                     let border = |book: &Self| book.styles.get(there).border.clone();
-                    let mixed = || self.style_for(Style { border: border(self), ..self.styles.get(own).clone() });
+                    let mixed = || {
+                        self.style_for(Style {
+                            border: border(self),
+                            ..self.styles.get(own).clone()
+                        })
+                    };
                     cell.set_style(*styles.entry((own, there)).or_insert_with(mixed));
                 }
                 let sheet = &mut self.sheets[area.sheet];
-                let mut formula = cell.get_formula().and_then(|_| sheet.formulas.remove(&from.key()));
-                formula
-                    .iter_mut()
-                    .for_each(|it| it.text = copied(&it.text, [to.row - from.row, to.column - from.column]));
+                let mut formula =
+                    cell.get_formula().and_then(|_| sheet.formulas.remove(&from.key()));
+                formula.iter_mut().for_each(|it| {
+                    it.text = copied(&it.text, [to.row - from.row, to.column - from.column])
+                });
                 lifted.push((to, cell, formula, sheet.links.remove(&from.key())));
             }
         }

@@ -17,23 +17,31 @@ pub struct Selector {
 
 fn unescaped(name: &str) -> String {
     let mut characters = name.chars();
-    std::iter::from_fn(|| characters.next().and_then(|it| if it == '\'' { characters.next() } else { Some(it) }))
-        .collect()
+    std::iter::from_fn(|| {
+        characters.next().and_then(|it| if it == '\'' { characters.next() } else { Some(it) })
+    })
+    .collect()
 }
 
 pub fn escaped(name: &str) -> String {
-    name.chars().flat_map(|it| "[]#'@".contains(it).then_some('\'').into_iter().chain([it])).collect()
+    name.chars()
+        .flat_map(|it| "[]#'@".contains(it).then_some('\'').into_iter().chain([it]))
+        .collect()
 }
 
 impl Selector {
     pub fn parse(inside: &str) -> Option<Self> {
-        let mut selector = Self { items: Vec::from_iter(inside.starts_with('@').then_some(THIS_ROW)), columns: vec![] };
+        let mut selector = Self {
+            items: Vec::from_iter(inside.starts_with('@').then_some(THIS_ROW)),
+            columns: vec![],
+        };
         let (mut rest, mut pieces) = (inside.strip_prefix('@').unwrap_or(inside), Vec::new());
         if !rest.trim_start().starts_with('[') {
             pieces.extend(Some(std::mem::take(&mut rest)).filter(|piece| !piece.is_empty()));
         }
         while !rest.trim().is_empty() {
-            let (piece, after) = rest.trim_start().split_at(closed(rest.trim_start().as_bytes(), 0));
+            let (piece, after) =
+                rest.trim_start().split_at(closed(rest.trim_start().as_bytes(), 0));
             pieces.push(piece.strip_prefix('[')?.strip_suffix(']')?);
             rest = after.trim_start_matches([',', ':', ' ']);
         }
@@ -52,7 +60,9 @@ impl Selector {
 
     /// As the file has it.
     pub fn stored(&self, table: &str) -> String {
-        let columns = Vec::from_iter(self.columns.iter().map(|name| format!("[{}]", escaped(name)))).join(":");
+        let columns =
+            Vec::from_iter(self.columns.iter().map(|name| format!("[{}]", escaped(name))))
+                .join(":");
         let mut pieces = Vec::from_iter(self.items.iter().map(|item| format!("[{item}]")));
         pieces.extend(Some(columns).filter(|columns| !columns.is_empty()));
         match self.items.len() + self.columns.len() {
@@ -87,11 +97,18 @@ impl Selector {
             THIS_ROW => Err("#VALUE!"),
             _ => Err("#REF!"),
         };
-        let area =
-            self.items.iter().map(rows).reduce(|one, other| Ok(one?.union(other?))).unwrap_or(Ok(table.body()))?;
+        let area = self
+            .items
+            .iter()
+            .map(rows)
+            .reduce(|one, other| Ok(one?.union(other?)))
+            .unwrap_or(Ok(table.body()))?;
         let columns = self.columns.iter().map(|name| Some(area.left + table.column(name)? as i32));
         let columns: Vec<i32> = columns.collect::<Option<_>>().ok_or("#REF!")?;
-        let (left, right) = (columns.iter().min().unwrap_or(&area.left), columns.iter().max().unwrap_or(&area.right));
+        let (left, right) = (
+            columns.iter().min().unwrap_or(&area.left),
+            columns.iter().max().unwrap_or(&area.right),
+        );
         Ok(Area { left: *left, right: *right, ..area })
     }
 }

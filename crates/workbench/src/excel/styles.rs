@@ -22,7 +22,8 @@ const RESPELLED: &[(i32, &str)] = &[(0, GENERAL), (14, DATE), (22, DATE_AND_TIME
 /// The ids below this are reserved for built-in formats.
 const FIRST_CUSTOM_ID: i32 = 164;
 /// The children of `styleSheet`.
-const ORDER: &str = "numFmts fonts fills borders cellStyleXfs cellXfs cellStyles dxfs tableStyles colors extLst";
+const ORDER: &str =
+    "numFmts fonts fills borders cellStyleXfs cellXfs cellStyles dxfs tableStyles colors extLst";
 /// How the names of Excel's own cell styles start.
 const BUILT_IN: &str = "20% 40% 60% Accent Bad Calculation Check Comma Currency Explanatory Followed Good Heading Input \
     Linked Neutral Note Output Percent Title Total Warning";
@@ -64,19 +65,30 @@ impl Styles {
         let mut styles = Self { tree, all: Vec::new(), indexes: HashMap::new() };
         styles.all = styles.tree.list("cellXfs").iter().map(|xf| styles.style_of(xf)).collect();
         styles.all.first().context("it has no cell styles")?;
-        styles.indexes = styles.all.iter().enumerate().rev().map(|(index, it)| (it.clone(), index as i32)).collect();
+        styles.indexes = styles
+            .all
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(index, it)| (it.clone(), index as i32))
+            .collect();
         Ok(styles)
     }
 
     pub fn code(&self, id: i32) -> String {
         let own = self.tree.list("numFmts").iter().find(|it| it.number("numFmtId") == Some(id));
-        let known = own.and_then(|it| it.get("formatCode")).or(RESPELLED.iter().find(|it| it.0 == id).map(|it| it.1));
+        let known = own
+            .and_then(|it| it.get("formatCode"))
+            .or(RESPELLED.iter().find(|it| it.0 == id).map(|it| it.1));
         known.map_or_else(|| normalised(&get_num_fmt(id.max(0), &[])), normalised)
     }
 
     fn style_of(&self, xf: &Element) -> Style {
         let listed = |name: &str| {
-            let item = self.tree.list(&format!("{name}s")).get(xf.number(&format!("{name}Id")).unwrap_or(0));
+            let item = self
+                .tree
+                .list(&format!("{name}s"))
+                .get(xf.number(&format!("{name}Id")).unwrap_or(0));
             item.cloned().unwrap_or(Element::new(name))
         };
         let child = |name| xf.at(name).cloned().unwrap_or(Element::new(name));
@@ -107,31 +119,51 @@ impl Styles {
     }
 
     fn number_format_id(&mut self, code: &str) -> i32 {
-        let own = Vec::from_iter(self.tree.list("numFmts").iter().filter_map(|it| it.number("numFmtId")));
-        let mut known = RESPELLED.iter().map(|it| it.0).chain(get_default_num_fmt_id(code)).chain(own.iter().copied());
+        let own =
+            Vec::from_iter(self.tree.list("numFmts").iter().filter_map(|it| it.number("numFmtId")));
+        let mut known = RESPELLED
+            .iter()
+            .map(|it| it.0)
+            .chain(get_default_num_fmt_id(code))
+            .chain(own.iter().copied());
         known.find(|id| self.code(*id) == code).unwrap_or_else(|| {
             let id = own.iter().map(|id| id + 1).fold(FIRST_CUSTOM_ID, i32::max);
-            self.index_in("numFmts", &Element::new("numFmt").with("numFmtId", id).with("formatCode", code));
+            self.index_in(
+                "numFmts",
+                &Element::new("numFmt").with("numFmtId", id).with("formatCode", code),
+            );
             id
         })
     }
 
     fn xf(&mut self, style: &Style) -> Element {
         let mut xf = Element::new("xf").with("numFmtId", self.number_format_id(&style.code));
-        for (name, item) in [("font", &style.font), ("fill", &style.fill), ("border", &style.border)] {
+        for (name, item) in
+            [("font", &style.font), ("fill", &style.fill), ("border", &style.border)]
+        {
             xf.set(&format!("{name}Id"), self.index_in(&format!("{name}s"), item));
         }
-        xf.holding([&style.alignment, &style.protection].into_iter().filter(|it| !it.attributes.is_empty()).cloned())
+        xf.holding(
+            [&style.alignment, &style.protection]
+                .into_iter()
+                .filter(|it| !it.attributes.is_empty())
+                .cloned(),
+        )
     }
 
     pub fn name_of(&self, style: &Style) -> &str {
-        let named = self.tree.list("cellStyles").iter().find(|it| it.number("xfId") == Some(style.parent));
+        let named =
+            self.tree.list("cellStyles").iter().find(|it| it.number("xfId") == Some(style.parent));
         named.and_then(|it| it.get("name")).unwrap_or("Normal")
     }
 
     /// Gives `style` what a named style covers.
     pub fn apply_named(&mut self, style: &mut Style, name: &str) -> Result<()> {
-        let known = self.tree.list("cellStyles").iter().find(|it| it.get("name").is_some_and(|it| same(it, name)));
+        let known = self
+            .tree
+            .list("cellStyles")
+            .iter()
+            .find(|it| it.get("name").is_some_and(|it| same(it, name)));
         let parent = match known.and_then(|it| it.number("xfId")) {
             Some(parent) => parent,
             None if same(name, "Normal") => 0,
@@ -142,7 +174,8 @@ impl Styles {
             None => return Err(Error::invalid_argument(format!("There is no style {name:?}."))),
         };
         let xf = self.tree.list("cellStyleXfs").get(parent).cloned().unwrap_or_default();
-        let (new, covers) = (self.style_of(&xf), |what: &str| xf.flag(&format!("apply{what}")).unwrap_or(true));
+        let (new, covers) =
+            (self.style_of(&xf), |what: &str| xf.flag(&format!("apply{what}")).unwrap_or(true));
         let pieces = [
             ("Font", &mut style.font, new.font),
             ("Fill", &mut style.fill, new.fill),
@@ -162,10 +195,14 @@ impl Styles {
         let mut style = self.all[0].clone();
         style.font.put(Element::new("u"), super::looks::FONT);
         style.font.put(Element::new("color").with("theme", 10), super::looks::FONT);
-        let others = ["applyNumberFormat", "applyFill", "applyBorder", "applyAlignment", "applyProtection"];
+        let others =
+            ["applyNumberFormat", "applyFill", "applyBorder", "applyAlignment", "applyProtection"];
         let xf = others.into_iter().fold(self.xf(&style), |xf, name| xf.with(name, 0));
         let parent = self.index_in("cellStyleXfs", &xf);
-        let entry = Element::new("cellStyle").with("name", "Hyperlink").with("xfId", parent).with("builtinId", 8);
+        let entry = Element::new("cellStyle")
+            .with("name", "Hyperlink")
+            .with("xfId", parent)
+            .with("builtinId", 8);
         self.index_in("cellStyles", &entry);
         parent
     }
@@ -201,7 +238,9 @@ impl Workbook {
             return *index;
         }
         let applied = ["NumberFormat", "Font", "Fill", "Border", "Alignment", "Protection"];
-        let mut xf = applied.iter().fold(self.styles.xf(&style), |xf, what| xf.with(&format!("apply{what}"), 1));
+        let mut xf = applied
+            .iter()
+            .fold(self.styles.xf(&style), |xf, what| xf.with(&format!("apply{what}"), 1));
         xf.set("xfId", style.parent);
         xf.set_flag("quotePrefix", style.quoted, false);
         let list = self.styles.tree.ensure("cellXfs", ORDER);
@@ -215,7 +254,11 @@ impl Workbook {
     }
 
     /// Changes the style of each cell of `area`. Whole rows and columns get a style of their own.
-    pub(super) fn reformat(&mut self, area: Area, change: &dyn Fn(&mut Style) -> Result<()>) -> Result<()> {
+    pub(super) fn reformat(
+        &mut self,
+        area: Area,
+        change: &dyn Fn(&mut Style) -> Result<()>,
+    ) -> Result<()> {
         let mut known = HashMap::new();
         let mut changed = |book: &mut Self, old: i32| -> Result<i32> {
             if let Some(new) = known.get(&old) {
@@ -231,14 +274,18 @@ impl Workbook {
         if let Some(axis) = whole {
             self.each_cell(area, &mut |place, _| places.push(place));
             lines.extend(area.lines(axis).map(|number| (axis, number)));
-            for (&number, _) in sheet.lines(axis.other()).iter().filter(|(_, line)| line.style.is_some()) {
+            for (&number, _) in
+                sheet.lines(axis.other()).iter().filter(|(_, line)| line.style.is_some())
+            {
                 match area.is_whole(axis.other()) {
                     true => lines.push((axis.other(), number)),
                     false => places.extend(area.line(axis.other(), number).places()),
                 }
             }
         } else if area.size() > MOST_CELLS {
-            return Err(Error::lacks("formatting more than 5,000,000 cells that are not whole rows or columns"));
+            return Err(Error::lacks(
+                "formatting more than 5,000,000 cells that are not whole rows or columns",
+            ));
         } else {
             places.extend(area.places());
         }
@@ -246,7 +293,8 @@ impl Workbook {
         for (axis, number) in lines {
             let old = self.sheets[area.sheet].lines(axis).get(&number).and_then(|line| line.style);
             let new = changed(self, old.unwrap_or(0))?;
-            self.sheets[area.sheet].edit_line(axis, number, |line| line.style = Some(new).filter(|new| *new != 0));
+            self.sheets[area.sheet]
+                .edit_line(axis, number, |line| line.style = Some(new).filter(|new| *new != 0));
         }
         for (place, old) in olds {
             let new = changed(self, old)?;

@@ -62,7 +62,9 @@ fn corner(word: &str) -> Option<[Coordinate; 2]> {
         let (mut end, mut number) = (at + usize::from(fixed), 0);
         while end < bytes.len() && number <= last {
             number = match bytes[end] {
-                letter @ (b'a'..=b'z' | b'A'..=b'Z') if is_letter => number * 26 + i32::from(letter & 31),
+                letter @ (b'a'..=b'z' | b'A'..=b'Z') if is_letter => {
+                    number * 26 + i32::from(letter & 31)
+                }
                 digit @ b'0'..=b'9' if !is_letter => number * 10 + i32::from(digit - b'0'),
                 _ => break,
             };
@@ -100,8 +102,8 @@ impl Reference {
     pub fn copied(mut self, by: [i32; 2]) -> Option<Self> {
         for (index, coordinate) in self.corners.as_flattened_mut().iter_mut().enumerate() {
             if let Some((number, false)) = coordinate {
-                *number =
-                    Some(*number + by[index % 2]).filter(|it| (1..=[LAST_ROW, LAST_COLUMN][index % 2]).contains(it))?;
+                *number = Some(*number + by[index % 2])
+                    .filter(|it| (1..=[LAST_ROW, LAST_COLUMN][index % 2]).contains(it))?;
             }
         }
         Some(self)
@@ -110,7 +112,9 @@ impl Reference {
 
 impl fmt::Display for Reference {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        for (index, [row, column]) in self.corners.iter().take(1 + usize::from(self.is_range)).enumerate() {
+        for (index, [row, column]) in
+            self.corners.iter().take(1 + usize::from(self.is_range)).enumerate()
+        {
             out.write_str(if index == 1 { ":" } else { "" })?;
             if let Some((column, fixed)) = column {
                 write!(out, "{}{}", if *fixed { "$" } else { "" }, column_name(*column))?;
@@ -161,7 +165,10 @@ fn operand(formula: &str, at: usize) -> (Option<Kind<'_>>, usize) {
     let (word, next) = (&formula[at..end], bytes.get(end));
     if next == Some(&b'[') {
         let close = closed(bytes, end);
-        return (formula[end + 1..close].strip_suffix(']').map(|inside| Kind::Structured(word, inside)), close);
+        return (
+            formula[end + 1..close].strip_suffix(']').map(|inside| Kind::Structured(word, inside)),
+            close,
+        );
     } else if word.is_empty() {
         return (None, end);
     } else if next == Some(&b'(') {
@@ -170,7 +177,8 @@ fn operand(formula: &str, at: usize) -> (Option<Kind<'_>>, usize) {
     let first = corner(word);
     if let (Some(from), Some(b':')) = (first, next) {
         let far = word_end(bytes, end + 1);
-        let to = corner(&formula[end + 1..far]).filter(|_| !matches!(bytes.get(far), Some(b'(' | b'!')));
+        let to =
+            corner(&formula[end + 1..far]).filter(|_| !matches!(bytes.get(far), Some(b'(' | b'!')));
         if let Some(to) = to.filter(|to| to.map(|it| it.is_some()) == from.map(|it| it.is_some())) {
             return (Some(Kind::Reference(Reference { corners: [from, to], is_range: true })), far);
         }
@@ -202,10 +210,17 @@ pub fn rewrite(formula: &str, replace: &mut dyn FnMut(&Token) -> Option<String>)
             b'[' => word_end(bytes, closed(bytes, at)),
             _ => word_end(bytes, at),
         };
-        let start = if sheet_end > at && bytes.get(sheet_end) == Some(&b'!') { sheet_end + 1 } else { at };
+        let start =
+            if sheet_end > at && bytes.get(sheet_end) == Some(&b'!') { sheet_end + 1 } else { at };
         let (kind, end) = operand(formula, start);
-        let token = kind.map(|kind| Token { prefix: &formula[at..start], text: &formula[start..end], kind });
-        if let Some(new) = token.and_then(|token| replace(&token)).filter(|new| *new != formula[at..end]) {
+        let token = kind.map(|kind| Token {
+            prefix: &formula[at..start],
+            text: &formula[start..end],
+            kind,
+        });
+        if let Some(new) =
+            token.and_then(|token| replace(&token)).filter(|new| *new != formula[at..end])
+        {
             out.get_or_insert_default().extend([&formula[copied..at], &new]);
             copied = end;
         }
@@ -222,6 +237,10 @@ pub fn rewritten(formula: &str, replace: &mut dyn FnMut(&Token) -> Option<String
 pub fn copied(formula: &str, by: [i32; 2]) -> String {
     rewritten(formula, &mut |token| {
         let Kind::Reference(reference) = token.kind else { return None };
-        Some(format!("{}{}", token.prefix, reference.copied(by).map_or(LOST.into(), |it| it.to_string())))
+        Some(format!(
+            "{}{}",
+            token.prefix,
+            reference.copied(by).map_or(LOST.into(), |it| it.to_string())
+        ))
     })
 }

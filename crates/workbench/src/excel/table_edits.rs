@@ -19,7 +19,8 @@ use super::syntax::LOST;
 use super::tables::{ORDER, Table};
 use crate::protocol::{Error, Result};
 
-const STYLES: &str = "^TableStyle(?:Light([1-9]|1[0-9]|2[01])|Medium([1-9]|1[0-9]|2[0-8])|Dark([1-9]|1[01]))$";
+const STYLES: &str =
+    "^TableStyle(?:Light([1-9]|1[0-9]|2[01])|Medium([1-9]|1[0-9]|2[0-8])|Dark([1-9]|1[01]))$";
 /// The totals that `SUBTOTAL` makes, from its number 101 on.
 const TOTALS: &str = "average countNums count max min product stdDev stdDevp sum var";
 
@@ -35,14 +36,19 @@ impl Workbook {
         self.sheets[area.sheet].check_unprotected()?;
         self.check_table_room(area, None)?;
         self.settle_spills();
-        let arrays = [ArrayKind::Cse, ArrayKind::Dynamic].map(|kind| self.arrays(area.sheet, kind)).concat();
+        let arrays =
+            [ArrayKind::Cse, ArrayKind::Dynamic].map(|kind| self.arrays(area.sheet, kind)).concat();
         if area.is_unbounded() {
             return Err(Error::lacks("a table on whole rows or columns"));
         } else if arrays.iter().any(|array| array.size() > 1 && array.overlaps(area)) {
             return Err(invalid_operation("Multi-cell array formulas are not allowed in tables."));
         }
         if !has_headers {
-            self.shift(Shift { gap: area.line(Axis::Rows, area.top), axis: Axis::Rows, inserts: true })?;
+            self.shift(Shift {
+                gap: area.line(Axis::Rows, area.top),
+                axis: Axis::Rows,
+                inserts: true,
+            })?;
         }
         area.bottom += i32::from(!has_headers || area.height() == 1);
         let owner = Owner { sheet: area.sheet, table: None };
@@ -53,15 +59,27 @@ impl Workbook {
 
         let (id, name) = (self.next_serial(), self.unused_table_name("Table", 1));
         let column = |id| Element::new("tableColumn").with("id", id).with("name", "");
-        let tree =
-            Element::new("table").with("xmlns", MAIN).with("id", id).with("name", &name).with("displayName", name);
+        let tree = Element::new("table")
+            .with("xmlns", MAIN)
+            .with("id", id)
+            .with("name", &name)
+            .with("displayName", name);
         let tree = tree.with("ref", area.corners()).holding([
             Element::new("autoFilter").with("ref", area.corners()),
-            Element::new("tableColumns").with("count", area.width()).holding((1..=area.width()).map(column)),
-            Element::new("tableStyleInfo").with("name", "TableStyleMedium2").with("showRowStripes", 1),
+            Element::new("tableColumns")
+                .with("count", area.width())
+                .holding((1..=area.width()).map(column)),
+            Element::new("tableStyleInfo")
+                .with("name", "TableStyleMedium2")
+                .with("showRowStripes", 1),
         ]);
         let sheet = &mut self.sheets[area.sheet];
-        let link = sheet.part.link(Part::new("table", format!("xl/tables/table{id}.xml"), "spreadsheetml.table", tree));
+        let link = sheet.part.link(Part::new(
+            "table",
+            format!("xl/tables/table{id}.xml"),
+            "spreadsheetml.table",
+            tree,
+        ));
         let list = sheet.ensure("tableParts");
         list.children.push(Element::new("tablePart").pointing_to(&link));
         list.recount();
@@ -72,10 +90,14 @@ impl Workbook {
 
     pub(super) fn rename_table(&mut self, table: &Table, name: &str) -> Result<()> {
         check_name(name)?;
-        if self.table_named(name).is_some_and(|other| other.id != table.id) || self.name_index(None, name).is_some() {
+        if self.table_named(name).is_some_and(|other| other.id != table.id)
+            || self.name_index(None, name).is_some()
+        {
             return Err(already_exists());
         }
-        ["name", "displayName"].into_iter().for_each(|attribute| self.table_tree_mut(table).set(attribute, name));
+        ["name", "displayName"]
+            .into_iter()
+            .for_each(|attribute| self.table_tree_mut(table).set(attribute, name));
         self.rewrite_table(table, &|_, selector| Some(selector.stored(name)));
         Ok(())
     }
@@ -89,7 +111,12 @@ impl Workbook {
     }
 
     pub(super) fn set_table_style(&mut self, table: &Table, name: &str) -> Result<()> {
-        let is_own = self.styles.tree.list("tableStyles").iter().any(|style| style.get("name") == Some(name));
+        let is_own = self
+            .styles
+            .tree
+            .list("tableStyles")
+            .iter()
+            .any(|style| style.get("name") == Some(name));
         if !name.is_empty() && !is_own && !pattern(STYLES).is_match(name) {
             return Err(Error::invalid_argument(format!("There is no table style {name:?}.")));
         }
@@ -112,20 +139,37 @@ impl Workbook {
         tree.unset("totalsRowShown");
         tree.set_flag("totalsRowCount", shows, false);
         let columns = &mut tree.ensure("tableColumns", ORDER).children;
-        if columns.iter().all(|it| it.get("totalsRowLabel").or(it.get("totalsRowFunction")).is_none()) {
-            columns.iter_mut().rev().skip(1).next_back().into_iter().for_each(|it| it.set("totalsRowLabel", "Total"));
+        if columns
+            .iter()
+            .all(|it| it.get("totalsRowLabel").or(it.get("totalsRowFunction")).is_none())
+        {
+            columns
+                .iter_mut()
+                .rev()
+                .skip(1)
+                .next_back()
+                .into_iter()
+                .for_each(|it| it.set("totalsRowLabel", "Total"));
             columns.last_mut().into_iter().for_each(|it| it.set("totalsRowFunction", usual));
         }
         let columns = columns.clone();
         let area = Area { bottom: row.top - i32::from(!shows), ..table.area };
         self.reshape(table, area, &Vec::from_iter((0..area.width()).map(Some)));
         self.empty(row);
-        for ((place, column), name) in row.places().zip(&columns).zip(&table.columns).filter(|_| shows) {
-            let function = TOTALS.split(' ').position(|it| Some(it) == column.get("totalsRowFunction"));
-            let formula = function.map(|index| format!("SUBTOTAL({},{}[{}])", 101 + index, table.name, escaped(name)));
+        for ((place, column), name) in
+            row.places().zip(&columns).zip(&table.columns).filter(|_| shows)
+        {
+            let function =
+                TOTALS.split(' ').position(|it| Some(it) == column.get("totalsRowFunction"));
+            let formula = function.map(|index| {
+                format!("SUBTOTAL({},{}[{}])", 101 + index, table.name, escaped(name))
+            });
             match formula.or(column.at("totalsRowFormula").map(|it| without_prefixes(&it.text))) {
                 Some(formula) => self.put_formula(place, formula, self.style(place))?,
-                None => column.get("totalsRowLabel").into_iter().for_each(|label| self.set_text(place, label)),
+                None => column
+                    .get("totalsRowLabel")
+                    .into_iter()
+                    .for_each(|label| self.set_text(place, label)),
             }
         }
         Ok(())
@@ -133,12 +177,21 @@ impl Workbook {
 
     pub(super) fn set_table_area(&mut self, table: &Table, area: Area) -> Result<()> {
         let least = 1 + usize::from(table.has_header) + usize::from(table.has_totals);
-        if area.top != table.area.top || !area.overlaps(table.area) || area.height() < least || area.is_unbounded() {
-            return Err(Error::invalid_argument("The new range must keep the headers' row, and overlap the table."));
+        if area.top != table.area.top
+            || !area.overlaps(table.area)
+            || area.height() < least
+            || area.is_unbounded()
+        {
+            return Err(Error::invalid_argument(
+                "The new range must keep the headers' row, and overlap the table.",
+            ));
         }
         self.check_table_room(area, Some(table.id))?;
         self.show_totals(table, false)?;
-        self.resize_table(&self.table(&table.id)?, Area { bottom: area.bottom - i32::from(table.has_totals), ..area });
+        self.resize_table(
+            &self.table(&table.id)?,
+            Area { bottom: area.bottom - i32::from(table.has_totals), ..area },
+        );
         self.show_totals(&self.table(&table.id)?, table.has_totals)
     }
 
@@ -170,16 +223,21 @@ impl Workbook {
         };
         let is_banded = self.is_banded(table);
         for row in table.area.rows() {
-            let (is_header, is_edge) = (row < table.body().top, !table.body().rows().contains(&row));
+            let (is_header, is_edge) =
+                (row < table.body().top, !table.body().rows().contains(&row));
             let is_band = is_banded && !is_edge && (row - table.body().top) % 2 == 0;
             self.reformat(table.area.line(Axis::Rows, row), &|style| {
-                let is_bare =
-                    style.fill.at("patternFill").is_some_and(|it| it.get("patternType").is_none_or(|it| it == "none"));
+                let is_bare = style
+                    .fill
+                    .at("patternFill")
+                    .is_some_and(|it| it.get("patternType").is_none_or(|it| it == "none"));
                 if is_bare && (is_header || is_band) {
-                    let color =
-                        Element::new("fgColor").with("theme", theme).with("tint", if is_band { 0.8 } else { 0.0 });
-                    style.fill.children =
-                        vec![Element::new("patternFill").with("patternType", "solid").holding([color])];
+                    let color = Element::new("fgColor")
+                        .with("theme", theme)
+                        .with("tint", if is_band { 0.8 } else { 0.0 });
+                    style.fill.children = vec![
+                        Element::new("patternFill").with("patternType", "solid").holding([color]),
+                    ];
                 }
                 if is_bare && is_header {
                     style.font.put(Element::new("color").with("theme", 0), FONT);

@@ -28,7 +28,10 @@ pub enum Tab {
 impl Workbook {
     /// The worksheets, from left to right.
     pub(super) fn order(&self) -> Vec<usize> {
-        self.tabs.iter().filter_map(|tab| if let Tab::Sheet(sheet) = tab { Some(*sheet) } else { None }).collect()
+        self.tabs
+            .iter()
+            .filter_map(|tab| if let Tab::Sheet(sheet) = tab { Some(*sheet) } else { None })
+            .collect()
     }
 
     pub(super) fn tab_of(&self, sheet: usize) -> usize {
@@ -70,7 +73,9 @@ impl Workbook {
             && name.trim_matches('\'') == name
             && !name.eq_ignore_ascii_case("History");
         match (is_valid, self.is_taken(name)) {
-            (false, _) => Err(Error::invalid_argument(format!("A sheet cannot be called {name:?}."))),
+            (false, _) => {
+                Err(Error::invalid_argument(format!("A sheet cannot be called {name:?}.")))
+            }
             (_, true) => Err(already_exists()),
             _ => Ok(()),
         }
@@ -79,14 +84,21 @@ impl Workbook {
     /// Returns the index of the new sheet, which is the last.
     pub(super) fn add_sheet(&mut self, name: Option<String>) -> Result<usize> {
         self.check_structure()?;
-        let unused = || (1..).map(|number| format!("Sheet{number}")).find(|name| !self.is_taken(name));
+        let unused =
+            || (1..).map(|number| format!("Sheet{number}")).find(|name| !self.is_taken(name));
         let name = name.or_else(unused).unwrap_or_default();
         self.check_sheet_name(&name)?;
         let ids = self.part.tree.list("sheets").iter().filter_map(|it| it.number("sheetId"));
         let id = ids.chain(self.sheets.iter().map(|sheet| sheet.id)).max().unwrap_or(0) + 1;
         let (serial, sheet) = (self.next_serial(), self.sheets.len());
-        let tree = Element::new("worksheet").with("xmlns", MAIN).holding([Element::new("sheetData")]);
-        let part = Part::new("worksheet", format!("xl/worksheets/sheet{serial}.xml"), "spreadsheetml.worksheet", tree);
+        let tree =
+            Element::new("worksheet").with("xmlns", MAIN).holding([Element::new("sheetData")]);
+        let part = Part::new(
+            "worksheet",
+            format!("xl/worksheets/sheet{serial}.xml"),
+            "spreadsheetml.worksheet",
+            tree,
+        );
         let selection = vec![Place { sheet, row: 1, column: 1 }.area()];
         self.sheets.push(Sheet {
             name,
@@ -106,22 +118,30 @@ impl Workbook {
         if self.sheet_named(&name) != Some(sheet) {
             self.check_sheet_name(&name)?;
         }
-        let (new, old) = (quote_name(&name), std::mem::replace(&mut self.sheets[sheet].name, name.clone()));
-        for cache in
-            self.part.all_mut("pivotCacheDefinition").filter_map(|it| it.tree.at_mut("cacheSource/worksheetSource"))
+        let (new, old) =
+            (quote_name(&name), std::mem::replace(&mut self.sheets[sheet].name, name.clone()));
+        for cache in self
+            .part
+            .all_mut("pivotCacheDefinition")
+            .filter_map(|it| it.tree.at_mut("cacheSource/worksheetSource"))
         {
             if cache.get("sheet").is_some_and(|it| same(it, &old)) {
                 cache.set("sheet", &name);
             }
         }
-        self.rewrite_everywhere(&mut |_, token| token.names_sheet(&old).then(|| format!("{new}!{}", token.text)));
+        self.rewrite_everywhere(&mut |_, token| {
+            token.names_sheet(&old).then(|| format!("{new}!{}", token.text))
+        });
         Ok(())
     }
 
     /// `position` counts worksheets only, from 0.
     pub(super) fn move_sheet(&mut self, sheet: usize, position: usize) -> Result<()> {
         self.check_structure()?;
-        let there = *self.order().get(position).ok_or_else(|| Error::invalid_argument("There is no such position."))?;
+        let there = *self
+            .order()
+            .get(position)
+            .ok_or_else(|| Error::invalid_argument("There is no such position."))?;
         let (from, to) = (self.tab_of(sheet), self.tab_of(there));
         let tab = self.tabs.remove(from);
         self.tabs.insert(to, tab);
@@ -130,10 +150,14 @@ impl Workbook {
 
     /// Call before a sheet is hidden or deleted. If it is the active one, a neighbour takes over.
     fn leave(&mut self, sheet: usize) -> Result<()> {
-        let others =
-            Vec::from_iter(self.order().into_iter().filter(|it| *it != sheet && self.sheets[*it].is_visible()));
-        let next = others.iter().find(|it| self.tab_of(**it) > self.tab_of(sheet)).or(others.last());
-        let next = *next.ok_or_else(|| invalid_operation("A workbook must contain at least one visible worksheet."))?;
+        let others = Vec::from_iter(
+            self.order().into_iter().filter(|it| *it != sheet && self.sheets[*it].is_visible()),
+        );
+        let next =
+            others.iter().find(|it| self.tab_of(**it) > self.tab_of(sheet)).or(others.last());
+        let next = *next.ok_or_else(|| {
+            invalid_operation("A workbook must contain at least one visible worksheet.")
+        })?;
         self.active = if self.active == sheet { next } else { self.active };
         Ok(())
     }
@@ -180,13 +204,22 @@ impl Workbook {
             stem.chars().take(LONGEST_NAME - suffix.len()).collect::<String>() + &suffix
         };
         let sheet = self.add_sheet((2..).map(numbered).find(|name| !self.is_taken(name)))?;
-        let Sheet { name, id, part: Part { id: relationship, .. }, .. } = self.sheets[sheet].clone();
-        let (old_name, old_id) = (std::mem::replace(&mut copy.name, name), std::mem::replace(&mut copy.id, id));
+        let Sheet { name, id, part: Part { id: relationship, .. }, .. } =
+            self.sheets[sheet].clone();
+        let (old_name, old_id) =
+            (std::mem::replace(&mut copy.name, name), std::mem::replace(&mut copy.id, id));
         copy.merges.iter_mut().chain(&mut copy.selection).for_each(|area| area.sheet = sheet);
         copy.part.id = relationship;
-        for pivot in Vec::from_iter(self.pivots.iter().filter(|pivot| pivot.area.sheet == source).cloned()) {
+        for pivot in
+            Vec::from_iter(self.pivots.iter().filter(|pivot| pivot.area.sheet == source).cloned())
+        {
             let (id, pivot) = (self.next_serial(), self.loaded(&pivot).unwrap_or(pivot));
-            self.pivots.push(Pivot { id, area: Area { sheet, ..pivot.area }, parts: None, ..pivot });
+            self.pivots.push(Pivot {
+                id,
+                area: Area { sheet, ..pivot.area },
+                parts: None,
+                ..pivot
+            });
         }
         copy.part.links.retain(|part| !part.is("pivotTable"));
         if copy.part.all("slicer").next().is_some() {
@@ -197,12 +230,20 @@ impl Workbook {
         }
         let mut tables = Vec::new();
         copy.part.visit(&mut |part| {
-            let (serial, (stem, extension)) = (self.next_serial(), part.target.rsplit_once('.').unwrap_or_default());
-            part.target = format!("{}{serial}.{extension}", stem.trim_end_matches(|it: char| it.is_ascii_digit()));
-            if let Some(old) = part.tree.get("displayName").filter(|_| part.is("table")).map(str::to_owned) {
+            let (serial, (stem, extension)) =
+                (self.next_serial(), part.target.rsplit_once('.').unwrap_or_default());
+            part.target = format!(
+                "{}{serial}.{extension}",
+                stem.trim_end_matches(|it: char| it.is_ascii_digit())
+            );
+            if let Some(old) =
+                part.tree.get("displayName").filter(|_| part.is("table")).map(str::to_owned)
+            {
                 let new = self.unused_table_name(&format!("{old}_"), 2);
-                part.tree =
-                    std::mem::take(&mut part.tree).with("id", serial).with("name", &new).with("displayName", &new);
+                part.tree = std::mem::take(&mut part.tree)
+                    .with("id", serial)
+                    .with("name", &new)
+                    .with("displayName", &new);
                 tables.push((old, new));
             }
         });
@@ -214,13 +255,18 @@ impl Workbook {
             }
             _ => token.names_sheet(&old_name).then(|| format!("{prefix}!{}", token.text)),
         };
-        copy.formulas.values_mut().for_each(|formula| formula.text = rewritten(&formula.text, &mut retarget));
-        copy.part.visit(&mut |part| rewrite_tree(&mut part.tree, &mut |text| rewrite(text, &mut retarget)));
+        copy.formulas
+            .values_mut()
+            .for_each(|formula| formula.text = rewritten(&formula.text, &mut retarget));
+        copy.part.visit(&mut |part| {
+            rewrite_tree(&mut part.tree, &mut |text| rewrite(text, &mut retarget))
+        });
         // The copy gets a name of its own for each of the sheet's, and for each of the workbook's that refers to it.
         for name in self.names.clone() {
             let formula = rewritten(&name.formula, &mut retarget);
-            let is_shared =
-                name.scope.is_none() && formula != name.formula && self.name_index(Some(old_id), &name.name).is_none();
+            let is_shared = name.scope.is_none()
+                && formula != name.formula
+                && self.name_index(Some(old_id), &name.name).is_none();
             if name.scope == Some(old_id) || is_shared {
                 self.names.push(Name { scope: Some(id), formula, ..name });
             }

@@ -15,7 +15,8 @@ use super::syntax::copied;
 use super::values::{Choices, fields, parsed, plain_text};
 use crate::protocol::{Error, Result};
 
-pub const TYPES: Choices = Choices("None WholeNumber=whole Decimal List Date Time TextLength Custom");
+pub const TYPES: Choices =
+    Choices("None WholeNumber=whole Decimal List Date Time TextLength Custom");
 const KEYS: &str = "wholeNumber decimal list date time textLength custom";
 const OPERATORS: Choices = Choices(
     "Between NotBetween EqualTo=equal NotEqualTo=notEqual GreaterThan LessThan GreaterThanOrEqualTo=greaterThanOrEqual \
@@ -33,19 +34,29 @@ pub enum Found {
 }
 
 fn blank() -> Element {
-    Element::new(VALIDATION).with("allowBlank", 1).with("showErrorMessage", 1).with("showInputMessage", 1)
+    Element::new(VALIDATION)
+        .with("allowBlank", 1)
+        .with("showErrorMessage", 1)
+        .with("showInputMessage", 1)
 }
 
 /// A rule in one spelling, without its ranges, and with its formulas written for `place`.
 fn seen_from(source: &Element, place: Place) -> Element {
     let mut rule = Element::new(VALIDATION);
-    let kept = source.attributes.iter().filter(|(name, value)| name != "sqref" && !name.contains(':') && value != "0");
+    let kept = source
+        .attributes
+        .iter()
+        .filter(|(name, value)| name != "sqref" && !name.contains(':') && value != "0");
     rule.attributes.extend(kept.cloned());
     rule.attributes.sort();
-    let formula = |name| Some(Element::new(name).saying(&source.at(name).map(|it| it.at("f").unwrap_or(it))?.text));
+    let formula = |name| {
+        Some(Element::new(name).saying(&source.at(name).map(|it| it.at("f").unwrap_or(it))?.text))
+    };
     rule.children.extend(FORMULAS.into_iter().filter_map(formula));
     let anchor = regions::anchor(&regions::areas(source, place.sheet)).unwrap_or(place);
-    rewrite_tree(&mut rule, &mut |text| Some(copied(text, [place.row - anchor.row, place.column - anchor.column])));
+    rewrite_tree(&mut rule, &mut |text| {
+        Some(copied(text, [place.row - anchor.row, place.column - anchor.column]))
+    });
     rule
 }
 
@@ -62,14 +73,21 @@ pub fn message(rule: &Element, is_alert: bool) -> Value {
 }
 
 pub fn set_message(rule: &mut Element, is_alert: bool, record: &Value) -> Result<()> {
-    let (keys, name) =
-        if is_alert { ("message title showAlert style", "error") } else { ("message title showPrompt", "prompt") };
+    let (keys, name) = if is_alert {
+        ("message title showAlert style", "error")
+    } else {
+        ("message title showPrompt", "prompt")
+    };
     for (key, value) in fields(record, keys)? {
         match key {
             "message" => rule.set_unless(name, plain_text(value, 255)?, ""),
             "title" => rule.set_unless(&format!("{name}Title"), plain_text(value, 32)?, ""),
             "style" => ALERTS.set(rule, "errorStyle", &parsed::<String>(value)?)?,
-            _ => rule.set_flag(if is_alert { "showErrorMessage" } else { "showInputMessage" }, parsed(value)?, false),
+            _ => rule.set_flag(
+                if is_alert { "showErrorMessage" } else { "showInputMessage" },
+                parsed(value)?,
+                false,
+            ),
         }
     }
     Ok(())
@@ -78,7 +96,12 @@ pub fn set_message(rule: &mut Element, is_alert: bool, record: &Value) -> Result
 impl Workbook {
     /// Each of a sheet's rules with its ranges, written for the first of their cells.
     pub(super) fn validations(&self, sheet: usize) -> Vec<(Vec<Area>, Element)> {
-        let all = self.sheets[sheet].part.tree.find(VALIDATION).into_iter().map(|it| (regions::areas(it, sheet), it));
+        let all = self.sheets[sheet]
+            .part
+            .tree
+            .find(VALIDATION)
+            .into_iter()
+            .map(|it| (regions::areas(it, sheet), it));
         all.filter_map(|(areas, it)| Some((seen_from(it, regions::anchor(&areas)?), areas)))
             .map(|(it, areas)| (areas, it))
             .collect()
@@ -87,7 +110,9 @@ impl Workbook {
     pub(super) fn validation(&self, area: Area) -> Found {
         let (mut rules, mut bare) = (Vec::new(), vec![area]);
         for source in self.sheets[area.sheet].part.tree.find(VALIDATION) {
-            for covered in regions::areas(source, area.sheet).into_iter().filter(|it| it.overlaps(area)) {
+            for covered in
+                regions::areas(source, area.sheet).into_iter().filter(|it| it.overlaps(area))
+            {
                 bare = bare.into_iter().flat_map(|it| it.without(covered)).collect();
                 rules.push(seen_from(source, area.first()));
             }
@@ -108,7 +133,9 @@ impl Workbook {
     ) -> Result<()> {
         self.sheets[area.sheet].check_unprotected()?;
         let Found::One(mut rule) = self.validation(area) else {
-            return Err(invalid_operation("The range has more than one kind of validation. Clear it first."));
+            return Err(invalid_operation(
+                "The range has more than one kind of validation. Clear it first.",
+            ));
         };
         edit(self, &mut rule)?;
         self.cut_regions(VALIDATION, area);
@@ -136,24 +163,41 @@ impl Workbook {
         let kind = TYPES.name(rule.get("type"));
         let [first, second] = FORMULAS.map(|name| {
             let text = &rule.at(name)?.text;
-            Some(match (text.parse::<f64>(), text.strip_prefix('"').and_then(|it| it.strip_suffix('"')), kind) {
-                (Ok(day), _, "Date") if day.fract() == 0.0 => self.formatted(day, "m\\/d\\/yyyy"),
-                (Ok(_), ..) if kind != "Custom" => text.clone(),
-                (_, Some(list), "List") => list.replace("\"\"", "\""),
-                _ => format!("={}", without_prefixes(text)),
-            })
+            Some(
+                match (
+                    text.parse::<f64>(),
+                    text.strip_prefix('"').and_then(|it| it.strip_suffix('"')),
+                    kind,
+                ) {
+                    (Ok(day), _, "Date") if day.fract() == 0.0 => {
+                        self.formatted(day, "m\\/d\\/yyyy")
+                    }
+                    (Ok(_), ..) if kind != "Custom" => text.clone(),
+                    (_, Some(list), "List") => list.replace("\"\"", "\""),
+                    _ => format!("={}", without_prefixes(text)),
+                },
+            )
         });
         let details = match kind {
             "List" => json!({"inCellDropDown": !rule.has("showDropDown"), "source": first}),
             "Custom" => json!({"formula": first}),
-            _ => json!({"formula1": first, "formula2": second, "operator": OPERATORS.name(rule.get("operator"))}),
+            _ => {
+                json!({"formula1": first, "formula2": second, "operator": OPERATORS.name(rule.get("operator"))})
+            }
         };
         KEYS.split(' ')
-            .map(|key| (key, if key.eq_ignore_ascii_case(kind) { details.clone() } else { Value::Null }))
+            .map(|key| {
+                (key, if key.eq_ignore_ascii_case(kind) { details.clone() } else { Value::Null })
+            })
             .collect()
     }
 
-    pub(super) fn set_validation_rule(&mut self, place: Place, rule: &mut Element, record: &Value) -> Result<()> {
+    pub(super) fn set_validation_rule(
+        &mut self,
+        place: Place,
+        rule: &mut Element,
+        record: &Value,
+    ) -> Result<()> {
         let [(key, details)] = fields(record, KEYS)?[..] else {
             return Err(Error::invalid_argument("A rule must be of exactly one type."));
         };
@@ -170,19 +214,26 @@ impl Workbook {
                     list => vec![format!("\"{}\"", list.replace('"', "\"\""))],
                 }
             }
-            "custom" => {
-                fields(details, "formula").and_then(|_| self.operand(place, &details["formula"])).map(|it| vec![it])?
-            }
+            "custom" => fields(details, "formula")
+                .and_then(|_| self.operand(place, &details["formula"]))
+                .map(|it| vec![it])?,
             _ => {
                 fields(details, "formula1 formula2 operator")?;
                 let operator: String = parsed(&details["operator"])?;
                 OPERATORS.set(rule, "operator", &operator)?;
                 let bound = |name: &&str| {
                     // A `Date` comes as an ISO string.
-                    let moment =
-                        details[name].as_str().filter(|it| it.get(10..11) == Some("T") && !it.starts_with('='));
+                    let moment = details[name]
+                        .as_str()
+                        .filter(|it| it.get(10..11) == Some("T") && !it.starts_with('='));
                     let moment = moment.map(|it| {
-                        Value::from(it.chars().take(19).collect::<String>().replace('T', " ").trim_end_matches('Z'))
+                        Value::from(
+                            it.chars()
+                                .take(19)
+                                .collect::<String>()
+                                .replace('T', " ")
+                                .trim_end_matches('Z'),
+                        )
                     });
                     let bound = self.operand(place, moment.as_ref().unwrap_or(&details[name]))?;
                     if bound.starts_with('"') {
@@ -191,17 +242,24 @@ impl Workbook {
                         Ok(bound)
                     }
                 };
-                FORMULAS[..1 + usize::from(operator.ends_with("Between"))].iter().map(bound).collect::<Result<_>>()?
+                FORMULAS[..1 + usize::from(operator.ends_with("Between"))]
+                    .iter()
+                    .map(bound)
+                    .collect::<Result<_>>()?
             }
         };
-        rule.children =
-            FORMULAS.into_iter().zip(formulas).map(|(name, text)| Element::new(name).saying(text)).collect();
+        rule.children = FORMULAS
+            .into_iter()
+            .zip(formulas)
+            .map(|(name, text)| Element::new(name).saying(text))
+            .collect();
         Ok(())
     }
 
     /// A formula that is true if the cell at `place` keeps to `rule`, which is written for it.
     fn test(&self, place: Place, rule: &Element) -> String {
-        let [first, second] = FORMULAS.map(|name| rule.at(name).map_or("0".into(), |it| without_prefixes(&it.text)));
+        let [first, second] =
+            FORMULAS.map(|name| rule.at(name).map_or("0".into(), |it| without_prefixes(&it.text)));
         let (cell, kind) = (place.address(), rule.get("type").unwrap_or("none"));
         let measure = if kind == "textLength" { format!("LEN({cell})") } else { cell.clone() };
         let comparison = match rule.get("operator").unwrap_or("between") {
@@ -212,7 +270,8 @@ impl Workbook {
         match (kind, first.strip_prefix('"').and_then(|list| list.strip_suffix('"'))) {
             ("none", _) => "TRUE".into(),
             ("list", Some(list)) => {
-                let (text, value) = (self.text(place), self.content(place).into_value().to_string());
+                let (text, value) =
+                    (self.text(place), self.content(place).into_value().to_string());
                 list.replace("\"\"", "\"")
                     .split(',')
                     .any(|item| item.trim() == text || item.trim() == value)
@@ -229,7 +288,8 @@ impl Workbook {
 
     /// Only used cells are looked at. Their tests are calculated in the sheet's last column, which must be free.
     pub(super) fn invalid_cells(&mut self, area: Area) -> Result<Vec<Area>> {
-        let Some(area) = self.used_area(area.sheet, false).and_then(|used| used.intersection(area)) else {
+        let Some(area) = self.used_area(area.sheet, false).and_then(|used| used.intersection(area))
+        else {
             return Ok(Vec::new());
         };
         let desk = area.line(Axis::Columns, LAST_COLUMN);
@@ -240,13 +300,19 @@ impl Workbook {
         for (areas, mut rule) in self.validations(area.sheet) {
             regions::set_areas(&mut rule, &areas);
             let parts = areas.iter().filter_map(|it| it.intersection(area));
-            for column in parts.flat_map(|part| part.columns().map(move |column| part.line(Axis::Columns, column))) {
+            for column in parts
+                .flat_map(|part| part.columns().map(move |column| part.line(Axis::Columns, column)))
+            {
                 self.calculate_for(column);
-                let places = Vec::from_iter(
-                    column.places().filter(|it| !rule.has("allowBlank") || self.content(*it) != Content::Empty),
-                );
+                let places =
+                    Vec::from_iter(column.places().filter(|it| {
+                        !rule.has("allowBlank") || self.content(*it) != Content::Empty
+                    }));
                 for &place in &places {
-                    let (test, at) = (self.test(place, &seen_from(&rule, place)), desk.at(place.row, LAST_COLUMN));
+                    let (test, at) = (
+                        self.test(place, &seen_from(&rule, place)),
+                        desk.at(place.row, LAST_COLUMN),
+                    );
                     self.put_formula(at, test, self.line_style(at))?;
                 }
                 self.calculate_for(column.line(Axis::Columns, LAST_COLUMN));

@@ -18,14 +18,17 @@ impl Choices {
 
     /// Office's name for what the file has. The first is the default.
     pub fn name(self, stored: Option<&str>) -> &'static str {
-        let found = self.pairs().find(|(_, it)| stored.is_some_and(|stored| it.eq_ignore_ascii_case(stored)));
+        let found = self
+            .pairs()
+            .find(|(_, it)| stored.is_some_and(|stored| it.eq_ignore_ascii_case(stored)));
         found.or(self.pairs().next()).unwrap_or_default().0
     }
 
     pub fn stored(self, name: &str) -> Result<String> {
         let found = self.pairs().find(|(known, _)| *known == name);
-        let (_, stored) =
-            found.ok_or_else(|| Error::invalid_argument(format!("{name:?} is not one of the choices.")))?;
+        let (_, stored) = found.ok_or_else(|| {
+            Error::invalid_argument(format!("{name:?} is not one of the choices."))
+        })?;
         Ok(stored[..1].to_lowercase() + &stored[1..])
     }
 
@@ -46,22 +49,35 @@ pub fn unknown(key: &str) -> Error {
 
 /// The fields of a record that are not null, in the order of `keys`. Any other key is refused.
 pub fn fields<'a>(record: &'a Value, keys: &'a str) -> Result<Vec<(&'a str, &'a Value)>> {
-    let map = record.as_object().ok_or_else(|| Error::invalid_argument(format!("{record} is not an object.")))?;
+    let map = record
+        .as_object()
+        .ok_or_else(|| Error::invalid_argument(format!("{record} is not an object.")))?;
     if let Some(key) = map.keys().find(|key| keys.split(' ').all(|known| known != *key)) {
         return Err(unknown(key));
     }
-    Ok(keys.split(' ').filter_map(|key| Some((key, map.get(key).filter(|it| !it.is_null())?))).collect())
+    Ok(keys
+        .split(' ')
+        .filter_map(|key| Some((key, map.get(key).filter(|it| !it.is_null())?)))
+        .collect())
 }
 
 pub fn within(value: &Value, least: f64, most: f64) -> Result<f64> {
     let number = value.as_f64().filter(|number| (least..=most).contains(number));
-    number.ok_or_else(|| Error::invalid_argument(format!("{value} is not a number from {least} to {most}.")))
+    number.ok_or_else(|| {
+        Error::invalid_argument(format!("{value} is not a number from {least} to {most}."))
+    })
 }
 
 /// Text that goes into an attribute or an element as it is.
 pub fn plain_text(value: &Value, longest: usize) -> Result<&str> {
-    let text = value.as_str().filter(|it| it.chars().all(is_xml_character) && it.encode_utf16().count() <= longest);
-    text.ok_or_else(|| Error::invalid_argument(format!("A text of up to {longest} printable characters is needed.")))
+    let text = value
+        .as_str()
+        .filter(|it| it.chars().all(is_xml_character) && it.encode_utf16().count() <= longest);
+    text.ok_or_else(|| {
+        Error::invalid_argument(format!(
+            "A text of up to {longest} printable characters is needed."
+        ))
+    })
 }
 
 /// A number, without a needless ".0".

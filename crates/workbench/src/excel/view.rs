@@ -22,21 +22,29 @@ impl Workbook {
     pub(super) fn draw(&mut self) -> Value {
         let sheet = self.active;
         let selected = self.sheets[sheet].selection[0];
-        let rows = page(selected.top, ROWS, LAST_ROW).filter(|row| !self.sheets[sheet].is_hidden(Axis::Rows, *row));
+        let rows = page(selected.top, ROWS, LAST_ROW)
+            .filter(|row| !self.sheets[sheet].is_hidden(Axis::Rows, *row));
         let rows: Vec<_> = rows.collect();
-        let columns =
-            page(selected.left, COLUMNS, LAST_COLUMN).filter(|it| !self.sheets[sheet].is_hidden(Axis::Columns, *it));
+        let columns = page(selected.left, COLUMNS, LAST_COLUMN)
+            .filter(|it| !self.sheets[sheet].is_hidden(Axis::Columns, *it));
         let columns: Vec<_> = columns.collect();
-        self.calculate_for(Area { top: 1.max(selected.top - ROWS), bottom: selected.top + ROWS, ..Area::whole(sheet) });
+        self.calculate_for(Area {
+            top: 1.max(selected.top - ROWS),
+            bottom: selected.top + ROWS,
+            ..Area::whole(sheet)
+        });
 
         let grid = &self.sheets[sheet];
-        let tabs = self.order().into_iter().filter(|tab| self.sheets[*tab].is_visible()).map(|tab| {
-            let reference = self.addresses(&self.sheets[tab].selection, ",");
-            json!({"name": self.sheets[tab].name, "ref": reference, "active": tab == sheet})
-        });
+        let tabs =
+            self.order().into_iter().filter(|tab| self.sheets[*tab].is_visible()).map(|tab| {
+                let reference = self.addresses(&self.sheets[tab].selection, ",");
+                json!({"name": self.sheets[tab].name, "ref": reference, "active": tab == sheet})
+            });
         let heading = |&column: &i32| json!({"name": column_name(column), "width": f64::from(grid.pixels(Axis::Columns, column)) * ZOOM});
         let line = |&row: &i32| {
-            let cells = columns.iter().map(|&column| self.draw_cell(Place { sheet, row, column }, &rows, &columns));
+            let cells = columns
+                .iter()
+                .map(|&column| self.draw_cell(Place { sheet, row, column }, &rows, &columns));
             json!({"number": row, "cells": cells.collect::<Value>()})
         };
         json!({
@@ -51,10 +59,15 @@ impl Workbook {
 
     /// Null for a cell that a merge covers.
     fn draw_cell(&self, place: Place, rows: &[i32], columns: &[i32]) -> Value {
-        let area =
-            self.sheets[place.sheet].merges.iter().copied().find(|merge| merge.contains(place)).unwrap_or(place.area());
+        let area = self.sheets[place.sheet]
+            .merges
+            .iter()
+            .copied()
+            .find(|merge| merge.contains(place))
+            .unwrap_or(place.area());
         let rows: Vec<_> = rows.iter().filter(|row| area.rows().contains(row)).collect();
-        let columns: Vec<_> = columns.iter().filter(|column| area.columns().contains(column)).collect();
+        let columns: Vec<_> =
+            columns.iter().filter(|column| area.columns().contains(column)).collect();
         if (*rows[0], *columns[0]) != (place.row, place.column) {
             return Value::Null;
         }
@@ -64,8 +77,14 @@ impl Workbook {
             ("italic", look("font.italic") == true),
             ("underline", look("font.underline") != "None"),
             ("right", matches!(self.content(place), Content::Number(_))),
-            ("overflows", self.content(Place { column: area.right + 1, ..place }) == Content::Empty),
-            ("selected", self.sheets[place.sheet].selection.iter().any(|selected| selected.overlaps(area))),
+            (
+                "overflows",
+                self.content(Place { column: area.right + 1, ..place }) == Content::Empty,
+            ),
+            (
+                "selected",
+                self.sheets[place.sheet].selection.iter().any(|selected| selected.overlaps(area)),
+            ),
         ];
         json!({
             "text": self.text(area.first()),

@@ -29,9 +29,14 @@ fn check_bounds(area: Area) -> Result<()> {
 }
 
 /// Whether an array of `height` rows, which have these widths, can be written to `area`.
-pub fn check_size(area: Area, height: usize, widths: impl IntoIterator<Item = usize>) -> Result<()> {
+pub fn check_size(
+    area: Area,
+    height: usize,
+    widths: impl IntoIterator<Item = usize>,
+) -> Result<()> {
     if height != area.height() || widths.into_iter().any(|width| width != area.width()) {
-        let message = "The number of rows or columns in the input array doesn't match the size of the range.";
+        let message =
+            "The number of rows or columns in the input array doesn't match the size of the range.";
         return Err(Error::invalid_argument(message));
     }
     check_bounds(area)
@@ -67,8 +72,9 @@ impl Workbook {
         // Across a filter, hidden rows are passed over and each visible stretch starts again from the array's first
         // row (OfficeDev/office-js#224). That was seen on Windows, and nothing says that the others are better.
         let (sheet, filters) = (&self.sheets[area.sheet], self.filtered_areas(area.sheet));
-        let is_filtered_out =
-            |row| filters.iter().any(|it| it.rows().contains(&row)) && sheet.is_hidden(Axis::Rows, row);
+        let is_filtered_out = |row| {
+            filters.iter().any(|it| it.rows().contains(&row)) && sheet.is_hidden(Axis::Rows, row)
+        };
         let is_misplaced = !area.rows().all(is_filtered_out);
         let (mut writes, mut source) = (Vec::new(), 0);
         for row in area.rows() {
@@ -85,17 +91,31 @@ impl Workbook {
 
     /// `writes` are in order. A value that Excel refuses leaves the earlier ones written.
     fn enter_all(&mut self, area: Area, writes: &[Write]) -> Result<()> {
-        let written = if writes.len() == area.size() { vec![area] } else { areas_of(writes.iter().map(|it| it.0)) };
+        let written = if writes.len() == area.size() {
+            vec![area]
+        } else {
+            areas_of(writes.iter().map(|it| it.0))
+        };
         self.check_writable(&written)?;
         // What becomes of a value under a merge is not documented. The desktop profiles drop it, and the web profile
         // keeps it where nobody can see it.
-        let merges: Vec<Area> =
-            self.sheets[area.sheet].merges.iter().copied().filter(|merge| merge.overlaps(area)).collect();
+        let merges: Vec<Area> = self.sheets[area.sheet]
+            .merges
+            .iter()
+            .copied()
+            .filter(|merge| merge.overlaps(area))
+            .collect();
         let keeps_covered = self.profile == Profile::Web;
-        let is_kept = |place| keeps_covered || !merges.iter().any(|it| it.contains(place) && it.first() != place);
-        self.grow_tables(&Vec::from_iter(writes.iter().filter(|(_, value)| *value != "").map(|it| it.0)));
-        let entered =
-            writes.iter().filter(|(place, _)| is_kept(*place)).try_for_each(|(place, value)| self.enter(*place, value));
+        let is_kept = |place| {
+            keeps_covered || !merges.iter().any(|it| it.contains(place) && it.first() != place)
+        };
+        self.grow_tables(&Vec::from_iter(
+            writes.iter().filter(|(_, value)| *value != "").map(|it| it.0),
+        ));
+        let entered = writes
+            .iter()
+            .filter(|(place, _)| is_kept(*place))
+            .try_for_each(|(place, value)| self.enter(*place, value));
         self.read_headers(area);
         entered
     }
@@ -121,8 +141,8 @@ impl Workbook {
     }
 
     pub(super) fn check_unlocked(&mut self, area: Area) -> Result<()> {
-        let is_barred =
-            self.sheets[area.sheet].is_protected() && self.sample(area).places().any(|it| self.format(it).is_locked());
+        let is_barred = self.sheets[area.sheet].is_protected()
+            && self.sample(area).places().any(|it| self.format(it).is_locked());
         if is_barred { Err(access_denied()) } else { Ok(()) }
     }
 
@@ -133,18 +153,29 @@ impl Workbook {
         let input = match value {
             Value::Bool(boolean) => Input::Boolean(*boolean),
             Value::Number(number) => Input::Number(number.as_f64().unwrap_or_default(), None),
-            Value::String(text) if text.len() <= LONGEST_TEXT || text.encode_utf16().count() <= LONGEST_TEXT => {
+            Value::String(text)
+                if text.len() <= LONGEST_TEXT || text.encode_utf16().count() <= LONGEST_TEXT =>
+            {
                 input::parse(text, code, self.date_offset)
             }
-            _ => return Err(Error::invalid_argument("A cell takes a number, a Boolean or up to 32,767 characters.")),
+            _ => {
+                return Err(Error::invalid_argument(
+                    "A cell takes a number, a Boolean or up to 32,767 characters.",
+                ));
+            }
         };
-        let formula = if let Input::Formula(text) = input { Some(self.checked_formula(place, text)?) } else { None };
+        let formula = if let Input::Formula(text) = input {
+            Some(self.checked_formula(place, text)?)
+        } else {
+            None
+        };
         let implied = match input {
             Input::Number(_, format) => format,
             Input::Formula(formula) => implied_format(formula),
             _ => None,
         };
-        let s = self.recoded(style, implied.filter(|_| is_general), matches!(input, Input::Quoted(_)));
+        let s =
+            self.recoded(style, implied.filter(|_| is_general), matches!(input, Input::Quoted(_)));
         let cell = match input {
             Input::Empty | Input::Formula(_) => Cell::EmptyCell { s },
             Input::Number(v, _) => Cell::NumberCell { v, s },

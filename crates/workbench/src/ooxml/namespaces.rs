@@ -18,16 +18,22 @@ impl Xml {
             return;
         }
         let is_free = |name: &String| {
-            !name.is_empty() && self.0.prefix(name).is_none_or(|it| self.0.namespace_for_prefix(root, it).is_none())
+            !name.is_empty()
+                && self
+                    .0
+                    .prefix(name)
+                    .is_none_or(|it| self.0.namespace_for_prefix(root, it).is_none())
         };
-        let mut names = [wanted.to_owned()].into_iter().chain((1..).map(|number| format!("ns{number}")));
+        let mut names =
+            [wanted.to_owned()].into_iter().chain((1..).map(|number| format!("ns{number}")));
         let name = names.find(is_free).unwrap_or_default();
         let prefix = self.0.add_prefix(&name);
         self.0.set_namespace(root, prefix, namespace);
         // Older versions of Word refuse a file unless they are told to ignore what is newer than they are.
         if wanted.starts_with("w1") || wanted == "wp14" {
             self.declare(root, "mc");
-            let all = format!("{} {name}", self.attribute(root, "mc:Ignorable").unwrap_or_default());
+            let all =
+                format!("{} {name}", self.attribute(root, "mc:Ignorable").unwrap_or_default());
             self.set_attribute(root, "mc:Ignorable", all.trim());
         }
     }
@@ -38,15 +44,24 @@ impl Xml {
         for element in self.descendants(node) {
             let attributes = self.0.attributes(element);
             used.extend(
-                attributes.keys().chain([self.0.get_element_name(element)]).map(|it| self.0.namespace_for_name(it)),
+                attributes
+                    .keys()
+                    .chain([self.0.get_element_name(element)])
+                    .map(|it| self.0.namespace_for_name(it)),
             );
             let required = self.attribute(element, "Requires").unwrap_or_default().split(' ');
-            used.extend(required.filter_map(|prefix| self.0.namespace_for_prefix(element, self.0.prefix(prefix)?)));
+            used.extend(
+                required.filter_map(|prefix| {
+                    self.0.namespace_for_prefix(element, self.0.prefix(prefix)?)
+                }),
+            );
         }
         // Those that are declared inside count too, as an element may be moved away from its declaration.
         let inner = self.descendants(node).flat_map(|element| self.0.namespaces(element).to_vec());
         let declared = self.0.namespaces_in_scope(node).chain(inner);
-        for (prefix, namespace) in Vec::from_iter(declared.filter(|(_, namespace)| used.contains(namespace))) {
+        for (prefix, namespace) in
+            Vec::from_iter(declared.filter(|(_, namespace)| used.contains(namespace)))
+        {
             let prefix = self.0.prefix_str(prefix).to_owned();
             if prefix != "xml" && namespace != self.0.no_namespace() {
                 self.declare_as(root, &prefix, namespace);
@@ -57,14 +72,20 @@ impl Xml {
 
     /// Moves what is in the namespace of `root` into the one that Office has for `prefix`.
     pub fn move_to_namespace(&mut self, root: Node, prefix: &str) {
-        let (old, new) = (self.0.namespace_for_name(self.0.get_element_name(root)), self.namespace(prefix));
-        let Some(declared) = self.0.prefix_for_namespace(root, old).filter(|_| old != new) else { return };
+        let (old, new) =
+            (self.0.namespace_for_name(self.0.get_element_name(root)), self.namespace(prefix));
+        let Some(declared) = self.0.prefix_for_namespace(root, old).filter(|_| old != new) else {
+            return;
+        };
         self.0.set_namespace(root, declared, new);
         for element in Vec::from_iter(self.descendants(root)) {
             let moved = |xml: &Self, name| {
-                (xml.0.namespace_for_name(name) == old).then(|| format!("{prefix}:{}", xml.0.local_name_str(name)))
+                (xml.0.namespace_for_name(name) == old)
+                    .then(|| format!("{prefix}:{}", xml.0.local_name_str(name)))
             };
-            moved(self, self.0.get_element_name(element)).into_iter().for_each(|name| self.rename(element, &name));
+            moved(self, self.0.get_element_name(element))
+                .into_iter()
+                .for_each(|name| self.rename(element, &name));
             for (name, value) in self.0.attributes(element).to_vec() {
                 if let Some(new) = moved(self, name) {
                     self.0.remove_attribute(element, name);

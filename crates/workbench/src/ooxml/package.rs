@@ -49,11 +49,13 @@ impl Package {
         if original.starts_with(COMPOUND_FILE) {
             bail!("it is password-protected, or in the binary format of Office 97-2003");
         }
-        let mut archive = ZipArchive::new(Cursor::new(&original)).context("it is corrupt, or not a zip package")?;
+        let mut archive = ZipArchive::new(Cursor::new(&original))
+            .context("it is corrupt, or not a zip package")?;
         let mut parts = HashMap::new();
         for index in 0..archive.len() {
             let mut entry = archive.by_index(index).context("the zip package is corrupt")?;
-            let (name, mut bytes) = (String::from_utf8_lossy(entry.name_raw()).into_owned(), Vec::new());
+            let (name, mut bytes) =
+                (String::from_utf8_lossy(entry.name_raw()).into_owned(), Vec::new());
             entry.read_to_end(&mut bytes).with_context(|| format!("the part {name} is corrupt"))?;
             parts.insert(name.to_lowercase(), bytes);
         }
@@ -82,7 +84,9 @@ impl Package {
         let key = part.to_lowercase();
         match self.trees.get(&key).filter(|_| self.touched.contains(&key)) {
             Some(root) => Ok(format!("{DECLARATION}{}", self.xml.serialize(*root)?).into_bytes()),
-            None => self.parts.get(&key).cloned().with_context(|| format!("the part {part} is missing")),
+            None => {
+                self.parts.get(&key).cloned().with_context(|| format!("the part {part} is missing"))
+            }
         }
     }
 
@@ -121,7 +125,9 @@ impl Package {
 
     /// The name and root element of the part that the package is about, which must be a `root`.
     pub fn main_part(&mut self, root: &str, what: &str) -> Result<(String, Node)> {
-        let part = self.related("", "officeDocument")?.context("it is a zip file, but not an Office document")?;
+        let part = self
+            .related("", "officeDocument")?
+            .context("it is a zip file, but not an Office document")?;
         let node = self.tree(&part)?;
         if !self.xml.is(node, root) {
             bail!("it is not {what}, or it was saved as Strict Open XML, which is unsupported");
@@ -156,16 +162,25 @@ impl Package {
     pub fn content_type(&mut self, part: &str) -> Result<String> {
         let root = self.tree(CONTENT_TYPES)?;
         let find = |key, wanted: &str| {
-            let matches =
-                |node: &Node| self.xml.attribute(*node, key).is_some_and(|it| it.eq_ignore_ascii_case(wanted));
+            let matches = |node: &Node| {
+                self.xml.attribute(*node, key).is_some_and(|it| it.eq_ignore_ascii_case(wanted))
+            };
             self.xml.attribute(self.xml.children(root).find(matches)?, "ContentType")
         };
-        let found = find("PartName", &format!("/{part}")).or_else(|| find("Extension", part.rsplit('.').next()?));
+        let found = find("PartName", &format!("/{part}"))
+            .or_else(|| find("Extension", part.rsplit('.').next()?));
         Ok(found.unwrap_or("application/octet-stream").to_owned())
     }
 
     /// Adds the XML part `part` and a relationship of this kind to it from `source`, and returns that one's id.
-    pub fn add(&mut self, source: &str, kind: &str, part: &str, content_type: &str, text: &str) -> Result<String> {
+    pub fn add(
+        &mut self,
+        source: &str,
+        kind: &str,
+        part: &str,
+        content_type: &str,
+        text: &str,
+    ) -> Result<String> {
         self.put(part, content_type, format!("{DECLARATION}{text}").into_bytes())?;
         self.link(source, kind, part)
     }
@@ -181,20 +196,31 @@ impl Package {
     }
 
     /// `kind` is the last segment of one of the standard types, or else a whole type.
-    pub(super) fn relate(&mut self, source: &str, kind: &str, target: &[(&str, &str)]) -> Result<String> {
+    pub(super) fn relate(
+        &mut self,
+        source: &str,
+        kind: &str,
+        target: &[(&str, &str)],
+    ) -> Result<String> {
         let list = relationships_part(source);
         if !self.has(&list) {
             self.create(&list, &relationships_xml(source, &[]));
         }
-        let taken: HashSet<String> = self.relationships(source)?.into_iter().map(|it| it.id).collect();
-        let id = (1..).map(|number| format!("rId{number}")).find(|id| !taken.contains(id)).unwrap_or_default();
+        let taken: HashSet<String> =
+            self.relationships(source)?.into_iter().map(|it| it.id).collect();
+        let id = (1..)
+            .map(|number| format!("rId{number}"))
+            .find(|id| !taken.contains(id))
+            .unwrap_or_default();
         let standard = if kind.contains('/') {
             ""
         } else {
             "http://schemas.openxmlformats.org/officeDocument/2006/relationships/"
         };
         let r#type = format!("{standard}{kind}");
-        let entry = self.xml.element("rel:Relationship", &[&[("Id", &*id), ("Type", &*r#type)], target].concat());
+        let entry = self
+            .xml
+            .element("rel:Relationship", &[&[("Id", &*id), ("Type", &*r#type)], target].concat());
         let root = self.tree(&list)?;
         self.xml.append(root, entry);
         self.touch(&list);
@@ -203,10 +229,14 @@ impl Package {
 
     /// Removes the parts of one kind that `source` points to.
     pub fn remove(&mut self, source: &str, kind: &str) -> Result<()> {
-        for Relationship { id, target, .. } in self.relationships(source)?.into_iter().filter(|it| it.kind() == kind) {
+        for Relationship { id, target, .. } in
+            self.relationships(source)?.into_iter().filter(|it| it.kind() == kind)
+        {
             self.parts.remove(&target.to_lowercase());
             let (relationships, name) = (relationships_part(source), format!("/{target}"));
-            for (list, key, value) in [(relationships.as_str(), "Id", id), (CONTENT_TYPES, "PartName", name)] {
+            for (list, key, value) in
+                [(relationships.as_str(), "Id", id), (CONTENT_TYPES, "PartName", name)]
+            {
                 let root = self.tree(list)?;
                 self.xml.detach_all(root, |xml, entry| xml.attribute(entry, key) == Some(&value));
                 self.touch(list);
@@ -259,7 +289,8 @@ pub fn read_relationships(xml: &Xml, root: Node, part: &str) -> Vec<Relationship
     let read = |node| {
         let attribute = |name| xml.attribute(node, name).unwrap_or_default().to_owned();
         let external = attribute("TargetMode") == "External";
-        let target = if external { attribute("Target") } else { resolve(part, &attribute("Target")) };
+        let target =
+            if external { attribute("Target") } else { resolve(part, &attribute("Target")) };
         Relationship { id: attribute("Id"), r#type: attribute("Type"), target, external }
     };
     xml.children(root).map(read).collect()
@@ -268,9 +299,17 @@ pub fn read_relationships(xml: &Xml, root: Node, part: &str) -> Vec<Relationship
 /// Writes the relationships of `part`, without a declaration.
 pub fn relationships_xml(part: &str, relationships: &[Relationship]) -> String {
     let write = |Relationship { id, r#type, target, external }: &Relationship| {
-        let (target, mode) =
-            if *external { (target.clone(), r#" TargetMode="External""#) } else { (relative(part, target), "") };
-        format!(r#"<Relationship Id="{}" Type="{}" Target="{}"{mode}/>"#, escape(id), escape(r#type), escape(&target))
+        let (target, mode) = if *external {
+            (target.clone(), r#" TargetMode="External""#)
+        } else {
+            (relative(part, target), "")
+        };
+        format!(
+            r#"<Relationship Id="{}" Type="{}" Target="{}"{mode}/>"#,
+            escape(id),
+            escape(r#type),
+            escape(&target)
+        )
     };
     let all: String = relationships.iter().map(write).collect();
     format!(
@@ -296,6 +335,8 @@ fn resolve(source: &str, target: &str) -> String {
 
 pub(super) fn relative(source: &str, target: &str) -> String {
     let folder = folder_of(source);
-    let common = folder.iter().zip(folder_of(target)).take_while(|(ours, theirs)| *ours == theirs).count();
-    "../".repeat(folder.len() - common) + &target.split('/').skip(common).collect::<Vec<_>>().join("/")
+    let common =
+        folder.iter().zip(folder_of(target)).take_while(|(ours, theirs)| *ours == theirs).count();
+    "../".repeat(folder.len() - common)
+        + &target.split('/').skip(common).collect::<Vec<_>>().join("/")
 }

@@ -13,7 +13,9 @@ impl Package {
         let (stem, extension) = like.rsplit_once('.').unwrap_or((like, "bin"));
         let stem = stem.trim_end_matches(|character: char| character.is_ascii_digit());
         let mut names = (1..).map(|number| format!("{stem}{number}.{extension}"));
-        names.find(|name| !self.has(name) && !self.removed.contains(&name.to_lowercase())).unwrap_or_default()
+        names
+            .find(|name| !self.has(name) && !self.removed.contains(&name.to_lowercase()))
+            .unwrap_or_default()
     }
 
     /// Adds a part that nothing points to yet.
@@ -21,7 +23,8 @@ impl Package {
         self.parts.insert(part.to_lowercase(), bytes);
         self.added.push(part.to_owned());
         let name = format!("/{part}");
-        let declaration = self.xml.element("ct:Override", &[("PartName", &name), ("ContentType", content_type)]);
+        let declaration =
+            self.xml.element("ct:Override", &[("PartName", &name), ("ContentType", content_type)]);
         let types = self.tree(CONTENT_TYPES)?;
         self.xml.append(types, declaration);
         self.touch(CONTENT_TYPES);
@@ -56,7 +59,9 @@ impl Package {
         let (mut waiting, mut seen) = (vec![String::new()], HashSet::new());
         while let Some(part) = waiting.pop() {
             let targets = self.relationships(&part)?.into_iter().filter(|it| !it.external);
-            waiting.extend(targets.map(|it| it.target.to_lowercase()).filter(|it| seen.insert(it.clone())));
+            waiting.extend(
+                targets.map(|it| it.target.to_lowercase()).filter(|it| seen.insert(it.clone())),
+            );
         }
         Ok(seen)
     }

@@ -60,7 +60,8 @@ impl Xml {
         if !written.contains(['\n', '\r', '\t']) {
             return Ok(written);
         }
-        let (mut text, mut in_tag, mut in_value) = (String::with_capacity(written.len()), false, false);
+        let (mut text, mut in_tag, mut in_value) =
+            (String::with_capacity(written.len()), false, false);
         for (index, character) in written.char_indices() {
             match character {
                 '<' => in_tag = !written[index..].starts_with("<!--"),
@@ -79,15 +80,22 @@ impl Xml {
 
     fn split(&self, name: NameId) -> (&'static str, &str) {
         let (local, uri) = self.0.name_ns_str(name);
-        (NAMESPACES.iter().find(|(_, known)| *known == uri).map_or("?", |(prefix, _)| prefix), local)
+        (
+            NAMESPACES.iter().find(|(_, known)| *known == uri).map_or("?", |(prefix, _)| prefix),
+            local,
+        )
     }
 
     fn matches(&self, id: NameId, name: &str) -> bool {
-        name.ends_with(self.0.local_name_str(id)) && self.split(id) == name.split_once(':').unwrap_or(("", name))
+        name.ends_with(self.0.local_name_str(id))
+            && self.split(id) == name.split_once(':').unwrap_or(("", name))
     }
 
     pub(super) fn namespace(&mut self, prefix: &str) -> NamespaceId {
-        let (_, uri) = NAMESPACES.iter().find(|(known, _)| *known == prefix).expect("the prefix is in NAMESPACES");
+        let (_, uri) = NAMESPACES
+            .iter()
+            .find(|(known, _)| *known == prefix)
+            .expect("the prefix is in NAMESPACES");
         self.0.add_namespace(uri)
     }
 
@@ -107,8 +115,11 @@ impl Xml {
     }
 
     pub fn attribute(&self, node: Node, name: &str) -> Option<&str> {
-        let mut attributes = self.0.attribute_nodes(node).filter_map(|node| self.0.attribute_node(node));
-        attributes.find(|attribute| self.matches(attribute.name(), name)).map(|attribute| attribute.value())
+        let mut attributes =
+            self.0.attribute_nodes(node).filter_map(|node| self.0.attribute_node(node));
+        attributes
+            .find(|attribute| self.matches(attribute.name(), name))
+            .map(|attribute| attribute.value())
     }
 
     /// An attribute of the element that `path` leads to.
@@ -127,13 +138,17 @@ impl Xml {
 
     /// The relationship ids that `node` itself uses (`r:id`, `r:embed` and the like).
     pub fn relationship_ids(&self, node: Node) -> impl Iterator<Item = &str> {
-        let attributes = self.0.attribute_nodes(node).filter_map(|node| self.0.attribute_node(node));
-        attributes.filter(|attribute| self.split(attribute.name()).0 == "r").map(|attribute| attribute.value())
+        let attributes =
+            self.0.attribute_nodes(node).filter_map(|node| self.0.attribute_node(node));
+        attributes
+            .filter(|attribute| self.split(attribute.name()).0 == "r")
+            .map(|attribute| attribute.value())
     }
 
     /// The same, each after the name of its attribute.
     pub fn relationship_attributes(&self, node: Node) -> Vec<(String, String)> {
-        let attributes = self.0.attribute_nodes(node).filter_map(|node| self.0.attribute_node(node));
+        let attributes =
+            self.0.attribute_nodes(node).filter_map(|node| self.0.attribute_node(node));
         let own = attributes.filter(|attribute| self.split(attribute.name()).0 == "r");
         own.map(|it| (format!("r:{}", self.split(it.name()).1), it.value().to_owned())).collect()
     }
@@ -161,7 +176,8 @@ impl Xml {
     }
 
     pub fn children_reversed(&self, node: Node) -> impl Iterator<Item = Node> {
-        let all = std::iter::successors(self.0.last_child(node), |node| self.0.previous_sibling(*node));
+        let all =
+            std::iter::successors(self.0.last_child(node), |node| self.0.previous_sibling(*node));
         all.filter(|node| self.0.is_element(*node))
     }
 
@@ -188,13 +204,16 @@ impl Xml {
 
     /// The sibling elements after `node`.
     pub fn following(&self, node: Node) -> impl Iterator<Item = Node> {
-        let siblings = std::iter::successors(self.0.next_sibling(node), |node| self.0.next_sibling(*node));
+        let siblings =
+            std::iter::successors(self.0.next_sibling(node), |node| self.0.next_sibling(*node));
         siblings.filter(|node| self.0.is_element(*node))
     }
 
     /// The sibling elements before `node`, the nearest first.
     pub fn preceding(&self, node: Node) -> impl Iterator<Item = Node> {
-        let siblings = std::iter::successors(self.0.previous_sibling(node), |node| self.0.previous_sibling(*node));
+        let siblings = std::iter::successors(self.0.previous_sibling(node), |node| {
+            self.0.previous_sibling(*node)
+        });
         siblings.filter(|node| self.0.is_element(*node))
     }
 
@@ -210,7 +229,8 @@ impl Xml {
     /// A new element with its content, written with the prefixes that Office uses.
     pub fn fragment(&mut self, text: &str) -> Result<Node> {
         let used = NAMESPACES.iter().filter(|(prefix, _)| text.contains(&format!("<{prefix}:")));
-        let declarations: String = used.map(|(prefix, uri)| format!(r#" xmlns:{prefix}="{uri}""#)).collect();
+        let declarations: String =
+            used.map(|(prefix, uri)| format!(r#" xmlns:{prefix}="{uri}""#)).collect();
         let (name, rest) = text.split_at(text.find([' ', '/', '>']).unwrap_or(0));
         let root = self.parse(format!("{name}{declarations}{rest}").as_bytes())?;
         Ok(self.copy(root))
@@ -300,7 +320,9 @@ impl Xml {
 
     /// Detaches each element below `root` that `unwanted` picks.
     pub fn detach_all(&mut self, root: Node, unwanted: impl Fn(&Self, Node) -> bool) {
-        for node in self.descendants(root).skip(1).filter(|node| unwanted(self, *node)).collect::<Vec<_>>() {
+        for node in
+            self.descendants(root).skip(1).filter(|node| unwanted(self, *node)).collect::<Vec<_>>()
+        {
             self.detach(node);
         }
     }

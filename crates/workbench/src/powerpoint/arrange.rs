@@ -13,7 +13,10 @@ use crate::protocol::{Error, Result};
 impl Deck {
     pub(super) fn restack(&mut self, shape: Shape, position: &str) -> Result<()> {
         let stack = self.shapes(shape.slide);
-        let at = stack.iter().position(|it| *it == shape).ok_or_else(|| Error::lacks("stacking a shape in a group"))?;
+        let at = stack
+            .iter()
+            .position(|it| *it == shape)
+            .ok_or_else(|| Error::lacks("stacking a shape in a group"))?;
         let to = match position {
             "BringToFront" => stack.len() - 1,
             "BringForward" => (at + 1).min(stack.len() - 1),
@@ -32,18 +35,31 @@ impl Deck {
     /// The group takes the place of its foremost member.
     pub(super) fn group(&mut self, slide: usize, ids: &[String]) -> Result<Shape> {
         let members = Vec::from_iter(
-            self.shapes(slide).into_iter().filter(|it| ids.iter().any(|id| id == self.label(*it, "id"))),
+            self.shapes(slide)
+                .into_iter()
+                .filter(|it| ids.iter().any(|id| id == self.label(*it, "id"))),
         );
         let is_fit = |it: &Shape| !matches!(self.kind(*it), "Placeholder" | "Table");
         if members.len() != ids.len() || members.len() < 2 || !members.iter().all(is_fit) {
             return Err(Error::invalid_argument("These shapes cannot be grouped."));
         }
         let frame = around(members.iter().map(|it| (self.frame(*it), self.rotation(*it))));
-        let content = "<p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr><a:xfrm/></p:grpSpPr></p:grpSp>";
-        let group =
-            self.add_shape(slide, "Group", &|label| format!("<p:grpSp><p:nvGrpSpPr>{label}{content}"), frame)?;
-        let (nodes, xml) = (Vec::from_iter(members.iter().map(|it| self.outermost(*it))), &mut self.package.xml);
-        write_box(xml, transform(xml, group.node).context("the group has no box")?, ["a:chOff", "a:chExt"], frame);
+        let content =
+            "<p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr><a:xfrm/></p:grpSpPr></p:grpSp>";
+        let group = self.add_shape(
+            slide,
+            "Group",
+            &|label| format!("<p:grpSp><p:nvGrpSpPr>{label}{content}"),
+            frame,
+        )?;
+        let (nodes, xml) =
+            (Vec::from_iter(members.iter().map(|it| self.outermost(*it))), &mut self.package.xml);
+        write_box(
+            xml,
+            transform(xml, group.node).context("the group has no box")?,
+            ["a:chOff", "a:chExt"],
+            frame,
+        );
         xml.detach(group.node);
         xml.insert_after(nodes[nodes.len() - 1], group.node);
         for node in nodes {
@@ -59,21 +75,33 @@ impl Deck {
         }
         let members = self.members(group).unwrap_or_default();
         let placed = Vec::from_iter(
-            members.iter().map(|it| (it.node, self.outermost(*it), self.frame(*it), self.rotation(*it))),
+            members
+                .iter()
+                .map(|it| (it.node, self.outermost(*it), self.frame(*it), self.rotation(*it))),
         );
         let (turn, xml) = (self.rotation(group), self.editing(group)?);
-        let flips = ["flipH", "flipV"]
-            .map(|name| (name, transform(xml, group.node).and_then(|it| xml.flag(it, name)) == Some(true)));
+        let flips = ["flipH", "flipV"].map(|name| {
+            (name, transform(xml, group.node).and_then(|it| xml.flag(it, name)) == Some(true))
+        });
         for (node, outermost, frame, rotation) in placed {
             write_frame(xml, node, frame)?;
             let own = transform(xml, node).context("the shape has no box")?;
-            let rotation = (turn + if flips[0].1 == flips[1].1 { rotation } else { -rotation }).rem_euclid(360.0);
+            let rotation = (turn + if flips[0].1 == flips[1].1 { rotation } else { -rotation })
+                .rem_euclid(360.0);
             xml.remove_attribute(own, "rot");
             if rotation != 0.0 {
-                xml.set_attribute(own, "rot", &(rotation * ANGLE_UNITS_A_DEGREE).round().to_string());
+                xml.set_attribute(
+                    own,
+                    "rot",
+                    &(rotation * ANGLE_UNITS_A_DEGREE).round().to_string(),
+                );
             }
             for (name, _) in flips.iter().filter(|it| it.1) {
-                xml.set_attribute(own, name, if xml.flag(own, name) == Some(true) { "0" } else { "1" });
+                xml.set_attribute(
+                    own,
+                    name,
+                    if xml.flag(own, name) == Some(true) { "0" } else { "1" },
+                );
             }
             xml.detach(outermost);
             xml.insert_before(group.node, outermost);
@@ -84,16 +112,23 @@ impl Deck {
     /// Each placeholder takes the first of the layout's that has its type, or else that can hold the same.
     pub(super) fn apply_layout(&mut self, slide: usize, layout: &Page) -> Result<()> {
         self.place_of(slide)?;
-        let master = self.masters.iter().find(|it| it.layouts.iter().any(|it| it.root == layout.root));
-        let (master, xml) =
-            (master.ok_or_else(|| Error::invalid_argument("That is no layout."))?.page.clone(), self.xml());
+        let master =
+            self.masters.iter().find(|it| it.layouts.iter().any(|it| it.root == layout.root));
+        let (master, xml) = (
+            master.ok_or_else(|| Error::invalid_argument("That is no layout."))?.page.clone(),
+            self.xml(),
+        );
         let kind = |it: Node| xml.attribute(it, "type").unwrap_or("obj");
         let mut free = Vec::from_iter(
-            shapes_of_page(xml, layout.root).into_iter().filter_map(|it| Some((it, placeholder(xml, it)?))),
+            shapes_of_page(xml, layout.root)
+                .into_iter()
+                .filter_map(|it| Some((it, placeholder(xml, it)?))),
         );
-        let is_empty = |it: Shape| self.text_holder(it).is_ok_and(|it| self.text(it).trim().is_empty());
-        let mut own =
-            Vec::from_iter(self.shapes(slide).into_iter().filter_map(|it| Some((it, placeholder(xml, it.node)?))));
+        let is_empty =
+            |it: Shape| self.text_holder(it).is_ok_and(|it| self.text(it).trim().is_empty());
+        let mut own = Vec::from_iter(
+            self.shapes(slide).into_iter().filter_map(|it| Some((it, placeholder(xml, it.node)?))),
+        );
         own.sort_by_key(|it| is_empty(it.0));
         let mut fates: Vec<(Shape, Node, Option<Node>, Option<Frame>)> = Vec::new();
         for (shape, role) in own {
@@ -119,15 +154,21 @@ impl Deck {
             }
         }
         for (node, place) in free {
-            let (name, id) = (escape(self.label(Shape { slide, node }, "name")), self.free_id(slide));
+            let (name, id) =
+                (escape(self.label(Shape { slide, node }, "name")), self.free_id(slide));
             let shape = self.package.xml.fragment(&format!(
                 r#"<p:sp><p:nvSpPr><p:cNvPr id="{id}" name="{name}"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph/></p:nvPr></p:nvSpPr><p:spPr/><p:txBody><a:bodyPr/><a:lstStyle/><a:p/></p:txBody></p:sp>"#
             ))?;
-            self.take_role(placeholder(self.xml(), shape).context("the placeholder has no role")?, place);
+            self.take_role(
+                placeholder(self.xml(), shape).context("the placeholder has no role")?,
+                place,
+            );
             self.put_in_front(slide, shape)?;
         }
         let part = self.slides[slide].page.part.clone();
-        for link in self.package.relationships(&part)?.iter().filter(|it| it.kind() == "slideLayout") {
+        for link in
+            self.package.relationships(&part)?.iter().filter(|it| it.kind() == "slideLayout")
+        {
             self.package.unlink(&part, &link.id)?;
         }
         self.package.link(&part, "slideLayout", &layout.part)?;

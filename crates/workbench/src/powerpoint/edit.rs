@@ -5,7 +5,9 @@ use serde::Deserialize;
 
 use super::Deck;
 use super::format::ensure;
-use super::geometry::{ANGLE_UNITS_A_DEGREE, EMUS_A_POINT, Frame, around, out_of_group, read, transform};
+use super::geometry::{
+    ANGLE_UNITS_A_DEGREE, EMUS_A_POINT, Frame, around, out_of_group, read, transform,
+};
 use super::shapes::{Shape, property};
 use super::slides::Page;
 use super::text::Holder;
@@ -59,9 +61,15 @@ pub fn write_frame(xml: &mut Xml, shape: Node, frame: Frame) -> Result<()> {
 /// `names` are those of the offset and the extent.
 pub fn write_box(xml: &mut Xml, transform: Node, names: [&str; 2], frame: Frame) {
     const ORDER: [&str; 4] = ["off", "ext", "chOff", "chExt"];
-    let sides = [[("x", frame.left), ("y", frame.top)], [("cx", frame.width), ("cy", frame.height)]];
+    let sides =
+        [[("x", frame.left), ("y", frame.top)], [("cx", frame.width), ("cy", frame.height)]];
     for (name, sides) in names.into_iter().zip(sides) {
-        let node = ensure(xml, transform, name, &ORDER[..ORDER.iter().position(|it| *it == &name[2..]).unwrap_or(0)]);
+        let node = ensure(
+            xml,
+            transform,
+            name,
+            &ORDER[..ORDER.iter().position(|it| *it == &name[2..]).unwrap_or(0)],
+        );
         sides.iter().for_each(|(side, points)| {
             xml.set_attribute(node, side, &((points * EMUS_A_POINT).round() as i64).to_string())
         });
@@ -79,7 +87,8 @@ const PRESETS: [(&str, &str); 14] = [
 /// Without the effects on these shapes, and what held only those.
 fn unanimate(xml: &mut Xml, root: Node, ids: &[String]) {
     let targets = |xml: &Xml, node| {
-        xml.descendants(node).any(|it| xml.attribute(it, "spid").is_some_and(|id| ids.iter().any(|it| it == id)))
+        xml.descendants(node)
+            .any(|it| xml.attribute(it, "spid").is_some_and(|id| ids.iter().any(|it| it == id)))
     };
     let Some(timing) = xml.child(root, "p:timing").filter(|it| targets(xml, *it)) else { return };
     let is_effect = |xml: &Xml, it| {
@@ -102,17 +111,23 @@ fn unanimate(xml: &mut Xml, root: Node, ids: &[String]) {
 impl Deck {
     fn is_on_slide(&self, shape: Shape) -> bool {
         let root = self.slides[shape.slide].page.root;
-        self.order.contains(&shape.slide) && self.xml().ancestors(shape.node).any(|node| node == root)
+        self.order.contains(&shape.slide)
+            && self.xml().ancestors(shape.node).any(|node| node == root)
     }
 
     /// Innermost first.
     fn groups(&self, shape: Shape) -> Vec<Node> {
-        self.xml().ancestors(shape.node).skip(1).filter(|node| self.xml().is(*node, "p:grpSp")).collect()
+        self.xml()
+            .ancestors(shape.node)
+            .skip(1)
+            .filter(|node| self.xml().is(*node, "p:grpSp"))
+            .collect()
     }
 
     /// The shape, with what older versions show in its place.
     pub(super) fn outermost(&self, shape: Shape) -> Node {
-        let wrappers = self.xml().ancestors(shape.node).skip(1).take_while(|it| self.xml().tag(*it).0 == "mc");
+        let wrappers =
+            self.xml().ancestors(shape.node).skip(1).take_while(|it| self.xml().tag(*it).0 == "mc");
         wrappers.last().unwrap_or(shape.node)
     }
 
@@ -127,7 +142,8 @@ impl Deck {
 
     pub(super) fn free_id(&self, slide: usize) -> u64 {
         let xml = self.xml();
-        let labels = xml.descendants(self.slides[slide].page.root).filter(|node| xml.is(*node, "p:cNvPr"));
+        let labels =
+            xml.descendants(self.slides[slide].page.root).filter(|node| xml.is(*node, "p:cNvPr"));
         labels.filter_map(|it| xml.number(it, "id")).max().unwrap_or(1_u64) + 1
     }
 
@@ -135,8 +151,9 @@ impl Deck {
         self.place_of(slide)?;
         self.package.touch(&self.slides[slide].page.part);
         let xml = &mut self.package.xml;
-        let tree =
-            xml.at(self.slides[slide].page.root, &["p:cSld", "p:spTree"]).context("the slide has no shape tree")?;
+        let tree = xml
+            .at(self.slides[slide].page.root, &["p:cSld", "p:spTree"])
+            .context("the slide has no shape tree")?;
         match xml.child(tree, "p:extLst") {
             Some(extensions) => xml.insert_before(extensions, node),
             None => xml.append(tree, node),
@@ -153,12 +170,20 @@ impl Deck {
         frame: Frame,
     ) -> Result<Shape> {
         let id = self.free_id(slide);
-        let node = self.package.xml.fragment(&shape(&format!(r#"<p:cNvPr id="{id}" name="{noun} {}"/>"#, id - 1)))?;
+        let node = self
+            .package
+            .xml
+            .fragment(&shape(&format!(r#"<p:cNvPr id="{id}" name="{noun} {}"/>"#, id - 1)))?;
         write_frame(&mut self.package.xml, node, frame)?;
         self.put_in_front(slide, node).map(|()| Shape { slide, node })
     }
 
-    pub(super) fn add_text_box(&mut self, slide: usize, text: &str, placement: &Placement) -> Result<Shape> {
+    pub(super) fn add_text_box(
+        &mut self,
+        slide: usize,
+        text: &str,
+        placement: &Placement,
+    ) -> Result<Shape> {
         let text_box = |label: &str| {
             format!(
                 r#"<p:sp><p:nvSpPr>{label}<p:cNvSpPr txBox="1"/><p:nvPr/></p:nvSpPr><p:spPr><a:prstGeom prst="rect"><a:avLst/></a:prstGeom><a:noFill/></p:spPr><p:txBody><a:bodyPr wrap="square"/><a:lstStyle/><a:p/></p:txBody></p:sp>"#
@@ -171,9 +196,16 @@ impl Deck {
     }
 
     /// A geometric shape or a line, in the theme's first accent.
-    pub(super) fn add_drawing(&mut self, slide: usize, kind: &str, placement: &Placement) -> Result<Shape> {
-        let (_, preset) =
-            PRESETS.iter().find(|it| it.0 == kind).ok_or_else(|| Error::lacks(format!("the shape {kind}")))?;
+    pub(super) fn add_drawing(
+        &mut self,
+        slide: usize,
+        kind: &str,
+        placement: &Placement,
+    ) -> Result<Shape> {
+        let (_, preset) = PRESETS
+            .iter()
+            .find(|it| it.0 == kind)
+            .ok_or_else(|| Error::lacks(format!("the shape {kind}")))?;
         let accent = r#"<a:schemeClr val="accent1"/>"#;
         let look = |fill: u8, text: &str| {
             format!(
@@ -196,13 +228,14 @@ impl Deck {
     /// Draws groups around their members again.
     fn refit(&mut self, groups: Vec<Node>, slide: usize) -> Result<()> {
         for node in groups {
-            let (xml, members) = (self.xml(), self.members(Shape { slide, node }).unwrap_or_default());
-            let inner =
-                around(members.iter().filter_map(|it| {
-                    Some((read(xml, transform(xml, it.node)?, "a:off", "a:ext")?, self.rotation(*it)))
-                }));
-            let (outer, own) =
-                out_of_group(xml, inner, node).zip(transform(xml, node)).context("the group has no box")?;
+            let (xml, members) =
+                (self.xml(), self.members(Shape { slide, node }).unwrap_or_default());
+            let inner = around(members.iter().filter_map(|it| {
+                Some((read(xml, transform(xml, it.node)?, "a:off", "a:ext")?, self.rotation(*it)))
+            }));
+            let (outer, own) = out_of_group(xml, inner, node)
+                .zip(transform(xml, node))
+                .context("the group has no box")?;
             write_box(&mut self.package.xml, own, ["a:off", "a:ext"], outer);
             write_box(&mut self.package.xml, own, ["a:chOff", "a:chExt"], inner);
         }
@@ -214,20 +247,29 @@ impl Deck {
         if self.content_kind(shape) == "Table" && placement.width.or(placement.height).is_some() {
             return Err(Error::lacks("resizing a table other than by its rows and columns"));
         }
-        let (xml, groups, mut frame) = (self.xml(), self.groups(shape), placement.over(self.frame(shape))?);
+        let (xml, groups, mut frame) =
+            (self.xml(), self.groups(shape), placement.over(self.frame(shape))?);
         for own in groups.iter().rev().filter_map(|it| transform(xml, *it)) {
-            let is_plain =
-                ["rot", "flipH", "flipV"].iter().all(|name| xml.attribute(own, name).is_none_or(|it| it == "0"));
-            let boxes = read(xml, own, "a:off", "a:ext").zip(read(xml, own, "a:chOff", "a:chExt")).filter(|_| is_plain);
-            let (outer, inner) =
-                boxes.ok_or_else(|| Error::lacks("moving a shape in a group that is rotated or flipped"))?;
+            let is_plain = ["rot", "flipH", "flipV"]
+                .iter()
+                .all(|name| xml.attribute(own, name).is_none_or(|it| it == "0"));
+            let boxes = read(xml, own, "a:off", "a:ext")
+                .zip(read(xml, own, "a:chOff", "a:chExt"))
+                .filter(|_| is_plain);
+            let (outer, inner) = boxes.ok_or_else(|| {
+                Error::lacks("moving a shape in a group that is rotated or flipped")
+            })?;
             let scale = |inner: f64, outer: f64| if outer == 0.0 { 1.0 } else { inner / outer };
-            let (across, down) = (scale(inner.width, outer.width), scale(inner.height, outer.height));
-            let (left, top) =
-                (inner.left + (frame.left - outer.left) * across, inner.top + (frame.top - outer.top) * down);
+            let (across, down) =
+                (scale(inner.width, outer.width), scale(inner.height, outer.height));
+            let (left, top) = (
+                inner.left + (frame.left - outer.left) * across,
+                inner.top + (frame.top - outer.top) * down,
+            );
             frame = Frame { left, top, width: frame.width * across, height: frame.height * down };
         }
-        let inherited = Some(self.rotation(shape)).filter(|it| *it != 0.0 && transform(xml, shape.node).is_none());
+        let inherited = Some(self.rotation(shape))
+            .filter(|it| *it != 0.0 && transform(xml, shape.node).is_none());
         write_frame(self.editing(shape)?, shape.node, frame)?;
         inherited.map_or(Ok(()), |it| self.rotate(shape, it))?;
         self.refit(groups, shape.slide)
@@ -243,7 +285,11 @@ impl Deck {
         }
         let xml = self.editing(shape)?;
         let own = transform(xml, shape.node).context("the shape has no box")?;
-        xml.set_attribute(own, "rot", &(degrees.rem_euclid(360.0) * ANGLE_UNITS_A_DEGREE).round().to_string());
+        xml.set_attribute(
+            own,
+            "rot",
+            &(degrees.rem_euclid(360.0) * ANGLE_UNITS_A_DEGREE).round().to_string(),
+        );
         self.refit(self.groups(shape), shape.slide)
     }
 
@@ -260,14 +306,18 @@ impl Deck {
         if !self.is_on_slide(shape) {
             return Ok(());
         }
-        let (groups, Page { root, part, .. }) = (self.groups(shape), self.slides[shape.slide].page.clone());
-        if let Some(group) =
-            groups.first().map(|&node| Shape { node, ..shape }).filter(|it| self.members(*it) == Some(vec![shape]))
+        let (groups, Page { root, part, .. }) =
+            (self.groups(shape), self.slides[shape.slide].page.clone());
+        if let Some(group) = groups
+            .first()
+            .map(|&node| Shape { node, ..shape })
+            .filter(|it| self.members(*it) == Some(vec![shape]))
         {
             return self.delete(group);
         }
         let (gone, node) = (self.with_members(vec![shape]), self.outermost(shape));
-        let ids: Vec<String> = gone.iter().map(|shape| self.label(*shape, "id").to_owned()).collect();
+        let ids: Vec<String> =
+            gone.iter().map(|shape| self.label(*shape, "id").to_owned()).collect();
         let xml = self.editing(shape)?;
         xml.detach(node);
         xml.detach_all(root, |xml, node| {
@@ -275,8 +325,11 @@ impl Deck {
                 && xml.attribute(node, "id").is_some_and(|id| ids.iter().any(|it| it == id))
         });
         unanimate(xml, root, &ids);
-        let links =
-            |node| Vec::from_iter(xml.descendants(node).flat_map(|it| xml.relationship_ids(it)).map(str::to_owned));
+        let links = |node| {
+            Vec::from_iter(
+                xml.descendants(node).flat_map(|it| xml.relationship_ids(it)).map(str::to_owned),
+            )
+        };
         let (mut unused, used) = (links(node), links(root));
         unused.retain(|it| !it.is_empty() && !used.contains(it));
         if !unused.is_empty() {

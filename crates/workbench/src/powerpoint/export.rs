@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::Deck;
 use crate::ooxml::{
-    CONTENT_TYPES, DECLARATION, RELATIONSHIPS_TYPE, Relationship, escape, relationships_part, relationships_xml,
-    write_zip,
+    CONTENT_TYPES, DECLARATION, RELATIONSHIPS_TYPE, Relationship, escape, relationships_part,
+    relationships_xml, write_zip,
 };
 use crate::profile::Profile;
 
@@ -18,18 +18,21 @@ impl Deck {
     pub(super) fn export(&mut self, slide: usize) -> Result<Vec<u8>> {
         self.place_of(slide)?;
         let slide = self.slides[slide].page.part.clone();
-        let renamed = |part: &str| if part == slide { SLIDE_PART.to_owned() } else { part.to_owned() };
+        let renamed =
+            |part: &str| if part == slide { SLIDE_PART.to_owned() } else { part.to_owned() };
         // Comments (OfficeDev/office-js#6867) and tags (#5989) have been lost on this way.
         let unwanted: &[&str] = match self.profile {
             Profile::Web => &["thumbnail", "comments"],
             Profile::Mac => &["thumbnail", "tags"],
             _ => &["thumbnail"],
         };
-        let is_wanted =
-            |it: &Relationship| !unwanted.contains(&it.kind()) && (it.kind() != "slide" || it.target == slide);
+        let is_wanted = |it: &Relationship| {
+            !unwanted.contains(&it.kind()) && (it.kind() != "slide" || it.target == slide)
+        };
 
         let mut files = Vec::new();
-        let mut types = format!(r#"<Default Extension="rels" ContentType="{RELATIONSHIPS_TYPE}"/>"#);
+        let mut types =
+            format!(r#"<Default Extension="rels" ContentType="{RELATIONSHIPS_TYPE}"/>"#);
         let (mut waiting, mut seen) = (vec![String::new()], HashSet::new());
         while let Some(part) = waiting.pop() {
             let (mut kept, dropped): (Vec<_>, Vec<_>) =
@@ -37,10 +40,15 @@ impl Deck {
             let name = renamed(&part);
             if !part.is_empty() {
                 let content_type = escape(&self.package.content_type(&part)?);
-                types += &format!(r#"<Override PartName="/{}" ContentType="{content_type}"/>"#, escape(&name));
+                types += &format!(
+                    r#"<Override PartName="/{}" ContentType="{content_type}"/>"#,
+                    escape(&name)
+                );
                 files.push((name.clone(), self.part_without(&part, &dropped)?));
             }
-            for relationship in kept.iter_mut().filter(|it| !it.external && self.package.has(&it.target)) {
+            for relationship in
+                kept.iter_mut().filter(|it| !it.external && self.package.has(&it.target))
+            {
                 if seen.insert(relationship.target.clone()) {
                     waiting.push(relationship.target.clone());
                 }
@@ -50,8 +58,9 @@ impl Deck {
                 files.push((relationships_part(&name), declared(&relationships_xml(&name, &kept))));
             }
         }
-        let types =
-            format!(r#"<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">{types}</Types>"#);
+        let types = format!(
+            r#"<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">{types}</Types>"#
+        );
         files.insert(0, (CONTENT_TYPES.to_owned(), declared(&types)));
         write_zip(files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())))
     }

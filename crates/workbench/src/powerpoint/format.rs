@@ -28,7 +28,9 @@ pub fn digits(colour: &str) -> Result<String> {
     let digits = colour.trim_start_matches('#');
     match digits.len() == 6 && digits.bytes().all(|it| it.is_ascii_hexdigit()) {
         true => Ok(digits.to_uppercase()),
-        false if colour.bytes().all(|it| it.is_ascii_alphabetic()) => Err(Error::lacks("the names of colours")),
+        false if colour.bytes().all(|it| it.is_ascii_alphabetic()) => {
+            Err(Error::lacks("the names of colours"))
+        }
         false => Err(Error::invalid_argument("That is no colour.")),
     }
 }
@@ -40,7 +42,8 @@ pub fn fill(xml: &mut Xml, properties: Node, digits: Option<&str>) {
         "spPr" => &["xfrm", "custGeom", "prstGeom"],
         _ => &["ln", "lnL", "lnR", "lnT", "lnB", "lnTlToBr", "lnBlToTr", "cell3D"],
     };
-    let node = ensure(xml, properties, if digits.is_some() { "a:solidFill" } else { "a:noFill" }, earlier);
+    let node =
+        ensure(xml, properties, if digits.is_some() { "a:solidFill" } else { "a:noFill" }, earlier);
     if let Some(digits) = digits {
         let colour = xml.element("a:srgbClr", &[("val", digits)]);
         xml.append(node, colour);
@@ -49,8 +52,11 @@ pub fn fill(xml: &mut Xml, properties: Node, digits: Option<&str>) {
 
 pub fn typeface(xml: &mut Xml, run: Node, name: &str) {
     xml.detach_children(run, "a:latin");
-    let earlier =
-        [&FILLS[..], &["ln", "effectLst", "effectDag", "highlight", "uLnTx", "uLn", "uFillTx", "uFill"]].concat();
+    let earlier = [
+        &FILLS[..],
+        &["ln", "effectLst", "effectDag", "highlight", "uLnTx", "uLn", "uFillTx", "uFill"],
+    ]
+    .concat();
     let latin = ensure(xml, run, "a:latin", &earlier);
     xml.set_attribute(latin, "typeface", name);
 }
@@ -74,7 +80,12 @@ impl Deck {
 
     pub(super) fn outline(&mut self, holder: Holder) -> Result<Node> {
         let properties = self.properties(holder)?;
-        Ok(ensure(&mut self.package.xml, properties, "a:ln", &[&FILLS[..], &["xfrm", "custGeom", "prstGeom"]].concat()))
+        Ok(ensure(
+            &mut self.package.xml,
+            properties,
+            "a:ln",
+            &[&FILLS[..], &["xfrm", "custGeom", "prstGeom"]].concat(),
+        ))
     }
 
     pub(super) fn body_properties(&mut self, holder: Holder) -> Result<Node> {
@@ -92,15 +103,20 @@ impl Deck {
     ) -> Result<()> {
         self.body_properties(holder)?;
         for paragraph in self.paragraphs(holder) {
-            let (xml, mut letters, mut offset) = (&mut self.package.xml, Vec::new(), paragraph.start);
+            let (xml, mut letters, mut offset) =
+                (&mut self.package.xml, Vec::new(), paragraph.start);
             let placed = paragraph.letters.iter().map(|letter| {
                 let start = offset;
                 offset += units(&[*letter]);
                 (*letter, range.as_ref().is_none_or(|it| it.contains(&start)))
             });
-            for stretch in Vec::from_iter(placed).chunk_by(|a, b| (a.0.source, a.1) == (b.0.source, b.1)) {
+            for stretch in
+                Vec::from_iter(placed).chunk_by(|a, b| (a.0.source, a.1) == (b.0.source, b.1))
+            {
                 let (Letter { mut source, .. }, is_inside) = stretch[0];
-                if let Some(run) = source.filter(|it| is_inside && matches!(xml.tag(*it).1, "r" | "br" | "fld")) {
+                if let Some(run) =
+                    source.filter(|it| is_inside && matches!(xml.tag(*it).1, "r" | "br" | "fld"))
+                {
                     let copy = xml.copy(run);
                     let properties = ensure(xml, copy, "a:rPr", &[]);
                     change(xml, properties);
@@ -112,7 +128,10 @@ impl Deck {
             if range.is_none() && letters.is_empty() {
                 ensure(xml, new, "a:endParaRPr", &["pPr"]);
             }
-            xml.child(new, "a:endParaRPr").filter(|_| range.is_none()).into_iter().for_each(|it| change(xml, it));
+            xml.child(new, "a:endParaRPr")
+                .filter(|_| range.is_none())
+                .into_iter()
+                .for_each(|it| change(xml, it));
             xml.insert_before(paragraph.node, new);
             xml.detach(paragraph.node);
         }
@@ -129,7 +148,10 @@ impl Deck {
     ) -> Result<()> {
         self.body_properties(holder)?;
         for paragraph in self.paragraphs(holder) {
-            if range.as_ref().is_none_or(|it| it.start <= paragraph.end() && paragraph.start < it.end) {
+            if range
+                .as_ref()
+                .is_none_or(|it| it.start <= paragraph.end() && paragraph.start < it.end)
+            {
                 let properties = ensure(&mut self.package.xml, paragraph.node, "a:pPr", &[]);
                 self.package.xml.set_attribute(properties, name, value);
             }

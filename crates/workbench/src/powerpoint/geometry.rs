@@ -19,7 +19,9 @@ pub struct Frame {
 }
 
 pub fn transform(xml: &Xml, shape: Node) -> Option<Node> {
-    [&["p:spPr", "a:xfrm"][..], &["p:grpSpPr", "a:xfrm"], &["p:xfrm"]].into_iter().find_map(|path| xml.at(shape, path))
+    [&["p:spPr", "a:xfrm"][..], &["p:grpSpPr", "a:xfrm"], &["p:xfrm"]]
+        .into_iter()
+        .find_map(|path| xml.at(shape, path))
 }
 
 fn length(xml: &Xml, parent: Node, element: &str, name: &str) -> Option<f64> {
@@ -39,13 +41,17 @@ pub fn read(xml: &Xml, transform: Node, offset: &str, extent: &str) -> Option<Fr
 /// Takes a frame from the coordinates inside a group to those around it.
 pub fn out_of_group(xml: &Xml, frame: Frame, group: Node) -> Option<Frame> {
     let transform = transform(xml, group)?;
-    let (outer, inner) = (read(xml, transform, "a:off", "a:ext")?, read(xml, transform, "a:chOff", "a:chExt")?);
+    let (outer, inner) =
+        (read(xml, transform, "a:off", "a:ext")?, read(xml, transform, "a:chOff", "a:chExt")?);
     let scale = |outer: f64, inner: f64| if inner == 0.0 { 1.0 } else { outer / inner };
     let (across, down) = (scale(outer.width, inner.width), scale(outer.height, inner.height));
     let flip = |name| if xml.flag(transform, name) == Some(true) { -1.0 } else { 1.0 };
-    let x = (frame.left + frame.width / 2.0 - inner.left - inner.width / 2.0) * across * flip("flipH");
-    let y = (frame.top + frame.height / 2.0 - inner.top - inner.height / 2.0) * down * flip("flipV");
-    let (sin, cos) = (xml.number(transform, "rot").unwrap_or(0.0) / ANGLE_UNITS_A_DEGREE).to_radians().sin_cos();
+    let x =
+        (frame.left + frame.width / 2.0 - inner.left - inner.width / 2.0) * across * flip("flipH");
+    let y =
+        (frame.top + frame.height / 2.0 - inner.top - inner.height / 2.0) * down * flip("flipV");
+    let (sin, cos) =
+        (xml.number(transform, "rot").unwrap_or(0.0) / ANGLE_UNITS_A_DEGREE).to_radians().sin_cos();
     let (width, height) = (frame.width * across, frame.height * down);
     Some(Frame {
         left: outer.left + (outer.width - width) / 2.0 + x * cos - y * sin,
@@ -59,7 +65,8 @@ pub fn out_of_group(xml: &Xml, frame: Frame, group: Node) -> Option<Frame> {
 pub fn around(boxes: impl Iterator<Item = (Frame, f64)>) -> Frame {
     let edges = boxes.map(|(Frame { left, top, width, height }, degrees)| {
         let (sin, cos) = degrees.to_radians().sin_cos();
-        let (across, down) = (width * cos.abs() + height * sin.abs(), width * sin.abs() + height * cos.abs());
+        let (across, down) =
+            (width * cos.abs() + height * sin.abs(), width * sin.abs() + height * cos.abs());
         [
             left + (width - across) / 2.0,
             top + (height - down) / 2.0,
@@ -67,9 +74,15 @@ pub fn around(boxes: impl Iterator<Item = (Frame, f64)>) -> Frame {
             top + (height + down) / 2.0,
         ]
     });
-    let outer = edges.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]);
+    let outer =
+        edges.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]);
     outer
-        .map(|[left, top, right, bottom]| Frame { left, top, width: right - left, height: bottom - top })
+        .map(|[left, top, right, bottom]| Frame {
+            left,
+            top,
+            width: right - left,
+            height: bottom - top,
+        })
         .unwrap_or_default()
 }
 
@@ -82,9 +95,14 @@ impl Deck {
 
     pub(super) fn frame(&self, shape: Shape) -> Frame {
         let xml = self.xml();
-        let own = self.lineage(shape).into_iter().find_map(|node| read(xml, transform(xml, node)?, "a:off", "a:ext"));
+        let own = self
+            .lineage(shape)
+            .into_iter()
+            .find_map(|node| read(xml, transform(xml, node)?, "a:off", "a:ext"));
         let groups = xml.ancestors(shape.node).skip(1).filter(|node| xml.is(*node, "p:grpSp"));
-        groups.fold(own.unwrap_or_default(), |frame, group| out_of_group(xml, frame, group).unwrap_or(frame))
+        groups.fold(own.unwrap_or_default(), |frame, group| {
+            out_of_group(xml, frame, group).unwrap_or(frame)
+        })
     }
 
     /// The width and height of every slide.

@@ -36,24 +36,40 @@ struct Import {
 
 impl Deck {
     pub(super) fn import(&mut self, base64: &str, options: Options) -> Result<()> {
-        let source = BASE64_STANDARD.decode(base64).ok().and_then(|bytes| Self::open(bytes, self.profile).ok());
-        let source = source.ok_or_else(|| Error::invalid_argument("The file is not a presentation in Base64."))?;
+        let source = BASE64_STANDARD
+            .decode(base64)
+            .ok()
+            .and_then(|bytes| Self::open(bytes, self.profile).ok());
+        let source = source
+            .ok_or_else(|| Error::invalid_argument("The file is not a presentation in Base64."))?;
         let place = |deck: &Self, id: &String| {
             let place = deck.order.iter().position(|slide| deck.slides[*slide].page.has_id(id));
             place.ok_or_else(|| Error::new("SlideNotFound", format!("There is no slide {id}.")))
         };
-        let at = options.target_slide_id.map(|id| place(self, &id)).transpose()?.map_or(0, |place| place + 1);
+        let at = options
+            .target_slide_id
+            .map(|id| place(self, &id))
+            .transpose()?
+            .map_or(0, |place| place + 1);
         let chosen: Vec<usize> = match &options.source_slide_ids {
             Some(ids) => ids.iter().map(|id| place(&source, id)).collect::<Result<_>>()?,
             None => source.order.clone(),
         };
-        let chosen: Vec<Slide> =
-            source.order.iter().filter(|it| chosen.contains(it)).map(|it| source.slides[*it].clone()).collect();
+        let chosen: Vec<Slide> = source
+            .order
+            .iter()
+            .filter(|it| chosen.contains(it))
+            .map(|it| source.slides[*it].clone())
+            .collect();
         let mut import = Import { source, names: HashMap::new() };
 
         // Their names come first, as they can link to each other.
         for slide in &chosen {
-            self.match_layout(&mut import, slide, options.formatting == Some(Formatting::UseDestinationTheme))?;
+            self.match_layout(
+                &mut import,
+                slide,
+                options.formatting == Some(Formatting::UseDestinationTheme),
+            )?;
             self.copy_part(&mut import, &slide.page.part)?;
         }
         for (offset, slide) in chosen.iter().enumerate() {
@@ -72,12 +88,17 @@ impl Deck {
         self.package.touch(part);
         let xml = &mut self.package.xml;
         let nodes = Vec::from_iter(xml.descendants(root));
-        for id in nodes.iter().filter(|it| xml.is(**it, "p:cNvPr")).filter_map(|it| xml.attribute(*it, "id")) {
+        for id in nodes
+            .iter()
+            .filter(|it| xml.is(**it, "p:cNvPr"))
+            .filter_map(|it| xml.attribute(*it, "id"))
+        {
             let next = (ids.len() + 1).to_string();
             ids.entry(id.to_owned()).or_insert(next);
         }
         for node in nodes {
-            let name = if matches!(xml.tag(node).1, "cNvPr" | "stCxn" | "endCxn") { "id" } else { "spid" };
+            let name =
+                if matches!(xml.tag(node).1, "cNvPr" | "stCxn" | "endCxn") { "id" } else { "spid" };
             if let Some(new) = xml.attribute(node, name).and_then(|it| ids.get(it)) {
                 xml.set_attribute(node, name, new);
             }
@@ -91,18 +112,29 @@ impl Deck {
             return Ok(());
         }
         let look = |deck: &mut Self, master: &str, layout: &str| -> anyhow::Result<_> {
-            let theme = deck.package.related(master, "theme")?.map(|it| deck.package.bytes(&it)).transpose()?;
+            let theme = deck
+                .package
+                .related(master, "theme")?
+                .map(|it| deck.package.bytes(&it))
+                .transpose()?;
             let (master, layout) = (deck.package.tree(master)?, deck.package.bytes(layout)?);
             let shapes = deck.xml().child(master, "p:cSld").map(|it| deck.xml().text(it));
             Ok((theme, shapes, layout))
         };
         let wanted = look(&mut import.source, &slide.master.part, &slide.layout.part)?;
-        let ours = self.masters.iter().flat_map(|it| it.layouts.iter().map(|layout| (it.page.clone(), layout.clone())));
+        let ours = self
+            .masters
+            .iter()
+            .flat_map(|it| it.layouts.iter().map(|layout| (it.page.clone(), layout.clone())));
         let kind = import.source.xml().attribute(slide.layout.root, "type");
         let mut best = None;
         for (master, layout) in ours.collect::<Vec<_>>() {
             let is_same = look(self, &master.part, &layout.part)? == wanted;
-            let fit = (is_same, layout.name == slide.layout.name, self.xml().attribute(layout.root, "type") == kind);
+            let fit = (
+                is_same,
+                layout.name == slide.layout.name,
+                self.xml().attribute(layout.root, "type") == kind,
+            );
             if (is_same || uses_ours) && best.as_ref().is_none_or(|(best, _)| fit > *best) {
                 best = Some((fit, layout.part));
             }
@@ -138,7 +170,9 @@ impl Deck {
             let target = match (import.names.get(&relationship.target), relationship.kind()) {
                 _ if relationship.external => relationship.target.clone(),
                 (Some(known), _) => known.clone(),
-                (None, kind) if kind == "slide" || !import.source.package.has(&relationship.target) => {
+                (None, kind)
+                    if kind == "slide" || !import.source.package.has(&relationship.target) =>
+                {
                     dropped.push(relationship.id.clone());
                     relationship.target.clone()
                 }
@@ -159,8 +193,10 @@ impl Deck {
         }
         let name = self.copy_all(import, part)?;
         let id = self.package.link(&self.part, "notesMaster", &name)?;
-        let (list, entry) =
-            (self.list("p:notesMasterIdLst"), self.package.xml.element("p:notesMasterId", &[("r:id", &id)]));
+        let (list, entry) = (
+            self.list("p:notesMasterIdLst"),
+            self.package.xml.element("p:notesMasterId", &[("r:id", &id)]),
+        );
         self.package.xml.append(list, entry);
         Ok(name)
     }
@@ -175,18 +211,23 @@ impl Deck {
         if self.package.related(&self.part, "commentAuthors")?.is_none() {
             let empty = self.package.xml.fragment("<p:cmAuthorLst/>")?;
             let (kind, text) = ("commentAuthors", self.xml().serialize(empty)?);
-            let content_type = format!("application/vnd.openxmlformats-officedocument.presentationml.{kind}+xml");
+            let content_type =
+                format!("application/vnd.openxmlformats-officedocument.presentationml.{kind}+xml");
             self.package.add(&self.part, kind, "ppt/commentAuthors.xml", &content_type, &text)?;
         }
-        let list = self.package.related(&self.part, "commentAuthors")?.context("the authors are missing")?;
+        let list = self
+            .package
+            .related(&self.part, "commentAuthors")?
+            .context("the authors are missing")?;
         let name = self.copy_all(import, part)?;
         let (ours, comments) = (self.package.tree(&list)?, self.package.tree(&name)?);
         let (xml, source) = (&mut self.package.xml, import.source.xml());
         for comment in xml.children(comments).collect::<Vec<_>>() {
-            let author =
-                source.children(theirs).find(|it| source.attribute(*it, "id") == xml.attribute(comment, "authorId"));
-            let [name, initials] =
-                ["name", "initials"].map(|key| author.and_then(|it| source.attribute(it, key)).unwrap_or(""));
+            let author = source
+                .children(theirs)
+                .find(|it| source.attribute(*it, "id") == xml.attribute(comment, "authorId"));
+            let [name, initials] = ["name", "initials"]
+                .map(|key| author.and_then(|it| source.attribute(it, key)).unwrap_or(""));
             let known = xml.children(ours).find(|it| xml.attribute(*it, "name") == Some(name));
             let author = known.unwrap_or_else(|| {
                 let id = xml
@@ -195,8 +236,10 @@ impl Deck {
                     .max()
                     .map_or(0, |id| id + 1)
                     .to_string();
-                let author =
-                    xml.element("p:cmAuthor", &[("id", &id), ("name", name), ("initials", initials), ("clrIdx", &id)]);
+                let author = xml.element(
+                    "p:cmAuthor",
+                    &[("id", &id), ("name", name), ("initials", initials), ("clrIdx", &id)],
+                );
                 xml.append(ours, author);
                 author
             });

@@ -63,8 +63,18 @@ impl Document for Deck {
         let (part, root) = package.main_part("p:presentation", "a PowerPoint presentation")?;
         let masters = slides::read_masters(&mut package, &part)?;
         let slides = slides::read_slides(&mut package, &part, &masters)?;
-        let selection = Selection { slides: (0..slides.len()).take(1).collect(), ..Selection::default() };
-        Ok(Self { package, profile, part, root, masters, order: (0..slides.len()).collect(), slides, selection })
+        let selection =
+            Selection { slides: (0..slides.len()).take(1).collect(), ..Selection::default() };
+        Ok(Self {
+            package,
+            profile,
+            part,
+            root,
+            masters,
+            order: (0..slides.len()).collect(),
+            slides,
+            selection,
+        })
     }
 
     fn save(&mut self) -> anyhow::Result<Vec<u8>> {
@@ -86,7 +96,9 @@ impl Document for Deck {
 
     fn type_text(&mut self, reference: &str, text: &str) -> anyhow::Result<()> {
         let Selection { shape: Some(shape), text: range, .. } = self.referenced(reference)? else {
-            anyhow::bail!("{reference:?} is not a shape; type into a ref like 2/5 or 2/5:some words");
+            anyhow::bail!(
+                "{reference:?} is not a shape; type into a ref like 2/5 or 2/5:some words"
+            );
         };
         self.replace_text(self.text_holder(shape)?, range, text)?;
         Ok(())

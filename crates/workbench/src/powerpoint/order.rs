@@ -6,7 +6,8 @@ use crate::ooxml::Node;
 use crate::protocol::{Error, Result};
 
 /// The lists that a presentation starts with, in the schema's order.
-const LISTS: [&str; 4] = ["p:sldMasterIdLst", "p:notesMasterIdLst", "p:handoutMasterIdLst", "p:sldIdLst"];
+const LISTS: [&str; 4] =
+    ["p:sldMasterIdLst", "p:notesMasterIdLst", "p:handoutMasterIdLst", "p:sldIdLst"];
 
 impl Deck {
     /// One of [`LISTS`], which is added if it is missing.
@@ -16,7 +17,12 @@ impl Deck {
         xml.declare(self.root, "r");
         xml.child(self.root, name).unwrap_or_else(|| {
             let list = xml.element(name, &[]);
-            match LISTS.iter().take_while(|it| **it != name).filter_map(|it| xml.child(self.root, it)).last() {
+            match LISTS
+                .iter()
+                .take_while(|it| **it != name)
+                .filter_map(|it| xml.child(self.root, it))
+                .last()
+            {
                 Some(earlier) => xml.insert_after(earlier, list),
                 None => xml.prepend(self.root, list),
             }
@@ -26,13 +32,16 @@ impl Deck {
 
     /// Masters and layouts share one series of ids.
     pub(super) fn list_master(&mut self, part: &str) -> Result<()> {
-        let pages = self.masters.iter().flat_map(|master| master.layouts.iter().chain([&master.page]));
+        let pages =
+            self.masters.iter().flat_map(|master| master.layouts.iter().chain([&master.page]));
         let last = pages.map(|page| page.number()).max().unwrap_or(0).max(i32::MAX as u64);
-        let (id, root) = (self.package.link(&self.part, "slideMaster", part)?, self.package.tree(part)?);
+        let (id, root) =
+            (self.package.link(&self.part, "slideMaster", part)?, self.package.tree(part)?);
         let (list, xml) = (self.list("p:sldMasterIdLst"), &mut self.package.xml);
         let entry = xml.element("p:sldMasterId", &[("r:id", &id)]);
         xml.append(list, entry);
-        let layouts: Vec<Node> = xml.descendants(root).filter(|it| xml.is(*it, "p:sldLayoutId")).collect();
+        let layouts: Vec<Node> =
+            xml.descendants(root).filter(|it| xml.is(*it, "p:sldLayoutId")).collect();
         for (node, number) in [entry].into_iter().chain(layouts).zip(last + 1..) {
             xml.set_attribute(node, "id", &number.to_string());
         }
@@ -43,7 +52,8 @@ impl Deck {
 
     /// The slide joins the section of its neighbour. A deleted slide's id is not used again.
     pub(super) fn list_slide(&mut self, part: &str, at: usize) -> Result<()> {
-        let number = (self.slides.iter().map(|it| it.page.number()).max().unwrap_or(255) + 1).to_string();
+        let number =
+            (self.slides.iter().map(|it| it.page.number()).max().unwrap_or(255) + 1).to_string();
         let id = self.package.link(&self.part, "slide", part)?;
         let (list, xml) = (self.list("p:sldIdLst"), &mut self.package.xml);
         let sections = xml.find(self.root, "p14:sldIdLst");
@@ -60,7 +70,8 @@ impl Deck {
                 None => xml.prepend(first_list, entry),
             }
         }
-        self.slides.push(read_slides(&mut self.package, &self.part, &self.masters)?.swap_remove(at));
+        self.slides
+            .push(read_slides(&mut self.package, &self.part, &self.masters)?.swap_remove(at));
         self.order.insert(at, self.slides.len() - 1);
         Ok(())
     }
@@ -80,9 +91,15 @@ impl Deck {
                 .descendants(self.root)
                 .filter(|it| xml.is(*it, name))
                 .partition(|it| xml.number(*it, "id") == Some(number));
-            if let Some((&own, &neighbour)) = own.first().zip(others.get(to.saturating_sub(1))).filter(|_| from != to) {
+            if let Some((&own, &neighbour)) =
+                own.first().zip(others.get(to.saturating_sub(1))).filter(|_| from != to)
+            {
                 xml.detach(own);
-                if to == 0 { xml.insert_before(neighbour, own) } else { xml.insert_after(neighbour, own) }
+                if to == 0 {
+                    xml.insert_before(neighbour, own)
+                } else {
+                    xml.insert_after(neighbour, own)
+                }
             }
         }
         Ok(())
@@ -95,20 +112,26 @@ impl Deck {
 
     /// Links to it go too, as do its notes and whatever else only it used.
     pub(super) fn delete_slide(&mut self, slide: usize) -> Result<()> {
-        let (place, page, parts) = (self.place_of(slide)?, self.slides[slide].page.clone(), self.package.reachable()?);
+        let (place, page, parts) =
+            (self.place_of(slide)?, self.slides[slide].page.clone(), self.package.reachable()?);
         self.order.remove(place);
         let others = self.order.iter().map(|it| self.slides[*it].page.part.clone());
         for source in others.chain([self.part.clone()]).collect::<Vec<_>>() {
-            for link in self.package.relationships(&source)?.iter().filter(|it| it.target == page.part) {
+            for link in
+                self.package.relationships(&source)?.iter().filter(|it| it.target == page.part)
+            {
                 self.package.unlink(&source, &link.id)?;
             }
         }
         let number = Some(page.number());
-        self.package.xml.detach_all(self.root, |xml, it| xml.is(it, "p14:sldId") && xml.number(it, "id") == number);
+        self.package.xml.detach_all(self.root, |xml, it| {
+            xml.is(it, "p14:sldId") && xml.number(it, "id") == number
+        });
         self.package.prune(&parts)?;
         if self.selection.slides.contains(&slide) {
             let next = self.order.get(place).or(self.order.last());
-            self.selection = Selection { slides: next.copied().into_iter().collect(), ..Selection::default() };
+            self.selection =
+                Selection { slides: next.copied().into_iter().collect(), ..Selection::default() };
         }
         Ok(())
     }

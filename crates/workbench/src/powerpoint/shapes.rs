@@ -14,9 +14,11 @@ fn shapes_in(xml: &Xml, parent: Node) -> Vec<Node> {
     let expand = |child| match xml.tag(child) {
         ("p", "sp" | "pic" | "cxnSp" | "grpSp" | "graphicFrame") => vec![child],
         // A choice that is not an ordinary shape, such as ink, is read as its fallback picture.
-        ("mc", "AlternateContent") => {
-            xml.children(child).map(|choice| shapes_in(xml, choice)).find(|it| !it.is_empty()).unwrap_or_default()
-        }
+        ("mc", "AlternateContent") => xml
+            .children(child)
+            .map(|choice| shapes_in(xml, choice))
+            .find(|it| !it.is_empty())
+            .unwrap_or_default(),
         _ => Vec::new(),
     };
     xml.children(parent).flat_map(expand).collect()
@@ -46,37 +48,50 @@ pub fn family(xml: &Xml, placeholder: Node) -> &str {
 
 impl Deck {
     pub(super) fn shapes(&self, slide: usize) -> Vec<Shape> {
-        shapes_of_page(self.xml(), self.slides[slide].page.root).into_iter().map(|node| Shape { slide, node }).collect()
+        shapes_of_page(self.xml(), self.slides[slide].page.root)
+            .into_iter()
+            .map(|node| Shape { slide, node })
+            .collect()
     }
 
     /// `None` unless the shape is a group.
     pub(super) fn members(&self, group: Shape) -> Option<Vec<Shape>> {
-        let members = self.xml().is(group.node, "p:grpSp").then(|| shapes_in(self.xml(), group.node))?;
+        let members =
+            self.xml().is(group.node, "p:grpSp").then(|| shapes_in(self.xml(), group.node))?;
         Some(members.into_iter().map(|node| Shape { node, ..group }).collect())
     }
 
     /// Each of `shapes`, followed by whatever is grouped in it.
     pub(super) fn with_members(&self, shapes: Vec<Shape>) -> Vec<Shape> {
-        let expand = |shape| [vec![shape], self.with_members(self.members(shape).unwrap_or_default())].concat();
+        let expand = |shape| {
+            [vec![shape], self.with_members(self.members(shape).unwrap_or_default())].concat()
+        };
         shapes.into_iter().flat_map(expand).collect()
     }
 
     /// A shape's `id`, `name` or `descr`.
     pub(super) fn label(&self, shape: Shape, name: &str) -> &str {
         let xml = self.xml();
-        property(xml, shape.node, &["p:cNvPr"]).and_then(|node| xml.attribute(node, name)).unwrap_or_default()
+        property(xml, shape.node, &["p:cNvPr"])
+            .and_then(|node| xml.attribute(node, name))
+            .unwrap_or_default()
     }
 
     /// A `PowerPoint.ShapeType`. A placeholder stays one, whatever is put in it.
     pub(super) fn kind(&self, shape: Shape) -> &'static str {
-        if placeholder(self.xml(), shape.node).is_some() { "Placeholder" } else { self.content_kind(shape) }
+        if placeholder(self.xml(), shape.node).is_some() {
+            "Placeholder"
+        } else {
+            self.content_kind(shape)
+        }
     }
 
     pub(super) fn content_kind(&self, Shape { node, .. }: Shape) -> &'static str {
         let xml = self.xml();
         let has = |name| property(xml, node, &["p:nvPr", name]).is_some();
         let preset = xml.attribute_at(node, &["p:spPr", "a:prstGeom"], "prst").unwrap_or_default();
-        let graphic = xml.attribute_at(node, &["a:graphic", "a:graphicData"], "uri").unwrap_or_default();
+        let graphic =
+            xml.attribute_at(node, &["a:graphic", "a:graphicData"], "uri").unwrap_or_default();
         match xml.tag(node).1 {
             "grpSp" => "Group",
             "cxnSp" => "Line",
@@ -89,7 +104,11 @@ impl Deck {
                 Some("ole") => "Ole",
                 _ => "Unsupported",
             },
-            _ if property(xml, node, &["p:cNvSpPr"]).and_then(|it| xml.flag(it, "txBox")) == Some(true) => "TextBox",
+            _ if property(xml, node, &["p:cNvSpPr"]).and_then(|it| xml.flag(it, "txBox"))
+                == Some(true) =>
+            {
+                "TextBox"
+            }
             _ if xml.at(node, &["p:spPr", "a:custGeom"]).is_some() => "Freeform",
             _ if preset == "line" => "Line",
             _ => "GeometricShape",
@@ -129,13 +148,19 @@ impl Deck {
         let (xml, slide) = (self.xml(), &self.slides[shape.slide]);
         let Some(own) = placeholder(xml, shape.node) else { return vec![shape.node] };
         let find = |root, matches: &dyn Fn(Node) -> bool| {
-            shapes_of_page(xml, root).into_iter().find(|node| placeholder(xml, *node).is_some_and(matches))
+            shapes_of_page(xml, root)
+                .into_iter()
+                .find(|node| placeholder(xml, *node).is_some_and(matches))
         };
         let index = |placeholder| xml.attribute(placeholder, "idx").unwrap_or("0");
         let is_related = |other| family(xml, other) == family(xml, own);
-        let in_layout = find(slide.layout.root, &|other| index(other) == index(own) && is_related(other));
+        let in_layout =
+            find(slide.layout.root, &|other| index(other) == index(own) && is_related(other));
         let in_layout = in_layout.or_else(|| find(slide.layout.root, &is_related));
-        [Some(shape.node), in_layout, find(slide.master.root, &is_related)].into_iter().flatten().collect()
+        [Some(shape.node), in_layout, find(slide.master.root, &is_related)]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// The master's text style that a shape falls back on.

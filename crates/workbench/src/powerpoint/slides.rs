@@ -46,16 +46,21 @@ impl Page {
 /// The pages in the list `list` of `part`.
 fn read_pages(package: &mut Package, part: &str, list: &str) -> Result<Vec<Page>> {
     let (root, relationships) = (package.tree(part)?, package.relationships(part)?);
-    let entries = package.xml.child(root, list).into_iter().flat_map(|list| package.xml.children(list));
+    let entries =
+        package.xml.child(root, list).into_iter().flat_map(|list| package.xml.children(list));
     let entries: Vec<Node> = entries.collect();
     let read = |entry| {
-        let found = relationships.iter().find(|it| package.xml.attribute(entry, "r:id") == Some(&it.id));
-        let part =
-            found.with_context(|| format!("the part {part} is corrupt: it lists a missing part"))?.target.clone();
+        let found =
+            relationships.iter().find(|it| package.xml.attribute(entry, "r:id") == Some(&it.id));
+        let part = found
+            .with_context(|| format!("the part {part} is corrupt: it lists a missing part"))?
+            .target
+            .clone();
         let root = package.tree(&part)?;
         let xml = &package.xml;
         let creation = xml.find(root, "p14:creationId").and_then(|node| xml.attribute(node, "val"));
-        let id = format!("{}#{}", xml.attribute(entry, "id").unwrap_or("0"), creation.unwrap_or("0"));
+        let id =
+            format!("{}#{}", xml.attribute(entry, "id").unwrap_or("0"), creation.unwrap_or("0"));
         let name = xml.attribute_at(root, &["p:cSld"], "name").unwrap_or_default().to_owned();
         Ok(Page { id, name, part, root })
     };
@@ -65,10 +70,13 @@ fn read_pages(package: &mut Package, part: &str, list: &str) -> Result<Vec<Page>
 pub fn read_masters(package: &mut Package, part: &str) -> Result<Vec<Master>> {
     let mut masters = Vec::new();
     for mut page in read_pages(package, part, "p:sldMasterIdLst")? {
-        if let Some(theme) = package.related_tree(&page.part, "theme")?.filter(|_| page.name.is_empty()) {
+        if let Some(theme) =
+            package.related_tree(&page.part, "theme")?.filter(|_| page.name.is_empty())
+        {
             page.name = package.xml.attribute(theme, "name").unwrap_or_default().to_owned();
         }
-        masters.push(Master { layouts: read_pages(package, &page.part, "p:sldLayoutIdLst")?, page });
+        masters
+            .push(Master { layouts: read_pages(package, &page.part, "p:sldLayoutIdLst")?, page });
     }
     Ok(masters)
 }
@@ -77,9 +85,12 @@ pub fn read_slides(package: &mut Package, part: &str, masters: &[Master]) -> Res
     let mut slides = Vec::new();
     for page in read_pages(package, part, "p:sldIdLst")? {
         let wanted = package.related(&page.part, "slideLayout")?.unwrap_or_default();
-        let mut layouts = masters.iter().flat_map(|master| master.layouts.iter().map(move |layout| (master, layout)));
+        let mut layouts = masters
+            .iter()
+            .flat_map(|master| master.layouts.iter().map(move |layout| (master, layout)));
         let found = layouts.find(|(_, layout)| layout.part.eq_ignore_ascii_case(&wanted));
-        let (master, layout) = found.with_context(|| format!("the slide {} has no layout", page.part))?;
+        let (master, layout) =
+            found.with_context(|| format!("the slide {} has no layout", page.part))?;
         slides.push(Slide { page, layout: layout.clone(), master: master.page.clone() });
     }
     Ok(slides)

@@ -13,7 +13,11 @@ impl Deck {
     pub(super) fn cells(&self, shape: Shape) -> Option<Vec<Vec<Holder>>> {
         let xml = self.xml();
         let table = xml.at(shape.node, &["a:graphic", "a:graphicData", "a:tbl"])?;
-        let cells = |row| xml.children_named(row, "a:tc").map(|node| Holder { slide: shape.slide, node }).collect();
+        let cells = |row| {
+            xml.children_named(row, "a:tc")
+                .map(|node| Holder { slide: shape.slide, node })
+                .collect()
+        };
         Some(xml.children_named(table, "a:tr").map(cells).collect())
     }
 
@@ -41,7 +45,9 @@ fn blank(xml: &mut Xml, node: Node) -> Node {
     let copy = xml.copy(node);
     xml.detach_all(copy, |xml, it| matches!(xml.tag(it).1, "extLst" | "hlinkClick"));
     for cell in Vec::from_iter(xml.descendants(copy).filter(|it| xml.is(*it, "a:tc"))) {
-        ["rowSpan", "gridSpan", "hMerge", "vMerge"].iter().for_each(|name| xml.remove_attribute(cell, name));
+        ["rowSpan", "gridSpan", "hMerge", "vMerge"]
+            .iter()
+            .for_each(|name| xml.remove_attribute(cell, name));
         let Some(first) = xml.at(cell, &["a:txBody", "a:p"]) else { continue };
         let (empty, old) = (
             new_paragraph(xml, first, &[], xml.child(first, "a:r")),
@@ -64,12 +70,18 @@ impl Deck {
         if !(1..=75).contains(&rows) || !(1..=75).contains(&columns) {
             return Err(Error::invalid_argument("A table has 1 to 75 rows and columns."));
         }
-        let frame =
-            placement.over(Frame { left: 0.0, top: 0.0, width: 100.0 * columns as f64, height: 30.0 * rows as f64 })?;
+        let frame = placement.over(Frame {
+            left: 0.0,
+            top: 0.0,
+            width: 100.0 * columns as f64,
+            height: 30.0 * rows as f64,
+        })?;
         let share = |length: f64, among: usize| (length * EMUS_A_POINT / among as f64).round();
         let grid = format!(r#"<a:gridCol w="{}"/>"#, share(frame.width, columns)).repeat(columns);
-        let cells = "<a:tc><a:txBody><a:bodyPr/><a:lstStyle/><a:p/></a:txBody><a:tcPr/></a:tc>".repeat(columns);
-        let body = format!(r#"<a:tr h="{}">{cells}</a:tr>"#, share(frame.height, rows)).repeat(rows);
+        let cells = "<a:tc><a:txBody><a:bodyPr/><a:lstStyle/><a:p/></a:txBody><a:tcPr/></a:tc>"
+            .repeat(columns);
+        let body =
+            format!(r#"<a:tr h="{}">{cells}</a:tr>"#, share(frame.height, rows)).repeat(rows);
         let table = |label: &str| {
             format!(
                 r#"<p:graphicFrame><p:nvGraphicFramePr>{label}<p:cNvGraphicFramePr><a:graphicFrameLocks noGrp="1"/></p:cNvGraphicFramePr><p:nvPr/></p:nvGraphicFramePr><p:xfrm/><a:graphic><a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/table"><a:tbl><a:tblPr firstRow="1" bandRow="1"><a:tableStyleId>{{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}}</a:tableStyleId></a:tblPr><a:tblGrid>{grid}</a:tblGrid>{body}</a:tbl></a:graphicData></a:graphic></p:graphicFrame>"#
@@ -89,13 +101,18 @@ impl Deck {
     /// The line at `index` and, of a column, its cells.
     fn line(&self, lines: Lines, index: usize) -> Result<Vec<Node>> {
         let own = *self.lines(lines).get(index).ok_or_else(Error::not_found)?;
-        let cells = self.cells(lines.shape).into_iter().flatten().filter_map(|row| Some(row.get(index)?.node));
+        let cells = self
+            .cells(lines.shape)
+            .into_iter()
+            .flatten()
+            .filter_map(|row| Some(row.get(index)?.node));
         Ok([own].into_iter().chain(cells.filter(|_| !lines.are_rows)).collect())
     }
 
     fn refuse_merges(&self, lines: Lines, index: usize, names: [&str; 2]) -> Result<()> {
         let (xml, name) = (self.xml(), names[usize::from(lines.are_rows)]);
-        let mut nodes = self.line(lines, index).into_iter().flatten().flat_map(|it| xml.descendants(it));
+        let mut nodes =
+            self.line(lines, index).into_iter().flatten().flat_map(|it| xml.descendants(it));
         if nodes.any(|it| xml.attribute(it, name).is_some()) {
             Err(Error::lacks("adding or deleting a line through a merge"))
         } else {
@@ -135,14 +152,21 @@ impl Deck {
         if !(0.0..=100_000.0).contains(&points) {
             return Err(Error::invalid_argument("The length is out of range."));
         }
-        self.editing(lines.shape)?.set_attribute(node, lines.side(), &(points * EMUS_A_POINT).round().to_string());
+        self.editing(lines.shape)?.set_attribute(
+            node,
+            lines.side(),
+            &(points * EMUS_A_POINT).round().to_string(),
+        );
         self.fit_table(lines.shape)
     }
 
     fn fit_table(&mut self, shape: Shape) -> Result<()> {
         let [width, height] = [false, true].map(|are_rows| {
             let lines = Lines { shape, are_rows };
-            self.lines(lines).iter().filter_map(|it| self.xml().number::<f64>(*it, lines.side())).sum::<f64>()
+            self.lines(lines)
+                .iter()
+                .filter_map(|it| self.xml().number::<f64>(*it, lines.side()))
+                .sum::<f64>()
                 / EMUS_A_POINT
         });
         let frame = Frame { width, height, ..self.frame(shape) };

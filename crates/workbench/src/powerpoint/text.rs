@@ -44,10 +44,9 @@ impl Paragraph {
 
     /// How many letters come before `offset`.
     fn index(&self, offset: usize) -> Result<usize> {
-        let starts = self
-            .letters
-            .iter()
-            .scan(self.start, |next, letter| Some(std::mem::replace(next, *next + letter.character.len_utf16())));
+        let starts = self.letters.iter().scan(self.start, |next, letter| {
+            Some(std::mem::replace(next, *next + letter.character.len_utf16()))
+        });
         let index = starts.chain([self.end()]).position(|start| start == offset);
         index.ok_or_else(|| Error::invalid_argument("The range cuts a character in two."))
     }
@@ -59,7 +58,9 @@ fn body(xml: &Xml, holder: Node) -> Option<Node> {
 
 fn text_of(xml: &Xml, source: Node) -> String {
     match xml.tag(source) {
-        ("a", "r" | "fld") => xml.child(source, "a:t").map(|text| xml.text(text)).unwrap_or_default(),
+        ("a", "r" | "fld") => {
+            xml.child(source, "a:t").map(|text| xml.text(text)).unwrap_or_default()
+        }
         ("a", "br") => LINE_BREAK.into(),
         ("a", "pPr" | "endParaRPr") => String::new(),
         _ => OBJECT.into(),
@@ -84,18 +85,28 @@ impl Deck {
         let read = |node| {
             let mut letters = Vec::new();
             for child in xml.children(node) {
-                letters.extend(text_of(xml, child).chars().map(|character| Letter { character, source: Some(child) }));
+                letters.extend(
+                    text_of(xml, child)
+                        .chars()
+                        .map(|character| Letter { character, source: Some(child) }),
+                );
             }
             let paragraph = Paragraph { node, start, letters };
             start = paragraph.end() + 1;
             paragraph
         };
-        body(xml, holder.node).into_iter().flat_map(|body| xml.children_named(body, "a:p")).map(read).collect()
+        body(xml, holder.node)
+            .into_iter()
+            .flat_map(|body| xml.children_named(body, "a:p"))
+            .map(read)
+            .collect()
     }
 
     /// Nothing promises which character parts paragraphs, so the profiles differ.
     pub(super) fn text(&self, holder: Holder) -> String {
-        let line = |paragraph: &Paragraph| paragraph.letters.iter().map(|letter| letter.character).collect();
+        let line = |paragraph: &Paragraph| {
+            paragraph.letters.iter().map(|letter| letter.character).collect()
+        };
         let lines: Vec<String> = self.paragraphs(holder).iter().map(line).collect();
         lines.join(if self.profile == Profile::Web { "\n" } else { "\r" })
     }
@@ -114,24 +125,36 @@ impl Deck {
         text: &str,
     ) -> Result<Range<usize>> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        if let Some(character) = text.chars().find(|it| !is_xml_character(*it) && *it != LINE_BREAK) {
-            return Err(Error::invalid_argument(format!("The text holds U+{:04X}.", u32::from(character))));
+        if let Some(character) = text.chars().find(|it| !is_xml_character(*it) && *it != LINE_BREAK)
+        {
+            return Err(Error::invalid_argument(format!(
+                "The text holds U+{:04X}.",
+                u32::from(character)
+            )));
         }
         ensure_paragraph(&mut self.package.xml, holder.node);
         let paragraphs = self.paragraphs(holder);
         let range = range.unwrap_or(0..paragraphs.last().map_or(0, Paragraph::end));
-        let holding = |offset| paragraphs.iter().position(|paragraph| offset <= paragraph.end()).ok_or_else(outside);
+        let holding = |offset| {
+            paragraphs.iter().position(|paragraph| offset <= paragraph.end()).ok_or_else(outside)
+        };
         let old = &paragraphs[holding(range.start)?..=holding(range.end)?];
         let (first, last) = (&old[0], &old[old.len() - 1]);
         let (head, replaced) = first.letters.split_at(first.index(range.start)?);
         let tail = &last.letters[last.index(range.end)?..];
-        let model = if range.is_empty() { head.last().or(replaced.first()) } else { replaced.first().or(head.last()) };
+        let model = if range.is_empty() {
+            head.last().or(replaced.first())
+        } else {
+            replaced.first().or(head.last())
+        };
         let source = model.and_then(|letter| letter.source);
 
         let typed = text.chars().map(|character| Letter { character, source });
-        let letters: Vec<Letter> = head.iter().copied().chain(typed).chain(tail.iter().copied()).collect();
+        let letters: Vec<Letter> =
+            head.iter().copied().chain(typed).chain(tail.iter().copied()).collect();
         // Deleting whole paragraphs leaves the next one as it was.
-        let like = if head.is_empty() && text.is_empty() && !tail.is_empty() { last } else { first };
+        let like =
+            if head.is_empty() && text.is_empty() && !tail.is_empty() { last } else { first };
         self.place_of(holder.slide)?;
         self.package.touch(&self.slides[holder.slide].page.part);
         let xml = &mut self.package.xml;
@@ -154,7 +177,8 @@ pub fn ensure_paragraph(xml: &mut Xml, holder: Node) {
         let body = xml.element(if xml.is(holder, "a:tc") { "a:txBody" } else { "p:txBody" }, &[]);
         let properties = xml.element("a:bodyPr", &[]);
         xml.append(body, properties);
-        let later = xml.children(holder).find(|child| matches!(xml.tag(*child).1, "tcPr" | "extLst"));
+        let later =
+            xml.children(holder).find(|child| matches!(xml.tag(*child).1, "tcPr" | "extLst"));
         match later {
             Some(later) => xml.insert_before(later, body),
             None => xml.append(holder, body),
@@ -180,10 +204,15 @@ pub fn new_paragraph(xml: &mut Xml, like: Node, letters: &[Letter], model: Optio
     let paragraph = xml.copy_empty(like);
     append_copy(xml, paragraph, xml.child(like, "a:pPr"), "a:pPr");
     let ending = xml.child(like, "a:endParaRPr");
-    let format = |xml: &Xml, source: Option<Node>| source.map_or(ending, |source| xml.child(source, "a:rPr"));
+    let format = |xml: &Xml, source: Option<Node>| {
+        source.map_or(ending, |source| xml.child(source, "a:rPr"))
+    };
     let stands_alone = |letter: &Letter| matches!(letter.character, LINE_BREAK | OBJECT);
-    for run in letters.chunk_by(|one, next| one.source == next.source && !stands_alone(one) && !stands_alone(next)) {
-        let (source, text) = (run[0].source, run.iter().map(|letter| letter.character).collect::<String>());
+    for run in letters.chunk_by(|one, next| {
+        one.source == next.source && !stands_alone(one) && !stands_alone(next)
+    }) {
+        let (source, text) =
+            (run[0].source, run.iter().map(|letter| letter.character).collect::<String>());
         let node = match source.filter(|source| text_of(xml, *source) == text) {
             Some(unchanged) => xml.copy(unchanged),
             None => new_run(xml, format(xml, source), &text),

@@ -23,19 +23,26 @@ impl Deck {
 
     fn draw_shape(&self, shape: Shape) -> Value {
         let (xml, lineage) = (self.xml(), self.lineage(shape));
-        let anchor = lineage.iter().find_map(|node| xml.attribute_at(*node, &["p:txBody", "a:bodyPr"], "anchor"));
+        let anchor = lineage
+            .iter()
+            .find_map(|node| xml.attribute_at(*node, &["p:txBody", "a:bodyPr"], "anchor"));
         let fill = xml.attribute_at(shape.node, &["p:spPr", "a:solidFill", "a:srgbClr"], "val");
         let lists = lineage.iter().filter_map(|node| xml.at(*node, &["p:txBody", "a:lstStyle"]));
         let lists: Vec<Node> = lists.chain(self.master_style(shape)).collect();
         let paragraphs = self.text_holder(shape).ok().map(|holder| {
-            self.paragraphs(holder).iter().map(|it| self.draw_paragraph(shape, it, &lists)).collect::<Value>()
+            self.paragraphs(holder)
+                .iter()
+                .map(|it| self.draw_paragraph(shape, it, &lists))
+                .collect::<Value>()
         });
         let cell = |cell: Holder| {
             let span = |name| xml.number(cell.node, name).unwrap_or(1);
             let text = self.text(cell).replace(['\r', '\u{b}'], "\n");
             json!({"text": text, "rows": span("rowSpan"), "columns": span("gridSpan")})
         };
-        let row = |row: Vec<Holder>| row.into_iter().filter(|it| !self.is_covered(*it)).map(cell).collect::<Value>();
+        let row = |row: Vec<Holder>| {
+            row.into_iter().filter(|it| !self.is_covered(*it)).map(cell).collect::<Value>()
+        };
         json!({
             "ref": format!("{}/{}", self.number_of(shape.slide), self.label(shape, "id")),
             "name": self.label(shape, "name"),
@@ -55,34 +62,53 @@ impl Deck {
         let own = xml.child(paragraph.node, "a:pPr");
         let level: u8 = own.and_then(|own| xml.number(own, "lvl")).unwrap_or(0).min(8);
         let name = format!("a:lvl{}pPr", level + 1);
-        let styles: Vec<Node> =
-            own.into_iter().chain(lists.iter().filter_map(|list| xml.child(*list, &name))).collect();
+        let styles: Vec<Node> = own
+            .into_iter()
+            .chain(lists.iter().filter_map(|list| xml.child(*list, &name)))
+            .collect();
         let format = |letter: &Letter| xml.child(letter.source?, "a:rPr");
         let defaults = styles.iter().filter_map(|style| xml.child(*style, "a:defRPr"));
-        let size =
-            paragraph.letters.first().and_then(format).into_iter().chain(defaults).find_map(|it| xml.number(it, "sz"));
-        let mut settings = styles.iter().flat_map(|style| xml.children(*style)).map(|child| xml.tag(child).1);
-        let bullet = settings.find(|name| matches!(*name, "buNone" | "buChar" | "buAutoNum" | "buBlip"));
+        let size = paragraph
+            .letters
+            .first()
+            .and_then(format)
+            .into_iter()
+            .chain(defaults)
+            .find_map(|it| xml.number(it, "sz"));
+        let mut settings =
+            styles.iter().flat_map(|style| xml.children(*style)).map(|child| xml.tag(child).1);
+        let bullet =
+            settings.find(|name| matches!(*name, "buNone" | "buChar" | "buAutoNum" | "buBlip"));
         let align = match styles.iter().find_map(|style| xml.attribute(*style, "algn")) {
             Some("ctr") => "center",
             Some("r") => "right",
             _ => "left",
         };
 
-        let selected = self.selection.text.clone().filter(|_| self.selection.shape == Some(shape)).unwrap_or_default();
+        let selected = self
+            .selection
+            .text
+            .clone()
+            .filter(|_| self.selection.shape == Some(shape))
+            .unwrap_or_default();
         let letters = paragraph.letters.iter().scan(paragraph.start, |next, letter| {
             let offset = std::mem::replace(next, *next + units(&[*letter]));
             Some((offset, selected.contains(&offset), letter))
         });
         let letters: Vec<_> = letters.collect();
-        let spans = letters.chunk_by(|one, next| (one.1, one.2.source) == (next.1, next.2.source)).map(|span| {
-            let (offset, is_selected, first) = span[0];
-            let is_on = |name| format(first).and_then(|format| xml.flag(format, name)) == Some(true);
-            let looks = [("bold", is_on("b")), ("italic", is_on("i")), ("selected", is_selected)];
-            let looks: Value = looks.into_iter().filter_map(|(look, on)| on.then_some(look)).collect();
-            let text: String = span.iter().map(|(_, _, letter)| letter.character).collect();
-            json!({"offset": offset, "text": text.replace('\u{b}', "\n"), "looks": looks})
-        });
+        let spans = letters
+            .chunk_by(|one, next| (one.1, one.2.source) == (next.1, next.2.source))
+            .map(|span| {
+                let (offset, is_selected, first) = span[0];
+                let is_on =
+                    |name| format(first).and_then(|format| xml.flag(format, name)) == Some(true);
+                let looks =
+                    [("bold", is_on("b")), ("italic", is_on("i")), ("selected", is_selected)];
+                let looks: Value =
+                    looks.into_iter().filter_map(|(look, on)| on.then_some(look)).collect();
+                let text: String = span.iter().map(|(_, _, letter)| letter.character).collect();
+                json!({"offset": offset, "text": text.replace('\u{b}', "\n"), "looks": looks})
+            });
         json!({
             "start": paragraph.start,
             "end": paragraph.end(),

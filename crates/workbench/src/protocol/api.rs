@@ -79,7 +79,8 @@ impl Args {
             Some(Argument::Json(value)) => value,
             Some(_) => return Err(Error::lacks("an object in the place of this value")),
         };
-        T::deserialize(value).map_err(|error| Error::invalid_argument(format!("Argument {}: {error}.", index + 1)))
+        T::deserialize(value)
+            .map_err(|error| Error::invalid_argument(format!("Argument {}: {error}.", index + 1)))
     }
 
     /// An argument as it came, which is null if it was left out or is an object.
@@ -91,8 +92,13 @@ impl Args {
     pub fn object<S: Any>(&self, index: usize) -> Result<Option<&S>> {
         match self.0.get(index).filter(|argument| !argument.is_missing()) {
             None => Ok(None),
-            Some(Argument::Object(object)) if object.state.is::<S>() => Ok(object.state.downcast_ref()),
-            Some(_) => Err(Error::invalid_argument(format!("Argument {} is of the wrong kind.", index + 1))),
+            Some(Argument::Object(object)) if object.state.is::<S>() => {
+                Ok(object.state.downcast_ref())
+            }
+            Some(_) => Err(Error::invalid_argument(format!(
+                "Argument {} is of the wrong kind.",
+                index + 1
+            ))),
         }
     }
 }
@@ -141,17 +147,31 @@ impl<D: 'static> Api<D> {
     }
 
     /// Opens a class whose state `H` is a handle on something that can move or go. Its members get what `find` finds.
-    pub fn handles<H: Any, S: Any>(&mut self, name: &'static str, find: fn(&D, &H) -> Result<S>) -> Members<'_, D, S> {
-        let find: Find<D, S> = Arc::new(move |document, state| find(document, downcast(state, name)?));
+    pub fn handles<H: Any, S: Any>(
+        &mut self,
+        name: &'static str,
+        find: fn(&D, &H) -> Result<S>,
+    ) -> Members<'_, D, S> {
+        let find: Find<D, S> =
+            Arc::new(move |document, state| find(document, downcast(state, name)?));
         Members { handlers: self.classes.entry(name).or_default(), find: Some(find) }
     }
 
     /// Lets office.js create objects of `class` by itself, under the wire name `name`.
-    pub fn service<S: Any + Default + Send + Sync>(&mut self, name: &'static str, class: &'static str) {
+    pub fn service<S: Any + Default + Send + Sync>(
+        &mut self,
+        name: &'static str,
+        class: &'static str,
+    ) {
         self.services.insert(name, Service { class, create: Box::new(|| Arc::new(S::default())) });
     }
 
-    pub(super) fn handler<'a>(&'a self, class: &str, access: Access, name: &'a str) -> Option<&'a Handler<D>> {
+    pub(super) fn handler<'a>(
+        &'a self,
+        class: &str,
+        access: Access,
+        name: &'a str,
+    ) -> Option<&'a Handler<D>> {
         let handlers: &'a HashMap<(Access, &'a str), Handler<D>> = self.classes.get(class)?;
         handlers.get(&(access, name))
     }
@@ -173,13 +193,19 @@ pub struct Members<'a, D, S> {
 type Find<D, S> = Arc<dyn Fn(&D, &State) -> Result<S> + Send + Sync>;
 
 fn downcast<'a, S: Any>(state: &'a State, name: &str) -> Result<&'a S> {
-    let wrong = || Error::general(format!("workbench bug: `{name}` needs a {}", std::any::type_name::<S>()));
+    let wrong = || {
+        Error::general(format!("workbench bug: `{name}` needs a {}", std::any::type_name::<S>()))
+    };
     state.downcast_ref().ok_or_else(wrong)
 }
 
 impl<D: 'static, S: Any> Members<'_, D, S> {
     /// A property.
-    pub fn get(self, name: &'static str, get: impl Fn(&mut D, &S) -> Result<Reply> + Send + Sync + 'static) -> Self {
+    pub fn get(
+        self,
+        name: &'static str,
+        get: impl Fn(&mut D, &S) -> Result<Reply> + Send + Sync + 'static,
+    ) -> Self {
         self.add(Access::Get, name, false, move |document, state, _| get(document, state))
     }
 
@@ -220,7 +246,10 @@ impl<D: 'static, S: Any> Members<'_, D, S> {
     }
 
     /// A collection's items. Unless their class is trackable, it needs a [`Members::key`].
-    pub fn items(self, items: impl Fn(&mut D, &S) -> Result<Reply> + Send + Sync + 'static) -> Self {
+    pub fn items(
+        self,
+        items: impl Fn(&mut D, &S) -> Result<Reply> + Send + Sync + 'static,
+    ) -> Self {
         self.add(Access::Items, "", false, move |document, state, _| items(document, state))
     }
 

@@ -39,7 +39,18 @@ impl<'a, D: Document> Batch<'a, D> {
         faults: &'a mut Faults,
     ) -> Self {
         let (resolved, entered, to_keep, location) = Default::default();
-        Self { request, rules, document, references, faults, resolved, entered, to_keep, writes: 0, location }
+        Self {
+            request,
+            rules,
+            document,
+            references,
+            faults,
+            resolved,
+            entered,
+            to_keep,
+            writes: 0,
+            location,
+        }
     }
 
     /// Returns the action's result, if it has one.
@@ -57,7 +68,9 @@ impl<'a, D: Document> Batch<'a, D> {
                 let keep = self.to_keep.remove(&id);
                 Ok(Some(self.identity(&object, keep)?.into()))
             }
-            (ActionType::Query, _, Some(object)) => self.query(&object, &action.query_info).map(Some),
+            (ActionType::Query, _, Some(object)) => {
+                self.query(&object, &action.query_info).map(Some)
+            }
             (ActionType::Method, "_KeepReference", _) => {
                 self.to_keep.insert(id);
                 Ok(None)
@@ -67,16 +80,21 @@ impl<'a, D: Document> Batch<'a, D> {
                 self.references.kept.remove(reference.unwrap_or_default());
                 Ok(None)
             }
-            (ActionType::Method | ActionType::Set, _, None) => Err(invalid_path("The object is a null object.")),
+            (ActionType::Method | ActionType::Set, _, None) => {
+                Err(invalid_path("The object is a null object."))
+            }
             // office.js has methods of its own, which the typings do not list.
             (ActionType::Method, name, Some(object)) if name.starts_with('_') => {
                 self.location = format!("{}.{name}", object.class);
                 let (api, args) = (&self.rules.api, self.arguments(&action.argument_info)?);
-                let handler = api.handler(&object.class, Access::Call, name).ok_or_else(|| Error::lacks(name))?;
+                let handler = api
+                    .handler(&object.class, Access::Call, name)
+                    .ok_or_else(|| Error::lacks(name))?;
                 (handler.run)(self.document, &object.state, &args).map(|_| None)
             }
             (ActionType::Method | ActionType::Set, name, Some(object)) => {
-                let access = if action.action_type == ActionType::Set { Access::Set } else { Access::Call };
+                let access =
+                    if action.action_type == ActionType::Set { Access::Set } else { Access::Call };
                 let args = self.arguments(&action.argument_info)?;
                 match self.invoke(&object, access, name, &args)? {
                     (Reply::Value(value), _) if access == Access::Call => Ok(Some(value)),
@@ -91,7 +109,10 @@ impl<'a, D: Document> Batch<'a, D> {
     /// Listening for the pane's visibility only creates the service. The bridge raises the event.
     fn use_runtime(&self, action: &Action) -> Result<Value> {
         if self.rules.sets.iter().all(|(set, _)| *set != "SharedRuntime") {
-            return Err(Error::new("ApiNotFound", "Office.addin needs SharedRuntime 1.1, which this Office lacks."));
+            return Err(Error::new(
+                "ApiNotFound",
+                "Office.addin needs SharedRuntime 1.1, which this Office lacks.",
+            ));
         }
         match action.action_type {
             ActionType::Instantiate => Ok(json!({})),
@@ -100,7 +121,10 @@ impl<'a, D: Document> Batch<'a, D> {
     }
 
     fn path(&self, id: PathId) -> Result<&'a Path> {
-        self.request.object_paths.get(&id).ok_or_else(|| invalid_path(format!("The batch has no path {id}.")))
+        self.request
+            .object_paths
+            .get(&id)
+            .ok_or_else(|| invalid_path(format!("The batch has no path {id}.")))
     }
 
     fn resolve(&mut self, id: PathId) -> Result<Option<Object>> {
@@ -117,15 +141,23 @@ impl<'a, D: Document> Batch<'a, D> {
 
     fn evaluate(&mut self, path: &Path) -> Result<Option<Object>> {
         let access = match path.object_path_type {
-            PathType::Root => return Ok(Some(Object { class: D::ROOT.into(), state: Arc::new(()) })),
+            PathType::Root => {
+                return Ok(Some(Object { class: D::ROOT.into(), state: Arc::new(()) }));
+            }
             PathType::Service => {
-                let service =
-                    self.rules.api.services.get(path.name.as_str()).ok_or_else(|| Error::lacks(&path.name))?;
+                let service = self
+                    .rules
+                    .api
+                    .services
+                    .get(path.name.as_str())
+                    .ok_or_else(|| Error::lacks(&path.name))?;
                 return Ok(Some(Object { class: service.class.into(), state: (service.create)() }));
             }
             PathType::Reference => {
                 let object = self.references.kept.get(&path.name).cloned();
-                return object.map(Some).ok_or_else(|| invalid_path("The object was released when its run ended."));
+                return object
+                    .map(Some)
+                    .ok_or_else(|| invalid_path("The object was released when its run ended."));
             }
             PathType::Other(number) => return Err(Error::lacks(format!("path type {number}"))),
             PathType::Property => Access::Get,
@@ -137,10 +169,18 @@ impl<'a, D: Document> Batch<'a, D> {
     }
 
     /// Invokes a member that gives an object.
-    pub fn navigate(&mut self, parent: &Object, access: Access, name: &str, args: &Args) -> Result<Option<Object>> {
+    pub fn navigate(
+        &mut self,
+        parent: &Object,
+        access: Access,
+        name: &str,
+        args: &Args,
+    ) -> Result<Option<Object>> {
         let (reply, member) = self.invoke(parent, access, name, args)?;
         match (reply, member.class()) {
-            (Reply::Object(state), Some(class)) => Ok(state.map(|state| Object { class: class.into(), state })),
+            (Reply::Object(state), Some(class)) => {
+                Ok(state.map(|state| Object { class: class.into(), state }))
+            }
             _ => Err(invalid_path(format!("{} does not give an object.", self.location))),
         }
     }
@@ -154,10 +194,16 @@ impl<'a, D: Document> Batch<'a, D> {
         for (index, value) in values.iter().enumerate() {
             let path = paths.get(index).unwrap_or(&Value::Null);
             list.push(match (value, path, path.as_u64()) {
-                (Value::Array(values), Value::Array(paths), _) => Argument::List(self.argument_list(values, paths)?),
+                (Value::Array(values), Value::Array(paths), _) => {
+                    Argument::List(self.argument_list(values, paths)?)
+                }
                 (_, _, Some(id @ 1..)) => {
                     let object = self.resolve(id)?;
-                    Argument::Object(object.ok_or_else(|| Error::invalid_argument("An argument is a null object."))?)
+                    Argument::Object(
+                        object.ok_or_else(|| {
+                            Error::invalid_argument("An argument is a null object.")
+                        })?,
+                    )
                 }
                 _ => Argument::Json(value.clone()),
             });
@@ -166,25 +212,39 @@ impl<'a, D: Document> Batch<'a, D> {
     }
 
     /// Every use of a member passes through here: first what Office would check, then the faults, then the work.
-    pub fn invoke(&mut self, object: &Object, access: Access, name: &str, args: &Args) -> Result<(Reply, &'a Member)> {
+    pub fn invoke(
+        &mut self,
+        object: &Object,
+        access: Access,
+        name: &str,
+        args: &Args,
+    ) -> Result<(Reply, &'a Member)> {
         let rules = self.rules;
         let (name, member) = rules.schema.member(&object.class, name)?;
         self.location = format!("{}.{name}", object.class);
         let location = &self.location;
 
         if let Some(since) = member.since.as_ref().filter(|_| !member.is_in(&rules.sets)) {
-            let message = format!("{location} needs {} {}, which this Office lacks.", since.set, since.version);
+            let message = format!(
+                "{location} needs {} {}, which this Office lacks.",
+                since.set, since.version
+            );
             return Err(Error::new("ApiNotFound", message));
         }
-        let is_cleared =
-            access == Access::Set && D::NULLABLE.contains(&&**location) && args.0.iter().all(Argument::is_missing);
+        let is_cleared = access == Access::Set
+            && D::NULLABLE.contains(&&**location)
+            && args.0.iter().all(Argument::is_missing);
         if !is_cleared {
-            check_use(member, access, args).map_err(|why| Error::invalid_argument(format!("{location}: {why}.")))?;
+            check_use(member, access, args)
+                .map_err(|why| Error::invalid_argument(format!("{location}: {why}.")))?;
         }
         if self.faults.fail_member.as_ref() == Some(location) {
-            return Err(Error::general(format!("{location} failed (a fault that was switched on).")));
+            return Err(Error::general(format!(
+                "{location} failed (a fault that was switched on)."
+            )));
         }
-        let handler = rules.api.handler(&object.class, access, name).ok_or_else(|| Error::lacks(location))?;
+        let handler =
+            rules.api.handler(&object.class, access, name).ok_or_else(|| Error::lacks(location))?;
         if handler.writes {
             self.faults.admit_write(self.writes)?;
         }
@@ -202,9 +262,11 @@ fn check_use(member: &Member, access: Access, Args(arguments): &Args) -> Result<
             [value] if !value.is_missing() && r#type.admits(value) => Ok(()),
             _ => Err(format!("the value must be {}", r#type.describe())),
         },
-        (Kind::Method { overloads }, Access::Call) => {
-            overloads.iter().map(|overload| overload.check(arguments)).reduce(Result::or).unwrap_or(Ok(()))
-        }
+        (Kind::Method { overloads }, Access::Call) => overloads
+            .iter()
+            .map(|overload| overload.check(arguments))
+            .reduce(Result::or)
+            .unwrap_or(Ok(())),
         (Kind::Property { .. }, _) => Err("it is a property, not a method".into()),
         (Kind::Method { .. }, _) => Err("it is a method, not a property".into()),
     }

@@ -33,7 +33,11 @@ impl Error {
     /// Office has `what` and the workbench does not.
     pub fn lacks(what: impl Into<String>) -> Self {
         let what = what.into();
-        Self { code: "NotImplemented".into(), message: format!("the workbench lacks {what}"), lacking: Some(what) }
+        Self {
+            code: "NotImplemented".into(),
+            message: format!("the workbench lacks {what}"),
+            lacking: Some(what),
+        }
     }
 }
 

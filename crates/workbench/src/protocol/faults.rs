@@ -54,17 +54,24 @@ impl Batches {
 impl Faults {
     /// Whether the write that follows `done` others in its batch may go ahead. A failure uses up one of its `times`.
     pub(super) fn admit_write(&mut self, done: usize) -> Result<()> {
-        let Some(fault) = self.fail_write.as_mut().filter(|fault| fault.times > 0 && fault.after == done) else {
+        let Some(fault) =
+            self.fail_write.as_mut().filter(|fault| fault.times > 0 && fault.after == done)
+        else {
             return Ok(());
         };
         fault.times -= 1;
         let message = "The write failed (a fault that was switched on).";
-        Err(fault.code.clone().map_or_else(|| Error::general(message), |code| Error::new(code, message)))
+        Err(fault
+            .code
+            .clone()
+            .map_or_else(|| Error::general(message), |code| Error::new(code, message)))
     }
 
     /// Whether a batch may start. A refusal uses up one of the busy fault's `times`.
     pub(super) fn admit_batch(&mut self, purpose: Purpose) -> Result<()> {
-        let Some(fault) = self.busy.as_mut().filter(|fault| fault.times > 0 && fault.on.include(purpose)) else {
+        let Some(fault) =
+            self.busy.as_mut().filter(|fault| fault.times > 0 && fault.on.include(purpose))
+        else {
             return Ok(());
         };
         fault.times -= 1;

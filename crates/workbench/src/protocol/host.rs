@@ -72,18 +72,28 @@ impl<D: Document> Host<D> {
     pub fn execute(&mut self, request: &Request) -> String {
         let limit = self.document.payload_limit().unwrap_or(usize::MAX);
         if request.size > limit {
-            return refusal(&Error::new("RequestPayloadSizeLimitExceeded", "The request payload is too large."));
+            return refusal(&Error::new(
+                "RequestPayloadSizeLimitExceeded",
+                "The request payload is too large.",
+            ));
         }
         let purpose = self.purpose(request);
         if let Err(error) = self.faults.admit_batch(purpose) {
             return refusal(&error);
         }
         if D::EDITS_CELLS && self.faults.cell_edit && purpose != Purpose::Housekeeping {
-            let message = "Excel is in cell-editing mode. Leave the cell with Enter or Tab, and try again.";
+            let message =
+                "Excel is in cell-editing mode. Leave the cell with Enter or Tab, and try again.";
             return refusal(&Error::new("InvalidOperationInCellEditMode", message));
         }
 
-        let mut batch = Batch::new(request, &self.rules, &mut self.document, &mut self.references, &mut self.faults);
+        let mut batch = Batch::new(
+            request,
+            &self.rules,
+            &mut self.document,
+            &mut self.references,
+            &mut self.faults,
+        );
         let (mut results, mut traces, mut failure) = (Vec::new(), Vec::new(), None);
         for (index, action) in request.actions.iter().enumerate() {
             if action.action_type == ActionType::Trace {
@@ -94,14 +104,17 @@ impl<D: Document> Host<D> {
             }
             match batch.perform(action) {
                 Ok(None) => {}
-                Ok(Some(value)) => results.push(record([("ActionId", action.id.into()), ("Value", value)])),
+                Ok(Some(value)) => {
+                    results.push(record([("ActionId", action.id.into()), ("Value", value)]))
+                }
                 Err(error) => {
                     // Batches are not atomic: what ran before the failure stays (OfficeDev/office-js#4316).
                     let Error { code, message, lacking } = error;
                     self.unimplemented.extend(lacking);
                     let location = &batch.location;
-                    failure =
-                        Some(json!({"Code": code, "Message": message, "Location": location, "ActionIndex": index}));
+                    failure = Some(
+                        json!({"Code": code, "Message": message, "Location": location, "ActionIndex": index}),
+                    );
                     break;
                 }
             }
@@ -111,11 +124,16 @@ impl<D: Document> Host<D> {
         let (results, traces) = (("Results", results.into()), ("TraceIds", traces.into()));
         let reply = match failure {
             None => record([results, traces]),
-            Some(error) => record([("Error", error), ("ProcessedResults", record([results])), traces]),
+            Some(error) => {
+                record([("Error", error), ("ProcessedResults", record([results])), traces])
+            }
         };
         let reply = reply.to_string();
         if reply.len() > limit {
-            return refusal(&Error::new("ResponsePayloadSizeLimitExceeded", "The response payload is too large."));
+            return refusal(&Error::new(
+                "ResponsePayloadSizeLimitExceeded",
+                "The response payload is too large.",
+            ));
         }
         reply
     }
@@ -135,8 +153,10 @@ impl<D: Document> Host<D> {
             ActionType::Set => writes(action.object_path_id, Access::Set, &action.name),
             _ => None,
         });
-        let methods = request.object_paths.values().filter(|path| path.object_path_type == PathType::Method);
-        let by_path = methods.filter_map(|path| writes(path.parent_object_path_id, Access::Call, &path.name));
+        let methods =
+            request.object_paths.values().filter(|path| path.object_path_type == PathType::Method);
+        let by_path =
+            methods.filter_map(|path| writes(path.parent_object_path_id, Access::Call, &path.name));
         if by_action.chain(by_path).any(|writes| writes) { Purpose::Write } else { Purpose::Read }
     }
 
@@ -153,7 +173,10 @@ impl<D: Document> Host<D> {
             }
             path = request.object_paths.get(&path.parent_object_path_id)?;
         };
-        members.into_iter().rev().try_fold(first, |class, name| self.rules.schema.member(class, name).ok()?.1.class())
+        members
+            .into_iter()
+            .rev()
+            .try_fold(first, |class, name| self.rules.schema.member(class, name).ok()?.1.class())
     }
 }
 
@@ -170,7 +193,8 @@ fn is_housekeeping(request: &Request) -> bool {
         action.action_type == ActionType::Instantiate
             && path(action).is_some_and(|path| path.object_path_type == PathType::Root)
     };
-    request.actions.iter().any(is_chore) && request.actions.iter().all(|action| is_chore(action) || opens_root(action))
+    request.actions.iter().any(is_chore)
+        && request.actions.iter().all(|action| is_chore(action) || opens_root(action))
 }
 
 fn refusal(error: &Error) -> String {

@@ -38,7 +38,10 @@ pub trait Document: Sized + Send + 'static {
 
     /// Sets the user's regional settings.
     fn localise(&mut self, locale: Locale) -> anyhow::Result<()> {
-        anyhow::ensure!(locale == Locale::American, "only Word and Excel have other locales than en-US");
+        anyhow::ensure!(
+            locale == Locale::American,
+            "only Word and Excel have other locales than en-US"
+        );
         Ok(())
     }
 
@@ -69,7 +72,11 @@ pub trait Document: Sized + Send + 'static {
     /// What the workbench page draws.
     fn view(&mut self) -> serde_json::Value;
     /// A workbook's whole state, or that of one sheet, or only that sheet's values and formulas.
-    fn dump(&mut self, _sheet: Option<&str>, _values_only: bool) -> anyhow::Result<serde_json::Value> {
+    fn dump(
+        &mut self,
+        _sheet: Option<&str>,
+        _values_only: bool,
+    ) -> anyhow::Result<serde_json::Value> {
         anyhow::bail!("{} has no workbook", Self::APP)
     }
     /// What a file saved now would lack, compared with one saved by Office.

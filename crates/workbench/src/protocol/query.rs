@@ -37,23 +37,35 @@ impl<'a, D: Document> Batch<'a, D> {
         let mut children: BTreeMap<&'a str, (&'a str, Vec<&str>)> = BTreeMap::new();
         let mut for_items = Vec::new();
         for &path in names {
-            let (head, rest) = path.split_once(['/', '.']).map_or((path, None), |(head, rest)| (head, Some(rest)));
+            let (head, rest) =
+                path.split_once(['/', '.']).map_or((path, None), |(head, rest)| (head, Some(rest)));
             let head = head.trim();
-            let property = class.members.get_key_value(head).filter(|(_, it)| matches!(it.kind, Kind::Property { .. }));
+            let property = class
+                .members
+                .get_key_value(head)
+                .filter(|(_, it)| matches!(it.kind, Kind::Property { .. }));
             match property {
                 _ if head == "isNullObject" => {}
                 None if class.item.is_some() => {
                     for_items.push(if head == "items" { rest.unwrap_or("*") } else { path })
                 }
-                None if head == "*" => plan.scalars.extend(class.members.iter().filter_map(|(name, member)| {
-                    let implemented = rules.api.handler(class_name, Access::Get, name).is_some();
-                    (implemented && member.class().is_none() && member.is_in(&rules.sets)).then_some(name.as_str())
-                })),
+                None if head == "*" => {
+                    plan.scalars.extend(class.members.iter().filter_map(|(name, member)| {
+                        let implemented =
+                            rules.api.handler(class_name, Access::Get, name).is_some();
+                        (implemented && member.class().is_none() && member.is_in(&rules.sets))
+                            .then_some(name.as_str())
+                    }))
+                }
                 Some((name, member)) if let Some(child) = member.class() => {
                     children.entry(name).or_insert((child, Vec::new())).1.push(rest.unwrap_or("*"));
                 }
                 Some((name, _)) if rest.is_none() => plan.scalars.push(name),
-                _ => return Err(Error::invalid_argument(format!("{class_name} has no property `{path}` to load."))),
+                _ => {
+                    return Err(Error::invalid_argument(format!(
+                        "{class_name} has no property `{path}` to load."
+                    )));
+                }
             }
         }
         for (name, (child, names)) in children {
@@ -65,11 +77,19 @@ impl<'a, D: Document> Batch<'a, D> {
         Ok(plan)
     }
 
-    fn load(&mut self, object: &Object, plan: &Plan, keep: bool, (skip, top): (usize, usize)) -> Result<Value> {
+    fn load(
+        &mut self,
+        object: &Object,
+        plan: &Plan,
+        keep: bool,
+        (skip, top): (usize, usize),
+    ) -> Result<Value> {
         const ALL: (usize, usize) = (0, usize::MAX);
         let mut loaded = self.identity(object, keep)?;
         for name in &plan.scalars {
-            if let (Reply::Value(value), _) = self.invoke(object, Access::Get, name, &Args::default())? {
+            if let (Reply::Value(value), _) =
+                self.invoke(object, Access::Get, name, &Args::default())?
+            {
                 loaded.insert(pascal_case(name), value);
             }
         }
@@ -84,8 +104,13 @@ impl<'a, D: Document> Batch<'a, D> {
             };
             // office.js takes over a reference that comes with an item, and releases it when the run ends.
             let keep = self.rules.schema.class(class)?.trackable;
-            let items = states.into_iter().skip(skip).take(top).map(|state| Object { class: (*class).into(), state });
-            let items = items.map(|item| self.load(&item, plan, keep, ALL)).collect::<Result<_>>()?;
+            let items = states
+                .into_iter()
+                .skip(skip)
+                .take(top)
+                .map(|state| Object { class: (*class).into(), state });
+            let items =
+                items.map(|item| self.load(&item, plan, keep, ALL)).collect::<Result<_>>()?;
             loaded.insert("_Items".into(), Value::Array(items));
         }
         Ok(loaded.into())
@@ -106,6 +131,8 @@ impl<'a, D: Document> Batch<'a, D> {
 
     fn internal(&mut self, object: &Object, access: Access) -> Result<Option<Reply>> {
         let handler = self.rules.api.handler(&object.class, access, "");
-        handler.map(|handler| (handler.run)(self.document, &object.state, &Args::default())).transpose()
+        handler
+            .map(|handler| (handler.run)(self.document, &object.state, &Args::default()))
+            .transpose()
     }
 }

@@ -79,15 +79,25 @@ impl Schema {
     }
 
     pub(super) fn class(&self, name: &str) -> Result<&Class> {
-        self.classes.get(name).ok_or_else(|| Error::new("ApiNotFound", format!("Office has no class {name}.")))
+        self.classes
+            .get(name)
+            .ok_or_else(|| Error::new("ApiNotFound", format!("Office has no class {name}.")))
     }
 
     /// Finds a member by its name on the wire, which differs from the declared one in case, or is an alias.
     pub(super) fn member(&self, class: &str, name: &str) -> Result<(&str, &Member)> {
-        let name = self.aliases.iter().find(|alias| alias[..2] == [class, name]).map_or(name, |alias| alias[2]);
-        let found = self.class(class)?.members.iter().find(|(declared, _)| declared.eq_ignore_ascii_case(name));
-        let (name, member) =
-            found.ok_or_else(|| Error::new("ApiNotFound", format!("Office has no {class}.{name}.")))?;
+        let name = self
+            .aliases
+            .iter()
+            .find(|alias| alias[..2] == [class, name])
+            .map_or(name, |alias| alias[2]);
+        let found = self
+            .class(class)?
+            .members
+            .iter()
+            .find(|(declared, _)| declared.eq_ignore_ascii_case(name));
+        let (name, member) = found
+            .ok_or_else(|| Error::new("ApiNotFound", format!("Office has no {class}.{name}.")))?;
         Ok((name, member))
     }
 
@@ -108,17 +118,22 @@ impl Member {
 
     pub fn is_in(&self, sets: &[(&str, &str)]) -> bool {
         // Versions are compared part by part, because 1.10 is newer than 1.9.
-        let parts = |version: &str| version.split('.').map(|part| part.parse().unwrap_or(0)).collect::<Vec<u32>>();
-        self.since
-            .as_ref()
-            .is_none_or(|since| sets.iter().any(|(set, has)| *set == since.set && parts(has) >= parts(&since.version)))
+        let parts = |version: &str| {
+            version.split('.').map(|part| part.parse().unwrap_or(0)).collect::<Vec<u32>>()
+        };
+        self.since.as_ref().is_none_or(|since| {
+            sets.iter().any(|(set, has)| *set == since.set && parts(has) >= parts(&since.version))
+        })
     }
 }
 
 impl Signature {
     pub fn check(&self, arguments: &[Argument]) -> Result<(), String> {
         // office.js sends null for each argument that was left out.
-        let given = arguments.iter().rposition(|argument| !argument.is_missing()).map_or(0, |last| last + 1);
+        let given = arguments
+            .iter()
+            .rposition(|argument| !argument.is_missing())
+            .map_or(0, |last| last + 1);
         if given > self.parameters.len() {
             return Err(format!("it takes at most {} arguments", self.parameters.len()));
         }
@@ -155,7 +170,9 @@ impl Type {
             Self::Boolean => value.is_boolean(),
             Self::Record { name } => value.is_object() || (name == "Date" && value.is_string()),
             Self::Choice { values } => values.iter().any(|choice| value == choice),
-            Self::Array { of } => value.as_array().is_some_and(|items| items.iter().all(|item| of.admits_json(item))),
+            Self::Array { of } => {
+                value.as_array().is_some_and(|items| items.iter().all(|item| of.admits_json(item)))
+            }
             Self::Union { options } => options.iter().any(|option| option.admits_json(value)),
             Self::Void | Self::Class { .. } | Self::Result { .. } => false,
         }
@@ -172,7 +189,9 @@ impl Type {
             Self::Choice { values } => format!("one of {}", values.join(", ")),
             Self::Array { of } => format!("an array, each item {}", of.describe()),
             Self::Result { of } => of.describe(),
-            Self::Union { options } => options.iter().map(Self::describe).collect::<Vec<_>>().join(" or "),
+            Self::Union { options } => {
+                options.iter().map(Self::describe).collect::<Vec<_>>().join(" or ")
+            }
         }
     }
 }

@@ -18,7 +18,8 @@ type Answer = Result<Json<Value>, Refusal>;
 
 /// Unlike axum's extractor, this does not insist on a content type, which makes `curl -d` enough.
 pub fn parse<T: DeserializeOwned>(body: &str) -> Result<T, Refusal> {
-    serde_json::from_str(body).map_err(|error| bad_request(format!("the body is not as expected: {error}")))
+    serde_json::from_str(body)
+        .map_err(|error| bad_request(format!("the body is not as expected: {error}")))
 }
 
 async fn as_user<D: Document>(
@@ -102,8 +103,13 @@ pub struct Wanted {
     values: Option<String>,
 }
 
-pub async fn workbook<D: Document>(State(server): Shared<D>, Query(wanted): Query<Wanted>) -> Answer {
-    let dump = server.with_host(move |host| host.document.dump(wanted.sheet.as_deref(), wanted.values.is_some()));
+pub async fn workbook<D: Document>(
+    State(server): Shared<D>,
+    Query(wanted): Query<Wanted>,
+) -> Answer {
+    let dump = server.with_host(move |host| {
+        host.document.dump(wanted.sheet.as_deref(), wanted.values.is_some())
+    });
     dump.await?.map(Json).map_err(bad_request)
 }
 
@@ -113,13 +119,17 @@ pub struct Drawn {
 }
 
 /// What the page draws, or no content if it already has this revision.
-pub async fn view<D: Document>(State(server): Shared<D>, Query(drawn): Query<Drawn>) -> Result<Response, Refusal> {
+pub async fn view<D: Document>(
+    State(server): Shared<D>,
+    Query(drawn): Query<Drawn>,
+) -> Result<Response, Refusal> {
     let revision = server.revision.load(Ordering::SeqCst);
     if drawn.revision == Some(revision) {
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
-    let (document, selection, lacks) =
-        server.with_host(|host| (host.document.view(), host.document.selection(), host.document.lacks())).await?;
+    let (document, selection, lacks) = server
+        .with_host(|host| (host.document.view(), host.document.selection(), host.document.lacks()))
+        .await?;
     let site = &server.site;
     let view = json!({
         "revision": revision,

@@ -40,7 +40,10 @@ impl Table {
     fn check_room(&self) -> Result<(), Refusal> {
         match self.open.len() < MOST_OPEN {
             true => Ok(()),
-            false => Err((StatusCode::CONFLICT, format!("{MOST_OPEN} files are open already; close one first"))),
+            false => Err((
+                StatusCode::CONFLICT,
+                format!("{MOST_OPEN} files are open already; close one first"),
+            )),
         }
     }
 }
@@ -49,7 +52,10 @@ fn not_open(handle: u64) -> Refusal {
     (StatusCode::NOT_FOUND, format!("the file {handle} is not open"))
 }
 
-pub async fn open<D: Document>(State(server): Shared<D>, body: String) -> Result<Json<Value>, Refusal> {
+pub async fn open<D: Document>(
+    State(server): Shared<D>,
+    body: String,
+) -> Result<Json<Value>, Refusal> {
     #[derive(Deserialize)]
     #[serde(tag = "type", rename_all = "lowercase")]
     enum Format {
@@ -58,13 +64,15 @@ pub async fn open<D: Document>(State(server): Shared<D>, body: String) -> Result
     }
     let format: Format = parse(&body)?;
     server.copies.lock().check_room()?;
-    let (file, empty_pdf) = server.with_host(|host| (host.document.save(), host.document.gives_empty_pdf())).await?;
+    let (file, empty_pdf) =
+        server.with_host(|host| (host.document.save(), host.document.gives_empty_pdf())).await?;
     let file = file.map_err(internal_error)?;
     let bytes = match format {
         Format::Compressed => file,
         Format::Pdf if empty_pdf => Vec::new(),
         Format::Pdf => {
-            let converted = tokio::task::spawn_blocking(move || libreoffice::pdf(&file, D::EXTENSION)).await;
+            let converted =
+                tokio::task::spawn_blocking(move || libreoffice::pdf(&file, D::EXTENSION)).await;
             converted.map_err(internal_error)?.map_err(internal_error)?
         }
     };
@@ -98,7 +106,10 @@ pub async fn slice<D: Document>(
     Ok(rest[..size.min(rest.len())].to_vec())
 }
 
-pub async fn close<D: Document>(State(server): Shared<D>, Path(handle): Path<u64>) -> Result<Json<Value>, Refusal> {
+pub async fn close<D: Document>(
+    State(server): Shared<D>,
+    Path(handle): Path<u64>,
+) -> Result<Json<Value>, Refusal> {
     let closed = server.copies.lock().open.remove(&handle);
     closed.map(|_| Json(json!({}))).ok_or_else(|| not_open(handle))
 }

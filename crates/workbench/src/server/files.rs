@@ -36,7 +36,8 @@ fn not_found(path: &str) -> Refusal {
 }
 
 async fn read(folder: &FilePath, path: &str) -> Result<Vec<u8>, Refusal> {
-    if !FilePath::new(path).components().all(|component| matches!(component, Component::Normal(_))) {
+    if !FilePath::new(path).components().all(|component| matches!(component, Component::Normal(_)))
+    {
         return Err(not_found(path));
     }
     tokio::fs::read(folder.join(path)).await.map_err(|_| not_found(path))
@@ -44,11 +45,15 @@ async fn read(folder: &FilePath, path: &str) -> Result<Vec<u8>, Refusal> {
 
 pub async fn page<D: Document>(State(server): Shared<D>) -> Response {
     let theme = if server.site.theme == Theme::Dark { "dark" } else { "light" };
-    respond("index.html", PAGE.replace(r#"data-theme="light""#, &format!(r#"data-theme="{theme}""#)))
+    respond(
+        "index.html",
+        PAGE.replace(r#"data-theme="light""#, &format!(r#"data-theme="{theme}""#)),
+    )
 }
 
 pub async fn page_asset(Path(name): Path<String>) -> Result<Response, Refusal> {
-    let (_, text) = PAGE_ASSETS.iter().find(|(known, _)| *known == name).ok_or_else(|| not_found(&name))?;
+    let (_, text) =
+        PAGE_ASSETS.iter().find(|(known, _)| *known == name).ok_or_else(|| not_found(&name))?;
     Ok(respond(&name, *text))
 }
 
@@ -56,15 +61,23 @@ pub async fn pane_index<D: Document>(server: Shared<D>) -> Result<Response, Refu
     pane(server, Path("index.html".into())).await
 }
 
-pub async fn pane<D: Document>(State(server): Shared<D>, Path(path): Path<String>) -> Result<Response, Refusal> {
+pub async fn pane<D: Document>(
+    State(server): Shared<D>,
+    Path(path): Path<String>,
+) -> Result<Response, Refusal> {
     let bytes = read(&server.site.pane, &path).await?;
     Ok(match path.as_str() {
-        "index.html" => respond(&path, String::from_utf8_lossy(&bytes).replace(HOSTED_LOADER, OUR_LOADER)),
+        "index.html" => {
+            respond(&path, String::from_utf8_lossy(&bytes).replace(HOSTED_LOADER, OUR_LOADER))
+        }
         _ => respond(&path, bytes),
     })
 }
 
-pub async fn office_js<D: Document>(State(server): Shared<D>, Path(path): Path<String>) -> Result<Response, Refusal> {
+pub async fn office_js<D: Document>(
+    State(server): Shared<D>,
+    Path(path): Path<String>,
+) -> Result<Response, Refusal> {
     let site = &server.site;
     let mut bytes = read(&site.office_js, &path).await?;
     if path == "office.js" {
@@ -72,7 +85,8 @@ pub async fn office_js<D: Document>(State(server): Shared<D>, Path(path): Path<S
         bytes.splice(0..0, call(BRIDGE, "installBridge", &options).into_bytes());
     } else if path.ends_with("-win32-16.01.js") {
         // Riding in the bundle's own response puts the additions ahead of `Office.onReady`.
-        let arguments = format!("{}, {}, {}", json!(D::APP), json!(site.profile.platform()), site.typings);
+        let arguments =
+            format!("{}, {}, {}", json!(D::APP), json!(site.profile.platform()), site.typings);
         bytes.extend(call(NEWER_API, "modernise", &arguments).into_bytes());
     }
     Ok(respond(&path, bytes))
@@ -80,12 +94,19 @@ pub async fn office_js<D: Document>(State(server): Shared<D>, Path(path): Path<S
 
 /// Turns a module that exports one function into a classic script that calls it.
 fn call(module: &str, function: &str, arguments: &str) -> String {
-    format!("\n;(() => {{\n{}\n{function}({arguments});\n}})();\n", module.replacen("export function", "function", 1))
+    format!(
+        "\n;(() => {{\n{}\n{function}({arguments});\n}})();\n",
+        module.replacen("export function", "function", 1)
+    )
 }
 
 fn bridge_options(site: &Site, app: &str, visible: bool) -> String {
-    let sets: Map<_, _> =
-        site.profile.sets(app).into_iter().map(|(set, version)| (set.into(), version.into())).collect();
+    let sets: Map<_, _> = site
+        .profile
+        .sets(app)
+        .into_iter()
+        .map(|(set, version)| (set.into(), version.into()))
+        .collect();
     let (body, control, text) = match site.theme {
         Theme::Light => (0xffffff, 0xf5f5f5, 0x242424),
         Theme::Dark => (0x262626, 0x333333, 0xffffff),

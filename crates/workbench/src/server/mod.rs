@@ -157,14 +157,19 @@ async fn guard(State(port): State<u16>, request: Request, next: Next) -> Respons
         matches!(name, "127.0.0.1" | "localhost") && given.parse() == Ok(port)
     };
     if !header("host").is_some_and(is_ours) {
-        return (StatusCode::FORBIDDEN, "the workbench answers only to 127.0.0.1 and localhost").into_response();
+        return (StatusCode::FORBIDDEN, "the workbench answers only to 127.0.0.1 and localhost")
+            .into_response();
     }
-    let foreign = header("origin").is_some_and(|origin| !origin.strip_prefix("http://").is_some_and(is_ours));
+    let foreign =
+        header("origin").is_some_and(|origin| !origin.strip_prefix("http://").is_some_and(is_ours));
     if foreign && request.uri().path().starts_with("/api/") {
-        return (StatusCode::FORBIDDEN, "the workbench takes no API calls from other sites").into_response();
+        return (StatusCode::FORBIDDEN, "the workbench takes no API calls from other sites")
+            .into_response();
     }
     let mut response = next.run(request).await;
     response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
-    response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response
+        .headers_mut()
+        .insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     response
 }

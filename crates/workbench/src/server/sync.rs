@@ -16,7 +16,8 @@ pub async fn sync<D: Document>(State(server): Shared<D>, body: String) -> Result
 
 async fn run<D: Document>(server: Arc<Server<D>>, body: String) -> Result<String, Refusal> {
     let inspect = server.with_host(move |host| {
-        Request::parse(&body).map(|request| (host.purpose(&request), host.faults.latency_ms, request))
+        Request::parse(&body)
+            .map(|request| (host.purpose(&request), host.faults.latency_ms, request))
     });
     let (purpose, latency, request) = inspect.await?.map_err(bad_request)?;
     if purpose != Purpose::Housekeeping {

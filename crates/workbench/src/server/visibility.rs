@@ -30,14 +30,19 @@ pub async fn get<D: Document>(State(server): Shared<D>) -> Json<Value> {
     Json(json!({"visible": is_visible_after(changes), "changes": changes}))
 }
 
-pub async fn set<D: Document>(State(server): Shared<D>, body: String) -> Result<Json<Value>, Refusal> {
+pub async fn set<D: Document>(
+    State(server): Shared<D>,
+    body: String,
+) -> Result<Json<Value>, Refusal> {
     #[derive(Deserialize)]
     struct Body {
         visible: bool,
     }
     let Body { visible } = parse(&body)?;
     if server.site.profile.sets(D::APP).iter().all(|(set, _)| *set != "SharedRuntime") {
-        return Err(bad_request("this Office has no shared runtime, so its pane cannot be hidden, only unloaded"));
+        return Err(bad_request(
+            "this Office has no shared runtime, so its pane cannot be hidden, only unloaded",
+        ));
     }
     let changes = &server.visibility.0;
     let count = changes.load(Ordering::SeqCst);

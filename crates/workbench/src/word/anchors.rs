@@ -21,10 +21,18 @@ pub struct Anchors {
 /// Whether `node` is the start or the end of a bookmark, of a comment's range or of the like.
 pub fn is_marker(xml: &Xml, node: Node) -> bool {
     let (prefix, name) = xml.tag(node);
-    prefix == "w" && (name.ends_with("Start") || name.ends_with("End")) && xml.attribute(node, "w:id").is_some()
+    prefix == "w"
+        && (name.ends_with("Start") || name.ends_with("End"))
+        && xml.attribute(node, "w:id").is_some()
 }
 
-fn measure(xml: &Xml, node: Node, atoms: &[Atom], offset: &mut usize, all: &mut Vec<(Node, Range<usize>)>) {
+fn measure(
+    xml: &Xml,
+    node: Node,
+    atoms: &[Atom],
+    offset: &mut usize,
+    all: &mut Vec<(Node, Range<usize>)>,
+) {
     for child in xml.children(node).filter(|it| !xml.tag(*it).1.ends_with("Pr")) {
         let (index, start) = (all.len(), *offset);
         all.push((child, start..start));
@@ -50,7 +58,9 @@ impl WordDocument {
                 "abstractNum" => "w:abstractNumId",
                 _ => continue,
             };
-            let claim = |known: &mut Node| *known = if package.part_of(*known).is_some() { *known } else { node };
+            let claim = |known: &mut Node| {
+                *known = if package.part_of(*known).is_some() { *known } else { node }
+            };
             if let Some(id) = xml.attribute(node, id) {
                 claim(anchors.by_id.entry((name.to_owned(), id.to_owned())).or_insert(node));
             }
@@ -61,7 +71,11 @@ impl WordDocument {
     }
 
     pub(super) fn with_id(&self, name: &str, id: &str) -> Option<Node> {
-        self.anchors.by_id.get(&(name.to_owned(), id.to_owned())).copied().filter(|it| self.exists(*it))
+        self.anchors
+            .by_id
+            .get(&(name.to_owned(), id.to_owned()))
+            .copied()
+            .filter(|it| self.exists(*it))
     }
 
     /// The element of this name that has the same `w:id` as `node`.
@@ -80,7 +94,8 @@ impl WordDocument {
     pub(super) fn span_around(&self, node: Node) -> Result<Span> {
         if let Some(paragraph) = self.enclosing(self.check(node)?, "w:p") {
             let extents = self.extents(paragraph);
-            let found = self.holders(node).find_map(|holder| extents.iter().find(|(it, _)| *it == holder));
+            let found =
+                self.holders(node).find_map(|holder| extents.iter().find(|(it, _)| *it == holder));
             return Ok(Span::within(paragraph, found.map_or(0..0, |(_, atoms)| atoms.clone())));
         }
         let next = self.next_paragraph(node).map(|paragraph| Point { paragraph, offset: 0 });
@@ -92,13 +107,20 @@ impl WordDocument {
     pub(super) fn elements(&self, span: Span, names: &[&str]) -> Result<Vec<Node>> {
         let (xml, mut found) = (self.xml(), Vec::new());
         let is_wanted = |node| names.contains(&xml.tag(node).1);
-        for paragraph in self.paragraphs_of(span)?.into_iter().filter(|it| xml.descendants(*it).any(is_wanted)) {
+        for paragraph in
+            self.paragraphs_of(span)?.into_iter().filter(|it| xml.descendants(*it).any(is_wanted))
+        {
             let covered = self.piece(span, paragraph).atoms;
             let meets = |atoms: &Range<usize>| match atoms.is_empty() {
                 true => (covered.start..=covered.end).contains(&atoms.start),
                 false => atoms.start < covered.end && covered.start < atoms.end,
             };
-            found.extend(self.extents(paragraph).iter().filter(|it| is_wanted(it.0) && meets(&it.1)).map(|it| it.0));
+            found.extend(
+                self.extents(paragraph)
+                    .iter()
+                    .filter(|it| is_wanted(it.0) && meets(&it.1))
+                    .map(|it| it.0),
+            );
         }
         Ok(found)
     }
@@ -111,7 +133,9 @@ impl WordDocument {
         let previous = atoms[..at.offset.min(atoms.len())].last();
         let xml = &mut self.package.xml;
         match (previous, atoms.get(at.offset)) {
-            (Some(previous), next) if !leans_on || next.is_none() => xml.insert_after(previous.run, marker),
+            (Some(previous), next) if !leans_on || next.is_none() => {
+                xml.insert_after(previous.run, marker)
+            }
             (_, Some(next)) => xml.insert_before(next.run, marker),
             _ => xml.append(at.paragraph, marker),
         }

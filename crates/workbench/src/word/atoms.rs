@@ -52,7 +52,13 @@ fn collect(xml: &Xml, container: Node, deleted: bool, atoms: &mut Vec<Atom>) {
         match xml.tag(child) {
             ("w", "r") => collect_run(xml, child, deleted, atoms),
             ("m", "oMath" | "oMathPara") => {
-                atoms.push(Atom { kind: Kind::Equation, run: child, node: child, index: 0, deleted });
+                atoms.push(Atom {
+                    kind: Kind::Equation,
+                    run: child,
+                    node: child,
+                    index: 0,
+                    deleted,
+                });
             }
             ("w", "del" | "moveFrom") => collect(xml, child, true, atoms),
             ("w", "pPr" | "sdtPr" | "sdtEndPr") => {}
@@ -68,7 +74,13 @@ fn collect_run(xml: &Xml, run: Node, deleted: bool, atoms: &mut Vec<Atom>) {
             ("w", "rPr") => continue,
             ("w", "t" | "delText") => {
                 for (index, character) in xml.text(node).chars().enumerate() {
-                    atoms.push(Atom { kind: Kind::Character(character), run, node, index, deleted });
+                    atoms.push(Atom {
+                        kind: Kind::Character(character),
+                        run,
+                        node,
+                        index,
+                        deleted,
+                    });
                 }
                 continue;
             }
@@ -78,7 +90,9 @@ fn collect_run(xml: &Xml, run: Node, deleted: bool, atoms: &mut Vec<Atom>) {
             ("w", "footnoteReference" | "footnoteRef") => Kind::Footnote,
             ("w", "endnoteReference" | "endnoteRef") => Kind::Endnote,
             ("w", "commentReference") => Kind::Comment,
-            ("w", "drawing" | "pict" | "object" | "ruby") | ("mc", "AlternateContent") => Kind::Graphic,
+            ("w", "drawing" | "pict" | "object" | "ruby") | ("mc", "AlternateContent") => {
+                Kind::Graphic
+            }
             ("w", "instrText" | "delInstrText") => Kind::FieldCode,
             ("w", "fldChar") => match xml.attribute(node, "w:fldCharType") {
                 Some("begin") => Kind::FieldBegin,
@@ -87,7 +101,8 @@ fn collect_run(xml: &Xml, run: Node, deleted: bool, atoms: &mut Vec<Atom>) {
             },
             _ => {
                 let is_it = |(_, name, kind): &&(char, &str, Option<&str>)| {
-                    xml.is(node, name) && kind.is_none_or(|kind| xml.attribute(node, "w:type") == Some(kind))
+                    xml.is(node, name)
+                        && kind.is_none_or(|kind| xml.attribute(node, "w:type") == Some(kind))
                 };
                 let Some((character, ..)) = SPECIAL_CHARACTERS.iter().find(is_it) else { continue };
                 Kind::Character(*character)

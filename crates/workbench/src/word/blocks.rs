@@ -24,7 +24,8 @@ impl WordDocument {
     /// The child of `holder` that has its first or its last paragraph.
     pub(super) fn outer_block(&self, holder: Node, location: Location) -> Result<Node> {
         let (first, last) = self.ends_of(holder)?;
-        let mut holders = self.xml().ancestors(if location == Location::Start { first } else { last });
+        let mut holders =
+            self.xml().ancestors(if location == Location::Start { first } else { last });
         holders.find(|it| self.xml().parent(*it) == Some(holder)).ok_or_else(Error::not_found)
     }
 
@@ -46,7 +47,12 @@ impl WordDocument {
     }
 
     /// The break gets a paragraph of its own.
-    pub(super) fn insert_break(&mut self, beside: Node, kind: Break, location: Location) -> Result<()> {
+    pub(super) fn insert_break(
+        &mut self,
+        beside: Node,
+        kind: Break,
+        location: Location,
+    ) -> Result<()> {
         let start = match kind {
             Break::Page => return self.insert_paragraph(beside, "\u{c}", location).map(drop),
             Break::Line => return self.insert_paragraph(beside, "\u{b}", location).map(drop),

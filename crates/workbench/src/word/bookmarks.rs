@@ -23,14 +23,26 @@ impl WordDocument {
     /// From one marker to another. Where a file has them the wrong way round, it is the place of the first.
     pub(super) fn between(&self, start: Node, end: Node) -> Result<Span> {
         let (start, end) = (self.span_around(start)?.start, self.span_around(end)?.start);
-        Ok(if self.compare(start, end).is_ok_and(|it| it.is_le()) { Span { start, end } } else { Span::caret(start) })
+        Ok(if self.compare(start, end).is_ok_and(|it| it.is_le()) {
+            Span { start, end }
+        } else {
+            Span::caret(start)
+        })
     }
 
     /// The names of the bookmarks that a span overlaps, in alphabetical order.
-    pub(super) fn bookmarks(&self, span: Span, with_hidden: bool, with_adjacent: bool) -> Result<Vec<&str>> {
+    pub(super) fn bookmarks(
+        &self,
+        span: Span,
+        with_hidden: bool,
+        with_adjacent: bool,
+    ) -> Result<Vec<&str>> {
         let (cover, mut names) = (Cover::new(self, span)?, Vec::new());
-        for (key, &start) in self.anchors.bookmarks.iter().filter(|(_, start)| self.exists(**start)) {
-            if (with_hidden || !key.starts_with('_')) && cover.meets(self, self.bookmark_span(start)?, with_adjacent) {
+        for (key, &start) in self.anchors.bookmarks.iter().filter(|(_, start)| self.exists(**start))
+        {
+            if (with_hidden || !key.starts_with('_'))
+                && cover.meets(self, self.bookmark_span(start)?, with_adjacent)
+            {
                 names.push(self.bookmark_name(start));
             }
         }
@@ -59,7 +71,9 @@ impl WordDocument {
         let is_sound = name.starts_with(|it: char| it.is_alphabetic() || it == '_')
             && name.chars().all(|it| it.is_alphanumeric() || it == '_');
         if !is_sound || name.chars().count() > LONGEST_NAME {
-            return Err(Error::invalid_argument("A bookmark's name is up to 40 letters, digits and underscores."));
+            return Err(Error::invalid_argument(
+                "A bookmark's name is up to 40 letters, digits and underscores.",
+            ));
         }
         self.bookmark(name).into_iter().for_each(|old| self.remove_bookmark(old));
         let id = self.revisions.next_id();

@@ -53,7 +53,10 @@ fn properties(list: &str, short: &str) -> String {
         let spelled = if it.contains(':') { it.to_owned() } else { it.replace('=', ":val=") };
         let (name, attributes) = spelled.split_once(':').unwrap_or((it, ""));
         let pairs = attributes.split(',').filter_map(|pair| pair.split_once('='));
-        format!("<w:{name}{}/>", String::from_iter(pairs.map(|(name, value)| format!(r#" w:{name}="{value}""#))))
+        format!(
+            "<w:{name}{}/>",
+            String::from_iter(pairs.map(|(name, value)| format!(r#" w:{name}="{value}""#)))
+        )
     };
     if short.is_empty() {
         String::new()
@@ -78,9 +81,10 @@ fn text_style(line: &str) -> Option<BuiltIn> {
 
 /// Every table style but the default is drawn as a plain grid.
 fn table_style(name: String) -> BuiltIn {
-    let borders =
-        ["top", "left", "bottom", "right", "insideH", "insideV"].map(|side| format!("{side}:val=single,sz=4"));
-    let portable = pascal_case(&name).replace("Accent", "_Accent").replace("GridTableLight", "TableGridLight");
+    let borders = ["top", "left", "bottom", "right", "insideH", "insideV"]
+        .map(|side| format!("{side}:val=single,sz=4"));
+    let portable =
+        pascal_case(&name).replace("Accent", "_Accent").replace("GridTableLight", "TableGridLight");
     let content = format!("<w:tblPr>{}</w:tblPr>", properties("tblBorders", &borders.join(" ")));
     BuiltIn { name, portable: Some(portable), kind: "table", content }
 }
@@ -93,21 +97,33 @@ pub static ALL: std::sync::LazyLock<Vec<BuiltIn>> = std::sync::LazyLock::new(|| 
             format!("toc {number}|p|spacing:after=100 ind:left={}|", level * 220),
         ]
     });
-    let texts = TEXT_STYLES.lines().map(str::to_owned).chain(numbered).filter_map(|line| text_style(&line));
-    let families = ["Grid", "List"].into_iter().flat_map(|kind| TABLE_FAMILIES.map(|it| format!("{kind} Table {it}")));
-    let coloured = families
-        .flat_map(|name| (0..=6).map(move |it| if it == 0 { name.clone() } else { format!("{name} Accent {it}") }));
+    let texts =
+        TEXT_STYLES.lines().map(str::to_owned).chain(numbered).filter_map(|line| text_style(&line));
+    let families = ["Grid", "List"]
+        .into_iter()
+        .flat_map(|kind| TABLE_FAMILIES.map(|it| format!("{kind} Table {it}")));
+    let coloured = families.flat_map(|name| {
+        (0..=6).map(move |it| if it == 0 { name.clone() } else { format!("{name} Accent {it}") })
+    });
     let plain = ["Table Grid", "Grid Table Light"]
         .map(String::from)
         .into_iter()
         .chain((1..=5).map(|it| format!("Plain Table {it}")));
-    let bare = BuiltIn { name: "Normal Table".into(), portable: None, kind: "table", content: String::new() };
+    let bare = BuiltIn {
+        name: "Normal Table".into(),
+        portable: None,
+        kind: "table",
+        content: String::new(),
+    };
     texts.chain([bare]).chain(plain.chain(coloured).map(table_style)).collect()
 });
 
 impl BuiltIn {
     /// Its `w:style`, without an id and not based on any other.
     pub fn definition(&self) -> String {
-        format!(r#"<w:style w:type="{}"><w:name w:val="{}"/>{}</w:style>"#, self.kind, self.name, self.content)
+        format!(
+            r#"<w:style w:type="{}"><w:name w:val="{}"/>{}</w:style>"#,
+            self.kind, self.name, self.content
+        )
     }
 }

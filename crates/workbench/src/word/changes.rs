@@ -27,7 +27,9 @@ pub fn is_move(xml: &Xml, node: Node) -> bool {
 /// A `Word.TrackedChangeType`, if `node` records a change.
 pub fn kind(xml: &Xml, node: Node) -> Option<&'static str> {
     match xml.tag(node) {
-        ("w", "ins") if xml.parent(node).is_some_and(|it| xml.is(it, "w:numPr")) => Some("Formatted"),
+        ("w", "ins") if xml.parent(node).is_some_and(|it| xml.is(it, "w:numPr")) => {
+            Some("Formatted")
+        }
         ("w", "ins" | "moveTo" | "cellIns") => Some("Added"),
         ("w", "del" | "moveFrom" | "cellDel") => Some("Deleted"),
         _ => is_format_change(xml, node).then_some("Formatted"),
@@ -48,13 +50,18 @@ impl WordDocument {
     pub(super) fn record_span(&self, record: Node) -> Result<Span> {
         let xml = self.xml();
         let Some(paragraph) = self.enclosing(record, "w:p") else {
-            let block = self.holders(record).find(|it| matches!(xml.tag(*it).1, "tc" | "tr" | "tbl"));
+            let block =
+                self.holders(record).find(|it| matches!(xml.tag(*it).1, "tc" | "tr" | "tbl"));
             let (first, last) = self.ends_of(block.unwrap_or(self.body))?;
             return self.span_of(if block.is_some() { first } else { last }, last, Part::Whole);
         };
         match self.enclosing(record, "w:pPr") {
             None => self.span_around(record),
-            Some(_) if xml.parent(record).is_some_and(|it| matches!(xml.tag(it).1, "rPr" | "sectPr")) => {
+            Some(_)
+                if xml
+                    .parent(record)
+                    .is_some_and(|it| matches!(xml.tag(it).1, "rPr" | "sectPr")) =>
+            {
                 Ok(Span { start: self.before_mark(paragraph), end: self.after_mark(paragraph) })
             }
             Some(_) => self.span_of(paragraph, paragraph, Part::Whole),
@@ -65,7 +72,10 @@ impl WordDocument {
     pub(super) fn change_span(&self, change: &[Node]) -> Result<Span> {
         let mut records = change.iter().copied().filter(|it| self.exists(*it));
         let first = records.next().ok_or_else(Error::not_found)?;
-        self.union(self.record_span(first)?, self.record_span(records.next_back().unwrap_or(first))?)
+        self.union(
+            self.record_span(first)?,
+            self.record_span(records.next_back().unwrap_or(first))?,
+        )
     }
 
     /// The paragraphs of a span, and those that a change may run on into.
@@ -78,7 +88,9 @@ impl WordDocument {
         let mut all = Vec::from_iter(self.backward(inside[0]).skip(1).take_while(runs_on));
         all.reverse();
         all.extend(inside);
-        while let Some(next) = all.last().filter(|it| runs_on(it)).and_then(|it| self.next_paragraph(*it)) {
+        while let Some(next) =
+            all.last().filter(|it| runs_on(it)).and_then(|it| self.next_paragraph(*it))
+        {
             all.push(next);
         }
         Ok(all)
@@ -87,11 +99,15 @@ impl WordDocument {
     /// The records that start in a paragraph: its own, and those of the tables, rows and cells that are new in it.
     fn records_at(&self, paragraph: Node, seen: &mut HashSet<Node>) -> Vec<Node> {
         let xml = self.xml();
-        let mut blocks = Vec::from_iter(self.holders(paragraph).skip(1).take_while(|it| seen.insert(*it)));
+        let mut blocks =
+            Vec::from_iter(self.holders(paragraph).skip(1).take_while(|it| seen.insert(*it)));
         blocks.reverse();
-        let is_properties = |it: &Node| matches!(xml.tag(*it).1, "tblPr" | "tblGrid" | "tblPrEx" | "trPr" | "tcPr");
-        let properties = blocks.into_iter().flat_map(|block| xml.children(block).take(4).filter(is_properties));
-        let is_last = self.story(paragraph) == Some(self.body) && self.next_paragraph(paragraph).is_none();
+        let is_properties =
+            |it: &Node| matches!(xml.tag(*it).1, "tblPr" | "tblGrid" | "tblPrEx" | "trPr" | "tcPr");
+        let properties =
+            blocks.into_iter().flat_map(|block| xml.children(block).take(4).filter(is_properties));
+        let is_last =
+            self.story(paragraph) == Some(self.body) && self.next_paragraph(paragraph).is_none();
         let section = is_last.then(|| self.last_section()).flatten();
         properties.chain([paragraph]).chain(section).flat_map(|it| self.records_in(it)).collect()
     }
@@ -101,21 +117,27 @@ impl WordDocument {
         let (xml, paragraphs) = (self.xml(), self.widened(span)?);
         let numbers: HashMap<Node, usize> = paragraphs.iter().copied().zip(1..).collect();
         let positions = |span: Span| {
-            [(span.start, 0), (span.end, usize::MAX)].map(|(point, beyond)| match numbers.get(&point.paragraph) {
-                Some(number) if point.offset > self.atoms(point.paragraph).len() => (number + 1, 0),
-                Some(number) => (*number, point.offset),
-                None => (beyond, 0),
+            [(span.start, 0), (span.end, usize::MAX)].map(|(point, beyond)| {
+                match numbers.get(&point.paragraph) {
+                    Some(number) if point.offset > self.atoms(point.paragraph).len() => {
+                        (number + 1, 0)
+                    }
+                    Some(number) => (*number, point.offset),
+                    None => (beyond, 0),
+                }
             })
         };
         let (mut seen, mut open) = (HashSet::new(), HashMap::new());
         let mut changes: Vec<([Position; 2], Vec<Node>)> = Vec::new();
         for &paragraph in &paragraphs {
             let records = self.records_at(paragraph, &mut seen).into_iter();
-            let mut records =
-                records.map(|it| Ok((positions(self.record_span(it)?), it))).collect::<Result<Vec<_>>>()?;
+            let mut records = records
+                .map(|it| Ok((positions(self.record_span(it)?), it)))
+                .collect::<Result<Vec<_>>>()?;
             records.sort_by_key(|([start, _], _)| *start);
             for ([start, end], record) in records {
-                let key = (kind(xml, record), is_move(xml, record), xml.attribute(record, "w:author"));
+                let key =
+                    (kind(xml, record), is_move(xml, record), xml.attribute(record, "w:author"));
                 match open.get(&key).and_then(|index: &usize| changes.get_mut(*index)) {
                     Some(([_, last], records)) if start <= *last => {
                         *last = end.max(*last);
@@ -129,7 +151,9 @@ impl WordDocument {
             }
         }
         let [from, to] = positions(self.tight(span));
-        changes.retain(|&([start, end], _)| start < to && from < end || start == end && (from..=to).contains(&start));
+        changes.retain(|&([start, end], _)| {
+            start < to && from < end || start == end && (from..=to).contains(&start)
+        });
         Ok(changes.into_iter().map(|(_, records)| records.into()).collect())
     }
 

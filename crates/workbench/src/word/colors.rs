@@ -17,7 +17,10 @@ fn highlights() -> impl Iterator<Item = [&'static str; 3]> {
 
 /// The six digits for `#RRGGBB` or a name.
 pub fn digits(color: &str) -> Result<String> {
-    let named = NAMED.split(' ').filter_map(|it| it.split_once('=')).find(|(name, _)| name.eq_ignore_ascii_case(color));
+    let named = NAMED
+        .split(' ')
+        .filter_map(|it| it.split_once('='))
+        .find(|(name, _)| name.eq_ignore_ascii_case(color));
     match named.map(|(_, digits)| digits).or(color.strip_prefix('#')) {
         Some(digits) if digits.len() == 6 && digits.bytes().all(|it| it.is_ascii_hexdigit()) => {
             Ok(digits.to_uppercase())
@@ -37,8 +40,10 @@ pub fn shown(digits: Option<&str>) -> Option<String> {
 /// The file's name for the highlight that is nearest to `color`.
 pub fn highlight(color: &str) -> Result<&'static str> {
     let named = highlights().find(|[_, name, _]| name.eq_ignore_ascii_case(color));
-    let channels = |digits: &str| i32::from_str_radix(digits, 16).unwrap_or(0).to_be_bytes().map(i32::from);
-    let wanted = channels(&named.map_or_else(|| digits(color), |[.., digits]| Ok(digits.to_owned()))?);
+    let channels =
+        |digits: &str| i32::from_str_radix(digits, 16).unwrap_or(0).to_be_bytes().map(i32::from);
+    let wanted =
+        channels(&named.map_or_else(|| digits(color), |[.., digits]| Ok(digits.to_owned()))?);
     let distance = |[.., digits]: &[&str; 3]| {
         channels(digits).iter().zip(wanted).map(|(one, other)| (one - other).pow(2)).sum::<i32>()
     };

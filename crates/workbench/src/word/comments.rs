@@ -24,7 +24,8 @@ impl WordDocument {
 
     fn thread_entry(&self, comment: Node) -> Option<Node> {
         let key = self.thread_key(comment)?;
-        self.entries("commentsExtended").find(|it| self.xml().attribute(*it, "w15:paraId") == Some(key))
+        self.entries("commentsExtended")
+            .find(|it| self.xml().attribute(*it, "w15:paraId") == Some(key))
     }
 
     /// Each comment, and the one that it answers.
@@ -39,12 +40,16 @@ impl WordDocument {
     }
 
     pub(super) fn replies(&self, comment: Node) -> Vec<Node> {
-        self.threads().into_iter().filter(|(_, parent)| *parent == Some(comment)).map(|(reply, _)| reply).collect()
+        self.threads()
+            .into_iter()
+            .filter(|(_, parent)| *parent == Some(comment))
+            .map(|(reply, _)| reply)
+            .collect()
     }
 
     pub(super) fn comment_span(&self, comment: Node) -> Result<Span> {
-        let [start, end, mark] =
-            ["commentRangeStart", "commentRangeEnd", "commentReference"].map(|it| self.partner(comment, it));
+        let [start, end, mark] = ["commentRangeStart", "commentRangeEnd", "commentReference"]
+            .map(|it| self.partner(comment, it));
         let end = end.or(mark).ok_or_else(Error::not_found)?;
         self.between(start.unwrap_or(end), end)
     }
@@ -53,14 +58,17 @@ impl WordDocument {
     pub(super) fn comments(&self, span: Span) -> Result<Vec<Node>> {
         let cover = Cover::new(self, span)?;
         let firsts = self.threads().into_iter().filter(|(_, parent)| parent.is_none());
-        let mut found = Vec::from_iter(firsts.filter_map(|(it, _)| Some((it, self.comment_span(it).ok()?))));
+        let mut found =
+            Vec::from_iter(firsts.filter_map(|(it, _)| Some((it, self.comment_span(it).ok()?))));
         found.retain(|(_, span)| cover.meets(self, *span, false));
         found.sort_by_key(|(_, span)| cover.rank(span.start));
         Ok(found.into_iter().map(|(comment, _)| comment).collect())
     }
 
     pub(super) fn comment_text(&self, comment: Node) -> String {
-        let texts = paragraphs_in(self.xml(), comment).into_iter().map(|it| self.plain_text(it, true, false));
+        let texts = paragraphs_in(self.xml(), comment)
+            .into_iter()
+            .map(|it| self.plain_text(it, true, false));
         Vec::from_iter(texts).join("\r")
     }
 
@@ -68,12 +76,17 @@ impl WordDocument {
     pub(super) fn set_comment_text(&mut self, comment: Node, text: &str) -> Result<()> {
         check_text(text)?;
         let key = self.thread_key(comment).map(str::to_owned);
-        let (style, mark) = (self.built_in_id("annotation text")?, self.built_in_id("annotation reference")?);
+        let (style, mark) =
+            (self.built_in_id("annotation text")?, self.built_in_id("annotation reference")?);
         self.touch(comment);
-        Vec::from_iter(self.xml().children(comment)).into_iter().for_each(|it| self.package.xml.detach(it));
+        Vec::from_iter(self.xml().children(comment))
+            .into_iter()
+            .for_each(|it| self.package.xml.detach(it));
         for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
-            let mark = if index == 0 { styled_run(&mark, "<w:annotationRef/>") } else { String::new() };
-            let paragraph = self.make(&format!(r#"<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr>{mark}</w:p>"#))?;
+            let mark =
+                if index == 0 { styled_run(&mark, "<w:annotationRef/>") } else { String::new() };
+            let paragraph = self
+                .make(&format!(r#"<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr>{mark}</w:p>"#))?;
             let run = new_run(&mut self.package.xml, None, line);
             self.package.xml.append(paragraph, run);
             self.package.xml.append(comment, paragraph);
@@ -97,7 +110,10 @@ impl WordDocument {
         };
         self.set_thread_key(comment, &key)?;
         let entry = self.thread_entry(comment).unwrap_or_else(|| {
-            let entry = self.package.xml.element("w15:commentEx", &[("w15:paraId", &key), ("w15:done", "0")]);
+            let entry = self
+                .package
+                .xml
+                .element("w15:commentEx", &[("w15:paraId", &key), ("w15:done", "0")]);
             self.package.xml.append(root, entry);
             entry
         });
@@ -114,7 +130,8 @@ impl WordDocument {
     }
 
     pub(super) fn is_resolved(&self, comment: Node) -> bool {
-        self.thread_entry(comment).is_some_and(|entry| self.xml().flag(entry, "w15:done") == Some(true))
+        self.thread_entry(comment)
+            .is_some_and(|entry| self.xml().flag(entry, "w15:done") == Some(true))
     }
 
     pub(super) fn set_resolved(&mut self, comment: Node, is_resolved: bool) -> Result<()> {
@@ -126,7 +143,8 @@ impl WordDocument {
     }
 
     pub(super) fn make_reply(&mut self, reply: Node, parent: Node) -> Result<()> {
-        let ((_, key), (entry, _)) = (self.edit_thread_entry(parent)?, self.edit_thread_entry(reply)?);
+        let ((_, key), (entry, _)) =
+            (self.edit_thread_entry(parent)?, self.edit_thread_entry(reply)?);
         self.package.xml.set_attribute(entry, "w15:paraIdParent", &key);
         Ok(())
     }
@@ -134,22 +152,31 @@ impl WordDocument {
     /// Comments are never tracked.
     pub(super) fn insert_comment(&mut self, span: Span, text: &str) -> Result<Node> {
         check_text(text)?;
-        if self.story(span.start.paragraph).is_some_and(|it| matches!(self.xml().tag(it).1, "hdr" | "ftr")) {
+        if self
+            .story(span.start.paragraph)
+            .is_some_and(|it| matches!(self.xml().tag(it).1, "hdr" | "ftr"))
+        {
             return Err(Error::general("A header or a footer cannot have comments."));
         }
         let span = self.without_last_mark(span);
         self.untracked(|doc| {
             let slot = doc.reserve(&doc.ranges.add(Span::caret(span.end)), Location::After)?;
-            let (id, root, style) =
-                (doc.revisions.next_id(), doc.edit_part("comments")?, doc.built_in_id("annotation reference")?);
+            let (id, root, style) = (
+                doc.revisions.next_id(),
+                doc.edit_part("comments")?,
+                doc.built_in_id("annotation reference")?,
+            );
             let xml = &mut doc.package.xml;
-            let comment = xml.element("w:comment", &[("w:id", &id), ("w:author", AUTHOR), ("w:date", &now())]);
-            let [start, end] = ["w:commentRangeStart", "w:commentRangeEnd"].map(|it| xml.element(it, &[("w:id", &id)]));
+            let comment = xml
+                .element("w:comment", &[("w:id", &id), ("w:author", AUTHOR), ("w:date", &now())]);
+            let [start, end] = ["w:commentRangeStart", "w:commentRangeEnd"]
+                .map(|it| xml.element(it, &[("w:id", &id)]));
             xml.append(root, comment);
             doc.register(comment);
             doc.set_comment_text(comment, text)?;
             doc.edit_thread_entry(comment)?;
-            let mark = doc.make(&styled_run(&style, &format!(r#"<w:commentReference w:id="{id}"/>"#)))?;
+            let mark =
+                doc.make(&styled_run(&style, &format!(r#"<w:commentReference w:id="{id}"/>"#)))?;
             doc.put_marker(span.start, start, true);
             doc.fill(slot, &[], &[end, mark])?;
             Ok(comment)
@@ -172,7 +199,9 @@ impl WordDocument {
 
     pub(super) fn delete_comment(&mut self, comment: Node) {
         for member in self.replies(comment).into_iter().chain([comment]) {
-            let mark = self.partner(member, "commentReference").and_then(|mark| self.span_around(mark).ok());
+            let mark = self
+                .partner(member, "commentReference")
+                .and_then(|mark| self.span_around(mark).ok());
             self.forget_comment(member);
             if let Some(Span { start, end }) = mark {
                 let runs = self.isolate(start.paragraph, start.offset..end.offset);
@@ -185,17 +214,28 @@ impl WordDocument {
     pub(super) fn forget_comment(&mut self, comment: Node) {
         let (xml, key) = (self.xml(), self.thread_key(comment));
         let has_key = |entry: &Node, name| key.is_some() && xml.attribute(*entry, name) == key;
-        let orphans = Vec::from_iter(self.entries("commentsExtended").filter(|it| has_key(it, "w15:paraIdParent")));
+        let orphans = Vec::from_iter(
+            self.entries("commentsExtended").filter(|it| has_key(it, "w15:paraIdParent")),
+        );
         let id = self.entries("commentsIds").find(|it| has_key(it, "w16cid:paraId"));
-        let [start, end] = ["commentRangeStart", "commentRangeEnd"].map(|it| self.partner(comment, it));
-        for node in [start, end, id, self.thread_entry(comment), Some(comment)].into_iter().flatten() {
+        let [start, end] =
+            ["commentRangeStart", "commentRangeEnd"].map(|it| self.partner(comment, it));
+        for node in
+            [start, end, id, self.thread_entry(comment), Some(comment)].into_iter().flatten()
+        {
             self.touch(node);
             self.package.xml.detach(node);
         }
-        orphans.into_iter().for_each(|entry| self.package.xml.remove_attribute(entry, "w15:paraIdParent"));
+        orphans
+            .into_iter()
+            .for_each(|entry| self.package.xml.remove_attribute(entry, "w15:paraIdParent"));
     }
 }
 
 fn check_text(text: &str) -> Result<()> {
-    if text.is_empty() { Err(Error::invalid_argument("A comment needs text.")) } else { check_characters(text) }
+    if text.is_empty() {
+        Err(Error::invalid_argument("A comment needs text."))
+    } else {
+        check_characters(text)
+    }
 }

@@ -32,11 +32,15 @@ fn access_denied() -> Error {
 impl WordDocument {
     /// A child of the control's `w:sdtPr`, by its local name.
     pub(super) fn control_setting(&self, control: Node, name: &str) -> Option<Node> {
-        self.xml().children(self.xml().child(control, "w:sdtPr")?).find(|it| self.xml().tag(*it).1 == name)
+        self.xml()
+            .children(self.xml().child(control, "w:sdtPr")?)
+            .find(|it| self.xml().tag(*it).1 == name)
     }
 
     pub(super) fn control_value(&self, control: Node, name: &str) -> &str {
-        self.control_setting(control, name).and_then(|it| self.xml().attribute(it, "w:val")).unwrap_or_default()
+        self.control_setting(control, name)
+            .and_then(|it| self.xml().attribute(it, "w:val"))
+            .unwrap_or_default()
     }
 
     /// `None` for a type that this version of Office.js does not see.
@@ -52,17 +56,24 @@ impl WordDocument {
 
     /// Those in the paragraphs of a span, and those around paragraphs that hold no others.
     pub(super) fn controls(&self, span: Span) -> Result<Vec<Node>> {
-        let (paragraphs, mut found, mut seen) = (self.paragraphs_of(span)?, Vec::new(), HashSet::new());
+        let (paragraphs, mut found, mut seen) =
+            (self.paragraphs_of(span)?, Vec::new(), HashSet::new());
         let covered: HashSet<Node> = paragraphs.iter().copied().collect();
         let is_covered = |it: &Node| {
-            self.ends_of(*it).is_ok_and(|(first, last)| covered.contains(&first) && covered.contains(&last))
+            self.ends_of(*it)
+                .is_ok_and(|(first, last)| covered.contains(&first) && covered.contains(&last))
         };
         for paragraph in paragraphs {
-            let around =
-                Vec::from_iter(self.holders(paragraph).filter(|it| self.xml().is(*it, "w:sdt") && seen.insert(*it)));
+            let around = Vec::from_iter(
+                self.holders(paragraph)
+                    .filter(|it| self.xml().is(*it, "w:sdt") && seen.insert(*it)),
+            );
             found.extend(around.into_iter().rev().filter(is_covered));
             if self.xml().find(paragraph, "w:sdt").is_some() {
-                found.extend(self.elements(Span::within(paragraph, self.piece(span, paragraph).atoms), &["sdt"])?);
+                found.extend(self.elements(
+                    Span::within(paragraph, self.piece(span, paragraph).atoms),
+                    &["sdt"],
+                )?);
             }
         }
         Ok(found)
@@ -92,10 +103,19 @@ impl WordDocument {
             (false, true) => Some("sdtLocked"),
             (false, false) => None,
         };
-        self.set_control_setting(control, "w:lock", lock.map(|it| [("w:val", it)]).as_ref().map(|it| &it[..]));
+        self.set_control_setting(
+            control,
+            "w:lock",
+            lock.map(|it| [("w:val", it)]).as_ref().map(|it| &it[..]),
+        );
     }
 
-    fn set_control_setting(&mut self, control: Node, name: &str, attributes: Option<&[(&str, &str)]>) {
+    fn set_control_setting(
+        &mut self,
+        control: Node,
+        name: &str,
+        attributes: Option<&[(&str, &str)]>,
+    ) {
         let xml = &mut self.package.xml;
         let properties = xml.child(control, "w:sdtPr").unwrap_or_else(|| {
             let properties = xml.element("w:sdtPr", &[]);
@@ -114,16 +134,26 @@ impl WordDocument {
     /// Also refuses to remove a control that cannot be deleted.
     pub(super) fn check_removable(&self, node: Node) -> Result<()> {
         let is_locked = |it| self.xml().is(it, "w:sdt") && self.locks(it).1;
-        if self.xml().descendants(node).any(is_locked) { Err(access_denied()) } else { self.check_unlocked(node) }
+        if self.xml().descendants(node).any(is_locked) {
+            Err(access_denied())
+        } else {
+            self.check_unlocked(node)
+        }
     }
 
     /// The text that the control shows when it is empty.
     pub(super) fn placeholder(&mut self, control: Node) -> Result<String> {
-        let (glossary, xml) = (self.package.related_tree(&self.part, "glossaryDocument")?, self.xml());
+        let (glossary, xml) =
+            (self.package.related_tree(&self.part, "glossaryDocument")?, self.xml());
         let name = xml.attribute_at(control, &["w:sdtPr", "w:placeholder", "w:docPart"], "w:val");
-        let is_it = |it: &Node| name.is_some() && xml.attribute_at(*it, &["w:docPartPr", "w:name"], "w:val") == name;
-        let entry = glossary.and_then(|root| xml.children(xml.child(root, "w:docParts")?).find(is_it));
-        let own = entry.and_then(|it| xml.find(it, "w:p")).map(|paragraph| self.plain_text(paragraph, false, false));
+        let is_it = |it: &Node| {
+            name.is_some() && xml.attribute_at(*it, &["w:docPartPr", "w:name"], "w:val") == name
+        };
+        let entry =
+            glossary.and_then(|root| xml.children(xml.child(root, "w:docParts")?).find(is_it));
+        let own = entry
+            .and_then(|it| xml.find(it, "w:p"))
+            .map(|paragraph| self.plain_text(paragraph, false, false));
         Ok(own.filter(|it| !it.is_empty()).unwrap_or(PROMPT.into()))
     }
 
@@ -140,7 +170,8 @@ impl WordDocument {
             return Err(Error::invalid_argument("A control around rows cannot be written to."));
         }
         if self.control_setting(control, "dataBinding").is_some() {
-            self.unsaved.insert("the new text of a bound content control, in its data and in its twins");
+            self.unsaved
+                .insert("the new text of a bound content control, in its data and in its twins");
         }
         if self.span_inside(control, Part::Content)?.is_empty() {
             self.show_placeholder(control)?;
@@ -149,11 +180,14 @@ impl WordDocument {
         let inserted = if self.control_setting(control, "showingPlcHdr").is_none() {
             edit(self, &range, location)?
         } else {
-            let (old, own) = (self.ranges.add(range.span()), self.xml().at(control, &["w:sdtPr", "w:rPr"]));
+            let (old, own) =
+                (self.ranges.add(range.span()), self.xml().at(control, &["w:sdtPr", "w:rPr"]));
             for owner in self.owners(old.span())? {
                 let xml = &mut self.package.xml;
                 xml.detach_children(owner.node, "w:rPr");
-                own.map(|it| inherited(xml, it)).into_iter().for_each(|it| put(xml, owner.node, it));
+                own.map(|it| inherited(xml, it))
+                    .into_iter()
+                    .for_each(|it| put(xml, owner.node, it));
             }
             let inserted = edit(self, &range, Location::End)?;
             let inserted = self.ranges.add(inserted);
@@ -168,7 +202,8 @@ impl WordDocument {
     }
 
     fn show_placeholder(&mut self, control: Node) -> Result<()> {
-        let (text, at) = (self.placeholder(control)?, self.span_inside(control, Part::Start)?.start);
+        let (text, at) =
+            (self.placeholder(control)?, self.span_inside(control, Part::Start)?.start);
         let style = self.built_in_id("Placeholder Text")?;
         let format = self.make(&format!(r#"<w:rPr><w:rStyle w:val="{style}"/></w:rPr>"#))?;
         let is_inline = self.enclosing(control, "w:p").is_some();
@@ -184,49 +219,77 @@ impl WordDocument {
     }
 
     /// In a control for plain text, a new paragraph is a new line if it allows those, and else a space.
-    pub(super) fn type_in_control(&mut self, control: Node, text: &str, location: Location) -> Result<Span> {
+    pub(super) fn type_in_control(
+        &mut self,
+        control: Node,
+        text: &str,
+        location: Location,
+    ) -> Result<Span> {
         let has_lines =
-            self.control_setting(control, "text").and_then(|it| self.xml().flag(it, "w:multiLine")) == Some(true);
+            self.control_setting(control, "text").and_then(|it| self.xml().flag(it, "w:multiLine"))
+                == Some(true);
         let text = match self.control_type(control) {
             Some("RichText") => text.to_owned(),
-            Some("PlainText" | "ComboBox" | "DatePicker") => {
-                text.replace("\r\n", "\n").replace(['\r', '\n'], if has_lines { "\u{b}" } else { " " })
-            }
+            Some("PlainText" | "ComboBox" | "DatePicker") => text
+                .replace("\r\n", "\n")
+                .replace(['\r', '\n'], if has_lines { "\u{b}" } else { " " }),
             _ => return Err(Error::general("A control of this type takes no text.")),
         };
-        self.edit_control(control, location, |doc, range, location| doc.insert_text(range, &text, location))
+        self.edit_control(control, location, |doc, range, location| {
+            doc.insert_text(range, &text, location)
+        })
     }
 
-    pub(super) fn paste_in_control(&mut self, control: Node, ooxml: &str, location: Location) -> Result<Span> {
+    pub(super) fn paste_in_control(
+        &mut self,
+        control: Node,
+        ooxml: &str,
+        location: Location,
+    ) -> Result<Span> {
         if self.control_type(control) != Some("RichText") {
             return Err(Error::general("Only a rich text control takes OOXML."));
         }
-        self.edit_control(control, location, |doc, range, location| doc.insert_ooxml(range, ooxml, location))
+        self.edit_control(control, location, |doc, range, location| {
+            doc.insert_ooxml(range, ooxml, location)
+        })
     }
 
     pub(super) fn set_checked(&mut self, control: Node, is_checked: bool) -> Result<()> {
         let checkbox = self.control_setting(control, "checkbox").ok_or_else(Error::not_found)?;
-        let (state, usual) = if is_checked { ("w14:checkedState", '☒') } else { ("w14:uncheckedState", '☐') };
-        let code =
-            self.xml().attribute_at(checkbox, &[state], "w14:val").and_then(|it| u32::from_str_radix(it, 16).ok());
+        let (state, usual) =
+            if is_checked { ("w14:checkedState", '☒') } else { ("w14:uncheckedState", '☐') };
+        let code = self
+            .xml()
+            .attribute_at(checkbox, &[state], "w14:val")
+            .and_then(|it| u32::from_str_radix(it, 16).ok());
         let glyph = code.and_then(char::from_u32).unwrap_or(usual).to_string();
-        self.edit_control(control, Location::Replace, |doc, range, location| doc.insert_text(range, &glyph, location))?;
+        self.edit_control(control, Location::Replace, |doc, range, location| {
+            doc.insert_text(range, &glyph, location)
+        })?;
         let xml = &mut self.package.xml;
         xml.detach_children(checkbox, "w14:checked");
-        let checked = xml.element("w14:checked", &[("w14:val", if is_checked { "1" } else { "0" })]);
+        let checked =
+            xml.element("w14:checked", &[("w14:val", if is_checked { "1" } else { "0" })]);
         xml.prepend(checkbox, checked);
         Ok(())
     }
 
     pub(super) fn choice_text(&self, item: Node) -> &str {
-        self.xml().attribute(item, "w:displayText").or(self.xml().attribute(item, "w:value")).unwrap_or_default()
+        self.xml()
+            .attribute(item, "w:displayText")
+            .or(self.xml().attribute(item, "w:value"))
+            .unwrap_or_default()
     }
 
     /// Shows one `w:listItem` of a drop-down list or a combo box.
     pub(super) fn choose(&mut self, item: Node) -> Result<()> {
-        let (control, text) =
-            (self.enclosing(item, "w:sdt").ok_or_else(Error::not_found)?, self.choice_text(item).to_owned());
-        self.edit_control(control, Location::Replace, |doc, range, location| doc.insert_text(range, &text, location))
-            .map(drop)
+        let (control, text) = (
+            self.enclosing(item, "w:sdt").ok_or_else(Error::not_found)?,
+            self.choice_text(item).to_owned(),
+        );
+        self.edit_control(control, Location::Replace, |doc, range, location| {
+            doc.insert_text(range, &text, location)
+        })
+        .map(drop)
     }
 }

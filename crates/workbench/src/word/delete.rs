@@ -29,14 +29,18 @@ impl WordDocument {
                     .chunk_by(|one, next| one.run == next.run)
                     .map(|it| it[0].run),
             );
-            runs.into_iter().chain([piece.paragraph]).try_for_each(|node| self.check_unlocked(node))?;
+            runs.into_iter()
+                .chain([piece.paragraph])
+                .try_for_each(|node| self.check_unlocked(node))?;
         }
 
         bookmarks.into_iter().for_each(|start| self.remove_bookmark(start));
         let spared = self.parts_of_cut_fields(&pieces);
         for piece in pieces.iter().rev() {
             self.touch(piece.paragraph);
-            for (atom, offsets) in self.isolate(piece.paragraph, piece.atoms.clone()).into_iter().rev() {
+            for (atom, offsets) in
+                self.isolate(piece.paragraph, piece.atoms.clone()).into_iter().rev()
+            {
                 if !self.xml().children(atom.run).any(|child| spared.contains(&child)) {
                     self.delete_run(piece.paragraph, atom, offsets);
                 }
@@ -67,25 +71,36 @@ impl WordDocument {
     /// The outermost tables, rows and controls that go with a span. Rows go only if it reaches outside their table.
     fn covered_blocks(&self, span: Span, pieces: &[Piece]) -> Vec<Node> {
         let (xml, mut known, mut blocks) = (self.xml(), HashMap::new(), Vec::new());
-        let whole =
-            Vec::from_iter(pieces.iter().filter(|it| it.atoms.start == 0 && it.has_mark).map(|it| it.paragraph));
+        let whole = Vec::from_iter(
+            pieces.iter().filter(|it| it.atoms.start == 0 && it.has_mark).map(|it| it.paragraph),
+        );
         let covered: HashSet<Node> = whole.iter().copied().collect();
-        let leaves = |table| !self.is_within(span.start.paragraph, table) || !self.is_within(span.end.paragraph, table);
+        let leaves = |table| {
+            !self.is_within(span.start.paragraph, table)
+                || !self.is_within(span.end.paragraph, table)
+        };
         let goes = |block| {
             let can_go = match xml.tag(block).1 {
                 "tbl" => leaves(block),
                 "tr" => self.owner_of(block).is_ok_and(leaves),
                 "sdt" => {
                     self.next_block(block).is_some()
-                        && xml.parent(block).is_some_and(|it| !matches!(xml.tag(it).1, "tbl" | "tr"))
+                        && xml
+                            .parent(block)
+                            .is_some_and(|it| !matches!(xml.tag(it).1, "tbl" | "tr"))
                 }
                 _ => false,
             };
-            can_go && self.ends_of(block).is_ok_and(|(first, last)| covered.contains(&first) && covered.contains(&last))
+            can_go
+                && self
+                    .ends_of(block)
+                    .is_ok_and(|(first, last)| covered.contains(&first) && covered.contains(&last))
         };
         for paragraph in whole {
             let holders = Vec::from_iter(self.holders(paragraph).skip(1));
-            blocks.extend(holders.into_iter().rev().find(|it| *known.entry(*it).or_insert_with(|| goes(*it))));
+            blocks.extend(
+                holders.into_iter().rev().find(|it| *known.entry(*it).or_insert_with(|| goes(*it))),
+            );
         }
         blocks.dedup();
         blocks
@@ -123,10 +138,17 @@ impl WordDocument {
         spared
     }
 
-    fn delete_run(&mut self, paragraph: Node, Atom { run, deleted, .. }: Atom, offsets: std::ops::Range<usize>) {
+    fn delete_run(
+        &mut self,
+        paragraph: Node,
+        Atom { run, deleted, .. }: Atom,
+        offsets: std::ops::Range<usize>,
+    ) {
         let xml = &mut self.package.xml;
         // Deleting one's own tracked insertion leaves no trace.
-        if !self.revisions.are_tracked() || xml.ancestors(run).any(|node| is_own_insertion(xml, node)) {
+        if !self.revisions.are_tracked()
+            || xml.ancestors(run).any(|node| is_own_insertion(xml, node))
+        {
             self.remove_annotations(run);
             remove_run(&mut self.package.xml, run);
             self.ranges.removed(paragraph, offsets);
@@ -146,13 +168,18 @@ impl WordDocument {
     /// `blocks` are those that the same deletion takes.
     fn delete_mark(&mut self, paragraph: Node, blocks: &HashSet<Node>) {
         let xml = self.xml();
-        let is_own = xml.at(paragraph, &["w:pPr", "w:rPr", "w:ins"]).is_some_and(|it| is_own_insertion(xml, it));
-        let (is_outright, is_empty) = (is_own || !self.revisions.are_tracked(), self.atoms(paragraph).is_empty());
+        let is_own = xml
+            .at(paragraph, &["w:pPr", "w:rPr", "w:ins"])
+            .is_some_and(|it| is_own_insertion(xml, it));
+        let (is_outright, is_empty) =
+            (is_own || !self.revisions.are_tracked(), self.atoms(paragraph).is_empty());
         // The last mark of a body or a cell cannot be deleted, nor can the one before a table that stays.
         let Some(next) = self.next_block(paragraph) else { return };
         let is_table = |block: Node| xml.is(block, "w:tbl");
-        let can_go =
-            !is_table(next) || is_own || blocks.contains(&next) || self.previous_block(paragraph).is_some_and(is_table);
+        let can_go = !is_table(next)
+            || is_own
+            || blocks.contains(&next)
+            || self.previous_block(paragraph).is_some_and(is_table);
         if can_go && !is_outright {
             self.revisions.record_on(&mut self.package.xml, paragraph, "w:del");
         } else if xml.is(next, "w:p") {
@@ -169,8 +196,12 @@ impl WordDocument {
         let xml = &mut self.package.xml;
         let (kept, gone) = if seam.offset == 0 { (second, first) } else { (first, second) };
         let content = |paragraph| xml.children(paragraph).filter(|child| !xml.is(*child, "w:pPr"));
-        let children: Vec<Node> =
-            xml.child(second, "w:pPr").into_iter().chain(content(first)).chain(content(second)).collect();
+        let children: Vec<Node> = xml
+            .child(second, "w:pPr")
+            .into_iter()
+            .chain(content(first))
+            .chain(content(second))
+            .collect();
         if let Some(properties) = xml.child(first, "w:pPr") {
             xml.detach(properties);
         }

@@ -25,7 +25,8 @@ impl WordDocument {
 
     /// Moves the markers in `holder` to before it, as their other halves may be elsewhere.
     fn save_markers(&mut self, holder: Node) {
-        let is_own = |it: &Node| is_marker(self.xml(), *it) && self.story(*it) == self.story(holder);
+        let is_own =
+            |it: &Node| is_marker(self.xml(), *it) && self.story(*it) == self.story(holder);
         for marker in Vec::from_iter(self.xml().descendants(holder).skip(1).filter(is_own)) {
             self.package.xml.insert_before(holder, marker);
         }
@@ -48,17 +49,24 @@ impl WordDocument {
     /// Removes a paragraph, a cell, a row, a table or a content control, and whatever held nothing else.
     pub(super) fn discard(&mut self, mut block: Node) {
         let xml = self.xml();
-        while let Some(parent) = xml.parent(block).filter(|it| !is_story(xml, *it) && !xml.is(*it, "w:tc")) {
+        while let Some(parent) =
+            xml.parent(block).filter(|it| !is_story(xml, *it) && !xml.is(*it, "w:tc"))
+        {
             if self.next_block(block).or_else(|| self.previous_block(block)).is_some() {
                 break;
             }
             block = parent;
         }
         let next = self.next_paragraph(block).map(|paragraph| Point { paragraph, offset: 0 });
-        let heir = next.or_else(|| self.previous_paragraph(block).map(|paragraph| self.before_mark(paragraph)));
-        let ends_inside = |it: &Node| self.partner(*it, "bookmarkEnd").is_some_and(|end| self.is_within(end, block));
-        let bookmarks =
-            Vec::from_iter(xml.descendants(block).filter(|it| xml.is(*it, "w:bookmarkStart")).filter(ends_inside));
+        let heir = next.or_else(|| {
+            self.previous_paragraph(block).map(|paragraph| self.before_mark(paragraph))
+        });
+        let ends_inside = |it: &Node| {
+            self.partner(*it, "bookmarkEnd").is_some_and(|end| self.is_within(end, block))
+        };
+        let bookmarks = Vec::from_iter(
+            xml.descendants(block).filter(|it| xml.is(*it, "w:bookmarkStart")).filter(ends_inside),
+        );
 
         self.touch(block);
         bookmarks.into_iter().for_each(|start| self.remove_bookmark(start));

@@ -33,11 +33,18 @@ fn formatted(number: u64, words: &[&str]) -> String {
 
 impl WordDocument {
     pub(super) fn page_breaks(&self, paragraph: Node) -> u64 {
-        let breaks = self.atoms(paragraph).into_iter().filter(|it| it.kind == Kind::Character('\u{c}')).count() as u64;
-        let start = |next| self.xml().attribute(self.section_setting(self.section_of(next), "w:type")?, "w:val");
+        let breaks = self
+            .atoms(paragraph)
+            .into_iter()
+            .filter(|it| it.kind == Kind::Character('\u{c}'))
+            .count() as u64;
+        let start = |next| {
+            self.xml().attribute(self.section_setting(self.section_of(next), "w:type")?, "w:val")
+        };
         breaks
             + u64::from(
-                self.ends_section(paragraph) && self.next_paragraph(paragraph).and_then(start) != Some("continuous"),
+                self.ends_section(paragraph)
+                    && self.next_paragraph(paragraph).and_then(start) != Some("continuous"),
             )
     }
 
@@ -48,7 +55,8 @@ impl WordDocument {
     /// The `SEQ` fields of one name in a paragraph.
     pub(super) fn sequence_fields(&self, paragraph: Node, name: &str) -> Result<Vec<Field>> {
         let xml = self.xml();
-        if !xml.descendants(paragraph).any(|it| matches!(xml.tag(it).1, "instrText" | "fldSimple")) {
+        if !xml.descendants(paragraph).any(|it| matches!(xml.tag(it).1, "instrText" | "fldSimple"))
+        {
             return Ok(Vec::new());
         }
         let fields = self
@@ -56,7 +64,8 @@ impl WordDocument {
             .into_iter()
             .filter_map(|it| self.field(it).ok());
         let is_it = |it: &Field| {
-            field_type(&it.code) == "Seq" && words(&it.code).get(1).is_some_and(|it| it.eq_ignore_ascii_case(name))
+            field_type(&it.code) == "Seq"
+                && words(&it.code).get(1).is_some_and(|it| it.eq_ignore_ascii_case(name))
         };
         Ok(fields.filter(is_it).filter(|it| self.enclosing(it.start, "w:del").is_none()).collect())
     }
@@ -66,8 +75,13 @@ impl WordDocument {
         let mut number = 1;
         for paragraph in self.backward(at.paragraph) {
             let earlier = self.sequence_fields(paragraph, name)?.into_iter().rev();
-            for field in earlier.filter(|it| paragraph != at.paragraph || it.whole.start.offset < at.offset) {
-                match field.result.and_then(|it| self.reviewed_text(it, false).ok()?.parse::<u64>().ok()) {
+            for field in
+                earlier.filter(|it| paragraph != at.paragraph || it.whole.start.offset < at.offset)
+            {
+                match field
+                    .result
+                    .and_then(|it| self.reviewed_text(it, false).ok()?.parse::<u64>().ok())
+                {
                     Some(shown) => return Ok(shown.saturating_add(number)),
                     None => number += 1,
                 }
@@ -82,16 +96,19 @@ impl WordDocument {
             "PageRef" => formatted(self.page_of(paragraph), words),
             "NoteRef" => {
                 let marks = |span| self.elements(span, &["footnoteReference"]);
-                let (own, all) = (marks(target)?.first().copied(), marks(self.span_inside(self.body, Part::Whole)?)?);
+                let (own, all) = (
+                    marks(target)?.first().copied(),
+                    marks(self.span_inside(self.body, Part::Whole)?)?,
+                );
                 let index = all
                     .into_iter()
                     .position(|it| Some(it) == own)
                     .ok_or_else(|| Error::lacks("NOTEREF to anything but a footnote"))?;
                 formatted(index as u64 + 1, words)
             }
-            _ if words.iter().any(|it| matches!(*it, r"\r" | r"\n" | r"\w")) => {
-                self.label(paragraph).map_or("0".into(), |label| label.text.trim_end_matches('.').to_owned())
-            }
+            _ if words.iter().any(|it| matches!(*it, r"\r" | r"\n" | r"\w")) => self
+                .label(paragraph)
+                .map_or("0".into(), |label| label.text.trim_end_matches('.').to_owned()),
             _ => self.reviewed_text(target, false)?.replace(['\u{2}', '\u{5}'], ""),
         })
     }
@@ -105,7 +122,8 @@ impl WordDocument {
         }
         let is_simple = self.xml().is(field.start, "w:fldSimple");
         let result = field.result.filter(|it| !is_simple || !it.is_empty() && kind != "TOC");
-        let result = result.ok_or_else(|| Error::lacks("updating a field that has no place for its result"))?;
+        let result = result
+            .ok_or_else(|| Error::lacks("updating a field that has no place for its result"))?;
         let name = words.get(1).copied().filter(|it| !it.starts_with('\\'));
         let text = match (kind, name, name.and_then(|it| self.bookmark(it))) {
             ("TOC", ..) => return self.write_contents(result, &words),
@@ -116,7 +134,9 @@ impl WordDocument {
                 let restart = argument(&words, r"\r").and_then(|it| it.parse().ok());
                 formatted(restart.map_or_else(|| self.sequence_number(at, name), Ok)?, &words)
             }
-            (_, _, Some(bookmark)) => self.reference(kind, self.bookmark_span(bookmark)?, &words)?,
+            (_, _, Some(bookmark)) => {
+                self.reference(kind, self.bookmark_span(bookmark)?, &words)?
+            }
             ("Ref", ..) => "Error! Reference source not found.".into(),
             _ => "Error! Bookmark not defined.".into(),
         };

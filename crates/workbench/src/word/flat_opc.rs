@@ -8,23 +8,39 @@ use base64::prelude::BASE64_STANDARD;
 use super::range::{Piece, Span};
 use super::runs::remove_run;
 use super::{WordDocument, paragraphs_in};
-use crate::ooxml::{Node, RELATIONSHIPS_TYPE, Relationship, escape, relationships_part, relationships_xml};
+use crate::ooxml::{
+    Node, RELATIONSHIPS_TYPE, Relationship, escape, relationships_part, relationships_xml,
+};
 use crate::profile::Profile;
 use crate::protocol::Result;
 
 /// The parts that come along although nothing in the body names them.
-const IMPLICIT_PARTS: &[&str] =
-    &["styles", "numbering", "settings", "theme", "fontTable", "footnotes", "endnotes", "comments", "commentsExtended"];
+const IMPLICIT_PARTS: &[&str] = &[
+    "styles",
+    "numbering",
+    "settings",
+    "theme",
+    "fontTable",
+    "footnotes",
+    "endnotes",
+    "comments",
+    "commentsExtended",
+];
 
 /// The parts that are cut down to what the copied text refers to, and the mark that refers to each.
-const ANNOTATIONS: &[(&str, &str)] =
-    &[("footnotes", "w:footnoteReference"), ("endnotes", "w:endnoteReference"), ("comments", "w:commentReference")];
+const ANNOTATIONS: &[(&str, &str)] = &[
+    ("footnotes", "w:footnoteReference"),
+    ("endnotes", "w:endnoteReference"),
+    ("comments", "w:commentReference"),
+];
 
 impl WordDocument {
     /// All of a story or a cell.
     pub(super) fn body_ooxml(&mut self, holder: Node) -> Result<String> {
         let blocks = Vec::from_iter(
-            self.xml().children(holder).filter(|it| !matches!(self.xml().tag(*it).1, "sectPr" | "tcPr")),
+            self.xml()
+                .children(holder)
+                .filter(|it| !matches!(self.xml().tag(*it).1, "sectPr" | "tcPr")),
         );
         let copies = blocks.into_iter().map(|block| self.package.xml.copy(block)).collect();
         self.flat_package(copies, holder, holder == self.body)
@@ -33,20 +49,30 @@ impl WordDocument {
     pub(super) fn ooxml(&mut self, span: Span) -> Result<String> {
         let pieces = self.pieces(span)?;
         let (first, last) = (pieces[0].paragraph, pieces[pieces.len() - 1].paragraph);
-        let covered: HashMap<Node, &Piece> = pieces.iter().map(|piece| (piece.paragraph, piece)).collect();
+        let covered: HashMap<Node, &Piece> =
+            pieces.iter().map(|piece| (piece.paragraph, piece)).collect();
         let holder = self.holder(first, last);
-        let block_of = |paragraph| self.xml().ancestors(paragraph).find(|it| self.xml().parent(*it) == Some(holder));
-        let mut blocks: Vec<Node> = pieces.iter().filter_map(|piece| block_of(piece.paragraph)).collect();
+        let block_of = |paragraph| {
+            self.xml().ancestors(paragraph).find(|it| self.xml().parent(*it) == Some(holder))
+        };
+        let mut blocks: Vec<Node> =
+            pieces.iter().filter_map(|piece| block_of(piece.paragraph)).collect();
         blocks.dedup();
 
         let mut copies = Vec::new();
         for block in blocks {
             let copy = self.package.xml.copy(block);
             let mut rows = HashSet::new();
-            for (original, twin) in paragraphs_in(self.xml(), block).into_iter().zip(paragraphs_in(self.xml(), copy)) {
+            for (original, twin) in
+                paragraphs_in(self.xml(), block).into_iter().zip(paragraphs_in(self.xml(), copy))
+            {
                 if let Some(piece) = covered.get(&original) {
                     self.trim(twin, piece);
-                    rows.extend(self.xml().ancestors(twin).flat_map(|it| self.xml().is(it, "w:tr").then_some(it)));
+                    rows.extend(
+                        self.xml()
+                            .ancestors(twin)
+                            .flat_map(|it| self.xml().is(it, "w:tr").then_some(it)),
+                    );
                 } else if self.enclosing(twin, "w:tc").is_none() {
                     self.package.xml.detach(twin);
                 }
@@ -54,9 +80,9 @@ impl WordDocument {
             // A table that the span only enters comes as the whole rows that it touches.
             if self.xml().is(copy, "w:tbl") {
                 let is_unwanted = |node| !rows.contains(&node);
-                self.package
-                    .xml
-                    .detach_all(copy, |xml, it| xml.parent(it) == Some(copy) && xml.is(it, "w:tr") && is_unwanted(it));
+                self.package.xml.detach_all(copy, |xml, it| {
+                    xml.parent(it) == Some(copy) && xml.is(it, "w:tr") && is_unwanted(it)
+                });
             }
             copies.push(copy);
         }
@@ -67,15 +93,19 @@ impl WordDocument {
     fn holder(&self, first: Node, last: Node) -> Node {
         let xml = self.xml();
         // On Mac, a cell's last paragraph brings its whole row (OfficeDev/office-js#6751).
-        let widened = self
-            .enclosing(last, "w:tc")
-            .filter(|cell| self.profile == Profile::Mac && paragraphs_in(xml, *cell).last() == Some(&last));
+        let widened = self.enclosing(last, "w:tc").filter(|cell| {
+            self.profile == Profile::Mac && paragraphs_in(xml, *cell).last() == Some(&last)
+        });
         let holds_both = |node: &Node| {
             matches!(xml.tag(*node), ("w", "tc" | "sdtContent"))
                 && xml.children(*node).any(|child| xml.is(child, "w:p"))
                 && xml.ancestors(first).any(|it| it == *node)
         };
-        self.holders(widened.unwrap_or(last)).skip(1).find(holds_both).or(self.story(last)).unwrap_or(self.body)
+        self.holders(widened.unwrap_or(last))
+            .skip(1)
+            .find(holds_both)
+            .or(self.story(last))
+            .unwrap_or(self.body)
     }
 
     /// Cuts the copy of a paragraph down to a piece.
@@ -87,19 +117,33 @@ impl WordDocument {
         }
     }
 
-    fn flat_package(&mut self, blocks: Vec<Node>, holder: Node, with_headers: bool) -> Result<String> {
-        let (root, owner) = (self.document_of(blocks, holder, with_headers), self.part_of(holder)?.to_owned());
+    fn flat_package(
+        &mut self,
+        blocks: Vec<Node>,
+        holder: Node,
+        with_headers: bool,
+    ) -> Result<String> {
+        let (root, owner) =
+            (self.document_of(blocks, holder, with_headers), self.part_of(holder)?.to_owned());
         let xml = self.xml();
-        let used: HashSet<String> =
-            xml.descendants(root).flat_map(|it| xml.relationship_ids(it)).map(str::to_owned).collect();
+        let used: HashSet<String> = xml
+            .descendants(root)
+            .flat_map(|it| xml.relationship_ids(it))
+            .map(str::to_owned)
+            .collect();
         let mut relationships = self.package.relationships(&owner)?;
         let is_main = owner.eq_ignore_ascii_case(&self.part);
-        relationships.retain(|it| used.contains(&it.id) || is_main && IMPLICIT_PARTS.contains(&it.kind()));
+        relationships
+            .retain(|it| used.contains(&it.id) || is_main && IMPLICIT_PARTS.contains(&it.kind()));
         if !is_main {
             // A header's ids may be the same as the main part's.
-            let implicit =
-                self.package.relationships(&self.part)?.into_iter().filter(|it| IMPLICIT_PARTS.contains(&it.kind()));
-            relationships.extend(implicit.map(|it| Relationship { id: format!("{}main", it.id), ..it }));
+            let implicit = self
+                .package
+                .relationships(&self.part)?
+                .into_iter()
+                .filter(|it| IMPLICIT_PARTS.contains(&it.kind()));
+            relationships
+                .extend(implicit.map(|it| Relationship { id: format!("{}main", it.id), ..it }));
         }
 
         let mut out = String::from(concat!(
@@ -151,7 +195,10 @@ impl WordDocument {
         if self.profile == Profile::Mac {
             // On Mac, paragraph ids differ from one call to the next (OfficeDev/office-js#4078).
             for node in xml.descendants(body).collect::<Vec<_>>() {
-                if let Some(id) = xml.attribute(node, "w14:paraId").and_then(|id| u32::from_str_radix(id, 16).ok()) {
+                if let Some(id) = xml
+                    .attribute(node, "w14:paraId")
+                    .and_then(|id| u32::from_str_radix(id, 16).ok())
+                {
                     xml.set_attribute(node, "w14:paraId", &format!("{:08X}", id ^ self.exports));
                 }
             }
@@ -159,7 +206,12 @@ impl WordDocument {
         root
     }
 
-    fn push_part(&mut self, out: &mut String, relationship: &Relationship, document: Node) -> Result<()> {
+    fn push_part(
+        &mut self,
+        out: &mut String,
+        relationship: &Relationship,
+        document: Node,
+    ) -> Result<()> {
         let part = &relationship.target;
         let content_type = self.package.content_type(part)?;
         if !content_type.ends_with("xml") || content_type.starts_with("image/") {
@@ -174,8 +226,10 @@ impl WordDocument {
                 let marks = xml.descendants(document).filter(|node| xml.is(*node, mark));
                 let ids: HashSet<_> = marks.map(|mark| xml.attribute(mark, "w:id")).collect();
                 // Separators have a type, and nothing refers to them.
-                let is_wanted =
-                    |it: &Node| xml.attribute(*it, "w:type").is_some() || ids.contains(&xml.attribute(*it, "w:id"));
+                let is_wanted = |it: &Node| {
+                    xml.attribute(*it, "w:type").is_some()
+                        || ids.contains(&xml.attribute(*it, "w:id"))
+                };
                 let wanted: Vec<Node> = xml.children(original).filter(is_wanted).collect();
                 let root = xml.copy_empty(original);
                 for node in wanted {
@@ -205,6 +259,11 @@ fn push_xml(out: &mut String, part: &str, content_type: &str, xml: &str) {
 
 fn push_relationships(out: &mut String, part: &str, relationships: &[Relationship]) {
     if !relationships.is_empty() {
-        push_xml(out, &relationships_part(part), RELATIONSHIPS_TYPE, &relationships_xml(part, relationships));
+        push_xml(
+            out,
+            &relationships_part(part),
+            RELATIONSHIPS_TYPE,
+            &relationships_xml(part, relationships),
+        );
     }
 }

@@ -51,8 +51,9 @@ fn element(name: &str) -> &'static str {
 
 /// The `w:val`, or the name of the font, for a value. A switch that is on has none.
 fn stored(name: &str, value: &Value) -> Result<Option<String>> {
-    let (text, wrong) =
-        (value.as_str().unwrap_or_default(), || Error::invalid_argument(format!("{value} is not a font's {name}.")));
+    let (text, wrong) = (value.as_str().unwrap_or_default(), || {
+        Error::invalid_argument(format!("{value} is not a font's {name}."))
+    });
     Ok(Some(match name {
         "name" if text.is_empty() || !text.chars().all(is_xml_character) => return Err(wrong()),
         "name" => text.chars().take(31).collect(),
@@ -88,10 +89,14 @@ impl WordDocument {
     fn look(&self, owner: Owner, name: &str, with_own: bool) -> Value {
         let xml = self.xml();
         let own = run_properties(xml, owner.node).filter(|_| with_own);
-        let layers = own.into_iter().chain(self.styles.run_layers(xml, owner.paragraph, owner.node));
+        let layers =
+            own.into_iter().chain(self.styles.run_layers(xml, owner.paragraph, owner.node));
         let mut found = layers.filter_map(|layer| xml.child(layer, element(name)));
         if name == "name" {
-            return found.find_map(|fonts| self.typeface(fonts)).unwrap_or("Times New Roman").into();
+            return found
+                .find_map(|fonts| self.typeface(fonts))
+                .unwrap_or("Times New Roman")
+                .into();
         }
         let first = found.next();
         let value = first.and_then(|it| xml.attribute(it, "w:val"));
@@ -99,7 +104,9 @@ impl WordDocument {
             "size" => number(value.and_then(|it| it.parse().ok()).unwrap_or(20.0) / 2.0),
             "color" => colors::shown(value).unwrap_or("#000000".into()).into(),
             "highlightColor" => value.and_then(colors::of_highlight).into(),
-            "underline" => underlines().find(|it| Some(it.1) == value).map_or("None", |it| it.0).into(),
+            "underline" => {
+                underlines().find(|it| Some(it.1) == value).map_or("None", |it| it.0).into()
+            }
             "superscript" | "subscript" => (value == Some(name)).into(),
             _ => first.is_some_and(|it| is_on(xml, it)).into(),
         }
@@ -122,12 +129,15 @@ impl WordDocument {
         for Piece { paragraph, atoms, .. } in self.pieces(span)? {
             let all = self.atoms(paragraph);
             owners.extend(
-                all[atoms].chunk_by(|one, next| one.run == next.run).map(|run| Owner { paragraph, node: run[0].run }),
+                all[atoms]
+                    .chunk_by(|one, next| one.run == next.run)
+                    .map(|run| Owner { paragraph, node: run[0].run }),
             );
         }
         if owners.is_empty() {
             let paragraph = span.start.paragraph;
-            let before = self.atoms(paragraph).get(span.start.offset.saturating_sub(1)).map(|atom| atom.run);
+            let before =
+                self.atoms(paragraph).get(span.start.offset.saturating_sub(1)).map(|atom| atom.run);
             owners.push(Owner { paragraph, node: before.unwrap_or(paragraph) });
         }
         Ok(owners)
@@ -141,7 +151,9 @@ impl WordDocument {
         let mut owners = Vec::new();
         for Piece { paragraph, atoms, has_mark } in self.pieces(span)? {
             let runs = self.isolate(paragraph, atoms).into_iter().map(|(atom, _)| atom.run);
-            owners.extend(runs.chain(has_mark.then_some(paragraph)).map(|node| Owner { paragraph, node }));
+            owners.extend(
+                runs.chain(has_mark.then_some(paragraph)).map(|node| Owner { paragraph, node }),
+            );
         }
         owners.retain(|owner| self.xml().tag(owner.node).0 == "w");
         owners.iter().try_for_each(|owner| self.check_unlocked(owner.node))?;
@@ -150,15 +162,22 @@ impl WordDocument {
 
     /// A name, a size or a colour is written even where the style has the same. The rest are only where they differ.
     pub(super) fn set_font(&mut self, owners: &[Owner], name: &str, value: &Value) -> Result<()> {
-        let (stored, is_always_written) = (stored(name, value)?, matches!(name, "name" | "size" | "color"));
+        let (stored, is_always_written) =
+            (stored(name, value)?, matches!(name, "name" | "size" | "color"));
         for &owner in owners {
             if !is_always_written && self.look(owner, name, true) == *value {
                 continue;
             }
             let differs = is_always_written || self.look(owner, name, false) != *value;
-            let (properties, stored) = (ensure_run_properties(&mut self.package.xml, owner.node), stored.as_deref());
+            let (properties, stored) =
+                (ensure_run_properties(&mut self.package.xml, owner.node), stored.as_deref());
             if name == "name" {
-                let fonts = [("w:ascii", stored), ("w:hAnsi", stored), ("w:asciiTheme", None), ("w:hAnsiTheme", None)];
+                let fonts = [
+                    ("w:ascii", stored),
+                    ("w:hAnsi", stored),
+                    ("w:asciiTheme", None),
+                    ("w:hAnsiTheme", None),
+                ];
                 self.set_attributes(properties, "w:rFonts", &fonts);
             } else {
                 self.set_property(

@@ -37,17 +37,26 @@ struct Place {
 }
 
 pub fn check_characters(text: &str) -> Result<()> {
-    let is_allowed =
-        |it: &char| is_xml_character(*it) || matches!(it, '\u{b}' | '\u{c}' | '\u{e}' | '\u{1e}' | '\u{1f}');
+    let is_allowed = |it: &char| {
+        is_xml_character(*it) || matches!(it, '\u{b}' | '\u{c}' | '\u{e}' | '\u{1e}' | '\u{1f}')
+    };
     if let Some(character) = text.chars().find(|character| !is_allowed(character)) {
-        return Err(Error::invalid_argument(format!("The text holds U+{:04X}.", u32::from(character))));
+        return Err(Error::invalid_argument(format!(
+            "The text holds U+{:04X}.",
+            u32::from(character)
+        )));
     }
     Ok(())
 }
 
 impl WordDocument {
     /// Returns the span of the new text. `range` takes it in, unless it was put before or after.
-    pub(super) fn insert_text(&mut self, range: &Range, text: &str, location: Location) -> Result<Span> {
+    pub(super) fn insert_text(
+        &mut self,
+        range: &Range,
+        text: &str,
+        location: Location,
+    ) -> Result<Span> {
         let span = range.span();
         let (first, last) = self.outer_paragraphs(span)?;
         let (at, joins) = match location {
@@ -61,7 +70,10 @@ impl WordDocument {
                 if span.is_empty() { Joins::Previous } else { Joins::Next },
             ),
             Location::After => (self.loose(span.end), Joins::Previous),
-            Location::End => (Point { paragraph: last, offset: self.piece(span, last).atoms.end }, Joins::Previous),
+            Location::End => (
+                Point { paragraph: last, offset: self.piece(span, last).atoms.end },
+                Joins::Previous,
+            ),
         };
         let is_outside = matches!(location, Location::Before | Location::After);
         let inserted = self.insert(at, joins, is_outside, None, text)?;
@@ -77,16 +89,24 @@ impl WordDocument {
         let atoms = self.atoms(first.paragraph);
         let replaced = &atoms[first.atoms.clone()];
         // Word shows a tracked insertion after the deletion, so the new text goes as late as its container allows.
-        let container = |run| self.xml().ancestors(run).skip(1).find(|node| !is_revision(self.xml(), *node));
-        let model = replaced.iter().find(|atom| !atom.deleted).or(replaced.first()).map(|atom| atom.run);
-        let passed = model.and_then(|model| replaced.iter().rposition(|atom| container(atom.run) == container(model)));
+        let container =
+            |run| self.xml().ancestors(run).skip(1).find(|node| !is_revision(self.xml(), *node));
+        let model =
+            replaced.iter().find(|atom| !atom.deleted).or(replaced.first()).map(|atom| atom.run);
+        let passed = model.and_then(|model| {
+            replaced.iter().rposition(|atom| container(atom.run) == container(model))
+        });
         let start = Point { paragraph: first.paragraph, offset: first.atoms.start };
         let at = Point { offset: start.offset + passed.map_or(0, |last| last + 1), ..start };
 
-        let bookmarks =
-            if self.revisions.are_tracked() || span.is_empty() { Vec::new() } else { self.bookmarks_within(span)? };
+        let bookmarks = if self.revisions.are_tracked() || span.is_empty() {
+            Vec::new()
+        } else {
+            self.bookmarks_within(span)?
+        };
         let head = self.ranges.add(Span { start, end: at });
-        let tail = self.ranges.add(Span { start: at, end: if span.is_empty() { at } else { span.end } });
+        let tail =
+            self.ranges.add(Span { start: at, end: if span.is_empty() { at } else { span.end } });
         let inserted = self.insert(at, Joins::Previous, false, model, text)?;
         let inserted = self.ranges.add(inserted);
         self.delete(&[head.span(), tail.span()])?;
@@ -97,19 +117,28 @@ impl WordDocument {
     /// Text that `is_outside` does not join a content control, a simple field or a bookmark that ends at `at`.
     fn place_for(&self, at: Point, joins: Joins, is_outside: bool) -> Place {
         let (xml, atoms) = (self.xml(), self.atoms(at.paragraph));
-        let (previous, next) = (at.offset.checked_sub(1).and_then(|offset| atoms.get(offset)), atoms.get(at.offset));
+        let (previous, next) =
+            (at.offset.checked_sub(1).and_then(|offset| atoms.get(offset)), atoms.get(at.offset));
         let (neighbour, other, joins) = match (previous, next) {
-            (Some(previous), _) if joins == Joins::Previous || next.is_none() => (previous, next, Joins::Previous),
+            (Some(previous), _) if joins == Joins::Previous || next.is_none() => {
+                (previous, next, Joins::Previous)
+            }
             (_, Some(next)) => (next, previous, Joins::Next),
             _ => return Place { beside: None, model: None },
         };
         let ends_here = |it: &Node| {
-            is_outside && *it != at.paragraph && !other.is_some_and(|atom: &Atom| self.is_within(atom.run, *it))
+            is_outside
+                && *it != at.paragraph
+                && !other.is_some_and(|atom: &Atom| self.is_within(atom.run, *it))
         };
         let ending = Vec::from_iter(xml.ancestors(neighbour.run).take_while(ends_here));
-        let closed = ending.iter().copied().rfind(|it| matches!(xml.tag(*it).1, "sdt" | "fldSimple"));
-        let is_end = |it: &Node| joins == Joins::Previous && is_marker(xml, *it) && xml.tag(*it).1.ends_with("End");
-        let marker = ending.last().and_then(|outermost| xml.following(*outermost).take_while(is_end).last());
+        let closed =
+            ending.iter().copied().rfind(|it| matches!(xml.tag(*it).1, "sdt" | "fldSimple"));
+        let is_end = |it: &Node| {
+            joins == Joins::Previous && is_marker(xml, *it) && xml.tag(*it).1.ends_with("End")
+        };
+        let marker =
+            ending.last().and_then(|outermost| xml.following(*outermost).take_while(is_end).last());
         let is_control = closed.is_some_and(|it| xml.is(it, "w:sdt"));
         Place {
             beside: Some((marker.or(closed).unwrap_or(neighbour.run), joins)),
@@ -118,15 +147,25 @@ impl WordDocument {
     }
 
     /// Formats the text like the run `model`, or else like the neighbour that it joins.
-    fn insert(&mut self, at: Point, joins: Joins, is_outside: bool, model: Option<Node>, text: &str) -> Result<Span> {
+    fn insert(
+        &mut self,
+        at: Point,
+        joins: Joins,
+        is_outside: bool,
+        model: Option<Node>,
+        text: &str,
+    ) -> Result<Span> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         check_characters(&text)?;
         if text.is_empty() {
             return Ok(Span::caret(at));
         }
-        let beside = self.place_for(at, joins, is_outside).beside.map_or(at.paragraph, |(beside, _)| beside);
+        let beside =
+            self.place_for(at, joins, is_outside).beside.map_or(at.paragraph, |(beside, _)| beside);
         self.check_unlocked(beside)?;
-        if text.contains('\n') && self.enclosing(beside, "w:sdt").is_some_and(|it| self.is_within(it, at.paragraph)) {
+        if text.contains('\n')
+            && self.enclosing(beside, "w:sdt").is_some_and(|it| self.is_within(it, at.paragraph))
+        {
             return Err(Error::lacks("a paragraph break at an inline content control"));
         }
 
@@ -168,7 +207,9 @@ impl WordDocument {
         }
 
         let tracked = self.revisions.are_tracked();
-        while let Some(revision) = self.xml().parent(run).filter(|parent| is_revision(self.xml(), *parent)) {
+        while let Some(revision) =
+            self.xml().parent(run).filter(|parent| is_revision(self.xml(), *parent))
+        {
             if tracked && is_own_insertion(self.xml(), revision) {
                 return;
             }
@@ -196,8 +237,10 @@ impl WordDocument {
         let first = at.paragraph;
         self.cut_at(first, at.offset);
         let atoms = self.atoms(first);
-        let (previous, mut moved) =
-            (atoms[..at.offset].last().map(|atom| atom.run), atoms.get(at.offset).map(|atom| atom.run));
+        let (previous, mut moved) = (
+            atoms[..at.offset].last().map(|atom| atom.run),
+            atoms.get(at.offset).map(|atom| atom.run),
+        );
         while let Some((node, parent)) =
             moved.and_then(|node| Some((node, self.xml().parent(node)?))).filter(|it| it.1 != first)
         {
@@ -208,8 +251,10 @@ impl WordDocument {
             });
         }
         // A bookmark or a comment that starts here goes with its text.
-        let starts = |it: &Node| matches!(self.xml().tag(*it).1, "bookmarkStart" | "commentRangeStart");
-        let moved = moved.map(|node| self.xml().preceding(node).take_while(starts).last().unwrap_or(node));
+        let starts =
+            |it: &Node| matches!(self.xml().tag(*it).1, "bookmarkStart" | "commentRangeStart");
+        let moved =
+            moved.map(|node| self.xml().preceding(node).take_while(starts).last().unwrap_or(node));
 
         let xml = &mut self.package.xml;
         let second = xml.element("w:p", &[]);
@@ -218,8 +263,10 @@ impl WordDocument {
             xml.insert_before(properties, copy);
             xml.append(second, properties);
         }
-        for node in
-            moved.into_iter().flat_map(|node| std::iter::once(node).chain(xml.following(node))).collect::<Vec<_>>()
+        for node in moved
+            .into_iter()
+            .flat_map(|node| std::iter::once(node).chain(xml.following(node)))
+            .collect::<Vec<_>>()
         {
             xml.append(second, node);
         }

@@ -36,9 +36,9 @@ pub fn numeral(number: u64, format: &str) -> String {
         "none" => String::new(),
         "decimalZero" => format!("{number:02}"),
         _ if !(1..=32_767).contains(&number) => number.to_string(),
-        "lowerLetter" | "upperLetter" => {
-            char::from(b'a' + ((number - 1) % 26) as u8).to_string().repeat(number.div_ceil(26) as usize)
-        }
+        "lowerLetter" | "upperLetter" => char::from(b'a' + ((number - 1) % 26) as u8)
+            .to_string()
+            .repeat(number.div_ceil(26) as usize),
         "lowerRoman" | "upperRoman" => {
             let digits = |rest: &mut u64, (worth, digits): (u64, &str)| {
                 Some(digits.repeat((std::mem::replace(rest, *rest % worth) / worth) as usize))
@@ -67,11 +67,24 @@ impl WordDocument {
         let mut counts: HashMap<Option<Node>, [Option<(u64, usize)>; LEVELS]> = HashMap::new();
         for paragraph in paragraphs_in(xml, story) {
             let Some((list, level)) = self.list_item(paragraph) else { continue };
-            let setting = |level, name| xml.attribute_at(self.level(list, level)?, &[name], "w:val");
-            let restart =
-                |level| xml.attribute_at(self.for_level(list, "w:lvlOverride", level)?, &["w:startOverride"], "w:val");
-            let start =
-                |level| (restart(level).or(setting(level, "w:start")).and_then(|it| it.parse().ok()).unwrap_or(0), 0);
+            let setting =
+                |level, name| xml.attribute_at(self.level(list, level)?, &[name], "w:val");
+            let restart = |level| {
+                xml.attribute_at(
+                    self.for_level(list, "w:lvlOverride", level)?,
+                    &["w:startOverride"],
+                    "w:val",
+                )
+            };
+            let start = |level| {
+                (
+                    restart(level)
+                        .or(setting(level, "w:start"))
+                        .and_then(|it| it.parse().ok())
+                        .unwrap_or(0),
+                    0,
+                )
+            };
             let counts = counts.entry(self.definition(list)).or_default();
             let restarts = restart(level).is_some() && started.insert((list, level));
             let own = counts[level]
@@ -79,12 +92,15 @@ impl WordDocument {
                 .map_or_else(|| start(level), |(number, siblings)| (number + 1, siblings + 1));
             counts[level] = Some(own);
             counts[level + 1..].fill(None);
-            let is_legal = self.level(list, level).is_some_and(|it| xml.child(it, "w:isLgl").is_some());
+            let is_legal =
+                self.level(list, level).is_some_and(|it| xml.child(it, "w:isLgl").is_some());
             let mut text = setting(level, "w:lvlText").unwrap_or_default().to_owned();
             for (of, count) in counts[..=level].iter_mut().enumerate() {
                 let format = setting(of, "w:numFmt").filter(|_| !is_legal).unwrap_or("decimal");
-                text =
-                    text.replace(&format!("%{}", of + 1), &numeral(count.get_or_insert_with(|| start(of)).0, format));
+                text = text.replace(
+                    &format!("%{}", of + 1),
+                    &numeral(count.get_or_insert_with(|| start(of)).0, format),
+                );
             }
             labels.insert(paragraph, Label { text, siblings: own.1 });
         }

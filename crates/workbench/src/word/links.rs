@@ -10,7 +10,9 @@ use crate::protocol::{Error, Result};
 fn is_link_field(xml: &Xml, node: Node) -> bool {
     match xml.tag(node) {
         ("w", "instrText") => xml.text(node).contains("HYPERLINK"),
-        ("w", "fldSimple") => xml.attribute(node, "w:instr").is_some_and(|code| code.contains("HYPERLINK")),
+        ("w", "fldSimple") => {
+            xml.attribute(node, "w:instr").is_some_and(|code| code.contains("HYPERLINK"))
+        }
         _ => false,
     }
 }
@@ -40,7 +42,10 @@ impl WordDocument {
     pub(super) fn link_address(&mut self, link: Node) -> Result<Option<String>> {
         let part = self.part_of(link)?.to_owned();
         let relationships = self.package.relationships(&part)?;
-        Ok(relationships.into_iter().find(|it| self.xml().attribute(link, "r:id") == Some(&it.id)).map(|it| it.target))
+        Ok(relationships
+            .into_iter()
+            .find(|it| self.xml().attribute(link, "r:id") == Some(&it.id))
+            .map(|it| it.target))
     }
 
     /// Removes all of each link that the span touches, and then links the span unless `target` is empty.
@@ -58,7 +63,8 @@ impl WordDocument {
         if old.is_empty() && target.is_empty() {
             return Ok(());
         }
-        let (part, root) = (self.part_of(span.start.paragraph)?.to_owned(), self.root_of(span.start.paragraph));
+        let (part, root) =
+            (self.part_of(span.start.paragraph)?.to_owned(), self.root_of(span.start.paragraph));
         self.touch(span.start.paragraph);
         let style = self.use_style(self.style_named("Hyperlink")?)?;
         for link in old {
@@ -69,10 +75,15 @@ impl WordDocument {
         }
 
         let (address, anchor) = target.split_once('#').unwrap_or((target, ""));
-        let id = if address.is_empty() { String::new() } else { self.package.add_link(&part, "hyperlink", address)? };
+        let id = if address.is_empty() {
+            String::new()
+        } else {
+            self.package.add_link(&part, "hyperlink", address)?
+        };
         self.package.xml.declare(root, "r");
-        let attributes =
-            Vec::from_iter([("r:id", &*id), ("w:anchor", anchor)].into_iter().filter(|it| !it.1.is_empty()));
+        let attributes = Vec::from_iter(
+            [("r:id", &*id), ("w:anchor", anchor)].into_iter().filter(|it| !it.1.is_empty()),
+        );
         for piece in pieces {
             let mut last = None;
             for (atom, _) in self.isolate(piece.paragraph, piece.atoms) {
@@ -82,11 +93,13 @@ impl WordDocument {
                 }
                 let node = self.with_own_revisions(atom.run);
                 let xml = &mut self.package.xml;
-                let link = last.filter(|link| xml.following(*link).next() == Some(node)).unwrap_or_else(|| {
-                    let link = xml.element("w:hyperlink", &attributes);
-                    xml.insert_before(node, link);
-                    link
-                });
+                let link = last
+                    .filter(|link| xml.following(*link).next() == Some(node))
+                    .unwrap_or_else(|| {
+                        let link = xml.element("w:hyperlink", &attributes);
+                        xml.insert_before(node, link);
+                        link
+                    });
                 xml.append(link, node);
                 last = Some(link);
             }
@@ -96,7 +109,9 @@ impl WordDocument {
 
     fn unlink(&mut self, link: Node, style: &str) {
         let xml = &mut self.package.xml;
-        xml.detach_all(link, |xml, node| xml.is(node, "w:rStyle") && xml.attribute(node, "w:val") == Some(style));
+        xml.detach_all(link, |xml, node| {
+            xml.is(node, "w:rStyle") && xml.attribute(node, "w:val") == Some(style)
+        });
         xml.unwrap(link);
     }
 

@@ -21,13 +21,18 @@ const BULLETS: [(&str, char, &str); 6] = [
 ];
 
 fn check_level(level: usize) -> Result<()> {
-    if level < LEVELS { Ok(()) } else { Err(Error::invalid_argument("A list's levels are 0 to 8.")) }
+    if level < LEVELS {
+        Ok(())
+    } else {
+        Err(Error::invalid_argument("A list's levels are 0 to 8."))
+    }
 }
 
 impl WordDocument {
     /// The list and the level of a paragraph or a style.
     pub(super) fn list_item(&self, owner: Node) -> Option<(Node, usize)> {
-        let value = |name| self.styles.paragraph_value(self.xml(), owner, &["w:pPr", "w:numPr", name]);
+        let value =
+            |name| self.styles.paragraph_value(self.xml(), owner, &["w:pPr", "w:numPr", name]);
         let list = self.with_id("num", value("w:numId")?)?;
         Some((list, value("w:ilvl").and_then(|it| it.parse().ok()).unwrap_or(0).min(LEVELS - 1)))
     }
@@ -38,18 +43,30 @@ impl WordDocument {
 
     /// The `w:abstractNum` of a list. One that only names a list style stands for that style's.
     pub(super) fn definition(&self, list: Node) -> Option<Node> {
-        let direct = |list| self.with_id("abstractNum", self.xml().attribute_at(list, &["w:abstractNumId"], "w:val")?);
+        let direct = |list| {
+            self.with_id(
+                "abstractNum",
+                self.xml().attribute_at(list, &["w:abstractNumId"], "w:val")?,
+            )
+        };
         let own = direct(list)?;
-        let style = self.xml().attribute_at(own, &["w:numStyleLink"], "w:val").and_then(|id| self.styles.with_id(id));
+        let style = self
+            .xml()
+            .attribute_at(own, &["w:numStyleLink"], "w:val")
+            .and_then(|id| self.styles.with_id(id));
         style.and_then(|style| direct(self.list_item(style)?.0)).or(Some(own))
     }
 
     pub(super) fn for_level(&self, parent: Node, name: &str, level: usize) -> Option<Node> {
-        self.xml().children_named(parent, name).find(|it| self.xml().number(*it, "w:ilvl") == Some(level))
+        self.xml()
+            .children_named(parent, name)
+            .find(|it| self.xml().number(*it, "w:ilvl") == Some(level))
     }
 
     pub(super) fn level(&self, list: Node, level: usize) -> Option<Node> {
-        let own = self.for_level(list, "w:lvlOverride", level).and_then(|it| self.xml().child(it, "w:lvl"));
+        let own = self
+            .for_level(list, "w:lvlOverride", level)
+            .and_then(|it| self.xml().child(it, "w:lvl"));
         own.or_else(|| self.for_level(self.definition(list)?, "w:lvl", level))
     }
 
@@ -57,7 +74,9 @@ impl WordDocument {
     pub(super) fn level_type(&self, list: Node, level: usize) -> &'static str {
         match self.level(list, level) {
             Some(it) if self.xml().child(it, "w:lvlPicBulletId").is_some() => "Picture",
-            Some(it) if self.xml().attribute_at(it, &["w:numFmt"], "w:val") == Some("bullet") => "Bullet",
+            Some(it) if self.xml().attribute_at(it, &["w:numFmt"], "w:val") == Some("bullet") => {
+                "Bullet"
+            }
             _ => "Number",
         }
     }
@@ -66,8 +85,13 @@ impl WordDocument {
     pub(super) fn add_numbering(&mut self, node: Node) -> Result<String> {
         let (root, name) = (self.edit_part("numbering")?, self.xml().tag(node).1.to_owned());
         let (xml, attribute) = (&mut self.package.xml, format!("w:{name}Id"));
-        let id =
-            (xml.children(root).filter_map(|it| xml.number::<u64>(it, &attribute)).max().unwrap_or(0) + 1).to_string();
+        let id = (xml
+            .children(root)
+            .filter_map(|it| xml.number::<u64>(it, &attribute))
+            .max()
+            .unwrap_or(0)
+            + 1)
+        .to_string();
         xml.set_attribute(node, &attribute, &id);
         put(xml, root, node);
         self.register(node);
@@ -82,7 +106,9 @@ impl WordDocument {
         for level in 0..LEVELS {
             match has_bullets {
                 true => self.set_bullet(list, level, BULLETS[level % 3].0, None, None)?,
-                false => self.set_level_numbering(list, level, "Arabic", &[level.into(), ".".into()])?,
+                false => {
+                    self.set_level_numbering(list, level, "Arabic", &[level.into(), ".".into()])?
+                }
             }
         }
         Ok(list)
@@ -95,7 +121,8 @@ impl WordDocument {
         if let Some(found) = self.level(list, level) {
             return Ok(found);
         }
-        let (definition, left) = (self.definition(list).ok_or_else(Error::not_found)?, 720 * (level + 1));
+        let (definition, left) =
+            (self.definition(list).ok_or_else(Error::not_found)?, 720 * (level + 1));
         let new = self.make(&format!(
             r#"<w:lvl w:ilvl="{level}"><w:start w:val="1"/><w:lvlJc w:val="left"/><w:pPr><w:ind w:left="{left}" w:hanging="360"/></w:pPr></w:lvl>"#
         ))?;
@@ -103,7 +130,14 @@ impl WordDocument {
         Ok(new)
     }
 
-    fn set_label(&mut self, list: Node, level: usize, format: &str, text: &str, font: Option<&str>) -> Result<()> {
+    fn set_label(
+        &mut self,
+        list: Node,
+        level: usize,
+        format: &str,
+        text: &str,
+        font: Option<&str>,
+    ) -> Result<()> {
         if !text.chars().chain(font.unwrap_or_default().chars()).all(is_xml_character) {
             return Err(Error::invalid_argument("The label holds a control character."));
         }
@@ -130,8 +164,9 @@ impl WordDocument {
     ) -> Result<()> {
         let known = BULLETS.iter().find(|it| it.0 == name).map(|it| (it.1, Some(it.2)));
         let custom = code.and_then(char::from_u32).map(|character| (character, font));
-        let (character, font) =
-            known.or(custom).ok_or_else(|| Error::invalid_argument("A custom bullet needs a character."))?;
+        let (character, font) = known
+            .or(custom)
+            .ok_or_else(|| Error::invalid_argument("A custom bullet needs a character."))?;
         self.set_label(list, level, "bullet", &character.to_string(), font)
     }
 
@@ -146,30 +181,45 @@ impl WordDocument {
         let piece = |it: &Value| match (it.as_str(), it.as_u64()) {
             (Some(text), _) => Ok(text.to_owned()),
             (_, Some(of)) if of <= level as u64 => Ok(format!("%{}", of + 1)),
-            _ => Err(Error::invalid_argument("A label can show only its own level and those above it.")),
+            _ => Err(Error::invalid_argument(
+                "A label can show only its own level and those above it.",
+            )),
         };
         let text = if pattern.is_empty() {
             piece(&level.into())?
         } else {
             pattern.iter().map(piece).collect::<Result<_>>()?
         };
-        let format = if name == "Arabic" { "decimal".into() } else { name[..1].to_lowercase() + &name[1..] };
+        let format =
+            if name == "Arabic" { "decimal".into() } else { name[..1].to_lowercase() + &name[1..] };
         self.set_label(list, level, &format, &text, None)
     }
 
     pub(super) fn set_level_start(&mut self, list: Node, level: usize, start: u16) -> Result<()> {
         let (own, start) = (self.edit_level(list, level)?, start.to_string());
         self.set_property(own, "w:start", Some(&[("w:val", &start)]));
-        let restart =
-            self.for_level(list, "w:lvlOverride", level).and_then(|it| self.xml().child(it, "w:startOverride"));
+        let restart = self
+            .for_level(list, "w:lvlOverride", level)
+            .and_then(|it| self.xml().child(it, "w:startOverride"));
         restart.into_iter().for_each(|it| self.package.xml.set_attribute(it, "w:val", &start));
         Ok(())
     }
 
-    pub(super) fn set_level_indents(&mut self, list: Node, level: usize, text: f64, label: f64) -> Result<()> {
-        let (text, label, level) = (indent_twips(text)?, indent_twips(label)?, self.edit_level(list, level)?);
+    pub(super) fn set_level_indents(
+        &mut self,
+        list: Node,
+        level: usize,
+        text: f64,
+        label: f64,
+    ) -> Result<()> {
+        let (text, label, level) =
+            (indent_twips(text)?, indent_twips(label)?, self.edit_level(list, level)?);
         let properties = ensure(&mut self.package.xml, level, "w:pPr");
-        self.set_attributes(properties, "w:ind", &[("w:left", Some(&text.to_string())), ("w:start", None)]);
+        self.set_attributes(
+            properties,
+            "w:ind",
+            &[("w:left", Some(&text.to_string())), ("w:start", None)],
+        );
         self.set_first_line(properties, label);
         Ok(())
     }
@@ -180,7 +230,9 @@ impl WordDocument {
         self.set_property(properties, "w:numPr", None);
         // List 0 switches a style's numbering off.
         let off = || self.list_item(owner).map(|_| (0, 0));
-        if let Some((id, level)) = item.map(|(list, level)| (self.list_id(list), level)).or_else(off) {
+        if let Some((id, level)) =
+            item.map(|(list, level)| (self.list_id(list), level)).or_else(off)
+        {
             self.begin_change(properties);
             let numbering = ensure(&mut self.package.xml, properties, "w:numPr");
             for (name, value) in [("w:ilvl", level.to_string()), ("w:numId", id.to_string())] {
@@ -199,7 +251,12 @@ impl WordDocument {
 
     /// A new list has bullets. An item cannot join a list (OfficeDev/office-js#2307), and indents that the paragraph
     /// has of its own stay in force (#6524).
-    pub(super) fn join_list(&mut self, paragraph: Node, list: Option<Node>, level: usize) -> Result<Node> {
+    pub(super) fn join_list(
+        &mut self,
+        paragraph: Node,
+        list: Option<Node>,
+        level: usize,
+    ) -> Result<Node> {
         check_level(level)?;
         self.check_unlocked(paragraph)?;
         if self.list_item(paragraph).is_some() {

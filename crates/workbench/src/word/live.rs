@@ -92,9 +92,11 @@ impl LiveRanges {
     pub fn joined(&self, seam: Point, second: Node, kept: Node) {
         // An empty paragraph that joins the next changes nothing for the ranges there, however many have gathered.
         let both = [seam.paragraph, second];
-        self.adjust(&both[..if kept == second { 1 } else { 2 }], |point, _| match point.paragraph == second {
-            true => Point { paragraph: kept, offset: seam.offset + point.offset },
-            false => Point { paragraph: kept, offset: point.offset.min(seam.offset) },
+        self.adjust(&both[..if kept == second { 1 } else { 2 }], |point, _| {
+            match point.paragraph == second {
+                true => Point { paragraph: kept, offset: seam.offset + point.offset },
+                false => Point { paragraph: kept, offset: point.offset.min(seam.offset) },
+            }
         });
     }
 

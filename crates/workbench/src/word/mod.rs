@@ -91,7 +91,9 @@ impl WordDocument {
     }
 
     fn has_set(&self, name: &str, minor: u32) -> bool {
-        let is_enough = |version: &str| version.strip_prefix("1.").and_then(|it| it.parse().ok()) >= Some(minor);
+        let is_enough = |version: &str| {
+            version.strip_prefix("1.").and_then(|it| it.parse().ok()) >= Some(minor)
+        };
         self.profile.sets(Self::APP).iter().any(|(set, version)| *set == name && is_enough(version))
     }
 }
@@ -165,7 +167,11 @@ impl Document for WordDocument {
     }
 
     fn track(&mut self, on: bool) -> anyhow::Result<()> {
-        Ok(self.set_tracking(if on { revisions::Tracking::TrackAll } else { revisions::Tracking::Off })?)
+        Ok(self.set_tracking(if on {
+            revisions::Tracking::TrackAll
+        } else {
+            revisions::Tracking::Off
+        })?)
     }
 
     fn view(&mut self) -> serde_json::Value {

@@ -29,8 +29,9 @@ impl WordDocument {
         let root = self.edit_part(if kind == "footnote" { "footnotes" } else { "endnotes" })?;
         if self.xml().children(root).next().is_none() {
             for (id, name) in [(-1, "separator"), (0, "continuationSeparator")] {
-                let text =
-                    format!(r#"<w:{kind} w:type="{name}" w:id="{id}"><w:p><w:r><w:{name}/></w:r></w:p></w:{kind}>"#);
+                let text = format!(
+                    r#"<w:{kind} w:type="{name}" w:id="{id}"><w:p><w:r><w:{name}/></w:r></w:p></w:{kind}>"#
+                );
                 let separator = self.make(&text)?;
                 self.package.xml.append(root, separator);
             }
@@ -40,7 +41,11 @@ impl WordDocument {
 
     /// Notes cannot share the other ids, as theirs must be below 32,768.
     pub(super) fn next_note_id(&self, root: Node) -> String {
-        let last = self.xml().children_reversed(root).next().and_then(|note| self.xml().number::<u16>(note, "w:id"));
+        let last = self
+            .xml()
+            .children_reversed(root)
+            .next()
+            .and_then(|note| self.xml().number::<u16>(note, "w:id"));
         let kind = self.xml().tag(root).1.trim_end_matches('s');
         let mut ids = (u32::from(last.unwrap_or(0)) + 1..).map(|id| id.to_string());
         ids.find(|id| self.with_id(kind, id).is_none()).unwrap_or_default()
@@ -53,8 +58,10 @@ impl WordDocument {
         let slot = self.reserve(&self.ranges.add(self.without_last_mark(span)), Location::After)?;
         let root = self.edit_notes(kind)?;
         let id = self.next_note_id(root);
-        let (style, raised) =
-            (self.built_in_id(&format!("{kind} text"))?, self.built_in_id(&format!("{kind} reference"))?);
+        let (style, raised) = (
+            self.built_in_id(&format!("{kind} text"))?,
+            self.built_in_id(&format!("{kind} reference"))?,
+        );
         let number = styled_run(&raised, &format!("<w:{kind}Ref/>"));
         let note = self.make(&format!(
             r#"<w:{kind} w:id="{id}"><w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr>{number}<w:r><w:t xml:space="preserve"> </w:t></w:r></w:p></w:{kind}>"#
@@ -63,7 +70,8 @@ impl WordDocument {
         self.adopt(note);
         self.replace(Span::caret(self.before_mark(self.ends_of(note)?.1)), text)?;
 
-        let run = self.make(&styled_run(&raised, &format!(r#"<w:{kind}Reference w:id="{id}"/>"#)))?;
+        let run =
+            self.make(&styled_run(&raised, &format!(r#"<w:{kind}Reference w:id="{id}"/>"#)))?;
         self.fill(slot, &[], &[run])?;
         self.xml().children(run).last().ok_or_else(Error::not_found)
     }

@@ -16,7 +16,8 @@ pub struct LocalIds(HashMap<Node, String>);
 impl LocalIds {
     pub fn of(&mut self, paragraph: Node) -> &str {
         self.0.entry(paragraph).or_insert_with(|| {
-            let digits = [0, 1].map(|half| format!("{:016x}", RandomState::new().hash_one(half))).concat();
+            let digits =
+                [0, 1].map(|half| format!("{:016x}", RandomState::new().hash_one(half))).concat();
             [0..8, 8..12, 12..16, 16..20, 20..32].map(|group| &digits[group]).join("-")
         })
     }
@@ -24,7 +25,12 @@ impl LocalIds {
 
 impl WordDocument {
     /// Adds a paragraph beside a block, and formats it like that one's mark if it is a paragraph.
-    pub(super) fn insert_paragraph(&mut self, beside: Node, text: &str, location: Location) -> Result<Node> {
+    pub(super) fn insert_paragraph(
+        &mut self,
+        beside: Node,
+        text: &str,
+        location: Location,
+    ) -> Result<Node> {
         check_characters(text)?;
         self.check_unlocked(beside)?;
         // The last mark of a body or a cell cannot be rejected, so there the one before it counts as new, and the new
@@ -45,10 +51,16 @@ impl WordDocument {
         }
         self.put_beside(beside, paragraph, location);
         if is_tracked {
-            self.revisions.record_on(&mut self.package.xml, if takes_mark { beside } else { paragraph }, "w:ins");
+            self.revisions.record_on(
+                &mut self.package.xml,
+                if takes_mark { beside } else { paragraph },
+                "w:ins",
+            );
         }
         // The id moves to the new paragraph (OfficeDev/office-js#5784).
-        if let Some(id) = (location == Location::After).then(|| self.local_ids.0.remove(&beside)).flatten() {
+        if let Some(id) =
+            (location == Location::After).then(|| self.local_ids.0.remove(&beside)).flatten()
+        {
             self.local_ids.0.insert(paragraph, id);
         }
         self.replace(Span::caret(Point { paragraph, offset: 0 }), text)?;

@@ -6,7 +6,8 @@ use super::WordDocument;
 use crate::ooxml::{Node, Package};
 use crate::protocol::{Error, Result};
 
-const SINGLE: &str = "styles numbering settings footnotes endnotes comments commentsExtended commentsIds theme";
+const SINGLE: &str =
+    "styles numbering settings footnotes endnotes comments commentsExtended commentsIds theme";
 
 pub fn read(package: &mut Package, main: &str) -> anyhow::Result<HashMap<&'static str, Node>> {
     let mut roots = HashMap::new();
@@ -14,7 +15,10 @@ pub fn read(package: &mut Package, main: &str) -> anyhow::Result<HashMap<&'stati
         roots.extend(package.related_tree(main, kind)?.map(|root| (kind, root)));
     }
     // The previews of Word 2013 had another namespace for threads.
-    roots.get("commentsExtended").into_iter().for_each(|root| package.xml.move_to_namespace(*root, "w15"));
+    roots
+        .get("commentsExtended")
+        .into_iter()
+        .for_each(|root| package.xml.move_to_namespace(*root, "w15"));
     Ok(roots)
 }
 
@@ -69,9 +73,12 @@ impl WordDocument {
         let name = format!("word/{kind}.xml");
         let is_numbered = matches!(kind, "header" | "footer") || self.package.has(&name);
         let name = if is_numbered { self.package.free_name(&name) } else { name };
-        let content_type = format!("application/vnd.openxmlformats-officedocument.wordprocessingml.{kind}+xml");
+        let content_type =
+            format!("application/vnd.openxmlformats-officedocument.wordprocessingml.{kind}+xml");
         let relationship = match kind {
-            "commentsExtended" => "http://schemas.microsoft.com/office/2011/relationships/commentsExtended",
+            "commentsExtended" => {
+                "http://schemas.microsoft.com/office/2011/relationships/commentsExtended"
+            }
             _ => kind,
         };
         let empty = self.package.xml.fragment(&format!("<{root}/>"))?;

@@ -12,7 +12,12 @@ use crate::protocol::{Error, Result};
 
 impl WordDocument {
     /// The last paragraph joins what follows it, and loses its own formatting (OfficeDev/office-js#2914).
-    pub(super) fn insert_ooxml(&mut self, range: &Range, text: &str, location: Location) -> Result<Span> {
+    pub(super) fn insert_ooxml(
+        &mut self,
+        range: &Range,
+        text: &str,
+        location: Location,
+    ) -> Result<Span> {
         let source = Source::parse(&mut self.package.xml, text)?;
         let has = |names: &[&str]| {
             source
@@ -39,10 +44,13 @@ impl WordDocument {
         let last = last.filter(|it| xml.is(blocks[*it], "w:p") && !self.ends_section(blocks[*it]));
         // Markers before the first block or after the last paragraph are safe inside a paragraph too.
         let mut inline = last.map(|index| blocks.split_off(index)).unwrap_or_default();
-        let content = inline.first().map(|last| Vec::from_iter(xml.children(*last).filter(|it| !xml.is(*it, "w:pPr"))));
+        let content = inline
+            .first()
+            .map(|last| Vec::from_iter(xml.children(*last).filter(|it| !xml.is(*it, "w:pPr"))));
         content.into_iter().for_each(|content| drop(inline.splice(..1, content)));
-        let markers =
-            Vec::from_iter(blocks.drain(..blocks.iter().take_while(|it| edge(xml, **it, false).is_none()).count()));
+        let markers = Vec::from_iter(
+            blocks.drain(..blocks.iter().take_while(|it| edge(xml, **it, false).is_none()).count()),
+        );
         match blocks.first().map(|first| self.ends_of(*first)).transpose()? {
             Some((first, _)) => markers.into_iter().rev().for_each(|it| self.start_with(first, it)),
             None => drop(inline.splice(..0, markers)),

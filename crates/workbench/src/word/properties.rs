@@ -41,7 +41,9 @@ fn order(parent: &str) -> &'static str {
             cols formProt vAlign noEndnote titlePg textDirection bidi rtlGutter docGrid printerSettings"
         }
         "sdtPr" => "rPr alias tag id lock placeholder temporary showingPlcHdr",
-        "lvl" => "start numFmt lvlRestart pStyle isLgl suff lvlText lvlPicBulletId legacy lvlJc pPr rPr",
+        "lvl" => {
+            "start numFmt lvlRestart pStyle isLgl suff lvlText lvlPicBulletId legacy lvlJc pPr rPr"
+        }
         "style" => {
             "name aliases basedOn next link autoRedefine hidden uiPriority semiHidden unhideWhenUsed qFormat locked \
             personal personalCompose personalReply rsid pPr rPr tblPr trPr tcPr"
@@ -87,7 +89,11 @@ pub fn ensure(xml: &mut Xml, parent: Node, name: &str) -> Node {
 
 /// The `w:rPr` of a run or a style, or that of a paragraph's mark.
 pub fn run_properties(xml: &Xml, owner: Node) -> Option<Node> {
-    if xml.is(owner, "w:p") { xml.at(owner, &["w:pPr", "w:rPr"]) } else { xml.child(owner, "w:rPr") }
+    if xml.is(owner, "w:p") {
+        xml.at(owner, &["w:pPr", "w:rPr"])
+    } else {
+        xml.child(owner, "w:rPr")
+    }
 }
 
 /// As [`run_properties`], which are added if they are missing.
@@ -105,7 +111,10 @@ pub fn is_on(xml: &Xml, switch: Node) -> bool {
 pub fn is_apart(xml: &Xml, node: Node) -> bool {
     is_revision(xml, node)
         || is_format_change(xml, node)
-        || matches!(xml.tag(node).1, "rPr" | "sectPr" | "headerReference" | "footerReference" | "cellIns" | "cellDel")
+        || matches!(
+            xml.tag(node).1,
+            "rPr" | "sectPr" | "headerReference" | "footerReference" | "cellIns" | "cellDel"
+        )
 }
 
 /// A copy of properties for something new, which has neither the section break nor the revisions.
@@ -121,7 +130,12 @@ pub fn inherited(xml: &mut Xml, properties: Node) -> Node {
 
 impl WordDocument {
     /// Replaces the property `name` with one that has these attributes, or removes it.
-    pub(super) fn set_property(&mut self, properties: Node, name: &str, attributes: Option<&[(&str, &str)]>) {
+    pub(super) fn set_property(
+        &mut self,
+        properties: Node,
+        name: &str,
+        attributes: Option<&[(&str, &str)]>,
+    ) {
         if attributes.is_none() && self.xml().child(properties, name).is_none() {
             return;
         }
@@ -135,7 +149,12 @@ impl WordDocument {
     }
 
     /// Sets or removes some attributes of the property `name`, and leaves the others.
-    pub(super) fn set_attributes(&mut self, properties: Node, name: &str, attributes: &[(&str, Option<&str>)]) {
+    pub(super) fn set_attributes(
+        &mut self,
+        properties: Node,
+        name: &str,
+        attributes: &[(&str, Option<&str>)],
+    ) {
         self.begin_change(properties);
         let xml = &mut self.package.xml;
         let property = ensure(xml, properties, name);
@@ -151,7 +170,8 @@ impl WordDocument {
     pub(super) fn reset(&mut self, properties: Node, spared: &[&str]) {
         let xml = self.xml();
         for property in Vec::from_iter(
-            xml.children(properties).filter(|it| !is_apart(xml, *it) && !spared.contains(&xml.tag(*it).1)),
+            xml.children(properties)
+                .filter(|it| !is_apart(xml, *it) && !spared.contains(&xml.tag(*it).1)),
         ) {
             self.begin_change(properties);
             self.package.xml.detach(property);

@@ -28,7 +28,10 @@ impl Span {
     }
 
     pub fn within(paragraph: Node, offsets: std::ops::Range<usize>) -> Self {
-        Self { start: Point { paragraph, offset: offsets.start }, end: Point { paragraph, offset: offsets.end } }
+        Self {
+            start: Point { paragraph, offset: offsets.start },
+            end: Point { paragraph, offset: offsets.end },
+        }
     }
 
     pub fn is_empty(self) -> bool {
@@ -51,7 +54,10 @@ pub struct Cover {
 
 impl Cover {
     pub fn new(doc: &WordDocument, span: Span) -> Result<Self> {
-        Ok(Self { span: doc.tight(span), numbers: doc.paragraphs_of(span)?.into_iter().zip(0..).collect() })
+        Ok(Self {
+            span: doc.tight(span),
+            numbers: doc.paragraphs_of(span)?.into_iter().zip(0..).collect(),
+        })
     }
 
     /// Orders the points in the span's paragraphs.
@@ -61,7 +67,8 @@ impl Cover {
 
     /// The ranks of the start and the end of the span, and then of `other`.
     fn ranks(&self, doc: &WordDocument, other: Span) -> [Option<(usize, usize)>; 4] {
-        [self.span.start, self.span.end, other.start, doc.tight(other).end].map(|point| self.rank(point))
+        [self.span.start, self.span.end, other.start, doc.tight(other).end]
+            .map(|point| self.rank(point))
     }
 
     /// An empty span at its edge is not held.
@@ -74,7 +81,9 @@ impl Cover {
     pub fn meets(&self, doc: &WordDocument, other: Span, or_touches: bool) -> bool {
         let [from, to, start, end] = self.ranks(doc, other);
         if start.or(end).is_none() {
-            return doc.paragraphs_of(other).is_ok_and(|all| all.contains(&self.span.start.paragraph));
+            return doc
+                .paragraphs_of(other)
+                .is_ok_and(|all| all.contains(&self.span.start.paragraph));
         }
         match or_touches || other.is_empty() || self.span.is_empty() {
             true => start <= to && (end.is_none() || from <= end),
@@ -108,7 +117,9 @@ impl WordDocument {
     pub(super) fn loose(&self, point: Point) -> Point {
         let end = self.before_mark(point.paragraph);
         match point.offset > end.offset {
-            true => self.next_paragraph(point.paragraph).map_or(end, |paragraph| Point { paragraph, offset: 0 }),
+            true => self
+                .next_paragraph(point.paragraph)
+                .map_or(end, |paragraph| Point { paragraph, offset: 0 }),
             false => point,
         }
     }
@@ -122,7 +133,10 @@ impl WordDocument {
 
     pub(super) fn without_last_mark(&self, span: Span) -> Span {
         let Span { start, end } = self.tight(span);
-        Span { start, end: Point { offset: end.offset.min(self.atoms(end.paragraph).len()), ..end } }
+        Span {
+            start,
+            end: Point { offset: end.offset.min(self.atoms(end.paragraph).len()), ..end },
+        }
     }
 
     pub(super) fn part_of_span(&self, span: Span, part: Part) -> Result<Span> {
@@ -137,7 +151,10 @@ impl WordDocument {
 
     /// A part of the paragraphs from `first` to `last`.
     pub(super) fn span_of(&self, first: Node, last: Node, part: Part) -> Result<Span> {
-        let (start, end) = (Point { paragraph: self.check(first)?, offset: 0 }, self.before_mark(self.check(last)?));
+        let (start, end) = (
+            Point { paragraph: self.check(first)?, offset: 0 },
+            self.before_mark(self.check(last)?),
+        );
         let after = Point { offset: end.offset + 1, ..end };
         Ok(match part {
             Part::Whole => Span { start, end: after },
@@ -163,7 +180,8 @@ impl WordDocument {
     }
 
     pub(super) fn union(&self, one: Span, other: Span) -> Result<Span> {
-        let start = if self.compare(one.start, other.start)?.is_le() { one.start } else { other.start };
+        let start =
+            if self.compare(one.start, other.start)?.is_le() { one.start } else { other.start };
         let end = if self.compare(one.end, other.end)?.is_ge() { one.end } else { other.end };
         Ok(Span { start, end })
     }
@@ -183,12 +201,10 @@ impl WordDocument {
             (Equal, Less) => "InsideStart",
             (Greater, Equal) => "InsideEnd",
             (Greater, Less) => "Inside",
-            (Less, Less) => {
-                ["Before", "AdjacentBefore", "OverlapsBefore"][(compare(one.end, other.start)? as i8 + 1) as usize]
-            }
-            (Greater, Greater) => {
-                ["OverlapsAfter", "AdjacentAfter", "After"][(compare(one.start, other.end)? as i8 + 1) as usize]
-            }
+            (Less, Less) => ["Before", "AdjacentBefore", "OverlapsBefore"]
+                [(compare(one.end, other.start)? as i8 + 1) as usize],
+            (Greater, Greater) => ["OverlapsAfter", "AdjacentAfter", "After"]
+                [(compare(one.start, other.end)? as i8 + 1) as usize],
         })
     }
 
@@ -211,13 +227,22 @@ impl WordDocument {
 
     pub(super) fn piece(&self, span: Span, paragraph: Node) -> Piece {
         let length = self.atoms(paragraph).len();
-        let start = if paragraph == span.start.paragraph { span.start.offset.min(length) } else { 0 };
+        let start =
+            if paragraph == span.start.paragraph { span.start.offset.min(length) } else { 0 };
         let end = if paragraph == span.end.paragraph { span.end.offset } else { length + 1 };
-        Piece { paragraph, atoms: start..end.clamp(start, length), has_mark: end > length && !span.is_empty() }
+        Piece {
+            paragraph,
+            atoms: start..end.clamp(start, length),
+            has_mark: end > length && !span.is_empty(),
+        }
     }
 
     /// There is always at least one piece.
     pub(super) fn pieces(&self, span: Span) -> Result<Vec<Piece>> {
-        Ok(self.paragraphs_of(span)?.into_iter().map(|paragraph| self.piece(span, paragraph)).collect())
+        Ok(self
+            .paragraphs_of(span)?
+            .into_iter()
+            .map(|paragraph| self.piece(span, paragraph))
+            .collect())
     }
 }

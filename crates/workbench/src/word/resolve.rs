@@ -19,15 +19,18 @@ struct Moves {
 
 impl Moves {
     fn read(&mut self, xml: &Xml, node: Node) {
-        let (name, attribute) = (xml.tag(node).1, |name| xml.attribute(node, name).unwrap_or_default().to_owned());
+        let (name, attribute) =
+            (xml.tag(node).1, |name| xml.attribute(node, name).unwrap_or_default().to_owned());
         let owner = match name {
             "moveFromRangeStart" | "moveToRangeStart" => {
                 self.open.push((attribute("w:id"), attribute("w:name")));
                 self.open.last().cloned()
             }
-            "moveFromRangeEnd" | "moveToRangeEnd" => {
-                self.open.iter().position(|it| it.0 == attribute("w:id")).map(|index| self.open.remove(index))
-            }
+            "moveFromRangeEnd" | "moveToRangeEnd" => self
+                .open
+                .iter()
+                .position(|it| it.0 == attribute("w:id"))
+                .map(|index| self.open.remove(index)),
             _ => self.open.last().filter(|_| is_move(xml, node)).cloned(),
         };
         owner.into_iter().for_each(|(_, name)| self.members.entry(name).or_default().push(node));
@@ -39,7 +42,9 @@ impl Moves {
 
 impl WordDocument {
     pub(super) fn resolve(&mut self, changes: &[Change], accepts: bool) -> Result<()> {
-        let goes = |xml: &Xml, record| kind(xml, record) == Some(if accepts { "Deleted" } else { "Added" });
+        let goes = |xml: &Xml, record| {
+            kind(xml, record) == Some(if accepts { "Deleted" } else { "Added" })
+        };
         let mut bookmarks = Vec::new();
         for change in changes {
             let span = self.change_span(change)?;
@@ -54,7 +59,9 @@ impl WordDocument {
         });
         bookmarks.into_iter().for_each(|start| self.remove_bookmark(start));
         for record in records {
-            let Some(parent) = self.xml().parent(record).filter(|_| self.exists(record)) else { continue };
+            let Some(parent) = self.xml().parent(record).filter(|_| self.exists(record)) else {
+                continue;
+            };
             self.touch(record);
             let (xml, paragraph) = (self.xml(), self.enclosing(record, "w:p"));
             let (goes, is_mark) = (goes(xml, record), self.enclosing(record, "w:pPr").is_some());
@@ -68,25 +75,37 @@ impl WordDocument {
                 self.keep(record);
             } else if paragraph.is_some() {
                 self.discard_inline(record);
-            } else if let Some(block) = xml.parent(parent).filter(|it| matches!(xml.tag(*it).1, "tr" | "tc")) {
+            } else if let Some(block) =
+                xml.parent(parent).filter(|it| matches!(xml.tag(*it).1, "tr" | "tc"))
+            {
                 self.discard(block);
             } else {
                 self.discard(record);
             }
             self.tidy(parent);
-            paragraph.filter(|_| goes && is_mark).into_iter().for_each(|paragraph| self.remove_mark(paragraph));
+            paragraph
+                .filter(|_| goes && is_mark)
+                .into_iter()
+                .for_each(|paragraph| self.remove_mark(paragraph));
         }
         Ok(())
     }
 
     /// Both halves of a move are accepted or rejected together.
     fn with_whole_moves(&self, mut records: Vec<Node>) -> Vec<Node> {
-        let chosen: HashSet<Node> = records.iter().copied().filter(|it| is_move(self.xml(), *it)).collect();
+        let chosen: HashSet<Node> =
+            records.iter().copied().filter(|it| is_move(self.xml(), *it)).collect();
         let mut moves = Moves::default();
         for story in HashSet::<Node>::from_iter(chosen.iter().filter_map(|it| self.story(*it))) {
             moves.read(self.xml(), story);
         }
-        records.extend(moves.members.into_values().filter(|all| all.iter().any(|it| chosen.contains(it))).flatten());
+        records.extend(
+            moves
+                .members
+                .into_values()
+                .filter(|all| all.iter().any(|it| chosen.contains(it)))
+                .flatten(),
+        );
         records
     }
 
@@ -95,7 +114,8 @@ impl WordDocument {
         let xml = &mut self.package.xml;
         xml.detach(record);
         let Some(former) = xml.children(record).next() else { return };
-        let settings = |xml: &Xml, of| Vec::from_iter(xml.children(of).filter(|it| !is_apart(xml, *it)));
+        let settings =
+            |xml: &Xml, of| Vec::from_iter(xml.children(of).filter(|it| !is_apart(xml, *it)));
         settings(xml, properties).into_iter().for_each(|it| xml.detach(it));
         settings(xml, former).into_iter().for_each(|it| put(xml, properties, it));
     }
@@ -119,7 +139,9 @@ impl WordDocument {
     /// Removes a list of properties that has nothing left in it.
     fn tidy(&mut self, mut node: Node) {
         let xml = &mut self.package.xml;
-        while matches!(xml.tag(node).1, "rPr" | "pPr" | "trPr") && xml.children(node).next().is_none() {
+        while matches!(xml.tag(node).1, "rPr" | "pPr" | "trPr")
+            && xml.children(node).next().is_none()
+        {
             let Some(parent) = xml.parent(node) else { break };
             xml.detach(node);
             node = parent;
@@ -132,7 +154,9 @@ impl WordDocument {
         let (previous, next) = (self.previous_block(paragraph), self.next_block(paragraph));
         if let Some(next) = next.filter(is_paragraph) {
             self.join(paragraph, next);
-        } else if self.atoms(paragraph).is_empty() && next.or(previous.filter(is_paragraph)).is_some() {
+        } else if self.atoms(paragraph).is_empty()
+            && next.or(previous.filter(is_paragraph)).is_some()
+        {
             self.discard(paragraph);
             next.into_iter().for_each(|next| _ = self.join_previous_table(next));
         }

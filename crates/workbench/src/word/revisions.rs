@@ -33,13 +33,21 @@ pub struct Revisions {
 impl Revisions {
     /// `roots` are those of the parts that hold text.
     pub fn read(xml: &Xml, settings: Option<Node>, roots: &[Node]) -> Self {
-        let on = settings.and_then(|it| xml.child(it, "w:trackRevisions")).is_some_and(|switch| is_on(xml, switch));
-        let ids = roots.iter().flat_map(|root| xml.descendants(*root)).filter_map(|node| match xml.tag(node).1 {
+        let on = settings
+            .and_then(|it| xml.child(it, "w:trackRevisions"))
+            .is_some_and(|switch| is_on(xml, switch));
+        let ids = roots.iter().flat_map(|root| xml.descendants(*root)).filter_map(|node| match xml
+            .tag(node)
+            .1
+        {
             "docPr" => xml.number(node, "id").filter(|id| *id < RANDOM_IDS),
             "id" => xml.number(node, "w:val").filter(|id| *id < RANDOM_IDS),
             _ => xml.number(node, "w:id"),
         });
-        Self { mode: if on { Tracking::TrackAll } else { Tracking::Off }, last_id: ids.max().unwrap_or(0) }
+        Self {
+            mode: if on { Tracking::TrackAll } else { Tracking::Off },
+            last_id: ids.max().unwrap_or(0),
+        }
     }
 
     pub fn are_tracked(&self) -> bool {
@@ -59,8 +67,11 @@ impl Revisions {
 
     /// Records an insertion or a deletion of a row, or of a paragraph's mark.
     pub fn record_on(&mut self, xml: &mut Xml, owner: Node, name: &str) {
-        let properties =
-            if xml.is(owner, "w:tr") { ensure(xml, owner, "w:trPr") } else { ensure_run_properties(xml, owner) };
+        let properties = if xml.is(owner, "w:tr") {
+            ensure(xml, owner, "w:trPr")
+        } else {
+            ensure_run_properties(xml, owner)
+        };
         if xml.child(properties, name).is_none() {
             let record = self.record(xml, name);
             put(xml, properties, record);
@@ -69,7 +80,10 @@ impl Revisions {
 
     /// Gives the revisions in a copy ids of their own.
     pub fn renumber(&mut self, xml: &mut Xml, copy: Node) {
-        for node in xml.descendants(copy).filter(|node| xml.attribute(*node, "w:author").is_some()).collect::<Vec<_>>()
+        for node in xml
+            .descendants(copy)
+            .filter(|node| xml.attribute(*node, "w:author").is_some())
+            .collect::<Vec<_>>()
         {
             xml.set_attribute(node, "w:id", &self.next_id());
         }
@@ -122,7 +136,9 @@ impl WordDocument {
                 if matches!(name, "p" | "tr") {
                     self.revisions.record_on(xml, node, "w:ins");
                 }
-                Vec::from_iter(xml.children(node)).into_iter().for_each(|child| self.record_insertion(child));
+                Vec::from_iter(xml.children(node))
+                    .into_iter()
+                    .for_each(|child| self.record_insertion(child));
             }
         }
     }

@@ -30,7 +30,8 @@ pub fn new_run(xml: &mut Xml, format: Option<Node>, text: &str) -> Node {
     let special = |character| SPECIAL_CHARACTERS.iter().find(|(known, ..)| *known == character);
     for piece in text.split_inclusive(|character| special(character).is_some()) {
         let ending = piece.chars().last().and_then(special);
-        let plain = ending.and_then(|(character, ..)| piece.strip_suffix(*character)).unwrap_or(piece);
+        let plain =
+            ending.and_then(|(character, ..)| piece.strip_suffix(*character)).unwrap_or(piece);
         if !plain.is_empty() {
             let node = xml.element("w:t", &[]);
             set_text(xml, node, plain);
@@ -54,8 +55,8 @@ pub fn remove_run(xml: &mut Xml, run: Node) {
     let mut node = run;
     while let Some(parent) = xml.parent(node) {
         xml.detach(node);
-        let is_wrapper =
-            is_revision(xml, parent) || matches!(xml.tag(parent).1, "hyperlink" | "fldSimple" | "smartTag");
+        let is_wrapper = is_revision(xml, parent)
+            || matches!(xml.tag(parent).1, "hyperlink" | "fldSimple" | "smartTag");
         if !is_wrapper || !xml.children(parent).all(|child| is_properties(xml, child)) {
             break;
         }
@@ -73,7 +74,9 @@ impl WordDocument {
             return parent;
         }
         let second = xml.copy_empty(parent);
-        for properties in xml.children(parent).filter(|child| is_properties(xml, *child)).collect::<Vec<_>>() {
+        for properties in
+            xml.children(parent).filter(|child| is_properties(xml, *child)).collect::<Vec<_>>()
+        {
             let properties = xml.copy(properties);
             xml.append(second, properties);
         }
@@ -88,7 +91,9 @@ impl WordDocument {
     /// Makes a run start at `offset`.
     pub(super) fn cut_at(&mut self, paragraph: Node, offset: usize) {
         let atoms = self.atoms(paragraph);
-        let Some([before, Atom { run, node, index, .. }]) = atoms.get(offset.saturating_sub(1)..=offset) else {
+        let Some([before, Atom { run, node, index, .. }]) =
+            atoms.get(offset.saturating_sub(1)..=offset)
+        else {
             return;
         };
         if before.run != *run {
@@ -98,7 +103,8 @@ impl WordDocument {
         if *index > 0 {
             let xml = &mut self.package.xml;
             let text = xml.text(node);
-            let (head, tail) = text.split_at(text.char_indices().nth(*index).map_or(text.len(), |(byte, _)| byte));
+            let (head, tail) =
+                text.split_at(text.char_indices().nth(*index).map_or(text.len(), |(byte, _)| byte));
             let second = xml.copy_empty(node);
             set_text(xml, node, head);
             set_text(xml, second, tail);
@@ -109,7 +115,11 @@ impl WordDocument {
     }
 
     /// Cuts runs so that some hold exactly these atoms, and returns those with the offsets that each holds.
-    pub(super) fn isolate(&mut self, paragraph: Node, offsets: Range<usize>) -> Vec<(Atom, Range<usize>)> {
+    pub(super) fn isolate(
+        &mut self,
+        paragraph: Node,
+        offsets: Range<usize>,
+    ) -> Vec<(Atom, Range<usize>)> {
         if offsets.is_empty() {
             return Vec::new();
         }

@@ -32,7 +32,8 @@ enum Token {
 const MARK: Kind = Kind::Character('\r');
 
 fn parse(pattern: &str) -> Result<Vec<Token>> {
-    let invalid = |why: &str| Error::new("SearchStringInvalidOrTooLong", format!("The search string {why}."));
+    let invalid =
+        |why: &str| Error::new("SearchStringInvalidOrTooLong", format!("The search string {why}."));
     if pattern.is_empty() || pattern.encode_utf16().count() > LONGEST_SEARCH {
         return Err(invalid("must have 1 to 255 characters"));
     }
@@ -79,7 +80,9 @@ impl Token {
     fn matches(self, kind: Kind, match_case: bool) -> bool {
         match (self, kind) {
             // A straight quote also finds curly ones, but not the other way round.
-            (Self::Exactly(Kind::Character('\'')), Kind::Character('\u{2018}' | '\u{2019}')) => true,
+            (Self::Exactly(Kind::Character('\'')), Kind::Character('\u{2018}' | '\u{2019}')) => {
+                true
+            }
             (Self::Exactly(Kind::Character('"')), Kind::Character('\u{201c}' | '\u{201d}')) => true,
             (Self::Exactly(Kind::Character(wanted)), Kind::Character(found)) if !match_case => {
                 wanted.to_lowercase().eq(found.to_lowercase())
@@ -115,14 +118,18 @@ impl WordDocument {
             let found = (!deleted || self.shows_deletions())
                 && span.start.offset <= window[0].offset
                 && window[window.len() - 1].offset < span.end.offset
-                && tokens
-                    .iter()
-                    .zip(window)
-                    .all(|(token, it)| it.deleted == deleted && token.matches(it.kind, options.match_case))
-                && !((options.match_prefix || options.match_whole_word) && in_word(start.checked_sub(1)))
-                && !((options.match_suffix || options.match_whole_word) && in_word(Some(start + window.len())));
+                && tokens.iter().zip(window).all(|(token, it)| {
+                    it.deleted == deleted && token.matches(it.kind, options.match_case)
+                })
+                && !((options.match_prefix || options.match_whole_word)
+                    && in_word(start.checked_sub(1)))
+                && !((options.match_suffix || options.match_whole_word)
+                    && in_word(Some(start + window.len())));
             if found {
-                hits.push(Span::within(paragraph, window[0].offset..window[window.len() - 1].offset + 1));
+                hits.push(Span::within(
+                    paragraph,
+                    window[0].offset..window[window.len() - 1].offset + 1,
+                ));
             }
             start += if found { window.len() } else { 1 };
         }
@@ -135,7 +142,11 @@ impl WordDocument {
         for run in self.atoms(paragraph).chunk_by(|one, next| one.run == next.run) {
             if !self.styles.is_on(self.xml(), paragraph, run[0].run, "w:vanish") {
                 let atoms = run.iter().zip(offset..);
-                text.extend(atoms.map(|(atom, offset)| Candidate { kind: atom.kind, deleted: atom.deleted, offset }));
+                text.extend(atoms.map(|(atom, offset)| Candidate {
+                    kind: atom.kind,
+                    deleted: atom.deleted,
+                    offset,
+                }));
             }
             offset += run.len();
         }

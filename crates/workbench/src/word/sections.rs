@@ -29,7 +29,11 @@ impl WordDocument {
     }
 
     pub(super) fn sections(&self) -> Vec<Node> {
-        paragraphs_in(self.xml(), self.body).into_iter().filter_map(|it| self.break_in(it)).chain([self.body]).collect()
+        paragraphs_in(self.xml(), self.body)
+            .into_iter()
+            .filter_map(|it| self.break_in(it))
+            .chain([self.body])
+            .collect()
     }
 
     pub(super) fn section_of(&self, paragraph: Node) -> Node {
@@ -37,7 +41,8 @@ impl WordDocument {
     }
 
     pub(super) fn section_span(&self, section: Node, part: Part) -> Result<Span> {
-        let last = self.enclosing(self.check(section)?, "w:p").unwrap_or(self.ends_of(self.body)?.1);
+        let last =
+            self.enclosing(self.check(section)?, "w:p").unwrap_or(self.ends_of(self.body)?.1);
         let first = self.backward(last).skip(1).take_while(|it| !self.ends_section(*it)).last();
         self.span_of(first.unwrap_or(last), last, part)
     }
@@ -67,9 +72,12 @@ impl WordDocument {
         };
         let (xml, name, sections) = (self.xml(), format!("w:{kind}Reference"), self.sections());
         let earlier = sections.iter().rev().skip_while(|it| **it != section);
-        let properties = earlier.filter_map(|it| if *it == self.body { self.last_section() } else { Some(*it) });
+        let properties =
+            earlier.filter_map(|it| if *it == self.body { self.last_section() } else { Some(*it) });
         let mut references = properties.flat_map(|it| xml.children_named(it, &name));
-        if let Some(reference) = references.find(|it| xml.attribute(*it, "w:type").unwrap_or("default") == pages) {
+        if let Some(reference) =
+            references.find(|it| xml.attribute(*it, "w:type").unwrap_or("default") == pages)
+        {
             let id = xml.attribute(reference, "r:id").unwrap_or_default().to_owned();
             drop(references);
             let found = self.package.relationships(&self.part)?.into_iter().find(|it| it.id == id);
@@ -77,7 +85,8 @@ impl WordDocument {
         }
         drop(references);
         let style = self.built_in_id(kind)?;
-        let paragraph = self.make(&format!(r#"<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr></w:p>"#))?;
+        let paragraph =
+            self.make(&format!(r#"<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr></w:p>"#))?;
         let root = self.add_margin_text(sections[0], kind, pages)?;
         self.package.xml.append(root, paragraph);
         Ok(root)
@@ -88,7 +97,8 @@ impl WordDocument {
         let (root, id) = self.add_margin_part(kind)?;
         let properties = self.edit_section(section);
         let xml = &mut self.package.xml;
-        let reference = xml.element(&format!("w:{kind}Reference"), &[("w:type", pages), ("r:id", &id)]);
+        let reference =
+            xml.element(&format!("w:{kind}Reference"), &[("w:type", pages), ("r:id", &id)]);
         xml.prepend(properties, reference);
         Ok(root)
     }
@@ -103,7 +113,9 @@ impl WordDocument {
     /// One of [`LENGTHS`], in twentieths of a point.
     fn page_twips(&self, section: Node, index: usize) -> f64 {
         let (_, name, attribute, usual) = LENGTHS[index];
-        self.section_setting(section, name).and_then(|it| self.xml().number(it, attribute)).unwrap_or(usual)
+        self.section_setting(section, name)
+            .and_then(|it| self.xml().number(it, attribute))
+            .unwrap_or(usual)
     }
 
     pub(super) fn page_length(&self, section: Node, index: usize) -> Value {
@@ -124,7 +136,12 @@ impl WordDocument {
         }
     }
 
-    pub(super) fn set_page_length(&mut self, section: Node, index: usize, length: f64) -> Result<()> {
+    pub(super) fn set_page_length(
+        &mut self,
+        section: Node,
+        index: usize,
+        length: f64,
+    ) -> Result<()> {
         let mut lengths = std::array::from_fn(|it| self.page_twips(section, it));
         lengths[index] = twips(length, 0.0)?;
         let [width, height, top, right, bottom, left] = lengths;
@@ -136,17 +153,27 @@ impl WordDocument {
     }
 
     pub(super) fn is_landscape(&self, section: Node) -> bool {
-        self.section_setting(section, "w:pgSz").and_then(|it| self.xml().attribute(it, "w:orient")) == Some("landscape")
+        self.section_setting(section, "w:pgSz").and_then(|it| self.xml().attribute(it, "w:orient"))
+            == Some("landscape")
     }
 
     /// The margins turn with the page.
     pub(super) fn set_landscape(&mut self, section: Node, is_landscape: bool) {
         if is_landscape != self.is_landscape(section) {
-            let [width, height, top, right, bottom, left] = std::array::from_fn(|it| self.page_twips(section, it));
-            let turned = if is_landscape { [left, top, right, bottom] } else { [right, bottom, left, top] };
-            self.set_page_twips(section, [height, width, turned[0], turned[1], turned[2], turned[3]]);
+            let [width, height, top, right, bottom, left] =
+                std::array::from_fn(|it| self.page_twips(section, it));
+            let turned =
+                if is_landscape { [left, top, right, bottom] } else { [right, bottom, left, top] };
+            self.set_page_twips(
+                section,
+                [height, width, turned[0], turned[1], turned[2], turned[3]],
+            );
             let properties = self.edit_section(section);
-            self.set_attributes(properties, "w:pgSz", &[("w:orient", is_landscape.then_some("landscape"))]);
+            self.set_attributes(
+                properties,
+                "w:pgSz",
+                &[("w:orient", is_landscape.then_some("landscape"))],
+            );
         }
     }
 

@@ -20,7 +20,11 @@ impl WordDocument {
     pub(super) fn reserve(&mut self, range: &Range, location: Location) -> Result<Slot> {
         let at = self.insert_text(range, "x", location)?.start;
         let run = self.atoms(at.paragraph)[at.offset].run;
-        while self.xml().parent(run).is_some_and(|it| !matches!(self.xml().tag(it).1, "p" | "sdtContent")) {
+        while self
+            .xml()
+            .parent(run)
+            .is_some_and(|it| !matches!(self.xml().tag(it).1, "p" | "sdtContent"))
+        {
             self.lift(run);
         }
         Ok(Slot { run, at, range: range.clone(), location })
@@ -33,7 +37,12 @@ impl WordDocument {
 
     /// Inserts `blocks` and then `inline`, and returns their span. What was before the slot in its paragraph starts
     /// the first block, if that is a paragraph, and what was after it follows `inline`.
-    pub(super) fn fill(&mut self, mut slot: Slot, blocks: &[Node], inline: &[Node]) -> Result<Span> {
+    pub(super) fn fill(
+        &mut self,
+        mut slot: Slot,
+        blocks: &[Node],
+        inline: &[Node],
+    ) -> Result<Span> {
         let (mut start, head) = (slot.at, slot.at.paragraph);
         if let Some(&first) = blocks.first() {
             if self.xml().parent(slot.run) != Some(head) {
@@ -67,7 +76,9 @@ impl WordDocument {
         let inserted = Span { start, end: slot.at };
         match slot.location {
             Location::Replace => self.ranges.set(&slot.range, inserted),
-            Location::Start | Location::End => self.ranges.set(&slot.range, self.union(slot.range.span(), inserted)?),
+            Location::Start | Location::End => {
+                self.ranges.set(&slot.range, self.union(slot.range.span(), inserted)?)
+            }
             Location::Before | Location::After => {}
         }
         Ok(inserted)

@@ -30,14 +30,21 @@ fn check_structure(xml: &Xml, body: Node) -> Result<()> {
             xml.children_reversed(node).find(|it| edge(xml, *it, true).is_some()),
         );
         let is_sound = match xml.tag(node) {
-            ("w", "p" | "tbl") if !matches!(parent, "body" | "tc" | "sdtContent" | "customXml" | "txbxContent") => {
+            ("w", "p" | "tbl")
+                if !matches!(
+                    parent,
+                    "body" | "tc" | "sdtContent" | "customXml" | "txbxContent"
+                ) =>
+            {
                 false
             }
             ("w", "tbl" | "tr") => last.is_some(),
             ("w", "tc") => last.is_some_and(|it| !xml.is(it, "w:tbl")),
             ("w", "r") => !matches!(parent, "body" | "tc" | "r"),
             ("w", "t") => parent == "r",
-            ("w", "altChunk") => return Err(Error::lacks("inserting OOXML that has an altChunk element")),
+            ("w", "altChunk") => {
+                return Err(Error::lacks("inserting OOXML that has an altChunk element"));
+            }
             ("w", "fldChar") => {
                 let kind = xml.attribute(node, "w:fldCharType");
                 depth += i32::from(kind == Some("begin")) - i32::from(kind == Some("end"));
@@ -46,7 +53,10 @@ fn check_structure(xml: &Xml, body: Node) -> Result<()> {
             _ => true,
         };
         if !is_sound {
-            return Err(unsound(&format!("has a misplaced or incomplete {} element", xml.tag(node).1)));
+            return Err(unsound(&format!(
+                "has a misplaced or incomplete {} element",
+                xml.tag(node).1
+            )));
         }
     }
     if depth == 0 { Ok(()) } else { Err(unsound("has a field without an end")) }
@@ -55,9 +65,14 @@ fn check_structure(xml: &Xml, body: Node) -> Result<()> {
 impl Source {
     pub fn parse(xml: &mut Xml, text: &str) -> Result<Self> {
         let root = xml.parse(text.as_bytes()).map_err(|_| unsound("is not well-formed"))?;
-        let named = |part| Some((xml.attribute(part, "pkg:name")?.trim_start_matches('/').to_lowercase(), part));
-        let mut source =
-            Self { parts: xml.children(root).filter_map(named).collect(), main: String::new(), blocks: Vec::new() };
+        let named = |part| {
+            Some((xml.attribute(part, "pkg:name")?.trim_start_matches('/').to_lowercase(), part))
+        };
+        let mut source = Self {
+            parts: xml.children(root).filter_map(named).collect(),
+            main: String::new(),
+            blocks: Vec::new(),
+        };
         source.main = source
             .relationships(xml, "")
             .into_iter()
@@ -78,30 +93,47 @@ impl Source {
     }
 
     pub fn relationships(&self, xml: &Xml, part: &str) -> Vec<Relationship> {
-        self.tree(xml, &relationships_part(part)).map(|root| read_relationships(xml, root, part)).unwrap_or_default()
+        self.tree(xml, &relationships_part(part))
+            .map(|root| read_relationships(xml, root, part))
+            .unwrap_or_default()
     }
 
     /// The name and the root of a part, which counts only if the main part has a relationship to it.
     pub fn related(&self, xml: &Xml, kind: &str) -> Option<(String, Node)> {
-        let part = self.relationships(xml, &self.main).into_iter().find(|it| it.kind() == kind)?.target;
+        let part =
+            self.relationships(xml, &self.main).into_iter().find(|it| it.kind() == kind)?.target;
         self.tree(xml, &part).map(|root| (part, root))
     }
 
     /// The child of a related part's root that has this value for `attribute`.
-    pub fn entry(&self, xml: &Xml, kind: &str, attribute: &str, value: &str) -> Option<(String, Node)> {
+    pub fn entry(
+        &self,
+        xml: &Xml,
+        kind: &str,
+        attribute: &str,
+        value: &str,
+    ) -> Option<(String, Node)> {
         let (part, root) = self.related(xml, kind)?;
         Some((part, xml.children(root).find(|it| xml.attribute(*it, attribute) == Some(value))?))
     }
 
     /// A part's content type and bytes.
     pub fn content(&self, xml: &Xml, part: &str) -> Result<(String, Vec<u8>)> {
-        let holder = *self.parts.get(&part.to_lowercase()).ok_or_else(|| unsound(&format!("lacks the part {part}")))?;
+        let holder = *self
+            .parts
+            .get(&part.to_lowercase())
+            .ok_or_else(|| unsound(&format!("lacks the part {part}")))?;
         let bytes = match self.tree(xml, part) {
             Some(root) => format!("{DECLARATION}{}", xml.serialize(root)?).into_bytes(),
             None => BASE64_STANDARD
                 .decode(String::from_iter(xml.text(holder).split_whitespace()))
                 .map_err(|_| unsound("has a part that is not Base64"))?,
         };
-        Ok((xml.attribute(holder, "pkg:contentType").unwrap_or("application/octet-stream").to_owned(), bytes))
+        Ok((
+            xml.attribute(holder, "pkg:contentType")
+                .unwrap_or("application/octet-stream")
+                .to_owned(),
+            bytes,
+        ))
     }
 }

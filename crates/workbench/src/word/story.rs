@@ -9,18 +9,24 @@ use crate::ooxml::{Node, Xml};
 use crate::protocol::{Error, Result};
 
 pub fn is_story(xml: &Xml, node: Node) -> bool {
-    matches!(xml.tag(node), ("w", "body" | "hdr" | "ftr" | "footnote" | "endnote" | "comment" | "txbxContent"))
+    matches!(
+        xml.tag(node),
+        ("w", "body" | "hdr" | "ftr" | "footnote" | "endnote" | "comment" | "txbxContent")
+    )
 }
 
 fn holds_blocks(xml: &Xml, node: Node) -> bool {
-    matches!(xml.tag(node), ("w", "tbl" | "tr" | "tc" | "sdt" | "sdtContent" | "customXml")) || is_story(xml, node)
+    matches!(xml.tag(node), ("w", "tbl" | "tr" | "tc" | "sdt" | "sdtContent" | "customXml"))
+        || is_story(xml, node)
 }
 
 /// The paragraphs at or below `node`. Those in tables count, and those in text boxes do not.
 pub fn paragraphs_in(xml: &Xml, node: Node) -> Vec<Node> {
     match xml.is(node, "w:p") {
         true => vec![node],
-        false if holds_blocks(xml, node) => xml.children(node).flat_map(|child| paragraphs_in(xml, child)).collect(),
+        false if holds_blocks(xml, node) => {
+            xml.children(node).flat_map(|child| paragraphs_in(xml, child)).collect()
+        }
         false => Vec::new(),
     }
 }
@@ -60,11 +66,15 @@ impl WordDocument {
     }
 
     pub(super) fn next_paragraph(&self, node: Node) -> Option<Node> {
-        self.holders(node).find_map(|holder| self.xml().following(holder).find_map(|it| edge(self.xml(), it, false)))
+        self.holders(node).find_map(|holder| {
+            self.xml().following(holder).find_map(|it| edge(self.xml(), it, false))
+        })
     }
 
     pub(super) fn previous_paragraph(&self, node: Node) -> Option<Node> {
-        self.holders(node).find_map(|holder| self.xml().preceding(holder).find_map(|it| edge(self.xml(), it, true)))
+        self.holders(node).find_map(|holder| {
+            self.xml().preceding(holder).find_map(|it| edge(self.xml(), it, true))
+        })
     }
 
     /// `paragraph` and those after it.
@@ -89,7 +99,9 @@ impl WordDocument {
     /// Walks on from both paragraphs at once, so that it takes no more steps than they are apart.
     pub(super) fn order(&self, one: Node, other: Node) -> Result<Ordering> {
         if self.story(self.check(one)?) != self.story(self.check(other)?) {
-            return Err(Error::invalid_argument("The ranges are in different parts of the document."));
+            return Err(Error::invalid_argument(
+                "The ranges are in different parts of the document.",
+            ));
         }
         if one == other {
             return Ok(Ordering::Equal);

@@ -18,7 +18,8 @@ fn dutch() -> impl Iterator<Item = (&'static str, &'static str)> {
 }
 
 fn translated<'a>(name: &str, mut pairs: impl Iterator<Item = (&'a str, &'a str)>) -> String {
-    let (stem, number) = name.split_at(name.find(|it: char| it.is_ascii_digit()).unwrap_or(name.len()));
+    let (stem, number) =
+        name.split_at(name.find(|it: char| it.is_ascii_digit()).unwrap_or(name.len()));
     let found = pairs.find(|(from, _)| from.eq_ignore_ascii_case(stem.trim_end()));
     found.map_or_else(|| name.to_owned(), |(_, to)| format!("{to} {number}").trim_end().to_owned())
 }
@@ -30,7 +31,9 @@ pub fn english_name(xml: &Xml, style: Node) -> String {
         "of" => word.to_owned(),
         "annotation" => "Comment".to_owned(),
         "Accent" => "- Accent".to_owned(),
-        _ => word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect(),
+        _ => {
+            word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
+        }
     };
     match stored_name(xml, style) {
         name if is_custom(xml, style) => name.to_owned(),

@@ -59,16 +59,26 @@ impl Styles {
         let defaults = |path: [&str; 2]| xml.at(xml.child(root?, "w:docDefaults")?, &path);
         let (run_defaults, paragraph_defaults) =
             (defaults(["w:rPrDefault", "w:rPr"]), defaults(["w:pPrDefault", "w:pPr"]));
-        let own = Vec::from_iter(root.into_iter().flat_map(|root| xml.children_named(root, "w:style")));
-        let normal =
-            own.iter().copied().find(|it| kind(xml, *it) == "paragraph" && xml.flag(*it, "w:default") == Some(true));
+        let own =
+            Vec::from_iter(root.into_iter().flat_map(|root| xml.children_named(root, "w:style")));
+        let normal = own
+            .iter()
+            .copied()
+            .find(|it| kind(xml, *it) == "paragraph" && xml.flag(*it, "w:default") == Some(true));
         let (by_id, by_name) = Default::default();
         let latent = xml.fragment(&format!(
             "<w:styles>{}</w:styles>",
             String::from_iter(built_in::ALL.iter().map(|it| it.definition()))
         ))?;
-        let mut styles =
-            Self { by_id, by_name, latent, normal, run_defaults, paragraph_defaults, locale: Locale::American };
+        let mut styles = Self {
+            by_id,
+            by_name,
+            latent,
+            normal,
+            run_defaults,
+            paragraph_defaults,
+            locale: Locale::American,
+        };
         own.into_iter().for_each(|style| styles.add(xml, style));
         for style in Vec::from_iter(xml.children(latent)) {
             match styles.named(stored_name(xml, style)) {
@@ -81,7 +91,9 @@ impl Styles {
 
     pub fn add(&mut self, xml: &Xml, style: Node) {
         self.by_id.extend(xml.attribute(style, "w:styleId").map(|id| (id.to_owned(), style)));
-        for name in [stored_name(xml, style).to_lowercase(), english_name(xml, style).to_lowercase()] {
+        for name in
+            [stored_name(xml, style).to_lowercase(), english_name(xml, style).to_lowercase()]
+        {
             self.by_name.entry(name).or_insert(style);
         }
     }
@@ -108,7 +120,10 @@ impl Styles {
         let (path, usual): (&[&str], _) = match xml.tag(owner).1 {
             "p" => (&["w:pPr", "w:pStyle"], self.normal),
             "tbl" => (&["w:tblPr", "w:tblStyle"], None),
-            "style" => (&["w:basedOn"], self.is_latent(xml, owner).then(|| self.usual_base(xml, owner)).flatten()),
+            "style" => (
+                &["w:basedOn"],
+                self.is_latent(xml, owner).then(|| self.usual_base(xml, owner)).flatten(),
+            ),
             _ => (&["w:rPr", "w:rStyle"], None),
         };
         xml.attribute_at(owner, path, "w:val").and_then(|id| self.with_id(id)).or(usual)
@@ -130,19 +145,30 @@ impl Styles {
     }
 
     /// Each `w:rPr` that applies to a run of `paragraph` besides its own, the strongest first.
-    pub fn run_layers<'a>(&'a self, xml: &'a Xml, paragraph: Node, run: Node) -> impl Iterator<Item = Node> + 'a {
+    pub fn run_layers<'a>(
+        &'a self,
+        xml: &'a Xml,
+        paragraph: Node,
+        run: Node,
+    ) -> impl Iterator<Item = Node> + 'a {
         let styles = self.chain(xml, run).chain(self.chain(xml, paragraph));
         styles.filter_map(|style| xml.child(style, "w:rPr")).chain(self.run_defaults)
     }
 
     /// Whether a run property such as `w:b` or `w:vanish` is switched on.
     pub fn is_on(&self, xml: &Xml, paragraph: Node, run: Node, name: &str) -> bool {
-        let mut layers = run_properties(xml, run).into_iter().chain(self.run_layers(xml, paragraph, run));
+        let mut layers =
+            run_properties(xml, run).into_iter().chain(self.run_layers(xml, paragraph, run));
         layers.find_map(|layer| xml.child(layer, name)).is_some_and(|switch| is_on(xml, switch))
     }
 
     /// The `w:val` of a paragraph property, such as `["w:pPr", "w:jc"]`.
-    pub fn paragraph_value<'a>(&self, xml: &'a Xml, paragraph: Node, path: &[&str]) -> Option<&'a str> {
+    pub fn paragraph_value<'a>(
+        &self,
+        xml: &'a Xml,
+        paragraph: Node,
+        path: &[&str],
+    ) -> Option<&'a str> {
         [paragraph]
             .into_iter()
             .chain(self.chain(xml, paragraph))

@@ -52,15 +52,22 @@ impl WordDocument {
     }
 
     pub(super) fn index_of(&self, member: Node) -> Result<usize> {
-        members(self.xml(), self.owner_of(member)?).position(|it| it == member).ok_or_else(Error::not_found)
+        members(self.xml(), self.owner_of(member)?)
+            .position(|it| it == member)
+            .ok_or_else(Error::not_found)
     }
 
     pub(super) fn cell_text(&self, cell: Node) -> String {
-        Vec::from_iter(paragraphs_in(self.xml(), cell).into_iter().map(|it| self.paragraph_text(it))).join("\r")
+        Vec::from_iter(
+            paragraphs_in(self.xml(), cell).into_iter().map(|it| self.paragraph_text(it)),
+        )
+        .join("\r")
     }
 
     pub(super) fn values(&self, rows: &[Node]) -> Values {
-        rows.iter().map(|row| members(self.xml(), *row).map(|cell| self.cell_text(cell)).collect()).collect()
+        rows.iter()
+            .map(|row| members(self.xml(), *row).map(|cell| self.cell_text(cell)).collect())
+            .collect()
     }
 
     pub(super) fn set_cell_text(&mut self, cell: Node, text: &str) -> Result<()> {
@@ -79,8 +86,11 @@ impl WordDocument {
 
     pub(super) fn is_uniform(&self, table: Node) -> bool {
         let (xml, rows) = (self.xml(), self.members(table));
-        let is_merged =
-            |cell| ["w:gridSpan", "w:vMerge", "w:hMerge"].iter().any(|it| xml.at(cell, &["w:tcPr", it]).is_some());
+        let is_merged = |cell| {
+            ["w:gridSpan", "w:vMerge", "w:hMerge"]
+                .iter()
+                .any(|it| xml.at(cell, &["w:tcPr", it]).is_some())
+        };
         let width = |row: &Node| members(xml, *row).count();
         rows.iter().all(|row| width(row) == width(&rows[0]) && !members(xml, *row).any(is_merged))
     }
@@ -116,7 +126,8 @@ impl WordDocument {
         let width = TABLE_WIDTH / columns;
         let grid = format!(r#"<w:gridCol w:w="{width}"/>"#).repeat(columns);
         let cells =
-            format!(r#"<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/></w:tcPr><w:p/></w:tc>"#).repeat(columns);
+            format!(r#"<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/></w:tcPr><w:p/></w:tc>"#)
+                .repeat(columns);
         let rows = format!("<w:tr>{cells}</w:tr>").repeat(rows);
         let table = self.make(&format!(
             r#"<w:tbl><w:tblPr><w:tblW w:w="0" w:type="auto"/></w:tblPr><w:tblGrid>{grid}</w:tblGrid>{rows}</w:tbl>"#
@@ -132,11 +143,14 @@ impl WordDocument {
     /// Two tables with nothing between them are one. Returns what `block` is now part of.
     pub(super) fn join_previous_table(&mut self, block: Node) -> Node {
         let is_table = |it: &Node| self.xml().is(*it, "w:tbl");
-        let Some(first) = self.previous_block(block).filter(|it| is_table(it) && is_table(&block)) else {
+        let Some(first) = self.previous_block(block).filter(|it| is_table(it) && is_table(&block))
+        else {
             return block;
         };
         let xml = &mut self.package.xml;
-        let rows = Vec::from_iter(xml.children(block).filter(|it| !matches!(xml.tag(*it).1, "tblPr" | "tblGrid")));
+        let rows = Vec::from_iter(
+            xml.children(block).filter(|it| !matches!(xml.tag(*it).1, "tblPr" | "tblGrid")),
+        );
         rows.into_iter().for_each(|row| xml.append(first, row));
         xml.detach(block);
         first
@@ -146,13 +160,16 @@ impl WordDocument {
     fn cell_like(&mut self, model: Node) -> Result<Node> {
         let first = self.ends_of(model)?.0;
         let xml = &mut self.package.xml;
-        let [cell, paragraph] =
-            [(model, "w:tc", "w:tcPr"), (first, "w:p", "w:pPr")].map(|(model, name, properties)| {
-                let (new, properties) =
-                    (xml.element(name, &[]), xml.child(model, properties).map(|it| inherited(xml, it)));
+        let [cell, paragraph] = [(model, "w:tc", "w:tcPr"), (first, "w:p", "w:pPr")].map(
+            |(model, name, properties)| {
+                let (new, properties) = (
+                    xml.element(name, &[]),
+                    xml.child(model, properties).map(|it| inherited(xml, it)),
+                );
                 properties.into_iter().for_each(|it| xml.append(new, it));
                 new
-            });
+            },
+        );
         xml.detach_all(cell, |xml, it| xml.is(it, "w:vMerge"));
         xml.append(cell, paragraph);
         Ok(cell)
@@ -174,7 +191,8 @@ impl WordDocument {
         for _ in 0..count {
             let xml = &mut self.package.xml;
             let row = xml.element("w:tr", &[]);
-            let properties = ["w:tblPrEx", "w:trPr"].map(|name| xml.child(model, name).map(|it| inherited(xml, it)));
+            let properties = ["w:tblPrEx", "w:trPr"]
+                .map(|name| xml.child(model, name).map(|it| inherited(xml, it)));
             properties.into_iter().flatten().for_each(|it| xml.append(row, it));
             for &cell in &cells {
                 let cell = self.cell_like(cell)?;
@@ -193,7 +211,10 @@ impl WordDocument {
     pub(super) fn delete_rows(&mut self, rows: &[Node]) -> Result<()> {
         for &row in rows {
             self.check_removable(row)?;
-            let is_own = self.xml().at(row, &["w:trPr", "w:ins"]).is_some_and(|it| is_own_insertion(self.xml(), it));
+            let is_own = self
+                .xml()
+                .at(row, &["w:trPr", "w:ins"])
+                .is_some_and(|it| is_own_insertion(self.xml(), it));
             if !self.revisions.are_tracked() || is_own {
                 self.discard(row);
                 continue;
@@ -212,10 +233,11 @@ impl WordDocument {
     pub(super) fn pass_merges_down(&mut self, row: Node) {
         let Some(next) = self.next_block(row) else { return };
         for (above, below) in self.members(row).into_iter().zip(self.members(next)) {
-            let [above, below] = [above, below].map(|cell| self.xml().at(cell, &["w:tcPr", "w:vMerge"]));
-            if let Some(below) =
-                below.filter(|_| above.is_some_and(|it| self.xml().attribute(it, "w:val") == Some("restart")))
-            {
+            let [above, below] =
+                [above, below].map(|cell| self.xml().at(cell, &["w:tcPr", "w:vMerge"]));
+            if let Some(below) = below.filter(|_| {
+                above.is_some_and(|it| self.xml().attribute(it, "w:val") == Some("restart"))
+            }) {
                 self.package.xml.set_attribute(below, "w:val", "restart");
             }
         }
@@ -225,11 +247,16 @@ impl WordDocument {
     fn column(&self, table: Node, index: usize) -> Result<(Vec<Node>, Option<Node>)> {
         self.check_unlocked(table)?;
         if !self.is_uniform(table) {
-            return Err(Error::general("The table has merged cells, or rows of different lengths."));
+            return Err(Error::general(
+                "The table has merged cells, or rows of different lengths.",
+            ));
         }
         let xml = self.xml();
-        let cells: Option<_> = members(xml, table).map(|row| members(xml, row).nth(index)).collect();
-        let grid = xml.child(table, "w:tblGrid").and_then(|grid| xml.children_named(grid, "w:gridCol").nth(index));
+        let cells: Option<_> =
+            members(xml, table).map(|row| members(xml, row).nth(index)).collect();
+        let grid = xml
+            .child(table, "w:tblGrid")
+            .and_then(|grid| xml.children_named(grid, "w:gridCol").nth(index));
         Ok((cells.ok_or_else(|| Error::invalid_argument("The table has no such column."))?, grid))
     }
 
@@ -255,7 +282,10 @@ impl WordDocument {
                 let cell = self.cell_like(model)?;
                 self.put_beside(beside, cell, location);
                 (beside, location) = (cell, Location::After);
-                self.set_cell_text(cell, values.as_ref().map_or("", |values| &values[row][column]))?;
+                self.set_cell_text(
+                    cell,
+                    values.as_ref().map_or("", |values| &values[row][column]),
+                )?;
             }
         }
         Ok(())
@@ -263,8 +293,9 @@ impl WordDocument {
 
     /// Word does not track this.
     pub(super) fn delete_columns(&mut self, table: Node, index: usize, count: usize) -> Result<()> {
-        let columns =
-            (index..index.saturating_add(count)).map(|it| self.column(table, it)).collect::<Result<Vec<_>>>()?;
+        let columns = (index..index.saturating_add(count))
+            .map(|it| self.column(table, it))
+            .collect::<Result<Vec<_>>>()?;
         columns.iter().flat_map(|it| &it.0).try_for_each(|cell| self.check_removable(*cell))?;
         for (cells, grid) in columns {
             grid.into_iter().for_each(|it| self.package.xml.detach(it));
@@ -280,7 +311,8 @@ impl WordDocument {
     }
 
     pub(super) fn set_column_width(&mut self, cell: Node, points: f64) -> Result<()> {
-        let (cells, grid) = self.column(self.owner_of(self.owner_of(cell)?)?, self.index_of(cell)?)?;
+        let (cells, grid) =
+            self.column(self.owner_of(self.owner_of(cell)?)?, self.index_of(cell)?)?;
         let width = twips(points, 1.0)?.to_string();
         grid.into_iter().for_each(|it| self.package.xml.set_attribute(it, "w:w", &width));
         for cell in cells {

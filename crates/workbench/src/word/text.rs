@@ -30,7 +30,11 @@ impl WordDocument {
                 Kind::Comment if self.profile != Profile::Web => text.push('\u{5}'),
                 Kind::Equation => {
                     let xml = self.xml();
-                    text.extend(xml.descendants(atom.node).filter(|it| xml.is(*it, "m:t")).map(|it| xml.text(it)));
+                    text.extend(
+                        xml.descendants(atom.node)
+                            .filter(|it| xml.is(*it, "m:t"))
+                            .map(|it| xml.text(it)),
+                    );
                 }
                 _ => {}
             }
@@ -64,30 +68,48 @@ impl WordDocument {
     /// The text as it would be with every change rejected, or else accepted.
     pub(super) fn reviewed_text(&self, span: Span, is_original: bool) -> Result<String> {
         let (xml, mut text) = (self.xml(), String::new());
-        let goes =
-            |node| matches!((xml.tag(node).1, is_original), ("ins" | "moveTo", true) | ("del" | "moveFrom", false));
+        let goes = |node| {
+            matches!(
+                (xml.tag(node).1, is_original),
+                ("ins" | "moveTo", true) | ("del" | "moveFrom", false)
+            )
+        };
         for Piece { paragraph, atoms, has_mark } in self.pieces(span)? {
             for run in self.atoms(paragraph)[atoms].chunk_by(|one, next| one.run == next.run) {
                 if !self.holders(run[0].run).any(goes) {
-                    text += &self.text_of(&Vec::from_iter(run.iter().map(|atom| Atom { deleted: false, ..*atom })));
+                    text += &self.text_of(&Vec::from_iter(
+                        run.iter().map(|atom| Atom { deleted: false, ..*atom }),
+                    ));
                 }
             }
-            let mark_goes = xml.at(paragraph, &["w:pPr", "w:rPr"]).is_some_and(|mark| xml.children(mark).any(goes));
+            let mark_goes = xml
+                .at(paragraph, &["w:pPr", "w:rPr"])
+                .is_some_and(|mark| xml.children(mark).any(goes));
             text.extend((has_mark && !mark_goes).then(|| self.mark_text(paragraph)));
         }
         Ok(text)
     }
 
     /// What `getText` gives: characters, and no marks.
-    pub(super) fn plain_text(&self, paragraph: Node, with_hidden: bool, with_deleted: bool) -> String {
+    pub(super) fn plain_text(
+        &self,
+        paragraph: Node,
+        with_hidden: bool,
+        with_deleted: bool,
+    ) -> String {
         let atoms = self.atoms(paragraph);
         let is_shown = |atom: &Atom| {
             (with_deleted || !atom.deleted)
                 && (with_hidden || !self.styles.is_on(self.xml(), paragraph, atom.run, "w:vanish"))
         };
-        let shown = atoms.chunk_by(|one, next| one.run == next.run).filter(|run| is_shown(&run[0])).flatten();
+        let shown = atoms
+            .chunk_by(|one, next| one.run == next.run)
+            .filter(|run| is_shown(&run[0]))
+            .flatten();
         shown
-            .filter_map(|atom| if let Kind::Character(character) = atom.kind { Some(character) } else { None })
+            .filter_map(|atom| {
+                if let Kind::Character(character) = atom.kind { Some(character) } else { None }
+            })
             .collect()
     }
 }

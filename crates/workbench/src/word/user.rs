@@ -22,13 +22,17 @@ impl WordDocument {
 
     pub(super) fn reference_to(&self, span: Span) -> Result<String> {
         let pieces = self.pieces(span)?;
-        let place = paragraphs_in(self.xml(), self.body).into_iter().position(|it| it == span.start.paragraph);
+        let place = paragraphs_in(self.xml(), self.body)
+            .into_iter()
+            .position(|it| it == span.start.paragraph);
         let (piece, first) = (&pieces[0], place.context("only places in the body have refs")? + 1);
         let atoms = self.atoms(piece.paragraph);
         Ok(match pieces.len() {
             1 if piece.atoms.len() == atoms.len() => first.to_string(),
             1 => {
-                let visible = self.visible(piece.paragraph).filter(|(offset, _)| piece.atoms.contains(offset));
+                let visible = self
+                    .visible(piece.paragraph)
+                    .filter(|(offset, _)| piece.atoms.contains(offset));
                 format!("{first}:{}", visible.map(|(_, character)| character).collect::<String>())
             }
             count => format!("{first}-{}", first + count - 1),
@@ -41,15 +45,23 @@ impl WordDocument {
         };
         let paragraphs = paragraphs_in(self.xml(), self.body);
         let paragraph = number.checked_sub(1).and_then(|place| paragraphs.get(place));
-        paragraph.copied().with_context(|| format!("there is no paragraph {number}, only 1 to {}", paragraphs.len()))
+        paragraph.copied().with_context(|| {
+            format!("there is no paragraph {number}, only 1 to {}", paragraphs.len())
+        })
     }
 
     fn point(&self, reference: &str, default: Part) -> Result<Point> {
-        let (number, offset) = reference.split_once('@').map_or((reference, None), |(number, it)| (number, Some(it)));
+        let (number, offset) =
+            reference.split_once('@').map_or((reference, None), |(number, it)| (number, Some(it)));
         let paragraph = self.numbered(number)?;
-        let Some(offset) = offset else { return Ok(self.span_of(paragraph, paragraph, default)?.start) };
+        let Some(offset) = offset else {
+            return Ok(self.span_of(paragraph, paragraph, default)?.start);
+        };
         let offset = offset.parse().ok().filter(|offset| *offset <= self.atoms(paragraph).len());
-        Ok(Point { paragraph, offset: offset.with_context(|| format!("{reference:?} is outside its paragraph"))? })
+        Ok(Point {
+            paragraph,
+            offset: offset.with_context(|| format!("{reference:?} is outside its paragraph"))?,
+        })
     }
 
     /// The characters that are not deleted, with their offsets.
@@ -66,7 +78,9 @@ impl WordDocument {
             return Some(Span::within(paragraph, 0..0));
         }
         let visible: Vec<_> = self.visible(paragraph).collect();
-        let reads = |window: &&[(usize, char)]| window.iter().map(|(_, character)| *character).eq(words.chars());
+        let reads = |window: &&[(usize, char)]| {
+            window.iter().map(|(_, character)| *character).eq(words.chars())
+        };
         let found = visible.windows(words.chars().count()).find(reads)?;
         Some(Span::within(paragraph, found[0].0..found[found.len() - 1].0 + 1))
     }

@@ -32,9 +32,12 @@ fn glyph(kind: Kind) -> Option<char> {
 impl WordDocument {
     pub(super) fn draw(&self) -> Value {
         let pieces = self.pieces(self.selection.span()).unwrap_or_default();
-        let mut selected: HashMap<_, _> = pieces.into_iter().map(|piece| (piece.paragraph, piece.atoms)).collect();
+        let mut selected: HashMap<_, _> =
+            pieces.into_iter().map(|piece| (piece.paragraph, piece.atoms)).collect();
         let numbered = paragraphs_in(self.xml(), self.body).into_iter().zip(1..);
-        let places = numbered.map(|(paragraph, number)| (paragraph, (number, selected.remove(&paragraph)))).collect();
+        let places = numbered
+            .map(|(paragraph, number)| (paragraph, (number, selected.remove(&paragraph))))
+            .collect();
         json!({"blocks": self.draw_blocks(self.body, &places), "tracking": self.revisions.are_tracked()})
     }
 
@@ -51,27 +54,38 @@ impl WordDocument {
     fn draw_blocks(&self, parent: Node, places: &Places) -> Vec<Value> {
         let xml = self.xml();
         let cell = |cell| {
-            let span = xml.at(cell, &["w:tcPr", "w:gridSpan"]).and_then(|it| xml.number(it, "w:val")).unwrap_or(1);
+            let span = xml
+                .at(cell, &["w:tcPr", "w:gridSpan"])
+                .and_then(|it| xml.number(it, "w:val"))
+                .unwrap_or(1);
             json!({"span": span, "blocks": self.draw_blocks(cell, places)})
         };
         let row = |row| self.unwrapped(row, &["tc"]).into_iter().map(cell).collect::<Value>();
         let block = |block| match xml.is(block, "w:p") {
             true => self.draw_paragraph(block, places.get(&block).cloned().unwrap_or_default()),
-            false => json!({"rows": self.unwrapped(block, &["tr"]).into_iter().map(row).collect::<Value>()}),
+            false => {
+                json!({"rows": self.unwrapped(block, &["tr"]).into_iter().map(row).collect::<Value>()})
+            }
         };
         self.unwrapped(parent, &["p", "tbl"]).into_iter().map(block).collect()
     }
 
-    fn draw_paragraph(&self, paragraph: Node, (number, selected): (usize, Option<Range<usize>>)) -> Value {
+    fn draw_paragraph(
+        &self,
+        paragraph: Node,
+        (number, selected): (usize, Option<Range<usize>>),
+    ) -> Value {
         let xml = self.xml();
-        let is_selected = |offset: &usize| selected.as_ref().is_some_and(|selected| selected.contains(offset));
+        let is_selected =
+            |offset: &usize| selected.as_ref().is_some_and(|selected| selected.contains(offset));
         let atoms: Vec<(usize, Atom)> = self.atoms(paragraph).into_iter().enumerate().collect();
         let stretches = atoms.chunk_by(|(offset, one), (next_offset, next)| {
             one.node == next.node && is_selected(offset) == is_selected(next_offset)
         });
         let spans = stretches.filter_map(|stretch| {
             let (offset, Atom { run, deleted, .. }) = stretch[0];
-            let text: String = stretch.iter().map(|(_, atom)| glyph(atom.kind)).collect::<Option<_>>()?;
+            let text: String =
+                stretch.iter().map(|(_, atom)| glyph(atom.kind)).collect::<Option<_>>()?;
             let is_on = |name| self.styles.is_on(xml, paragraph, run, name);
             let looks = [
                 ("bold", is_on("w:b")),
@@ -79,14 +93,20 @@ impl WordDocument {
                 ("underline", is_on("w:u")),
                 ("hidden", is_on("w:vanish")),
                 ("deleted", deleted),
-                ("inserted", xml.ancestors(run).any(|node| matches!(xml.tag(node), ("w", "ins" | "moveTo")))),
+                (
+                    "inserted",
+                    xml.ancestors(run).any(|node| matches!(xml.tag(node), ("w", "ins" | "moveTo"))),
+                ),
                 ("selected", is_selected(&offset)),
             ];
-            let looks: Vec<_> = looks.into_iter().filter_map(|(look, on)| on.then_some(look)).collect();
+            let looks: Vec<_> =
+                looks.into_iter().filter_map(|(look, on)| on.then_some(look)).collect();
             Some(json!({"offset": offset, "text": text, "looks": looks}))
         });
         let value = |path: &[&str]| self.styles.paragraph_value(xml, paragraph, path);
-        let level = || value(&["w:pPr", "w:numPr", "w:ilvl"]).and_then(|level| level.parse().ok()).unwrap_or(0);
+        let level = || {
+            value(&["w:pPr", "w:numPr", "w:ilvl"]).and_then(|level| level.parse().ok()).unwrap_or(0)
+        };
         json!({
             "number": number,
             "length": atoms.len(),

@@ -28,8 +28,7 @@ struct Batch {
 impl Batch {
     fn path(&mut self, kind: u8, name: &str, parent: usize, arguments: Value) -> usize {
         let id = self.paths.len() + 1;
-        let path =
-            json!({"ObjectPathType": kind, "Name": name, "ParentObjectPathId": parent, "ArgumentInfo": arguments});
+        let path = json!({"ObjectPathType": kind, "Name": name, "ParentObjectPathId": parent, "ArgumentInfo": arguments});
         self.paths.insert(id.to_string(), path);
         id
     }
@@ -80,23 +79,32 @@ impl<D: Document> Office<D> {
     }
 
     fn sync(&mut self, batch: &mut Batch) -> Outcome {
-        let body = json!({"Actions": std::mem::take(&mut batch.actions), "ObjectPaths": batch.paths}).to_string();
-        let reply: Value = serde_json::from_str(&self.host.execute(&Request::parse(&body).unwrap())).unwrap();
+        let body =
+            json!({"Actions": std::mem::take(&mut batch.actions), "ObjectPaths": batch.paths})
+                .to_string();
+        let reply: Value =
+            serde_json::from_str(&self.host.execute(&Request::parse(&body).unwrap())).unwrap();
         match reply["Error"]["Code"].as_str() {
             Some(code) => Err(code.to_owned()),
-            None => Ok(reply["Results"].as_array().unwrap().last().map_or(Value::Null, |last| last["Value"].clone())),
+            None => Ok(reply["Results"]
+                .as_array()
+                .unwrap()
+                .last()
+                .map_or(Value::Null, |last| last["Value"].clone())),
         }
     }
 
     pub fn eval(&mut self, expression: &str) -> Outcome {
-        static STEP: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"^\.?(\w+)(\((?:'[^']*'|[^')])*\))?(?:\[(\d+|\*)\])?").unwrap());
+        static STEP: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"^\.?(\w+)(\((?:'[^']*'|[^')])*\))?(?:\[(\d+|\*)\])?").unwrap()
+        });
         let mut batch = Batch::default();
         let (mut path, mut rest) = (batch.path(1, "", 0, json!({})), expression);
         loop {
             let found = STEP.captures(rest).expect(rest);
             let (name, item) = (&found[1], found.get(3).map(|item| item.as_str()));
-            let arguments = found.get(2).map(|list| batch.arguments(name, &list.as_str()[1..list.len() - 1]));
+            let arguments =
+                found.get(2).map(|list| batch.arguments(name, &list.as_str()[1..list.len() - 1]));
             rest = &rest[found[0].len()..];
             if let Some(value) = rest.strip_prefix(" = ") {
                 batch.act(4, name, path, json!({"Arguments": [literal(value)]}));
@@ -111,7 +119,11 @@ impl<D: Document> Office<D> {
                 None if rest.is_empty() => {
                     batch.act(2, name, path, json!({}));
                     let loaded = self.sync(&mut batch)?;
-                    return Ok(if name == "isNullObject" { loaded.is_null().into() } else { property(&loaded, name) });
+                    return Ok(if name == "isNullObject" {
+                        loaded.is_null().into()
+                    } else {
+                        property(&loaded, name)
+                    });
                 }
                 Some(arguments) if rest.is_empty() => {
                     batch.act(3, name, path, arguments);
@@ -121,7 +133,12 @@ impl<D: Document> Office<D> {
                 Some(arguments) => batch.path(3, name, path, arguments),
             };
             let Some(item) = item else { continue };
-            batch.act(2, if item == "*" { &rest[1..] } else { "items/isNullObject" }, path, json!({}));
+            batch.act(
+                2,
+                if item == "*" { &rest[1..] } else { "items/isNullObject" },
+                path,
+                json!({}),
+            );
             let items = self.sync(&mut batch)?["_Items"].as_array().unwrap().clone();
             let Ok(index) = item.parse::<usize>() else {
                 return Ok(items.iter().map(|item| property(item, &rest[1..])).collect());

@@ -13,14 +13,16 @@ use crate::powerpoint::{PowerPoint, export};
 
 /// The name and bytes of each file of one kind, or `None` if the test must be skipped.
 pub fn corpus(kind: &str) -> Option<Vec<(String, Vec<u8>)>> {
-    let folder =
-        std::env::var_os("DESKHAND_CORPUS").map_or_else(|| in_project("../shared/office/corpus"), PathBuf::from);
+    let folder = std::env::var_os("DESKHAND_CORPUS")
+        .map_or_else(|| in_project("../shared/office/corpus"), PathBuf::from);
     let Ok(entries) = std::fs::read_dir(folder.join(kind)) else {
         skip(&format!("there is no corpus of {kind} files in {}", folder.display()));
         return None;
     };
     let paths = entries.map(|entry| entry.unwrap().path());
-    let read = |path: PathBuf| (path.file_name().unwrap().to_string_lossy().into_owned(), std::fs::read(path).unwrap());
+    let read = |path: PathBuf| {
+        (path.file_name().unwrap().to_string_lossy().into_owned(), std::fs::read(path).unwrap())
+    };
     let files: Vec<_> = paths.map(read).collect();
     assert!(!files.is_empty());
     Some(files)
@@ -30,12 +32,19 @@ pub fn corpus(kind: &str) -> Option<Vec<(String, Vec<u8>)>> {
 fn every_document_opens_and_survives_an_edit() {
     for (name, file) in corpus("docx").into_iter().flatten() {
         let mut word = Office::<WordDocument>::open(&file, Profile::Windows);
-        assert!(word.run("body.getOoxml()").as_str().unwrap().ends_with("</pkg:package>"), "{name}");
+        assert!(
+            word.run("body.getOoxml()").as_str().unwrap().ends_with("</pkg:package>"),
+            "{name}"
+        );
         assert!(word.host.document.view()["blocks"].is_array() && word.save() == file, "{name}");
         word.run("body.paragraphs[0].insertText('new ', 'Start')");
         assert_eq!(changed_parts(&file, &word.save()), ["word/document.xml"], "{name}");
         let mut reopened = Office::<WordDocument>::open(&word.save(), Profile::Windows);
-        assert_eq!(reopened.run("body.paragraphs[*].text"), word.run("body.paragraphs[*].text"), "{name}");
+        assert_eq!(
+            reopened.run("body.paragraphs[*].text"),
+            word.run("body.paragraphs[*].text"),
+            "{name}"
+        );
     }
 }
 
@@ -59,7 +68,10 @@ fn every_presentation_opens_and_exports_each_slide() {
         let mut deck = PowerPoint::open(&file, Profile::Windows);
         for slide in 0..deck.host.document.view()["slides"].as_array().unwrap().len() {
             let mut exported = PowerPoint::open(&export(&mut deck, slide), Profile::Windows);
-            assert_eq!(exported.run("slides[0].shapes[*].left"), deck.run(&format!("slides[{slide}].shapes[*].left")));
+            assert_eq!(
+                exported.run("slides[0].shapes[*].left"),
+                deck.run(&format!("slides[{slide}].shapes[*].left"))
+            );
         }
         assert!(deck.save() == file, "{name}");
     }
@@ -68,29 +80,48 @@ fn every_presentation_opens_and_exports_each_slide() {
 #[test]
 fn tables_charts_pivots_and_hidden_sheets_are_found() {
     let Some(files) = corpus("xlsx") else { return };
-    let open = |name| Office::<Workbook>::open(&files.iter().find(|(it, _)| it == name).unwrap().1, Profile::Windows);
-    open("any_sheets.xlsx").check("worksheets[*].visibility", "['Visible', 'Hidden', 'VeryHidden']");
+    let open = |name| {
+        Office::<Workbook>::open(
+            &files.iter().find(|(it, _)| it == name).unwrap().1,
+            Profile::Windows,
+        )
+    };
+    open("any_sheets.xlsx")
+        .check("worksheets[*].visibility", "['Visible', 'Hidden', 'VeryHidden']");
 
     open("51519.xlsx").check("worksheets[0].getRange('B2').values", "[['豊田']]");
 
     let mut excel = open("example.xlsx");
     excel.check("worksheets.getItem('Sheet2').charts[*].name", "['Chart 1']");
     excel.check("worksheets.getItem('Sheet4').pivotTables[*].name", "['PivotTable1']");
-    excel.refuses("worksheets.getItem('Sheet4').getRange('B4').formulas = [[1]]", "InvalidOperation");
+    excel.refuses(
+        "worksheets.getItem('Sheet4').getRange('B4').formulas = [[1]]",
+        "InvalidOperation",
+    );
     excel.check("worksheets.getItem('Table').tables[0].getRange().address", "'Table!A1:D4'");
     excel.check("tables[0].getRange().address", "'Table!A1:D4'");
     excel.host.document.type_text("Table!A1", "Renamed").unwrap();
-    assert!(crate::files::part(&excel.save(), "xl/tables/table1.xml").contains(r#"name="Renamed""#));
+    assert!(
+        crate::files::part(&excel.save(), "xl/tables/table1.xml").contains(r#"name="Renamed""#)
+    );
 
     let mut excel = open("tables.xlsx");
     let used = "worksheets.getItem('Functions Hidden').getUsedRangeOrNullObject(true)";
-    let (mut formulas, values) = (excel.run(&format!("{used}.formulas")), excel.run(&format!("{used}.values")));
+    let (mut formulas, values) =
+        (excel.run(&format!("{used}.formulas")), excel.run(&format!("{used}.values")));
     assert!(formulas.to_string().contains("=[@Units]*[@[Unit Cost]]"));
-    let cells = formulas.as_array_mut().unwrap().iter_mut().flat_map(|row| row.as_array_mut().unwrap());
-    cells.filter(|cell| !cell.as_str().is_some_and(|text| text.starts_with('='))).for_each(|cell| drop(cell.take()));
+    let cells =
+        formulas.as_array_mut().unwrap().iter_mut().flat_map(|row| row.as_array_mut().unwrap());
+    cells
+        .filter(|cell| !cell.as_str().is_some_and(|text| text.starts_with('=')))
+        .for_each(|cell| drop(cell.take()));
     excel.run(&format!("{used}.formulas = {}", formulas.to_string().replace('\'', "`")));
     let rows = excel.run(&format!("{used}.values"));
-    rows.as_array().unwrap().iter().zip(values.as_array().unwrap()).for_each(|(row, before)| assert_eq!(row, before));
+    rows.as_array()
+        .unwrap()
+        .iter()
+        .zip(values.as_array().unwrap())
+        .for_each(|(row, before)| assert_eq!(row, before));
 }
 
 #[test]

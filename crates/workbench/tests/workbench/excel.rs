@@ -91,7 +91,10 @@ fn office_js_can_cut_a_large_write_into_rows() {
     excel.run(&at("B2:C9", "_ValidateArraySize(8, 2)"));
     excel.refuses(&at("B2:C9", "_ValidateArraySize(8, 3)"), "InvalidArgument");
     let last = excel.keep(&at("B2:C9", "getRow(3)"));
-    excel.check(&at("B2:C9", &format!("getRow(1).getBoundingRect('{last}').address")), "'Sales!B3:C5'");
+    excel.check(
+        &at("B2:C9", &format!("getRow(1).getBoundingRect('{last}').address")),
+        "'Sales!B3:C5'",
+    );
 }
 
 #[test]
@@ -108,9 +111,9 @@ fn a_spill_has_one_formula_and_can_be_blocked() {
 
 #[test]
 fn a_legacy_array_can_only_be_overwritten_whole() {
-    let array =
-        r#"<row r="9"><c r="A9"><f t="array" ref="A9:B9">D2:E2*2</f><v>240</v></c><c r="B9"><v>29</v></c></row>"#;
-    let mut excel = Excel::open(&edited(XLSX, SALES, "</sheetData>", &format!("{array}$0")), Profile::Windows);
+    let array = r#"<row r="9"><c r="A9"><f t="array" ref="A9:B9">D2:E2*2</f><v>240</v></c><c r="B9"><v>29</v></c></row>"#;
+    let mut excel =
+        Excel::open(&edited(XLSX, SALES, "</sheetData>", &format!("{array}$0")), Profile::Windows);
     excel.check(&at("A9:B9", "formulas"), "[['=D2:E2*2', '=D2:E2*2']]");
     excel.refuses(&at("B9", "formulas = [[1]]"), "InvalidOperation");
     excel.run(&at("A9:B9", "formulas = [[1, 2]]"));
@@ -130,7 +133,8 @@ fn both_date_systems_work() {
 
 #[test]
 fn manual_calculation_leaves_dependents_stale() {
-    let mut excel = Excel::open(&edited(XLSX, BOOK, "<calcPr", r#"$0 calcMode="manual""#), Profile::Windows);
+    let mut excel =
+        Excel::open(&edited(XLSX, BOOK, "<calcPr", r#"$0 calcMode="manual""#), Profile::Windows);
     excel.check("application.calculationMode", "'Manual'");
     excel.run(&at("D2:G2", "formulas = [[1, null, null, '=D2+1']]"));
     excel.check(&at("F2:G2", "values"), "[[1740, 2]]");
@@ -170,8 +174,12 @@ fn the_used_range_counts_formats_unless_told_not_to() {
 #[test]
 fn protection_guards_locked_cells_and_all_formats() {
     let unlocked = r#"$1><protection locked="0"/></xf>"#;
-    let file =
-        edited(&with(r#"<sheetProtection sheet="1"/>"#), "xl/styles.xml", r#"(<xf numFmtId="164"[^>]*)/>"#, unlocked);
+    let file = edited(
+        &with(r#"<sheetProtection sheet="1"/>"#),
+        "xl/styles.xml",
+        r#"(<xf numFmtId="164"[^>]*)/>"#,
+        unlocked,
+    );
     let mut excel = Excel::open(&file, Profile::Windows);
     excel.check("worksheets[0].protection.protected", "true");
     excel.check(&at("A2:A3", "format.protection.locked"), "false");
@@ -185,8 +193,11 @@ fn protection_guards_locked_cells_and_all_formats() {
 #[test]
 fn a_write_across_a_filter_is_misplaced() {
     let filter = r#"<autoFilter ref="A1:F7"><filterColumn colId="1"><filters blank="1"/></filterColumn></autoFilter>"#;
-    let hide = |file: &[u8]| Excel::open(&edited(file, SALES, r#"<row r="3""#, r#"$0 hidden="1""#), Profile::Windows);
-    for (mut excel, expected) in [(hide(&with(filter)), "[[1], [85], [1], [2]]"), (hide(XLSX), "[[1], [2], [3], [4]]")]
+    let hide = |file: &[u8]| {
+        Excel::open(&edited(file, SALES, r#"<row r="3""#, r#"$0 hidden="1""#), Profile::Windows)
+    };
+    for (mut excel, expected) in
+        [(hide(&with(filter)), "[[1], [85], [1], [2]]"), (hide(XLSX), "[[1], [2], [3], [4]]")]
     {
         excel.check(&at("D2:D5", "rowHidden"), "null");
         excel.check(&at("D3", "rowHidden"), "true");
@@ -197,14 +208,16 @@ fn a_write_across_a_filter_is_misplaced() {
 
 #[test]
 fn merges_are_missed_from_inside_and_limited_to_512() {
-    let merges: String = (1..=513).map(|row| format!(r#"<mergeCell ref="H{row}:I{row}"/>"#)).collect();
+    let merges: String =
+        (1..=513).map(|row| format!(r#"<mergeCell ref="H{row}:I{row}"/>"#)).collect();
     let file = with(&format!("<mergeCells>{merges}</mergeCells>"));
     let mut excel = Excel::open(&file, Profile::Windows);
     excel.check(&at("H1:H2", "getMergedAreasOrNullObject().address"), "'Sales!H1:I1,Sales!H2:I2'");
     excel.check(&at("I1", "getMergedAreasOrNullObject().isNullObject"), "true");
     excel.check(&at("H1:H512", "getMergedAreasOrNullObject().isNullObject"), "false");
     excel.refuses(&at("H1:H513", "getMergedAreasOrNullObject().address"), "GeneralException");
-    for (mut excel, expected) in [(excel, "[['']]"), (Excel::open(&file, Profile::Web), "[['x']]")] {
+    for (mut excel, expected) in [(excel, "[['']]"), (Excel::open(&file, Profile::Web), "[['x']]")]
+    {
         excel.run(&at("I1", "formulas = [['x']]"));
         excel.check(&at("I1", "values"), expected);
     }
@@ -212,7 +225,9 @@ fn merges_are_missed_from_inside_and_limited_to_512() {
 
 #[test]
 fn the_web_limits_a_response_to_five_megabytes() {
-    for (profile, code) in [(Profile::Web, Some("ResponsePayloadSizeLimitExceeded")), (Profile::Windows, None)] {
+    for (profile, code) in
+        [(Profile::Web, Some("ResponsePayloadSizeLimitExceeded")), (Profile::Windows, None)]
+    {
         let mut excel = Excel::open(XLSX, profile);
         excel.host.document.type_text("Sales!H1:H200", &"x".repeat(30_000)).unwrap();
         assert_eq!(excel.eval(&at("H1:H200", "values")).err().as_deref(), code);
@@ -230,7 +245,11 @@ fn a_saved_workbook_reads_the_same_and_keeps_its_other_parts() {
     excel.run(&at("E2", "numberFormat = [['0.000']]"));
     let mut reopened = Excel::open(&excel.save(), Profile::Windows);
     for property in ["values", "formulas", "numberFormat", "valueTypes"] {
-        assert_eq!(reopened.run(&at("A1:L11", property)), excel.run(&at("A1:L11", property)), "{property}");
+        assert_eq!(
+            reopened.run(&at("A1:L11", property)),
+            excel.run(&at("A1:L11", property)),
+            "{property}"
+        );
     }
     excel.run(&at("G10", r"formulas = [['\u0001_x0041_']]"));
     assert!(part(&excel.save(), SALES).contains(">_x0001__x005F_x0041_<"));
@@ -239,10 +258,15 @@ fn a_saved_workbook_reads_the_same_and_keeps_its_other_parts() {
 
 #[test]
 fn overwriting_the_source_of_a_shared_formula_keeps_the_others() {
-    let file = edited(XLSX, SALES, r"<f>D2\*E2</f>", r#"<f t="shared" ref="F2:F3" si="0">D2*E2</f>"#);
-    let mut excel = Excel::open(&edited(&file, SALES, r"<f>D3\*E3</f>", r#"<f t="shared" si="0"/>"#), Profile::Windows);
+    let file =
+        edited(XLSX, SALES, r"<f>D2\*E2</f>", r#"<f t="shared" ref="F2:F3" si="0">D2*E2</f>"#);
+    let mut excel = Excel::open(
+        &edited(&file, SALES, r"<f>D3\*E3</f>", r#"<f t="shared" si="0"/>"#),
+        Profile::Windows,
+    );
     excel.run(&at("F2", "formulas = [[1]]"));
-    Excel::open(&excel.save(), Profile::Windows).check(&at("F2:F3", "formulas"), "[[1], ['=D3*E3']]");
+    Excel::open(&excel.save(), Profile::Windows)
+        .check(&at("F2:F3", "formulas"), "[[1], ['=D3*E3']]");
 }
 
 #[test]
@@ -305,9 +329,11 @@ fn sheets_are_added_calculated_and_saved() {
 
 #[test]
 fn phonetic_runs_are_not_read_and_outlive_formatting() {
-    let row =
-        r#"<row r="20"><c r="A20" t="inlineStr"><is><t>山</t><rPh sb="0" eb="1"><t>ヤマ</t></rPh></is></c></row>"#;
-    let mut excel = Excel::open(&edited(XLSX, SALES, "</sheetData>", &format!("{row}</sheetData>")), Profile::Windows);
+    let row = r#"<row r="20"><c r="A20" t="inlineStr"><is><t>山</t><rPh sb="0" eb="1"><t>ヤマ</t></rPh></is></c></row>"#;
+    let mut excel = Excel::open(
+        &edited(XLSX, SALES, "</sheetData>", &format!("{row}</sheetData>")),
+        Profile::Windows,
+    );
     excel.check(&at("A20", "values"), "[['山']]");
     excel.run(&at("A20", "format.font.bold = true"));
     assert!(part(&excel.save(), SALES).contains("ヤマ"));

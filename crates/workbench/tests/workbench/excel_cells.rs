@@ -34,8 +34,13 @@ pub fn script(excel: &mut Excel, lines: &str) {
 pub fn check_saved(excel: &mut Excel) {
     let (reopened, now) = (dump(&mut Excel::open(&excel.save(), Profile::Windows)), dump(excel));
     assert_eq!(reopened["names"], now["names"]);
-    assert_eq!(reopened["sheets"].as_array().unwrap().len(), now["sheets"].as_array().unwrap().len());
-    for (reopened, now) in reopened["sheets"].as_array().unwrap().iter().zip(now["sheets"].as_array().unwrap()) {
+    assert_eq!(
+        reopened["sheets"].as_array().unwrap().len(),
+        now["sheets"].as_array().unwrap().len()
+    );
+    for (reopened, now) in
+        reopened["sheets"].as_array().unwrap().iter().zip(now["sheets"].as_array().unwrap())
+    {
         for (address, cell) in now["cells"].as_object().unwrap() {
             assert_eq!(&reopened["cells"][address], cell, "{}!{address}", now["name"]);
         }
@@ -46,12 +51,16 @@ pub fn check_saved(excel: &mut Excel) {
     }
 }
 
-const RICH: &str =
-    r#"<row r="20"><c r="A20" t="inlineStr"><is><r><t>a</t></r><r><rPr><b/></rPr><t>b</t></r></is></c></row>$0"#;
+const RICH: &str = r#"<row r="20"><c r="A20" t="inlineStr"><is><r><t>a</t></r><r><rPr><b/></rPr><t>b</t></r></is></c></row>$0"#;
 
 #[test]
 fn cell_properties_give_what_was_asked_and_change_what_was_named() {
-    let themed = edited(XLSX, "xl/styles.xml", r#"<color rgb="FFFFFFFF"/>"#, r#"<color theme="4" tint="0.7999"/>"#);
+    let themed = edited(
+        XLSX,
+        "xl/styles.xml",
+        r#"<color rgb="FFFFFFFF"/>"#,
+        r#"<color theme="4" tint="0.7999"/>"#,
+    );
     let mut excel = Excel::open(&themed, Profile::Windows);
     script(&mut excel, "
         A1 getCellProperties({'format': {'font': {'color': true, 'bold': false}}, 'style': true, 'hyperlink': true}) -> [[{'style': 'Normal', 'format': {'font': {'color': '#DAE3F3'}}}]]
@@ -85,9 +94,18 @@ fn a_border_is_shared_with_the_neighbour() {
         &mut excel,
         "B2 setCellProperties([[{'format': {'borders': {'bottom': {'color': 'red'}, 'diagonalUp': {'style': 'Double'}}}}]])",
     );
-    let borders = excel.run(&at("B3", "getCellProperties({'format': {'borders': {'style': true, 'color': true}}})"));
-    assert_eq!(borders[0][0]["format"]["borders"]["top"], json!({"style": "Continuous", "color": "#FF0000"}));
-    assert_eq!(dump(&mut excel)["sheets"][0]["cells"]["B2"]["format"]["borders.diagonalUp"], "Double Thick #000000");
+    let borders = excel.run(&at(
+        "B3",
+        "getCellProperties({'format': {'borders': {'style': true, 'color': true}}})",
+    ));
+    assert_eq!(
+        borders[0][0]["format"]["borders"]["top"],
+        json!({"style": "Continuous", "color": "#FF0000"})
+    );
+    assert_eq!(
+        dump(&mut excel)["sheets"][0]["cells"]["B2"]["format"]["borders.diagonalUp"],
+        "Double Thick #000000"
+    );
     check_saved(&mut excel);
     script(
         &mut excel,
@@ -104,10 +122,16 @@ fn rich_text_reads_mixed_and_is_lost_when_overwritten() {
         &mut excel,
         "A20 format.font.bold -> null \n A20 format.font.italic = true \n A20 format.font.italic -> true",
     );
-    assert_eq!(excel.run(&at("A20", "getCellProperties({'textRuns': true})"))[0][0]["textRuns"][1]["text"], "b");
+    assert_eq!(
+        excel.run(&at("A20", "getCellProperties({'textRuns': true})"))[0][0]["textRuns"][1]["text"],
+        "b"
+    );
     check_saved(&mut excel);
     script(&mut excel, "A20 values = [['ab']] \n A20 format.font.bold -> false");
-    script(&mut Excel::open(&file, Profile::Ltsc2024), "A20 getCellProperties({'textRuns': true}) !! InvalidArgument");
+    script(
+        &mut Excel::open(&file, Profile::Ltsc2024),
+        "A20 getCellProperties({'textRuns': true}) !! InvalidArgument",
+    );
 }
 
 #[test]
@@ -167,7 +191,8 @@ fn clearing_and_merging_discard_what_excel_discards() {
 
 #[test]
 fn sorting_follows_excels_order_and_moves_what_excel_moves() {
-    let mut excel = Excel::open(&edited(XLSX, SALES, r#"<row r="6""#, r#"$0 hidden="1""#), Profile::Windows);
+    let mut excel =
+        Excel::open(&edited(XLSX, SALES, r#"<row r="6""#, r#"$0 hidden="1""#), Profile::Windows);
     script(&mut excel, "
         H1:I9 formulas = [['Key', ''], ['', 1], [true, 2], ['b', '=D4'], ['#N/A', 4], ['hidden', 5], [7, 6], ['B', 7], ['a', 8]]
         H7 setCellProperties([[{'format': {'font': {'bold': true}, 'borders': {'left': {'weight': 'Thick'}}}}]])
@@ -241,7 +266,10 @@ fn dutch_excel_only_changes_what_is_shown() {
 #[test]
 fn protection_has_options() {
     script(
-        &mut Excel::open(&with(r#"<sheetProtection sheet="1" insertRows="0" deleteRows="0"/>"#), Profile::Windows),
+        &mut Excel::open(
+            &with(r#"<sheetProtection sheet="1" insertRows="0" deleteRows="0"/>"#),
+            Profile::Windows,
+        ),
         "
         2:2 insert('Down')
         2:2 delete('Up') !! AccessDenied
@@ -265,7 +293,18 @@ fn a_hundred_thousand_rows() {
         for top in (1..100_000).step_by(2000) {
             let range = format!("worksheets.getItem('{sheet}').getRange('A{top}:J{}')", top + 1999);
             let row = |row| {
-                json!([row, 1.5, "text", "more", 5, 6, 7, 8, true, format!("=IF(A{row}>0,ROUND(A{row}*B{row},2),0)")])
+                json!([
+                    row,
+                    1.5,
+                    "text",
+                    "more",
+                    5,
+                    6,
+                    7,
+                    8,
+                    true,
+                    format!("=IF(A{row}>0,ROUND(A{row}*B{row},2),0)")
+                ])
             };
             let write = format!("formulas = {}", (top..top + 2000).map(row).collect::<Value>());
             let reads = [
@@ -276,15 +315,18 @@ fn a_hundred_thousand_rows() {
                 "getUsedRangeOrNullObject(true).address",
                 "getSpecialCellsOrNullObject('Formulas', 'Errors').isNullObject",
             ];
-            let steps =
-                [("write", &*write)].into_iter().chain(reads.into_iter().filter(|_| is_checked).map(|it| (it, it)));
+            let steps = [("write", &*write)]
+                .into_iter()
+                .chain(reads.into_iter().filter(|_| is_checked).map(|it| (it, it)));
             for (name, step) in steps {
                 let start = std::time::Instant::now();
                 excel.run(&format!("{range}.{step}"));
                 times.entry(name).or_default().push(start.elapsed().as_millis());
             }
         }
-        times.iter().for_each(|(name, ms)| println!("{pass}: {name}: {} {} {} ms", ms[1], ms[25], ms[49]));
+        times
+            .iter()
+            .for_each(|(name, ms)| println!("{pass}: {name}: {} {} {} ms", ms[1], ms[25], ms[49]));
     }
     excel.check("tables[0].getRange().address", "'Table!A1:J100000'");
     excel.run("worksheets.getItem('Table').delete()");
@@ -301,6 +343,7 @@ fn a_hundred_thousand_rows() {
     }
     let start = std::time::Instant::now();
     let (file, saving) = (excel.save(), start.elapsed());
-    Excel::open(&file, Profile::Windows).check("worksheets.getItem('Big').getRange('J1').values", "[[150000]]");
+    Excel::open(&file, Profile::Windows)
+        .check("worksheets.getItem('Big').getRange('J1').values", "[[150000]]");
     println!("save: {saving:?}, and open: {:?}", start.elapsed());
 }

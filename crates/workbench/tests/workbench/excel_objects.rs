@@ -202,7 +202,9 @@ fn charts_are_made_changed_and_saved() {
         /worksheets[2].charts[2].series.getItemAt(0).getDimensionDataSourceString('Values') -> '`Sales (2)`!$D$4:$E$4'"
         ),
     );
-    assert!(excel.run("worksheets[0].charts[0].getImage(300)").as_str().unwrap().starts_with("iVBOR"));
+    assert!(
+        excel.run("worksheets[0].charts[0].getImage(300)").as_str().unwrap().starts_with("iVBOR")
+    );
     check_saved(&mut excel);
     check_valid(&mut excel, "charts.xlsx");
     if has_libreoffice() {
@@ -220,8 +222,8 @@ fn a_pivot_table_is_computed_into_its_cells_and_sliced() {
         M2 values = [['in the way']]
         .pivotTables.add('Pivot', 'H1:J5', 'L1').name",
     );
-    let [region, kind, sum] =
-        ["Region", "Kind", "Sum"].map(|it| excel.keep(&format!("pivotTables[0].hierarchies.getItem('{it}')")));
+    let [region, kind, sum] = ["Region", "Kind", "Sum"]
+        .map(|it| excel.keep(&format!("pivotTables[0].hierarchies.getItem('{it}')")));
     script(&mut excel, &format!("
         /pivotTables[0].rowHierarchies.add('{region}').name
         /pivotTables[0].dataHierarchies.add('{sum}').numberFormat = '0.0'
@@ -262,7 +264,8 @@ fn a_pivot_table_is_computed_into_its_cells_and_sliced() {
 
 #[test]
 fn the_loss_of_a_picture_in_a_cell_is_known_before_saving() {
-    let mut excel = Excel::open(&edited(XLSX, SALES, r#"<c r="B2""#, r#"$0 vm="1""#), Profile::Windows);
+    let mut excel =
+        Excel::open(&edited(XLSX, SALES, r#"<c r="B2""#, r#"$0 vm="1""#), Profile::Windows);
     assert_eq!(excel.host.document.lacks().len(), 0);
     script(&mut excel, "H1 values = [[1]]");
     assert_eq!(excel.host.document.lacks().len(), 1);
@@ -270,8 +273,10 @@ fn the_loss_of_a_picture_in_a_cell_is_known_before_saving() {
 
 #[test]
 fn the_objects_in_files_are_read_and_stay_valid_through_edits() {
-    for (name, file) in
-        corpus("xlsx").into_iter().flatten().filter(|it| matches!(&*it.0, "example.xlsx" | "WithThreeCharts.xlsx"))
+    for (name, file) in corpus("xlsx")
+        .into_iter()
+        .flatten()
+        .filter(|it| matches!(&*it.0, "example.xlsx" | "WithThreeCharts.xlsx"))
     {
         let mut excel = Excel::open(&file, Profile::Windows);
         if name == "example.xlsx" {

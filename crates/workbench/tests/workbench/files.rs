@@ -41,7 +41,10 @@ pub fn has_libreoffice() -> bool {
 /// The folder of typings, read afresh for each run.
 pub static TYPINGS: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = scratch("typings");
-    let status = Command::new("node").arg(in_project("crates/xtask/js/read-typings.js")).arg(&folder).status();
+    let status = Command::new("node")
+        .arg(in_project("crates/xtask/js/read-typings.js"))
+        .arg(&folder)
+        .status();
     assert!(status.is_ok_and(|status| status.success()), "cannot read the typings; run `npm ci`");
     folder
 });
@@ -57,13 +60,15 @@ pub fn parts(file: &[u8]) -> Vec<(String, Vec<u8>)> {
 }
 
 pub fn part(file: &[u8], name: &str) -> String {
-    String::from_utf8(parts(file).into_iter().find(|(known, _)| known == name).expect(name).1).unwrap()
+    String::from_utf8(parts(file).into_iter().find(|(known, _)| known == name).expect(name).1)
+        .unwrap()
 }
 
 /// The names of the parts that differ between two files, or that only one has.
 pub fn changed_parts(before: &[u8], after: &[u8]) -> Vec<String> {
     let (before, after) = (parts(before), parts(after));
-    let changed = before.iter().chain(&after).filter(|part| !before.contains(part) || !after.contains(part));
+    let changed =
+        before.iter().chain(&after).filter(|part| !before.contains(part) || !after.contains(part));
     Vec::from_iter(changed.map(|(name, _)| name.clone()).collect::<std::collections::BTreeSet<_>>())
 }
 
@@ -72,6 +77,10 @@ pub fn edited(file: &[u8], name: &str, pattern: &str, replacement: &str) -> Vec<
     let (text, pattern) = (part(file, name), regex::Regex::new(pattern).unwrap());
     assert!(pattern.is_match(&text), "{name} lacks {pattern}");
     let (text, parts) = (pattern.replace(&text, replacement), parts(file));
-    write_zip(parts.iter().map(|(known, bytes)| (&**known, if known == name { text.as_bytes() } else { bytes })))
-        .unwrap()
+    write_zip(
+        parts
+            .iter()
+            .map(|(known, bytes)| (&**known, if known == name { text.as_bytes() } else { bytes })),
+    )
+    .unwrap()
 }

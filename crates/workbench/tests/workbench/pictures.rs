@@ -39,8 +39,10 @@ fn a_slide_is_drawn_as_it_is_now_and_fitted_to_the_size() {
 #[test]
 fn a_range_is_drawn_at_its_size_with_its_fills() {
     let rows = r#"<row r="21" ht="30" customHeight="1"/><row r="22" hidden="1"/></sheetData>"#;
-    let mut excel =
-        Office::<Workbook>::open(&edited(XLSX, "xl/worksheets/sheet1.xml", "</sheetData>", rows), Profile::Windows);
+    let mut excel = Office::<Workbook>::open(
+        &edited(XLSX, "xl/worksheets/sheet1.xml", "</sheetData>", rows),
+        Profile::Windows,
+    );
     excel.run("worksheets[0].getRange('K20').format.fill.color = '#102030'");
     let png = decode(&excel.run("worksheets[0].getRange('K20:L22').getImage()"));
     assert_eq!(size(&png), [128, 60]);

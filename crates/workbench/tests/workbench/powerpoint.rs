@@ -19,7 +19,9 @@ fn sample() -> PowerPoint {
 }
 
 pub fn export(deck: &mut PowerPoint, slide: usize) -> Vec<u8> {
-    BASE64_STANDARD.decode(deck.run(&format!("slides[{slide}].exportAsBase64()")).as_str().unwrap()).unwrap()
+    BASE64_STANDARD
+        .decode(deck.run(&format!("slides[{slide}].exportAsBase64()")).as_str().unwrap())
+        .unwrap()
 }
 
 /// Edits the text `a **b😀** c`, `d`, whose second paragraph is indented. In `after`, `|` parts paragraphs, `>` is an
@@ -47,8 +49,9 @@ fn check_edit(edit: &str, after: &str) {
         ("<a:pPr[^>]*>", ">"),
         ("<[^>]*>", ""),
     ];
-    let apply =
-        |xml: String, (pattern, to): &(&str, &str)| Regex::new(pattern).unwrap().replace_all(&xml, *to).into_owned();
+    let apply = |xml: String, (pattern, to): &(&str, &str)| {
+        Regex::new(pattern).unwrap().replace_all(&xml, *to).into_owned()
+    };
     assert_eq!(RULES.iter().fold(part(&deck.save(), SLIDE), apply), after, "{edit}");
 }
 
@@ -109,8 +112,10 @@ fn positions_are_inherited_and_follow_the_groups_transform() {
 #[test]
 fn a_cell_under_a_merge_is_a_null_object() {
     let merged = r#"<a:tc gridSpan="2">$1<a:tc hMerge="1">"#;
-    let mut deck =
-        PowerPoint::open(&edited(PPTX, "ppt/slides/slide3.xml", "<a:tc>(.*?)<a:tc>", merged), Profile::Windows);
+    let mut deck = PowerPoint::open(
+        &edited(PPTX, "ppt/slides/slide3.xml", "<a:tc>(.*?)<a:tc>", merged),
+        Profile::Windows,
+    );
     deck.check(&format!("{TABLE}.getCellOrNullObject(0, 1).isNullObject"), "true");
     deck.refuses(&format!("{TABLE}.getCellOrNullObject(0, 3).text"), "InvalidArgument");
     deck.run(&format!("{TABLE}.getCellOrNullObject(0, 0).text = 'What'"));
@@ -122,8 +127,11 @@ fn an_export_is_a_presentation_of_that_one_slide() {
     let mut deck = sample();
     deck.host.document.type_text("2/2", "Why today").unwrap();
     let file = export(&mut deck, 1);
-    let names: Vec<_> =
-        parts(&file).into_iter().map(|(name, _)| name).filter(|it| it.starts_with("ppt/slides/s")).collect();
+    let names: Vec<_> = parts(&file)
+        .into_iter()
+        .map(|(name, _)| name)
+        .filter(|it| it.starts_with("ppt/slides/s"))
+        .collect();
     assert_eq!(names, ["ppt/slides/slide1.xml"]);
     let mut exported = PowerPoint::open(&file, Profile::Windows);
     exported.check("slides[*].id", "['257#0']");
@@ -150,8 +158,11 @@ fn the_user_and_the_add_in_share_the_selection() {
 #[test]
 fn shapes_are_added_moved_renamed_and_deleted() {
     let mut deck = sample();
-    let (shapes, count) = ("slides.getItemAt(1).shapes", deck.run("slides[1].shapes.getCount()").as_u64().unwrap());
-    deck.run(&format!(r"{shapes}.addTextBox('a\nb', {{'left': 10, 'width': 200.5}}).name = 'Note'"));
+    let (shapes, count) =
+        ("slides.getItemAt(1).shapes", deck.run("slides[1].shapes.getCount()").as_u64().unwrap());
+    deck.run(&format!(
+        r"{shapes}.addTextBox('a\nb', {{'left': 10, 'width': 200.5}}).name = 'Note'"
+    ));
     deck.refuses(&format!("{shapes}.addTextBox('a', {{'height': -1}})"), "InvalidArgument");
     let width = deck.run("slides[1].shapes[0].width");
     deck.run("slides[1].shapes[0].top = 7");
@@ -161,7 +172,10 @@ fn shapes_are_added_moved_renamed_and_deleted() {
     assert_eq!(deck.host.document.selection(), "2");
 
     let mut deck = PowerPoint::open(&deck.save(), Profile::Windows);
-    assert_eq!((deck.run("slides[1].shapes.getCount()"), deck.run("slides[1].shapes[0].width")), (count.into(), width));
+    assert_eq!(
+        (deck.run("slides[1].shapes.getCount()"), deck.run("slides[1].shapes[0].width")),
+        (count.into(), width)
+    );
     deck.check("slides[1].shapes[0].top", "7.0");
     deck.refuses(&format!("{shapes}.getItem('3').name"), "ItemNotFound");
     let added = format!("{shapes}.getItemAt({})", count - 1);

@@ -18,14 +18,22 @@ fn check_members<D: Document>() {
         assert!(schema.declares(class, name), "the typings have no {class}.{name}");
     }
 
-    let list = std::fs::read_to_string(in_project(&format!("src/office/members/{}.txt", D::APP))).unwrap();
+    let list =
+        std::fs::read_to_string(in_project(&format!("src/office/members/{}.txt", D::APP))).unwrap();
     let lines = list.lines().filter(|line| !line.starts_with('#'));
     for (class, members) in lines.filter_map(|line| line.split_once(':')) {
         let options = class.strip_suffix(" {}");
         for member in members.split_whitespace() {
-            let (class, name) = (options.unwrap_or(class), member.split(['=', '?', '(']).next().unwrap());
-            assert!(implemented.contains(&(class, name, options.is_some())), "{class}.{name} is missing");
-            assert!(!member.contains('=') || implemented.contains(&(class, name, true)), "{class}.{name} is read-only");
+            let (class, name) =
+                (options.unwrap_or(class), member.split(['=', '?', '(']).next().unwrap());
+            assert!(
+                implemented.contains(&(class, name, options.is_some())),
+                "{class}.{name} is missing"
+            );
+            assert!(
+                !member.contains('=') || implemented.contains(&(class, name, true)),
+                "{class}.{name} is read-only"
+            );
         }
     }
 }
@@ -58,7 +66,8 @@ fn what_the_workbench_lacks_fails_and_is_recorded() {
 
 #[test]
 fn a_profile_refuses_members_beyond_its_requirement_sets() {
-    Office::<WordDocument>::open(DOCX, Profile::Ltsc2021).refuses("changeTrackingMode", "ApiNotFound");
+    Office::<WordDocument>::open(DOCX, Profile::Ltsc2021)
+        .refuses("changeTrackingMode", "ApiNotFound");
     Office::<WordDocument>::open(DOCX, Profile::Ltsc2024).check("changeTrackingMode", "'Off'");
     Office::<Deck>::open(PPTX, Profile::Ltsc2024).refuses("pageSetup.slideWidth", "ApiNotFound");
     Office::<Deck>::open(PPTX, Profile::Web).check("pageSetup.slideWidth", "960.0");
@@ -67,7 +76,8 @@ fn a_profile_refuses_members_beyond_its_requirement_sets() {
 #[test]
 fn a_failed_batch_keeps_its_earlier_writes() {
     let mut word = Office::<WordDocument>::open(DOCX, Profile::Windows);
-    word.host.faults = serde_json::from_value(json!({"fail_write": {"after": 1, "times": 1}})).unwrap();
+    word.host.faults =
+        serde_json::from_value(json!({"fail_write": {"after": 1, "times": 1}})).unwrap();
     let both = "body.paragraphs[1].insertText('1', 'End').insertText('2', 'End')";
     word.refuses(both, "GeneralException");
     word.check("body.paragraphs[1].text", "'Summary1'");
@@ -89,8 +99,12 @@ fn a_member_or_cell_editing_can_be_made_to_fail() {
 #[test]
 fn a_busy_host_refuses_whole_batches_or_fails_half_way() {
     let mut word = Office::<WordDocument>::open(DOCX, Profile::Windows);
-    let (read, write) = ("body.paragraphs.getLast().text", "body.insertParagraph('1', 'End').insertText('2', 'End')");
-    word.host.faults = serde_json::from_value(json!({"busy": {"times": 2, "on": "write"}})).unwrap();
+    let (read, write) = (
+        "body.paragraphs.getLast().text",
+        "body.insertParagraph('1', 'End').insertText('2', 'End')",
+    );
+    word.host.faults =
+        serde_json::from_value(json!({"busy": {"times": 2, "on": "write"}})).unwrap();
     for _ in 0..2 {
         word.run(read);
         word.refuses(write, "ServiceNotAvailable");

@@ -9,10 +9,12 @@ use serde_json::{Value, json};
 
 use crate::files::{DOCX, TYPINGS, XLSX, edited, has_libreoffice, in_project, part, scratch};
 
-const PANE: &str = r#"<script async src="https://appsforoffice.microsoft.com/lib/1/hosted/office.js"></script>"#;
+const PANE: &str =
+    r#"<script async src="https://appsforoffice.microsoft.com/lib/1/hosted/office.js"></script>"#;
 const ROOT: &str = r#""ObjectPaths": {"1": {"ObjectPathType": 1}}"#;
 const READ: &str = r#""ActionType": 2, "QueryInfo": {"Select": ["changeTrackingMode"]}"#;
-const WRITE: &str = r#""ActionType": 4, "Name": "ChangeTrackingMode", "ArgumentInfo": {"Arguments": ["TrackAll"]}"#;
+const WRITE: &str =
+    r#""ActionType": 4, "Name": "ChangeTrackingMode", "ArgumentInfo": {"Arguments": ["TrackAll"]}"#;
 const CLEAN_UP: &str = r#""ActionType": 3, "Name": "_RemoveReference""#;
 
 /// `name` must be one that no other test uses.
@@ -47,14 +49,22 @@ impl Server {
         let process = command.stdout(Stdio::piped()).spawn().unwrap();
         let (mut server, mut line) = (Self { process, authority: String::new() }, String::new());
         BufReader::new(server.process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
-        let port = line.strip_prefix("http://127.0.0.1:").and_then(|rest| rest.strip_suffix("/\n")).expect(&line);
+        let port = line
+            .strip_prefix("http://127.0.0.1:")
+            .and_then(|rest| rest.strip_suffix("/\n"))
+            .expect(&line);
         server.authority = format!("127.0.0.1:{port}");
         server
     }
 
     fn send(&self, request: &str, headers: &str, body: &str) -> (u16, Vec<u8>) {
         let (mut stream, mut reply) = (TcpStream::connect(&self.authority).unwrap(), Vec::new());
-        write!(stream, "{request} HTTP/1.0\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+        write!(
+            stream,
+            "{request} HTTP/1.0\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len()
+        )
+        .unwrap();
         stream.read_to_end(&mut reply).unwrap();
         let start = reply.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap() + 4;
         (String::from_utf8_lossy(&reply[9..12]).parse().unwrap(), reply.split_off(start))
@@ -97,24 +107,37 @@ fn a_bad_file_is_refused_with_its_cause() {
         ("cut.xlsx", XLSX[..XLSX.len() / 2].to_vec(), "corrupt"),
         ("locked.docx", vec![0xd0, 0xcf, 0x11, 0xe0, 0], "password-protected"),
         ("misnamed.pptx", DOCX.to_vec(), "not a PowerPoint presentation"),
-        ("broken.docx", edited(DOCX, "word/document.xml", "</w:body>", ""), "word/document.xml is corrupt"),
+        (
+            "broken.docx",
+            edited(DOCX, "word/document.xml", "</w:body>", ""),
+            "word/document.xml is corrupt",
+        ),
         ("dangling.xlsx", edited(XLSX, "xl/workbook.xml", "rId2", "rId9"), "corrupt"),
     ];
     for (name, file, cause) in cases {
         let output = command(name, &file).output().unwrap();
         let message = String::from_utf8_lossy(&output.stderr);
         assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0), "{name}");
-        assert!(message.starts_with("workbench: cannot open") && message.contains(cause), "{message}");
+        assert!(
+            message.starts_with("workbench: cannot open") && message.contains(cause),
+            "{message}"
+        );
     }
 }
 
 #[test]
 fn the_pane_gets_office_js_from_the_workbench_behind_the_bridge() {
     let server = Server::start("pane.docx");
-    assert_eq!(server.ask("GET /pane/", ""), (200, br#"<script async src="/office-js/office.js"></script>"#.to_vec()));
-    let loader = std::fs::read(in_project("node_modules/@microsoft/office-js/dist/office.js")).unwrap();
+    assert_eq!(
+        server.ask("GET /pane/", ""),
+        (200, br#"<script async src="/office-js/office.js"></script>"#.to_vec())
+    );
+    let loader =
+        std::fs::read(in_project("node_modules/@microsoft/office-js/dist/office.js")).unwrap();
     let (_, served) = server.ask("GET /office-js/office.js", "");
-    assert!(served.ends_with(&loader) && String::from_utf8_lossy(&served).contains("installBridge({"));
+    assert!(
+        served.ends_with(&loader) && String::from_utf8_lossy(&served).contains("installBridge({")
+    );
     assert_eq!(server.ask("GET /pane/../pane.docx", "").0, 404);
 }
 
@@ -123,7 +146,13 @@ fn other_hosts_and_origins_are_refused() {
     let server = Server::start("guard.docx");
     assert_eq!(server.send("GET /api/file", "Host: other.example", "").0, 403);
     let from = |origin: &str| {
-        server.send("POST /api/faults", &format!("Host: {}\r\nOrigin: {origin}", server.authority), "{}").0
+        server
+            .send(
+                "POST /api/faults",
+                &format!("Host: {}\r\nOrigin: {origin}", server.authority),
+                "{}",
+            )
+            .0
     };
     assert_eq!(from("http://other.example"), 403);
     assert_eq!(from("null"), 403);
@@ -170,8 +199,16 @@ fn two_copies_can_be_open_and_each_is_the_document_as_it_was_then() {
     let (first, size) = server.open_copy("compressed").unwrap();
     server.post("type", json!({"ref": "3:teh", "text": "the"}));
     let (second, _) = server.open_copy("compressed").unwrap();
-    assert_eq!((server.open_copy("compressed"), &server.stats()["open_files"]), (Err(409), &json!(2)));
-    assert_eq!(Vec::from_iter((0..size).step_by(1000).flat_map(|offset| server.slice(first, offset, 1000).1)), DOCX);
+    assert_eq!(
+        (server.open_copy("compressed"), &server.stats()["open_files"]),
+        (Err(409), &json!(2))
+    );
+    assert_eq!(
+        Vec::from_iter(
+            (0..size).step_by(1000).flat_map(|offset| server.slice(first, offset, 1000).1)
+        ),
+        DOCX
+    );
     assert_eq!(server.slice(second, 0, 4 << 20), server.ask("GET /api/file", ""));
     assert_eq!(server.slice(second, 0, (4 << 20) + 1).0, 400);
     assert_eq!(server.ask(&format!("DELETE /api/copies/{first}"), "").0, 200);
@@ -205,8 +242,9 @@ fn only_a_shared_runtime_can_be_hidden_and_listened_to() {
         "Actions": [{"Id": 2, "ActionType": 1, "ObjectPathId": 1}, {"Id": 3, "ActionType": 5, "ObjectPathId": 0}],
         "ObjectPaths": {"1": {"ObjectPathType": 2, "Name": "Microsoft.AppRuntime.AppRuntimeService"}},
     });
-    let reply =
-        |server: &Server, request, body: &str| serde_json::from_slice::<Value>(&server.ask(request, body).1).unwrap();
+    let reply = |server: &Server, request, body: &str| {
+        serde_json::from_slice::<Value>(&server.ask(request, body).1).unwrap()
+    };
     let server = Server::start("visibility.docx");
     assert_eq!(reply(&server, "POST /api/sync", &listen.to_string())["Results"][1]["ActionId"], 3);
     assert_eq!(server.stats()["syncs"], 0);
@@ -216,6 +254,9 @@ fn only_a_shared_runtime_can_be_hidden_and_listened_to() {
     assert_eq!(reply(&server, "GET /api/visibility", ""), json!({"visible": false, "changes": 3}));
 
     let server = Server::run(command("visibility-2021.docx", DOCX).args(["--profile", "2021"]));
-    assert_eq!(reply(&server, "POST /api/sync", &listen.to_string())["Error"]["Code"], "ApiNotFound");
+    assert_eq!(
+        reply(&server, "POST /api/sync", &listen.to_string())["Error"]["Code"],
+        "ApiNotFound"
+    );
     assert_eq!(server.post("visibility", json!({"visible": false})), 400);
 }

@@ -35,8 +35,10 @@ fn an_exported_slide_comes_back_under_a_new_id_and_shares_its_master() {
 fn another_theme_comes_along_unless_ours_is_asked_for() {
     let other = edited(PPTX, "ppt/theme/theme1.xml", r#"name="[^"]*""#, r#"name="Other""#);
     let sections = r#"<p:extLst><p:ext uri="{521415D9-36F7-43E2-AB2F-B90AF26B5E84}"><p14:sectionLst xmlns:p14="http://schemas.microsoft.com/office/powerpoint/2010/main"><p14:section name="All" id="{00000000-0000-4000-8000-000000000001}"><p14:sldIdLst><p14:sldId id="256"/><p14:sldId id="257"/><p14:sldId id="258"/></p14:sldIdLst></p14:section></p14:sectionLst></p:ext></p:extLst>$0"#;
-    let mut deck =
-        PowerPoint::open(&edited(PPTX, "ppt/presentation.xml", "</p:presentation>", sections), Profile::Windows);
+    let mut deck = PowerPoint::open(
+        &edited(PPTX, "ppt/presentation.xml", "</p:presentation>", sections),
+        Profile::Windows,
+    );
     deck.run(&insert(&other, "'formatting': 'UseDestinationTheme', 'sourceSlideIds': ['258#']"));
     deck.check("slideMasters.getCount()", "1");
     deck.run(&insert(&other, "'targetSlideId': '258#0'"));
@@ -45,8 +47,12 @@ fn another_theme_comes_along_unless_ours_is_asked_for() {
     deck.run("slides[1].delete()");
 
     let saved = deck.save();
-    let listed = [259, 257, 258, 260, 261, 262].map(|id| format!(r#"<p14:sldId id="{id}"/>"#)).concat();
-    assert!(part(&saved, "ppt/presentation.xml").contains(&format!("<p14:sldIdLst>{listed}</p14:sldIdLst>")));
+    let listed =
+        [259, 257, 258, 260, 261, 262].map(|id| format!(r#"<p14:sldId id="{id}"/>"#)).concat();
+    assert!(
+        part(&saved, "ppt/presentation.xml")
+            .contains(&format!("<p14:sldIdLst>{listed}</p14:sldIdLst>"))
+    );
     check_valid("imported.pptx", &saved);
 }
 

@@ -20,8 +20,12 @@ pub fn errors(name: &str, file: &[u8]) -> String {
     let path = scratch(name);
     std::fs::write(&path, file).unwrap();
     let mut node = Command::new("node");
-    let output =
-        node.current_dir(in_project("")).args(["--input-type=module", "-e", VALIDATE]).arg(path).output().unwrap();
+    let output = node
+        .current_dir(in_project(""))
+        .args(["--input-type=module", "-e", VALIDATE])
+        .arg(path)
+        .output()
+        .unwrap();
     assert!(output.stdout.starts_with(b"["), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8_lossy(&output.stdout).trim().to_owned()
 }

@@ -16,18 +16,28 @@ const FIRST: &str = "body.paragraphs[0]";
 /// A shorthand for a body's XML: `|` parts paragraphs, `[…]` is a run, and `[b:…]`, `[hidden:…]`, `[ins:…]` and
 /// `[del:…]` are runs of those kinds.
 pub fn open(body: &str, profile: Profile) -> Word {
-    let runs = Regex::new(r"\[(?:(\w+):)?([^\]]*)\]").unwrap().replace_all(body, |found: &regex::Captures| {
-        let run = |format: &str, name| {
-            format!(r#"<w:r>{format}<w:{name} xml:space="preserve">{}</w:{name}></w:r>"#, &found[2])
-        };
-        match found.get(1).map(|kind| kind.as_str()) {
-            None => run("", "t"),
-            Some("b") => run("<w:rPr><w:b/></w:rPr>", "t"),
-            Some("hidden") => run("<w:rPr><w:vanish/></w:rPr>", "t"),
-            Some("ins") => format!(r#"<w:ins w:id="7" w:author="Ann">{}</w:ins>"#, run("", "t")),
-            Some(_) => format!(r#"<w:del w:id="8" w:author="Ann">{}</w:del>"#, run("", "delText")),
-        }
-    });
+    let runs = Regex::new(r"\[(?:(\w+):)?([^\]]*)\]").unwrap().replace_all(
+        body,
+        |found: &regex::Captures| {
+            let run = |format: &str, name| {
+                format!(
+                    r#"<w:r>{format}<w:{name} xml:space="preserve">{}</w:{name}></w:r>"#,
+                    &found[2]
+                )
+            };
+            match found.get(1).map(|kind| kind.as_str()) {
+                None => run("", "t"),
+                Some("b") => run("<w:rPr><w:b/></w:rPr>", "t"),
+                Some("hidden") => run("<w:rPr><w:vanish/></w:rPr>", "t"),
+                Some("ins") => {
+                    format!(r#"<w:ins w:id="7" w:author="Ann">{}</w:ins>"#, run("", "t"))
+                }
+                Some(_) => {
+                    format!(r#"<w:del w:id="8" w:author="Ann">{}</w:del>"#, run("", "delText"))
+                }
+            }
+        },
+    );
     let body = format!("<w:body><w:p>{}</w:p><w:sectPr>", runs.replace('|', "</w:p><w:p>"));
     Word::open(&edited(DOCX, "word/document.xml", "<w:body>.*<w:sectPr>", &body), profile)
 }
@@ -45,9 +55,9 @@ fn shorthand(xml: &str) -> String {
         (r"<[^>]*>", ""),
         (r"\|$", ""),
     ];
-    RULES
-        .iter()
-        .fold(xml.to_owned(), |xml, (pattern, to)| Regex::new(pattern).unwrap().replace_all(&xml, *to).into_owned())
+    RULES.iter().fold(xml.to_owned(), |xml, (pattern, to)| {
+        Regex::new(pattern).unwrap().replace_all(&xml, *to).into_owned()
+    })
 }
 
 #[track_caller]
@@ -101,19 +111,34 @@ fn search_has_words_traps() {
 
 #[test]
 fn new_text_takes_the_formatting_of_what_it_replaces_or_joins() {
-    check_edit(false, "[a ][b:bc][ d]", "search('c d')[0].insertText('X', 'Replace')", "[a ][b:b][b:X]");
+    check_edit(
+        false,
+        "[a ][b:bc][ d]",
+        "search('c d')[0].insertText('X', 'Replace')",
+        "[a ][b:b][b:X]",
+    );
     check_edit(false, "[a][b:b][c]", "search('b')[0].insertText('X', 'End')", "[a][b:b][b:X][c]");
     check_edit(false, "[a][b:b][c]", "search('b')[0].insertText('X', 'Start')", "[a][b:X][b:b][c]");
     check_edit(false, "[b:a][b]", "insertText('X', 'Replace')", "[b:X]");
     check_edit(false, "[a😀b]", "search('b')[0].insertText('', 'Replace')", "[a😀]");
     check_edit(false, "[ab]|[c]", r"search('a')[0].insertText('1\n2', 'End')", "[a][1]|[2][b]|[c]");
-    check_edit(false, "[a]", r"insertText('1\n\n2\n3\n', 'End').insertText('4', 'End')", "[a][1]||[2]|[3][4]|");
+    check_edit(
+        false,
+        "[a]",
+        r"insertText('1\n\n2\n3\n', 'End').insertText('4', 'End')",
+        "[a][1]||[2]|[3][4]|",
+    );
     check_edit(false, "[ab]|[c]", "search('b^p')[0].insertText('', 'Replace')", "[a][c]");
 }
 
 #[test]
 fn tracked_edits_are_real_revisions() {
-    check_edit(true, "[a teh b]", "search('teh')[0].insertText('the', 'Replace')", "[a ][del:teh][ins:the][ b]");
+    check_edit(
+        true,
+        "[a teh b]",
+        "search('teh')[0].insertText('the', 'Replace')",
+        "[a ][del:teh][ins:the][ b]",
+    );
     check_edit(true, "[a]", r"insertText('\nb', 'End')", "¶ins[a]|[ins:b]");
     check_edit(true, "[a]|[b]", "search('^p')[0].insertText('', 'Replace')", "¶del[a]|[b]");
     check_edit(true, "[a]", "insertText('b', 'End').insertText('c', 'Replace')", "[a][ins:c]");
@@ -136,7 +161,10 @@ fn ooxml_is_a_flat_package_that_ends_with_an_empty_paragraph() {
     let body = word.run("body.getOoxml()");
     assert_eq!(shorthand(body.as_str().unwrap()), "[one ][b:two]|[three]|");
     assert!(body.as_str().unwrap().contains(r#"<pkg:part pkg:name="/word/styles.xml""#));
-    assert_eq!(shorthand(word.run(&format!("{FIRST}.search('e tw')[0].getOoxml()")).as_str().unwrap()), "[e ][b:tw]|");
+    assert_eq!(
+        shorthand(word.run(&format!("{FIRST}.search('e tw')[0].getOoxml()")).as_str().unwrap()),
+        "[e ][b:tw]|"
+    );
 }
 
 #[test]
@@ -218,8 +246,10 @@ fn bold_and_italic_are_read_through_styles_and_set() {
     word.check(&format!("{FIRST}.getRange().font.italic"), "true");
     assert_eq!(part(&word.save(), "word/document.xml").matches("<w:rPrChange ").count(), 3);
 
-    let mut word =
-        Word::open(&edited(DOCX, "word/styles.xml", r#"(styleId="Heading1".*?<w:rPr>)"#, "$1<w:b/>"), Profile::Windows);
+    let mut word = Word::open(
+        &edited(DOCX, "word/styles.xml", r#"(styleId="Heading1".*?<w:rPr>)"#, "$1<w:b/>"),
+        Profile::Windows,
+    );
     word.check("body.paragraphs[1].font.bold", "true");
     word.run("body.paragraphs[1].font.bold = false");
     word.check("body.paragraphs[1].font.bold", "false");
@@ -249,13 +279,22 @@ fn breaks_pictures_and_tables_are_added_and_cleared() {
     word.run("body.paragraphs.getLast().insertBreak('SectionOdd', 'After')");
     word.run(&format!("{FIRST}.insertTable(1, 2, 'Before', [['c', 'd']])"));
     word.check("body.paragraphs[*].text", r"['c', 'd', 'a', '\f', 'b', '\f', '']");
-    assert!(word.run("body.getOoxml()").as_str().unwrap().contains(r#"pkg:name="/word/media/image1.png""#));
+    assert!(
+        word.run("body.getOoxml()")
+            .as_str()
+            .unwrap()
+            .contains(r#"pkg:name="/word/media/image1.png""#)
+    );
     word.refuses(&format!("{FIRST}.insertTable(2, 1, 'Before', [['c']])"), "InvalidArgument");
     word.refuses(&format!("{FIRST}.insertTable(1, 64, 'Before')"), "InvalidArgument");
     word.refuses(&format!("{FIRST}.insertInlinePictureFromBase64('%', 'End')"), "InvalidArgument");
     word.run("body.clear()");
     word.check("body.paragraphs[*].text", "['']");
-    assert!(!Regex::new("<w:(tbl|drawing|br)").unwrap().is_match(&part(&word.save(), "word/document.xml")));
+    assert!(
+        !Regex::new("<w:(tbl|drawing|br)")
+            .unwrap()
+            .is_match(&part(&word.save(), "word/document.xml"))
+    );
 }
 
 #[test]
@@ -272,7 +311,9 @@ fn deleting_the_paragraph_between_two_tables_joins_them() {
 fn the_last_paragraph_of_inserted_xml_joins_the_first_of_the_body() {
     let insert = |body: &str| {
         let namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
-        format!("body.insertOoxml('<w:document xmlns:w=`{namespace}`><w:body>{body}</w:body></w:document>', 'Start')")
+        format!(
+            "body.insertOoxml('<w:document xmlns:w=`{namespace}`><w:body>{body}</w:body></w:document>', 'Start')"
+        )
     };
     let mut word = open("[c]", Profile::Windows);
     word.run(&insert("<w:p><w:r><w:t>a</w:t></w:r></w:p><w:p><w:r><w:t>b</w:t></w:r></w:p>"));

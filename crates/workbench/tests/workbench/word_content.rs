@@ -21,7 +21,9 @@ fn ooxml_goes_where_text_would() {
         (".", &two, "Replace", r"1\r2"),
     ] {
         let inserted = if *xml == one { "1" } else { r"1\r2" };
-        let lines = format!("{target}insertOoxml({xml}, '{location}').text -> '{inserted}' \n .text -> '{after}'");
+        let lines = format!(
+            "{target}insertOoxml({xml}, '{location}').text -> '{inserted}' \n .text -> '{after}'"
+        );
         script(&mut open("[abc]|[d]", Profile::Windows), &lines);
     }
     for body in [
@@ -30,14 +32,19 @@ fn ooxml_goes_where_text_would() {
         r#"<w:p><w:r><w:fldChar w:fldCharType="begin"/></w:r></w:p>"#,
         r#"<w:p><w:r><w:footnoteReference w:id="1"/></w:r></w:p>"#,
     ] {
-        let lines = format!(".insertOoxml({}, 'End') !! GeneralException \n .text -> 'a'", ooxml(body, &[]));
+        let lines = format!(
+            ".insertOoxml({}, 'End') !! GeneralException \n .text -> 'a'",
+            ooxml(body, &[])
+        );
         script(&mut open("[a]", Profile::Windows), &lines);
     }
 }
 
 #[test]
 fn ooxml_brings_what_it_defines_and_the_document_keeps_what_it_has() {
-    let styled = |id: &str, content: &str| format!(r#"<w:p><w:pPr><w:pStyle w:val="{id}"/></w:pPr>{content}</w:p>"#);
+    let styled = |id: &str, content: &str| {
+        format!(r#"<w:p><w:pPr><w:pStyle w:val="{id}"/></w:pPr>{content}</w:p>"#)
+    };
     let item = r#"<w:p><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr>[item]<w:r><w:footnoteReference w:id="1"/></w:r></w:p>"#;
     let marked = r#"<w:bookmarkStart w:id="1" w:name="Mark"/><w:r><w:t> own </w:t></w:r><w:bookmarkEnd w:id="1"/>"#;
     let xml = ooxml(
@@ -74,8 +81,11 @@ fn ooxml_brings_what_it_defines_and_the_document_keeps_what_it_has() {
         ),
     );
     let second = word.keep("body.paragraphs[3].getRange()");
-    let copy =
-        quoted(word.run(&format!("body.paragraphs[2].getRange().expandTo('{second}').getOoxml()")).as_str().unwrap());
+    let copy = quoted(
+        word.run(&format!("body.paragraphs[2].getRange().expandTo('{second}').getOoxml()"))
+            .as_str()
+            .unwrap(),
+    );
     script(&mut word, &format!("<Goals> insertOoxml({copy}, 'Before')"));
     script(
         &mut reopened(&mut word, "ooxml.docx", DOCX),
@@ -100,11 +110,17 @@ fn files_survive_being_copied_into_another() {
     let (mut word, mut texts) = (open("", Profile::Windows), Vec::new());
     for (_, file) in corpus("docx").into_iter().flatten() {
         let mut source = Word::open(&file, Profile::Windows);
-        word.run(&format!("body.insertOoxml({}, 'End')", quoted(source.run("body.getOoxml()").as_str().unwrap())));
+        word.run(&format!(
+            "body.insertOoxml({}, 'End')",
+            quoted(source.run("body.getOoxml()").as_str().unwrap())
+        ));
         texts.extend(source.run("body.paragraphs[*].text").as_array().unwrap().clone());
     }
     texts.push("".into());
-    assert_eq!(reopened(&mut word, "copies.docx", DOCX).run("body.paragraphs[*].text"), serde_json::Value::from(texts));
+    assert_eq!(
+        reopened(&mut word, "copies.docx", DOCX).run("body.paragraphs[*].text"),
+        serde_json::Value::from(texts)
+    );
 }
 
 #[test]
@@ -159,7 +175,10 @@ fn notes_bookmarks_and_fields_make_a_thesis() {
         3 getRange().compareLocationWith('$a') -> 'AdjacentBefore'
         .endnotes[0].body.getRange().compareLocationWith('$a') -> 'Unrelated'",
     );
-    script(&mut Word::open(DOCX, Profile::Web), "0 getRange().insertField('End', 'Ref', 'a') !! InvalidArgument");
+    script(
+        &mut Word::open(DOCX, Profile::Web),
+        "0 getRange().insertField('End', 'Ref', 'a') !! InvalidArgument",
+    );
     script(&mut sample(), "9 getRange().insertField('End', 'Seq', 'Table') !! GeneralException");
 }
 
@@ -170,16 +189,28 @@ fn controls_are_filled_and_keep_their_tags() {
             r#"<w:sdt><w:sdtPr><w:tag w:val="{tag}"/>{settings}</w:sdtPr><w:sdtContent>{content}</w:sdtContent></w:sdt>"#
         )
     };
-    let checkbox = r#"<w14:checkbox xmlns:w14="http://schemas.microsoft.com/office/word/2010/wordml"/>"#;
+    let checkbox =
+        r#"<w14:checkbox xmlns:w14="http://schemas.microsoft.com/office/word/2010/wordml"/>"#;
     let inline = [
         control("name", "<w:showingPlcHdr/><w:text/>", "[Name?]"),
         control("fixed", r#"<w:lock w:val="sdtContentLocked"/>"#, "[Fixed]"),
         control("tick", checkbox, "[☐]"),
-        control("pick", r#"<w:dropDownList><w:listItem w:displayText="Yes" w:value="y"/></w:dropDownList>"#, ""),
+        control(
+            "pick",
+            r#"<w:dropDownList><w:listItem w:displayText="Yes" w:value="y"/></w:dropDownList>"#,
+            "",
+        ),
     ];
-    let bound = r#"<w:dataBinding w:xpath="/a" w:storeItemID="{6C3C8BC8-F283-45AE-878A-BAB7291924A1}"/>"#;
-    let xml =
-        ooxml(&format!("<w:p>{}</w:p>{}<w:p/>", inline.concat(), control("block", bound, "<w:p>[old]</w:p>")), &[]);
+    let bound =
+        r#"<w:dataBinding w:xpath="/a" w:storeItemID="{6C3C8BC8-F283-45AE-878A-BAB7291924A1}"/>"#;
+    let xml = ooxml(
+        &format!(
+            "<w:p>{}</w:p>{}<w:p/>",
+            inline.concat(),
+            control("block", bound, "<w:p>[old]</w:p>")
+        ),
+        &[],
+    );
     let mut word = open("[end]", Profile::Windows);
     script(
         &mut word,

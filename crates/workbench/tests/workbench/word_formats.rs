@@ -78,7 +78,9 @@ fn styles_and_formats_are_inherited_set_and_reset() {
         3 style -> 'Normal'",
     );
     script(&mut Word::open(DOCX, Profile::Web), "2 font.reset() !! ApiNotFound");
-    for (profile, bold, side) in [(Profile::Windows, "false", "Left"), (Profile::Web, "null", "Right")] {
+    for (profile, bold, side) in
+        [(Profile::Windows, "false", "Left"), (Profile::Web, "null", "Right")]
+    {
         let lines = format!(
             "0 alignment = 'Right' \n 0 style = 'Heading 1' \n 0 font.bold -> {bold} \n 0 alignment -> '{side}'"
         );
@@ -278,7 +280,10 @@ fn reading_changes_no_file_and_their_threads_boxes_and_notes_can_be_edited() {
         assert!(word.save() == file, "{name}");
         if name == "Comment028.docx" {
             script(&mut word, ".getComments()[1].reply('New')");
-            script(&mut Word::open(&word.save(), Profile::Windows), ".getComments()[1].replies[*].content -> ['New']");
+            script(
+                &mut Word::open(&word.save(), Profile::Windows),
+                ".getComments()[1].replies[*].content -> ['New']",
+            );
         } else if name.starts_with("HC031") {
             script(
                 &mut word,

@@ -14,7 +14,9 @@ fn canonical(word: &mut Word) -> String {
     let xml = Regex::new(r#"(?s)^.*<w:body>| w:id="\d+"| xml:space="preserve"|<w:pPr/>|<w:rPr/>"#)
         .unwrap()
         .replace_all(&xml, "");
-    let each = |run: &regex::Captures| String::from_iter(run[2].chars().map(|it| format!("{}{it}", &run[1])));
+    let each = |run: &regex::Captures| {
+        String::from_iter(run[2].chars().map(|it| format!("{}{it}", &run[1])))
+    };
     Regex::new(r"<w:r>((?:<w:rPr>(?:<[^>]*/>)*</w:rPr>)?)<w:t>([^<]*)</w:t></w:r>")
         .unwrap()
         .replace_all(&xml, each)
@@ -23,16 +25,17 @@ fn canonical(word: &mut Word) -> String {
 
 #[test]
 fn every_tracked_edit_can_be_rejected_and_is_the_plain_edit_when_accepted() {
-    let table =
-        r#"<w:tbl><w:tblPr/><w:tblGrid><w:gridCol/></w:tblGrid><w:tr><w:tc><w:p>[cell]</w:p></w:tc></w:tr></w:tbl>"#;
+    let table = r#"<w:tbl><w:tblPr/><w:tblGrid><w:gridCol/></w:tblGrid><w:tr><w:tc><w:p>[cell]</w:p></w:tc></w:tr></w:tbl>"#;
     let pasted = ooxml(
         &format!(
             r#"<w:p><w:bookmarkStart w:id="1" w:name="a"/>[one]<w:bookmarkEnd w:id="1"/></w:p>{table}<w:p>[two]</w:p>"#
         ),
         &[],
     );
-    let (middle, replace) =
-        (format!("<second> insertOoxml({pasted}, 'After')"), format!("3 getRange().insertOoxml({pasted}, 'Replace')"));
+    let (middle, replace) = (
+        format!("<second> insertOoxml({pasted}, 'After')"),
+        format!("3 getRange().insertOoxml({pasted}, 'Replace')"),
+    );
     let edits = [
         r"<teh> insertText('the\nwet', 'Replace')",
         "2 delete()",
@@ -101,7 +104,9 @@ fn changes_that_touch_are_one_and_are_resolved_alone() {
 
 #[test]
 fn the_changes_in_files_are_resolved_and_a_move_goes_as_one() {
-    for (name, file) in corpus("docx").into_iter().flatten().filter(|(name, _)| name.starts_with("RP")) {
+    for (name, file) in
+        corpus("docx").into_iter().flatten().filter(|(name, _)| name.starts_with("RP"))
+    {
         for (verb, version) in [("accept", "Current"), ("reject", "Original")] {
             let mut word = Word::open(&file, Profile::Windows);
             let expected = word.run(&format!("body.getReviewedText('{version}')"));

@@ -20,15 +20,24 @@ pub fn sample() -> Word {
 #[track_caller]
 pub fn script(word: &mut Word, lines: &str) {
     static STARTS: LazyLock<[(Regex, &str); 3]> = LazyLock::new(|| {
-        let starts =
-            [(r"^\.", "body."), (r"^(\d+) ", "body.paragraphs[$1]."), ("^<([^>]*)> ", "body.search('$1').getFirst().")];
+        let starts = [
+            (r"^\.", "body."),
+            (r"^(\d+) ", "body.paragraphs[$1]."),
+            ("^<([^>]*)> ", "body.search('$1').getFirst()."),
+        ];
         starts.map(|(pattern, to)| (Regex::new(pattern).unwrap(), to))
     });
     let mut kept: Vec<(String, String)> = Vec::new();
     for line in lines.lines().map(str::trim).filter(|line| !line.is_empty()) {
-        let (name, line) = line.split_once(": ").filter(|(name, _)| name.len() == 1).unwrap_or(("", line));
-        let line = kept.iter().rev().fold(line.to_owned(), |line, (name, reference)| line.replace(name, reference));
-        let line = STARTS.iter().fold(line, |line, (pattern, to)| pattern.replace(&line, *to).into_owned());
+        let (name, line) =
+            line.split_once(": ").filter(|(name, _)| name.len() == 1).unwrap_or(("", line));
+        let line = kept
+            .iter()
+            .rev()
+            .fold(line.to_owned(), |line, (name, reference)| line.replace(name, reference));
+        let line = STARTS
+            .iter()
+            .fold(line, |line, (pattern, to)| pattern.replace(&line, *to).into_owned());
         match (line.split_once(" -> "), line.split_once(" !! ")) {
             (Some((expression, expected)), _) => word.check(expression, expected),
             (_, Some((expression, code))) => word.refuses(expression, code),
@@ -63,7 +72,12 @@ pub fn ooxml(body: &str, parts: &[(&str, &str)]) -> String {
         )
     };
     let links = |name, all: String| {
-        part(name, format!(r#"<Relationships xmlns="{OPEN}/package/2006/relationships">{all}</Relationships>"#))
+        part(
+            name,
+            format!(
+                r#"<Relationships xmlns="{OPEN}/package/2006/relationships">{all}</Relationships>"#
+            ),
+        )
     };
     let word = |kind: &str, xml: &str| {
         part(
@@ -72,7 +86,10 @@ pub fn ooxml(body: &str, parts: &[(&str, &str)]) -> String {
         )
     };
     let all = links("_rels/.rels", link("officeDocument", "document.xml"))
-        + &links("_rels/document.xml.rels", parts.iter().map(|(kind, _)| link(kind, &format!("{kind}.xml"))).collect())
+        + &links(
+            "_rels/document.xml.rels",
+            parts.iter().map(|(kind, _)| link(kind, &format!("{kind}.xml"))).collect(),
+        )
         + &word("document", &format!("<w:body>{body}</w:body>"))
         + &String::from_iter(parts.iter().map(|(kind, xml)| word(kind, xml)));
     let all = all.replace('[', r#"<w:r><w:t xml:space="preserve">"#).replace(']', "</w:t></w:r>");
@@ -101,12 +118,15 @@ pub fn reopened(word: &mut Word, name: &str, original: &[u8]) -> Word {
 #[ignore = "a measurement"]
 fn ten_thousand_paragraphs() {
     for count in [1_000, 10_000] {
-        let mut word = open(&vec!["[Some words ][b:in teh][ paragraph.]"; count].join("|"), Profile::Windows);
+        let mut word =
+            open(&vec!["[Some words ][b:in teh][ paragraph.]"; count].join("|"), Profile::Windows);
         let first = word.keep("body.paragraphs.getFirst()");
         let paragraphs = Vec::from_iter(
-            std::iter::successors(Some(first), |it| Some(word.keep(&format!("{it}.getNext()")))).take(count - 1),
+            std::iter::successors(Some(first), |it| Some(word.keep(&format!("{it}.getNext()"))))
+                .take(count - 1),
         );
-        let held = Vec::from_iter(paragraphs.iter().map(|it| word.keep(&format!("{it}.getRange()"))));
+        let held =
+            Vec::from_iter(paragraphs.iter().map(|it| word.keep(&format!("{it}.getRange()"))));
         let edited = Vec::from_iter(paragraphs.into_iter().step_by(count / 500));
         let pasted = format!("$.insertOoxml({}, 'Start')", ooxml("<w:p>[new]</w:p><w:p/>", &[]));
         let steps = [

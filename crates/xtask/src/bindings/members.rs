@@ -28,8 +28,11 @@ pub struct Member {
 
 pub fn parse(name: &str, list: &str) -> Result<App> {
     let mut classes: Vec<Class> = Vec::new();
-    for line in list.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')) {
-        let (class, members) = line.split_once(':').with_context(|| format!("`{line}` has no colon"))?;
+    for line in
+        list.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
+    {
+        let (class, members) =
+            line.split_once(':').with_context(|| format!("`{line}` has no colon"))?;
         let members = members.split_whitespace().map(|word| Member {
             name: word.split(['=', '?', '(']).next().unwrap_or_default().to_owned(),
             prefers: word.split(['(', ')']).nth(1).map(str::to_owned),
@@ -39,7 +42,11 @@ pub fn parse(name: &str, list: &str) -> Result<App> {
         let name = class.trim_end_matches(" {}").to_owned();
         match classes.last_mut().filter(|last| last.name == name) {
             Some(last) => last.members.extend(members),
-            None => classes.push(Class { name, is_options: class.ends_with("{}"), members: members.collect() }),
+            None => classes.push(Class {
+                name,
+                is_options: class.ends_with("{}"),
+                members: members.collect(),
+            }),
         }
     }
     Ok(App { name: name.to_owned(), classes })

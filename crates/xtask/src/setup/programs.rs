@@ -39,8 +39,11 @@ pub const CHROMIUM: Program = Program {
 };
 
 /// The same engine without a window to build for each page, which in a short test is a third of the work.
-pub const LIGHT_CHROMIUM: Program =
-    Program { places: BROWSERS, debian: &["chromium-headless-shell", "fonts-dejavu-core"], ..CHROMIUM };
+pub const LIGHT_CHROMIUM: Program = Program {
+    places: BROWSERS,
+    debian: &["chromium-headless-shell", "fonts-dejavu-core"],
+    ..CHROMIUM
+};
 
 pub const WEBKIT: Program = Program {
     name: "WebKitGTK's driver, which runs only on Linux,",
@@ -68,7 +71,8 @@ impl Program {
             return which::which(&named)
                 .with_context(|| format!("{} is {named:?}, which is no program", self.variable));
         }
-        let is_root = || shell::output(shell::command("id").arg("-u")).is_some_and(|user| user == "0");
+        let is_root =
+            || shell::output(shell::command("id").arg("-u")).is_some_and(|user| user == "0");
         if self.find().is_none() && which::which("apt-get").is_ok() && is_root() {
             self.install_from_debian().with_context(|| self.advice())?;
         }
@@ -83,7 +87,11 @@ impl Program {
         shell::step(&format!("Installing {}", self.debian.join(", ")));
         shell::run(shell::command("apt-get").arg("update"))?;
         let mut install = shell::command("apt-get");
-        install.env("DEBIAN_FRONTEND", "noninteractive").args(["install", "-y", "--no-install-recommends"]);
+        install.env("DEBIAN_FRONTEND", "noninteractive").args([
+            "install",
+            "-y",
+            "--no-install-recommends",
+        ]);
         shell::run(install.args(self.debian))
     }
 
@@ -93,6 +101,9 @@ impl Program {
             ("windows", Some([_, package])) => format!("winget install {package}"),
             _ => format!("sudo apt-get install {}", self.debian.join(" ")),
         };
-        format!("{} is missing. Install it with `{command}`, or set {} to its path.", self.name, self.variable)
+        format!(
+            "{} is missing. Install it with `{command}`, or set {} to its path.",
+            self.name, self.variable
+        )
     }
 }

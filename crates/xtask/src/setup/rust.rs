@@ -18,7 +18,8 @@ pub fn wasm_cargo() -> Result<Command> {
     if has_wasm(&mut shell::command("rustc")) {
         return Ok(shell::command("cargo"));
     }
-    let prefix = dirs::cache_dir().context("no cache folder")?.join(format!("deskhand/rust-{CONDA_RUST}"));
+    let prefix =
+        dirs::cache_dir().context("no cache folder")?.join(format!("deskhand/rust-{CONDA_RUST}"));
     let bin = prefix.join("bin");
     if !has_wasm(&mut Command::new(bin.join("rustc"))) {
         shell::step("Adding Rust's WebAssembly target");
@@ -29,7 +30,10 @@ pub fn wasm_cargo() -> Result<Command> {
     }
     let mut cargo = shell::command(&bin.join("cargo").to_string_lossy());
     let inherited = env::var_os("PATH").unwrap_or_default();
-    cargo.env("PATH", env::join_paths([bin.clone()].into_iter().chain(env::split_paths(&inherited)))?);
+    cargo.env(
+        "PATH",
+        env::join_paths([bin.clone()].into_iter().chain(env::split_paths(&inherited)))?,
+    );
     // Cargo looks for subcommands in its home folder first, where rustup's belong to the other compiler.
     cargo.env("CARGO", bin.join("cargo")).env("RUSTC", bin.join("rustc"));
     Ok(cargo)
@@ -60,6 +64,9 @@ fn install_from_conda(prefix: &Path) -> Result<()> {
     shell::step("rustup could not add it: installing a toolchain from conda-forge");
     let packages = [format!("rust={CONDA_RUST}"), format!("rust-std-{WASM}={CONDA_RUST}")];
     shell::run(
-        shell::command("micromamba").args(["create", "-y", "-c", "conda-forge", "-p"]).arg(prefix).args(packages),
+        shell::command("micromamba")
+            .args(["create", "-y", "-c", "conda-forge", "-p"])
+            .arg(prefix)
+            .args(packages),
     )
 }

@@ -18,7 +18,10 @@ fn accepting_all_edits_skips_the_card() {
     let mut chat = Chat::standard();
     chat.reply("", &["{}"], Finish::Complete);
     assert_eq!(
-        chat.send(Event::Prepared(Ok(Prepared::Planned(action(ActionKind::Ordinary))), Mode::Accept)),
+        chat.send(Event::Prepared(
+            Ok(Prepared::Planned(action(ActionKind::Ordinary))),
+            Mode::Accept
+        )),
         Some(Command::Apply)
     );
 }
@@ -44,7 +47,10 @@ fn a_rejection_reaches_the_model_and_three_in_a_row_end_the_turn() {
     assert_eq!(chat.last_text(), "user rejected this tool call. Their reason: Too formal");
     chat.reject("");
     chat.edit();
-    assert_eq!([chat.reject(""), chat.reject("")], [Some(Command::CallModel), Some(Command::CallModel)]);
+    assert_eq!(
+        [chat.reject(""), chat.reject("")],
+        [Some(Command::CallModel), Some(Command::CallModel)]
+    );
     assert_eq!((chat.reject(""), chat.end()), (None, Some(End::Denied)));
     chat.say(STANDARD);
     assert_eq!(chat.reject(""), Some(Command::CallModel));
@@ -92,7 +98,10 @@ fn a_busy_host_gets_three_tries_in_all_and_the_user_is_asked_once() {
     assert!(matches!(chat.send(Event::Waited), Some(Command::Prepare(_))));
     chat.send(Event::Prepared(Ok(Prepared::Planned(action(ActionKind::Ordinary))), Mode::Ask));
     chat.send(Event::Verdict(Verdict::Approve));
-    assert!(matches!(chat.send(Event::Applied(Err(busy()))), Some(Command::Wait { seconds: 2, .. })));
+    assert!(matches!(
+        chat.send(Event::Applied(Err(busy()))),
+        Some(Command::Wait { seconds: 2, .. })
+    ));
     assert_eq!(chat.send(Event::Waited), Some(Command::Apply));
     assert_eq!(
         (chat.send(Event::Applied(Err(busy()))), chat.statuses()),
@@ -104,12 +113,18 @@ fn a_busy_host_gets_three_tries_in_all_and_the_user_is_asked_once() {
 fn a_write_that_left_something_or_ran_out_of_time_is_not_tried_again() {
     let mut chat = Chat::standard();
     chat.judge(Verdict::Approve);
-    assert_eq!(chat.send(Event::Applied(Err(Failure::host("Part of it is there.")))), Some(Command::CallModel));
+    assert_eq!(
+        chat.send(Event::Applied(Err(Failure::host("Part of it is there.")))),
+        Some(Command::CallModel)
+    );
     assert_eq!(chat.plan(ActionKind::Ordinary), Some(Command::Ask));
     assert_eq!(chat.send(Event::TimedOut), None, "waiting for the user has no limit");
     chat.send(Event::Verdict(Verdict::Approve));
     assert_eq!(chat.send(Event::TimedOut), Some(Command::CallModel));
-    assert!(chat.last_text().contains("after 120 seconds") && chat.last_text().contains("outcome is unknown"));
+    assert!(
+        chat.last_text().contains("after 120 seconds")
+            && chat.last_text().contains("outcome is unknown")
+    );
 }
 
 #[test]
@@ -150,7 +165,8 @@ fn a_chat_that_was_saved_in_the_middle_of_a_call_can_go_on() {
     chat.reply("", &["{}", "{}", "{}"], Finish::Complete);
     chat.send(Event::Prepared(Ok(Prepared::Finished("Text".into())), Mode::Ask));
     let saved = serde_json::to_string(chat.agent.memory()).unwrap();
-    let mut chat = Chat { agent: Agent::restore(serde_json::from_str(&saved).unwrap()), ..Chat::default() };
+    let mut chat =
+        Chat { agent: Agent::restore(serde_json::from_str(&saved).unwrap()), ..Chat::default() };
     assert!(chat.last_text().contains("The pane was closed"));
     assert_eq!(chat.say(STANDARD), Some(Command::CallModel));
 }
@@ -158,10 +174,16 @@ fn a_chat_that_was_saved_in_the_middle_of_a_call_can_go_on() {
 #[test]
 fn a_bare_undo_needs_no_model_which_hears_of_it_later() {
     let mut chat = Chat::default();
-    assert_eq!(chat.send(Event::Message(" Undo. ".into(), Rules::default())), Some(Command::Reverse(Direction::Undo)));
+    assert_eq!(
+        chat.send(Event::Message(" Undo. ".into(), Rules::default())),
+        Some(Command::Reverse(Direction::Undo))
+    );
     chat.agent.mention("Undone: one edit.".into());
     chat.send(Event::Reversed(Ok("Undone.".into())));
     assert!(chat.agent.history().is_empty());
     chat.say("Undo the bold in the title");
-    assert!(chat.last_text().starts_with("<pane_events>\nUndone: one edit.\n</pane_events>\n<doc_state>"));
+    assert!(
+        chat.last_text()
+            .starts_with("<pane_events>\nUndone: one edit.\n</pane_events>\n<doc_state>")
+    );
 }

@@ -28,13 +28,21 @@ fn three_hundred_steps_fit_a_small_context_whether_it_is_known_or_not() {
                 Command::CallModel => {
                     steps += 1;
                     assert!(chat.agent.history()[0].text().ends_with(REQUEST));
-                    chat.call("{}", Ok(Prepared::Finished(format!("step {steps} {}", "é".repeat(600)))))
+                    chat.call(
+                        "{}",
+                        Ok(Prepared::Finished(format!("step {steps} {}", "é".repeat(600)))),
+                    )
                 }
                 Command::Summarise(transcript) => {
                     assert!(transcript.len() < FITS);
                     let next = chat.send(summary("The story so far."));
-                    let kept = ["The story so far.", "(Paragraph 3): done.", &format!("step {steps} é")];
-                    assert!(kept.iter().all(|words| chat.last_text().contains(words)), "{}", chat.last_text());
+                    let kept =
+                        ["The story so far.", "(Paragraph 3): done.", &format!("step {steps} é")];
+                    assert!(
+                        kept.iter().all(|words| chat.last_text().contains(words)),
+                        "{}",
+                        chat.last_text()
+                    );
                     next
                 }
                 _ => chat.send(Event::Chosen(Choice::Continue)),
@@ -69,5 +77,8 @@ fn a_new_context_size_replaces_the_one_that_was_learned() {
     chat.answer();
     assert!(chat.agent.fullness().1 < Some(100));
     chat.rules.context = Some(50_000);
-    assert_eq!((chat.say(STANDARD), chat.agent.fullness().1), (Some(Command::CallModel), Some(50_000)));
+    assert_eq!(
+        (chat.say(STANDARD), chat.agent.fullness().1),
+        (Some(Command::CallModel), Some(50_000))
+    );
 }

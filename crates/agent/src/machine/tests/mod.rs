@@ -5,10 +5,10 @@ mod compaction;
 mod random;
 mod steps;
 
-use deskhand_base::approval::{Action, ActionKind, Labels, Mode, Risk};
-use deskhand_base::model_types::Snapshot;
 use super::*;
 use crate::providers::{Call, ErrorKind, Finish, Message, ProviderError, Reply};
+use deskhand_base::approval::{Action, ActionKind, Labels, Mode, Risk};
+use deskhand_base::model_types::Snapshot;
 use deskhand_base::{Failure, FailureKind};
 
 const QUICK: &str = "Fix the title";
@@ -63,7 +63,9 @@ impl Chat {
                 match message {
                     Message::Result { call_id, .. } => assert_eq!(open.remove(0), call_id),
                     _ if !open.is_empty() => panic!("{open:?} have no result"),
-                    Message::Assistant { calls, .. } => open.extend(calls.iter().map(|call| &call.id)),
+                    Message::Assistant { calls, .. } => {
+                        open.extend(calls.iter().map(|call| &call.id))
+                    }
                     Message::User { .. } => {}
                 }
             }
@@ -74,12 +76,19 @@ impl Chat {
     }
 
     fn say(&mut self, text: &str) -> Option<Command> {
-        assert_eq!(self.send(Event::Message(text.into(), self.rules.clone())), Some(Command::ReadDocument));
+        assert_eq!(
+            self.send(Event::Message(text.into(), self.rules.clone())),
+            Some(Command::ReadDocument)
+        );
         self.send(Event::Document(Ok(Snapshot { state: "State".into(), selection: None })))
     }
 
     fn reply(&mut self, text: &str, arguments: &[&str], finish: Finish) -> Option<Command> {
-        let call = |arguments: &&str| Call { id: "0".into(), name: "tool".into(), arguments: (*arguments).into() };
+        let call = |arguments: &&str| Call {
+            id: "0".into(),
+            name: "tool".into(),
+            arguments: (*arguments).into(),
+        };
         self.send(Event::Reply(Reply {
             text: text.into(),
             calls: arguments.iter().map(call).collect(),
@@ -96,8 +105,15 @@ impl Chat {
         self.reply("", &[], Finish::Error(ProviderError::from_response(status, body, retry_after)))
     }
 
-    fn call(&mut self, arguments: &str, prepared: deskhand_base::Result<Prepared>) -> Option<Command> {
-        assert!(matches!(self.reply("", &[arguments], Finish::Complete), Some(Command::Prepare(_))));
+    fn call(
+        &mut self,
+        arguments: &str,
+        prepared: deskhand_base::Result<Prepared>,
+    ) -> Option<Command> {
+        assert!(matches!(
+            self.reply("", &[arguments], Finish::Complete),
+            Some(Command::Prepare(_))
+        ));
         self.send(Event::Prepared(prepared, Mode::Ask))
     }
 
@@ -128,7 +144,9 @@ impl Chat {
     }
 
     fn statuses(&self) -> Vec<CallStatus> {
-        let status = |update: &Update| if let Update::CallEnded { status, .. } = update { Some(*status) } else { None };
+        let status = |update: &Update| {
+            if let Update::CallEnded { status, .. } = update { Some(*status) } else { None }
+        };
         self.updates.iter().filter_map(status).collect()
     }
 

@@ -13,7 +13,11 @@ fn reply(dice: u8) -> Reply {
         arguments: format!("{{\"n\":{}}}", number % 2),
     };
     let finish = match dice {
-        0..8 => Finish::Error(ProviderError::from_response([401, 429, 500, 413][usize::from(dice % 4)], "", None)),
+        0..8 => Finish::Error(ProviderError::from_response(
+            [401, 429, 500, 413][usize::from(dice % 4)],
+            "",
+            None,
+        )),
         8 => Finish::Length,
         9 => Finish::Refusal,
         _ => Finish::Complete,
@@ -53,15 +57,21 @@ impl Driver {
         match command {
             _ if dice == 255 => Event::Stop("Half".into()),
             Command::Apply => {
-                assert!(self.may_write, "a write without its approval, or after one that may have landed");
+                assert!(
+                    self.may_write,
+                    "a write without its approval, or after one that may have landed"
+                );
                 let result = if dice < 80 { Err(failure(dice)) } else { Ok(String::new()) };
-                self.may_write = dice < 250 && result.as_ref().is_err_and(|failure| failure.kind == FailureKind::Busy);
+                self.may_write = dice < 250
+                    && result.as_ref().is_err_and(|failure| failure.kind == FailureKind::Busy);
                 if dice < 250 { Event::Applied(result) } else { Event::TimedOut }
             }
             _ if dice >= 250 && command.has_time_limit() => Event::TimedOut,
-            Command::ReadDocument => {
-                Event::Document(if dice < 30 { Err(failure(dice)) } else { Ok(Snapshot::default()) })
-            }
+            Command::ReadDocument => Event::Document(if dice < 30 {
+                Err(failure(dice))
+            } else {
+                Ok(Snapshot::default())
+            }),
             Command::CallModel => Event::Reply(reply(dice)),
             Command::Summarise(_) => Event::Summary(reply(dice), Vec::new()),
             Command::Prepare(_) => self.prepare(dice),
@@ -75,20 +85,28 @@ impl Driver {
                 ];
                 let verdict = verdicts[usize::from(dice) % verdicts.len()].clone();
                 self.may_write = verdict == Verdict::Approve && self.plan.is_some();
-                self.exports.extend(self.plan.iter().filter(|_| self.may_write).map(|plan| plan.kind.clone()));
+                self.exports.extend(
+                    self.plan.iter().filter(|_| self.may_write).map(|plan| plan.kind.clone()),
+                );
                 Event::Verdict(verdict)
             }
             Command::Check => Event::Checked(vec!["Problem".into(); usize::from(dice % 2)]),
-            Command::Consult(_) => {
-                Event::Chosen([Choice::Continue, Choice::WrapUp, Choice::Cancel][usize::from(dice % 3)])
-            }
+            Command::Consult(_) => Event::Chosen(
+                [Choice::Continue, Choice::WrapUp, Choice::Cancel][usize::from(dice % 3)],
+            ),
             Command::Wait { .. } => Event::Waited,
             Command::Reverse(_) => Event::Reversed(Ok(String::new())),
         }
     }
 
     fn prepare(&mut self, dice: u8) -> Event {
-        let kinds = [ActionKind::Script, ActionKind::Export("pdf".into()), ActionKind::BulkModelJob, ActionKind::Tracked, ActionKind::Ordinary];
+        let kinds = [
+            ActionKind::Script,
+            ActionKind::Export("pdf".into()),
+            ActionKind::BulkModelJob,
+            ActionKind::Tracked,
+            ActionKind::Ordinary,
+        ];
         let mode = if dice.is_multiple_of(2) { Mode::Ask } else { Mode::Accept };
         self.plan = (dice >= 100).then(|| Action {
             reaches_out: dice.is_multiple_of(7),

@@ -19,14 +19,23 @@ fn read_on(chat: &mut Chat) -> (Vec<u32>, u32, Option<Command>) {
 #[test]
 fn a_turn_is_warned_before_each_limit_moves_up_and_asks_at_the_last() {
     let mut chat = Chat::started(QUICK, Rules::default());
-    assert_eq!(read_on(&mut chat), (vec![7, 12, 15, 20, 95], 100, Some(Command::Consult(Pause::Steps(100)))));
-    let sizes: Vec<_> = chat.updates.iter().filter(|update| matches!(update, Update::Sized(_))).cloned().collect();
+    assert_eq!(
+        read_on(&mut chat),
+        (vec![7, 12, 15, 20, 95], 100, Some(Command::Consult(Pause::Steps(100))))
+    );
+    let sizes: Vec<_> =
+        chat.updates.iter().filter(|update| matches!(update, Update::Sized(_))).cloned().collect();
     assert_eq!(sizes, [Size::Quick, Size::Standard, Size::Deep].map(Update::Sized));
-    assert!(chat.agent.history().iter().any(|message| message.text().contains("step limit is now 20")));
+    assert!(
+        chat.agent.history().iter().any(|message| message.text().contains("step limit is now 20"))
+    );
 
     chat.send(Event::Chosen(Choice::Continue));
     assert_eq!(read_on(&mut chat), (vec![95], 100, Some(Command::Consult(Pause::Steps(200)))));
-    assert_eq!((chat.send(Event::Chosen(Choice::Cancel)), chat.end()), (None, Some(End::StepLimit)));
+    assert_eq!(
+        (chat.send(Event::Chosen(Choice::Cancel)), chat.end()),
+        (None, Some(End::StepLimit))
+    );
 }
 
 #[test]
@@ -56,7 +65,10 @@ fn problems_go_back_for_as_many_passes_as_the_size_allows() {
             chat.edit();
             assert_eq!(chat.answer(), Some(Command::Check));
             let next = chat.send(Event::Checked(vec!["B2 is #REF!".into()]));
-            assert_eq!((next.is_some(), chat.last_text().contains("#REF!")), (pass < passes, pass < passes));
+            assert_eq!(
+                (next.is_some(), chat.last_text().contains("#REF!")),
+                (pass < passes, pass < passes)
+            );
         }
         assert!(chat.updates.ends_with(&[
             Update::Notice("A check of the changes found: B2 is #REF!.".into()),
@@ -77,7 +89,11 @@ fn the_token_cap_pauses_and_asks() {
     let mut chat = Chat::started(STANDARD, Rules { token_cap: Some(1_000), ..Rules::default() });
     let mut spend = |input| {
         let calls = vec![Call { name: "tool".into(), ..Call::default() }];
-        chat.send(Event::Reply(Reply { calls, usage: Usage { input, ..Usage::default() }, ..Reply::default() }));
+        chat.send(Event::Reply(Reply {
+            calls,
+            usage: Usage { input, ..Usage::default() },
+            ..Reply::default()
+        }));
         let next = chat.send(Event::Prepared(Ok(Prepared::Finished(String::new())), Mode::Ask));
         chat.send(Event::Chosen(Choice::Continue));
         next.unwrap()
@@ -103,7 +119,9 @@ fn a_passing_error_is_tried_three_times_and_then_offers_a_retry() {
 
 #[test]
 fn what_waiting_cannot_mend_is_not_tried_again() {
-    for (status, body, retry_after) in [(401, "", None), (429, "insufficient_quota", None), (429, "", Some(3_600.0))] {
+    for (status, body, retry_after) in
+        [(401, "", None), (429, "insufficient_quota", None), (429, "", Some(3_600.0))]
+    {
         assert_eq!(Chat::standard().fail(status, body, retry_after), None);
     }
 }
@@ -111,9 +129,11 @@ fn what_waiting_cannot_mend_is_not_tried_again() {
 #[test]
 fn no_call_runs_from_a_reply_that_did_not_end_well() {
     let error = Finish::Error(ProviderError::new(ErrorKind::Interrupted, "Cut."));
-    for (finish, end, calls) in
-        [(Finish::Length, End::Truncated, 2), (Finish::Refusal, End::Refused, 2), (error, End::Error, 0)]
-    {
+    for (finish, end, calls) in [
+        (Finish::Length, End::Truncated, 2),
+        (Finish::Refusal, End::Refused, 2),
+        (error, End::Error, 0),
+    ] {
         let mut chat = Chat::standard();
         assert_eq!(chat.reply("", &["{}", ""], finish), None);
         assert_eq!((chat.end(), chat.statuses()), (Some(end), vec![CallStatus::Cancelled; calls]));
@@ -141,8 +161,13 @@ fn a_stopped_reply_stays_in_the_history_as_far_as_it_came() {
 #[test]
 fn reasoning_is_replayed_until_the_prefix_changes() {
     let mut chat = Chat::standard();
-    chat.send(Event::Reply(Reply { text: "Hi".into(), native: Some(json!("signed")), ..Reply::default() }));
-    let is_kept = |chat: &Chat| matches!(chat.agent.history()[1], Message::Assistant { native: Some(_), .. });
+    chat.send(Event::Reply(Reply {
+        text: "Hi".into(),
+        native: Some(json!("signed")),
+        ..Reply::default()
+    }));
+    let is_kept =
+        |chat: &Chat| matches!(chat.agent.history()[1], Message::Assistant { native: Some(_), .. });
     chat.say(STANDARD);
     chat.answer();
     assert!(is_kept(&chat));

@@ -12,12 +12,17 @@ const LEAST_BUDGET: u32 = 1_024;
 
 pub fn body(body: &mut Body, prompt: &Prompt) {
     let connection = body.connection;
-    let wanted = connection.max_tokens.unwrap_or(USUAL_TOKENS.min(connection.facts.max_output.unwrap_or(u32::MAX)));
-    let max_tokens = if wanted <= SAFE_TOKENS || body.takes(Optional::MaxTokens) { wanted } else { SAFE_TOKENS };
+    let wanted = connection
+        .max_tokens
+        .unwrap_or(USUAL_TOKENS.min(connection.facts.max_output.unwrap_or(u32::MAX)));
+    let max_tokens =
+        if wanted <= SAFE_TOKENS || body.takes(Optional::MaxTokens) { wanted } else { SAFE_TOKENS };
     body.json = json!({"model": connection.model, "stream": true, "max_tokens": max_tokens, "system": prompt.system});
     body.offer_cache_control();
     match connection.thinking() {
-        Thinking::Disabled => body.offer(Optional::Effort, "thinking", Some(json!({"type": "disabled"}))),
+        Thinking::Disabled => {
+            body.offer(Optional::Effort, "thinking", Some(json!({"type": "disabled"})))
+        }
         Thinking::Level(level) => think(body, level, max_tokens),
         Thinking::Unsaid => {}
     }
@@ -30,7 +35,8 @@ pub fn body(body: &mut Body, prompt: &Prompt) {
 fn think(body: &mut Body, level: &'static str, max_tokens: u32) {
     if let Some(budget) = body.connection.thinking_budget(level) {
         // Thinking counts towards `max_tokens`, so half is kept for the answer.
-        let budget = Some(budget.min(max_tokens / 2).max(LEAST_BUDGET)).filter(|&budget| budget < max_tokens);
+        let budget = Some(budget.min(max_tokens / 2).max(LEAST_BUDGET))
+            .filter(|&budget| budget < max_tokens);
         body.offer(
             Optional::Effort,
             "thinking",
@@ -62,7 +68,9 @@ fn blocks(text: &str, images: &[Image]) -> Vec<Value> {
 fn message(said: &Said) -> Value {
     let (role, content) = match said {
         Said::User { text, images } => ("user", blocks(text, images)),
-        Said::Assistant { calls, native: Some(native), .. } => ("assistant", with_ids(native, calls, "tool_use", "id")),
+        Said::Assistant { calls, native: Some(native), .. } => {
+            ("assistant", with_ids(native, calls, "tool_use", "id"))
+        }
         Said::Assistant { text, calls, native: None } => {
             let call = |call: &Call| json!({"type": "tool_use", "id": call.id, "name": call.name, "input": call.replayable_arguments()});
             ("assistant", blocks(text, &[]).into_iter().chain(calls.iter().map(call)).collect())

@@ -36,14 +36,17 @@ impl Reader for Stream {
                 draft.end(Finish::Complete);
                 draft.is_over = true;
             }
-            _ if !event["error"].is_null() => draft.end(Finish::Error(ProviderError::from_event(event))),
+            _ if !event["error"].is_null() => {
+                draft.end(Finish::Error(ProviderError::from_event(event)))
+            }
             _ => {}
         }
     }
 
     fn native(&mut self, reply: &Reply) -> Value {
         let is_blank = |block: &Block| {
-            block.content["type"] == "text" && block.content["text"].as_str().is_none_or(|it| it.trim().is_empty())
+            block.content["type"] == "text"
+                && block.content["text"].as_str().is_none_or(|it| it.trim().is_empty())
         };
         let content = |Block { mut content, call }| {
             if let Some(call) = call {
@@ -51,7 +54,11 @@ impl Reader for Stream {
             }
             content
         };
-        std::mem::take(&mut self.blocks).into_values().filter(|block| !is_blank(block)).map(content).collect()
+        std::mem::take(&mut self.blocks)
+            .into_values()
+            .filter(|block| !is_blank(block))
+            .map(content)
+            .collect()
     }
 }
 
@@ -62,8 +69,10 @@ impl Stream {
         let call = (content["type"] == "tool_use").then(|| {
             let text = |field: &str| content[field].as_str().unwrap_or_default().to_owned();
             // Anthropic starts with an empty input, and some imitations with the whole one.
-            let arguments =
-                content["input"].as_object().filter(|input| !input.is_empty()).map(|_| content["input"].to_string());
+            let arguments = content["input"]
+                .as_object()
+                .filter(|input| !input.is_empty())
+                .map(|_| content["input"].to_string());
             draft.reply.calls.push(Call {
                 id: text("id"),
                 name: text("name"),
@@ -78,8 +87,9 @@ impl Stream {
         let Some(block) = self.blocks.get_mut(&index) else { return };
         draft.text(&delta["text"]);
         draft.reasoning(&delta["thinking"]);
-        for (field, piece) in
-            ["text", "thinking", "signature"].into_iter().filter_map(|field| Some((field, delta[field].as_str()?)))
+        for (field, piece) in ["text", "thinking", "signature"]
+            .into_iter()
+            .filter_map(|field| Some((field, delta[field].as_str()?)))
         {
             match &mut block.content[field] {
                 Value::String(text) => text.push_str(piece),
@@ -101,10 +111,13 @@ impl Stream {
                 .map(|(name, n)| (name.clone(), n.clone())),
         );
         let usage = Value::Object(self.usage.clone());
-        let (cached, stored) =
-            (number(&usage, "/cache_read_input_tokens"), number(&usage, "/cache_creation_input_tokens"));
+        let (cached, stored) = (
+            number(&usage, "/cache_read_input_tokens"),
+            number(&usage, "/cache_creation_input_tokens"),
+        );
         let input = number(&usage, "/input_tokens").saturating_add(cached).saturating_add(stored);
-        draft.reply.usage = Usage { input, output: number(&usage, "/output_tokens"), cached, stored, cost: None };
+        draft.reply.usage =
+            Usage { input, output: number(&usage, "/output_tokens"), cached, stored, cost: None };
     }
 }
 

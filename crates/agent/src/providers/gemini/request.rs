@@ -26,7 +26,8 @@ pub fn body(body: &mut Body, prompt: &Prompt) {
         body.json["generationConfig"]["thinkingConfig"] = thinking;
     }
     if !prompt.tools.is_empty() {
-        body.json["tools"] = json!([{"functionDeclarations": prompt.tools.iter().map(tool).collect::<Value>()}]);
+        body.json["tools"] =
+            json!([{"functionDeclarations": prompt.tools.iter().map(tool).collect::<Value>()}]);
     }
     body.json["contents"] = arrange(prompt.messages).iter().map(content).collect();
 }
@@ -50,12 +51,17 @@ fn content(said: &Said) -> Value {
             let call = |call: &Call| json!({"functionCall": {"name": call.name, "args": call.replayable_arguments()}, "thoughtSignature": FOREIGN_SIGNATURE});
             (
                 "model",
-                (!text.is_empty()).then(|| json!({"text": text})).into_iter().chain(calls.iter().map(call)).collect(),
+                (!text.is_empty())
+                    .then(|| json!({"text": text}))
+                    .into_iter()
+                    .chain(calls.iter().map(call))
+                    .collect(),
             )
         }
         Said::Results { answers, native } => {
             let parts = native.and_then(Value::as_array).into_iter().flatten();
-            let mut ids = parts.filter_map(|part| part.get("functionCall")).map(|call| call.get("id"));
+            let mut ids =
+                parts.filter_map(|part| part.get("functionCall")).map(|call| call.get("id"));
             ("user", answers.iter().map(|answer| response(answer, ids.next().flatten())).collect())
         }
     };
@@ -64,7 +70,8 @@ fn content(said: &Said) -> Value {
 
 /// `id` is echoed only where Gemini gave one.
 fn response(Answer { call, text, images, is_error }: &Answer, id: Option<&Value>) -> Value {
-    let mut response = json!({"name": call.name, "response": {if *is_error { "error" } else { "output" }: text}});
+    let mut response =
+        json!({"name": call.name, "response": {if *is_error { "error" } else { "output" }: text}});
     if let Some(id) = id {
         response["id"] = id.clone();
     }

@@ -10,7 +10,11 @@ pub fn body(body: &mut Body, prompt: &Prompt) {
     let is_openai = matches!(vendor, Vendor::OpenAi | Vendor::Azure);
     body.json = json!({"model": connection.model, "stream": true});
     // Mistral sends the usage anyway, and can refuse the option.
-    body.offer(Optional::Usage, "stream_options", (vendor != Vendor::Mistral).then(|| json!({"include_usage": true})));
+    body.offer(
+        Optional::Usage,
+        "stream_options",
+        (vendor != Vendor::Mistral).then(|| json!({"include_usage": true})),
+    );
     body.offer(
         Optional::MaxTokens,
         if is_openai { "max_completion_tokens" } else { "max_tokens" },
@@ -33,13 +37,16 @@ pub fn body(body: &mut Body, prompt: &Prompt) {
     for said in arrange(prompt.messages) {
         match said {
             Said::User { text, images } => user(&mut messages, text, images, vendor),
-            Said::Assistant { text, calls, native } => messages.push(assistant(body, text, &calls, native)),
+            Said::Assistant { text, calls, native } => {
+                messages.push(assistant(body, text, &calls, native))
+            }
             Said::Results { answers, .. } => {
-                messages.extend(
-                    answers.iter().map(|it| json!({"role": "tool", "tool_call_id": it.call.id, "content": it.text})),
-                );
+                messages.extend(answers.iter().map(
+                    |it| json!({"role": "tool", "tool_call_id": it.call.id, "content": it.text}),
+                ));
                 // A tool's message holds only text.
-                let images: Vec<Image> = answers.iter().flat_map(|answer| answer.images).cloned().collect();
+                let images: Vec<Image> =
+                    answers.iter().flat_map(|answer| answer.images).cloned().collect();
                 if !images.is_empty() {
                     user(&mut messages, "The images of the results above:", &images, vendor);
                 }
@@ -57,7 +64,9 @@ fn effort(body: &mut Body) {
         Thinking::Level(level) => level,
     };
     let level = match (vendor, level) {
-        (Vendor::OpenRouter, _) => return body.offer(Optional::Effort, "reasoning", Some(json!({"effort": level}))),
+        (Vendor::OpenRouter, _) => {
+            return body.offer(Optional::Effort, "reasoning", Some(json!({"effort": level})));
+        }
         (Vendor::DeepSeek, "none") => {
             return body.offer(Optional::Effort, "thinking", Some(json!({"type": "disabled"})));
         }
@@ -78,7 +87,8 @@ fn user(messages: &mut Vec<Value>, text: &str, images: &[Image], vendor: Vendor)
     if vendor == Vendor::Mistral && messages.last().is_some_and(|last| last["role"] == "tool") {
         messages.push(json!({"role": "assistant", "content": "Noted."}));
     }
-    let pictures = images.iter().map(|image| json!({"type": "image_url", "image_url": {"url": image.url()}}));
+    let pictures =
+        images.iter().map(|image| json!({"type": "image_url", "image_url": {"url": image.url()}}));
     let content = if images.is_empty() {
         json!(text)
     } else {

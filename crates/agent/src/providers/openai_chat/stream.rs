@@ -18,7 +18,9 @@ pub struct Stream {
 
 impl Reader for Stream {
     fn event(&mut self, event: &Value, draft: &mut Draft) {
-        if let Some(usage) = [&event["usage"], &event["x_groq"]["usage"]].into_iter().find(|usage| usage.is_object()) {
+        if let Some(usage) =
+            [&event["usage"], &event["x_groq"]["usage"]].into_iter().find(|usage| usage.is_object())
+        {
             draft.reply.usage = usage_of(usage);
         }
         if !event["error"].is_null() {
@@ -31,7 +33,11 @@ impl Reader for Stream {
             self.reasoning_field = Some(field);
             draft.reasoning(&delta[field]);
         }
-        delta["reasoning_details"].as_array().into_iter().flatten().for_each(|detail| self.detail(detail));
+        delta["reasoning_details"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .for_each(|detail| self.detail(detail));
         draft.text(&delta["content"]);
         // Mistral's reasoning models send a list of parts.
         for part in delta["content"].as_array().into_iter().flatten() {
@@ -58,9 +64,11 @@ impl Reader for Stream {
         let had_details = !self.details.is_empty();
         // Claude and Gemini refuse reasoning text that lacks its signature.
         self.details.retain(|detail| {
-            let is_signed = detail["signature"].as_str().is_some_and(|signature| !signature.is_empty());
-            let must_be =
-                detail["format"].as_str().is_some_and(|it| it.starts_with("anthropic") || it.starts_with("google"));
+            let is_signed =
+                detail["signature"].as_str().is_some_and(|signature| !signature.is_empty());
+            let must_be = detail["format"]
+                .as_str()
+                .is_some_and(|it| it.starts_with("anthropic") || it.starts_with("google"));
             detail["type"] != "reasoning.text" || is_signed || !must_be
         });
         let fields = match self.reasoning_field {
@@ -68,7 +76,8 @@ impl Reader for Stream {
             _ if had_details => json!({}),
             Some("content") => {
                 let thinking = json!({"type": "thinking", "thinking": [{"type": "text", "text": reply.reasoning}]});
-                let text = (!reply.text.is_empty()).then(|| json!({"type": "text", "text": reply.text}));
+                let text =
+                    (!reply.text.is_empty()).then(|| json!({"type": "text", "text": reply.text}));
                 json!({"content": Value::from_iter([thinking].into_iter().chain(text))})
             }
             Some(field) => json!({field: reply.reasoning}),
@@ -87,14 +96,17 @@ impl Stream {
             Some("reasoning.summary") => Some("summary"),
             _ => None,
         };
-        let is_open =
-            |last: &&mut Value| last["type"] == detail["type"] && last["signature"].as_str().is_none_or(str::is_empty);
+        let is_open = |last: &&mut Value| {
+            last["type"] == detail["type"] && last["signature"].as_str().is_none_or(str::is_empty)
+        };
         let Some((piece, last)) = piece.zip(self.details.last_mut().filter(is_open)) else {
             return self.details.push(detail.clone());
         };
         for (name, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
             match &mut last[name] {
-                Value::String(text) if name == piece => text.push_str(value.as_str().unwrap_or_default()),
+                Value::String(text) if name == piece => {
+                    text.push_str(value.as_str().unwrap_or_default())
+                }
                 old if old.is_null() || *old == "" => *old = value.clone(),
                 _ => {}
             }
@@ -103,7 +115,10 @@ impl Stream {
 
     fn call(&mut self, fragment: &Value, calls: &mut Vec<Call>) {
         let (index, function) = (fragment["index"].as_u64(), &fragment["function"]);
-        let (id, name) = (fragment["id"].as_str().unwrap_or_default(), function["name"].as_str().unwrap_or_default());
+        let (id, name) = (
+            fragment["id"].as_str().unwrap_or_default(),
+            function["name"].as_str().unwrap_or_default(),
+        );
         let continued = self.indexes.iter().rposition(|known| *known == index).filter(|&at| {
             let is_other_id = !id.is_empty() && !calls[at].id.is_empty() && id != calls[at].id;
             name.is_empty() || !(is_other_id || index.is_none() && id.is_empty())
@@ -150,7 +165,8 @@ fn usage_of(usage: &Value) -> Usage {
         input,
         // xAI leaves reasoning out of the completion, but not out of the total.
         output: number("/completion_tokens").max(number("/total_tokens").saturating_sub(input)),
-        cached: number("/prompt_tokens_details/cached_tokens").max(number("/prompt_cache_hit_tokens")),
+        cached: number("/prompt_tokens_details/cached_tokens")
+            .max(number("/prompt_cache_hit_tokens")),
         stored: number("/prompt_tokens_details/cache_write_tokens"),
         cost: reported_cost(usage),
     }

@@ -13,7 +13,9 @@ pub fn body(body: &mut Body, prompt: &Prompt) {
     body.offer(Optional::Caching, "prompt_cache_key", Some(prompt.cache_key));
     body.offer(Optional::EncryptedReasoning, "include", Some(["reasoning.encrypted_content"]));
     match connection.thinking() {
-        Thinking::Disabled => body.offer(Optional::Effort, "reasoning", Some(json!({"effort": "none"}))),
+        Thinking::Disabled => {
+            body.offer(Optional::Effort, "reasoning", Some(json!({"effort": "none"})))
+        }
         Thinking::Level(level) if body.takes(Optional::Effort) => {
             body.json["reasoning"] = json!({"effort": level});
             if body.takes(Optional::ReasoningSummary) {
@@ -34,19 +36,28 @@ fn tool(ToolDefinition { name, description, schema }: &ToolDefinition) -> Value 
 }
 
 fn content(text: &str, images: &[Image]) -> Value {
-    let images = images.iter().map(|image| json!({"type": "input_image", "image_url": image.url(), "detail": "auto"}));
+    let images = images
+        .iter()
+        .map(|image| json!({"type": "input_image", "image_url": image.url(), "detail": "auto"}));
     [json!({"type": "input_text", "text": text})].into_iter().chain(images).collect()
 }
 
 fn items(said: &Said) -> Vec<Value> {
     match said {
-        Said::User { text, images } => vec![json!({"role": "user", "content": content(text, images)})],
-        Said::Assistant { calls, native: Some(native), .. } => with_ids(native, calls, "function_call", "call_id"),
+        Said::User { text, images } => {
+            vec![json!({"role": "user", "content": content(text, images)})]
+        }
+        Said::Assistant { calls, native: Some(native), .. } => {
+            with_ids(native, calls, "function_call", "call_id")
+        }
         Said::Assistant { text, calls, native: None } => {
             let call = |call: &Call| json!({"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.replayable_text()});
-            let message =
-                json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text}]});
-            (!text.is_empty()).then_some(message).into_iter().chain(calls.iter().map(call)).collect()
+            let message = json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text}]});
+            (!text.is_empty())
+                .then_some(message)
+                .into_iter()
+                .chain(calls.iter().map(call))
+                .collect()
         }
         Said::Results { answers, .. } => answers.iter().map(output).collect(),
     }

@@ -31,13 +31,17 @@ impl Reader for Stream {
                 draft.reasoning(&event["delta"]);
             }
             "output_item.done" if event["item"].is_object() => {
-                self.items
-                    .push((event["output_index"].as_u64().unwrap_or(self.items.len() as u64), event["item"].clone()));
+                self.items.push((
+                    event["output_index"].as_u64().unwrap_or(self.items.len() as u64),
+                    event["item"].clone(),
+                ));
                 self.finished(&event["item"], draft);
             }
             "completed" | "incomplete" | "failed" => self.end(kind, &event["response"], draft),
             "error" => draft.end(Finish::Error(ProviderError::from_event(event))),
-            _ if !event["error"].is_null() => draft.end(Finish::Error(ProviderError::from_event(event))),
+            _ if !event["error"].is_null() => {
+                draft.end(Finish::Error(ProviderError::from_event(event)))
+            }
             _ => {}
         }
     }
@@ -46,7 +50,9 @@ impl Reader for Stream {
         let mut items: Vec<Value> = self.items.drain(..).map(|(_, item)| item).collect();
         let all = items.len();
         // With nothing stored on the server, reasoning that is only an id is "not found".
-        let is_hollow = |item: &Value| !item["encrypted_content"].is_string() && item["content"].get(0).is_none();
+        let is_hollow = |item: &Value| {
+            !item["encrypted_content"].is_string() && item["content"].get(0).is_none()
+        };
         items.retain(|item| item["type"] != "reasoning" || !is_hollow(item));
         // An item that keeps its id is refused without the reasoning that led to it.
         if items.len() < all {
@@ -58,7 +64,9 @@ impl Reader for Stream {
         }
         // And reasoning is refused without an item after it.
         while items.pop_if(|item| item["type"] == "reasoning").is_some() {}
-        for (item, call) in items.iter_mut().filter(|item| item["type"] == "function_call").zip(&reply.calls) {
+        for (item, call) in
+            items.iter_mut().filter(|item| item["type"] == "function_call").zip(&reply.calls)
+        {
             item["arguments"] = call.replayable_text().into();
         }
         let has_text = reply.text.is_empty() || items.iter().any(|item| item["type"] == "message");
@@ -84,16 +92,29 @@ impl Stream {
     fn end(&mut self, kind: &str, response: &Value, draft: &mut Draft) {
         if self.items.is_empty() {
             self.items = (0..)
-                .zip(response["output"].as_array().into_iter().flatten().filter(|item| item.is_object()).cloned())
+                .zip(
+                    response["output"]
+                        .as_array()
+                        .into_iter()
+                        .flatten()
+                        .filter(|item| item.is_object())
+                        .cloned(),
+                )
                 .collect();
             self.items.clone().iter().for_each(|(_, item)| self.finished(item, draft));
         }
         self.items.sort_by_key(|(place, _)| *place);
-        let calls = self.items.iter().map(|(_, item)| item).filter(|item| item["type"] == "function_call");
-        let is_cut = kind == "response.incomplete" || calls.clone().any(|item| item["status"] == "incomplete");
+        let calls =
+            self.items.iter().map(|(_, item)| item).filter(|item| item["type"] == "function_call");
+        let is_cut = kind == "response.incomplete"
+            || calls.clone().any(|item| item["status"] == "incomplete");
         let text = |item: &Value, field: &str| item[field].as_str().unwrap_or_default().to_owned();
         draft.reply.calls = calls
-            .map(|it| Call { id: text(it, "call_id"), name: text(it, "name"), arguments: text(it, "arguments") })
+            .map(|it| Call {
+                id: text(it, "call_id"),
+                name: text(it, "name"),
+                arguments: text(it, "arguments"),
+            })
             .collect();
 
         let usage = &response["usage"];

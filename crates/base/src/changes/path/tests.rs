@@ -49,7 +49,11 @@ struct Letters {
 
 impl Letters {
     fn new(text: &str, failing: &[usize]) -> Self {
-        Self { text: Rc::new(RefCell::new(text.chars().collect())), failing: failing.to_vec(), ..Self::default() }
+        Self {
+            text: Rc::new(RefCell::new(text.chars().collect())),
+            failing: failing.to_vec(),
+            ..Self::default()
+        }
     }
 
     fn operate(&self) -> Result<()> {
@@ -74,7 +78,9 @@ impl Executor for Letters {
         let text = self.text.borrow();
         Ok(edits
             .iter()
-            .map(|&Set(at, from, _)| Some(Found { landed: Set(at, from, *text.get(at)?), target: () }))
+            .map(|&Set(at, from, _)| {
+                Some(Found { landed: Set(at, from, *text.get(at)?), target: () })
+            })
             .collect())
     }
 
@@ -82,9 +88,9 @@ impl Executor for Letters {
         let this = self.clone();
         let write = async move {
             assert!(!this.job_control.is_halted(), "a batch was sent after Stop");
-            writes
-                .into_iter()
-                .try_for_each(|(Set(at, _, to), ())| this.operate().map(|()| this.text.borrow_mut()[at] = to))
+            writes.into_iter().try_for_each(|(Set(at, _, to), ())| {
+                this.operate().map(|()| this.text.borrow_mut()[at] = to)
+            })
         };
         Ok(write.boxed_local())
     }
@@ -96,13 +102,18 @@ fn capitals() -> Vec<Set> {
 
 #[test]
 fn a_change_is_written_and_read_back() {
-    assert_eq!(Letters::new("abc", &[]).apply(capitals()), (Outcome::Applied(capitals()), "ABC".into()));
+    assert_eq!(
+        Letters::new("abc", &[]).apply(capitals()),
+        (Outcome::Applied(capitals()), "ABC".into())
+    );
 }
 
 #[test]
 fn a_place_that_changed_or_went_stops_the_whole_batch() {
     for text in ["abx", "ab"] {
-        let (Outcome::Untouched(failure), after) = Letters::new(text, &[]).apply(capitals()) else { panic!() };
+        let (Outcome::Untouched(failure), after) = Letters::new(text, &[]).apply(capitals()) else {
+            panic!()
+        };
         assert_eq!(failure.message, "Slot 2 changed in the meantime. Nothing was written.");
         assert_eq!((failure.kind, after.as_str()), (FailureKind::Conflict, text));
     }
@@ -110,7 +121,8 @@ fn a_place_that_changed_or_went_stops_the_whole_batch() {
 
 #[test]
 fn a_batch_that_fails_half_way_is_rolled_back() {
-    let expected = Outcome::Untouched(Failure::host("Broken. What had been written was taken back."));
+    let expected =
+        Outcome::Untouched(Failure::host("Broken. What had been written was taken back."));
     assert_eq!(Letters::new("abc", &[3]).apply(capitals()), (expected, "abc".into()));
 }
 
@@ -123,13 +135,16 @@ fn after_stop_what_landed_stays_and_is_reported() {
 
 #[test]
 fn a_write_that_cannot_be_read_back_is_not_called_a_failure() {
-    assert!(matches!(Letters::new("abc", &[4]).apply(capitals()), (Outcome::Unverified(..), text) if text == "ABC"));
+    assert!(
+        matches!(Letters::new("abc", &[4]).apply(capitals()), (Outcome::Unverified(..), text) if text == "ABC")
+    );
 }
 
 #[test]
 fn a_reversal_names_later_edits_and_missing_places_and_skips_what_is_already_back() {
     let edits = [capitals(), vec![Set(3, 'd', 'D')]].concat();
-    let reversal = block_on(reversal(&Letters::new("Abx", &[]), &edits, &JobControl::default())).unwrap();
+    let reversal =
+        block_on(reversal(&Letters::new("Abx", &[]), &edits, &JobControl::default())).unwrap();
     assert_eq!(reversal.writes, [Set(2, 'x', 'c'), Set(0, 'A', 'a')]);
     assert_eq!(reversal.overwrites, [Set(2, 'x', 'c').describe()]);
     assert_eq!(reversal.missing, ["Slot 3"]);

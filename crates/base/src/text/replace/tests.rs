@@ -29,7 +29,10 @@ impl Styled {
 
     fn runs(&self) -> Vec<Run> {
         Run::merge(self.text.char_indices().filter(|&(_, c)| !is_mark(c)).map(|(at, c)| {
-            (Run { range: at..at + c.len_utf8(), is_link: self.formats[at] == Some('_') }, self.formats[at])
+            (
+                Run { range: at..at + c.len_utf8(), is_link: self.formats[at] == Some('_') },
+                self.formats[at],
+            )
         }))
     }
 
@@ -62,7 +65,11 @@ impl Texts for [Styled] {
 fn replace(texts: &[Styled], edits: &[(&str, &str)], every_match: bool) -> Result<Vec<Replaced>> {
     let mut replacer = Replacer::new(texts, edits.len())?;
     for (old, new) in edits {
-        replacer.add(&Replacement::new(old, new, every_match)?, &Vec::from_iter(0..texts.len()), "Name the line.")?;
+        replacer.add(
+            &Replacement::new(old, new, every_match)?,
+            &Vec::from_iter(0..texts.len()),
+            "Name the line.",
+        )?;
     }
     replacer.finish(|index| texts[index].runs())
 }
@@ -95,7 +102,13 @@ fn formatting_and_marks_around_a_change_stay() {
         "Sales *rose*¹ in the spring.",
         &[],
     );
-    check("Pay *within 30 days* now", "within 30 days now", "within 45 days today", "Pay *within 45 days* today", &[]);
+    check(
+        "Pay *within 30 days* now",
+        "within 30 days now",
+        "within 45 days today",
+        "Pay *within 45 days* today",
+        &[],
+    );
     check("H*2*O", "H2O", "H3O", "H*3*O", &[]);
     check("a *b c* d", "b c d", "c d", "a *c* d", &[]);
     check("x^2 or x^2", "x^2", "y", "y or y", &[]);
@@ -111,7 +124,13 @@ fn new_words_go_after_a_footnote_and_outside_a_link() {
 
 #[test]
 fn the_documents_typography_stays_unless_the_edit_is_about_it() {
-    check("“I don’t”\u{A0}know", "\"I don't\" know", "\"I didn't\" know", "“I didn’t”\u{A0}know", &[]);
+    check(
+        "“I don’t”\u{A0}know",
+        "\"I don't\" know",
+        "\"I didn't\" know",
+        "“I didn’t”\u{A0}know",
+        &[],
+    );
     check("say \"x\"", "\"x\"", "“x”", "say “x”", &[]);
     check("C:\\old", "C:\\old", "C:\\new", "C:\\new", &[]);
 }
@@ -124,13 +143,16 @@ fn invisible_characters_that_were_copied_along_are_not_doubled() {
 #[test]
 fn joining_paragraphs_is_a_loss_and_extending_a_link_is_named() {
     check("Plan*\n*Details", "Plan\nDetails", "Plan Details", "Plan* *Details", &["\n"]);
-    let extends = |source| replace(&[Styled::parse(source)], &[("site", "site today")], false).unwrap()[0].extends_link;
+    let extends = |source| {
+        replace(&[Styled::parse(source)], &[("site", "site today")], false).unwrap()[0].extends_link
+    };
     assert_eq!(["_site_", "_site_.", "site"].map(extends), [true, false, false]);
 }
 
 #[test]
 fn two_edits_that_agree_are_one() {
-    let replaced = replace(&[Styled::parse("one two")], &[("one two", "1 2"), ("one", "1")], false).unwrap();
+    let replaced =
+        replace(&[Styled::parse("one two")], &[("one two", "1 2"), ("one", "1")], false).unwrap();
     assert_eq!(replaced[0].rewrite.after(), "1 2");
 }
 
@@ -146,7 +168,11 @@ fn what_is_unclear_is_refused_with_the_candidates() {
         &[("fee", "cost")],
         "“fee” occurs 2 times.\nName the line.\nline 1: the fee\nline 2: a fee",
     );
-    refused(&["Other", "The Quick fox"], &[("the quick fox", "x")], "The nearest text is in line 2: The Quick fox");
+    refused(
+        &["Other", "The Quick fox"],
+        &[("the quick fox", "x")],
+        "The nearest text is in line 2: The Quick fox",
+    );
     refused(
         &["one two"],
         &[("one two", "1 two"), ("one", "uno")],

@@ -23,7 +23,10 @@ fn handle(book: &Workbook, chart: Chart) -> Handle {
 }
 
 fn chart(book: &Workbook, (sheet, id): &Handle) -> Result<Chart> {
-    book.charts(*sheet).into_iter().find(|chart| book.chart_id(*chart) == id).ok_or_else(Error::not_found)
+    book.charts(*sheet)
+        .into_iter()
+        .find(|chart| book.chart_id(*chart) == id)
+        .ok_or_else(Error::not_found)
 }
 
 fn on_chart<'a>(api: &'a mut Api<Workbook>, class: &'static str) -> Members<'a, Workbook, Chart> {
@@ -37,8 +40,8 @@ fn same_chart(book: &mut Workbook, chart: &Chart) -> Result<Reply> {
 /// A chart and the index in its plot area of its category axis, or of its value axis.
 fn axis(book: &Workbook, (handle, is_value): &(Handle, bool)) -> Result<(Chart, usize, bool)> {
     let chart = chart(book, handle)?;
-    let index =
-        plots::axis(book.plot(chart), *is_value).ok_or_else(|| invalid_operation("This type of chart has no axes."))?;
+    let index = plots::axis(book.plot(chart), *is_value)
+        .ok_or_else(|| invalid_operation("This type of chart has no axes."))?;
     Ok((chart, index, *is_value))
 }
 
@@ -49,11 +52,21 @@ fn axis_mut(book: &mut Workbook, (chart, index, _): (Chart, usize, bool)) -> Res
 /// A series is known by its place, so that deleting one changes what the later handles mean.
 fn series(book: &Workbook, (handle, index): &(Handle, usize)) -> Result<(Chart, usize)> {
     let chart = chart(book, handle)?;
-    if *index < plots::series(book.plot(chart)).len() { Ok((chart, *index)) } else { Err(Error::not_found()) }
+    if *index < plots::series(book.plot(chart)).len() {
+        Ok((chart, *index))
+    } else {
+        Err(Error::not_found())
+    }
 }
 
-fn set_dimension(book: &mut Workbook, (chart, index): (Chart, usize), which: usize, args: &Args) -> Result<Reply> {
-    let (area, name) = (book.area_argument(chart.sheet, args, 0)?, plots::dimensions(book.plot(chart))[which]);
+fn set_dimension(
+    book: &mut Workbook,
+    (chart, index): (Chart, usize),
+    which: usize,
+    args: &Args,
+) -> Result<Reply> {
+    let (area, name) =
+        (book.area_argument(chart.sheet, args, 0)?, plots::dimensions(book.plot(chart))[which]);
     if which == 1 && area.width() > 1 && area.height() > 1 {
         return Err(Error::invalid_argument("A series' values must be one row or one column."));
     }
@@ -73,10 +86,15 @@ fn show_title(owner: &mut Element, args: &Args) -> Result<Reply> {
 fn picture(book: &mut Workbook, chart: Chart, args: &Args) -> Result<Vec<u8>> {
     let [.., width, height] = book.frame(chart).map(|points| (points / POINTS_A_PIXEL).max(1.0));
     let given = |index| {
-        Some(args.json(index)).filter(|it| !it.is_null() && *it != 0).map(|it| within(it, 1.0, MOST_PIXELS)).transpose()
+        Some(args.json(index))
+            .filter(|it| !it.is_null() && *it != 0)
+            .map(|it| within(it, 1.0, MOST_PIXELS))
+            .transpose()
     };
     let size = match (given(0)?, given(1)?) {
-        (Some(across), Some(down)) if args.json(2) != "Fit" && !args.json(2).is_null() => [across, down],
+        (Some(across), Some(down)) if args.json(2) != "Fit" && !args.json(2).is_null() => {
+            [across, down]
+        }
         (across, down) => {
             let scale = across
                 .map(|it| it / width)
@@ -93,10 +111,17 @@ fn picture(book: &mut Workbook, chart: Chart, args: &Args) -> Result<Vec<u8>> {
 pub fn define(api: &mut Api<Workbook>) {
     on_sheet(api, "Worksheet").get("charts", |_, &sheet| object(sheet));
     on_sheet(api, "ChartCollection")
-        .items(|book, &sheet| objects(book.charts(sheet).into_iter().map(|chart| handle(book, chart))))
+        .items(|book, &sheet| {
+            objects(book.charts(sheet).into_iter().map(|chart| handle(book, chart)))
+        })
         .call("getItem", |book, &sheet, args| {
-            let keyed =
-                |chart| (handle(book, chart), book.chart_id(chart).to_owned(), book.chart_name(chart).to_owned());
+            let keyed = |chart| {
+                (
+                    handle(book, chart),
+                    book.chart_id(chart).to_owned(),
+                    book.chart_name(chart).to_owned(),
+                )
+            };
             object(by_key(book.charts(sheet).into_iter().map(keyed), args, 0)?)
         })
         .write("add", |book, &sheet, args| {
@@ -115,36 +140,43 @@ pub fn define(api: &mut Api<Workbook>) {
             finish(book.set_shape_attribute(chart, "name", plain_text(args.json(0), 255)?))
         })
         .get("chartType", |book, &chart| value(plots::kind(book.plot(chart))))
-        .set("chartType", |book, &chart, args| finish(plots::set_kind(book.plot_mut(chart)?, &args.get::<String>(0)?)))
+        .set("chartType", |book, &chart, args| {
+            finish(plots::set_kind(book.plot_mut(chart)?, &args.get::<String>(0)?))
+        })
         .get("title", same_chart)
         .get("legend", same_chart)
         .get("axes", same_chart)
         .get("series", same_chart)
         .write("setData", |book, &chart, args| {
             let mut plot = book.plot(chart).clone();
-            book.plot_data(&mut plot, book.area_argument(chart.sheet, args, 0)?, args.json(1).as_str())?;
+            book.plot_data(
+                &mut plot,
+                book.area_argument(chart.sheet, args, 0)?,
+                args.json(1).as_str(),
+            )?;
             *book.plot_mut(chart)? = plot;
             done()
         })
-        .call("getImage", |book, &chart, args| value(BASE64_STANDARD.encode(picture(book, chart, args)?)))
+        .call("getImage", |book, &chart, args| {
+            value(BASE64_STANDARD.encode(picture(book, chart, args)?))
+        })
         .write("delete", |book, &chart, _| finish(book.delete_chart(chart)));
     for (index, name) in ["left", "top", "width", "height"].into_iter().enumerate() {
-        on_chart(api, "Chart").get(name, move |book, &chart| value(number(book.frame(chart)[index]))).set(
-            name,
-            move |book, &chart, args| {
+        on_chart(api, "Chart")
+            .get(name, move |book, &chart| value(number(book.frame(chart)[index])))
+            .set(name, move |book, &chart, args| {
                 let mut frame = book.frame(chart);
-                frame[index] = within(args.json(0), 0.0, if name == "top" { f64::MAX } else { FARTHEST })?;
+                frame[index] =
+                    within(args.json(0), 0.0, if name == "top" { f64::MAX } else { FARTHEST })?;
                 finish(book.set_frame(chart, frame))
-            },
-        );
+            });
     }
     on_chart(api, "ChartTitle")
         .get("text", |book, &chart| value(book.chart_title(chart)))
         .set("text", |book, &chart, args| {
-            finish(
-                plain_text(args.json(0), 255)
-                    .and_then(|it| book.plot_mut(chart).map(|plot| plots::set_title(plot, Some(Some(it))))),
-            )
+            finish(plain_text(args.json(0), 255).and_then(|it| {
+                book.plot_mut(chart).map(|plot| plots::set_title(plot, Some(Some(it))))
+            }))
         })
         .get("visible", |book, &chart| value(book.chart_title(chart).is_some()))
         .set("visible", |book, &chart, args| show_title(book.plot_mut(chart)?, args));
@@ -174,7 +206,8 @@ pub fn define(api: &mut Api<Workbook>) {
             axis(book, &handle).and_then(|_| object(handle))
         });
     }
-    api.handles("ChartAxis", axis).get("title", |book, &(chart, _, is_value)| object((handle(book, chart), is_value)));
+    api.handles("ChartAxis", axis)
+        .get("title", |book, &(chart, _, is_value)| object((handle(book, chart), is_value)));
     api.handles("ChartAxisTitle", axis)
         .get("text", |book, &(chart, index, _)| {
             let axis = &book.plot(chart).list("plotArea")[index];
@@ -190,7 +223,9 @@ pub fn define(api: &mut Api<Workbook>) {
         .set("visible", |book, &axis, args| show_title(axis_mut(book, axis)?, args));
 
     let all = |book: &Workbook, chart| {
-        Vec::from_iter((0..plots::series(book.plot(chart)).len()).map(|index| (handle(book, chart), index)))
+        Vec::from_iter(
+            (0..plots::series(book.plot(chart)).len()).map(|index| (handle(book, chart), index)),
+        )
     };
     on_chart(api, "ChartSeriesCollection")
         .items(move |book, &chart| objects(all(book, chart)))
@@ -200,7 +235,10 @@ pub fn define(api: &mut Api<Workbook>) {
             if args.get::<Option<usize>>(1)?.is_some_and(|index| index != count) {
                 return Err(Error::lacks("adding a series anywhere but at the end"));
             }
-            let name = Some(args.json(0)).filter(|it| !it.is_null()).map(|it| plain_text(it, 255)).transpose()?;
+            let name = Some(args.json(0))
+                .filter(|it| !it.is_null())
+                .map(|it| plain_text(it, 255))
+                .transpose()?;
             plots::add_series(
                 book.plot_mut(chart)?,
                 Vec::from_iter(name.map(|name| node("tx", [node("v", []).saying(name)]))),
@@ -211,10 +249,16 @@ pub fn define(api: &mut Api<Workbook>) {
         .get("name", |book, &(chart, index)| value(book.series_name(chart, index)))
         .call("getDimensionDataSourceString", |book, &(chart, index), args| {
             let (plot, wanted) = (book.plot(chart), args.get::<String>(0)?);
-            let child = Choices("Categories=cat Values=val XValues=xVal YValues=yVal BubbleSizes=bubbleSize")
-                .stored(&wanted)?;
-            if !plots::dimensions(plot).contains(&&*child) && (plots::kind(plot), &*child) != ("Bubble", "bubbleSize") {
-                return Err(Error::invalid_argument(format!("This type of chart has no {wanted}.")));
+            let child = Choices(
+                "Categories=cat Values=val XValues=xVal YValues=yVal BubbleSizes=bubbleSize",
+            )
+            .stored(&wanted)?;
+            if !plots::dimensions(plot).contains(&&*child)
+                && (plots::kind(plot), &*child) != ("Bubble", "bubbleSize")
+            {
+                return Err(Error::invalid_argument(format!(
+                    "This type of chart has no {wanted}."
+                )));
             }
             value(plots::reference(plots::series(plot)[index], &child).unwrap_or_default())
         })

@@ -27,13 +27,18 @@ pub fn define(api: &mut Api<Workbook>) {
                 });
         }
     }
-    for (class, name) in
-        [("Range", "format"), ("RangeFormat", "font"), ("RangeFormat", "fill"), ("RangeFormat", "protection")]
-    {
+    for (class, name) in [
+        ("Range", "format"),
+        ("RangeFormat", "font"),
+        ("RangeFormat", "fill"),
+        ("RangeFormat", "protection"),
+    ] {
         on_range(api, class).get(name, |book, &area| book.range(area));
     }
     on_range(api, "Range")
-        .call("getCellProperties", |book, &area, args| book.cell_properties(area, args.json(0)).map(Reply::Value))
+        .call("getCellProperties", |book, &area, args| {
+            book.cell_properties(area, args.json(0)).map(Reply::Value)
+        })
         .write("setCellProperties", |book, &area, args| {
             finish(book.set_cell_properties(area, args.json(0).as_array().map_or(&[], |rows| rows)))
         });
@@ -63,23 +68,37 @@ pub fn define(api: &mut Api<Workbook>) {
     {
         on_range(api, "Range")
             .get(hidden, move |book, area| {
-                value(uniform(area.lines(axis).map(|it| book.sheets[area.sheet].is_hidden(axis, it))))
+                value(uniform(
+                    area.lines(axis).map(|it| book.sheets[area.sheet].is_hidden(axis, it)),
+                ))
             })
             .set(hidden, move |book, &area, args| finish(book.hide(area, axis, args.get(0)?)))
-            .get(start, move |book, area| value(number(book.sheets[area.sheet].start(axis, area.span(axis).0))))
+            .get(start, move |book, area| {
+                value(number(book.sheets[area.sheet].start(axis, area.span(axis).0)))
+            })
             .get(extent, move |book, area| {
                 let (sheet, (first, last)) = (&book.sheets[area.sheet], area.span(axis));
                 value(number(sheet.start(axis, last + 1) - sheet.start(axis, first)))
             })
-            .call(get, move |book, &area, args| book.line_properties(area, axis, args.json(0)).map(Reply::Value))
-            .write(set, move |book, &area, args| finish(book.set_line_properties(area, axis, &args.get::<Vec<_>>(0)?)));
+            .call(get, move |book, &area, args| {
+                book.line_properties(area, axis, args.json(0)).map(Reply::Value)
+            })
+            .write(set, move |book, &area, args| {
+                finish(book.set_line_properties(area, axis, &args.get::<Vec<_>>(0)?))
+            });
         on_range(api, "RangeFormat")
             .get(size, move |book, area| {
-                value(uniform(area.lines(axis).map(|it| book.sheets[area.sheet].points(axis, it))).map(number))
+                value(
+                    uniform(area.lines(axis).map(|it| book.sheets[area.sheet].points(axis, it)))
+                        .map(number),
+                )
             })
             .set(size, move |book, area, args| {
                 book.begin_sizing(area.sheet, axis)?;
-                finish(area.lines(axis).try_for_each(|it| book.sheets[area.sheet].resize(axis, it, args.get(0)?)))
+                finish(
+                    area.lines(axis)
+                        .try_for_each(|it| book.sheets[area.sheet].resize(axis, it, args.get(0)?)),
+                )
             })
             .get(standard, move |book, area| {
                 let sheet = &book.sheets[area.sheet];
@@ -88,7 +107,9 @@ pub fn define(api: &mut Api<Workbook>) {
                         .map(|pixels| pixels == sheet.standard(axis)),
                 )
             })
-            .set(standard, move |book, &area, args| finish(book.set_property(area, standard, args.json(0))))
+            .set(standard, move |book, &area, args| {
+                finish(book.set_property(area, standard, args.json(0)))
+            })
             .write(autofit, move |book, &area, _| finish(book.autofit(area, axis)));
     }
 }

@@ -50,17 +50,27 @@ fn on_sheet_or_all<'a>(
 ) -> Members<'a, Workbook, Option<usize>> {
     api.class::<()>("Workbook").get(property, |_, _| object(None::<usize>));
     on_sheet(api, "Worksheet").get(property, |_, &sheet| object(Some(sheet)));
-    api.handles(class, |book, sheet: &Option<usize>| sheet.as_ref().map(|sheet| book.live(sheet)).transpose())
+    api.handles(class, |book, sheet: &Option<usize>| {
+        sheet.as_ref().map(|sheet| book.live(sheet)).transpose()
+    })
 }
 
 /// The item that `getItem` means, given each item's id and name.
-fn by_key<T>(items: impl IntoIterator<Item = (T, String, String)>, args: &Args, index: usize) -> Result<T> {
+fn by_key<T>(
+    items: impl IntoIterator<Item = (T, String, String)>,
+    args: &Args,
+    index: usize,
+) -> Result<T> {
     let key = args.json(index).as_str().map_or_else(|| args.json(index).to_string(), str::to_owned);
-    let found = items.into_iter().find(|(_, id, name)| *id == key || super::syntax::same(name, &key));
+    let found =
+        items.into_iter().find(|(_, id, name)| *id == key || super::syntax::same(name, &key));
     found.map(|(item, ..)| item).ok_or_else(Error::not_found)
 }
 
 /// The item that `getItemAt` means.
 fn by_index<T>(items: impl IntoIterator<Item = T>, args: &Args) -> Result<T> {
-    items.into_iter().nth(args.get(0)?).ok_or_else(|| Error::invalid_argument("The index is out of range."))
+    items
+        .into_iter()
+        .nth(args.get(0)?)
+        .ok_or_else(|| Error::invalid_argument("The index is out of range."))
 }

@@ -18,8 +18,9 @@ pub fn define(api: &mut Api<Workbook>) {
 
     api.class::<Option<u32>>("NamedItemCollection")
         .items(|book, &scope| {
-            let mut names =
-                Vec::from_iter(book.names.iter().filter(|it| it.scope == scope).map(|it| (scope, it.name.clone())));
+            let mut names = Vec::from_iter(
+                book.names.iter().filter(|it| it.scope == scope).map(|it| (scope, it.name.clone())),
+            );
             names.sort_by_key(|(_, name)| name.to_lowercase());
             objects(names)
         })
@@ -46,10 +47,16 @@ pub fn define(api: &mut Api<Workbook>) {
         .key(|book, &index| value(&book.names[index].name))
         .get("name", |book, &index| value(&book.names[index].name))
         .get("formula", |book, &index| {
-            value(book.shown(Place { sheet: book.active, row: 0, column: 0 }, &book.names[index].formula))
+            value(
+                book.shown(
+                    Place { sheet: book.active, row: 0, column: 0 },
+                    &book.names[index].formula,
+                ),
+            )
         })
         .set("formula", |book, &index, args| {
-            book.names[index].formula = book.definition(book.names[index].scope, &args.get::<String>(0)?)?;
+            book.names[index].formula =
+                book.definition(book.names[index].scope, &args.get::<String>(0)?)?;
             book.unlink();
             done()
         })
@@ -58,7 +65,9 @@ pub fn define(api: &mut Api<Workbook>) {
             book.names[index].element.set_flag("hidden", !args.get::<bool>(0)?, false);
             done()
         })
-        .get("comment", |book, &index| value(book.names[index].element.get("comment").unwrap_or_default()))
+        .get("comment", |book, &index| {
+            value(book.names[index].element.get("comment").unwrap_or_default())
+        })
         .write("delete", |book, &index, _| {
             book.names.remove(index);
             book.unlink();

@@ -12,7 +12,9 @@ pub fn define(api: &mut Api<Workbook>) {
         on_sheet(api, "Worksheet").get(name, |_, &sheet| object(sheet));
     }
     on_sheet(api, "WorksheetFreezePanes")
-        .call("getLocationOrNullObject", |book, &sheet, _| book.range(book.sheets[sheet].frozen(sheet)))
+        .call("getLocationOrNullObject", |book, &sheet, _| {
+            book.range(book.sheets[sheet].frozen(sheet))
+        })
         .write("freezeAt", |book, &sheet, args| {
             let area = book.own_area_argument(sheet, args, 0)?;
             book.sheets[sheet].freeze(Some(area));
@@ -27,15 +29,25 @@ pub fn define(api: &mut Api<Workbook>) {
         on_sheet(api, "PageLayout")
             .get(name, move |book, &sheet| value(choices.name(book.sheets[sheet].page(name))))
             .set(name, move |book, &sheet, args| {
-                finish(choices.set(book.sheets[sheet].ensure("pageSetup"), name, &args.get::<String>(0)?))
+                finish(choices.set(
+                    book.sheets[sheet].ensure("pageSetup"),
+                    name,
+                    &args.get::<String>(0)?,
+                ))
             });
     }
     on_sheet(api, "PageLayout")
         .get("zoom", |book, &sheet| value(book.sheets[sheet].zoom()))
         .set("zoom", |book, &sheet, args| finish(book.sheets[sheet].set_zoom(args.json(0))))
-        .call("getPrintAreaOrNullObject", |book, &sheet, _| book.ranges(&book.named_areas(sheet, PRINT_AREA)))
+        .call("getPrintAreaOrNullObject", |book, &sheet, _| {
+            book.ranges(&book.named_areas(sheet, PRINT_AREA))
+        })
         .call("getPrintTitleRowsOrNullObject", |book, &sheet, _| {
-            book.range(book.named_areas(sheet, PRINT_TITLES).into_iter().find(|area| area.is_whole(Axis::Rows)))
+            book.range(
+                book.named_areas(sheet, PRINT_TITLES)
+                    .into_iter()
+                    .find(|area| area.is_whole(Axis::Rows)),
+            )
         })
         .write("setPrintArea", |book, &sheet, args| {
             let areas = match args.json(0).as_str() {
@@ -45,20 +57,23 @@ pub fn define(api: &mut Api<Workbook>) {
             finish(book.set_named_areas(sheet, PRINT_AREA, &areas))
         })
         .write("setPrintTitleRows", |book, &sheet, args| {
-            let rows = Some(book.own_area_argument(sheet, args, 0)?).filter(|area| area.is_whole(Axis::Rows));
+            let rows = Some(book.own_area_argument(sheet, args, 0)?)
+                .filter(|area| area.is_whole(Axis::Rows));
             let mut areas = book.named_areas(sheet, PRINT_TITLES);
             areas.retain(|area| !area.is_whole(Axis::Rows));
-            areas.push(rows.ok_or_else(|| Error::invalid_argument("Title rows must be whole rows."))?);
+            areas.push(
+                rows.ok_or_else(|| Error::invalid_argument("Title rows must be whole rows."))?,
+            );
             finish(book.set_named_areas(sheet, PRINT_TITLES, &areas))
         });
 
-    let comments = |book: &Workbook, sheet| book.comments(sheet).into_iter().map(move |(id, _)| (sheet, id));
-    on_sheet(api, "CommentCollection").items(move |book, &sheet| objects(comments(book, sheet))).call(
-        "getItem",
-        move |book, &sheet, args| {
+    let comments =
+        |book: &Workbook, sheet| book.comments(sheet).into_iter().map(move |(id, _)| (sheet, id));
+    on_sheet(api, "CommentCollection")
+        .items(move |book, &sheet| objects(comments(book, sheet)))
+        .call("getItem", move |book, &sheet, args| {
             object(by_key(comments(book, sheet).map(|it| (it.clone(), it.1, "".into())), args, 0)?)
-        },
-    );
+        });
     let comment = |book: &Workbook, (sheet, id): &(usize, String)| {
         book.comments(*sheet).into_iter().find(|it| it.0 == *id).ok_or_else(Error::not_found)
     };
@@ -68,7 +83,9 @@ pub fn define(api: &mut Api<Workbook>) {
 
     let notes = |book: &Workbook, sheet| {
         Vec::from_iter(
-            book.notes(sheet).into_iter().map(|it| (book.handle(it.area()), it.address(), book.address(it.area()))),
+            book.notes(sheet)
+                .into_iter()
+                .map(|it| (book.handle(it.area()), it.address(), book.address(it.area()))),
         )
     };
     on_sheet(api, "NoteCollection")

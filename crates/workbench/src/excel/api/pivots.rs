@@ -29,7 +29,11 @@ fn on_pivot<'a>(api: &'a mut Api<Workbook>, class: &'static str) -> Members<'a, 
     api.handles(class, |book, id: &PivotId| book.pivot(&id.0))
 }
 
-fn edit<T>(book: &mut Workbook, pivot: &Pivot, edit: impl FnOnce(&mut Pivot) -> Result<T>) -> Result<T> {
+fn edit<T>(
+    book: &mut Workbook,
+    pivot: &Pivot,
+    edit: impl FnOnce(&mut Pivot) -> Result<T>,
+) -> Result<T> {
     let mut pivot = book.loaded(pivot)?;
     let outcome = edit(&mut pivot)?;
     book.redraw(pivot).map(|()| outcome)
@@ -37,16 +41,25 @@ fn edit<T>(book: &mut Workbook, pivot: &Pivot, edit: impl FnOnce(&mut Pivot) -> 
 
 fn field_argument(pivot: &Pivot, args: &Args) -> Result<String> {
     let field = args.object::<FieldName>(0)?.filter(|field| field.0 == pivot.id);
-    field.map(|field| field.1.clone()).ok_or_else(|| Error::invalid_argument("The hierarchy is another PivotTable's."))
+    field
+        .map(|field| field.1.clone())
+        .ok_or_else(|| Error::invalid_argument("The hierarchy is another PivotTable's."))
 }
 
 fn named<'a>(pivot: &Pivot, names: impl Iterator<Item = &'a String>, args: &Args) -> Result<Reply> {
-    object(by_key(names.map(|name| (FieldName(pivot.id, name.clone()), name.clone(), name.clone())), args, 0)?)
+    object(by_key(
+        names.map(|name| (FieldName(pivot.id, name.clone()), name.clone(), name.clone())),
+        args,
+        0,
+    )?)
 }
 
 fn add(book: &mut Workbook, sheet: Option<usize>, args: &Args) -> Result<u32> {
     let home = sheet.unwrap_or(book.active);
-    let source = match (args.object::<TableId>(1), args.json(1).as_str().and_then(|name| book.table_named(name))) {
+    let source = match (
+        args.object::<TableId>(1),
+        args.json(1).as_str().and_then(|name| book.table_named(name)),
+    ) {
         (Ok(Some(table)), _) => book.table(&table.0)?.name,
         (_, Some(table)) => table.name.clone(),
         _ => book.absolute(book.area_argument(home, args, 1)?),
@@ -57,14 +70,22 @@ fn add(book: &mut Workbook, sheet: Option<usize>, args: &Args) -> Result<u32> {
 }
 
 pub fn define(api: &mut Api<Workbook>) {
-    let on = |sheet: Option<usize>| move |pivot: &Pivot| sheet.is_none_or(|sheet| pivot.area.sheet == sheet);
+    let on = |sheet: Option<usize>| {
+        move |pivot: &Pivot| sheet.is_none_or(|sheet| pivot.area.sheet == sheet)
+    };
     on_sheet_or_all(api, "pivotTables", "PivotTableCollection")
         .items(move |book, &sheet| objects(pivots(book, on(sheet)).into_iter().map(|it| it.0)))
-        .call("getItem", move |book, &sheet, args| object(by_key(pivots(book, on(sheet)), args, 0)?))
+        .call("getItem", move |book, &sheet, args| {
+            object(by_key(pivots(book, on(sheet)), args, 0)?)
+        })
         .write("add", |book, &sheet, args| object(PivotId(add(book, sheet, args)?)));
     on_range(api, "Range").call("getPivotTables", |book, &area, args| {
         let is_in = |it: &Pivot| {
-            if args.json(0) == true { area.covers(it.area) } else { it.areas().iter().any(|it| it.overlaps(area)) }
+            if args.json(0) == true {
+                area.covers(it.area)
+            } else {
+                it.areas().iter().any(|it| it.overlaps(area))
+            }
         };
         object(pivots(book, is_in))
     });
@@ -77,24 +98,37 @@ pub fn define(api: &mut Api<Workbook>) {
         .get("name", |_, pivot| value(&pivot.name))
         .get("worksheet", |_, pivot| object(pivot.area.sheet))
         .call("getDataSourceString", |_, pivot, _| value(&pivot.source))
-        .write("refresh", |book, pivot, _| finish(book.refreshed(pivot.clone()).and_then(|pivot| book.redraw(pivot))))
+        .write("refresh", |book, pivot, _| {
+            finish(book.refreshed(pivot.clone()).and_then(|pivot| book.redraw(pivot)))
+        })
         .write("delete", |book, pivot, _| finish(book.remove_pivot(pivot)));
     for name in ["layout", "hierarchies", "dataHierarchies"] {
         on_pivot(api, "PivotTable").get(name, |_, pivot| object(PivotId(pivot.id)));
     }
-    for (name, axis) in [("rowHierarchies", ROWS), ("columnHierarchies", COLUMNS), ("filterHierarchies", FILTERS)] {
+    for (name, axis) in
+        [("rowHierarchies", ROWS), ("columnHierarchies", COLUMNS), ("filterHierarchies", FILTERS)]
+    {
         on_pivot(api, "PivotTable").get(name, move |_, pivot| object((pivot.id, axis)));
     }
     on_pivot(api, "PivotLayout").call("getRange", |book, pivot, _| book.range(pivot.area));
     on_pivot(api, "PivotHierarchyCollection")
-        .items(|_, pivot| objects(pivot.fields.iter().map(|field| FieldName(pivot.id, field.name.clone()))))
-        .call("getItem", |_, pivot, args| named(pivot, pivot.fields.iter().map(|field| &field.name), args));
-    for class in ["PivotHierarchy", "RowColumnPivotHierarchy", "FilterPivotHierarchy", "PivotField"] {
-        api.class::<FieldName>(class).id(|_, field| value(&field.1)).get("name", |_, field| value(&field.1));
+        .items(|_, pivot| {
+            objects(pivot.fields.iter().map(|field| FieldName(pivot.id, field.name.clone())))
+        })
+        .call("getItem", |_, pivot, args| {
+            named(pivot, pivot.fields.iter().map(|field| &field.name), args)
+        });
+    for class in ["PivotHierarchy", "RowColumnPivotHierarchy", "FilterPivotHierarchy", "PivotField"]
+    {
+        api.class::<FieldName>(class)
+            .id(|_, field| value(&field.1))
+            .get("name", |_, field| value(&field.1));
     }
     for class in ["RowColumnPivotHierarchyCollection", "FilterPivotHierarchyCollection"] {
         api.handles(class, |book, &(id, axis): &(u32, usize)| Ok((book.pivot(&id)?, axis)))
-            .items(|_, (pivot, axis)| objects(pivot.axes[*axis].iter().map(|name| FieldName(pivot.id, name.clone()))))
+            .items(|_, (pivot, axis)| {
+                objects(pivot.axes[*axis].iter().map(|name| FieldName(pivot.id, name.clone())))
+            })
             .call("getItem", |_, (pivot, axis), args| named(pivot, pivot.axes[*axis].iter(), args))
             .write("add", |book, (pivot, axis), args| {
                 let name = field_argument(pivot, args)?;
@@ -106,7 +140,8 @@ pub fn define(api: &mut Api<Workbook>) {
             })
             .write("remove", |book, (pivot, axis), args| {
                 finish(edit(book, pivot, |pivot| {
-                    field_argument(pivot, args).map(|name| pivot.axes[*axis].retain(|it| *it != name))
+                    field_argument(pivot, args)
+                        .map(|name| pivot.axes[*axis].retain(|it| *it != name))
                 }))
             });
     }
@@ -118,7 +153,9 @@ fn define_data(api: &mut Api<Workbook>) {
         .items(|_, pivot| objects(pivot.data.iter().map(|it| DatumId(pivot.id, it.id))))
         .call("getItem", |_, pivot, args| {
             object(by_key(
-                pivot.data.iter().map(|it| (DatumId(pivot.id, it.id), format!("{{{}}}", it.id), it.name.clone())),
+                pivot.data.iter().map(|it| {
+                    (DatumId(pivot.id, it.id), format!("{{{}}}", it.id), it.name.clone())
+                }),
                 args,
                 0,
             )?)
@@ -126,7 +163,8 @@ fn define_data(api: &mut Api<Workbook>) {
         .write("add", |book, pivot, args| {
             let (id, field) = (book.next_serial(), field_argument(pivot, args)?);
             edit(book, pivot, |pivot| {
-                let is_numeric = pivot.field(&field)?.values.iter().all(|it| matches!(it, Content::Number(_)));
+                let is_numeric =
+                    pivot.field(&field)?.values.iter().all(|it| matches!(it, Content::Number(_)));
                 let datum = Datum {
                     id,
                     field,
@@ -139,24 +177,38 @@ fn define_data(api: &mut Api<Workbook>) {
             })
         })
         .write("remove", |book, pivot, args| {
-            let datum = args.object::<DatumId>(0)?.filter(|datum| datum.0 == pivot.id).ok_or_else(Error::not_found);
-            finish(edit(book, pivot, |pivot| datum.map(|datum| pivot.data.retain(|it| it.id != datum.1))))
+            let datum = args
+                .object::<DatumId>(0)?
+                .filter(|datum| datum.0 == pivot.id)
+                .ok_or_else(Error::not_found);
+            finish(edit(book, pivot, |pivot| {
+                datum.map(|datum| pivot.data.retain(|it| it.id != datum.1))
+            }))
         });
 
     let datum = |book: &Workbook, DatumId(pivot, id): &DatumId| {
         let pivot = book.pivot(pivot)?;
-        pivot.data.iter().position(|it| it.id == *id).map(|index| (pivot, index)).ok_or_else(Error::not_found)
+        pivot
+            .data
+            .iter()
+            .position(|it| it.id == *id)
+            .map(|index| (pivot, index))
+            .ok_or_else(Error::not_found)
     };
     api.handles("DataPivotHierarchy", datum)
         .id(|_, (pivot, index)| value(format!("{{{}}}", pivot.data[*index].id)))
-        .get("field", |_, (pivot, index)| object(FieldName(pivot.id, pivot.data[*index].field.clone())))
+        .get("field", |_, (pivot, index)| {
+            object(FieldName(pivot.id, pivot.data[*index].field.clone()))
+        })
         .get("name", |_, (pivot, index)| value(&pivot.data[*index].name))
         .set("name", |book, (pivot, index), args| {
             let name = plain_text(args.json(0), 255)?;
             finish(edit(book, pivot, |pivot| {
                 pivot.data[*index].name.clear();
                 if pivot.unused_name(name) != name {
-                    return Err(Error::invalid_argument("The PivotTable already has a field of this name."));
+                    return Err(Error::invalid_argument(
+                        "The PivotTable already has a field of this name.",
+                    ));
                 }
                 pivot.data[*index].name = name.into();
                 Ok(())

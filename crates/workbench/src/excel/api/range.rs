@@ -19,7 +19,11 @@ use crate::protocol::{Api, Args, Error, Reply, Result, done, value};
 const MOST_MERGED_AREAS: usize = 512;
 const MOST_SORT_FIELDS: usize = 64;
 
-fn calculated(book: &mut Workbook, area: Area, read: fn(&Workbook, Place) -> Value) -> Result<Reply> {
+fn calculated(
+    book: &mut Workbook,
+    area: Area,
+    read: fn(&Workbook, Place) -> Value,
+) -> Result<Reply> {
     book.calculate_for(area);
     Ok(Reply::Value(book.matrix(area, read)))
 }
@@ -30,19 +34,31 @@ fn set_contents(book: &mut Workbook, area: &Area, args: &Args) -> Result<Reply> 
 
 /// Whole rows and columns move the only way they can, whichever is asked for.
 fn shift(book: &mut Workbook, gap: Area, args: &Args, inserts: bool) -> Result<()> {
-    let asked = if matches!(args.json(0).as_str(), Some("Down" | "Up")) { Axis::Rows } else { Axis::Columns };
-    let axis = if gap.is_whole(asked.other()) && !gap.is_whole(asked) { asked.other() } else { asked };
+    let asked = if matches!(args.json(0).as_str(), Some("Down" | "Up")) {
+        Axis::Rows
+    } else {
+        Axis::Columns
+    };
+    let axis =
+        if gap.is_whole(asked.other()) && !gap.is_whole(asked) { asked.other() } else { asked };
     // As with a write, the rows that a filter hides are passed over.
-    let gaps = if inserts || axis == Axis::Columns { vec![gap] } else { book.unfiltered_parts(gap) };
+    let gaps =
+        if inserts || axis == Axis::Columns { vec![gap] } else { book.unfiltered_parts(gap) };
     gaps.into_iter().rev().try_for_each(|gap| book.shift(Shift { gap, axis, inserts }))
 }
 
 /// Whether all the cells of `area` pass a test that only parts of arrays can, or none, or null for some.
-fn all_arrays(book: &mut Workbook, area: Area, test: fn(&Workbook, Place) -> bool) -> Result<Reply> {
+fn all_arrays(
+    book: &mut Workbook,
+    area: Area,
+    test: fn(&Workbook, Place) -> bool,
+) -> Result<Reply> {
     book.settle_spills();
     let mut count = 0;
     book.each_cell(area, &mut |place, cell| {
-        count += usize::from(matches!(cell, Cell::ArrayFormula { .. } | Cell::SpillCell { .. }) && test(book, place));
+        count += usize::from(
+            matches!(cell, Cell::ArrayFormula { .. } | Cell::SpillCell { .. }) && test(book, place),
+        );
     });
     value(uniform([count > 0, count == area.size()].into_iter()))
 }
@@ -57,7 +73,11 @@ fn special_cells(book: &mut Workbook, area: Area, args: &Args) -> Result<Vec<Are
         return Err(Error::lacks(format!("special cells of the type {kind}")));
     }
     // As in Go To Special, one cell stands for the whole sheet.
-    Ok(book.special_cells(if area.size() == 1 { Area::whole(area.sheet) } else { area }, kind == "Formulas", values))
+    Ok(book.special_cells(
+        if area.size() == 1 { Area::whole(area.sheet) } else { area },
+        kind == "Formulas",
+        values,
+    ))
 }
 
 fn used_part(book: &mut Workbook, area: Area, args: &Args) -> Option<Area> {
@@ -67,9 +87,13 @@ fn used_part(book: &mut Workbook, area: Area, args: &Args) -> Option<Area> {
 pub fn define(api: &mut Api<Workbook>) {
     on_range(api, "Range")
         .get("address", |book, &area| value(book.address(area)))
-        .get("values", |book, &area| calculated(book, area, |book, place| book.content(place).into_value()))
+        .get("values", |book, &area| {
+            calculated(book, area, |book, place| book.content(place).into_value())
+        })
         .get("text", |book, &area| calculated(book, area, |book, place| book.text(place).into()))
-        .get("valueTypes", |book, &area| calculated(book, area, |book, place| book.content(place).kind().into()))
+        .get("valueTypes", |book, &area| {
+            calculated(book, area, |book, place| book.content(place).kind().into())
+        })
         .get("formulas", |book, &area| {
             book.settle_spills();
             Ok(Reply::Value(book.matrix(area, Workbook::formula_or_value)))
@@ -79,18 +103,30 @@ pub fn define(api: &mut Api<Workbook>) {
         })
         .set("values", set_contents)
         .set("formulas", set_contents)
-        .set("numberFormat", |book, &area, args| finish(book.set_number_formats(area, &args.get::<Vec<_>>(0)?)))
+        .set("numberFormat", |book, &area, args| {
+            finish(book.set_number_formats(area, &args.get::<Vec<_>>(0)?))
+        })
         .get("rowCount", |_, area| value(area.height()))
         .get("columnCount", |_, area| value(area.width()))
-        .get("hasSpill", |book, &area| all_arrays(book, area, |book, place| spill(book, place).is_some()))
+        .get("hasSpill", |book, &area| {
+            all_arrays(book, area, |book, place| spill(book, place).is_some())
+        })
         .get("savedAsArray", |book, &area| all_arrays(book, area, |_, _| true))
         .call("getSpillParentOrNullObject", |book, area, _| {
             book.settle_spills();
-            book.range(spill(book, area.first()).filter(|_| area.size() == 1).map(|spill| spill.first().area()))
+            book.range(
+                spill(book, area.first())
+                    .filter(|_| area.size() == 1)
+                    .map(|spill| spill.first().area()),
+            )
         })
         .call("getCell", |book, area, args| {
             let place = area.first().offset(args.get(0)?, args.get(1)?);
-            book.range(place.ok_or_else(|| Error::invalid_argument("The cell is outside the sheet."))?.area())
+            book.range(
+                place
+                    .ok_or_else(|| Error::invalid_argument("The cell is outside the sheet."))?
+                    .area(),
+            )
         })
         .call("getUsedRange", |book, &area, args| {
             let used = used_part(book, area, args).ok_or_else(Error::not_found)?;
@@ -112,8 +148,13 @@ pub fn define(api: &mut Api<Workbook>) {
         })
         .call("getMergedAreasOrNullObject", |book, area, _| {
             // A merge whose first cell is outside the range is missed (OfficeDev/office-js#3611).
-            let mut merges =
-                Vec::from_iter(book.sheets[area.sheet].merges.iter().copied().filter(|it| area.contains(it.first())));
+            let mut merges = Vec::from_iter(
+                book.sheets[area.sheet]
+                    .merges
+                    .iter()
+                    .copied()
+                    .filter(|it| area.contains(it.first())),
+            );
             if merges.len() > MOST_MERGED_AREAS {
                 return Err(Error::general("The range has more than 512 merged areas."));
             }
@@ -127,19 +168,26 @@ pub fn define(api: &mut Api<Workbook>) {
         .write("unmerge", |book, &area, _| {
             finish(book.sheets[area.sheet].check_unprotected().map(|()| book.unmerge(area)))
         })
-        .write("clear", |book, &area, args| finish(book.clear(area, args.json(0).as_str().unwrap_or("All"))))
-        .write("insert", |book, &area, args| shift(book, area, args, true).and_then(|()| book.range(area)))
+        .write("clear", |book, &area, args| {
+            finish(book.clear(area, args.json(0).as_str().unwrap_or("All")))
+        })
+        .write("insert", |book, &area, args| {
+            shift(book, area, args, true).and_then(|()| book.range(area))
+        })
         .write("delete", |book, &area, args| finish(shift(book, area, args, false)))
         .get("sort", |book, &area| book.range(area));
 
     // With these, office.js cuts a write of more than 1,500 cells into several.
     on_range(api, "Range")
-        .call("_ValidateArraySize", |_, &area, args| finish(check_size(area, args.get(0)?, [args.get(1)?])))
+        .call("_ValidateArraySize", |_, &area, args| {
+            finish(check_size(area, args.get(0)?, [args.get(1)?]))
+        })
         .call("getRow", |book, &area, args| {
             let row = area.rows().nth(args.get(0)?);
-            book.range(
-                area.line(Axis::Rows, row.ok_or_else(|| Error::invalid_argument("The row is outside the range."))?),
-            )
+            book.range(area.line(
+                Axis::Rows,
+                row.ok_or_else(|| Error::invalid_argument("The row is outside the range."))?,
+            ))
         })
         .call("getBoundingRect", |book, &area, args| {
             book.range(area.union(book.own_area_argument(area.sheet, args, 0)?))
@@ -148,11 +196,13 @@ pub fn define(api: &mut Api<Workbook>) {
     on_range(api, "RangeSort").write("apply", |book, &area, args| {
         let axis = if args.json(3) == "Columns" { Axis::Columns } else { Axis::Rows };
         let (records, keys) = (args.get::<Vec<Value>>(0)?, area.lines(axis.other()).count());
-        let fields = records.iter().map(|record| Field::read(record, keys)).collect::<Result<Vec<_>>>()?;
+        let fields =
+            records.iter().map(|record| Field::read(record, keys)).collect::<Result<Vec<_>>>()?;
         if !(1..=MOST_SORT_FIELDS).contains(&fields.len()) {
             return Err(Error::invalid_argument("A sort takes from 1 to 64 fields."));
         }
-        let (first, last) = (area.span(axis).0 + i32::from(args.json(2) == true), area.span(axis).1);
+        let (first, last) =
+            (area.span(axis).0 + i32::from(args.json(2) == true), area.span(axis).1);
         finish(if first > last {
             Ok(())
         } else {

@@ -13,16 +13,26 @@ fn handle(book: &Workbook, shape: Chart) -> Handle {
 }
 
 fn shape(book: &Workbook, wanted: &Handle) -> Result<Chart> {
-    book.shapes(wanted.0).into_iter().find(|shape| handle(book, *shape) == *wanted).ok_or_else(Error::not_found)
+    book.shapes(wanted.0)
+        .into_iter()
+        .find(|shape| handle(book, *shape) == *wanted)
+        .ok_or_else(Error::not_found)
 }
 
 pub fn define(api: &mut Api<Workbook>) {
     on_sheet(api, "Worksheet").get("shapes", |_, &sheet| object(sheet));
     on_sheet(api, "ShapeCollection")
-        .items(|book, &sheet| objects(book.shapes(sheet).into_iter().map(|shape| handle(book, shape))))
+        .items(|book, &sheet| {
+            objects(book.shapes(sheet).into_iter().map(|shape| handle(book, shape)))
+        })
         .call("getItem", |book, &sheet, args| {
-            let keyed =
-                |shape| (handle(book, shape), handle(book, shape).1, book.shape_attribute(shape, "name").to_owned());
+            let keyed = |shape| {
+                (
+                    handle(book, shape),
+                    handle(book, shape).1,
+                    book.shape_attribute(shape, "name").to_owned(),
+                )
+            };
             object(by_key(book.shapes(sheet).into_iter().map(keyed), args, 0)?)
         })
         .write("addImage", |book, &sheet, args| {
@@ -40,13 +50,12 @@ pub fn define(api: &mut Api<Workbook>) {
             });
     }
     for (index, property) in ["left", "top", "width", "height"].into_iter().enumerate() {
-        api.handles("Shape", shape).get(property, move |book, &shape| value(number(book.frame(shape)[index]))).set(
-            property,
-            move |book, &shape, args| {
+        api.handles("Shape", shape)
+            .get(property, move |book, &shape| value(number(book.frame(shape)[index])))
+            .set(property, move |book, &shape, args| {
                 let mut frame = book.frame(shape);
                 frame[index] = within(args.json(0), 0.0, f64::MAX)?;
                 finish(book.set_frame(shape, frame))
-            },
-        );
+            });
     }
 }

@@ -11,25 +11,44 @@ use crate::excel::values::{number, plain_text, within};
 use crate::protocol::{Api, Args, Error, Result, done, object, objects, value};
 
 fn add(book: &mut Workbook, sheet: Option<usize>, args: &Args) -> Result<u32> {
-    let pivot =
-        args.object::<PivotId>(0).ok().flatten().copied().or_else(|| by_key(pivots(book, |_| true), args, 0).ok());
+    let pivot = args
+        .object::<PivotId>(0)
+        .ok()
+        .flatten()
+        .copied()
+        .or_else(|| by_key(pivots(book, |_| true), args, 0).ok());
     let (source, field) = if let Some(PivotId(id)) = pivot {
-        let name =
-            args.object::<FieldName>(1).ok().flatten().map_or_else(|| args.get(1), |field| Ok(field.1.clone()))?;
+        let name = args
+            .object::<FieldName>(1)
+            .ok()
+            .flatten()
+            .map_or_else(|| args.get(1), |field| Ok(field.1.clone()))?;
         (Source::Pivot(id), book.pivot(&id)?.field(&name)?.name.clone())
     } else {
-        let TableId(id) =
-            args.object(0).ok().flatten().copied().map_or_else(|| by_key(tables(book, None), args, 0), Ok)?;
+        let TableId(id) = args
+            .object(0)
+            .ok()
+            .flatten()
+            .copied()
+            .map_or_else(|| by_key(tables(book, None), args, 0), Ok)?;
         let table = book.table(&id)?;
-        let Column(_, index) =
-            args.object(1).ok().flatten().copied().map_or_else(|| by_key(columns(book, &table), args, 1), Ok)?;
+        let Column(_, index) = args
+            .object(1)
+            .ok()
+            .flatten()
+            .copied()
+            .map_or_else(|| by_key(columns(book, &table), args, 1), Ok)?;
         (Source::Table(id), table.columns.get(index).cloned().ok_or_else(Error::not_found)?)
     };
     let sheet = match args.json(2).as_str() {
         Some(key) => super::worksheet::find(book, key),
         None => args.object(2)?.map(|sheet| book.live(sheet)).transpose()?.or(sheet),
     };
-    book.add_slicer(sheet.ok_or_else(|| Error::invalid_argument("A slicer needs a sheet."))?, source, field)
+    book.add_slicer(
+        sheet.ok_or_else(|| Error::invalid_argument("A slicer needs a sheet."))?,
+        source,
+        field,
+    )
 }
 
 pub fn define(api: &mut Api<Workbook>) {
@@ -79,7 +98,11 @@ pub fn define(api: &mut Api<Workbook>) {
     api.handles("SlicerItemCollection", Workbook::slicer)
         .items(|book, slicer| objects(book.slicer_items(slicer)?))
         .call("getItem", |book, slicer, args| {
-            object(by_key(book.slicer_items(slicer)?.into_iter().map(|it| (it.clone(), it.0.clone(), it.0)), args, 0)?)
+            object(by_key(
+                book.slicer_items(slicer)?.into_iter().map(|it| (it.clone(), it.0.clone(), it.0)),
+                args,
+                0,
+            )?)
         });
     api.class::<(String, bool)>("SlicerItem")
         .key(|_, item| value(&item.0))

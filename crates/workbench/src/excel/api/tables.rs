@@ -18,14 +18,22 @@ pub struct Column(pub u32, pub usize);
 /// Each table with its id and name.
 pub fn tables(book: &Workbook, sheet: Option<usize>) -> Vec<(TableId, String, String)> {
     let sheets = book.order().into_iter().filter(|it| sheet.is_none_or(|sheet| sheet == *it));
-    let own = sheets.flat_map(|sheet| book.tables.iter().filter(move |table| table.area.sheet == sheet));
+    let own =
+        sheets.flat_map(|sheet| book.tables.iter().filter(move |table| table.area.sheet == sheet));
     own.map(|table| (TableId(table.id), format!("{{{}}}", table.id), table.name.clone())).collect()
 }
 
 /// Each column with its id and name.
 pub fn columns(book: &Workbook, table: &Table) -> Vec<(Column, String, String)> {
-    let ids = book.table_tree(table).list("tableColumns").iter().map(|it| it.get("id").unwrap_or_default().to_owned());
-    ids.zip(&table.columns).enumerate().map(|(index, (id, name))| (Column(table.id, index), id, name.clone())).collect()
+    let ids = book
+        .table_tree(table)
+        .list("tableColumns")
+        .iter()
+        .map(|it| it.get("id").unwrap_or_default().to_owned());
+    ids.zip(&table.columns)
+        .enumerate()
+        .map(|(index, (id, name))| (Column(table.id, index), id, name.clone()))
+        .collect()
 }
 
 fn table(book: &Workbook, id: &TableId) -> Result<Table> {
@@ -45,7 +53,11 @@ fn change(
     edit: fn(&mut Workbook, &Table, &Args) -> Result<()>,
 ) -> impl Fn(&mut Workbook, &Table, &Args) -> Result<crate::protocol::Reply> {
     move |book, table, args| {
-        finish(book.sheets[table.area.sheet].check_unprotected().and_then(|()| edit(book, table, args)))
+        finish(
+            book.sheets[table.area.sheet]
+                .check_unprotected()
+                .and_then(|()| edit(book, table, args)),
+        )
     }
 }
 
@@ -62,7 +74,10 @@ pub fn define(api: &mut Api<Workbook>) {
         .get("name", |_, table| value(&table.name))
         .set("name", change(|book, table, args| book.rename_table(table, &args.get::<String>(0)?)))
         .get("style", |book, table| value(book.table_style(table)))
-        .set("style", change(|book, table, args| book.set_table_style(table, &args.get::<String>(0)?)))
+        .set(
+            "style",
+            change(|book, table, args| book.set_table_style(table, &args.get::<String>(0)?)),
+        )
         .get("showHeaders", |_, table| value(table.has_header))
         .get("showTotals", |_, table| value(table.has_totals))
         .set("showTotals", change(|book, table, args| book.show_totals(table, args.get(0)?)))
@@ -82,9 +97,13 @@ pub fn define(api: &mut Api<Workbook>) {
         .call("getRange", |book, table, _| book.range(table.area))
         .write(
             "resize",
-            change(|book, table, args| book.set_table_area(table, book.own_area_argument(table.area.sheet, args, 0)?)),
+            change(|book, table, args| {
+                book.set_table_area(table, book.own_area_argument(table.area.sheet, args, 0)?)
+            }),
         )
-        .write("convertToRange", |book, table, _| book.convert_table(table).and_then(|()| book.range(table.area)))
+        .write("convertToRange", |book, table, _| {
+            book.convert_table(table).and_then(|()| book.range(table.area))
+        })
         .write("clearFilters", |book, table, _| finish(book.clear_filter(table.owner(), true)));
 
     api.handles("TableColumnCollection", table)
@@ -101,19 +120,25 @@ pub fn define(api: &mut Api<Workbook>) {
             book.start_filter(table.owner(), table.area)?;
             finish(book.set_criteria(table.owner(), *index, Some(criteria)))
         })
-        .write("clear", |book, (table, index), _| finish(book.set_criteria(table.owner(), *index, None)));
+        .write("clear", |book, (table, index), _| {
+            finish(book.set_criteria(table.owner(), *index, None))
+        });
 
     on_sheet(api, "Worksheet").get("autoFilter", |_, &sheet| object(Owner { sheet, table: None }));
     api.handles("AutoFilter", |book, owner: &Owner| book.live(&owner.sheet).map(|_| *owner))
         .get("criteria", |book, &owner| {
             // What a column without criteria gives is not documented, so the profiles differ.
             let is_kept = |it: &Value| book.profile != Profile::Web || it["filterOn"] != "Unknown";
-            value(Vec::from_iter(book.all_criteria(owner).into_iter().map(|it| Some(it).filter(is_kept))))
+            value(Vec::from_iter(
+                book.all_criteria(owner).into_iter().map(|it| Some(it).filter(is_kept)),
+            ))
         })
         .get("isDataFiltered", |book, &owner| {
             value(book.all_criteria(owner).iter().any(|it| it["filterOn"] != "Unknown"))
         })
-        .call("getRangeOrNullObject", |book, &owner, _| book.range(book.filter(owner).map(|(_, area)| area)))
+        .call("getRangeOrNullObject", |book, &owner, _| {
+            book.range(book.filter(owner).map(|(_, area)| area))
+        })
         .write("apply", |book, &owner, args| {
             let area = book.own_area_argument(owner.sheet, args, 0)?;
             let criteria = Some(args.json(2))
@@ -121,8 +146,12 @@ pub fn define(api: &mut Api<Workbook>) {
                 .map(|it| criteria::write(it, book.date_offset))
                 .transpose()?;
             let index: Option<usize> = args.get(1)?;
-            if index.is_some_and(|index| index >= area.width()) || index.is_none() && criteria.is_some() {
-                return Err(Error::invalid_argument("The criteria need the index of one of the range's columns."));
+            if index.is_some_and(|index| index >= area.width())
+                || index.is_none() && criteria.is_some()
+            {
+                return Err(Error::invalid_argument(
+                    "The criteria need the index of one of the range's columns.",
+                ));
             }
             book.start_filter(owner, area)?;
             finish(index.map_or(Ok(()), |index| book.set_criteria(owner, index, criteria)))

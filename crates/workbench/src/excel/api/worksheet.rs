@@ -26,8 +26,9 @@ pub fn find(book: &Workbook, key: &str) -> Option<usize> {
 
 fn copy(book: &mut Workbook, sheet: usize, args: &Args) -> Result<usize> {
     let beside = || {
-        let other =
-            args.object(1)?.ok_or_else(|| Error::invalid_argument("This position needs a sheet to go beside."))?;
+        let other = args
+            .object(1)?
+            .ok_or_else(|| Error::invalid_argument("This position needs a sheet to go beside."))?;
         book.live(other).map(|other| book.tab_of(other))
     };
     let at = match args.json(0).as_str() {
@@ -48,8 +49,12 @@ pub fn define(api: &mut Api<Workbook>) {
             let counts = |sheet: &usize| args.json(0) != true || book.sheets[*sheet].is_visible();
             object(book.order().into_iter().find(counts).ok_or_else(Error::not_found)?)
         })
-        .call("getItem", |book, _, args| object(find(book, &args.get::<String>(0)?).ok_or_else(Error::not_found)?))
-        .call("getItemOrNullObject", |book, _, args| object_or_null(find(book, &args.get::<String>(0)?)));
+        .call("getItem", |book, _, args| {
+            object(find(book, &args.get::<String>(0)?).ok_or_else(Error::not_found)?)
+        })
+        .call("getItemOrNullObject", |book, _, args| {
+            object_or_null(find(book, &args.get::<String>(0)?))
+        });
 
     on_sheet(api, "Worksheet")
         .id(|book, &sheet| value(id(book, sheet)))
@@ -58,10 +63,16 @@ pub fn define(api: &mut Api<Workbook>) {
         .get("position", |book, sheet| value(book.order().iter().position(|it| it == sheet)))
         .set("position", |book, &sheet, args| finish(book.move_sheet(sheet, args.get(0)?)))
         .get("visibility", |book, &sheet| value(book.sheets[sheet].visibility()))
-        .set("visibility", |book, &sheet, args| finish(book.set_visibility(sheet, &args.get::<String>(0)?)))
+        .set("visibility", |book, &sheet, args| {
+            finish(book.set_visibility(sheet, &args.get::<String>(0)?))
+        })
         .get("tabColor", |book, &sheet| {
             let sheet = &book.sheets[sheet];
-            value(sheet.is_visible().then(|| book.color(sheet.part.tree.at("sheetPr/tabColor")).unwrap_or_default()))
+            value(
+                sheet.is_visible().then(|| {
+                    book.color(sheet.part.tree.at("sheetPr/tabColor")).unwrap_or_default()
+                }),
+            )
         })
         .set("tabColor", |book, &sheet, args| {
             if book.is_structure_locked() {
@@ -82,7 +93,10 @@ pub fn define(api: &mut Api<Workbook>) {
         // In characters, without the cell's padding.
         .get("standardWidth", |book, &sheet| {
             value(
-                ((f64::from(book.sheets[sheet].standard(Axis::Columns)) - PADDING) / CHARACTER * 100.0).round() / 100.0,
+                ((f64::from(book.sheets[sheet].standard(Axis::Columns)) - PADDING) / CHARACTER
+                    * 100.0)
+                    .round()
+                    / 100.0,
             )
         })
         .get("protection", |_, &sheet| object(sheet))
@@ -118,9 +132,12 @@ pub fn define(api: &mut Api<Workbook>) {
         })
         .write("unprotect", |book, &sheet, _| {
             let sheet = &mut book.sheets[sheet];
-            let has_password =
-                |it: &crate::excel::element::Element| it.get("password").or(it.get("hashValue")).is_some();
-            if !sheet.is_protected() || sheet.part.tree.at("sheetProtection").is_some_and(has_password) {
+            let has_password = |it: &crate::excel::element::Element| {
+                it.get("password").or(it.get("hashValue")).is_some()
+            };
+            if !sheet.is_protected()
+                || sheet.part.tree.at("sheetProtection").is_some_and(has_password)
+            {
                 return Err(crate::excel::sheet::access_denied());
             }
             sheet.part.tree.remove("sheetProtection");
@@ -130,13 +147,15 @@ pub fn define(api: &mut Api<Workbook>) {
         .get("options", |book, &sheet| {
             let allows = |action| book.sheets[sheet].allows(action);
             let options = OPTIONS.split(' ').filter_map(|pair| pair.split_once('='));
-            let mut options: Value =
-                options.map(|(option, action)| (format!("allow{option}"), allows(action))).collect();
-            options["selectionMode"] = match (allows("selectLockedCells"), allows("selectUnlockedCells")) {
-                (_, false) => "None".into(),
-                (false, _) => "Unlocked".into(),
-                _ => "Normal".into(),
-            };
+            let mut options: Value = options
+                .map(|(option, action)| (format!("allow{option}"), allows(action)))
+                .collect();
+            options["selectionMode"] =
+                match (allows("selectLockedCells"), allows("selectUnlockedCells")) {
+                    (_, false) => "None".into(),
+                    (false, _) => "Unlocked".into(),
+                    _ => "Normal".into(),
+                };
             value(options)
         });
 }

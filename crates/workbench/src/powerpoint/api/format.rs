@@ -14,7 +14,8 @@ use crate::protocol::{Api, Args, Error, Reply, Result, done, object, value};
 pub type Stretch = (Holder, Option<Range<usize>>);
 
 // The values of enums, as the API and as the file spell them.
-pub const SIDES: [(&str, &str); 4] = [("Left", "l"), ("Center", "ctr"), ("Right", "r"), ("Justify", "just")];
+pub const SIDES: [(&str, &str); 4] =
+    [("Left", "l"), ("Center", "ctr"), ("Right", "r"), ("Justify", "just")];
 pub const ANCHORS: [(&str, &str); 3] = [("Top", "t"), ("Middle", "ctr"), ("Bottom", "b")];
 pub const UNDERLINES: [(&str, &str); 3] = [("None", "none"), ("Single", "sng"), ("Double", "dbl")];
 pub const FITTINGS: [(&str, &str); 3] = [
@@ -26,7 +27,11 @@ pub const FITTINGS: [(&str, &str); 3] = [
 /// The file's word for the value of an enum.
 fn spelt(args: &Args, words: &[(&str, &'static str)]) -> Result<&'static str> {
     let given: String = args.get(0)?;
-    words.iter().find(|it| it.0 == given).map(|it| it.1).ok_or_else(|| Error::lacks(format!("the format {given}")))
+    words
+        .iter()
+        .find(|it| it.0 == given)
+        .map(|it| it.1)
+        .ok_or_else(|| Error::lacks(format!("the format {given}")))
 }
 
 fn set_run(deck: &mut Deck, (holder, range): &Stretch, name: &str, value: &str) -> Result<Reply> {
@@ -48,8 +53,11 @@ fn indent(deck: &mut Deck, (holder, range): &Stretch, args: &Args) -> Result<Rep
 
 fn anchor(deck: &mut Deck, &holder: &Holder, args: &Args) -> Result<Reply> {
     let side = spelt(args, &ANCHORS)?;
-    let owner =
-        if deck.xml().is(holder.node, "a:tc") { deck.properties(holder) } else { deck.body_properties(holder) }?;
+    let owner = if deck.xml().is(holder.node, "a:tc") {
+        deck.properties(holder)
+    } else {
+        deck.body_properties(holder)
+    }?;
     deck.package.xml.set_attribute(owner, "anchor", side);
     done()
 }
@@ -68,9 +76,9 @@ pub fn define(api: &mut Api<Deck>) {
     api.class::<Holder>("ShapeFill")
         // A colour of the theme has been read as black (OfficeDev/office-js#6443).
         .get("foregroundColor", |deck, it| {
-            let fixed = ["p:spPr", "a:tcPr"]
-                .iter()
-                .find_map(|own| deck.xml().attribute_at(it.node, &[own, "a:solidFill", "a:srgbClr"], "val"));
+            let fixed = ["p:spPr", "a:tcPr"].iter().find_map(|own| {
+                deck.xml().attribute_at(it.node, &[own, "a:solidFill", "a:srgbClr"], "val")
+            });
             value(format!("#{}", fixed.unwrap_or("000000")))
         })
         .write("setSolidColor", |deck, &it, args| paint(deck, it, false, Some(args.get(0)?)))
@@ -87,8 +95,10 @@ pub fn define(api: &mut Api<Deck>) {
         })
         .set("weight", |deck, &it, args| {
             let points = Some(args.get::<f64>(0)?).filter(|it| (0.0..=1584.0).contains(it));
-            let (points, line) =
-                (points.ok_or_else(|| Error::invalid_argument("The weight is out of range."))?, deck.outline(it)?);
+            let (points, line) = (
+                points.ok_or_else(|| Error::invalid_argument("The weight is out of range."))?,
+                deck.outline(it)?,
+            );
             deck.package.xml.set_attribute(line, "w", &(points * EMUS_A_POINT).round().to_string());
             done()
         });
@@ -114,10 +124,14 @@ pub fn define(api: &mut Api<Deck>) {
         .set("verticalAlignment", anchor)
         .set("horizontalAlignment", |deck, &it, args| align(deck, &(it, None), args))
         .set("indentLevel", |deck, &it, args| indent(deck, &(it, None), args));
-    api.class::<Stretch>("ParagraphFormat").set("horizontalAlignment", align).set("indentLevel", indent);
+    api.class::<Stretch>("ParagraphFormat")
+        .set("horizontalAlignment", align)
+        .set("indentLevel", indent);
     api.class::<Stretch>("ShapeFont")
         .set("bold", |deck, it, args| set_run(deck, it, "b", if args.get(0)? { "1" } else { "0" }))
-        .set("italic", |deck, it, args| set_run(deck, it, "i", if args.get(0)? { "1" } else { "0" }))
+        .set("italic", |deck, it, args| {
+            set_run(deck, it, "i", if args.get(0)? { "1" } else { "0" })
+        })
         .set("underline", |deck, it, args| set_run(deck, it, "u", spelt(args, &UNDERLINES)?))
         .set("size", |deck, it, args| match args.get::<f64>(0)? {
             points @ 1.0..=4000.0 => set_run(deck, it, "sz", &(points * 100.0).round().to_string()),
@@ -125,10 +139,12 @@ pub fn define(api: &mut Api<Deck>) {
         })
         .set("name", |deck, (holder, range), args| {
             let name = super::shape::writable(args)?;
-            deck.format_runs(*holder, range.clone(), &|xml, run| typeface(xml, run, &name)).and_then(|()| done())
+            deck.format_runs(*holder, range.clone(), &|xml, run| typeface(xml, run, &name))
+                .and_then(|()| done())
         })
         .set("color", |deck, (holder, range), args| {
             let digits = digits(&args.get::<String>(0)?)?;
-            deck.format_runs(*holder, range.clone(), &|xml, run| fill(xml, run, Some(&digits))).and_then(|()| done())
+            deck.format_runs(*holder, range.clone(), &|xml, run| fill(xml, run, Some(&digits)))
+                .and_then(|()| done())
         });
 }

@@ -51,7 +51,13 @@ fn collection<L: List>(api: &mut Api<Deck>, class: &'static str) {
     api.class::<L>(class)
         .items(|deck, list| objects(list.items(deck)))
         .call("getCount", |deck, list, _| value(list.items(deck).len()))
-        .call("getItem", |deck, list, args| object(found(find(deck, &list.items(deck), args.get(0)?))?))
-        .call("getItemOrNullObject", |deck, list, args| object_or_null(find(deck, &list.items(deck), args.get(0)?)))
-        .call("getItemAt", |deck, list, args| object(found(list.items(deck).get(args.get::<usize>(0)?).cloned())?));
+        .call("getItem", |deck, list, args| {
+            object(found(find(deck, &list.items(deck), args.get(0)?))?)
+        })
+        .call("getItemOrNullObject", |deck, list, args| {
+            object_or_null(find(deck, &list.items(deck), args.get(0)?))
+        })
+        .call("getItemAt", |deck, list, args| {
+            object(found(list.items(deck).get(args.get::<usize>(0)?).cloned())?)
+        });
 }

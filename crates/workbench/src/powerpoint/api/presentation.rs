@@ -36,13 +36,19 @@ impl List for Slides {
 pub fn define(api: &mut Api<Deck>) {
     api.class::<()>("Presentation")
         .get("slides", |_, _| object(Slides))
-        .get("slideMasters", |deck, _| object(Vec::from_iter(deck.masters.iter().map(|master| master.page.clone()))))
+        .get("slideMasters", |deck, _| {
+            object(Vec::from_iter(deck.masters.iter().map(|master| master.page.clone())))
+        })
         .get("pageSetup", |_, _| object(()))
         .call("getSelectedSlides", |deck, _, _| object(deck.selection.slides.clone()))
         .call("getSelectedShapes", |deck, _, _| object(Vec::from_iter(deck.selection.shape)))
         .call("getSelectedTextRangeOrNullObject", |deck, _, _| {
             let holder = deck.selection.shape.and_then(|shape| deck.text_holder(shape).ok());
-            object_or_null(holder.zip(deck.selection.text.clone()).map(|(holder, it)| TextRange::new(holder, Some(it))))
+            object_or_null(
+                holder
+                    .zip(deck.selection.text.clone())
+                    .map(|(holder, it)| TextRange::new(holder, Some(it))),
+            )
         })
         .write("insertSlidesFromBase64", |deck, _, args| {
             deck.import(&args.get::<String>(0)?, args.get::<Option<_>>(1)?.unwrap_or_default())?;
@@ -50,7 +56,8 @@ pub fn define(api: &mut Api<Deck>) {
         })
         .call("setSelectedSlides", |deck, _, args| {
             let (ids, all) = (args.get::<Vec<String>>(0)?, deck.order.clone());
-            let slides = ids.into_iter().map(|id| found(find(deck, &all, id))).collect::<Result<_, _>>()?;
+            let slides =
+                ids.into_iter().map(|id| found(find(deck, &all, id))).collect::<Result<_, _>>()?;
             deck.selection = Selection { slides, ..Selection::default() };
             done()
         });
@@ -65,22 +72,35 @@ pub fn define(api: &mut Api<Deck>) {
         .id(|deck, &slide| value(&deck.slides[slide].page.id))
         .get("layout", |deck, &slide| object(deck.slides[slide].layout.clone()))
         .get("shapes", |deck, &slide| deck.place_of(slide).and_then(|_| object(ShapesOf(slide))))
-        .write("moveTo", |deck, &slide, args| deck.move_slide(slide, args.get(0)?).and_then(|()| done()))
+        .write("moveTo", |deck, &slide, args| {
+            deck.move_slide(slide, args.get(0)?).and_then(|()| done())
+        })
         .write("applyLayout", |deck, &slide, args| {
             deck.apply_layout(slide, found(args.object(0)?)?).and_then(|()| done())
         })
         .write("delete", |deck, &slide, _| deck.delete_slide(slide).and_then(|()| done()))
         .call("getImageAsBase64", |deck, &slide, args| {
-            value(BASE64_STANDARD.encode(deck.picture(slide, args.get::<Option<_>>(0)?.unwrap_or_default())?))
+            value(
+                BASE64_STANDARD
+                    .encode(deck.picture(slide, args.get::<Option<_>>(0)?.unwrap_or_default())?),
+            )
         })
-        .call("exportAsBase64", |deck, &slide, _| value(BASE64_STANDARD.encode(deck.export(slide)?)));
+        .call("exportAsBase64", |deck, &slide, _| {
+            value(BASE64_STANDARD.encode(deck.export(slide)?))
+        });
 
     collection::<Vec<Page>>(api, "SlideMasterCollection");
     collection::<Vec<Page>>(api, "SlideLayoutCollection");
     for class in ["SlideMaster", "SlideLayout"] {
-        api.class::<Page>(class).id(|_, page| value(&page.id)).get("name", |_, page| value(&page.name));
+        api.class::<Page>(class)
+            .id(|_, page| value(&page.id))
+            .get("name", |_, page| value(&page.name));
     }
     api.class::<Page>("SlideMaster").get("layouts", |deck, page| {
-        object(found(deck.masters.iter().find(|master| master.page.root == page.root))?.layouts.clone())
+        object(
+            found(deck.masters.iter().find(|master| master.page.root == page.root))?
+                .layouts
+                .clone(),
+        )
     });
 }

@@ -27,7 +27,10 @@ const PARAGRAPH: [Property; 2] = [
 const OF_HOLDER: [(&str, Property); 5] = [
     ("ShapeLineFormat", ("color", &["p:spPr", "a:ln", "a:solidFill", "a:srgbClr"], "val", colour)),
     ("ShapeLineFormat", ("weight", &["p:spPr", "a:ln"], "w", |it| number(it, EMUS_A_POINT))),
-    ("TextFrame", ("verticalAlignment", &["p:txBody", "a:bodyPr"], "anchor", |it| word(&ANCHORS, it))),
+    (
+        "TextFrame",
+        ("verticalAlignment", &["p:txBody", "a:bodyPr"], "anchor", |it| word(&ANCHORS, it)),
+    ),
     ("TextFrame", ("wordWrap", &["p:txBody", "a:bodyPr"], "wrap", |it| json!(it != "none"))),
     ("TableCell", ("verticalAlignment", &["a:tcPr"], "anchor", |it| word(&ANCHORS, it))),
 ];
@@ -54,7 +57,8 @@ fn inherited() -> Error {
 
 fn read(deck: &Deck, nodes: &[Node], (_, path, attribute, convert): Property) -> Result<Reply> {
     let found = nodes.iter().map(|it| deck.xml().attribute_at(*it, path, attribute).map(convert));
-    let found = found.collect::<Option<Vec<_>>>().filter(|it| !it.is_empty()).ok_or_else(inherited)?;
+    let found =
+        found.collect::<Option<Vec<_>>>().filter(|it| !it.is_empty()).ok_or_else(inherited)?;
     value(found.iter().all(|it| *it == found[0]).then(|| &found[0]))
 }
 
@@ -63,7 +67,9 @@ fn runs(deck: &Deck, (holder, range): &Stretch) -> Vec<Node> {
     for paragraph in deck.paragraphs(*holder) {
         let mut offset = paragraph.start;
         for letter in paragraph.letters {
-            runs.extend(letter.source.filter(|_| range.as_ref().is_none_or(|it| it.contains(&offset))));
+            runs.extend(
+                letter.source.filter(|_| range.as_ref().is_none_or(|it| it.contains(&offset))),
+            );
             offset += units(&[letter]);
         }
     }
@@ -79,7 +85,8 @@ fn paragraphs(deck: &Deck, (holder, range): &Stretch) -> Vec<Node> {
 
 pub fn define(api: &mut Api<Deck>) {
     for property in FONT {
-        api.class::<Stretch>("ShapeFont").get(property.0, move |deck, it| read(deck, &runs(deck, it), property));
+        api.class::<Stretch>("ShapeFont")
+            .get(property.0, move |deck, it| read(deck, &runs(deck, it), property));
     }
     for property in PARAGRAPH {
         api.class::<Stretch>("ParagraphFormat")
@@ -88,14 +95,21 @@ pub fn define(api: &mut Api<Deck>) {
             .get(property.0, move |deck, &it| read(deck, &paragraphs(deck, &(it, None)), property));
     }
     for (class, property) in OF_HOLDER {
-        api.class::<Holder>(class).get(property.0, move |deck, it| read(deck, &[it.node], property));
+        api.class::<Holder>(class)
+            .get(property.0, move |deck, it| read(deck, &[it.node], property));
     }
     api.class::<Holder>("ShapeLineFormat").get("visible", |deck, it| {
         let has = |fill| deck.xml().at(it.node, &["p:spPr", "a:ln", fill]).is_some();
-        if has("a:noFill") || has("a:solidFill") { value(has("a:solidFill")) } else { Err(inherited()) }
+        if has("a:noFill") || has("a:solidFill") {
+            value(has("a:solidFill"))
+        } else {
+            Err(inherited())
+        }
     });
     api.class::<Holder>("TextFrame").get("autoSizeSetting", |deck, it| {
-        let is_set = |fitting: &&(&str, &str)| deck.xml().at(it.node, &["p:txBody", "a:bodyPr", fitting.1]).is_some();
+        let is_set = |fitting: &&(&str, &str)| {
+            deck.xml().at(it.node, &["p:txBody", "a:bodyPr", fitting.1]).is_some()
+        };
         value(FITTINGS.iter().find(is_set).ok_or_else(inherited)?.0)
     });
 }

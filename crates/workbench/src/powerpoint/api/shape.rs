@@ -25,7 +25,12 @@ impl List for ShapesOf {
     }
 }
 
-fn set_side(deck: &mut Deck, shape: Shape, args: &Args, side: fn(&mut Placement) -> &mut Option<f64>) -> Result<Reply> {
+fn set_side(
+    deck: &mut Deck,
+    shape: Shape,
+    args: &Args,
+    side: fn(&mut Placement) -> &mut Option<f64>,
+) -> Result<Reply> {
     let mut placement = Placement::default();
     *side(&mut placement) = args.get(0)?;
     deck.place(shape, &placement)?;
@@ -46,7 +51,9 @@ fn contained_kind(deck: &Deck, shape: Shape) -> Option<&'static str> {
 
 pub fn define(api: &mut Api<Deck>) {
     collection::<ShapesOf>(api, "ShapeCollection");
-    let placement = |args: &Args, index| Ok::<Placement, Error>(args.get::<Option<_>>(index)?.unwrap_or_default());
+    let placement = |args: &Args, index| {
+        Ok::<Placement, Error>(args.get::<Option<_>>(index)?.unwrap_or_default())
+    };
     api.class::<ShapesOf>("ShapeCollection")
         .write("addTextBox", move |deck, &ShapesOf(slide), args| {
             object(deck.add_text_box(slide, &args.get::<String>(0)?, &placement(args, 1)?)?)
@@ -62,11 +69,13 @@ pub fn define(api: &mut Api<Deck>) {
             )?)
         })
         .write("addTable", move |deck, &ShapesOf(slide), args| {
-            let placement =
-                placement(args, 2).map_err(|_| Error::lacks("other options for a new table than its place"))?;
+            let placement = placement(args, 2)
+                .map_err(|_| Error::lacks("other options for a new table than its place"))?;
             object(deck.add_table(slide, args.get(0)?, args.get(1)?, &placement)?)
         })
-        .write("addGroup", |deck, &ShapesOf(slide), args| object(deck.group(slide, &args.get::<Vec<String>>(0)?)?));
+        .write("addGroup", |deck, &ShapesOf(slide), args| {
+            object(deck.group(slide, &args.get::<Vec<String>>(0)?)?)
+        });
     collection::<Vec<Shape>>(api, "ShapeScopedCollection");
     api.class::<Shape>("Shape")
         .id(|deck, &shape| value(deck.label(shape, "id")))
@@ -80,22 +89,31 @@ pub fn define(api: &mut Api<Deck>) {
         .set("top", |deck, &shape, args| set_side(deck, shape, args, |it| &mut it.top))
         .set("width", |deck, &shape, args| set_side(deck, shape, args, |it| &mut it.width))
         .set("height", |deck, &shape, args| set_side(deck, shape, args, |it| &mut it.height))
-        .set("name", |deck, &shape, args| deck.relabel(shape, "name", &writable(args)?).and_then(|()| done()))
+        .set("name", |deck, &shape, args| {
+            deck.relabel(shape, "name", &writable(args)?).and_then(|()| done())
+        })
         .get("altTextDescription", |deck, &shape| value(deck.label(shape, "descr")))
         .set("altTextDescription", |deck, &shape, args| {
             deck.relabel(shape, "descr", &writable(args)?).and_then(|()| done())
         })
         .get("rotation", |deck, &shape| value(deck.rotation(shape)))
-        .set("rotation", |deck, &shape, args| deck.rotate(shape, args.get(0)?).and_then(|()| done()))
-        .write("setZOrder", |deck, &shape, args| deck.restack(shape, &args.get::<String>(0)?).and_then(|()| done()))
+        .set("rotation", |deck, &shape, args| {
+            deck.rotate(shape, args.get(0)?).and_then(|()| done())
+        })
+        .write("setZOrder", |deck, &shape, args| {
+            deck.restack(shape, &args.get::<String>(0)?).and_then(|()| done())
+        })
         .write("delete", |deck, &shape, _| deck.delete(shape).and_then(|()| done()))
         .get("textFrame", |deck, &shape| object(deck.text_holder(shape)?))
         .get("placeholderFormat", |deck, &shape| {
-            deck.placeholder_kind(shape).ok_or_else(|| Error::general("This shape is not a placeholder."))?;
+            deck.placeholder_kind(shape)
+                .ok_or_else(|| Error::general("This shape is not a placeholder."))?;
             object(shape)
         })
         .get("group", |deck, &shape| {
-            deck.members(shape).ok_or_else(|| Error::general("This shape is not a group.")).and_then(|_| object(shape))
+            deck.members(shape)
+                .ok_or_else(|| Error::general("This shape is not a group."))
+                .and_then(|_| object(shape))
         })
         .call("getTable", |deck, &shape, _| {
             deck.cells(shape)

@@ -11,24 +11,37 @@ use crate::protocol::{Api, Error, done, object, object_or_null, value};
 pub fn define(api: &mut Api<Deck>) {
     api.class::<Shape>("Table")
         .get("values", |deck, &shape| {
-            let text = |cell: &Holder| if deck.is_covered(*cell) { String::new() } else { deck.text(*cell) };
-            value(deck.cells(shape).iter().flatten().map(|row| row.iter().map(text).collect()).collect::<Vec<Vec<_>>>())
+            let text = |cell: &Holder| {
+                if deck.is_covered(*cell) { String::new() } else { deck.text(*cell) }
+            };
+            value(
+                deck.cells(shape)
+                    .iter()
+                    .flatten()
+                    .map(|row| row.iter().map(text).collect())
+                    .collect::<Vec<Vec<_>>>(),
+            )
         })
         .call("getCellOrNullObject", |deck, &shape, args| {
             let (row, column): (usize, usize) = (args.get(0)?, args.get(1)?);
             let cell = deck.cells(shape).and_then(|rows| rows.get(row)?.get(column).copied());
-            let cell = cell.ok_or_else(|| Error::invalid_argument("The cell is outside the table."))?;
+            let cell =
+                cell.ok_or_else(|| Error::invalid_argument("The cell is outside the table."))?;
             object_or_null(Some(cell).filter(|cell| !deck.is_covered(*cell)))
         })
         .get("rows", |_, &shape| object(Lines { shape, are_rows: true }))
         .get("columns", |_, &shape| object(Lines { shape, are_rows: false }));
-    for (collection, class, side) in
-        [("TableRowCollection", "TableRow", "height"), ("TableColumnCollection", "TableColumn", "width")]
-    {
+    for (collection, class, side) in [
+        ("TableRowCollection", "TableRow", "height"),
+        ("TableColumnCollection", "TableColumn", "width"),
+    ] {
         api.class::<Lines>(collection)
             .call("getCount", |deck, &lines, _| value(deck.lines(lines).len()))
             .call("getItemAt", |deck, &lines, args| {
-                object((lines, *deck.lines(lines).get(args.get::<usize>(0)?).ok_or_else(Error::not_found)?))
+                object((
+                    lines,
+                    *deck.lines(lines).get(args.get::<usize>(0)?).ok_or_else(Error::not_found)?,
+                ))
             })
             .write("add", |deck, &lines, args| {
                 let index = args.get::<Option<i64>>(0)?.and_then(|it| usize::try_from(it).ok());
@@ -40,7 +53,11 @@ pub fn define(api: &mut Api<Deck>) {
             .get(side, |deck, &(lines, node)| {
                 value(deck.xml().number::<f64>(node, lines.side()).unwrap_or(0.0) / EMUS_A_POINT)
             })
-            .set(side, |deck, &(lines, node), args| deck.size_line(lines, node, args.get(0)?).and_then(|()| done()))
-            .write("delete", |deck, &(lines, node), _| deck.delete_line(lines, node).and_then(|()| done()));
+            .set(side, |deck, &(lines, node), args| {
+                deck.size_line(lines, node, args.get(0)?).and_then(|()| done())
+            })
+            .write("delete", |deck, &(lines, node), _| {
+                deck.delete_line(lines, node).and_then(|()| done())
+            });
     }
 }

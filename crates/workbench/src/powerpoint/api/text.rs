@@ -33,23 +33,29 @@ impl TextRange {
 }
 
 pub fn define(api: &mut Api<Deck>) {
-    api.class::<Holder>("TextFrame").get("textRange", |_, &holder| object(TextRange::new(holder, None)));
+    api.class::<Holder>("TextFrame")
+        .get("textRange", |_, &holder| object(TextRange::new(holder, None)));
 
     api.class::<TextRange>("TextRange")
         .get("text", |deck, range| value(deck.text_between(range.holder, range.bounds(deck))?))
         .set("text", |deck, range, args| {
             let mut offsets = range.offsets();
-            let written = deck.replace_text(range.holder, offsets.clone(), &args.get::<String>(0)?)?;
+            let written =
+                deck.replace_text(range.holder, offsets.clone(), &args.get::<String>(0)?)?;
             *offsets = offsets.is_some().then_some(written);
             done()
         })
         .call("getSubstring", |deck, range, args| {
             let whole = range.bounds(deck);
             let start = whole.start.saturating_add(args.get(0)?);
-            let end = args.get::<Option<usize>>(1)?.map_or(whole.end, |length| start.saturating_add(length));
+            let end = args
+                .get::<Option<usize>>(1)?
+                .map_or(whole.end, |length| start.saturating_add(length));
             // Nothing documents an empty range inside text, so the add-in must not depend on one.
             if start > end || end > whole.end || (start == end && !whole.is_empty()) {
-                return Err(Error::invalid_argument("The substring is empty, or outside the text."));
+                return Err(Error::invalid_argument(
+                    "The substring is empty, or outside the text.",
+                ));
             }
             object(TextRange::new(range.holder, Some(start..end)))
         });

@@ -32,8 +32,14 @@ fn insert_ooxml(doc: &mut WordDocument, handle: &Handle, args: &Args) -> Result<
 }
 
 /// As [`Handle::target`]. What replaces a body must not land in a table or a control that the body starts or ends with.
-fn prepared(doc: &mut WordDocument, handle: &Handle, location: Location) -> Result<(Range, Location)> {
-    if let (&Handle::Node(holder), Location::Replace, None) = (handle, location, handle.element(doc, "w:p")) {
+fn prepared(
+    doc: &mut WordDocument,
+    handle: &Handle,
+    location: Location,
+) -> Result<(Range, Location)> {
+    if let (&Handle::Node(holder), Location::Replace, None) =
+        (handle, location, handle.element(doc, "w:p"))
+    {
         let first = doc.outer_block(holder, Location::Start)?;
         if !doc.xml().is(first, "w:p") {
             doc.insert_paragraph(first, "", Location::Before)?;
@@ -45,16 +51,18 @@ fn prepared(doc: &mut WordDocument, handle: &Handle, location: Location) -> Resu
 
 pub fn define(api: &mut Word) {
     for class in ["Body", "Paragraph", "Range", "ContentControl"] {
-        on_handle(api, class).write("insertText", insert_text).write("insertOoxml", insert_ooxml).call(
-            "getReviewedText",
-            |doc, handle, args| {
-                let part = if matches!(handle, Handle::Range(_)) { Part::Whole } else { Part::Content };
+        on_handle(api, class)
+            .write("insertText", insert_text)
+            .write("insertOoxml", insert_ooxml)
+            .call("getReviewedText", |doc, handle, args| {
+                let part =
+                    if matches!(handle, Handle::Range(_)) { Part::Whole } else { Part::Content };
                 value(doc.reviewed_text(handle.span(doc, part)?, args.json(0) == "Original")?)
-            },
-        );
+            });
     }
     for class in ["Body", "ContentControl"] {
-        on_handle(api, class).get("text", |doc, handle| value(doc.text(handle.span(doc, Part::Content)?)?));
+        on_handle(api, class)
+            .get("text", |doc, handle| value(doc.text(handle.span(doc, Part::Content)?)?));
     }
     for class in ["Paragraph", "Range", "ContentControl"] {
         on_span(api, class).call("getOoxml", |doc, &span, _| value(doc.ooxml(span)?));
@@ -79,7 +87,11 @@ pub fn define(api: &mut Word) {
     for class in ["Body", "Paragraph", "Range", "Table"] {
         on_handle(api, class).write("insertParagraph", |doc, handle, args| {
             let location = args.get(1)?;
-            node(doc.insert_paragraph(handle.block(doc, location)?, &args.get::<String>(0)?, location)?)
+            node(doc.insert_paragraph(
+                handle.block(doc, location)?,
+                &args.get::<String>(0)?,
+                location,
+            )?)
         });
     }
     for class in ["Body", "Paragraph", "Range"] {

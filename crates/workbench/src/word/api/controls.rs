@@ -12,16 +12,21 @@ fn listing(handle: Option<&Handle>, types: Option<Vec<String>>) -> Result<Reply>
     let handle = handle.cloned();
     Listing::of(move |doc| {
         let (mut all, own) = match &handle {
-            Some(handle) => (doc.controls(handle.span(doc, Part::Whole)?)?, handle.element(doc, "w:sdt")),
+            Some(handle) => {
+                (doc.controls(handle.span(doc, Part::Whole)?)?, handle.element(doc, "w:sdt"))
+            }
             None => (doc.all_controls()?, None),
         };
-        all.retain(|&it| has_type(doc, it, types.as_deref()) && own.is_none_or(|own| !doc.is_within(own, it)));
+        all.retain(|&it| {
+            has_type(doc, it, types.as_deref()) && own.is_none_or(|own| !doc.is_within(own, it))
+        });
         Ok(all)
     })
 }
 
 fn has_type(doc: &WordDocument, control: Node, types: Option<&[String]>) -> bool {
-    doc.control_type(control).is_some_and(|own| types.is_none_or(|types| types.iter().any(|it| it == own)))
+    doc.control_type(control)
+        .is_some_and(|own| types.is_none_or(|types| types.iter().any(|it| it == own)))
 }
 
 fn rich_text() -> Option<Vec<String>> {
@@ -29,7 +34,13 @@ fn rich_text() -> Option<Vec<String>> {
 }
 
 fn types(options: &serde_json::Value) -> Option<Vec<String>> {
-    Some(options["types"].as_array()?.iter().filter_map(|it| Some(it.as_str()?.to_owned())).collect())
+    Some(
+        options["types"]
+            .as_array()?
+            .iter()
+            .filter_map(|it| Some(it.as_str()?.to_owned()))
+            .collect(),
+    )
 }
 
 fn id(doc: &WordDocument, control: Node) -> Option<i64> {
@@ -43,18 +54,27 @@ pub fn define(api: &mut Word) {
     for class in ["Body", "Paragraph", "Range", "ContentControl"] {
         on_handle(api, class)
             .get("contentControls", |_, handle| listing(Some(handle), rich_text()))
-            .call("getContentControls", |_, handle, args| listing(Some(handle), types(args.json(0))));
+            .call("getContentControls", |_, handle, args| {
+                listing(Some(handle), types(args.json(0)))
+            });
     }
     for name in ["parentContentControl", "parentContentControlOrNullObject"] {
-        on_node(api, "Paragraph")
-            .get(name, move |doc, &paragraph| found(name, doc.enclosing(paragraph, "w:sdt").map(Handle::Node)));
+        on_node(api, "Paragraph").get(name, move |doc, &paragraph| {
+            found(name, doc.enclosing(paragraph, "w:sdt").map(Handle::Node))
+        });
         on_span(api, "Range").get(name, move |doc, &span| {
-            let [first, last] =
-                [(span.start.paragraph, span.start.offset), (span.end.paragraph, span.end.offset.saturating_sub(1))]
-                    .map(|(paragraph, offset)| doc.atoms(paragraph).get(offset).map_or(paragraph, |atom| atom.run));
+            let [first, last] = [
+                (span.start.paragraph, span.start.offset),
+                (span.end.paragraph, span.end.offset.saturating_sub(1)),
+            ]
+            .map(|(paragraph, offset)| {
+                doc.atoms(paragraph).get(offset).map_or(paragraph, |atom| atom.run)
+            });
             found(
                 name,
-                doc.holders(first).find(|it| doc.xml().is(*it, "w:sdt") && doc.is_within(last, *it)).map(Handle::Node),
+                doc.holders(first)
+                    .find(|it| doc.xml().is(*it, "w:sdt") && doc.is_within(last, *it))
+                    .map(Handle::Node),
             )
         });
     }
@@ -66,7 +86,13 @@ pub fn define(api: &mut Word) {
     }
     for name in ["getById", "getByIdOrNullObject"] {
         collection(api, "ContentControlCollection").call(name, move |doc, all, args| {
-            found(name, all.nodes(doc)?.into_iter().find(|it| id(doc, *it) == args.json(0).as_i64()).map(Handle::Node))
+            found(
+                name,
+                all.nodes(doc)?
+                    .into_iter()
+                    .find(|it| id(doc, *it) == args.json(0).as_i64())
+                    .map(Handle::Node),
+            )
         });
     }
     on_node(api, "ContentControl")
@@ -82,11 +108,9 @@ pub fn define(api: &mut Word) {
             done()
         })
         .write("clear", |doc, &control, _| {
-            finish(
-                doc.edit_control(control, Location::Replace, |doc, range, location| {
-                    doc.insert_text(range, "", location)
-                }),
-            )
+            finish(doc.edit_control(control, Location::Replace, |doc, range, location| {
+                doc.insert_text(range, "", location)
+            }))
         });
 
     for (name, setting) in [
@@ -104,7 +128,9 @@ pub fn define(api: &mut Word) {
             value(checked.and_then(|it| doc.xml().flag(it, "w14:val")) == Some(true))
         })
         .set("isChecked", |doc, &control, args| finish(doc.set_checked(control, args.get(0)?)));
-    for (class, setting) in [("DropDownListContentControl", "dropDownList"), ("ComboBoxContentControl", "comboBox")] {
+    for (class, setting) in
+        [("DropDownListContentControl", "dropDownList"), ("ComboBoxContentControl", "comboBox")]
+    {
         on_node(api, class).get("listItems", move |_, &control| {
             Listing::of(move |doc| {
                 Ok(doc

@@ -26,7 +26,10 @@ pub fn define(api: &mut Word) {
                 owners(doc, handle, false).map(|owners| Reply::Value(doc.font_of(&owners, name)))
             })
             .set(name, move |doc, handle, args| {
-                finish(owners(doc, handle, true).and_then(|owners| doc.set_font(&owners, name, args.json(0))))
+                finish(
+                    owners(doc, handle, true)
+                        .and_then(|owners| doc.set_font(&owners, name, args.json(0))),
+                )
             });
     }
     on_handle(api, "Font").write("reset", |doc, handle, _| {
@@ -36,14 +39,16 @@ pub fn define(api: &mut Word) {
     });
 
     on_handle(api, "Style").get("paragraphFormat", |_, handle| object(handle.clone()));
-    let shared = format::NAMES.split(' ').flat_map(|name| [("Paragraph", name), ("ParagraphFormat", name)]);
-    for (class, name) in shared.chain(format::SWITCHES.split(' ').map(|name| ("ParagraphFormat", name))) {
-        on_node(api, class).get(name, move |doc, &owner| Ok(Reply::Value(doc.paragraph_format(owner, name)))).set(
-            name,
-            move |doc, &owner, args| {
+    let shared =
+        format::NAMES.split(' ').flat_map(|name| [("Paragraph", name), ("ParagraphFormat", name)]);
+    for (class, name) in
+        shared.chain(format::SWITCHES.split(' ').map(|name| ("ParagraphFormat", name)))
+    {
+        on_node(api, class)
+            .get(name, move |doc, &owner| Ok(Reply::Value(doc.paragraph_format(owner, name))))
+            .set(name, move |doc, &owner, args| {
                 (class != "Paragraph").then(|| doc.use_style(owner)).transpose()?;
                 finish(doc.set_paragraph_format(owner, name, args.json(0)))
-            },
-        );
+            });
     }
 }

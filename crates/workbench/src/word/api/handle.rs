@@ -22,7 +22,9 @@ impl Handle {
         match self {
             Self::Node(style) if doc.styles.is_latent(doc.xml(), *style) => Ok(*style),
             Self::Node(node) | Self::Section(node) => doc.check(*node),
-            Self::Range(_) | Self::Change(_) => Err(Error::general("workbench bug: a range has no element")),
+            Self::Range(_) | Self::Change(_) => {
+                Err(Error::general("workbench bug: a range has no element"))
+            }
         }
     }
 
@@ -56,7 +58,9 @@ impl Handle {
     pub fn block(&self, doc: &WordDocument, location: Location) -> Result<Node> {
         match (self, location) {
             (Self::Section(_), _) => Err(Error::lacks("adding blocks through a section's body")),
-            (Self::Node(_), Location::Start | Location::End) => doc.outer_block(self.node(doc)?, location),
+            (Self::Node(_), Location::Start | Location::End) => {
+                doc.outer_block(self.node(doc)?, location)
+            }
             (Self::Node(_), _) => self.node(doc),
             _ => doc
                 .outer_paragraphs(self.span(doc, Part::Whole)?)

@@ -27,8 +27,9 @@ pub fn define(api: &mut Word) {
         on_node(api, "Paragraph").get(name, move |doc, &paragraph| {
             found(
                 name,
-                doc.list_item(paragraph)
-                    .map(|(list, _)| Handle::Node(if name.contains("Item") { paragraph } else { list })),
+                doc.list_item(paragraph).map(|(list, _)| {
+                    Handle::Node(if name.contains("Item") { paragraph } else { list })
+                }),
             )
         });
     }
@@ -36,7 +37,9 @@ pub fn define(api: &mut Word) {
         .get("isListItem", |doc, &paragraph| value(doc.list_item(paragraph).is_some()))
         .write("startNewList", |doc, &paragraph, _| node(doc.join_list(paragraph, None, 0)?))
         .write("attachToList", |doc, &paragraph, args| {
-            let list = doc.with_id("num", &args.get::<u64>(0)?.to_string()).ok_or_else(Error::not_found)?;
+            let list = doc
+                .with_id("num", &args.get::<u64>(0)?.to_string())
+                .ok_or_else(Error::not_found)?;
             node(doc.join_list(paragraph, Some(list), args.get(1)?)?)
         })
         .write("detachFromList", |doc, &paragraph, _| {
@@ -45,7 +48,9 @@ pub fn define(api: &mut Word) {
             done()
         });
     on_node(api, "ListItem")
-        .get("level", |doc, &paragraph| value(doc.list_item(paragraph).ok_or_else(Error::not_found)?.1))
+        .get("level", |doc, &paragraph| {
+            value(doc.list_item(paragraph).ok_or_else(Error::not_found)?.1)
+        })
         .set("level", |doc, &paragraph, args| finish(doc.set_item_level(paragraph, args.get(0)?)))
         .get("listString", |doc, &paragraph| value(doc.label(paragraph)?.text))
         .get("siblingIndex", |doc, &paragraph| value(doc.label(paragraph)?.siblings));
@@ -59,14 +64,28 @@ pub fn define(api: &mut Word) {
             if doc.profile == Profile::Web {
                 return Err(Error::general("The list could not be found by its id."));
             }
-            found(name, all.nodes(doc)?.into_iter().find(|it| args.json(0) == doc.list_id(*it)).map(Handle::Node))
+            found(
+                name,
+                all.nodes(doc)?
+                    .into_iter()
+                    .find(|it| args.json(0) == doc.list_id(*it))
+                    .map(Handle::Node),
+            )
         });
     }
     on_node(api, "List")
         .get("id", |doc, &list| value(doc.list_id(list)))
-        .get("levelTypes", |doc, &list| value(Vec::from_iter((0..LEVELS).map(|level| doc.level_type(list, level)))))
+        .get("levelTypes", |doc, &list| {
+            value(Vec::from_iter((0..LEVELS).map(|level| doc.level_type(list, level))))
+        })
         .write("setLevelBullet", |doc, &list, args| {
-            finish(doc.set_bullet(list, args.get(0)?, &args.get::<String>(1)?, args.get(2)?, args.json(3).as_str()))
+            finish(doc.set_bullet(
+                list,
+                args.get(0)?,
+                &args.get::<String>(1)?,
+                args.get(2)?,
+                args.json(3).as_str(),
+            ))
         })
         .write("setLevelNumbering", |doc, &list, args| {
             let pattern = args.get::<Option<Vec<Value>>>(2)?.unwrap_or_default();

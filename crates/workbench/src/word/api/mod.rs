@@ -22,7 +22,9 @@ use std::sync::Arc;
 use super::WordDocument;
 use super::range::{Part, Span};
 use crate::ooxml::Node;
-use crate::protocol::{Api, Error, Members, Reply, Result, finish, object, object_or_null, objects};
+use crate::protocol::{
+    Api, Error, Members, Reply, Result, finish, object, object_or_null, objects,
+};
 use handle::Handle;
 
 type Word = Api<WordDocument>;
@@ -70,7 +72,11 @@ fn range(doc: &WordDocument, span: Span) -> Result<Reply> {
 
 /// The reply of the member `name`, which gives the null object or else fails where nothing is found.
 fn found(name: &str, handle: Option<Handle>) -> Result<Reply> {
-    if name.ends_with("OrNullObject") { object_or_null(handle) } else { object(handle.ok_or_else(Error::not_found)?) }
+    if name.ends_with("OrNullObject") {
+        object_or_null(handle)
+    } else {
+        object(handle.ok_or_else(Error::not_found)?)
+    }
 }
 
 type List = dyn Fn(&mut WordDocument) -> Result<Vec<Handle>> + Send + Sync;
@@ -80,12 +86,17 @@ type List = dyn Fn(&mut WordDocument) -> Result<Vec<Handle>> + Send + Sync;
 struct Listing(Arc<List>);
 
 impl Listing {
-    fn of(nodes: impl Fn(&mut WordDocument) -> Result<Vec<Node>> + Send + Sync + 'static) -> Result<Reply> {
+    fn of(
+        nodes: impl Fn(&mut WordDocument) -> Result<Vec<Node>> + Send + Sync + 'static,
+    ) -> Result<Reply> {
         object(Self(Arc::new(move |doc| Ok(nodes(doc)?.into_iter().map(Handle::Node).collect()))))
     }
 
     /// What `find` finds in all the text of `handle`.
-    fn within(handle: &Handle, find: fn(&WordDocument, Span) -> Result<Vec<Node>>) -> Result<Reply> {
+    fn within(
+        handle: &Handle,
+        find: fn(&WordDocument, Span) -> Result<Vec<Node>>,
+    ) -> Result<Reply> {
         let handle = handle.clone();
         Self::of(move |doc| find(doc, handle.span(doc, Part::Whole)?))
     }
@@ -94,7 +105,10 @@ impl Listing {
         (self.0)(doc)?.iter().map(|handle| handle.node(doc)).collect()
     }
 
-    fn narrowed(&self, keeps: impl Fn(&WordDocument, Node) -> bool + Send + Sync + 'static) -> Result<Reply> {
+    fn narrowed(
+        &self,
+        keeps: impl Fn(&WordDocument, Node) -> bool + Send + Sync + 'static,
+    ) -> Result<Reply> {
         let all = self.clone();
         Self::of(move |doc| Ok(all.nodes(doc)?.into_iter().filter(|it| keeps(doc, *it)).collect()))
     }

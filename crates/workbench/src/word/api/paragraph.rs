@@ -9,7 +9,9 @@ use crate::word::{WordDocument, paragraphs_in};
 
 /// The paragraphs of a list, or of what has text.
 fn paragraphs(doc: &WordDocument, handle: &Handle) -> Result<Vec<Node>> {
-    let Some(list) = handle.element(doc, "w:num") else { return doc.paragraphs_of(handle.span(doc, Part::Whole)?) };
+    let Some(list) = handle.element(doc, "w:num") else {
+        return doc.paragraphs_of(handle.span(doc, Part::Whole)?);
+    };
     Ok(paragraphs_in(doc.xml(), doc.body)
         .into_iter()
         .filter(|it| doc.list_item(*it).is_some_and(|it| it.0 == list))
@@ -34,8 +36,9 @@ pub fn define(api: &mut Word) {
         on_handle(api, "ParagraphCollection").call(name, move |doc, handle, _| {
             found(
                 name,
-                outer(doc, handle)?
-                    .map(|(first, last)| Handle::Node(if name.contains("First") { first } else { last })),
+                outer(doc, handle)?.map(|(first, last)| {
+                    Handle::Node(if name.contains("First") { first } else { last })
+                }),
             )
         });
     }
@@ -43,16 +46,20 @@ pub fn define(api: &mut Word) {
         on_node(api, "Paragraph").call(name, move |doc, &paragraph, _| {
             found(
                 name,
-                if name.contains("Next") { doc.next_paragraph(paragraph) } else { doc.previous_paragraph(paragraph) }
-                    .map(Handle::Node),
+                if name.contains("Next") {
+                    doc.next_paragraph(paragraph)
+                } else {
+                    doc.previous_paragraph(paragraph)
+                }
+                .map(Handle::Node),
             )
         });
     }
     on_node(api, "Paragraph")
         .get("text", |doc, &paragraph| value(doc.paragraph_text(paragraph)))
         .call("getText", |doc, &paragraph, args| {
-            let [hidden, deleted] =
-                ["includeHiddenText", "includeTextMarkedAsDeleted"].map(|it| args.json(0)[it] == true);
+            let [hidden, deleted] = ["includeHiddenText", "includeTextMarkedAsDeleted"]
+                .map(|it| args.json(0)[it] == true);
             value(doc.plain_text(paragraph, hidden, deleted))
         })
         .get("tableNestingLevel", |doc, &paragraph| {
@@ -60,7 +67,10 @@ pub fn define(api: &mut Word) {
         })
         .get("isLastParagraph", |doc, &paragraph| {
             let cell = doc.enclosing(paragraph, "w:tc");
-            value(doc.next_paragraph(paragraph).is_none_or(|next| cell.is_some_and(|cell| !doc.is_within(next, cell))))
+            value(
+                doc.next_paragraph(paragraph)
+                    .is_none_or(|next| cell.is_some_and(|cell| !doc.is_within(next, cell))),
+            )
         })
         // It needs a subscription, and is null without one (OfficeDev/office-js#4258).
         .get("uniqueLocalId", |doc, &paragraph| {

@@ -20,8 +20,9 @@ fn change(doc: &WordDocument, handle: &Handle) -> Result<Change> {
 /// Every story, from the innermost text box outwards.
 fn resolve_everywhere(doc: &mut WordDocument, accepts: bool) -> Result<()> {
     let (roots, xml) = (parts::with_text(&mut doc.package, &doc.part)?, doc.xml());
-    let stories =
-        Vec::from_iter(roots.into_iter().flat_map(|root| xml.descendants(root)).filter(|it| is_story(xml, *it)));
+    let stories = Vec::from_iter(
+        roots.into_iter().flat_map(|root| xml.descendants(root)).filter(|it| is_story(xml, *it)),
+    );
     for story in stories.into_iter().rev() {
         if let Ok(span) = doc.span_inside(story, Part::Whole) {
             doc.resolve(&doc.changes(span)?, accepts)?;
@@ -35,29 +36,40 @@ pub fn define(api: &mut Word) {
         on_handle(api, class).call("getTrackedChanges", |_, handle, _| {
             let handle = handle.clone();
             object(Listing(Arc::new(move |doc| {
-                Ok(doc.tracked_changes(handle.span(doc, Part::Whole)?)?.into_iter().map(Handle::Change).collect())
+                Ok(doc
+                    .tracked_changes(handle.span(doc, Part::Whole)?)?
+                    .into_iter()
+                    .map(Handle::Change)
+                    .collect())
             })))
         });
     }
-    for (one, all, everywhere, accepts) in
-        [("accept", "acceptAll", "acceptAllRevisions", true), ("reject", "rejectAll", "rejectAllRevisions", false)]
-    {
-        api.handles("TrackedChange", change)
-            .write(one, move |doc, change, _| finish(doc.resolve(std::slice::from_ref(change), accepts)));
+    for (one, all, everywhere, accepts) in [
+        ("accept", "acceptAll", "acceptAllRevisions", true),
+        ("reject", "rejectAll", "rejectAllRevisions", false),
+    ] {
+        api.handles("TrackedChange", change).write(one, move |doc, change, _| {
+            finish(doc.resolve(std::slice::from_ref(change), accepts))
+        });
         collection(api, "TrackedChangeCollection").write(all, move |doc, all, _| {
-            let changes = (all.0)(doc)?.iter().map(|it| change(doc, it)).collect::<Result<Vec<_>>>()?;
+            let changes =
+                (all.0)(doc)?.iter().map(|it| change(doc, it)).collect::<Result<Vec<_>>>()?;
             finish(doc.resolve(&changes, accepts))
         });
-        api.class::<()>("Document")
-            .write(everywhere, move |doc, _, _| resolve_everywhere(doc, accepts).and_then(|()| done()));
+        api.class::<()>("Document").write(everywhere, move |doc, _, _| {
+            resolve_everywhere(doc, accepts).and_then(|()| done())
+        });
     }
     api.handles("TrackedChange", change)
-        .get("author", |doc, change| value(doc.xml().attribute(change[0], "w:author").unwrap_or_default()))
+        .get("author", |doc, change| {
+            value(doc.xml().attribute(change[0], "w:author").unwrap_or_default())
+        })
         .get("date", |doc, change| value(doc.xml().attribute(change[0], "w:date")))
         .get("type", |doc, change| value(kind(doc.xml(), change[0])))
         .get("text", |doc, change| {
             // OfficeDev/office-js#5188
-            let is_withheld = doc.profile == Profile::Mac && kind(doc.xml(), change[0]) == Some("Deleted");
+            let is_withheld =
+                doc.profile == Profile::Mac && kind(doc.xml(), change[0]) == Some("Deleted");
             value(if is_withheld { String::new() } else { doc.text(doc.change_span(change)?)? })
         });
 }

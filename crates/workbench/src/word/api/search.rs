@@ -28,7 +28,8 @@ fn leave_off(name: &str, args: &Args) -> Result<Reply> {
 }
 
 fn search(doc: &mut WordDocument, handle: &Handle, args: &Args) -> Result<Reply> {
-    let options = args.object::<SearchOptions>(1)?.map(|options| *options.lock()).unwrap_or_default();
+    let options =
+        args.object::<SearchOptions>(1)?.map(|options| *options.lock()).unwrap_or_default();
     let (pattern, pieces) = (args.get::<String>(0)?, doc.pieces(handle.span(doc, Part::Whole)?)?);
     let codes = pattern.replace("^^", "_");
     if pieces.len() > 1 && codes.strip_suffix("^p").unwrap_or(&codes).contains("^p") {
@@ -43,7 +44,9 @@ fn search(doc: &mut WordDocument, handle: &Handle, args: &Args) -> Result<Reply>
                 .map(|hit| doc.ranges.add(hit)),
         );
     }
-    object(Listing(Arc::new(move |doc| Ok(hits.iter().map(|hit| Handle::Range(doc.ranges.add(hit.span()))).collect()))))
+    object(Listing(Arc::new(move |doc| {
+        Ok(hits.iter().map(|hit| Handle::Range(doc.ranges.add(hit.span()))).collect())
+    })))
 }
 
 pub fn define(api: &mut Word) {
@@ -52,7 +55,9 @@ pub fn define(api: &mut Word) {
         .option("matchCase", |_, options, args| store(&mut options.lock().match_case, args))
         .option("matchPrefix", |_, options, args| store(&mut options.lock().match_prefix, args))
         .option("matchSuffix", |_, options, args| store(&mut options.lock().match_suffix, args))
-        .option("matchWholeWord", |_, options, args| store(&mut options.lock().match_whole_word, args))
+        .option("matchWholeWord", |_, options, args| {
+            store(&mut options.lock().match_whole_word, args)
+        })
         .option("matchWildcards", |_, _, args| leave_off("matchWildcards", args))
         .option("ignorePunct", |_, _, args| leave_off("ignorePunct", args))
         .option("ignoreSpace", |_, _, args| leave_off("ignoreSpace", args));

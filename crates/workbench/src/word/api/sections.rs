@@ -18,34 +18,45 @@ const STARTS: [(&str, &str); 5] = [
 
 pub fn define(api: &mut Word) {
     api.class::<()>("Document").get("sections", |_, _| {
-        object(Listing(Arc::new(|doc| Ok(doc.sections().into_iter().map(Handle::Section).collect()))))
+        object(Listing(Arc::new(|doc| {
+            Ok(doc.sections().into_iter().map(Handle::Section).collect())
+        })))
     });
     collection(api, "SectionCollection");
     for name in ["body", "pageSetup"] {
         on_handle(api, "Section").get(name, |_, handle| object(handle.clone()));
     }
     for (name, kind) in [("getHeader", "header"), ("getFooter", "footer")] {
-        on_node(api, "Section")
-            .call(name, move |doc, &section, args| node(doc.margin_text(section, kind, &args.get::<String>(0)?)?));
+        on_node(api, "Section").call(name, move |doc, &section, args| {
+            node(doc.margin_text(section, kind, &args.get::<String>(0)?)?)
+        });
     }
     for (index, (name, ..)) in LENGTHS.into_iter().enumerate() {
         on_node(api, "PageSetup")
             .get(name, move |doc, &section| Ok(Reply::Value(doc.page_length(section, index))))
-            .set(name, move |doc, &section, args| finish(doc.set_page_length(section, index, args.get(0)?)));
+            .set(name, move |doc, &section, args| {
+                finish(doc.set_page_length(section, index, args.get(0)?))
+            });
     }
     on_node(api, "PageSetup")
-        .get("orientation", |doc, &section| value(if doc.is_landscape(section) { "Landscape" } else { "Portrait" }))
+        .get("orientation", |doc, &section| {
+            value(if doc.is_landscape(section) { "Landscape" } else { "Portrait" })
+        })
         .set("orientation", |doc, &section, args| {
             doc.set_landscape(section, args.json(0) == "Landscape");
             done()
         })
         .get("sectionStart", |doc, &section| {
-            let stored = doc.section_setting(section, "w:type").and_then(|it| doc.xml().attribute(it, "w:val"));
+            let stored = doc
+                .section_setting(section, "w:type")
+                .and_then(|it| doc.xml().attribute(it, "w:val"));
             value(STARTS.iter().find(|it| Some(it.1) == stored).unwrap_or(&STARTS[0]).0)
         })
         .set("sectionStart", |doc, &section, args| {
-            let (stored, properties) =
-                (STARTS.iter().find(|it| args.json(0) == it.0).unwrap_or(&STARTS[0]).1, doc.edit_section(section));
+            let (stored, properties) = (
+                STARTS.iter().find(|it| args.json(0) == it.0).unwrap_or(&STARTS[0]).1,
+                doc.edit_section(section),
+            );
             doc.set_property(properties, "w:type", Some(&[("w:val", stored)]));
             done()
         })
@@ -68,7 +79,11 @@ pub fn define(api: &mut Word) {
         })
         .set("oddAndEvenPagesHeaderFooter", |doc, _, args| {
             let settings = doc.edit_part("settings")?;
-            doc.set_property(settings, "w:evenAndOddHeaders", (args.json(0) == true).then_some(&[]));
+            doc.set_property(
+                settings,
+                "w:evenAndOddHeaders",
+                (args.json(0) == true).then_some(&[]),
+            );
             done()
         });
 }

@@ -9,13 +9,17 @@ use crate::word::range::{Part, Span};
 fn shapes(doc: &WordDocument, span: Span) -> Result<Vec<Node>> {
     let graphics = doc.elements(span, &["drawing", "AlternateContent"])?.into_iter();
     Ok(graphics
-        .filter_map(|graphic| doc.xml().descendants(graphic).find(|it| doc.xml().tag(*it).1 == "docPr"))
+        .filter_map(|graphic| {
+            doc.xml().descendants(graphic).find(|it| doc.xml().tag(*it).1 == "docPr")
+        })
         .collect())
 }
 
 /// What the shape's `a:graphicData` holds.
 fn drawn(doc: &WordDocument, shape: Node) -> Option<Node> {
-    doc.xml().children(doc.xml().at(doc.xml().parent(shape)?, &["a:graphic", "a:graphicData"])?).next()
+    doc.xml()
+        .children(doc.xml().at(doc.xml().parent(shape)?, &["a:graphic", "a:graphicData"])?)
+        .next()
 }
 
 /// A `Word.ShapeType`.
@@ -57,7 +61,11 @@ pub fn define(api: &mut Word) {
     for class in ["Paragraph", "Range"] {
         on_span(api, class).get("parentBody", |doc, span| {
             let paragraph = span.start.paragraph;
-            node(doc.enclosing(paragraph, "w:tc").or(doc.story(paragraph)).ok_or_else(Error::not_found)?)
+            node(
+                doc.enclosing(paragraph, "w:tc")
+                    .or(doc.story(paragraph))
+                    .ok_or_else(Error::not_found)?,
+            )
         });
     }
 
@@ -77,7 +85,9 @@ pub fn define(api: &mut Word) {
     }
     collection(api, "NoteItemCollection");
     on_node(api, "NoteItem")
-        .get("type", |doc, &mark| value(if doc.note_kind(mark) == "footnote" { "Footnote" } else { "Endnote" }))
+        .get("type", |doc, &mark| {
+            value(if doc.note_kind(mark) == "footnote" { "Footnote" } else { "Endnote" })
+        })
         .get("body", |doc, &mark| node(doc.note(mark)?))
         .get("reference", |doc, &mark| range(doc, doc.span_around(mark)?))
         .write("delete", |doc, &mark, _| finish(doc.delete(&[doc.span_around(mark)?])));
@@ -92,7 +102,9 @@ pub fn define(api: &mut Word) {
         .get("type", |doc, &shape| value(shape_type(doc, shape)))
         .get("body", |doc, &shape| {
             let drawn = drawn(doc, shape).filter(|it| doc.xml().tag(*it).1 == "wsp");
-            let drawn = drawn.ok_or_else(|| Error::general("Only text boxes and geometric shapes have a body."))?;
+            let drawn = drawn.ok_or_else(|| {
+                Error::general("Only text boxes and geometric shapes have a body.")
+            })?;
             node(
                 doc.xml()
                     .find(drawn, "w:txbxContent")

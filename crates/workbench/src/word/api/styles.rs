@@ -33,37 +33,50 @@ fn apply(doc: &mut WordDocument, handle: &Handle, style: Node) -> Result<()> {
     }
     doc.check_unlocked(doc.check(table)?)?;
     let properties = ensure(&mut doc.package.xml, table, "w:tblPr");
-    doc.refer_to_style(properties, "w:tblStyle", Some(style).filter(|it| !is_implied(doc.xml(), *it)))
+    doc.refer_to_style(
+        properties,
+        "w:tblStyle",
+        Some(style).filter(|it| !is_implied(doc.xml(), *it)),
+    )
 }
 
 /// The name of the style that a property such as `w:next` names.
 fn named_by(doc: &WordDocument, style: Node, name: &str) -> Option<String> {
-    Some(doc.styles.shown_name(doc.xml(), doc.styles.with_id(doc.xml().attribute_at(style, &[name], "w:val")?)?))
+    Some(doc.styles.shown_name(
+        doc.xml(),
+        doc.styles.with_id(doc.xml().attribute_at(style, &[name], "w:val")?)?,
+    ))
 }
 
 pub fn define(api: &mut Word) {
     // What is given where there is no style, or more than one.
-    for (class, name, portable) in
-        [("Paragraph", "Normal", "Normal"), ("Range", "", "Other"), ("Table", "Table Normal", "Other")]
-    {
+    for (class, name, portable) in [
+        ("Paragraph", "Normal", "Normal"),
+        ("Range", "", "Other"),
+        ("Table", "Table Normal", "Other"),
+    ] {
         on_handle(api, class)
             .get("style", move |doc, handle| {
-                value(
-                    style_of(doc, handle)?
-                        .map_or_else(|| doc.styles.localised(name), |it| doc.styles.shown_name(doc.xml(), it)),
-                )
+                value(style_of(doc, handle)?.map_or_else(
+                    || doc.styles.localised(name),
+                    |it| doc.styles.shown_name(doc.xml(), it),
+                ))
             })
             .get("styleBuiltIn", move |doc, handle| {
                 value(style_of(doc, handle)?.map_or(portable, |it| portable_name(doc.xml(), it)))
             })
-            .set("style", |doc, handle, args| finish(apply(doc, handle, doc.style_shown_as(&args.get::<String>(0)?)?)))
+            .set("style", |doc, handle, args| {
+                finish(apply(doc, handle, doc.style_shown_as(&args.get::<String>(0)?)?))
+            })
             .set("styleBuiltIn", |doc, handle, args| {
                 finish(apply(doc, handle, doc.portable_style(&args.get::<String>(0)?)?))
             });
     }
     api.class::<()>("Document")
         .call("getStyles", |_, _, _| object(()))
-        .write("addStyle", |doc, _, args| node(doc.add_style(&args.get::<String>(0)?, &args.get::<String>(1)?)?));
+        .write("addStyle", |doc, _, args| {
+            node(doc.add_style(&args.get::<String>(0)?, &args.get::<String>(1)?)?)
+        });
     api.class::<()>("StyleCollection")
         .items(|doc, _| objects(all(doc).map(Handle::Node)))
         .call("getCount", |doc, _, _| value(all(doc).count()));
@@ -85,18 +98,30 @@ pub fn define(api: &mut Word) {
             })
         })
         .get("baseStyle", |doc, &style| {
-            value(doc.styles.of(doc.xml(), style).map(|it| doc.styles.shown_name(doc.xml(), it)).unwrap_or_default())
+            value(
+                doc.styles
+                    .of(doc.xml(), style)
+                    .map(|it| doc.styles.shown_name(doc.xml(), it))
+                    .unwrap_or_default(),
+            )
         })
         .get("nextParagraphStyle", |doc, &style| {
-            value(named_by(doc, style, "w:next").unwrap_or_else(|| doc.styles.shown_name(doc.xml(), style)))
+            value(
+                named_by(doc, style, "w:next")
+                    .unwrap_or_else(|| doc.styles.shown_name(doc.xml(), style)),
+            )
         })
-        .set("baseStyle", |doc, &style, args| finish(doc.set_base_style(style, &args.get::<String>(0)?)))
+        .set("baseStyle", |doc, &style, args| {
+            finish(doc.set_base_style(style, &args.get::<String>(0)?))
+        })
         .set("nextParagraphStyle", |doc, &style, args| {
             let next = doc.style_shown_as(&args.get::<String>(0)?)?;
             if [style, next].iter().any(|it| kind(doc.xml(), *it) != "paragraph") {
                 return Err(Error::invalid_argument("Only paragraph styles follow one another."));
             }
-            finish(doc.use_style(style).and_then(|_| doc.refer_to_style(style, "w:next", Some(next))))
+            finish(
+                doc.use_style(style).and_then(|_| doc.refer_to_style(style, "w:next", Some(next))),
+            )
         })
         .write("delete", |doc, &style, _| finish(doc.delete_style(style)));
 }

@@ -23,9 +23,13 @@ const USUAL_LOOK: u32 = 0x4a0;
 
 /// The outermost tables that `handle` holds or, if it is a range, touches.
 fn tables(doc: &WordDocument, handle: &Handle) -> Result<Vec<Node>> {
-    let (holder, paragraphs) = (handle.node(doc).ok(), doc.paragraphs_of(handle.span(doc, Part::Whole)?)?);
+    let (holder, paragraphs) =
+        (handle.node(doc).ok(), doc.paragraphs_of(handle.span(doc, Part::Whole)?)?);
     let outermost = |paragraph| {
-        doc.holders(paragraph).take_while(|it| Some(*it) != holder).filter(|it| doc.xml().is(*it, "w:tbl")).last()
+        doc.holders(paragraph)
+            .take_while(|it| Some(*it) != holder)
+            .filter(|it| doc.xml().is(*it, "w:tbl"))
+            .last()
     };
     let mut tables = Vec::from_iter(paragraphs.into_iter().filter_map(outermost));
     tables.dedup();
@@ -67,17 +71,24 @@ fn define_tables(api: &mut Word) {
         .get("rows", |_, &table| Listing::of(move |doc| Ok(doc.members(doc.check(table)?))))
         .get("rowCount", |doc, &table| value(doc.members(table).len()))
         .get("isUniform", |doc, &table| value(doc.is_uniform(table)))
-        .get("nestingLevel", |doc, &table| value(doc.holders(table).filter(|it| doc.xml().is(*it, "w:tbl")).count()))
+        .get("nestingLevel", |doc, &table| {
+            value(doc.holders(table).filter(|it| doc.xml().is(*it, "w:tbl")).count())
+        })
         .get("values", |doc, &table| value(doc.values(&doc.members(table))))
-        .set("values", |doc, &table, args| finish(doc.set_values(&doc.members(table), args.get(0)?)))
+        .set("values", |doc, &table, args| {
+            finish(doc.set_values(&doc.members(table), args.get(0)?))
+        })
         .get("headerRowCount", |doc, &table| {
             value(members(doc.xml(), table).take_while(|row| doc.is_header(*row)).count())
         })
         .set("headerRowCount", |doc, &table, args| finish(doc.set_header_rows(table, args.get(0)?)))
-        .get("alignment", |doc, &table| value(alignment(doc.xml().attribute_at(table, &["w:tblPr", "w:jc"], "w:val"))))
+        .get("alignment", |doc, &table| {
+            value(alignment(doc.xml().attribute_at(table, &["w:tblPr", "w:jc"], "w:val")))
+        })
         .set("alignment", |doc, &table, args| {
             let side = Some(stored_alignment(&args.get::<String>(0)?)?).filter(|it| *it != "both");
-            let side = side.ok_or_else(|| Error::invalid_argument("A table cannot be justified."))?;
+            let side =
+                side.ok_or_else(|| Error::invalid_argument("A table cannot be justified."))?;
             let properties = ensure(&mut doc.package.xml, table, "w:tblPr");
             doc.set_property(properties, "w:jc", Some(&[("w:val", side)]));
             done()
@@ -87,17 +98,25 @@ fn define_tables(api: &mut Word) {
             doc.set_property(properties, "w:tblW", Some(&[("w:w", "5000"), ("w:type", "pct")]));
             done()
         })
-        .write("addRows", |doc, &table, args| insert_rows(doc, outer_member(doc, table, args.get(0)?)?.1, args))
+        .write("addRows", |doc, &table, args| {
+            insert_rows(doc, outer_member(doc, table, args.get(0)?)?.1, args)
+        })
         .write("addColumns", |doc, &table, args| {
             let location = args.get(0)?;
-            let (index, _) = outer_member(doc, outer_member(doc, table, Location::Start)?.1, location)?;
+            let (index, _) =
+                outer_member(doc, outer_member(doc, table, Location::Start)?.1, location)?;
             finish(doc.insert_columns(table, index, location, args.get(1)?, args.get(2)?))
         })
         .write("deleteRows", |doc, &table, args| {
-            let (rows, first, count) =
-                (doc.members(table), args.get::<usize>(0)?, args.get::<Option<usize>>(1)?.unwrap_or(1));
+            let (rows, first, count) = (
+                doc.members(table),
+                args.get::<usize>(0)?,
+                args.get::<Option<usize>>(1)?.unwrap_or(1),
+            );
             let rows = rows.get(first..first.saturating_add(count));
-            finish(doc.delete_rows(rows.ok_or_else(|| Error::invalid_argument("The table has no such rows."))?))
+            finish(doc.delete_rows(
+                rows.ok_or_else(|| Error::invalid_argument("The table has no such rows."))?,
+            ))
         })
         .write("deleteColumns", |doc, &table, args| {
             finish(doc.delete_columns(table, args.get(0)?, args.get::<Option<_>>(1)?.unwrap_or(1)))
@@ -109,23 +128,31 @@ fn define_tables(api: &mut Word) {
             found(name, row.and_then(|row| members(doc.xml(), row).nth(index)).map(Handle::Node))
         });
     }
-    for name in
-        ["getParagraphBefore", "getParagraphBeforeOrNullObject", "getParagraphAfter", "getParagraphAfterOrNullObject"]
-    {
+    for name in [
+        "getParagraphBefore",
+        "getParagraphBeforeOrNullObject",
+        "getParagraphAfter",
+        "getParagraphAfterOrNullObject",
+    ] {
         on_node(api, "Table").call(name, move |doc, &table, _| {
             found(
                 name,
-                if name.contains("After") { doc.next_paragraph(table) } else { doc.previous_paragraph(table) }
-                    .map(Handle::Node),
+                if name.contains("After") {
+                    doc.next_paragraph(table)
+                } else {
+                    doc.previous_paragraph(table)
+                }
+                .map(Handle::Node),
             )
         });
     }
     for (name, attribute, bit, is_negative) in LOOKS {
-        on_node(api, "Table").get(name, move |doc, &table| value((look(doc, table) & bit != 0) != is_negative)).set(
-            name,
-            move |doc, &table, args| {
+        on_node(api, "Table")
+            .get(name, move |doc, &table| value((look(doc, table) & bit != 0) != is_negative))
+            .set(name, move |doc, &table, args| {
                 let is_set = args.get::<bool>(0)? != is_negative;
-                let bits = format!("{:04X}", look(doc, table) & !bit | if is_set { bit } else { 0 });
+                let bits =
+                    format!("{:04X}", look(doc, table) & !bit | if is_set { bit } else { 0 });
                 let properties = ensure(&mut doc.package.xml, table, "w:tblPr");
                 doc.set_attributes(
                     properties,
@@ -133,8 +160,7 @@ fn define_tables(api: &mut Word) {
                     &[("w:val", Some(&bits)), (attribute, Some(if is_set { "1" } else { "0" }))],
                 );
                 done()
-            },
-        );
+            });
     }
 }
 
@@ -161,12 +187,20 @@ fn define_rows_and_cells(api: &mut Word) {
         .set("columnWidth", |doc, &cell, args| finish(doc.set_column_width(cell, args.get(0)?)))
         .write("insertColumns", |doc, &cell, args| {
             let table = doc.owner_of(doc.owner_of(cell)?)?;
-            finish(doc.insert_columns(table, doc.index_of(cell)?, args.get(0)?, args.get(1)?, args.get(2)?))
+            finish(doc.insert_columns(
+                table,
+                doc.index_of(cell)?,
+                args.get(0)?,
+                args.get(1)?,
+                args.get(2)?,
+            ))
         });
     for class in ["Table", "TableRow", "TableCell"] {
         on_node(api, class)
             .get("shadingColor", |doc, &holder| {
-                let fill = |cell| colors::shown(doc.xml().attribute_at(cell, &["w:tcPr", "w:shd"], "w:fill"));
+                let fill = |cell| {
+                    colors::shown(doc.xml().attribute_at(cell, &["w:tcPr", "w:shd"], "w:fill"))
+                };
                 value(shared(cells(doc, holder).into_iter().map(fill)))
             })
             .set("shadingColor", |doc, &holder, args| {
@@ -184,7 +218,9 @@ fn define_rows_and_cells(api: &mut Word) {
             .get("horizontalAlignment", |doc, &holder| {
                 value(
                     shared(
-                        paragraphs_in(doc.xml(), holder).into_iter().map(|it| doc.paragraph_format(it, "alignment")),
+                        paragraphs_in(doc.xml(), holder)
+                            .into_iter()
+                            .map(|it| doc.paragraph_format(it, "alignment")),
                     )
                     .unwrap_or("Mixed".into()),
                 )
@@ -207,11 +243,23 @@ pub fn define(api: &mut Word) {
         });
     }
     for class in ["Paragraph", "Range"] {
-        for name in ["parentTable", "parentTableOrNullObject", "parentTableCell", "parentTableCellOrNullObject"] {
+        for name in [
+            "parentTable",
+            "parentTableOrNullObject",
+            "parentTableCell",
+            "parentTableCellOrNullObject",
+        ] {
             on_span(api, class).get(name, move |doc, &span| {
-                let ((first, last), wanted) =
-                    (doc.outer_paragraphs(span)?, if name.contains("Cell") { "w:tc" } else { "w:tbl" });
-                found(name, doc.enclosing(first, wanted).filter(|it| doc.is_within(last, *it)).map(Handle::Node))
+                let ((first, last), wanted) = (
+                    doc.outer_paragraphs(span)?,
+                    if name.contains("Cell") { "w:tc" } else { "w:tbl" },
+                );
+                found(
+                    name,
+                    doc.enclosing(first, wanted)
+                        .filter(|it| doc.is_within(last, *it))
+                        .map(Handle::Node),
+                )
             });
         }
     }
