@@ -95,7 +95,7 @@ proptest! {
     #[test]
     fn dropped_repeated_reordered_and_cut_replies_never_misplace_an_answer(seed: u64) {
         let (outcome, model) = mapped(130, None, move |request, mut lines| {
-            let dice = |line: &Value, salt: u8| digest(&(seed, request, line["id"].as_str(), salt));
+            let dice = |line: &Value, salt: u8| u64::from(Fnv1a::of(format!("{seed} {request} {} {salt}", line["id"]).bytes()) >> 8);
             lines.retain(|line| dice(line, 0) % 5 > 0);
             let wrong = |line: &Value| json!({"id": line["id"], "text": "wrong"});
             let repeats = Vec::from_iter(lines.iter().filter_map(|line| match dice(line, 1) % 8 {
