@@ -8,7 +8,6 @@ use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared};
 use futures::lock::Mutex;
 
-use crate::backend::yield_once;
 use crate::{Batch, Loads};
 
 #[derive(Clone)]
@@ -56,9 +55,10 @@ impl Batch {
         shared.pending_reads.update(|reads| reads + 1);
         // The batch holds this future, so a strong reference would keep the batch alive for ever.
         let batch = Rc::downgrade(&self.0);
+        let connection = self.office().connection.clone();
         let sync = async move {
             // The other futures of a join are polled meanwhile, and queue their reads.
-            yield_once().await;
+            connection.yield_once().await;
             let Some(batch) = batch.upgrade().map(Batch) else {
                 return Synced { outcome: Ok(()), reads: 0 };
             };

@@ -45,11 +45,11 @@ fn promised(proxy: &Proxy) -> JsFuture {
     JsFuture::from(proxy.value().clone().unchecked_into::<Promise>())
 }
 
-pub(crate) async fn yield_once() {
-    JsFuture::from(Promise::resolve(&JsValue::UNDEFINED)).await.ok();
-}
-
 impl Connection {
+    pub async fn yield_once(&self) {
+        JsFuture::from(Promise::resolve(&JsValue::UNDEFINED)).await.ok();
+    }
+
     pub fn is_set_supported(&self, set: &str, version: &str) -> bool {
         let requirements = context().get("requirements");
         requirements.call("isSetSupported", &[json(set), json(version)]).value().is_truthy()
