@@ -6,7 +6,7 @@ use futures::future::{try_join, try_join_all};
 
 use super::a1::{self, Area, unquote};
 use super::dates::Calendar;
-use super::sheet::{Excel, Sheet, extent, same_name};
+use super::sheet::{RequestContext, Sheet, extent, same_name};
 use crate::bindings::{
     Application, CalculationMode, FunctionResult, NamedItem, NamedItemCollection, Range, Table,
     TableColumn,
@@ -15,7 +15,7 @@ use deskhand_office::{Class, Collection, Load, Loads};
 use deskhand_tools::Context;
 
 pub struct Book {
-    pub excel: Excel,
+    pub excel: RequestContext,
     pub sheets: Vec<Sheet>,
     /// Those of the whole workbook.
     pub names: Vec<Name>,
@@ -100,15 +100,15 @@ impl TableInfo {
 }
 
 impl Book {
-    pub async fn open(context: &Context) -> Result<Self> {
+    pub async fn open(excel: &crate::Excel, context: &Context) -> Result<Self> {
         Ok(Self {
             focus: context.focus.clone(),
-            ..Self::on(&Excel::open(&context.job_control).await?).await?
+            ..Self::on(&RequestContext::open(&excel.office, &context.job_control).await?).await?
         })
     }
 
     /// One round trip.
-    pub async fn on(excel: &Excel) -> Result<Self> {
+    pub async fn on(excel: &RequestContext) -> Result<Self> {
         let root = &excel.root;
         let rest = excel.batch.ask(|| {
             (

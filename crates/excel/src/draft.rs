@@ -1,6 +1,6 @@
 //! A plan in the making: its edits, and all that the card has to say of them.
 
-use deskhand_base::changes::{Plan, UndoPromise};
+use deskhand_base::changes::{Plan, PlanBuilder};
 use deskhand_base::{Failure, Result};
 
 use super::book::Book;
@@ -68,14 +68,15 @@ impl Draft {
         let first = self.edits.first_mut().ok_or_else(|| Failure::invalid(unchanged))?;
         first.known_errors = self.known_errors;
         first.notes.extend(self.warnings.iter().find(|it| *it == MANUAL).cloned());
-        let mut plan = Plan::new(label, self.edits);
-        plan.proposal.warnings.extend(self.warnings);
-        plan.proposal.reaches = self.reaches;
+        let mut plan = PlanBuilder::default();
+        plan.edits = self.edits;
+        self.warnings.into_iter().for_each(|warning| plan.warn(warning));
+        self.reaches.into_iter().for_each(|reach| plan.reach(reach));
+        self.losses.into_iter().for_each(|loss| plan.lose(loss));
         if self.is_final {
-            plan.proposal.undo = UndoPromise::Impossible;
+            plan.set_irreversible();
         }
-        self.losses.into_iter().for_each(|loss| plan.loses(loss));
-        Ok(plan)
+        Ok(plan.build(label))
     }
 }
 

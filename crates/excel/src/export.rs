@@ -30,14 +30,22 @@ async fn resolve(
     ))
 }
 
-pub async fn picture(reference: Option<String>, context: Context) -> Result<Rendered> {
-    let book = Book::open(&context).await?;
+pub async fn picture(
+    excel: crate::Excel,
+    reference: Option<String>,
+    context: Context,
+) -> Result<Rendered> {
+    let book = Book::open(&excel, &context).await?;
     let (sheet, area, what) = resolve(&book, reference, MOST_PICTURED).await?;
     Rendered::from_base64(what, &book.excel.batch.read(sheet.range(area).get_image()).await?)
 }
 
-pub async fn csv(reference: Option<String>, context: Context) -> Result<Rendered> {
-    let book = Book::open(&context).await?;
+pub async fn csv(
+    excel: crate::Excel,
+    reference: Option<String>,
+    context: Context,
+) -> Result<Rendered> {
+    let book = Book::open(&excel, &context).await?;
     let (sheet, area, what) = resolve(&book, reference, MOST_CELLS).await?;
     let failed = |error: String| Failure::host(format!("The CSV could not be written: {error}."));
     // Without the byte order mark, Excel does not read UTF-8.

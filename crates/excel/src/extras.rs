@@ -46,7 +46,7 @@ pub async fn rich_text(sheet: &Sheet, area: Area) -> Result<Vec<Position>> {
     if area.cells() > FEW && has_one_font(sheet, area).await? {
         return Ok(Vec::new());
     }
-    if NEEDS_RUNS.is_met() {
+    if sheet.supports(NEEDS_RUNS) {
         return having(sheet, area, json!({"textRuns": true}), |cell| {
             cell["textRuns"].as_array().is_some_and(|runs| runs.len() > 1)
         })
@@ -87,8 +87,9 @@ async fn links(sheet: &Sheet, area: Area) -> Result<Vec<Position>> {
 
 /// Notes are invisible to the API before ExcelApi 1.18.
 async fn comments(sheet: &Sheet, area: Area) -> Result<Vec<Position>> {
-    let notes =
-        || Worksheet::NEEDS_NOTES.is_met().then(|| sheet.handle.notes().items(Note::VISIBLE));
+    let notes = || {
+        sheet.supports(Worksheet::NEEDS_NOTES).then(|| sheet.handle.notes().items(Note::VISIBLE))
+    };
     let (comments, notes) =
         sheet.ask(|| (sheet.handle.comments().items(Comment::ID), notes())).await?;
     let places = || {

@@ -38,10 +38,13 @@ use deskhand_base::changes::JobControl;
 use deskhand_base::{Failure, Result};
 
 use self::book::Book;
-use self::sheet::Excel;
+use self::sheet::RequestContext;
 use crate::bindings::Range;
-use deskhand_office::Requirement;
-use deskhand_tools::Host;
+use chrono::NaiveDate;
+use deskhand_office::{Office, Requirement};
+use deskhand_tools::self_test::Suite;
+use deskhand_tools::{DocumentState, Editor, Host, HostInfo, Reference, Tool};
+use futures::future::LocalBoxFuture;
 
 const NAME: &str = "Excel";
 const NEEDS: Requirement = Range::NEEDS_GET_MERGED_AREAS_OR_NULL_OBJECT;
@@ -51,29 +54,65 @@ impl deskhand_office::Root for bindings::Workbook {
     const NAME: &str = "workbook";
 }
 
-pub fn host() -> Host {
-    Host {
-        name: NAME,
-        needs: NEEDS,
-        lacks: || None,
-        prompt: include_str!("prompt.md"),
-        suggestions: &[
-            "Explain this workbook",
-            "Add a total under each column of numbers",
-            "Check the selected formulas",
-        ],
-        tools: tools::all(),
-        editor: Box::new(edit::Editor),
-        read: || Box::pin(state::read()),
-        references: a1::references,
-        go_to: |reference| Box::pin(go_to(reference)),
-        switch: None,
-        check: self_test::suite,
+static INFO: HostInfo = HostInfo {
+    name: NAME,
+    needs: NEEDS,
+    prompt: include_str!("prompt.md"),
+    suggestions: &[
+        "Explain this workbook",
+        "Add a total under each column of numbers",
+        "Check the selected formulas",
+    ],
+};
+
+/// Excel with one open workbook. It remembers nothing between calls, and is cheap to clone.
+#[derive(Clone)]
+pub struct Excel {
+    office: Office,
+}
+
+impl Excel {
+    pub fn new(office: Office) -> Self {
+        Self { office }
     }
 }
 
-async fn go_to(reference: String) -> Result<()> {
-    let book = Book::on(&Excel::open(&JobControl::default()).await?).await?;
+impl Host for Excel {
+    fn info(&self) -> &'static HostInfo {
+        &INFO
+    }
+
+    fn office(&self) -> &Office {
+        &self.office
+    }
+
+    fn tools(&self) -> Vec<Tool> {
+        tools::all(self)
+    }
+
+    fn editor(&self) -> &dyn Editor {
+        self
+    }
+
+    fn read(&self, today: NaiveDate) -> LocalBoxFuture<'_, Result<DocumentState>> {
+        Box::pin(state::read(&self.office, today))
+    }
+
+    fn references(&self, reply: &str) -> Vec<Reference> {
+        a1::references(reply).into_iter().map(Reference::from).collect()
+    }
+
+    fn go_to(&self, target: String) -> LocalBoxFuture<'_, Result<()>> {
+        Box::pin(go_to(&self.office, target))
+    }
+
+    fn self_test(&self) -> Suite {
+        self_test::suite(self)
+    }
+}
+
+async fn go_to(office: &Office, reference: String) -> Result<()> {
+    let book = Book::on(&RequestContext::open(office, &JobControl::default()).await?).await?;
     let (sheet, area) = book.locate(&reference).await?;
     if sheet.is_hidden() {
         return Err(Failure::invalid(format!("The sheet “{}” is hidden.", sheet.name)));

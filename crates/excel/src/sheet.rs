@@ -9,10 +9,10 @@ use super::referrers::Referrers;
 use crate::bindings::{
     Range, RangeAreas, SheetVisibility, SpecialCellType, SpecialCellValueType, Workbook, Worksheet,
 };
-use deskhand_office::{Batch, Class, Collection, Load, Loads, OrNull};
+use deskhand_office::{Batch, Class, Collection, Load, Loads, Office, OrNull};
 
 #[derive(Clone)]
-pub struct Excel {
+pub struct RequestContext {
     pub batch: Batch,
     pub root: Workbook,
     pub job_control: JobControl,
@@ -22,7 +22,7 @@ pub struct Excel {
 
 #[derive(Clone)]
 pub struct Sheet {
-    pub excel: Excel,
+    pub excel: RequestContext,
     pub handle: Worksheet,
     pub id: String,
     pub name: String,
@@ -48,9 +48,9 @@ impl SheetRef {
     }
 }
 
-impl Excel {
-    pub async fn open(job_control: &JobControl) -> Result<Self> {
-        let (batch, root) = Batch::open::<Workbook>().await?;
+impl RequestContext {
+    pub async fn open(office: &Office, job_control: &JobControl) -> Result<Self> {
+        let (batch, root) = office.open::<Workbook>().await?;
         Ok(Self { batch, root, job_control: job_control.clone(), referrers: Referrers::default() })
     }
 
@@ -104,6 +104,10 @@ impl Sheet {
 
     pub async fn ask<L: Loads>(&self, queue: impl Fn() -> L) -> Result<L::Values> {
         self.excel.batch.ask(queue).await
+    }
+
+    pub fn supports(&self, requirement: deskhand_office::Requirement) -> bool {
+        self.excel.batch.office().supports(requirement)
     }
 
     pub fn range(&self, area: Area) -> Range {

@@ -11,19 +11,22 @@ use super::a1::Area;
 use super::book::Book;
 use super::grid::{self, Detail, Grid};
 use super::overview::{self, Overview};
-use super::sheet::{Excel, Sheet};
+use super::sheet::{RequestContext, Sheet};
 use crate::bindings::{Application, CultureInfo, RangeAreas, Worksheet};
 use deskhand_office::Class;
-use deskhand_tools::Reading;
+use deskhand_tools::DocumentState;
 
 const PREVIEWED_SHEETS: usize = 12;
 const PREVIEWED_CELLS: u32 = 240;
 const PREVIEWED_COLUMNS: u32 = 20;
 const LONGEST_CELL: usize = 60;
 
-pub async fn read() -> Result<Reading> {
-    let excel = Excel::open(&JobControl::default()).await?;
-    let Excel { batch, root, .. } = &excel;
+pub async fn read(
+    office: &deskhand_office::Office,
+    today: chrono::NaiveDate,
+) -> Result<DocumentState> {
+    let excel = RequestContext::open(office, &JobControl::default()).await?;
+    let RequestContext { batch, root, .. } = &excel;
     let (book, locale, focus, selected) = futures::join!(
         Book::on(&excel),
         batch.ask(|| (
@@ -41,16 +44,13 @@ pub async fn read() -> Result<Reading> {
     let selected = active.zip(selected.ok()).map(|(active, address)| {
         selection(&book, &book.sheets[active], &overviews[active], address)
     });
-    let today = js_sys::Date::new_0();
-    let today =
-        format!("{}-{:02}-{:02}", today.get_full_year(), today.get_month() + 1, today.get_date());
     let locale =
         format!("Today is {today}. Locale {locale}, which shows decimals with “{decimal}”");
     let (state, selection) = try_join(state(&book, &overviews, active, &locale), async {
         OptionFuture::from(selected).await.transpose()
     })
     .await?;
-    Ok(Reading { snapshot: Snapshot { state, selection }, focus })
+    Ok(DocumentState { snapshot: Snapshot { state, selection }, focus })
 }
 
 async fn read_corner(sheet: &Sheet, area: Area) -> Result<Grid> {

@@ -13,15 +13,13 @@ use super::survey::{self, Survey};
 use super::{Aspect, Body, BookEdit, Looks, Part, Patch, Shift};
 use crate::a1::Area;
 use crate::book::Book;
-use crate::sheet::{Excel, Sheet, SheetRef, areas_of};
+use crate::sheet::{RequestContext, Sheet, SheetRef, areas_of};
 use crate::things::Swap;
 
 const PROBLEMS_NAMED: usize = 10;
 
-pub struct Editor;
-
 pub struct Target {
-    excel: Excel,
+    excel: RequestContext,
     /// The edit, with its sheets as they are now.
     edit: BookEdit,
     has_hidden_rows: bool,
@@ -32,7 +30,7 @@ struct Measurement {
     echoes: Vec<Echo>,
 }
 
-impl Executor for Editor {
+impl Executor for crate::Excel {
     type Edit = BookEdit;
     type Target = Target;
 
@@ -43,8 +41,10 @@ impl Executor for Editor {
     ) -> Result<Vec<Option<Found<BookEdit, Target>>>> {
         // Nearly always the sheets are as the edits remember them, and then listing them costs no round trip.
         if !edits.iter().any(BookEdit::is_about_its_sheet) {
-            let (excel, presumed) =
-                (Excel::open(job_control).await?, Vec::from_iter(edits.iter().cloned().map(Some)));
+            let (excel, presumed) = (
+                RequestContext::open(&self.office, job_control).await?,
+                Vec::from_iter(edits.iter().cloned().map(Some)),
+            );
             match try_join(excel.sheets(), measure_all(&excel, presumed)).await {
                 Ok((sheets, found)) if edits.iter().all(|edit| edit.knows(&sheets)) => {
                     return Ok(found);
@@ -53,7 +53,7 @@ impl Executor for Editor {
                 _ => {}
             }
         }
-        let excel = Excel::open(job_control).await?;
+        let excel = RequestContext::open(&self.office, job_control).await?;
         let sheets = excel.sheets().await?;
         measure_all(&excel, edits.iter().map(|edit| edit.among(&sheets)).collect()).await
     }
@@ -120,7 +120,7 @@ impl BookEdit {
 }
 
 async fn measure_all(
-    excel: &Excel,
+    excel: &RequestContext,
     edits: Vec<Option<BookEdit>>,
 ) -> Result<Vec<Option<Found<BookEdit, Target>>>> {
     let known = edits.iter().flatten().find_map(|edit| edit.known_errors.clone());
@@ -183,7 +183,7 @@ async fn measure_all(
     Ok(all.into_iter().map(|it| it.map(|it| it.found)).collect())
 }
 
-async fn measure(excel: &Excel, edit: BookEdit) -> Result<Option<Measurement>> {
+async fn measure(excel: &RequestContext, edit: BookEdit) -> Result<Option<Measurement>> {
     let mut landed =
         BookEdit { action: None, known_errors: None, problems: Vec::new(), ..edit.clone() };
     let (mut echoes, mut has_hidden_rows) = (Vec::new(), false);
@@ -240,7 +240,7 @@ async fn measure(excel: &Excel, edit: BookEdit) -> Result<Option<Measurement>> {
     }))
 }
 
-async fn measure_part(excel: &Excel, part: &Part) -> Result<Measured> {
+async fn measure_part(excel: &RequestContext, part: &Part) -> Result<Measured> {
     match part.swap().filter(|_| part.sheet.id.is_empty() && !part.sheet.name.is_empty()) {
         Some(swap) => Ok(Measured {
             landed: part.with(Body::Thing(swap.absent())),
@@ -251,7 +251,7 @@ async fn measure_part(excel: &Excel, part: &Part) -> Result<Measured> {
     }
 }
 
-async fn invalid_cells(excel: &Excel, edit: &BookEdit) -> Result<Vec<Area>> {
+async fn invalid_cells(excel: &RequestContext, edit: &BookEdit) -> Result<Vec<Area>> {
     let Some(area) = edit.validated else { return Ok(Vec::new()) };
     let sheet = excel.presume(&edit.sheet);
     sheet
@@ -260,7 +260,7 @@ async fn invalid_cells(excel: &Excel, edit: &BookEdit) -> Result<Vec<Area>> {
 }
 
 /// The watched cells are as planned, but others may have been filled, or been made to refer to the band.
-async fn refuse_new_losses(excel: &Excel, edit: &BookEdit, shift: &Shift) -> Result<()> {
+async fn refuse_new_losses(excel: &RequestContext, edit: &BookEdit, shift: &Shift) -> Result<()> {
     let book = Book::on(excel).await?;
     let now =
         Survey::new(&book, book.named(&edit.sheet.name)?, shift.band).await?.contents().await?;

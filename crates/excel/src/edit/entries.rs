@@ -89,7 +89,7 @@ pub fn preview(changes: impl Iterator<Item = Delta<Cell>>, all: usize, calendar:
         if let (Ok(row), Ok(column)) =
             (rows.binary_search(&at.row), columns.binary_search(&at.column))
         {
-            cells[row * columns.len() + column] = Some(sides(before, after, calendar));
+            cells[row * columns.len() + column] = Some(sides(before, after, calendar).into());
         }
     }
     let more = all.saturating_sub(cells.iter().flatten().count());
@@ -127,6 +127,6 @@ mod tests {
         });
         let Grid { columns, rows, cells, more } = preview(changes, 999, Calendar::default());
         assert_eq!((columns.concat(), rows.len(), more), ("BCDEFGHI".to_owned(), 6, 999 - 47));
-        assert_eq!(cells[..2], [None, Some(["“a ”".to_owned(), "a".to_owned()])]);
+        assert_eq!(cells[..2], [None, Some(["“a ”".to_owned(), "a".to_owned()].into())]);
     }
 }

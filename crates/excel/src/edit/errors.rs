@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Shift;
 use crate::a1::{Area, Position};
 use crate::book::Book;
-use crate::sheet::{Excel, SheetRef};
+use crate::sheet::{RequestContext, SheetRef};
 
 /// On a sheet with more errors than this, new ones are not told from old ones.
 const MOST_COMPARED: u64 = 200_000;
@@ -28,7 +28,7 @@ impl KnownErrors {
         Ok(Self(book.sheets.iter().map(|sheet| sheet.reference()).zip(errors).collect()))
     }
 
-    pub async fn read_again(&self, excel: &Excel) -> Result<Vec<Vec<Area>>> {
+    pub async fn read_again(&self, excel: &RequestContext) -> Result<Vec<Vec<Area>>> {
         excel
             .batch
             .ask(|| {

@@ -20,7 +20,6 @@ use serde::{Deserialize, Serialize};
 
 pub use self::action::Action;
 pub use self::aspect::{Aspect, spell};
-pub use self::editor::Editor;
 pub use self::entries::Entries;
 pub use self::errors::KnownErrors;
 pub use self::lines::{Line, Lines};

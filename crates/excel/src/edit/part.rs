@@ -10,7 +10,7 @@ use super::patch::{Facet, Patch};
 use super::pen::Pen;
 use super::{Entries, Lines, Looks, lines, looks};
 use crate::bindings::Range;
-use crate::sheet::{Excel, Sheet, SheetRef};
+use crate::sheet::{RequestContext, Sheet, SheetRef};
 use crate::things::{Site, Swap};
 use deskhand_office::Class;
 
@@ -100,7 +100,7 @@ impl Part {
         }
     }
 
-    pub async fn measure(&self, excel: &Excel) -> Result<Measured> {
+    pub async fn measure(&self, excel: &RequestContext) -> Result<Measured> {
         let (sheet, mut echo) = (|| excel.presume(&self.sheet), Echo::default());
         let (body, has_hidden_rows) = match &self.body {
             Body::Cells(patch) => {
@@ -126,7 +126,12 @@ impl Part {
         Ok(Measured { landed: self.with(body), has_hidden_rows, echo })
     }
 
-    pub async fn write(&self, excel: &Excel, pen: &mut Pen, has_hidden_rows: bool) -> Result<()> {
+    pub async fn write(
+        &self,
+        excel: &RequestContext,
+        pen: &mut Pen,
+        has_hidden_rows: bool,
+    ) -> Result<()> {
         match &self.body {
             Body::Cells(patch) => {
                 patch.write(&excel.presume(&self.sheet), pen, has_hidden_rows).await

@@ -2,19 +2,19 @@
 
 use deskhand_base::Result;
 
-use crate::sheet::Excel;
+use crate::sheet::RequestContext;
 
 /// Excel on the web takes 5 MB in a request. The rest is room for JSON's escapes.
 pub const HEAVIEST: usize = 2_000_000;
 
 pub struct Pen {
-    excel: Excel,
+    excel: RequestContext,
     /// `None` while nothing is queued.
     queued: Option<usize>,
 }
 
 impl Pen {
-    pub fn new(excel: Excel) -> Self {
+    pub fn new(excel: RequestContext) -> Self {
         Self { excel, queued: None }
     }
 

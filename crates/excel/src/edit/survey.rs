@@ -11,7 +11,7 @@ use crate::book::{Book, TableInfo};
 use crate::cell::{Cell, Content};
 use crate::fingerprint::Fingerprint;
 use crate::formula::{self, Reference, Target};
-use crate::sheet::{Excel, Sheet, SheetRef, same_name};
+use crate::sheet::{RequestContext, Sheet, SheetRef, same_name};
 use crate::things::{self, Site, Swap, Thing};
 use crate::{extras, grid};
 
@@ -171,7 +171,7 @@ impl<'a> Survey<'a> {
 }
 
 pub async fn watch<T: Thing>(
-    excel: &Excel,
+    excel: &RequestContext,
     sheet: &SheetRef,
     like: T,
     keys: &[&str],
@@ -205,7 +205,7 @@ pub fn essence(parts: &[Part]) -> Fingerprint {
 
 /// With the band gone: of what lies around its place, and of the formulas that undo would rewrite.
 pub async fn aftermath(
-    excel: &Excel,
+    excel: &RequestContext,
     here: &SheetRef,
     shift: &Shift,
     parts: &[Part],

@@ -8,31 +8,39 @@ use deskhand_base::changes::JobControl;
 use deskhand_base::text::count;
 
 use super::book::Book;
-use super::sheet::Excel;
+use super::sheet::RequestContext;
 use super::terrain::Protection;
-use super::{overview, tools};
+use super::{Excel, overview};
 use crate::bindings::{NamedItem, Worksheet};
 use deskhand_office::{Class, Collection};
-use deskhand_tools::self_test::{SavedFile, Suite};
+use deskhand_tools::self_test::{BlankDocument, SavedFile, Suite};
+use futures::future::LocalBoxFuture;
 
-pub fn suite() -> Suite {
-    Suite {
-        tools: tools::all(),
-        contents: || Box::pin(contents()),
-        saved_contents,
-        clear: || Box::pin(clear()),
-        cases: cases::all(),
-        probes: probes::all(),
+pub fn suite(excel: &Excel) -> Suite {
+    Suite { document: Box::new(excel.clone()), cases: cases::all(), probes: probes::all(excel) }
+}
+
+impl BlankDocument for Excel {
+    fn contents(&self) -> LocalBoxFuture<'_, Result<Vec<String>>> {
+        Box::pin(contents(self))
+    }
+
+    fn saved_contents(&self, file: &SavedFile) -> Result<Vec<&'static str>> {
+        saved_contents(file)
+    }
+
+    fn clear(&self) -> LocalBoxFuture<'_, Result<()>> {
+        Box::pin(clear(self))
     }
 }
 
-async fn book() -> Result<Book> {
-    Book::on(&Excel::open(&JobControl::default()).await?).await
+async fn book(excel: &Excel) -> Result<Book> {
+    Book::on(&RequestContext::open(&excel.office, &JobControl::default()).await?).await
 }
 
 /// A new workbook can have several sheets, so only what is on them counts.
-async fn contents() -> Result<Vec<String>> {
-    let book = book().await?;
+async fn contents(excel: &Excel) -> Result<Vec<String>> {
+    let book = book(excel).await?;
     let (overviews, local) = futures::try_join!(overview::read(&book), book.local_names())?;
     let names = book.names.iter().chain(local.iter().flatten()).filter(|name| name.is_visible);
     let mut found = vec![(names.count(), "defined name")];
@@ -73,8 +81,8 @@ fn saved_contents(file: &SavedFile) -> Result<Vec<&'static str>> {
 }
 
 /// Nothing is as blank as a new sheet, so the active one is exchanged for one of its name.
-async fn clear() -> Result<()> {
-    let Book { excel, sheets, .. } = book().await?;
+async fn clear(excel: &Excel) -> Result<()> {
+    let Book { excel, sheets, .. } = book(excel).await?;
     let (worksheets, names) = (excel.root.worksheets(), excel.root.names());
     let loads =
         (worksheets.get_active_worksheet().load(Worksheet::ID), names.items(NamedItem::VISIBLE));
@@ -93,9 +101,4 @@ async fn clear() -> Result<()> {
         new.activate();
     };
     excel.batch.commit(exchange).await
-}
-
-#[test]
-fn the_cases_are_sound() {
-    deskhand_tools::self_test::assert_sound(&suite());
 }

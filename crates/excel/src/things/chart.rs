@@ -75,16 +75,19 @@ impl Chart {
             true => [ChartSeriesDimension::YValues, ChartSeriesDimension::XValues],
             false => [ChartSeriesDimension::Values, ChartSeriesDimension::Categories],
         };
-        let source = async |series: &ChartSeries, dimension| {
-            match ChartSeries::NEEDS_GET_DIMENSION_DATA_SOURCE_STRING.is_met() {
-                true => site
-                    .excel
-                    .batch
-                    .ask(|| series.get_dimension_data_source_string(dimension))
-                    .await
-                    .ok(),
-                false => None,
-            }
+        let source = async |series: &ChartSeries, dimension| match site
+            .excel
+            .batch
+            .office()
+            .supports(ChartSeries::NEEDS_GET_DIMENSION_DATA_SOURCE_STRING)
+        {
+            true => site
+                .excel
+                .batch
+                .ask(|| series.get_dimension_data_source_string(dimension))
+                .await
+                .ok(),
+            false => None,
         };
         let read = async |(series, name)| {
             let (values, categories) =
@@ -99,7 +102,7 @@ impl Thing for Chart {
     const KIND: Kind = Kind::Chart;
 
     async fn read(site: &Site, known: &[Self]) -> Result<Option<Self>> {
-        use excel::Chart as Own;
+        use bindings::Chart as Own;
         let sheet = site.sheet();
         let Some((chart, name)) =
             pick(sheet.ask(|| sheet.handle.charts().items(Own::NAME)).await?, known, |it| &it.name)
@@ -235,7 +238,7 @@ impl Thing for Chart {
     }
 }
 
-fn write_labels(chart: &excel::Chart, from: Option<&Chart>, to: &Chart) {
+fn write_labels(chart: &bindings::Chart, from: Option<&Chart>, to: &Chart) {
     if let Some(text) = changed(from, to, |it| &it.title) {
         chart.title().set_visible(!text.is_empty());
         Some(text).filter(|it| !it.is_empty()).inspect(|text| chart.title().set_text(text));

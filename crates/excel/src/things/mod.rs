@@ -35,7 +35,7 @@ pub use self::tab::Tab;
 pub use self::table::Table;
 pub use self::validation::{Block, Validation};
 use super::a1;
-use super::sheet::{Excel, Sheet, SheetRef, same_name};
+use super::sheet::{RequestContext, Sheet, SheetRef, same_name};
 use crate::bindings::Range;
 
 /// A field that is `None` is unknown: Excel does not tell it, or it is left as Excel makes it.
@@ -77,12 +77,12 @@ pub trait Thing: Clone + Serialize + DeserializeOwned {
 
 /// Where a thing is. Its sheet is asked for only when needed, since Excel fails on one that is yet to be added.
 pub struct Site {
-    pub excel: Excel,
+    pub excel: RequestContext,
     pub reference: SheetRef,
 }
 
 impl Site {
-    pub fn new(excel: &Excel, reference: &SheetRef) -> Self {
+    pub fn new(excel: &RequestContext, reference: &SheetRef) -> Self {
         Self { excel: excel.clone(), reference: reference.clone() }
     }
 

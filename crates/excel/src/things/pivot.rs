@@ -73,8 +73,8 @@ impl Thing for Pivot {
             )
         };
         let source = || {
-            PivotTable::NEEDS_GET_DATA_SOURCE_STRING
-                .is_met()
+            sheet
+                .supports(PivotTable::NEEDS_GET_DATA_SOURCE_STRING)
                 .then(|| pivot.get_data_source_string())
         };
         let (own, source) = join(sheet.ask(loads), sheet.ask(source)).await;

@@ -43,7 +43,7 @@ impl Thing for Slicer {
     const KIND: Kind = Kind::Slicer;
 
     async fn read(site: &Site, known: &[Self]) -> Result<Option<Self>> {
-        use excel::Slicer as Own;
+        use bindings::Slicer as Own;
         let sheet = site.sheet();
         let Some((slicer, name)) =
             pick(sheet.ask(|| sheet.handle.slicers().items(Own::NAME)).await?, known, |it| {

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Kind, Site, Thing, changed, pick, told};
 use crate::a1::Area;
+use crate::bindings;
 use crate::sheet::extent;
-use deskhand_office::{Class, Collection, excel};
+use deskhand_office::{Class, Collection};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Table {
@@ -41,7 +42,7 @@ impl Thing for Table {
     async fn read(site: &Site, known: &[Self]) -> Result<Option<Self>> {
         let sheet = site.sheet();
         let Some((table, name)) = pick(
-            sheet.ask(|| sheet.handle.tables().items(excel::Table::NAME)).await?,
+            sheet.ask(|| sheet.handle.tables().items(bindings::Table::NAME)).await?,
             known,
             |it| &it.name,
         ) else {
@@ -49,9 +50,9 @@ impl Thing for Table {
         };
         let own = || {
             table.load((
-                excel::Table::STYLE,
-                excel::Table::SHOW_TOTALS,
-                excel::Table::SHOW_BANDED_ROWS,
+                bindings::Table::STYLE,
+                bindings::Table::SHOW_TOTALS,
+                bindings::Table::SHOW_BANDED_ROWS,
             ))
         };
         let ((style, has_totals, is_banded), area) =

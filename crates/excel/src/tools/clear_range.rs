@@ -35,18 +35,22 @@ enum What {
     All,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let about = About {
         name: "clear_range",
         title: "Clear cells",
         description: "Clears cells without moving any.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::High, plan)
+    Tool::writes(about, Risk::High, excel, plan)
 }
 
-async fn plan(Arguments { range, what }: Arguments, context: Context) -> Result<Plan<BookEdit>> {
-    let (book, what) = (Book::open(&context).await?, what.unwrap_or(What::Contents));
+async fn plan(
+    excel: crate::Excel,
+    Arguments { range, what }: Arguments,
+    context: Context,
+) -> Result<Plan<BookEdit>> {
+    let (book, what) = (Book::open(&excel, &context).await?, what.unwrap_or(What::Contents));
     let places = book.locate_each(&range, Some(what == What::Contents)).await?;
     grid::refuse_too_many_in(&places, grid::MOST_CELLS)?;
     let mut draft = Draft::calculating(&book, Some(KnownErrors::read(&book).await?));

@@ -27,18 +27,22 @@ struct Arguments {
     range: String,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let about = About {
         name: "delete_rows_columns",
         title: "Delete rows or columns",
         description: "Deletes whole rows or columns.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::High, plan)
+    Tool::writes(about, Risk::High, excel, plan)
 }
 
-async fn plan(Arguments { range }: Arguments, context: Context) -> Result<Plan<BookEdit>> {
-    let book = Book::open(&context).await?;
+async fn plan(
+    excel: crate::Excel,
+    Arguments { range }: Arguments,
+    context: Context,
+) -> Result<Plan<BookEdit>> {
+    let book = Book::open(&excel, &context).await?;
     let (sheet, area) = book.locate(&range).await?;
     let band = Band::of(area)?;
     let (shift, terrain, errors, survey, filter) = futures::try_join!(

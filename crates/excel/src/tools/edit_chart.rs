@@ -50,18 +50,22 @@ enum Legend {
     Right,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let about = About {
         name: "edit_chart",
         title: "Change a chart",
         description: "Makes, changes or deletes a chart.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, plan)
+    Tool::writes(about, Risk::Medium, excel, plan)
 }
 
-async fn plan(arguments: Arguments, context: Context) -> Result<Plan<BookEdit>> {
-    let (book, mut draft) = (Book::open(&context).await?, Draft::default());
+async fn plan(
+    excel: crate::Excel,
+    arguments: Arguments,
+    context: Context,
+) -> Result<Plan<BookEdit>> {
+    let (book, mut draft) = (Book::open(&excel, &context).await?, Draft::default());
     let all = overview::objects(&book, |it| it.charts).await?;
     let own = arguments
         .chart

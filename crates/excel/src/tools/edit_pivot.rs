@@ -75,17 +75,22 @@ struct Slicing {
     delete: Option<bool>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let description = "Makes or changes a pivot table and its slicers. A list of fields replaces the one before. Read its cells for the figures.";
     Tool::writes(
         About { name: "edit_pivot", title: "Change a pivot table", description, needs: NEEDS },
         Risk::Medium,
+        excel,
         plan,
     )
 }
 
-async fn plan(arguments: Arguments, context: Context) -> Result<Plan<BookEdit>> {
-    let (book, mut draft) = (Book::open(&context).await?, Draft::default());
+async fn plan(
+    excel: crate::Excel,
+    arguments: Arguments,
+    context: Context,
+) -> Result<Plan<BookEdit>> {
+    let (book, mut draft) = (Book::open(&excel, &context).await?, Draft::default());
     let all = overview::objects(&book, |it| it.pivots).await?;
     let (sheet, before, old) = match (&arguments.source, &arguments.at, &arguments.pivot) {
         (Some(source), Some(at), name) => {

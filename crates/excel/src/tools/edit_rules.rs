@@ -78,21 +78,23 @@ enum Kind {
     Validation,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let description =
         "Adds or removes conditional formats and data validation, such as a dropdown.";
     Tool::writes(
         About { name: "edit_rules", title: "Change rules", description, needs: NEEDS },
         Risk::Low,
+        excel,
         plan,
     )
 }
 
 async fn plan(
+    excel: crate::Excel,
     Arguments { range, formats, validation, remove }: Arguments,
     context: Context,
 ) -> Result<Plan<BookEdit>> {
-    let (book, mut draft) = (Book::open(&context).await?, Draft::default());
+    let (book, mut draft) = (Book::open(&excel, &context).await?, Draft::default());
     let only_removes = formats.is_empty() && validation.is_none();
     let (sheet, area) = if only_removes {
         book.locate(&range).await?

@@ -90,16 +90,18 @@ struct Definition {
     refers_to: String,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let description = "Changes sheets, their view and printing, and defined names.";
     Tool::writes(
         About { name: "edit_sheets", title: "Change sheets", description, needs: NEEDS },
         Risk::Medium,
+        excel,
         plan,
     )
 }
 
 async fn plan(
+    excel: crate::Excel,
     Arguments { sheets, order, names }: Arguments,
     context: Context,
 ) -> Result<Plan<BookEdit>> {
@@ -117,7 +119,7 @@ async fn plan(
             "One call changes at most {MOST_ITEMS} sheets and names."
         )));
     }
-    let book = Book::open(&context).await?;
+    let book = Book::open(&excel, &context).await?;
     let locked =
         book.excel.batch.ask(|| book.excel.root.protection().load(WorkbookProtection::PROTECTED));
     let (is_locked, errors) = futures::try_join!(locked, KnownErrors::read(&book))?;

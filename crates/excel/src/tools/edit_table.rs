@@ -58,18 +58,22 @@ struct Criterion {
     conditions: Vec<String>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let about = About {
         name: "edit_table",
         title: "Change a table",
         description: "Makes and changes Excel tables and filters.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, plan)
+    Tool::writes(about, Risk::Medium, excel, plan)
 }
 
-async fn plan(arguments: Arguments, context: Context) -> Result<Plan<BookEdit>> {
-    let book = Book::open(&context).await?;
+async fn plan(
+    excel: crate::Excel,
+    arguments: Arguments,
+    context: Context,
+) -> Result<Plan<BookEdit>> {
+    let book = Book::open(&excel, &context).await?;
     let (tables, mut draft) = (book.table_infos().await?, Draft::default());
     let filters = matches!(arguments.action, Action::Filter | Action::Unfilter);
     if !arguments.filters.is_empty() && arguments.action != Action::Filter {

@@ -84,19 +84,23 @@ enum Stroke {
     Dashed,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let about = About {
         name: "format_range",
         title: "Format cells",
         description: "Sets the given formats, and leaves the others.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Low, plan)
+    Tool::writes(about, Risk::Low, excel, plan)
 }
 
-async fn plan(arguments: Arguments, context: Context) -> Result<Plan<BookEdit>> {
+async fn plan(
+    excel: crate::Excel,
+    arguments: Arguments,
+    context: Context,
+) -> Result<Plan<BookEdit>> {
     let wanted = arguments.wanted()?;
-    let book = Book::open(&context).await?;
+    let book = Book::open(&excel, &context).await?;
     let (places, mut draft, mut cells) =
         (book.locate_each(&arguments.range, Some(false)).await?, Draft::default(), 0);
     grid::refuse_too_many_in(&places, grid::MOST_CELLS)?;

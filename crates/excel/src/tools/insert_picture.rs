@@ -27,22 +27,23 @@ struct Arguments {
     alt_text: String,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let about = About {
         name: "insert_picture",
         title: "Insert a picture",
         description: "Places an attached picture over empty cells.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, plan)
+    Tool::writes(about, Risk::Medium, excel, plan)
 }
 
 async fn plan(
+    excel: crate::Excel,
     Arguments { file, at, alt_text }: Arguments,
     context: Context,
 ) -> Result<Plan<BookEdit>> {
     let (file, _) = context.attachment(&file).await?;
-    let (source, book) = (file.picture()?, Book::open(&context).await?);
+    let (source, book) = (file.picture()?, Book::open(&excel, &context).await?);
     let (sheet, area) = book.locate(&at).await?;
     Protection::of(sheet).await?.allow("allowEditObjects", "adding pictures")?;
     let taken = Vec::from_iter(

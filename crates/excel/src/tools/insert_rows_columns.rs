@@ -20,18 +20,22 @@ struct Arguments {
     range: String,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let about = About {
         name: "insert_rows_columns",
         title: "Insert rows or columns",
         description: "Inserts empty rows or columns, formatted like the one before. References adjust, but a range that ends just before them, as in a total, does not grow.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, plan)
+    Tool::writes(about, Risk::Medium, excel, plan)
 }
 
-async fn plan(Arguments { range }: Arguments, context: Context) -> Result<Plan<BookEdit>> {
-    let book = Book::open(&context).await?;
+async fn plan(
+    excel: crate::Excel,
+    Arguments { range }: Arguments,
+    context: Context,
+) -> Result<Plan<BookEdit>> {
+    let book = Book::open(&excel, &context).await?;
     let (sheet, area) = book.locate(&range).await?;
     let band = Band::of(area)?;
     let (shift, terrain, errors) = futures::try_join!(

@@ -20,18 +20,22 @@ struct Arguments {
     skip: Option<usize>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let about = About {
         name: "list_worksheets",
         title: "List the sheets",
         description: "Lists the sheets with their used range, state and objects, and the defined names.",
         needs: NEEDS,
     };
-    Tool::reads(about, read)
+    Tool::reads(about, excel, read)
 }
 
-async fn read(Arguments { sheet, skip }: Arguments, context: Context) -> Result<String> {
-    let book = Book::open(&context).await?;
+async fn read(
+    excel: crate::Excel,
+    Arguments { sheet, skip }: Arguments,
+    context: Context,
+) -> Result<String> {
+    let book = Book::open(&excel, &context).await?;
     let only = sheet.map(|name| book.named(&name)).transpose()?;
     let (overviews, local) = futures::try_join!(overview::read(&book), book.local_names())?;
     let mut lines = vec![format!("{}.", count(overviews.len(), "sheet"))];

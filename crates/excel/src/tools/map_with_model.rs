@@ -39,13 +39,14 @@ struct Output {
     labels: Vec<String>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let description = "Has a model apply an instruction to each row, outside this chat. The pane tells the user the cost first. \
                        The very same call resumes one that was cut off.";
-    map_with_model::tool(description, NEEDS, prepare)
+    map_with_model::tool(description, NEEDS, excel, prepare)
 }
 
 async fn prepare(
+    excel: crate::Excel,
     Arguments { range, columns, instruction, outputs }: Arguments,
     context: Context,
 ) -> Result<Preparation> {
@@ -54,7 +55,7 @@ async fn prepare(
         instruction,
         outputs.into_iter().map(|Output { name, labels }| Field { name, labels }).collect(),
     )?;
-    let book = Book::open(&context).await?;
+    let book = Book::open(&excel, &context).await?;
     let (sheet, frame) = Frame::read(&book, &range, true).await?;
     let (top, bottom) = (frame.body.first.row - 1, frame.body.last.row);
 

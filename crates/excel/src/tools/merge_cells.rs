@@ -27,21 +27,22 @@ struct Arguments {
     discard: Option<bool>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let about = About {
         name: "merge_cells",
         title: "Merge cells",
         description: "Merges or unmerges cells.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, plan)
+    Tool::writes(about, Risk::Medium, excel, plan)
 }
 
 async fn plan(
+    excel: crate::Excel,
     Arguments { range, unmerge, discard }: Arguments,
     context: Context,
 ) -> Result<Plan<BookEdit>> {
-    let (book, unmerges) = (Book::open(&context).await?, unmerge == Some(true));
+    let (book, unmerges) = (Book::open(&excel, &context).await?, unmerge == Some(true));
     let places = book.locate_each(&range, Some(false)).await?;
     grid::refuse_too_many_in(&places, MOST_LOOKS)?;
     let mut draft = Draft::calculating(&book, Some(KnownErrors::read(&book).await?));

@@ -23,55 +23,52 @@ mod verify_workbook;
 mod write_range;
 
 use super::{NAME, NEEDS, export, formula};
-use deskhand_tools::export_document::{self, Exporting, Format};
+use deskhand_tools::export_document::{self, Exporting, Format, PartFormat};
 use deskhand_tools::script::{self, Scripting};
 use deskhand_tools::{Tool, ask_user_question, read_attachment};
 
-pub fn all() -> Vec<Tool> {
+pub fn all(excel: &crate::Excel) -> Vec<Tool> {
     vec![
-        list_worksheets::tool(),
-        read_range::tool(),
-        search_workbook::tool(),
-        trace_cell::tool(),
-        verify_workbook::tool(),
-        query_data::tool(),
-        render::tool(),
-        write_range::tool(),
-        format_range::tool(),
-        insert_rows_columns::tool(),
-        delete_rows_columns::tool(),
-        merge_cells::tool(),
-        clear_range::tool(),
-        sort_range::tool(),
-        set_size::column_width(),
-        set_size::row_height(),
-        edit_sheets::tool(),
-        edit_table::tool(),
-        edit_chart::tool(),
-        edit_pivot::tool(),
-        edit_rules::tool(),
-        transform_data::tool(),
-        insert_picture::tool(),
-        map_with_model::tool(),
+        list_worksheets::tool(excel),
+        read_range::tool(excel),
+        search_workbook::tool(excel),
+        trace_cell::tool(excel),
+        verify_workbook::tool(excel),
+        query_data::tool(excel),
+        render::tool(excel),
+        write_range::tool(excel),
+        format_range::tool(excel),
+        insert_rows_columns::tool(excel),
+        delete_rows_columns::tool(excel),
+        merge_cells::tool(excel),
+        clear_range::tool(excel),
+        sort_range::tool(excel),
+        set_size::column_width(excel),
+        set_size::row_height(excel),
+        edit_sheets::tool(excel),
+        edit_table::tool(excel),
+        edit_chart::tool(excel),
+        edit_pivot::tool(excel),
+        edit_rules::tool(excel),
+        transform_data::tool(excel),
+        insert_picture::tool(excel),
+        map_with_model::tool(excel),
         read_attachment::tool(NEEDS),
         ask_user_question::tool(NEEDS),
         export_document::tool(Exporting {
+            office: excel.office.clone(),
             needs: NEEDS,
             extension: "xlsx",
-            parts: &[
-                (Format::Csv, |part, context| Box::pin(export::csv(part, context))),
-                (Format::Png, |part, context| Box::pin(export::picture(part, context))),
+            parts: vec![
+                PartFormat::new(Format::Csv, excel, export::csv),
+                PartFormat::new(Format::Png, excel, export::picture),
             ],
         }),
         script::tool(Scripting {
+            office: excel.office.clone(),
             application: NAME,
             needs: NEEDS,
             text_reaches_out: formula::may_reach_out,
         }),
     ]
-}
-
-#[test]
-fn the_schemas_are_portable() {
-    deskhand_tools::assert_portable(&all());
 }

@@ -34,7 +34,7 @@ struct Arguments {
     offset: Option<usize>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let about = About {
         name: "read_range",
         title: "Read cells",
@@ -42,11 +42,15 @@ pub fn tool() -> Tool {
                       A text that ends in … is cut: read that cell with offset 0.",
         needs: NEEDS,
     };
-    Tool::reads(about, read)
+    Tool::reads(about, excel, read)
 }
 
-async fn read(Arguments { range, formats, offset }: Arguments, context: Context) -> Result<String> {
-    let book = Book::open(&context).await?;
+async fn read(
+    excel: crate::Excel,
+    Arguments { range, formats, offset }: Arguments,
+    context: Context,
+) -> Result<String> {
+    let book = Book::open(&excel, &context).await?;
     let (sheet, asked) = book.locate(&range).await?;
     if formats == Some(true) {
         return formatting::describe(sheet, asked).await;

@@ -17,18 +17,22 @@ struct Arguments {
     chart: Option<String>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let about = About {
         name: "render",
         title: "Look at the sheet",
         description: "Shows a range or a chart as an image. That of a range may lack what lies over it.",
         needs: NEEDS,
     };
-    Tool::shows(about, draw)
+    Tool::shows(about, excel, draw)
 }
 
-async fn draw(Arguments { range, chart }: Arguments, context: Context) -> Result<(String, String)> {
-    let book = Book::open(&context).await?;
+async fn draw(
+    excel: crate::Excel,
+    Arguments { range, chart }: Arguments,
+    context: Context,
+) -> Result<(String, String)> {
+    let book = Book::open(&excel, &context).await?;
     match (range, chart) {
         (Some(range), None) => {
             let (sheet, area) = book.locate_bounded(&range, true).await?;

@@ -24,17 +24,18 @@ struct Arguments {
     skip: Option<usize>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let about = About {
         name: "search_workbook",
         title: "Search the workbook",
         description: "Finds text in cells, formulas and names.",
         needs: NEEDS,
     };
-    Tool::reads(about, read)
+    Tool::reads(about, excel, read)
 }
 
 async fn read(
+    excel: crate::Excel,
     Arguments { query, range, whole_cell, skip }: Arguments,
     context: Context,
 ) -> Result<String> {
@@ -42,7 +43,7 @@ async fn read(
     if query.is_empty() {
         return Err(Failure::invalid("The query is empty."));
     }
-    let book = Book::open(&context).await?;
+    let book = Book::open(&excel, &context).await?;
     let matches = |text: &str| {
         !text.is_empty()
             && if whole_cell == Some(true) {

@@ -34,29 +34,35 @@ struct Height {
     hidden: Option<bool>,
 }
 
-pub fn column_width() -> Tool {
+pub fn column_width(excel: &crate::Excel) -> Tool {
     let description =
         "Sizes, hides or shows columns. With only a range, fits them to its contents.";
     let about =
         About { name: "set_column_width", title: "Size columns", description, needs: NEEDS };
-    Tool::writes(about, Risk::Low, async |Width { range, width, hidden }, context| {
-        plan(Axis::Columns, &range, width, hidden, context).await
+    Tool::writes(about, Risk::Low, excel, async |excel, Width { range, width, hidden }, context| {
+        plan(excel, Axis::Columns, &range, width, hidden, context).await
     })
 }
 
-pub fn row_height() -> Tool {
+pub fn row_height(excel: &crate::Excel) -> Tool {
     let about = About {
         name: "set_row_height",
         title: "Size rows",
         description: "The same for rows.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Low, async |Height { range, height, hidden }, context| {
-        plan(Axis::Rows, &range, height, hidden, context).await
-    })
+    Tool::writes(
+        about,
+        Risk::Low,
+        excel,
+        async |excel, Height { range, height, hidden }, context| {
+            plan(excel, Axis::Rows, &range, height, hidden, context).await
+        },
+    )
 }
 
 async fn plan(
+    excel: crate::Excel,
     axis: Axis,
     range: &str,
     size: Option<f64>,
@@ -70,7 +76,7 @@ async fn plan(
             "Give either a size above 0 and up to {largest}, or hidden."
         )));
     }
-    let (book, mut draft) = (Book::open(&context).await?, Draft::default());
+    let (book, mut draft) = (Book::open(&excel, &context).await?, Draft::default());
     for (sheet, asked) in book.locate_each(range, None).await? {
         let is_endless = axis.of(asked.last) == axis.length() && axis.band(asked).count() > 1;
         let area = if is_endless {

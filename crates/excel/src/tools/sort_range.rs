@@ -39,24 +39,25 @@ struct Key {
     descending: Option<bool>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let about = About {
         name: "sort_range",
         title: "Sort rows",
         description: "Sorts the rows of a range, with their formatting.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, plan)
+    Tool::writes(about, Risk::Medium, excel, plan)
 }
 
 async fn plan(
+    excel: crate::Excel,
     Arguments { range, keys, has_header }: Arguments,
     context: Context,
 ) -> Result<Plan<BookEdit>> {
     if !(1..=MOST_KEYS).contains(&keys.len()) {
         return Err(Failure::invalid(format!("A sort has 1 to {MOST_KEYS} keys.")));
     }
-    let book = Book::open(&context).await?;
+    let book = Book::open(&excel, &context).await?;
     let (sheet, whole) =
         if has_header { locate_records(&book, &range).await? } else { book.locate(&range).await? };
     let body = whole

@@ -29,18 +29,22 @@ struct Arguments {
     range: String,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let about = About {
         name: "trace_cell",
         title: "Trace a cell",
         description: "Shows what a cell is calculated from, down to an error's root, and what uses it.",
         needs: NEEDS,
     };
-    Tool::reads(about, read)
+    Tool::reads(about, excel, read)
 }
 
-async fn read(Arguments { range }: Arguments, context: Context) -> Result<String> {
-    let book = Book::open(&context).await?;
+async fn read(
+    excel: crate::Excel,
+    Arguments { range }: Arguments,
+    context: Context,
+) -> Result<String> {
+    let book = Book::open(&excel, &context).await?;
     let (sheet, area) = book.locate(&range).await?;
     if area.cells() > 1 {
         return Err(Failure::invalid(format!("{area} is more than one cell.")));

@@ -36,7 +36,7 @@ struct Arguments {
     to: Option<String>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let about = About {
         name: "transform_data",
         title: "Transform a table",
@@ -44,17 +44,18 @@ pub fn tool() -> Tool {
             When rows are removed, the others move up.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, plan)
+    Tool::writes(about, Risk::Medium, excel, plan)
 }
 
 async fn plan(
+    excel: crate::Excel,
     Arguments { range, has_header, steps, to }: Arguments,
     context: Context,
 ) -> Result<Plan<BookEdit>> {
     if steps.len() > MOST_STEPS {
         return Err(Failure::invalid(format!("One call takes at most {MOST_STEPS} steps.")));
     }
-    let book = Book::open(&context).await?;
+    let book = Book::open(&excel, &context).await?;
     let (sheet, mut frame) = Frame::of(&book, &context, &range, has_header != Some(false)).await?;
     let (original, mut tallies) =
         (sheet.filter(|_| to.is_none()).map(|sheet| (sheet, frame.clone())), Vec::new());

@@ -18,18 +18,22 @@ struct Arguments {
     range: Option<String>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let about = About {
         name: "verify_workbook",
         title: "Check the workbook",
         description: "Finds errors, constants among formulas, inconsistent formulas, numbers stored as text and broken names.",
         needs: NEEDS,
     };
-    Tool::reads(about, read)
+    Tool::reads(about, excel, read)
 }
 
-async fn read(Arguments { range }: Arguments, context: Context) -> Result<String> {
-    let book = Book::open(&context).await?;
+async fn read(
+    excel: crate::Excel,
+    Arguments { range }: Arguments,
+    context: Context,
+) -> Result<String> {
+    let book = Book::open(&excel, &context).await?;
     let local = book.local_names().await?;
     let broken = book
         .names

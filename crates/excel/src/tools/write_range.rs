@@ -43,7 +43,7 @@ struct Block {
     fill: Option<bool>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(excel: &crate::Excel) -> Tool {
     let about = About {
         name: "write_range",
         title: "Write cells",
@@ -52,10 +52,11 @@ pub fn tool() -> Tool {
             A leading ' forces text.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, plan)
+    Tool::writes(about, Risk::Medium, excel, plan)
 }
 
 async fn plan(
+    excel: crate::Excel,
     Arguments { range, values, fill, mut more }: Arguments,
     context: Context,
 ) -> Result<Plan<BookEdit>> {
@@ -63,7 +64,7 @@ async fn plan(
     if more.len() > MOST_BLOCKS {
         return Err(Failure::invalid(format!("One call writes at most {MOST_BLOCKS} ranges.")));
     }
-    let (book, mut places) = (&Book::open(&context).await?, Vec::new());
+    let (book, mut places) = (&Book::open(&excel, &context).await?, Vec::new());
     for block in &more {
         let (sheet, range) = book.locate_bounded(&block.range, true).await?;
         let area = extent(block, range).map_err(|failure| failure.within(&block.range))?;
