@@ -127,3 +127,17 @@ impl Office {
         error.into()
     }
 }
+
+#[test]
+fn only_the_code_of_an_error_is_given_while_messages_are_withheld() {
+    let office = crate::wire::detached();
+    let error = || OfficeError {
+        code: "AccessDenied".to_owned(),
+        message: Some(r"Ann has C:\a.docx open.".to_owned()),
+    };
+    office.clone().withhold_error_messages(true);
+    assert_eq!(office.failure(error()).message, "Office reported AccessDenied.");
+    office.withhold_error_messages(false);
+    let whole = r"Office reported AccessDenied: Ann has C:\a.docx open.";
+    assert_eq!(office.failure(error()).message, whole);
+}

@@ -14,7 +14,8 @@ pub struct AppliedEdit {
     pub edit: Value,
     pub place: Place,
     pub remarks: Vec<String>,
-    report: String,
+    /// What the place holds now, for the model.
+    pub report: String,
 }
 
 pub trait Editor {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::providers::{Call, Image, Message, Usage};
@@ -13,13 +12,13 @@ pub(super) const BYTES_PER_TOKEN: usize = 3;
 /// About what providers charge for a picture that fills a screen.
 const TOKENS_PER_IMAGE: u64 = 1_600;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct History {
-    messages: Vec<Message>,
-    call_ids: BTreeSet<String>,
-    prefix: String,
+#[derive(Clone, Default)]
+pub struct History {
+    pub messages: Vec<Message>,
+    pub call_ids: BTreeSet<String>,
+    pub prefix: String,
     /// The size of the messages: the provider's last count, and an estimate for what came after.
-    tokens: u64,
+    pub tokens: u64,
 }
 
 fn estimate(bytes: usize) -> u64 {

@@ -11,6 +11,7 @@ mod sizing;
 mod state;
 mod steps;
 
+pub use history::History;
 pub use protocol::{
     CallStatus, Choice, Command, End, Event, Output, Pause, Prepared, Rules, Update, Verdict,
 };

@@ -3,8 +3,6 @@
 use std::collections::VecDeque;
 use std::mem::take;
 
-use serde::{Deserialize, Serialize};
-
 use super::envelope;
 use super::history::History;
 use super::{CallStatus, Command, End, Event, Output, Rules, Size, Update, sizing};
@@ -18,22 +16,22 @@ const RESUMABLE: &str =
     "Nothing was written. The answers so far are kept, and the very same call goes on from there.";
 
 /// All of an agent that outlasts a turn, and so all that a saved chat needs.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Memory {
-    pub(super) history: History,
+    pub history: History,
     /// What the model must hear with the next message.
-    events: Vec<String>,
+    pub events: Vec<String>,
     /// A description of each attached file.
-    #[serde(default)]
-    pub(super) files: Vec<String>,
-    /// How many of them the model has heard of, and the pictures that go with the others.
-    #[serde(default)]
-    untold: (usize, Vec<Image>),
-    pub(super) denials: u32,
+    pub files: Vec<String>,
+    /// How many of the files the model has heard of.
+    pub files_told: usize,
+    /// The pictures that go with the other files.
+    pub untold_images: Vec<Image>,
+    pub denials: u32,
     /// The smallest request, in tokens, that the provider found too large.
-    pub(super) overflowed_at: Option<u64>,
+    pub overflowed_at: Option<u64>,
     /// The setting under which that was learned.
-    context: Option<u32>,
+    pub context: Option<u32>,
 }
 
 #[derive(Default)]
@@ -108,7 +106,7 @@ impl Agent {
     /// The model hears of the file with the next message.
     pub fn attach(&mut self, description: String, image: Option<Image>) {
         self.memory.files.push(description);
-        self.memory.untold.1.extend(image);
+        self.memory.untold_images.extend(image);
     }
 
     /// The tokens that this turn may use before it reaches its cap, if there is one.
@@ -210,8 +208,9 @@ impl Agent {
     }
 
     fn read(&mut self, snapshot: Snapshot) -> Option<Command> {
-        let Memory { history, events, files, untold, .. } = &mut self.memory;
-        let (told, images) = std::mem::replace(untold, (files.len(), Vec::new()));
+        let Memory { history, events, files, files_told, untold_images, .. } = &mut self.memory;
+        let told = std::mem::replace(files_told, files.len());
+        let images = take(untold_images);
         let files = envelope::attachments(&files.get(told..).unwrap_or_default().join("\n\n"));
         history.user(files + &envelope::user_message(&snapshot, &take(events), &self.turn.message));
         images.into_iter().for_each(|image| history.illustrate(image));

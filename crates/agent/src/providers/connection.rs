@@ -1,12 +1,10 @@
 //! One way to reach one model, as the user saved it. Its secrets are kept apart.
 
-use serde::{Deserialize, Serialize};
 
 use super::models::Facts;
 use super::{BaseUrl, Effort, Finish, Prices, Reply, Vendor};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Protocol {
     OpenaiChat,
     OpenaiResponses,
@@ -28,7 +26,7 @@ impl Protocol {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Connection {
     pub id: String,
     /// The preset that it was made from.

@@ -1,6 +1,5 @@
 //! What opens a provider's door: the key, and custom headers, which often hold one too.
 
-use serde::{Deserialize, Serialize};
 
 const MOST_HEADERS: usize = 20;
 const LONGEST_VALUE: usize = 8_000;
@@ -22,10 +21,10 @@ const RESERVED: [&str; 12] = [
 ];
 
 /// It has no `Debug`, so that it cannot end up in a log.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Secrets {
-    pub(super) key: Option<String>,
-    pub(super) headers: Vec<(String, String)>,
+    pub key: Option<String>,
+    pub headers: Vec<(String, String)>,
 }
 
 impl Secrets {

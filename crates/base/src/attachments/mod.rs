@@ -18,7 +18,7 @@ pub const MAX_FILES_PER_MESSAGE: usize = 10;
 pub const PREFIX: &str = "file:";
 
 /// As a reader gives it.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Contents {
     /// "PDF".
     pub kind: String,
@@ -35,7 +35,7 @@ pub struct Contents {
     pub can_be_drawn: bool,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Part {
     /// "Page 3", or a sheet's name.
     pub title: String,
@@ -44,7 +44,7 @@ pub struct Part {
     pub body: Body,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Body {
     Text(String),
     Table(Table),
@@ -58,7 +58,7 @@ pub struct Picture {
     pub height: u32,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Attachment {
     /// No other in its chat has it.
     pub name: String,

@@ -31,7 +31,7 @@ pub enum Unit {
 }
 
 /// All of its rows have one width. The first is taken for the header.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Table {
     /// The lines that stood above the header.
     pub titles: Vec<String>,
@@ -39,7 +39,7 @@ pub struct Table {
     pub height: usize,
     /// What was ambiguous.
     pub notes: Vec<String>,
-    pieces: Vec<Packed<Vec<Vec<Datum>>>>,
+    pub pieces: Vec<Packed<Vec<Vec<Datum>>>>,
 }
 
 impl Unit {

@@ -1,15 +1,20 @@
 //! What each turn did to the document, and so what Undo and Redo have to do.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Place, Receipt, UndoPromise};
 use crate::text::list;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TurnId(pub u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct EntryId(usize);
+impl TurnId {
+    /// Its place among the turns of its chat.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EntryId(pub usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -23,7 +28,7 @@ impl Direction {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum EntryStatus {
     /// Office has not answered yet.
     Writing,
@@ -47,7 +52,7 @@ impl EntryStatus {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub turn: TurnId,
     pub label: String,
@@ -77,9 +82,13 @@ impl Entry {
         }
     }
 
-    pub fn whereabouts(&self) -> String {
-        let details = self.details.iter().filter(|_| self.edits.is_empty());
-        list(self.places.iter().map(|place| &place.label).chain(details), 10)
+    /// Such as "Edit text (Paragraph 3)". An entry without edits lists its details as its places.
+    pub fn label_and_places(&self) -> String {
+        let mut places: Vec<&String> = self.places.iter().map(|place| &place.label).collect();
+        if self.edits.is_empty() {
+            places.extend(&self.details);
+        }
+        format!("{} ({})", self.label, list(places, 10))
     }
 
     pub fn allows(&self, direction: Direction) -> bool {
@@ -93,14 +102,13 @@ impl Entry {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Journal {
-    entries: Vec<Entry>,
+    pub entries: Vec<Entry>,
     /// The turns that Redo would bring back, the last undone last. A new change ends that line.
-    undone: Vec<TurnId>,
+    pub undone: Vec<TurnId>,
     /// The entry that is being written, undone or redone.
-    #[serde(default)]
-    open: Option<EntryId>,
+    pub open: Option<EntryId>,
 }
 
 impl Journal {
@@ -111,10 +119,6 @@ impl Journal {
 
     pub fn entry(&self, id: EntryId) -> &Entry {
         &self.entries[id.0]
-    }
-
-    pub fn edits(&self) -> impl Iterator<Item = &serde_json::Value> {
-        self.entries.iter().flat_map(|entry| &entry.edits)
     }
 
     /// To be saved before any write for the entry, until [`Journal::settle`].
@@ -183,10 +187,8 @@ impl Journal {
     pub fn summary(&self) -> Vec<String> {
         let made =
             self.entries.iter().filter(|entry| !matches!(entry.status, EntryStatus::Failed(_)));
-        made.map(|entry| {
-            format!("{} ({}): {}", entry.label, entry.whereabouts(), entry.status.sentence())
-        })
-        .collect()
+        made.map(|entry| format!("{}: {}", entry.label_and_places(), entry.status.sentence()))
+            .collect()
     }
 
     pub fn receipt(&self, turn: TurnId) -> Receipt {

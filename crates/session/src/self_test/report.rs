@@ -25,7 +25,7 @@ pub struct Report {
 }
 
 impl Finding {
-    /// A probe that ran has none.
+    /// "passed", "failed" or "skipped". A probe that ran has none.
     pub fn verdict(&self) -> Option<&'static str> {
         match self {
             Self::Passed => Some("passed"),
@@ -35,36 +35,40 @@ impl Finding {
         }
     }
 
-    /// Each on one line, with nothing in it that cannot be seen.
+    /// The lines under its name, with control characters spelt out.
     pub fn details(&self) -> Vec<String> {
-        let lines = match self {
-            Self::Passed => Vec::new(),
-            Self::Failed(why) | Self::Skipped(why) => vec![why.clone()],
+        let mut lines = Vec::new();
+        match self {
+            Self::Passed => {}
+            Self::Failed(why) | Self::Skipped(why) => lines.push(why.clone()),
             Self::Observed { observed, assumed, by_hand } => {
-                let by_hand = by_hand.map(|step| format!("By hand: {step}"));
-                [format!("Observed: {observed}"), format!("Assumed: {assumed}")]
-                    .into_iter()
-                    .chain(by_hand)
-                    .collect()
+                lines.push(format!("Observed: {observed}"));
+                lines.push(format!("Assumed: {assumed}"));
+                if let Some(step) = by_hand {
+                    lines.push(format!("By hand: {step}"));
+                }
             }
-        };
-        let visible =
-            |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+        }
         lines.iter().map(|line| line.chars().map(visible).collect()).collect()
+    }
+}
+
+fn visible(character: char) -> String {
+    if character.is_control() {
+        character.escape_default().to_string()
+    } else {
+        character.to_string()
     }
 }
 
 impl Report {
     pub fn tally(&self) -> String {
-        let count = |verdict| {
-            self.cases.iter().filter(|row| row.finding.verdict() == Some(verdict)).count()
-        };
-        format!(
-            "{} passed, {} failed, {} skipped.",
-            count("passed"),
-            count("failed"),
-            count("skipped")
-        )
+        let count =
+            |is: fn(&Finding) -> bool| self.cases.iter().filter(|row| is(&row.finding)).count();
+        let passed = count(|finding| matches!(finding, Finding::Passed));
+        let failed = count(|finding| matches!(finding, Finding::Failed(_)));
+        let skipped = count(|finding| matches!(finding, Finding::Skipped(_)));
+        format!("{passed} passed, {failed} failed, {skipped} skipped.")
     }
 
     /// `address` is the document's, which is kept out even if an error should name it.
@@ -73,58 +77,26 @@ impl Report {
         for (title, rows) in [("Cases", &self.cases), ("Probes", &self.probes)] {
             text += &format!("\n{title}\n");
             for Row { name, finding } in rows {
-                text += &format!(
-                    "- {name}{}\n",
-                    finding.verdict().map(|it| format!(": {it}")).unwrap_or_default()
-                );
+                text += &match finding.verdict() {
+                    Some(verdict) => format!("- {name}: {verdict}\n"),
+                    None => format!("- {name}\n"),
+                };
                 text.extend(finding.details().iter().map(|line| format!("  {line}\n")));
             }
         }
-        let name = address
-            .rsplit(['/', '\\'])
-            .next()
-            .filter(|name| name.contains('.'))
-            .unwrap_or_default();
-        [address, name]
-            .iter()
-            .filter(|it| !it.is_empty())
-            .fold(text, |text, it| text.replace(it, "(this file)"))
-    }
-}
-
-/// Cuts a message off after Office's error code, as Office's own words can name a file or a person.
-pub(super) fn without_office_words(message: &str) -> String {
-    let is_end = |c: char| !c.is_alphanumeric() && c != ' ';
-    let code = ["Office reported ", "The script failed. "]
-        .iter()
-        .find_map(|lead| Some(message.find(lead)? + lead.len()));
-    match code.and_then(|start| Some(start + message[start..].find(is_end)?)) {
-        Some(end) => format!("{}.", &message[..end]),
-        None => message.to_owned(),
+        if !address.is_empty() {
+            text = text.replace(address, "(this file)");
+        }
+        match address.rsplit(['/', '\\']).next() {
+            Some(name) if name.contains('.') => text.replace(name, "(this file)"),
+            _ => text,
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn only_the_code_of_an_error_is_kept() {
-        for (message, kept) in [
-            (
-                r"Office reported AccessDenied: Ann has C:\a.docx open. Nothing was written.",
-                "Office reported AccessDenied.",
-            ),
-            ("Edit 2: Office reported Timeout.", "Edit 2: Office reported Timeout."),
-            (
-                "The script failed. AccessDenied: Ann has it open",
-                "The script failed. AccessDenied.",
-            ),
-            ("There is no slide “2”: the deck has 1.", "There is no slide “2”: the deck has 1."),
-        ] {
-            assert_eq!(without_office_words(message), kept);
-        }
-    }
 
     #[test]
     fn the_text_shows_control_characters_and_no_file_name() {
@@ -144,7 +116,8 @@ mod tests {
         };
         assert_eq!(
             report.text(r"C:\Ann\Pay.docx"),
-            "Deskhand\n\n1 passed, 1 failed, 0 skipped. Done.\n\nCases\n- One: passed\n- Two: failed\n  (this file) or (this file)\n\n\
+            "Deskhand\n\n1 passed, 1 failed, 0 skipped. Done.\n\n\
+             Cases\n- One: passed\n- Two: failed\n  (this file) or (this file)\n\n\
              Probes\n- Three\n  Observed: a\\u{c}\\n\n  Assumed: b\n  By hand: Look.\n"
         );
     }

@@ -1,227 +1,218 @@
-//! Running one case or probe, by the path that a turn takes but with no card and no journal.
+//! Judging one case or probe. A case runs in a scratch chat, so its calls, its journal, its undo and
+//! its redo are those of a real turn. Only the cards are missing.
 
 use std::rc::Rc;
 
 use deskhand_agent::providers::Call;
-use deskhand_base::changes::path::{Outcome, Reversal};
-use deskhand_base::changes::{Direction, JobControl, UndoPromise};
+use deskhand_agent::{CallStatus, Prepared};
+use deskhand_base::changes::{Direction, EntryId, JobControl, TurnId};
 use deskhand_base::text::{clip, list};
 use deskhand_base::{Failure, FailureKind, Result};
-use serde_json::Value;
-
-use super::report::without_office_words;
-use super::{Case, Finding, Probe, Saved, Setup, Suite, Use};
-use crate::{AppliedEdit, Context, Host, Platform, Preparation, report};
 use deskhand_office::Requirement;
+use deskhand_tools::Tool;
+use deskhand_tools::self_test::{Case, Probe, SavedFile, Setup, Suite, ToolCall};
 
-pub struct Runner<'a> {
-    pub host: &'a Host,
-    pub suite: &'a Suite,
-    pub platform: Rc<dyn Platform>,
+use super::Finding;
+use crate::Chat;
+use crate::chat::{ActiveCall, Doubt};
+use crate::session::Services;
+
+const MAX_FAILURE_LENGTH: usize = 400;
+const MAX_QUOTE_LENGTH: usize = 600;
+
+pub(super) struct Runner {
+    pub services: Rc<Services>,
+    pub suite: Suite,
     pub job_control: JobControl,
+    /// All of the host's tools, offered here or not, so that a skipped case can say what it lacks.
+    all_tools: Vec<Tool>,
 }
 
-/// Why a case fails.
+/// The error says why a case fails.
 type Judged<T = ()> = Result<T, String>;
 
-impl Runner<'_> {
+struct Called {
+    result: String,
+    /// The call's entry, if it made edits that can be undone.
+    undoable: Option<EntryId>,
+}
+
+impl Runner {
+    pub fn new(chat: &Chat) -> Self {
+        Self {
+            services: chat.services.clone(),
+            suite: chat.host().self_test(),
+            job_control: chat.activity.job_control(),
+            all_tools: chat.host().tools(),
+        }
+    }
+
+    fn office(&self) -> &deskhand_office::Office {
+        self.services.host.office()
+    }
+
     /// All that keeps the document from being blank.
     pub async fn contents(&self) -> Result<Vec<String>> {
-        let found = (self.suite.contents)().await?;
+        let found = self.suite.document.contents().await?;
         if !found.is_empty() {
             return Ok(found);
         }
-        Ok((self.suite.saved_contents)(&Saved::read().await?)?
-            .into_iter()
-            .map(str::to_owned)
-            .collect())
+        let file = SavedFile::read(self.office()).await?;
+        Ok(self.suite.document.saved_contents(&file)?.into_iter().map(str::to_owned).collect())
     }
 
-    /// Gives what remains. The document says that, whatever Office says about the clearing.
+    /// Clears the document, and gives what remains. The document itself says that, whatever Office
+    /// says about the clearing.
     pub async fn tidy(&self) -> Result<Vec<String>> {
+        let document = &self.suite.document;
         for _ in 0..2 {
-            (self.suite.clear)().await.ok();
-            if (self.suite.contents)().await.is_ok_and(|found| found.is_empty()) {
+            document.clear().await.ok();
+            if document.contents().await.is_ok_and(|found| found.is_empty()) {
                 return Ok(Vec::new());
             }
         }
-        (self.suite.contents)().await
+        document.contents().await
     }
 
     /// Why a case cannot run in this Office.
-    pub fn obstacle(&self, case: &Case) -> Option<Finding> {
-        let missing = case.uses().filter(|Use(name, _)| self.host.tool(name).is_err());
-        let mut missing = missing.filter_map(|Use(name, _)| {
-            self.suite.tools.iter().find(|it| it.definition.name == name)
-        });
-        let not_offered = missing.next().map(|tool| {
-            Finding::Skipped(format!(
-                "{} is not offered here: it needs {}.",
-                tool.definition.name, tool.needs
-            ))
-        });
-        not_offered.or_else(|| unmet(case.needs))
+    pub fn why_skip(&self, case: &Case) -> Option<Finding> {
+        for ToolCall { tool: name, .. } in case.calls() {
+            if let Some(Tool { needs, .. }) =
+                self.all_tools.iter().find(|tool| tool.definition.name == name)
+                && !self.office().supports(*needs)
+            {
+                return Some(Finding::Skipped(format!(
+                    "{name} is not offered here: it needs {needs}."
+                )));
+            }
+        }
+        self.unmet(case.needs)
+    }
+
+    pub fn unmet(&self, needs: Option<Requirement>) -> Option<Finding> {
+        let needs = needs.filter(|needs| !self.office().supports(*needs))?;
+        Some(Finding::Skipped(format!("It needs {needs}.")))
     }
 
     pub async fn case(&self, case: &Case) -> Finding {
-        self.judge(case).await.map_or_else(Finding::Failed, |()| Finding::Passed)
+        match self.judge(case).await {
+            Ok(()) => Finding::Passed,
+            Err(why) => Finding::Failed(why),
+        }
     }
 
     async fn judge(&self, case: &Case) -> Judged {
-        // As a turn does, once, before its first call.
-        let focus = at("Reading the document", (self.host.read)().await)?.focus;
-        let context = &Context {
-            focus,
-            job_control: self.job_control.clone(),
-            platform: self.platform.clone(),
-        };
+        // The chat has no turn, so it is never saved, and nothing shows it.
+        let chat = &Chat::open(self.services.clone(), None, None);
+        chat.activity.share_job_control(self.job_control.clone());
+        let reading = chat.host().read(self.services.ports.clock.today());
+        chat.focus.replace(at("Reading the document", reading.await)?.focus);
         for step in &case.setup {
-            at("Setting up", self.go_on())?;
-            let done = match step {
-                Setup::Tool(call) => self.call(*call, context).await.map(drop),
-                Setup::Code(set_up) => set_up().await,
-            };
-            at("Setting up", done)?;
+            at("Setting up", self.set_up(chat, step).await)?;
         }
-        let before = self.read(case, context, "Reading before").await?;
-        let (result, made) = match (self.call(case.call, context).await, case.refusal) {
+        let before = self.read(chat, case, "Reading before").await?;
+        let Called { result, undoable } = match (self.call(chat, case.call).await, case.refusal) {
             (Err(failure), Some(words)) if failure.kind == FailureKind::Invalid => {
                 holds(&failure.message, &[words])?;
-                (failure.message, Vec::new())
+                Called { result: failure.message, undoable: None }
             }
-            (Ok((result, _)), Some(words)) => {
-                return Err(differs(&format!("a refusal with “{words}”"), &result));
+            (Ok(called), Some(words)) => {
+                return Err(differs(&format!("a refusal with “{words}”"), &called.result));
             }
-            (outcome, _) => at(case.call.0, outcome)?,
+            (outcome, _) => at(case.call.tool, outcome)?,
         };
-        let after = self.read(case, context, "Reading after").await?;
+        let after = self.read(chat, case, "Reading after").await?;
         holds(after.as_ref().unwrap_or(&result), case.expected)?;
-        if made.is_empty() {
-            return Ok(());
-        }
+        let Some(entry) = undoable else { return Ok(()) };
         if before == after {
-            return Err("The case reads nothing that the edit changed, so undo cannot be judged."
-                .to_owned());
+            let why = "The case reads nothing that the edit changed, so undo cannot be judged.";
+            return Err(why.to_owned());
         }
 
-        let edits = made.into_iter().map(|made| made.edit).collect();
-        let undone = at("Undo", self.reverse(edits, Direction::Undo).await)?;
-        is_back("Undo", before, self.read(case, context, "Reading after undo").await?)?;
-        // As in the journal, redo starts from what undo read back.
-        let edits = at(
-            "Redo",
-            self.host.editor.invert(&Vec::from_iter(undone.into_iter().map(|made| made.edit))),
-        )?;
-        at("Redo", self.reverse(edits, Direction::Redo).await)?;
-        is_back("Redo", after, self.read(case, context, "Reading after redo").await?)
+        at("Undo", chat.reverse_entry(entry, Direction::Undo, refuse).await)?;
+        is_back("Undo", before, self.read(chat, case, "Reading after undo").await?)?;
+        at("Redo", chat.reverse_entry(entry, Direction::Redo, refuse).await)?;
+        is_back("Redo", after, self.read(chat, case, "Reading after redo").await?)
     }
 
-    async fn read(&self, case: &Case, context: &Context, stage: &str) -> Judged<Option<String>> {
+    async fn set_up(&self, chat: &Rc<Chat>, step: &Setup) -> Result<()> {
+        self.job_control.allow_write()?;
+        match step {
+            Setup::Tool(call) => self.call(chat, *call).await.map(drop),
+            Setup::Code(set_up) => set_up().await,
+        }
+    }
+
+    async fn read(&self, chat: &Rc<Chat>, case: &Case, stage: &str) -> Judged<Option<String>> {
         let Some(reader) = case.reader else { return Ok(None) };
-        at(stage, self.call(reader, context).await).map(|(result, _)| Some(result))
+        Ok(Some(at(stage, self.call(chat, reader).await)?.result))
     }
 
-    fn go_on(&self) -> Result<()> {
-        self.job_control.allow_write()
-    }
-
-    /// The tool's result, and those of its edits that can be undone.
     async fn call(
         &self,
-        Use(name, arguments): Use,
-        context: &Context,
-    ) -> Result<(String, Vec<AppliedEdit>)> {
-        self.go_on()?;
+        chat: &Rc<Chat>,
+        ToolCall { tool, arguments }: ToolCall,
+    ) -> Result<Called> {
+        self.job_control.allow_write()?;
         let call =
-            Call { name: name.to_owned(), arguments: arguments.to_owned(), ..Call::default() };
-        match self.host.tool(name)?.prepare(call, context.clone()).await? {
-            Preparation::Finished(result) | Preparation::Shown(result, _) => {
-                Ok((result, Vec::new()))
+            Call { name: tool.to_owned(), arguments: arguments.to_owned(), ..Call::default() };
+        let mut call =
+            ActiveCall::new(chat.clone(), TurnId(0), call, self.services.ports.platform.device());
+        match call.prepare().await? {
+            Prepared::Finished(result) | Prepared::Shown(result, _) => {
+                return Ok(Called { result, undoable: None });
             }
-            Preparation::Planned { proposal, edits, .. } => {
-                let (result, made) = self.apply(edits).await?;
-                Ok((
-                    result,
-                    if proposal.undo == UndoPromise::Impossible { Vec::new() } else { made },
-                ))
-            }
-            Preparation::Job(job) => {
-                self.go_on()?;
-                Ok((job.run.await?, Vec::new()))
-            }
-            Preparation::Questions(_) => Err(Failure::invalid("A case cannot ask questions.")),
+            Prepared::Questions => return Err(Failure::invalid("A case cannot ask questions.")),
+            Prepared::Planned(_) => self.job_control.allow_write()?,
         }
-    }
-
-    async fn apply(&self, edits: Vec<Value>) -> Result<(String, Vec<AppliedEdit>)> {
-        let planned = edits.len();
-        let outcome = self.host.editor.apply(edits, self.job_control.clone()).await;
-        let result = report(&outcome, planned)?;
-        match outcome {
-            Outcome::Applied(made) if made.len() == planned => Ok((result, made)),
-            _ => Err(Failure::host(result)),
+        let applied = call.apply().await?;
+        if !applied.is_verified {
+            return Err(Failure::host(applied.result));
         }
-    }
-
-    async fn reverse(&self, edits: Vec<Value>, direction: Direction) -> Result<Vec<AppliedEdit>> {
-        let Reversal { writes, overwrites, missing } =
-            self.host.editor.reversal(edits, direction, self.job_control.clone()).await?;
-        if !missing.is_empty() {
-            return Err(Failure::host(format!("{} cannot be found any more.", list(missing, 5))));
-        }
-        if !overwrites.is_empty() {
-            return Err(Failure::host("It would ask about a later edit, although there was none."));
-        }
-        self.apply(writes).await.map(|(_, made)| made)
+        let entry = call.entry();
+        call.end(CallStatus::Done, String::new());
+        Ok(Called { result: applied.result, undoable: entry.filter(|entry| chat.can_undo(*entry)) })
     }
 }
 
-impl Probe {
-    /// Why it cannot run in this Office.
-    pub fn obstacle(&self) -> Option<Finding> {
-        unmet(self.needs)
-    }
-
-    /// An error is an observation like any other.
-    pub async fn run(&self) -> Finding {
-        self.finding(
-            (self.observe)().await.unwrap_or_else(|failure| without_office_words(&failure.message)),
-        )
-    }
-
-    pub fn finding(&self, observed: String) -> Finding {
-        Finding::Observed { observed, assumed: self.assumed, by_hand: self.by_hand }
+/// Nobody else edits the document during a case, so any doubt of undo or redo is a fault.
+async fn refuse(Doubt { missing, .. }: Doubt) -> Result<()> {
+    if missing.is_empty() {
+        Err(Failure::host("It would ask about a later edit, although there was none."))
+    } else {
+        Err(Failure::host(format!("{} cannot be found any more.", list(missing, 5))))
     }
 }
 
-fn unmet(needs: Option<Requirement>) -> Option<Finding> {
-    needs
-        .filter(|needs| !needs.is_met())
-        .map(|needs| Finding::Skipped(format!("It needs {needs}.")))
+/// An error is an observation like any other.
+pub(super) async fn probe(probe: &Probe) -> Finding {
+    observed(probe, (probe.observe)().await.unwrap_or_else(|failure| failure.message))
+}
+
+pub(super) fn observed(probe: &Probe, observed: String) -> Finding {
+    Finding::Observed { observed, assumed: probe.assumed, by_hand: probe.by_hand }
 }
 
 fn at<T>(stage: &str, outcome: Result<T>) -> Judged<T> {
-    outcome.map_err(|failure| {
-        format!("{stage}: {}", clip(&without_office_words(&failure.message), 400))
-    })
+    outcome.map_err(|failure| format!("{stage}: {}", clip(&failure.message, MAX_FAILURE_LENGTH)))
 }
 
 fn differs(expected: &str, seen: &str) -> String {
-    format!("Expected {expected}. Seen: “{}”", clip(seen, 600))
+    format!("Expected {expected}. Seen: “{}”", clip(seen, MAX_QUOTE_LENGTH))
 }
 
 fn holds(seen: &str, expected: &[&str]) -> Judged {
-    expected
-        .iter()
-        .find(|words| !seen.contains(**words))
-        .map_or(Ok(()), |words| Err(differs(&format!("“{words}”"), seen)))
+    match expected.iter().find(|words| !seen.contains(**words)) {
+        Some(words) => Err(differs(&format!("“{words}”"), seen)),
+        None => Ok(()),
+    }
 }
 
 fn is_back(stage: &str, expected: Option<String>, seen: Option<String>) -> Judged {
     if expected == seen {
         return Ok(());
     }
-    let expected = format!("“{}”", clip(&expected.unwrap_or_default(), 600));
+    let expected = format!("“{}”", clip(&expected.unwrap_or_default(), MAX_QUOTE_LENGTH));
     Err(format!("{stage}: {}", differs(&expected, &seen.unwrap_or_default())))
 }
 

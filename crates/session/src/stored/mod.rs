@@ -1,0 +1,118 @@
+//! What is stored, as types of its own. They spell the formats that have been released, so no other
+//! type's rename can break a saved chat. Never change a name here: add a format and a migration.
+//!
+//! | Format | Differs |
+//! |---|---|
+//! | 1 | Every kind of record |
+//! | 2 | Only chats: the host's state is a field of the chat, and no longer a key in its edits |
+
+mod answers;
+mod attachment;
+mod chat;
+mod journal;
+mod listing;
+mod memory;
+mod settings;
+
+use deskhand_base::{Failure, Result};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub use self::answers::{read_answers, write_answers};
+pub use self::attachment::{read_attachment, write_attachment};
+pub use self::chat::{read_chat, write_chat};
+pub use self::listing::{read_listing, write_listing};
+pub use self::settings::{read_secrets, read_settings, write_secrets, write_settings};
+
+/// The wrapper of a kind of record that has had only one format.
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "format", content = "value")]
+enum Format1<T> {
+    #[serde(rename = "1")]
+    Value(T),
+}
+
+fn to_json(record: &impl Serialize) -> String {
+    // Plain data with string keys always has JSON.
+    serde_json::to_string(record).unwrap_or_default()
+}
+
+fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| {
+        let message =
+            format!("It is damaged, or was saved by a later version of Deskhand ({error}).");
+        Failure::invalid(message)
+    })
+}
+
+fn write_format_1(value: impl Serialize) -> String {
+    to_json(&Format1::Value(value))
+}
+
+fn read_format_1<T: DeserializeOwned>(text: &str) -> Result<T> {
+    from_json(text).map(|Format1::Value(value)| value)
+}
+
+fn convert_all<T: Into<U>, U>(items: Vec<T>) -> Vec<U> {
+    items.into_iter().map(Into::into).collect()
+}
+
+/// Declares the stored twin of an enum without fields, with conversions both ways. The strings are
+/// what is stored.
+macro_rules! stored_enum {
+    ($stored:ident for $working:ty { $($variant:ident = $name:literal,)+ }) => {
+        #[derive(Serialize, Deserialize)]
+        enum $stored {
+            $(#[serde(rename = $name)] $variant,)+
+        }
+
+        impl From<$working> for $stored {
+            fn from(value: $working) -> Self {
+                match value {
+                    $(<$working>::$variant => Self::$variant,)+
+                }
+            }
+        }
+
+        impl From<$stored> for $working {
+            fn from(value: $stored) -> Self {
+                match value {
+                    $($stored::$variant => Self::$variant,)+
+                }
+            }
+        }
+    };
+}
+use stored_enum;
+
+/// Declares the stored twin of a struct whose fields are stored as they are, with conversions both
+/// ways. The strings are what is stored.
+macro_rules! stored_struct {
+    ($stored:ident for $working:path { $($field:ident: $type:ty = $name:literal,)+ }) => {
+        #[derive(Serialize, Deserialize)]
+        pub(super) struct $stored {
+            $(#[serde(rename = $name)] $field: $type,)+
+        }
+
+        impl From<$working> for $stored {
+            fn from(value: $working) -> Self {
+                Self { $($field: value.$field,)+ }
+            }
+        }
+
+        impl From<$stored> for $working {
+            fn from(value: $stored) -> Self {
+                Self { $($field: value.$field,)+ }
+            }
+        }
+    };
+}
+use stored_struct;
+
+#[test]
+fn a_value_carries_its_format_and_a_later_one_is_not_misread() {
+    assert_eq!(write_format_1([7]), r#"{"format":"1","value":[7]}"#);
+    assert_eq!(read_format_1::<Vec<u8>>(&write_format_1([7])), Ok(vec![7]));
+    let later = read_format_1::<Vec<u8>>(r#"{"format":"2","value":[7]}"#);
+    assert!(later.unwrap_err().message.contains("a later version"));
+}
