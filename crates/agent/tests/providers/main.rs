@@ -43,6 +43,16 @@ fn decode<'a>(protocol: Protocol, chunks: impl Iterator<Item = &'a [u8]>) -> Rep
 }
 
 /// No request is ever sent, so the address is a name that cannot exist.
+/// The folder of a protocol's recordings.
+fn folder_name(protocol: Protocol) -> &'static str {
+    match protocol {
+        Protocol::OpenaiChat => "openai-chat",
+        Protocol::OpenaiResponses => "openai-responses",
+        Protocol::Anthropic => "anthropic",
+        Protocol::Gemini => "gemini",
+    }
+}
+
 fn client(vendor: Vendor, protocol: Protocol, model: &str) -> Client {
     let connection = Connection::new(
         "id".into(),

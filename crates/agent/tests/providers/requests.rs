@@ -54,7 +54,7 @@ fn what_a_provider_signed_goes_back_intact() {
         (Gemini, "tool-with-id", "thoughtSignature"),
     ] {
         let stream = std::fs::read_to_string(
-            folder.join(json!(protocol).as_str().unwrap()).join(name).with_extension("sse"),
+            folder.join(folder_name(protocol)).join(name).with_extension("sse"),
         )
         .unwrap();
         let events = stream

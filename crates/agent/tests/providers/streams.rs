@@ -38,7 +38,7 @@ fn recordings_decode_whole_and_split_at_every_byte() {
     let Some(folder) = recordings() else { return };
     let mut decoded = 0;
     for protocol in Protocol::ALL {
-        let files = fs::read_dir(folder.join(json!(protocol).as_str().unwrap()))
+        let files = fs::read_dir(folder.join(folder_name(protocol)))
             .unwrap()
             .map(|entry| entry.unwrap().path());
         for path in files.filter(|path| path.extension().unwrap() == "sse") {

@@ -29,6 +29,9 @@ fn distinct(places: &[Place]) -> Vec<Place> {
 }
 
 impl Receipt {
+    /// What the receipt opens with when `nothing_changed` holds.
+    pub const NOTHING_CHANGED: &str = "Nothing was changed.";
+
     pub(super) fn new<'a>(entries: impl Iterator<Item = &'a Entry>) -> Self {
         let entries: Vec<&Entry> = entries.collect();
         let line = |Entry { label, places, details, status, undo, .. }: &&Entry| ReceiptLine {

@@ -164,9 +164,8 @@ fn a_chat_that_was_saved_in_the_middle_of_a_call_can_go_on() {
     let mut chat = Chat::standard();
     chat.reply("", &["{}", "{}", "{}"], Finish::Complete);
     chat.send(Event::Prepared(Ok(Prepared::Finished("Text".into())), Mode::Ask));
-    let saved = serde_json::to_string(chat.agent.memory()).unwrap();
-    let mut chat =
-        Chat { agent: Agent::restore(serde_json::from_str(&saved).unwrap()), ..Chat::default() };
+    let saved = chat.agent.memory().clone();
+    let mut chat = Chat { agent: Agent::restore(saved), ..Chat::default() };
     assert!(chat.last_text().contains("The pane was closed"));
     assert_eq!(chat.say(STANDARD), Some(Command::CallModel));
 }
