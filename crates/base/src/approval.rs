@@ -16,7 +16,7 @@ pub enum Risk {
     High,
 }
 
-/// Three independent facts about a tool.
+/// The three independent facts that each tool declares about itself.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Labels {
     pub risk: Risk,
@@ -27,10 +27,10 @@ pub struct Labels {
 #[derive(Clone, Debug, PartialEq)]
 pub enum ActionKind {
     Script,
-    /// With its format and destination.
+    /// An export, named by its format and destination, such as "pdf to Downloads".
     Export(String),
     BulkModelJob,
-    /// Word will record all of it as tracked changes.
+    /// An edit that Word will record entirely as tracked changes.
     Tracked,
     Ordinary,
 }
@@ -40,7 +40,7 @@ pub enum ActionKind {
 pub struct Action {
     pub labels: Labels,
     pub kind: ActionKind,
-    /// It writes something that reaches the network or runs code.
+    /// Whether the call writes something that reaches the network or runs code.
     pub reaches_out: bool,
 }
 
@@ -84,7 +84,8 @@ mod tests {
             ActionKind::Ordinary,
             export("pdf to Downloads"),
         ];
-        // Risk, changes the document, has outside effects, reaches out; then the decision in each mode.
+        // The columns are the kind, the risk, "changes the document", "has outside effects",
+        // "reaches out", and the decision in each mode.
         for (kind, risk, changes_document, has_outside_effects, reaches_out, expected) in [
             (ActionKind::Script, Risk::High, true, false, false, [Ask, Ask]),
             (ActionKind::Ordinary, Risk::Low, true, false, true, [Ask, Ask]),

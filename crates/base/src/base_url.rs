@@ -1,4 +1,4 @@
-//! A provider's address, checked and spelled one way, because a key belongs to exactly one.
+//! A provider's address, checked and normalised, because a key belongs to exactly one address.
 
 use std::fmt;
 
@@ -49,23 +49,20 @@ impl BaseUrl {
     }
 
     pub fn is_on_this_computer(&self) -> bool {
-        let name = self
-            .host()
-            .rsplit_once(':')
-            .filter(|(_, port)| !port.ends_with(']'))
-            .map_or(self.host(), |(name, _)| name);
-        name == "localhost"
-            || name
-                .trim_matches(['[', ']'])
-                .parse::<std::net::IpAddr>()
-                .is_ok_and(|ip| ip.is_loopback())
+        let name = match self.host().rsplit_once(':') {
+            // The last colon of `[::1]` starts no port.
+            Some((name, port)) if !port.ends_with(']') => name,
+            _ => self.host(),
+        };
+        let ip = name.trim_matches(['[', ']']).parse::<std::net::IpAddr>();
+        name == "localhost" || ip.is_ok_and(|ip| ip.is_loopback())
     }
 
     pub fn without_query(&self) -> &str {
         self.0.split_once('?').map_or(&self.0, |(location, _)| location)
     }
 
-    /// `path` goes before the base's own query, such as Azure's `api-version`.
+    /// Appends `path`, which goes before the base's own query, such as Azure's `api-version`.
     pub fn join(&self, path: &str) -> String {
         match self.0.split_once('?') {
             Some((base, query)) => {
@@ -76,7 +73,7 @@ impl BaseUrl {
     }
 }
 
-/// Text as one segment of a path, or one value of a query.
+/// Percent-encodes text for use as one segment of a path, or one value of a query.
 pub fn encoded(text: &str) -> String {
     const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
     utf8_percent_encode(text, UNSAFE).to_string()

@@ -19,7 +19,7 @@ pub type Answers = HashMap<String, Answer>;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
     pub name: String,
-    /// If there are any, the answer is one of them.
+    /// The answers that are allowed. An empty list allows any answer.
     pub labels: Vec<String>,
 }
 

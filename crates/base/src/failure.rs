@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
-/// Code decides by the kind. The message is for the person and the model, and the advice for the model alone.
+/// Code decides by the kind. The message is for the person and the model, and the advice for the
+/// model alone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[error("{message}")]
 pub struct Failure {
@@ -15,7 +16,8 @@ pub struct Failure {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FailureKind {
-    /// The call cannot work as it is: bad arguments, or a target that is unknown, ambiguous or locked.
+    /// The call cannot work as it is: bad arguments, or a target that is unknown, ambiguous or
+    /// locked.
     Invalid,
     /// The document no longer is as it was when the change was planned.
     Conflict,
@@ -26,9 +28,9 @@ pub enum FailureKind {
     /// Any other error in Office.
     Host,
     Stopped,
-    /// The user said no to something that a running call had to ask.
+    /// The user rejected something that a running call asked for.
     Rejected,
-    /// A running call had to ask, and could not.
+    /// A running call needed approval, and the user could not be asked.
     Refused,
 }
 
@@ -54,29 +56,30 @@ impl Failure {
         Self { message: format!("{part}: {}", self.message), ..self }
     }
 
-    /// Fails with all that is wrong with the edits of one call, so that one more try can mend it all.
+    /// Fails with all that is wrong with the edits of one call, so that one more try can mend it
+    /// all.
     pub fn of_batch(mut outcomes: impl ExactSizeIterator<Item = Result<()>>) -> Result<()> {
-        const MOST_NAMED: usize = 10;
+        const MAX_FAILURES_NAMED: usize = 10;
         let edits = outcomes.len();
         if edits == 1 {
             return outcomes.next().unwrap_or(Ok(()));
         }
-        // Advice is costly to work out, so the rest are not tried.
+        // Advice is costly to work out, so the edits after the last named failure are not tried.
         let failures =
             outcomes.zip(1..).filter_map(|(outcome, number)| Some((number, outcome.err()?)));
-        let failures: Vec<(usize, Self)> = failures.take(MOST_NAMED).collect();
+        let failures: Vec<(usize, Self)> = failures.take(MAX_FAILURES_NAMED).collect();
         let Some((_, first)) = failures.first() else { return Ok(()) };
-        let told = failures.iter().map(|(number, Self { message, advice, .. })| {
+        let lines = failures.iter().map(|(number, Self { message, advice, .. })| {
             format!("Edit {number}: {message} {}", advice.as_deref().unwrap_or_default())
                 .trim_end()
                 .to_owned()
         });
-        let or_more = if failures.len() == MOST_NAMED { " or more" } else { "" };
+        let or_more = if failures.len() == MAX_FAILURES_NAMED { " or more" } else { "" };
         let message = format!(
             "{}{or_more} of {edits} edits cannot be made, so none was. {first}",
             failures.len()
         );
-        Err(Self::new(first.kind, message).advise(told.collect::<Vec<_>>().join("\n")))
+        Err(Self::new(first.kind, message).advise(lines.collect::<Vec<_>>().join("\n")))
     }
 
     /// Adds a sentence to the message.

@@ -12,7 +12,7 @@ pub struct ToolDefinition {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Image {
-    /// Such as `image/png`.
+    /// The media type, such as `image/png`.
     pub media_type: String,
     pub base64: String,
 }
@@ -27,7 +27,7 @@ impl Image {
 pub struct Call {
     pub id: String,
     pub name: String,
-    /// As the model wrote them, so perhaps not JSON.
+    /// The arguments as the model wrote them, which may not be valid JSON.
     pub arguments: String,
 }
 
@@ -39,18 +39,17 @@ impl Call {
         }
     }
 
-    /// Providers refuse a history in which a call's arguments are no object.
+    /// The arguments for the history. Providers refuse any that are no object, so those become
+    /// `{}`.
     pub fn replayable_arguments(&self) -> Value {
         self.parse_arguments().ok().filter(Value::is_object).unwrap_or_else(|| json!({}))
     }
 
-    /// As the model wrote them, where that is an object: a cache knows those very tokens.
+    /// The same as text. An object keeps the model's own spelling, because the provider's cache
+    /// matches those very tokens.
     pub fn replayable_text(&self) -> &str {
-        if serde_json::from_str::<Value>(&self.arguments).is_ok_and(|it| it.is_object()) {
-            &self.arguments
-        } else {
-            "{}"
-        }
+        let parsed = serde_json::from_str::<Value>(&self.arguments);
+        if parsed.is_ok_and(|value| value.is_object()) { &self.arguments } else { "{}" }
     }
 }
 

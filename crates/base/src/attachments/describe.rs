@@ -3,18 +3,15 @@
 use super::{Attachment, Body, Contents, Datum, Part, Table};
 use crate::text::{Page, clip, count, list, words};
 
-const LONGEST_DESCRIPTION: usize = 1_800;
+/// The limit of what the model is told when a file arrives, in UTF-16 units.
+const MAX_DESCRIPTION_LENGTH: usize = 1_800;
 const ROWS_SHOWN: usize = 4;
 
 impl Contents {
-    /// "PDF, 12 pages".
+    /// The kind and size of the file, such as "PDF, 12 pages".
     pub fn summary(&self) -> String {
-        let titled = |start| {
-            self.parts
-                .iter()
-                .filter(|it| it.table().is_none() && it.title.starts_with(start))
-                .count()
-        };
+        let is_slide = |part: &&Part| part.table().is_none() && part.title.starts_with("Slide ");
+        let slides = self.parts.iter().filter(is_slide).count();
         let size = match (&self.picture, &self.parts[..]) {
             (Some(picture), _) => format!("{} × {} pixels", picture.width, picture.height),
             (_, [Part { body: Body::Table(table), .. }]) => table.size(),
@@ -22,13 +19,13 @@ impl Contents {
                 count(parts.len(), "sheet")
             }
             (_, parts) if self.can_be_drawn => count(parts.len(), "page"),
-            _ if titled("Slide ") > 0 => count(titled("Slide "), "slide"),
+            _ if slides > 0 => count(slides, "slide"),
             (_, parts) => count(parts.iter().map(|part| words(text_of(part))).sum(), "word"),
         };
         format!("{}, {size}", self.kind)
     }
 
-    /// All that the user should know of how it was read.
+    /// The notes on how the file and its tables were read, for the user.
     pub fn remarks(&self) -> impl Iterator<Item = &String> {
         self.notes
             .iter()
@@ -40,7 +37,8 @@ fn text_of(part: &Part) -> &str {
     if let Body::Text(text) = &part.body { text } else { "" }
 }
 
-pub(super) fn line(number: usize, row: &[Datum]) -> String {
+/// A table's row as the model sees it, such as `3 | "Oslo" | 12`.
+pub(super) fn row_line(number: usize, row: &[Datum]) -> String {
     format!("{number} | {}", Vec::from_iter(row.iter().map(Datum::literal)).join(" | "))
 }
 
@@ -55,9 +53,10 @@ impl Table {
 }
 
 impl Attachment {
+    /// What the model is told when the file arrives: its summary, its first words and first rows.
     pub fn describe(&self) -> String {
-        let (Contents { parts, notes, .. }, mut page) =
-            (&self.contents, Page::new(LONGEST_DESCRIPTION));
+        let Contents { parts, notes, .. } = &self.contents;
+        let mut page = Page::new(MAX_DESCRIPTION_LENGTH);
         page.push(&format!("“{}”: {}.", self.name, self.contents.summary()));
         page.fill(notes.iter().map(|note| clip(note, 300)));
         let texts = Vec::from_iter(parts.iter().filter(|part| part.table().is_none()));
@@ -71,31 +70,34 @@ impl Attachment {
         }
         let tables = Vec::from_iter(parts.iter().filter_map(|part| Some((part, part.table()?))));
         let rows = if tables.len() > 2 { 1 } else { ROWS_SHOWN };
-        let told = tables.iter().map(|(part, table)| {
-            let first = table.rows(0, rows).unwrap_or_default();
-            let lines = first.iter().zip(1..).map(|(row, number)| clip(&line(number, row), 300));
-            let rest = (table.height > rows).then(|| format!("… up to row {}", table.height));
-            let lines = Vec::from_iter([self.heading(part)].into_iter().chain(lines).chain(rest));
+        let previews = tables.iter().map(|(part, table)| {
+            let mut lines = vec![self.heading(part)];
+            for (row, number) in table.rows(0, rows).unwrap_or_default().iter().zip(1..) {
+                lines.push(clip(&row_line(number, row), 300));
+            }
+            if table.height > rows {
+                lines.push(format!("… up to row {}", table.height));
+            }
             clip(&lines.join("\n"), if tables.len() > 1 { 650 } else { 1_100 })
         });
-        let rest = tables.len() - page.fill(told);
-        page.finish((rest > 0).then(|| {
-            format!(
-                "Also {}.",
-                list(tables[tables.len() - rest..].iter().map(|it| &it.0.title), 12)
-            )
-        }))
+        let left_out = &tables[page.fill(previews)..];
+        if left_out.is_empty() {
+            return page.finish(None);
+        }
+        let titles = list(left_out.iter().map(|(part, _)| &part.title), 12);
+        page.finish(Some(format!("Also {titles}.")))
     }
 
-    /// What stands over a part.
+    /// The lines above a part: its title, or a table's reference, size and notes.
     pub(super) fn heading(&self, part: &Part) -> String {
         let hidden = if part.is_hidden { " (hidden)" } else { "" };
         let Some(table) = part.table() else { return format!("[{}]{hidden}", part.title) };
-        let titles = (!table.titles.is_empty()).then(|| {
-            format!("Above the header: {}", serde_json::json!(clip(&table.titles.join("\n"), 500)))
-        });
-        let head = format!("[{}]{hidden} {}", self.reference(part), table.size());
-        Vec::from_iter([head].into_iter().chain(table.notes.iter().take(8).cloned()).chain(titles))
-            .join("\n")
+        let mut lines = vec![format!("[{}]{hidden} {}", self.reference(part), table.size())];
+        lines.extend(table.notes.iter().take(8).cloned());
+        if !table.titles.is_empty() {
+            let titles = serde_json::json!(clip(&table.titles.join("\n"), 500));
+            lines.push(format!("Above the header: {titles}"));
+        }
+        lines.join("\n")
     }
 }

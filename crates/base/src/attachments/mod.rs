@@ -17,27 +17,28 @@ pub const MAX_FILES_PER_MESSAGE: usize = 10;
 /// What a reference to an attached table starts with. No sheet can have a colon in its name.
 pub const PREFIX: &str = "file:";
 
-/// As a reader gives it.
+/// The contents of a file, as the reader of its format gives them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Contents {
-    /// "PDF".
+    /// The name of the format, such as "PDF".
     pub kind: String,
     pub parts: Vec<Part>,
     /// What the user and the model should know of how it was read.
     #[serde(default)]
     pub notes: Vec<String>,
-    /// Goes to the model with the message: a picture at a size that models take, or the first page of a scan.
+    /// The image that goes to the model with the message: a picture at a size that models take, or
+    /// the first page of a scan.
     pub glimpse: Option<Image>,
-    /// At the quality for a document.
+    /// The picture at the quality that is needed to insert it into a document.
     pub picture: Option<Picture>,
-    /// Its parts are pages, which can be drawn from the original.
+    /// Whether the parts are pages, which can be drawn from the original file.
     #[serde(default)]
     pub can_be_drawn: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Part {
-    /// "Page 3", or a sheet's name.
+    /// A title such as "Page 3", or a sheet's name.
     pub title: String,
     #[serde(default)]
     pub is_hidden: bool,
@@ -60,7 +61,7 @@ pub struct Picture {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Attachment {
-    /// No other in its chat has it.
+    /// The file's name, which is unique within its chat.
     pub name: String,
     pub contents: Contents,
 }
@@ -76,7 +77,7 @@ impl Part {
 }
 
 impl Picture {
-    /// In points, at 96 pixels to the inch, and shrunk to fit into `room`.
+    /// The width and height in points, at 96 pixels to the inch, shrunk to fit into `room`.
     pub fn size(&self, room: [f64; 2]) -> [f64; 2] {
         let natural = [self.width, self.height].map(|pixels| f64::from(pixels.max(1)) * 0.75);
         let scale = (room[0] / natural[0]).min(room[1] / natural[1]).min(1.0);
@@ -85,9 +86,10 @@ impl Picture {
 }
 
 impl Attachment {
-    /// By its title, or by its number.
+    /// The index of the part that has `wanted` as its title or as its number.
     pub fn part(&self, wanted: &str) -> Result<usize> {
-        let (parts, folded) = (&self.contents.parts, wanted.trim().to_lowercase());
+        let parts = &self.contents.parts;
+        let folded = wanted.trim().to_lowercase();
         let titled = |start: &str| {
             parts.iter().position(|part| part.title.to_lowercase() == format!("{start}{folded}"))
         };
@@ -125,7 +127,7 @@ impl Attachment {
             .ok_or_else(|| Failure::invalid(format!("“{}” is no picture.", self.name)))
     }
 
-    /// What tools take for one of its tables.
+    /// The name by which tools address one of the file's tables, such as `file:sales.xlsx#Q1`.
     fn reference(&self, part: &Part) -> String {
         let part =
             if self.contents.parts.len() > 1 { format!("#{}", part.title) } else { String::new() };
@@ -140,8 +142,9 @@ pub fn resolve<'a>(names: &[String], reference: &'a str) -> Result<(usize, Optio
     // A name can have a `#` of its own.
     let splits =
         reference.rmatch_indices('#').map(|(at, _)| (&reference[..at], Some(&reference[at + 1..])));
-    let named =
-        |(name, part): (&str, _)| Some((names.iter().position(|it| is_same(it, name))?, part));
+    let named = |(name, part): (&str, _)| {
+        Some((names.iter().position(|other| is_same_name(other, name))?, part))
+    };
     [(reference, None)].into_iter().chain(splits).find_map(named).ok_or_else(|| {
         Failure::invalid(format!("No file “{}” is attached to this chat.", clip(reference, 120)))
             .advise(match names {
@@ -151,16 +154,16 @@ pub fn resolve<'a>(names: &[String], reference: &'a str) -> Result<(usize, Optio
     })
 }
 
-fn is_same(one: &str, other: &str) -> bool {
+fn is_same_name(one: &str, other: &str) -> bool {
     one.to_lowercase() == other.to_lowercase()
 }
 
-/// A file's name as one line, with a number if it is taken.
+/// A file's name on one line. A name that is taken gets a number, as in `sales (2).csv`.
 pub fn free_name(name: &str, taken: &[String]) -> String {
     let name = name.replace(char::is_control, " ");
     let (stem, extension) = name.rfind('.').map_or((&name[..], ""), |dot| name.split_at(dot));
     let numbered = (2..).map(|number| format!("{stem} ({number}){extension}"));
-    let is_free = |name: &String| !taken.iter().any(|it| is_same(it, name));
+    let is_free = |name: &String| !taken.iter().any(|other| is_same_name(other, name));
     [name.trim().to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
 }
 

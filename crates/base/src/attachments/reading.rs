@@ -1,21 +1,21 @@
 //! An attachment as results for the model, each of which says where the next starts.
 
-use super::describe::line;
+use super::describe::row_line;
 use super::{Attachment, Body, Part};
 use crate::Result;
 use crate::limits::RESULT_LIMIT;
 use crate::text::{Page, clip, count};
 
-/// In bytes. A longer line counts as several, so that any of it can be reached.
-const LONGEST_LINE: usize = 4_000;
-/// No result holds more.
-const MOST_LINES: usize = RESULT_LIMIT / 4;
-const MOST_HITS: usize = 60;
+/// A line that is longer than this counts as several, so that every part of it can be reached.
+const MAX_LINE_BYTES: usize = 4_000;
+/// A bound on the lines of one result, so that a large part is not unpacked whole.
+const MAX_LINES: usize = RESULT_LIMIT / 4;
+const MAX_HITS_SHOWN: usize = 60;
 
 #[derive(Clone, Copy, Default)]
 pub struct Position {
     pub part: usize,
-    /// Lines of a text, or rows of a table.
+    /// The number of lines of a text, or of rows of a table, to pass over.
     pub skip: usize,
 }
 
@@ -24,8 +24,8 @@ fn lines_of(text: &str) -> impl Iterator<Item = &str> {
         let mut rest = Some(line);
         std::iter::from_fn(move || {
             let (head, tail) =
-                rest.map(|rest| rest.split_at(rest.floor_char_boundary(LONGEST_LINE)))?;
-            rest = Some(tail).filter(|tail| !tail.is_empty());
+                rest.map(|rest| rest.split_at(rest.floor_char_boundary(MAX_LINE_BYTES)))?;
+            rest = if tail.is_empty() { None } else { Some(tail) };
             Some(head)
         })
     })
@@ -33,18 +33,18 @@ fn lines_of(text: &str) -> impl Iterator<Item = &str> {
 
 impl Part {
     /// Some lines after the first `skip`, and how many there are in all.
-    fn lines(&self, skip: usize, most: usize) -> Result<(Vec<String>, usize)> {
+    fn lines(&self, skip: usize, limit: usize) -> Result<(Vec<String>, usize)> {
         Ok(match &self.body {
             Body::Text(text) => (
-                lines_of(text).skip(skip).take(most).map(str::to_owned).collect(),
+                lines_of(text).skip(skip).take(limit).map(str::to_owned).collect(),
                 lines_of(text).count(),
             ),
             Body::Table(table) => {
-                let rows = table.rows(skip, most.div_ceil(table.width.max(1)))?;
+                let rows = table.rows(skip, limit.div_ceil(table.width.max(1)))?;
                 let lines = rows
                     .iter()
                     .enumerate()
-                    .map(|(index, row)| clip(&line(skip + index + 1, row), RESULT_LIMIT / 2));
+                    .map(|(index, row)| clip(&row_line(skip + index + 1, row), RESULT_LIMIT / 2));
                 (lines.collect(), table.height)
             }
         })
@@ -52,18 +52,18 @@ impl Part {
 }
 
 impl Attachment {
-    /// As much as fits into one result, running on into the next parts.
+    /// Reads as much as fits into one result, running on into the next parts.
     pub fn read(&self, from: Position) -> Result<String> {
         let mut page = Page::new(RESULT_LIMIT);
         for (part, index) in self.contents.parts.iter().zip(0..).skip(from.part) {
             let skip = if index == from.part { from.skip } else { 0 };
-            let ((mut lines, all), has_room) =
-                (part.lines(skip, 2 * MOST_LINES)?, page.push(&self.heading(part)));
-            if all == 0 && self.contents.can_be_drawn {
+            let (mut lines, total) = part.lines(skip, 2 * MAX_LINES)?;
+            let has_room = page.push(&self.heading(part));
+            if total == 0 && self.contents.can_be_drawn {
                 lines.push("(No text: read this page by itself to see it.)".to_owned());
             }
             let next = skip.saturating_add(if has_room { page.fill(lines) } else { 0 });
-            if next < all || !has_room {
+            if next < total || !has_room {
                 let more = format!(
                     "More follows. Call again with part {} and skip {next}.",
                     serde_json::json!(part.title)
@@ -74,30 +74,36 @@ impl Attachment {
         Ok(page.finish(Some("(The end of the file.)".to_owned())))
     }
 
-    /// The lines that have `query`, whatever its case.
+    /// Lists the lines that contain `query`, whatever its case. `pause` is awaited after each piece
+    /// of a table, so that the pane stays responsive.
     pub async fn search<F: Future>(&self, query: &str, pause: impl Fn() -> F) -> Result<String> {
-        let (wanted, mut page, mut hits, mut shown) =
-            (query.to_lowercase(), Page::new(RESULT_LIMIT), 0, 0);
-        let mut look = |part: &Part, skip: usize, line: &str| {
+        let wanted = query.to_lowercase();
+        let mut page = Page::new(RESULT_LIMIT);
+        let mut hits = 0;
+        let mut shown = 0;
+        let mut search_line = |part: &Part, skip: usize, line: &str| {
             let folded = line.to_lowercase();
             let Some(at) = folded.find(&wanted) else { return };
             // Folding can move the place by a few bytes.
             let near = clip(&line[line.floor_char_boundary(at.saturating_sub(150))..], 400);
             hits += 1;
-            shown += usize::from(
-                shown < MOST_HITS && page.push(&format!("[{}, skip {skip}] {near}", part.title)),
-            );
+            if shown < MAX_HITS_SHOWN && page.push(&format!("[{}, skip {skip}] {near}", part.title))
+            {
+                shown += 1;
+            }
         };
         for part in &self.contents.parts {
             match &part.body {
                 Body::Text(text) => {
-                    lines_of(text).enumerate().for_each(|(skip, line)| look(part, skip, line))
+                    for (skip, line) in lines_of(text).enumerate() {
+                        search_line(part, skip, line);
+                    }
                 }
                 Body::Table(table) => {
                     let mut skip = 0;
                     for rows in table.pieces() {
                         for row in rows? {
-                            look(part, skip, &line(skip + 1, &row));
+                            search_line(part, skip, &row_line(skip + 1, &row));
                             skip += 1;
                         }
                         pause().await;

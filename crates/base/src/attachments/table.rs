@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use crate::Result;
 use crate::changes::Packed;
 
-/// Few enough to unpack between two frames.
+/// A table is packed in pieces, each small enough to unpack between two frames of the pane.
 const CELLS_IN_A_PIECE: usize = 20_000;
 
-/// It is stored [`Packed`], so new variants go at the end.
+/// The value of a cell. It is stored as [`Packed`] data, so new variants go at the end.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Datum {
     #[default]
@@ -17,7 +17,7 @@ pub enum Datum {
     Text(String),
     Number(f64, Unit),
     Bool(bool),
-    /// In seconds since 1970, without a time zone.
+    /// A date and time in seconds since 1970, without a time zone.
     Date(i64),
 }
 
@@ -30,20 +30,20 @@ pub enum Unit {
     Currency(char),
 }
 
-/// All of its rows have one width. The first is taken for the header.
+/// A table whose rows all have one width. The first row is taken for the header.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Table {
     /// The lines that stood above the header.
     pub titles: Vec<String>,
     pub width: usize,
     pub height: usize,
-    /// What was ambiguous.
+    /// Notes on values that could be read in more than one way.
     pub notes: Vec<String>,
     pub pieces: Vec<Packed<Vec<Vec<Datum>>>>,
 }
 
 impl Unit {
-    /// Of a number as it is written, or of a number format.
+    /// The unit of a number as it is written, such as `15%`, or of a number format.
     pub fn of(text: &str) -> Self {
         let currency =
             text.chars().find(|&c| "$€£¥₹".contains(c)).map_or(Self::None, Self::Currency);
@@ -62,13 +62,14 @@ impl Datum {
 
     pub fn moment(&self) -> Option<NaiveDateTime> {
         if let Self::Date(seconds) = self {
-            DateTime::from_timestamp(*seconds, 0).map(|it| it.naive_utc())
+            DateTime::from_timestamp(*seconds, 0).map(|moment| moment.naive_utc())
         } else {
             None
         }
     }
 
-    /// For a document: numbers with a decimal point and to Excel's 15 digits, and dates in ISO form.
+    /// The value as text for a document. Numbers have a decimal point and Excel's 15 digits, and
+    /// dates are in ISO form.
     pub fn plain(&self) -> String {
         let rounded = |number: f64| format!("{number:.14e}").parse().unwrap_or(number);
         match (self, self.moment()) {
@@ -85,11 +86,11 @@ impl Datum {
             }
             (Self::Bool(value), _) => value.to_string().to_uppercase(),
             (_, Some(moment)) if moment.time() == NaiveTime::MIN => moment.date().to_string(),
-            (_, moment) => moment.map(|it| it.to_string()).unwrap_or_default(),
+            (_, moment) => moment.map(|moment| moment.to_string()).unwrap_or_default(),
         }
     }
 
-    /// For the model: only text is in quotes.
+    /// The value as the model sees it. Only text is in quotes, so `"12"` differs from `12`.
     pub fn literal(&self) -> String {
         if let Self::Text(text) = self { serde_json::json!(text).to_string() } else { self.plain() }
     }
@@ -97,31 +98,29 @@ impl Datum {
 
 impl Table {
     pub fn new(titles: Vec<String>, rows: Vec<Vec<Datum>>, notes: Vec<String>) -> Self {
-        let (width, height) = (rows.first().map_or(0, Vec::len), rows.len());
+        let width = rows.first().map_or(0, Vec::len);
+        let height = rows.len();
         let pieces =
             rows.chunks(rows_in_a_piece(width)).map(|rows| Packed::new(&rows.to_vec())).collect();
         Self { titles, width, height, notes, pieces }
     }
 
-    /// Its rows, a few thousand cells at a time.
+    /// The rows in pieces of a few thousand cells.
     pub fn pieces(&self) -> impl Iterator<Item = Result<Vec<Vec<Datum>>>> {
         self.pieces.iter().map(Packed::open)
     }
 
-    /// At most `most` rows, after the first `skip`.
-    pub fn rows(&self, skip: usize, most: usize) -> Result<Vec<Vec<Datum>>> {
-        let (size, mut rows) = (rows_in_a_piece(self.width), Vec::new());
-        for (piece, index) in self.pieces.iter().skip(skip / size).zip(0..) {
-            if rows.len() == most {
+    /// At most `limit` rows, after the first `skip`.
+    pub fn rows(&self, skip: usize, limit: usize) -> Result<Vec<Vec<Datum>>> {
+        let piece_height = rows_in_a_piece(self.width);
+        let mut skip_in_piece = skip % piece_height;
+        let mut rows = Vec::new();
+        for piece in self.pieces.iter().skip(skip / piece_height) {
+            if rows.len() == limit {
                 break;
             }
-            rows.extend(
-                piece
-                    .open()?
-                    .into_iter()
-                    .skip(if index == 0 { skip % size } else { 0 })
-                    .take(most - rows.len()),
-            );
+            rows.extend(piece.open()?.into_iter().skip(skip_in_piece).take(limit - rows.len()));
+            skip_in_piece = 0;
         }
         Ok(rows)
     }

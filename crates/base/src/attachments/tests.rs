@@ -22,7 +22,8 @@ fn following_each_results_advice_reads_everything_once() {
         Part::new("Text", Body::Text("é".repeat(30_000) + "\nend")),
         numbers("Sums", 25_000),
     ]);
-    let (mut at, mut read) = (Position::default(), String::new());
+    let mut at = Position::default();
+    let mut read = String::new();
     loop {
         let result = file.read(at).unwrap();
         assert!(result.chars().count() <= RESULT_LIMIT);
@@ -51,9 +52,10 @@ fn a_search_says_where_to_read() {
 
 #[test]
 fn a_table_is_named_and_never_guessed() {
-    let (names, file) = (["a#1.x".to_owned()], file(vec![numbers("Q#1", 2), numbers("Q2", 3)]));
+    let names = ["a#1.x".to_owned()];
+    let file = file(vec![numbers("Q#1", 2), numbers("Q2", 3)]);
     assert_eq!(
-        ["file:A#1.X", "a#1.x#Q#1"].map(|it| resolve(&names, it).unwrap()),
+        ["file:A#1.X", "a#1.x#Q#1"].map(|reference| resolve(&names, reference).unwrap()),
         [(0, None), (0, Some("Q#1"))]
     );
     assert_eq!(resolve(&names, "b").unwrap_err().advice.unwrap(), "The files are a#1.x.");

@@ -1,4 +1,4 @@
-//! The line between a long job and the person: Stop goes in, and progress comes out.
+//! The link between a long job and the person: Stop goes in, and progress comes out.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -7,7 +7,7 @@ use crate::{Failure, FailureKind, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Progress {
-    /// "Reading cells".
+    /// The job's present activity, such as "Reading cells".
     pub doing: &'static str,
     pub done: u64,
     pub total: u64,
@@ -24,12 +24,12 @@ impl JobControl {
         Self { is_halted: Rc::default(), listener: Some(Rc::new(listener)) }
     }
 
-    /// For the next job, when this one's is about to be halted.
+    /// A control for the next job, which has the same listener and is not halted with this one.
     pub fn successor(&self) -> Self {
         Self { is_halted: Rc::default(), listener: self.listener.clone() }
     }
 
-    /// From now on, no write starts.
+    /// Keeps any further write from starting.
     pub fn halt(&self) {
         self.is_halted.set(true);
     }
@@ -42,9 +42,12 @@ impl JobControl {
         if self.is_halted() { Err(Failure::new(FailureKind::Stopped, "Stopped.")) } else { Ok(()) }
     }
 
-    /// A job says this after each of its pieces, which also gives the next piece its own time limit.
+    /// Reports progress. A job calls this after each of its pieces, which also gives the next piece
+    /// its own time limit.
     pub fn report(&self, doing: &'static str, done: u64, total: u64) {
-        if let Some(listener) = self.listener.as_ref().filter(|_| !self.is_halted()) {
+        if let Some(listener) = &self.listener
+            && !self.is_halted()
+        {
             listener(Progress { doing, done, total });
         }
     }

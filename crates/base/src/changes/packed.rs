@@ -1,4 +1,5 @@
-//! Bulk data in an edit. A million cells as JSON values would not fit into the pane, nor their journal into its storage.
+//! Bulk data in an edit. A million cells as JSON values would not fit into the pane, nor their
+//! journal into its storage.
 
 use std::io::{Read, Write};
 use std::marker::PhantomData;
@@ -14,7 +15,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Failure, Result};
 
-/// A value as postcard, deflated, in base64. Postcard names no field, so a `T` that was stored must never change.
+/// A value as postcard, deflated, in base64. Postcard names no field, so a `T` that was stored must
+/// never change.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent, bound = "")]
 pub struct Packed<T> {

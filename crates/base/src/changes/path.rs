@@ -1,6 +1,7 @@
 //! Applying edits safely to a document that others can change, through batches that are not atomic.
 //!
-//! Apply, rollback, undo and redo all come down to two things that a host can do: measure and write.
+//! Apply, rollback, undo and redo all come down to two things that a host can do: measure and
+//! write.
 
 use std::future::{Future, ready};
 
@@ -14,20 +15,23 @@ const PARTIAL: &str = "Part of the change is in the document.";
 
 /// What the document holds at the place of an edit.
 pub struct Found<E, T> {
-    /// The edit that leads from the measured edit's start to what is there now. Empty if nothing has happened.
+    /// The edit that leads from the measured edit's "before" to what is there now. For an edit from
+    /// `a` to `b` at a place that holds `x`, it is `a` to `x`. It is empty if the place still holds
+    /// `a`.
     pub landed: E,
     pub target: T,
 }
 
-/// Queues and sends the writes when it is awaited, and not before.
+/// A future that queues and sends the writes when it is awaited, and not before.
 pub type Commit = LocalBoxFuture<'static, Result<()>>;
 
+/// What a host provides so that its edits can be applied, rolled back, undone and redone.
 pub trait Executor {
     type Edit: Edit;
     /// A live handle on an edit's place.
     type Target;
 
-    /// Reads only. One answer for each edit: `None` where its place is gone.
+    /// Reads what is at the place of each edit, and gives `None` where the place is gone.
     #[expect(clippy::type_complexity, reason = "an alias would only hide which type is which")]
     fn measure(
         &self,
@@ -35,19 +39,21 @@ pub trait Executor {
         job_control: &JobControl,
     ) -> impl Future<Output = Result<Vec<Option<Found<Self::Edit, Self::Target>>>>>;
 
-    /// Does any further reading that the writes need. A commit of several batches asks `job_control` before each.
+    /// Does any further reading that the writes need. A commit of several batches asks
+    /// `job_control` before each.
     fn stage(
         &self,
         writes: Vec<(Self::Edit, Self::Target)>,
         job_control: &JobControl,
     ) -> impl Future<Output = Result<Commit>>;
 
-    /// Reads only. The problems that `edits` brought and that remain, beyond [`Edit::problems`].
+    /// Reads the problems that `edits` brought and that remain, beyond [`Edit::problems`].
     fn further_problems(&self, _edits: &[Self::Edit]) -> impl Future<Output = Result<Vec<String>>> {
         ready(Ok(Vec::new()))
     }
 
-    /// Reads only. A last look at the undo of `edits`, which may add to `missing` or refuse it.
+    /// Checks the undo of `edits` before it is written, and may add to `missing` or refuse it. It
+    /// writes nothing.
     fn review_undo(
         &self,
         _edits: &[Self::Edit],
@@ -81,6 +87,8 @@ impl<E> Outcome<E> {
     }
 }
 
+/// Writes the edits if their places are still as planned, and reads them back. After a failure it
+/// rolls back what landed, unless the job was halted.
 pub async fn apply<X: Executor>(
     executor: &X,
     edits: Vec<X::Edit>,
@@ -115,27 +123,26 @@ async fn stage<X: Executor>(
     edits: &[X::Edit],
     job_control: &JobControl,
 ) -> Result<Commit> {
-    let (mut writes, mut changed) = (Vec::new(), Vec::new());
+    let mut writes = Vec::new();
+    let mut changed = Vec::new();
     for (edit, found) in edits.iter().zip(executor.measure(edits, job_control).await?) {
-        match found.filter(|found| found.landed.is_empty()) {
-            Some(found) => writes.push((edit.clone(), found.target)),
-            None => changed.push(edit.describe().place.label),
+        match found {
+            Some(found) if found.landed.is_empty() => writes.push((edit.clone(), found.target)),
+            _ => changed.push(edit.describe().place.label),
         }
     }
     if !changed.is_empty() {
-        return Err(Failure::new(
-            FailureKind::Conflict,
-            format!("{} changed in the meantime.", list(changed, 5)),
-        )
-        .advise(
-            "Someone edited it after your call was planned. Read it again, and respect their edit.",
-        ));
+        let message = format!("{} changed in the meantime.", list(changed, 5));
+        let advice =
+            "Someone edited it after your call was planned. Read it again, and respect their edit.";
+        return Err(Failure::new(FailureKind::Conflict, message).advise(advice));
     }
     let commit = executor.stage(writes, job_control).await?;
-    job_control.allow_write().map(|()| commit)
+    job_control.allow_write()?;
+    Ok(commit)
 }
 
-/// What the document now has of `edits`.
+/// Reads how much of `edits` is in the document.
 async fn landed<X: Executor>(
     executor: &X,
     edits: &[X::Edit],
@@ -174,7 +181,8 @@ pub struct Reversal<E> {
     pub missing: Vec<String>,
 }
 
-/// Reads only. Undo gives it the journal's edits, and redo their inverses; both then [`apply`] the writes.
+/// Plans the way back, and writes nothing. Undo passes the journal's edits, and redo passes their
+/// inverses. Both then [`apply`] the writes.
 pub async fn reversal<X: Executor>(
     executor: &X,
     edits: &[X::Edit],
@@ -187,7 +195,9 @@ pub async fn reversal<X: Executor>(
             Some(Found { landed, .. }) if landed.is_empty() => {}
             Some(Found { landed, .. }) => {
                 let write = landed.inverse();
-                reversal.overwrites.extend((!landed.is_part_of(edit)).then(|| write.describe()));
+                if !landed.is_part_of(edit) {
+                    reversal.overwrites.push(write.describe());
+                }
                 reversal.writes.push(write);
             }
         }

@@ -14,11 +14,11 @@ pub trait Edit: Clone + Serialize + DeserializeOwned + 'static {
     fn is_empty(&self) -> bool;
     /// Whether the edit does some or all of what `whole` does, and nothing else.
     fn is_part_of(&self, whole: &Self) -> bool;
-    /// For the person.
+    /// The place and its preview, for the person.
     fn describe(&self) -> Change;
-    /// For the model: what the place holds once the edit is made.
+    /// The text that tells the model what the place holds once the edit is made.
     fn report(&self) -> String;
-    /// For the polish pass: what is wrong after the edit that was not wrong before it.
+    /// The problems that the edit brings, for the polish pass. What was already wrong is left out.
     fn problems(&self) -> Vec<String>;
     /// What the person should not overlook, on the card and again on the receipt.
     fn remarks(&self) -> Vec<String> {
@@ -29,7 +29,7 @@ pub trait Edit: Clone + Serialize + DeserializeOwned + 'static {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum UndoPromise {
     Exact,
-    /// Names what undo would lose.
+    /// Undo would lose the things that are named.
     Approximate(Vec<String>),
     Impossible,
 }
@@ -53,7 +53,7 @@ pub struct Proposal {
     pub warnings: Vec<String>,
     /// What is written that can reach the network or run code, with its address.
     pub reaches: Vec<String>,
-    /// Word will record all of it as tracked changes.
+    /// Whether Word will record the whole change as tracked changes.
     pub is_tracked: bool,
     /// Code to run, which the card shows in full.
     pub script: Option<String>,

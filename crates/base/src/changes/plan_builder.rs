@@ -42,11 +42,19 @@ impl<E: Edit> PlanBuilder<E> {
         push_once(&mut self.warnings, warning.into());
     }
 
+    /// Adds a sentence even if the card has it, for a warning that counts once for each place.
+    pub fn warn_always(&mut self, warning: impl Into<String>) {
+        self.warnings.push(warning.into());
+    }
     /// Names something that undo would not bring back, which makes the promise approximate.
     pub fn lose(&mut self, loss: impl Into<String>) {
         push_once(&mut self.losses, loss.into());
     }
 
+    /// Names a loss even if it is named already, for one that counts once for each place.
+    pub fn lose_always(&mut self, loss: impl Into<String>) {
+        self.losses.push(loss.into());
+    }
     /// Names something written that can reach the network or run code. The call then always asks.
     pub fn reach(&mut self, what: impl Into<String>) {
         self.reaches.push(what.into());
@@ -82,8 +90,8 @@ impl<E: Edit> PlanBuilder<E> {
         let named = list(replaced.flat_map(|replaced| &replaced.lost).map(quote), 3);
         if !named.is_empty() {
             self.lose(format!(
-                "{named} would come back with the formatting of the text nearby, \
-                 and without any link"
+                "{named} would come back with the formatting of the text nearby, and without any \
+                 link"
             ));
         }
     }
@@ -109,3 +117,6 @@ impl<E: Edit> PlanBuilder<E> {
         Plan { proposal, edits: self.edits }
     }
 }
+
+#[cfg(test)]
+mod tests;

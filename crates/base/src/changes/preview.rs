@@ -8,7 +8,7 @@ use crate::text::{LINE_BREAK, Rewrite, excerpt, is_mark};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {
-    /// "Paragraph 3".
+    /// The name that the person sees, such as "Paragraph 3".
     pub label: String,
     /// What the host needs in order to go there.
     pub reference: String,
@@ -27,7 +27,8 @@ pub enum Preview {
         facts: Vec<Fact>,
         grid: Option<Grid>,
     },
-    /// A diagram of a slide before and after, back to front. A side is missing where there is no slide.
+    /// A diagram of a slide before and after, back to front. A side is missing where there is no
+    /// slide.
     Slide {
         aspect: f64,
         sides: BeforeAfter<Option<Vec<ShapeOutline>>>,
@@ -38,11 +39,11 @@ pub enum Preview {
 /// A shape in the diagram of a slide.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ShapeOutline {
-    /// Left, top, width and height, as percentages of the slide.
+    /// The left, top, width and height, as percentages of the slide.
     pub bounds: [f64; 4],
-    /// Clockwise, in degrees.
+    /// The clockwise rotation in degrees.
     pub rotation: f64,
-    /// The start of its text, or what it is.
+    /// The start of the shape's text, or else the kind of shape.
     pub label: String,
     pub is_changed: bool,
 }
@@ -67,35 +68,40 @@ pub struct Fact {
 pub struct Grid {
     pub columns: Vec<String>,
     pub rows: Vec<String>,
-    /// Row by row: before and after, or `None` where a cell stays as it is.
+    /// The cells row by row, with `None` where a cell stays as it is.
     pub cells: Vec<Option<BeforeAfter<String>>>,
     /// How many changed cells are not shown.
     pub more: usize,
 }
 
-/// Characters of unchanged text on each side of a change.
-const CONTEXT: usize = 60;
+/// The number of unchanged characters that are shown on each side of a change.
+const CONTEXT_CHARS: usize = 60;
 
 /// Only unchanged text is ever shortened: nothing is approved unseen.
 impl From<&Rewrite> for Preview {
     fn from(rewrite: &Rewrite) -> Self {
-        let (before, mut at, mut segments) = (rewrite.before(), 0, Vec::new());
+        let before = rewrite.before();
+        let mut at = 0;
+        let mut segments = Vec::new();
         let mut push = |segment: fn(String) -> Segment, text: &str| {
             let text = text.replace(is_mark, "").replace(LINE_BREAK, "\n");
-            segments.extend((!text.is_empty()).then(|| segment(text)));
+            if !text.is_empty() {
+                segments.push(segment(text));
+            }
         };
-        let head = |text: &str| excerpt(text, 0..0, CONTEXT);
-        let tail = |text: &str| excerpt(text, text.len()..text.len(), CONTEXT);
+        let head = |text: &str| excerpt(text, 0..0, CONTEXT_CHARS);
+        let tail = |text: &str| excerpt(text, text.len()..text.len(), CONTEXT_CHARS);
         // Changed words with only a space between them read better as one change.
         let phrases = rewrite
             .splices()
             .chunk_by(|a, b| matches!(&before[a.range.end..b.range.start], "" | " "));
         for (index, phrase) in phrases.enumerate() {
-            let (start, end) = (phrase[0].range.start, phrase[phrase.len() - 1].range.end);
+            let start = phrase[0].range.start;
+            let end = phrase[phrase.len() - 1].range.end;
             let kept = &before[at..start];
             match index {
                 0 => push(Segment::Kept, &tail(kept)),
-                _ if kept.chars().count() <= 2 * CONTEXT => push(Segment::Kept, kept),
+                _ if kept.chars().count() <= 2 * CONTEXT_CHARS => push(Segment::Kept, kept),
                 _ => push(Segment::Kept, &format!("{} {}", head(kept), tail(kept))),
             }
             at = start;
@@ -112,7 +118,7 @@ impl From<&Rewrite> for Preview {
     }
 }
 
-/// For the model: the words around each change, once it is made.
+/// The words around each change once it is made, for the model.
 pub fn excerpts(rewrite: &Rewrite) -> String {
     let Preview::Text(segments) = Preview::from(rewrite) else { return String::new() };
     let after = segments.iter().filter_map(|segment| match segment {
@@ -141,7 +147,8 @@ mod tests {
 
     #[test]
     fn context_is_shortened_and_changes_are_not() {
-        let (filler, long) = ("x ".repeat(100), "y".repeat(500));
+        let filler = "x ".repeat(100);
+        let long = "y".repeat(500);
         let preview =
             Preview::from(&Rewrite::between(&format!("{filler}a."), &format!("{filler}{long}.")));
         let kept = Segment::Kept(format!("…{}", "x ".repeat(29)));

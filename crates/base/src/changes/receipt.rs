@@ -1,4 +1,4 @@
-//! What stands under a turn, whatever the model says about it.
+//! The receipt under a turn. It is computed from the journal, whatever the model says.
 
 use std::collections::HashSet;
 
@@ -7,7 +7,7 @@ use super::{Direction, Entry, EntryStatus, Place, UndoPromise};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Receipt {
     pub lines: Vec<ReceiptLine>,
-    /// A write was tried, and none took place.
+    /// Whether a write was tried and none took place.
     pub nothing_changed: bool,
     pub can_undo: bool,
     pub can_redo: bool,
@@ -22,10 +22,10 @@ pub struct ReceiptLine {
     pub undo: UndoPromise,
 }
 
-/// Several edits of a call can be at one place.
+/// The places without repeats, as several edits of a call can be at one place.
 fn distinct(places: &[Place]) -> Vec<Place> {
     let mut seen = HashSet::new();
-    places.iter().filter(|it| seen.insert((&it.label, &it.reference))).cloned().collect()
+    places.iter().filter(|place| seen.insert((&place.label, &place.reference))).cloned().collect()
 }
 
 impl Receipt {
@@ -41,12 +41,11 @@ impl Receipt {
             status: status.clone(),
             undo: undo.clone(),
         };
+        let writes: Vec<_> = entries.iter().filter(|entry| entry.is_write).collect();
+        let all_failed = writes.iter().all(|entry| matches!(entry.status, EntryStatus::Failed(_)));
         Self {
             lines: entries.iter().map(line).collect(),
-            nothing_changed: entries.iter().any(|entry| entry.is_write)
-                && entries
-                    .iter()
-                    .all(|entry| !entry.is_write || matches!(entry.status, EntryStatus::Failed(_))),
+            nothing_changed: !writes.is_empty() && all_failed,
             can_undo: entries.iter().any(|entry| entry.allows(Direction::Undo)),
             can_redo: entries.iter().any(|entry| entry.allows(Direction::Redo)),
         }

@@ -5,26 +5,41 @@ use std::ops::Range;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use unicode_segmentation::UnicodeSegmentation;
 
-/// Pairs of a range in `old` and the range of `new` that replaces it, in order. No two touch.
-pub(super) fn differences(old: &str, new: &str) -> Vec<(Range<usize>, Range<usize>)> {
-    let ((old_starts, old_words), (new_starts, new_words)) = (words(old), words(new));
-    let mut found: Vec<(Range<usize>, Range<usize>)> = Vec::new();
-    let (mut old_at, mut new_at) = (0, 0);
+/// A byte range of the old text, and the range of the new text that replaces it.
+pub(super) struct Difference {
+    pub old: Range<usize>,
+    pub new: Range<usize>,
+}
+
+/// The differences by whole words, in order. No two of them touch.
+pub(super) fn differences(old: &str, new: &str) -> Vec<Difference> {
+    let (old_starts, old_words) = words(old);
+    let (new_starts, new_words) = words(new);
+    let mut found: Vec<Difference> = Vec::new();
+    let mut old_at = 0;
+    let mut new_at = 0;
     for operation in capture_diff_slices(Algorithm::Myers, &old_words, &new_words) {
         let (tag, old_range, new_range) = operation.as_tag_tuple();
-        let from = old_starts[old_at]..old_starts[old_at + old_range.len()];
-        let to = new_starts[new_at]..new_starts[new_at + new_range.len()];
-        (old_at, new_at) = (old_at + old_range.len(), new_at + new_range.len());
+        let old = old_starts[old_at]..old_starts[old_at + old_range.len()];
+        let new = new_starts[new_at]..new_starts[new_at + new_range.len()];
+        old_at += old_range.len();
+        new_at += new_range.len();
+        if tag == DiffTag::Equal {
+            continue;
+        }
         match found.last_mut() {
-            _ if tag == DiffTag::Equal => {}
-            Some(last) if last.0.end == from.start => (last.0.end, last.1.end) = (from.end, to.end),
-            _ => found.push((from, to)),
+            Some(last) if last.old.end == old.start => {
+                last.old.end = old.end;
+                last.new.end = new.end;
+            }
+            _ => found.push(Difference { old, new }),
         }
     }
     found
 }
 
-/// The words, spaces and punctuation of `text`, and where each starts, followed by its length.
+/// Splits `text` into words, spaces and punctuation. The offsets are where each of them starts,
+/// followed by the length of `text`.
 fn words(text: &str) -> (Vec<usize>, Vec<&str>) {
     let (mut starts, words): (Vec<_>, Vec<_>) = text.split_word_bound_indices().unzip();
     starts.push(text.len());

@@ -1,4 +1,5 @@
-//! Finding text as a model types it: with plain quotes and spaces, and without the marks in between.
+//! Finding text as a model types it: with plain quotes and spaces, and without the marks in
+//! between.
 
 use std::ops::Range;
 
@@ -10,8 +11,8 @@ pub enum Case {
     Insensitive,
 }
 
-/// Characters that a model neither sees nor types.
-pub(super) fn is_silent(c: char) -> bool {
+/// Whether a model neither sees nor types this character, such as a mark or a soft hyphen.
+pub(super) fn is_invisible(c: char) -> bool {
     is_mark(c) || matches!(c, '\u{AD}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{FEFF}')
 }
 
@@ -22,7 +23,7 @@ fn fold(c: char, case: Case) -> char {
         '\u{A0}' | '\u{2009}' | '\u{202F}' => ' ',
         '\u{2010}' | '\u{2011}' => '-',
         LINE_BREAK => '\n',
-        // The stand-ins that keep document text from forging a tag or a marker.
+        // These are the stand-ins that keep document text from forging a tag or a marker.
         '‹' => '<',
         '〚' => '⟦',
         '〛' => '⟧',
@@ -32,22 +33,25 @@ fn fold(c: char, case: Case) -> char {
 }
 
 pub(super) fn folded(text: &str, case: Case) -> String {
-    text.chars().filter(|&c| !is_silent(c)).map(|c| fold(c, case)).collect()
+    text.chars().filter(|&c| !is_invisible(c)).map(|c| fold(c, case)).collect()
 }
 
 /// Every place where `needle` stands, overlapping ones included.
 pub fn find_all(haystack: &str, needle: &str, case: Case) -> Vec<Range<usize>> {
-    let (text, needle) = (folded(haystack, case), folded(needle, case));
-    let Some(first) = needle.chars().next().filter(|_| text.contains(&needle)) else {
+    let text = folded(haystack, case);
+    let needle = folded(needle, case);
+    let Some(first) = needle.chars().next() else { return Vec::new() };
+    if !text.contains(&needle) {
         return Vec::new();
-    };
-    // For each byte of the folded text, the character of the haystack that it came from.
+    }
+    // Each byte of the folded text is mapped to the character of the haystack that it came from.
     let origins: Vec<Range<usize>> = haystack
         .char_indices()
-        .filter(|&(_, c)| !is_silent(c))
+        .filter(|&(_, c)| !is_invisible(c))
         .flat_map(|(at, c)| std::iter::repeat_n(at..at + c.len_utf8(), fold(c, case).len_utf8()))
         .collect();
-    let (mut found, mut from) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut from = 0;
     while let Some(start) = text[from..].find(&needle).map(|offset| from + offset) {
         found.push(origins[start].start..origins[start + needle.len() - 1].end);
         from = start + first.len_utf8();
@@ -57,23 +61,21 @@ pub fn find_all(haystack: &str, needle: &str, case: Case) -> Vec<Range<usize>> {
 
 /// `range` of `text` with up to `context` characters on either side, and without marks.
 pub fn excerpt(text: &str, range: Range<usize>, context: usize) -> String {
-    let start = text[..range.start]
-        .char_indices()
-        .rev()
-        .take(context)
-        .last()
-        .map_or(range.start, |(at, _)| at);
-    let end =
-        text[range.end..].char_indices().nth(context).map_or(text.len(), |(at, _)| range.end + at);
+    let first_kept = text[..range.start].char_indices().rev().take(context).last();
+    let mut start = first_kept.map_or(range.start, |(at, _)| at);
+    let first_cut = text[range.end..].char_indices().nth(context);
+    let mut end = first_cut.map_or(text.len(), |(at, _)| range.end + at);
     // A cut falls between words, where there is a space to cut at.
-    let start = text[start..range.start]
-        .find(' ')
-        .filter(|_| start > 0)
-        .map_or(start, |space| start + space + 1);
-    let end = text[range.end..end]
-        .rfind(' ')
-        .filter(|_| end < text.len())
-        .map_or(end, |space| range.end + space);
+    if start > 0
+        && let Some(space) = text[start..range.start].find(' ')
+    {
+        start += space + 1;
+    }
+    if end < text.len()
+        && let Some(space) = text[range.end..end].rfind(' ')
+    {
+        end = range.end + space;
+    }
     let ellipsis = |is_cut| if is_cut { "…" } else { "" };
     format!(
         "{}{}{}",
@@ -93,7 +95,10 @@ pub fn numbered(text: &str, noun: &str) -> Vec<(Range<usize>, String)> {
         let rest = rest.strip_prefix('s').unwrap_or(rest).strip_prefix([' ', '\u{A0}'])?;
         let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
         let number = &rest[..rest.len() - after.len()];
-        (!number.is_empty()).then(|| (start..text.len() - after.len(), number.to_owned()))
+        if number.is_empty() {
+            return None;
+        }
+        Some((start..text.len() - after.len(), number.to_owned()))
     });
     found.collect()
 }
@@ -115,7 +120,8 @@ pub(super) fn nearest<'a>(
     let (score, index, text, longest) =
         scored.min_by_key(|&(score, ..)| std::cmp::Reverse(score))?;
     let place = find_all(text, longest, Case::Insensitive).into_iter().next()?;
-    (score * 3 >= needle.len()).then_some((index, place))
+    // A match of less than a third of the needle would only mislead the model.
+    if score * 3 >= needle.len() { Some((index, place)) } else { None }
 }
 
 #[cfg(test)]

@@ -18,7 +18,8 @@ impl From<Utf16> for f64 {
 
 /// At most `limit` UTF-16 units of `text`, ending in an ellipsis where it was cut.
 pub fn clip(text: &str, limit: usize) -> String {
-    let (mut units, mut kept) = (0, 0);
+    let mut units = 0;
+    let mut kept = 0;
     for (offset, c) in text.char_indices() {
         units += c.len_utf16();
         if units > limit {
@@ -31,29 +32,29 @@ pub fn clip(text: &str, limit: usize) -> String {
     text.to_owned()
 }
 
-/// "1 cell", "2 cells".
+/// A number with its noun, such as "1 cell" or "2 cells".
 pub fn count(number: usize, noun: &str) -> String {
     let plural = if noun.ends_with("ch") || noun.ends_with('x') { "es" } else { "s" };
     format!("{number} {noun}{}", if number == 1 { "" } else { plural })
 }
 
-/// "a, b and 7 more".
-pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, most: usize) -> String {
+/// A list that names at most `limit` items, such as "a, b and 7 more".
+pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, limit: usize) -> String {
     let mut items = items.into_iter();
     let shown: Vec<String> =
-        items.by_ref().take(most).map(|item| item.as_ref().to_owned()).collect();
+        items.by_ref().take(limit).map(|item| item.as_ref().to_owned()).collect();
     match items.count() {
         0 => shown.join(", "),
         rest => format!("{} and {rest} more", shown.join(", ")),
     }
 }
 
-/// As many of `lines` as fit into `room`, evenly spread and starting with the first. Returns their indexes.
+/// The indexes of as many of `lines` as fit into `room`, evenly spread and starting with the first.
 pub fn sample<T: AsRef<str>>(lines: &[T], room: usize) -> Vec<usize> {
     let lengths: Vec<usize> = lines.iter().map(|line| Page::cost(line.as_ref())).collect();
     let mut wanted = lines.len();
     while wanted > 0 {
-        // In 64 bits, because the product outgrows a WebAssembly `usize`.
+        // The product is computed in 64 bits, because it outgrows a WebAssembly `usize`.
         let spread =
             (0..wanted as u64).map(|nth| (nth * lines.len() as u64 / wanted as u64) as usize);
         let length: usize = spread.clone().map(|index| lengths[index]).sum();
@@ -72,13 +73,13 @@ pub struct Page {
 }
 
 impl Page {
-    const LAST_LINE: usize = 300;
+    const MAX_LAST_LINE_LENGTH: usize = 300;
 
     pub fn new(limit: usize) -> Self {
-        Self { text: String::new(), room: limit.saturating_sub(Self::LAST_LINE) }
+        Self { text: String::new(), room: limit.saturating_sub(Self::MAX_LAST_LINE_LENGTH) }
     }
 
-    /// The room that a line takes, with its end.
+    /// The room that a line takes, with its line break.
     pub fn cost(line: &str) -> usize {
         Utf16::len(line).0 + 1
     }
@@ -107,22 +108,27 @@ impl Page {
         skip: usize,
         lines: impl ExactSizeIterator<Item = T>,
     ) -> Option<usize> {
-        let all = lines.len();
-        Some(skip.saturating_add(self.fill(lines.skip(skip)))).filter(|&next| next < all)
+        let total = lines.len();
+        let next = skip.saturating_add(self.fill(lines.skip(skip)));
+        if next < total { Some(next) } else { None }
     }
 
     pub fn finish(self, left_out: Option<String>) -> String {
         match left_out {
-            Some(line) => self.text + &clip(&line, Self::LAST_LINE),
+            Some(line) => self.text + &clip(&line, Self::MAX_LAST_LINE_LENGTH),
             None => self.text.trim_end_matches('\n').to_owned(),
         }
     }
 }
 
-/// How many there are. Chinese and Japanese have no spaces, so each of their characters is one, as it is for Word.
+/// The number of words. Chinese and Japanese have no spaces, so each of their characters counts as
+/// a word, as it does in Word.
 pub fn words(text: &str) -> usize {
-    let is_alone = |c: char| matches!(c, '\u{3001}'..='\u{9FFF}' | '\u{FF01}'..='\u{FF9F}' | '\u{20000}'..='\u{3FFFF}');
-    text.matches(is_alone).count() + text.split(is_alone).flat_map(str::split_whitespace).count()
+    let is_cjk = |c: char| {
+        matches!(c, '\u{3001}'..='\u{9FFF}' | '\u{FF01}'..='\u{FF9F}')
+            || matches!(c, '\u{20000}'..='\u{3FFFF}')
+    };
+    text.matches(is_cjk).count() + text.split(is_cjk).flat_map(str::split_whitespace).count()
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ pub fn marker(name: &str) -> String {
     format!("⟦{}⟧", escape(name))
 }
 
-/// Document text on one line, unable to pass for a marker.
+/// Puts document text on one line, and replaces its brackets so that it cannot pass for a marker.
 pub fn escape(text: &str) -> String {
     let text = text.replace(is_mark, "").replace('⟦', "〚").replace('⟧', "〛");
     text.replace([LINE_BREAK, '\n', '\r'], &format!("⟦{BREAK}⟧"))
@@ -16,12 +16,15 @@ pub fn escape(text: &str) -> String {
 
 /// The text that a model means, when it has copied markers along with it.
 pub fn strip(typed: &str) -> String {
-    let (mut text, mut rest) = (String::new(), typed);
-    while let Some((before, (name, after))) =
-        rest.split_once('⟦').and_then(|(before, tail)| Some((before, tail.split_once('⟧')?)))
+    let mut text = String::new();
+    let mut rest = typed;
+    while let Some((before, tail)) = rest.split_once('⟦')
+        && let Some((name, after)) = tail.split_once('⟧')
     {
         text.push_str(before);
-        text.extend((name == BREAK).then_some(LINE_BREAK));
+        if name == BREAK {
+            text.push(LINE_BREAK);
+        }
         rest = after;
     }
     (text + rest).replace("\r\n", "\n").replace('\r', "\n").replace(is_mark, "")

@@ -1,4 +1,5 @@
-//! Finding and rewriting text, for every host that has it. Offsets are bytes unless their type says otherwise.
+//! Finding and rewriting text, for every host that has it. Offsets are bytes unless their type says
+//! otherwise.
 
 mod diff;
 mod file_name;
@@ -19,7 +20,8 @@ pub use rewrite::{Lean, Rewrite, Splice};
 pub use runs::Run;
 pub use typo_checks::new_typos;
 
-/// Stands in the text for something that is not text and must survive: a picture, or the start of a field.
+/// The placeholder for something that is not text and must survive an edit, such as a picture or
+/// the start of a field.
 pub const MARK: char = '\u{FFFC}';
 
 /// A mark that belongs to the words before it, such as a footnote's: new words go after it.

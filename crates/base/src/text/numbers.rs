@@ -2,32 +2,28 @@
 
 use std::ops::RangeInclusive;
 
-/// `8192`, `8,192`, `8.192`, `8 192` or `128k`.
+/// Reads a whole number, such as `8192`, `8,192`, `8.192`, `8 192` or `128k`.
 pub fn whole(typed: &str, allowed: RangeInclusive<u32>) -> Result<Option<u32>, String> {
     let typed = typed.trim().to_lowercase();
+    if typed.is_empty() {
+        return Ok(None);
+    }
     let (digits, factor) = [('k', 1_000), ('m', 1_000_000)]
         .into_iter()
         .find_map(|(end, factor)| Some((typed.strip_suffix(end)?, factor)))
         .unwrap_or((&typed, 1));
     let groups: Vec<&str> =
         digits.trim_end().split([',', '.', ' ', '\'', '\u{A0}', '\u{202F}']).collect();
-    let number = groups
-        .concat()
-        .parse::<u32>()
-        .ok()
-        .filter(|_| groups[1..].iter().all(|group| group.len() == 3));
-    match number
-        .and_then(|number| number.checked_mul(factor))
-        .filter(|number| allowed.contains(number))
-    {
-        None if !typed.is_empty() => {
-            Err(format!("Enter a whole number from {} to {}.", allowed.start(), allowed.end()))
-        }
-        number => Ok(number),
+    // A separator must be followed by three digits, or `1.5k` would be read as 15,000.
+    let is_grouped = groups[1..].iter().all(|group| group.len() == 3);
+    let number = groups.concat().parse::<u32>().ok().and_then(|number| number.checked_mul(factor));
+    match number {
+        Some(number) if is_grouped && allowed.contains(&number) => Ok(Some(number)),
+        _ => Err(format!("Enter a whole number from {} to {}.", allowed.start(), allowed.end())),
     }
 }
 
-/// `0.15`, `0,15` or `$3`.
+/// Reads a price, such as `0.15`, `0,15` or `$3`.
 pub fn price(typed: &str) -> Result<Option<f64>, String> {
     let typed = typed.trim().trim_matches('$').trim();
     match typed.replace(',', ".").parse().ok().filter(|price| (0.0..=10_000.0).contains(price)) {

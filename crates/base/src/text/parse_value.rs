@@ -29,42 +29,58 @@ pub enum DateOrder {
 }
 
 /// The beginnings of each month's name in English, German, Dutch, French, Spanish and Italian.
-#[rustfmt::skip]
 const MONTHS: [&str; 12] = [
-    "jan ene gen", "feb fév fev", "mar mär maa mrt", "apr avr abr", "may mai mei mag", "jun juin giu",
-    "jul juil lug", "aug aoû aou ago", "sep set", "oct okt ott", "nov", "dec dez déc dic",
+    "jan ene gen",
+    "feb fév fev",
+    "mar mär maa mrt",
+    "apr avr abr",
+    "may mai mei mag",
+    "jun juin giu",
+    "jul juil lug",
+    "aug aoû aou ago",
+    "sep set",
+    "oct okt ott",
+    "nov",
+    "dec dez déc dic",
 ];
 const WEEKDAYS: [&str; 7] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 
+/// Whether separators between these runs of digits can be thousands separators, as in `1,234,567`.
+/// Indian numbers have pairs before the last three digits, as in `12,34,567`.
+fn are_digit_groups(groups: &[&str]) -> bool {
+    let [first, middle @ .., last] = groups else { return false };
+    let all_have = |digits: usize| middle.iter().all(|group| group.len() == digits);
+    (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && last.len() == 3
+        && (all_have(3) || all_have(2))
+}
 pub fn is_number(text: &str) -> bool {
     matches!(number(text, None), Parsed::Clear(_) | Parsed::Ambiguous)
 }
 
-/// `decimal` settles whether 1,234 is a thousand or one and a bit.
+/// Reads a number. `decimal` is the decimal separator, if it is known, and settles whether `1,234`
+/// is a little over a thousand or a little over one.
 pub fn number(text: &str, decimal: Option<char>) -> Parsed<f64> {
     let is_padding = |c: char| c.is_whitespace() || "$€£¥₹%".contains(c);
     let inner = text.trim_matches(is_padding);
     let negative = inner
         .strip_prefix('(')
-        .and_then(|it| it.strip_suffix(')'))
+        .and_then(|rest| rest.strip_suffix(')'))
         .or(inner.strip_prefix(['-', '−']))
         .or(inner.strip_suffix('-'));
     let body = negative.or(inner.strip_prefix('+')).unwrap_or(inner).trim_matches(is_padding);
-    let is_mark = |c: char| matches!(c, '.' | ',' | ' ' | '\'' | '’' | '\u{A0}' | '\u{202F}');
+    let is_separator = |c: char| matches!(c, '.' | ',' | ' ' | '\'' | '’' | '\u{A0}' | '\u{202F}');
     if !body.contains(|c: char| c.is_ascii_digit())
-        || !body.chars().all(|c| c.is_ascii_digit() || is_mark(c))
+        || !body.chars().all(|c| c.is_ascii_digit() || is_separator(c))
     {
         return Parsed::Unreadable;
     }
-    let marks: Vec<char> = body.chars().filter(|&c| is_mark(c)).collect();
-    let mut groups: Vec<&str> = body.split(is_mark).collect();
-    let could_group = |groups: &[&str]| {
-        (1..=3).contains(&groups[0].len()) && !groups[0].starts_with('0') && groups[groups.len() - 1].len() == 3
-            // Indian numbers have pairs before the last three digits.
-            && (groups[1..].iter().all(|it| it.len() == 3) || groups[1..groups.len() - 1].iter().all(|it| it.len() == 2))
-    };
-    let has_fraction = match marks[..] {
-        [only @ ('.' | ',')] if could_group(&groups) => match decimal {
+    let separators: Vec<char> = body.chars().filter(|&c| is_separator(c)).collect();
+    let mut groups: Vec<&str> = body.split(is_separator).collect();
+
+    let has_fraction = match separators[..] {
+        [only @ ('.' | ',')] if are_digit_groups(&groups) => match decimal {
             Some(decimal) => only == decimal,
             None => return Parsed::Ambiguous,
         },
@@ -78,18 +94,20 @@ pub fn number(text: &str, decimal: Option<char>) -> Parsed<f64> {
         return Parsed::Code;
     }
     if groups.len() > 1
-        && !(could_group(&groups) && marks[..groups.len() - 1].iter().all(|mark| *mark == marks[0]))
+        && !(are_digit_groups(&groups)
+            && separators[..groups.len() - 1].iter().all(|separator| *separator == separators[0]))
     {
         return Parsed::Unreadable;
     }
-    let (sign, exponent) =
-        (if negative.is_some() { "-" } else { "" }, if text.contains('%') { "e-2" } else { "" });
+    let sign = if negative.is_some() { "-" } else { "" };
+    let exponent = if text.contains('%') { "e-2" } else { "" };
     format!("{sign}0{whole}.{fraction}0{exponent}")
         .parse()
         .map_or(Parsed::Unreadable, Parsed::Clear)
 }
 
-/// With the order of its day and month, where the date itself shows that.
+/// Reads a date and its time. The result names the order of day and month where the date itself
+/// shows it, as `23/08/2025` does.
 pub fn date(text: &str, order: Option<DateOrder>) -> Parsed<(NaiveDateTime, Option<DateOrder>)> {
     let text = text.trim().to_lowercase();
     let start = text.find(':').map_or(text.len(), |colon| {
@@ -101,38 +119,41 @@ pub fn date(text: &str, order: Option<DateOrder>) -> Parsed<(NaiveDateTime, Opti
         !["", "de", "of"].contains(word) && !WEEKDAYS.iter().any(|day| word.starts_with(day))
     });
 
-    let (mut numbers, mut month) = (Vec::new(), None);
+    // Each number is kept with its count of digits, which tells a year from a day.
+    let mut numbers = Vec::new();
+    let mut month = None;
     for word in words {
         let digits = ["st", "nd", "rd", "th", "er"]
             .iter()
             .find_map(|end| word.strip_suffix(end))
             .unwrap_or(word);
-        match (
-            digits.parse::<u32>(),
-            MONTHS.iter().position(|names| names.split(' ').any(|name| word.starts_with(name))),
-        ) {
+        let month_index =
+            MONTHS.iter().position(|names| names.split(' ').any(|name| word.starts_with(name)));
+        match (digits.parse::<u32>(), month_index) {
             (Ok(number), _) => numbers.push((number, digits.len())),
             (_, Some(index)) if month.is_none() => month = Some(index as u32 + 1),
             _ => return Parsed::Unreadable,
         }
     }
     // Two digits are a year from 1930 to 2029, as in Excel.
-    let of = |(year, digits): (u32, usize), month, day| {
+    let from_ymd = |(year, digits): (u32, usize), month, day| {
         let year = if digits == 2 { year + if year < 30 { 2000 } else { 1900 } } else { year };
         NaiveDate::from_ymd_opt(year as i32, month, day).map(|date| date.and_time(time))
     };
     let found = match (month, &numbers[..]) {
         (Some(month), &[year @ (_, 4), (day, 1..=2)] | &[(day, 1..=2), year @ (_, 2 | 4)]) => {
-            of(year, month, day)
+            from_ymd(year, month, day)
         }
-        (None, &[year @ (_, 4), (month, _), (day, _)]) => of(year, month, day),
+        (None, &[year @ (_, 4), (month, _), (day, _)]) => from_ymd(year, month, day),
         (None, &[(all, 8)]) if (1900..2100).contains(&(all / 10_000)) => {
-            of((all / 10_000, 4), all / 100 % 100, all % 100)
+            from_ymd((all / 10_000, 4), all / 100 % 100, all % 100)
         }
         (None, &[(first, 1..=2), (second, 1..=2), year @ (_, 2 | 4)]) => {
-            match (of(year, second, first), of(year, first, second), order) {
-                // With a short year, that could come first too.
-                (Some(_), _, None) | (_, Some(_), None) if year.1 == 2 => return Parsed::Ambiguous,
+            match (from_ymd(year, second, first), from_ymd(year, first, second), order) {
+                // A year of two digits could also be the first number.
+                (Some(_), _, None) | (_, Some(_), None) if matches!(year, (_, 2)) => {
+                    return Parsed::Ambiguous;
+                }
                 (Some(a), Some(b), None) if a != b => return Parsed::Ambiguous,
                 (Some(date), None, _) => return Parsed::Clear((date, Some(DateOrder::Dmy))),
                 (None, Some(date), _) => return Parsed::Clear((date, Some(DateOrder::Mdy))),
@@ -146,11 +167,11 @@ pub fn date(text: &str, order: Option<DateOrder>) -> Parsed<(NaiveDateTime, Opti
 
 fn time(text: &str) -> Option<NaiveTime> {
     let clock = text.trim_end_matches(['a', 'p', 'm', ' ']);
-    let parts: Vec<u32> = clock
-        .split_terminator(':')
-        .map(|part| part.parse().ok())
-        .collect::<Option<_>>()
-        .filter(|parts: &Vec<_>| parts.len() <= 3)?;
+    let parts: Vec<u32> =
+        clock.split_terminator(':').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    if parts.len() > 3 {
+        return None;
+    }
     let part = |index: usize| parts.get(index).copied().unwrap_or(0);
     let hour = match text[clock.len()..].trim() {
         "" => part(0),
@@ -180,22 +201,22 @@ mod tests {
             assert_eq!(number(text, None), Parsed::Clear(-1234.5), "{text}");
         }
         assert_eq!(
-            ["12,34,567", "1.234.567", "0,125", "7"].map(|it| number(it, None)),
+            ["12,34,567", "1.234.567", "0,125", "7"].map(|text| number(text, None)),
             [1_234_567.0, 1_234_567.0, 0.125, 7.0].map(Parsed::Clear)
         );
         assert_eq!(
-            [None, Some(','), Some('.')].map(|it| number("1,234", it)),
+            [None, Some(','), Some('.')].map(|decimal| number("1,234", decimal)),
             [Parsed::Ambiguous, Parsed::Clear(1.234), Parsed::Clear(1234.0)]
         );
         assert!(
             ["00123", "1234567890123456", "+44 207 123 456", "+441234567"]
                 .iter()
-                .all(|it| number(it, None) == Parsed::Code)
+                .all(|text| number(text, None) == Parsed::Code)
         );
         assert!(
             ["", "-", "1-2", "1.2.3", "12 34", "1,234.567,8", "x1"]
                 .iter()
-                .all(|it| number(it, None) == Parsed::Unreadable)
+                .all(|text| number(text, None) == Parsed::Unreadable)
         );
     }
 
@@ -222,17 +243,18 @@ mod tests {
         assert!(
             ["2025-08-23T14:05", "8/23/2025 2:05 PM"]
                 .iter()
-                .all(|it| read(it, None) == "2025-08-23 14:05:00")
+                .all(|text| read(text, None) == "2025-08-23 14:05:00")
         );
         assert_eq!(
-            [None, Some(DateOrder::Dmy), Some(DateOrder::Mdy)].map(|it| read("03/04/2025", it)),
+            [None, Some(DateOrder::Dmy), Some(DateOrder::Mdy)]
+                .map(|order| read("03/04/2025", order)),
             ["Ambiguous", "2025-04-03", "2025-03-04"]
         );
         assert_eq!([read("4/4/2025", None), read("23/08/25", None)], ["2025-04-04", "Ambiguous"]);
         assert!(
             ["31/02/2025", "March", "3 April", "2025-08-23T14:05:00Z", "12:30", "00123456"]
                 .iter()
-                .all(|it| read(it, None) == "Unreadable")
+                .all(|text| read(text, None) == "Unreadable")
         );
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
-use super::diff::differences;
-use super::find::{folded, is_silent, nearest};
+use super::diff::{Difference, differences};
+use super::find::{folded, is_invisible, nearest};
 use super::runs::fit;
 use super::{
     CLOSING_MARK, Case, LINE_BREAK, Lean, Rewrite, Run, Splice, Utf16, clip, excerpt, find_all,
@@ -20,7 +20,7 @@ pub const LONGEST_TEXT: Utf16 = Utf16(20_000);
 /// The texts in which replacements are made: a document's paragraphs, or a deck's shapes and cells.
 pub trait Texts {
     fn text(&self, index: usize) -> &str;
-    /// As the model addresses it: "paragraph 3".
+    /// The name by which the model addresses a text, such as "paragraph 3".
     fn name(&self, index: usize) -> String;
 }
 
@@ -30,6 +30,19 @@ pub struct Replacement {
     every_match: bool,
 }
 
+/// A character of a replacement's old text, and the character of the document that it matched.
+struct MatchedChar {
+    typed: char,
+    typed_at: usize,
+    actual: char,
+    actual_range: Range<usize>,
+}
+
+/// A place where a replacement's old text occurs.
+struct Occurrence {
+    text_index: usize,
+    range: Range<usize>,
+}
 impl Replacement {
     pub fn new(old: &str, new: &str, every_match: bool) -> Result<Self> {
         if Utf16::len(old).max(Utf16::len(new)) > LONGEST_TEXT {
@@ -39,12 +52,11 @@ impl Replacement {
             ))
             .advise("Split it into several edits."));
         }
-        // Invisible characters stay in the document by themselves, so those that were copied along are not written again.
-        let copied: HashSet<char> = old.chars().filter(|&c| is_silent(c)).collect();
-        let (old, new) = (
-            markers::strip(old).replace(is_silent, ""),
-            markers::strip(new).replace(|c| copied.contains(&c), ""),
-        );
+        // Invisible characters stay in the document by themselves, so those that were copied along
+        // are not written again.
+        let copied: HashSet<char> = old.chars().filter(|&c| is_invisible(c)).collect();
+        let old = markers::strip(old).replace(is_invisible, "");
+        let new = markers::strip(new).replace(|c| copied.contains(&c), "");
         let is_unwritable = |&c: &char| {
             (c.is_control() && !matches!(c, '\t' | '\n' | LINE_BREAK))
                 || matches!(c, '\u{FFFE}' | '\u{FFFF}')
@@ -63,33 +75,55 @@ impl Replacement {
     }
 
     fn splices(&self, text: &str, place: Range<usize>) -> Vec<Splice> {
-        // The difference is taken between the model's two texts, so what it left alone keeps the document's typography.
-        let found = text[place.clone()].char_indices().filter(|&(_, c)| !is_silent(c));
-        let pairs: Vec<_> =
-            self.old.char_indices().zip(found.map(|(at, c)| (place.start + at, c))).collect();
-        let index = |offset| pairs.partition_point(|&((at, _), _)| at < offset);
-        let start_of = |index: usize| pairs.get(index).map_or(place.start, |&(_, (at, _))| at);
-        let end_of =
-            |index: usize| pairs.get(index).map_or(place.end, |&(_, (at, c))| at + c.len_utf8());
-        let curls = pairs.iter().any(|&((_, typed), (_, real))| (typed, real) == ('\'', '’'));
-
-        let splices = differences(&self.old, &self.new).into_iter().map(|(old, new)| {
-            let (range, lean) = match (index(old.start), index(old.end)) {
-                (0, 0) => (start_of(0)..start_of(0), Lean::Right),
-                (first, end) if first == end => {
-                    let at =
-                        text.len() - text[end_of(end - 1)..].trim_start_matches(CLOSING_MARK).len();
-                    (at..at, Lean::Left)
+        // The difference is taken between the model's two texts, so what it left alone keeps the
+        // document's typography.
+        let found = text[place.clone()].char_indices().filter(|&(_, c)| !is_invisible(c));
+        let matched: Vec<MatchedChar> = self
+            .old
+            .char_indices()
+            .zip(found)
+            .map(|((typed_at, typed), (offset, actual))| {
+                let start = place.start + offset;
+                MatchedChar {
+                    typed,
+                    typed_at,
+                    actual,
+                    actual_range: start..start + actual.len_utf8(),
                 }
-                (first, end) => (start_of(first)..end_of(end - 1), Lean::Left),
-            };
-            let new = &self.new[new];
-            Splice {
-                range,
-                text: if curls { new.replace('\'', "’") } else { new.to_owned() },
-                lean,
-            }
-        });
+            })
+            .collect();
+        let index = |offset| matched.partition_point(|pair| pair.typed_at < offset);
+        let start_of =
+            |index: usize| matched.get(index).map_or(place.start, |pair| pair.actual_range.start);
+        let end_of =
+            |index: usize| matched.get(index).map_or(place.end, |pair| pair.actual_range.end);
+        let uses_curly_apostrophes =
+            matched.iter().any(|pair| pair.typed == '\'' && pair.actual == '’');
+
+        let splices =
+            differences(&self.old, &self.new).into_iter().map(|Difference { old, new }| {
+                let (range, lean) = match (index(old.start), index(old.end)) {
+                    (0, 0) => (start_of(0)..start_of(0), Lean::Right),
+                    (first, end) if first == end => {
+                        // New words go after a footnote's mark, which belongs to the words before
+                        // it.
+                        let at = text.len()
+                            - text[end_of(end - 1)..].trim_start_matches(CLOSING_MARK).len();
+                        (at..at, Lean::Left)
+                    }
+                    (first, end) => (start_of(first)..end_of(end - 1), Lean::Left),
+                };
+                let new = &self.new[new];
+                Splice {
+                    range,
+                    text: if uses_curly_apostrophes {
+                        new.replace('\'', "’")
+                    } else {
+                        new.to_owned()
+                    },
+                    lean,
+                }
+            });
         splices.filter(|splice| text[splice.range.clone()] != splice.text).collect()
     }
 }
@@ -99,7 +133,7 @@ pub struct Replacer<'a, T: ?Sized> {
     texts: &'a T,
     splices: BTreeMap<usize, Vec<Splice>>,
     matches: usize,
-    /// Each text as it is searched, made once for all replacements.
+    /// Each text in the form in which it is searched, made once for all replacements.
     folded: HashMap<usize, String>,
 }
 
@@ -108,7 +142,7 @@ pub struct Replaced {
     pub rewrite: Rewrite,
     /// Deleted texts that undo would bring back without their formatting.
     pub lost: Vec<String>,
-    /// New words have nothing but a link to take their formatting from.
+    /// Whether new words have only a link to take their formatting from, and so may join it.
     pub extends_link: bool,
 }
 
@@ -125,30 +159,34 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
         }
     }
 
-    /// Looks among the texts `scope`. `narrow` tells the model how to choose between several matches.
+    /// Looks among the texts `scope`. `narrow` tells the model how to choose between several
+    /// matches.
     pub fn add(&mut self, replacement: &Replacement, scope: &[usize], narrow: &str) -> Result<()> {
         let mut places = self.places(replacement, scope)?;
         if places.len() > 1 && !replacement.every_match {
-            let candidates: Vec<String> =
-                places.iter().take(10).map(|(index, at)| self.quote(*index, at, 40)).collect();
+            let candidates: Vec<String> = places
+                .iter()
+                .take(10)
+                .map(|place| self.quote(place.text_index, &place.range, 40))
+                .collect();
             let message =
                 format!("“{}” occurs {} times.", clip(&replacement.old, 80), places.len());
             return Err(
                 Failure::invalid(message).advise(format!("{narrow}\n{}", candidates.join("\n")))
             );
         }
-        places.dedup_by(|next, kept| next.0 == kept.0 && next.1.start < kept.1.end);
+        places.dedup_by(|next, kept| {
+            next.text_index == kept.text_index && next.range.start < kept.range.end
+        });
         self.matches += places.len();
         if self.matches > MOST_MATCHES {
             return Err(Failure::invalid(format!(
                 "One call changes at most {MOST_MATCHES} places."
             )));
         }
-        for (index, place) in places {
-            self.splices
-                .entry(index)
-                .or_default()
-                .extend(replacement.splices(self.texts.text(index), place));
+        for Occurrence { text_index, range } in places {
+            let splices = replacement.splices(self.texts.text(text_index), range);
+            self.splices.entry(text_index).or_default().extend(splices);
         }
         Ok(())
     }
@@ -170,7 +208,8 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
                 ))
                 .advise("Every edit is matched against the text as it is now. Make them one edit.")
             })?;
-            let (text, runs) = (self.texts.text(index), runs(index));
+            let text = self.texts.text(index);
+            let runs = runs(index);
             let (rewrite, lost) = fit(text, &runs, splices);
             let ends_link = |at: usize| runs.iter().any(|run| run.is_link && run.range.end == at);
             let leans_left = |splice: &&Splice| {
@@ -198,32 +237,34 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
         &mut self,
         Replacement { old, .. }: &Replacement,
         scope: &[usize],
-    ) -> Result<Vec<(usize, Range<usize>)>> {
+    ) -> Result<Vec<Occurrence>> {
         let all = self.texts;
         let texts = scope.iter().map(|&index| (index, all.text(index)));
         if old.is_empty() {
             return match scope {
-                &[index] if self.texts.text(index).chars().all(is_silent) => {
+                &[index] if self.texts.text(index).chars().all(is_invisible) => {
                     let end = self.texts.text(index).len();
-                    Ok(vec![(index, end..end)])
+                    Ok(vec![Occurrence { text_index: index, range: end..end }])
                 }
                 _ => Err(Failure::invalid("old_text is empty.").advise(
-                    "That works only on one named place that has no text. \
-                     To add words, quote the words beside them in old_text and repeat those in new_text.",
+                    "That works only on one named place that has no text. To add words, quote the \
+                     words beside them in old_text and repeat those in new_text.",
                 )),
             };
         }
-        let in_text = |(index, text)| {
-            find_all(text, old, Case::Sensitive).into_iter().map(move |at| (index, at))
+        let in_text = |(text_index, text)| {
+            find_all(text, old, Case::Sensitive)
+                .into_iter()
+                .map(move |range| Occurrence { text_index, range })
         };
         let needle = folded(old, Case::Sensitive);
-        let has_it = |&(index, text): &(usize, &str)| {
+        let has_needle = |&(index, text): &(usize, &str)| {
             self.folded
                 .entry(index)
                 .or_insert_with(|| folded(text, Case::Sensitive))
                 .contains(&needle)
         };
-        let places: Vec<_> = texts.clone().filter(has_it).flat_map(in_text).collect();
+        let places: Vec<_> = texts.clone().filter(has_needle).flat_map(in_text).collect();
         if !places.is_empty() {
             return Ok(places);
         }
@@ -250,7 +291,8 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
     }
 }
 
-/// Sorted, with those that touch made one. An error is where two overlap or insert at the same place, and disagree.
+/// Sorts the splices, and merges those that touch. The error is the range where two different
+/// splices overlap, or insert at the same place.
 fn joined(mut splices: Vec<Splice>) -> Result<Vec<Splice>, Range<usize>> {
     splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
     splices.dedup();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::diff::differences;
+use super::diff::{Difference, differences};
 use super::is_mark;
 
 /// The neighbour whose formatting inserted text takes. A deletion keeps it for its inverse.
@@ -23,7 +23,8 @@ pub struct Splice {
 }
 
 impl Splice {
-    /// For an insertion into `before`: the character beside which it goes, and on which side of it that character is.
+    /// The character of `before` that an insertion is written next to, and the side on which that
+    /// character lies. A mark or a paragraph's end cannot serve.
     pub fn anchor(&self, before: &str) -> Option<(Range<usize>, Lean)> {
         let at = self.range.start;
         let is_text = |grapheme: &&str| !grapheme.contains(is_mark) && *grapheme != "\n";
@@ -31,12 +32,12 @@ impl Splice {
             .graphemes(true)
             .next_back()
             .filter(is_text)
-            .map(|it| (at - it.len()..at, Lean::Left));
+            .map(|grapheme| (at - grapheme.len()..at, Lean::Left));
         let right = before[at..]
             .graphemes(true)
             .next()
             .filter(is_text)
-            .map(|it| (at..at + it.len(), Lean::Right));
+            .map(|grapheme| (at..at + grapheme.len(), Lean::Right));
         if self.lean == Lean::Left { left.or(right) } else { right.or(left) }
     }
 }
@@ -44,7 +45,7 @@ impl Splice {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rewrite {
     before: String,
-    /// In order, and not overlapping.
+    /// The splices, which are in order and do not overlap.
     splices: Vec<Splice>,
 }
 
@@ -55,8 +56,8 @@ impl Rewrite {
     }
 
     pub fn between(before: &str, after: &str) -> Self {
-        let splice = |(range, new): (_, Range<usize>)| Splice {
-            range,
+        let splice = |Difference { old, new }| Splice {
+            range: old,
             text: after[new].to_owned(),
             lean: Lean::Left,
         };
@@ -80,10 +81,12 @@ impl Rewrite {
     }
 
     pub fn inverse(&self) -> Self {
-        let (mut added, mut removed) = (0, 0);
+        let mut added = 0;
+        let mut removed = 0;
         let splices = self.splices.iter().map(|Splice { range, text, lean }| {
             let start = range.start + added - removed;
-            (added, removed) = (added + text.len(), removed + range.len());
+            added += text.len();
+            removed += range.len();
             Splice {
                 range: start..start + text.len(),
                 text: self.before[range.clone()].to_owned(),
@@ -98,17 +101,17 @@ impl Rewrite {
         if now == self.before {
             return Self::new(now, Vec::new());
         }
-        // Splices are written last first, so a batch that failed leaves a tail of them. Those know the formatting.
-        let tails = self.splices.iter().enumerate().rev().scan(
-            self.before.len(),
-            |length, (first, splice)| {
-                *length = *length + splice.text.len() - splice.range.len();
-                Some((*length, &self.splices[first..]))
-            },
-        );
-        let mut tails =
-            Vec::from_iter(tails.filter(|it| it.0 == now.len()).map(|it| it.1)).into_iter();
-        match tails.rfind(|tail| spliced(&self.before, tail) == now) {
+        // Splices are written last first, so a batch that failed leaves a tail of them. A tail that
+        // gives `now` is better than a fresh diff, because its splices fit the formatting.
+        let mut length = self.before.len();
+        let mut tails_of_right_length = Vec::new();
+        for (first, splice) in self.splices.iter().enumerate().rev() {
+            length = length + splice.text.len() - splice.range.len();
+            if length == now.len() {
+                tails_of_right_length.push(&self.splices[first..]);
+            }
+        }
+        match tails_of_right_length.into_iter().rfind(|tail| spliced(&self.before, tail) == now) {
             Some(tail) => Self::new(&self.before, tail.to_vec()),
             None => Self::between(&self.before, now),
         }
@@ -118,14 +121,14 @@ impl Rewrite {
         self.before == whole.before && whole.splices.ends_with(&self.splices)
     }
 
-    /// The splices to write, last first so that offsets hold. None adds or removes a mark, and no insertion leans on
-    /// text that another replaces.
+    /// The splices to write, last first so that offsets hold. None adds or removes a mark, and no
+    /// insertion leans on text that another replaces.
     pub fn writes(&self) -> Vec<Splice> {
         let mut writes: Vec<Splice> = Vec::new();
         for splice in self.splices.iter().flat_map(|splice| self.around_marks(splice)) {
-            let leans = |it: &Splice, side| {
-                it.range.is_empty()
-                    && it.anchor(&self.before).is_none_or(|(_, anchored)| anchored == side)
+            let leans = |write: &Splice, side| {
+                write.range.is_empty()
+                    && write.anchor(&self.before).is_none_or(|(_, anchored)| anchored == side)
             };
             match writes.last_mut() {
                 Some(last)
@@ -142,9 +145,10 @@ impl Rewrite {
         writes
     }
 
+    /// Splits a splice into pieces that leave its marks in place. The first piece takes the text.
     fn around_marks(&self, splice: &Splice) -> Vec<Splice> {
-        let (old, mut text) =
-            (&self.before[splice.range.clone()], splice.text.replace(is_mark, ""));
+        let old = &self.before[splice.range.clone()];
+        let mut text = splice.text.replace(is_mark, "");
         let mut pieces = Vec::new();
         let mut start = splice.range.start;
         let marks =
@@ -164,7 +168,8 @@ impl Rewrite {
 }
 
 fn spliced(before: &str, splices: &[Splice]) -> String {
-    let (mut after, mut at) = (String::with_capacity(before.len()), 0);
+    let mut after = String::with_capacity(before.len());
+    let mut at = 0;
     for splice in splices {
         after.push_str(&before[at..splice.range.start]);
         after.push_str(&splice.text);
@@ -206,10 +211,17 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Default::default()
+        })]
 
         #[test]
-        fn writing_gives_the_new_text_and_the_inverse_the_old(old in "[ab é中😀.\n]{0,24}", new in "[ab é中😀.\n]{0,24}") {
+        fn writing_gives_the_new_text_and_the_inverse_the_old(
+            old in "[ab é中😀.\n]{0,24}",
+            new in "[ab é中😀.\n]{0,24}",
+        ) {
             let rewrite = Rewrite::between(&old, &new);
             prop_assert_eq!(written(&rewrite), new);
             prop_assert_eq!(written(&rewrite.inverse()), old);
@@ -217,7 +229,10 @@ mod tests {
         }
 
         #[test]
-        fn writing_never_adds_or_removes_a_mark(old in "[ab \u{FFFB}]{0,16}", new in "[ab \u{FFFB}]{0,16}") {
+        fn writing_never_adds_or_removes_a_mark(
+            old in "[ab \u{FFFB}]{0,16}",
+            new in "[ab \u{FFFB}]{0,16}",
+        ) {
             let result = written(&Rewrite::between(&old, &new));
             prop_assert_eq!(result.matches(is_mark).count(), old.matches(is_mark).count());
             prop_assert_eq!(result.replace(is_mark, ""), new.replace(is_mark, ""));

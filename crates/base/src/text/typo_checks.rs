@@ -1,4 +1,4 @@
-//! The slips that editing leaves in a text.
+//! The typos that editing tends to leave in a text, such as a doubled word.
 
 use super::{Rewrite, is_mark};
 
@@ -10,7 +10,7 @@ fn doubled_words(text: &str) -> usize {
     words.windows(2).filter(|pair| !pair[0].is_empty()).filter(is_doubled).count()
 }
 
-/// Those of which there are more after the rewrite than before it.
+/// The kinds of typo that are more frequent after the rewrite than before it.
 pub fn new_typos(rewrite: &Rewrite) -> Vec<&'static str> {
     let counts = |text: &str| {
         let text = text.replace(is_mark, "·");
@@ -26,7 +26,13 @@ pub fn new_typos(rewrite: &Rewrite) -> Vec<&'static str> {
         ]
     };
     let pairs = counts(rewrite.before()).into_iter().zip(counts(&rewrite.after()));
-    pairs.filter(|(before, after)| after.1 > before.1).map(|(_, (slip, _))| slip).collect()
+    let mut typos = Vec::new();
+    for ((typo, before), (_, after)) in pairs {
+        if after > before {
+            typos.push(typo);
+        }
+    }
+    typos
 }
 
 #[cfg(test)]
@@ -34,7 +40,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_new_slips_count() {
+    fn only_new_typos_count() {
         for (before, after, expected) in [
             ("in teh spring", "in the the.", &["a doubled word"][..]),
             ("a very big, one", "a  big , one", &["a double space", "a space before a comma"]),

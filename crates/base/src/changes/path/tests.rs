@@ -12,20 +12,28 @@ use super::*;
 use crate::changes::{Place, Preview};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Set(usize, char, char);
+struct Set {
+    slot: usize,
+    before: char,
+    after: char,
+}
+
+fn set(slot: usize, before: char, after: char) -> Set {
+    Set { slot, before, after }
+}
 
 impl Edit for Set {
     fn inverse(&self) -> Self {
-        Set(self.0, self.2, self.1)
+        set(self.slot, self.after, self.before)
     }
     fn is_empty(&self) -> bool {
-        self.1 == self.2
+        self.before == self.after
     }
     fn is_part_of(&self, whole: &Self) -> bool {
         self == whole
     }
     fn describe(&self) -> Change {
-        let place = Place { label: format!("Slot {}", self.0), reference: String::new() };
+        let place = Place { label: format!("Slot {}", self.slot), reference: String::new() };
         Change { place, preview: Preview::Text(Vec::new()) }
     }
     fn problems(&self) -> Vec<String> {
@@ -33,11 +41,12 @@ impl Edit for Set {
     }
 
     fn report(&self) -> String {
-        self.2.to_string()
+        self.after.to_string()
     }
 }
 
-/// A row of letters. Its reads and single writes are numbered together, and those in `failing` fail.
+/// A row of letters. Its reads and single writes are numbered together, and those in `failing`
+/// fail.
 #[derive(Clone, Default)]
 struct Letters {
     text: Rc<RefCell<Vec<char>>>,
@@ -78,8 +87,8 @@ impl Executor for Letters {
         let text = self.text.borrow();
         Ok(edits
             .iter()
-            .map(|&Set(at, from, _)| {
-                Some(Found { landed: Set(at, from, *text.get(at)?), target: () })
+            .map(|&Set { slot, before, .. }| {
+                Some(Found { landed: set(slot, before, *text.get(slot)?), target: () })
             })
             .collect())
     }
@@ -88,16 +97,18 @@ impl Executor for Letters {
         let this = self.clone();
         let write = async move {
             assert!(!this.job_control.is_halted(), "a batch was sent after Stop");
-            writes.into_iter().try_for_each(|(Set(at, _, to), ())| {
-                this.operate().map(|()| this.text.borrow_mut()[at] = to)
-            })
+            for (edit, ()) in writes {
+                this.operate()?;
+                this.text.borrow_mut()[edit.slot] = edit.after;
+            }
+            Ok(())
         };
         Ok(write.boxed_local())
     }
 }
 
 fn capitals() -> Vec<Set> {
-    vec![Set(0, 'a', 'A'), Set(1, 'b', 'B'), Set(2, 'c', 'C')]
+    vec![set(0, 'a', 'A'), set(1, 'b', 'B'), set(2, 'c', 'C')]
 }
 
 #[test]
@@ -130,35 +141,41 @@ fn a_batch_that_fails_half_way_is_rolled_back() {
 fn after_stop_what_landed_stays_and_is_reported() {
     let letters = Letters { halt_at: Some(1), ..Letters::new("abc", &[2]) };
     let (Outcome::Partial(landed, _), text) = letters.apply(capitals()) else { panic!() };
-    assert_eq!((landed, text.as_str()), (vec![Set(0, 'a', 'A')], "Abc"));
+    assert_eq!((landed, text.as_str()), (vec![set(0, 'a', 'A')], "Abc"));
 }
 
 #[test]
 fn a_write_that_cannot_be_read_back_is_not_called_a_failure() {
-    assert!(
-        matches!(Letters::new("abc", &[4]).apply(capitals()), (Outcome::Unverified(..), text) if text == "ABC")
-    );
+    let (outcome, text) = Letters::new("abc", &[4]).apply(capitals());
+    assert!(matches!(outcome, Outcome::Unverified(..)));
+    assert_eq!(text, "ABC");
 }
 
 #[test]
 fn a_reversal_names_later_edits_and_missing_places_and_skips_what_is_already_back() {
-    let edits = [capitals(), vec![Set(3, 'd', 'D')]].concat();
+    let edits = [capitals(), vec![set(3, 'd', 'D')]].concat();
     let reversal =
         block_on(reversal(&Letters::new("Abx", &[]), &edits, &JobControl::default())).unwrap();
-    assert_eq!(reversal.writes, [Set(2, 'x', 'c'), Set(0, 'A', 'a')]);
-    assert_eq!(reversal.overwrites, [Set(2, 'x', 'c').describe()]);
+    assert_eq!(reversal.writes, [set(2, 'x', 'c'), set(0, 'A', 'a')]);
+    assert_eq!(reversal.overwrites, [set(2, 'x', 'c').describe()]);
     assert_eq!(reversal.missing, ["Slot 3"]);
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(3),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
     fn whatever_fails_the_outcome_is_true_and_undo_restores_the_start(
         failing in prop::collection::vec(0..10usize, 0..4),
         halt_at in prop::option::of(0..10usize),
     ) {
-        let (outcome, text) = Letters { halt_at, ..Letters::new("abc", &failing) }.apply(capitals());
+        let letters = Letters { halt_at, ..Letters::new("abc", &failing) };
+        let (outcome, text) = letters.apply(capitals());
         let journalled = match outcome {
             Outcome::Untouched(_) => Vec::new(),
             Outcome::Partial(edits, _) => edits,

@@ -15,7 +15,8 @@ struct Styled {
 
 impl Styled {
     fn parse(source: &str) -> Self {
-        let (mut styled, mut format) = (Self { text: String::new(), formats: Vec::new() }, None);
+        let mut styled = Self { text: String::new(), formats: Vec::new() };
+        let mut format = None;
         for c in source.replace('¹', "\u{FFFB}").chars() {
             if matches!(c, '*' | '_') {
                 format = if format == Some(c) { None } else { Some(c) };
@@ -40,7 +41,7 @@ impl Styled {
         let mut result = self.clone();
         for splice in rewrite.writes() {
             let source = if splice.range.is_empty() {
-                splice.anchor(&self.text).map(|it| it.0)
+                splice.anchor(&self.text).map(|(range, _)| range)
             } else {
                 Some(splice.range.clone())
             };
@@ -186,7 +187,12 @@ fn what_is_unclear_is_refused_with_the_candidates() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 3000,
+        rng_seed: RngSeed::Fixed(2),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
     fn the_text_is_as_asked_and_undo_is_exact_unless_a_loss_was_named(
@@ -196,7 +202,8 @@ proptest! {
         let styled = Styled::parse(&source);
         let old = styled.text.replace(is_mark, "");
         prop_assume!(old != new);
-        let Replaced { rewrite, lost, .. } = replace(std::slice::from_ref(&styled), &[(&old, &new)], false).unwrap().remove(0);
+        let mut replaced = replace(std::slice::from_ref(&styled), &[(&old, &new)], false).unwrap();
+        let Replaced { rewrite, lost, .. } = replaced.remove(0);
         let after = styled.write(&rewrite);
         prop_assert_eq!(&after.text, &rewrite.after());
         prop_assert_eq!(after.text.replace(is_mark, ""), new);
