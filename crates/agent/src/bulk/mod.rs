@@ -1,4 +1,5 @@
-//! One instruction for each of many items, outside the chat: what is sent, and which answers are believed.
+//! One instruction for each of many items, outside the chat: what is sent, and which answers are
+//! believed.
 
 mod run;
 
@@ -12,12 +13,13 @@ pub use self::run::{Model, run};
 use crate::providers::Usage;
 
 const PROMPT: &str = include_str!("prompt.md");
-const ITEMS_IN_A_BATCH: usize = 50;
-const BYTES_IN_A_BATCH: usize = 8_000;
-/// It is low, so that an estimate errs on the dear side.
+const MAX_BATCH_ITEMS: usize = 50;
+const MAX_BATCH_BYTES: usize = 8_000;
+/// This figure is low, so that an estimate errs on the expensive side.
 const BYTES_PER_TOKEN: usize = 3;
 
-/// They are no sequence: a model that loses its place in one would count on, and shift every later answer.
+/// An id for each item, such as `k3f9a2`. The ids form no sequence, because a model that lost its
+/// place in one would count on, and so shift every later answer.
 fn ids(batch: &[String]) -> Vec<String> {
     let mut ids = Vec::new();
     for item in batch {
@@ -30,15 +32,15 @@ fn ids(batch: &[String]) -> Vec<String> {
 }
 
 fn batches(items: &[String]) -> Vec<Vec<String>> {
-    let (mut batches, mut bytes) = (Vec::<Vec<String>>::new(), 0);
+    let mut batches: Vec<Vec<String>> = Vec::new();
+    let mut bytes = 0;
     for item in items {
         bytes += item.len();
-        match batches
-            .last_mut()
-            .filter(|batch| batch.len() < ITEMS_IN_A_BATCH && bytes <= BYTES_IN_A_BATCH)
-        {
-            Some(batch) => batch.push(item.clone()),
-            None => {
+        match batches.last_mut() {
+            Some(batch) if batch.len() < MAX_BATCH_ITEMS && bytes <= MAX_BATCH_BYTES => {
+                batch.push(item.clone())
+            }
+            _ => {
                 batches.push(vec![item.clone()]);
                 bytes = item.len();
             }
@@ -62,53 +64,63 @@ fn message(batch: &[String]) -> String {
         .to_string()
 }
 
+/// The tokens that a batch is expected to take. The small numbers are the bytes of JSON around each
+/// item and each answer.
 fn usage(task: &Task, batch: &[String]) -> Usage {
-    let texts: usize = batch.iter().map(String::len).sum();
-    let answers = |Field { name, labels }: &Field| {
+    let text_bytes: usize = batch.iter().map(String::len).sum();
+    let field_bytes = |Field { name, labels }: &Field| {
+        let longest_label = labels.iter().map(String::len).max();
         batch.len() * (name.len() + 6)
-            + labels.iter().map(String::len).max().map_or(texts, |it| it * batch.len())
+            + longest_label.map_or(text_bytes, |bytes| bytes * batch.len())
     };
-    let [input, output] = [
-        system_prompt(task).len() + texts + 26 * batch.len(),
-        task.fields().iter().map(answers).sum::<usize>() + 17 * batch.len(),
-    ]
-    .map(|bytes| bytes.div_ceil(BYTES_PER_TOKEN) as u64);
-    Usage { input, output, ..Usage::default() }
+    let input_bytes = system_prompt(task).len() + text_bytes + 26 * batch.len();
+    let output_bytes = task.fields().iter().map(field_bytes).sum::<usize>() + 17 * batch.len();
+    let tokens = |bytes: usize| bytes.div_ceil(BYTES_PER_TOKEN) as u64;
+    Usage { input: tokens(input_bytes), output: tokens(output_bytes), ..Usage::default() }
 }
 
-/// The number of requests, and their tokens without any for reasoning. A free answer is taken to be as long as its item.
+/// The number of requests, and their tokens without any for reasoning. A free answer is taken to be
+/// as long as its item.
 pub fn estimate(task: &Task, items: &[String]) -> (usize, Usage) {
-    let (batches, mut total) = (batches(items), Usage::default());
-    batches.iter().for_each(|batch| total += usage(task, batch));
+    let batches = batches(items);
+    let mut total = Usage::default();
+    for batch in &batches {
+        total += usage(task, batch);
+    }
     (batches.len(), total)
 }
 
-/// One for each item: `None` where the reply has no answer for it, a bad one, or two that differ.
+/// The answer for each item. It is `None` where the reply has no answer for the item, a bad one, or
+/// two that differ.
 fn answers(task: &Task, batch: &[String], reply: &str) -> Vec<Option<Answer>> {
     let mut found = HashMap::<String, Option<Answer>>::new();
     for object in objects(reply) {
         let Some(id) = object.get("id").and_then(Value::as_str) else { continue };
-        let answer = task.fields().iter().map(|field| field_answer(field, &object)).collect();
-        found
-            .entry(fold(id))
-            .and_modify(|known| {
-                drop(known.take_if(|known| Some(&*known) != Option::as_ref(&answer)))
-            })
-            .or_insert(answer);
+        let answer: Option<Answer> =
+            task.fields().iter().map(|field| field_answer(field, &object)).collect();
+        let known = found.entry(fold(id)).or_insert_with(|| answer.clone());
+        if *known != answer {
+            *known = None;
+        }
     }
     ids(batch).iter().map(|id| found.remove(id).flatten()).collect()
 }
 
-/// The innermost objects, so that a list, a wrapper, a code fence or a cut-off end makes no difference.
+/// The objects in a reply that have an id, wherever they stand, so that a list, a wrapper, a code
+/// fence or a cut-off end makes no difference.
 fn objects(reply: &str) -> Vec<Map<String, Value>> {
-    let (mut objects, mut at) = (Vec::new(), 0);
+    let mut objects = Vec::new();
+    let mut at = 0;
     while let Some(start) = reply[at..].find('{').map(|offset| at + offset) {
         let mut stream =
             serde_json::Deserializer::from_str(&reply[start..]).into_iter::<Map<String, Value>>();
-        let object =
-            stream.next().and_then(|it| it.ok()).filter(|object| object.contains_key("id"));
-        at = start + if object.is_some() { stream.byte_offset() } else { 1 };
-        objects.extend(object);
+        match stream.next() {
+            Some(Ok(object)) if object.contains_key("id") => {
+                at = start + stream.byte_offset();
+                objects.push(object);
+            }
+            _ => at = start + 1,
+        }
     }
     objects
 }
@@ -123,7 +135,7 @@ fn field_answer(field: &Field, object: &Map<String, Value>) -> Option<Value> {
     if field.labels.is_empty() {
         Some(value.clone())
     } else {
-        field.labels.iter().find(|it| fold(it) == text).map(|it| json!(it))
+        field.labels.iter().find(|label| fold(label) == text).map(|label| json!(label))
     }
 }
 

@@ -1,4 +1,5 @@
-//! Getting the answers: a few requests at a time, within the token cap, and patiently with a provider that is busy.
+//! Getting the answers: a few requests at a time, within the token cap, and patiently with a
+//! provider that is busy.
 
 use std::collections::VecDeque;
 
@@ -12,13 +13,15 @@ use deskhand_base::changes::JobControl;
 use deskhand_base::text::clip;
 use deskhand_base::{Failure, Result};
 
-const MOST_AT_ONCE: usize = 4;
-/// Before each further try. No wait is longer than the last.
+const MAX_PARALLEL_REQUESTS: usize = 4;
+/// The wait before each further try.
 const BACKOFF_SECONDS: [f64; 6] = [2.0, 6.0, 15.0, 30.0, 60.0, 60.0];
+/// A provider that asks for a longer wait gets no further try.
+const MAX_WAIT_SECONDS: f64 = 60.0;
 /// An item is given up after so many replies without any usable answer.
-const MOST_FRUITLESS: u32 = 3;
-/// After so many in a row, the model is not up to the task.
-const HOPELESS: u32 = 16;
+const MAX_UNUSABLE_REPLIES_PER_ITEM: u32 = 3;
+/// After so many unusable replies in a row, the model is taken to be unfit for the task.
+const MAX_UNUSABLE_REPLIES_IN_A_ROW: u32 = 16;
 
 pub trait Model {
     fn ask(&self, system: String, message: String) -> LocalBoxFuture<'_, Reply>;
@@ -33,48 +36,64 @@ pub trait Model {
 
 struct Batch {
     items: Vec<String>,
-    fruitless: u32,
+    /// How many replies about these items had no usable answer.
+    unusable_replies: u32,
 }
 
-/// `items` all differ. Gives those for which the model had no usable answer.
+/// Asks the model about `items`, which all differ. It gives those for which the model had no usable
+/// answer.
 pub async fn run(
     model: &dyn Model,
     task: &Task,
     items: &[String],
     job_control: &JobControl,
 ) -> Result<Vec<String>> {
-    let mut queue =
-        VecDeque::from_iter(batches(items).into_iter().map(|items| Batch { items, fruitless: 0 }));
-    let (mut flying, mut reserved, mut at_once) = (FuturesUnordered::new(), 0, MOST_AT_ONCE);
-    let (mut done, mut given_up, mut fruitless, mut waits) = (0, Vec::new(), 0, 0);
-    let (mut pause, mut fault) = (None::<f64>, None);
+    let mut queue = VecDeque::from_iter(
+        batches(items).into_iter().map(|items| Batch { items, unusable_replies: 0 }),
+    );
+    let mut in_flight = FuturesUnordered::new();
+    let mut max_in_flight = MAX_PARALLEL_REQUESTS;
+    // The expected tokens of the requests in flight, which count against the cap until they return.
+    let mut reserved = 0;
+    let mut done = 0;
+    let mut given_up = Vec::new();
+    let mut unusable_in_a_row = 0;
+    let mut waits = 0;
+    // A pause or a fault stops new requests, but the answers of those in flight are still kept.
+    let mut pause: Option<f64> = None;
+    let mut fault: Option<String> = None;
     loop {
         let report =
             |doing| job_control.report(doing, (done + given_up.len()) as u64, items.len() as u64);
         report("Asking the model");
-        while flying.len() < at_once
-            && (pause, &fault) == (None, &None)
+        while in_flight.len() < max_in_flight
+            && pause.is_none()
+            && fault.is_none()
             && model.allowance().is_none_or(|left| left > reserved)
             && let Some(batch) = queue.pop_front()
         {
-            let (tokens, reply) = (
-                super::usage(task, &batch.items).tokens(),
-                model.ask(super::system_prompt(task), super::message(&batch.items)),
-            );
+            let tokens = super::usage(task, &batch.items).tokens();
+            let reply = model.ask(super::system_prompt(task), super::message(&batch.items));
             reserved += tokens;
-            flying.push(async move { (batch, tokens, reply.await) });
+            in_flight.push(async move { (batch, tokens, reply.await) });
         }
-        let Some((batch, tokens, Reply { text, finish, usage, .. })) = flying.next().await else {
-            let Some(seconds) = pause.take().filter(|_| fault.is_none()) else { break };
+        let Some((batch, tokens, Reply { text, finish, usage, .. })) = in_flight.next().await
+        else {
+            if fault.is_some() {
+                break;
+            }
+            let Some(seconds) = pause.take() else { break };
             report("Waiting for the provider");
             model.wait(seconds).await;
             waits += 1;
             continue;
         };
         reserved -= tokens;
+        // The estimate stands in where a server reports no usage.
         model.spend(if usage.tokens() == 0 && !text.is_empty() { tokens } else { usage.tokens() });
 
-        let (mut answered, mut rest) = (Vec::new(), Vec::new());
+        let mut answered = Vec::new();
+        let mut rest = Vec::new();
         for (answer, item) in super::answers(task, &batch.items, &text).into_iter().zip(batch.items)
         {
             match answer {
@@ -82,11 +101,13 @@ pub async fn run(
                 None => rest.push(item),
             }
         }
-        let mut rest = Batch { items: rest, fruitless: batch.fruitless };
+        let mut rest = Batch { items: rest, unusable_replies: batch.unusable_replies };
         match finish {
             _ if !answered.is_empty() => {
-                (done, fruitless, waits) = (done + answered.len(), 0, 0);
-                at_once = (at_once + 1).min(MOST_AT_ONCE);
+                done += answered.len();
+                unusable_in_a_row = 0;
+                waits = 0;
+                max_in_flight = (max_in_flight + 1).min(MAX_PARALLEL_REQUESTS);
                 model.keep(task, answered).await;
             }
             Finish::Error(error) if error.kind != ErrorKind::ContextOverflow => {
@@ -94,39 +115,48 @@ pub async fn run(
                     || matches!(error.kind, ErrorKind::Interrupted | ErrorKind::Unreachable);
                 let seconds =
                     BACKOFF_SECONDS.get(waits).map(|&backoff| error.retry_after.unwrap_or(backoff));
-                match seconds.filter(|&seconds| is_passing && seconds <= 60.0) {
-                    Some(seconds) => {
-                        (pause, at_once) = (Some(seconds.max(pause.unwrap_or(0.0))), 1)
+                match seconds {
+                    Some(seconds) if is_passing && seconds <= MAX_WAIT_SECONDS => {
+                        pause = Some(seconds.max(pause.unwrap_or(0.0)));
+                        max_in_flight = 1;
                     }
-                    None => fault = Some(error.message),
+                    _ => fault = Some(error.message),
                 }
             }
             _ => {
-                (fruitless, rest.fruitless) = (fruitless + 1, rest.fruitless + 1);
-                if fruitless == HOPELESS {
+                unusable_in_a_row += 1;
+                rest.unusable_replies += 1;
+                if unusable_in_a_row == MAX_UNUSABLE_REPLIES_IN_A_ROW {
                     fault = Some(format!(
                         "The model's replies hold no usable answers. The last was “{}”.",
                         clip(&text, 200)
                     ));
                 }
-                if rest.fruitless == MOST_FRUITLESS {
+                if rest.unusable_replies == MAX_UNUSABLE_REPLIES_PER_ITEM {
                     given_up.append(&mut rest.items);
                 }
-                // Fewer items may fit, or leave out the one that the model balks at.
+                // The batch is halved, as fewer items may fit, or leave out the one that the model
+                // balks at.
                 let half = rest.items.split_off(rest.items.len().div_ceil(2));
-                queue.extend((!half.is_empty()).then_some(Batch { items: half, ..rest }));
+                if !half.is_empty() {
+                    queue.push_back(Batch { items: half, ..rest });
+                }
             }
         }
         if !rest.items.is_empty() {
             queue.push_front(rest);
         }
     }
-    match fault.or_else(|| (!queue.is_empty()).then(|| "The token cap is reached.".to_owned())) {
-        None => Ok(given_up),
-        Some(fault) => Err(Failure::host(format!(
-            "{fault} {done} of {} items are answered, and nothing is written yet.",
-            items.len()
-        ))
-        .advise("Their answers are kept. The very same call goes on from there, if the user wants that.")),
-    }
+    let fault = match fault {
+        Some(fault) => fault,
+        None if queue.is_empty() => return Ok(given_up),
+        None => "The token cap is reached.".to_owned(),
+    };
+    let message = format!(
+        "{fault} {done} of {} items are answered, and nothing is written yet.",
+        items.len()
+    );
+    let advice =
+        "Their answers are kept. The very same call goes on from there, if the user wants that.";
+    Err(Failure::host(message).advise(advice))
 }

@@ -11,7 +11,7 @@ use deskhand_base::Result;
 use deskhand_base::bulk::Answers;
 use deskhand_base::changes::JobControl;
 
-/// Is given the request's number and the right line for each item.
+/// A script is given the request's number and the right line for each item, and makes the reply.
 type Script = Box<dyn Fn(usize, Vec<Value>) -> Reply>;
 
 struct Scripted {
@@ -21,8 +21,8 @@ struct Scripted {
     kept: RefCell<Answers>,
     waited: RefCell<Vec<f64>>,
     spent: Cell<u64>,
-    /// Requests in flight: now, and at most.
-    flying: Cell<(usize, usize)>,
+    in_flight: Cell<usize>,
+    peak_in_flight: Cell<usize>,
 }
 
 impl Model for Scripted {
@@ -33,9 +33,10 @@ impl Model for Scripted {
         );
         let reply = (self.script)(self.sent.borrow().len(), lines.collect());
         self.sent.borrow_mut().push(items.len());
-        self.flying.update(|(now, most)| (now + 1, most.max(now + 1)));
+        self.in_flight.update(|now| now + 1);
+        self.peak_in_flight.update(|peak| peak.max(self.in_flight.get()));
         Box::pin(async {
-            self.flying.update(|(now, most)| (now - 1, most));
+            self.in_flight.update(|now| now - 1);
             reply
         })
     }
@@ -77,8 +78,17 @@ fn mapped(
     cap: Option<u64>,
     script: impl Fn(usize, Vec<Value>) -> Reply + 'static,
 ) -> (Result<Vec<String>>, Scripted) {
-    let (sent, kept, waited, spent, flying) = Default::default();
-    let model = Scripted { script: Box::new(script), cap, sent, kept, waited, spent, flying };
+    let (sent, kept, waited, spent, in_flight, peak_in_flight) = Default::default();
+    let model = Scripted {
+        script: Box::new(script),
+        cap,
+        sent,
+        kept,
+        waited,
+        spent,
+        in_flight,
+        peak_in_flight,
+    };
     let items = Vec::from_iter((0..items).map(|index| format!("item {index} {{\"id\": \"k0\"}}")));
     let outcome = block_on(run(
         &model,
@@ -90,23 +100,56 @@ fn mapped(
     (outcome, model)
 }
 
+/// A well spread number for `key`. FNV-1a alone gives related numbers to keys that differ only at
+/// their end, so its bits are mixed once more, as MurmurHash3 does.
+fn dice(key: &str) -> u32 {
+    let mut bits = Fnv1a::of(key.bytes());
+    bits = (bits ^ (bits >> 16)).wrapping_mul(0x85EB_CA6B);
+    bits = (bits ^ (bits >> 13)).wrapping_mul(0xC2B2_AE35);
+    bits ^ (bits >> 16)
+}
+
+/// Drops a fifth of the lines, repeats some rightly and some wrongly, shuffles them, and is cut
+/// off.
+fn careless_reply(seed: u64, request: usize, mut lines: Vec<Value>) -> Reply {
+    let roll = |line: &Value, salt: u8| dice(&format!("{seed} {request} {} {salt}", line["id"]));
+    lines.retain(|line| roll(line, 0) % 5 > 0);
+    let wrong = |line: &Value| json!({"id": line["id"], "text": "wrong"});
+    let repeats = Vec::from_iter(lines.iter().filter_map(|line| match roll(line, 1) % 8 {
+        0 => Some(line.clone()),
+        1 => Some(wrong(line)),
+        _ => None,
+    }));
+    lines.extend(repeats.into_iter().chain([json!({"id": "k1", "text": "stray"})]));
+    lines.sort_by_key(|line| roll(line, 2));
+    Reply {
+        text: format!("```json\n{{\"items\": {}, {{\"id\": \"k", json!(lines)),
+        ..Reply::default()
+    }
+}
+
+#[test]
+fn the_dice_fall_independently_for_each_salt() {
+    let mut counts = [[0; 8]; 5];
+    for line in 0..8_000 {
+        let roll = |salt: u8| dice(&format!("{line} {salt}")) as usize;
+        counts[roll(0) % 5][roll(1) % 8] += 1;
+    }
+    assert!(counts.as_flattened().iter().all(|count| (150..250).contains(count)), "{counts:?}");
+}
+
 proptest! {
-    #![proptest_config(Config { cases: 40, rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 40,
+        rng_seed: RngSeed::Fixed(9),
+        failure_persistence: None,
+        ..Config::default()
+    })]
+
     #[test]
     fn dropped_repeated_reordered_and_cut_replies_never_misplace_an_answer(seed: u64) {
-        let (outcome, model) = mapped(130, None, move |request, mut lines| {
-            let dice = |line: &Value, salt: u8| u64::from(Fnv1a::of(format!("{seed} {request} {} {salt}", line["id"]).bytes()) >> 8);
-            lines.retain(|line| dice(line, 0) % 5 > 0);
-            let wrong = |line: &Value| json!({"id": line["id"], "text": "wrong"});
-            let repeats = Vec::from_iter(lines.iter().filter_map(|line| match dice(line, 1) % 8 {
-                0 => Some(line.clone()),
-                1 => Some(wrong(line)),
-                _ => None,
-            }));
-            lines.extend(repeats.into_iter().chain([json!({"id": "k1", "text": "stray"})]));
-            lines.sort_by_key(|line| dice(line, 2));
-            Reply { text: format!("```json\n{{\"items\": {}, {{\"id\": \"k", json!(lines)), ..Reply::default() }
-        });
+        let script = move |request, lines| careless_reply(seed, request, lines);
+        let (outcome, model) = mapped(130, None, script);
         prop_assert_eq!(outcome.unwrap().len() + model.kept.borrow().len(), 130);
         prop_assert!(model.kept.borrow().len() > 120);
     }
@@ -122,7 +165,7 @@ fn a_rate_limit_is_waited_out_and_nothing_is_sent_twice_but_what_was_refused() {
         );
     assert_eq!((outcome, model.kept.borrow().len()), (Ok(Vec::new()), 500));
     assert_eq!(
-        (model.sent.take(), model.waited.take(), model.flying.get().1),
+        (model.sent.take(), model.waited.take(), model.peak_in_flight.get()),
         (vec![50; 11], vec![7.0], 4)
     );
 }
@@ -151,7 +194,8 @@ fn a_lasting_fault_ends_the_job_and_says_how_far_it_got() {
 fn the_cap_is_passed_by_one_request_at_most_even_where_no_usage_is_reported() {
     let (outcome, model) = mapped(5_000, Some(10_000), |_, lines| says(lines));
     assert!(outcome.unwrap_err().message.starts_with("The token cap is reached."));
-    let (spent, requests) = (model.spent.get(), model.sent.borrow().len() as u64);
+    let spent = model.spent.get();
+    let requests = model.sent.borrow().len() as u64;
     assert!((10_000..10_000 + spent / requests + 50).contains(&spent), "{spent}");
 }
 

@@ -6,14 +6,14 @@ use crate::providers::Call;
 use deskhand_base::approval::{ActionKind, Decision, Mode, decide};
 use deskhand_base::{Failure, FailureKind, Result};
 
-const MOST_FAILURES_IN_A_ROW: u32 = 3;
-const MOST_DENIALS_IN_A_ROW: u32 = 3;
-const MOST_DENIALS_IN_A_CHAT: u32 = 20;
+const MAX_FAILURES_IN_A_ROW: u32 = 3;
+const MAX_DENIALS_IN_A_ROW: u32 = 3;
+const MAX_DENIALS_IN_A_CHAT: u32 = 20;
 
 impl Agent {
-    /// So many changes were rejected in this chat that whatever would ask is blocked.
+    /// Whether so many changes were rejected in this chat that whatever would ask is blocked.
     pub fn is_blocked(&self) -> bool {
-        self.memory.denials >= MOST_DENIALS_IN_A_CHAT
+        self.memory.denials >= MAX_DENIALS_IN_A_CHAT
     }
 
     pub fn unblock(&mut self) {
@@ -31,7 +31,9 @@ impl Agent {
     pub(super) fn start_call(&mut self) -> Option<Call> {
         let call = self.turn.waiting.pop_front()?;
         self.updates.push(Update::CallStarted(call.clone()));
-        (self.turn.current, self.turn.planned, self.turn.tries) = (Some(call.clone()), None, 0);
+        self.turn.current = Some(call.clone());
+        self.turn.planned = None;
+        self.turn.tries = 0;
         Some(call)
     }
 
@@ -62,9 +64,13 @@ impl Agent {
                 self.turn.planned = Some((action.kind, action.labels.changes_document));
                 match decision {
                     Decision::Run => Some(Command::Apply),
-                    Decision::Ask if self.is_blocked() => self.refused(&format!(
-                        "It was blocked without asking, after {MOST_DENIALS_IN_A_CHAT} rejections in this chat."
-                    )),
+                    Decision::Ask if self.is_blocked() => {
+                        let why = format!(
+                            "It was blocked without asking, after {MAX_DENIALS_IN_A_CHAT} \
+                             rejections in this chat."
+                        );
+                        self.refused(&why)
+                    }
                     Decision::Ask => Some(Command::Ask),
                 }
             }
@@ -92,7 +98,8 @@ impl Agent {
     }
 
     pub(super) fn applied(&mut self, result: Result<String>) -> Option<Command> {
-        // Its answers are in, and what they would write has yet to pass the policy.
+        // A bulk job only fetches answers. The call is prepared again, so that what they would
+        // write passes the policy too.
         if result.is_ok() && self.is_in_bulk_job() {
             self.turn.planned = None;
             return self.turn.current.clone().map(Command::Prepare);
@@ -119,16 +126,14 @@ impl Agent {
         let mut arguments =
             call.parse_arguments().unwrap_or_else(|_| call.arguments.as_str().into());
         arguments.sort_all_objects();
-        let same = (call.name, arguments.to_string());
-        let times = self
-            .turn
-            .failing
-            .take()
-            .filter(|(last, _)| *last == same)
-            .map_or(1, |(_, times)| times + 1);
-        self.turn.failing = Some((same, times));
+        let signature = (call.name, arguments.to_string());
+        let times = match self.turn.failing.take() {
+            Some((last, times)) if last == signature => times + 1,
+            _ => 1,
+        };
+        self.turn.failing = Some((signature, times));
         self.end_call(CallStatus::Failed, &failure.for_model(), Some(&failure.message));
-        if times == MOST_FAILURES_IN_A_ROW {
+        if times == MAX_FAILURES_IN_A_ROW {
             return self.end(
                 End::RepeatedFailure,
                 Some(&format!("The same call failed {times} times in a row. {failure}")),
@@ -137,7 +142,7 @@ impl Agent {
         self.next_call()
     }
 
-    /// This is no denial: only Reject is.
+    /// Ends a call that could not ask. That counts as no denial, which only Reject is.
     fn refused(&mut self, why: &str) -> Option<Command> {
         self.turn.failing = None;
         self.end_call(
@@ -162,13 +167,14 @@ impl Agent {
         self.turn.failing = None;
         self.turn.denials += 1;
         self.memory.denials += 1;
-        if self.memory.denials == MOST_DENIALS_IN_A_CHAT {
+        if self.memory.denials == MAX_DENIALS_IN_A_CHAT {
             let notice = format!(
-                "After {MOST_DENIALS_IN_A_CHAT} rejections in this chat, whatever would ask is blocked until you reset that."
+                "After {MAX_DENIALS_IN_A_CHAT} rejections in this chat, whatever would ask is \
+                 blocked until you reset that."
             );
             self.updates.push(Update::Notice(notice));
         }
-        if self.turn.denials == MOST_DENIALS_IN_A_ROW {
+        if self.turn.denials == MAX_DENIALS_IN_A_ROW {
             return self.end(
                 End::Denied,
                 Some("Three changes in a row were rejected, so the turn has ended."),

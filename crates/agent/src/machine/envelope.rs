@@ -1,4 +1,5 @@
-//! How document text reaches the model: within limits, and inside tags that it can neither close nor forge.
+//! How document text reaches the model: within limits, and inside tags that it can neither close
+//! nor forge.
 
 use deskhand_base::limits::{DOC_STATE_LIMIT, RESULT_LIMIT, SELECTION_LIMIT};
 use deskhand_base::model_types::Snapshot;
@@ -10,16 +11,17 @@ const EVENTS: &str = "pane_events";
 const EARLIER: &str = "earlier_work";
 const ATTACHMENTS: &str = "attachments";
 
-/// `events` are what happened in the pane since the model last spoke, such as an undo.
+/// The user's message with the hidden blocks before it. `events` are what happened in the pane
+/// since the model last spoke, such as an undo.
 pub fn user_message(snapshot: &Snapshot, events: &[String], text: &str) -> String {
-    let events = (!events.is_empty()).then(|| events.join("\n"));
+    let events = if events.is_empty() { None } else { Some(events.join("\n")) };
     let blocks = [
         (EVENTS, events.as_ref(), SELECTION_LIMIT),
         (DOC_STATE, Some(&snapshot.state), DOC_STATE_LIMIT),
         (SELECTION, snapshot.selection.as_ref(), SELECTION_LIMIT),
     ];
     let wrapped = blocks.into_iter().filter_map(|(tag, body, limit)| {
-        Some(format!("<{tag}>\n{}\n</{tag}>\n", disarm(&clip(body?, limit))))
+        Some(format!("<{tag}>\n{}\n</{tag}>\n", escape_tags(&clip(body?, limit))))
     });
     wrapped.chain(["\n".to_owned(), text.to_owned()]).collect()
 }
@@ -29,25 +31,27 @@ pub(super) fn attachments(descriptions: &str) -> String {
     if descriptions.is_empty() {
         String::new()
     } else {
-        format!("<{ATTACHMENTS}>\n{}\n</{ATTACHMENTS}>\n", disarm(descriptions))
+        format!("<{ATTACHMENTS}>\n{}\n</{ATTACHMENTS}>\n", escape_tags(descriptions))
     }
 }
 
 /// What the pane tells the model in the middle of a turn.
 pub(super) fn note(text: &str) -> String {
-    format!("<{EVENTS}>\n{}\n</{EVENTS}>", disarm(&clip(text, SELECTION_LIMIT)))
+    format!("<{EVENTS}>\n{}\n</{EVENTS}>", escape_tags(&clip(text, SELECTION_LIMIT)))
 }
 
 /// What stands in for the history after it has been compacted.
 pub(super) fn earlier_work(text: &str) -> String {
-    format!("<{EARLIER}>\n{}\n</{EARLIER}>\n", disarm(text))
+    format!("<{EARLIER}>\n{}\n</{EARLIER}>\n", escape_tags(text))
 }
 
 pub fn result(text: &str) -> String {
-    disarm(&clip(text, RESULT_LIMIT))
+    escape_tags(&clip(text, RESULT_LIMIT))
 }
 
-fn disarm(data: &str) -> String {
+/// Replaces the `<` of anything that could pass for one of the envelope's tags, so that
+/// `</doc_state>` becomes `‹/doc_state>`. Any other `<` stays.
+fn escape_tags(data: &str) -> String {
     let mut pieces = data.split('<');
     let mut safe = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {

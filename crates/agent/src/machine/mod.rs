@@ -1,5 +1,5 @@
-//! The agent loop as a state machine: it is given events and returns commands. It names no tool and no host, and has
-//! no clock: waiting is a command, and running out of time an event.
+//! The agent loop as a state machine: it is given events and returns commands. It names no tool and
+//! no host, and has no clock: waiting is a command, and running out of time an event.
 
 mod calls;
 pub mod compaction;

@@ -12,7 +12,7 @@ use deskhand_base::model_types::Snapshot;
 /// The settings that hold for one turn.
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
-    /// Without one, the limit follows the size.
+    /// A fixed step limit. Without one, the limit follows the size of the message.
     pub fixed_steps: Option<u32>,
     pub token_cap: Option<u64>,
     /// The model's context, in tokens.
@@ -37,7 +37,8 @@ pub enum Event {
     Prepared(Result<Prepared>, Mode),
     /// Answers [`Command::Ask`].
     Verdict(Verdict),
-    /// Answers [`Command::Apply`], with the result for the model. Only `Busy` promises that nothing was written.
+    /// Answers [`Command::Apply`], with the result for the model. Only `Busy` promises that nothing
+    /// was written.
     Applied(Result<String>),
     /// Answers [`Command::Check`].
     Checked(Vec<String>),
@@ -71,7 +72,7 @@ pub enum Verdict {
     Reject {
         reason: String,
     },
-    /// To questions, as the model is to read it.
+    /// The answer to questions, as the model is to read it.
     Answer(String),
     Nobody,
 }
@@ -106,7 +107,7 @@ pub enum Command {
     /// Look for problems in what this turn changed.
     Check,
     Consult(Pause),
-    /// Before another try.
+    /// Wait before another try.
     Wait {
         seconds: u32,
         cause: String,
@@ -118,7 +119,8 @@ pub enum Command {
 impl Command {
     pub const TIME_LIMIT_SECONDS: u32 = 120;
 
-    /// Time that is spent waiting for the user does not count. A stream has limits of its own.
+    /// Whether the command is stopped after the time limit. Waiting for the user has no limit, and
+    /// a stream has limits of its own.
     pub fn has_time_limit(&self) -> bool {
         matches!(
             self,
@@ -138,7 +140,7 @@ pub struct Output {
 pub enum Update {
     Sized(Size),
     CallStarted(Call),
-    /// Concerns the call last started. `reason` tells the person why it was not done.
+    /// The call that was last started has ended. `reason` tells the person why it was not done.
     CallEnded {
         status: CallStatus,
         result: String,

@@ -7,7 +7,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag};
 pub use self::growing::Growing;
 
 /// Deeper nesting is flattened, so that no reply can exhaust the stack.
-const DEEPEST: usize = 24;
+const MAX_DEPTH: usize = 24;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Node {
@@ -25,7 +25,7 @@ pub enum Kind {
     CodeBlock,
     Rule,
     Bullets,
-    /// With the number of its first item.
+    /// A numbered list, with the number of its first item.
     Numbers(u64),
     Item,
     Table,
@@ -39,15 +39,21 @@ pub enum Kind {
     Span,
 }
 
-struct Open {
+/// The address of a link or an image, as it is shown.
+struct Address {
+    text: String,
+    is_clickable: bool,
+}
+
+/// An element whose end has not been read yet.
+struct OpenElement {
     kind: Kind,
     children: Vec<Node>,
     is_header_row: bool,
-    /// Of a link or an image: where it leads, and whether that may be clicked.
-    address: Option<(String, bool)>,
+    address: Option<Address>,
 }
 
-impl Open {
+impl OpenElement {
     fn new(kind: Kind) -> Self {
         Self { kind, children: Vec::new(), is_header_row: false, address: None }
     }
@@ -77,13 +83,19 @@ impl Open {
             Tag::Strikethrough => Kind::Struck,
             Tag::Link { dest_url, .. } => {
                 return Self {
-                    address: Some((dest_url.to_string(), is_plain_address(&dest_url))),
+                    address: Some(Address {
+                        text: dest_url.to_string(),
+                        is_clickable: is_plain_address(&dest_url),
+                    }),
                     ..Self::new(Kind::Span)
                 };
             }
             Tag::Image { dest_url, .. } => {
                 return Self {
-                    address: Some((format!("image not loaded: {dest_url}"), false)),
+                    address: Some(Address {
+                        text: format!("image not loaded: {dest_url}"),
+                        is_clickable: false,
+                    }),
                     ..Self::new(Kind::Span)
                 };
             }
@@ -92,21 +104,22 @@ impl Open {
     }
 
     fn close(mut self) -> Node {
-        if let Some((address, is_link)) = self.address.take() {
-            let is_own_label = self.children == [Node::Text(address.clone())];
-            let address = if is_link { Node::Link(address) } else { Node::Text(address) };
+        if let Some(Address { text, is_clickable }) = self.address.take() {
+            let is_own_label = self.children == [Node::Text(text.clone())];
+            let address = if is_clickable { Node::Link(text) } else { Node::Text(text) };
             if is_own_label {
                 return address;
             }
-            [Node::Text(" (".into()), address, Node::Text(")".into())]
-                .into_iter()
-                .for_each(|node| self.push(node));
+            self.push(Node::Text(" (".into()));
+            self.push(address);
+            self.push(Node::Text(")".into()));
         }
         Node::Element(self.kind, self.children)
     }
 }
 
-/// One that reads as where it leads: no look-alike letters, and no user name that passes for the server.
+/// Whether an address reads as where it leads: it has no look-alike letters, and no user name that
+/// passes for the server.
 fn is_plain_address(address: &str) -> bool {
     let web = address.strip_prefix("https://").or_else(|| address.strip_prefix("http://"));
     let is_honest = web.is_some_and(|rest| {
@@ -149,13 +162,17 @@ struct Blocks {
 
 fn blocks(markdown: &str) -> Blocks {
     let parser = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);
-    let (defines_links, mut starts) =
-        (parser.reference_definitions().iter().next().is_some(), Vec::new());
-    let (mut current, mut outer, mut flattened) = (Open::new(Kind::Span), Vec::new(), 0_usize);
+    let defines_links = parser.reference_definitions().iter().next().is_some();
+    let mut starts = Vec::new();
+    let mut current = OpenElement::new(Kind::Span);
+    let mut outer = Vec::new();
+    let mut flattened = 0_usize;
     for (event, range) in parser.into_offset_iter() {
-        starts.extend(outer.is_empty().then_some(range.start));
+        if outer.is_empty() {
+            starts.push(range.start);
+        }
         match event {
-            Event::Start(_) if outer.len() == DEEPEST => flattened += 1,
+            Event::Start(_) if outer.len() == MAX_DEPTH => flattened += 1,
             Event::End(_) if flattened > 0 => flattened -= 1,
             Event::Start(tag) => {
                 let inner = current.start(tag);
@@ -217,6 +234,6 @@ mod tests {
     #[test]
     fn deep_nesting_is_flattened_and_keeps_its_text() {
         let flat = outline(&parse(&format!("{} deep", ">".repeat(50_000))));
-        assert_eq!(flat, format!("{}deep{}", "Quote[".repeat(DEEPEST), "]".repeat(DEEPEST)));
+        assert_eq!(flat, format!("{}deep{}", "Quote[".repeat(MAX_DEPTH), "]".repeat(MAX_DEPTH)));
     }
 }

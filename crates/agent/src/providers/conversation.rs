@@ -9,7 +9,7 @@ pub struct Prompt<'a> {
     pub system: &'a str,
     pub tools: &'a [ToolDefinition],
     pub messages: &'a [Message],
-    /// The same for all requests of a chat, which sends them to the same cache.
+    /// A key that is the same for all requests of a chat, and so sends them to the same cache.
     pub cache_key: &'a str,
 }
 
@@ -19,7 +19,8 @@ pub enum Message {
         text: String,
         images: Vec<Image>,
     },
-    /// `native` is the reply in its provider's own form, signatures and all. It is good for that model alone.
+    /// `native` is the reply in its provider's own form, signatures and all. It is good for that
+    /// model alone.
     Assistant {
         text: String,
         calls: Vec<Call>,
@@ -39,16 +40,22 @@ impl Message {
     }
 
     pub(super) fn has_images(&self) -> bool {
-        matches!(self, Self::User { images, .. } | Self::Result { images, .. } if !images.is_empty())
+        match self {
+            Self::User { images, .. } | Self::Result { images, .. } => !images.is_empty(),
+            Self::Assistant { .. } => false,
+        }
     }
 
-    /// For a model that takes none.
+    /// The message for a model that takes no images.
     pub(super) fn without_images(&self) -> Self {
         let mut message = self.clone();
         if let Self::User { text, images } | Self::Result { text, images, .. } = &mut message
             && !std::mem::take(images).is_empty()
         {
-            text.push_str("\nThe picture was left out, because this model takes none. Do not ask for another.");
+            text.push_str(
+                "\nThe picture was left out, because this model takes none. Do not ask for \
+                 another.",
+            );
         }
         message
     }
@@ -73,7 +80,7 @@ pub struct Reply {
     pub calls: Vec<Call>,
     pub finish: Finish,
     pub usage: Usage,
-    /// Only of a complete reply.
+    /// The reply in its provider's own form, which only a complete reply has.
     pub native: Option<Value>,
 }
 
@@ -81,7 +88,7 @@ pub struct Reply {
 pub enum Finish {
     #[default]
     Complete,
-    /// Cut by the token limit.
+    /// The reply was cut by the token limit.
     Length,
     Refusal,
     Error(ProviderError),

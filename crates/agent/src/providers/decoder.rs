@@ -9,12 +9,13 @@ use super::{
 };
 use deskhand_base::text::clip;
 
-const LARGEST_STREAM: usize = 100_000_000;
+const MAX_STREAM_BYTES: usize = 100_000_000;
 
 /// What a protocol makes of the events of one stream.
 pub(super) trait Reader {
     fn event(&mut self, event: &Value, draft: &mut Draft);
-    /// The finished reply, as it is to be sent back. Null where its text and calls are all that can be.
+    /// The finished reply in the provider's own form, as it is to be sent back. It is null where
+    /// only its text and calls can be sent back.
     fn native(&mut self, reply: &Reply) -> Value;
 }
 
@@ -44,15 +45,16 @@ impl Draft {
         }
     }
 
-    /// A graver reason outranks a milder one, whichever comes first.
+    /// Records why the reply ends. A more severe reason outranks a milder one, whichever comes
+    /// first.
     pub fn end(&mut self, finish: Finish) {
-        let gravity = |finish: &Finish| match finish {
+        let severity = |finish: &Finish| match finish {
             Finish::Complete => 0,
             Finish::Length => 1,
             Finish::Refusal => 2,
             Finish::Error(_) => 3,
         };
-        if gravity(&finish) > gravity(&self.reply.finish) {
+        if severity(&finish) > severity(&self.reply.finish) {
             self.reply.finish = finish;
         }
         self.is_whole = true;
@@ -80,14 +82,18 @@ impl Decoder {
     pub fn push(&mut self, bytes: &[u8]) -> Vec<Delta> {
         self.received = self.received.saturating_add(bytes.len());
         match self.framer.push(bytes) {
-            Ok(_) if self.received > LARGEST_STREAM => self.fail(malformed("more than 100 MB")),
-            Ok(events) => events.iter().for_each(|data| self.event(data)),
+            Ok(_) if self.received > MAX_STREAM_BYTES => self.fail(malformed("more than 100 MB")),
+            Ok(events) => {
+                for data in &events {
+                    self.event(data);
+                }
+            }
             Err(error) => self.fail(error),
         }
         std::mem::take(&mut self.draft.deltas)
     }
 
-    /// Nothing more is worth reading.
+    /// Whether the rest of the stream can be left unread.
     pub fn is_done(&self) -> bool {
         self.draft.is_over
     }
@@ -99,7 +105,7 @@ impl Decoder {
 
     /// The deltas that were still held back, and the reply.
     pub fn finish(mut self) -> (Vec<Delta>, Reply) {
-        // What is no JSON here was cut off, which is reported below.
+        // A last event that is not JSON was cut off, which is reported below.
         let last = self
             .framer
             .finish()
@@ -123,9 +129,11 @@ impl Decoder {
         if let Some(error) = error {
             self.fail(error);
         }
-        let native = (self.draft.reply.finish == Finish::Complete)
-            .then(|| self.reader.native(&self.draft.reply))
-            .filter(|native| !native.is_null());
+        let native = match self.draft.reply.finish {
+            Finish::Complete => self.reader.native(&self.draft.reply),
+            _ => Value::Null,
+        };
+        let native = if native.is_null() { None } else { Some(native) };
         (self.draft.deltas, Reply { native, ..self.draft.reply })
     }
 

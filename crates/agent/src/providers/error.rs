@@ -1,7 +1,7 @@
 //! What goes wrong between the pane and a model.
 //!
-//! Providers agree on neither statuses nor codes: a wrong key is 400 at two of them. So here, and only here, the words
-//! of an error decide its kind.
+//! Providers agree on neither statuses nor codes: a wrong key is 400 at two of them. So here, and
+//! only here, the words of an error decide its kind.
 
 use serde_json::Value;
 
@@ -45,11 +45,12 @@ pub enum ErrorKind {
     Other,
 }
 
-const LONGEST_MESSAGE: usize = 1_000;
-const LONGEST_BODY: usize = 8_000;
+const MAX_MESSAGE_LENGTH: usize = 1_000;
+const MAX_BODY_LENGTH: usize = 8_000;
 
-/// In order: an error about tools may name the model, and one about credit comes as a rate limit.
-const SIGNS: [(ErrorKind, &[&str]); 6] = [
+/// The words that tell each kind, in the order in which they are tried: an error about tools may
+/// name the model, and one about credit comes as a rate limit.
+const KEYWORDS: [(ErrorKind, &[&str]); 6] = [
     (ErrorKind::BrowserBlocked, &["cors requests are not allowed"]),
     (
         ErrorKind::NoCredit,
@@ -120,15 +121,16 @@ impl ProviderError {
         Self { kind, message: message.into(), status: None, retry_after: None, body: String::new() }
     }
 
-    /// `retry_after` is from the headers, where the browser shows them.
+    /// The error of a failed response. `retry_after` is from the headers, where the browser shows
+    /// them.
     pub fn from_response(status: u16, body: &str, retry_after: Option<f64>) -> Self {
         let error = match serde_json::from_str::<Value>(body) {
             // Gemini can wrap its error in a list.
             Ok(json) => Self::read(Some(status), json.get(0).unwrap_or(&json)),
             Err(_) if body.trim_start().starts_with('<') => {
-                Self::sorted(Some(status), "It sent a web page.".to_owned(), "")
+                Self::classify(Some(status), "It sent a web page.".to_owned(), "")
             }
-            Err(_) => Self::sorted(Some(status), clip(body.trim(), LONGEST_MESSAGE), body),
+            Err(_) => Self::classify(Some(status), clip(body.trim(), MAX_MESSAGE_LENGTH), body),
         };
         Self { retry_after: retry_after.or(error.retry_after), ..error }
     }
@@ -149,13 +151,13 @@ impl ProviderError {
         let mut details = json["error"]["details"].as_array().into_iter().flatten();
         let retry_after = details
             .find_map(|detail| detail["retryDelay"].as_str()?.strip_suffix('s')?.parse().ok());
-        Self { retry_after, ..Self::sorted(status, clip(message, LONGEST_MESSAGE), &body) }
+        Self { retry_after, ..Self::classify(status, clip(message, MAX_MESSAGE_LENGTH), &body) }
     }
 
-    fn sorted(status: Option<u16>, message: String, body: &str) -> Self {
-        let body = clip(body, LONGEST_BODY).to_lowercase();
+    fn classify(status: Option<u16>, message: String, body: &str) -> Self {
+        let body = clip(body, MAX_BODY_LENGTH).to_lowercase();
         let has = |words: &[&str]| words.iter().any(|word| body.contains(word));
-        let kind = SIGNS.iter().find(|(_, words)| has(words)).map(|(kind, _)| *kind).unwrap_or(
+        let kind = KEYWORDS.iter().find(|(_, words)| has(words)).map(|(kind, _)| *kind).unwrap_or(
             match status {
                 Some(0 | 300..400) => ErrorKind::Redirected,
                 Some(401) => ErrorKind::WrongKey,
@@ -181,7 +183,7 @@ impl ProviderError {
         self.body.contains(word)
     }
 
-    /// The same request may well work a little later.
+    /// Whether the same request may well work a little later.
     pub fn is_passing(&self) -> bool {
         matches!(self.kind, ErrorKind::RateLimit | ErrorKind::Overloaded)
     }

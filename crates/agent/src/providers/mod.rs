@@ -1,4 +1,5 @@
-//! Talking to a model: building a request and decoding its streamed reply. The caller moves the bytes.
+//! Talking to a model: building a request and decoding its streamed reply. The caller moves the
+//! bytes.
 
 mod anthropic;
 mod connection;

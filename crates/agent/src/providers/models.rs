@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::{Client, ErrorKind, Protocol, ProviderError, Request};
 use deskhand_base::base_url::encoded;
 
-/// Each is `None` where the provider does not tell.
+/// What a provider's list says about a model. A fact is `None` where the provider does not tell it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Facts {
     pub context: Option<u32>,
@@ -14,7 +14,7 @@ pub struct Facts {
     pub has_tools: Option<bool>,
     pub thinks: Option<bool>,
     pub can_stop_thinking: Option<bool>,
-    /// Anthropic's newer form of thinking.
+    /// Whether the model takes Anthropic's newer, adaptive form of thinking.
     pub is_adaptive: Option<bool>,
 }
 
@@ -61,13 +61,13 @@ pub fn parse(protocol: Protocol, body: &str) -> Result<Page, ProviderError> {
 
 fn model(entry: &Value) -> Option<Model> {
     let lists = |field: &str, item: &str| {
-        entry[field].as_array().map(|items| items.iter().any(|it| it == item))
+        entry[field].as_array().map(|items| items.iter().any(|listed| listed == item))
     };
     let number = |places: &[&str]| {
         places
             .iter()
             .find_map(|place| entry.pointer(place)?.as_u64()?.try_into().ok())
-            .filter(|&it| it > 0)
+            .filter(|&number| number > 0)
     };
     let flag = |places: &[&str]| places.iter().find_map(|place| entry.pointer(place)?.as_bool());
     let facts = Facts {
@@ -89,6 +89,9 @@ fn model(entry: &Value) -> Option<Model> {
     let name = entry["id"]
         .as_str()
         .or_else(|| Some(entry["name"].as_str()?.trim_start_matches("models/")))?;
-    (lists("supportedGenerationMethods", "generateContent") != Some(false))
-        .then(|| Model { name: name.to_owned(), facts })
+    // Gemini also lists models that cannot chat, such as those for embeddings.
+    if lists("supportedGenerationMethods", "generateContent") == Some(false) {
+        return None;
+    }
+    Some(Model { name: name.to_owned(), facts })
 }

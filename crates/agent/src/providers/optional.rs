@@ -1,4 +1,5 @@
-//! Parts of a request that it can do without. No list of models stays true, so one that is refused is left out.
+//! The parts that a request can do without. No list of what each model accepts stays true, so a
+//! part that the provider refuses is left out from then on.
 
 use serde::{Deserialize, Serialize};
 
@@ -52,10 +53,10 @@ impl Optional {
 
     /// Which of the parts that were `sent` an error is about.
     pub fn refused_in(error: &ProviderError, sent: &[Self]) -> Option<Self> {
-        // These are about the history, and no parameter's fault.
+        // Errors with these words are about the history, and are no parameter's fault.
         let is_about_replay = ["signature", "different conversation", "must be passed back"]
             .iter()
-            .any(|it| error.mentions(it));
+            .any(|word| error.mentions(word));
         let named = sent
             .iter()
             .copied()

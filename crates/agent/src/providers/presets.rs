@@ -25,7 +25,7 @@ pub enum Vendor {
 pub struct Preset {
     pub name: &'static str,
     pub base_url: &'static str,
-    /// The first is the default.
+    /// The protocols that the provider speaks, of which the first is the default.
     pub protocols: &'static [Protocol],
     pub needs_key: bool,
 }

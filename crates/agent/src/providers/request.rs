@@ -21,7 +21,7 @@ pub struct Client {
 pub struct Request {
     pub url: String,
     pub headers: Vec<(String, String)>,
-    /// Without one, it is a GET.
+    /// The JSON to post. A request without a body is a GET.
     pub body: Option<String>,
     /// The optional parts that it has.
     pub optional: Vec<Optional>,
@@ -36,15 +36,21 @@ pub(super) struct Body<'a> {
 }
 
 impl Body<'_> {
-    /// Whether to include `part`. Saying yes counts as sending it.
+    /// Whether to include `part`, which the provider has not refused before. A yes is recorded as
+    /// sending it.
     pub fn takes(&mut self, part: Optional) -> bool {
         let is_taken = !self.refused.contains(&part);
-        self.sent.extend((is_taken && !self.sent.contains(&part)).then_some(part));
+        if is_taken && !self.sent.contains(&part) {
+            self.sent.push(part);
+        }
         is_taken
     }
 
+    /// Sets `field` to `value`, if there is one and the provider has not refused `part`.
     pub fn offer(&mut self, part: Optional, field: &str, value: Option<impl Into<Value>>) {
-        if let Some(value) = value.filter(|_| self.takes(part)) {
+        if let Some(value) = value
+            && self.takes(part)
+        {
             self.json[field] = value.into();
         }
     }
@@ -85,20 +91,23 @@ impl Client {
 
     pub(super) fn addressed(&self, path: &str, body: Option<String>) -> Request {
         let Self { connection, secrets, .. } = self;
-        let mut headers: Vec<(&str, String)> =
-            body.iter().map(|_| ("Content-Type", "application/json".to_owned())).collect();
-        headers.extend(secrets.key.clone().map(|key| {
-            match (connection.protocol, connection.vendor()) {
+        let mut headers: Vec<(&str, String)> = Vec::new();
+        if body.is_some() {
+            headers.push(("Content-Type", "application/json".to_owned()));
+        }
+        if let Some(key) = secrets.key.clone() {
+            headers.push(match (connection.protocol, connection.vendor()) {
                 (Protocol::Anthropic, _) => ("x-api-key", key),
                 (Protocol::Gemini, _) => ("x-goog-api-key", key),
                 (_, Vendor::Azure) => ("api-key", key),
                 _ => ("Authorization", format!("Bearer {key}")),
-            }
-        }));
+            });
+        }
         if connection.protocol == Protocol::Anthropic {
             headers.push(("anthropic-version", "2023-06-01".to_owned()));
             headers.push(("anthropic-dangerous-direct-browser-access", "true".to_owned()));
         }
+        // A custom header replaces the standard one of the same name.
         headers.retain(|(name, _)| {
             !secrets.headers.iter().any(|(custom, _)| custom.eq_ignore_ascii_case(name))
         });

@@ -1,11 +1,11 @@
 //! Splits a server-sent event stream into the data of its events.
 //!
-//! This is not `eventsource-stream`, because that has no size limit, panics on a byte order mark, and drops the
-//! unframed lines in which providers and proxies report errors.
+//! This is not `eventsource-stream`, because that has no size limit, panics on a byte order mark,
+//! and drops the unframed lines in which providers and proxies report errors.
 
 use super::{ErrorKind, ProviderError};
 
-const LARGEST_EVENT: usize = 8_000_000;
+const MAX_EVENT_BYTES: usize = 8_000_000;
 
 #[derive(Default)]
 pub(super) struct Framer {
@@ -19,7 +19,8 @@ impl Framer {
     pub fn push(&mut self, bytes: &[u8]) -> Result<Vec<String>, ProviderError> {
         let mut events = Vec::new();
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            if self.line.len() + self.data.len() + self.stray.len() + piece.len() > LARGEST_EVENT {
+            if self.line.len() + self.data.len() + self.stray.len() + piece.len() > MAX_EVENT_BYTES
+            {
                 return Err(ProviderError::new(
                     ErrorKind::Malformed,
                     "The provider sent an event of more than 8 MB.",
@@ -44,7 +45,8 @@ impl Framer {
         let line = line.trim_start_matches('\u{FEFF}').trim_end_matches(['\r', '\n']);
         match line.split_once(':') {
             _ if line.is_empty() => {
-                return Some(std::mem::take(&mut self.data)).filter(|data| !data.trim().is_empty());
+                let data = std::mem::take(&mut self.data);
+                return if data.trim().is_empty() { None } else { Some(data) };
             }
             Some(("data", data)) => self.data.extend([data, "\n"]),
             Some(("" | "event" | "id" | "retry", _)) => {}

@@ -11,13 +11,13 @@ use super::Connection;
 pub struct Usage {
     /// The whole prompt, cached or not.
     pub input: u64,
-    /// Reasoning included.
+    /// The whole reply, with its reasoning.
     pub output: u64,
-    /// Read from the cache.
+    /// The part of the input that was read from the cache.
     pub cached: u64,
-    /// Written to the cache.
+    /// The part of the input that was written to the cache.
     pub stored: u64,
-    /// In US dollars, where it is known.
+    /// The cost in US dollars, where it is known.
     pub cost: Option<f64>,
 }
 
@@ -50,28 +50,27 @@ pub fn dollars(cost: f64) -> String {
     if cost < 0.1 { format!("${cost:.4}") } else { format!("${cost:.2}") }
 }
 
-/// In US dollars for a million tokens.
+/// A model's prices, in US dollars for a million tokens.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Prices {
     pub input: Option<f64>,
-    /// Without it, cached tokens count at the full price.
+    /// The price of cached input. Without it, cached tokens count at the full price.
     pub cached: Option<f64>,
     pub output: Option<f64>,
 }
 
 impl Connection {
-    /// The provider's own figure outranks the user's prices.
+    /// Adds the cost to `usage`. The provider's own figure outranks the user's prices.
     pub fn priced(&self, usage: Usage) -> Usage {
         let estimate = self.prices.input.zip(self.prices.output).map(|(input, output)| {
-            // Anthropic's surcharge for writing to its cache.
-            let storing = [
-                (self.has_cache_lifetime() && self.caches_long, 1.0),
-                (self.has_cache_lifetime(), 0.25),
-            ];
-            let surcharge = storing
-                .into_iter()
-                .find_map(|(applies, share)| applies.then_some(share))
-                .unwrap_or(0.0);
+            // Anthropic charges extra for writing to its cache, and more for the longer lifetime.
+            let surcharge = if !self.has_cache_lifetime() {
+                0.0
+            } else if self.caches_long {
+                1.0
+            } else {
+                0.25
+            };
             let fresh =
                 usage.input.saturating_sub(usage.cached) as f64 + usage.stored as f64 * surcharge;
             (fresh * input

@@ -126,7 +126,7 @@ fn silence_is_explained_by_what_can_be_known() {
         let error = client.unreachable(Silence { origin, is_listening });
         assert!(error.message.contains(cause), "{error}");
         let is_blocked = vendor != Vendor::OpenAi
-            && ["(CORS)", "(mixed content)"].iter().any(|it| error.message.contains(it));
+            && ["(CORS)", "(mixed content)"].iter().any(|cause| error.message.contains(cause));
         assert_eq!(
             error.message.contains(&format!("`deskhand install --forward \"{address}\"`")),
             is_blocked,

@@ -27,7 +27,8 @@ fn decode<'a>(protocol: Protocol, chunks: impl Iterator<Item = &'a [u8]>) -> Rep
     let mut deltas: Vec<Delta> = chunks.flat_map(|chunk| decoder.push(chunk)).collect();
     let (last, reply) = decoder.finish();
     deltas.extend(last);
-    let (mut text, mut reasoning) = (String::new(), String::new());
+    let mut text = String::new();
+    let mut reasoning = String::new();
     for delta in deltas {
         match delta {
             Delta::Text(piece) => text += &piece,

@@ -69,7 +69,8 @@ fn what_a_provider_signed_goes_back_intact() {
             &client(Vendor::Custom, protocol, "m"),
             &exchange(decode(protocol, [stream.as_bytes()].into_iter()), &[]),
         );
-        let (mut received, mut replayed) = (Vec::new(), Vec::new());
+        let mut received = Vec::new();
+        let mut replayed = Vec::new();
         strings(&events, &[field], &mut received);
         strings(&sent, &[field], &mut replayed);
         assert!(
@@ -124,7 +125,11 @@ fn another_models_calls_and_any_images_take_each_protocols_form() {
         (
             OpenaiChat,
             "/messages/2/tool_calls/0",
-            json!({"id": "dx0000000", "type": "function", "function": {"name": "f", "arguments": "{}"}}),
+            json!({
+                "id": "dx0000000",
+                "type": "function",
+                "function": {"name": "f", "arguments": "{}"},
+            }),
         ),
         (
             OpenaiChat,
@@ -136,7 +141,12 @@ fn another_models_calls_and_any_images_take_each_protocols_form() {
         (
             OpenaiResponses,
             "/input/1",
-            json!({"type": "function_call", "call_id": "dx0000000", "name": "f", "arguments": "{}"}),
+            json!({
+                "type": "function_call",
+                "call_id": "dx0000000",
+                "name": "f",
+                "arguments": "{}",
+            }),
         ),
         (OpenaiResponses, "/input/2/output/1/image_url", url),
         (Anthropic, "/messages/0/content/1/source/data", json!("AAAA")),
@@ -156,10 +166,8 @@ fn another_models_calls_and_any_images_take_each_protocols_form() {
             "{protocol:?} {place}"
         );
     }
-    assert_eq!(
-        body(&client(Vendor::DeepSeek, OpenaiChat, "m"), &messages)["messages"][2]["reasoning_content"],
-        ""
-    );
+    let sent = body(&client(Vendor::DeepSeek, OpenaiChat, "m"), &messages);
+    assert_eq!(sent["messages"][2]["reasoning_content"], "");
     assert_eq!(
         body(&client(Vendor::Mistral, OpenaiChat, "m"), &messages)["messages"][4]["role"],
         "assistant"
@@ -169,8 +177,19 @@ fn another_models_calls_and_any_images_take_each_protocols_form() {
 #[test]
 fn the_effort_takes_each_models_form() {
     use Effort::{High, Low, Medium, Off};
-    let level = |level| json!({"generationConfig": {"thinkingConfig": {"includeThoughts": true, "thinkingLevel": level}}});
-    let adaptive = |effort| json!({"thinking": {"type": "adaptive", "display": "summarized"}, "output_config": {"effort": effort}});
+    let level = |level| {
+        json!({
+            "generationConfig": {
+                "thinkingConfig": {"includeThoughts": true, "thinkingLevel": level},
+            },
+        })
+    };
+    let adaptive = |effort| {
+        json!({
+            "thinking": {"type": "adaptive", "display": "summarized"},
+            "output_config": {"effort": effort},
+        })
+    };
     for (vendor, model, effort, expected) in [
         (Vendor::Custom, "local", Off, json!({})),
         (Vendor::Custom, "local", High, json!({"reasoning_effort": "high"})),
@@ -222,8 +241,22 @@ fn the_effort_takes_each_models_form() {
 
 #[test]
 fn what_the_provider_reports_outranks_the_name() {
-    let capabilities = json!({"thinking": {"supported": true, "types": {"adaptive": {"supported": true}, "disabled": {"supported": false}}}});
-    let list = json!({"data": [{"id": "claude-3-new", "max_tokens": 5000, "max_input_tokens": 9000, "capabilities": capabilities}], "has_more": true, "last_id": "a&b"});
+    let capabilities = json!({
+        "thinking": {
+            "supported": true,
+            "types": {"adaptive": {"supported": true}, "disabled": {"supported": false}},
+        },
+    });
+    let list = json!({
+        "data": [{
+            "id": "claude-3-new",
+            "max_tokens": 5000,
+            "max_input_tokens": 9000,
+            "capabilities": capabilities,
+        }],
+        "has_more": true,
+        "last_id": "a&b",
+    });
     let page = models::parse(Anthropic, &list.to_string()).unwrap();
     let mut client = client(Vendor::Anthropic, Anthropic, &page.models[0].name);
     client.connection.facts = page.models[0].facts;
@@ -239,7 +272,10 @@ fn what_the_provider_reports_outranks_the_name() {
     );
 
     let entry = |name, method| json!({"name": name, "supportedGenerationMethods": [method]});
-    let list = json!({"models": [entry("models/a", "embedContent"), entry("models/b", "generateContent")], "nextPageToken": "t"});
+    let list = json!({
+        "models": [entry("models/a", "embedContent"), entry("models/b", "generateContent")],
+        "nextPageToken": "t",
+    });
     let page = models::parse(Gemini, &list.to_string()).unwrap();
     assert_eq!(
         (page.models.len(), page.models[0].name.as_str(), page.next.as_deref()),
@@ -252,7 +288,8 @@ fn what_the_provider_reports_outranks_the_name() {
 fn caching_is_on_wherever_it_must_be_asked_for() {
     let mut claude = client(Vendor::OpenRouter, OpenaiChat, "anthropic/claude-sonnet-5");
     assert_eq!(body(&claude, &[])["cache_control"], json!({"type": "ephemeral"}));
-    (claude.connection.protocol, claude.connection.caches_long) = (Anthropic, true);
+    claude.connection.protocol = Anthropic;
+    claude.connection.caches_long = true;
     assert_eq!(body(&claude, &[])["cache_control"]["ttl"], "1h");
     for (vendor, protocol) in [
         (Vendor::OpenAi, OpenaiResponses),
@@ -315,7 +352,12 @@ fn newer_models_of_openai_get_no_effort_over_chat_completions() {
 fn reasoning_that_lacks_the_signature_it_needs_does_not_go_back() {
     let details =
         json!([{"type": "reasoning.text", "format": "anthropic-claude-v1", "text": "Hm"}]);
-    let event = json!({"choices": [{"delta": {"content": "Hi", "reasoning": "Hm", "reasoning_details": details}, "finish_reason": "stop"}]});
+    let event = json!({
+        "choices": [{
+            "delta": {"content": "Hi", "reasoning": "Hm", "reasoning_details": details},
+            "finish_reason": "stop",
+        }],
+    });
     let reply = decode(OpenaiChat, [format!("data: {event}\n\n").as_bytes()].into_iter());
     let sent = body(&client(Vendor::OpenRouter, OpenaiChat, "m"), &exchange(reply, &[]));
     assert_eq!(sent["messages"][2], json!({"role": "assistant", "content": "Hi"}));

@@ -13,8 +13,17 @@ fn summary(reply: &Reply) -> Value {
         Ok(arguments) => json!({"name": call.name, "arguments": arguments}),
         Err(_) => json!({"name": call.name, "arguments": null, "raw_arguments": call.arguments}),
     });
-    let usage = json!({"input": reply.usage.input, "output": reply.usage.output, "cached": reply.usage.cached});
-    let mut summary = json!({"text": reply.text, "reasoning": reply.reasoning, "tool_calls": calls.collect::<Value>(), "usage": usage});
+    let usage = json!({
+        "input": reply.usage.input,
+        "output": reply.usage.output,
+        "cached": reply.usage.cached,
+    });
+    let mut summary = json!({
+        "text": reply.text,
+        "reasoning": reply.reasoning,
+        "tool_calls": calls.collect::<Value>(),
+        "usage": usage,
+    });
     summary["finish"] = json!(match &reply.finish {
         Finish::Error(error) => {
             summary["error"] = json!(error.message);
@@ -92,7 +101,12 @@ fn every_way_to_end_is_told_apart() {
     let anthropic = |reason| json!({"type": "message_delta", "delta": {"stop_reason": reason}});
     let gemini =
         |reason| json!({"candidates": [{"finishReason": reason, "finishMessage": "Bad call."}]});
-    let responses = |reason| json!({"type": "response.incomplete", "response": {"incomplete_details": {"reason": reason}}});
+    let responses = |reason| {
+        json!({
+            "type": "response.incomplete",
+            "response": {"incomplete_details": {"reason": reason}},
+        })
+    };
     for (protocol, event, finish) in [
         (Anthropic, anthropic("refusal"), "refusal"),
         (Anthropic, anthropic("model_context_window_exceeded"), "length"),
@@ -115,7 +129,13 @@ fn every_way_to_end_is_told_apart() {
 
 #[test]
 fn the_parts_of_a_reasoning_summary_are_kept_apart() {
-    let part = |index, text| json!({"type": "response.reasoning_summary_text.delta", "summary_index": index, "delta": text});
+    let part = |index, text| {
+        json!({
+            "type": "response.reasoning_summary_text.delta",
+            "summary_index": index,
+            "delta": text,
+        })
+    };
     assert_eq!(
         events(OpenaiResponses, &[part(0, "a"), part(0, "b"), part(1, "c")]).reasoning,
         "ab\n\nc"
@@ -135,7 +155,12 @@ fn events_of_any_shape_do_no_harm() {
         .into_iter()
         .flat_map(|protocol| odd.iter().map(move |value| (protocol, value)))
     {
-        let delta = json!({"tool_calls": [value], "content": [value], "reasoning_details": [value, value], "text": "a"});
+        let delta = json!({
+            "tool_calls": [value],
+            "content": [value],
+            "reasoning_details": [value, value],
+            "text": "a",
+        });
         let kinds = [
             "content_block_start",
             "content_block_delta",
@@ -144,8 +169,16 @@ fn events_of_any_shape_do_no_harm() {
             "response.completed",
         ];
         let event = |kind| {
-            json!({"type": kind, "content_block": value, "item": value, "usage": value, "response": {"output": [value]}, "delta": delta,
-                "choices": [{"delta": delta, "finish_reason": "stop"}], "candidates": [{"content": {"parts": [value]}, "finishReason": "STOP"}]})
+            json!({
+                "type": kind,
+                "content_block": value,
+                "item": value,
+                "usage": value,
+                "response": {"output": [value]},
+                "delta": delta,
+                "choices": [{"delta": delta, "finish_reason": "stop"}],
+                "candidates": [{"content": {"parts": [value]}, "finishReason": "STOP"}],
+            })
         };
         let stream: Vec<Value> = [value.clone()]
             .into_iter()
@@ -166,7 +199,19 @@ fn a_byte_order_mark_and_a_missing_last_line_do_no_harm() {
 
 #[test]
 fn calls_that_share_an_index_are_told_apart_by_their_ids() {
-    let chunk = |id| json!({"choices": [{"delta": {"tool_calls": [{"index": 0, "id": id, "function": {"name": "f", "arguments": "{}"}}]}}]});
+    let chunk = |id| {
+        json!({
+            "choices": [{
+                "delta": {
+                    "tool_calls": [{
+                        "index": 0,
+                        "id": id,
+                        "function": {"name": "f", "arguments": "{}"},
+                    }],
+                },
+            }],
+        })
+    };
     let ids: Vec<String> = events(OpenaiChat, &[chunk("a"), chunk("b")])
         .calls
         .into_iter()

@@ -28,7 +28,8 @@ fn accepting_all_edits_skips_the_card() {
 
 #[test]
 fn an_export_asks_once_for_each_kind_in_each_turn() {
-    let (mut chat, pdf) = (Chat::standard(), ActionKind::Export("pdf".into()));
+    let mut chat = Chat::standard();
+    let pdf = ActionKind::Export("pdf".into());
     assert_eq!(chat.plan(pdf.clone()), Some(Command::Ask));
     chat.send(Event::Verdict(Verdict::Approve));
     chat.send(Event::Applied(Ok(String::new())));
@@ -79,7 +80,9 @@ fn after_twenty_rejections_asking_is_blocked_until_a_reset() {
 #[test]
 fn when_nobody_can_answer_the_action_is_refused_and_that_is_no_denial() {
     let mut chat = Chat::standard();
-    (0..4).for_each(|_| assert_eq!(chat.judge(Verdict::Nobody), Some(Command::CallModel)));
+    for _ in 0..4 {
+        assert_eq!(chat.judge(Verdict::Nobody), Some(Command::CallModel));
+    }
     assert_eq!(chat.statuses(), [CallStatus::Refused; 4]);
 }
 
@@ -152,9 +155,13 @@ fn stop_ends_the_turn_in_every_state_and_late_answers_start_nothing() {
     ];
     for stop_at in 1..=script.len() {
         let mut chat = Chat::default();
-        script[..stop_at].iter().for_each(|event| assert!(chat.send(event.clone()).is_some()));
+        for event in &script[..stop_at] {
+            assert!(chat.send(event.clone()).is_some());
+        }
         assert_eq!((chat.send(Event::Stop(String::new())), chat.end()), (None, Some(End::Stopped)));
-        script[stop_at..].iter().for_each(|event| assert_eq!(chat.send(event.clone()), None));
+        for event in &script[stop_at..] {
+            assert_eq!(chat.send(event.clone()), None);
+        }
         assert_eq!(chat.say("Still there?"), Some(Command::CallModel));
     }
 }

@@ -6,6 +6,10 @@ fn bytes(chat: &Chat) -> usize {
     chat.agent.history().iter().map(|message| message.text().len()).sum()
 }
 
+fn context_size(chat: &Chat) -> Option<u64> {
+    let (_, size) = chat.agent.fullness();
+    size
+}
 fn summary(text: &str) -> Event {
     Event::Summary(
         Reply { text: text.into(), ..Reply::default() },
@@ -18,7 +22,9 @@ fn three_hundred_steps_fit_a_small_context_whether_it_is_known_or_not() {
     const FITS: usize = 12_000;
     for context in [Some(4_000), None] {
         let mut chat = Chat::started(REQUEST, Rules { context, ..Rules::default() });
-        let (mut command, mut steps, mut overflows) = (Some(Command::CallModel), 0, 0);
+        let mut command = Some(Command::CallModel);
+        let mut steps = 0;
+        let mut overflows = 0;
         while steps < 300 {
             command = match command.unwrap() {
                 Command::CallModel if bytes(&chat) > FITS => {
@@ -67,7 +73,7 @@ fn a_request_that_can_never_fit_ends_in_an_error() {
     let mut chat = Chat::standard();
     let commands: Vec<_> = (0..4).map(|_| chat.fail(400, "maximum context length", None)).collect();
     assert_eq!((commands.iter().flatten().count(), chat.end()), (3, Some(End::Error)));
-    assert_eq!(chat.agent.fullness().1, None);
+    assert_eq!(context_size(&chat), None);
 }
 
 #[test]
@@ -75,10 +81,7 @@ fn a_new_context_size_replaces_the_one_that_was_learned() {
     let mut chat = Chat::standard();
     chat.fail(400, "maximum context length", None);
     chat.answer();
-    assert!(chat.agent.fullness().1 < Some(100));
+    assert!(context_size(&chat) < Some(100));
     chat.rules.context = Some(50_000);
-    assert_eq!(
-        (chat.say(STANDARD), chat.agent.fullness().1),
-        (Some(Command::CallModel), Some(50_000))
-    );
+    assert_eq!((chat.say(STANDARD), context_size(&chat)), (Some(Command::CallModel), Some(50_000)));
 }

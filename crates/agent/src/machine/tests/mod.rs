@@ -46,13 +46,15 @@ impl Chat {
         Self::started(STANDARD, Rules::default())
     }
 
-    /// Also checks that the history only grows, and that no call lacks its result when the model is next spoken to.
+    /// Also checks that the history only grows, and that no call lacks its result when the model is
+    /// next spoken to.
     fn send(&mut self, event: Event) -> Option<Command> {
         let before = self.agent.history().to_vec();
         let may_rewrite = match &event {
-            Event::Reply(reply) => {
-                matches!(&reply.finish, Finish::Error(error) if error.kind == ErrorKind::ContextOverflow)
-            }
+            Event::Reply(reply) => match &reply.finish {
+                Finish::Error(error) => error.kind == ErrorKind::ContextOverflow,
+                _ => false,
+            },
             event => matches!(event, Event::Summary(..) | Event::Message(..)),
         };
         let Output { updates, command } = self.agent.handle(event);

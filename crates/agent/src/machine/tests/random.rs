@@ -85,9 +85,11 @@ impl Driver {
                 ];
                 let verdict = verdicts[usize::from(dice) % verdicts.len()].clone();
                 self.may_write = verdict == Verdict::Approve && self.plan.is_some();
-                self.exports.extend(
-                    self.plan.iter().filter(|_| self.may_write).map(|plan| plan.kind.clone()),
-                );
+                if self.may_write
+                    && let Some(plan) = &self.plan
+                {
+                    self.exports.push(plan.kind.clone());
+                }
                 Event::Verdict(verdict)
             }
             Command::Check => Event::Checked(vec!["Problem".into(); usize::from(dice % 2)]),
@@ -108,10 +110,11 @@ impl Driver {
             ActionKind::Ordinary,
         ];
         let mode = if dice.is_multiple_of(2) { Mode::Ask } else { Mode::Accept };
-        self.plan = (dice >= 100).then(|| Action {
+        let plan = Action {
             reaches_out: dice.is_multiple_of(7),
             ..action(kinds[usize::from(dice) % kinds.len()].clone())
-        });
+        };
+        self.plan = if dice >= 100 { Some(plan) } else { None };
         self.may_write = self.plan.as_ref().is_some_and(|plan| match plan.kind {
             _ if plan.reaches_out => false,
             ActionKind::Export(_) => self.exports.contains(&plan.kind),
@@ -130,7 +133,12 @@ impl Driver {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 400,
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
     fn every_turn_ends_every_call_has_one_result_and_no_write_lacks_its_approval(
@@ -139,15 +147,19 @@ proptest! {
         token_cap in prop::option::of(100..2_000_u64),
         context in prop::option::of(100..3_000_u32),
     ) {
-        let (mut chat, mut driver, rules) = (Chat::default(), Driver::default(), Rules { fixed_steps, token_cap, context, prefix: String::new() });
+        let mut chat = Chat::default();
+        let mut driver = Driver::default();
+        let rules = Rules { fixed_steps, token_cap, context, prefix: String::new() };
         let mut dice = dice.into_iter();
         while let Some(first) = dice.next() {
             let mut event = Event::Resume(rules.clone());
             if !chat.agent.can_resume() || first.is_multiple_of(2) {
                 driver = Driver::default();
-                event = Event::Message([QUICK, STANDARD, DEEP, "undo"][usize::from(first / 2 % 4)].into(), rules.clone());
+                let message = [QUICK, STANDARD, DEEP, "undo"][usize::from(first / 2 % 4)];
+                event = Event::Message(message.into(), rules.clone());
             }
-            // Once the dice run out, the model calls a tool for ever and the user declines to go on.
+            // Once the dice run out, the model calls a tool for ever and the user declines to go
+            // on.
             for commands in 0.. {
                 prop_assert!(commands < 3_000);
                 let is_stop = matches!(event, Event::Stop(_));
@@ -156,10 +168,15 @@ proptest! {
                 event = driver.answer(&command, dice.next().unwrap_or(62));
             }
             prop_assert!(chat.end().is_some());
-            let late = [Event::Waited, Event::Verdict(Verdict::Approve), Event::Applied(Ok(String::new())), Event::TimedOut];
+            let late = [
+                Event::Waited,
+                Event::Verdict(Verdict::Approve),
+                Event::Applied(Ok(String::new())),
+                Event::TimedOut,
+            ];
             prop_assert!(late.into_iter().all(|event| chat.send(event).is_none()));
         }
-        let started = chat.updates.iter().filter(|update| matches!(update, Update::CallStarted(_))).count();
-        prop_assert_eq!(started, chat.statuses().len());
+        let started = chat.updates.iter().filter(|update| matches!(update, Update::CallStarted(_)));
+        prop_assert_eq!(started.count(), chat.statuses().len());
     }
 }

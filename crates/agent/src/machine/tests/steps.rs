@@ -3,12 +3,15 @@ use serde_json::json;
 use super::*;
 use crate::providers::Usage;
 
-/// Reads until the agent does something other than call the model. Returns the steps after which it had a note.
+/// Reads until the agent does something other than call the model. Returns the steps after which it
+/// had a note.
 fn read_on(chat: &mut Chat) -> (Vec<u32>, u32, Option<Command>) {
     let mut noted = Vec::new();
     for step in 1.. {
         let command = chat.read();
-        noted.extend(chat.last_text().starts_with("<pane_events>").then_some(step));
+        if chat.last_text().starts_with("<pane_events>") {
+            noted.push(step);
+        }
         if command != Some(Command::CallModel) {
             return (noted, step, command);
         }
@@ -178,7 +181,8 @@ fn reasoning_is_replayed_until_the_prefix_changes() {
 
 #[test]
 fn an_absurd_token_count_does_not_overflow() {
-    let (mut chat, usage) = (Chat::standard(), Usage { input: u64::MAX, ..Usage::default() });
+    let mut chat = Chat::standard();
+    let usage = Usage { input: u64::MAX, ..Usage::default() };
     chat.send(Event::Reply(Reply { text: "Hi".into(), usage, ..Reply::default() }));
     assert_eq!(chat.say(STANDARD), Some(Command::CallModel));
 }

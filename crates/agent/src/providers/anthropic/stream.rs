@@ -1,3 +1,4 @@
+//! The events of a reply from Anthropic's Messages API.
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
@@ -15,7 +16,7 @@ pub struct Stream {
 
 struct Block {
     content: Value,
-    /// Its place among the reply's calls, if it is one.
+    /// The block's index among the reply's calls, if it is a call.
     call: Option<usize>,
 }
 
@@ -46,7 +47,7 @@ impl Reader for Stream {
     fn native(&mut self, reply: &Reply) -> Value {
         let is_blank = |block: &Block| {
             block.content["type"] == "text"
-                && block.content["text"].as_str().is_none_or(|it| it.trim().is_empty())
+                && block.content["text"].as_str().is_none_or(|text| text.trim().is_empty())
         };
         let content = |Block { mut content, call }| {
             if let Some(call) = call {
@@ -66,20 +67,15 @@ impl Stream {
     fn start(&mut self, index: u64, content: &Value, draft: &mut Draft) {
         draft.text(&content["text"]);
         draft.reasoning(&content["thinking"]);
-        let call = (content["type"] == "tool_use").then(|| {
+        let mut call = None;
+        if content["type"] == "tool_use" {
             let text = |field: &str| content[field].as_str().unwrap_or_default().to_owned();
             // Anthropic starts with an empty input, and some imitations with the whole one.
-            let arguments = content["input"]
-                .as_object()
-                .filter(|input| !input.is_empty())
-                .map(|_| content["input"].to_string());
-            draft.reply.calls.push(Call {
-                id: text("id"),
-                name: text("name"),
-                arguments: arguments.unwrap_or_default(),
-            });
-            draft.reply.calls.len() - 1
-        });
+            let has_input = content["input"].as_object().is_some_and(|input| !input.is_empty());
+            let arguments = if has_input { content["input"].to_string() } else { String::new() };
+            call = Some(draft.reply.calls.len());
+            draft.reply.calls.push(Call { id: text("id"), name: text("name"), arguments });
+        }
         self.blocks.insert(index, Block { content: content.clone(), call });
     }
 
@@ -87,10 +83,8 @@ impl Stream {
         let Some(block) = self.blocks.get_mut(&index) else { return };
         draft.text(&delta["text"]);
         draft.reasoning(&delta["thinking"]);
-        for (field, piece) in ["text", "thinking", "signature"]
-            .into_iter()
-            .filter_map(|field| Some((field, delta[field].as_str()?)))
-        {
+        for field in ["text", "thinking", "signature"] {
+            let Some(piece) = delta[field].as_str() else { continue };
             match &mut block.content[field] {
                 Value::String(text) => text.push_str(piece),
                 absent => *absent = piece.into(),
@@ -102,19 +96,14 @@ impl Stream {
     }
 
     fn count(&mut self, usage: &Value, draft: &mut Draft) {
-        self.usage.extend(
-            usage
-                .as_object()
-                .into_iter()
-                .flatten()
-                .filter(|it| it.1.is_u64())
-                .map(|(name, n)| (name.clone(), n.clone())),
-        );
+        for (name, count) in usage.as_object().into_iter().flatten() {
+            if count.is_u64() {
+                self.usage.insert(name.clone(), count.clone());
+            }
+        }
         let usage = Value::Object(self.usage.clone());
-        let (cached, stored) = (
-            number(&usage, "/cache_read_input_tokens"),
-            number(&usage, "/cache_creation_input_tokens"),
-        );
+        let cached = number(&usage, "/cache_read_input_tokens");
+        let stored = number(&usage, "/cache_creation_input_tokens");
         let input = number(&usage, "/input_tokens").saturating_add(cached).saturating_add(stored);
         draft.reply.usage =
             Usage { input, output: number(&usage, "/output_tokens"), cached, stored, cost: None };

@@ -1,3 +1,4 @@
+//! The events of a reply from Gemini.
 use serde_json::Value;
 
 use crate::providers::decoder::{Draft, Reader};
@@ -17,16 +18,14 @@ impl Reader for Stream {
         if let Some(usage) = event.get("usageMetadata") {
             let output = number(usage, "/candidatesTokenCount")
                 .saturating_add(number(usage, "/thoughtsTokenCount"));
-            let (input, cached) =
-                (number(usage, "/promptTokenCount"), number(usage, "/cachedContentTokenCount"));
+            let input = number(usage, "/promptTokenCount");
+            let cached = number(usage, "/cachedContentTokenCount");
             draft.reply.usage = Usage { input, output, cached, ..Usage::default() };
         }
         let candidate = &event["candidates"][0];
-        candidate["content"]["parts"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .for_each(|part| self.part(part, draft));
+        for part in candidate["content"]["parts"].as_array().into_iter().flatten() {
+            self.part(part, draft);
+        }
         match candidate["finishReason"].as_str() {
             _ if event["promptFeedback"]["blockReason"].is_string() => draft.end(Finish::Refusal),
             None | Some("FINISH_REASON_UNSPECIFIED") => {}
@@ -65,7 +64,8 @@ impl Stream {
                 arguments: call["args"].to_string(),
             });
         }
-        // A signature must stay on the very part that brought it, even an empty one. Other text is joined.
+        // A signature must stay on the very part that brought it, even an empty one. Other text is
+        // joined.
         let is_plain =
             |part: &Value| part["text"].is_string() && part.get("thoughtSignature").is_none();
         let last = self

@@ -1,30 +1,28 @@
+//! The body of a Chat Completions request, with the quirks of each vendor.
 use serde_json::{Value, json};
 
-use crate::providers::replay::{Said, arrange};
+use crate::providers::replay::{CallResult, Entry, arrange};
 use crate::providers::request::Body;
 use crate::providers::thinking::Thinking;
 use crate::providers::{Call, Image, Optional, Prompt, ToolDefinition, Vendor};
 
 pub fn body(body: &mut Body, prompt: &Prompt) {
-    let (connection, vendor) = (body.connection, body.connection.vendor());
+    let connection = body.connection;
+    let vendor = connection.vendor();
     let is_openai = matches!(vendor, Vendor::OpenAi | Vendor::Azure);
     body.json = json!({"model": connection.model, "stream": true});
     // Mistral sends the usage anyway, and can refuse the option.
-    body.offer(
-        Optional::Usage,
-        "stream_options",
-        (vendor != Vendor::Mistral).then(|| json!({"include_usage": true})),
-    );
+    if vendor != Vendor::Mistral {
+        body.offer(Optional::Usage, "stream_options", Some(json!({"include_usage": true})));
+    }
     body.offer(
         Optional::MaxTokens,
         if is_openai { "max_completion_tokens" } else { "max_tokens" },
         connection.max_tokens,
     );
-    body.offer(
-        Optional::Caching,
-        "prompt_cache_key",
-        (is_openai || vendor == Vendor::Mistral).then_some(prompt.cache_key),
-    );
+    if is_openai || vendor == Vendor::Mistral {
+        body.offer(Optional::Caching, "prompt_cache_key", Some(prompt.cache_key));
+    }
     if connection.has_cache_lifetime() {
         body.offer_cache_control();
     }
@@ -34,19 +32,20 @@ pub fn body(body: &mut Body, prompt: &Prompt) {
     }
 
     let mut messages = vec![json!({"role": "system", "content": prompt.system})];
-    for said in arrange(prompt.messages) {
-        match said {
-            Said::User { text, images } => user(&mut messages, text, images, vendor),
-            Said::Assistant { text, calls, native } => {
+    for entry in arrange(prompt.messages) {
+        match entry {
+            Entry::User { text, images } => user(&mut messages, text, images, vendor),
+            Entry::Assistant { text, calls, native } => {
                 messages.push(assistant(body, text, &calls, native))
             }
-            Said::Results { answers, .. } => {
-                messages.extend(answers.iter().map(
-                    |it| json!({"role": "tool", "tool_call_id": it.call.id, "content": it.text}),
-                ));
+            Entry::Results { results, .. } => {
+                for CallResult { call, text, .. } in &results {
+                    messages
+                        .push(json!({"role": "tool", "tool_call_id": call.id, "content": text}));
+                }
                 // A tool's message holds only text.
                 let images: Vec<Image> =
-                    answers.iter().flat_map(|answer| answer.images).cloned().collect();
+                    results.iter().flat_map(|result| result.images).cloned().collect();
                 if !images.is_empty() {
                     user(&mut messages, "The images of the results above:", &images, vendor);
                 }
@@ -57,9 +56,10 @@ pub fn body(body: &mut Body, prompt: &Prompt) {
 }
 
 fn effort(body: &mut Body) {
-    let (vendor, model) = (body.connection.vendor(), body.connection.model.to_lowercase());
+    let vendor = body.connection.vendor();
+    let model = body.connection.model.to_lowercase();
     let level = match body.connection.thinking() {
-        Thinking::Unsaid => return,
+        Thinking::Unspecified => return,
         Thinking::Disabled => "none",
         Thinking::Level(level) => level,
     };
@@ -79,7 +79,8 @@ fn effort(body: &mut Body) {
 }
 
 fn tool(ToolDefinition { name, description, schema }: &ToolDefinition) -> Value {
-    json!({"type": "function", "function": {"name": name, "description": description, "parameters": schema}})
+    let function = json!({"name": name, "description": description, "parameters": schema});
+    json!({"type": "function", "function": function})
 }
 
 fn user(messages: &mut Vec<Value>, text: &str, images: &[Image], vendor: Vendor) {
@@ -99,7 +100,8 @@ fn user(messages: &mut Vec<Value>, text: &str, images: &[Image], vendor: Vendor)
 
 fn assistant(body: &mut Body, text: &str, calls: &[Call], native: Option<&Value>) -> Value {
     let native = native.unwrap_or(&Value::Null);
-    let mut message = json!({"role": "assistant", "content": (!text.is_empty()).then_some(text)});
+    let content = if text.is_empty() { Value::Null } else { text.into() };
+    let mut message = json!({"role": "assistant", "content": content});
     // DeepSeek wants the field on every reply, whoever wrote it.
     if body.connection.vendor() == Vendor::DeepSeek && body.takes(Optional::EarlierReasoning) {
         message["reasoning_content"] = "".into();

@@ -1,3 +1,4 @@
+//! The events of a Chat Completions reply, with the quirks of each vendor.
 use serde_json::{Value, json};
 
 use crate::providers::decoder::{Draft, Reader};
@@ -6,9 +7,10 @@ use crate::providers::{Call, ErrorKind, Finish, ProviderError, Reply, Usage};
 
 #[derive(Default)]
 pub struct Stream {
-    /// The provider's index for each call so far. It can be absent, start at 1, or be the same for every call.
+    /// The provider's index for each call so far. It can be absent, start at 1, or be the same for
+    /// every call.
     indexes: Vec<Option<u64>>,
-    /// For each call, the signature that Gemini's imitation of this protocol puts on it.
+    /// The signature of each call, which Gemini's imitation of this protocol puts on it.
     extras: Vec<Value>,
     /// The field in which the reasoning came, and in which it goes back.
     reasoning_field: Option<&'static str>,
@@ -33,11 +35,9 @@ impl Reader for Stream {
             self.reasoning_field = Some(field);
             draft.reasoning(&delta[field]);
         }
-        delta["reasoning_details"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .for_each(|detail| self.detail(detail));
+        for detail in delta["reasoning_details"].as_array().into_iter().flatten() {
+            self.detail(detail);
+        }
         draft.text(&delta["content"]);
         // Mistral's reasoning models send a list of parts.
         for part in delta["content"].as_array().into_iter().flatten() {
@@ -66,19 +66,21 @@ impl Reader for Stream {
         self.details.retain(|detail| {
             let is_signed =
                 detail["signature"].as_str().is_some_and(|signature| !signature.is_empty());
-            let must_be = detail["format"]
-                .as_str()
-                .is_some_and(|it| it.starts_with("anthropic") || it.starts_with("google"));
-            detail["type"] != "reasoning.text" || is_signed || !must_be
+            let needs_signature = detail["format"].as_str().is_some_and(|format| {
+                format.starts_with("anthropic") || format.starts_with("google")
+            });
+            detail["type"] != "reasoning.text" || is_signed || !needs_signature
         });
         let fields = match self.reasoning_field {
             _ if !self.details.is_empty() => json!({"reasoning_details": self.details}),
             _ if had_details => json!({}),
             Some("content") => {
-                let thinking = json!({"type": "thinking", "thinking": [{"type": "text", "text": reply.reasoning}]});
-                let text =
-                    (!reply.text.is_empty()).then(|| json!({"type": "text", "text": reply.text}));
-                json!({"content": Value::from_iter([thinking].into_iter().chain(text))})
+                let thought = json!({"type": "text", "text": reply.reasoning});
+                let mut content = vec![json!({"type": "thinking", "thinking": [thought]})];
+                if !reply.text.is_empty() {
+                    content.push(json!({"type": "text", "text": reply.text}));
+                }
+                json!({"content": content})
             }
             Some(field) => json!({field: reply.reasoning}),
             None => json!({}),
@@ -88,7 +90,8 @@ impl Reader for Stream {
 }
 
 impl Stream {
-    /// Text and summaries come in pieces, with the signature last. Encrypted entries stay as they are.
+    /// Text and summaries come in pieces, with the signature last. Encrypted entries stay as they
+    /// are.
     fn detail(&mut self, detail: &Value) {
         let Some(fields) = detail.as_object() else { return };
         let piece = match detail["type"].as_str() {
@@ -113,12 +116,14 @@ impl Stream {
         }
     }
 
+    /// Adds a fragment to the call that it continues, or starts a call. A fragment with a name
+    /// starts one if its id differs from the last call's at that index, or if it has neither id nor
+    /// index.
     fn call(&mut self, fragment: &Value, calls: &mut Vec<Call>) {
-        let (index, function) = (fragment["index"].as_u64(), &fragment["function"]);
-        let (id, name) = (
-            fragment["id"].as_str().unwrap_or_default(),
-            function["name"].as_str().unwrap_or_default(),
-        );
+        let index = fragment["index"].as_u64();
+        let function = &fragment["function"];
+        let id = fragment["id"].as_str().unwrap_or_default();
+        let name = function["name"].as_str().unwrap_or_default();
         let continued = self.indexes.iter().rposition(|known| *known == index).filter(|&at| {
             let is_other_id = !id.is_empty() && !calls[at].id.is_empty() && id != calls[at].id;
             name.is_empty() || !(is_other_id || index.is_none() && id.is_empty())

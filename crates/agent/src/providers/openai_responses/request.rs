@@ -1,14 +1,20 @@
+//! The body of a request to OpenAI's Responses API.
 use serde_json::{Value, json};
 
-use crate::providers::replay::{Answer, Said, arrange, with_ids};
+use crate::providers::replay::{CallResult, Entry, arrange, with_ids};
 use crate::providers::request::Body;
 use crate::providers::thinking::Thinking;
-use crate::providers::{Call, Image, Optional, Prompt, ToolDefinition};
+use crate::providers::{Image, Optional, Prompt, ToolDefinition};
 
 pub fn body(body: &mut Body, prompt: &Prompt) {
     let connection = body.connection;
-    // Otherwise OpenAI keeps the conversation for 30 days.
-    body.json = json!({"model": connection.model, "stream": true, "store": false, "instructions": prompt.system});
+    // Without `store: false`, OpenAI keeps the conversation for 30 days.
+    body.json = json!({
+        "model": connection.model,
+        "stream": true,
+        "store": false,
+        "instructions": prompt.system,
+    });
     body.offer(Optional::MaxTokens, "max_output_tokens", connection.max_tokens);
     body.offer(Optional::Caching, "prompt_cache_key", Some(prompt.cache_key));
     body.offer(Optional::EncryptedReasoning, "include", Some(["reasoning.encrypted_content"]));
@@ -32,7 +38,13 @@ pub fn body(body: &mut Body, prompt: &Prompt) {
 
 fn tool(ToolDefinition { name, description, schema }: &ToolDefinition) -> Value {
     // Strict mode would make every argument required.
-    json!({"type": "function", "name": name, "description": description, "parameters": schema, "strict": false})
+    json!({
+        "type": "function",
+        "name": name,
+        "description": description,
+        "parameters": schema,
+        "strict": false,
+    })
 }
 
 fn content(text: &str, images: &[Image]) -> Value {
@@ -42,28 +54,35 @@ fn content(text: &str, images: &[Image]) -> Value {
     [json!({"type": "input_text", "text": text})].into_iter().chain(images).collect()
 }
 
-fn items(said: &Said) -> Vec<Value> {
-    match said {
-        Said::User { text, images } => {
+fn items(entry: &Entry) -> Vec<Value> {
+    match entry {
+        Entry::User { text, images } => {
             vec![json!({"role": "user", "content": content(text, images)})]
         }
-        Said::Assistant { calls, native: Some(native), .. } => {
+        Entry::Assistant { calls, native: Some(native), .. } => {
             with_ids(native, calls, "function_call", "call_id")
         }
-        Said::Assistant { text, calls, native: None } => {
-            let call = |call: &Call| json!({"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.replayable_text()});
-            let message = json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text}]});
-            (!text.is_empty())
-                .then_some(message)
-                .into_iter()
-                .chain(calls.iter().map(call))
-                .collect()
+        Entry::Assistant { text, calls, native: None } => {
+            let mut items = Vec::new();
+            if !text.is_empty() {
+                let content = json!([{"type": "output_text", "text": text}]);
+                items.push(json!({"type": "message", "role": "assistant", "content": content}));
+            }
+            for call in calls {
+                items.push(json!({
+                    "type": "function_call",
+                    "call_id": call.id,
+                    "name": call.name,
+                    "arguments": call.replayable_text(),
+                }));
+            }
+            items
         }
-        Said::Results { answers, .. } => answers.iter().map(output).collect(),
+        Entry::Results { results, .. } => results.iter().map(output).collect(),
     }
 }
 
-fn output(Answer { call, text, images, .. }: &Answer) -> Value {
+fn output(CallResult { call, text, images, .. }: &CallResult) -> Value {
     let output = if images.is_empty() { json!(text) } else { content(text, images) };
     json!({"type": "function_call_output", "call_id": call.id, "output": output})
 }

@@ -1,3 +1,4 @@
+//! The events of a reply from OpenAI's Responses API.
 use serde_json::Value;
 
 use crate::providers::decoder::{Draft, Reader};
@@ -6,9 +7,10 @@ use crate::providers::{Call, Finish, ProviderError, Reply, Usage};
 
 #[derive(Default)]
 pub struct Stream {
-    /// The finished items, each with its place. They can finish out of order, and llama.cpp gives no place.
+    /// The finished items, each with its place. They can finish out of order, and llama.cpp gives
+    /// no place.
     items: Vec<(u64, Value)>,
-    /// Some text of the current message has come as deltas.
+    /// Whether some text of the current message has come as deltas.
     has_streamed: bool,
     /// The item and the part from which the last piece of a summary came.
     summary: Option<(Value, Value)>,
@@ -48,21 +50,23 @@ impl Reader for Stream {
 
     fn native(&mut self, reply: &Reply) -> Value {
         let mut items: Vec<Value> = self.items.drain(..).map(|(_, item)| item).collect();
-        let all = items.len();
+        let count_before = items.len();
         // With nothing stored on the server, reasoning that is only an id is "not found".
-        let is_hollow = |item: &Value| {
+        let is_only_an_id = |item: &Value| {
             !item["encrypted_content"].is_string() && item["content"].get(0).is_none()
         };
-        items.retain(|item| item["type"] != "reasoning" || !is_hollow(item));
+        items.retain(|item| item["type"] != "reasoning" || !is_only_an_id(item));
         // An item that keeps its id is refused without the reasoning that led to it.
-        if items.len() < all {
-            items
-                .iter_mut()
-                .filter(|item| item["type"] != "reasoning")
-                .filter_map(Value::as_object_mut)
-                .for_each(|item| _ = item.shift_remove("id"));
+        if items.len() < count_before {
+            for item in &mut items {
+                if item["type"] != "reasoning"
+                    && let Some(fields) = item.as_object_mut()
+                {
+                    fields.shift_remove("id");
+                }
+            }
         }
-        // And reasoning is refused without an item after it.
+        // Reasoning is refused without an item after it.
         while items.pop_if(|item| item["type"] == "reasoning").is_some() {}
         for (item, call) in
             items.iter_mut().filter(|item| item["type"] == "function_call").zip(&reply.calls)
@@ -80,7 +84,8 @@ impl Stream {
             let has_streamed = std::mem::take(&mut self.has_streamed);
             for part in item["content"].as_array().into_iter().flatten() {
                 if !has_streamed {
-                    [&part["text"], &part["refusal"]].into_iter().for_each(|text| draft.text(text));
+                    draft.text(&part["text"]);
+                    draft.text(&part["refusal"]);
                 }
                 if part["type"] == "refusal" {
                     draft.end(Finish::Refusal);
@@ -91,17 +96,11 @@ impl Stream {
 
     fn end(&mut self, kind: &str, response: &Value, draft: &mut Draft) {
         if self.items.is_empty() {
-            self.items = (0..)
-                .zip(
-                    response["output"]
-                        .as_array()
-                        .into_iter()
-                        .flatten()
-                        .filter(|item| item.is_object())
-                        .cloned(),
-                )
-                .collect();
-            self.items.clone().iter().for_each(|(_, item)| self.finished(item, draft));
+            let output = response["output"].as_array().into_iter().flatten();
+            for (place, item) in (0..).zip(output.filter(|item| item.is_object())) {
+                self.items.push((place, item.clone()));
+                self.finished(item, draft);
+            }
         }
         self.items.sort_by_key(|(place, _)| *place);
         let calls =
@@ -110,10 +109,10 @@ impl Stream {
             || calls.clone().any(|item| item["status"] == "incomplete");
         let text = |item: &Value, field: &str| item[field].as_str().unwrap_or_default().to_owned();
         draft.reply.calls = calls
-            .map(|it| Call {
-                id: text(it, "call_id"),
-                name: text(it, "name"),
-                arguments: text(it, "arguments"),
+            .map(|item| Call {
+                id: text(item, "call_id"),
+                name: text(item, "name"),
+                arguments: text(item, "arguments"),
             })
             .collect();
 
