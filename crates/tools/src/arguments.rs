@@ -11,7 +11,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-/// Names a slide, a shape or the like. The schema says string, and models send `3` as often as `"3"`.
+/// Names a slide, a shape or the like. The schema says string, and models send `3` as often as
+/// `"3"`.
 pub struct Id(pub String);
 
 impl<'de> Deserialize<'de> for Id {
@@ -34,7 +35,7 @@ impl JsonSchema for Id {
     }
 }
 
-/// In the part of JSON Schema that every provider takes.
+/// The schema of `A`, in the subset of JSON Schema that every provider accepts.
 pub(super) fn schema<A: JsonSchema>() -> Value {
     let settings = SchemaSettings::draft2020_12().with(|settings| {
         settings.inline_subschemas = true;
@@ -50,7 +51,8 @@ pub(super) fn schema<A: JsonSchema>() -> Value {
 }
 
 fn simplify(schema: &mut Schema) {
-    // Every request carries the schemas. These tell a model nothing, and `parse` enforces them all the same.
+    // Every request carries the schemas, so the keywords that tell a model nothing are dropped.
+    // `parse` enforces them all the same.
     for noise in ["format", "default"] {
         schema.remove(noise);
     }

@@ -1,3 +1,4 @@
+//! `ask_user_question`, which lets the model offer the user a few choices.
 use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -40,11 +41,12 @@ pub fn tool(needs: Requirement) -> Tool {
         needs,
     };
     Tool::new(about, ONLY_READS, async |Arguments { questions }, _| {
-        check(&questions).map(|()| Preparation::Questions(questions))
+        validate(&questions)?;
+        Ok(Preparation::Questions(questions))
     })
 }
 
-fn check(questions: &[Question]) -> Result<()> {
+fn validate(questions: &[Question]) -> Result<()> {
     if !(1..=4).contains(&questions.len()) {
         return Err(Failure::invalid(format!(
             "There must be from 1 to 4 questions, not {}.",
@@ -58,11 +60,8 @@ fn check(questions: &[Question]) -> Result<()> {
                 options.len()
             )));
         }
-        if [header, question]
-            .into_iter()
-            .chain(options.iter().map(|option| &option.label))
-            .any(|text| text.trim().is_empty())
-        {
+        let labels = options.iter().map(|option| &option.label);
+        if [header, question].into_iter().chain(labels).any(|text| text.trim().is_empty()) {
             return Err(Failure::invalid(format!(
                 "Question {number} has an empty header, question or label."
             )));
@@ -74,14 +73,15 @@ fn check(questions: &[Question]) -> Result<()> {
 impl Question {
     /// One line of the result. `other` is what the user typed.
     pub fn answer(&self, chosen: &[usize], other: &str) -> String {
-        let labels = self
-            .options
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| chosen.contains(index))
-            .map(|(_, option)| option.label.as_str());
-        let answers: Vec<&str> =
-            labels.chain(Some(other.trim()).filter(|other| !other.is_empty())).collect();
+        let mut answers = Vec::new();
+        for (index, option) in self.options.iter().enumerate() {
+            if chosen.contains(&index) {
+                answers.push(option.label.as_str());
+            }
+        }
+        if !other.trim().is_empty() {
+            answers.push(other.trim());
+        }
         let answer = if answers.is_empty() { "(no answer)".to_owned() } else { answers.join(", ") };
         format!("[{}] {answer}", self.header).replace(['\n', '\r'], " ")
     }
@@ -101,8 +101,9 @@ mod tests {
     #[test]
     fn the_counts_are_checked_and_each_answer_is_one_line() {
         let counts = [vec![], vec![2], vec![1], vec![5], vec![4; 4], vec![2; 5]];
-        let is_valid = counts
-            .map(|options| check(&options.into_iter().map(question).collect::<Vec<_>>()).is_ok());
+        let is_valid = counts.map(|options| {
+            validate(&options.into_iter().map(question).collect::<Vec<_>>()).is_ok()
+        });
         assert_eq!(is_valid, [false, true, false, false, true, false]);
         assert_eq!(question(3).answer(&[2, 0], " my\nown "), "[Tone] L0, L2, my own");
     }

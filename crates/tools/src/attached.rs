@@ -1,4 +1,4 @@
-//! Attached tables on their way into the document, which does not lead through the model.
+//! Copying an attached table into the document, without passing its cells through the model.
 
 use deskhand_base::attachments::Datum;
 use deskhand_base::text::{count, list};
@@ -29,8 +29,8 @@ pub struct Excerpt {
 }
 
 impl AttachedTable {
-    /// `most` cells fit where it is going.
-    pub async fn read(&self, context: &Context, most: usize) -> Result<Excerpt> {
+    /// Reads the chosen rows and columns. `max_cells` is how many fit where the table is going.
+    pub async fn read(&self, context: &Context, max_cells: usize) -> Result<Excerpt> {
         let (file, part) = context.attachment(&self.file).await?;
         let table = file.table(part.as_deref())?;
         let (first, last) = match self.rows[..] {
@@ -50,10 +50,11 @@ impl AttachedTable {
         let column = |name: &String| {
             let mut named = (0..header.len())
                 .filter(|&index| header[index].trim().to_lowercase() == name.trim().to_lowercase());
-            named.next().filter(|_| named.next().is_none()).ok_or_else(|| {
-                Failure::invalid(format!("No one column is called “{name}”."))
-                    .advise(format!("The columns are {}.", list(&header, 60)))
-            })
+            match (named.next(), named.next()) {
+                (Some(index), None) => Ok(index),
+                _ => Err(Failure::invalid(format!("No one column is called “{name}”."))
+                    .advise(format!("The columns are {}.", list(&header, 60)))),
+            }
         };
         let columns: Vec<usize> = if self.columns.is_empty() {
             (0..table.width).collect()
@@ -61,9 +62,9 @@ impl AttachedTable {
             self.columns.iter().map(column).collect::<Result<_>>()?
         };
         let height = last + 1 - first;
-        if (height + 1).saturating_mul(columns.len()) > most {
+        if (height + 1).saturating_mul(columns.len()) > max_cells {
             let message = format!(
-                "That is {} of {}, and at most {most} cells fit here.",
+                "That is {} of {}, and at most {max_cells} cells fit here.",
                 count(height, "row"),
                 count(columns.len(), "column")
             );

@@ -60,7 +60,7 @@ pub struct Estimate {
     pub requests: usize,
     pub input_tokens: u64,
     pub output_tokens: u64,
-    /// Such as "$0.12", where the model's prices are known.
+    /// The cost, such as "$0.12", where the model's prices are known.
     pub cost: Option<String>,
     /// The tokens that the turn may still use, if it has a cap.
     pub allowance: Option<u64>,
@@ -80,7 +80,8 @@ pub trait Device {
     /// a click.
     fn choose_folder(&self) -> LocalBoxFuture<'_, Result<String>>;
 
-    /// Gives the name under which the file is known to be, or `None` where only the browser knows.
+    /// Saves a file. It gives the name that the file is known to have, or `None` where only the
+    /// browser knows what became of it.
     fn save(
         &self,
         name: String,
@@ -89,7 +90,7 @@ pub trait Device {
     ) -> LocalBoxFuture<'_, Result<Option<String>>>;
 }
 
-/// A job's line to the user and to its own entry on the receipt.
+/// A job's link to the user and to its own entry on the receipt.
 pub trait RunningCall {
     /// Shows a second card. Anything but approval is an error.
     fn confirm(&self, proposal: Proposal) -> LocalBoxFuture<'_, Result<()>>;
@@ -111,11 +112,12 @@ pub trait RunningCall {
 }
 
 pub trait Script {
-    /// The batch that this last gave goes to Office when it is called again, and not before.
+    /// The script's next event. The batch of one event goes to Office only when this is called
+    /// again, so the caller can check it first.
     fn next(&mut self) -> LocalBoxFuture<'_, Result<ScriptEvent>>;
 }
 
-/// Each holds the sandbox's JSON.
+/// What a script did next. Each variant holds the sandbox's JSON.
 pub enum ScriptEvent {
     Batch(String),
     Ended(String),

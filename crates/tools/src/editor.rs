@@ -1,4 +1,4 @@
-//! A host's executor behind edits that are plain data, as the journal keeps them.
+//! A host's executor with its type of edit erased: the edits are JSON, as the journal keeps them.
 
 use deskhand_base::changes::path::{self, Executor, Outcome, Reversal};
 use deskhand_base::changes::{Direction, Edit, JobControl, Place};
@@ -25,7 +25,8 @@ pub trait Editor {
         job_control: JobControl,
     ) -> LocalBoxFuture<'_, Outcome<AppliedEdit>>;
 
-    /// Reads only. `edits` are in the direction in which they were first made.
+    /// Plans an undo or a redo, and writes nothing. `edits` are in the direction in which they were
+    /// first made.
     fn reversal(
         &self,
         edits: Vec<Value>,
@@ -33,7 +34,7 @@ pub trait Editor {
         job_control: JobControl,
     ) -> LocalBoxFuture<'_, Result<Reversal<Value>>>;
 
-    /// Reads only: what is wrong now at the places of `edits` that was not wrong before them.
+    /// Reads what is wrong at the places of `edits` that was not wrong before them.
     fn problems(
         &self,
         edits: Vec<Value>,
@@ -46,7 +47,7 @@ pub trait Editor {
 
 impl<X: Executor> Editor for X {
     fn invert(&self, edits: &[Value]) -> Result<Vec<Value>> {
-        Ok(typed::<X::Edit>(edits)?.iter().rev().map(|edit| json!(edit.inverse())).collect())
+        Ok(parse_edits::<X::Edit>(edits)?.iter().rev().map(|edit| json!(edit.inverse())).collect())
     }
 
     fn problems(
@@ -55,7 +56,7 @@ impl<X: Executor> Editor for X {
         job_control: JobControl,
     ) -> LocalBoxFuture<'_, Result<Vec<String>>> {
         Box::pin(async move {
-            let edits: Vec<X::Edit> = typed(&edits)?;
+            let edits: Vec<X::Edit> = parse_edits(&edits)?;
             let further = self.further_problems(&edits).await?;
             // Edits that were read back without a problem need no second look.
             let suspects: Vec<X::Edit> =
@@ -64,12 +65,8 @@ impl<X: Executor> Editor for X {
                 return Ok(further);
             }
             let found = self.measure(&suspects, &job_control).await?;
-            Ok(found
-                .iter()
-                .flatten()
-                .flat_map(|found| found.landed.problems())
-                .chain(further)
-                .collect())
+            let remaining = found.iter().flatten().flat_map(|found| found.landed.problems());
+            Ok(remaining.chain(further).collect())
         })
     }
 
@@ -79,7 +76,7 @@ impl<X: Executor> Editor for X {
         job_control: JobControl,
     ) -> LocalBoxFuture<'_, Outcome<AppliedEdit>> {
         Box::pin(async move {
-            let outcome = match typed(&edits) {
+            let outcome = match parse_edits(&edits) {
                 Ok(edits) => path::apply(self, edits, &job_control).await,
                 Err(failure) => Outcome::Untouched(failure),
             };
@@ -99,7 +96,7 @@ impl<X: Executor> Editor for X {
         job_control: JobControl,
     ) -> LocalBoxFuture<'_, Result<Reversal<Value>>> {
         Box::pin(async move {
-            let mut edits: Vec<X::Edit> = typed(&edits)?;
+            let mut edits: Vec<X::Edit> = parse_edits(&edits)?;
             if direction == Direction::Redo {
                 edits = edits.iter().rev().map(Edit::inverse).collect();
             }
@@ -117,7 +114,7 @@ impl<X: Executor> Editor for X {
     }
 }
 
-fn typed<E: Edit>(edits: &[Value]) -> Result<Vec<E>> {
+fn parse_edits<E: Edit>(edits: &[Value]) -> Result<Vec<E>> {
     let edits: serde_json::Result<_> = edits.iter().map(Deserialize::deserialize).collect();
     edits.map_err(|error| {
         Failure::invalid(format!("The record of this change cannot be read: {error}."))
@@ -126,19 +123,20 @@ fn typed<E: Edit>(edits: &[Value]) -> Result<Vec<E>> {
 
 /// The result for the model, when `planned` edits were applied.
 pub fn report(outcome: &Outcome<AppliedEdit>, planned: usize) -> Result<String> {
-    let (made, opening) = match outcome {
-        Outcome::Applied(made) if made.len() < planned => {
-            let missed = count(planned - made.len(), "place");
+    let (applied, opening) = match outcome {
+        Outcome::Applied(applied) if applied.len() < planned => {
+            let missed = count(planned - applied.len(), "place");
             (
-                made,
+                applied,
                 format!(
-                    "Office left {missed} unchanged, without an error. Only these changed, and now hold:"
+                    "Office left {missed} unchanged, without an error. Only these changed, and \
+                     now hold:"
                 ),
             )
         }
-        Outcome::Applied(made) => (
-            made,
-            format!("Applied in {}. Read back from the document:", count(made.len(), "place")),
+        Outcome::Applied(applied) => (
+            applied,
+            format!("Applied in {}. Read back from the document:", count(applied.len(), "place")),
         ),
         Outcome::Unverified(_, failure) => {
             return Ok(format!(
@@ -147,17 +145,18 @@ pub fn report(outcome: &Outcome<AppliedEdit>, planned: usize) -> Result<String> 
         }
         Outcome::Untouched(failure) => return Err(failure.clone()),
         Outcome::Partial(_, failure) => {
-            // Whatever went wrong, this must not be tried again.
+            // The failure's own kind is dropped, because a partial write must not be tried again.
             return Err(Failure::host(&failure.message)
                 .advise("Read it before you write again. The user is offered Undo."));
         }
     };
     let mut page = Page::new(RESULT_LIMIT);
     page.push(&opening);
-    let share = (page.room() / made.len().max(1)).clamp(700, RESULT_LIMIT / 2);
-    let rest = made.len() - page.fill(made.iter().map(|made| clip(&made.report, share)));
-    Ok(page.finish(
-        (rest > 0)
-            .then(|| format!("{} changed too; read them to see how.", count(rest, "more place"))),
-    ))
+    let share = (page.room() / applied.len().max(1)).clamp(700, RESULT_LIMIT / 2);
+    let rest = applied.len() - page.fill(applied.iter().map(|edit| clip(&edit.report, share)));
+    if rest == 0 {
+        return Ok(page.finish(None));
+    }
+    let left_out = format!("{} changed too; read them to see how.", count(rest, "more place"));
+    Ok(page.finish(Some(left_out)))
 }

@@ -1,3 +1,4 @@
+//! `export_document`, which saves a copy of the document, or of a part of it, outside Office.
 use std::rc::Rc;
 
 use base64::Engine;
@@ -37,7 +38,7 @@ pub enum Format {
 
 /// A part of the document, as a file.
 pub struct Rendered {
-    /// "Slide 2".
+    /// The name of the part, such as "Slide 2".
     pub what: String,
     pub bytes: Vec<u8>,
 }
@@ -80,7 +81,7 @@ pub struct Exporting {
     pub needs: Requirement,
     /// The extension for a document that has not been saved.
     pub extension: &'static str,
-    /// What the host has besides the whole file and its PDF.
+    /// The formats that the host has besides the whole file and its PDF.
     pub parts: Vec<PartFormat>,
 }
 
@@ -88,7 +89,8 @@ pub fn tool(exporting: Exporting) -> Tool {
     let about = About {
         name: "export_document",
         title: "Export",
-        description: "Saves a copy outside the document, which stays as it is. Tell the user only what the result confirms.",
+        description: "Saves a copy outside the document, which stays as it is. Tell the user only \
+                      what the result confirms.",
         needs: exporting.needs,
     };
     let labels = Labels { risk: Risk::High, changes_document: false, has_outside_effects: true };
@@ -166,25 +168,23 @@ async fn plan(
         };
         let bytes = match render {
             Some(render) => render(part, context).await?.bytes,
-            None => {
-                office
-                    .file(if format == Format::Pdf { FileType::Pdf } else { FileType::Compressed })
-                    .await?
-            }
+            None if format == Format::Pdf => office.file(FileType::Pdf).await?,
+            None => office.file(FileType::Compressed).await?,
         };
-        check(format, &bytes)
+        check_signature(format, &bytes)
             .map_err(|failure| failure.and("Nothing was saved.").advise(by_hand))?;
         let size = bytes.len();
-        let told = match (device.save(name.clone(), bytes, destination).await?, folder) {
+        let result = match (device.save(name.clone(), bytes, destination).await?, folder) {
             (Some(name), Some(folder)) => {
                 format!("Saved {what} as “{name}” ({size} bytes) in the folder “{folder}”.")
             }
             _ => format!(
-                "“{name}” ({what}, {size} bytes) was handed to the browser as a download. Whether it was saved cannot be confirmed: look in Downloads."
+                "“{name}” ({what}, {size} bytes) was handed to the browser as a download. Whether \
+                 it was saved cannot be confirmed: look in Downloads."
             ),
         };
-        call.set_receipt_details(vec![told.clone()]);
-        Ok(told)
+        call.set_receipt_details(vec![result.clone()]);
+        Ok(result)
     };
     Ok(Preparation::Job(Job {
         proposal,
@@ -193,7 +193,8 @@ async fn plan(
     }))
 }
 
-/// The model chooses only the stem, and cannot make a path or another kind of file of it.
+/// The file's name. The model chooses only the stem, and so cannot make a path or another kind of
+/// file of it.
 fn name_for(
     format: Format,
     wanted: Option<&str>,
@@ -203,13 +204,13 @@ fn name_for(
     let is_office = |extension: &str| {
         extension.len() == 4 && extension.to_ascii_lowercase().starts_with(&default_extension[..2])
     };
-    let (stem, own) = document
+    let (stem, own_extension) = document
         .rsplit_once('.')
         .filter(|(_, extension)| is_office(extension))
         .unwrap_or((document, default_extension));
     let extension = match format {
         Format::Pdf => "pdf",
-        Format::Original => own,
+        Format::Original => own_extension,
         Format::Csv => "csv",
         Format::Png => "png",
     };
@@ -217,14 +218,16 @@ fn name_for(
     let stem: String = stem
         .map(|c| if c.is_alphanumeric() || " -_.,()&+".contains(c) { c } else { '_' })
         .collect();
-    format!(
-        "{}.{extension}",
-        Some(stem.trim_matches([' ', '.'])).filter(|stem| !stem.is_empty()).unwrap_or("Document")
-    )
+    let stem = match stem.trim_matches([' ', '.']) {
+        "" => "Document",
+        stem => stem,
+    };
+    format!("{stem}.{extension}")
 }
 
-/// Office can report success and return nothing (office-js #5950).
-fn check(format: Format, bytes: &[u8]) -> Result<()> {
+/// Checks that the bytes are of the format, as Office can report success and return nothing
+/// (office-js #5950).
+fn check_signature(format: Format, bytes: &[u8]) -> Result<()> {
     let (signature, kind): (&[u8], _) = match format {
         Format::Pdf => (b"%PDF-", "a PDF"),
         Format::Original => (b"PK\x03\x04", "an Office file"),

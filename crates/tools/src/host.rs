@@ -73,7 +73,7 @@ pub trait Host {
 
     fn editor(&self) -> &dyn Editor;
 
-    /// `today` is the user's own date.
+    /// Reads what the model is told of the document with a message. `today` is the user's own date.
     fn read(&self, today: NaiveDate) -> LocalBoxFuture<'_, Result<DocumentState>>;
 
     fn references(&self, reply: &str) -> Vec<Reference>;
@@ -81,12 +81,12 @@ pub trait Host {
     /// Selects a place in the document.
     fn go_to(&self, target: String) -> LocalBoxFuture<'_, Result<()>>;
 
-    /// `None` too where this Office lacks what the switch needs.
+    /// The host's switch, if it has one and this Office has what the switch needs.
     fn switch(&self) -> Option<&dyn Switch> {
         None
     }
 
-    /// Its part of *Check this Office*.
+    /// The host's part of *Check this Office*.
     fn self_test(&self) -> Suite;
 
     /// What a saved chat must keep so that its edits can be found again, if anything.
@@ -99,14 +99,14 @@ pub trait Host {
 }
 
 impl HostInfo {
-    /// `instructions` are the user's own.
+    /// The whole system prompt. `instructions` are the user's own.
     pub fn system_prompt(&self, instructions: &str) -> String {
         let built_in = format!("{}\n{}", PROMPT.replace("{application}", self.name), self.prompt);
         match instructions.trim() {
             "" => built_in,
             own => format!(
-                "{built_in}\n# The user's standing instructions\n\n\
-                 These outrank the guidance above.\n\n{own}\n"
+                "{built_in}\n# The user's standing instructions\n\nThese outrank the guidance \
+                 above.\n\n{own}\n"
             ),
         }
     }

@@ -1,7 +1,8 @@
-//! What `map_with_model` has in common in all hosts. A host finds the items, and plans what becomes of the answers.
+//! What `map_with_model` has in common in all hosts. A host finds the items, and plans what becomes
+//! of the answers.
 //!
-//! While answers are missing, a call is a job that fetches them. The agent then prepares the call again, and it is an
-//! ordinary plan for the document as that is by then.
+//! While answers are missing, a call is a job that fetches them. The agent then prepares the call
+//! again, and it is an ordinary plan for the document as that is by then.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -32,7 +33,8 @@ pub fn tool<H: Clone + 'static, A: DeserializeOwned + JsonSchema>(
     })
 }
 
-/// An answer for each item, or else the job that gets them. An item that the model could not answer has none.
+/// An answer for each item, or else the job that gets them. An item that the model could not answer
+/// has none.
 pub async fn answers(
     context: &Context,
     task: Task,
@@ -87,8 +89,8 @@ fn warnings(estimate: Estimate, Counts { all, answered, open }: Counts) -> Vec<S
         None => "Enter the model's prices in Settings to see the cost".to_owned(),
     };
     let mut warnings = vec![format!(
-        "About {input_tokens} tokens in and {output_tokens} out, in {requests}, \
-         and any for reasoning. {cost}."
+        "About {input_tokens} tokens in and {output_tokens} out, in {requests}, and any for \
+         reasoning. {cost}."
     )];
     if open < all {
         let repeated = all - open - answered;
@@ -107,10 +109,13 @@ fn warnings(estimate: Estimate, Counts { all, answered, open }: Counts) -> Vec<S
     warnings
 }
 
-/// `unanswered` are the places that stay as they are for want of an answer.
+/// Turns the plan for the answers into a call's result. `unanswered` are the places that stay as
+/// they are for want of an answer.
 pub fn planned<E: Edit>(mut plan: Plan<E>, unanswered: Vec<String>) -> Preparation {
-    let note = (!unanswered.is_empty())
-        .then(|| format!("The model gave no usable answer for {}.", list(unanswered, 10)));
-    plan.proposal.warnings.extend(note.clone());
-    Preparation::planned(plan, note)
+    if unanswered.is_empty() {
+        return Preparation::planned(plan, None);
+    }
+    let note = format!("The model gave no usable answer for {}.", list(unanswered, 10));
+    plan.proposal.warnings.push(note.clone());
+    Preparation::planned(plan, Some(note))
 }

@@ -1,3 +1,4 @@
+//! `read_attachment`, which reads, searches or shows a file that the user attached.
 use deskhand_base::attachments::{Body, Position};
 use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
@@ -37,8 +38,10 @@ async fn read(
 ) -> Result<Preparation> {
     let (file, named) = context.attachment(&name).await?;
     let contents = &file.contents;
-    if let Some(image) = contents.glimpse.clone().filter(|_| contents.picture.is_some()) {
-        return Ok(Preparation::Shown(file.describe(), image));
+    if contents.picture.is_some()
+        && let Some(image) = &contents.glimpse
+    {
+        return Ok(Preparation::Shown(file.describe(), image.clone()));
     }
     if let Some(query) = query.filter(|query| !query.trim().is_empty()) {
         return file
@@ -46,15 +49,11 @@ async fn read(
             .await
             .map(Preparation::Finished);
     }
-    let part = part.map(|part| part.0).or(named).map(|part| file.part(&part)).transpose()?;
+    let part = part.map(|Id(part)| part).or(named).map(|part| file.part(&part)).transpose()?;
     let index = part.unwrap_or(0);
     let is_blank = |body: &Body| matches!(body, Body::Text(text) if text.is_empty());
-    let is_scan = contents
-        .parts
-        .iter()
-        .skip(index)
-        .take(if part.is_some() { 1 } else { usize::MAX })
-        .all(|it| is_blank(&it.body));
+    let wanted = if part.is_some() { 1 } else { usize::MAX };
+    let is_scan = contents.parts.iter().skip(index).take(wanted).all(|part| is_blank(&part.body));
     if contents.can_be_drawn && (look == Some(true) || is_scan) {
         let caption = format!("Page {} of {}, as a picture.", index + 1, contents.parts.len());
         return Ok(Preparation::Shown(

@@ -20,18 +20,19 @@ pub(super) const ONLY_READS: Labels =
 
 pub struct About {
     pub name: &'static str,
-    /// For the person: "Read cells".
+    /// The name that the person sees, such as "Read cells".
     pub title: &'static str,
-    /// For the model.
+    /// The description that the model is given.
     pub description: &'static str,
     /// The newest part of Office.js that the tool cannot do without.
     pub needs: Requirement,
 }
 
+/// What the reading half of a call has found or planned.
 pub enum Preparation {
     Finished(String),
     Shown(String, Image),
-    /// `note` goes before the result.
+    /// Edits that await the policy. `note` goes before the result for the model.
     Planned {
         proposal: Proposal,
         edits: Vec<Value>,
@@ -54,7 +55,7 @@ impl Preparation {
 pub struct Job {
     pub proposal: Proposal,
     pub kind: ActionKind,
-    /// Starts when it is first polled.
+    /// The job itself, which starts when it is first polled.
     pub run: LocalBoxFuture<'static, Result<String>>,
 }
 
@@ -122,7 +123,7 @@ impl Tool {
         Self { definition, title, needs, labels, prepare }
     }
 
-    /// Reads only.
+    /// Runs the half of the call that only reads.
     pub async fn prepare(&self, call: Call, context: Context) -> Result<Preparation> {
         (self.prepare)(call, context).await
     }

@@ -1,5 +1,5 @@
-//! `execute_office_js`. A script's writes are not known in advance, so it has two gates: permission to run, and then a
-//! check of each batch.
+//! `execute_office_js`. A script's writes are not known in advance, so it has two gates: permission
+//! to run, and then a check of each batch.
 
 mod step;
 
@@ -14,8 +14,9 @@ use self::step::Step;
 use super::{About, Context, Job, Preparation, ScriptEvent, Tool};
 use deskhand_office::{Office, Requirement};
 
-const LONGEST_SCRIPT: Utf16 = Utf16(100_000);
-const MOST_SHOWN: usize = 200;
+const MAX_SCRIPT_LENGTH: Utf16 = Utf16(100_000);
+/// A card with more writes that could send data out would be too long to read.
+const MAX_REACHES_PER_BATCH: usize = 200;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -24,6 +25,13 @@ struct Arguments {
     code: String,
 }
 
+/// How often a script has written with one member, such as `Range.values`.
+struct WriteCount {
+    member: String,
+    times: usize,
+}
+
+/// The sandbox's last message about a script.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Ending {
@@ -32,6 +40,7 @@ struct Ending {
     /// The error's code or name, without its message.
     error_code: String,
     logged: String,
+    /// Whether the sandbox failed its isolation check.
     is_open: bool,
     /// The batches that Office refused, counted from 0, even if the script caught the error.
     failed: Vec<usize>,
@@ -50,19 +59,20 @@ pub fn tool(scripting: Scripting) -> Tool {
     let about = About {
         name: "execute_office_js",
         title: "Run a script",
-        description: "The last resort: runs Office.js in a sandbox. The user must read and approve it, and it cannot \
-                      be undone, so keep it short. Load properties and await context.sync() before reading them; \
-                      what is queued at the end is sent. There is no network, DOM, storage, events or Office.context, \
-                      and no saving, closing, opening or desktop-only API. Verify its writes, as nothing else does. It \
-                      is stopped after 120 seconds.",
+        description: "The last resort: runs Office.js in a sandbox. The user must read and \
+                      approve it, and it cannot be undone, so keep it short. Load properties and \
+                      await context.sync() before reading them; what is queued at the end is \
+                      sent. There is no network, DOM, storage, events or Office.context, and no \
+                      saving, closing, opening or desktop-only API. Verify its writes, as nothing \
+                      else does. It is stopped after 120 seconds.",
         needs: scripting.needs,
     };
     let labels = Labels { risk: Risk::High, changes_document: true, has_outside_effects: false };
     Tool::new(about, labels, async move |Arguments { code }, context: Context| {
-        if code.trim().is_empty() || Utf16::len(&code) > LONGEST_SCRIPT {
+        if code.trim().is_empty() || Utf16::len(&code) > MAX_SCRIPT_LENGTH {
             return Err(Failure::invalid(format!(
                 "A script has from 1 to {} characters.",
-                LONGEST_SCRIPT.0
+                MAX_SCRIPT_LENGTH.0
             )));
         }
         // An empty script shows whether the sandbox holds, before the user is asked anything.
@@ -86,12 +96,12 @@ async fn run(
 ) -> Result<String> {
     let unreadable =
         |error| Failure::host(format!("The sandbox's message cannot be read: {error}."));
-    let (mut script, mut writes) =
-        (device.start_script(scripting.application, code), Vec::<(String, usize)>::new());
-    let lines = |writes: &[(String, usize)]| {
-        writes.iter().map(|(member, times)| format!("{member} × {times}")).collect::<Vec<_>>()
+    let mut script = device.start_script(scripting.application, code);
+    let mut writes: Vec<WriteCount> = Vec::new();
+    let lines = |writes: &[WriteCount]| -> Vec<String> {
+        writes.iter().map(|WriteCount { member, times }| format!("{member} × {times}")).collect()
     };
-    let mut is_writing = Vec::new();
+    let mut is_write_batch = Vec::new();
     let ending: Ending = loop {
         let steps: Vec<Step> = match script.next().await? {
             ScriptEvent::Batch(steps) => serde_json::from_str(&steps).map_err(unreadable)?,
@@ -102,9 +112,10 @@ async fn run(
         let mut reaches: Vec<String> =
             steps.iter().flat_map(|step| step.reaches(scripting.text_reaches_out)).collect();
         reaches.dedup();
-        if reaches.len() > MOST_SHOWN {
+        if reaches.len() > MAX_REACHES_PER_BATCH {
             return Err(Failure::invalid(format!(
-                "One sync can have at most {MOST_SHOWN} writes that could send data out."
+                "One sync can have at most {MAX_REACHES_PER_BATCH} writes that could send data \
+                 out."
             )));
         }
         if !reaches.is_empty() {
@@ -113,12 +124,12 @@ async fn run(
                 .await?;
         }
         for member in steps.iter().filter(|step| step.is_write()).map(Step::member) {
-            match writes.iter_mut().find(|(known, _)| *known == member) {
-                Some((_, times)) => *times += 1,
-                None => writes.push((member, 1)),
+            match writes.iter_mut().find(|count| count.member == member) {
+                Some(count) => count.times += 1,
+                None => writes.push(WriteCount { member, times: 1 }),
             }
         }
-        is_writing.push(steps.iter().any(Step::is_write));
+        is_write_batch.push(steps.iter().any(Step::is_write));
         if !writes.is_empty() {
             call.mark_written();
         }
@@ -149,17 +160,19 @@ async fn run(
             let caution = if writes.is_empty() {
                 ""
             } else {
-                " A batch stops at its first error, so only some may have landed: read before you repeat any."
+                " A batch stops at its first error, so only some may have landed: read before you \
+                 repeat any."
             };
             Err(Failure::host(format!("The script failed. {error}"))
                 .advise(format!("{written}{caution}{logged}")))
         }
         Ending { value, failed, .. }
-            if failed.iter().any(|&batch| is_writing.get(batch) == Some(&true)) =>
+            if failed.iter().any(|&batch| is_write_batch.get(batch) == Some(&true)) =>
         {
             call.mark_partial();
             Ok(format!(
-                "Returned: {}{logged}\n{written} A batch of them failed, so only some may have landed.",
+                "Returned: {}{logged}\n{written} A batch of them failed, so only some may have \
+                 landed.",
                 value.unwrap_or_default()
             ))
         }

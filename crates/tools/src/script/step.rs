@@ -4,8 +4,9 @@ use deskhand_base::text::{clip, list};
 use serde::Deserialize;
 use serde_json::Value;
 
-/// In the name of a class, a member or an option: links, fields, mentions (which send mail), and content in a form that can hide either.
-const CARRIERS: [&str; 12] = [
+/// Words that mark a class, a member or an option as able to carry data out: links, fields,
+/// mentions (which send mail), and content in a form that can hide any of those.
+const CARRIER_WORDS: [&str; 12] = [
     "hyperlink",
     "linked",
     "url",
@@ -20,7 +21,8 @@ const CARRIERS: [&str; 12] = [
     "mention",
 ];
 
-const READERS: [&str; 9] = [
+/// A method whose name starts with one of these does not write.
+const READING_PREFIXES: [&str; 9] = [
     "get",
     "load",
     "search",
@@ -48,22 +50,28 @@ enum Access {
     Call,
 }
 
-/// Every string and every key, at any depth.
-fn gather<'a>(value: &'a Value, texts: &mut Vec<&'a str>, keys: &mut Vec<&'a str>) {
+/// Collects every string and every key of `value`, at any depth.
+fn collect_strings<'a>(value: &'a Value, texts: &mut Vec<&'a str>, keys: &mut Vec<&'a str>) {
     match value {
         Value::String(text) => texts.push(text),
-        Value::Array(items) => items.iter().for_each(|item| gather(item, texts, keys)),
-        Value::Object(fields) => fields.iter().for_each(|(key, value)| {
-            keys.push(key);
-            gather(value, texts, keys);
-        }),
+        Value::Array(items) => {
+            for item in items {
+                collect_strings(item, texts, keys);
+            }
+        }
+        Value::Object(fields) => {
+            for (key, value) in fields {
+                keys.push(key);
+                collect_strings(value, texts, keys);
+            }
+        }
         _ => {}
     }
 }
 
 fn addresses(text: &str) -> impl Iterator<Item = &str> {
     let words = text.split(|c: char| c.is_whitespace() || "\"'<>".contains(c));
-    // Every piece of Office XML names its schemas by address.
+    // The addresses of Office's schemas are left out, as every piece of its XML names them.
     words.filter(|word| {
         (word.contains("//") || word.starts_with("\\\\"))
             && !word.starts_with("http://schemas.openxmlformats.org/")
@@ -79,8 +87,8 @@ impl Step {
     pub fn is_write(&self) -> bool {
         let only_looks = ["select", "activate"].contains(&self.name.as_str())
             || self.name.starts_with("setSelected");
-        let only_reads =
-            self.class == "Functions" || READERS.iter().any(|start| self.name.starts_with(start));
+        let only_reads = self.class == "Functions"
+            || READING_PREFIXES.iter().any(|start| self.name.starts_with(start));
         self.kind == Access::Set || self.kind == Access::Call && !only_looks && !only_reads
     }
 
@@ -89,10 +97,14 @@ impl Step {
         if !self.is_write() {
             return Vec::new();
         }
-        let (member, mut texts, mut keys) = (self.member(), Vec::new(), Vec::new());
-        self.values.iter().for_each(|value| gather(value, &mut texts, &mut keys));
+        let member = self.member();
+        let mut texts = Vec::new();
+        let mut keys = Vec::new();
+        for value in &self.values {
+            collect_strings(value, &mut texts, &mut keys);
+        }
         let carries =
-            |name: &&str| CARRIERS.iter().any(|carrier| name.to_lowercase().contains(carrier));
+            |name: &&str| CARRIER_WORDS.iter().any(|carrier| name.to_lowercase().contains(carrier));
         let is_carrier =
             keys.iter().chain([&member.as_str()]).any(carries) && self.name != "delete";
         if !is_carrier {
@@ -102,14 +114,12 @@ impl Step {
                 .map(|text| format!("{member}: {text}"))
                 .collect();
         }
-        let shown = match self.name.contains("Base64") {
-            true => format!("a file that cannot be inspected, {}", clip(&texts.concat(), 40)),
-            false => texts.join(" | "),
-        };
-        let found = list(
-            texts.iter().filter(|_| !self.name.contains("Base64")).flat_map(|text| addresses(text)),
-            usize::MAX,
-        );
+        if self.name.contains("Base64") {
+            let start = clip(&texts.concat(), 40);
+            return vec![format!("{member}: a file that cannot be inspected, {start}")];
+        }
+        let shown = texts.join(" | ");
+        let found = list(texts.iter().flat_map(|text| addresses(text)), usize::MAX);
         vec![if found.is_empty() || found == shown {
             format!("{member}: {shown}")
         } else {

@@ -48,7 +48,7 @@ pub trait BlankDocument {
 #[derive(Clone, Copy)]
 pub struct ToolCall {
     pub tool: &'static str,
-    /// JSON.
+    /// The arguments as JSON.
     pub arguments: &'static str,
 }
 
