@@ -5,7 +5,9 @@
 //! - [`ooxml`] reads and writes packages. It is deliberately not the add-in's, so the two cannot share a mistake.
 //! - [`libreoffice`] renders documents, as PDF and as pictures.
 //! - [`server`] serves the page, the pane, office.js and the control API.
+//! - [`command`] reads the command line, opens the file and starts the server.
 
+pub mod command;
 pub mod excel;
 pub mod libreoffice;
 pub mod ooxml;
