@@ -6,33 +6,35 @@ use deskhand_base::text::{clip, list};
 use deskhand_base::{Failure, Result};
 
 use super::trail::Trail;
+use crate::PowerPoint;
 use crate::bindings::{self, Presentation};
 use deskhand_office::{Batch, Collection};
 
 pub struct Deck {
+    pub host: PowerPoint,
     pub batch: Batch,
     pub root: Presentation,
     pub slides: Vec<Slide>,
 }
 
 pub struct Slide {
-    pub handle: powerpoint::Slide,
+    pub handle: bindings::Slide,
     pub id: String,
     /// Counted from 1.
     pub number: usize,
 }
 
 impl Deck {
-    pub async fn open() -> Result<Self> {
-        let (batch, root) = Batch::open::<Presentation>().await?;
-        Self::list(batch, root).await
+    pub async fn open(host: &PowerPoint) -> Result<Self> {
+        let (batch, root) = host.state.office.open::<Presentation>().await?;
+        Self::list(host, batch, root).await
     }
 
-    pub async fn list(batch: Batch, root: Presentation) -> Result<Self> {
-        let slides = batch.ask(|| root.slides().items(powerpoint::Slide::ID)).await?;
+    pub async fn list(host: &PowerPoint, batch: Batch, root: Presentation) -> Result<Self> {
+        let slides = batch.ask(|| root.slides().items(bindings::Slide::ID)).await?;
         let slides =
             slides.into_iter().zip(1..).map(|((handle, id), number)| Slide { handle, id, number });
-        Ok(Self { batch, root, slides: slides.collect() })
+        Ok(Self { host: host.clone(), batch, root, slides: slides.collect() })
     }
 
     pub fn with_id(&self, id: &str) -> Option<&Slide> {
@@ -44,7 +46,7 @@ impl Deck {
     }
 
     pub fn follow(&self, id: &str) -> Trail {
-        Trail::from(id, &|id| self.with_id(id).is_some())
+        Trail::from(&self.host.state.hops, id, &|id| self.with_id(id).is_some())
     }
 
     /// One slide, a range such as `3-7`, or `all`.

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use deskhand_base::changes::{Change, Edit as _, Plan};
+use deskhand_base::changes::{Change, Edit as _, Plan, PlanBuilder};
+use deskhand_base::hash::Fnv1a;
 use deskhand_base::text::{MARK, Rewrite, list};
 use deskhand_base::{Failure, Result};
 
@@ -17,7 +18,7 @@ use super::edit::{Edit, pen};
 use super::file::{Canvas, Frame, Layout, Package, Spot, chart, digest, fresh, spelling, text};
 use super::snapshot::{self, Snapshot};
 use super::telling::name;
-use super::{preview, verify};
+use super::{PowerPoint, preview, verify};
 
 /// The most slides that one call adds.
 pub const MOST_NEW: usize = 200;
@@ -46,10 +47,11 @@ pub struct Draft<'a> {
 
 /// `slides` names those that `change` looks at; `None` if it needs the layouts too. `change` gives the label.
 pub async fn plan(
+    host: &PowerPoint,
     slides: Option<&[&str]>,
     change: &dyn Fn(&mut Draft) -> Result<String>,
 ) -> Result<Plan<Edit>> {
-    let deck = Deck::open().await?;
+    let deck = Deck::open(host).await?;
     let known =
         slides.map(|all| Vec::from_iter(all.iter().copied().filter(|it| deck.pick(it).is_ok())));
     let file = match known {
@@ -127,10 +129,9 @@ impl<'a> Draft<'a> {
         let beside =
             self.added.last().filter(|it| it.1.number + 1 == number).map(|it| it.0.clone());
         let follows = beside.or(behind.checked_sub(1).map(|at| self.deck.slides[at].id.clone()));
-        self.added.push((
-            format!("new {}", js_sys::Math::random()),
-            Standing { canvas, number, follows },
-        ));
+        let seed = Fnv1a::of(format!("{}{}", self.deck.ids().concat(), canvas.part.xml).bytes());
+        let id = self.deck.host.state.hops.provisional_id(seed);
+        self.added.push((id, Standing { canvas, number, follows }));
         Ok(())
     }
 
@@ -220,7 +221,7 @@ impl<'a> Draft<'a> {
     fn finish(self, label: String) -> Result<Option<Plan<Edit>>> {
         let Self { deck, file, sheets, added, order, mut warnings, reaches, shown } = self;
         let (level, mut edits, mut changes, mut newcomers) =
-            (pen::level(), Vec::new(), Vec::new(), Vec::new());
+            (pen::level(&deck.host), Vec::new(), Vec::new(), Vec::new());
         let (mut fixes, mut imports_back, mut deleted, mut rebooked) =
             (false, false, Vec::new(), Vec::new());
         for (number, Sheet { before, mut after, rewrites, is_xml }) in sheets {
@@ -295,11 +296,13 @@ impl<'a> Draft<'a> {
                 slides(&rebooked)
             ));
         }
-        let mut plan = Plan::new(label, edits);
+        let mut plan = PlanBuilder::default();
+        plan.edits = edits;
         if !(shown.is_empty() && changes.is_empty()) {
-            plan.proposal.changes = if shown.is_empty() { changes } else { shown };
+            plan.set_preview(if shown.is_empty() { changes } else { shown });
         }
-        (plan.proposal.warnings, plan.proposal.reaches) = (warnings, reaches);
+        warnings.into_iter().for_each(|warning| plan.warn(warning));
+        reaches.into_iter().for_each(|address| plan.reach(address));
         let losses = [
             (
                 fixes,
@@ -311,8 +314,8 @@ impl<'a> Draft<'a> {
             ),
             (cuts_links, "links to it from other slides do not come back"),
         ];
-        losses.iter().filter(|it| it.0).for_each(|it| plan.loses(it.1));
-        Ok(Some(plan))
+        losses.iter().filter(|it| it.0).for_each(|it| plan.lose(it.1));
+        Ok(Some(plan.build(label)))
     }
 }
 

@@ -3,18 +3,19 @@
 use deskhand_base::{Failure, Result};
 
 use super::deck::Deck;
+use crate::PowerPoint;
 use crate::bindings::Slide;
 use deskhand_office::Collection;
-use deskhand_tools::Rendered;
+use deskhand_tools::{Context, Rendered};
 
-pub async fn picture(reference: Option<String>) -> Result<Rendered> {
-    if !Slide::NEEDS_GET_IMAGE_AS_BASE64.is_met() {
+pub async fn picture(host: PowerPoint, reference: Option<String>, _: Context) -> Result<Rendered> {
+    if !host.supports(Slide::NEEDS_GET_IMAGE_AS_BASE64) {
         return Err(Failure::invalid(
             "This version of PowerPoint does not give pictures of slides.",
         )
         .advise("Export a PDF."));
     }
-    let deck = Deck::open().await?;
+    let deck = Deck::open(&host).await?;
     let reference = match reference {
         Some(reference) => reference,
         None => deck

@@ -21,14 +21,21 @@ mod tools;
 mod trail;
 mod verify;
 
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use chrono::NaiveDate;
 use deskhand_base::text::numbered;
 use deskhand_base::{Failure, Result};
+use deskhand_office::{Office, Requirement};
+use deskhand_tools::self_test::Suite;
+use deskhand_tools::{DocumentState, Editor, Host, HostInfo, Reference, Tool};
+use futures::future::LocalBoxFuture;
+use serde_json::Value;
 
 use self::deck::Deck;
 use self::edit::Edit;
 use crate::bindings::Presentation;
-use deskhand_office::Requirement;
-use deskhand_tools::Host;
 
 const NAME: &str = "PowerPoint";
 const NEEDS: Requirement = Presentation::NEEDS_SLIDES;
@@ -38,29 +45,89 @@ impl deskhand_office::Root for bindings::Presentation {
     const NAME: &str = "presentation";
 }
 
-pub fn host() -> Host {
-    Host {
-        name: NAME,
-        needs: NEEDS,
-        lacks,
-        prompt: include_str!("prompt.md"),
-        suggestions: &[
-            "Fix the spelling on every slide",
-            "Summarise this deck",
-            "Check the layout of every slide",
-        ],
-        tools: tools::all(),
-        editor: Box::new(edit::Editor),
-        read: || Box::pin(state::read()),
-        references: |text| numbered(text, "slide"),
-        go_to: |reference| Box::pin(go_to(reference)),
-        switch: None,
-        check: self_test::suite,
+static INFO: HostInfo = HostInfo {
+    name: NAME,
+    needs: NEEDS,
+    prompt: include_str!("prompt.md"),
+    suggestions: &[
+        "Fix the spelling on every slide",
+        "Summarise this deck",
+        "Check the layout of every slide",
+    ],
+};
+
+/// PowerPoint with one open deck. Its clones share all that it remembers.
+#[derive(Clone)]
+pub struct PowerPoint {
+    state: Rc<State>,
+}
+
+struct State {
+    office: Office,
+    hops: trail::Hops,
+    attempt: RefCell<edit::import::Attempt>,
+    is_heavy: Cell<bool>,
+}
+
+impl PowerPoint {
+    pub fn new(office: Office) -> Self {
+        let (hops, attempt, is_heavy) = Default::default();
+        Self { state: Rc::new(State { office, hops, attempt, is_heavy }) }
+    }
+
+    fn supports(&self, requirement: Requirement) -> bool {
+        self.state.office.supports(requirement)
     }
 }
 
-fn lacks() -> Option<&'static str> {
-    match edit::pen::level() {
+impl Host for PowerPoint {
+    fn info(&self) -> &'static HostInfo {
+        &INFO
+    }
+
+    fn office(&self) -> &Office {
+        &self.state.office
+    }
+
+    fn limitations(&self) -> Option<&'static str> {
+        lacks(self)
+    }
+
+    fn tools(&self) -> Vec<Tool> {
+        tools::all(self)
+    }
+
+    fn editor(&self) -> &dyn Editor {
+        self
+    }
+
+    fn read(&self, _today: NaiveDate) -> LocalBoxFuture<'_, Result<DocumentState>> {
+        Box::pin(state::read(self))
+    }
+
+    fn references(&self, reply: &str) -> Vec<Reference> {
+        numbered(reply, "slide").into_iter().map(Reference::from).collect()
+    }
+
+    fn go_to(&self, target: String) -> LocalBoxFuture<'_, Result<()>> {
+        Box::pin(go_to(self, target))
+    }
+
+    fn self_test(&self) -> Suite {
+        self_test::suite(self)
+    }
+
+    fn save_state(&self) -> Option<Value> {
+        self.state.hops.save()
+    }
+
+    fn restore_state(&self, state: &Value) {
+        self.state.hops.restore(state);
+    }
+}
+
+fn lacks(host: &PowerPoint) -> Option<&'static str> {
+    match edit::pen::level(host) {
         8.. => None,
         4.. => Some(
             "This version of PowerPoint does not let add-ins move slides or see them as pictures. A change to a table, \
@@ -73,13 +140,13 @@ fn lacks() -> Option<&'static str> {
     }
 }
 
-async fn go_to(reference: String) -> Result<()> {
-    if !Presentation::NEEDS_SET_SELECTED_SLIDES.is_met() {
+async fn go_to(host: &PowerPoint, reference: String) -> Result<()> {
+    if !host.supports(Presentation::NEEDS_SET_SELECTED_SLIDES) {
         return Err(Failure::invalid(
             "This version of PowerPoint does not let add-ins go to a slide.",
         ));
     }
-    let deck = Deck::open().await?;
+    let deck = Deck::open(host).await?;
     let slide = deck
         .find(&deck.follow(&reference).id)
         .map_err(|_| Failure::invalid("The deck has no such slide now."))?;

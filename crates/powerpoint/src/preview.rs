@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use deskhand_base::changes::{Block, Change, Fact, Place, Preview};
+use deskhand_base::changes::{Change, Fact, Place, Preview, ShapeOutline};
 use deskhand_base::text::{Rewrite, clip, is_mark};
 
 use super::file::{Canvas, Item, Kind, Spot, points, spelling, text};
@@ -15,7 +15,7 @@ pub fn is_unlike(canvas: &Canvas, item: &Item, other: &Canvas, like: &Item) -> b
         || spelling(like.xml, Some(&other.part)) != spelling(item.xml, Some(&canvas.part))
 }
 
-pub fn sketch(canvas: &Canvas, other: Option<&Canvas>) -> Vec<Block> {
+pub fn sketch(canvas: &Canvas, other: Option<&Canvas>) -> Vec<ShapeOutline> {
     let ((width, height), items, others) =
         (canvas.layout.master.size, canvas.items(), other.map(Canvas::items).unwrap_or_default());
     let restacked = other
@@ -37,7 +37,7 @@ pub fn sketch(canvas: &Canvas, other: Option<&Canvas>) -> Vec<Block> {
         let bounds =
             [frame.left / width, frame.top / height, frame.width / width, frame.height / height]
                 .map(|it| points(it * 100.0));
-        (is_changed || item.kind != Kind::Group).then(|| Block {
+        (is_changed || item.kind != Kind::Group).then(|| ShapeOutline {
             bounds,
             rotation: points(frame.rotation),
             label,

@@ -1,23 +1,18 @@
 //! The deck as a file. Only that has notes, charts, runs of text and what the theme decides.
 
-use std::cell::Cell;
-
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use deskhand_base::{Failure, FailureKind, Result};
 
 use super::deck::{Deck, Slide};
 use super::file::{Canvas, Package};
-use deskhand_office::{self, FileType, powerpoint as api};
+use crate::bindings as api;
+use deskhand_office::FileType;
 
 /// A larger file takes PowerPoint seconds to hand over.
 const LIGHT: usize = 20 << 20;
 /// Each export carries its master.
 const MOST_EXPORTS: usize = 8;
-
-thread_local! {
-    static IS_HEAVY: Cell<bool> = const { Cell::new(false) };
-}
 
 pub enum Snapshot {
     Whole(Package),
@@ -33,8 +28,10 @@ pub fn exported(file: &str, id: &str) -> Result<Package> {
 }
 
 pub async fn whole(deck: &Deck) -> Result<Package> {
-    let bytes = office::file(FileType::Compressed).await;
-    IS_HEAVY
+    let bytes = deck.batch.office().file(FileType::Compressed).await;
+    deck.host
+        .state
+        .is_heavy
         .set(bytes.as_ref().map_or_else(|it| it.kind != FailureKind::Busy, |it| it.len() > LIGHT));
     Package::open(bytes?, &deck.ids())
 }
@@ -42,10 +39,10 @@ pub async fn whole(deck: &Deck) -> Result<Package> {
 impl Snapshot {
     /// The whole file, unless that is known to be slow or fails, and exports of `slides` will do.
     pub async fn read(deck: &Deck, slides: &[&Slide]) -> Result<Self> {
-        let can_export = api::Slide::NEEDS_EXPORT_AS_BASE64.is_met();
-        if !(can_export && IS_HEAVY.get() && slides.len() <= MOST_EXPORTS) {
+        let can_export = deck.host.supports(api::Slide::NEEDS_EXPORT_AS_BASE64);
+        if !(can_export && deck.host.state.is_heavy.get() && slides.len() <= MOST_EXPORTS) {
             match whole(deck).await {
-                Err(_) if can_export && IS_HEAVY.get() => {}
+                Err(_) if can_export && deck.host.state.is_heavy.get() => {}
                 outcome => return outcome.map(Self::Whole),
             }
         }

@@ -10,20 +10,20 @@ use super::deck::Deck;
 use super::file::colour::THEME;
 use super::file::{Canvas, Layout, Package, points};
 use super::telling::{self, name, quote};
-use super::{lacks, snapshot};
+use super::{PowerPoint, lacks, snapshot};
 use crate::bindings::{
     PageSetup, PlaceholderFormat, PlaceholderType, Presentation, Shape, ShapeType, Slide,
     SlideLayout, SlideMaster, TextRange,
 };
 use deskhand_office::{Batch, Class, Collection};
-use deskhand_tools::Reading;
+use deskhand_tools::DocumentState;
 
 /// The ids of slides, those of shapes on the first of them, and text.
 #[derive(Default)]
 struct Selection(Vec<String>, Vec<String>, Option<String>);
 
 async fn selection(batch: &Batch, root: &Presentation) -> Selection {
-    if !Presentation::NEEDS_GET_SELECTED_SLIDES.is_met() {
+    if !batch.office().supports(Presentation::NEEDS_GET_SELECTED_SLIDES) {
         return Selection::default();
     }
     let (slides, shapes, text) = join!(
@@ -133,17 +133,20 @@ async fn titles(deck: &Deck) -> Result<Vec<String>> {
     Ok(lines.collect())
 }
 
-pub async fn read() -> Result<Reading> {
-    let (batch, root) = Batch::open::<Presentation>().await?;
-    let is_recent = Slide::NEEDS_EXPORT_AS_BASE64.is_met();
+pub async fn read(host: &PowerPoint) -> Result<DocumentState> {
+    let (batch, root) = host.state.office.open::<Presentation>().await?;
+    let is_recent = host.supports(Slide::NEEDS_EXPORT_AS_BASE64);
     let about = || {
-        let size = Presentation::NEEDS_PAGE_SETUP
-            .is_met()
+        let size = host
+            .supports(Presentation::NEEDS_PAGE_SETUP)
             .then(|| root.page_setup().load((PageSetup::SLIDE_WIDTH, PageSetup::SLIDE_HEIGHT)));
         (size, is_recent.then(|| root.slide_masters().items(SlideMaster::NAME)))
     };
-    let (deck, about, selection) =
-        join!(Deck::list(batch.clone(), root.clone()), batch.ask(about), selection(&batch, &root));
+    let (deck, about, selection) = join!(
+        Deck::list(host, batch.clone(), root.clone()),
+        batch.ask(about),
+        selection(&batch, &root)
+    );
     let (deck, (size, masters)) = (deck?, about?);
     let current = selection.0.iter().find_map(|id| deck.with_id(id)).or(deck.slides.first());
     let (mut summary, slides, canvas) = if is_recent {
@@ -172,7 +175,7 @@ pub async fn read() -> Result<Reading> {
             .as_ref()
             .map(|it| format!("\n{} has {}.", name(&it.layout.key.master), theme(&it.layout))),
     );
-    summary.extend(lacks().map(|it| format!("\n{it}")));
+    summary.extend(lacks(host).map(|it| format!("\n{it}")));
     let mut page = Page::new(DOC_STATE_LIMIT);
     page.push(&summary);
     let shown = sample(&slides, page.room());
@@ -182,7 +185,10 @@ pub async fn read() -> Result<Reading> {
             "Slides are skipped here. get_presentation_structure has them all.".to_owned()
         }));
     let focus = selection.0.first().cloned();
-    Ok(Reading { snapshot: Snapshot { state, selection: told(&deck, selection, canvas) }, focus })
+    Ok(DocumentState {
+        snapshot: Snapshot { state, selection: told(&deck, selection, canvas) },
+        focus,
+    })
 }
 
 fn told(

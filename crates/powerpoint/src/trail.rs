@@ -1,11 +1,10 @@
 //! Where slides have gone. One that is imported again gets a new id, and its shapes may too.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
-
-/// Older ones are forgotten, as each entry of the journal holds them all.
-const MOST_HOPS: usize = 2_000;
+use serde_json::{Value, json};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hop {
@@ -15,22 +14,40 @@ pub struct Hop {
     pub shapes: Vec<(String, String)>,
 }
 
-thread_local! {
-    static HOPS: RefCell<Vec<Hop>> = RefCell::default();
+#[derive(Default)]
+pub struct Hops {
+    all: RefCell<Vec<Hop>>,
+    planned_slides: Cell<u32>,
 }
 
-pub fn hops() -> Vec<Hop> {
-    HOPS.with_borrow(|hops| hops[hops.len().saturating_sub(MOST_HOPS)..].to_vec())
-}
+impl Hops {
+    pub fn record(&self, new: Vec<Hop>) {
+        let mut hops = self.all.borrow_mut();
+        let key = |hop: &Hop| (hop.from.clone(), hop.to.clone());
+        let mut known: HashSet<_> = hops.iter().map(key).collect();
+        hops.extend(new.into_iter().filter(|hop| known.insert(key(hop))));
+    }
 
-pub fn record(new: Vec<Hop>) {
-    HOPS.with_borrow_mut(|hops| {
-        let known: std::collections::HashSet<(String, String)> =
-            hops.iter().map(|it| (it.from.clone(), it.to.clone())).collect();
-        hops.extend(
-            new.into_iter().filter(|it| !known.contains(&(it.from.clone(), it.to.clone()))),
-        );
-    });
+    pub fn save(&self) -> Option<Value> {
+        let hops = self.all.borrow();
+        if hops.is_empty() { None } else { Some(json!(*hops)) }
+    }
+
+    pub fn restore(&self, saved: &Value) {
+        let saved = saved.as_array().into_iter().flatten();
+        self.record(saved.filter_map(|hop| Hop::deserialize(hop).ok()).collect());
+    }
+
+    /// An id for a slide that is yet to be made. `seed` tells its plan from those of other chats.
+    pub fn provisional_id(&self, seed: u32) -> String {
+        loop {
+            self.planned_slides.update(|count| count + 1);
+            let id = format!("new {seed:08x}.{}", self.planned_slides.get());
+            if self.all.borrow().iter().all(|hop| hop.from != id) {
+                return id;
+            }
+        }
+    }
 }
 
 /// The way from an id to the slide that stands for it now, or that last did.
@@ -40,20 +57,16 @@ pub struct Trail {
 }
 
 impl Trail {
-    pub fn from(id: &str, exists: &dyn Fn(&str) -> bool) -> Self {
+    pub fn from(hops: &Hops, id: &str, exists: &dyn Fn(&str) -> bool) -> Self {
         let mut trail = Self { id: id.to_owned(), renumberings: Vec::new() };
-        HOPS.with_borrow(|hops| {
-            for _ in hops {
-                let next = if exists(&trail.id) {
-                    None
-                } else {
-                    hops.iter().rfind(|it| it.from == trail.id)
-                };
-                let Some(Hop { to, shapes, .. }) = next else { break };
-                trail.id.clone_from(to);
-                trail.renumberings.extend((!shapes.is_empty()).then(|| shapes.clone()));
-            }
-        });
+        let hops = hops.all.borrow();
+        for _ in hops.iter() {
+            let next =
+                if exists(&trail.id) { None } else { hops.iter().rfind(|it| it.from == trail.id) };
+            let Some(Hop { to, shapes, .. }) = next else { break };
+            trail.id.clone_from(to);
+            trail.renumberings.extend((!shapes.is_empty()).then(|| shapes.clone()));
+        }
         trail
     }
 
@@ -82,17 +95,19 @@ fn a_slide_and_its_shapes_are_followed_to_the_one_that_exists() {
         to: to.into(),
         shapes: shapes.iter().map(|it| (it.0.into(), it.1.into())).collect(),
     };
-    record(vec![
+    let hops = Hops::default();
+    hops.record(vec![
         hop("a", "x", &[]),
         hop("a", "b", &[("6", "5")]),
         hop("b", "c", &[("100005", "5"), ("5", "6")]),
         hop("c", "a", &[]),
     ]);
-    let (once, twice) = (Trail::from("a", &|id| id == "b"), Trail::from("a", &|id| id == "c"));
+    let (once, twice) =
+        (Trail::from(&hops, "a", &|id| id == "b"), Trail::from(&hops, "a", &|id| id == "c"));
     assert_eq!([once.id.clone(), once.shape("6"), once.shape("5")], ["b", "5", "100005"]);
     assert_eq!([twice.id.clone(), twice.shape("6"), twice.shape("5")], ["c", "6", "5"]);
     assert!(
-        Trail::from("a", &|id| id == "a").keeps_shapes()
-            && !Trail::from("a", &|_| false).keeps_shapes()
+        Trail::from(&hops, "a", &|id| id == "a").keeps_shapes()
+            && !Trail::from(&hops, "a", &|_| false).keeps_shapes()
     );
 }

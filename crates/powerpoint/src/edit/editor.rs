@@ -3,13 +3,10 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use deskhand_base::changes::path::{Commit, Executor, Found, Outcome, Reversal};
-use deskhand_base::changes::{Direction, Edit as _, JobControl};
+use deskhand_base::changes::path::{Commit, Executor, Found, Reversal};
+use deskhand_base::changes::{Edit as _, JobControl};
 use deskhand_base::text::list;
 use deskhand_base::{Failure, Result};
-use futures::future::LocalBoxFuture;
-use serde::Deserialize;
-use serde_json::{Value, json};
 
 use super::import::{self, Import};
 use super::order::{Strays, moves};
@@ -20,17 +17,14 @@ use crate::bindings::{self as api, SlideLayout, SlideMaster};
 use crate::deck::{Deck, Slide};
 use crate::file::LayoutKey;
 use crate::snapshot::{self, Snapshot};
-use crate::{trail, verify};
+use crate::{PowerPoint, verify};
 use deskhand_office::Collection;
-use deskhand_tools::{self, AppliedEdit};
 
 /// The deck as it was measured.
-struct Survey {
+pub struct Survey {
     deck: Deck,
     file: Snapshot,
 }
-
-struct Slides;
 
 /// Each layout of the deck, with the key by which a file would know it.
 async fn layouts(deck: &Deck) -> Result<Vec<(LayoutKey, SlideLayout)>> {
@@ -98,7 +92,9 @@ impl Writes {
                 };
                 let now = file.canvas(&slide.id)?;
                 let wanted = now.grafted(&after.canvas, swap.followed_scope(&trail).shapes());
-                match route(&now, &wanted, pen::level()).filter(|_| swap.scope != Scope::Xml) {
+                match route(&now, &wanted, pen::level(&deck.host))
+                    .filter(|_| swap.scope != Scope::Xml)
+                {
                     Some((steps, _)) => self.routes.push((slide.handle.clone(), steps)),
                     None => self
                         .newcomers
@@ -133,7 +129,7 @@ impl Writes {
     }
 }
 
-impl Executor for Slides {
+impl Executor for PowerPoint {
     type Edit = Edit;
     type Target = (Rc<Survey>, Edit);
 
@@ -142,7 +138,7 @@ impl Executor for Slides {
         edits: &[Edit],
         _: &JobControl,
     ) -> Result<Vec<Option<Found<Edit, Self::Target>>>> {
-        let deck = Deck::open().await?;
+        let deck = Deck::open(self).await?;
         let words: Vec<_> = edits
             .iter()
             .filter_map(|it| if let Edit::Words(it) = it { Some(it) } else { None })
@@ -208,7 +204,7 @@ impl Executor for Slides {
         };
         let mut writes = sort(&survey)?;
         if !writes.newcomers.is_empty() && survey.file.as_whole().is_none() {
-            let deck = Deck::open().await?;
+            let deck = Deck::open(self).await?;
             if deck.ids() != survey.deck.ids() {
                 return Err(Failure::new(
                     deskhand_base::FailureKind::Conflict,
@@ -266,7 +262,7 @@ impl Executor for Slides {
                 None => Ok(()),
                 // A slide that is linked to a newcomer is imported with it, and must have what was just written.
                 Some(_) if writes_in_place => {
-                    let deck = Deck::open().await?;
+                    let deck = Deck::open(&deck.host).await?;
                     let file = snapshot::whole(&deck).await?;
                     Import::plan(&deck, &file, newcomers)?.run(&deck, &file, &job_control).await
                 }
@@ -276,36 +272,33 @@ impl Executor for Slides {
             }
         }))
     }
-}
 
-/// Adds to the executor what spans the journal: the trail of ids, and the look of the slides as they are now.
-pub struct Editor;
+    async fn further_problems(&self, edits: &[Edit]) -> Result<Vec<String>> {
+        flaws(self, edits).await
+    }
 
-const HOPS: &str = "hops";
-
-/// So that a chat that is opened again can still follow its slides.
-fn leave_trail(edit: Option<&mut Value>) {
-    if let Some((edit, hops)) = edit.zip(Some(trail::hops()).filter(|it| !it.is_empty())) {
-        edit[HOPS] = json!(hops);
+    async fn review_undo(&self, edits: &[Edit], undo: &mut Reversal<Edit>) -> Result<()> {
+        if undo.writes.len() + undo.missing.len() < edits.len() {
+            mind_orphans(self, edits, undo).await?;
+        }
+        Ok(())
     }
 }
 
 /// Those of the flaws that the edits brought which the slides still have.
-async fn flaws(edits: &[Value]) -> Result<Vec<String>> {
-    let brought = edits.iter().filter(|it| it["flaws"].get(0).is_some()).filter_map(|it| {
-        match Edit::deserialize(it).ok()? {
-            Edit::Words(it) => Some((it.spot.slide_id, it.flaws)),
-            Edit::Swap(it) => Some((it.slide, it.flaws)),
-            _ => None,
-        }
+async fn flaws(host: &PowerPoint, edits: &[Edit]) -> Result<Vec<String>> {
+    let brought = edits.iter().filter_map(|edit| match edit {
+        Edit::Words(it) => Some((&it.spot.slide_id, &it.flaws)),
+        Edit::Swap(it) => Some((&it.slide, &it.flaws)),
+        _ => None,
     });
+    let brought = brought.filter(|(_, flaws)| !flaws.is_empty());
     let (brought, mut standing): (Vec<_>, _) = (brought.collect(), Vec::new());
     if brought.is_empty() {
         return Ok(standing);
     }
-    let deck = Deck::open().await?;
-    let brought: Vec<_> =
-        brought.into_iter().map(|(id, flaws)| (deck.follow(&id), flaws)).collect();
+    let deck = Deck::open(host).await?;
+    let brought: Vec<_> = brought.into_iter().map(|(id, flaws)| (deck.follow(id), flaws)).collect();
     let slides: Vec<&Slide> =
         deck.slides.iter().filter(|slide| brought.iter().any(|it| it.0.id == slide.id)).collect();
     let file = Snapshot::read(&deck, &slides).await?;
@@ -326,13 +319,22 @@ async fn flaws(edits: &[Value]) -> Result<Vec<String>> {
 }
 
 /// For an undo that has found some edits not to be in the deck.
-async fn mind_orphans(edits: &[Value], reversal: &mut Reversal<Value>) -> Result<()> {
-    let swaps =
-        |all: &[Value]| Vec::from_iter(all.iter().filter_map(|it| Swap::deserialize(it).ok()));
-    let (planned, undone, deck) = (swaps(edits), swaps(&reversal.writes), Deck::open().await?);
+async fn mind_orphans(
+    host: &PowerPoint,
+    edits: &[Edit],
+    reversal: &mut Reversal<Edit>,
+) -> Result<()> {
+    fn swaps(edits: &[Edit]) -> Vec<&Swap> {
+        edits
+            .iter()
+            .filter_map(|edit| if let Edit::Swap(swap) = edit { Some(&**swap) } else { None })
+            .collect()
+    }
+    let (planned, undone, deck) = (swaps(edits), swaps(&reversal.writes), Deck::open(host).await?);
     let undone: HashSet<&String> = undone.iter().map(|it| &it.slide).collect();
-    let absent =
-        Vec::from_iter(planned.iter().filter(|it| !undone.contains(&deck.follow(&it.slide).id)));
+    let absent = Vec::from_iter(
+        planned.into_iter().filter(|it| !undone.contains(&deck.follow(&it.slide).id)),
+    );
     let found =
         if absent.is_empty() { Vec::new() } else { orphans::lookalikes(&deck, &absent).await? };
     let slides = list(found.iter().map(|it| format!("slide {it}")), 20);
@@ -346,61 +348,4 @@ async fn mind_orphans(edits: &[Value], reversal: &mut Reversal<Value>) -> Result
         .missing
         .extend((!found.is_empty()).then(|| format!("The new slides (perhaps {slides})")));
     Ok(())
-}
-
-impl tools::Editor for Editor {
-    fn apply(
-        &self,
-        edits: Vec<Value>,
-        job_control: JobControl,
-    ) -> LocalBoxFuture<'_, Outcome<AppliedEdit>> {
-        Box::pin(async move {
-            let mut outcome = Slides.apply(edits, job_control).await;
-            if let Outcome::Applied(made)
-            | Outcome::Unverified(made, _)
-            | Outcome::Partial(made, _) = &mut outcome
-            {
-                leave_trail(made.first_mut().map(|it| &mut it.edit));
-            }
-            outcome
-        })
-    }
-
-    fn reversal(
-        &self,
-        edits: Vec<Value>,
-        direction: Direction,
-        job_control: JobControl,
-    ) -> LocalBoxFuture<'_, Result<Reversal<Value>>> {
-        Box::pin(async move {
-            let mut reversal = Slides.reversal(edits.clone(), direction, job_control).await?;
-            if direction == Direction::Undo
-                && reversal.writes.len() + reversal.missing.len() < edits.len()
-            {
-                mind_orphans(&edits, &mut reversal).await?;
-            }
-            Ok(reversal)
-        })
-    }
-
-    fn problems(
-        &self,
-        edits: Vec<Value>,
-        job_control: JobControl,
-    ) -> LocalBoxFuture<'_, Result<Vec<String>>> {
-        Box::pin(async move {
-            let flaws = flaws(&edits).await?;
-            Ok([Slides.problems(edits, job_control).await?, flaws].concat())
-        })
-    }
-
-    fn invert(&self, edits: &[Value]) -> Result<Vec<Value>> {
-        let mut inverses = Slides.invert(edits)?;
-        leave_trail(inverses.first_mut());
-        Ok(inverses)
-    }
-
-    fn recall(&self, edit: &Value) {
-        trail::record(Deserialize::deserialize(&edit[HOPS]).unwrap_or_default());
-    }
 }

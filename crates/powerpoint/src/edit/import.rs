@@ -1,7 +1,5 @@
 //! Putting slides into the deck as a file. A copy is checked before the slide that it replaces is deleted.
 
-use std::cell::RefCell;
-
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use deskhand_base::changes::JobControl;
@@ -15,14 +13,14 @@ use crate::deck::Deck;
 use crate::file::assemble::{Arrival, assemble};
 use crate::file::{Canvas, Package, chart, text};
 use crate::snapshot::Snapshot;
-use crate::trail::{self, Hop};
+use crate::trail::Hop;
 
 /// A slide to import, with the id of the one that it replaces or brings back.
 pub type Newcomer = (String, Standing);
 
 /// What the last import may have put into the deck.
 #[derive(Default)]
-struct Attempt {
+pub struct Attempt {
     known: Vec<String>,
     /// After which slide how many were inserted.
     insertions: Vec<(Option<String>, usize)>,
@@ -30,13 +28,9 @@ struct Attempt {
     copies: Vec<(String, String)>,
 }
 
-thread_local! {
-    static ATTEMPT: RefCell<Attempt> = RefCell::default();
-}
-
 /// The copies that an import which failed has left beside their originals. They are told only once.
 pub fn take_strays(deck: &Deck) -> Vec<String> {
-    let (Attempt { known, insertions, copies }, ids) = (ATTEMPT.take(), deck.ids());
+    let (Attempt { known, insertions, copies }, ids) = (deck.host.state.attempt.take(), deck.ids());
     if !copies.is_empty() {
         return copies
             .into_iter()
@@ -121,7 +115,7 @@ enum Slot {
 impl Import {
     pub fn plan(deck: &Deck, file: &Package, mut newcomers: Vec<Newcomer>) -> Result<Self> {
         let mut links = Vec::new();
-        if api::Slide::NEEDS_MOVE_TO.is_met() {
+        if deck.host.supports(api::Slide::NEEDS_MOVE_TO) {
             links = self::links(file, &newcomers)?;
             for slide in
                 companions(deck, file, &newcomers)?.iter().filter_map(|id| deck.with_id(id))
@@ -171,7 +165,7 @@ impl Import {
 
     pub async fn run(self, deck: &Deck, file: &Package, job_control: &JobControl) -> Result<()> {
         let Self { newcomers, loads, order } = self;
-        ATTEMPT.set(Attempt { known: deck.ids(), ..Attempt::default() });
+        deck.host.state.attempt.replace(Attempt { known: deck.ids(), ..Attempt::default() });
         // With one master there is nothing to choose. With more, only the file's own tells which is meant.
         let has_one_master =
             file.layouts.windows(2).all(|it| std::rc::Rc::ptr_eq(&it[0].master, &it[1].master));
@@ -192,7 +186,7 @@ impl Import {
             let mut options = json!({"formatting": formatting});
             after.iter().for_each(|id| options["targetSlideId"] = json!(id));
             job_control.allow_write()?;
-            ATTEMPT.with_borrow_mut(|it| it.insertions.push((after.clone(), slides.len())));
+            deck.host.state.attempt.borrow_mut().insertions.push((after.clone(), slides.len()));
             deck.root.insert_slides_from_base64(&base64, Some(options));
             deck.batch.send().await?;
             job_control.report("Importing slides", done, loads.len() as u64);
@@ -203,7 +197,7 @@ impl Import {
             expected.splice(at..at, slides.iter().map(|it| Slot::New(*it)));
         }
 
-        let now = Deck::open().await?;
+        let now = Deck::open(&deck.host).await?;
         let is_as_expected = |(slot, id): (&Slot, String)| {
             if let Slot::Old(old) = slot { *old == id } else { deck.with_id(&id).is_none() }
         };
@@ -240,10 +234,9 @@ impl Import {
             let shapes = if pairs.iter().all(|it| it.0 == it.1) { Vec::new() } else { pairs };
             hops.push(Hop { from: id.clone(), to: slide.id.clone(), shapes });
         }
-        ATTEMPT.with_borrow_mut(|it| {
-            it.copies = hops.iter().map(|it| (it.from.clone(), it.to.clone())).collect()
-        });
-        trail::record(hops);
+        deck.host.state.attempt.borrow_mut().copies =
+            hops.iter().map(|it| (it.from.clone(), it.to.clone())).collect();
+        deck.host.state.hops.record(hops);
 
         let id_in = |slot: &Slot| {
             expected.iter().position(|it| it == slot).map(|at| now.slides[at].id.clone())

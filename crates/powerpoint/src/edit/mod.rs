@@ -13,7 +13,6 @@ use deskhand_base::changes::{self, Change, Fact, Place, Preview};
 use deskhand_base::text::{count, list};
 use serde::{Deserialize, Serialize};
 
-pub use self::editor::Editor;
 use self::order::{Order, Strays};
 use self::swap::Swap;
 use self::words::Words;
@@ -41,7 +40,9 @@ impl changes::Edit for Edit {
                 flaws: Vec::new(),
             }),
             Self::Swap(it) => Self::Swap(it.inverse().into()),
-            Self::Order(it) => Self::Order(Order { orders: reversed(&it.orders) }),
+            Self::Order(it) => {
+                Self::Order(Order { orders: reversed(&it.orders), is_unplanned: false })
+            }
             Self::Strays(it) => Self::Strays(Strays { strays: reversed(&it.strays) }),
         }
     }
@@ -50,7 +51,7 @@ impl changes::Edit for Edit {
         match self {
             Self::Words(it) => it.rewrite.is_empty(),
             Self::Swap(it) => it.is_empty,
-            Self::Order(Order { orders: [before, after] })
+            Self::Order(Order { orders: [before, after], .. })
             | Self::Strays(Strays { strays: [before, after] }) => before == after,
         }
     }
@@ -59,16 +60,7 @@ impl changes::Edit for Edit {
         match (self, whole) {
             (Self::Words(own), Self::Words(whole)) => own.rewrite.is_part_of(&whole.rewrite),
             (Self::Swap(own), _) => own.is_as_planned,
-            (Self::Order(own), Self::Order(whole)) => {
-                let id = |id: &String| {
-                    super::trail::Trail::from(id, &|id| own.orders[1].iter().any(|it| it == id)).id
-                };
-                whole.orders[1]
-                    .iter()
-                    .map(id)
-                    .filter(|it| own.orders[1].contains(it))
-                    .eq(own.orders[1].iter().cloned())
-            }
+            (Self::Order(own), _) => !own.is_unplanned,
             _ => true,
         }
     }

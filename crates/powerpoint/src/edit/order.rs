@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::deck::Deck;
+use crate::trail::Trail;
 
 /// The fewest moves from one order to another, each as an id, its place and its new place. Others stay where they are.
 pub fn moves(now: &[String], wanted: &[String]) -> Vec<(String, usize, usize)> {
@@ -35,6 +36,9 @@ pub fn moves(now: &[String], wanted: &[String]) -> Vec<(String, usize, usize)> {
 pub struct Order {
     /// The same slides, by id.
     pub orders: [Vec<String>; 2],
+    /// A measured order ends otherwise than the edit that was measured.
+    #[serde(skip)]
+    pub is_unplanned: bool,
 }
 
 impl Order {
@@ -46,13 +50,18 @@ impl Order {
                 .filter(|id| deck.with_id(id).is_some())
                 .collect()
         };
-        Self { orders: self.orders.each_ref().map(present) }
+        Self { orders: self.orders.each_ref().map(present), is_unplanned: false }
     }
 
     pub fn measured(&self, deck: &Deck) -> Self {
         let [before, _] = self.followed(deck).orders;
-        let now = deck.ids().into_iter().filter(|id| before.contains(id)).collect();
-        Self { orders: [before, now] }
+        let now: Vec<String> = deck.ids().into_iter().filter(|id| before.contains(id)).collect();
+        let follow = |id: &String| {
+            Trail::from(&deck.host.state.hops, id, &|id| now.iter().any(|it| it == id)).id
+        };
+        let planned = self.orders[1].iter().map(follow).filter(|it| now.contains(it));
+        let is_unplanned = planned.ne(now.iter().cloned());
+        Self { orders: [before, now], is_unplanned }
     }
 
     /// The slides that move, with their numbers before and after.

@@ -34,14 +34,14 @@ const PRESETS: [GeometricShapeType; 13] = {
 };
 
 /// The minor version of PowerPointApi, as far as it matters to a route.
-pub fn level() -> u8 {
+pub fn level(host: &crate::PowerPoint) -> u8 {
     let levels = [
         (10, Presentation::NEEDS_PAGE_SETUP),
         (9, api::Table::NEEDS_ROWS),
         (8, api::Slide::NEEDS_MOVE_TO),
         (4, api::Shape::NEEDS_TEXT_FRAME),
     ];
-    levels.iter().find(|it| it.1.is_met()).map_or(2, |it| it.0)
+    levels.iter().find(|it| host.supports(it.1)).map_or(2, |it| it.0)
 }
 
 /// `path` is the ids of its groups and its own.

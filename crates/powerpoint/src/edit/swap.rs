@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use deskhand_base::changes::{Block, Change, Packed, Place, Preview};
+use deskhand_base::changes::{BeforeAfter, Change, Packed, Place, Preview, ShapeOutline};
 use deskhand_base::text::{self, Rewrite, list};
 use deskhand_base::{Failure, Result};
 use serde::{Deserialize, Serialize};
@@ -58,6 +58,14 @@ pub struct State {
     sketch: Vec<Block>,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Block {
+    bounds: [f64; 4],
+    rotation: f64,
+    label: String,
+    is_changed: bool,
+}
+
 /// A slide where it stands, or is to stand.
 #[derive(Clone)]
 pub struct Standing {
@@ -108,7 +116,15 @@ impl State {
             layout,
             number: own.number,
             follows: own.follows.clone(),
-            sketch,
+            sketch: sketch
+                .into_iter()
+                .map(|ShapeOutline { bounds, rotation, label, is_changed }| Block {
+                    bounds,
+                    rotation,
+                    label,
+                    is_changed,
+                })
+                .collect(),
         }
     }
 
@@ -263,7 +279,14 @@ impl Swap {
     }
 
     pub fn describe(&self) -> Change {
-        let sides = self.states.each_ref().map(|it| it.as_ref().map(|it| it.sketch.clone()));
+        let outline = |Block { bounds, rotation, label, is_changed }| ShapeOutline {
+            bounds,
+            rotation,
+            label,
+            is_changed,
+        };
+        let sides = BeforeAfter::from(self.states.each_ref())
+            .map(|it| it.as_ref().map(|it| it.sketch.iter().cloned().map(outline).collect()));
         Change {
             place: self.place(),
             preview: Preview::Slide { aspect: self.aspect, sides, facts: Vec::new() },

@@ -190,7 +190,7 @@ impl Package {
         let size = side("cx")
             .zip(side("cy"))
             .ok_or_else(|| Failure::host("The file has no slide size."))?;
-        let part = |source: &str, kind| {
+        let part = |source: &str, kind| -> Result<Xml> {
             Ok(self.related(source, kind)?.map(|it| self.xml(&it)).transpose()?.unwrap_or_default())
         };
         let named = |page: &Xml| {

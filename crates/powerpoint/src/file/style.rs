@@ -1,5 +1,7 @@
 //! The formatting that a shape and its text end up with, through the layout, the master and the theme.
 
+use std::sync::LazyLock;
+
 use super::colour::Paint;
 use super::table::{self, Axis, USUAL_STYLE};
 use super::text::{Paragraph, Span};
@@ -43,9 +45,7 @@ impl Font<'_> {
     }
 }
 
-thread_local! {
-    static USUAL_XML: Xml = Xml::of(USUAL);
-}
+static USUAL_XML: LazyLock<Xml> = LazyLock::new(|| Xml::of(USUAL));
 
 fn table_style(canvas: &Canvas, shape: &Xml, (row, column): (usize, usize)) -> Option<Vec<Xml>> {
     let Some((options, id)) =
@@ -55,8 +55,8 @@ fn table_style(canvas: &Canvas, shape: &Xml, (row, column): (usize, usize)) -> O
     };
     let defined =
         canvas.layout.master.table_styles.children.iter().find(|it| it.attr("styleId") == Some(id));
-    let usual = (defined.is_none() && id == USUAL_STYLE).then(|| USUAL_XML.with(Xml::clone));
-    let (style, is_on) = (defined.or(usual.as_ref())?, |name| options.flag(name) == Some(true));
+    let usual = (defined.is_none() && id == USUAL_STYLE).then(|| &*USUAL_XML);
+    let (style, is_on) = (defined.or(usual)?, |name| options.flag(name) == Some(true));
     let [rows, columns] = [Axis::Row, Axis::Column].map(|axis| table::sizes(shape, axis).len());
     let ends = [
         ("firstRow", row == 0),

@@ -1,41 +1,50 @@
 //! PowerPoint's part of *Check this Office*: what blank means, and how to get there again.
 
-mod cases;
+pub mod cases;
 mod probes;
 mod specimen;
 
 use deskhand_base::Result;
 use deskhand_base::text::count;
 use deskhand_ooxml::{Element, Node};
-use futures::future::join_all;
+use futures::future::{LocalBoxFuture, join_all};
 
 use super::deck::Deck;
-use super::tools;
+use super::{PowerPoint, tools};
 use crate::bindings::{Shape, ShapeType, TextRange};
 use deskhand_office::{Class, Collection};
-use deskhand_tools::self_test::{SavedFile, Suite};
+use deskhand_tools::self_test::{BlankDocument, SavedFile, Suite};
 
-pub fn suite() -> Suite {
-    Suite {
-        tools: tools::all(),
-        contents: || Box::pin(contents()),
-        saved_contents,
-        clear: || Box::pin(clear()),
-        cases: cases::all(),
-        probes: probes::all(),
+pub fn suite(host: &PowerPoint) -> Suite {
+    let mut cases = tools::own_cases(host);
+    cases.extend(cases::shared());
+    Suite { document: Box::new(host.clone()), cases, probes: probes::all(host) }
+}
+
+impl BlankDocument for PowerPoint {
+    fn contents(&self) -> LocalBoxFuture<'_, Result<Vec<String>>> {
+        Box::pin(contents(self))
+    }
+
+    fn saved_contents(&self, file: &SavedFile) -> Result<Vec<&'static str>> {
+        saved_contents(file)
+    }
+
+    fn clear(&self) -> LocalBoxFuture<'_, Result<()>> {
+        Box::pin(clear(self))
     }
 }
 
 /// The shapes of the first slide, where this PowerPoint gives them.
 async fn shapes(deck: &Deck) -> Result<Vec<(Shape, ShapeType)>> {
-    let first = deck.slides.first().filter(|_| Shape::NEEDS_TEXT_FRAME.is_met());
+    let first = deck.slides.first().filter(|_| deck.host.supports(Shape::NEEDS_TEXT_FRAME));
     let shapes =
         deck.batch.read(first.map(|it| it.handle.shapes().items((Shape::ID, Shape::TYPE)))).await?;
     Ok(shapes.into_iter().flatten().map(|(shape, (_, kind))| (shape, kind)).collect())
 }
 
-async fn contents() -> Result<Vec<String>> {
-    let deck = Deck::open().await?;
+async fn contents(host: &PowerPoint) -> Result<Vec<String>> {
+    let deck = Deck::open(host).await?;
     let shapes = shapes(&deck).await?;
     let texts = shapes
         .iter()
@@ -81,8 +90,8 @@ fn saved_contents(file: &SavedFile) -> Result<Vec<&'static str>> {
 }
 
 /// No case touches the first slide's placeholders, or puts a slide before it.
-async fn clear() -> Result<()> {
-    let deck = Deck::open().await?;
+async fn clear(host: &PowerPoint) -> Result<()> {
+    let deck = Deck::open(host).await?;
     let shapes = shapes(&deck).await?;
     let Deck { batch, slides, .. } = deck;
     batch
@@ -94,9 +103,4 @@ async fn clear() -> Result<()> {
             slides.iter().skip(1).for_each(|slide| slide.handle.delete());
         })
         .await
-}
-
-#[test]
-fn the_cases_are_sound() {
-    deskhand_tools::self_test::assert_sound(&suite());
 }

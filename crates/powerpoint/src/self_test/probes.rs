@@ -8,23 +8,25 @@ use super::specimen::{BOLD, COMMENT, LINK, NOTES, TARGET};
 use crate::bindings::{Slide, TextRange};
 use crate::deck::Deck;
 use crate::file::text;
-use crate::snapshot;
+use crate::{PowerPoint, snapshot};
 use deskhand_office::Class;
 use deskhand_tools::self_test::{Probe, SavedFile};
 
-pub fn all() -> Vec<Probe> {
+pub fn all(host: &PowerPoint) -> Vec<Probe> {
     vec![
         Probe::new(
             "Formatting of a replaced substring",
             "bold is kept, and does not spread",
+            host,
             substring,
         )
         .needs(TextRange::NEEDS_GET_SUBSTRING),
-        Probe::new("Between a shape's paragraphs", "U+000D or U+000A", separator)
+        Probe::new("Between a shape's paragraphs", "U+000D or U+000A", host, separator)
             .needs(TextRange::NEEDS_TEXT),
         Probe::new(
             "Exporting a slide and importing it again",
             "notes, a comment and a link to it may be lost",
+            host,
             reimport,
         )
         .needs(Slide::NEEDS_EXPORT_AS_BASE64),
@@ -46,9 +48,9 @@ fn slide_with(file: &SavedFile, words: &str) -> Result<(String, String)> {
     found.ok_or_else(|| Failure::host("the slide is not in the file that PowerPoint gives"))
 }
 
-async fn separator() -> Result<String> {
-    text_box().await?;
-    let deck = Deck::open().await?;
+async fn separator(host: PowerPoint) -> Result<String> {
+    text_box(host.clone()).await?;
+    let deck = Deck::open(&host).await?;
     let text =
         deck.batch.read(text_range(&deck, "1", "Sales").await?.load(TextRange::TEXT)).await?;
     let marks: Vec<String> = text
@@ -59,16 +61,16 @@ async fn separator() -> Result<String> {
     Ok(if marks.is_empty() { "nothing".to_owned() } else { marks.join(" ") })
 }
 
-async fn substring() -> Result<String> {
+async fn substring(host: PowerPoint) -> Result<String> {
     const NEW: &str = "Strong";
-    slides().await?;
-    let deck = Deck::open().await?;
+    slides(host.clone()).await?;
+    let deck = Deck::open(&host).await?;
     let range = text_range(&deck, "2", BOLD).await?;
     deck.batch
         .commit(move || range.get_substring(0.0, Some(BOLD.len() as f64)).set_text(NEW))
         .await?;
 
-    let (_, xml) = slide_with(&SavedFile::read().await?, LINK)?;
+    let (_, xml) = slide_with(&SavedFile::read(&host.state.office).await?, LINK)?;
     let tree = ooxml::parse(&xml)?;
     let runs = tree.descendants().filter(|node| node.name() == "r");
     let bold = runs.filter(|run| run.child("rPr").and_then(|it| it.attr("b")) == Some("1"));
@@ -100,14 +102,14 @@ fn belongings(file: &SavedFile) -> Result<[bool; 3]> {
     ])
 }
 
-async fn reimport() -> Result<String> {
-    slides().await?;
-    let before = belongings(&SavedFile::read().await?)?;
-    let deck = Deck::open().await?;
+async fn reimport(host: PowerPoint) -> Result<String> {
+    slides(host.clone()).await?;
+    let before = belongings(&SavedFile::read(&host.state.office).await?)?;
+    let deck = Deck::open(&host).await?;
     let original = deck.find("3")?.handle.clone();
-    insert(deck.batch.read(original.export_as_base64()).await?, "3").await?;
+    insert(&host, deck.batch.read(original.export_as_base64()).await?, "3").await?;
     deck.batch.commit(move || original.delete()).await?;
-    let after = belongings(&SavedFile::read().await?)?;
+    let after = belongings(&SavedFile::read(&host.state.office).await?)?;
 
     let fate = |index: usize| match (before[index], after[index]) {
         (false, _) => "not imported to begin with",

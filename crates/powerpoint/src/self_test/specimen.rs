@@ -187,7 +187,7 @@ pub fn package() -> Vec<u8> {
 
 #[test]
 fn a_zip_reader_finds_all_that_is_in_it() {
-    let found = super::saved_contents(&deskhand_tools::self_test::Saved(
+    let found = super::saved_contents(&deskhand_tools::self_test::SavedFile(
         deskhand_ooxml::Archive::open(package()).unwrap(),
     ))
     .unwrap();

@@ -5,8 +5,11 @@ use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::PowerPoint;
 use crate::file::{Canvas, Frame, Item};
+use crate::self_test::cases::{READ, SECOND, slides};
 use crate::{Edit, NEEDS, draft};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Context, Id, Tool};
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -51,17 +54,17 @@ struct Arguments {
     group: Option<bool>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "arrange_shapes",
         title: "Arrange shapes",
         description: "Aligns, distributes, stacks and groups shapes.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Low, plan)
+    Tool::writes(about, Risk::Low, host, plan)
 }
 
-async fn plan(arguments: Arguments, _: Context) -> Result<Plan<Edit>> {
+async fn plan(host: PowerPoint, arguments: Arguments, _: Context) -> Result<Plan<Edit>> {
     let Arguments { slide, shape_ids, align, distribute, order, group, .. } = &arguments;
     if shape_ids.is_empty()
         || align.is_none() && distribute.is_none() && order.is_none() && group.is_none()
@@ -70,7 +73,7 @@ async fn plan(arguments: Arguments, _: Context) -> Result<Plan<Edit>> {
             "Give shape_ids, and at least one of align, distribute, order and group.",
         ));
     }
-    draft::plan(Some(&[&slide.0]), &|draft| {
+    draft::plan(&host, Some(&[&slide.0]), &|draft| {
         let slide = draft.deck.find(&slide.0)?;
         let canvas = draft.canvas(slide)?;
         let old = canvas.clone();
@@ -180,4 +183,17 @@ fn restack(canvas: &mut Canvas, items: &[Item], order: Order) {
         };
         canvas.restack(item.id, to);
     }
+}
+
+pub fn cases(host: &PowerPoint) -> Vec<Case> {
+    vec![
+        Case::new(
+            "Group shapes",
+            "arrange_shapes",
+            r#"{"slide":"2","shape_ids":["2","3"],"group":true}"#,
+        )
+        .needs(crate::bindings::Shape::NEEDS_GROUP)
+        .after(host, slides)
+        .shows(READ, SECOND, &["“Text 2”, Shape (rect) in group"]),
+    ]
 }

@@ -6,9 +6,12 @@ use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::PowerPoint;
 use crate::file::chart::{Data, Series};
 use crate::file::{Canvas, Item, Spot, chart, styled};
+use crate::self_test::cases::{BUILD, TEXT};
 use crate::{Edit, NEEDS, attached, content, draft, telling};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, AttachedTable, ChartKind, Context, Excerpt, Id, Tool};
 
 #[derive(Deserialize, JsonSchema)]
@@ -46,7 +49,7 @@ struct Chart {
     title: Option<String>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "build_slides",
         title: "Build slides",
@@ -54,10 +57,11 @@ pub fn tool() -> Tool {
                       room under the title. An empty text skips a placeholder, and those left empty are removed.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, plan)
+    Tool::writes(about, Risk::Medium, host, plan)
 }
 
 async fn plan(
+    host: PowerPoint,
     Arguments { slides, position, master }: Arguments,
     context: Context,
 ) -> Result<Plan<Edit>> {
@@ -71,7 +75,7 @@ async fn plan(
             attached::file(picture.as_ref(), &context).await?,
         ));
     }
-    draft::plan(None, &|draft| {
+    draft::plan(&host, None, &|draft| {
         let behind = draft.behind(position, draft.deck.slides.len())?;
         Failure::of_batch(slides.iter().zip(&sources).map(|(slide, (from, picture))| {
             let mut canvas = draft.fresh(behind, Some(&slide.layout.0), master.as_deref())?;
@@ -146,4 +150,12 @@ fn fill(
     );
     empty.iter().for_each(|id| canvas.discard(id));
     Ok(())
+}
+
+pub fn cases(_: &PowerPoint) -> Vec<Case> {
+    vec![Case::new("Build a slide with notes and a chart", "build_slides", BUILD).shows(
+        TEXT,
+        "{}",
+        &["\"Built\"", "series \"S\": 1.5, 2", "Notes: \"Said\""],
+    )]
 }

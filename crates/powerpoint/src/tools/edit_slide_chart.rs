@@ -4,9 +4,12 @@ use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::PowerPoint;
 use crate::file::chart;
 use crate::file::chart::{Data, Series};
+use crate::self_test::cases::{SECOND, TEXT, slides};
 use crate::{Edit, NEEDS, attached, content, draft};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, AttachedTable, ChartKind, Context, Id, Tool};
 
 #[derive(Deserialize, JsonSchema)]
@@ -31,7 +34,7 @@ struct Arguments {
     height: Option<f64>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "edit_slide_chart",
         title: "Edit a chart",
@@ -39,10 +42,10 @@ pub fn tool() -> Tool {
                       a new one takes an empty content placeholder or the room under the title.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, plan)
+    Tool::writes(about, Risk::Medium, host, plan)
 }
 
-async fn plan(arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
+async fn plan(host: PowerPoint, arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
     let Arguments {
         slide,
         shape_id,
@@ -67,7 +70,7 @@ async fn plan(arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
             .map_or(Ok(old), |it| attached::data(it, *series_in_rows == Some(true), day_zero))?;
         Ok::<_, Failure>(super::overlaid(base, categories, series))
     };
-    draft::plan(Some(&[&slide.0]), &|draft| {
+    draft::plan(&host, Some(&[&slide.0]), &|draft| {
         let slide = draft.deck.find(&slide.0)?;
         let canvas = draft.canvas(slide)?;
         let id = match (shape_id, kind) {
@@ -109,4 +112,19 @@ async fn plan(arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
         ))
     })
     .await
+}
+
+pub fn cases(host: &PowerPoint) -> Vec<Case> {
+    vec![Case::new(
+            "Give a chart new data",
+            "edit_slide_chart",
+            r#"{"slide":"2","shape_id":"8","series":[{"name":"T","values":[3,4]}]}"#,
+        )
+        .after(host, slides)
+        .given(
+            "edit_slide_chart",
+            r#"{"slide":"2","kind":"line","categories":["A","B"],"series":[{"name":"S","values":[1,2]}]}"#,
+        )
+        .shows(TEXT, SECOND, &["series \"T\": 3, 4"]),
+]
 }

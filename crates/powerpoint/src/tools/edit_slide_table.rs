@@ -5,9 +5,12 @@ use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::PowerPoint;
 use crate::file::table;
 use crate::file::table::Axis;
+use crate::self_test::cases::{READ, SECOND, slides};
 use crate::{Edit, NEEDS, attached, content, draft};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, AttachedTable, Context, Id, Tool};
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -50,7 +53,7 @@ struct Cell {
     text: Id,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "edit_slide_table",
         title: "Edit a table",
@@ -58,10 +61,11 @@ pub fn tool() -> Tool {
                       stay. Numbers from a file come plain, as 1264: where cells show units or separators, give rows.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, plan)
+    Tool::writes(about, Risk::Medium, host, plan)
 }
 
 async fn plan(
+    host: PowerPoint,
     Arguments { slide, shape_id, lines, rows, from, cells, column_widths }: Arguments,
     context: Context,
 ) -> Result<Plan<Edit>> {
@@ -70,7 +74,7 @@ async fn plan(
     let index = |number: usize| {
         number.checked_sub(1).ok_or_else(|| Failure::invalid("Rows and columns count from 1."))
     };
-    draft::plan(Some(&[&slide.0]), &|draft| {
+    draft::plan(&host, Some(&[&slide.0]), &|draft| {
         let slide = draft.deck.find(&slide.0)?;
         let shape = content::table_of(draft.canvas(slide)?, &shape_id.0)?;
         let old = table::sizes(shape, Axis::Column);
@@ -113,4 +117,17 @@ async fn plan(
         Ok(format!("Edit a table on slide {}", slide.number))
     })
     .await
+}
+
+pub fn cases(host: &PowerPoint) -> Vec<Case> {
+    vec![
+        Case::new(
+            "Add a row",
+            "edit_slide_table",
+            r#"{"slide":"2","shape_id":"6","rows":[["Cell words"],["More"]]}"#,
+        )
+        .needs(crate::bindings::Table::NEEDS_ROWS)
+        .after(host, slides)
+        .shows(READ, SECOND, &["row 2: \"More\""]),
+    ]
 }

@@ -6,10 +6,13 @@ use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::PowerPoint;
 use crate::deck::Slide;
 use crate::draft::Draft;
 use crate::file::{Canvas, Spot, Xml, styled, text};
+use crate::self_test::cases::{EDIT, FIRST, READ, SECOND, TEXT, slides, text_box};
 use crate::{Edit, NEEDS, draft};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Context, Id, Tool};
 
 #[derive(Deserialize, JsonSchema)]
@@ -37,7 +40,7 @@ struct Requested {
     paragraphs: Option<Vec<String>>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "edit_slide_text",
         title: "Edit slide text",
@@ -45,7 +48,7 @@ pub fn tool() -> Tool {
                       bullets and links stay. All edits are matched against the text as it is now.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, plan)
+    Tool::writes(about, Risk::Medium, host, plan)
 }
 
 /// A place for text, on a slide.
@@ -122,9 +125,9 @@ fn scope(draft: &mut Draft, entries: &Entries, edit: &Requested) -> Result<Vec<u
     )
 }
 
-async fn plan(Arguments { edits }: Arguments, _: Context) -> Result<Plan<Edit>> {
+async fn plan(host: PowerPoint, Arguments { edits }: Arguments, _: Context) -> Result<Plan<Edit>> {
     let references = Vec::from_iter(edits.iter().map(|it| it.slide.0.as_str()));
-    draft::plan(Some(&references), &|draft| {
+    draft::plan(&host, Some(&references), &|draft| {
         let (deck, mut entries, mut wholes) = (draft.deck, Entries(Vec::new()), Vec::new());
         let mut slides: Vec<&Slide> = references.iter().filter_map(|it| deck.pick(it).ok()).flatten().collect();
         slides.sort_by_key(|it| it.number);
@@ -167,4 +170,66 @@ async fn plan(Arguments { edits }: Arguments, _: Context) -> Result<Plan<Edit>> 
         Ok(label)
     })
     .await
+}
+
+pub fn cases(host: &PowerPoint) -> Vec<Case> {
+    vec![
+        Case::new(
+            "Replace a word",
+            EDIT,
+            r#"{"edits":[{"slide":"1","old_text":"teh","new_text":"the <&> 😀"}]}"#,
+        )
+        .needs(crate::bindings::Shape::NEEDS_TEXT_FRAME)
+        .after(host, text_box)
+        .shows(READ, FIRST, &[r"in the <&> 😀 spring\nRents"]),
+        Case::new(
+            "Replace every match",
+            EDIT,
+            r#"{"edits":[{"slide":"1","old_text":"rose","new_text":"fell","all":true}]}"#,
+        )
+        .needs(crate::bindings::Shape::NEEDS_TEXT_FRAME)
+        .after(host, text_box)
+        .shows(READ, FIRST, &[r"Sales fell in teh spring\nRents fell too"]),
+        Case::new(
+            "Refuse an unclear match",
+            EDIT,
+            r#"{"edits":[{"slide":"1","old_text":"rose","new_text":"fell"}]}"#,
+        )
+        .needs(crate::bindings::Shape::NEEDS_TEXT_FRAME)
+        .after(host, text_box)
+        .refused("occurs 2 times")
+        .shows(READ, FIRST, &["Sales rose in", "Rents rose too"]),
+        Case::new(
+            "Add a paragraph",
+            EDIT,
+            r#"{"edits":[{"slide":"1","old_text":"too","new_text":"too\nThe end"}]}"#,
+        )
+        .needs(crate::bindings::Shape::NEEDS_TEXT_FRAME)
+        .after(host, text_box)
+        .shows(READ, FIRST, &[r"Rents rose too\nThe end"]),
+        Case::new(
+            "Edit in a group",
+            EDIT,
+            r#"{"edits":[{"slide":"2","old_text":"Grouped","new_text":"Joined"}]}"#,
+        )
+        .needs(crate::bindings::Shape::NEEDS_GROUP)
+        .after(host, slides)
+        .shows(READ, SECOND, &["in group", "\"Joined words\""]),
+        Case::new(
+            "Edit a table cell",
+            EDIT,
+            r#"{"edits":[{"slide":"2","old_text":"Cell","new_text":"Table"}]}"#,
+        )
+        .needs(crate::bindings::Shape::NEEDS_GET_TABLE)
+        .after(host, slides)
+        .shows(READ, SECOND, &["row 1: \"Table words\""]),
+        Case::new(
+            "Edit notes",
+            EDIT,
+            r#"{"edits":[{"slide":"3","old_text":"Spoken","new_text":"Sung"}]}"#,
+        )
+        .after(host, slides)
+        .shows(TEXT, "{}", &["⟦link⟧", "Notes: \"Sung\""])
+        .needs(crate::bindings::Slide::NEEDS_MOVE_TO),
+    ]
 }

@@ -5,8 +5,11 @@ use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::PowerPoint;
 use crate::file::{Part, Target, Xml};
+use crate::self_test::cases::{TEXT, THIRD, slides};
 use crate::{Edit, NEEDS, draft};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Context, Id, Tool};
 
 const LONGEST: usize = 200_000;
@@ -26,17 +29,21 @@ struct Requested {
     new_xml: String,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "edit_slide_xml",
         title: "Edit a slide's XML",
         description: "Replaces pieces of the XML that read_slide gives, in order, for what no other tool does.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::High, plan)
+    Tool::writes(about, Risk::High, host, plan)
 }
 
-async fn plan(Arguments { slide, edits }: Arguments, _: Context) -> Result<Plan<Edit>> {
+async fn plan(
+    host: PowerPoint,
+    Arguments { slide, edits }: Arguments,
+    _: Context,
+) -> Result<Plan<Edit>> {
     if !(1..=100).contains(&edits.len())
         || edits.iter().map(|it| it.new_xml.len()).sum::<usize>() > LONGEST
     {
@@ -44,7 +51,7 @@ async fn plan(Arguments { slide, edits }: Arguments, _: Context) -> Result<Plan<
             "One call takes 1 to 100 edits, with at most {LONGEST} characters of new XML."
         )));
     }
-    draft::plan(None, &|draft| {
+    draft::plan(&host, None, &|draft| {
         let slide = draft.deck.find(&slide.0)?;
         let part = &mut draft.xml(slide)?.part;
         let (old, mut xml) = (part.clone(), part.xml.to_string());
@@ -145,4 +152,16 @@ fn reaches(part: &Part) -> Vec<String> {
         (!told.is_empty()).then(|| format!("{}: {}", xml.name(), told.join(" ")))
     };
     part.xml.all().filter_map(of_element).collect()
+}
+
+pub fn cases(host: &PowerPoint) -> Vec<Case> {
+    vec![
+        Case::new(
+            "Edit XML",
+            "edit_slide_xml",
+            r#"{"slide":"3","edits":[{"old_xml":">Linked<","new_xml":">Typed<"}]}"#,
+        )
+        .after(host, slides)
+        .shows(TEXT, THIRD, &["\"Typed\""]),
+    ]
 }

@@ -1,12 +1,15 @@
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
-use deskhand_base::text::{Case, find_all};
+use deskhand_base::text::{Case as LetterCase, find_all};
 use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::PowerPoint;
 use crate::file::{Canvas, Frame, Item, Kind, Xml, colour, dress, text};
+use crate::self_test::cases::{THIRD, slides};
 use crate::{Edit, NEEDS, content, draft};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Context, Id, Tool};
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -75,7 +78,7 @@ struct Requested {
     to_theme: Option<bool>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "format_shape",
         title: "Format shapes",
@@ -83,30 +86,34 @@ pub fn tool() -> Tool {
                       keeps its aspect if only width or height is given.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Low, plan)
+    Tool::writes(about, Risk::Low, host, plan)
 }
 
-async fn plan(Arguments { edits }: Arguments, _: Context) -> Result<Plan<Edit>> {
+async fn plan(host: PowerPoint, Arguments { edits }: Arguments, _: Context) -> Result<Plan<Edit>> {
     if !(1..=super::MOST_EDITS).contains(&edits.len()) {
         return Err(Failure::invalid(format!("One call takes 1 to {} edits.", super::MOST_EDITS)));
     }
-    draft::plan(Some(&Vec::from_iter(edits.iter().map(|it| it.slide.0.as_str()))), &|draft| {
-        let deck = draft.deck;
-        Failure::of_batch(edits.iter().map(|edit| {
-            let mut matches = 0;
-            for slide in deck.pick(&edit.slide.0)? {
-                matches += format(draft.canvas(slide)?, edit)
-                    .map_err(|it| it.within(&format!("Slide {}", slide.number)))?;
-            }
-            if matches == 0 {
-                Err(Failure::invalid("Nothing there matches, or can take that format.")
-                    .advise("read_slide shows the shapes."))
-            } else {
-                Ok(())
-            }
-        }))?;
-        Ok("Format shapes".to_owned())
-    })
+    draft::plan(
+        &host,
+        Some(&Vec::from_iter(edits.iter().map(|it| it.slide.0.as_str()))),
+        &|draft| {
+            let deck = draft.deck;
+            Failure::of_batch(edits.iter().map(|edit| {
+                let mut matches = 0;
+                for slide in deck.pick(&edit.slide.0)? {
+                    matches += format(draft.canvas(slide)?, edit)
+                        .map_err(|it| it.within(&format!("Slide {}", slide.number)))?;
+                }
+                if matches == 0 {
+                    Err(Failure::invalid("Nothing there matches, or can take that format.")
+                        .advise("read_slide shows the shapes."))
+                } else {
+                    Ok(())
+                }
+            }))?;
+            Ok("Format shapes".to_owned())
+        },
+    )
     .await
 }
 
@@ -197,7 +204,7 @@ fn place(canvas: &mut Canvas, item: &Item, edit: &Requested) -> Result<()> {
 fn format_text(holder: &mut Xml, edit: &Requested) -> Result<usize> {
     let ranges = match edit.text.as_ref().filter(|it| !it.is_empty()) {
         Some(words) => Vec::from_iter(
-            find_all(&text::plain(holder), words, Case::Sensitive).into_iter().map(Some),
+            find_all(&text::plain(holder), words, LetterCase::Sensitive).into_iter().map(Some),
         ),
         None => vec![None],
     };
@@ -239,4 +246,17 @@ fn format_text(holder: &mut Xml, edit: &Requested) -> Result<usize> {
             .for_each(|it| dress::set_fill(holder, it));
     }
     Ok(ranges.len())
+}
+
+pub fn cases(host: &PowerPoint) -> Vec<Case> {
+    vec![
+        Case::new(
+            "Format and move a shape",
+            "format_shape",
+            r#"{"edits":[{"slide":"3","shape_id":"2","bold":true,"font_size":31,"left":12}]}"#,
+        )
+        .needs(crate::bindings::Shape::NEEDS_TEXT_FRAME)
+        .after(host, slides)
+        .shows("read_slide", THIRD, &["at 12, ", "31 bold"]),
+    ]
 }

@@ -6,10 +6,13 @@ use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::PowerPoint;
 use crate::deck::Slide;
 use crate::draft::Draft;
 use crate::file::{Canvas, Frame, dress, fresh, styled, text};
+use crate::self_test::cases::{SHAPE, TEXT, THIRD, slides};
 use crate::{Edit, NEEDS, attached, content, draft};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, AttachedTable, Context, Excerpt, Id, Tool};
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -55,17 +58,21 @@ struct Element {
     alt_text: Option<String>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "insert_slide_element",
         title: "Add to a slide",
         description: "Adds text boxes, shapes, lines, pictures and tables. A picture keeps its aspect. Without a position, it or a table takes an empty placeholder.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, plan)
+    Tool::writes(about, Risk::Medium, host, plan)
 }
 
-async fn plan(Arguments { elements }: Arguments, context: Context) -> Result<Plan<Edit>> {
+async fn plan(
+    host: PowerPoint,
+    Arguments { elements }: Arguments,
+    context: Context,
+) -> Result<Plan<Edit>> {
     if !(1..=super::MOST_EDITS).contains(&elements.len()) {
         return Err(Failure::invalid(format!(
             "One call takes 1 to {} elements.",
@@ -85,7 +92,7 @@ async fn plan(Arguments { elements }: Arguments, context: Context) -> Result<Pla
             attached::file(file.as_ref(), &context).await?,
         ));
     }
-    draft::plan(Some(&slides), &|draft| {
+    draft::plan(&host, Some(&slides), &|draft| {
         let (deck, mut added) = (draft.deck, 0);
         Failure::of_batch(elements.iter().zip(&sources).map(|(element, (from, file))| {
             draft.warnings.extend(from.iter().flat_map(|it| it.notes.clone()));
@@ -221,4 +228,13 @@ fn add(
         alt_text.iter().for_each(|it| dress::set_label(shape, "descr", it));
     }
     Ok(())
+}
+
+pub fn cases(host: &PowerPoint) -> Vec<Case> {
+    vec![
+        Case::new("Add a shape", "insert_slide_element", SHAPE)
+            .needs(crate::bindings::Shape::NEEDS_TEXT_FRAME)
+            .after(host, slides)
+            .shows(TEXT, THIRD, &["Shape (ellipse): \"Round\""]),
+    ]
 }

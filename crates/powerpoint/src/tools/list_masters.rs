@@ -4,10 +4,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::paged;
+use crate::PowerPoint;
 use crate::deck::Deck;
 use crate::file::items_of;
 use crate::state::theme;
 use crate::{NEEDS, snapshot, telling};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Context, Tool};
 
 #[derive(Deserialize, JsonSchema)]
@@ -16,18 +18,18 @@ struct Arguments {
     skip: Option<usize>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "list_masters",
         title: "List the layouts",
         description: "Lists each master with its theme's fonts and colours, and its layouts with their placeholders.",
         needs: NEEDS,
     };
-    Tool::reads(about, read)
+    Tool::reads(about, host, read)
 }
 
-async fn read(Arguments { skip }: Arguments, _: Context) -> Result<String> {
-    let (file, mut lines) = (snapshot::whole(&Deck::open().await?).await?, Vec::new());
+async fn read(host: PowerPoint, Arguments { skip }: Arguments, _: Context) -> Result<String> {
+    let (file, mut lines) = (snapshot::whole(&Deck::open(&host).await?).await?, Vec::new());
     let masters: Vec<_> =
         file.layouts.chunk_by(|a, b| std::rc::Rc::ptr_eq(&a.master, &b.master)).collect();
     for layouts in &masters {
@@ -53,4 +55,12 @@ async fn read(Arguments { skip }: Arguments, _: Context) -> Result<String> {
         }
     }
     Ok(paged(&format!("The deck has {}.", count(masters.len(), "master")), &lines, skip))
+}
+
+pub fn cases(_: &PowerPoint) -> Vec<Case> {
+    vec![Case::new("List the layouts", "list_masters", "{}").says(&[
+        "1 master",
+        "accent1 #",
+        "Layout “",
+    ])]
 }

@@ -7,10 +7,12 @@ use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::PowerPoint;
 use crate::deck::Deck;
 use crate::pieces::{self, Piece};
 use crate::snapshot::Snapshot;
 use crate::{NEEDS, draft};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{Context, Id, Preparation, Tool, map_with_model};
 
 const FORM: &str = "Each item is the text of one shape, cell or note on a slide. Keep its line breaks, and each ⟦marker⟧ around \
@@ -33,13 +35,14 @@ struct Arguments {
     only: Option<Only>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(host: &PowerPoint) -> Tool {
     let description = "Has a model rewrite each text of shapes, cells, charts and notes, outside this chat, as in translating. \
                        The very same call resumes one that was cut off.";
-    map_with_model::tool(description, NEEDS, prepare)
+    map_with_model::tool(description, NEEDS, host, prepare)
 }
 
 async fn prepare(
+    host: PowerPoint,
     Arguments { instruction, slides, only }: Arguments,
     context: Context,
 ) -> Result<Preparation> {
@@ -54,7 +57,7 @@ async fn prepare(
         Some(Only::NotNotes) => !it.is_notes(),
         None => true,
     };
-    let deck = Deck::open().await?;
+    let deck = Deck::open(&host).await?;
     let slides = deck.pick_all(&super::or_all(&slides))?;
     let (file, mut pieces, mut unreached) =
         (Snapshot::read(&deck, &slides).await?, Vec::new(), Vec::new());
@@ -104,4 +107,8 @@ async fn prepare(
         proposal.warnings.push(told);
     }
     Ok(planned)
+}
+
+pub fn cases(_: &PowerPoint) -> Vec<Case> {
+    vec![]
 }

@@ -1,22 +1,3 @@
-mod arrange_shapes;
-mod build_slides;
-mod edit_slide_chart;
-mod edit_slide_table;
-mod edit_slide_text;
-mod edit_slide_xml;
-mod format_shape;
-mod get_presentation_structure;
-mod insert_slide_element;
-mod list_masters;
-mod list_slide_shapes;
-mod map_with_model;
-mod modify_presentation_structure;
-mod read_slide;
-mod read_slide_text;
-mod remove_slide_element;
-mod render;
-mod verify_slides;
-
 use deskhand_base::limits::RESULT_LIMIT;
 use deskhand_base::text::Page;
 use deskhand_base::{Failure, Result};
@@ -25,47 +6,59 @@ use super::deck::Deck;
 use super::file::chart::{Data, Series};
 use super::file::{Canvas, Xml, colour, dress};
 use super::snapshot::Snapshot;
-use super::{NAME, NEEDS, attached, export, telling};
-use deskhand_tools::export_document::{self, Exporting, Format};
+use super::{NAME, NEEDS, PowerPoint, attached, export, telling};
+use deskhand_tools::export_document::{self, Exporting, Format, PartFormat};
 use deskhand_tools::script::{self, Scripting};
 use deskhand_tools::{Excerpt, Id, Tool, ask_user_question, read_attachment};
 
 const MOST_EDITS: usize = 1_000;
 
-pub fn all() -> Vec<Tool> {
-    vec![
-        get_presentation_structure::tool(),
-        list_slide_shapes::tool(),
-        read_slide::tool(),
-        read_slide_text::tool(),
-        list_masters::tool(),
-        verify_slides::tool(),
-        render::tool(),
-        modify_presentation_structure::tool(),
-        build_slides::tool(),
-        insert_slide_element::tool(),
-        remove_slide_element::tool(),
-        edit_slide_text::tool(),
-        format_shape::tool(),
-        arrange_shapes::tool(),
-        edit_slide_table::tool(),
-        edit_slide_chart::tool(),
-        edit_slide_xml::tool(),
-        map_with_model::tool(),
+deskhand_tools::tool_list! { PowerPoint:
+    get_presentation_structure,
+    list_slide_shapes,
+    read_slide,
+    read_slide_text,
+    list_masters,
+    verify_slides,
+    render,
+    modify_presentation_structure,
+    build_slides,
+    insert_slide_element,
+    remove_slide_element,
+    edit_slide_text,
+    format_shape,
+    arrange_shapes,
+    edit_slide_table,
+    edit_slide_chart,
+    edit_slide_xml,
+    map_with_model,
+}
+
+pub fn all(host: &PowerPoint) -> Vec<Tool> {
+    let office = host.state.office.clone();
+    let mut tools = own_tools(host);
+    tools.extend([
         read_attachment::tool(NEEDS),
         ask_user_question::tool(NEEDS),
         export_document::tool(Exporting {
+            office: office.clone(),
             needs: NEEDS,
             extension: "pptx",
-            parts: &[(Format::Png, |part, _| Box::pin(export::picture(part)))],
+            parts: vec![PartFormat::new(Format::Png, host, export::picture)],
         }),
-        script::tool(Scripting { application: NAME, needs: NEEDS, text_reaches_out: |_, _| false }),
-    ]
+        script::tool(Scripting {
+            office,
+            application: NAME,
+            needs: NEEDS,
+            text_reaches_out: |_, _| false,
+        }),
+    ]);
+    tools
 }
 
 /// A slide's heading, and the slide.
-async fn read_one(reference: &str) -> Result<(String, Canvas)> {
-    let deck = Deck::open().await?;
+async fn read_one(host: &PowerPoint, reference: &str) -> Result<(String, Canvas)> {
+    let deck = Deck::open(host).await?;
     let slide = deck.find(reference)?;
     let canvas = Snapshot::read(&deck, &[slide]).await?.canvas(&slide.id)?;
     Ok((telling::heading(slide.number, &slide.id, &canvas), canvas))
@@ -121,9 +114,4 @@ fn font_size(points: f64) -> Result<String> {
 /// A colour, or `none`.
 fn fill_named(name: &str) -> Result<Xml> {
     Ok(dress::fill_of(if name.trim() == "none" { None } else { Some(colour::parse(name)?) }))
-}
-
-#[test]
-fn the_schemas_are_portable() {
-    deskhand_tools::assert_portable(&all());
 }

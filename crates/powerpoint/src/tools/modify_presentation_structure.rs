@@ -5,11 +5,14 @@ use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::PowerPoint;
 use crate::bindings as api;
 use crate::deck::Slide;
 use crate::draft::Draft;
 use crate::edit::order::Order;
+use crate::self_test::cases::{BUILD, SECOND, STRUCTURE, TEXT, slides};
 use crate::{Edit, NEEDS, draft};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Context, Id, Tool};
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -36,17 +39,17 @@ struct Arguments {
     master: Option<String>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "modify_presentation_structure",
         title: "Change the slides",
         description: "Creates an empty slide, or deletes, duplicates or moves slides, or changes their layout.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, plan)
+    Tool::writes(about, Risk::Medium, host, plan)
 }
 
-async fn plan(arguments: Arguments, _: Context) -> Result<Plan<Edit>> {
+async fn plan(host: PowerPoint, arguments: Arguments, _: Context) -> Result<Plan<Edit>> {
     let Arguments { operation, slide, slides, position, layout, master } = &arguments;
     let references =
         Vec::from_iter(slide.iter().chain(slides.iter().flatten()).map(|it| it.0.as_str()));
@@ -54,13 +57,13 @@ async fn plan(arguments: Arguments, _: Context) -> Result<Plan<Edit>> {
     if references.is_empty() && *operation != Operation::Create {
         return Err(Failure::invalid("Give slide or slides."));
     }
-    if *operation == Operation::Move && !api::Slide::NEEDS_MOVE_TO.is_met() {
+    if *operation == Operation::Move && !host.supports(api::Slide::NEEDS_MOVE_TO) {
         return Err(Failure::invalid(
             "This version of PowerPoint does not let add-ins move slides.",
         )
         .advise("Tell the user to drag them."));
     }
-    draft::plan((*operation == Operation::Move).then_some(&[]), &|draft| {
+    draft::plan(&host, (*operation == Operation::Move).then_some(&[]), &|draft| {
         let (deck, all) = (draft.deck, draft.deck.slides.len());
         let slides =
             if *operation == Operation::Create { Vec::new() } else { deck.pick_all(&references)? };
@@ -95,7 +98,7 @@ async fn plan(arguments: Arguments, _: Context) -> Result<Plan<Edit>> {
                 order.retain(|it| !moved.contains(it));
                 let behind = draft.behind(*position, order.len())?;
                 order.splice(behind..behind, moved);
-                draft.order = Some(Order { orders: [deck.ids(), order] });
+                draft.order = Some(Order { orders: [deck.ids(), order], is_unplanned: false });
                 Ok(format!("Move {named}"))
             }
             Operation::ChangeLayout => {
@@ -130,4 +133,18 @@ fn change_layout(
         draft.canvas(slide)?.apply_layout(&found);
     }
     Ok(())
+}
+
+pub fn cases(host: &PowerPoint) -> Vec<Case> {
+    vec![
+        Case::new("Duplicate a slide", STRUCTURE, r#"{"operation":"duplicate","slide":"1"}"#)
+            .shows(TEXT, "{}", &["2 slides"]),
+        Case::new("Delete a slide", STRUCTURE, r#"{"operation":"delete","slide":"2"}"#)
+            .given("build_slides", BUILD)
+            .shows(TEXT, "{}", &["1 slide."]),
+        Case::new("Move a slide", STRUCTURE, r#"{"operation":"move","slide":"3","position":2}"#)
+            .needs(crate::bindings::Slide::NEEDS_MOVE_TO)
+            .after(host, slides)
+            .shows(TEXT, SECOND, &["Linked"]),
+    ]
 }

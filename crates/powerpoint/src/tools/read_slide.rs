@@ -3,8 +3,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{paged, read_one};
+use crate::PowerPoint;
 use crate::file::Spot;
 use crate::{NEEDS, telling};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Context, Id, Tool};
 
 #[derive(Deserialize, JsonSchema)]
@@ -17,18 +19,22 @@ struct Arguments {
     skip: Option<usize>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "read_slide",
         title: "Read a slide",
         description: "Gives a slide's shapes with their text, formatting, alt text, table cells and chart data, and its notes.",
         needs: NEEDS,
     };
-    Tool::reads(about, read)
+    Tool::reads(about, host, read)
 }
 
-async fn read(Arguments { slide, shape_id, xml, skip }: Arguments, _: Context) -> Result<String> {
-    let (heading, canvas) = read_one(&slide.0).await?;
+async fn read(
+    host: PowerPoint,
+    Arguments { slide, shape_id, xml, skip }: Arguments,
+    _: Context,
+) -> Result<String> {
+    let (heading, canvas) = read_one(&host, &slide.0).await?;
     let wants_notes = shape_id.as_ref().is_none_or(|it| it.0 == Spot::NOTES);
     let chosen =
         shape_id.as_ref().filter(|_| !wants_notes).map(|it| canvas.item(&it.0)).transpose()?;
@@ -48,4 +54,8 @@ async fn read(Arguments { slide, shape_id, xml, skip }: Arguments, _: Context) -
         );
     }
     Ok(paged(&format!("{heading}:"), &lines, skip))
+}
+
+pub fn cases(_: &PowerPoint) -> Vec<Case> {
+    vec![]
 }

@@ -4,10 +4,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::paged;
+use crate::PowerPoint;
 use crate::deck::Deck;
 use crate::file::{Canvas, Item, Spot, Xml, styled, text};
 use crate::snapshot::Snapshot;
 use crate::{NEEDS, telling};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Context, Id, Tool};
 
 #[derive(Deserialize, JsonSchema)]
@@ -19,14 +21,14 @@ struct Arguments {
     skip: Option<usize>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "read_slide_text",
         title: "Read the text of slides",
         description: "Gives the text of shapes, cells, charts and notes, with the markers that edit_slide_text takes.",
         needs: NEEDS,
     };
-    Tool::reads(about, read)
+    Tool::reads(about, host, read)
 }
 
 fn of_item(canvas: &Canvas, item: &Item, with_fonts: bool) -> Vec<String> {
@@ -58,8 +60,12 @@ fn shown(holder: &Xml) -> String {
     format!("\"{}\"", styled::show(holder).join("\\n"))
 }
 
-async fn read(Arguments { slide, shape_id, skip }: Arguments, _: Context) -> Result<String> {
-    let deck = Deck::open().await?;
+async fn read(
+    host: PowerPoint,
+    Arguments { slide, shape_id, skip }: Arguments,
+    _: Context,
+) -> Result<String> {
+    let deck = Deck::open(&host).await?;
     let slides = deck.pick(slide.as_ref().map_or("all", |it| &it.0))?;
     let (file, mut lines) = (Snapshot::read(&deck, &Vec::from_iter(slides)).await?, Vec::new());
     let wanted = shape_id.as_ref().map(|it| it.0.trim());
@@ -87,4 +93,8 @@ async fn read(Arguments { slide, shape_id, skip }: Arguments, _: Context) -> Res
         lines.extend(notes.map(|it| format!("  Notes: {}", shown(it))));
     }
     Ok(paged(&format!("The text of {}.", count(slides.len(), "slide")), &lines, skip))
+}
+
+pub fn cases(_: &PowerPoint) -> Vec<Case> {
+    vec![]
 }

@@ -5,7 +5,10 @@ use deskhand_base::text::list;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::PowerPoint;
+use crate::self_test::cases::{TEXT, THIRD, slides};
 use crate::{Edit, NEEDS, draft, telling};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Context, Id, Tool};
 
 #[derive(Deserialize, JsonSchema)]
@@ -17,21 +20,22 @@ struct Arguments {
     more_shape_ids: Option<Vec<Id>>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "remove_slide_element",
         title: "Delete a shape",
         description: "Deletes a shape, with its animations.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::High, plan)
+    Tool::writes(about, Risk::High, host, plan)
 }
 
 async fn plan(
+    host: PowerPoint,
     Arguments { slide, shape_id, more_shape_ids }: Arguments,
     _: Context,
 ) -> Result<Plan<Edit>> {
-    draft::plan(Some(&[&slide.0]), &|draft| {
+    draft::plan(&host, Some(&[&slide.0]), &|draft| {
         let slide = draft.deck.find(&slide.0)?;
         let canvas = draft.canvas(slide)?;
         let old = canvas.clone();
@@ -51,4 +55,12 @@ async fn plan(
         ))
     })
     .await
+}
+
+pub fn cases(host: &PowerPoint) -> Vec<Case> {
+    vec![
+        Case::new("Delete a shape", "remove_slide_element", r#"{"slide":"3","shape_id":"2"}"#)
+            .after(host, slides)
+            .shows(TEXT, THIRD, &["Slide 3:\n  Notes"]),
+    ]
 }

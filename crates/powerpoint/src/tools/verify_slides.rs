@@ -4,10 +4,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::paged;
+use crate::PowerPoint;
 use crate::deck::Deck;
+use crate::self_test::cases::slides;
 use crate::snapshot::Snapshot;
 use crate::verify::Fault;
 use crate::{NEEDS, verify};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Context, Id, Tool};
 
 #[derive(Deserialize, JsonSchema)]
@@ -18,18 +21,22 @@ struct Arguments {
     skip: Option<usize>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "verify_slides",
         title: "Check slides",
         description: "Finds overlaps, shapes off the slide, low contrast, empty placeholders and, by an estimate, text that overflows.",
         needs: NEEDS,
     };
-    Tool::reads(about, read)
+    Tool::reads(about, host, read)
 }
 
-async fn read(Arguments { slides, skip }: Arguments, context: Context) -> Result<String> {
-    let deck = Deck::open().await?;
+async fn read(
+    host: PowerPoint,
+    Arguments { slides, skip }: Arguments,
+    context: Context,
+) -> Result<String> {
+    let deck = Deck::open(&host).await?;
     let slides = deck.pick_all(&super::or_all(&slides))?;
     let (file, mut problems, mut doubts) =
         (Snapshot::read(&deck, &slides).await?, Vec::new(), Vec::new());
@@ -53,4 +60,12 @@ async fn read(Arguments { slides, skip }: Arguments, context: Context) -> Result
         &[problems, doubts].concat(),
         skip,
     ))
+}
+
+pub fn cases(host: &PowerPoint) -> Vec<Case> {
+    vec![
+        Case::new("Find an overlap", "verify_slides", r#"{"slides":["2"]}"#)
+            .after(host, slides)
+            .says(&["Overlap: shape"]),
+    ]
 }
