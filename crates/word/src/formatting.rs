@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use deskhand_base::{Failure, Result};
+use deskhand_base::{Failure, Result, color};
 
 use super::compose::check_text;
 use super::look::{
@@ -56,13 +56,11 @@ pub fn length(name: &str, points: f64) -> Result<String> {
 pub fn word(name: &str, value: &str) -> Result<String> {
     let value = value.trim();
     check_text(value)?;
-    let digits = value.trim_start_matches('#');
     let is_highlight =
         |it: &&(&str, &str)| it.0.eq_ignore_ascii_case(value) || it.1.eq_ignore_ascii_case(value);
     let (spelt, allowed) = match name {
         "color" => {
-            let is_colour = digits.len() == 6 && digits.bytes().all(|it| it.is_ascii_hexdigit());
-            (is_colour.then(|| format!("#{}", digits.to_uppercase())), "like #1F4E79".to_owned())
+            (color::parse(value).map(|digits| format!("#{digits}")), "like #1F4E79".to_owned())
         }
         "highlight" if value == "none" => return Ok(OFF.to_owned()),
         "highlight" => (

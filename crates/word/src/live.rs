@@ -7,77 +7,82 @@ use std::rc::Rc;
 use deskhand_base::{Failure, FailureKind, Result};
 
 use super::document::{Abilities, Document, Flow, Margin, Pages};
-use super::tracking;
+use crate::Word;
 use crate::bindings::{
     self, Body, ChangeTrackingMode, HeaderFooterType, NoteItem, Paragraph, Section,
 };
-use deskhand_office::{Batch, Class, Collection, is_web};
+use deskhand_office::{Batch, Class, Collection, Office};
+use deskhand_tools::Host;
 
 pub type Handles = Rc<Vec<Paragraph>>;
 
 pub struct Live {
+    pub word: Word,
     pub document: Document,
     pub batch: Batch,
-    pub root: word::Document,
+    pub root: bindings::Document,
     /// `None` where Word cannot tell.
     pub mode: Option<ChangeTrackingMode>,
     handles: RefCell<HashMap<Flow, Handles>>,
 }
 
-fn abilities() -> Abilities {
+fn abilities(office: &Office) -> Abilities {
     Abilities {
-        withdraw: Body::NEEDS_GET_TRACKED_CHANGES.is_met(),
-        reset_font: word::Font::NEEDS_RESET.is_met(),
-        reset_paragraph: Paragraph::NEEDS_RESET.is_met(),
-        hide: word::Font::NEEDS_HIDDEN.is_met(),
-        bookmark: word::Range::NEEDS_INSERT_BOOKMARK.is_met(),
-        notes: Body::NEEDS_FOOTNOTES.is_met(),
+        withdraw: office.supports(Body::NEEDS_GET_TRACKED_CHANGES),
+        reset_font: office.supports(bindings::Font::NEEDS_RESET),
+        reset_paragraph: office.supports(Paragraph::NEEDS_RESET),
+        hide: office.supports(bindings::Font::NEEDS_HIDDEN),
+        bookmark: office.supports(bindings::Range::NEEDS_INSERT_BOOKMARK),
+        notes: office.supports(Body::NEEDS_FOOTNOTES),
         // On the web, fields are mostly read-only (office-js #3623).
-        fields: word::Range::NEEDS_INSERT_FIELD.is_met() && !is_web(),
-        styles: word::Document::NEEDS_ADD_STYLE.is_met(),
-        pages: Section::NEEDS_PAGE_SETUP.is_met(),
-        checkboxes: word::CheckboxContentControl::NEEDS_IS_CHECKED.is_met(),
-        choices: word::DropDownListContentControl::NEEDS_LIST_ITEMS.is_met(),
+        fields: office.supports(bindings::Range::NEEDS_INSERT_FIELD) && !office.is_web(),
+        styles: office.supports(bindings::Document::NEEDS_ADD_STYLE),
+        pages: office.supports(Section::NEEDS_PAGE_SETUP),
+        checkboxes: office.supports(bindings::CheckboxContentControl::NEEDS_IS_CHECKED),
+        choices: office.supports(bindings::DropDownListContentControl::NEEDS_LIST_ITEMS),
     }
 }
 
 impl Live {
     /// One round trip.
-    pub async fn read() -> Result<Self> {
-        match Self::read_with(None).await {
+    pub async fn read(word: &Word) -> Result<Self> {
+        match Self::read_with(word, None).await {
             // `getOoxml` fails on some documents (office-js #998, #5394).
             Err(failure) if failure.kind != FailureKind::Busy => {
-                Self::read_with(Some(failure)).await
+                Self::read_with(word, Some(failure)).await
             }
             outcome => outcome,
         }
     }
 
     /// For a tool that can do nothing with plain text.
-    pub async fn read_whole() -> Result<Self> {
-        let live = Self::read().await?;
+    pub async fn read_whole(word: &Word) -> Result<Self> {
+        let live = Self::read(word).await?;
         live.document
             .unreadable
             .clone()
             .map_or(Ok(live), |it| Err(it.within("Word did not give the document's XML")))
     }
 
-    async fn read_with(no_xml: Option<Failure>) -> Result<Self> {
-        let (batch, root) = Batch::open::<word::Document>().await?;
-        let can_tell = word::Document::NEEDS_CHANGE_TRACKING_MODE.is_met();
+    async fn read_with(word: &Word, no_xml: Option<Failure>) -> Result<Self> {
+        let office = word.office();
+        let (batch, root) = office.open::<bindings::Document>().await?;
+        let can_tell = office.supports(bindings::Document::NEEDS_CHANGE_TRACKING_MODE);
         let (paragraphs, xml, mode) = batch
             .read((
                 root.body().paragraphs().items(Paragraph::TEXT),
                 no_xml.is_none().then(|| root.body().get_ooxml()),
-                can_tell.then(|| root.load(word::Document::CHANGE_TRACKING_MODE)),
+                can_tell.then(|| root.load(bindings::Document::CHANGE_TRACKING_MODE)),
             ))
             .await?;
         let (handles, texts): (Vec<_>, _) = paragraphs.into_iter().unzip();
         let xml = no_xml.map_or(Ok(xml.unwrap_or_default()), Err);
-        let document =
-            Document { can: abilities(), ..Document::new(xml, texts, mode.map(tracking::seen)) };
+        let document = Document {
+            can: abilities(office),
+            ..Document::new(xml, texts, mode.map(|mode| word.state.track_changes.observe(mode)))
+        };
         let handles = RefCell::new(HashMap::from([(Flow::Body, Rc::new(handles))]));
-        Ok(Self { document, batch, root, mode, handles })
+        Ok(Self { word: word.clone(), document, batch, root, mode, handles })
     }
 
     pub async fn section(&self, index: usize) -> Result<Section> {

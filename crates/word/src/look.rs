@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use deskhand_base::text::{Lean, Rewrite, is_mark};
-use deskhand_ooxml::{Element, Node};
+use deskhand_ooxml::{Element, Node, on_off};
 use serde::{Deserialize, Serialize};
 
 use super::paragraph::Paragraph;
@@ -36,7 +36,7 @@ pub fn is_settable(name: &str) -> bool {
 }
 
 pub fn is_on(switch: Node) -> bool {
-    !matches!(switch.attr("val"), Some("0" | "false" | "off"))
+    switch.attr("val").and_then(on_off).unwrap_or(true)
 }
 
 pub fn points(node: Node, attribute: &str, per_point: f64) -> Option<String> {

@@ -9,13 +9,13 @@ use super::document::Document;
 use super::paragraph::without_controls;
 use super::render::{self, View};
 use crate::bindings::{self, BodyGetRangeLocation, Paragraph, ParagraphGetRangeLocation, Range};
-use deskhand_office::{Batch, Class, Collection};
+use deskhand_office::{Class, Collection, Office};
 
 /// A range that ends inside a table can grow to the end of its row, which has at most this many cells.
 const WIDEST_ROW: usize = 63;
 
-pub async fn read(document: &Document) -> Result<String> {
-    let (batch, root) = Batch::open::<word::Document>().await?;
+pub async fn read(office: &Office, document: &Document) -> Result<String> {
+    let (batch, root) = office.open::<bindings::Document>().await?;
     let selection = root.get_selection();
     let (text, selected) = batch
         .read((selection.load(Range::TEXT), selection.paragraphs().items(Paragraph::TEXT)))

@@ -1,40 +1,58 @@
-//! The *Track changes* switch.
+//! The *Track changes* switch beside the message box.
 
 use std::cell::RefCell;
 
 use deskhand_base::Result;
+use deskhand_office::{Class, Office};
+use deskhand_tools::Switch;
+use futures::future::LocalBoxFuture;
 
 use crate::bindings::{ChangeTrackingMode, Document};
-use deskhand_office::{Batch, Class};
-use deskhand_tools::Switch;
 
 type Listener = Box<dyn Fn(bool)>;
 
-thread_local! {
-    static LISTENER: RefCell<Option<Listener>> = RefCell::default();
+pub struct TrackChanges {
+    office: Office,
+    listener: RefCell<Option<Listener>>,
 }
 
-pub const SWITCH: Switch = Switch {
-    label: "Track changes",
-    needs: Document::NEEDS_CHANGE_TRACKING_MODE,
-    watch: |listener| LISTENER.set(Some(listener)),
-    turn: |wanted| Box::pin(turn(wanted)),
-};
+impl TrackChanges {
+    pub fn new(office: Office) -> Self {
+        Self { office, listener: RefCell::default() }
+    }
 
-/// Word has no event for it, so every read of the document tells the switch.
-pub fn seen(mode: ChangeTrackingMode) -> bool {
-    let is_on = mode != ChangeTrackingMode::Off;
-    LISTENER.with_borrow(|listener| listener.iter().for_each(|tell| tell(is_on)));
-    is_on
+    /// Tells the listener of a mode that was read, and gives whether it is on. Word has no event
+    /// for Track Changes, so every read of the document calls this.
+    pub fn observe(&self, mode: ChangeTrackingMode) -> bool {
+        let is_on = mode != ChangeTrackingMode::Off;
+        if let Some(listener) = &*self.listener.borrow() {
+            listener(is_on);
+        }
+        is_on
+    }
+}
+
+impl Switch for TrackChanges {
+    fn label(&self) -> &'static str {
+        "Track changes"
+    }
+
+    fn watch(&self, listener: Listener) {
+        self.listener.replace(Some(listener));
+    }
+
+    fn turn(&self, wanted: Option<bool>) -> LocalBoxFuture<'_, Result<()>> {
+        Box::pin(async move {
+            let (batch, root) = self.office.open::<Document>().await?;
+            if let Some(is_on) = wanted {
+                root.set_change_tracking_mode(mode(is_on));
+            }
+            self.observe(batch.read(root.load(Document::CHANGE_TRACKING_MODE)).await?);
+            Ok(())
+        })
+    }
 }
 
 pub fn mode(is_on: bool) -> ChangeTrackingMode {
     if is_on { ChangeTrackingMode::TrackAll } else { ChangeTrackingMode::Off }
-}
-
-async fn turn(wanted: Option<bool>) -> Result<()> {
-    let (batch, root) = Batch::open::<Document>().await?;
-    wanted.into_iter().for_each(|is_on| root.set_change_tracking_mode(mode(is_on)));
-    seen(batch.read(root.load(Document::CHANGE_TRACKING_MODE)).await?);
-    Ok(())
 }

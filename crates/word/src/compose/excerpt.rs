@@ -188,7 +188,7 @@ impl<'a> Copier<'a, '_> {
 
 #[cfg(test)]
 mod tests {
-    use deskhand_ooxml;
+    use deskhand_ooxml as ooxml;
 
     use super::*;
     use crate::parse::tests::package;

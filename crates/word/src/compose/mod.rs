@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use deskhand_base::text::LINE_BREAK;
 use deskhand_base::{Failure, Result};
-use deskhand_ooxml;
+use deskhand_ooxml as ooxml;
 pub use deskhand_ooxml::escape;
 
 use self::definitions::Definitions;

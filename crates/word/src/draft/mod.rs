@@ -12,7 +12,7 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::ops::Range;
 
-use deskhand_base::changes::{Edit as _, Place, Plan, UndoPromise};
+use deskhand_base::changes::{Edit as _, Place, Plan, PlanBuilder};
 use deskhand_base::text::list;
 use deskhand_base::{Failure, Result};
 use deskhand_ooxml::Tree;
@@ -233,13 +233,16 @@ impl<'a> Draft<'a> {
             ));
         };
         first.notes = self.notes;
-        let mut plan = Plan::new(label(self.edits.len()), self.edits);
-        plan.proposal.warnings.extend(self.warnings);
-        (plan.proposal.reaches, plan.proposal.is_tracked) = (self.reaches, is_tracked);
+        let mut plan = PlanBuilder::default();
+        let label = label(self.edits.len());
+        plan.edits = self.edits;
+        self.warnings.into_iter().for_each(|warning| plan.warn(warning));
+        self.reaches.into_iter().for_each(|reach| plan.reach(reach));
+        self.losses.into_iter().for_each(|loss| plan.lose(loss));
+        plan.set_tracked(is_tracked);
         if self.is_final {
-            plan.proposal.undo = UndoPromise::Impossible;
+            plan.set_irreversible();
         }
-        self.losses.into_iter().for_each(|loss| plan.loses(loss));
-        Ok(plan)
+        Ok(plan.build(label))
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use deskhand_base::changes::Packed;
 use deskhand_base::text::Rewrite;
-use deskhand_ooxml;
+use deskhand_ooxml as ooxml;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Draft;

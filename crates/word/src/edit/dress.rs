@@ -334,7 +334,7 @@ pub fn match_end<'a>(
     Ok(())
 }
 
-fn set_text(range: &word::Range, changes: &[(&str, String)]) {
+fn set_text(range: &bindings::Range, changes: &[(&str, String)]) {
     for (name, value) in changes {
         match *name {
             CHARACTER_STYLE => built_in(value)

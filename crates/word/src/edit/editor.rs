@@ -8,11 +8,10 @@ use deskhand_base::{Failure, FailureKind, Result};
 
 use super::pen::{Desk, Job, Pen, moved};
 use super::{Act, Course, Edit, Map, blocks, dress, inlays, things, words};
+use crate::Word;
 use crate::live::Live;
 
-pub struct Editor;
-
-impl Executor for Editor {
+impl Executor for Word {
     type Edit = Edit;
     type Target = Rc<Live>;
 
@@ -21,7 +20,7 @@ impl Executor for Editor {
         edits: &[Edit],
         _: &JobControl,
     ) -> Result<Vec<Option<Found<Edit, Rc<Live>>>>> {
-        let live = Rc::new(Live::read().await?);
+        let live = Rc::new(Live::read(self).await?);
         let found = Map::new(&live.document).survey(edits)?.into_iter();
         Ok(found.map(|it| it.map(|(landed, _)| Found { landed, target: live.clone() })).collect())
     }

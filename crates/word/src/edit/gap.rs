@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use deskhand_base::hash::Fnv1a;
 use deskhand_base::text::is_mark;
 use serde::{Deserialize, Serialize};
 
@@ -15,9 +16,7 @@ const LONGEST_CONTEXT: usize = 8;
 
 pub fn hash(text: &str) -> u32 {
     let letters = text.chars().filter(|&c| !is_mark(c));
-    letters
-        .fold(0x811C_9DC5_u32, |hash, c| (hash ^ u32::from(c)).wrapping_mul(0x0100_0193))
-        .max(EDGE + 1)
+    Fnv1a::of(letters).max(EDGE + 1)
 }
 
 /// The paragraphs of a story, without those that are tracked as deleted.

@@ -171,7 +171,7 @@ async fn add(desk: &Desk<'_>, all: &[(usize, &Inlays)], is_tracked: bool) -> Res
                 .await?
                 .concat();
             let edge =
-                after.first().map(|it| it.get_range(Some(word::RangeGetRangeLocation::Start)));
+                after.first().map(|it| it.get_range(Some(bindings::RangeGetRangeLocation::Start)));
             range = range.zip(edge).map(|(range, edge)| range.expand_to(&edge));
         }
         ready.push((index, addition, range.map_or_else(|| desk.content(Flow::Body, index), Ok)?));

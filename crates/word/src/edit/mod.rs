@@ -28,7 +28,6 @@ use deskhand_base::changes::{self, Change, Place, Preview};
 use serde::{Deserialize, Serialize};
 
 pub use self::blocks::{Blocks, Side, Source, can_join};
-pub use self::editor::Editor;
 pub use self::gap::Gap;
 pub use self::inlays::{Addition, Inlaid, Inlays};
 pub use self::map::Map;

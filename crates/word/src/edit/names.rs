@@ -3,9 +3,6 @@
 //! Files have the English name, and the API takes only the local one. `styleBuiltIn` works in any language, but lacks
 //! such styles as Body Text, and cannot look a style up.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-
 use deskhand_base::{Failure, Result};
 
 use super::pen::Desk;
@@ -14,11 +11,6 @@ use crate::document::Flow;
 use crate::look::{NO_CHARACTER_STYLE, NO_TABLE_STYLE};
 use crate::sheet::built_in;
 use deskhand_office::{Class, Collection};
-
-thread_local! {
-    /// Undo needs a name after the last paragraph that could tell it has lost the style.
-    static KNOWN: RefCell<HashMap<String, String>> = RefCell::default();
-}
 
 pub enum Name {
     Portable(BuiltInStyleName),
@@ -39,12 +31,13 @@ pub async fn to_set(desk: &Desk<'_>, old: &str, new: &str) -> Result<Name> {
 }
 
 pub async fn local(desk: &Desk<'_>, name: &str) -> Result<String> {
+    let known = &desk.live.word.state.local_style_names;
     let style = desk.live.document.sheet.get(name);
     let is_words_own =
         built_in(name).is_some() || [NO_CHARACTER_STYLE, NO_TABLE_STYLE].contains(&name);
     if style.map_or(!is_words_own, |it| it.is_custom) {
         return Ok(name.to_owned());
-    } else if let Some(known) = KNOWN.with_borrow(|known| known.get(name).cloned()) {
+    } else if let Some(known) = known.borrow().get(name).cloned() {
         return Ok(known);
     }
     let local = match from_a_user(desk, name).await? {
@@ -54,7 +47,7 @@ pub async fn local(desk: &Desk<'_>, name: &str) -> Result<String> {
         }
         None => return Ok(name.to_owned()),
     };
-    KNOWN.with_borrow_mut(|known| known.insert(name.to_owned(), local.clone()));
+    known.borrow_mut().insert(name.to_owned(), local.clone());
     Ok(local)
 }
 

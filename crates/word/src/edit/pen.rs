@@ -59,7 +59,7 @@ impl Pen {
         if let Some(live) = self.current.borrow().clone() {
             return Ok(live);
         }
-        let live = Rc::new(Live::read_whole().await?);
+        let live = Rc::new(Live::read_whole(&self.first.word).await?);
         self.current.replace(Some(live.clone()));
         Ok(live)
     }
@@ -100,7 +100,7 @@ impl Pen {
 }
 
 impl<'a> Desk<'a> {
-    pub fn handle(&self, flow: Flow, index: usize) -> Result<&word::Paragraph> {
+    pub fn handle(&self, flow: Flow, index: usize) -> Result<&bindings::Paragraph> {
         self.handles.get(&flow).and_then(|all| all.get(index)).ok_or_else(moved)
     }
 
@@ -109,9 +109,11 @@ impl<'a> Desk<'a> {
     }
 
     /// From the start of one paragraph to the end of another, with its mark.
-    pub fn whole(&self, flow: Flow, range: Range<usize>) -> Result<word::Range> {
+    pub fn whole(&self, flow: Flow, range: Range<usize>) -> Result<bindings::Range> {
         let whole = |index| {
-            Ok(self.handle(flow, index)?.get_range(Some(word::ParagraphGetRangeLocation::Whole)))
+            Ok(self
+                .handle(flow, index)?
+                .get_range(Some(bindings::ParagraphGetRangeLocation::Whole)))
         };
         if range.len() == 1 {
             whole(range.start)
@@ -120,8 +122,8 @@ impl<'a> Desk<'a> {
         }
     }
 
-    pub fn content(&self, flow: Flow, index: usize) -> Result<word::Range> {
-        Ok(self.handle(flow, index)?.get_range(Some(word::ParagraphGetRangeLocation::Content)))
+    pub fn content(&self, flow: Flow, index: usize) -> Result<bindings::Range> {
+        Ok(self.handle(flow, index)?.get_range(Some(bindings::ParagraphGetRangeLocation::Content)))
     }
 
     /// One batch. `queue` cannot fail half-way, as a later batch would carry along what it had queued.
@@ -151,7 +153,7 @@ impl<'a> Desk<'a> {
     pub async fn find(
         &self,
         parts: &[(Flow, usize, Range<usize>)],
-    ) -> Result<Vec<Vec<word::Range>>> {
+    ) -> Result<Vec<Vec<bindings::Range>>> {
         let (mut loads, mut searched, mut wanted) = (Vec::new(), HashMap::new(), Vec::new());
         for parts in parts.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             let (flow, index, _) = parts[0];
@@ -170,7 +172,7 @@ impl<'a> Desk<'a> {
                                 &search.pattern,
                                 Some(&SearchOptions { match_case: Some(true) }),
                             );
-                            loads.push(hits.items(word::Range::TEXT));
+                            loads.push(hits.items(bindings::Range::TEXT));
                             loads.len() - 1
                         });
                     (load, search)
@@ -221,7 +223,7 @@ impl<'a> Calls<'a> {
 }
 
 /// From the first of some hits to the last.
-pub fn spanning(hits: &[word::Range]) -> Option<word::Range> {
+pub fn spanning(hits: &[bindings::Range]) -> Option<bindings::Range> {
     match hits {
         [first, .., last] => Some(first.expand_to(last)),
         _ => hits.first().cloned(),

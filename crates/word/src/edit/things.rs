@@ -107,7 +107,11 @@ pub async fn write(desk: &Desk<'_>, jobs: &[Job<'_>]) -> Result<()> {
 }
 
 /// A paragraph in a table's first row.
-fn cell_of<'a>(desk: &'a Desk, table: usize, column: Option<usize>) -> Result<&'a word::Paragraph> {
+fn cell_of<'a>(
+    desk: &'a Desk,
+    table: usize,
+    column: Option<usize>,
+) -> Result<&'a bindings::Paragraph> {
     let mut cells = desk.live.document.body.iter().map(|it| it.cell);
     let index = cells.position(|it| {
         it.is_some_and(|it| it.table == table && column.is_none_or(|column| it.column == column))
@@ -115,7 +119,7 @@ fn cell_of<'a>(desk: &'a Desk, table: usize, column: Option<usize>) -> Result<&'
     desk.handle(Flow::Body, index.ok_or_else(moved)?)
 }
 
-fn page(setup: &word::PageSetup, swap: &Swap) {
+fn page(setup: &bindings::PageSetup, swap: &Swap) {
     // Turning the page turns its size and margins too, so those are then all set.
     let is_turned = swap.changes().iter().any(|it| it.0 == "orientation");
     let value = |name: &str| {
@@ -128,14 +132,14 @@ fn page(setup: &word::PageSetup, swap: &Swap) {
             PageOrientation::Portrait
         });
     }
-    type Setter = fn(&word::PageSetup, f64);
+    type Setter = fn(&bindings::PageSetup, f64);
     let setters: [(&str, Setter); 6] = [
-        ("page width", word::PageSetup::set_page_width),
-        ("page height", word::PageSetup::set_page_height),
-        ("top margin", word::PageSetup::set_top_margin),
-        ("bottom margin", word::PageSetup::set_bottom_margin),
-        ("left margin", word::PageSetup::set_left_margin),
-        ("right margin", word::PageSetup::set_right_margin),
+        ("page width", bindings::PageSetup::set_page_width),
+        ("page height", bindings::PageSetup::set_page_height),
+        ("top margin", bindings::PageSetup::set_top_margin),
+        ("bottom margin", bindings::PageSetup::set_bottom_margin),
+        ("left margin", bindings::PageSetup::set_left_margin),
+        ("right margin", bindings::PageSetup::set_right_margin),
     ];
     for (name, set) in setters {
         value(name)

@@ -216,7 +216,7 @@ async fn write_hidden(
     hidden: Vec<(Flow, usize)>,
     manner: Manner,
 ) -> Result<()> {
-    let ranges: Vec<word::Range> =
+    let ranges: Vec<bindings::Range> =
         hidden.iter().map(|&(flow, index)| desk.content(flow, index)).collect::<Result<_>>()?;
     let outcome = async {
         desk.write(false, || ranges.iter().for_each(|range| range.font().set_hidden(false)))

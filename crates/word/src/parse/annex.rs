@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use deskhand_ooxml::{Element, Node};
+use deskhand_ooxml::{Element, Node, on_off};
 
 use super::{Package, Parser};
 use crate::document::{
@@ -106,7 +106,7 @@ impl<'a> Parser<'a> {
                         text: texts.join("\n"),
                         quote: self.quotes.remove(id).unwrap_or_default(),
                         is_resolved: entry
-                            .is_some_and(|it| matches!(it.attr("done"), Some("1" | "true"))),
+                            .is_some_and(|it| it.attr("done").and_then(on_off) == Some(true)),
                         ..Thread::default()
                     };
                     match entry.and_then(|it| threads.get(it.attr("paraIdParent")?)) {
@@ -136,7 +136,7 @@ impl<'a> Parser<'a> {
                 return self.control.clone();
             }
             (Some(checkbox), _) => {
-                ControlKind::Checkbox(matches!(checkbox.value_of("checked"), Some("1" | "true")))
+                ControlKind::Checkbox(checkbox.value_of("checked").and_then(on_off) == Some(true))
             }
             (_, Some(list)) => ControlKind::Choice(choices(list)),
             _ if has(&[

@@ -62,12 +62,8 @@ impl<'a> Package<'a> {
     }
 
     fn relationships(&self, part: &str) -> impl Iterator<Item = Node<'a, 'a>> {
-        let name =
-            part.rsplit_once('/').map(|(folder, file)| format!("{folder}/_rels/{file}.rels"));
-        self.0
-            .iter()
-            .filter(move |(other, _)| Some(*other) == name.as_deref())
-            .flat_map(|(_, root)| root.elements())
+        let name = package::rels_name(part);
+        self.0.iter().filter(move |(other, _)| *other == name).flat_map(|(_, root)| root.elements())
     }
 
     fn links_of(&self, part: &str) -> HashMap<&'a str, &'a str> {

@@ -1,7 +1,7 @@
 //! Word's part of *Check this Office*: what blank means, and how to get there again.
 
-mod cases;
 mod probes;
+pub mod setups;
 
 use deskhand_base::Result;
 use deskhand_base::text::count;
@@ -11,35 +11,52 @@ use super::document::Flow;
 use super::live::Live;
 use super::parse::parse;
 use super::tools;
+use crate::Word;
 use crate::bindings::{Body, ChangeTrackingMode, Document, Paragraph};
-use deskhand_office::{Batch, Class, Collection};
-use deskhand_tools::self_test::{SavedFile, Suite};
+use deskhand_office::{Class, Collection};
+use deskhand_tools::Host;
+use deskhand_tools::self_test::{BlankDocument, Case, SavedFile, Suite};
+use futures::future::LocalBoxFuture;
 
 /// What a paragraph or a run can show.
 const VISIBLE: &[&str] =
     &["t", "delText", "sym", "drawing", "pict", "object", "tbl", "fldSimple", "fldChar"];
 
-pub fn suite() -> Suite {
-    Suite {
-        tools: tools::all(),
-        contents: || Box::pin(contents()),
-        saved_contents,
-        clear: || Box::pin(clear()),
-        cases: cases::all(),
-        probes: probes::all(),
+pub fn suite(word: &Word) -> Suite {
+    const SCRIPT: &str =
+        r#"{"code":"context.document.body.insertText('Scripted', 'End'); await context.sync();"}"#;
+    let script = Case::new("Run a script in the sandbox", "execute_office_js", SCRIPT);
+    let mut cases = tools::own_cases(word);
+    cases.push(script.shows(setups::READ, "{}", &["[1] Scripted"]));
+    Suite { document: Box::new(word.clone()), cases, probes: probes::all(word) }
+}
+
+impl BlankDocument for Word {
+    fn contents(&self) -> LocalBoxFuture<'_, Result<Vec<String>>> {
+        Box::pin(contents(self))
+    }
+
+    /// The body's XML is not sure to bring headers and footers along.
+    fn saved_contents(&self, file: &SavedFile) -> Result<Vec<&'static str>> {
+        file.find(&[("header", VISIBLE, "a header"), ("footer", VISIBLE, "a footer")])
+    }
+
+    fn clear(&self) -> LocalBoxFuture<'_, Result<()>> {
+        Box::pin(clear(self))
     }
 }
 
 /// One batch of writes.
-async fn write(queue: impl FnOnce(&Document, Body) + 'static) -> Result<()> {
-    let (batch, document) = Batch::open::<Document>().await?;
+async fn write(word: &Word, queue: impl FnOnce(&Document, Body) + 'static) -> Result<()> {
+    let (batch, document) = word.office().open::<Document>().await?;
     batch.commit(move || queue(&document, document.body())).await
 }
 
-async fn contents() -> Result<Vec<String>> {
-    let (batch, root) = Batch::open::<Document>().await?;
-    let mode = Document::NEEDS_CHANGE_TRACKING_MODE
-        .is_met()
+async fn contents(word: &Word) -> Result<Vec<String>> {
+    let (batch, root) = word.office().open::<Document>().await?;
+    let mode = word
+        .office()
+        .supports(Document::NEEDS_CHANGE_TRACKING_MODE)
         .then(|| root.load(Document::CHANGE_TRACKING_MODE));
     let (paragraphs, xml, mode) = batch
         .read((root.body().paragraphs().items(Paragraph::TEXT), root.body().get_ooxml(), mode))
@@ -100,20 +117,16 @@ fn collect(parent: Node, found: &mut Vec<&'static str>) {
     }
 }
 
-/// The body's XML is not sure to bring these along.
-fn saved_contents(file: &SavedFile) -> Result<Vec<&'static str>> {
-    file.find(&[("header", VISIBLE, "a header"), ("footer", VISIBLE, "a footer")])
-}
-
-async fn clear() -> Result<()> {
-    write(|document, body| {
-        if Document::NEEDS_CHANGE_TRACKING_MODE.is_met() {
+async fn clear(word: &Word) -> Result<()> {
+    let can_track = word.office().supports(Document::NEEDS_CHANGE_TRACKING_MODE);
+    write(word, move |document, body| {
+        if can_track {
             document.set_change_tracking_mode(ChangeTrackingMode::Off);
         }
         body.clear();
     })
     .await?;
-    let live = Live::read().await?;
+    let live = Live::read(word).await?;
     for margin in
         live.document.stories.iter().filter(|it| !it.is_blank()).filter_map(|it| it.margin)
     {
@@ -142,10 +155,5 @@ mod tests {
             ["text", "other content"]
         );
         assert_eq!(found("<p><r><commentReference/></r></p>"), ["a comment"]);
-    }
-
-    #[test]
-    fn the_cases_are_sound() {
-        deskhand_tools::self_test::assert_sound(&suite());
     }
 }

@@ -6,11 +6,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::NEEDS;
+use crate::Word;
 use crate::document::Document;
 use crate::draft::Draft;
 use crate::edit::Edit;
 use crate::live::Live;
 use crate::paragraph::Paragraph;
+use crate::self_test::setups::{EDIT, INSERT, READ, prose};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Tool};
 
 /// What shows, or moves the text, even without words.
@@ -23,15 +26,17 @@ struct Arguments {
     max_consecutive: Option<usize>,
 }
 
-pub fn tool() -> Tool {
+const NAME: &str = "collapse_blank_paragraphs";
+
+pub fn tool(word: &Word) -> Tool {
     let about = About {
-        name: "collapse_blank_paragraphs",
+        name: NAME,
         title: "Remove blank paragraphs",
         description: "Shortens runs of empty paragraphs. Spares cells, breaks, pictures, bookmarks and rules.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, async |Arguments { max_consecutive }, _| {
-        plan(&Live::read_whole().await?.document, max_consecutive.unwrap_or(1))
+    Tool::writes(about, Risk::Medium, word, async |word, Arguments { max_consecutive }, _| {
+        plan(&Live::read_whole(&word).await?.document, max_consecutive.unwrap_or(1))
     })
 }
 
@@ -68,4 +73,14 @@ fn plan(document: &Document, most: usize) -> Result<Plan<Edit>> {
         )));
     }
     draft.finish(|_| format!("Remove {}", count(removed, "blank paragraph")))
+}
+
+pub fn cases(word: &Word) -> Vec<Case> {
+    vec![
+        Case::new("Remove a blank paragraph", NAME, r#"{"max_consecutive":0}"#)
+            .after(word, prose)
+            .given(INSERT, r#"{"markdown":"Middle","after_paragraph":1}"#)
+            .given(EDIT, r#"{"edits":[{"old_text":"Middle","new_text":""}]}"#)
+            .shows(READ, "{}", &["[2] Rents"]),
+    ]
 }

@@ -2,11 +2,12 @@ use std::collections::BTreeMap;
 
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
-use deskhand_base::text::{Case, clip, count, find_all, is_mark, list, markers};
+use deskhand_base::text::{self, clip, count, find_all, is_mark, list, markers};
 use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::Word;
 use crate::bindings::Body;
 use crate::compose::check_text;
 use crate::document::{Document, Thread};
@@ -14,6 +15,8 @@ use crate::draft::Draft;
 use crate::edit::{Edit, Key};
 use crate::live::Live;
 use crate::look::Props;
+use crate::self_test::setups::{READ, prose};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Tool};
 
 const MOST_EDITS: usize = 1_000;
@@ -47,16 +50,18 @@ enum Action {
     DeleteAll,
 }
 
-pub fn tool() -> Tool {
+const NAME: &str = "edit_doc_comments";
+
+pub fn tool(word: &Word) -> Tool {
     let about = About {
-        name: "edit_doc_comments",
+        name: NAME,
         title: "Change comments",
         description: "Adds, answers, resolves and deletes comments, in the user's name. Their numbers follow the order in the \
                       document, so adding, answering or deleting one changes those after it.",
         needs: Body::NEEDS_GET_COMMENTS,
     };
-    Tool::writes(about, Risk::Low, async |Arguments { edits }, _| {
-        plan(&Live::read_whole().await?.document, &edits)
+    Tool::writes(about, Risk::Low, word, async |word, Arguments { edits }, _| {
+        plan(&Live::read_whole(&word).await?.document, &edits)
     })
 }
 
@@ -121,7 +126,7 @@ impl Work<'_> {
         let places: Vec<_> = match &quote {
             Some(quote) => scope
                 .flat_map(|it| {
-                    find_all(&document.body[it].text, quote, Case::Sensitive)
+                    find_all(&document.body[it].text, quote, text::Case::Sensitive)
                         .into_iter()
                         .map(move |at| (it, at))
                 })
@@ -244,4 +249,18 @@ impl Work<'_> {
         }
         Ok(())
     }
+}
+
+pub fn cases(word: &Word) -> Vec<Case> {
+    const ADD: &str = r#"{"edits":[{"action":"add","quote":"teh","text":"Typo?"}]}"#;
+    const ANSWER: &str = concat!(
+        r#"{"edits":[{"action":"reply","comment":1,"text":"Yes"},"#,
+        r#"{"action":"resolve","comment":1}]}"#
+    );
+    let in_prose = |name, arguments| Case::new(name, NAME, arguments).after(word, prose);
+    vec![
+        in_prose("Add a comment", ADD).shows(READ, "{}", &["teh⟦comment 1⟧"]),
+        // Only the marks are compared, as a reply that is made again can have a new date.
+        in_prose("Answer a comment", ANSWER).given(NAME, ADD).shows(READ, "{}", &["⟦comment 2⟧"]),
+    ]
 }

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::format_doc::Alignment;
 use crate::NEEDS;
+use crate::Word;
 use crate::bindings::BreakType;
 use crate::compose::Composer;
 use crate::document::{Document, Flow, Margin, Pages};
@@ -16,6 +17,8 @@ use crate::live::Live;
 use crate::look::{Look, Props};
 use crate::margins::{self, Wording};
 use crate::paragraph::Paragraph;
+use crate::self_test::setups::READ;
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Tool};
 
 const NO_RESTART: &str = "No add-in can restart page numbers. By hand: click in the section, then Insert > Page Number > \
@@ -58,16 +61,18 @@ enum Paper {
     Letter,
 }
 
-pub fn tool() -> Tool {
+const NAME: &str = "edit_doc_layout";
+
+pub fn tool(word: &Word) -> Tool {
     let about = About {
-        name: "edit_doc_layout",
+        name: NAME,
         title: "Change the layout",
         description: "Sets headers, footers, page numbers, section breaks and the page. To reword a header, use \
                       edit_doc_text.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, async |arguments, _| {
-        plan(&Live::read_whole().await?, &arguments).await
+    Tool::writes(about, Risk::Medium, word, async |word, arguments, _| {
+        plan(&Live::read_whole(&word).await?, &arguments).await
     })
 }
 
@@ -235,4 +240,12 @@ impl Arguments {
         fragment.shown += &shown;
         draft.insert(Flow::Body, at, fragment)
     }
+}
+
+pub fn cases(_word: &Word) -> Vec<Case> {
+    vec![Case::new("Write a footer", NAME, r#"{"footer":"Page {page}"}"#).shows(
+        READ,
+        r#"{"part":"footers"}"#,
+        &["Page ⟦field PAGE"],
+    )]
 }

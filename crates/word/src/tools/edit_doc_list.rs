@@ -8,12 +8,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::NEEDS;
+use crate::Word;
 use crate::audit::typed_marker;
 use crate::document::{Document, Flow};
 use crate::draft::Draft;
 use crate::edit::Edit;
 use crate::live::Live;
 use crate::look::{Item, LIST_PARAGRAPH, Look, NORMAL, OWN_LIST};
+use crate::self_test::setups::{READ, prose};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Id, Tool};
 
 #[derive(Deserialize, JsonSchema)]
@@ -37,16 +40,18 @@ enum Action {
     Remove,
 }
 
-pub fn tool() -> Tool {
+const NAME: &str = "edit_doc_list";
+
+pub fn tool(word: &Word) -> Tool {
     let about = About {
-        name: "edit_doc_list",
+        name: NAME,
         title: "Change a list",
         description: "Makes existing paragraphs items of a real list, taking away typed bullets and numbers, or \
                       changes their level, or takes them out of their list. A new list's levels count 1., a., i.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, async |arguments, _| {
-        plan(&Live::read_whole().await?.document, arguments)
+    Tool::writes(about, Risk::Medium, word, async |word, arguments, _| {
+        plan(&Live::read_whole(&word).await?.document, arguments)
     })
 }
 
@@ -142,6 +147,14 @@ fn plan(
         Action::Remove => "Remove the bullets or numbers of",
     };
     draft.finish(|_| format!("{verb} {}", count(indexes.len(), "paragraph")))
+}
+
+pub fn cases(word: &Word) -> Vec<Case> {
+    vec![
+        Case::new("Number a paragraph", NAME, r#"{"action":"numbers","paragraphs":"1"}"#)
+            .after(word, prose)
+            .shows(READ, "{}", &["⟦numbered 1.⟧Sales", "[2] Rents"]),
+    ]
 }
 
 #[cfg(test)]

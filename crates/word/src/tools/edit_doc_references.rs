@@ -3,12 +3,14 @@ use std::ops::Range;
 
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
-use deskhand_base::text::{Case, clip, count, find_all, markers};
+use deskhand_base::text::{self, clip, count, find_all, markers};
 use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::Word;
 use crate::bindings;
+use crate::bindings::Font;
 use crate::compose::check_text;
 use crate::document::Document;
 use crate::draft::Draft;
@@ -18,6 +20,8 @@ use crate::live::Live;
 use crate::look::Look;
 use crate::paragraph::{Inlay, InlayKind};
 use crate::references::{self, Additions, Caption, addition};
+use crate::self_test::setups::{FORMAT, INSERT, READ, SEARCH, prose};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Tool};
 
 const MOST_ITEMS: usize = 500;
@@ -55,19 +59,21 @@ enum Action {
     UpdateFields,
 }
 
-pub fn tool() -> Tool {
+const NAME: &str = "edit_doc_references";
+
+pub fn tool(word: &Word) -> Tool {
     let about = About {
-        name: "edit_doc_references",
+        name: NAME,
         title: "Change references",
         description: "footnote, endnote: adds text after the words, or at the end. remove_note: words such as \
                       \"footnote 2\". caption: adds text for the paragraph's picture or table, or without text makes its \
                       typed \"Figure 3\" live. cross_reference: makes the words (\"Figure 3\", \"4.2\") a live \
                       reference to target, a live caption, heading or numbered item. contents: adds a table of contents after the \
                       paragraph; text is its title, and with label it lists those captions. update_fields: renumbers all.",
-        needs: word::Range::NEEDS_INSERT_FOOTNOTE,
+        needs: bindings::Range::NEEDS_INSERT_FOOTNOTE,
     };
-    Tool::writes(about, Risk::Medium, async |arguments, _| {
-        plan(&Live::read_whole().await?.document, &arguments)
+    Tool::writes(about, Risk::Medium, word, async |word, arguments, _| {
+        plan(&Live::read_whole(&word).await?.document, &arguments)
     })
 }
 
@@ -211,7 +217,7 @@ impl Item {
         let Some(words) = self.words.as_deref().map(markers::strip) else {
             return Ok((index, Vec::from_iter(Some(0..text.len()))));
         };
-        let mut found = find_all(text, &words, Case::Sensitive);
+        let mut found = find_all(text, &words, text::Case::Sensitive);
         // "4.2" is not in "14.2", "4.21" or "4.2.1".
         let is_digit = |c: char| c.is_ascii_digit();
         let goes_on = |rest: &str| {
@@ -236,4 +242,34 @@ impl Item {
         };
         if found.is_empty() { Err(missing()) } else { Ok((index, found)) }
     }
+}
+
+pub fn cases(word: &Word) -> Vec<Case> {
+    const FOOTNOTE: &str =
+        r#"{"action":"footnote","items":[{"paragraph":1,"words":"rose","text":"Net"}]}"#;
+    const TYPED: &str =
+        r#"{"markdown":"Figure 1: Sales\n\nSee Figure 1 here.","after_paragraph":1}"#;
+    const CAPTION: &str = r#"{"action":"caption","items":[{"paragraph":2}]}"#;
+    const REFER: &str =
+        r#"{"action":"cross_reference","items":[{"paragraph":3,"words":"Figure 1","target":2}]}"#;
+    const CONTENTS: &str = r#"{"action":"contents","items":[{"paragraph":0}]}"#;
+    let in_prose = |name, arguments| Case::new(name, NAME, arguments).after(word, prose);
+    // Word on the web has the methods for fields, and refuses them. It lacks the desktop set.
+    let with_fields = |name, arguments| in_prose(name, arguments).needs(Font::NEEDS_HIDDEN);
+    vec![
+        in_prose("Add a footnote", FOOTNOTE).shows(READ, "{}", &["Sales rose⟦footnote 1⟧ in"]),
+        with_fields("Number a caption", CAPTION).given(INSERT, TYPED).shows(
+            READ,
+            "{}",
+            &["⟦Caption⟧Figure ⟦field SEQ Figure", "⟧1⟦/field⟧: Sales"],
+        ),
+        with_fields("Refer to a caption", REFER).given(INSERT, TYPED).given(NAME, CAPTION).shows(
+            SEARCH,
+            r#"{"query":"_Ref7"}"#,
+            &["a field's code"],
+        ),
+        with_fields("Insert a table of contents", CONTENTS)
+            .given(FORMAT, r#"{"edits":[{"paragraphs":"1","style":"Heading 1"}]}"#)
+            .shows(SEARCH, r#"{"query":"Sales"}"#, &["2 matches"]),
+    ]
 }

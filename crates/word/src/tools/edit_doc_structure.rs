@@ -9,12 +9,15 @@ use serde::Deserialize;
 
 use super::read_doc_section::section;
 use crate::NEEDS;
+use crate::Word;
 use crate::document::{Document, Flow, place};
 use crate::draft::{Draft, Passages, copies};
 use crate::edit::Edit;
 use crate::live::Live;
 use crate::look::{ON, Props};
 use crate::paragraph::{InlayKind, Paragraph};
+use crate::self_test::setups::{MARKUP, READ, prose, tracked};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Id, Tool};
 
 #[derive(Deserialize, JsonSchema)]
@@ -37,15 +40,17 @@ enum Action {
     DeleteHidden,
 }
 
-pub fn tool() -> Tool {
+const NAME: &str = "edit_doc_structure";
+
+pub fn tool(word: &Word) -> Tool {
     let about = About {
-        name: "edit_doc_structure",
+        name: NAME,
         title: "Delete or move paragraphs",
         description: "Deletes or moves whole paragraphs, tables and sections. delete_hidden removes all hidden text.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::High, async |arguments, _| {
-        plan(&Live::read_whole().await?, arguments).await
+    Tool::writes(about, Risk::High, word, async |word, arguments, _| {
+        plan(&Live::read_whole(&word).await?, arguments).await
     })
 }
 
@@ -185,4 +190,23 @@ fn hidden(document: &Document, draft: &mut Draft) -> Result<Vec<Range<usize>>> {
         &format!("Hidden content that Word lets no add-in reach here remains in {left}."),
     );
     Ok(spans)
+}
+
+pub fn cases(word: &Word) -> Vec<Case> {
+    const DELETE: &str = r#"{"action":"delete","paragraphs":"1"}"#;
+    const MOVE: &str = r#"{"action":"move","paragraphs":"2","after_paragraph":0}"#;
+    let in_prose = |name, arguments| Case::new(name, NAME, arguments).after(word, prose);
+    vec![
+        in_prose("Delete a paragraph", DELETE).shows(READ, "{}", &["[1] Rents"]),
+        in_prose("Move the last paragraph", MOVE).shows(
+            READ,
+            "{}",
+            &["[1] Rents rose too.\n[2] Sales"],
+        ),
+        tracked(word, Case::new("Delete a paragraph with Track Changes on", NAME, DELETE)).shows(
+            READ,
+            MARKUP,
+            &["spring.⟦/deleted⟧"],
+        ),
+    ]
 }

@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::NEEDS;
+use crate::Word;
 use crate::attached::{Cells, MOST_CELLS};
 use crate::compose::check_text;
 use crate::document::{Document, Flow};
@@ -16,7 +17,9 @@ use crate::draft::Draft;
 use crate::edit::{Edit, Key, Side, Source};
 use crate::live::Live;
 use crate::look::Look;
+use crate::self_test::setups::{GRID, INSERT, READ, prose};
 use crate::sheet::Kind;
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, AttachedTable, Context, Id, Tool};
 
 const WIDEST: usize = 63;
@@ -53,14 +56,16 @@ enum Action {
     Style,
 }
 
-pub fn tool() -> Tool {
+const NAME: &str = "edit_doc_table";
+
+pub fn tool(word: &Word) -> Tool {
     let about = About {
-        name: "edit_doc_table",
+        name: NAME,
         title: "Change a table",
         description: "Changes a table's cells, rows, columns or style. set_cells adds rows as needed.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, plan)
+    Tool::writes(about, Risk::Medium, word, plan)
 }
 
 struct Grid<'a> {
@@ -70,8 +75,8 @@ struct Grid<'a> {
     rows: Vec<Vec<Vec<usize>>>,
 }
 
-async fn plan(arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
-    let (document, arguments) = (&Live::read_whole().await?.document, &arguments);
+async fn plan(word: Word, arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
+    let (document, arguments) = (&Live::read_whole(&word).await?.document, &arguments);
     let (grid, mut draft) = (Grid::of(document, arguments.table)?, Draft::new(document));
     let &Arguments { action, row, column, table, .. } = arguments;
     let text = |cell: &Option<Id>| cell.as_ref().map(|it| markers::strip(&it.0));
@@ -389,4 +394,15 @@ impl<'a> Grid<'a> {
         });
         Ok(())
     }
+}
+
+pub fn cases(word: &Word) -> Vec<Case> {
+    const ROW: &str = r#"{"table":1,"action":"insert_rows","values":[["e","f"]]}"#;
+    const COLUMN: &str = r#"{"table":1,"action":"insert_columns","values":[["e"],["f"]]}"#;
+    let in_table =
+        |name, arguments| Case::new(name, NAME, arguments).after(word, prose).given(INSERT, GRID);
+    vec![
+        in_table("Add a row", ROW).shows(READ, "{}", &["row 3 cell 2⟧f"]),
+        in_table("Add a column", COLUMN).shows(READ, "{}", &["row 2 cell 3⟧f"]),
+    ]
 }

@@ -3,18 +3,21 @@ use std::borrow::Cow;
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
 use deskhand_base::text::replace::{Replacement, Replacer, Texts};
-use deskhand_base::text::{Case, clip, count, find_all, list, markers};
+use deskhand_base::text::{self, clip, count, find_all, list, markers};
 use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::Word;
 use crate::bindings::Paragraph;
 use crate::document::Document;
 use crate::draft::{Draft, Passages};
 use crate::edit::Edit;
 use crate::emphasis;
 use crate::live::Live;
+use crate::self_test::setups::{FIX, MARKUP, READ, formatted, prose, table, tracked};
 use crate::traces::out_of_reach;
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Tool};
 
 /// So many edits of every match have the rest of the document searched for what they leave.
@@ -43,17 +46,19 @@ struct Requested {
     all: Option<bool>,
 }
 
-pub fn tool() -> Tool {
+const NAME: &str = "edit_doc_text";
+
+pub fn tool(word: &Word) -> Tool {
     let about = About {
-        name: "edit_doc_text",
+        name: NAME,
         title: "Edit text",
         description: "Replaces words in the body, cells, notes, headers and footers. Only the words that differ are \
                       touched, so formatting, links, notes and comments stay. All edits are matched against the text \
                       as it is now, and applied together or not at all. It cannot add or remove paragraphs.",
         needs: Paragraph::NEEDS_SEARCH,
     };
-    Tool::writes(about, Risk::Medium, async |Arguments { edits }, _| {
-        plan(&Live::read().await?.document, &edits)
+    Tool::writes(about, Risk::Medium, word, async |word, Arguments { edits }, _| {
+        plan(&Live::read(&word).await?.document, &edits)
     })
 }
 
@@ -175,7 +180,8 @@ fn explain(
     scope: &[usize],
     old: &str,
 ) -> Failure {
-    let has_it = |&index: &usize| !find_all(passages.text(index), old, Case::Sensitive).is_empty();
+    let has_it =
+        |&index: &usize| !find_all(passages.text(index), old, text::Case::Sensitive).is_empty();
     if old.is_empty() || scope.iter().any(has_it) {
         return failure;
     }
@@ -191,6 +197,52 @@ fn explain(
         }
         _ => failure,
     }
+}
+
+pub fn cases(word: &Word) -> Vec<Case> {
+    const FILL: &str = r#"{"edits":[{"old_text":"","new_text":"Café <&> 😀","paragraph":1}]}"#;
+    const EVERY: &str = r#"{"edits":[{"old_text":"rose","new_text":"fell","all":true}]}"#;
+    const UNCLEAR: &str = r#"{"edits":[{"old_text":"rose","new_text":"fell"}]}"#;
+    const ACROSS: &str = r#"{"edits":[{"old_text":"rose in teh","new_text":"fell in the"}]}"#;
+    const PLOT: &str = r#"{"edits":[{"old_text":"","new_text":"Plot “x^2” here","paragraph":1}]}"#;
+    const CARET: &str = r#"{"edits":[{"old_text":"“x^2”","new_text":"it"}]}"#;
+    const BREAK: &str = r#"{"edits":[{"old_text":"Rents rose","new_text":"Rents⟦br⟧rose"}]}"#;
+    let in_prose = |name, arguments| Case::new(name, NAME, arguments).after(word, prose);
+    vec![
+        Case::new("Fill an empty paragraph", NAME, FILL).shows(READ, "{}", &["[1] Café <&> 😀"]),
+        in_prose("Replace a word", FIX).shows(READ, "{}", &["Sales rose in the spring."]),
+        in_prose("Replace every match", EVERY).shows(
+            READ,
+            "{}",
+            &["Sales fell in", "Rents fell too"],
+        ),
+        in_prose("Refuse an unclear match", UNCLEAR).refused("occurs 2 times").shows(
+            READ,
+            "{}",
+            &["Sales rose in", "Rents rose too"],
+        ),
+        Case::new("Keep bold and a link", NAME, ACROSS).after(word, formatted).shows(
+            READ,
+            "{}",
+            &["Sales ⟦b⟧fell⟦/b⟧ in the ⟦link https://example.com/⟧spring⟦/link⟧."],
+        ),
+        Case::new("Replace a caret and curly quotes", NAME, CARET).given(NAME, PLOT).shows(
+            READ,
+            "{}",
+            &["Plot it here"],
+        ),
+        in_prose("Add a line break", BREAK).shows(READ, "{}", &["[2] Rents⟦br⟧rose too."]),
+        Case::new("Edit a table cell", NAME, FIX).after(word, table).shows(
+            READ,
+            "{}",
+            &["row 1 cell 2⟧the cell"],
+        ),
+        tracked(word, Case::new("Edit with Track Changes on", NAME, FIX)).shows(
+            READ,
+            MARKUP,
+            &["teh⟦/deleted⟧", "the⟦/inserted⟧ spring."],
+        ),
+    ]
 }
 
 #[cfg(test)]

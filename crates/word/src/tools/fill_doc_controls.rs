@@ -8,12 +8,15 @@ use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::Word;
 use crate::bindings;
 use crate::compose::check_text;
 use crate::document::{Control, ControlKind, Document};
 use crate::draft::Draft;
 use crate::edit::{Edit, Key};
 use crate::live::Live;
+use crate::self_test::setups::{READ, control};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Tool};
 
 #[derive(Deserialize, JsonSchema)]
@@ -32,15 +35,17 @@ struct Filling {
     value: serde_json::Value,
 }
 
-pub fn tool() -> Tool {
+const NAME: &str = "fill_doc_controls";
+
+pub fn tool(word: &Word) -> Tool {
     let about = About {
-        name: "fill_doc_controls",
+        name: NAME,
         title: "Fill in controls",
         description: "Fills in a template's content controls. verify_doc lists them.",
-        needs: word::Document::NEEDS_GET_CONTENT_CONTROLS,
+        needs: bindings::Document::NEEDS_GET_CONTENT_CONTROLS,
     };
-    Tool::writes(about, Risk::Medium, async |Arguments { values }, _| {
-        plan(&Live::read_whole().await?.document, &values)
+    Tool::writes(about, Risk::Medium, word, async |word, Arguments { values }, _| {
+        plan(&Live::read_whole(&word).await?.document, &values)
     })
 }
 
@@ -137,4 +142,13 @@ fn checked(document: &Document, control: &Control, text: &str) -> Result<String>
         ControlKind::Text if !control.id.is_empty() => Ok(text.to_owned()),
         _ => by_hand("this version of Word lets no add-in fill one of its kind."),
     }
+}
+
+pub fn cases(word: &Word) -> Vec<Case> {
+    const FILL: &str = r#"{"values":[{"control":"client","value":"Acme"}]}"#;
+    vec![Case::new("Fill in a control", NAME, FILL).after(word, control).shows(
+        READ,
+        "{}",
+        &["⟦control client⟧Acme⟦/control⟧"],
+    )]
 }

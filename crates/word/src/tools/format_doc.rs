@@ -2,19 +2,22 @@ use std::collections::BTreeMap;
 
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
-use deskhand_base::text::{Case, clip, count, find_all, list, markers};
+use deskhand_base::text::{self, clip, count, find_all, list, markers};
 use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::NEEDS;
+use crate::Word;
 use crate::document::Document;
 use crate::draft::Draft;
 use crate::edit::{DIGEST, Edit, Key};
 use crate::formatting::{self, length, switch, word};
 use crate::live::Live;
 use crate::look::{CHARACTER_STYLE, Look, NORMAL, Props};
+use crate::self_test::setups::{READ, prose};
 use crate::sheet::Kind;
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Id, Tool};
 
 const MOST_RULES: usize = 1_000;
@@ -86,16 +89,18 @@ impl Alignment {
     }
 }
 
-pub fn tool() -> Tool {
+const NAME: &str = "format_doc";
+
+pub fn tool(word: &Word) -> Tool {
     let about = About {
-        name: "format_doc",
+        name: NAME,
         title: "Format",
         description: "Applies styles and direct formatting in the body, and defines styles. Prefer a style, and to \
                       change all text of a style, define it.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Low, async |Arguments { edits }, _| {
-        plan(&Live::read_whole().await?.document, &edits)
+    Tool::writes(about, Risk::Low, word, async |word, Arguments { edits }, _| {
+        plan(&Live::read_whole(&word).await?.document, &edits)
     })
 }
 
@@ -262,9 +267,9 @@ impl Work<'_> {
         let mut is_found = false;
         for index in indexes {
             let all = 0..document.body[index].text.len();
-            let parts = text
-                .as_ref()
-                .map_or(vec![all], |it| find_all(&document.body[index].text, it, Case::Sensitive));
+            let parts = text.as_ref().map_or(vec![all], |it| {
+                find_all(&document.body[index].text, it, text::Case::Sensitive)
+            });
             if parts.is_empty() {
                 continue;
             }
@@ -287,4 +292,14 @@ impl Work<'_> {
         };
         if is_found { Ok(()) } else { Err(missing()) }
     }
+}
+
+pub fn cases(word: &Word) -> Vec<Case> {
+    const STYLE: &str = r#"{"edits":[{"paragraphs":"1","style":"Heading 2"}]}"#;
+    const ITALIC: &str = r#"{"edits":[{"text":"teh","italic":true}]}"#;
+    let in_prose = |name, arguments| Case::new(name, NAME, arguments).after(word, prose);
+    vec![
+        in_prose("Apply a built-in style", STYLE).shows(READ, "{}", &["[1] ⟦Heading 2⟧Sales"]),
+        in_prose("Format a word", ITALIC).shows(READ, "{}", &["⟦i⟧teh⟦/i⟧"]),
+    ]
 }

@@ -8,10 +8,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::Word;
 use crate::draft::{Draft, Passages};
 use crate::live::Live;
 use crate::paragraph::Paragraph;
 use crate::{NEEDS, render};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{Context, Id, Preparation, Tool, map_with_model};
 
 const ON_MARKERS: &str = "Answer with the whole new text. Where a text has ⟦b⟧bold⟦/b⟧, ⟦i⟧italics⟦/i⟧ or a line \
@@ -25,13 +27,14 @@ struct Arguments {
     paragraphs: Option<Id>,
 }
 
-pub fn tool() -> Tool {
+pub fn tool(word: &Word) -> Tool {
     let description = "Has a model rewrite each of many paragraphs, outside this chat, as in a translation. The user \
                        first sees the cost. The very same call resumes one that was cut off.";
-    map_with_model::tool(description, NEEDS, prepare)
+    map_with_model::tool(description, NEEDS, word, prepare)
 }
 
 async fn prepare(
+    word: Word,
     Arguments { instruction, paragraphs }: Arguments,
     context: Context,
 ) -> Result<Preparation> {
@@ -41,7 +44,7 @@ async fn prepare(
     } else {
         format!("{instruction}\n\n{ON_MARKERS}")
     })?;
-    let document = Live::read_whole().await?.document;
+    let document = Live::read_whole(&word).await?.document;
     let passages = Passages::new(&document);
     let paragraph = |index: usize| passages.0[index].paragraph;
     let mut chosen = paragraphs
@@ -108,6 +111,11 @@ fn usable(answer: &Value, old: &str) -> Option<String> {
     );
     (!markers::strip(&text).trim().is_empty() && Replacement::new(old, &text, false).is_ok())
         .then_some(text)
+}
+
+/// *Check this Office* has no model to ask.
+pub fn cases(_word: &Word) -> Vec<Case> {
+    Vec::new()
 }
 
 #[test]

@@ -1,53 +1,50 @@
-mod collapse_blank_paragraphs;
-mod edit_doc_comments;
-mod edit_doc_layout;
-mod edit_doc_list;
-mod edit_doc_references;
-mod edit_doc_structure;
-mod edit_doc_table;
-mod edit_doc_text;
-mod fill_doc_controls;
-mod format_doc;
-mod insert_doc_content;
-mod map_with_model;
-mod read_doc_review;
-mod read_doc_section;
-mod resolve_doc_changes;
-mod search_doc_text;
-mod verify_doc;
+//! The tools, one to a file: its arguments, its plan or its answer, and its cases for *Check this
+//! Office*. No tool writes to the document: one that changes it returns a plan.
 
-use super::{NAME, NEEDS};
 use deskhand_tools::export_document::{self, Exporting};
 use deskhand_tools::script::{self, Scripting};
-use deskhand_tools::{Tool, ask_user_question, read_attachment};
+use deskhand_tools::{Host, Tool, ask_user_question, read_attachment, tool_list};
 
-pub fn all() -> Vec<Tool> {
-    vec![
-        read_doc_section::tool(),
-        search_doc_text::tool(),
-        verify_doc::tool(),
-        read_doc_review::tool(),
-        edit_doc_text::tool(),
-        insert_doc_content::tool(),
-        edit_doc_structure::tool(),
-        edit_doc_list::tool(),
-        collapse_blank_paragraphs::tool(),
-        format_doc::tool(),
-        edit_doc_table::tool(),
-        edit_doc_comments::tool(),
-        resolve_doc_changes::tool(),
-        edit_doc_references::tool(),
-        edit_doc_layout::tool(),
-        fill_doc_controls::tool(),
-        map_with_model::tool(),
-        read_attachment::tool(NEEDS),
-        ask_user_question::tool(NEEDS),
-        export_document::tool(Exporting { needs: NEEDS, extension: "docx", parts: &[] }),
-        script::tool(Scripting { application: NAME, needs: NEEDS, text_reaches_out: |_, _| false }),
-    ]
+use crate::{NAME, NEEDS, Word};
+
+tool_list! { Word:
+    read_doc_section,
+    search_doc_text,
+    verify_doc,
+    read_doc_review,
+    edit_doc_text,
+    insert_doc_content,
+    edit_doc_structure,
+    edit_doc_list,
+    collapse_blank_paragraphs,
+    format_doc,
+    edit_doc_table,
+    edit_doc_comments,
+    resolve_doc_changes,
+    edit_doc_references,
+    edit_doc_layout,
+    fill_doc_controls,
+    map_with_model,
 }
 
-#[test]
-fn the_schemas_are_portable() {
-    deskhand_tools::assert_portable(&all());
+/// Word's own tools, and then those that every host has.
+pub fn all(word: &Word) -> Vec<Tool> {
+    let mut tools = own_tools(word);
+    tools.extend([
+        read_attachment::tool(NEEDS),
+        ask_user_question::tool(NEEDS),
+        export_document::tool(Exporting {
+            office: word.office().clone(),
+            needs: NEEDS,
+            extension: "docx",
+            parts: Vec::new(),
+        }),
+        script::tool(Scripting {
+            office: word.office().clone(),
+            application: NAME,
+            needs: NEEDS,
+            text_reaches_out: |_, _| false,
+        }),
+    ]);
+    tools
 }

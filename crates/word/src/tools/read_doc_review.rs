@@ -4,10 +4,13 @@ use deskhand_base::text::{Page, clip, count};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::Word;
 use crate::bindings::Body;
 use crate::document::{Document, Flow, Thread, place};
 use crate::live::Live;
 use crate::revisions::{self, Revision};
+use crate::self_test::setups::{EDIT, FIX, tracked};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Tool};
 
 const LONGEST_TEXT: usize = 1_500;
@@ -19,15 +22,17 @@ struct Arguments {
     skip: Option<usize>,
 }
 
-pub fn tool() -> Tool {
+const NAME: &str = "read_doc_review";
+
+pub fn tool(word: &Word) -> Tool {
     let about = About {
-        name: "read_doc_review",
+        name: NAME,
         title: "Read changes and comments",
         description: "Lists comment threads and tracked changes, with their numbers, authors and places.",
         needs: Body::NEEDS_GET_OOXML,
     };
-    Tool::reads(about, async |Arguments { skip }, _| {
-        Ok(read(&Live::read_whole().await?.document, skip.unwrap_or(0)))
+    Tool::reads(about, word, async |word, Arguments { skip }, _| {
+        Ok(read(&Live::read_whole(&word).await?.document, skip.unwrap_or(0)))
     })
 }
 
@@ -91,6 +96,14 @@ fn told(document: &Document, revision: &Revision) -> String {
         format!(", with {} of a table", count(rows, "whole row"))
     };
     format!("in {place}{lead}, {} by {}{rows}: “{text}”", revision.verb(), escape(&revision.author))
+}
+
+pub fn cases(word: &Word) -> Vec<Case> {
+    vec![
+        tracked(word, Case::new("List tracked changes", NAME, "{}"))
+            .given(EDIT, FIX)
+            .says(&["2 tracked changes"]),
+    ]
 }
 
 #[test]

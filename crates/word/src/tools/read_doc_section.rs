@@ -1,15 +1,18 @@
 use std::ops::Range;
 
 use deskhand_base::limits::RESULT_LIMIT;
-use deskhand_base::text::{Case, Page, Utf16, clip, find_all, is_mark, list, markers};
+use deskhand_base::text::{self, Page, Utf16, clip, find_all, is_mark, list, markers};
 use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::Word;
 use crate::bindings::Body;
 use crate::document::{Document, Part};
 use crate::live::Live;
 use crate::render::{self, View};
+use crate::self_test::setups::prose;
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Tool};
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -29,15 +32,19 @@ struct Arguments {
     offset: Option<usize>,
 }
 
-pub fn tool() -> Tool {
+const NAME: &str = "read_doc_section";
+
+pub fn tool(word: &Word) -> Tool {
     let about = About {
-        name: "read_doc_section",
+        name: NAME,
         title: "Read the document",
         description: "Reads numbered paragraphs with their markers: a heading's section, a span, or from the start. \
                       Also reads notes, comments, headers, footers and text boxes. A long result says how to read on.",
         needs: Body::NEEDS_GET_OOXML,
     };
-    Tool::reads(about, async |arguments, _| read(&Live::read().await?.document, &arguments))
+    Tool::reads(about, word, async |word, arguments, _| {
+        read(&Live::read(&word).await?.document, &arguments)
+    })
 }
 
 fn read(document: &Document, arguments: &Arguments) -> Result<String> {
@@ -80,8 +87,9 @@ fn span(Arguments { from, to, .. }: &Arguments, all: Range<usize>) -> Result<Ran
 pub fn section(document: &Document, heading: &str) -> Result<Range<usize>> {
     let (body, heading) = (&document.body, markers::strip(heading));
     let all: Vec<usize> = (0..body.len()).filter(|&index| body[index].heading.is_some()).collect();
-    let place =
-        |index: usize| find_all(&body[index].text, &heading, Case::Insensitive).into_iter().next();
+    let place = |index: usize| {
+        find_all(&body[index].text, &heading, text::Case::Insensitive).into_iter().next()
+    };
     let partial: Vec<usize> = all.iter().copied().filter(|&index| place(index).is_some()).collect();
     let is_whole = |&index: &usize| {
         place(index)
@@ -126,6 +134,14 @@ fn page(span: Range<usize>, offset: Option<usize>, line: impl Fn(usize) -> Strin
         (next < span.end)
             .then(|| format!("More follows. Read on with from {} and to {}.", next + 1, span.end)),
     )
+}
+
+pub fn cases(word: &Word) -> Vec<Case> {
+    vec![
+        Case::new("Read paragraphs", NAME, "{}")
+            .after(word, prose)
+            .says(&["[1] Sales rose in teh spring.\n[2] Rents rose too."]),
+    ]
 }
 
 #[cfg(test)]

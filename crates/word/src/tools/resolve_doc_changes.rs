@@ -8,6 +8,7 @@ use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::Word;
 use crate::bindings::{self, TrackedChangeType};
 use crate::document::{Document, Flow, place};
 use crate::draft::Draft;
@@ -15,6 +16,8 @@ use crate::edit::{DIGEST, Edit, Key, Pick};
 use crate::formatting::switch;
 use crate::live::Live;
 use crate::revisions::{self, Revision};
+use crate::self_test::setups::{EDIT, FIX, MARKUP, READ, tracked};
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Tool};
 
 #[derive(Deserialize, JsonSchema)]
@@ -40,15 +43,17 @@ enum Action {
     TrackOff,
 }
 
-pub fn tool() -> Tool {
+const NAME: &str = "resolve_doc_changes";
+
+pub fn tool(word: &Word) -> Tool {
     let about = About {
-        name: "resolve_doc_changes",
+        name: NAME,
         title: "Resolve tracked changes",
         description: "Accepts or rejects tracked changes, which cannot be undone, or switches Track Changes.",
-        needs: word::Document::NEEDS_CHANGE_TRACKING_MODE,
+        needs: bindings::Document::NEEDS_CHANGE_TRACKING_MODE,
     };
-    Tool::writes(about, Risk::High, async |arguments, _| {
-        plan(&Live::read_whole().await?.document, arguments)
+    Tool::writes(about, Risk::High, word, async |word, arguments, _| {
+        plan(&Live::read_whole(&word).await?.document, arguments)
     })
 }
 
@@ -155,4 +160,13 @@ fn shown(revision: &Revision, accepts: bool) -> Change {
     let mut place = place(&revision.story, revision.paragraphs.start);
     place.label += &format!(", {} by {}", revision.verb(), revision.author);
     Change { place, preview: Preview::Text(vec![Segment::Kept(revision.lead.clone()), segment]) }
+}
+
+pub fn cases(word: &Word) -> Vec<Case> {
+    const ACCEPT: &str = r#"{"action":"accept","all":true}"#;
+    vec![tracked(word, Case::new("Accept tracked changes", NAME, ACCEPT)).given(EDIT, FIX).shows(
+        READ,
+        MARKUP,
+        &["[1] Sales rose in the spring."],
+    )]
 }

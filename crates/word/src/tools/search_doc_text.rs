@@ -1,14 +1,17 @@
 use deskhand_base::limits::RESULT_LIMIT;
 use deskhand_base::text::markers::{self, escape, marker};
-use deskhand_base::text::{Case, Page, clip, count, excerpt, find_all};
+use deskhand_base::text::{self, Page, clip, count, excerpt, find_all};
 use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::Word;
 use crate::bindings::Body;
 use crate::document::Document;
 use crate::live::Live;
+use crate::self_test::setups::prose;
 use crate::traces::out_of_reach;
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Tool};
 
 const CONTEXT: usize = 60;
@@ -24,15 +27,19 @@ struct Arguments {
     skip: Option<usize>,
 }
 
-pub fn tool() -> Tool {
+const NAME: &str = "search_doc_text";
+
+pub fn tool(word: &Word) -> Tool {
     let about = About {
-        name: "search_doc_text",
+        name: NAME,
         title: "Search the document",
         description: "Finds text in every part, across formatting and \
                       tracked deletions, and inside longer words too. Lists each match with its place and the words around it.",
         needs: Body::NEEDS_GET_OOXML,
     };
-    Tool::reads(about, async |arguments, _| search(&Live::read().await?.document, &arguments))
+    Tool::reads(about, word, async |word, arguments, _| {
+        search(&Live::read(&word).await?.document, &arguments)
+    })
 }
 
 fn search(
@@ -43,7 +50,8 @@ fn search(
     if query.is_empty() {
         return Err(Failure::invalid("The query is empty."));
     }
-    let case = if *match_case == Some(true) { Case::Sensitive } else { Case::Insensitive };
+    let case =
+        if *match_case == Some(true) { text::Case::Sensitive } else { text::Case::Insensitive };
     let body = document
         .body
         .iter()
@@ -81,6 +89,14 @@ fn search(
     Ok(page.finish(
         (next < hits.len()).then(|| format!("More follow. Search again with skip {next}.")),
     ))
+}
+
+pub fn cases(word: &Word) -> Vec<Case> {
+    vec![
+        Case::new("Search", NAME, r#"{"query":"ROSE"}"#)
+            .after(word, prose)
+            .says(&["2 matches", "[2] Rents rose"]),
+    ]
 }
 
 #[cfg(test)]

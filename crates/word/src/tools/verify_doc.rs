@@ -6,12 +6,15 @@ use deskhand_base::text::{Page, clip, count, list};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::Word;
 use crate::audit::Audit;
 use crate::bindings::Body;
 use crate::document::{ControlKind, Document, numbers, place};
 use crate::live::Live;
 use crate::look::{self, Look, STICKY, is_settable};
+use crate::self_test::setups::{EDIT, prose};
 use crate::state::facts;
+use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Tool};
 
 /// Stretches of paragraphs in one line: of a fault, which is to be mended, and of a tally.
@@ -25,16 +28,18 @@ struct Arguments {
     skip: Option<usize>,
 }
 
-pub fn tool() -> Tool {
+const NAME: &str = "verify_doc";
+
+pub fn tool(word: &Word) -> Tool {
     let about = About {
-        name: "verify_doc",
+        name: NAME,
         title: "Check the document",
         description: "Finds fake headings, skipped levels, typed lists and captions, broken references and hidden \
                       text. Lists sections, controls, links, styles and direct formatting, with paragraph numbers.",
         needs: Body::NEEDS_GET_OOXML,
     };
-    Tool::reads(about, async |Arguments { skip }, _| {
-        Ok(verify(&Live::read_whole().await?.document, skip.unwrap_or(0)))
+    Tool::reads(about, word, async |word, Arguments { skip }, _| {
+        Ok(verify(&Live::read_whole(&word).await?.document, skip.unwrap_or(0)))
     })
 }
 
@@ -175,4 +180,13 @@ fn formats(document: &Document) -> Vec<String> {
         )
     };
     grouped(styles).into_iter().chain(grouped(direct)).map(line).collect()
+}
+
+pub fn cases(word: &Word) -> Vec<Case> {
+    vec![
+        Case::new("Find a typed bullet", NAME, "{}")
+            .after(word, prose)
+            .given(EDIT, r#"{"edits":[{"old_text":"Sales","new_text":"• Sales"}]}"#)
+            .says(&["a typed bullet or number: 1"]),
+    ]
 }
