@@ -1,8 +1,8 @@
 // What the release may weigh. docs/performance.md has today's figures.
 
-import { promptSize, serveBundle } from "../support/bundle.js";
-import { expect, test } from "../support/desk.js";
-import { sample } from "../support/files.js";
+import { readFile } from "node:fs/promises";
+import { expect, test } from "@playwright/test";
+import { serveBundle } from "../support/bundle.js";
 
 test("the composer works after at most 600 kB", async ({ page }) => {
   const site = await serveBundle();
@@ -13,8 +13,11 @@ test("the composer works after at most 600 kB", async ({ page }) => {
   expect(site.kilobytes()).toBeLessThanOrEqual(600);
 });
 
-for (const kind of ["docx", "xlsx", "pptx"]) {
-  test(`the prompt and the tools for a ${kind} have at most 24,000 characters`, async ({ open }) => {
-    expect(await promptSize(await open(sample(kind)))).toBeLessThanOrEqual(24_000);
+// tests/tools/prompts.spec.js proves that the snapshots are what is sent.
+for (const host of ["word", "excel", "powerpoint"]) {
+  test(`the prompt and the tools of ${host} have at most 24,000 characters`, async () => {
+    const prompt = await readFile(`tests/fixtures/prompts/${host}.txt`, "utf8");
+    const tools = JSON.parse(await readFile(`tests/fixtures/prompts/${host}.tools.json`, "utf8"));
+    expect(prompt.length + JSON.stringify(tools).length).toBeLessThanOrEqual(24_000);
   });
 }

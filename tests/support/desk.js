@@ -4,6 +4,7 @@ import { test as base, expect } from "@playwright/test";
 import { Pane } from "../../crates/xtask/js/pane.js";
 import { Workbench } from "../../crates/xtask/js/workbench.js";
 import { call, Provider, refusal, text } from "./provider.js";
+import { seed } from "./storage.js";
 
 export { call, expect, refusal, text };
 
@@ -112,10 +113,11 @@ export const test = base.extend({
       (url) => url.hostname !== "127.0.0.1",
       (route) => problems.push(`a request to ${route.request().url()}`) && route.abort(),
     );
-    await use(async (file, { connect = true, ...options } = {}) => {
+    await use(async (file, { store, chat, connect = !store, ...options } = {}) => {
       const workbench = await Workbench.start(file, options);
       workbenches.push(workbench);
       const desk = new Desk(page, workbench, provider);
+      if (store) await seed(page, workbench.address, store, chat);
       await page.goto(`${workbench.address}pane/`);
       if (connect) await desk.pane.configure({ baseUrl: provider.baseUrl, model: "scripted", ...options });
       return desk;

@@ -1,0 +1,45 @@
+// What the first release stored opens whole. tests/fixtures/recorder made the recordings, and must not make them again.
+
+import { expect, test } from "../support/desk.js";
+import { continuation, Recording, readings, resumption, reversals } from "../support/recordings.js";
+
+const JOURNALS = { word: ["journal", "tracked"], excel: ["journal"], powerpoint: ["journal"] };
+
+for (const [host, journals] of Object.entries(JOURNALS)) {
+  test.describe(`format 1 in ${host}`, () => {
+    const chat = new Recording(1, host, "chat");
+
+    for (const name of journals) {
+      test(`every turn of “${name}” is undone and redone as the release did it`, async ({ open, provider }) => {
+        const recording = new Recording(1, host, name);
+        const { profile, steps } = recording.read("expected");
+        for await (const step of reversals(await recording.resume(open, provider, { profile }), host))
+          expect(step).toEqual(steps.shift());
+        expect(steps).toEqual([]);
+      });
+    }
+
+    for (const name of ["chat", ...journals]) {
+      test(`“${name}” goes on with its history unchanged`, async ({ open, provider }) => {
+        const recording = new Recording(1, host, name);
+        const { next } = recording.read("expected");
+        const { prefix, history } = await continuation(await recording.resume(open, provider));
+        // Signed reasoning is dropped once the prompt or the tools differ from the release's.
+        expect(history).toEqual(prefix === next.prefix ? next.history : next.historyAfterAnotherPrompt);
+      });
+    }
+
+    test("the attachments can be read", async ({ open, provider }) => {
+      const { attachments } = chat.read("expected");
+      expect(await readings(await chat.resume(open, provider), attachments.names)).toEqual(attachments.readings);
+    });
+
+    test("a bulk job that was cut off asks only for what has no answer yet", async ({ open, provider }) => {
+      const { input, answered, outcome } = chat.read("expected").bulk;
+      const resumed = await resumption(await chat.resume(open, provider), host, input);
+      expect(resumed.asked.filter((item) => answered.includes(item))).toEqual([]);
+      expect(resumed.asked.length + answered.length).toBe(60);
+      expect(resumed).toEqual({ ...outcome, status: "done" });
+    });
+  });
+}
