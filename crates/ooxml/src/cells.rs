@@ -1,11 +1,10 @@
 //! How a sheet names its cells, in Excel and in the workbook behind a chart.
 
-/// From 1.
+/// The letters of the column with this number, counted from 1: column 27 is `AA`.
 pub fn column_letters(number: u32) -> String {
-    let name = |before: u32| {
-        format!("{}{}", column_letters(before / 26), char::from(b'A' + (before % 26) as u8))
-    };
-    number.checked_sub(1).map(name).unwrap_or_default()
+    let Some(index) = number.checked_sub(1) else { return String::new() };
+    let last = char::from(b'A' + (index % 26) as u8);
+    format!("{}{last}", column_letters(index / 26))
 }
 
 #[test]

@@ -301,7 +301,7 @@ impl<'a> Draft<'a> {
         if !(shown.is_empty() && changes.is_empty()) {
             plan.set_preview(if shown.is_empty() { changes } else { shown });
         }
-        warnings.into_iter().for_each(|warning| plan.warn(warning));
+        warnings.into_iter().for_each(|warning| plan.warn_always(warning));
         reaches.into_iter().for_each(|address| plan.reach(address));
         let losses = [
             (

@@ -1,21 +1,23 @@
-//! Text whose columns are parted by commas, semicolons, tabs or bars.
+//! Text whose columns are separated by commas, semicolons, tabs or bars.
 
 use std::collections::BTreeMap;
 
+use deskhand_base::Result;
 use deskhand_base::attachments::{Datum, Table};
 use deskhand_base::text::parse_value;
-use deskhand_base::{Failure, Result};
 
-use crate::shape::Grid;
-use crate::{columns, damaged};
+use crate::columns::{self, Separator};
+use crate::grid::SparseGrid;
+use crate::refusals::{self, damaged};
 
-/// In the order in which they win a tie, which is from the rarest in a text.
+/// The earlier one wins a tie, so they go from the rarest in prose to the commonest.
 const SEPARATORS: [u8; 4] = *b"\t;,|";
-const RECORDS_SAMPLED: usize = 200;
-/// Follows the text. A quote that is never closed swallows it.
-const LAST_LINE: &str = "\u{1}";
+const MAX_SAMPLED_RECORDS: usize = 200;
+/// This line is added after the text. A quote that is never closed gives itself away by
+/// swallowing it.
+const SENTINEL_LINE: &str = "\u{1}";
 
-fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
+fn csv_reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
     csv::ReaderBuilder::new()
         .delimiter(separator)
         .has_headers(false)
@@ -23,80 +25,97 @@ fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
         .from_reader(text.as_bytes())
 }
 
-/// How many of the first records have the commonest width above one, and how many there are.
-fn agreement(text: &str, separator: u8) -> (usize, usize) {
-    let mut widths = BTreeMap::<usize, usize>::new();
-    for record in reader(text, separator).into_records().take(RECORDS_SAMPLED).flatten() {
-        *widths.entry(record.len()).or_default() += 1;
+fn first_records(text: &str, separator: u8) -> impl Iterator<Item = csv::StringRecord> {
+    csv_reader(text, separator).into_records().take(MAX_SAMPLED_RECORDS).flatten()
+}
+
+/// How well a separator explains the first records.
+struct Agreement {
+    /// The number of records that have the commonest width of two or more columns.
+    agreeing: usize,
+    sampled: usize,
+}
+
+fn agreement(text: &str, separator: u8) -> Agreement {
+    let mut records_by_width = BTreeMap::<usize, usize>::new();
+    for record in first_records(text, separator) {
+        *records_by_width.entry(record.len()).or_default() += 1;
     }
-    (widths.range(2..).map(|(_, records)| *records).max().unwrap_or(0), widths.values().sum())
+    Agreement {
+        agreeing: records_by_width.range(2..).map(|(_, records)| *records).max().unwrap_or(0),
+        sampled: records_by_width.values().sum(),
+    }
 }
 
-pub fn is_tabbed(text: &str) -> bool {
-    let ((agreeing, all), lines) = (agreement(text, b'\t'), text.lines().take(RECORDS_SAMPLED));
+pub fn is_tab_separated(text: &str) -> bool {
+    let Agreement { agreeing, sampled } = agreement(text, b'\t');
     // Indented prose and code have their tabs in front.
-    agreeing > 1
-        && agreeing * 2 > all
-        && lines.filter(|line| line.starts_with('\t')).count() * 2 < agreeing
+    let indented = text.lines().take(MAX_SAMPLED_RECORDS).filter(|line| line.starts_with('\t'));
+    agreeing > 1 && agreeing * 2 > sampled && indented.count() * 2 < agreeing
 }
 
-fn separator(text: &str) -> u8 {
-    let lines =
-        Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty()).take(RECORDS_SAMPLED));
-    let is_one_number = |line: &&str| !line.contains(',') || parse_value::is_number(line);
+fn guess_separator(text: &str) -> u8 {
+    let lines: Vec<&str> =
+        text.lines().filter(|line| !line.trim().is_empty()).take(MAX_SAMPLED_RECORDS).collect();
+    // One column of numbers such as 1,5 must not be split at its decimal commas.
     let is_one_column = lines.first().is_some_and(|header| !header.contains(','))
-        && lines.iter().all(is_one_number);
+        && lines.iter().all(|line| !line.contains(',') || parse_value::is_number(line));
     let candidates =
         SEPARATORS.into_iter().rev().filter(|&separator| !(separator == b',' && is_one_column));
-    candidates.max_by_key(|&separator| agreement(text, separator).0).unwrap_or(b',')
+    candidates.max_by_key(|&separator| agreement(text, separator).agreeing).unwrap_or(b',')
 }
 
 /// Whether a space follows each separator, as people type it.
-fn is_spaced(text: &str, separator: u8) -> bool {
-    let records = reader(text, separator).into_records().take(RECORDS_SAMPLED).flatten();
-    let mut fields = records
-        .flat_map(|record| Vec::from_iter(record.iter().skip(1).map(|it| it.bytes().next())))
-        .flatten();
-    fields.next() == Some(b' ') && fields.all(|first| first == b' ')
+fn has_spaces_after(separator: u8, text: &str) -> bool {
+    let mut has_any = false;
+    for record in first_records(text, separator) {
+        for field in record.iter().skip(1).filter(|field| !field.is_empty()) {
+            if !field.starts_with(' ') {
+                return false;
+            }
+            has_any = true;
+        }
+    }
+    has_any
 }
 
 pub fn read(text: &str) -> Result<Table> {
-    // Excel's way of naming the separator.
+    // A first line such as `sep=;` is Excel's way of naming the separator.
     let (text, separator) = match text.strip_prefix("sep=").map(str::as_bytes) {
-        Some([named @ ..128, b'\r' | b'\n', ..]) => (&text[5..], *named),
-        _ => (text, separator(text)),
+        Some([named @ ..128, b'\r' | b'\n', ..]) => (&text["sep=;".len()..], *named),
+        _ => (text, guess_separator(text)),
     };
-    let (mut text, mut grid, mut record) =
-        (format!("{text}\n{LAST_LINE}"), Grid::default(), csv::StringRecord::new());
-    let gap = if is_spaced(&text, separator) { " " } else { "" };
-    if !gap.is_empty() {
-        // A quote counts only at the start of its field.
-        text = text.replace(
-            &format!("{} \"", char::from(separator)),
-            &format!("{}\"", char::from(separator)),
-        );
+    let mut text = format!("{text}\n{SENTINEL_LINE}");
+    let mut padding = "";
+    if has_spaces_after(separator, &text) {
+        padding = " ";
+        // A quote counts only at the very start of its field.
+        let separator = char::from(separator);
+        text = text.replace(&format!("{separator} \""), &format!("{separator}\""));
     }
-    let mut reader = reader(&text, separator);
+    let mut reader = csv_reader(&text, separator);
+    let mut record = csv::StringRecord::new();
+    let mut grid = SparseGrid::default();
     for row in 0.. {
-        if !reader.read_record(&mut record).map_err(damaged)? || &record[0] == LAST_LINE {
+        if !reader.read_record(&mut record).map_err(damaged)? || &record[0] == SENTINEL_LINE {
             break;
         }
-        if record.as_slice().ends_with(LAST_LINE) {
+        if record.as_slice().ends_with(SENTINEL_LINE) {
             let line = record.position().map_or(0, csv::Position::line);
             return Err(damaged(format!("a quote that opens in line {line} is never closed")));
         }
-        let fields = record.iter().map(|field| field.strip_prefix(gap).unwrap_or(field));
-        fields.zip(0..).try_for_each(|(field, column)| grid.put(row, column, datum(field)))?;
+        for (field, column) in record.iter().zip(0..) {
+            grid.put(row, column, datum(field.strip_prefix(padding).unwrap_or(field)))?;
+        }
     }
-    let shaped = grid.shape()?.ok_or_else(|| Failure::invalid("It is empty."))?;
-    Ok(columns::typed(shaped, separator == b','))
+    let table = grid.find_table()?.ok_or_else(refusals::empty)?;
+    let separator = if separator == b',' { Separator::Comma } else { Separator::Other };
+    Ok(columns::infer_types(table, separator))
 }
 
-/// `="007"` is how exports keep a code from Excel's reach.
+/// Exports write a code as `="007"` so that Excel keeps its zeros. The code is what is meant.
 fn datum(field: &str) -> Datum {
-    let code = field
-        .strip_prefix("=\"")
-        .and_then(|it| it.strip_suffix('"'))
-        .filter(|it| !it.contains('"'));
-    Datum::text(&code.unwrap_or(field).replace("\r\n", "\n"))
+    let code = field.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
+    let text = code.filter(|code| !code.contains('"')).unwrap_or(field);
+    Datum::text(&text.replace("\r\n", "\n"))
 }

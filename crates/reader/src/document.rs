@@ -1,16 +1,16 @@
-//! A docx file: its text with tracked changes accepted, its notes and comments, and each table by itself.
+//! A docx file: its text with tracked changes accepted, its notes and comments, and each table by
+//! itself.
 
 use std::collections::HashMap;
 
 use deskhand_base::Result;
-use deskhand_base::attachments::{Body, Contents, Datum, Part};
-use deskhand_ooxml::{Element, Node};
+use deskhand_base::attachments::{Body, Contents, Part};
+use deskhand_ooxml::{Element, Node, Package, on_off};
 
-use crate::columns;
-use crate::package::{Package, parse};
-use crate::shape::Grid;
+use crate::embedded_tables::EmbeddedTables;
 
-const OTHER_PARTS: [(&str, &str); 5] = [
+/// The kind of relationship that leads to each story besides the body, and the story's title.
+const OTHER_STORIES: [(&str, &str); 5] = [
     ("footnotes", "Footnotes"),
     ("endnotes", "Endnotes"),
     ("comments", "Comments"),
@@ -18,98 +18,94 @@ const OTHER_PARTS: [(&str, &str); 5] = [
     ("footer", "Footers"),
 ];
 
-#[derive(Default)]
-struct Walk {
-    /// The name of each style, by its id.
-    styles: HashMap<String, String>,
-    tables: Vec<Vec<Vec<String>>>,
-}
-
-pub fn read(package: &mut Package, main: &str) -> Result<Contents> {
-    let (links, mut walk) = (package.links(main)?, Walk::default());
-    for link in links.iter().filter(|link| link.kind == "styles") {
-        let named = |style: Node| {
-            Some((style.attr("styleId")?.to_owned(), style.value_of("name")?.to_lowercase()))
-        };
-        walk.styles
-            .extend(parse(&package.text(&link.part)?)?.root_element().children().filter_map(named));
+pub fn read(package: &Package, main: &str) -> Result<Contents> {
+    let mut links = package.relationships(main)?;
+    links.retain(|link| !link.is_external);
+    let mut reader = StoryReader::default();
+    for link in links.iter().filter(|link| link.kind() == "styles") {
+        package.read_xml(&link.target, |styles| reader.add_styles(styles))?;
     }
-    let mut parts = vec![Part::new(
-        "Text",
-        Body::Text(walk.blocks(parse(&package.text(main)?)?.root_element()).join("\n")),
-    )];
-    for (kind, title) in OTHER_PARTS {
+    let mut read_story = |part: &str| package.read_xml(part, |root| reader.blocks(root));
+    let mut parts = vec![Part::new("Text", Body::Text(read_story(main)?.join("\n")))];
+    for (kind, title) in OTHER_STORIES {
         let mut lines = Vec::new();
-        for link in links.iter().filter(|link| link.kind == kind) {
-            lines.extend(walk.blocks(parse(&package.text(&link.part)?)?.root_element()));
+        for link in links.iter().filter(|link| link.kind() == kind) {
+            lines.extend(read_story(&link.target)?);
         }
-        parts.extend((!lines.is_empty()).then(|| Part::new(title, Body::Text(lines.join("\n")))));
+        if !lines.is_empty() {
+            parts.push(Part::new(title, Body::Text(lines.join("\n"))));
+        }
     }
-    parts.extend(table_parts(walk.tables)?);
+    parts.extend(reader.tables.into_parts()?);
     Ok(Contents { kind: "Word document".to_owned(), parts, ..Contents::default() })
 }
 
-/// "Table 1" and so on, as the text names them.
-pub fn table_parts(tables: Vec<Vec<Vec<String>>>) -> Result<Vec<Part>> {
-    let mut parts = Vec::new();
-    for (rows, number) in tables.into_iter().zip(1..) {
-        let mut grid = Grid::default();
-        for (cells, row) in rows.iter().zip(0..) {
-            cells
-                .iter()
-                .zip(0..)
-                .try_for_each(|(text, column)| grid.put(row, column, Datum::text(text)))?;
+/// The children that Word shows. That leaves out tracked deletions, and the second copy of a
+/// drawing that is kept for older versions.
+fn shown_children<'a>(parent: Node<'a, 'a>) -> impl Iterator<Item = Node<'a, 'a>> {
+    parent.elements().filter(|child| match child.name() {
+        "del" | "moveFrom" | "Fallback" => false,
+        "tr" => child.at("trPr/del").is_none(),
+        _ => true,
+    })
+}
+
+/// The nearest elements of a name under `parent`, through wrappers such as content controls.
+fn nearest<'a>(parent: Node<'a, 'a>, name: &str) -> Vec<Node<'a, 'a>> {
+    let within = |child: Node<'a, 'a>| {
+        if child.is(name) { vec![child] } else { nearest(child, name) }
+    };
+    shown_children(parent).flat_map(within).collect()
+}
+
+fn is_hidden(run: Node) -> bool {
+    run.at("rPr/vanish").is_some_and(|vanish| vanish.attr("val").and_then(on_off) != Some(false))
+}
+
+fn small_number(properties: Node, name: &str) -> Option<u8> {
+    properties.value_of(name)?.parse().ok()
+}
+
+#[derive(Default)]
+struct StoryReader {
+    /// The name of each style in lower case, by its id.
+    style_names: HashMap<String, String>,
+    tables: EmbeddedTables,
+}
+
+impl StoryReader {
+    fn add_styles(&mut self, styles: Node) {
+        for style in styles.elements() {
+            if let (Some(id), Some(name)) = (style.attr("styleId"), style.value_of("name")) {
+                self.style_names.insert(id.to_owned(), name.to_lowercase());
+            }
         }
-        let table = grid.shape()?.map(|shaped| columns::typed(shaped, false));
-        parts.extend(table.map(|table| Part::new(format!("Table {number}"), Body::Table(table))));
     }
-    Ok(parts)
-}
 
-/// Adds a table to `tables`, and gives its lines for the text.
-pub fn table_lines(rows: Vec<Vec<String>>, tables: &mut Vec<Vec<Vec<String>>>) -> Vec<String> {
-    let lines = rows.iter().map(|cells| format!("| {} |", cells.join(" | ").replace('\n', " / ")));
-    let lines = [format!("(Table {})", tables.len() + 1)].into_iter().chain(lines).collect();
-    tables.push(rows);
-    lines
-}
-
-/// What Word no longer shows, and its second copy of a drawing.
-fn is_gone(node: Node) -> bool {
-    matches!(node.name(), "del" | "moveFrom" | "Fallback")
-        || node.name() == "tr" && node.child("trPr").is_some_and(|it| it.child("del").is_some())
-}
-
-/// The nearest elements of a name under `node`, through wrappers such as content controls.
-fn nearest<'a>(node: Node<'a, 'a>, name: &str) -> Vec<Node<'a, 'a>> {
-    let inside =
-        |child: Node<'a, 'a>| if child.name() == name { vec![child] } else { nearest(child, name) };
-    node.elements().filter(|child| !is_gone(*child)).flat_map(inside).collect()
-}
-
-impl Walk {
-    fn blocks(&mut self, node: Node) -> Vec<String> {
+    /// A line for each paragraph, table row, note and comment that has text.
+    fn blocks(&mut self, parent: Node) -> Vec<String> {
         let mut lines = Vec::new();
-        for child in node.elements().filter(|child| !is_gone(*child)) {
+        for child in shown_children(parent) {
             match child.name() {
                 "p" => {
                     let mut text = String::new();
-                    self.inline(child, &mut text);
-                    lines.extend((!text.trim().is_empty()).then(|| self.marker(child) + &text));
+                    self.inlines(child, &mut text);
+                    if !text.trim().is_empty() {
+                        lines.push(self.markdown_prefix(child) + &text);
+                    }
                 }
                 "tbl" => {
-                    let rows =
-                        nearest(child, "tr").into_iter().map(|row| self.cells(row)).collect();
-                    lines.extend(table_lines(rows, &mut self.tables));
+                    let rows = nearest(child, "tr").into_iter().map(|row| self.cells(row));
+                    let rows = rows.collect();
+                    lines.extend(self.tables.add(rows));
                 }
                 name @ ("footnote" | "endnote" | "comment") => {
-                    let (text, label) = (
-                        self.blocks(child).join(" "),
-                        child.attr(if name == "comment" { "author" } else { "id" }),
-                    );
-                    lines.extend((!text.is_empty()).then(|| {
-                        format!("[{name} {}] {}", label.unwrap_or_default(), text.trim())
-                    }));
+                    let text = self.blocks(child).join(" ");
+                    let label = child.attr(if name == "comment" { "author" } else { "id" });
+                    let label = label.unwrap_or_default();
+                    if !text.is_empty() {
+                        lines.push(format!("[{name} {label}] {}", text.trim()));
+                    }
                 }
                 _ => lines.extend(self.blocks(child)),
             }
@@ -117,40 +113,39 @@ impl Walk {
         lines
     }
 
+    /// A cell that spans several columns is followed by an empty one for each further column.
     fn cells(&mut self, row: Node) -> Vec<String> {
         let mut cells = Vec::new();
         for cell in nearest(row, "tc") {
-            let span = cell
-                .child("tcPr")
-                .and_then(|it| it.value_of("gridSpan")?.parse::<u8>().ok())
-                .unwrap_or(1);
+            let span = cell.child("tcPr").and_then(|format| small_number(format, "gridSpan"));
             cells.push(self.blocks(cell).join("\n"));
-            cells.extend((1..span).map(|_| String::new()));
+            cells.extend((1..span.unwrap_or(1)).map(|_| String::new()));
         }
         cells
     }
 
-    fn marker(&self, paragraph: Node) -> String {
+    /// What marks a heading or a list item in Markdown.
+    fn markdown_prefix(&self, paragraph: Node) -> String {
         let Some(properties) = paragraph.child("pPr") else { return String::new() };
-        let style = properties
-            .value_of("pStyle")
-            .and_then(|id| self.styles.get(id))
-            .map_or("", String::as_str);
-        let level = style.strip_prefix("heading ").and_then(|level| level.parse::<u8>().ok());
-        match (level.or((style == "title").then_some(1)), properties.child("numPr")) {
-            (Some(level), _) => "#".repeat(level.into()) + " ",
-            (None, Some(list)) => {
-                "  ".repeat(
-                    list.value_of("ilvl").and_then(|it| it.parse::<u8>().ok()).unwrap_or(0).into(),
-                ) + "- "
-            }
-            _ => if style.starts_with("list") { "- " } else { "" }.to_owned(),
+        let style = properties.value_of("pStyle").and_then(|id| self.style_names.get(id));
+        let style = style.map_or("", String::as_str);
+        let heading_level: Option<u8> = match style {
+            "title" => Some(1),
+            _ => style.strip_prefix("heading ").and_then(|level| level.parse().ok()),
+        };
+        if let Some(level) = heading_level {
+            "#".repeat(level.into()) + " "
+        } else if let Some(numbering) = properties.child("numPr") {
+            "  ".repeat(small_number(numbering, "ilvl").unwrap_or(0).into()) + "- "
+        } else if style.starts_with("list") {
+            "- ".to_owned()
+        } else {
+            String::new()
         }
     }
 
-    fn inline(&mut self, node: Node, text: &mut String) {
-        let is_on = |it: Node| !matches!(it.attr("val"), Some("0" | "false" | "off"));
-        for child in node.elements().filter(|child| !is_gone(*child)) {
+    fn inlines(&mut self, parent: Node, text: &mut String) {
+        for child in shown_children(parent) {
             match child.name() {
                 "t" => text.push_str(child.text().unwrap_or_default()),
                 "tab" => text.push('\t'),
@@ -158,20 +153,17 @@ impl Walk {
                 "noBreakHyphen" => text.push('-'),
                 "pPr" | "rPr" => {}
                 name @ ("footnoteReference" | "endnoteReference") => {
-                    *text += &format!(
-                        "[{} {}]",
-                        name.trim_end_matches("Reference"),
-                        child.attr("id").unwrap_or_default()
-                    );
+                    let kind = name.trim_end_matches("Reference");
+                    *text += &format!("[{kind} {}]", child.attr("id").unwrap_or_default());
                 }
                 "txbxContent" => *text += &format!("[text box: {}]", self.blocks(child).join(" ")),
                 "pic" => text.push_str("[picture]"),
-                "r" if child.child("rPr").and_then(|it| it.child("vanish")).is_some_and(is_on) => {
+                "r" if is_hidden(child) => {
                     text.push_str("[hidden: ");
-                    self.inline(child, text);
+                    self.inlines(child, text);
                     text.push(']');
                 }
-                _ => self.inline(child, text),
+                _ => self.inlines(child, text),
             }
         }
     }

@@ -1,23 +1,32 @@
-//! From the bytes of a text or Office file to what it holds. PDFs and pictures are read in `assets/readers`.
+//! From the bytes of a text or Office file to what it holds. PDFs and pictures are read in
+//! `assets/readers`.
 
 mod columns;
 mod delimited;
 mod document;
-mod package;
+mod embedded_tables;
+mod grid;
 mod presentation;
-mod shape;
+mod refusals;
+#[cfg(test)]
+mod tests;
 mod workbook;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use deskhand_base::Result;
 use deskhand_base::attachments::{Body, Contents, Part};
-use deskhand_base::{Failure, Result};
+use deskhand_ooxml::Package;
+use deskhand_ooxml::package::fold_name;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use self::package::Package;
-
-const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
-/// Enough of a text to tell its encoding by.
-const SAMPLE: usize = 200_000;
+const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
+/// The start of Office's container for .doc, .xls and .ppt.
+const COMPOUND_FILE_SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0";
+const RTF_SIGNATURE: &[u8] = b"{\\rtf";
+const BINARY_EXTENSIONS: [&str; 7] = ["docx", "xlsx", "pptx", "pdf", "png", "jpg", "jpeg"];
+const MAX_UNPACKED_BYTES: u64 = 250 << 20;
+/// This much of a text is enough to tell its encoding by.
+const ENCODING_SAMPLE_BYTES: usize = 200_000;
 
 /// Gives the contents as JSON, or throws the reason for refusing the file.
 #[wasm_bindgen]
@@ -26,72 +35,68 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<String, String> {
     serde_json::to_string(&contents).map_err(|error| error.to_string())
 }
 
-/// The bytes decide what a file is. Its name only tells a table from other text, and damage from another format.
+/// The bytes decide what a file is. Its name only tells a table from other text, and a damaged file
+/// from one of an unknown format.
 fn contents(name: &str, bytes: &[u8]) -> Result<Contents> {
     let extension =
         name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default();
-    if bytes.starts_with(b"PK\x03\x04") {
-        let mut package = Package::open(bytes)?;
-        return match package.main_part()? {
-            main if main.starts_with("word/") => document::read(&mut package, &main),
-            main if main.starts_with("ppt/") => presentation::read(&mut package, &main),
-            main if main.ends_with(".xml") && main.starts_with("xl/") => workbook::read(bytes),
-            _ => Err(unknown()),
-        };
+    if bytes.starts_with(ZIP_SIGNATURE) {
+        read_package(bytes)
+    } else if bytes.starts_with(COMPOUND_FILE_SIGNATURE) || bytes.starts_with(RTF_SIGNATURE) {
+        Err(refusals::legacy_or_encrypted(bytes))
+    } else if BINARY_EXTENSIONS.contains(&extension.as_str()) {
+        Err(refusals::damaged(format!("it does not start as a .{extension} file does")))
+    } else {
+        read_text(&extension, &decode(bytes))
     }
-    if bytes.starts_with(COMPOUND_FILE) || bytes.starts_with(b"{\\rtf") {
-        return Err(compound(bytes));
+}
+
+fn read_package(bytes: &[u8]) -> Result<Contents> {
+    let package =
+        Package::from_untrusted_zip(bytes.to_vec(), MAX_UNPACKED_BYTES, refusals::of_package)?;
+    let main = package.main_part()?.ok_or_else(refusals::unknown_format)?;
+    let folded = fold_name(&main);
+    if folded.starts_with("word/") {
+        document::read(&package, &main)
+    } else if folded.starts_with("ppt/") {
+        presentation::read(&package, &main)
+    } else if folded.starts_with("xl/") && folded.ends_with(".xml") {
+        // The workbook's reader makes a copy of its own, and a large file should not be held thrice.
+        drop(package);
+        workbook::read(bytes)
+    } else {
+        Err(refusals::unknown_format())
     }
-    if ["docx", "xlsx", "pptx", "pdf", "png", "jpg", "jpeg"].contains(&&*extension) {
-        return Err(damaged(format!("it does not start as a .{extension} file does")));
-    }
-    let text = decode(bytes);
-    if text.contains(|c: char| c < '\t' || ('\u{E}'..'\u{1A}').contains(&c)) {
-        return Err(unknown());
+}
+
+fn read_text(extension: &str, text: &str) -> Result<Contents> {
+    let is_binary = |c: char| c < '\t' || ('\u{E}'..'\u{1A}').contains(&c);
+    if text.contains(is_binary) {
+        return Err(refusals::unknown_format());
     }
     if text.trim().is_empty() {
-        return Err(Failure::invalid("It is empty."));
+        return Err(refusals::empty());
     }
-    let (kind, body) = match &*extension {
-        "csv" | "tsv" | "tab" => ("Table", Body::Table(delimited::read(&text)?)),
+    let is_table = match extension {
+        "csv" | "tsv" | "tab" => true,
         // Excel saves "Unicode Text" under this extension.
-        "txt" if delimited::is_tabbed(&text) => ("Table", Body::Table(delimited::read(&text)?)),
-        _ => ("Text", Body::Text(text.replace("\r\n", "\n").replace('\r', "\n"))),
+        "txt" => delimited::is_tab_separated(text),
+        _ => false,
     };
-    Ok(Contents {
-        kind: kind.to_owned(),
-        parts: vec![Part::new(kind, body)],
-        ..Contents::default()
-    })
-}
-
-/// A byte-order mark outranks the guess.
-fn decode(bytes: &[u8]) -> String {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let telling = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii());
-    detector.feed(&Vec::from_iter(telling.flatten().copied().take(SAMPLE)), false);
-    detector.guess(None, Utf8Detection::Allow).decode(bytes).0.into_owned()
-}
-
-/// Office wraps an encrypted file in the container of its old formats.
-fn compound(bytes: &[u8]) -> Failure {
-    let stream = Vec::from_iter("EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes));
-    Failure::invalid(if bytes.windows(stream.len()).any(|window| window == stream) {
-        "It is protected by a password. Attach a copy without one."
+    let part = if is_table {
+        Part::new("Table", Body::Table(delimited::read(text)?))
     } else {
-        "It is in a legacy format. Save it as .docx, .xlsx or .pptx, and attach that."
-    })
+        Part::new("Text", Body::Text(text.replace("\r\n", "\n").replace('\r', "\n")))
+    };
+    Ok(Contents { kind: part.title.clone(), parts: vec![part], ..Contents::default() })
 }
 
-fn unknown() -> Failure {
-    Failure::invalid(
-        "Its format is unknown. Deskhand reads text, Markdown, CSV, TSV, xlsx, docx, pptx, PDF and pictures.",
-    )
+/// Guesses the encoding from the lines that are not ASCII. A byte-order mark outranks the guess.
+fn decode(bytes: &[u8]) -> String {
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii());
+    let sample: Vec<u8> = lines.flatten().copied().take(ENCODING_SAMPLE_BYTES).collect();
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&sample, false);
+    let (text, _, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    text.into_owned()
 }
-
-fn damaged(cause: impl ToString) -> Failure {
-    Failure::invalid(format!("It is damaged: {}.", cause.to_string().trim_end_matches('.')))
-}
-
-#[cfg(test)]
-mod tests;

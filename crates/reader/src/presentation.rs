@@ -4,113 +4,140 @@ use std::collections::BTreeMap;
 
 use deskhand_base::Result;
 use deskhand_base::attachments::{Body, Contents, Part};
-use deskhand_ooxml::{Element, Node};
+use deskhand_ooxml::{Element, Node, Package, on_off};
 
-use crate::document::{table_lines, table_parts};
-use crate::package::{Package, parse};
+use crate::embedded_tables::{EmbeddedTables, Rows};
 
-pub fn read(package: &mut Package, main: &str) -> Result<Contents> {
-    let (xml, links, mut parts, mut tables) =
-        (package.text(main)?, package.links(main)?, Vec::new(), Vec::new());
-    let tree = parse(&xml)?;
-    // Of its two ids, the link's has a namespace.
-    let ids = under(tree.root(), "sldId").filter_map(|slide| {
-        slide.attributes().find(|it| it.name() == "id" && it.namespace().is_some())
-    });
-    for (slide, number) in
-        ids.filter_map(|id| links.iter().find(|link| link.id == id.value())).zip(1..)
-    {
-        let xml = package.text(&slide.part)?;
-        let tree = parse(&xml)?;
-        let mut lines = Vec::from_iter(under(tree.root(), "sp").flat_map(shape));
-        for table in under(tree.root(), "tbl") {
-            let cells =
-                |row: Node| row.named("tc").map(|cell| paragraphs(cell).join("\n")).collect();
-            lines.extend(table_lines(table.named("tr").map(cells).collect(), &mut tables));
+/// This is as many as Office allows in a chart.
+const MAX_SERIES: usize = 255;
+
+pub fn read(package: &Package, main: &str) -> Result<Contents> {
+    let links = package.relationships(main)?;
+    let mut parts = Vec::new();
+    let mut tables = EmbeddedTables::default();
+    for id in package.read_xml(main, slide_relationship_ids)? {
+        if let Some(link) = links.iter().find(|link| link.id == id && !link.is_external) {
+            parts.push(read_slide(package, &link.target, parts.len() + 1, &mut tables)?);
         }
-        for link in package
-            .links(&slide.part)?
-            .iter()
-            .filter(|it| matches!(&*it.kind, "chart" | "diagramData" | "notesSlide"))
-        {
-            let xml = package.text(&link.part)?;
-            let tree = parse(&xml)?;
-            let notes =
-                under(tree.root(), "sp").filter(|shape| placeholder(*shape) == Some("body"));
-            let (label, text) = match &*link.kind {
-                "chart" => (
-                    "Chart",
-                    [paragraphs(tree.root()), table_lines(chart(tree.root()), &mut tables)]
-                        .concat(),
-                ),
-                "diagramData" => ("Diagram", paragraphs(tree.root())),
-                _ => ("Notes", notes.flat_map(paragraphs).collect()),
-            };
-            lines.extend((!text.is_empty()).then(|| format!("{label}: {}", text.join("\n"))));
-        }
-        let is_hidden = matches!(tree.root_element().attr("show"), Some("0" | "false"));
-        parts.push(Part {
-            title: format!("Slide {number}"),
-            is_hidden,
-            body: Body::Text(lines.join("\n")),
-        });
     }
-    parts.extend(table_parts(tables)?);
+    parts.extend(tables.into_parts()?);
     Ok(Contents { kind: "PowerPoint presentation".to_owned(), parts, ..Contents::default() })
 }
 
-fn under<'a>(node: Node<'a, 'a>, name: &'static str) -> impl Iterator<Item = Node<'a, 'a>> {
-    node.descendants()
-        .filter(move |it| it.name() == name && it.parent().is_none_or(|it| it.name() != "Fallback"))
+fn slide_relationship_ids(presentation: Node) -> Vec<String> {
+    // A `sldId` has two attributes called `id`. That of the relationship has a namespace.
+    let ids = all_named(presentation, "sldId").filter_map(|slide| {
+        slide.attributes().find(|id| id.name() == "id" && id.namespace().is_some())
+    });
+    ids.map(|id| id.value().to_owned()).collect()
 }
 
-fn placeholder<'a>(shape: Node<'a, 'a>) -> Option<&'a str> {
-    under(shape, "ph").next()?.attr("type")
+fn read_slide(
+    package: &Package,
+    name: &str,
+    number: usize,
+    tables: &mut EmbeddedTables,
+) -> Result<Part> {
+    let mut lines = Vec::new();
+    let mut is_hidden = false;
+    package.read_xml(name, |slide| {
+        is_hidden = slide.attr("show").and_then(on_off) == Some(false);
+        lines.extend(all_named(slide, "sp").flat_map(shape_lines));
+        for table in all_named(slide, "tbl") {
+            lines.extend(tables.add(table_rows(table)));
+        }
+    })?;
+    for link in package.relationships(name)?.iter().filter(|link| !link.is_external) {
+        let (label, read): (_, fn(Node, &mut EmbeddedTables) -> Vec<String>) = match link.kind() {
+            "chart" => ("Chart", chart_lines),
+            "diagramData" => ("Diagram", |diagram, _| paragraphs(diagram)),
+            "notesSlide" => ("Notes", |page, _| notes_lines(page)),
+            _ => continue,
+        };
+        let text = package.read_xml(&link.target, |root| read(root, tables))?;
+        if !text.is_empty() {
+            lines.push(format!("{label}: {}", text.join("\n")));
+        }
+    }
+    Ok(Part { title: format!("Slide {number}"), is_hidden, body: Body::Text(lines.join("\n")) })
 }
 
-fn shape(shape: Node) -> Vec<String> {
-    let is_hidden = under(shape, "cNvPr").any(|it| matches!(it.attr("hidden"), Some("1" | "true")));
-    let marker = if matches!(placeholder(shape), Some("title" | "ctrTitle")) { "# " } else { "" };
-    let line =
-        |text| if is_hidden { format!("[hidden: {text}]") } else { format!("{marker}{text}") };
+/// The elements of a name at any depth, without the second copies kept for older versions.
+fn all_named<'a>(root: Node<'a, 'a>, name: &'static str) -> impl Iterator<Item = Node<'a, 'a>> {
+    root.subtree().filter(move |element| {
+        element.is(name) && element.parent().is_none_or(|parent| !parent.is("Fallback"))
+    })
+}
+
+fn placeholder_type<'a>(shape: Node<'a, 'a>) -> Option<&'a str> {
+    all_named(shape, "ph").next()?.attr("type")
+}
+
+fn shape_lines(shape: Node) -> Vec<String> {
+    let is_hidden = all_named(shape, "cNvPr").any(|label| label.flag("hidden") == Some(true));
+    let is_title = matches!(placeholder_type(shape), Some("title" | "ctrTitle"));
+    let line = |text| {
+        if is_hidden {
+            format!("[hidden: {text}]")
+        } else if is_title {
+            format!("# {text}")
+        } else {
+            text
+        }
+    };
     paragraphs(shape).into_iter().map(line).collect()
 }
 
-fn paragraphs(node: Node) -> Vec<String> {
-    let text = |paragraph: Node| {
-        let pieces = paragraph.descendants().filter_map(|it| match it.name() {
-            "t" => it.text(),
+fn notes_lines(page: Node) -> Vec<String> {
+    let bodies = all_named(page, "sp").filter(|shape| placeholder_type(*shape) == Some("body"));
+    bodies.flat_map(paragraphs).collect()
+}
+
+/// The text of each paragraph that has any.
+fn paragraphs(root: Node) -> Vec<String> {
+    let text_of = |paragraph: Node| -> String {
+        let pieces = paragraph.subtree().filter_map(|element| match element.name() {
+            "t" => element.text(),
             "br" => Some("\n"),
             _ => None,
         });
-        String::from_iter(pieces)
+        pieces.collect()
     };
-    under(node, "p").map(text).filter(|text| !text.trim().is_empty()).collect()
+    all_named(root, "p").map(text_of).filter(|text| !text.trim().is_empty()).collect()
 }
 
-/// As many as Office allows.
-const MOST_SERIES: usize = 255;
+fn table_rows(table: Node) -> Rows {
+    let cells = |row: Node| row.named("tc").map(|cell| paragraphs(cell).join("\n")).collect();
+    table.named("tr").map(cells).collect()
+}
+
+fn chart_lines(chart: Node, tables: &mut EmbeddedTables) -> Vec<String> {
+    let mut lines = paragraphs(chart);
+    lines.extend(tables.add(chart_rows(chart)));
+    lines
+}
 
 /// The values that were saved with a chart: a row for each category, and a column for each series.
-fn chart(root: Node) -> Vec<Vec<String>> {
-    let series = Vec::from_iter(under(root, "ser").take(MOST_SERIES));
-    let (mut header, mut rows) = (vec!["Category".to_owned()], BTreeMap::<u32, Vec<String>>::new());
-    for (one, column) in series.iter().zip(1..) {
-        let name = one.child("tx").and_then(|name| under(name, "v").next()?.text());
-        header.push(name.map_or_else(|| format!("Series {column}"), str::to_owned));
-        for (names, column) in [(["cat", "xVal"], 0), (["val", "yVal"], column)] {
-            for point in one
-                .elements()
-                .filter(|it| names.contains(&it.name()))
-                .flat_map(|it| under(it, "pt"))
-            {
+fn chart_rows(chart: Node) -> Rows {
+    let all_series: Vec<Node> = all_named(chart, "ser").take(MAX_SERIES).collect();
+    let mut header = vec!["Category".to_owned()];
+    let mut rows = BTreeMap::<u32, Vec<String>>::new();
+    for (series, own_column) in all_series.iter().zip(1..) {
+        let name = series.child("tx").and_then(|name| all_named(name, "v").next()?.text());
+        header.push(name.map_or_else(|| format!("Series {own_column}"), str::to_owned));
+        for source in series.elements() {
+            let column = match source.name() {
+                "cat" | "xVal" => 0,
+                "val" | "yVal" => own_column,
+                _ => continue,
+            };
+            for point in all_named(source, "pt") {
                 let index = point.attr("idx").and_then(|index| index.parse().ok()).unwrap_or(0);
-                let cell = &mut rows
-                    .entry(index)
-                    .or_insert_with(|| vec![String::new(); series.len() + 1])[column];
-                cell.extend(
-                    point.child("v").and_then(|value| value.text()).filter(|_| cell.is_empty()),
-                );
+                let empty_row = || vec![String::new(); all_series.len() + 1];
+                let cell = &mut rows.entry(index).or_insert_with(empty_row)[column];
+                if cell.is_empty() {
+                    cell.extend(point.child("v").and_then(|value| value.text()));
+                }
             }
         }
     }

@@ -5,60 +5,72 @@ use std::io::Cursor;
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 use chrono::{NaiveDate, TimeDelta};
-use deskhand_base::attachments::{Body, Contents, Datum, Part, Unit};
+use deskhand_base::attachments::{Body, Contents, Datum, Part, Table, Unit};
 use deskhand_base::text::count;
 use deskhand_base::text::parse_value::{self, Parsed};
 use deskhand_base::{Failure, Result};
 
-use crate::damaged;
-use crate::shape::Grid;
+use crate::grid::SparseGrid;
+use crate::refusals::damaged;
+
+const SECONDS_PER_DAY: f64 = 86_400.0;
+/// The serial of the day after 31 December 9999, which is Excel's last date.
+const END_SERIAL: f64 = 2_958_466.0;
+
+/// The bytes are owned, as in [`Package`](deskhand_ooxml::Package), so that the module holds the
+/// generic zip reader only once.
+type Workbook = Xlsx<Cursor<Vec<u8>>>;
 
 pub fn read(bytes: &[u8]) -> Result<Contents> {
-    let (mut book, mut parts) = (Xlsx::new(Cursor::new(bytes)).map_err(damaged)?, Vec::new());
-    for sheet in book
-        .sheets_metadata()
-        .to_vec()
-        .into_iter()
-        .filter(|sheet| sheet.typ == SheetType::WorkSheet)
-    {
-        let (mut cells, mut grid) =
-            (book.worksheet_cells_reader(&sheet.name).map_err(damaged)?, Grid::default());
-        let mut blanks = HashSet::new();
-        while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
-            let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
-            let (row, column) = cell.get_position();
-            blanks.extend((*cell.get_value() == DataRef::Empty).then_some((row, column)));
-            grid.put(
-                row,
-                column,
-                datum(cell.get_value(), format.map_or("", |it| &it.format_code)),
-            )?;
+    let mut workbook = Workbook::new(Cursor::new(bytes.to_vec())).map_err(damaged)?;
+    let mut parts = Vec::new();
+    for sheet in workbook.sheets_metadata().to_vec() {
+        if sheet.typ == SheetType::WorkSheet
+            && let Some(table) = read_sheet(&mut workbook, &sheet.name)?
+        {
+            let is_hidden = sheet.visible != SheetVisible::Visible;
+            parts.push(Part { title: sheet.name, is_hidden, body: Body::Table(table) });
         }
-        drop(cells);
-        // Programs other than Excel often save formulas without calculating them.
-        let mut uncalculated = 0;
-        if !blanks.is_empty() {
-            let mut formulas = book.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
-            while let Some(cell) = formulas.next_formula().map_err(damaged)? {
-                uncalculated += usize::from(
-                    !cell.get_value().is_empty() && blanks.contains(&cell.get_position()),
-                );
-            }
-        }
-        let notes = Vec::from_iter((uncalculated > 0).then(|| {
-            format!(
-                "Left empty: {} without a saved result. Save the file in Excel, and attach it again.",
-                count(uncalculated, "formula")
-            )
-        }));
-        let is_hidden = sheet.visible != SheetVisible::Visible;
-        let body = grid.shape()?.map(|shaped| Body::Table(shaped.table(notes)));
-        parts.extend(body.map(|body| Part { title: sheet.name, is_hidden, body }));
     }
     if parts.is_empty() {
         return Err(Failure::invalid("None of its sheets holds a value."));
     }
     Ok(Contents { kind: "Excel workbook".to_owned(), parts, ..Contents::default() })
+}
+
+fn read_sheet(workbook: &mut Workbook, name: &str) -> Result<Option<Table>> {
+    let mut grid = SparseGrid::default();
+    let mut blanks = HashSet::new();
+    let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
+    while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
+        let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
+        let format = format.map_or("", |format| &format.format_code);
+        let (row, column) = cell.get_position();
+        if *cell.get_value() == DataRef::Empty {
+            blanks.insert((row, column));
+        }
+        grid.put(row, column, datum(cell.get_value(), format))?;
+    }
+    drop(cells);
+
+    // Programs other than Excel often save formulas without calculating them.
+    let mut uncalculated = 0;
+    if !blanks.is_empty() {
+        let mut formulas = workbook.worksheet_cells_reader(name).map_err(damaged)?;
+        while let Some(cell) = formulas.next_formula().map_err(damaged)? {
+            if !cell.get_value().is_empty() && blanks.contains(&cell.get_position()) {
+                uncalculated += 1;
+            }
+        }
+    }
+    let mut notes = Vec::new();
+    if uncalculated > 0 {
+        notes.push(format!(
+            "Left empty: {} without a saved result. Save the file in Excel, and attach it again.",
+            count(uncalculated, "formula")
+        ));
+    }
+    Ok(grid.find_table()?.map(|table| table.with_notes(notes)))
 }
 
 fn datum(value: &DataRef, format: &str) -> Datum {
@@ -79,7 +91,7 @@ fn datum(value: &DataRef, format: &str) -> Datum {
 }
 
 fn number(value: f64, format: &str) -> Datum {
-    // A postcode whose zeros come from its format.
+    // A format such as 00000 gives a postcode its leading zeros, so the value is a code.
     if format.len() > 1
         && format.bytes().all(|byte| byte == b'0')
         && value >= 0.0
@@ -87,7 +99,7 @@ fn number(value: f64, format: &str) -> Datum {
     {
         return Datum::Text(format!("{value:0width$}", width = format.len()));
     }
-    // `[$€-407]` shows euros, and a percent sign in quotes scales nothing.
+    // The `$` in `[$€-407]` is no dollar sign, and a percent sign in quotes scales nothing.
     let signs = format.replace("[$", "[").replace("\\%", "").replace("%\"", "\"");
     if value.is_finite() {
         Datum::Number(value, Unit::of(&signs))
@@ -98,11 +110,11 @@ fn number(value: f64, format: &str) -> Datum {
 
 fn date(moment: &ExcelDateTime) -> Datum {
     let serial = moment.as_f64();
-    if !(0.0..2_958_466.0).contains(&serial) {
+    if !(0.0..END_SERIAL).contains(&serial) {
         return number(serial, "");
     }
     if moment.is_duration() || serial < 1.0 {
-        let seconds = (serial * 86_400.0).round() as u64;
+        let seconds = (serial * SECONDS_PER_DAY).round() as u64;
         return Datum::Text(format!(
             "{:02}:{:02}:{:02}",
             seconds / 3_600,
@@ -113,8 +125,8 @@ fn date(moment: &ExcelDateTime) -> Datum {
     let (year, month, day, hour, minute, second, milli) = moment.to_ymd_hms_milli();
     let date = NaiveDate::from_ymd_opt(year.into(), month.into(), day.into());
     let exact = date.and_then(|date| date.and_hms_opt(hour.into(), minute.into(), second.into()));
-    exact.map_or_else(
-        || number(serial, ""),
-        |it| Datum::date(it + TimeDelta::seconds((milli >= 500).into())),
-    )
+    match exact {
+        Some(exact) => Datum::date(exact + TimeDelta::seconds((milli >= 500).into())),
+        None => number(serial, ""),
+    }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use deskhand_base::{Failure, Result};
-use deskhand_ooxml::zipped;
+use deskhand_ooxml::package::zipped;
 
 use super::package::{Entry, list_of};
 use super::{LayoutKey, Package, Part, SCHEMAS, Target, Xml, escape, notes};
@@ -155,7 +155,7 @@ pub fn assemble(template: &Package, slides: &[Arrival]) -> Result<Vec<u8>> {
         }
         let (jumps, kept): (Vec<_>, Vec<_>) =
             template.entries(&path)?.into_iter().partition(|it| it.kind() == "slide");
-        let mut bytes = template.archive.part(&path)?;
+        let mut bytes = template.archive.bytes(&path)?;
         if !jumps.is_empty() {
             let mut xml = template.xml(&path)?;
             xml.prune(&|it| jumps.iter().any(|jump| it.attr("r:id") == Some(&jump.id)));

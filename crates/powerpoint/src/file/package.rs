@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use deskhand_base::{Failure, Result};
-use deskhand_ooxml::Archive;
 use serde::{Deserialize, Serialize};
 
 use super::canvas::Master;
@@ -132,7 +131,7 @@ impl Entry {
 }
 
 pub struct Package {
-    pub(super) archive: Archive,
+    pub(super) archive: deskhand_ooxml::Package<'static>,
     /// By path in lower case, or by extension.
     types: HashMap<String, String>,
     pub(super) main: String,
@@ -158,7 +157,8 @@ fn resolve(source: &str, target: &str) -> String {
 impl Package {
     /// `ids` are those that its slides have in the deck.
     pub fn open(bytes: Vec<u8>, ids: &[String]) -> Result<Self> {
-        let (archive, types, main) = (Archive::open(bytes)?, HashMap::new(), String::new());
+        let (archive, types, main) =
+            (deskhand_ooxml::Package::from_zip(bytes)?, HashMap::new(), String::new());
         let mut package = Self { archive, types, main, layouts: Vec::new(), slides: Vec::new() };
         for entry in package.xml("[Content_Types].xml")?.children {
             let key = entry
@@ -217,7 +217,7 @@ impl Package {
     }
 
     pub(super) fn xml(&self, path: &str) -> Result<Xml> {
-        Xml::parse(&String::from_utf8_lossy(&self.archive.part(path)?))
+        Xml::parse(&String::from_utf8_lossy(&self.archive.bytes(path)?))
     }
 
     pub(super) fn content_type(&self, path: &str) -> String {
@@ -327,9 +327,9 @@ impl Package {
         match part.content_type.split('/').next() {
             _ if is_parsed => part.xml = self.xml(&path)?,
             Some("image" | "audio" | "video") => {
-                part.stamp = self.archive.stamp(&path).unwrap_or_default().to_owned()
+                part.stamp = self.archive.media_key(&path).unwrap_or_default()
             }
-            _ => part.bytes = self.archive.part(&path)?.into(),
+            _ => part.bytes = self.archive.bytes(&path)?.into(),
         }
         Ok(Part { path, ..part })
     }
@@ -339,6 +339,6 @@ impl Package {
     }
 
     pub fn media(&self, stamp: &str) -> Option<Vec<u8>> {
-        self.archive.part(self.archive.stamped(stamp)?).ok()
+        self.archive.media(stamp)
     }
 }

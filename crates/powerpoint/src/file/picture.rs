@@ -1,6 +1,6 @@
 //! Pictures that come from outside the deck.
 
-use deskhand_ooxml::stamp;
+use deskhand_ooxml::package::media_key;
 
 use super::fresh::{Berth, identity, placed};
 use super::{Canvas, Part, Target, Xml};
@@ -16,7 +16,7 @@ pub fn add(
     let part = Part {
         path,
         content_type: content_type.to_owned(),
-        stamp: stamp(&bytes),
+        stamp: media_key(&bytes),
         bytes: bytes.into(),
         ..Part::default()
     };

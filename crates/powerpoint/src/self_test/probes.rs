@@ -44,8 +44,13 @@ async fn text_range(deck: &Deck, slide: &str, words: &str) -> Result<TextRange> 
 
 /// The name and the XML of the saved slide that has these words.
 fn slide_with(file: &SavedFile, words: &str) -> Result<(String, String)> {
-    let found = file.parts(".slide")?.into_iter().find(|(_, xml)| xml.contains(words));
-    found.ok_or_else(|| Failure::host("the slide is not in the file that PowerPoint gives"))
+    for name in file.parts(".slide")? {
+        let xml = file.package.text(&name)?;
+        if xml.contains(words) {
+            return Ok((name, xml));
+        }
+    }
+    Err(Failure::host("the slide is not in the file that PowerPoint gives"))
 }
 
 async fn separator(host: PowerPoint) -> Result<String> {
@@ -86,19 +91,20 @@ async fn substring(host: PowerPoint) -> Result<String> {
 fn belongings(file: &SavedFile) -> Result<[bool; 3]> {
     let leads_to = |from: &str, kind: &str, words: &str| -> Result<bool> {
         let (name, _) = slide_with(file, from)?;
-        let (folder, name) = name.rsplit_once('/').unwrap_or_default();
-        let list = file.part(&format!("{folder}/_rels/{name}.rels"))?;
-        let list = ooxml::parse(&list)?;
-        let targets: Vec<_> =
-            list.descendants().filter_map(|it| it.attr("Target")?.rsplit('/').next()).collect();
-        let is_target =
-            |name: &str| name.rsplit('/').next().is_some_and(|name| targets.contains(&name));
-        Ok(file.parts(kind)?.iter().any(|(name, xml)| is_target(name) && xml.contains(words)))
+        for link in file.package.relationships(&name)? {
+            if link.kind() == kind
+                && !link.is_external
+                && file.package.text(&link.target)?.contains(words)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     };
     Ok([
         leads_to(TARGET, "notesSlide", NOTES)?,
         leads_to(TARGET, "comments", COMMENT)?,
-        leads_to(LINK, ".slide", TARGET)?,
+        leads_to(LINK, "slide", TARGET)?,
     ])
 }
 

@@ -180,16 +180,16 @@ pub fn package() -> Vec<u8> {
     }
     let types = format!(r#"<Types xmlns="{SCHEMAS}/package/2006/content-types">{types}</Types>"#);
     files.insert(0, ("[Content_Types].xml".to_owned(), types));
-    deskhand_ooxml::zipped(&Vec::from_iter(
+    deskhand_ooxml::package::zipped(&Vec::from_iter(
         files.into_iter().map(|(name, text)| (name, text.into_bytes())),
     ))
 }
 
 #[test]
 fn a_zip_reader_finds_all_that_is_in_it() {
-    let found = super::saved_contents(&deskhand_tools::self_test::SavedFile(
-        deskhand_ooxml::Archive::open(package()).unwrap(),
-    ))
+    let found = super::saved_contents(&deskhand_tools::self_test::SavedFile {
+        package: deskhand_ooxml::Package::from_zip(package()).unwrap(),
+    })
     .unwrap();
     assert_eq!(
         found,
