@@ -72,6 +72,10 @@ impl ObjectModel {
         serde_json::from_str(json)
     }
 
+    pub fn application(&self) -> &str {
+        &self.application
+    }
+
     pub(super) fn class(&self, name: &str) -> Result<&Class, OfficeError> {
         self.classes.get(name).ok_or_else(|| lacks(name))
     }
