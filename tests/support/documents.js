@@ -144,15 +144,8 @@ export async function job(desk, ...uses) {
 
 /** Presses the last Undo or Redo, which must neither ask nor fail. */
 export async function reverse(desk, name) {
-  const turn = desk.pane.turns.filter({ has: desk.page.locator(".receipt .actions button") }).last();
-  await turn.getByRole("button", { name, exact: true }).first().click();
-  const other = turn.getByRole("button", { name: name === "Undo" ? "Redo" : "Undo", exact: true });
-  const trouble = desk.pane.card.or(turn.getByRole("alert"));
-  // A turn of several changes shows the other button once the first is reversed.
-  await expect(other.and(desk.page.locator('[aria-disabled="false"]')).or(trouble).first()).toBeVisible();
-  expect(await trouble.allTextContents(), name).toEqual([]);
+  expect((await desk.press(name)).alert, name).toBe("");
 }
 
 /** What the last receipt says of undo: nothing if it is exact. */
-export const promised = async (desk) =>
-  (await desk.page.locator(".receipt").last().locator(".promise").allTextContents()).join();
+export const promised = async (desk) => (await desk.promises()).join();

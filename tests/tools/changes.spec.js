@@ -1,8 +1,18 @@
 // The path that every change takes, in each application, on a file that Office saved.
 
-import { readFile } from "node:fs/promises";
-import { call, expect, test, text } from "../support/desk.js";
-import { converted, corpus, expectNoNewErrors, part, withRunsJoined } from "../support/files.js";
+import { readFile, writeFile } from "node:fs/promises";
+import { ALSO_IN_BROWSER, call, expect, test, text } from "../support/desk.js";
+import { allConverted, converted, corpus, expectNoNewErrors, part, withRunsJoined } from "../support/files.js";
+
+/** What a part holds in each of several files. */
+const partIn = (name) => (files) => files.map((bytes) => withRunsJoined(part(bytes, name)));
+
+/** LibreOffice is slow to start, so a test keeps its workbooks and has them all converted at its end. */
+async function asCsv(files) {
+  const paths = files.map((_, index) => test.info().outputPath(`workbook${index}.xlsx`));
+  await Promise.all(paths.map((path, index) => writeFile(path, files[index])));
+  return allConverted(paths, "csv");
+}
 
 const HOSTS = [
   {
@@ -19,7 +29,7 @@ const HOSTS = [
     added: ["Plain", "finished"],
     typing: { ref: "17:All", text: "Nearly" },
     format: "txt",
-    content: (bytes) => withRunsJoined(part(bytes, "word/document.xml")),
+    contents: partIn("word/document.xml"),
   },
   {
     name: "Excel",
@@ -30,7 +40,7 @@ const HOSTS = [
     added: ["2025-04-03", "Nineteen"],
     typing: { ref: "Sheet1!B1", text: "Nearly" },
     format: "csv",
-    content: (bytes) => converted(bytes, "xlsx", "csv"),
+    contents: asCsv,
   },
   {
     name: "PowerPoint",
@@ -46,51 +56,59 @@ const HOSTS = [
     added: ["Teaching", "figures"],
     typing: { ref: "1/4:PPTX", text: "Nearly" },
     format: "fodp",
-    content: (bytes) => withRunsJoined(part(bytes, "ppt/slides/slide1.xml")),
+    contents: partIn("ppt/slides/slide1.xml"),
   },
 ];
 
-for (const { name, file, tool, input, removed, added, typing, format, content } of HOSTS) {
+for (const { name, file, tool, input, removed, added, typing, format, contents } of HOSTS) {
   const kind = file.split(".")[1];
-  const original = async () => content(await readFile(corpus(file)));
-  const saved = async (desk) => content(await desk.workbench.file());
+  /** The content of the original file, and then of each saved one. */
+  const compared = async (...saved) => contents([await readFile(corpus(file)), ...saved]);
+  // The pane draws these cards and receipts in the same way for every host.
+  const inBrowserOnce = name === "Word" ? ALSO_IN_BROWSER : {};
 
   test.describe(name, () => {
-    test("the card shows before and after, Approve changes the file, Undo restores it and Redo repeats it", async ({
-      open,
-    }) => {
+    test(
+      "the card shows before and after, Approve changes the file, Undo restores it and Redo repeats it",
+      ALSO_IN_BROWSER,
+      async ({ open }) => {
+        const desk = await open(corpus(file));
+        const { card, finish } = await desk.propose(tool, input);
+        expect(card).toMatchObject({ removed, added, notes: expect.stringContaining("Undo restores this exactly.") });
+        expect((await desk.workbench.stats()).writes).toBe(0);
+
+        const turn = await finish("approve");
+        expect(turn).toMatchObject({
+          end: "answered",
+          text: "Done.",
+          calls: [{ name: tool, asked: true, status: "done" }],
+        });
+        expect(turn.calls[0].result).toContain(added[1]);
+        expect(turn.receipt).toContain(": done.");
+        const changed = await desk.workbench.file();
+        const seen = await converted(changed, kind, format);
+        for (const words of added) expect(seen).toContain(words.split(" ")[0]);
+        if (kind !== "xlsx") await expectNoNewErrors(corpus(file), changed);
+
+        await desk.press("Undo");
+        const undone = await desk.workbench.file();
+        if (kind !== "xlsx") await expectNoNewErrors(corpus(file), undone);
+        expect((await desk.context()).events).toContain("chose to undo");
+        await desk.press("Redo");
+        const [original, afterChange, afterUndo, afterRedo] = await compared(
+          changed,
+          undone,
+          await desk.workbench.file(),
+        );
+        expect(afterUndo).toBe(original);
+        expect(afterRedo).toBe(afterChange);
+      },
+    );
+
+    test("Reject leaves the file alone, and the model hears why", inBrowserOnce, async ({ open }) => {
       const desk = await open(corpus(file));
       const { finish } = await desk.propose(tool, input);
-      await expect(desk.pane.card.locator("del")).toHaveText(removed);
-      await expect(desk.pane.card.locator("ins")).toHaveText(added);
-      await expect(desk.pane.card).toContainText("Undo restores this exactly.");
-      expect((await desk.workbench.stats()).writes).toBe(0);
-
-      const turn = await finish("approve");
-      expect(turn).toMatchObject({
-        end: "answered",
-        text: "Done.",
-        calls: [{ name: tool, asked: true, status: "done" }],
-      });
-      expect(turn.calls[0].result).toContain(added[1]);
-      expect(turn.receipt).toContain(": done.");
-      const changed = await desk.workbench.file();
-      const seen = await converted(changed, kind, format);
-      for (const words of added) expect(seen).toContain(words.split(" ")[0]);
-      if (kind !== "xlsx") await expectNoNewErrors(corpus(file), changed);
-
-      await desk.press("Undo");
-      expect(await saved(desk)).toBe(await original());
-      if (kind !== "xlsx") await expectNoNewErrors(corpus(file), await desk.workbench.file());
-      expect((await desk.context()).events).toContain("chose to undo");
-      await desk.press("Redo");
-      expect(await saved(desk)).toBe(await content(changed));
-    });
-
-    test("Reject leaves the file alone, and the model hears why", async ({ open }) => {
-      const desk = await open(corpus(file));
-      const { finish } = await desk.propose(tool, input);
-      await desk.page.getByLabel("Reason for rejecting").fill("Too blunt");
+      await desk.answer("reject", "Too blunt");
       const turn = await finish("reject");
       expect(turn.calls[0].status).toBe("rejected");
       expect(desk.provider.lastMessage).toBe("user rejected this tool call. Their reason: Too blunt");
@@ -101,13 +119,15 @@ for (const { name, file, tool, input, removed, added, typing, format, content } 
     test("accepting all edits shows no card, and typing undo needs no model", async ({ open }) => {
       const desk = await open(corpus(file), { mode: "accept" });
       expect(await desk.use(tool, input, "reject")).toMatchObject({ asked: false, status: "done" });
-      expect(await saved(desk)).not.toBe(await original());
+      const changed = await desk.workbench.file();
       expect(await desk.turn("Undo", [])).toMatchObject({
         size: "direct",
         end: "answered",
         notices: [expect.stringMatching(/^Undone/)],
       });
-      expect(await saved(desk)).toBe(await original());
+      const [original, afterChange, afterUndo] = await compared(changed, await desk.workbench.file());
+      expect(afterChange).not.toBe(original);
+      expect(afterUndo).toBe(original);
       expect((await desk.turn("undo", [])).notices).toEqual(["There is nothing to undo."]);
     });
 
@@ -115,14 +135,15 @@ for (const { name, file, tool, input, removed, added, typing, format, content } 
       const desk = await open(corpus(file));
       const { finish } = await desk.propose(tool, input);
       await desk.workbench.ask("type", typing);
-      const typed = await saved(desk);
+      const typed = await desk.workbench.file();
       const turn = await finish("approve");
       expect(turn.calls[0]).toMatchObject({
         status: "failed",
         result: expect.stringContaining("changed in the meantime"),
       });
       expect(turn.receipt).toContain("Nothing was changed.");
-      expect(await saved(desk)).toBe(typed);
+      const [afterTyping, afterApproval] = await contents([typed, await desk.workbench.file()]);
+      expect(afterApproval).toBe(afterTyping);
     });
 
     test("a batch that fails half-way leaves the document as it was", async ({ open }) => {
@@ -131,52 +152,63 @@ for (const { name, file, tool, input, removed, added, typing, format, content } 
       const turn = await desk.turn("Go on", [call(tool, input), text("All is changed!")]);
       expect(turn.calls[0]).toMatchObject({ status: "failed", result: expect.stringContaining("was taken back") });
       expect(turn.receipt).toContain("Nothing was changed.");
-      expect(await saved(desk)).toBe(await original());
+      const [original, saved] = await compared(await desk.workbench.file());
+      expect(saved).toBe(original);
     });
 
-    test("Undo asks before it overwrites a later edit", async ({ open }) => {
+    test("Undo asks before it overwrites a later edit", inBrowserOnce, async ({ open }) => {
       const desk = await open(corpus(file));
       await desk.use(tool, input);
       await desk.workbench.ask("type", typing);
-      const typed = await saved(desk);
-      await desk.pane.button("Undo").click();
-      await expect(desk.pane.card.locator("del", { hasText: "Nearly" })).toBeVisible();
-      await desk.pane.button("Keep it as it is").click();
-      await expect(desk.page.getByText("Left as it is.")).toBeVisible();
-      expect(await saved(desk)).toBe(typed);
+      const typed = await desk.workbench.file();
+      await desk.reverse("Undo");
+      expect((await desk.card()).removed).toContainEqual(expect.stringContaining("Nearly"));
+      await desk.answer("reject");
+      expect(await desk.card()).toBeUndefined();
+      expect((await desk.receipt()).alert).toContain("Left as it is.");
+      const kept = await desk.workbench.file();
 
-      await desk.pane.button("Undo").click();
-      await desk.pane.button("Undo anyway").click();
-      await expect(desk.pane.button("Redo")).toBeEnabled();
-      expect(await saved(desk)).toBe(await original());
+      await desk.reverse("Undo");
+      expect(await desk.card()).toBeDefined();
+      await desk.answer("approve");
+      expect(await desk.card()).toBeUndefined();
+      expect((await desk.receipt()).buttons).toEqual(["Redo"]);
+      const [original, afterTyping, afterKeeping, afterUndo] = await compared(typed, kept, await desk.workbench.file());
+      expect(afterKeeping).toBe(afterTyping);
+      expect(afterUndo).toBe(original);
     });
 
     test("Stop does not wait for a hung Office, and starts no write", async ({ open }) => {
       const desk = await open(corpus(file));
       const { turn } = await desk.propose(tool, input);
       await desk.workbench.ask("faults", { hang: "any" });
-      await desk.pane.button("Approve").click();
+      await desk.answer("approve");
       await expect.poll(async () => (await desk.workbench.stats()).held).toBeGreaterThan(0);
-      await desk.pane.button("Stop").click();
-      await expect(turn).toHaveAttribute("data-end", "stopped");
+      await desk.stop();
+      expect((await desk.ended(turn)).end).toBe("stopped");
       await desk.workbench.ask("faults", {});
-      await expect(turn.locator(".receipt")).toContainText("Nothing was changed.");
+      await expect.poll(async () => (await desk.read(turn)).receipt).toContain("Nothing was changed.");
       expect((await desk.workbench.stats()).writes).toBe(0);
     });
 
-    test("a write that is under way at Stop is not rolled back, but journalled for Undo", async ({ open }) => {
-      const desk = await open(corpus(file));
-      const { turn } = await desk.propose(tool, input);
-      await desk.workbench.ask("faults", { hang: "write" });
-      await desk.pane.button("Approve").click();
-      await expect.poll(async () => (await desk.workbench.stats()).held).toBeGreaterThan(0);
-      await desk.pane.button("Stop").click();
-      await expect(turn.locator(".receipt")).toContainText("Office has not answered yet.");
-      await desk.workbench.ask("faults", { fail_write: { after: 1, times: 1 } });
-      await expect(turn.locator(".receipt")).toContainText("only part of it");
-      expect((await desk.workbench.stats()).writes).toBe(1);
-      await desk.press("Undo");
-      expect(await saved(desk)).toBe(await original());
-    });
+    test(
+      "a write that is under way at Stop is not rolled back, but journalled for Undo",
+      inBrowserOnce,
+      async ({ open }) => {
+        const desk = await open(corpus(file));
+        const { turn } = await desk.propose(tool, input);
+        await desk.workbench.ask("faults", { hang: "write" });
+        await desk.answer("approve");
+        await expect.poll(async () => (await desk.workbench.stats()).held).toBeGreaterThan(0);
+        await desk.stop();
+        await expect.poll(async () => (await desk.read(turn)).receipt).toContain("Office has not answered yet.");
+        await desk.workbench.ask("faults", { fail_write: { after: 1, times: 1 } });
+        await expect.poll(async () => (await desk.read(turn)).receipt).toContain("only part of it");
+        expect((await desk.workbench.stats()).writes).toBe(1);
+        await desk.press("Undo");
+        const [original, saved] = await compared(await desk.workbench.file());
+        expect(saved).toBe(original);
+      },
+    );
   });
 }

@@ -3,8 +3,9 @@
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
+import { WORKBOOKS } from "../support/corpus.js";
 import { expect, test, text } from "../support/desk.js";
-import { corpusFiles, expectNoNewErrors } from "../support/files.js";
+import { corpus, expectNoNewErrors } from "../support/files.js";
 import { f, letters, seeded, state, workbook } from "../support/workbooks.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 1);
@@ -196,20 +197,12 @@ async function editAndUndo(desk, seed, rounds, isPlain) {
         story,
       )
       .toEqual([]);
-    const [made, turn] = [calls.filter((it) => it.status === "done").length, desk.pane.turns.last()];
-    const promises = await turn.locator(".receipt .promise").allTextContents();
+    const made = calls.filter((it) => it.status === "done").length;
+    const turn = desk.turnAt((await desk.transcript()).length - 1);
+    const promises = await desk.promises(turn);
     if (isPlain) expect(promises, story).toEqual([]);
     if (made > 0 && promises.length === 0) {
-      await turn.getByRole("button", { name: "Undo", exact: true }).click();
-      await expect(
-        turn
-          .getByRole("button", { name: "Redo", exact: true, disabled: false })
-          .or(desk.pane.card)
-          .or(turn.locator(".notice"))
-          .first(),
-        story,
-      ).toBeVisible();
-      expect(await desk.pane.card.allTextContents(), story).toEqual([]);
+      await test.step(story, () => desk.press("Undo", turn));
       exact += made;
     }
     if (promises.length === 0) expect.soft(differences(before, await state(desk)).slice(0, 8), story).toEqual([]);
@@ -217,29 +210,47 @@ async function editAndUndo(desk, seed, rounds, isPlain) {
   return exact;
 }
 
-for (const half of [0, 1]) {
-  test(`each workbook reads as it is stored, and random edits are undone as promised (part ${half + 1})`, async ({
-    open,
-  }) => {
-    test.setTimeout(200_000 * (ROUNDS + 1));
-    expect(corpusFiles("xlsx")).toHaveLength(11);
-    let [compared, exact] = [0, 0];
-    for (const [index, file] of corpusFiles("xlsx").entries()) {
-      if (index % 2 !== half) continue;
-      const desk = await open(file, {
-        mode: "accept",
-        profile: ["365-windows", "web", "2021", "365-mac", "2024"][index % 5],
-      });
-      const { state: told, selection = "" } = await desk.context();
-      expect(told, file).toContain("<doc_state>\nExcel workbook");
-      expect([told.length <= 8000, selection.length <= 4000], file).toEqual([true, true]);
-      expect((await desk.workbench.stats()).writes, file).toBe(0);
-      compared += await expectStoredValues(desk, file);
-      exact += await editAndUndo(desk, index + 1, ROUNDS, false);
-      await expectNoNewErrors(file, await desk.workbench.file());
-    }
-    expect(compared).toBeGreaterThan(100);
-    expect(exact).toBeGreaterThan(5);
+/** How many values `stored` finds in each file, so that none goes uncompared. */
+const STORED_CELLS = {
+  "51519.xlsx": 72,
+  "62834.xlsx": 5,
+  "DateFormatTests.xlsx": 194,
+  "DynamicArrays.xlsx": 41,
+  "WithThreeCharts.xlsx": 24,
+  "XSSFSheet.copyRows.xlsx": 90,
+  "any_sheets.xlsx": 7,
+  "defined_names.xlsx": 84,
+  "example.xlsx": 154,
+  "merged_range.xlsx": 31,
+  "tables.xlsx": 831,
+};
+
+for (const [index, name] of WORKBOOKS.entries()) {
+  test(`a workbook reads as it is stored, and random edits are undone as promised (${name})`, async ({ open }) => {
+    test.setTimeout(100_000 * (ROUNDS + 1));
+    const file = corpus(name);
+    const desk = await open(file, {
+      mode: "accept",
+      profile: ["365-windows", "web", "2021", "365-mac", "2024"][index % 5],
+    });
+    const [fullest] = (await stored(file)).sheets.sort((a, b) => b.cells.size - a.cells.size);
+    const { selection: start } = await desk.workbench.stats();
+    await desk.workbench.ask("select", { ref: `'${fullest.name.replaceAll("'", "''")}'!A1:Z500` });
+    const { state: told, selection } = await desk.context();
+    expect(told).toContain("<doc_state>\nExcel workbook");
+    expect(told.length).toBeLessThanOrEqual(8000);
+    expect(selection).toMatch(/Selected: .*!A1:Z500/);
+    expect(selection.length).toBeLessThanOrEqual(4000);
+    expect((await desk.workbench.stats()).writes).toBe(0);
+    await desk.workbench.ask("select", { ref: start });
+    expect(await expectStoredValues(desk, file)).toBe(STORED_CELLS[name]);
+
+    // A product that always doubted its undo would otherwise pass.
+    let exact = 0;
+    for (let tries = 0; tries < 4 && exact < 2; tries++)
+      exact += await editAndUndo(desk, index + 1 + 100 * tries, ROUNDS, false);
+    expect(exact).toBeGreaterThanOrEqual(2);
+    await expectNoNewErrors(file, await desk.workbench.file());
   });
 }
 

@@ -10,7 +10,7 @@ async function undoably(desk, file, job) {
   await job();
   const after = await state(desk);
   await expectNoNewErrors(file, await desk.workbench.file());
-  await expect(desk.page.locator(".receipt .promise")).toHaveCount(0);
+  for (const number of (await desk.transcript()).keys()) expect(await desk.promises(desk.turnAt(number))).toEqual([]);
   await desk.press("Undo");
   expect(await state(desk)).toEqual(before);
   await desk.press("Redo");
@@ -213,11 +213,11 @@ test("Stop ends a large write between its pieces, and what landed is undone", as
     call("write_range", { range: "B1:B6000", values: [["y".repeat(1000)]], fill: true }),
     text("Done."),
   );
-  const turn = await desk.pane.say("Fill it");
+  const turn = await desk.say("Fill it");
   await expect.poll(async () => (await desk.workbench.stats()).held).toBe(1);
-  await desk.pane.button("Stop").click();
+  await desk.stop();
   await desk.workbench.ask("faults", {});
-  await expect(turn.getByRole("button", { name: "Undo", exact: true })).toBeEnabled();
+  await expect.poll(async () => (await desk.receipt(turn)).buttons).toContain("Undo");
   const { values } = await valuesOf(desk, "Data");
   expect(values.length).toBeGreaterThan(1000);
   expect(values.length).toBeLessThan(3000);

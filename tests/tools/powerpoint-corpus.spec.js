@@ -21,42 +21,44 @@ import {
 import { expect, test } from "../support/desk.js";
 import { allConverted, corpus, corpusFiles, expectNoNewErrors, withRunsJoined } from "../support/files.js";
 import { seeded } from "../support/workbooks.js";
+import { descendants, elementsIn, parseXml, textIn } from "../support/xml.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 1);
 
-/** In the browser: each slide's shapes as LibreOffice has them, with their centres and sizes in points. */
+/** Each slide's shapes as LibreOffice has them, with their centres and sizes in points. */
 function drawn(fodp) {
   const points = (length) => (Number.parseFloat(length) / (length.endsWith("in") ? 1 : 2.54)) * 72;
-  const root = new DOMParser().parseFromString(fodp, "text/xml");
-  const styles = [...root.getElementsByTagName("style:style")];
+  const root = parseXml(fodp);
+  const styles = descendants(root, "style:style");
   const shape = (node) => {
-    const style = styles.find((it) => it.getAttribute("style:name") === node.getAttribute("draw:style-name"));
-    const setting = (name) => style?.getElementsByTagName("style:graphic-properties")[0]?.getAttribute(`draw:${name}`);
-    const length = (name) => points(node.getAttribute(`svg:${name}`) ?? "0");
-    const [width, height, turn] = [length("width"), length("height"), node.getAttribute("draw:transform")];
+    const style = styles.find((it) => it.attributes["style:name"] === node.attributes["draw:style-name"]);
+    const setting = (name) => style && descendants(style, "style:graphic-properties")[0]?.attributes[`draw:${name}`];
+    const length = (name) => points(node.attributes[`svg:${name}`] ?? "0");
+    const [width, height, turn] = [length("width"), length("height"), node.attributes["draw:transform"]];
     const angle = Number(turn?.match(/rotate \((.*?)\)/)?.[1] ?? 0);
     const [x, y] = turn
       ?.match(/translate \((.*?)\)/)[1]
       .split(" ")
       .map(points) ?? [length("x"), length("y")];
     const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-    const centre = node.hasAttribute("svg:x1")
-      ? [(length("x1") + length("x2")) / 2, (length("y1") + length("y2")) / 2]
-      : [x + (width * cos + height * sin) / 2, y + (height * cos - width * sin) / 2];
-    const paragraphs = [...node.getElementsByTagName("text:p")].filter((it) => !it.closest("object"));
+    const centre =
+      "svg:x1" in node.attributes
+        ? [(length("x1") + length("x2")) / 2, (length("y1") + length("y2")) / 2]
+        : [x + (width * cos + height * sin) / 2, y + (height * cos - width * sin) / 2];
+    const paragraphs = descendants(node, "text:p", "draw:object");
     return {
-      name: node.getAttribute("draw:name"),
+      name: node.attributes["draw:name"],
       centre,
       size: width && [width, height],
       anchor: setting("auto-grow-height") === "true" && setting("textarea-vertical-align"),
-      text: paragraphs.map((it) => it.textContent).join(""),
+      text: paragraphs.map(textIn).join(""),
     };
   };
   const shapes = (parent) =>
-    [...parent.children].flatMap((it) =>
-      it.localName === "g" ? shapes(it) : it.hasAttribute("draw:name") ? [shape(it)] : [],
+    elementsIn(parent).flatMap((it) =>
+      it.name === "draw:g" ? shapes(it) : "draw:name" in it.attributes ? [shape(it)] : [],
     );
-  return [...root.getElementsByTagName("draw:page")].map(shapes);
+  return descendants(root, "draw:page").map(shapes);
 }
 
 /** What of a box LibreOffice takes from the file, in points. It fits tables and growing boxes to its own fonts. */
@@ -67,13 +69,13 @@ function fixed([x, y], [width, height], told, anchor) {
   return /in group.*turned (90|270)°/.test(told) ? [x, y, Math.sqrt(width * height)] : [x, y, width, height];
 }
 
-test("the positions and texts of every deck are those that LibreOffice finds", async ({ open, page }) => {
+test("the positions and texts of every deck are those that LibreOffice finds", async ({ open }) => {
   const files = corpusFiles("pptx");
   const drawings = await allConverted(files, "fodp");
   const [differences, squeezed] = [[], (text) => text.replace(/\\n|⟦br⟧|\s/g, "")];
   let compared = 0;
   for (const [nth, file] of files.entries()) {
-    const theirs = await page.evaluate(drawn, drawings[nth]);
+    const theirs = drawn(drawings[nth]);
     const results = await work(await open(file), ...theirs.map((_, at) => ["list_slide_shapes", { slide: at + 1 }]));
     for (const [at, result] of results.entries()) {
       for (const told of result.split(/\n(?=Shape )/).slice(1)) {
@@ -389,7 +391,8 @@ for (const [index, [profile, name]] of DECKS.entries()) {
       const [desk, random, made] = [await open(file, { profile, mode: "accept" }), seeded(100 * round + index + 1), []];
       const layouts = (await work(desk, ["list_masters", {}]))[0].match(/(?<=, id )\d+/g);
       const before = await appearance(desk);
-      while (made.length < 10) {
+      for (let tries = 0; made.length < 10; tries += 1) {
+        expect(tries, `too many calls were refused; these were made: ${JSON.stringify(made)}`).toBeLessThan(40);
         const { slides } = (await (await desk.workbench.ask("view")).json()).document;
         const use = anyCall(random, slides, layouts);
         const { status, result } = await desk.use(...use);

@@ -1,7 +1,8 @@
 // Faults in slides, and faults of PowerPoint.
 
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { body, box, content, deck, group, picture, run, saved, solid, table, title, work } from "../support/decks.js";
-import { expect, test } from "../support/desk.js";
+import { ALSO_IN_BROWSER, expect, test } from "../support/desk.js";
 import { altered, corpus, expectNoNewErrors } from "../support/files.js";
 
 const coloured = (colour, attributes = "") => [run("Some words", attributes, solid(colour))];
@@ -121,38 +122,40 @@ const three = () =>
     { shapes: [title("Three")], notes: "Last" },
   ]);
 
-test("an import keeps tags and notes, and the journal follows the new ids, after a reload too", async ({
-  open,
-  page,
-}) => {
-  const file = await three();
-  const desk = await open(file, { profile: "365-mac", mode: "accept" });
-  await work(
-    desk,
-    ["edit_slide_text", { edits: [{ slide: 2, old_text: "Words", new_text: "Deeds" }] }],
-    ["format_shape", { edits: [{ slide: 2, shape_id: 9, left: 5 }] }],
-  );
-  const [result] = await work(desk, xml(2, "Two", "Zwei"));
-  const after = await saved(desk);
-  expect(after.map((it) => [it.texts[0], it.tags, it.notes])).toEqual([
-    ["One", [], ""],
-    ["Zwei", ["finance"], "Spoken"],
-    ["Three", [], "Last"],
-  ]);
-  expect(result).toContain(`its new id is ${after[1].id}#0. Run list_slide_shapes again`);
-  await expectNoNewErrors(file, await desk.workbench.file());
-  await desk.turn("undo", []);
-  await expect(page.locator(".receipt .undone")).toHaveCount(1);
-  await desk.context();
-  await page.reload();
-  await desk.pane.turns.first().getByRole("button", { name: "Slide 2", exact: true }).click();
-  await expect.poll(async () => (await desk.workbench.stats()).selection).toBe("2");
-  expect((await desk.turn("undo", [])).notices).toEqual([expect.stringMatching(/^Undone: Format.*Edit 1 text/)]);
-  const renumbered = content(await saved(file)).map((it) => ({ ...it, xml: it.xml.replaceAll('id="9"', 'id="3"') }));
-  expect(content(await saved(desk))).toEqual(renumbered);
-});
+test(
+  "an import keeps tags and notes, and the journal follows the new ids, after a reload too",
+  ALSO_IN_BROWSER,
+  async ({ open }) => {
+    const file = await three();
+    const desk = await open(file, { profile: "365-mac", mode: "accept" });
+    await work(
+      desk,
+      ["edit_slide_text", { edits: [{ slide: 2, old_text: "Words", new_text: "Deeds" }] }],
+      ["format_shape", { edits: [{ slide: 2, shape_id: 9, left: 5 }] }],
+    );
+    const [result] = await work(desk, xml(2, "Two", "Zwei"));
+    const after = await saved(desk);
+    expect(after.map((it) => [it.texts[0], it.tags, it.notes])).toEqual([
+      ["One", [], ""],
+      ["Zwei", ["finance"], "Spoken"],
+      ["Three", [], "Last"],
+    ]);
+    expect(result).toContain(`its new id is ${after[1].id}#0. Run list_slide_shapes again`);
+    await expectNoNewErrors(file, await desk.workbench.file());
+    await desk.turn("undo", []);
+    const receipts = await Promise.all([0, 1, 2].map((number) => desk.receipt(desk.turnAt(number))));
+    expect(receipts.flatMap((receipt) => receipt.lines).filter((line) => line.isUndone)).toHaveLength(1);
+    await desk.context();
+    await desk.reload();
+    await desk.follow(desk.turnAt(0), "Slide 2");
+    await expect.poll(async () => (await desk.workbench.stats()).selection).toBe("2");
+    expect((await desk.turn("undo", [])).notices).toEqual([expect.stringMatching(/^Undone: Format.*Edit 1 text/)]);
+    const renumbered = content(await saved(file)).map((it) => ({ ...it, xml: it.xml.replaceAll('id="9"', 'id="3"') }));
+    expect(content(await saved(desk))).toEqual(renumbered);
+  },
+);
 
-test("a failure at any step of an import leaves each original slide in place, once", async ({ open, page }) => {
+test("a failure at any step of an import leaves each original slide in place, once", async ({ open }) => {
   const file = await three();
   const [desk, original] = [await open(file, { mode: "accept" }), await saved(file)];
   const input = { edits: [2, 3].map((slide) => ({ slide, shape_id: "notes", paragraphs: ["New"] })) };
@@ -162,13 +165,10 @@ test("a failure at any step of an import leaves each original slide in place, on
   };
   // The nth request to Office after the first insertion is sent fails, as if PowerPoint had refused it.
   let [countdown, hasBegun] = [0, false];
-  await page.route(/sync/, (route) => {
-    const sent = route.request().postData() ?? "";
+  await desk.intercept((sent) => {
     hasBegun ||= /InsertSlidesFromBase64/i.test(sent);
     const fails = hasBegun && /"ActionType":[234]/.test(sent) && countdown-- === 0;
-    return fails
-      ? route.fulfill({ json: { Error: { Code: "GeneralException", Message: "Refused." } } })
-      : route.continue();
+    return fails ? { reply: { Error: { Code: "GeneralException", Message: "Refused." } } } : undefined;
   });
   for (const step of [0, 1, 2, 3]) {
     [countdown, hasBegun] = [step, false];
@@ -180,30 +180,23 @@ test("a failure at any step of an import leaves each original slide in place, on
     ]);
     expect(slides).toEqual(original);
   }
-  await page.unrouteAll();
 
   // The copy arrives with other words than were sent.
-  await page.route(/sync/, async (route) => {
-    const [sent] = (route.request().postData() ?? "").match(/UEsDB[\w+/=]+/) ?? [];
-    if (!sent) return route.continue();
-    const { unzipSync, zipSync, strFromU8, strToU8 } = await import("fflate");
+  await desk.intercept((batch) => {
+    const [sent] = batch.match(/UEsDB[\w+/=]+/) ?? [];
+    if (!sent) return undefined;
     const parts = Object.entries(unzipSync(Buffer.from(sent, "base64"))).map(([name, bytes]) => [
       name,
       strToU8(strFromU8(bytes).replace(">Words<", "><")),
     ]);
-    return route.continue({
-      postData: route
-        .request()
-        .postData()
-        .replace(sent, Buffer.from(zipSync(Object.fromEntries(parts))).toString("base64")),
-    });
+    return { body: batch.replace(sent, Buffer.from(zipSync(Object.fromEntries(parts))).toString("base64")) };
   });
   expect(await attempt()).toEqual({
     status: "failed",
     result: expect.stringContaining("copy of slide 2 is not what was sent"),
     slides: original,
   });
-  await page.unrouteAll();
+  await desk.intercept(undefined);
 
   // No slide can be deleted, so the copies stay until Undo can take them.
   await desk.workbench.ask("faults", { fail_member: "Slide.delete" });
@@ -252,10 +245,10 @@ test("bad input is refused with its cause, and XML that reaches out asks even wh
   ];
   const calls = await desk.useAll(cases.map(([use]) => use));
   expect(calls.map((it) => it.result)).toEqual(cases.map(([, cause]) => expect.stringContaining(cause)));
-  const { finish } = await desk.propose(
+  const { card, finish } = await desk.propose(
     ...raw('<p:cNvPr id="2" name=""><a:hlinkClick r:id="" action="ppaction://macro?name=Run"/></p:cNvPr>'),
   );
-  await expect(desk.pane.card.locator(".reaches")).toContainText("ppaction://macro?name=Run");
+  expect(card.reaches).toContain("ppaction://macro?name=Run");
   await finish("reject");
   expect((await desk.workbench.stats()).writes).toBe(0);
 });

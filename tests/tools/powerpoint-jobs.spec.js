@@ -22,7 +22,7 @@ import {
   title,
   work,
 } from "../support/decks.js";
-import { call, expect, test } from "../support/desk.js";
+import { ALSO_IN_BROWSER, call, expect, test } from "../support/desk.js";
 import { corpus, documentWith, expectNoNewErrors } from "../support/files.js";
 import { workbook } from "../support/workbooks.js";
 
@@ -64,7 +64,7 @@ for (const source of ["typed", "attached"]) {
         costs.table,
       ];
       const memo = await documentWith(tables.map((it) => grid(it) + paragraph("Revenue is up 18% so far.")).join(""));
-      expect(await desk.pane.attach(attachment("memo.docx", await readFile(memo)))).toEqual([]);
+      expect(await desk.attach(attachment("memo.docx", await readFile(memo)))).toEqual([]);
       expect((await work(desk, ["read_attachment", { name: "memo.docx" }]))[0]).toContain("Revenue is up 18% so far.");
       const [first, second] = new Set(desk.provider.requests.at(-1).raw.match(/file:memo.docx#[^\]]+/g));
       [sales, costs] = [{ chart: { kind: "column" }, from: { file: first } }, { from: { file: second } }];
@@ -260,7 +260,7 @@ for (const source of ["typed", "attached"]) {
         ["October", "Bo", 7.5],
       ];
       expect(
-        await desk.pane.attach(
+        await desk.attach(
           attachment("October.xlsx", await readFile(await workbook({ Months, Staff: [["Name"], ["Ann"]] }))),
         ),
       ).toEqual([]);
@@ -295,7 +295,7 @@ for (const source of ["typed", "attached"]) {
   });
 }
 
-test("three boxes are lined up in place, and a logo is copied with alt text", async ({ open }) => {
+test("three boxes are lined up in place, and a logo is copied with alt text", ALSO_IN_BROWSER, async ({ open }) => {
   const boxes = [
     [60, 200, 150, 80],
     [250, 230, 100, 80],
@@ -329,10 +329,10 @@ test("three boxes are lined up in place, and a logo is copied with alt text", as
     width: 50,
     alt_text: "Our logo",
   };
-  const { finish } = await desk.propose("insert_slide_element", { elements: [logo] });
-  await expect(desk.pane.card).toContainText("a checked copy replaces slide 2. A copy has a new id");
-  await expect(desk.pane.card.locator(".after .changed")).toHaveText(["Picture"]);
-  await expect(desk.pane.card.locator(".before .slide div")).toHaveText(["Steps", "Step", "Step", "Step", "Source"]);
+  const { card, finish } = await desk.propose("insert_slide_element", { elements: [logo] });
+  expect(card.notes).toContain("a checked copy replaces slide 2. A copy has a new id");
+  expect(card.slides.after.filter((shape) => shape.isChanged).map((shape) => shape.label)).toEqual(["Picture"]);
+  expect(card.slides.before.map((shape) => shape.label)).toEqual(["Steps", "Step", "Step", "Step", "Source"]);
   await finish("approve");
   const after = await saved(desk);
   expect([frameOf(after[1], 8), after[1].pictures, after[0]]).toEqual([

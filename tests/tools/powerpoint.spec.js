@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { content, saved, work } from "../support/decks.js";
-import { expect, test, text } from "../support/desk.js";
+import { ALSO_IN_BROWSER, expect, test, text } from "../support/desk.js";
 import { altered, corpus, expectNoNewErrors, part, sample, withRunsJoined } from "../support/files.js";
 
 const slide = (bytes, number) => withRunsJoined(part(bytes, `ppt/slides/slide${number}.xml`));
@@ -65,31 +65,35 @@ test("what is unknown or ambiguous is an error that lists the candidates", async
   );
 });
 
-test("Office 2024 edits a shape in place and a group by a copy, and says what it lacks", async ({ open, page }) => {
-  const desk = await open(sample("pptx"), { profile: "2024" });
-  await expect(page.locator(".welcome")).toContainText("does not let add-ins move slides");
-  expect((await desk.context()).state).toMatch(/Slide size 960 × 540.*does not let add-ins.*"Why now"/s);
-  const results = await desk.useAll([
-    ["edit_slide_text", { edits: [{ slide: "2", old_text: "teh", new_text: "the" }] }],
-    ["edit_slide_text", { edits: [{ slide: "2", old_text: "a day", new_text: "an hour" }] }],
-    ["modify_presentation_structure", { operation: "move", slide: 1 }],
-    ["render", { slide: 1 }],
-  ]);
-  expect(results.map((it) => it.result)).toEqual(
-    [
-      /document:\nslide 2, shape 3: .*in the spring/,
-      /imported again.*an hour/s,
-      /does not let add-ins move/,
-      /no tool “render”/,
-    ].map((it) => expect.stringMatching(it)),
-  );
-  await desk.press("Undo");
-  expect(content(await saved(desk))).toEqual(content(await saved(sample("pptx"))));
-});
+test(
+  "Office 2024 edits a shape in place and a group by a copy, and says what it lacks",
+  ALSO_IN_BROWSER,
+  async ({ open }) => {
+    const desk = await open(sample("pptx"), { profile: "2024" });
+    expect(await desk.limitations()).toContain("does not let add-ins move slides");
+    expect((await desk.context()).state).toMatch(/Slide size 960 × 540.*does not let add-ins.*"Why now"/s);
+    const results = await desk.useAll([
+      ["edit_slide_text", { edits: [{ slide: "2", old_text: "teh", new_text: "the" }] }],
+      ["edit_slide_text", { edits: [{ slide: "2", old_text: "a day", new_text: "an hour" }] }],
+      ["modify_presentation_structure", { operation: "move", slide: 1 }],
+      ["render", { slide: 1 }],
+    ]);
+    expect(results.map((it) => it.result)).toEqual(
+      [
+        /document:\nslide 2, shape 3: .*in the spring/,
+        /imported again.*an hour/s,
+        /does not let add-ins move/,
+        /no tool “render”/,
+      ].map((it) => expect.stringMatching(it)),
+    );
+    await desk.press("Undo");
+    expect(content(await saved(desk))).toEqual(content(await saved(sample("pptx"))));
+  },
+);
 
-test("Office 2021 reads the file, and makes every change by a copy", async ({ open, page }) => {
+test("Office 2021 reads the file, and makes every change by a copy", async ({ open }) => {
   const desk = await open(sample("pptx"), { profile: "2021" });
-  await expect(page.locator(".welcome")).toContainText("Every change replaces the slide with a copy");
+  expect(await desk.limitations()).toContain("Every change replaces the slide with a copy");
   expect(await desk.context()).toMatchObject({ state: expect.stringContaining('"Why now"'), selection: undefined });
   await work(
     desk,
@@ -200,6 +204,6 @@ test("the selection names its slide, shape and text, and a slide that a reply na
     'Selected: slide 2.\nSelected on it: shape 3.\nSelected text: "morning queue"\nShape 3 ',
   );
   await desk.turn("Where?", [text("On Slide 3.")]);
-  await desk.pane.button("Slide 3").click();
+  await desk.follow(desk.turnAt(1), "Slide 3");
   await expect.poll(async () => (await desk.workbench.stats()).selection).toBe("3");
 });

@@ -1,10 +1,10 @@
 // Random edits to files that Word saved. ROUNDS=20 runs them for longer.
 
 import { readFile } from "node:fs/promises";
-import { basename } from "node:path";
+import { DOCUMENTS, WORDLESS } from "../support/corpus.js";
 import { expect, test } from "../support/desk.js";
 import * as w from "../support/documents.js";
-import { converted, corpusFiles, expectNoNewErrors } from "../support/files.js";
+import { converted, corpus, expectNoNewErrors } from "../support/files.js";
 import { seeded } from "../support/workbooks.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 1);
@@ -47,58 +47,86 @@ function randomEdits(all, below) {
   return edits;
 }
 
-for (const half of [0, 1]) {
-  test(`random edits touch nothing else, and can be undone or rejected (${half + 1} of 2)`, async ({ open }) => {
-    test.setTimeout(300_000 * ROUNDS);
-    for (const [nth, file] of corpusFiles("docx").entries()) {
-      if (nth % 2 !== half) continue;
-      for (let round = 0; round < ROUNDS; round++) {
-        const random = seeded(7919 + nth * 101 + round * 104729);
-        const original = blocks(await readFile(file));
-        if (!original.some((it) => /\p{L}/u.test(textOf(it)))) continue;
-        // Where a move makes Word fail to list changes, they cannot be rejected.
-        const profile = original.join().includes("<w:moveFrom")
-          ? "365-windows"
-          : PROFILES[(nth + round) % PROFILES.length];
-        const desk = await open(file, { profile, mode: "accept" });
-        for (const on of [true, false]) {
-          await desk.workbench.ask("track", { on });
-          const start = await desk.workbench.file();
-          const before = blocks(start);
-          const edits = randomEdits(before, random);
-          const input = { edits: [...edits.values()].map((it) => it.edit) };
-          const about = `${basename(file)}, ${profile}, tracking ${on}: ${JSON.stringify(input)}`;
-          const { result } = await w.done(desk, "edit_doc_text", input);
-          const [promise, saved] = [await w.promised(desk), await desk.workbench.file()];
-          const after = blocks(saved);
-          const judged = (block, index) => (edits.has(index) ? textOf(block) : block);
-          expect(after.map(judged), about).toEqual(before.map((block, index) => edits.get(index)?.expected ?? block));
-          const marks = (all) =>
-            all.join().match(/<w:(\w+Reference|fldChar|bookmarkStart|commentRangeStart|sdt|drawing)\b/g);
-          if (!result.includes("goes with its words")) expect(marks(after), about).toEqual(marks(before));
-          await expectNoNewErrors(file, saved);
-          if (!on && round === 0) {
-            const letters = (text) => text.replace(/[^\p{L}\p{Emoji_Presentation}]/gu, "").toLowerCase();
-            const seen = letters(await converted(saved, "docx", "txt"));
-            for (const [index, { expected }] of edits) {
-              // LibreOffice recalculates fields, and shows deleted text and notes' numbers.
-              if (!/<w:(fld|del |moveFrom|\w+noteRef)|<m:oMath/.test(after[index]))
-                expect(seen, about).toContain(letters(expected));
-            }
-          }
+/** What a text edit must leave in its place. A bookmark has its name. */
+const marks = (all) =>
+  [...all.join().matchAll(/<w:(\w+Reference|fldChar|bookmarkStart|commentRangeStart|sdt|drawing)\b([^>]*)/g)].map(
+    ([, kind, attributes]) => (kind === "bookmarkStart" ? `bookmark ${attributes.match(/w:name="([^"]*)"/)[1]}` : kind),
+  );
 
-          await w.reverse(desk, "Undo");
-          // The card doubts only what Word does with the XML of a move.
-          const hasMove = [...edits.keys()].some((index) => before[index].includes("<w:moveTo "));
-          expect(promise, about).toMatch(hasMove ? /^$|^Undo is approximate: words of a tracked move[^;]*$/ : /^$/);
-          const restored = (bytes) =>
-            blocks(bytes).map((block, index) => (edits.has(index) ? w.unnumbered(block, bytes) : block));
-          expect(restored(await desk.workbench.file()), about).toEqual(restored(start));
-          if (on) {
-            await w.reverse(desk, "Redo");
-            await w.done(desk, "resolve_doc_changes", { action: "reject", authors: [w.US] });
-            expect(restored(await desk.workbench.file()), about).toEqual(restored(start));
+/** The names of the bookmarks that lie wholly inside `old_text`, which are the only marks that can go with it. */
+function bookmarksInside(block, old_text) {
+  const start = textOf(block).indexOf(old_text);
+  const offsetOf = (position) => textOf(`${block.slice(0, position)}</w:p>`).length;
+  return [...block.matchAll(/<w:bookmarkStart [^>]*>/g)].flatMap(({ 0: tag, index }) => {
+    const end = block.indexOf(`<w:bookmarkEnd ${tag.match(/w:id="\d+"/)[0]}`);
+    const isInside = end >= 0 && offsetOf(index) >= start && offsetOf(end) <= start + old_text.length;
+    return isInside ? tag.match(/w:name="([^"]*)"/)[1] : [];
+  });
+}
+
+test("the documents that get no random edits have no words", async () => {
+  for (const name of WORDLESS)
+    expect(
+      blocks(await readFile(corpus(name)))
+        .map(textOf)
+        .join(""),
+    ).not.toMatch(/\p{L}/u);
+});
+
+for (const [nth, document] of DOCUMENTS.entries()) {
+  if (WORDLESS.includes(document)) continue;
+  test(`random edits touch nothing else, and can be undone or rejected (${document})`, async ({ open }) => {
+    test.setTimeout(180_000 * ROUNDS);
+    const file = corpus(document);
+    for (let round = 0; round < ROUNDS; round++) {
+      const random = seeded(7919 + nth * 101 + round * 104729);
+      const original = blocks(await readFile(file));
+      // Where a move makes Word fail to list changes, they cannot be rejected.
+      const profile = original.join().includes("<w:moveFrom")
+        ? "365-windows"
+        : PROFILES[(nth + round) % PROFILES.length];
+      const desk = await open(file, { profile, mode: "accept" });
+      for (const on of [true, false]) {
+        await desk.workbench.ask("track", { on });
+        const start = await desk.workbench.file();
+        const before = blocks(start);
+        const edits = randomEdits(before, random);
+        const input = { edits: [...edits.values()].map((it) => it.edit) };
+        const about = `${profile}, tracking ${on}: ${JSON.stringify(input)}`;
+        const { result } = await w.done(desk, "edit_doc_text", input);
+        const [promise, saved] = [await w.promised(desk), await desk.workbench.file()];
+        const after = blocks(saved);
+        const judged = (block, index) => (edits.has(index) ? textOf(block) : block);
+        expect(after.map(judged), about).toEqual(before.map((block, index) => edits.get(index)?.expected ?? block));
+        // A mark may go only where it lies inside untracked words that go, and only if the result says so.
+        const mayGo = on
+          ? []
+          : [...edits].flatMap(([index, { edit }]) => bookmarksInside(before[index], edit.old_text));
+        const gone = mayGo.filter((name) => result.includes(`The bookmark ${name} goes with its words`));
+        const staying = marks(before).filter((mark) => !gone.some((name) => mark === `bookmark ${name}`));
+        expect(marks(after), about).toEqual(staying);
+        await expectNoNewErrors(file, saved);
+        if (!on && round === 0) {
+          const letters = (text) => text.replace(/[^\p{L}\p{Emoji_Presentation}]/gu, "").toLowerCase();
+          const seen = letters(await converted(saved, "docx", "txt"));
+          for (const [index, { expected }] of edits) {
+            // LibreOffice recalculates fields, and shows deleted text and notes' numbers.
+            if (!/<w:(fld|del |moveFrom|\w+noteRef)|<m:oMath/.test(after[index]))
+              expect(seen, about).toContain(letters(expected));
           }
+        }
+
+        await w.reverse(desk, "Undo");
+        // The card doubts only what Word does with the XML of a move.
+        const hasMove = [...edits.keys()].some((index) => before[index].includes("<w:moveTo "));
+        expect(promise, about).toMatch(hasMove ? /^$|^Undo is approximate: words of a tracked move[^;]*$/ : /^$/);
+        const restored = (bytes) =>
+          blocks(bytes).map((block, index) => (edits.has(index) ? w.unnumbered(block, bytes) : block));
+        expect(restored(await desk.workbench.file()), about).toEqual(restored(start));
+        if (on) {
+          await w.reverse(desk, "Redo");
+          await w.done(desk, "resolve_doc_changes", { action: "reject", authors: [w.US] });
+          expect(restored(await desk.workbench.file()), about).toEqual(restored(start));
         }
       }
     }
@@ -130,53 +158,54 @@ function randomCall(all, below) {
 
 const REFUSALS = /there already|only part of a table|A tracked move|would change nothing|join the new table/;
 
-for (const half of [0, 1]) {
-  test(`random changes of structure stay in their place, and undo keeps its promise (${half + 1} of 2)`, async ({
+for (const [nth, document] of DOCUMENTS.entries()) {
+  if (WORDLESS.includes(document)) continue;
+  test(`random changes of structure stay in their place, and undo keeps its promise (${document})`, async ({
     open,
   }) => {
-    test.setTimeout(300_000 * ROUNDS);
+    test.setTimeout(180_000 * ROUNDS);
+    const file = corpus(document);
     let made = 0;
-    for (const [nth, file] of corpusFiles("docx").entries()) {
-      if (nth % 2 !== half || !blocks(await readFile(file)).some((it) => /\p{L}{3}/u.test(textOf(it)))) continue;
-      for (let round = 0; round < ROUNDS; round++) {
-        const below = seeded(31 + nth * 101 + round * 104729);
-        const [profile, on] = [PROFILES[(nth + round) % PROFILES.length], below(2) === 0];
-        const desk = await open(file, { profile, mode: "accept" });
-        desk.provider.improvise = () => ({ text: "Noted." });
-        await desk.workbench.ask("track", { on });
-        for (let step = 0; step < 4; step++) {
-          const before = blocks(await desk.workbench.file());
-          if (!before.some((it) => /\p{L}{3}/u.test(textOf(it)))) break;
-          const { name, input, first, last } = randomCall(before, below);
-          const about = `${basename(file)}, round ${round}, step ${step}, ${profile}, tracking ${on}: ${name} ${JSON.stringify(input)}`;
-          const { status, result } = await desk.use(name, input);
-          const after = blocks(await desk.workbench.file());
-          if (status !== "done") {
-            expect.soft(result, about).toMatch(REFUSALS);
-            expect.soft(after, about).toEqual(before);
-            continue;
-          }
-          // A neighbour's piece of XML can hold the start of a table, or the end of a bookmark.
-          const outside = (all) => [
-            all.slice(0, Math.max(first - 1, 0)),
-            all.slice(all.length - Math.max(before.length - last - 2, 0)),
-          ];
-          expect.soft(outside(after), about).toEqual(outside(before));
-          const promise = await w.promised(desk);
-          if (promise.includes("cannot be undone")) continue;
-          await test.step(about, () => w.reverse(desk, "Undo"));
-          const compared = (all) => (promise ? all.map(textOf).filter(Boolean) : all);
-          expect
-            .soft(compared(blocks(await desk.workbench.file())), `undo of ${about}: ${promise}`)
-            .toEqual(compared(before));
-          await test.step(about, () => w.reverse(desk, "Redo"));
-          const texts = (all) => all.map(textOf).filter(Boolean);
-          expect.soft(texts(blocks(await desk.workbench.file())), `redo of ${about}`).toEqual(texts(after));
-          made++;
+    for (let round = 0; round < ROUNDS; round++) {
+      const below = seeded(31 + nth * 101 + round * 104729);
+      const [profile, on] = [PROFILES[(nth + round) % PROFILES.length], below(2) === 0];
+      const desk = await open(file, { profile, mode: "accept" });
+      desk.provider.improvise = () => ({ text: "Noted." });
+      await desk.workbench.ask("track", { on });
+      for (let step = 0; step < 4; step++) {
+        const before = blocks(await desk.workbench.file());
+        if (!before.some((it) => /\p{L}{3}/u.test(textOf(it)))) break;
+        const { name, input, first, last } = randomCall(before, below);
+        const about = `round ${round}, step ${step}, ${profile}, tracking ${on}: ${name} ${JSON.stringify(input)}`;
+        const { status, result } = await desk.use(name, input);
+        const after = blocks(await desk.workbench.file());
+        if (status !== "done") {
+          expect.soft(result, about).toMatch(REFUSALS);
+          expect.soft(after, about).toEqual(before);
+          continue;
         }
-        await expectNoNewErrors(file, await desk.workbench.file());
+        // A neighbour's piece of XML can hold the start of a table, or the end of a bookmark.
+        const outside = (all) => [
+          all.slice(0, Math.max(first - 1, 0)),
+          all.slice(all.length - Math.max(before.length - last - 2, 0)),
+        ];
+        expect.soft(outside(after), about).toEqual(outside(before));
+        const promise = await w.promised(desk);
+        // Only paragraphs that have left the document come back as a copy. Any other undo has to be exact.
+        const leaves = input.action === "move" || (input.action === "delete" && !on);
+        expect.soft(promise, about).toMatch(leaves ? /^$|^Undo is approximate: .*comes back as a copy/ : /^$/);
+        await test.step(about, () => w.reverse(desk, "Undo"));
+        const compared = (all) => (promise ? all.map(textOf).filter(Boolean) : all);
+        expect
+          .soft(compared(blocks(await desk.workbench.file())), `undo of ${about}: ${promise}`)
+          .toEqual(compared(before));
+        await test.step(about, () => w.reverse(desk, "Redo"));
+        const texts = (all) => all.map(textOf).filter(Boolean);
+        expect.soft(texts(blocks(await desk.workbench.file())), `redo of ${about}`).toEqual(texts(after));
+        made++;
       }
+      await expectNoNewErrors(file, await desk.workbench.file());
     }
-    expect(made).toBeGreaterThan(10 * ROUNDS);
+    expect(made).toBeGreaterThanOrEqual(3 * ROUNDS);
   });
 }

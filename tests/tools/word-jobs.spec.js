@@ -209,8 +209,7 @@ test("eighty pages are proofread as tracked changes, notes too", async ({ open }
     notes: range(8).map((it) => `Note ${it} on behavior.`),
   });
   const [desk, input] = [await open(file), await readFile(file)];
-  await desk.page.getByRole("switch", { name: "Track changes" }).click();
-  await expect(desk.page.getByRole("switch")).toBeChecked();
+  await desk.turnSwitchOn();
   const edits = [
     ...planted.map((it) => ({ old_text: "the color", new_text: "the colour", paragraph: it + 1 })),
     { old_text: "behavior", new_text: "behaviour", part: "footnotes", all: true },

@@ -255,10 +255,10 @@ test("blank paragraphs go, and whatever only looks blank stays", async ({ open }
 
 test("an empty document is filled, a link asks, and what is unclear is refused", async ({ open }) => {
   const desk = await open(await documentWith(paragraph()), { mode: "accept" });
-  const { finish } = await desk.propose(
+  const { card, finish } = await desk.propose(
     ...insert("# Title\n\nSee [this](https://example.com/?a=1&b).\n\n|a|b|\n|-|-|"),
   );
-  await expect(desk.pane.card).toContainText("A link to https://example.com/?a=1&b");
+  expect(card.reaches).toContain("A link to https://example.com/?a=1&b");
   await finish("approve");
   expect(await w.read(desk)).toMatch(/^\[1\] ⟦Heading 1⟧Title\n\[2\] See ⟦link https.*\n.*\n.*\n\[5\] $/);
   const before = w.body(await desk.workbench.file());

@@ -107,8 +107,7 @@ test("formatting elsewhere in the paragraph does not cost returning words their 
   const start = (await state())[0].split(" e.")[0];
   await w.done(desk, "edit_doc_text", { edits: [{ old_text: " c", new_text: "" }] });
   await w.done(desk, "format_doc", { edits: [{ text: "More", bold: true }] });
-  await desk.pane.button("Undo").first().click();
-  await expect(desk.pane.button("Redo")).toBeEnabled();
+  await desk.press("Undo", desk.turnAt(0));
   expect((await state())[0].split(" e.")[0]).toBe(start);
 });
 
@@ -147,7 +146,7 @@ function tangle(below, nth, counts) {
 }
 
 for (let round = 0; round < 2 * Number(process.env.ROUNDS ?? 1); round++) {
-  test(`in tangled paragraphs, undo is exact wherever its card says so (round ${round})`, async ({ open, page }) => {
+  test(`in tangled paragraphs, undo is exact wherever its card says so (round ${round})`, async ({ open }) => {
     const [below, counts] = [seeded(211 + round * 7919), { notes: 0, comments: 0 }];
     const all = Array.from({ length: 24 }, (_, nth) => tangle(below, nth, counts));
     const profile = ["365-windows", "365-mac", "web"][round % 3];
@@ -163,10 +162,10 @@ for (let round = 0; round < 2 * Number(process.env.ROUNDS ?? 1); round++) {
     const calls = all.map((it) => ({ name: "edit_doc_text", input: { edits: [it.edit] } }));
     const turn = await desk.turn("Do the whole job thoroughly", [{ calls }]);
     expect(turn.calls.filter((it) => it.status !== "done")).toEqual([]);
-    const lines = await page.locator(".receipt .lines > ul > li").allTextContents();
+    const { lines } = await desk.receipt();
     await w.reverse(desk, "Undo");
     const undone = await state();
-    const exact = [...all.keys()].filter((nth) => !lines[nth].includes("approximate"));
+    const exact = [...all.keys()].filter((nth) => !lines[nth].promise.includes("approximate"));
     for (const nth of exact) expect.soft(undone[nth], JSON.stringify(all[nth].edit)).toBe(before[nth]);
     expect(w.texts(undone.join("</w:p>"))).toEqual(w.texts(before.join("</w:p>")));
     // A card that always doubted would pass.

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { call, expect, test, text } from "../support/desk.js";
+import { ALSO_IN_BROWSER, call, expect, test, text } from "../support/desk.js";
 import { body, deleted, edit, paragraph, read, run } from "../support/documents.js";
 import { corpus, documentWith, expectNoNewErrors, part, sample } from "../support/files.js";
 
@@ -57,17 +57,22 @@ test("an edit follows its paragraph when others are typed above it", async ({ op
   expect(await read(desk)).toBe("[1] One\n[2] Two\n[3] a fee\n[4] a cost");
 });
 
-test("a paragraph that is gone does not keep the rest of its turn from being undone", async ({ open }) => {
-  const desk = await open(await documentWith(paragraph(run("a fee")) + paragraph(run("the tax"))), { mode: "accept" });
-  const change = (old_text, new_text) => call("edit_doc_text", { edits: [{ old_text, new_text }] });
-  await desk.turn("Go on", [change("fee", "cost"), change("tax", "levy"), text("Done.")]);
-  await desk.workbench.ask("type", { ref: "2:the levy", text: "Other\nwords" });
-  await desk.pane.button("Undo").click();
-  await expect(desk.page.getByRole("alert")).toHaveText(
-    "Undone: Edit 1 paragraph (Paragraph 1). The rest: Cannot undo: Paragraph 2 cannot be found any more.",
-  );
-  expect(await read(desk)).toBe("[1] a fee\n[2] Other\n[3] words");
-});
+test(
+  "a paragraph that is gone does not keep the rest of its turn from being undone",
+  ALSO_IN_BROWSER,
+  async ({ open }) => {
+    const desk = await open(await documentWith(paragraph(run("a fee")) + paragraph(run("the tax"))), {
+      mode: "accept",
+    });
+    const change = (old_text, new_text) => call("edit_doc_text", { edits: [{ old_text, new_text }] });
+    await desk.turn("Go on", [change("fee", "cost"), change("tax", "levy"), text("Done.")]);
+    await desk.workbench.ask("type", { ref: "2:the levy", text: "Other\nwords" });
+    expect((await desk.press("Undo")).alert).toBe(
+      "Undone: Edit 1 paragraph (Paragraph 1). The rest: Cannot undo: Paragraph 2 cannot be found any more.",
+    );
+    expect(await read(desk)).toBe("[1] a fee\n[2] Other\n[3] words");
+  },
+);
 
 test("Redo brings back all of a change that was undone in two goes", async ({ open }) => {
   const desk = await open(await documentWith(paragraph(run("a fee")) + paragraph(run("the fee"))), { mode: "accept" });
@@ -78,47 +83,16 @@ test("Redo brings back all of a change that was undone in two goes", async ({ op
   expect(await read(desk)).toBe("[1] a cost\n[2] the cost");
 });
 
-test("the switch shows and sets Track Changes, and only a tracked edit skips its card", async ({ open, page }) => {
-  const file = await documentWith(paragraph(run("a fee")));
-  const desk = await open(file);
-  const toggle = page.getByRole("switch", { name: "Track changes" });
-  await expect(toggle).not.toBeChecked();
-  await toggle.click();
-  await expect(toggle).toBeChecked();
-  expect(part(await desk.workbench.file(), "word/settings.xml")).toContain("<w:trackRevisions");
-  expect(await edit(desk, "fee", "cost")).toMatchObject({ asked: false, status: "done" });
-  expect([await read(desk), await read(desk, { view: "original" })]).toEqual([
-    "[1] ⟦has tracked changes⟧a cost",
-    "[1] ⟦has tracked changes⟧a fee",
-  ]);
-  const comment = { edits: [{ action: "add", paragraph: 1, text: "Why?" }] };
-  expect(await desk.use("edit_doc_comments", comment, "reject")).toMatchObject({ asked: true, status: "rejected" });
-
-  // The user switches it off in Word. Undo still leaves no trace.
-  await desk.workbench.ask("track", { on: false });
-  await page.evaluate(() => window.dispatchEvent(new Event("focus")));
-  await expect(toggle).not.toBeChecked();
-  await desk.press("Undo");
-  expect(body(await desk.workbench.file())).toBe(body(await readFile(file)));
-  await expect(toggle).not.toBeChecked();
-});
-
 test("an edit that skipped its card is not written once Track Changes has gone off", async ({ open }) => {
   const file = await documentWith(paragraph(run("a fee")));
   const desk = await open(file);
   await desk.workbench.ask("track", { on: true });
   const { syncs } = await desk.workbench.stats();
   // The message takes three round trips and the plan one. The fifth is the recheck.
-  let batches = 0;
-  await desk.page.route(
-    (url) => url.hostname === "127.0.0.1" && url.port === new URL(desk.workbench.address).port,
-    async (route) => {
-      batches = (await desk.workbench.stats()).syncs - syncs;
-      if (batches === 4 && /getOoxml/i.test(route.request().postData() ?? ""))
-        await desk.workbench.ask("track", { on: false });
-      await route.fallback();
-    },
-  );
+  await desk.intercept(async (batch) => {
+    const sent = (await desk.workbench.stats()).syncs - syncs;
+    if (sent === 4 && /getOoxml/i.test(batch)) await desk.workbench.ask("track", { on: false });
+  });
   expect(await edit(desk, "fee", "cost")).toMatchObject({
     asked: false,
     result: expect.stringContaining("Track Changes was switched off in the meantime"),
@@ -173,16 +147,22 @@ test("without Word's XML the document can be read but not edited", async ({ open
   });
 });
 
-test("the selection says where it is, and a paragraph that a reply names is a link", async ({ open }) => {
-  const desk = await open(sample("docx"));
-  await desk.workbench.ask("select", { ref: "4:five-year lease" });
-  expect((await desk.context()).selection).toContain("Selected: “five-year lease”, in paragraph 4.\n[4] The landlord");
-  await desk.workbench.ask("select", { ref: "6-7" });
-  expect((await desk.context()).selection).toMatch(/all of paragraphs 6 to 7.\n\[6\] .*Serve.*\n\[7\] .*Hire/);
-  await desk.turn("Where?", [text("See paragraph 9.")]);
-  await desk.pane.button("paragraph 9").click();
-  await expect.poll(async () => (await desk.workbench.stats()).selection).toBe("9");
-});
+test(
+  "the selection says where it is, and a paragraph that a reply names is a link",
+  ALSO_IN_BROWSER,
+  async ({ open }) => {
+    const desk = await open(sample("docx"));
+    await desk.workbench.ask("select", { ref: "4:five-year lease" });
+    expect((await desk.context()).selection).toContain(
+      "Selected: “five-year lease”, in paragraph 4.\n[4] The landlord",
+    );
+    await desk.workbench.ask("select", { ref: "6-7" });
+    expect((await desk.context()).selection).toMatch(/all of paragraphs 6 to 7.\n\[6\] .*Serve.*\n\[7\] .*Hire/);
+    await desk.turn("Where?", [text("See paragraph 9.")]);
+    await desk.follow(desk.turnAt(2), "paragraph 9");
+    await expect.poll(async () => (await desk.workbench.stats()).selection).toBe("9");
+  },
+);
 
 test("notes and headers are read and searched", async ({ open }) => {
   const desk = await open(corpus("HC031-Complicated-Document.docx"));
