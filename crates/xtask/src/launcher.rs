@@ -4,45 +4,40 @@ use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::bundle::{self, Kind};
-use crate::{project, shell};
-
-/// The variable in which the browser tests get the program's path.
-pub const VARIABLE: &str = "DESKHAND_LAUNCHER";
+use crate::cargo::{self, Compiler};
+use crate::{bundle, project, shell};
 
 /// `cargo xtask package`.
 pub fn package() -> Result<()> {
-    let program = build(Kind::Release, &bundle::build(Kind::Release)?)?;
-    shell::step(&format!(
-        "Wrote {} ({} kB)",
-        program.display(),
-        fs::metadata(&program)?.len() / 1000
-    ));
+    let mut cargo = shell::command("cargo");
+    cargo.args(["build", "--release", "--package", "deskhand-launcher"]);
+    cargo.env(bundle::VARIABLE, bundle::release()?);
+    shell::step("Building the launcher (release)", || shell::run(&mut cargo))?;
+
+    let built = project::target(&format!("release/{}{EXE_SUFFIX}", cargo::LAUNCHER));
+    let program = set_aside(&built, &project::target("package"))?;
+    let kilobytes = fs::metadata(&program)?.len() / 1000;
+    shell::announce(&format!("Wrote {} ({kilobytes} kB)", program.display()));
     Ok(())
 }
 
-/// `kind` is the program's own. It is copied out of the way of cargo, whose next build may have no bundle.
-pub fn build(kind: Kind, bundle: &Path) -> Result<PathBuf> {
-    let (profile, folder, out) = match kind {
-        Kind::Development => ("dev", "debug", project::target("launcher")),
-        Kind::Release => ("release", "release", project::target("package")),
-    };
-    shell::step(&format!("Building the launcher ({profile})"));
-    let mut cargo = shell::command("cargo");
-    shell::run(cargo.env(bundle::VARIABLE, bundle).args([
-        "build",
-        "--package",
-        "deskhand-launcher",
-        "--profile",
-        profile,
-    ]))?;
-    let name = format!("deskhand{EXE_SUFFIX}");
+/// A development build of the program, which may hold any bundle.
+pub fn development(bundle: &Path, compiler: Compiler) -> Result<PathBuf> {
+    let mut cargo = cargo::native("build", compiler);
+    cargo.args(["--bin", cargo::LAUNCHER]).env(bundle::VARIABLE, bundle);
+    shell::step("Building the launcher (dev)", || shell::run(&mut cargo))?;
+    set_aside(&cargo::program(cargo::LAUNCHER), &project::target("launcher"))
+}
+
+/// Copies the program out of the way of cargo, whose next build may have no bundle.
+fn set_aside(built: &Path, folder: &Path) -> Result<PathBuf> {
+    let program = folder.join(built.file_name().context("the program has no name")?);
+    fs::create_dir_all(folder)?;
     // A program that is running cannot be overwritten, but it can be replaced.
-    let (draft, program) = (out.join("draft"), out.join(&name));
-    fs::create_dir_all(&out)?;
-    fs::copy(project::target(folder).join(name), &draft)?;
+    let draft = folder.join("draft");
+    fs::copy(built, &draft)?;
     fs::rename(draft, &program)?;
     Ok(program)
 }

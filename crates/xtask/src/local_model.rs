@@ -1,15 +1,19 @@
-//! `cargo xtask local-model`: a tiny real model behind a real llama.cpp server. It downloads much, so `test` leaves it out.
+//! `cargo xtask local-model`: a tiny real model behind a real llama.cpp server.
+//!
+//! It downloads much, so `test` leaves it out.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::setup::programs::CHROMIUM;
-use crate::{project, shell, workbench};
+use crate::workbench::Workbench;
+use crate::{playwright, project, setup, shell};
 
 const MODEL: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
+const DOWNLOAD_SCRIPT: &str = "import sys, huggingface_hub as hub; hub.snapshot_download(\
+    sys.argv[1], local_dir=sys.argv[2], allow_patterns=['*.json', '*.safetensors'])";
 
 pub fn check() -> Result<()> {
     let recipe = project::path("../shared/providers/local-model");
@@ -18,62 +22,43 @@ pub fn check() -> Result<()> {
         "{} is absent; it has the converter and the chat template",
         recipe.display()
     );
-    let folder = dirs::cache_dir().context("no cache folder")?.join("deskhand/local-model");
-    let model = install(&folder, &recipe)?;
-
-    let mut playwright = shell::npx("playwright");
-    playwright
-        .args(["test", "--project=local-model"])
-        .env(CHROMIUM.variable, CHROMIUM.find_or_install()?);
-    playwright.env(workbench::VARIABLE, serde_json::to_string(&workbench::prepare()?)?);
-    let server = [
-        folder.join("llama/bin/llama-server"),
-        "-m".into(),
-        model,
-        "--chat-template-file".into(),
-        recipe.join("tools.jinja"),
-    ];
-    shell::run(playwright.env("DESKHAND_LLAMA", serde_json::to_string(&server)?))
-}
-
-/// Gives the model's file.
-fn install(folder: &Path, recipe: &Path) -> Result<PathBuf> {
-    let [llama, python, source, model] =
-        ["llama", "venv/bin/python", "source", "model.gguf"].map(|name| folder.join(name));
-    if !llama.join("bin/llama-server").exists() {
+    let folder = setup::cache("local-model")?;
+    let server = folder.join("llama/bin/llama-server");
+    if !server.exists() {
         ensure!(
-            which::which("micromamba").is_ok(),
+            setup::has_micromamba(),
             "micromamba is missing, and llama.cpp comes from conda-forge"
         );
-        shell::step("Installing llama.cpp");
-        shell::run(
-            shell::command("micromamba")
-                .args(["create", "-y", "-c", "conda-forge", "llama.cpp", "-p"])
-                .arg(&llama),
-        )?;
+        setup::install_from_conda(&folder.join("llama"), &["llama.cpp"])?;
     }
+    let model = folder.join("model.gguf");
     if !model.exists() {
-        shell::step(&format!("Downloading and converting {MODEL}"));
-        shell::run(shell::command("python3").args(["-m", "venv"]).arg(folder.join("venv")))?;
-        shell::run(Command::new(&python).args([
-            "-m",
-            "pip",
-            "install",
-            "--quiet",
-            "gguf",
-            "numpy",
-            "huggingface_hub",
-        ]))?;
-        let download = "import sys, huggingface_hub as hub; hub.snapshot_download(sys.argv[1], local_dir=sys.argv[2], allow_patterns=['*.json', '*.safetensors'])";
-        shell::run(Command::new(&python).args(["-c", download, MODEL]).arg(&source))?;
-        let [full, small] = ["full.gguf", "small.gguf"].map(|name| folder.join(name));
-        shell::run(
-            Command::new(&python).arg(recipe.join("smollm2_to_gguf.py")).args([&source, &full]),
-        )?;
-        shell::run(
-            Command::new(llama.join("bin/llama-quantize")).args([&full, &small]).arg("Q8_0"),
-        )?;
-        fs::rename(small, &model)?;
+        let title = format!("Downloading and converting {MODEL}");
+        let converted = shell::step(&title, || download_and_convert(&folder, &recipe))?;
+        fs::rename(converted, &model)?;
     }
-    Ok(model)
+
+    let mut playwright = playwright::command(&["local-model"])?;
+    CHROMIUM.pass_to(&mut playwright)?;
+    Workbench::for_development()?.pass_to(&mut playwright)?;
+    let template = recipe.join("tools.jinja");
+    let command_line = [server, "-m".into(), model, "--chat-template-file".into(), template];
+    shell::run(playwright.env("DESKHAND_LLAMA", serde_json::to_string(&command_line)?))
+}
+
+/// Gives the file of the quantised model.
+fn download_and_convert(folder: &Path, recipe: &Path) -> Result<PathBuf> {
+    shell::run(shell::command("python3").args(["-m", "venv"]).arg(folder.join("venv")))?;
+    let python = || shell::command(folder.join("venv/bin/python"));
+    let packages = ["gguf", "numpy", "huggingface_hub"];
+    shell::run(python().args(["-m", "pip", "install", "--quiet"]).args(packages))?;
+
+    let source = folder.join("source");
+    shell::run(python().args(["-c", DOWNLOAD_SCRIPT, MODEL]).arg(&source))?;
+    let full = folder.join("full.gguf");
+    shell::run(python().arg(recipe.join("smollm2_to_gguf.py")).args([&source, &full]))?;
+    let quantised = folder.join("small.gguf");
+    let mut quantise = shell::command(folder.join("llama/bin/llama-quantize"));
+    shell::run(quantise.args([&full, &quantised]).arg("Q8_0"))?;
+    Ok(quantised)
 }

@@ -1,18 +1,21 @@
 //! Every project command: `cargo xtask --help`.
 
 mod bindings;
+mod branches;
 mod bundle;
+mod cargo;
 mod check;
+mod docs;
+mod format;
 mod fuzz;
 mod launcher;
 mod local_model;
-mod parts;
+mod playwright;
 mod project;
 mod run;
 mod setup;
 mod shell;
 mod start;
-mod suites;
 mod workbench;
 
 use std::process::ExitCode;
@@ -25,18 +28,21 @@ use clap::Parser;
     about = "Deskhand's project commands. Each installs what it needs."
 )]
 enum Command {
-    /// Build the pane and install it into Office. Without Office, or with any argument, open it in the workbench
+    /// Build the pane and install it into Office. Without Office, or with any argument, open it in
+    /// the workbench
     Start(start::Arguments),
-    /// Run the formatters, linters, type checks and all tests
+    /// Run the formatters, linters, type checks and all tests, or with a filter only some specs
     Test(check::Arguments),
+    /// Format all Rust, JavaScript and CSS
+    Fmt,
     /// Write the release bundle to dist/
     Build,
     /// Print the performance figures of the release bundle
-    Bench(suites::Arguments),
+    Bench(playwright::LongSuite),
     /// Run 1,000 seeded turns with faults, Stops and reloads
-    Soak(suites::Arguments),
+    Soak(playwright::LongSuite),
     /// Run the main flows and the sandbox's isolation in WebKit, on Linux
-    Webkit(suites::Arguments),
+    Webkit(playwright::LongSuite),
     /// Fuzz the stream decoders and the readers of addresses, Markdown and XML
     Fuzz(fuzz::Arguments),
     /// Build the deskhand program, with the release bundle inside, into target/package/
@@ -45,37 +51,35 @@ enum Command {
     Run(Box<run::Arguments>),
     /// Stream replies from a real llama.cpp server into the pane, over each of its protocols
     LocalModel,
-    /// Regenerate src/office/generated from src/office/members/
+    /// Regenerate each host's src/bindings.rs from its office-members.txt
     Bindings,
-    /// Regenerate docs/tools.md from the tools' declarations
+    /// Regenerate docs/user/tools.md and the snapshots of the prompts
     Docs,
+    /// Put the bundle into Trunk's staging folder; Trunk.toml runs this
+    #[command(hide = true)]
+    TrunkHook,
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Start(arguments) => start::start(arguments),
-        Command::Test(arguments) => check::check(arguments),
-        Command::Build => bundle::build(bundle::Kind::Release).map(drop),
-        Command::Bench(arguments) => arguments.bench(),
-        Command::Soak(arguments) => arguments.soak(),
-        Command::Webkit(arguments) => arguments.webkit(),
+        Command::Test(arguments) => check::test(arguments),
+        Command::Fmt => format::write(),
+        Command::Build => bundle::release().map(drop),
+        Command::Bench(suite) => suite.bench(),
+        Command::Soak(suite) => suite.soak(),
+        Command::Webkit(suite) => suite.webkit(),
         Command::Fuzz(arguments) => fuzz::fuzz(arguments),
         Command::Package => launcher::package(),
         Command::Run(arguments) => run::run(*arguments),
         Command::LocalModel => local_model::check(),
         Command::Bindings => bindings::write(),
-        Command::Docs => shell::run(
-            shell::command("cargo")
-                .arg("test")
-                .args(check::PANE)
-                .args(["--bins", "tools_page"])
-                .env("REGENERATE", "1"),
-        ),
+        Command::Docs => docs::regenerate(),
+        Command::TrunkHook => bundle::stage_for_trunk(),
     };
-    match outcome.map_err(|error| error.downcast::<clap::Error>()) {
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
-        Err(Ok(usage)) => usage.exit(),
-        Err(Err(error)) => {
+        Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
         }

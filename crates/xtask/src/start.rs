@@ -1,24 +1,29 @@
-//! `cargo xtask start`: the pane in Office where that is installed, and otherwise in the workbench.
+//! `cargo xtask start`: the pane in Office where that is installed, or else in the workbench.
 
+use std::env;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::workbench::{self, Profile};
+use crate::cargo::Compiler;
+use crate::workbench::{PROFILES, Workbench};
 use crate::{bundle, launcher, project, shell};
+
+const APPLICATIONS: [&str; 3] = ["Word", "Excel", "PowerPoint"];
+const SAMPLES: [&str; 3] = ["docx", "xlsx", "pptx"];
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A .docx, .xlsx or .pptx to open; it is never overwritten
     file: Option<PathBuf>,
     /// The sample to open when there is no FILE
-    #[arg(long, default_value = "docx", value_parser = ["docx", "xlsx", "pptx"], conflicts_with = "file")]
+    #[arg(long, default_value = SAMPLES[0], value_parser = SAMPLES, conflicts_with = "file")]
     sample: String,
     /// The version of Office to imitate
-    #[arg(long, value_name = "PROFILE", value_enum, default_value_t)]
-    office: Profile,
+    #[arg(long, value_name = "PROFILE", default_value = PROFILES[0], value_parser = PROFILES)]
+    office: String,
     /// The browser keeps settings by port, so this stays the same from one start to the next
     #[arg(long, default_value_t = 4180)]
     port: u16,
@@ -29,33 +34,33 @@ pub struct Arguments {
 
 pub fn start(arguments: Arguments) -> Result<()> {
     // Every argument is about the workbench, so any of them asks for it.
-    let is_bare = std::env::args_os().count() == 2;
-    if is_bare && has_office() { in_office() } else { in_workbench(arguments) }
+    let has_arguments = env::args_os().count() > 2;
+    if !has_arguments && APPLICATIONS.into_iter().any(is_installed) {
+        in_office()
+    } else {
+        in_workbench(arguments)
+    }
 }
 
-fn has_office() -> bool {
-    match std::env::consts::OS {
-        "windows" => ["Word", "Excel", "PowerPoint"].iter().any(|name| {
-            shell::output(
-                shell::command("reg").args(["query", &format!(r"HKCR\{name}.Application\CurVer")]),
-            )
-            .is_some()
-        }),
-        "macos" => ["Word", "Excel", "PowerPoint"]
-            .iter()
-            .any(|name| Path::new(&format!("/Applications/Microsoft {name}.app")).exists()),
+fn is_installed(application: &str) -> bool {
+    match env::consts::OS {
+        "windows" => {
+            let key = format!(r"HKCR\{application}.Application\CurVer");
+            shell::output(shell::command("reg").args(["query", &key])).is_some()
+        }
+        "macos" => Path::new(&format!("/Applications/Microsoft {application}.app")).exists(),
         _ => false,
     }
 }
 
 fn in_office() -> Result<()> {
-    let program =
-        launcher::build(bundle::Kind::Development, &bundle::build(bundle::Kind::Development)?)?;
-    shell::step(
-        "Installing this build into Office. For the workbench, run `cargo xtask start --sample docx`",
+    let program = launcher::development(&bundle::development(Compiler::Rustc)?, Compiler::Rustc)?;
+    shell::announce(
+        "Installing this build into Office. \
+         For the workbench, run `cargo xtask start --sample docx`",
     );
     shell::run(Command::new(&program).arg("install"))?;
-    shell::step(&format!("`{} uninstall` removes it", program.display()));
+    shell::announce(&format!("`{} uninstall` removes it", program.display()));
     Ok(())
 }
 
@@ -63,22 +68,21 @@ fn in_workbench(Arguments { file, sample, office, port, no_browser }: Arguments)
     let file =
         file.unwrap_or_else(|| project::path(&format!("crates/workbench/samples/sample.{sample}")));
     ensure!(file.is_file(), "there is no file {}", file.display());
-    let line = workbench::prepare()?;
-    let mut server = Command::new(&line[0])
-        .args(&line[1..])
+    let workbench = Workbench::for_development()?;
+    let mut server = Command::new(workbench.program)
+        .args(workbench.flags)
         .arg(&file)
-        .args(["--profile", &String::from(office), "--port", &port.to_string()])
+        .args(["--profile", &office, "--port", &port.to_string()])
         .stdout(Stdio::piped())
         .spawn()?;
 
-    let printed = BufReader::new(server.stdout.take().context("no output from the workbench")?)
-        .lines()
-        .next();
-    if let Some(address) = printed.transpose()? {
+    let output = server.stdout.take().context("no output from the workbench")?;
+    let first_line = BufReader::new(output).lines().next();
+    if let Some(address) = first_line.transpose()? {
         println!("{address}");
-        shell::step(&format!("{} is open at {address} (Ctrl+C ends it)", file.display()));
+        shell::announce(&format!("{} is open at {address} (Ctrl+C ends it)", file.display()));
         if !no_browser && open::that_detached(&address).is_err() {
-            shell::step("No browser could be started: open that address in one");
+            shell::announce("No browser could be started: open that address in one");
         }
     }
     ensure!(server.wait()?.success(), "the workbench stopped");

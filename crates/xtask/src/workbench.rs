@@ -1,59 +1,53 @@
-//! Builds the workbench with everything that it serves.
+//! Builds the workbench, and writes its command line.
 
-use std::path::PathBuf;
+use std::env;
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
 
 use anyhow::Result;
-use clap::ValueEnum;
-use serde::Serialize;
 
+use crate::cargo::{self, Compiler};
 use crate::setup::node;
-use crate::{bundle, project, shell};
+use crate::{bundle, project};
 
-#[derive(Clone, Copy, Default, Serialize, ValueEnum)]
-#[serde(into = "String")]
-pub enum Profile {
-    #[default]
-    #[value(name = "365-windows")]
-    Windows,
-    #[value(name = "365-mac")]
-    Mac,
-    Web,
-    #[value(name = "2024")]
-    Ltsc2024,
-    #[value(name = "2021")]
-    Ltsc2021,
+/// The versions of Office that the workbench's `--profile` takes. The first is the default.
+pub const PROFILES: [&str; 5] = ["365-windows", "365-mac", "web", "2024", "2021"];
+
+/// The workbench's command line, which lacks only the file to open.
+pub struct Workbench {
+    pub program: PathBuf,
+    pub flags: Vec<PathBuf>,
 }
 
-impl From<Profile> for String {
-    fn from(profile: Profile) -> Self {
-        profile.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+impl Workbench {
+    /// Serves the bundle that `DESKHAND_BUNDLE` names, or else a development build.
+    pub fn for_development() -> Result<Self> {
+        let compiler = Compiler::from_environment();
+        let pane = match env::var_os(bundle::VARIABLE) {
+            Some(folder) => path::absolute(folder)?,
+            None => bundle::development(compiler)?,
+        };
+        Self::serving(&pane, compiler)
     }
-}
 
-/// The variable in which JavaScript gets the result of [`prepare`], as a JSON array.
-pub const VARIABLE: &str = "DESKHAND_WORKBENCH";
-
-/// The workbench's command line, lacking only the file to open.
-pub fn prepare() -> Result<Vec<PathBuf>> {
-    match std::env::var_os(bundle::VARIABLE) {
-        Some(folder) => serving(std::path::absolute(folder)?),
-        None => serving(bundle::build(bundle::Kind::Development)?),
+    pub fn serving(pane: &Path, compiler: Compiler) -> Result<Self> {
+        let flags = vec![
+            "--pane".into(),
+            pane.into(),
+            "--office-js".into(),
+            project::path("node_modules/@microsoft/office-js/dist"),
+            "--typings".into(),
+            node::typings()?,
+        ];
+        cargo::build_programs(&[cargo::WORKBENCH], compiler)?;
+        Ok(Self { program: cargo::program(cargo::WORKBENCH), flags })
     }
-}
 
-pub fn serving(pane: PathBuf) -> Result<Vec<PathBuf>> {
-    let typings = node::typings()?;
-    shell::step("Building the workbench");
-    shell::run(shell::command("cargo").args(["build", "--package", "workbench"]))?;
-    let program = project::target(&format!("debug/workbench{}", std::env::consts::EXE_SUFFIX));
-    let office_js = project::path("node_modules/@microsoft/office-js/dist");
-    Ok(vec![
-        program,
-        "--pane".into(),
-        pane,
-        "--office-js".into(),
-        office_js,
-        "--typings".into(),
-        typings,
-    ])
+    /// Hands the command line to `js/workbench.js`, as a JSON array.
+    pub fn pass_to(&self, script: &mut Command) -> Result<()> {
+        let mut words = vec![&self.program];
+        words.extend(&self.flags);
+        script.env("DESKHAND_WORKBENCH", serde_json::to_string(&words)?);
+        Ok(())
+    }
 }

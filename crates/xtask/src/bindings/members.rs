@@ -1,9 +1,15 @@
 //! Reads an application's list of the Office.js members that the add-in may use.
 //!
-//! Each line is `Class: member member`. After a property, `=` adds its setter, and `?` says that Office reads it as
-//! null (mixed or absent), which the typings do not show. `Class {}:` is passed as plain options. A collection's items
-//! come with its class. Where a method takes one of several types, it gets the first, and `add(Table)` or `add(string)`
-//! names another; `(json)` lets a setter take null, and a method a list of mixed values. A class can have several lines.
+//! Each line is `Class: member member`, and a class can have several lines. A collection's items
+//! come with its class.
+//!
+//! | Written | Means |
+//! |---|---|
+//! | `name=` | The property has a setter too |
+//! | `name?` | Office may read it as null (mixed or absent), which the typings do not show |
+//! | `Class {}:` | The class is passed as plain options |
+//! | `add(Table)`, `add(string)` | Of several types for a parameter, take this one, not the first |
+//! | `name(json)` | The setter takes null, or the method takes a list of mixed values |
 
 use anyhow::{Context, Result};
 
@@ -28,26 +34,30 @@ pub struct Member {
 
 pub fn parse(name: &str, list: &str) -> Result<App> {
     let mut classes: Vec<Class> = Vec::new();
-    for line in
-        list.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
-    {
+    for line in list.lines().map(str::trim) {
+        if line.is_empty() || line.starts_with('#') {
+            continue;
+        }
         let (class, members) =
             line.split_once(':').with_context(|| format!("`{line}` has no colon"))?;
-        let members = members.split_whitespace().map(|word| Member {
-            name: word.split(['=', '?', '(']).next().unwrap_or_default().to_owned(),
-            prefers: word.split(['(', ')']).nth(1).map(str::to_owned),
-            with_setter: word.contains('='),
-            nullable: word.contains('?'),
-        });
+        let members = members.split_whitespace().map(parse_member);
         let name = class.trim_end_matches(" {}").to_owned();
-        match classes.last_mut().filter(|last| last.name == name) {
-            Some(last) => last.members.extend(members),
-            None => classes.push(Class {
-                name,
-                is_options: class.ends_with("{}"),
-                members: members.collect(),
-            }),
+        match classes.last_mut() {
+            Some(last) if last.name == name => last.members.extend(members),
+            _ => {
+                let is_options = class.ends_with("{}");
+                classes.push(Class { name, is_options, members: members.collect() });
+            }
         }
     }
     Ok(App { name: name.to_owned(), classes })
+}
+
+fn parse_member(word: &str) -> Member {
+    Member {
+        name: word.split(['=', '?', '(']).next().unwrap_or_default().to_owned(),
+        with_setter: word.contains('='),
+        nullable: word.contains('?'),
+        prefers: word.split(['(', ')']).nth(1).map(str::to_owned),
+    }
 }
