@@ -1,36 +1,36 @@
-//! Starts the pane. Only this file knows that there are three hosts.
-
-#[cfg(test)]
-mod tools_page;
+//! Starts the pane. Of all that is shipped, only this file knows that there are three hosts.
 
 /// Each host is a part of the bundle that is fetched only in its own application.
 #[cfg(target_arch = "wasm32")]
 mod hosts {
-    use deskhand::chat::Obstacle;
-    use deskhand::tools::Host;
+    use std::rc::Rc;
+
+    use deskhand::state::StartupError;
+    use deskhand_office::Office;
+    use deskhand_tools::Host;
     use wasm_split_helpers::wasm_split;
 
     #[wasm_split(word, fallible)]
-    fn word() -> Result<Host, Obstacle> {
-        Ok(deskhand::word::host())
+    fn word(office: Office) -> Result<Rc<dyn Host>, StartupError> {
+        Ok(Rc::new(deskhand_word::Word::new(office)))
     }
 
     #[wasm_split(excel, fallible)]
-    fn excel() -> Result<Host, Obstacle> {
-        Ok(deskhand::excel::host())
+    fn excel(office: Office) -> Result<Rc<dyn Host>, StartupError> {
+        Ok(Rc::new(deskhand_excel::Excel::new(office)))
     }
 
     #[wasm_split(powerpoint, fallible)]
-    fn powerpoint() -> Result<Host, Obstacle> {
-        Ok(deskhand::powerpoint::host())
+    fn powerpoint(office: Office) -> Result<Rc<dyn Host>, StartupError> {
+        Ok(Rc::new(deskhand_powerpoint::PowerPoint::new(office)))
     }
 
-    pub async fn load(application: String) -> Result<Host, Obstacle> {
+    pub async fn load(application: String, office: Office) -> Result<Rc<dyn Host>, StartupError> {
         match application.as_str() {
-            "Word" => word().await,
-            "Excel" => excel().await,
-            "PowerPoint" => powerpoint().await,
-            _ => Err(Obstacle::OutsideOffice),
+            "Word" => word(office).await,
+            "Excel" => excel(office).await,
+            "PowerPoint" => powerpoint(office).await,
+            _ => Err(StartupError::OutsideOffice),
         }
     }
 }
@@ -41,7 +41,7 @@ fn main() {
         console_error_panic_hook::hook(panic);
         deskhand::browser::page::show_crash(&panic.to_string());
     }));
-    deskhand::ui::mount(|application| Box::pin(hosts::load(application)));
+    deskhand::ui::mount(|application, office| Box::pin(hosts::load(application, office)));
 }
 
 #[cfg(not(target_arch = "wasm32"))]

@@ -1,8 +1,8 @@
 //! Time, in milliseconds.
 
-use std::pin::pin;
-
-use futures::future::{Either, select};
+use chrono::NaiveDate;
+use deskhand_session::ports::Clock;
+use futures::future::LocalBoxFuture;
 use gloo_timers::future::TimeoutFuture;
 use js_sys::Date;
 use wasm_bindgen::JsValue;
@@ -15,18 +15,28 @@ pub async fn sleep(milliseconds: f64) {
     TimeoutFuture::new(milliseconds as u32).await;
 }
 
-/// `None` if `limit` ends first. The future is then dropped.
-pub async fn before<T>(limit: impl Future, future: impl Future<Output = T>) -> Option<T> {
-    match select(pin!(future), pin!(limit)).await {
-        Either::Left((value, _)) => Some(value),
-        Either::Right(_) => None,
-    }
-}
-
-pub fn timestamp() -> String {
-    Date::new_0().to_iso_string().into()
-}
-
 pub fn local_date(time: f64) -> String {
     Date::new(&time.into()).to_locale_date_string("default", &JsValue::UNDEFINED).into()
+}
+
+pub struct BrowserClock;
+
+impl Clock for BrowserClock {
+    fn now(&self) -> f64 {
+        now()
+    }
+
+    fn sleep(&self, milliseconds: f64) -> LocalBoxFuture<'static, ()> {
+        Box::pin(sleep(milliseconds))
+    }
+
+    fn timestamp(&self) -> String {
+        Date::new_0().to_iso_string().into()
+    }
+
+    fn today(&self) -> NaiveDate {
+        let now = Date::new_0();
+        NaiveDate::from_ymd_opt(now.get_full_year() as i32, now.get_month() + 1, now.get_date())
+            .unwrap_or_default()
+    }
 }

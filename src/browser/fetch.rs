@@ -1,9 +1,10 @@
 //! The only way out of the pane.
 
-use deskhand_agent::providers::{Request, launcher};
+use deskhand_agent::providers::Request;
+use deskhand_base::launcher;
+use deskhand_session::ports::Response;
 use futures::StreamExt;
 use futures::future::ready;
-use futures::stream::LocalBoxStream;
 use gloo_net::http;
 use js_sys::Uint8Array;
 use web_sys::{
@@ -11,17 +12,7 @@ use web_sys::{
     RequestRedirect,
 };
 
-/// Dropping it, or the future that gives it, ends the request.
-pub struct Response {
-    pub status: u16,
-    /// In seconds. Few providers let a page read it.
-    pub retry_after: Option<f64>,
-    /// The launcher answered in place of the address that it forwards.
-    pub is_refusal: bool,
-    chunks: LocalBoxStream<'static, Vec<u8>>,
-    _abort: Abort,
-}
-
+/// Ends its request when it is dropped.
 struct Abort(AbortController);
 
 impl Drop for Abort {
@@ -48,32 +39,37 @@ async fn fetch(url: &str, options: &RequestInit) -> Option<http::Response> {
         .ok()
 }
 
-/// `None` where the browser gives no response. It never says why.
-pub async fn send(Request { url, headers, body, .. }: &Request) -> Option<Response> {
-    let (abort, all) = (Abort(AbortController::new().ok()?), Headers::new().ok()?);
-    headers.iter().try_for_each(|(name, value)| all.set(name, value)).ok()?;
-    let options = options(if body.is_some() { "POST" } else { "GET" }, &abort);
-    options.set_headers(&all);
-    options.set_body(&body.as_deref().into());
-    // A redirect would carry the key and the document to an address that the user never chose. It gives status 0.
+/// `None` where the browser gives no response. It never says why. Dropping the response, or this
+/// future, ends the request.
+pub async fn send(request: &Request) -> Option<Response> {
+    let abort = Abort(AbortController::new().ok()?);
+    let headers = Headers::new().ok()?;
+    for (name, value) in &request.headers {
+        headers.set(name, value).ok()?;
+    }
+    let options = options(if request.body.is_some() { "POST" } else { "GET" }, &abort);
+    options.set_headers(&headers);
+    options.set_body(&request.body.as_deref().into());
+    // A redirect would carry the key and the document to an address that the user never chose. This
+    // way it gives status 0.
     options.set_redirect(RequestRedirect::Manual);
-    let response = fetch(url, &options).await?;
-    let seconds = |header, unit: f64| {
-        Some(response.headers().get(header)?.trim().parse::<f64>().ok()? * unit)
-    };
-    let retry_after = seconds("retry-after-ms", 0.001).or_else(|| seconds("retry-after", 1.0));
+    let response = fetch(&request.url, &options).await?;
+
+    let number = |header| response.headers().get(header)?.trim().parse::<f64>().ok();
+    let retry_after = number("retry-after-ms").map(|milliseconds| milliseconds * 0.001);
     let chunks = futures::stream::iter(response.body())
-        .flat_map(|body| wasm_streams::ReadableStream::from_raw(body).into_stream());
-    let chunks = chunks
+        .flat_map(|body| wasm_streams::ReadableStream::from_raw(body).into_stream())
         .take_while(|chunk| ready(chunk.is_ok()))
-        .map(|chunk| Uint8Array::new(&chunk.unwrap_or_default()).to_vec());
-    let is_refusal = response.headers().has(launcher::REFUSAL);
+        .map(move |chunk| {
+            // The stream owns the request, which therefore ends with it.
+            let _request = &abort;
+            Uint8Array::new(&chunk.unwrap_or_default()).to_vec()
+        });
     Some(Response {
         status: response.status(),
-        retry_after,
-        is_refusal,
+        retry_after: retry_after.or_else(|| number("retry-after")),
+        is_refusal: response.headers().has(launcher::REFUSAL),
         chunks: chunks.boxed_local(),
-        _abort: abort,
     })
 }
 
@@ -83,22 +79,4 @@ pub async fn is_listening(url: &str) -> bool {
     let options = options("HEAD", &abort);
     options.set_mode(RequestMode::NoCors);
     fetch(url, &options).await.is_some()
-}
-
-impl Response {
-    /// `None` at the end, and where the connection breaks.
-    pub async fn chunk(&mut self) -> Option<Vec<u8>> {
-        self.chunks.next().await
-    }
-
-    /// As much of the body as arrives, up to about `limit` bytes.
-    pub async fn text(mut self, limit: usize) -> String {
-        let mut bytes = Vec::new();
-        while bytes.len() < limit
-            && let Some(chunk) = self.chunk().await
-        {
-            bytes.extend(chunk);
-        }
-        String::from_utf8_lossy(&bytes).into_owned()
-    }
 }

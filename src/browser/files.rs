@@ -42,12 +42,11 @@ fn option(name: &str, value: JsValue) -> Object {
     options
 }
 
-/// Nothing tells whether the browser then saves it.
+/// Starts a download. Nothing tells whether the browser then saves it.
 pub fn download(name: &str, bytes: &[u8]) -> Result<(), String> {
     let start = || -> Result<(), JsValue> {
-        let url = Url::create_object_url_with_blob(&Blob::new_with_u8_array_sequence(
-            &Array::of1(&Uint8Array::from(bytes)),
-        )?)?;
+        let blob = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)))?;
+        let url = Url::create_object_url_with_blob(&blob)?;
         let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
         link.set_href(&url);
         link.set_download(name);
@@ -73,10 +72,12 @@ impl Folder {
             .map_err(|error| message(&error))
     }
 
-    /// Never over another file. Gives the name that was free, once the file has been read back at its full size.
+    /// Saves under a name that no other file has, and gives that name once the file has been read
+    /// back at its full size.
     pub async fn save(&self, name: &str, bytes: &[u8]) -> Result<String, String> {
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-        let (mut free, mut copies) = (name.to_owned(), 1);
+        let mut free = name.to_owned();
+        let mut copies = 1;
         while self.get_file_handle(&free, &Object::new()).await.is_ok() {
             copies += 1;
             free = format!("{stem} ({copies}).{extension}");

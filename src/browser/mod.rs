@@ -1,13 +1,15 @@
-//! The web platform: the network, storage and the page. Nothing here knows Office.
+//! The web platform: the network, storage and the page, as the session's ports need them.
+//! Nothing here knows Office.
 
 pub mod clock;
+pub mod device;
 pub mod fetch;
-pub mod files;
+mod files;
 pub mod page;
 pub mod readers;
-pub mod sandbox;
+mod sandbox;
 pub mod storage;
-pub mod vault;
+mod vault;
 
 use wasm_bindgen::{JsCast, JsValue};
 

@@ -33,7 +33,7 @@ pub fn origin() -> String {
     window().location().origin().unwrap_or_default()
 }
 
-/// The page was opened with `?unattended`, which says that nobody is there to answer a card.
+/// Whether the page was opened with `?unattended`, which says that nobody can answer a card.
 pub fn is_unattended() -> bool {
     window()
         .location()
@@ -47,16 +47,18 @@ pub fn note(name: &str) -> Option<String> {
 }
 
 pub fn set_note(name: &str, value: &str) {
-    window().session_storage().ok().flatten().map(|storage| storage.set_item(name, value));
+    if let Ok(Some(storage)) = window().session_storage() {
+        storage.set_item(name, value).ok();
+    }
 }
 
-/// Whether it worked: Office on the web blocks the clipboard.
+/// Copies text, and says whether that worked. Office on the web blocks the clipboard.
 pub async fn copy(text: &str) -> bool {
     let clipboard = window().navigator().clipboard();
     !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
 }
 
-/// One that no other pane will come up with.
+/// An id that no other pane will come up with.
 pub fn new_id() -> String {
     format!("{:x}{:x}", js_sys::Date::now() as u64, (js_sys::Math::random() * 1e15) as u64)
 }

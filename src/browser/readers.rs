@@ -1,4 +1,5 @@
-//! Files that the user picks, drops or pastes. Their readers are in `assets/readers`, and load on first use.
+//! Files that the user picks, drops or pastes. Their readers are in `assets/readers`, and load on
+//! first use.
 
 use js_sys::{Array, Reflect};
 use wasm_bindgen::prelude::*;
@@ -42,7 +43,7 @@ pub fn files(event: &JsValue, holder: &str) -> Vec<File> {
 }
 
 pub fn carries(event: &JsValue, holder: &str, kind: &str) -> bool {
-    listed(event, holder, "types").iter().any(|it| it == kind)
+    listed(event, holder, "types").iter().any(|carried| carried == kind)
 }
 
 async fn json(
@@ -53,12 +54,12 @@ async fn json(
 }
 
 impl File {
-    /// As JSON.
+    /// What its reader makes of it, as JSON.
     pub async fn contents(&self) -> Result<String, String> {
         json(async |readers| readers.read(self).await).await
     }
 
-    /// They stay outside the WebAssembly's memory.
+    /// Its bytes, which stay outside the WebAssembly's memory.
     pub async fn bytes(&self) -> Option<JsValue> {
         self.array_buffer().await.ok()
     }

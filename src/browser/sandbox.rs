@@ -1,7 +1,10 @@
 //! A running script. The sandbox itself is in `assets/sandbox`, and loads on first use.
 
+use deskhand_base::{Failure, Result};
+use deskhand_tools::{Script, ScriptEvent};
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, unbounded};
+use futures::future::LocalBoxFuture;
 use js_sys::{Function, Promise};
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
@@ -26,7 +29,11 @@ extern "C" {
 }
 
 enum Message {
-    Batch(String, Function),
+    /// A batch as JSON, which waits until `let_through` is called.
+    Batch {
+        steps: String,
+        let_through: Function,
+    },
     Ended(Result<String, String>),
 }
 
@@ -39,45 +46,56 @@ pub struct Sandbox {
 
 impl Drop for Sandbox {
     fn drop(&mut self) {
-        self.abort.iter().for_each(AbortController::abort);
+        if let Some(abort) = &self.abort {
+            abort.abort();
+        }
     }
 }
 
 impl Sandbox {
     pub fn start(application: &'static str, source: String) -> Self {
-        let ((sender, messages), abort) = (unbounded(), AbortController::new().ok());
+        let (sender, messages) = unbounded();
         let batches = sender.clone();
-        let gate = Closure::<dyn Fn(String) -> Promise>::new(move |batch: String| {
-            Promise::new(&mut |resolve, _| {
-                _ = batches.unbounded_send(Message::Batch(batch.clone(), resolve))
+        let gate = Closure::<dyn Fn(String) -> Promise>::new(move |steps: String| {
+            Promise::new(&mut |let_through, _| {
+                batches.unbounded_send(Message::Batch { steps: steps.clone(), let_through }).ok();
             })
         });
+        let abort = AbortController::new().ok();
         let signal = abort.as_ref().map(AbortController::signal);
         spawn_local(async move {
-            let ending = async {
-                let (relay, signal): (Relay, _) =
-                    (load().await?.unchecked_into(), signal.ok_or(JsValue::NULL)?);
-                relay.run(application, &source, &gate.into_js_value(), &signal).await
+            let running = async {
+                let relay: Relay = load().await?.unchecked_into();
+                relay
+                    .run(application, &source, &gate.into_js_value(), &signal.ok_or(JsValue::NULL)?)
+                    .await
             };
-            let ending = ending
-                .await
-                .map(|ending| ending.as_string().unwrap_or_default())
-                .map_err(|error| message(&error));
+            let ending = match running.await {
+                Ok(ending) => Ok(ending.as_string().unwrap_or_default()),
+                Err(error) => Err(message(&error)),
+            };
             sender.unbounded_send(Message::Ended(ending)).ok();
         });
         Self { messages, let_through: None, abort }
     }
+}
 
-    /// Lets the last batch through, and gives the next one (`true`) or the script's ending (`false`).
-    pub async fn next(&mut self) -> Result<(bool, String), String> {
-        self.let_through.take().map(|resolve| resolve.call0(&JsValue::UNDEFINED));
-        match self.messages.next().await {
-            Some(Message::Batch(batch, resolve)) => {
-                self.let_through = Some(resolve);
-                Ok((true, batch))
+impl Script for Sandbox {
+    fn next(&mut self) -> LocalBoxFuture<'_, Result<ScriptEvent>> {
+        Box::pin(async {
+            if let Some(let_through) = self.let_through.take() {
+                let_through.call0(&JsValue::UNDEFINED).ok();
             }
-            Some(Message::Ended(ending)) => ending.map(|ending| (false, ending)),
-            None => Err("it has gone".to_owned()),
-        }
+            let cause = match self.messages.next().await {
+                Some(Message::Batch { steps, let_through }) => {
+                    self.let_through = Some(let_through);
+                    return Ok(ScriptEvent::Batch(steps));
+                }
+                Some(Message::Ended(Ok(ending))) => return Ok(ScriptEvent::Ended(ending)),
+                Some(Message::Ended(Err(cause))) => cause,
+                None => "it has gone".to_owned(),
+            };
+            Err(Failure::host(format!("The script sandbox is not available: {cause}")))
+        })
     }
 }

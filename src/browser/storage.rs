@@ -1,126 +1,127 @@
-//! Named values in IndexedDB. Several panes can have it open at once.
+//! The store, in IndexedDB.
 
+use std::rc::Rc;
+
+use deskhand_base::BaseUrl;
+use deskhand_session::ports::{
+    Opaque, Shelf, StorageError, Store, StoreFuture, Transaction, before,
+};
 use idb::builder::{DatabaseBuilder, ObjectStoreBuilder};
 use idb::{Database, KeyRange, ObjectStore, TransactionMode};
 use wasm_bindgen::JsValue;
 
-#[derive(Clone, Copy)]
-pub enum Shelf {
-    Settings,
-    Secrets,
-    Listings,
-    Chats,
+use super::{clock, vault};
+
+/// Some web views never answer the first opening (office-js #1281).
+const MAX_OPENING_MS: f64 = 10_000.0;
+
+/// Where the database did not open, every use of it fails.
+pub struct IndexedDb(Option<Database>);
+
+struct IdbTransaction(idb::Transaction);
+
+fn failed<E>(_: E) -> StorageError {
+    StorageError
 }
 
-const SHELVES: [&str; 4] = ["settings", "secrets", "listings", "chats"];
+/// Every opaque value in the pane is a JavaScript value.
+pub(super) fn js_value(opaque: Opaque) -> JsValue {
+    opaque.downcast_ref::<JsValue>().cloned().unwrap_or_default()
+}
 
-pub struct Storage(Database);
+impl IndexedDb {
+    /// `partition` goes before the database's name.
+    pub async fn open(partition: &str) -> Self {
+        let mut builder = DatabaseBuilder::new(&format!("{partition}deskhand")).version(1);
+        for shelf in Shelf::ALL {
+            builder = builder.add_object_store(ObjectStoreBuilder::new(shelf.name()));
+        }
+        Self(before(clock::sleep(MAX_OPENING_MS), builder.build()).await.and_then(Result::ok))
+    }
 
-/// What is done through it happens all at once or not at all, with no other pane in between. It ends by itself if
-/// anything else is awaited.
-pub struct Transaction(idb::Transaction);
-
-#[derive(Debug)]
-pub struct StorageError;
-
-impl From<idb::Error> for StorageError {
-    fn from(_: idb::Error) -> Self {
-        Self
+    pub fn is_open(&self) -> bool {
+        self.0.is_some()
     }
 }
 
-impl From<JsValue> for StorageError {
-    fn from(_: JsValue) -> Self {
-        Self
+impl Store for IndexedDb {
+    fn begin(&self) -> Result<Box<dyn Transaction>, StorageError> {
+        let database = self.0.as_ref().ok_or(StorageError)?;
+        let transaction =
+            database.transaction(&Shelf::ALL.map(Shelf::name), TransactionMode::ReadWrite);
+        Ok(Box::new(IdbTransaction(transaction.map_err(failed)?)))
+    }
+
+    fn seal<'a>(&'a self, address: &'a BaseUrl, secret: &'a str) -> StoreFuture<'a, Opaque> {
+        Box::pin(async {
+            let sealed: Opaque = Rc::new(vault::seal(address, secret).await.map_err(failed)?);
+            Ok(sealed)
+        })
+    }
+
+    fn unseal<'a>(&'a self, address: &'a BaseUrl, sealed: Opaque) -> StoreFuture<'a, String> {
+        Box::pin(async { vault::open(address, js_value(sealed)).await.map_err(failed) })
     }
 }
 
-impl From<deskhand_base::Failure> for StorageError {
-    fn from(_: deskhand_base::Failure) -> Self {
-        Self
-    }
+fn names_under(prefix: &str) -> Result<KeyRange, StorageError> {
+    KeyRange::bound(&prefix.into(), &format!("{prefix}\u{FFFF}").into(), None, None).map_err(failed)
 }
 
-impl Storage {
-    pub async fn open(partition: &str) -> Result<Self, StorageError> {
-        let builder = DatabaseBuilder::new(&format!("{partition}deskhand")).version(1);
-        Ok(Self(
-            SHELVES
-                .iter()
-                .fold(builder, |builder, name| {
-                    builder.add_object_store(ObjectStoreBuilder::new(name))
-                })
-                .build()
-                .await?,
-        ))
-    }
-
-    pub fn begin(&self) -> Result<Transaction, StorageError> {
-        Ok(Transaction(self.0.transaction(&SHELVES, TransactionMode::ReadWrite)?))
-    }
-}
-
-fn under(start: &str) -> Result<KeyRange, StorageError> {
-    Ok(KeyRange::bound(&start.into(), &format!("{start}\u{FFFF}").into(), None, None)?)
-}
-
-impl Transaction {
+impl IdbTransaction {
     fn store(&self, shelf: Shelf) -> Result<ObjectStore, StorageError> {
-        Ok(self.0.object_store(SHELVES[shelf as usize])?)
+        self.0.object_store(shelf.name()).map_err(failed)
     }
 
-    pub async fn get(&self, shelf: Shelf, name: &str) -> Result<Option<JsValue>, StorageError> {
-        Ok(self.store(shelf)?.get(JsValue::from(name))?.await?)
+    async fn get(&self, shelf: Shelf, name: &str) -> Result<Option<JsValue>, StorageError> {
+        self.store(shelf)?.get(JsValue::from(name)).map_err(failed)?.await.map_err(failed)
     }
 
-    pub async fn text(&self, shelf: Shelf, name: &str) -> Result<Option<String>, StorageError> {
-        Ok(self.get(shelf, name).await?.map(|value| value.as_string().unwrap_or_default()))
+    fn put(&self, shelf: Shelf, name: &str, value: &JsValue) -> Result<(), StorageError> {
+        self.store(shelf)?.put(value, Some(&name.into())).map(drop).map_err(failed)
+    }
+}
+
+impl Transaction for IdbTransaction {
+    fn text<'a>(&'a self, shelf: Shelf, name: &'a str) -> StoreFuture<'a, Option<String>> {
+        Box::pin(async move {
+            Ok(self.get(shelf, name).await?.map(|value| value.as_string().unwrap_or_default()))
+        })
     }
 
-    pub async fn texts(&self, shelf: Shelf) -> Result<Vec<String>, StorageError> {
-        Ok(self
-            .store(shelf)?
-            .get_all(None, None)?
-            .await?
-            .iter()
-            .filter_map(JsValue::as_string)
-            .collect())
+    fn texts_under<'a>(&'a self, shelf: Shelf, prefix: &'a str) -> StoreFuture<'a, Vec<String>> {
+        Box::pin(async move {
+            let request = self.store(shelf)?.get_all(Some(names_under(prefix)?.into()), None);
+            let values = request.map_err(failed)?.await.map_err(failed)?;
+            Ok(values.iter().filter_map(JsValue::as_string).collect())
+        })
     }
 
-    /// Those whose names begin with `start`.
-    pub async fn texts_under(
-        &self,
-        shelf: Shelf,
-        start: &str,
-    ) -> Result<Vec<String>, StorageError> {
-        Ok(self
-            .store(shelf)?
-            .get_all(Some(under(start)?.into()), None)?
-            .await?
-            .iter()
-            .filter_map(JsValue::as_string)
-            .collect())
+    fn opaque<'a>(&'a self, shelf: Shelf, name: &'a str) -> StoreFuture<'a, Option<Opaque>> {
+        Box::pin(
+            async move { Ok(self.get(shelf, name).await?.map(|value| Rc::new(value) as Opaque)) },
+        )
     }
 
-    pub fn remove_under(&self, shelf: Shelf, start: &str) -> Result<(), StorageError> {
-        Ok(self.store(shelf)?.delete(under(start)?).map(drop)?)
+    fn put_text(&self, shelf: Shelf, name: &str, text: String) -> Result<(), StorageError> {
+        self.put(shelf, name, &text.into())
     }
 
-    pub fn put(
-        &self,
-        shelf: Shelf,
-        name: &str,
-        value: impl Into<JsValue>,
-    ) -> Result<(), StorageError> {
-        Ok(self.store(shelf)?.put(&value.into(), Some(&name.into())).map(drop)?)
+    fn put_opaque(&self, shelf: Shelf, name: &str, value: Opaque) -> Result<(), StorageError> {
+        self.put(shelf, name, &js_value(value))
     }
 
-    pub fn remove(&self, shelf: Shelf, name: &str) -> Result<(), StorageError> {
-        Ok(self.store(shelf)?.delete(JsValue::from(name)).map(drop)?)
+    fn remove(&self, shelf: Shelf, name: &str) -> Result<(), StorageError> {
+        self.store(shelf)?.delete(JsValue::from(name)).map(drop).map_err(failed)
     }
 
-    /// A full disk shows only here.
-    pub async fn commit(self) -> Result<(), StorageError> {
-        if self.0.await?.is_committed() { Ok(()) } else { Err(StorageError) }
+    fn remove_under(&self, shelf: Shelf, prefix: &str) -> Result<(), StorageError> {
+        self.store(shelf)?.delete(names_under(prefix)?).map(drop).map_err(failed)
+    }
+
+    fn commit(self: Box<Self>) -> StoreFuture<'static, ()> {
+        Box::pin(async {
+            if self.0.await.map_err(failed)?.is_committed() { Ok(()) } else { Err(StorageError) }
+        })
     }
 }

@@ -1,4 +1,5 @@
-//! Secrets at rest: each is encrypted under a key that no script can export, and opens only for its address.
+//! Secrets at rest. Each is encrypted under a key that no script can export, and opens only for its
+//! address.
 
 use deskhand_base::BaseUrl;
 use js_sys::{Array, Uint8Array};
@@ -7,13 +8,12 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AesGcmParams, AesKeyGenParams, CryptoKey, SubtleCrypto};
 
-use super::storage::StorageError;
-
 const CIPHER: &str = "AES-GCM";
 
 /// A page that is not served securely has none.
-fn subtle() -> Result<SubtleCrypto, StorageError> {
-    Some(window().crypto()?.subtle()).filter(|subtle| !subtle.is_undefined()).ok_or(StorageError)
+fn subtle() -> Result<SubtleCrypto, JsValue> {
+    let subtle = window().crypto()?.subtle();
+    if subtle.is_undefined() { Err(JsValue::UNDEFINED) } else { Ok(subtle) }
 }
 
 fn parameters(nonce: &Uint8Array, address: &BaseUrl) -> AesGcmParams {
@@ -22,8 +22,9 @@ fn parameters(nonce: &Uint8Array, address: &BaseUrl) -> AesGcmParams {
     parameters
 }
 
-/// Each has a key of its own, so that two panes need not agree on one.
-pub async fn seal(address: &BaseUrl, secret: &str) -> Result<JsValue, StorageError> {
+/// Gives the array that is stored: the key, the nonce and the encrypted secret. Each secret has a
+/// key of its own, so that two panes need not agree on one.
+pub async fn seal(address: &BaseUrl, secret: &str) -> Result<JsValue, JsValue> {
     let uses = Array::of2(&"encrypt".into(), &"decrypt".into());
     let key =
         subtle()?.generate_key_with_object(&AesKeyGenParams::new(CIPHER, 256), false, &uses)?;
@@ -38,10 +39,10 @@ pub async fn seal(address: &BaseUrl, secret: &str) -> Result<JsValue, StorageErr
     Ok(Array::of3(&key, &nonce, &JsFuture::from(sealing).await?).into())
 }
 
-pub async fn open(address: &BaseUrl, sealed: JsValue) -> Result<String, StorageError> {
+pub async fn open(address: &BaseUrl, sealed: JsValue) -> Result<String, JsValue> {
     let sealed: Array = sealed.dyn_into()?;
-    let (key, nonce): (CryptoKey, Uint8Array) =
-        (sealed.get(0).dyn_into()?, sealed.get(1).dyn_into()?);
+    let key: CryptoKey = sealed.get(0).dyn_into()?;
+    let nonce: Uint8Array = sealed.get(1).dyn_into()?;
     let opening = subtle()?.decrypt_with_object_and_buffer_source(
         &parameters(&nonce, address),
         &key,

@@ -4,13 +4,14 @@ use std::cell::Cell;
 
 use deskhand_agent::providers::Request;
 use deskhand_base::launcher::{DESCRIPTION, Launcher, expiry_warning};
+use deskhand_session::ports::before;
 use leptos::prelude::*;
 
-use crate::browser::clock::{self, before, sleep};
+use crate::browser::clock::{self, sleep};
 use crate::browser::fetch;
 
-const LARGEST_DESCRIPTION: usize = 100_000;
-const LONGEST_WAIT: f64 = 5_000.0;
+const MAX_DESCRIPTION_BYTES: usize = 100_000;
+const MAX_WAIT_MS: f64 = 5_000.0;
 
 thread_local! {
     /// What it said last. A page has one origin, so there is one of these.
@@ -18,10 +19,11 @@ thread_local! {
     static IS_STATIC_SITE: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Asks afresh, because a pane in a shared runtime outlives a launcher that is restarted with other options.
+/// Asks the launcher afresh, because a pane in a shared runtime outlives a launcher that is
+/// restarted with other options.
 pub async fn refresh() -> Option<Launcher> {
     if !IS_STATIC_SITE.get()
-        && let Some(Some(answer)) = before(sleep(LONGEST_WAIT), ask()).await
+        && let Some(Some(answer)) = before(sleep(MAX_WAIT_MS), ask()).await
     {
         IS_STATIC_SITE.set(answer.is_none());
         KNOWN.with(|known| known.set(answer));
@@ -29,6 +31,7 @@ pub async fn refresh() -> Option<Launcher> {
     KNOWN.with(|known| known.get_untracked())
 }
 
+/// `None` without an answer, and `Some(None)` from a static site, whose file holds `null`.
 async fn ask() -> Option<Option<Launcher>> {
     let request = Request {
         url: DESCRIPTION.to_owned(),
@@ -36,7 +39,7 @@ async fn ask() -> Option<Option<Launcher>> {
         body: None,
         optional: Vec::new(),
     };
-    serde_json::from_str(&fetch::send(&request).await?.text(LARGEST_DESCRIPTION).await).ok()
+    serde_json::from_str(&fetch::send(&request).await?.text(MAX_DESCRIPTION_BYTES).await).ok()
 }
 
 pub fn known() -> Option<Launcher> {

@@ -1,24 +1,23 @@
-//! From a loading page to a chat in one Office application.
+//! From a loading page to a session in one Office application.
 
 use std::rc::Rc;
 
 use deskhand_base::Result;
-use deskhand_session::record::{ChatRecord, Listing};
+use deskhand_office::{Office, js};
+use deskhand_session::{Listing, Session};
+use deskhand_tools::Host;
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_split_helpers::SplitLoaderError;
 
-use super::archive::{Filing, OPEN_CHAT};
-use super::tray::Tray;
-use super::{Archive, Chat, Preferences, launcher};
+use super::chat::OPEN_CHAT;
+use super::{ChatState, PendingAttachments, Preferences, launcher, ports};
 use crate::browser::page;
-use deskhand_office;
-use deskhand_tools::Host;
 
 /// Why there can be no chat.
 #[derive(Clone, PartialEq)]
-pub enum Obstacle {
+pub enum StartupError {
     NoOfficeJs,
     OutsideOffice,
     TooOld {
@@ -29,164 +28,155 @@ pub enum Obstacle {
     Incomplete,
 }
 
-impl From<SplitLoaderError> for Obstacle {
+impl From<SplitLoaderError> for StartupError {
     fn from(_: SplitLoaderError) -> Self {
         Self::Incomplete
     }
 }
 
 /// Fetches the host for an application, as Office names it.
-pub type Hosts = fn(String) -> LocalBoxFuture<'static, Result<Host, Obstacle>>;
+pub type LoadHost =
+    fn(String, Office) -> LocalBoxFuture<'static, Result<Rc<dyn Host>, StartupError>>;
 
 /// How the user called for the pane.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Summons {
-    /// From the ribbon or a context menu. Office does not say which.
-    Reopened,
+pub enum OpenedBy {
+    /// The ribbon or a context menu. Office does not say which.
+    Command,
     Shortcut,
 }
 
 #[derive(Clone, Copy)]
 pub struct Pane {
     pub preferences: Preferences,
-    pub archive: Archive,
-    pub tray: Tray,
-    /// Both are `None` while Office starts.
-    pub chat: RwSignal<Option<Rc<Chat>>, LocalStorage>,
-    pub obstacle: RwSignal<Option<Obstacle>>,
-    pub summons: RwSignal<Option<Summons>>,
-    /// Somebody can answer a card.
-    pub(super) is_attended: RwSignal<bool>,
+    pub pending: PendingAttachments,
+    /// `None` while Office starts.
+    pub chat: RwSignal<Option<Rc<ChatState>>, LocalStorage>,
+    /// The saved chats, newest first, as of the last [`Pane::refresh_listings`].
+    pub listings: RwSignal<Vec<Listing>>,
+    pub startup_error: RwSignal<Option<StartupError>>,
+    pub opened_by: RwSignal<Option<OpenedBy>>,
+    pub storage_has_failed: RwSignal<bool>,
+    /// Whether somebody can answer a card.
+    pub(super) is_attended: StoredValue<bool>,
 }
 
 impl Pane {
-    pub fn start(hosts: Hosts) -> Self {
-        let (preferences, chat) = (Preferences::default(), RwSignal::new_local(None));
+    pub fn start(load_host: LoadHost) -> Self {
         let pane = Self {
-            preferences,
-            archive: Archive::new(preferences.store),
-            tray: Tray::default(),
-            chat,
-            obstacle: RwSignal::default(),
-            summons: RwSignal::default(),
-            is_attended: RwSignal::default(),
+            preferences: Preferences::new(),
+            pending: PendingAttachments::default(),
+            chat: RwSignal::new_local(None),
+            listings: RwSignal::default(),
+            startup_error: RwSignal::default(),
+            opened_by: RwSignal::default(),
+            storage_has_failed: RwSignal::default(),
+            is_attended: StoredValue::default(),
         };
-        spawn_local(async { _ = launcher::refresh().await });
+        spawn_local(async {
+            launcher::refresh().await;
+        });
         spawn_local(async move {
-            let host = match pane.enter(hosts).await {
-                Ok(host) => Rc::new(host),
-                Err(obstacle) => return pane.obstacle.set(Some(obstacle)),
-            };
-            let last = if let Some(id) = page::note(OPEN_CHAT) {
-                pane.archive.load(&id).await.ok()
-            } else {
-                None
-            };
-            let is_ours = |(listing, _): &(Listing, _)| {
-                listing.application == host.name && listing.document == office::document_address()
-            };
-            // After a reload, even an unsaved document is known to be the same.
-            pane.show(host.clone(), last.filter(is_ours), None);
+            match pane.start_session(load_host).await {
+                Ok(session) => pane.preferences.session.set_value(Some(Rc::new(session))),
+                Err(error) => pane.startup_error.set(Some(error)),
+            }
         });
         pane
     }
 
-    async fn enter(self, hosts: Hosts) -> Result<Host, Obstacle> {
-        if !office::is_loaded() {
+    async fn start_session(self, load_host: LoadHost) -> Result<Session, StartupError> {
+        if !js::is_loaded() {
             page::loaded().await;
         }
-        let obstacle =
-            if office::is_loaded() { Obstacle::OutsideOffice } else { Obstacle::NoOfficeJs };
-        office::on_shortcut(move || self.summons.set(Some(Summons::Shortcut)));
-        let running = office::start().await.ok_or(obstacle)?;
-        running.is_dark.into_iter().for_each(page::set_dark);
-        let mut host = hosts(running.application).await?;
-        if !host.needs.is_met() {
-            return Err(Obstacle::TooOld { application: host.name, needs: host.needs.to_string() });
+        let absence =
+            if js::is_loaded() { StartupError::OutsideOffice } else { StartupError::NoOfficeJs };
+        js::on_shortcut(move || self.opened_by.set(Some(OpenedBy::Shortcut)));
+        let running = js::start().await.ok_or(absence)?;
+        if let Some(is_dark) = running.is_dark {
+            page::set_dark(is_dark);
         }
-        host.tools.retain(|tool| tool.needs.is_met());
+        let host = load_host(running.application, running.office.clone()).await?;
+        let info = host.info();
+        if !running.office.supports(info.needs) {
+            return Err(StartupError::TooOld {
+                application: info.name,
+                needs: info.needs.to_string(),
+            });
+        }
         self.set_visible(running.is_visible);
-        office::on_visibility(move |is_visible| {
+        js::on_visibility(move |is_visible| {
             self.set_visible(is_visible);
             if is_visible {
-                self.summons.update(|summons| _ = summons.get_or_insert(Summons::Reopened));
+                self.opened_by.write().get_or_insert(OpenedBy::Command);
             }
         });
-        self.preferences.store.open(&running.partition).await;
-        self.preferences.load().await;
-        Ok(host)
+        let ports = ports::open(self, &running.office.environment().partition).await;
+        Ok(Session::start(ports, host, page::note(OPEN_CHAT)).await)
     }
 
     fn set_visible(self, is_visible: bool) {
-        self.is_attended.set(is_visible && !page::is_unattended());
-        if let Some(chat) = self.chat.get_untracked().filter(|_| !is_visible) {
-            chat.answer.take();
+        self.is_attended.set_value(is_visible && !page::is_unattended());
+        if !is_visible && let Some(session) = self.session() {
+            session.chat().abandon_card();
         }
     }
 
-    /// `foreign` says why the chat can only be read.
-    fn show(self, host: Rc<Host>, saved: Option<(Listing, ChatRecord)>, foreign: Option<String>) {
-        let (listing, record) = saved.unzip();
-        page::set_note(
-            OPEN_CHAT,
-            listing.as_ref().filter(|_| foreign.is_none()).map_or("", |listing| &listing.id),
-        );
-        self.chat.set(Some(Chat::new(
-            host,
-            self,
-            record.unwrap_or_default(),
-            Filing::new(listing.as_ref()),
-            foreign,
-        )));
+    fn session(self) -> Option<Rc<Session>> {
+        self.preferences.session.get_value()
     }
 
     pub fn is_busy(self) -> bool {
-        self.chat.with(|chat| chat.as_ref().is_some_and(|chat| chat.is_busy.get()))
+        self.chat.get().is_some_and(|chat| chat.is_busy.get())
     }
 
-    /// The open chat, unless it is working.
-    fn idle_chat(self) -> Option<Rc<Chat>> {
-        self.chat.get_untracked().filter(|chat| !chat.is_busy.get_untracked())
+    pub fn send(self, message: String) {
+        if let Some(session) = self.session() {
+            session.send(message, self.pending.take());
+        }
+    }
+
+    pub fn stop(self) {
+        if let Some(session) = self.session() {
+            session.chat().stop();
+        }
     }
 
     pub fn new_chat(self) {
-        if let Some(old) = self.idle_chat() {
-            self.show(old.host.clone(), None, None);
+        if let Some(session) = self.session() {
+            session.new_chat();
         }
     }
 
     pub async fn open_chat(self, id: &str) -> Result<()> {
-        let (listing, record) = self.archive.load(id).await?;
-        let foreign = match listing.document.as_str() {
-            _ if Self::is_here(&listing) => None,
-            "" => Some("This chat was about a document that had not been saved, so there is no telling whether it is this one.".to_owned()),
-            _ => Some(format!("This chat belongs to another document, “{}”.", listing.document_name())),
-        };
-        if let Some(old) = self.idle_chat().filter(|open| open.filing.id() != id) {
-            self.show(old.host.clone(), Some((listing, record)), foreign);
+        match self.session() {
+            Some(session) => session.open_chat(id).await,
+            None => Ok(()),
         }
-        Ok(())
+    }
+
+    pub async fn refresh_listings(self) {
+        if let Some(session) = self.session() {
+            self.listings.set(session.archive().listings().await);
+        }
+    }
+
+    pub async fn rename_chat(self, id: &str, title: &str) {
+        if let Some(session) = self.session() {
+            session.archive().rename(id, title).await;
+        }
+        self.refresh_listings().await;
     }
 
     pub async fn delete_chat(self, id: &str) {
-        if self.idle_chat().is_some_and(|open| open.filing.id() == id) {
-            self.new_chat();
+        if let Some(session) = self.session() {
+            session.delete_chat(id).await;
         }
-        self.archive.delete(id).await;
-    }
-
-    /// A chat of another document cannot go on here, so a message starts a new one.
-    pub fn send(self, message: String) {
-        if self.idle_chat().is_some_and(|chat| chat.foreign.is_some()) {
-            self.new_chat();
-        }
-        if let Some(chat) = self.idle_chat() {
-            chat.send(message, self.tray.take());
-        }
+        self.refresh_listings().await;
     }
 
     /// Whether a listed chat is about the open document.
-    pub fn is_here(listing: &Listing) -> bool {
-        !listing.document.is_empty() && listing.document == office::document_address()
+    pub fn is_here(self, listing: &Listing) -> bool {
+        self.session().is_some_and(|session| session.is_here(listing))
     }
 }

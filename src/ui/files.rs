@@ -1,65 +1,91 @@
 //! Attachments: the button that picks them, and their chips.
 
-use deskhand_session::record::Attached;
+use deskhand_session::Attached;
 use leptos::html::Input;
 use leptos::prelude::*;
 
 use super::composer::Draft;
 use super::icon::{self, icon};
 use crate::browser::readers;
-use crate::chat::tray::{Progress, Tray, Waiting};
+use crate::state::{PendingAttachments, PendingFile, ReadingState};
 
 #[component]
-pub fn AttachButton(tray: Tray) -> impl IntoView {
+pub fn AttachButton(pending: PendingAttachments) -> impl IntoView {
     let picker = NodeRef::<Input>::new();
     let picked = move |event: leptos::ev::Event| {
-        tray.add(readers::files(&event, "target"));
+        pending.add(readers::files(&event, "target"));
         // Otherwise picking the same file again would be no change.
-        picker.get_untracked().inspect(|picker| picker.set_value(""));
+        if let Some(picker) = picker.get_untracked() {
+            picker.set_value("");
+        }
+    };
+    let pick = move |_| {
+        if let Some(picker) = picker.get_untracked() {
+            picker.click();
+        }
     };
     view! {
         <input type="file" multiple hidden node_ref=picker on:change=picked />
-        <button class="tool" title="Attach files" aria-label="Attach files" on:click=move |_| _ = picker.get_untracked().map(|picker| picker.click())>
+        <button class="tool" title="Attach files" aria-label="Attach files" on:click=pick>
             {icon(icon::ATTACH)}
         </button>
     }
 }
 
 fn details(Attached { summary, remarks, .. }: Attached) -> impl IntoView {
-    view! { <span class="about">{summary}</span> {remarks.into_iter().map(|remark| view! { <span class="warning">{remark}</span> }).collect_view()} }
+    let remarks = remarks.into_iter().map(|remark| view! { <span class="warning">{remark}</span> });
+    view! { <span class="about">{summary}</span> {remarks.collect_view()} }
 }
 
-/// Under a message.
-pub fn sent_files(files: Vec<Attached>) -> impl IntoView {
-    let chip = |file: Attached| view! { <li class="file"><bdi>{file.name.clone()}</bdi> {details(file)}</li> };
-    (!files.is_empty()).then(
-        || view! { <ul class="files" aria-label="Attached files">{files.into_iter().map(chip).collect_view()}</ul> },
-    )
+/// The chips under a message.
+pub fn sent_files(files: Vec<Attached>) -> Option<impl IntoView> {
+    if files.is_empty() {
+        return None;
+    }
+    let chip = |file: Attached| {
+        view! { <li class="file"><bdi>{file.name.clone()}</bdi> {details(file)}</li> }
+    };
+    let chips = files.into_iter().map(chip).collect_view();
+    Some(view! { <ul class="files" aria-label="Attached files">{chips}</ul> })
+}
+
+fn reading_state(state: ReadingState) -> AnyView {
+    match state {
+        ReadingState::Reading => view! { <span class="about">"Reading…"</span> }.into_any(),
+        ReadingState::Read(file) => details(file).into_any(),
+        ReadingState::Refused(cause) => {
+            view! { <span class="refusal" role="alert">"Not attached. " {cause}</span> }.into_any()
+        }
+    }
 }
 
 #[component]
-pub fn WaitingFiles(tray: Tray, draft: Draft) -> impl IntoView {
-    let chip = move |Waiting { id, name, progress, .. }| {
-        let (label, progress) = (format!("Remove {name}"), RwSignal::from(progress));
+pub fn PendingFiles(pending: PendingAttachments, draft: Draft) -> impl IntoView {
+    let chip = move |PendingFile { id, name, state }| {
+        let label = format!("Remove {name}");
+        let state = RwSignal::from(state);
         let remove = move |_| {
-            tray.remove(&id);
+            pending.remove(&id);
             draft.focus();
         };
         view! {
-            <li class="file" aria-busy=move || (*progress.read() == Progress::Reading).to_string()>
+            <li class="file" aria-busy=move || (*state.read() == ReadingState::Reading).to_string()>
                 <bdi>{name}</bdi>
-                <button class="tool" title="Remove" aria-label=label on:click=remove>{icon(icon::REMOVE)}</button>
-                {move || match progress.get() {
-                    Progress::Reading => view! { <span class="about">"Reading…"</span> }.into_any(),
-                    Progress::Read(file) => details(file).into_any(),
-                    Progress::Refused(cause) => view! { <span class="refusal" role="alert">"Not attached. " {cause}</span> }.into_any(),
-                }}
+                <button class="tool" title="Remove" aria-label=label on:click=remove>
+                    {icon(icon::REMOVE)}
+                </button>
+                {move || reading_state(state.get())}
             </li>
         }
     };
     view! {
-        <ul class="files waiting-files" aria-label="Files for the next message" aria-live="polite" hidden=move || tray.files.read().is_empty()>
-            <For each=move || tray.files.get() key=|file| file.id.clone() children=chip />
+        <ul
+            class="files waiting-files"
+            aria-label="Files for the next message"
+            aria-live="polite"
+            hidden=move || pending.files.read().is_empty()
+        >
+            <For each=move || pending.files.get() key=|file| file.id.clone() children=chip />
         </ul>
     }
 }

@@ -1,10 +1,10 @@
-//! Under the composer: the connection in use, how full the context is, and what the chat has cost.
+//! The line under the message box: the connection in use, how full the context is, and what the
+//! chat has cost.
 
-use deskhand_agent::providers::dollars;
-use deskhand_agent::providers::{Connection, Usage};
+use deskhand_agent::providers::{Connection, Usage, dollars};
 use leptos::prelude::*;
 
-use crate::chat::Pane;
+use crate::state::Pane;
 
 fn rounded(tokens: u64) -> String {
     match tokens {
@@ -14,43 +14,52 @@ fn rounded(tokens: u64) -> String {
     }
 }
 
+fn context_meter((tokens, context): (u64, Option<u64>)) -> AnyView {
+    let Some(context) = context else {
+        let title = "The model's context size is unknown. It can be set under Advanced.";
+        return view! { <span title=title>"context " {rounded(tokens)}</span> }.into_any();
+    };
+    let told = format!("Context: about {} of {} tokens", rounded(tokens), rounded(context));
+    view! { <meter value=tokens max=context title=told.clone() aria-label=told></meter> }.into_any()
+}
+
+fn total(usage: Usage) -> Option<impl IntoView> {
+    if usage == Usage::default() {
+        return None;
+    }
+    let cost = usage.cost.map(|cost| format!(", {}", dollars(cost))).unwrap_or_default();
+    let total = format!("{} tokens{cost}", rounded(usage.tokens()));
+    Some(view! { <span class="total" title="Used in this chat">{total}</span> })
+}
+
 #[component]
 pub fn Footer(pane: Pane) -> impl IntoView {
-    let (preferences, settings) = (pane.preferences, pane.preferences.settings);
-    let usage = Memo::new(move |_| {
-        pane.chat.get().map(|chat| chat.usage()).filter(|usage| *usage != Usage::default())
+    let preferences = pane.preferences;
+    let settings = preferences.settings;
+    let usage = Memo::new(move |_| pane.chat.get().map(|state| state.usage()).unwrap_or_default());
+    let fullness = Memo::new(move |_| {
+        // The context size can come from the settings.
+        settings.track();
+        pane.chat.get().filter(|state| state.has_turns()).map(|state| state.fullness())
     });
-    let has_turns =
-        move || pane.chat.get().filter(|chat| chat.turns.with(|turns| !turns.is_empty()));
-    let fullness = Memo::new(move |_| has_turns().map(|chat| chat.fullness()));
     let options = move || {
-        let active =
-            settings.with(|settings| settings.connection().map(|connection| connection.id.clone()));
-        let option = |it: Connection| view! { <option value=it.id.clone() selected=Some(&it.id) == active.as_ref() prop:selected=Some(&it.id) == active.as_ref()>{it.label()}</option> };
+        let active = preferences.active_id();
+        let option = |connection: Connection| {
+            let is_active = Some(&connection.id) == active.as_ref();
+            view! {
+                <option value=connection.id.clone() selected=is_active prop:selected=is_active>
+                    {connection.label()}
+                </option>
+            }
+        };
         settings.get().connections.into_iter().map(option).collect_view()
     };
-    let switch = move |event| {
-        let id = event_target_value(&event);
-        preferences.change(move |settings| settings.active.clone_from(&id));
-    };
-    let meter = |(tokens, context): (u64, Option<u64>)| {
-        match context {
-        Some(context) => {
-            let told = format!("Context: about {} of {} tokens", rounded(tokens), rounded(context));
-            view! { <meter value=tokens max=context title=told.clone() aria-label=told></meter> }.into_any()
-        }
-        None => view! { <span title="The model's context size is unknown. It can be set under Advanced.">"context " {rounded(tokens)}</span> }.into_any(),
-    }
-    };
-    let total = |usage: Usage| {
-        let cost = usage.cost.map(|cost| format!(", {}", dollars(cost))).unwrap_or_default();
-        view! { <span class="total" title="Used in this chat">{format!("{} tokens{cost}", rounded(usage.tokens()))}</span> }
-    };
+    let switch = move |event| preferences.use_connection(event_target_value(&event));
     view! {
-        <footer hidden=move || settings.with(|settings| settings.connections.is_empty())>
+        <footer hidden=move || settings.read().connections.is_empty()>
             <select aria-label="Connection in use" on:change=switch>{options}</select>
-            {move || fullness.get().map(meter)}
-            {move || usage.get().map(total)}
+            {move || fullness.get().map(context_meter)}
+            {move || total(usage.get())}
         </footer>
     }
 }

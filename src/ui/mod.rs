@@ -1,4 +1,4 @@
-//! Leptos components, which render state and send intents. Each has its styles in `assets/styles`.
+//! Leptos components, which render state and send intents. Their styles are in `assets/styles`.
 
 mod announcer;
 mod app;
@@ -24,16 +24,21 @@ mod views;
 
 use std::rc::Rc;
 
+use deskhand_base::changes::TurnId;
+use leptos::html::ElementType;
 use leptos::prelude::*;
 
-use self::composer::Draft;
-use crate::chat::{Chat, Hosts, Pane, Turn};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
 
-pub fn mount(hosts: Hosts) {
+use self::composer::Draft;
+use crate::state::{ChatState, LoadHost, Pane};
+
+pub fn mount(load_host: LoadHost) {
     if let Some(placeholder) = document().get_element_by_id("loading") {
         placeholder.remove();
     }
-    mount_to_body(move || view! { <app::App hosts /> });
+    mount_to_body(move || view! { <app::App load_host /> });
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,16 +65,37 @@ struct Frame {
 
 /// The turn that a component stands in, with its chat.
 #[derive(Clone, Copy)]
-struct Within {
+struct TurnContext {
     frame: Frame,
-    chat: StoredValue<Rc<Chat>, LocalStorage>,
-    turn: StoredValue<Turn>,
+    state: StoredValue<Rc<ChatState>, LocalStorage>,
+    turn: TurnId,
 }
 
-impl Within {
+impl TurnContext {
+    fn state(self) -> Rc<ChatState> {
+        self.state.get_value()
+    }
+
     /// A link to a place in the document.
     fn place(self, label: String, reference: String) -> impl IntoView {
-        let go = move |_| self.chat.get_value().go_to(self.turn.get_value(), reference.clone());
+        let go = move |_| self.state().go_to(self.turn, reference.clone());
         view! { <button class="place" on:click=go>{label}</button> }
     }
+}
+
+/// Gives an element the focus whenever it appears.
+fn focus_on_mount<E: ElementType + 'static>(node: NodeRef<E>)
+where
+    E::Output: JsCast + Clone + 'static,
+{
+    Effect::new(move || {
+        if let Some(element) = node.get() {
+            element.unchecked_ref::<HtmlElement>().focus().ok();
+        }
+    });
+}
+
+/// A warning that a screen reader reads out as it appears.
+fn alert(text: String) -> impl IntoView {
+    view! { <p class="warning" role="alert">{text}</p> }
 }

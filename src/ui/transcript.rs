@@ -2,126 +2,174 @@
 
 use std::rc::Rc;
 
+use deskhand_tools::Host;
 use leptos::html::Div;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use wasm_bindgen::prelude::Closure;
-use web_sys::{MouseEvent, ResizeObserver};
+use web_sys::{Element, MouseEvent, ResizeObserver};
 
 use super::announcer::Announcer;
 use super::turn::TurnView;
-use super::{Frame, Page, Tab, Within};
-use crate::chat::Chat;
+use super::{Frame, Page, Tab, TurnContext};
+use crate::state::ChatState;
 
-/// How near to the end, in pixels, still counts as reading along.
-const NEAR: i32 = 40;
+/// How near to the end still counts as reading along.
+const NEAR_END_PIXELS: i32 = 40;
 /// A saved chat opens with its last turns, so that a long one opens as quickly as a short one.
-const AT_FIRST: usize = 10;
-const AT_A_TIME: usize = 50;
-/// Each turn in the page adds to the cost of every frame, so a new message lets go of those before the last so many.
-const KEPT: usize = 25;
+const TURNS_AT_FIRST: usize = 10;
+const TURNS_AT_A_TIME: usize = 50;
+/// Each turn in the page adds to the cost of every frame, so a new message leaves only so many.
+const TURNS_KEPT: usize = 25;
 
-#[component]
-pub fn Transcript(chat: Rc<Chat>, frame: Frame) -> impl IntoView {
-    let (Frame { pane, page, draft }, foreign) = (frame, chat.foreign.clone());
-    let (turns, suggestions, application) =
-        (RwSignal::from(chat.turns.clone()), chat.host.suggestions, chat.host.name);
-    let lacks = (chat.host.lacks)();
-    let chat = StoredValue::new_local(chat);
-    let (window, content, follows) =
-        (NodeRef::<Div>::new(), NodeRef::<Div>::new(), StoredValue::new(true));
-    let last_top = StoredValue::new(0);
+/// Keeps the end of the chat in view while it grows, until the user scrolls up.
+#[derive(Clone, Copy)]
+struct Scroller {
+    window: NodeRef<Div>,
+    content: NodeRef<Div>,
+    follows_end: StoredValue<bool>,
+    last_top: StoredValue<i32>,
+}
 
-    let scroll = Closure::<dyn Fn()>::new(move || {
-        if let (Some(true), Some(Some(window))) =
-            (follows.try_get_value(), window.try_get_untracked())
+impl Scroller {
+    fn new() -> Self {
+        let scroller = Self {
+            window: NodeRef::new(),
+            content: NodeRef::new(),
+            follows_end: StoredValue::new(true),
+            last_top: StoredValue::new(0),
+        };
+        let on_resize = Closure::<dyn Fn()>::new(move || scroller.follow());
+        let observer = ResizeObserver::new(on_resize.into_js_value().unchecked_ref());
+        Effect::new(move || {
+            if let Ok(observer) = &observer
+                && let Some(content) = scroller.content.get()
+            {
+                observer.observe(&content);
+            }
+        });
+        scroller
+    }
+
+    fn follow(self) {
+        if self.follows_end.try_get_value() == Some(true)
+            && let Some(Some(window)) = self.window.try_get_untracked()
         {
             window.set_scroll_top(window.scroll_height());
         }
-    });
-    let observer = ResizeObserver::new(scroll.into_js_value().unchecked_ref()).ok();
-    Effect::new(move || {
-        observer
-            .as_ref()
-            .zip(content.get())
-            .into_iter()
-            .for_each(|(observer, content)| observer.observe(&content))
-    });
-    Effect::new(move || follows.set_value(turns.with(|turns| !turns.is_empty())));
-    let on_scroll = move |_| {
-        let Some(window) = window.get_untracked() else { return };
-        let (top, is_at_end) = (
-            window.scroll_top(),
-            window.scroll_height() - window.scroll_top() - window.client_height() < NEAR,
-        );
-        // Only scrolling up lets go: text can arrive between our own scrolling and its event.
-        follows.update_value(|follows| {
-            *follows = is_at_end || *follows && top >= last_top.get_value()
-        });
-        last_top.set_value(top);
-    };
-    let on_click = move |event: MouseEvent| {
-        if event_target::<web_sys::Element>(&event)
-            .closest("summary")
-            .is_ok_and(|summary| summary.is_some())
-        {
-            follows.set_value(false);
+    }
+
+    fn on_scroll(self) {
+        let Some(window) = self.window.get_untracked() else { return };
+        let top = window.scroll_top();
+        if window.scroll_height() - top - window.client_height() < NEAR_END_PIXELS {
+            self.follows_end.set_value(true);
+        } else if top < self.last_top.get_value() {
+            // Only scrolling up lets go: text can arrive between our own scrolling and its event.
+            self.follows_end.set_value(false);
         }
-    };
-    let first = RwSignal::new(turns.with_untracked(Vec::len).saturating_sub(AT_FIRST));
-    Effect::new(move |_| {
-        let oldest = turns.with(Vec::len).saturating_sub(KEPT);
-        first.update(|first| *first = oldest.max(*first));
-    });
-    let show_earlier = move |_| {
-        let (Some(window), Some(content)) = (window.get_untracked(), content.get_untracked())
-        else {
-            return;
-        };
+        self.last_top.set_value(top);
+    }
+
+    /// Opening a call's details must not scroll them out of view.
+    fn on_click(self, event: &MouseEvent) {
+        if let Ok(Some(_)) = event_target::<Element>(event).closest("summary") {
+            self.follows_end.set_value(false);
+        }
+    }
+
+    /// Keeps what is in view where it is, while turns are added above it.
+    fn hold_position(self) {
+        let Some(window) = self.window.get_untracked() else { return };
+        let Some(content) = self.content.get_untracked() else { return };
         let from_end = window.scroll_height() - window.scroll_top();
-        follows.set_value(false);
-        first.update(|first| *first = first.saturating_sub(AT_A_TIME));
+        self.follows_end.set_value(false);
         request_animation_frame(move || {
             content.focus().ok();
             window.set_scroll_top(window.scroll_height() - from_end);
         });
+    }
+}
+
+#[component]
+pub fn Transcript(state: Rc<ChatState>, frame: Frame) -> impl IntoView {
+    let turns = RwSignal::from(state.turns.clone());
+    let read_only_reason = state.chat.read_only_reason().map(str::to_owned);
+    let state = StoredValue::new_local(state);
+    let scroller = Scroller::new();
+    Effect::new(move || scroller.follows_end.set_value(!turns.read().is_empty()));
+
+    let first = RwSignal::new(turns.read_untracked().len().saturating_sub(TURNS_AT_FIRST));
+    Effect::new(move || {
+        let oldest = turns.read().len().saturating_sub(TURNS_KEPT);
+        first.update(|first| *first = oldest.max(*first));
+    });
+    let show_earlier = move |_| {
+        scroller.hold_position();
+        first.update(|first| *first = first.saturating_sub(TURNS_AT_A_TIME));
     };
-    let suggestion = move |text: &&'static str| {
-        let text = *text;
-        view! { <button class="button" on:click=move |_| draft.suggest(text)>{text}</button> }
-    };
+    let unblock = move |_| state.get_value().chat.clone().unblock();
     view! {
-        <div class="transcript" node_ref=window on:scroll=on_scroll on:click=on_click>
-            <button class="button earlier" hidden=move || first.get() == 0 on:click=show_earlier>"Show earlier messages"</button>
-            <div node_ref=content role="log" aria-label="Chat" aria-live="off" tabindex="-1">
+        <div
+            class="transcript"
+            node_ref=scroller.window
+            on:scroll=move |_| scroller.on_scroll()
+            on:click=move |event| scroller.on_click(&event)
+        >
+            <button class="button earlier" hidden=move || first.get() == 0 on:click=show_earlier>
+                "Show earlier messages"
+            </button>
+            <div
+                node_ref=scroller.content
+                role="log"
+                aria-label="Chat"
+                aria-live="off"
+                tabindex="-1"
+            >
                 <For each=move || turns.read()[first.get()..].to_vec() key=|turn| turn.id let:turn>
-                    <TurnView within=Within { frame, chat, turn: StoredValue::new(turn) } />
+                    <TurnView context=TurnContext { frame, state, turn: turn.id } turn />
                 </For>
             </div>
-            <Show when=move || turns.with(Vec::is_empty)>
-                <section class="welcome">
-                    <h2>"How can I help in " {application} "?"</h2>
-                    <Show
-                        when=move || pane.preferences.settings.with(|settings| settings.connection().is_some())
-                        fallback=move || view! {
-                            <p>"Deskhand works with your own API key or a local model. The document goes to that provider and nowhere else."</p>
-                            <button class="button primary" on:click=move |_| page.set(Page::Settings(Tab::Connection))>"Connect a provider"</button>
-                        }
-                    >
-                        <p>"Each change is listed on a receipt, and you can undo it."</p>
-                        {suggestions.iter().map(suggestion).collect_view()}
-                    </Show>
-                    {lacks.map(|lacks| view! { <p class="lacks">{lacks}</p> })}
-                </section>
+            <Show when=move || turns.read().is_empty()>
+                {welcome(frame, &**state.get_value().chat.host())}
             </Show>
         </div>
-        <Announcer chat=chat.get_value() />
-        {foreign.map(|foreign| view! { <p class="banner">{foreign} " Undo is off here, and a message starts a new chat."</p> })}
-        <Show when=move || chat.with_value(|chat| chat.is_blocked())>
+        <Announcer state=state.get_value() />
+        {read_only_reason.map(|reason| view! {
+            <p class="banner">{reason} " Undo is off here, and a message starts a new chat."</p>
+        })}
+        <Show when=move || state.get_value().is_blocked()>
             <p class="banner" role="alert">
                 "After 20 rejections in this chat, whatever would ask is blocked. "
-                <button class="place" on:click=move |_| chat.get_value().unblock()>"Reset"</button>
+                <button class="place" on:click=unblock>"Reset"</button>
             </p>
         </Show>
+    }
+}
+
+fn welcome(Frame { pane, page, draft }: Frame, host: &dyn Host) -> impl IntoView + use<> {
+    let info = host.info();
+    let suggestion = move |text: &'static str| {
+        view! { <button class="button" on:click=move |_| draft.suggest(text)>{text}</button> }
+    };
+    let connect = move |_| page.set(Page::Settings(Tab::Connection));
+    let first_run = move || {
+        view! {
+            <p>
+                "Deskhand works with your own API key or a local model. \
+                The document goes to that provider and nowhere else."
+            </p>
+            <button class="button primary" on:click=connect>"Connect a provider"</button>
+        }
+    };
+    view! {
+        <section class="welcome">
+            <h2>"How can I help in " {info.name} "?"</h2>
+            <Show when=move || pane.preferences.active_id().is_some() fallback=first_run>
+                <p>"Each change is listed on a receipt, and you can undo it."</p>
+                {info.suggestions.iter().copied().map(suggestion).collect_view()}
+            </Show>
+            {host.limitations().map(|limitations| view! { <p class="lacks">{limitations}</p> })}
+        </section>
     }
 }

@@ -55,6 +55,10 @@ impl Session {
         Self { services, chat: RefCell::new(chat) }
     }
 
+    pub fn ports(&self) -> &Ports {
+        &self.services.ports
+    }
+
     pub fn preferences(&self) -> &Rc<Preferences> {
         &self.services.preferences
     }

@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 
-/// A field that is kept when the user leaves it, if `keep` accepts it. Otherwise it shows why not, and the old value stands.
-pub fn checked(
+/// A number that is kept when the user leaves the field, if `keep` accepts it. Otherwise the field
+/// shows why not, and the old value stands.
+pub fn number_field(
     label: &'static str,
     hint: impl Into<String>,
     value: Option<impl ToString>,
@@ -23,12 +24,15 @@ pub fn checked(
                     on:change=move |event| fault.set(keep(&event_target_value(&event)).err())
                 />
             </label>
-            {move || fault.get().map(|fault| view! { <p class="warning" role="alert">{fault} " The old value is kept."</p> })}
+            {move || fault.get().map(|fault| view! {
+                <p class="warning" role="alert">{fault} " The old value is kept."</p>
+            })}
         </div>
     }
     .into_any()
 }
 
+/// A drop-down list. Each option is a value and its name.
 pub fn menu<T: Clone + PartialEq + Send + Sync + 'static>(
     label: &'static str,
     options: Vec<(T, String)>,
@@ -37,18 +41,27 @@ pub fn menu<T: Clone + PartialEq + Send + Sync + 'static>(
 ) -> AnyView {
     let items = options.iter().cloned().enumerate().map(|(index, (option, name))| {
         let is_chosen = Signal::derive(move || value.get() == option);
-        view! { <option value=index selected=is_chosen.get_untracked() prop:selected=is_chosen>{name}</option> }
+        view! {
+            <option value=index selected=is_chosen.get_untracked() prop:selected=is_chosen>
+                {name}
+            </option>
+        }
     });
     let items = items.collect_view();
     let on_change = move |event| {
-        _ = event_target_value(&event)
-            .parse()
-            .ok()
-            .and_then(|index: usize| options.get(index))
-            .map(|(option, _)| choose(option.clone()))
+        if let Ok(index) = event_target_value(&event).parse::<usize>()
+            && let Some((option, _)) = options.get(index)
+        {
+            choose(option.clone());
+        }
     };
-    view! { <label><span>{label}</span><select aria-label=label on:change=on_change>{items}</select></label> }
-        .into_any()
+    view! {
+        <label>
+            <span>{label}</span>
+            <select aria-label=label on:change=on_change>{items}</select>
+        </label>
+    }
+    .into_any()
 }
 
 pub fn radio(
