@@ -1,16 +1,17 @@
 //! Puts the pane's bundle into the program.
 //!
-//! `DESKHAND_BUNDLE` names a folder that holds one. Without it, a release build, which is what `cargo install` makes,
-//! builds the bundle, and any other build goes without.
+//! `DESKHAND_BUNDLE` names a folder that holds one. Without it, a release build, which is what
+//! `cargo install` makes, builds the bundle, and any other build goes without.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
 const BUNDLE: &str = "DESKHAND_BUNDLE";
-const NO_SOURCES: [&str; 4] = [".git", "dist", "node_modules", "target"];
+const SKIPPED_FOLDERS: [&str; 4] = [".git", "dist", "node_modules", "target"];
 
-/// What cargo sets for this script, or the user for the launcher, and is wrong for WebAssembly.
+/// The variables that cargo sets for this script, or the user for the launcher, and that are wrong
+/// for WebAssembly.
 const OUTER_VARIABLES: [&str; 9] = [
     "CARGO_BUILD_BUILD_DIR",
     "CARGO_BUILD_RUSTFLAGS",
@@ -55,18 +56,19 @@ fn embed() -> io::Result<()> {
     fs::write(out.join("bundle.rs"), format!("&[{entries}]"))
 }
 
-/// Runs `cargo xtask build` in a copy of the project. That leaves the checkout alone, takes no lock that the outer
-/// cargo holds, and keeps to `Cargo.lock`, which `cargo install` does not: wasm-bindgen's two halves must match.
+/// Runs `cargo xtask build` in a copy of the project. That leaves the checkout alone, takes no lock
+/// that the outer cargo holds, and keeps to `Cargo.lock`, which `cargo install` does not:
+/// wasm-bindgen's two halves must match.
 fn build(out: &Path) -> io::Result<PathBuf> {
     if Command::new("node").arg("--version").output().is_err() {
         return Err(io::Error::other(
-            "Building Deskhand from source needs Node 20 or later, with npm, and it is not installed. \
-             The finished program does not need it.",
+            "Building Deskhand from source needs Node 20 or later, with npm, and it is not \
+             installed. The finished program does not need it.",
         ));
     }
-    let (project, copy) =
-        (Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), out.join("project"));
-    mirror(&project, &copy)?;
+    let project = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let copy = out.join("project");
+    copy_project(&project, &copy)?;
 
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     for (name, _) in env::vars_os() {
@@ -76,12 +78,8 @@ fn build(out: &Path) -> io::Result<PathBuf> {
     }
     let target = out.join("target");
     cargo.current_dir(&copy).env("CARGO_TARGET_DIR", &target).env("CARGO_BUILD_BUILD_DIR", &target);
-    if cargo
-        .args(["run", "--locked", "--package", "xtask", "--", "build"])
-        .stdout(io::stderr())
-        .status()?
-        .success()
-    {
+    cargo.args(["run", "--locked", "--package", "xtask", "--", "build"]).stdout(io::stderr());
+    if cargo.status()?.success() {
         Ok(copy.join("dist"))
     } else {
         // Only a script that fails has its output shown.
@@ -90,7 +88,7 @@ fn build(out: &Path) -> io::Result<PathBuf> {
     }
 }
 
-fn mirror(project: &Path, to: &Path) -> io::Result<()> {
+fn copy_project(project: &Path, to: &Path) -> io::Result<()> {
     if to.exists() {
         fs::remove_dir_all(to)?;
     }
@@ -98,7 +96,9 @@ fn mirror(project: &Path, to: &Path) -> io::Result<()> {
     for entry in fs::read_dir(project)? {
         let (name, path) = entry.map(|entry| (entry.file_name(), entry.path()))?;
         // Cargo tags its build folder, whatever that is called.
-        if !NO_SOURCES.iter().any(|other| name == *other) && !path.join("CACHEDIR.TAG").exists() {
+        if !SKIPPED_FOLDERS.iter().any(|other| name == *other)
+            && !path.join("CACHEDIR.TAG").exists()
+        {
             println!("cargo::rerun-if-changed={}", path.display());
             copy(&path, &to.join(name))?;
         }
@@ -111,15 +111,18 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
         return fs::write(to, fs::read(from)?);
     }
     fs::create_dir_all(to)?;
-    fs::read_dir(from)?.try_for_each(|entry| {
-        entry.and_then(|entry| copy(&entry.path(), &to.join(entry.file_name())))
-    })
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        copy(&entry.path(), &to.join(entry.file_name()))?;
+    }
+    Ok(())
 }
 
 fn list(folder: &Path, prefix: &str, entries: &mut String) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        let (name, path) = (format!("{prefix}{}", entry.file_name().display()), entry.path());
+        let name = format!("{prefix}{}", entry.file_name().display());
+        let path = entry.path();
         if path.is_dir() {
             list(&path, &format!("{name}/"), entries)?;
         } else {

@@ -12,7 +12,7 @@ use crate::manifest::{self, Address};
 pub const INDEX: &str = "index.html";
 /// The folder, beside the pane, of an administrator's copy of office.js.
 pub const OFFICE_JS: &str = "office-js/";
-const MICROSOFT: &str = "https://appsforoffice.microsoft.com";
+const MICROSOFT_ORIGIN: &str = "https://appsforoffice.microsoft.com";
 
 pub struct Bundle {
     pub files: BTreeMap<&'static str, Cow<'static, [u8]>>,
@@ -29,10 +29,13 @@ impl Bundle {
         Ok(Self { files })
     }
 
-    /// With a digest of the files, because two builds from git can have one version number.
+    /// The version number with a digest of the files, because two builds from git can have one
+    /// number.
     pub fn version(&self) -> String {
         let mut digest = Context::new(&SHA256);
-        self.files.values().for_each(|bytes| digest.update(bytes));
+        for bytes in self.files.values() {
+            digest.update(bytes);
+        }
         format!(
             "{}+{}",
             env!("CARGO_PKG_VERSION"),
@@ -44,17 +47,19 @@ impl Bundle {
         self.files.insert(name, text.into_bytes().into());
     }
 
+    /// Adds the two manifests for a pane that is served at `address`.
     pub fn place_at(&mut self, address: &Address) {
         self.put("manifest.xml", manifest::render(address, false));
         self.put("manifest-plain.xml", manifest::render(address, true));
     }
 
-    /// The page then loads it from [`OFFICE_JS`], and its policy no longer admits Microsoft's server.
+    /// Makes the page load office.js from [`OFFICE_JS`], and takes Microsoft's server out of its
+    /// policy.
     pub fn use_own_office_js(&mut self) {
         let page = String::from_utf8_lossy(&self.files[INDEX]);
         let page = page
-            .replace(&format!("{MICROSOFT}/lib/1/hosted/"), OFFICE_JS)
-            .replace(&format!(" {MICROSOFT}"), "");
+            .replace(&format!("{MICROSOFT_ORIGIN}/lib/1/hosted/"), OFFICE_JS)
+            .replace(&format!(" {MICROSOFT_ORIGIN}"), "");
         self.put(INDEX, page);
     }
 }
@@ -62,7 +67,8 @@ impl Bundle {
 pub fn check_office_js(folder: &Path) -> Result<()> {
     ensure!(
         folder.join("office.js").is_file(),
-        "there is no office.js in {}. Give --office-js the folder that holds it and its companions.",
+        "there is no office.js in {}. Give --office-js the folder that holds it and its \
+         companions.",
         folder.display()
     );
     Ok(())

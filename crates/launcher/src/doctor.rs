@@ -34,7 +34,7 @@ struct Doctor<'a> {
     serving: Option<Serving>,
 }
 
-/// `version` is this program's own.
+/// Checks the installation. `version` is this program's own.
 pub fn examine(
     platform: &Platform,
     folder: &DataFolder,
@@ -64,7 +64,7 @@ pub fn examine(
 }
 
 impl Doctor<'_> {
-    fn restart(&self) -> &'static str {
+    fn restart_advice(&self) -> &'static str {
         if self.desktop.is_some() {
             "Run `deskhand install`."
         } else {
@@ -76,7 +76,7 @@ impl Doctor<'_> {
         let Options { port, forwards, .. } = &self.options;
         if self.serving.is_none() {
             server::listen(*port)?;
-            bail!("nothing is serving on port {port}. {}", self.restart());
+            bail!("nothing is serving on port {port}. {}", self.restart_advice());
         }
         let forwards: String =
             forwards.iter().map(|address| format!(" Installed to forward {address}")).collect();
@@ -89,10 +89,11 @@ impl Doctor<'_> {
         if let Some(warning) = identity.warning() {
             bail!("it {warning}. Run `deskhand install` to renew it.");
         }
-        let (thumbprint, last_day) = (identity.thumbprint()?, identity.last_day()?);
+        let thumbprint = identity.thumbprint()?;
+        let last_day = identity.last_day()?;
         let is_served =
             self.serving.as_ref().is_none_or(|serving| serving.thumbprint == thumbprint);
-        ensure!(is_served, "the server still has an earlier one. {}", self.restart());
+        ensure!(is_served, "the server still has an earlier one. {}", self.restart_advice());
         let Some(desktop) = self.desktop else {
             return Ok(format!(
                 "valid until {last_day}. Whether your browser trusts it cannot be checked."
@@ -112,7 +113,8 @@ impl Doctor<'_> {
             let is_current = Probe::Holds(path.clone(), manifest).ask(system)?;
             ensure!(
                 is_current,
-                "the manifest is missing or out of date. Run `deskhand install`, and upload it again."
+                "the manifest is missing or out of date. Run `deskhand install`, and upload it \
+                 again."
             );
             return Ok(format!(
                 "this system has no desktop Office. Upload {} in Office on the web.",
@@ -134,7 +136,11 @@ impl Doctor<'_> {
     fn version(&self, own: String) -> Result<String> {
         match self.serving.as_ref().filter(|serving| serving.version != own) {
             Some(other) => {
-                bail!("this program is {own}, but {} is serving. {}", other.version, self.restart())
+                bail!(
+                    "this program is {own}, but {} is serving. {}",
+                    other.version,
+                    self.restart_advice()
+                )
             }
             None => Ok(own),
         }

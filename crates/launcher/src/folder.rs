@@ -18,10 +18,11 @@ impl DataFolder {
                 .context("this user has no home folder: give --data-dir")?
                 .join("deskhand"),
         };
-        // It is written into the registry or a property list.
+        // The path is written into the registry or a property list, so it must be plain text.
         ensure!(
             path.to_str().is_some_and(|text| !text.contains(char::is_control)),
-            "the data folder {path:?} has an unusual character in its name: give another with --data-dir"
+            "the data folder {path:?} has an unusual character in its name: give another with \
+             --data-dir"
         );
         Ok(Self(path.components().collect()))
     }
@@ -40,11 +41,13 @@ impl DataFolder {
         self.0.join("localhost.crt")
     }
 
-    /// A copy of each certificate that may be in the system's trust, so that none is ever left behind there.
+    /// A copy of each certificate that may be in the system's trust, so that none is ever left
+    /// behind there.
     pub fn trusted(&self) -> PathBuf {
         self.0.join("trusted")
     }
 
+    /// The folder in which running servers announce themselves.
     pub fn running(&self) -> PathBuf {
         self.0.join("running")
     }
@@ -66,15 +69,15 @@ pub enum Access {
     Program = 0o755,
 }
 
-/// All or nothing.
+/// Writes the whole file or nothing, by way of a temporary file beside it.
 pub fn write(path: &Path, bytes: &[u8], access: Access) -> Result<()> {
-    let draft = path.with_added_extension(format!("{}.tmp", process::id()));
+    let temporary = path.with_added_extension(format!("{}.tmp", process::id()));
     let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| {
-        create(&draft, access)?.write_all(bytes)?;
-        fs::rename(&draft, path)
+        create(&temporary, access)?.write_all(bytes)?;
+        fs::rename(&temporary, path)
     });
     written
-        .inspect_err(|_| _ = fs::remove_file(&draft))
+        .inspect_err(|_| _ = fs::remove_file(&temporary))
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
@@ -86,7 +89,7 @@ fn create(path: &Path, access: Access) -> io::Result<fs::File> {
     options.write(true).create_new(true).open(path)
 }
 
-/// `None` where the file is not there.
+/// Turns the error for a missing file into `None`.
 fn if_present<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
     match outcome {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {

@@ -26,37 +26,40 @@ const LIFETIME: Duration = Duration::days(824);
 
 #[allow(
     deprecated,
-    reason = "rustls prefers aws-lc for its post-quantum key exchange, but that takes minutes to build"
+    reason = "rustls prefers aws-lc for its post-quantum key exchange, but that takes minutes to \
+              build"
 )]
 pub fn crypto() -> Arc<CryptoProvider> {
     rustls::crypto::ring::default_provider().into()
 }
 
-/// Kept in one file, so that a key is never found with another's certificate.
+/// The certificate and its key, which share a file so that they can never be mismatched.
 #[derive(Serialize, Deserialize)]
 pub struct Identity {
-    /// Both in PEM.
+    /// The certificate in PEM, which is also the form of the key.
     pub certificate: String,
     key: String,
-    /// In seconds since 1970.
+    /// The end of its validity, in seconds since 1970.
     pub expires: i64,
 }
 
 impl Identity {
-    /// It is no authority, so whoever steals its key can pose as localhost and as nothing else.
+    /// Makes a self-signed certificate. It is no authority, so whoever steals its key can pose as
+    /// localhost and as nothing else.
     pub fn generate() -> Result<Self> {
         let names = [
             "localhost".to_owned(),
             Ipv4Addr::LOCALHOST.to_string(),
             Ipv6Addr::LOCALHOST.to_string(),
         ];
-        let (mut parameters, key) = (CertificateParams::new(names)?, KeyPair::generate()?);
+        let mut parameters = CertificateParams::new(names)?;
+        let key = KeyPair::generate()?;
         parameters.distinguished_name = DistinguishedName::new();
         parameters.distinguished_name.push(DnType::CommonName, NAME);
         parameters.is_ca = IsCa::ExplicitNoCa;
         parameters.key_usages = vec![KeyUsagePurpose::DigitalSignature];
         parameters.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
-        // The clock may yet be put back a little.
+        // The certificate starts a day early, in case the clock is put back a little.
         parameters.not_before = OffsetDateTime::now_utc() - Duration::DAY;
         parameters.not_after = parameters.not_before + LIFETIME;
         let certificate = parameters.self_signed(&key)?.pem();
@@ -71,7 +74,9 @@ impl Identity {
         let identity = folder::read_json::<Self>(&folder.identity())?;
         let damaged =
             || format!("{} is damaged. Run `deskhand install`", folder.identity().display());
-        identity.as_ref().map(Self::tls).transpose().with_context(damaged)?;
+        if let Some(identity) = &identity {
+            identity.tls().with_context(damaged)?;
+        }
         Ok(identity)
     }
 
@@ -86,12 +91,12 @@ impl Identity {
         Ok(CertificateDer::from_pem_slice(self.certificate.as_bytes())?)
     }
 
-    /// What Windows and macOS call a certificate by.
+    /// The SHA-1 digest by which Windows and macOS name a certificate.
     pub fn thumbprint(&self) -> Result<String> {
         Ok(hex(digest(&SHA1_FOR_LEGACY_USE_ONLY, &self.der()?).as_ref()))
     }
 
-    /// There is one from the moment that it is due for renewal.
+    /// A warning of the expiry, from the moment that the certificate is due for renewal.
     pub fn warning(&self) -> Option<String> {
         expiry_warning(self.expires, OffsetDateTime::now_utc().unix_timestamp())
     }

@@ -27,7 +27,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Trust a certificate, register the add-in, and serve it now and at login. Options are remembered
+    /// Trust a certificate, register the add-in, and serve it now and at login. Options are
+    /// remembered
     Install {
         #[command(flatten)]
         changes: Changes,
@@ -41,7 +42,8 @@ enum Command {
         #[arg(long)]
         dry_run: bool,
     },
-    /// Serve the pane over HTTPS, to this computer only. Options default to those that `install` remembered
+    /// Serve the pane over HTTPS, to this computer only. Options default to those that `install`
+    /// remembered
     Serve(Changes),
     /// Check the port, the certificate, the registration and the version
     Doctor,
@@ -60,10 +62,13 @@ enum Command {
 }
 
 fn run(Arguments { command, data_dir }: Arguments) -> Result<()> {
-    let (folder, bundle) = (|| DataFolder::new(data_dir.as_deref()), || Bundle::new(FILES));
+    let folder = || DataFolder::new(data_dir.as_deref());
+    let bundle = || Bundle::new(FILES);
     match command {
         Command::Install { changes, dry_run } => {
-            let (_, folder) = (bundle()?, folder()?);
+            // A build without a pane must not be installed.
+            bundle()?;
+            let folder = folder()?;
             let program = std::env::current_exe()
                 .and_then(std::fs::read)
                 .context("cannot read this program's file")?;
@@ -74,7 +79,8 @@ fn run(Arguments { command, data_dir }: Arguments) -> Result<()> {
             setup::uninstall(&Platform::current()?, &folder()?)?.present(dry_run)
         }
         Command::Serve(changes) => {
-            let (bundle, folder) = (bundle()?, folder()?);
+            let bundle = bundle()?;
+            let folder = folder()?;
             let server = Server::open(bundle, &folder, Options::load(&folder)?.with(changes)?)?;
             println!("{}", server.address());
             server.run()?;
@@ -85,7 +91,9 @@ fn run(Arguments { command, data_dir }: Arguments) -> Result<()> {
             let version = bundle().map(|bundle| bundle.version());
             let findings =
                 doctor::examine(&Platform::current()?, &folder()?, version, &mut ThisComputer)?;
-            findings.iter().for_each(|finding| println!("{finding}"));
+            for finding in &findings {
+                println!("{finding}");
+            }
             ensure!(
                 findings.iter().all(|finding| finding.outcome.is_ok()),
                 "not everything is in order"

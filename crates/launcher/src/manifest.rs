@@ -9,11 +9,11 @@ use crate::server::climbs;
 pub const ID: &str = "fc584b69-65cf-4212-8f19-131d6a64b269";
 const TEMPLATE: &str = include_str!("../../../manifest.xml");
 const TEMPLATE_ADDRESS: &str = "https://localhost:4443/";
-/// Each is on a line of its own.
+/// The parts of the template that only the shared runtime needs. Each is on a line of its own.
 const SHARED_RUNTIME_PARTS: [&str; 4] =
     ["<Runtimes>", "<FunctionFile ", "<ExtendedOverrides ", "<!-- SharedRuntime"];
 /// Office allows an address 2,048 characters, and the names of the files are added to this one.
-const LONGEST_ADDRESS: usize = 2_000;
+const MAX_ADDRESS_LENGTH: usize = 2_000;
 
 /// The folder that the pane is served from. It ends in a slash.
 #[derive(Clone, Debug)]
@@ -33,11 +33,10 @@ impl Address {
             return Err("the address of a folder has no ? or #");
         }
         if !rest.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"<>\\^`{|}".contains(&byte)) {
-            return Err(
-                "it holds a space or an unusual character: copy it from a browser, which encodes those",
-            );
+            return Err("it holds a space or an unusual character: copy it from a browser, which \
+                        encodes those");
         }
-        if rest.len() > LONGEST_ADDRESS {
+        if rest.len() > MAX_ADDRESS_LENGTH {
             return Err("it is longer than 2,000 characters");
         }
         let address = format!(
@@ -49,7 +48,8 @@ impl Address {
         let server = uri.port_u16().map_or(host.to_owned(), |port| format!("{host}:{port}"));
         if uri.authority().is_none_or(|authority| authority.as_str() != server) {
             return Err(
-                "it cannot hold a user name or a password, and its port must be a number up to 65535",
+                "it cannot hold a user name or a password, and its port must be a number up to \
+                 65535",
             );
         }
         if climbs(uri.path()) {
@@ -70,7 +70,8 @@ pub fn render(address: &Address, is_plain: bool) -> String {
     template.replace(TEMPLATE_ADDRESS, &escaped(&address.0))
 }
 
-/// Without a shared runtime, it takes an id to make the button and the menus open one and the same pane.
+/// The manifest without the shared runtime. It then takes an id to make the button and the menus
+/// open one and the same pane.
 fn plain() -> String {
     let lines = TEMPLATE.split_inclusive('\n');
     let kept: String =

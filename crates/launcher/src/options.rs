@@ -1,4 +1,5 @@
-//! How the pane is served. `install` remembers it, so that neither a login nor a renewal needs it said again.
+//! How the pane is served. `install` remembers it, so that neither a login nor a renewal needs it
+//! said again.
 
 use std::path::{PathBuf, absolute};
 
@@ -11,8 +12,8 @@ use crate::bundle::check_office_js;
 use crate::folder::{self, DataFolder};
 use crate::server::climbs;
 
-const MOST_FORWARDS: usize = 20;
-const LONGEST_FORWARD: usize = 2_000;
+const MAX_FORWARDS: usize = 20;
+const MAX_FORWARD_LENGTH: usize = 2_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -56,12 +57,10 @@ pub struct Changes {
 
 pub fn upstream(typed: &str) -> Result<BaseUrl, &'static str> {
     let address = BaseUrl::parse(typed)?;
-    let uri = address
-        .to_string()
-        .parse::<Uri>()
-        .ok()
-        .filter(|_| typed.is_ascii() && typed.len() <= LONGEST_FORWARD);
-    let uri = uri.ok_or("The address must be a URL of at most 2,000 plain ASCII characters.")?;
+    let uri = match address.to_string().parse::<Uri>() {
+        Ok(uri) if typed.is_ascii() && typed.len() <= MAX_FORWARD_LENGTH => uri,
+        _ => return Err("The address must be a URL of at most 2,000 plain ASCII characters."),
+    };
     if uri.port_u16().is_none() && uri.host() != Some(address.host()) {
         return Err("The port must be a number up to 65535.");
     }
@@ -76,18 +75,19 @@ impl Options {
     pub fn with(self, changes: Changes) -> Result<Self> {
         let Changes { port, forward, no_forward, office_js, no_office_js, plain, no_plain } =
             changes;
-        ensure!(
-            forward.len() <= MOST_FORWARDS,
-            "at most {MOST_FORWARDS} addresses can be forwarded"
-        );
-        office_js.as_deref().map(check_office_js).transpose()?;
+        ensure!(forward.len() <= MAX_FORWARDS, "at most {MAX_FORWARDS} addresses can be forwarded");
+        let office_js = match office_js {
+            Some(folder) => {
+                check_office_js(&folder)?;
+                Some(absolute(folder)?)
+            }
+            None if no_office_js => None,
+            None => self.office_js,
+        };
         Ok(Self {
             port: port.unwrap_or(self.port),
             forwards: if forward.is_empty() && !no_forward { self.forwards } else { forward },
-            office_js: office_js
-                .map(absolute)
-                .transpose()?
-                .or(self.office_js.filter(|_| !no_office_js)),
+            office_js,
             is_plain: plain || self.is_plain && !no_plain,
         })
     }

@@ -1,7 +1,8 @@
 //! How other runs of the program find a server and stop it, in the same way on every system.
 //!
-//! A server holds a lock on `running/PORT.lock`, which the system releases however it ends. It describes itself in
-//! `running/PORT.json`, and stops when that is removed. So nothing is ever killed by name, and no request can stop it.
+//! A server holds a lock on `running/PORT.lock`, which the system releases however the server ends.
+//! It describes itself in `running/PORT.json`, and stops when that is removed. So nothing is ever
+//! killed by name, and no request can stop it.
 
 use std::fs::{File, TryLockError};
 use std::path::PathBuf;
@@ -13,8 +14,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::folder::{self, Access, DataFolder};
 
-const LOOK_EVERY: Duration = Duration::from_millis(100);
-const MOST_LOOKS: usize = 300;
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+const MAX_POLLS: usize = 300;
 
 #[derive(Serialize, Deserialize)]
 pub struct Serving {
@@ -27,13 +28,18 @@ pub struct Presence {
     _lock: File,
 }
 
-fn files(folder: &DataFolder, port: u16) -> [PathBuf; 2] {
-    ["lock", "json"].map(|extension| folder.running().join(format!("{port}.{extension}")))
+fn lock_path(folder: &DataFolder, port: u16) -> PathBuf {
+    folder.running().join(format!("{port}.lock"))
+}
+
+fn description_path(folder: &DataFolder, port: u16) -> PathBuf {
+    folder.running().join(format!("{port}.json"))
 }
 
 impl Presence {
     pub fn announce(folder: &DataFolder, port: u16, serving: &Serving) -> Result<Self> {
-        let [lock, description] = files(folder, port);
+        let lock = lock_path(folder, port);
+        let description = description_path(folder, port);
         folder::write(&description, &serde_json::to_vec(serving)?, Access::Public)?;
         let lock =
             File::create(&lock).with_context(|| format!("cannot write {}", lock.display()))?;
@@ -47,13 +53,12 @@ impl Presence {
 }
 
 pub fn is_serving(folder: &DataFolder, port: u16) -> bool {
-    let [lock, _] = files(folder, port);
-    File::open(lock)
+    File::open(lock_path(folder, port))
         .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
 pub fn find(folder: &DataFolder, port: u16) -> Result<Option<Serving>> {
-    let [_, description] = files(folder, port);
+    let description = description_path(folder, port);
     if is_serving(folder, port) { folder::read_json(&description) } else { Ok(None) }
 }
 
@@ -69,20 +74,26 @@ pub fn stop_all(folder: &DataFolder) -> Result<()> {
     for port in
         folder::stems(&folder.running(), ".lock")?.iter().filter_map(|port| port.parse().ok())
     {
-        let [lock, description] = files(folder, port);
+        let lock = lock_path(folder, port);
+        let description = description_path(folder, port);
         folder::remove(&description)?;
         ensure!(
             eventually(|| !is_serving(folder, port)),
             "the deskhand on port {port} does not stop. End it by hand"
         );
         // Windows keeps a program's file locked until its process is quite gone.
-        sleep(3 * LOOK_EVERY);
+        sleep(3 * POLL_INTERVAL);
         folder::remove(&lock)?;
     }
     Ok(())
 }
 
 fn eventually(holds: impl Fn() -> bool) -> bool {
-    (0..MOST_LOOKS).take_while(|_| !holds()).for_each(|_| sleep(LOOK_EVERY));
+    for _ in 0..MAX_POLLS {
+        if holds() {
+            return true;
+        }
+        sleep(POLL_INTERVAL);
+    }
     holds()
 }

@@ -23,9 +23,11 @@ pub fn write(
         "{} holds other files, which could be overwritten. Give --out a new or empty folder.",
         out.display()
     );
-    office_js.map(check_office_js).transpose()?;
+    if let Some(office_js) = office_js {
+        check_office_js(office_js)?;
+    }
     bundle.place_at(address);
-    // It comes first, so that a site that was written only in part is known as ours.
+    // The manifest comes first, so that a site that was written only in part is recognised later.
     folder::write(&out.join("manifest.xml"), &bundle.files["manifest.xml"], Access::Public)?;
     if let Some(office_js) = office_js {
         let is_inside = out.canonicalize()?.starts_with(office_js.canonicalize()?);
@@ -33,10 +35,10 @@ pub fn write(
         bundle.use_own_office_js();
         copy(office_js, &out.join(OFFICE_JS))?;
     }
-    bundle
-        .files
-        .iter()
-        .try_for_each(|(name, bytes)| folder::write(&out.join(name), bytes, Access::Public))
+    for (name, bytes) in &bundle.files {
+        folder::write(&out.join(name), bytes, Access::Public)?;
+    }
+    Ok(())
 }
 
 fn copy(from: &Path, to: &Path) -> Result<()> {

@@ -25,7 +25,7 @@ pub struct Files {
 
 struct File {
     bytes: Bytes,
-    tag: String,
+    etag: String,
     compressed: OnceLock<Option<Bytes>>,
 }
 
@@ -65,16 +65,18 @@ impl Files {
         // Joining a path that has a root or a drive would leave the folder.
         let is_inside =
             path.components().all(|component| matches!(component, Component::Normal(_)));
-        let path =
-            Some(self.office_js.as_ref()?.join(path)).filter(|path| is_inside && path.is_file())?;
+        let path = self.office_js.as_ref()?.join(path);
+        if !is_inside || !path.is_file() {
+            return None;
+        }
         Some(File::new(std::fs::read(path).ok()?.into()))
     }
 }
 
 impl File {
     fn new(bytes: Bytes) -> Self {
-        let tag = format!("W/\"{}\"", hex(&digest(&SHA256, &bytes).as_ref()[..12]));
-        Self { bytes, tag, compressed: OnceLock::new() }
+        let etag = format!("W/\"{}\"", hex(&digest(&SHA256, &bytes).as_ref()[..12]));
+        Self { bytes, etag, compressed: OnceLock::new() }
     }
 
     fn respond(&self, name: &str, request: &Parts) -> hyper::http::Result<Response> {
@@ -84,25 +86,26 @@ impl File {
             values.flat_map(|value| value.split(',')).map(str::trim)
         };
         let kind = mime_guess::from_path(name).first_or_octet_stream();
-        let (is_image, charset) =
-            (kind.type_() == "image", if kind.type_() == "text" { "; charset=utf-8" } else { "" });
-        // Office shows no ribbon icon that it may not cache. The rest is checked each time, as its names never change.
+        let is_image = kind.type_() == "image";
+        let charset = if kind.type_() == "text" { "; charset=utf-8" } else { "" };
+        // Office shows no ribbon icon that it may not cache. The rest is checked each time, as its
+        // names never change.
         let mut response = hyper::Response::builder()
             .header(header::CONTENT_TYPE, format!("{kind}{charset}"))
             .header(header::CACHE_CONTROL, if is_image { "max-age=86400" } else { "no-cache" })
-            .header(header::ETAG, &self.tag)
+            .header(header::ETAG, &self.etag)
             .header(header::VARY, "Accept-Encoding");
         if name == SHORTCUTS {
             response = response.header(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*");
         }
-        if listed(header::IF_NONE_MATCH).any(|tag| tag == self.tag) {
+        if listed(header::IF_NONE_MATCH).any(|etag| etag == self.etag) {
             return response
                 .status(StatusCode::NOT_MODIFIED)
                 .body(Either::Left(Bytes::new().into()));
         }
-        let compressed =
-            (!is_image && listed(header::ACCEPT_ENCODING).any(is_gzip)).then(|| self.compressed());
-        match compressed.flatten() {
+        let may_compress = !is_image && listed(header::ACCEPT_ENCODING).any(is_gzip);
+        let compressed = if may_compress { self.compressed() } else { None };
+        match compressed {
             Some(bytes) => {
                 response.header(header::CONTENT_ENCODING, "gzip").body(Either::Left(bytes.into()))
             }
@@ -110,7 +113,7 @@ impl File {
         }
     }
 
-    /// `None` where that would gain nothing.
+    /// The file in gzip, or `None` where that would gain nothing.
     fn compressed(&self) -> Option<Bytes> {
         let compress = || {
             let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());

@@ -17,10 +17,11 @@ use rustls::{ClientConfig, RootCertStore};
 use super::{Refusal, Response};
 use crate::identity::crypto;
 
-const LONGEST_CONNECT: Duration = Duration::from_secs(20);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 
-/// What the browser adds, and what concerns only the hop to here. The rest are the user's: the key and custom headers.
-const NOT_SENT: [&str; 13] = [
+/// The headers that the browser adds, or that concern only the hop to here. The rest are the
+/// user's: the key and custom headers.
+const DROPPED_REQUEST_HEADERS: [&str; 13] = [
     UPSTREAM,
     "accept-encoding",
     "connection",
@@ -36,8 +37,10 @@ const NOT_SENT: [&str; 13] = [
     "upgrade",
 ];
 
-/// All that the pane reads. Nothing else, such as a cookie or a `Location`, may take effect at the pane's origin.
-const RETURNED: [&str; 4] = ["content-encoding", "content-type", "retry-after", "retry-after-ms"];
+/// The headers that the pane reads. Nothing else, such as a cookie or a `Location`, may take effect
+/// at the pane's origin.
+const KEPT_RESPONSE_HEADERS: [&str; 4] =
+    ["content-encoding", "content-type", "retry-after", "retry-after-ms"];
 
 pub struct Forward {
     upstreams: Vec<BaseUrl>,
@@ -47,7 +50,8 @@ pub struct Forward {
 
 impl Forward {
     pub fn new(upstreams: Vec<BaseUrl>) -> anyhow::Result<Self> {
-        // The system's authorities, because a company's gateway is often signed by the company's own.
+        // The system's authorities are trusted, because a company's gateway is often signed by the
+        // company's own.
         let mut roots = RootCertStore::empty();
         if upstreams.iter().any(BaseUrl::is_encrypted) {
             roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
@@ -55,7 +59,7 @@ impl Forward {
         let mut tcp = HttpConnector::new();
         tcp.enforce_http(false);
         tcp.set_nodelay(true);
-        tcp.set_connect_timeout(Some(LONGEST_CONNECT));
+        tcp.set_connect_timeout(Some(CONNECT_TIMEOUT));
         let tls =
             ClientConfig::builder_with_provider(crypto()).with_safe_default_protocol_versions()?;
         let tls = tls.with_root_certificates(roots).with_no_client_auth();
@@ -67,10 +71,11 @@ impl Forward {
         })
     }
 
-    /// `rest` starts with a slash. When the pane hangs up, the future or the body is dropped, which hangs up upstream.
+    /// Forwards a request to the path `rest`, which starts with a slash. When the pane hangs up,
+    /// the future or the body is dropped, which hangs up upstream.
     pub async fn pass(&self, rest: &str, request: Request<Incoming>) -> Result<Response, Refusal> {
         let (parts, body) = request.into_parts();
-        let upstream = self.meant_by(&parts.headers)?;
+        let upstream = self.named_upstream(&parts.headers)?;
         if !matches!(parts.method, Method::GET | Method::POST) {
             return Err((
                 StatusCode::METHOD_NOT_ALLOWED,
@@ -79,8 +84,10 @@ impl Forward {
         }
         let mut request = Request::new(body);
         *request.method_mut() = parts.method;
-        *request.headers_mut() = kept(&parts.headers, |name| {
-            !NOT_SENT.contains(&name) && !name.starts_with("sec-") && !name.starts_with("proxy-")
+        *request.headers_mut() = filter_headers(&parts.headers, |name| {
+            !DROPPED_REQUEST_HEADERS.contains(&name)
+                && !name.starts_with("sec-")
+                && !name.starts_with("proxy-")
         });
         *request.uri_mut() =
             format!("{}{rest}", upstream.without_query()).parse().map_err(|error| {
@@ -94,31 +101,37 @@ impl Forward {
             .map_err(|error| unreachable(upstream, error.into()))?;
         let mut response = answer.map(Either::Right);
         *response.version_mut() = parts.version;
-        *response.headers_mut() = kept(response.headers(), |name| RETURNED.contains(&name));
+        *response.headers_mut() =
+            filter_headers(response.headers(), |name| KEPT_RESPONSE_HEADERS.contains(&name));
         let inert = HeaderValue::from_static("sandbox; default-src 'none'");
         response.headers_mut().insert(header::CONTENT_SECURITY_POLICY, inert);
         Ok(response)
     }
 
-    /// The pane names the address that its key belongs to. Any but one of ours is refused, and never replaced.
-    fn meant_by(&self, headers: &HeaderMap) -> Result<&BaseUrl, Refusal> {
+    /// The pane names the address that its key belongs to. Any but one of ours is refused, and
+    /// never replaced.
+    fn named_upstream(&self, headers: &HeaderMap) -> Result<&BaseUrl, Refusal> {
         let named = headers.get(UPSTREAM).and_then(|value| value.to_str().ok());
-        self.upstreams.iter().find(|upstream| named == Some(&upstream.to_string())).ok_or_else(|| {
-            let message = "The deskhand program does not forward this address, so nothing was sent. \
-                           Name it with `deskhand install --forward URL`.";
-            (StatusCode::FORBIDDEN, message.to_owned())
-        })
+        self.upstreams.iter().find(|upstream| named == Some(&upstream.to_string())).ok_or_else(
+            || {
+                let message =
+                    "The deskhand program does not forward this address, so nothing was sent. Name \
+                     it with `deskhand install --forward URL`.";
+                (StatusCode::FORBIDDEN, message.to_owned())
+            },
+        )
     }
 }
 
-fn kept(headers: &HeaderMap, is_kept: impl Fn(&str) -> bool) -> HeaderMap {
+fn filter_headers(headers: &HeaderMap, is_kept: impl Fn(&str) -> bool) -> HeaderMap {
     let copy = |(name, value): (&HeaderName, &HeaderValue)| (name.clone(), value.clone());
     headers.iter().filter(|(name, _)| is_kept(name.as_str())).map(copy).collect()
 }
 
 fn unreachable(upstream: &BaseUrl, error: anyhow::Error) -> Refusal {
     let message = format!(
-        "The deskhand program got no answer from {}: {}. Check that the server is running, and its address.",
+        "The deskhand program got no answer from {}: {}. Check that the server is running, and its \
+         address.",
         upstream.host(),
         error.root_cause()
     );

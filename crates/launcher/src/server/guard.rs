@@ -1,4 +1,7 @@
-//! Any web page can send requests to a loopback port, and can read the answers after rebinding its own name to it.
+//! The checks on every request, and the security headers of every response.
+//!
+//! Any web page can send requests to a loopback port, and can read the answers after rebinding its
+//! own name to it.
 
 use hyper::header::{self, HeaderValue};
 use hyper::{HeaderMap, Request, StatusCode};
@@ -6,20 +9,27 @@ use percent_encoding::percent_decode_str;
 
 use super::Refusal;
 
-/// Office on the web fetches this from its own origin. It is the same for everyone.
+/// The one file that other origins may read. Office on the web fetches it from its own origin, and
+/// it is the same for everyone.
 pub const SHORTCUTS: &str = "assets/shortcuts.json";
 
-/// Each page has the rest of its policy in itself, where it also holds on a static site.
-const FRAMES: &str = "frame-ancestors 'self' https://*.officeapps.live.com https://onedrive.live.com \
-    https://*.office.com https://*.office365.com https://*.microsoft365.com https://*.cloud.microsoft \
-    https://*.sharepoint.com https://teams.microsoft.com";
+/// The part of the content security policy that only a header can carry. Each page has the rest in
+/// itself, where it also holds on a static site.
+const FRAME_POLICY: &str = "frame-ancestors 'self' https://*.officeapps.live.com \
+                            https://onedrive.live.com https://*.office.com https://*.office365.com \
+                            https://*.microsoft365.com https://*.cloud.microsoft \
+                            https://*.sharepoint.com https://teams.microsoft.com";
 
 pub fn admit<Body>(request: &Request<Body>, port: u16) -> Result<(), Refusal> {
     let text = |name| {
         request.headers().get(name).map(|value| value.to_str().unwrap_or_default().to_lowercase())
     };
     let host = text(header::HOST).unwrap_or_default();
-    let name = host.strip_suffix(&format!(":{port}")).or((port == 443).then_some(&host));
+    // Browsers leave the default port out of the header.
+    let name = match host.strip_suffix(&format!(":{port}")) {
+        None if port == 443 => Some(host.as_str()),
+        name => name,
+    };
     if !matches!(name, Some("localhost" | "127.0.0.1" | "[::1]")) {
         return Err((
             StatusCode::FORBIDDEN,
@@ -51,10 +61,10 @@ pub fn climbs(path: &str) -> bool {
         || twice.contains(|character: char| character == '\\' || character.is_control())
 }
 
-/// There is no HSTS, which would bind every other port of localhost too.
+/// Adds the security headers. There is no HSTS, which would bind every other port of localhost too.
 pub fn secure(headers: &mut HeaderMap) {
     for (name, value) in [
-        (header::CONTENT_SECURITY_POLICY, FRAMES),
+        (header::CONTENT_SECURITY_POLICY, FRAME_POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::REFERRER_POLICY, "same-origin"),
         (header::CACHE_CONTROL, "no-store"),

@@ -5,7 +5,8 @@ use std::net::{Ipv4Addr, Ipv6Addr, TcpListener};
 
 use anyhow::{Result, anyhow};
 
-/// On both addresses that `localhost` can mean, so that Office cannot reach another program under that name.
+/// Listens on both addresses that `localhost` can mean, so that Office cannot reach another program
+/// under that name.
 pub fn listen(port: u16) -> Result<Vec<TcpListener>> {
     let first =
         TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| refusal(port, error))?;
@@ -26,6 +27,7 @@ fn refusal(port: u16, error: io::Error) -> anyhow::Error {
         _ => format!("cannot be used: {error}. Choose"),
     };
     anyhow!(
-        "port {port} {cause} another port with --port. Keys and chats saved under one port are not seen under another."
+        "port {port} {cause} another port with --port. Keys and chats saved under one port are not \
+         seen under another."
     )
 }

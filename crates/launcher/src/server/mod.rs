@@ -32,7 +32,7 @@ use crate::manifest::{self, Address};
 use crate::options::Options;
 use crate::presence::{Presence, Serving};
 
-const LONGEST_HANDSHAKE: Duration = Duration::from_secs(30);
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(30);
 const PAUSE: Duration = Duration::from_millis(500);
 
 type Response = hyper::Response<Either<Full<Bytes>, Incoming>>;
@@ -56,8 +56,9 @@ struct Routes {
 impl Server {
     pub fn open(mut bundle: Bundle, folder: &DataFolder, options: Options) -> Result<Self> {
         let listeners = listen(options.port)?;
-        let (port, version, identity) =
-            (listeners[0].local_addr()?.port(), bundle.version(), identity(folder)?);
+        let port = listeners[0].local_addr()?.port();
+        let version = bundle.version();
+        let identity = load_or_create_identity(folder)?;
         if let Some(warning) = identity.warning() {
             eprintln!("The certificate {warning}. Run `deskhand install` to renew it.");
         }
@@ -91,25 +92,25 @@ impl Server {
         Address::local(self.port())
     }
 
-    /// Until `install` or `uninstall` dismisses it.
+    /// Serves until `install` or `uninstall` dismisses it.
     pub fn run(self) -> Result<()> {
         let runtime =
             tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
         for listener in self.listeners {
             listener.set_nonblocking(true)?;
-            let _within = runtime.enter();
+            let _runtime_guard = runtime.enter();
             runtime.spawn(accept(listener.try_into()?, self.tls.clone(), self.routes.clone()));
         }
         while !self.presence.is_dismissed() {
             std::thread::sleep(PAUSE);
         }
         // The port must be free by the time that the presence ends.
-        runtime.shutdown_timeout(LONGEST_HANDSHAKE);
+        runtime.shutdown_timeout(HANDSHAKE_TIMEOUT);
         Ok(())
     }
 }
 
-fn identity(folder: &DataFolder) -> Result<Identity> {
+fn load_or_create_identity(folder: &DataFolder) -> Result<Identity> {
     if let Some(identity) = Identity::load(folder)? {
         return Ok(identity);
     }
@@ -123,13 +124,14 @@ fn identity(folder: &DataFolder) -> Result<Identity> {
 async fn accept(listener: tokio::net::TcpListener, tls: TlsAcceptor, routes: Arc<Routes>) {
     loop {
         let Ok((stream, _)) = listener.accept().await else {
-            // Such as too many open files, which passes.
+            // An error here, such as too many open files, passes by itself.
             sleep(PAUSE).await;
             continue;
         };
         // A reply streams in small pieces, and none should wait for the next.
         stream.set_nodelay(true).ok();
-        let (handshake, routes) = (timeout(LONGEST_HANDSHAKE, tls.accept(stream)), routes.clone());
+        let handshake = timeout(HANDSHAKE_TIMEOUT, tls.accept(stream));
+        let routes = routes.clone();
         tokio::spawn(async move {
             let Ok(Ok(stream)) = handshake.await else { return };
             let service = service_fn(|request| routes.clone().answer(request));

@@ -34,7 +34,8 @@ impl Mac {
         self.home.join(format!("Library/LaunchAgents/{LABEL}.plist"))
     }
 
-    /// It is restarted after a crash, but not after it was told to stop or found its port taken.
+    /// The launch agent's definition. The server is restarted after a crash, but not after it was
+    /// told to stop or found its port taken.
     fn property_list(&self, folder: &DataFolder) -> String {
         let Line(words) = serve_line(&self.program(folder), folder);
         let words: String =
@@ -64,7 +65,8 @@ impl Mac {
 
 impl Desktop for Mac {
     fn trust(&self, certificate: &Path) -> Line {
-        let (keychain, certificate) = (self.keychain(), certificate.to_string_lossy());
+        let keychain = self.keychain();
+        let certificate = certificate.to_string_lossy();
         Line::new([
             "security",
             "add-trusted-cert",

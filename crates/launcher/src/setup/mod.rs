@@ -1,4 +1,5 @@
-//! `install` and `uninstall`, as plans. A plan is data, so that any system's can be checked on any other.
+//! `install` and `uninstall`, as plans. A plan is data, so that any system's can be checked on any
+//! other.
 
 mod mac;
 mod plan;
@@ -18,7 +19,8 @@ use crate::manifest::{self, Address};
 use crate::options::Options;
 use crate::{presence, server};
 
-/// The prompt comes first, so that declining it leaves a working installation as it was. The old certificate goes last.
+/// Plans an installation. The system's prompt comes first, so that declining it leaves a working
+/// installation as it was. The old certificate is removed last.
 pub fn install(
     platform: &Platform,
     folder: &DataFolder,
@@ -26,12 +28,15 @@ pub fn install(
     program: Vec<u8>,
 ) -> Result<Plan> {
     ensure!(options.port != 0, "Office needs a port that stays the same, so it cannot be 0");
-    options.office_js.as_deref().map(check_office_js).transpose()?;
+    if let Some(office_js) = &options.office_js {
+        check_office_js(office_js)?;
+    }
     let identity = match Identity::load(folder) {
         Ok(Some(identity)) if identity.warning().is_none() => identity,
         _ => Identity::generate()?,
     };
-    let (address, thumbprint) = (Address::local(options.port), identity.thumbprint()?);
+    let address = Address::local(options.port);
+    let thumbprint = identity.thumbprint()?;
     let manifest = manifest::render(&address, options.is_plain);
     let files = [
         Step::Write(folder.identity(), serde_json::to_vec(&identity)?, Access::Private),
@@ -40,7 +45,11 @@ pub fn install(
         Step::text(folder.manifest(), &manifest),
     ];
     let Some(desktop) = platform.desktop() else {
-        return Ok(Plan { command: "install", steps: files.into(), closing: by_hand(folder) });
+        return Ok(Plan {
+            command: "install",
+            steps: files.into(),
+            closing: manual_instructions(folder),
+        });
     };
     if !presence::is_serving(folder, options.port) {
         server::listen(options.port)?;
@@ -51,7 +60,8 @@ pub fn install(
     steps.push(Step::Unless(desktop.is_trusted(&copy, &thumbprint), desktop.trust(&copy)));
     steps.push(Step::Stop(folder.clone()));
     steps.extend(files);
-    // A copy, so that the original can be moved, deleted or upgraded while this one runs.
+    // The server runs from a copy, so that the original can be moved, deleted or upgraded
+    // meanwhile.
     steps.push(Step::Write(desktop.program(folder), desktop.background(program)?, Access::Program));
     steps.extend(desktop.register(folder, &manifest));
     steps.extend(desktop.start(folder)?);
@@ -71,22 +81,20 @@ pub fn uninstall(platform: &Platform, folder: &DataFolder) -> Result<Plan> {
         steps.extend(desktop.unregister());
         steps.push(Step::Remove(desktop.program(folder)));
     }
-    // The key goes before the prompt, so that a certificate that stays trusted is of no use to anyone.
+    // The key goes before the prompt, so that a certificate that stays trusted is of no use to
+    // anyone.
     steps.extend(
         [folder.identity(), folder.certificate(), folder.options(), folder.manifest()]
             .map(Step::Remove),
     );
-    steps.extend(
-        platform
-            .desktop()
-            .map(|desktop| distrust(desktop, folder, None))
-            .transpose()?
-            .unwrap_or_default(),
-    );
+    if let Some(desktop) = platform.desktop() {
+        steps.extend(distrust(desktop, folder, None)?);
+    }
     steps.extend(
         [folder.trusted(), folder.running(), folder.path().to_owned()].map(Step::RemoveIfEmpty),
     );
-    let closing = "Deskhand is uninstalled. Saved keys and chats are in the browser storage of Office, and stay there.";
+    let closing = "Deskhand is uninstalled. Saved keys and chats are in the browser storage of \
+                   Office, and stay there.";
     Ok(Plan { command: "uninstall", steps, closing: closing.to_owned() })
 }
 
@@ -104,13 +112,13 @@ fn distrust(desktop: &dyn Desktop, folder: &DataFolder, except: Option<&str>) ->
         .collect())
 }
 
-fn by_hand(folder: &DataFolder) -> String {
+fn manual_instructions(folder: &DataFolder) -> String {
     format!(
-        "This system has no desktop Office. `install` makes the certificate and the manifest and remembers the options, \
-         but it cannot trust the certificate, register the add-in or start at login. For Office on the web:\n\
-         1. Trust {} in your browser.\n\
-         2. Run `deskhand serve`, or restart it if it is running.\n\
-         3. In a document, choose Home, Add-ins, More Settings, Upload My Add-in, and pick {}.",
+        "This system has no desktop Office. `install` makes the certificate and the manifest and \
+         remembers the options, but it cannot trust the certificate, register the add-in or start \
+         at login. For Office on the web:\n1. Trust {} in your browser.\n2. Run `deskhand serve`, \
+         or restart it if it is running.\n3. In a document, choose Home, Add-ins, More Settings, \
+         Upload My Add-in, and pick {}.",
         folder.certificate().display(),
         folder.manifest().display()
     )

@@ -1,4 +1,5 @@
-//! Steps, and carrying them out. Each can be repeated, so the remedy for any failure is to run the command again.
+//! Steps, and carrying them out. Each can be repeated, so the remedy for any failure is to run the
+//! command again.
 
 use std::path::PathBuf;
 use std::{fmt, fs};
@@ -17,7 +18,7 @@ pub enum Step {
     If(Probe, Line),
     Unless(Probe, Line),
     Spawn(Line),
-    /// Every server of this data folder.
+    /// Stops every server of this data folder.
     Stop(DataFolder),
     Await(DataFolder, u16),
 }
@@ -42,7 +43,7 @@ impl Step {
             Self::Run(line) | Self::If(_, line) | Self::Unless(_, line) => system
                 .run(line)?
                 .map(drop)
-                .map_err(|printed| anyhow!("{} failed: {printed}", line.0[0])),
+                .map_err(|printed| anyhow!("{} failed: {printed}", line.program())),
             Self::Spawn(line) => system.spawn(line),
             Self::Stop(folder) => presence::stop_all(folder),
             Self::Await(folder, port) => presence::await_start(folder, *port),
@@ -84,7 +85,9 @@ pub struct Plan {
 impl Plan {
     pub fn present(&self, is_dry_run: bool) -> Result<()> {
         if is_dry_run {
-            self.steps.iter().for_each(|step| println!("{step}"));
+            for step in &self.steps {
+                println!("{step}");
+            }
             println!("\nNothing was changed. After these steps it would say:\n{}", self.closing);
         } else {
             self.carry_out(&mut ThisComputer, |step| println!("{step}"))?;

@@ -11,7 +11,8 @@ use crate::folder::DataFolder;
 
 /// A system that has desktop Office.
 pub trait Desktop {
-    /// Prompts, without elevation. So does [`Desktop::distrust`].
+    /// The command that trusts a certificate. It prompts the user, without elevation, and so does
+    /// [`Desktop::distrust`].
     fn trust(&self, certificate: &Path) -> Line;
     fn is_trusted(&self, certificate: &Path, thumbprint: &str) -> Probe;
     fn distrust(&self, thumbprint: &str) -> Step;
@@ -23,7 +24,7 @@ pub trait Desktop {
 
     fn register(&self, folder: &DataFolder, manifest: &str) -> Vec<Step>;
     fn is_registered(&self, folder: &DataFolder, manifest: &str) -> Vec<Probe>;
-    /// Now and at each login.
+    /// The steps that start the server now and at each login.
     fn start(&self, folder: &DataFolder) -> Result<Vec<Step>>;
     fn starts_at_login(&self, folder: &DataFolder) -> Probe;
     /// Reverses both `register` and `start`.
@@ -70,7 +71,8 @@ impl Platform {
     }
 }
 
-/// The options are in the folder, which keeps this short and the same from one `install` to the next.
+/// The command that starts the server. The options are in the folder, which keeps the command short
+/// and the same from one `install` to the next.
 pub fn serve_line(program: &Path, folder: &DataFolder) -> Line {
     Line::new([
         &*program.to_string_lossy(),

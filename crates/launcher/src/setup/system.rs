@@ -1,4 +1,5 @@
-//! The thin layer that runs the system's own programs. No shell is involved, so no path needs quoting for one.
+//! The thin layer that runs the system's own programs. No shell is involved, so no path needs
+//! quoting for one.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -14,6 +15,14 @@ impl Line {
     pub fn new<const N: usize>(words: [&str; N]) -> Self {
         Self(words.map(str::to_owned).into())
     }
+
+    pub(super) fn program(&self) -> &str {
+        &self.0[0]
+    }
+
+    fn arguments(&self) -> &[String] {
+        &self.0[1..]
+    }
 }
 
 impl fmt::Display for Line {
@@ -27,22 +36,22 @@ impl fmt::Display for Line {
 pub trait System {
     /// What the program printed: as `Ok` if it succeeded, and as `Err` if not.
     fn run(&mut self, line: &Line) -> Result<Result<String, String>>;
-    /// Leaves it running.
+    /// Starts the program, and leaves it running.
     fn spawn(&mut self, line: &Line) -> Result<()>;
 }
 
 pub struct ThisComputer;
 
 fn command(line: &Line) -> Command {
-    let mut command = Command::new(&line.0[0]);
-    command.args(&line.0[1..]);
+    let mut command = Command::new(line.program());
+    command.args(line.arguments());
     command
 }
 
 impl System for ThisComputer {
     fn run(&mut self, line: &Line) -> Result<Result<String, String>> {
         let output =
-            command(line).output().with_context(|| format!("cannot start {}", line.0[0]))?;
+            command(line).output().with_context(|| format!("cannot start {}", line.program()))?;
         let printed =
             String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).trim().to_owned();
         Ok(if output.status.success() {
@@ -62,11 +71,12 @@ impl System for ThisComputer {
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(Stdio::null());
-        command.spawn().map(drop).with_context(|| format!("cannot start {}", line.0[0]))
+        command.spawn().map(drop).with_context(|| format!("cannot start {}", line.program()))
     }
 }
 
-/// On Windows a child inherits our output even when it is given another. A script that reads it would wait for ever.
+/// On Windows a child inherits our output even when it is given another. A script that reads it
+/// would wait for ever.
 #[cfg(windows)]
 fn keep_output_to_ourselves() {
     use std::os::windows::io::{AsRawHandle, RawHandle};
@@ -81,7 +91,8 @@ fn keep_output_to_ourselves() {
     }
 }
 
-/// A question about the system that changes nothing. Messages are localised, so none depends on their words.
+/// A question about the system that changes nothing. Messages are localised, so none depends on
+/// their words.
 pub enum Probe {
     Succeeds(Line),
     Prints(Line, String),

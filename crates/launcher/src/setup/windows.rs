@@ -10,25 +10,26 @@ use crate::folder::DataFolder;
 use crate::manifest;
 
 /// A key and the name of a value.
-type Value = (&'static str, &'static str);
+type RegistryValue = (&'static str, &'static str);
 
-const ADD_IN: Value = (r"HKCU\Software\Microsoft\Office\16.0\WEF\Developer", manifest::ID);
-const AT_LOGIN: Value = (r"HKCU\Software\Microsoft\Windows\CurrentVersion\Run", "Deskhand");
+const ADD_IN: RegistryValue = (r"HKCU\Software\Microsoft\Office\16.0\WEF\Developer", manifest::ID);
+const AT_LOGIN: RegistryValue = (r"HKCU\Software\Microsoft\Windows\CurrentVersion\Run", "Deskhand");
 /// Windows' limit for a command in the `Run` key.
-const LONGEST_COMMAND: usize = 260;
+const MAX_COMMAND_LENGTH: usize = 260;
 
 pub struct Windows;
 
-fn set((key, name): Value, text: &str) -> Step {
+fn set((key, name): RegistryValue, text: &str) -> Step {
     Step::Run(Line::new(["reg", "add", key, "/v", name, "/t", "REG_SZ", "/d", text, "/f"]))
 }
 
-fn query((key, name): Value) -> Line {
+fn query((key, name): RegistryValue) -> Line {
     Line::new(["reg", "query", key, "/v", name])
 }
 
-/// `reg` prints in the console's code page, so only what follows the last character outside ASCII can be compared.
-fn holds(value: Value, text: &str) -> Probe {
+/// `reg` prints in the console's code page, so only what follows the last character outside ASCII
+/// can be compared.
+fn holds(value: RegistryValue, text: &str) -> Probe {
     Probe::Prints(
         query(value),
         text.rsplit(|character: char| !character.is_ascii()).next().unwrap_or(text).to_owned(),
@@ -66,8 +67,9 @@ impl Desktop for Windows {
         folder.path().join("deskhand-server.exe")
     }
 
-    /// Windows opens a console window for a program whose header asks for one, before any of its code runs. So the
-    /// copy's header names the graphical subsystem, as if it had been linked that way.
+    /// Windows opens a console window for a program whose header asks for one, before any of its
+    /// code runs. So the copy's header names the graphical subsystem, as if it had been linked that
+    /// way.
     fn background(&self, mut program: Vec<u8>) -> Result<Vec<u8>> {
         const HEADER_POINTER: usize = 0x3c;
         const SUBSYSTEM: usize = 92;
@@ -77,7 +79,7 @@ impl Desktop for Windows {
             pointer.and_then(|pointer| program.get_mut(u32::from_le_bytes(pointer) as usize..));
         let field = header
             .filter(|header| header.starts_with(b"PE\0\0"))
-            .and_then(|it| it.get_mut(SUBSYSTEM..SUBSYSTEM + 2));
+            .and_then(|header| header.get_mut(SUBSYSTEM..SUBSYSTEM + 2));
         field
             .context("this program's file is no Windows program")?
             .copy_from_slice(&GRAPHICAL.to_le_bytes());
@@ -99,8 +101,9 @@ impl Desktop for Windows {
         let line = serve_line(&self.program(folder), folder);
         let command = command_line(&line);
         ensure!(
-            command.encode_utf16().count() <= LONGEST_COMMAND,
-            "the data folder's path is too long for Windows to start Deskhand at login. Give a shorter --data-dir."
+            command.encode_utf16().count() <= MAX_COMMAND_LENGTH,
+            "the data folder's path is too long for Windows to start Deskhand at login. Give a \
+             shorter --data-dir."
         );
         Ok(vec![set(AT_LOGIN, &command), Step::Spawn(line)])
     }

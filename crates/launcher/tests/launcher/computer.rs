@@ -1,4 +1,5 @@
-//! A stand-in for the programs of Windows and macOS. It fails on any line that it does not know word for word.
+//! A stand-in for the programs of Windows and macOS. It fails on any line that it does not know
+//! word for word.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -17,7 +18,7 @@ use rustls::pki_types::pem::PemObject;
 #[derive(Default)]
 pub struct Computer {
     pub registry: BTreeMap<String, String>,
-    /// Thumbprints.
+    /// The thumbprints of the trusted certificates.
     pub trusted: BTreeSet<String>,
     pub is_agent_loaded: bool,
     pub prompts: usize,
@@ -32,7 +33,7 @@ fn thumbprint(file: &str) -> String {
 impl System for Computer {
     fn run(&mut self, Line(words): &Line) -> Result<Result<String, String>> {
         let words: Vec<_> = words.iter().map(String::as_str).collect();
-        let done = |is_done: bool| is_done.then(String::new);
+        let done = |is_done: bool| if is_done { Some(String::new()) } else { None };
         let printed = match words[..] {
             _ if self.fails.is_some_and(|word| words.contains(&word)) => None,
             ["reg", "add", key, "/v", name, "/t", "REG_SZ", "/d", text, "/f"] => {
@@ -42,7 +43,7 @@ impl System for Computer {
             ["reg", "query", key, "/v", name] => self
                 .registry
                 .get(&format!(r"{key}\{name}"))
-                .map(|text| text.replace(|it: char| !it.is_ascii(), "?")),
+                .map(|text| text.replace(|c: char| !c.is_ascii(), "?")),
             ["reg", "delete", key, "/v", name, "/f"] => {
                 self.registry.remove(&format!(r"{key}\{name}"))
             }

@@ -39,30 +39,30 @@ fn a_reply_streams_and_hanging_up_reaches_the_upstream() {
     let (listener, address) = mock();
     let served = forwarding("stream", &address);
     let headers = format!(
-        "Deskhand-Upstream: {address}\nAuthorization: Bearer sk-1\nX-Team: a\nOrigin: https://localhost:PORT\n\
-         Cookie: a=1\nReferer: https://localhost:PORT/\nSec-Fetch-Site: same-origin\nAccept-Encoding: gzip\n"
+        "Deskhand-Upstream: {address}\nAuthorization: Bearer sk-1\nX-Team: a\nOrigin: \
+         https://localhost:PORT\nCookie: a=1\nReferer: https://localhost:PORT/\nSec-Fetch-Site: \
+         same-origin\nAccept-Encoding: gzip\n"
     );
     let mut pane = served.send("POST /forward/models/a%2Fb:stream?alt=sse", &headers, "{}\n");
     let mut model = accept(&listener);
     let request = read_until(&mut model, "{}\n");
     let mut lines: Vec<_> = request.lines().filter(|line| !line.is_empty()).collect();
     lines.sort();
-    let (line, host) = (
-        "POST /v1/models/a%2Fb:stream?alt=sse HTTP/1.1",
-        format!("host: {}", listener.local_addr().unwrap()),
-    );
+    let line = "POST /v1/models/a%2Fb:stream?alt=sse HTTP/1.1";
+    let host = format!("host: {}", listener.local_addr().unwrap());
     assert_eq!(
         lines,
         [line, "authorization: Bearer sk-1", "content-length: 3", &host, "x-team: a", "{}"]
     );
 
-    let head = "HTTP/1.0 200 OK\r\nContent-Type: text/event-stream\r\nSet-Cookie: b=2\r\nRetry-After: 3\r\n\r\n";
+    let head = "HTTP/1.0 200 OK\r\nContent-Type: text/event-stream\r\nSet-Cookie: b=2\r\n\
+                Retry-After: 3\r\n\r\n";
     model.get_mut().write_all(format!("{head}data: one\n").as_bytes()).unwrap();
     let begun = read_until(&mut pane, "data: one\n");
     assert!(
         ["text/event-stream", "retry-after: 3", "no-store", "sandbox"]
             .iter()
-            .all(|it| begun.contains(it)),
+            .all(|text| begun.contains(text)),
         "{begun}"
     );
     assert!(!begun.contains("b=2") && !begun.contains("deskhand-refusal"), "{begun}");
@@ -79,7 +79,8 @@ fn a_reply_streams_and_hanging_up_reaches_the_upstream() {
 
 #[test]
 fn a_request_reaches_the_named_base_or_nothing() {
-    let ((named, address), (other, elsewhere)) = (mock(), mock());
+    let (named, address) = mock();
+    let (other, elsewhere) = mock();
     let served = forwarding("target", &address);
     let to = |address: &str| format!("Deskhand-Upstream: {address}\n");
     for (line, headers, status) in [

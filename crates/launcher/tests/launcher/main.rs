@@ -48,7 +48,7 @@ struct Served {
 
 struct Answer {
     status: u16,
-    /// In lower case.
+    /// The status line and the headers, in lower case.
     head: String,
     body: Vec<u8>,
 }
@@ -62,7 +62,8 @@ impl Served {
         Self { folder, port }
     }
 
-    /// The request is sent as it is written, by a client that trusts only the data folder's certificate.
+    /// The request is sent as it is written, by a client that trusts only the data folder's
+    /// certificate.
     fn send(&self, line: &str, headers: &str, body: &str) -> BufReader<impl Read + use<>> {
         let mut roots = RootCertStore::empty();
         roots.add(Identity::load(&self.folder).unwrap().unwrap().der().unwrap()).unwrap();

@@ -6,7 +6,8 @@ use roxmltree::{Document, Node};
 
 use crate::{bundle, refusal, scratch};
 
-/// The children that Office allows each element, in the order that it demands. Those that we never use are left out.
+/// The children that Office allows each element, in the order that it demands. Those that we never
+/// use are left out.
 const ORDER: &str = "
     OfficeApp: Id Version ProviderName DefaultLocale DisplayName Description IconUrl HighResolutionIconUrl Hosts \
                DefaultSettings Permissions VersionOverrides ExtendedOverrides
@@ -55,7 +56,7 @@ fn both_manifests_are_in_order_and_every_resource_exists() {
                 allowed
                     .unwrap()
                     .split_whitespace()
-                    .position(|it| it == name(child))
+                    .position(|tag| tag == name(child))
                     .unwrap_or_else(|| panic!("{child:?}"))
             };
             assert!(
@@ -66,7 +67,7 @@ fn both_manifests_are_in_order_and_every_resource_exists() {
 
             let Some(id) = node.attribute("resid") else { continue };
             let resource =
-                document.descendants().find(|it| it.attribute("id") == Some(id)).expect(id);
+                document.descendants().find(|node| node.attribute("id") == Some(id)).expect(id);
             let list = match name(node) {
                 "Image" => "Images",
                 "Label" | "Title" => "ShortStrings",
@@ -123,8 +124,8 @@ fn a_site_replaces_only_an_earlier_site() {
     let write = |out: &str, office_js| {
         site::write(bundle(), &Address::local(1), &root.join(out), office_js)
     };
-    let (copy, read) =
-        (root.join("copy"), |path: &str| fs::read_to_string(root.join(path)).unwrap());
+    let copy = root.join("copy");
+    let read = |path: &str| fs::read_to_string(root.join(path)).unwrap();
     fs::create_dir_all(copy.join("en-us")).unwrap();
     for name in ["office.js", "en-us/strings.js", "index.html"] {
         fs::write(copy.join(name), "theirs").unwrap();

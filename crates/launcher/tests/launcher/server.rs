@@ -35,8 +35,8 @@ fn files_have_their_types_compression_caching_and_guards() {
         );
     }
 
-    let (packed, mut bytes) =
-        (served.ask("GET /deskhand_bg.wasm", "Accept-Encoding: br, gzip\n"), Vec::new());
+    let packed = served.ask("GET /deskhand_bg.wasm", "Accept-Encoding: br, gzip\n");
+    let mut bytes = Vec::new();
     flate2::read::GzDecoder::new(&packed.body[..]).read_to_end(&mut bytes).unwrap();
     assert_eq!((packed.header("content-encoding"), &bytes[..]), (Some("gzip"), &[0; 5_000][..]));
     assert_eq!(served.ask("GET /deskhand_bg.wasm", "Accept-Encoding: gzip;q=0\n").body, bytes);
@@ -102,7 +102,8 @@ fn the_certificate_is_made_once_for_localhost_and_is_no_authority() {
             .text()
             .contains(&format!("\"expires\":{}", identity.expires))
     );
-    // The client of these tests refuses an authority's certificate from a server, and one for another name or use.
+    // The client of these tests refuses an authority's certificate from a server, and one for
+    // another name or use.
     assert_eq!(fs::read_to_string(served.folder.certificate()).unwrap(), identity.certificate);
     #[cfg(unix)]
     assert_eq!(

@@ -60,7 +60,11 @@ impl User {
     fn problems_of(&mut self, version: String) -> String {
         let findings =
             examine(&self.platform, &self.folder, Ok(version), &mut self.computer).unwrap();
-        findings.iter().filter(|it| it.outcome.is_err()).map(|it| format!("{it}\n")).collect()
+        findings
+            .iter()
+            .filter(|finding| finding.outcome.is_err())
+            .map(|finding| format!("{finding}\n"))
+            .collect()
     }
 
     fn problems(&mut self) -> String {
@@ -93,7 +97,8 @@ fn free_port() -> u16 {
 fn files(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {
         Ok(entries) => entries.flat_map(|entry| files(&entry.unwrap().path())).collect(),
-        Err(_) => path.exists().then(|| path.to_owned()).into_iter().collect(),
+        Err(_) if path.exists() => vec![path.to_owned()],
+        Err(_) => Vec::new(),
     }
 }
 
@@ -101,8 +106,8 @@ fn files(path: &Path) -> Vec<PathBuf> {
 fn windows_gets_two_registry_values_and_a_program_without_a_console() {
     let mut user = User::on("win", "a");
     user.install().unwrap();
-    let (data, server) =
-        (user.home.join("data"), user.home.join("data").join("deskhand-server.exe"));
+    let data = user.home.join("data");
+    let server = data.join("deskhand-server.exe");
     let values: Vec<_> =
         user.computer.registry.iter().map(|(name, text)| format!("{name} = {text}")).collect();
     assert_eq!(
