@@ -1,6 +1,6 @@
 //! The rules for tool calls: approval, retries and the guards against going round in circles.
 
-use super::state::Agent;
+use super::state::{Agent, FailingCall};
 use super::{CallStatus, Command, End, Prepared, Update, Verdict, envelope};
 use crate::providers::Call;
 use deskhand_base::approval::{ActionKind, Decision, Mode, decide};
@@ -61,7 +61,7 @@ impl Agent {
             Ok(Prepared::Questions) => Some(Command::Ask),
             Ok(Prepared::Planned(action)) => {
                 let decision = decide(mode, &action, &self.turn.approved);
-                self.turn.planned = Some((action.kind, action.labels.changes_document));
+                self.turn.planned = Some(action);
                 match decision {
                     Decision::Run => Some(Command::Apply),
                     Decision::Ask if self.is_blocked() => {
@@ -74,16 +74,16 @@ impl Agent {
                     Decision::Ask => Some(Command::Ask),
                 }
             }
-            Err(failure) => {
-                self.again(&failure, Command::Prepare(call)).or_else(|| self.failed(&failure))
-            }
+            Err(failure) => self
+                .retry_if_busy(&failure, Command::Prepare(call))
+                .or_else(|| self.failed(&failure)),
         }
     }
 
     pub(super) fn judged(&mut self, verdict: Verdict) -> Option<Command> {
         match (verdict, &self.turn.planned) {
-            (Verdict::Approve, Some((kind, _))) => {
-                self.turn.approved.push(kind.clone());
+            (Verdict::Approve, Some(action)) => {
+                self.turn.approved.push(action.kind.clone());
                 self.turn.denials = 0;
                 Some(Command::Apply)
             }
@@ -94,7 +94,7 @@ impl Agent {
     }
 
     pub(super) fn is_in_bulk_job(&self) -> bool {
-        matches!(self.turn.planned, Some((ActionKind::BulkModelJob, _)))
+        self.turn.planned.as_ref().is_some_and(|action| action.kind == ActionKind::BulkModelJob)
     }
 
     pub(super) fn applied(&mut self, result: Result<String>) -> Option<Command> {
@@ -104,14 +104,20 @@ impl Agent {
             self.turn.planned = None;
             return self.turn.current.clone().map(Command::Prepare);
         }
-        self.turn.is_unchecked |= result.is_ok() && matches!(self.turn.planned, Some((_, true)));
+        if result.is_ok()
+            && let Some(action) = &self.turn.planned
+        {
+            self.turn.is_unchecked |= action.labels.changes_document;
+        }
         match result {
             Ok(result) => self.succeeded(&result),
             Err(failure) if failure.kind == FailureKind::Rejected => {
                 self.rejected(failure.advice.as_deref().unwrap_or_default(), &failure.message)
             }
             Err(failure) if failure.kind == FailureKind::Refused => self.refused(&failure.message),
-            Err(failure) => self.again(&failure, Command::Apply).or_else(|| self.failed(&failure)),
+            Err(failure) => {
+                self.retry_if_busy(&failure, Command::Apply).or_else(|| self.failed(&failure))
+            }
         }
     }
 
@@ -126,12 +132,12 @@ impl Agent {
         let mut arguments =
             call.parse_arguments().unwrap_or_else(|_| call.arguments.as_str().into());
         arguments.sort_all_objects();
-        let signature = (call.name, arguments.to_string());
-        let times = match self.turn.failing.take() {
-            Some((last, times)) if last == signature => times + 1,
+        let arguments = arguments.to_string();
+        let times = match &self.turn.failing {
+            Some(last) if last.name == call.name && last.arguments == arguments => last.times + 1,
             _ => 1,
         };
-        self.turn.failing = Some((signature, times));
+        self.turn.failing = Some(FailingCall { name: call.name, arguments, times });
         self.end_call(CallStatus::Failed, &failure.for_model(), Some(&failure.message));
         if times == MAX_FAILURES_IN_A_ROW {
             return self.end(

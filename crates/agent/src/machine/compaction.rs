@@ -6,7 +6,7 @@
 
 use super::envelope;
 use super::history::BYTES_PER_TOKEN;
-use super::state::Agent;
+use super::state::{Agent, EarlierWork};
 use super::{Command, Update};
 use crate::providers::{Finish, Message, Reply};
 use deskhand_base::model_types::Snapshot;
@@ -81,20 +81,21 @@ impl Agent {
                 && reply.calls.is_empty()
                 && !reply.text.trim().is_empty();
             let summary = if is_usable { reply.text.clone() } else { transcript(older, room / 4) };
-            let done = if done.is_empty() { "Nothing.".to_owned() } else { done.join("\n") };
-            self.turn.earlier = [summary, done, transcript(latest, room / 3)];
+            let changes = if done.is_empty() { "Nothing.".to_owned() } else { done.join("\n") };
+            let latest_step = transcript(latest, room / 3);
+            self.turn.earlier = EarlierWork { summary, changes, latest_step };
             self.updates.push(Update::Notice(
                 "Older steps were summarised, to make room in the model's context.".to_owned(),
             ));
         }
-        let [summary, done, latest] = &self.turn.earlier;
+        let EarlierWork { summary, changes, latest_step } = &self.turn.earlier;
         let earlier = format!(
             "The chat was shortened. Carry on with the request below, from where this record \
              ends.\n\n# Summary\n{}\n\n# Changes already made, from the journal\n{}\n\n# The \
              latest step\n{}",
             shorten(summary, room / 4),
-            shorten(done, (room / 4).max(1_000)),
-            shorten(latest, room / 3),
+            shorten(changes, (room / 4).max(1_000)),
+            shorten(latest_step, room / 3),
         );
         let Snapshot { state, selection } = &self.turn.snapshot;
         let snapshot = Snapshot {

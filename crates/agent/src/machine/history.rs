@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::providers::{Call, Image, Message, Usage};
 
-/// Bytes to a token. It is low, so that an estimate errs on the full side.
+/// This figure is low, so that an estimate errs towards a full context.
 pub(super) const BYTES_PER_TOKEN: usize = 3;
 
 /// About what providers charge for a picture that fills a screen.
@@ -34,17 +34,18 @@ impl History {
         estimate(self.prefix.len())
     }
 
-    /// Of a whole request.
+    /// The tokens of a whole request.
     pub fn tokens(&self) -> u64 {
         self.prefix_tokens() + self.tokens
     }
 
-    /// A server that truncates in silence reports too little, so a count is believed only down to half the estimate.
+    /// Takes the provider's count of the tokens. A server that truncates in silence reports too
+    /// few, so a count is believed only down to half the estimate.
     pub fn count(&mut self, usage: Usage) {
         let floor =
             self.messages.iter().map(|message| estimate(message.text().len())).sum::<u64>() / 2;
         if usage.input > 0 {
-            // Capped, so that adding to it cannot overflow.
+            // The count is capped, so that adding to it cannot overflow.
             self.tokens = usage
                 .tokens()
                 .min(u64::from(u32::MAX))
@@ -53,7 +54,8 @@ impl History {
         }
     }
 
-    /// Signed reasoning is valid only after the prefix that it was made with. Returns whether that has changed.
+    /// Sets the prefix, and says whether it has changed. A change drops the replayed reasoning,
+    /// whose signatures are valid only after the prefix that they were made with.
     pub fn set_prefix(&mut self, prefix: &str) -> bool {
         let is_new = self.prefix != prefix;
         if is_new {
@@ -68,7 +70,8 @@ impl History {
     }
 
     pub fn restart(&mut self, text: String) {
-        (self.messages, self.tokens) = (Vec::new(), 0);
+        self.messages = Vec::new();
+        self.tokens = 0;
         self.user(text);
     }
 
@@ -77,24 +80,21 @@ impl History {
         self.messages.push(Message::user(text));
     }
 
-    /// Gives a new id to each call that has none or repeats one. An empty reply is left out, as providers refuse it.
+    /// Adds a reply, and gives a new id to each call that has none or repeats one. An empty reply
+    /// is left out, as providers refuse it.
     pub fn assistant(&mut self, text: String, calls: &mut [Call], native: Option<Value>) {
         for call in calls.iter_mut() {
             let mut number = self.call_ids.len();
             while call.id.is_empty() || !self.call_ids.insert(call.id.clone()) {
-                // Nine letters and digits, which is all that Mistral takes.
+                // The id has nine letters and digits, which is the only form that Mistral takes.
                 call.id = format!("dh{number:07}");
                 number += 1;
             }
         }
         if !text.trim().is_empty() || !calls.is_empty() {
-            self.tokens += estimate(
-                text.len()
-                    + calls
-                        .iter()
-                        .map(|call| call.name.len() + call.arguments.len())
-                        .sum::<usize>(),
-            );
+            let call_bytes: usize =
+                calls.iter().map(|call| call.name.len() + call.arguments.len()).sum();
+            self.tokens += estimate(text.len() + call_bytes);
             self.messages.push(Message::Assistant { text, calls: calls.to_vec(), native });
         }
     }

@@ -1,4 +1,5 @@
-//! The agent's state, and which event leads where. `steps` has the rules for requests, and `calls` those for tools.
+//! The agent's state, and which event leads where. `steps` has the rules for requests, and `calls`
+//! those for tools.
 
 use std::collections::VecDeque;
 use std::mem::take;
@@ -7,12 +8,12 @@ use super::envelope;
 use super::history::History;
 use super::{CallStatus, Command, End, Event, Output, Rules, Size, Update, sizing};
 use crate::providers::{Call, Image, Message};
-use deskhand_base::approval::ActionKind;
+use deskhand_base::approval::{Action, ActionKind};
 use deskhand_base::model_types::Snapshot;
 use deskhand_base::{Failure, FailureKind};
 
-pub(super) const MOST_TRIES: u32 = 3;
-const RESUMABLE: &str =
+pub(super) const MAX_TRIES: u32 = 3;
+const BULK_JOB_ADVICE: &str =
     "Nothing was written. The answers so far are kept, and the very same call goes on from there.";
 
 /// All of an agent that outlasts a turn, and so all that a saved chat needs.
@@ -30,7 +31,7 @@ pub struct Memory {
     pub denials: u32,
     /// The smallest request, in tokens, that the provider found too large.
     pub overflowed_at: Option<u64>,
-    /// The setting under which that was learned.
+    /// The configured context size under which `overflowed_at` was learned.
     pub context: Option<u32>,
 }
 
@@ -59,32 +60,47 @@ pub(super) struct Turn {
     pub tokens_granted: u64,
     pub is_wrapping_up: bool,
     pub polish_passes: u32,
-    /// The document has changed since it was last checked.
+    /// Whether the document has changed since it was last checked.
     pub is_unchecked: bool,
-    /// Since the last reply.
+    /// The number of compactions since the last reply.
     pub compactions: u32,
-    /// What the last compaction kept: the summary, the changes made and the latest step.
-    pub earlier: [String; 3],
+    pub earlier: EarlierWork,
     pub has_called: bool,
     /// The call being run.
     pub current: Option<Call>,
     pub waiting: VecDeque<Call>,
-    /// The current call's kind, and whether it changes the document.
-    pub planned: Option<(ActionKind, bool)>,
+    /// The plan of the current call, if it has one.
+    pub planned: Option<Action>,
     pub approved: Vec<ActionKind>,
     /// The tries so far of what is being done, and the command to repeat after the wait.
     pub tries: u32,
     pub retry: Option<Command>,
-    /// The name and arguments of the call that failed last, and how often in a row it has.
-    pub failing: Option<((String, String), u32)>,
+    pub failing: Option<FailingCall>,
     pub denials: u32,
 }
 
+/// What the last compaction kept of the history.
+#[derive(Default)]
+pub(super) struct EarlierWork {
+    pub summary: String,
+    pub changes: String,
+    pub latest_step: String,
+}
+
+/// The call that failed last, and how often in a row it has.
+pub(super) struct FailingCall {
+    pub name: String,
+    /// The arguments as JSON with sorted keys, so that their order makes no difference.
+    pub arguments: String,
+    pub times: u32,
+}
 impl Agent {
-    /// The chat may have been saved in the middle of a turn, so any open call gets its result now.
+    /// Takes up a saved chat. It may have been saved in the middle of a turn, so any open call gets
+    /// its result here.
     pub fn restore(mut memory: Memory) -> Self {
         for call in memory.history.open_calls() {
-            let result = "The pane was closed before this call ended. The outcome is unknown: read before you write again.";
+            let result = "The pane was closed before this call ended. The outcome is unknown: read \
+                          before you write again.";
             memory.history.result(&call, result.to_owned(), true);
         }
         Self { memory, ..Self::default() }
@@ -98,12 +114,12 @@ impl Agent {
         self.memory.history.messages()
     }
 
-    /// Something happened outside a turn that the model must know, such as an undo.
+    /// Notes something that happened outside a turn and that the model must know, such as an undo.
     pub fn mention(&mut self, event: String) {
         self.memory.events.push(event);
     }
 
-    /// The model hears of the file with the next message.
+    /// Adds a file, of which the model hears with the next message.
     pub fn attach(&mut self, description: String, image: Option<Image>) {
         self.memory.files.push(description);
         self.memory.untold_images.extend(image);
@@ -126,14 +142,15 @@ impl Agent {
         self.resumable.is_some()
     }
 
-    /// An event that answers nothing that was asked changes nothing.
+    /// Takes an event, and gives what to show and do next. An event that does not answer the
+    /// awaited command changes nothing.
     pub fn handle(&mut self, event: Event) -> Output {
         let command = match (&self.awaited, event) {
             (None, Event::Message(text, rules)) => self.begin(text, rules),
             (None, Event::Resume(rules)) if self.can_resume() => self.resume(rules),
             (Some(Command::ReadDocument), Event::Document(Ok(snapshot))) => self.read(snapshot),
             (Some(Command::ReadDocument), Event::Document(Err(failure))) => {
-                self.again(&failure, Command::ReadDocument).or_else(|| {
+                self.retry_if_busy(&failure, Command::ReadDocument).or_else(|| {
                     self.end(
                         End::Error,
                         Some(&format!("The document could not be read. {failure}")),
@@ -168,21 +185,23 @@ impl Agent {
     }
 
     fn begin(&mut self, message: String, rules: Rules) -> Option<Command> {
-        let (direction, size) = (sizing::direct(&message), sizing::size(&message));
+        let direction = sizing::direct(&message);
+        let size = sizing::size(&message);
         self.turn = Turn {
             message,
             step_limit: rules.fixed_steps.unwrap_or(size.step_limit()),
             ..Turn::default()
         };
-        self.adopt(rules);
+        self.set_rules(rules);
         self.resize(size);
         Some(direction.map_or(Command::ReadDocument, Command::Reverse))
     }
 
     fn resume(&mut self, rules: Rules) -> Option<Command> {
         let ended = self.resumable;
-        self.adopt(rules);
-        (self.turn.tries, self.turn.compactions) = (0, 0);
+        self.set_rules(rules);
+        self.turn.tries = 0;
+        self.turn.compactions = 0;
         if !self.turn.is_in_history {
             return Some(Command::ReadDocument);
         }
@@ -195,11 +214,13 @@ impl Agent {
         self.step()
     }
 
-    fn adopt(&mut self, rules: Rules) {
+    fn set_rules(&mut self, rules: Rules) {
         if self.memory.history.set_prefix(&rules.prefix) || self.memory.context != rules.context {
-            (self.memory.overflowed_at, self.memory.context) = (None, rules.context);
+            self.memory.overflowed_at = None;
+            self.memory.context = rules.context;
         }
-        (self.turn.rules, self.resumable) = (rules, None);
+        self.turn.rules = rules;
+        self.resumable = None;
     }
 
     pub(super) fn resize(&mut self, size: Size) {
@@ -213,8 +234,11 @@ impl Agent {
         let images = take(untold_images);
         let files = envelope::attachments(&files.get(told..).unwrap_or_default().join("\n\n"));
         history.user(files + &envelope::user_message(&snapshot, &take(events), &self.turn.message));
-        images.into_iter().for_each(|image| history.illustrate(image));
-        (self.turn.snapshot, self.turn.is_in_history) = (snapshot, true);
+        for image in images {
+            history.illustrate(image);
+        }
+        self.turn.snapshot = snapshot;
+        self.turn.is_in_history = true;
         self.step()
     }
 
@@ -223,18 +247,21 @@ impl Agent {
     }
 
     /// Another try of `command`, where Office is only busy.
-    pub(super) fn again(&mut self, failure: &Failure, command: Command) -> Option<Command> {
-        let seconds = self.turn.tries + 1;
-        (failure.kind == FailureKind::Busy)
-            .then(|| self.wait(seconds, &failure.message, command))
-            .flatten()
+    pub(super) fn retry_if_busy(&mut self, failure: &Failure, command: Command) -> Option<Command> {
+        if failure.kind != FailureKind::Busy {
+            return None;
+        }
+        self.wait(self.turn.tries + 1, &failure.message, command)
     }
 
-    /// `None` when the tries are used up.
+    /// Waits before `command` is tried again, or gives `None` when the tries are used up.
     pub(super) fn wait(&mut self, seconds: u32, cause: &str, command: Command) -> Option<Command> {
         self.turn.tries += 1;
         self.turn.retry = Some(command);
-        (self.turn.tries < MOST_TRIES).then(|| Command::Wait { seconds, cause: cause.to_owned() })
+        if self.turn.tries >= MAX_TRIES {
+            return None;
+        }
+        Some(Command::Wait { seconds, cause: cause.to_owned() })
     }
 
     fn timed_out(&mut self) -> Option<Command> {
@@ -247,7 +274,7 @@ impl Agent {
                 &Failure::host(late).advise("Nothing was written. Ask for less at a time."),
             ),
             Some(Command::Apply) if self.is_in_bulk_job() => {
-                self.failed(&Failure::host(late).advise(RESUMABLE))
+                self.failed(&Failure::host(late).advise(BULK_JOB_ADVICE))
             }
             Some(Command::Apply) => self.failed(
                 &Failure::host(late)
@@ -263,11 +290,16 @@ impl Agent {
         match self.awaited {
             Some(Command::CallModel) => self.memory.history.assistant(streamed, &mut [], None),
             Some(Command::Apply) if self.is_in_bulk_job() => {
-                self.end_call(CallStatus::Cancelled, &format!("The user pressed Stop. {RESUMABLE}"), None);
+                self.end_call(
+                    CallStatus::Cancelled,
+                    &format!("The user pressed Stop. {BULK_JOB_ADVICE}"),
+                    None,
+                );
             }
             Some(Command::Apply) => self.end_call(
                 CallStatus::Cancelled,
-                "The user pressed Stop while this was being written. The outcome is unknown: read before you write again.",
+                "The user pressed Stop while this was being written. The outcome is unknown: read \
+                 before you write again.",
                 None,
             ),
             _ => {}
@@ -275,7 +307,7 @@ impl Agent {
         self.end(End::Stopped, Some("Stopped."))
     }
 
-    /// Every call gets a result, however the turn ends.
+    /// Ends the turn. Every call gets a result, however the turn ends.
     pub(super) fn end(&mut self, end: End, notice: Option<&str>) -> Option<Command> {
         let result = format!("Not run, as the turn ended first. {}", notice.unwrap_or_default());
         while self.turn.current.is_some() || self.start_call().is_some() {
@@ -284,9 +316,11 @@ impl Agent {
         let is_at_fixed_limit = end == End::StepLimit
             && self.turn.rules.fixed_steps.is_some()
             && !self.turn.is_wrapping_up;
-        self.resumable = Some(end)
-            .filter(|_| is_at_fixed_limit || end == End::Error && self.turn.size != Size::Direct);
-        self.updates.extend(notice.map(|notice| Update::Notice(notice.to_owned())));
+        let can_resume = is_at_fixed_limit || end == End::Error && self.turn.size != Size::Direct;
+        self.resumable = if can_resume { Some(end) } else { None };
+        if let Some(notice) = notice {
+            self.updates.push(Update::Notice(notice.to_owned()));
+        }
         self.updates.push(Update::Ended(end));
         None
     }

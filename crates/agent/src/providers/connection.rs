@@ -1,6 +1,5 @@
 //! One way to reach one model, as the user saved it. Its secrets are kept apart.
 
-
 use super::models::Facts;
 use super::{BaseUrl, Effort, Finish, Prices, Reply, Vendor};
 
@@ -39,10 +38,10 @@ pub struct Connection {
     pub effort: Effort,
     pub max_tokens: Option<u32>,
     pub context_size: Option<u32>,
-    /// Anthropic keeps its cache for an hour, and not five minutes.
+    /// Whether Anthropic is asked to keep its cache for an hour, and not five minutes.
     pub caches_long: bool,
     pub prices: Prices,
-    /// Otherwise the secrets last only until the pane closes.
+    /// Whether the secrets are stored. Otherwise they last only until the pane closes.
     pub remembers_key: bool,
 }
 
@@ -70,7 +69,7 @@ impl Connection {
         }
     }
 
-    /// Whose quirks apply. A custom connection to a known server has that server's.
+    /// The vendor whose quirks apply. A custom connection to a known server has that server's.
     pub fn vendor(&self) -> Vendor {
         if self.preset == Vendor::Custom { Vendor::at(&self.base_url) } else { self.preset }
     }
@@ -83,14 +82,15 @@ impl Connection {
         if self.preset == Vendor::Custom { self.base_url.host() } else { self.preset.preset().name }
     }
 
-    /// In tokens, where the user or the provider has told it.
+    /// The size of the model's context in tokens, where the user or the provider has told it.
     pub fn context(&self) -> Option<u32> {
         self.context_size.or(self.facts.context)
     }
 
-    /// Adds what the stream itself does not tell: the cost, and that llama.cpp's Responses calls a cut reply complete.
+    /// Adds what the stream itself does not tell: the cost, and whether the reply was cut. Over
+    /// Responses, llama.cpp calls a reply complete even when it has used every token.
     pub fn conclude(&self, reply: Reply) -> Reply {
-        let is_spent = self.max_tokens.is_some_and(|most| reply.usage.output == u64::from(most));
+        let is_spent = self.max_tokens.is_some_and(|limit| reply.usage.output == u64::from(limit));
         let reply = Reply { usage: self.priced(reply.usage), ..reply };
         let is_cut = is_spent
             && self.protocol == Protocol::OpenaiResponses

@@ -1,11 +1,10 @@
-//! What opens a provider's door: the key, and custom headers, which often hold one too.
+//! A connection's credentials: the key, and custom headers, which often hold a key too.
 
+const MAX_HEADERS: usize = 20;
+const MAX_VALUE_BYTES: usize = 8_000;
 
-const MOST_HEADERS: usize = 20;
-const LONGEST_VALUE: usize = 8_000;
-
-/// Browsers drop these without a word.
-const RESERVED: [&str; 12] = [
+/// The headers that browsers silently drop from a request.
+const RESERVED_HEADERS: [&str; 12] = [
     "host",
     "origin",
     "referer",
@@ -20,7 +19,7 @@ const RESERVED: [&str; 12] = [
     "transfer-encoding",
 ];
 
-/// It has no `Debug`, so that it cannot end up in a log.
+/// The key and the custom headers. The type has no `Debug`, so that it cannot end up in a log.
 #[derive(Clone, Default, PartialEq)]
 pub struct Secrets {
     pub key: Option<String>,
@@ -32,7 +31,7 @@ impl Secrets {
     pub fn parse(key: &str, headers: &str) -> Result<Self, String> {
         let key = key.trim();
         let key = key.strip_prefix("Bearer ").unwrap_or(key);
-        if key.len() > LONGEST_VALUE || !key.bytes().all(|byte| byte.is_ascii_graphic()) {
+        if key.len() > MAX_VALUE_BYTES || !key.bytes().all(|byte| byte.is_ascii_graphic()) {
             return Err(
                 "The key holds a space or an unusual character, or is too long. Copy it again."
                     .to_owned(),
@@ -43,10 +42,11 @@ impl Secrets {
             header(line).map_err(|fault| format!("Line {number} of the headers {fault}."))
         });
         let headers: Vec<_> = headers.collect::<Result<_, _>>()?;
-        if headers.len() > MOST_HEADERS {
-            return Err(format!("There can be at most {MOST_HEADERS} custom headers."));
+        if headers.len() > MAX_HEADERS {
+            return Err(format!("There can be at most {MAX_HEADERS} custom headers."));
         }
-        Ok(Self { key: (!key.is_empty()).then(|| key.to_owned()), headers })
+        let key = if key.is_empty() { None } else { Some(key.to_owned()) };
+        Ok(Self { key, headers })
     }
 
     pub fn has_key(&self) -> bool {
@@ -66,7 +66,8 @@ impl Secrets {
             .join("\n")
     }
 
-    /// For text that may repeat a secret, as some providers' errors do. Short values are ordinary words.
+    /// Hides the secrets in a text that may repeat them, as some providers' errors do. Short values
+    /// are left, since they may be ordinary words.
     pub fn redact(&self, text: &str) -> String {
         let values = self
             .headers
@@ -88,12 +89,12 @@ fn header(line: &str) -> Result<(String, String), &'static str> {
         || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
     {
         Err("has no valid name")
-    } else if RESERVED.contains(&lower.as_str())
+    } else if RESERVED_HEADERS.contains(&lower.as_str())
         || lower.starts_with("sec-")
         || lower.starts_with("proxy-")
     {
         Err("names one that only the browser may set")
-    } else if value.len() > LONGEST_VALUE
+    } else if value.len() > MAX_VALUE_BYTES
         || !value.bytes().all(|byte| byte.is_ascii_graphic() || byte == b' ')
     {
         Err("has a value that is too long or not plain ASCII")

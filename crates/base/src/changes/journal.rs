@@ -69,7 +69,6 @@ pub struct Entry {
 
 impl Entry {
     pub fn failed(turn: TurnId, label: String, is_write: bool, reason: String) -> Self {
-        let (status, edits) = (EntryStatus::Failed(reason), Vec::new());
         Self {
             turn,
             label,
@@ -77,8 +76,8 @@ impl Entry {
             places: Vec::new(),
             details: Vec::new(),
             undo: UndoPromise::Exact,
-            status,
-            edits,
+            status: EntryStatus::Failed(reason),
+            edits: Vec::new(),
         }
     }
 
@@ -105,7 +104,8 @@ impl Entry {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Journal {
     pub entries: Vec<Entry>,
-    /// The turns that Redo would bring back, the last undone last. A new change ends that line.
+    /// The turns that Redo would bring back, in the order in which they were undone. A new change
+    /// empties the list.
     pub undone: Vec<TurnId>,
     /// The entry that is being written, undone or redone.
     pub open: Option<EntryId>,
@@ -117,11 +117,12 @@ impl Journal {
         EntryId(self.entries.len() - 1)
     }
 
-    pub fn entry(&self, id: EntryId) -> &Entry {
-        &self.entries[id.0]
+    pub fn entry(&self, EntryId(index): EntryId) -> &Entry {
+        &self.entries[index]
     }
 
-    /// To be saved before any write for the entry, until [`Journal::settle`].
+    /// Marks the entry as being written, until [`Journal::settle`]. The journal is to be saved
+    /// before the first write, so that a pane that closes meanwhile leaves a trace.
     pub fn open(&mut self, id: EntryId) {
         self.open = Some(id);
     }
@@ -129,10 +130,11 @@ impl Journal {
     /// Replaces an entry with what is now known of it.
     pub fn settle(&mut self, id: EntryId, entry: Entry) {
         self.open.take_if(|open| *open == id);
-        let old = std::mem::replace(&mut self.entries[id.0], entry);
-        match (&old.status, &self.entries[id.0].status) {
+        let EntryId(index) = id;
+        let old = std::mem::replace(&mut self.entries[index], entry);
+        match (&old.status, &self.entries[index].status) {
             (EntryStatus::Writing, EntryStatus::Applied | EntryStatus::Partial)
-                if self.entries[id.0].is_write =>
+                if self.entries[index].is_write =>
             {
                 self.undone.clear()
             }
@@ -141,7 +143,8 @@ impl Journal {
         }
     }
 
-    /// The entries of a turn in the order in which to reverse them: newest first to undo, oldest first to redo.
+    /// The entries of a turn in the order in which to reverse them: newest first to undo, oldest
+    /// first to redo.
     pub fn to_reverse(&self, turn: TurnId, direction: Direction) -> Vec<EntryId> {
         let wanted = self
             .entries
@@ -152,28 +155,37 @@ impl Journal {
         if direction == Direction::Undo { ids.rev().collect() } else { ids.collect() }
     }
 
-    /// The turn that a bare "undo" or "redo" means. Undo never reaches past a turn that cannot be undone.
+    /// The turn that a bare "undo" or "redo" means. Undo never reaches past a turn that cannot be
+    /// undone.
     pub fn next(&self, direction: Direction) -> Result<TurnId, String> {
-        let can = |turn: TurnId| !self.to_reverse(turn, direction).is_empty();
+        let can_reverse = |turn: TurnId| !self.to_reverse(turn, direction).is_empty();
         let nothing = || format!("There is nothing to {}.", direction.verb());
         if direction == Direction::Redo {
-            return self.undone.iter().rev().copied().find(|&turn| can(turn)).ok_or_else(nothing);
+            return self
+                .undone
+                .iter()
+                .rev()
+                .copied()
+                .find(|&turn| can_reverse(turn))
+                .ok_or_else(nothing);
         }
-        let stands = |entry: &&Entry| {
+        let is_in_document = |entry: &&Entry| {
             entry.is_write && !matches!(entry.status, EntryStatus::Failed(_) | EntryStatus::Undone)
         };
-        match self.entries.iter().rev().find(stands).ok_or_else(nothing)? {
+        match self.entries.iter().rev().find(is_in_document).ok_or_else(nothing)? {
             Entry { status: EntryStatus::Writing, label, .. } => {
                 Err(format!("Office has not answered the last change yet ({label})."))
             }
-            Entry { turn, .. } if can(*turn) => Ok(*turn),
+            Entry { turn, .. } if can_reverse(*turn) => Ok(*turn),
             Entry { label, .. } => Err(format!(
-                "The last change cannot be undone ({label}). An earlier turn has its own Undo button."
+                "The last change cannot be undone ({label}). An earlier turn has its own Undo \
+                 button."
             )),
         }
     }
 
-    /// For a journal that was saved before Office had answered.
+    /// Marks as partial whatever was being written when the journal was saved, as Office's answer
+    /// never arrived.
     pub fn doubt_open_writes(&mut self) {
         let open = self.open.take();
         for (index, entry) in self.entries.iter_mut().enumerate() {
@@ -218,14 +230,18 @@ mod tests {
         assert_eq!(journal.to_reverse(TurnId(1), Direction::Undo), [ids[1], ids[0]]);
         assert_eq!(journal.next(Direction::Undo).ok(), Some(TurnId(2)));
 
-        ids.iter().rev().for_each(|&id| set(&mut journal, id, EntryStatus::Undone));
+        for &id in ids.iter().rev() {
+            set(&mut journal, id, EntryStatus::Undone);
+        }
         assert_eq!(
             (journal.next(Direction::Undo).ok(), journal.next(Direction::Redo).ok()),
             (None, Some(TurnId(1)))
         );
         assert_eq!(journal.to_reverse(TurnId(1), Direction::Redo), [ids[0], ids[1]]);
 
-        ids[..2].iter().for_each(|&id| set(&mut journal, id, EntryStatus::Applied));
+        for &id in &ids[..2] {
+            set(&mut journal, id, EntryStatus::Applied);
+        }
         assert_eq!(journal.next(Direction::Redo).ok(), Some(TurnId(2)));
         write(&mut journal, 3);
         assert_eq!(journal.next(Direction::Redo).ok(), None);
@@ -234,8 +250,8 @@ mod tests {
     #[test]
     fn a_bare_undo_stops_at_a_script_and_an_export_leaves_redo_alone() {
         let mut journal = Journal::default();
-        let (edit, job) =
-            (write(&mut journal, 1), Entry::failed(TurnId(2), "Job".into(), true, String::new()));
+        let edit = write(&mut journal, 1);
+        let job = Entry::failed(TurnId(2), "Job".into(), true, String::new());
         let id = journal.record(Entry {
             undo: UndoPromise::Impossible,
             status: EntryStatus::Writing,
@@ -265,17 +281,17 @@ mod tests {
         journal.open(cut);
         journal.doubt_open_writes();
         assert_eq!(
-            [settled, cut].map(|it| journal.entry(it).status.clone()),
+            [settled, cut].map(|id| journal.entry(id).status.clone()),
             [EntryStatus::Undone, EntryStatus::Partial]
         );
     }
 
     #[test]
     fn the_receipt_names_each_place_once() {
-        let [a, b] =
-            ["1", "2"].map(|it| Place { label: format!("Paragraph {it}"), reference: it.into() });
-        let (mut journal, entry) =
-            (Journal::default(), Entry::failed(TurnId(1), "Edit".into(), true, String::new()));
+        let [a, b] = ["1", "2"]
+            .map(|number| Place { label: format!("Paragraph {number}"), reference: number.into() });
+        let mut journal = Journal::default();
+        let entry = Entry::failed(TurnId(1), "Edit".into(), true, String::new());
         journal.record(Entry { places: vec![a.clone(), b.clone(), a.clone()], ..entry });
         assert_eq!(journal.receipt(TurnId(1)).lines[0].places, [a, b]);
     }
