@@ -1,4 +1,5 @@
-//! Renders documents with LibreOffice. Each run has a profile of its own, so it never joins one that is open.
+//! Renders documents with LibreOffice. Each run has a profile of its own, so it never joins one
+//! that is open.
 
 use std::ffi::OsString;
 use std::fs::File;

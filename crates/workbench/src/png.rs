@@ -9,7 +9,8 @@ use flate2::{Compression, Crc};
 pub type Rgb = [u8; 3];
 
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
-/// Eight bits for each of red, green and blue, compressed and filtered as usual, and not interlaced.
+/// Eight bits for each of red, green and blue, compressed and filtered as usual, and not
+/// interlaced.
 const ENCODING: [u8; 5] = [8, 2, 0, 0, 0];
 const UNFILTERED: u8 = 0;
 

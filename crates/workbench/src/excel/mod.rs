@@ -1,55 +1,17 @@
-//! Excel. IronCalc holds and calculates the cells. Formulas are kept as text, and the rest as the file's own XML.
+//! Excel. IronCalc holds and calculates the cells. Formulas are kept as text, and the rest as the
+//! file's own XML.
 
-mod addresses;
 mod api;
-mod area;
-mod borders;
-mod calculation;
-mod cell_properties;
-mod cells;
-mod charts;
-mod clear;
-mod colors;
-mod conditional;
-mod criteria;
-mod dump;
-mod dump_objects;
-mod element;
-mod filters;
-mod formulas;
-mod input;
-mod lines;
-mod looks;
-mod names;
-mod notes;
-mod open;
-mod page;
-mod parts;
-mod picture;
-mod pivot_layout;
-mod pivots;
-mod plots;
-mod precedents;
-mod read;
-mod regions;
-mod rich;
-mod save;
-mod save_sheet;
-mod shapes;
-mod sheet;
-mod shift;
-mod slicers;
-mod sort;
-mod structured;
-mod styles;
-mod syntax;
-mod table_edits;
-mod tables;
-mod tabs;
-mod validation;
+mod data;
+mod drawings;
+mod file;
+mod formatting;
+mod formula;
+mod grid;
+mod output;
+mod rules;
 mod values;
-mod view;
-mod write;
+mod worksheets;
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -57,16 +19,19 @@ use anyhow::{Context, ensure};
 
 use crate::profile::{Locale, Profile};
 use crate::protocol::{Api, Document};
-use area::Area;
-use calculation::Engine;
-use element::Element;
-use names::Name;
-use parts::Part;
-use sheet::Sheet;
-use shift::Shift;
-use styles::Styles;
-use tables::Table;
-use tabs::Tab;
+use data::tables::Table;
+use data::{pivots, slicers};
+use file::element::Element;
+use file::open;
+use file::parts::Part;
+use formatting::styles::Styles;
+use formula::calculation::Engine;
+use formula::names::Name;
+use grid::addresses;
+use grid::area::Area;
+use grid::shift::Shift;
+use worksheets::sheet::Sheet;
+use worksheets::tabs::Tab;
 
 /// The most bytes that Excel on the web takes in a request or gives in a response.
 const WEB_PAYLOAD_LIMIT: usize = 5 << 20;

@@ -3,11 +3,12 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::element::Element;
+use super::file::element::Element;
 use crate::ooxml::is_xml_character;
 use crate::protocol::{Error, Result};
 
-/// An enum, as pairs of `Office=file`. Where the file's only differs by a small first letter, it is left out.
+/// An enum, as pairs of `Office=file`. Where the file's only differs by a small first letter, it is
+/// left out.
 #[derive(Clone, Copy)]
 pub struct Choices(pub &'static str);
 

@@ -29,7 +29,8 @@ impl Xml {
         let name = names.find(is_free).unwrap_or_default();
         let prefix = self.0.add_prefix(&name);
         self.0.set_namespace(root, prefix, namespace);
-        // Older versions of Word refuse a file unless they are told to ignore what is newer than they are.
+        // Older versions of Word refuse a file unless they are told to ignore what is newer than
+        // they are.
         if wanted.starts_with("w1") || wanted == "wp14" {
             self.declare(root, "mc");
             let all =
@@ -38,7 +39,8 @@ impl Xml {
         }
     }
 
-    /// A copy of `node` that can be put below `root`, which is given the prefixes that the copy needs.
+    /// A copy of `node` that can be put below `root`, which is given the prefixes that the copy
+    /// needs.
     pub fn copy_for(&mut self, root: Node, node: Node) -> Node {
         let mut used = HashSet::new();
         for element in self.descendants(node) {
@@ -56,7 +58,8 @@ impl Xml {
                 }),
             );
         }
-        // Those that are declared inside count too, as an element may be moved away from its declaration.
+        // Those that are declared inside count too, as an element may be moved away from its
+        // declaration.
         let inner = self.descendants(node).flat_map(|element| self.0.namespaces(element).to_vec());
         let declared = self.0.namespaces_in_scope(node).chain(inner);
         for (prefix, namespace) in

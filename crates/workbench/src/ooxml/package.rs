@@ -1,4 +1,5 @@
-//! A zip of parts and the relationships between them. Parts that were not touched are saved as they came.
+//! A zip of parts and the relationships between them. Parts that were not touched are saved as they
+//! came.
 
 use std::collections::{HashMap, HashSet};
 use std::io::{Cursor, Read, Write};
@@ -172,7 +173,8 @@ impl Package {
         Ok(found.unwrap_or("application/octet-stream").to_owned())
     }
 
-    /// Adds the XML part `part` and a relationship of this kind to it from `source`, and returns that one's id.
+    /// Adds the XML part `part` and a relationship of this kind to it from `source`, and returns
+    /// that one's id.
     pub fn add(
         &mut self,
         source: &str,

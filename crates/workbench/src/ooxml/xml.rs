@@ -26,7 +26,8 @@ const NAMESPACES: &[(&str, &str)] = &[
     ("xml", "http://www.w3.org/XML/1998/namespace"),
 ];
 
-/// Holds every tree of one package. A node that is detached stays valid, so a stale handle cannot reach another's.
+/// Holds every tree of one package. A node that is detached stays valid, so a stale handle cannot
+/// reach another's.
 pub struct Xml(pub(super) Xot);
 
 /// xot refuses only impossible moves, such as a node into itself.
@@ -55,7 +56,8 @@ impl Xml {
 
     /// Writes `root` without a declaration.
     pub fn serialize(&self, root: Node) -> Result<String> {
-        // xot leaves line ends and tabs bare in attribute values, where the next reader would turn them into spaces.
+        // xot leaves line ends and tabs bare in attribute values, where the next reader would turn
+        // them into spaces.
         let written = self.0.to_string(root)?;
         if !written.contains(['\n', '\r', '\t']) {
             return Ok(written);

@@ -109,7 +109,8 @@ impl Deck {
         self.delete(group)
     }
 
-    /// Each placeholder takes the first of the layout's that has its type, or else that can hold the same.
+    /// Each placeholder takes the first of the layout's that has its type, or else that can hold
+    /// the same.
     pub(super) fn apply_layout(&mut self, slide: usize, layout: &Page) -> Result<()> {
         self.place_of(slide)?;
         let master =

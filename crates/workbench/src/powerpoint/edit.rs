@@ -242,7 +242,8 @@ impl Deck {
         Ok(())
     }
 
-    /// A placeholder stops inheriting its whole frame. A member is placed on the slide, and its group follows.
+    /// A placeholder stops inheriting its whole frame. A member is placed on the slide, and its
+    /// group follows.
     pub(super) fn place(&mut self, shape: Shape, placement: &Placement) -> Result<()> {
         if self.content_kind(shape) == "Table" && placement.width.or(placement.height).is_some() {
             return Err(Error::lacks("resizing a table other than by its rows and columns"));

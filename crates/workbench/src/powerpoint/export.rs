@@ -65,7 +65,8 @@ impl Deck {
         write_zip(files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())))
     }
 
-    /// A part without what points to the other slides: their entries, links to them, sections and custom shows.
+    /// A part without what points to the other slides: their entries, links to them, sections and
+    /// custom shows.
     fn part_without(&mut self, part: &str, dropped: &[Relationship]) -> Result<Vec<u8>> {
         if dropped.is_empty() {
             return self.package.bytes(part);

@@ -94,7 +94,8 @@ impl Deck {
         Ok(xml.find(holder.node, "a:bodyPr").context("the text has no properties")?)
     }
 
-    /// Changes the runs of a range, which are cut at its ends, or all of them and the ends of the paragraphs.
+    /// Changes the runs of a range, which are cut at its ends, or all of them and the ends of the
+    /// paragraphs.
     pub(super) fn format_runs(
         &mut self,
         holder: Holder,

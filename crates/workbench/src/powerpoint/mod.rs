@@ -31,7 +31,8 @@ pub struct Deck {
     part: String,
     root: Node,
     masters: Vec<Master>,
-    /// Every slide that there has been. A slide is known by its index here, so a stale handle cannot reach another.
+    /// Every slide that there has been. A slide is known by its index here, so a stale handle
+    /// cannot reach another.
     slides: Vec<Slide>,
     /// The slides of the show.
     order: Vec<usize>,

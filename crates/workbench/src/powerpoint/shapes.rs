@@ -28,7 +28,8 @@ pub fn shapes_of_page(xml: &Xml, root: Node) -> Vec<Node> {
     xml.at(root, &["p:cSld", "p:spTree"]).map(|tree| shapes_in(xml, tree)).unwrap_or_default()
 }
 
-/// Follows `path` from a shape's non-visual properties, whose element has another name for each kind of shape.
+/// Follows `path` from a shape's non-visual properties, whose element has another name for each
+/// kind of shape.
 pub fn property(xml: &Xml, shape: Node, path: &[&str]) -> Option<Node> {
     xml.at(xml.children(shape).next()?, path)
 }

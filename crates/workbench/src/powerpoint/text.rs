@@ -1,4 +1,5 @@
-//! The text of a shape or a table cell. Offsets count UTF-16 units, and the break between paragraphs counts as one.
+//! The text of a shape or a table cell. Offsets count UTF-16 units, and the break between
+//! paragraphs counts as one.
 
 use std::ops::Range;
 
@@ -116,8 +117,9 @@ impl Deck {
         Ok(String::from_utf16_lossy(units.get(range).ok_or_else(outside)?))
     }
 
-    /// Replaces a range, or all of the text, and returns the range of the new text. That is formatted throughout like
-    /// the first letter and paragraph that it replaces, so setting the whole text flattens it.
+    /// Replaces a range, or all of the text, and returns the range of the new text. That is
+    /// formatted throughout like the first letter and paragraph that it replaces, so setting the
+    /// whole text flattens it.
     pub(super) fn replace_text(
         &mut self,
         holder: Holder,
@@ -199,7 +201,8 @@ fn append_copy(xml: &mut Xml, parent: Node, original: Option<Node>, name: &str) 
     }
 }
 
-/// A paragraph of `letters`, with the properties of `like`. Without letters it remembers the formatting of `model`.
+/// A paragraph of `letters`, with the properties of `like`. Without letters it remembers the
+/// formatting of `model`.
 pub fn new_paragraph(xml: &mut Xml, like: Node, letters: &[Letter], model: Option<Node>) -> Node {
     let paragraph = xml.copy_empty(like);
     append_copy(xml, paragraph, xml.child(like, "a:pPr"), "a:pPr");

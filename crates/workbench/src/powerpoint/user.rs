@@ -1,4 +1,5 @@
-//! The references by which tests and the page name a place: `2`, `2/5`, `2/5:some words` or `2/5@3-9`.
+//! The references by which tests and the page name a place: `2`, `2/5`, `2/5:some words` or
+//! `2/5@3-9`.
 
 use anyhow::{Context, Result};
 

@@ -14,9 +14,16 @@ impl Deck {
     pub(super) fn draw(&self) -> Value {
         let (width, height) = self.slide_size();
         let slides = self.order.iter().map(|&slide| {
-            let shapes = self.with_members(self.shapes(slide)).into_iter().map(|shape| self.draw_shape(shape));
+            let shapes = self
+                .with_members(self.shapes(slide))
+                .into_iter()
+                .map(|shape| self.draw_shape(shape));
             let selected = self.selection.slides.contains(&slide);
-            json!({"ref": self.number_of(slide).to_string(), "selected": selected, "shapes": shapes.collect::<Value>()})
+            json!({
+                "ref": self.number_of(slide).to_string(),
+                "selected": selected,
+                "shapes": shapes.collect::<Value>(),
+            })
         });
         json!({"width": width, "height": height, "slides": slides.collect::<Value>()})
     }

@@ -1,7 +1,8 @@
 //! How an application declares the members that it implements.
 //!
-//! An object is a class name and some state. The class always comes from the typings, so a member only returns the
-//! state, and one Rust type can serve several classes: a sheet's index serves `Worksheet` and `ChartCollection`.
+//! An object is a class name and some state. The class always comes from the typings, so a member
+//! only returns the state, and one Rust type can serve several classes: a sheet's index serves
+//! `Worksheet` and `ChartCollection`.
 
 use std::any::Any;
 use std::collections::HashMap;
@@ -21,7 +22,8 @@ pub struct Object {
     pub state: State,
 }
 
-/// What a member gives back. Build one with [`value`], [`object`], [`object_or_null`], [`objects`] or [`done`].
+/// What a member gives back. Build one with [`value`], [`object`], [`object_or_null`], [`objects`]
+/// or [`done`].
 pub enum Reply {
     Value(Value),
     /// `None` is Office's null object.
@@ -141,12 +143,14 @@ impl<D> Default for Api<D> {
 }
 
 impl<D: 'static> Api<D> {
-    /// Opens the class `name`, whose objects have the state `S`. It may be opened from several files.
+    /// Opens the class `name`, whose objects have the state `S`. It may be opened from several
+    /// files.
     pub fn class<S: Any>(&mut self, name: &'static str) -> Members<'_, D, S> {
         Members { handlers: self.classes.entry(name).or_default(), find: None }
     }
 
-    /// Opens a class whose state `H` is a handle on something that can move or go. Its members get what `find` finds.
+    /// Opens a class whose state `H` is a handle on something that can move or go. Its members get
+    /// what `find` finds.
     pub fn handles<H: Any, S: Any>(
         &mut self,
         name: &'static str,

@@ -17,7 +17,8 @@ pub(super) struct Batch<'a, D> {
     pub document: &'a mut D,
     pub references: &'a mut References,
     faults: &'a mut Faults,
-    /// A path is evaluated once, because it may write: `insertText` is a path, as it returns a range.
+    /// A path is evaluated once, because it may write: `insertText` is a path, as it returns a
+    /// range.
     resolved: HashMap<PathId, Option<Object>>,
     entered: HashSet<PathId>,
     to_keep: HashSet<PathId>,
@@ -211,7 +212,8 @@ impl<'a, D: Document> Batch<'a, D> {
         Ok(list)
     }
 
-    /// Every use of a member passes through here: first what Office would check, then the faults, then the work.
+    /// Every use of a member passes through here: first what Office would check, then the faults,
+    /// then the work.
     pub fn invoke(
         &mut self,
         object: &Object,

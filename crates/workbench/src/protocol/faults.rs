@@ -52,7 +52,8 @@ impl Batches {
 }
 
 impl Faults {
-    /// Whether the write that follows `done` others in its batch may go ahead. A failure uses up one of its `times`.
+    /// Whether the write that follows `done` others in its batch may go ahead. A failure uses up
+    /// one of its `times`.
     pub(super) fn admit_write(&mut self, done: usize) -> Result<()> {
         let Some(fault) =
             self.fail_write.as_mut().filter(|fault| fault.times > 0 && fault.after == done)

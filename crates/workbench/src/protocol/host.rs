@@ -18,7 +18,8 @@ pub(super) const RUNTIME_SERVICE: &str = "Microsoft.AppRuntime.AppRuntimeService
 /// What a batch is for, as far as can be told without running it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
-    /// office.js's own start-up, clean-up or adding of a listener, which is neither counted nor subject to faults.
+    /// office.js's own start-up, clean-up or adding of a listener, which is neither counted nor
+    /// subject to faults.
     Housekeeping,
     Read,
     Write,
@@ -98,7 +99,8 @@ impl<D: Document> Host<D> {
         for (index, action) in request.actions.iter().enumerate() {
             if action.action_type == ActionType::Trace {
                 traces.push(action.id);
-                // office.js adds and removes a listener only when the trace that stands for it has a result.
+                // office.js adds and removes a listener only when the trace that stands for it has
+                // a result.
                 results.push(record([("ActionId", action.id.into()), ("Value", Value::Null)]));
                 continue;
             }
@@ -108,13 +110,17 @@ impl<D: Document> Host<D> {
                     results.push(record([("ActionId", action.id.into()), ("Value", value)]))
                 }
                 Err(error) => {
-                    // Batches are not atomic: what ran before the failure stays (OfficeDev/office-js#4316).
+                    // Batches are not atomic: what ran before the failure stays
+                    // (OfficeDev/office-js#4316).
                     let Error { code, message, lacking } = error;
                     self.unimplemented.extend(lacking);
                     let location = &batch.location;
-                    failure = Some(
-                        json!({"Code": code, "Message": message, "Location": location, "ActionIndex": index}),
-                    );
+                    failure = Some(json!({
+                        "Code": code,
+                        "Message": message,
+                        "Location": location,
+                        "ActionIndex": index,
+                    }));
                     break;
                 }
             }
@@ -138,7 +144,8 @@ impl<D: Document> Host<D> {
         reply
     }
 
-    /// office.js flags batches that may write, but it counts calls such as `functions.date` among them.
+    /// office.js flags batches that may write, but it counts calls such as `functions.date` among
+    /// them.
     pub fn purpose(&self, request: &Request) -> Purpose {
         if is_housekeeping(request) {
             return Purpose::Housekeeping;

@@ -1,4 +1,5 @@
-//! The host's side of the protocol behind `context.sync()`. Nothing here knows one application from another.
+//! The host's side of the protocol behind `context.sync()`. Nothing here knows one application from
+//! another.
 
 mod api;
 mod batch;
@@ -28,7 +29,8 @@ pub trait Document: Sized + Send + 'static {
     const ROOT: &'static str;
     /// Whether the application has a cell-edit mode, in which it refuses every batch.
     const EDITS_CELLS: bool = false;
-    /// Members that office.js sends under another name: the class, the name on the wire and the declared one.
+    /// Members that office.js sends under another name: the class, the name on the wire and the
+    /// declared one.
     const ALIASES: &'static [[&'static str; 3]] = &[];
     /// The properties that may be set to null, which the typings say only in their comments.
     const NULLABLE: &'static [&'static str] = &[];

@@ -29,7 +29,8 @@ impl<'a, D: Document> Batch<'a, D> {
         self.load(object, &plan, false, (info.skip.unwrap_or(0), info.top.unwrap_or(usize::MAX)))
     }
 
-    /// Names are checked before anything is read, so that a wrong one fails on an empty collection too.
+    /// Names are checked before anything is read, so that a wrong one fails on an empty collection
+    /// too.
     fn plan(&self, class_name: &str, names: &[&str]) -> Result<Plan<'a>> {
         let rules = self.rules;
         let class = rules.schema.class(class_name)?;
@@ -102,7 +103,8 @@ impl<'a, D: Document> Batch<'a, D> {
             let Some(Reply::Items(states)) = self.internal(object, Access::Items)? else {
                 return Err(Error::lacks(format!("{}.items", object.class)));
             };
-            // office.js takes over a reference that comes with an item, and releases it when the run ends.
+            // office.js takes over a reference that comes with an item, and releases it when the
+            // run ends.
             let keep = self.rules.schema.class(class)?.trackable;
             let items = states
                 .into_iter()

@@ -84,7 +84,8 @@ impl Schema {
             .ok_or_else(|| Error::new("ApiNotFound", format!("Office has no class {name}.")))
     }
 
-    /// Finds a member by its name on the wire, which differs from the declared one in case, or is an alias.
+    /// Finds a member by its name on the wire, which differs from the declared one in case, or is
+    /// an alias.
     pub(super) fn member(&self, class: &str, name: &str) -> Result<(&str, &Member)> {
         let name = self
             .aliases

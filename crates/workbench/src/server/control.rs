@@ -1,4 +1,5 @@
-//! The API through which tests and the workbench page act as the user, switch faults on and look at the document.
+//! The API through which tests and the workbench page act as the user, switch faults on and look at
+//! the document.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;

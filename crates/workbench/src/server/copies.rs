@@ -1,4 +1,5 @@
-//! The copies of the document that `getFileAsync` opens, and that stay in memory until `closeAsync`.
+//! The copies of the document that `getFileAsync` opens, and that stay in memory until
+//! `closeAsync`.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};

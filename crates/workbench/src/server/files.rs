@@ -1,4 +1,5 @@
-//! Serves the workbench page, the add-in and office.js. What is added to Microsoft's files exists only in memory.
+//! Serves the workbench page, the add-in and office.js. What is added to Microsoft's files exists
+//! only in memory.
 
 use std::path::{Component, Path as FilePath};
 

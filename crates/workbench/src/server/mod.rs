@@ -148,7 +148,8 @@ pub async fn serve<D: Document>(host: Host<D>, site: Site, port: u16) -> anyhow:
     Ok(axum::serve(listener, router).await?)
 }
 
-/// Any web page can send requests to a loopback port, and can read the answers after rebinding its own name to it.
+/// Any web page can send requests to a loopback port, and can read the answers after rebinding its
+/// own name to it.
 async fn guard(State(port): State<u16>, request: Request, next: Next) -> Response {
     let headers = request.headers();
     let header = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or_default());

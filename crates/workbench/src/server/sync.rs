@@ -10,7 +10,8 @@ use super::{Refusal, Server, Shared, bad_request, internal_error};
 use crate::protocol::{Batches, Document, Purpose, Request};
 
 pub async fn sync<D: Document>(State(server): Shared<D>, body: String) -> Result<String, Refusal> {
-    // Office finishes a batch even if the pane has gone, so the batch must not be dropped with the connection.
+    // Office finishes a batch even if the pane has gone, so the batch must not be dropped with the
+    // connection.
     tokio::spawn(run(server, body)).await.map_err(internal_error)?
 }
 

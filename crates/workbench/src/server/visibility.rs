@@ -11,7 +11,8 @@ use super::control::parse;
 use super::{Refusal, Shared, bad_request};
 use crate::protocol::Document;
 
-/// How often the pane was hidden or shown. With a count, the bridge misses no change between two polls.
+/// How often the pane was hidden or shown. With a count, the bridge misses no change between two
+/// polls.
 #[derive(Default)]
 pub struct Visibility(AtomicU64);
 

@@ -1,50 +1,13 @@
 //! Word: a document edited as an XML tree.
 
-mod anchors;
 mod api;
-mod atoms;
-mod blocks;
-mod bookmarks;
-mod built_in;
-mod changes;
-mod colors;
-mod comments;
-mod contents;
-mod controls;
-mod delete;
-mod discard;
-mod field_results;
-mod fields;
-mod flat_opc;
-mod font;
-mod format;
-mod import;
-mod insert;
-mod labels;
-mod links;
-mod lists;
-mod live;
-mod notes;
-mod paragraphs;
-mod parts;
-mod paste;
-mod picture;
-mod properties;
-mod range;
-mod resolve;
-mod restyle;
-mod revisions;
-mod runs;
-mod search;
-mod sections;
-mod slot;
-mod source;
-mod story;
-mod style_names;
-mod styles;
-mod tables;
-mod text;
-mod user;
+mod editing;
+mod file;
+mod formatting;
+mod positions;
+mod references;
+mod reviewing;
+mod structure;
 mod view;
 
 use std::cell::OnceCell;
@@ -55,12 +18,15 @@ use anyhow::Context;
 use crate::ooxml::{Node, Package, Xml};
 use crate::profile::{Locale, Profile};
 use crate::protocol::{Api, Document};
-use anchors::Anchors;
-use live::{LiveRanges, Range};
-use range::{Point, Span};
-use revisions::Revisions;
-use story::paragraphs_in;
-use styles::Styles;
+use editing::paragraphs;
+use file::parts;
+use formatting::list_labels;
+use formatting::styles::Styles;
+use positions::anchors::Anchors;
+use positions::live_ranges::{LiveRanges, Range};
+use positions::range::{Point, Span};
+use positions::story::{self, paragraphs_in};
+use reviewing::revisions::{self, Revisions};
 
 pub struct WordDocument {
     package: Package,
@@ -69,13 +35,14 @@ pub struct WordDocument {
     part: String,
     root: Node,
     body: Node,
-    /// The roots of the parts that a document has at most one of, by the kind of their relationship.
+    /// The roots of the parts that a document has at most one of, by the kind of their
+    /// relationship.
     roots: HashMap<&'static str, Node>,
     styles: Styles,
     revisions: Revisions,
     anchors: Anchors,
     /// The labels of all list items, until the next edit.
-    labels: OnceCell<HashMap<Node, labels::Label>>,
+    labels: OnceCell<HashMap<Node, list_labels::Label>>,
     local_ids: paragraphs::LocalIds,
     ranges: LiveRanges,
     selection: Range,

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
-use super::atoms::{Atom, Kind};
-use super::styles::stored_name;
+use super::formatting::styles::stored_name;
+use super::positions::atoms::{Atom, Kind};
 use super::{WordDocument, paragraphs_in};
 use crate::ooxml::Node;
 
@@ -38,7 +38,10 @@ impl WordDocument {
         let places = numbered
             .map(|(paragraph, number)| (paragraph, (number, selected.remove(&paragraph))))
             .collect();
-        json!({"blocks": self.draw_blocks(self.body, &places), "tracking": self.revisions.are_tracked()})
+        json!({
+            "blocks": self.draw_blocks(self.body, &places),
+            "tracking": self.revisions.are_tracked(),
+        })
     }
 
     /// The children of `parent` that `wanted` picks, looking through content controls.
@@ -64,7 +67,9 @@ impl WordDocument {
         let block = |block| match xml.is(block, "w:p") {
             true => self.draw_paragraph(block, places.get(&block).cloned().unwrap_or_default()),
             false => {
-                json!({"rows": self.unwrapped(block, &["tr"]).into_iter().map(row).collect::<Value>()})
+                json!({
+                    "rows": self.unwrapped(block, &["tr"]).into_iter().map(row).collect::<Value>(),
+                })
             }
         };
         self.unwrapped(parent, &["p", "tbl"]).into_iter().map(block).collect()

@@ -1,7 +1,9 @@
 //! A very small office.js: it turns an expression such as `body.paragraphs[2].text` into batches.
 //!
-//! `[2]` takes an item, and `[*].text` a property of each. Arguments are JSON, where `'` may stand for `"` and
-//! `` ` `` for `'`. An expression may end in `= value`, and may start with a reference from [`Office::keep`].
+//! `[2]` takes an item, and `[*].text` a property of each. Arguments are JSON, where `'` may stand
+//! for `"` and
+//! `` ` `` for `'`. An expression may end in `= value`, and may start with a reference from
+//! [`Office::keep`].
 
 use std::sync::LazyLock;
 
@@ -28,7 +30,12 @@ struct Batch {
 impl Batch {
     fn path(&mut self, kind: u8, name: &str, parent: usize, arguments: Value) -> usize {
         let id = self.paths.len() + 1;
-        let path = json!({"ObjectPathType": kind, "Name": name, "ParentObjectPathId": parent, "ArgumentInfo": arguments});
+        let path = json!({
+            "ObjectPathType": kind,
+            "Name": name,
+            "ParentObjectPathId": parent,
+            "ArgumentInfo": arguments,
+        });
         self.paths.insert(id.to_string(), path);
         id
     }
@@ -36,7 +43,12 @@ impl Batch {
     fn act(&mut self, kind: u8, name: &str, path: usize, arguments: Value) {
         let (id, query) = (self.actions.len(), json!({"Select": [name]}));
         self.actions.push(json!({
-            "Id": id, "ActionType": kind, "Name": name, "ObjectPathId": path, "ArgumentInfo": arguments, "QueryInfo": query
+            "Id": id,
+            "ActionType": kind,
+            "Name": name,
+            "ObjectPathId": path,
+            "ArgumentInfo": arguments,
+            "QueryInfo": query,
         }));
     }
 

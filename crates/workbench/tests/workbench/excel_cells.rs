@@ -11,8 +11,9 @@ pub fn dump(excel: &mut Excel) -> Value {
     excel.host.document.dump(None, false).unwrap()
 }
 
-/// Runs each line on the sheet `Sales`: `A1 expression`, then perhaps `-> result` or `!! ErrorCode`.
-/// A line that starts with `.` is on the sheet itself, and one that starts with `/` on the workbook.
+/// Runs each line on the sheet `Sales`: `A1 expression`, then perhaps `-> result` or `!!
+/// ErrorCode`. A line that starts with `.` is on the sheet itself, and one that starts with `/` on
+/// the workbook.
 #[track_caller]
 pub fn script(excel: &mut Excel, lines: &str) {
     for line in lines.lines().map(str::trim).filter(|line| !line.is_empty()) {
@@ -92,7 +93,8 @@ fn a_border_is_shared_with_the_neighbour() {
     let before = dump(&mut excel);
     script(
         &mut excel,
-        "B2 setCellProperties([[{'format': {'borders': {'bottom': {'color': 'red'}, 'diagonalUp': {'style': 'Double'}}}}]])",
+        "B2 setCellProperties([[{'format': {'borders': {'bottom': {'color': 'red'}, 'diagonalUp': \
+         {'style': 'Double'}}}}]])",
     );
     let borders = excel.run(&at(
         "B3",
@@ -109,7 +111,8 @@ fn a_border_is_shared_with_the_neighbour() {
     check_saved(&mut excel);
     script(
         &mut excel,
-        "B2:B3 setCellProperties([[{'format': {'borders': {'diagonalUp': {'style': 'None'}}}}], [{'format': {'borders': {'top': {'style': 'None'}}}}]])",
+        "B2:B3 setCellProperties([[{'format': {'borders': {'diagonalUp': {'style': 'None'}}}}], \
+         [{'format': {'borders': {'top': {'style': 'None'}}}}]])",
     );
     assert_eq!(dump(&mut excel), before);
 }
@@ -120,7 +123,8 @@ fn rich_text_reads_mixed_and_is_lost_when_overwritten() {
     let mut excel = Excel::open(&file, Profile::Windows);
     script(
         &mut excel,
-        "A20 format.font.bold -> null \n A20 format.font.italic = true \n A20 format.font.italic -> true",
+        "A20 format.font.bold -> null \n A20 format.font.italic = true \n A20 format.font.italic \
+         -> true",
     );
     assert_eq!(
         excel.run(&at("A20", "getCellProperties({'textRuns': true})"))[0][0]["textRuns"][1]["text"],

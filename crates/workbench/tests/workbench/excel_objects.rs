@@ -292,7 +292,8 @@ fn the_objects_in_files_are_read_and_stay_valid_through_edits() {
             script(
                 &mut excel,
                 &format!(
-                    "/worksheets[{sheet}].getRange('1:1').insert('Down') \n /worksheets[{sheet}].name = 'S {sheet}'"
+                    "/worksheets[{sheet}].getRange('1:1').insert('Down') \n \
+                     /worksheets[{sheet}].name = 'S {sheet}'"
                 ),
             );
         }

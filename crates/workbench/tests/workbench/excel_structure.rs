@@ -73,7 +73,8 @@ fn names_have_scopes_and_print_settings_are_names() {
     check_saved(&mut excel);
     script(
         &mut excel,
-        ".names.getItem('Print_Area').delete() \n .pageLayout.getPrintAreaOrNullObject().isNullObject -> true",
+        ".names.getItem('Print_Area').delete() \n \
+         .pageLayout.getPrintAreaOrNullObject().isNullObject -> true",
     );
 }
 

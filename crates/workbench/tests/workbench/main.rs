@@ -1,4 +1,5 @@
-//! The workbench, tested through the batches that office.js would send and through its HTTP interface.
+//! The workbench, tested through the batches that office.js would send and through its HTTP
+//! interface.
 
 mod client;
 mod corpus;

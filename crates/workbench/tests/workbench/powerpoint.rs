@@ -24,8 +24,8 @@ pub fn export(deck: &mut PowerPoint, slide: usize) -> Vec<u8> {
         .unwrap()
 }
 
-/// Edits the text `a **b😀** c`, `d`, whose second paragraph is indented. In `after`, `|` parts paragraphs, `>` is an
-/// indent, `[…]` a run, `*` bold and `/` a line break.
+/// Edits the text `a **b😀** c`, `d`, whose second paragraph is indented. In `after`, `|` parts
+/// paragraphs, `>` is an indent, `[…]` a run, `*` bold and `/` a line break.
 #[track_caller]
 fn check_edit(edit: &str, after: &str) {
     let run = |bold, text| format!(r#"<a:r><a:rPr b="{bold}"/><a:t>{text}</a:t></a:r>"#);

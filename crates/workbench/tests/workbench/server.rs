@@ -239,8 +239,13 @@ fn a_pdf_fails_without_libreoffice_and_is_empty_in_excel_on_the_web() {
 #[test]
 fn only_a_shared_runtime_can_be_hidden_and_listened_to() {
     let listen = json!({
-        "Actions": [{"Id": 2, "ActionType": 1, "ObjectPathId": 1}, {"Id": 3, "ActionType": 5, "ObjectPathId": 0}],
-        "ObjectPaths": {"1": {"ObjectPathType": 2, "Name": "Microsoft.AppRuntime.AppRuntimeService"}},
+        "Actions": [
+            {"Id": 2, "ActionType": 1, "ObjectPathId": 1},
+            {"Id": 3, "ActionType": 5, "ObjectPathId": 0},
+        ],
+        "ObjectPaths": {
+            "1": {"ObjectPathType": 2, "Name": "Microsoft.AppRuntime.AppRuntimeService"},
+        },
     });
     let reply = |server: &Server, request, body: &str| {
         serde_json::from_slice::<Value>(&server.ask(request, body).1).unwrap()

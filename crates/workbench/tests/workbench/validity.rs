@@ -56,7 +56,10 @@ fn an_edited_document_is_valid() {
 #[test]
 fn an_edited_workbook_is_valid() {
     let mut excel = Office::<Workbook>::open(XLSX, Profile::Windows);
-    excel.run("worksheets[0].getRange('B10:F10').formulas = [['`007', '=SEQUENCE(2)', '$5.50', '=1/0', true]]");
+    excel.run(
+        "worksheets[0].getRange('B10:F10').formulas = [['`007', '=SEQUENCE(2)', '$5.50', '=1/0', \
+         true]]",
+    );
     excel.run("worksheets[0].getRange('C8').numberFormat = [['0.0 \\'kg\\'']]");
     excel.run("worksheets[0].getRange('A1:C9').format.font.bold = true");
     excel.run("worksheets.add().getRange('B2').format.fill.color = 'red'");

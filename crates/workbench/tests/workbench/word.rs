@@ -13,8 +13,8 @@ pub const PICTURE: &str =
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGPgy88CAAF2AOitUUDLAAAAAElFTkSuQmCC";
 const FIRST: &str = "body.paragraphs[0]";
 
-/// A shorthand for a body's XML: `|` parts paragraphs, `[…]` is a run, and `[b:…]`, `[hidden:…]`, `[ins:…]` and
-/// `[del:…]` are runs of those kinds.
+/// A shorthand for a body's XML: `|` parts paragraphs, `[…]` is a run, and `[b:…]`, `[hidden:…]`,
+/// `[ins:…]` and `[del:…]` are runs of those kinds.
 pub fn open(body: &str, profile: Profile) -> Word {
     let runs = Regex::new(r"\[(?:(\w+):)?([^\]]*)\]").unwrap().replace_all(
         body,
@@ -312,7 +312,8 @@ fn the_last_paragraph_of_inserted_xml_joins_the_first_of_the_body() {
     let insert = |body: &str| {
         let namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
         format!(
-            "body.insertOoxml('<w:document xmlns:w=`{namespace}`><w:body>{body}</w:body></w:document>', 'Start')"
+            "body.insertOoxml('<w:document xmlns:w=`{namespace}`><w:body>{body}</w:body>\
+             </w:document>', 'Start')"
         )
     };
     let mut word = open("[c]", Profile::Windows);

@@ -82,7 +82,8 @@ fn styles_and_formats_are_inherited_set_and_reset() {
         [(Profile::Windows, "false", "Left"), (Profile::Web, "null", "Right")]
     {
         let lines = format!(
-            "0 alignment = 'Right' \n 0 style = 'Heading 1' \n 0 font.bold -> {bold} \n 0 alignment -> '{side}'"
+            "0 alignment = 'Right' \n 0 style = 'Heading 1' \n 0 font.bold -> {bold} \n 0 \
+             alignment -> '{side}'"
         );
         script(&mut open("[b:Most][ of]", profile), &lines);
     }

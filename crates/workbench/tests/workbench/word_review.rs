@@ -40,13 +40,15 @@ fn every_tracked_edit_can_be_rejected_and_is_the_plain_edit_when_accepted() {
         r"<teh> insertText('the\nwet', 'Replace')",
         "2 delete()",
         "9 insertParagraph('Above the table', 'After').alignment = 'Right'",
-        ".paragraphs.getLast().leftIndent = 9 \n .insertParagraph('Last', 'End').styleBuiltIn = 'Quote'",
+        ".paragraphs.getLast().leftIndent = 9 \n .insertParagraph('Last', 'End').styleBuiltIn = \
+         'Quote'",
         "<lease> font.size = 20 \n 3 font.reset() \n 3 leftIndent = 9",
         "3 startNewList() \n 5 detachFromList() \n 6 listItem.level = 1",
         "<lease> insertFootnote('Note') \n <lease> insertField('After', 'Page')",
         ".insertTable(2, 1, 'End', [['a'], ['b']])",
         ".tables[0].addRows('End', 1, [['a', 'b', 'c']]) \n .tables[0].deleteRows(1, 2)",
-        ".tables[0].headerRowCount = 1 \n .tables[0].shadingColor = 'red' \n .tables[0].styleBuiltIn = 'PlainTable1'",
+        ".tables[0].headerRowCount = 1 \n .tables[0].shadingColor = 'red' \n \
+         .tables[0].styleBuiltIn = 'PlainTable1'",
         ".tables[0].delete()",
         "a: <reserves> getRange() \n <book> expandTo('$a').delete()",
         "3 insertBreak('SectionOdd', 'After') \n sections[1].pageSetup.orientation = 'Landscape'",

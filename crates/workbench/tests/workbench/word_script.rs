@@ -14,9 +14,9 @@ pub fn sample() -> Word {
     Word::open(DOCX, Profile::Windows)
 }
 
-/// Runs each line: an expression, then perhaps `-> result` or `!! ErrorCode`. One that starts with `.` is on the
-/// body, `3 ` on that paragraph from 0, and `<words> ` on the first place that has them. `x: expression` keeps an
-/// object, which later lines call `$x`.
+/// Runs each line: an expression, then perhaps `-> result` or `!! ErrorCode`. One that starts with
+/// `.` is on the body, `3 ` on that paragraph from 0, and `<words> ` on the first place that has
+/// them. `x: expression` keeps an object, which later lines call `$x`.
 #[track_caller]
 pub fn script(word: &mut Word, lines: &str) {
     static STARTS: LazyLock<[(Regex, &str); 3]> = LazyLock::new(|| {

@@ -5,12 +5,12 @@ use base64::prelude::BASE64_STANDARD;
 
 use super::{by_index, by_key, finish, on_sheet};
 use crate::excel::Workbook;
-use crate::excel::charts::Chart;
-use crate::excel::element::Element;
-use crate::excel::lines::POINTS_A_PIXEL;
-use crate::excel::plots::{self, LEGENDS, ORDER, node, source, valued};
-use crate::excel::sheet::invalid_operation;
+use crate::excel::drawings::chart_xml::{self, LEGENDS, ORDER, node, source, valued};
+use crate::excel::drawings::charts::Chart;
+use crate::excel::file::element::Element;
+use crate::excel::formatting::rows_columns::POINTS_A_PIXEL;
 use crate::excel::values::{Choices, number, plain_text, within};
+use crate::excel::worksheets::sheet::invalid_operation;
 use crate::protocol::{Api, Args, Error, Members, Reply, Result, done, object, objects, value};
 
 type Handle = (usize, String);
@@ -40,7 +40,7 @@ fn same_chart(book: &mut Workbook, chart: &Chart) -> Result<Reply> {
 /// A chart and the index in its plot area of its category axis, or of its value axis.
 fn axis(book: &Workbook, (handle, is_value): &(Handle, bool)) -> Result<(Chart, usize, bool)> {
     let chart = chart(book, handle)?;
-    let index = plots::axis(book.plot(chart), *is_value)
+    let index = chart_xml::axis(book.plot(chart), *is_value)
         .ok_or_else(|| invalid_operation("This type of chart has no axes."))?;
     Ok((chart, index, *is_value))
 }
@@ -52,7 +52,7 @@ fn axis_mut(book: &mut Workbook, (chart, index, _): (Chart, usize, bool)) -> Res
 /// A series is known by its place, so that deleting one changes what the later handles mean.
 fn series(book: &Workbook, (handle, index): &(Handle, usize)) -> Result<(Chart, usize)> {
     let chart = chart(book, handle)?;
-    if *index < plots::series(book.plot(chart)).len() {
+    if *index < chart_xml::series(book.plot(chart)).len() {
         Ok((chart, *index))
     } else {
         Err(Error::not_found())
@@ -66,19 +66,19 @@ fn set_dimension(
     args: &Args,
 ) -> Result<Reply> {
     let (area, name) =
-        (book.area_argument(chart.sheet, args, 0)?, plots::dimensions(book.plot(chart))[which]);
+        (book.area_argument(chart.sheet, args, 0)?, chart_xml::dimensions(book.plot(chart))[which]);
     if which == 1 && area.width() > 1 && area.height() > 1 {
         return Err(Error::invalid_argument("A series' values must be one row or one column."));
     }
     let source = source(name, &book.absolute(area), name == "cat");
-    plots::set_source(book.plot_mut(chart)?.find_mut("ser")[index], source);
+    chart_xml::set_source(book.plot_mut(chart)?.find_mut("ser")[index], source);
     done()
 }
 
 fn show_title(owner: &mut Element, args: &Args) -> Result<Reply> {
     match args.get(0)? {
         true if owner.at("title").is_some() => {}
-        shows => plots::set_title(owner, shows.then_some(None)),
+        shows => chart_xml::set_title(owner, shows.then_some(None)),
     }
     done()
 }
@@ -139,9 +139,9 @@ pub fn define(api: &mut Api<Workbook>) {
         .set("name", |book, &chart, args| {
             finish(book.set_shape_attribute(chart, "name", plain_text(args.json(0), 255)?))
         })
-        .get("chartType", |book, &chart| value(plots::kind(book.plot(chart))))
+        .get("chartType", |book, &chart| value(chart_xml::kind(book.plot(chart))))
         .set("chartType", |book, &chart, args| {
-            finish(plots::set_kind(book.plot_mut(chart)?, &args.get::<String>(0)?))
+            finish(chart_xml::set_kind(book.plot_mut(chart)?, &args.get::<String>(0)?))
         })
         .get("title", same_chart)
         .get("legend", same_chart)
@@ -175,7 +175,7 @@ pub fn define(api: &mut Api<Workbook>) {
         .get("text", |book, &chart| value(book.chart_title(chart)))
         .set("text", |book, &chart, args| {
             finish(plain_text(args.json(0), 255).and_then(|it| {
-                book.plot_mut(chart).map(|plot| plots::set_title(plot, Some(Some(it))))
+                book.plot_mut(chart).map(|plot| chart_xml::set_title(plot, Some(Some(it))))
             }))
         })
         .get("visible", |book, &chart| value(book.chart_title(chart).is_some()))
@@ -211,10 +211,10 @@ pub fn define(api: &mut Api<Workbook>) {
     api.handles("ChartAxisTitle", axis)
         .get("text", |book, &(chart, index, _)| {
             let axis = &book.plot(chart).list("plotArea")[index];
-            value(axis.at("title").map(|_| plots::title(axis).unwrap_or("Axis Title".into())))
+            value(axis.at("title").map(|_| chart_xml::title(axis).unwrap_or("Axis Title".into())))
         })
         .set("text", |book, &axis, args| {
-            plots::set_title(axis_mut(book, axis)?, Some(Some(plain_text(args.json(0), 255)?)));
+            chart_xml::set_title(axis_mut(book, axis)?, Some(Some(plain_text(args.json(0), 255)?)));
             done()
         })
         .get("visible", |book, &(chart, index, _)| {
@@ -224,7 +224,8 @@ pub fn define(api: &mut Api<Workbook>) {
 
     let all = |book: &Workbook, chart| {
         Vec::from_iter(
-            (0..plots::series(book.plot(chart)).len()).map(|index| (handle(book, chart), index)),
+            (0..chart_xml::series(book.plot(chart)).len())
+                .map(|index| (handle(book, chart), index)),
         )
     };
     on_chart(api, "ChartSeriesCollection")
@@ -239,7 +240,7 @@ pub fn define(api: &mut Api<Workbook>) {
                 .filter(|it| !it.is_null())
                 .map(|it| plain_text(it, 255))
                 .transpose()?;
-            plots::add_series(
+            chart_xml::add_series(
                 book.plot_mut(chart)?,
                 Vec::from_iter(name.map(|name| node("tx", [node("v", []).saying(name)]))),
             );
@@ -253,18 +254,20 @@ pub fn define(api: &mut Api<Workbook>) {
                 "Categories=cat Values=val XValues=xVal YValues=yVal BubbleSizes=bubbleSize",
             )
             .stored(&wanted)?;
-            if !plots::dimensions(plot).contains(&&*child)
-                && (plots::kind(plot), &*child) != ("Bubble", "bubbleSize")
+            if !chart_xml::dimensions(plot).contains(&&*child)
+                && (chart_xml::kind(plot), &*child) != ("Bubble", "bubbleSize")
             {
                 return Err(Error::invalid_argument(format!(
                     "This type of chart has no {wanted}."
                 )));
             }
-            value(plots::reference(plots::series(plot)[index], &child).unwrap_or_default())
+            value(chart_xml::reference(chart_xml::series(plot)[index], &child).unwrap_or_default())
         })
         .write("setXAxisValues", |book, &series, args| set_dimension(book, series, 0, args))
         .write("setValues", |book, &series, args| set_dimension(book, series, 1, args))
         .write("delete", |book, &(chart, index), _| {
-            finish(book.plot_mut(chart).map(|plot| plots::remove_series(plot, |it| it == index)))
+            finish(
+                book.plot_mut(chart).map(|plot| chart_xml::remove_series(plot, |it| it == index)),
+            )
         });
 }

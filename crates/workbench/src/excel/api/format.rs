@@ -2,9 +2,9 @@
 
 use super::{finish, on_range};
 use crate::excel::Workbook;
-use crate::excel::area::Axis;
-use crate::excel::looks::{ALIGNMENT_KEYS, FILL_KEYS, FONT_KEYS};
-use crate::excel::read::uniform;
+use crate::excel::formatting::format_paths::{ALIGNMENT_KEYS, FILL_KEYS, FONT_KEYS};
+use crate::excel::grid::area::Axis;
+use crate::excel::grid::read::uniform;
 use crate::excel::values::number;
 use crate::protocol::{Api, Reply, value};
 

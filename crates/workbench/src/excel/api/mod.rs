@@ -14,7 +14,7 @@ mod workbook;
 mod worksheet;
 
 use super::Workbook;
-use super::area::Area;
+use super::grid::area::Area;
 use crate::protocol::{Api, Args, Error, Members, Result, finish, object};
 
 pub fn define(api: &mut Api<Workbook>) {
@@ -42,7 +42,8 @@ fn on_sheet<'a>(api: &'a mut Api<Workbook>, class: &'static str) -> Members<'a, 
     api.handles(class, Workbook::live)
 }
 
-/// Opens a collection that the workbook and each sheet have as `property`. Its state is the sheet, if it is one's.
+/// Opens a collection that the workbook and each sheet have as `property`. Its state is the sheet,
+/// if it is one's.
 fn on_sheet_or_all<'a>(
     api: &'a mut Api<Workbook>,
     property: &'static str,
@@ -62,8 +63,9 @@ fn by_key<T>(
     index: usize,
 ) -> Result<T> {
     let key = args.json(index).as_str().map_or_else(|| args.json(index).to_string(), str::to_owned);
-    let found =
-        items.into_iter().find(|(_, id, name)| *id == key || super::syntax::same(name, &key));
+    let found = items
+        .into_iter()
+        .find(|(_, id, name)| *id == key || super::formula::syntax::same(name, &key));
     found.map(|(item, ..)| item).ok_or_else(Error::not_found)
 }
 

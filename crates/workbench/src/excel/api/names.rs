@@ -2,7 +2,7 @@
 
 use super::on_sheet;
 use crate::excel::Workbook;
-use crate::excel::area::Place;
+use crate::excel::grid::area::Place;
 use crate::excel::values::plain_text;
 use crate::protocol::{Api, Error, Result, done, object, object_or_null, objects, value};
 

@@ -2,9 +2,9 @@
 
 use super::{by_index, by_key, finish, on_range, on_sheet};
 use crate::excel::Workbook;
-use crate::excel::area::{Area, Axis};
-use crate::excel::names::{PRINT_AREA, PRINT_TITLES};
-use crate::excel::page::{ORIENTATIONS, PAPERS};
+use crate::excel::formula::names::{PRINT_AREA, PRINT_TITLES};
+use crate::excel::grid::area::{Area, Axis};
+use crate::excel::worksheets::page::{ORIENTATIONS, PAPERS};
 use crate::protocol::{Api, Error, done, object, objects, value};
 
 pub fn define(api: &mut Api<Workbook>) {

@@ -3,15 +3,16 @@
 use super::tables::TableId;
 use super::{by_key, finish, on_range, on_sheet_or_all};
 use crate::excel::Workbook;
-use crate::excel::pivots::{COLUMNS, Datum, FILTERS, FUNCTIONS, Pivot, ROWS};
-use crate::excel::read::Content;
-use crate::excel::styles::{GENERAL, normalised};
+use crate::excel::data::pivots::{COLUMNS, Datum, FILTERS, FUNCTIONS, Pivot, ROWS};
+use crate::excel::formatting::styles::{GENERAL, normalised};
+use crate::excel::grid::read::Content;
 use crate::excel::values::plain_text;
 use crate::protocol::{Api, Args, Error, Members, Reply, Result, object, objects, value};
 
 #[derive(Clone, Copy)]
 pub struct PivotId(pub u32);
-/// A pivot table's id and a field's name: the state of a field, and of a hierarchy that is not one of data.
+/// A pivot table's id and a field's name: the state of a field, and of a hierarchy that is not one
+/// of data.
 pub struct FieldName(pub u32, pub String);
 /// The ids of a pivot table and of one of its data hierarchies.
 struct DatumId(u32, u32);

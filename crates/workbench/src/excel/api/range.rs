@@ -7,12 +7,12 @@ use serde_json::Value;
 
 use super::{finish, on_range};
 use crate::excel::Workbook;
-use crate::excel::addresses::Range;
-use crate::excel::area::{Area, Axis, Place};
-use crate::excel::read::uniform;
-use crate::excel::shift::Shift;
-use crate::excel::sort::Field;
-use crate::excel::write::check_size;
+use crate::excel::grid::addresses::Range;
+use crate::excel::grid::area::{Area, Axis, Place};
+use crate::excel::grid::read::uniform;
+use crate::excel::grid::shift::Shift;
+use crate::excel::grid::sort::Field;
+use crate::excel::grid::write::check_size;
 use crate::profile::Profile;
 use crate::protocol::{Api, Args, Error, Reply, Result, done, value};
 
@@ -47,7 +47,8 @@ fn shift(book: &mut Workbook, gap: Area, args: &Args, inserts: bool) -> Result<(
     gaps.into_iter().rev().try_for_each(|gap| book.shift(Shift { gap, axis, inserts }))
 }
 
-/// Whether all the cells of `area` pass a test that only parts of arrays can, or none, or null for some.
+/// Whether all the cells of `area` pass a test that only parts of arrays can, or none, or null for
+/// some.
 fn all_arrays(
     book: &mut Workbook,
     area: Area,

@@ -5,13 +5,13 @@ use serde_json::Value;
 use super::range::all_areas;
 use super::{by_index, by_key, finish, on_range};
 use crate::excel::Workbook;
-use crate::excel::area::Area;
-use crate::excel::colors::color_element;
-use crate::excel::conditional::{LOOKS, Rule};
-use crate::excel::element::Element;
-use crate::excel::regions::VALIDATION;
-use crate::excel::sheet::invalid_operation;
-use crate::excel::validation::{Found, TYPES, message, set_message};
+use crate::excel::file::element::Element;
+use crate::excel::formatting::colors::color_element;
+use crate::excel::grid::area::Area;
+use crate::excel::rules::conditional::{LOOKS, Rule};
+use crate::excel::rules::regions::VALIDATION;
+use crate::excel::rules::validation::{Found, TYPES, message, set_message};
+use crate::excel::worksheets::sheet::invalid_operation;
 use crate::protocol::{Api, Members, Reply, Result, done, object, objects, value};
 
 fn on_rule<'a>(api: &'a mut Api<Workbook>, class: &'static str) -> Members<'a, Workbook, Rule> {

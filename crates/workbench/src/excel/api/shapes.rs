@@ -2,7 +2,7 @@
 
 use super::{by_key, finish, on_sheet};
 use crate::excel::Workbook;
-use crate::excel::charts::Chart;
+use crate::excel::drawings::charts::Chart;
 use crate::excel::values::{number, within};
 use crate::protocol::{Api, Error, Result, object, objects, value};
 

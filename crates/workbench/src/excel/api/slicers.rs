@@ -4,10 +4,10 @@ use super::pivots::{FieldName, PivotId, pivots};
 use super::tables::{Column, TableId, columns, tables};
 use super::{by_key, finish, on_sheet_or_all};
 use crate::excel::Workbook;
-use crate::excel::sheet::already_exists;
-use crate::excel::slicers::{SIZE, Source};
-use crate::excel::syntax::same;
+use crate::excel::data::slicers::{SIZE, Source};
+use crate::excel::formula::syntax::same;
 use crate::excel::values::{number, plain_text, within};
+use crate::excel::worksheets::sheet::already_exists;
 use crate::protocol::{Api, Args, Error, Result, done, object, objects, value};
 
 fn add(book: &mut Workbook, sheet: Option<usize>, args: &Args) -> Result<u32> {

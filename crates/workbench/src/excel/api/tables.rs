@@ -3,9 +3,10 @@
 use serde_json::Value;
 
 use super::{by_index, by_key, finish, on_sheet, on_sheet_or_all};
-use crate::excel::filters::Owner;
-use crate::excel::tables::{ORDER, Table};
-use crate::excel::{Workbook, criteria};
+use crate::excel::Workbook;
+use crate::excel::data::criteria;
+use crate::excel::data::filters::Owner;
+use crate::excel::data::tables::{ORDER, Table};
 use crate::profile::Profile;
 use crate::protocol::{Api, Args, Error, Result, object, objects, value};
 

@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 
 use crate::excel::Workbook;
-use crate::excel::input::serial_number;
+use crate::excel::grid::input::serial_number;
 use crate::profile::Locale;
 use crate::protocol::{Api, Error, object, value};
 

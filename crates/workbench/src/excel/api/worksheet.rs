@@ -4,16 +4,18 @@ use serde_json::Value;
 
 use super::{finish, on_sheet};
 use crate::excel::Workbook;
-use crate::excel::area::{Area, Axis};
-use crate::excel::colors::color_element;
-use crate::excel::lines::{CHARACTER, PADDING};
-use crate::excel::page::PROPERTIES;
+use crate::excel::formatting::colors::color_element;
+use crate::excel::formatting::rows_columns::{CHARACTER, PADDING};
+use crate::excel::grid::area::{Area, Axis};
+use crate::excel::worksheets::page::PROPERTIES;
 use crate::protocol::{Api, Args, Error, Result, done, object, object_or_null, objects, value};
 
 /// Each of the protection's options, and the file's attribute for it.
-const OPTIONS: &str = "AutoFilter=autoFilter DeleteColumns=deleteColumns DeleteRows=deleteRows EditObjects=objects \
-    EditScenarios=scenarios FormatCells=formatCells FormatColumns=formatColumns FormatRows=formatRows \
-    InsertColumns=insertColumns InsertHyperlinks=insertHyperlinks InsertRows=insertRows PivotTables=pivotTables Sort=sort";
+const OPTIONS: &str = "AutoFilter=autoFilter DeleteColumns=deleteColumns DeleteRows=deleteRows \
+                       EditObjects=objects EditScenarios=scenarios FormatCells=formatCells \
+                       FormatColumns=formatColumns FormatRows=formatRows \
+                       InsertColumns=insertColumns InsertHyperlinks=insertHyperlinks \
+                       InsertRows=insertRows PivotTables=pivotTables Sort=sort";
 
 fn id(book: &Workbook, sheet: usize) -> String {
     format!("{{00000000-0001-0000-{:04X}-000000000000}}", book.sheets[sheet].id)
@@ -76,7 +78,7 @@ pub fn define(api: &mut Api<Workbook>) {
         })
         .set("tabColor", |book, &sheet, args| {
             if book.is_structure_locked() {
-                return Err(crate::excel::sheet::access_denied());
+                return Err(crate::excel::worksheets::sheet::access_denied());
             }
             let properties = book.sheets[sheet].ensure("sheetPr");
             match &*args.get::<String>(0)? {
@@ -132,13 +134,13 @@ pub fn define(api: &mut Api<Workbook>) {
         })
         .write("unprotect", |book, &sheet, _| {
             let sheet = &mut book.sheets[sheet];
-            let has_password = |it: &crate::excel::element::Element| {
+            let has_password = |it: &crate::excel::file::element::Element| {
                 it.get("password").or(it.get("hashValue")).is_some()
             };
             if !sheet.is_protected()
                 || sheet.part.tree.at("sheetProtection").is_some_and(has_password)
             {
-                return Err(crate::excel::sheet::access_denied());
+                return Err(crate::excel::worksheets::sheet::access_denied());
             }
             sheet.part.tree.remove("sheetProtection");
             done()

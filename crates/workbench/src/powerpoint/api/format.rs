@@ -1,4 +1,5 @@
-//! `ShapeFill`, `ShapeLineFormat`, `ShapeFont` and `ParagraphFormat`, and the formats of a `TextFrame` and a `TableCell`.
+//! `ShapeFill`, `ShapeLineFormat`, `ShapeFont` and `ParagraphFormat`, and the formats of a
+//! `TextFrame` and a `TableCell`.
 
 use std::ops::Range;
 

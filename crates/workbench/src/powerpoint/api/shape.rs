@@ -43,7 +43,8 @@ pub fn writable(args: &Args) -> Result<String> {
     text.ok_or_else(|| Error::invalid_argument("The text holds a control character."))
 }
 
-/// Null for an empty placeholder. What one with text contains is not documented, so the profiles differ.
+/// Null for an empty placeholder. What one with text contains is not documented, so the profiles
+/// differ.
 fn contained_kind(deck: &Deck, shape: Shape) -> Option<&'static str> {
     let is_null = |holder| deck.profile == Profile::Web || deck.text(holder).is_empty();
     (!deck.text_holder(shape).is_ok_and(is_null)).then(|| deck.content_kind(shape))

@@ -7,7 +7,8 @@ use crate::powerpoint::Deck;
 use crate::powerpoint::text::Holder;
 use crate::protocol::{Api, Error, done, object, value};
 
-/// Unlike a range in Word, this is only offsets: it does not follow its text when something before it is edited.
+/// Unlike a range in Word, this is only offsets: it does not follow its text when something before
+/// it is edited.
 pub struct TextRange {
     holder: Holder,
     /// `None` is all of the text, however long that is.

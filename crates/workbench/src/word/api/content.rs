@@ -1,11 +1,12 @@
-//! What bodies, paragraphs, ranges and content controls have in common: reading, inserting and selecting.
+//! What bodies, paragraphs, ranges and content controls have in common: reading, inserting and
+//! selecting.
 
 use super::{Handle, Word, finish, node, on_handle, on_span, range};
 use crate::protocol::{Args, Reply, Result, done, value};
 use crate::word::WordDocument;
-use crate::word::insert::Location;
-use crate::word::live::Range;
-use crate::word::range::Part;
+use crate::word::editing::insert::Location;
+use crate::word::positions::live_ranges::Range;
+use crate::word::positions::range::Part;
 
 fn insert_text(doc: &mut WordDocument, handle: &Handle, args: &Args) -> Result<Reply> {
     let (text, location) = (args.get::<String>(0)?, args.get(1)?);
@@ -31,7 +32,8 @@ fn insert_ooxml(doc: &mut WordDocument, handle: &Handle, args: &Args) -> Result<
     range(doc, inserted)
 }
 
-/// As [`Handle::target`]. What replaces a body must not land in a table or a control that the body starts or ends with.
+/// As [`Handle::target`]. What replaces a body must not land in a table or a control that the body
+/// starts or ends with.
 fn prepared(
     doc: &mut WordDocument,
     handle: &Handle,

@@ -1,13 +1,15 @@
-//! `ContentControl`, its collection, and the objects of check boxes and lists, which share its element.
+//! `ContentControl`, its collection, and the objects of check boxes and lists, which share its
+//! element.
 
 use super::{Handle, Listing, Word, collection, finish, found, on_handle, on_node, on_span};
 use crate::ooxml::Node;
 use crate::protocol::{Reply, Result, done, object_or_null, value};
 use crate::word::WordDocument;
-use crate::word::insert::Location;
-use crate::word::range::Part;
+use crate::word::editing::insert::Location;
+use crate::word::positions::range::Part;
 
-/// The controls of these types in `handle`, or else in every story. Without types, those of any that is supported.
+/// The controls of these types in `handle`, or else in every story. Without types, those of any
+/// that is supported.
 fn listing(handle: Option<&Handle>, types: Option<Vec<String>>) -> Result<Reply> {
     let handle = handle.cloned();
     Listing::of(move |doc| {

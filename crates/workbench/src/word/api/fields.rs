@@ -3,8 +3,8 @@
 use super::{Handle, Listing, Word, collection, finish, node, on_handle, range};
 use crate::protocol::value;
 use crate::word::WordDocument;
-use crate::word::fields::field_type;
-use crate::word::range::Span;
+use crate::word::positions::range::Span;
+use crate::word::references::fields::field_type;
 
 pub fn define(api: &mut Word) {
     for class in ["Body", "Paragraph", "Range"] {

@@ -1,10 +1,12 @@
-//! `Font`, and the format of a `Paragraph` or a `ParagraphFormat`. Each has the handle of what it belongs to.
+//! `Font`, and the format of a `Paragraph` or a `ParagraphFormat`. Each has the handle of what it
+//! belongs to.
 
 use super::{Handle, Word, finish, on_handle, on_node};
 use crate::protocol::{Reply, Result, done, object};
-use crate::word::font::{NAMES, Owner};
-use crate::word::range::Part;
-use crate::word::{WordDocument, format};
+use crate::word::WordDocument;
+use crate::word::formatting::font::{NAMES, Owner};
+use crate::word::formatting::paragraph_format;
+use crate::word::positions::range::Part;
 
 fn owners(doc: &mut WordDocument, handle: &Handle, will_change: bool) -> Result<Vec<Owner>> {
     if handle.element(doc, "w:style").is_some() {
@@ -39,10 +41,11 @@ pub fn define(api: &mut Word) {
     });
 
     on_handle(api, "Style").get("paragraphFormat", |_, handle| object(handle.clone()));
-    let shared =
-        format::NAMES.split(' ').flat_map(|name| [("Paragraph", name), ("ParagraphFormat", name)]);
+    let shared = paragraph_format::NAMES
+        .split(' ')
+        .flat_map(|name| [("Paragraph", name), ("ParagraphFormat", name)]);
     for (class, name) in
-        shared.chain(format::SWITCHES.split(' ').map(|name| ("ParagraphFormat", name)))
+        shared.chain(paragraph_format::SWITCHES.split(' ').map(|name| ("ParagraphFormat", name)))
     {
         on_node(api, class)
             .get(name, move |doc, &owner| Ok(Reply::Value(doc.paragraph_format(owner, name))))

@@ -1,12 +1,13 @@
-//! The state of nearly every object, so that the members that several classes share are written once.
+//! The state of nearly every object, so that the members that several classes share are written
+//! once.
 
 use crate::ooxml::Node;
 use crate::protocol::{Error, Result};
 use crate::word::WordDocument;
-use crate::word::changes::Change;
-use crate::word::insert::Location;
-use crate::word::live::Range;
-use crate::word::range::{Part, Span};
+use crate::word::editing::insert::Location;
+use crate::word::positions::live_ranges::Range;
+use crate::word::positions::range::{Part, Span};
+use crate::word::reviewing::changes::Change;
 
 #[derive(Clone)]
 pub enum Handle {

@@ -9,8 +9,8 @@ use crate::ooxml::Node;
 use crate::profile::Profile;
 use crate::protocol::{Error, Result, done, value};
 use crate::word::WordDocument;
-use crate::word::lists::LEVELS;
-use crate::word::range::Span;
+use crate::word::formatting::lists::LEVELS;
+use crate::word::positions::range::Span;
 
 fn lists(doc: &WordDocument, span: Span) -> Result<Vec<Node>> {
     let mut seen = HashSet::new();

@@ -20,7 +20,7 @@ mod tables;
 use std::sync::Arc;
 
 use super::WordDocument;
-use super::range::{Part, Span};
+use super::positions::range::{Part, Span};
 use crate::ooxml::Node;
 use crate::protocol::{
     Api, Error, Members, Reply, Result, finish, object, object_or_null, objects,
@@ -70,7 +70,8 @@ fn range(doc: &WordDocument, span: Span) -> Result<Reply> {
     object(Handle::Range(doc.ranges.add(span)))
 }
 
-/// The reply of the member `name`, which gives the null object or else fails where nothing is found.
+/// The reply of the member `name`, which gives the null object or else fails where nothing is
+/// found.
 fn found(name: &str, handle: Option<Handle>) -> Result<Reply> {
     if name.ends_with("OrNullObject") {
         object_or_null(handle)

@@ -4,7 +4,7 @@ use super::{Handle, Word, found, on_handle, on_node};
 use crate::ooxml::Node;
 use crate::profile::Profile;
 use crate::protocol::{Result, done, object, objects, value};
-use crate::word::range::Part;
+use crate::word::positions::range::Part;
 use crate::word::{WordDocument, paragraphs_in};
 
 /// The paragraphs of a list, or of what has text.

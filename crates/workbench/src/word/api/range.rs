@@ -3,7 +3,7 @@
 use super::{Handle, Word, collection, finish, found, on_span, range};
 use crate::protocol::{Args, Error, Result, done, value};
 use crate::word::WordDocument;
-use crate::word::range::{Part, Span};
+use crate::word::positions::range::{Part, Span};
 
 fn other(doc: &WordDocument, args: &Args) -> Result<Span> {
     args.object::<Handle>(0)?.ok_or_else(Error::not_found)?.span(doc, Part::Whole)

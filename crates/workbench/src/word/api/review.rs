@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::{Handle, Listing, Word, collection, finish, on_handle};
 use crate::profile::Profile;
 use crate::protocol::{Error, Result, done, object, value};
-use crate::word::changes::{Change, kind};
-use crate::word::range::Part;
-use crate::word::story::is_story;
-use crate::word::{WordDocument, parts};
+use crate::word::WordDocument;
+use crate::word::file::parts;
+use crate::word::positions::range::Part;
+use crate::word::positions::story::is_story;
+use crate::word::reviewing::changes::{Change, kind};
 
 fn change(doc: &WordDocument, handle: &Handle) -> Result<Change> {
     match handle {

@@ -1,12 +1,13 @@
-//! `search` and `SearchOptions`. office.js turns a plain object of options into a new `SearchOptions` and its setters.
+//! `search` and `SearchOptions`. office.js turns a plain object of options into a new
+//! `SearchOptions` and its setters.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Handle, Listing, Word, on_handle};
 use crate::protocol::{Args, Error, Reply, Result, done, object};
 use crate::word::WordDocument;
-use crate::word::range::{Part, Span};
-use crate::word::search::Options;
+use crate::word::positions::range::{Part, Span};
+use crate::word::positions::search::Options;
 
 #[derive(Default)]
 struct SearchOptions(Mutex<Options>);

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Handle, Listing, Word, collection, finish, node, on_handle, on_node};
 use crate::protocol::{Reply, done, object, value};
-use crate::word::properties::is_on;
-use crate::word::sections::LENGTHS;
+use crate::word::formatting::properties::is_on;
+use crate::word::structure::sections::LENGTHS;
 
 /// Each `Word.SectionStart`, and the value of `w:type` for it.
 const STARTS: [(&str, &str); 5] = [

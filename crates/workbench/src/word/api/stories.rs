@@ -1,10 +1,11 @@
-//! `Body`, and the notes and text boxes that have one. A note's element is its mark, and a shape's its `wp:docPr`.
+//! `Body`, and the notes and text boxes that have one. A note's element is its mark, and a shape's
+//! its `wp:docPr`.
 
 use super::{Handle, Listing, Word, collection, finish, node, on_handle, on_node, on_span, range};
 use crate::ooxml::Node;
 use crate::protocol::{Error, Result, value};
 use crate::word::WordDocument;
-use crate::word::range::{Part, Span};
+use crate::word::positions::range::{Part, Span};
 
 fn shapes(doc: &WordDocument, span: Span) -> Result<Vec<Node>> {
     let graphics = doc.elements(span, &["drawing", "AlternateContent"])?.into_iter();

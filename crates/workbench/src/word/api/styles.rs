@@ -4,9 +4,9 @@ use super::{Handle, Word, finish, found, node, on_handle, on_node};
 use crate::ooxml::Node;
 use crate::protocol::{Error, Result, object, objects, value};
 use crate::word::WordDocument;
-use crate::word::properties::ensure;
-use crate::word::range::Part;
-use crate::word::styles::{is_custom, is_implied, kind, portable_name};
+use crate::word::formatting::properties::ensure;
+use crate::word::formatting::styles::{is_custom, is_implied, kind, portable_name};
+use crate::word::positions::range::Part;
 
 /// The file's styles, and then the latent ones.
 fn all(doc: &WordDocument) -> impl Iterator<Item = Node> {

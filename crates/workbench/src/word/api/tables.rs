@@ -3,14 +3,16 @@
 use super::{Handle, Listing, Word, collection, finish, found, node, on_handle, on_node, on_span};
 use crate::ooxml::Node;
 use crate::protocol::{Args, Error, Reply, Result, done, value};
-use crate::word::format::{alignment, points, stored_alignment};
-use crate::word::insert::Location;
-use crate::word::properties::ensure;
-use crate::word::range::Part;
-use crate::word::tables::members;
-use crate::word::{WordDocument, colors, paragraphs_in};
+use crate::word::editing::insert::Location;
+use crate::word::formatting::colors;
+use crate::word::formatting::paragraph_format::{alignment, points, stored_alignment};
+use crate::word::formatting::properties::ensure;
+use crate::word::positions::range::Part;
+use crate::word::structure::tables::members;
+use crate::word::{WordDocument, paragraphs_in};
 
-/// Each option of a table's style: its attribute of `w:tblLook`, its bit in `w:val`, and whether that means "no".
+/// Each option of a table's style: its attribute of `w:tblLook`, its bit in `w:val`, and whether
+/// that means "no".
 const LOOKS: [(&str, &str, u32, bool); 5] = [
     ("styleTotalRow", "w:lastRow", 0x40, false),
     ("styleFirstColumn", "w:firstColumn", 0x80, false),
