@@ -34,13 +34,14 @@ pub fn slide_png(presentation: &[u8], width: u32, height: u32) -> Result<Vec<u8>
 
 fn convert(file: &[u8], from: &str, to: &str, filter: &str) -> Result<Vec<u8>> {
     let folder = Scratch::create().context("cannot make a folder for LibreOffice")?;
-    let (input, log) = (folder.0.join(format!("document.{from}")), folder.0.join("log"));
+    let input = folder.path.join(format!("document.{from}"));
+    let log = folder.path.join("log");
     std::fs::write(&input, file)?;
     let mut command = Command::new(program());
-    command.arg(format!("-env:UserInstallation={}", file_url(&folder.0.join("profile"))));
+    command.arg(format!("-env:UserInstallation={}", file_url(&folder.path.join("profile"))));
     command
         .args(["--headless", "--norestore", "--convert-to", filter, "--outdir"])
-        .arg(&folder.0)
+        .arg(&folder.path)
         .arg(&input);
     let started =
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log)?).spawn();
@@ -73,30 +74,35 @@ fn finish(mut child: Child) -> Result<()> {
 
 fn file_url(path: &Path) -> String {
     let path = path.to_string_lossy().replace('\\', "/");
-    let spell = |byte: u8| match byte.is_ascii_alphanumeric() || b"/:.-_".contains(&byte) {
-        true => char::from(byte).to_string(),
-        false => format!("%{byte:02X}"),
+    let spell = |byte: u8| {
+        if byte.is_ascii_alphanumeric() || b"/:.-_".contains(&byte) {
+            char::from(byte).to_string()
+        } else {
+            format!("%{byte:02X}")
+        }
     };
     format!("file:///{}", path.trim_start_matches('/').bytes().map(spell).collect::<String>())
 }
 
 /// A new temporary folder, which is removed with its contents.
-struct Scratch(PathBuf);
+struct Scratch {
+    path: PathBuf,
+}
 
 impl Scratch {
     fn create() -> Result<Self> {
         static COUNT: AtomicU32 = AtomicU32::new(0);
-        let (count, now) =
-            (COUNT.fetch_add(1, Ordering::Relaxed), SystemTime::now().duration_since(UNIX_EPOCH)?);
+        let count = COUNT.fetch_add(1, Ordering::Relaxed);
+        let now = SystemTime::now().duration_since(UNIX_EPOCH)?;
         let name = format!("workbench-{}-{count}-{}", std::process::id(), now.subsec_nanos());
         let path = std::path::absolute(std::env::temp_dir().join(name))?;
         std::fs::create_dir(&path)?;
-        Ok(Self(path))
+        Ok(Self { path })
     }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        std::fs::remove_dir_all(&self.0).ok();
+        std::fs::remove_dir_all(&self.path).ok();
     }
 }

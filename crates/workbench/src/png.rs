@@ -26,9 +26,9 @@ impl Canvas {
 
     pub fn paint(&mut self, across: Range<usize>, down: Range<usize>, color: Rgb) {
         let rows = self.rows.get_mut(down).unwrap_or_default();
-        rows.iter_mut()
-            .filter_map(|row| row.get_mut(across.clone()))
-            .for_each(|pixels| pixels.fill(color));
+        for pixels in rows.iter_mut().filter_map(|row| row.get_mut(across.clone())) {
+            pixels.fill(color);
+        }
     }
 
     pub fn encode(&self) -> Result<Vec<u8>> {

@@ -34,17 +34,24 @@ impl Profile {
             Self::Ltsc2021 => ("1.14", "1.3", None, "1.2"),
         };
         let old = self == Self::Ltsc2021;
-        [
-            ("ExcelApi", (app == "Excel").then_some(excel)),
-            ("WordApi", (app == "Word").then_some(word)),
-            ("WordApiDesktop", word_desktop.filter(|_| app == "Word")),
-            ("PowerPointApi", (app == "PowerPoint").then_some(powerpoint)),
-            ("SharedRuntime", (!old || app != "Word").then_some("1.1")),
-            ("KeyboardShortcuts", (!old).then_some("1.1")),
-        ]
-        .into_iter()
-        .filter_map(|(set, version)| Some((set, version?)))
-        .collect()
+        let mut sets = match app {
+            "Excel" => vec![("ExcelApi", excel)],
+            "Word" => vec![("WordApi", word)],
+            "PowerPoint" => vec![("PowerPointApi", powerpoint)],
+            _ => Vec::new(),
+        };
+        if app == "Word"
+            && let Some(version) = word_desktop
+        {
+            sets.push(("WordApiDesktop", version));
+        }
+        if !old || app != "Word" {
+            sets.push(("SharedRuntime", "1.1"));
+        }
+        if !old {
+            sets.push(("KeyboardShortcuts", "1.1"));
+        }
+        sets
     }
 
     /// What `Office.context.platform` reads.

@@ -34,7 +34,7 @@ use worksheets::sheet::Sheet;
 use worksheets::tabs::Tab;
 
 /// The most bytes that Excel on the web takes in a request or gives in a response.
-const WEB_PAYLOAD_LIMIT: usize = 5 << 20;
+const MAX_WEB_PAYLOAD_BYTES: usize = 5 << 20;
 
 pub struct Workbook {
     opened: open::Opened,
@@ -114,7 +114,7 @@ impl Document for Workbook {
     }
 
     fn payload_limit(&self) -> Option<usize> {
-        (self.profile == Profile::Web).then_some(WEB_PAYLOAD_LIMIT)
+        if self.profile == Profile::Web { Some(MAX_WEB_PAYLOAD_BYTES) } else { None }
     }
 
     /// OfficeDev/office-js#5950
@@ -164,20 +164,19 @@ impl Document for Workbook {
     fn lacks(&self) -> Vec<&'static str> {
         let has_pivots = self.pivots.iter().any(|pivot| pivot.parts.is_none());
         let has_slicers = self.live_slicers().any(|slicer| slicer.source != slicers::Source::File);
-        let is_spoilt =
-            |it: usize| self.sheets[it].has_odd_cells && self.has_changed(it, &self.sheet_part(it));
-        let objects = [
-            (has_pivots, "new and changed pivot tables, but for their cells"),
-            (has_slicers, "new slicers"),
-            (
-                self.order().into_iter().any(is_spoilt),
-                "the data tables and pictures in the cells of an edited sheet",
-            ),
-        ];
-        self.unsaved
-            .iter()
-            .copied()
-            .chain(objects.into_iter().filter_map(|(has, what)| has.then_some(what)))
-            .collect()
+        let is_spoilt = |sheet: usize| {
+            self.sheets[sheet].has_odd_cells && self.has_changed(sheet, &self.sheet_part(sheet))
+        };
+        let mut lacking = Vec::from_iter(self.unsaved.iter().copied());
+        if has_pivots {
+            lacking.push("new and changed pivot tables, but for their cells");
+        }
+        if has_slicers {
+            lacking.push("new slicers");
+        }
+        if self.order().into_iter().any(is_spoilt) {
+            lacking.push("the data tables and pictures in the cells of an edited sheet");
+        }
+        lacking
     }
 }

@@ -19,9 +19,9 @@ impl Choices {
 
     /// Office's name for what the file has. The first is the default.
     pub fn name(self, stored: Option<&str>) -> &'static str {
-        let found = self
-            .pairs()
-            .find(|(_, it)| stored.is_some_and(|stored| it.eq_ignore_ascii_case(stored)));
+        let found = self.pairs().find(|(_, spelling)| {
+            stored.is_some_and(|stored| spelling.eq_ignore_ascii_case(stored))
+        });
         found.or(self.pairs().next()).unwrap_or_default().0
     }
 
@@ -58,7 +58,7 @@ pub fn fields<'a>(record: &'a Value, keys: &'a str) -> Result<Vec<(&'a str, &'a 
     }
     Ok(keys
         .split(' ')
-        .filter_map(|key| Some((key, map.get(key).filter(|it| !it.is_null())?)))
+        .filter_map(|key| Some((key, map.get(key).filter(|field| !field.is_null())?)))
         .collect())
 }
 
@@ -71,9 +71,9 @@ pub fn within(value: &Value, least: f64, most: f64) -> Result<f64> {
 
 /// Text that goes into an attribute or an element as it is.
 pub fn plain_text(value: &Value, longest: usize) -> Result<&str> {
-    let text = value
-        .as_str()
-        .filter(|it| it.chars().all(is_xml_character) && it.encode_utf16().count() <= longest);
+    let text = value.as_str().filter(|text| {
+        text.chars().all(is_xml_character) && text.encode_utf16().count() <= longest
+    });
     text.ok_or_else(|| {
         Error::invalid_argument(format!(
             "A text of up to {longest} printable characters is needed."

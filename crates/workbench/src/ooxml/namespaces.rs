@@ -14,21 +14,21 @@ impl Xml {
     }
 
     fn declare_as(&mut self, root: Node, wanted: &str, namespace: NamespaceId) {
-        if self.0.prefix_for_namespace(root, namespace).is_some() {
+        if self.xot.prefix_for_namespace(root, namespace).is_some() {
             return;
         }
         let is_free = |name: &String| {
             !name.is_empty()
                 && self
-                    .0
+                    .xot
                     .prefix(name)
-                    .is_none_or(|it| self.0.namespace_for_prefix(root, it).is_none())
+                    .is_none_or(|prefix| self.xot.namespace_for_prefix(root, prefix).is_none())
         };
         let mut names =
             [wanted.to_owned()].into_iter().chain((1..).map(|number| format!("ns{number}")));
         let name = names.find(is_free).unwrap_or_default();
-        let prefix = self.0.add_prefix(&name);
-        self.0.set_namespace(root, prefix, namespace);
+        let prefix = self.xot.add_prefix(&name);
+        self.xot.set_namespace(root, prefix, namespace);
         // Older versions of Word refuse a file unless they are told to ignore what is newer than
         // they are.
         if wanted.starts_with("w1") || wanted == "wp14" {
@@ -44,29 +44,28 @@ impl Xml {
     pub fn copy_for(&mut self, root: Node, node: Node) -> Node {
         let mut used = HashSet::new();
         for element in self.descendants(node) {
-            let attributes = self.0.attributes(element);
+            let attributes = self.xot.attributes(element);
             used.extend(
                 attributes
                     .keys()
-                    .chain([self.0.get_element_name(element)])
-                    .map(|it| self.0.namespace_for_name(it)),
+                    .chain([self.xot.get_element_name(element)])
+                    .map(|name| self.xot.namespace_for_name(name)),
             );
             let required = self.attribute(element, "Requires").unwrap_or_default().split(' ');
-            used.extend(
-                required.filter_map(|prefix| {
-                    self.0.namespace_for_prefix(element, self.0.prefix(prefix)?)
-                }),
-            );
+            used.extend(required.filter_map(|prefix| {
+                self.xot.namespace_for_prefix(element, self.xot.prefix(prefix)?)
+            }));
         }
         // Those that are declared inside count too, as an element may be moved away from its
         // declaration.
-        let inner = self.descendants(node).flat_map(|element| self.0.namespaces(element).to_vec());
-        let declared = self.0.namespaces_in_scope(node).chain(inner);
+        let inner =
+            self.descendants(node).flat_map(|element| self.xot.namespaces(element).to_vec());
+        let declared = self.xot.namespaces_in_scope(node).chain(inner);
         for (prefix, namespace) in
             Vec::from_iter(declared.filter(|(_, namespace)| used.contains(namespace)))
         {
-            let prefix = self.0.prefix_str(prefix).to_owned();
-            if prefix != "xml" && namespace != self.0.no_namespace() {
+            let prefix = self.xot.prefix_str(prefix).to_owned();
+            if prefix != "xml" && namespace != self.xot.no_namespace() {
                 self.declare_as(root, &prefix, namespace);
             }
         }
@@ -75,23 +74,29 @@ impl Xml {
 
     /// Moves what is in the namespace of `root` into the one that Office has for `prefix`.
     pub fn move_to_namespace(&mut self, root: Node, prefix: &str) {
-        let (old, new) =
-            (self.0.namespace_for_name(self.0.get_element_name(root)), self.namespace(prefix));
-        let Some(declared) = self.0.prefix_for_namespace(root, old).filter(|_| old != new) else {
+        let old = self.xot.namespace_for_name(self.xot.get_element_name(root));
+        let new = self.namespace(prefix);
+        if old == new {
+            return;
+        }
+        let Some(declared) = self.xot.prefix_for_namespace(root, old) else {
             return;
         };
-        self.0.set_namespace(root, declared, new);
+        self.xot.set_namespace(root, declared, new);
         for element in Vec::from_iter(self.descendants(root)) {
             let moved = |xml: &Self, name| {
-                (xml.0.namespace_for_name(name) == old)
-                    .then(|| format!("{prefix}:{}", xml.0.local_name_str(name)))
+                if xml.xot.namespace_for_name(name) == old {
+                    Some(format!("{prefix}:{}", xml.xot.local_name_str(name)))
+                } else {
+                    None
+                }
             };
-            moved(self, self.0.get_element_name(element))
-                .into_iter()
-                .for_each(|name| self.rename(element, &name));
-            for (name, value) in self.0.attributes(element).to_vec() {
+            if let Some(name) = moved(self, self.xot.get_element_name(element)) {
+                self.rename(element, &name);
+            }
+            for (name, value) in self.xot.attributes(element).to_vec() {
                 if let Some(new) = moved(self, name) {
-                    self.0.remove_attribute(element, name);
+                    self.xot.remove_attribute(element, name);
                     self.set_attribute(element, &new, &value);
                 }
             }
@@ -100,7 +105,7 @@ impl Xml {
 
     /// Takes a declaration off an element whose future root has it.
     pub fn undeclare(&mut self, node: Node, prefix: &str) {
-        let prefix = self.0.add_prefix(prefix);
-        self.0.remove_namespace(node, prefix);
+        let prefix = self.xot.add_prefix(prefix);
+        self.xot.remove_namespace(node, prefix);
     }
 }

@@ -55,8 +55,8 @@ impl Package {
         let mut parts = HashMap::new();
         for index in 0..archive.len() {
             let mut entry = archive.by_index(index).context("the zip package is corrupt")?;
-            let (name, mut bytes) =
-                (String::from_utf8_lossy(entry.name_raw()).into_owned(), Vec::new());
+            let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+            let mut bytes = Vec::new();
             entry.read_to_end(&mut bytes).with_context(|| format!("the part {name} is corrupt"))?;
             parts.insert(name.to_lowercase(), bytes);
         }
@@ -83,9 +83,11 @@ impl Package {
     /// A part as it is now.
     pub fn bytes(&self, part: &str) -> Result<Vec<u8>> {
         let key = part.to_lowercase();
-        match self.trees.get(&key).filter(|_| self.touched.contains(&key)) {
-            Some(root) => Ok(format!("{DECLARATION}{}", self.xml.serialize(*root)?).into_bytes()),
-            None => {
+        match self.trees.get(&key) {
+            Some(root) if self.touched.contains(&key) => {
+                Ok(format!("{DECLARATION}{}", self.xml.serialize(*root)?).into_bytes())
+            }
+            _ => {
                 self.parts.get(&key).cloned().with_context(|| format!("the part {part} is missing"))
             }
         }
@@ -149,7 +151,10 @@ impl Package {
     /// The parts of one kind that `part` points to.
     pub fn all_related(&mut self, part: &str, kind: &str) -> Result<Vec<String>> {
         let all = self.relationships(part)?.into_iter();
-        Ok(all.filter(|it| it.kind() == kind && self.has(&it.target)).map(|it| it.target).collect())
+        Ok(all
+            .filter(|link| link.kind() == kind && self.has(&link.target))
+            .map(|link| link.target)
+            .collect())
     }
 
     pub fn related(&mut self, part: &str, kind: &str) -> Result<Option<String>> {
@@ -164,7 +169,9 @@ impl Package {
         let root = self.tree(CONTENT_TYPES)?;
         let find = |key, wanted: &str| {
             let matches = |node: &Node| {
-                self.xml.attribute(*node, key).is_some_and(|it| it.eq_ignore_ascii_case(wanted))
+                self.xml
+                    .attribute(*node, key)
+                    .is_some_and(|value| value.eq_ignore_ascii_case(wanted))
             };
             self.xml.attribute(self.xml.children(root).find(matches)?, "ContentType")
         };
@@ -209,7 +216,7 @@ impl Package {
             self.create(&list, &relationships_xml(source, &[]));
         }
         let taken: HashSet<String> =
-            self.relationships(source)?.into_iter().map(|it| it.id).collect();
+            self.relationships(source)?.into_iter().map(|link| link.id).collect();
         let id = (1..)
             .map(|number| format!("rId{number}"))
             .find(|id| !taken.contains(id))
@@ -232,10 +239,11 @@ impl Package {
     /// Removes the parts of one kind that `source` points to.
     pub fn remove(&mut self, source: &str, kind: &str) -> Result<()> {
         for Relationship { id, target, .. } in
-            self.relationships(source)?.into_iter().filter(|it| it.kind() == kind)
+            self.relationships(source)?.into_iter().filter(|link| link.kind() == kind)
         {
             self.parts.remove(&target.to_lowercase());
-            let (relationships, name) = (relationships_part(source), format!("/{target}"));
+            let relationships = relationships_part(source);
+            let name = format!("/{target}");
             for (list, key, value) in
                 [(relationships.as_str(), "Id", id), (CONTENT_TYPES, "PartName", name)]
             {

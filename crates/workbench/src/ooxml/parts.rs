@@ -46,8 +46,9 @@ impl Package {
     /// Removes a relationship, and the elements of `source` that use it.
     pub fn unlink(&mut self, source: &str, id: &str) -> Result<()> {
         let list = relationships_part(source);
-        let (root, entries) = (self.tree(source)?, self.tree(&list)?);
-        self.xml.detach_all(root, |xml, node| xml.relationship_ids(node).any(|it| it == id));
+        let root = self.tree(source)?;
+        let entries = self.tree(&list)?;
+        self.xml.detach_all(root, |xml, node| xml.relationship_ids(node).any(|used| used == id));
         self.xml.detach_all(entries, |xml, entry| xml.attribute(entry, "Id") == Some(id));
         self.touch(source);
         self.touch(&list);
@@ -56,11 +57,14 @@ impl Package {
 
     /// The parts that relationships lead to from the package's root, in lower case.
     pub fn reachable(&mut self) -> Result<HashSet<String>> {
-        let (mut waiting, mut seen) = (vec![String::new()], HashSet::new());
+        let mut waiting = vec![String::new()];
+        let mut seen = HashSet::new();
         while let Some(part) = waiting.pop() {
-            let targets = self.relationships(&part)?.into_iter().filter(|it| !it.external);
+            let targets = self.relationships(&part)?.into_iter().filter(|link| !link.external);
             waiting.extend(
-                targets.map(|it| it.target.to_lowercase()).filter(|it| seen.insert(it.clone())),
+                targets
+                    .map(|link| link.target.to_lowercase())
+                    .filter(|target| seen.insert(target.clone())),
             );
         }
         Ok(seen)
@@ -68,7 +72,8 @@ impl Package {
 
     /// Removes those of `parts` that can no longer be reached.
     pub fn prune(&mut self, parts: &HashSet<String>) -> Result<()> {
-        let (kept, types) = (self.reachable()?, self.tree(CONTENT_TYPES)?);
+        let kept = self.reachable()?;
+        let types = self.tree(CONTENT_TYPES)?;
         for part in parts.difference(&kept) {
             for name in [part.clone(), relationships_part(part)] {
                 self.parts.remove(&name);
@@ -76,7 +81,8 @@ impl Package {
                 self.added.retain(|added| added.to_lowercase() != name);
                 let declared = format!("/{name}");
                 self.xml.detach_all(types, |xml, entry| {
-                    xml.attribute(entry, "PartName").is_some_and(|it| it.to_lowercase() == declared)
+                    xml.attribute(entry, "PartName")
+                        .is_some_and(|name| name.to_lowercase() == declared)
                 });
                 self.removed.insert(name);
             }

@@ -28,7 +28,9 @@ const NAMESPACES: &[(&str, &str)] = &[
 
 /// Holds every tree of one package. A node that is detached stays valid, so a stale handle cannot
 /// reach another's.
-pub struct Xml(pub(super) Xot);
+pub struct Xml {
+    pub(super) xot: Xot,
+}
 
 /// xot refuses only impossible moves, such as a node into itself.
 const VALID_MOVE: &str = "an element is moved within a tree of elements";
@@ -37,7 +39,7 @@ impl Default for Xml {
     fn default() -> Self {
         let mut xot = Xot::new();
         xot.set_text_consolidation(false);
-        Self(xot)
+        Self { xot }
     }
 }
 
@@ -45,25 +47,26 @@ impl Xml {
     /// Returns the root element.
     pub fn parse(&mut self, bytes: &[u8]) -> Result<Node> {
         let document = match std::str::from_utf8(bytes) {
-            Ok(text) => self.0.parse(text.trim_start_matches('\u{feff}'))?,
+            Ok(text) => self.xot.parse(text.trim_start_matches('\u{feff}'))?,
             Err(_) if bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]) => {
-                self.0.parse_bytes(bytes)?
+                self.xot.parse_bytes(bytes)?
             }
             Err(error) => return Err(error.into()),
         };
-        Ok(self.0.document_element(document)?)
+        Ok(self.xot.document_element(document)?)
     }
 
     /// Writes `root` without a declaration.
     pub fn serialize(&self, root: Node) -> Result<String> {
         // xot leaves line ends and tabs bare in attribute values, where the next reader would turn
         // them into spaces.
-        let written = self.0.to_string(root)?;
+        let written = self.xot.to_string(root)?;
         if !written.contains(['\n', '\r', '\t']) {
             return Ok(written);
         }
-        let (mut text, mut in_tag, mut in_value) =
-            (String::with_capacity(written.len()), false, false);
+        let mut text = String::with_capacity(written.len());
+        let mut in_tag = false;
+        let mut in_value = false;
         for (index, character) in written.char_indices() {
             match character {
                 '<' => in_tag = !written[index..].starts_with("<!--"),
@@ -81,7 +84,7 @@ impl Xml {
     }
 
     fn split(&self, name: NameId) -> (&'static str, &str) {
-        let (local, uri) = self.0.name_ns_str(name);
+        let (local, uri) = self.xot.name_ns_str(name);
         (
             NAMESPACES.iter().find(|(_, known)| *known == uri).map_or("?", |(prefix, _)| prefix),
             local,
@@ -89,7 +92,7 @@ impl Xml {
     }
 
     fn matches(&self, id: NameId, name: &str) -> bool {
-        name.ends_with(self.0.local_name_str(id))
+        name.ends_with(self.xot.local_name_str(id))
             && self.split(id) == name.split_once(':').unwrap_or(("", name))
     }
 
@@ -98,27 +101,36 @@ impl Xml {
             .iter()
             .find(|(known, _)| *known == prefix)
             .expect("the prefix is in NAMESPACES");
-        self.0.add_namespace(uri)
+        self.xot.add_namespace(uri)
     }
 
     fn intern(&mut self, name: &str) -> NameId {
         let (prefix, local) = name.split_once(':').unwrap_or(("", name));
         let namespace = self.namespace(prefix);
-        self.0.add_name_ns(local, namespace)
+        self.xot.add_name_ns(local, namespace)
     }
 
     /// An element's prefix and local name.
     pub fn tag(&self, node: Node) -> (&'static str, &str) {
-        self.0.element(node).map_or(("", ""), |element| self.split(element.name()))
+        self.xot.element(node).map_or(("", ""), |element| self.split(element.name()))
     }
 
+    pub fn prefix(&self, node: Node) -> &'static str {
+        let (prefix, _) = self.tag(node);
+        prefix
+    }
+
+    pub fn local_name(&self, node: Node) -> &str {
+        let (_, name) = self.tag(node);
+        name
+    }
     pub fn is(&self, node: Node, name: &str) -> bool {
-        self.0.element(node).is_some_and(|element| self.matches(element.name(), name))
+        self.xot.element(node).is_some_and(|element| self.matches(element.name(), name))
     }
 
     pub fn attribute(&self, node: Node, name: &str) -> Option<&str> {
         let mut attributes =
-            self.0.attribute_nodes(node).filter_map(|node| self.0.attribute_node(node));
+            self.xot.attribute_nodes(node).filter_map(|node| self.xot.attribute_node(node));
         attributes
             .find(|attribute| self.matches(attribute.name(), name))
             .map(|attribute| attribute.value())
@@ -141,50 +153,59 @@ impl Xml {
     /// The relationship ids that `node` itself uses (`r:id`, `r:embed` and the like).
     pub fn relationship_ids(&self, node: Node) -> impl Iterator<Item = &str> {
         let attributes =
-            self.0.attribute_nodes(node).filter_map(|node| self.0.attribute_node(node));
+            self.xot.attribute_nodes(node).filter_map(|node| self.xot.attribute_node(node));
         attributes
-            .filter(|attribute| self.split(attribute.name()).0 == "r")
+            .filter(|attribute| matches!(self.split(attribute.name()), ("r", _)))
             .map(|attribute| attribute.value())
     }
 
     /// The same, each after the name of its attribute.
     pub fn relationship_attributes(&self, node: Node) -> Vec<(String, String)> {
         let attributes =
-            self.0.attribute_nodes(node).filter_map(|node| self.0.attribute_node(node));
-        let own = attributes.filter(|attribute| self.split(attribute.name()).0 == "r");
-        own.map(|it| (format!("r:{}", self.split(it.name()).1), it.value().to_owned())).collect()
+            self.xot.attribute_nodes(node).filter_map(|node| self.xot.attribute_node(node));
+        let own = attributes.filter(|attribute| matches!(self.split(attribute.name()), ("r", _)));
+        own.map(|attribute| {
+            let (_, name) = self.split(attribute.name());
+            (format!("r:{name}"), attribute.value().to_owned())
+        })
+        .collect()
     }
 
     pub fn text(&self, node: Node) -> String {
-        self.0.string_value(node)
+        self.xot.string_value(node)
     }
 
     pub fn parent(&self, node: Node) -> Option<Node> {
-        self.0.parent(node)
+        self.xot.parent(node)
     }
 
     /// `node` first, and its root last.
     pub fn ancestors(&self, node: Node) -> impl Iterator<Item = Node> {
-        self.0.ancestors(node)
+        self.xot.ancestors(node)
     }
 
     pub fn children(&self, node: Node) -> impl Iterator<Item = Node> {
-        self.0.children(node).filter(|child| self.0.is_element(*child))
+        self.xot.children(node).filter(|child| self.xot.is_element(*child))
     }
 
     /// The outermost element that holds `node`.
     pub fn root(&self, node: Node) -> Node {
-        self.0.ancestors(node).filter(|it| self.0.is_element(*it)).last().unwrap_or(node)
+        self.xot
+            .ancestors(node)
+            .filter(|ancestor| self.xot.is_element(*ancestor))
+            .last()
+            .unwrap_or(node)
     }
 
     pub fn children_reversed(&self, node: Node) -> impl Iterator<Item = Node> {
-        let all =
-            std::iter::successors(self.0.last_child(node), |node| self.0.previous_sibling(*node));
-        all.filter(|node| self.0.is_element(*node))
+        let all = std::iter::successors(self.xot.last_child(node), |node| {
+            self.xot.previous_sibling(*node)
+        });
+        all.filter(|node| self.xot.is_element(*node))
     }
 
     pub fn children_named(&self, node: Node, name: &str) -> impl Iterator<Item = Node> {
-        self.0.children(node).filter(move |child| self.is(*child, name))
+        self.xot.children(node).filter(move |child| self.is(*child, name))
     }
 
     pub fn child(&self, node: Node, name: &str) -> Option<Node> {
@@ -197,31 +218,31 @@ impl Xml {
 
     /// `node` and the elements below it, in document order.
     pub fn descendants(&self, node: Node) -> impl Iterator<Item = Node> {
-        self.0.descendants(node).filter(|node| self.0.is_element(*node))
+        self.xot.descendants(node).filter(|node| self.xot.is_element(*node))
     }
 
     pub fn find(&self, node: Node, name: &str) -> Option<Node> {
-        self.0.descendants(node).find(|node| self.is(*node, name))
+        self.xot.descendants(node).find(|node| self.is(*node, name))
     }
 
     /// The sibling elements after `node`.
     pub fn following(&self, node: Node) -> impl Iterator<Item = Node> {
         let siblings =
-            std::iter::successors(self.0.next_sibling(node), |node| self.0.next_sibling(*node));
-        siblings.filter(|node| self.0.is_element(*node))
+            std::iter::successors(self.xot.next_sibling(node), |node| self.xot.next_sibling(*node));
+        siblings.filter(|node| self.xot.is_element(*node))
     }
 
     /// The sibling elements before `node`, the nearest first.
     pub fn preceding(&self, node: Node) -> impl Iterator<Item = Node> {
-        let siblings = std::iter::successors(self.0.previous_sibling(node), |node| {
-            self.0.previous_sibling(*node)
+        let siblings = std::iter::successors(self.xot.previous_sibling(node), |node| {
+            self.xot.previous_sibling(*node)
         });
-        siblings.filter(|node| self.0.is_element(*node))
+        siblings.filter(|node| self.xot.is_element(*node))
     }
 
     pub fn element(&mut self, name: &str, attributes: &[(&str, &str)]) -> Node {
         let name = self.intern(name);
-        let node = self.0.new_element(name);
+        let node = self.xot.new_element(name);
         for (name, value) in attributes {
             self.set_attribute(node, name, value);
         }
@@ -240,59 +261,59 @@ impl Xml {
 
     pub fn set_attribute(&mut self, node: Node, name: &str, value: &str) {
         let name = self.intern(name);
-        self.0.set_attribute(node, name, value);
+        self.xot.set_attribute(node, name, value);
     }
 
     pub fn remove_attribute(&mut self, node: Node, name: &str) {
         let name = self.intern(name);
-        self.0.remove_attribute(node, name);
+        self.xot.remove_attribute(node, name);
     }
 
     pub fn rename(&mut self, node: Node, name: &str) {
         let name = self.intern(name);
-        self.0.set_element_name(node, name);
+        self.xot.set_element_name(node, name);
     }
 
     pub fn set_text(&mut self, node: Node, text: &str) {
-        for child in self.0.children(node).collect::<Vec<_>>() {
+        for child in self.xot.children(node).collect::<Vec<_>>() {
             self.detach(child);
         }
-        self.0.append_text(node, text).expect(VALID_MOVE);
+        self.xot.append_text(node, text).expect(VALID_MOVE);
     }
 
     pub fn copy(&mut self, node: Node) -> Node {
-        self.0.clone_node(node)
+        self.xot.clone_node(node)
     }
 
     /// Copies an element with its attributes and namespace declarations, but without its children.
     pub fn copy_empty(&mut self, node: Node) -> Node {
-        let copy = self.0.new_element(self.0.get_element_name(node));
-        for (prefix, namespace) in self.0.namespaces(node).to_vec() {
-            self.0.set_namespace(copy, prefix, namespace);
+        let copy = self.xot.new_element(self.xot.get_element_name(node));
+        for (prefix, namespace) in self.xot.namespaces(node).to_vec() {
+            self.xot.set_namespace(copy, prefix, namespace);
         }
-        for (name, value) in self.0.attributes(node).to_vec() {
-            self.0.set_attribute(copy, name, value);
+        for (name, value) in self.xot.attributes(node).to_vec() {
+            self.xot.set_attribute(copy, name, value);
         }
         copy
     }
 
     pub fn append(&mut self, parent: Node, child: Node) {
-        self.0.append(parent, child).expect(VALID_MOVE);
+        self.xot.append(parent, child).expect(VALID_MOVE);
     }
 
     pub fn prepend(&mut self, parent: Node, child: Node) {
-        match self.0.first_child(parent) {
+        match self.xot.first_child(parent) {
             Some(first) => self.insert_before(first, child),
             None => self.append(parent, child),
         }
     }
 
     pub fn insert_before(&mut self, sibling: Node, node: Node) {
-        self.0.insert_before(sibling, node).expect(VALID_MOVE);
+        self.xot.insert_before(sibling, node).expect(VALID_MOVE);
     }
 
     pub fn insert_after(&mut self, sibling: Node, node: Node) {
-        self.0.insert_after(sibling, node).expect(VALID_MOVE);
+        self.xot.insert_after(sibling, node).expect(VALID_MOVE);
     }
 
     /// Puts `wrapper` in the place of `node`, and `node` into it.
@@ -317,7 +338,7 @@ impl Xml {
     }
 
     pub fn detach(&mut self, node: Node) {
-        self.0.detach(node).expect(VALID_MOVE);
+        self.xot.detach(node).expect(VALID_MOVE);
     }
 
     /// Detaches each element below `root` that `unwanted` picks.
@@ -331,7 +352,7 @@ impl Xml {
 
     /// Frees a temporary tree. Nothing may hold one of its nodes.
     pub fn free(&mut self, root: Node) {
-        self.0.remove(root).expect(VALID_MOVE);
+        self.xot.remove(root).expect(VALID_MOVE);
     }
 }
 
@@ -340,5 +361,6 @@ pub fn escape(text: &str) -> String {
 }
 
 pub fn is_xml_character(character: char) -> bool {
-    !matches!(character, '\0'..='\u{8}' | '\u{b}' | '\u{c}' | '\u{e}'..='\u{1f}' | '\u{fffe}' | '\u{ffff}')
+    let is_control = matches!(character, '\0'..='\u{8}' | '\u{b}' | '\u{c}' | '\u{e}'..='\u{1f}');
+    !is_control && !matches!(character, '\u{fffe}' | '\u{ffff}')
 }

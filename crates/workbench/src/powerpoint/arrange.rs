@@ -15,7 +15,7 @@ impl Deck {
         let stack = self.shapes(shape.slide);
         let at = stack
             .iter()
-            .position(|it| *it == shape)
+            .position(|other| *other == shape)
             .ok_or_else(|| Error::lacks("stacking a shape in a group"))?;
         let to = match position {
             "BringToFront" => stack.len() - 1,
@@ -23,7 +23,8 @@ impl Deck {
             "SendBackward" => at.saturating_sub(1),
             _ => 0,
         };
-        let (own, other) = (self.outermost(shape), self.outermost(stack[to]));
+        let own = self.outermost(shape);
+        let other = self.outermost(stack[to]);
         let xml = self.editing(shape)?;
         if to != at {
             xml.detach(own);
@@ -37,13 +38,14 @@ impl Deck {
         let members = Vec::from_iter(
             self.shapes(slide)
                 .into_iter()
-                .filter(|it| ids.iter().any(|id| id == self.label(*it, "id"))),
+                .filter(|shape| ids.iter().any(|id| id == self.label(*shape, "id"))),
         );
-        let is_fit = |it: &Shape| !matches!(self.kind(*it), "Placeholder" | "Table");
+        let is_fit = |shape: &Shape| !matches!(self.kind(*shape), "Placeholder" | "Table");
         if members.len() != ids.len() || members.len() < 2 || !members.iter().all(is_fit) {
             return Err(Error::invalid_argument("These shapes cannot be grouped."));
         }
-        let frame = around(members.iter().map(|it| (self.frame(*it), self.rotation(*it))));
+        let frame =
+            around(members.iter().map(|member| (self.frame(*member), self.rotation(*member))));
         let content =
             "<p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr><a:xfrm/></p:grpSpPr></p:grpSp>";
         let group = self.add_shape(
@@ -52,8 +54,8 @@ impl Deck {
             &|label| format!("<p:grpSp><p:nvGrpSpPr>{label}{content}"),
             frame,
         )?;
-        let (nodes, xml) =
-            (Vec::from_iter(members.iter().map(|it| self.outermost(*it))), &mut self.package.xml);
+        let nodes = Vec::from_iter(members.iter().map(|member| self.outermost(*member)));
+        let xml = &mut self.package.xml;
         write_box(
             xml,
             transform(xml, group.node).context("the group has no box")?,
@@ -74,14 +76,13 @@ impl Deck {
             return Err(Error::lacks("ungrouping a group in a group"));
         }
         let members = self.members(group).unwrap_or_default();
-        let placed = Vec::from_iter(
-            members
-                .iter()
-                .map(|it| (it.node, self.outermost(*it), self.frame(*it), self.rotation(*it))),
-        );
-        let (turn, xml) = (self.rotation(group), self.editing(group)?);
+        let placed = Vec::from_iter(members.iter().map(|member| {
+            (member.node, self.outermost(*member), self.frame(*member), self.rotation(*member))
+        }));
+        let turn = self.rotation(group);
+        let xml = self.editing(group)?;
         let flips = ["flipH", "flipV"].map(|name| {
-            (name, transform(xml, group.node).and_then(|it| xml.flag(it, name)) == Some(true))
+            (name, transform(xml, group.node).and_then(|own| xml.flag(own, name)) == Some(true))
         });
         for (node, outermost, frame, rotation) in placed {
             write_frame(xml, node, frame)?;
@@ -96,7 +97,7 @@ impl Deck {
                     &(rotation * ANGLE_UNITS_A_DEGREE).round().to_string(),
                 );
             }
-            for (name, _) in flips.iter().filter(|it| it.1) {
+            for (name, _) in flips.iter().filter(|(_, is_flipped)| *is_flipped) {
                 xml.set_attribute(
                     own,
                     name,
@@ -113,24 +114,28 @@ impl Deck {
     /// the same.
     pub(super) fn apply_layout(&mut self, slide: usize, layout: &Page) -> Result<()> {
         self.place_of(slide)?;
+        let master = self
+            .masters
+            .iter()
+            .find(|master| master.layouts.iter().any(|other| other.root == layout.root));
         let master =
-            self.masters.iter().find(|it| it.layouts.iter().any(|it| it.root == layout.root));
-        let (master, xml) = (
-            master.ok_or_else(|| Error::invalid_argument("That is no layout."))?.page.clone(),
-            self.xml(),
-        );
-        let kind = |it: Node| xml.attribute(it, "type").unwrap_or("obj");
+            master.ok_or_else(|| Error::invalid_argument("That is no layout."))?.page.clone();
+        let xml = self.xml();
+        let kind = |node: Node| xml.attribute(node, "type").unwrap_or("obj");
         let mut free = Vec::from_iter(
             shapes_of_page(xml, layout.root)
                 .into_iter()
-                .filter_map(|it| Some((it, placeholder(xml, it)?))),
+                .filter_map(|node| Some((node, placeholder(xml, node)?))),
         );
-        let is_empty =
-            |it: Shape| self.text_holder(it).is_ok_and(|it| self.text(it).trim().is_empty());
+        let is_empty = |shape: Shape| {
+            self.text_holder(shape).is_ok_and(|holder| self.text(holder).trim().is_empty())
+        };
         let mut own = Vec::from_iter(
-            self.shapes(slide).into_iter().filter_map(|it| Some((it, placeholder(xml, it.node)?))),
+            self.shapes(slide)
+                .into_iter()
+                .filter_map(|shape| Some((shape, placeholder(xml, shape.node)?))),
         );
-        own.sort_by_key(|it| is_empty(it.0));
+        own.sort_by_key(|&(shape, _)| is_empty(shape));
         let mut fates: Vec<(Shape, Node, Option<Node>, Option<Frame>)> = Vec::new();
         for (shape, role) in own {
             let takes = |place: Node| match (self.content_kind(shape), kind(place)) {
@@ -142,11 +147,15 @@ impl Deck {
                 }
                 _ => kind(place) == kind(role),
             };
-            let same = free.iter().position(|it| kind(it.1) == kind(role) && takes(it.1));
-            let place = same.or(free.iter().position(|it| takes(it.1))).map(|at| free.remove(at).1);
-            fates.push((shape, role, place, (!is_empty(shape)).then(|| self.frame(shape))));
+            let same =
+                free.iter().position(|&(_, place)| kind(place) == kind(role) && takes(place));
+            let place = same
+                .or(free.iter().position(|&(_, place)| takes(place)))
+                .map(|at| free.remove(at).1);
+            let frame = if is_empty(shape) { None } else { Some(self.frame(shape)) };
+            fates.push((shape, role, place, frame));
         }
-        free.retain(|it| matches!(family(xml, it.1), "title" | "body"));
+        free.retain(|&(_, place)| matches!(family(xml, place), "title" | "body"));
         for (shape, role, place, frame) in fates {
             match (place, frame) {
                 (Some(place), _) => self.take_role(role, place),
@@ -155,10 +164,12 @@ impl Deck {
             }
         }
         for (node, place) in free {
-            let (name, id) =
-                (escape(self.label(Shape { slide, node }, "name")), self.free_id(slide));
+            let name = escape(self.label(Shape { slide, node }, "name"));
+            let id = self.free_id(slide);
             let shape = self.package.xml.fragment(&format!(
-                r#"<p:sp><p:nvSpPr><p:cNvPr id="{id}" name="{name}"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph/></p:nvPr></p:nvSpPr><p:spPr/><p:txBody><a:bodyPr/><a:lstStyle/><a:p/></p:txBody></p:sp>"#
+                "<p:sp><p:nvSpPr><p:cNvPr id=\"{id}\" name=\"{name}\"/><p:cNvSpPr><a:spLocks \
+                 noGrp=\"1\"/></p:cNvSpPr><p:nvPr><p:ph/></p:nvPr></p:nvSpPr><p:spPr/><p:txBody>\
+                 <a:bodyPr/><a:lstStyle/><a:p/></p:txBody></p:sp>"
             ))?;
             self.take_role(
                 placeholder(self.xml(), shape).context("the placeholder has no role")?,
@@ -168,12 +179,13 @@ impl Deck {
         }
         let part = self.slides[slide].page.part.clone();
         for link in
-            self.package.relationships(&part)?.iter().filter(|it| it.kind() == "slideLayout")
+            self.package.relationships(&part)?.iter().filter(|link| link.kind() == "slideLayout")
         {
             self.package.unlink(&part, &link.id)?;
         }
         self.package.link(&part, "slideLayout", &layout.part)?;
-        (self.slides[slide].layout, self.slides[slide].master) = (layout.clone(), master);
+        self.slides[slide].layout = layout.clone();
+        self.slides[slide].master = master;
         Ok(())
     }
 

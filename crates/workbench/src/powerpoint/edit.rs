@@ -68,39 +68,53 @@ pub fn write_box(xml: &mut Xml, transform: Node, names: [&str; 2], frame: Frame)
             xml,
             transform,
             name,
-            &ORDER[..ORDER.iter().position(|it| *it == &name[2..]).unwrap_or(0)],
+            &ORDER[..ORDER.iter().position(|other| *other == &name[2..]).unwrap_or(0)],
         );
-        sides.iter().for_each(|(side, points)| {
+        for (side, points) in sides.iter() {
             xml.set_attribute(node, side, &((points * EMUS_A_POINT).round() as i64).to_string())
-        });
+        }
     }
 }
 
 /// The shapes that the workbench can draw, as the API and as the file name them.
-#[rustfmt::skip]
 const PRESETS: [(&str, &str); 14] = [
-    ("Rectangle", "rect"), ("RoundRectangle", "roundRect"), ("Ellipse", "ellipse"), ("Triangle", "triangle"), ("Diamond", "diamond"),
-    ("Hexagon", "hexagon"), ("Star5", "star5"), ("Chevron", "chevron"), ("HomePlate", "homePlate"), ("RightArrow", "rightArrow"),
-    ("LeftArrow", "leftArrow"), ("UpArrow", "upArrow"), ("DownArrow", "downArrow"), ("Straight", "line"),
+    ("Rectangle", "rect"),
+    ("RoundRectangle", "roundRect"),
+    ("Ellipse", "ellipse"),
+    ("Triangle", "triangle"),
+    ("Diamond", "diamond"),
+    ("Hexagon", "hexagon"),
+    ("Star5", "star5"),
+    ("Chevron", "chevron"),
+    ("HomePlate", "homePlate"),
+    ("RightArrow", "rightArrow"),
+    ("LeftArrow", "leftArrow"),
+    ("UpArrow", "upArrow"),
+    ("DownArrow", "downArrow"),
+    ("Straight", "line"),
 ];
 
 /// Without the effects on these shapes, and what held only those.
 fn unanimate(xml: &mut Xml, root: Node, ids: &[String]) {
     let targets = |xml: &Xml, node| {
-        xml.descendants(node)
-            .any(|it| xml.attribute(it, "spid").is_some_and(|id| ids.iter().any(|it| it == id)))
+        xml.descendants(node).any(|element| {
+            xml.attribute(element, "spid").is_some_and(|id| ids.iter().any(|other| other == id))
+        })
     };
-    let Some(timing) = xml.child(root, "p:timing").filter(|it| targets(xml, *it)) else { return };
-    let is_effect = |xml: &Xml, it| {
-        xml.attribute_at(it, &["p:cTn"], "presetClass").is_some()
-            || xml.parent(it).is_some_and(|it| xml.is(it, "p:bldLst"))
+    let Some(timing) = xml.child(root, "p:timing").filter(|timing| targets(xml, *timing)) else {
+        return;
     };
-    xml.detach_all(timing, |xml, it| is_effect(xml, it) && targets(xml, it));
-    let is_spent = |xml: &Xml, it| {
-        let list = xml.at(it, &["p:cTn", "p:childTnLst"]).or(xml.is(it, "p:bldLst").then_some(it));
-        list.is_some_and(|it| xml.children(it).next().is_none())
+    let is_effect = |xml: &Xml, node| {
+        xml.attribute_at(node, &["p:cTn"], "presetClass").is_some()
+            || xml.parent(node).is_some_and(|parent| xml.is(parent, "p:bldLst"))
     };
-    while xml.descendants(timing).any(|it| is_spent(xml, it)) {
+    xml.detach_all(timing, |xml, node| is_effect(xml, node) && targets(xml, node));
+    let is_spent = |xml: &Xml, node| {
+        let list =
+            xml.at(node, &["p:cTn", "p:childTnLst"]).or(xml.is(node, "p:bldLst").then_some(node));
+        list.is_some_and(|list| xml.children(list).next().is_none())
+    };
+    while xml.descendants(timing).any(|node| is_spent(xml, node)) {
         xml.detach_all(timing, is_spent);
     }
     if xml.find(timing, "p:cTn").is_none() || targets(xml, timing) {
@@ -126,8 +140,11 @@ impl Deck {
 
     /// The shape, with what older versions show in its place.
     pub(super) fn outermost(&self, shape: Shape) -> Node {
-        let wrappers =
-            self.xml().ancestors(shape.node).skip(1).take_while(|it| self.xml().tag(*it).0 == "mc");
+        let wrappers = self
+            .xml()
+            .ancestors(shape.node)
+            .skip(1)
+            .take_while(|ancestor| self.xml().prefix(*ancestor) == "mc");
         wrappers.last().unwrap_or(shape.node)
     }
 
@@ -144,7 +161,7 @@ impl Deck {
         let xml = self.xml();
         let labels =
             xml.descendants(self.slides[slide].page.root).filter(|node| xml.is(*node, "p:cNvPr"));
-        labels.filter_map(|it| xml.number(it, "id")).max().unwrap_or(1_u64) + 1
+        labels.filter_map(|label| xml.number(label, "id")).max().unwrap_or(1_u64) + 1
     }
 
     pub(super) fn put_in_front(&mut self, slide: usize, node: Node) -> Result<()> {
@@ -186,7 +203,9 @@ impl Deck {
     ) -> Result<Shape> {
         let text_box = |label: &str| {
             format!(
-                r#"<p:sp><p:nvSpPr>{label}<p:cNvSpPr txBox="1"/><p:nvPr/></p:nvSpPr><p:spPr><a:prstGeom prst="rect"><a:avLst/></a:prstGeom><a:noFill/></p:spPr><p:txBody><a:bodyPr wrap="square"/><a:lstStyle/><a:p/></p:txBody></p:sp>"#
+                "<p:sp><p:nvSpPr>{label}<p:cNvSpPr txBox=\"1\"/><p:nvPr/></p:nvSpPr><p:spPr>\
+                 <a:prstGeom prst=\"rect\"><a:avLst/></a:prstGeom><a:noFill/></p:spPr><p:txBody>\
+                 <a:bodyPr wrap=\"square\"/><a:lstStyle/><a:p/></p:txBody></p:sp>"
             )
         };
         let shape = self.add_shape(slide, "TextBox", &text_box, placement.over(DEFAULT_BOX)?)?;
@@ -204,12 +223,15 @@ impl Deck {
     ) -> Result<Shape> {
         let (_, preset) = PRESETS
             .iter()
-            .find(|it| it.0 == kind)
+            .find(|(name, _)| *name == kind)
             .ok_or_else(|| Error::lacks(format!("the shape {kind}")))?;
         let accent = r#"<a:schemeClr val="accent1"/>"#;
         let look = |fill: u8, text: &str| {
             format!(
-                r#"<p:spPr><a:prstGeom prst="{preset}"><a:avLst/></a:prstGeom></p:spPr><p:style><a:lnRef idx="2">{accent}</a:lnRef><a:fillRef idx="{fill}">{accent}</a:fillRef><a:effectRef idx="0">{accent}</a:effectRef><a:fontRef idx="minor"><a:schemeClr val="{text}"/></a:fontRef></p:style>"#
+                "<p:spPr><a:prstGeom prst=\"{preset}\"><a:avLst/></a:prstGeom></p:spPr><p:style>\
+                 <a:lnRef idx=\"2\">{accent}</a:lnRef><a:fillRef \
+                 idx=\"{fill}\">{accent}</a:fillRef><a:effectRef idx=\"0\">{accent}</a:effectRef>\
+                 <a:fontRef idx=\"minor\"><a:schemeClr val=\"{text}\"/></a:fontRef></p:style>"
             )
         };
         let drawing = |label: &str| match *preset {
@@ -218,7 +240,8 @@ impl Deck {
                 look(0, "tx1")
             ),
             _ => format!(
-                r#"<p:sp><p:nvSpPr>{label}<p:cNvSpPr/><p:nvPr/></p:nvSpPr>{}<p:txBody><a:bodyPr anchor="ctr"/><a:lstStyle/><a:p/></p:txBody></p:sp>"#,
+                "<p:sp><p:nvSpPr>{label}<p:cNvSpPr/><p:nvPr/></p:nvSpPr>{}<p:txBody><a:bodyPr \
+                 anchor=\"ctr\"/><a:lstStyle/><a:p/></p:txBody></p:sp>",
                 look(1, "lt1")
             ),
         };
@@ -228,10 +251,13 @@ impl Deck {
     /// Draws groups around their members again.
     fn refit(&mut self, groups: Vec<Node>, slide: usize) -> Result<()> {
         for node in groups {
-            let (xml, members) =
-                (self.xml(), self.members(Shape { slide, node }).unwrap_or_default());
-            let inner = around(members.iter().filter_map(|it| {
-                Some((read(xml, transform(xml, it.node)?, "a:off", "a:ext")?, self.rotation(*it)))
+            let xml = self.xml();
+            let members = self.members(Shape { slide, node }).unwrap_or_default();
+            let inner = around(members.iter().filter_map(|member| {
+                Some((
+                    read(xml, transform(xml, member.node)?, "a:off", "a:ext")?,
+                    self.rotation(*member),
+                ))
             }));
             let (outer, own) = out_of_group(xml, inner, node)
                 .zip(transform(xml, node))
@@ -248,31 +274,32 @@ impl Deck {
         if self.content_kind(shape) == "Table" && placement.width.or(placement.height).is_some() {
             return Err(Error::lacks("resizing a table other than by its rows and columns"));
         }
-        let (xml, groups, mut frame) =
-            (self.xml(), self.groups(shape), placement.over(self.frame(shape))?);
-        for own in groups.iter().rev().filter_map(|it| transform(xml, *it)) {
+        let xml = self.xml();
+        let groups = self.groups(shape);
+        let mut frame = placement.over(self.frame(shape))?;
+        for own in groups.iter().rev().filter_map(|group| transform(xml, *group)) {
             let is_plain = ["rot", "flipH", "flipV"]
                 .iter()
-                .all(|name| xml.attribute(own, name).is_none_or(|it| it == "0"));
-            let boxes = read(xml, own, "a:off", "a:ext")
-                .zip(read(xml, own, "a:chOff", "a:chExt"))
-                .filter(|_| is_plain);
+                .all(|name| xml.attribute(own, name).is_none_or(|value| value == "0"));
+            let boxes = if is_plain {
+                read(xml, own, "a:off", "a:ext").zip(read(xml, own, "a:chOff", "a:chExt"))
+            } else {
+                None
+            };
             let (outer, inner) = boxes.ok_or_else(|| {
                 Error::lacks("moving a shape in a group that is rotated or flipped")
             })?;
             let scale = |inner: f64, outer: f64| if outer == 0.0 { 1.0 } else { inner / outer };
-            let (across, down) =
-                (scale(inner.width, outer.width), scale(inner.height, outer.height));
-            let (left, top) = (
-                inner.left + (frame.left - outer.left) * across,
-                inner.top + (frame.top - outer.top) * down,
-            );
+            let across = scale(inner.width, outer.width);
+            let down = scale(inner.height, outer.height);
+            let left = inner.left + (frame.left - outer.left) * across;
+            let top = inner.top + (frame.top - outer.top) * down;
             frame = Frame { left, top, width: frame.width * across, height: frame.height * down };
         }
         let inherited = Some(self.rotation(shape))
-            .filter(|it| *it != 0.0 && transform(xml, shape.node).is_none());
+            .filter(|rotation| *rotation != 0.0 && transform(xml, shape.node).is_none());
         write_frame(self.editing(shape)?, shape.node, frame)?;
-        inherited.map_or(Ok(()), |it| self.rotate(shape, it))?;
+        inherited.map_or(Ok(()), |rotation| self.rotate(shape, rotation))?;
         self.refit(groups, shape.slide)
     }
 
@@ -307,39 +334,44 @@ impl Deck {
         if !self.is_on_slide(shape) {
             return Ok(());
         }
-        let (groups, Page { root, part, .. }) =
-            (self.groups(shape), self.slides[shape.slide].page.clone());
+        let groups = self.groups(shape);
+        let Page { root, part, .. } = self.slides[shape.slide].page.clone();
         if let Some(group) = groups
             .first()
             .map(|&node| Shape { node, ..shape })
-            .filter(|it| self.members(*it) == Some(vec![shape]))
+            .filter(|group| self.members(*group) == Some(vec![shape]))
         {
             return self.delete(group);
         }
-        let (gone, node) = (self.with_members(vec![shape]), self.outermost(shape));
+        let gone = self.with_members(vec![shape]);
+        let node = self.outermost(shape);
         let ids: Vec<String> =
             gone.iter().map(|shape| self.label(*shape, "id").to_owned()).collect();
         let xml = self.editing(shape)?;
         xml.detach(node);
         xml.detach_all(root, |xml, node| {
             matches!(xml.tag(node), ("a", "stCxn" | "endCxn"))
-                && xml.attribute(node, "id").is_some_and(|id| ids.iter().any(|it| it == id))
+                && xml.attribute(node, "id").is_some_and(|id| ids.iter().any(|other| other == id))
         });
         unanimate(xml, root, &ids);
         let links = |node| {
             Vec::from_iter(
-                xml.descendants(node).flat_map(|it| xml.relationship_ids(it)).map(str::to_owned),
+                xml.descendants(node)
+                    .flat_map(|element| xml.relationship_ids(element))
+                    .map(str::to_owned),
             )
         };
-        let (mut unused, used) = (links(node), links(root));
-        unused.retain(|it| !it.is_empty() && !used.contains(it));
+        let mut unused = links(node);
+        let used = links(root);
+        unused.retain(|id| !id.is_empty() && !used.contains(id));
         if !unused.is_empty() {
             let parts = self.package.reachable()?;
             unused.iter().try_for_each(|id| self.package.unlink(&part, id))?;
             self.package.prune(&parts)?;
         }
         if self.selection.shape.is_some_and(|selected| gone.contains(&selected)) {
-            (self.selection.shape, self.selection.text) = (None, None);
+            self.selection.shape = None;
+            self.selection.text = None;
         }
         self.refit(groups, shape.slide)
     }

@@ -26,14 +26,15 @@ impl Deck {
             Profile::Mac => &["thumbnail", "tags"],
             _ => &["thumbnail"],
         };
-        let is_wanted = |it: &Relationship| {
-            !unwanted.contains(&it.kind()) && (it.kind() != "slide" || it.target == slide)
+        let is_wanted = |link: &Relationship| {
+            !unwanted.contains(&link.kind()) && (link.kind() != "slide" || link.target == slide)
         };
 
         let mut files = Vec::new();
         let mut types =
             format!(r#"<Default Extension="rels" ContentType="{RELATIONSHIPS_TYPE}"/>"#);
-        let (mut waiting, mut seen) = (vec![String::new()], HashSet::new());
+        let mut waiting = vec![String::new()];
+        let mut seen = HashSet::new();
         while let Some(part) = waiting.pop() {
             let (mut kept, dropped): (Vec<_>, Vec<_>) =
                 self.package.relationships(&part)?.into_iter().partition(is_wanted);
@@ -47,7 +48,7 @@ impl Deck {
                 files.push((name.clone(), self.part_without(&part, &dropped)?));
             }
             for relationship in
-                kept.iter_mut().filter(|it| !it.external && self.package.has(&it.target))
+                kept.iter_mut().filter(|link| !link.external && self.package.has(&link.target))
             {
                 if seen.insert(relationship.target.clone()) {
                     waiting.push(relationship.target.clone());
@@ -75,7 +76,7 @@ impl Deck {
         let xml = &mut self.package.xml;
         let copy = xml.copy(root);
         xml.detach_all(copy, |xml, node| {
-            xml.relationship_ids(node).any(|id| dropped.iter().any(|it| it.id == id))
+            xml.relationship_ids(node).any(|id| dropped.iter().any(|link| link.id == id))
                 || xml.is(node, "p:custShowLst")
                 || xml.child(node, "p14:sectionLst").is_some()
         });

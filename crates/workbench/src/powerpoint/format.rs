@@ -1,4 +1,4 @@
-//! Formatting shapes, cells and text. The API writes fixed colours only.
+//! Formatting shapes, cells and text. The API writes fixed colors only.
 
 use std::ops::Range;
 
@@ -15,7 +15,8 @@ const FILLS: [&str; 6] = ["noFill", "solidFill", "gradFill", "blipFill", "pattFi
 pub fn ensure(xml: &mut Xml, parent: Node, name: &str, earlier: &[&str]) -> Node {
     xml.child(parent, name).unwrap_or_else(|| {
         let node = xml.element(name, &[]);
-        match xml.children(parent).filter(|it| earlier.contains(&xml.tag(*it).1)).last() {
+        match xml.children(parent).filter(|child| earlier.contains(&xml.local_name(*child))).last()
+        {
             Some(sibling) => xml.insert_after(sibling, node),
             None => xml.prepend(parent, node),
         }
@@ -24,29 +25,31 @@ pub fn ensure(xml: &mut Xml, parent: Node, name: &str, earlier: &[&str]) -> Node
 }
 
 /// `#RRGGBB`, with or without its sign.
-pub fn digits(colour: &str) -> Result<String> {
-    let digits = colour.trim_start_matches('#');
-    match digits.len() == 6 && digits.bytes().all(|it| it.is_ascii_hexdigit()) {
-        true => Ok(digits.to_uppercase()),
-        false if colour.bytes().all(|it| it.is_ascii_alphabetic()) => {
-            Err(Error::lacks("the names of colours"))
-        }
-        false => Err(Error::invalid_argument("That is no colour.")),
+pub fn digits(color: &str) -> Result<String> {
+    let digits = color.trim_start_matches('#');
+    if digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+        Ok(digits.to_uppercase())
+    } else if color.bytes().all(|letter| letter.is_ascii_alphabetic()) {
+        Err(Error::lacks("the names of colours"))
+    } else {
+        Err(Error::invalid_argument("That is no colour."))
     }
 }
 
-/// Of a shape's, a cell's, a line's or a run's properties. Without a colour it is no fill.
+/// Of a shape's, a cell's, a line's or a run's properties. Without a color it is no fill.
 pub fn fill(xml: &mut Xml, properties: Node, digits: Option<&str>) {
-    FILLS.iter().for_each(|name| xml.detach_children(properties, &format!("a:{name}")));
-    let earlier: &[&str] = match xml.tag(properties).1 {
+    for name in FILLS.iter() {
+        xml.detach_children(properties, &format!("a:{name}"));
+    }
+    let earlier: &[&str] = match xml.local_name(properties) {
         "spPr" => &["xfrm", "custGeom", "prstGeom"],
         _ => &["ln", "lnL", "lnR", "lnT", "lnB", "lnTlToBr", "lnBlToTr", "cell3D"],
     };
     let node =
         ensure(xml, properties, if digits.is_some() { "a:solidFill" } else { "a:noFill" }, earlier);
     if let Some(digits) = digits {
-        let colour = xml.element("a:srgbClr", &[("val", digits)]);
-        xml.append(node, colour);
+        let color = xml.element("a:srgbClr", &[("val", digits)]);
+        xml.append(node, color);
     }
 }
 
@@ -70,11 +73,11 @@ impl Deck {
     /// Where a shape or a cell has its fill.
     pub(super) fn properties(&mut self, holder: Holder) -> Result<Node> {
         let xml = self.changing(holder)?;
-        match xml.is(holder.node, "a:tc") {
-            true => Ok(ensure(xml, holder.node, "a:tcPr", &["txBody"])),
-            false => xml
-                .child(holder.node, "p:spPr")
-                .ok_or_else(|| Error::invalid_argument("This shape has no fill or line.")),
+        if xml.is(holder.node, "a:tc") {
+            Ok(ensure(xml, holder.node, "a:tcPr", &["txBody"]))
+        } else {
+            xml.child(holder.node, "p:spPr")
+                .ok_or_else(|| Error::invalid_argument("This shape has no fill or line."))
         }
     }
 
@@ -104,35 +107,37 @@ impl Deck {
     ) -> Result<()> {
         self.body_properties(holder)?;
         for paragraph in self.paragraphs(holder) {
-            let (xml, mut letters, mut offset) =
-                (&mut self.package.xml, Vec::new(), paragraph.start);
+            let xml = &mut self.package.xml;
+            let mut letters = Vec::new();
+            let mut offset = paragraph.start;
             let placed = paragraph.letters.iter().map(|letter| {
                 let start = offset;
                 offset += units(&[*letter]);
-                (*letter, range.as_ref().is_none_or(|it| it.contains(&start)))
+                (*letter, range.as_ref().is_none_or(|range| range.contains(&start)))
             });
             for stretch in
                 Vec::from_iter(placed).chunk_by(|a, b| (a.0.source, a.1) == (b.0.source, b.1))
             {
                 let (Letter { mut source, .. }, is_inside) = stretch[0];
-                if let Some(run) =
-                    source.filter(|it| is_inside && matches!(xml.tag(*it).1, "r" | "br" | "fld"))
+                if let Some(run) = source
+                    .filter(|run| is_inside && matches!(xml.local_name(*run), "r" | "br" | "fld"))
                 {
                     let copy = xml.copy(run);
                     let properties = ensure(xml, copy, "a:rPr", &[]);
                     change(xml, properties);
                     source = Some(copy);
                 }
-                letters.extend(stretch.iter().map(|it| Letter { source, ..it.0 }));
+                letters.extend(stretch.iter().map(|&(letter, _)| Letter { source, ..letter }));
             }
             let new = new_paragraph(xml, paragraph.node, &letters, None);
             if range.is_none() && letters.is_empty() {
                 ensure(xml, new, "a:endParaRPr", &["pPr"]);
             }
-            xml.child(new, "a:endParaRPr")
-                .filter(|_| range.is_none())
-                .into_iter()
-                .for_each(|it| change(xml, it));
+            if range.is_none()
+                && let Some(end) = xml.child(new, "a:endParaRPr")
+            {
+                change(xml, end);
+            }
             xml.insert_before(paragraph.node, new);
             xml.detach(paragraph.node);
         }
@@ -151,7 +156,7 @@ impl Deck {
         for paragraph in self.paragraphs(holder) {
             if range
                 .as_ref()
-                .is_none_or(|it| it.start <= paragraph.end() && paragraph.start < it.end)
+                .is_none_or(|range| range.start <= paragraph.end() && paragraph.start < range.end)
             {
                 let properties = ensure(&mut self.package.xml, paragraph.node, "a:pPr", &[]);
                 self.package.xml.set_attribute(properties, name, value);

@@ -41,10 +41,11 @@ pub fn read(xml: &Xml, transform: Node, offset: &str, extent: &str) -> Option<Fr
 /// Takes a frame from the coordinates inside a group to those around it.
 pub fn out_of_group(xml: &Xml, frame: Frame, group: Node) -> Option<Frame> {
     let transform = transform(xml, group)?;
-    let (outer, inner) =
-        (read(xml, transform, "a:off", "a:ext")?, read(xml, transform, "a:chOff", "a:chExt")?);
+    let outer = read(xml, transform, "a:off", "a:ext")?;
+    let inner = read(xml, transform, "a:chOff", "a:chExt")?;
     let scale = |outer: f64, inner: f64| if inner == 0.0 { 1.0 } else { outer / inner };
-    let (across, down) = (scale(outer.width, inner.width), scale(outer.height, inner.height));
+    let across = scale(outer.width, inner.width);
+    let down = scale(outer.height, inner.height);
     let flip = |name| if xml.flag(transform, name) == Some(true) { -1.0 } else { 1.0 };
     let x =
         (frame.left + frame.width / 2.0 - inner.left - inner.width / 2.0) * across * flip("flipH");
@@ -52,7 +53,8 @@ pub fn out_of_group(xml: &Xml, frame: Frame, group: Node) -> Option<Frame> {
         (frame.top + frame.height / 2.0 - inner.top - inner.height / 2.0) * down * flip("flipV");
     let (sin, cos) =
         (xml.number(transform, "rot").unwrap_or(0.0) / ANGLE_UNITS_A_DEGREE).to_radians().sin_cos();
-    let (width, height) = (frame.width * across, frame.height * down);
+    let width = frame.width * across;
+    let height = frame.height * down;
     Some(Frame {
         left: outer.left + (outer.width - width) / 2.0 + x * cos - y * sin,
         top: outer.top + (outer.height - height) / 2.0 + x * sin + y * cos,
@@ -65,8 +67,8 @@ pub fn out_of_group(xml: &Xml, frame: Frame, group: Node) -> Option<Frame> {
 pub fn around(boxes: impl Iterator<Item = (Frame, f64)>) -> Frame {
     let edges = boxes.map(|(Frame { left, top, width, height }, degrees)| {
         let (sin, cos) = degrees.to_radians().sin_cos();
-        let (across, down) =
-            (width * cos.abs() + height * sin.abs(), width * sin.abs() + height * cos.abs());
+        let across = width * cos.abs() + height * sin.abs();
+        let down = width * sin.abs() + height * cos.abs();
         [
             left + (width - across) / 2.0,
             top + (height - down) / 2.0,
@@ -90,7 +92,7 @@ impl Deck {
     /// Its own, in degrees.
     pub(super) fn rotation(&self, shape: Shape) -> f64 {
         let own = self.lineage(shape).into_iter().find_map(|node| transform(self.xml(), node));
-        own.and_then(|it| self.xml().number(it, "rot")).unwrap_or(0.0) / ANGLE_UNITS_A_DEGREE
+        own.and_then(|own| self.xml().number(own, "rot")).unwrap_or(0.0) / ANGLE_UNITS_A_DEGREE
     }
 
     pub(super) fn frame(&self, shape: Shape) -> Frame {

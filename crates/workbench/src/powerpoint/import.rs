@@ -58,8 +58,8 @@ impl Deck {
         let chosen: Vec<Slide> = source
             .order
             .iter()
-            .filter(|it| chosen.contains(it))
-            .map(|it| source.slides[*it].clone())
+            .filter(|slide| chosen.contains(slide))
+            .map(|slide| source.slides[*slide].clone())
             .collect();
         let mut import = Import { source, names: HashMap::new() };
 
@@ -84,22 +84,26 @@ impl Deck {
 
     /// Reports differ on whether shapes keep their ids, so the profiles do.
     fn renumber_shapes(&mut self, part: &str) -> Result<()> {
-        let (root, mut ids) = (self.package.tree(part)?, HashMap::new());
+        let root = self.package.tree(part)?;
+        let mut ids = HashMap::new();
         self.package.touch(part);
         let xml = &mut self.package.xml;
         let nodes = Vec::from_iter(xml.descendants(root));
         for id in nodes
             .iter()
-            .filter(|it| xml.is(**it, "p:cNvPr"))
-            .filter_map(|it| xml.attribute(*it, "id"))
+            .filter(|node| xml.is(**node, "p:cNvPr"))
+            .filter_map(|node| xml.attribute(*node, "id"))
         {
             let next = (ids.len() + 1).to_string();
             ids.entry(id.to_owned()).or_insert(next);
         }
         for node in nodes {
-            let name =
-                if matches!(xml.tag(node).1, "cNvPr" | "stCxn" | "endCxn") { "id" } else { "spid" };
-            if let Some(new) = xml.attribute(node, name).and_then(|it| ids.get(it)) {
+            let name = if matches!(xml.local_name(node), "cNvPr" | "stCxn" | "endCxn") {
+                "id"
+            } else {
+                "spid"
+            };
+            if let Some(new) = xml.attribute(node, name).and_then(|id| ids.get(id)) {
                 xml.set_attribute(node, name, new);
             }
         }
@@ -115,17 +119,17 @@ impl Deck {
             let theme = deck
                 .package
                 .related(master, "theme")?
-                .map(|it| deck.package.bytes(&it))
+                .map(|theme| deck.package.bytes(&theme))
                 .transpose()?;
-            let (master, layout) = (deck.package.tree(master)?, deck.package.bytes(layout)?);
-            let shapes = deck.xml().child(master, "p:cSld").map(|it| deck.xml().text(it));
+            let master = deck.package.tree(master)?;
+            let layout = deck.package.bytes(layout)?;
+            let shapes = deck.xml().child(master, "p:cSld").map(|content| deck.xml().text(content));
             Ok((theme, shapes, layout))
         };
         let wanted = look(&mut import.source, &slide.master.part, &slide.layout.part)?;
-        let ours = self
-            .masters
-            .iter()
-            .flat_map(|it| it.layouts.iter().map(|layout| (it.page.clone(), layout.clone())));
+        let ours = self.masters.iter().flat_map(|master| {
+            master.layouts.iter().map(|layout| (master.page.clone(), layout.clone()))
+        });
         let kind = import.source.xml().attribute(slide.layout.root, "type");
         let mut best = None;
         for (master, layout) in ours.collect::<Vec<_>>() {
@@ -151,7 +155,8 @@ impl Deck {
     }
 
     fn copy_part(&mut self, import: &mut Import, part: &str) -> Result<String> {
-        let (name, source) = (self.package.free_name(part), &mut import.source.package);
+        let name = self.package.free_name(part);
+        let source = &mut import.source.package;
         self.package.put(&name, &source.content_type(part)?, source.bytes(part)?)?;
         import.names.insert(part.to_owned(), name.clone());
         Ok(name)
@@ -165,7 +170,9 @@ impl Deck {
 
     /// A link to a slide that does not come along is dropped.
     fn copy_related(&mut self, import: &mut Import, part: &str) -> Result<()> {
-        let (name, mut kept, mut dropped) = (import.names[part].clone(), Vec::new(), Vec::new());
+        let name = import.names[part].clone();
+        let mut kept = Vec::new();
+        let mut dropped = Vec::new();
         for relationship in import.source.package.relationships(part)? {
             let target = match (import.names.get(&relationship.target), relationship.kind()) {
                 _ if relationship.external => relationship.target.clone(),
@@ -193,10 +200,8 @@ impl Deck {
         }
         let name = self.copy_all(import, part)?;
         let id = self.package.link(&self.part, "notesMaster", &name)?;
-        let (list, entry) = (
-            self.list("p:notesMasterIdLst"),
-            self.package.xml.element("p:notesMasterId", &[("r:id", &id)]),
-        );
+        let list = self.list("p:notesMasterIdLst");
+        let entry = self.package.xml.element("p:notesMasterId", &[("r:id", &id)]);
         self.package.xml.append(list, entry);
         Ok(name)
     }
@@ -206,11 +211,12 @@ impl Deck {
         let source = &mut import.source;
         let theirs = source.package.related_tree(&source.part, "commentAuthors")?;
         let root = source.package.tree(part)?;
-        let theirs = theirs.filter(|_| source.xml().is(root, "p:cmLst"));
+        let theirs = if source.xml().is(root, "p:cmLst") { theirs } else { None };
         let theirs = theirs.ok_or_else(|| Error::lacks("importing threaded comments"))?;
         if self.package.related(&self.part, "commentAuthors")?.is_none() {
             let empty = self.package.xml.fragment("<p:cmAuthorLst/>")?;
-            let (kind, text) = ("commentAuthors", self.xml().serialize(empty)?);
+            let kind = "commentAuthors";
+            let text = self.xml().serialize(empty)?;
             let content_type =
                 format!("application/vnd.openxmlformats-officedocument.presentationml.{kind}+xml");
             self.package.add(&self.part, kind, "ppt/commentAuthors.xml", &content_type, &text)?;
@@ -220,19 +226,22 @@ impl Deck {
             .related(&self.part, "commentAuthors")?
             .context("the authors are missing")?;
         let name = self.copy_all(import, part)?;
-        let (ours, comments) = (self.package.tree(&list)?, self.package.tree(&name)?);
-        let (xml, source) = (&mut self.package.xml, import.source.xml());
+        let ours = self.package.tree(&list)?;
+        let comments = self.package.tree(&name)?;
+        let xml = &mut self.package.xml;
+        let source = import.source.xml();
         for comment in xml.children(comments).collect::<Vec<_>>() {
-            let author = source
-                .children(theirs)
-                .find(|it| source.attribute(*it, "id") == xml.attribute(comment, "authorId"));
+            let author = source.children(theirs).find(|author| {
+                source.attribute(*author, "id") == xml.attribute(comment, "authorId")
+            });
             let [name, initials] = ["name", "initials"]
-                .map(|key| author.and_then(|it| source.attribute(it, key)).unwrap_or(""));
-            let known = xml.children(ours).find(|it| xml.attribute(*it, "name") == Some(name));
+                .map(|key| author.and_then(|author| source.attribute(author, key)).unwrap_or(""));
+            let known =
+                xml.children(ours).find(|author| xml.attribute(*author, "name") == Some(name));
             let author = known.unwrap_or_else(|| {
                 let id = xml
                     .children(ours)
-                    .filter_map(|it| xml.number::<u64>(it, "id"))
+                    .filter_map(|author| xml.number::<u64>(author, "id"))
                     .max()
                     .map_or(0, |id| id + 1)
                     .to_string();

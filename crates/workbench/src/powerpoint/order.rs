@@ -19,8 +19,8 @@ impl Deck {
             let list = xml.element(name, &[]);
             match LISTS
                 .iter()
-                .take_while(|it| **it != name)
-                .filter_map(|it| xml.child(self.root, it))
+                .take_while(|other| **other != name)
+                .filter_map(|earlier| xml.child(self.root, earlier))
                 .last()
             {
                 Some(earlier) => xml.insert_after(earlier, list),
@@ -35,13 +35,14 @@ impl Deck {
         let pages =
             self.masters.iter().flat_map(|master| master.layouts.iter().chain([&master.page]));
         let last = pages.map(|page| page.number()).max().unwrap_or(0).max(i32::MAX as u64);
-        let (id, root) =
-            (self.package.link(&self.part, "slideMaster", part)?, self.package.tree(part)?);
-        let (list, xml) = (self.list("p:sldMasterIdLst"), &mut self.package.xml);
+        let id = self.package.link(&self.part, "slideMaster", part)?;
+        let root = self.package.tree(part)?;
+        let list = self.list("p:sldMasterIdLst");
+        let xml = &mut self.package.xml;
         let entry = xml.element("p:sldMasterId", &[("r:id", &id)]);
         xml.append(list, entry);
         let layouts: Vec<Node> =
-            xml.descendants(root).filter(|it| xml.is(*it, "p:sldLayoutId")).collect();
+            xml.descendants(root).filter(|node| xml.is(*node, "p:sldLayoutId")).collect();
         for (node, number) in [entry].into_iter().chain(layouts).zip(last + 1..) {
             xml.set_attribute(node, "id", &number.to_string());
         }
@@ -52,10 +53,11 @@ impl Deck {
 
     /// The slide joins the section of its neighbour. A deleted slide's id is not used again.
     pub(super) fn list_slide(&mut self, part: &str, at: usize) -> Result<()> {
-        let number =
-            (self.slides.iter().map(|it| it.page.number()).max().unwrap_or(255) + 1).to_string();
+        let number = (self.slides.iter().map(|slide| slide.page.number()).max().unwrap_or(255) + 1)
+            .to_string();
         let id = self.package.link(&self.part, "slide", part)?;
-        let (list, xml) = (self.list("p:sldIdLst"), &mut self.package.xml);
+        let list = self.list("p:sldIdLst");
+        let xml = &mut self.package.xml;
         let sections = xml.find(self.root, "p14:sldIdLst");
         let entries = [
             ("p:sldId", Some(list), &[("id", &*number), ("r:id", &*id)][..]),
@@ -64,7 +66,8 @@ impl Deck {
         for (name, first_list, attributes) in entries {
             let Some(first_list) = first_list else { continue };
             let entry = xml.element(name, attributes);
-            let earlier = xml.descendants(self.root).filter(|it| xml.is(*it, name)).take(at).last();
+            let earlier =
+                xml.descendants(self.root).filter(|node| xml.is(*node, name)).take(at).last();
             match earlier {
                 Some(earlier) => xml.insert_after(earlier, entry),
                 None => xml.prepend(first_list, entry),
@@ -78,7 +81,8 @@ impl Deck {
 
     /// It joins the section of the slide that it then follows.
     pub(super) fn move_slide(&mut self, slide: usize, to: usize) -> Result<()> {
-        let (from, number) = (self.place_of(slide)?, self.slides[slide].page.number());
+        let from = self.place_of(slide)?;
+        let number = self.slides[slide].page.number();
         if to >= self.order.len() {
             return Err(Error::invalid_argument("There is no such place in the presentation."));
         }
@@ -89,10 +93,10 @@ impl Deck {
         for name in ["p:sldId", "p14:sldId"] {
             let (own, others): (Vec<Node>, Vec<Node>) = xml
                 .descendants(self.root)
-                .filter(|it| xml.is(*it, name))
-                .partition(|it| xml.number(*it, "id") == Some(number));
-            if let Some((&own, &neighbour)) =
-                own.first().zip(others.get(to.saturating_sub(1))).filter(|_| from != to)
+                .filter(|node| xml.is(*node, name))
+                .partition(|node| xml.number(*node, "id") == Some(number));
+            if let Some((&own, &neighbour)) = own.first().zip(others.get(to.saturating_sub(1)))
+                && from != to
             {
                 xml.detach(own);
                 if to == 0 {
@@ -107,25 +111,26 @@ impl Deck {
 
     /// A slide's place in the show, from 0. It fails for one that has been deleted.
     pub(super) fn place_of(&self, slide: usize) -> Result<usize> {
-        self.order.iter().position(|it| *it == slide).ok_or_else(Error::not_found)
+        self.order.iter().position(|other| *other == slide).ok_or_else(Error::not_found)
     }
 
     /// Links to it go too, as do its notes and whatever else only it used.
     pub(super) fn delete_slide(&mut self, slide: usize) -> Result<()> {
-        let (place, page, parts) =
-            (self.place_of(slide)?, self.slides[slide].page.clone(), self.package.reachable()?);
+        let place = self.place_of(slide)?;
+        let page = self.slides[slide].page.clone();
+        let parts = self.package.reachable()?;
         self.order.remove(place);
-        let others = self.order.iter().map(|it| self.slides[*it].page.part.clone());
+        let others = self.order.iter().map(|other| self.slides[*other].page.part.clone());
         for source in others.chain([self.part.clone()]).collect::<Vec<_>>() {
             for link in
-                self.package.relationships(&source)?.iter().filter(|it| it.target == page.part)
+                self.package.relationships(&source)?.iter().filter(|link| link.target == page.part)
             {
                 self.package.unlink(&source, &link.id)?;
             }
         }
         let number = Some(page.number());
-        self.package.xml.detach_all(self.root, |xml, it| {
-            xml.is(it, "p14:sldId") && xml.number(it, "id") == number
+        self.package.xml.detach_all(self.root, |xml, node| {
+            xml.is(node, "p14:sldId") && xml.number(node, "id") == number
         });
         self.package.prune(&parts)?;
         if self.selection.slides.contains(&slide) {

@@ -17,7 +17,7 @@ fn shapes_in(xml: &Xml, parent: Node) -> Vec<Node> {
         ("mc", "AlternateContent") => xml
             .children(child)
             .map(|choice| shapes_in(xml, choice))
-            .find(|it| !it.is_empty())
+            .find(|shapes| !shapes.is_empty())
             .unwrap_or_default(),
         _ => Vec::new(),
     };
@@ -57,8 +57,10 @@ impl Deck {
 
     /// `None` unless the shape is a group.
     pub(super) fn members(&self, group: Shape) -> Option<Vec<Shape>> {
-        let members =
-            self.xml().is(group.node, "p:grpSp").then(|| shapes_in(self.xml(), group.node))?;
+        if !self.xml().is(group.node, "p:grpSp") {
+            return None;
+        }
+        let members = shapes_in(self.xml(), group.node);
         Some(members.into_iter().map(|node| Shape { node, ..group }).collect())
     }
 
@@ -93,7 +95,7 @@ impl Deck {
         let preset = xml.attribute_at(node, &["p:spPr", "a:prstGeom"], "prst").unwrap_or_default();
         let graphic =
             xml.attribute_at(node, &["a:graphic", "a:graphicData"], "uri").unwrap_or_default();
-        match xml.tag(node).1 {
+        match xml.local_name(node) {
             "grpSp" => "Group",
             "cxnSp" => "Line",
             "pic" if has("a:videoFile") || has("a:audioFile") => "Media",
@@ -105,7 +107,8 @@ impl Deck {
                 Some("ole") => "Ole",
                 _ => "Unsupported",
             },
-            _ if property(xml, node, &["p:cNvSpPr"]).and_then(|it| xml.flag(it, "txBox"))
+            _ if property(xml, node, &["p:cNvSpPr"])
+                .and_then(|properties| xml.flag(properties, "txBox"))
                 == Some(true) =>
             {
                 "TextBox"
@@ -146,7 +149,8 @@ impl Deck {
 
     /// The shape, then the placeholders of its layout and its master that it inherits from.
     pub(super) fn lineage(&self, shape: Shape) -> Vec<Node> {
-        let (xml, slide) = (self.xml(), &self.slides[shape.slide]);
+        let xml = self.xml();
+        let slide = &self.slides[shape.slide];
         let Some(own) = placeholder(xml, shape.node) else { return vec![shape.node] };
         let find = |root, matches: &dyn Fn(Node) -> bool| {
             shapes_of_page(xml, root)

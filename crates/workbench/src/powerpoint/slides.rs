@@ -45,13 +45,15 @@ impl Page {
 
 /// The pages in the list `list` of `part`.
 fn read_pages(package: &mut Package, part: &str, list: &str) -> Result<Vec<Page>> {
-    let (root, relationships) = (package.tree(part)?, package.relationships(part)?);
+    let root = package.tree(part)?;
+    let relationships = package.relationships(part)?;
     let entries =
         package.xml.child(root, list).into_iter().flat_map(|list| package.xml.children(list));
     let entries: Vec<Node> = entries.collect();
     let read = |entry| {
-        let found =
-            relationships.iter().find(|it| package.xml.attribute(entry, "r:id") == Some(&it.id));
+        let found = relationships
+            .iter()
+            .find(|link| package.xml.attribute(entry, "r:id") == Some(&link.id));
         let part = found
             .with_context(|| format!("the part {part} is corrupt: it lists a missing part"))?
             .target
@@ -70,8 +72,8 @@ fn read_pages(package: &mut Package, part: &str, list: &str) -> Result<Vec<Page>
 pub fn read_masters(package: &mut Package, part: &str) -> Result<Vec<Master>> {
     let mut masters = Vec::new();
     for mut page in read_pages(package, part, "p:sldMasterIdLst")? {
-        if let Some(theme) =
-            package.related_tree(&page.part, "theme")?.filter(|_| page.name.is_empty())
+        if let Some(theme) = package.related_tree(&page.part, "theme")?
+            && page.name.is_empty()
         {
             page.name = package.xml.attribute(theme, "name").unwrap_or_default().to_owned();
         }

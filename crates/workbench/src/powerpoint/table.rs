@@ -43,18 +43,18 @@ impl Lines {
 /// Like `node`, without text, merges and ids.
 fn blank(xml: &mut Xml, node: Node) -> Node {
     let copy = xml.copy(node);
-    xml.detach_all(copy, |xml, it| matches!(xml.tag(it).1, "extLst" | "hlinkClick"));
-    for cell in Vec::from_iter(xml.descendants(copy).filter(|it| xml.is(*it, "a:tc"))) {
-        ["rowSpan", "gridSpan", "hMerge", "vMerge"]
-            .iter()
-            .for_each(|name| xml.remove_attribute(cell, name));
+    xml.detach_all(copy, |xml, node| matches!(xml.local_name(node), "extLst" | "hlinkClick"));
+    for cell in Vec::from_iter(xml.descendants(copy).filter(|node| xml.is(*node, "a:tc"))) {
+        for name in ["rowSpan", "gridSpan", "hMerge", "vMerge"].iter() {
+            xml.remove_attribute(cell, name);
+        }
         let Some(first) = xml.at(cell, &["a:txBody", "a:p"]) else { continue };
-        let (empty, old) = (
-            new_paragraph(xml, first, &[], xml.child(first, "a:r")),
-            Vec::from_iter(xml.following(first).chain([first])),
-        );
+        let empty = new_paragraph(xml, first, &[], xml.child(first, "a:r"));
+        let old = Vec::from_iter(xml.following(first).chain([first]));
         xml.insert_before(first, empty);
-        old.into_iter().for_each(|it| xml.detach(it));
+        for paragraph in old {
+            xml.detach(paragraph);
+        }
     }
     copy
 }
@@ -84,7 +84,14 @@ impl Deck {
             format!(r#"<a:tr h="{}">{cells}</a:tr>"#, share(frame.height, rows)).repeat(rows);
         let table = |label: &str| {
             format!(
-                r#"<p:graphicFrame><p:nvGraphicFramePr>{label}<p:cNvGraphicFramePr><a:graphicFrameLocks noGrp="1"/></p:cNvGraphicFramePr><p:nvPr/></p:nvGraphicFramePr><p:xfrm/><a:graphic><a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/table"><a:tbl><a:tblPr firstRow="1" bandRow="1"><a:tableStyleId>{{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}}</a:tableStyleId></a:tblPr><a:tblGrid>{grid}</a:tblGrid>{body}</a:tbl></a:graphicData></a:graphic></p:graphicFrame>"#
+                "<p:graphicFrame><p:nvGraphicFramePr>{label}<p:cNvGraphicFramePr>\
+                 <a:graphicFrameLocks noGrp=\"1\"/></p:cNvGraphicFramePr><p:nvPr/>\
+                 </p:nvGraphicFramePr><p:xfrm/><a:graphic><a:graphicData \
+                 uri=\"http://schemas.openxmlformats.org/drawingml/2006/table\"><a:tbl><a:tblPr \
+                 firstRow=\"1\" bandRow=\"1\">\
+                 <a:tableStyleId>{{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}}</a:tableStyleId>\
+                 </a:tblPr><a:tblGrid>{grid}</a:tblGrid>{body}</a:tbl></a:graphicData></a:graphic>\
+                 </p:graphicFrame>"
             )
         };
         self.add_shape(slide, "Table", &table, frame)
@@ -94,7 +101,7 @@ impl Deck {
         Vec::from_iter(
             self.xml()
                 .descendants(shape.node)
-                .filter(|it| self.xml().is(*it, if are_rows { "a:tr" } else { "a:gridCol" })),
+                .filter(|node| self.xml().is(*node, if are_rows { "a:tr" } else { "a:gridCol" })),
         )
     }
 
@@ -106,14 +113,19 @@ impl Deck {
             .into_iter()
             .flatten()
             .filter_map(|row| Some(row.get(index)?.node));
-        Ok([own].into_iter().chain(cells.filter(|_| !lines.are_rows)).collect())
+        let mut nodes = vec![own];
+        if !lines.are_rows {
+            nodes.extend(cells);
+        }
+        Ok(nodes)
     }
 
     fn refuse_merges(&self, lines: Lines, index: usize, names: [&str; 2]) -> Result<()> {
-        let (xml, name) = (self.xml(), names[usize::from(lines.are_rows)]);
+        let xml = self.xml();
+        let name = names[usize::from(lines.are_rows)];
         let mut nodes =
-            self.line(lines, index).into_iter().flatten().flat_map(|it| xml.descendants(it));
-        if nodes.any(|it| xml.attribute(it, name).is_some()) {
+            self.line(lines, index).into_iter().flatten().flat_map(|line| xml.descendants(line));
+        if nodes.any(|node| xml.attribute(node, name).is_some()) {
             Err(Error::lacks("adding or deleting a line through a merge"))
         } else {
             Ok(())
@@ -135,7 +147,7 @@ impl Deck {
 
     pub(super) fn delete_line(&mut self, lines: Lines, node: Node) -> Result<()> {
         let all = self.lines(lines);
-        let index = all.iter().position(|it| *it == node).ok_or_else(Error::not_found)?;
+        let index = all.iter().position(|other| *other == node).ok_or_else(Error::not_found)?;
         if all.len() == 1 {
             return Err(Error::lacks("deleting a table's last line"));
         }
@@ -165,7 +177,7 @@ impl Deck {
             let lines = Lines { shape, are_rows };
             self.lines(lines)
                 .iter()
-                .filter_map(|it| self.xml().number::<f64>(*it, lines.side()))
+                .filter_map(|line| self.xml().number::<f64>(*line, lines.side()))
                 .sum::<f64>()
                 / EMUS_A_POINT
         });

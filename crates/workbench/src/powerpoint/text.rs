@@ -75,14 +75,16 @@ fn outside() -> Error {
 impl Deck {
     /// Only a plain shape has a text frame (OfficeDev/office-js#3632, #4380, #5360).
     pub(super) fn text_holder(&self, Shape { slide, node }: Shape) -> Result<Holder> {
-        match self.xml().is(node, "p:sp") && self.content_kind(Shape { slide, node }) != "Line" {
-            true => Ok(Holder { slide, node }),
-            false => Err(Error::invalid_argument("This shape has no text frame.")),
+        if self.xml().is(node, "p:sp") && self.content_kind(Shape { slide, node }) != "Line" {
+            Ok(Holder { slide, node })
+        } else {
+            Err(Error::invalid_argument("This shape has no text frame."))
         }
     }
 
     pub(super) fn paragraphs(&self, holder: Holder) -> Vec<Paragraph> {
-        let (xml, mut start) = (self.xml(), 0);
+        let xml = self.xml();
+        let mut start = 0;
         let read = |node| {
             let mut letters = Vec::new();
             for child in xml.children(node) {
@@ -127,7 +129,8 @@ impl Deck {
         text: &str,
     ) -> Result<Range<usize>> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        if let Some(character) = text.chars().find(|it| !is_xml_character(*it) && *it != LINE_BREAK)
+        if let Some(character) =
+            text.chars().find(|character| !is_xml_character(*character) && *character != LINE_BREAK)
         {
             return Err(Error::invalid_argument(format!(
                 "The text holds U+{:04X}.",
@@ -141,7 +144,8 @@ impl Deck {
             paragraphs.iter().position(|paragraph| offset <= paragraph.end()).ok_or_else(outside)
         };
         let old = &paragraphs[holding(range.start)?..=holding(range.end)?];
-        let (first, last) = (&old[0], &old[old.len() - 1]);
+        let first = &old[0];
+        let last = &old[old.len() - 1];
         let (head, replaced) = first.letters.split_at(first.index(range.start)?);
         let tail = &last.letters[last.index(range.end)?..];
         let model = if range.is_empty() {
@@ -180,7 +184,7 @@ pub fn ensure_paragraph(xml: &mut Xml, holder: Node) {
         let properties = xml.element("a:bodyPr", &[]);
         xml.append(body, properties);
         let later =
-            xml.children(holder).find(|child| matches!(xml.tag(*child).1, "tcPr" | "extLst"));
+            xml.children(holder).find(|child| matches!(xml.local_name(*child), "tcPr" | "extLst"));
         match later {
             Some(later) => xml.insert_before(later, body),
             None => xml.append(holder, body),
@@ -214,15 +218,15 @@ pub fn new_paragraph(xml: &mut Xml, like: Node, letters: &[Letter], model: Optio
     for run in letters.chunk_by(|one, next| {
         one.source == next.source && !stands_alone(one) && !stands_alone(next)
     }) {
-        let (source, text) =
-            (run[0].source, run.iter().map(|letter| letter.character).collect::<String>());
+        let source = run[0].source;
+        let text = run.iter().map(|letter| letter.character).collect::<String>();
         let node = match source.filter(|source| text_of(xml, *source) == text) {
             Some(unchanged) => xml.copy(unchanged),
             None => new_run(xml, format(xml, source), &text),
         };
         xml.append(paragraph, node);
     }
-    let remembered = format(xml, model).filter(|_| letters.is_empty());
+    let remembered = if letters.is_empty() { format(xml, model) } else { None };
     append_copy(xml, paragraph, remembered.or(ending), "a:endParaRPr");
     paragraph
 }

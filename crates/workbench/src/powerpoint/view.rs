@@ -29,7 +29,8 @@ impl Deck {
     }
 
     fn draw_shape(&self, shape: Shape) -> Value {
-        let (xml, lineage) = (self.xml(), self.lineage(shape));
+        let xml = self.xml();
+        let lineage = self.lineage(shape);
         let anchor = lineage
             .iter()
             .find_map(|node| xml.attribute_at(*node, &["p:txBody", "a:bodyPr"], "anchor"));
@@ -39,7 +40,7 @@ impl Deck {
         let paragraphs = self.text_holder(shape).ok().map(|holder| {
             self.paragraphs(holder)
                 .iter()
-                .map(|it| self.draw_paragraph(shape, it, &lists))
+                .map(|paragraph| self.draw_paragraph(shape, paragraph, &lists))
                 .collect::<Value>()
         });
         let cell = |cell: Holder| {
@@ -48,7 +49,7 @@ impl Deck {
             json!({"text": text, "rows": span("rowSpan"), "columns": span("gridSpan")})
         };
         let row = |row: Vec<Holder>| {
-            row.into_iter().filter(|it| !self.is_covered(*it)).map(cell).collect::<Value>()
+            row.into_iter().filter(|cell| !self.is_covered(*cell)).map(cell).collect::<Value>()
         };
         json!({
             "ref": format!("{}/{}", self.number_of(shape.slide), self.label(shape, "id")),
@@ -81,9 +82,9 @@ impl Deck {
             .and_then(format)
             .into_iter()
             .chain(defaults)
-            .find_map(|it| xml.number(it, "sz"));
+            .find_map(|properties| xml.number(properties, "sz"));
         let mut settings =
-            styles.iter().flat_map(|style| xml.children(*style)).map(|child| xml.tag(child).1);
+            styles.iter().flat_map(|style| xml.children(*style)).map(|child| xml.local_name(child));
         let bullet =
             settings.find(|name| matches!(*name, "buNone" | "buChar" | "buAutoNum" | "buBlip"));
         let align = match styles.iter().find_map(|style| xml.attribute(*style, "algn")) {
@@ -92,12 +93,10 @@ impl Deck {
             _ => "left",
         };
 
-        let selected = self
-            .selection
-            .text
-            .clone()
-            .filter(|_| self.selection.shape == Some(shape))
-            .unwrap_or_default();
+        let selected = match &self.selection.text {
+            Some(text) if self.selection.shape == Some(shape) => text.clone(),
+            _ => 0..0,
+        };
         let letters = paragraph.letters.iter().scan(paragraph.start, |next, letter| {
             let offset = std::mem::replace(next, *next + units(&[*letter]));
             Some((offset, selected.contains(&offset), letter))

@@ -87,7 +87,8 @@ impl<'a, D: Document> Batch<'a, D> {
             // office.js has methods of its own, which the typings do not list.
             (ActionType::Method, name, Some(object)) if name.starts_with('_') => {
                 self.location = format!("{}.{name}", object.class);
-                let (api, args) = (&self.rules.api, self.arguments(&action.argument_info)?);
+                let api = &self.rules.api;
+                let args = self.arguments(&action.argument_info)?;
                 let handler = api
                     .handler(&object.class, Access::Call, name)
                     .ok_or_else(|| Error::lacks(name))?;
@@ -226,7 +227,9 @@ impl<'a, D: Document> Batch<'a, D> {
         self.location = format!("{}.{name}", object.class);
         let location = &self.location;
 
-        if let Some(since) = member.since.as_ref().filter(|_| !member.is_in(&rules.sets)) {
+        if let Some(since) = &member.since
+            && !member.is_in(&rules.sets)
+        {
             let message = format!(
                 "{location} needs {} {}, which this Office lacks.",
                 since.set, since.version

@@ -95,7 +95,9 @@ impl<D: Document> Host<D> {
             &mut self.references,
             &mut self.faults,
         );
-        let (mut results, mut traces, mut failure) = (Vec::new(), Vec::new(), None);
+        let mut results = Vec::new();
+        let mut traces = Vec::new();
+        let mut failure = None;
         for (index, action) in request.actions.iter().enumerate() {
             if action.action_type == ActionType::Trace {
                 traces.push(action.id);
@@ -127,7 +129,8 @@ impl<D: Document> Host<D> {
         }
         self.writes += batch.writes;
 
-        let (results, traces) = (("Results", results.into()), ("TraceIds", traces.into()));
+        let results = ("Results", results.into());
+        let traces = ("TraceIds", traces.into());
         let reply = match failure {
             None => record([results, traces]),
             Some(error) => {

@@ -44,7 +44,7 @@ impl<'a, D: Document> Batch<'a, D> {
             let property = class
                 .members
                 .get_key_value(head)
-                .filter(|(_, it)| matches!(it.kind, Kind::Property { .. }));
+                .filter(|(_, member)| matches!(member.kind, Kind::Property { .. }));
             match property {
                 _ if head == "isNullObject" => {}
                 None if class.item.is_some() => {
@@ -54,8 +54,11 @@ impl<'a, D: Document> Batch<'a, D> {
                     plan.scalars.extend(class.members.iter().filter_map(|(name, member)| {
                         let implemented =
                             rules.api.handler(class_name, Access::Get, name).is_some();
-                        (implemented && member.class().is_none() && member.is_in(&rules.sets))
-                            .then_some(name.as_str())
+                        if implemented && member.class().is_none() && member.is_in(&rules.sets) {
+                            Some(name.as_str())
+                        } else {
+                            None
+                        }
                     }))
                 }
                 Some((name, member)) if let Some(child) = member.class() => {
@@ -72,7 +75,9 @@ impl<'a, D: Document> Batch<'a, D> {
         for (name, (child, names)) in children {
             plan.children.push((name, self.plan(child, &names)?));
         }
-        if let Some(item) = class.item.as_deref().filter(|_| !for_items.is_empty()) {
+        if let Some(item) = class.item.as_deref()
+            && !for_items.is_empty()
+        {
             plan.item = Some((item, Box::new(self.plan(item, &for_items)?)));
         }
         Ok(plan)

@@ -75,7 +75,8 @@ pub async fn unimplemented<D: Document>(State(server): Shared<D>, what: String) 
 }
 
 pub async fn stats<D: Document>(State(server): Shared<D>) -> Answer {
-    let (syncs, held) = (server.syncs.load(Ordering::SeqCst), server.held.load(Ordering::SeqCst));
+    let syncs = server.syncs.load(Ordering::SeqCst);
+    let held = server.held.load(Ordering::SeqCst);
     let open_files = server.copies.count();
     let stats = server.with_host(move |host| {
         json!({

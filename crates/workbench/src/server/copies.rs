@@ -15,8 +15,8 @@ use super::{Refusal, Shared, bad_request, internal_error};
 use crate::libreoffice;
 use crate::protocol::Document;
 
-const MOST_OPEN: usize = 2;
-const LARGEST_SLICE: usize = 4 << 20;
+const MAX_OPEN_FILES: usize = 2;
+const MAX_SLICE_BYTES: usize = 4 << 20;
 
 #[derive(Default)]
 pub struct Copies(Mutex<Table>);
@@ -39,12 +39,13 @@ impl Copies {
 
 impl Table {
     fn check_room(&self) -> Result<(), Refusal> {
-        match self.open.len() < MOST_OPEN {
-            true => Ok(()),
-            false => Err((
+        if self.open.len() < MAX_OPEN_FILES {
+            Ok(())
+        } else {
+            Err((
                 StatusCode::CONFLICT,
-                format!("{MOST_OPEN} files are open already; close one first"),
-            )),
+                format!("{MAX_OPEN_FILES} files are open already; close one first"),
+            ))
         }
     }
 }
@@ -81,7 +82,8 @@ pub async fn open<D: Document>(
     // Others may have been opened in the meantime.
     table.check_room()?;
     table.issued += 1;
-    let (handle, size) = (table.issued, bytes.len());
+    let handle = table.issued;
+    let size = bytes.len();
     table.open.insert(handle, bytes);
     Ok(Json(json!({"handle": handle, "size": size})))
 }
@@ -97,8 +99,8 @@ pub async fn slice<D: Document>(
     Path(handle): Path<u64>,
     Query(Slice { offset, size }): Query<Slice>,
 ) -> Result<Vec<u8>, Refusal> {
-    if !(1..=LARGEST_SLICE).contains(&size) {
-        return Err(bad_request(format!("a slice has from 1 to {LARGEST_SLICE} bytes")));
+    if !(1..=MAX_SLICE_BYTES).contains(&size) {
+        return Err(bad_request(format!("a slice has from 1 to {MAX_SLICE_BYTES} bytes")));
     }
     let table = server.copies.lock();
     let bytes = table.open.get(&handle).ok_or_else(|| not_open(handle))?;

@@ -59,7 +59,7 @@ impl WordDocument {
 
     fn has_set(&self, name: &str, minor: u32) -> bool {
         let is_enough = |version: &str| {
-            version.strip_prefix("1.").and_then(|it| it.parse().ok()) >= Some(minor)
+            version.strip_prefix("1.").and_then(|number| number.parse().ok()) >= Some(minor)
         };
         self.profile.sets(Self::APP).iter().any(|(set, version)| *set == name && is_enough(version))
     }
@@ -82,7 +82,8 @@ impl Document for WordDocument {
             paragraph
         });
         let roots = parts::read(&mut package, &part)?;
-        let (texts, ranges) = (parts::with_text(&mut package, &part)?, LiveRanges::default());
+        let texts = parts::with_text(&mut package, &part)?;
+        let ranges = LiveRanges::default();
         let mut document = Self {
             styles: Styles::read(&mut package.xml, roots.get("styles").copied())?,
             revisions: Revisions::read(&package.xml, roots.get("settings").copied(), &texts),

@@ -59,14 +59,15 @@ impl WordDocument {
         let cell = |cell| {
             let span = xml
                 .at(cell, &["w:tcPr", "w:gridSpan"])
-                .and_then(|it| xml.number(it, "w:val"))
+                .and_then(|span| xml.number(span, "w:val"))
                 .unwrap_or(1);
             json!({"span": span, "blocks": self.draw_blocks(cell, places)})
         };
         let row = |row| self.unwrapped(row, &["tc"]).into_iter().map(cell).collect::<Value>();
-        let block = |block| match xml.is(block, "w:p") {
-            true => self.draw_paragraph(block, places.get(&block).cloned().unwrap_or_default()),
-            false => {
+        let block = |block| {
+            if xml.is(block, "w:p") {
+                self.draw_paragraph(block, places.get(&block).cloned().unwrap_or_default())
+            } else {
                 json!({
                     "rows": self.unwrapped(block, &["tr"]).into_iter().map(row).collect::<Value>(),
                 })

@@ -41,7 +41,8 @@ impl Batch {
     }
 
     fn act(&mut self, kind: u8, name: &str, path: usize, arguments: Value) {
-        let (id, query) = (self.actions.len(), json!({"Select": [name]}));
+        let id = self.actions.len();
+        let query = json!({"Select": [name]});
         self.actions.push(json!({
             "Id": id,
             "ActionType": kind,
@@ -111,10 +112,12 @@ impl<D: Document> Office<D> {
             Regex::new(r"^\.?(\w+)(\((?:'[^']*'|[^')])*\))?(?:\[(\d+|\*)\])?").unwrap()
         });
         let mut batch = Batch::default();
-        let (mut path, mut rest) = (batch.path(1, "", 0, json!({})), expression);
+        let mut path = batch.path(1, "", 0, json!({}));
+        let mut rest = expression;
         loop {
             let found = STEP.captures(rest).expect(rest);
-            let (name, item) = (&found[1], found.get(3).map(|item| item.as_str()));
+            let name = &found[1];
+            let item = found.get(3).map(|item| item.as_str());
             let arguments =
                 found.get(2).map(|list| batch.arguments(name, &list.as_str()[1..list.len() - 1]));
             rest = &rest[found[0].len()..];

@@ -82,7 +82,7 @@ fn tables_charts_pivots_and_hidden_sheets_are_found() {
     let Some(files) = corpus("xlsx") else { return };
     let open = |name| {
         Office::<Workbook>::open(
-            &files.iter().find(|(it, _)| it == name).unwrap().1,
+            &files.iter().find(|(other, _)| other == name).unwrap().1,
             Profile::Windows,
         )
     };
@@ -107,21 +107,19 @@ fn tables_charts_pivots_and_hidden_sheets_are_found() {
 
     let mut excel = open("tables.xlsx");
     let used = "worksheets.getItem('Functions Hidden').getUsedRangeOrNullObject(true)";
-    let (mut formulas, values) =
-        (excel.run(&format!("{used}.formulas")), excel.run(&format!("{used}.values")));
+    let mut formulas = excel.run(&format!("{used}.formulas"));
+    let values = excel.run(&format!("{used}.values"));
     assert!(formulas.to_string().contains("=[@Units]*[@[Unit Cost]]"));
     let cells =
         formulas.as_array_mut().unwrap().iter_mut().flat_map(|row| row.as_array_mut().unwrap());
-    cells
-        .filter(|cell| !cell.as_str().is_some_and(|text| text.starts_with('=')))
-        .for_each(|cell| drop(cell.take()));
+    for cell in cells.filter(|cell| !cell.as_str().is_some_and(|text| text.starts_with('='))) {
+        drop(cell.take());
+    }
     excel.run(&format!("{used}.formulas = {}", formulas.to_string().replace('\'', "`")));
     let rows = excel.run(&format!("{used}.values"));
-    rows.as_array()
-        .unwrap()
-        .iter()
-        .zip(values.as_array().unwrap())
-        .for_each(|(row, before)| assert_eq!(row, before));
+    for (row, before) in rows.as_array().unwrap().iter().zip(values.as_array().unwrap()) {
+        assert_eq!(row, before);
+    }
 }
 
 #[test]

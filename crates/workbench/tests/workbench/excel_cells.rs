@@ -33,7 +33,8 @@ pub fn script(excel: &mut Excel, lines: &str) {
 /// Checks that the saved file opens to the same state.
 #[track_caller]
 pub fn check_saved(excel: &mut Excel) {
-    let (reopened, now) = (dump(&mut Excel::open(&excel.save(), Profile::Windows)), dump(excel));
+    let reopened = dump(&mut Excel::open(&excel.save(), Profile::Windows));
+    let now = dump(excel);
     assert_eq!(reopened["names"], now["names"]);
     assert_eq!(
         reopened["sheets"].as_array().unwrap().len(),
@@ -45,10 +46,9 @@ pub fn check_saved(excel: &mut Excel) {
         for (address, cell) in now["cells"].as_object().unwrap() {
             assert_eq!(&reopened["cells"][address], cell, "{}!{address}", now["name"]);
         }
-        now.as_object()
-            .unwrap()
-            .iter()
-            .for_each(|(key, value)| assert_eq!(&reopened[key], value, "{}: {key}", now["name"]));
+        for (key, value) in now.as_object().unwrap().iter() {
+            assert_eq!(&reopened[key], value, "{}: {key}", now["name"]);
+        }
     }
 }
 
@@ -321,16 +321,16 @@ fn a_hundred_thousand_rows() {
             ];
             let steps = [("write", &*write)]
                 .into_iter()
-                .chain(reads.into_iter().filter(|_| is_checked).map(|it| (it, it)));
+                .chain(reads.into_iter().filter(|_| is_checked).map(|read| (read, read)));
             for (name, step) in steps {
                 let start = std::time::Instant::now();
                 excel.run(&format!("{range}.{step}"));
                 times.entry(name).or_default().push(start.elapsed().as_millis());
             }
         }
-        times
-            .iter()
-            .for_each(|(name, ms)| println!("{pass}: {name}: {} {} {} ms", ms[1], ms[25], ms[49]));
+        for (name, ms) in times.iter() {
+            println!("{pass}: {name}: {} {} {} ms", ms[1], ms[25], ms[49]);
+        }
     }
     excel.check("tables[0].getRange().address", "'Table!A1:J100000'");
     excel.run("worksheets.getItem('Table').delete()");
@@ -346,7 +346,8 @@ fn a_hundred_thousand_rows() {
         println!("{step}: {:?}", start.elapsed());
     }
     let start = std::time::Instant::now();
-    let (file, saving) = (excel.save(), start.elapsed());
+    let file = excel.save();
+    let saving = start.elapsed();
     Excel::open(&file, Profile::Windows)
         .check("worksheets.getItem('Big').getRange('J1').values", "[[150000]]");
     println!("save: {saving:?}, and open: {:?}", start.elapsed());

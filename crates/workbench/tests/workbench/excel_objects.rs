@@ -174,7 +174,8 @@ fn validation_is_read_and_checked_but_blocks_nothing() {
 #[test]
 fn charts_are_made_changed_and_saved() {
     let mut excel = sample();
-    let (data, prices) = (range(&mut excel, "C1:E7"), range(&mut excel, "F2:F7"));
+    let data = range(&mut excel, "C1:E7");
+    let prices = range(&mut excel, "F2:F7");
     script(
         &mut excel,
         &format!(
@@ -223,7 +224,7 @@ fn a_pivot_table_is_computed_into_its_cells_and_sliced() {
         .pivotTables.add('Pivot', 'H1:J5', 'L1').name",
     );
     let [region, kind, sum] = ["Region", "Kind", "Sum"]
-        .map(|it| excel.keep(&format!("pivotTables[0].hierarchies.getItem('{it}')")));
+        .map(|name| excel.keep(&format!("pivotTables[0].hierarchies.getItem('{name}')")));
     script(&mut excel, &format!("
         /pivotTables[0].rowHierarchies.add('{region}').name
         /pivotTables[0].dataHierarchies.add('{sum}').numberFormat = '0.0'
@@ -276,7 +277,7 @@ fn the_objects_in_files_are_read_and_stay_valid_through_edits() {
     for (name, file) in corpus("xlsx")
         .into_iter()
         .flatten()
-        .filter(|it| matches!(&*it.0, "example.xlsx" | "WithThreeCharts.xlsx"))
+        .filter(|entry| matches!(&*entry.0, "example.xlsx" | "WithThreeCharts.xlsx"))
     {
         let mut excel = Excel::open(&file, Profile::Windows);
         if name == "example.xlsx" {

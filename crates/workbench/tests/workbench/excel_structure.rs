@@ -81,8 +81,8 @@ fn names_have_scopes_and_print_settings_are_names() {
 #[test]
 fn sheets_are_renamed_moved_copied_and_deleted() {
     let mut excel = sample();
-    let (cell, id) =
-        (excel.keep(&at("F8", "getCell(0, 0)")), excel.run("worksheets.add('Brief').id"));
+    let cell = excel.keep(&at("F8", "getCell(0, 0)"));
+    let id = excel.run("worksheets.add('Brief').id");
     script(
         &mut excel,
         "
@@ -119,12 +119,14 @@ fn sheets_are_renamed_moved_copied_and_deleted() {
 fn an_insertion_and_its_deletion_leave_every_workbook_as_it_was() {
     for (name, file) in corpus("xlsx").into_iter().flatten() {
         let mut excel = Excel::open(&file, Profile::Windows);
-        let (before, count) =
-            (dump(&mut excel), excel.run("worksheets[*].name").as_array().unwrap().len());
+        let before = dump(&mut excel);
+        let count = excel.run("worksheets[*].name").as_array().unwrap().len();
         let each = |excel: &mut Excel, steps: [&str; 2]| {
-            (0..count).for_each(|sheet| {
-                steps.iter().for_each(|it| drop(excel.run(&format!("worksheets[{sheet}].{it}"))))
-            });
+            for sheet in 0..count {
+                for step in steps.iter() {
+                    drop(excel.run(&format!("worksheets[{sheet}].{step}")));
+                }
+            }
         };
         each(&mut excel, ["getRange('1:2').insert('Down')", "getRange('A:A').insert('Right')"]);
         check_saved(&mut excel);
@@ -133,11 +135,9 @@ fn an_insertion_and_its_deletion_leave_every_workbook_as_it_was() {
         for (before, after) in
             before["sheets"].as_array().unwrap().iter().zip(after["sheets"].as_array().unwrap())
         {
-            before
-                .as_object()
-                .unwrap()
-                .iter()
-                .for_each(|(key, value)| assert_eq!(&after[key], value, "{name}: {key}"));
+            for (key, value) in before.as_object().unwrap().iter() {
+                assert_eq!(&after[key], value, "{name}: {key}");
+            }
         }
     }
 }

@@ -52,7 +52,8 @@ pub static TYPINGS: LazyLock<PathBuf> = LazyLock::new(|| {
 pub fn parts(file: &[u8]) -> Vec<(String, Vec<u8>)> {
     let mut archive = ZipArchive::new(Cursor::new(file)).unwrap();
     let read = |index| {
-        let (mut entry, mut bytes) = (archive.by_index(index).unwrap(), Vec::new());
+        let mut entry = archive.by_index(index).unwrap();
+        let mut bytes = Vec::new();
         entry.read_to_end(&mut bytes).unwrap();
         (String::from_utf8_lossy(entry.name_raw()).into_owned(), bytes)
     };
@@ -66,7 +67,8 @@ pub fn part(file: &[u8], name: &str) -> String {
 
 /// The names of the parts that differ between two files, or that only one has.
 pub fn changed_parts(before: &[u8], after: &[u8]) -> Vec<String> {
-    let (before, after) = (parts(before), parts(after));
+    let before = parts(before);
+    let after = parts(after);
     let changed =
         before.iter().chain(&after).filter(|part| !before.contains(part) || !after.contains(part));
     Vec::from_iter(changed.map(|(name, _)| name.clone()).collect::<std::collections::BTreeSet<_>>())
@@ -74,9 +76,11 @@ pub fn changed_parts(before: &[u8], after: &[u8]) -> Vec<String> {
 
 /// `file` with the first match of `pattern` in one part replaced.
 pub fn edited(file: &[u8], name: &str, pattern: &str, replacement: &str) -> Vec<u8> {
-    let (text, pattern) = (part(file, name), regex::Regex::new(pattern).unwrap());
+    let text = part(file, name);
+    let pattern = regex::Regex::new(pattern).unwrap();
     assert!(pattern.is_match(&text), "{name} lacks {pattern}");
-    let (text, parts) = (pattern.replace(&text, replacement), parts(file));
+    let text = pattern.replace(&text, replacement);
+    let parts = parts(file);
     write_zip(
         parts
             .iter()

@@ -130,7 +130,7 @@ fn an_export_is_a_presentation_of_that_one_slide() {
     let names: Vec<_> = parts(&file)
         .into_iter()
         .map(|(name, _)| name)
-        .filter(|it| it.starts_with("ppt/slides/s"))
+        .filter(|name| name.starts_with("ppt/slides/s"))
         .collect();
     assert_eq!(names, ["ppt/slides/slide1.xml"]);
     let mut exported = PowerPoint::open(&file, Profile::Windows);
@@ -158,8 +158,8 @@ fn the_user_and_the_add_in_share_the_selection() {
 #[test]
 fn shapes_are_added_moved_renamed_and_deleted() {
     let mut deck = sample();
-    let (shapes, count) =
-        ("slides.getItemAt(1).shapes", deck.run("slides[1].shapes.getCount()").as_u64().unwrap());
+    let shapes = "slides.getItemAt(1).shapes";
+    let count = deck.run("slides[1].shapes.getCount()").as_u64().unwrap();
     deck.run(&format!(
         r"{shapes}.addTextBox('a\nb', {{'left': 10, 'width': 200.5}}).name = 'Note'"
     ));

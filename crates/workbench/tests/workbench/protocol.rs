@@ -13,7 +13,8 @@ use crate::files::{DOCX, PPTX, XLSX, in_project};
 fn check_members<D: Document>() {
     let mut api = Api::<D>::default();
     D::define(&mut api);
-    let (implemented, schema) = (api.members().collect::<HashSet<_>>(), schema(D::APP));
+    let implemented = api.members().collect::<HashSet<_>>();
+    let schema = schema(D::APP);
     for (class, name, _) in implemented.iter().filter(|(_, name, _)| !name.starts_with('_')) {
         assert!(schema.declares(class, name), "the typings have no {class}.{name}");
     }
@@ -24,8 +25,8 @@ fn check_members<D: Document>() {
     for (class, members) in lines.filter_map(|line| line.split_once(':')) {
         let options = class.strip_suffix(" {}");
         for member in members.split_whitespace() {
-            let (class, name) =
-                (options.unwrap_or(class), member.split(['=', '?', '(']).next().unwrap());
+            let class = options.unwrap_or(class);
+            let name = member.split(['=', '?', '(']).next().unwrap();
             assert!(
                 implemented.contains(&(class, name, options.is_some())),
                 "{class}.{name} is missing"
@@ -99,10 +100,8 @@ fn a_member_or_cell_editing_can_be_made_to_fail() {
 #[test]
 fn a_busy_host_refuses_whole_batches_or_fails_half_way() {
     let mut word = Office::<WordDocument>::open(DOCX, Profile::Windows);
-    let (read, write) = (
-        "body.paragraphs.getLast().text",
-        "body.insertParagraph('1', 'End').insertText('2', 'End')",
-    );
+    let read = "body.paragraphs.getLast().text";
+    let write = "body.insertParagraph('1', 'End').insertText('2', 'End')";
     word.host.faults =
         serde_json::from_value(json!({"busy": {"times": 2, "on": "write"}})).unwrap();
     for _ in 0..2 {

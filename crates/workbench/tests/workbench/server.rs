@@ -19,7 +19,8 @@ const CLEAN_UP: &str = r#""ActionType": 3, "Name": "_RemoveReference""#;
 
 /// `name` must be one that no other test uses.
 fn command(name: &str, file: &[u8]) -> Command {
-    let (path, pane) = (scratch(name), scratch(&format!("{name}.pane")));
+    let path = scratch(name);
+    let pane = scratch(&format!("{name}.pane"));
     std::fs::write(&path, file).unwrap();
     std::fs::create_dir_all(&pane).unwrap();
     std::fs::write(pane.join("index.html"), PANE).unwrap();
@@ -47,7 +48,8 @@ impl Server {
 
     fn run(command: &mut Command) -> Self {
         let process = command.stdout(Stdio::piped()).spawn().unwrap();
-        let (mut server, mut line) = (Self { process, authority: String::new() }, String::new());
+        let mut server = Self { process, authority: String::new() };
+        let mut line = String::new();
         BufReader::new(server.process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         let port = line
             .strip_prefix("http://127.0.0.1:")
@@ -58,7 +60,8 @@ impl Server {
     }
 
     fn send(&self, request: &str, headers: &str, body: &str) -> (u16, Vec<u8>) {
-        let (mut stream, mut reply) = (TcpStream::connect(&self.authority).unwrap(), Vec::new());
+        let mut stream = TcpStream::connect(&self.authority).unwrap();
+        let mut reply = Vec::new();
         write!(
             stream,
             "{request} HTTP/1.0\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}",

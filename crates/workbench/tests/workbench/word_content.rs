@@ -10,7 +10,8 @@ use crate::word_script::{check_count, ooxml, quoted, reopened, sample, script};
 
 #[test]
 fn ooxml_goes_where_text_would() {
-    let (one, two) = (ooxml("<w:p>[1]</w:p>", &[]), ooxml("<w:p>[1]</w:p><w:p>[2]</w:p>", &[]));
+    let one = ooxml("<w:p>[1]</w:p>", &[]);
+    let two = ooxml("<w:p>[1]</w:p><w:p>[2]</w:p>", &[]);
     for (target, xml, location, after) in [
         ("<b> ", &one, "After", r"ab1c\rd"),
         ("<b> ", &two, "Replace", r"a1\r2c\rd"),
@@ -107,7 +108,8 @@ fn ooxml_brings_what_it_defines_and_the_document_keeps_what_it_has() {
 
 #[test]
 fn files_survive_being_copied_into_another() {
-    let (mut word, mut texts) = (open("", Profile::Windows), Vec::new());
+    let mut word = open("", Profile::Windows);
+    let mut texts = Vec::new();
     for (_, file) in corpus("docx").into_iter().flatten() {
         let mut source = Word::open(&file, Profile::Windows);
         word.run(&format!(

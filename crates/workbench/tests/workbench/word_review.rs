@@ -15,7 +15,7 @@ fn canonical(word: &mut Word) -> String {
         .unwrap()
         .replace_all(&xml, "");
     let each = |run: &regex::Captures| {
-        String::from_iter(run[2].chars().map(|it| format!("{}{it}", &run[1])))
+        String::from_iter(run[2].chars().map(|character| format!("{}{character}", &run[1])))
     };
     Regex::new(r"<w:r>((?:<w:rPr>(?:<[^>]*/>)*</w:rPr>)?)<w:t>([^<]*)</w:t></w:r>")
         .unwrap()
@@ -32,10 +32,8 @@ fn every_tracked_edit_can_be_rejected_and_is_the_plain_edit_when_accepted() {
         ),
         &[],
     );
-    let (middle, replace) = (
-        format!("<second> insertOoxml({pasted}, 'After')"),
-        format!("3 getRange().insertOoxml({pasted}, 'Replace')"),
-    );
+    let middle = format!("<second> insertOoxml({pasted}, 'After')");
+    let replace = format!("3 getRange().insertOoxml({pasted}, 'Replace')");
     let edits = [
         r"<teh> insertText('the\nwet', 'Replace')",
         "2 delete()",
@@ -56,7 +54,8 @@ fn every_tracked_edit_can_be_rejected_and_is_the_plain_edit_when_accepted() {
         &middle,
         &replace,
     ];
-    let (original, mut all) = (canonical(&mut sample()), sample());
+    let original = canonical(&mut sample());
+    let mut all = sample();
     for edit in edits {
         let edited = |before: &str, after: &str| {
             let mut word = sample();

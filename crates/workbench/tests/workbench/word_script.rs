@@ -107,7 +107,8 @@ pub fn check_count(word: &mut Word, name: &str, pattern: &str, count: usize) {
 /// Checks that the saved file has no more errors than `original`, and returns it opened again.
 #[track_caller]
 pub fn reopened(word: &mut Word, name: &str, original: &[u8]) -> Word {
-    let (file, count) = (word.save(), |errors: &str| errors.matches("escription").count());
+    let file = word.save();
+    let count = |errors: &str| errors.matches("escription").count();
     let found = errors(name, &file);
     assert!(found == "[]" || count(&found) <= count(&errors(name, original)), "{name}: {found}");
     Word::open(&file, Profile::Windows)
@@ -122,11 +123,14 @@ fn ten_thousand_paragraphs() {
             open(&vec!["[Some words ][b:in teh][ paragraph.]"; count].join("|"), Profile::Windows);
         let first = word.keep("body.paragraphs.getFirst()");
         let paragraphs = Vec::from_iter(
-            std::iter::successors(Some(first), |it| Some(word.keep(&format!("{it}.getNext()"))))
-                .take(count - 1),
+            std::iter::successors(Some(first), |paragraph| {
+                Some(word.keep(&format!("{paragraph}.getNext()")))
+            })
+            .take(count - 1),
         );
-        let held =
-            Vec::from_iter(paragraphs.iter().map(|it| word.keep(&format!("{it}.getRange()"))));
+        let held = Vec::from_iter(
+            paragraphs.iter().map(|paragraph| word.keep(&format!("{paragraph}.getRange()"))),
+        );
         let edited = Vec::from_iter(paragraphs.into_iter().step_by(count / 500));
         let pasted = format!("$.insertOoxml({}, 'Start')", ooxml("<w:p>[new]</w:p><w:p/>", &[]));
         let steps = [
@@ -155,7 +159,9 @@ fn ten_thousand_paragraphs() {
         for step in steps {
             let start = Instant::now();
             let each = if step.contains('$') { &edited[..] } else { &held[..1] };
-            each.iter().rev().for_each(|it| drop(word.run(&step.replace('$', it))));
+            for range in each.iter().rev() {
+                drop(word.run(&step.replace('$', range)));
+            }
             println!("{count}: {step:.50}: {:.2?}", start.elapsed());
         }
         assert_eq!(

@@ -14,9 +14,8 @@ use crate::excel::worksheets::sheet::invalid_operation;
 use crate::protocol::{Api, Args, Error, Members, Reply, Result, done, object, objects, value};
 
 type Handle = (usize, String);
-/// In points.
-const FARTHEST: f64 = 169_056.0;
-const MOST_PIXELS: f64 = 5000.0;
+const MAX_POSITION_POINTS: f64 = 169_056.0;
+const MAX_SIDE_PIXELS: f64 = 5000.0;
 
 fn handle(book: &Workbook, chart: Chart) -> Handle {
     (chart.sheet, book.chart_id(chart).to_owned())
@@ -65,8 +64,8 @@ fn set_dimension(
     which: usize,
     args: &Args,
 ) -> Result<Reply> {
-    let (area, name) =
-        (book.area_argument(chart.sheet, args, 0)?, chart_xml::dimensions(book.plot(chart))[which]);
+    let area = book.area_argument(chart.sheet, args, 0)?;
+    let name = chart_xml::dimensions(book.plot(chart))[which];
     if which == 1 && area.width() > 1 && area.height() > 1 {
         return Err(Error::invalid_argument("A series' values must be one row or one column."));
     }
@@ -87,8 +86,8 @@ fn picture(book: &mut Workbook, chart: Chart, args: &Args) -> Result<Vec<u8>> {
     let [.., width, height] = book.frame(chart).map(|points| (points / POINTS_A_PIXEL).max(1.0));
     let given = |index| {
         Some(args.json(index))
-            .filter(|it| !it.is_null() && *it != 0)
-            .map(|it| within(it, 1.0, MOST_PIXELS))
+            .filter(|pixels| !pixels.is_null() && *pixels != 0)
+            .map(|pixels| within(pixels, 1.0, MAX_SIDE_PIXELS))
             .transpose()
     };
     let size = match (given(0)?, given(1)?) {
@@ -97,15 +96,18 @@ fn picture(book: &mut Workbook, chart: Chart, args: &Args) -> Result<Vec<u8>> {
         }
         (across, down) => {
             let scale = across
-                .map(|it| it / width)
+                .map(|across| across / width)
                 .into_iter()
-                .chain(down.map(|it| it / height))
+                .chain(down.map(|down| down / height))
                 .reduce(f64::min)
                 .unwrap_or(1.0);
             [width * scale, height * scale]
         }
     };
-    book.chart_picture(chart, size.map(|pixels| pixels.round().clamp(1.0, MOST_PIXELS) as usize))
+    book.chart_picture(
+        chart,
+        size.map(|pixels| pixels.round().clamp(1.0, MAX_SIDE_PIXELS) as usize),
+    )
 }
 
 pub fn define(api: &mut Api<Workbook>) {
@@ -166,16 +168,19 @@ pub fn define(api: &mut Api<Workbook>) {
             .get(name, move |book, &chart| value(number(book.frame(chart)[index])))
             .set(name, move |book, &chart, args| {
                 let mut frame = book.frame(chart);
-                frame[index] =
-                    within(args.json(0), 0.0, if name == "top" { f64::MAX } else { FARTHEST })?;
+                frame[index] = within(
+                    args.json(0),
+                    0.0,
+                    if name == "top" { f64::MAX } else { MAX_POSITION_POINTS },
+                )?;
                 finish(book.set_frame(chart, frame))
             });
     }
     on_chart(api, "ChartTitle")
         .get("text", |book, &chart| value(book.chart_title(chart)))
         .set("text", |book, &chart, args| {
-            finish(plain_text(args.json(0), 255).and_then(|it| {
-                book.plot_mut(chart).map(|plot| chart_xml::set_title(plot, Some(Some(it))))
+            finish(plain_text(args.json(0), 255).and_then(|title| {
+                book.plot_mut(chart).map(|plot| chart_xml::set_title(plot, Some(Some(title))))
             }))
         })
         .get("visible", |book, &chart| value(book.chart_title(chart).is_some()))
@@ -237,8 +242,8 @@ pub fn define(api: &mut Api<Workbook>) {
                 return Err(Error::lacks("adding a series anywhere but at the end"));
             }
             let name = Some(args.json(0))
-                .filter(|it| !it.is_null())
-                .map(|it| plain_text(it, 255))
+                .filter(|name| !name.is_null())
+                .map(|name| plain_text(name, 255))
                 .transpose()?;
             chart_xml::add_series(
                 book.plot_mut(chart)?,
@@ -249,7 +254,8 @@ pub fn define(api: &mut Api<Workbook>) {
     api.handles("ChartSeries", series)
         .get("name", |book, &(chart, index)| value(book.series_name(chart, index)))
         .call("getDimensionDataSourceString", |book, &(chart, index), args| {
-            let (plot, wanted) = (book.plot(chart), args.get::<String>(0)?);
+            let plot = book.plot(chart);
+            let wanted = args.get::<String>(0)?;
             let child = Choices(
                 "Categories=cat Values=val XValues=xVal YValues=yVal BubbleSizes=bubbleSize",
             )
@@ -267,7 +273,8 @@ pub fn define(api: &mut Api<Workbook>) {
         .write("setValues", |book, &series, args| set_dimension(book, series, 1, args))
         .write("delete", |book, &(chart, index), _| {
             finish(
-                book.plot_mut(chart).map(|plot| chart_xml::remove_series(plot, |it| it == index)),
+                book.plot_mut(chart)
+                    .map(|plot| chart_xml::remove_series(plot, |series| series == index)),
             )
         });
 }

@@ -69,15 +69,16 @@ pub fn define(api: &mut Api<Workbook>) {
         on_range(api, "Range")
             .get(hidden, move |book, area| {
                 value(uniform(
-                    area.lines(axis).map(|it| book.sheets[area.sheet].is_hidden(axis, it)),
+                    area.lines(axis).map(|line| book.sheets[area.sheet].is_hidden(axis, line)),
                 ))
             })
             .set(hidden, move |book, &area, args| finish(book.hide(area, axis, args.get(0)?)))
             .get(start, move |book, area| {
-                value(number(book.sheets[area.sheet].start(axis, area.span(axis).0)))
+                value(number(book.sheets[area.sheet].start(axis, area.first_line(axis))))
             })
             .get(extent, move |book, area| {
-                let (sheet, (first, last)) = (&book.sheets[area.sheet], area.span(axis));
+                let sheet = &book.sheets[area.sheet];
+                let (first, last) = area.span(axis);
                 value(number(sheet.start(axis, last + 1) - sheet.start(axis, first)))
             })
             .call(get, move |book, &area, args| {
@@ -89,21 +90,24 @@ pub fn define(api: &mut Api<Workbook>) {
         on_range(api, "RangeFormat")
             .get(size, move |book, area| {
                 value(
-                    uniform(area.lines(axis).map(|it| book.sheets[area.sheet].points(axis, it)))
-                        .map(number),
+                    uniform(
+                        area.lines(axis).map(|line| book.sheets[area.sheet].points(axis, line)),
+                    )
+                    .map(number),
                 )
             })
             .set(size, move |book, area, args| {
                 book.begin_sizing(area.sheet, axis)?;
                 finish(
-                    area.lines(axis)
-                        .try_for_each(|it| book.sheets[area.sheet].resize(axis, it, args.get(0)?)),
+                    area.lines(axis).try_for_each(|line| {
+                        book.sheets[area.sheet].resize(axis, line, args.get(0)?)
+                    }),
                 )
             })
             .get(standard, move |book, area| {
                 let sheet = &book.sheets[area.sheet];
                 value(
-                    uniform(area.lines(axis).map(|it| sheet.pixels(axis, it)))
+                    uniform(area.lines(axis).map(|line| sheet.pixels(axis, line)))
                         .map(|pixels| pixels == sheet.standard(axis)),
                 )
             })

@@ -19,7 +19,10 @@ pub fn define(api: &mut Api<Workbook>) {
     api.class::<Option<u32>>("NamedItemCollection")
         .items(|book, &scope| {
             let mut names = Vec::from_iter(
-                book.names.iter().filter(|it| it.scope == scope).map(|it| (scope, it.name.clone())),
+                book.names
+                    .iter()
+                    .filter(|name| name.scope == scope)
+                    .map(|name| (scope, name.name.clone())),
             );
             names.sort_by_key(|(_, name)| name.to_lowercase());
             objects(names)

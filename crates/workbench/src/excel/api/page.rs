@@ -72,24 +72,30 @@ pub fn define(api: &mut Api<Workbook>) {
     on_sheet(api, "CommentCollection")
         .items(move |book, &sheet| objects(comments(book, sheet)))
         .call("getItem", move |book, &sheet, args| {
-            object(by_key(comments(book, sheet).map(|it| (it.clone(), it.1, "".into())), args, 0)?)
+            object(by_key(
+                comments(book, sheet).map(|comment| (comment.clone(), comment.1, "".into())),
+                args,
+                0,
+            )?)
         });
     let comment = |book: &Workbook, (sheet, id): &(usize, String)| {
-        book.comments(*sheet).into_iter().find(|it| it.0 == *id).ok_or_else(Error::not_found)
+        book.comments(*sheet)
+            .into_iter()
+            .find(|(known, _)| known == id)
+            .ok_or_else(Error::not_found)
     };
     api.handles("Comment", comment)
         .id(|_, (id, _)| value(id))
         .call("getLocation", |book, (_, place), _| book.range(place.area()));
 
-    let notes = |book: &Workbook, sheet| {
-        Vec::from_iter(
-            book.notes(sheet)
-                .into_iter()
-                .map(|it| (book.handle(it.area()), it.address(), book.address(it.area()))),
-        )
-    };
+    let notes =
+        |book: &Workbook, sheet| {
+            Vec::from_iter(book.notes(sheet).into_iter().map(|place| {
+                (book.handle(place.area()), place.address(), book.address(place.area()))
+            }))
+        };
     on_sheet(api, "NoteCollection")
-        .items(move |book, &sheet| objects(notes(book, sheet).into_iter().map(|it| it.0)))
+        .items(move |book, &sheet| objects(notes(book, sheet).into_iter().map(|(note, ..)| note)))
         .call("getItem", move |book, &sheet, args| object(by_key(notes(book, sheet), args, 0)?))
         .call("getItemAt", move |book, &sheet, args| object(by_index(notes(book, sheet), args)?.0));
     on_range(api, "Note")

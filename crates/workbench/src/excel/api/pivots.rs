@@ -21,8 +21,8 @@ struct DatumId(u32, u32);
 pub fn pivots(book: &Workbook, wanted: impl Fn(&Pivot) -> bool) -> Vec<(PivotId, String, String)> {
     book.pivots
         .iter()
-        .filter(|it| wanted(it))
-        .map(|it| (PivotId(it.id), format!("{{{}}}", it.id), it.name.clone()))
+        .filter(|pivot| wanted(pivot))
+        .map(|pivot| (PivotId(pivot.id), format!("{{{}}}", pivot.id), pivot.name.clone()))
         .collect()
 }
 
@@ -75,23 +75,23 @@ pub fn define(api: &mut Api<Workbook>) {
         move |pivot: &Pivot| sheet.is_none_or(|sheet| pivot.area.sheet == sheet)
     };
     on_sheet_or_all(api, "pivotTables", "PivotTableCollection")
-        .items(move |book, &sheet| objects(pivots(book, on(sheet)).into_iter().map(|it| it.0)))
+        .items(move |book, &sheet| objects(pivots(book, on(sheet)).into_iter().map(|(id, ..)| id)))
         .call("getItem", move |book, &sheet, args| {
             object(by_key(pivots(book, on(sheet)), args, 0)?)
         })
         .write("add", |book, &sheet, args| object(PivotId(add(book, sheet, args)?)));
     on_range(api, "Range").call("getPivotTables", |book, &area, args| {
-        let is_in = |it: &Pivot| {
+        let is_in = |pivot: &Pivot| {
             if args.json(0) == true {
-                area.covers(it.area)
+                area.covers(pivot.area)
             } else {
-                it.areas().iter().any(|it| it.overlaps(area))
+                pivot.areas().iter().any(|part| part.overlaps(area))
             }
         };
         object(pivots(book, is_in))
     });
     api.class::<Vec<(PivotId, String, String)>>("PivotTableScopedCollection")
-        .items(|_, all| objects(all.iter().map(|it| it.0)))
+        .items(|_, all| objects(all.iter().map(|(id, ..)| *id)))
         .call("getItem", |_, all, args| object(by_key(all.clone(), args, 0)?));
 
     on_pivot(api, "PivotTable")
@@ -134,7 +134,9 @@ pub fn define(api: &mut Api<Workbook>) {
             .write("add", |book, (pivot, axis), args| {
                 let name = field_argument(pivot, args)?;
                 edit(book, pivot, |pivot| {
-                    pivot.axes.iter_mut().for_each(|names| names.retain(|it| *it != name));
+                    for names in &mut pivot.axes {
+                        names.retain(|other| *other != name);
+                    }
                     pivot.axes[*axis].push(name.clone());
                     object(FieldName(pivot.id, name))
                 })
@@ -142,7 +144,7 @@ pub fn define(api: &mut Api<Workbook>) {
             .write("remove", |book, (pivot, axis), args| {
                 finish(edit(book, pivot, |pivot| {
                     field_argument(pivot, args)
-                        .map(|name| pivot.axes[*axis].retain(|it| *it != name))
+                        .map(|name| pivot.axes[*axis].retain(|other| *other != name))
                 }))
             });
     }
@@ -151,21 +153,25 @@ pub fn define(api: &mut Api<Workbook>) {
 
 fn define_data(api: &mut Api<Workbook>) {
     on_pivot(api, "DataPivotHierarchyCollection")
-        .items(|_, pivot| objects(pivot.data.iter().map(|it| DatumId(pivot.id, it.id))))
+        .items(|_, pivot| objects(pivot.data.iter().map(|datum| DatumId(pivot.id, datum.id))))
         .call("getItem", |_, pivot, args| {
             object(by_key(
-                pivot.data.iter().map(|it| {
-                    (DatumId(pivot.id, it.id), format!("{{{}}}", it.id), it.name.clone())
+                pivot.data.iter().map(|datum| {
+                    (DatumId(pivot.id, datum.id), format!("{{{}}}", datum.id), datum.name.clone())
                 }),
                 args,
                 0,
             )?)
         })
         .write("add", |book, pivot, args| {
-            let (id, field) = (book.next_serial(), field_argument(pivot, args)?);
+            let id = book.next_serial();
+            let field = field_argument(pivot, args)?;
             edit(book, pivot, |pivot| {
-                let is_numeric =
-                    pivot.field(&field)?.values.iter().all(|it| matches!(it, Content::Number(_)));
+                let is_numeric = pivot
+                    .field(&field)?
+                    .values
+                    .iter()
+                    .all(|content| matches!(content, Content::Number(_)));
                 let datum = Datum {
                     id,
                     field,
@@ -183,7 +189,7 @@ fn define_data(api: &mut Api<Workbook>) {
                 .filter(|datum| datum.0 == pivot.id)
                 .ok_or_else(Error::not_found);
             finish(edit(book, pivot, |pivot| {
-                datum.map(|datum| pivot.data.retain(|it| it.id != datum.1))
+                datum.map(|datum| pivot.data.retain(|other| other.id != datum.1))
             }))
         });
 
@@ -192,7 +198,7 @@ fn define_data(api: &mut Api<Workbook>) {
         pivot
             .data
             .iter()
-            .position(|it| it.id == *id)
+            .position(|datum| datum.id == *id)
             .map(|index| (pivot, index))
             .ok_or_else(Error::not_found)
     };

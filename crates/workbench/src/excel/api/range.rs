@@ -16,8 +16,8 @@ use crate::excel::grid::write::check_size;
 use crate::profile::Profile;
 use crate::protocol::{Api, Args, Error, Reply, Result, done, value};
 
-const MOST_MERGED_AREAS: usize = 512;
-const MOST_SORT_FIELDS: usize = 64;
+const MAX_MERGED_AREAS: usize = 512;
+const MAX_SORT_FIELDS: usize = 64;
 
 fn calculated(
     book: &mut Workbook,
@@ -69,7 +69,8 @@ fn spill(book: &Workbook, place: Place) -> Option<Area> {
 }
 
 fn special_cells(book: &mut Workbook, area: Area, args: &Args) -> Result<Vec<Area>> {
-    let (kind, values) = (args.get::<String>(0)?, args.json(1).as_str().unwrap_or("All"));
+    let kind = args.get::<String>(0)?;
+    let values = args.json(1).as_str().unwrap_or("All");
     if kind != "Formulas" && kind != "Constants" {
         return Err(Error::lacks(format!("special cells of the type {kind}")));
     }
@@ -100,7 +101,9 @@ pub fn define(api: &mut Api<Workbook>) {
             Ok(Reply::Value(book.matrix(area, Workbook::formula_or_value)))
         })
         .get("numberFormat", |book, &area| {
-            Ok(Reply::Value(book.matrix(area, |book, it| book.format(it).code.as_str().into())))
+            Ok(Reply::Value(
+                book.matrix(area, |book, place| book.format(place).code.as_str().into()),
+            ))
         })
         .set("values", set_contents)
         .set("formulas", set_contents)
@@ -115,11 +118,8 @@ pub fn define(api: &mut Api<Workbook>) {
         .get("savedAsArray", |book, &area| all_arrays(book, area, |_, _| true))
         .call("getSpillParentOrNullObject", |book, area, _| {
             book.settle_spills();
-            book.range(
-                spill(book, area.first())
-                    .filter(|_| area.size() == 1)
-                    .map(|spill| spill.first().area()),
-            )
+            let spill = if area.size() == 1 { spill(book, area.first()) } else { None };
+            book.range(spill.map(|spill| spill.first().area()))
         })
         .call("getCell", |book, area, args| {
             let place = area.first().offset(args.get(0)?, args.get(1)?);
@@ -154,17 +154,20 @@ pub fn define(api: &mut Api<Workbook>) {
                     .merges
                     .iter()
                     .copied()
-                    .filter(|it| area.contains(it.first())),
+                    .filter(|merge| area.contains(merge.first())),
             );
-            if merges.len() > MOST_MERGED_AREAS {
+            if merges.len() > MAX_MERGED_AREAS {
                 return Err(Error::general("The range has more than 512 merged areas."));
             }
             merges.sort();
             book.ranges(&merges)
         })
-        .write("merge", |book, &area, args| match args.json(0) == true {
-            true => finish(area.rows().try_for_each(|row| book.merge(area.line(Axis::Rows, row)))),
-            false => finish(book.merge(area)),
+        .write("merge", |book, &area, args| {
+            if args.json(0) == true {
+                finish(area.rows().try_for_each(|row| book.merge(area.line(Axis::Rows, row))))
+            } else {
+                finish(book.merge(area))
+            }
         })
         .write("unmerge", |book, &area, _| {
             finish(book.sheets[area.sheet].check_unprotected().map(|()| book.unmerge(area)))
@@ -196,14 +199,15 @@ pub fn define(api: &mut Api<Workbook>) {
 
     on_range(api, "RangeSort").write("apply", |book, &area, args| {
         let axis = if args.json(3) == "Columns" { Axis::Columns } else { Axis::Rows };
-        let (records, keys) = (args.get::<Vec<Value>>(0)?, area.lines(axis.other()).count());
+        let records = args.get::<Vec<Value>>(0)?;
+        let keys = area.lines(axis.other()).count();
         let fields =
             records.iter().map(|record| Field::read(record, keys)).collect::<Result<Vec<_>>>()?;
-        if !(1..=MOST_SORT_FIELDS).contains(&fields.len()) {
+        if !(1..=MAX_SORT_FIELDS).contains(&fields.len()) {
             return Err(Error::invalid_argument("A sort takes from 1 to 64 fields."));
         }
-        let (first, last) =
-            (area.span(axis).0 + i32::from(args.json(2) == true), area.span(axis).1);
+        let first = area.first_line(axis) + i32::from(args.json(2) == true);
+        let last = area.last_line(axis);
         finish(if first > last {
             Ok(())
         } else {

@@ -42,7 +42,9 @@ fn define_formats(api: &mut Api<Workbook>) {
         .call("getItemAt", |book, areas, args| object(by_index(touching(book, areas), args)?))
         .call("getItem", |book, areas, args| {
             object(by_key(
-                touching(book, areas).into_iter().map(|it| (it, it.1.to_string(), String::new())),
+                touching(book, areas)
+                    .into_iter()
+                    .map(|rule| (rule, rule.1.to_string(), String::new())),
                 args,
                 0,
             )?)
@@ -52,7 +54,7 @@ fn define_formats(api: &mut Api<Workbook>) {
         .id(|_, rule| value(rule.id.to_string()))
         .get("type", |_, rule| value(rule.kind()))
         .get("priority", |book, rule| {
-            value(book.rules(rule.sheet).iter().position(|it| it.id == rule.id))
+            value(book.rules(rule.sheet).iter().position(|other| other.id == rule.id))
         })
         .set("priority", |book, rule, args| {
             finish(book.set_priority(rule.sheet, rule.id, args.get(0)?))
@@ -62,17 +64,18 @@ fn define_formats(api: &mut Api<Workbook>) {
             rule.stops().ok_or_else(|| {
                 invalid_operation("This type of conditional format cannot stop others.")
             })?;
-            finish(
-                book.edit_rule(rule, |it| it.set_flag("stopIfTrue", args.json(0) == true, false)),
-            )
+            finish(book.edit_rule(rule, |element| {
+                element.set_flag("stopIfTrue", args.json(0) == true, false)
+            }))
         })
         .call("getRanges", |book, rule, _| book.ranges(&rule.areas))
         .write("delete", |book, rule, _| finish(book.delete_rule(rule)));
     for name in ["custom", "cellValue", "colorScale", "dataBar"] {
         on_rule(api, "ConditionalFormat").get(name, move |book, rule| {
-            match name.eq_ignore_ascii_case(rule.kind()) {
-                true => same_rule(book, rule),
-                false => Err(invalid_operation("The conditional format is of another type.")),
+            if name.eq_ignore_ascii_case(rule.kind()) {
+                same_rule(book, rule)
+            } else {
+                Err(invalid_operation("The conditional format is of another type."))
             }
         });
     }
@@ -94,7 +97,9 @@ fn define_formats(api: &mut Api<Workbook>) {
         .get("fillColor", |book, rule| value(book.bar_color(rule)))
         .set("fillColor", |book, rule, args| {
             let color = color_element("color", &args.get::<String>(0)?)?;
-            finish(book.edit_rule(rule, |it| _ = it.ensure("dataBar", "").put(color, "cfvo color")))
+            finish(book.edit_rule(rule, |element| {
+                _ = element.ensure("dataBar", "").put(color, "cfvo color")
+            }))
         });
     on_rule(api, "ConditionalRangeFormat").get("font", same_rule).get("fill", same_rule);
     for path in LOOKS {

@@ -53,11 +53,14 @@ fn add(book: &mut Workbook, sheet: Option<usize>, args: &Args) -> Result<u32> {
 
 pub fn define(api: &mut Api<Workbook>) {
     let slicers = |book: &Workbook, sheet: Option<usize>| {
-        let own = book.live_slicers().filter(|it| sheet.is_none_or(|sheet| it.sheet == sheet));
-        Vec::from_iter(own.map(|it| (it.id, format!("{{{}}}", it.id), it.name.clone())))
+        let own =
+            book.live_slicers().filter(|slicer| sheet.is_none_or(|sheet| slicer.sheet == sheet));
+        Vec::from_iter(
+            own.map(|slicer| (slicer.id, format!("{{{}}}", slicer.id), slicer.name.clone())),
+        )
     };
     on_sheet_or_all(api, "slicers", "SlicerCollection")
-        .items(move |book, &sheet| objects(slicers(book, sheet).into_iter().map(|it| it.0)))
+        .items(move |book, &sheet| objects(slicers(book, sheet).into_iter().map(|(id, ..)| id)))
         .call("getItem", move |book, &sheet, args| object(by_key(slicers(book, sheet), args, 0)?))
         .write("add", |book, &sheet, args| object(add(book, sheet, args)?));
     api.handles("Slicer", Workbook::slicer)
@@ -99,14 +102,16 @@ pub fn define(api: &mut Api<Workbook>) {
         .items(|book, slicer| objects(book.slicer_items(slicer)?))
         .call("getItem", |book, slicer, args| {
             object(by_key(
-                book.slicer_items(slicer)?.into_iter().map(|it| (it.clone(), it.0.clone(), it.0)),
+                book.slicer_items(slicer)?
+                    .into_iter()
+                    .map(|item| (item.clone(), item.0.clone(), item.0)),
                 args,
                 0,
             )?)
         });
     api.class::<(String, bool)>("SlicerItem")
-        .key(|_, item| value(&item.0))
-        .get("key", |_, item| value(&item.0))
-        .get("name", |_, item| value(&item.0))
-        .get("isSelected", |_, item| value(item.1));
+        .key(|_, (name, _)| value(name))
+        .get("key", |_, (name, _)| value(name))
+        .get("name", |_, (name, _)| value(name))
+        .get("isSelected", |_, (_, is_selected)| value(is_selected));
 }

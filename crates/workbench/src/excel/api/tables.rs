@@ -18,7 +18,7 @@ pub struct Column(pub u32, pub usize);
 
 /// Each table with its id and name.
 pub fn tables(book: &Workbook, sheet: Option<usize>) -> Vec<(TableId, String, String)> {
-    let sheets = book.order().into_iter().filter(|it| sheet.is_none_or(|sheet| sheet == *it));
+    let sheets = book.order().into_iter().filter(|other| sheet.is_none_or(|sheet| sheet == *other));
     let own =
         sheets.flat_map(|sheet| book.tables.iter().filter(move |table| table.area.sheet == sheet));
     own.map(|table| (TableId(table.id), format!("{{{}}}", table.id), table.name.clone())).collect()
@@ -30,7 +30,7 @@ pub fn columns(book: &Workbook, table: &Table) -> Vec<(Column, String, String)> 
         .table_tree(table)
         .list("tableColumns")
         .iter()
-        .map(|it| it.get("id").unwrap_or_default().to_owned());
+        .map(|column| column.get("id").unwrap_or_default().to_owned());
     ids.zip(&table.columns)
         .enumerate()
         .map(|(index, (id, name))| (Column(table.id, index), id, name.clone()))
@@ -64,7 +64,7 @@ fn change(
 
 pub fn define(api: &mut Api<Workbook>) {
     on_sheet_or_all(api, "tables", "TableCollection")
-        .items(|book, &sheet| objects(tables(book, sheet).into_iter().map(|it| it.0)))
+        .items(|book, &sheet| objects(tables(book, sheet).into_iter().map(|(handle, ..)| handle)))
         .call("getItem", |book, &sheet, args| object(by_key(tables(book, sheet), args, 0)?))
         .write("add", |book, &sheet, args| {
             let area = book.area_argument(sheet.unwrap_or(book.active), args, 0)?;
@@ -108,7 +108,7 @@ pub fn define(api: &mut Api<Workbook>) {
         .write("clearFilters", |book, table, _| finish(book.clear_filter(table.owner(), true)));
 
     api.handles("TableColumnCollection", table)
-        .items(|book, table| objects(columns(book, table).into_iter().map(|it| it.0)))
+        .items(|book, table| objects(columns(book, table).into_iter().map(|(handle, ..)| handle)))
         .call("getItem", |book, table, args| object(by_key(columns(book, table), args, 0)?))
         .call("getItemAt", |book, table, args| object(by_index(columns(book, table), args)?.0));
     api.handles("TableColumn", column)
@@ -129,13 +129,15 @@ pub fn define(api: &mut Api<Workbook>) {
     api.handles("AutoFilter", |book, owner: &Owner| book.live(&owner.sheet).map(|_| *owner))
         .get("criteria", |book, &owner| {
             // What a column without criteria gives is not documented, so the profiles differ.
-            let is_kept = |it: &Value| book.profile != Profile::Web || it["filterOn"] != "Unknown";
+            let is_kept = |criteria: &Value| {
+                book.profile != Profile::Web || criteria["filterOn"] != "Unknown"
+            };
             value(Vec::from_iter(
-                book.all_criteria(owner).into_iter().map(|it| Some(it).filter(is_kept)),
+                book.all_criteria(owner).into_iter().map(|criteria| Some(criteria).filter(is_kept)),
             ))
         })
         .get("isDataFiltered", |book, &owner| {
-            value(book.all_criteria(owner).iter().any(|it| it["filterOn"] != "Unknown"))
+            value(book.all_criteria(owner).iter().any(|criteria| criteria["filterOn"] != "Unknown"))
         })
         .call("getRangeOrNullObject", |book, &owner, _| {
             book.range(book.filter(owner).map(|(_, area)| area))
@@ -143,8 +145,8 @@ pub fn define(api: &mut Api<Workbook>) {
         .write("apply", |book, &owner, args| {
             let area = book.own_area_argument(owner.sheet, args, 0)?;
             let criteria = Some(args.json(2))
-                .filter(|it| !it.is_null())
-                .map(|it| criteria::write(it, book.date_offset))
+                .filter(|criteria| !criteria.is_null())
+                .map(|criteria| criteria::write(criteria, book.date_offset))
                 .transpose()?;
             let index: Option<usize> = args.get(1)?;
             if index.is_some_and(|index| index >= area.width())

@@ -4,10 +4,12 @@ use serde_json::Value;
 
 use super::{finish, on_sheet};
 use crate::excel::Workbook;
+use crate::excel::file::element::Element;
 use crate::excel::formatting::colors::color_element;
 use crate::excel::formatting::rows_columns::{CHARACTER, PADDING};
 use crate::excel::grid::area::{Area, Axis};
 use crate::excel::worksheets::page::PROPERTIES;
+use crate::excel::worksheets::sheet::access_denied;
 use crate::protocol::{Api, Args, Error, Result, done, object, object_or_null, objects, value};
 
 /// Each of the protection's options, and the file's attribute for it.
@@ -62,7 +64,7 @@ pub fn define(api: &mut Api<Workbook>) {
         .id(|book, &sheet| value(id(book, sheet)))
         .get("name", |book, &sheet| value(&book.sheets[sheet].name))
         .set("name", |book, &sheet, args| finish(book.rename_sheet(sheet, args.get(0)?)))
-        .get("position", |book, sheet| value(book.order().iter().position(|it| it == sheet)))
+        .get("position", |book, sheet| value(book.order().iter().position(|other| other == sheet)))
         .set("position", |book, &sheet, args| finish(book.move_sheet(sheet, args.get(0)?)))
         .get("visibility", |book, &sheet| value(book.sheets[sheet].visibility()))
         .set("visibility", |book, &sheet, args| {
@@ -70,15 +72,12 @@ pub fn define(api: &mut Api<Workbook>) {
         })
         .get("tabColor", |book, &sheet| {
             let sheet = &book.sheets[sheet];
-            value(
-                sheet.is_visible().then(|| {
-                    book.color(sheet.part.tree.at("sheetPr/tabColor")).unwrap_or_default()
-                }),
-            )
+            let color = || book.color(sheet.part.tree.at("sheetPr/tabColor")).unwrap_or_default();
+            value(if sheet.is_visible() { Some(color()) } else { None })
         })
         .set("tabColor", |book, &sheet, args| {
             if book.is_structure_locked() {
-                return Err(crate::excel::worksheets::sheet::access_denied());
+                return Err(access_denied());
             }
             let properties = book.sheets[sheet].ensure("sheetPr");
             match &*args.get::<String>(0)? {
@@ -134,13 +133,13 @@ pub fn define(api: &mut Api<Workbook>) {
         })
         .write("unprotect", |book, &sheet, _| {
             let sheet = &mut book.sheets[sheet];
-            let has_password = |it: &crate::excel::file::element::Element| {
-                it.get("password").or(it.get("hashValue")).is_some()
+            let has_password = |protection: &Element| {
+                protection.get("password").or(protection.get("hashValue")).is_some()
             };
             if !sheet.is_protected()
                 || sheet.part.tree.at("sheetProtection").is_some_and(has_password)
             {
-                return Err(crate::excel::worksheets::sheet::access_denied());
+                return Err(access_denied());
             }
             sheet.part.tree.remove("sheetProtection");
             done()

@@ -29,7 +29,7 @@ const SIGNS: [(&str, &str); 6] = [
 
 /// The sign for the file's name of a comparison.
 pub fn sign(operator: Option<&str>) -> &'static str {
-    SIGNS.iter().find(|(_, name)| Some(*name) == operator).map_or("=", |it| it.0)
+    SIGNS.iter().find(|(_, name)| Some(*name) == operator).map_or("=", |(sign, _)| sign)
 }
 
 /// The child of a `filterColumn`. `date_offset` is the workbook's.
@@ -42,8 +42,8 @@ pub fn write(record: &Value, date_offset: f64) -> Result<Element> {
     let operator = Choices("And Or").stored(record["operator"].as_str().unwrap_or("And"))?;
     match &*KINDS.stored(&kind)? {
         "values" => {
-            let (mut list, values) =
-                (Element::new("filters"), parsed::<Vec<Value>>(&record["values"])?);
+            let mut list = Element::new("filters");
+            let values = parsed::<Vec<Value>>(&record["values"])?;
             for value in &values {
                 match value {
                     Value::Object(_) => return Err(Error::lacks("filtering by groups of dates")),
@@ -63,7 +63,7 @@ pub fn write(record: &Value, date_offset: f64) -> Result<Element> {
             let mut list = Element::new("customFilters");
             for criterion in [&record["criterion1"]]
                 .into_iter()
-                .chain(Some(&record["criterion2"]).filter(|it| !it.is_null()))
+                .chain(Some(&record["criterion2"]).filter(|criterion| !criterion.is_null()))
             {
                 let text = plain_text(criterion, 255)?;
                 let signed =
@@ -110,14 +110,15 @@ pub fn read(criteria: Option<&Element>) -> Value {
     let Some(criteria) = criteria else { return record };
     record["filterOn"] = match criteria.local() {
         "filters" => {
-            let values = criteria.all("filter").filter_map(|it| it.get("val"));
+            let values = criteria.all("filter").filter_map(|filter| filter.get("val"));
             record["values"] = values.chain(criteria.has("blank").then_some("")).collect();
             "Values".into()
         }
         "customFilters" => {
-            for (key, it) in ["criterion1", "criterion2"].into_iter().zip(&criteria.children) {
-                let sign = sign(it.get("operator"));
-                record[key] = format!("{sign}{}", it.get("val").unwrap_or_default().trim()).into();
+            for (key, filter) in ["criterion1", "criterion2"].into_iter().zip(&criteria.children) {
+                let sign = sign(filter.get("operator"));
+                record[key] =
+                    format!("{sign}{}", filter.get("val").unwrap_or_default().trim()).into();
             }
             record["operator"] =
                 if criteria.children.len() == 2 && !criteria.has("and") { "Or" } else { "And" }
@@ -140,11 +141,10 @@ pub fn read(criteria: Option<&Element>) -> Value {
 
 /// Whether each of `cells`, a value and its text, meets one custom criterion.
 fn compare(criterion: &Element, cells: &[(Content, String)]) -> Result<Vec<bool>> {
-    let (operand, operator) = (
-        criterion.get("val").unwrap_or_default().trim(),
-        criterion.get("operator").unwrap_or("equal"),
-    );
-    let (mut letters, mut source) = (operand.chars(), String::new());
+    let operand = criterion.get("val").unwrap_or_default().trim();
+    let operator = criterion.get("operator").unwrap_or("equal");
+    let mut letters = operand.chars();
+    let mut source = String::new();
     while let Some(letter) = letters.next() {
         source += &match letter {
             '*' => ".*".into(),
@@ -161,8 +161,11 @@ fn compare(criterion: &Element, cells: &[(Content, String)]) -> Result<Vec<bool>
         Rank::of(&operand.parse().map_or(Content::Text(operand.into()), Content::Number), false);
     let meets = |(content, text): &(Content, String)| {
         let rank = Rank::of(content, false);
-        let order = (std::mem::discriminant(&rank) == std::mem::discriminant(&bound))
-            .then(|| rank.compare(&bound));
+        let order = if std::mem::discriminant(&rank) == std::mem::discriminant(&bound) {
+            Some(rank.compare(&bound))
+        } else {
+            None
+        };
         // Wildcards do not find numbers.
         let is_equal = || match content {
             Content::Number(_) => order.is_some_and(|order| order.is_eq()),
@@ -171,11 +174,11 @@ fn compare(criterion: &Element, cells: &[(Content, String)]) -> Result<Vec<bool>
         match operator {
             "equal" => is_equal(),
             "notEqual" => !is_equal(),
-            _ => order.is_some_and(|it| {
-                if it.is_eq() {
+            _ => order.is_some_and(|order| {
+                if order.is_eq() {
                     operator.ends_with("Equal")
                 } else {
-                    it.is_gt() == operator.starts_with("greater")
+                    order.is_gt() == operator.starts_with("greater")
                 }
             }),
         }
@@ -189,7 +192,7 @@ pub fn passes(criteria: &Element, cells: &[(Content, String)]) -> Result<Vec<boo
         "filters" if criteria.at("dateGroupItem").is_none() => {
             let values = criteria
                 .all("filter")
-                .filter_map(|it| it.get("val"))
+                .filter_map(|filter| filter.get("val"))
                 .chain(criteria.has("blank").then_some(""));
             let values: HashSet<String> = values.map(str::to_lowercase).collect();
             Ok(cells.iter().map(|(_, text)| values.contains(&text.to_lowercase())).collect())
@@ -198,7 +201,7 @@ pub fn passes(criteria: &Element, cells: &[(Content, String)]) -> Result<Vec<boo
             let each = criteria
                 .children
                 .iter()
-                .map(|it| compare(it, cells))
+                .map(|filter| compare(filter, cells))
                 .collect::<Result<Vec<_>>>()?;
             let needed = if criteria.has("and") { each.len() } else { 1 };
             Ok((0..cells.len())

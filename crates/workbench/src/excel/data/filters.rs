@@ -34,21 +34,27 @@ impl Workbook {
         let filters =
             part.all("table").chain([part]).filter_map(|owner| owner.tree.at("autoFilter"));
         filters
-            .filter(|it| it.all("filterColumn").any(|column| !column.children.is_empty()))
-            .filter_map(|it| Area::parse(sheet, it.get("ref")?))
+            .filter(|filter| filter.all("filterColumn").any(|column| !column.children.is_empty()))
+            .filter_map(|filter| Area::parse(sheet, filter.get("ref")?))
             .collect()
     }
 
     /// The stretches of `area` that no filter hides, or all of it if there are none.
     pub(crate) fn unfiltered_parts(&self, area: Area) -> Vec<Area> {
-        let (filters, mut parts, mut top) = (self.filtered_areas(area.sheet), Vec::new(), area.top);
+        let filters = self.filtered_areas(area.sheet);
+        let mut parts = Vec::new();
+        let mut top = area.top;
         for (&row, line) in self.sheets[area.sheet].rows.range(area.rows()) {
             if line.hidden && filters.iter().any(|filter| filter.rows().contains(&row)) {
-                parts.extend((top < row).then(|| area.with_span(Axis::Rows, (top, row - 1))));
+                if top < row {
+                    parts.push(area.with_span(Axis::Rows, (top, row - 1)));
+                }
                 top = row + 1;
             }
         }
-        parts.extend((top <= area.bottom).then_some(Area { top, ..area }));
+        if top <= area.bottom {
+            parts.push(Area { top, ..area });
+        }
         if parts.is_empty() { vec![area] } else { parts }
     }
 
@@ -71,7 +77,7 @@ impl Workbook {
     /// Replaces the filter, and shows or hides each of its rows.
     fn put_filter(&mut self, owner: Owner, area: Area, filter: Option<Element>) -> Result<()> {
         let has_criteria = |filter: &Element| filter.at("filterColumn").is_some();
-        if filter.iter().chain(self.filter(owner).map(|it| it.0)).any(has_criteria)
+        if filter.iter().chain(self.filter(owner).map(|(current, _)| current)).any(has_criteria)
             && area.height() > 1
         {
             let body = Area { top: area.top + 1, ..area };
@@ -85,12 +91,11 @@ impl Workbook {
                 let cells = Vec::from_iter(
                     body.line(Axis::Columns, column)
                         .places()
-                        .map(|it| (self.content(it), self.text(it))),
+                        .map(|place| (self.content(place), self.text(place))),
                 );
-                shown
-                    .iter_mut()
-                    .zip(criteria::passes(criteria, &cells)?)
-                    .for_each(|(shown, passes)| *shown &= passes);
+                for (shown, passes) in shown.iter_mut().zip(criteria::passes(criteria, &cells)?) {
+                    *shown &= passes;
+                }
             }
             for (row, shown) in body.rows().zip(shown) {
                 self.sheets[owner.sheet].edit_line(Axis::Rows, row, |line| line.hidden = !shown);
@@ -131,7 +136,9 @@ impl Workbook {
         if owner.table.is_none() {
             self.check_table_room(area, None)?;
             self.set_named_areas(owner.sheet, FILTER_RANGE, &[area])?;
-            self.names.last_mut().into_iter().for_each(|name| name.element.set("hidden", 1));
+            if let Some(name) = self.names.last_mut() {
+                name.element.set("hidden", 1);
+            }
         }
         self.put_filter(owner, area, Some(Element::new("autoFilter")))
     }
@@ -150,7 +157,9 @@ impl Workbook {
         let mut filter = filter.clone();
         filter.children.retain(|column| column.number("colId") != Some(index));
         filter.children.extend(
-            criteria.map(|it| Element::new("filterColumn").with("colId", index).holding([it])),
+            criteria.map(|criteria| {
+                Element::new("filterColumn").with("colId", index).holding([criteria])
+            }),
         );
         filter.children.sort_by_key(|column| column.number("colId").unwrap_or(usize::MAX));
         self.put_filter(owner, area, Some(filter))
@@ -161,6 +170,7 @@ impl Workbook {
         let sheet = &self.sheets[owner.sheet];
         if keeps_buttons { sheet.check_allows("autoFilter") } else { sheet.check_unprotected() }?;
         let Some((_, area)) = self.filter(owner) else { return Ok(()) };
-        self.put_filter(owner, area, keeps_buttons.then(|| Element::new("autoFilter")))
+        let filter = if keeps_buttons { Some(Element::new("autoFilter")) } else { None };
+        self.put_filter(owner, area, filter)
     }
 }

@@ -39,21 +39,23 @@ pub struct Items {
 }
 
 fn summary(function: &str, values: &[&Content]) -> Content {
-    let numbers = Vec::from_iter(
-        values
-            .iter()
-            .filter_map(|it| if let Content::Number(number) = it { Some(*number) } else { None }),
-    );
-    let (count, sum) = (numbers.len() as f64, numbers.iter().sum::<f64>());
+    let numbers = Vec::from_iter(values.iter().filter_map(|content| {
+        if let Content::Number(number) = content { Some(*number) } else { None }
+    }));
+    let count = numbers.len() as f64;
+    let sum = numbers.iter().sum::<f64>();
     let variance = |lost: f64| {
-        numbers.iter().map(|it| (it - sum / count).powi(2)).sum::<f64>() / (count - lost).max(0.0)
+        numbers.iter().map(|number| (number - sum / count).powi(2)).sum::<f64>()
+            / (count - lost).max(0.0)
     };
-    let filled = values.iter().filter(|it| !matches!(it, Content::Empty)).count();
+    let filled = values.iter().filter(|content| !matches!(content, Content::Empty)).count();
     let number = match function {
         _ if filled == 0 => return Content::Empty,
         "Count" => filled as f64,
         "CountNumbers" => count,
-        _ if let Some(error) = values.iter().find(|it| matches!(it, Content::Error(_))) => {
+        _ if let Some(error) =
+            values.iter().find(|content| matches!(content, Content::Error(_))) =>
+        {
             return (*error).clone();
         }
         "Average" => sum / count,
@@ -71,7 +73,8 @@ fn summary(function: &str, values: &[&Content]) -> Content {
 
 impl Workbook {
     pub(crate) fn items(&self, field: &Field) -> Items {
-        let (mut known, mut firsts) = (HashMap::new(), Vec::new());
+        let mut known = HashMap::new();
+        let mut firsts = Vec::new();
         let index = |(record, content): (usize, &Content)| {
             let key = (content.kind(), content.clone().into_value().to_string().to_lowercase());
             *known.entry(key).or_insert_with(|| {
@@ -80,20 +83,22 @@ impl Workbook {
             })
         };
         let unsorted = Vec::from_iter(field.values.iter().enumerate().map(index));
-        firsts.sort_by(|one, other| one.0.compare(&other.0));
+        firsts.sort_by(|(one, ..), (other, ..)| one.compare(other));
         let mut places = vec![0; firsts.len()];
-        firsts.iter().enumerate().for_each(|(place, (.., index))| places[*index] = place);
+        for (place, (.., index)) in firsts.iter().enumerate() {
+            places[*index] = place;
+        }
         let item = |(_, record, _): &(Rank, usize, usize)| match field.values[*record].clone() {
             Content::Empty => (label(BLANK), BLANK.into()),
-            Content::Number(it) => (
-                Entry { code: Some(field.code.clone()), ..Content::Number(it).into() },
-                self.formatted(it, &field.code),
+            Content::Number(number) => (
+                Entry { code: Some(field.code.clone()), ..Content::Number(number).into() },
+                self.formatted(number, &field.code),
             ),
             content => (content.clone().into(), self.shown_content(content, &field.code)),
         };
         Items {
             all: firsts.iter().map(item).collect(),
-            of_record: unsorted.into_iter().map(|it| places[it]).collect(),
+            of_record: unsorted.into_iter().map(|index| places[index]).collect(),
         }
     }
 
@@ -102,10 +107,12 @@ impl Workbook {
         let items = |axis: usize| {
             pivot.axes[axis]
                 .iter()
-                .map(|it| Ok(self.items(pivot.field(it)?)))
+                .map(|name| Ok(self.items(pivot.field(name)?)))
                 .collect::<Result<Vec<_>>>()
         };
-        let (down, across, data) = (items(ROWS)?, items(COLUMNS)?, &pivot.data);
+        let down = items(ROWS)?;
+        let across = items(COLUMNS)?;
+        let data = &pivot.data;
         let mut records =
             Vec::from_iter(0..pivot.fields.first().map_or(0, |field| field.values.len()));
         for (name, selected) in &pivot.selections {
@@ -117,7 +124,7 @@ impl Workbook {
             HashMap::from([(Default::default(), Vec::new())]);
         for record in records {
             let [row, column] = [&down, &across]
-                .map(|fields| Vec::from_iter(fields.iter().map(|it| it.of_record[record])));
+                .map(|fields| Vec::from_iter(fields.iter().map(|field| field.of_record[record])));
             for (rows, columns) in (0..=row.len())
                 .flat_map(|rows| (0..=column.len()).map(move |columns| (rows, columns)))
             {
@@ -139,15 +146,13 @@ impl Workbook {
                 .flat_map(|path| (0..each).map(move |datum| (&path[..path.len() - 1], datum))),
         );
 
-        let (has_labels, is_many) =
-            (!down.is_empty() || !across.is_empty() && data.len() == 1, data.len() > 1);
+        let has_labels = !down.is_empty() || !across.is_empty() && data.len() == 1;
+        let is_many = data.len() > 1;
         let line = |first: Entry, rest: Vec<Entry>| {
             Vec::from_iter(has_labels.then_some(first).into_iter().chain(rest))
         };
-        let (nothing, name) = (
-            || Entry::from(Content::Empty),
-            |datum: usize| data.get(datum).map_or("", |it| &it.name),
-        );
+        let nothing = || Entry::from(Content::Empty);
+        let name = |datum: usize| data.get(datum).map_or("", |datum| &datum.name);
         let mut grid = Vec::new();
         if !across.is_empty() {
             let captions = (0..columns.len())
@@ -160,8 +165,8 @@ impl Workbook {
         let levels = across.len() + usize::from(is_many || across.is_empty());
         for level in 0..levels {
             let header = |(index, &(path, datum)): (usize, &(&[usize], usize))| {
-                let (is_leaf, text) =
-                    (path.len() == across.len(), || &across[level].all[path[level]].1);
+                let is_leaf = path.len() == across.len();
+                let text = || &across[level].all[path[level]].1;
                 let starts =
                     || index == 0 || columns[index - 1].0.get(..=level) != Some(&path[..=level]);
                 match (is_leaf, path.len()) {
@@ -187,16 +192,17 @@ impl Workbook {
         }
         let sources =
             data.iter().map(|datum| pivot.field(&datum.field)).collect::<Result<Vec<_>>>()?;
-        for row in rows.into_iter().filter(|_| !down.is_empty() || !data.is_empty()) {
+        let rows = if down.is_empty() && data.is_empty() { Vec::new() } else { rows };
+        for row in rows {
             let cell = |&(path, datum): &(&[usize], usize)| {
-                let (Some(records), Some(it)) =
+                let (Some(records), Some(field)) =
                     (groups.get(&(row.clone(), path.to_vec())), data.get(datum))
                 else {
                     return nothing();
                 };
                 let values =
                     Vec::from_iter(records.iter().map(|record| &sources[datum].values[*record]));
-                Entry { code: Some(it.code.clone()), ..summary(it.function, &values).into() }
+                Entry { code: Some(field.code.clone()), ..summary(field.function, &values).into() }
             };
             let first = match row.last() {
                 Some(item) => {

@@ -86,7 +86,7 @@ impl Pivot {
 
     pub fn unused_name(&self, wanted: &str) -> String {
         let is_free = |name: &String| {
-            self.field(name).is_err() && self.data.iter().all(|it| !same(&it.name, name))
+            self.field(name).is_err() && self.data.iter().all(|datum| !same(&datum.name, name))
         };
         [wanted.to_owned()]
             .into_iter()
@@ -98,12 +98,8 @@ impl Pivot {
     /// Its cells and those of its filters.
     pub fn areas(&self) -> Vec<Area> {
         let count = self.axes[FILTERS].len() as i32;
-        let filters = self
-            .area
-            .first()
-            .offset(-1 - count, 0)
-            .filter(|_| count > 0)
-            .map(|first| first.extended(count, 2));
+        let first = if count > 0 { self.area.first().offset(-1 - count, 0) } else { None };
+        let filters = first.map(|first| first.extended(count, 2));
         [self.area].into_iter().chain(filters).collect()
     }
 
@@ -113,7 +109,8 @@ impl Pivot {
 
     /// What a chart of it plots: no grand totals, and one row of headers.
     pub fn chart_area(&self) -> Area {
-        let (area, levels) = (self.area, self.axes[COLUMNS].len() as i32);
+        let area = self.area;
+        let levels = self.axes[COLUMNS].len() as i32;
         let totals = if levels > 0 { self.data.len() as i32 } else { 0 };
         let top = area.bottom.min(area.top + levels + i32::from(totals > 1));
         let bottom = top.max(area.bottom - i32::from(!self.axes[ROWS].is_empty()));
@@ -128,7 +125,7 @@ impl Workbook {
                 self.sheets[sheet]
                     .part
                     .all("pivotTable")
-                    .filter_map(|it| self.read_pivot(sheet, it)),
+                    .filter_map(|part| self.read_pivot(sheet, part)),
             );
             for pivot in pivots {
                 let id = self.next_serial();
@@ -141,32 +138,31 @@ impl Workbook {
         let cache = self
             .part
             .all("pivotCacheDefinition")
-            .find(|it| links.iter().any(|link| link.target == it.target))?;
+            .find(|cache| links.iter().any(|link| link.target == cache.target))?;
         let names = Vec::from_iter(
             cache
                 .tree
                 .list("cacheFields")
                 .iter()
-                .map(|it| it.get("name").unwrap_or_default().to_owned()),
+                .map(|field| field.get("name").unwrap_or_default().to_owned()),
         );
-        let field =
-            |it: &Element| names.get(it.number::<usize>("x").or(it.number("fld"))?).cloned();
-        let datum = |(it, id): (&Element, u32)| {
-            let (function, code) = (
-                FUNCTIONS.name(it.get("subtotal")),
-                self.styles.code(it.number("numFmtId").unwrap_or(0)),
-            );
+        let field = |element: &Element| {
+            names.get(element.number::<usize>("x").or(element.number("fld"))?).cloned()
+        };
+        let datum = |(element, id): (&Element, u32)| {
+            let function = FUNCTIONS.name(element.get("subtotal"));
+            let code = self.styles.code(element.number("numFmtId").unwrap_or(0));
             Some(Datum {
                 id,
-                field: field(it)?,
-                name: it.get("name").unwrap_or_default().into(),
+                field: field(element)?,
+                name: element.get("name").unwrap_or_default().into(),
                 function,
                 code,
             })
         };
-        let source = cache.tree.at("cacheSource/worksheetSource").and_then(|it| {
-            let area = || Area::parse(self.sheet_named(it.get("sheet")?)?, it.get("ref")?);
-            it.get("name").map(str::to_owned).or_else(|| area().map(|area| self.absolute(area)))
+        let source = cache.tree.at("cacheSource/worksheetSource").and_then(|source| {
+            let area = || Area::parse(self.sheet_named(source.get("sheet")?)?, source.get("ref")?);
+            source.get("name").map(str::to_owned).or_else(|| area().map(|area| self.absolute(area)))
         });
         Some(Pivot {
             id: 0,
@@ -204,35 +200,35 @@ impl Workbook {
     /// Brings the parts of the file's pivot tables up to date with where they and their sources
     /// are, or removes them.
     pub(crate) fn store_pivots(&mut self) {
-        let stored = Vec::from_iter(
-            self.pivots
-                .iter()
-                .filter_map(|it| Some((it.parts.clone()?, it.area, it.source.clone()))),
-        );
+        let stored =
+            Vec::from_iter(self.pivots.iter().filter_map(|pivot| {
+                Some((pivot.parts.clone()?, pivot.area, pivot.source.clone()))
+            }));
         for sheet in &mut self.sheets {
             sheet.part.links.retain_mut(|part| {
-                let Some((_, area, _)) = stored.iter().find(|it| it.0.0 == part.target) else {
+                let Some((_, area, _)) =
+                    stored.iter().find(|((target, _), ..)| *target == part.target)
+                else {
                     return !part.is("pivotTable");
                 };
-                part.tree
-                    .at_mut("location")
-                    .into_iter()
-                    .for_each(|it| it.set("ref", area.corners()));
+                if let Some(location) = part.tree.at_mut("location") {
+                    location.set("ref", area.corners());
+                }
                 true
             });
         }
         for ((_, cache), area, source) in stored {
             let cells = self
                 .resolve(area.sheet, &source)
-                .map(|it| (self.sheets[it.sheet].name.clone(), it.corners()));
-            let cache = self.part.all_mut("pivotCacheDefinition").find(|it| it.target == cache);
-            match (cache.and_then(|it| it.tree.at_mut("cacheSource/worksheetSource")), cells) {
-                (Some(it), Some((sheet, cells))) if source.contains('!') => {
-                    it.unset("name");
-                    it.set("ref", cells);
-                    it.set("sheet", sheet);
+                .map(|cells| (self.sheets[cells.sheet].name.clone(), cells.corners()));
+            let cache = self.part.all_mut("pivotCacheDefinition").find(|part| part.target == cache);
+            match (cache.and_then(|part| part.tree.at_mut("cacheSource/worksheetSource")), cells) {
+                (Some(element), Some((sheet, cells))) if source.contains('!') => {
+                    element.unset("name");
+                    element.set("ref", cells);
+                    element.set("sheet", sheet);
                 }
-                (Some(it), Some(_)) => it.set("name", source),
+                (Some(element), Some(_)) => element.set("name", source),
                 _ => {}
             }
         }
@@ -245,14 +241,12 @@ impl Workbook {
         let area = area.ok_or_else(|| {
             Error::invalid_argument("The source must have headers and at least one row.")
         })?;
-        let (area, mut fields) =
-            (Area { right: area.right, ..self.sample(area) }, Vec::<Field>::new());
+        let area = Area { right: area.right, ..self.sample(area) };
+        let mut fields = Vec::<Field>::new();
         self.calculate_for(area);
         for header in area.line(Axis::Rows, area.top).places() {
-            let (wanted, cells) = (
-                self.text(header),
-                Area { top: area.top + 1, ..area.line(Axis::Columns, header.column) },
-            );
+            let wanted = self.text(header);
+            let cells = Area { top: area.top + 1, ..area.line(Axis::Columns, header.column) };
             if wanted.is_empty() {
                 return Err(Error::invalid_argument(
                     "Each column of the source must have a header.",
@@ -261,12 +255,10 @@ impl Workbook {
             let mut names =
                 [wanted.clone()].into_iter().chain((2..).map(|number| format!("{wanted}{number}")));
             let name = names
-                .find(|name| fields.iter().all(|it| !same(&it.name, name)))
+                .find(|name| fields.iter().all(|field| !same(&field.name, name)))
                 .unwrap_or_default();
-            let (code, values) = (
-                self.format(cells.first()).code.clone(),
-                cells.places().map(|it| self.content(it)).collect(),
-            );
+            let code = self.format(cells.first()).code.clone();
+            let values = cells.places().map(|place| self.content(place)).collect();
             fields.push(Field { name, code, values });
         }
         Ok(Arc::new(fields))
@@ -274,13 +266,15 @@ impl Workbook {
 
     pub(crate) fn add_pivot(&mut self, name: String, source: String, at: Place) -> Result<u32> {
         self.sheets[at.sheet].check_unprotected()?;
-        if self.pivots.iter().any(|it| it.area.sheet == at.sheet && same(&it.name, &name)) {
+        if self.pivots.iter().any(|pivot| pivot.area.sheet == at.sheet && same(&pivot.name, &name))
+        {
             return Err(already_exists());
         }
-        let (fields, area) =
-            (self.read_source(at.sheet, &source)?, at.extended(PLACEHOLDER.0, PLACEHOLDER.1));
+        let fields = self.read_source(at.sheet, &source)?;
+        let area = at.extended(PLACEHOLDER.0, PLACEHOLDER.1);
         self.check_table_room(at.area(), None)?;
-        let (id, (axes, data, selections)) = (self.next_serial(), Default::default());
+        let id = self.next_serial();
+        let (axes, data, selections) = Default::default();
         self.pivots.push(Pivot {
             id,
             name,
@@ -299,7 +293,9 @@ impl Workbook {
     pub(crate) fn refreshed(&mut self, mut pivot: Pivot) -> Result<Pivot> {
         pivot.fields = self.read_source(pivot.area.sheet, &pivot.source)?;
         let known = pivot.clone();
-        pivot.axes.iter_mut().for_each(|axis| axis.retain(|name| known.field(name).is_ok()));
+        for axis in &mut pivot.axes {
+            axis.retain(|name| known.field(name).is_ok());
+        }
         pivot.data.retain(|datum| known.field(&datum.field).is_ok());
         pivot.selections.retain(|name, _| known.field(name).is_ok());
         pivot.parts = None;
@@ -313,11 +309,11 @@ impl Workbook {
 
     pub(crate) fn remove_pivot(&mut self, pivot: &Pivot) -> Result<()> {
         self.sheets[pivot.area.sheet].check_allows("pivotTables")?;
-        self.pivots.retain(|it| it.id != pivot.id);
+        self.pivots.retain(|other| other.id != pivot.id);
         for area in pivot.areas().into_iter().skip(usize::from(pivot.is_bare())) {
-            self.cells_in(area).into_iter().for_each(|(place, _)| {
+            for (place, _) in self.cells_in(area) {
                 self.set_content(place, Cell::EmptyCell { s: self.line_style(place) })
-            });
+            }
         }
         Ok(())
     }
@@ -325,7 +321,8 @@ impl Workbook {
     /// Draws a pivot table in the place of its former self, over whatever else is there but tables
     /// and pivot tables.
     pub(crate) fn redraw(&mut self, mut pivot: Pivot) -> Result<()> {
-        let (old, grid) = (self.pivot(&pivot.id)?, self.lay_out(&pivot)?);
+        let old = self.pivot(&pivot.id)?;
+        let grid = self.lay_out(&pivot)?;
         let filters = pivot.axes[FILTERS].len() as i32;
         let first = Place {
             row: pivot.area.top.max(if filters > 0 { filters + 2 } else { 1 }),
@@ -338,20 +335,20 @@ impl Workbook {
             .ok_or_else(|| invalid_operation("The PivotTable does not fit on the sheet."))?;
         pivot.area = first.extended(rows, columns);
         let drawn = Vec::from_iter(pivot.areas().into_iter().skip(usize::from(pivot.is_bare())));
-        let others = self.pivots.iter().filter(|it| it.id != pivot.id).flat_map(Pivot::areas);
+        let others = self.pivots.iter().filter(|other| other.id != pivot.id).flat_map(Pivot::areas);
         if others
-            .chain(self.tables.iter().map(|it| it.area))
-            .any(|other| drawn.iter().any(|it| it.overlaps(other)))
+            .chain(self.tables.iter().map(|table| table.area))
+            .any(|other| drawn.iter().any(|own| own.overlaps(other)))
         {
             return Err(invalid_operation(
                 "A PivotTable cannot overlap a table or another PivotTable.",
             ));
         }
-        let index = self.pivots.iter().position(|it| it.id == pivot.id).unwrap_or_default();
+        let index = self.pivots.iter().position(|other| other.id == pivot.id).unwrap_or_default();
         self.remove_pivot(&old)?;
 
-        let cells =
-            pivot.area.places().zip(grid.into_iter().flatten()).filter(|_| !pivot.is_bare());
+        let grid = if pivot.is_bare() { Vec::new() } else { grid };
+        let cells = pivot.area.places().zip(grid.into_iter().flatten());
         let pages = pivot.axes[FILTERS].iter().flat_map(|name| {
             match pivot.selections.get(name).map(Vec::as_slice) {
                 None => [name.clone(), "(All)".into()],
@@ -364,7 +361,7 @@ impl Workbook {
             .into_iter()
             .skip(1)
             .flat_map(Area::places)
-            .zip(pages.map(|it| Content::Text(it).into()));
+            .zip(pages.map(|text| Content::Text(text).into()));
         for (place, entry) in cells.chain(pages) {
             let mut style = self.styles.get(0).clone();
             style.code = entry.code.unwrap_or(style.code);
@@ -381,7 +378,8 @@ impl Workbook {
         }
         for area in drawn {
             let old = Vec::from_iter(
-                area.columns().map(|it| (it, self.sheets[area.sheet].points(Axis::Columns, it))),
+                area.columns()
+                    .map(|column| (column, self.sheets[area.sheet].points(Axis::Columns, column))),
             );
             let lines = self.sheets[area.sheet].columns.clone();
             self.unmerge(area);

@@ -40,8 +40,8 @@ fn lacks() -> Error {
 
 impl Workbook {
     pub(crate) fn read_slicers(&mut self) {
-        for (sheet, it) in self.sheets.iter().enumerate() {
-            for (slicer, id) in it
+        for (sheet, worksheet) in self.sheets.iter().enumerate() {
+            for (slicer, id) in worksheet
                 .part
                 .all("slicer")
                 .flat_map(|part| part.tree.all("slicer"))
@@ -63,11 +63,11 @@ impl Workbook {
 
     /// A slicer goes with its sheet, its table or column, or its pivot table.
     pub(crate) fn live_slicers(&self) -> impl Iterator<Item = &Slicer> {
-        self.slicers.iter().filter(|it| {
-            !self.sheets[it.sheet].deleted
-                && match it.source {
+        self.slicers.iter().filter(|slicer| {
+            !self.sheets[slicer.sheet].deleted
+                && match slicer.source {
                     Source::Table(id) => {
-                        self.table(&id).is_ok_and(|table| table.column(&it.field).is_some())
+                        self.table(&id).is_ok_and(|table| table.column(&slicer.field).is_some())
                     }
                     Source::Pivot(id) => self.pivot(&id).is_ok(),
                     Source::File => true,
@@ -83,7 +83,7 @@ impl Workbook {
         self.sheets[slicer.sheet].check_allows("objects")?;
         self.slicers
             .iter_mut()
-            .find(|it| it.id == slicer.id && it.source != Source::File)
+            .find(|other| other.id == slicer.id && other.source != Source::File)
             .ok_or_else(lacks)
     }
 
@@ -97,7 +97,7 @@ impl Workbook {
         let mut names =
             [field.clone()].into_iter().chain((1..).map(|number| format!("{field} {number}")));
         let name = names
-            .find(|name| self.live_slicers().all(|it| !same(&it.name, name)))
+            .find(|name| self.live_slicers().all(|slicer| !same(&slicer.name, name)))
             .unwrap_or_default();
         let id = self.next_serial();
         self.slicers.push(Slicer { id, sheet, name, field, source, corner: [0.0; 2] });
@@ -112,8 +112,8 @@ impl Workbook {
                 let items = self.items(pivot.field(&slicer.field)?).all;
                 let selected = items
                     .iter()
-                    .map(|it| {
-                        pivot.selections.get(&slicer.field).is_none_or(|all| all.contains(&it.1))
+                    .map(|item| {
+                        pivot.selections.get(&slicer.field).is_none_or(|all| all.contains(&item.1))
                     })
                     .collect();
                 (items, selected)
@@ -123,20 +123,19 @@ impl Workbook {
                 let index = table.column(&slicer.field).ok_or_else(Error::not_found)?;
                 let cells = table.body().line(Axis::Columns, table.area.left + index as i32);
                 self.calculate_for(cells);
-                let (code, values) = (
-                    self.format(cells.first()).code.clone(),
-                    cells.places().map(|it| self.content(it)).collect(),
-                );
+                let code = self.format(cells.first()).code.clone();
+                let values = cells.places().map(|place| self.content(place)).collect();
                 let items = self.items(&Field { name: String::new(), code, values }).all;
-                let cells = Vec::from_iter(items.iter().map(|(it, text)| {
-                    (it.content.clone(), if text == BLANK { "" } else { text }.into())
+                let cells = Vec::from_iter(items.iter().map(|(item, text)| {
+                    (item.content.clone(), if text == BLANK { "" } else { text }.into())
                 }));
                 let criteria =
                     self.filter(table.owner()).and_then(|(filter, _)| criteria_of(filter, index));
                 (
                     items,
-                    criteria
-                        .map_or(Ok(vec![true; cells.len()]), |it| criteria::passes(it, &cells))?,
+                    criteria.map_or(Ok(vec![true; cells.len()]), |criteria| {
+                        criteria::passes(criteria, &cells)
+                    })?,
                 )
             }
             Source::File => return Err(lacks()),

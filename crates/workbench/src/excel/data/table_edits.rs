@@ -57,7 +57,8 @@ impl Workbook {
         }
         self.unmerge(area);
 
-        let (id, name) = (self.next_serial(), self.unused_table_name("Table", 1));
+        let id = self.next_serial();
+        let name = self.unused_table_name("Table", 1);
         let column = |id| Element::new("tableColumn").with("id", id).with("name", "");
         let tree = Element::new("table")
             .with("xmlns", MAIN)
@@ -95,9 +96,9 @@ impl Workbook {
         {
             return Err(already_exists());
         }
-        ["name", "displayName"]
-            .into_iter()
-            .for_each(|attribute| self.table_tree_mut(table).set(attribute, name));
+        for attribute in ["name", "displayName"] {
+            self.table_tree_mut(table).set(attribute, name);
+        }
         self.rewrite_table(table, &|_, selector| Some(selector.stored(name)));
         Ok(())
     }
@@ -107,7 +108,7 @@ impl Workbook {
     }
 
     pub(crate) fn is_banded(&self, table: &Table) -> bool {
-        self.table_tree(table).at("tableStyleInfo").is_some_and(|it| it.has("showRowStripes"))
+        self.table_tree(table).at("tableStyleInfo").is_some_and(|style| style.has("showRowStripes"))
     }
 
     pub(crate) fn set_table_style(&mut self, table: &Table, name: &str) -> Result<()> {
@@ -139,37 +140,36 @@ impl Workbook {
         tree.unset("totalsRowShown");
         tree.set_flag("totalsRowCount", shows, false);
         let columns = &mut tree.ensure("tableColumns", ORDER).children;
-        if columns
-            .iter()
-            .all(|it| it.get("totalsRowLabel").or(it.get("totalsRowFunction")).is_none())
-        {
-            columns
-                .iter_mut()
-                .rev()
-                .skip(1)
-                .next_back()
-                .into_iter()
-                .for_each(|it| it.set("totalsRowLabel", "Total"));
-            columns.last_mut().into_iter().for_each(|it| it.set("totalsRowFunction", usual));
+        if columns.iter().all(|column| {
+            column.get("totalsRowLabel").or(column.get("totalsRowFunction")).is_none()
+        }) {
+            if let Some(first) = columns.iter_mut().rev().skip(1).next_back() {
+                first.set("totalsRowLabel", "Total");
+            }
+            if let Some(last) = columns.last_mut() {
+                last.set("totalsRowFunction", usual);
+            }
         }
         let columns = columns.clone();
         let area = Area { bottom: row.top - i32::from(!shows), ..table.area };
         self.reshape(table, area, &Vec::from_iter((0..area.width()).map(Some)));
         self.empty(row);
-        for ((place, column), name) in
-            row.places().zip(&columns).zip(&table.columns).filter(|_| shows)
-        {
+        let shown = if shows { &columns[..] } else { &[] };
+        for ((place, column), name) in row.places().zip(shown).zip(&table.columns) {
             let function =
-                TOTALS.split(' ').position(|it| Some(it) == column.get("totalsRowFunction"));
+                TOTALS.split(' ').position(|name| Some(name) == column.get("totalsRowFunction"));
             let formula = function.map(|index| {
                 format!("SUBTOTAL({},{}[{}])", 101 + index, table.name, escaped(name))
             });
-            match formula.or(column.at("totalsRowFormula").map(|it| without_prefixes(&it.text))) {
+            match formula
+                .or(column.at("totalsRowFormula").map(|formula| without_prefixes(&formula.text)))
+            {
                 Some(formula) => self.put_formula(place, formula, self.style(place))?,
-                None => column
-                    .get("totalsRowLabel")
-                    .into_iter()
-                    .for_each(|label| self.set_text(place, label)),
+                None => {
+                    if let Some(label) = column.get("totalsRowLabel") {
+                        self.set_text(place, label);
+                    }
+                }
             }
         }
         Ok(())
@@ -214,7 +214,7 @@ impl Workbook {
     }
 
     /// Gives the cells the table's look. Every style is taken to be like the default one, in its
-    /// own colour.
+    /// own color.
     fn bake(&mut self, table: &Table) -> Result<()> {
         let Some(name) = self.table_style(table) else { return Ok(()) };
         let number: u32 = name.trim_start_matches(char::is_alphabetic).parse().unwrap_or(2);
@@ -224,14 +224,14 @@ impl Workbook {
         };
         let is_banded = self.is_banded(table);
         for row in table.area.rows() {
-            let (is_header, is_edge) =
-                (row < table.body().top, !table.body().rows().contains(&row));
+            let is_header = row < table.body().top;
+            let is_edge = !table.body().rows().contains(&row);
             let is_band = is_banded && !is_edge && (row - table.body().top) % 2 == 0;
             self.reformat(table.area.line(Axis::Rows, row), &|style| {
                 let is_bare = style
                     .fill
                     .at("patternFill")
-                    .is_some_and(|it| it.get("patternType").is_none_or(|it| it == "none"));
+                    .is_some_and(|fill| fill.get("patternType").is_none_or(|kind| kind == "none"));
                 if is_bare && (is_header || is_band) {
                     let color = Element::new("fgColor")
                         .with("theme", theme)

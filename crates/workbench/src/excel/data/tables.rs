@@ -8,6 +8,7 @@ use crate::excel::formula::formulas::{rewrite_tree, without_prefixes};
 use crate::excel::formula::structured::Selector;
 use crate::excel::formula::syntax::{Kind, LOST, copied, same};
 use crate::excel::grid::area::{Area, Axis, Place};
+use crate::excel::grid::read::Content;
 use crate::excel::grid::shift::Shift;
 use crate::excel::worksheets::sheet::invalid_operation;
 use crate::protocol::{Error, Result};
@@ -52,23 +53,27 @@ impl Table {
 
 /// `wanted`, made to differ from the names that are taken as Excel does it.
 fn unique(wanted: &str, taken: &[String]) -> String {
-    let wanted: String =
-        wanted.chars().filter(|it| crate::ooxml::is_xml_character(*it)).take(255).collect();
+    let wanted: String = wanted
+        .chars()
+        .filter(|character| crate::ooxml::is_xml_character(*character))
+        .take(255)
+        .collect();
     let candidate = |number| match (wanted.is_empty(), number) {
         (true, _) => format!("Column{number}"),
         (_, 1) => wanted.clone(),
         _ => format!("{wanted}{number}"),
     };
-    (1..).map(candidate).find(|name| !taken.iter().any(|it| same(it, name))).unwrap_or_default()
+    (1..)
+        .map(candidate)
+        .find(|name| !taken.iter().any(|other| same(other, name)))
+        .unwrap_or_default()
 }
 
 impl Workbook {
     pub(crate) fn index_tables(&mut self) {
-        let trees = self
-            .sheets
-            .iter()
-            .enumerate()
-            .flat_map(|(sheet, it)| it.part.all("table").map(move |it| (sheet, &it.tree)));
+        let trees = self.sheets.iter().enumerate().flat_map(|(sheet, worksheet)| {
+            worksheet.part.all("table").map(move |part| (sheet, &part.tree))
+        });
         self.tables = trees.filter_map(|(sheet, tree)| Table::read(tree, sheet)).collect();
     }
 
@@ -129,7 +134,7 @@ impl Workbook {
         let Some(index) = part
             .links
             .iter()
-            .position(|it| it.is("table") && it.tree.number("id") == Some(table.id))
+            .position(|link| link.is("table") && link.tree.number("id") == Some(table.id))
         else {
             return;
         };
@@ -138,7 +143,7 @@ impl Workbook {
             list.children.retain(|entry| entry.relationship() != Some(&id));
             list.recount();
         }
-        part.tree.children.retain(|it| !it.is("tableParts") || !it.children.is_empty());
+        part.tree.children.retain(|child| !child.is("tableParts") || !child.children.is_empty());
         self.unlink();
     }
 
@@ -161,16 +166,19 @@ impl Workbook {
         tree.remove("sortState");
         if let Some(filter) = tree.at_mut("autoFilter") {
             filter.set("ref", filtered.corners());
-            let moved = |it: &Element| {
-                sources.iter().position(|source| source.is_some() && *source == it.number("colId"))
+            let moved = |column: &Element| {
+                sources
+                    .iter()
+                    .position(|source| source.is_some() && *source == column.number("colId"))
             };
-            filter
-                .children
-                .retain_mut(|it| moved(it).map(|index| it.set("colId", index)).is_some());
+            filter.children.retain_mut(|column| {
+                moved(column).map(|index| column.set("colId", index)).is_some()
+            });
         }
         let list = tree.ensure("tableColumns", ORDER);
-        let (old, mut taken) = (std::mem::take(&mut list.children), table.columns.clone());
-        let mut id = old.iter().filter_map(|it| it.number::<u32>("id")).max().unwrap_or(0);
+        let old = std::mem::take(&mut list.children);
+        let mut taken = table.columns.clone();
+        let mut id = old.iter().filter_map(|column| column.number::<u32>("id")).max().unwrap_or(0);
         for source in sources {
             list.children.push(source.and_then(|index| old.get(index).cloned()).unwrap_or_else(
                 || {
@@ -187,7 +195,7 @@ impl Workbook {
             area.bottom > table.area.bottom && Area { bottom: area.bottom, ..table.area } == area;
         if table.columns.iter().any(is_lost) {
             self.rewrite_table(table, &|_, selector| {
-                selector.columns.iter().any(is_lost).then(|| LOST.into())
+                if selector.columns.iter().any(is_lost) { Some(LOST.into()) } else { None }
             });
         } else if is_only_longer && !self.engine.measured_tables.get_mut().contains(&table.id) {
             // A table that is filled piece by piece must not have every formula parsed again for
@@ -201,7 +209,9 @@ impl Workbook {
     pub(crate) fn resize_table(&mut self, table: &Table, area: Area) {
         let source = |column| table.area.columns().position(|old| old == column);
         self.reshape(table, area, &Vec::from_iter(area.columns().map(source)));
-        area.without(table.area).into_iter().for_each(|new| self.fill_table_part(new));
+        for new in area.without(table.area) {
+            self.fill_table_part(new);
+        }
     }
 
     /// Gives cells that have just joined a table their header, or their column's formula.
@@ -216,9 +226,7 @@ impl Workbook {
                 continue;
             };
             for place in Vec::from_iter(
-                cells
-                    .places()
-                    .filter(|it| self.content(*it) == crate::excel::grid::read::Content::Empty),
+                cells.places().filter(|place| self.content(*place) == Content::Empty),
             ) {
                 let text =
                     copied(&without_prefixes(&formula.text), [place.row - table.body().top, 0]);
@@ -264,9 +272,10 @@ impl Workbook {
     pub(crate) fn check_table_room(&self, area: Area, own: Option<u32>) -> Result<()> {
         let tables =
             self.tables.iter().filter(|table| Some(table.id) != own).map(|table| table.area);
-        match tables.chain(self.pivot_areas(area.sheet)).any(|other| other.overlaps(area)) {
-            true => Err(invalid_operation("A table cannot overlap another table or a PivotTable.")),
-            false => Ok(()),
+        if tables.chain(self.pivot_areas(area.sheet)).any(|other| other.overlaps(area)) {
+            Err(invalid_operation("A table cannot overlap another table or a PivotTable."))
+        } else {
+            Ok(())
         }
     }
 
@@ -281,13 +290,13 @@ impl Workbook {
             self.calculate_for(headers);
             let mut names = table.columns.clone();
             let index = |place: Place| (place.column - table.area.left) as usize;
-            headers
-                .places()
-                .for_each(|place| names.get_mut(index(place)).into_iter().for_each(String::clear));
+            for place in headers.places() {
+                names.get_mut(index(place)).into_iter().for_each(String::clear);
+            }
             for place in headers.places().filter(|place| index(*place) < table.columns.len()) {
                 let name = unique(&self.text(place), &names);
                 if self.formula(place).is_some()
-                    || self.content(place) != crate::excel::grid::read::Content::Text(name.clone())
+                    || self.content(place) != Content::Text(name.clone())
                 {
                     self.set_text(place, &name);
                 }
@@ -299,25 +308,23 @@ impl Workbook {
             for slicer in self
                 .slicers
                 .iter_mut()
-                .filter(|it| it.source == super::slicers::Source::Table(table.id))
+                .filter(|slicer| slicer.source == super::slicers::Source::Table(table.id))
             {
-                table
-                    .column(&slicer.field)
-                    .into_iter()
-                    .for_each(|index| slicer.field.clone_from(&names[index]));
+                if let Some(index) = table.column(&slicer.field) {
+                    slicer.field.clone_from(&names[index]);
+                }
             }
             let list = self.table_tree_mut(table).ensure("tableColumns", ORDER);
-            list.children
-                .iter_mut()
-                .zip(&names)
-                .for_each(|(it, name)| it.set("name", name.replace('\n', "_x000a_")));
+            for (column, name) in list.children.iter_mut().zip(&names) {
+                column.set("name", name.replace('\n', "_x000a_"));
+            }
             self.rewrite_table(table, &|_, mut selector| {
                 let old = selector.columns.clone();
                 selector.columns = old
                     .iter()
-                    .map(|it| table.column(it).map_or(it, |index| &names[index]).clone())
+                    .map(|name| table.column(name).map_or(name, |index| &names[index]).clone())
                     .collect();
-                (selector.columns != old).then(|| selector.stored(&table.name))
+                if selector.columns != old { Some(selector.stored(&table.name)) } else { None }
             });
         }
     }
@@ -335,7 +342,8 @@ impl Workbook {
 
     /// Call before the cells move. Returns the cells that will have joined a table once they have.
     pub(crate) fn shift_tables(&mut self, shift: Shift) -> Vec<Area> {
-        let (Shift { gap, axis, inserts }, mut joined) = (shift, Vec::new());
+        let Shift { gap, axis, inserts } = shift;
+        let mut joined = Vec::new();
         if !inserts {
             self.drop_tables_within(gap);
         }
@@ -343,7 +351,8 @@ impl Workbook {
             let Some(area) = shift.area(table.area).filter(|area| *area != table.area) else {
                 continue;
             };
-            let (tree, body) = (self.table_tree_mut(&table), table.body());
+            let tree = self.table_tree_mut(&table);
+            let body = table.body();
             if !inserts
                 && table.has_totals
                 && gap.covers(table.area.line(Axis::Rows, table.area.bottom))
@@ -361,7 +370,9 @@ impl Workbook {
             let moved = |old| if axis == Axis::Rows { Some(old) } else { shift.line(old) };
             let source = |column| table.area.columns().position(|old| moved(old) == Some(column));
             self.reshape(&table, area, &Vec::from_iter(area.columns().map(source)));
-            joined.extend(area.intersection(gap).filter(|_| inserts));
+            if inserts {
+                joined.extend(area.intersection(gap));
+            }
         }
         joined
     }

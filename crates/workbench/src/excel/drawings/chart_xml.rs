@@ -74,13 +74,13 @@ pub fn source(name: &str, reference: &str, is_text: bool) -> Element {
 }
 
 fn plots(chart: &Element) -> impl Iterator<Item = &Element> {
-    chart.list("plotArea").iter().filter(|it| it.local().ends_with("Chart"))
+    chart.list("plotArea").iter().filter(|child| child.local().ends_with("Chart"))
 }
 
 /// An `Excel.ChartType`. `chart` is the element of that name, here and below.
 pub fn kind(chart: &Element) -> &'static str {
     let Some(plot) = plots(chart).next() else {
-        return OTHERS.name(chart.find("series").first().and_then(|it| it.get("layoutId")));
+        return OTHERS.name(chart.find("series").first().and_then(|series| series.get("layoutId")));
     };
     let look = match plot.at("ser") {
         Some(series) if plot.is("scatterChart") && series.at("spPr/ln/noFill").is_some() => {
@@ -122,14 +122,15 @@ pub fn set_source(series: &mut Element, source: Element) {
 
 /// Adds a series, with the `tx`, `cat` and `val` that it is given, to the chart's first plot.
 pub fn add_series(chart: &mut Element, sources: Vec<Element>) {
-    let (own, [categories, values]) = (kind(chart), dimensions(chart));
+    let own = kind(chart);
+    let [categories, values] = dimensions(chart);
     let number = series(chart)
         .iter()
-        .filter_map(|it| it.at("idx")?.number::<u32>("val"))
+        .filter_map(|series| series.at("idx")?.number::<u32>("val"))
         .max()
         .map_or(0, |last| last + 1);
     let mut series = node("ser", [valued("idx", number), valued("order", number)]);
-    match types().find(|it| it[0] == own).map(|it| it[3]) {
+    match types().find(|row| row[0] == own).map(|row| row[3]) {
         Some("bare") => set_source(&mut series, node("marker", [valued("symbol", "none")])),
         Some("unjoined") => set_source(
             &mut series,
@@ -150,21 +151,21 @@ pub fn add_series(chart: &mut Element, sources: Vec<Element>) {
     }
     let plot = chart
         .at_mut("plotArea")
-        .and_then(|area| area.children.iter_mut().find(|it| it.local().ends_with("Chart")));
+        .and_then(|area| area.children.iter_mut().find(|child| child.local().ends_with("Chart")));
     plot.map(|plot| plot.insert(series, PLOT));
 }
 
 /// Takes out the series that `unwanted` picks by their index.
 pub fn remove_series(chart: &mut Element, unwanted: impl Fn(usize) -> bool) {
-    let (look, mut indexes) =
-        (types().find(|it| it[0] == kind(chart)).map_or("-", |it| it[3]), 0..);
+    let look = types().find(|row| row[0] == kind(chart)).map_or("-", |row| row[3]);
+    let mut indexes = 0..;
     for plot in chart
         .at_mut("plotArea")
         .into_iter()
         .flat_map(|area| &mut area.children)
-        .filter(|it| it.at("ser").is_some())
+        .filter(|plot| plot.at("ser").is_some())
     {
-        plot.children.retain(|it| !it.is("ser") || !indexes.next().is_some_and(&unwanted));
+        plot.children.retain(|child| !child.is("ser") || !indexes.next().is_some_and(&unwanted));
         plot.set("_look", look);
     }
 }
@@ -172,30 +173,38 @@ pub fn remove_series(chart: &mut Element, unwanted: impl Fn(usize) -> bool) {
 /// The index in the plot area of the category axis, or of the value axis.
 pub fn axis(chart: &Element, is_value: bool) -> Option<usize> {
     let id = plots(chart).next()?.all("axId").nth(usize::from(is_value))?.get("val");
-    chart.list("plotArea").iter().position(|it| it.local().ends_with("Ax") && it.val("axId") == id)
+    chart
+        .list("plotArea")
+        .iter()
+        .position(|child| child.local().ends_with("Ax") && child.val("axId") == id)
 }
 
 /// Draws the chart anew as another type. Its series keep their data and lose their formats.
 pub fn set_kind(chart: &mut Element, wanted: &str) -> Result<()> {
     let [_, name, start, look] = types()
-        .find(|it| it[0] == wanted)
+        .find(|row| row[0] == wanted)
         .ok_or_else(|| Error::lacks(format!("charts of the type {wanted}")))?;
-    let is_source = |it: &&Element| matches!(it.local(), "tx" | "cat" | "val" | "xVal" | "yVal");
+    let is_source =
+        |child: &&Element| matches!(child.local(), "tx" | "cat" | "val" | "xVal" | "yVal");
     let old = Vec::from_iter(
         series(chart)
             .into_iter()
-            .map(|it| Vec::from_iter(it.children.iter().filter(is_source).cloned())),
+            .map(|series| Vec::from_iter(series.children.iter().filter(is_source).cloned())),
     );
     let is_round = matches!(name, "pie" | "doughnut");
     let mut plot =
         node(&format!("{name}Chart"), settings(start).map(|(key, value)| valued(key, value)))
             .with("_look", look);
     plot.children.push(valued("varyColors", u8::from(is_round)));
-    plot.children
-        .extend((name == "bar" && wanted.contains("Stacked")).then(|| valued("overlap", 100)));
-    plot.children.extend((name == "doughnut").then(|| valued("holeSize", 50)));
+    if name == "bar" && wanted.contains("Stacked") {
+        plot.children.push(valued("overlap", 100));
+    }
+    if name == "doughnut" {
+        plot.children.push(valued("holeSize", 50));
+    }
     let mut axes = Vec::new();
-    for (id, is_value) in [(1, false), (2, true)].into_iter().filter(|_| !is_round) {
+    let axis_ids: &[_] = if is_round { &[] } else { &[(1, false), (2, true)] };
+    for &(id, is_value) in axis_ids {
         plot.children.push(valued("axId", id));
         let side = if is_value == wanted.starts_with("Bar") { "b" } else { "l" };
         let start =
@@ -208,9 +217,13 @@ pub fn set_kind(chart: &mut Element, wanted: &str) -> Result<()> {
                 .holding([valued("crossAx", 3 - id)]),
         );
     }
-    chart.children.retain(|it| !matches!(it.local(), "view3D" | "floor" | "sideWall" | "backWall"));
+    chart
+        .children
+        .retain(|child| !matches!(child.local(), "view3D" | "floor" | "sideWall" | "backWall"));
     chart.put(node("plotArea", [plot]).holding(axes), ORDER);
-    old.into_iter().for_each(|sources| add_series(chart, sources));
+    for sources in old {
+        add_series(chart, sources);
+    }
     Ok(())
 }
 
@@ -220,8 +233,11 @@ pub fn title(owner: &Element) -> Option<String> {
     let lines = words
         .find("p")
         .into_iter()
-        .map(|line| String::from_iter(line.find("t").iter().map(|it| &*it.text)));
-    Some(Vec::from_iter(lines.chain(words.find("v").iter().map(|it| it.text.clone()))).join("\n"))
+        .map(|line| String::from_iter(line.find("t").iter().map(|text| &*text.text)));
+    Some(
+        Vec::from_iter(lines.chain(words.find("v").iter().map(|value| value.text.clone())))
+            .join("\n"),
+    )
 }
 
 /// `Some(None)` is a title without words of its own.

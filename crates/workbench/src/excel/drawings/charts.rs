@@ -15,7 +15,7 @@ pub const SHEET_DRAWING: &str =
 const EMU_A_POINT: f64 = 12_700.0;
 /// The left, top, width and height of a new chart, in points.
 const NEW_FRAME: [f64; 4] = [300.0, 100.0, 360.0, 216.0];
-const MOST_SERIES: usize = 255;
+const MAX_SERIES: usize = 255;
 
 /// Where a chart or a shape is among its sheet's parts.
 #[derive(Clone, Copy)]
@@ -34,7 +34,8 @@ fn corner_names(axis: Axis) -> [&'static str; 2] {
 fn corner(sheet: &Sheet, name: &str, point: [f64; 2]) -> Element {
     let mut corner = Element::new(name);
     for (axis, points) in [Axis::Columns, Axis::Rows].into_iter().zip(point) {
-        let (mut line, mut beyond) = (1, axis.last() + 1);
+        let mut line = 1;
+        let mut beyond = axis.last() + 1;
         while line + 1 < beyond {
             let middle = (line + beyond) / 2;
             *(if sheet.start(axis, middle) <= points { &mut line } else { &mut beyond }) = middle;
@@ -52,12 +53,12 @@ fn corner(sheet: &Sheet, name: &str, point: [f64; 2]) -> Element {
 impl Workbook {
     pub(crate) fn charts(&self, sheet: usize) -> Vec<Chart> {
         let mut charts = Vec::new();
-        for (drawing, it) in
-            self.sheets[sheet].part.links.iter().enumerate().filter(|(_, it)| it.is("drawing"))
+        for (drawing, drawing_part) in
+            self.sheets[sheet].part.links.iter().enumerate().filter(|(_, part)| part.is("drawing"))
         {
-            for (anchor, element) in it.tree.children.iter().enumerate() {
+            for (anchor, element) in drawing_part.tree.children.iter().enumerate() {
                 let id = element.find("chart").first().and_then(|chart| chart.relationship());
-                let part = it
+                let part = drawing_part
                     .links
                     .iter()
                     .position(|link| Some(&*link.id) == id && link.tree.at("chart").is_some());
@@ -103,15 +104,17 @@ impl Workbook {
 
     /// Its left, top, width and height, in points.
     pub(crate) fn frame(&self, chart: Chart) -> [f64; 4] {
-        let (sheet, anchor) = (&self.sheets[chart.sheet], self.anchor(chart));
+        let sheet = &self.sheets[chart.sheet];
+        let anchor = self.anchor(chart);
         let [across, down] = [(Axis::Columns, "x"), (Axis::Rows, "y")].map(|(axis, letter)| {
             let at = |name| {
                 let [line, offset] = corner_names(axis)
-                    .map(|it| anchor.at(name)?.at(it)?.text.trim().parse::<f64>().ok());
+                    .map(|child| anchor.at(name)?.at(child)?.text.trim().parse::<f64>().ok());
                 Some(sheet.start(axis, line? as i32 + 1) + offset? / EMU_A_POINT)
             };
             let length = |path, name: &str| {
-                anchor.at(path).and_then(|it| it.number(name)).unwrap_or(0.0) / EMU_A_POINT
+                anchor.at(path).and_then(|element| element.number(name)).unwrap_or(0.0)
+                    / EMU_A_POINT
             };
             let start = at("from").unwrap_or_else(|| length("pos", letter));
             (
@@ -135,7 +138,7 @@ impl Workbook {
         let anchor = &mut self.drawing(chart)?.tree.children[chart.anchor];
         anchor.name = "xdr:twoCellAnchor".into();
         anchor.set("xmlns:xdr", SHEET_DRAWING);
-        anchor.children.retain(|it| !matches!(it.local(), "from" | "to" | "pos" | "ext"));
+        anchor.children.retain(|child| !matches!(child.local(), "from" | "to" | "pos" | "ext"));
         anchor.children.splice(..0, corners);
         Ok(())
     }
@@ -166,7 +169,7 @@ impl Workbook {
         chart_xml::set_title(&mut plot, Some(None));
         self.plot_data(&mut plot, data, by)?;
         let is_free =
-            |name: &String| self.charts(sheet).iter().all(|it| self.chart_name(*it) != name);
+            |name: &String| self.charts(sheet).iter().all(|chart| self.chart_name(*chart) != name);
         let name = (1..).map(|number| format!("Chart {number}")).find(is_free).unwrap_or_default();
 
         let serial = self.next_serial();
@@ -194,18 +197,18 @@ impl Workbook {
     }
 
     pub(crate) fn ensure_drawing(&mut self, sheet: usize, serial: u32) -> Result<&mut Part> {
-        let it = &mut self.sheets[sheet];
-        if it.part.all("drawing").next().is_none() {
+        let worksheet = &mut self.sheets[sheet];
+        if worksheet.part.all("drawing").next().is_none() {
             let tree = Element::new("xdr:wsDr").with("xmlns:xdr", SHEET_DRAWING);
-            let id = it.part.link(Part::new(
+            let id = worksheet.part.link(Part::new(
                 "drawing",
                 format!("xl/drawings/drawing{serial}.xml"),
                 "drawing",
                 tree,
             ));
-            *it.ensure("drawing") = Element::new("drawing").pointing_to(&id);
+            *worksheet.ensure("drawing") = Element::new("drawing").pointing_to(&id);
         }
-        it.part.all_mut("drawing").next().ok_or_else(Error::not_found)
+        worksheet.part.all_mut("drawing").next().ok_or_else(Error::not_found)
     }
 
     /// Makes series of `data` as Excel does: text and dates along the top and the left are names
@@ -249,23 +252,24 @@ impl Workbook {
         };
         let (first, last) = body.span(axis);
         let is_scatter = chart_xml::dimensions(plot)[0] == "xVal";
-        if is_scatter && first == data.span(axis).0 && first < last {
+        if is_scatter && first == data.first_line(axis) && first < last {
             body = body.with_span(axis, (first + 1, last));
         }
-        if body.lines(axis).count() > MOST_SERIES {
+        if body.lines(axis).count() > MAX_SERIES {
             return Err(Error::invalid_argument("A chart can have at most 255 series."));
         }
         // What lies before the body along one axis.
         let margin = |area: Area, axis| {
-            Some((data.span(axis).0, body.span(axis).0 - 1))
-                .filter(|it| it.0 <= it.1)
-                .map(|it| area.with_span(axis, it))
+            Some((data.first_line(axis), body.first_line(axis) - 1))
+                .filter(|(first, last)| first <= last)
+                .map(|span| area.with_span(axis, span))
         };
         chart_xml::remove_series(plot, |_| true);
         for line in body.lines(axis).map(|line| body.line(axis, line)) {
-            let name = margin(line, axis.other()).map(|it| source("tx", &self.absolute(it), true));
+            let name =
+                margin(line, axis.other()).map(|cells| source("tx", &self.absolute(cells), true));
             let categories =
-                margin(body, axis).map(|it| source("cat", &self.absolute(it), !is_scatter));
+                margin(body, axis).map(|cells| source("cat", &self.absolute(cells), !is_scatter));
             chart_xml::add_series(
                 plot,
                 name.into_iter()
@@ -293,7 +297,7 @@ impl Workbook {
         }
         let own = chart_xml::series(self.plot(chart))
             .get(index)
-            .and_then(|it| Some(it.at("tx")?.find("v").first()?.text.clone()));
+            .and_then(|series| Some(series.at("tx")?.find("v").first()?.text.clone()));
         own.unwrap_or(format!("Series{}", index + 1))
     }
 
@@ -301,9 +305,12 @@ impl Workbook {
     pub(crate) fn chart_title(&mut self, chart: Chart) -> Option<String> {
         let plot = self.plot(chart);
         let is_single = matches!(chart_xml::series(plot)[..], [only] if only.at("tx").is_some());
-        let is_automatic =
-            is_single && plot.at("autoTitleDeleted").is_none_or(|it| it.flag("val") == Some(false));
-        let own = (plot.at("title").is_some() || is_automatic).then(|| chart_xml::title(plot))?;
+        let is_automatic = is_single
+            && plot.at("autoTitleDeleted").is_none_or(|deleted| deleted.flag("val") == Some(false));
+        if plot.at("title").is_none() && !is_automatic {
+            return None;
+        }
+        let own = chart_xml::title(plot);
         Some(own.unwrap_or_else(|| {
             if is_single { self.series_name(chart, 0) } else { "Chart Title".into() }
         }))
@@ -321,13 +328,11 @@ impl Workbook {
         };
         let sizes =
             Vec::from_iter(cells.into_iter().flat_map(Area::places).take(width / 2).map(size));
-        let (mut canvas, most) = (
-            Canvas::new(width, height, [0xff; 3]),
-            sizes.iter().copied().fold(f64::EPSILON, f64::max),
-        );
+        let mut canvas = Canvas::new(width, height, [0xff; 3]);
+        let most = sizes.iter().copied().fold(f64::EPSILON, f64::max);
         for (index, size) in sizes.iter().enumerate() {
-            let (step, top) =
-                (width / sizes.len(), height - (size / most * 0.9 * height as f64) as usize);
+            let step = width / sizes.len();
+            let top = height - (size / most * 0.9 * height as f64) as usize;
             canvas.paint(
                 index * step + step / 4..(index + 1) * step,
                 top..height,

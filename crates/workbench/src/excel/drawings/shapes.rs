@@ -18,18 +18,21 @@ impl Workbook {
     /// Each is anchored as a chart is, and its part is its picture, if it has one.
     pub(crate) fn shapes(&self, sheet: usize) -> Vec<Chart> {
         let mut shapes = Vec::new();
-        for (drawing, it) in
-            self.sheets[sheet].part.links.iter().enumerate().filter(|(_, it)| it.is("drawing"))
+        for (drawing, drawing_part) in
+            self.sheets[sheet].part.links.iter().enumerate().filter(|(_, part)| part.is("drawing"))
         {
             let is_shape = |anchor: &Element| {
                 ["pic", "sp", "grpSp", "cxnSp"].iter().any(|name| anchor.at(name).is_some())
             };
             for (anchor, element) in
-                it.tree.children.iter().enumerate().filter(|(_, anchor)| is_shape(anchor))
+                drawing_part.tree.children.iter().enumerate().filter(|(_, anchor)| is_shape(anchor))
             {
                 let id = element.at("pic/blipFill/blip").and_then(|blip| blip.get("r:embed"));
-                let part =
-                    it.links.iter().position(|link| Some(&*link.id) == id).unwrap_or(usize::MAX);
+                let part = drawing_part
+                    .links
+                    .iter()
+                    .position(|link| Some(&*link.id) == id)
+                    .unwrap_or(usize::MAX);
                 shapes.push(Chart { sheet, drawing, anchor, part });
             }
         }
@@ -38,7 +41,11 @@ impl Workbook {
 
     /// Its `id`, `name` or `descr`.
     pub(crate) fn shape_attribute(&self, shape: Chart, name: &str) -> &str {
-        self.anchor(shape).find("cNvPr").first().and_then(|it| it.get(name)).unwrap_or_default()
+        self.anchor(shape)
+            .find("cNvPr")
+            .first()
+            .and_then(|label| label.get(name))
+            .unwrap_or_default()
     }
 
     pub(crate) fn set_shape_attribute(
@@ -48,7 +55,9 @@ impl Workbook {
         value: &str,
     ) -> Result<()> {
         let anchor = &mut self.drawing(shape)?.tree.children[shape.anchor];
-        anchor.find_mut("cNvPr").into_iter().take(1).for_each(|it| it.set(name, value));
+        for label in anchor.find_mut("cNvPr").into_iter().take(1) {
+            label.set(name, value);
+        }
         Ok(())
     }
 
@@ -74,8 +83,8 @@ impl Workbook {
             }
         };
         let serial = self.next_serial();
-        let (target, content_type) =
-            (format!("xl/media/image{serial}.{extension}"), format!("image/{extension}"));
+        let target = format!("xl/media/image{serial}.{extension}");
+        let content_type = format!("image/{extension}");
         let drawing = self.ensure_drawing(sheet, serial)?;
         let id = drawing.link(Part {
             r#type: format!("{RELATIONSHIPS}/image"),

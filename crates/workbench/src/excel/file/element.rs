@@ -1,6 +1,10 @@
 //! XML as a plain value, which can be cloned, compared and hashed. Most of the workbook's state is
 //! kept in this form, so that what the workbench does not understand is saved as it came.
 //!
+//! Word and PowerPoint use [`crate::ooxml::Xml`] instead, whose nodes keep their identity through
+//! edits, as a range or a shape's handle needs. A workbook needs values: a style is looked up by
+//! its content, and a part is saved only if it differs from the copy that was opened.
+//!
 //! Elements are found by their local names. An attribute that starts with `_` is the workbench's
 //! own, and is not saved.
 
@@ -42,7 +46,7 @@ fn convert(xot: &Xot, node: xot::Node) -> Result<Element> {
         return Ok(element.saying(xot.string_value(node)));
     }
     let counts = |child: &_| {
-        xot.is_element(*child) || xot.text_str(*child).is_some_and(|it| !it.trim().is_empty())
+        xot.is_element(*child) || xot.text_str(*child).is_some_and(|text| !text.trim().is_empty())
     };
     element.children = xot
         .children(node)
@@ -79,7 +83,9 @@ impl Element {
             return out.push_str("/>");
         }
         out.extend([">", &text]);
-        self.children.iter().for_each(|child| child.write(out));
+        for child in &self.children {
+            child.write(out);
+        }
         out.extend(["</", &self.name, ">"]);
     }
 
@@ -197,13 +203,15 @@ impl Element {
         if self.is(name) {
             vec![self]
         } else {
-            self.children.iter_mut().flat_map(|it| it.find_mut(name)).collect()
+            self.children.iter_mut().flat_map(|child| child.find_mut(name)).collect()
         }
     }
 
     /// Visits this element and all below it, children first.
     pub fn visit(&mut self, visit: &mut dyn FnMut(&mut Self)) {
-        self.children.iter_mut().for_each(|child| child.visit(visit));
+        for child in &mut self.children {
+            child.visit(visit);
+        }
         visit(self);
     }
 
@@ -215,10 +223,9 @@ impl Element {
     /// between.
     pub fn insert(&mut self, child: Self, order: &str) -> &mut Self {
         let rank = |element: &Self| order.split_whitespace().position(|name| element.is(name));
-        let before = self
-            .children
-            .iter()
-            .rposition(|it| rank(it).is_some_and(|it| Some(it) <= rank(&child)));
+        let before = self.children.iter().rposition(|sibling| {
+            rank(sibling).is_some_and(|position| Some(position) <= rank(&child))
+        });
         let index = before.map_or(0, |before| before + 1);
         self.children.insert(index, child);
         &mut self.children[index]

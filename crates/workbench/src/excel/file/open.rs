@@ -43,7 +43,9 @@ pub fn open(bytes: Vec<u8>, profile: Profile) -> Result<Workbook> {
     let mut part =
         Part { links: Part::links_of(&mut package, &target, 0)?, target, tree, ..Part::default() };
 
-    let (mut sheets, mut tabs, mut texts) = (Vec::new(), Vec::new(), Vec::new());
+    let mut sheets = Vec::new();
+    let mut tabs = Vec::new();
+    let mut texts = Vec::new();
     for entry in part.tree.list("sheets") {
         let link = part.links.iter().find(|link| Some(&*link.id) == entry.relationship());
         let link = link.context("its list of sheets is corrupt")?;
@@ -73,7 +75,10 @@ pub fn open(bytes: Vec<u8>, profile: Profile) -> Result<Workbook> {
         "its list of sheets is corrupt"
     );
     let active = match tabs.get(
-        part.tree.at("bookViews/workbookView").and_then(|it| it.number("activeTab")).unwrap_or(0),
+        part.tree
+            .at("bookViews/workbookView")
+            .and_then(|view| view.number("activeTab"))
+            .unwrap_or(0),
     ) {
         Some(Tab::Sheet(sheet)) => *sheet,
         _ => sheets.iter().position(Sheet::is_visible).unwrap_or(0),
@@ -93,9 +98,13 @@ pub fn open(bytes: Vec<u8>, profile: Profile) -> Result<Workbook> {
             .tree
             .list("definedNames")
             .iter()
-            .map(|it| Name::read(it, part.tree.list("sheets")))
+            .map(|name| Name::read(name, part.tree.list("sheets")))
             .collect(),
-        date_offset: if part.tree.at("workbookPr").is_some_and(|it| it.has("date1904")) {
+        date_offset: if part
+            .tree
+            .at("workbookPr")
+            .is_some_and(|properties| properties.has("date1904"))
+        {
             DAYS_TO_1904
         } else {
             0.0
@@ -126,7 +135,7 @@ pub fn open(bytes: Vec<u8>, profile: Profile) -> Result<Workbook> {
         file: package.original().to_vec(),
         part: book.part.clone(),
         sheets: (0..book.sheets.len())
-            .map(|it| (book.sheets[it].clone(), book.data(it).clone()))
+            .map(|sheet| (book.sheets[sheet].clone(), book.data(sheet).clone()))
             .collect(),
         tabs: book.tabs.clone(),
         names: book.names.clone(),
@@ -139,7 +148,8 @@ impl Workbook {
     /// A formula is spelled as in the file, unless the user would see an `@` or a `#` that the file
     /// leaves out.
     fn read_formulas(&mut self, sheet: usize, cells: &str) {
-        let (mut spellings, model) = (sheet::formulas(cells), &self.engine.model);
+        let mut spellings = sheet::formulas(cells);
+        let model = &self.engine.model;
         let grid = &model.workbook.worksheets[sheet];
         for (row, column, cell) in grid.sheet_data.cells() {
             let Some(number) = cell.get_formula() else { continue };
@@ -150,7 +160,8 @@ impl Workbook {
             let stored = spellings.remove(&(row, column)).filter(|text| !has_operator(text));
             let theirs =
                 || Some(model.get_cell_formula(sheet as u32, row, column).ok()??[1..].to_owned());
-            let (is_stored, text) = (stored.is_some(), stored.or_else(theirs).unwrap_or_default());
+            let is_stored = stored.is_some();
+            let text = stored.or_else(theirs).unwrap_or_default();
             self.sheets[sheet]
                 .formulas
                 .insert((row, column), Formula { text, is_stored, correction: None });
@@ -171,8 +182,8 @@ impl Workbook {
         self.calculate();
         for (place, theirs) in saved {
             let ours = self.content(place);
-            if let Some(formula) =
-                self.sheets[place.sheet].formulas.get_mut(&place.key()).filter(|_| ours != theirs)
+            if ours != theirs
+                && let Some(formula) = self.sheets[place.sheet].formulas.get_mut(&place.key())
             {
                 formula.correction = Some(Box::new([ours, theirs]));
                 self.engine

@@ -107,12 +107,16 @@ impl Part {
     /// Visits this part and those below it that were read.
     pub fn visit(&mut self, visit: &mut dyn FnMut(&mut Self)) {
         visit(self);
-        self.links.iter_mut().filter(|part| part.is_read()).for_each(|part| part.visit(visit));
+        for part in self.links.iter_mut().filter(|part| part.is_read()) {
+            part.visit(visit);
+        }
     }
 
     fn flatten<'a>(&'a self, all: &mut Vec<&'a Self>) {
         all.push(self);
-        self.links.iter().filter(|part| part.is_read()).for_each(|part| part.flatten(all));
+        for part in self.links.iter().filter(|part| part.is_read()) {
+            part.flatten(all);
+        }
     }
 
     fn relationships(&self) -> String {
@@ -136,7 +140,8 @@ pub fn patch(
     now: &Part,
     mut texts: HashMap<String, String>,
 ) -> Result<Vec<u8>> {
-    let (mut old, mut new) = (Vec::new(), Vec::new());
+    let mut old = Vec::new();
+    let mut new = Vec::new();
     before.flatten(&mut old);
     now.flatten(&mut new);
     let mut package = Package::open(original.to_vec())?;
@@ -144,12 +149,17 @@ pub fn patch(
     let old_types = types.clone();
     let mut written: Vec<(String, String)> = Vec::new();
     for part in &new {
-        let known = old.iter().find(|it| it.target == part.target);
-        let changed = || known.is_none_or(|it| it.tree != part.tree).then(|| part.tree.xml());
+        let known = old.iter().find(|other| other.target == part.target);
+        let changed = || match known {
+            Some(known) if known.tree == part.tree => None,
+            _ => Some(part.tree.xml()),
+        };
         written.extend(
             texts.remove(&part.target).or_else(changed).map(|text| (part.target.clone(), text)),
         );
-        if known.map_or(!part.links.is_empty(), |it| it.relationships() != part.relationships()) {
+        if known
+            .map_or(!part.links.is_empty(), |known| known.relationships() != part.relationships())
+        {
             written.push((relationships_part(&part.target), part.relationships()));
         }
         if known.is_none() {
@@ -173,16 +183,16 @@ pub fn patch(
     let targets = |parts: &[&Part]| -> HashSet<String> {
         parts
             .iter()
-            .flat_map(|it| &it.links)
-            .filter(|it| !it.external)
-            .map(|it| it.target.to_lowercase())
+            .flat_map(|part| &part.links)
+            .filter(|link| !link.external)
+            .map(|link| link.target.to_lowercase())
             .collect()
     };
     // A picture may also be used by a part that was not read, so it stays.
     let mut dropped = &targets(&old) - &targets(&new);
     dropped.retain(|name| !name.contains("/media/"));
-    types.children.retain(|it| {
-        it.get("PartName").is_none_or(|name| !dropped.contains(&name[1..].to_lowercase()))
+    types.children.retain(|entry| {
+        entry.get("PartName").is_none_or(|name| !dropped.contains(&name[1..].to_lowercase()))
     });
     if types != old_types {
         written.push((CONTENT_TYPES.into(), types.xml()));
@@ -193,8 +203,8 @@ pub fn patch(
 
     dropped.extend(Vec::from_iter(dropped.iter().map(|name| relationships_part(name))));
     dropped.extend(written.iter().map(|(name, _)| name.to_lowercase()));
-    let (mut archive, mut writer) =
-        (ZipArchive::new(Cursor::new(original))?, ZipWriter::new(Cursor::new(Vec::new())));
+    let mut archive = ZipArchive::new(Cursor::new(original))?;
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in written {
         writer.start_file(name, SimpleFileOptions::default())?;
         writer.write_all(DECLARATION.as_bytes())?;

@@ -31,10 +31,13 @@ impl Workbook {
     pub(crate) fn patched_file(&mut self) -> Result<Vec<u8>> {
         self.calculate();
         self.store_pivots();
-        let (mut before, mut now, mut texts) =
-            (self.opened.part.clone(), self.part.clone(), HashMap::new());
+        let mut before = self.opened.part.clone();
+        let mut now = self.part.clone();
+        let mut texts = HashMap::new();
         before.links.extend(self.opened.sheets.iter().map(|(sheet, _)| sheet.part.clone()));
-        now.all_mut("styles").for_each(|part| part.tree = self.styles.tree.clone());
+        for part in now.all_mut("styles") {
+            part.tree = self.styles.tree.clone();
+        }
         let is_rearranged = self.list_tabs(&mut now.tree);
         for sheet in self.order() {
             let mut part = self.sheet_part(sheet);
@@ -44,10 +47,12 @@ impl Workbook {
                 .tree
                 .at_mut("sheetViews/sheetView")
                 .filter(|view| is_rearranged && view.has("tabSelected"));
-            view.filter(|_| !is_active).into_iter().for_each(|view| view.unset("tabSelected"));
+            if !is_active && let Some(view) = view {
+                view.unset("tabSelected");
+            }
             if self.has_changed(sheet, &part) {
                 texts.insert(part.target.clone(), self.sheet_text(sheet, part.tree.clone()));
-                if now.links.iter().all(|it| !it.is("sheetMetadata"))
+                if now.links.iter().all(|link| !link.is("sheetMetadata"))
                     && !self.arrays(sheet, ArrayKind::Dynamic).is_empty()
                 {
                     let tree = Element::parse(METADATA)?;
@@ -78,7 +83,7 @@ impl Workbook {
                 let known = tree
                     .list("sheets")
                     .iter()
-                    .find(|it| it.number("sheetId") == Some(sheet.id))
+                    .find(|entry| entry.number("sheetId") == Some(sheet.id))
                     .cloned();
                 let new =
                     || Element::new("sheet").with("sheetId", sheet.id).pointing_to(&sheet.part.id);
@@ -95,9 +100,9 @@ impl Workbook {
             let names = Element::new("definedNames")
                 .holding(self.names.iter().map(|name| name.write(&entries)));
             tree.put(names, ORDER);
-            tree.children.retain(|it| !it.is("definedNames") || !it.children.is_empty());
+            tree.children.retain(|child| !child.is("definedNames") || !child.children.is_empty());
         }
-        if let Some(view) = tree.at_mut("bookViews/workbookView").filter(|_| is_rearranged) {
+        if is_rearranged && let Some(view) = tree.at_mut("bookViews/workbookView") {
             view.set_unless("activeTab", self.tab_of(self.active), 0);
             view.unset("firstSheet");
         }

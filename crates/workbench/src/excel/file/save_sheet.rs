@@ -16,12 +16,18 @@ use crate::ooxml::{escape, is_xml_character};
 /// A cell's text, with the file's escapes for what XML cannot hold.
 fn spelled(text: &str) -> String {
     let text = escape(&text.replace("_x0", "_x005F_x0")).replace('>', "&gt;");
-    let is_plain = |it| is_xml_character(it) && it != '\r';
+    let is_plain = |character| is_xml_character(character) && character != '\r';
     if text.chars().all(is_plain) {
         return text;
     }
     text.chars()
-        .map(|it| if is_plain(it) { String::from(it) } else { format!("_x{:04X}_", u32::from(it)) })
+        .map(|character| {
+            if is_plain(character) {
+                String::from(character)
+            } else {
+                format!("_x{:04X}_", u32::from(character))
+            }
+        })
         .collect()
 }
 
@@ -36,13 +42,15 @@ fn put_list(tree: &mut Element, name: &str, items: Vec<Element>) {
 impl Workbook {
     /// A sheet's part, with all but its cells put back into it.
     pub(crate) fn sheet_part(&self, index: usize) -> Part {
-        let (sheet, old) = (&self.sheets[index], self.opened.sheets.get(index).map(|(old, _)| old));
+        let sheet = &self.sheets[index];
+        let old = self.opened.sheets.get(index).map(|(old, _)| old);
         let mut part = sheet.part.clone();
         if old.is_none_or(|old| old.columns != sheet.columns) {
             let columns = Vec::from_iter(&sheet.columns);
             let runs = columns.chunk_by(|one, next| one.0 + 1 == *next.0 && one.1 == next.1);
             let run = |run: &[_]| {
-                let ((min, line), (max, _)) = (run[0], run[run.len() - 1]);
+                let (min, line) = run[0];
+                let (max, _) = run[run.len() - 1];
                 sheet.line_element(Axis::Columns, line).with("min", min as &i32).with("max", max)
             };
             put_list(&mut part.tree, "cols", runs.map(run).collect());
@@ -61,7 +69,8 @@ impl Workbook {
                 let Some(target) = link.get("_address") else {
                     return link.clone().with("ref", address);
                 };
-                let (id, r#type) = (format!("rId{address}"), format!("{RELATIONSHIPS}/hyperlink"));
+                let id = format!("rId{address}");
+                let r#type = format!("{RELATIONSHIPS}/hyperlink");
                 part.links.push(Part {
                     id: id.clone(),
                     r#type,
@@ -98,7 +107,8 @@ impl Workbook {
         {
             dimension.set("ref", used.corners());
         }
-        let (sheet, mut rows) = (&self.sheets[index], String::from("<sheetData>"));
+        let sheet = &self.sheets[index];
+        let mut rows = String::from("<sheetData>");
         for row in BTreeSet::from_iter(
             self.data(index).rows().into_iter().chain(sheet.rows.keys().copied()),
         ) {

@@ -50,7 +50,8 @@ fn line_of(line: Option<&Element>) -> Option<[&'static str; 3]> {
 pub fn own<'a>(style: &'a Style, side: &str) -> Option<&'a Element> {
     let is_diagonal = side.starts_with("diagonal");
     let line = style.border.at(if is_diagonal { "diagonal" } else { side });
-    line.filter(|_| line_of(line).is_some() && (!is_diagonal || style.border.has(side)))
+    let is_drawn = line_of(line).is_some() && (!is_diagonal || style.border.has(side));
+    if is_drawn { line } else { None }
 }
 
 pub fn set_own(style: &mut Style, side: &str, line: Option<Element>) {
@@ -66,14 +67,15 @@ pub fn set_own(style: &mut Style, side: &str, line: Option<Element>) {
     style.border.put(Element { name: name.into(), ..line.unwrap_or_default() }, ORDER);
 }
 
-/// What `line` becomes. A weight or a colour makes one appear, and a style and weight that Excel
+/// What `line` becomes. A weight or a color makes one appear, and a style and weight that Excel
 /// lacks give way.
 fn changed(mut line: Option<Element>, changes: &Value) -> Result<Option<Element>> {
     for (key, value) in fields(changes, BORDER_KEYS)? {
-        let ([mut name, style, weight], text) =
-            (line_of(line.as_ref()).unwrap_or(LINES[0]), value.as_str().unwrap_or(""));
-        let find =
-            |style: &str, weight: &str| LINES.iter().find(|it| it[1] == style && it[2] == weight);
+        let [mut name, style, weight] = line_of(line.as_ref()).unwrap_or(LINES[0]);
+        let text = value.as_str().unwrap_or("");
+        let find = |style: &str, weight: &str| {
+            LINES.iter().find(|row| row[1] == style && row[2] == weight)
+        };
         match key {
             "style" if text == "None" => {
                 line = None;
@@ -82,12 +84,12 @@ fn changed(mut line: Option<Element>, changes: &Value) -> Result<Option<Element>
             "style" => {
                 STYLES.stored(text)?;
                 name = find(text, weight)
-                    .or(LINES.iter().find(|it| it[1] == text))
-                    .map_or(name, |it| it[0]);
+                    .or(LINES.iter().find(|row| row[1] == text))
+                    .map_or(name, |row| row[0]);
             }
             "weight" => {
                 WEIGHTS.stored(text)?;
-                name = find(style, text).or(find("Continuous", text)).map_or(name, |it| it[0]);
+                name = find(style, text).or(find("Continuous", text)).map_or(name, |row| row[0]);
             }
             "color" => line.get_or_insert_default().children = vec![color_element("color", text)?],
             _ => {
@@ -109,14 +111,14 @@ impl Workbook {
         style: fn(&Self, Place) -> i32,
     ) -> Option<&Element> {
         own(self.styles.get(style(self, place)), side).or_else(|| {
-            let (_, opposite, down, across) = EDGES.into_iter().find(|edge| edge.0 == side)?;
+            let (_, opposite, down, across) = EDGES.into_iter().find(|(name, ..)| *name == side)?;
             own(self.styles.get(style(self, place.offset(down, across)?)), opposite)
         })
     }
 
     pub(crate) fn border_look(&self, line: Option<&Element>, key: &str) -> Value {
-        let ([_, style, weight], color) =
-            (line_of(line).unwrap_or(["", "None", "Thin"]), line.and_then(|it| it.at("color")));
+        let [_, style, weight] = line_of(line).unwrap_or(["", "None", "Thin"]);
+        let color = line.and_then(|line| line.at("color"));
         match key {
             "style" => style.into(),
             "weight" => weight.into(),
@@ -132,7 +134,7 @@ impl Workbook {
         if new == old {
             return Ok(());
         }
-        let edge = EDGES.into_iter().find(|edge| edge.0 == side);
+        let edge = EDGES.into_iter().find(|(name, ..)| *name == side);
         let neighbour = edge.and_then(|(_, opposite, down, across)| {
             Some((place.offset(down, across)?, opposite, None))
         });

@@ -9,13 +9,13 @@ use super::format_paths::{ALIGNMENT_KEYS, FILL_KEYS, FONT_KEYS, set_look};
 use crate::excel::Workbook;
 use crate::excel::file::element::Element;
 use crate::excel::grid::area::{Area, Axis, Place};
-use crate::excel::grid::read::{Content, MOST_CELLS};
-use crate::excel::grid::write::{LONGEST_TEXT, check_size};
+use crate::excel::grid::read::{Content, MAX_CELLS};
+use crate::excel::grid::write::{MAX_TEXT_LENGTH, check_size};
 use crate::excel::values::{fields, number, parsed, plain_text};
 use crate::profile::Profile;
 use crate::protocol::{Error, Result};
 
-const LONGEST_ADDRESS: usize = 2079;
+const MAX_ADDRESS_LENGTH: usize = 2079;
 
 /// The keys for whether a row or column is hidden, for its index, and for its size.
 fn line_keys(axis: Option<Axis>) -> [&'static str; 3] {
@@ -138,7 +138,7 @@ impl Workbook {
             &format!("address addressLocal hidden {}", self.common_keys()),
             None,
         )?;
-        if area.is_unbounded() || area.size() > MOST_CELLS {
+        if area.is_unbounded() || area.size() > MAX_CELLS {
             return Err(Error::invalid_argument("The cells of so large a range cannot be read."));
         }
         // A link's text may be the result of a formula.
@@ -162,7 +162,8 @@ impl Workbook {
         let [hidden, index, size] = line_keys(Some(axis));
         let keys = format!("address addressLocal hidden {hidden} {index} {}", self.common_keys());
         let wanted = Wanted::read(options, &keys, Some(axis))?;
-        let (sample, sheet) = (self.sample(area), &self.sheets[area.sheet]);
+        let sample = self.sample(area);
+        let sheet = &self.sheets[area.sheet];
         let own_standard =
             if axis == Axis::Rows { "useStandardHeight" } else { "useStandardWidth" };
         let line = |at: i32| {
@@ -180,24 +181,26 @@ impl Workbook {
 
     /// Sets one property, which is not a border's, on all the cells of `area`.
     pub(crate) fn set_property(&mut self, area: Area, path: &str, value: &Value) -> Result<()> {
-        if let Some(axis) = [("useStandardHeight", Axis::Rows), ("useStandardWidth", Axis::Columns)]
-            .iter()
-            .find(|it| it.0 == path)
-        {
-            self.begin_sizing(area.sheet, axis.1)?;
-            let (sheet, is_on) = (&mut self.sheets[area.sheet], parsed::<bool>(value)?);
+        let sizes = [("useStandardHeight", Axis::Rows), ("useStandardWidth", Axis::Columns)];
+        if let Some(&(_, axis)) = sizes.iter().find(|(name, _)| *name == path) {
+            self.begin_sizing(area.sheet, axis)?;
+            let sheet = &mut self.sheets[area.sheet];
+            let is_on = parsed::<bool>(value)?;
             let sized = Vec::from_iter(
-                sheet.lines(axis.1).range(area.lines(axis.1)).map(|(number, _)| *number),
+                sheet.lines(axis).range(area.lines(axis)).map(|(number, _)| *number),
             );
-            sized
-                .into_iter()
-                .filter(|_| is_on)
-                .for_each(|number| sheet.standardise(axis.1, number));
+            if is_on {
+                for number in sized {
+                    sheet.standardise(axis, number);
+                }
+            }
             return Ok(());
         }
         self.check_formattable(area, path)?;
         self.reformat(area, &|style| set_look(style, path, value))?;
-        if let Some(key) = path.strip_prefix("font.").filter(|_| !self.rich.is_empty()) {
+        if let Some(key) = path.strip_prefix("font.")
+            && !self.rich.is_empty()
+        {
             self.cells_in(area)
                 .into_iter()
                 .try_for_each(|(place, _)| self.set_run_fonts(place, key, value))?;
@@ -232,14 +235,15 @@ impl Workbook {
     /// As in Excel, the cell takes the Hyperlink style, and an empty one shows the address.
     fn set_hyperlink(&mut self, place: Place, record: &Value) -> Result<()> {
         self.sheets[place.sheet].check_allows("insertHyperlinks")?;
-        let (mut link, mut text) = (Element::new("hyperlink"), None);
+        let mut link = Element::new("hyperlink");
+        let mut text = None;
         for (key, value) in fields(record, "address documentReference screenTip textToDisplay")? {
             match key {
                 _ if value == "" => {}
-                "address" => link.set("_address", plain_text(value, LONGEST_ADDRESS)?),
-                "documentReference" => link.set("location", plain_text(value, LONGEST_ADDRESS)?),
+                "address" => link.set("_address", plain_text(value, MAX_ADDRESS_LENGTH)?),
+                "documentReference" => link.set("location", plain_text(value, MAX_ADDRESS_LENGTH)?),
                 "screenTip" => link.set("tooltip", plain_text(value, 255)?),
-                _ => text = Some(plain_text(value, LONGEST_TEXT)?),
+                _ => text = Some(plain_text(value, MAX_TEXT_LENGTH)?),
             }
         }
         let target = link.get("_address").or(link.get("location"));
@@ -254,7 +258,8 @@ impl Workbook {
 
     /// Sets what `record` names on a cell, or on the part of a row or column that `area` is.
     fn set_record(&mut self, area: Area, axis: Option<Axis>, record: &Value) -> Result<()> {
-        let ([hidden, _, size], keys) = (line_keys(axis), format_keys(axis));
+        let [hidden, _, size] = line_keys(axis);
+        let keys = format_keys(axis);
         for (key, value) in fields(record, format!("{} {hidden}", self.common_keys()).trim())? {
             match (key, axis) {
                 ("style", _) => self.set_named_style(area, &parsed::<String>(value)?)?,
@@ -265,16 +270,16 @@ impl Workbook {
                 }
                 ("format", _) => {
                     for (key, value) in fields(value, keys.trim())? {
-                        match axis.filter(|_| key == size) {
-                            Some(axis) => {
+                        match axis {
+                            Some(axis) if key == size => {
                                 self.begin_sizing(area.sheet, axis)?;
                                 self.sheets[area.sheet].resize(
                                     axis,
-                                    area.span(axis).0,
+                                    area.first_line(axis),
                                     parsed(value)?,
                                 )?;
                             }
-                            None => self.set_group(area, key, value)?,
+                            _ => self.set_group(area, key, value)?,
                         }
                     }
                 }
@@ -311,9 +316,9 @@ impl Workbook {
 
     pub(crate) fn hide(&mut self, area: Area, axis: Axis, hidden: bool) -> Result<()> {
         self.begin_sizing(area.sheet, axis)?;
-        area.lines(axis).for_each(|it| {
-            self.sheets[area.sheet].edit_line(axis, it, |line| line.hidden = hidden)
-        });
+        for number in area.lines(axis) {
+            self.sheets[area.sheet].edit_line(axis, number, |line| line.hidden = hidden)
+        }
         Ok(())
     }
 
@@ -326,10 +331,12 @@ impl Workbook {
             let key = (self.style(place), record.to_string());
             let reaches_further = ["\"borders", "\"useStandard", "\"hyperlink", "\"textRuns"]
                 .iter()
-                .any(|it| key.1.contains(it));
-            match known.get(&key).filter(|_| !reaches_further && self.runs(place).is_none()) {
-                Some(style) => self.restyle(place, *style),
-                None => {
+                .any(|prefix| key.1.contains(prefix));
+            match known.get(&key) {
+                Some(style) if !reaches_further && self.runs(place).is_none() => {
+                    self.restyle(place, *style)
+                }
+                _ => {
                     self.set_record(place.area(), None, record)?;
                     known.insert(key, self.style(place));
                 }

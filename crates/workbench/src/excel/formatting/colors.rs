@@ -1,4 +1,4 @@
-//! Colours, as the file has them and as Office.js does.
+//! Colors, as the file has them and as Office.js does.
 
 use ironcalc::base::colors::get_indexed_color;
 
@@ -9,7 +9,7 @@ use crate::protocol::{Error, Result};
 
 pub const BLACK: &str = "#000000";
 pub const WHITE: &str = "#FFFFFF";
-/// The indexes from here on stand for the system's colours.
+/// The indexes from here on stand for the system's colors.
 const PALETTE_SIZE: usize = 64;
 
 const NAMED_COLORS: &str = "aqua=00FFFF black=000000 blue=0000FF cyan=00FFFF fuchsia=FF00FF \
@@ -23,12 +23,14 @@ const NAMED_COLORS: &str = "aqua=00FFFF black=000000 blue=0000FF cyan=00FFFF fuc
 pub fn rgb(color: &str) -> Option<Rgb> {
     let digits = color.strip_prefix('#').unwrap_or(color);
     let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-    let [_, red, green, blue] =
-        u32::from_str_radix(digits, 16).ok().filter(|_| is_hex)?.to_be_bytes();
+    if !is_hex {
+        return None;
+    }
+    let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
     Some([red, green, blue])
 }
 
-/// The element `name` for an HTML colour.
+/// The element `name` for an HTML color.
 pub fn color_element(name: &str, color: &str) -> Result<Element> {
     let mut named = NAMED_COLORS.split(' ').filter_map(|entry| entry.split_once('='));
     match rgb(named
@@ -38,7 +40,9 @@ pub fn color_element(name: &str, color: &str) -> Result<Element> {
         Some([red, green, blue]) => {
             Ok(Element::new(name).with("rgb", format!("FF{red:02X}{green:02X}{blue:02X}")))
         }
-        None if !color.is_empty() && color.chars().all(|it| it.is_ascii_alphabetic()) => {
+        None if !color.is_empty()
+            && color.chars().all(|character| character.is_ascii_alphabetic()) =>
+        {
             Err(Error::lacks(format!("the colour {color:?}")))
         }
         None => Err(Error::invalid_argument(format!("{color:?} is not a colour."))),
@@ -47,22 +51,25 @@ pub fn color_element(name: &str, color: &str) -> Result<Element> {
 
 /// Moves the lightness towards white or black, and keeps hue and saturation.
 fn tinted(color: Rgb, tint: f64) -> Rgb {
-    let channels = color.map(|it| f64::from(it) / 255.0);
+    let channels = color.map(|channel| f64::from(channel) / 255.0);
     let light =
         (channels.into_iter().fold(0.0, f64::max) + channels.into_iter().fold(1.0, f64::min)) / 2.0;
     let new = if tint < 0.0 { light * (1.0 + tint) } else { light + (1.0 - light) * tint };
     let room = |light: f64| 1.0 - (2.0 * light - 1.0).abs();
-    channels.map(|it| {
-        ((new + (it - light) * room(new) / room(light).max(f64::EPSILON)) * 255.0).round() as u8
+    channels.map(|channel| {
+        ((new + (channel - light) * room(new) / room(light).max(f64::EPSILON)) * 255.0).round()
+            as u8
     })
 }
 
 impl Workbook {
-    /// `#RRGGBB`, or `None` if the colour is automatic.
+    /// `#RRGGBB`, or `None` if the color is automatic.
     pub(crate) fn color(&self, color: Option<&Element>) -> Option<String> {
         let color = color?;
-        let argb = |it: &Element| {
-            rgb(it.get("rgb").and_then(|digits| digits.get(digits.len().saturating_sub(6)..))?)
+        let argb = |element: &Element| {
+            rgb(element
+                .get("rgb")
+                .and_then(|digits| digits.get(digits.len().saturating_sub(6)..))?)
         };
         let themed = || rgb(&self.engine.model.workbook.theme.resolve(color.number("theme")?, 0.0));
         let indexed = || {

@@ -42,7 +42,9 @@ pub fn tint(color: Option<&Element>) -> Value {
 
 pub fn set_tint(color: Option<&mut Element>, value: &Value) -> Result<()> {
     let tint = within(value, -1.0, 1.0)?;
-    color.into_iter().for_each(|color| color.set_unless("tint", tint, 0.0));
+    if let Some(color) = color {
+        color.set_unless("tint", tint, 0.0);
+    }
     Ok(())
 }
 
@@ -78,7 +80,7 @@ pub fn set_font(font: &mut Element, key: &str, value: &Value) -> Result<()> {
     Ok(())
 }
 
-/// The children of a pattern that hold the cell's colour and the pattern's. A solid fill has them
+/// The children of a pattern that hold the cell's color and the pattern's. A solid fill has them
 /// the other way round.
 fn fill_colors(pattern: &Element) -> [&'static str; 2] {
     if pattern.get("patternType") == Some("solid") {
@@ -91,13 +93,13 @@ fn fill_colors(pattern: &Element) -> [&'static str; 2] {
 fn set_fill(fill: &mut Element, key: &str, value: &Value) -> Result<()> {
     let old = fill
         .at("patternFill")
-        .filter(|it| it.get("patternType").is_some_and(|kind| kind != "none"));
+        .filter(|pattern| pattern.get("patternType").is_some_and(|kind| kind != "none"));
     let mut colors =
         old.map_or([None, None], |old| fill_colors(old).map(|name| old.at(name).cloned()));
     let mut kind = old.and_then(|old| old.get("patternType")).unwrap_or("solid").to_owned();
     let which = usize::from(key.starts_with("pattern"));
     match key {
-        "pattern" if value.as_str().is_some_and(|it| it.ends_with("Gradient")) => {
+        "pattern" if value.as_str().is_some_and(|name| name.ends_with("Gradient")) => {
             return Err(Error::lacks("setting a gradient"));
         }
         "pattern" => kind = PATTERNS.stored(&parsed::<String>(value)?)?,
@@ -111,8 +113,12 @@ fn set_fill(fill: &mut Element, key: &str, value: &Value) -> Result<()> {
     if kind == "solid" && colors[0].is_none() {
         colors[0] = Some(color_element("color", WHITE)?);
     }
-    for (name, color) in fill_colors(&pattern).into_iter().zip(colors).filter(|_| kind != "none") {
-        color.map(|color| pattern.put(Element { name: name.into(), ..color }, "fgColor bgColor"));
+    if kind != "none" {
+        for (name, color) in fill_colors(&pattern).into_iter().zip(colors) {
+            if let Some(color) = color {
+                pattern.put(Element { name: name.into(), ..color }, "fgColor bgColor");
+            }
+        }
     }
     fill.children = vec![pattern];
     Ok(())
@@ -159,15 +165,15 @@ pub fn set_look(style: &mut Style, path: &str, value: &Value) -> Result<()> {
 
 impl Workbook {
     pub(crate) fn font_look(&self, font: &Element, key: &str) -> Value {
-        let is_on = |name| font.at(name).is_some_and(|it| it.flag("val") != Some(false));
+        let is_on = |name| font.at(name).is_some_and(|flag| flag.flag("val") != Some(false));
         match key {
             "bold" => is_on("b").into(),
             "italic" => is_on("i").into(),
             "strikethrough" => is_on("strike").into(),
             "subscript" | "superscript" => (font.val("vertAlign") == Some(key)).into(),
-            "underline" => {
-                UNDERLINES.name(font.at("u").map(|it| it.get("val").unwrap_or("single"))).into()
-            }
+            "underline" => UNDERLINES
+                .name(font.at("u").map(|underline| underline.get("val").unwrap_or("single")))
+                .into(),
             "name" => font.val("name").or(font.val("rFont")).unwrap_or("Calibri").into(),
             "size" => number(font.val("sz").and_then(|size| size.parse().ok()).unwrap_or(11.0)),
             "color" => self.color(font.at("color")).unwrap_or(BLACK.into()).into(),
@@ -176,14 +182,18 @@ impl Workbook {
     }
 
     fn fill_look(&self, fill: &Element, key: &str) -> Value {
-        let (pattern, gradient) = (fill.at("patternFill"), fill.at("gradientFill"));
+        let pattern = fill.at("patternFill");
+        let gradient = fill.at("gradientFill");
         let kind = match gradient {
             Some(gradient) if gradient.get("type") == Some("path") => "RectangularGradient",
             Some(_) => "LinearGradient",
-            None => PATTERNS.name(pattern.and_then(|it| it.get("patternType"))),
+            None => PATTERNS.name(pattern.and_then(|pattern| pattern.get("patternType"))),
         };
         let color = |which: usize| {
-            pattern.filter(|_| kind != "None").and_then(|it| it.at(fill_colors(it)[which]))
+            if kind == "None" {
+                return None;
+            }
+            pattern.and_then(|pattern| pattern.at(fill_colors(pattern)[which]))
         };
         match key {
             "pattern" => kind.into(),

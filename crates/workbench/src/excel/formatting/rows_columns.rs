@@ -16,8 +16,8 @@ pub const CHARACTER: f64 = 7.0;
 pub const PADDING: f64 = 5.0;
 const STANDARD_COLUMN: i32 = 64;
 const STANDARD_ROW: i32 = 20;
-const WIDEST_COLUMN: i32 = 1790;
-const HIGHEST_ROW: i32 = 546;
+const MAX_COLUMN_PIXELS: i32 = 1790;
+const MAX_ROW_PIXELS: i32 = 546;
 const STANDARD_FONT: f64 = 11.0;
 
 #[derive(Clone, Default, PartialEq)]
@@ -56,9 +56,11 @@ impl Line {
             size: element.number(size).filter(|size| *size > 0.0),
             custom: element.has(custom),
             hidden: element.has("hidden") || element.number(size) == Some(0.0),
-            style: element
-                .number(style)
-                .filter(|_| axis == Axis::Columns || element.has("customFormat")),
+            style: if axis == Axis::Columns || element.has("customFormat") {
+                element.number(style)
+            } else {
+                None
+            },
             outline: outline.cloned().collect(),
         }
     }
@@ -86,9 +88,14 @@ impl Sheet {
         let [size, custom, style] = spelling(axis);
         let name = if axis == Axis::Rows { "row" } else { "col" };
         let mut element = Element { attributes: line.outline.clone(), ..Element::new(name) };
-        let standard = (axis == Axis::Columns).then(|| size_of(self.standard(axis), axis));
-        line.size.or(standard).into_iter().for_each(|it| element.set(size, it));
-        line.style.into_iter().for_each(|it| element.set(style, it));
+        let standard =
+            if axis == Axis::Columns { Some(size_of(self.standard(axis), axis)) } else { None };
+        if let Some(value) = line.size.or(standard) {
+            element.set(size, value);
+        }
+        if let Some(index) = line.style {
+            element.set(style, index);
+        }
         element.set_flag(custom, line.custom, false);
         element.set_flag("customFormat", axis == Axis::Rows && line.style.is_some(), false);
         element.set_flag("hidden", line.hidden, false);
@@ -110,7 +117,7 @@ impl Sheet {
             .part
             .tree
             .at("sheetFormatPr")
-            .and_then(|it| it.number::<f64>(name))
+            .and_then(|format| format.number::<f64>(name))
             .filter(|size| *size > 0.0);
         size.map_or(usual, |size| ((size * pixels_a_unit(axis)).round() as i32).max(1))
     }
@@ -132,15 +139,20 @@ impl Sheet {
     /// The points from the sheet's edge to where a line starts.
     pub fn start(&self, axis: Axis, number: i32) -> f64 {
         let standard = self.standard(axis);
-        let odd: i32 =
-            self.lines(axis).range(..number).map(|(it, _)| self.pixels(axis, *it) - standard).sum();
+        let odd: i32 = self
+            .lines(axis)
+            .range(..number)
+            .map(|(line, _)| self.pixels(axis, *line) - standard)
+            .sum();
         f64::from((number - 1) * standard + odd) * POINTS_A_PIXEL
     }
 
     /// As in Excel, a size of zero hides the line, and any other shows it.
     pub fn resize(&mut self, axis: Axis, number: i32, points: f64) -> Result<()> {
         let pixels = (points / POINTS_A_PIXEL).round() as i32;
-        if points < 0.0 || pixels > if axis == Axis::Rows { HIGHEST_ROW } else { WIDEST_COLUMN } {
+        if points < 0.0
+            || pixels > if axis == Axis::Rows { MAX_ROW_PIXELS } else { MAX_COLUMN_PIXELS }
+        {
             return Err(Error::invalid_argument(format!(
                 "A row or a column cannot measure {points} points."
             )));
@@ -178,16 +190,18 @@ impl Workbook {
     pub(crate) fn autofit(&mut self, area: Area, axis: Axis) -> Result<()> {
         self.begin_sizing(area.sheet, axis)?;
         self.calculate_for(area);
-        let (sheet, mut needs) = (&self.sheets[area.sheet], BTreeMap::<i32, f64>::new());
+        let sheet = &self.sheets[area.sheet];
+        let mut needs = BTreeMap::<i32, f64>::new();
         self.each_cell(area, &mut |place, _| {
             if self.content(place) == Content::Empty
                 || sheet.merges.iter().any(|merge| merge.contains(place))
             {
                 return;
             }
-            let (style, text) = (self.format(place), self.text(place));
+            let style = self.format(place);
+            let text = self.text(place);
             let scale =
-                style.font.val("sz").and_then(|it| it.parse().ok()).unwrap_or(STANDARD_FONT)
+                style.font.val("sz").and_then(|size| size.parse().ok()).unwrap_or(STANDARD_FONT)
                     / STANDARD_FONT;
             let widths = text
                 .split('\n')
@@ -196,7 +210,7 @@ impl Workbook {
             let (number, need) = match (axis, style.alignment.has("wrapText")) {
                 (Axis::Columns, _) => (place.column, widths.fold(0.0, f64::max)),
                 (Axis::Rows, true) => {
-                    (place.row, widths.map(|it| (it / room).ceil()).sum::<f64>() * scale)
+                    (place.row, widths.map(|width| (width / room).ceil()).sum::<f64>() * scale)
                 }
                 (Axis::Rows, false) => (place.row, scale),
             };
@@ -205,13 +219,15 @@ impl Workbook {
         let sheet = &mut self.sheets[area.sheet];
         if axis == Axis::Rows {
             let sized = Vec::from_iter(sheet.rows.range(area.rows()).map(|(row, _)| *row));
-            sized.into_iter().for_each(|row| sheet.standardise(axis, row));
+            for row in sized {
+                sheet.standardise(axis, row);
+            }
         }
         for (number, need) in needs {
             let pixels = match axis {
                 Axis::Rows if need <= 1.0 => continue,
-                Axis::Rows => ((need * f64::from(STANDARD_ROW)).ceil() as i32).min(HIGHEST_ROW),
-                Axis::Columns => (need.ceil() as i32).min(WIDEST_COLUMN),
+                Axis::Rows => ((need * f64::from(STANDARD_ROW)).ceil() as i32).min(MAX_ROW_PIXELS),
+                Axis::Columns => (need.ceil() as i32).min(MAX_COLUMN_PIXELS),
             };
             let fitted = (Some(size_of(pixels, axis)), axis == Axis::Columns, false);
             sheet.edit_line(axis, number, |line| (line.size, line.custom, line.hidden) = fitted);

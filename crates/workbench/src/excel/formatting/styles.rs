@@ -9,7 +9,7 @@ use crate::excel::Workbook;
 use crate::excel::file::element::Element;
 use crate::excel::formula::syntax::same;
 use crate::excel::grid::area::{Area, Axis, Place};
-use crate::excel::grid::read::MOST_CELLS;
+use crate::excel::grid::read::MAX_CELLS;
 use crate::protocol::{Error, Result};
 
 pub const GENERAL: &str = "General";
@@ -71,16 +71,17 @@ impl Styles {
             .iter()
             .enumerate()
             .rev()
-            .map(|(index, it)| (it.clone(), index as i32))
+            .map(|(index, style)| (style.clone(), index as i32))
             .collect();
         Ok(styles)
     }
 
     pub fn code(&self, id: i32) -> String {
-        let own = self.tree.list("numFmts").iter().find(|it| it.number("numFmtId") == Some(id));
+        let own =
+            self.tree.list("numFmts").iter().find(|format| format.number("numFmtId") == Some(id));
         let known = own
-            .and_then(|it| it.get("formatCode"))
-            .or(RESPELLED.iter().find(|it| it.0 == id).map(|it| it.1));
+            .and_then(|format| format.get("formatCode"))
+            .or(RESPELLED.iter().find(|(known, _)| *known == id).map(|(_, code)| *code));
         known.map_or_else(|| normalised(&get_num_fmt(id.max(0), &[])), normalised)
     }
 
@@ -120,11 +121,12 @@ impl Styles {
     }
 
     fn number_format_id(&mut self, code: &str) -> i32 {
-        let own =
-            Vec::from_iter(self.tree.list("numFmts").iter().filter_map(|it| it.number("numFmtId")));
+        let own = Vec::from_iter(
+            self.tree.list("numFmts").iter().filter_map(|format| format.number("numFmtId")),
+        );
         let mut known = RESPELLED
             .iter()
-            .map(|it| it.0)
+            .map(|(id, _)| *id)
             .chain(get_default_num_fmt_id(code))
             .chain(own.iter().copied());
         known.find(|id| self.code(*id) == code).unwrap_or_else(|| {
@@ -147,15 +149,18 @@ impl Styles {
         xf.holding(
             [&style.alignment, &style.protection]
                 .into_iter()
-                .filter(|it| !it.attributes.is_empty())
+                .filter(|element| !element.attributes.is_empty())
                 .cloned(),
         )
     }
 
     pub fn name_of(&self, style: &Style) -> &str {
-        let named =
-            self.tree.list("cellStyles").iter().find(|it| it.number("xfId") == Some(style.parent));
-        named.and_then(|it| it.get("name")).unwrap_or("Normal")
+        let named = self
+            .tree
+            .list("cellStyles")
+            .iter()
+            .find(|named| named.number("xfId") == Some(style.parent));
+        named.and_then(|named| named.get("name")).unwrap_or("Normal")
     }
 
     /// Gives `style` what a named style covers.
@@ -164,8 +169,8 @@ impl Styles {
             .tree
             .list("cellStyles")
             .iter()
-            .find(|it| it.get("name").is_some_and(|it| same(it, name)));
-        let parent = match known.and_then(|it| it.number("xfId")) {
+            .find(|named| named.get("name").is_some_and(|own| same(own, name)));
+        let parent = match known.and_then(|named| named.number("xfId")) {
             Some(parent) => parent,
             None if same(name, "Normal") => 0,
             None if same(name, "Hyperlink") => self.add_hyperlink_style(),
@@ -175,8 +180,8 @@ impl Styles {
             None => return Err(Error::invalid_argument(format!("There is no style {name:?}."))),
         };
         let xf = self.tree.list("cellStyleXfs").get(parent).cloned().unwrap_or_default();
-        let (new, covers) =
-            (self.style_of(&xf), |what: &str| xf.flag(&format!("apply{what}")).unwrap_or(true));
+        let new = self.style_of(&xf);
+        let covers = |what: &str| xf.flag(&format!("apply{what}")).unwrap_or(true);
         let pieces = [
             ("Font", &mut style.font, new.font),
             ("Fill", &mut style.fill, new.fill),
@@ -184,7 +189,9 @@ impl Styles {
             ("Alignment", &mut style.alignment, new.alignment),
             ("Protection", &mut style.protection, new.protection),
         ];
-        pieces.into_iter().filter(|(what, ..)| covers(what)).for_each(|(_, old, new)| *old = new);
+        for (_, old, new) in pieces.into_iter().filter(|(what, ..)| covers(what)) {
+            *old = new;
+        }
         if covers("NumberFormat") {
             style.code = new.code;
         }
@@ -271,19 +278,22 @@ impl Workbook {
             Ok(*known.entry(old).or_insert(new))
         };
         let whole = [Axis::Columns, Axis::Rows].into_iter().find(|axis| area.is_whole(*axis));
-        let (sheet, mut places, mut lines) = (&self.sheets[area.sheet], Vec::new(), Vec::new());
+        let sheet = &self.sheets[area.sheet];
+        let mut places = Vec::new();
+        let mut lines = Vec::new();
         if let Some(axis) = whole {
             self.each_cell(area, &mut |place, _| places.push(place));
             lines.extend(area.lines(axis).map(|number| (axis, number)));
             for (&number, _) in
                 sheet.lines(axis.other()).iter().filter(|(_, line)| line.style.is_some())
             {
-                match area.is_whole(axis.other()) {
-                    true => lines.push((axis.other(), number)),
-                    false => places.extend(area.line(axis.other(), number).places()),
+                if area.is_whole(axis.other()) {
+                    lines.push((axis.other(), number))
+                } else {
+                    places.extend(area.line(axis.other(), number).places())
                 }
             }
-        } else if area.size() > MOST_CELLS {
+        } else if area.size() > MAX_CELLS {
             return Err(Error::lacks(
                 "formatting more than 5,000,000 cells that are not whole rows or columns",
             ));

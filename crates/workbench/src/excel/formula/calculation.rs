@@ -62,7 +62,9 @@ impl Engine {
         let load = || {
             let mut workbook =
                 ironcalc::import::load_from_xlsx_bytes(bytes, "workbook", "en", "UTC")?;
-            workbook.worksheets.iter_mut().for_each(|grid| grid.conditional_formatting.clear());
+            for grid in &mut workbook.worksheets {
+                grid.conditional_formatting.clear();
+            }
             Model::from_workbook(workbook, "en").map_err(|message| anyhow!(message))
         };
         // IronCalc panics on some corrupt files.
@@ -101,15 +103,16 @@ impl Workbook {
     pub(crate) fn unlink(&mut self) {
         self.index_tables();
         let plain = self.names.iter().filter(|name| self.is_plain(name));
-        let defined = plain.map(|it| DefinedName {
-            name: it.name.clone(),
-            formula: it.formula.clone(),
-            sheet_id: it.scope,
+        let defined = plain.map(|name| DefinedName {
+            name: name.name.clone(),
+            formula: name.formula.clone(),
+            sheet_id: name.scope,
         });
         self.engine.model.workbook.defined_names = defined.collect();
         let book = &mut self.engine.model.workbook;
         for (grid, sheet) in book.worksheets.iter_mut().zip(&self.sheets) {
-            (grid.name, grid.sheet_id) = (sheet.name.clone(), sheet.id);
+            grid.name = sheet.name.clone();
+            grid.sheet_id = sheet.id;
         }
         self.engine.parser = new_parser_english(
             book.get_worksheet_names(),
@@ -128,15 +131,13 @@ impl Workbook {
         self.engine.measured_tables.get_mut().clear();
         let places = self.formula_places();
         let mut numbers = vec![HashMap::new(); self.sheets.len()];
-        self.engine
-            .model
-            .workbook
-            .worksheets
-            .iter_mut()
-            .for_each(|grid| grid.shared_formulas.clear());
+        for grid in self.engine.model.workbook.worksheets.iter_mut() {
+            grid.shared_formulas.clear();
+        }
         for &place in &places {
             let formula = &self.sheets[place.sheet].formulas[&place.key()];
-            let (text, context) = (self.for_engine(place, &formula.text, 0), self.context(place));
+            let text = self.for_engine(place, &formula.text, 0);
+            let context = self.context(place);
             let mut syntax = self.engine.parser.parse(&text, &context);
             let Worksheet { sheet_data, shared_formulas, .. } =
                 &mut self.engine.model.workbook.worksheets[place.sheet];
@@ -156,14 +157,16 @@ impl Workbook {
         self.engine.model = Model::from_workbook(book, "en").expect("IronCalc has this locale");
         self.engine.precedents.clear();
         self.engine.may_spill = false;
-        places.into_iter().for_each(|place| self.classify(place));
+        for place in places {
+            self.classify(place);
+        }
     }
 
     pub(crate) fn formula_places(&self) -> Vec<Place> {
         let sheets = self.sheets.iter().enumerate();
         sheets
-            .flat_map(|(sheet, it)| {
-                it.formulas.keys().map(move |&(row, column)| Place { sheet, row, column })
+            .flat_map(|(sheet, worksheet)| {
+                worksheet.formulas.keys().map(move |&(row, column)| Place { sheet, row, column })
             })
             .collect()
     }
@@ -211,7 +214,7 @@ impl Workbook {
             .engine
             .corrections
             .get(&(place.sheet, text.clone()))
-            .and_then(|it| it.correction.clone());
+            .and_then(|entry| entry.correction.clone());
         self.sheets[place.sheet]
             .formulas
             .insert(place.key(), Formula { text, is_stored: false, correction });
@@ -230,11 +233,13 @@ impl Workbook {
         let places =
             if self.engine.mode == Mode::Manual { self.formula_places() } else { Vec::new() };
         let mut frozen = Vec::from_iter(
-            places.into_iter().filter_map(|it| Some((it, self.cell(it)?.into_owned()))),
+            places.into_iter().filter_map(|place| Some((place, self.cell(place)?.into_owned()))),
         );
         frozen.retain(|(_, cell)| matches!(cell, Cell::CellFormula { v, .. } if *v != FormulaValue::Unevaluated));
         self.engine.model.evaluate();
-        frozen.into_iter().for_each(|(place, cell)| self.put(place, cell));
+        for (place, cell) in frozen {
+            self.put(place, cell);
+        }
         if self.engine.may_spill {
             self.engine.censuses.clear();
         }
@@ -266,11 +271,11 @@ impl Workbook {
                 style,
             };
             grid.cols = styled.map(|(number, line)| column(*number, line.style)).collect();
-            let merge = |it: &Area| MergedCell {
-                row: it.top,
-                column: it.left,
-                width: it.width() as i32,
-                height: it.height() as i32,
+            let merge = |area: &Area| MergedCell {
+                row: area.top,
+                column: area.left,
+                width: area.width() as i32,
+                height: area.height() as i32,
             };
             grid.merged_cells = sheet.merges.iter().map(merge).collect();
         }

@@ -19,9 +19,9 @@ use crate::excel::grid::area::Place;
 use crate::excel::grid::read::Content;
 use crate::protocol::{Error, Result};
 
-const LONGEST_FORMULA: usize = 8192;
+const MAX_FORMULA_LENGTH: usize = 8192;
 /// How many names deep a name's definition may go.
-const DEEPEST_NAME: usize = 6;
+const MAX_NAME_DEPTH: usize = 6;
 /// The elements, of a sheet or of its tables and charts, whose text is a formula.
 const HOLDERS: [&str; 6] =
     ["f", "formula", "formula1", "formula2", "calculatedColumnFormula", "totalsRowFormula"];
@@ -49,7 +49,7 @@ fn bare(word: &str) -> &str {
 /// Drops the marks that the file puts before newer functions and their parameters.
 pub fn without_prefixes(formula: &str) -> String {
     rewritten(formula, &mut |token| {
-        token.text.starts_with("_xl").then(|| bare(token.text).to_owned())
+        if token.text.starts_with("_xl") { Some(bare(token.text).to_owned()) } else { None }
     })
 }
 
@@ -58,8 +58,8 @@ pub fn rewrite_tree(tree: &mut Element, change: &mut dyn FnMut(&str) -> Option<S
     tree.visit(&mut |element| {
         if HOLDERS.contains(&element.local()) {
             element.text = change(&element.text).unwrap_or(std::mem::take(&mut element.text));
-        } else if let Some(new) =
-            element.get("val").filter(|_| element.is("cfvo")).and_then(&mut *change)
+        } else if element.is("cfvo")
+            && let Some(new) = element.get("val").and_then(&mut *change)
         {
             element.set("val", new);
         }
@@ -69,7 +69,8 @@ pub fn rewrite_tree(tree: &mut Element, change: &mut dyn FnMut(&str) -> Option<S
 /// IronCalc's parser stops without complaint at the first token that cannot continue the formula.
 fn has_leftovers(formula: &str) -> bool {
     use TokenType::*;
-    let (mut depth, mut after_operand) = (0, false);
+    let mut depth = 0;
+    let mut after_operand = false;
     let tokens = get_tokens(formula);
     let is_cut_short =
         tokens.last().is_some_and(|last| (last.end as usize) < formula.trim_end().chars().count());
@@ -123,7 +124,13 @@ impl Workbook {
             Some((table, selector)) => {
                 Some(selector.shown(&table.name, table.area.contains(place)))
             }
-            None => token.text.starts_with("_xl").then(|| bare(token.text).to_owned()),
+            None => {
+                if token.text.starts_with("_xl") {
+                    Some(bare(token.text).to_owned())
+                } else {
+                    None
+                }
+            }
         });
         format!("={shown}")
     }
@@ -148,13 +155,17 @@ impl Workbook {
         }
         let mut prefixed = Vec::new();
         rewrite(&theirs, &mut |token| {
-            prefixed.extend(token.text.starts_with("_xl").then(|| token.text.to_owned()));
+            if token.text.starts_with("_xl") {
+                prefixed.push(token.text.to_owned());
+            }
             None
         });
         Some(rewritten(&formula.text, &mut |token| {
             prefixed
                 .iter()
-                .find(|it| matches!(token.kind, Kind::Function) && bare(it) == token.text)
+                .find(|function| {
+                    matches!(token.kind, Kind::Function) && bare(function) == token.text
+                })
                 .cloned()
         }))
     }
@@ -176,13 +187,16 @@ impl Workbook {
             }
             match token.kind {
                 Kind::Lost | Kind::Structured(..) => Some(LOST.into()),
-                Kind::Name if depth < DEEPEST_NAME => {
+                Kind::Name if depth < MAX_NAME_DEPTH => {
                     let sheet =
                         token.sheet().map_or(Some(place.sheet), |name| self.sheet_named(&name))?;
                     let name = self.name_seen_from(sheet, token.text)?;
                     let is_known = token.prefix.is_empty() && self.is_plain(name);
-                    (!is_known)
-                        .then(|| format!("({})", self.for_engine(place, &name.formula, depth + 1)))
+                    if !is_known {
+                        Some(format!("({})", self.for_engine(place, &name.formula, depth + 1)))
+                    } else {
+                        None
+                    }
                 }
                 _ => None,
             }
@@ -192,7 +206,7 @@ impl Workbook {
     /// Returns `formula` as Excel would keep it. IronCalc would store one that it cannot parse;
     /// Excel refuses it.
     pub(crate) fn checked_formula(&mut self, place: Place, formula: &str) -> Result<String> {
-        let mut is_sound = formula.chars().count() < LONGEST_FORMULA;
+        let mut is_sound = formula.chars().count() < MAX_FORMULA_LENGTH;
         let formula = rewritten(formula, &mut |token| {
             let sheet = token.sheet().and_then(|name| self.sheet_named(&name));
             let prefix = sheet.map_or(token.prefix.into(), |sheet| {
@@ -200,7 +214,7 @@ impl Workbook {
             });
             let name = || {
                 self.name_seen_from(sheet.unwrap_or(place.sheet), token.text)
-                    .map(|it| it.name.clone())
+                    .map(|name| name.name.clone())
             };
             let text = match (&token.kind, self.selected(place, token)) {
                 (_, Some((table, mut selector))) => {
@@ -225,8 +239,8 @@ impl Workbook {
             };
             Some(prefix + &text)
         });
-        let (plain, context) =
-            (self.for_engine(place, &formula, DEEPEST_NAME), self.context(place));
+        let plain = self.for_engine(place, &formula, MAX_NAME_DEPTH);
+        let context = self.context(place);
         if !is_sound
             || has_leftovers(&plain)
             || matches!(self.engine.parser.parse(&plain, &context), Syntax::ParseErrorKind { .. })
@@ -244,8 +258,8 @@ impl Workbook {
         &mut self,
         change: &mut dyn FnMut(Option<Place>, &Token) -> Option<String>,
     ) {
-        for (sheet, it) in self.sheets.iter_mut().enumerate() {
-            for (&(row, column), formula) in &mut it.formulas {
+        for (sheet, worksheet) in self.sheets.iter_mut().enumerate() {
+            for (&(row, column), formula) in &mut worksheet.formulas {
                 if let Some(text) = rewrite(&formula.text, &mut |token| {
                     change(Some(Place { sheet, row, column }), token)
                 }) {
@@ -255,7 +269,7 @@ impl Workbook {
             let mut change = |text: &str| {
                 rewrite(text, &mut |token| change(Some(Place { sheet, row: 0, column: 0 }), token))
             };
-            it.part.visit(&mut |part| rewrite_tree(&mut part.tree, &mut change));
+            worksheet.part.visit(&mut |part| rewrite_tree(&mut part.tree, &mut change));
         }
         let mut change = |text: &str| rewrite(text, &mut |token| change(None, token));
         for chart_sheet in self.part.all_mut("chartsheet") {

@@ -44,7 +44,9 @@ impl Name {
         let mut element = self.element.clone().saying(&self.formula);
         let tab =
             self.scope.and_then(|id| tabs.iter().position(|tab| tab.number("sheetId") == Some(id)));
-        tab.into_iter().for_each(|tab| element.set("localSheetId", tab));
+        if let Some(tab) = tab {
+            element.set("localSheetId", tab);
+        }
         element
     }
 }
@@ -64,7 +66,7 @@ pub fn check_name(name: &str) -> Result<()> {
 
 impl Workbook {
     pub(crate) fn name_index(&self, scope: Option<u32>, name: &str) -> Option<usize> {
-        self.names.iter().position(|it| it.scope == scope && same(&it.name, name))
+        self.names.iter().position(|other| other.scope == scope && same(&other.name, name))
     }
 
     /// A sheet's own name hides the workbook's.
@@ -96,14 +98,17 @@ impl Workbook {
             self.sheets.iter().position(|sheet| Some(sheet.id) == scope).unwrap_or(self.active);
         let own = quote_name(&self.sheets[sheet].name);
         let qualified = rewritten(formula, &mut |token| {
-            (matches!(token.kind, Kind::Reference(_)) && token.prefix.is_empty())
-                .then(|| format!("{own}!{}", token.text))
+            if matches!(token.kind, Kind::Reference(_)) && token.prefix.is_empty() {
+                Some(format!("{own}!{}", token.text))
+            } else {
+                None
+            }
         });
         // A name may be a list of ranges, which IronCalc only parses as arguments.
         let checked =
             self.checked_formula(Place { sheet, row: 1, column: 1 }, &format!("N({qualified})"))?;
         Some(checked[2..checked.len() - 1].to_owned())
-            .filter(|it| !it.is_empty())
+            .filter(|text| !text.is_empty())
             .ok_or_else(|| Error::invalid_argument("The formula is empty."))
     }
 
@@ -141,7 +146,7 @@ impl Workbook {
         areas: &[Area],
     ) -> Result<()> {
         let scope = Some(self.sheets[sheet].id);
-        self.names.retain(|it| it.scope != scope || it.name != name);
+        self.names.retain(|other| other.scope != scope || other.name != name);
         self.add_name(
             scope,
             name,

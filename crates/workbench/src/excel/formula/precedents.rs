@@ -20,8 +20,8 @@ const OPAQUE: &str = "offset indirect cell sumif averageif subtotal aggregate fo
                       makearray linest logest";
 /// Past this many cells, and so many for each formula that is read, the whole workbook is
 /// calculated instead.
-const MOST_CELLS: usize = 50_000;
-const MOST_FOR_EACH: usize = 20;
+const MAX_CELLS: usize = 50_000;
+const MAX_CELLS_PER_FORMULA: usize = 20;
 
 /// A sheet, and the row and column of two corners, each with whether it is absolute or else an
 /// offset.
@@ -44,7 +44,8 @@ fn collect(node: &Node, all: &mut Vec<Reach>) -> Option<()> {
     match node {
         BooleanKind(_) | NumberKind(_) | StringKind(_) | ErrorKind(_) | EmptyArgKind => {}
         ReferenceKind { sheet_index, absolute_row, absolute_column, row, column, .. } => {
-            let (row, column) = ((*row, *absolute_row), (*column, *absolute_column));
+            let row = (*row, *absolute_row);
+            let column = (*column, *absolute_column);
             all.push((*sheet_index as usize, [row, column, row, column]));
         }
         RangeKind {
@@ -59,7 +60,8 @@ fn collect(node: &Node, all: &mut Vec<Reach>) -> Option<()> {
             column2,
             ..
         } => {
-            let (top, left) = ((*row1, *absolute_row1), (*column1, *absolute_column1));
+            let top = (*row1, *absolute_row1);
+            let left = (*column1, *absolute_column1);
             all.push((
                 *sheet_index as usize,
                 [top, left, (*row2, *absolute_row2), (*column2, *absolute_column2)],
@@ -73,7 +75,9 @@ fn collect(node: &Node, all: &mut Vec<Reach>) -> Option<()> {
         UnaryKind { right: child, .. } | ImplicitIntersection { child, .. } => collect(child, all)?,
         FunctionKind { kind, args } => {
             let name = format!("{kind:?}").to_lowercase();
-            OPAQUE.split(' ').all(|opaque| opaque != name).then_some(())?;
+            if OPAQUE.split(' ').any(|opaque| opaque == name) {
+                return None;
+            }
             args.iter().try_for_each(|argument| collect(argument, all))?;
         }
         _ => return None,
@@ -98,8 +102,8 @@ impl Workbook {
         }
         self.link();
         let can_be_partial = !self.engine.may_spill && self.engine.mode != Mode::Manual;
-        let Some((mut few, formulas)) = can_be_partial.then(|| self.needed_for(area)).flatten()
-        else {
+        let needed = if can_be_partial { self.needed_for(area) } else { None };
+        let Some((mut few, formulas)) = needed else {
             return self.calculate();
         };
         if formulas.is_empty() {
@@ -107,16 +111,17 @@ impl Workbook {
         }
         let swap = |book: &mut Self, few: &mut [SheetData]| {
             let grids = book.engine.model.workbook.worksheets.iter_mut();
-            grids.zip(few).for_each(|(grid, few)| std::mem::swap(&mut grid.sheet_data, few));
+            for (grid, few) in grids.zip(few) {
+                std::mem::swap(&mut grid.sheet_data, few);
+            }
         };
         swap(self, &mut few);
         self.engine.model.evaluate();
         swap(self, &mut few);
         for place in formulas {
-            few[place.sheet]
-                .cell(place.row, place.column)
-                .into_iter()
-                .for_each(|it| self.put(place, it.into_owned()));
+            if let Some(cell) = few[place.sheet].cell(place.row, place.column) {
+                self.put(place, cell.into_owned());
+            }
         }
         self.engine.fresh.push(area);
     }
@@ -129,9 +134,10 @@ impl Workbook {
             .map(|(key, _)| *key);
         let roots = keys.filter(|(_, column)| area.columns().contains(column));
         let mut wanted = Vec::from_iter(roots.map(|(row, column)| area.at(row, column).area()));
-        let mut allowance = MOST_CELLS + MOST_FOR_EACH * wanted.len();
-        let (mut few, mut formulas, mut seen) =
-            (vec![SheetData::default(); self.sheets.len()], Vec::new(), HashSet::new());
+        let mut allowance = MAX_CELLS + MAX_CELLS_PER_FORMULA * wanted.len();
+        let mut few = vec![SheetData::default(); self.sheets.len()];
+        let mut formulas = Vec::new();
+        let mut seen = HashSet::new();
         while let Some(next) = wanted.pop() {
             if next.size() > 1 && !seen.insert(next) {
                 continue;

@@ -18,14 +18,18 @@ pub struct Selector {
 fn unescaped(name: &str) -> String {
     let mut characters = name.chars();
     std::iter::from_fn(|| {
-        characters.next().and_then(|it| if it == '\'' { characters.next() } else { Some(it) })
+        characters.next().and_then(|character| {
+            if character == '\'' { characters.next() } else { Some(character) }
+        })
     })
     .collect()
 }
 
 pub fn escaped(name: &str) -> String {
     name.chars()
-        .flat_map(|it| "[]#'@".contains(it).then_some('\'').into_iter().chain([it]))
+        .flat_map(|character| {
+            "[]#'@".contains(character).then_some('\'').into_iter().chain([character])
+        })
         .collect()
 }
 
@@ -35,7 +39,8 @@ impl Selector {
             items: Vec::from_iter(inside.starts_with('@').then_some(THIS_ROW)),
             columns: vec![],
         };
-        let (mut rest, mut pieces) = (inside.strip_prefix('@').unwrap_or(inside), Vec::new());
+        let mut rest = inside.strip_prefix('@').unwrap_or(inside);
+        let mut pieces = Vec::new();
         if !rest.trim_start().starts_with('[') {
             pieces.extend(Some(std::mem::take(&mut rest)).filter(|piece| !piece.is_empty()));
         }
@@ -46,12 +51,13 @@ impl Selector {
             rest = after.trim_start_matches([',', ':', ' ']);
         }
         for piece in pieces {
-            match piece.starts_with('#') {
-                true => selector.items.push(ITEMS.into_iter().find(|item| same(item, piece))?),
-                false => selector.columns.push(unescaped(piece)),
+            if piece.starts_with('#') {
+                selector.items.push(ITEMS.into_iter().find(|item| same(item, piece))?)
+            } else {
+                selector.columns.push(unescaped(piece))
             }
         }
-        (selector.columns.len() <= 2).then_some(selector)
+        if selector.columns.len() <= 2 { Some(selector) } else { None }
     }
 
     pub fn is_this_row(&self) -> bool {
@@ -105,10 +111,8 @@ impl Selector {
             .unwrap_or(Ok(table.body()))?;
         let columns = self.columns.iter().map(|name| Some(area.left + table.column(name)? as i32));
         let columns: Vec<i32> = columns.collect::<Option<_>>().ok_or("#REF!")?;
-        let (left, right) = (
-            columns.iter().min().unwrap_or(&area.left),
-            columns.iter().max().unwrap_or(&area.right),
-        );
+        let left = columns.iter().min().unwrap_or(&area.left);
+        let right = columns.iter().max().unwrap_or(&area.right);
         Ok(Area { left: *left, right: *right, ..area })
     }
 }

@@ -57,10 +57,12 @@ pub fn same(one: &str, other: &str) -> bool {
 }
 
 fn corner(word: &str) -> Option<[Coordinate; 2]> {
-    let (bytes, mut at) = (word.as_bytes(), 0);
+    let bytes = word.as_bytes();
+    let mut at = 0;
     let mut read = |is_letter: bool, last: i32| {
         let fixed = at < bytes.len() && bytes[at] == b'$';
-        let (mut end, mut number) = (at + usize::from(fixed), 0);
+        let mut end = at + usize::from(fixed);
+        let mut number = 0;
         while end < bytes.len() && number <= last {
             number = match bytes[end] {
                 letter @ (b'a'..=b'z' | b'A'..=b'Z') if is_letter => {
@@ -71,13 +73,15 @@ fn corner(word: &str) -> Option<[Coordinate; 2]> {
             };
             end += 1;
         }
-        (number > 0 && number <= last).then(|| {
-            at = end;
-            (number, fixed)
-        })
+        if number <= 0 || number > last {
+            return None;
+        }
+        at = end;
+        Some((number, fixed))
     };
-    let (column, row) = (read(true, LAST_COLUMN), read(false, LAST_ROW));
-    (at > 0 && at == bytes.len()).then_some([row, column])
+    let column = read(true, LAST_COLUMN);
+    let row = read(false, LAST_ROW);
+    if at > 0 && at == bytes.len() { Some([row, column]) } else { None }
 }
 
 impl Reference {
@@ -86,7 +90,8 @@ impl Reference {
             (Some((one, _)), Some((other, _))) => (one.min(other), one.max(other)),
             _ => (1, last),
         };
-        let ((top, bottom), (left, right)) = (span(0, LAST_ROW), span(1, LAST_COLUMN));
+        let (top, bottom) = span(0, LAST_ROW);
+        let (left, right) = span(1, LAST_COLUMN);
         Area { sheet, top, left, bottom, right }
     }
 
@@ -104,7 +109,7 @@ impl Reference {
         for (index, coordinate) in self.corners.as_flattened_mut().iter_mut().enumerate() {
             if let Some((number, false)) = coordinate {
                 *number = Some(*number + by[index % 2])
-                    .filter(|it| (1..=[LAST_ROW, LAST_COLUMN][index % 2]).contains(it))?;
+                    .filter(|moved| (1..=[LAST_ROW, LAST_COLUMN][index % 2]).contains(moved))?;
             }
         }
         Some(self)
@@ -139,7 +144,8 @@ fn word_end(bytes: &[u8], mut at: usize) -> usize {
 
 /// Where what opens at `at` with a quote or a bracket ends.
 pub fn closed(bytes: &[u8], mut at: usize) -> usize {
-    let (opening, mut depth) = (bytes[at], 1);
+    let opening = bytes[at];
+    let mut depth = 1;
     while depth > 0 && at + 1 < bytes.len() {
         at += 1;
         match (opening, bytes[at]) {
@@ -163,7 +169,8 @@ fn operand(formula: &str, at: usize) -> (Option<Kind<'_>>, usize) {
         return (Some(Kind::Lost), if rest.is_some() { end } else { at + LOST.len() });
     }
     let end = word_end(bytes, at);
-    let (word, next) = (&formula[at..end], bytes.get(end));
+    let word = &formula[at..end];
+    let next = bytes.get(end);
     if next == Some(&b'[') {
         let close = closed(bytes, end);
         return (
@@ -178,9 +185,11 @@ fn operand(formula: &str, at: usize) -> (Option<Kind<'_>>, usize) {
     let first = corner(word);
     if let (Some(from), Some(b':')) = (first, next) {
         let far = word_end(bytes, end + 1);
-        let to =
-            corner(&formula[end + 1..far]).filter(|_| !matches!(bytes.get(far), Some(b'(' | b'!')));
-        if let Some(to) = to.filter(|to| to.map(|it| it.is_some()) == from.map(|it| it.is_some())) {
+        let is_name = matches!(bytes.get(far), Some(b'(' | b'!'));
+        let to = if is_name { None } else { corner(&formula[end + 1..far]) };
+        if let Some(to) = to.filter(|to| {
+            to.map(|coordinate| coordinate.is_some()) == from.map(|coordinate| coordinate.is_some())
+        }) {
             return (Some(Kind::Reference(Reference { corners: [from, to], is_range: true })), far);
         }
     }
@@ -195,8 +204,10 @@ fn operand(formula: &str, at: usize) -> (Option<Kind<'_>>, usize) {
 /// Replaces each token, with its prefix, for which `replace` gives something. `None` if there was
 /// none.
 pub fn rewrite(formula: &str, replace: &mut dyn FnMut(&Token) -> Option<String>) -> Option<String> {
-    let (bytes, mut at) = (formula.as_bytes(), 0);
-    let (mut out, mut copied) = (None::<String>, 0);
+    let bytes = formula.as_bytes();
+    let mut at = 0;
+    let mut out = None::<String>;
+    let mut copied = 0;
     while at < bytes.len() {
         // Another workbook's sheet follows its number in brackets.
         let sheet_end = match bytes[at] {
@@ -242,7 +253,7 @@ pub fn copied(formula: &str, by: [i32; 2]) -> String {
         Some(format!(
             "{}{}",
             token.prefix,
-            reference.copied(by).map_or(LOST.into(), |it| it.to_string())
+            reference.copied(by).map_or(LOST.into(), |moved| moved.to_string())
         ))
     })
 }

@@ -84,8 +84,8 @@ impl Workbook {
 
     /// The areas of a list of addresses, which must all be on `sheet`.
     pub(crate) fn resolve_all(&self, sheet: usize, list: &str) -> Result<Vec<Area>> {
-        let areas =
-            split_list(list).map(|it| self.resolve(sheet, it).filter(|area| area.sheet == sheet));
+        let areas = split_list(list)
+            .map(|address| self.resolve(sheet, address).filter(|area| area.sheet == sheet));
         let areas = areas.collect::<Option<_>>();
         areas.ok_or_else(|| Error::invalid_argument(format!("This sheet has no range {list:?}.")))
     }
@@ -101,10 +101,8 @@ impl Workbook {
 
     /// A `RangeAreas`, or the null object if there are none.
     pub(crate) fn ranges(&self, areas: &[Area]) -> Result<Reply> {
-        object_or_null(
-            (!areas.is_empty())
-                .then(|| Vec::from_iter(areas.iter().map(|area| self.handle(*area)))),
-        )
+        let handles = Vec::from_iter(areas.iter().map(|area| self.handle(*area)));
+        object_or_null(if handles.is_empty() { None } else { Some(handles) })
     }
 
     pub(crate) fn area(&self, range: &Range) -> Result<Area> {

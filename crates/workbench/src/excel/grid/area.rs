@@ -46,8 +46,9 @@ pub fn column_name(column: i32) -> String {
 /// The row and the column of `$B$2`, `B` or `2`.
 fn corner(text: &str) -> Option<(Option<i32>, Option<i32>)> {
     let text = text.strip_prefix('$').unwrap_or(text).to_ascii_uppercase();
-    let (letters, digits) =
-        text.split_at(text.find(|it: char| !it.is_ascii_uppercase()).unwrap_or(text.len()));
+    let (letters, digits) = text.split_at(
+        text.find(|character: char| !character.is_ascii_uppercase()).unwrap_or(text.len()),
+    );
     let column = match letters.len() {
         0 => None,
         1..=3 => Some(column_to_number(letters).ok().filter(|column| *column <= LAST_COLUMN)?),
@@ -69,12 +70,13 @@ impl Place {
 
     /// The cell so many rows down and columns across, if the sheet has it.
     pub fn offset(self, rows: i32, columns: i32) -> Option<Self> {
-        let (row, column) = (self.row.saturating_add(rows), self.column.saturating_add(columns));
-        ((1..=LAST_ROW).contains(&row) && (1..=LAST_COLUMN).contains(&column)).then_some(Self {
-            row,
-            column,
-            ..self
-        })
+        let row = self.row.saturating_add(rows);
+        let column = self.column.saturating_add(columns);
+        if (1..=LAST_ROW).contains(&row) && (1..=LAST_COLUMN).contains(&column) {
+            Some(Self { row, column, ..self })
+        } else {
+            None
+        }
     }
 
     pub fn address(self) -> String {
@@ -108,7 +110,8 @@ impl Area {
             ((Some(top), None), (Some(bottom), None)) => ((top, bottom), (1, LAST_COLUMN)),
             _ => return None,
         };
-        let (top, bottom) = (rows.0.min(rows.1), rows.0.max(rows.1));
+        let top = rows.0.min(rows.1);
+        let bottom = rows.0.max(rows.1);
         Some(Self {
             sheet,
             top,
@@ -166,9 +169,11 @@ impl Area {
     }
 
     pub fn intersection(self, other: Self) -> Option<Self> {
-        let (top, left) = (self.top.max(other.top), self.left.max(other.left));
-        let (bottom, right) = (self.bottom.min(other.bottom), self.right.min(other.right));
-        self.overlaps(other).then_some(Self { top, left, bottom, right, ..self })
+        let top = self.top.max(other.top);
+        let left = self.left.max(other.left);
+        let bottom = self.bottom.min(other.bottom);
+        let right = self.right.min(other.right);
+        if self.overlaps(other) { Some(Self { top, left, bottom, right, ..self }) } else { None }
     }
 
     /// What is left when `hole` is cut out.
@@ -196,7 +201,19 @@ impl Area {
     }
 
     pub fn lines(self, axis: Axis) -> RangeInclusive<i32> {
-        self.span(axis).0..=self.span(axis).1
+        self.first_line(axis)..=self.last_line(axis)
+    }
+
+    /// The number of the first row, or of the first column.
+    pub fn first_line(self, axis: Axis) -> i32 {
+        let (first, _) = self.span(axis);
+        first
+    }
+
+    /// The number of the last row, or of the last column.
+    pub fn last_line(self, axis: Axis) -> i32 {
+        let (_, last) = self.span(axis);
+        last
     }
 
     pub fn with_span(self, axis: Axis, (first, last): (i32, i32)) -> Self {
@@ -219,13 +236,14 @@ impl Area {
     /// The address without the sheet, as the file has it, where whole rows and columns have corners
     /// too.
     pub fn corners(self) -> String {
-        let (first, last) = (self.first().address(), self.at(self.bottom, self.right).address());
+        let first = self.first().address();
+        let last = self.at(self.bottom, self.right).address();
         if self.size() == 1 { first } else { format!("{first}:{last}") }
     }
 
     /// The address without the sheet, as in `$A$1:$B$2`.
     pub fn absolute(self) -> String {
-        let fix = |corner: &str| match corner.find(|it: char| it.is_ascii_digit()) {
+        let fix = |corner: &str| match corner.find(|character: char| character.is_ascii_digit()) {
             Some(digits @ 1..) => format!("${}${}", &corner[..digits], &corner[digits..]),
             _ => format!("${corner}"),
         };
@@ -234,7 +252,8 @@ impl Area {
 
     /// The smallest area that holds both.
     pub fn union(self, other: Self) -> Self {
-        let (top, left) = (self.top.min(other.top), self.left.min(other.left));
+        let top = self.top.min(other.top);
+        let left = self.left.min(other.left);
         Self {
             top,
             left,
@@ -247,7 +266,8 @@ impl Area {
     /// The address without the sheet.
     pub fn local_address(self) -> String {
         let Self { top, bottom, .. } = self;
-        let (left, right) = (column_name(self.left), column_name(self.right));
+        let left = column_name(self.left);
+        let right = column_name(self.right);
         match (self.height(), self.width()) {
             (1, 1) => format!("{left}{top}"),
             (_, width) if width == LAST_COLUMN as usize => format!("{top}:{bottom}"),

@@ -44,9 +44,9 @@ impl Workbook {
         let rows = if area.height() > 100_000 { data.rows() } else { area.rows().collect() };
         for row in rows.into_iter().filter(|row| area.rows().contains(row)) {
             if area.left == area.right {
-                data.cell(row, area.left)
-                    .into_iter()
-                    .for_each(|cell| visit(area.at(row, area.left), &cell));
+                if let Some(cell) = data.cell(row, area.left) {
+                    visit(area.at(row, area.left), &cell);
+                }
                 continue;
             }
             for (column, cell) in data.cells_in_row(row) {
@@ -70,10 +70,8 @@ impl Workbook {
     }
 
     pub(crate) fn replace(&mut self, Place { sheet, row, column }: Place, cell: Option<Cell>) {
-        let (data, new) = (
-            &mut self.engine.model.workbook.worksheets[sheet].sheet_data,
-            cell.as_ref().map_or(0, weight),
-        );
+        let data = &mut self.engine.model.workbook.worksheets[sheet].sheet_data;
+        let new = cell.as_ref().map_or(0, weight);
         let old = match cell {
             Some(cell) => data.set_cell(row, column, cell),
             None => data.remove_cell(row, column),
@@ -167,22 +165,24 @@ impl Workbook {
         let data = &self.engine.model.workbook.worksheets[sheet].sheet_data;
         let census = self.engine.censuses.entry(sheet).or_insert_with(|| {
             let mut census = Census::default();
-            data.cells()
-                .for_each(|(row, column, cell)| census.count(row, column, weight(&cell), 1));
+            for (row, column, cell) in data.cells() {
+                census.count(row, column, weight(&cell), 1);
+            }
             census
         });
         let span = |counts: &[i32]| {
-            Some((counts.iter().position(|it| *it > 0)?, counts.iter().rposition(|it| *it > 0)?))
+            Some((
+                counts.iter().position(|count| *count > 0)?,
+                counts.iter().rposition(|count| *count > 0)?,
+            ))
         };
         let [rows, columns] = &census.0[usize::from(values_only)];
         let cells = span(rows).zip(span(columns)).map(|((top, bottom), (left, right))| {
             let [top, left, bottom, right] = [top, left, bottom, right].map(|number| number as i32);
             Area { sheet, top, left, bottom, right }
         });
-        cells
-            .into_iter()
-            .chain(self.sheets[sheet].merges.iter().copied().filter(|_| !values_only))
-            .reduce(Area::union)
+        let merges = if values_only { &[] } else { &self.sheets[sheet].merges[..] };
+        cells.into_iter().chain(merges.iter().copied()).reduce(Area::union)
     }
 
     /// The smallest area that holds the used cells of `area`.
@@ -191,8 +191,9 @@ impl Workbook {
         if area.covers(used) {
             return Some(used);
         }
-        let merges = self.sheets[area.sheet].merges.iter().filter(|_| !values_only);
-        let mut found = merges.filter_map(|merge| merge.intersection(area)).reduce(Area::union);
+        let merges = if values_only { &[] } else { &self.sheets[area.sheet].merges[..] };
+        let mut found =
+            merges.iter().filter_map(|merge| merge.intersection(area)).reduce(Area::union);
         self.each_cell(area.intersection(used)?, &mut |place, cell| {
             if weight(cell) > usize::from(values_only) {
                 found = Some(found.map_or(place.area(), |found| found.union(place.area())));

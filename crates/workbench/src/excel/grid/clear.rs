@@ -3,7 +3,7 @@
 use ironcalc::base::types::{ArrayKind, Cell};
 
 use super::area::Area;
-use super::read::{Content, MOST_CELLS};
+use super::read::{Content, MAX_CELLS};
 use crate::excel::Workbook;
 use crate::excel::formatting::borders::{EDGES, own, set_own};
 use crate::excel::rules::regions::{FORMATS, VALIDATION};
@@ -30,7 +30,7 @@ impl Workbook {
                 .pivots
                 .clone()
                 .iter()
-                .filter(|pivot| pivot.areas().iter().all(|it| area.covers(*it)))
+                .filter(|pivot| pivot.areas().iter().all(|part| area.covers(*part)))
             {
                 self.remove_pivot(pivot)?;
             }
@@ -83,7 +83,9 @@ impl Workbook {
             Ok(())
         })?;
         if !self.rich.is_empty() {
-            self.cells_in(area).into_iter().for_each(|(place, _)| self.flatten(place));
+            for (place, _) in self.cells_in(area) {
+                self.flatten(place);
+            }
         }
         self.unmerge(area);
         self.cut_regions(FORMATS, area);
@@ -99,12 +101,14 @@ impl Workbook {
     /// word.
     pub(crate) fn merge(&mut self, mut area: Area) -> Result<()> {
         self.sheets[area.sheet].check_unprotected()?;
-        while let Some(merge) =
-            self.sheets[area.sheet].merges.iter().find(|it| it.overlaps(area) && !area.covers(**it))
+        while let Some(merge) = self.sheets[area.sheet]
+            .merges
+            .iter()
+            .find(|merge| merge.overlaps(area) && !area.covers(**merge))
         {
             area = area.union(*merge);
         }
-        if area.size() > MOST_CELLS / 5 {
+        if area.size() > MAX_CELLS / 5 {
             return Err(Error::lacks("merging more than 1,000,000 cells"));
         } else if area.size() == 1 {
             return Ok(());
@@ -115,23 +119,27 @@ impl Workbook {
         if self.arrays(area.sheet, ArrayKind::Cse).iter().any(|array| array.overlaps(area)) {
             return Err(invalid_operation("Array formulas are not valid in merged cells."));
         }
-        area.places().for_each(|place| self.unspill(place));
-        let (first, kept) =
-            (area.first(), area.places().find(|place| self.content(*place) != Content::Empty));
-        let (cell, style) =
-            (kept.and_then(|it| Some(self.cell(it)?.into_owned())), self.format(first).clone());
+        for place in area.places() {
+            self.unspill(place);
+        }
+        let first = area.first();
+        let kept = area.places().find(|place| self.content(*place) != Content::Empty);
+        let cell = kept.and_then(|place| Some(self.cell(place)?.into_owned()));
+        let style = self.format(first).clone();
         let formula = kept.and_then(|place| self.sheets[area.sheet].formulas.remove(&place.key()));
         self.empty(area);
-        cell.into_iter().for_each(|cell| self.put(first, cell));
+        if let Some(cell) = cell {
+            self.put(first, cell);
+        }
         self.sheets[area.sheet].formulas.extend(formula.map(|formula| (first.key(), formula)));
-        self.sheets[area.sheet]
-            .links
-            .retain(|&key, _| key == first.key() || !area.contains(area.at(key.0, key.1)));
+        self.sheets[area.sheet].links.retain(|&(row, column), _| {
+            (row, column) == first.key() || !area.contains(area.at(row, column))
+        });
         for place in area.places() {
             let mut style = style.clone();
-            let inner = EDGES
-                .iter()
-                .filter(|edge| place.offset(edge.2, edge.3).is_some_and(|it| area.contains(it)));
+            let inner = EDGES.iter().filter(|edge| {
+                place.offset(edge.2, edge.3).is_some_and(|beyond| area.contains(beyond))
+            });
             for (side, ..) in inner {
                 if own(&style, side).is_some() {
                     set_own(&mut style, side, None);

@@ -8,12 +8,12 @@ use serde_json::Value;
 
 use super::addresses::areas_of;
 use super::area::{Area, Place};
-use crate::excel::Workbook;
 use crate::excel::formatting::styles::{DATE, DATE_AND_TIME, GENERAL, TEXT};
+use crate::excel::{Workbook, values};
 use crate::profile::Locale;
 
 /// A read of more cells than this gives null.
-pub const MOST_CELLS: usize = 5_000_000;
+pub const MAX_CELLS: usize = 5_000_000;
 
 /// What Dutch Excel shows for Booleans and errors, and in dates. Longer words come before their
 /// beginnings.
@@ -51,7 +51,7 @@ impl Content {
     pub fn into_value(self) -> Value {
         match self {
             Self::Empty => "".into(),
-            Self::Number(number) => crate::excel::values::number(number),
+            Self::Number(number) => values::number(number),
             Self::Text(text) => text.into(),
             Self::Boolean(boolean) => boolean.into(),
             Self::Error(error) => error.to_string().into(),
@@ -62,13 +62,13 @@ impl Content {
 /// `Some` if all are the same, which is how Office reads a property of many cells.
 pub fn uniform<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
     let first = values.next()?;
-    values.all(|value| value == first).then_some(first)
+    if values.all(|value| value == first) { Some(first) } else { None }
 }
 
 impl Workbook {
     /// One value for each cell, or null for an area that is unbounded or too large.
     pub(crate) fn matrix(&self, area: Area, read: fn(&Self, Place) -> Value) -> Value {
-        if area.is_unbounded() || area.size() > MOST_CELLS {
+        if area.is_unbounded() || area.size() > MAX_CELLS {
             return Value::Null;
         }
         area.rows()
@@ -186,7 +186,7 @@ impl Workbook {
     /// The part of `area` that has to be looked at: the first row and column beyond the used ones
     /// stand for the rest.
     pub(crate) fn sample(&mut self, area: Area) -> Area {
-        if !area.is_unbounded() && area.size() <= MOST_CELLS {
+        if !area.is_unbounded() && area.size() <= MAX_CELLS {
             return area;
         }
         let (bottom, right) =
@@ -206,8 +206,8 @@ impl Workbook {
     /// The formulas, or the constants, whose values are of the kinds that an
     /// `Excel.SpecialCellValueType` names.
     pub(crate) fn special_cells(&mut self, area: Area, formulas: bool, kinds: &str) -> Vec<Area> {
-        let [errors, logical, numbers, text] =
-            ["Errors", "Logical", "Number", "Text"].map(|it| kinds == "All" || kinds.contains(it));
+        let [errors, logical, numbers, text] = ["Errors", "Logical", "Number", "Text"]
+            .map(|kind| kinds == "All" || kinds.contains(kind));
         let mut places = Vec::new();
         if formulas && kinds != "All" {
             self.calculate_for(area);
@@ -216,7 +216,7 @@ impl Workbook {
             let keys = self.sheets[area.sheet].formulas.range((area.top, 0)..(area.bottom + 1, 0));
             places.extend(
                 keys.map(|(&(row, column), _)| area.at(row, column))
-                    .filter(|it| area.contains(*it)),
+                    .filter(|place| area.contains(*place)),
             );
             places.retain(|place| match self.content(*place) {
                 Content::Error(_) => errors,

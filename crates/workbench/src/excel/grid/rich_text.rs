@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::area::Place;
 use super::read::{Content, uniform};
-use super::write::LONGEST_TEXT;
+use super::write::MAX_TEXT_LENGTH;
 use crate::excel::Workbook;
 use crate::excel::file::element::Element;
 use crate::excel::formatting::format_paths::{FONT_KEYS, set_font};
@@ -18,7 +18,7 @@ use crate::protocol::Result;
 const HAS_RUNS: &str = r"<(?:[a-z]+:)?(?:r>|rPh )";
 
 fn text_of(holder: &Element) -> &str {
-    holder.at("t").map_or("", |it| &it.text)
+    holder.at("t").map_or("", |text| &text.text)
 }
 
 /// IronCalc would join the phonetic guides to the text.
@@ -29,7 +29,9 @@ fn plain(string: &Element) -> String {
 /// A cell's font, as a run's.
 fn run_font(font: &Element) -> Element {
     let mut font = Element { name: "rPr".into(), ..font.clone() };
-    font.at_mut("name").into_iter().for_each(|name| name.name = "rFont".into());
+    if let Some(name) = font.at_mut("name") {
+        name.name = "rFont".into();
+    }
     font
 }
 
@@ -39,10 +41,11 @@ impl Workbook {
         if pattern(HAS_RUNS).is_match(text) {
             for (index, mut string) in Element::parse(text)?.children.into_iter().enumerate() {
                 let known = self.engine.model.workbook.shared_strings.get_mut(index);
-                known
-                    .filter(|_| string.at("rPh").is_some())
-                    .into_iter()
-                    .for_each(|known| *known = plain(&string));
+                if let Some(known) = known
+                    && string.at("rPh").is_some()
+                {
+                    *known = plain(&string);
+                }
                 if string.at("r").or(string.at("rPh")).is_some() {
                     string.visit(&mut |element| element.name = element.local().to_owned());
                     self.rich.insert(index as i32, string);
@@ -57,8 +60,9 @@ impl Workbook {
         if !has_runs.is_match(cells) {
             return;
         }
-        for found in
-            pattern("(?s)<is>.*?</is>").find_iter(cells).filter(|it| has_runs.is_match(it.as_str()))
+        for found in pattern("(?s)<is>.*?</is>")
+            .find_iter(cells)
+            .filter(|found| has_runs.is_match(found.as_str()))
         {
             if let (Some((row, column)), Ok(string)) =
                 (cell_before(cells, found.start()), Element::parse(found.as_str()))
@@ -99,9 +103,10 @@ impl Workbook {
             Value::from_iter([("text", text.into()), ("font", font)])
         };
         match (self.runs(place), self.cell(place).as_deref(), self.profile) {
-            (Some(string), ..) => {
-                string.all("r").map(|it| run(text_of(it), it.at("rPr").unwrap_or(font))).collect()
-            }
+            (Some(string), ..) => string
+                .all("r")
+                .map(|element| run(text_of(element), element.at("rPr").unwrap_or(font)))
+                .collect(),
             (_, _, Profile::Web) => json!([]),
             (_, Some(Cell::SharedString { .. }), _)
                 if let Content::Text(text) = self.content(place) =>
@@ -125,7 +130,7 @@ impl Workbook {
             }
             let text = Element::new("t")
                 .with("xml:space", "preserve")
-                .saying(plain_text(&run["text"], LONGEST_TEXT)?);
+                .saying(plain_text(&run["text"], MAX_TEXT_LENGTH)?);
             string.children.push(Element::new("r").holding([font, text]));
         }
         match runs {
@@ -142,7 +147,7 @@ impl Workbook {
         edit: &dyn Fn(&mut Element) -> Result<()>,
     ) -> Result<()> {
         let Some(mut string) = self.runs(place).cloned() else { return Ok(()) };
-        string.children.iter_mut().filter(|it| it.is("r")).try_for_each(edit)?;
+        string.children.iter_mut().filter(|child| child.is("r")).try_for_each(edit)?;
         self.put_rich(place, string);
         Ok(())
     }

@@ -5,6 +5,7 @@ use ironcalc::base::types::{ArrayKind, Cell};
 use super::area::{Area, Axis, Place};
 use crate::excel::Workbook;
 use crate::excel::file::element::Element;
+use crate::excel::formatting::rows_columns::Line;
 use crate::excel::formula::syntax::{Kind, LOST};
 use crate::excel::rules::regions;
 use crate::excel::worksheets::sheet::invalid_operation;
@@ -22,7 +23,7 @@ pub struct Shift {
 impl Shift {
     /// The cells from the gap to the sheet's far edge.
     pub fn moving(self) -> Area {
-        self.gap.with_span(self.axis, (self.gap.span(self.axis).0, self.axis.last()))
+        self.gap.with_span(self.axis, (self.gap.first_line(self.axis), self.axis.last()))
     }
 
     /// Whether `area` lies wholly within the rows or columns along which cells move.
@@ -32,7 +33,8 @@ impl Shift {
 
     /// Where a stretch of lines ends up, if any of it is left.
     pub fn span(self, (first, last): (i32, i32)) -> Option<(i32, i32)> {
-        let ((start, end), edge) = (self.gap.span(self.axis), self.axis.last());
+        let (start, end) = self.gap.span(self.axis);
+        let edge = self.axis.last();
         let count = end - start + 1;
         let (new_first, new_last) = match self.inserts {
             _ if (first, last) == (1, edge) => (first, last),
@@ -50,7 +52,7 @@ impl Shift {
             ),
         };
         let is_deleted = !self.inserts && start <= first && last <= end;
-        (new_first <= new_last && !is_deleted).then_some((new_first, new_last))
+        if new_first <= new_last && !is_deleted { Some((new_first, new_last)) } else { None }
     }
 
     pub fn line(self, number: i32) -> Option<i32> {
@@ -72,10 +74,11 @@ impl Shift {
     /// Moves the `ref` of a filter, of its columns and of its sort, among the children of `owner`.
     pub fn move_filter(self, owner: &mut Element) {
         let area = |element: &Element| Area::parse(self.gap.sheet, element.get("ref")?);
-        if let Some(filter) = owner.at_mut("autoFilter").filter(|_| self.axis == Axis::Columns)
+        if self.axis == Axis::Columns
+            && let Some(filter) = owner.at_mut("autoFilter")
             && let Some((old, new)) = area(filter)
-                .filter(|it| self.carries(*it))
-                .and_then(|it| Some((it, self.area(it)?)))
+                .filter(|old| self.carries(*old))
+                .and_then(|old| Some((old, self.area(old)?)))
         {
             filter.children.retain_mut(|column| {
                 let Some(index) = column.number::<i32>("colId") else { return true };
@@ -102,13 +105,16 @@ impl Shift {
         let (line, offset) =
             if self.axis == Axis::Rows { ("row", "rowOff") } else { ("col", "colOff") };
         drawing.visit(&mut |anchor| {
-            let (mode, mut step) = (anchor.get("editAs").unwrap_or_default().to_owned(), 0);
+            let mode = anchor.get("editAs").unwrap_or_default().to_owned();
+            let mut step = 0;
             for corner in anchor
                 .children
                 .iter_mut()
-                .filter(|it| (it.is("from") || it.is("to")) && mode != "absolute")
+                .filter(|child| (child.is("from") || child.is("to")) && mode != "absolute")
             {
-                let Some(old) = corner.at(line).and_then(|it| it.text.parse::<i32>().ok()) else {
+                let Some(old) =
+                    corner.at(line).and_then(|position| position.text.parse::<i32>().ok())
+                else {
                     continue;
                 };
                 let moved = if corner.is("to") && mode == "oneCell" {
@@ -116,13 +122,15 @@ impl Shift {
                 } else {
                     self.line(old + 1)
                 };
-                step = moved.unwrap_or(self.gap.span(self.axis).0) - 1 - old;
-                corner.at_mut(line).into_iter().for_each(|it| it.text = (old + step).to_string());
-                corner
-                    .at_mut(offset)
-                    .filter(|_| moved.is_none())
-                    .into_iter()
-                    .for_each(|it| it.text = "0".into());
+                step = moved.unwrap_or(self.gap.first_line(self.axis)) - 1 - old;
+                if let Some(position) = corner.at_mut(line) {
+                    position.text = (old + step).to_string();
+                }
+                if moved.is_none()
+                    && let Some(distance) = corner.at_mut(offset)
+                {
+                    distance.text = "0".into();
+                }
             }
         });
     }
@@ -130,12 +138,13 @@ impl Shift {
 
 impl Workbook {
     fn check_shift(&mut self, shift: Shift) -> Result<()> {
-        let (Shift { gap, axis, inserts }, moving) = (shift, shift.moving());
+        let Shift { gap, axis, inserts } = shift;
+        let moving = shift.moving();
         let sheet = &self.sheets[gap.sheet];
-        match gap.is_whole(axis) {
-            true => sheet
-                .check_allows(&format!("{}{axis:?}", if inserts { "insert" } else { "delete" }))?,
-            false => sheet.check_unprotected()?,
+        if gap.is_whole(axis) {
+            sheet.check_allows(&format!("{}{axis:?}", if inserts { "insert" } else { "delete" }))?
+        } else {
+            sheet.check_unprotected()?
         }
         if !inserts {
             self.check_unlocked(gap)?;
@@ -168,22 +177,24 @@ impl Workbook {
     pub(crate) fn shift(&mut self, shift: Shift) -> Result<()> {
         let Shift { gap, axis, inserts } = shift;
         self.check_shift(shift)?;
-        self.arrays(gap.sheet, ArrayKind::Dynamic)
-            .into_iter()
-            .for_each(|array| self.unspill(array.first()));
+        for array in self.arrays(gap.sheet, ArrayKind::Dynamic) {
+            self.unspill(array.first());
+        }
         if !inserts {
-            regions::ALL.into_iter().for_each(|kind| self.cut_regions(kind, gap));
+            for kind in regions::ALL {
+                self.cut_regions(kind, gap);
+            }
         }
         let new_cells = self.shift_tables(shift);
         self.move_cells(shift);
         self.move_notes(gap.sheet, &|place| shift.place(place));
         // What ends just before new lines spreads into them, as formats do.
-        let spread = |area: Area| match inserts
-            && shift.carries(area)
-            && area.span(axis).1 + 1 == gap.span(axis).0
-        {
-            true => Some(area.with_span(axis, (area.span(axis).0, gap.span(axis).1))),
-            false => shift.area(area),
+        let spread = |area: Area| {
+            if inserts && shift.carries(area) && area.last_line(axis) + 1 == gap.first_line(axis) {
+                Some(area.with_span(axis, (area.first_line(axis), gap.last_line(axis))))
+            } else {
+                shift.area(area)
+            }
         };
         self.move_regions(gap.sheet, &spread);
         self.shift_pivots(shift);
@@ -193,11 +204,13 @@ impl Workbook {
             .merges
             .iter()
             .filter_map(|merge| shift.area(*merge))
-            .filter(|it| it.size() > 1)
+            .filter(|merge| merge.size() > 1)
             .collect();
         shift.move_filter(&mut sheet.part.tree);
         if gap.is_whole(axis) {
-            sheet.part.all_mut("drawing").for_each(|drawing| shift.move_anchors(&mut drawing.tree));
+            for drawing in sheet.part.all_mut("drawing") {
+                shift.move_anchors(&mut drawing.tree);
+            }
             sheet.shift_page(shift);
         }
         let name = sheet.name.clone();
@@ -205,25 +218,40 @@ impl Workbook {
             let Kind::Reference(reference) = token.kind else { return None };
             let is_here =
                 token.names_sheet(&name) || token.prefix.is_empty() && home?.sheet == gap.sheet;
-            let old = is_here.then(|| reference.area(gap.sheet))?;
+            if !is_here {
+                return None;
+            }
+            let old = reference.area(gap.sheet);
             match shift.area(old) {
-                Some(new) => (new != old).then(|| format!("{}{}", token.prefix, reference.to(new))),
+                Some(new) => {
+                    if new != old {
+                        Some(format!("{}{}", token.prefix, reference.to(new)))
+                    } else {
+                        None
+                    }
+                }
                 None => Some(format!("{}{LOST}", token.prefix)),
             }
         });
         self.shifts.push(shift);
-        new_cells.into_iter().for_each(|area| self.fill_table_part(area));
+        for area in new_cells {
+            self.fill_table_part(area);
+        }
         Ok(())
     }
 
     fn move_cells(&mut self, shift: Shift) {
-        let (Shift { gap, axis, inserts }, mut cells) = (shift, self.cells_in(shift.moving()));
-        let (start, count) = (gap.span(axis).0, gap.lines(axis).count() as i32);
+        let Shift { gap, axis, inserts } = shift;
+        let mut cells = self.cells_in(shift.moving());
+        let start = gap.first_line(axis);
+        let count = gap.lines(axis).count() as i32;
         let step = if inserts { count } else { -count };
         let (down, across) = if axis == Axis::Rows { (step, 0) } else { (0, step) };
         self.engine.censuses.remove(&gap.sheet);
         let data = &mut self.engine.model.workbook.worksheets[gap.sheet].sheet_data;
-        cells.iter().for_each(|(place, _)| drop(data.remove_cell(place.row, place.column)));
+        for (place, _) in cells.iter() {
+            drop(data.remove_cell(place.row, place.column));
+        }
         cells.retain(|(place, _)| {
             inserts
                 || if axis == Axis::Rows {
@@ -234,7 +262,8 @@ impl Workbook {
         });
         for (place, mut cell) in cells {
             if let Cell::SpillCell { a: (row, column), .. } = &mut cell {
-                (*row, *column) = (*row + down, *column + across);
+                *row += down;
+                *column += across;
             }
             place.offset(down, across).map(|to| data.set_cell(to.row, to.column, cell));
         }
@@ -243,19 +272,17 @@ impl Workbook {
         let moved = |(row, column)| shift.place(gap.at(row, column)).map(Place::key);
         sheet.formulas = std::mem::take(&mut sheet.formulas)
             .into_iter()
-            .filter_map(|(key, it)| Some((moved(key)?, it)))
+            .filter_map(|(key, formula)| Some((moved(key)?, formula)))
             .collect();
         sheet.links = std::mem::take(&mut sheet.links)
             .into_iter()
-            .filter_map(|(key, it)| Some((moved(key)?, it)))
+            .filter_map(|(key, link)| Some((moved(key)?, link)))
             .collect();
         if gap.is_whole(axis) {
             let lines = sheet.lines_mut(axis);
             // Lines that come in at the far edge are like the one that was there.
-            let last = lines
-                .get(&axis.last())
-                .cloned()
-                .filter(|_| !inserts && gap.span(axis).1 < axis.last());
+            let keeps_last = !inserts && gap.last_line(axis) < axis.last();
+            let last = if keeps_last { lines.get(&axis.last()).cloned() } else { None };
             *lines = std::mem::take(lines)
                 .into_iter()
                 .filter_map(|(at, line)| Some((shift.line(at)?, line)))
@@ -263,25 +290,20 @@ impl Workbook {
             lines.extend(last.iter().flat_map(|last| {
                 (axis.last() - count + 1..=axis.last()).map(|at| (at, last.clone()))
             }));
-            if let Some(before) = lines.get(&(start - 1)).cloned().filter(|_| inserts) {
-                gap.lines(axis).for_each(|at| {
-                    sheet.edit_line(axis, at, |it| {
-                        *it = crate::excel::formatting::rows_columns::Line {
-                            hidden: false,
-                            ..before.clone()
-                        }
+            if inserts && let Some(before) = lines.get(&(start - 1)).cloned() {
+                for at in gap.lines(axis) {
+                    sheet.edit_line(axis, at, |properties| {
+                        *properties = Line { hidden: false, ..before.clone() }
                     })
-                });
+                }
             }
         }
         if inserts && start > 1 {
             for (place, cell) in self.cells_in(gap.line(axis, start - 1)) {
                 let s = self.recoded(cell.get_style(), None, false);
-                place
-                    .area()
-                    .with_span(axis, gap.span(axis))
-                    .places()
-                    .for_each(|it| self.put(it, Cell::EmptyCell { s }));
+                for cell in place.area().with_span(axis, gap.span(axis)).places() {
+                    self.put(cell, Cell::EmptyCell { s });
+                }
             }
         }
     }

@@ -32,16 +32,18 @@ impl Rank {
         match content {
             Content::Number(number) => Self::Number(*number),
             Content::Text(text) => {
-                let (mut key, lower) = (String::new(), text.to_lowercase());
-                for letter in lower.chars().filter(|it| !matches!(it, '-' | '\'')) {
-                    key.extend((!letter.is_alphanumeric()).then_some('\0'));
+                let mut key = String::new();
+                let lower = text.to_lowercase();
+                for letter in lower.chars().filter(|letter| !matches!(letter, '-' | '\'')) {
+                    if !letter.is_alphanumeric() {
+                        key.push('\0');
+                    }
                     key.push(unaccented(letter));
                 }
-                let cases = text
-                    .chars()
-                    .filter(|_| match_case)
-                    .map(|it| if it.is_uppercase() { '1' } else { '0' });
-                Self::Text(key, format!("{:05}{lower}{}", lower.len(), String::from_iter(cases)))
+                let case = |letter: char| if letter.is_uppercase() { '1' } else { '0' };
+                let cases: String =
+                    if match_case { text.chars().map(case).collect() } else { String::new() };
+                Self::Text(key, format!("{:05}{lower}{cases}", lower.len()))
             }
             Content::Boolean(boolean) => Self::Boolean(*boolean),
             Content::Error(_) => Self::Error,
@@ -117,13 +119,13 @@ impl Workbook {
         else {
             return Ok(());
         };
-        let lines = area.span(axis).0..=used.span(axis).1;
+        let lines = area.first_line(axis)..=used.last_line(axis);
         let lines =
             Vec::from_iter(lines.filter(|line| !self.sheets[area.sheet].is_hidden(axis, *line)));
         let rank = |line, field: &Field| {
             let place = area
                 .line(axis, line)
-                .line(axis.other(), area.span(axis.other()).0 + field.key)
+                .line(axis.other(), area.first_line(axis.other()) + field.key)
                 .first();
             match self.content(place) {
                 Content::Text(text)
@@ -137,7 +139,7 @@ impl Workbook {
             }
         };
         let mut ranked = Vec::from_iter(
-            lines.iter().map(|&line| (line, Vec::from_iter(by.iter().map(|it| rank(line, it))))),
+            lines.iter().map(|&line| (line, Vec::from_iter(by.iter().map(|key| rank(line, key))))),
         );
         ranked.sort_by(|(_, one), (_, other)| {
             let mut orders = by.iter().zip(one).zip(other).map(|((field, one), other)| {
@@ -147,22 +149,25 @@ impl Workbook {
             });
             orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
         });
-        let moves =
-            Vec::from_iter(ranked.iter().map(|it| it.0).zip(lines).filter(|(from, to)| from != to));
+        let moves = Vec::from_iter(
+            ranked.iter().map(|(line, _)| *line).zip(lines).filter(|(from, to)| from != to),
+        );
         self.rearrange(used, axis, &moves);
         Ok(())
     }
 
     /// Formulas move as if they were copied, and formats move but for their borders.
     fn rearrange(&mut self, area: Area, axis: Axis, moves: &[(i32, i32)]) {
-        let (mut lifted, mut styles) = (Vec::new(), HashMap::new());
+        let mut lifted = Vec::new();
+        let mut styles = HashMap::new();
         for &(from, to) in moves {
             for (from, to) in area.line(axis, from).places().zip(area.line(axis, to).places()) {
                 let mut cell = self.cell(from).map_or_else(
                     || Cell::EmptyCell { s: self.line_style(from) },
-                    |it| it.into_owned(),
+                    |cell| cell.into_owned(),
                 );
-                let (own, there) = (cell.get_style(), self.style(to));
+                let own = cell.get_style();
+                let there = self.style(to);
                 if own != there {
                     let border = |book: &Self| book.styles.get(there).border.clone();
                     let mixed = || {
@@ -176,20 +181,23 @@ impl Workbook {
                 let sheet = &mut self.sheets[area.sheet];
                 let mut formula =
                     cell.get_formula().and_then(|_| sheet.formulas.remove(&from.key()));
-                formula.iter_mut().for_each(|it| {
-                    it.text = copied(&it.text, [to.row - from.row, to.column - from.column])
-                });
+                for formula in formula.iter_mut() {
+                    formula.text =
+                        copied(&formula.text, [to.row - from.row, to.column - from.column])
+                }
                 lifted.push((to, cell, formula, sheet.links.remove(&from.key())));
             }
         }
         for (to, cell, formula, link) in lifted {
             self.put(to, cell);
-            self.sheets[area.sheet].formulas.extend(formula.map(|it| (to.key(), it)));
-            self.sheets[area.sheet].links.extend(link.map(|it| (to.key(), it)));
+            self.sheets[area.sheet].formulas.extend(formula.map(|formula| (to.key(), formula)));
+            self.sheets[area.sheet].links.extend(link.map(|link| (to.key(), link)));
         }
         let targets: HashMap<i32, i32> = moves.iter().copied().collect();
-        let moved = |place: Place| match targets.get(&place.area().span(axis).0) {
-            Some(to) if area.lines(axis.other()).contains(&place.area().span(axis.other()).0) => {
+        let moved = |place: Place| match targets.get(&place.area().first_line(axis)) {
+            Some(to)
+                if area.lines(axis.other()).contains(&place.area().first_line(axis.other())) =>
+            {
                 place.area().line(axis, *to).first()
             }
             _ => place,

@@ -8,23 +8,25 @@ use serde_json::Value;
 use super::addresses::areas_of;
 use super::area::{Area, Axis, Place};
 use super::input::{self, Input};
-use super::read::MOST_CELLS;
+use super::read::MAX_CELLS;
 use crate::excel::Workbook;
 use crate::excel::formatting::styles::{DATE, DATE_AND_TIME, GENERAL, normalised};
+use crate::excel::values::plain_text;
 use crate::excel::worksheets::sheet::{access_denied, invalid_operation};
 use crate::profile::Profile;
 use crate::protocol::{Error, Result};
 
 /// In UTF-16 units.
-pub const LONGEST_TEXT: usize = 32_767;
+pub const MAX_TEXT_LENGTH: usize = 32_767;
 
 /// A cell and what is written to it.
 type Write<'a> = (Place, &'a Value);
 
 fn check_bounds(area: Area) -> Result<()> {
-    match area.is_unbounded() || area.size() > MOST_CELLS {
-        true => Err(Error::invalid_argument("The cells of so large a range cannot be set.")),
-        false => Ok(()),
+    if area.is_unbounded() || area.size() > MAX_CELLS {
+        Err(Error::invalid_argument("The cells of so large a range cannot be set."))
+    } else {
+        Ok(())
     }
 }
 
@@ -58,7 +60,8 @@ impl Workbook {
         self.sheets[area.sheet].check_allows("formatCells")?;
         let mut known = HashMap::new();
         for (place, code) in self.writes(area, rows)? {
-            let (old, code) = (self.style(place), crate::excel::values::plain_text(code, 255)?);
+            let old = self.style(place);
+            let code = plain_text(code, 255)?;
             let new = || self.recoded(old, Some(&normalised(code)), self.styles.get(old).quoted);
             let style = *known.entry((old, code)).or_insert_with(new);
             self.restyle(place, style);
@@ -72,12 +75,15 @@ impl Workbook {
         // Across a filter, hidden rows are passed over and each visible stretch starts again from
         // the array's first row (OfficeDev/office-js#224). That was seen on Windows, and nothing
         // says that the others are better.
-        let (sheet, filters) = (&self.sheets[area.sheet], self.filtered_areas(area.sheet));
+        let sheet = &self.sheets[area.sheet];
+        let filters = self.filtered_areas(area.sheet);
         let is_filtered_out = |row| {
-            filters.iter().any(|it| it.rows().contains(&row)) && sheet.is_hidden(Axis::Rows, row)
+            filters.iter().any(|filter| filter.rows().contains(&row))
+                && sheet.is_hidden(Axis::Rows, row)
         };
         let is_misplaced = !area.rows().all(is_filtered_out);
-        let (mut writes, mut source) = (Vec::new(), 0);
+        let mut writes = Vec::new();
+        let mut source = 0;
         for row in area.rows() {
             if is_misplaced && is_filtered_out(row) {
                 source = 0;
@@ -95,7 +101,7 @@ impl Workbook {
         let written = if writes.len() == area.size() {
             vec![area]
         } else {
-            areas_of(writes.iter().map(|it| it.0))
+            areas_of(writes.iter().map(|(place, _)| *place))
         };
         self.check_writable(&written)?;
         // What becomes of a value under a merge is not documented. The desktop profiles drop it,
@@ -108,10 +114,11 @@ impl Workbook {
             .collect();
         let keeps_covered = self.profile == Profile::Web;
         let is_kept = |place| {
-            keeps_covered || !merges.iter().any(|it| it.contains(place) && it.first() != place)
+            keeps_covered
+                || !merges.iter().any(|merge| merge.contains(place) && merge.first() != place)
         };
         self.grow_tables(&Vec::from_iter(
-            writes.iter().filter(|(_, value)| *value != "").map(|it| it.0),
+            writes.iter().filter(|(_, value)| *value != "").map(|(place, _)| *place),
         ));
         let entered = writes
             .iter()
@@ -144,7 +151,7 @@ impl Workbook {
 
     pub(crate) fn check_unlocked(&mut self, area: Area) -> Result<()> {
         let is_barred = self.sheets[area.sheet].is_protected()
-            && self.sample(area).places().any(|it| self.format(it).is_locked());
+            && self.sample(area).places().any(|place| self.format(place).is_locked());
         if is_barred { Err(access_denied()) } else { Ok(()) }
     }
 
@@ -156,7 +163,8 @@ impl Workbook {
             Value::Bool(boolean) => Input::Boolean(*boolean),
             Value::Number(number) => Input::Number(number.as_f64().unwrap_or_default(), None),
             Value::String(text)
-                if text.len() <= LONGEST_TEXT || text.encode_utf16().count() <= LONGEST_TEXT =>
+                if text.len() <= MAX_TEXT_LENGTH
+                    || text.encode_utf16().count() <= MAX_TEXT_LENGTH =>
             {
                 input::parse(text, code, self.date_offset)
             }
@@ -176,8 +184,8 @@ impl Workbook {
             Input::Formula(formula) => implied_format(formula),
             _ => None,
         };
-        let s =
-            self.recoded(style, implied.filter(|_| is_general), matches!(input, Input::Quoted(_)));
+        let implied = if is_general { implied } else { None };
+        let s = self.recoded(style, implied, matches!(input, Input::Quoted(_)));
         let cell = match input {
             Input::Empty | Input::Formula(_) => Cell::EmptyCell { s },
             Input::Number(v, _) => Cell::NumberCell { v, s },

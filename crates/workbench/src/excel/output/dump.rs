@@ -14,7 +14,7 @@ use crate::excel::formatting::styles::Style;
 use crate::excel::formula::formulas::without_prefixes;
 use crate::excel::formula::names::FILTER_RANGE;
 use crate::excel::grid::area::{Area, Axis, Place, column_name};
-use crate::excel::grid::read::{Content, MOST_CELLS};
+use crate::excel::grid::read::{Content, MAX_CELLS};
 use crate::excel::values::number;
 use crate::excel::worksheets::page::{ORIENTATIONS, PAPERS};
 
@@ -26,21 +26,19 @@ impl Workbook {
     pub(crate) fn dump_all(&mut self) -> Value {
         json!({
             "names": self.dump_names(None),
-            "sheets": self.order().into_iter().map(|it| self.dump_sheet(it)).collect::<Value>(),
+            "sheets": self.order().into_iter().map(|sheet| self.dump_sheet(sheet)).collect::<Value>(),
         })
     }
 
     fn dump_names(&self, scope: Option<u32>) -> Value {
         let mut names = Vec::from_iter(
-            self.names.iter().filter(|it| it.scope == scope && it.name != FILTER_RANGE),
+            self.names.iter().filter(|name| name.scope == scope && name.name != FILTER_RANGE),
         );
         names.sort_by_key(|name| name.name.to_lowercase());
-        let entry = |it: &crate::excel::Name| {
-            let (formula, comment) = (
-                format!("={}", without_prefixes(&it.formula)),
-                it.element.get("comment").unwrap_or(""),
-            );
-            json!({"formula": formula, "visible": !it.element.has("hidden"), "comment": comment})
+        let entry = |name: &crate::excel::Name| {
+            let formula = format!("={}", without_prefixes(&name.formula));
+            let comment = name.element.get("comment").unwrap_or("");
+            json!({"formula": formula, "visible": !name.element.has("hidden"), "comment": comment})
         };
         names.into_iter().map(|name| (&*name.name, entry(name))).collect()
     }
@@ -51,7 +49,7 @@ impl Workbook {
         };
         let area = Area { top: 1, left: 1, ..used };
         anyhow::ensure!(
-            area.size() <= MOST_CELLS,
+            area.size() <= MAX_CELLS,
             "the sheet's values span more than 5,000,000 cells"
         );
         let values = self.matrix(area, |book, place| book.content(place).into_value());
@@ -90,18 +88,22 @@ impl Workbook {
     fn dump_lines(&self, index: usize, axis: Axis) -> Value {
         let sheet = &self.sheets[index];
         let entries = sheet.lines(axis).iter().filter_map(|(&at, line)| {
-            let (pixels, mut entry) = (sheet.shown_pixels(axis, at), Map::new());
-            entry.extend(
-                (pixels != sheet.standard(axis))
-                    .then(|| ("size".into(), number(f64::from(pixels) * POINTS_A_PIXEL))),
-            );
-            entry.extend(line.hidden.then(|| ("hidden".into(), true.into())));
+            let pixels = sheet.shown_pixels(axis, at);
+            let mut entry = Map::new();
+            if pixels != sheet.standard(axis) {
+                entry.insert("size".into(), number(f64::from(pixels) * POINTS_A_PIXEL));
+            }
+            if line.hidden {
+                entry.insert("hidden".into(), true.into());
+            }
             if let Some(style) = line.style.map(|style| self.styles.get(style)) {
                 let look = self.dump_look(style, None);
-                entry.extend((!look.is_empty()).then(|| ("format".into(), look.into())));
+                if !look.is_empty() {
+                    entry.insert("format".into(), look.into());
+                }
             }
             let key = if axis == Axis::Rows { at.to_string() } else { column_name(at) };
-            (!entry.is_empty()).then_some((key, entry))
+            if !entry.is_empty() { Some((key, entry)) } else { None }
         });
         entries.collect()
     }
@@ -122,7 +124,7 @@ impl Workbook {
             .filter_map(|path| {
                 let look = runs
                     .map_or_else(|| self.look(style, &path), |place| self.property(place, &path));
-                (look != self.look(normal, &path)).then_some((path, look))
+                if look != self.look(normal, &path) { Some((path, look)) } else { None }
             });
         let named = [
             ("numberFormat", &*style.code, &*normal.code),
@@ -132,7 +134,7 @@ impl Workbook {
             .chain(
                 named
                     .into_iter()
-                    .filter(|it| it.1 != it.2)
+                    .filter(|(_, own, usual)| own != usual)
                     .map(|(key, own, _)| (key.into(), own.into())),
             )
             .collect()
@@ -143,45 +145,49 @@ impl Workbook {
     fn is_volatile(&self, place: Place) -> bool {
         let anchor = self.array(place, ArrayKind::Dynamic).map_or(place, Area::first);
         let formula = self.sheets[place.sheet].formulas.get(&anchor.key());
-        formula.is_some_and(|it| {
+        formula.is_some_and(|formula| {
             ["RAND(", "RANDBETWEEN(", "RANDARRAY(", "NOW("]
                 .iter()
-                .any(|name| it.text.contains(name))
+                .any(|name| formula.text.contains(name))
         })
     }
 
     fn dump_cells(&self, sheet: usize) -> Value {
-        let (mut places, mut has_borders) = (BTreeSet::new(), HashMap::new());
+        let mut places = BTreeSet::new();
+        let mut has_borders = HashMap::new();
         self.each_cell(Area::whole(sheet), &mut |place, cell| {
             let style = self.styles.get(cell.get_style());
             places.insert(place);
             if *has_borders
                 .entry(cell.get_style())
-                .or_insert_with(|| SIDES.split(' ').any(|it| own(style, it).is_some()))
+                .or_insert_with(|| SIDES.split(' ').any(|side| own(style, side).is_some()))
             {
-                places.extend(EDGES.iter().filter_map(|edge| place.offset(edge.2, edge.3)));
+                places.extend(
+                    EDGES.iter().filter_map(|&(_, _, down, across)| place.offset(down, across)),
+                );
             }
         });
         let lines = self.sheets[sheet].rows.values().chain(self.sheets[sheet].columns.values());
         let any_borders = has_borders.values().any(|has| *has)
             || lines
-                .filter_map(|it| it.style)
-                .any(|it| self.styles.get(it).border != self.styles.get(0).border);
+                .filter_map(|line| line.style)
+                .any(|index| self.styles.get(index).border != self.styles.get(0).border);
         let mut known = HashMap::new();
         let mut look = |place, style: fn(&Self, Place) -> i32, has_runs: bool| {
             let index = style(self, place);
-            let mut look = match has_runs {
-                true => self.dump_look(self.styles.get(index), Some(place)),
-                false => known
+            let mut look = if has_runs {
+                self.dump_look(self.styles.get(index), Some(place))
+            } else {
+                known
                     .entry(index)
                     .or_insert_with(|| self.dump_look(self.styles.get(index), None))
-                    .clone(),
+                    .clone()
             };
-            for (side, line) in SIDES
-                .split(' ')
-                .filter(|_| any_borders)
-                .filter_map(|it| Some((it, self.seen(place, it, style)?)))
-            {
+            if !any_borders {
+                return look;
+            }
+            for side in SIDES.split(' ') {
+                let Some(line) = self.seen(place, side, style) else { continue };
                 let words = ["style", "weight", "color"]
                     .map(|key| self.border_look(Some(line), key).as_str().unwrap_or("").to_owned());
                 look.insert(format!("borders.{side}"), words.join(" ").into());
@@ -189,7 +195,8 @@ impl Workbook {
             look
         };
         let cells = places.into_iter().filter_map(|place| {
-            let (content, has_runs) = (self.content(place), self.runs(place).is_some());
+            let content = self.content(place);
+            let has_runs = self.runs(place).is_some();
             let mut format = look(place, Self::style, has_runs);
             if content == Content::Empty && format == look(place, Self::line_style, false) {
                 return None;
@@ -204,7 +211,9 @@ impl Workbook {
                 ("numberFormat", self.format(place).code.as_str().into()),
                 ("format", format.into()),
             ]);
-            cell.extend(has_runs.then(|| ("rich", true.into())));
+            if has_runs {
+                cell.push(("rich", true.into()));
+            }
             Some((place.address(), Value::from_iter(cell)))
         });
         cells.collect()

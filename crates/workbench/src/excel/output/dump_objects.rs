@@ -53,15 +53,17 @@ impl Workbook {
             (0..chart_xml::series(self.plot(chart)).len())
                 .map(|index| self.series_name(chart, index)),
         );
-        let (title, plot, [left, top, width, height]) =
-            (self.chart_title(chart), self.plot(chart), self.frame(chart));
+        let title = self.chart_title(chart);
+        let plot = self.plot(chart);
+        let [left, top, width, height] = self.frame(chart);
         let series = chart_xml::series(plot).into_iter().zip(names).map(|(series, name)| {
             let [categories, values] =
                 chart_xml::dimensions(plot).map(|child| chart_xml::reference(series, child));
             json!({"name": name, "categories": categories, "values": values})
         });
-        let [category, value] = [false, true]
-            .map(|it| chart_xml::title(&plot.list("plotArea")[chart_xml::axis(plot, it)?]));
+        let [category, value] = [false, true].map(|is_value| {
+            chart_xml::title(&plot.list("plotArea")[chart_xml::axis(plot, is_value)?])
+        });
         json!({
             "name": self.chart_name(chart),
             "type": chart_xml::kind(plot),
@@ -117,12 +119,12 @@ impl Workbook {
         dump["charts"] = sorted(self.charts(sheet).into_iter().map(|chart| self.dump_chart(chart)));
         dump["pivotTables"] =
             sorted(self.pivots.iter().filter(|pivot| pivot.area.sheet == sheet).map(|pivot| {
-                let data = pivot.data.iter().map(|it| {
+                let data = pivot.data.iter().map(|datum| {
                     json!({
-                        "name": it.name,
-                        "field": it.field,
-                        "summarizeBy": it.function,
-                        "numberFormat": it.code,
+                        "name": datum.name,
+                        "field": datum.field,
+                        "summarizeBy": datum.function,
+                        "numberFormat": datum.code,
                     })
                 });
                 let [rows, columns, filters] = &pivot.axes;

@@ -12,7 +12,7 @@ use crate::protocol::{Error, Result};
 
 const GRID: Rgb = [0xd4; 3];
 const INK: Rgb = [0x40; 3];
-const MOST_PIXELS: usize = 25_000_000;
+const MAX_PIXELS: usize = 25_000_000;
 
 // In pixels, for 11-point Calibri at 96 to the inch.
 const CHARACTER: usize = 7;
@@ -43,7 +43,7 @@ impl Workbook {
             bands(area.rows(), |row| self.sheets[area.sheet].pixels(Axis::Rows, row) as usize);
         let [width, height] =
             [&columns, &rows].map(|bands| bands.last().map_or(1, |(_, pixels)| pixels.end));
-        if width.saturating_mul(height) > MOST_PIXELS {
+        if width.saturating_mul(height) > MAX_PIXELS {
             return Err(too_large());
         }
         let mut canvas = Canvas::new(width, height, GRID);

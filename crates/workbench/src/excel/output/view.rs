@@ -27,7 +27,7 @@ impl Workbook {
             .filter(|row| !self.sheets[sheet].is_hidden(Axis::Rows, *row));
         let rows: Vec<_> = rows.collect();
         let columns = page(selected.left, COLUMNS, LAST_COLUMN)
-            .filter(|it| !self.sheets[sheet].is_hidden(Axis::Columns, *it));
+            .filter(|column| !self.sheets[sheet].is_hidden(Axis::Columns, *column));
         let columns: Vec<_> = columns.collect();
         self.calculate_for(Area {
             top: 1.max(selected.top - ROWS),

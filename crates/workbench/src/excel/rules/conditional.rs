@@ -9,6 +9,7 @@ use crate::excel::file::element::Element;
 use crate::excel::formatting::colors::color_element;
 use crate::excel::formatting::format_paths::FONT;
 use crate::excel::formatting::styles::GENERAL;
+use crate::excel::formula::formulas::without_prefixes;
 use crate::excel::grid::area::{Area, Place};
 use crate::excel::grid::input::{self, Input};
 use crate::excel::values::{Choices, fields, parsed, plain_text};
@@ -48,14 +49,16 @@ impl Rule {
     }
 
     pub fn stops(&self) -> Option<bool> {
-        (!matches!(self.kind(), "ColorScale" | "DataBar" | "IconSet"))
-            .then(|| self.element.has("stopIfTrue"))
+        if !matches!(self.kind(), "ColorScale" | "DataBar" | "IconSet") {
+            Some(self.element.has("stopIfTrue"))
+        } else {
+            None
+        }
     }
 
     pub fn formulas(&self) -> Vec<String> {
-        let all = self.element.children.iter().filter(|it| it.is("formula") || it.is("f"));
-        all.map(|it| format!("={}", crate::excel::formula::formulas::without_prefixes(&it.text)))
-            .collect()
+        let all = self.element.children.iter().filter(|child| child.is("formula") || child.is("f"));
+        all.map(|formula| format!("={}", without_prefixes(&formula.text))).collect()
     }
 
     pub fn cell_value(&self) -> Value {
@@ -81,22 +84,21 @@ impl Workbook {
     /// Gives each of the file's rules an id. Those without a priority only add to another.
     pub(crate) fn number_rules(&mut self) {
         let rules = self.sheets.iter_mut().flat_map(|sheet| sheet.part.tree.find_mut("cfRule"));
-        rules
-            .filter(|rule| rule.get("priority").is_some())
-            .zip(1..)
-            .for_each(|(rule, id)| rule.set("_id", id));
+        for (rule, id) in rules.filter(|rule| rule.get("priority").is_some()).zip(1..) {
+            rule.set("_id", id);
+        }
     }
 
     /// A sheet's rules, the first in priority first.
     pub(crate) fn rules(&self, sheet: usize) -> Vec<Rule> {
         let mut rules = Vec::new();
         for group in self.sheets[sheet].part.tree.find(FORMATS) {
-            let rule = |it: &Element| {
+            let rule = |element: &Element| {
                 Some(Rule {
                     sheet,
-                    id: it.number("_id")?,
+                    id: element.number("_id")?,
                     areas: regions::areas(group, sheet),
-                    element: it.clone(),
+                    element: element.clone(),
                 })
             };
             rules.extend(group.all("cfRule").filter_map(rule));
@@ -115,7 +117,9 @@ impl Workbook {
             return Err(Error::lacks("changing a conditional format that needs Excel 2010"));
         }
         let mut all = self.sheets[rule.sheet].part.tree.find_mut("cfRule").into_iter();
-        all.find(|it| it.number("_id") == Some(rule.id)).map(edit).ok_or_else(Error::not_found)
+        all.find(|element| element.number("_id") == Some(rule.id))
+            .map(edit)
+            .ok_or_else(Error::not_found)
     }
 
     /// A negative priority counts from the back.
@@ -131,19 +135,22 @@ impl Workbook {
         );
         for rule in self.sheets[sheet].part.tree.find_mut("cfRule") {
             let index = ids.iter().position(|id| rule.number("_id") == Some(*id));
-            index.into_iter().for_each(|index| rule.set("priority", index + 1));
+            if let Some(index) = index {
+                rule.set("priority", index + 1);
+            }
         }
         Ok(())
     }
 
     /// The new rule comes first.
     pub(crate) fn add_rule(&mut self, areas: &[Area], kind: &str) -> Result<(usize, u32)> {
-        let (sheet, id) = (areas[0].sheet, self.next_serial());
+        let sheet = areas[0].sheet;
+        let id = self.next_serial();
         self.sheets[sheet].check_allows("formatCells")?;
-        let (point, formula) =
-            (|kind| Element::new("cfvo").with("type", kind), Element::new("formula").saying("0"));
-        let (rule, color) =
-            (Element::new("cfRule").with("_id", id), |color| color_element("color", color));
+        let point = |kind| Element::new("cfvo").with("type", kind);
+        let formula = Element::new("formula").saying("0");
+        let rule = Element::new("cfRule").with("_id", id);
+        let color = |color| color_element("color", color);
         let rule = match kind {
             "Custom" => rule.with("type", "expression").holding([formula]),
             "CellValue" => rule.with("type", "cellIs").with("operator", "equal").holding([formula]),
@@ -176,11 +183,14 @@ impl Workbook {
     pub(crate) fn delete_rule(&mut self, rule: &Rule) -> Result<()> {
         self.sheets[rule.sheet].check_allows("formatCells")?;
         let addition = rule.element.at("extLst/ext/id").map(|id| &*id.text);
-        let is_it = |it: &Element| {
-            it.number("_id") == Some(rule.id) || addition.is_some() && it.get("id") == addition
+        let is_it = |element: &Element| {
+            element.number("_id") == Some(rule.id)
+                || addition.is_some() && element.get("id") == addition
         };
         let tree = &mut self.sheets[rule.sheet].part.tree;
-        tree.find_mut(FORMATS).into_iter().for_each(|group| group.children.retain(|it| !is_it(it)));
+        for group in tree.find_mut(FORMATS) {
+            group.children.retain(|child| !is_it(child));
+        }
         regions::prune(tree);
         Ok(())
     }
@@ -219,7 +229,9 @@ impl Workbook {
                 .into_iter()
                 .map(|formula| Element::new("formula").saying(formula))
                 .collect();
-            operator.into_iter().for_each(|operator| element.set("operator", operator));
+            if let Some(operator) = operator {
+                element.set("operator", operator);
+            }
         })
     }
 
@@ -237,17 +249,19 @@ impl Workbook {
         let Some(scale) = rule.element.at("colorScale") else { return Value::Null };
         let points =
             Vec::from_iter(scale.all("cfvo").zip(scale.all("color")).map(|(point, color)| {
-                let formula =
-                    point.get("val").filter(|_| !matches!(point.get("type"), Some("min" | "max")));
+                let formula = match point.get("type") {
+                    Some("min" | "max") => None,
+                    _ => point.get("val"),
+                };
                 json!({
                     "type": POINTS.name(point.get("type")),
-                    "formula": formula.map(|it| format!("={it}")),
+                    "formula": formula.map(|formula| format!("={formula}")),
                     "color": self.color(Some(color)),
                 })
             }));
         json!({
             "minimum": points.first(),
-            "midpoint": points.get(1).filter(|_| points.len() > 2),
+            "midpoint": if points.len() > 2 { points.get(1) } else { None },
             "maximum": points.last(),
         })
     }
@@ -285,8 +299,8 @@ impl Workbook {
     pub(crate) fn rule_look(&self, rule: &Rule, path: &str) -> Value {
         let at = |path| self.differences(rule)?.at(path);
         match path {
-            "font.bold" => at("font/b").map(|it| it.flag("val") != Some(false)).into(),
-            "font.italic" => at("font/i").map(|it| it.flag("val") != Some(false)).into(),
+            "font.bold" => at("font/b").map(|bold| bold.flag("val") != Some(false)).into(),
+            "font.italic" => at("font/i").map(|italic| italic.flag("val") != Some(false)).into(),
             "font.color" => self.color(at("font/color")).into(),
             _ => self.color(at("fill/patternFill/bgColor")).into(),
         }

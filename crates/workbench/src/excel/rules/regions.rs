@@ -17,7 +17,8 @@ const LISTS: &str = "conditionalFormattings dataValidations protectedRanges igno
 
 /// Newer kinds have their list in a child, and older ones in an attribute.
 pub fn areas(element: &Element, sheet: usize) -> Vec<Area> {
-    let list = element.get("sqref").or(element.at("sqref").map(|it| &*it.text)).unwrap_or_default();
+    let list =
+        element.get("sqref").or(element.at("sqref").map(|child| &*child.text)).unwrap_or_default();
     list.split(' ').filter_map(|address| Area::parse(sheet, address)).collect()
 }
 
@@ -36,11 +37,11 @@ pub fn anchor(areas: &[Area]) -> Option<Place> {
 
 /// Removes what no longer applies to any cell, and the lists that are left empty.
 pub fn prune(tree: &mut Element) {
-    let is_void = |it: &Element| match it.local() {
-        FORMATS if it.at("cfRule").is_none() => true,
-        "sparklineGroup" => it.at("sparklines").is_none(),
-        name if ALL.contains(&name) => areas(it, 0).is_empty(),
-        name => it.children.is_empty() && LISTS.split(' ').any(|list| list == name),
+    let is_void = |element: &Element| match element.local() {
+        FORMATS if element.at("cfRule").is_none() => true,
+        "sparklineGroup" => element.at("sparklines").is_none(),
+        name if ALL.contains(&name) => areas(element, 0).is_empty(),
+        name => element.children.is_empty() && LISTS.split(' ').any(|list| list == name),
     };
     tree.visit(&mut |parent| {
         parent.children.retain(|child| !is_void(child));

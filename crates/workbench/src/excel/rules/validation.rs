@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::regions::{self, VALIDATION};
 use crate::excel::Workbook;
+use crate::excel::data::criteria;
 use crate::excel::file::element::Element;
 use crate::excel::formula::formulas::{rewrite_tree, without_prefixes};
 use crate::excel::formula::syntax::copied;
@@ -51,7 +52,10 @@ fn seen_from(source: &Element, place: Place) -> Element {
     rule.attributes.extend(kept.cloned());
     rule.attributes.sort();
     let formula = |name| {
-        Some(Element::new(name).saying(&source.at(name).map(|it| it.at("f").unwrap_or(it))?.text))
+        Some(
+            Element::new(name)
+                .saying(&source.at(name).map(|formula| formula.at("f").unwrap_or(formula))?.text),
+        )
     };
     rule.children.extend(FORMULAS.into_iter().filter_map(formula));
     let anchor = regions::anchor(&regions::areas(source, place.sheet)).unwrap_or(place);
@@ -63,22 +67,19 @@ fn seen_from(source: &Element, place: Place) -> Element {
 
 pub fn message(rule: &Element, is_alert: bool) -> Value {
     let text = |name| rule.get(name).unwrap_or_default();
-    match is_alert {
-        true => {
-            json!({
-                "message": text("error"),
-                "showAlert": rule.has("showErrorMessage"),
-                "style": ALERTS.name(rule.get("errorStyle")),
-                "title": text("errorTitle"),
-            })
-        }
-        false => {
-            json!({
-                "message": text("prompt"),
-                "showPrompt": rule.has("showInputMessage"),
-                "title": text("promptTitle"),
-            })
-        }
+    if is_alert {
+        json!({
+            "message": text("error"),
+            "showAlert": rule.has("showErrorMessage"),
+            "style": ALERTS.name(rule.get("errorStyle")),
+            "title": text("errorTitle"),
+        })
+    } else {
+        json!({
+            "message": text("prompt"),
+            "showPrompt": rule.has("showInputMessage"),
+            "title": text("promptTitle"),
+        })
     }
 }
 
@@ -111,19 +112,21 @@ impl Workbook {
             .tree
             .find(VALIDATION)
             .into_iter()
-            .map(|it| (regions::areas(it, sheet), it));
-        all.filter_map(|(areas, it)| Some((seen_from(it, regions::anchor(&areas)?), areas)))
-            .map(|(it, areas)| (areas, it))
+            .map(|rule| (regions::areas(rule, sheet), rule));
+        all.filter_map(|(areas, rule)| Some((seen_from(rule, regions::anchor(&areas)?), areas)))
+            .map(|(rule, areas)| (areas, rule))
             .collect()
     }
 
     pub(crate) fn validation(&self, area: Area) -> Found {
-        let (mut rules, mut bare) = (Vec::new(), vec![area]);
+        let mut rules = Vec::new();
+        let mut bare = vec![area];
         for source in self.sheets[area.sheet].part.tree.find(VALIDATION) {
-            for covered in
-                regions::areas(source, area.sheet).into_iter().filter(|it| it.overlaps(area))
+            for covered in regions::areas(source, area.sheet)
+                .into_iter()
+                .filter(|covered| covered.overlaps(area))
             {
-                bare = bare.into_iter().flat_map(|it| it.without(covered)).collect();
+                bare = bare.into_iter().flat_map(|rest| rest.without(covered)).collect();
                 rules.push(seen_from(source, area.first()));
             }
         }
@@ -154,7 +157,9 @@ impl Workbook {
         let mut areas = vec![area];
         for (others, twin) in self.validations(area.sheet) {
             if regions::anchor(&others).is_some_and(|anchor| seen_from(&rule, anchor) == twin) {
-                others.iter().for_each(|other| self.cut_regions(VALIDATION, *other));
+                for other in others.iter() {
+                    self.cut_regions(VALIDATION, *other);
+                }
                 areas.extend(others);
             }
         }
@@ -177,7 +182,7 @@ impl Workbook {
             Some(
                 match (
                     text.parse::<f64>(),
-                    text.strip_prefix('"').and_then(|it| it.strip_suffix('"')),
+                    text.strip_prefix('"').and_then(|quoted| quoted.strip_suffix('"')),
                     kind,
                 ) {
                     (Ok(day), _, "Date") if day.fract() == 0.0 => {
@@ -217,7 +222,9 @@ impl Workbook {
             return Err(Error::invalid_argument("A rule must be of exactly one type."));
         };
         TYPES.set(rule, "type", &(key[..1].to_uppercase() + &key[1..]))?;
-        ["operator", "showDropDown"].into_iter().for_each(|name| rule.unset(name));
+        for name in ["operator", "showDropDown"] {
+            rule.unset(name);
+        }
         let formulas = match key {
             "list" => {
                 fields(details, "inCellDropDown source")?;
@@ -231,7 +238,7 @@ impl Workbook {
             }
             "custom" => fields(details, "formula")
                 .and_then(|_| self.operand(place, &details["formula"]))
-                .map(|it| vec![it])?,
+                .map(|operand| vec![operand])?,
             _ => {
                 fields(details, "formula1 formula2 operator")?;
                 let operator: String = parsed(&details["operator"])?;
@@ -240,10 +247,10 @@ impl Workbook {
                     // A `Date` comes as an ISO string.
                     let moment = details[name]
                         .as_str()
-                        .filter(|it| it.get(10..11) == Some("T") && !it.starts_with('='));
-                    let moment = moment.map(|it| {
+                        .filter(|text| text.get(10..11) == Some("T") && !text.starts_with('='));
+                    let moment = moment.map(|text| {
                         Value::from(
-                            it.chars()
+                            text.chars()
                                 .take(19)
                                 .collect::<String>()
                                 .replace('T', " ")
@@ -273,20 +280,22 @@ impl Workbook {
 
     /// A formula that is true if the cell at `place` keeps to `rule`, which is written for it.
     fn test(&self, place: Place, rule: &Element) -> String {
-        let [first, second] =
-            FORMULAS.map(|name| rule.at(name).map_or("0".into(), |it| without_prefixes(&it.text)));
-        let (cell, kind) = (place.address(), rule.get("type").unwrap_or("none"));
+        let [first, second] = FORMULAS.map(|name| {
+            rule.at(name).map_or("0".into(), |formula| without_prefixes(&formula.text))
+        });
+        let cell = place.address();
+        let kind = rule.get("type").unwrap_or("none");
         let measure = if kind == "textLength" { format!("LEN({cell})") } else { cell.clone() };
         let comparison = match rule.get("operator").unwrap_or("between") {
             "between" => format!("AND({measure}>=({first}),{measure}<=({second}))"),
             "notBetween" => format!("OR({measure}<({first}),{measure}>({second}))"),
-            name => format!("{measure}{}({first})", crate::excel::data::criteria::sign(Some(name))),
+            name => format!("{measure}{}({first})", criteria::sign(Some(name))),
         };
         match (kind, first.strip_prefix('"').and_then(|list| list.strip_suffix('"'))) {
             ("none", _) => "TRUE".into(),
             ("list", Some(list)) => {
-                let (text, value) =
-                    (self.text(place), self.content(place).into_value().to_string());
+                let text = self.text(place);
+                let value = self.content(place).into_value().to_string();
                 list.replace("\"\"", "\"")
                     .split(',')
                     .any(|item| item.trim() == text || item.trim() == value)
@@ -312,29 +321,29 @@ impl Workbook {
         if !self.cells_in(desk).is_empty() {
             return Err(Error::lacks("checking validation on a sheet whose last column is in use"));
         }
-        let (mut invalid, may_spill) = (Vec::new(), self.engine.may_spill);
+        let mut invalid = Vec::new();
+        let may_spill = self.engine.may_spill;
         for (areas, mut rule) in self.validations(area.sheet) {
             regions::set_areas(&mut rule, &areas);
-            let parts = areas.iter().filter_map(|it| it.intersection(area));
+            let parts = areas.iter().filter_map(|part| part.intersection(area));
             for column in parts
                 .flat_map(|part| part.columns().map(move |column| part.line(Axis::Columns, column)))
             {
                 self.calculate_for(column);
-                let places =
-                    Vec::from_iter(column.places().filter(|it| {
-                        !rule.has("allowBlank") || self.content(*it) != Content::Empty
-                    }));
+                let places = Vec::from_iter(column.places().filter(|place| {
+                    !rule.has("allowBlank") || self.content(*place) != Content::Empty
+                }));
                 for &place in &places {
-                    let (test, at) = (
-                        self.test(place, &seen_from(&rule, place)),
-                        desk.at(place.row, LAST_COLUMN),
-                    );
+                    let test = self.test(place, &seen_from(&rule, place));
+                    let at = desk.at(place.row, LAST_COLUMN);
                     self.put_formula(at, test, self.line_style(at))?;
                 }
                 self.calculate_for(column.line(Axis::Columns, LAST_COLUMN));
                 for place in places {
                     let at = desk.at(place.row, LAST_COLUMN);
-                    invalid.extend((self.content(at) != Content::Boolean(true)).then_some(place));
+                    if self.content(at) != Content::Boolean(true) {
+                        invalid.push(place);
+                    }
                     self.set_content(at, Cell::EmptyCell { s: self.line_style(at) });
                 }
             }

@@ -23,16 +23,18 @@ impl Workbook {
             .part
             .all("threadedComment")
             .flat_map(|part| part.tree.all("threadedComment"));
-        all.filter(|it| it.get("parentId").is_none())
-            .filter_map(|it| Some((it.get("id")?.into(), place_of(it, sheet)?)))
+        all.filter(|comment| comment.get("parentId").is_none())
+            .filter_map(|comment| Some((comment.get("id")?.into(), place_of(comment, sheet)?)))
             .collect()
     }
 
     pub(crate) fn notes(&self, sheet: usize) -> Vec<Place> {
-        let (all, threads) = (self.sheets[sheet].part.all("comments"), self.comments(sheet));
-        let places =
-            all.flat_map(|part| part.tree.list("commentList")).filter_map(|it| place_of(it, sheet));
-        places.filter(|place| threads.iter().all(|thread| thread.1 != *place)).collect()
+        let all = self.sheets[sheet].part.all("comments");
+        let threads = self.comments(sheet);
+        let places = all
+            .flat_map(|part| part.tree.list("commentList"))
+            .filter_map(|note| place_of(note, sheet));
+        places.filter(|place| threads.iter().all(|(_, at)| at != place)).collect()
     }
 
     pub(crate) fn is_note_visible(&self, place: Place) -> bool {
@@ -53,28 +55,35 @@ impl Workbook {
         let move_shape = |shape: &mut Element| {
             let Some(old) = shape_place(shape, sheet) else { return true };
             let Some(new) = to(old).filter(|new| *new != old) else { return to(old).is_some() };
-            let (down, across) = (new.row - old.row, new.column - old.column);
-            shape.visit(&mut |it| {
-                let steps: &[i32] = match it.local() {
+            let down = new.row - old.row;
+            let across = new.column - old.column;
+            shape.visit(&mut |child| {
+                let steps: &[i32] = match child.local() {
                     "Row" => &[down],
                     "Column" => &[across],
                     "Anchor" => &[across, 0, down, 0, across, 0, down, 0],
                     _ => return,
                 };
-                let numbers = it
+                let numbers = child
                     .text
                     .split(',')
                     .zip(steps)
                     .map(|(old, by)| (old.trim().parse().unwrap_or(0) + by).max(0));
-                it.text = Vec::from_iter(numbers.map(|number| number.to_string())).join(", ");
+                child.text = Vec::from_iter(numbers.map(|number| number.to_string())).join(", ");
             });
             true
         };
         let part = &mut self.sheets[sheet].part;
-        part.all_mut("threadedComment").for_each(|it| it.tree.children.retain_mut(move_entry));
-        part.all_mut("comments")
-            .filter_map(|it| it.tree.at_mut("commentList"))
-            .for_each(|it| it.children.retain_mut(move_entry));
-        part.all_mut("vmlDrawing").for_each(|it| it.tree.children.retain_mut(move_shape));
+        for comments in part.all_mut("threadedComment") {
+            comments.tree.children.retain_mut(move_entry);
+        }
+        for list in
+            part.all_mut("comments").filter_map(|comments| comments.tree.at_mut("commentList"))
+        {
+            list.children.retain_mut(move_entry);
+        }
+        for drawing in part.all_mut("vmlDrawing") {
+            drawing.tree.children.retain_mut(move_shape);
+        }
     }
 }

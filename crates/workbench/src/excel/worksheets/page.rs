@@ -41,8 +41,9 @@ impl Sheet {
         let pane = self.part.tree.at("sheetViews/sheetView/pane");
         let pane =
             pane.filter(|pane| pane.get("state").is_some_and(|state| state.starts_with("frozen")))?;
-        let [rows, columns] = ["ySplit", "xSplit"]
-            .map(|name| pane.number::<f64>(name).map(|it| it as i32).filter(|it| *it > 0));
+        let [rows, columns] = ["ySplit", "xSplit"].map(|name| {
+            pane.number::<f64>(name).map(|split| split as i32).filter(|split| *split > 0)
+        });
         let whole = rows.or(columns).map(|_| Area::whole(sheet))?;
         Some(Area {
             bottom: rows.unwrap_or(whole.bottom),
@@ -56,7 +57,8 @@ impl Sheet {
         let view = self.view_mut();
         view.children.retain(|child| !child.is("pane") && !child.is("selection"));
         let Some(area) = area else { return };
-        let (rows, columns) = (area.bottom % Axis::Rows.last(), area.right % Axis::Columns.last());
+        let rows = area.bottom % Axis::Rows.last();
+        let columns = area.right % Axis::Columns.last();
         let active = match (rows, columns) {
             (0, 0) => return,
             (_, 0) => "bottomLeft",
@@ -77,13 +79,14 @@ impl Sheet {
     /// An `Excel.PageLayoutZoomOptions`. What does not apply is null, and 0 pages means as many as
     /// it takes.
     pub fn zoom(&self) -> Value {
-        let fits = self.part.tree.at("sheetPr/pageSetUpPr").is_some_and(|it| it.has("fitToPage"));
+        let fits =
+            self.part.tree.at("sheetPr/pageSetUpPr").is_some_and(|setup| setup.has("fitToPage"));
         let number =
-            |name, usual: u32| self.page(name).and_then(|it| it.parse().ok()).unwrap_or(usual);
+            |name, usual: u32| self.page(name).and_then(|text| text.parse().ok()).unwrap_or(usual);
         json!({
-            "scale": (!fits).then(|| number("scale", 100)),
-            "horizontalFitToPages": fits.then(|| number("fitToWidth", 1)),
-            "verticalFitToPages": fits.then(|| number("fitToHeight", 1)),
+            "scale": if fits { None } else { Some(number("scale", 100)) },
+            "horizontalFitToPages": if fits { Some(number("fitToWidth", 1)) } else { None },
+            "verticalFitToPages": if fits { Some(number("fitToHeight", 1)) } else { None },
         })
     }
 
@@ -118,11 +121,15 @@ impl Sheet {
         if let Some(breaks) =
             self.part.tree.at_mut(if shift.axis == Axis::Rows { "rowBreaks" } else { "colBreaks" })
         {
-            let moved = |it: &Element| shift.line(it.number::<i32>("id")? + 1);
-            breaks.children.retain_mut(|it| moved(it).map(|line| it.set("id", line - 1)).is_some());
+            let moved = |page_break: &Element| shift.line(page_break.number::<i32>("id")? + 1);
+            breaks.children.retain_mut(|page_break| {
+                moved(page_break).map(|line| page_break.set("id", line - 1)).is_some()
+            });
             breaks.recount();
-            breaks
-                .set("manualBreakCount", breaks.children.iter().filter(|it| it.has("man")).count());
+            breaks.set(
+                "manualBreakCount",
+                breaks.children.iter().filter(|page_break| page_break.has("man")).count(),
+            );
         }
     }
 }

@@ -25,7 +25,7 @@ pub const ORDER: &str = "sheetPr dimension sheetViews sheetFormatPr cols sheetDa
                          picture oleObjects controls AlternateContent webPublishItems tableParts \
                          extLst";
 /// A link on more cells than this is kept on the first so many.
-const MOST_LINKED_CELLS: usize = 20_000;
+const MAX_LINKED_CELLS: usize = 20_000;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Sheet {
@@ -73,15 +73,19 @@ pub fn cell_before(cells: &str, at: usize) -> Option<(i32, i32)> {
 /// The text of each formula, with shared ones written out.
 pub fn formulas(cells: &str) -> HashMap<(i32, i32), String> {
     static FORMULA: LazyLock<Regex> = LazyLock::new(|| pattern(r"<(?:[a-z]+:)?f(?: [^>]*)?>[^<]*"));
-    let (mut all, mut sources) = (HashMap::new(), HashMap::new());
+    let mut all = HashMap::new();
+    let mut sources = HashMap::new();
     for found in FORMULA.find_iter(cells) {
         let Some(((row, column), (tag, text))) =
             cell_before(cells, found.start()).zip(found.as_str().split_once('>'))
         else {
             continue;
         };
-        let unescaped =
-            || Element::parse(&format!("<f>{text}</f>")).map(|it| it.text).unwrap_or_default();
+        let unescaped = || {
+            Element::parse(&format!("<f>{text}</f>"))
+                .map(|element| element.text)
+                .unwrap_or_default()
+        };
         let text = if text.contains('&') { unescaped() } else { text.trim().to_owned() };
         match attributes(tag).number::<u32>("si") {
             Some(group) if text.is_empty() => {
@@ -142,22 +146,20 @@ impl Sheet {
                     .filter(|(name, _)| name == "location" || name == "tooltip")
                     .cloned(),
             );
-            source
-                .relationship()
-                .and_then(|id| targets.get(id))
-                .into_iter()
-                .for_each(|it| link.set("_address", it));
+            if let Some(address) = source.relationship().and_then(|id| targets.get(id)) {
+                link.set("_address", address);
+            }
             area(source)
                 .into_iter()
                 .flat_map(Area::places)
-                .take(MOST_LINKED_CELLS)
-                .map(move |it| (it.key(), link.clone()))
+                .take(MAX_LINKED_CELLS)
+                .map(move |place| (place.key(), link.clone()))
         });
         let selected = tree
             .at("sheetViews/sheetView")
             .and_then(|view| view.all("selection").last()?.get("sqref"));
-        let selection =
-            selected.and_then(|list| list.split(' ').map(|it| Area::parse(index, it)).collect());
+        let selection = selected
+            .and_then(|list| list.split(' ').map(|address| Area::parse(index, address)).collect());
         let sheet = Self {
             name: entry.get("name").unwrap_or_default().to_owned(),
             id: entry.number("sheetId").unwrap_or_default(),

@@ -12,11 +12,12 @@ use crate::excel::formula::formulas::rewrite_tree;
 use crate::excel::formula::names::Name;
 use crate::excel::formula::syntax::{Kind, LOST, Token, rewrite, rewritten, same};
 use crate::excel::grid::area::{Area, Place};
+use crate::excel::rules::regions;
 use crate::ooxml::is_xml_character;
 use crate::protocol::{Error, Result};
 
 /// In UTF-16 units.
-const LONGEST_NAME: usize = 31;
+const MAX_NAME_LENGTH: usize = 31;
 
 #[derive(Clone, PartialEq)]
 pub enum Tab {
@@ -55,7 +56,10 @@ impl Workbook {
     }
 
     pub(crate) fn is_structure_locked(&self) -> bool {
-        self.part.tree.at("workbookProtection").is_some_and(|it| it.has("lockStructure"))
+        self.part
+            .tree
+            .at("workbookProtection")
+            .is_some_and(|protection| protection.has("lockStructure"))
     }
 
     fn check_structure(&self) -> Result<()> {
@@ -63,13 +67,18 @@ impl Workbook {
     }
 
     fn is_taken(&self, name: &str) -> bool {
-        let is_other = |tab: &Tab| matches!(tab, Tab::Other(it) if it.get("name").is_some_and(|it| same(it, name)));
+        let is_other = |tab: &Tab| match tab {
+            Tab::Other(entry) => entry.get("name").is_some_and(|other| same(other, name)),
+            _ => false,
+        };
         self.sheet_named(name).is_some() || self.tabs.iter().any(is_other)
     }
 
     fn check_sheet_name(&self, name: &str) -> Result<()> {
-        let is_valid = (1..=LONGEST_NAME).contains(&name.encode_utf16().count())
-            && name.chars().all(|it| is_xml_character(it) && !r"\/*?:[]".contains(it))
+        let is_valid = (1..=MAX_NAME_LENGTH).contains(&name.encode_utf16().count())
+            && name
+                .chars()
+                .all(|character| is_xml_character(character) && !r"\/*?:[]".contains(character))
             && name.trim_matches('\'') == name
             && !name.eq_ignore_ascii_case("History");
         match (is_valid, self.is_taken(name)) {
@@ -88,9 +97,10 @@ impl Workbook {
             || (1..).map(|number| format!("Sheet{number}")).find(|name| !self.is_taken(name));
         let name = name.or_else(unused).unwrap_or_default();
         self.check_sheet_name(&name)?;
-        let ids = self.part.tree.list("sheets").iter().filter_map(|it| it.number("sheetId"));
+        let ids = self.part.tree.list("sheets").iter().filter_map(|entry| entry.number("sheetId"));
         let id = ids.chain(self.sheets.iter().map(|sheet| sheet.id)).max().unwrap_or(0) + 1;
-        let (serial, sheet) = (self.next_serial(), self.sheets.len());
+        let serial = self.next_serial();
+        let sheet = self.sheets.len();
         let tree =
             Element::new("worksheet").with("xmlns", MAIN).holding([Element::new("sheetData")]);
         let part = Part::new(
@@ -118,19 +128,19 @@ impl Workbook {
         if self.sheet_named(&name) != Some(sheet) {
             self.check_sheet_name(&name)?;
         }
-        let (new, old) =
-            (quote_name(&name), std::mem::replace(&mut self.sheets[sheet].name, name.clone()));
+        let new = quote_name(&name);
+        let old = std::mem::replace(&mut self.sheets[sheet].name, name.clone());
         for cache in self
             .part
             .all_mut("pivotCacheDefinition")
-            .filter_map(|it| it.tree.at_mut("cacheSource/worksheetSource"))
+            .filter_map(|part| part.tree.at_mut("cacheSource/worksheetSource"))
         {
-            if cache.get("sheet").is_some_and(|it| same(it, &old)) {
+            if cache.get("sheet").is_some_and(|name| same(name, &old)) {
                 cache.set("sheet", &name);
             }
         }
         self.rewrite_everywhere(&mut |_, token| {
-            token.names_sheet(&old).then(|| format!("{new}!{}", token.text))
+            if token.names_sheet(&old) { Some(format!("{new}!{}", token.text)) } else { None }
         });
         Ok(())
     }
@@ -142,7 +152,8 @@ impl Workbook {
             .order()
             .get(position)
             .ok_or_else(|| Error::invalid_argument("There is no such position."))?;
-        let (from, to) = (self.tab_of(sheet), self.tab_of(there));
+        let from = self.tab_of(sheet);
+        let to = self.tab_of(there);
         let tab = self.tabs.remove(from);
         self.tabs.insert(to, tab);
         Ok(())
@@ -151,10 +162,12 @@ impl Workbook {
     /// Call before a sheet is hidden or deleted. If it is the active one, a neighbour takes over.
     fn leave(&mut self, sheet: usize) -> Result<()> {
         let others = Vec::from_iter(
-            self.order().into_iter().filter(|it| *it != sheet && self.sheets[*it].is_visible()),
+            self.order()
+                .into_iter()
+                .filter(|other| *other != sheet && self.sheets[*other].is_visible()),
         );
         let next =
-            others.iter().find(|it| self.tab_of(**it) > self.tab_of(sheet)).or(others.last());
+            others.iter().find(|other| self.tab_of(**other) > self.tab_of(sheet)).or(others.last());
         let next = *next.ok_or_else(|| {
             invalid_operation("A workbook must contain at least one visible worksheet.")
         })?;
@@ -190,7 +203,7 @@ impl Workbook {
         self.pivots.retain(|pivot| pivot.area.sheet != sheet);
         self.rewrite_everywhere(&mut |_, token| {
             let rest = if matches!(token.kind, Kind::Lost) { "" } else { token.text };
-            token.names_sheet(&name).then(|| format!("{LOST}{rest}"))
+            if token.names_sheet(&name) { Some(format!("{LOST}{rest}")) } else { None }
         });
         Ok(())
     }
@@ -201,19 +214,22 @@ impl Workbook {
         let numbered = |number| {
             let suffix = format!(" ({number})");
             let stem = super::sheet::pattern(r" \([0-9]+\)$").replace(&copy.name, "").into_owned();
-            stem.chars().take(LONGEST_NAME - suffix.len()).collect::<String>() + &suffix
+            stem.chars().take(MAX_NAME_LENGTH - suffix.len()).collect::<String>() + &suffix
         };
         let sheet = self.add_sheet((2..).map(numbered).find(|name| !self.is_taken(name)))?;
         let Sheet { name, id, part: Part { id: relationship, .. }, .. } =
             self.sheets[sheet].clone();
-        let (old_name, old_id) =
-            (std::mem::replace(&mut copy.name, name), std::mem::replace(&mut copy.id, id));
-        copy.merges.iter_mut().chain(&mut copy.selection).for_each(|area| area.sheet = sheet);
+        let old_name = std::mem::replace(&mut copy.name, name);
+        let old_id = std::mem::replace(&mut copy.id, id);
+        for area in copy.merges.iter_mut().chain(&mut copy.selection) {
+            area.sheet = sheet;
+        }
         copy.part.id = relationship;
         for pivot in
             Vec::from_iter(self.pivots.iter().filter(|pivot| pivot.area.sheet == source).cloned())
         {
-            let (id, pivot) = (self.next_serial(), self.loaded(&pivot).unwrap_or(pivot));
+            let id = self.next_serial();
+            let pivot = self.loaded(&pivot).unwrap_or(pivot);
             self.pivots.push(Pivot {
                 id,
                 area: Area { sheet, ..pivot.area },
@@ -225,19 +241,19 @@ impl Workbook {
         if copy.part.all("slicer").next().is_some() {
             self.unsaved.insert("the slicers of a copied sheet");
             copy.part.links.retain(|part| !part.is("slicer"));
-            copy.part.tree.visit(&mut |it| it.remove("slicerList"));
-            crate::excel::rules::regions::prune(&mut copy.part.tree);
+            copy.part.tree.visit(&mut |element| element.remove("slicerList"));
+            regions::prune(&mut copy.part.tree);
         }
         let mut tables = Vec::new();
         copy.part.visit(&mut |part| {
-            let (serial, (stem, extension)) =
-                (self.next_serial(), part.target.rsplit_once('.').unwrap_or_default());
+            let serial = self.next_serial();
+            let (stem, extension) = part.target.rsplit_once('.').unwrap_or_default();
             part.target = format!(
                 "{}{serial}.{extension}",
-                stem.trim_end_matches(|it: char| it.is_ascii_digit())
+                stem.trim_end_matches(|character: char| character.is_ascii_digit())
             );
-            if let Some(old) =
-                part.tree.get("displayName").filter(|_| part.is("table")).map(str::to_owned)
+            if part.is("table")
+                && let Some(old) = part.tree.get("displayName").map(str::to_owned)
             {
                 let new = self.unused_table_name(&format!("{old}_"), 2);
                 part.tree = std::mem::take(&mut part.tree)
@@ -250,14 +266,21 @@ impl Workbook {
 
         let prefix = quote_name(&copy.name);
         let mut retarget = |token: &Token| match token.kind {
-            Kind::Structured(table, inside) => {
-                tables.iter().find(|it| same(&it.0, table)).map(|it| format!("{}[{inside}]", it.1))
+            Kind::Structured(table, inside) => tables
+                .iter()
+                .find(|(old, _)| same(old, table))
+                .map(|(_, new)| format!("{new}[{inside}]")),
+            _ => {
+                if token.names_sheet(&old_name) {
+                    Some(format!("{prefix}!{}", token.text))
+                } else {
+                    None
+                }
             }
-            _ => token.names_sheet(&old_name).then(|| format!("{prefix}!{}", token.text)),
         };
-        copy.formulas
-            .values_mut()
-            .for_each(|formula| formula.text = rewritten(&formula.text, &mut retarget));
+        for formula in copy.formulas.values_mut() {
+            formula.text = rewritten(&formula.text, &mut retarget);
+        }
         copy.part.visit(&mut |part| {
             rewrite_tree(&mut part.tree, &mut |text| rewrite(text, &mut retarget))
         });

@@ -30,8 +30,8 @@ fn spelt(args: &Args, words: &[(&str, &'static str)]) -> Result<&'static str> {
     let given: String = args.get(0)?;
     words
         .iter()
-        .find(|it| it.0 == given)
-        .map(|it| it.1)
+        .find(|(name, _)| *name == given)
+        .map(|(_, stored)| *stored)
         .ok_or_else(|| Error::lacks(format!("the format {given}")))
 }
 
@@ -47,7 +47,7 @@ fn align(deck: &mut Deck, (holder, range): &Stretch, args: &Args) -> Result<Repl
 
 fn indent(deck: &mut Deck, (holder, range): &Stretch, args: &Args) -> Result<Reply> {
     let level = Some(args.get::<u8>(0)?)
-        .filter(|it| *it <= 8)
+        .filter(|level| *level <= 8)
         .ok_or_else(|| Error::invalid_argument("There is no such level."))?;
     deck.format_paragraphs(*holder, range.clone(), "lvl", &level.to_string()).and_then(|()| done())
 }
@@ -63,8 +63,8 @@ fn anchor(deck: &mut Deck, &holder: &Holder, args: &Args) -> Result<Reply> {
     done()
 }
 
-fn paint(deck: &mut Deck, holder: Holder, is_line: bool, colour: Option<String>) -> Result<Reply> {
-    let digits = colour.as_deref().map(digits).transpose()?;
+fn paint(deck: &mut Deck, holder: Holder, is_line: bool, color: Option<String>) -> Result<Reply> {
+    let digits = color.as_deref().map(digits).transpose()?;
     let owner = if is_line { deck.outline(holder) } else { deck.properties(holder) }?;
     fill(&mut deck.package.xml, owner, digits.as_deref());
     deck.package.xml.remove_attribute(holder.node, "useBgFill");
@@ -75,67 +75,78 @@ pub fn define(api: &mut Api<Deck>) {
     let holder = |_: &mut Deck, &Shape { slide, node }: &Shape| object(Holder { slide, node });
     api.class::<Shape>("Shape").get("fill", holder).get("lineFormat", holder);
     api.class::<Holder>("ShapeFill")
-        // A colour of the theme has been read as black (OfficeDev/office-js#6443).
-        .get("foregroundColor", |deck, it| {
+        // A color of the theme has been read as black (OfficeDev/office-js#6443).
+        .get("foregroundColor", |deck, holder| {
             let fixed = ["p:spPr", "a:tcPr"].iter().find_map(|own| {
-                deck.xml().attribute_at(it.node, &[own, "a:solidFill", "a:srgbClr"], "val")
+                deck.xml().attribute_at(holder.node, &[own, "a:solidFill", "a:srgbClr"], "val")
             });
             value(format!("#{}", fixed.unwrap_or("000000")))
         })
-        .write("setSolidColor", |deck, &it, args| paint(deck, it, false, Some(args.get(0)?)))
-        .write("clear", |deck, &it, _| paint(deck, it, false, None));
+        .write("setSolidColor", |deck, &holder, args| {
+            paint(deck, holder, false, Some(args.get(0)?))
+        })
+        .write("clear", |deck, &holder, _| paint(deck, holder, false, None));
     api.class::<Holder>("ShapeLineFormat")
-        .set("color", |deck, &it, args| paint(deck, it, true, Some(args.get(0)?)))
-        .set("visible", |deck, &it, args| {
+        .set("color", |deck, &holder, args| paint(deck, holder, true, Some(args.get(0)?)))
+        .set("visible", |deck, &holder, args| {
             if !args.get::<bool>(0)? {
-                return paint(deck, it, true, None);
+                return paint(deck, holder, true, None);
             }
-            let line = deck.outline(it)?;
+            let line = deck.outline(holder)?;
             deck.package.xml.detach_children(line, "a:noFill");
             done()
         })
-        .set("weight", |deck, &it, args| {
-            let points = Some(args.get::<f64>(0)?).filter(|it| (0.0..=1584.0).contains(it));
-            let (points, line) = (
-                points.ok_or_else(|| Error::invalid_argument("The weight is out of range."))?,
-                deck.outline(it)?,
-            );
+        .set("weight", |deck, &holder, args| {
+            let points = Some(args.get::<f64>(0)?).filter(|points| (0.0..=1584.0).contains(points));
+            let points =
+                points.ok_or_else(|| Error::invalid_argument("The weight is out of range."))?;
+            let line = deck.outline(holder)?;
             deck.package.xml.set_attribute(line, "w", &(points * EMUS_A_POINT).round().to_string());
             done()
         });
 
     api.class::<Holder>("TextFrame")
         .set("verticalAlignment", anchor)
-        .set("wordWrap", |deck, &it, args| {
-            let (wraps, body) = (args.get(0)?, deck.body_properties(it)?);
+        .set("wordWrap", |deck, &holder, args| {
+            let wraps = args.get(0)?;
+            let body = deck.body_properties(holder)?;
             deck.package.xml.set_attribute(body, "wrap", if wraps { "square" } else { "none" });
             done()
         })
-        .set("autoSizeSetting", |deck, &it, args| {
-            let (name, body) = (spelt(args, &FITTINGS)?, deck.body_properties(it)?);
-            FITTINGS.iter().for_each(|it| deck.package.xml.detach_children(body, it.1));
+        .set("autoSizeSetting", |deck, &holder, args| {
+            let name = spelt(args, &FITTINGS)?;
+            let body = deck.body_properties(holder)?;
+            for (_, element) in FITTINGS.iter() {
+                deck.package.xml.detach_children(body, element);
+            }
             ensure(&mut deck.package.xml, body, name, &["prstTxWarp"]);
             done()
         });
     let stretch = |_: &mut Deck, range: &TextRange| object(range.stretch());
     api.class::<TextRange>("TextRange").get("font", stretch).get("paragraphFormat", stretch);
     api.class::<Holder>("TableCell")
-        .get("fill", |_, &it| object(it))
-        .get("font", |_, &it| object((it, None::<Range<usize>>)))
+        .get("fill", |_, &holder| object(holder))
+        .get("font", |_, &holder| object((holder, None::<Range<usize>>)))
         .set("verticalAlignment", anchor)
-        .set("horizontalAlignment", |deck, &it, args| align(deck, &(it, None), args))
-        .set("indentLevel", |deck, &it, args| indent(deck, &(it, None), args));
+        .set("horizontalAlignment", |deck, &holder, args| align(deck, &(holder, None), args))
+        .set("indentLevel", |deck, &holder, args| indent(deck, &(holder, None), args));
     api.class::<Stretch>("ParagraphFormat")
         .set("horizontalAlignment", align)
         .set("indentLevel", indent);
     api.class::<Stretch>("ShapeFont")
-        .set("bold", |deck, it, args| set_run(deck, it, "b", if args.get(0)? { "1" } else { "0" }))
-        .set("italic", |deck, it, args| {
-            set_run(deck, it, "i", if args.get(0)? { "1" } else { "0" })
+        .set("bold", |deck, stretch, args| {
+            set_run(deck, stretch, "b", if args.get(0)? { "1" } else { "0" })
         })
-        .set("underline", |deck, it, args| set_run(deck, it, "u", spelt(args, &UNDERLINES)?))
-        .set("size", |deck, it, args| match args.get::<f64>(0)? {
-            points @ 1.0..=4000.0 => set_run(deck, it, "sz", &(points * 100.0).round().to_string()),
+        .set("italic", |deck, stretch, args| {
+            set_run(deck, stretch, "i", if args.get(0)? { "1" } else { "0" })
+        })
+        .set("underline", |deck, stretch, args| {
+            set_run(deck, stretch, "u", spelt(args, &UNDERLINES)?)
+        })
+        .set("size", |deck, stretch, args| match args.get::<f64>(0)? {
+            points @ 1.0..=4000.0 => {
+                set_run(deck, stretch, "sz", &(points * 100.0).round().to_string())
+            }
             _ => Err(Error::invalid_argument("The size is out of range.")),
         })
         .set("name", |deck, (holder, range), args| {

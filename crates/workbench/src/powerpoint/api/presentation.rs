@@ -47,7 +47,7 @@ pub fn define(api: &mut Api<Deck>) {
             object_or_null(
                 holder
                     .zip(deck.selection.text.clone())
-                    .map(|(holder, it)| TextRange::new(holder, Some(it))),
+                    .map(|(holder, range)| TextRange::new(holder, Some(range))),
             )
         })
         .write("insertSlidesFromBase64", |deck, _, args| {
@@ -55,7 +55,8 @@ pub fn define(api: &mut Api<Deck>) {
             done()
         })
         .call("setSelectedSlides", |deck, _, args| {
-            let (ids, all) = (args.get::<Vec<String>>(0)?, deck.order.clone());
+            let ids = args.get::<Vec<String>>(0)?;
+            let all = deck.order.clone();
             let slides =
                 ids.into_iter().map(|id| found(find(deck, &all, id))).collect::<Result<_, _>>()?;
             deck.selection = Selection { slides, ..Selection::default() };

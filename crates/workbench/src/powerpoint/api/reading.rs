@@ -15,24 +15,24 @@ type Property = (&'static str, &'static [&'static str], &'static str, fn(&str) -
 const FONT: [Property; 6] = [
     ("bold", &["a:rPr"], "b", flag),
     ("italic", &["a:rPr"], "i", flag),
-    ("underline", &["a:rPr"], "u", |it| word(&UNDERLINES, it)),
-    ("size", &["a:rPr"], "sz", |it| number(it, 100.0)),
-    ("name", &["a:rPr", "a:latin"], "typeface", |it| json!(it)),
-    ("color", &["a:rPr", "a:solidFill", "a:srgbClr"], "val", colour),
+    ("underline", &["a:rPr"], "u", |text| word(&UNDERLINES, text)),
+    ("size", &["a:rPr"], "sz", |text| number(text, 100.0)),
+    ("name", &["a:rPr", "a:latin"], "typeface", |text| json!(text)),
+    ("color", &["a:rPr", "a:solidFill", "a:srgbClr"], "val", color),
 ];
 const PARAGRAPH: [Property; 2] = [
-    ("horizontalAlignment", &["a:pPr"], "algn", |it| word(&SIDES, it)),
-    ("indentLevel", &["a:pPr"], "lvl", |it| number(it, 1.0)),
+    ("horizontalAlignment", &["a:pPr"], "algn", |text| word(&SIDES, text)),
+    ("indentLevel", &["a:pPr"], "lvl", |text| number(text, 1.0)),
 ];
 const OF_HOLDER: [(&str, Property); 5] = [
-    ("ShapeLineFormat", ("color", &["p:spPr", "a:ln", "a:solidFill", "a:srgbClr"], "val", colour)),
-    ("ShapeLineFormat", ("weight", &["p:spPr", "a:ln"], "w", |it| number(it, EMUS_A_POINT))),
+    ("ShapeLineFormat", ("color", &["p:spPr", "a:ln", "a:solidFill", "a:srgbClr"], "val", color)),
+    ("ShapeLineFormat", ("weight", &["p:spPr", "a:ln"], "w", |text| number(text, EMUS_A_POINT))),
     (
         "TextFrame",
-        ("verticalAlignment", &["p:txBody", "a:bodyPr"], "anchor", |it| word(&ANCHORS, it)),
+        ("verticalAlignment", &["p:txBody", "a:bodyPr"], "anchor", |text| word(&ANCHORS, text)),
     ),
-    ("TextFrame", ("wordWrap", &["p:txBody", "a:bodyPr"], "wrap", |it| json!(it != "none"))),
-    ("TableCell", ("verticalAlignment", &["a:tcPr"], "anchor", |it| word(&ANCHORS, it))),
+    ("TextFrame", ("wordWrap", &["p:txBody", "a:bodyPr"], "wrap", |text| json!(text != "none"))),
+    ("TableCell", ("verticalAlignment", &["a:tcPr"], "anchor", |text| word(&ANCHORS, text))),
 ];
 
 fn flag(text: &str) -> Value {
@@ -40,15 +40,15 @@ fn flag(text: &str) -> Value {
 }
 
 fn number(text: &str, unit: f64) -> Value {
-    json!(text.parse::<f64>().ok().map(|it| it / unit))
+    json!(text.parse::<f64>().ok().map(|number| number / unit))
 }
 
-fn colour(digits: &str) -> Value {
+fn color(digits: &str) -> Value {
     json!(format!("#{digits}"))
 }
 
 fn word(words: &[(&str, &str)], spelt: &str) -> Value {
-    json!(words.iter().find(|it| it.1 == spelt).map(|it| it.0))
+    json!(words.iter().find(|(_, stored)| *stored == spelt).map(|(name, _)| name))
 }
 
 fn inherited() -> Error {
@@ -56,10 +56,14 @@ fn inherited() -> Error {
 }
 
 fn read(deck: &Deck, nodes: &[Node], (_, path, attribute, convert): Property) -> Result<Reply> {
-    let found = nodes.iter().map(|it| deck.xml().attribute_at(*it, path, attribute).map(convert));
     let found =
-        found.collect::<Option<Vec<_>>>().filter(|it| !it.is_empty()).ok_or_else(inherited)?;
-    value(found.iter().all(|it| *it == found[0]).then(|| &found[0]))
+        nodes.iter().map(|node| deck.xml().attribute_at(*node, path, attribute).map(convert));
+    let found = found
+        .collect::<Option<Vec<_>>>()
+        .filter(|values| !values.is_empty())
+        .ok_or_else(inherited)?;
+    let is_uniform = found.iter().all(|other| *other == found[0]);
+    value(if is_uniform { found.first() } else { None })
 }
 
 fn runs(deck: &Deck, (holder, range): &Stretch) -> Vec<Node> {
@@ -67,9 +71,9 @@ fn runs(deck: &Deck, (holder, range): &Stretch) -> Vec<Node> {
     for paragraph in deck.paragraphs(*holder) {
         let mut offset = paragraph.start;
         for letter in paragraph.letters {
-            runs.extend(
-                letter.source.filter(|_| range.as_ref().is_none_or(|it| it.contains(&offset))),
-            );
+            if range.as_ref().is_none_or(|range| range.contains(&offset)) {
+                runs.extend(letter.source);
+            }
             offset += units(&[letter]);
         }
     }
@@ -78,37 +82,40 @@ fn runs(deck: &Deck, (holder, range): &Stretch) -> Vec<Node> {
 
 fn paragraphs(deck: &Deck, (holder, range): &Stretch) -> Vec<Node> {
     let all = deck.paragraphs(*holder).into_iter();
-    all.filter(|own| range.as_ref().is_none_or(|it| it.start <= own.end() && own.start < it.end))
-        .map(|it| it.node)
-        .collect()
+    all.filter(|own| {
+        range.as_ref().is_none_or(|range| range.start <= own.end() && own.start < range.end)
+    })
+    .map(|paragraph| paragraph.node)
+    .collect()
 }
 
 pub fn define(api: &mut Api<Deck>) {
     for property in FONT {
         api.class::<Stretch>("ShapeFont")
-            .get(property.0, move |deck, it| read(deck, &runs(deck, it), property));
+            .get(property.0, move |deck, stretch| read(deck, &runs(deck, stretch), property));
     }
     for property in PARAGRAPH {
         api.class::<Stretch>("ParagraphFormat")
-            .get(property.0, move |deck, it| read(deck, &paragraphs(deck, it), property));
-        api.class::<Holder>("TableCell")
-            .get(property.0, move |deck, &it| read(deck, &paragraphs(deck, &(it, None)), property));
+            .get(property.0, move |deck, stretch| read(deck, &paragraphs(deck, stretch), property));
+        api.class::<Holder>("TableCell").get(property.0, move |deck, &holder| {
+            read(deck, &paragraphs(deck, &(holder, None)), property)
+        });
     }
     for (class, property) in OF_HOLDER {
         api.class::<Holder>(class)
-            .get(property.0, move |deck, it| read(deck, &[it.node], property));
+            .get(property.0, move |deck, holder| read(deck, &[holder.node], property));
     }
-    api.class::<Holder>("ShapeLineFormat").get("visible", |deck, it| {
-        let has = |fill| deck.xml().at(it.node, &["p:spPr", "a:ln", fill]).is_some();
+    api.class::<Holder>("ShapeLineFormat").get("visible", |deck, holder| {
+        let has = |fill| deck.xml().at(holder.node, &["p:spPr", "a:ln", fill]).is_some();
         if has("a:noFill") || has("a:solidFill") {
             value(has("a:solidFill"))
         } else {
             Err(inherited())
         }
     });
-    api.class::<Holder>("TextFrame").get("autoSizeSetting", |deck, it| {
-        let is_set = |fitting: &&(&str, &str)| {
-            deck.xml().at(it.node, &["p:txBody", "a:bodyPr", fitting.1]).is_some()
+    api.class::<Holder>("TextFrame").get("autoSizeSetting", |deck, holder| {
+        let is_set = |(_, element): &&(&str, &str)| {
+            deck.xml().at(holder.node, &["p:txBody", "a:bodyPr", element]).is_some()
         };
         value(FITTINGS.iter().find(is_set).ok_or_else(inherited)?.0)
     });

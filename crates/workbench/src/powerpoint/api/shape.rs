@@ -39,7 +39,7 @@ fn set_side(
 
 /// The first argument, as text that XML can hold.
 pub fn writable(args: &Args) -> Result<String> {
-    let text = Some(args.get::<String>(0)?).filter(|it| it.chars().all(is_xml_character));
+    let text = Some(args.get::<String>(0)?).filter(|text| text.chars().all(is_xml_character));
     text.ok_or_else(|| Error::invalid_argument("The text holds a control character."))
 }
 
@@ -47,7 +47,7 @@ pub fn writable(args: &Args) -> Result<String> {
 /// differ.
 fn contained_kind(deck: &Deck, shape: Shape) -> Option<&'static str> {
     let is_null = |holder| deck.profile == Profile::Web || deck.text(holder).is_empty();
-    (!deck.text_holder(shape).is_ok_and(is_null)).then(|| deck.content_kind(shape))
+    if !deck.text_holder(shape).is_ok_and(is_null) { Some(deck.content_kind(shape)) } else { None }
 }
 
 pub fn define(api: &mut Api<Deck>) {
@@ -86,10 +86,10 @@ pub fn define(api: &mut Api<Deck>) {
         .get("top", |deck, &shape| value(deck.frame(shape).top))
         .get("width", |deck, &shape| value(deck.frame(shape).width))
         .get("height", |deck, &shape| value(deck.frame(shape).height))
-        .set("left", |deck, &shape, args| set_side(deck, shape, args, |it| &mut it.left))
-        .set("top", |deck, &shape, args| set_side(deck, shape, args, |it| &mut it.top))
-        .set("width", |deck, &shape, args| set_side(deck, shape, args, |it| &mut it.width))
-        .set("height", |deck, &shape, args| set_side(deck, shape, args, |it| &mut it.height))
+        .set("left", |deck, &shape, args| set_side(deck, shape, args, |frame| &mut frame.left))
+        .set("top", |deck, &shape, args| set_side(deck, shape, args, |frame| &mut frame.top))
+        .set("width", |deck, &shape, args| set_side(deck, shape, args, |frame| &mut frame.width))
+        .set("height", |deck, &shape, args| set_side(deck, shape, args, |frame| &mut frame.height))
         .set("name", |deck, &shape, args| {
             deck.relabel(shape, "name", &writable(args)?).and_then(|()| done())
         })

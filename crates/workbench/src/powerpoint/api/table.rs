@@ -44,7 +44,8 @@ pub fn define(api: &mut Api<Deck>) {
                 ))
             })
             .write("add", |deck, &lines, args| {
-                let index = args.get::<Option<i64>>(0)?.and_then(|it| usize::try_from(it).ok());
+                let index =
+                    args.get::<Option<i64>>(0)?.and_then(|index| usize::try_from(index).ok());
                 (0..args.get::<Option<u8>>(1)?.unwrap_or(1).max(1))
                     .try_for_each(|_| deck.add_line_at(lines, index))
                     .and_then(|()| done())

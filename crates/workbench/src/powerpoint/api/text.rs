@@ -43,7 +43,7 @@ pub fn define(api: &mut Api<Deck>) {
             let mut offsets = range.offsets();
             let written =
                 deck.replace_text(range.holder, offsets.clone(), &args.get::<String>(0)?)?;
-            *offsets = offsets.is_some().then_some(written);
+            *offsets = if offsets.is_some() { Some(written) } else { None };
             done()
         })
         .call("getSubstring", |deck, range, args| {

@@ -9,7 +9,8 @@ use crate::word::positions::live_ranges::Range;
 use crate::word::positions::range::Part;
 
 fn insert_text(doc: &mut WordDocument, handle: &Handle, args: &Args) -> Result<Reply> {
-    let (text, location) = (args.get::<String>(0)?, args.get(1)?);
+    let text = args.get::<String>(0)?;
+    let location = args.get(1)?;
     let inserted = match handle.element(doc, "w:sdt") {
         Some(control) => doc.type_in_control(doc.check(control)?, &text, location)?,
         None => {
@@ -21,7 +22,8 @@ fn insert_text(doc: &mut WordDocument, handle: &Handle, args: &Args) -> Result<R
 }
 
 fn insert_ooxml(doc: &mut WordDocument, handle: &Handle, args: &Args) -> Result<Reply> {
-    let (text, location) = (args.get::<String>(0)?, args.get(1)?);
+    let text = args.get::<String>(0)?;
+    let location = args.get(1)?;
     let inserted = match handle.element(doc, "w:sdt") {
         Some(control) => doc.paste_in_control(doc.check(control)?, &text, location)?,
         None => {

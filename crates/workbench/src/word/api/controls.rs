@@ -7,6 +7,7 @@ use crate::protocol::{Reply, Result, done, object_or_null, value};
 use crate::word::WordDocument;
 use crate::word::editing::insert::Location;
 use crate::word::positions::range::Part;
+use crate::word::structure::controls::Locks;
 
 /// The controls of these types in `handle`, or else in every story. Without types, those of any
 /// that is supported.
@@ -19,8 +20,9 @@ fn listing(handle: Option<&Handle>, types: Option<Vec<String>>) -> Result<Reply>
             }
             None => (doc.all_controls()?, None),
         };
-        all.retain(|&it| {
-            has_type(doc, it, types.as_deref()) && own.is_none_or(|own| !doc.is_within(own, it))
+        all.retain(|&control| {
+            has_type(doc, control, types.as_deref())
+                && own.is_none_or(|own| !doc.is_within(own, control))
         });
         Ok(all)
     })
@@ -28,7 +30,7 @@ fn listing(handle: Option<&Handle>, types: Option<Vec<String>>) -> Result<Reply>
 
 fn has_type(doc: &WordDocument, control: Node, types: Option<&[String]>) -> bool {
     doc.control_type(control)
-        .is_some_and(|own| types.is_none_or(|types| types.iter().any(|it| it == own)))
+        .is_some_and(|own| types.is_none_or(|types| types.iter().any(|wanted| wanted == own)))
 }
 
 fn rich_text() -> Option<Vec<String>> {
@@ -40,7 +42,7 @@ fn types(options: &serde_json::Value) -> Option<Vec<String>> {
         options["types"]
             .as_array()?
             .iter()
-            .filter_map(|it| Some(it.as_str()?.to_owned()))
+            .filter_map(|kind| Some(kind.as_str()?.to_owned()))
             .collect(),
     )
 }
@@ -75,7 +77,7 @@ pub fn define(api: &mut Word) {
             found(
                 name,
                 doc.holders(first)
-                    .find(|it| doc.xml().is(*it, "w:sdt") && doc.is_within(last, *it))
+                    .find(|holder| doc.xml().is(*holder, "w:sdt") && doc.is_within(last, *holder))
                     .map(Handle::Node),
             )
         });
@@ -92,7 +94,7 @@ pub fn define(api: &mut Word) {
                 name,
                 all.nodes(doc)?
                     .into_iter()
-                    .find(|it| id(doc, *it) == args.json(0).as_i64())
+                    .find(|control| id(doc, *control) == args.json(0).as_i64())
                     .map(Handle::Node),
             )
         });
@@ -103,10 +105,10 @@ pub fn define(api: &mut Word) {
         .get("title", |doc, &control| value(doc.control_value(control, "alias")))
         .get("type", |doc, &control| value(doc.control_type(control).unwrap_or("Unknown")))
         .get("placeholderText", |doc, &control| value(doc.placeholder(control)?))
-        .get("cannotDelete", |doc, &control| value(doc.locks(control).1))
-        .get("cannotEdit", |doc, &control| value(doc.locks(control).0))
+        .get("cannotDelete", |doc, &control| value(doc.locks(control).cannot_delete))
+        .get("cannotEdit", |doc, &control| value(doc.locks(control).cannot_edit))
         .set("cannotEdit", |doc, &control, args| {
-            doc.set_locks(control, (args.get(0)?, doc.locks(control).1));
+            doc.set_locks(control, Locks { cannot_edit: args.get(0)?, ..doc.locks(control) });
             done()
         })
         .write("clear", |doc, &control, _| {
@@ -127,7 +129,7 @@ pub fn define(api: &mut Word) {
     on_node(api, "CheckboxContentControl")
         .get("isChecked", |doc, &control| {
             let checked = doc.xml().at(control, &["w:sdtPr", "w14:checkbox", "w14:checked"]);
-            value(checked.and_then(|it| doc.xml().flag(it, "w14:val")) == Some(true))
+            value(checked.and_then(|checked| doc.xml().flag(checked, "w14:val")) == Some(true))
         })
         .set("isChecked", |doc, &control, args| finish(doc.set_checked(control, args.get(0)?)));
     for (class, setting) in

@@ -13,14 +13,15 @@ pub fn define(api: &mut Word) {
     }
     on_handle(api, "Range").write("insertField", |doc, handle, args| {
         let (target, location) = handle.target(doc, args.get(0)?)?;
-        let (kind, text) =
-            (args.json(1).as_str().unwrap_or("Empty"), args.json(2).as_str().unwrap_or_default());
+        let kind = args.json(1).as_str().unwrap_or("Empty");
+        let text = args.json(2).as_str().unwrap_or_default();
         node(doc.insert_field(&target, location, kind, text, args.json(3) != true)?)
     });
     collection(api, "FieldCollection").call("getByTypes", |_, all, args| {
         let types: Vec<String> = args.get(0)?;
         all.narrowed(move |doc, start| {
-            doc.field(start).is_ok_and(|field| types.iter().any(|it| it == field_type(&field.code)))
+            doc.field(start)
+                .is_ok_and(|field| types.iter().any(|wanted| wanted == field_type(&field.code)))
         })
     });
     api.handles("Field", |doc, handle: &Handle| doc.field(handle.node(doc)?))

@@ -11,7 +11,9 @@ use crate::word::positions::range::Part;
 fn owners(doc: &mut WordDocument, handle: &Handle, will_change: bool) -> Result<Vec<Owner>> {
     if handle.element(doc, "w:style").is_some() {
         let style = handle.node(doc)?;
-        will_change.then(|| doc.use_style(style)).transpose()?;
+        if will_change {
+            doc.use_style(style)?;
+        }
         return Ok(vec![Owner { paragraph: style, node: style }]);
     }
     let span = handle.span(doc, Part::Whole)?;
@@ -50,7 +52,9 @@ pub fn define(api: &mut Word) {
         on_node(api, class)
             .get(name, move |doc, &owner| Ok(Reply::Value(doc.paragraph_format(owner, name))))
             .set(name, move |doc, &owner, args| {
-                (class != "Paragraph").then(|| doc.use_style(owner)).transpose()?;
+                if class != "Paragraph" {
+                    doc.use_style(owner)?;
+                }
                 finish(doc.set_paragraph_format(owner, name, args.json(0)))
             });
     }

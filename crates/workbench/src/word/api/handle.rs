@@ -31,7 +31,11 @@ impl Handle {
 
     /// Its element, if that has this name.
     pub fn element(&self, doc: &WordDocument, name: &str) -> Option<Node> {
-        if let Self::Node(node) = self { doc.xml().is(*node, name).then_some(*node) } else { None }
+        if let Self::Node(node) = self {
+            if doc.xml().is(*node, name) { Some(*node) } else { None }
+        } else {
+            None
+        }
     }
 
     pub fn span(&self, doc: &WordDocument, part: Part) -> Result<Span> {

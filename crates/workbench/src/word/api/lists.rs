@@ -17,8 +17,8 @@ fn lists(doc: &WordDocument, span: Span) -> Result<Vec<Node>> {
     Ok(doc
         .paragraphs_of(span)?
         .into_iter()
-        .filter_map(|it| Some(doc.list_item(it)?.0))
-        .filter(|it| seen.insert(*it))
+        .filter_map(|paragraph| Some(doc.list_item(paragraph)?.0))
+        .filter(|list| seen.insert(*list))
         .collect())
 }
 
@@ -44,7 +44,9 @@ pub fn define(api: &mut Word) {
         })
         .write("detachFromList", |doc, &paragraph, _| {
             doc.check_unlocked(paragraph)?;
-            doc.list_item(paragraph).into_iter().for_each(|_| doc.set_numbering(paragraph, None));
+            if let Some(_) = doc.list_item(paragraph) {
+                doc.set_numbering(paragraph, None);
+            }
             done()
         });
     on_node(api, "ListItem")
@@ -68,7 +70,7 @@ pub fn define(api: &mut Word) {
                 name,
                 all.nodes(doc)?
                     .into_iter()
-                    .find(|it| args.json(0) == doc.list_id(*it))
+                    .find(|list| args.json(0) == doc.list_id(*list))
                     .map(Handle::Node),
             )
         });

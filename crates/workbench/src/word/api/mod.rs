@@ -111,7 +111,9 @@ impl Listing {
         keeps: impl Fn(&WordDocument, Node) -> bool + Send + Sync + 'static,
     ) -> Result<Reply> {
         let all = self.clone();
-        Self::of(move |doc| Ok(all.nodes(doc)?.into_iter().filter(|it| keeps(doc, *it)).collect()))
+        Self::of(move |doc| {
+            Ok(all.nodes(doc)?.into_iter().filter(|node| keeps(doc, *node)).collect())
+        })
     }
 }
 

@@ -14,7 +14,7 @@ fn paragraphs(doc: &WordDocument, handle: &Handle) -> Result<Vec<Node>> {
     };
     Ok(paragraphs_in(doc.xml(), doc.body)
         .into_iter()
-        .filter(|it| doc.list_item(*it).is_some_and(|it| it.0 == list))
+        .filter(|paragraph| doc.list_item(*paragraph).is_some_and(|(own, _)| own == list))
         .collect())
 }
 
@@ -59,11 +59,11 @@ pub fn define(api: &mut Word) {
         .get("text", |doc, &paragraph| value(doc.paragraph_text(paragraph)))
         .call("getText", |doc, &paragraph, args| {
             let [hidden, deleted] = ["includeHiddenText", "includeTextMarkedAsDeleted"]
-                .map(|it| args.json(0)[it] == true);
+                .map(|option| args.json(0)[option] == true);
             value(doc.plain_text(paragraph, hidden, deleted))
         })
         .get("tableNestingLevel", |doc, &paragraph| {
-            value(doc.holders(paragraph).filter(|it| doc.xml().is(*it, "w:tbl")).count())
+            value(doc.holders(paragraph).filter(|holder| doc.xml().is(*holder, "w:tbl")).count())
         })
         .get("isLastParagraph", |doc, &paragraph| {
             let cell = doc.enclosing(paragraph, "w:tc");
@@ -74,14 +74,14 @@ pub fn define(api: &mut Word) {
         })
         // It needs a subscription, and is null without one (OfficeDev/office-js#4258).
         .get("uniqueLocalId", |doc, &paragraph| {
-            value((doc.profile != Profile::Ltsc2024).then(|| doc.local_ids.of(paragraph)))
+            let has_ids = doc.profile != Profile::Ltsc2024;
+            value(if has_ids { Some(doc.local_ids.of(paragraph)) } else { None })
         })
         .write("reset", |doc, &paragraph, _| {
             doc.check_unlocked(paragraph)?;
-            doc.xml()
-                .child(paragraph, "w:pPr")
-                .into_iter()
-                .for_each(|properties| doc.reset(properties, &["pStyle", "cnfStyle"]));
+            if let Some(properties) = doc.xml().child(paragraph, "w:pPr") {
+                doc.reset(properties, &["pStyle", "cnfStyle"]);
+            }
             done()
         });
 }

@@ -39,9 +39,9 @@ pub fn define(api: &mut Word) {
         });
     }
     api.class::<()>("Document").write("deleteBookmark", |doc, _, args| {
-        doc.bookmark(&args.get::<String>(0)?)
-            .into_iter()
-            .for_each(|start| doc.remove_bookmark(start));
+        if let Some(start) = doc.bookmark(&args.get::<String>(0)?) {
+            doc.remove_bookmark(start);
+        }
         done()
     });
 }

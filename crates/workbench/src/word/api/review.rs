@@ -13,16 +13,22 @@ use crate::word::reviewing::changes::{Change, kind};
 
 fn change(doc: &WordDocument, handle: &Handle) -> Result<Change> {
     match handle {
-        Handle::Change(change) if change.iter().any(|it| doc.exists(*it)) => Ok(change.clone()),
+        Handle::Change(change) if change.iter().any(|record| doc.exists(*record)) => {
+            Ok(change.clone())
+        }
         _ => Err(Error::not_found()),
     }
 }
 
 /// Every story, from the innermost text box outwards.
 fn resolve_everywhere(doc: &mut WordDocument, accepts: bool) -> Result<()> {
-    let (roots, xml) = (parts::with_text(&mut doc.package, &doc.part)?, doc.xml());
+    let roots = parts::with_text(&mut doc.package, &doc.part)?;
+    let xml = doc.xml();
     let stories = Vec::from_iter(
-        roots.into_iter().flat_map(|root| xml.descendants(root)).filter(|it| is_story(xml, *it)),
+        roots
+            .into_iter()
+            .flat_map(|root| xml.descendants(root))
+            .filter(|node| is_story(xml, *node)),
     );
     for story in stories.into_iter().rev() {
         if let Ok(span) = doc.span_inside(story, Part::Whole) {
@@ -53,8 +59,10 @@ pub fn define(api: &mut Word) {
             finish(doc.resolve(std::slice::from_ref(change), accepts))
         });
         collection(api, "TrackedChangeCollection").write(all, move |doc, all, _| {
-            let changes =
-                (all.0)(doc)?.iter().map(|it| change(doc, it)).collect::<Result<Vec<_>>>()?;
+            let changes = (all.0)(doc)?
+                .iter()
+                .map(|records| change(doc, records))
+                .collect::<Result<Vec<_>>>()?;
             finish(doc.resolve(&changes, accepts))
         });
         api.class::<()>("Document").write(everywhere, move |doc, _, _| {

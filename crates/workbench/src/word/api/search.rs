@@ -31,7 +31,8 @@ fn leave_off(name: &str, args: &Args) -> Result<Reply> {
 fn search(doc: &mut WordDocument, handle: &Handle, args: &Args) -> Result<Reply> {
     let options =
         args.object::<SearchOptions>(1)?.map(|options| *options.lock()).unwrap_or_default();
-    let (pattern, pieces) = (args.get::<String>(0)?, doc.pieces(handle.span(doc, Part::Whole)?)?);
+    let pattern = args.get::<String>(0)?;
+    let pieces = doc.pieces(handle.span(doc, Part::Whole)?)?;
     let codes = pattern.replace("^^", "_");
     if pieces.len() > 1 && codes.strip_suffix("^p").unwrap_or(&codes).contains("^p") {
         return Err(Error::lacks("a search across paragraphs"));

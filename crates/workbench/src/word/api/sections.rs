@@ -49,19 +49,23 @@ pub fn define(api: &mut Word) {
         .get("sectionStart", |doc, &section| {
             let stored = doc
                 .section_setting(section, "w:type")
-                .and_then(|it| doc.xml().attribute(it, "w:val"));
-            value(STARTS.iter().find(|it| Some(it.1) == stored).unwrap_or(&STARTS[0]).0)
+                .and_then(|setting| doc.xml().attribute(setting, "w:val"));
+            let (name, _) =
+                STARTS.iter().find(|(_, known)| Some(*known) == stored).unwrap_or(&STARTS[0]);
+            value(name)
         })
         .set("sectionStart", |doc, &section, args| {
-            let (stored, properties) = (
-                STARTS.iter().find(|it| args.json(0) == it.0).unwrap_or(&STARTS[0]).1,
-                doc.edit_section(section),
-            );
+            let &(_, stored) =
+                STARTS.iter().find(|(name, _)| args.json(0) == *name).unwrap_or(&STARTS[0]);
+            let properties = doc.edit_section(section);
             doc.set_property(properties, "w:type", Some(&[("w:val", stored)]));
             done()
         })
         .get("differentFirstPageHeaderFooter", |doc, &section| {
-            value(doc.section_setting(section, "w:titlePg").is_some_and(|it| is_on(doc.xml(), it)))
+            value(
+                doc.section_setting(section, "w:titlePg")
+                    .is_some_and(|setting| is_on(doc.xml(), setting)),
+            )
         })
         .set("differentFirstPageHeaderFooter", |doc, &section, args| {
             let properties = doc.edit_section(section);
@@ -73,8 +77,8 @@ pub fn define(api: &mut Word) {
             value(
                 doc.roots
                     .get("settings")
-                    .and_then(|it| doc.xml().child(*it, "w:evenAndOddHeaders"))
-                    .is_some_and(|it| is_on(doc.xml(), it)),
+                    .and_then(|settings| doc.xml().child(*settings, "w:evenAndOddHeaders"))
+                    .is_some_and(|setting| is_on(doc.xml(), setting)),
             )
         })
         .set("oddAndEvenPagesHeaderFooter", |doc, _, args| {

@@ -11,7 +11,7 @@ fn shapes(doc: &WordDocument, span: Span) -> Result<Vec<Node>> {
     let graphics = doc.elements(span, &["drawing", "AlternateContent"])?.into_iter();
     Ok(graphics
         .filter_map(|graphic| {
-            doc.xml().descendants(graphic).find(|it| doc.xml().tag(*it).1 == "docPr")
+            doc.xml().descendants(graphic).find(|node| doc.xml().local_name(*node) == "docPr")
         })
         .collect())
 }
@@ -27,8 +27,10 @@ fn drawn(doc: &WordDocument, shape: Node) -> Option<Node> {
 fn shape_type(doc: &WordDocument, shape: Node) -> &'static str {
     let xml = doc.xml();
     let Some(drawn) = drawn(doc, shape) else { return "Unsupported" };
-    match xml.tag(drawn).1 {
-        "wsp" if xml.children(drawn).any(|it| xml.flag(it, "txBox") == Some(true)) => "TextBox",
+    match xml.local_name(drawn) {
+        "wsp" if xml.children(drawn).any(|child| xml.flag(child, "txBox") == Some(true)) => {
+            "TextBox"
+        }
         "wsp" => "GeometricShape",
         "wgp" => "Group",
         "wpc" => "Canvas",
@@ -40,7 +42,7 @@ fn shape_type(doc: &WordDocument, shape: Node) -> &'static str {
 pub fn define(api: &mut Word) {
     on_handle(api, "Body")
         .get("type", |doc, handle| {
-            value(match (handle, doc.xml().tag(handle.node(doc)?).1) {
+            value(match (handle, doc.xml().local_name(handle.node(doc)?)) {
                 (Handle::Section(_), _) => "Section",
                 (_, "body") => "MainDoc",
                 (_, "hdr") => "Header",
@@ -95,14 +97,14 @@ pub fn define(api: &mut Word) {
 
     collection(api, "ShapeCollection").call("getByTypes", |_, all, args| {
         let types: Vec<String> = args.get(0)?;
-        all.narrowed(move |doc, shape| types.iter().any(|it| it == shape_type(doc, shape)))
+        all.narrowed(move |doc, shape| types.iter().any(|wanted| wanted == shape_type(doc, shape)))
     });
     on_node(api, "Shape")
         .get("id", |doc, &shape| value(doc.xml().number::<u64>(shape, "id")))
         .get("name", |doc, &shape| value(doc.xml().attribute(shape, "name")))
         .get("type", |doc, &shape| value(shape_type(doc, shape)))
         .get("body", |doc, &shape| {
-            let drawn = drawn(doc, shape).filter(|it| doc.xml().tag(*it).1 == "wsp");
+            let drawn = drawn(doc, shape).filter(|drawn| doc.xml().local_name(*drawn) == "wsp");
             let drawn = drawn.ok_or_else(|| {
                 Error::general("Only text boxes and geometric shapes have a body.")
             })?;

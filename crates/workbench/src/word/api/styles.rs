@@ -36,7 +36,7 @@ fn apply(doc: &mut WordDocument, handle: &Handle, style: Node) -> Result<()> {
     doc.refer_to_style(
         properties,
         "w:tblStyle",
-        Some(style).filter(|it| !is_implied(doc.xml(), *it)),
+        Some(style).filter(|style| !is_implied(doc.xml(), *style)),
     )
 }
 
@@ -59,11 +59,14 @@ pub fn define(api: &mut Word) {
             .get("style", move |doc, handle| {
                 value(style_of(doc, handle)?.map_or_else(
                     || doc.styles.localised(name),
-                    |it| doc.styles.shown_name(doc.xml(), it),
+                    |style| doc.styles.shown_name(doc.xml(), style),
                 ))
             })
             .get("styleBuiltIn", move |doc, handle| {
-                value(style_of(doc, handle)?.map_or(portable, |it| portable_name(doc.xml(), it)))
+                value(
+                    style_of(doc, handle)?
+                        .map_or(portable, |style| portable_name(doc.xml(), style)),
+                )
             })
             .set("style", |doc, handle, args| {
                 finish(apply(doc, handle, doc.style_shown_as(&args.get::<String>(0)?)?))
@@ -101,7 +104,7 @@ pub fn define(api: &mut Word) {
             value(
                 doc.styles
                     .of(doc.xml(), style)
-                    .map(|it| doc.styles.shown_name(doc.xml(), it))
+                    .map(|next| doc.styles.shown_name(doc.xml(), next))
                     .unwrap_or_default(),
             )
         })
@@ -116,7 +119,7 @@ pub fn define(api: &mut Word) {
         })
         .set("nextParagraphStyle", |doc, &style, args| {
             let next = doc.style_shown_as(&args.get::<String>(0)?)?;
-            if [style, next].iter().any(|it| kind(doc.xml(), *it) != "paragraph") {
+            if [style, next].iter().any(|style| kind(doc.xml(), *style) != "paragraph") {
                 return Err(Error::invalid_argument("Only paragraph styles follow one another."));
             }
             finish(

@@ -25,12 +25,12 @@ const USUAL_LOOK: u32 = 0x4a0;
 
 /// The outermost tables that `handle` holds or, if it is a range, touches.
 fn tables(doc: &WordDocument, handle: &Handle) -> Result<Vec<Node>> {
-    let (holder, paragraphs) =
-        (handle.node(doc).ok(), doc.paragraphs_of(handle.span(doc, Part::Whole)?)?);
+    let holder = handle.node(doc).ok();
+    let paragraphs = doc.paragraphs_of(handle.span(doc, Part::Whole)?)?;
     let outermost = |paragraph| {
         doc.holders(paragraph)
-            .take_while(|it| Some(*it) != holder)
-            .filter(|it| doc.xml().is(*it, "w:tbl"))
+            .take_while(|outer| Some(*outer) != holder)
+            .filter(|outer| doc.xml().is(*outer, "w:tbl"))
             .last()
     };
     let mut tables = Vec::from_iter(paragraphs.into_iter().filter_map(outermost));
@@ -40,7 +40,7 @@ fn tables(doc: &WordDocument, handle: &Handle) -> Result<Vec<Node>> {
 
 fn look(doc: &WordDocument, table: Node) -> u32 {
     let bits = doc.xml().attribute_at(table, &["w:tblPr", "w:tblLook"], "w:val");
-    bits.and_then(|it| u32::from_str_radix(it, 16).ok()).unwrap_or(USUAL_LOOK)
+    bits.and_then(|bits| u32::from_str_radix(bits, 16).ok()).unwrap_or(USUAL_LOOK)
 }
 
 /// The cells of a table or a row, or a cell.
@@ -48,13 +48,13 @@ fn cells(doc: &WordDocument, holder: Node) -> Vec<Node> {
     if doc.xml().is(holder, "w:tc") {
         vec![holder]
     } else {
-        members(doc.xml(), holder).flat_map(|it| cells(doc, it)).collect()
+        members(doc.xml(), holder).flat_map(|member| cells(doc, member)).collect()
     }
 }
 
 /// `Some` if all are the same.
 fn shared<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
-    values.next().filter(|first| values.all(|it| it == *first))
+    values.next().filter(|first| values.all(|other| other == *first))
 }
 
 fn insert_rows(doc: &mut WordDocument, model: Node, args: &Args) -> Result<Reply> {
@@ -74,7 +74,7 @@ fn define_tables(api: &mut Word) {
         .get("rowCount", |doc, &table| value(doc.members(table).len()))
         .get("isUniform", |doc, &table| value(doc.is_uniform(table)))
         .get("nestingLevel", |doc, &table| {
-            value(doc.holders(table).filter(|it| doc.xml().is(*it, "w:tbl")).count())
+            value(doc.holders(table).filter(|holder| doc.xml().is(*holder, "w:tbl")).count())
         })
         .get("values", |doc, &table| value(doc.values(&doc.members(table))))
         .set("values", |doc, &table, args| {
@@ -88,7 +88,8 @@ fn define_tables(api: &mut Word) {
             value(alignment(doc.xml().attribute_at(table, &["w:tblPr", "w:jc"], "w:val")))
         })
         .set("alignment", |doc, &table, args| {
-            let side = Some(stored_alignment(&args.get::<String>(0)?)?).filter(|it| *it != "both");
+            let side =
+                Some(stored_alignment(&args.get::<String>(0)?)?).filter(|side| *side != "both");
             let side =
                 side.ok_or_else(|| Error::invalid_argument("A table cannot be justified."))?;
             let properties = ensure(&mut doc.package.xml, table, "w:tblPr");
@@ -110,11 +111,9 @@ fn define_tables(api: &mut Word) {
             finish(doc.insert_columns(table, index, location, args.get(1)?, args.get(2)?))
         })
         .write("deleteRows", |doc, &table, args| {
-            let (rows, first, count) = (
-                doc.members(table),
-                args.get::<usize>(0)?,
-                args.get::<Option<usize>>(1)?.unwrap_or(1),
-            );
+            let rows = doc.members(table);
+            let first = args.get::<usize>(0)?;
+            let count = args.get::<Option<usize>>(1)?.unwrap_or(1);
             let rows = rows.get(first..first.saturating_add(count));
             finish(doc.delete_rows(
                 rows.ok_or_else(|| Error::invalid_argument("The table has no such rows."))?,
@@ -126,7 +125,8 @@ fn define_tables(api: &mut Word) {
         .write("delete", |doc, &table, _| finish(doc.delete_rows(&doc.members(table))));
     for name in ["getCell", "getCellOrNullObject"] {
         on_node(api, "Table").call(name, move |doc, &table, args| {
-            let (row, index) = (members(doc.xml(), table).nth(args.get(0)?), args.get(1)?);
+            let row = members(doc.xml(), table).nth(args.get(0)?);
+            let index = args.get(1)?;
             found(name, row.and_then(|row| members(doc.xml(), row).nth(index)).map(Handle::Node))
         });
     }
@@ -222,17 +222,15 @@ fn define_rows_and_cells(api: &mut Word) {
                     shared(
                         paragraphs_in(doc.xml(), holder)
                             .into_iter()
-                            .map(|it| doc.paragraph_format(it, "alignment")),
+                            .map(|paragraph| doc.paragraph_format(paragraph, "alignment")),
                     )
                     .unwrap_or("Mixed".into()),
                 )
             })
             .set("horizontalAlignment", |doc, &holder, args| {
-                finish(
-                    paragraphs_in(doc.xml(), holder)
-                        .into_iter()
-                        .try_for_each(|it| doc.set_paragraph_format(it, "alignment", args.json(0))),
-                )
+                finish(paragraphs_in(doc.xml(), holder).into_iter().try_for_each(|paragraph| {
+                    doc.set_paragraph_format(paragraph, "alignment", args.json(0))
+                }))
             });
     }
 }
@@ -252,22 +250,20 @@ pub fn define(api: &mut Word) {
             "parentTableCellOrNullObject",
         ] {
             on_span(api, class).get(name, move |doc, &span| {
-                let ((first, last), wanted) = (
-                    doc.outer_paragraphs(span)?,
-                    if name.contains("Cell") { "w:tc" } else { "w:tbl" },
-                );
+                let (first, last) = doc.outer_paragraphs(span)?;
+                let wanted = if name.contains("Cell") { "w:tc" } else { "w:tbl" };
                 found(
                     name,
                     doc.enclosing(first, wanted)
-                        .filter(|it| doc.is_within(last, *it))
+                        .filter(|holder| doc.is_within(last, *holder))
                         .map(Handle::Node),
                 )
             });
         }
     }
-    ["TableCollection", "TableRowCollection", "TableCellCollection"]
-        .into_iter()
-        .for_each(|class| _ = collection(api, class));
+    for class in ["TableCollection", "TableRowCollection", "TableCellCollection"] {
+        collection(api, class);
+    }
     define_tables(api);
     define_rows_and_cells(api);
 }

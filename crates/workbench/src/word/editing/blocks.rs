@@ -26,7 +26,7 @@ impl WordDocument {
         let (first, last) = self.ends_of(holder)?;
         let mut holders =
             self.xml().ancestors(if location == Location::Start { first } else { last });
-        holders.find(|it| self.xml().parent(*it) == Some(holder)).ok_or_else(Error::not_found)
+        holders.find(|block| self.xml().parent(*block) == Some(holder)).ok_or_else(Error::not_found)
     }
 
     pub(crate) fn put_beside(&mut self, beside: Node, node: Node, location: Location) {

@@ -13,8 +13,10 @@ use crate::word::reviewing::revisions::is_own_insertion;
 impl WordDocument {
     /// Deletes spans that are in document order and do not overlap.
     pub(crate) fn delete(&mut self, spans: &[Span]) -> Result<()> {
-        let (tracked, mut pieces, mut blocks, mut bookmarks) =
-            (self.revisions.are_tracked(), Vec::new(), Vec::new(), Vec::new());
+        let tracked = self.revisions.are_tracked();
+        let mut pieces = Vec::new();
+        let mut blocks = Vec::new();
+        let mut bookmarks = Vec::new();
         for &span in spans.iter().filter(|span| !span.is_empty()) {
             let own = self.pieces(span)?;
             blocks.extend(self.covered_blocks(span, &own));
@@ -27,14 +29,16 @@ impl WordDocument {
             let runs = Vec::from_iter(
                 self.atoms(piece.paragraph)[piece.atoms.clone()]
                     .chunk_by(|one, next| one.run == next.run)
-                    .map(|it| it[0].run),
+                    .map(|atoms| atoms[0].run),
             );
             runs.into_iter()
                 .chain([piece.paragraph])
                 .try_for_each(|node| self.check_unlocked(node))?;
         }
 
-        bookmarks.into_iter().for_each(|start| self.remove_bookmark(start));
+        for start in bookmarks {
+            self.remove_bookmark(start);
+        }
         let spared = self.parts_of_cut_fields(&pieces);
         for piece in pieces.iter().rev() {
             self.touch(piece.paragraph);
@@ -46,13 +50,13 @@ impl WordDocument {
                 }
             }
         }
-        for control in controls.into_iter().filter(|_| !tracked) {
-            if self.span_around(control).is_ok_and(Span::is_empty) {
+        for control in controls {
+            if !tracked && self.span_around(control).is_ok_and(Span::is_empty) {
                 self.discard_inline(control);
             }
         }
         for &block in &blocks {
-            match self.xml().tag(block).1 {
+            match self.xml().local_name(block) {
                 "tr" => self.delete_rows(&[block])?,
                 "tbl" => self.delete_rows(&self.members(block))?,
                 _ if tracked => {}
@@ -71,9 +75,14 @@ impl WordDocument {
     /// The outermost tables, rows and controls that go with a span. Rows go only if it reaches
     /// outside their table.
     fn covered_blocks(&self, span: Span, pieces: &[Piece]) -> Vec<Node> {
-        let (xml, mut known, mut blocks) = (self.xml(), HashMap::new(), Vec::new());
+        let xml = self.xml();
+        let mut known = HashMap::new();
+        let mut blocks = Vec::new();
         let whole = Vec::from_iter(
-            pieces.iter().filter(|it| it.atoms.start == 0 && it.has_mark).map(|it| it.paragraph),
+            pieces
+                .iter()
+                .filter(|piece| piece.atoms.start == 0 && piece.has_mark)
+                .map(|piece| piece.paragraph),
         );
         let covered: HashSet<Node> = whole.iter().copied().collect();
         let leaves = |table| {
@@ -81,14 +90,14 @@ impl WordDocument {
                 || !self.is_within(span.end.paragraph, table)
         };
         let goes = |block| {
-            let can_go = match xml.tag(block).1 {
+            let can_go = match xml.local_name(block) {
                 "tbl" => leaves(block),
                 "tr" => self.owner_of(block).is_ok_and(leaves),
                 "sdt" => {
                     self.next_block(block).is_some()
                         && xml
                             .parent(block)
-                            .is_some_and(|it| !matches!(xml.tag(it).1, "tbl" | "tr"))
+                            .is_some_and(|parent| !matches!(xml.local_name(parent), "tbl" | "tr"))
                 }
                 _ => false,
             };
@@ -100,7 +109,10 @@ impl WordDocument {
         for paragraph in whole {
             let holders = Vec::from_iter(self.holders(paragraph).skip(1));
             blocks.extend(
-                holders.into_iter().rev().find(|it| *known.entry(*it).or_insert_with(|| goes(*it))),
+                holders
+                    .into_iter()
+                    .rev()
+                    .find(|holder| *known.entry(*holder).or_insert_with(|| goes(*holder))),
             );
         }
         blocks.dedup();
@@ -125,7 +137,8 @@ impl WordDocument {
     /// A field loses its marks and its code only if all of it is deleted: half a field would
     /// corrupt the file.
     fn parts_of_cut_fields(&self, pieces: &[Piece]) -> HashSet<Node> {
-        let (mut spared, mut open) = (HashSet::new(), Vec::<Vec<Node>>::new());
+        let mut spared = HashSet::new();
+        let mut open = Vec::<Vec<Node>>::new();
         for piece in pieces {
             for atom in &self.atoms(piece.paragraph)[piece.atoms.clone()] {
                 match (atom.kind, open.last_mut()) {
@@ -173,9 +186,9 @@ impl WordDocument {
         let xml = self.xml();
         let is_own = xml
             .at(paragraph, &["w:pPr", "w:rPr", "w:ins"])
-            .is_some_and(|it| is_own_insertion(xml, it));
-        let (is_outright, is_empty) =
-            (is_own || !self.revisions.are_tracked(), self.atoms(paragraph).is_empty());
+            .is_some_and(|insertion| is_own_insertion(xml, insertion));
+        let is_outright = is_own || !self.revisions.are_tracked();
+        let is_empty = self.atoms(paragraph).is_empty();
         // The last mark of a body or a cell cannot be deleted, nor can the one before a table that
         // stays.
         let Some(next) = self.next_block(paragraph) else { return };

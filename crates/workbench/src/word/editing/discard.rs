@@ -11,7 +11,7 @@ impl WordDocument {
     /// A note or a comment goes with its mark (OfficeDev/office-js#2749).
     pub(crate) fn remove_annotations(&mut self, holder: Node) {
         for mark in Vec::from_iter(self.xml().descendants(holder)) {
-            let kind = self.xml().tag(mark).1.strip_suffix("Reference");
+            let kind = self.xml().local_name(mark).strip_suffix("Reference");
             let Some(annotation) = kind.and_then(|kind| self.partner(mark, kind)) else { continue };
             self.touch(annotation);
             if self.xml().is(annotation, "w:comment") {
@@ -26,7 +26,7 @@ impl WordDocument {
     /// Moves the markers in `holder` to before it, as their other halves may be elsewhere.
     fn save_markers(&mut self, holder: Node) {
         let is_own =
-            |it: &Node| is_marker(self.xml(), *it) && self.story(*it) == self.story(holder);
+            |node: &Node| is_marker(self.xml(), *node) && self.story(*node) == self.story(holder);
         for marker in Vec::from_iter(self.xml().descendants(holder).skip(1).filter(is_own)) {
             self.package.xml.insert_before(holder, marker);
         }
@@ -51,7 +51,7 @@ impl WordDocument {
     pub(crate) fn discard(&mut self, mut block: Node) {
         let xml = self.xml();
         while let Some(parent) =
-            xml.parent(block).filter(|it| !is_story(xml, *it) && !xml.is(*it, "w:tc"))
+            xml.parent(block).filter(|parent| !is_story(xml, *parent) && !xml.is(*parent, "w:tc"))
         {
             if self.next_block(block).or_else(|| self.previous_block(block)).is_some() {
                 break;
@@ -62,15 +62,19 @@ impl WordDocument {
         let heir = next.or_else(|| {
             self.previous_paragraph(block).map(|paragraph| self.before_mark(paragraph))
         });
-        let ends_inside = |it: &Node| {
-            self.partner(*it, "bookmarkEnd").is_some_and(|end| self.is_within(end, block))
+        let ends_inside = |start: &Node| {
+            self.partner(*start, "bookmarkEnd").is_some_and(|end| self.is_within(end, block))
         };
         let bookmarks = Vec::from_iter(
-            xml.descendants(block).filter(|it| xml.is(*it, "w:bookmarkStart")).filter(ends_inside),
+            xml.descendants(block)
+                .filter(|node| xml.is(*node, "w:bookmarkStart"))
+                .filter(ends_inside),
         );
 
         self.touch(block);
-        bookmarks.into_iter().for_each(|start| self.remove_bookmark(start));
+        for start in bookmarks {
+            self.remove_bookmark(start);
+        }
         self.remove_annotations(block);
         self.save_markers(block);
         if self.xml().is(block, "w:tr") {
@@ -79,12 +83,15 @@ impl WordDocument {
         let parent = self.xml().parent(block);
         self.package.xml.detach(block);
         let heir = heir.or_else(|| {
-            let (parent, paragraph) = (parent?, self.package.xml.element("w:p", &[]));
+            let parent = parent?;
+            let paragraph = self.package.xml.element("w:p", &[]);
             self.package.xml.prepend(parent, paragraph);
             edge(self.xml(), parent, false).map(|paragraph| Point { paragraph, offset: 0 })
         });
         for paragraph in paragraphs_in(self.xml(), block) {
-            heir.into_iter().for_each(|heir| self.ranges.dropped(paragraph, heir));
+            if let Some(heir) = heir {
+                self.ranges.dropped(paragraph, heir);
+            }
         }
     }
 }

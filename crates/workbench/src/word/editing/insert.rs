@@ -37,8 +37,9 @@ struct Place {
 }
 
 pub fn check_characters(text: &str) -> Result<()> {
-    let is_allowed = |it: &char| {
-        is_xml_character(*it) || matches!(it, '\u{b}' | '\u{c}' | '\u{e}' | '\u{1e}' | '\u{1f}')
+    let is_allowed = |character: &char| {
+        is_xml_character(*character)
+            || matches!(character, '\u{b}' | '\u{c}' | '\u{e}' | '\u{1e}' | '\u{1f}')
     };
     if let Some(character) = text.chars().find(|character| !is_allowed(character)) {
         return Err(Error::invalid_argument(format!(
@@ -111,16 +112,19 @@ impl WordDocument {
         let inserted = self.insert(at, Joins::Previous, false, model, text)?;
         let inserted = self.ranges.add(inserted);
         self.delete(&[head.span(), tail.span()])?;
-        bookmarks.into_iter().for_each(|start| self.remove_bookmark(start));
+        for start in bookmarks {
+            self.remove_bookmark(start);
+        }
         Ok(inserted.span())
     }
 
     /// Text that `is_outside` does not join a content control, a simple field or a bookmark that
     /// ends at `at`.
     fn place_for(&self, at: Point, joins: Joins, is_outside: bool) -> Place {
-        let (xml, atoms) = (self.xml(), self.atoms(at.paragraph));
-        let (previous, next) =
-            (at.offset.checked_sub(1).and_then(|offset| atoms.get(offset)), atoms.get(at.offset));
+        let xml = self.xml();
+        let atoms = self.atoms(at.paragraph);
+        let previous = at.offset.checked_sub(1).and_then(|offset| atoms.get(offset));
+        let next = atoms.get(at.offset);
         let (neighbour, other, joins) = match (previous, next) {
             (Some(previous), _) if joins == Joins::Previous || next.is_none() => {
                 (previous, next, Joins::Previous)
@@ -128,20 +132,24 @@ impl WordDocument {
             (_, Some(next)) => (next, previous, Joins::Next),
             _ => return Place { beside: None, model: None },
         };
-        let ends_here = |it: &Node| {
+        let ends_here = |holder: &Node| {
             is_outside
-                && *it != at.paragraph
-                && !other.is_some_and(|atom: &Atom| self.is_within(atom.run, *it))
+                && *holder != at.paragraph
+                && !other.is_some_and(|atom: &Atom| self.is_within(atom.run, *holder))
         };
         let ending = Vec::from_iter(xml.ancestors(neighbour.run).take_while(ends_here));
-        let closed =
-            ending.iter().copied().rfind(|it| matches!(xml.tag(*it).1, "sdt" | "fldSimple"));
-        let is_end = |it: &Node| {
-            joins == Joins::Previous && is_marker(xml, *it) && xml.tag(*it).1.ends_with("End")
+        let closed = ending
+            .iter()
+            .copied()
+            .rfind(|holder| matches!(xml.local_name(*holder), "sdt" | "fldSimple"));
+        let is_end = |node: &Node| {
+            joins == Joins::Previous
+                && is_marker(xml, *node)
+                && xml.local_name(*node).ends_with("End")
         };
         let marker =
             ending.last().and_then(|outermost| xml.following(*outermost).take_while(is_end).last());
-        let is_control = closed.is_some_and(|it| xml.is(it, "w:sdt"));
+        let is_control = closed.is_some_and(|holder| xml.is(holder, "w:sdt"));
         Place {
             beside: Some((marker.or(closed).unwrap_or(neighbour.run), joins)),
             model: (!is_control).then_some(neighbour.run),
@@ -166,7 +174,9 @@ impl WordDocument {
             self.place_for(at, joins, is_outside).beside.map_or(at.paragraph, |(beside, _)| beside);
         self.check_unlocked(beside)?;
         if text.contains('\n')
-            && self.enclosing(beside, "w:sdt").is_some_and(|it| self.is_within(it, at.paragraph))
+            && self
+                .enclosing(beside, "w:sdt")
+                .is_some_and(|control| self.is_within(control, at.paragraph))
         {
             return Err(Error::lacks("a paragraph break at an inline content control"));
         }
@@ -242,12 +252,11 @@ impl WordDocument {
         let first = at.paragraph;
         self.cut_at(first, at.offset);
         let atoms = self.atoms(first);
-        let (previous, mut moved) = (
-            atoms[..at.offset].last().map(|atom| atom.run),
-            atoms.get(at.offset).map(|atom| atom.run),
-        );
-        while let Some((node, parent)) =
-            moved.and_then(|node| Some((node, self.xml().parent(node)?))).filter(|it| it.1 != first)
+        let previous = atoms[..at.offset].last().map(|atom| atom.run);
+        let mut moved = atoms.get(at.offset).map(|atom| atom.run);
+        while let Some((node, parent)) = moved
+            .and_then(|node| Some((node, self.xml().parent(node)?)))
+            .filter(|&(_, parent)| parent != first)
         {
             moved = Some(if previous.is_some_and(|run| self.is_within(run, parent)) {
                 self.cut_before(node)
@@ -256,8 +265,9 @@ impl WordDocument {
             });
         }
         // A bookmark or a comment that starts here goes with its text.
-        let starts =
-            |it: &Node| matches!(self.xml().tag(*it).1, "bookmarkStart" | "commentRangeStart");
+        let starts = |node: &Node| {
+            matches!(self.xml().local_name(*node), "bookmarkStart" | "commentRangeStart")
+        };
         let moved =
             moved.map(|node| self.xml().preceding(node).take_while(starts).last().unwrap_or(node));
 

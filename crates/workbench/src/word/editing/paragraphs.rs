@@ -35,7 +35,8 @@ impl WordDocument {
         self.check_unlocked(beside)?;
         // The last mark of a body or a cell cannot be rejected, so there the one before it counts
         // as new, and the new paragraph has the old mark with its changes of formatting.
-        let (xml, is_tracked) = (self.xml(), self.revisions.are_tracked());
+        let xml = self.xml();
+        let is_tracked = self.revisions.are_tracked();
         let takes_mark = is_tracked
             && matches!(location, Location::After | Location::End)
             && xml.is(beside, "w:p")
@@ -58,8 +59,8 @@ impl WordDocument {
             );
         }
         // The id moves to the new paragraph (OfficeDev/office-js#5784).
-        if let Some(id) =
-            (location == Location::After).then(|| self.local_ids.0.remove(&beside)).flatten()
+        if location == Location::After
+            && let Some(id) = self.local_ids.0.remove(&beside)
         {
             self.local_ids.0.insert(paragraph, id);
         }

@@ -36,11 +36,19 @@ impl WordDocument {
         let part = self.package.free_name("word/media/image.png");
         self.package.put(&part, "image/png", bytes)?;
         let owner = self.part_of(range.span().start.paragraph)?.to_owned();
-        let (image, id) = (self.package.link(&owner, "image", &part)?, self.revisions.next_id());
-        let (extent, label) =
-            (format!(r#"cx="{width}" cy="{height}""#), format!(r#"id="{id}" name="Picture {id}""#));
+        let image = self.package.link(&owner, "image", &part)?;
+        let id = self.revisions.next_id();
+        let extent = format!(r#"cx="{width}" cy="{height}""#);
+        let label = format!(r#"id="{id}" name="Picture {id}""#);
         let drawing = self.package.xml.fragment(&format!(
-            r#"<w:drawing><wp:inline xmlns:wp="{DRAWING}/wordprocessingDrawing"><wp:extent {extent}/><wp:docPr {label}/><a:graphic><a:graphicData uri="{DRAWING}/picture"><pic:pic xmlns:pic="{DRAWING}/picture"><pic:nvPicPr><pic:cNvPr {label}/><pic:cNvPicPr/></pic:nvPicPr><pic:blipFill><a:blip xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships" r:embed="{image}"/><a:stretch><a:fillRect/></a:stretch></pic:blipFill><pic:spPr><a:xfrm><a:off x="0" y="0"/><a:ext {extent}/></a:xfrm><a:prstGeom prst="rect"/></pic:spPr></pic:pic></a:graphicData></a:graphic></wp:inline></w:drawing>"#
+            "<w:drawing><wp:inline xmlns:wp=\"{DRAWING}/wordprocessingDrawing\"><wp:extent \
+             {extent}/><wp:docPr {label}/><a:graphic><a:graphicData uri=\"{DRAWING}/picture\">\
+             <pic:pic xmlns:pic=\"{DRAWING}/picture\"><pic:nvPicPr><pic:cNvPr {label}/>\
+             <pic:cNvPicPr/></pic:nvPicPr><pic:blipFill><a:blip \
+             xmlns:r=\"http://schemas.openxmlformats.org/officeDocument/2006/relationships\" \
+             r:embed=\"{image}\"/><a:stretch><a:fillRect/></a:stretch></pic:blipFill><pic:spPr>\
+             <a:xfrm><a:off x=\"0\" y=\"0\"/><a:ext {extent}/></a:xfrm><a:prstGeom prst=\"rect\"/>\
+             </pic:spPr></pic:pic></a:graphicData></a:graphic></wp:inline></w:drawing>"
         ))?;
 
         // A picture takes one position, so it is placed, formatted and tracked as a character would

@@ -56,7 +56,7 @@ pub fn remove_run(xml: &mut Xml, run: Node) {
     while let Some(parent) = xml.parent(node) {
         xml.detach(node);
         let is_wrapper = is_revision(xml, parent)
-            || matches!(xml.tag(parent).1, "hyperlink" | "fldSimple" | "smartTag");
+            || matches!(xml.local_name(parent), "hyperlink" | "fldSimple" | "smartTag");
         if !is_wrapper || !xml.children(parent).all(|child| is_properties(xml, child)) {
             break;
         }

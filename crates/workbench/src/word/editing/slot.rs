@@ -23,7 +23,7 @@ impl WordDocument {
         while self
             .xml()
             .parent(run)
-            .is_some_and(|it| !matches!(self.xml().tag(it).1, "p" | "sdtContent"))
+            .is_some_and(|parent| !matches!(self.xml().local_name(parent), "p" | "sdtContent"))
         {
             self.lift(run);
         }
@@ -44,7 +44,8 @@ impl WordDocument {
         blocks: &[Node],
         inline: &[Node],
     ) -> Result<Span> {
-        let (mut start, head) = (slot.at, slot.at.paragraph);
+        let mut start = slot.at;
+        let head = slot.at.paragraph;
         if let Some(&first) = blocks.first() {
             if self.xml().parent(slot.run) != Some(head) {
                 self.release(&slot);
@@ -64,7 +65,8 @@ impl WordDocument {
                 self.join_previous_table(first);
             }
         }
-        let (at, before) = (slot.at, self.atoms(slot.at.paragraph).len());
+        let at = slot.at;
+        let before = self.atoms(slot.at.paragraph).len();
         for &node in inline {
             self.package.xml.insert_before(slot.run, node);
             self.adopt(node);

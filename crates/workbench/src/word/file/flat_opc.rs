@@ -40,7 +40,7 @@ impl WordDocument {
         let blocks = Vec::from_iter(
             self.xml()
                 .children(holder)
-                .filter(|it| !matches!(self.xml().tag(*it).1, "sectPr" | "tcPr")),
+                .filter(|child| !matches!(self.xml().local_name(*child), "sectPr" | "tcPr")),
         );
         let copies = blocks.into_iter().map(|block| self.package.xml.copy(block)).collect();
         self.flat_package(copies, holder, holder == self.body)
@@ -48,12 +48,15 @@ impl WordDocument {
 
     pub(crate) fn ooxml(&mut self, span: Span) -> Result<String> {
         let pieces = self.pieces(span)?;
-        let (first, last) = (pieces[0].paragraph, pieces[pieces.len() - 1].paragraph);
+        let first = pieces[0].paragraph;
+        let last = pieces[pieces.len() - 1].paragraph;
         let covered: HashMap<Node, &Piece> =
             pieces.iter().map(|piece| (piece.paragraph, piece)).collect();
         let holder = self.holder(first, last);
         let block_of = |paragraph| {
-            self.xml().ancestors(paragraph).find(|it| self.xml().parent(*it) == Some(holder))
+            self.xml()
+                .ancestors(paragraph)
+                .find(|ancestor| self.xml().parent(*ancestor) == Some(holder))
         };
         let mut blocks: Vec<Node> =
             pieces.iter().filter_map(|piece| block_of(piece.paragraph)).collect();
@@ -68,11 +71,9 @@ impl WordDocument {
             {
                 if let Some(piece) = covered.get(&original) {
                     self.trim(twin, piece);
-                    rows.extend(
-                        self.xml()
-                            .ancestors(twin)
-                            .flat_map(|it| self.xml().is(it, "w:tr").then_some(it)),
-                    );
+                    rows.extend(self.xml().ancestors(twin).flat_map(|ancestor| {
+                        if self.xml().is(ancestor, "w:tr") { Some(ancestor) } else { None }
+                    }));
                 } else if self.enclosing(twin, "w:tc").is_none() {
                     self.package.xml.detach(twin);
                 }
@@ -80,8 +81,8 @@ impl WordDocument {
             // A table that the span only enters comes as the whole rows that it touches.
             if self.xml().is(copy, "w:tbl") {
                 let is_unwanted = |node| !rows.contains(&node);
-                self.package.xml.detach_all(copy, |xml, it| {
-                    xml.parent(it) == Some(copy) && xml.is(it, "w:tr") && is_unwanted(it)
+                self.package.xml.detach_all(copy, |xml, node| {
+                    xml.parent(node) == Some(copy) && xml.is(node, "w:tr") && is_unwanted(node)
                 });
             }
             copies.push(copy);
@@ -99,7 +100,7 @@ impl WordDocument {
         let holds_both = |node: &Node| {
             matches!(xml.tag(*node), ("w", "tc" | "sdtContent"))
                 && xml.children(*node).any(|child| xml.is(child, "w:p"))
-                && xml.ancestors(first).any(|it| it == *node)
+                && xml.ancestors(first).any(|ancestor| ancestor == *node)
         };
         self.holders(widened.unwrap_or(last))
             .skip(1)
@@ -123,27 +124,29 @@ impl WordDocument {
         holder: Node,
         with_headers: bool,
     ) -> Result<String> {
-        let (root, owner) =
-            (self.document_of(blocks, holder, with_headers), self.part_of(holder)?.to_owned());
+        let root = self.document_of(blocks, holder, with_headers);
+        let owner = self.part_of(holder)?.to_owned();
         let xml = self.xml();
         let used: HashSet<String> = xml
             .descendants(root)
-            .flat_map(|it| xml.relationship_ids(it))
+            .flat_map(|node| xml.relationship_ids(node))
             .map(str::to_owned)
             .collect();
         let mut relationships = self.package.relationships(&owner)?;
         let is_main = owner.eq_ignore_ascii_case(&self.part);
-        relationships
-            .retain(|it| used.contains(&it.id) || is_main && IMPLICIT_PARTS.contains(&it.kind()));
+        relationships.retain(|link| {
+            used.contains(&link.id) || is_main && IMPLICIT_PARTS.contains(&link.kind())
+        });
         if !is_main {
             // A header's ids may be the same as the main part's.
             let implicit = self
                 .package
                 .relationships(&self.part)?
                 .into_iter()
-                .filter(|it| IMPLICIT_PARTS.contains(&it.kind()));
-            relationships
-                .extend(implicit.map(|it| Relationship { id: format!("{}main", it.id), ..it }));
+                .filter(|link| IMPLICIT_PARTS.contains(&link.kind()));
+            relationships.extend(
+                implicit.map(|link| Relationship { id: format!("{}main", link.id), ..link }),
+            );
         }
 
         let mut out = String::from(concat!(
@@ -152,7 +155,7 @@ impl WordDocument {
             "<pkg:package xmlns:pkg=\"http://schemas.microsoft.com/office/2006/xmlPackage\">"
         ));
         let mut to_main = self.package.relationships("")?;
-        to_main.retain(|it| it.kind() == "officeDocument");
+        to_main.retain(|link| link.kind() == "officeDocument");
         push_relationships(&mut out, "", &to_main);
         push_relationships(&mut out, &self.part, &relationships);
         let main = self.xml().serialize(root)?;
@@ -175,17 +178,22 @@ impl WordDocument {
 
     /// A temporary `w:document` that holds `blocks`, which are copies of what is in `holder`.
     fn document_of(&mut self, mut blocks: Vec<Node>, holder: Node, with_headers: bool) -> Node {
-        let (source, section) = (self.root_of(holder), self.last_section());
+        let source = self.root_of(holder);
+        let section = self.last_section();
         let xml = &mut self.package.xml;
-        let (root, body) = (xml.copy_empty(source), xml.element("w:body", &[]));
+        let root = xml.copy_empty(source);
+        let body = xml.element("w:body", &[]);
         xml.rename(root, "w:document");
         xml.append(root, body);
         // Word ends every package with an empty paragraph that the document does not have.
         blocks.push(xml.element("w:p", &[]));
-        if let Some(section) = section.filter(|_| source == self.root) {
+        if let Some(section) = section
+            && source == self.root
+        {
             let section = xml.copy(section);
-            xml.detach_all(section, |xml, it| {
-                !with_headers && matches!(xml.tag(it).1, "headerReference" | "footerReference")
+            xml.detach_all(section, |xml, node| {
+                !with_headers
+                    && matches!(xml.local_name(node), "headerReference" | "footerReference")
             });
             blocks.push(section);
         }
@@ -227,9 +235,9 @@ impl WordDocument {
                 let marks = xml.descendants(document).filter(|node| xml.is(*node, mark));
                 let ids: HashSet<_> = marks.map(|mark| xml.attribute(mark, "w:id")).collect();
                 // Separators have a type, and nothing refers to them.
-                let is_wanted = |it: &Node| {
-                    xml.attribute(*it, "w:type").is_some()
-                        || ids.contains(&xml.attribute(*it, "w:id"))
+                let is_wanted = |note: &Node| {
+                    xml.attribute(*note, "w:type").is_some()
+                        || ids.contains(&xml.attribute(*note, "w:id"))
                 };
                 let wanted: Vec<Node> = xml.children(original).filter(is_wanted).collect();
                 let root = xml.copy_empty(original);
@@ -249,7 +257,8 @@ impl WordDocument {
 }
 
 fn push(out: &mut String, part: &str, content_type: &str, wrapper: &str, data: &str) {
-    let (part, content_type) = (escape(part), escape(content_type));
+    let part = escape(part);
+    let content_type = escape(content_type);
     out.push_str(&format!(r#"<pkg:part pkg:name="/{part}" pkg:contentType="{content_type}">"#));
     out.push_str(&format!("<pkg:{wrapper}>{data}</pkg:{wrapper}></pkg:part>"));
 }

@@ -21,7 +21,8 @@ struct Import<'a> {
 
 /// Copies of the source's blocks that are fit to go below `root`.
 pub fn import(doc: &mut WordDocument, source: Source, root: Node) -> Result<Vec<Node>> {
-    let (blocks, main) = (source.blocks.clone(), source.main.clone());
+    let blocks = source.blocks.clone();
+    let main = source.main.clone();
     let mut import = Import { doc, source, ids: HashMap::new(), comments: HashMap::new() };
     let copies = import.bring(&blocks, &main, root)?;
     import.threads().map(|()| copies)
@@ -55,16 +56,17 @@ impl Import<'_> {
             xml.append(holder, copy);
         }
         let all = Vec::from_iter(xml.descendants(holder).skip(1));
-        let present =
-            HashSet::from_iter(all.iter().filter_map(|it| {
-                Some(format!("{} {}", xml.tag(*it).1, xml.attribute(*it, "w:id")?))
-            }));
+        let present = HashSet::from_iter(all.iter().filter_map(|node| {
+            Some(format!("{} {}", xml.local_name(*node), xml.attribute(*node, "w:id")?))
+        }));
         for node in all {
             self.relationships(node, from, root)?;
             self.element(node, &present)?;
         }
         let copies = Vec::from_iter(self.doc.xml().children(holder));
-        copies.iter().for_each(|copy| self.doc.package.xml.detach(*copy));
+        for copy in copies.iter() {
+            self.doc.package.xml.detach(*copy);
+        }
         Ok(copies)
     }
 
@@ -72,20 +74,20 @@ impl Import<'_> {
     /// comes with it.
     fn element(&mut self, node: Node, present: &HashSet<String>) -> Result<()> {
         let xml = &mut self.doc.package.xml;
-        let name = xml.tag(node).1.to_owned();
+        let name = xml.local_name(node).to_owned();
         let [id, value, label] = ["w:id", "w:val", "w:name"]
-            .map(|it| xml.attribute(node, it).unwrap_or_default().to_owned());
-        let fresh = |it: &mut Self| Ok(Some(it.doc.revisions.next_id()));
+            .map(|attribute| xml.attribute(node, attribute).unwrap_or_default().to_owned());
+        let fresh = |import: &mut Self| Ok(Some(import.doc.revisions.next_id()));
         let has = |name: &str| present.contains(&format!("{name} {id}"));
         let (attribute, new) = match &*name {
             "p" | "tr" => {
-                ["w14:paraId", "w14:textId"]
-                    .into_iter()
-                    .for_each(|it| xml.remove_attribute(node, it));
+                for attribute in ["w14:paraId", "w14:textId"] {
+                    xml.remove_attribute(node, attribute);
+                }
                 return Ok(());
             }
             "t" | "delText"
-                if xml.tag(node).0 == "w"
+                if xml.prefix(node) == "w"
                     && xml.attribute(node, "xml:space") != Some("preserve") =>
             {
                 let text = xml.text(node);
@@ -117,11 +119,13 @@ impl Import<'_> {
                     && has(&format!("{kind}Start"))
                     && has(&format!("{kind}End"))
                     && !is_taken;
-                self.ids.extend(
-                    (is_sound && !label.is_empty())
-                        .then(|| (("name".into(), label.to_lowercase()), None)),
-                );
-                ("w:id", self.once(kind, &id, |it| if is_sound { fresh(it) } else { Ok(None) })?)
+                if is_sound && !label.is_empty() {
+                    self.ids.insert(("name".into(), label.to_lowercase()), None);
+                }
+                (
+                    "w:id",
+                    self.once(kind, &id, |import| if is_sound { fresh(import) } else { Ok(None) })?,
+                )
             }
             _ if xml.attribute(node, "w:author").is_some() => ("w:id", fresh(self)?),
             _ => return Ok(()),
@@ -129,42 +133,49 @@ impl Import<'_> {
         let xml = &mut self.doc.package.xml;
         match new {
             Some(new) => xml.set_attribute(node, attribute, &new),
-            None => xml.detach(xml.parent(node).filter(|_| name == "numId").unwrap_or(node)),
+            None if name == "numId" => xml.detach(xml.parent(node).unwrap_or(node)),
+            None => xml.detach(node),
         }
         Ok(())
     }
 
     /// The document's style of the same name wins. One that the source does not define is dropped.
     fn style(&mut self, id: &str) -> Result<Option<String>> {
-        self.once("style", id, |it| {
-            let Some((part, style)) = it.source.entry(it.doc.xml(), "styles", "w:styleId", id)
+        self.once("style", id, |import| {
+            let Some((part, style)) =
+                import.source.entry(import.doc.xml(), "styles", "w:styleId", id)
             else {
                 return Ok(None);
             };
-            let (xml, styles) = (it.doc.xml(), &it.doc.styles);
+            let xml = import.doc.xml();
+            let styles = &import.doc.styles;
             match styles.named(stored_name(xml, style)) {
-                Some(own) if !styles.is_latent(xml, own) => return it.doc.use_style(own).map(Some),
+                Some(own) if !styles.is_latent(xml, own) => {
+                    return import.doc.use_style(own).map(Some);
+                }
                 Some(latent) => {
-                    it.doc.styles.remove(latent);
-                    it.doc.package.xml.detach(latent);
+                    import.doc.styles.remove(latent);
+                    import.doc.package.xml.detach(latent);
                 }
                 None => {}
             }
             // The id must be known before the styles that name this one in turn are brought.
-            let (root, xml) = (it.doc.edit_part("styles")?, &mut it.doc.package.xml);
-            let (new, children) = (xml.copy_empty(style), Vec::from_iter(xml.children(style)));
+            let root = import.doc.edit_part("styles")?;
+            let xml = &mut import.doc.package.xml;
+            let new = xml.copy_empty(style);
+            let children = Vec::from_iter(xml.children(style));
             let name = xml
                 .child(style, "w:name")
                 .map(|name| xml.copy(name))
                 .ok_or_else(|| unsound("has a style without a name"))?;
             xml.remove_attribute(new, "w:default");
             xml.append(new, name);
-            let new_id = it.doc.define_style(new)?;
-            it.ids.insert(("style".into(), id.into()), Some(new_id.clone()));
-            it.doc.package.xml.detach(name);
-            it.bring(&children, &part, root)?
-                .into_iter()
-                .for_each(|child| it.doc.package.xml.append(new, child));
+            let new_id = import.doc.define_style(new)?;
+            import.ids.insert(("style".into(), id.into()), Some(new_id.clone()));
+            import.doc.package.xml.detach(name);
+            for child in import.bring(&children, &part, root)? {
+                import.doc.package.xml.append(new, child);
+            }
             Ok(Some(new_id))
         })
     }
@@ -172,23 +183,24 @@ impl Import<'_> {
     /// Always a new list, which never continues or changes one of the document's
     /// (OfficeDev/office-js#5243).
     fn list(&mut self, id: &str) -> Result<Option<String>> {
-        self.once("list", id, |it| {
-            let xml = it.doc.xml();
-            let Some((_, list)) = it.source.entry(xml, "numbering", "w:numId", id) else {
+        self.once("list", id, |import| {
+            let xml = import.doc.xml();
+            let Some((_, list)) = import.source.entry(xml, "numbering", "w:numId", id) else {
                 return Ok(None);
             };
             let base = xml
                 .attribute_at(list, &["w:abstractNumId"], "w:val")
                 .unwrap_or_default()
                 .to_owned();
-            let Some(base) = it.once("definition", &base, |it| {
-                let found = it.source.entry(it.doc.xml(), "numbering", "w:abstractNumId", &base);
-                found.map(|(_, definition)| it.numbering(definition, "")).transpose()
+            let Some(base) = import.once("definition", &base, |import| {
+                let found =
+                    import.source.entry(import.doc.xml(), "numbering", "w:abstractNumId", &base);
+                found.map(|(_, definition)| import.numbering(definition, "")).transpose()
             })?
             else {
                 return Ok(None);
             };
-            it.numbering(list, &base).map(Some)
+            import.numbering(list, &base).map(Some)
         })
     }
 
@@ -200,47 +212,48 @@ impl Import<'_> {
         {
             return Err(Error::lacks("inserting a list that has a list style or picture bullets"));
         }
-        let (root, xml) = (self.doc.edit_part("numbering")?, &mut self.doc.package.xml);
+        let root = self.doc.edit_part("numbering")?;
+        let xml = &mut self.doc.package.xml;
         let copy = xml.copy_for(root, node);
-        xml.detach_all(copy, |xml, it| {
-            matches!(xml.tag(it).1, "nsid" | "tmpl" | "styleLink" | "pStyle" | "rStyle")
+        xml.detach_all(copy, |xml, node| {
+            matches!(xml.local_name(node), "nsid" | "tmpl" | "styleLink" | "pStyle" | "rStyle")
         });
         xml.remove_attribute(copy, "w16cid:durableId");
-        xml.child(copy, "w:abstractNumId")
-            .into_iter()
-            .for_each(|it| xml.set_attribute(it, "w:val", base));
+        if let Some(reference) = xml.child(copy, "w:abstractNumId") {
+            xml.set_attribute(reference, "w:val", base);
+        }
         self.doc.add_numbering(copy)
     }
 
     /// A `footnote`, an `endnote` or a `comment`.
     fn annotation(&mut self, kind: &str, id: &str) -> Result<Option<String>> {
-        self.once(kind, id, |it| {
-            let found = it.source.entry(it.doc.xml(), &format!("{kind}s"), "w:id", id);
+        self.once(kind, id, |import| {
+            let found = import.source.entry(import.doc.xml(), &format!("{kind}s"), "w:id", id);
             let (part, original) =
                 found.ok_or_else(|| unsound(&format!("lacks the {kind} {id}")))?;
             let root = if kind == "comment" {
-                it.doc.edit_part("comments")?
+                import.doc.edit_part("comments")?
             } else {
-                it.doc.edit_notes(kind)?
+                import.doc.edit_notes(kind)?
             };
-            let copy = it.bring(&[original], &part, root)?[0];
+            let copy = import.bring(&[original], &part, root)?[0];
             let id = if kind == "comment" {
-                it.doc.revisions.next_id()
+                import.doc.revisions.next_id()
             } else {
-                it.doc.next_note_id(root)
+                import.doc.next_note_id(root)
             };
-            let xml = &mut it.doc.package.xml;
+            let xml = &mut import.doc.package.xml;
             xml.set_attribute(copy, "w:id", &id);
             xml.append(root, copy);
             if kind == "comment" {
-                it.comments.extend(
+                import.comments.extend(
                     edge(xml, original, true)
                         .and_then(|last| xml.attribute(last, "w14:paraId"))
                         .map(|key| (key.to_owned(), copy)),
                 );
-                it.doc.register(copy);
+                import.doc.register(copy);
             } else {
-                it.doc.adopt(copy);
+                import.doc.adopt(copy);
             }
             Ok(Some(id))
         })
@@ -251,8 +264,9 @@ impl Import<'_> {
             return Ok(());
         };
         for entry in Vec::from_iter(self.doc.xml().children(root)) {
-            let [comment, parent] = ["w15:paraId", "w15:paraIdParent"]
-                .map(|it| self.comments.get(self.doc.xml().attribute(entry, it)?).copied());
+            let [comment, parent] = ["w15:paraId", "w15:paraIdParent"].map(|attribute| {
+                self.comments.get(self.doc.xml().attribute(entry, attribute)?).copied()
+            });
             let Some(comment) = comment else { continue };
             self.doc.set_resolved(comment, self.doc.xml().flag(entry, "w15:done") == Some(true))?;
             parent.map_or(Ok(()), |parent| self.doc.make_reply(comment, parent))?;
@@ -269,17 +283,18 @@ impl Import<'_> {
             .into_iter()
             .filter(|(_, id)| !id.is_empty())
         {
-            let new = self.once(from, &id, |it| {
-                let found = it
+            let new = self.once(from, &id, |import| {
+                let found = import
                     .source
-                    .relationships(it.doc.xml(), from)
+                    .relationships(import.doc.xml(), from)
                     .into_iter()
                     .find(|known| known.id == id);
-                it.relationship(
-                    found.ok_or_else(|| unsound(&format!("lacks the relationship {id}")))?,
-                    root,
-                )
-                .map(Some)
+                import
+                    .relationship(
+                        found.ok_or_else(|| unsound(&format!("lacks the relationship {id}")))?,
+                        root,
+                    )
+                    .map(Some)
             })?;
             self.doc.package.xml.set_attribute(node, &name, &new.unwrap_or_default());
         }
@@ -287,41 +302,37 @@ impl Import<'_> {
     }
 
     fn relationship(&mut self, relationship: Relationship, root: Node) -> Result<String> {
-        let (owner, Relationship { r#type, target, .. }) =
-            (self.doc.part_of(root)?.to_owned(), &relationship);
+        let owner = self.doc.part_of(root)?.to_owned();
+        let Relationship { r#type, target, .. } = &relationship;
         if relationship.external {
             return Ok(self.doc.package.add_link(&owner, r#type, target)?);
         }
-        let Some(tree) = self
-            .source
-            .tree(self.doc.xml(), target)
-            .filter(|_| matches!(relationship.kind(), "header" | "footer"))
-        else {
+        let is_story = matches!(relationship.kind(), "header" | "footer");
+        let tree = if is_story { self.source.tree(self.doc.xml(), target) } else { None };
+        let Some(tree) = tree else {
             let part = self.part(target)?;
             return Ok(self.doc.package.link(&owner, r#type, &part)?);
         };
-        let ((root, id), blocks) = (
-            self.doc.add_margin_part(relationship.kind())?,
-            Vec::from_iter(self.doc.xml().children(tree)),
-        );
-        self.bring(&blocks, target, root)?
-            .into_iter()
-            .for_each(|block| self.doc.package.xml.append(root, block));
+        let (root, id) = self.doc.add_margin_part(relationship.kind())?;
+        let blocks = Vec::from_iter(self.doc.xml().children(tree));
+        for block in self.bring(&blocks, target, root)? {
+            self.doc.package.xml.append(root, block);
+        }
         self.doc.register(root);
         Ok(id)
     }
 
     /// Copies a part as it is, with those that it points to, and returns its new name.
     fn part(&mut self, name: &str) -> Result<String> {
-        let new = self.once("part", name, |it| {
-            let ((content_type, bytes), new) =
-                (it.source.content(it.doc.xml(), name)?, it.doc.package.free_name(name));
-            it.doc.package.put(&new, &content_type, bytes)?;
-            let mut relationships = it.source.relationships(it.doc.xml(), name);
-            for relationship in relationships.iter_mut().filter(|it| !it.external) {
-                relationship.target = it.part(&relationship.target)?;
+        let new = self.once("part", name, |import| {
+            let (content_type, bytes) = import.source.content(import.doc.xml(), name)?;
+            let new = import.doc.package.free_name(name);
+            import.doc.package.put(&new, &content_type, bytes)?;
+            let mut relationships = import.source.relationships(import.doc.xml(), name);
+            for relationship in relationships.iter_mut().filter(|link| !link.external) {
+                relationship.target = import.part(&relationship.target)?;
             }
-            it.doc.package.put_relationships(&new, &relationships);
+            import.doc.package.put_relationships(&new, &relationships);
             Ok(Some(new))
         });
         new?.ok_or_else(|| unsound("has parts that point to one another in a circle"))

@@ -15,10 +15,9 @@ pub fn read(package: &mut Package, main: &str) -> anyhow::Result<HashMap<&'stati
         roots.extend(package.related_tree(main, kind)?.map(|root| (kind, root)));
     }
     // The previews of Word 2013 had another namespace for threads.
-    roots
-        .get("commentsExtended")
-        .into_iter()
-        .for_each(|root| package.xml.move_to_namespace(*root, "w15"));
+    if let Some(root) = roots.get("commentsExtended") {
+        package.xml.move_to_namespace(*root, "w15");
+    }
     Ok(roots)
 }
 
@@ -57,8 +56,11 @@ impl WordDocument {
         self.labels.take();
         // A text box has a twin for Word 2007, which must not keep the old text.
         let xml = &mut self.package.xml;
-        let choices = xml.ancestors(node).skip(1).find(|it| xml.is(*it, "mc:AlternateContent"));
-        choices.into_iter().for_each(|choices| xml.detach_children(choices, "mc:Fallback"));
+        let choices =
+            xml.ancestors(node).skip(1).find(|ancestor| xml.is(*ancestor, "mc:AlternateContent"));
+        if let Some(choices) = choices {
+            xml.detach_children(choices, "mc:Fallback");
+        }
     }
 
     /// New elements, written with the prefix `w`.

@@ -24,8 +24,8 @@ impl WordDocument {
             source
                 .blocks
                 .iter()
-                .flat_map(|it| self.xml().descendants(*it))
-                .any(|it| names.contains(&self.xml().tag(it).1))
+                .flat_map(|block| self.xml().descendants(*block))
+                .any(|node| names.contains(&self.xml().local_name(node)))
         };
         let paragraph = range.span().start.paragraph;
         if has(&["footnoteReference", "endnoteReference", "sectPr"]) {
@@ -41,20 +41,27 @@ impl WordDocument {
         let mut blocks = import(self, source, root).inspect_err(|_| self.release(&slot))?;
 
         let xml = self.xml();
-        let last = blocks.iter().rposition(|it| edge(xml, *it, true).is_some());
-        let last = last.filter(|it| xml.is(blocks[*it], "w:p") && !self.ends_section(blocks[*it]));
+        let last = blocks.iter().rposition(|block| edge(xml, *block, true).is_some());
+        let last = last
+            .filter(|index| xml.is(blocks[*index], "w:p") && !self.ends_section(blocks[*index]));
         // Markers before the first block or after the last paragraph are safe inside a paragraph
         // too.
         let mut inline = last.map(|index| blocks.split_off(index)).unwrap_or_default();
-        let content = inline
-            .first()
-            .map(|last| Vec::from_iter(xml.children(*last).filter(|it| !xml.is(*it, "w:pPr"))));
-        content.into_iter().for_each(|content| drop(inline.splice(..1, content)));
-        let markers = Vec::from_iter(
-            blocks.drain(..blocks.iter().take_while(|it| edge(xml, **it, false).is_none()).count()),
-        );
+        let content = inline.first().map(|last| {
+            Vec::from_iter(xml.children(*last).filter(|child| !xml.is(*child, "w:pPr")))
+        });
+        if let Some(content) = content {
+            drop(inline.splice(..1, content));
+        }
+        let markers = Vec::from_iter(blocks.drain(
+            ..blocks.iter().take_while(|block| edge(xml, **block, false).is_none()).count(),
+        ));
         match blocks.first().map(|first| self.ends_of(*first)).transpose()? {
-            Some((first, _)) => markers.into_iter().rev().for_each(|it| self.start_with(first, it)),
+            Some((first, _)) => {
+                for marker in markers.into_iter().rev() {
+                    self.start_with(first, marker);
+                }
+            }
             None => drop(inline.splice(..0, markers)),
         }
         self.fill(slot, &blocks, &inline)

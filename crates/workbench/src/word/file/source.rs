@@ -26,10 +26,8 @@ pub fn unsound(why: &str) -> Error {
 fn check_structure(xml: &Xml, body: Node) -> Result<()> {
     let mut depth = 0;
     for node in xml.descendants(body).skip(1) {
-        let (parent, last) = (
-            xml.parent(node).map_or("", |it| xml.tag(it).1),
-            xml.children_reversed(node).find(|it| edge(xml, *it, true).is_some()),
-        );
+        let parent = xml.parent(node).map_or("", |parent| xml.local_name(parent));
+        let last = xml.children_reversed(node).find(|child| edge(xml, *child, true).is_some());
         let is_sound = match xml.tag(node) {
             ("w", "p" | "tbl")
                 if !matches!(
@@ -40,7 +38,7 @@ fn check_structure(xml: &Xml, body: Node) -> Result<()> {
                 false
             }
             ("w", "tbl" | "tr") => last.is_some(),
-            ("w", "tc") => last.is_some_and(|it| !xml.is(it, "w:tbl")),
+            ("w", "tc") => last.is_some_and(|last| !xml.is(last, "w:tbl")),
             ("w", "r") => !matches!(parent, "body" | "tc" | "r"),
             ("w", "t") => parent == "r",
             ("w", "altChunk") => {
@@ -56,7 +54,7 @@ fn check_structure(xml: &Xml, body: Node) -> Result<()> {
         if !is_sound {
             return Err(unsound(&format!(
                 "has a misplaced or incomplete {} element",
-                xml.tag(node).1
+                xml.local_name(node)
             )));
         }
     }
@@ -77,15 +75,15 @@ impl Source {
         source.main = source
             .relationships(xml, "")
             .into_iter()
-            .find(|it| it.kind() == "officeDocument")
-            .map(|it| it.target)
+            .find(|link| link.kind() == "officeDocument")
+            .map(|link| link.target)
             .unwrap_or_default();
         let body = xml
             .child(source.tree(xml, &source.main).unwrap_or(root), "w:body")
             .ok_or_else(|| unsound("is not a Word document"))?;
         check_structure(xml, body)?;
         edge(xml, body, false).ok_or_else(|| unsound("has no paragraph"))?;
-        source.blocks = xml.children(body).filter(|it| !xml.is(*it, "w:sectPr")).collect();
+        source.blocks = xml.children(body).filter(|child| !xml.is(*child, "w:sectPr")).collect();
         Ok(source)
     }
 
@@ -102,8 +100,11 @@ impl Source {
     /// The name and the root of a part, which counts only if the main part has a relationship to
     /// it.
     pub fn related(&self, xml: &Xml, kind: &str) -> Option<(String, Node)> {
-        let part =
-            self.relationships(xml, &self.main).into_iter().find(|it| it.kind() == kind)?.target;
+        let part = self
+            .relationships(xml, &self.main)
+            .into_iter()
+            .find(|link| link.kind() == kind)?
+            .target;
         self.tree(xml, &part).map(|root| (part, root))
     }
 
@@ -116,7 +117,10 @@ impl Source {
         value: &str,
     ) -> Option<(String, Node)> {
         let (part, root) = self.related(xml, kind)?;
-        Some((part, xml.children(root).find(|it| xml.attribute(*it, attribute) == Some(value))?))
+        Some((
+            part,
+            xml.children(root).find(|child| xml.attribute(*child, attribute) == Some(value))?,
+        ))
     }
 
     /// A part's content type and bytes.

@@ -50,9 +50,9 @@ pub struct BuiltIn {
 
 /// `b sz=20 ind:left=1,right=2` as elements.
 fn properties(list: &str, short: &str) -> String {
-    let property = |it: &str| {
-        let spelled = if it.contains(':') { it.to_owned() } else { it.replace('=', ":val=") };
-        let (name, attributes) = spelled.split_once(':').unwrap_or((it, ""));
+    let property = |text: &str| {
+        let spelled = if text.contains(':') { text.to_owned() } else { text.replace('=', ":val=") };
+        let (name, attributes) = spelled.split_once(':').unwrap_or((text, ""));
         let pairs = attributes.split(',').filter_map(|pair| pair.split_once('='));
         format!(
             "<w:{name}{}/>",
@@ -74,7 +74,7 @@ fn text_style(line: &str) -> Option<BuiltIn> {
     let [name, kind, paragraph, run] = Vec::from_iter(line.trim().split('|')).try_into().ok()?;
     Some(BuiltIn {
         name: name.trim_start_matches('*').to_owned(),
-        portable: (!name.starts_with('*')).then(|| pascal_case(name)),
+        portable: if name.starts_with('*') { None } else { Some(pascal_case(name)) },
         kind: if kind == "p" { "paragraph" } else { "character" },
         content: properties("pPr", paragraph) + &properties("rPr", run),
     })
@@ -106,21 +106,25 @@ pub static ALL: std::sync::LazyLock<Vec<BuiltIn>> = std::sync::LazyLock::new(|| 
         TEXT_STYLES.lines().map(str::to_owned).chain(numbered).filter_map(|line| text_style(&line));
     let families = ["Grid", "List"]
         .into_iter()
-        .flat_map(|kind| TABLE_FAMILIES.map(|it| format!("{kind} Table {it}")));
-    let coloured = families.flat_map(|name| {
-        (0..=6).map(move |it| if it == 0 { name.clone() } else { format!("{name} Accent {it}") })
+        .flat_map(|kind| TABLE_FAMILIES.map(|family| format!("{kind} Table {family}")));
+    let colored = families.flat_map(|name| {
+        (0..=6).map(
+            move |accent| {
+                if accent == 0 { name.clone() } else { format!("{name} Accent {accent}") }
+            },
+        )
     });
     let plain = ["Table Grid", "Grid Table Light"]
         .map(String::from)
         .into_iter()
-        .chain((1..=5).map(|it| format!("Plain Table {it}")));
+        .chain((1..=5).map(|number| format!("Plain Table {number}")));
     let bare = BuiltIn {
         name: "Normal Table".into(),
         portable: None,
         kind: "table",
         content: String::new(),
     };
-    texts.chain([bare]).chain(plain.chain(coloured).map(table_style)).collect()
+    texts.chain([bare]).chain(plain.chain(colored).map(table_style)).collect()
 });
 
 impl BuiltIn {

@@ -1,11 +1,11 @@
-//! Colours, as Office.js spells them and as the file does.
+//! Colors, as Office.js spells them and as the file does.
 
 use crate::protocol::{Error, Result};
 
 const NAMED: &str = "black=000000 white=FFFFFF red=FF0000 green=008000 blue=0000FF yellow=FFFF00 \
                      gray=808080 orange=FFA500 purple=800080 navy=000080 lightgray=D3D3D3";
 
-/// Each highlight's name in the file, its name in Office.js, and its colour.
+/// Each highlight's name in the file, its name in Office.js, and its color.
 const HIGHLIGHTS: &str = "yellow,Yellow,FFFF00 green,Lime,00FF00 cyan,Turquoise,00FFFF \
                           magenta,Pink,FF00FF blue,Blue,0000FF red,Red,FF0000 \
                           darkBlue,DarkBlue,000080 darkCyan,Teal,008080 darkGreen,Green,008000 \
@@ -21,10 +21,12 @@ fn highlights() -> impl Iterator<Item = [&'static str; 3]> {
 pub fn digits(color: &str) -> Result<String> {
     let named = NAMED
         .split(' ')
-        .filter_map(|it| it.split_once('='))
+        .filter_map(|entry| entry.split_once('='))
         .find(|(name, _)| name.eq_ignore_ascii_case(color));
     match named.map(|(_, digits)| digits).or(color.strip_prefix('#')) {
-        Some(digits) if digits.len() == 6 && digits.bytes().all(|it| it.is_ascii_hexdigit()) => {
+        Some(digits)
+            if digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()) =>
+        {
             Ok(digits.to_uppercase())
         }
         None if !color.is_empty() && color.chars().all(char::is_alphabetic) => {
@@ -34,9 +36,9 @@ pub fn digits(color: &str) -> Result<String> {
     }
 }
 
-/// `#RRGGBB` for a colour in the file, unless it is automatic.
+/// `#RRGGBB` for a color in the file, unless it is automatic.
 pub fn shown(digits: Option<&str>) -> Option<String> {
-    digits.filter(|it| *it != "auto").map(|it| format!("#{}", it.to_uppercase()))
+    digits.filter(|digits| *digits != "auto").map(|digits| format!("#{}", digits.to_uppercase()))
 }
 
 /// The file's name for the highlight that is nearest to `color`.

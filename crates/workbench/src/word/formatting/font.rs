@@ -55,21 +55,20 @@ fn element(name: &str) -> &'static str {
 
 /// The `w:val`, or the name of the font, for a value. A switch that is on has none.
 fn stored(name: &str, value: &Value) -> Result<Option<String>> {
-    let (text, wrong) = (value.as_str().unwrap_or_default(), || {
-        Error::invalid_argument(format!("{value} is not a font's {name}."))
-    });
+    let text = value.as_str().unwrap_or_default();
+    let wrong = || Error::invalid_argument(format!("{value} is not a font's {name}."));
     Ok(Some(match name {
         "name" if text.is_empty() || !text.chars().all(is_xml_character) => return Err(wrong()),
         "name" => text.chars().take(31).collect(),
         "size" => value
             .as_f64()
-            .filter(|it| (1.0..=1638.0).contains(it))
-            .map(|it| (it * 2.0).round().to_string())
+            .filter(|points| (1.0..=1638.0).contains(points))
+            .map(|points| (points * 2.0).round().to_string())
             .ok_or_else(wrong)?,
         "color" => colors::digits(text)?,
         "highlightColor" if value.is_null() => "none".into(),
         "highlightColor" => colors::highlight(text)?.into(),
-        "underline" => underlines().find(|it| it.0 == text).ok_or_else(wrong)?.1.into(),
+        "underline" => underlines().find(|&(name, _)| name == text).ok_or_else(wrong)?.1.into(),
         "superscript" | "subscript" => if value == true { name } else { "baseline" }.into(),
         _ if value == true => return Ok(None),
         _ => "0".into(),
@@ -92,7 +91,7 @@ impl WordDocument {
     /// A property as it shows, or as it would without the owner's own formatting.
     fn look(&self, owner: Owner, name: &str, with_own: bool) -> Value {
         let xml = self.xml();
-        let own = run_properties(xml, owner.node).filter(|_| with_own);
+        let own = if with_own { run_properties(xml, owner.node) } else { None };
         let layers =
             own.into_iter().chain(self.styles.run_layers(xml, owner.paragraph, owner.node));
         let mut found = layers.filter_map(|layer| xml.child(layer, element(name)));
@@ -103,16 +102,17 @@ impl WordDocument {
                 .into();
         }
         let first = found.next();
-        let value = first.and_then(|it| xml.attribute(it, "w:val"));
+        let value = first.and_then(|property| xml.attribute(property, "w:val"));
         match name {
-            "size" => number(value.and_then(|it| it.parse().ok()).unwrap_or(20.0) / 2.0),
+            "size" => number(value.and_then(|text| text.parse().ok()).unwrap_or(20.0) / 2.0),
             "color" => colors::shown(value).unwrap_or("#000000".into()).into(),
             "highlightColor" => value.and_then(colors::of_highlight).into(),
-            "underline" => {
-                underlines().find(|it| Some(it.1) == value).map_or("None", |it| it.0).into()
-            }
+            "underline" => underlines()
+                .find(|&(_, stored)| Some(stored) == value)
+                .map_or("None", |(name, _)| name)
+                .into(),
             "superscript" | "subscript" => (value == Some(name)).into(),
-            _ => first.is_some_and(|it| is_on(xml, it)).into(),
+            _ => first.is_some_and(|property| is_on(xml, property)).into(),
         }
     }
 
@@ -159,23 +159,23 @@ impl WordDocument {
                 runs.chain(has_mark.then_some(paragraph)).map(|node| Owner { paragraph, node }),
             );
         }
-        owners.retain(|owner| self.xml().tag(owner.node).0 == "w");
+        owners.retain(|owner| self.xml().prefix(owner.node) == "w");
         owners.iter().try_for_each(|owner| self.check_unlocked(owner.node))?;
         Ok(owners)
     }
 
-    /// A name, a size or a colour is written even where the style has the same. The rest are only
+    /// A name, a size or a color is written even where the style has the same. The rest are only
     /// where they differ.
     pub(crate) fn set_font(&mut self, owners: &[Owner], name: &str, value: &Value) -> Result<()> {
-        let (stored, is_always_written) =
-            (stored(name, value)?, matches!(name, "name" | "size" | "color"));
+        let stored = stored(name, value)?;
+        let is_always_written = matches!(name, "name" | "size" | "color");
         for &owner in owners {
             if !is_always_written && self.look(owner, name, true) == *value {
                 continue;
             }
             let differs = is_always_written || self.look(owner, name, false) != *value;
-            let (properties, stored) =
-                (ensure_run_properties(&mut self.package.xml, owner.node), stored.as_deref());
+            let properties = ensure_run_properties(&mut self.package.xml, owner.node);
+            let stored = stored.as_deref();
             if name == "name" {
                 let fonts = [
                     ("w:ascii", stored),
@@ -188,7 +188,7 @@ impl WordDocument {
                 self.set_property(
                     properties,
                     element(name),
-                    differs.then_some(stored.map(|it| ("w:val", it)).as_slice()),
+                    differs.then_some(stored.map(|value| ("w:val", value)).as_slice()),
                 );
             }
         }
@@ -197,9 +197,9 @@ impl WordDocument {
 
     pub(crate) fn reset_font(&mut self, owners: &[Owner]) {
         for owner in owners {
-            run_properties(self.xml(), owner.node)
-                .into_iter()
-                .for_each(|properties| self.reset(properties, NOT_FORMATTING));
+            if let Some(properties) = run_properties(self.xml(), owner.node) {
+                self.reset(properties, NOT_FORMATTING);
+            }
         }
     }
 }

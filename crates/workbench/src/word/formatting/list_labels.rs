@@ -63,7 +63,9 @@ impl WordDocument {
     /// Lists that share a definition count on from one another, unless one says that it starts
     /// again.
     fn labels_in(&self, story: Node) -> HashMap<Node, Label> {
-        let (xml, mut labels, mut started) = (self.xml(), HashMap::new(), HashSet::new());
+        let xml = self.xml();
+        let mut labels = HashMap::new();
+        let mut started = HashSet::new();
         // For each level, the last item's number and how many came before it.
         let mut counts: HashMap<Option<Node>, [Option<(u64, usize)>; LEVELS]> = HashMap::new();
         for paragraph in paragraphs_in(xml, story) {
@@ -81,23 +83,26 @@ impl WordDocument {
                 (
                     restart(level)
                         .or(setting(level, "w:start"))
-                        .and_then(|it| it.parse().ok())
+                        .and_then(|start| start.parse().ok())
                         .unwrap_or(0),
                     0,
                 )
             };
             let counts = counts.entry(self.definition(list)).or_default();
             let restarts = restart(level).is_some() && started.insert((list, level));
-            let own = counts[level]
-                .filter(|_| !restarts)
-                .map_or_else(|| start(level), |(number, siblings)| (number + 1, siblings + 1));
+            let own = match counts[level] {
+                Some((number, siblings)) if !restarts => (number + 1, siblings + 1),
+                _ => start(level),
+            };
             counts[level] = Some(own);
             counts[level + 1..].fill(None);
-            let is_legal =
-                self.level(list, level).is_some_and(|it| xml.child(it, "w:isLgl").is_some());
+            let is_legal = self
+                .level(list, level)
+                .is_some_and(|definition| xml.child(definition, "w:isLgl").is_some());
             let mut text = setting(level, "w:lvlText").unwrap_or_default().to_owned();
             for (of, count) in counts[..=level].iter_mut().enumerate() {
-                let format = setting(of, "w:numFmt").filter(|_| !is_legal).unwrap_or("decimal");
+                let format =
+                    if is_legal { "decimal" } else { setting(of, "w:numFmt").unwrap_or("decimal") };
                 text = text.replace(
                     &format!("%{}", of + 1),
                     &numeral(count.get_or_insert_with(|| start(of)).0, format),

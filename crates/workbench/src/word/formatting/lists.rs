@@ -34,7 +34,10 @@ impl WordDocument {
         let value =
             |name| self.styles.paragraph_value(self.xml(), owner, &["w:pPr", "w:numPr", name]);
         let list = self.with_id("num", value("w:numId")?)?;
-        Some((list, value("w:ilvl").and_then(|it| it.parse().ok()).unwrap_or(0).min(LEVELS - 1)))
+        Some((
+            list,
+            value("w:ilvl").and_then(|level| level.parse().ok()).unwrap_or(0).min(LEVELS - 1),
+        ))
     }
 
     pub(crate) fn list_id(&self, list: Node) -> u64 {
@@ -60,21 +63,26 @@ impl WordDocument {
     pub(crate) fn for_level(&self, parent: Node, name: &str, level: usize) -> Option<Node> {
         self.xml()
             .children_named(parent, name)
-            .find(|it| self.xml().number(*it, "w:ilvl") == Some(level))
+            .find(|child| self.xml().number(*child, "w:ilvl") == Some(level))
     }
 
     pub(crate) fn level(&self, list: Node, level: usize) -> Option<Node> {
         let own = self
             .for_level(list, "w:lvlOverride", level)
-            .and_then(|it| self.xml().child(it, "w:lvl"));
+            .and_then(|custom| self.xml().child(custom, "w:lvl"));
         own.or_else(|| self.for_level(self.definition(list)?, "w:lvl", level))
     }
 
     /// A `Word.ListLevelType`.
     pub(crate) fn level_type(&self, list: Node, level: usize) -> &'static str {
         match self.level(list, level) {
-            Some(it) if self.xml().child(it, "w:lvlPicBulletId").is_some() => "Picture",
-            Some(it) if self.xml().attribute_at(it, &["w:numFmt"], "w:val") == Some("bullet") => {
+            Some(definition) if self.xml().child(definition, "w:lvlPicBulletId").is_some() => {
+                "Picture"
+            }
+            Some(definition)
+                if self.xml().attribute_at(definition, &["w:numFmt"], "w:val")
+                    == Some("bullet") =>
+            {
                 "Bullet"
             }
             _ => "Number",
@@ -83,11 +91,13 @@ impl WordDocument {
 
     /// Adds a `w:abstractNum` or a `w:num` under a new id, and returns that.
     pub(crate) fn add_numbering(&mut self, node: Node) -> Result<String> {
-        let (root, name) = (self.edit_part("numbering")?, self.xml().tag(node).1.to_owned());
-        let (xml, attribute) = (&mut self.package.xml, format!("w:{name}Id"));
+        let root = self.edit_part("numbering")?;
+        let name = self.xml().local_name(node).to_owned();
+        let xml = &mut self.package.xml;
+        let attribute = format!("w:{name}Id");
         let id = (xml
             .children(root)
-            .filter_map(|it| xml.number::<u64>(it, &attribute))
+            .filter_map(|child| xml.number::<u64>(child, &attribute))
             .max()
             .unwrap_or(0)
             + 1)
@@ -104,11 +114,10 @@ impl WordDocument {
         let list = self.make(&format!(r#"<w:num><w:abstractNumId w:val="{id}"/></w:num>"#))?;
         self.add_numbering(list)?;
         for level in 0..LEVELS {
-            match has_bullets {
-                true => self.set_bullet(list, level, BULLETS[level % 3].0, None, None)?,
-                false => {
-                    self.set_level_numbering(list, level, "Arabic", &[level.into(), ".".into()])?
-                }
+            if has_bullets {
+                self.set_bullet(list, level, BULLETS[level % 3].0, None, None)?
+            } else {
+                self.set_level_numbering(list, level, "Arabic", &[level.into(), ".".into()])?
             }
         }
         Ok(list)
@@ -121,10 +130,11 @@ impl WordDocument {
         if let Some(found) = self.level(list, level) {
             return Ok(found);
         }
-        let (definition, left) =
-            (self.definition(list).ok_or_else(Error::not_found)?, 720 * (level + 1));
+        let definition = self.definition(list).ok_or_else(Error::not_found)?;
+        let left = 720 * (level + 1);
         let new = self.make(&format!(
-            r#"<w:lvl w:ilvl="{level}"><w:start w:val="1"/><w:lvlJc w:val="left"/><w:pPr><w:ind w:left="{left}" w:hanging="360"/></w:pPr></w:lvl>"#
+            "<w:lvl w:ilvl=\"{level}\"><w:start w:val=\"1\"/><w:lvlJc w:val=\"left\"/><w:pPr>\
+             <w:ind w:left=\"{left}\" w:hanging=\"360\"/></w:pPr></w:lvl>"
         ))?;
         self.package.xml.append(definition, new);
         Ok(new)
@@ -149,7 +159,9 @@ impl WordDocument {
         self.set_property(
             properties,
             "w:rFonts",
-            font.map(|it| [("w:ascii", it), ("w:hAnsi", it)]).as_ref().map(|it| &it[..]),
+            font.map(|font| [("w:ascii", font), ("w:hAnsi", font)])
+                .as_ref()
+                .map(|attributes| &attributes[..]),
         );
         Ok(())
     }
@@ -162,7 +174,10 @@ impl WordDocument {
         code: Option<u32>,
         font: Option<&str>,
     ) -> Result<()> {
-        let known = BULLETS.iter().find(|it| it.0 == name).map(|it| (it.1, Some(it.2)));
+        let known = BULLETS
+            .iter()
+            .find(|(known, ..)| *known == name)
+            .map(|&(_, symbol, font)| (symbol, Some(font)));
         let custom = code.and_then(char::from_u32).map(|character| (character, font));
         let (character, font) = known
             .or(custom)
@@ -179,7 +194,7 @@ impl WordDocument {
         name: &str,
         pattern: &[Value],
     ) -> Result<()> {
-        let piece = |it: &Value| match (it.as_str(), it.as_u64()) {
+        let piece = |part: &Value| match (part.as_str(), part.as_u64()) {
             (Some(text), _) => Ok(text.to_owned()),
             (_, Some(of)) if of <= level as u64 => Ok(format!("%{}", of + 1)),
             _ => Err(Error::invalid_argument(
@@ -197,12 +212,15 @@ impl WordDocument {
     }
 
     pub(crate) fn set_level_start(&mut self, list: Node, level: usize, start: u16) -> Result<()> {
-        let (own, start) = (self.edit_level(list, level)?, start.to_string());
+        let own = self.edit_level(list, level)?;
+        let start = start.to_string();
         self.set_property(own, "w:start", Some(&[("w:val", &start)]));
         let restart = self
             .for_level(list, "w:lvlOverride", level)
-            .and_then(|it| self.xml().child(it, "w:startOverride"));
-        restart.into_iter().for_each(|it| self.package.xml.set_attribute(it, "w:val", &start));
+            .and_then(|custom| self.xml().child(custom, "w:startOverride"));
+        if let Some(restart) = restart {
+            self.package.xml.set_attribute(restart, "w:val", &start);
+        }
         Ok(())
     }
 
@@ -213,8 +231,9 @@ impl WordDocument {
         text: f64,
         label: f64,
     ) -> Result<()> {
-        let (text, label, level) =
-            (indent_twips(text)?, indent_twips(label)?, self.edit_level(list, level)?);
+        let text = indent_twips(text)?;
+        let label = indent_twips(label)?;
+        let level = self.edit_level(list, level)?;
         let properties = ensure(&mut self.package.xml, level, "w:pPr");
         self.set_attributes(
             properties,

@@ -12,8 +12,8 @@ pub const NAMES: &str = "alignment leftIndent rightIndent firstLineIndent spaceB
                          lineSpacing outlineLevel";
 pub const SWITCHES: &str = "keepTogether keepWithNext widowControl";
 
-/// In points: 22 inches.
-const LONGEST: f64 = 1584.0;
+/// Word's limit for a length, which is 22 inches.
+const MAX_LENGTH_POINTS: f64 = 1584.0;
 /// The outline level of what is not a heading, counted from 0.
 const BODY_TEXT: u64 = 9;
 
@@ -28,16 +28,15 @@ pub fn points(twips: f64) -> Value {
 
 /// Twentieths of a point, for a length that may be no less than `least` points.
 pub fn twips(points: f64, least: f64) -> Result<f64> {
-    match (least..=LONGEST).contains(&points) {
-        true => Ok((points * 20.0).round() + 0.0),
-        false => {
-            Err(Error::invalid_argument(format!("A length of {points} points is out of range.")))
-        }
+    if (least..=MAX_LENGTH_POINTS).contains(&points) {
+        Ok((points * 20.0).round() + 0.0)
+    } else {
+        Err(Error::invalid_argument(format!("A length of {points} points is out of range.")))
     }
 }
 
 pub fn indent_twips(points: f64) -> Result<f64> {
-    twips(points, -LONGEST)
+    twips(points, -MAX_LENGTH_POINTS)
 }
 
 /// A `Word.Alignment` for the value of a `w:jc`.
@@ -51,8 +50,9 @@ pub fn alignment(stored: Option<&str>) -> &'static str {
 }
 
 pub fn stored_alignment(name: &str) -> Result<&'static str> {
-    let found =
-        ["left", "center", "right", "both"].into_iter().find(|it| alignment(Some(it)) == name);
+    let found = ["left", "center", "right", "both"]
+        .into_iter()
+        .find(|stored| alignment(Some(stored)) == name);
     found.ok_or_else(|| Error::invalid_argument(format!("The alignment cannot be set to {name}.")))
 }
 
@@ -73,7 +73,8 @@ impl WordDocument {
             .list_item(owner)
             .and_then(|(list, level)| xml.child(self.level(list, level)?, "w:pPr"));
         let own = xml.child(owner, "w:pPr");
-        let direct = level.filter(|_| own.is_some_and(|own| xml.child(own, "w:numPr").is_some()));
+        let has_own_list = own.is_some_and(|own| xml.child(own, "w:numPr").is_some());
+        let direct = if has_own_list { level } else { None };
         let styles = self.styles.chain(xml, owner).filter_map(|style| xml.child(style, "w:pPr"));
         let layers = own
             .into_iter()
@@ -88,26 +89,28 @@ impl WordDocument {
     pub(crate) fn outline_level(&self, owner: Node) -> Option<u64> {
         self.xml()
             .number(*self.paragraph_properties(owner, "w:outlineLvl").first()?, "w:val")
-            .filter(|it| *it < BODY_TEXT)
+            .filter(|level| *level < BODY_TEXT)
     }
 
     pub(crate) fn paragraph_format(&self, owner: Node, name: &str) -> Value {
         let xml = self.xml();
         let length = |element, attributes: &[&str], usual| {
-            let signed = |it, name: &str| {
-                xml.number::<f64>(it, name).map(|it| if name == "w:hanging" { -it } else { it })
+            let signed = |property, name: &str| {
+                xml.number::<f64>(property, name)
+                    .map(|twips| if name == "w:hanging" { -twips } else { twips })
             };
             let all = self.paragraph_properties(owner, element);
             points(
                 all.into_iter()
-                    .find_map(|it| attributes.iter().find_map(|name| signed(it, name)))
+                    .find_map(|property| attributes.iter().find_map(|name| signed(property, name)))
                     .unwrap_or(usual),
             )
         };
         let first = |element| self.paragraph_properties(owner, element).first().copied();
         match (name, self.outline_level(owner)) {
             ("alignment", _) => {
-                alignment(first("w:jc").and_then(|it| xml.attribute(it, "w:val"))).into()
+                alignment(first("w:jc").and_then(|property| xml.attribute(property, "w:val")))
+                    .into()
             }
             ("leftIndent", _) => length("w:ind", &["w:left", "w:start"], 0.0),
             ("rightIndent", _) => length("w:ind", &["w:right", "w:end"], 0.0),
@@ -120,14 +123,16 @@ impl WordDocument {
             }
             ("outlineLevel", Some(level)) => format!("OutlineLevel{}", level + 1).into(),
             ("outlineLevel", None) => "OutlineLevelBodyText".into(),
-            _ => first(switch(name)).map_or(name == "widowControl", |it| is_on(xml, it)).into(),
+            _ => first(switch(name))
+                .map_or(name == "widowControl", |property| is_on(xml, property))
+                .into(),
         }
     }
 
     pub(crate) fn set_first_line(&mut self, properties: Node, twips: f64) {
         let length = twips.abs().to_string();
         let [hanging, first] =
-            [twips < 0.0, twips >= 0.0].map(|applies| applies.then_some(&*length));
+            if twips < 0.0 { [Some(&*length), None] } else { [None, Some(&*length)] };
         self.set_attributes(properties, "w:ind", &[("w:hanging", hanging), ("w:firstLine", first)]);
     }
 
@@ -138,8 +143,8 @@ impl WordDocument {
         value: &Value,
     ) -> Result<()> {
         self.check_unlocked(owner)?;
-        let (given, text) =
-            (value.as_f64().unwrap_or_default(), value.as_str().unwrap_or_default());
+        let given = value.as_f64().unwrap_or_default();
+        let text = value.as_str().unwrap_or_default();
         // The element, the attribute and its value, and an attribute that would override that.
         let (element, attribute, stored, rival) = match name {
             "alignment" => ("w:jc", "w:val", stored_alignment(text)?.to_owned(), None),
@@ -156,15 +161,17 @@ impl WordDocument {
             }
             "lineSpacing" => ("w:spacing", "w:line", twips(given, 0.7)?.to_string(), None),
             "firstLineIndent" => {
-                let (twips, properties) =
-                    (indent_twips(given)?, ensure(&mut self.package.xml, owner, "w:pPr"));
+                let twips = indent_twips(given)?;
+                let properties = ensure(&mut self.package.xml, owner, "w:pPr");
                 self.set_first_line(properties, twips);
                 return Ok(());
             }
             "outlineLevel" => {
-                let named =
-                    text.strip_prefix("OutlineLevel").map(|it| it.parse().unwrap_or(BODY_TEXT + 1));
-                let level = named.or(value.as_u64()).filter(|it| (1..=BODY_TEXT + 1).contains(it));
+                let named = text
+                    .strip_prefix("OutlineLevel")
+                    .map(|number| number.parse().unwrap_or(BODY_TEXT + 1));
+                let level =
+                    named.or(value.as_u64()).filter(|level| (1..=BODY_TEXT + 1).contains(level));
                 (
                     "w:outlineLvl",
                     "w:val",
@@ -179,7 +186,7 @@ impl WordDocument {
         };
         let properties = ensure(&mut self.package.xml, owner, "w:pPr");
         let attributes = Vec::from_iter(
-            [(attribute, Some(&*stored))].into_iter().chain(rival.map(|it| (it, None))),
+            [(attribute, Some(&*stored))].into_iter().chain(rival.map(|rival| (rival, None))),
         );
         self.set_attributes(properties, element, &attributes);
         Ok(())

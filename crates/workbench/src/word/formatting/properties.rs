@@ -75,13 +75,13 @@ fn order(parent: &str) -> &'static str {
 
 /// Adds `child` where the schema wants it, after any of its kind.
 pub fn put(xml: &mut Xml, parent: Node, child: Node) {
-    let order = order(xml.tag(parent).1);
+    let order = order(xml.local_name(parent));
     let rank = |node| {
         let named = order.split(' ').position(|name| xml.tag(node) == ("w", name));
         (is_format_change(xml, node), named.unwrap_or(usize::MAX))
     };
     let own = rank(child);
-    let later = xml.children(parent).find(|it| rank(*it) > own);
+    let later = xml.children(parent).find(|sibling| rank(*sibling) > own);
     match later {
         Some(later) => xml.insert_before(later, child),
         None => xml.append(parent, child),
@@ -122,7 +122,7 @@ pub fn is_apart(xml: &Xml, node: Node) -> bool {
     is_revision(xml, node)
         || is_format_change(xml, node)
         || matches!(
-            xml.tag(node).1,
+            xml.local_name(node),
             "rPr" | "sectPr" | "headerReference" | "footerReference" | "cellIns" | "cellDel"
         )
 }
@@ -133,7 +133,7 @@ pub fn inherited(xml: &mut Xml, properties: Node) -> Node {
     xml.detach_all(copy, |xml, node| {
         is_revision(xml, node)
             || is_format_change(xml, node)
-            || matches!(xml.tag(node).1, "sectPr" | "cellIns" | "cellDel")
+            || matches!(xml.local_name(node), "sectPr" | "cellIns" | "cellDel")
     });
     copy
 }
@@ -179,10 +179,11 @@ impl WordDocument {
     /// Removes every property but those that `spared` names.
     pub(crate) fn reset(&mut self, properties: Node, spared: &[&str]) {
         let xml = self.xml();
-        for property in Vec::from_iter(
-            xml.children(properties)
-                .filter(|it| !is_apart(xml, *it) && !spared.contains(&xml.tag(*it).1)),
-        ) {
+        for property in
+            Vec::from_iter(xml.children(properties).filter(|child| {
+                !is_apart(xml, *child) && !spared.contains(&xml.local_name(*child))
+            }))
+        {
             self.begin_change(properties);
             self.package.xml.detach(property);
         }
@@ -192,13 +193,14 @@ impl WordDocument {
     /// are not tracked.
     pub(crate) fn begin_change(&mut self, properties: Node) {
         self.touch(properties);
-        let name = format!("w:{}Change", self.xml().tag(properties).1);
+        let name = format!("w:{}Change", self.xml().local_name(properties));
         if self.revisions.are_tracked()
             && self.story(properties).is_some()
             && self.xml().child(properties, &name).is_none()
         {
             let xml = &mut self.package.xml;
-            let (change, former) = (self.revisions.record(xml, &name), inherited(xml, properties));
+            let change = self.revisions.record(xml, &name);
+            let former = inherited(xml, properties);
             xml.detach_all(former, is_apart);
             xml.append(change, former);
             xml.append(properties, change);

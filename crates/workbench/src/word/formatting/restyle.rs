@@ -33,8 +33,8 @@ impl WordDocument {
         self.style_named(
             built_in_styles::ALL
                 .iter()
-                .find(|it| it.portable.as_deref() == Some(name))
-                .map_or("", |it| &it.name),
+                .find(|style| style.portable.as_deref() == Some(name))
+                .map_or("", |style| &style.name),
         )
     }
 
@@ -45,7 +45,9 @@ impl WordDocument {
             Locale::American => stored_name(self.xml(), style).to_owned(),
             Locale::Dutch => self.styles.shown_name(self.xml(), style),
         };
-        let words = name.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
+        let words = name
+            .split(|character: char| !character.is_ascii_alphanumeric())
+            .filter(|word| !word.is_empty());
         let stem = String::from_iter(words.map(|word| {
             if word == "toc" { "TOC".into() } else { word[..1].to_uppercase() + &word[1..] }
         }));
@@ -53,10 +55,8 @@ impl WordDocument {
             if stem.is_empty() { "Style".into() } else { stem.replace("Annotation", "Comment") };
         let mut ids =
             [stem.clone()].into_iter().chain((1..).map(|number| format!("{stem}{number}")));
-        let (id, root) = (
-            ids.find(|id| self.styles.with_id(id).is_none()).unwrap_or_default(),
-            self.edit_part("styles")?,
-        );
+        let id = ids.find(|id| self.styles.with_id(id).is_none()).unwrap_or_default();
+        let root = self.edit_part("styles")?;
         self.package.xml.set_attribute(style, "w:styleId", &id);
         self.package.xml.append(root, style);
         self.styles.add(&self.package.xml, style);
@@ -68,11 +68,12 @@ impl WordDocument {
         if !self.styles.is_latent(self.xml(), style) {
             return Ok(self.xml().attribute(style, "w:styleId").unwrap_or_default().to_owned());
         }
-        let (base, id) = (self.styles.of(self.xml(), style), self.define_style(style)?);
+        let base = self.styles.of(self.xml(), style);
+        let id = self.define_style(style)?;
         self.refer_to_style(
             style,
             "w:basedOn",
-            base.filter(|it| !self.styles.is_latent(self.xml(), *it)),
+            base.filter(|base| !self.styles.is_latent(self.xml(), *base)),
         )?;
         if let name @ ("List Bullet" | "List Number") = stored_name(self.xml(), style) {
             let list = self.add_list(name == "List Bullet")?;
@@ -97,7 +98,7 @@ impl WordDocument {
         self.set_property(
             holder,
             name,
-            id.as_deref().map(|id| [("w:val", id)]).as_ref().map(|it| &it[..]),
+            id.as_deref().map(|id| [("w:val", id)]).as_ref().map(|attributes| &attributes[..]),
         );
         Ok(())
     }
@@ -118,17 +119,18 @@ impl WordDocument {
             .element("w:style", &[("w:type", &kind.to_lowercase()), ("w:customStyle", "1")]);
         self.set_property(style, "w:name", Some(&[("w:val", name)]));
         self.define_style(style)?;
-        self.refer_to_style(style, "w:basedOn", self.styles.normal.filter(|_| kind == "Paragraph"))
-            .map(|()| style)
+        let base = if kind == "Paragraph" { self.styles.normal } else { None };
+        self.refer_to_style(style, "w:basedOn", base)?;
+        Ok(style)
     }
 
     pub(crate) fn set_base_style(&mut self, style: Node, name: &str) -> Result<()> {
-        let (xml, base) =
-            (self.xml(), (!name.is_empty()).then(|| self.style_shown_as(name)).transpose()?);
+        let xml = self.xml();
+        let base = if name.is_empty() { None } else { Some(self.style_shown_as(name)?) };
         let is_wrong = |base| {
             kind(xml, base) != kind(xml, style)
                 || base == style
-                || self.styles.chain(xml, base).any(|it| it == style)
+                || self.styles.chain(xml, base).any(|ancestor| ancestor == style)
         };
         if base.is_some_and(is_wrong) {
             return Err(Error::invalid_argument(format!("The style cannot be based on {name:?}.")));
@@ -142,14 +144,15 @@ impl WordDocument {
         if !is_custom(self.xml(), style) {
             return Err(Error::lacks("deleting a built-in style"));
         }
-        let (id, styles) = (self.use_style(style)?, self.edit_part("styles")?);
+        let id = self.use_style(style)?;
+        let styles = self.edit_part("styles")?;
         for root in parts::with_text(&mut self.package, &self.part)?.into_iter().chain([styles]) {
             let xml = self.xml();
-            let names_it = |it: &Node| {
+            let names_it = |node: &Node| {
                 matches!(
-                    xml.tag(*it).1,
+                    xml.local_name(*node),
                     "pStyle" | "rStyle" | "tblStyle" | "basedOn" | "next" | "link"
-                ) && xml.attribute(*it, "w:val") == Some(&id)
+                ) && xml.attribute(*node, "w:val") == Some(&id)
             };
             for reference in Vec::from_iter(xml.descendants(root).filter(names_it)) {
                 self.touch(reference);
@@ -163,13 +166,17 @@ impl WordDocument {
 
     /// The style that all of a span has, a character style before a paragraph's.
     pub(crate) fn style_of_span(&self, span: Span) -> Result<Option<Node>> {
-        let (xml, owners) = (self.xml(), self.owners(span)?);
+        let xml = self.xml();
+        let owners = self.owners(span)?;
         let shared = |styles: Vec<Option<Node>>| {
-            styles[0].filter(|first| styles.iter().all(|it| *it == Some(*first)))
+            styles[0].filter(|first| styles.iter().all(|style| *style == Some(*first)))
         };
-        let of_runs = shared(owners.iter().map(|it| self.styles.of(xml, it.node)).collect());
+        let of_runs = shared(owners.iter().map(|owner| self.styles.of(xml, owner.node)).collect());
         Ok(of_runs.or(shared(
-            self.paragraphs_of(span)?.into_iter().map(|it| self.styles.of(xml, it)).collect(),
+            self.paragraphs_of(span)?
+                .into_iter()
+                .map(|paragraph| self.styles.of(xml, paragraph))
+                .collect(),
         )))
     }
 
@@ -179,9 +186,9 @@ impl WordDocument {
             "paragraph" => self
                 .paragraphs_of(span)?
                 .into_iter()
-                .try_for_each(|it| self.style_paragraph(it, style)),
+                .try_for_each(|paragraph| self.style_paragraph(paragraph, style)),
             "character" => {
-                let style = Some(style).filter(|it| !is_implied(self.xml(), *it));
+                let style = Some(style).filter(|style| !is_implied(self.xml(), *style));
                 self.edit_owners(span)?.into_iter().try_for_each(|owner| {
                     let properties = ensure_run_properties(&mut self.package.xml, owner.node);
                     self.refer_to_style(properties, "w:rStyle", style)
@@ -199,30 +206,34 @@ impl WordDocument {
         self.refer_to_style(
             properties,
             "w:pStyle",
-            Some(style).filter(|it| Some(*it) != self.styles.normal),
+            Some(style).filter(|style| Some(*style) != self.styles.normal),
         )?;
         if self.profile == Profile::Web {
             return Ok(());
         }
         self.reset(properties, &["pStyle", "bidi", "cnfStyle"]);
-        let (xml, atoms) = (self.xml(), self.atoms(paragraph));
+        let xml = self.xml();
+        let atoms = self.atoms(paragraph);
         let mut uses: HashMap<String, (usize, Vec<Node>)> = HashMap::new();
         for run in atoms.chunk_by(|one, next| one.run == next.run) {
             let Some(properties) = xml.child(run[0].run, "w:rPr") else { continue };
-            let is_format = |it: &Node| {
-                xml.tag(*it).0 == "w"
-                    && !is_apart(xml, *it)
-                    && !NOT_FORMATTING.contains(&xml.tag(*it).1)
+            let is_format = |property: &Node| {
+                xml.prefix(*property) == "w"
+                    && !is_apart(xml, *property)
+                    && !NOT_FORMATTING.contains(&xml.local_name(*property))
             };
             for property in xml.children(properties).filter(is_format) {
-                let (count, lists) = uses.entry(format!("w:{}", xml.tag(property).1)).or_default();
+                let (count, lists) =
+                    uses.entry(format!("w:{}", xml.local_name(property))).or_default();
                 *count += run.len();
                 lists.push(properties);
             }
         }
         for (name, (_, lists)) in uses.into_iter().filter(|(_, (count, _))| count * 2 > atoms.len())
         {
-            lists.into_iter().for_each(|properties| self.set_property(properties, &name, None));
+            for properties in lists {
+                self.set_property(properties, &name, None);
+            }
         }
         Ok(())
     }

@@ -23,8 +23,8 @@ fn dutch() -> impl Iterator<Item = (&'static str, &'static str)> {
 }
 
 fn translated<'a>(name: &str, mut pairs: impl Iterator<Item = (&'a str, &'a str)>) -> String {
-    let (stem, number) =
-        name.split_at(name.find(|it: char| it.is_ascii_digit()).unwrap_or(name.len()));
+    let (stem, number) = name
+        .split_at(name.find(|character: char| character.is_ascii_digit()).unwrap_or(name.len()));
     let found = pairs.find(|(from, _)| from.eq_ignore_ascii_case(stem.trim_end()));
     found.map_or_else(|| name.to_owned(), |(_, to)| format!("{to} {number}").trim_end().to_owned())
 }
@@ -64,7 +64,7 @@ impl Styles {
             return self.named(name);
         }
         let english = translated(name, dutch().map(|(english, dutch)| (dutch, english)));
-        let mut found = [name, &english].into_iter().filter_map(|it| self.named(it));
+        let mut found = [name, &english].into_iter().filter_map(|name| self.named(name));
         found.find(|style| self.shown_name(xml, *style).eq_ignore_ascii_case(name))
     }
 }

@@ -9,7 +9,7 @@ use crate::ooxml::{Node, Xml};
 use crate::profile::Locale;
 
 /// Stops a chain of styles that are based on each other.
-const DEEPEST_CHAIN: usize = 32;
+const MAX_CHAIN_DEPTH: usize = 32;
 
 pub fn stored_name(xml: &Xml, style: Node) -> &str {
     xml.attribute_at(style, &["w:name"], "w:val").unwrap_or_default()
@@ -35,8 +35,8 @@ pub fn portable_name(xml: &Xml, style: Node) -> &'static str {
     let name = stored_name(xml, style);
     built_in_styles::ALL
         .iter()
-        .find(|it| it.name.eq_ignore_ascii_case(name))
-        .and_then(|it| it.portable.as_deref())
+        .find(|style| style.name.eq_ignore_ascii_case(name))
+        .and_then(|style| style.portable.as_deref())
         .unwrap_or("Other")
 }
 
@@ -57,18 +57,17 @@ pub struct Styles {
 impl Styles {
     pub fn read(xml: &mut Xml, root: Option<Node>) -> anyhow::Result<Self> {
         let defaults = |path: [&str; 2]| xml.at(xml.child(root?, "w:docDefaults")?, &path);
-        let (run_defaults, paragraph_defaults) =
-            (defaults(["w:rPrDefault", "w:rPr"]), defaults(["w:pPrDefault", "w:pPr"]));
+        let run_defaults = defaults(["w:rPrDefault", "w:rPr"]);
+        let paragraph_defaults = defaults(["w:pPrDefault", "w:pPr"]);
         let own =
             Vec::from_iter(root.into_iter().flat_map(|root| xml.children_named(root, "w:style")));
-        let normal = own
-            .iter()
-            .copied()
-            .find(|it| kind(xml, *it) == "paragraph" && xml.flag(*it, "w:default") == Some(true));
+        let normal = own.iter().copied().find(|style| {
+            kind(xml, *style) == "paragraph" && xml.flag(*style, "w:default") == Some(true)
+        });
         let (by_id, by_name) = Default::default();
         let latent = xml.fragment(&format!(
             "<w:styles>{}</w:styles>",
-            String::from_iter(built_in_styles::ALL.iter().map(|it| it.definition()))
+            String::from_iter(built_in_styles::ALL.iter().map(|style| style.definition()))
         ))?;
         let mut styles = Self {
             by_id,
@@ -79,7 +78,9 @@ impl Styles {
             paragraph_defaults,
             locale: Locale::American,
         };
-        own.into_iter().for_each(|style| styles.add(xml, style));
+        for style in own {
+            styles.add(xml, style);
+        }
         for style in Vec::from_iter(xml.children(latent)) {
             match styles.named(stored_name(xml, style)) {
                 Some(_) => xml.detach(style),
@@ -99,8 +100,8 @@ impl Styles {
     }
 
     pub fn remove(&mut self, style: Node) {
-        self.by_id.retain(|_, it| *it != style);
-        self.by_name.retain(|_, it| *it != style);
+        self.by_id.retain(|_, other| *other != style);
+        self.by_name.retain(|_, other| *other != style);
     }
 
     pub fn with_id(&self, id: &str) -> Option<Node> {
@@ -117,12 +118,12 @@ impl Styles {
 
     /// The style of a paragraph, a run or a table, or the one that a style is based on.
     pub fn of(&self, xml: &Xml, owner: Node) -> Option<Node> {
-        let (path, usual): (&[&str], _) = match xml.tag(owner).1 {
+        let (path, usual): (&[&str], _) = match xml.local_name(owner) {
             "p" => (&["w:pPr", "w:pStyle"], self.normal),
             "tbl" => (&["w:tblPr", "w:tblStyle"], None),
             "style" => (
                 &["w:basedOn"],
-                self.is_latent(xml, owner).then(|| self.usual_base(xml, owner)).flatten(),
+                if self.is_latent(xml, owner) { self.usual_base(xml, owner) } else { None },
             ),
             _ => (&["w:rPr", "w:rStyle"], None),
         };
@@ -136,12 +137,13 @@ impl Styles {
             "character" => self.named("Default Paragraph Font"),
             _ => self.named("Normal Table"),
         };
-        base.filter(|it| *it != style)
+        base.filter(|base| *base != style)
     }
 
     /// The style of `owner`, and then the styles that that is based on.
     pub fn chain<'a>(&'a self, xml: &'a Xml, owner: Node) -> impl Iterator<Item = Node> + 'a {
-        std::iter::successors(self.of(xml, owner), |style| self.of(xml, *style)).take(DEEPEST_CHAIN)
+        std::iter::successors(self.of(xml, owner), |style| self.of(xml, *style))
+            .take(MAX_CHAIN_DEPTH)
     }
 
     /// Each `w:rPr` that applies to a run of `paragraph` besides its own, the strongest first.

@@ -33,11 +33,12 @@ fn measure(
     offset: &mut usize,
     all: &mut Vec<(Node, Range<usize>)>,
 ) {
-    for child in xml.children(node).filter(|it| !xml.tag(*it).1.ends_with("Pr")) {
-        let (index, start) = (all.len(), *offset);
+    for child in xml.children(node).filter(|child| !xml.local_name(*child).ends_with("Pr")) {
+        let index = all.len();
+        let start = *offset;
         all.push((child, start..start));
         *offset += atoms[start..].iter().take_while(|atom| atom.node == child).count();
-        if *offset == start && xml.tag(child).0 == "w" {
+        if *offset == start && xml.prefix(child) == "w" {
             measure(xml, child, atoms, offset, all);
         }
         all[index].1.end = *offset;
@@ -47,10 +48,11 @@ fn measure(
 impl WordDocument {
     /// Call after `root` was added to the document.
     pub(crate) fn register(&mut self, root: Node) {
-        let (package, anchors) = (&self.package, &mut self.anchors);
+        let package = &self.package;
+        let anchors = &mut self.anchors;
         let xml = &package.xml;
         for node in xml.descendants(root) {
-            let name = xml.tag(node).1;
+            let name = xml.local_name(node);
             let id = match name {
                 "bookmarkStart" | "bookmarkEnd" | "footnote" | "endnote" => "w:id",
                 "comment" | "commentRangeStart" | "commentRangeEnd" | "commentReference" => "w:id",
@@ -75,7 +77,7 @@ impl WordDocument {
             .by_id
             .get(&(name.to_owned(), id.to_owned()))
             .copied()
-            .filter(|it| self.exists(*it))
+            .filter(|node| self.exists(*node))
     }
 
     /// The element of this name that has the same `w:id` as `node`.
@@ -95,8 +97,9 @@ impl WordDocument {
     pub(crate) fn span_around(&self, node: Node) -> Result<Span> {
         if let Some(paragraph) = self.enclosing(self.check(node)?, "w:p") {
             let extents = self.extents(paragraph);
-            let found =
-                self.holders(node).find_map(|holder| extents.iter().find(|(it, _)| *it == holder));
+            let found = self
+                .holders(node)
+                .find_map(|holder| extents.iter().find(|(node, _)| *node == holder));
             return Ok(Span::within(paragraph, found.map_or(0..0, |(_, atoms)| atoms.clone())));
         }
         let next = self.next_paragraph(node).map(|paragraph| Point { paragraph, offset: 0 });
@@ -107,21 +110,27 @@ impl WordDocument {
     /// The elements with one of these names that a span overlaps. One without atoms may also be at
     /// its edge.
     pub(crate) fn elements(&self, span: Span, names: &[&str]) -> Result<Vec<Node>> {
-        let (xml, mut found) = (self.xml(), Vec::new());
-        let is_wanted = |node| names.contains(&xml.tag(node).1);
-        for paragraph in
-            self.paragraphs_of(span)?.into_iter().filter(|it| xml.descendants(*it).any(is_wanted))
+        let xml = self.xml();
+        let mut found = Vec::new();
+        let is_wanted = |node| names.contains(&xml.local_name(node));
+        for paragraph in self
+            .paragraphs_of(span)?
+            .into_iter()
+            .filter(|paragraph| xml.descendants(*paragraph).any(is_wanted))
         {
             let covered = self.piece(span, paragraph).atoms;
-            let meets = |atoms: &Range<usize>| match atoms.is_empty() {
-                true => (covered.start..=covered.end).contains(&atoms.start),
-                false => atoms.start < covered.end && covered.start < atoms.end,
+            let meets = |atoms: &Range<usize>| {
+                if atoms.is_empty() {
+                    (covered.start..=covered.end).contains(&atoms.start)
+                } else {
+                    atoms.start < covered.end && covered.start < atoms.end
+                }
             };
             found.extend(
                 self.extents(paragraph)
                     .iter()
-                    .filter(|it| is_wanted(it.0) && meets(&it.1))
-                    .map(|it| it.0),
+                    .filter(|(node, atoms)| is_wanted(*node) && meets(atoms))
+                    .map(|(node, _)| *node),
             );
         }
         Ok(found)

@@ -49,7 +49,10 @@ impl LiveRanges {
     /// `moved` gets each end that is in one of `paragraphs`, and whether it goes with the text
     /// after it rather than the text before.
     fn adjust(&self, paragraphs: &[Node], moved: impl Fn(Point, bool) -> Point) {
-        let listed = paragraphs.iter().filter_map(|it| self.0.borrow_mut().remove(it)).flatten();
+        let listed = paragraphs
+            .iter()
+            .filter_map(|paragraph| self.0.borrow_mut().remove(paragraph))
+            .flatten();
         let mut ranges = Vec::from_iter(listed.filter_map(|range| range.upgrade()));
         ranges.sort_by_key(Arc::as_ptr);
         ranges.dedup_by(|one, other| Arc::ptr_eq(one, other));
@@ -68,9 +71,12 @@ impl LiveRanges {
 
     /// Text that is inserted at the edge of a range stays outside it.
     pub fn inserted(&self, at: Point, count: usize) {
-        self.adjust(&[at.paragraph], |point, leans_on| match is_past(point, at, leans_on) {
-            true => Point { offset: point.offset + count, ..point },
-            false => point,
+        self.adjust(&[at.paragraph], |point, leans_on| {
+            if is_past(point, at, leans_on) {
+                Point { offset: point.offset + count, ..point }
+            } else {
+                point
+            }
         });
     }
 
@@ -83,9 +89,12 @@ impl LiveRanges {
 
     /// What followed `at` is now the paragraph `second`.
     pub fn split(&self, at: Point, second: Node) {
-        self.adjust(&[at.paragraph], |point, leans_on| match is_past(point, at, leans_on) {
-            true => Point { paragraph: second, offset: point.offset - at.offset },
-            false => point,
+        self.adjust(&[at.paragraph], |point, leans_on| {
+            if is_past(point, at, leans_on) {
+                Point { paragraph: second, offset: point.offset - at.offset }
+            } else {
+                point
+            }
         });
     }
 
@@ -96,9 +105,10 @@ impl LiveRanges {
         // have gathered.
         let both = [seam.paragraph, second];
         self.adjust(&both[..if kept == second { 1 } else { 2 }], |point, _| {
-            match point.paragraph == second {
-                true => Point { paragraph: kept, offset: seam.offset + point.offset },
-                false => Point { paragraph: kept, offset: point.offset.min(seam.offset) },
+            if point.paragraph == second {
+                Point { paragraph: kept, offset: seam.offset + point.offset }
+            } else {
+                Point { paragraph: kept, offset: point.offset.min(seam.offset) }
             }
         });
     }

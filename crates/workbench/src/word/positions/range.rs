@@ -85,9 +85,10 @@ impl Cover {
                 .paragraphs_of(other)
                 .is_ok_and(|all| all.contains(&self.span.start.paragraph));
         }
-        match or_touches || other.is_empty() || self.span.is_empty() {
-            true => start <= to && (end.is_none() || from <= end),
-            false => start < to && (end.is_none() || from < end),
+        if or_touches || other.is_empty() || self.span.is_empty() {
+            start <= to && (end.is_none() || from <= end)
+        } else {
+            start < to && (end.is_none() || from < end)
         }
     }
 }
@@ -117,11 +118,11 @@ impl WordDocument {
     /// before the mark.
     pub(crate) fn loose(&self, point: Point) -> Point {
         let end = self.before_mark(point.paragraph);
-        match point.offset > end.offset {
-            true => self
-                .next_paragraph(point.paragraph)
-                .map_or(end, |paragraph| Point { paragraph, offset: 0 }),
-            false => point,
+        if point.offset > end.offset {
+            self.next_paragraph(point.paragraph)
+                .map_or(end, |paragraph| Point { paragraph, offset: 0 })
+        } else {
+            point
         }
     }
 
@@ -129,8 +130,8 @@ impl WordDocument {
     /// before that.
     pub(crate) fn tight(&self, span: Span) -> Span {
         let reaches = span.end.offset == 0 && span.start.paragraph != span.end.paragraph;
-        let previous = reaches.then(|| self.previous_paragraph(span.end.paragraph)).flatten();
-        Span { end: previous.map_or(span.end, |it| self.after_mark(it)), ..span }
+        let previous = if reaches { self.previous_paragraph(span.end.paragraph) } else { None };
+        Span { end: previous.map_or(span.end, |previous| self.after_mark(previous)), ..span }
     }
 
     pub(crate) fn without_last_mark(&self, span: Span) -> Span {
@@ -153,10 +154,8 @@ impl WordDocument {
 
     /// A part of the paragraphs from `first` to `last`.
     pub(crate) fn span_of(&self, first: Node, last: Node, part: Part) -> Result<Span> {
-        let (start, end) = (
-            Point { paragraph: self.check(first)?, offset: 0 },
-            self.before_mark(self.check(last)?),
-        );
+        let start = Point { paragraph: self.check(first)?, offset: 0 };
+        let end = self.before_mark(self.check(last)?);
         let after = Point { offset: end.offset + 1, ..end };
         Ok(match part {
             Part::Whole => Span { start, end: after },
@@ -218,7 +217,8 @@ impl WordDocument {
     /// The paragraphs that a span touches. As in Word, one that it only reaches the start of is not
     /// among them.
     pub(crate) fn paragraphs_of(&self, span: Span) -> Result<Vec<Node>> {
-        let ((first, last), mut paragraphs) = (self.outer_paragraphs(span)?, Vec::new());
+        let (first, last) = self.outer_paragraphs(span)?;
+        let mut paragraphs = Vec::new();
         for paragraph in self.onward(first) {
             paragraphs.push(paragraph);
             if paragraph == last {

@@ -7,7 +7,7 @@ use crate::protocol::{Error, Result};
 use crate::word::WordDocument;
 
 /// In UTF-16 units. The web has accepted more (OfficeDev/office-js#168), but nothing promises that.
-const LONGEST_SEARCH: usize = 255;
+const MAX_SEARCH_LENGTH: usize = 255;
 /// So many escapes in one pattern can fail (OfficeDev/office-js#1726).
 const TOO_MANY_ESCAPES: usize = 8;
 
@@ -34,11 +34,13 @@ const MARK: Kind = Kind::Character('\r');
 fn parse(pattern: &str) -> Result<Vec<Token>> {
     let invalid =
         |why: &str| Error::new("SearchStringInvalidOrTooLong", format!("The search string {why}."));
-    if pattern.is_empty() || pattern.encode_utf16().count() > LONGEST_SEARCH {
+    if pattern.is_empty() || pattern.encode_utf16().count() > MAX_SEARCH_LENGTH {
         return Err(invalid("must have 1 to 255 characters"));
     }
     let character = |character| Token::Exactly(Kind::Character(character));
-    let (mut tokens, mut escapes, mut characters) = (Vec::new(), 0, pattern.chars());
+    let mut tokens = Vec::new();
+    let mut escapes = 0;
+    let mut characters = pattern.chars();
     while let Some(next) = characters.next() {
         if next != '^' {
             tokens.push(character(next));
@@ -105,21 +107,23 @@ struct Candidate {
 impl WordDocument {
     /// `span` is in one paragraph. Hits never overlap (OfficeDev/office-js#4992).
     pub(crate) fn search(&self, span: Span, pattern: &str, options: Options) -> Result<Vec<Span>> {
-        let (paragraph, tokens) = (span.start.paragraph, parse(pattern)?);
+        let paragraph = span.start.paragraph;
+        let tokens = parse(pattern)?;
         let text = self.searchable(paragraph);
         let in_word = |index: Option<usize>| {
             let kind = index.and_then(|index| text.get(index)).map(|candidate| candidate.kind);
             matches!(kind, Some(Kind::Character(character)) if character.is_alphanumeric())
         };
-        let (mut hits, mut start) = (Vec::new(), 0);
+        let mut hits = Vec::new();
+        let mut start = 0;
         while let Some(window) = text.get(start..start + tokens.len()) {
             let deleted = window[0].deleted;
             // Text that a tracked deletion interrupts is not found (OfficeDev/office-js#5874).
             let found = (!deleted || self.shows_deletions())
                 && span.start.offset <= window[0].offset
                 && window[window.len() - 1].offset < span.end.offset
-                && tokens.iter().zip(window).all(|(token, it)| {
-                    it.deleted == deleted && token.matches(it.kind, options.match_case)
+                && tokens.iter().zip(window).all(|(token, atom)| {
+                    atom.deleted == deleted && token.matches(atom.kind, options.match_case)
                 })
                 && !((options.match_prefix || options.match_whole_word)
                     && in_word(start.checked_sub(1)))
@@ -138,7 +142,8 @@ impl WordDocument {
 
     /// The paragraph and its mark, without hidden text.
     fn searchable(&self, paragraph: Node) -> Vec<Candidate> {
-        let (mut text, mut offset) = (Vec::new(), 0);
+        let mut text = Vec::new();
+        let mut offset = 0;
         for run in self.atoms(paragraph).chunk_by(|one, next| one.run == next.run) {
             if !self.styles.is_on(self.xml(), paragraph, run[0].run, "w:vanish") {
                 let atoms = run.iter().zip(offset..);

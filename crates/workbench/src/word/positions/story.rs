@@ -24,42 +24,45 @@ fn holds_blocks(xml: &Xml, node: Node) -> bool {
 
 /// The paragraphs at or below `node`. Those in tables count, and those in text boxes do not.
 pub fn paragraphs_in(xml: &Xml, node: Node) -> Vec<Node> {
-    match xml.is(node, "w:p") {
-        true => vec![node],
-        false if holds_blocks(xml, node) => {
-            xml.children(node).flat_map(|child| paragraphs_in(xml, child)).collect()
-        }
-        false => Vec::new(),
+    if xml.is(node, "w:p") {
+        vec![node]
+    } else if holds_blocks(xml, node) {
+        xml.children(node).flat_map(|child| paragraphs_in(xml, child)).collect()
+    } else {
+        Vec::new()
     }
 }
 
 /// The first or the last of [`paragraphs_in`].
 pub fn edge(xml: &Xml, node: Node, is_last: bool) -> Option<Node> {
-    match xml.is(node, "w:p") {
-        true => Some(node),
-        false if !holds_blocks(xml, node) => None,
-        false if is_last => xml.children_reversed(node).find_map(|child| edge(xml, child, true)),
-        false => xml.children(node).find_map(|child| edge(xml, child, false)),
+    if xml.is(node, "w:p") {
+        Some(node)
+    } else if !holds_blocks(xml, node) {
+        None
+    } else if is_last {
+        xml.children_reversed(node).find_map(|child| edge(xml, child, true))
+    } else {
+        xml.children(node).find_map(|child| edge(xml, child, false))
     }
 }
 
 impl WordDocument {
     pub(crate) fn story(&self, node: Node) -> Option<Node> {
-        self.xml().ancestors(node).find(|it| is_story(self.xml(), *it))
+        self.xml().ancestors(node).find(|ancestor| is_story(self.xml(), *ancestor))
     }
 
     /// `node` and what holds it, up to but without its story.
     pub(crate) fn holders(&self, node: Node) -> impl Iterator<Item = Node> {
-        self.xml().ancestors(node).take_while(|it| !is_story(self.xml(), *it))
+        self.xml().ancestors(node).take_while(|ancestor| !is_story(self.xml(), *ancestor))
     }
 
     /// The nearest element of this name that holds `node` within its story.
     pub(crate) fn enclosing(&self, node: Node, name: &str) -> Option<Node> {
-        self.holders(node).skip(1).find(|it| self.xml().is(*it, name))
+        self.holders(node).skip(1).find(|holder| self.xml().is(*holder, name))
     }
 
     pub(crate) fn is_within(&self, node: Node, holder: Node) -> bool {
-        self.xml().ancestors(node).any(|it| it == holder)
+        self.xml().ancestors(node).any(|ancestor| ancestor == holder)
     }
 
     pub(crate) fn ends_of(&self, node: Node) -> Result<(Node, Node)> {
@@ -69,33 +72,33 @@ impl WordDocument {
 
     pub(crate) fn next_paragraph(&self, node: Node) -> Option<Node> {
         self.holders(node).find_map(|holder| {
-            self.xml().following(holder).find_map(|it| edge(self.xml(), it, false))
+            self.xml().following(holder).find_map(|sibling| edge(self.xml(), sibling, false))
         })
     }
 
     pub(crate) fn previous_paragraph(&self, node: Node) -> Option<Node> {
         self.holders(node).find_map(|holder| {
-            self.xml().preceding(holder).find_map(|it| edge(self.xml(), it, true))
+            self.xml().preceding(holder).find_map(|sibling| edge(self.xml(), sibling, true))
         })
     }
 
     /// `paragraph` and those after it.
     pub(crate) fn onward(&self, paragraph: Node) -> impl Iterator<Item = Node> {
-        std::iter::successors(Some(paragraph), |it| self.next_paragraph(*it))
+        std::iter::successors(Some(paragraph), |paragraph| self.next_paragraph(*paragraph))
     }
 
     /// `paragraph` and those before it, the nearest first.
     pub(crate) fn backward(&self, paragraph: Node) -> impl Iterator<Item = Node> {
-        std::iter::successors(Some(paragraph), |it| self.previous_paragraph(*it))
+        std::iter::successors(Some(paragraph), |paragraph| self.previous_paragraph(*paragraph))
     }
 
     /// The next paragraph, table or content control beside `block`.
     pub(crate) fn next_block(&self, block: Node) -> Option<Node> {
-        self.xml().following(block).find(|it| edge(self.xml(), *it, false).is_some())
+        self.xml().following(block).find(|sibling| edge(self.xml(), *sibling, false).is_some())
     }
 
     pub(crate) fn previous_block(&self, block: Node) -> Option<Node> {
-        self.xml().preceding(block).find(|it| edge(self.xml(), *it, false).is_some())
+        self.xml().preceding(block).find(|sibling| edge(self.xml(), *sibling, false).is_some())
     }
 
     /// Walks on from both paragraphs at once, so that it takes no more steps than they are apart.
@@ -108,7 +111,8 @@ impl WordDocument {
         if one == other {
             return Ok(Ordering::Equal);
         }
-        let (mut from_one, mut from_other) = (self.onward(one), self.onward(other));
+        let mut from_one = self.onward(one);
+        let mut from_other = self.onward(other);
         loop {
             match (from_one.next(), from_other.next()) {
                 (_, None) => return Ok(Ordering::Less),

@@ -32,8 +32,8 @@ impl WordDocument {
                     let xml = self.xml();
                     text.extend(
                         xml.descendants(atom.node)
-                            .filter(|it| xml.is(*it, "m:t"))
-                            .map(|it| xml.text(it)),
+                            .filter(|node| xml.is(*node, "m:t"))
+                            .map(|node| xml.text(node)),
                     );
                 }
                 _ => {}
@@ -61,17 +61,20 @@ impl WordDocument {
         let mut text = String::new();
         for Piece { paragraph, atoms, has_mark } in self.pieces(span)? {
             text += &self.text_of(&self.atoms(paragraph)[atoms]);
-            text.extend(has_mark.then(|| self.mark_text(paragraph)));
+            if has_mark {
+                text.push(self.mark_text(paragraph));
+            }
         }
         Ok(text)
     }
 
     /// The text as it would be with every change rejected, or else accepted.
     pub(crate) fn reviewed_text(&self, span: Span, is_original: bool) -> Result<String> {
-        let (xml, mut text) = (self.xml(), String::new());
+        let xml = self.xml();
+        let mut text = String::new();
         let goes = |node| {
             matches!(
-                (xml.tag(node).1, is_original),
+                (xml.local_name(node), is_original),
                 ("ins" | "moveTo", true) | ("del" | "moveFrom", false)
             )
         };
@@ -86,7 +89,9 @@ impl WordDocument {
             let mark_goes = xml
                 .at(paragraph, &["w:pPr", "w:rPr"])
                 .is_some_and(|mark| xml.children(mark).any(goes));
-            text.extend((has_mark && !mark_goes).then(|| self.mark_text(paragraph)));
+            if has_mark && !mark_goes {
+                text.push(self.mark_text(paragraph));
+            }
         }
         Ok(text)
     }

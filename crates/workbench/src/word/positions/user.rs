@@ -16,7 +16,8 @@ impl WordDocument {
                 .with_context(|| format!("paragraph {number} lacks {words:?}"));
         }
         let (from, to) = reference.split_once('-').unwrap_or((reference, reference));
-        let (start, end) = (self.point(from, Part::Start)?, self.point(to, Part::End)?);
+        let start = self.point(from, Part::Start)?;
+        let end = self.point(to, Part::End)?;
         ensure!(self.compare(start, end)?.is_le(), "{reference:?} ends before it starts");
         Ok(Span { start, end })
     }
@@ -25,8 +26,9 @@ impl WordDocument {
         let pieces = self.pieces(span)?;
         let place = paragraphs_in(self.xml(), self.body)
             .into_iter()
-            .position(|it| it == span.start.paragraph);
-        let (piece, first) = (&pieces[0], place.context("only places in the body have refs")? + 1);
+            .position(|paragraph| paragraph == span.start.paragraph);
+        let piece = &pieces[0];
+        let first = place.context("only places in the body have refs")? + 1;
         let atoms = self.atoms(piece.paragraph);
         Ok(match pieces.len() {
             1 if piece.atoms.len() == atoms.len() => first.to_string(),
@@ -52,8 +54,9 @@ impl WordDocument {
     }
 
     fn point(&self, reference: &str, default: Part) -> Result<Point> {
-        let (number, offset) =
-            reference.split_once('@').map_or((reference, None), |(number, it)| (number, Some(it)));
+        let (number, offset) = reference
+            .split_once('@')
+            .map_or((reference, None), |(number, offset)| (number, Some(offset)));
         let paragraph = self.numbered(number)?;
         let Some(offset) = offset else {
             return Ok(self.span_of(paragraph, paragraph, default)?.start);

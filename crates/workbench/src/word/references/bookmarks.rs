@@ -5,11 +5,15 @@ use crate::protocol::{Error, Result};
 use crate::word::WordDocument;
 use crate::word::positions::range::{Cover, Span};
 
-const LONGEST_NAME: usize = 40;
+const MAX_NAME_LENGTH: usize = 40;
 
 impl WordDocument {
     pub(crate) fn bookmark(&self, name: &str) -> Option<Node> {
-        self.anchors.bookmarks.get(&name.to_lowercase()).copied().filter(|it| self.exists(*it))
+        self.anchors
+            .bookmarks
+            .get(&name.to_lowercase())
+            .copied()
+            .filter(|start| self.exists(*start))
     }
 
     pub(crate) fn bookmark_name(&self, start: Node) -> &str {
@@ -23,8 +27,9 @@ impl WordDocument {
     /// From one marker to another. Where a file has them the wrong way round, it is the place of
     /// the first.
     pub(crate) fn between(&self, start: Node, end: Node) -> Result<Span> {
-        let (start, end) = (self.span_around(start)?.start, self.span_around(end)?.start);
-        Ok(if self.compare(start, end).is_ok_and(|it| it.is_le()) {
+        let start = self.span_around(start)?.start;
+        let end = self.span_around(end)?.start;
+        Ok(if self.compare(start, end).is_ok_and(|order| order.is_le()) {
             Span { start, end }
         } else {
             Span::caret(start)
@@ -38,7 +43,8 @@ impl WordDocument {
         with_hidden: bool,
         with_adjacent: bool,
     ) -> Result<Vec<&str>> {
-        let (cover, mut names) = (Cover::new(self, span)?, Vec::new());
+        let cover = Cover::new(self, span)?;
+        let mut names = Vec::new();
         for (key, &start) in self.anchors.bookmarks.iter().filter(|(_, start)| self.exists(**start))
         {
             if (with_hidden || !key.starts_with('_'))
@@ -56,7 +62,9 @@ impl WordDocument {
         let mut starts = self.elements(span, &["bookmarkStart"])?;
         if !starts.is_empty() {
             let cover = Cover::new(self, span)?;
-            starts.retain(|start| self.bookmark_span(*start).is_ok_and(|it| cover.holds(self, it)));
+            starts.retain(|start| {
+                self.bookmark_span(*start).is_ok_and(|span| cover.holds(self, span))
+            });
         }
         Ok(starts)
     }
@@ -69,14 +77,17 @@ impl WordDocument {
     }
 
     pub(crate) fn insert_bookmark(&mut self, span: Span, name: &str) -> Result<()> {
-        let is_sound = name.starts_with(|it: char| it.is_alphabetic() || it == '_')
-            && name.chars().all(|it| it.is_alphanumeric() || it == '_');
-        if !is_sound || name.chars().count() > LONGEST_NAME {
+        let is_sound = name
+            .starts_with(|character: char| character.is_alphabetic() || character == '_')
+            && name.chars().all(|character| character.is_alphanumeric() || character == '_');
+        if !is_sound || name.chars().count() > MAX_NAME_LENGTH {
             return Err(Error::invalid_argument(
                 "A bookmark's name is up to 40 letters, digits and underscores.",
             ));
         }
-        self.bookmark(name).into_iter().for_each(|old| self.remove_bookmark(old));
+        if let Some(old) = self.bookmark(name) {
+            self.remove_bookmark(old);
+        }
         let id = self.revisions.next_id();
         let start = self.package.xml.element("w:bookmarkStart", &[("w:id", &id), ("w:name", name)]);
         let end = self.package.xml.element("w:bookmarkEnd", &[("w:id", &id)]);

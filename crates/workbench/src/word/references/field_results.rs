@@ -36,7 +36,7 @@ impl WordDocument {
         let breaks = self
             .atoms(paragraph)
             .into_iter()
-            .filter(|it| it.kind == Kind::Character('\u{c}'))
+            .filter(|atom| atom.kind == Kind::Character('\u{c}'))
             .count() as u64;
         let start = |next| {
             self.xml().attribute(self.section_setting(self.section_of(next), "w:type")?, "w:val")
@@ -49,25 +49,30 @@ impl WordDocument {
     }
 
     fn page_of(&self, paragraph: Node) -> u64 {
-        1 + self.backward(paragraph).skip(1).map(|it| self.page_breaks(it)).sum::<u64>()
+        1 + self.backward(paragraph).skip(1).map(|earlier| self.page_breaks(earlier)).sum::<u64>()
     }
 
     /// The `SEQ` fields of one name in a paragraph.
     pub(crate) fn sequence_fields(&self, paragraph: Node, name: &str) -> Result<Vec<Field>> {
         let xml = self.xml();
-        if !xml.descendants(paragraph).any(|it| matches!(xml.tag(it).1, "instrText" | "fldSimple"))
+        if !xml
+            .descendants(paragraph)
+            .any(|node| matches!(xml.local_name(node), "instrText" | "fldSimple"))
         {
             return Ok(Vec::new());
         }
         let fields = self
             .fields(self.span_of(paragraph, paragraph, Part::Content)?)?
             .into_iter()
-            .filter_map(|it| self.field(it).ok());
-        let is_it = |it: &Field| {
-            field_type(&it.code) == "Seq"
-                && words(&it.code).get(1).is_some_and(|it| it.eq_ignore_ascii_case(name))
+            .filter_map(|start| self.field(start).ok());
+        let is_it = |field: &Field| {
+            field_type(&field.code) == "Seq"
+                && words(&field.code).get(1).is_some_and(|word| word.eq_ignore_ascii_case(name))
         };
-        Ok(fields.filter(is_it).filter(|it| self.enclosing(it.start, "w:del").is_none()).collect())
+        Ok(fields
+            .filter(is_it)
+            .filter(|field| self.enclosing(field.start, "w:del").is_none())
+            .collect())
     }
 
     /// Counts on from the nearest earlier field that shows a number, so fields must be updated in
@@ -76,12 +81,12 @@ impl WordDocument {
         let mut number = 1;
         for paragraph in self.backward(at.paragraph) {
             let earlier = self.sequence_fields(paragraph, name)?.into_iter().rev();
-            for field in
-                earlier.filter(|it| paragraph != at.paragraph || it.whole.start.offset < at.offset)
+            for field in earlier
+                .filter(|field| paragraph != at.paragraph || field.whole.start.offset < at.offset)
             {
                 match field
                     .result
-                    .and_then(|it| self.reviewed_text(it, false).ok()?.parse::<u64>().ok())
+                    .and_then(|result| self.reviewed_text(result, false).ok()?.parse::<u64>().ok())
                 {
                     Some(shown) => return Ok(shown.saturating_add(number)),
                     None => number += 1,
@@ -97,17 +102,15 @@ impl WordDocument {
             "PageRef" => formatted(self.page_of(paragraph), words),
             "NoteRef" => {
                 let marks = |span| self.elements(span, &["footnoteReference"]);
-                let (own, all) = (
-                    marks(target)?.first().copied(),
-                    marks(self.span_inside(self.body, Part::Whole)?)?,
-                );
+                let own = marks(target)?.first().copied();
+                let all = marks(self.span_inside(self.body, Part::Whole)?)?;
                 let index = all
                     .into_iter()
-                    .position(|it| Some(it) == own)
+                    .position(|other| Some(other) == own)
                     .ok_or_else(|| Error::lacks("NOTEREF to anything but a footnote"))?;
                 formatted(index as u64 + 1, words)
             }
-            _ if words.iter().any(|it| matches!(*it, r"\r" | r"\n" | r"\w")) => self
+            _ if words.iter().any(|word| matches!(*word, r"\r" | r"\n" | r"\w")) => self
                 .label(paragraph)
                 .map_or("0".into(), |label| label.text.trim_end_matches('.').to_owned()),
             _ => self.reviewed_text(target, false)?.replace(['\u{2}', '\u{5}'], ""),
@@ -117,22 +120,25 @@ impl WordDocument {
     pub(crate) fn update_field(&mut self, field: &Field) -> Result<()> {
         check_known(&field.code)?;
         self.check_field_is_editable(&field.code)?;
-        let (kind, words, at) = (field_type(&field.code), words(&field.code), field.whole.start);
+        let kind = field_type(&field.code);
+        let words = words(&field.code);
+        let at = field.whole.start;
         if kind == "Addin" || self.xml().flag(field.start, "w:fldLock") == Some(true) {
             return Ok(());
         }
         let is_simple = self.xml().is(field.start, "w:fldSimple");
-        let result = field.result.filter(|it| !is_simple || !it.is_empty() && kind != "TOC");
+        let result =
+            field.result.filter(|result| !is_simple || !result.is_empty() && kind != "TOC");
         let result = result
             .ok_or_else(|| Error::lacks("updating a field that has no place for its result"))?;
-        let name = words.get(1).copied().filter(|it| !it.starts_with('\\'));
-        let text = match (kind, name, name.and_then(|it| self.bookmark(it))) {
+        let name = words.get(1).copied().filter(|word| !word.starts_with('\\'));
+        let text = match (kind, name, name.and_then(|name| self.bookmark(name))) {
             ("TOC", ..) => return self.write_contents(result, &words),
             ("Page", ..) => formatted(self.page_of(at.paragraph), &words),
             ("NumPages", ..) => formatted(self.page_of(self.ends_of(self.body)?.1), &words),
             ("Seq", None, _) => "Error! No sequence specified.".into(),
             ("Seq", Some(name), _) => {
-                let restart = argument(&words, r"\r").and_then(|it| it.parse().ok());
+                let restart = argument(&words, r"\r").and_then(|number| number.parse().ok());
                 formatted(restart.map_or_else(|| self.sequence_number(at, name), Ok)?, &words)
             }
             (_, _, Some(bookmark)) => {

@@ -59,7 +59,7 @@ pub fn field_type(code: &str) -> &'static str {
 /// The runs of a field, each with the properties `format`. `result` is XML.
 pub fn field_runs(code: &str, result: &str, format: &str) -> String {
     let [begin, separate, end] = ["begin", "separate", "end"]
-        .map(|it| format!(r#"<w:r>{format}<w:fldChar w:fldCharType="{it}"/></w:r>"#));
+        .map(|kind| format!(r#"<w:r>{format}<w:fldChar w:fldCharType="{kind}"/></w:r>"#));
     format!(
         r#"{begin}<w:r>{format}<w:instrText xml:space="preserve"> {} </w:instrText></w:r>{separate}{result}{end}"#,
         escape(code)
@@ -78,14 +78,15 @@ impl WordDocument {
     /// The fields that begin in a span.
     pub(crate) fn fields(&self, span: Span) -> Result<Vec<Node>> {
         let mut starts = self.elements(span, &["fldChar", "fldSimple", "hyperlink"])?;
-        starts.retain(|it| {
-            self.xml().attribute(*it, "w:fldCharType").is_none_or(|kind| kind == "begin")
+        starts.retain(|start| {
+            self.xml().attribute(*start, "w:fldCharType").is_none_or(|kind| kind == "begin")
         });
         Ok(starts)
     }
 
     pub(crate) fn field(&self, start: Node) -> Result<Field> {
-        let (xml, around) = (self.xml(), self.span_around(start)?);
+        let xml = self.xml();
+        let around = self.span_around(start)?;
         let mut field = Field {
             start,
             code: String::new(),
@@ -96,7 +97,7 @@ impl WordDocument {
         if !xml.is(start, "w:fldChar") {
             let anchor = || {
                 xml.attribute(start, "w:anchor")
-                    .map(|it| format!(r#" \l "{it}""#))
+                    .map(|anchor| format!(r#" \l "{anchor}""#))
                     .unwrap_or_default()
             };
             field.code = xml
@@ -104,12 +105,13 @@ impl WordDocument {
                 .map_or_else(|| format!("HYPERLINK{}", anchor()), str::to_owned);
             return Ok(field);
         }
-        let (mut depth, mut from) = (0, None);
+        let mut depth = 0;
+        let mut from = None;
         for paragraph in self.onward(around.start.paragraph) {
             let skipped = if paragraph == around.start.paragraph { around.start.offset } else { 0 };
             for (offset, atom) in self.atoms(paragraph).into_iter().enumerate().skip(skipped) {
-                let (before, after) =
-                    (Point { paragraph, offset }, Point { paragraph, offset: offset + 1 });
+                let before = Point { paragraph, offset };
+                let after = Point { paragraph, offset: offset + 1 };
                 match (atom.kind, depth) {
                     (Kind::FieldBegin, _) => depth += 1,
                     (Kind::FieldEnd, 1) => {
@@ -136,18 +138,17 @@ impl WordDocument {
         } else {
             None
         };
-        Ok(address.map_or(field.code.clone(), |it| {
-            field.code.replacen("HYPERLINK", &format!(r#"HYPERLINK "{it}""#), 1)
+        Ok(address.map_or(field.code.clone(), |address| {
+            field.code.replacen("HYPERLINK", &format!(r#"HYPERLINK "{address}""#), 1)
         }))
     }
 
     /// On the web, fields are mostly read-only, and a `REF` is refused (OfficeDev/office-js#3623).
     pub(crate) fn check_field_is_editable(&self, code: &str) -> Result<()> {
-        match self.profile == Profile::Web && !matches!(field_type(code), "Addin" | "Date") {
-            true => {
-                Err(Error::invalid_argument("Word on the web cannot change a field of this type."))
-            }
-            false => Ok(()),
+        if self.profile == Profile::Web && !matches!(field_type(code), "Addin" | "Date") {
+            Err(Error::invalid_argument("Word on the web cannot change a field of this type."))
+        } else {
+            Ok(())
         }
     }
 
@@ -189,21 +190,18 @@ impl WordDocument {
         // A caption above a table has failed in this way (OfficeDev/office-js#5059).
         let is_above_table = self
             .next_block(range.span().start.paragraph)
-            .is_some_and(|it| self.xml().is(it, "w:tbl"));
+            .is_some_and(|block| self.xml().is(block, "w:tbl"));
         if field_type(&code) == "Seq" && is_above_table && self.profile != Profile::Mac {
             return Err(Error::general("The field could not be inserted."));
         }
-        let (holder, slot) = (
-            self.make(&format!("<w:p>{}</w:p>", field_runs(&code, "", "")))?,
-            self.reserve(range, location)?,
-        );
+        let holder = self.make(&format!("<w:p>{}</w:p>", field_runs(&code, "", "")))?;
+        let slot = self.reserve(range, location)?;
         let xml = &mut self.package.xml;
         let runs = Vec::from_iter(xml.children(holder));
         for &run in &runs {
-            xml.child(slot.run, "w:rPr")
-                .map(|it| xml.copy(it))
-                .into_iter()
-                .for_each(|format| xml.prepend(run, format));
+            if let Some(format) = xml.child(slot.run, "w:rPr").map(|format| xml.copy(format)) {
+                xml.prepend(run, format);
+            }
         }
         self.fill(slot, &[], &runs)?;
         let start = self.xml().child(runs[0], "w:fldChar").ok_or_else(Error::not_found)?;

@@ -20,7 +20,8 @@ fn is_link_field(xml: &Xml, node: Node) -> bool {
 impl WordDocument {
     /// The links that a span touches, in order.
     fn links(&self, span: Span) -> Result<Vec<Node>> {
-        let (xml, mut links) = (self.xml(), Vec::new());
+        let xml = self.xml();
+        let mut links = Vec::new();
         for Piece { paragraph, atoms, .. } in self.pieces(span)? {
             if xml.descendants(paragraph).any(|node| is_link_field(xml, node)) {
                 return Err(Error::lacks("hyperlinks that are fields"));
@@ -44,28 +45,29 @@ impl WordDocument {
         let relationships = self.package.relationships(&part)?;
         Ok(relationships
             .into_iter()
-            .find(|it| self.xml().attribute(link, "r:id") == Some(&it.id))
-            .map(|it| it.target))
+            .find(|relationship| self.xml().attribute(link, "r:id") == Some(&relationship.id))
+            .map(|link| link.target))
     }
 
     /// Removes all of each link that the span touches, and then links the span unless `target` is
     /// empty.
     pub(crate) fn set_hyperlink(&mut self, span: Span, target: &str) -> Result<()> {
-        if target.chars().any(|it| it.is_control() || !is_xml_character(it)) {
+        if target.chars().any(|character| character.is_control() || !is_xml_character(character)) {
             return Err(Error::invalid_argument("The address holds a control character."));
         }
         if self.revisions.are_tracked() {
             return Err(Error::lacks("setting a hyperlink while changes are tracked"));
         }
-        let (old, pieces) = (self.links(span)?, self.pieces(span)?);
+        let old = self.links(span)?;
+        let pieces = self.pieces(span)?;
         if pieces.iter().all(|piece| piece.atoms.is_empty()) {
             return Err(Error::lacks("setting a hyperlink on a range without text"));
         }
         if old.is_empty() && target.is_empty() {
             return Ok(());
         }
-        let (part, root) =
-            (self.part_of(span.start.paragraph)?.to_owned(), self.root_of(span.start.paragraph));
+        let part = self.part_of(span.start.paragraph)?.to_owned();
+        let root = self.root_of(span.start.paragraph);
         self.touch(span.start.paragraph);
         let style = self.use_style(self.style_named("Hyperlink")?)?;
         for link in old {
@@ -83,7 +85,9 @@ impl WordDocument {
         };
         self.package.xml.declare(root, "r");
         let attributes = Vec::from_iter(
-            [("r:id", &*id), ("w:anchor", anchor)].into_iter().filter(|it| !it.1.is_empty()),
+            [("r:id", &*id), ("w:anchor", anchor)]
+                .into_iter()
+                .filter(|(_, value)| !value.is_empty()),
         );
         for piece in pieces {
             let mut last = None;

@@ -19,9 +19,10 @@ impl WordDocument {
     }
 
     pub(crate) fn check_takes_notes(&self, paragraph: Node) -> Result<()> {
-        match self.story(paragraph) == Some(self.body) {
-            true => Ok(()),
-            false => Err(Error::general("Only the main text can have notes and section breaks.")),
+        if self.story(paragraph) == Some(self.body) {
+            Ok(())
+        } else {
+            Err(Error::general("Only the main text can have notes and section breaks."))
         }
     }
 
@@ -47,7 +48,7 @@ impl WordDocument {
             .children_reversed(root)
             .next()
             .and_then(|note| self.xml().number::<u16>(note, "w:id"));
-        let kind = self.xml().tag(root).1.trim_end_matches('s');
+        let kind = self.xml().local_name(root).trim_end_matches('s');
         let mut ids = (u32::from(last.unwrap_or(0)) + 1..).map(|id| id.to_string());
         ids.find(|id| self.with_id(kind, id).is_none()).unwrap_or_default()
     }
@@ -59,13 +60,12 @@ impl WordDocument {
         let slot = self.reserve(&self.ranges.add(self.without_last_mark(span)), Location::After)?;
         let root = self.edit_notes(kind)?;
         let id = self.next_note_id(root);
-        let (style, raised) = (
-            self.built_in_id(&format!("{kind} text"))?,
-            self.built_in_id(&format!("{kind} reference"))?,
-        );
+        let style = self.built_in_id(&format!("{kind} text"))?;
+        let raised = self.built_in_id(&format!("{kind} reference"))?;
         let number = styled_run(&raised, &format!("<w:{kind}Ref/>"));
         let note = self.make(&format!(
-            r#"<w:{kind} w:id="{id}"><w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr>{number}<w:r><w:t xml:space="preserve"> </w:t></w:r></w:p></w:{kind}>"#
+            "<w:{kind} w:id=\"{id}\"><w:p><w:pPr><w:pStyle w:val=\"{style}\"/></w:pPr>{number}<w:r>\
+             <w:t xml:space=\"preserve\"> </w:t></w:r></w:p></w:{kind}>"
         ))?;
         self.package.xml.append(root, note);
         self.adopt(note);

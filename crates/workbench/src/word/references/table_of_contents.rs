@@ -14,11 +14,11 @@ impl WordDocument {
     /// The name of the style of a paragraph's entry, if it gets one.
     fn entry_style(&self, paragraph: Node, words: &[&str]) -> Result<Option<String>> {
         if let Some(name) = argument(words, r"\c") {
-            return Ok((!self.sequence_fields(paragraph, name)?.is_empty())
-                .then(|| "table of figures".into()));
+            let is_caption = !self.sequence_fields(paragraph, name)?.is_empty();
+            return Ok(if is_caption { Some("table of figures".into()) } else { None });
         }
         let bounds = argument(words, r"\o")
-            .and_then(|it| it.split_once('-'))
+            .and_then(|levels| levels.split_once('-'))
             .and_then(|(from, to)| Some(from.parse().ok()?..=to.parse().ok()?));
         let name = self
             .styles
@@ -26,7 +26,10 @@ impl WordDocument {
             .map(|style| stored_name(self.xml(), style).to_lowercase());
         let by_style = name.and_then(|name| name.strip_prefix("heading ")?.parse::<u64>().ok());
         let level = by_style.or_else(|| {
-            Some(self.outline_level(paragraph).filter(|_| words.contains(&r"\u"))? + 1)
+            if !words.contains(&r"\u") {
+                return None;
+            }
+            Some(self.outline_level(paragraph)? + 1)
         });
         Ok(level
             .filter(|level| *level <= 9 && bounds.unwrap_or(1..=9).contains(level))
@@ -40,7 +43,7 @@ impl WordDocument {
         let mut names = self
             .elements(content, &["bookmarkStart"])?
             .into_iter()
-            .map(|it| self.bookmark_name(it));
+            .map(|start| self.bookmark_name(start));
         if let Some(name) = names.find(|name| name.starts_with("_Toc")) {
             return Ok(name.to_owned());
         }
@@ -54,22 +57,24 @@ impl WordDocument {
 
     /// Replaces the result of a `TOC` field.
     pub(crate) fn write_contents(&mut self, result: Span, words: &[&str]) -> Result<()> {
-        if let Some(switch) =
-            words.iter().find(|it| matches!(**it, r"\t" | r"\b" | r"\f" | r"\l" | r"\a" | r"\n"))
+        if let Some(switch) = words
+            .iter()
+            .find(|word| matches!(**word, r"\t" | r"\b" | r"\f" | r"\l" | r"\a" | r"\n"))
         {
             return Err(Error::lacks(format!("the switch {switch} of a table of contents")));
         }
-        let (mut found, mut page) = (Vec::new(), 1);
+        let mut found = Vec::new();
+        let mut page = 1;
         for paragraph in paragraphs_in(self.xml(), self.body) {
             if let Some(style) = self.entry_style(paragraph, words)? {
                 let text = self
                     .plain_text(paragraph, false, false)
                     .replace(['\u{b}', '\u{c}', '\u{e}'], " ");
-                let label = self.label(paragraph).map(|it| it.text + "\t").unwrap_or_default();
-                found.extend(
-                    (!text.trim().is_empty())
-                        .then(|| (paragraph, style, label + text.trim() + "\t", page)),
-                );
+                let label =
+                    self.label(paragraph).map(|label| label.text + "\t").unwrap_or_default();
+                if !text.trim().is_empty() {
+                    found.push((paragraph, style, label + text.trim() + "\t", page));
+                }
             }
             page += self.page_breaks(paragraph);
         }
@@ -78,24 +83,25 @@ impl WordDocument {
         }
         let mut entries = Vec::new();
         for (paragraph, style, text, page) in found {
-            let (style, target) = (self.built_in_id(&style)?, self.entry_target(paragraph)?);
+            let style = self.built_in_id(&style)?;
+            let target = self.entry_target(paragraph)?;
             let number = field_runs(
                 &format!(r"PAGEREF {target} \h"),
                 &format!("<w:r><w:t>{page}</w:t></w:r>"),
                 "",
             );
-            let content = match words.contains(&r"\h") {
-                true => {
-                    format!(r#"<w:hyperlink w:anchor="{}">{number}</w:hyperlink>"#, escape(&target))
-                }
-                false => number,
+            let content = if words.contains(&r"\h") {
+                format!(r#"<w:hyperlink w:anchor="{}">{number}</w:hyperlink>"#, escape(&target))
+            } else {
+                number
             };
             let entry = self.make(&format!(
-                r#"<w:p><w:pPr><w:pStyle w:val="{style}"/><w:tabs><w:tab w:val="right" w:leader="dot" w:pos="9016"/></w:tabs></w:pPr>{content}</w:p>"#
+                "<w:p><w:pPr><w:pStyle w:val=\"{style}\"/><w:tabs><w:tab w:val=\"right\" \
+                 w:leader=\"dot\" w:pos=\"9016\"/></w:tabs></w:pPr>{content}</w:p>"
             ))?;
             let xml = &mut self.package.xml;
-            let (run, first) =
-                (new_run(xml, None, &text), xml.find(entry, "w:r").ok_or_else(Error::not_found)?);
+            let run = new_run(xml, None, &text);
+            let first = xml.find(entry, "w:r").ok_or_else(Error::not_found)?;
             xml.insert_before(first, run);
             entries.push(entry);
         }

@@ -19,8 +19,8 @@ struct Moves {
 
 impl Moves {
     fn read(&mut self, xml: &Xml, node: Node) {
-        let (name, attribute) =
-            (xml.tag(node).1, |name| xml.attribute(node, name).unwrap_or_default().to_owned());
+        let (_, name) = xml.tag(node);
+        let attribute = |name| xml.attribute(node, name).unwrap_or_default().to_owned();
         let owner = match name {
             "moveFromRangeStart" | "moveToRangeStart" => {
                 self.open.push((attribute("w:id"), attribute("w:name")));
@@ -29,14 +29,19 @@ impl Moves {
             "moveFromRangeEnd" | "moveToRangeEnd" => self
                 .open
                 .iter()
-                .position(|it| it.0 == attribute("w:id"))
+                .position(|(id, _)| *id == attribute("w:id"))
                 .map(|index| self.open.remove(index)),
-            _ => self.open.last().filter(|_| is_move(xml, node)).cloned(),
+            _ if is_move(xml, node) => self.open.last().cloned(),
+            _ => None,
         };
-        owner.into_iter().for_each(|(_, name)| self.members.entry(name).or_default().push(node));
+        if let Some((_, name)) = owner {
+            self.members.entry(name).or_default().push(node);
+        }
         // A paragraph's properties come first in the file, but describe the mark at its end.
-        let content = xml.children(node).filter(|it| !xml.is(*it, "w:pPr"));
-        content.chain(xml.child(node, "w:pPr")).for_each(|child| self.read(xml, child));
+        let content = xml.children(node).filter(|child| !xml.is(*child, "w:pPr"));
+        for child in content.chain(xml.child(node, "w:pPr")) {
+            self.read(xml, child);
+        }
     }
 }
 
@@ -54,17 +59,27 @@ impl WordDocument {
         }
         let mut records = self.with_whole_moves(changes.concat());
         // Marks come last, when it is known what is left on either side of them.
-        records.sort_by_cached_key(|&it| {
-            (kind(self.xml(), it) != Some("Formatted"), self.enclosing(it, "w:pPr").is_some())
+        records.sort_by_cached_key(|&record| {
+            (
+                kind(self.xml(), record) != Some("Formatted"),
+                self.enclosing(record, "w:pPr").is_some(),
+            )
         });
-        bookmarks.into_iter().for_each(|start| self.remove_bookmark(start));
+        for start in bookmarks {
+            self.remove_bookmark(start);
+        }
         for record in records {
-            let Some(parent) = self.xml().parent(record).filter(|_| self.exists(record)) else {
+            if !self.exists(record) {
+                continue;
+            }
+            let Some(parent) = self.xml().parent(record) else {
                 continue;
             };
             self.touch(record);
-            let (xml, paragraph) = (self.xml(), self.enclosing(record, "w:p"));
-            let (goes, is_mark) = (goes(xml, record), self.enclosing(record, "w:pPr").is_some());
+            let xml = self.xml();
+            let paragraph = self.enclosing(record, "w:p");
+            let goes = goes(xml, record);
+            let is_mark = self.enclosing(record, "w:pPr").is_some();
             if is_format_change(xml, record) && !accepts {
                 self.restore(parent, record);
             } else if xml.is(parent, "w:numPr") && !accepts {
@@ -76,17 +91,19 @@ impl WordDocument {
             } else if paragraph.is_some() {
                 self.discard_inline(record);
             } else if let Some(block) =
-                xml.parent(parent).filter(|it| matches!(xml.tag(*it).1, "tr" | "tc"))
+                xml.parent(parent).filter(|block| matches!(xml.local_name(*block), "tr" | "tc"))
             {
                 self.discard(block);
             } else {
                 self.discard(record);
             }
             self.tidy(parent);
-            paragraph
-                .filter(|_| goes && is_mark)
-                .into_iter()
-                .for_each(|paragraph| self.remove_mark(paragraph));
+            if goes
+                && is_mark
+                && let Some(paragraph) = paragraph
+            {
+                self.remove_mark(paragraph);
+            }
         }
         Ok(())
     }
@@ -94,16 +111,18 @@ impl WordDocument {
     /// Both halves of a move are accepted or rejected together.
     fn with_whole_moves(&self, mut records: Vec<Node>) -> Vec<Node> {
         let chosen: HashSet<Node> =
-            records.iter().copied().filter(|it| is_move(self.xml(), *it)).collect();
+            records.iter().copied().filter(|record| is_move(self.xml(), *record)).collect();
         let mut moves = Moves::default();
-        for story in HashSet::<Node>::from_iter(chosen.iter().filter_map(|it| self.story(*it))) {
+        for story in
+            HashSet::<Node>::from_iter(chosen.iter().filter_map(|record| self.story(*record)))
+        {
             moves.read(self.xml(), story);
         }
         records.extend(
             moves
                 .members
                 .into_values()
-                .filter(|all| all.iter().any(|it| chosen.contains(it)))
+                .filter(|all| all.iter().any(|record| chosen.contains(record)))
                 .flatten(),
         );
         records
@@ -115,15 +134,19 @@ impl WordDocument {
         xml.detach(record);
         let Some(former) = xml.children(record).next() else { return };
         let settings =
-            |xml: &Xml, of| Vec::from_iter(xml.children(of).filter(|it| !is_apart(xml, *it)));
-        settings(xml, properties).into_iter().for_each(|it| xml.detach(it));
-        settings(xml, former).into_iter().for_each(|it| put(xml, properties, it));
+            |xml: &Xml, of| Vec::from_iter(xml.children(of).filter(|child| !is_apart(xml, *child)));
+        for setting in settings(xml, properties) {
+            xml.detach(setting);
+        }
+        for setting in settings(xml, former) {
+            put(xml, properties, setting);
+        }
     }
 
     /// Takes a revision away from around what it holds.
     fn keep(&mut self, record: Node) {
         let was_deleted = kind(self.xml(), record) == Some("Deleted");
-        let is_own = |it: &Node| was_deleted && self.story(*it) == self.story(record);
+        let is_own = |node: &Node| was_deleted && self.story(*node) == self.story(record);
         let inside = Vec::from_iter(self.xml().descendants(record).filter(is_own));
         let xml = &mut self.package.xml;
         for node in inside {
@@ -139,7 +162,7 @@ impl WordDocument {
     /// Removes a list of properties that has nothing left in it.
     fn tidy(&mut self, mut node: Node) {
         let xml = &mut self.package.xml;
-        while matches!(xml.tag(node).1, "rPr" | "pPr" | "trPr")
+        while matches!(xml.local_name(node), "rPr" | "pPr" | "trPr")
             && xml.children(node).next().is_none()
         {
             let Some(parent) = xml.parent(node) else { break };
@@ -152,14 +175,17 @@ impl WordDocument {
     /// empty.
     fn remove_mark(&mut self, paragraph: Node) {
         let is_paragraph = |block: &Node| self.xml().is(*block, "w:p");
-        let (previous, next) = (self.previous_block(paragraph), self.next_block(paragraph));
+        let previous = self.previous_block(paragraph);
+        let next = self.next_block(paragraph);
         if let Some(next) = next.filter(is_paragraph) {
             self.join(paragraph, next);
         } else if self.atoms(paragraph).is_empty()
             && next.or(previous.filter(is_paragraph)).is_some()
         {
             self.discard(paragraph);
-            next.into_iter().for_each(|next| _ = self.join_previous_table(next));
+            if let Some(next) = next {
+                self.join_previous_table(next);
+            }
         }
     }
 }

@@ -27,12 +27,18 @@ pub fn is_move(xml: &Xml, node: Node) -> bool {
 /// A `Word.TrackedChangeType`, if `node` records a change.
 pub fn kind(xml: &Xml, node: Node) -> Option<&'static str> {
     match xml.tag(node) {
-        ("w", "ins") if xml.parent(node).is_some_and(|it| xml.is(it, "w:numPr")) => {
+        ("w", "ins") if xml.parent(node).is_some_and(|parent| xml.is(parent, "w:numPr")) => {
             Some("Formatted")
         }
         ("w", "ins" | "moveTo" | "cellIns") => Some("Added"),
         ("w", "del" | "moveFrom" | "cellDel") => Some("Deleted"),
-        _ => is_format_change(xml, node).then_some("Formatted"),
+        _ => {
+            if is_format_change(xml, node) {
+                Some("Formatted")
+            } else {
+                None
+            }
+        }
     }
 }
 
@@ -40,18 +46,19 @@ impl WordDocument {
     /// The records in `node`, without those of text boxes or of former properties.
     fn records_in(&self, node: Node) -> impl Iterator<Item = Node> {
         let xml = self.xml();
-        xml.descendants(node).filter(move |&it| {
-            kind(xml, it).is_some()
-                && self.story(it) == self.story(node)
-                && !self.holders(it).skip(1).any(|holder| is_format_change(xml, holder))
+        xml.descendants(node).filter(move |&record| {
+            kind(xml, record).is_some()
+                && self.story(record) == self.story(node)
+                && !self.holders(record).skip(1).any(|holder| is_format_change(xml, holder))
         })
     }
 
     pub(crate) fn record_span(&self, record: Node) -> Result<Span> {
         let xml = self.xml();
         let Some(paragraph) = self.enclosing(record, "w:p") else {
-            let block =
-                self.holders(record).find(|it| matches!(xml.tag(*it).1, "tc" | "tr" | "tbl"));
+            let block = self
+                .holders(record)
+                .find(|holder| matches!(xml.local_name(*holder), "tc" | "tr" | "tbl"));
             let (first, last) = self.ends_of(block.unwrap_or(self.body))?;
             return self.span_of(if block.is_some() { first } else { last }, last, Part::Whole);
         };
@@ -60,7 +67,7 @@ impl WordDocument {
             Some(_)
                 if xml
                     .parent(record)
-                    .is_some_and(|it| matches!(xml.tag(it).1, "rPr" | "sectPr")) =>
+                    .is_some_and(|parent| matches!(xml.local_name(parent), "rPr" | "sectPr")) =>
             {
                 Ok(Span { start: self.before_mark(paragraph), end: self.after_mark(paragraph) })
             }
@@ -70,7 +77,7 @@ impl WordDocument {
 
     /// Fails once the change has been accepted or rejected.
     pub(crate) fn change_span(&self, change: &[Node]) -> Result<Span> {
-        let mut records = change.iter().copied().filter(|it| self.exists(*it));
+        let mut records = change.iter().copied().filter(|record| self.exists(*record));
         let first = records.next().ok_or_else(Error::not_found)?;
         self.union(
             self.record_span(first)?,
@@ -80,16 +87,18 @@ impl WordDocument {
 
     /// The paragraphs of a span, and those that a change may run on into.
     fn widened(&self, span: Span) -> Result<Vec<Node>> {
-        let runs_on = |it: &Node| {
-            let mark = self.xml().at(*it, &["w:pPr", "w:rPr"]);
-            mark.is_some_and(|mark| self.xml().children(mark).any(|it| is_revision(self.xml(), it)))
+        let runs_on = |paragraph: &Node| {
+            let mark = self.xml().at(*paragraph, &["w:pPr", "w:rPr"]);
+            mark.is_some_and(|mark| {
+                self.xml().children(mark).any(|child| is_revision(self.xml(), child))
+            })
         };
         let inside = self.paragraphs_of(span)?;
         let mut all = Vec::from_iter(self.backward(inside[0]).skip(1).take_while(runs_on));
         all.reverse();
         all.extend(inside);
         while let Some(next) =
-            all.last().filter(|it| runs_on(it)).and_then(|it| self.next_paragraph(*it))
+            all.last().filter(|last| runs_on(last)).and_then(|last| self.next_paragraph(*last))
         {
             all.push(next);
         }
@@ -100,22 +109,29 @@ impl WordDocument {
     /// are new in it.
     fn records_at(&self, paragraph: Node, seen: &mut HashSet<Node>) -> Vec<Node> {
         let xml = self.xml();
-        let mut blocks =
-            Vec::from_iter(self.holders(paragraph).skip(1).take_while(|it| seen.insert(*it)));
+        let mut blocks = Vec::from_iter(
+            self.holders(paragraph).skip(1).take_while(|holder| seen.insert(*holder)),
+        );
         blocks.reverse();
-        let is_properties =
-            |it: &Node| matches!(xml.tag(*it).1, "tblPr" | "tblGrid" | "tblPrEx" | "trPr" | "tcPr");
+        let is_properties = |child: &Node| {
+            matches!(xml.local_name(*child), "tblPr" | "tblGrid" | "tblPrEx" | "trPr" | "tcPr")
+        };
         let properties =
             blocks.into_iter().flat_map(|block| xml.children(block).take(4).filter(is_properties));
         let is_last =
             self.story(paragraph) == Some(self.body) && self.next_paragraph(paragraph).is_none();
-        let section = is_last.then(|| self.last_section()).flatten();
-        properties.chain([paragraph]).chain(section).flat_map(|it| self.records_in(it)).collect()
+        let section = if is_last { self.last_section() } else { None };
+        properties
+            .chain([paragraph])
+            .chain(section)
+            .flat_map(|holder| self.records_in(holder))
+            .collect()
     }
 
     /// The whole of each change that a span overlaps.
     pub(crate) fn changes(&self, span: Span) -> Result<Vec<Change>> {
-        let (xml, paragraphs) = (self.xml(), self.widened(span)?);
+        let xml = self.xml();
+        let paragraphs = self.widened(span)?;
         let numbers: HashMap<Node, usize> = paragraphs.iter().copied().zip(1..).collect();
         let positions = |span: Span| {
             [(span.start, 0), (span.end, usize::MAX)].map(|(point, beyond)| {
@@ -128,12 +144,13 @@ impl WordDocument {
                 }
             })
         };
-        let (mut seen, mut open) = (HashSet::new(), HashMap::new());
+        let mut seen = HashSet::new();
+        let mut open = HashMap::new();
         let mut changes: Vec<([Position; 2], Vec<Node>)> = Vec::new();
         for &paragraph in &paragraphs {
             let records = self.records_at(paragraph, &mut seen).into_iter();
             let mut records = records
-                .map(|it| Ok((positions(self.record_span(it)?), it)))
+                .map(|record| Ok((positions(self.record_span(record)?), record)))
                 .collect::<Result<Vec<_>>>()?;
             records.sort_by_key(|([start, _], _)| *start);
             for ([start, end], record) in records {
@@ -163,7 +180,7 @@ impl WordDocument {
     pub(crate) fn tracked_changes(&self, span: Span) -> Result<Vec<Change>> {
         let changes = self.changes(span)?;
         if matches!(self.profile, Profile::Mac | Profile::Ltsc2024)
-            && changes.iter().any(|it| is_move(self.xml(), it[0]))
+            && changes.iter().any(|change| is_move(self.xml(), change[0]))
         {
             return Err(Error::general("The range has a tracked move."));
         }

@@ -26,18 +26,20 @@ impl WordDocument {
     fn thread_entry(&self, comment: Node) -> Option<Node> {
         let key = self.thread_key(comment)?;
         self.entries("commentsExtended")
-            .find(|it| self.xml().attribute(*it, "w15:paraId") == Some(key))
+            .find(|entry| self.xml().attribute(*entry, "w15:paraId") == Some(key))
     }
 
     /// Each comment, and the one that it answers.
     fn threads(&self) -> Vec<(Node, Option<Node>)> {
         let xml = self.xml();
-        let comments: HashMap<_, _> =
-            self.entries("comments").filter_map(|it| Some((self.thread_key(it)?, it))).collect();
+        let comments: HashMap<_, _> = self
+            .entries("comments")
+            .filter_map(|comment| Some((self.thread_key(comment)?, comment)))
+            .collect();
         let named = |entry, name| comments.get(xml.attribute(entry, name)?).copied();
         let pair = |entry| named(entry, "w15:paraId").zip(named(entry, "w15:paraIdParent"));
         let parents: HashMap<_, _> = self.entries("commentsExtended").filter_map(pair).collect();
-        self.entries("comments").map(|it| (it, parents.get(&it).copied())).collect()
+        self.entries("comments").map(|comment| (comment, parents.get(&comment).copied())).collect()
     }
 
     pub(crate) fn replies(&self, comment: Node) -> Vec<Node> {
@@ -50,7 +52,7 @@ impl WordDocument {
 
     pub(crate) fn comment_span(&self, comment: Node) -> Result<Span> {
         let [start, end, mark] = ["commentRangeStart", "commentRangeEnd", "commentReference"]
-            .map(|it| self.partner(comment, it));
+            .map(|name| self.partner(comment, name));
         let end = end.or(mark).ok_or_else(Error::not_found)?;
         self.between(start.unwrap_or(end), end)
     }
@@ -59,8 +61,9 @@ impl WordDocument {
     pub(crate) fn comments(&self, span: Span) -> Result<Vec<Node>> {
         let cover = Cover::new(self, span)?;
         let firsts = self.threads().into_iter().filter(|(_, parent)| parent.is_none());
-        let mut found =
-            Vec::from_iter(firsts.filter_map(|(it, _)| Some((it, self.comment_span(it).ok()?))));
+        let mut found = Vec::from_iter(
+            firsts.filter_map(|(comment, _)| Some((comment, self.comment_span(comment).ok()?))),
+        );
         found.retain(|(_, span)| cover.meets(self, *span, false));
         found.sort_by_key(|(_, span)| cover.rank(span.start));
         Ok(found.into_iter().map(|(comment, _)| comment).collect())
@@ -69,7 +72,7 @@ impl WordDocument {
     pub(crate) fn comment_text(&self, comment: Node) -> String {
         let texts = paragraphs_in(self.xml(), comment)
             .into_iter()
-            .map(|it| self.plain_text(it, true, false));
+            .map(|paragraph| self.plain_text(paragraph, true, false));
         Vec::from_iter(texts).join("\r")
     }
 
@@ -77,12 +80,12 @@ impl WordDocument {
     pub(crate) fn set_comment_text(&mut self, comment: Node, text: &str) -> Result<()> {
         check_text(text)?;
         let key = self.thread_key(comment).map(str::to_owned);
-        let (style, mark) =
-            (self.built_in_id("annotation text")?, self.built_in_id("annotation reference")?);
+        let style = self.built_in_id("annotation text")?;
+        let mark = self.built_in_id("annotation reference")?;
         self.touch(comment);
-        Vec::from_iter(self.xml().children(comment))
-            .into_iter()
-            .for_each(|it| self.package.xml.detach(it));
+        for child in Vec::from_iter(self.xml().children(comment)) {
+            self.package.xml.detach(child);
+        }
         for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
             let mark =
                 if index == 0 { styled_run(&mark, "<w:annotationRef/>") } else { String::new() };
@@ -96,7 +99,8 @@ impl WordDocument {
     }
 
     fn set_thread_key(&mut self, comment: Node, key: &str) -> Result<()> {
-        let (root, last) = (self.edit_part("comments")?, self.ends_of(comment)?.1);
+        let root = self.edit_part("comments")?;
+        let last = self.ends_of(comment)?.1;
         self.package.xml.declare(root, "w14");
         self.package.xml.set_attribute(last, "w14:paraId", key);
         Ok(())
@@ -124,7 +128,7 @@ impl WordDocument {
     fn new_paragraph_id(&mut self) -> String {
         loop {
             let id = format!("{:0>8}", self.revisions.next_id());
-            if self.entries("comments").all(|it| self.thread_key(it) != Some(&id)) {
+            if self.entries("comments").all(|comment| self.thread_key(comment) != Some(&id)) {
                 return id;
             }
         }
@@ -144,8 +148,8 @@ impl WordDocument {
     }
 
     pub(crate) fn make_reply(&mut self, reply: Node, parent: Node) -> Result<()> {
-        let ((_, key), (entry, _)) =
-            (self.edit_thread_entry(parent)?, self.edit_thread_entry(reply)?);
+        let (_, key) = self.edit_thread_entry(parent)?;
+        let (entry, _) = self.edit_thread_entry(reply)?;
         self.package.xml.set_attribute(entry, "w15:paraIdParent", &key);
         Ok(())
     }
@@ -155,23 +159,21 @@ impl WordDocument {
         check_text(text)?;
         if self
             .story(span.start.paragraph)
-            .is_some_and(|it| matches!(self.xml().tag(it).1, "hdr" | "ftr"))
+            .is_some_and(|story| matches!(self.xml().local_name(story), "hdr" | "ftr"))
         {
             return Err(Error::general("A header or a footer cannot have comments."));
         }
         let span = self.without_last_mark(span);
         self.untracked(|doc| {
             let slot = doc.reserve(&doc.ranges.add(Span::caret(span.end)), Location::After)?;
-            let (id, root, style) = (
-                doc.revisions.next_id(),
-                doc.edit_part("comments")?,
-                doc.built_in_id("annotation reference")?,
-            );
+            let id = doc.revisions.next_id();
+            let root = doc.edit_part("comments")?;
+            let style = doc.built_in_id("annotation reference")?;
             let xml = &mut doc.package.xml;
             let comment = xml
                 .element("w:comment", &[("w:id", &id), ("w:author", AUTHOR), ("w:date", &now())]);
             let [start, end] = ["w:commentRangeStart", "w:commentRangeEnd"]
-                .map(|it| xml.element(it, &[("w:id", &id)]));
+                .map(|name| xml.element(name, &[("w:id", &id)]));
             xml.append(root, comment);
             doc.register(comment);
             doc.set_comment_text(comment, text)?;
@@ -192,7 +194,7 @@ impl WordDocument {
             .into_iter()
             .rev()
             .chain([comment])
-            .find_map(|it| self.partner(it, "commentReference"));
+            .find_map(|member| self.partner(member, "commentReference"));
         span.end = last.map_or(Ok(span), |mark| self.span_around(mark))?.end;
         let reply = self.insert_comment(span, text)?;
         self.make_reply(reply, comment).map(|()| reply)
@@ -206,30 +208,33 @@ impl WordDocument {
             self.forget_comment(member);
             if let Some(Span { start, end }) = mark {
                 let runs = self.isolate(start.paragraph, start.offset..end.offset);
-                runs.into_iter().for_each(|(atom, _)| self.discard_inline(atom.run));
+                for (atom, _) in runs {
+                    self.discard_inline(atom.run);
+                }
             }
         }
     }
 
     /// Removes all of a comment but its mark. Replies that it leaves behind stand alone.
     pub(crate) fn forget_comment(&mut self, comment: Node) {
-        let (xml, key) = (self.xml(), self.thread_key(comment));
+        let xml = self.xml();
+        let key = self.thread_key(comment);
         let has_key = |entry: &Node, name| key.is_some() && xml.attribute(*entry, name) == key;
         let orphans = Vec::from_iter(
-            self.entries("commentsExtended").filter(|it| has_key(it, "w15:paraIdParent")),
+            self.entries("commentsExtended").filter(|entry| has_key(entry, "w15:paraIdParent")),
         );
-        let id = self.entries("commentsIds").find(|it| has_key(it, "w16cid:paraId"));
+        let id = self.entries("commentsIds").find(|entry| has_key(entry, "w16cid:paraId"));
         let [start, end] =
-            ["commentRangeStart", "commentRangeEnd"].map(|it| self.partner(comment, it));
+            ["commentRangeStart", "commentRangeEnd"].map(|name| self.partner(comment, name));
         for node in
             [start, end, id, self.thread_entry(comment), Some(comment)].into_iter().flatten()
         {
             self.touch(node);
             self.package.xml.detach(node);
         }
-        orphans
-            .into_iter()
-            .for_each(|entry| self.package.xml.remove_attribute(entry, "w15:paraIdParent"));
+        for entry in orphans {
+            self.package.xml.remove_attribute(entry, "w15:paraIdParent");
+        }
     }
 }
 

@@ -34,11 +34,10 @@ impl Revisions {
     /// `roots` are those of the parts that hold text.
     pub fn read(xml: &Xml, settings: Option<Node>, roots: &[Node]) -> Self {
         let on = settings
-            .and_then(|it| xml.child(it, "w:trackRevisions"))
+            .and_then(|settings| xml.child(settings, "w:trackRevisions"))
             .is_some_and(|switch| is_on(xml, switch));
         let ids = roots.iter().flat_map(|root| xml.descendants(*root)).filter_map(|node| match xml
-            .tag(node)
-            .1
+            .local_name(node)
         {
             "docPr" => xml.number(node, "id").filter(|id| *id < RANDOM_IDS),
             "id" => xml.number(node, "w:val").filter(|id| *id < RANDOM_IDS),
@@ -122,7 +121,8 @@ impl WordDocument {
         match xml.tag(node) {
             ("w", "ins" | "moveTo") => {}
             ("w", "r" | "del" | "moveFrom") | ("m", "oMath" | "oMathPara") => {
-                let earlier = xml.preceding(node).next().filter(|it| is_own_insertion(xml, *it));
+                let earlier =
+                    xml.preceding(node).next().filter(|sibling| is_own_insertion(xml, *sibling));
                 match earlier {
                     Some(insertion) => xml.append(insertion, node),
                     None => {
@@ -136,9 +136,9 @@ impl WordDocument {
                 if matches!(name, "p" | "tr") {
                     self.revisions.record_on(xml, node, "w:ins");
                 }
-                Vec::from_iter(xml.children(node))
-                    .into_iter()
-                    .for_each(|child| self.record_insertion(child));
+                for child in Vec::from_iter(xml.children(node)) {
+                    self.record_insertion(child);
+                }
             }
         }
     }

@@ -30,44 +30,62 @@ fn access_denied() -> Error {
     Error::new("AccessDenied", "The content control is locked.")
 }
 
+/// What `w:lock` forbids: changing a control's content, and deleting the control itself.
+pub struct Locks {
+    pub cannot_edit: bool,
+    pub cannot_delete: bool,
+}
 impl WordDocument {
     /// A child of the control's `w:sdtPr`, by its local name.
     pub(crate) fn control_setting(&self, control: Node, name: &str) -> Option<Node> {
         self.xml()
             .children(self.xml().child(control, "w:sdtPr")?)
-            .find(|it| self.xml().tag(*it).1 == name)
+            .find(|setting| self.xml().local_name(*setting) == name)
     }
 
     pub(crate) fn control_value(&self, control: Node, name: &str) -> &str {
         self.control_setting(control, name)
-            .and_then(|it| self.xml().attribute(it, "w:val"))
+            .and_then(|setting| self.xml().attribute(setting, "w:val"))
             .unwrap_or_default()
     }
 
     /// `None` for a type that this version of Office.js does not see.
     pub(crate) fn control_type(&self, control: Node) -> Option<&'static str> {
         match TYPES.iter().find(|(name, ..)| self.control_setting(control, name).is_some()) {
-            Some((_, name, set, minor)) => self.has_set(set, *minor).then_some(name),
-            None => ["docPartObj", "citation", "bibliography", "equation", "repeatingSectionItem"]
-                .iter()
-                .all(|name| self.control_setting(control, name).is_none())
-                .then_some("RichText"),
+            Some((_, name, set, minor)) => {
+                if self.has_set(set, *minor) {
+                    Some(name)
+                } else {
+                    None
+                }
+            }
+            None => {
+                if ["docPartObj", "citation", "bibliography", "equation", "repeatingSectionItem"]
+                    .iter()
+                    .all(|name| self.control_setting(control, name).is_none())
+                {
+                    Some("RichText")
+                } else {
+                    None
+                }
+            }
         }
     }
 
     /// Those in the paragraphs of a span, and those around paragraphs that hold no others.
     pub(crate) fn controls(&self, span: Span) -> Result<Vec<Node>> {
-        let (paragraphs, mut found, mut seen) =
-            (self.paragraphs_of(span)?, Vec::new(), HashSet::new());
+        let paragraphs = self.paragraphs_of(span)?;
+        let mut found = Vec::new();
+        let mut seen = HashSet::new();
         let covered: HashSet<Node> = paragraphs.iter().copied().collect();
-        let is_covered = |it: &Node| {
-            self.ends_of(*it)
+        let is_covered = |block: &Node| {
+            self.ends_of(*block)
                 .is_ok_and(|(first, last)| covered.contains(&first) && covered.contains(&last))
         };
         for paragraph in paragraphs {
             let around = Vec::from_iter(
                 self.holders(paragraph)
-                    .filter(|it| self.xml().is(*it, "w:sdt") && seen.insert(*it)),
+                    .filter(|holder| self.xml().is(*holder, "w:sdt") && seen.insert(*holder)),
             );
             found.extend(around.into_iter().rev().filter(is_covered));
             if self.xml().find(paragraph, "w:sdt").is_some() {
@@ -82,23 +100,27 @@ impl WordDocument {
 
     /// Those of every story.
     pub(crate) fn all_controls(&mut self) -> Result<Vec<Node>> {
-        let (roots, xml) = (parts::with_text(&mut self.package, &self.part)?, self.xml());
-        let is_twin = |node| xml.ancestors(node).any(|it| xml.is(it, "mc:Fallback"));
+        let roots = parts::with_text(&mut self.package, &self.part)?;
+        let xml = self.xml();
+        let is_twin = |node| xml.ancestors(node).any(|ancestor| xml.is(ancestor, "mc:Fallback"));
         Ok(roots
             .into_iter()
             .flat_map(|root| xml.descendants(root))
-            .filter(|it| xml.is(*it, "w:sdt") && !is_twin(*it))
+            .filter(|node| xml.is(*node, "w:sdt") && !is_twin(*node))
             .collect())
     }
 
     /// Whether its content cannot be edited, and whether it cannot be deleted.
-    pub(crate) fn locks(&self, control: Node) -> (bool, bool) {
+    pub(crate) fn locks(&self, control: Node) -> Locks {
         let lock = self.control_value(control, "lock");
-        (lock.ends_with("ontentLocked"), lock.starts_with("sdt"))
+        Locks {
+            cannot_edit: lock.ends_with("ontentLocked"),
+            cannot_delete: lock.starts_with("sdt"),
+        }
     }
 
-    pub(crate) fn set_locks(&mut self, control: Node, locks: (bool, bool)) {
-        let lock = match locks {
+    pub(crate) fn set_locks(&mut self, control: Node, locks: Locks) {
+        let lock = match (locks.cannot_edit, locks.cannot_delete) {
             (true, true) => Some("sdtContentLocked"),
             (true, false) => Some("contentLocked"),
             (false, true) => Some("sdtLocked"),
@@ -107,7 +129,7 @@ impl WordDocument {
         self.set_control_setting(
             control,
             "w:lock",
-            lock.map(|it| [("w:val", it)]).as_ref().map(|it| &it[..]),
+            lock.map(|lock| [("w:val", lock)]).as_ref().map(|attributes| &attributes[..]),
         );
     }
 
@@ -128,13 +150,13 @@ impl WordDocument {
 
     /// Refuses to change what is in a locked control.
     pub(crate) fn check_unlocked(&self, node: Node) -> Result<()> {
-        let is_locked = |it| self.xml().is(it, "w:sdt") && self.locks(it).0;
+        let is_locked = |holder| self.xml().is(holder, "w:sdt") && self.locks(holder).cannot_edit;
         if self.holders(node).skip(1).any(is_locked) { Err(access_denied()) } else { Ok(()) }
     }
 
     /// Also refuses to remove a control that cannot be deleted.
     pub(crate) fn check_removable(&self, node: Node) -> Result<()> {
-        let is_locked = |it| self.xml().is(it, "w:sdt") && self.locks(it).1;
+        let is_locked = |holder| self.xml().is(holder, "w:sdt") && self.locks(holder).cannot_delete;
         if self.xml().descendants(node).any(is_locked) {
             Err(access_denied())
         } else {
@@ -144,18 +166,18 @@ impl WordDocument {
 
     /// The text that the control shows when it is empty.
     pub(crate) fn placeholder(&mut self, control: Node) -> Result<String> {
-        let (glossary, xml) =
-            (self.package.related_tree(&self.part, "glossaryDocument")?, self.xml());
+        let glossary = self.package.related_tree(&self.part, "glossaryDocument")?;
+        let xml = self.xml();
         let name = xml.attribute_at(control, &["w:sdtPr", "w:placeholder", "w:docPart"], "w:val");
-        let is_it = |it: &Node| {
-            name.is_some() && xml.attribute_at(*it, &["w:docPartPr", "w:name"], "w:val") == name
+        let is_it = |entry: &Node| {
+            name.is_some() && xml.attribute_at(*entry, &["w:docPartPr", "w:name"], "w:val") == name
         };
         let entry =
             glossary.and_then(|root| xml.children(xml.child(root, "w:docParts")?).find(is_it));
         let own = entry
-            .and_then(|it| xml.find(it, "w:p"))
+            .and_then(|entry| xml.find(entry, "w:p"))
             .map(|paragraph| self.plain_text(paragraph, false, false));
-        Ok(own.filter(|it| !it.is_empty()).unwrap_or(PROMPT.into()))
+        Ok(own.filter(|text| !text.is_empty()).unwrap_or(PROMPT.into()))
     }
 
     /// Changes a control's content by `edit`. A placeholder goes untracked, whatever `location` is.
@@ -167,7 +189,7 @@ impl WordDocument {
     ) -> Result<Span> {
         let content = ensure(&mut self.package.xml, control, "w:sdtContent");
         self.check_unlocked(content)?;
-        if self.xml().parent(control).is_some_and(|it| self.xml().is(it, "w:tbl")) {
+        if self.xml().parent(control).is_some_and(|parent| self.xml().is(parent, "w:tbl")) {
             return Err(Error::invalid_argument("A control around rows cannot be written to."));
         }
         if self.control_setting(control, "dataBinding").is_some() {
@@ -181,14 +203,14 @@ impl WordDocument {
         let inserted = if self.control_setting(control, "showingPlcHdr").is_none() {
             edit(self, &range, location)?
         } else {
-            let (old, own) =
-                (self.ranges.add(range.span()), self.xml().at(control, &["w:sdtPr", "w:rPr"]));
+            let old = self.ranges.add(range.span());
+            let own = self.xml().at(control, &["w:sdtPr", "w:rPr"]);
             for owner in self.owners(old.span())? {
                 let xml = &mut self.package.xml;
                 xml.detach_children(owner.node, "w:rPr");
-                own.map(|it| inherited(xml, it))
-                    .into_iter()
-                    .for_each(|it| put(xml, owner.node, it));
+                if let Some(format) = own.map(|format| inherited(xml, format)) {
+                    put(xml, owner.node, format);
+                }
             }
             let inserted = edit(self, &range, Location::End)?;
             let inserted = self.ranges.add(inserted);
@@ -203,16 +225,14 @@ impl WordDocument {
     }
 
     fn show_placeholder(&mut self, control: Node) -> Result<()> {
-        let (text, at) =
-            (self.placeholder(control)?, self.span_inside(control, Part::Start)?.start);
+        let text = self.placeholder(control)?;
+        let at = self.span_inside(control, Part::Start)?.start;
         let style = self.built_in_id("Placeholder Text")?;
         let format = self.make(&format!(r#"<w:rPr><w:rStyle w:val="{style}"/></w:rPr>"#))?;
         let is_inline = self.enclosing(control, "w:p").is_some();
         let xml = &mut self.package.xml;
-        let (run, parent) = (
-            new_run(xml, Some(format), &text),
-            if is_inline { ensure(xml, control, "w:sdtContent") } else { at.paragraph },
-        );
+        let run = new_run(xml, Some(format), &text);
+        let parent = if is_inline { ensure(xml, control, "w:sdtContent") } else { at.paragraph };
         xml.append(parent, run);
         self.ranges.inserted(at, text.chars().count());
         self.set_control_setting(control, "w:showingPlcHdr", Some(&[]));
@@ -227,9 +247,10 @@ impl WordDocument {
         text: &str,
         location: Location,
     ) -> Result<Span> {
-        let has_lines =
-            self.control_setting(control, "text").and_then(|it| self.xml().flag(it, "w:multiLine"))
-                == Some(true);
+        let has_lines = self
+            .control_setting(control, "text")
+            .and_then(|setting| self.xml().flag(setting, "w:multiLine"))
+            == Some(true);
         let text = match self.control_type(control) {
             Some("RichText") => text.to_owned(),
             Some("PlainText" | "ComboBox" | "DatePicker") => text
@@ -263,7 +284,7 @@ impl WordDocument {
         let code = self
             .xml()
             .attribute_at(checkbox, &[state], "w14:val")
-            .and_then(|it| u32::from_str_radix(it, 16).ok());
+            .and_then(|code| u32::from_str_radix(code, 16).ok());
         let glyph = code.and_then(char::from_u32).unwrap_or(usual).to_string();
         self.edit_control(control, Location::Replace, |doc, range, location| {
             doc.insert_text(range, &glyph, location)
@@ -285,10 +306,8 @@ impl WordDocument {
 
     /// Shows one `w:listItem` of a drop-down list or a combo box.
     pub(crate) fn choose(&mut self, item: Node) -> Result<()> {
-        let (control, text) = (
-            self.enclosing(item, "w:sdt").ok_or_else(Error::not_found)?,
-            self.choice_text(item).to_owned(),
-        );
+        let control = self.enclosing(item, "w:sdt").ok_or_else(Error::not_found)?;
+        let text = self.choice_text(item).to_owned();
         self.edit_control(control, Location::Replace, |doc, range, location| {
             doc.insert_text(range, &text, location)
         })

@@ -23,7 +23,10 @@ pub const LENGTHS: [(&str, &str, &str, f64); 6] = [
 
 impl WordDocument {
     pub(crate) fn last_section(&self) -> Option<Node> {
-        self.xml().children_reversed(self.body).next().filter(|it| self.xml().is(*it, "w:sectPr"))
+        self.xml()
+            .children_reversed(self.body)
+            .next()
+            .filter(|last| self.xml().is(*last, "w:sectPr"))
     }
 
     fn break_in(&self, paragraph: Node) -> Option<Node> {
@@ -33,19 +36,23 @@ impl WordDocument {
     pub(crate) fn sections(&self) -> Vec<Node> {
         paragraphs_in(self.xml(), self.body)
             .into_iter()
-            .filter_map(|it| self.break_in(it))
+            .filter_map(|paragraph| self.break_in(paragraph))
             .chain([self.body])
             .collect()
     }
 
     pub(crate) fn section_of(&self, paragraph: Node) -> Node {
-        self.onward(paragraph).find_map(|it| self.break_in(it)).unwrap_or(self.body)
+        self.onward(paragraph).find_map(|later| self.break_in(later)).unwrap_or(self.body)
     }
 
     pub(crate) fn section_span(&self, section: Node, part: Part) -> Result<Span> {
         let last =
             self.enclosing(self.check(section)?, "w:p").unwrap_or(self.ends_of(self.body)?.1);
-        let first = self.backward(last).skip(1).take_while(|it| !self.ends_section(*it)).last();
+        let first = self
+            .backward(last)
+            .skip(1)
+            .take_while(|paragraph| !self.ends_section(*paragraph))
+            .last();
         self.span_of(first.unwrap_or(last), last, part)
     }
 
@@ -57,11 +64,14 @@ impl WordDocument {
     /// The section's `w:sectPr`, which is about to change.
     pub(crate) fn edit_section(&mut self, section: Node) -> Node {
         self.touch(section);
-        Some(section).filter(|it| *it != self.body).or(self.last_section()).unwrap_or_else(|| {
-            let properties = self.package.xml.element("w:sectPr", &[]);
-            self.package.xml.append(self.body, properties);
-            properties
-        })
+        Some(section)
+            .filter(|section| *section != self.body)
+            .or(self.last_section())
+            .unwrap_or_else(|| {
+                let properties = self.package.xml.element("w:sectPr", &[]);
+                self.package.xml.append(self.body, properties);
+                properties
+            })
     }
 
     /// The root of a `header` or a `footer`. A section without one shares that of the section
@@ -72,17 +82,21 @@ impl WordDocument {
             "EvenPages" => "even",
             _ => "default",
         };
-        let (xml, name, sections) = (self.xml(), format!("w:{kind}Reference"), self.sections());
-        let earlier = sections.iter().rev().skip_while(|it| **it != section);
-        let properties =
-            earlier.filter_map(|it| if *it == self.body { self.last_section() } else { Some(*it) });
-        let mut references = properties.flat_map(|it| xml.children_named(it, &name));
-        if let Some(reference) =
-            references.find(|it| xml.attribute(*it, "w:type").unwrap_or("default") == pages)
+        let xml = self.xml();
+        let name = format!("w:{kind}Reference");
+        let sections = self.sections();
+        let earlier = sections.iter().rev().skip_while(|other| **other != section);
+        let properties = earlier.filter_map(|section| {
+            if *section == self.body { self.last_section() } else { Some(*section) }
+        });
+        let mut references = properties.flat_map(|holder| xml.children_named(holder, &name));
+        if let Some(reference) = references
+            .find(|reference| xml.attribute(*reference, "w:type").unwrap_or("default") == pages)
         {
             let id = xml.attribute(reference, "r:id").unwrap_or_default().to_owned();
             drop(references);
-            let found = self.package.relationships(&self.part)?.into_iter().find(|it| it.id == id);
+            let found =
+                self.package.relationships(&self.part)?.into_iter().find(|link| link.id == id);
             return Ok(self.package.tree(&found.ok_or_else(Error::not_found)?.target)?);
         }
         drop(references);
@@ -116,7 +130,7 @@ impl WordDocument {
     fn page_twips(&self, section: Node, index: usize) -> f64 {
         let (_, name, attribute, usual) = LENGTHS[index];
         self.section_setting(section, name)
-            .and_then(|it| self.xml().number(it, attribute))
+            .and_then(|setting| self.xml().number(setting, attribute))
             .unwrap_or(usual)
     }
 
@@ -144,7 +158,7 @@ impl WordDocument {
         index: usize,
         length: f64,
     ) -> Result<()> {
-        let mut lengths = std::array::from_fn(|it| self.page_twips(section, it));
+        let mut lengths = std::array::from_fn(|index| self.page_twips(section, index));
         lengths[index] = twips(length, 0.0)?;
         let [width, height, top, right, bottom, left] = lengths;
         if left + right >= width || top + bottom >= height {
@@ -155,7 +169,8 @@ impl WordDocument {
     }
 
     pub(crate) fn is_landscape(&self, section: Node) -> bool {
-        self.section_setting(section, "w:pgSz").and_then(|it| self.xml().attribute(it, "w:orient"))
+        self.section_setting(section, "w:pgSz")
+            .and_then(|size| self.xml().attribute(size, "w:orient"))
             == Some("landscape")
     }
 
@@ -163,7 +178,7 @@ impl WordDocument {
     pub(crate) fn set_landscape(&mut self, section: Node, is_landscape: bool) {
         if is_landscape != self.is_landscape(section) {
             let [width, height, top, right, bottom, left] =
-                std::array::from_fn(|it| self.page_twips(section, it));
+                std::array::from_fn(|index| self.page_twips(section, index));
             let turned =
                 if is_landscape { [left, top, right, bottom] } else { [right, bottom, left, top] };
             self.set_page_twips(
@@ -184,7 +199,8 @@ impl WordDocument {
     pub(crate) fn end_section_at(&mut self, paragraph: Node, start: &str) {
         let section = self.edit_section(self.section_of(paragraph));
         let xml = &mut self.package.xml;
-        let (copy, properties) = (xml.copy(section), ensure(xml, paragraph, "w:pPr"));
+        let copy = xml.copy(section);
+        let properties = ensure(xml, paragraph, "w:pPr");
         self.revisions.renumber(xml, copy);
         put(xml, properties, copy);
         self.set_property(section, "w:type", Some(&[("w:val", start)]));

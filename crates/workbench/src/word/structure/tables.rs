@@ -10,8 +10,8 @@ use crate::word::reviewing::revisions::is_own_insertion;
 use crate::word::{WordDocument, paragraphs_in};
 
 /// Word's own limits.
-const MOST_COLUMNS: usize = 63;
-const MOST_ROWS: usize = 32_767;
+const MAX_COLUMNS: usize = 63;
+const MAX_ROWS: usize = 32_767;
 /// Between the margins of a Letter page, in twentieths of a point.
 const TABLE_WIDTH: usize = 9360;
 
@@ -26,9 +26,10 @@ pub fn members<'a>(xml: &'a Xml, parent: Node) -> Box<dyn Iterator<Item = Node> 
 }
 
 fn check_size(rows: usize, columns: usize) -> Result<()> {
-    match (1..=MOST_ROWS).contains(&rows) && (1..=MOST_COLUMNS).contains(&columns) {
-        true => Ok(()),
-        false => Err(Error::invalid_argument("A table has 1 to 32,767 rows and 1 to 63 columns.")),
+    if (1..=MAX_ROWS).contains(&rows) && (1..=MAX_COLUMNS).contains(&columns) {
+        Ok(())
+    } else {
+        Err(Error::invalid_argument("A table has 1 to 32,767 rows and 1 to 63 columns."))
     }
 }
 
@@ -53,13 +54,15 @@ impl WordDocument {
 
     pub(crate) fn index_of(&self, member: Node) -> Result<usize> {
         members(self.xml(), self.owner_of(member)?)
-            .position(|it| it == member)
+            .position(|other| other == member)
             .ok_or_else(Error::not_found)
     }
 
     pub(crate) fn cell_text(&self, cell: Node) -> String {
         Vec::from_iter(
-            paragraphs_in(self.xml(), cell).into_iter().map(|it| self.paragraph_text(it)),
+            paragraphs_in(self.xml(), cell)
+                .into_iter()
+                .map(|paragraph| self.paragraph_text(paragraph)),
         )
         .join("\r")
     }
@@ -85,18 +88,21 @@ impl WordDocument {
     }
 
     pub(crate) fn is_uniform(&self, table: Node) -> bool {
-        let (xml, rows) = (self.xml(), self.members(table));
+        let xml = self.xml();
+        let rows = self.members(table);
         let is_merged = |cell| {
             ["w:gridSpan", "w:vMerge", "w:hMerge"]
                 .iter()
-                .any(|it| xml.at(cell, &["w:tcPr", it]).is_some())
+                .any(|name| xml.at(cell, &["w:tcPr", name]).is_some())
         };
         let width = |row: &Node| members(xml, *row).count();
         rows.iter().all(|row| width(row) == width(&rows[0]) && !members(xml, *row).any(is_merged))
     }
 
     pub(crate) fn is_header(&self, row: Node) -> bool {
-        self.xml().at(row, &["w:trPr", "w:tblHeader"]).is_some_and(|it| is_on(self.xml(), it))
+        self.xml()
+            .at(row, &["w:trPr", "w:tblHeader"])
+            .is_some_and(|header| is_on(self.xml(), header))
     }
 
     pub(crate) fn set_header_rows(&mut self, table: Node, count: usize) -> Result<()> {
@@ -135,23 +141,29 @@ impl WordDocument {
         self.put_beside(beside, table, location);
         self.adopt(table);
         self.set_values(&self.members(table), values)?;
-        self.next_block(table).into_iter().for_each(|next| _ = self.join_previous_table(next));
+        if let Some(next) = self.next_block(table) {
+            self.join_previous_table(next);
+        }
         self.follow_with_paragraph(table);
         Ok(self.join_previous_table(table))
     }
 
     /// Two tables with nothing between them are one. Returns what `block` is now part of.
     pub(crate) fn join_previous_table(&mut self, block: Node) -> Node {
-        let is_table = |it: &Node| self.xml().is(*it, "w:tbl");
-        let Some(first) = self.previous_block(block).filter(|it| is_table(it) && is_table(&block))
+        let is_table = |node: &Node| self.xml().is(*node, "w:tbl");
+        let Some(first) =
+            self.previous_block(block).filter(|previous| is_table(previous) && is_table(&block))
         else {
             return block;
         };
         let xml = &mut self.package.xml;
         let rows = Vec::from_iter(
-            xml.children(block).filter(|it| !matches!(xml.tag(*it).1, "tblPr" | "tblGrid")),
+            xml.children(block)
+                .filter(|child| !matches!(xml.local_name(*child), "tblPr" | "tblGrid")),
         );
-        rows.into_iter().for_each(|row| xml.append(first, row));
+        for row in rows {
+            xml.append(first, row);
+        }
         xml.detach(block);
         first
     }
@@ -162,15 +174,16 @@ impl WordDocument {
         let xml = &mut self.package.xml;
         let [cell, paragraph] = [(model, "w:tc", "w:tcPr"), (first, "w:p", "w:pPr")].map(
             |(model, name, properties)| {
-                let (new, properties) = (
-                    xml.element(name, &[]),
-                    xml.child(model, properties).map(|it| inherited(xml, it)),
-                );
-                properties.into_iter().for_each(|it| xml.append(new, it));
+                let new = xml.element(name, &[]);
+                let properties =
+                    xml.child(model, properties).map(|original| inherited(xml, original));
+                if let Some(properties) = properties {
+                    xml.append(new, properties);
+                }
                 new
             },
         );
-        xml.detach_all(cell, |xml, it| xml.is(it, "w:vMerge"));
+        xml.detach_all(cell, |xml, node| xml.is(node, "w:vMerge"));
         xml.append(cell, paragraph);
         Ok(cell)
     }
@@ -192,8 +205,10 @@ impl WordDocument {
             let xml = &mut self.package.xml;
             let row = xml.element("w:tr", &[]);
             let properties = ["w:tblPrEx", "w:trPr"]
-                .map(|name| xml.child(model, name).map(|it| inherited(xml, it)));
-            properties.into_iter().flatten().for_each(|it| xml.append(row, it));
+                .map(|name| xml.child(model, name).map(|original| inherited(xml, original)));
+            for property in properties.into_iter().flatten() {
+                xml.append(row, property);
+            }
             for &cell in &cells {
                 let cell = self.cell_like(cell)?;
                 self.package.xml.append(row, cell);
@@ -214,7 +229,7 @@ impl WordDocument {
             let is_own = self
                 .xml()
                 .at(row, &["w:trPr", "w:ins"])
-                .is_some_and(|it| is_own_insertion(self.xml(), it));
+                .is_some_and(|insertion| is_own_insertion(self.xml(), insertion));
             if !self.revisions.are_tracked() || is_own {
                 self.discard(row);
                 continue;
@@ -235,9 +250,10 @@ impl WordDocument {
         for (above, below) in self.members(row).into_iter().zip(self.members(next)) {
             let [above, below] =
                 [above, below].map(|cell| self.xml().at(cell, &["w:tcPr", "w:vMerge"]));
-            if let Some(below) = below.filter(|_| {
-                above.is_some_and(|it| self.xml().attribute(it, "w:val") == Some("restart"))
-            }) {
+            if let Some(below) = below
+                && above
+                    .is_some_and(|merge| self.xml().attribute(merge, "w:val") == Some("restart"))
+            {
                 self.package.xml.set_attribute(below, "w:val", "restart");
             }
         }
@@ -277,11 +293,13 @@ impl WordDocument {
             self.put_beside(grid, copy, location);
         }
         for (row, model) in models.into_iter().enumerate() {
-            let (mut beside, mut location) = (model, location);
+            let mut beside = model;
+            let mut location = location;
             for column in 0..count {
                 let cell = self.cell_like(model)?;
                 self.put_beside(beside, cell, location);
-                (beside, location) = (cell, Location::After);
+                beside = cell;
+                location = Location::After;
                 self.set_cell_text(
                     cell,
                     values.as_ref().map_or("", |values| &values[row][column]),
@@ -294,12 +312,19 @@ impl WordDocument {
     /// Word does not track this.
     pub(crate) fn delete_columns(&mut self, table: Node, index: usize, count: usize) -> Result<()> {
         let columns = (index..index.saturating_add(count))
-            .map(|it| self.column(table, it))
+            .map(|index| self.column(table, index))
             .collect::<Result<Vec<_>>>()?;
-        columns.iter().flat_map(|it| &it.0).try_for_each(|cell| self.check_removable(*cell))?;
+        columns
+            .iter()
+            .flat_map(|(cells, _)| cells)
+            .try_for_each(|cell| self.check_removable(*cell))?;
         for (cells, grid) in columns {
-            grid.into_iter().for_each(|it| self.package.xml.detach(it));
-            cells.into_iter().for_each(|cell| self.discard(cell));
+            if let Some(grid) = grid {
+                self.package.xml.detach(grid);
+            }
+            for cell in cells {
+                self.discard(cell);
+            }
         }
         Ok(())
     }
@@ -307,14 +332,16 @@ impl WordDocument {
     /// In twentieths of a point.
     pub(crate) fn column_width(&self, cell: Node) -> Result<Option<f64>> {
         let (_, grid) = self.column(self.owner_of(self.owner_of(cell)?)?, self.index_of(cell)?)?;
-        Ok(grid.and_then(|it| self.xml().number(it, "w:w")))
+        Ok(grid.and_then(|grid| self.xml().number(grid, "w:w")))
     }
 
     pub(crate) fn set_column_width(&mut self, cell: Node, points: f64) -> Result<()> {
         let (cells, grid) =
             self.column(self.owner_of(self.owner_of(cell)?)?, self.index_of(cell)?)?;
         let width = twips(points, 1.0)?.to_string();
-        grid.into_iter().for_each(|it| self.package.xml.set_attribute(it, "w:w", &width));
+        if let Some(grid) = grid {
+            self.package.xml.set_attribute(grid, "w:w", &width);
+        }
         for cell in cells {
             let properties = ensure(&mut self.package.xml, cell, "w:tcPr");
             self.set_property(properties, "w:tcW", Some(&[("w:w", &width), ("w:type", "dxa")]));
