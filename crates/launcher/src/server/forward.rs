@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use deskhand_base::BaseUrl;
 use deskhand_base::launcher::UPSTREAM;
-use http_body_util::Either;
-use hyper::body::Incoming;
+use http_body_util::{BodyExt, Either, Full, LengthLimitError, Limited};
+use hyper::body::{Bytes, Incoming};
 use hyper::header::{self, HeaderName, HeaderValue};
 use hyper::{HeaderMap, Method, Request, StatusCode};
 use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
@@ -18,6 +18,8 @@ use super::{Refusal, Response};
 use crate::identity::crypto;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
+/// A request is held in memory before it is forwarded, so its size has a limit.
+const MAX_REQUEST_BYTES: usize = 100_000_000;
 
 /// The headers that the browser adds, or that concern only the hop to here. The rest are the
 /// user's: the key and custom headers.
@@ -45,7 +47,7 @@ const KEPT_RESPONSE_HEADERS: [&str; 4] =
 pub struct Forward {
     upstreams: Vec<BaseUrl>,
     /// It follows no redirect and keeps no cookie.
-    client: Client<HttpsConnector<HttpConnector>, Incoming>,
+    client: Client<HttpsConnector<HttpConnector>, Full<Bytes>>,
 }
 
 impl Forward {
@@ -75,6 +77,9 @@ impl Forward {
     /// the future or the body is dropped, which hangs up upstream.
     pub async fn pass(&self, rest: &str, request: Request<Incoming>) -> Result<Response, Refusal> {
         let (parts, body) = request.into_parts();
+        // The body is read before any refusal. Closing a socket with unread bytes resets it, and
+        // the browser then reports a network fault in place of the refusal's message.
+        let body = read_body(body).await?;
         let upstream = self.named_upstream(&parts.headers)?;
         if !matches!(parts.method, Method::GET | Method::POST) {
             return Err((
@@ -82,7 +87,7 @@ impl Forward {
                 "Only GET and POST are forwarded.".to_owned(),
             ));
         }
-        let mut request = Request::new(body);
+        let mut request = Request::new(Full::new(body));
         *request.method_mut() = parts.method;
         *request.headers_mut() = filter_headers(&parts.headers, |name| {
             !DROPPED_REQUEST_HEADERS.contains(&name)
@@ -123,6 +128,18 @@ impl Forward {
     }
 }
 
+async fn read_body(body: Incoming) -> Result<Bytes, Refusal> {
+    match Limited::new(body, MAX_REQUEST_BYTES).collect().await {
+        Ok(body) => Ok(body.to_bytes()),
+        Err(error) if error.is::<LengthLimitError>() => {
+            let message = "The deskhand program forwards no request of more than 100 MB.";
+            Err((StatusCode::PAYLOAD_TOO_LARGE, message.to_owned()))
+        }
+        Err(error) => {
+            Err((StatusCode::BAD_REQUEST, format!("The request cannot be read: {error}.")))
+        }
+    }
+}
 fn filter_headers(headers: &HeaderMap, is_kept: impl Fn(&str) -> bool) -> HeaderMap {
     let copy = |(name, value): (&HeaderName, &HeaderValue)| (name.clone(), value.clone());
     headers.iter().filter(|(name, _)| is_kept(name.as_str())).map(copy).collect()

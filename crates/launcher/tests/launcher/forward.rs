@@ -131,6 +131,28 @@ fn a_request_reaches_the_named_base_or_nothing() {
 }
 
 #[test]
+fn a_refusal_reaches_a_pane_that_sends_a_large_body() {
+    let (listener, address) = mock();
+    let served = forwarding("large", &address);
+    let (_other, elsewhere) = mock();
+    // Both bodies outgrow the socket's buffers, so sending one fails unless the launcher reads it.
+    for (upstream, bytes, status, cause) in [
+        (&elsewhere, 30_000_000, "403", "does not forward this address"),
+        (&address, 100_000_001, "413", "more than 100 MB"),
+    ] {
+        let headers = format!("Deskhand-Upstream: {upstream}\n");
+        let mut answer = String::new();
+        let mut pane = served.send("POST /forward/messages", &headers, &"x".repeat(bytes));
+        pane.read_to_string(&mut answer).unwrap();
+        assert!(
+            answer.starts_with(&format!("HTTP/1.1 {status}")) && answer.contains(cause),
+            "{answer}"
+        );
+    }
+    listener.set_nonblocking(true).unwrap();
+    assert_eq!(listener.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
+}
+#[test]
 fn an_upstream_whose_certificate_is_not_trusted_gets_no_request() {
     let address =
         format!("https://localhost:{}", Served::start("untrusted", Options::default()).port);
