@@ -19,8 +19,8 @@ fn check_members<D: Document>() {
         assert!(schema.declares(class, name), "the typings have no {class}.{name}");
     }
 
-    let list =
-        std::fs::read_to_string(in_project(&format!("src/office/members/{}.txt", D::APP))).unwrap();
+    let path = format!("crates/{}/office-members.txt", D::APP.to_lowercase());
+    let list = std::fs::read_to_string(in_project(&path)).unwrap();
     let lines = list.lines().filter(|line| !line.starts_with('#'));
     for (class, members) in lines.filter_map(|line| line.split_once(':')) {
         let options = class.strip_suffix(" {}");

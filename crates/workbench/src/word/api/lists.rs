@@ -44,7 +44,7 @@ pub fn define(api: &mut Word) {
         })
         .write("detachFromList", |doc, &paragraph, _| {
             doc.check_unlocked(paragraph)?;
-            if let Some(_) = doc.list_item(paragraph) {
+            if doc.list_item(paragraph).is_some() {
                 doc.set_numbering(paragraph, None);
             }
             done()
