@@ -1,6 +1,7 @@
 // The files that tests open, and what readers that we did not write make of the saved ones.
 
 import { execFile } from "node:child_process";
+import { createHash } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { basename, extname, resolve } from "node:path";
@@ -61,16 +62,59 @@ export const workbookWith = (content) =>
     () => `<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">${content}</worksheet>`,
   );
 
+/** The validator's errors by the hash of a file's content. Many tests of a worker start from one original. */
+const validations = new Map();
+
+function errorsIn(bytes, extension) {
+  const hash = createHash("sha256").update(bytes).digest("hex");
+  const validate = async () => (await validateFile(await save(bytes, extension))).errors;
+  if (!validations.has(hash)) validations.set(hash, validate());
+  return validations.get(hash);
+}
+
+/** Each part that has errors, with the place and the description of each. A place has no positions, as edits shift those. */
+function byPart(errors) {
+  const parts = new Map();
+  for (const { path, xPath, description } of errors) {
+    const place = (xPath ?? "").replace(/\[\d+\]/g, "");
+    parts.set(path ?? "", [...(parts.get(path ?? "") ?? []), `${place}: ${description}`]);
+  }
+  return [...parts];
+}
+
+/** Those of `errors` that are left when each of `known` has excused one. */
+function beyond(known, errors) {
+  const left = [...errors];
+  for (const error of known) if (left.includes(error)) left.splice(left.indexOf(error), 1);
+  return left;
+}
+
+/**
+ * The validator's errors in a saved file that its original lacks. A part may have those of one part of its kind in the
+ * original, each as often: a slide that is imported or duplicated brings its `chart1.xml` along as `chart2.xml`.
+ */
+export function newErrors(original, saved) {
+  const kind = (name) => name.replace(/\d+/g, "");
+  return byPart(saved).flatMap(([name, errors]) => {
+    const sources = byPart(original).filter(([source]) => kind(source) === kind(name));
+    const unexcused = [errors, ...sources.map(([, known]) => beyond(known, errors))];
+    return unexcused.sort((a, b) => a.length - b.length)[0].map((error) => `${name} ${error}`);
+  });
+}
+
 /** The Open XML SDK finds no error in the saved file that the original lacks. */
 export async function expectNoNewErrors(original, bytes) {
-  const errors = async (path) => (await validateFile(path)).errors.map((error) => error.description);
-  const known = await errors(original);
-  expect((await errors(await save(bytes, extname(original)))).filter((error) => !known.includes(error))).toEqual([]);
+  const errors = await errorsIn(bytes, extname(original));
+  const known = errors.length ? await errorsIn(await readFile(original), extname(original)) : [];
+  expect(newErrors(known, errors)).toEqual([]);
 }
 
 /** Files as LibreOffice converts them to a text format. */
 export async function allConverted(paths, to) {
-  const [profile, folder] = ["profile", "converted"].map((name) => test.info().outputPath(name));
+  const { project, workerIndex } = test.info();
+  // Making a profile is much of a conversion's time, and two programs cannot use one at once.
+  const profile = resolve(project.outputDir, `libreoffice-${workerIndex}`);
+  const folder = test.info().outputPath("converted");
   const flags = [`-env:UserInstallation=${pathToFileURL(profile)}`, "--headless", "--convert-to", to];
   await promisify(execFile)(process.env.SOFFICE, [...flags, "--outdir", folder, ...paths]);
   return Promise.all(paths.map((path) => readFile(resolve(folder, basename(path).replace(/\w+$/, to)), "utf8")));
