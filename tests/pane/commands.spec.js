@@ -126,22 +126,46 @@ test("run exits 1 when set-up fails, and 2 for a usage error", async ({ provider
   }
 });
 
-test("start opens the workbench with a sample and a working pane", async ({ page, provider }) => {
-  const start = spawn(process.env.DESKHAND_XTASK, ["start", "--port", "0", "--no-browser"], {
-    detached: true,
-    stdio: ["ignore", "pipe", "ignore"],
+for (const [kind, tool, input, before, after] of [
+  ["docx", "edit_doc_text", FIX, "in teh spring", "in the spring"],
+  ["xlsx", "write_range", { range: "C1", values: [["Renamed"]] }, "Product", "Renamed"],
+  ["pptx", "edit_slide_text", { edits: [{ slide: 2, ...FIX.edits[0] }] }, "in teh spring", "in the spring"],
+]) {
+  test(`start opens a ${kind} with the development bundle, in which an edit is approved and undone`, async ({
+    page,
+    provider,
+  }) => {
+    // Without a file it opens the sample document.
+    const file = kind === "docx" ? [] : [sample(kind)];
+    const start = spawn(process.env.DESKHAND_XTASK, ["start", ...file, "--port", "0", "--no-browser"], {
+      detached: true,
+      stdio: ["ignore", "pipe", "pipe"],
+      // Every other test in CI runs on the release, which this variable names.
+      env: { ...process.env, DESKHAND_BUNDLE: undefined },
+    });
+    let said = "";
+    start.stderr.on("data", (chunk) => (said += chunk));
+    const problems = [];
+    page.on("pageerror", (error) => problems.push(error.stack));
+    try {
+      const [address] = await Promise.race([once(createInterface(start.stdout), "line"), once(start, "close")]);
+      expect(String(address), said).toMatch(/^http:/);
+      await page.setViewportSize({ width: 1100, height: 700 });
+      await page.goto(address);
+      const pane = new Pane(page.frameLocator("#pane"));
+      await pane.configure({ baseUrl: provider.baseUrl, model: "scripted" });
+      await expect(page.getByText(before)).toBeVisible();
+      provider.script(call(tool, input), text("Changed."));
+      await pane.say("Change it");
+      await pane.button("Approve").click();
+      await expect(page.getByText(after)).toBeVisible();
+      await pane.button("Undo").click();
+      await expect(pane.button("Redo")).toBeEnabled();
+      await expect(page.getByText(before)).toBeVisible();
+      await expect(page.getByText(after)).toBeHidden();
+      expect(problems).toEqual([]);
+    } finally {
+      if (start.exitCode === null) process.kill(-start.pid);
+    }
   });
-  try {
-    const [address] = await once(createInterface(start.stdout), "line");
-    await page.setViewportSize({ width: 1100, height: 700 });
-    await page.goto(address);
-    const pane = new Pane(page.frameLocator("#pane"));
-    await pane.configure({ baseUrl: provider.baseUrl, model: "scripted" });
-    await expect(page.getByText("in teh spring")).toBeVisible();
-    provider.script(call("edit_doc_text", FIX), text("Fixed."));
-    await pane.finish(await pane.say("Fix it"));
-    await expect(page.getByText("in the spring")).toBeVisible();
-  } finally {
-    process.kill(-start.pid);
-  }
-});
+}
