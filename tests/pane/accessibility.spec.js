@@ -112,14 +112,16 @@ test("a screen reader hears that a turn works, waits and has ended, and none of 
   const reply = "I **mended** the one typo, and left all else.";
   await desk.turn("Fix it", [{ text: "Let me see.", ...call("edit_doc_text", FIX) }, text(reply)]);
   await desk.press("Undo");
-  expect(await page.evaluate(() => window.heard.filter(Boolean))).toEqual([
-    "Working…",
-    "A card waits for your answer.",
-    "Working…",
-    expect.stringMatching(/^I mended the one typo, and left all else\. [^.]+: done\.$/),
-    "Working…",
-    expect.stringMatching(/^[^.]+: undone\.$/),
-  ]);
+  await expect
+    .poll(() => page.evaluate(() => window.heard.filter(Boolean)))
+    .toEqual([
+      "Working…",
+      "A card waits for your answer.",
+      "Working…",
+      expect.stringMatching(/^I mended the one typo, and left all else\. [^.]+: done\.$/),
+      "Working…",
+      expect.stringMatching(/^[^.]+: undone\.$/),
+    ]);
 });
 
 test("every page is reached and left by keyboard, and the focus is never lost", async ({ open, page }) => {

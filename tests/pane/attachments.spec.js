@@ -1,12 +1,26 @@
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
+import { crc32, deflateRawSync } from "node:zlib";
 import { unzipSync, zipSync } from "fflate";
 import { file, pdf, picture } from "../support/attachments.js";
-import { expect, test, text } from "../support/desk.js";
+import { expect, savedWhole, test, text } from "../support/desk.js";
 import { converted, corpus, corpusFiles, expectNoNewErrors, part, sample } from "../support/files.js";
 import { done, state, valuesOf, workbook } from "../support/workbooks.js";
 
 const imagesOf = (request) => JSON.stringify(request.body.messages).match(/data:image\/[^"]+/g) ?? [];
+
+/** Node deflates these many times faster than fflate, so its bytes are stored and the two headers are corrected. */
+function zipOfZeros(size) {
+  const zeros = Buffer.alloc(size);
+  const zip = Buffer.from(zipSync({ "xl/zeros.xml": deflateRawSync(zeros, { level: 1 }) }, { level: 0 }));
+  const checksum = crc32(zeros);
+  for (const method of [8, zip.lastIndexOf("PK\x01\x02") + 10]) {
+    zip.writeUInt16LE(8, method);
+    zip.writeUInt32LE(checksum, method + 6);
+    zip.writeUInt32LE(size, method + 14);
+  }
+  return zip;
+}
 
 /** How many files and answers are in storage. */
 const stored = (page) =>
@@ -55,6 +69,7 @@ test("files come by button, drop and paste, load their readers only then, and st
   ]);
 
   await expect.poll(() => stored(page)).toBe(3);
+  await savedWhole(page);
   await page.reload();
   await expect(page.locator(".turn .file bdi")).toHaveText(["notes.md", "a.csv", "a (2).csv"]);
   const [first, found, table] = await done(
@@ -90,6 +105,7 @@ test("a PDF is read as text, and its scanned pages and pictures go to the model 
   const [whole] = await done(desk, ["read_attachment", { name: "offer.pdf" }]);
   expect(whole).toContain("[Page 1]\nOffer\nGröße: 12 m²\n[Page 2]\n(No text");
 
+  await savedWhole(page);
   await page.reload();
   await done(desk, ["read_attachment", { name: "offer.pdf", page: 2 }]);
   const seen = await page.evaluate(
@@ -119,7 +135,7 @@ test("a file that cannot be read is refused with its cause, and the message is k
 }) => {
   const book = await readFile(sample("xlsx"));
   const compound = Buffer.from("d0cf11e0a1b11ae1", "hex");
-  const bomb = zipSync({ "xl/zeros.xml": new Uint8Array(251 << 20) }, { level: 1 });
+  const bomb = zipOfZeros(251 << 20);
   const liar = Buffer.from(bomb);
   liar.writeUInt32LE(1000, liar.lastIndexOf("PK\x01\x02") + 24);
   const locked = `%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[]/Count 0>>endobj
@@ -143,7 +159,9 @@ test("a file that cannot be read is refused with its cause, and the message is k
     ["old.doc", compound, /legacy/],
     ["film.mp4", "\0\0\0\x18ftypmp42", /format is unknown/],
   ]) {
-    expect(await desk.pane.attach(file(name, content)), name).toEqual([expect.stringMatching(cause)]);
+    // Playwright takes seconds to send 25 MB into a page, and no time to name a path.
+    await writeFile(test.info().outputPath(name), content);
+    expect(await desk.pane.attach(test.info().outputPath(name)), name).toEqual([expect.stringMatching(cause)]);
   }
 
   let release;

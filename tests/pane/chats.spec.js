@@ -2,11 +2,20 @@
 
 import { readFile } from "node:fs/promises";
 import { Pane } from "../../crates/xtask/js/pane.js";
-import { call, expect, FIX, never, saved, test, text } from "../support/desk.js";
+import { call, expect, FIX, never, saved, savedWhole, test, text } from "../support/desk.js";
 import { part, sample, withRunsJoined } from "../support/files.js";
 
 const body = (bytes) => withRunsJoined(part(bytes, "word/document.xml"));
 const titles = (page) => page.locator(".chats .title");
+
+/** Reloads the pane while Office holds its write, and waits until that has landed all the same. */
+async function reloadDuringWrite({ page, workbench }) {
+  await expect.poll(async () => (await workbench.stats()).held).toBeGreaterThan(0);
+  const { writes } = await workbench.stats();
+  await page.reload();
+  await workbench.ask("faults", {});
+  await expect.poll(async () => (await workbench.stats()).writes).toBeGreaterThan(writes);
+}
 
 test("chats are listed, searched, renamed, reopened after a reload with Undo, and deleted", async ({ open }) => {
   const desk = await open(sample("docx"));
@@ -15,9 +24,10 @@ test("chats are listed, searched, renamed, reopened after a reload with Undo, an
     call("edit_doc_text", FIX),
     { reasoning: "Easy.", text: "Mended it." },
   ]);
+  await savedWhole(page);
   await pane.button("New chat").click();
   await desk.turn("Another matter", [text("Yes?")]);
-  await saved(page, "Yes?");
+  await savedWhole(page);
   await page.reload();
   await expect(page.locator(".reply")).toHaveText("Yes?");
 
@@ -67,9 +77,7 @@ test("a write that a reload interrupts is on the receipt, and can be undone", as
   await desk.workbench.ask("faults", { hang: "write" });
   desk.provider.script(call("edit_doc_text", FIX));
   await desk.pane.say("Fix it");
-  await expect.poll(async () => (await desk.workbench.stats()).held).toBeGreaterThan(0);
-  await desk.page.reload();
-  await desk.workbench.ask("faults", {});
+  await reloadDuringWrite(desk);
   await expect(desk.page.locator(".receipt")).toContainText("only part of it may be in the document");
   await desk.press("Undo");
   expect(body(await desk.workbench.file())).toBe(body(await readFile(sample("docx"))));
@@ -82,9 +90,7 @@ test("a Redo that a reload interrupts is in doubt on the receipt", async ({ open
   await desk.press("Undo");
   await desk.workbench.ask("faults", { hang: "write" });
   await desk.pane.button("Redo").click();
-  await expect.poll(async () => (await desk.workbench.stats()).held).toBeGreaterThan(0);
-  await desk.page.reload();
-  await desk.workbench.ask("faults", {});
+  await reloadDuringWrite(desk);
   await expect(desk.page.locator(".receipt")).toContainText("only part of it may be in the document");
   await desk.press("Undo");
   expect(body(await desk.workbench.file())).toBe(body(await readFile(sample("docx"))));
@@ -97,9 +103,7 @@ test("a slide that arrives after a reload is named, and not called undone", asyn
     call("build_slides", { slides: [{ layout: "Title and Content", title: "Late", texts: ["x"] }] }),
   );
   await desk.pane.say("Add it");
-  await expect.poll(async () => (await desk.workbench.stats()).held).toBeGreaterThan(0);
-  await desk.page.reload();
-  await desk.workbench.ask("faults", {});
+  await reloadDuringWrite(desk);
   await desk.pane.button("Undo").click();
   await expect(desk.page.getByRole("alert")).toContainText("It seems to be slide 4. If so, delete that by hand.");
   await expect(desk.page.locator(".receipt")).toContainText("only part of it may be in the document");
@@ -108,7 +112,7 @@ test("a slide that arrives after a reload is named, and not called undone", asyn
 test("in a chat of another document, Undo says why it does not work", async ({ open }) => {
   const desk = await open(sample("docx"));
   await desk.use("edit_doc_text", FIX);
-  await saved(desk.page, "Done.");
+  await savedWhole(desk.page);
   // Each workbench has an origin of its own, so the stored chat is moved instead.
   await desk.page.evaluate(async () => {
     const done = (request) =>
@@ -134,7 +138,7 @@ test("two panes that go on with one chat, and change the settings, lose nothing"
   const desk = await open(sample("docx"));
   desk.provider.allowsRewriting = true;
   await desk.turn("Shared", [text("Start.")]);
-  await saved(desk.page, "Start.");
+  await savedWhole(desk.page);
   const page = await context.newPage();
   await page.goto(desk.page.url());
   const second = new Pane(page);
@@ -147,8 +151,10 @@ test("two panes that go on with one chat, and change the settings, lose nothing"
   await page.getByLabel("Accept all edits").check();
   await second.button("Back to the chat").click();
   await desk.turn("Left", [text("From the first.")]);
+  await savedWhole(desk.page);
   desk.provider.script(text("From the second."));
   await second.finish(await second.say("Right"));
+  await savedWhole(page);
   await saved(page, "From the second.");
   await saved(page, "From the first.");
 
@@ -211,7 +217,7 @@ test("each request's exact body can be seen from its turn", async ({ open }) => 
 test("a long chat opens at its end, and shows earlier messages without moving", async ({ open, page }) => {
   const desk = await open(sample("docx"));
   for (let turn = 1; turn <= 12; turn++) await desk.turn(`Message ${turn}`, [text(`Reply ${turn}.`)]);
-  await saved(page, "Reply 12.");
+  await savedWhole(page);
   await page.reload();
   await expect(page.locator(".reply").last()).toBeInViewport();
   await expect(desk.pane.turns).toHaveCount(10);

@@ -39,7 +39,7 @@ const test = base.extend({
   },
 });
 
-test.use({ ignoreHTTPSErrors: true });
+test.use({ ignoreHTTPSErrors: true, allowedHosts: [["127.0.0.1", "localhost"], { scope: "test" }] });
 
 /** Opens the pane at `address`, unchanged. Only office.js and its host come from the workbench. */
 async function visit({ page, workbench }, address, holdDescription) {
@@ -52,7 +52,6 @@ async function visit({ page, workbench }, address, holdDescription) {
     const { status, headers } = response;
     await route.fulfill({ status, contentType: headers.get("content-type"), body: await response.text() });
   };
-  await page.route(`${origin}/**`, (route) => route.continue());
   if (holdDescription) await page.route("**/launcher.json", (route) => holdDescription().then(() => route.continue()));
   await page.route(`${origin}/api/**`, (route) =>
     relay(

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { call, expect, FIX, never, saved, test, text } from "../support/desk.js";
+import { call, expect, FIX, never, savedWhole, test, text } from "../support/desk.js";
 import { documentWith, sample } from "../support/files.js";
 import { streaming } from "../support/provider.js";
 
@@ -106,6 +106,7 @@ test("blocked storage gives one warning and a working pane", async ({ open, page
 test("a message can be sent before office.js has loaded", async ({ open }) => {
   const desk = await open(sample("docx"));
   await desk.context();
+  await savedWhole(desk.page);
   const held = [];
   await desk.page.route("**/office-js/office.js", (route) => held.push(route));
   await desk.page.reload({ waitUntil: "commit" });
@@ -113,6 +114,7 @@ test("a message can be sent before office.js has loaded", async ({ open }) => {
   await desk.pane.message.fill("Early");
   await desk.pane.message.press("Enter");
   desk.provider.script(text("Here."));
+  await expect.poll(() => held.length).toBe(1);
   await held[0].continue();
   await expect(desk.page.locator(".reply").last()).toHaveText("Here.");
   expect(desk.provider.lastMessage).toMatch(/Early$/);
@@ -132,6 +134,7 @@ test("a change is approved and undone by keyboard, in a dark pane that is no wid
   await expect(pane.button("Approve")).toBeFocused();
   await page.keyboard.press("Enter");
   await expect(pane.button("Undo")).toBeEnabled();
+  await expect(pane.message).toBeFocused();
   for (let stop = 0; stop < 4; stop++) await page.keyboard.press("Shift+Tab");
   await page.keyboard.press("Enter");
   await expect(pane.button("Redo")).toBeFocused();
@@ -176,7 +179,7 @@ test("the manifest names the three hosts, and only files that are served", async
 test("after a panic the pane offers a reload, which brings back the chat and its Undo", async ({ open, page }) => {
   const desk = await open(sample("docx"));
   const first = await desk.turn("Fix it", [call("edit_doc_text", FIX), text("Mended it.")]);
-  await saved(page, "Mended it.");
+  await savedWhole(page);
   for (const event of ["console", "pageerror"]) page.removeAllListeners(event);
   // Leptos panics when the page cannot make an element.
   await page.evaluate(() => {
@@ -198,9 +201,11 @@ test("only the host's own part is fetched, and the pane says so if it does not a
   await open(sample("pptx"));
   expect(parts).toEqual(["split_views", "split_powerpoint"]);
   for (const part of parts.splice(0)) {
-    await page.route(`**/${part}.wasm`, (route) => route.abort(), { times: 1 });
+    // The route lasts until the new page has failed, since the page before it may still ask for the same part.
+    await page.route(`**/${part}.wasm`, (route) => route.abort());
     await page.reload();
     await expect(page.getByText("A part of Deskhand did not load.")).toBeVisible();
+    await page.unroute(`**/${part}.wasm`);
   }
 });
 

@@ -1,6 +1,6 @@
 // Connections: presets, the list of models, the test, and the key.
 
-import { call, expect, refusal, test, text } from "../support/desk.js";
+import { call, expect, refusal, savedWhole, test, text } from "../support/desk.js";
 import { sample } from "../support/files.js";
 import { Provider } from "../support/provider.js";
 
@@ -144,6 +144,7 @@ test("a key and custom headers survive a reload, and are not readable in storage
   await desk.turn("Hi", [refusal(401, "Not sk-secret-key")]);
   await expect.poll(() => stored(page)).toMatch(/Not \[secret\].*extractable false|extractable false.*Not \[secret\]/s);
   expect(await stored(page)).not.toMatch(/secret-key|secret-team/);
+  await savedWhole(page);
   await page.reload();
   await desk.context();
   expect(provider.requests[1]).toMatchObject({ key: "sk-secret-key", headers: { "x-team": "secret-team" } });
@@ -154,6 +155,7 @@ test("a key and custom headers survive a reload, and are not readable in storage
   await pane.button("Save").click();
   await desk.context();
   await expect.poll(() => stored(page)).not.toContain("extractable");
+  await savedWhole(page);
   await page.reload();
   await desk.context();
   expect(provider.requests.slice(2).map((request) => request.key)).toEqual(["sk-secret-key", undefined]);

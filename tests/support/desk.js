@@ -7,32 +7,38 @@ import { BrowserDesk } from "./desks/browser.js";
 import { HeadlessDesk } from "./desks/headless.js";
 import { call, Provider, refusal, text } from "./provider.js";
 import { settingsFor } from "./settings.js";
-import { seed } from "./storage.js";
+import { savedChats, seed, unwrapped } from "./storage.js";
+import { Trap } from "./trap.js";
 
 export { call, expect, refusal, text };
 
 export const FIX = { edits: [{ old_text: "teh", new_text: "the" }] };
 export const never = new Promise(() => {});
 
-/** Waits until the saved chats have this text. */
-export const saved = (page, words) =>
-  expect
-    .poll(() =>
-      page.evaluate(async () => {
-        const done = (request) =>
-          new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
-        return (
-          await done((await done(indexedDB.open("deskhand"))).transaction("chats").objectStore("chats").getAll())
-        ).join();
-      }),
-    )
-    .toContain(words);
+/** Waits until the saved chats have this text. A turn that has it may still be saved as unfinished: see `savedWhole`. */
+export const saved = (page, words) => expect.poll(async () => (await savedChats(page)).join()).toContain(words);
+
+/**
+ * Waits until the open chat's last turn has ended and is saved so. The pane shows the end first, and a reload in between
+ * loses it.
+ */
+export async function savedWhole(page) {
+  const last = page.locator(".turn").last();
+  await expect(last).toHaveAttribute("data-end");
+  const number = Number(await last.getAttribute("data-number"));
+  const savedEnd = async () => {
+    const id = await page.evaluate(() => sessionStorage.getItem("deskhand chat"));
+    const [chat] = id ? await savedChats(page, id) : [];
+    return chat && unwrapped(chat).turns[number]?.end;
+  };
+  await expect.poll(savedEnd).toBeTruthy();
+}
 
 /** A tool test with this also runs in the browser on every commit, because it reads much from the pane. */
 export const ALSO_IN_BROWSER = { tag: "@browser" };
 
 /** Notes whatever a page does that no test may let pass. */
-async function watch(page, problems) {
+function watch(page, problems) {
   page.on("pageerror", (error) => problems.push(error.stack));
   // The sandbox's own policy is meant to refuse things.
   page.on(
@@ -42,10 +48,6 @@ async function watch(page, problems) {
       !line.worker() &&
       !line.location().url.startsWith("blob:") &&
       problems.push(line.text()),
-  );
-  await page.route(
-    (url) => url.hostname !== "127.0.0.1",
-    (route) => problems.push(`a request to ${route.request().url()}`) && route.abort(),
   );
 }
 
@@ -67,6 +69,16 @@ export const test = base.extend({
     expect(provider.problems).toEqual([]);
   },
 
+  /** The only hosts that a page may reach. What a test answers itself, through `page.route`, never leaves the page. */
+  allowedHosts: [["127.0.0.1"], { option: true }],
+
+  proxy: async ({ allowedHosts }, use) => {
+    const trap = await Trap.start();
+    await use(trap.allowing(allowedHosts));
+    trap.stop();
+    expect(trap.caught, "requests to other hosts").toEqual([]);
+  },
+
   /** The page that `open` loads the pane into. The project `tools` sets it to null, and so starts no browser. */
   panePage: [({ page }, use) => use(page), { option: true }],
 
@@ -85,14 +97,19 @@ export const test = base.extend({
   open: async ({ panePage: page, provider, openHeadless }, use) => {
     if (!page) return use(openHeadless);
     const [desks, problems] = [[], []];
-    await watch(page, problems);
+    watch(page, problems);
     await use(async (file, { store, chat, connect = !store, hasFakeClock = false, ...options } = {}) => {
       const desk = new BrowserDesk(page, await Workbench.start(file, options), provider);
       desks.push(desk);
       if (hasFakeClock) await page.clock.install();
-      if (store) await seed(page, desk.workbench.address, store, chat);
+      const connection = { baseUrl: provider.baseUrl, model: "scripted", ...options };
+      // Only the pane can seal a key, and `settingsFor` knows no preset, so those go through the form.
+      const usesForm = connect && Boolean(options.key || options.preset);
+      const seeded = store ?? (connect && !usesForm && { settings: settingsFor(connection) });
+      if (seeded) await seed(page, desk.workbench.address, seeded, chat);
       await page.goto(`${desk.workbench.address}pane/`);
-      if (connect) await desk.pane.configure({ baseUrl: provider.baseUrl, model: "scripted", ...options });
+      if (usesForm) await desk.pane.configure(connection);
+      else if (seeded) await page.getByRole("log").waitFor({ state: "attached" });
       return desk;
     });
     await closeAll(desks, problems);

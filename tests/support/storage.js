@@ -13,7 +13,8 @@ export const wrapped = (value) => JSON.stringify({ format: "1", value });
  */
 export function seed(page, address, store, chat) {
   const fill = ({ origin, shelves, store, chat }) => {
-    if (location.origin !== origin || sessionStorage.getItem("seeded")) return;
+    // The frame of the sandbox has the same address, but no origin.
+    if (window.origin !== origin || sessionStorage.getItem("seeded")) return;
     sessionStorage.setItem("seeded", "yes");
     if (chat) sessionStorage.setItem("deskhand chat", chat);
     // The pane's own request to open the database waits behind this one.
@@ -31,6 +32,15 @@ export function seed(page, address, store, chat) {
     };
   };
   return page.addInitScript(fill, { origin: new URL(address).origin, shelves: SHELVES, store, chat });
+}
+
+/** The values on the shelf of chats: all of them, or the one with this key. */
+export function savedChats(page, key) {
+  return page.evaluate(async (key) => {
+    const done = (request) =>
+      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    return done((await done(indexedDB.open("deskhand"))).transaction("chats").objectStore("chats").getAll(key));
+  }, key);
 }
 
 /** The store, and apart from it the parts of each sealed secret. A secret's key is there only if it is extractable. */
