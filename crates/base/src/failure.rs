@@ -1,12 +1,11 @@
 //! What goes wrong in a tool or in the document.
 
-use serde::{Deserialize, Serialize};
 
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
 /// Code decides by the kind. The message is for the person and the model, and the advice for the
 /// model alone.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{message}")]
 pub struct Failure {
     pub kind: FailureKind,
@@ -14,7 +13,7 @@ pub struct Failure {
     pub advice: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FailureKind {
     /// The call cannot work as it is: bad arguments, or a target that is unknown, ambiguous or
     /// locked.

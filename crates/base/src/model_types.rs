@@ -23,7 +23,7 @@ impl Image {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Call {
     pub id: String,
     pub name: String,

@@ -1,6 +1,5 @@
 //! All that passes between the agent and its driver.
 
-use serde::{Deserialize, Serialize};
 
 use super::Size;
 use crate::providers::{Call, Image, Reply};
@@ -150,7 +149,7 @@ pub enum Update {
     Ended(End),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CallStatus {
     Done,
     Failed,
@@ -160,7 +159,7 @@ pub enum CallStatus {
     Cancelled,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum End {
     Answered,
     Truncated,

@@ -1,6 +1,5 @@
 //! A conversation, in no provider's form.
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Call, Image, ProviderError, ToolDefinition, Usage};
@@ -13,7 +12,7 @@ pub struct Prompt<'a> {
     pub cache_key: &'a str,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Message {
     User {
         text: String,

@@ -1,13 +1,12 @@
 //! A provider's list of models.
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Client, ErrorKind, Protocol, ProviderError, Request};
 use deskhand_base::base_url::encoded;
 
 /// What a provider's list says about a model. A fact is `None` where the provider does not tell it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Facts {
     pub context: Option<u32>,
     pub max_output: Option<u32>,

@@ -1,11 +1,10 @@
 //! The providers that Deskhand knows by name.
 
-use serde::{Deserialize, Serialize};
 
 use super::BaseUrl;
 use super::Protocol::{self, Anthropic, Gemini, OpenaiChat, OpenaiResponses};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Vendor {
     OpenAi,
     Anthropic,

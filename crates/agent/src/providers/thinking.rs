@@ -1,11 +1,10 @@
 //! What *Reasoning effort* means for each model. The provider's list is asked first, and the
 //! model's name second.
 
-use serde::{Deserialize, Serialize};
 
 use super::{Connection, Protocol, Vendor};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Effort {
     #[default]
     Off,

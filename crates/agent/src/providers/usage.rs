@@ -2,12 +2,11 @@
 
 use std::ops::AddAssign;
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Connection;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Usage {
     /// The whole prompt, cached or not.
     pub input: u64,
@@ -51,7 +50,7 @@ pub fn dollars(cost: f64) -> String {
 }
 
 /// A model's prices, in US dollars for a million tokens.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Prices {
     pub input: Option<f64>,
     /// The price of cached input. Without it, cached tokens count at the full price.

@@ -59,7 +59,7 @@ pub struct Picture {
     pub height: u32,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Attachment {
     /// The file's name, which is unique within its chat.
     pub name: String,

@@ -4,7 +4,7 @@
 //! | Format | Differs |
 //! |---|---|
 //! | 1 | Every kind of record |
-//! | 2 | Only chats: the host's state is a field of the chat, and no longer a key in its edits |
+//! | 2 | Only chats: the host's state is a field of the chat, where format 1 has it in the edits |
 
 mod answers;
 mod attachment;
@@ -13,6 +13,8 @@ mod journal;
 mod listing;
 mod memory;
 mod settings;
+#[cfg(test)]
+mod tests;
 
 use deskhand_base::{Failure, Result};
 use serde::de::DeserializeOwned;
@@ -108,11 +110,3 @@ macro_rules! stored_struct {
     };
 }
 use stored_struct;
-
-#[test]
-fn a_value_carries_its_format_and_a_later_one_is_not_misread() {
-    assert_eq!(write_format_1([7]), r#"{"format":"1","value":[7]}"#);
-    assert_eq!(read_format_1::<Vec<u8>>(&write_format_1([7])), Ok(vec![7]));
-    let later = read_format_1::<Vec<u8>>(r#"{"format":"2","value":[7]}"#);
-    assert!(later.unwrap_err().message.contains("a later version"));
-}

@@ -1,0 +1,77 @@
+//! What the first release stored is read whole: written again, it gives the same JSON.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::*;
+
+fn parsed(text: &str) -> Value {
+    serde_json::from_str(text).unwrap()
+}
+
+/// The name and the text of each record on one shelf of a fixture.
+fn shelf(fixture: &str, shelf: &str) -> Vec<(String, String)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/format-1");
+    let store = parsed(&fs::read_to_string(folder.join(format!("{fixture}.store.json"))).unwrap());
+    let records = store[shelf].as_object().unwrap().iter();
+    records.filter_map(|(name, text)| Some((name.clone(), text.as_str()?.to_owned()))).collect()
+}
+
+#[test]
+fn a_value_carries_its_format_and_a_later_one_is_not_misread() {
+    assert_eq!(write_format_1([7]), r#"{"format":"1","value":[7]}"#);
+    assert_eq!(read_format_1::<Vec<u8>>(&write_format_1([7])), Ok(vec![7]));
+    let later = read_format_1::<Vec<u8>>(r#"{"format":"2","value":[7]}"#);
+    assert!(later.unwrap_err().message.contains("a later version"));
+}
+
+#[test]
+fn settings_listings_and_attachments_are_written_as_they_were_read() {
+    for fixture in ["word/chat", "excel/chat", "powerpoint/chat"] {
+        let [(_, settings)] = &shelf(fixture, "settings")[..] else { panic!("{fixture}") };
+        assert_eq!(parsed(&write_settings(read_settings(settings).unwrap())), parsed(settings));
+        let [(_, listing)] = &shelf(fixture, "listings")[..] else { panic!("{fixture}") };
+        assert_eq!(parsed(&write_listing(read_listing(listing).unwrap())), parsed(listing));
+
+        let mut files = shelf(fixture, "chats");
+        files.retain(|(name, _)| name.contains("/file/"));
+        assert!(files.len() >= 3, "{fixture}");
+        for (name, file) in files {
+            assert_eq!(
+                parsed(&write_attachment(&read_attachment(&file).unwrap())),
+                parsed(&file),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_chat_of_format_1_differs_in_format_2_only_by_where_the_hosts_state_is() {
+    for host in ["word", "excel", "powerpoint"] {
+        for kind in ["chat", "journal"] {
+            let fixture = format!("{host}/{kind}");
+            let chats = shelf(&fixture, "chats");
+            let (_, old) = chats.iter().find(|(name, _)| !name.contains('/')).unwrap();
+            let new = write_chat(read_chat(old).unwrap());
+            assert_eq!(write_chat(read_chat(&new).unwrap()), new, "{fixture}");
+
+            let mut expected = parsed(old);
+            let mut hops = Vec::new();
+            for entry in expected["value"]["journal"]["entries"].as_array_mut().unwrap() {
+                for edit in entry["edits"].as_array_mut().unwrap() {
+                    if let Some(own) = edit.as_object_mut().unwrap().shift_remove("hops") {
+                        hops.extend(own.as_array().unwrap().clone());
+                    }
+                }
+            }
+            assert!(fixture != "powerpoint/journal" || !hops.is_empty());
+            expected["format"] = json!("2");
+            expected["value"]["host_state"] =
+                if hops.is_empty() { Value::Null } else { json!(hops) };
+            assert!(parsed(&new) == expected, "{fixture}");
+        }
+    }
+}
