@@ -52,7 +52,7 @@ pub(super) fn schema<A: JsonSchema>() -> Value {
 
 fn simplify(schema: &mut Schema) {
     // Every request carries the schemas, so the keywords that tell a model nothing are dropped.
-    // `parse` enforces them all the same.
+    // `typed` enforces them all the same.
     for noise in ["format", "default"] {
         schema.remove(noise);
     }
@@ -82,15 +82,22 @@ fn simplify(schema: &mut Schema) {
     }
 }
 
-pub(super) fn parse<A: DeserializeOwned>(call: &Call) -> Result<A> {
+pub(super) fn object(call: &Call) -> Result<Value> {
     let arguments = call
         .parse_arguments()
         .map_err(|error| Failure::invalid(format!("The arguments are not valid JSON: {error}.")))?;
     if !arguments.is_object() {
         return Err(Failure::invalid("The arguments must be one JSON object."));
     }
-    serde_path_to_error::deserialize(arguments)
-        .map_err(|error| Failure::invalid(format!("Bad arguments: {error}.")))
+    Ok(arguments)
+}
+
+pub(super) fn typed<A: DeserializeOwned>(arguments: Value) -> Result<A> {
+    serde_path_to_error::deserialize(arguments).map_err(bad_arguments)
+}
+
+fn bad_arguments(error: serde_path_to_error::Error<serde_json::Error>) -> Failure {
+    Failure::invalid(format!("Bad arguments: {error}."))
 }
 
 #[cfg(test)]
@@ -109,7 +116,7 @@ mod tests {
     }
 
     fn parsed(arguments: &str) -> Result<Arguments> {
-        parse(&Call { arguments: arguments.into(), ..Call::default() })
+        typed(object(&Call { arguments: arguments.into(), ..Call::default() })?)
     }
 
     #[test]

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::tool::ONLY_READS;
-use super::{About, Preparation, Tool};
+use super::{About, Context, Preparation, Tool};
 use deskhand_office::Requirement;
 
 #[derive(Deserialize, JsonSchema)]
@@ -40,10 +40,12 @@ pub fn tool(needs: Requirement) -> Tool {
         description: "Asks the user to choose. Not for permission to edit.",
         needs,
     };
-    Tool::new(about, ONLY_READS, async |Arguments { questions }, _| {
-        validate(&questions)?;
-        Ok(Preparation::Questions(questions))
-    })
+    Tool::new(about, ONLY_READS, &(), ask, Preparation::Questions)
+}
+
+async fn ask((): (), Arguments { questions }: Arguments, _: Context) -> Result<Vec<Question>> {
+    validate(&questions)?;
+    Ok(questions)
 }
 
 fn validate(questions: &[Question]) -> Result<()> {

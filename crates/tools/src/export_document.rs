@@ -1,4 +1,5 @@
 //! `export_document`, which saves a copy of the document, or of a part of it, outside Office.
+use std::convert::identity;
 use std::rc::Rc;
 
 use base64::Engine;
@@ -62,16 +63,14 @@ pub struct PartFormat {
 
 impl PartFormat {
     /// `render` is given the name of the part, if the call has one.
-    pub fn new<H: Clone + 'static>(
+    pub fn new<H: Clone + 'static, F: Future<Output = Result<Rendered>> + 'static>(
         format: Format,
         host: &H,
-        render: impl AsyncFn(H, Option<String>, Context) -> Result<Rendered> + Copy + 'static,
+        render: impl Fn(H, Option<String>, Context) -> F + 'static,
     ) -> Self {
         let host = host.clone();
-        let render: Rc<Render> = Rc::new(move |part, context| {
-            let host = host.clone();
-            Box::pin(async move { render(host, part, context).await })
-        });
+        let render: Rc<Render> =
+            Rc::new(move |part, context| Box::pin(render(host.clone(), part, context)));
         Self { format, render }
     }
 }
@@ -97,9 +96,7 @@ pub fn tool(exporting: Exporting) -> Tool {
     let mut formats = vec![Format::Pdf, Format::Original];
     formats.extend(exporting.parts.iter().map(|part| part.format));
     let has_parts = !exporting.parts.is_empty();
-    let mut tool = Tool::new(about, labels, async move |arguments, context| {
-        plan(&exporting, arguments, context).await
-    });
+    let mut tool = Tool::new(about, labels, &Rc::new(exporting), plan, identity);
     let properties = &mut tool.definition.schema["properties"];
     properties["format"]["enum"] = json!(formats);
     if !has_parts && let Some(properties) = properties.as_object_mut() {
@@ -109,7 +106,7 @@ pub fn tool(exporting: Exporting) -> Tool {
 }
 
 async fn plan(
-    exporting: &Exporting,
+    exporting: Rc<Exporting>,
     Arguments { format, part, name, destination }: Arguments,
     context: Context,
 ) -> Result<Preparation> {

@@ -5,6 +5,7 @@
 //! again, and it is an ordinary plan for the document as that is by then.
 
 use std::collections::HashSet;
+use std::convert::identity;
 use std::ops::ControlFlow;
 
 use deskhand_base::Result;
@@ -18,19 +19,21 @@ use serde::de::DeserializeOwned;
 use super::{About, Context, Estimate, Job, Preparation, Tool};
 use deskhand_office::Requirement;
 
-pub fn tool<H: Clone + 'static, A: DeserializeOwned + JsonSchema>(
+pub fn tool<H, A, F>(
     description: &'static str,
     needs: Requirement,
     host: &H,
-    prepare: impl AsyncFn(H, A, Context) -> Result<Preparation> + 'static,
-) -> Tool {
+    prepare: impl Fn(H, A, Context) -> F + 'static,
+) -> Tool
+where
+    H: Clone + 'static,
+    A: DeserializeOwned + JsonSchema,
+    F: Future<Output = Result<Preparation>> + 'static,
+{
     let about =
         About { name: "map_with_model", title: "Apply the model to each item", description, needs };
     let labels = Labels { risk: Risk::Medium, changes_document: true, has_outside_effects: false };
-    let host = host.clone();
-    Tool::new(about, labels, async move |arguments, context| {
-        prepare(host.clone(), arguments, context).await
-    })
+    Tool::new(about, labels, host, prepare, identity)
 }
 
 /// An answer for each item, or else the job that gets them. An item that the model could not answer

@@ -1,4 +1,6 @@
 //! `read_attachment`, which reads, searches or shows a file that the user attached.
+use std::convert::identity;
+
 use deskhand_base::attachments::{Body, Position};
 use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
@@ -29,10 +31,11 @@ pub fn tool(needs: Requirement) -> Tool {
         description: "Reads a file that the user attached.",
         needs,
     };
-    Tool::new(about, ONLY_READS, read)
+    Tool::new(about, ONLY_READS, &(), read, identity)
 }
 
 async fn read(
+    (): (),
     Arguments { name, part, skip, query, look }: Arguments,
     context: Context,
 ) -> Result<Preparation> {

@@ -1,11 +1,10 @@
 //! The contract of a tool. Its typed arguments and edits are erased here, and nowhere else.
 
-use std::rc::Rc;
-
 use deskhand_base::Result;
 use deskhand_base::approval::{ActionKind, Labels, Risk};
 use deskhand_base::changes::{Edit, Plan, Proposal};
 use deskhand_base::model_types::{Call, Image, ToolDefinition};
+use deskhand_office::Requirement;
 use futures::future::LocalBoxFuture;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -13,7 +12,6 @@ use serde_json::{Value, json};
 
 use super::ask_user_question::Question;
 use super::{Context, arguments};
-use deskhand_office::Requirement;
 
 pub(super) const ONLY_READS: Labels =
     Labels { risk: Risk::Low, changes_document: false, has_outside_effects: false };
@@ -43,6 +41,14 @@ pub enum Preparation {
 }
 
 impl Preparation {
+    fn png((caption, base64): (String, String)) -> Self {
+        Self::Shown(caption, Image { media_type: "image/png".to_owned(), base64 })
+    }
+
+    fn of_plan<E: Edit>(plan: Plan<E>) -> Self {
+        Self::planned(plan, None)
+    }
+
     pub(super) fn planned<E: Edit>(
         Plan { proposal, edits, .. }: Plan<E>,
         note: Option<String>,
@@ -59,7 +65,8 @@ pub struct Job {
     pub run: LocalBoxFuture<'static, Result<String>>,
 }
 
-type Prepare = dyn Fn(Call, Context) -> LocalBoxFuture<'static, Result<Preparation>>;
+type Preparing = LocalBoxFuture<'static, Result<Preparation>>;
+type Prepare = dyn Fn(Value, Context) -> Result<Preparing>;
 
 pub struct Tool {
     pub definition: ToolDefinition,
@@ -70,61 +77,93 @@ pub struct Tool {
 }
 
 impl Tool {
-    /// A tool that answers from the document, without changing it.
-    pub fn reads<H: Clone + 'static, A: DeserializeOwned + JsonSchema>(
+    /// A tool that answers from the document, without changing it. `read` is an async function.
+    pub fn reads<H, A, F>(
         about: About,
         host: &H,
-        read: impl AsyncFn(H, A, Context) -> Result<String> + 'static,
-    ) -> Self {
-        let host = host.clone();
-        Self::new(about, ONLY_READS, async move |arguments, context| {
-            read(host.clone(), arguments, context).await.map(Preparation::Finished)
-        })
+        read: impl Fn(H, A, Context) -> F + 'static,
+    ) -> Self
+    where
+        H: Clone + 'static,
+        A: DeserializeOwned + JsonSchema,
+        F: Future<Output = Result<String>> + 'static,
+    {
+        Self::new(about, ONLY_READS, host, read, Preparation::Finished)
     }
 
     /// A tool that answers with a picture. `draw` gives a caption, and a PNG in base64.
-    pub fn shows<H: Clone + 'static, A: DeserializeOwned + JsonSchema>(
+    pub fn shows<H, A, F>(
         about: About,
         host: &H,
-        draw: impl AsyncFn(H, A, Context) -> Result<(String, String)> + 'static,
-    ) -> Self {
-        let host = host.clone();
-        Self::new(about, ONLY_READS, async move |arguments, context| {
-            let (caption, base64) = draw(host.clone(), arguments, context).await?;
-            Ok(Preparation::Shown(caption, Image { media_type: "image/png".to_owned(), base64 }))
-        })
+        draw: impl Fn(H, A, Context) -> F + 'static,
+    ) -> Self
+    where
+        H: Clone + 'static,
+        A: DeserializeOwned + JsonSchema,
+        F: Future<Output = Result<(String, String)>> + 'static,
+    {
+        Self::new(about, ONLY_READS, host, draw, Preparation::png)
     }
 
     /// A tool that changes the document. `plan` only reads: the host's executor makes the edits.
-    pub fn writes<H: Clone + 'static, A: DeserializeOwned + JsonSchema, E: Edit>(
+    pub fn writes<H, A, E, F>(
         about: About,
         risk: Risk,
         host: &H,
-        plan: impl AsyncFn(H, A, Context) -> Result<Plan<E>> + 'static,
-    ) -> Self {
+        plan: impl Fn(H, A, Context) -> F + 'static,
+    ) -> Self
+    where
+        H: Clone + 'static,
+        A: DeserializeOwned + JsonSchema,
+        E: Edit,
+        F: Future<Output = Result<Plan<E>>> + 'static,
+    {
         let labels = Labels { risk, changes_document: true, has_outside_effects: false };
-        let host = host.clone();
-        Self::new(about, labels, async move |arguments, context| {
-            Ok(Preparation::planned(plan(host.clone(), arguments, context).await?, None))
-        })
+        Self::new(about, labels, host, plan, Preparation::of_plan)
     }
 
-    pub(crate) fn new<A: DeserializeOwned + JsonSchema>(
-        About { name, title, description, needs }: About,
+    /// The bundle has a copy of this function for each tool, so it does as little as it can.
+    pub(crate) fn new<H, A, T, F>(
+        about: About,
         labels: Labels,
-        prepare: impl AsyncFn(A, Context) -> Result<Preparation> + 'static,
-    ) -> Self {
-        let definition = ToolDefinition { name, description, schema: arguments::schema::<A>() };
-        let typed = Rc::new(prepare);
-        let prepare: Box<Prepare> = Box::new(move |call, context| {
-            let typed = typed.clone();
-            Box::pin(async move { typed(arguments::parse(&call)?, context).await })
+        host: &H,
+        run: impl Fn(H, A, Context) -> F + 'static,
+        finish: fn(T) -> Preparation,
+    ) -> Self
+    where
+        H: Clone + 'static,
+        A: DeserializeOwned + JsonSchema,
+        T: 'static,
+        F: Future<Output = Result<T>> + 'static,
+    {
+        let host = host.clone();
+        let prepare: Box<Prepare> = Box::new(move |arguments, context| {
+            let running = run(host.clone(), arguments::typed(arguments)?, context);
+            Ok(finishing(Box::pin(running), finish))
         });
-        Self { definition, title, needs, labels, prepare }
+        Self::erased(about, labels, arguments::schema::<A>(), prepare)
+    }
+
+    fn erased(about: About, labels: Labels, schema: Value, prepare: Box<Prepare>) -> Self {
+        let About { name, title, description, needs } = about;
+        Self {
+            definition: ToolDefinition { name, description, schema },
+            title,
+            needs,
+            labels,
+            prepare,
+        }
     }
 
     /// Runs the half of the call that only reads.
     pub async fn prepare(&self, call: Call, context: Context) -> Result<Preparation> {
-        (self.prepare)(call, context).await
+        (self.prepare)(arguments::object(&call)?, context)?.await
     }
+}
+
+fn finishing<T: 'static>(
+    running: LocalBoxFuture<'static, Result<T>>,
+    finish: fn(T) -> Preparation,
+) -> Preparing {
+    Box::pin(async move { running.await.map(finish) })
 }

@@ -8,16 +8,15 @@ use serde_json::Value;
 
 use super::journal::Journal;
 use super::memory::{Call, Memory};
-use super::{convert_all, from_json, stored_enum, stored_struct, to_json};
+use super::{Record, convert_all, from_json, stored_enum, stored_struct, to_json};
 use crate::chat::{self, CallOutcome, CallRow, ChatRecord, RequestLog, SentRequest};
 
-#[derive(Serialize, Deserialize)]
-#[serde(tag = "format", content = "value")]
-enum Versioned {
+#[derive(PartialEq, Serialize, Deserialize)]
+enum Format {
     #[serde(rename = "1")]
-    Format1(Chat),
+    First,
     #[serde(rename = "2")]
-    Format2(Chat),
+    Second,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -111,17 +110,14 @@ stored_enum!(End for agent::End {
 });
 
 pub fn write_chat(record: ChatRecord) -> String {
-    to_json(&Versioned::Format2(record.into()))
+    to_json(&Record { format: Format::Second, value: Chat::from(record) })
 }
 
 pub fn read_chat(text: &str) -> Result<ChatRecord> {
-    let chat = match from_json(text)? {
-        Versioned::Format1(mut chat) => {
-            chat.host_state = chat.journal.take_format_1_host_state();
-            chat
-        }
-        Versioned::Format2(chat) => chat,
-    };
+    let Record { format, value: mut chat } = from_json::<Record<Format, Chat>>(text)?;
+    if format == Format::First {
+        chat.host_state = chat.journal.take_format_1_host_state();
+    }
     Ok(chat.into())
 }
 

@@ -26,12 +26,18 @@ pub use self::chat::{read_chat, write_chat};
 pub use self::listing::{read_listing, write_listing};
 pub use self::settings::{read_secrets, read_settings, write_secrets, write_settings};
 
-/// The wrapper of a kind of record that has had only one format.
+/// The wrapper of every stored value. `F` lists the formats that its kind of record has had, so one
+/// from a later release fails before its value is looked at.
 #[derive(Serialize, Deserialize)]
-#[serde(tag = "format", content = "value")]
-enum Format1<T> {
+struct Record<F, T> {
+    format: F,
+    value: T,
+}
+
+#[derive(Serialize, Deserialize)]
+enum OnlyFormat {
     #[serde(rename = "1")]
-    Value(T),
+    First,
 }
 
 fn to_json(record: &impl Serialize) -> String {
@@ -48,11 +54,11 @@ fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
 }
 
 fn write_format_1(value: impl Serialize) -> String {
-    to_json(&Format1::Value(value))
+    to_json(&Record { format: OnlyFormat::First, value })
 }
 
 fn read_format_1<T: DeserializeOwned>(text: &str) -> Result<T> {
-    from_json(text).map(|Format1::Value(value)| value)
+    from_json::<Record<OnlyFormat, T>>(text).map(|record| record.value)
 }
 
 fn convert_all<T: Into<U>, U>(items: Vec<T>) -> Vec<U> {

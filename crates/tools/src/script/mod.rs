@@ -68,25 +68,27 @@ pub fn tool(scripting: Scripting) -> Tool {
         needs: scripting.needs,
     };
     let labels = Labels { risk: Risk::High, changes_document: true, has_outside_effects: false };
-    Tool::new(about, labels, async move |Arguments { code }, context: Context| {
-        if code.trim().is_empty() || Utf16::len(&code) > MAX_SCRIPT_LENGTH {
-            return Err(Failure::invalid(format!(
-                "A script has from 1 to {} characters.",
-                MAX_SCRIPT_LENGTH.0
-            )));
-        }
-        // An empty script shows whether the sandbox holds, before the user is asked anything.
-        run(scripting.clone(), String::new(), context.clone()).await?;
-        let proposal = Proposal {
-            script: Some(code.clone()),
-            ..Proposal::new("Run a script".to_owned(), UndoPromise::Impossible)
-        };
-        Ok(Preparation::Job(Job {
-            proposal,
-            kind: ActionKind::Script,
-            run: Box::pin(run(scripting.clone(), code, context)),
-        }))
-    })
+    Tool::new(about, labels, &scripting, plan, Preparation::Job)
+}
+
+async fn plan(
+    scripting: Scripting,
+    Arguments { code }: Arguments,
+    context: Context,
+) -> Result<Job> {
+    if code.trim().is_empty() || Utf16::len(&code) > MAX_SCRIPT_LENGTH {
+        return Err(Failure::invalid(format!(
+            "A script has from 1 to {} characters.",
+            MAX_SCRIPT_LENGTH.0
+        )));
+    }
+    // An empty script shows whether the sandbox holds, before the user is asked anything.
+    run(scripting.clone(), String::new(), context.clone()).await?;
+    let proposal = Proposal {
+        script: Some(code.clone()),
+        ..Proposal::new("Run a script".to_owned(), UndoPromise::Impossible)
+    };
+    Ok(Job { proposal, kind: ActionKind::Script, run: Box::pin(run(scripting, code, context)) })
 }
 
 async fn run(

@@ -14,15 +14,13 @@ pub use self::saved_file::SavedFile;
 
 pub type Action<T> = Box<dyn Fn() -> LocalBoxFuture<'static, Result<T>>>;
 
-fn action<H: Clone + 'static, T>(
-    host: &H,
-    act: impl AsyncFn(H) -> Result<T> + Copy + 'static,
-) -> Action<T> {
+fn action<H, T, F>(host: &H, act: impl Fn(H) -> F + 'static) -> Action<T>
+where
+    H: Clone + 'static,
+    F: Future<Output = Result<T>> + 'static,
+{
     let host = host.clone();
-    Box::new(move || {
-        let host = host.clone();
-        Box::pin(async move { act(host).await })
-    })
+    Box::new(move || Box::pin(act(host.clone())))
 }
 
 pub struct Suite {
@@ -90,10 +88,10 @@ impl Case {
     }
 
     /// Adds something to do first that no tool does.
-    pub fn after<H: Clone + 'static>(
+    pub fn after<H: Clone + 'static, F: Future<Output = Result<()>> + 'static>(
         mut self,
         host: &H,
-        set_up: impl AsyncFn(H) -> Result<()> + Copy + 'static,
+        set_up: impl Fn(H) -> F + 'static,
     ) -> Self {
         self.setup.push(Setup::Code(action(host, set_up)));
         self
@@ -146,11 +144,11 @@ pub struct Probe {
 
 impl Probe {
     /// `observe` starts in a blank document, and need not tidy up.
-    pub fn new<H: Clone + 'static>(
+    pub fn new<H: Clone + 'static, F: Future<Output = Result<String>> + 'static>(
         name: &'static str,
         assumed: &'static str,
         host: &H,
-        observe: impl AsyncFn(H) -> Result<String> + Copy + 'static,
+        observe: impl Fn(H) -> F + 'static,
     ) -> Self {
         Self { name, assumed, needs: None, by_hand: None, observe: action(host, observe) }
     }
