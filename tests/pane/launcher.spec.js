@@ -180,6 +180,16 @@ test("a site under a sub-path edits a document, and asks for nothing that it lac
   expect([missing, asked.filter((url) => url.endsWith("launcher.json")).length]).toEqual([[], 1]);
 });
 
+test("a refusal reaches the page, however long the request is", async ({ deskhand, page, provider }) => {
+  const { address } = await deskhand.serve(["--port", "0", "--forward", provider.baseUrl]);
+  await page.goto(`${address}assets/launcher.json`);
+  // A server that hangs up on a body that it has not read resets the connection, and the browser drops the answer.
+  const request = { method: "POST", headers: { "Deskhand-Upstream": `${provider.baseUrl}/other` } };
+  const send = async (request) => (await fetch("/forward/models", { ...request, body: "x".repeat(4_000_000) })).text();
+  for (let tries = 0; tries < 5; tries++) expect(await page.evaluate(send, request)).toContain("does not forward");
+  expect(provider.traffic).toEqual([]);
+});
+
 test("it forwards to an HTTPS gateway that the system trusts", async ({ deskhand, request }) => {
   await (await deskhand.serve(["--port", "0"])).stop();
   const gateway = `${await host(deskhand, ({ url }, response) => response.end(url))}/v1`;
