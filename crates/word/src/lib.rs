@@ -1,33 +1,55 @@
 //! Word. Its XML is the source of truth for reading; its paragraphs and its search give the ranges for writing.
 
+#[path = "model/address.rs"]
 mod address;
+#[path = "plan/attached_table.rs"]
 mod attached;
+#[path = "verify/audit.rs"]
 mod audit;
 #[allow(dead_code, reason = "each member comes with its requirement set, used or not")]
 mod bindings;
+#[path = "plan/compose/mod.rs"]
 mod compose;
+#[path = "model/document.rs"]
 mod document;
+#[path = "plan/mod.rs"]
 mod draft;
 mod edit;
+#[path = "plan/emphasis.rs"]
 mod emphasis;
+#[path = "plan/format_effects.rs"]
 mod formatting;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod fuzz;
+#[path = "read/document.rs"]
 mod live;
+#[path = "apply/search_patterns.rs"]
 mod locate;
+#[path = "model/format.rs"]
 mod look;
+#[path = "plan/headers_footers.rs"]
 mod margins;
+#[path = "model/paragraph.rs"]
 mod paragraph;
+#[path = "model/parse/mod.rs"]
 mod parse;
+#[path = "plan/references.rs"]
 mod references;
+#[path = "describe/paragraphs.rs"]
 mod render;
+#[path = "model/revisions.rs"]
 mod revisions;
+#[path = "describe/selection.rs"]
 mod selection;
 mod self_test;
+#[path = "model/styles.rs"]
 mod sheet;
+#[path = "describe/state.rs"]
 mod state;
 mod tools;
+#[path = "describe/uneditable_matches.rs"]
 mod traces;
+#[path = "apply/track_changes.rs"]
 mod tracking;
 
 use std::cell::RefCell;

@@ -8,20 +8,35 @@
 //! | Blocks | The whole paragraphs, tables or rows between two others |
 //! | Swap | The settings of one thing: a comment, a style, a table, a page, a control |
 
+#[path = "../apply/unanchored_insert.rs"]
 mod adrift;
+#[path = "../apply/blocks.rs"]
 mod blocks;
+#[path = "format_diff.rs"]
 mod contrast;
+#[path = "../apply/format/mod.rs"]
 pub mod dress;
+#[path = "../apply/executor.rs"]
 mod editor;
+#[path = "block_anchor.rs"]
 mod gap;
+#[path = "../apply/inline_objects.rs"]
 mod inlays;
+#[path = "locate.rs"]
 mod map;
+#[path = "../read/local_style_names.rs"]
 mod names;
+#[path = "../apply/restore_xml.rs"]
 mod originals;
+#[path = "../apply/session.rs"]
 mod pen;
+#[path = "../apply/revisions.rs"]
 mod review;
+#[path = "properties.rs"]
 mod swap;
+#[path = "../apply/properties.rs"]
 mod things;
+#[path = "../apply/text.rs"]
 mod words;
 
 use deskhand_base::changes::{self, Change, Place, Preview};

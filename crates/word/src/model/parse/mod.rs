@@ -1,5 +1,6 @@
 //! From the flat package that `getOoxml` returns to a document.
 
+#[path = "sections.rs"]
 mod annex;
 mod blocks;
 mod inlines;

@@ -5,7 +5,9 @@ mod excerpt;
 mod fragment;
 mod markdown;
 mod objects;
+#[path = "template.rs"]
 mod pattern;
+#[path = "paragraphs.rs"]
 mod properties;
 
 use std::collections::{BTreeMap, HashSet};

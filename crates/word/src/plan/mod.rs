@@ -1,11 +1,17 @@
 //! A plan in the making: its edits, whether Word will track them, and what undo can promise.
 
 mod blocks;
+#[path = "undo_anchors.rs"]
 mod homing;
+#[path = "inline_objects.rs"]
 mod inlays;
+#[path = "paragraph_format.rs"]
 mod looks;
+#[path = "merge_splices.rs"]
 mod phrasing;
+#[path = "undo_xml.rs"]
 mod restoring;
+#[path = "text.rs"]
 mod words;
 
 use std::cell::OnceCell;
