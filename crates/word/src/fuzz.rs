@@ -1,14 +1,16 @@
 //! Word's reader of XML, for `tests/fuzz`.
 
-use super::audit::Audit;
-use super::parse::parse;
-use super::render::{View, line};
-use super::state;
+use crate::describe::{View, doc_state, paragraph_line};
+use crate::model::parse;
+use crate::verify::Audit;
 
 pub fn package(xml: &str) {
-    let Ok(document) = parse(xml) else { return };
+    let Ok(document) = parse::document(xml) else { return };
     for view in [View::Current, View::Original, View::Markup] {
-        document.body.iter().for_each(|paragraph| drop(line(paragraph, view)));
+        for paragraph in &document.body {
+            paragraph_line(paragraph, view);
+        }
     }
-    _ = (state::describe(&document), Audit::new(&document).around(0..document.body.len(), false));
+    doc_state(&document);
+    Audit::new(&document).near(0..document.body.len());
 }

@@ -1,262 +1,240 @@
-//! Setting notes, fields and bookmarks into a paragraph, and taking them out again.
+//! Inserting notes, fields and bookmarks in paragraphs of the body, and taking them out again.
 
 use std::ops::Range;
 
 use deskhand_base::Result;
-use deskhand_base::changes::{Fact, Preview};
-use deskhand_base::text::{Rewrite, excerpt, is_mark};
-use serde::{Deserialize, Serialize};
-
-use super::pen::{Calls, Desk, Job, moved, spanning};
-use super::{Act, Course, review, words};
-use crate::bindings::{self, Field, FieldType, InsertLocation, NoteItem, TrackedChangeType};
-use crate::compose;
-use crate::document::{Document, Flow};
-use crate::paragraph::{Inlay, InlayKind, LAST_EDIT, Paragraph};
+use deskhand_base::text::{Rewrite, is_mark};
 use deskhand_office::Collection;
 
-/// What a paragraph holds: its text, and each inlay's kind with its note's text, its code or its name.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Inlaid {
-    pub text: String,
-    pub inlays: Vec<(InlayKind, String)>,
+use super::revisions::{RevisionFilter, reject_revisions};
+use super::search::{TextSpan, spanning};
+use super::session::{Calls, PlacedEdit, WriteContext, WriteSession, document_changed};
+use super::text::{ParagraphSplices, splice_calls};
+use super::track_changes::Tracking;
+use crate::bindings::{self, Field, FieldType, InsertLocation, NoteItem, RangeGetRangeLocation};
+use crate::edit::{EditKind, InlineObjectsEdit, Insertion, ParagraphObjects, without_merge_format};
+use crate::model::{ObjectKind, Paragraph, ParagraphId, RevisionKind, StoryId};
+use crate::plan::compose::field_package;
+
+struct ParagraphEdit<'a> {
+    id: ParagraphId,
+    edit: &'a InlineObjectsEdit,
 }
 
-impl Inlaid {
-    pub fn of(document: &Document, paragraph: &Paragraph) -> Self {
-        let inlays = paragraph.inlays.iter().filter_map(|it| Self::entry(document, it)).collect();
-        Self { text: paragraph.text.clone(), inlays }
-    }
-
-    pub fn entry(document: &Document, inlay: &Inlay) -> Option<(InlayKind, String)> {
-        let key = match inlay.kind {
-            InlayKind::Footnote | InlayKind::Endnote => document.note(inlay.kind, &inlay.key),
-            InlayKind::Field => inlay.key.replace(r" \* MERGEFORMAT", ""),
-            InlayKind::Bookmark if inlay.key != LAST_EDIT => inlay.key.clone(),
-            _ => return None,
-        };
-        Some((inlay.kind, key))
-    }
-
-    fn count(&self, addition: &Addition) -> usize {
-        self.inlays.iter().filter(|it| addition.is(it)).count()
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Addition {
-    pub kind: InlayKind,
-    pub key: String,
-    /// In the text without any of the additions. A note follows it, a field replaces it, and a bookmark covers it.
-    pub range: Range<usize>,
-    /// What a field will show.
-    pub result: String,
-    /// How many just like it come before it, once all are there.
-    pub twins: usize,
-}
-
-impl Addition {
-    fn is(&self, (kind, key): &(InlayKind, String)) -> bool {
-        self.kind == *kind && self.key == *key
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Inlays {
-    pub sides: [Inlaid; 2],
-    /// The text without the additions.
-    pub bare: String,
-    pub additions: Vec<Addition>,
-}
-
-impl Inlays {
-    pub fn measured(&self, document: &Document, paragraph: &Paragraph) -> Self {
-        Self { sides: [self.sides[0].clone(), Inlaid::of(document, paragraph)], ..self.clone() }
-    }
-
-    /// The additions of which the other side has more.
-    fn towards(&self, side: usize) -> impl DoubleEndedIterator<Item = &Addition> {
-        self.additions.iter().enumerate().filter_map(move |(nth, addition)| {
-            let earlier = self.additions[..nth]
-                .iter()
-                .filter(|it| it.is(&(addition.kind, addition.key.clone())))
-                .count();
-            (self.sides[side].count(addition) > self.sides[1 - side].count(addition) + earlier)
-                .then_some(addition)
-        })
-    }
-
-    pub fn preview(&self) -> Preview {
-        let fact = |it: &Addition, is_added: bool| {
-            let words = self.bare[it.range.clone()].replace(is_mark, "");
-            let (what, old, new) = match it.kind {
-                InlayKind::Field => ("Field in", words, format!("{} {{{}}}", it.result, it.key)),
-                InlayKind::Bookmark => ("Bookmark on", String::new(), it.key.clone()),
-                InlayKind::Endnote => ("Endnote after", String::new(), it.key.clone()),
-                _ => ("Footnote after", String::new(), it.key.clone()),
-            };
-            let end = if it.kind == InlayKind::Field { self.bare.len() } else { it.range.end };
-            let what =
-                format!("{what} “{}”", excerpt(&self.bare[..end], it.range.end..it.range.end, 30));
-            if is_added {
-                Fact { what, before: old, after: new }
-            } else {
-                Fact { what, before: new, after: old }
-            }
-        };
-        let facts = self
-            .towards(1)
-            .map(|it| fact(it, true))
-            .chain(self.towards(0).map(|it| fact(it, false)));
-        Preview::Table { facts: facts.collect(), grid: None }
-    }
-}
-
-pub async fn write(desk: &Desk<'_>, jobs: &[Job<'_>]) -> Result<()> {
-    // Notes whose removal is all that a paragraph has of tracked deletions come back by a rejection.
-    let is_withdrawn = |(edit, range): &&Job| {
-        let mut deleted = desk
-            .paragraph(Flow::Body, range.start)
-            .pieces
-            .iter()
-            .filter(|it| it.format.deleted_by.is_some());
-        edit.course == Course::Undo
-            && edit.can_withdraw
-            && deleted.clone().next().is_some()
-            && deleted.all(|it| it.mark.is_some())
-    };
-    let (withdrawn, jobs): (Vec<&Job>, Vec<&Job>) = jobs.iter().partition(is_withdrawn);
-    let withdrawn = withdrawn.into_iter().map(|(_, range)| (Flow::Body, range.clone())).collect();
-    review::reject(desk, withdrawn, |kind, _| kind == TrackedChangeType::Deleted).await?;
-    let mut all = Vec::new();
-    for (edit, range) in &jobs {
-        if let Act::Inlays(inlays) = &edit.act {
-            all.push((range.start, inlays));
+pub async fn write(context: &WriteContext<'_>, edits: &[PlacedEdit<'_>]) -> Result<()> {
+    let mut to_reject = Vec::new();
+    let mut adding = Vec::new();
+    let mut removing = Vec::new();
+    let mut is_tracked = false;
+    let mut is_undo = false;
+    for PlacedEdit { edit, span } in edits {
+        let EditKind::InlineObjects(objects) = &edit.kind else { continue };
+        let id = span.first();
+        if edit.is_undo_by_rejection() && has_only_deleted_marks(context.paragraph(id)) {
+            to_reject.push(span.clone());
+            continue;
         }
+        is_tracked |= edit.is_tracked;
+        is_undo |= edit.is_undo();
+        let group = if objects.added().is_empty() { &mut removing } else { &mut adding };
+        group.push(ParagraphEdit { id, edit: objects });
     }
-    let is_tracked = jobs.iter().any(|(edit, _)| edit.is_tracked);
-    let is_undo = jobs.iter().any(|(edit, _)| edit.course == Course::Undo);
-    let (adding, removing): (Vec<_>, Vec<_>) =
-        all.into_iter().partition(|it| it.1.towards(1).next().is_some());
+    reject_revisions(context, to_reject, RevisionFilter::Kind(RevisionKind::Deletion)).await?;
+
     // A note that is taken back leaves no trace, even if it was added as a tracked change.
-    let has_fields =
-        removing.iter().any(|it| it.1.additions.iter().any(|it| it.kind == InlayKind::Field));
-    remove(desk, &removing, is_tracked && (has_fields || !is_undo), is_undo).await?;
-    let live = if adding.is_empty() { return Ok(()) } else { desk.pen.read().await? };
-    add(&desk.pen.desk(&live, [Flow::Body].into_iter()).await?, &adding, is_tracked).await
+    let mut insertions = removing.iter().flat_map(|removal| &removal.edit.insertions);
+    let has_fields = insertions.any(|insertion| insertion.object.kind == ObjectKind::Field);
+    let removal_tracking = Tracking::from(is_tracked && (has_fields || !is_undo));
+    remove(context, &removing, removal_tracking).await?;
+    let mut removed = removing.iter().flat_map(|removal| removal.edit.removed());
+    if is_undo && removed.any(|removed| removed.object.kind == ObjectKind::Field) {
+        restore_words(context.session, &removing, removal_tracking).await?;
+    }
+
+    if adding.is_empty() {
+        return Ok(());
+    }
+    let loaded = context.session.read().await?;
+    let context = context.session.context(&loaded, vec![StoryId::Body]).await?;
+    add(&context, &adding, Tracking::from(is_tracked)).await
 }
 
-async fn add(desk: &Desk<'_>, all: &[(usize, &Inlays)], is_tracked: bool) -> Result<()> {
-    if all.iter().any(|(index, inlays)| desk.paragraph(Flow::Body, *index).text != inlays.bare) {
-        return Err(moved().and("The words around a note or a field are no longer the same."));
-    }
-    let additions: Vec<(usize, &Addition)> =
-        all.iter().flat_map(|(index, inlays)| inlays.towards(1).map(|it| (*index, it))).collect();
-    let parts: Vec<_> =
-        additions.iter().map(|(index, it)| (Flow::Body, *index, it.range.clone())).collect();
-    let found = desk.find(&parts).await?;
-    let mut ready = Vec::new();
-    for (&(index, addition), hits) in additions.iter().zip(found) {
-        let text = &desk.paragraph(Flow::Body, index).text;
-        // A search cannot reach a field's end, so a bookmark that must hold one runs up to the character after it.
-        let mut range = spanning(&hits)
-            .filter(|_| addition.range.len() < text.len() || addition.kind == InlayKind::Field);
-        if addition.kind == InlayKind::Bookmark
-            && text[..addition.range.end].ends_with(is_mark)
-            && range.is_some()
-        {
-            let next = text[addition.range.end..].chars().next().map_or(0, char::len_utf8);
-            let after = desk
-                .find(&[(Flow::Body, index, addition.range.end..addition.range.end + next)])
-                .await?
-                .concat();
-            let edge =
-                after.first().map(|it| it.get_range(Some(bindings::RangeGetRangeLocation::Start)));
-            range = range.zip(edge).map(|(range, edge)| range.expand_to(&edge));
+/// Whether the paragraph has tracked deletions, and they hold nothing but marks. Rejecting them all
+/// then brings back just the removed notes.
+fn has_only_deleted_marks(paragraph: &Paragraph) -> bool {
+    let mut deleted =
+        paragraph.pieces.iter().filter(|piece| piece.attributes.is_deleted()).peekable();
+    deleted.peek().is_some() && deleted.all(|piece| piece.mark.is_some())
+}
+
+/// An object to insert, with Office's range for its words.
+struct ReadyInsertion<'a> {
+    id: ParagraphId,
+    insertion: &'a Insertion,
+    range: bindings::Range,
+}
+
+async fn add(
+    context: &WriteContext<'_>,
+    edits: &[ParagraphEdit<'_>],
+    tracking: Tracking,
+) -> Result<()> {
+    let mut spans = Vec::new();
+    let mut insertions = Vec::new();
+    for &ParagraphEdit { id, edit } in edits {
+        if context.paragraph(id).text != edit.bare_text {
+            return Err(document_changed()
+                .and("The words around a note or a field are no longer the same."));
         }
-        ready.push((index, addition, range.map_or_else(|| desk.content(Flow::Body, index), Ok)?));
+        for insertion in edit.added() {
+            spans.push(TextSpan { paragraph: id, range: insertion.range.clone() });
+            insertions.push(insertion);
+        }
     }
-    // Numbers are counted in order, and a reference needs its bookmark.
-    ready.sort_by_key(|(_, it, _)| (it.kind != InlayKind::Bookmark, !it.key.starts_with("SEQ")));
+    let mut ready = Vec::new();
+    for ((span, insertion), hits) in spans.iter().zip(insertions).zip(context.find(&spans).await?) {
+        let range = range_for(context, span, insertion.object.kind, &hits).await?;
+        ready.push(ReadyInsertion { id: span.paragraph, insertion, range });
+    }
+
+    // Bookmarks come first, as references need them, and then the numbers that references show.
+    ready.sort_by_key(|ready| {
+        let object = &ready.insertion.object;
+        (object.kind != ObjectKind::Bookmark, !object.content.starts_with("SEQ"))
+    });
     let mut calls = Calls::default();
-    for (index, Addition { kind, key, result, .. }, range) in ready {
+    for ReadyInsertion { id, insertion, range } in ready {
         let is_above_table =
-            desk.paragraph(Flow::Body, index + 1).cell != desk.paragraph(Flow::Body, index).cell;
-        match (kind, key.split_once(' ')) {
-            (InlayKind::Bookmark, _) => calls.add(move || range.insert_bookmark(key)),
-            (InlayKind::Footnote, _) => calls.add(move || range.insert_footnote(Some(key))),
-            (InlayKind::Endnote, _) => calls.add(move || range.insert_endnote(Some(key))),
+            context.paragraph(id.span().following()).cell != context.paragraph(id).cell;
+        let content = &insertion.object.content;
+        match (insertion.object.kind, content.split_once(' ')) {
+            (ObjectKind::Bookmark, _) => calls.add(move || range.insert_bookmark(content)),
+            (ObjectKind::Footnote, _) => calls.add(move || range.insert_footnote(Some(content))),
+            (ObjectKind::Endnote, _) => calls.add(move || range.insert_endnote(Some(content))),
             // `insertField` has failed for a caption above a table (office-js #5059).
             (_, Some(("SEQ", _))) if is_above_table => {
-                calls.add(move || {
-                    range.insert_ooxml(&compose::lone_field(key, result), InsertLocation::Replace)
-                });
+                let xml = field_package(content, &insertion.field_result);
+                calls.add(move || range.insert_ooxml(&xml, InsertLocation::Replace));
             }
-            (_, Some((keyword, rest))) => {
+            (_, Some((keyword, arguments))) => {
                 let kind = if keyword == "SEQ" { FieldType::Seq } else { FieldType::Ref };
                 calls.add(move || {
-                    range.insert_field(InsertLocation::Replace, Some(kind), Some(rest), Some(true))
+                    range.insert_field(
+                        InsertLocation::Replace,
+                        Some(kind),
+                        Some(arguments),
+                        Some(true),
+                    )
                 });
             }
-            _ => {}
+            (_, None) => {}
         }
     }
-    desk.run(is_tracked, calls).await
+    context.send(tracking, calls).await
+}
+
+/// The range for an object on the words of `span`, for which the search gave `hits`.
+async fn range_for(
+    context: &WriteContext<'_>,
+    span: &TextSpan,
+    kind: ObjectKind,
+    hits: &[bindings::Range],
+) -> Result<bindings::Range> {
+    let &TextSpan { paragraph, range: Range { end, .. } } = span;
+    let text = &context.paragraph(paragraph).text;
+    let is_on_all_text = span.range.len() >= text.len() && kind != ObjectKind::Field;
+    let words = match spanning(hits) {
+        Some(words) if !is_on_all_text => words,
+        _ => return context.content_range(paragraph),
+    };
+    if kind != ObjectKind::Bookmark || !text[..end].ends_with(is_mark) {
+        return Ok(words);
+    }
+    // No search reaches the end of a field, so a bookmark that must hold one runs up to the
+    // character after it.
+    let next = end..end + text[end..].chars().next().map_or(0, char::len_utf8);
+    match context.find(&[TextSpan { paragraph, range: next }]).await?.concat().first() {
+        Some(next) => Ok(words.expand_to(&next.get_range(Some(RangeGetRangeLocation::Start)))),
+        None => context.content_range(paragraph),
+    }
 }
 
 async fn remove(
-    desk: &Desk<'_>,
-    all: &[(usize, &Inlays)],
-    is_tracked: bool,
-    is_undo: bool,
+    context: &WriteContext<'_>,
+    edits: &[ParagraphEdit<'_>],
+    tracking: Tracking,
 ) -> Result<()> {
-    let (mut calls, mut notes, mut fields) = (Calls::default(), Vec::new(), Vec::new());
-    for &(index, inlays) in all {
-        let content = desk.content(Flow::Body, index)?;
-        for addition in inlays.towards(0).rev() {
-            let of_kind =
-                inlays.sides[0].inlays.iter().filter(|it| it.0 == addition.kind).enumerate();
-            let twins: Vec<usize> = of_kind.filter(|it| addition.is(it.1)).map(|it| it.0).collect();
-            let nth = twins.get(addition.twins).or(twins.last()).copied().ok_or_else(moved)?;
-            match addition.kind {
-                InlayKind::Bookmark => calls.add(|| desk.live.root.delete_bookmark(&addition.key)),
-                InlayKind::Field => fields.push((content.fields().items(Field::CODE), addition)),
-                InlayKind::Footnote => notes.push((content.footnotes().items(NoteItem::TYPE), nth)),
-                _ => notes.push((content.endnotes().items(NoteItem::TYPE), nth)),
+    let mut calls = Calls::default();
+    let mut note_loads = Vec::new();
+    let mut note_indexes = Vec::new();
+    let mut field_loads = Vec::new();
+    let mut fields = Vec::new();
+    for &ParagraphEdit { id, edit } in edits {
+        let content = context.content_range(id)?;
+        for removed in edit.removed().into_iter().rev() {
+            let index =
+                index_among_kind(&edit.sides.before, removed).ok_or_else(document_changed)?;
+            match removed.object.kind {
+                ObjectKind::Bookmark => {
+                    calls.add(|| context.loaded.root.delete_bookmark(&removed.object.content))
+                }
+                ObjectKind::Field => {
+                    field_loads.push(content.fields().items(Field::CODE));
+                    fields.push(removed);
+                }
+                kind => {
+                    let notes = if kind == ObjectKind::Footnote {
+                        content.footnotes()
+                    } else {
+                        content.endnotes()
+                    };
+                    note_loads.push(notes.items(NoteItem::TYPE));
+                    note_indexes.push(index);
+                }
             }
         }
     }
-    let ((note_loads, ordinals), (field_loads, additions)): ((Vec<_>, Vec<_>), (Vec<_>, Vec<_>)) =
-        (notes.into_iter().unzip(), fields.into_iter().unzip());
-    if !ordinals.is_empty() || !additions.is_empty() {
-        let (notes, fields) = desk.live.batch.read((note_loads, field_loads)).await?;
-        for (notes, nth) in notes.into_iter().zip(ordinals) {
-            let (note, _) = notes.into_iter().nth(nth).ok_or_else(moved)?;
-            calls.add(move || note.delete());
-        }
-        // Word lists links among the fields, so these go by their code.
-        for (mut fields, addition) in fields.into_iter().zip(&additions) {
-            fields.retain(|(_, code)| code.replace(r" \* MERGEFORMAT", "").trim() == addition.key);
-            let nth = addition.twins.min(fields.len().saturating_sub(1));
-            let (field, _) = fields.into_iter().nth(nth).ok_or_else(moved)?;
-            calls.add(move || field.delete());
-        }
+    if note_loads.is_empty() && field_loads.is_empty() {
+        return context.send(tracking, calls).await;
     }
-    desk.run(is_tracked, calls).await?;
-    if additions.is_empty() || !is_undo {
-        return Ok(());
+
+    let (listed_notes, listed_fields) =
+        context.loaded.batch.read((note_loads, field_loads)).await?;
+    for (listed, index) in listed_notes.into_iter().zip(note_indexes) {
+        let (note, _) = listed.into_iter().nth(index).ok_or_else(document_changed)?;
+        calls.add(move || note.delete());
     }
-    // The words that the fields replaced come back.
-    let live = desk.pen.read().await?;
-    let desk = desk.pen.desk(&live, [Flow::Body].into_iter()).await?;
-    let splices = |&(index, inlays): &(usize, &Inlays)| {
-        (
-            Flow::Body,
-            index,
-            Rewrite::between(&desk.paragraph(Flow::Body, index).text, &inlays.sides[1].text)
-                .writes(),
-        )
-    };
-    let splices: Vec<_> = all.iter().map(splices).collect();
-    desk.run(is_tracked, words::ready(&desk, &splices, is_tracked).await?).await
+    // Word lists links among the fields, so a field is found by its code, and not by its index.
+    for (mut listed, removed) in listed_fields.into_iter().zip(fields) {
+        listed.retain(|(_, code)| without_merge_format(code).trim() == removed.object.content);
+        let index = removed.earlier_twin_count.min(listed.len().saturating_sub(1));
+        let (field, _) = listed.into_iter().nth(index).ok_or_else(document_changed)?;
+        calls.add(move || field.delete());
+    }
+    context.send(tracking, calls).await
+}
+
+/// The index of an object among the paragraph's objects of its kind. If twins of it have gone, the
+/// last twin that is left is taken.
+fn index_among_kind(paragraph: &ParagraphObjects, removed: &Insertion) -> Option<usize> {
+    let of_kind = paragraph.objects.iter().filter(|object| object.kind == removed.object.kind);
+    let twins = of_kind.enumerate().filter(|(_, object)| **object == removed.object);
+    let (index, _) = twins.take(removed.earlier_twin_count + 1).last()?;
+    Some(index)
+}
+
+/// Writes the words again that the removed fields had replaced.
+async fn restore_words(
+    session: &WriteSession,
+    edits: &[ParagraphEdit<'_>],
+    tracking: Tracking,
+) -> Result<()> {
+    let loaded = session.read().await?;
+    let context = session.context(&loaded, vec![StoryId::Body]).await?;
+    let mut writes = Vec::new();
+    for &ParagraphEdit { id, edit } in edits {
+        let rewrite = Rewrite::between(&context.paragraph(id).text, &edit.sides.after.text);
+        writes.push(ParagraphSplices { paragraph: id, splices: rewrite.writes() });
+    }
+    context.send(tracking, splice_calls(&context, &writes, tracking).await?).await
 }

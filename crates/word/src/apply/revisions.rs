@@ -1,126 +1,189 @@
-//! Accepting and rejecting tracked changes, which have no ids.
-
-use std::ops::Range;
+//! Accepting and rejecting tracked changes. They have no ids, so each write starts from a fresh
+//! list of them.
 
 use deskhand_base::{Failure, FailureKind, Result};
+use deskhand_office::{Collection, Load, Loads};
 
-use super::Pick;
-use super::pen::{Calls, Desk};
-use crate::bindings::{TrackedChange, TrackedChangeCollection, TrackedChangeType};
-use crate::document::Flow;
-use crate::revisions;
-use deskhand_office::{Collection, Load};
+use super::session::{Calls, WriteContext};
+use crate::bindings::{Body, TrackedChange, TrackedChangeCollection, TrackedChangeType};
+use crate::edit::{PickedRevision, Resolution, Verdict};
+use crate::model::{Document, ParagraphSpan, RevisionKind, StoryId};
 
-type Listed = Vec<(TrackedChange, (TrackedChangeType, String))>;
-
-fn listed(changes: &TrackedChangeCollection) -> Load<Listed> {
-    changes.items((TrackedChange::TYPE, TrackedChange::AUTHOR))
+/// A tracked change as Word lists it.
+#[derive(Clone)]
+pub struct ListedRevision {
+    pub handle: TrackedChange,
+    /// The kind is `None` for one that the model does not know.
+    pub kind: Option<RevisionKind>,
+    pub author: String,
 }
 
-/// Rejects some of the changes in stretches of paragraphs, which are in order.
-pub async fn reject(
-    desk: &Desk<'_>,
-    mut stretches: Vec<(Flow, Range<usize>)>,
-    is_ours: impl Fn(TrackedChangeType, &str) -> bool,
-) -> Result<()> {
-    // One change can run through several paragraphs, and must be rejected once.
-    stretches.dedup_by(|next, kept| {
-        (next.0 == kept.0 && next.1.start == kept.1.end).then(|| kept.1.end = next.1.end).is_some()
-    });
-    let loads = stretches
-        .into_iter()
-        .map(|(flow, range)| Ok(listed(&desk.whole(flow, range)?.get_tracked_changes())));
-    let loads: Vec<_> = loads.collect::<Result<_>>()?;
-    let mut changes =
-        if loads.is_empty() { Vec::new() } else { desk.live.batch.read(loads).await?.concat() };
-    changes.retain(|(_, (kind, author))| is_ours(*kind, author));
-    settle(desk, changes, false).await
-}
-
-/// Formatting goes first, and the rest from the end, so that no change is gone before its turn.
-async fn settle(desk: &Desk<'_>, mut changes: Listed, accepts: bool) -> Result<()> {
-    let mut calls = Calls::default();
-    changes.sort_by_key(|(_, (kind, _))| *kind == TrackedChangeType::Formatted);
-    changes.into_iter().rev().for_each(|(change, _)| {
-        calls.add(move || if accepts { change.accept() } else { change.reject() })
-    });
-    desk.run(desk.pen.is_tracking(), calls).await
-}
-
-pub async fn resolve(
-    desk: &Desk<'_>,
-    accepts: bool,
-    picks: &[Pick],
-    authors: &[String],
-) -> Result<()> {
-    let live = desk.live;
-    let explain = |failure: Failure| {
-        // office-js #5535
-        let advice = "Some versions of Word fail on a tracked move. The user must resolve the moves by hand first.";
-        if live.document.body.iter().any(|it| it.has_move) {
-            failure.advise(advice)
-        } else {
-            failure
-        }
+pub fn load_revisions(changes: &TrackedChangeCollection) -> Load<Vec<ListedRevision>> {
+    let listed = |(handle, (kind, author))| {
+        let kind = match kind {
+            TrackedChangeType::Added => Some(RevisionKind::Insertion),
+            TrackedChangeType::Deleted => Some(RevisionKind::Deletion),
+            TrackedChangeType::Formatted => Some(RevisionKind::Formatting),
+            TrackedChangeType::None | TrackedChangeType::Unlisted => None,
+        };
+        ListedRevision { handle, kind, author }
     };
-    if !picks.is_empty() {
-        let desk = desk.pen.desk(live, picks.iter().map(|it| it.flow)).await?;
-        let loads = picks.iter().map(|it| {
-            Ok(listed(&desk.whole(it.flow, it.paragraph..it.paragraph + 1)?.get_tracked_changes()))
-        });
-        let mut chosen = Vec::new();
-        for (mut changes, pick) in live
-            .batch
-            .read(loads.collect::<Result<Vec<_>>>()?)
-            .await
-            .map_err(explain)?
-            .into_iter()
-            .zip(picks)
-        {
-            changes.retain(|(_, (kind, author))| *kind == pick.kind && *author == pick.author);
-            if changes.len() != pick.of {
-                return Err(Failure::host(format!(
-                    "Word lists the changes of {} there in another way.",
-                    pick.author
-                ))
-                .advise(
-                    "Resolve all of that author's, or tell the user to resolve this one by hand.",
-                ));
-            }
-            chosen.push(changes.swap_remove(pick.nth));
+    let items = changes.items((TrackedChange::TYPE, TrackedChange::AUTHOR));
+    items.then(move |items| items.into_iter().map(listed).collect())
+}
+
+/// Which of the tracked changes in some paragraphs an undo takes for its own.
+#[derive(Clone, Copy)]
+pub enum RevisionFilter<'a> {
+    Kind(RevisionKind),
+    Author(&'a str),
+}
+
+/// Rejects some of the tracked changes in `spans`, which are in order.
+pub async fn reject_revisions(
+    context: &WriteContext<'_>,
+    mut spans: Vec<ParagraphSpan>,
+    filter: RevisionFilter<'_>,
+) -> Result<()> {
+    // One change can run through several paragraphs, and must be rejected only once.
+    spans.dedup_by(|next, kept| {
+        let touches = next.first() == kept.following();
+        if touches {
+            kept.range.end = next.range.end;
         }
-        return settle(&desk, chosen, accepts).await;
+        touches
+    });
+    let mut loads = Vec::new();
+    for span in &spans {
+        loads.push(load_revisions(&context.whole_range(span)?.get_tracked_changes()));
     }
-    let mut flows: Vec<Flow> = revisions::all(&live.document).iter().map(|it| it.flow).collect();
-    flows.dedup();
+    let mut listed = context.loaded.read_all(loads).await?.concat();
+    listed.retain(|revision| match filter {
+        RevisionFilter::Kind(kind) => revision.kind == Some(kind),
+        RevisionFilter::Author(author) => revision.author == author,
+    });
+    resolve_listed(context, listed, Verdict::Reject).await
+}
+
+async fn resolve_listed(
+    context: &WriteContext<'_>,
+    mut listed: Vec<ListedRevision>,
+    verdict: Verdict,
+) -> Result<()> {
+    // Formatting is resolved first, and the rest from the end, so that no change is gone before its
+    // turn.
+    listed.sort_by_key(|revision| revision.kind == Some(RevisionKind::Formatting));
+    let mut calls = Calls::default();
+    for ListedRevision { handle, .. } in listed.into_iter().rev() {
+        calls.add(move || match verdict {
+            Verdict::Accept => handle.accept(),
+            Verdict::Reject => handle.reject(),
+        });
+    }
+    context.send(context.session.tracking(), calls).await
+}
+
+pub async fn resolve_revisions(context: &WriteContext<'_>, resolution: &Resolution) -> Result<()> {
+    let Resolution { verdict, picked, authors } = resolution;
+    if !picked.is_empty() {
+        return resolve_picked(context, picked, *verdict).await;
+    }
+    let mut stories: Vec<StoryId> =
+        context.document.revisions().iter().map(|revision| revision.story).collect();
+    stories.dedup();
     // The body comes last, as its changes can take notes and sections away.
-    for flow in flows.into_iter().rev() {
-        let bodies = live.bodies(flow).await?;
+    for story in stories.into_iter().rev() {
+        let bodies = context.loaded.bodies(story).await?;
         if authors.is_empty() {
-            let all = || bodies.iter().map(|it| it.get_tracked_changes());
-            let queue =
-                || all().for_each(|it| if accepts { it.accept_all() } else { it.reject_all() });
-            desk.write(desk.pen.is_tracking(), queue).await.map_err(explain)?;
-            continue;
-        }
-        // One change can take another along, as a move does its other half. So a failure is followed by a new list.
-        let (mut left, mut outcome) = (usize::MAX, Ok(()));
-        loop {
-            let loads: Vec<_> = bodies.iter().map(|it| listed(&it.get_tracked_changes())).collect();
-            let mut changes = live.batch.read(loads).await.map_err(explain)?.concat();
-            changes.retain(|(_, (_, author))| authors.contains(author));
-            match changes.len() {
-                0 => break,
-                count if count >= left => return outcome,
-                count => left = count,
-            }
-            outcome = settle(desk, changes, accepts).await;
-            match &outcome {
-                Ok(()) => break,
-                Err(failure) if failure.kind == FailureKind::Stopped => return outcome,
-                Err(_) => {}
-            }
+            resolve_all(context, &bodies, *verdict).await?;
+        } else {
+            resolve_by_authors(context, &bodies, authors, *verdict).await?;
         }
     }
     Ok(())
+}
+
+async fn resolve_picked(
+    context: &WriteContext<'_>,
+    picked: &[PickedRevision],
+    verdict: Verdict,
+) -> Result<()> {
+    let stories = picked.iter().map(|picked| picked.paragraph.story).collect();
+    let context = context.session.context(context.loaded, stories).await?;
+    let mut loads = Vec::new();
+    for picked in picked {
+        let paragraph = context.whole_range(&picked.paragraph.span())?;
+        loads.push(load_revisions(&paragraph.get_tracked_changes()));
+    }
+    let lists = context.loaded.read_all(loads).await;
+    let lists = lists.map_err(|failure| blame_moves(failure, context.document))?;
+
+    let mut chosen = Vec::new();
+    for (mut twins, picked) in lists.into_iter().zip(picked) {
+        let author = &picked.author;
+        twins.retain(|revision| revision.kind == Some(picked.kind) && revision.author == *author);
+        if twins.len() != picked.twin_count {
+            let message = format!("Word lists the changes of {author} there in another way.");
+            let advice =
+                "Resolve all of that author's, or tell the user to resolve this one by hand.";
+            return Err(Failure::host(message).advise(advice));
+        }
+        chosen.push(twins.swap_remove(picked.earlier_twin_count));
+    }
+    resolve_listed(&context, chosen, verdict).await
+}
+
+async fn resolve_all(context: &WriteContext<'_>, bodies: &[Body], verdict: Verdict) -> Result<()> {
+    let calls = Calls::of(|| {
+        for changes in bodies.iter().map(Body::get_tracked_changes) {
+            match verdict {
+                Verdict::Accept => changes.accept_all(),
+                Verdict::Reject => changes.reject_all(),
+            }
+        }
+    });
+    let outcome = context.send(context.session.tracking(), calls).await;
+    outcome.map_err(|failure| blame_moves(failure, context.document))
+}
+
+/// One change can take another along, as a move does its other half, and the batch then fails at
+/// that one. So a failure is followed by a new list, for as long as the lists get shorter.
+async fn resolve_by_authors(
+    context: &WriteContext<'_>,
+    bodies: &[Body],
+    authors: &[String],
+    verdict: Verdict,
+) -> Result<()> {
+    let mut previous_count = usize::MAX;
+    let mut outcome = Ok(());
+    loop {
+        let loads: Vec<_> =
+            bodies.iter().map(|body| load_revisions(&body.get_tracked_changes())).collect();
+        let lists = context.loaded.batch.read(loads).await;
+        let mut listed = lists.map_err(|failure| blame_moves(failure, context.document))?.concat();
+        listed.retain(|revision| authors.contains(&revision.author));
+        if listed.is_empty() {
+            return Ok(());
+        }
+        if listed.len() >= previous_count {
+            return outcome;
+        }
+        previous_count = listed.len();
+        outcome = resolve_listed(context, listed, verdict).await;
+        match &outcome {
+            Err(failure) if failure.kind != FailureKind::Stopped => {}
+            _ => return outcome,
+        }
+    }
+}
+
+/// Some versions of Word fail on any document with a tracked move (office-js #5535).
+fn blame_moves(failure: Failure, document: &Document) -> Failure {
+    if !document.body.iter().any(|paragraph| paragraph.has_move) {
+        return failure;
+    }
+    failure.advise(
+        "Some versions of Word fail on a tracked move. The user must resolve the moves by hand \
+         first.",
+    )
 }

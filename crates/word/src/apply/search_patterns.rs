@@ -1,181 +1,230 @@
-//! From an offset in a paragraph to a hit of Word's search, which is the only portable way to a part of one.
+//! Which searches to ask of Word for a part of a paragraph, and which of their hits is that part.
+//!
+//! Whether Word's search sees deleted and hidden text depends on the platform and the view, and
+//! nothing tells which it does. So the hits are predicted for each way in which it may see the
+//! paragraph, and the number of hits that Word then reports says which prediction holds.
 
 use std::ops::Range;
 
 use deskhand_base::text::{LINE_BREAK, Utf16, is_mark};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::paragraph::{Format, Paragraph};
+use crate::model::{Attributes, Paragraph, without_marks};
 
-/// Word refuses more than 255 characters, and can fail on eight escapes (office-js #1726).
-const LONGEST_PATTERN: Utf16 = Utf16(200);
-const MOST_ESCAPES: usize = 7;
-const ESCAPES: [(char, &str); 5] =
-    [('^', "^^"), ('\t', "^t"), (LINE_BREAK, "^l"), ('\u{A0}', "^s"), ('\u{2011}', "^~")];
+/// Word refuses a pattern of more than 255 characters.
+const MAX_PATTERN_LENGTH: Utf16 = Utf16(200);
+/// Word can fail on a pattern with eight escapes (office-js #1726).
+const MAX_ESCAPES: usize = 7;
 
-/// How the search treats deleted or hidden text. That depends on the platform and the view.
-#[derive(Clone, Copy, PartialEq)]
-enum Treatment {
-    Searched,
-    SearchedApart,
-    Skipped,
-    Barrier,
+/// The code that a character needs in a pattern, if it needs one.
+fn escape_code(character: char) -> Option<&'static str> {
+    match character {
+        '^' => Some("^^"),
+        '\t' => Some("^t"),
+        LINE_BREAK => Some("^l"),
+        '\u{A0}' => Some("^s"),
+        '\u{2011}' => Some("^~"),
+        _ => None,
+    }
 }
 
-const TREATMENTS: [Treatment; 4] =
-    [Treatment::Searched, Treatment::SearchedApart, Treatment::Skipped, Treatment::Barrier];
+/// One way in which the search may treat deleted or hidden text.
+#[derive(Clone, Copy)]
+struct Treatment {
+    /// The search finds hits in such text.
+    is_searched: bool,
+    /// No hit crosses the start or the end of such text.
+    is_barrier: bool,
+}
+
+const LIKE_OTHER_TEXT: Treatment = Treatment { is_searched: true, is_barrier: false };
+const TREATMENTS: [Treatment; 4] = [
+    LIKE_OTHER_TEXT,
+    Treatment { is_searched: true, is_barrier: true },
+    Treatment { is_searched: false, is_barrier: false },
+    Treatment { is_searched: false, is_barrier: true },
+];
 
 /// The paragraph as the search may see it.
-struct Reading {
+struct SearchView {
+    /// The text, in which `\0` stands for a barrier.
     text: String,
-    /// Without its marks, if it has any.
+    /// The same text without its marks, if it has any.
     unmarked: Option<String>,
-    /// For each piece that it has: its place in the paragraph, and its start here.
-    pieces: Vec<(Range<usize>, usize)>,
+    pieces: Vec<SeenPiece>,
+}
+
+struct SeenPiece {
+    /// Its range in the paragraph's text.
+    range: Range<usize>,
+    /// Its start in the view's text.
+    start: usize,
+}
+
+impl SearchView {
+    fn new(paragraph: &Paragraph, of_deleted: Treatment, of_hidden: Treatment) -> Self {
+        let mut text = String::new();
+        let mut pieces = Vec::new();
+        for (range, piece) in paragraph.placed_pieces() {
+            let treatment = if piece.attributes.is_deleted() {
+                of_deleted
+            } else if piece.attributes.is_hidden {
+                of_hidden
+            } else {
+                LIKE_OTHER_TEXT
+            };
+            let barrier = if treatment.is_barrier { "\0" } else { "" };
+            text.push_str(barrier);
+            if treatment.is_searched {
+                pieces.push(SeenPiece { range, start: text.len() });
+                text.extend([&piece.text, barrier]);
+            }
+        }
+        let unmarked = if text.contains(is_mark) { Some(without_marks(&text)) } else { None };
+        Self { text, unmarked, pieces }
+    }
+
+    /// The offset here of an offset in the paragraph's text, if the search sees that text.
+    fn offset_of(&self, offset: usize) -> Option<usize> {
+        let piece = self.pieces.iter().find(|piece| piece.range.contains(&offset))?;
+        Some(piece.start + offset - piece.range.start)
+    }
+
+    /// The hits for `text`, of which the one at `offset` is wanted.
+    ///
+    /// There is no prediction if an earlier hit overlaps that one, since hits never overlap
+    /// (office-js #4992). Nor is there if the text also stands across a mark, which the search may
+    /// or may not pass over.
+    fn predict(&self, text: &str, offset: usize) -> Option<Prediction> {
+        let starts: Vec<usize> = self.text.match_indices(text).map(|(start, _)| start).collect();
+        if let Some(unmarked) = &self.unmarked
+            && unmarked.matches(text).count() != starts.len()
+        {
+            return None;
+        }
+        Some(Prediction { hit_count: starts.len(), wanted: starts.binary_search(&offset).ok()? })
+    }
+}
+
+#[derive(Debug)]
+struct Prediction {
+    hit_count: usize,
+    /// The index of the wanted hit.
+    wanted: usize,
 }
 
 #[derive(Debug)]
 pub struct Search {
     pub pattern: String,
-    /// What a hit must read, because Word also matches other quotes and spaces.
+    /// What a hit must read. Word also matches other quotes and spaces, and such hits do not count.
     pub text: String,
-    /// For each reading: how many hits there are, and which is ours.
-    hits: Vec<(usize, usize)>,
+    predictions: Vec<Prediction>,
 }
 
 impl Search {
-    /// Which of `found` hits is the wanted one, if all readings that give so many agree.
-    pub fn choose(&self, found: usize) -> Option<usize> {
-        let mut ordinals =
-            self.hits.iter().filter(|(count, _)| *count == found).map(|(_, ordinal)| *ordinal);
-        ordinals.next().filter(|first| ordinals.all(|other| other == *first))
+    /// The index of the wanted hit among so many, if all predictions with that number agree.
+    pub fn choose(&self, hit_count: usize) -> Option<usize> {
+        let mut fitting =
+            self.predictions.iter().filter(|prediction| prediction.hit_count == hit_count);
+        let wanted = fitting.next()?.wanted;
+        if fitting.all(|other| other.wanted == wanted) { Some(wanted) } else { None }
+    }
+
+    /// Whether it will be clear which hit is wanted, whichever prediction holds.
+    fn is_decidable(&self) -> bool {
+        self.predictions.iter().all(|prediction| self.choose(prediction.hit_count).is_some())
     }
 }
 
-pub struct Locator<'a> {
+pub struct SearchPlanner<'a> {
     paragraph: &'a Paragraph,
-    readings: Vec<Reading>,
-    /// Where deleted text stands. A search does not cross it (office-js #5874).
-    gaps: Vec<usize>,
+    views: Vec<SearchView>,
+    /// The offsets of tracked deletions, which a search does not cross (office-js #5874).
+    deletions: Vec<usize>,
 }
 
-impl<'a> Locator<'a> {
+impl<'a> SearchPlanner<'a> {
     pub fn new(paragraph: &'a Paragraph) -> Self {
-        let treatments = |has: fn(&Format) -> bool| {
-            if paragraph.pieces.iter().any(|piece| has(&piece.format)) {
-                &TREATMENTS[..]
-            } else {
-                &TREATMENTS[..1]
-            }
+        let treatments = |applies_to: fn(&Attributes) -> bool| -> &[Treatment] {
+            let has_such_text = paragraph.pieces.iter().any(|piece| applies_to(&piece.attributes));
+            if has_such_text { &TREATMENTS } else { &[LIKE_OTHER_TEXT] }
         };
-        let (deleted, hidden) = (
-            treatments(|format| format.deleted_by.is_some()),
-            treatments(|format| format.is_hidden),
-        );
-        let pairs =
-            deleted.iter().flat_map(|&deleted| hidden.iter().map(move |&hidden| (deleted, hidden)));
-        Self {
-            paragraph,
-            readings: pairs.map(|(deleted, hidden)| reading(paragraph, deleted, hidden)).collect(),
-            gaps: paragraph
-                .placed()
-                .filter(|(place, _)| place.is_empty())
-                .map(|(place, _)| place.start)
-                .collect(),
+        let mut views = Vec::new();
+        for &of_deleted in treatments(Attributes::is_deleted) {
+            for &of_hidden in treatments(|attributes| attributes.is_hidden) {
+                views.push(SearchView::new(paragraph, of_deleted, of_hidden));
+            }
         }
+        Self { paragraph, views, deletions: paragraph.deletion_offsets().collect() }
     }
 
     /// Searches whose hits, in order, cover `range` exactly. The range holds no mark.
     pub fn searches(&self, range: Range<usize>) -> Vec<Search> {
+        if let Some(deletion) = self.middle_deletion(&range) {
+            return self.searches_in_halves(range, deletion);
+        }
         let text = &self.paragraph.text[range.clone()];
-        let pattern = ESCAPES
-            .iter()
-            .fold(text.to_owned(), |pattern, (character, code)| pattern.replace(*character, code));
-        let escapes = text
-            .chars()
-            .filter(|character| ESCAPES.iter().any(|escape| escape.0 == *character))
-            .count();
-        let later = &self.gaps[self.gaps.partition_point(|&gap| gap <= range.start)..];
-        let inside = &later[..later.partition_point(|&gap| gap < range.end)];
-        // Cutting at the middle one keeps the recursion shallow.
-        let gap = inside.get(inside.len() / 2).copied();
+        let mut search =
+            Search { pattern: String::new(), text: text.to_owned(), predictions: Vec::new() };
+        let mut escapes = 0;
+        for character in text.chars() {
+            match escape_code(character) {
+                Some(code) => {
+                    search.pattern.push_str(code);
+                    escapes += 1;
+                }
+                None => search.pattern.push(character),
+            }
+        }
         let is_allowed =
-            gap.is_none() && Utf16::len(&pattern) <= LONGEST_PATTERN && escapes <= MOST_ESCAPES;
-        let hits = is_allowed.then(|| self.hits(&range)).flatten();
-
-        let middle = || {
-            let starts: Vec<usize> =
-                text.grapheme_indices(true).map(|(at, _)| range.start + at).collect();
-            (starts.len() > 1).then(|| starts[starts.len() / 2])
-        };
-        // Readings can agree on the number of hits and differ on which is ours. A shorter text is seldom so.
-        let is_clear = |all: &Vec<(usize, usize)>| {
-            all.iter().all(|a| all.iter().all(|b| a.0 != b.0 || a.1 == b.1))
-        };
-        match (!hits.as_ref().is_some_and(is_clear)).then(|| gap.or_else(middle)).flatten() {
-            Some(cut) => [range.start..cut, cut..range.end]
-                .into_iter()
-                .flat_map(|half| self.searches(half))
-                .collect(),
-            None => vec![Search { pattern, text: text.to_owned(), hits: hits.unwrap_or_default() }],
+            Utf16::len(&search.pattern) <= MAX_PATTERN_LENGTH && escapes <= MAX_ESCAPES;
+        if is_allowed && let Some(predictions) = self.predict(text, range.start) {
+            search.predictions = predictions;
+            if search.is_decidable() {
+                return vec![search];
+            }
         }
-    }
 
-    /// `None` where an earlier hit overlaps the range, since hits never do (office-js #4992), or where the text also
-    /// stands across a mark, which the search may or may not pass over.
-    fn hits(&self, range: &Range<usize>) -> Option<Vec<(usize, usize)>> {
-        let text = &self.paragraph.text[range.clone()];
-        let readings = self.readings.iter().filter_map(|reading| {
-            let (place, start) =
-                reading.pieces.iter().find(|(place, _)| place.contains(&range.start))?;
-            Some((reading, start + range.start - place.start))
-        });
-        let hits = readings.map(|(reading, offset)| {
-            let starts: Vec<usize> = reading.text.match_indices(text).map(|(at, _)| at).collect();
-            let across = reading.unmarked.as_ref().map(|it| it.matches(text).count());
-            across.is_none_or(|it| it == starts.len()).then_some(())?;
-            Some((starts.len(), starts.binary_search(&offset).ok()?))
-        });
-        hits.collect()
-    }
-}
-
-fn reading(paragraph: &Paragraph, deleted: Treatment, hidden: Treatment) -> Reading {
-    let mut reading = Reading { text: String::new(), unmarked: None, pieces: Vec::new() };
-    for (place, piece) in paragraph.placed() {
-        let treatment = match &piece.format {
-            format if format.deleted_by.is_some() => deleted,
-            format if format.is_hidden => hidden,
-            _ => Treatment::Searched,
-        };
-        let barrier = if matches!(treatment, Treatment::SearchedApart | Treatment::Barrier) {
-            "\0"
-        } else {
-            ""
-        };
-        reading.text.push_str(barrier);
-        if matches!(treatment, Treatment::Searched | Treatment::SearchedApart) {
-            reading.pieces.push((place, reading.text.len()));
-            reading.text.extend([&piece.text, barrier]);
+        // A shorter text is more often allowed, and is seldom undecidable.
+        let starts: Vec<usize> = text.grapheme_indices(true).map(|(start, _)| start).collect();
+        if starts.len() < 2 {
+            return vec![search];
         }
+        let middle = range.start + starts[starts.len() / 2];
+        self.searches_in_halves(range, middle)
     }
-    Reading {
-        unmarked: reading.text.contains(is_mark).then(|| reading.text.replace(is_mark, "")),
-        ..reading
+
+    fn searches_in_halves(&self, range: Range<usize>, cut: usize) -> Vec<Search> {
+        let mut searches = self.searches(range.start..cut);
+        searches.extend(self.searches(cut..range.end));
+        searches
+    }
+
+    /// The middle one of the deletions inside a range. Cutting there keeps the recursion shallow.
+    fn middle_deletion(&self, range: &Range<usize>) -> Option<usize> {
+        let later =
+            &self.deletions[self.deletions.partition_point(|&offset| offset <= range.start)..];
+        let inside = &later[..later.partition_point(|&offset| offset < range.end)];
+        inside.get(inside.len() / 2).copied()
+    }
+
+    /// A prediction for each view that sees the text at `offset`, unless one of them has none.
+    fn predict(&self, text: &str, offset: usize) -> Option<Vec<Prediction>> {
+        self.views
+            .iter()
+            .filter_map(|view| Some(view.predict(text, view.offset_of(offset)?)))
+            .collect()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::parse::tests::paragraph;
+    use crate::model::parse::tests::paragraph;
 
     fn patterns(content: &str, range: Range<usize>) -> Vec<String> {
-        Locator::new(&paragraph(content))
-            .searches(range)
-            .into_iter()
-            .map(|search| search.pattern)
-            .collect()
+        let searches = SearchPlanner::new(&paragraph(content)).searches(range);
+        searches.into_iter().map(|search| search.pattern).collect()
     }
 
     #[test]
@@ -201,7 +250,7 @@ mod tests {
     #[test]
     fn the_number_of_hits_tells_whether_deleted_text_was_searched() {
         let revised = paragraph("<del><r><delText>fee </delText></r></del><r><t>fee, fee</t></r>");
-        let search = Locator::new(&revised).searches(0..3).remove(0);
+        let search = SearchPlanner::new(&revised).searches(0..3).remove(0);
         assert_eq!([1, 2, 3, 4].map(|found| search.choose(found)), [None, Some(0), Some(1), None]);
     }
 }

@@ -1,96 +1,108 @@
-//! What the writing of every kind of edit needs: a current reading, ranges, and batches that heed Stop and tracking.
+//! What the writing of every kind of edit needs: a current reading of the document, Office's
+//! ranges, and batches that heed Stop and Track Changes.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use std::ops::Range;
 use std::rc::Rc;
 
 use deskhand_base::changes::JobControl;
-use deskhand_base::text::clip;
 use deskhand_base::{Failure, FailureKind, Result};
 
-use super::{Edit, Map};
-use crate::bindings::{self, SearchOptions};
-use crate::document::{Flow, place};
-use crate::live::{Handles, Live};
-use crate::locate::Locator;
-use crate::paragraph::{Paragraph, without_controls};
-use crate::tracking;
-use deskhand_office::Collection;
+use super::track_changes::Tracking;
+use crate::bindings::{self, ParagraphGetRangeLocation};
+use crate::edit::{Edit, ParagraphIndex};
+use crate::model::{Document, Paragraph, ParagraphId, ParagraphSpan, StoryId};
+use crate::read::{Handles, LoadedDocument};
 
-pub struct Pen {
+/// The writing of one call's edits, over any number of batches.
+pub struct WriteSession {
     job_control: JobControl,
-    first: Rc<Live>,
-    /// `None` after a write.
-    current: RefCell<Option<Rc<Live>>>,
-    /// What Track Changes was last switched to.
-    switched: Cell<Option<bool>>,
-    is_tidying: Cell<bool>,
+    /// The reading from before the first write.
+    first: Rc<LoadedDocument>,
+    /// The latest reading, unless something has been written since.
+    current: RefCell<Option<Rc<LoadedDocument>>>,
+    /// The state to which this session last switched Track Changes, if it has.
+    switched_to: Cell<Option<Tracking>>,
+    ignores_stop: Cell<bool>,
 }
 
-/// One reading of the document, with the handles of the flows that are to be written.
-pub struct Desk<'a> {
-    pub pen: &'a Pen,
-    pub live: &'a Live,
-    pub map: Map<'a>,
-    handles: HashMap<Flow, Handles>,
+/// One reading of the document, with Office's objects for the stories that are to be written.
+pub struct WriteContext<'a> {
+    pub session: &'a WriteSession,
+    pub loaded: &'a LoadedDocument,
+    pub document: &'a Document,
+    pub index: ParagraphIndex<'a>,
+    handles: HashMap<StoryId, Handles>,
 }
 
-/// An edit, and the paragraphs that it is at.
-pub type Job<'a> = (&'a Edit, Range<usize>);
+/// An edit with the paragraphs that it is at in the current reading.
+pub struct PlacedEdit<'a> {
+    pub edit: &'a Edit,
+    pub span: ParagraphSpan,
+}
 
-pub fn moved() -> Failure {
+/// The state of Track Changes for writing these edits.
+pub fn tracking_for(edits: &[PlacedEdit]) -> Tracking {
+    Tracking::from(edits.iter().any(|placed| placed.edit.is_tracked))
+}
+
+pub fn document_changed() -> Failure {
     Failure::new(FailureKind::Conflict, "The document changed while it was being written to.")
 }
 
-impl Pen {
-    pub fn new(live: Rc<Live>, job_control: JobControl) -> Self {
+impl WriteSession {
+    pub fn new(loaded: Rc<LoadedDocument>, job_control: JobControl) -> Self {
         Self {
             job_control,
-            current: RefCell::new(Some(live.clone())),
-            first: live,
-            switched: Cell::new(None),
-            is_tidying: Cell::new(false),
+            current: RefCell::new(Some(loaded.clone())),
+            first: loaded,
+            switched_to: Cell::new(None),
+            ignores_stop: Cell::new(false),
         }
     }
 
-    /// Reads again only if something has been written.
-    pub async fn read(&self) -> Result<Rc<Live>> {
-        if let Some(live) = self.current.borrow().clone() {
-            return Ok(live);
+    /// The document as it is. It is read again only if something has been written.
+    pub async fn read(&self) -> Result<Rc<LoadedDocument>> {
+        if let Some(loaded) = self.current.borrow().clone() {
+            return Ok(loaded);
         }
-        let live = Rc::new(Live::read_whole(&self.first.word).await?);
-        self.current.replace(Some(live.clone()));
-        Ok(live)
+        let loaded = Rc::new(LoadedDocument::read_with_xml(&self.first.word).await?);
+        self.current.replace(Some(loaded.clone()));
+        Ok(loaded)
     }
 
-    pub async fn desk<'a>(
+    /// A context for writing to `stories`, which may repeat.
+    pub async fn context<'a>(
         &'a self,
-        live: &'a Live,
-        flows: impl Iterator<Item = Flow>,
-    ) -> Result<Desk<'a>> {
+        loaded: &'a LoadedDocument,
+        stories: Vec<StoryId>,
+    ) -> Result<WriteContext<'a>> {
         let mut handles = HashMap::new();
-        for flow in flows {
-            handles.insert(flow, live.handles(flow).await?);
+        for story in stories {
+            handles.insert(story, loaded.handles(story).await?);
         }
-        Ok(Desk { pen: self, live, map: Map::new(&live.document), handles })
+        let document = &loaded.document;
+        let index = ParagraphIndex::new(document);
+        Ok(WriteContext { session: self, loaded, document, index, handles })
     }
 
-    pub fn is_tracking(&self) -> bool {
-        self.switched.get().or(self.first.document.is_tracking) == Some(true)
+    /// The present state of Track Changes.
+    pub fn tracking(&self) -> Tracking {
+        let at_first = Tracking::from(self.first.document.is_tracking == Some(true));
+        self.switched_to.get().unwrap_or(at_first)
     }
 
-    /// For putting back what was only changed in passing, which Stop must not prevent.
-    pub async fn unstoppable<T>(&self, tidy: impl Future<Output = T>) -> T {
-        self.is_tidying.set(true);
-        let outcome = tidy.await;
-        self.is_tidying.set(false);
+    /// Runs writes that put back what was only changed in passing, which Stop must not prevent.
+    pub async fn despite_stop<T>(&self, writes: impl Future<Output = T>) -> T {
+        self.ignores_stop.set(true);
+        let outcome = writes.await;
+        self.ignores_stop.set(false);
         outcome
     }
 
     /// Puts Track Changes back as the user had it, even after a failure or Stop.
-    pub async fn put_down(&self) -> Result<()> {
-        let Some(mode) = self.first.mode.filter(|_| self.switched.get().is_some()) else {
+    pub async fn restore_tracking(&self) -> Result<()> {
+        let (Some(mode), Some(_)) = (self.first.tracking_mode, self.switched_to.get()) else {
             return Ok(());
         };
         self.first.root.set_change_tracking_mode(mode);
@@ -99,133 +111,74 @@ impl Pen {
     }
 }
 
-impl<'a> Desk<'a> {
-    pub fn handle(&self, flow: Flow, index: usize) -> Result<&bindings::Paragraph> {
-        self.handles.get(&flow).and_then(|all| all.get(index)).ok_or_else(moved)
+impl<'a> WriteContext<'a> {
+    /// Office's object for a paragraph.
+    pub fn handle(&self, id: ParagraphId) -> Result<&bindings::Paragraph> {
+        let handles = self.handles.get(&id.story);
+        handles.and_then(|handles| handles.get(id.index)).ok_or_else(document_changed)
     }
 
-    pub fn paragraph(&self, flow: Flow, index: usize) -> &'a Paragraph {
-        self.map.paragraph(flow, index)
+    pub fn paragraph(&self, id: ParagraphId) -> &'a Paragraph {
+        self.index.paragraph(id)
     }
 
-    /// From the start of one paragraph to the end of another, with its mark.
-    pub fn whole(&self, flow: Flow, range: Range<usize>) -> Result<bindings::Range> {
-        let whole = |index| {
-            Ok(self
-                .handle(flow, index)?
-                .get_range(Some(bindings::ParagraphGetRangeLocation::Whole)))
-        };
-        if range.len() == 1 {
-            whole(range.start)
-        } else {
-            Ok(whole(range.start)?.expand_to(&whole(range.end.saturating_sub(1))?))
+    /// The range of some paragraphs, with the end of the last.
+    pub fn whole_range(&self, span: &ParagraphSpan) -> Result<bindings::Range> {
+        let whole = Some(ParagraphGetRangeLocation::Whole);
+        let first = self.handle(span.first())?.get_range(whole);
+        if span.range.len() == 1 {
+            return Ok(first);
         }
+        Ok(first.expand_to(&self.handle(span.last())?.get_range(whole)))
     }
 
-    pub fn content(&self, flow: Flow, index: usize) -> Result<bindings::Range> {
-        Ok(self.handle(flow, index)?.get_range(Some(bindings::ParagraphGetRangeLocation::Content)))
+    /// The range of a paragraph without its end.
+    pub fn content_range(&self, id: ParagraphId) -> Result<bindings::Range> {
+        Ok(self.handle(id)?.get_range(Some(ParagraphGetRangeLocation::Content)))
     }
 
-    /// One batch. `queue` cannot fail half-way, as a later batch would carry along what it had queued.
-    pub async fn write(&self, is_tracked: bool, queue: impl FnOnce()) -> Result<()> {
-        let pen = self.pen;
-        if !pen.is_tidying.get() {
-            pen.job_control.allow_write()?;
-        }
-        if pen.is_tracking() != is_tracked {
-            pen.switched.set(Some(is_tracked));
-            self.live.root.set_change_tracking_mode(tracking::mode(is_tracked));
-        }
-        queue();
-        pen.current.take();
-        self.live.batch.send().await
-    }
-
-    /// Runs `calls` as one batch, if there are any.
-    pub async fn run(&self, is_tracked: bool, calls: Calls<'_>) -> Result<()> {
-        if calls.0.is_empty() {
+    /// Sends `calls` as one batch, if there are any.
+    pub async fn send(&self, tracking: Tracking, calls: Calls<'_>) -> Result<()> {
+        if calls.queued_later.is_empty() {
             return Ok(());
         }
-        self.write(is_tracked, || calls.queue()).await
-    }
-
-    /// For each part of a paragraph, the hits of Word's search that cover its words, in order. One round trip.
-    pub async fn find(
-        &self,
-        parts: &[(Flow, usize, Range<usize>)],
-    ) -> Result<Vec<Vec<bindings::Range>>> {
-        let (mut loads, mut searched, mut wanted) = (Vec::new(), HashMap::new(), Vec::new());
-        for parts in parts.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-            let (flow, index, _) = parts[0];
-            let (handle, paragraph) = (self.handle(flow, index)?, self.paragraph(flow, index));
-            let locator = Locator::new(paragraph);
-            for (.., range) in parts {
-                let searches = paragraph
-                    .findable(range.clone())
-                    .into_iter()
-                    .flat_map(|it| locator.searches(it));
-                let searches = searches.map(|search| {
-                    let load = *searched
-                        .entry((flow, index, search.pattern.clone()))
-                        .or_insert_with(|| {
-                            let hits = handle.search(
-                                &search.pattern,
-                                Some(&SearchOptions { match_case: Some(true) }),
-                            );
-                            loads.push(hits.items(bindings::Range::TEXT));
-                            loads.len() - 1
-                        });
-                    (load, search)
-                });
-                wanted.push(searches.collect::<Vec<_>>());
-            }
+        let session = self.session;
+        if !session.ignores_stop.get() {
+            session.job_control.allow_write()?;
         }
-        let found = if loads.is_empty() { Vec::new() } else { self.live.batch.read(loads).await? };
-        let ranges = parts.iter().zip(wanted).map(|(&(flow, index, _), searches)| {
-            let hits = searches.into_iter().map(|(load, search)| {
-                let hits: Vec<_> = found[load]
-                    .iter()
-                    .filter(|(_, text)| without_controls(text) == search.text)
-                    .collect();
-                let ordinal = search.choose(hits.len()).ok_or_else(|| {
-                    let at =
-                        place(self.map.flow(flow).paragraphs[index].0, index).label.to_lowercase();
-                    Failure::host(format!(
-                        "Word's search could not single out “{}” in {at}.",
-                        clip(&search.text, 60)
-                    ))
-                    .advise("Tell the user what to change there by hand.")
-                })?;
-                Ok(hits[ordinal].0.clone())
-            });
-            hits.collect()
-        });
-        ranges.collect()
+        if session.tracking() != tracking {
+            session.switched_to.set(Some(tracking));
+            self.loaded.root.set_change_tracking_mode(tracking.mode());
+        }
+        for call in calls.queued_later {
+            call();
+        }
+        session.current.take();
+        self.loaded.batch.send().await
     }
 }
 
-/// Writes that are ready, and not yet queued.
+/// Writes that are ready, and that Office has not been given yet.
+///
+/// Whatever is queued goes out with the next round trip, even if that is a read after a failure. So
+/// writes are gathered here, and are queued only once nothing can fail any more.
 #[derive(Default)]
-pub struct Calls<'a>(Vec<Box<dyn FnOnce() + 'a>>);
+pub struct Calls<'a> {
+    queued_later: Vec<Box<dyn FnOnce() + 'a>>,
+}
 
 impl<'a> Calls<'a> {
+    pub fn of<T>(call: impl FnOnce() -> T + 'a) -> Self {
+        let mut calls = Self::default();
+        calls.add(call);
+        calls
+    }
+
     pub fn add<T>(&mut self, call: impl FnOnce() -> T + 'a) {
-        self.0.push(Box::new(move || drop(call())));
+        self.queued_later.push(Box::new(move || drop(call())));
     }
 
     pub fn append(&mut self, later: Self) {
-        self.0.extend(later.0);
-    }
-
-    pub fn queue(self) {
-        self.0.into_iter().for_each(|call| call());
-    }
-}
-
-/// From the first of some hits to the last.
-pub fn spanning(hits: &[bindings::Range]) -> Option<bindings::Range> {
-    match hits {
-        [first, .., last] => Some(first.expand_to(last)),
-        _ => hits.first().cloned(),
+        self.queued_later.extend(later.queued_later);
     }
 }

@@ -1,305 +1,340 @@
-//! Changing the words of a paragraph, and withdrawing such a change while it is still a tracked one.
+//! Changing the words of paragraphs, and taking such a change back while it is still a tracked one.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use deskhand_base::Result;
-use deskhand_base::text::{Lean, Rewrite, Splice, is_mark};
-use serde::{Deserialize, Serialize};
+use deskhand_base::text::{Rewrite, Splice};
 
-use super::pen::{Calls, Desk, Job, spanning};
-use super::{Act, Course, Original, adrift, dress, originals};
-use crate::bindings::{
-    self, InsertLocation, ParagraphInsertTextLocation, TrackedChange, TrackedChangeType,
+use super::format::{FormatGoal, format_paragraphs};
+use super::restore_xml::{self, UndoneText};
+use super::revisions::load_revisions;
+use super::search::{TextSpan, spanning};
+use super::session::{Calls, PlacedEdit, WriteContext, tracking_for};
+use super::track_changes::Tracking;
+use super::unanchored_insert;
+use crate::bindings::{self, InsertLocation, ParagraphInsertTextLocation};
+use crate::edit::{EditKind, WriteSite, overwritten_bookmarks, touches_hidden_text};
+use crate::model::{
+    Attributes, InlineObject, Paragraph, ParagraphFormatting, ParagraphId, Revision, RevisionKind,
+    StoryId,
 };
-use crate::document::Flow;
-use crate::look::Look;
-use crate::paragraph::{InlayKind, Paragraph};
-use crate::revisions::{self, Revision};
-use deskhand_office::Collection;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Words {
-    pub rewrite: Rewrite,
-    /// The formatting before and after, where writing the words does not give it by itself.
-    pub looks: [Option<Look>; 2],
-    /// What undo puts over the old words once it has written them.
-    #[serde(default)]
-    pub originals: Vec<Original>,
-    /// Of the paragraph as the edit left it.
-    #[serde(default)]
-    pub seal: u32,
+/// What is to be written in one paragraph.
+#[derive(Clone)]
+pub struct ParagraphSplices {
+    pub paragraph: ParagraphId,
+    /// The splices, last first, so that their offsets hold while they are written.
+    pub splices: Vec<Splice>,
 }
 
-impl Words {
-    pub fn measured(&self, paragraph: &Paragraph, course: Course) -> Self {
-        let mut words = Self { rewrite: self.rewrite.measured(&paragraph.text), ..self.clone() };
-        if words.originals.iter().any(|it| it.is_wide) {
-            let seal = originals::seal(paragraph, &words.rewrite);
-            match course {
-                Course::Planned => words.seal = seal,
-                // A wide one would bring back a change beside the words that someone has accepted since.
-                Course::Made if seal != self.seal => words.originals.retain(|it| !it.is_wide),
-                _ => {}
-            }
-        }
-        words
-    }
-}
-
-/// Where a splice is written.
-#[derive(Debug, PartialEq)]
-pub enum Site {
-    /// Over this text, or at its start or end.
-    Text(Range<usize>, InsertLocation),
-    Paragraph(ParagraphInsertTextLocation),
-}
-
-impl Site {
-    pub fn of(splice: &Splice, text: &str) -> Self {
-        let at = splice.range.start;
-        match splice.anchor(text) {
-            _ if !splice.range.is_empty() => {
-                Self::Text(splice.range.clone(), InsertLocation::Replace)
-            }
-            Some((anchor, Lean::Left)) => Self::Text(anchor, InsertLocation::End),
-            Some((anchor, Lean::Right)) => Self::Text(anchor, InsertLocation::Start),
-            None if at == text.len() => Self::Paragraph(ParagraphInsertTextLocation::End),
-            // No search reaches between two marks, so the words go before the first.
-            None => match text[..at].char_indices().rfind(|&(_, c)| !is_mark(c)) {
-                Some((start, c)) => Self::Text(start..start + c.len_utf8(), InsertLocation::End),
-                None => Self::Paragraph(ParagraphInsertTextLocation::Start),
-            },
-        }
-    }
-
-    pub fn is_hidden(splice: &Splice, paragraph: &Paragraph) -> bool {
-        matches!(Self::of(splice, &paragraph.text), Self::Text(range, _) if paragraph.formats_in(range.clone()).any(|it| it.is_hidden))
-    }
-}
-
-/// The splices for one paragraph, last first.
-pub type Splices = (Flow, usize, Vec<Splice>);
-
-pub async fn write(desk: &Desk<'_>, jobs: &[Job<'_>]) -> Result<()> {
-    let is_tracked = jobs.iter().any(|(edit, _)| edit.is_tracked);
-    let rewrites = jobs.iter().filter_map(|(edit, range)| match &edit.act {
-        Act::Words(words) => Some((*edit, range.start, words)),
-        _ => None,
-    });
-    let (mut written, mut withdrawn, mut rejected) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut all, mut listed) = (HashMap::new(), Vec::new());
-    let mut undone = HashMap::new();
-    for (edit, index, words @ Words { rewrite, .. }) in rewrites {
-        undone.extend((edit.course == Course::Undo).then_some(((edit.flow, index), words)));
-        if edit.course == Course::Undo && edit.can_withdraw {
-            let deletions = all.entry(edit.flow).or_insert_with(|| {
-                let mut all = revisions::in_flow(edit.flow, &desk.map.flow(edit.flow).paragraphs);
-                all.retain(|it| it.kind == TrackedChangeType::Deleted);
-                all
-            });
-            let rest =
-                deletions[deletions.partition_point(|it| it.paragraphs.end <= index)..].iter();
-            let here: Vec<&Revision> = rest.take_while(|it| it.paragraphs.start <= index).collect();
-            if let Some(ours) = ours(desk.paragraph(edit.flow, index), rewrite, &here) {
-                let load = desk
-                    .content(edit.flow, index)?
-                    .get_tracked_changes()
-                    .items((TrackedChange::TYPE, TrackedChange::AUTHOR));
-                let authors: Vec<String> =
-                    here.iter().filter(|it| it.text != "\n").map(|it| it.author.clone()).collect();
-                let ours: Vec<usize> = ours
-                    .into_iter()
-                    .map(|nth| here[..nth].iter().filter(|it| it.text != "\n").count())
-                    .collect();
-                listed.push((load, ((edit.flow, index, rewrite.writes()), authors, ours)));
-                continue;
-            }
-        }
-        written.push((edit.flow, index, rewrite.writes()));
-    }
-    let (loads, listed): (Vec<_>, Vec<_>) = listed.into_iter().unzip();
-    let changes = if loads.is_empty() { Vec::new() } else { desk.live.batch.read(loads).await? };
-    for (mut changes, (mut splices, authors, ours)) in changes.into_iter().zip(listed) {
-        changes.retain(|(_, (kind, _))| *kind == TrackedChangeType::Deleted);
-        if changes.iter().map(|(_, (_, author))| author).eq(&authors) {
-            rejected.extend(ours.into_iter().rev().map(|nth| changes[nth].0.clone()));
-            splices.2.retain(|splice| !splice.range.is_empty());
-            splices.2.iter_mut().for_each(|splice| splice.text.clear());
-            withdrawn.push(splices);
-        } else {
-            written.push(splices);
-        }
-    }
-
-    let mut calls = ready(desk, &withdrawn, false).await?;
-    rejected.into_iter().for_each(|change| calls.add(move || change.reject()));
-    let is_hidden = |(flow, index, splices): &&Splices| {
-        splices.iter().any(|it| Site::is_hidden(it, desk.paragraph(*flow, *index)))
-    };
-    let (hidden, is_undo) = (
-        Vec::from_iter(written.iter().filter(is_hidden).map(|it| (it.0, it.1))),
-        !undone.is_empty(),
-    );
-    let manner = Manner { is_tracked, is_undo };
-    if hidden.is_empty() {
-        write_shown(desk, calls, &written, manner).await?;
-    } else {
-        desk.run(false, calls).await?;
-        write_hidden(desk, &written, hidden, manner).await?;
-    }
-    let returned = written
-        .iter()
-        .filter_map(|&(flow, index, _)| Some((flow, index, *undone.get(&(flow, index))?)));
-    originals::write(desk.pen, returned.collect()).await
-}
-
-/// Which of a paragraph's deletions hold exactly what `rewrite` puts back, if all that it takes out is an insertion.
-fn ours(paragraph: &Paragraph, rewrite: &Rewrite, deletions: &[&Revision]) -> Option<Vec<usize>> {
-    let mut ours = Vec::new();
-    for touching in rewrite.splices().chunk_by(|a, b| a.range.end == b.range.start) {
-        let range = touching[0].range.start..touching[touching.len() - 1].range.end;
-        let text: String = touching.iter().map(|splice| splice.text.as_str()).collect();
-        if paragraph.formats_in(range.clone()).any(|format| format.inserted_by.is_none()) {
-            return None;
-        } else if text.is_empty() {
-            continue;
-        }
-        let is_here =
-            |it: &Revision| it.paragraphs.len() == 1 && (range.start..=range.end).contains(&it.at);
-        let by = |author: &str| {
-            Vec::from_iter(
-                (0..deletions.len())
-                    .filter(|&it| is_here(deletions[it]) && deletions[it].author == author),
-            )
-        };
-        let mut fitting: Vec<Vec<usize>> = deletions.iter().map(|it| by(&it.author)).collect();
-        fitting.retain(|all| {
-            all.iter().map(|&it| deletions[it].text.as_str()).collect::<String>() == text
-        });
-        fitting.dedup();
-        let [only] = fitting.as_slice() else { return None };
-        ours.extend(only);
-    }
-    Some(ours)
+/// An undo that can reject the tracked deletions of its edit, if Word lists them as the XML does.
+struct Rejection {
+    writes: ParagraphSplices,
+    /// The authors of the deletions that Word should list for the paragraph, in order.
+    expected_authors: Vec<String>,
+    /// The indexes in that list of the deletions to reject.
+    indexes: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
-struct Manner {
-    is_tracked: bool,
+struct WriteMode {
+    tracking: Tracking,
     is_undo: bool,
 }
 
-/// `first` is sent before them, untracked.
-async fn write_shown(
-    desk: &Desk<'_>,
-    first: Calls<'_>,
-    all: &[Splices],
-    manner: Manner,
-) -> Result<()> {
-    let mut all = all.to_vec();
-    let by_notes =
-        if manner.is_undo { adrift::after_notes(desk, &mut all).await? } else { Calls::default() };
-    for (flow, index, splices) in &mut all {
-        adrift::gather(splices, &desk.paragraph(*flow, *index).text, &[]);
+pub async fn write(context: &WriteContext<'_>, edits: &[PlacedEdit<'_>]) -> Result<()> {
+    let mut typed = Vec::new();
+    let mut rejections = Vec::new();
+    let mut loads = Vec::new();
+    let mut undone = HashMap::new();
+    let mut deletions_by_story = HashMap::new();
+    for PlacedEdit { edit, span } in edits {
+        let EditKind::Text(text_edit) = &edit.kind else { continue };
+        let id = span.first();
+        let writes = ParagraphSplices { paragraph: id, splices: text_edit.rewrite.writes() };
+        if edit.is_undo() {
+            undone.insert(id, text_edit);
+        }
+        if edit.is_undo_by_rejection() {
+            let deletions = deletions_by_story
+                .entry(id.story)
+                .or_insert_with(|| deletions_in(context, id.story));
+            let here = deletions_at(deletions, id.index);
+            if let Some(indexes) =
+                deletions_to_reject(context.paragraph(id), &text_edit.rewrite, &here)
+            {
+                loads.push(load_revisions(&context.content_range(id)?.get_tracked_changes()));
+                rejections.push(Rejection::new(writes, &here, indexes));
+                continue;
+            }
+        }
+        typed.push(writes);
     }
-    let mut rest = ready(desk, &all, manner.is_tracked).await?;
-    rest.append(by_notes);
-    desk.run(false, first).await?;
-    desk.run(manner.is_tracked, rest).await
+
+    // A rejected edit loses its inserted words by an untracked deletion, and gets its old ones back
+    // by rejecting their deletions.
+    let mut removals = Vec::new();
+    let mut rejected = Calls::default();
+    for (mut listed, mut rejection) in
+        context.loaded.read_all(loads).await?.into_iter().zip(rejections)
+    {
+        listed.retain(|revision| revision.kind == Some(RevisionKind::Deletion));
+        if !listed.iter().map(|revision| &revision.author).eq(&rejection.expected_authors) {
+            typed.push(rejection.writes);
+            continue;
+        }
+        for &index in rejection.indexes.iter().rev() {
+            let handle = listed[index].handle.clone();
+            rejected.add(move || handle.reject());
+        }
+        rejection.writes.splices.retain_mut(|splice| {
+            splice.text.clear();
+            !splice.range.is_empty()
+        });
+        removals.push(rejection.writes);
+    }
+    let mut untracked = splice_calls(context, &removals, Tracking::Off).await?;
+    untracked.append(rejected);
+
+    let mode = WriteMode { tracking: tracking_for(edits), is_undo: !undone.is_empty() };
+    let in_hidden_text = typed
+        .iter()
+        .filter(|writes| touches_hidden_text(context.paragraph(writes.paragraph), &writes.splices));
+    let with_hidden_text: Vec<ParagraphId> =
+        in_hidden_text.map(|writes| writes.paragraph).collect();
+    if with_hidden_text.is_empty() {
+        write_visible(context, untracked, &typed, mode).await?;
+    } else {
+        context.send(Tracking::Off, untracked).await?;
+        write_hidden(context, &typed, &with_hidden_text, mode).await?;
+    }
+
+    let retyped = typed.iter().filter_map(|writes| {
+        Some(UndoneText { paragraph: writes.paragraph, edit: undone.get(&writes.paragraph)? })
+    });
+    restore_xml::write(context.session, retyped.collect()).await
 }
 
-/// Word's search skips hidden text, so that is shown first, and hidden again if it cannot be changed after all.
-async fn write_hidden(
-    desk: &Desk<'_>,
-    all: &[Splices],
-    hidden: Vec<(Flow, usize)>,
-    manner: Manner,
+impl Rejection {
+    /// `indexes` are into `deletions`, which are those of the paragraph.
+    fn new(writes: ParagraphSplices, deletions: &[&Revision], indexes: Vec<usize>) -> Self {
+        // The range of a paragraph's content does not list the deletion of its end alone.
+        let is_listed = |deletion: &&&Revision| deletion.text != "\n";
+        let listed = deletions.iter().filter(is_listed);
+        let listed_index = |index: usize| deletions[..index].iter().filter(is_listed).count();
+        Self {
+            writes,
+            expected_authors: listed.map(|deletion| deletion.author.clone()).collect(),
+            indexes: indexes.into_iter().map(listed_index).collect(),
+        }
+    }
+}
+
+fn deletions_in(context: &WriteContext, story: StoryId) -> Vec<Revision> {
+    let mut revisions = Revision::all_in(story, &context.index.story(story).paragraphs);
+    revisions.retain(|revision| revision.kind == RevisionKind::Deletion);
+    revisions
+}
+
+/// Those of a story's deletions that touch the paragraph with this index.
+fn deletions_at(deletions: &[Revision], index: usize) -> Vec<&Revision> {
+    let first = deletions.partition_point(|deletion| deletion.paragraphs.end <= index);
+    deletions[first..].iter().take_while(|deletion| deletion.paragraphs.start <= index).collect()
+}
+
+/// The indexes of the deletions that hold exactly what `rewrite` puts back. There are none to rely
+/// on unless all that it takes out is a tracked insertion.
+fn deletions_to_reject(
+    paragraph: &Paragraph,
+    rewrite: &Rewrite,
+    deletions: &[&Revision],
+) -> Option<Vec<usize>> {
+    let mut indexes = Vec::new();
+    for touching in rewrite.splices().chunk_by(|splice, next| splice.range.end == next.range.start)
+    {
+        let range = touching.first()?.range.start..touching.last()?.range.end;
+        if !paragraph.attributes_in(range.clone()).all(Attributes::is_inserted) {
+            return None;
+        }
+        let old_text: String = touching.iter().map(|splice| splice.text.as_str()).collect();
+        if old_text.is_empty() {
+            continue;
+        }
+        // The old words are all the deletions of one author there, and only one author may fit.
+        let here_by = |author: &str| -> Vec<usize> {
+            let is_one = |deletion: &Revision| {
+                deletion.author == author
+                    && deletion.paragraphs.len() == 1
+                    && (range.start..=range.end).contains(&deletion.offset)
+            };
+            (0..deletions.len()).filter(|&index| is_one(deletions[index])).collect()
+        };
+        let mut candidates: Vec<Vec<usize>> =
+            deletions.iter().map(|deletion| here_by(&deletion.author)).collect();
+        candidates.retain(|candidate| {
+            candidate.iter().map(|&index| deletions[index].text.as_str()).collect::<String>()
+                == old_text
+        });
+        candidates.dedup();
+        let [only] = candidates.as_slice() else { return None };
+        indexes.extend(only);
+    }
+    Some(indexes)
+}
+
+/// Sends `untracked` and then the writes. All searching is done before either.
+async fn write_visible(
+    context: &WriteContext<'_>,
+    untracked: Calls<'_>,
+    writes: &[ParagraphSplices],
+    mode: WriteMode,
 ) -> Result<()> {
-    let ranges: Vec<bindings::Range> =
-        hidden.iter().map(|&(flow, index)| desk.content(flow, index)).collect::<Result<_>>()?;
-    let outcome = async {
-        desk.write(false, || ranges.iter().for_each(|range| range.font().set_hidden(false)))
-            .await?;
-        let live = desk.pen.read().await?;
-        let desk = desk.pen.desk(&live, all.iter().map(|it| it.0)).await?;
-        write_shown(&desk, Calls::default(), all, manner).await
+    let mut writes = writes.to_vec();
+    let mut after_notes = Calls::default();
+    if mode.is_undo {
+        after_notes = unanchored_insert::insert_after_notes(context, &mut writes).await?;
+    }
+    for ParagraphSplices { paragraph, splices } in &mut writes {
+        unanchored_insert::move_to_anchors(splices, &context.paragraph(*paragraph).text, &[]);
+    }
+    let mut calls = splice_calls(context, &writes, mode.tracking).await?;
+    calls.append(after_notes);
+    context.send(Tracking::Off, untracked).await?;
+    context.send(mode.tracking, calls).await
+}
+
+/// Word's search skips hidden text, so the paragraphs with such text are shown first. The step for
+/// formatting hides it again, or this does if the writing fails.
+async fn write_hidden(
+    context: &WriteContext<'_>,
+    writes: &[ParagraphSplices],
+    with_hidden_text: &[ParagraphId],
+    mode: WriteMode,
+) -> Result<()> {
+    let session = context.session;
+    let mut unhide = Calls::default();
+    for &id in with_hidden_text {
+        let content = context.content_range(id)?;
+        unhide.add(move || content.font().set_hidden(false));
+    }
+    let written = async {
+        context.send(Tracking::Off, unhide).await?;
+        let loaded = session.read().await?;
+        let stories = writes.iter().map(|writes| writes.paragraph.story).collect();
+        write_visible(&session.context(&loaded, stories).await?, Calls::default(), writes, mode)
+            .await
     };
-    let outcome = outcome.await;
+    let outcome = written.await;
     if outcome.is_err() {
-        let looks = hidden
-            .iter()
-            .map(|&(flow, index)| (flow, index, Look::of(desk.paragraph(flow, index))));
-        desk.pen.unstoppable(dress::dress(desk.pen, looks.collect(), false)).await.ok();
+        let as_before = |&id: &ParagraphId| FormatGoal {
+            paragraph: id,
+            formatting: ParagraphFormatting::of(context.paragraph(id)),
+        };
+        let goals = with_hidden_text.iter().map(as_before).collect();
+        session.despite_stop(format_paragraphs(session, goals, Tracking::Off)).await.ok();
     }
     outcome
 }
 
-pub async fn ready<'a>(desk: &Desk<'_>, all: &'a [Splices], is_tracked: bool) -> Result<Calls<'a>> {
-    let sites = all.iter().flat_map(|&(flow, index, ref splices)| {
-        splices.iter().filter_map(move |splice| {
-            match Site::of(splice, &desk.paragraph(flow, index).text) {
-                Site::Text(range, _) => Some((flow, index, range)),
-                Site::Paragraph(_) => None,
-            }
-        })
-    });
-    let (mut found, mut calls) =
-        (desk.find(&sites.collect::<Vec<_>>()).await?.into_iter(), Calls::default());
-    for (flow, index, splices) in all {
-        let (handle, paragraph) =
-            (desk.handle(*flow, *index)?.clone(), desk.paragraph(*flow, *index));
-        let (mut at_hits, mut at_ends) = (Vec::new(), Vec::new());
+/// A splice with the hits of the search for its site.
+struct FoundSplice<'a> {
+    splice: &'a Splice,
+    site: WriteSite,
+    hits: Vec<bindings::Range>,
+}
+
+/// Searches for the sites of all splices in one round trip, and gives the calls that write them.
+pub async fn splice_calls<'a, 'b: 'a>(
+    context: &WriteContext<'b>,
+    writes: &'a [ParagraphSplices],
+    tracking: Tracking,
+) -> Result<Calls<'a>> {
+    let mut spans = Vec::new();
+    for &ParagraphSplices { paragraph, ref splices } in writes {
         for splice in splices {
-            match Site::of(splice, &paragraph.text) {
-                Site::Text(_, location) => {
-                    at_hits.push((splice, found.next().unwrap_or_default(), location))
-                }
-                Site::Paragraph(location) => at_ends.push((splice, location)),
+            if let Some(range) =
+                WriteSite::of(splice, &context.paragraph(paragraph).text).searched()
+            {
+                spans.push(TextSpan { paragraph, range });
             }
         }
-        let bookmarks = if is_tracked || !desk.live.document.can.bookmark {
-            Vec::new()
-        } else {
-            covered(paragraph, splices)
-        };
-        calls.add(move || {
-            let mut new = Vec::new();
-            for (splice, hits, location) in at_hits {
-                // Deleting is replacing with nothing, because `delete` lets smart cut and paste take a space along.
-                for (part, hit) in hits.iter().enumerate().rev() {
-                    let range =
-                        hit.insert_text(if part == 0 { &splice.text } else { "" }, location);
-                    new.extend(
-                        (part == 0 && !splice.text.is_empty()).then_some((&splice.range, range)),
-                    );
+    }
+    let mut hits_by_span = context.find(&spans).await?.into_iter();
+
+    let mut calls = Calls::default();
+    for ParagraphSplices { paragraph: id, splices } in writes {
+        let handle = context.handle(*id)?.clone();
+        let paragraph = context.paragraph(*id);
+        let mut at_hits = Vec::new();
+        let mut at_ends = Vec::new();
+        for splice in splices {
+            match WriteSite::of(splice, &paragraph.text) {
+                WriteSite::ParagraphStart => {
+                    at_ends.push((splice, ParagraphInsertTextLocation::Start))
                 }
+                WriteSite::ParagraphEnd => at_ends.push((splice, ParagraphInsertTextLocation::End)),
+                site => at_hits.push(FoundSplice {
+                    splice,
+                    site,
+                    hits: hits_by_span.next().unwrap_or_default(),
+                }),
             }
+        }
+        // A tracked deletion keeps its text, and so its bookmarks.
+        let mut bookmarks = Vec::new();
+        if tracking == Tracking::Off && context.document.supports.bookmarks {
+            bookmarks = overwritten_bookmarks(paragraph, splices);
+        }
+        calls.add(move || {
+            let new_words: Vec<NewWords> = at_hits.iter().filter_map(FoundSplice::write).collect();
             for (splice, location) in at_ends {
                 handle.insert_text(&splice.text, location);
             }
-            for (name, place) in bookmarks {
-                let inside =
-                    new.iter().rev().filter(|it| place.start < it.0.end && it.0.start < place.end);
-                spanning(&Vec::from_iter(inside.map(|it| it.1.clone())))
-                    .into_iter()
-                    .for_each(|it| it.insert_bookmark(&name));
+            for bookmark in bookmarks {
+                restore_bookmark(bookmark, &new_words);
             }
         });
     }
     Ok(calls)
 }
 
-/// The bookmarks whose whole text is replaced, which Word would drop.
-pub fn covered(paragraph: &Paragraph, splices: &[Splice]) -> Vec<(String, Range<usize>)> {
-    let overlap =
-        |a: &Range<usize>, b: &Range<usize>| a.end.min(b.end).saturating_sub(a.start.max(b.start));
-    let is_covered = |it: &Range<usize>| {
-        !it.is_empty()
-            && splices.iter().map(|splice| overlap(&splice.range, it)).sum::<usize>() == it.len()
-    };
-    let bookmarks = paragraph
-        .inlays(InlayKind::Bookmark)
-        .filter(|it| is_covered(&it.range) && paragraph.deletions_in(it).is_empty());
-    bookmarks.map(|it| (it.key.clone(), it.range.clone())).collect()
+/// Words that a splice has written.
+struct NewWords {
+    /// The range of the old text that they replace.
+    replaced: Range<usize>,
+    written: bindings::Range,
+}
+
+impl FoundSplice<'_> {
+    /// Writes the new words at the first hit, and empties the other hits.
+    fn write(&self) -> Option<NewWords> {
+        let location = match self.site {
+            WriteSite::AtStartOf(_) => InsertLocation::Start,
+            WriteSite::AtEndOf(_) => InsertLocation::End,
+            _ => InsertLocation::Replace,
+        };
+        let (first, rest) = self.hits.split_first()?;
+        // A deletion is a replacement by nothing, because `delete` lets smart cut and paste take a
+        // space along.
+        for hit in rest.iter().rev() {
+            hit.insert_text("", location);
+        }
+        let written = first.insert_text(&self.splice.text, location);
+        if self.splice.text.is_empty() {
+            return None;
+        }
+        Some(NewWords { replaced: self.splice.range.clone(), written })
+    }
+}
+
+/// Puts a bookmark around the words that have replaced its own. `new_words` are last first.
+fn restore_bookmark(bookmark: &InlineObject, new_words: &[NewWords]) {
+    let Range { start, end } = bookmark.range;
+    let inside =
+        new_words.iter().rev().filter(|new| start < new.replaced.end && new.replaced.start < end);
+    let inside: Vec<bindings::Range> = inside.map(|new| new.written.clone()).collect();
+    if let Some(range) = spanning(&inside) {
+        range.insert_bookmark(&bookmark.key);
+    }
 }

@@ -1,4 +1,4 @@
-//! The *Track changes* switch beside the message box.
+//! Track Changes: its state for a batch of writes, and the switch beside the message box.
 
 use std::cell::RefCell;
 
@@ -7,7 +7,29 @@ use deskhand_office::{Class, Office};
 use deskhand_tools::Switch;
 use futures::future::LocalBoxFuture;
 
-use crate::bindings::{ChangeTrackingMode, Document};
+use crate::bindings::{self, ChangeTrackingMode};
+
+/// Whether Word is to record a batch of writes as tracked changes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tracking {
+    On,
+    Off,
+}
+
+impl From<bool> for Tracking {
+    fn from(is_on: bool) -> Self {
+        if is_on { Self::On } else { Self::Off }
+    }
+}
+
+impl Tracking {
+    pub fn mode(self) -> ChangeTrackingMode {
+        match self {
+            Self::On => ChangeTrackingMode::TrackAll,
+            Self::Off => ChangeTrackingMode::Off,
+        }
+    }
+}
 
 type Listener = Box<dyn Fn(bool)>;
 
@@ -43,16 +65,12 @@ impl Switch for TrackChanges {
 
     fn turn(&self, wanted: Option<bool>) -> LocalBoxFuture<'_, Result<()>> {
         Box::pin(async move {
-            let (batch, root) = self.office.open::<Document>().await?;
+            let (batch, root) = self.office.open::<bindings::Document>().await?;
             if let Some(is_on) = wanted {
-                root.set_change_tracking_mode(mode(is_on));
+                root.set_change_tracking_mode(Tracking::from(is_on).mode());
             }
-            self.observe(batch.read(root.load(Document::CHANGE_TRACKING_MODE)).await?);
+            self.observe(batch.read(root.load(bindings::Document::CHANGE_TRACKING_MODE)).await?);
             Ok(())
         })
     }
-}
-
-pub fn mode(is_on: bool) -> ChangeTrackingMode {
-    if is_on { ChangeTrackingMode::TrackAll } else { ChangeTrackingMode::Off }
 }

@@ -1,49 +1,59 @@
-//! Where a text stands that no edit of words can reach.
+//! The places where a text stands that no edit of words can reach.
 
-use deskhand_base::text::{Case, find_all, list};
+use deskhand_base::text::{self, find_all, list};
 
-use super::document::{Document, Part, place};
-use super::paragraph::Paragraph;
+use crate::model::{Document, Paragraph, PartKind, StoryParagraph, TextPart, place_in_sentence};
 
-/// Inside what is not the paragraph's text.
-fn within(paragraph: &Paragraph, has_it: &dyn Fn(&str) -> bool) -> Option<&'static str> {
-    let pieces = || paragraph.pieces.iter();
-    let deleted: String =
-        pieces().filter(|it| it.format.deleted_by.is_some()).map(|it| it.text.as_str()).collect();
-    let is_described = |label: &&str| {
-        ["field ", "picture ", "drawing ", "chart ", "object "]
-            .iter()
-            .any(|it| label.starts_with(it))
-    };
-    let mut descriptions =
-        pieces().filter_map(|it| it.mark.as_deref().filter(is_described)?.split_once(' '));
-    let found = [
-        (has_it(&deleted), "a tracked deletion"),
-        (descriptions.any(|it| has_it(it.1)), "a field's code or a picture's description"),
-        (pieces().filter_map(|it| it.format.link.as_deref()).any(has_it), "a link's address"),
-    ];
-    found.into_iter().find(|it| it.0).map(|it| it.1)
+const MAX_LISTED_PLACES: usize = 20;
+
+/// A list of the places where `needle` stands outside any paragraph's text, such as "a link's
+/// address in paragraph 3". A search does not count these as matches.
+pub fn matches_outside_text(document: &Document, needle: &str) -> String {
+    list(outside_text(document, needle), MAX_LISTED_PLACES)
 }
 
-/// `with_stories` adds the text of comments, text boxes and, in an older Word, notes.
-pub fn out_of_reach(document: &Document, needle: &str, with_stories: bool) -> String {
-    let has_it = |text: &str| !find_all(text, needle, Case::Insensitive).is_empty();
-    let body = document.body.iter().enumerate().map(|(index, it)| ("", index, it));
-    let others = document
-        .stories
-        .iter()
-        .flat_map(|story| story.paragraphs.iter().map(|it| (story.name.as_str(), 0, it)));
-    let inner = body.chain(others).filter_map(|(story, index, paragraph)| {
-        within(paragraph, &has_it)
-            .map(|what| format!("{what} in {}", place(story, index).label.to_lowercase()))
-    });
-    let is_unreached = |part| match part {
-        Part::Footnotes | Part::Endnotes => !document.can.notes,
-        _ => matches!(part, Part::Comments | Part::TextBoxes),
+/// Like [`matches_outside_text`], after the comments, text boxes and, in an older Word, notes that
+/// have `needle` in their text.
+pub fn uneditable_matches(document: &Document, needle: &str) -> String {
+    let is_unreachable = |part: &&TextPart| match part.kind {
+        PartKind::Footnotes | PartKind::Endnotes => !document.supports.notes,
+        PartKind::Comments | PartKind::TextBoxes => true,
+        PartKind::Body | PartKind::Headers | PartKind::Footers => false,
     };
-    let stories = document.stories.iter().filter(|it| with_stories && is_unreached(it.part));
-    let stories = stories
-        .filter(|it| it.paragraphs.iter().any(|it| has_it(&it.text)))
-        .map(|it| format!("“{}”", it.name));
-    list(stories.chain(inner), 20)
+    let has_it =
+        |part: &&TextPart| part.paragraphs.iter().any(|paragraph| occurs(needle, &paragraph.text));
+    let parts = document.text_parts.iter().filter(is_unreachable).filter(has_it);
+    let parts = parts.map(|part| format!("“{}”", part.name));
+    list(parts.chain(outside_text(document, needle)), MAX_LISTED_PLACES)
+}
+
+fn outside_text(document: &Document, needle: &str) -> Vec<String> {
+    let mut places = Vec::new();
+    for (index, StoryParagraph { part_name, paragraph }) in document.all_paragraphs() {
+        if let Some(what) = hiding_place(paragraph, needle) {
+            places.push(format!("{what} in {}", place_in_sentence(part_name, index)));
+        }
+    }
+    places
+}
+
+fn hiding_place(paragraph: &Paragraph, needle: &str) -> Option<&'static str> {
+    let pieces = || paragraph.pieces.iter();
+    let deleted = pieces().filter(|piece| piece.attributes.is_deleted());
+    let deleted: String = deleted.map(|piece| piece.text.as_str()).collect();
+    let mut descriptions = pieces().filter_map(|piece| piece.mark.as_ref()?.description());
+    let mut addresses = pieces().filter_map(|piece| piece.attributes.link.as_deref());
+    if occurs(needle, &deleted) {
+        Some("a tracked deletion")
+    } else if descriptions.any(|description| occurs(needle, &description)) {
+        Some("a field's code or a picture's description")
+    } else if addresses.any(|address| occurs(needle, address)) {
+        Some("a link's address")
+    } else {
+        None
+    }
+}
+
+fn occurs(needle: &str, text: &str) -> bool {
+    !find_all(text, needle, text::Case::Insensitive).is_empty()
 }

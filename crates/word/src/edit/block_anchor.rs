@@ -1,175 +1,257 @@
-//! The place between two paragraphs, found again as a patch is: by what is on either side of it, and in it.
+//! The place of some blocks, found again as a patch is: by what is on either side of it, and in it.
+//!
+//! Paragraphs that are tracked as deleted do not count here. An *index* counts all paragraphs of a
+//! story, and a *position* only the others.
 
 use std::ops::Range;
 
+use deskhand_base::changes::BeforeAfter;
 use deskhand_base::hash::Fnv1a;
 use deskhand_base::text::is_mark;
-use serde::{Deserialize, Serialize};
 
-use crate::paragraph::Paragraph;
+use crate::model::Paragraph;
 
-/// In a context: a paragraph that the same call changes, and the start or the end of the story.
+/// The hash that stands for a neighbour that the same call changes, and so matches any paragraph.
 const ANY: u32 = 0;
+/// The hash that stands for the start or the end of the story.
 const EDGE: u32 = 1;
-/// A context reaches to the nearest paragraph with words, but no further than this.
-const LONGEST_CONTEXT: usize = 8;
+/// An anchor's neighbours reach to the nearest paragraph with words, but no further than this.
+const MAX_NEIGHBOURS: usize = 8;
 
-pub fn hash(text: &str) -> u32 {
-    let letters = text.chars().filter(|&c| !is_mark(c));
-    Fnv1a::of(letters).max(EDGE + 1)
+/// The hash of a text without its marks, which is never [`ANY`] or [`EDGE`]. Journals hold it.
+pub(super) fn text_hash(text: &str) -> u32 {
+    Fnv1a::of(text.chars().filter(|&character| !is_mark(character))).max(EDGE + 1)
 }
 
-/// The paragraphs of a story, without those that are tracked as deleted.
-pub struct Outline {
+/// The paragraphs of a story, by position.
+pub struct ParagraphHashes {
     indexes: Vec<usize>,
     hashes: Vec<u32>,
-    /// With the deleted ones.
-    total: usize,
+    /// The index after the story's last paragraph.
+    end_index: usize,
 }
 
-impl Outline {
+impl ParagraphHashes {
     pub fn new<'a>(paragraphs: impl ExactSizeIterator<Item = &'a Paragraph>) -> Self {
-        let total = paragraphs.len();
-        let (indexes, hashes) = paragraphs
-            .enumerate()
-            .filter(|it| !it.1.is_gone())
-            .map(|(at, it)| (at, hash(&it.text)))
-            .unzip();
-        Self { indexes, hashes, total }
+        let end_index = paragraphs.len();
+        let present = paragraphs.enumerate().filter(|(_, paragraph)| !paragraph.is_deleted());
+        let (indexes, hashes) =
+            present.map(|(index, paragraph)| (index, text_hash(&paragraph.text))).unzip();
+        Self { indexes, hashes, end_index }
     }
 
-    fn position(&self, index: usize) -> usize {
-        self.indexes.partition_point(|&it| it < index)
+    fn position_of(&self, index: usize) -> usize {
+        self.indexes.partition_point(|&other| other < index)
     }
 
-    /// All that lies between the neighbours of these positions.
-    fn between(&self, positions: Range<usize>) -> Range<usize> {
-        let start = positions.start.checked_sub(1).map_or(0, |it| self.indexes[it] + 1);
-        start..self.indexes.get(positions.end).copied().unwrap_or(self.total)
+    /// The indexes of all that lies between the neighbours of these positions.
+    fn indexes_of(&self, positions: Range<usize>) -> Range<usize> {
+        let start = positions.start.checked_sub(1).map_or(0, |above| self.indexes[above] + 1);
+        start..self.indexes.get(positions.end).copied().unwrap_or(self.end_index)
     }
 
-    fn at(&self, position: Option<usize>) -> u32 {
-        position.and_then(|it| self.hashes.get(it).copied()).unwrap_or(EDGE)
+    fn hash_at(&self, position: Option<usize>) -> u32 {
+        position.and_then(|position| self.hashes.get(position).copied()).unwrap_or(EDGE)
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Gap {
-    /// The paragraphs on each side, the nearest first.
-    left: Vec<u32>,
-    right: Vec<u32>,
-    /// As it was last seen: its paragraphs, how many of them were not deleted, and how many such the story had.
+/// The way from a place to its neighbours on one side.
+#[derive(Clone, Copy)]
+enum Outward {
+    /// Upwards, from a place that starts at this position.
+    Above(usize),
+    /// Downwards, from a place that ends at this position.
+    Below(usize),
+}
+
+impl Outward {
+    /// The position of a neighbour, of which the nearest is 0.
+    fn position(self, nth: usize) -> Option<usize> {
+        match self {
+            Self::Above(start) => start.checked_sub(nth + 1),
+            Self::Below(end) => Some(end + nth),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BlockAnchor {
+    /// The hashes of the neighbours on each side, the nearest first.
+    pub(super) above: Vec<u32>,
+    pub(super) below: Vec<u32>,
+    /// The indexes of the place's paragraphs when it was last seen.
     pub range: Range<usize>,
-    length: usize,
-    total: usize,
-    /// It ends a story or a cell, or stands before a table. Word neither adds nor removes the last paragraph end there.
-    pub is_closed: bool,
+    /// How many positions the place had then.
+    pub(super) length: usize,
+    /// How many positions the story had then.
+    pub(super) story_length: usize,
+    /// The place ends a story or a cell, or stands before a table. Word neither adds nor removes
+    /// the last paragraph end there.
+    pub has_fixed_end: bool,
 }
 
-impl Gap {
-    pub fn new(outline: &Outline, range: Range<usize>, is_closed: bool) -> Self {
-        let positions = outline.position(range.start)..outline.position(range.end);
-        let (length, total) = (positions.len(), outline.hashes.len());
+impl BlockAnchor {
+    /// An anchor that has no neighbours yet.
+    pub fn new(story: &ParagraphHashes, range: Range<usize>, has_fixed_end: bool) -> Self {
+        let positions = story.position_of(range.start)..story.position_of(range.end);
         Self {
-            left: Vec::new(),
-            right: Vec::new(),
-            range: outline.between(positions),
-            length,
-            total,
-            is_closed,
+            above: Vec::new(),
+            below: Vec::new(),
+            length: positions.len(),
+            range: story.indexes_of(positions),
+            story_length: story.hashes.len(),
+            has_fixed_end,
         }
     }
 
-    /// Notes its neighbours, as far as the next other gap of the same call.
-    pub fn anchor(
+    /// Records the neighbours. `free` are the indexes up to the places of the same call's other
+    /// block edits, and `is_changed` says whether that call changes a paragraph's text.
+    pub fn record_neighbours(
         &mut self,
-        outline: &Outline,
+        story: &ParagraphHashes,
         free: Range<usize>,
-        is_changed: impl Fn(usize) -> bool,
+        is_changed: &dyn Fn(usize) -> bool,
     ) {
-        let (start, blank) = (outline.position(self.range.start), hash(""));
-        let context = |step: &dyn Fn(usize) -> Option<usize>| {
-            let mut context = Vec::new();
-            for position in (0..LONGEST_CONTEXT).map(step) {
-                context.push(match position.and_then(|it| outline.indexes.get(it)) {
+        let has_other_edits = free.start > 0 || free.end < story.end_index;
+        let blank = text_hash("");
+        let neighbours = |outward: Outward| {
+            let mut hashes = Vec::new();
+            for nth in 0..MAX_NEIGHBOURS {
+                let position = outward.position(nth);
+                let hash = match position.and_then(|position| story.indexes.get(position)) {
                     Some(index) if !free.contains(index) => break,
                     Some(&index) if is_changed(index) => ANY,
-                    None if context.last().is_some()
-                        && (free.start > 0 || free.end < outline.total) =>
-                    {
-                        break;
-                    }
-                    _ => outline.at(position),
-                });
-                if context.last().is_some_and(|it| ![ANY, blank].contains(it)) {
+                    // Another edit may add blocks between the last neighbour and the story's edge.
+                    None if nth > 0 && has_other_edits => break,
+                    _ => story.hash_at(position),
+                };
+                hashes.push(hash);
+                if hash != ANY && hash != blank {
                     break;
                 }
             }
-            context
+            hashes
         };
-        (self.left, self.right) = (
-            context(&|it| start.checked_sub(it + 1)),
-            context(&|it| Some(start + self.length + it)),
-        );
+        let start = story.position_of(self.range.start);
+        self.above = neighbours(Outward::Above(start));
+        self.below = neighbours(Outward::Below(start + self.length));
     }
 
-    /// Where it is now. It may hold either of `sides`, or what somebody has made of them.
-    pub fn find(&self, outline: &Outline, sides: [Vec<u32>; 2], shift: isize) -> Option<Self> {
-        let total = outline.hashes.len();
-        let expected = outline.position(self.range.start.saturating_add_signed(shift));
-        let fits = |context: &[u32], step: &dyn Fn(usize) -> Option<usize>| {
-            context.iter().enumerate().all(|(nth, &it)| {
-                (it == ANY && outline.at(step(nth)) != EDGE) || it == outline.at(step(nth))
-            })
-        };
-        let left = |start: usize| fits(&self.left, &|it| start.checked_sub(it + 1));
-        let right = |end: usize| fits(&self.right, &|it| Some(end + it));
-        // Among equal paragraphs both sides can fit. Then the story's length says whether anything has happened.
-        let mut sides = sides;
-        sides.sort_by_key(|side| (side.len() == self.length) != (total == self.total));
-        let holding = |start: usize| {
-            let held = sides.iter().filter(move |side| outline.hashes[start..].starts_with(side));
-            held.map(move |side| start..start + side.len())
-        };
-        // Twins elsewhere may fit too, so it is looked for only as far away as paragraphs can have come or gone.
-        let drift = total.abs_diff(self.total) + sides[0].len().max(sides[1].len());
-        let starts = |reach: usize| {
-            let both = move |it: usize| {
-                [expected.checked_add(it), expected.checked_sub(it).filter(|_| it > 0)]
-            };
-            (0..=reach).flat_map(both).flatten().filter(move |&it| it <= total)
-        };
-        let exact =
-            |reach| starts(reach).flat_map(holding).find(|it| left(it.start) && right(it.end));
-        let framed = || {
-            let longest = |start: usize| (start + self.length + drift).min(total);
-            let mut starts = starts(drift).filter(|&it| left(it));
-            starts.find_map(|start| {
-                (start..=longest(start)).find(|&end| right(end)).map(|end| start..end)
-            })
-        };
-        let has_words =
-            |it: &Range<usize>| outline.hashes[it.clone()].iter().any(|&it| it != hash(""));
-        let one_sided = || {
-            let is_likely =
-                |it: &Range<usize>| has_words(it) || (total == self.total && it.start == expected);
-            starts(drift).flat_map(holding).find(|it| {
-                is_likely(it) && (left(it.start) || right(it.end) || it.start == expected)
-            })
-        };
-        let in_place =
-            || (left(expected) && shift != 0).then(|| exact(0).or_else(framed)).flatten();
-        let positions = exact(0)
-            .or_else(in_place)
-            .or_else(|| exact(drift))
-            .or_else(framed)
-            .or_else(one_sided)
-            .or_else(|| exact(total))?;
+    /// The anchor at its present place, which may hold either of `sides`, or what somebody has made
+    /// of them. `shift` is by how many paragraphs the same call's earlier edits have moved it.
+    pub(super) fn find(
+        &self,
+        story: &ParagraphHashes,
+        sides: &BeforeAfter<Vec<u32>>,
+        shift: isize,
+    ) -> Option<Self> {
+        let search = PlaceSearch::new(self, story, sides, shift);
+        let was_shifted_here = shift != 0 && search.fits_above(search.expected);
+        let positions = search
+            .exact(0)
+            .or_else(|| if was_shifted_here { search.between_neighbours() } else { None })
+            .or_else(|| search.exact(search.drift))
+            .or_else(|| search.between_neighbours())
+            .or_else(|| search.with_one_neighbour())
+            .or_else(|| search.exact(story.hashes.len()))?;
         Some(Self {
             length: positions.len(),
-            range: outline.between(positions),
-            total,
+            range: story.indexes_of(positions),
+            story_length: story.hashes.len(),
             ..self.clone()
+        })
+    }
+}
+
+/// The ways to look for an anchor's place. Each gives the nearest positions that fit.
+struct PlaceSearch<'a> {
+    anchor: &'a BlockAnchor,
+    story: &'a ParagraphHashes,
+    /// The hashes of the edit's two sides, the likelier first.
+    sides: [&'a [u32]; 2],
+    /// The position at which the place starts if nobody has moved it.
+    expected: usize,
+    /// How far paragraphs that came or went can have moved it. Twins further away may fit too, so
+    /// they are a last resort.
+    drift: usize,
+}
+
+impl<'a> PlaceSearch<'a> {
+    fn new(
+        anchor: &'a BlockAnchor,
+        story: &'a ParagraphHashes,
+        sides: &'a BeforeAfter<Vec<u32>>,
+        shift: isize,
+    ) -> Self {
+        let growth = story.hashes.len().abs_diff(anchor.story_length);
+        let drift = growth + sides.before.len().max(sides.after.len());
+        // Among equal paragraphs both sides can fit. The story's length then says whether the place
+        // still is as it was last seen.
+        let mut sides = [sides.before.as_slice(), sides.after.as_slice()];
+        sides.sort_by_key(|side| (side.len() == anchor.length) != (growth == 0));
+        let expected = story.position_of(anchor.range.start.saturating_add_signed(shift));
+        Self { anchor, story, sides, expected, drift }
+    }
+
+    fn fits(&self, neighbours: &[u32], outward: Outward) -> bool {
+        neighbours.iter().enumerate().all(|(nth, &recorded)| {
+            let found = self.story.hash_at(outward.position(nth));
+            found == recorded || (recorded == ANY && found != EDGE)
+        })
+    }
+
+    fn fits_above(&self, start: usize) -> bool {
+        self.fits(&self.anchor.above, Outward::Above(start))
+    }
+
+    fn fits_below(&self, end: usize) -> bool {
+        self.fits(&self.anchor.below, Outward::Below(end))
+    }
+
+    /// The positions within `reach` of the expected one, the nearest first.
+    fn starts(&self, reach: usize) -> impl Iterator<Item = usize> {
+        let around = (1..=reach).flat_map(|distance| {
+            [self.expected.checked_add(distance), self.expected.checked_sub(distance)]
+        });
+        let starts = std::iter::once(self.expected).chain(around.flatten());
+        starts.filter(|&start| start <= self.story.hashes.len())
+    }
+
+    /// The places within `reach` that hold one of the sides.
+    fn holding_a_side(&self, reach: usize) -> impl Iterator<Item = Range<usize>> {
+        self.starts(reach).flat_map(move |start| {
+            let held = self
+                .sides
+                .into_iter()
+                .filter(move |side| self.story.hashes[start..].starts_with(side));
+            held.map(move |side| start..start + side.len())
+        })
+    }
+
+    /// A place that holds one of the sides, and has both neighbours.
+    fn exact(&self, reach: usize) -> Option<Range<usize>> {
+        self.holding_a_side(reach)
+            .find(|place| self.fits_above(place.start) && self.fits_below(place.end))
+    }
+
+    /// A place that has both neighbours, whatever it holds.
+    fn between_neighbours(&self) -> Option<Range<usize>> {
+        self.starts(self.drift).filter(|&start| self.fits_above(start)).find_map(|start| {
+            let last_end = (start + self.anchor.length + self.drift).min(self.story.hashes.len());
+            Some(start..(start..=last_end).find(|&end| self.fits_below(end))?)
+        })
+    }
+
+    /// A place that holds one of the sides, and has one neighbour or its old position. A side
+    /// without words fits almost anywhere, so it counts only if nothing has moved.
+    fn with_one_neighbour(&self) -> Option<Range<usize>> {
+        let blank = text_hash("");
+        let has_same_length = self.story.hashes.len() == self.anchor.story_length;
+        self.holding_a_side(self.drift).find(|place| {
+            let is_expected = place.start == self.expected;
+            let has_words = self.story.hashes[place.clone()].iter().any(|&hash| hash != blank);
+            let is_likely = has_words || (has_same_length && is_expected);
+            is_likely && (is_expected || self.fits_above(place.start) || self.fits_below(place.end))
         })
     }
 }
@@ -178,13 +260,13 @@ impl Gap {
 mod tests {
     use super::*;
 
-    fn outline(texts: &str) -> Outline {
-        Outline::new(
-            Vec::from_iter(texts.split('|').map(|it| Paragraph::plain(it.to_owned()))).iter(),
-        )
+    fn story(texts: &str) -> ParagraphHashes {
+        let paragraphs: Vec<_> =
+            texts.split('|').map(|text| Paragraph::text_only(text.to_owned())).collect();
+        ParagraphHashes::new(paragraphs.iter())
     }
 
-    /// `range` of `then` is to become `new`.
+    /// `range` of `then` is to become `new`. `|` separates paragraphs.
     #[track_caller]
     fn check(
         then: &str,
@@ -193,15 +275,17 @@ mod tests {
         now: &str,
         expected: Option<Range<usize>>,
     ) {
-        let old = then.split('|').skip(range.start).take(range.len()).map(hash).collect();
-        let mut gap = Gap::new(&outline(then), range, false);
-        gap.anchor(&outline(then), 0..usize::MAX, |_| false);
-        let found = gap.find(&outline(now), [old, new.iter().copied().map(hash).collect()], 0);
-        assert_eq!(found.map(|it| it.range), expected);
+        let sides = BeforeAfter {
+            before: then.split('|').skip(range.start).take(range.len()).map(text_hash).collect(),
+            after: new.iter().copied().map(text_hash).collect(),
+        };
+        let mut anchor = BlockAnchor::new(&story(then), range, false);
+        anchor.record_neighbours(&story(then), 0..usize::MAX, &|_| false);
+        assert_eq!(anchor.find(&story(now), &sides, 0).map(|found| found.range), expected);
     }
 
     #[test]
-    fn a_gap_is_found_before_and_after_its_edit_and_among_twins() {
+    fn a_place_is_found_before_and_after_its_edit_and_among_twins() {
         check("a|b", 1..1, &["x"], "a|b", Some(1..1));
         check("a|b", 1..1, &["x"], "z|a|x|b", Some(2..3));
         check("a|||b", 1..2, &[], "a||b", Some(1..1));

@@ -1,58 +1,65 @@
-//! How two looks of a paragraph differ, for the card and for the model.
+//! How two formattings of a paragraph differ, as facts for a card.
 
-use deskhand_base::changes::{Fact, Preview};
-use deskhand_base::text::markers::escape;
-use deskhand_base::text::{clip, is_mark, list};
+use deskhand_base::changes::{BeforeAfter, Fact};
+use deskhand_base::text::{clip, is_mark};
 
-use crate::look::{self, Item, Look, paired};
+use crate::model::{Format, ListItem, ParagraphFormatting, RunPair, without_marks};
 
-pub fn preview(looks: &[Look; 2]) -> Preview {
-    Preview::Table { facts: facts(looks), grid: None }
-}
-
-/// For the model: the direct formatting that has changed, most of which a paragraph's line does not show.
-pub fn report([before, after]: &[Look; 2]) -> String {
-    let direct = [
-        before.clone(),
-        Look { style: before.style.clone(), item: before.item.clone(), ..after.clone() },
-    ];
-    let told =
-        list(facts(&direct).into_iter().map(|it| escape(&format!("{}: {}", it.what, it.after))), 5);
-    if told.is_empty() { told } else { format!(" (direct formatting now: {told})") }
-}
-
-fn facts([before, after]: &[Look; 2]) -> Vec<Fact> {
+/// The changes of style, list and direct formatting.
+pub(super) fn format_facts(sides: &BeforeAfter<ParagraphFormatting>) -> Vec<Fact> {
+    let words = quoted(&sides.after.text);
     let mut facts = Vec::new();
-    let mut add = |what: String, [before, after]: [String; 2]| {
-        facts.extend((before != after).then_some(Fact { what, before, after }))
-    };
-    let or_none = |text: String| if text.is_empty() { "none".to_owned() } else { text };
-    let quoted = |text: &str| format!("“{}”", clip(&text.replace(is_mark, ""), 40));
-    let both = [before, after];
-    add(format!("Style of {}", quoted(&after.text)), both.map(|it| it.style.clone()));
-    let item = |it: &Look| or_none(it.item.as_ref().map(Item::spelt).unwrap_or_default());
-    let is_other_list = item(before) == item(after) && before.item != after.item;
-    add(
-        format!("List of {}", quoted(&after.text)),
-        [item(before), item(after) + if is_other_list { ", in another list" } else { "" }],
+    add_fact(
+        &mut facts,
+        format!("Style of {words}"),
+        sides.as_ref().map(|side| side.style.clone()),
     );
-    add("Paragraph".to_owned(), both.map(|it| or_none(look::spelt(&it.own))));
+
+    let mut lists = sides
+        .as_ref()
+        .map(|side| or_none(side.list_item.as_ref().map(ListItem::summary).unwrap_or_default()));
+    if lists.is_unchanged() && sides.before.list_item != sides.after.list_item {
+        lists.after += ", in another list";
+    }
+    add_fact(&mut facts, format!("List of {words}"), lists);
+    facts.extend(direct_format_facts(sides));
+    facts
+}
+
+/// The changes of direct formatting alone: the paragraph's, and then that of its words.
+pub fn direct_format_facts(
+    BeforeAfter { before, after }: &BeforeAfter<ParagraphFormatting>,
+) -> Vec<Fact> {
+    let summaries = |from: &Format, to: &Format| {
+        BeforeAfter::new(or_none(from.summary()), or_none(to.summary()))
+    };
+    let mut facts = Vec::new();
+    add_fact(&mut facts, "Paragraph".to_owned(), summaries(&before.direct, &after.direct));
     if before.text == after.text {
-        for (range, old, new) in paired(before, after)
-            .into_iter()
-            .filter(|it| after.text[it.0.clone()].contains(|c| !is_mark(c)))
-        {
-            add(quoted(&after.text[range]), [old, new].map(|it| or_none(look::spelt(it))));
+        for RunPair { range, from, to } in before.run_pairs(after) {
+            let text = &after.text[range];
+            if !text.chars().all(is_mark) {
+                add_fact(&mut facts, quoted(text), summaries(from, to));
+            }
         }
     }
     facts
 }
 
-#[test]
-fn the_model_hears_of_formatting_that_a_line_does_not_show() {
-    let before = Look::of(&crate::parse::tests::paragraph("<r><t>pay now</t></r>"));
-    let mut after = Look { style: "Quote".into(), ..before.clone() };
-    assert_eq!(report(&[before.clone(), after.clone()]), "");
-    after.paint(4..7, |props| _ = props.insert("highlight".into(), "yellow".into()));
-    assert_eq!(report(&[before, after]), " (direct formatting now: “now”: highlight yellow)");
+fn add_fact(
+    facts: &mut Vec<Fact>,
+    what: String,
+    BeforeAfter { before, after }: BeforeAfter<String>,
+) {
+    if before != after {
+        facts.push(Fact { what, before, after });
+    }
+}
+
+fn quoted(text: &str) -> String {
+    format!("“{}”", clip(&without_marks(text), 40))
+}
+
+fn or_none(summary: String) -> String {
+    if summary.is_empty() { "none".to_owned() } else { summary }
 }

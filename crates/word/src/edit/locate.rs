@@ -5,250 +5,219 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use deskhand_base::Result;
-use deskhand_base::changes::{Edit as _, excerpts};
-use deskhand_base::text::markers::escape;
-use deskhand_base::text::{clip, list, new_typos};
+use deskhand_base::changes::BeforeAfter;
 
-use super::gap::Outline;
-use super::{Act, Course, Edit, Words, contrast, dress};
-use crate::address::Directory;
-use crate::audit::Audit;
-use crate::document::{Document, Flow, place};
-use crate::look::Look;
-use crate::paragraph::{InlayKind, Paragraph};
-use crate::render::{self, View};
+use super::{Edit, EditKind, ParagraphHashes, Phase, PropertyEdit};
+use crate::model::{
+    Document, Paragraph, ParagraphAddress, ParagraphFormatting, ParagraphId, StoryId,
+    StoryParagraph, TextDirectory, place_of,
+};
 
-const LONGEST_REPORTED: usize = 600;
-
+/// The paragraphs of one story, with the two ways to find a place among them.
 #[derive(Default)]
-pub struct Listing<'a> {
-    /// Each with the name of its story.
-    pub paragraphs: Vec<(&'a str, &'a Paragraph)>,
-    directory: OnceCell<Directory>,
-    outline: OnceCell<Outline>,
+pub struct StoryIndex<'a> {
+    pub paragraphs: Vec<StoryParagraph<'a>>,
+    directory: OnceCell<TextDirectory>,
+    hashes: OnceCell<ParagraphHashes>,
 }
 
-impl Listing<'_> {
-    pub fn directory(&self) -> &Directory {
-        self.directory
-            .get_or_init(|| Directory::new(self.paragraphs.iter().map(|it| it.1.text.as_str())))
+impl<'a> StoryIndex<'a> {
+    fn new(paragraphs: Vec<StoryParagraph<'a>>) -> Self {
+        Self { paragraphs, ..Self::default() }
     }
 
-    pub fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| Outline::new(self.paragraphs.iter().map(|it| it.1)))
+    /// The index for edits within one paragraph.
+    pub fn directory(&self) -> &TextDirectory {
+        let texts = self.paragraphs.iter().map(|entry| entry.paragraph.text.as_str());
+        self.directory.get_or_init(|| TextDirectory::new(texts))
     }
 
-    fn line(&self, index: usize) -> String {
-        match self.paragraphs[index] {
-            ("", paragraph) => render::numbered(index, paragraph, View::Current),
-            (story, paragraph) => {
-                format!("[{}] {}", escape(story), render::line(paragraph, View::Current))
-            }
-        }
+    /// The index for edits of blocks.
+    pub fn hashes(&self) -> &ParagraphHashes {
+        let paragraphs = self.paragraphs.iter().map(|entry| entry.paragraph);
+        self.hashes.get_or_init(|| ParagraphHashes::new(paragraphs))
     }
 }
 
-pub struct Map<'a> {
+/// The paragraphs of every story in one reading of the document.
+pub struct ParagraphIndex<'a> {
     pub document: &'a Document,
-    flows: HashMap<Flow, Listing<'a>>,
-    /// Stands for a header or a footer that does not exist yet.
-    blank: Listing<'a>,
-    audit: OnceCell<Audit>,
+    stories: HashMap<StoryId, StoryIndex<'a>>,
+    /// The story that stands for a header or a footer that does not exist yet.
+    missing_story: StoryIndex<'a>,
 }
 
-/// An edit as far as it has landed, and the paragraphs that it is at.
-pub type Located = (Edit, Range<usize>);
+/// An edit whose place was found.
+#[derive(Clone)]
+pub struct Located {
+    /// The edit from its start to what the place holds. It is empty if nothing has happened there.
+    pub landed: Edit,
+    /// The indexes of the paragraphs at the place.
+    pub range: Range<usize>,
+}
 
-impl<'a> Map<'a> {
+impl Located {
+    fn new(mut landed: Edit, range: Range<usize>) -> Self {
+        if landed.phase == Phase::First {
+            landed.phase = Phase::Redo;
+        }
+        landed.problems.clear();
+        Self { landed, range }
+    }
+}
+
+/// The paragraphs that an edit of blocks has added, which move all that follows them.
+struct Shift {
+    story: StoryId,
+    /// The index at which the edit's place ended when it was last seen.
+    old_end: usize,
+    /// The growth is negative where paragraphs have gone.
+    growth: isize,
+}
+
+impl<'a> ParagraphIndex<'a> {
     pub fn new(document: &'a Document) -> Self {
-        let listing = |paragraphs| Listing { paragraphs, ..Listing::default() };
-        let flows =
-            document.flows().into_iter().map(|flow| (flow, listing(document.flow(flow)))).collect();
+        let stories = document.stories().into_iter();
+        let empty = StoryParagraph { part_name: "", paragraph: Paragraph::empty() };
         Self {
             document,
-            flows,
-            blank: listing(vec![("", Paragraph::blank())]),
-            audit: OnceCell::new(),
+            stories: stories.map(|story| (story, StoryIndex::new(document.story(story)))).collect(),
+            missing_story: StoryIndex::new(vec![empty]),
         }
     }
 
-    pub fn flow(&self, flow: Flow) -> &Listing<'a> {
-        self.flows.get(&flow).unwrap_or(&self.blank)
+    pub fn story(&self, story: StoryId) -> &StoryIndex<'a> {
+        self.stories.get(&story).unwrap_or(&self.missing_story)
     }
 
-    pub fn paragraph(&self, flow: Flow, index: usize) -> &'a Paragraph {
-        self.flow(flow).paragraphs.get(index).map_or(Paragraph::blank(), |it| it.1)
+    /// A paragraph, or an empty one if there is none with this id. So the neighbours of any
+    /// paragraph can be asked for.
+    pub fn paragraph(&self, id: ParagraphId) -> &'a Paragraph {
+        let entry = self.story(id.story).paragraphs.get(id.index);
+        entry.map_or(Paragraph::empty(), |entry| entry.paragraph)
     }
 
-    /// What the checker finds at some paragraphs, and at the headings and references that depend on them.
-    pub fn findings(&self, edit: &Edit, range: Range<usize>) -> Vec<(usize, String)> {
-        match (&edit.act, edit.flow) {
-            (Act::Dress(_) | Act::Blocks(_) | Act::Inlays(_), Flow::Body) => self
-                .audit
-                .get_or_init(|| Audit::new(self.document))
-                .around(range, matches!(edit.act, Act::Dress(_))),
-            _ => Vec::new(),
-        }
+    /// The name of a paragraph's text part, which is empty in the body.
+    pub fn part_name(&self, id: ParagraphId) -> &'a str {
+        self.story(id.story).paragraphs.get(id.index).map_or("", |entry| entry.part_name)
     }
 
-    pub fn survey(&self, edits: &[Edit]) -> Result<Vec<Option<Located>>> {
-        // Blocks come first, as they move what follows them.
-        let mut blocks: Vec<usize> =
-            (0..edits.len()).filter(|&it| edits[it].gap().is_some()).collect();
-        blocks.sort_by_key(|&it| edits[it].gap().map(|gap| gap.range.start));
-        let (mut found, mut shifts) = (vec![None; edits.len()], Vec::<(Flow, usize, isize)>::new());
-        let mut totals = HashMap::<Flow, isize>::new();
-        for index in blocks {
-            let edit = &edits[index];
-            let Act::Blocks(blocks) = &edit.act else { continue };
-            self.document.unreadable.clone().map_or(Ok(()), Err)?;
-            let shift = totals.entry(edit.flow).or_default();
-            let Some(landed) = blocks.measured(self.flow(edit.flow), *shift) else { continue };
-            let (then, now) = (&blocks.gap.range, landed.gap.range.clone());
-            let growth = now.len() as isize - then.len() as isize;
-            *shift += growth;
-            shifts.push((edit.flow, then.end, growth));
-            let mut landed = Edit { act: Act::Blocks(landed), ..edit.clone() };
-            if edit.flow == Flow::Body {
-                landed.place.reference = (now.start + 1).min(self.document.body.len()).to_string();
-            }
-            found[index] = Some(self.told(edit, landed, now));
-        }
+    /// Finds the place of each edit of one call. The answer is `None` where a place is gone.
+    pub fn measure(&self, edits: &[Edit]) -> Result<Vec<Option<Located>>> {
+        let mut found = vec![None; edits.len()];
+        // Blocks come first, as they move the paragraphs of the other edits.
+        let shifts = self.measure_blocks(edits, &mut found)?;
         let mut taken = HashSet::new();
-        for (edit, found) in edits.iter().zip(&mut found).filter(|(edit, _)| edit.gap().is_none()) {
-            let mut index = 0;
-            if let Some((mut address, texts)) = edit.address.zip(edit.act.texts()) {
-                let shifts = shifts.iter().filter(|it| it.0 == edit.flow && it.2 != 0);
-                if shifts.clone().next().is_some() {
-                    let earlier = shifts.clone().filter(|it| it.1 <= address.index);
-                    address =
-                        address.shifted(earlier.map(|it| it.2).sum(), shifts.map(|it| it.2).sum());
-                }
-                let at = self.flow(edit.flow).directory().find(address, [&texts[0], &texts[1]]);
-                let is_free = |&at: &usize| {
-                    matches!(edit.act, Act::Swap(_))
-                        || taken.insert((edit.flow, at, std::mem::discriminant(&edit.act)))
-                };
-                match at.filter(is_free) {
-                    Some(at) if edit.flow == Flow::Body => {
-                        index = self.document.editable(at).map(|_| at)?
-                    }
-                    Some(at) => index = at,
-                    None => {
-                        self.document.unreadable.clone().map_or(Ok(()), Err)?;
-                        continue;
-                    }
-                }
+        for (edit, found) in edits.iter().zip(&mut found) {
+            if matches!(edit.kind, EditKind::Blocks(_)) {
+                continue;
             }
-            *found =
-                self.measured(edit, index)?.map(|landed| self.told(edit, landed, index..index + 1));
+            let Some((address, texts)) = edit.address.zip(edit.kind.paragraph_texts()) else {
+                *found = self.measure_at(edit, 0)?;
+                continue;
+            };
+            let address = shifted(address, edit.story, &shifts);
+            // Two edits of one kind cannot be in one paragraph, unless they are comments.
+            let is_free = |&index: &usize| {
+                matches!(edit.kind, EditKind::Properties(_))
+                    || taken.insert((edit.story.at(index), std::mem::discriminant(&edit.kind)))
+            };
+            let index = self.story(edit.story).directory().find(address, &texts).filter(is_free);
+            let Some(index) = index else {
+                // Without the XML, nobody can say that the paragraph is gone.
+                self.document.require_xml()?;
+                continue;
+            };
+            if edit.story == StoryId::Body {
+                self.document.editable(index)?;
+            }
+            *found = self.measure_at(edit, index)?;
         }
         Ok(found)
     }
 
-    fn measured(&self, edit: &Edit, index: usize) -> Result<Option<Edit>> {
-        let (listing, paragraph) = (self.flow(edit.flow), self.paragraph(edit.flow, index));
-        let act = match &edit.act {
-            Act::Words(words) => Act::Words(words.measured(paragraph, edit.course)),
-            Act::Dress([before, _]) => Act::Dress([before.clone(), Look::of(paragraph)]),
-            Act::Inlays(inlays) => Act::Inlays(inlays.measured(self.document, paragraph)),
-            Act::Swap(swap) => {
-                self.document
-                    .unreadable
-                    .clone()
-                    .filter(|_| swap.key.needs_xml())
-                    .map_or(Ok(()), Err)?;
-                let Some(swap) = swap.measured(self.document, index) else { return Ok(None) };
-                Act::Swap(swap)
+    /// Fills in `found` for the edits of blocks, from the top of each story down.
+    fn measure_blocks(&self, edits: &[Edit], found: &mut [Option<Located>]) -> Result<Vec<Shift>> {
+        let mut of_blocks = Vec::new();
+        for (edit, found) in edits.iter().zip(found) {
+            if let EditKind::Blocks(blocks) = &edit.kind {
+                of_blocks.push((edit, blocks, found));
             }
-            Act::Blocks(_) => return Ok(None),
-        };
-        let address =
-            act.texts().map(|texts| listing.directory().address(index, [&texts[0], &texts[1]]));
-        let is_placed = address.is_some()
-            && !matches!(act, Act::Swap(_))
-            && !matches!(edit.flow, Flow::Margin(_));
-        let place =
-            if is_placed { place(listing.paragraphs[index].0, index) } else { edit.place.clone() };
-        Ok(Some(Edit { act, address, place, ..edit.clone() }))
+        }
+        of_blocks.sort_by_key(|(_, blocks, _)| blocks.anchor.range.start);
+
+        let mut shifts = Vec::new();
+        let mut totals: HashMap<StoryId, isize> = HashMap::new();
+        for (edit, blocks, found) in of_blocks {
+            self.document.require_xml()?;
+            let total = totals.entry(edit.story).or_default();
+            let Some(landed) = blocks.measured(self.story(edit.story), *total) else { continue };
+            let range = landed.anchor.range.clone();
+            let growth = range.len() as isize - blocks.anchor.range.len() as isize;
+            if growth != 0 {
+                *total += growth;
+                shifts.push(Shift { story: edit.story, old_end: blocks.anchor.range.end, growth });
+            }
+            let mut landed = Edit { kind: EditKind::Blocks(landed), ..edit.clone() };
+            if edit.story == StoryId::Body {
+                landed.place.reference =
+                    (range.start + 1).min(self.document.body.len()).to_string();
+            }
+            *found = Some(Located::new(landed, range));
+        }
+        Ok(shifts)
     }
 
-    /// Adds what the model and the checker are told.
-    fn told(&self, planned: &Edit, mut landed: Edit, range: Range<usize>) -> Located {
-        landed.course =
-            if planned.course == Course::Planned { Course::Made } else { planned.course };
-        if landed.is_empty() {
-            return (Edit { problems: Vec::new(), ..landed }, range);
-        }
-        let (listing, label) = (self.flow(landed.flow), landed.place.label.to_lowercase());
-        let findings = self
-            .findings(&landed, range.clone())
-            .into_iter()
-            .filter(|it| !landed.known.contains(&it.1));
-        landed.problems = findings
-            .map(|(index, what)| format!("paragraph {} now has {what}", index + 1))
-            .collect();
-        landed.report = match (&landed.act, &planned.act) {
-            (Act::Words(Words { rewrite, .. }), _) => {
-                landed.problems.extend(
-                    new_typos(rewrite).iter().map(|slip| format!("{label} now has {slip}")),
-                );
-                Some(listing.line(range.start))
-                    .filter(|line| line.len() <= LONGEST_REPORTED)
-                    .unwrap_or_else(|| {
-                        format!(
-                            "[{}] (in part, and without markers) {}",
-                            landed.place.reference,
-                            excerpts(rewrite)
-                        )
-                    })
+    /// Measures an edit whose paragraph has this index. It is 0 for an edit that is in no
+    /// paragraph.
+    fn measure_at(&self, edit: &Edit, index: usize) -> Result<Option<Located>> {
+        let id = edit.story.at(index);
+        let paragraph = self.paragraph(id);
+        let kind = match &edit.kind {
+            EditKind::Text(text) => EditKind::Text(text.measured(paragraph, edit.phase)),
+            EditKind::Format(sides) => EditKind::Format(BeforeAfter::new(
+                sides.before.clone(),
+                ParagraphFormatting::of(paragraph),
+            )),
+            EditKind::InlineObjects(objects) => {
+                EditKind::InlineObjects(objects.measured(self.document, paragraph))
             }
-            (Act::Dress(looks @ [_, now]), Act::Dress([_, wanted])) => {
-                let short = list(dress::shortfall(now, wanted, &self.document.sheet), 8);
-                let short = if short.is_empty() {
-                    short
-                } else {
-                    format!(" (Word could not set or reset: {short})")
-                };
-                format!(
-                    "{}{}{short}",
-                    clip(&listing.line(range.start), 120),
-                    contrast::report(looks)
-                )
-            }
-            (Act::Blocks(blocks), _) => {
-                let lines = range.clone().filter(|&it| !listing.paragraphs[it].1.is_gone());
-                let lines: Vec<String> = lines.map(|it| clip(&listing.line(it), 200)).collect();
-                match listing.paragraphs.get(range.end) {
-                    _ if !lines.is_empty() => lines.join("\n"),
-                    Some(_) => format!(
-                        "{} Then comes {}",
-                        blocks.removal(),
-                        clip(&listing.line(range.end), 80)
-                    ),
-                    None => blocks.removal(),
+            EditKind::Properties(properties) => {
+                if !matches!(properties, PropertyEdit::TrackChanges { .. }) {
+                    self.document.require_xml()?;
                 }
+                let Some(landed) = properties.measured(self.document, index) else {
+                    return Ok(None);
+                };
+                EditKind::Properties(landed)
             }
-            (Act::Swap(swap), _) => {
-                format!("{}: {}", landed.place.label, swap.report(self.document, range.start))
-            }
-            _ => {
-                let notes = listing.paragraphs[range.start].1.inlays.iter();
-                let notes = notes
-                    .filter(|it| matches!(it.kind, InlayKind::Footnote | InlayKind::Endnote))
-                    .map(|it| {
-                        let text = clip(&escape(&self.document.note(it.kind, &it.key)), 200);
-                        format!("\n[{} {}] {text}", it.kind.noun(), it.key)
-                    });
-                clip(&listing.line(range.start), LONGEST_REPORTED) + &notes.collect::<String>()
-            }
+            EditKind::Blocks(_) => return Ok(None),
         };
-        (landed, range)
+        let address = self.address_of(id, &kind);
+        // The names of paragraphs and notes hold a number, which may have changed.
+        let keeps_place = matches!(kind, EditKind::Properties(_))
+            || matches!(edit.story, StoryId::HeaderFooter(_));
+        let place =
+            if keeps_place { edit.place.clone() } else { place_of(self.part_name(id), index) };
+        Ok(Some(Located::new(Edit { kind, address, place, ..edit.clone() }, index..index + 1)))
+    }
+
+    /// The address for an edit at this paragraph, if it is of a kind that has one.
+    pub fn address_of(&self, id: ParagraphId, kind: &EditKind) -> Option<ParagraphAddress> {
+        let texts = kind.paragraph_texts()?;
+        Some(self.story(id.story).directory().address(id.index, &texts))
     }
 }
 
-impl Edit {
-    pub fn gap(&self) -> Option<&super::Gap> {
-        if let Act::Blocks(blocks) = &self.act { Some(&blocks.gap) } else { None }
+/// An address as the edits of blocks in the same call have moved it.
+fn shifted(address: ParagraphAddress, story: StoryId, shifts: &[Shift]) -> ParagraphAddress {
+    let in_story = || shifts.iter().filter(|shift| shift.story == story);
+    if in_story().next().is_none() {
+        return address;
     }
+    let earlier = in_story().filter(|shift| shift.old_end <= address.index);
+    address.shifted(
+        earlier.map(|shift| shift.growth).sum(),
+        in_story().map(|shift| shift.growth).sum(),
+    )
 }

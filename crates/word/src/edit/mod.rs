@@ -1,160 +1,180 @@
-//! Word's edits. Each holds two states of one place, so that measuring replaces the second and undo swaps the two.
+//! Word's edits as data: their inverse, their preview, and finding their place again. Nothing here
+//! knows Office, plans or tools.
 //!
-//! | Kind | Changes |
-//! |---|---|
-//! | Words | The text within one paragraph |
-//! | Dress | One paragraph's style, list and direct formatting |
-//! | Inlays | The notes, fields and bookmarks in one paragraph |
-//! | Blocks | The whole paragraphs, tables or rows between two others |
-//! | Swap | The settings of one thing: a comment, a style, a table, a page, a control |
+//! Each edit holds two states of one place. Measuring it replaces the second with what the document
+//! has, and its inverse swaps the two.
 
-#[path = "../apply/unanchored_insert.rs"]
-mod adrift;
-#[path = "../apply/blocks.rs"]
+mod block_anchor;
 mod blocks;
-#[path = "format_diff.rs"]
-mod contrast;
-#[path = "../apply/format/mod.rs"]
-pub mod dress;
-#[path = "../apply/executor.rs"]
-mod editor;
-#[path = "block_anchor.rs"]
-mod gap;
-#[path = "../apply/inline_objects.rs"]
-mod inlays;
-#[path = "locate.rs"]
-mod map;
-#[path = "../read/local_style_names.rs"]
-mod names;
-#[path = "../apply/restore_xml.rs"]
-mod originals;
-#[path = "../apply/session.rs"]
-mod pen;
-#[path = "../apply/revisions.rs"]
-mod review;
-#[path = "properties.rs"]
-mod swap;
-#[path = "../apply/properties.rs"]
-mod things;
-#[path = "../apply/text.rs"]
-mod words;
+mod format_diff;
+mod format_limits;
+mod inline_objects;
+mod locate;
+mod original_xml;
+mod properties;
+pub mod stored;
+mod text;
 
-use deskhand_base::changes::{self, Change, Place, Preview};
+use deskhand_base::changes::{self, BeforeAfter, Change, Place, Preview};
 use serde::{Deserialize, Serialize};
 
-pub use self::blocks::{Blocks, Side, Source, can_join};
-pub use self::gap::Gap;
-pub use self::inlays::{Addition, Inlaid, Inlays};
-pub use self::map::Map;
-pub use self::originals::Original;
-pub use self::swap::{DIGEST, Key, Pick, Swap};
-pub use self::words::{Site, Words, covered};
-use super::address::Address;
-use super::document::Flow;
-use super::look::Look;
+pub use self::block_anchor::{BlockAnchor, ParagraphHashes};
+pub use self::blocks::{BlockSource, Blocks, BlocksEdit};
+pub use self::format_diff::direct_format_facts;
+use self::format_diff::format_facts;
+pub use self::format_limits::{
+    FormatObstacles, can_take_over_end, resets_font, resets_paragraph, sets_style, unmet_formatting,
+};
+pub use self::inline_objects::{
+    InlineObjectsEdit, Insertion, ObjectIdentity, ParagraphObjects, without_merge_format,
+};
+pub use self::locate::{Located, ParagraphIndex, StoryIndex};
+pub use self::original_xml::{OriginalXml, ParagraphEnds};
+pub use self::properties::{
+    Columns, CommentAnchor, PickedRevision, PropertyEdit, Resolution, RevisionTally, TableAddress,
+    Thread, Verdict, fields_hash, thread_status,
+};
+pub use self::text::{
+    TextEdit, WriteSite, attributes_at_sites, overwritten_bookmarks, touches_hidden_text,
+};
+use crate::model::{ParagraphAddress, ParagraphFormatting, StoryId};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Act {
-    Words(Words),
-    Dress([Look; 2]),
-    Inlays(Inlays),
-    Blocks(Blocks),
-    Swap(Swap),
+#[derive(Clone, Debug, PartialEq)]
+pub enum EditKind {
+    /// The words within one paragraph.
+    Text(TextEdit),
+    /// One paragraph's style, list and direct formatting.
+    Format(BeforeAfter<ParagraphFormatting>),
+    /// The notes, fields and bookmarks in one paragraph.
+    InlineObjects(InlineObjectsEdit),
+    /// The whole paragraphs, tables or rows between two paragraphs.
+    Blocks(BlocksEdit),
+    /// The settings of one thing, such as a comment, a style, a table or a page.
+    Properties(PropertyEdit),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Course {
-    /// It is written only if Track Changes still is as it was planned.
-    Planned,
-    /// Redo and undo switch Track Changes to suit the edit, and back.
-    Made,
+/// Why an edit is written, which decides how it treats Track Changes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Phase {
+    /// The edit is as it was planned. It is written only if Track Changes still is as it was then.
+    First,
+    /// The edit has been made before. Track Changes is switched to suit it, and then back.
+    Redo,
+    /// The edit takes another back. Track Changes is switched as for a redo.
     Undo,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "stored::Edit", into = "stored::Edit")]
 pub struct Edit {
-    pub act: Act,
-    pub flow: Flow,
-    /// Of the paragraph, for an edit that is in one.
-    pub address: Option<Address>,
+    pub kind: EditKind,
+    pub story: StoryId,
+    /// The address of its paragraph, for an edit that is in one.
+    pub address: Option<ParagraphAddress>,
     pub place: Place,
-    pub course: Course,
-    /// Track Changes was on when it was planned.
+    pub phase: Phase,
+    /// Track Changes was on when the edit was planned.
     pub is_tracked: bool,
-    /// Undo may reject the changes that it leaves, as they cannot be mistaken for earlier ones.
-    pub can_withdraw: bool,
+    /// Undo may reject the tracked changes that the edit leaves, as they cannot be mistaken for
+    /// earlier ones.
+    pub can_reject: bool,
     /// What was wrong at its place before it.
-    pub known: Vec<String>,
+    pub earlier_faults: Vec<String>,
+    /// What was wrong at its place when it was read back, and not before it.
     pub problems: Vec<String>,
-    /// What the person and the model must both be told about the whole call.
+    /// What the person and the model must both be told about the whole call. Only a call's first
+    /// edit has any.
     pub notes: Vec<String>,
-    /// What its place held when it was just read back.
-    #[serde(skip)]
+    /// What its place held when it was last read back. This is not stored.
     pub report: String,
 }
 
-impl Act {
-    /// Its paragraph's text, before and after.
-    pub fn texts(&self) -> Option<[String; 2]> {
+impl Edit {
+    pub fn is_undo(&self) -> bool {
+        self.phase == Phase::Undo
+    }
+
+    /// Whether it takes an edit back, and may do so by rejecting that edit's tracked changes.
+    pub fn is_undo_by_rejection(&self) -> bool {
+        self.is_undo() && self.can_reject
+    }
+}
+
+impl EditKind {
+    /// The text of its paragraph, for an edit that is in one.
+    pub fn paragraph_texts(&self) -> Option<BeforeAfter<String>> {
         match self {
-            Self::Words(words) => Some([words.rewrite.before().to_owned(), words.rewrite.after()]),
-            Self::Dress(looks) => Some(looks.each_ref().map(|it| it.text.clone())),
-            Self::Inlays(inlays) => Some(inlays.sides.each_ref().map(|it| it.text.clone())),
-            Self::Swap(Swap { key: Key::Thread { paragraph, .. }, .. }) => {
-                Some([paragraph.clone(), paragraph.clone()])
+            Self::Text(TextEdit { rewrite, .. }) => {
+                Some(BeforeAfter::new(rewrite.before().to_owned(), rewrite.after()))
             }
-            Self::Blocks(_) | Self::Swap(_) => None,
+            Self::Format(sides) => Some(sides.as_ref().map(|side| side.text.clone())),
+            Self::InlineObjects(edit) => Some(edit.sides.as_ref().map(|side| side.text.clone())),
+            Self::Properties(PropertyEdit::Comment { anchor, .. }) => {
+                Some(BeforeAfter::new(anchor.paragraph_text.clone(), anchor.paragraph_text.clone()))
+            }
+            Self::Blocks(_) | Self::Properties(_) => None,
         }
     }
 
-    pub fn preview(&self) -> Preview {
+    fn reverse(&mut self) {
         match self {
-            Self::Words(words) => (&words.rewrite).into(),
-            Self::Dress(looks) => contrast::preview(looks),
-            Self::Inlays(inlays) => inlays.preview(),
-            Self::Blocks(blocks) => blocks.preview(),
-            Self::Swap(swap) => swap.preview(),
+            Self::Text(edit) => {
+                edit.rewrite = edit.rewrite.inverse();
+                swap_sides(&mut edit.formatting);
+            }
+            Self::Format(sides) => swap_sides(sides),
+            Self::InlineObjects(edit) => swap_sides(&mut edit.sides),
+            Self::Blocks(edit) => swap_sides(&mut edit.sides),
+            Self::Properties(edit) => edit.reverse(),
         }
     }
+}
+
+fn swap_sides<T>(sides: &mut BeforeAfter<T>) {
+    std::mem::swap(&mut sides.before, &mut sides.after);
 }
 
 impl changes::Edit for Edit {
     fn inverse(&self) -> Self {
-        let mut inverse = Self { problems: Vec::new(), report: String::new(), ..self.clone() };
-        inverse.course = if self.course == Course::Undo { Course::Made } else { Course::Undo };
-        match &mut inverse.act {
-            Act::Words(Words { rewrite, looks, .. }) => {
-                *rewrite = rewrite.inverse();
-                looks.reverse();
-            }
-            Act::Dress(looks) => looks.reverse(),
-            Act::Inlays(Inlays { sides, .. }) => sides.reverse(),
-            Act::Blocks(Blocks { sides, .. }) => sides.reverse(),
-            Act::Swap(Swap { sides, .. }) => sides.reverse(),
-        }
+        let phase = if self.is_undo() { Phase::Redo } else { Phase::Undo };
+        let mut inverse =
+            Self { phase, problems: Vec::new(), report: String::new(), ..self.clone() };
+        inverse.kind.reverse();
         inverse
     }
 
     fn is_empty(&self) -> bool {
-        match &self.act {
-            Act::Words(words) => words.rewrite.is_empty(),
-            Act::Dress([before, after]) => before == after,
-            Act::Inlays(Inlays { sides: [before, after], .. }) => before == after,
-            Act::Blocks(Blocks { sides: [before, after], .. }) => before.reads_as(after),
-            Act::Swap(Swap { sides: [before, after], .. }) => before == after,
+        match &self.kind {
+            EditKind::Text(edit) => edit.rewrite.is_empty(),
+            EditKind::Format(sides) => sides.is_unchanged(),
+            EditKind::InlineObjects(edit) => edit.sides.is_unchanged(),
+            EditKind::Blocks(edit) => edit.sides.before.reads_as(&edit.sides.after),
+            EditKind::Properties(edit) => edit.is_unchanged(),
         }
     }
 
     fn is_part_of(&self, whole: &Self) -> bool {
-        match (&self.act, &whole.act) {
-            (Act::Words(part), Act::Words(whole)) => part.rewrite.is_part_of(&whole.rewrite),
-            (Act::Blocks(part), Act::Blocks(whole)) => part.sides[1].reads_as(&whole.sides[1]),
+        match (&self.kind, &whole.kind) {
+            (EditKind::Text(part), EditKind::Text(whole)) => {
+                part.rewrite.is_part_of(&whole.rewrite)
+            }
+            (EditKind::Blocks(part), EditKind::Blocks(whole)) => {
+                part.sides.after.reads_as(&whole.sides.after)
+            }
             (part, whole) => part == whole,
         }
     }
 
     fn describe(&self) -> Change {
-        Change { place: self.place.clone(), preview: self.act.preview() }
+        let table = |facts| Preview::Table { facts, grid: None };
+        let preview = match &self.kind {
+            EditKind::Text(edit) => Preview::from(&edit.rewrite),
+            EditKind::Format(sides) => table(format_facts(sides)),
+            EditKind::InlineObjects(edit) => table(edit.facts()),
+            EditKind::Blocks(edit) => Preview::Text(edit.segments()),
+            EditKind::Properties(edit) => table(edit.facts()),
+        };
+        Change { place: self.place.clone(), preview }
     }
 
     fn problems(&self) -> Vec<String> {
@@ -162,7 +182,9 @@ impl changes::Edit for Edit {
     }
 
     fn report(&self) -> String {
-        self.notes.iter().chain([&self.report]).map(String::as_str).collect::<Vec<_>>().join("\n")
+        let mut lines = self.notes.clone();
+        lines.push(self.report.clone());
+        lines.join("\n")
     }
 
     fn remarks(&self) -> Vec<String> {

@@ -1,246 +1,321 @@
-//! Things whose whole state is a few named values.
+//! A change to something whose whole state is a few values, such as a style or a comment.
 
-use deskhand_base::changes::{Fact, Preview};
-use deskhand_base::text::markers::escape;
-use deskhand_base::text::{count, list};
-use serde::{Deserialize, Serialize};
+use deskhand_base::changes::{BeforeAfter, Fact};
 
-use super::gap::hash;
-use crate::bindings::TrackedChangeType;
-use crate::document::{Document, Flow, Thread};
-use crate::look::{self, OFF, ON, Props};
-use crate::paragraph::InlayKind;
-use crate::revisions;
+use super::block_anchor::text_hash;
+use super::swap_sides;
+use crate::model::{
+    Comment, Document, Format, NamedValue, ObjectKind, PageSetup, ParagraphId, Revision,
+    RevisionKind, Setting, Table, TableProperties,
+};
 
-/// A value that only tells whether something has changed, and is not shown.
-pub const DIGEST: &str = "#";
-
-/// One tracked change: the `nth` of the `of` changes of its kind and author that a paragraph has.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Pick {
-    pub flow: Flow,
-    pub paragraph: usize,
-    pub kind: TrackedChangeType,
-    pub author: String,
-    pub nth: usize,
-    pub of: usize,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Key {
-    Tracking,
-    Style(String),
-    /// A section, from 0.
-    Page(usize),
-    /// The `number`th of so many.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PropertyEdit {
+    TrackChanges {
+        is_on: BeforeAfter<bool>,
+    },
+    /// A side is `None` where the style does not exist.
+    Style {
+        name: String,
+        format: BeforeAfter<Option<Format>>,
+    },
+    /// Sections count from 0.
+    PageSetup {
+        section: usize,
+        page: BeforeAfter<PageSetup>,
+    },
     Table {
-        number: usize,
-        of: usize,
+        table: TableAddress,
+        properties: BeforeAfter<TableProperties>,
     },
-    /// Columns from `first`, from 0, with the texts of each row.
     Columns {
-        table: usize,
-        of: usize,
-        first: usize,
-        values: Vec<Vec<String>>,
+        table: TableAddress,
+        columns: Columns,
+        column_count: BeforeAfter<usize>,
     },
-    Control(String),
-    /// The comment with this text, in the paragraph with that one. It is on the `nth` place that reads `quote`.
-    Thread {
-        paragraph: String,
-        text: String,
-        quote: String,
-        nth: usize,
-        has_twins: bool,
+    Control {
+        id: String,
+        value: BeforeAfter<String>,
     },
-    /// The results of all numbers, references and tables of contents.
-    Fields,
-    /// These changes, or else all those of these authors, or else all.
-    Revisions {
-        accepts: bool,
-        picks: Vec<Pick>,
-        authors: Vec<String>,
+    /// A side is `None` where the comment does not exist.
+    Comment {
+        anchor: CommentAnchor,
+        thread: BeforeAfter<Option<Thread>>,
+    },
+    /// Recalculates all numbers, references and tables of contents. The hash is of the paragraphs
+    /// with fields, and is `None` until the result has been read back.
+    UpdateFields {
+        hash: BeforeAfter<Option<u32>>,
+    },
+    ResolveRevisions {
+        resolution: Resolution,
+        remaining: BeforeAfter<RevisionTally>,
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Swap {
-    pub key: Key,
-    /// Empty where the thing does not exist.
-    pub sides: [Props; 2],
+/// A table is known by its number, and only while the document has as many tables as it had.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TableAddress {
+    /// The table's number, from 1.
+    pub number: usize,
+    pub table_count: usize,
 }
 
-fn one(name: &str, value: impl ToString) -> Props {
-    Props::from([(name.to_owned(), value.to_string())])
-}
-
-/// Without the padding that keeps replies in order.
-fn spaced(name: &str) -> String {
-    Vec::from_iter(name.split_whitespace()).join(" ")
-}
-
-impl Key {
-    pub fn needs_xml(&self) -> bool {
-        *self != Self::Tracking
+impl TableAddress {
+    pub fn new(document: &Document, number: usize) -> Self {
+        Self { number, table_count: document.tables.len() }
     }
 
-    pub fn reply(nth: usize) -> String {
-        format!("reply {:>3}", nth + 1)
+    fn find(self, document: &Document) -> Option<&Table> {
+        if document.tables.len() != self.table_count {
+            return None;
+        }
+        document.tables.get(self.number - 1)
     }
+}
 
-    pub fn thread<'a>(&self, document: &'a Document, index: usize) -> Option<&'a Thread> {
-        let Self::Thread { text, quote, has_twins, .. } = self else { return None };
-        let is_it = |it: &&Thread| it.paragraph == Some(index) && it.text.trim() == text.trim();
-        document.threads.iter().filter(is_it).find(|it| !has_twins || it.quote == *quote)
-    }
+/// Adjacent columns that come or go.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Columns {
+    /// The first of them, from 0.
+    pub first: usize,
+    /// The texts of their cells, row by row.
+    pub values: Vec<Vec<String>>,
+}
 
-    /// What the document has now, or `None` if the thing's place is gone. `index` is a comment's paragraph.
-    pub fn state(&self, document: &Document, index: usize) -> Option<Props> {
-        Some(match self {
-            Self::Tracking => one("Track Changes", if document.is_tracking? { ON } else { OFF }),
-            Self::Style(name) => document.sheet.get(name).map_or_else(Props::new, |it| {
-                it.own.clone().into_iter().chain(one(DIGEST, "")).collect()
-            }),
-            Self::Page(section) => document.sections.get(*section)?.page.clone(),
-            Self::Table { number, of } => document
-                .tables
-                .get(number - 1)
-                .filter(|_| document.tables.len() == *of)?
-                .props
-                .clone(),
-            Self::Columns { table, of, .. } => {
-                let cells =
-                    document.body.iter().filter_map(|it| it.cell).filter(|it| it.table == *table);
-                one(
-                    "columns",
-                    cells.map(|it| it.column).max().filter(|_| document.tables.len() == *of)?,
-                )
-            }
-            Self::Control(id) => {
-                one("value", document.controls.iter().find(|it| it.id == *id)?.value())
-            }
-            Self::Thread { .. } => self.thread(document, index).map_or_else(Props::new, |thread| {
-                let replies = thread
-                    .replies
-                    .iter()
-                    .enumerate()
-                    .map(|(nth, it)| (Self::reply(nth), it.text.trim().to_owned()));
-                let status = one("status", if thread.is_resolved { "resolved" } else { "open" });
-                one("comment", thread.text.trim())
-                    .into_iter()
-                    .chain(replies)
-                    .chain(status)
-                    .collect()
-            }),
-            Self::Fields => {
-                let holders =
-                    document.body.iter().filter(|it| it.inlays(InlayKind::Field).next().is_some());
-                one(DIGEST, hash(&holders.map(|it| it.text.as_str()).collect::<String>()))
-            }
-            Self::Revisions { .. } => {
-                let all = revisions::all(document);
-                let told: String = all
-                    .iter()
-                    .map(|it| format!("{:?}{}{}", it.paragraphs, it.author, it.text))
-                    .collect();
-                one("tracked changes", all.len())
-                    .into_iter()
-                    .chain(one(DIGEST, hash(&told)))
-                    .collect()
-            }
+/// How a comment is found again, or where it is to be added.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CommentAnchor {
+    pub paragraph_text: String,
+    /// The comment's own text.
+    pub text: String,
+    /// The words that it is on.
+    pub quote: String,
+    /// Which occurrence of the quote in the paragraph that is, from 0.
+    pub occurrence: usize,
+    /// The paragraph has another comment with the same text, so that the quote has to match too.
+    pub has_twins: bool,
+}
+
+impl CommentAnchor {
+    /// The comment, if the body's paragraph with this index has it.
+    pub fn find<'a>(&self, document: &'a Document, paragraph: usize) -> Option<&'a Comment> {
+        document.comments.iter().find(|comment| {
+            comment.paragraph == Some(paragraph)
+                && comment.text.trim() == self.text.trim()
+                && (!self.has_twins || comment.quote == self.quote)
         })
     }
 }
 
-impl Swap {
-    pub fn measured(&self, document: &Document, index: usize) -> Option<Self> {
-        Some(Self {
-            key: self.key.clone(),
-            sides: [self.sides[0].clone(), self.key.state(document, index)?],
-        })
+/// All that an edit can change of a comment and its replies.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Thread {
+    pub text: String,
+    pub replies: Vec<String>,
+    pub is_resolved: bool,
+}
+
+impl Thread {
+    pub fn of(comment: &Comment) -> Self {
+        Self {
+            text: comment.text.trim().to_owned(),
+            replies: comment.replies.iter().map(|reply| reply.text.trim().to_owned()).collect(),
+            is_resolved: comment.is_resolved,
+        }
+    }
+
+    fn named_values(&self) -> Vec<NamedValue> {
+        let mut values = vec![NamedValue::text("comment", &self.text)];
+        for (reply, number) in self.replies.iter().zip(1_usize..) {
+            values.push(NamedValue::text(&format!("reply {number}"), reply));
+        }
+        values.push(NamedValue::text("status", &thread_status(self.is_resolved)));
+        values
+    }
+}
+
+pub fn thread_status(is_resolved: bool) -> &'static str {
+    if is_resolved { "resolved" } else { "open" }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Accept,
+    Reject,
+}
+
+/// Which tracked changes are accepted or rejected: the picked ones, or else all those of the
+/// authors, or else all.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Resolution {
+    pub verdict: Verdict,
+    pub picked: Vec<PickedRevision>,
+    pub authors: Vec<String>,
+}
+
+/// One tracked change. Word gives it no id, so it is known by its place among its *twins*: the
+/// changes of the same kind and author in its first paragraph.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PickedRevision {
+    pub paragraph: ParagraphId,
+    pub kind: RevisionKind,
+    pub author: String,
+    pub earlier_twin_count: usize,
+    /// The number of twins, itself included.
+    pub twin_count: usize,
+}
+
+/// The tracked changes of a document, as far as it takes to tell whether they are still the same.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RevisionTally {
+    pub count: usize,
+    /// The hash is `None` for a state that has not been read back yet.
+    pub hash: Option<u32>,
+}
+
+impl RevisionTally {
+    pub fn of(document: &Document) -> Self {
+        let revisions = document.revisions();
+        // Journals hold the hash, so its input must not change.
+        let mut input = String::new();
+        for Revision { paragraphs, author, text, .. } in &revisions {
+            input += &format!("{}..{}{author}{text}", paragraphs.start, paragraphs.end);
+        }
+        Self { count: revisions.len(), hash: Some(text_hash(&input)) }
+    }
+}
+
+/// The hash of the text of the body's paragraphs that have fields. Journals hold it.
+pub fn fields_hash(document: &Document) -> u32 {
+    let with_fields =
+        document.body.iter().filter(|paragraph| paragraph.has_object(ObjectKind::Field));
+    text_hash(&with_fields.map(|paragraph| paragraph.text.as_str()).collect::<String>())
+}
+
+impl PropertyEdit {
+    /// The edit from its start to what the document has, or `None` if its place is gone.
+    /// `paragraph` is the index of a comment's paragraph.
+    pub(super) fn measured(&self, document: &Document, paragraph: usize) -> Option<Self> {
+        let mut edit = self.clone();
+        match &mut edit {
+            Self::TrackChanges { is_on } => is_on.after = document.is_tracking?,
+            Self::Style { name, format } => {
+                format.after = document.styles.get(name).map(|style| style.own.clone())
+            }
+            Self::PageSetup { section, page } => {
+                page.after = document.sections.get(*section)?.page.clone()
+            }
+            Self::Table { table, properties } => {
+                properties.after = table.find(document)?.properties.clone()
+            }
+            Self::Columns { table, column_count, .. } => {
+                table.find(document)?;
+                column_count.after = document.column_count(table.number)?;
+            }
+            Self::Control { id, value } => value.after = document.control(id)?.value(),
+            Self::Comment { anchor, thread } => {
+                thread.after = anchor.find(document, paragraph).map(Thread::of)
+            }
+            Self::UpdateFields { hash } => hash.after = Some(fields_hash(document)),
+            Self::ResolveRevisions { remaining, .. } => {
+                remaining.after = RevisionTally::of(document)
+            }
+        }
+        Some(edit)
+    }
+
+    pub(super) fn reverse(&mut self) {
+        match self {
+            Self::TrackChanges { is_on } => swap_sides(is_on),
+            Self::Style { format, .. } => swap_sides(format),
+            Self::PageSetup { page, .. } => swap_sides(page),
+            Self::Table { properties, .. } => swap_sides(properties),
+            Self::Columns { column_count, .. } => swap_sides(column_count),
+            Self::Control { value, .. } => swap_sides(value),
+            Self::Comment { thread, .. } => swap_sides(thread),
+            Self::UpdateFields { hash } => swap_sides(hash),
+            Self::ResolveRevisions { remaining, .. } => swap_sides(remaining),
+        }
+    }
+
+    pub(super) fn is_unchanged(&self) -> bool {
+        match self {
+            Self::TrackChanges { is_on } => is_on.is_unchanged(),
+            Self::Style { format, .. } => format.is_unchanged(),
+            Self::PageSetup { page, .. } => page.is_unchanged(),
+            Self::Table { properties, .. } => properties.is_unchanged(),
+            Self::Columns { column_count, .. } => column_count.is_unchanged(),
+            Self::Control { value, .. } => value.is_unchanged(),
+            Self::Comment { thread, .. } => thread.is_unchanged(),
+            Self::UpdateFields { hash } => hash.is_unchanged(),
+            Self::ResolveRevisions { remaining, .. } => remaining.is_unchanged(),
+        }
     }
 
     pub fn removes_style(&self) -> bool {
-        matches!(self.key, Key::Style(_)) && self.sides[1].is_empty()
+        matches!(self, Self::Style { format, .. } if format.after.is_none())
     }
 
-    /// The values that differ, each with what it is to become.
-    pub fn changes(&self) -> Vec<(&str, Option<&str>)> {
-        let [before, after] = &self.sides;
-        let names = after.keys().chain(before.keys().filter(|it| !after.contains_key(*it)));
-        let names = names.filter(|it| {
-            *it != DIGEST && look::is_settable(it) && before.get(*it) != after.get(*it)
-        });
-        names.map(|it| (it.as_str(), after.get(it).map(String::as_str))).collect()
-    }
-
-    pub fn preview(&self) -> Preview {
-        let fact = |(name, after): (&str, Option<&str>)| Fact {
-            what: spaced(name),
-            before: self.sides[0].get(name).cloned().unwrap_or_default(),
-            after: after.unwrap_or_default().to_owned(),
-        };
-        let mut facts: Vec<Fact> = self.changes().into_iter().map(fact).collect();
-        if let Key::Columns { values, .. } = &self.key {
-            let cells = values.iter().map(|row| row.join(" | ")).collect::<Vec<_>>().join("\n");
-            let [old, new] = self
-                .sides
-                .each_ref()
-                .map(|it| it.get("columns").and_then(|it| it.parse::<usize>().ok()));
-            let (before, after) =
-                if old < new { (String::new(), cells) } else { (cells, String::new()) };
-            facts.push(Fact { what: "cells".to_owned(), before, after });
-        }
-        Preview::Table { facts, grid: None }
-    }
-
-    /// `index` is a comment's paragraph.
-    pub fn report(&self, document: &Document, index: usize) -> String {
-        if let Some(Thread { number, text, is_resolved, replies, .. }) =
-            self.key.thread(document, index)
-        {
-            let replies =
-                replies.iter().map(|it| format!("; reply {}: “{}”", it.number, escape(&it.text)));
-            let status = if *is_resolved { "resolved" } else { "open" };
-            let text = if self.sides[0].is_empty() {
-                format!(": “{}”", escape(text))
-            } else {
-                String::new()
-            };
-            return format!("now comment {number}, {status}{text}{}", replies.collect::<String>());
-        }
-        let values = self.sides[1].iter().filter(|it| it.0 != DIGEST && look::is_settable(it.0));
-        let told = list(values.map(|(name, value)| format!("{name}: {}", escape(value))), 30);
-        match &self.key {
-            Key::Fields => "updated.".to_owned(),
-            Key::Revisions { .. } => {
-                let all = revisions::all(document);
-                let left = list(
-                    all.iter().map(|it| {
-                        format!(
-                            "{} by {} in {}",
-                            it.verb(),
-                            escape(&it.author),
-                            crate::document::place(&it.story, it.paragraphs.start)
-                                .label
-                                .to_lowercase()
-                        )
-                    }),
-                    20,
-                );
-                let unreached = document.stories.iter().filter(|it| {
-                    it.flow().is_none() && it.paragraphs.iter().any(|it| it.has_revisions())
-                });
-                let unreached = list(unreached.map(|it| &it.name), 10);
-                let unreached = if unreached.is_empty() {
-                    unreached
-                } else {
-                    format!(" Out of reach, with changes of their own: {unreached}.")
-                };
-                format!("{} left. {left}{unreached}", count(all.len(), "tracked change"))
+    /// The values of each side that can be shown, in the order in which they are listed.
+    pub fn named_values(&self) -> BeforeAfter<Vec<NamedValue>> {
+        match self {
+            Self::TrackChanges { is_on } => {
+                is_on.map(|is_on| vec![NamedValue::switch("Track Changes", is_on)])
             }
-            _ if told.is_empty() => "removed.".to_owned(),
-            _ => told,
+            Self::Style { format, .. } => format.as_ref().map(|format| {
+                format.iter().flat_map(Format::iter).filter_map(Setting::named_value).collect()
+            }),
+            Self::PageSetup { page, .. } => page.as_ref().map(PageSetup::named_values),
+            Self::Table { properties, .. } => properties.as_ref().map(|table| {
+                vec![
+                    NamedValue::text("header rows", &table.header_rows),
+                    NamedValue::text("style", &table.style),
+                ]
+            }),
+            Self::Columns { column_count, .. } => {
+                column_count.map(|columns| vec![NamedValue::text("columns", &columns)])
+            }
+            Self::Control { value, .. } => {
+                value.as_ref().map(|value| vec![NamedValue::text("value", value)])
+            }
+            Self::Comment { thread, .. } => thread
+                .as_ref()
+                .map(|thread| thread.as_ref().map(Thread::named_values).unwrap_or_default()),
+            Self::UpdateFields { .. } => BeforeAfter::default(),
+            Self::ResolveRevisions { remaining, .. } => {
+                remaining.map(|tally| vec![NamedValue::text("tracked changes", &tally.count)])
+            }
         }
+    }
+
+    /// The values that are new or differ, and then those that go.
+    pub(super) fn facts(&self) -> Vec<Fact> {
+        let BeforeAfter { before, after } = self.named_values();
+        let value_in = |side: &[NamedValue], name: &str| {
+            Some(side.iter().find(|named| named.name == name)?.value.to_string())
+        };
+        let removed = before.iter().filter(|old| value_in(&after, &old.name).is_none());
+        let mut facts = Vec::new();
+        for NamedValue { name, .. } in after.iter().chain(removed) {
+            let old = value_in(&before, name);
+            let new = value_in(&after, name);
+            if old != new {
+                facts.push(Fact {
+                    what: name.clone(),
+                    before: old.unwrap_or_default(),
+                    after: new.unwrap_or_default(),
+                });
+            }
+        }
+        if let Self::Columns { columns, column_count, .. } = self {
+            let rows: Vec<String> = columns.values.iter().map(|row| row.join(" | ")).collect();
+            let mut cells = BeforeAfter::new(rows.join("\n"), String::new());
+            if column_count.before < column_count.after {
+                swap_sides(&mut cells);
+            }
+            facts.push(Fact { what: "cells".to_owned(), before: cells.before, after: cells.after });
+        }
+        facts
     }
 }

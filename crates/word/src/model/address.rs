@@ -1,132 +1,147 @@
-//! Finding a paragraph again after others have come and gone. Word has no id for one that lasts.
+//! Finding a paragraph again after others have come and gone. Word has no lasting id for one.
 
 use std::collections::{HashMap, HashSet};
 
-use deskhand_base::text::is_mark;
-use serde::{Deserialize, Serialize};
+use deskhand_base::changes::BeforeAfter;
 
-/// A paragraph's *twins* are those, itself included, that read as it does before or after its edit.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Address {
+use super::without_marks;
+
+/// Where a paragraph was when it was last seen.
+///
+/// A paragraph's *twins* are the paragraphs, itself included, that read as it does before or after
+/// its edit. The last paragraph of "a, b, a" has two twins, one of which is earlier.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ParagraphAddress {
     pub index: usize,
-    paragraphs: usize,
-    twins: usize,
-    earlier_twins: usize,
+    /// How many paragraphs its story had.
+    pub paragraph_count: usize,
+    pub twin_count: usize,
+    pub earlier_twin_count: usize,
 }
 
-impl Address {
-    /// Once `earlier` paragraphs have come before it, and `all` in the whole document.
+impl ParagraphAddress {
+    /// The address once `earlier` paragraphs have been added before it, and `all` in its story.
     pub fn shifted(self, earlier: isize, all: isize) -> Self {
-        let (index, paragraphs) =
-            (self.index.saturating_add_signed(earlier), self.paragraphs.saturating_add_signed(all));
-        // What came may hold twins, so that their number says nothing.
-        Self { index, paragraphs, twins: usize::MAX, ..self }
+        Self {
+            index: self.index.saturating_add_signed(earlier),
+            paragraph_count: self.paragraph_count.saturating_add_signed(all),
+            // The added paragraphs may be twins, so the old number of twins says nothing.
+            twin_count: usize::MAX,
+            ..self
+        }
     }
 }
 
-/// Paragraphs by their words, whatever notes or comments come and go in them.
-pub struct Directory {
+/// The paragraphs of a story by their words, whatever notes or comments come and go in them.
+pub struct TextDirectory {
     texts: Vec<String>,
-    by_text: HashMap<String, Vec<usize>>,
+    indexes_by_text: HashMap<String, Vec<usize>>,
 }
 
-fn words(texts: [&str; 2]) -> [String; 2] {
-    texts.map(|text| text.replace(is_mark, ""))
+/// The indexes of a paragraph's twins, in order: those with its old text, and those with its new.
+struct Twins<'a> {
+    lists: [&'a [usize]; 2],
 }
-
-/// The indexes of the paragraphs with either text, each list in order.
-struct Twins<'a>([&'a [usize]; 2]);
 
 impl Twins<'_> {
-    fn before(&self, index: usize) -> usize {
-        self.0.iter().map(|list| list.partition_point(|&other| other < index)).sum()
+    fn count(&self) -> usize {
+        self.lists.iter().map(|list| list.len()).sum()
+    }
+
+    fn count_before(&self, index: usize) -> usize {
+        self.lists.iter().map(|list| list.partition_point(|&twin| twin < index)).sum()
     }
 
     fn nth(&self, nth: usize) -> Option<usize> {
-        let candidates = self
-            .0
-            .iter()
-            .filter_map(|list| list.get(list.partition_point(|&index| self.before(index) < nth)));
+        let candidates = self.lists.iter().filter_map(|list| {
+            list.get(list.partition_point(|&twin| self.count_before(twin) < nth))
+        });
         candidates.copied().min()
     }
 }
 
-impl Directory {
+impl TextDirectory {
     pub fn new<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
-        let texts: Vec<String> = texts.map(|text| text.replace(is_mark, "")).collect();
-        let mut by_text: HashMap<String, Vec<usize>> = HashMap::new();
-        texts
-            .iter()
-            .enumerate()
-            .for_each(|(index, text)| by_text.entry(text.clone()).or_default().push(index));
-        Self { texts, by_text }
+        let texts: Vec<String> = texts.map(without_marks).collect();
+        let mut indexes_by_text: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, text) in texts.iter().enumerate() {
+            indexes_by_text.entry(text.clone()).or_default().push(index);
+        }
+        Self { texts, indexes_by_text }
     }
 
-    fn twins(&self, before: &str, after: &str) -> Twins<'_> {
-        let with = |text: &str| self.by_text.get(text).map_or(&[][..], Vec::as_slice);
-        Twins([with(before), if before == after { &[] } else { with(after) }])
+    fn indexes_of(&self, text: &str) -> &[usize] {
+        self.indexes_by_text.get(text).map_or(&[], Vec::as_slice)
     }
 
-    /// `texts` are the paragraph's before and after its edit.
-    pub fn address(&self, index: usize, texts: [&str; 2]) -> Address {
-        let [before, after] = words(texts);
-        let twins = self.twins(&before, &after);
-        Address {
+    fn twins(&self, words: &BeforeAfter<String>) -> Twins<'_> {
+        let with_new_text = if words.is_unchanged() { &[] } else { self.indexes_of(&words.after) };
+        Twins { lists: [self.indexes_of(&words.before), with_new_text] }
+    }
+
+    /// The address of the paragraph at `index`, which has `texts` before and after its edit.
+    pub fn address(&self, index: usize, texts: &BeforeAfter<String>) -> ParagraphAddress {
+        let twins = self.twins(&texts.as_ref().map(|text| without_marks(text)));
+        ParagraphAddress {
             index,
-            paragraphs: self.texts.len(),
-            twins: twins.before(usize::MAX),
-            earlier_twins: twins.before(index),
+            paragraph_count: self.texts.len(),
+            twin_count: twins.count(),
+            earlier_twin_count: twins.count_before(index),
         }
     }
 
-    pub fn find(&self, address: Address, texts: [&str; 2]) -> Option<usize> {
-        let [before, after] = &words(texts);
-        let in_place = (address.paragraphs == self.texts.len()).then_some(address.index);
-        // Other edits of the same call can make and unmake twins, so a result that stands where it should is trusted.
-        if in_place.is_some_and(|index| self.by_text.get(after.as_str()) == Some(&vec![index])) {
-            return in_place;
+    /// The paragraph's present index, or `None` if it is gone or cannot be told from another.
+    pub fn find(&self, address: ParagraphAddress, texts: &BeforeAfter<String>) -> Option<usize> {
+        let words = texts.as_ref().map(|text| without_marks(text));
+        let has_same_length = address.paragraph_count == self.texts.len();
+        // Other edits of the same call can make and unmake twins, so a result that stands where it
+        // should is trusted.
+        if has_same_length && self.indexes_of(&words.after) == [address.index] {
+            return Some(address.index);
         }
-        let twins = self.twins(before, after);
-        if twins.before(usize::MAX) == address.twins {
-            return twins.nth(address.earlier_twins);
+        let twins = self.twins(&words);
+        if twins.count() == address.twin_count {
+            return twins.nth(address.earlier_twin_count);
         }
-        if in_place.is_some() {
-            return in_place;
+        if has_same_length {
+            return Some(address.index);
         }
-        // The paragraphs that came or went were all after it, or all before it. Where both could be, nobody can tell.
-        let shifted = (address.index + self.texts.len()).checked_sub(address.paragraphs);
-        let resembles = |index: &usize| {
-            self.texts
-                .get(*index)
-                .is_some_and(|text| resemble(text, before) || resemble(text, after))
+
+        // The paragraphs that came or went were all after it, or all before it. Where both could be
+        // so, nobody can tell which it is.
+        let shifted = (address.index + self.texts.len()).checked_sub(address.paragraph_count);
+        let is_similar = |index: &usize| {
+            let text = self.texts.get(*index);
+            text.is_some_and(|text| resemble(text, &words.before) || resemble(text, &words.after))
         };
-        match [Some(address.index), shifted].map(|index| index.filter(resembles)) {
-            [Some(index), None] | [None, Some(index)] => {
-                // One twin fewer: it may be ours that went, and this be the next.
-                let may_be_other = twins.before(usize::MAX) < address.twins
-                    && [before, after].contains(&&self.texts[index]);
-                (!may_be_other).then_some(index)
-            }
-            _ => None,
+        let index = Some(address.index).filter(is_similar).xor(shifted.filter(is_similar))?;
+        // A twin has gone. It may have been this paragraph, and the one found here the next twin.
+        let is_twin = self.texts[index] == words.before || self.texts[index] == words.after;
+        if is_twin && twins.count() < address.twin_count {
+            return None;
         }
+        Some(index)
     }
 }
 
-fn resemble(a: &str, b: &str) -> bool {
-    let [a, b] = [a, b].map(|text| text.split_whitespace().collect::<HashSet<_>>());
-    a.intersection(&b).count() * 2 > a.len().max(b.len())
+/// Whether two texts have more than half of their words in common.
+fn resemble(one: &str, other: &str) -> bool {
+    let one: HashSet<&str> = one.split_whitespace().collect();
+    let other: HashSet<&str> = other.split_whitespace().collect();
+    one.intersection(&other).count() * 2 > one.len().max(other.len())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// The paragraph at `index` of `then` is to become "the new one". `|` parts paragraphs.
+    /// The paragraph at `index` of `then` is to become "the new one". `|` separates paragraphs.
     #[track_caller]
     fn check(then: &str, index: usize, now: &str, expected: Option<usize>) {
-        let texts = [then.split('|').nth(index).unwrap(), "the new one"];
-        let address = Directory::new(then.split('|')).address(index, texts);
-        assert_eq!(Directory::new(now.split('|')).find(address, texts), expected);
+        let old = then.split('|').nth(index).unwrap();
+        let texts = BeforeAfter::new(old, "the new one").map(str::to_owned);
+        let address = TextDirectory::new(then.split('|')).address(index, &texts);
+        assert_eq!(TextDirectory::new(now.split('|')).find(address, &texts), expected);
     }
 
     #[test]

@@ -1,191 +1,255 @@
-//! How a paragraph and its text are formatted, as data that can be compared, changed and shown.
+//! The formatting of a run, a paragraph or a style, as a set of typed settings.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
+use std::fmt;
 
-use deskhand_base::text::{Lean, Rewrite, is_mark};
-use deskhand_ooxml::{Element, Node, on_off};
-use serde::{Deserialize, Serialize};
+use deskhand_base::Result;
+use deskhand_ooxml::units::TWIPS_PER_POINT;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-use super::paragraph::Paragraph;
+use super::{NO_CHARACTER_STYLE, NamedValue};
 
-/// Formatting by name. What the API cannot set goes by the name of its element, such as `w:smallCaps`.
-pub type Props = BTreeMap<String, String>;
-
-pub const ON: &str = "on";
-pub const OFF: &str = "off";
-pub const NORMAL: &str = "Normal";
-pub const LIST_PARAGRAPH: &str = "List Paragraph";
-pub const CHARACTER_STYLE: &str = "character style";
-/// The styles of text and of tables that name none.
-pub const NO_CHARACTER_STYLE: &str = "Default Paragraph Font";
-pub const NO_TABLE_STYLE: &str = "Normal Table";
-/// What Word writes even where the style has the same, so that only a reset takes it away.
-pub const STICKY: [&str; 3] = ["font", "size", "color"];
-/// The paragraph has its own place in a list, and not its style's.
-pub const OWN_LIST: &str = "w:numPr";
-
-/// What a reset leaves alone.
-pub fn outlasts_reset(name: &str) -> bool {
-    [CHARACTER_STYLE, "w:lang", "w:noProof", "w:rtl", "w:cs", "w:cnfStyle", "w:webHidden"]
-        .contains(&name)
+/// A length or a font's size.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Points {
+    pub value: f64,
 }
 
-pub fn is_settable(name: &str) -> bool {
-    !name.starts_with("w:")
+impl Points {
+    pub const fn new(value: f64) -> Self {
+        Self { value }
+    }
+
+    pub fn from_twips(twips: f64) -> Self {
+        Self::new(twips / TWIPS_PER_POINT)
+    }
+
+    pub fn twips(self) -> i64 {
+        (self.value * TWIPS_PER_POINT).round() as i64
+    }
 }
 
-pub fn is_on(switch: Node) -> bool {
-    switch.attr("val").and_then(on_off).unwrap_or(true)
+/// Two lengths are equal if they are written alike. So every length equals itself, even one that a
+/// damaged file gives as NaN, and -0 differs from 0.
+impl PartialEq for Points {
+    fn eq(&self, other: &Self) -> bool {
+        self.value.to_bits() == other.value.to_bits()
+            || (self.value.is_nan() && other.value.is_nan())
+    }
 }
 
-pub fn points(node: Node, attribute: &str, per_point: f64) -> Option<String> {
-    Some((node.attr(attribute)?.parse::<f64>().ok()? / per_point).to_string())
+impl fmt::Display for Points {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.value.fmt(formatter)
+    }
 }
 
-/// Word's highlights, by the name in the file.
-pub const HIGHLIGHTS: [(&str, &str); 15] = [
-    ("yellow", "#FFFF00"),
-    ("green", "#00FF00"),
-    ("cyan", "#00FFFF"),
-    ("magenta", "#FF00FF"),
-    ("blue", "#0000FF"),
-    ("red", "#FF0000"),
-    ("darkBlue", "#000080"),
-    ("darkCyan", "#008080"),
-    ("darkGreen", "#008000"),
-    ("darkMagenta", "#800080"),
-    ("darkRed", "#800000"),
-    ("darkYellow", "#808000"),
-    ("darkGray", "#808080"),
-    ("lightGray", "#C0C0C0"),
-    ("black", "#000000"),
+// Tools take this as an argument, so a doc comment here would become part of their schemas.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Alignment {
+    Left,
+    Center,
+    Right,
+    Justify,
+}
+
+// A tool takes this as an argument, so a doc comment here would become part of its schema.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Script {
+    Off,
+    Superscript,
+    Subscript,
+}
+
+/// A highlight that the API can set.
+pub struct Highlight {
+    /// Its name in the file.
+    pub name: &'static str,
+    pub color: &'static str,
+}
+
+pub const HIGHLIGHTS: [Highlight; 15] = [
+    Highlight { name: "yellow", color: "#FFFF00" },
+    Highlight { name: "green", color: "#00FF00" },
+    Highlight { name: "cyan", color: "#00FFFF" },
+    Highlight { name: "magenta", color: "#FF00FF" },
+    Highlight { name: "blue", color: "#0000FF" },
+    Highlight { name: "red", color: "#FF0000" },
+    Highlight { name: "darkBlue", color: "#000080" },
+    Highlight { name: "darkCyan", color: "#008080" },
+    Highlight { name: "darkGreen", color: "#008000" },
+    Highlight { name: "darkMagenta", color: "#800080" },
+    Highlight { name: "darkRed", color: "#800000" },
+    Highlight { name: "darkYellow", color: "#808000" },
+    Highlight { name: "darkGray", color: "#808080" },
+    Highlight { name: "lightGray", color: "#C0C0C0" },
+    Highlight { name: "black", color: "#000000" },
 ];
 
-/// Reads a `w:rPr` or a `w:pPr`. `named` gives the name of a style or a theme's font.
-pub fn read<'a>(properties: Option<Node<'a, 'a>>, named: &dyn Fn(&str) -> Option<String>) -> Props {
-    let mut props = Props::new();
-    for node in properties.iter().flat_map(|it| it.elements()) {
-        let mut set = |name: &str, value: Option<String>| {
-            props.extend(value.map(|value| (name.to_owned(), value)))
-        };
-        let (value, switch) =
-            (node.attr("val"), || Some(if is_on(node) { ON } else { OFF }.to_owned()));
-        let twips = |name| points(node, name, 20.0);
-        // The attributes that are understood. Any others are kept as something that cannot be set.
-        let known: &[&str] = match (node.name(), value) {
-            (
-                "pStyle" | "rPr" | "sectPr" | "rPrChange" | "pPrChange" | "ins" | "del"
-                | "moveFrom" | "moveTo",
-                _,
-            ) => {
-                continue;
-            }
-            ("numPr", _) => {
-                set(OWN_LIST, Some(String::new()));
-                continue;
-            }
-            (name @ ("b" | "i" | "strike" | "vanish"), _) => {
-                let names = [("b", "bold"), ("i", "italic"), ("vanish", "hidden")];
-                set(names.iter().find(|it| it.0 == name).map_or(name, |it| it.1), switch());
-                &["val"]
-            }
-            ("u", Some(kind @ ("single" | "none"))) => {
-                set("underline", Some(if kind == "none" { OFF } else { ON }.to_owned()));
-                &["val"]
-            }
-            ("vertAlign", Some(kind)) => {
-                set("script", Some(if kind == "baseline" { OFF } else { kind }.to_owned()));
-                &["val"]
-            }
-            ("highlight", Some(kind)) => {
-                set("highlight", Some(if kind == "none" { OFF } else { kind }.to_owned()));
-                &["val"]
-            }
-            ("color", Some(digits)) if digits != "auto" => {
-                set("color", Some(format!("#{}", digits.to_uppercase())));
-                &["val"]
-            }
-            ("sz", _) => {
-                set("size", points(node, "val", 2.0));
-                &["val"]
-            }
-            ("rStyle", Some(id)) => {
-                set(CHARACTER_STYLE, named(id));
-                &["val"]
-            }
-            ("rFonts", _) => {
-                set(
-                    "font",
-                    node.attr("asciiTheme")
-                        .and_then(named)
-                        .or(node.attr("ascii").map(str::to_owned)),
-                );
-                if node.attr("ascii") == node.attr("hAnsi") {
-                    &["ascii", "hAnsi"]
-                } else {
-                    &["ascii"]
-                }
-            }
-            ("jc", Some(kind @ ("left" | "center" | "right" | "both"))) => {
-                set("alignment", Some(if kind == "both" { "justify" } else { kind }.to_owned()));
-                &["val"]
-            }
-            ("ind", _) => {
-                set("left indent", twips("left").or(twips("start")));
-                set("right indent", twips("right").or(twips("end")));
-                set("first line indent", points(node, "hanging", -20.0).or(twips("firstLine")));
-                &["left", "start", "right", "end", "hanging", "firstLine"]
-            }
-            ("spacing", None) => {
-                set("space before", twips("before"));
-                set("space after", twips("after"));
-                set("line spacing", twips("line"));
-                let known = &["lineRule", "before", "after", "line"];
-                if node.attr("lineRule") == Some("auto") { known } else { &known[1..] }
-            }
-            _ => &[],
-        };
-        let rest = node.fingerprint(known);
-        set(&format!("w:{}", node.name()), (known.is_empty() || !rest.is_empty()).then_some(rest));
+/// One aspect of formatting, without its value.
+///
+/// The order of the variants matters. It is the order in which settings are listed to people and
+/// sent to Word, and it is alphabetical by [`Property::name`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Property<'a> {
+    Alignment,
+    BasedOn,
+    Bold,
+    CharacterStyle,
+    Color,
+    FirstLineIndent,
+    Font,
+    Hidden,
+    Highlight,
+    Italic,
+    LeftIndent,
+    LineSpacing,
+    RightIndent,
+    Script,
+    Size,
+    SpaceAfter,
+    SpaceBefore,
+    Strike,
+    Underline,
+    /// Formatting that the API cannot set, by the local name of its element, such as `smallCaps`.
+    Xml(&'a str),
+}
+
+/// A property with its value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Setting {
+    Alignment(Alignment),
+    /// The name of a style's base. Only [`Style::own`] has it.
+    BasedOn(String),
+    Bold(bool),
+    CharacterStyle(String),
+    /// A color as `#RRGGBB`.
+    Color(String),
+    /// The indent is negative where it hangs.
+    FirstLineIndent(Points),
+    Font(String),
+    Hidden(bool),
+    /// The highlight's name in the file, or `None` where it is switched off.
+    Highlight(Option<String>),
+    Italic(bool),
+    LeftIndent(Points),
+    LineSpacing(Points),
+    RightIndent(Points),
+    Script(Script),
+    Size(Points),
+    SpaceAfter(Points),
+    SpaceBefore(Points),
+    Strike(bool),
+    Underline(bool),
+    /// An element, or the rest of one, that the API cannot set. Equal content has equal
+    /// fingerprints, and an element without any has an empty one.
+    Xml {
+        element: String,
+        fingerprint: String,
+    },
+}
+
+impl<'a> Property<'a> {
+    /// The paragraph has its own place in a list, and not the one that its style gives it.
+    pub const NUMBERING: Property<'static> = Property::Xml("numPr");
+    /// The run reads from right to left.
+    pub const RIGHT_TO_LEFT: Property<'static> = Property::Xml("rtl");
+
+    pub fn is_settable(self) -> bool {
+        !matches!(self, Self::Xml(_))
     }
-    props
-}
 
-/// What a property is where nothing sets it.
-pub fn usual(name: &str) -> &'static str {
-    match name {
-        "font" => "Times New Roman",
-        "size" => "10",
-        "color" => "#000000",
-        "alignment" => "left",
-        "line spacing" => "12",
-        CHARACTER_STYLE => NO_CHARACTER_STYLE,
-        _ if name.ends_with("indent") || name.starts_with("space") => "0",
-        _ => OFF,
+    pub fn is_indent(self) -> bool {
+        matches!(self, Self::FirstLineIndent | Self::LeftIndent | Self::RightIndent)
+    }
+
+    /// Whether the API sets it on a paragraph, as opposed to a font.
+    pub fn is_of_paragraph(self) -> bool {
+        self.is_indent()
+            || matches!(
+                self,
+                Self::Alignment | Self::LineSpacing | Self::SpaceAfter | Self::SpaceBefore
+            )
+    }
+
+    /// Whether Word writes it as direct formatting even where the style has the same value. Only a
+    /// reset then takes it away.
+    pub fn is_always_direct(self) -> bool {
+        matches!(self, Self::Color | Self::Font | Self::Size)
+    }
+
+    /// Whether `Font.reset` and `Paragraph.reset` leave it alone.
+    pub fn survives_reset(self) -> bool {
+        matches!(
+            self,
+            Self::CharacterStyle
+                | Self::Xml("lang" | "noProof" | "rtl" | "cs" | "cnfStyle" | "webHidden")
+        )
+    }
+
+    /// What people call it. The name is empty for properties that are not worth a mention.
+    pub fn name(self) -> &'a str {
+        match self {
+            Self::Alignment => "alignment",
+            Self::BasedOn => "based on",
+            Self::Bold => "bold",
+            Self::CharacterStyle => "character style",
+            Self::Color => "color",
+            Self::FirstLineIndent => "first line indent",
+            Self::Font => "font",
+            Self::Hidden => "hidden",
+            Self::Highlight => "highlight",
+            Self::Italic => "italic",
+            Self::LeftIndent => "left indent",
+            Self::LineSpacing => "line spacing",
+            Self::RightIndent => "right indent",
+            Self::Script => "script",
+            Self::Size => "size",
+            Self::SpaceAfter => "space after",
+            Self::SpaceBefore => "space before",
+            Self::Strike => "strike",
+            Self::Underline => "underline",
+            Self::Xml(element) => element_name(element),
+        }
+    }
+
+    /// The value that Word uses where nothing sets one.
+    pub fn default_setting(self) -> Setting {
+        let zero = Points::default();
+        match self {
+            Self::Alignment => Setting::Alignment(Alignment::Left),
+            Self::BasedOn => Setting::BasedOn(String::new()),
+            Self::Bold => Setting::Bold(false),
+            Self::CharacterStyle => Setting::CharacterStyle(NO_CHARACTER_STYLE.to_owned()),
+            Self::Color => Setting::Color("#000000".to_owned()),
+            Self::FirstLineIndent => Setting::FirstLineIndent(zero),
+            Self::Font => Setting::Font("Times New Roman".to_owned()),
+            Self::Hidden => Setting::Hidden(false),
+            Self::Highlight => Setting::Highlight(None),
+            Self::Italic => Setting::Italic(false),
+            Self::LeftIndent => Setting::LeftIndent(zero),
+            Self::LineSpacing => Setting::LineSpacing(Points::new(12.0)),
+            Self::RightIndent => Setting::RightIndent(zero),
+            Self::Script => Setting::Script(Script::Off),
+            Self::Size => Setting::Size(Points::new(10.0)),
+            Self::SpaceAfter => Setting::SpaceAfter(zero),
+            Self::SpaceBefore => Setting::SpaceBefore(zero),
+            Self::Strike => Setting::Strike(false),
+            Self::Underline => Setting::Underline(false),
+            Self::Xml(element) => Setting::empty_element(element),
+        }
     }
 }
 
-/// For people: "bold, size 14".
-pub fn spelt(props: &Props) -> String {
-    let one = |(name, value): (&String, &String)| match value.as_str() {
-        _ if !is_settable(name) => plain_name(name).to_owned(),
-        ON => name.clone(),
-        OFF => format!("no {name}"),
-        _ => format!("{name} {value}"),
-    };
-    let mut shown: Vec<String> = props.iter().filter(|it| it.0 != OWN_LIST).map(one).collect();
-    shown.retain(|it| !it.is_empty());
-    shown.dedup();
-    shown.join(", ")
-}
-
-pub fn plain_name(name: &str) -> &str {
-    match name.trim_start_matches("w:") {
+/// What people call the formatting in an element that the API cannot set.
+fn element_name(element: &str) -> &str {
+    match element {
         "lang" | "noProof" | "cnfStyle" | "webHidden" | "rtl" | "cs" => "",
         "szCs" | "bCs" | "iCs" => "complex-script formatting",
         "rFonts" => "theme or non-Latin fonts",
-        "color" if name != "color" => "a theme or automatic color",
+        "color" => "a theme or automatic color",
         "shd" => "shading",
         "pBdr" | "bdr" => "borders",
         "keepNext" | "keepLines" | "widowControl" | "pageBreakBefore" => "page break settings",
@@ -198,187 +262,226 @@ pub fn plain_name(name: &str) -> &str {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Item {
-    /// The list's id in the XML. One that no paragraph has stands for a new list.
-    pub list: String,
-    /// From 0.
-    pub level: u8,
-    pub is_bullet: bool,
-}
-
-impl Item {
-    pub fn spelt(&self) -> String {
-        format!("{}, level {}", if self.is_bullet { "bullet" } else { "numbered" }, self.level + 1)
+impl Setting {
+    /// An element without attributes or children, such as `<w:keepNext/>`.
+    pub fn empty_element(element: &str) -> Self {
+        Self::Xml { element: element.to_owned(), fingerprint: String::new() }
     }
-}
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Look {
-    pub text: String,
-    /// As the file names it, which for built-in styles is in English in every language of Word.
-    pub style: String,
-    pub item: Option<Item>,
-    pub own: Props,
-    /// The direct formatting of all of `text`, with equal neighbours joined.
-    pub runs: Vec<(Range<usize>, Props)>,
-}
+    /// The setting of [`Property::NUMBERING`]. The list and the level are kept in a [`ListItem`].
+    pub fn numbering() -> Self {
+        Property::NUMBERING.default_setting()
+    }
 
-impl Look {
-    pub fn of(paragraph: &Paragraph) -> Self {
-        let Paragraph { text, style, item, own, .. } = paragraph;
-        let runs = paragraph.placed().map(|(range, piece)| (range, piece.format.own.clone()));
-        Self {
-            text: text.clone(),
-            style: style.clone(),
-            item: item.clone(),
-            own: own.clone(),
-            runs: joined(runs),
+    pub fn property(&self) -> Property<'_> {
+        match self {
+            Self::Alignment(_) => Property::Alignment,
+            Self::BasedOn(_) => Property::BasedOn,
+            Self::Bold(_) => Property::Bold,
+            Self::CharacterStyle(_) => Property::CharacterStyle,
+            Self::Color(_) => Property::Color,
+            Self::FirstLineIndent(_) => Property::FirstLineIndent,
+            Self::Font(_) => Property::Font,
+            Self::Hidden(_) => Property::Hidden,
+            Self::Highlight(_) => Property::Highlight,
+            Self::Italic(_) => Property::Italic,
+            Self::LeftIndent(_) => Property::LeftIndent,
+            Self::LineSpacing(_) => Property::LineSpacing,
+            Self::RightIndent(_) => Property::RightIndent,
+            Self::Script(_) => Property::Script,
+            Self::Size(_) => Property::Size,
+            Self::SpaceAfter(_) => Property::SpaceAfter,
+            Self::SpaceBefore(_) => Property::SpaceBefore,
+            Self::Strike(_) => Property::Strike,
+            Self::Underline(_) => Property::Underline,
+            Self::Xml { element, .. } => Property::Xml(element),
         }
     }
 
-    pub fn at(&self, offset: usize) -> Option<&Props> {
-        self.runs
-            .get(self.runs.partition_point(|(range, _)| range.end <= offset))
-            .map(|(_, props)| props)
-    }
-
-    /// Changes the formatting of a part of the text.
-    pub fn paint(&mut self, part: Range<usize>, change: impl Fn(&mut Props)) {
-        let mut runs = Vec::new();
-        for (range, props) in std::mem::take(&mut self.runs) {
-            let [start, end] = [part.start, part.end].map(|it| it.clamp(range.start, range.end));
-            let mut painted = props.clone();
-            change(&mut painted);
-            runs.extend([
-                (range.start..start, props.clone()),
-                (start..end, painted),
-                (end..range.end, props),
-            ]);
+    /// The value, if it is a length or a size.
+    pub fn points(&self) -> Option<Points> {
+        match *self {
+            Self::FirstLineIndent(points)
+            | Self::LeftIndent(points)
+            | Self::LineSpacing(points)
+            | Self::RightIndent(points)
+            | Self::Size(points)
+            | Self::SpaceAfter(points)
+            | Self::SpaceBefore(points) => Some(points),
+            _ => None,
         }
-        self.runs = joined(runs.into_iter());
     }
 
-    /// The runs that hold words.
-    pub fn worded(&self) -> impl Iterator<Item = &(Range<usize>, Props)> + Clone {
-        self.runs.iter().filter(|(range, _)| {
-            self.text[range.clone()].contains(|c: char| !is_mark(c) && c != ' ')
-        })
+    /// The value, if it is the name of a style or a font, or a color.
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::BasedOn(text)
+            | Self::CharacterStyle(text)
+            | Self::Color(text)
+            | Self::Font(text) => Some(text),
+            _ => None,
+        }
     }
 
-    /// What all the words have in common.
-    pub fn shared(&self) -> Props {
-        let mut shared = self.worded().next().map(|(_, props)| props.clone()).unwrap_or_default();
-        shared.retain(|name, value| self.worded().all(|(_, props)| props.get(name) == Some(value)));
-        shared
-    }
-
-    /// As it will be once the words have changed.
-    pub fn rewritten(&self, rewrite: &Rewrite) -> Self {
-        let (mut parts, mut at) = (Vec::new(), 0);
-        let kept = |parts: &mut Vec<(usize, Props)>, from: usize, to: usize| {
-            let length =
-                |range: &Range<usize>| range.end.min(to).saturating_sub(range.start.max(from));
-            parts.extend(self.runs.iter().map(|(range, props)| (length(range), props.clone())));
+    /// The setting in words. One that the API cannot set has no value to show.
+    pub fn named_value(&self) -> Option<NamedValue> {
+        let name = self.property().name();
+        let value: &dyn fmt::Display = match self {
+            Self::Bold(is_on)
+            | Self::Hidden(is_on)
+            | Self::Italic(is_on)
+            | Self::Strike(is_on)
+            | Self::Underline(is_on) => return Some(NamedValue::switch(name, *is_on)),
+            Self::Highlight(None) | Self::Script(Script::Off) => {
+                return Some(NamedValue::switch(name, false));
+            }
+            Self::Alignment(Alignment::Left) => &"left",
+            Self::Alignment(Alignment::Center) => &"center",
+            Self::Alignment(Alignment::Right) => &"right",
+            Self::Alignment(Alignment::Justify) => &"justify",
+            Self::Script(Script::Superscript) => &"superscript",
+            Self::Script(Script::Subscript) => &"subscript",
+            Self::BasedOn(text)
+            | Self::CharacterStyle(text)
+            | Self::Color(text)
+            | Self::Font(text)
+            | Self::Highlight(Some(text)) => text,
+            Self::FirstLineIndent(points)
+            | Self::LeftIndent(points)
+            | Self::LineSpacing(points)
+            | Self::RightIndent(points)
+            | Self::Size(points)
+            | Self::SpaceAfter(points)
+            | Self::SpaceBefore(points) => points,
+            Self::Xml { .. } => return None,
         };
-        for splice in rewrite.splices() {
-            kept(&mut parts, at, splice.range.start);
-            let leans_left = splice.range.is_empty()
-                && !matches!(splice.anchor(&self.text), Some((_, Lean::Right)));
-            let model = splice.range.start.saturating_sub(usize::from(leans_left));
-            parts.push((splice.text.len(), self.at(model).cloned().unwrap_or_default()));
-            at = splice.range.end;
-        }
-        kept(&mut parts, at, self.text.len());
-        let runs = parts.into_iter().scan(0, |end, (length, props)| {
-            *end += length;
-            Some((*end - length..*end, props))
-        });
-        Self { text: rewrite.after(), runs: joined(runs), ..self.clone() }
-    }
-
-    /// Without its text.
-    pub fn bare(&self) -> Self {
-        self.on(&Self::default())
-    }
-
-    pub fn has_own_list(&self) -> bool {
-        self.own.contains_key(OWN_LIST)
-    }
-
-    /// As a goal for a paragraph that is `now` so. Where neither has a list of its own, the style decides on one.
-    pub fn towards(&self, now: &Self) -> Self {
-        let mut goal = if self.text == now.text { self.clone() } else { self.on(now) };
-        if !self.has_own_list()
-            && !now.has_own_list()
-            && self.style.eq_ignore_ascii_case(&now.style)
-        {
-            goal.item.clone_from(&now.item);
-        }
-        goal
-    }
-
-    /// The same paragraph formatting for another text, which keeps its own.
-    pub fn on(&self, other: &Self) -> Self {
-        Self { text: other.text.clone(), runs: other.runs.clone(), ..self.clone() }
+        Some(NamedValue::text(name, value))
     }
 }
 
-fn joined(runs: impl Iterator<Item = (Range<usize>, Props)>) -> Vec<(Range<usize>, Props)> {
-    let mut joined: Vec<(Range<usize>, Props)> = Vec::new();
-    for (range, props) in runs.filter(|(range, _)| !range.is_empty()) {
-        match joined.last_mut() {
-            Some(last) if last.1 == props => last.0.end = range.end,
-            _ => joined.push((range, props)),
-        }
-    }
-    joined
+/// At most one setting for each property, in the order of the properties.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Format {
+    settings: Vec<Setting>,
 }
 
-/// The stretches over which neither look changes, with the formatting of each. The two have one text.
-pub fn paired<'a>(one: &'a Look, other: &'a Look) -> Vec<(Range<usize>, &'a Props, &'a Props)> {
-    let mut cuts: Vec<usize> =
-        one.runs.iter().chain(&other.runs).map(|(range, _)| range.end).chain([0]).collect();
-    cuts.sort_unstable();
-    cuts.dedup();
-    cuts.windows(2)
-        .filter_map(|cut| Some((cut[0]..cut[1], one.at(cut[0])?, other.at(cut[0])?)))
-        .collect()
+impl Format {
+    pub const EMPTY: &Self = &Self { settings: Vec::new() };
+
+    fn position(&self, property: Property) -> Result<usize, usize> {
+        self.settings.binary_search_by(|setting| setting.property().cmp(&property))
+    }
+
+    pub fn get(&self, property: Property) -> Option<&Setting> {
+        self.settings.get(self.position(property).ok()?)
+    }
+
+    /// Whether it sets the property, to any value.
+    pub fn has(&self, property: Property) -> bool {
+        self.position(property).is_ok()
+    }
+
+    /// Whether it sets the property to this very value.
+    pub fn contains(&self, setting: &Setting) -> bool {
+        self.get(setting.property()) == Some(setting)
+    }
+
+    pub fn points(&self, property: Property) -> Option<Points> {
+        self.get(property)?.points()
+    }
+
+    pub fn text(&self, property: Property) -> Option<&str> {
+        self.get(property)?.text()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.settings.is_empty()
+    }
+
+    pub fn iter(&self) -> std::slice::Iter<'_, Setting> {
+        self.settings.iter()
+    }
+
+    pub fn properties(&self) -> impl Iterator<Item = Property<'_>> {
+        self.iter().map(Setting::property)
+    }
+
+    /// Adds a setting, in place of any other of its property.
+    pub fn set(&mut self, setting: Setting) {
+        match self.position(setting.property()) {
+            Ok(index) => self.settings[index] = setting,
+            Err(index) => self.settings.insert(index, setting),
+        }
+    }
+
+    /// Adds all settings of `other`, which win over its own.
+    pub fn set_all(&mut self, other: &Self) {
+        for setting in other.iter() {
+            self.set(setting.clone());
+        }
+    }
+
+    pub fn remove(&mut self, property: Property) -> Option<Setting> {
+        let index = self.position(property).ok()?;
+        Some(self.settings.remove(index))
+    }
+
+    pub fn retain(&mut self, keeps: impl Fn(Property) -> bool) {
+        self.settings.retain(|setting| keeps(setting.property()));
+    }
+
+    /// Keeps only the settings that `other` has too.
+    pub fn intersect(&mut self, other: &Self) {
+        self.settings.retain(|setting| other.contains(setting));
+    }
+
+    /// The settings as a list of phrases, such as "bold, size 14".
+    pub fn summary(&self) -> String {
+        let shown = self.iter().filter(|setting| setting.property() != Property::NUMBERING);
+        let phrase = |setting: &Setting| match setting.named_value() {
+            Some(named) => named.phrase(),
+            None => setting.property().name().to_owned(),
+        };
+        let mut phrases: Vec<String> = shown.map(phrase).collect();
+        phrases.retain(|phrase| !phrase.is_empty());
+        phrases.dedup();
+        phrases.join(", ")
+    }
+}
+
+impl FromIterator<Setting> for Format {
+    fn from_iter<I: IntoIterator<Item = Setting>>(settings: I) -> Self {
+        let mut format = Self::default();
+        for setting in settings {
+            format.set(setting);
+        }
+        format
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::parse::tests::paragraph;
-
-    fn shown(look: &Look) -> Vec<String> {
-        look.runs
-            .iter()
-            .map(|(range, props)| format!("{}:{}", &look.text[range.clone()], spelt(props)))
-            .collect()
-    }
+    use crate::model::parse::tests::paragraph;
 
     #[test]
-    fn what_the_api_cannot_set_is_kept_apart() {
-        let look = Look::of(&paragraph(
-            r#"<pPr><keepNext/><ind hanging="360"/><jc val="both"/></pPr>
-            <r><rPr><b val="0"/><color val="ff0000" themeColor="accent1"/><sz val="21"/></rPr><t>a</t></r>"#,
-        ));
-        assert_eq!(
-            spelt(&look.own),
-            "alignment justify, first line indent -18, page break settings"
+    fn settings_are_listed_by_name_whatever_their_order_in_the_file() {
+        let paragraph = paragraph(
+            r#"<pPr><spacing before="20" after="40" line="60"/><keepNext/>
+            <ind left="80" right="100" firstLine="120"/><jc val="center"/></pPr>
+            <r><rPr><rStyle val="Secret"/><rFonts ascii="Arial" hAnsi="Arial"/><b/><i/><smallCaps/>
+            <strike/><vanish/><color val="0000ff"/><sz val="24"/><highlight val="none"/>
+            <u val="single"/><shd/><vertAlign val="subscript"/></rPr><t>a</t></r>"#,
         );
+        let mut all = paragraph.direct.clone();
+        all.set_all(&paragraph.pieces[0].attributes.direct);
+        all.set(Setting::BasedOn("Normal".into()));
         assert_eq!(
-            shown(&look),
-            ["a:no bold, color #FF0000, size 10.5, a theme or automatic color"]
+            all.summary(),
+            "alignment center, based on Normal, bold, character style Secret, color #0000FF, \
+             first line indent 6, font Arial, hidden, no highlight, italic, left indent 4, line \
+             spacing 3, right indent 5, script subscript, size 12, space after 2, space before 1, \
+             strike, underline, page break settings, shading, capitals"
         );
-    }
-
-    #[test]
-    fn formatting_follows_its_words() {
-        let mut look = Look::of(&paragraph("<r><t>pay </t></r><r><rPr><b/></rPr><t>now</t></r>"));
-        look = look.rewritten(&Rewrite::between("pay now", "please pay today"));
-        look.paint(0..6, |props| _ = props.insert("italic".into(), ON.into()));
-        assert_eq!(shown(&look), ["please:italic", " pay :", "today:bold"]);
     }
 }

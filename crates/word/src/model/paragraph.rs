@@ -3,47 +3,68 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use deskhand_base::text::{Run, is_mark};
+use deskhand_base::text::{LINE_BREAK, Run, is_mark};
 use deskhand_ooxml::NodeId;
-use serde::{Deserialize, Serialize};
 
-use super::look::{Item, NORMAL, Props};
+use super::{Format, ListItem, Mark, NORMAL, RevisionKind};
 
 /// The bookmark that Word moves by itself to wherever the last edit was.
-pub const LAST_EDIT: &str = "_GoBack";
+pub const LAST_EDIT_BOOKMARK: &str = "_GoBack";
 
+/// All that is known of a piece besides its text: its formatting, authors and surroundings.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Format {
+pub struct Attributes {
+    /// Bold and italic count direct formatting and the character style, but no paragraph style.
     pub is_bold: bool,
     pub is_italic: bool,
     pub is_hidden: bool,
+    /// The address of the link that it is in.
     pub link: Option<String>,
-    /// Tells two links to one address apart.
+    /// The link's element, which tells two links to one address apart.
     pub link_element: Option<NodeId>,
-    /// It is the result of a field, which Word recalculates.
-    pub is_computed: bool,
+    /// The text is the result of a field, which Word recalculates.
+    pub is_field_result: bool,
     /// The author of the tracked insertion.
     pub inserted_by: Option<String>,
     pub deleted_by: Option<String>,
     pub reformatted_by: Option<String>,
-    /// The name of the content control.
+    /// The name of the content control that it is in.
     pub control: Option<String>,
     /// Its direct formatting.
-    pub own: Props,
-    /// Equal for text that lies in the same content control and comments.
-    pub key: String,
+    pub direct: Format,
+    /// A key that is equal for text in the same inline content controls and comments, and empty
+    /// outside any.
+    pub enclosure_key: String,
     /// How many starts and ends of bookmarks come before it in its paragraph.
-    pub edges: usize,
+    pub bookmark_edges: usize,
 }
 
-impl Format {
+impl Attributes {
+    pub fn is_inserted(&self) -> bool {
+        self.inserted_by.is_some()
+    }
+
+    pub fn is_deleted(&self) -> bool {
+        self.deleted_by.is_some()
+    }
+
+    pub fn is_reformatted(&self) -> bool {
+        self.reformatted_by.is_some()
+    }
+
+    /// Whether it is part of any tracked change.
     pub fn is_revised(&self) -> bool {
-        self.inserted_by.is_some() || self.deleted_by.is_some() || self.reformatted_by.is_some()
+        self.is_inserted() || self.is_deleted() || self.is_reformatted()
+    }
+
+    /// Whether it is neither tracked as deleted nor hidden.
+    pub fn is_visible(&self) -> bool {
+        !self.is_deleted() && !self.is_hidden
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum InlayKind {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ObjectKind {
     Footnote,
     Endnote,
     Comment,
@@ -51,196 +72,294 @@ pub enum InlayKind {
     Bookmark,
 }
 
-impl InlayKind {
+impl ObjectKind {
     pub fn noun(self) -> &'static str {
-        ["footnote", "endnote", "comment", "field", "bookmark"][self as usize]
+        match self {
+            Self::Footnote => "footnote",
+            Self::Endnote => "endnote",
+            Self::Comment => "comment",
+            Self::Field => "field",
+            Self::Bookmark => "bookmark",
+        }
+    }
+
+    pub fn is_note(self) -> bool {
+        matches!(self, Self::Footnote | Self::Endnote)
     }
 }
 
-/// Something that is set into the text.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Inlay {
-    pub kind: InlayKind,
+/// A note's or a comment's reference, a field or a bookmark, at its place in a paragraph.
+#[derive(Clone, Debug, PartialEq)]
+pub struct InlineObject {
+    pub kind: ObjectKind,
     /// A note's or a comment's number, a field's code, or a bookmark's name.
     pub key: String,
-    /// It passes the end of the text if it goes on in the next paragraph.
+    /// Its place in the text. An object that goes on in the next paragraph ends one past the text.
     pub range: Range<usize>,
 }
 
-/// Text in one format, or one mark.
+impl InlineObject {
+    /// The name of a note, such as "footnote 2".
+    pub fn note_name(&self) -> String {
+        format!("{} {}", self.kind.noun(), self.key)
+    }
+}
+
+/// A stretch of text with the same attributes, or one mark.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Piece {
     pub text: String,
-    /// What a mark stands for. Empty where the model need not know.
-    pub mark: Option<String>,
-    pub format: Format,
+    pub mark: Option<Mark>,
+    pub attributes: Attributes,
 }
 
+/// The place of a cell. Tables, rows and columns count from 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cell {
     pub table: usize,
     pub row: usize,
     pub column: usize,
     /// The cell is merged into the one above it.
-    pub is_covered: bool,
+    pub is_merged_upward: bool,
+}
+
+impl Cell {
+    pub fn is_in_row_of(self, other: Self) -> bool {
+        self.table == other.table && self.row == other.row
+    }
+}
+
+/// A stretch of a paragraph's text, and the element of the XML that it comes from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TextOrigin {
+    pub range: Range<usize>,
+    pub element: NodeId,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Paragraph {
     pub pieces: Vec<Piece>,
-    /// The pieces that are not deleted, joined. Edits are offsets into this.
+    /// The pieces that are not tracked as deleted, joined. Edits are offsets into this.
     pub text: String,
-    /// The element of the XML that each stretch of `text` comes from. Marks have none.
-    pub origins: Vec<(Range<usize>, NodeId)>,
+    /// The origins of all of `text` but its marks, in order.
+    pub origins: Vec<TextOrigin>,
     /// The outline level, from 1.
     pub heading: Option<u8>,
     pub cell: Option<Cell>,
-    /// The same for the paragraphs of one cell or content control, and 0 outside any.
-    pub holder: u32,
+    /// The id of the cell or the content control around it, or 0 outside any. A container that
+    /// starts later has a higher id.
+    pub container: u32,
     pub style: String,
-    pub item: Option<Item>,
-    /// What Word shows before a numbered item.
-    pub number: String,
-    /// Its direct formatting.
-    pub own: Props,
-    pub inlays: Vec<Inlay>,
-    /// Its style and its place in a list, for the model.
-    pub labels: Vec<String>,
+    pub list_item: Option<ListItem>,
+    /// What Word shows before a numbered item, such as "(a)".
+    pub list_number: String,
+    /// Its direct paragraph formatting.
+    pub direct: Format,
+    pub objects: Vec<InlineObject>,
     pub ends_section: bool,
-    /// It holds nothing but spaces: no break, anchor, bookmark, control or tracked change, and it is in no cell.
-    pub is_bare: bool,
-    /// It has part of a tracked move, which keeps some versions of Word from listing its changes.
+    /// The paragraph holds nothing but spaces: no break, anchor, bookmark, control or tracked
+    /// change. It is in no cell either.
+    pub is_blank: bool,
+    /// The paragraph has part of a tracked move, which keeps some versions of Word from listing its
+    /// changes.
     pub has_move: bool,
-    /// The paragraph's end is itself a tracked change.
-    pub end: Format,
-    /// It is the first of a table's row that is a tracked change: "inserted" or "deleted".
-    pub row_change: Option<&'static str>,
-    /// What `Paragraph.text` gave, which depends on the platform and the view.
+    /// The attributes of the paragraph's end (¶), which can itself be a tracked change.
+    pub end: Attributes,
+    /// The tracked insertion or deletion of a table's row. Only the row's first paragraph has it.
+    pub row_revision: Option<RevisionKind>,
+    /// What Office's `Paragraph.text` gave, which depends on the platform and the view.
     pub office_text: String,
     /// Only `office_text` is known, which is enough to read and too little to edit.
-    pub is_plain: bool,
+    pub is_text_only: bool,
 }
 
 impl Paragraph {
-    pub fn plain(office_text: String) -> Self {
-        let text = without_controls(&office_text);
+    pub fn text_only(office_text: String) -> Self {
+        let text = without_control_characters(&office_text);
         let pieces = vec![Piece { text: text.clone(), ..Piece::default() }];
-        Self { pieces, text, office_text, is_plain: true, ..Self::default() }
+        Self { pieces, text, office_text, is_text_only: true, ..Self::default() }
     }
 
-    pub fn blank() -> &'static Self {
-        static BLANK: LazyLock<Paragraph> =
+    /// An empty paragraph in the Normal style.
+    pub fn empty() -> &'static Self {
+        static EMPTY: LazyLock<Paragraph> =
             LazyLock::new(|| Paragraph { style: NORMAL.to_owned(), ..Paragraph::default() });
-        &BLANK
+        &EMPTY
     }
 
-    /// The stretches of a part of the text that Word's search can reach: all but marks and hidden text.
-    pub fn findable(&self, part: Range<usize>) -> Vec<Range<usize>> {
-        let shown =
-            self.placed().filter(|(_, piece)| piece.mark.is_none() && !piece.format.is_hidden);
-        let within = shown.map(|(place, _)| place.start.max(part.start)..place.end.min(part.end));
-        let mut stretches: Vec<Range<usize>> = within.filter(|it| !it.is_empty()).collect();
-        stretches
-            .dedup_by(|next, kept| (kept.end == next.start).then(|| kept.end = next.end).is_some());
-        stretches
-    }
-
+    /// Appends a piece, or extends the last one if that is text with the same attributes.
     pub fn push(&mut self, piece: Piece) {
-        if piece.format.deleted_by.is_none() {
+        if !piece.attributes.is_deleted() {
             self.text.push_str(&piece.text);
         }
-        match self.pieces.last_mut() {
-            Some(last)
-                if last.mark.is_none() && piece.mark.is_none() && last.format == piece.format =>
-            {
-                last.text.push_str(&piece.text);
-            }
-            _ if piece.text.is_empty() => {}
-            _ => self.pieces.push(piece),
+        if let Some(last) = self.pieces.last_mut()
+            && last.mark.is_none()
+            && piece.mark.is_none()
+            && last.attributes == piece.attributes
+        {
+            last.text.push_str(&piece.text);
+        } else if !piece.text.is_empty() {
+            self.pieces.push(piece);
         }
     }
 
-    /// Each piece with its place in `text`. A deleted one has an empty place.
-    pub fn placed(&self) -> impl Iterator<Item = (Range<usize>, &Piece)> {
-        self.pieces.iter().scan(0, |at, piece| {
-            let start = *at;
-            *at += if piece.format.deleted_by.is_none() { piece.text.len() } else { 0 };
-            Some((start..*at, piece))
+    /// Each piece with its range in `text`. A piece that is tracked as deleted has an empty range.
+    pub fn placed_pieces(&self) -> impl Iterator<Item = (Range<usize>, &Piece)> {
+        self.pieces.iter().scan(0, |offset, piece| {
+            let start = *offset;
+            if !piece.attributes.is_deleted() {
+                *offset += piece.text.len();
+            }
+            Some((start..*offset, piece))
         })
     }
 
+    /// The pieces that are not tracked as deleted.
+    pub fn current_pieces(&self) -> impl Iterator<Item = &Piece> + Clone {
+        self.pieces.iter().filter(|piece| !piece.attributes.is_deleted())
+    }
+
+    /// The offsets in `text` at which tracked deletions stand, in order.
+    pub fn deletion_offsets(&self) -> impl Iterator<Item = usize> {
+        self.placed_pieces().filter(|(range, _)| range.is_empty()).map(|(range, _)| range.start)
+    }
+
+    /// The stretches of `part` that Word's search can reach: all but marks and hidden text.
+    pub fn searchable_ranges(&self, part: Range<usize>) -> Vec<Range<usize>> {
+        let mut ranges: Vec<Range<usize>> = Vec::new();
+        for (range, piece) in self.placed_pieces() {
+            let range = overlap(&range, &part);
+            if range.is_empty() || piece.mark.is_some() || piece.attributes.is_hidden {
+                continue;
+            }
+            match ranges.last_mut() {
+                Some(last) if last.end == range.start => last.end = range.end,
+                _ => ranges.push(range),
+            }
+        }
+        ranges
+    }
+
+    /// The pieces of text, as a replacement needs to know them.
     pub fn runs(&self) -> Vec<Run> {
         let texts =
-            self.placed().filter(|(range, piece)| piece.mark.is_none() && !range.is_empty());
-        texts.map(|(range, piece)| Run { range, is_link: piece.format.link.is_some() }).collect()
+            self.placed_pieces().filter(|(range, piece)| piece.mark.is_none() && !range.is_empty());
+        texts
+            .map(|(range, piece)| Run { range, is_link: piece.attributes.link.is_some() })
+            .collect()
     }
 
-    pub fn formats_in(&self, range: Range<usize>) -> impl Iterator<Item = &Format> {
-        let overlaps =
-            move |place: &Range<usize>| place.start.max(range.start) < place.end.min(range.end);
-        self.placed().filter(move |(place, _)| overlaps(place)).map(|(_, piece)| &piece.format)
+    /// The attributes of the pieces that overlap a part of the text.
+    pub fn attributes_in(&self, part: Range<usize>) -> impl Iterator<Item = &Attributes> {
+        let pieces =
+            self.placed_pieces().filter(move |(range, _)| !overlap(range, &part).is_empty());
+        pieces.map(|(_, piece)| &piece.attributes)
     }
 
-    pub fn formats(&self) -> impl Iterator<Item = &Format> + Clone {
-        self.pieces.iter().map(|piece| &piece.format).chain([&self.end])
+    pub fn has_hidden_text_in(&self, part: Range<usize>) -> bool {
+        self.attributes_in(part).any(|attributes| attributes.is_hidden)
+    }
+
+    /// The attributes of every piece, and then those of the paragraph's end.
+    pub fn all_attributes(&self) -> impl Iterator<Item = &Attributes> + Clone {
+        self.pieces.iter().map(|piece| &piece.attributes).chain([&self.end])
     }
 
     pub fn has_revisions(&self) -> bool {
-        self.formats().any(Format::is_revised)
+        self.all_attributes().any(Attributes::is_revised)
     }
 
-    /// All of it is a tracked deletion.
-    pub fn is_gone(&self) -> bool {
-        self.text.is_empty() && self.end.deleted_by.is_some()
+    /// Whether all of it is a tracked deletion, its end included.
+    pub fn is_deleted(&self) -> bool {
+        self.text.is_empty() && self.end.is_deleted()
     }
 
-    /// Its style sets it apart from the prose.
-    pub fn is_special(&self) -> bool {
+    /// Whether its style sets it apart from the prose, as that of a title or a caption does.
+    pub fn has_special_style(&self) -> bool {
+        const PREFIXES: [&str; 7] =
+            ["title", "subtitle", "caption", "toc", "table of", "quote", "intense quote"];
         let style = self.style.to_lowercase();
-        ["title", "subtitle", "caption", "toc", "table of", "quote", "intense quote"]
-            .iter()
-            .any(|it| style.starts_with(it))
+        PREFIXES.iter().any(|prefix| style.starts_with(prefix))
     }
 
+    /// The text without its marks.
     pub fn words(&self) -> String {
-        self.text.replace(is_mark, "")
+        without_marks(&self.text)
     }
 
-    pub fn inlays(&self, kind: InlayKind) -> impl Iterator<Item = &Inlay> {
-        self.inlays.iter().filter(move |inlay| inlay.kind == kind)
+    /// The number of the innermost table that it is in.
+    pub fn table(&self) -> Option<usize> {
+        self.cell.map(|cell| cell.table)
     }
 
-    /// Where a bookmark has deleted text in it, which makes it outlast its other words.
-    pub fn deletions_in(&self, bookmark: &Inlay) -> Vec<usize> {
+    /// The id of the list that it is in.
+    pub fn list_id(&self) -> Option<&str> {
+        self.list_item.as_ref().map(|item| item.list.as_str())
+    }
+
+    pub fn objects_of(&self, kind: ObjectKind) -> impl Iterator<Item = &InlineObject> {
+        self.objects.iter().filter(move |object| object.kind == kind)
+    }
+
+    pub fn has_object(&self, kind: ObjectKind) -> bool {
+        self.objects_of(kind).next().is_some()
+    }
+
+    /// The references to its footnotes and endnotes.
+    pub fn notes(&self) -> impl Iterator<Item = &InlineObject> {
+        self.objects.iter().filter(|object| object.kind.is_note())
+    }
+
+    /// The offsets of the tracked deletions inside a bookmark. A bookmark that has one outlasts the
+    /// loss of all its other words.
+    pub fn deletions_in(&self, bookmark: &InlineObject) -> Vec<usize> {
         let Range { start, end } = bookmark.range;
-        let edges = Vec::from_iter(self.formats_in(start..end).map(|it| it.edges));
-        let is_inside = |it: &Format| {
-            edges.first().zip(edges.last()).is_some_and(|(a, b)| (*a..=*b).contains(&it.edges))
+        let edges: Vec<usize> =
+            self.attributes_in(start..end).map(|attributes| attributes.bookmark_edges).collect();
+        let (Some(&first), Some(&last)) = (edges.first(), edges.last()) else {
+            return Vec::new();
         };
-        let deleted = self.placed().filter(|(at, piece)| at.is_empty() && is_inside(&piece.format));
-        deleted.map(|it| it.0.start).filter(|at| (start..=end).contains(at)).collect()
+        // An offset at the bookmark's start or end does not say on which side of it a deletion is.
+        let inside = self.placed_pieces().filter(|(range, piece)| {
+            range.is_empty()
+                && (start..=end).contains(&range.start)
+                && (first..=last).contains(&piece.attributes.bookmark_edges)
+        });
+        inside.map(|(range, _)| range.start).collect()
     }
 
-    /// Whether Office's text can be of this paragraph. It may hold more: deleted text, an equation, a field's code.
+    /// Whether Office's text can be that of this paragraph. It may hold more than the paragraph
+    /// shows: deleted text, an equation or a field's code.
     pub fn agrees_with(&self, office_text: &str) -> bool {
-        let is_shown =
-            |piece: &&Piece| piece.format.deleted_by.is_none() && !piece.format.is_hidden;
-        let letters = |text: &'_ str| {
-            text.chars()
-                .filter(|c| c.is_alphanumeric())
-                .flat_map(char::to_lowercase)
-                .collect::<Vec<_>>()
-        };
-        let mut theirs = letters(office_text).into_iter();
-        let is_blank = self.pieces.is_empty() && theirs.len() > 0;
-        let mut ours = self.pieces.iter().filter(is_shown).flat_map(|piece| letters(&piece.text));
-        !is_blank && ours.all(|letter| theirs.any(|other| other == letter))
+        let mut office_letters = letters(office_text);
+        if self.pieces.is_empty() {
+            return office_letters.next().is_none();
+        }
+        let visible = self.pieces.iter().filter(|piece| piece.attributes.is_visible());
+        let mut own_letters = visible.flat_map(|piece| letters(&piece.text));
+        own_letters.all(|letter| office_letters.any(|other| other == letter))
     }
 }
 
+/// The letters and digits of a text, in lower case.
+fn letters(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase)
+}
+
+/// The part that two ranges share, which is empty if they share none.
+pub fn overlap(one: &Range<usize>, other: &Range<usize>) -> Range<usize> {
+    one.start.max(other.start)..one.end.min(other.end)
+}
+
+pub fn without_marks(text: &str) -> String {
+    text.replace(is_mark, "")
+}
+
 /// Office's text without the control characters that stand for notes, comments and fields.
-pub fn without_controls(office_text: &str) -> String {
-    office_text
-        .replace('\u{1E}', "\u{2011}")
-        .replace(|c: char| c.is_control() && !matches!(c, '\t' | '\u{B}' | '\r' | '\n'), "")
+pub fn without_control_characters(office_text: &str) -> String {
+    let stands_for_object = |character: char| {
+        character.is_control() && !matches!(character, '\t' | LINE_BREAK | '\r' | '\n')
+    };
+    // Word gives a non-breaking hyphen as U+001E.
+    office_text.replace('\u{1E}', "\u{2011}").replace(stands_for_object, "")
 }

@@ -1,101 +1,130 @@
-//! Tracked changes as Word lists them: those of one kind by one author are one where they touch.
+//! Tracked changes as Word lists them: those of one kind and one author are one where they touch.
 
 use std::ops::Range;
 
 use deskhand_base::text::excerpt;
 
-use super::document::{Document, Flow};
-use super::paragraph::{Format, Paragraph};
-use crate::bindings::TrackedChangeType as Kind;
+use super::{Attributes, Document, Paragraph, StoryId, StoryParagraph};
 
+/// How many characters of the words before a change are kept, to tell where it is.
+const LEAD_CHARS: usize = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RevisionKind {
+    Deletion,
+    Insertion,
+    Formatting,
+}
+
+impl RevisionKind {
+    /// The kinds, in the order in which changes that start together are listed.
+    const ALL: [Self; 3] = [Self::Deletion, Self::Insertion, Self::Formatting];
+
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Deletion => "deleted",
+            Self::Insertion => "inserted",
+            Self::Formatting => "reformatted",
+        }
+    }
+
+    /// The author of the change of this kind that covers a piece of `paragraph`, if any does.
+    fn author<'a>(self, piece: &'a Attributes, paragraph: &'a Paragraph) -> Option<&'a String> {
+        match self {
+            Self::Deletion => piece.deleted_by.as_ref(),
+            Self::Insertion => piece.inserted_by.as_ref(),
+            // A change to a paragraph's own formatting covers all of it.
+            Self::Formatting => {
+                piece.reformatted_by.as_ref().or(paragraph.end.reformatted_by.as_ref())
+            }
+        }
+    }
+}
+
+/// One tracked change.
 #[derive(Debug)]
 pub struct Revision {
-    pub flow: Flow,
-    pub story: String,
+    pub story: StoryId,
+    /// The name of its text part, which is empty in the body.
+    pub part_name: String,
     pub paragraphs: Range<usize>,
-    /// Where it starts in the first one's text.
-    pub at: usize,
+    /// Where it starts in the text of its first paragraph.
+    pub offset: usize,
     /// The words before it.
     pub lead: String,
-    pub kind: Kind,
+    pub kind: RevisionKind,
     pub author: String,
-    /// With `\n` for the end of a paragraph.
+    /// Its text, with `\n` for the end of a paragraph.
     pub text: String,
 }
 
 impl Revision {
-    pub fn verb(&self) -> &'static str {
-        match self.kind {
-            Kind::Added => "inserted",
-            Kind::Deleted => "deleted",
-            _ => "reformatted",
-        }
-    }
-}
-
-fn authors(format: &Format) -> [(Kind, Option<&String>); 3] {
-    [
-        (Kind::Deleted, format.deleted_by.as_ref()),
-        (Kind::Added, format.inserted_by.as_ref()),
-        (Kind::Formatted, format.reformatted_by.as_ref()),
-    ]
-}
-
-pub fn in_flow(flow: Flow, paragraphs: &[(&str, &Paragraph)]) -> Vec<Revision> {
-    let (mut all, mut open): (Vec<Revision>, [Option<usize>; 3]) = (Vec::new(), [None; 3]);
-    for (index, &(story, paragraph)) in paragraphs.iter().enumerate() {
-        let pieces = paragraph
-            .placed()
-            .map(|(place, piece)| (place.start, piece.text.as_str(), &piece.format));
-        for (at, text, format) in pieces.chain([(paragraph.text.len(), "\n", &paragraph.end)]) {
-            for (slot, (kind, author)) in open.iter_mut().zip(authors(format)) {
-                // A change to a paragraph's own formatting covers all of it.
-                let author = author.or(paragraph
-                    .end
-                    .reformatted_by
-                    .as_ref()
-                    .filter(|_| kind == Kind::Formatted));
-                let Some(author) = author.cloned() else {
-                    *slot = None;
-                    continue;
-                };
-                if !slot.is_some_and(|it| all[it].author == author && all[it].story == story) {
-                    *slot = Some(all.len());
-                    let (story, text) = (story.to_owned(), String::new());
-                    let lead = excerpt(&paragraph.text[..at], at..at, 40);
-                    all.push(Revision {
-                        flow,
-                        story,
-                        paragraphs: index..index,
-                        at,
-                        lead,
-                        kind,
-                        author,
-                        text,
+    /// The tracked changes in the paragraphs of one story, in the order in which they start.
+    pub fn all_in(story: StoryId, paragraphs: &[StoryParagraph]) -> Vec<Self> {
+        let mut revisions: Vec<Self> = Vec::new();
+        // For each kind, this is the index of the revision that the previous piece was part of.
+        let mut open: [Option<usize>; 3] = [None; 3];
+        for (index, &StoryParagraph { part_name, paragraph }) in paragraphs.iter().enumerate() {
+            let pieces = paragraph
+                .placed_pieces()
+                .map(|(range, piece)| (range.start, piece.text.as_str(), &piece.attributes));
+            let end = (paragraph.text.len(), "\n", &paragraph.end);
+            for (offset, text, attributes) in pieces.chain([end]) {
+                for (kind, open) in RevisionKind::ALL.into_iter().zip(&mut open) {
+                    let Some(author) = kind.author(attributes, paragraph) else {
+                        *open = None;
+                        continue;
+                    };
+                    let continued = open.filter(|&open| {
+                        revisions[open].author == *author && revisions[open].part_name == part_name
                     });
-                }
-                if let Some(revision) = slot.and_then(|it| all.get_mut(it)) {
-                    revision.text.push_str(text);
-                    revision.paragraphs.end = index + 1;
+                    if continued.is_none() {
+                        revisions.push(Self {
+                            story,
+                            part_name: part_name.to_owned(),
+                            paragraphs: index..index,
+                            offset,
+                            lead: excerpt(&paragraph.text[..offset], offset..offset, LEAD_CHARS),
+                            kind,
+                            author: author.clone(),
+                            text: String::new(),
+                        });
+                    }
+                    let current = *open.insert(continued.unwrap_or(revisions.len() - 1));
+                    revisions[current].text.push_str(text);
+                    revisions[current].paragraphs.end = index + 1;
                 }
             }
         }
+        revisions
     }
-    all
 }
 
-pub fn all(document: &Document) -> Vec<Revision> {
-    document.flows().into_iter().flat_map(|flow| in_flow(flow, &document.flow(flow))).collect()
+impl Document {
+    /// The tracked changes of every story, starting with the body's.
+    pub fn revisions(&self) -> Vec<Revision> {
+        let stories = self.stories().into_iter();
+        stories.flat_map(|story| Revision::all_in(story, &self.story(story))).collect()
+    }
 }
 
-#[test]
-fn touching_changes_of_one_author_are_one() {
-    let document = super::parse::tests::document(
-        r#"<p><pPr><rPr><ins author="A"/></rPr></pPr><r><t>x</t></r><del author="B"><r><delText>b</delText></r></del>
-        <ins author="A"><r><t>a</t></r></ins></p><p><ins author="A"><r><t>c</t></r></ins><ins author="B"><r><t>d</t></r></ins></p>"#,
-    );
-    let told =
-        |it: &Revision| format!("{:?} {} {} {}", it.paragraphs, it.verb(), it.author, it.text);
-    let told: Vec<String> = all(&document).iter().map(told).collect();
-    assert_eq!(told, ["0..1 deleted B b", "0..2 inserted A a\nc", "1..2 inserted B d"]);
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::parse::tests::document;
+
+    #[test]
+    fn touching_changes_of_one_author_are_one() {
+        let document = document(
+            r#"<p><pPr><rPr><ins author="A"/></rPr></pPr><r><t>x</t></r>
+            <del author="B"><r><delText>b</delText></r></del>
+            <ins author="A"><r><t>a</t></r></ins></p>
+            <p><ins author="A"><r><t>c</t></r></ins><ins author="B"><r><t>d</t></r></ins></p>"#,
+        );
+        let show = |Revision { paragraphs, kind, author, text, .. }| {
+            format!("{paragraphs:?} {} {author} {text}", RevisionKind::verb(kind))
+        };
+        let shown: Vec<String> = document.revisions().into_iter().map(show).collect();
+        assert_eq!(shown, ["0..1 deleted B b", "0..2 inserted A a\nc", "1..2 inserted B d"]);
+    }
 }

@@ -1,48 +1,51 @@
-//! Attached tables as the text of cells.
+//! An attached table as the texts of cells.
 
 use deskhand_base::Result;
 use deskhand_base::attachments::Datum;
-use deskhand_base::text::{LINE_BREAK, markers};
-
-use super::compose::check_text;
-use super::draft::Draft;
+use deskhand_base::text::LINE_BREAK;
+use deskhand_base::text::markers::{self, escape};
 use deskhand_tools::{AttachedTable, Context};
 
-/// In one call.
-pub const MOST_CELLS: usize = 10_000;
+use super::Planner;
+use super::compose::check_text;
 
-pub struct Cells {
-    /// The header comes first. No text holds a marker.
+/// The most cells that one call writes.
+pub const MAX_CELLS: usize = 10_000;
+
+pub struct AttachedCells {
+    /// The rows, of which the header is the first. No text holds a marker.
     pub rows: Vec<Vec<String>>,
     /// For each column, whether it holds numbers.
-    pub are_numbers: Vec<bool>,
+    pub is_numeric: Vec<bool>,
 }
 
-impl Cells {
-    /// Notes on `draft` what was ambiguous in the file.
+impl AttachedCells {
+    /// Reads the table, and notes on the plan what was ambiguous in the file.
     pub async fn read(
         table: &AttachedTable,
         context: &Context,
-        draft: &mut Draft<'_>,
+        planner: &mut Planner<'_>,
     ) -> Result<Self> {
-        let excerpt = table.read(context, MOST_CELLS).await?;
-        excerpt.notes.iter().for_each(|note| draft.note(true, note));
+        let excerpt = table.read(context, MAX_CELLS).await?;
+        for note in &excerpt.notes {
+            planner.note(note.as_str());
+        }
         let mut rows = excerpt.texts();
         for text in rows.iter_mut().flatten() {
-            *text = markers::strip(&markers::escape(&text.replace("\r\n", "\n")))
-                .replace(LINE_BREAK, "\n");
+            // The file's text is data, so whatever looks like a marker is escaped before markers
+            // are read.
+            let escaped = escape(&text.replace("\r\n", "\n"));
+            *text = markers::strip(&escaped).replace(LINE_BREAK, "\n");
             check_text(text)?;
         }
-        let is_number = |column| {
+        let has_number = |column| {
             excerpt
                 .rows
                 .iter()
                 .skip(1)
                 .any(|row| matches!(row.get(column), Some(Datum::Number(..))))
         };
-        Ok(Self {
-            are_numbers: (0..rows.first().map_or(0, Vec::len)).map(is_number).collect(),
-            rows,
-        })
+        let is_numeric = (0..rows.first().map_or(0, Vec::len)).map(has_number).collect();
+        Ok(Self { rows, is_numeric })
     }
 }

@@ -1,266 +1,352 @@
 //! Planning to add and remove whole paragraphs, tables and rows.
+//!
+//! Much of this is about *fixed ends*. Word neither adds nor removes the last paragraph end of a
+//! story, a cell or a content control, nor the one before a table.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
+use deskhand_base::changes::BeforeAfter;
 use deskhand_base::text::{excerpt, list};
 use deskhand_base::{Failure, Result};
 
-use super::Draft;
-use crate::audit::targets;
-use crate::bindings::ParagraphGetRangeLocation::Whole;
-use crate::compose::{self, Fragment};
-use crate::document::Flow;
-use crate::edit::dress::Obstacles;
-use crate::edit::{Act, Blocks, Gap, Side, Source, can_join};
-use crate::live::Live;
-use crate::look::Look;
-use crate::paragraph::{InlayKind, Paragraph};
+use super::Planner;
+use super::compose::{Fragment, preview_text};
+use crate::edit::{
+    BlockAnchor, BlockSource, Blocks, BlocksEdit, EditKind, FormatObstacles, can_take_over_end,
+};
+use crate::model::{
+    ObjectKind, Paragraph, ParagraphFormatting, ParagraphId, ParagraphSpan, Property, StoryId,
+};
+use crate::read::LoadedDocument;
+use crate::verify::referenced_bookmarks;
 
-/// Each copy is a whole package.
-const MOST_COPIES: usize = 200;
-const CONTEXT: usize = 60;
-const STRAY: &str = "an empty paragraph would stay, as Word keeps the last one of a cell, a control or the document";
+/// Each copy is a whole package, with the document's styles.
+const MAX_COPIES: usize = 200;
+/// How much of each neighbour the preview shows.
+const NEIGHBOUR_CHARS: usize = 60;
+const LOSES_EMPTY_PARAGRAPH: &str = "an empty paragraph would stay, as Word keeps the last one of \
+                                     a cell, a control or the document";
+const LOSES_IDS: &str =
+    "what is removed comes back as a copy, in which Word may renumber lists and change ids";
 
-/// A copy of each stretch of paragraphs, where Word gives a true one. One round trip for the body.
-pub async fn copies(
-    live: &Live,
-    stretches: &[(Flow, Range<usize>)],
+/// A copy of each span, where Word gives a true one. In the body this is one round trip.
+pub async fn copy_spans(
+    loaded: &LoadedDocument,
+    spans: &[ParagraphSpan],
 ) -> Result<Vec<Option<Fragment>>> {
-    if stretches.len() > MOST_COPIES {
+    if spans.len() > MAX_COPIES {
         return Err(Failure::invalid(format!(
-            "One call removes at most {MOST_COPIES} separate stretches."
+            "One call removes at most {MAX_COPIES} separate stretches."
         )));
     }
-    let mut ranges = Vec::new();
-    for (flow, range) in stretches {
-        let handles = live.handles(*flow).await?;
-        let [first, last] =
-            [range.start, range.end - 1].map(|it| handles[it].get_range(Some(Whole)));
-        ranges.push(first.expand_to(&last));
-    }
-    let loads: Vec<_> = ranges.iter().map(|it| it.get_ooxml()).collect();
-    let packages = if loads.is_empty() { Vec::new() } else { live.batch.read(loads).await? };
-    let copy = |(xml, (flow, range)): (String, &(Flow, Range<usize>))| {
+    let document = &loaded.document;
+    let mut copies = Vec::new();
+    for (xml, span) in loaded.xml_of(spans).await?.iter().zip(spans) {
+        let story = document.story(span.story);
         let paragraphs: Vec<&Paragraph> =
-            live.document.flow(*flow)[range.clone()].iter().map(|it| it.1).collect();
-        Fragment::copied(&xml, &live.document, &paragraphs)
-    };
-    Ok(packages.into_iter().zip(stretches).map(copy).collect())
+            story[span.range.clone()].iter().map(|entry| entry.paragraph).collect();
+        copies.push(Fragment::from_copy(xml, document, &paragraphs));
+    }
+    Ok(copies)
 }
 
-impl<'a> Draft<'a> {
-    fn paragraphs(&self, flow: Flow, range: Range<usize>) -> Vec<&'a Paragraph> {
-        range.map(|it| self.paragraph(flow, it)).collect()
+impl<'a> Planner<'a> {
+    fn paragraphs(&self, span: &ParagraphSpan) -> Vec<&'a Paragraph> {
+        span.ids().map(|id| self.paragraph(id)).collect()
     }
 
     /// Paragraphs as they are, to be made again from `source`.
-    pub fn side(&self, flow: Flow, range: Range<usize>, source: Source) -> Side {
-        let paragraphs = self.paragraphs(flow, range);
-        let lines = paragraphs.iter().filter(|it| !it.is_gone()).map(|it| Look::of(it)).collect();
-        Side { lines, source, shown: Some(compose::shown(self.document, &paragraphs)) }
+    pub fn existing_blocks(&self, span: &ParagraphSpan, source: BlockSource) -> Blocks {
+        let paragraphs = self.paragraphs(span);
+        let present = paragraphs.iter().copied().filter(|paragraph| !paragraph.is_deleted());
+        Blocks {
+            paragraphs: present.map(ParagraphFormatting::of).collect(),
+            source,
+            preview_text: Some(preview_text(self.document, &paragraphs)),
+        }
     }
 
-    /// Every edit of blocks passes through here.
+    /// Plans an exchange of the blocks in `span`. Every edit of blocks passes through here.
     pub fn exchange(
         &mut self,
-        flow: Flow,
-        range: Range<usize>,
-        is_closed: bool,
-        sides: [Side; 2],
+        span: &ParagraphSpan,
+        end: BlockEnd,
+        sides: BeforeAfter<Blocks>,
     ) -> Result<()> {
-        if flow == Flow::Body {
-            let mut near =
-                range.start.saturating_sub(1)..(range.end + 1).min(self.document.body.len());
-            near.try_for_each(|it| self.document.editable(it).map(drop))?;
+        let Range { start, end: after } = span.range;
+        if span.story == StoryId::Body {
+            let with_neighbours =
+                start.saturating_sub(1)..(after + 1).min(self.document.body.len());
+            self.document.require_editable(with_neighbours)?;
         }
-        let [left, right] =
-            [range.start.wrapping_sub(1), range.end].map(|it| self.paragraph(flow, it).words());
-        let neighbours =
-            [excerpt(&left, left.len()..left.len(), CONTEXT), excerpt(&right, 0..0, CONTEXT)];
-        let old = self.paragraphs(flow, range.clone());
-        let formats = || old.iter().flat_map(|it| it.formats());
-        // Word does not record the end of a control, nor of one's own insertion.
+        // Word does not record the removal of a control, nor that of one's own insertion.
+        let mut removed = self.paragraphs(span).into_iter().flat_map(Paragraph::all_attributes);
         self.escapes_tracking |=
-            formats().any(|it| it.inserted_by.is_some() || it.control.is_some());
-        // What was only added is taken out again, whatever is around it.
-        let is_added =
-            sides[0].lines.is_empty() && self.is_tracking() && self.document.can.withdraw;
-        let can_withdraw = self.can_withdraw(flow, range.clone());
-        if !can_withdraw && (is_closed || !is_added) {
-            self.lose_to_tracking();
-        }
-        let is_copied = !matches!(sides[0].source, Source::Blank | Source::Rows { .. })
-            && !sides[0].lines.is_empty();
-        let loss =
-            "what is removed comes back as a copy, in which Word may renumber lists and change ids";
-        self.lose(is_copied && !can_withdraw, loss);
+            removed.any(|removed| removed.is_inserted() || removed.control.is_some());
 
-        let gap = Gap::new(self.map.flow(flow).outline(), range.clone(), is_closed);
-        let edit = self.push(Act::Blocks(Blocks { gap, sides, neighbours }), flow, range.clone());
-        edit.can_withdraw = can_withdraw;
-        match (flow, range.len()) {
-            (Flow::Body, 0) if range.start == 0 => edit.place.label = "The start".to_owned(),
-            (Flow::Body, 0) => edit.place.label = format!("After paragraph {}", range.start),
-            (Flow::Body, 2..) => {
-                edit.place.label = format!("Paragraphs {} to {}", range.start + 1, range.end)
+        let has_fixed_end = end == BlockEnd::Fixed;
+        let can_reject = self.can_reject(span);
+        if !can_reject {
+            // A tracked insertion is taken out again without a trace, whatever is around it.
+            let is_tracked_insertion =
+                sides.before.is_empty() && self.is_tracking() && self.document.supports.revisions;
+            if has_fixed_end || !is_tracked_insertion {
+                self.undo_may_be_tracked();
+            }
+            let is_typed =
+                matches!(sides.before.source, BlockSource::Blank | BlockSource::Rows { .. });
+            if !is_typed && !sides.before.is_empty() {
+                self.plan.lose(LOSES_IDS);
+            }
+        }
+
+        let above = self.paragraph(span.previous()).words();
+        let below = self.paragraph(span.following()).words();
+        let hashes = self.index.story(span.story).hashes();
+        let blocks = BlocksEdit {
+            anchor: BlockAnchor::new(hashes, span.range.clone(), has_fixed_end),
+            sides,
+            words_above: excerpt(&above, above.len()..above.len(), NEIGHBOUR_CHARS),
+            words_below: excerpt(&below, 0..0, NEIGHBOUR_CHARS),
+        };
+        let edit = self.push(EditKind::Blocks(blocks), span);
+        edit.can_reject = can_reject;
+        match (span.story, span.range.len()) {
+            (StoryId::Body, 0) if start == 0 => edit.place.label = "The start".to_owned(),
+            (StoryId::Body, 0) => edit.place.label = format!("After paragraph {start}"),
+            (StoryId::Body, 2..) => {
+                edit.place.label = format!("Paragraphs {} to {after}", start + 1)
             }
             _ => {}
         }
         Ok(())
     }
 
-    /// Whether new blocks have no paragraph to go before. After a table or a control, they go outside it.
-    pub fn is_closed(&self, flow: Flow, at: usize) -> bool {
-        let Some((_, next)) = self.map.flow(flow).paragraphs.get(at) else { return true };
-        at.checked_sub(1)
-            .map_or(next.cell.is_some(), |it| next.holder > self.paragraph(flow, it).holder)
+    /// The end of new blocks before the paragraph `next`. It is fixed if there is no such
+    /// paragraph, or if that starts a table or a control, as the blocks go outside it.
+    pub fn end_of_insertion(&self, next: ParagraphId) -> BlockEnd {
+        let is_fixed = match self.index.story(next.story).paragraphs.get(next.index) {
+            None => true,
+            Some(entry) if next.index == 0 => entry.paragraph.cell.is_some(),
+            Some(entry) => {
+                entry.paragraph.container > self.paragraph(next.span().previous()).container
+            }
+        };
+        if is_fixed { BlockEnd::Fixed } else { BlockEnd::Free }
     }
 
-    /// The cell or the control that the gap before a paragraph of the body is in.
-    pub fn holder_at(&self, at: usize) -> u32 {
-        self.paragraph(
-            Flow::Body,
-            if self.is_closed(Flow::Body, at) { at.wrapping_sub(1) } else { at },
-        )
-        .holder
+    /// The cell or the control that new blocks before this paragraph of the body are in.
+    pub fn container_at(&self, index: usize) -> u32 {
+        let next = StoryId::Body.at(index);
+        match self.end_of_insertion(next) {
+            BlockEnd::Fixed => self.paragraph(next.span().previous()).container,
+            BlockEnd::Free => self.paragraph(next).container,
+        }
     }
 
-    pub fn insert(&mut self, flow: Flow, at: usize, fragment: Fragment) -> Result<()> {
-        let (previous, is_closed) =
-            (self.paragraph(flow, at.wrapping_sub(1)), self.is_closed(flow, at));
-        if fragment.starts_with_table
-            && previous.cell.is_some()
-            && !is_closed
-            && previous.holder != self.paragraph(flow, at).holder
-        {
+    /// Plans to insert a fragment before the paragraph `next`, which may be one past the last.
+    pub fn insert(&mut self, next: ParagraphId, fragment: Fragment) -> Result<()> {
+        let gap = next.story.span(next.index..next.index);
+        let previous = self.paragraph(gap.previous());
+        let end = self.end_of_insertion(next);
+        let follows_table = previous.cell.is_some()
+            && end == BlockEnd::Free
+            && previous.container != self.paragraph(next).container;
+        if fragment.starts_with_table && follows_table {
             return Err(Failure::invalid("Word would join the new table to the one before it.")
                 .advise("Put a paragraph between them."));
         }
-        self.reaches.extend(fragment.addresses.iter().map(|it| format!("A link to {it}")));
-        let all = &self.map.flow(flow).paragraphs;
-        if all.len() == 1 && all[0].1.pieces.is_empty() {
-            let blank = self.side(flow, 0..1, Source::Blank);
-            let new = fragment.side(true);
-            self.weigh_last(flow, &blank, &new);
-            return self.exchange(flow, 0..1, true, [blank, new]);
+        for address in &fragment.link_addresses {
+            self.plan.reach(format!("A link to {address}"));
         }
-        let side = fragment.side(is_closed);
-        let can_withdraw = self.can_withdraw(flow, at..at);
-        let joins =
-            |last: &Look| at > 0 && can_join(previous, last, self.document.can, can_withdraw);
-        self.lose(is_closed && !side.lines.last().is_some_and(joins), STRAY);
-        self.exchange(flow, at..at, is_closed, [Side::default(), side])
-    }
 
-    /// The paragraph end that Word keeps has to be dressed back.
-    pub fn weigh_last(&mut self, flow: Flow, old: &Side, new: &Side) {
-        if let Some((old, new)) =
-            old.lines.last().zip(new.lines.last()).filter(|_| !self.can_withdraw(flow, 0..1))
+        // The only paragraph of an empty story is replaced, so that it does not stay behind.
+        if let [only] = self.index.story(next.story).paragraphs[..]
+            && only.paragraph.pieces.is_empty()
         {
-            self.obstacles[1].add(&new.bare(), &old.bare(), self.document.can);
-        }
-    }
-
-    /// Refuses a stretch of the body that cuts a table or a control, and says whether Word must keep its last end.
-    pub fn ends_closed(&self, range: Range<usize>) -> Result<bool> {
-        let body = &self.document.body;
-        if body[range.clone()].iter().all(|it| it.holder == 0) {
-            return Ok(body.get(range.end).is_none_or(|it| it.holder != 0));
-        }
-        let outside = || body[..range.start].iter().chain(&body[range.end..]);
-        let tables: HashSet<usize> = outside().filter_map(|it| Some(it.cell?.table)).collect();
-        let holders: HashSet<u32> = outside().map(|it| it.holder).chain([0]).collect();
-        let is_loose = |it: &&Paragraph| {
-            it.cell.map_or(holders.contains(&it.holder), |cell| tables.contains(&cell.table))
-        };
-        let loose: HashSet<u32> =
-            body[range.clone()].iter().filter(is_loose).map(|it| it.holder).collect();
-        if loose.len() > 1 {
-            let message = format!(
-                "Paragraphs {} to {} take only part of a table or a content control.",
-                range.start + 1,
-                range.end
+            let span = next.story.at(0).span();
+            let empty = self.existing_blocks(&span, BlockSource::Blank);
+            return self.replace_story(
+                &span,
+                BeforeAfter::new(empty, fragment.into_blocks(BlockEnd::Fixed)),
             );
-            return Err(Failure::invalid(message)
-                .advise("Take all of it, or stay within one cell. edit_doc_table deletes rows."));
         }
-        let (last, next) = (&body[range.end - 1], body.get(range.end));
-        Ok(next.is_none_or(|next| is_loose(&last) && next.holder != last.holder))
+
+        let new = fragment.into_blocks(end);
+        if end == BlockEnd::Fixed {
+            // Undo has to make the end of the last new paragraph that of the previous one again.
+            let supports = self.document.supports;
+            let takes_over =
+                |last| self.can_reject(&gap) || can_take_over_end(previous, last, supports);
+            let can_join = next.index > 0 && !previous.ends_section;
+            if !(can_join && new.paragraphs.last().is_some_and(takes_over)) {
+                self.plan.lose(LOSES_EMPTY_PARAGRAPH);
+            }
+        }
+        self.exchange(&gap, end, BeforeAfter::new(Blocks::default(), new))
     }
 
-    /// Whether the last of these paragraphs of the body can go although Word keeps its end, by joining the one before.
-    pub fn can_close(&self, range: Range<usize>) -> bool {
-        let (previous, last) = (
-            self.paragraph(Flow::Body, range.start.wrapping_sub(1)),
-            &self.document.body[range.end - 1],
-        );
-        let is_beside = range.start > 0 && previous.holder == last.holder && !last.ends_section;
-        // Its end must not hide that of the one before.
-        let stays_hidden = !self.document.can.hide && last.end.own.contains_key("hidden");
+    /// Plans to replace all paragraphs of a story. Its last paragraph end stays, so undo has to
+    /// format that back.
+    pub(super) fn replace_story(
+        &mut self,
+        span: &ParagraphSpan,
+        sides: BeforeAfter<Blocks>,
+    ) -> Result<()> {
+        if let (Some(old), Some(new)) =
+            (sides.before.paragraphs.last(), sides.after.paragraphs.last())
+            && !self.can_reject(&span.story.at(0).span())
+        {
+            self.undo_obstacles.add(
+                &new.without_text(),
+                &old.without_text(),
+                self.document.supports,
+            );
+        }
+        self.exchange(span, BlockEnd::Fixed, sides)
+    }
+
+    /// The end of paragraphs of the body that are to be removed. This fails if they take only part
+    /// of a table or a control.
+    pub fn end_of_removal(&self, range: Range<usize>) -> Result<BlockEnd> {
+        let body = &self.document.body;
+        let removed = &body[range.clone()];
+        let Some(next) = body.get(range.end) else {
+            return cut_container(body, range).map(|_| BlockEnd::Fixed);
+        };
+        let is_fixed = if removed.iter().all(|paragraph| paragraph.container == 0) {
+            next.container != 0
+        } else {
+            let last = body[range.end - 1].container;
+            cut_container(body, range)? == Some(last) && next.container != last
+        };
+        Ok(if is_fixed { BlockEnd::Fixed } else { BlockEnd::Free })
+    }
+
+    /// Whether paragraphs of the body with a fixed end can go altogether, because that end can
+    /// become the end of the paragraph before them.
+    pub fn can_join_previous(&self, range: Range<usize>) -> bool {
+        let span = StoryId::Body.span(range);
+        let previous = self.paragraph(span.previous());
+        let last = self.paragraph(span.last());
+        let supports = self.document.supports;
+        let is_beside = span.range.start > 0 && previous.container == last.container;
+        // A hidden end that cannot be shown would hide the end of the previous paragraph.
+        let stays_hidden = !supports.hidden_text && last.end.direct.has(Property::Hidden);
         is_beside
+            && !last.ends_section
+            && !previous.ends_section
             && !stays_hidden
             && !self.is_tracking()
-            && can_join(previous, &Look::of(last), self.document.can, false)
+            && can_take_over_end(previous, &ParagraphFormatting::of(last), supports)
     }
 
-    /// Blank paragraphs need no `copy`.
+    /// Plans to remove paragraphs of the body. Undo needs their `copy`, unless they are blank.
     pub fn remove(&mut self, range: Range<usize>, copy: Option<Fragment>) -> Result<()> {
-        let (paragraphs, is_closed) =
-            (self.paragraphs(Flow::Body, range.clone()), self.ends_closed(range.clone())?);
-        let is_blank = paragraphs.iter().all(|it| it.is_bare);
-        self.is_final |= copy.is_none() && !is_blank;
-        let source = copy.filter(|_| !is_blank).map(|it| it.side(false).source).unwrap_or_default();
-        let (old, mut new) = (self.side(Flow::Body, range.clone(), source), Side::default());
-        if is_closed && !self.can_close(range.clone()) {
-            new.lines.extend(paragraphs.last().map(|it| Look::of(it).bare()));
+        let span = StoryId::Body.span(range.clone());
+        let paragraphs = &self.document.body[range.clone()];
+        let end = self.end_of_removal(range.clone())?;
+        let is_blank = paragraphs.iter().all(|paragraph| paragraph.is_blank);
+        let source = if is_blank { BlockSource::Blank } else { self.source_for_undo(copy) };
+        let old = self.existing_blocks(&span, source);
+
+        let mut new = Blocks::default();
+        if end == BlockEnd::Fixed && !self.can_join_previous(range) {
+            new.paragraphs
+                .push(ParagraphFormatting::of(self.paragraph(span.last())).without_text());
             self.note(
-                true,
                 "Word keeps the end of the last paragraph, so an empty one stays in its place.",
             );
         }
-        if is_blank && !self.can_withdraw(Flow::Body, range.clone()) {
-            let model = self.paragraph(
-                Flow::Body,
-                if is_closed { range.start.wrapping_sub(1) } else { range.end },
-            );
-            let mut obstacles = Obstacles::default();
-            old.lines.iter().for_each(|it| {
-                obstacles.add(&Look::of(model).bare(), &it.bare(), self.document.can)
-            });
-            let differs =
-                !obstacles.is_empty() || paragraphs.iter().any(|it| it.end.own != model.end.own);
-            self.lose(
-                differs,
-                "blank paragraphs may come back with formatting of the one beside them",
+        if is_blank && !self.can_reject(&span) {
+            let model = if end == BlockEnd::Fixed { span.previous() } else { span.following() };
+            if !self.can_retype(paragraphs, self.paragraph(model)) {
+                self.plan
+                    .lose("blank paragraphs may come back with formatting of the one beside them");
+            }
+        }
+        if paragraphs.iter().any(Paragraph::has_revisions) {
+            self.plan.warn("These paragraphs have tracked changes.");
+        }
+        if paragraphs.iter().any(|paragraph| paragraph.ends_section) {
+            self.note(
+                "A section break goes, so the text before it takes the layout of the next section.",
             );
         }
-        self.warn(
-            paragraphs.iter().any(|it| it.has_revisions()),
-            "These paragraphs have tracked changes.",
-        );
-        let joins_sections =
-            "A section break goes, so the text before it takes the layout of the next section.";
-        self.note(paragraphs.iter().any(|it| it.ends_section), joins_sections);
-        self.exchange(Flow::Body, range, is_closed, [old, new])
+        self.exchange(&span, end, BeforeAfter::new(old, new))
     }
 
-    /// The paragraphs outside a stretch of the body that refer to a bookmark in it, other than a table of contents.
-    pub fn referrers(&self, range: Range<usize>) -> String {
-        let bookmarks =
-            self.document.body[range.clone()].iter().flat_map(|it| it.inlays(InlayKind::Bookmark));
-        let names: HashSet<&str> =
-            bookmarks.map(|it| it.key.as_str()).filter(|it| !it.starts_with("_Toc")).collect();
-        let all = self
-            .document
-            .body
-            .iter()
-            .enumerate()
-            .filter(|it| !names.is_empty() && !range.contains(&it.0));
-        list(
-            all.filter(|it| targets(it.1).any(|name| names.contains(name)))
-                .map(|it| (it.0 + 1).to_string()),
-            10,
-        )
+    /// The source from which undo makes removed blocks again. Without a copy of them, there is no
+    /// undo.
+    pub(super) fn source_for_undo(&mut self, copy: Option<Fragment>) -> BlockSource {
+        let Some(copy) = copy else {
+            self.plan.set_irreversible();
+            return BlockSource::Blank;
+        };
+        copy.into_blocks(BlockEnd::Free).source
     }
+
+    /// Whether blank paragraphs come back exactly when they are typed beside `model`, whose
+    /// formatting they then start with.
+    fn can_retype(&self, blanks: &[Paragraph], model: &Paragraph) -> bool {
+        let typed = ParagraphFormatting::of(model).without_text();
+        blanks.iter().all(|blank| {
+            let original = ParagraphFormatting::of(blank).without_text();
+            blank.end.direct == model.end.direct
+                && FormatObstacles::are_none(&typed, &original, self.document.supports)
+        })
+    }
+
+    /// A list of the numbers of the other paragraphs that refer to a bookmark in these paragraphs
+    /// of the body. A table of contents does not count, as Word makes it anew.
+    pub fn referring_paragraphs(&self, range: Range<usize>) -> String {
+        let body = &self.document.body;
+        let bookmarks = body[range.clone()]
+            .iter()
+            .flat_map(|paragraph| paragraph.objects_of(ObjectKind::Bookmark));
+        let names = bookmarks.map(|bookmark| bookmark.key.as_str());
+        let names: HashSet<&str> = names.filter(|name| !name.starts_with("_Toc")).collect();
+        if names.is_empty() {
+            return String::new();
+        }
+        let refers =
+            |&index: &usize| referenced_bookmarks(&body[index]).any(|name| names.contains(name));
+        let others = (0..range.start).chain(range.end..body.len());
+        list(others.filter(refers).map(|index| (index + 1).to_string()), 10)
+    }
+}
+
+/// Whether the last paragraph end of some blocks can come and go with them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum BlockEnd {
+    Free,
+    /// See [`BlockAnchor::has_fixed_end`].
+    Fixed,
+}
+
+/// The one container that stays when these paragraphs go, and loses some of them: a cell, a
+/// control, or 0 for the body. Tables and controls that go whole do not count. It is an error if
+/// there are several.
+fn cut_container(body: &[Paragraph], range: Range<usize>) -> Result<Option<u32>> {
+    let outside = || body[..range.start].iter().chain(&body[range.end..]);
+    let staying_tables: HashSet<usize> = outside().filter_map(Paragraph::table).collect();
+    let staying_containers: HashSet<u32> =
+        outside().map(|paragraph| paragraph.container).chain([0]).collect();
+    let is_cut_out = |paragraph: &&Paragraph| match paragraph.table() {
+        Some(table) => staying_tables.contains(&table),
+        None => staying_containers.contains(&paragraph.container),
+    };
+    let mut cut =
+        body[range.clone()].iter().filter(is_cut_out).map(|paragraph| paragraph.container);
+    let container = cut.next();
+    if cut.any(|other| Some(other) != container) {
+        let first = range.start + 1;
+        let last = range.end;
+        let message =
+            format!("Paragraphs {first} to {last} take only part of a table or a content control.");
+        return Err(Failure::invalid(message)
+            .advise("Take all of it, or stay within one cell. edit_doc_table deletes rows."));
+    }
+    Ok(container)
 }

@@ -1,71 +1,126 @@
-//! Bold and italics that a new text marks, where a rewrite moves them to other words.
+//! The bold and italics that a new text marks, for a rewrite that moves them to other words.
 
-use deskhand_base::text::{Case, Rewrite, find_all, markers};
+use std::ops::Range;
 
-use super::look::{Look, OFF, ON};
-use super::sheet::Sheet;
+use deskhand_base::text::{self, Rewrite, find_all, markers};
 
-const KINDS: [(&str, &str, &str); 2] = [("bold", "⟦b⟧", "⟦/b⟧"), ("italic", "⟦i⟧", "⟦/i⟧")];
+use super::MarkedReplacement;
+use crate::model::{Format, ParagraphFormatting, Setting, Styles};
 
-pub fn is_marked(new_text: &str) -> bool {
-    KINDS.iter().any(|it| new_text.contains(it.1) || new_text.contains(it.2))
+struct Emphasis {
+    setting: fn(bool) -> Setting,
+    opening: &'static str,
+    closing: &'static str,
 }
 
-/// The stretches of a text, each with whether the markers have it on.
-fn stretches(text: &str, open: &str, close: &str) -> Vec<(String, bool)> {
-    let stretches =
-        text.split(open).enumerate().flat_map(|(nth, part)| match part.split_once(close) {
-            Some((inside, after)) => vec![(inside, true), (after, false)],
-            None => vec![(part, nth > 0)],
-        });
-    stretches.map(|(text, is_on)| (markers::strip(text), is_on)).collect()
+const BOLD: Emphasis = Emphasis { setting: Setting::Bold, opening: "⟦b⟧", closing: "⟦/b⟧" };
+const ITALIC: Emphasis =
+    Emphasis { setting: Setting::Italic, opening: "⟦i⟧", closing: "⟦/i⟧" };
+
+/// Some words without their markers, and whether those have an emphasis on.
+struct Stretch {
+    words: String,
+    is_on: bool,
 }
 
-/// Gives `look`, which has the rewritten text, the emphasis of `new_text` wherever that replaced `old`. A kind that
-/// is not marked anywhere in it is left as it is.
-pub fn apply(look: &mut Look, sheet: &Sheet, rewrite: &Rewrite, old: &str, new_text: &str) {
-    let (text, style) = (look.text.clone(), look.style.clone());
-    let hits = find_all(&text, &markers::strip(new_text), Case::Sensitive);
-    let olds = find_all(rewrite.before(), old, Case::Sensitive).into_iter().map(|it| it.start);
-    for start in olds.chain(old.is_empty().then_some(0)) {
-        let earlier = rewrite.splices().iter().filter(|it| it.range.start < start);
-        let moved =
-            earlier.fold(start, |at, it| (at + it.text.len()).saturating_sub(it.range.len()));
-        let Some(hit) = hits.iter().min_by_key(|it| it.start.abs_diff(moved)) else { continue };
-        for (name, open, close) in
-            KINDS.into_iter().filter(|it| new_text.contains(it.1) || new_text.contains(it.2))
+impl Emphasis {
+    fn is_marked_in(&self, text: &str) -> bool {
+        text.contains(self.opening) || text.contains(self.closing)
+    }
+
+    /// The text may start or end inside the markers, as in "a⟦/b⟧ b ⟦b⟧c".
+    fn stretches(&self, text: &str) -> Vec<Stretch> {
+        let stretch = |text, is_on| Stretch { words: markers::strip(text), is_on };
+        let mut stretches = Vec::new();
+        for (nth, part) in text.split(self.opening).enumerate() {
+            match part.split_once(self.closing) {
+                Some((inside, after)) => {
+                    stretches.extend([stretch(inside, true), stretch(after, false)])
+                }
+                None => stretches.push(stretch(part, nth > 0)),
+            }
+        }
+        stretches
+    }
+
+    /// Changes a run's direct formatting as little as possible, so that it reads as it is marked.
+    fn switch(&self, format: &mut Format, styles: &Styles, paragraph_style: &str, is_on: bool) {
+        let on = (self.setting)(true);
+        let property = on.property();
+        if is_on {
+            if styles.effective(paragraph_style, format, property) != on {
+                format.set(on);
+            }
+        } else if format.contains(&on) {
+            format.remove(property);
+        } else if !format.has(property)
+            && styles.inherited_without_paragraph_style(format, property) == on
         {
-            let mut at = hit.start;
-            for (words, is_on) in stretches(new_text, open, close) {
-                let Some(found) =
-                    find_all(&text[at..hit.end], &words, Case::Sensitive).into_iter().next()
-                else {
-                    continue;
-                };
-                look.paint(at + found.start..at + found.end, |props| {
-                    // Markers show a character style's emphasis, and not a paragraph style's.
-                    let has = |style: &str| {
-                        props
-                            .get(name)
-                            .map_or(sheet.inherited(style, props, name) == ON, |it| it == ON)
-                    };
-                    match is_on {
-                        true if !has(&style) => _ = props.insert(name.to_owned(), ON.to_owned()),
-                        false if has("-") && props.remove(name).is_none() => {
-                            _ = props.insert(name.to_owned(), OFF.to_owned())
-                        }
-                        _ => {}
-                    }
-                });
-                at += found.end;
+            // Markers show a character style's emphasis, but not a paragraph style's. So only the
+            // former is switched off.
+            format.set((self.setting)(false));
+        }
+    }
+}
+
+pub fn marks_emphasis(new_text: &str) -> bool {
+    BOLD.is_marked_in(new_text) || ITALIC.is_marked_in(new_text)
+}
+
+/// Gives `formatting`, which has the rewritten text, the emphasis that a replacement marks,
+/// wherever that was made. A kind of emphasis that it marks nowhere is left as it is.
+pub(super) fn apply_emphasis(
+    formatting: &mut ParagraphFormatting,
+    styles: &Styles,
+    rewrite: &Rewrite,
+    replacement: MarkedReplacement,
+) {
+    if !marks_emphasis(replacement.new) {
+        return;
+    }
+    let text = formatting.text.clone();
+    let style = formatting.style.clone();
+    for place in new_places(&text, rewrite, replacement) {
+        for emphasis in [BOLD, ITALIC].iter().filter(|kind| kind.is_marked_in(replacement.new)) {
+            let mut offset = place.start;
+            for Stretch { words, is_on } in emphasis.stretches(replacement.new) {
+                let found = find_all(&text[offset..place.end], &words, text::Case::Sensitive);
+                let Some(found) = found.first() else { continue };
+                let range = offset + found.start..offset + found.end;
+                formatting
+                    .format_range(range, &|format| emphasis.switch(format, styles, &style, is_on));
+                offset += found.end;
             }
         }
     }
 }
 
+/// For each match of the old text, the nearest match of the new one in the rewritten `text`.
+fn new_places(
+    text: &str,
+    rewrite: &Rewrite,
+    MarkedReplacement { old, new }: MarkedReplacement,
+) -> Vec<Range<usize>> {
+    let new_matches = find_all(text, &markers::strip(new), text::Case::Sensitive);
+    let old_matches = find_all(rewrite.before(), old, text::Case::Sensitive);
+    let mut old_starts: Vec<usize> = old_matches.iter().map(|found| found.start).collect();
+    if old.is_empty() {
+        old_starts.push(0);
+    }
+    let nearest = |old_start: usize| {
+        let mut start = old_start;
+        for splice in rewrite.splices().iter().filter(|splice| splice.range.start < old_start) {
+            start = (start + splice.text.len()).saturating_sub(splice.range.len());
+        }
+        new_matches.iter().min_by_key(|found| found.start.abs_diff(start)).cloned()
+    };
+    old_starts.into_iter().filter_map(nearest).collect()
+}
+
 #[test]
 fn a_text_can_start_inside_a_stretch() {
-    let spelt = |(text, is_on): &(String, bool)| format!("{text}:{is_on}");
-    let all = stretches("a⟦/b⟧ ⟦i⟧b⟦b⟧c", "⟦b⟧", "⟦/b⟧");
-    assert_eq!(all.iter().map(spelt).collect::<Vec<_>>(), ["a:true", " b:false", "c:true"]);
+    let stretches = BOLD.stretches("a⟦/b⟧ ⟦i⟧b⟦b⟧c").into_iter();
+    let shown: Vec<_> =
+        stretches.map(|Stretch { words, is_on }| format!("{words}:{is_on}")).collect();
+    assert_eq!(shown, ["a:true", " b:false", "c:true"]);
 }

@@ -1,95 +1,119 @@
 //! Planning notes, fields and bookmarks within the body's paragraphs.
 
+use std::ops::Range;
+
+use deskhand_base::changes::BeforeAfter;
 use deskhand_base::text::{CLOSING_MARK, MARK};
 use deskhand_base::{Failure, Result};
 
-use super::Draft;
-use crate::document::Flow;
-use crate::edit::{Act, Addition, Inlaid, Inlays};
-use crate::paragraph::{Inlay, InlayKind};
+use super::Planner;
+use crate::edit::{EditKind, InlineObjectsEdit, Insertion, ObjectIdentity, ParagraphObjects};
+use crate::model::{Attributes, InlineObject, ObjectKind, Paragraph, StoryId};
 
-impl Draft<'_> {
-    /// All that one paragraph gets. Gives its text afterwards.
-    pub fn inlay(&mut self, index: usize, mut additions: Vec<Addition>) -> Result<String> {
+impl Planner<'_> {
+    /// Plans all the objects that one paragraph gets, and gives its text afterwards.
+    pub fn insert_objects(
+        &mut self,
+        index: usize,
+        mut insertions: Vec<Insertion>,
+    ) -> Result<String> {
         let paragraph = self.document.editable(index)?;
-        let before = Inlaid::of(self.document, paragraph);
-        additions.sort_by_key(|it| it.range.end);
-        let (mut after, mut at) = (Inlaid { text: String::new(), ..before.clone() }, 0);
-        for nth in 0..additions.len() {
-            let Addition { kind, key, range, result, .. } = additions[nth].clone();
-            let earlier = paragraph.inlays(kind).filter(|it| it.range.start < range.end);
-            let twins = earlier
-                .filter(|it| Inlaid::entry(self.document, it) == Some((kind, key.clone())))
-                .count();
-            additions[nth].twins = twins
-                + additions[..nth].iter().filter(|it| (it.kind, &it.key) == (kind, &key)).count();
-            let formats = || paragraph.formats_in(range.clone());
-            match kind {
-                InlayKind::Bookmark => self.escapes_tracking = true,
-                InlayKind::Field
-                    if range.start < at || formats().any(|it| it.is_computed || it.is_hidden) =>
-                {
-                    return Err(Failure::invalid(format!(
-                        "Those words in paragraph {} are hidden, or a field already.",
-                        index + 1
-                    )));
+        let before = ParagraphObjects::of(self.document, paragraph);
+        let mut after = ParagraphObjects { text: String::new(), objects: before.objects.clone() };
+        // The old text up to this offset has been copied or replaced.
+        let mut offset = 0;
+        insertions.sort_by_key(|insertion| insertion.range.end);
+        for insertion in &mut insertions {
+            let Range { start, end } = insertion.range;
+            let inserted = &after.objects[before.objects.len()..];
+            let inserted_twins =
+                inserted.iter().filter(|other| **other == insertion.object).count();
+            insertion.earlier_twin_count =
+                self.twins_before(paragraph, &insertion.object, end) + inserted_twins;
+            match insertion.object.kind {
+                ObjectKind::Bookmark => self.escapes_tracking = true,
+                ObjectKind::Field => {
+                    let mut words = paragraph.attributes_in(start..end);
+                    if start < offset || words.any(|words| words.is_field_result || words.is_hidden)
+                    {
+                        let number = index + 1;
+                        return Err(Failure::invalid(format!(
+                            "Those words in paragraph {number} are hidden, or a field already."
+                        )));
+                    }
+                    after.text += &before.text[offset..start];
+                    after.text += &format!("{MARK}{}{CLOSING_MARK}", insertion.field_result);
+                    offset = end;
+                    self.escapes_tracking |=
+                        paragraph.attributes_in(start..end).any(Attributes::is_inserted);
+                    self.plan.lose(
+                        "words that became a field come back with the formatting of the text \
+                         before them",
+                    );
+                    self.undo_may_be_tracked();
                 }
-                InlayKind::Field => {
-                    after.text +=
-                        &format!("{}{MARK}{result}{CLOSING_MARK}", &before.text[at..range.start]);
-                    at = range.end;
-                    self.escapes_tracking |= formats().any(|it| it.inserted_by.is_some());
-                    self.lose(true, "words that became a field come back with the formatting of the text before them");
-                    self.lose_to_tracking();
-                }
-                _ => {
-                    after.text += &format!("{}{CLOSING_MARK}", &before.text[at..range.end]);
-                    at = range.end;
+                ObjectKind::Footnote | ObjectKind::Endnote | ObjectKind::Comment => {
+                    after.text += &before.text[offset..end];
+                    after.text.push(CLOSING_MARK);
+                    offset = end;
                 }
             }
-            after.inlays.push((kind, key));
+            after.objects.push(insertion.object.clone());
         }
-        after.text += &before.text[at..];
-        let (bare, text) = (before.text.clone(), after.text.clone());
-        self.push(
-            Act::Inlays(Inlays { sides: [before, after], bare, additions }),
-            Flow::Body,
-            index..index + 1,
-        );
-        Ok(text)
+        after.text += &before.text[offset..];
+
+        let new_text = after.text.clone();
+        let bare_text = before.text.clone();
+        let edit =
+            InlineObjectsEdit { sides: BeforeAfter { before, after }, bare_text, insertions };
+        self.push(EditKind::InlineObjects(edit), &StoryId::Body.at(index).span());
+        Ok(new_text)
     }
 
-    /// Notes of one paragraph, in order.
-    pub fn remove_notes(&mut self, index: usize, notes: &[&Inlay]) -> Result<()> {
+    /// Plans the removal of some notes of one paragraph, which are in order.
+    pub fn remove_notes(&mut self, index: usize, notes: &[&InlineObject]) -> Result<()> {
         let paragraph = self.document.editable(index)?;
-        let (before, mut additions) = (Inlaid::of(self.document, paragraph), Vec::new());
+        let before = ParagraphObjects::of(self.document, paragraph);
         let mut after = before.clone();
-        for (nth, note) in notes.iter().enumerate() {
-            let Some(entry) = Inlaid::entry(self.document, note) else { continue };
-            let earlier =
-                paragraph.inlays(note.kind).filter(|it| it.range.start < note.range.start);
-            let twins = earlier
-                .filter(|it| Inlaid::entry(self.document, it).as_ref() == Some(&entry))
-                .count();
-            let end = note.range.start - nth * CLOSING_MARK.len_utf8();
-            after.text.remove(end);
-            after.inlays.iter().position(|it| *it == entry).map(|it| after.inlays.remove(it));
-            additions.push(Addition {
-                kind: note.kind,
-                key: entry.1,
-                range: 0..end,
-                result: String::new(),
-                twins,
+        let mut insertions = Vec::new();
+        for (removed, note) in notes.iter().enumerate() {
+            let Some(object) = ObjectIdentity::of(self.document, note) else { continue };
+            let offset = note.range.start - removed * CLOSING_MARK.len_utf8();
+            after.text.remove(offset);
+            if let Some(position) = after.objects.iter().position(|other| *other == object) {
+                after.objects.remove(position);
+            }
+            insertions.push(Insertion {
+                earlier_twin_count: self.twins_before(paragraph, &object, note.range.start),
+                ..Insertion::new(object.kind, object.content, 0..offset)
             });
         }
-        let can_withdraw = self.can_withdraw(Flow::Body, index..index + 1);
-        if !can_withdraw {
-            self.lose(true, "a note would come back as plain text");
-            self.lose_to_tracking();
+
+        let span = StoryId::Body.at(index).span();
+        let can_reject = self.can_reject(&span);
+        if !can_reject {
+            self.plan.lose("a note would come back as plain text");
+            self.undo_may_be_tracked();
         }
         self.escapes_tracking |= paragraph.has_revisions();
-        let inlays = Inlays { bare: after.text.clone(), sides: [before, after], additions };
-        self.push(Act::Inlays(inlays), Flow::Body, index..index + 1).can_withdraw = can_withdraw;
+        let bare_text = after.text.clone();
+        let edit =
+            InlineObjectsEdit { sides: BeforeAfter { before, after }, bare_text, insertions };
+        self.push(EditKind::InlineObjects(edit), &span).can_reject = can_reject;
         Ok(())
+    }
+
+    /// How many of the paragraph's objects with this identity start before `offset`.
+    fn twins_before(
+        &self,
+        paragraph: &Paragraph,
+        identity: &ObjectIdentity,
+        offset: usize,
+    ) -> usize {
+        let earlier =
+            paragraph.objects_of(identity.kind).filter(|object| object.range.start < offset);
+        earlier
+            .filter(|object| ObjectIdentity::of(self.document, object).as_ref() == Some(identity))
+            .count()
     }
 }

@@ -1,37 +1,33 @@
-//! Making a redline read as phrases, where a comparison by words would leave every space between them standing.
+//! Making tracked changes read as phrases. A comparison by words would leave every space between
+//! them standing.
 
 use deskhand_base::text::{Rewrite, Splice};
 
-use crate::paragraph::Paragraph;
+use crate::model::Paragraph;
 
-/// Joins changes that only a space parts, within text of one format that nobody's tracked change has touched.
-pub fn phrased(paragraph: &Paragraph, rewrite: &Rewrite) -> Rewrite {
-    let pieces = Vec::from_iter(paragraph.placed().filter(|it| !it.0.is_empty()));
-    let are_one = |first: &Splice, next: &Splice| {
-        let Some((at, piece)) =
-            pieces.get(pieces.partition_point(|it| it.0.end <= first.range.end))
-        else {
-            return false;
+/// Joins changes that only a space separates, within one piece of text that is no tracked change.
+pub(super) fn merge_splices(paragraph: &Paragraph, rewrite: &Rewrite) -> Rewrite {
+    let pieces: Vec<_> = paragraph.placed_pieces().filter(|(range, _)| !range.is_empty()).collect();
+    let are_one_phrase = |first: &Splice, next: &Splice| {
+        let with_space = pieces.partition_point(|(range, _)| range.end <= first.range.end);
+        let Some((piece_range, piece)) = pieces.get(with_space) else { return false };
+        let is_in_piece = |Splice { range, .. }: &Splice| {
+            // An insertion at the piece's edge may belong to the text beyond it.
+            let is_at_edge = range.end == piece_range.start || range.start == piece_range.end;
+            piece_range.start <= range.start && range.end <= piece_range.end && !is_at_edge
         };
-        // An insertion at the edge may belong to the text beyond it.
-        let is_within = |Splice { range, .. }: &Splice| {
-            at.start <= range.start
-                && range.end <= at.end
-                && at.start < range.end
-                && range.start < at.end
-        };
-        let (removes, writes) = (
-            [first, next].iter().any(|it| !it.range.is_empty()),
-            [first, next].iter().any(|it| !it.text.is_empty()),
-        );
+        let removes = !first.range.is_empty() || !next.range.is_empty();
+        let inserts = !first.text.is_empty() || !next.text.is_empty();
         &paragraph.text[first.range.end..next.range.start] == " "
-            && (removes && writes)
-            && (is_within(first) && is_within(next))
-            && !piece.format.is_revised()
+            && removes
+            && inserts
+            && is_in_piece(first)
+            && is_in_piece(next)
+            && !piece.attributes.is_revised()
     };
     let mut splices = rewrite.splices().to_vec();
     splices.dedup_by(|next, kept| {
-        let joins = are_one(kept, next);
+        let joins = are_one_phrase(kept, next);
         if joins {
             kept.range.end = next.range.end;
             kept.text.extend([" ", &next.text]);
@@ -44,17 +40,15 @@ pub fn phrased(paragraph: &Paragraph, rewrite: &Rewrite) -> Rewrite {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::parse::tests::paragraph;
+    use crate::model::parse::tests::paragraph;
 
     #[track_caller]
     fn check(content: &str, after: &str, removed: &[&str]) {
         let paragraph = paragraph(content);
-        let rewrite = phrased(&paragraph, &Rewrite::between(&paragraph.text, after));
+        let rewrite = merge_splices(&paragraph, &Rewrite::between(&paragraph.text, after));
         assert_eq!(rewrite.after(), after);
-        assert_eq!(
-            Vec::from_iter(rewrite.splices().iter().map(|it| &paragraph.text[it.range.clone()])),
-            removed
-        );
+        let replaced = rewrite.splices().iter().map(|splice| &paragraph.text[splice.range.clone()]);
+        assert_eq!(replaced.collect::<Vec<_>>(), removed);
     }
 
     #[test]

@@ -1,62 +1,106 @@
-//! Planning a paragraph's new look.
+//! Planning a paragraph's new formatting, and telling what the API cannot do of it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use super::Draft;
-use crate::document::Flow;
-use crate::edit::Act;
-use crate::look::{CHARACTER_STYLE, Look};
+use deskhand_base::changes::BeforeAfter;
+use deskhand_base::text::list;
 
-impl Draft<'_> {
-    /// The body's paragraph. `after` has the text that the call's other edits leave.
-    pub fn dress(&mut self, index: usize, after: Look) {
-        let (before, can) = (Look::of(self.paragraph(Flow::Body, index)), self.document.can);
-        if before == after || (before.text != after.text && before == after.on(&before)) {
+use super::Planner;
+use crate::edit::EditKind;
+use crate::model::{Attributes, ParagraphFormatting, Property, StoryId};
+
+impl Planner<'_> {
+    /// Formats the body's paragraph with this index. `after` has the text that the call's other
+    /// edits leave.
+    pub fn format_paragraph(&mut self, index: usize, after: ParagraphFormatting) {
+        let id = StoryId::Body.at(index);
+        let before = ParagraphFormatting::of(self.paragraph(id));
+        let changes_only_text = before.text != after.text && before == after.with_text_of(&before);
+        if before == after || changes_only_text {
             return;
         }
-        // A paragraph's changes of formatting touch those of its neighbours, and Word makes them one.
-        let near = (index.saturating_sub(1)..index + 2).map(|it| self.paragraph(Flow::Body, it));
-        let is_mistakable = near
-            .clone()
-            .any(|it| it.has_move || it.formats().any(|it| it.reformatted_by.is_some()));
-        let is_recorded = self.is_tracking() && !self.document.skips_formatting;
-        let can_withdraw = is_recorded && can.withdraw && !is_mistakable;
+        let supports = self.document.supports;
+        let is_recorded = self.is_tracking() && !self.document.skips_tracking_formats;
         self.escapes_tracking |= !is_recorded;
-        self.obstacles[0].add(&before, &after, can);
-        if !can_withdraw {
-            self.obstacles[1].add(&after, &before, can);
-            let styled = |look: &Look| {
-                look.runs.iter().filter(|it| it.1.contains_key(CHARACTER_STYLE)).count()
-            };
-            let loss =
-                "this version of Word lets a character style be taken off only if it is in English";
-            self.lose(!can.styles && styled(&after) > styled(&before), loss);
-            if !self.document.skips_formatting {
-                self.lose_to_tracking();
+        self.obstacles.add(&before, &after, supports);
+
+        // A paragraph's tracked formatting touches that of its neighbours, and Word makes them one
+        // change.
+        let neighbourhood = StoryId::Body.span(index.saturating_sub(1)..index + 2);
+        let is_mistakable = neighbourhood.ids().map(|id| self.paragraph(id)).any(|paragraph| {
+            paragraph.has_move || paragraph.all_attributes().any(Attributes::is_reformatted)
+        });
+        let can_reject = is_recorded && supports.revisions && !is_mistakable;
+        if !can_reject {
+            self.undo_obstacles.add(&after, &before, supports);
+            if !supports.styles && styled_run_count(&after) > styled_run_count(&before) {
+                self.plan.lose(
+                    "this version of Word lets a character style be taken off only if it is in \
+                     English",
+                );
+            }
+            if !self.document.skips_tracking_formats {
+                self.undo_may_be_tracked();
             }
         }
-        self.push(Act::Dress([before, after]), Flow::Body, index..index + 1).can_withdraw =
-            can_withdraw;
+        let edit = EditKind::Format(BeforeAfter { before, after });
+        self.push(edit, &id.span()).can_reject = can_reject;
     }
 
-    /// A paragraph can return to a list only through one that is still in it.
-    pub(super) fn weigh_lists(&mut self) {
-        let list = |look: &Look| look.item.as_ref().map(|it| it.list.clone());
-        let leaving =
-            self.edits.iter().filter(|it| !it.can_withdraw).filter_map(|edit| match &edit.act {
-                Act::Dress([before, after])
-                    if list(before) != list(after) && before.has_own_list() =>
-                {
-                    Some((edit.address?.index, list(before)?))
-                }
-                _ => None,
-            });
-        let (indexes, mut lists): (HashSet<usize>, HashSet<String>) = leaving.unzip();
-        let staying = self.document.body.iter().enumerate().filter(|it| !indexes.contains(&it.0));
-        staying.filter_map(|it| it.1.item.as_ref()).for_each(|item| _ = lists.remove(&item.list));
-        self.lose(
-            !lists.is_empty(),
-            "a list would come back as a new one, with Word's usual bullets or numbers",
-        );
+    /// A paragraph can return to a list only through an item that is still in it.
+    pub(super) fn check_emptied_lists(&mut self) {
+        let mut leaving = HashSet::new();
+        let mut left_lists = HashSet::new();
+        for edit in self.plan.edits.iter().filter(|edit| !edit.can_reject) {
+            if let EditKind::Format(BeforeAfter { before, after }) = &edit.kind
+                && let Some((list, address)) = before.list_id().zip(edit.address)
+                && before.has_own_list()
+                && after.list_id() != Some(list)
+            {
+                leaving.insert(address.index);
+                left_lists.insert(list);
+            }
+        }
+        for (index, paragraph) in self.document.body.iter().enumerate() {
+            if let Some(list) = paragraph.list_id()
+                && !leaving.contains(&index)
+            {
+                left_lists.remove(list);
+            }
+        }
+        if !left_lists.is_empty() {
+            self.plan
+                .lose("a list would come back as a new one, with Word's usual bullets or numbers");
+        }
     }
+
+    pub(super) fn report_format_obstacles(&mut self) {
+        if let Some(names) = name_list(&self.obstacles.unsettable) {
+            self.note(format!("Word may drop this formatting, which no add-in can set: {names}."));
+        }
+        if let Some(names) = name_list(&self.obstacles.unresettable) {
+            self.note(format!(
+                "This direct formatting cannot be reset here: {names}. Where it can, it is given \
+                 the style's value instead."
+            ));
+        }
+        if let Some(names) = name_list(&self.undo_obstacles.unsettable) {
+            self.plan.lose(format!("it cannot bring back {names}"));
+        }
+        if let Some(names) = name_list(&self.undo_obstacles.unresettable) {
+            self.plan.lose(format!(
+                "direct formatting would remain, if only with the old values ({names})"
+            ));
+        }
+    }
+}
+
+fn styled_run_count(formatting: &ParagraphFormatting) -> usize {
+    formatting.runs.iter().filter(|run| run.format.has(Property::CharacterStyle)).count()
+}
+
+/// The names that are worth a mention, if there are any.
+fn name_list(names: &BTreeSet<String>) -> Option<String> {
+    let names = list(names.iter().filter(|name| !name.is_empty()), 8);
+    if names.is_empty() { None } else { Some(names) }
 }

@@ -6,247 +6,303 @@ use std::ops::Range;
 use deskhand_base::text::{MARK, is_mark};
 use deskhand_base::{Failure, Result};
 
-use super::audit::typed_caption;
-use super::compose::{Composer, Pattern};
-use super::document::{Document, Flow};
-use super::draft::Draft;
-use super::edit::Addition;
-use super::look::{NORMAL, Props};
-use super::paragraph::{Inlay, InlayKind, Paragraph};
+use super::Planner;
+use super::compose::{Composer, ParagraphTemplate};
+use crate::edit::Insertion;
+use crate::model::{
+    Document, Format, InlineObject, NORMAL, ObjectKind, Paragraph, StoryId, without_marks,
+};
+use crate::verify::typed_caption_number;
 
-/// What each paragraph is to get.
-pub type Additions = BTreeMap<usize, Vec<Addition>>;
+const MAX_LABEL_BYTES: usize = 40;
+/// The longest text before a typed number that is still taken for a caption's label.
+const MAX_TYPED_LABEL_CHARS: usize = 20;
+/// The longest words that are taken for the number of a clause.
+const MAX_CLAUSE_NUMBER_CHARS: usize = 12;
+/// The number in the name of the first hidden bookmark, which has nine digits like Word's own.
+const FIRST_BOOKMARK_NUMBER: u32 = 700_000_001;
 
-pub fn addition(kind: InlayKind, key: String, range: Range<usize>, result: String) -> Addition {
-    Addition { kind, key, range, result, twins: 0 }
-}
+/// The objects that each paragraph of the body is to get, by its index.
+pub type Insertions = BTreeMap<usize, Vec<Insertion>>;
 
-/// A label goes into a field's code, so it is one word.
-pub fn label(name: &str) -> Result<&str> {
-    let is_word = name.starts_with(char::is_alphabetic)
-        && name.chars().all(char::is_alphanumeric)
-        && name.len() <= 40;
-    if is_word {
-        Ok(name)
-    } else {
-        Err(Failure::invalid("A caption's label is one word, such as Figure."))
+/// A label goes into a field's code, so it has to be one word.
+fn check_label(label: &str) -> Result<()> {
+    let is_word =
+        label.starts_with(char::is_alphabetic) && label.chars().all(char::is_alphanumeric);
+    if !is_word || label.len() > MAX_LABEL_BYTES {
+        return Err(Failure::invalid("A caption's label is one word, such as Figure."));
     }
+    Ok(())
 }
 
-fn counter(paragraph: &Paragraph) -> Option<(&Inlay, &str)> {
-    paragraph
-        .inlays(InlayKind::Field)
-        .find_map(|it| Some((it, it.key.strip_prefix("SEQ ")?.split_whitespace().next()?)))
+/// The `SEQ` field that numbers a live caption.
+struct CaptionNumber<'a> {
+    field: &'a InlineObject,
+    label: &'a str,
+}
+
+fn caption_number(paragraph: &Paragraph) -> Option<CaptionNumber<'_>> {
+    paragraph.objects_of(ObjectKind::Field).find_map(|field| {
+        let label = field.key.strip_prefix("SEQ ")?.split_whitespace().next()?;
+        Some(CaptionNumber { field, label })
+    })
+}
+
+fn count_captions(paragraphs: &[Paragraph], label: &str) -> usize {
+    paragraphs.iter().filter_map(caption_number).filter(|number| number.label == label).count()
 }
 
 pub struct Caption<'a> {
-    /// With a text, the paragraph of the picture or the table. Without, that of the typed caption.
+    /// The paragraph of the picture or the table if there is a text, and otherwise that of the
+    /// typed caption.
     pub index: usize,
     pub label: Option<&'a str>,
     pub text: Option<String>,
 }
 
-/// Gives the typed captions, which are still to get their style.
-pub fn captions(
-    draft: &mut Draft,
-    mut all: Vec<Caption>,
-    additions: &mut Additions,
+/// Plans new captions, and adds a field for each typed one to `insertions`. It gives the indexes of
+/// the typed ones, which are still to get their style.
+pub fn plan_captions(
+    planner: &mut Planner,
+    mut captions: Vec<Caption>,
+    insertions: &mut Insertions,
 ) -> Result<Vec<usize>> {
-    let (document, mut typed, mut earlier) = (draft.document, Vec::new(), Vec::new());
-    all.sort_by_key(|it| it.index);
-    for Caption { index, label: name, text } in all {
+    let document = planner.document;
+    let mut typed = Vec::new();
+    let mut planned_labels = Vec::new();
+    captions.sort_by_key(|caption| caption.index);
+    for Caption { index, label, text } in captions {
         let paragraph = document.editable(index)?;
-        let table = paragraph
-            .cell
-            .filter(|_| !paragraph.text.contains(MARK))
-            .and_then(|it| document.table_span(it.table));
-        let first_word =
-            paragraph.text.split(|c: char| !c.is_alphabetic()).next().filter(|_| text.is_none());
-        let name =
-            label(name.or(first_word).unwrap_or(if table.is_some() { "Table" } else { "Figure" }))?;
-        let at = if text.is_none() { index } else { table.map_or(index + 1, |it| it.start) };
-        let counted = |paragraphs: &[Paragraph]| {
-            paragraphs.iter().filter_map(counter).filter(|it| it.1 == name).count()
+        // A caption goes above a table and below a picture, even a picture in a cell.
+        let table = match paragraph.table() {
+            Some(table) if !paragraph.text.contains(MARK) => document.table_span(table),
+            _ => None,
         };
-        earlier.push(name);
-        let number = (counted(&document.body[..at])
-            + earlier.iter().filter(|it| **it == name).count())
-        .to_string();
-        draft.note(
-            counted(&document.body[at..]) > 0,
-            "Later captions keep their numbers until the fields are updated.",
-        );
-        let code = format!(r"SEQ {name} \* ARABIC");
+        let (position, usual_label) = match (&text, table) {
+            (None, _) => (index, first_word(&paragraph.text)),
+            (Some(_), Some(table)) => (table.start, "Table"),
+            (Some(_), None) => (index + 1, "Figure"),
+        };
+        let label = label.unwrap_or(usual_label);
+        check_label(label)?;
+
+        planned_labels.push(label);
+        let (above, below) = document.body.split_at(position);
+        let planned = planned_labels.iter().filter(|other| **other == label).count();
+        let number = (count_captions(above, label) + planned).to_string();
+        if count_captions(below, label) > 0 {
+            planner.note("Later captions keep their numbers until the fields are updated.");
+        }
+        let code = format!(r"SEQ {label} \* ARABIC");
         let Some(text) = text else {
-            let prefix = paragraph
-                .text
-                .split(|c: char| c.is_ascii_digit() || is_mark(c))
-                .next()
-                .unwrap_or_default()
-                .trim_end();
-            let range = typed_caption(&paragraph.text, &[prefix])
-                .filter(|_| prefix.chars().count() <= 20)
-                .ok_or_else(|| {
-                    Failure::invalid(format!(
-                        "Paragraph {} does not start with a label and a typed number.",
-                        index + 1
-                    ))
-                    .advise("For a new caption, give its text.")
-                })?;
-            additions.entry(index).or_default().push(addition(
-                InlayKind::Field,
-                code,
-                range,
-                number,
-            ));
+            let field = Insertion::field(code, typed_number(paragraph, index)?, number);
+            insertions.entry(index).or_default().push(field);
             typed.push(index);
             continue;
         };
-        let (mut composer, plain) = (Composer::new(document), Props::new());
+        let mut composer = Composer::new(document);
         let runs = [
-            composer.text(&format!("{name} "), &plain),
-            composer.field(&code, &number, &plain),
-            composer.text(&format!(": {text}"), &plain),
+            composer.text(&format!("{label} "), Format::EMPTY),
+            composer.field(&code, &number, Format::EMPTY),
+            composer.text(&format!(": {text}"), Format::EMPTY),
         ];
-        let xml = composer.paragraph(&Pattern::styled("Caption").look, &runs.concat());
-        draft.insert(Flow::Body, at, composer.finish(&xml)?)?;
+        let xml = composer.paragraph(&ParagraphTemplate::styled("Caption"), &runs.concat());
+        planner.insert(StoryId::Body.at(position), composer.finish(&xml)?)?;
     }
     Ok(typed)
 }
 
-/// Makes `words` of one paragraph a field that shows another's caption, number or text.
-pub fn cross_reference(
+fn first_word(text: &str) -> &str {
+    text.split(|character: char| !character.is_alphabetic()).next().unwrap_or_default()
+}
+
+/// The range of the number in a typed caption, whatever its label is.
+fn typed_number(paragraph: &Paragraph, index: usize) -> Result<Range<usize>> {
+    let mut parts =
+        paragraph.text.split(|character: char| character.is_ascii_digit() || is_mark(character));
+    let label = parts.next().unwrap_or_default().trim_end();
+    match typed_caption_number(&paragraph.text, &[label]) {
+        Some(range) if label.chars().count() <= MAX_TYPED_LABEL_CHARS => Ok(range),
+        _ => {
+            let number = index + 1;
+            let message =
+                format!("Paragraph {number} does not start with a label and a typed number.");
+            Err(Failure::invalid(message).advise("For a new caption, give its text."))
+        }
+    }
+}
+
+/// What a `REF` field shows of its target.
+struct ReferenceForm {
+    /// The part of the target's text that the bookmark covers.
+    bookmarked: Range<usize>,
+    /// The field's switch, with a space before it: `\n` for the paragraph's own number, and `\w`
+    /// for that with the numbers of its outer levels.
+    switch: &'static str,
+    result: String,
+}
+
+impl ReferenceForm {
+    /// The form that reads most like the `typed` words.
+    fn of(typed: &str, target: &Paragraph, target_index: usize) -> Result<Self> {
+        if let Some(CaptionNumber { field, label }) = caption_number(target) {
+            if !typed.starts_with(char::is_alphabetic) {
+                let message =
+                    format!("A reference to a caption shows “{label}” too, which “{typed}” lacks.");
+                return Err(Failure::invalid(message)
+                    .advise("Give the words with their label, or leave them typed."));
+            }
+            // A field that goes on in the next paragraph ends past the text.
+            let end = field.range.end.min(target.text.len());
+            return Ok(Self {
+                bookmarked: 0..end,
+                switch: "",
+                result: without_marks(&target.text[..end]),
+            });
+        }
+
+        let whole = |switch, result: &str| Self {
+            bookmarked: 0..target.text.len(),
+            switch,
+            result: result.to_owned(),
+        };
+        let number = target.list_number.trim_end_matches('.');
+        let words = target.words();
+        let is_number = !number.is_empty()
+            && typed.chars().count() <= MAX_CLAUSE_NUMBER_CHARS
+            && !typed.contains(' ')
+            && typed != words.trim();
+        if is_number && typed.len() > number.len() && typed.ends_with(number) {
+            Ok(whole(r" \w", typed))
+        } else if is_number {
+            Ok(whole(r" \n", number))
+        } else if target.heading.is_some() && !words.trim().is_empty() {
+            Ok(whole("", &words))
+        } else {
+            let number = target_index + 1;
+            let message = format!(
+                "Paragraph {number} is no heading or live caption, and the words are not its \
+                 number."
+            );
+            let advice =
+                "Make a typed caption live first. For a clause, give only its number as the words.";
+            Err(Failure::invalid(message).advise(advice))
+        }
+    }
+}
+
+/// Makes `words` of the paragraph `from` a field that shows the caption, the number or the text of
+/// the paragraph `to`.
+pub fn plan_cross_reference(
     document: &Document,
     from: usize,
     words: Range<usize>,
     to: usize,
-    additions: &mut Additions,
+    insertions: &mut Insertions,
 ) -> Result<()> {
-    let (target, typed) = (document.editable(to)?, &document.body[from].text[words.clone()]);
-    let number = target.number.trim_end_matches('.');
-    let all = 0..target.text.len();
-    let is_number = !number.is_empty()
-        && typed.chars().count() <= 12
-        && !typed.contains(' ')
-        && typed != target.words().trim();
-    let (covered, switch, result) = match counter(target) {
-        _ if from == to || typed.contains(is_mark) => {
-            return Err(Failure::invalid("A reference is plain words, to another paragraph."));
-        }
-        Some((_, label)) if !typed.starts_with(char::is_alphabetic) => {
-            return Err(Failure::invalid(format!(
-                "A reference to a caption shows “{label}” too, which “{typed}” lacks."
-            ))
-            .advise("Give the words with their label, or leave them typed."));
-        }
-        Some((field, _)) => {
-            // A field that goes on in the next paragraph ends past the text.
-            let end = field.range.end.min(target.text.len());
-            (0..end, "", target.text[..end].replace(is_mark, ""))
-        }
-        None if is_number && typed.len() > number.len() && typed.ends_with(number) => {
-            (all, r" \w", typed.to_owned())
-        }
-        None if is_number => (all, r" \n", number.to_owned()),
-        None if target.heading.is_some() && !target.words().trim().is_empty() => {
-            (all, "", target.words())
-        }
-        None => {
-            return Err(Failure::invalid(format!(
-                "Paragraph {} is no heading or live caption, and the words are not its number.",
-                to + 1
-            ))
-            .advise(
-                "Make a typed caption live first. For a clause, give only its number as the words.",
-            ));
-        }
-    };
-    let own = target.inlays(InlayKind::Bookmark).map(|it| (&it.key, &it.range));
-    let planned = additions
-        .get(&to)
-        .into_iter()
-        .flatten()
-        .filter(|it| it.kind == InlayKind::Bookmark)
-        .map(|it| (&it.key, &it.range));
-    let known = own
-        .chain(planned)
-        .find(|it| it.0.starts_with("_Ref") && *it.1 == covered)
-        .map(|it| it.0.clone());
-    let name = known.unwrap_or_else(|| {
-        let planned = additions.values().flatten().map(|it| &it.key);
-        let taken: HashSet<String> =
-            document.bookmarks.iter().chain(planned).map(|it| it.to_lowercase()).collect();
-        let mut names = (700_000_001_u32..).map(|it| format!("_Ref{it}"));
-        let name = names.find(|it| !taken.contains(&it.to_lowercase())).unwrap_or_default();
-        additions.entry(to).or_default().push(addition(
-            InlayKind::Bookmark,
-            name.clone(),
-            covered,
-            String::new(),
-        ));
-        name
-    });
-    additions.entry(from).or_default().push(addition(
-        InlayKind::Field,
-        format!(r"REF {name}{switch} \h"),
-        words,
-        result,
-    ));
+    let target = document.editable(to)?;
+    let typed = &document.body[from].text[words.clone()];
+    if from == to || typed.contains(is_mark) {
+        return Err(Failure::invalid("A reference is plain words, to another paragraph."));
+    }
+    let ReferenceForm { bookmarked, switch, result } = ReferenceForm::of(typed, target, to)?;
+    let name = reference_bookmark(document, to, bookmarked, insertions);
+    let field = Insertion::field(format!(r"REF {name}{switch} \h"), words, result);
+    insertions.entry(from).or_default().push(field);
     Ok(())
 }
 
-/// Of the headings, or of the captions with a label.
-pub fn contents(
-    draft: &mut Draft,
-    at: usize,
+/// The name of a hidden bookmark on just this range of a paragraph. One is planned if there is
+/// none.
+fn reference_bookmark(
+    document: &Document,
+    index: usize,
+    range: Range<usize>,
+    insertions: &mut Insertions,
+) -> String {
+    let existing = document.body[index].objects_of(ObjectKind::Bookmark);
+    let existing = existing.map(|bookmark| (&bookmark.key, &bookmark.range));
+    let planned = insertions.get(&index).into_iter().flatten();
+    let planned = planned.filter(|planned| planned.object.kind == ObjectKind::Bookmark);
+    let planned = planned.map(|bookmark| (&bookmark.object.content, &bookmark.range));
+    let mut bookmarks = existing.chain(planned);
+    if let Some((name, _)) =
+        bookmarks.find(|(name, own)| name.starts_with("_Ref") && **own == range)
+    {
+        return name.clone();
+    }
+
+    let planned_names = insertions.values().flatten().map(|planned| &planned.object.content);
+    let taken: HashSet<String> =
+        document.bookmarks.iter().chain(planned_names).map(|name| name.to_lowercase()).collect();
+    let mut names = (FIRST_BOOKMARK_NUMBER..).map(|number| format!("_Ref{number}"));
+    let name = names.find(|name| !taken.contains(&name.to_lowercase())).unwrap_or_default();
+    let bookmark = Insertion::new(ObjectKind::Bookmark, name.clone(), range);
+    insertions.entry(index).or_default().push(bookmark);
+    name
+}
+
+/// Plans a table of the headings, or of the captions with `label`, before the paragraph `index`.
+pub fn plan_contents(
+    planner: &mut Planner,
+    index: usize,
     title: Option<&str>,
-    captions: Option<&str>,
+    label: Option<&str>,
 ) -> Result<()> {
-    let document = draft.document;
-    let (code, has_entries) = match captions.map(label).transpose()? {
-        Some(name) => (
-            format!(r#"TOC \h \z \c "{name}""#),
-            document.body.iter().filter_map(counter).any(|it| it.1 == name),
-        ),
-        None => (
-            r#"TOC \o "1-3" \h \z \u"#.to_owned(),
-            document.body.iter().any(|it| it.heading.is_some()),
-        ),
+    let document = planner.document;
+    let (code, has_entries) = match label {
+        Some(label) => {
+            check_label(label)?;
+            (format!(r#"TOC \h \z \c "{label}""#), count_captions(&document.body, label) > 0)
+        }
+        None => {
+            let has_headings = document.body.iter().any(|paragraph| paragraph.heading.is_some());
+            (r#"TOC \o "1-3" \h \z \u"#.to_owned(), has_headings)
+        }
     };
     if !has_entries {
         return Err(Failure::invalid("There are no real headings or captions to list.")
             .advise("Make those first."));
     }
-    let (mut composer, plain) = (Composer::new(document), Props::new());
-    let title = title
-        .map(|it| composer.text(it, &plain))
-        .map(|it| composer.paragraph(&Pattern::styled("TOC Heading").look, &it));
-    let field = composer.field(&code, "Update this field to list the contents.", &plain);
-    let xml =
-        title.unwrap_or_default() + &composer.paragraph(&Pattern::styled(NORMAL).look, &field);
+
+    let mut composer = Composer::new(document);
+    let mut xml = String::new();
+    if let Some(title) = title {
+        let runs = composer.text(title, Format::EMPTY);
+        xml += &composer.paragraph(&ParagraphTemplate::styled("TOC Heading"), &runs);
+    }
+    let field = composer.field(&code, "Update this field to list the contents.", Format::EMPTY);
+    xml += &composer.paragraph(&ParagraphTemplate::styled(NORMAL), &field);
     let mut fragment = composer.finish(&xml)?;
-    fragment.has_contents = true;
-    draft.lose(true, "the hidden bookmarks that Word gives the listed paragraphs would stay");
-    draft.insert(Flow::Body, at, fragment)
+    fragment.has_table_of_contents = true;
+    planner.plan.lose("the hidden bookmarks that Word gives the listed paragraphs would stay");
+    planner.insert(StoryId::Body.at(index), fragment)
 }
 
-#[test]
-fn a_reference_never_adds_a_label_to_a_bare_number() {
-    let caption =
-        r#"<p><r><t>Figure </t></r><fldSimple instr="SEQ Figure"><r><t>2</t></r></fldSimple></p>"#;
-    let document =
-        super::parse::tests::document(&format!("<p><r><t>Figure 2</t></r></p>{caption}"));
-    let works = |words| cross_reference(&document, 0, words, 1, &mut Additions::new()).is_ok();
-    assert_eq!([works(0..8), works(7..8)], [true, false]);
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::parse::tests::document;
 
-#[test]
-fn a_caption_can_be_referred_to_although_its_field_runs_on() {
-    let document = super::parse::tests::document(
-        r#"<p><r><t>Figure 2</t></r></p><p><r><t>Figure </t><fldChar fldCharType="begin"/>
-           <instrText>SEQ Figure</instrText><fldChar fldCharType="separate"/><t>2</t></r></p>"#,
-    );
-    let mut additions = Additions::new();
-    cross_reference(&document, 0, 0..8, 1, &mut additions).unwrap();
-    assert_eq!(additions[&0][0].result, "Figure 2");
+    #[test]
+    fn a_reference_never_adds_a_label_to_a_bare_number() {
+        let document = document(
+            r#"<p><r><t>Figure 2</t></r></p>
+            <p><r><t>Figure </t></r><fldSimple instr="SEQ Figure"><r><t>2</t></r></fldSimple></p>"#,
+        );
+        let refer = |words| plan_cross_reference(&document, 0, words, 1, &mut Insertions::new());
+        assert!(refer(0..8).is_ok());
+        assert!(refer(7..8).is_err());
+    }
+
+    #[test]
+    fn a_caption_can_be_referred_to_although_its_field_runs_on() {
+        let document = document(
+            r#"<p><r><t>Figure 2</t></r></p><p><r><t>Figure </t><fldChar fldCharType="begin"/>
+            <instrText>SEQ Figure</instrText><fldChar fldCharType="separate"/><t>2</t></r></p>"#,
+        );
+        let mut insertions = Insertions::new();
+        plan_cross_reference(&document, 0, 0..8, 1, &mut insertions).unwrap();
+        assert_eq!(insertions[&0][0].field_result, "Figure 2");
+    }
 }

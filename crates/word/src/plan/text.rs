@@ -3,212 +3,224 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use deskhand_base::text::replace::{Replaced, Replacement, Replacer, Texts};
-use deskhand_base::text::{LINE_BREAK, Rewrite, Splice, markers};
+use deskhand_base::changes::BeforeAfter;
+use deskhand_base::text::markers::{self, marker};
+use deskhand_base::text::replace::{Replaced, Replacement, Replacer};
+use deskhand_base::text::{LINE_BREAK, Rewrite, Splice};
 use deskhand_base::{Failure, Result};
 
-use super::Draft;
-use super::homing::Homing;
-use super::phrasing::phrased;
-use crate::document::{Document, Flow, place};
-use crate::edit::{Act, Original, Site, Words, covered};
-use crate::emphasis;
-use crate::look::Look;
-use crate::paragraph::{LAST_EDIT, Paragraph};
+use super::emphasis::apply_emphasis;
+use super::merge_splices::merge_splices;
+use super::undo_anchors::UndoAnchors;
+use super::{Passage, Passages, Planner};
+use crate::edit::{
+    EditKind, OriginalXml, TextEdit, attributes_at_sites, overwritten_bookmarks,
+    touches_hidden_text,
+};
+use crate::model::{
+    Attributes, InlineObject, LAST_EDIT_BOOKMARK, Paragraph, ParagraphFormatting, ParagraphId,
+    StoryId, place_in_sentence,
+};
 
-pub struct Passage<'a> {
-    pub flow: Flow,
-    pub index: usize,
-    pub story: &'a str,
-    pub paragraph: &'a Paragraph,
+/// One replacement as it was asked for. The new text may have markers for emphasis.
+#[derive(Clone, Copy)]
+pub struct MarkedReplacement<'a> {
+    pub old: &'a str,
+    pub new: &'a str,
 }
 
-/// Every paragraph that can be edited. The body's come first, under their own indexes.
-pub struct Passages<'a>(pub Vec<Passage<'a>>);
-
-impl<'a> Passages<'a> {
-    pub fn new(document: &'a Document) -> Self {
-        let flows = document
-            .flows()
-            .into_iter()
-            .filter(|it| document.can.notes || !matches!(it, Flow::Footnotes | Flow::Endnotes));
-        let passages = |flow| {
-            let all = document.flow(flow).into_iter().enumerate();
-            all.map(move |(index, (story, paragraph))| Passage { flow, index, story, paragraph })
-        };
-        Self(flows.flat_map(passages).collect())
-    }
+/// The whole new text of one of the [`Passages`], in which `\n` breaks the line.
+pub struct NewText {
+    pub passage: usize,
+    pub text: String,
 }
 
-impl Texts for Passages<'_> {
-    fn text(&self, index: usize) -> &str {
-        &self.0[index].paragraph.text
-    }
-
-    fn name(&self, index: usize) -> String {
-        place(self.0[index].story, self.0[index].index).label.to_lowercase()
-    }
-}
-
-impl Draft<'_> {
-    /// Gives whole [`Passages`] new texts, in which `\n` breaks the line. Only what differs is written.
-    pub fn retype(&mut self, texts: &[(usize, String)]) -> Result<()> {
+impl Planner<'_> {
+    /// Gives whole paragraphs new texts. Only the words that differ are written.
+    pub fn set_texts(&mut self, texts: &[NewText]) -> Result<()> {
         let passages = Passages::new(self.document);
-        let (mut replacer, mut marked) = (Replacer::new(&passages, 1)?, HashMap::new());
-        for (index, text) in texts {
-            let old = passages.0[*index].paragraph.words();
+        let mut replacer = Replacer::new(&passages, 1)?;
+        let mut marked_texts = HashMap::new();
+        for NewText { passage, text } in texts {
+            let old = passages.all[*passage].paragraph.words();
             let new = markers::strip(text).replace('\n', &LINE_BREAK.to_string());
             if old != new {
-                replacer.add(&Replacement::new(&old, &new, false)?, &[*index], "")?;
-                marked.insert(*index, (old, text.replace('\n', &markers::marker("br"))));
+                replacer.add(&Replacement::new(&old, &new, false)?, &[*passage], "")?;
+                marked_texts
+                    .insert(*passage, BeforeAfter::new(old, text.replace('\n', &marker("br"))));
             }
         }
-        if marked.is_empty() {
+        if marked_texts.is_empty() {
             return Ok(());
         }
-        for replaced in replacer.finish(|it| passages.0[it].paragraph.runs())? {
-            let marked = marked.get(&replaced.index).map(|(old, new)| (old.as_str(), new.as_str()));
+        for replaced in replacer.finish(|passage| passages.all[passage].paragraph.runs())? {
+            let marked = marked_texts.get(&replaced.index);
+            let marked =
+                marked.map(|texts| MarkedReplacement { old: &texts.before, new: &texts.after });
             self.replace(&passages, replaced, marked.as_slice())?;
         }
         Ok(())
     }
 
-    /// `texts` are the old and the new text of each edit in it. A new one may mark its emphasis.
+    /// Plans what `replacements` have made of one paragraph, with the emphasis that they mark.
     pub fn replace(
         &mut self,
         passages: &Passages,
-        mut replaced: Replaced,
-        texts: &[(&str, &str)],
+        replaced: Replaced,
+        replacements: &[MarkedReplacement],
     ) -> Result<()> {
-        let Passage { flow, index, paragraph, .. } = passages.0[replaced.index];
+        let Passage { id, paragraph, .. } = passages.all[replaced.index];
+        let mut rewrite = replaced.rewrite;
         if self.is_tracking() {
-            replaced.rewrite = phrased(paragraph, &replaced.rewrite);
+            rewrite = merge_splices(paragraph, &rewrite);
         }
-        let written = Look::of(paragraph).rewritten(&replaced.rewrite);
-        let mut look = written.clone();
-        for (old, new) in texts.iter().filter(|it| emphasis::is_marked(it.1)) {
-            emphasis::apply(&mut look, &self.document.sheet, &replaced.rewrite, old, new);
+        let as_written = ParagraphFormatting::of(paragraph).rewritten(&rewrite);
+        let mut emphasised = as_written.clone();
+        for &replacement in replacements {
+            apply_emphasis(&mut emphasised, &self.document.styles, &rewrite, replacement);
         }
-        let look = Some(look).filter(|it| *it != written);
-        self.warn(look.is_some(), "Bold or italics move to other words.");
-        self.warn(
-            replaced.extends_link,
-            "Words are added at the end of a link, and may become part of it.",
-        );
-        self.rewrite(flow, index, replaced.rewrite, look)
+        let mut formatting = None;
+        if emphasised != as_written {
+            self.plan.warn("Bold or italics move to other words.");
+            formatting = Some(emphasised);
+        }
+        if replaced.extends_link {
+            self.plan.warn("Words are added at the end of a link, and may become part of it.");
+        }
+        self.rewrite(id, &rewrite, formatting)
     }
 
-    /// `look` is what the paragraph is to have afterwards, if not what its words give it.
+    /// `formatting` is what the paragraph is to have afterwards, if that is not what writing the
+    /// words gives it.
     pub fn rewrite(
         &mut self,
-        flow: Flow,
-        index: usize,
-        rewrite: Rewrite,
-        look: Option<Look>,
+        id: ParagraphId,
+        rewrite: &Rewrite,
+        formatting: Option<ParagraphFormatting>,
     ) -> Result<()> {
-        let paragraph = if flow == Flow::Body {
-            self.document.editable(index)?
-        } else {
-            self.paragraph(flow, index)
-        };
-        let homing = Homing::new(paragraph, &rewrite);
-        let rewrite = &homing.rewrite;
-        let (writes, can, before) = (rewrite.writes(), self.document.can, Look::of(paragraph));
-        let is_hidden = writes.iter().any(|it| Site::is_hidden(it, paragraph));
-        if is_hidden && !can.hide {
-            let at = place(self.map.flow(flow).paragraphs[index].0, index).label.to_lowercase();
+        let document = self.document;
+        if id.story == StoryId::Body {
+            document.editable(id.index)?;
+        }
+        let paragraph = self.paragraph(id);
+        let anchors = UndoAnchors::new(paragraph, rewrite);
+        let rewrite = &anchors.rewrite;
+        let writes = rewrite.writes();
+        let is_hidden = touches_hidden_text(paragraph, &writes);
+        if is_hidden && !document.supports.hidden_text {
+            let place = place_in_sentence(self.index.part_name(id), id.index);
             return Err(Failure::invalid(format!(
-                "The edit touches hidden text in {at}, which this Word cannot reach."
+                "The edit touches hidden text in {place}, which this Word cannot reach."
             )));
         }
-        let removed = || writes.iter().flat_map(|it| paragraph.formats_in(it.range.clone()));
-        let sites = writes.iter().filter_map(|it| {
-            if let Site::Text(at, _) = Site::of(it, &paragraph.text) { Some(at) } else { None }
-        });
-        let is_computed = sites.flat_map(|it| paragraph.formats_in(it)).any(|it| it.is_computed);
-        self.warn(
-            is_computed,
-            "This changes the result of a field. Word overwrites that when it updates the field.",
-        );
-
-        // Deleting one's own tracked insertion leaves no trace, and who the user is cannot be known.
-        let takes_insertion = removed().any(|it| it.inserted_by.is_some());
-        let is_reformatted =
-            look.is_some() && (self.document.skips_formatting || paragraph.has_revisions());
-        self.escapes_tracking |=
-            takes_insertion || is_hidden || (look.is_some() && self.document.skips_formatting);
-        let can_withdraw = self.is_tracking()
-            && can.withdraw
-            && !paragraph.has_move
-            && !is_hidden
-            && !is_reformatted;
-        let mut removals =
-            writes.iter().map(|it| &it.range).filter(|it| !it.is_empty() || look.is_some());
-        let is_withdrawn =
-            can_withdraw && !removals.any(|it| self.touches_revision(flow, index, it));
-
-        let (written, is_dressed) = (before.rewritten(rewrite), look.is_some() || is_hidden);
-        let after = look.or_else(|| is_hidden.then(|| written.clone()));
-        let returned = after.as_ref().unwrap_or(&written).rewritten(&rewrite.inverse());
-        let needs_look = is_dressed
-            || returned != before
-            || (written.text.is_empty() && !before.text.is_empty());
-        let originals = match self.is_tracking() {
-            true if is_withdrawn => Vec::new(),
-            true => self.restore_tracked(paragraph, rewrite),
-            false => self.restore(paragraph, &homing, &returned),
-        };
-        if !is_withdrawn && (is_dressed || !self.is_tracking()) {
-            self.lose_to_tracking();
+        if attributes_at_sites(paragraph, &writes).any(|attributes| attributes.is_field_result) {
+            self.plan.warn(
+                "This changes the result of a field. Word overwrites that when it updates the \
+                 field.",
+            );
         }
-        self.weigh_bookmarks(paragraph, &writes, &originals);
-        // One's own insertion goes without a deletion, and rejecting could then take back an earlier one beside it.
-        let deletions =
-            Vec::from_iter(paragraph.placed().filter(|it| it.0.is_empty()).map(|it| it.0.start));
-        let is_beside_deletion =
-            |it: &Original| deletions.iter().any(|at| (it.range.start..=it.range.end).contains(at));
-        let can_withdraw =
-            can_withdraw && !(takes_insertion && originals.iter().any(is_beside_deletion));
-        let words = Words {
-            rewrite: homing.rewrite,
-            looks: [needs_look.then_some(before), after],
-            originals,
-            seal: 0,
+
+        // Deleting one's own tracked insertion leaves no trace, and who the user is cannot be
+        // known.
+        let mut removed =
+            writes.iter().flat_map(|splice| paragraph.attributes_in(splice.range.clone()));
+        let removes_insertion = removed.any(Attributes::is_inserted);
+        let reformats = formatting.is_some();
+        let reformats_untracked = reformats && document.skips_tracking_formats;
+        self.escapes_tracking |= removes_insertion || is_hidden || reformats_untracked;
+
+        // Undo may try to reject more often than it is sure to succeed. Only if it is sure does it
+        // need no XML.
+        let is_unclear = paragraph.has_move
+            || is_hidden
+            || reformats_untracked
+            || (reformats && paragraph.has_revisions());
+        let may_reject = self.is_tracking() && document.supports.revisions && !is_unclear;
+        let mut changes = writes.iter().filter(|splice| reformats || !splice.range.is_empty());
+        let will_reject =
+            may_reject && !changes.any(|splice| self.touches_revision(id, &splice.range));
+
+        // Hidden text is shown while it is written, and so needs its formatting again afterwards.
+        let before = ParagraphFormatting::of(paragraph);
+        let as_written = before.rewritten(rewrite);
+        let after = if is_hidden && !reformats { Some(as_written.clone()) } else { formatting };
+        let as_undone = after.as_ref().unwrap_or(&as_written).rewritten(&rewrite.inverse());
+        let empties = as_written.text.is_empty() && !before.text.is_empty();
+        let undo_reformats = after.is_some() || as_undone != before || empties;
+
+        let originals = if will_reject {
+            Vec::new()
+        } else if self.is_tracking() {
+            self.originals_for_tracked(paragraph, rewrite)
+        } else {
+            self.originals_for_untracked(paragraph, &anchors, as_undone)
         };
-        self.push(Act::Words(words), flow, index..index + 1).can_withdraw = can_withdraw;
+        if !will_reject && (after.is_some() || !self.is_tracking()) {
+            self.undo_may_be_tracked();
+        }
+        if !self.is_tracking() {
+            self.check_bookmarks(paragraph, &writes, &originals);
+        }
+        // One's own insertion goes without a deletion, so a rejection could take back an earlier
+        // deletion beside it.
+        let could_reject_other = removes_insertion && is_beside_deletion(paragraph, &originals);
+
+        let edit = TextEdit {
+            rewrite: anchors.rewrite,
+            formatting: BeforeAfter {
+                before: if undo_reformats { Some(before) } else { None },
+                after,
+            },
+            originals,
+            revisions_hash: 0,
+        };
+        self.push(EditKind::Text(edit), &id.span()).can_reject = may_reject && !could_reject_other;
         Ok(())
     }
 
-    /// Word joins a deletion to one of the same author that it touches, and records none in one's own insertion.
-    fn touches_revision(&self, flow: Flow, index: usize, range: &Range<usize>) -> bool {
-        let paragraph = self.paragraph(flow, index);
-        paragraph
-            .placed()
-            .any(|(at, _)| at.is_empty() && (range.start..=range.end).contains(&at.start))
-            || paragraph.formats_in(range.clone()).any(|it| it.inserted_by.is_some())
+    /// Whether a tracked deletion of `range` could not be told from earlier changes. Word joins a
+    /// deletion to one of the same author that it touches, and records none in one's own insertion.
+    fn touches_revision(&self, id: ParagraphId, range: &Range<usize>) -> bool {
+        let paragraph = self.paragraph(id);
+        paragraph.deletion_offsets().any(|offset| (range.start..=range.end).contains(&offset))
+            || paragraph.attributes_in(range.clone()).any(Attributes::is_inserted)
             || (range.end == paragraph.text.len() && paragraph.end.is_revised())
-            || (range.start == 0 && index > 0 && self.paragraph(flow, index - 1).end.is_revised())
+            || (range.start == 0 && self.paragraph(id.span().previous()).end.is_revised())
     }
 
-    /// Word drops a bookmark whose words all go untracked.
-    fn weigh_bookmarks(
+    /// Word drops a bookmark whose words all go untracked. It is made again if new words take their
+    /// place.
+    fn check_bookmarks(
         &mut self,
         paragraph: &Paragraph,
         writes: &[Splice],
-        originals: &[Original],
+        originals: &[OriginalXml],
     ) {
-        let is_tracking = self.is_tracking();
-        for (name, at) in
-            covered(paragraph, writes).into_iter().filter(|it| it.0 != LAST_EDIT && !is_tracking)
-        {
-            let is_refilled = writes.iter().any(|it| {
-                !it.text.is_empty() && at.start < it.range.end && it.range.start < at.end
-            });
-            let is_dropped = !is_refilled || !self.document.can.bookmark;
-            self.note(is_dropped, &format!("The bookmark {name} goes with its words."));
-            let is_kept =
-                originals.iter().any(|it| it.range.start <= at.start && at.end <= it.range.end);
-            self.lose(is_dropped && !is_kept, "a bookmark would not come back");
+        for InlineObject { key: name, range, .. } in overwritten_bookmarks(paragraph, writes) {
+            let refills = |splice: &Splice| {
+                !splice.text.is_empty()
+                    && range.start < splice.range.end
+                    && splice.range.start < range.end
+            };
+            let is_made_again = self.document.supports.bookmarks && writes.iter().any(refills);
+            if is_made_again || name == LAST_EDIT_BOOKMARK {
+                continue;
+            }
+            self.note(format!("The bookmark {name} goes with its words."));
+            let holds_it = |original: &OriginalXml| {
+                original.range.start <= range.start && range.end <= original.range.end
+            };
+            if !originals.iter().any(holds_it) {
+                self.plan.lose("a bookmark would not come back");
+            }
         }
     }
+}
+
+fn is_beside_deletion(paragraph: &Paragraph, originals: &[OriginalXml]) -> bool {
+    paragraph.deletion_offsets().any(|offset| {
+        originals
+            .iter()
+            .any(|original| (original.range.start..=original.range.end).contains(&offset))
+    })
 }

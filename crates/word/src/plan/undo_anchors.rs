@@ -1,226 +1,275 @@
 //! Where the words that an edit removes will land when undo writes them again.
 //!
-//! New text can only go beside a character that Word's search finds, and it joins whatever that character is in.
+//! New text can go only beside a character that Word's search finds, and it joins whatever that
+//! character is in. For example, if "B" is removed from "a<link>Bc</link>", undo has to write it
+//! before the "c", and not after the "a", or it would be outside the link.
 
 use std::ops::Range;
 
 use deskhand_base::text::{Lean, Rewrite, Splice};
 
-use crate::paragraph::{Format, Inlay, InlayKind, LAST_EDIT, Paragraph, Piece};
+use crate::model::{InlineObject, LAST_EDIT_BOOKMARK, ObjectKind, Paragraph, Piece, overlap};
 
-/// What lies between two pieces of text, from the easiest for returning words to cross.
+/// What lies between two pieces of text, ordered from the easiest for returning words to cross.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Wall {
+enum Boundary {
     None,
     /// The edge of a link, or of a bookmark that goes with its words.
     Wrapper,
+    /// A tracked deletion.
     Deletion,
     /// A mark, or the edge of a comment, a control or a bookmark that stays.
     Fixed,
 }
 
-struct Span<'a> {
-    at: Range<usize>,
-    piece: &'a Piece,
-    follows_deletion: bool,
-    /// The edit leaves nothing in its place.
-    is_gone: bool,
-}
-
-pub struct Homing {
+pub(super) struct UndoAnchors {
     /// The same change, in which each deletion leans towards the text that it is to rejoin.
     pub rewrite: Rewrite,
-    /// Words that land in the right place, but not in their link or bookmark.
-    pub unwrapped: Vec<Range<usize>>,
-    /// Words that land on the wrong side of a tracked deletion.
-    pub crossed: Vec<Range<usize>>,
+    /// The words that land in the right place, but outside their link or bookmark.
+    pub outside_wrapper: Vec<Range<usize>>,
+    /// The words that land on the wrong side of a tracked deletion.
+    pub across_deletion: Vec<Range<usize>>,
     /// Some words have no neighbour left in their place.
-    pub is_stranded: bool,
+    pub has_no_anchor: bool,
 }
 
-struct Line<'a> {
+impl UndoAnchors {
+    pub fn new(paragraph: &Paragraph, rewrite: &Rewrite) -> Self {
+        let layout = Layout::new(paragraph, rewrite.splices());
+        let mut anchors = Self {
+            rewrite: rewrite.clone(),
+            outside_wrapper: Vec::new(),
+            across_deletion: Vec::new(),
+            has_no_anchor: false,
+        };
+        // There is a lean for each span, although only those of removed spans count.
+        let mut leans = Vec::new();
+        for spans in layout.spans.chunk_by(|span, next| span.is_removed && next.is_removed) {
+            if !spans.iter().all(|span| span.is_removed) {
+                leans.push(Lean::Left);
+                continue;
+            }
+            // The words part at the hardest boundary. Those before it return to the left and the
+            // others to the right, and all have to cross the remaining boundaries.
+            let boundaries = layout.boundaries_around(leans.len()..leans.len() + spans.len());
+            let split = (0..boundaries.len()).max_by_key(|&index| boundaries[index]).unwrap_or(0);
+            leans.extend(std::iter::repeat_n(Lean::Left, split));
+            leans.extend(std::iter::repeat_n(Lean::Right, spans.len() - split));
+            anchors.add_crossing(&spans[..split], &boundaries[..split]);
+            anchors.add_crossing(&spans[split..], &boundaries[split + 1..]);
+        }
+
+        let mut splices = Vec::new();
+        for splice in rewrite.splices() {
+            if splice.text.is_empty() {
+                splices.extend(layout.split_deletion(&splice.range, &leans));
+            } else {
+                splices.push(splice.clone());
+            }
+        }
+        anchors.rewrite = Rewrite::new(rewrite.before(), splices);
+        anchors
+    }
+
+    /// Records what the words of `spans` lose by crossing `boundaries`.
+    fn add_crossing(&mut self, spans: &[Span], boundaries: &[Boundary]) {
+        let (Some(first), Some(last)) = (spans.first(), spans.last()) else { return };
+        let words = first.range.start..last.range.end;
+        match boundaries.iter().max() {
+            Some(Boundary::Fixed) => self.has_no_anchor = true,
+            Some(Boundary::Deletion) => self.across_deletion.push(words),
+            Some(Boundary::Wrapper) => self.outside_wrapper.push(words),
+            Some(Boundary::None) | None => {}
+        }
+    }
+}
+
+/// A piece of the paragraph that is not tracked as deleted.
+struct Span<'a> {
+    range: Range<usize>,
+    piece: &'a Piece,
+    follows_deletion: bool,
+    /// The edit removes all of it, and leaves nothing in its place.
+    is_removed: bool,
+}
+
+/// A paragraph as spans, and what lies between them.
+struct Layout<'a> {
     paragraph: &'a Paragraph,
     spans: Vec<Span<'a>>,
-    /// The edges of bookmarks that are no obstacle, in order.
-    loose: Vec<usize>,
+    /// The offsets of the starts and ends of the bookmarks that will not stay in their place, in
+    /// order. These are no fixed boundary.
+    loose_edges: Vec<usize>,
     ends_with_deletion: bool,
 }
 
-impl<'a> Line<'a> {
-    fn new(paragraph: &'a Paragraph, splices: &[Splice]) -> Self {
-        let is_gone = |at: &Range<usize>| {
-            let later = splices[splices.partition_point(|it| it.range.end <= at.start)..].iter();
-            let within = later.take_while(|it| it.range.start < at.end);
-            let lengths = within.map(|it| {
-                it.text.is_empty().then(|| it.range.end.min(at.end) - it.range.start.max(at.start))
-            });
-            lengths.sum::<Option<usize>>() == Some(at.len())
-        };
-        let (mut spans, mut follows_deletion) = (Vec::new(), false);
-        for (at, piece) in paragraph.placed() {
-            let is_deleted = at.is_empty();
-            if !is_deleted {
-                spans.push(Span {
-                    is_gone: piece.mark.is_none() && is_gone(&at),
-                    at,
-                    piece,
-                    follows_deletion,
-                });
-            }
-            follows_deletion = is_deleted;
+/// Whether `splices` delete all of `range`, and write nothing in it.
+fn is_removed(range: &Range<usize>, splices: &[Splice]) -> bool {
+    let first = splices.partition_point(|splice| splice.range.end <= range.start);
+    let mut removed = 0;
+    for splice in splices[first..].iter().take_while(|splice| splice.range.start < range.end) {
+        if !splice.text.is_empty() {
+            return false;
         }
-        let is_loose = |it: &&Inlay| {
-            if it.range.is_empty() {
-                it.key == LAST_EDIT
-            } else {
-                is_gone(&it.range) && paragraph.deletions_in(it).is_empty()
-            }
-        };
-        let loose = paragraph.inlays(InlayKind::Bookmark).filter(is_loose);
-        let mut loose = Vec::from_iter(loose.flat_map(|it| [it.range.start, it.range.end]));
-        loose.sort_unstable();
-        Self { paragraph, spans, loose, ends_with_deletion: follows_deletion }
+        removed += overlap(&splice.range, range).len();
     }
-
-    fn loose_at(&self, offset: usize) -> usize {
-        self.loose.partition_point(|&it| it <= offset)
-            - self.loose.partition_point(|&it| it < offset)
-    }
-
-    /// Before a span that is not the first.
-    fn wall(&self, index: usize) -> Wall {
-        let (span, start) = (&self.spans[index], self.spans[index].at.start);
-        let [left, right] = [index - 1, index].map(|it| &self.spans[it].piece.format);
-        let is_bookmarked = self.paragraph.inlays.iter().any(|it| {
-            it.kind == InlayKind::Bookmark
-                && !it.range.is_empty()
-                && [it.range.start, it.range.end].contains(&start)
-        });
-        match () {
-            () if left.key != right.key || left.edges + self.loose_at(start) != right.edges => {
-                Wall::Fixed
-            }
-            () if span.follows_deletion => Wall::Deletion,
-            () if left.link_element != right.link_element || is_bookmarked => Wall::Wrapper,
-            () => Wall::None,
-        }
-    }
-
-    /// Those before, between and after spans that are gone.
-    fn walls(&self, gone: Range<usize>) -> Vec<Wall> {
-        let (is_first, is_last) = (gone.start == 0, gone.end == self.spans.len());
-        // Beside a mark, words can only be written at the paragraph's start or end, or between a note and another mark.
-        let is_reached =
-            |index: usize, is_excepted: bool| self.spans[index].piece.mark.is_none() || is_excepted;
-        let is_note = |it: &Inlay| {
-            matches!(it.kind, InlayKind::Footnote | InlayKind::Endnote)
-                && it.range.end == self.spans[gone.start].at.start
-        };
-        // Word may or may not count a deleted mark.
-        let is_countless = || {
-            self.paragraph
-                .pieces
-                .iter()
-                .any(|it| it.mark.is_some() && it.format.deleted_by.is_some())
-        };
-        let by_note = !is_last
-            && !is_reached(gone.end, false)
-            && self.paragraph.inlays.iter().any(is_note)
-            && !is_countless();
-        let by_end = is_last && !self.ends_with_deletion && self.ends_openly();
-        let left = match gone.start.checked_sub(1) {
-            Some(it) if is_reached(it, by_note || by_end) => self.wall(gone.start),
-            _ => Wall::Fixed,
-        };
-        let right = match is_last {
-            true if is_first => self.wall_of_emptied(),
-            false if is_reached(gone.end, is_first && !self.spans[0].follows_deletion) => {
-                self.wall(gone.end)
-            }
-            _ => Wall::Fixed,
-        };
-        [left]
-            .into_iter()
-            .chain((gone.start + 1..gone.end).map(|it| self.wall(it)))
-            .chain([right])
-            .collect()
-    }
-
-    /// No bookmark that stays has an edge after the last text.
-    fn ends_openly(&self) -> bool {
-        let edges = self.spans.last().map_or(0, |it| it.piece.format.edges);
-        edges + self.loose_at(self.paragraph.text.len()) == self.paragraph.end.edges
-    }
-
-    /// Between the whole text and the empty paragraph that it returns to.
-    fn wall_of_emptied(&self) -> Wall {
-        let Format { key, control, is_computed, link, edges, .. } = &self.spans[0].piece.format;
-        let is_held = !key.is_empty() || control.is_some() || *is_computed;
-        match () {
-            () if is_held || *edges != self.loose_at(0) || !self.ends_openly() => Wall::Fixed,
-            () if self.ends_with_deletion || self.spans[0].follows_deletion => Wall::Deletion,
-            () if link.is_some() || !self.loose.is_empty() => Wall::Wrapper,
-            () => Wall::None,
-        }
-    }
-
-    /// A deletion as one for each piece. `leans` has those of the pieces that are gone.
-    fn cut(&self, splice: &Splice, leans: &[Lean]) -> Vec<Splice> {
-        let Range { start, end } = splice.range;
-        let spans =
-            self.spans.iter().zip(leans).skip(self.spans.partition_point(|it| it.at.end <= start));
-        let part = |(Span { at, is_gone, .. }, lean): (&Span, &Lean)| {
-            let own = if start <= at.start { Lean::Right } else { Lean::Left };
-            let range = start.max(at.start)..end.min(at.end);
-            Splice { range, text: String::new(), lean: if *is_gone { *lean } else { own } }
-        };
-        spans.take_while(|it| it.0.at.start < end).map(part).collect()
-    }
+    removed == range.len()
 }
 
-impl Homing {
-    pub fn new(paragraph: &Paragraph, rewrite: &Rewrite) -> Self {
-        let line = Line::new(paragraph, rewrite.splices());
-        let (mut leans, mut unwrapped, mut crossed, mut is_stranded) =
-            (Vec::new(), Vec::new(), Vec::new(), false);
-        for spans in line.spans.chunk_by(|a, b| a.is_gone && b.is_gone) {
-            let gone = leans.len()..leans.len() + spans.len();
-            let walls = if spans[0].is_gone { line.walls(gone) } else { vec![Wall::None; 2] };
-            // The words part at the highest wall, and have to cross the others.
-            let split = (0..walls.len()).max_by_key(|&it| walls[it]).unwrap_or_default();
-            leans.extend(
-                (0..spans.len()).map(|it| if it < split { Lean::Left } else { Lean::Right }),
-            );
-            for (side, walls) in
-                [(&spans[..split], &walls[..split]), (&spans[split..], &walls[split + 1..])]
-            {
-                let words =
-                    side.first().zip(side.last()).map(|(first, last)| first.at.start..last.at.end);
-                match walls.iter().max() {
-                    Some(Wall::Fixed) => is_stranded = true,
-                    Some(Wall::Deletion) => crossed.extend(words),
-                    Some(Wall::Wrapper) => unwrapped.extend(words),
-                    _ => {}
-                }
+impl<'a> Layout<'a> {
+    fn new(paragraph: &'a Paragraph, splices: &[Splice]) -> Self {
+        let mut spans = Vec::new();
+        let mut follows_deletion = false;
+        for (range, piece) in paragraph.placed_pieces() {
+            let is_deletion = range.is_empty();
+            if !is_deletion {
+                let is_removed = piece.mark.is_none() && is_removed(&range, splices);
+                spans.push(Span { range, piece, follows_deletion, is_removed });
+            }
+            follows_deletion = is_deletion;
+        }
+
+        let mut loose_edges = Vec::new();
+        for bookmark in paragraph.objects_of(ObjectKind::Bookmark) {
+            let is_loose = if bookmark.range.is_empty() {
+                bookmark.key == LAST_EDIT_BOOKMARK
+            } else {
+                is_removed(&bookmark.range, splices) && paragraph.deletions_in(bookmark).is_empty()
+            };
+            if is_loose {
+                loose_edges.extend([bookmark.range.start, bookmark.range.end]);
             }
         }
-        let homed =
-            |it: &Splice| if it.text.is_empty() { line.cut(it, &leans) } else { vec![it.clone()] };
-        let rewrite =
-            Rewrite::new(rewrite.before(), rewrite.splices().iter().flat_map(homed).collect());
-        Self { rewrite, unwrapped, crossed, is_stranded }
+        loose_edges.sort_unstable();
+        Self { paragraph, spans, loose_edges, ends_with_deletion: follows_deletion }
+    }
+
+    fn loose_edges_at(&self, offset: usize) -> usize {
+        let up_to = self.loose_edges.partition_point(|&edge| edge <= offset);
+        up_to - self.loose_edges.partition_point(|&edge| edge < offset)
+    }
+
+    /// The boundaries of consecutive removed spans: one before each, and one after the last.
+    fn boundaries_around(&self, removed: Range<usize>) -> Vec<Boundary> {
+        let mut boundaries = vec![self.left_boundary(&removed)];
+        boundaries
+            .extend((removed.start + 1..removed.end).map(|index| self.boundary_before(index)));
+        boundaries.push(self.right_boundary(&removed));
+        boundaries
+    }
+
+    /// The boundary to the span on the left. If that is a mark, words can be written after it only
+    /// at the paragraph's end, or between a note and another mark.
+    fn left_boundary(&self, removed: &Range<usize>) -> Boundary {
+        let Some(left) = removed.start.checked_sub(1) else { return Boundary::Fixed };
+        let is_reachable = match self.spans.get(removed.end) {
+            _ if self.spans[left].piece.mark.is_none() => true,
+            Some(right) => right.piece.mark.is_some() && self.is_after_findable_note(removed.start),
+            None => !self.ends_with_deletion && self.has_open_end(),
+        };
+        if is_reachable { self.boundary_before(removed.start) } else { Boundary::Fixed }
+    }
+
+    /// The boundary to the span on the right. If that is a mark, words can be written before it
+    /// only at the paragraph's start.
+    fn right_boundary(&self, removed: &Range<usize>) -> Boundary {
+        let is_first = removed.start == 0;
+        let is_at_start =
+            is_first && self.spans.first().is_some_and(|first| !first.follows_deletion);
+        match self.spans.get(removed.end) {
+            Some(right) if right.piece.mark.is_none() || is_at_start => {
+                self.boundary_before(removed.end)
+            }
+            None if is_first => self.boundary_to_empty_paragraph(),
+            _ => Boundary::Fixed,
+        }
+    }
+
+    /// Whether a span follows the mark of a note that a search can single out. Word may or may not
+    /// count a deleted mark, so there must be none.
+    fn is_after_findable_note(&self, index: usize) -> bool {
+        let start = self.spans[index].range.start;
+        let is_deleted_mark = |piece: &Piece| piece.mark.is_some() && piece.attributes.is_deleted();
+        self.paragraph.notes().any(|note| note.range.end == start)
+            && !self.paragraph.pieces.iter().any(is_deleted_mark)
+    }
+
+    /// The boundary before a span that is not the first.
+    fn boundary_before(&self, index: usize) -> Boundary {
+        let span = &self.spans[index];
+        let offset = span.range.start;
+        let left = &self.spans[index - 1].piece.attributes;
+        let right = &span.piece.attributes;
+        let has_staying_bookmark =
+            left.bookmark_edges + self.loose_edges_at(offset) != right.bookmark_edges;
+        let has_edge_here = |InlineObject { range, .. }: &InlineObject| {
+            !range.is_empty() && (range.start == offset || range.end == offset)
+        };
+        if left.enclosure_key != right.enclosure_key || has_staying_bookmark {
+            Boundary::Fixed
+        } else if span.follows_deletion {
+            Boundary::Deletion
+        } else if left.link_element != right.link_element
+            || self.paragraph.objects_of(ObjectKind::Bookmark).any(has_edge_here)
+        {
+            Boundary::Wrapper
+        } else {
+            Boundary::None
+        }
+    }
+
+    /// The boundary between the whole text and the empty paragraph that it returns to.
+    fn boundary_to_empty_paragraph(&self) -> Boundary {
+        let Some(first) = self.spans.first() else { return Boundary::None };
+        let attributes = &first.piece.attributes;
+        let is_enclosed = !attributes.enclosure_key.is_empty()
+            || attributes.control.is_some()
+            || attributes.is_field_result;
+        let has_open_start = attributes.bookmark_edges == self.loose_edges_at(0);
+        if is_enclosed || !has_open_start || !self.has_open_end() {
+            Boundary::Fixed
+        } else if self.ends_with_deletion || first.follows_deletion {
+            Boundary::Deletion
+        } else if attributes.link.is_some() || !self.loose_edges.is_empty() {
+            Boundary::Wrapper
+        } else {
+            Boundary::None
+        }
+    }
+
+    /// Whether no bookmark that stays starts or ends after the last text.
+    fn has_open_end(&self) -> bool {
+        let before_end = self.spans.last().map_or(0, |last| last.piece.attributes.bookmark_edges);
+        let at_end = self.loose_edges_at(self.paragraph.text.len());
+        before_end + at_end == self.paragraph.end.bookmark_edges
+    }
+
+    /// A deletion as one splice for each span that it touches. A removed span has its lean from
+    /// `leans`, and a part of a span leans towards the rest of that span.
+    fn split_deletion(&self, deleted: &Range<usize>, leans: &[Lean]) -> Vec<Splice> {
+        let first = self.spans.partition_point(|span| span.range.end <= deleted.start);
+        let spans = self.spans.iter().zip(leans).skip(first);
+        let touched = spans.take_while(|(span, _)| span.range.start < deleted.end);
+        let splice = |(span, &lean): (&Span, &Lean)| {
+            let towards_rest =
+                if deleted.start <= span.range.start { Lean::Right } else { Lean::Left };
+            let lean = if span.is_removed { lean } else { towards_rest };
+            Splice { range: overlap(deleted, &span.range), text: String::new(), lean }
+        };
+        touched.map(splice).collect()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::parse::tests::paragraph;
+    use crate::model::parse::tests::paragraph;
 
-    /// Deletes "B". A letter stands for its own run, and `-` for a tracked deletion.
+    /// Deletes "B". A letter stands for a run of its own, `-` for a tracked deletion and `*` for a
+    /// footnote. `[]` is a bookmark, `()` a comment and `<>` a link.
     #[track_caller]
     fn check(pattern: &str, expected: &str) {
-        let xml = |c| match c {
+        let xml = |symbol| match symbol {
             '-' => "<del><r><delText>x</delText></r></del>".to_owned(),
             '[' => r#"<bookmarkStart id="1" name="Mark"/>"#.to_owned(),
             ']' => r#"<bookmarkEnd id="1"/>"#.to_owned(),
@@ -229,17 +278,20 @@ mod tests {
             '<' => r#"<hyperlink id="a">"#.to_owned(),
             '>' => "</hyperlink>".to_owned(),
             '*' => r#"<r><footnoteReference id="9"/></r>"#.to_owned(),
-            _ => format!(r#"<r><rPr><lang val="{c}"/></rPr><t>{c}</t></r>"#),
+            letter => format!(r#"<r><rPr><lang val="{letter}"/></rPr><t>{letter}</t></r>"#),
         };
         let paragraph = paragraph(&pattern.chars().map(xml).collect::<String>());
-        let at = paragraph.text.find('B').unwrap();
-        let splice = Splice { range: at..at + 1, text: String::new(), lean: Lean::Left };
-        let homing = Homing::new(&paragraph, &Rewrite::new(&paragraph.text, vec![splice]));
-        let found = match () {
-            () if homing.is_stranded => "stranded".to_owned(),
-            () if !homing.crossed.is_empty() => "crossed".to_owned(),
-            () if !homing.unwrapped.is_empty() => "unwrapped".to_owned(),
-            () => format!("{:?}", homing.rewrite.splices()[0].lean),
+        let start = paragraph.text.find('B').unwrap();
+        let splice = Splice { range: start..start + 1, text: String::new(), lean: Lean::Left };
+        let anchors = UndoAnchors::new(&paragraph, &Rewrite::new(&paragraph.text, vec![splice]));
+        let found = if anchors.has_no_anchor {
+            "no anchor".to_owned()
+        } else if !anchors.across_deletion.is_empty() {
+            "across a deletion".to_owned()
+        } else if !anchors.outside_wrapper.is_empty() {
+            "outside its wrapper".to_owned()
+        } else {
+            format!("{:?}", anchors.rewrite.splices()[0].lean)
         };
         assert_eq!(found, expected, "{pattern}");
     }
@@ -256,10 +308,14 @@ mod tests {
 
     #[test]
     fn what_writing_them_cannot_restore_is_known() {
-        ["a<B>c", "a[B]c", "[B]", "<a>B", "<a><B>"].iter().for_each(|it| check(it, "unwrapped"));
-        ["a-B-c", "-B"].iter().for_each(|it| check(it, "crossed"));
-        ["a(B)c", "*B(c)", "B(c)", "(B)", "B]", "[*B]", "a[-B]c"]
-            .iter()
-            .for_each(|it| check(it, "stranded"));
+        for pattern in ["a<B>c", "a[B]c", "[B]", "<a>B", "<a><B>"] {
+            check(pattern, "outside its wrapper");
+        }
+        for pattern in ["a-B-c", "-B"] {
+            check(pattern, "across a deletion");
+        }
+        for pattern in ["a(B)c", "*B(c)", "B(c)", "(B)", "B]", "[*B]", "a[-B]c"] {
+            check(pattern, "no anchor");
+        }
     }
 }

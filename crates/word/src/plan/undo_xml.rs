@@ -1,169 +1,203 @@
-//! What undo needs, beyond writing the old words again, to give a paragraph back exactly.
+//! Which removed words need their XML for undo to be exact, and what undo loses where that cannot
+//! be kept.
 
 use std::ops::Range;
 
 use deskhand_base::changes::Packed;
 use deskhand_base::text::Rewrite;
-use deskhand_ooxml as ooxml;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::Draft;
-use super::homing::Homing;
-use crate::compose::{Excerpt, excerpt};
-use crate::document::Abilities;
-use crate::edit::Original;
-use crate::edit::dress::Obstacles;
-use crate::look::{Look, Props, is_settable, paired};
-use crate::paragraph::Paragraph;
+use super::Planner;
+use super::compose::{Excerpt, excerpt_of};
+use super::undo_anchors::UndoAnchors;
+use crate::edit::{FormatObstacles, OriginalXml, ParagraphEnds};
+use crate::model::{
+    Attributes, Capabilities, Paragraph, ParagraphFormatting, RunPair, Setting, overlap,
+};
 
-const STRANDED: &str = "words that filled a comment, field or control, or the room between two such things, would come \
-                        back next to their place";
-/// The standard has a move's text count as inserted where its source is missing, as it is from a package.
-const MOVED: &str = "words of a tracked move may come back as an insertion by its author";
-const UNAUTHORED: &str = "words of a tracked change would come back without their author";
-const UNFORMATTED: &str =
+const LOSES_PLACE: &str = "words that filled a comment, field or control, or the room between two \
+                           such things, would come back next to their place";
+/// The standard has a move's text count as inserted where its source is missing, as it is from an
+/// excerpt.
+const LOSES_MOVE: &str = "words of a tracked move may come back as an insertion by its author";
+const LOSES_AUTHOR: &str = "words of a tracked change would come back without their author";
+const LOSES_FORMAT: &str =
     "some words would come back with part of the formatting of the text nearby";
-const UNWRAPPED: &str = "words may come back outside their link or bookmark";
-const CROSSED: &str = "words may come back on the other side of a tracked deletion";
+const LOSES_WRAPPER: &str = "words may come back outside their link or bookmark";
+const LOSES_ORDER: &str = "words may come back on the other side of a tracked deletion";
+const LOSES_REVISIONS: &str =
+    "the words' own tracked changes may not come back, or it may leave a further one";
 
-/// Words that only their XML brings back.
-struct Need {
+/// Words that only their XML brings back. The fields mean the same as those of [`OriginalXml`].
+struct XmlNeed {
     range: Range<usize>,
-    /// Tracked deletions beside them have to be put right too.
-    is_wide: bool,
-    /// See [`Original::edges`].
-    edges: [bool; 2],
-    /// What is lost without it.
+    includes_deletions: bool,
+    reaches: ParagraphEnds,
+    /// What undo loses without the XML.
     loss: &'static str,
 }
 
-impl Need {
-    fn new(range: Range<usize>, is_wide: bool, loss: &'static str) -> Self {
-        Self { range, is_wide, edges: [false; 2], loss }
+impl XmlNeed {
+    fn of_words(range: Range<usize>, loss: &'static str) -> Self {
+        Self { range, includes_deletions: false, reaches: ParagraphEnds::default(), loss }
+    }
+
+    /// The words with one more character on each side, so that hits of the search can span the
+    /// tracked deletions beside them.
+    fn with_deletions(range: Range<usize>, text: &str, loss: &'static str) -> Self {
+        let reaches = ParagraphEnds { start: range.start == 0, end: range.end == text.len() };
+        let start =
+            range.start - text[..range.start].graphemes(true).next_back().map_or(0, str::len);
+        let end = range.end + text[range.end..].graphemes(true).next().map_or(0, str::len);
+        Self { range: start..end, includes_deletions: true, reaches, loss }
     }
 }
 
-fn removed(rewrite: &Rewrite) -> impl Iterator<Item = Range<usize>> {
-    rewrite.splices().iter().map(|it| it.range.clone()).filter(|it| !it.is_empty())
+impl Planner<'_> {
+    /// The XML for an edit that Word does not track. `as_undone` is the formatting that the
+    /// paragraph has once undo has written the old words as text.
+    pub(super) fn originals_for_untracked(
+        &mut self,
+        paragraph: &Paragraph,
+        anchors: &UndoAnchors,
+        mut as_undone: ParagraphFormatting,
+    ) -> Vec<OriginalXml> {
+        let before = ParagraphFormatting::of(paragraph);
+        let supports = self.document.supports;
+        let rewrite = &anchors.rewrite;
+        if anchors.has_no_anchor {
+            self.plan.lose(LOSES_PLACE);
+        }
+        // Words that are typed into an empty paragraph take the formatting of its end.
+        if rewrite.after().is_empty() && !paragraph.end.direct.is_empty() {
+            as_undone.format_range(0..before.text.len(), &|format| {
+                format.clone_from(&paragraph.end.direct)
+            });
+        }
+
+        let mut needs = Vec::new();
+        for range in removed_ranges(rewrite) {
+            if paragraph.attributes_in(range.clone()).any(Attributes::is_revised) {
+                needs.push(XmlNeed::of_words(range, LOSES_AUTHOR));
+            }
+        }
+        for range in &anchors.outside_wrapper {
+            needs.push(XmlNeed::of_words(range.clone(), LOSES_WRAPPER));
+        }
+        for range in &anchors.across_deletion {
+            needs.push(XmlNeed::with_deletions(range.clone(), &paragraph.text, LOSES_ORDER));
+        }
+        if !can_reformat(&as_undone, &before, supports) {
+            for range in removed_ranges(rewrite) {
+                if as_undone.format_at(range.start) != before.format_at(range.start) {
+                    needs.push(XmlNeed::of_words(range, LOSES_FORMAT));
+                }
+            }
+        }
+        let originals = self.originals(paragraph, needs);
+
+        // The XML brings the formatting of its own words, and the API has to manage the rest.
+        for run in &before.runs {
+            for original in &originals {
+                let copied = overlap(&run.range, &original.range);
+                if !copied.is_empty() {
+                    as_undone.format_range(copied, &|format| format.clone_from(&run.format));
+                }
+            }
+        }
+        if !can_reformat(&as_undone, &before, supports) {
+            self.plan.lose(LOSES_FORMAT);
+        }
+        originals
+    }
+
+    /// The XML for a tracked edit whose changes may not be told from earlier ones, and so may not
+    /// be rejected.
+    pub(super) fn originals_for_tracked(
+        &mut self,
+        paragraph: &Paragraph,
+        rewrite: &Rewrite,
+    ) -> Vec<OriginalXml> {
+        let need = |range| XmlNeed::with_deletions(range, &paragraph.text, LOSES_REVISIONS);
+        self.originals(paragraph, removed_ranges(rewrite).map(need).collect())
+    }
+
+    fn originals(&mut self, paragraph: &Paragraph, needs: Vec<XmlNeed>) -> Vec<OriginalXml> {
+        let mut originals = Vec::new();
+        for need in merged(needs, paragraph) {
+            let Some(Excerpt { xml, bookmarks }) = self.excerpt_for(paragraph, &need) else {
+                self.plan.lose(need.loss);
+                continue;
+            };
+            if xml.contains("<w:moveTo ") {
+                self.plan.lose(LOSES_MOVE);
+            }
+            let XmlNeed { range, includes_deletions, reaches, .. } = need;
+            originals.push(OriginalXml {
+                range,
+                includes_deletions,
+                reaches,
+                bookmarks,
+                xml: Packed::new(&xml),
+            });
+        }
+        originals
+    }
+
+    fn excerpt_for(&self, paragraph: &Paragraph, need: &XmlNeed) -> Option<Excerpt> {
+        // XML has to be written with Track Changes known to be off, and where a search finds the
+        // words.
+        if self.document.is_tracking.is_none() || paragraph.has_hidden_text_in(need.range.clone()) {
+            return None;
+        }
+        excerpt_of(self.tree()?, paragraph, need.range.clone(), need.reaches)
+    }
 }
 
-/// Whether the API can format one text like the other.
-fn can_dress(from: &Look, to: &Look, can: Abilities) -> bool {
-    let mut obstacles = Obstacles::default();
-    obstacles.add(from, to, can);
-    let is_same = |a: &Props, b: &Props| {
-        a.iter().filter(|it| !is_settable(it.0)).eq(b.iter().filter(|it| !is_settable(it.0)))
+fn removed_ranges(rewrite: &Rewrite) -> impl Iterator<Item = Range<usize>> {
+    rewrite.splices().iter().map(|splice| splice.range.clone()).filter(|range| !range.is_empty())
+}
+
+/// Whether the API can format one text exactly like the other.
+fn can_reformat(
+    from: &ParagraphFormatting,
+    to: &ParagraphFormatting,
+    supports: Capabilities,
+) -> bool {
+    let is_unsettable = |setting: &&Setting| !setting.property().is_settable();
+    let differs_only_in_settable = |pair: &RunPair| {
+        pair.from.iter().filter(is_unsettable).eq(pair.to.iter().filter(is_unsettable))
     };
-    obstacles.is_empty() && paired(from, to).iter().all(|it| is_same(it.1, it.2))
+    FormatObstacles::are_none(from, to, supports)
+        && from.run_pairs(to).iter().all(differs_only_in_settable)
 }
 
-/// Wide ones take in a character on each side, so that a search can span the deletions between. None then touch.
-fn joined(mut needs: Vec<Need>, paragraph: &Paragraph) -> Vec<Need> {
-    let text = &paragraph.text;
-    for Need { range, edges, .. } in needs.iter_mut().filter(|it| it.is_wide) {
-        *edges = [range.start == 0, range.end == text.len()];
-        range.start -= text[..range.start].graphemes(true).next_back().map_or(0, str::len);
-        range.end += text[range.end..].graphemes(true).next().map_or(0, str::len);
+/// The needs in order, joined where they overlap or touch. Those that touch stay apart if something
+/// lies between them that no excerpt can hold.
+fn merged(mut needs: Vec<XmlNeed>, paragraph: &Paragraph) -> Vec<XmlNeed> {
+    let mut barriers = Vec::new();
+    for ((range, piece), next) in paragraph.placed_pieces().zip(paragraph.pieces.iter().skip(1)) {
+        let left = &piece.attributes;
+        let right = &next.attributes;
+        if left.enclosure_key != right.enclosure_key
+            || left.bookmark_edges != right.bookmark_edges
+            || right.is_deleted()
+        {
+            barriers.push(range.end);
+        }
     }
-    needs.sort_by_key(|it| it.range.start);
-    let walls = paragraph.pieces.windows(2).zip(paragraph.placed()).filter(|(pair, _)| {
-        let [a, b] = [0, 1].map(|it| &pair[it].format);
-        (&a.key, a.edges) != (&b.key, b.edges) || b.deleted_by.is_some()
-    });
-    let walls = Vec::from_iter(walls.map(|(_, (at, _))| at.end));
+    needs.sort_by_key(|need| need.range.start);
     needs.dedup_by(|next, kept| {
         let touches =
-            next.range.start == kept.range.end && walls.binary_search(&kept.range.end).is_err();
-        let joins = next.range.start < kept.range.end || touches;
+            next.range.start == kept.range.end && barriers.binary_search(&kept.range.end).is_err();
+        let joins = touches || next.range.start < kept.range.end;
         if joins {
-            (kept.range.end, kept.is_wide) =
-                (kept.range.end.max(next.range.end), kept.is_wide || next.is_wide);
-            kept.edges = [0, 1].map(|it| kept.edges[it] || next.edges[it]);
+            kept.range.end = kept.range.end.max(next.range.end);
+            kept.includes_deletions |= next.includes_deletions;
+            kept.reaches.start |= next.reaches.start;
+            kept.reaches.end |= next.reaches.end;
         }
         joins
     });
     needs
-}
-
-impl Draft<'_> {
-    /// For an edit that Word does not track. `returned` is how the paragraph looks once the old words are written.
-    pub(super) fn restore(
-        &mut self,
-        paragraph: &Paragraph,
-        homing: &Homing,
-        returned: &Look,
-    ) -> Vec<Original> {
-        let (before, rewrite, can) = (Look::of(paragraph), &homing.rewrite, self.document.can);
-        self.lose(homing.is_stranded, STRANDED);
-        let mut returned = returned.clone();
-        if rewrite.after().is_empty() && !paragraph.end.own.is_empty() {
-            returned.paint(0..before.text.len(), |props| props.clone_from(&paragraph.end.own));
-        }
-        let need = |is_wide, loss| move |range| Need::new(range, is_wide, loss);
-        let is_revised =
-            |it: &Range<usize>| paragraph.formats_in(it.clone()).any(|it| it.is_revised());
-        let mut needs =
-            Vec::from_iter(removed(rewrite).filter(is_revised).map(need(false, UNAUTHORED)));
-        needs.extend(homing.unwrapped.iter().cloned().map(need(false, UNWRAPPED)));
-        needs.extend(homing.crossed.iter().cloned().map(need(true, CROSSED)));
-        if !can_dress(&returned, &before, can) {
-            let differs = |it: &Range<usize>| returned.at(it.start) != before.at(it.start);
-            needs.extend(removed(rewrite).filter(differs).map(need(false, UNFORMATTED)));
-        }
-        let originals = self.originals(paragraph, needs);
-        for (range, props) in &before.runs {
-            for Original { range: copied, .. } in originals
-                .iter()
-                .filter(|it| it.range.start < range.end && range.start < it.range.end)
-            {
-                returned.paint(range.start.max(copied.start)..range.end.min(copied.end), |it| {
-                    it.clone_from(props)
-                });
-            }
-        }
-        self.lose(!can_dress(&returned, &before, can), UNFORMATTED);
-        originals
-    }
-
-    /// For a tracked edit whose revisions may not be told from earlier ones, and so cannot be rejected.
-    pub(super) fn restore_tracked(
-        &mut self,
-        paragraph: &Paragraph,
-        rewrite: &Rewrite,
-    ) -> Vec<Original> {
-        let loss =
-            "the words' own tracked changes may not come back, or it may leave a further one";
-        self.originals(
-            paragraph,
-            removed(rewrite).map(|range| Need::new(range, true, loss)).collect(),
-        )
-    }
-
-    fn originals(&mut self, paragraph: &Paragraph, needs: Vec<Need>) -> Vec<Original> {
-        let (document, mut originals) = (self.document, Vec::new());
-        for Need { range, is_wide, edges, loss } in joined(needs, paragraph) {
-            // XML has to be written with tracking off, and where a search finds the words.
-            let is_reached = document.is_tracking.is_some()
-                && !paragraph.formats_in(range.clone()).any(|it| it.is_hidden);
-            let tree = self
-                .tree
-                .get_or_init(|| ooxml::parse(&document.xml).ok())
-                .as_ref()
-                .filter(|_| is_reached);
-            match tree.and_then(|tree| excerpt(tree, paragraph, range.clone(), edges)) {
-                Some(Excerpt { xml, bookmarks }) => {
-                    self.lose(xml.contains("<w:moveTo "), MOVED);
-                    originals.push(Original {
-                        range,
-                        is_wide,
-                        edges,
-                        bookmarks,
-                        xml: Packed::new(&xml),
-                    });
-                }
-                None => self.lose(true, loss),
-            }
-        }
-        originals
-    }
 }

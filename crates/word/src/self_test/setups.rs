@@ -31,17 +31,14 @@ pub fn tracked(word: &Word, case: Case) -> Case {
     case.needs(Body::NEEDS_GET_TRACKED_CHANGES).after(word, prose).after(word, track)
 }
 
+/// A paragraph that holds a content control with the tag "client".
 pub async fn control(word: Word) -> Result<()> {
     let settings = r#"<w:sdtPr><w:tag w:val="client"/><w:id w:val="7"/></w:sdtPr>"#;
-    insert_runs(
-        &word,
-        &format!(
-            "<w:sdt>{settings}<w:sdtContent><w:r><w:t>Name</w:t></w:r></w:sdtContent></w:sdt>"
-        ),
-    )
-    .await
+    let content = "<w:sdtContent><w:r><w:t>Name</w:t></w:r></w:sdtContent>";
+    insert_runs(&word, &format!("<w:sdt>{settings}{content}</w:sdt>")).await
 }
 
+/// Two plain paragraphs, of which the first has a typo.
 pub async fn prose(word: Word) -> Result<()> {
     write(&word, |_, body| {
         body.insert_text("Sales rose in teh spring.", BodyInsertTextLocation::Start);
@@ -50,6 +47,7 @@ pub async fn prose(word: Word) -> Result<()> {
     .await
 }
 
+/// [`prose`] with a bold word and a link.
 pub async fn formatted(word: Word) -> Result<()> {
     prose(word.clone()).await?;
     write(&word, |_, body| {
@@ -60,6 +58,7 @@ pub async fn formatted(word: Word) -> Result<()> {
     .await
 }
 
+/// A table of two cells before the last paragraph. The second cell has a typo.
 pub async fn table(word: Word) -> Result<()> {
     write(&word, |_, body| {
         let cells = [vec!["one".to_owned(), "teh cell".to_owned()]];
@@ -73,6 +72,7 @@ pub async fn table(word: Word) -> Result<()> {
     .await
 }
 
+/// Switches Track Changes on.
 pub async fn track(word: Word) -> Result<()> {
     write(&word, |document, _| document.set_change_tracking_mode(ChangeTrackingMode::TrackAll))
         .await

@@ -1,25 +1,29 @@
+//! Adding, answering, resolving and deleting comments.
+
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use deskhand_base::approval::Risk;
-use deskhand_base::changes::Plan;
-use deskhand_base::text::{self, clip, count, find_all, is_mark, list, markers};
+use deskhand_base::changes::{BeforeAfter, Plan};
+use deskhand_base::text::{self, clip, count, find_all, list, markers};
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::Word;
 use crate::bindings::Body;
-use crate::compose::check_text;
-use crate::document::{Document, Thread};
-use crate::draft::Draft;
-use crate::edit::{Edit, Key};
-use crate::live::Live;
-use crate::look::Props;
+use crate::edit::{CommentAnchor, Edit, PropertyEdit, Thread};
+use crate::model::{Comment, Document, without_marks};
+use crate::plan::Planner;
+use crate::plan::compose::check_text;
+use crate::read::LoadedDocument;
 use crate::self_test::setups::{READ, prose};
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, Tool};
 
-const MOST_EDITS: usize = 1_000;
+const MAX_EDITS: usize = 1_000;
+const LOSES_AUTHORS: &str =
+    "comments would come back as plain text under your name and today's date";
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -56,196 +60,222 @@ pub fn tool(word: &Word) -> Tool {
     let about = About {
         name: NAME,
         title: "Change comments",
-        description: "Adds, answers, resolves and deletes comments, in the user's name. Their numbers follow the order in the \
-                      document, so adding, answering or deleting one changes those after it.",
+        description: "Adds, answers, resolves and deletes comments, in the user's name. Their \
+                      numbers follow the order in the document, so adding, answering or deleting \
+                      one changes those after it.",
         needs: Body::NEEDS_GET_COMMENTS,
     };
     Tool::writes(about, Risk::Low, word, async |word, Arguments { edits }, _| {
-        plan(&Live::read_whole(&word).await?.document, &edits)
+        plan(&LoadedDocument::read_with_xml(&word).await?.document, &edits)
     })
 }
 
-/// The threads that change, each with its paragraph and what it is to be.
-struct Work<'a> {
-    draft: Draft<'a>,
-    old: BTreeMap<usize, (Key, usize, Props)>,
-    new: Vec<(Key, usize, Props)>,
+/// A thread as the call's edits so far leave it.
+struct PlannedThread {
+    /// The index of its paragraph.
+    index: usize,
+    anchor: CommentAnchor,
+    thread: BeforeAfter<Option<Thread>>,
 }
 
-fn plan(document: &Document, requested: &[Requested]) -> Result<Plan<Edit>> {
-    if !(1..=MOST_EDITS).contains(&requested.len()) {
-        return Err(Failure::invalid(format!("One call takes 1 to {MOST_EDITS} edits.")));
+struct CommentPlan<'a> {
+    planner: Planner<'a>,
+    /// The document's threads that change, by their numbers.
+    existing: BTreeMap<usize, PlannedThread>,
+    new: Vec<PlannedThread>,
+}
+
+fn plan(document: &Document, edits: &[Requested]) -> Result<Plan<Edit>> {
+    if !(1..=MAX_EDITS).contains(&edits.len()) {
+        return Err(Failure::invalid(format!("One call takes 1 to {MAX_EDITS} edits.")));
     }
-    let mut work = Work { draft: Draft::new(document), old: BTreeMap::new(), new: Vec::new() };
-    Failure::of_batch(requested.iter().map(|edit| match edit.action {
-        Action::Add => work.add(edit),
+    let mut comments =
+        CommentPlan { planner: Planner::new(document), existing: BTreeMap::new(), new: Vec::new() };
+    Failure::of_batch(edits.iter().map(|edit| match edit.action {
+        Action::Add => comments.add(edit),
         Action::DeleteAll => {
-            work.delete_all();
+            comments.delete_all();
             Ok(())
         }
-        _ => work.change(edit),
+        Action::Reply | Action::Resolve | Action::Reopen | Action::Delete => comments.change(edit),
     }))?;
-    let Work { mut draft, old, new } = work;
-    let old = old.into_iter().map(|(number, thread)| (format!("Comment {number}"), thread));
-    let new = new.into_iter().map(|thread| ("New comment".to_owned(), thread));
-    for (name, (key, index, state)) in old.chain(new) {
-        let Key::Thread { quote, text, .. } = &key else { continue };
-        let about = if name.starts_with("New") { quote } else { text };
-        let label = format!("{name} in paragraph {}: “{}”", index + 1, clip(about, 50));
-        draft.swap(key, label, index, |props| *props = state);
+
+    let CommentPlan { mut planner, existing, new } = comments;
+    let mut add_edit = |name: &str, about: String, PlannedThread { index, anchor, thread }| {
+        let label = format!("{name} in paragraph {}: “{about}”", index + 1);
+        planner.change_properties(PropertyEdit::Comment { anchor, thread }, label, index);
+    };
+    for (number, planned) in existing {
+        add_edit(&format!("Comment {number}"), clip(&planned.anchor.text, 50), planned);
     }
-    let is_all = |action| requested.iter().all(|it| it.action == action);
-    let verbs = [
-        (Action::Add, "Add"),
-        (Action::Reply, "Answer"),
-        (Action::Resolve, "Resolve"),
-        (Action::Delete, "Delete"),
-        (Action::DeleteAll, "Delete"),
-    ];
-    let verb = verbs.into_iter().find(|it| is_all(it.0)).map_or("Change", |it| it.1);
-    draft.finish(|edits| format!("{verb} {}", count(edits, "comment")))
+    for planned in new {
+        add_edit("New comment", clip(&planned.anchor.quote, 50), planned);
+    }
+    planner.finish(&|threads| format!("{} {}", verb(edits), count(threads, "comment")))
+}
+
+/// The verb for the card's label.
+fn verb(edits: &[Requested]) -> &'static str {
+    let mut actions = edits.iter().map(|edit| edit.action);
+    let first = actions.next();
+    match first {
+        _ if actions.any(|action| Some(action) != first) => "Change",
+        Some(Action::Add) => "Add",
+        Some(Action::Reply) => "Answer",
+        Some(Action::Resolve) => "Resolve",
+        Some(Action::Delete | Action::DeleteAll) => "Delete",
+        Some(Action::Reopen) | None => "Change",
+    }
 }
 
 impl Requested {
     fn text(&self) -> Result<String> {
         let text = markers::strip(self.text.as_deref().unwrap_or_default()).trim().to_owned();
         check_text(&text)?;
-        if text.is_empty() { Err(Failure::invalid("It needs a text.")) } else { Ok(text) }
+        if text.is_empty() {
+            return Err(Failure::invalid("It needs a text."));
+        }
+        Ok(text)
+    }
+
+    /// The index of the paragraph that a new comment is in, and the range of its words there.
+    fn place(&self, document: &Document) -> Result<(usize, Range<usize>)> {
+        let index = self.paragraph.map(|number| document.index(number)).transpose()?;
+        let quote = markers::strip(self.quote.as_deref().unwrap_or_default());
+        if quote.is_empty() {
+            let index =
+                index.ok_or_else(|| Failure::invalid("It needs a paragraph or a quote."))?;
+            return Ok((index, 0..document.body[index].text.len()));
+        }
+        let mut places = Vec::new();
+        for index in index.map_or(0..document.body.len(), |index| index..index + 1) {
+            for range in find_all(&document.body[index].text, &quote, text::Case::Sensitive) {
+                places.push((index, range));
+            }
+        }
+        if let [only] = &places[..] {
+            return Ok(only.clone());
+        }
+        let matches = count(places.len(), "match");
+        let found = list(places.iter().map(|(index, _)| format!("paragraph {}", index + 1)), 10);
+        let message = format!("“{}” has {matches}, and needs one. {found}", clip(&quote, 80));
+        Err(Failure::invalid(message.trim_end())
+            .advise("Quote it exactly, with more words, and name its paragraph."))
     }
 }
 
-impl Work<'_> {
+/// The comments with this text in the paragraph with this index.
+fn twins<'a>(
+    document: &'a Document,
+    index: usize,
+    text: &str,
+) -> impl Iterator<Item = &'a Comment> {
+    document
+        .comments
+        .iter()
+        .filter(move |comment| comment.paragraph == Some(index) && comment.text.trim() == text)
+}
+
+impl CommentPlan<'_> {
     fn add(&mut self, edit: &Requested) -> Result<()> {
-        let (document, text) = (self.draft.document, edit.text()?);
-        let quote = edit.quote.as_deref().map(markers::strip).filter(|it| !it.is_empty());
-        let scope = edit
-            .paragraph
-            .map(|it| document.index(it))
-            .transpose()?
-            .map_or(0..document.body.len(), |it| it..it + 1);
-        let places: Vec<_> = match &quote {
-            Some(quote) => scope
-                .flat_map(|it| {
-                    find_all(&document.body[it].text, quote, text::Case::Sensitive)
-                        .into_iter()
-                        .map(move |at| (it, at))
-                })
-                .collect(),
-            None if edit.paragraph.is_some() => {
-                vec![(scope.start, 0..document.body[scope.start].text.len())]
-            }
-            None => return Err(Failure::invalid("It needs a paragraph or a quote.")),
+        let document = self.planner.document;
+        let text = edit.text()?;
+        let (index, range) = edit.place(document)?;
+        let paragraph = document.editable(index)?;
+        let anchor = CommentAnchor {
+            paragraph_text: paragraph.text.clone(),
+            text: text.clone(),
+            quote: without_marks(&paragraph.text[range]),
+            occurrence: 0,
+            has_twins: twins(document, index, &text).next().is_some(),
         };
-        let [(index, at)] = &places[..] else {
-            let found = list(places.iter().map(|it| format!("paragraph {}", it.0 + 1)), 10);
-            let message = format!(
-                "“{}” has {}, and needs one. {found}",
-                clip(&quote.unwrap_or_default(), 80),
-                count(places.len(), "match")
-            );
-            return Err(Failure::invalid(message.trim_end())
-                .advise("Quote it exactly, with more words, and name its paragraph."));
-        };
-        let paragraph = document.editable(*index)?.text.clone();
-        let quote = paragraph[at.clone()].replace(is_mark, "");
-        let is_twin = |key: &Key, other: usize| {
-            other == *index && matches!(key, Key::Thread { text: own, .. } if *own == text)
-        };
-        let has_twins = document
-            .threads
-            .iter()
-            .any(|it| it.paragraph == Some(*index) && it.text.trim() == text);
-        let key = Key::Thread { paragraph, text: text.clone(), quote, nth: 0, has_twins };
-        if key.thread(document, *index).is_some() || self.new.iter().any(|it| is_twin(&it.0, it.1))
-        {
+        let is_planned =
+            self.new.iter().any(|other| other.index == index && other.anchor.text == text);
+        if is_planned || anchor.find(document, index).is_some() {
             return Err(Failure::invalid(format!(
                 "Paragraph {} has that comment already.",
                 index + 1
             )));
         }
-        let state = [("comment", text), ("status", "open".to_owned())]
-            .map(|(name, value)| (name.to_owned(), value));
-        self.new.push((key, *index, Props::from(state)));
+        let after = Some(Thread { text, replies: Vec::new(), is_resolved: false });
+        self.new.push(PlannedThread { index, anchor, thread: BeforeAfter::new(None, after) });
         Ok(())
     }
 
-    fn state(&mut self, thread: &Thread) -> Result<&mut Props> {
-        let document = self.draft.document;
-        let twins = || {
-            document.threads.iter().filter(|it| {
-                it.paragraph == thread.paragraph && it.text.trim() == thread.text.trim()
-            })
+    /// What a thread of the document is to become, which is `None` once it is deleted.
+    fn planned_state(&mut self, comment: &Comment) -> Result<&mut Option<Thread>> {
+        let document = self.planner.document;
+        let text = comment.text.trim();
+        let is_unique = |&index: &usize| {
+            twins(document, index, text).filter(|twin| twin.quote == comment.quote).count() == 1
         };
-        let index = thread
-            .paragraph
-            .filter(|_| twins().filter(|it| it.quote == thread.quote).count() == 1)
-            .ok_or_else(|| {
-                Failure::invalid(format!(
-                    "Comment {} is outside the body, or cannot be told from another.",
-                    thread.number
-                ))
-            })?;
-        let (paragraph, text, quote) = (
-            document.body[index].text.clone(),
-            thread.text.trim().to_owned(),
-            thread.quote.clone(),
-        );
-        let key = Key::Thread { paragraph, text, quote, nth: 0, has_twins: twins().count() > 1 };
-        let state = key.state(document, index).unwrap_or_default();
-        Ok(&mut self.old.entry(thread.number).or_insert((key, index, state)).2)
-    }
-
-    fn lose_authors(&mut self) {
-        self.draft
-            .lose(true, "comments would come back as plain text under your name and today's date");
+        let Some(index) = comment.paragraph.filter(is_unique) else {
+            let number = comment.number;
+            return Err(Failure::invalid(format!(
+                "Comment {number} is outside the body, or cannot be told from another."
+            )));
+        };
+        let planned = self.existing.entry(comment.number).or_insert_with(|| {
+            let anchor = CommentAnchor {
+                paragraph_text: document.body[index].text.clone(),
+                text: text.to_owned(),
+                quote: comment.quote.clone(),
+                occurrence: 0,
+                has_twins: twins(document, index, text).count() > 1,
+            };
+            let thread = Some(Thread::of(comment));
+            PlannedThread { index, anchor, thread: BeforeAfter::new(thread.clone(), thread) }
+        });
+        Ok(&mut planned.thread.after)
     }
 
     fn delete_all(&mut self) {
-        let threads = self.draft.document.threads.iter();
-        let left = threads.filter(|thread| self.state(thread).map(Props::clear).is_err());
-        let left = list(left.map(|it| it.number.to_string()), 20);
-        self.draft
-            .note(!left.is_empty(), &format!("Comment {left} cannot be reached, and remains."));
-        self.lose_authors();
+        let mut unreachable = Vec::new();
+        for comment in &self.planner.document.comments {
+            match self.planned_state(comment) {
+                Ok(state) => *state = None,
+                Err(_) => unreachable.push(comment.number.to_string()),
+            }
+        }
+        if !unreachable.is_empty() {
+            let numbers = list(unreachable, 20);
+            self.planner.note(format!("Comment {numbers} cannot be reached, and remains."));
+        }
+        self.planner.plan.lose(LOSES_AUTHORS);
     }
 
     fn change(&mut self, edit: &Requested) -> Result<()> {
-        let threads = &self.draft.document.threads;
-        let is_it = |it: &Thread| Some(it.number) == edit.comment;
-        let thread = threads
-            .iter()
-            .find(|it| is_it(it) || it.replies.iter().any(is_it))
-            .ok_or_else(|| {
-                let numbers = list(threads.iter().map(|it| it.number.to_string()), 40);
-                Failure::invalid(format!(
-                    "It needs the number of a comment. The document has {}. {numbers}",
-                    count(threads.len(), "thread")
-                ))
-            })?;
-        _ = (edit.action == Action::Delete).then(|| self.lose_authors());
-        let state = self.state(thread)?;
-        let replies = state.keys().filter(|it| it.starts_with("reply")).count();
-        match edit.action {
-            Action::Delete if is_it(thread) => state.clear(),
-            Action::Delete if state.is_empty() => {}
-            _ if state.is_empty() => {
-                return Err(Failure::invalid("This call also deletes that comment."));
+        let comments = &self.planner.document.comments;
+        let is_named = |comment: &Comment| Some(comment.number) == edit.comment;
+        let has_named =
+            |comment: &&Comment| is_named(comment) || comment.replies.iter().any(is_named);
+        let Some(comment) = comments.iter().find(has_named) else {
+            let threads = count(comments.len(), "thread");
+            let numbers = list(comments.iter().map(|comment| comment.number.to_string()), 40);
+            return Err(Failure::invalid(format!(
+                "It needs the number of a comment. The document has {threads}. {numbers}"
+            )));
+        };
+        if edit.action == Action::Delete {
+            self.planner.plan.lose(LOSES_AUTHORS);
+        }
+
+        let state = self.planned_state(comment)?;
+        match (edit.action, state.as_mut()) {
+            (Action::Delete, None) => {}
+            (Action::Delete, Some(_)) if is_named(comment) => *state = None,
+            (Action::Delete, Some(thread)) => {
+                let last = thread.replies.len().checked_sub(1);
+                if !last.and_then(|last| comment.replies.get(last)).is_some_and(is_named) {
+                    return Err(Failure::invalid(
+                        "Only a whole thread or its last reply can be deleted.",
+                    ));
+                }
+                thread.replies.pop();
             }
-            Action::Delete if replies > 0 && thread.replies.get(replies - 1).is_some_and(is_it) => {
-                _ = state.remove(&Key::reply(replies - 1))
-            }
-            Action::Delete => {
-                return Err(Failure::invalid(
-                    "Only a whole thread or its last reply can be deleted.",
-                ));
-            }
-            Action::Reply => _ = state.insert(Key::reply(replies), edit.text()?),
-            action => {
-                _ = state.insert(
-                    "status".to_owned(),
-                    if action == Action::Resolve { "resolved" } else { "open" }.to_owned(),
-                )
-            }
+            (_, None) => return Err(Failure::invalid("This call also deletes that comment.")),
+            (Action::Reply, Some(thread)) => thread.replies.push(edit.text()?),
+            (action, Some(thread)) => thread.is_resolved = action == Action::Resolve,
         }
         Ok(())
     }

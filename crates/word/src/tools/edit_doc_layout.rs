@@ -1,28 +1,29 @@
+//! Headers, footers, page numbers, section breaks and the setup of pages.
+
 use deskhand_base::approval::Risk;
-use deskhand_base::changes::Plan;
+use deskhand_base::changes::{BeforeAfter, Plan};
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::format_doc::Alignment;
-use crate::NEEDS;
-use crate::Word;
-use crate::bindings::BreakType;
-use crate::compose::Composer;
-use crate::document::{Document, Flow, Margin, Pages};
-use crate::draft::Draft;
-use crate::edit::{Edit, Key, Side, Source};
-use crate::formatting::{length, switch};
-use crate::live::Live;
-use crate::look::{Look, Props};
-use crate::margins::{self, Wording};
-use crate::paragraph::Paragraph;
+use crate::edit::{BlockSource, Blocks, Edit, PropertyEdit};
+use crate::model::{
+    Alignment, Orientation, PageSetup, Pages, Paragraph, ParagraphFormatting, ParagraphId, Points,
+    StoryId,
+};
+use crate::plan::compose::Composer;
+use crate::plan::{BlockEnd, HeaderFooterText, Planner, checked_distance, set_header_footer};
+use crate::read::LoadedDocument;
 use crate::self_test::setups::READ;
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, Tool};
+use crate::{NEEDS, Word};
 
-const NO_RESTART: &str = "No add-in can restart page numbers. By hand: click in the section, then Insert > Page Number > \
-                          Format Page Numbers > Start at.";
+const CANNOT_RESTART: &str = "No add-in can restart page numbers. By hand: click in the section, \
+                              then Insert > Page Number > Format Page Numbers > Start at.";
+/// The paper and the margin that Word uses where the file gives none.
+const USUAL_PAPER: Paper = Paper::Letter;
+const USUAL_MARGIN_POINTS: f64 = 72.0;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -67,178 +68,246 @@ pub fn tool(word: &Word) -> Tool {
     let about = About {
         name: NAME,
         title: "Change the layout",
-        description: "Sets headers, footers, page numbers, section breaks and the page. To reword a header, use \
-                      edit_doc_text.",
+        description: "Sets headers, footers, page numbers, section breaks and the page. To reword \
+                      a header, use edit_doc_text.",
         needs: NEEDS,
     };
     Tool::writes(about, Risk::Medium, word, async |word, arguments, _| {
-        plan(&Live::read_whole(&word).await?, &arguments).await
+        plan(&LoadedDocument::read_with_xml(&word).await?, &arguments).await
     })
 }
 
-async fn plan(live: &Live, arguments: &Arguments) -> Result<Plan<Edit>> {
-    let (document, mut draft) = (&live.document, Draft::new(&live.document));
-    let (all, pages) = (document.sections.len(), arguments.pages.unwrap_or_default());
-    if arguments.section.is_some_and(|it| !(1..=all).contains(&it)) {
-        return Err(Failure::invalid(format!("The sections run from 1 to {all}.")));
+async fn plan(loaded: &LoadedDocument, arguments: &Arguments) -> Result<Plan<Edit>> {
+    let document = &loaded.document;
+    let section_count = document.sections.len();
+    if arguments.section.is_some_and(|number| !(1..=section_count).contains(&number)) {
+        return Err(Failure::invalid(format!("The sections run from 1 to {section_count}.")));
     }
-    draft.note(arguments.page_numbers == Some(Numerals::Roman), NO_RESTART);
+    let mut planner = Planner::new(document);
+    if arguments.page_numbers == Some(Numerals::Roman) {
+        planner.note(CANNOT_RESTART);
+    }
     if let Some(after) = arguments.break_after_paragraph {
-        arguments.end_section(&mut draft, document.gap(Some(after))?)?;
-        return draft.finish(|_| "Insert a section break".to_owned());
+        arguments.insert_break(&mut planner, document.insertion_index(Some(after))?)?;
+        return planner.finish(&|_| "Insert a section break".to_owned());
     }
-    let section = arguments.section.map(|it| it - 1);
-    for wording in arguments.wordings().into_iter().flatten() {
-        margins::plan(live, &mut draft, section, pages, &wording).await?;
+
+    let section = arguments.section.map(|number| number - 1);
+    let pages = arguments.pages.unwrap_or_default();
+    for text in [arguments.header(), arguments.footer()].into_iter().flatten() {
+        set_header_footer(loaded, &mut planner, section, pages, &text).await?;
     }
-    draft.note(
-        pages == Pages::Even && !document.has_even_pages,
-        "It shows only where Layout > Page Setup has “Different odd and even” on.",
-    );
-    for section in section.map_or(0..all, |it| it..it + 1) {
-        arguments.set_page(&mut draft, section)?;
+    if pages == Pages::Even && !document.has_different_even_pages {
+        planner.note("It shows only where Layout > Page Setup has “Different odd and even” on.");
     }
-    draft.finish(|_| "Change the layout".to_owned())
+    for section in section.map_or(0..section_count, |section| section..section + 1) {
+        arguments.set_page(&mut planner, section)?;
+    }
+    planner.finish(&|_| "Change the layout".to_owned())
+}
+
+/// The size of a page, in points.
+#[derive(Clone, Copy)]
+struct PageSize {
+    width: f64,
+    height: f64,
+}
+
+impl Paper {
+    fn size(self) -> PageSize {
+        match self {
+            Self::A4 => PageSize { width: 595.3, height: 841.9 },
+            Self::Letter => PageSize { width: 612.0, height: 792.0 },
+        }
+    }
+}
+
+impl PageSize {
+    fn of(page: &PageSetup) -> Self {
+        let usual = USUAL_PAPER.size();
+        Self {
+            width: page.width.map_or(usual.width, |width| width.value),
+            height: page.height.map_or(usual.height, |height| height.value),
+        }
+    }
+
+    fn turned(self, orientation: Orientation) -> Self {
+        let short = self.width.min(self.height);
+        let long = self.width.max(self.height);
+        match orientation {
+            Orientation::Portrait => Self { width: short, height: long },
+            Orientation::Landscape => Self { width: long, height: short },
+        }
+    }
+}
+
+fn has_room_for_text(page: &PageSetup) -> bool {
+    let margin = |margin: Option<Points>| margin.map_or(USUAL_MARGIN_POINTS, |given| given.value);
+    let size = PageSize::of(page);
+    margin(page.left_margin) + margin(page.right_margin) < size.width
+        && margin(page.top_margin) + margin(page.bottom_margin) < size.height
 }
 
 impl Arguments {
-    /// For the header and the footer.
-    fn wordings(&self) -> [Option<Wording<'_>>; 2] {
-        let wording = |is_footer, text| Wording {
-            is_footer,
-            text,
-            is_roman: self.page_numbers == Some(Numerals::Roman),
-            alignment: self.alignment.map(Alignment::name),
-        };
-        let is_placed = self.header.as_ref().is_some_and(|it| it.contains("{page}"));
-        let has_footer = self.footer.is_some() || (self.page_numbers.is_some() && !is_placed);
-        [
-            self.header.as_deref().map(|it| wording(false, Some(it))),
-            has_footer.then(|| wording(true, self.footer.as_deref())),
-        ]
+    fn header(&self) -> Option<HeaderFooterText<'_>> {
+        Some(HeaderFooterText {
+            is_footer: false,
+            text: Some(self.header.as_deref()?),
+            has_roman_numerals: self.page_numbers == Some(Numerals::Roman),
+            alignment: self.alignment,
+        })
+    }
+
+    /// Page numbers that the header has no place for go into the footer.
+    fn footer(&self) -> Option<HeaderFooterText<'_>> {
+        let is_in_header = self.header.as_ref().is_some_and(|header| header.contains("{page}"));
+        if self.footer.is_none() && (self.page_numbers.is_none() || is_in_header) {
+            return None;
+        }
+        Some(HeaderFooterText {
+            is_footer: true,
+            text: self.footer.as_deref(),
+            has_roman_numerals: self.page_numbers == Some(Numerals::Roman),
+            alignment: self.alignment,
+        })
     }
 
     fn sets_page(&self) -> bool {
         self.landscape.is_some() || self.paper.is_some() || !self.margins.is_empty()
     }
 
-    fn set_page(&self, draft: &mut Draft, section: usize) -> Result<()> {
-        let document = draft.document;
-        let mut page = document.sections[section].page.clone();
-        let needs_first =
-            self.pages == Some(Pages::First) && !document.sections[section].has_first_page();
-        if !document.can.pages {
-            draft.note(
-                needs_first,
-                "It shows only once “Different First Page” is on, which must be done by hand here.",
-            );
-            let refusal = Failure::invalid("This version of Word lets no add-in set up the page.");
-            return if self.sets_page() {
-                Err(refusal.advise("Tell the user to use the Layout tab."))
-            } else {
-                Ok(())
-            };
+    fn set_page(&self, planner: &mut Planner, section: usize) -> Result<()> {
+        let document = planner.document;
+        let needs_first_page = self.pages == Some(Pages::First)
+            && !document.sections[section].has_different_first_page();
+        if !document.supports.page_setup {
+            if self.sets_page() {
+                return Err(Failure::invalid(
+                    "This version of Word lets no add-in set up the page.",
+                )
+                .advise("Tell the user to use the Layout tab."));
+            }
+            if needs_first_page {
+                planner.note(
+                    "It shows only once “Different First Page” is on, which must be done by hand \
+                     here.",
+                );
+            }
+            return Ok(());
         }
-        let get = |page: &Props, name: &str, usual: f64| {
-            page.get(name).and_then(|it| it.parse().ok()).unwrap_or(usual)
-        };
-        let mut size = [get(&page, "page width", 612.0), get(&page, "page height", 792.0)];
-        if self.landscape.is_some() || self.paper.is_some() {
-            let is_landscape = self.landscape.unwrap_or(size[0] > size[1]);
-            size = self.paper.map_or(size, |it| [[595.3, 841.9], [612.0, 792.0]][it as usize]);
-            size.sort_by(|a, b| if is_landscape { b.total_cmp(a) } else { a.total_cmp(b) });
-            page.insert(
-                "orientation".to_owned(),
-                if is_landscape { "landscape" } else { "portrait" }.to_owned(),
-            );
-            page.extend(
-                ["page width", "page height"]
-                    .into_iter()
-                    .zip(size)
-                    .map(|(name, it)| (name.to_owned(), it.to_string())),
-            );
-        }
-        let margins = match self.margins[..] {
-            [] => Vec::new(),
-            [all] => vec![all; 4],
-            [_, _, _, _] => self.margins.clone(),
-            _ => return Err(Failure::invalid("margins takes one length or four.")),
-        };
-        for (name, points) in
-            ["top margin", "right margin", "bottom margin", "left margin"].into_iter().zip(margins)
-        {
-            page.insert(name.to_owned(), length(name, points)?);
-        }
-        let sum = |a, b| get(&page, a, 72.0) + get(&page, b, 72.0);
-        if self.sets_page()
-            && (sum("left margin", "right margin") >= size[0]
-                || sum("top margin", "bottom margin") >= size[1])
-        {
+
+        let before = document.sections[section].page.clone();
+        let mut after = before.clone();
+        self.set_size(&mut after);
+        self.set_margins(&mut after)?;
+        if self.sets_page() && !has_room_for_text(&after) {
             return Err(Failure::invalid("The margins leave no room on the page."));
         }
-        page.extend(needs_first.then(|| ("different first page".to_owned(), switch(true))));
-        if page != document.sections[section].page {
-            draft.lose_to_tracking();
-            draft.swap(
-                Key::Page(section),
-                format!("Section {}", section + 1),
-                document.section_start(section),
-                |it| *it = page,
-            );
+        if needs_first_page {
+            after.different_first_page = Some(true);
+        }
+        if after != before {
+            planner.undo_may_be_tracked();
+            let edit = PropertyEdit::PageSetup { section, page: BeforeAfter { before, after } };
+            let label = format!("Section {}", section + 1);
+            planner.change_properties(edit, label, document.section_start(section));
         }
         Ok(())
     }
 
-    fn end_section(&self, draft: &mut Draft, at: usize) -> Result<()> {
-        let document: &Document = draft.document;
+    fn set_size(&self, page: &mut PageSetup) {
+        if self.landscape.is_none() && self.paper.is_none() {
+            return;
+        }
+        let old = PageSize::of(page);
+        let is_landscape = self.landscape.unwrap_or(old.width > old.height);
+        let orientation = if is_landscape { Orientation::Landscape } else { Orientation::Portrait };
+        let size = self.paper.map_or(old, Paper::size).turned(orientation);
+        page.orientation = Some(orientation);
+        page.width = Some(Points::new(size.width));
+        page.height = Some(Points::new(size.height));
+    }
+
+    fn set_margins(&self, page: &mut PageSetup) -> Result<()> {
+        let [top, right, bottom, left] = match self.margins[..] {
+            [] => return Ok(()),
+            [all] => [all; 4],
+            [top, right, bottom, left] => [top, right, bottom, left],
+            _ => return Err(Failure::invalid("margins takes one length or four.")),
+        };
+        page.top_margin = Some(checked_distance("top margin", top)?);
+        page.right_margin = Some(checked_distance("right margin", right)?);
+        page.bottom_margin = Some(checked_distance("bottom margin", bottom)?);
+        page.left_margin = Some(checked_distance("left margin", left)?);
+        Ok(())
+    }
+
+    /// Plans a section break before the body's paragraph with this index.
+    fn insert_break(&self, planner: &mut Planner, index: usize) -> Result<()> {
         if self.section.is_some()
             || self.sets_page()
-            || self.pages.is_some_and(|it| it != Pages::All)
+            || self.pages.unwrap_or_default() != Pages::All
         {
             return Err(Failure::invalid(
                 "A break goes only with a header, a footer or page numbers.",
             )
             .advise("Set the rest in the next call."));
-        } else if draft.is_closed(Flow::Body, at) || draft.holder_at(at) != 0 {
+        }
+        let next = StoryId::Body.at(index);
+        if planner.end_of_insertion(next) == BlockEnd::Fixed || planner.container_at(index) != 0 {
             return Err(Failure::invalid(
                 "A section break needs an ordinary paragraph after it, outside any table.",
             ));
         }
-        let (section, wordings) = (document.section_at(at), self.wordings());
-        draft.lose(true, "the section may keep the way in which it now starts");
-        if wordings.iter().all(Option::is_none) {
-            let lines = vec![Look::of(Paragraph::blank())];
-            let new = Side {
-                lines,
-                source: Source::SectionBreak(BreakType::SectionNext),
-                shown: Some("[section break]\n".to_owned()),
-            };
-            return draft.exchange(Flow::Body, at..at, false, [Side::default(), new]);
+        planner.plan.lose("the section may keep the way in which it now starts");
+        if self.header().is_some() || self.footer().is_some() {
+            return self.insert_break_as_xml(planner, next);
         }
-        // No API parts a section's footer from the one before it, so the new section brings its own.
-        let (mut composer, mut contents, mut shown) =
-            (Composer::new(document), [None, None], String::new());
-        for (wording, content) in wordings.iter().zip(&mut contents) {
-            let Some(wording) = wording else { continue };
-            let noun = wording.noun();
-            let own = Margin { is_footer: wording.is_footer, section, pages: Pages::All };
-            if !document.sections[section].margins.contains(&own) {
+        let new = Blocks {
+            paragraphs: vec![ParagraphFormatting::of(Paragraph::empty())],
+            source: BlockSource::SectionBreak,
+            preview_text: Some("[section break]\n".to_owned()),
+        };
+        let sides = BeforeAfter::new(Blocks::default(), new);
+        planner.exchange(&StoryId::Body.span(index..index), BlockEnd::Free, sides)
+    }
+
+    /// No API unlinks a section's header or footer from the one before it, so the break's XML
+    /// brings its own.
+    fn insert_break_as_xml(&self, planner: &mut Planner, next: ParagraphId) -> Result<()> {
+        let document = planner.document;
+        let section = document.section_at(next.index);
+        let mut composer = Composer::new(document);
+        let mut preview = String::new();
+        let mut compose = |text: Option<HeaderFooterText>| {
+            let Some(text) = text else { return Ok(None) };
+            let target = text.target(section, Pages::All);
+            let noun = target.noun();
+            if !document.sections[section].headers_footers.contains(&target) {
+                let number = section + 1;
                 let message = format!(
-                    "Section {} has no {noun} of its own, so the pages after the break would share the new one.",
-                    section + 1
+                    "Section {number} has no {noun} of its own, so the pages after the break \
+                     would share the new one."
                 );
-                return Err(Failure::invalid(message)
-                    .advise(format!("First set the {noun} that those pages are to have.")));
+                let advice = format!("First set the {noun} that those pages are to have.");
+                return Err(Failure::invalid(message).advise(advice));
             }
-            *content = Some(wording.compose(&mut composer, None)?);
-            shown += &format!("[{noun}] {}\n", wording.text.unwrap_or("{page}"));
-        }
-        draft.note(true, "The section before the break has the page size and margins of the rest, and only the header or footer given here.");
-        draft.escapes_tracking = true;
-        let xml = composer.section_break(&document.sections[section].page, contents);
+            preview += &format!("[{noun}] {}\n", text.text_or_number());
+            text.compose(&mut composer, None).map(Some)
+        };
+        let header = compose(self.header())?;
+        let footer = compose(self.footer())?;
+
+        planner.note(
+            "The section before the break has the page size and margins of the rest, and only the \
+             header or footer given here.",
+        );
+        planner.escapes_tracking = true;
+        let page = &document.sections[section].page;
+        let xml = composer.section_break(page, header.as_deref(), footer.as_deref());
         let mut fragment = composer.finish(&xml)?;
-        fragment.shown += &shown;
-        draft.insert(Flow::Body, at, fragment)
+        fragment.preview_text += &preview;
+        planner.insert(next, fragment)
     }
 }
 

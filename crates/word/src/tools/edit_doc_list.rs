@@ -1,23 +1,28 @@
+//! Putting existing paragraphs into lists, and taking them out.
+
 use std::collections::HashMap;
 
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
 use deskhand_base::text::{Lean, Rewrite, Splice, count, is_mark};
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::NEEDS;
-use crate::Word;
-use crate::audit::typed_marker;
-use crate::document::{Document, Flow};
-use crate::draft::Draft;
 use crate::edit::Edit;
-use crate::live::Live;
-use crate::look::{Item, LIST_PARAGRAPH, Look, NORMAL, OWN_LIST};
+use crate::model::{
+    Document, LIST_PARAGRAPH, ListItem, NORMAL, ParagraphFormatting, Property, Setting, StoryId,
+};
+use crate::plan::Planner;
+use crate::read::LoadedDocument;
 use crate::self_test::setups::{READ, prose};
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, Id, Tool};
+use crate::verify::typed_list_marker;
+use crate::{NEEDS, Word};
+
+/// The id of the list that a call starts. No list of a file has it, as their ids are numbers.
+const NEW_LIST: &str = "new";
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -46,98 +51,71 @@ pub fn tool(word: &Word) -> Tool {
     let about = About {
         name: NAME,
         title: "Change a list",
-        description: "Makes existing paragraphs items of a real list, taking away typed bullets and numbers, or \
-                      changes their level, or takes them out of their list. A new list's levels count 1., a., i.",
+        description: "Makes existing paragraphs items of a real list, taking away typed bullets \
+                      and numbers, or changes their level, or takes them out of their list. A new \
+                      list's levels count 1., a., i.",
         needs: NEEDS,
     };
     Tool::writes(about, Risk::Medium, word, async |word, arguments, _| {
-        plan(&Live::read_whole(&word).await?.document, arguments)
+        plan(&LoadedDocument::read_with_xml(&word).await?.document, arguments)
     })
-}
-
-fn has_outline_number(text: &str) -> bool {
-    let first = text.split_whitespace().next().unwrap_or_default().trim_end_matches('.');
-    first.contains('.') && first.split('.').all(|it| it.parse::<u16>().is_ok())
 }
 
 fn plan(
     document: &Document,
-    Arguments { action, paragraphs, level }: Arguments,
+    Arguments { action, paragraphs: Id(numbers), level }: Arguments,
 ) -> Result<Plan<Edit>> {
-    if level.map_or(action == Action::SetLevel, |it| !(1..=9).contains(&it)) {
-        return Err(Failure::invalid("It needs a level from 1 to 9."));
-    }
-    let (indexes, level, mut draft) =
-        (document.indexes(&paragraphs.0)?, level.map(|it| it - 1), Draft::new(document));
-    let model =
-        document.body[..indexes[0]].iter().rfind(|it| it.item.is_some() && it.heading.is_none());
-    let mut known = HashMap::new();
-    let mut item_at = |item: Item| {
-        known.entry(item.clone()).or_insert_with(|| document.item_at(item, level)).clone()
+    let level = match level {
+        Some(level @ 1..=9) => Some(level - 1),
+        None if action != Action::SetLevel => None,
+        _ => return Err(Failure::invalid("It needs a level from 1 to 9.")),
     };
+    let indexes = document.indexes(&numbers)?;
+    let above = &document.body[..indexes.first().copied().unwrap_or(0)];
+    let not_headings = above.iter().rev().filter(|paragraph| paragraph.heading.is_none());
+    let item_above = not_headings.flat_map(|paragraph| &paragraph.list_item).next();
+    // Finding an item of the wanted level takes a pass over the document, so each answer is kept.
+    let mut at_level_cache = HashMap::new();
+    let mut at_level = |item: &ListItem| {
+        let entry = at_level_cache.entry(item.clone());
+        entry.or_insert_with(|| document.list_item_at(item.clone(), level)).clone()
+    };
+
+    let mut planner = Planner::new(document);
     for &index in &indexes {
         let paragraph = document.editable(index)?;
         if action == Action::Numbers
             && paragraph.heading.is_some()
             && has_outline_number(&paragraph.text)
         {
-            return Err(Failure::invalid(
-                "A new list counts 1., a., i., so it cannot keep a heading's number such as 2.1.",
-            )
-            .advise("Leave the headings, and tell the user of Home, Multilevel List."));
+            let message =
+                "A new list counts 1., a., i., so it cannot keep a heading's number such as 2.1.";
+            return Err(Failure::invalid(message)
+                .advise("Leave the headings, and tell the user of Home, Multilevel List."));
         }
-        let (mut look, own) = (Look::of(paragraph), paragraph.item.clone());
-        let item = match action {
-            Action::Bullets | Action::Numbers | Action::Extend
-                if paragraph.is_bare && indexes.len() > 1 =>
-            {
-                continue;
-            }
-            Action::Bullets | Action::Numbers => {
-                let level = level.or(own.as_ref().map(|it| it.level)).unwrap_or(0);
-                Some(Item { list: "new".to_owned(), level, is_bullet: action == Action::Bullets })
-            }
+        let old_item = paragraph.list_item.as_ref();
+        let is_blank_among_others = paragraph.is_blank && indexes.len() > 1;
+        let new_item = match action {
+            Action::Bullets | Action::Numbers | Action::Extend if is_blank_among_others => continue,
+            Action::Bullets | Action::Numbers => Some(ListItem {
+                list: NEW_LIST.to_owned(),
+                level: level.or(old_item.map(|item| item.level)).unwrap_or(0),
+                is_bullet: action == Action::Bullets,
+            }),
             Action::Extend => {
-                let item = model.and_then(|it| it.item.clone());
-                let item = item
-                    .ok_or_else(|| Failure::invalid("There is no list above these paragraphs."))?;
-                Some(item_at(item))
+                let missing = || Failure::invalid("There is no list above these paragraphs.");
+                Some(at_level(item_above.ok_or_else(missing)?))
             }
             Action::SetLevel => {
-                let item = own.clone().ok_or_else(|| {
-                    Failure::invalid(format!("Paragraph {} is in no list.", index + 1))
-                })?;
-                Some(item_at(item))
+                let missing =
+                    || Failure::invalid(format!("Paragraph {} is in no list.", index + 1));
+                Some(at_level(old_item.ok_or_else(missing)?))
             }
             Action::Remove => None,
         };
-        if item == own {
-            continue;
+        if new_item.as_ref() != old_item {
+            set_item(&mut planner, index, new_item)?;
         }
-        let marker = typed_marker(&look.text)
-            .filter(|&it| own.is_none() && !look.text[..it].contains(is_mark));
-        if let Some(length) = marker {
-            let rewrite = Rewrite::new(
-                &look.text,
-                vec![Splice { range: 0..length, text: String::new(), lean: Lean::Right }],
-            );
-            look = look.rewritten(&rewrite);
-            draft.rewrite(Flow::Body, index, rewrite, None)?;
-        }
-        look.own.retain(|name, _| {
-            !["left indent", "first line indent", OWN_LIST].contains(&name.as_str())
-        });
-        match look.style.as_str() {
-            NORMAL if item.is_some() => look.style = LIST_PARAGRAPH.to_owned(),
-            LIST_PARAGRAPH if item.is_none() => look.style = NORMAL.to_owned(),
-            _ => {}
-        }
-        let style_has_list =
-            document.sheet.get(&look.style).is_some_and(|it| it.all.contains_key(OWN_LIST));
-        look.own.extend(
-            (item.is_some() || style_has_list).then(|| (OWN_LIST.to_owned(), String::new())),
-        );
-        draft.dress(index, Look { item, ..look });
     }
     let verb = match action {
         Action::Bullets => "Add bullets to",
@@ -146,7 +124,46 @@ fn plan(
         Action::SetLevel => "Change the list level of",
         Action::Remove => "Remove the bullets or numbers of",
     };
-    draft.finish(|_| format!("{verb} {}", count(indexes.len(), "paragraph")))
+    planner.finish(&|_| format!("{verb} {}", count(indexes.len(), "paragraph")))
+}
+
+/// Whether a text starts with a number of several levels, such as "2.1".
+fn has_outline_number(text: &str) -> bool {
+    let first = text.split_whitespace().next().unwrap_or_default().trim_end_matches('.');
+    first.contains('.') && first.split('.').all(|part| part.parse::<u16>().is_ok())
+}
+
+/// Plans a paragraph's new place in a list, with the style and the indents that Word gives it for
+/// that.
+fn set_item(planner: &mut Planner, index: usize, item: Option<ListItem>) -> Result<()> {
+    let id = StoryId::Body.at(index);
+    let mut formatting = ParagraphFormatting::of(planner.paragraph(id));
+    if formatting.list_item.is_none()
+        && let Some(length) = typed_list_marker(&formatting.text)
+        && !formatting.text[..length].contains(is_mark)
+    {
+        let removal = Splice { range: 0..length, text: String::new(), lean: Lean::Right };
+        let rewrite = Rewrite::new(&formatting.text, vec![removal]);
+        formatting = formatting.rewritten(&rewrite);
+        planner.rewrite(id, &rewrite, None)?;
+    }
+
+    for property in [Property::LeftIndent, Property::FirstLineIndent, Property::NUMBERING] {
+        formatting.direct.remove(property);
+    }
+    match formatting.style.as_str() {
+        NORMAL if item.is_some() => formatting.style = LIST_PARAGRAPH.to_owned(),
+        LIST_PARAGRAPH if item.is_none() => formatting.style = NORMAL.to_owned(),
+        _ => {}
+    }
+    // A paragraph also needs numbering of its own to stay out of its style's list.
+    let style = planner.document.styles.get(&formatting.style);
+    if item.is_some() || style.is_some_and(|style| style.effective.has(Property::NUMBERING)) {
+        formatting.direct.set(Setting::numbering());
+    }
+    formatting.list_item = item;
+    planner.format_paragraph(index, formatting);
+    Ok(())
 }
 
 pub fn cases(word: &Word) -> Vec<Case> {
@@ -160,13 +177,14 @@ pub fn cases(word: &Word) -> Vec<Case> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::parse::tests::document;
+    use crate::model::parse::tests::document;
 
     #[test]
     fn a_heading_never_loses_its_outline_number() {
         let document = document(r#"<p><pPr><pStyle val="H"/></pPr><r><t>2.1 Output</t></r></p>"#);
         let arguments =
             Arguments { action: Action::Numbers, paragraphs: Id("1".into()), level: None };
-        assert!(plan(&document, arguments).is_err_and(|it| it.message.contains("such as 2.1")));
+        let planned = plan(&document, arguments);
+        assert!(planned.is_err_and(|failure| failure.message.contains("such as 2.1")));
     }
 }

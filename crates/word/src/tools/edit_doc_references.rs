@@ -1,30 +1,29 @@
+//! Notes, captions, cross-references and tables of contents.
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use deskhand_base::approval::Risk;
-use deskhand_base::changes::Plan;
-use deskhand_base::text::{self, clip, count, find_all, markers};
+use deskhand_base::changes::{BeforeAfter, Plan};
+use deskhand_base::text::{self, Rewrite, clip, count, find_all, markers};
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::Word;
-use crate::bindings;
-use crate::bindings::Font;
-use crate::compose::check_text;
-use crate::document::Document;
-use crate::draft::Draft;
-use crate::edit::{Edit, Key};
-use crate::formatting::restyle;
-use crate::live::Live;
-use crate::look::Look;
-use crate::paragraph::{Inlay, InlayKind};
-use crate::references::{self, Additions, Caption, addition};
+use crate::bindings::{self, Font};
+use crate::edit::{Edit, Insertion, PropertyEdit, fields_hash};
+use crate::model::{Document, InlineObject, ObjectKind, ParagraphFormatting, Property};
+use crate::plan::compose::check_text;
+use crate::plan::{
+    Caption, Insertions, Planner, apply_style, plan_captions, plan_contents, plan_cross_reference,
+};
+use crate::read::LoadedDocument;
 use crate::self_test::setups::{FORMAT, INSERT, READ, SEARCH, prose};
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, Tool};
 
-const MOST_ITEMS: usize = 500;
+const MAX_ITEMS: usize = 500;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -65,183 +64,197 @@ pub fn tool(word: &Word) -> Tool {
     let about = About {
         name: NAME,
         title: "Change references",
-        description: "footnote, endnote: adds text after the words, or at the end. remove_note: words such as \
-                      \"footnote 2\". caption: adds text for the paragraph's picture or table, or without text makes its \
-                      typed \"Figure 3\" live. cross_reference: makes the words (\"Figure 3\", \"4.2\") a live \
-                      reference to target, a live caption, heading or numbered item. contents: adds a table of contents after the \
-                      paragraph; text is its title, and with label it lists those captions. update_fields: renumbers all.",
+        description: "footnote, endnote: adds text after the words, or at the end. remove_note: \
+                      words such as \"footnote 2\". caption: adds text for the paragraph's picture \
+                      or table, or without text makes its typed \"Figure 3\" live. \
+                      cross_reference: makes the words (\"Figure 3\", \"4.2\") a live reference to \
+                      target, a live caption, heading or numbered item. contents: adds a table of \
+                      contents after the paragraph; text is its title, and with label it lists \
+                      those captions. update_fields: renumbers all.",
         needs: bindings::Range::NEEDS_INSERT_FOOTNOTE,
     };
     Tool::writes(about, Risk::Medium, word, async |word, arguments, _| {
-        plan(&Live::read_whole(&word).await?.document, &arguments)
+        plan(&LoadedDocument::read_with_xml(&word).await?.document, &arguments)
     })
 }
 
 fn plan(document: &Document, Arguments { action, items }: &Arguments) -> Result<Plan<Edit>> {
-    let (mut draft, mut additions, mut typed) =
-        (Draft::new(document), Additions::new(), Vec::new());
-    if !document.can.fields
-        && !matches!(action, Action::Footnote | Action::Endnote | Action::RemoveNote)
-    {
+    let is_of_notes = matches!(action, Action::Footnote | Action::Endnote | Action::RemoveNote);
+    if !is_of_notes && !document.supports.fields {
+        let advice =
+            "Tell the user to do this in Word for Windows or Mac. Do not type look-alikes.";
         return Err(Failure::invalid("Word on the web lets no add-in insert or update fields.")
-            .advise(
-                "Tell the user to do this in Word for Windows or Mac. Do not type look-alikes.",
-            ));
-    } else if *action != Action::UpdateFields && !(1..=MOST_ITEMS).contains(&items.len()) {
-        return Err(Failure::invalid(format!("It needs 1 to {MOST_ITEMS} items.")));
+            .advise(advice));
     }
-    items.iter().filter_map(|it| it.text.as_deref()).try_for_each(check_text)?;
+    if *action != Action::UpdateFields && !(1..=MAX_ITEMS).contains(&items.len()) {
+        return Err(Failure::invalid(format!("It needs 1 to {MAX_ITEMS} items.")));
+    }
+    items.iter().filter_map(|item| item.text.as_deref()).try_for_each(check_text)?;
+
+    let mut planner = Planner::new(document);
+    let mut insertions = Insertions::new();
+    let mut typed_captions = Vec::new();
     let counted = |verb: &str, noun: &str| format!("{verb} {}", count(items.len(), noun));
     let label = match action {
         Action::Footnote | Action::Endnote => {
-            let kind =
-                if *action == Action::Footnote { InlayKind::Footnote } else { InlayKind::Endnote };
-            Failure::of_batch(items.iter().map(|item| {
-                let text = item.text().ok_or_else(|| Failure::invalid("A note needs a text."))?;
-                let (index, mut places) = item.places(document)?;
-                let words = places.pop().filter(|_| places.is_empty());
-                let words = words.ok_or_else(|| {
-                    Failure::invalid("The words occur more than once. Quote more of them.")
-                })?;
-                additions.entry(index).or_default().push(addition(
-                    kind,
-                    text,
-                    words,
-                    String::new(),
-                ));
-                Ok(())
-            }))?;
+            let kind = if *action == Action::Footnote {
+                ObjectKind::Footnote
+            } else {
+                ObjectKind::Endnote
+            };
+            Failure::of_batch(
+                items.iter().map(|item| item.add_note(document, kind, &mut insertions)),
+            )?;
             counted("Add", kind.noun())
         }
         Action::RemoveNote => {
-            remove_notes(&mut draft, items)?;
+            remove_notes(&mut planner, items)?;
             counted("Remove", "note")
         }
         Action::Caption => {
-            let caption = |it| {
-                Ok(Caption {
-                    text: Item::text(it),
-                    index: document.index(it.paragraph)?,
-                    label: it.label.as_deref(),
-                })
-            };
-            typed = references::captions(
-                &mut draft,
-                items.iter().map(caption).collect::<Result<_>>()?,
-                &mut additions,
-            )?;
+            let captions =
+                items.iter().map(|item| item.caption(document)).collect::<Result<_>>()?;
+            typed_captions = plan_captions(&mut planner, captions, &mut insertions)?;
             counted("Make", "caption")
         }
         Action::CrossReference => {
-            Failure::of_batch(items.iter().map(|item| {
-                let target = item.target.filter(|_| item.words.is_some());
-                let target = target.ok_or_else(|| {
-                    Failure::invalid("A cross-reference needs words and a target.")
-                })?;
-                let ((index, places), target) = (item.places(document)?, document.index(target)?);
-                places.into_iter().try_for_each(|it| {
-                    references::cross_reference(document, index, it, target, &mut additions)
-                })
-            }))?;
+            Failure::of_batch(
+                items.iter().map(|item| item.add_references(document, &mut insertions)),
+            )?;
             counted("Make", "cross-reference")
         }
         Action::Contents => {
             for item in items {
-                references::contents(
-                    &mut draft,
-                    document.gap(Some(item.paragraph))?,
-                    item.text().as_deref(),
-                    item.label.as_deref(),
-                )?;
+                let index = document.insertion_index(Some(item.paragraph))?;
+                plan_contents(&mut planner, index, item.text().as_deref(), item.label.as_deref())?;
             }
             "Insert a table of contents".to_owned()
         }
         Action::UpdateFields => {
-            draft.is_final = true;
-            draft.warn(
-                true,
-                "Word recalculates captions, cross-references and tables of contents, over any edits to them.",
+            planner.plan.set_irreversible();
+            planner.plan.warn(
+                "Word recalculates captions, cross-references and tables of contents, over any \
+                 edits to them.",
             );
-            draft.swap(Key::Fields, "Fields".to_owned(), 0, |it| it.clear());
+            let hash = BeforeAfter::new(Some(fields_hash(document)), None);
+            planner.change_properties(PropertyEdit::UpdateFields { hash }, "Fields".to_owned(), 0);
             "Update fields".to_owned()
         }
     };
-    for (index, additions) in additions {
-        let text = draft.inlay(index, additions)?;
-        if typed.contains(&index) && document.body[index].style != "Caption" {
-            let mut look = Look::of(&document.body[index]);
-            let alignment = look.own.remove_entry("alignment");
-            restyle(&mut look, "Caption");
-            look.own.extend(alignment);
-            draft.dress(
-                index,
-                look.rewritten(&deskhand_base::text::Rewrite::between(&look.text, &text)),
-            );
+    for (index, insertions) in insertions {
+        let new_text = planner.insert_objects(index, insertions)?;
+        if typed_captions.contains(&index) && document.body[index].style != "Caption" {
+            style_as_caption(&mut planner, index, &new_text);
         }
     }
-    draft.finish(|_| label)
+    planner.finish(&|_| label.clone())
 }
 
-fn remove_notes(draft: &mut Draft, items: &[Item]) -> Result<()> {
-    let (document, mut all) = (draft.document, BTreeMap::<usize, BTreeMap<usize, &Inlay>>::new());
-    for Item { paragraph, words, .. } in items {
-        let (index, name) = (
-            document.index(*paragraph)?,
-            words.as_deref().unwrap_or_default().trim_matches(['⟦', '⟧']),
-        );
-        let mut notes = [InlayKind::Footnote, InlayKind::Endnote]
-            .into_iter()
-            .flat_map(|it| document.body[index].inlays(it));
-        let note =
-            notes.find(|it| format!("{} {}", it.kind.noun(), it.key).eq_ignore_ascii_case(name));
-        let note = note.ok_or_else(|| {
-            Failure::invalid(format!("Paragraph {paragraph} has no note “{name}”."))
-        })?;
-        all.entry(index).or_default().insert(note.range.start, note);
+/// A typed caption keeps its alignment, which is usually that of its picture.
+fn style_as_caption(planner: &mut Planner, index: usize, new_text: &str) {
+    let mut formatting = ParagraphFormatting::of(&planner.document.body[index]);
+    let alignment = formatting.direct.remove(Property::Alignment);
+    apply_style(&mut formatting, "Caption");
+    if let Some(alignment) = alignment {
+        formatting.direct.set(alignment);
     }
-    all.into_iter().try_for_each(|(index, notes)| {
-        draft.remove_notes(index, &Vec::from_iter(notes.into_values()))
-    })
+    let rewrite = Rewrite::between(&formatting.text, new_text);
+    planner.format_paragraph(index, formatting.rewritten(&rewrite));
+}
+
+fn remove_notes(planner: &mut Planner, items: &[Item]) -> Result<()> {
+    let document = planner.document;
+    let mut by_paragraph: BTreeMap<usize, Vec<&InlineObject>> = BTreeMap::new();
+    for Item { paragraph, words, .. } in items {
+        let index = document.index(*paragraph)?;
+        let name = words.as_deref().unwrap_or_default().trim_matches(['⟦', '⟧']);
+        let note =
+            document.body[index].notes().find(|note| note.note_name().eq_ignore_ascii_case(name));
+        let missing = || Failure::invalid(format!("Paragraph {paragraph} has no note “{name}”."));
+        by_paragraph.entry(index).or_default().push(note.ok_or_else(missing)?);
+    }
+    for (index, named) in by_paragraph {
+        let in_order: Vec<_> =
+            document.body[index].notes().filter(|note| named.contains(note)).collect();
+        planner.remove_notes(index, &in_order)?;
+    }
+    Ok(())
 }
 
 impl Item {
+    /// Its text on one line, unless that is empty.
     fn text(&self) -> Option<String> {
-        Some(markers::strip(self.text.as_ref()?).replace('\n', " ").trim().to_owned())
-            .filter(|it| !it.is_empty())
+        let text = markers::strip(self.text.as_ref()?).replace('\n', " ").trim().to_owned();
+        if text.is_empty() { None } else { Some(text) }
     }
 
-    /// Its paragraph's index, and its words or else all of the text.
-    fn places(&self, document: &Document) -> Result<(usize, Vec<Range<usize>>)> {
+    fn caption(&self, document: &Document) -> Result<Caption<'_>> {
         let index = document.index(self.paragraph)?;
-        let text = &document.editable(index)?.text;
-        let Some(words) = self.words.as_deref().map(markers::strip) else {
-            return Ok((index, Vec::from_iter(Some(0..text.len()))));
-        };
-        let mut found = find_all(text, &words, text::Case::Sensitive);
-        // "4.2" is not in "14.2", "4.21" or "4.2.1".
-        let is_digit = |c: char| c.is_ascii_digit();
-        let goes_on = |rest: &str| {
-            words.ends_with(is_digit)
-                && rest.strip_prefix('.').unwrap_or(rest).starts_with(is_digit)
-        };
-        let began = |rest: &str| {
-            words.starts_with(is_digit)
-                && rest.strip_suffix('.').unwrap_or(rest).ends_with(is_digit)
-        };
-        found.retain(|it| !began(&text[..it.start]) && !goes_on(&text[it.end..]));
-        found.retain(|it| {
-            self.target.is_none()
-                || !document.body[index].formats_in(it.clone()).any(|it| it.is_computed)
-        });
-        let missing = || {
-            Failure::invalid(format!(
-                "Paragraph {} has no plain words “{}”.",
-                index + 1,
-                clip(&words, 60)
-            ))
-        };
-        if found.is_empty() { Err(missing()) } else { Ok((index, found)) }
+        Ok(Caption { index, label: self.label.as_deref(), text: self.text() })
     }
+
+    fn add_note(
+        &self,
+        document: &Document,
+        kind: ObjectKind,
+        insertions: &mut Insertions,
+    ) -> Result<()> {
+        let text = self.text().ok_or_else(|| Failure::invalid("A note needs a text."))?;
+        let index = document.index(self.paragraph)?;
+        let [words] = &self.find_words(document, index)?[..] else {
+            return Err(Failure::invalid("The words occur more than once. Quote more of them."));
+        };
+        insertions.entry(index).or_default().push(Insertion::new(kind, text, words.clone()));
+        Ok(())
+    }
+
+    fn add_references(&self, document: &Document, insertions: &mut Insertions) -> Result<()> {
+        let (Some(target), Some(_)) = (self.target, &self.words) else {
+            return Err(Failure::invalid("A cross-reference needs words and a target."));
+        };
+        let index = document.index(self.paragraph)?;
+        let matches = self.find_words(document, index)?;
+        let target = document.index(target)?;
+        for words in matches {
+            plan_cross_reference(document, index, words, target, insertions)?;
+        }
+        Ok(())
+    }
+
+    /// The matches of its words in the paragraph with this index, or else all of the text.
+    fn find_words(&self, document: &Document, index: usize) -> Result<Vec<Range<usize>>> {
+        let paragraph = document.editable(index)?;
+        let Some(words) = self.words.as_deref().map(markers::strip) else {
+            let all = 0..paragraph.text.len();
+            return Ok(vec![all]);
+        };
+        let mut matches = find_all(&paragraph.text, &words, text::Case::Sensitive);
+        matches.retain(|range| !is_part_of_number(&paragraph.text, range, &words));
+        if self.target.is_some() {
+            matches.retain(|range| {
+                !paragraph.attributes_in(range.clone()).any(|words| words.is_field_result)
+            });
+        }
+        if matches.is_empty() {
+            let words = clip(&words, 60);
+            return Err(Failure::invalid(format!(
+                "Paragraph {} has no plain words “{words}”.",
+                index + 1
+            )));
+        }
+        Ok(matches)
+    }
+}
+
+/// Whether a match of `words` is only part of a longer number, as "4.2" is of "14.2", "4.21" and
+/// "4.2.1".
+fn is_part_of_number(text: &str, range: &Range<usize>, words: &str) -> bool {
+    let is_digit = |character: char| character.is_ascii_digit();
+    let before = &text[..range.start];
+    let after = &text[range.end..];
+    let follows_digit = before.strip_suffix('.').unwrap_or(before).ends_with(is_digit);
+    let precedes_digit = after.strip_prefix('.').unwrap_or(after).starts_with(is_digit);
+    (words.starts_with(is_digit) && follows_digit) || (words.ends_with(is_digit) && precedes_digit)
 }
 
 pub fn cases(word: &Word) -> Vec<Case> {

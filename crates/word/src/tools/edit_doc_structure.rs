@@ -1,24 +1,25 @@
+//! Deleting and moving whole paragraphs, and deleting hidden text.
+
 use std::ops::Range;
 
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
 use deskhand_base::text::{Lean, Rewrite, Splice, count, list};
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::read_doc_section::section;
-use crate::NEEDS;
-use crate::Word;
-use crate::document::{Document, Flow, place};
-use crate::draft::{Draft, Passages, copies};
+use super::read_doc_section::find_heading;
 use crate::edit::Edit;
-use crate::live::Live;
-use crate::look::{ON, Props};
-use crate::paragraph::{InlayKind, Paragraph};
+use crate::model::{
+    Document, Format, ObjectKind, Paragraph, Property, Setting, StoryId, place_in_sentence,
+};
+use crate::plan::{Passage, Passages, Planner, copy_spans};
+use crate::read::LoadedDocument;
 use crate::self_test::setups::{MARKUP, READ, prose, tracked};
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, Id, Tool};
+use crate::{NEEDS, Word};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -46,150 +47,160 @@ pub fn tool(word: &Word) -> Tool {
     let about = About {
         name: NAME,
         title: "Delete or move paragraphs",
-        description: "Deletes or moves whole paragraphs, tables and sections. delete_hidden removes all hidden text.",
+        description: "Deletes or moves whole paragraphs, tables and sections. delete_hidden \
+                      removes all hidden text.",
         needs: NEEDS,
     };
     Tool::writes(about, Risk::High, word, async |word, arguments, _| {
-        plan(&Live::read_whole(&word).await?, arguments).await
+        plan(&LoadedDocument::read_with_xml(&word).await?, arguments).await
     })
 }
 
 async fn plan(
-    live: &Live,
+    loaded: &LoadedDocument,
     Arguments { action, paragraphs, heading, after_paragraph }: Arguments,
 ) -> Result<Plan<Edit>> {
-    let (document, mut draft) = (&live.document, Draft::new(&live.document));
-    let spans = match (paragraphs, heading, action) {
-        (None, None, Action::DeleteHidden) => hidden(document, &mut draft)?,
-        (_, _, Action::DeleteHidden) => {
+    let document = &loaded.document;
+    let mut planner = Planner::new(document);
+    let ranges = match (action, paragraphs, heading) {
+        (Action::DeleteHidden, None, None) => delete_hidden_words(&mut planner)?,
+        (Action::DeleteHidden, ..) => {
             return Err(Failure::invalid("delete_hidden takes the whole document."));
         }
-        (Some(Id(numbers)), None, _) => document.spans(&numbers)?,
-        (None, Some(heading), _) => vec![section(document, &heading)?],
+        (_, Some(Id(numbers)), None) => document.spans(&numbers)?,
+        (_, None, Some(heading)) => vec![find_heading(document, &heading)?],
         _ => return Err(Failure::invalid("Give either paragraphs or a heading.")),
     };
-    for span in &spans {
-        span.clone().try_for_each(|index| document.editable(index).map(drop))?;
-        draft.ends_closed(span.clone())?;
+    let mut spans = Vec::new();
+    for range in &ranges {
+        // These refusals come before the copies, which cost a round trip.
+        document.require_editable(range.clone())?;
+        planner.end_of_removal(range.clone())?;
+        spans.push(StoryId::Body.span(range.clone()));
     }
-    let copies =
-        copies(live, &Vec::from_iter(spans.iter().map(|it| (Flow::Body, it.clone())))).await?;
-    let counted = count(spans.iter().map(Range::len).sum(), "paragraph");
+    let copies = copy_spans(loaded, &spans).await?;
+    let counted = count(ranges.iter().map(Range::len).sum(), "paragraph");
+
     if action == Action::Move {
-        let ([span], [copy], Some(after)) = (&spans[..], &copies[..], after_paragraph) else {
+        let ([range], [copy], Some(after)) = (&ranges[..], &copies[..], after_paragraph) else {
             return Err(Failure::invalid(
                 "A move takes one span of paragraphs, and after_paragraph.",
             ));
         };
-        let at = document.gap(Some(after))?;
-        refuse_move(&draft, span.clone(), at)?;
-        let copy = copy
-            .clone()
-            .ok_or_else(|| Failure::host("Word gave no true copy of these paragraphs."))?;
-        draft.insert(Flow::Body, at, copy.clone())?;
-        draft.remove(span.clone(), Some(copy))?;
-        return draft.finish(|_| format!("Move {counted}"));
+        let destination = document.insertion_index(Some(after))?;
+        check_move(&planner, range.clone(), destination)?;
+        let Some(copy) = copy else {
+            return Err(Failure::host("Word gave no true copy of these paragraphs."));
+        };
+        planner.insert(StoryId::Body.at(destination), copy.clone())?;
+        planner.remove(range.clone(), Some(copy.clone()))?;
+        return planner.finish(&|_| format!("Move {counted}"));
     }
-    for (span, copy) in spans.into_iter().zip(copies) {
-        let (referrers, paragraphs) = (draft.referrers(span.clone()), &document.body[span.clone()]);
-        draft.note(
-            !referrers.is_empty(),
-            &format!("Cross-references in paragraph {referrers} lose their target."),
-        );
-        let has_comments =
-            paragraphs.iter().any(|it| it.inlays(InlayKind::Comment).next().is_some());
-        draft.warn(has_comments, "These paragraphs have comments, which go with them.");
-        draft.remove(span, copy)?;
-    }
-    draft.finish(|_| {
-        if action == Action::Delete {
-            format!("Delete {counted}")
-        } else {
-            "Delete hidden text".to_owned()
+
+    for (range, copy) in ranges.into_iter().zip(copies) {
+        let referring = planner.referring_paragraphs(range.clone());
+        if !referring.is_empty() {
+            planner.note(format!("Cross-references in paragraph {referring} lose their target."));
         }
+        if document.body[range.clone()].iter().any(has_comment) {
+            planner.plan.warn("These paragraphs have comments, which go with them.");
+        }
+        planner.remove(range, copy)?;
+    }
+    planner.finish(&|_| match action {
+        Action::DeleteHidden => "Delete hidden text".to_owned(),
+        Action::Delete | Action::Move => format!("Delete {counted}"),
     })
 }
 
-fn refuse_move(draft: &Draft, span: Range<usize>, at: usize) -> Result<()> {
-    let paragraphs = &draft.document.body[span.clone()];
-    let is_anchored =
-        |it: &Paragraph| it.has_revisions() || it.inlays(InlayKind::Comment).next().is_some();
-    if (span.start..=span.end).contains(&at) {
-        Err(Failure::invalid("The paragraphs are there already."))
-    } else if draft.is_tracking()
-        && (paragraphs.iter().any(is_anchored) || !draft.referrers(span).is_empty())
-    {
-        let message = "A tracked move is a deletion and a copy, which would double their comments and tracked changes, \
-                       and break cross-references to them.";
-        Err(Failure::invalid(message).advise("Tell the user to cut and paste them in Word."))
-    } else {
-        Ok(())
-    }
+fn has_comment(paragraph: &Paragraph) -> bool {
+    paragraph.has_object(ObjectKind::Comment)
 }
 
-/// Plans for the hidden words, and gives the paragraphs that are hidden altogether.
-fn hidden(document: &Document, draft: &mut Draft) -> Result<Vec<Range<usize>>> {
-    let (mut spans, mut left) = (Vec::<Range<usize>>::new(), Vec::new());
-    let has_hidden =
-        |it: &Paragraph| it.placed().any(|(at, piece)| piece.format.is_hidden && !at.is_empty());
-    let ends_hidden = |it: &Paragraph| {
-        it.end
-            .own
-            .get("hidden")
-            .cloned()
-            .unwrap_or_else(|| document.sheet.inherited(&it.style, &Props::new(), "hidden"))
-            == ON
-    };
+fn check_move(planner: &Planner, range: Range<usize>, destination: usize) -> Result<()> {
+    if (range.start..=range.end).contains(&destination) {
+        return Err(Failure::invalid("The paragraphs are there already."));
+    }
+    let paragraphs = &planner.document.body[range.clone()];
+    let is_reviewed =
+        paragraphs.iter().any(|paragraph| paragraph.has_revisions() || has_comment(paragraph));
+    if planner.is_tracking() && (is_reviewed || !planner.referring_paragraphs(range).is_empty()) {
+        let message = "A tracked move is a deletion and a copy, which would double their comments \
+                       and tracked changes, and break cross-references to them.";
+        return Err(
+            Failure::invalid(message).advise("Tell the user to cut and paste them in Word.")
+        );
+    }
+    Ok(())
+}
+
+/// Plans to delete the hidden words, and gives the ranges of the body's paragraphs that are hidden
+/// altogether, which are still to be removed.
+fn delete_hidden_words(planner: &mut Planner) -> Result<Vec<Range<usize>>> {
+    let document = planner.document;
     let passages = Passages::new(document);
-    for passage in
-        passages.0.iter().filter(|it| has_hidden(it.paragraph) || ends_hidden(it.paragraph))
-    {
-        let (paragraph, index) = (passage.paragraph, passage.index);
-        let is_whole =
-            ends_hidden(paragraph) && paragraph.pieces.iter().all(|it| it.format.is_hidden);
-        if is_whole
-            && passage.flow == Flow::Body
-            && !paragraph.ends_section
-            && paragraph.cell.is_none()
-        {
-            match spans.last_mut() {
+    let mut whole: Vec<Range<usize>> = Vec::new();
+    let mut unreachable = Vec::new();
+    for &Passage { id, part_name, paragraph } in &passages.all {
+        if id.story == StoryId::Body && is_removable_as_hidden(document, paragraph) {
+            match whole.last_mut() {
                 Some(last)
-                    if last.end == index
-                        && document.body[last.start].holder == paragraph.holder =>
+                    if last.end == id.index
+                        && document.body[last.start].container == paragraph.container =>
                 {
                     last.end += 1
                 }
-                _ => spans.push(index..index + 1),
+                _ => whole.push(id.span().range),
             }
             continue;
         }
-        let pieces =
-            || paragraph.placed().filter(|(at, piece)| piece.format.is_hidden && !at.is_empty());
-        let words = pieces().filter(|it| it.1.mark.is_none() && document.can.hide);
-        let splices = Vec::from_iter(words.map(|(range, _)| Splice {
-            range,
-            text: String::new(),
-            lean: Lean::Left,
-        }));
-        left.extend(
-            (splices.len() < pieces().count())
-                .then(|| place(passage.story, index).label.to_lowercase()),
-        );
+        let mut splices = Vec::new();
+        let mut is_left_over = false;
+        for (range, piece) in paragraph.placed_pieces() {
+            if !piece.attributes.is_hidden || range.is_empty() {
+                continue;
+            }
+            if piece.mark.is_none() && document.supports.hidden_text {
+                splices.push(Splice { range, text: String::new(), lean: Lean::Left });
+            } else {
+                is_left_over = true;
+            }
+        }
+        if is_left_over {
+            unreachable.push(place_in_sentence(part_name, id.index));
+        }
         if !splices.is_empty() {
-            draft.rewrite(passage.flow, index, Rewrite::new(&paragraph.text, splices), None)?;
+            planner.rewrite(id, &Rewrite::new(&paragraph.text, splices), None)?;
         }
     }
-    let unreached =
-        document.stories.iter().filter(|story| !passages.0.iter().any(|it| it.story == story.name));
-    left.extend(
-        unreached.filter(|it| it.paragraphs.iter().any(has_hidden)).map(|it| it.name.clone()),
-    );
-    let left = list(left, 20);
-    draft.note(
-        !left.is_empty(),
-        &format!("Hidden content that Word lets no add-in reach here remains in {left}."),
-    );
-    Ok(spans)
+
+    for part in &document.text_parts {
+        let mut pieces = part.paragraphs.iter().flat_map(Paragraph::current_pieces);
+        let has_hidden = pieces.any(|piece| piece.attributes.is_hidden);
+        if has_hidden && !passages.all.iter().any(|passage| passage.part_name == part.name) {
+            unreachable.push(part.name.clone());
+        }
+    }
+    if !unreachable.is_empty() {
+        let places = list(unreachable, 20);
+        planner.note(format!(
+            "Hidden content that Word lets no add-in reach here remains in {places}."
+        ));
+    }
+    Ok(whole)
+}
+
+/// Whether a paragraph is hidden with its end, and can go without changing a table or a section.
+fn is_removable_as_hidden(document: &Document, paragraph: &Paragraph) -> bool {
+    let styles = &document.styles;
+    let of_end = match paragraph.end.direct.get(Property::Hidden) {
+        Some(direct) => direct.clone(),
+        None => styles.inherited(&paragraph.style, Format::EMPTY, Property::Hidden),
+    };
+    of_end == Setting::Hidden(true)
+        && paragraph.pieces.iter().all(|piece| piece.attributes.is_hidden)
+        && !paragraph.ends_section
+        && paragraph.cell.is_none()
 }
 
 pub fn cases(word: &Word) -> Vec<Case> {

@@ -1,28 +1,27 @@
+//! Changing a table's cells, rows, columns and style.
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use deskhand_base::approval::Risk;
-use deskhand_base::changes::Plan;
+use deskhand_base::changes::{BeforeAfter, Plan};
 use deskhand_base::text::{LINE_BREAK, count, markers};
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, AttachedTable, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::NEEDS;
-use crate::Word;
-use crate::attached::{Cells, MOST_CELLS};
-use crate::compose::check_text;
-use crate::document::{Document, Flow};
-use crate::draft::Draft;
-use crate::edit::{Edit, Key, Side, Source};
-use crate::live::Live;
-use crate::look::Look;
+use crate::edit::{BlockSource, Blocks, Columns, Edit, PropertyEdit, TableAddress};
+use crate::model::{
+    Document, MAX_TABLE_COLUMNS, ParagraphFormatting, ParagraphSpan, ResolvedStyle, StoryId,
+    StyleKind, Table,
+};
+use crate::plan::compose::check_text;
+use crate::plan::{AttachedCells, BlockEnd, MAX_CELLS, NewText, Planner};
+use crate::read::LoadedDocument;
 use crate::self_test::setups::{GRID, INSERT, READ, prose};
-use crate::sheet::Kind;
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, AttachedTable, Context, Id, Tool};
-
-const WIDEST: usize = 63;
+use crate::{NEEDS, Word};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -62,337 +61,386 @@ pub fn tool(word: &Word) -> Tool {
     let about = About {
         name: NAME,
         title: "Change a table",
-        description: "Changes a table's cells, rows, columns or style. set_cells adds rows as needed.",
+        description: "Changes a table's cells, rows, columns or style. set_cells adds rows as \
+                      needed.",
         needs: NEEDS,
     };
     Tool::writes(about, Risk::Medium, word, plan)
 }
 
-struct Grid<'a> {
-    document: &'a Document,
-    number: usize,
-    /// The paragraphs of each cell, row by row.
-    rows: Vec<Vec<Vec<usize>>>,
-}
+/// The texts of some cells of one row. A cell with `None` is skipped.
+type RowValues = Vec<Option<String>>;
 
 async fn plan(word: Word, arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
-    let (document, arguments) = (&Live::read_whole(&word).await?.document, &arguments);
-    let (grid, mut draft) = (Grid::of(document, arguments.table)?, Draft::new(document));
-    let &Arguments { action, row, column, table, .. } = arguments;
-    let text = |cell: &Option<Id>| cell.as_ref().map(|it| markers::strip(&it.0));
-    let values: Vec<Vec<Option<String>>> = match &arguments.from {
-        Some(_)
-            if !arguments.values.is_empty()
-                || !matches!(action, Action::SetCells | Action::InsertRows) =>
-        {
-            return Err(Failure::invalid(
-                "from stands for the values of set_cells or insert_rows.",
-            ));
-        }
-        Some(from) => {
-            let rows = Cells::read(from, &context, &mut draft).await?.rows.into_iter().skip(1);
-            rows.map(|row| row.into_iter().map(Some).collect()).collect()
-        }
-        None => arguments.values.iter().map(|row| row.iter().map(text).collect()).collect(),
-    };
-    values.iter().flatten().flatten().try_for_each(|it| check_text(it))?;
-    let (height, width) = (grid.rows.len(), grid.rows.iter().map(Vec::len).max().unwrap_or(0));
+    let document = &LoadedDocument::read_with_xml(&word).await?.document;
+    let Arguments { table, action, row, column, .. } = arguments;
+    let grid = Grid::of(document, table)?;
+    let mut planner = Planner::new(document);
+    let values = arguments.values(&context, &mut planner).await?;
     let given = match action {
         Action::InsertRows => values.len(),
         Action::InsertColumns => values.iter().map(Vec::len).max().unwrap_or(0),
         _ => 0,
     };
-    let number = arguments.count.unwrap_or(1).max(given);
-    if number == 0 || number.max(values.len()).saturating_mul(width) > MOST_CELLS {
-        return Err(Failure::invalid(format!("One call takes 1 to {MOST_CELLS} cells.")));
+    let amount = arguments.count.unwrap_or(1).max(given);
+    if amount == 0 || amount.max(values.len()).saturating_mul(grid.width()) > MAX_CELLS {
+        return Err(Failure::invalid(format!("One call takes 1 to {MAX_CELLS} cells.")));
     }
-    let within = |first: Option<usize>, number: usize, all: usize, noun: &str| {
-        let first =
-            first.and_then(|it| it.checked_sub(1)).filter(|it| it.saturating_add(number) <= all);
-        first.ok_or_else(|| {
-            Failure::invalid(format!(
-                "It needs a {noun} within table {table}, which has {}.",
-                count(all, noun)
-            ))
-        })
-    };
+
     let label = match action {
         Action::SetCells => {
-            let (row, column) =
-                (within(row, 0, height, "row")?, within(column.or(Some(1)), 1, width, "column")?);
-            let (inside, below) = values.split_at(values.len().min(height - row));
-            grid.set_cells(&mut draft, row, column, inside)?;
-            if below.is_empty() {
-                "Change cells".to_owned()
-            } else {
-                let below =
-                    Vec::from_iter(below.iter().map(|row| [&vec![None; column][..], row].concat()));
-                grid.insert_rows(&mut draft, height, below.len(), &below)?;
-                format!("Change cells and add {}", count(below.len(), "row"))
+            let row = grid.row_index(row, 0)?;
+            let column = grid.column_index(column.or(Some(1)), 1)?;
+            match grid.set_cells_and_grow(&mut planner, row, column, &values)? {
+                0 => "Change cells".to_owned(),
+                added => format!("Change cells and add {}", count(added, "row")),
             }
         }
         Action::InsertRows => {
-            grid.insert_rows(
-                &mut draft,
-                within(row.or(Some(height + 1)), 0, height, "row")?,
-                number,
-                &values,
-            )?;
-            format!("Insert {}", count(number, "row"))
+            let first = grid.row_index(row.or(Some(grid.height() + 1)), 0)?;
+            grid.insert_rows(&mut planner, first, amount, &values)?;
+            format!("Insert {}", count(amount, "row"))
         }
         Action::DeleteRows => {
-            let first = within(row, number, height, "row")?;
-            grid.delete_rows(&mut draft, first..first + number)?;
-            format!("Delete {}", count(number, "row"))
+            let first = grid.row_index(row, amount)?;
+            grid.delete_rows(&mut planner, first..first + amount)?;
+            format!("Delete {}", count(amount, "row"))
         }
         Action::InsertColumns => {
-            let first = within(column.or(Some(width + 1)), 0, width, "column")?;
-            grid.change_columns(
-                &mut draft,
-                first,
-                width + number,
-                padded(&values, height, number.min(WIDEST))?,
-            )?;
-            format!("Insert {}", count(number, "column"))
+            let first = grid.column_index(column.or(Some(grid.width() + 1)), 0)?;
+            let values = padded(&values, grid.height(), amount.min(MAX_TABLE_COLUMNS))?;
+            grid.change_columns(&mut planner, Columns { first, values }, grid.width() + amount)?;
+            format!("Insert {}", count(amount, "column"))
         }
         Action::DeleteColumns => {
-            let first = within(column, number, width, "column")?;
-            draft.lose(
-                true,
-                "the columns would come back as plain text, formatted like their neighbour",
-            );
-            grid.change_columns(
-                &mut draft,
-                first,
-                width - number,
-                grid.texts(0..height, first..first + number),
-            )?;
-            format!("Delete {}", count(number, "column"))
+            let first = grid.column_index(column, amount)?;
+            let values = grid.texts(0..grid.height(), first..first + amount);
+            planner
+                .plan
+                .lose("the columns would come back as plain text, formatted like their neighbour");
+            grid.change_columns(&mut planner, Columns { first, values }, grid.width() - amount)?;
+            format!("Delete {}", count(amount, "column"))
         }
         Action::Style => {
-            grid.restyle(&mut draft, arguments)?;
+            grid.set_style(&mut planner, arguments.style.as_deref(), arguments.header_rows)?;
             "Change the style".to_owned()
         }
     };
-    draft.finish(|_| format!("{label} in table {table}"))
+    planner.finish(&|_| format!("{label} in table {table}"))
 }
 
-fn padded(values: &[Vec<Option<String>>], height: usize, width: usize) -> Result<Vec<Vec<String>>> {
+impl Arguments {
+    /// The texts that the call gives, or those of the attached table that it names.
+    async fn values(&self, context: &Context, planner: &mut Planner<'_>) -> Result<Vec<RowValues>> {
+        let Some(attached) = &self.from else {
+            let text = |cell: &Option<Id>| cell.as_ref().map(|Id(text)| markers::strip(text));
+            let values: Vec<RowValues> =
+                self.values.iter().map(|row| row.iter().map(text).collect()).collect();
+            values.iter().flatten().flatten().try_for_each(|text| check_text(text))?;
+            return Ok(values);
+        };
+        if !self.values.is_empty() || !matches!(self.action, Action::SetCells | Action::InsertRows)
+        {
+            return Err(Failure::invalid(
+                "from stands for the values of set_cells or insert_rows.",
+            ));
+        }
+        let below_header =
+            AttachedCells::read(attached, context, planner).await?.rows.into_iter().skip(1);
+        Ok(below_header.map(|row| row.into_iter().map(Some).collect()).collect())
+    }
+}
+
+/// The texts of exactly so many rows and columns, as the API takes them.
+fn padded(values: &[RowValues], height: usize, width: usize) -> Result<Vec<Vec<String>>> {
     if values.len() > height || values.iter().any(|row| row.len() > width) {
+        let rows = count(height, "row");
         return Err(Failure::invalid(format!(
-            "There is room for {} of {}.",
-            count(height, "row"),
+            "There is room for {rows} of {}.",
             count(width, "cell")
         )));
     }
-    let cell = |row: usize, column: usize| {
-        Some(values.get(row)?.get(column)?.as_ref()?.replace('\n', &LINE_BREAK.to_string()))
-    };
-    Ok((0..height)
-        .map(|row| (0..width).map(|column| cell(row, column).unwrap_or_default()).collect())
-        .collect())
+    let mut padded = vec![vec![String::new(); width]; height];
+    for (cells, row) in padded.iter_mut().zip(values) {
+        for (cell, value) in cells.iter_mut().zip(row) {
+            if let Some(text) = value {
+                *cell = text.replace('\n', &LINE_BREAK.to_string());
+            }
+        }
+    }
+    Ok(padded)
+}
+
+/// One table of the body. Its rows and columns count from 0 here.
+struct Grid<'a> {
+    document: &'a Document,
+    /// The table's number, from 1.
+    number: usize,
+    /// The index of its first paragraph.
+    first_paragraph: usize,
+    /// The indexes of the paragraphs of each cell, row by row.
+    rows: Vec<Vec<Vec<usize>>>,
 }
 
 impl<'a> Grid<'a> {
     fn of(document: &'a Document, number: usize) -> Result<Self> {
-        let mut rows: BTreeMap<usize, BTreeMap<usize, Vec<usize>>> = BTreeMap::new();
-        for (index, paragraph) in document.body.iter().enumerate() {
-            if let Some(cell) = paragraph.cell.filter(|it| it.table == number) {
-                rows.entry(cell.row).or_default().entry(cell.column).or_default().push(index);
+        let Some(span) = document.table_span(number) else {
+            let tables = count(document.tables.len(), "table");
+            return Err(Failure::invalid(format!(
+                "There is no table {number}: the document has {tables}."
+            )));
+        };
+        document.require_editable(span.clone())?;
+        let mut rows: BTreeMap<usize, Vec<Vec<usize>>> = BTreeMap::new();
+        for index in span.clone() {
+            let Some(cell) = document.body[index].cell.filter(|cell| cell.table == number) else {
+                continue;
+            };
+            // Office may leave out a cell that is under a merge, which then has no paragraphs.
+            let cells = rows.entry(cell.row).or_default();
+            cells.resize(cells.len().max(cell.column), Vec::new());
+            if let Some(column) = cell.column.checked_sub(1) {
+                cells[column].push(index);
             }
         }
-        let span = document.table_span(number).ok_or_else(|| {
-            Failure::invalid(format!(
-                "There is no table {number}: the document has {}.",
-                count(document.tables.len(), "table")
-            ))
-        })?;
-        span.into_iter().try_for_each(|it| document.editable(it).map(drop))?;
-        let row = |mut cells: BTreeMap<usize, Vec<usize>>| {
-            let width = cells.keys().max().copied().unwrap_or(0);
-            (1..=width).map(|column| cells.remove(&column).unwrap_or_default()).collect()
-        };
-        Ok(Self { document, number, rows: rows.into_values().map(row).collect() })
+        Ok(Self {
+            document,
+            number,
+            first_paragraph: span.start,
+            rows: rows.into_values().collect(),
+        })
     }
 
-    /// The first paragraph of a row, or the one after the table.
-    fn start(&self, row: usize) -> usize {
+    fn table(&self) -> &'a Table {
+        &self.document.tables[self.number - 1]
+    }
+
+    fn height(&self) -> usize {
+        self.rows.len()
+    }
+
+    fn width(&self) -> usize {
+        self.rows.iter().map(Vec::len).max().unwrap_or(0)
+    }
+
+    /// The index of the row with this number, from which `needed` rows have to exist.
+    fn row_index(&self, number: Option<usize>, needed: usize) -> Result<usize> {
+        self.checked_index("row", self.height(), number, needed)
+    }
+
+    /// The index of the column with this number, from which `needed` columns have to exist.
+    fn column_index(&self, number: Option<usize>, needed: usize) -> Result<usize> {
+        self.checked_index("column", self.width(), number, needed)
+    }
+
+    fn checked_index(
+        &self,
+        noun: &str,
+        total: usize,
+        number: Option<usize>,
+        needed: usize,
+    ) -> Result<usize> {
+        let index = number.and_then(|number| number.checked_sub(1));
+        index.filter(|index| index.saturating_add(needed) <= total).ok_or_else(|| {
+            let table = self.number;
+            let total = count(total, noun);
+            Failure::invalid(format!("It needs a {noun} within table {table}, which has {total}."))
+        })
+    }
+
+    /// The index of a row's first paragraph. For one past the last row, it is that of the paragraph
+    /// after the table.
+    fn row_start(&self, row: usize) -> usize {
         match row.checked_sub(1) {
             Some(above) => self.rows[above].iter().flatten().max().map_or(0, |last| last + 1),
-            None => self.document.table_span(self.number).unwrap_or_default().start,
+            None => self.first_paragraph,
         }
+    }
+
+    fn span_of(&self, rows: Range<usize>) -> ParagraphSpan {
+        StoryId::Body.span(self.row_start(rows.start)..self.row_start(rows.end))
     }
 
     fn texts(&self, rows: Range<usize>, columns: Range<usize>) -> Vec<Vec<String>> {
-        let text = |cell: &Vec<usize>| {
-            Vec::from_iter(cell.iter().map(|&it| self.document.body[it].words())).join("\n")
+        let cell_text = |cell: &Vec<usize>| {
+            let lines: Vec<String> =
+                cell.iter().map(|&index| self.document.body[index].words()).collect();
+            lines.join("\n")
         };
-        self.rows[rows]
-            .iter()
-            .map(|row| row.iter().take(columns.end).skip(columns.start).map(text).collect())
-            .collect()
+        let row_texts = |row: &Vec<Vec<usize>>| {
+            row.iter().take(columns.end).skip(columns.start).map(cell_text).collect()
+        };
+        self.rows[rows].iter().map(row_texts).collect()
     }
 
-    /// Refuses to cut through a merge above any of these rows, or to touch a row that holds a table.
-    fn refuse_bonds(&self, rows: Range<usize>) -> Result<()> {
-        let paragraphs =
-            &self.document.body[self.start(rows.start)..self.start(rows.end.min(self.rows.len()))];
-        match paragraphs
-            .iter()
-            .filter_map(|it| it.cell)
-            .any(|it| it.is_covered || it.table != self.number)
-        {
-            true => Err(Failure::invalid("The rows there have merged cells or an inner table.")
-                .advise("Tell the user to do it by hand.")),
-            false => Ok(()),
+    /// Refuses rows that are merged with the row above them, or that hold a table. The range may
+    /// end past the last row.
+    fn require_independent_rows(&self, rows: Range<usize>) -> Result<()> {
+        let span = self.span_of(rows.start..rows.end.min(self.height()));
+        let mut cells =
+            self.document.body[span.range].iter().filter_map(|paragraph| paragraph.cell);
+        if cells.any(|cell| cell.is_merged_upward || cell.table != self.number) {
+            return Err(Failure::invalid("The rows there have merged cells or an inner table.")
+                .advise("Tell the user to do it by hand."));
         }
+        Ok(())
     }
 
-    fn set_cells(
+    /// Writes `values` from a cell on, and gives the number of rows that had to be added for them.
+    fn set_cells_and_grow(
         &self,
-        draft: &mut Draft,
+        planner: &mut Planner,
         row: usize,
         column: usize,
-        values: &[Vec<Option<String>>],
-    ) -> Result<()> {
+        values: &[RowValues],
+    ) -> Result<usize> {
+        let (inside, below) = values.split_at(values.len().min(self.height() - row));
         let mut texts = Vec::new();
-        for (row, values) in (row..).zip(values) {
-            for (column, value) in
-                (column..).zip(values).filter_map(|(column, it)| Some((column, it.as_ref()?)))
-            {
-                let name = format!("row {} cell {}", row + 1, column + 1);
-                let is_open = |cell: &&Vec<usize>| {
-                    cell.iter()
-                        .any(|&it| self.document.body[it].cell.is_some_and(|it| !it.is_covered))
-                };
-                let cell = self.rows[row].get(column).filter(is_open);
-                match &cell.ok_or_else(|| {
-                    Failure::invalid(format!("The table has no {name}, or it is under a merge."))
-                })?[..]
-                {
-                    [only] => texts.push((*only, value.clone())),
-                    all if all.len() == value.split('\n').count() => {
-                        texts.extend(all.iter().copied().zip(value.split('\n').map(str::to_owned)))
-                    }
-                    all => {
-                        let message = format!(
-                            "The text for {name} needs a line for each of its {} paragraphs.",
-                            all.len()
-                        );
-                        return Err(Failure::invalid(message).advise("Or use edit_doc_text."));
-                    }
+        for (row, values) in (row..).zip(inside) {
+            for (column, value) in (column..).zip(values) {
+                if let Some(value) = value {
+                    texts.extend(self.paragraph_texts(row, column, value)?);
                 }
             }
         }
-        draft.retype(&texts)
+        planner.set_texts(&texts)?;
+        if !below.is_empty() {
+            let skipped = vec![None; column];
+            let below: Vec<RowValues> =
+                below.iter().map(|row| [&skipped[..], row].concat()).collect();
+            self.insert_rows(planner, self.height(), below.len(), &below)?;
+        }
+        Ok(below.len())
+    }
+
+    /// The new text of each paragraph of a cell.
+    fn paragraph_texts(&self, row: usize, column: usize, value: &str) -> Result<Vec<NewText>> {
+        let name = format!("row {} cell {}", row + 1, column + 1);
+        let is_shown = |&index: &usize| {
+            self.document.body[index].cell.is_some_and(|cell| !cell.is_merged_upward)
+        };
+        let Some(cell) = self.rows[row].get(column).filter(|cell| cell.iter().any(is_shown)) else {
+            return Err(Failure::invalid(format!(
+                "The table has no {name}, or it is under a merge."
+            )));
+        };
+        // A cell of one paragraph takes several lines as line breaks.
+        let lines: Vec<&str> =
+            if cell.len() == 1 { vec![value] } else { value.split('\n').collect() };
+        if lines.len() != cell.len() {
+            let paragraphs = cell.len();
+            let message = format!(
+                "The text for {name} needs a line for each of its {paragraphs} paragraphs."
+            );
+            return Err(Failure::invalid(message).advise("Or use edit_doc_text."));
+        }
+        let texts = cell.iter().zip(lines);
+        Ok(texts.map(|(&passage, line)| NewText { passage, text: line.to_owned() }).collect())
     }
 
     fn insert_rows(
         &self,
-        draft: &mut Draft,
-        at: usize,
-        number: usize,
-        values: &[Vec<Option<String>>],
+        planner: &mut Planner,
+        first: usize,
+        amount: usize,
+        values: &[RowValues],
     ) -> Result<()> {
-        // A new row is like the one above it, unless that is the header.
-        let headers = self.document.tables[self.number - 1]
-            .props
-            .get("header rows")
-            .and_then(|it| it.parse().ok());
-        let is_above = at < self.rows.len() && at <= headers.unwrap_or(0).max(1);
-        let model = if is_above { at } else { at - 1 };
-        self.refuse_bonds(model..at + 1)?;
-        let values = padded(values, number, self.rows[model].len())?;
-        let lines = values
-            .iter()
-            .flatten()
-            .map(|text| Look { text: text.clone(), ..Look::default() })
-            .collect();
-        let shown = Some(values.iter().map(|row| row.join(" | ") + "\n").collect());
-        let new = Side { lines, source: Source::Rows { values, is_above }, shown };
-        draft.exchange(Flow::Body, self.start(at)..self.start(at), false, [Side::default(), new])
+        // A new row is like the one above it, unless that is the header or the first row.
+        let is_above = first < self.height() && first <= self.table().properties.header_rows.max(1);
+        let model = if is_above { first } else { first - 1 };
+        self.require_independent_rows(model..first + 1)?;
+        let values = padded(values, amount, self.rows[model].len())?;
+        let cell = |text: &String| ParagraphFormatting {
+            text: text.clone(),
+            ..ParagraphFormatting::default()
+        };
+        let new = Blocks {
+            paragraphs: values.iter().flatten().map(cell).collect(),
+            preview_text: Some(values.iter().map(|row| row.join(" | ") + "\n").collect()),
+            source: BlockSource::Rows { values, is_above },
+        };
+        let sides = BeforeAfter::new(Blocks::default(), new);
+        planner.exchange(&self.span_of(first..first), BlockEnd::Free, sides)
     }
 
-    fn delete_rows(&self, draft: &mut Draft, rows: Range<usize>) -> Result<()> {
-        if rows.len() == self.rows.len() {
+    fn delete_rows(&self, planner: &mut Planner, rows: Range<usize>) -> Result<()> {
+        if rows.len() == self.height() {
             return Err(Failure::invalid("That is the whole table.")
                 .advise("Delete its paragraphs with edit_doc_structure."));
         }
-        self.refuse_bonds(rows.start..rows.end + 1)?;
-        let source = Source::Rows {
-            values: self.texts(rows.clone(), 0..WIDEST),
-            is_above: rows.end < self.rows.len(),
-        };
-        let span = self.start(rows.start)..self.start(rows.end);
-        let loss = "the rows would come back like their neighbour, without notes, fields, links, pictures or shading";
-        draft.lose(!draft.can_withdraw(Flow::Body, span.clone()), loss);
-        draft.exchange(
-            Flow::Body,
-            span.clone(),
-            false,
-            [draft.side(Flow::Body, span, source), Side::default()],
-        )
+        self.require_independent_rows(rows.start..rows.end + 1)?;
+        let span = self.span_of(rows.clone());
+        if !planner.can_reject(&span) {
+            planner.plan.lose(
+                "the rows would come back like their neighbour, without notes, fields, links, \
+                 pictures or shading",
+            );
+        }
+        let is_above = rows.end < self.height();
+        let values = self.texts(rows, 0..MAX_TABLE_COLUMNS);
+        let old = planner.existing_blocks(&span, BlockSource::Rows { values, is_above });
+        planner.exchange(&span, BlockEnd::Free, BeforeAfter::new(old, Blocks::default()))
     }
 
     fn change_columns(
         &self,
-        draft: &mut Draft,
-        first: usize,
-        width: usize,
-        values: Vec<Vec<String>>,
+        planner: &mut Planner,
+        columns: Columns,
+        new_width: usize,
     ) -> Result<()> {
-        let (table, of) = (self.number, self.document.tables.len());
-        if self.document.tables[table - 1].has_merges
-            || self.rows.iter().any(|it| it.len() != self.rows[0].len())
-        {
+        let width = self.width();
+        if self.table().has_merged_cells || self.rows.iter().any(|row| row.len() != width) {
             return Err(Failure::invalid(
                 "Word cannot change the columns of a table with merged cells.",
             ));
-        } else if !(1..=WIDEST).contains(&width) {
-            return Err(Failure::invalid(format!("A table has 1 to {WIDEST} columns.")));
         }
-        draft.note(draft.is_tracking(), "Word does not track changes to columns.");
-        draft.lose(true, "the columns' widths may differ");
-        let change = |sides: &mut crate::look::Props| {
-            _ = sides.insert("columns".to_owned(), width.to_string())
-        };
-        draft.swap(
-            Key::Columns { table, of, first, values },
-            format!("Table {table}"),
-            self.start(0),
-            change,
-        );
+        if !(1..=MAX_TABLE_COLUMNS).contains(&new_width) {
+            return Err(Failure::invalid(format!("A table has 1 to {MAX_TABLE_COLUMNS} columns.")));
+        }
+        if planner.is_tracking() {
+            planner.note("Word does not track changes to columns.");
+        }
+        planner.plan.lose("the columns' widths may differ");
+        let table = TableAddress::new(self.document, self.number);
+        let column_count = BeforeAfter::new(width, new_width);
+        self.change_properties(planner, PropertyEdit::Columns { table, columns, column_count });
         Ok(())
     }
 
-    fn restyle(
+    fn set_style(
         &self,
-        draft: &mut Draft,
-        Arguments { style, header_rows, .. }: &Arguments,
+        planner: &mut Planner,
+        style: Option<&str>,
+        header_rows: Option<usize>,
     ) -> Result<()> {
-        let style = match style.as_ref().map(|it| self.document.sheet.resolve(it)).transpose()? {
-            Some((name, kind)) if kind != Kind::Table => {
+        let before = self.table().properties.clone();
+        let mut after = before.clone();
+        if let Some(style) = style {
+            let ResolvedStyle { name, kind } = self.document.styles.resolve(style)?;
+            if kind != StyleKind::Table {
                 return Err(Failure::invalid(format!("“{name}” is no style for tables.")));
             }
-            style => style.map(|it| ("style".to_owned(), it.0)),
-        };
-        if header_rows.is_some_and(|it| it > self.rows.len()) {
-            return Err(Failure::invalid(format!(
-                "The table has only {}.",
-                count(self.rows.len(), "row")
-            )));
+            after.style = name;
+            planner.plan.lose("borders and shading that a new style replaces would not come back");
         }
-        draft.lose(
-            style.is_some(),
-            "borders and shading that a new style replaces would not come back",
-        );
-        draft.lose_to_tracking();
-        let key = Key::Table { number: self.number, of: self.document.tables.len() };
-        let headers = header_rows.map(|it| ("header rows".to_owned(), it.to_string()));
-        draft.swap(key, format!("Table {}", self.number), self.start(0), |props| {
-            props.extend(style.into_iter().chain(headers))
-        });
+        if let Some(header_rows) = header_rows {
+            if header_rows > self.height() {
+                return Err(Failure::invalid(format!(
+                    "The table has only {}.",
+                    count(self.height(), "row")
+                )));
+            }
+            after.header_rows = header_rows;
+        }
+        planner.undo_may_be_tracked();
+        let table = TableAddress::new(self.document, self.number);
+        let properties = BeforeAfter { before, after };
+        self.change_properties(planner, PropertyEdit::Table { table, properties });
         Ok(())
+    }
+
+    fn change_properties(&self, planner: &mut Planner, edit: PropertyEdit) {
+        planner.change_properties(edit, format!("Table {}", self.number), self.first_paragraph);
     }
 }
 

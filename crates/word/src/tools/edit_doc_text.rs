@@ -1,27 +1,30 @@
+//! Replacing words within paragraphs.
+
 use std::borrow::Cow;
+use std::ops::Range;
 
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
 use deskhand_base::text::replace::{Replacement, Replacer, Texts};
 use deskhand_base::text::{self, clip, count, find_all, list, markers};
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::Word;
-use crate::bindings::Paragraph;
-use crate::document::Document;
-use crate::draft::{Draft, Passages};
+use crate::describe::uneditable_matches;
 use crate::edit::Edit;
-use crate::emphasis;
-use crate::live::Live;
+use crate::model::Document;
+use crate::plan::{MarkedReplacement, Passage, Passages, Planner, marks_emphasis};
+use crate::read::LoadedDocument;
 use crate::self_test::setups::{FIX, MARKUP, READ, formatted, prose, table, tracked};
-use crate::traces::out_of_reach;
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, Tool};
+use crate::{Word, bindings};
 
-/// So many edits of every match have the rest of the document searched for what they leave.
-const MOST_TRACED: usize = 20;
+/// For so many edits of every match, the places that they cannot reach are searched too.
+const MAX_CHECKED_FOR_LEFTOVERS: usize = 20;
+const HOW_TO_NARROW: &str =
+    "Quote more of the words around it, name its paragraph or part, or set all to true.";
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -52,127 +55,143 @@ pub fn tool(word: &Word) -> Tool {
     let about = About {
         name: NAME,
         title: "Edit text",
-        description: "Replaces words in the body, cells, notes, headers and footers. Only the words that differ are \
-                      touched, so formatting, links, notes and comments stay. All edits are matched against the text \
-                      as it is now, and applied together or not at all. It cannot add or remove paragraphs.",
-        needs: Paragraph::NEEDS_SEARCH,
+        description: "Replaces words in the body, cells, notes, headers and footers. Only the \
+                      words that differ are touched, so formatting, links, notes and comments \
+                      stay. All edits are matched against the text as it is now, and applied \
+                      together or not at all. It cannot add or remove paragraphs.",
+        needs: bindings::Paragraph::NEEDS_SEARCH,
     };
     Tool::writes(about, Risk::Medium, word, async |word, Arguments { edits }, _| {
-        plan(&Live::read(&word).await?.document, &edits)
+        plan(&LoadedDocument::read(&word).await?.document, &edits)
     })
 }
 
-fn plan(document: &Document, requested: &[Requested]) -> Result<Plan<Edit>> {
-    let (passages, mut draft, mut marked) =
-        (Passages::new(document), Draft::new(document), Vec::new());
-    let everywhere: Vec<usize> = (0..passages.0.len()).collect();
-    let mut replacer = Replacer::new(&passages, requested.len())?;
-    Failure::of_batch(requested.iter().map(|edit| {
-        if markers::strip(&edit.new_text).contains('\n') {
-            return Err(Failure::invalid("new_text holds a paragraph break.").advise(
-                "Make one edit for each paragraph, and add new ones with insert_doc_content.",
-            ));
-        }
-        let replacement = Replacement::new(&edit.old_text, &edit.new_text, edit.all == Some(true))?;
-        let scope = edit.scope(document, &passages, &everywhere)?;
-        let narrow =
-            "Quote more of the words around it, name its paragraph or part, or set all to true.";
-        let mut add = |scope: &[usize]| replacer.add(&replacement, scope, narrow);
+/// An edit whose new text marks emphasis.
+struct MarkedEdit<'a> {
+    /// The indexes of the passages that it was looked for in, in order.
+    scope: Cow<'a, [usize]>,
+    replacement: Replacement,
+    new_text: &'a str,
+}
+
+fn plan(document: &Document, edits: &[Requested]) -> Result<Plan<Edit>> {
+    let passages = Passages::new(document);
+    let everywhere: Vec<usize> = (0..passages.all.len()).collect();
+    let body = &everywhere[..document.body.len()];
+    let mut replacer = Replacer::new(&passages, edits.len())?;
+    let mut marked = Vec::new();
+    Failure::of_batch(edits.iter().map(|edit| {
+        let replacement = edit.replacement()?;
+        let mut scope = edit.scope(document, &passages, &everywhere)?;
         // One match in the body is the one that is meant, whatever the other parts have.
-        let body = &everywhere[..document.body.len()];
-        let is_in_body = scope.len() > body.len()
-            && edit.part.is_none()
-            && edit.all != Some(true)
-            && add(body).is_ok();
-        if !is_in_body {
-            add(&scope).map_err(|failure| {
-                explain(failure, document, &passages, &scope, replacement.old())
-            })?;
+        let prefers_body = scope.len() > body.len() && edit.part.is_none() && !edit.is_for_all();
+        if prefers_body && replacer.add(&replacement, body, HOW_TO_NARROW).is_ok() {
+            scope = body.into();
+        } else if let Err(failure) = replacer.add(&replacement, &scope, HOW_TO_NARROW) {
+            return Err(explain(failure, document, &passages, &scope, replacement.old()));
         }
-        if emphasis::is_marked(&edit.new_text) {
-            marked.push((
-                if is_in_body { body.into() } else { scope },
-                replacement,
-                &edit.new_text,
-            ));
+        if marks_emphasis(&edit.new_text) {
+            marked.push(MarkedEdit { scope, replacement, new_text: &edit.new_text });
         }
         Ok(())
     }))?;
-    replacer
-        .changed()
-        .filter(|&it| it < document.body.len())
-        .try_for_each(|it| document.editable(it).map(drop))?;
-    for replaced in replacer.finish(|index| passages.0[index].paragraph.runs())? {
-        let here = marked.iter().filter(|it| it.0.binary_search(&replaced.index).is_ok());
-        let texts = Vec::from_iter(
-            here.map(|(_, replacement, new_text)| (replacement.old(), new_text.as_str())),
-        );
-        draft.replace(&passages, replaced, &texts)?;
+    for index in replacer.changed().filter(|&index| index < body.len()) {
+        document.editable(index)?;
     }
+
+    let mut planner = Planner::new(document);
+    for replaced in replacer.finish(|index| passages.all[index].paragraph.runs())? {
+        let here = marked.iter().filter(|edit| edit.scope.binary_search(&replaced.index).is_ok());
+        let here =
+            here.map(|edit| MarkedReplacement { old: edit.replacement.old(), new: edit.new_text });
+        let here: Vec<_> = here.collect();
+        planner.replace(&passages, replaced, &here)?;
+    }
+    note_leftovers(&mut planner, edits);
+    planner.finish(&|edits| format!("Edit {}", count(edits, "paragraph")))
+}
+
+/// Says where a text that was to be replaced everywhere remains.
+fn note_leftovers(planner: &mut Planner, edits: &[Requested]) {
     let is_global =
-        |it: &&Requested| it.all == Some(true) && it.paragraph.is_none() && it.part.is_none();
-    for old in
-        requested.iter().filter(is_global).take(MOST_TRACED).map(|it| markers::strip(&it.old_text))
-    {
-        let left = out_of_reach(document, &old, true);
-        draft.note(!left.is_empty(), &format!("“{}” remains in {left}.", clip(&old, 40)));
+        |edit: &&Requested| edit.is_for_all() && edit.paragraph.is_none() && edit.part.is_none();
+    for edit in edits.iter().filter(is_global).take(MAX_CHECKED_FOR_LEFTOVERS) {
+        let old = markers::strip(&edit.old_text);
+        let places = uneditable_matches(planner.document, &old);
+        if !places.is_empty() {
+            planner.note(format!("“{}” remains in {places}.", clip(&old, 40)));
+        }
     }
-    draft.finish(|edits| format!("Edit {}", count(edits, "paragraph")))
 }
 
 impl Requested {
+    fn is_for_all(&self) -> bool {
+        self.all == Some(true)
+    }
+
+    fn replacement(&self) -> Result<Replacement> {
+        if markers::strip(&self.new_text).contains('\n') {
+            let advice =
+                "Make one edit for each paragraph, and add new ones with insert_doc_content.";
+            return Err(Failure::invalid("new_text holds a paragraph break.").advise(advice));
+        }
+        Replacement::new(&self.old_text, &self.new_text, self.is_for_all())
+    }
+
+    /// The indexes of the passages to look in. `everywhere` has those of all, so that a span of
+    /// them need not be copied.
     fn scope<'a>(
         &self,
         document: &Document,
         passages: &Passages,
         everywhere: &'a [usize],
     ) -> Result<Cow<'a, [usize]>> {
-        let part = self.part.as_ref().map(|it| it.trim().to_lowercase());
-        let is_numbered = self.paragraph.or(self.through).is_some();
+        let part = self.part.as_ref().map(|part| part.trim().to_lowercase());
+        let is_numbered = self.paragraph.is_some() || self.through.is_some();
         match part.as_deref() {
             None if !is_numbered => Ok(everywhere.into()),
-            None | Some("body" | "") => {
-                let index =
-                    |number: Option<usize>| number.map(|number| document.index(number)).transpose();
-                let first = index(self.paragraph)?.unwrap_or(0);
-                let end = index(self.through.or(self.paragraph))?
-                    .map_or(document.body.len(), |last| last + 1);
-                let scope = everywhere.get(first..end).filter(|scope| !scope.is_empty());
-                scope.map(Cow::from).ok_or_else(|| Failure::invalid("through is before paragraph."))
-            }
+            None | Some("body" | "") => Ok(everywhere[self.body_range(document)?].into()),
             Some(_) if is_numbered => {
                 Err(Failure::invalid("Only the body's paragraphs have numbers."))
             }
-            Some(part) => {
-                let is_it = |story: &str| {
-                    story == part || story.split(' ').next() == part.strip_suffix('s')
-                };
-                let scope = Vec::from_iter(
-                    everywhere.iter().copied().filter(|&it| is_it(passages.0[it].story)),
-                );
-                let names = || {
-                    list(
-                        passages
-                            .0
-                            .chunk_by(|a, b| a.story == b.story)
-                            .skip(1)
-                            .map(|it| it[0].story),
-                        20,
-                    )
-                };
-                let missing =
-                    || Failure::invalid(format!("There is no part “{part}” that can be edited."));
-                if scope.is_empty() {
-                    Err(missing().advise(format!("The parts: body, {}", names())))
-                } else {
-                    Ok(scope.into())
-                }
-            }
+            Some(part) => Ok(passages_of_part(passages, part)?.into()),
         }
+    }
+
+    fn body_range(&self, document: &Document) -> Result<Range<usize>> {
+        let start = match self.paragraph {
+            Some(first) => document.index(first)?,
+            None => 0,
+        };
+        let end = match self.through.or(self.paragraph) {
+            Some(last) => document.index(last)? + 1,
+            None => document.body.len(),
+        };
+        if end <= start {
+            return Err(Failure::invalid("through is before paragraph."));
+        }
+        Ok(start..end)
     }
 }
 
-/// Says where the text is, if it is not where it was looked for.
+/// `part` is the name of one text part, such as "footnote 3", or of a kind, such as "footnotes".
+fn passages_of_part(passages: &Passages, part: &str) -> Result<Vec<usize>> {
+    let is_in_part = |&index: &usize| {
+        let Passage { id, part_name, .. } = passages.all[index];
+        part_name == part || part.strip_suffix('s') == Some(id.story.part_noun())
+    };
+    let indexes: Vec<usize> = (0..passages.all.len()).filter(is_in_part).collect();
+    if indexes.is_empty() {
+        let mut names: Vec<&str> = passages.all.iter().map(|passage| passage.part_name).collect();
+        names.dedup();
+        let names = list(names.iter().filter(|name| !name.is_empty()), 20);
+        return Err(Failure::invalid(format!("There is no part “{part}” that can be edited."))
+            .advise(format!("The parts: body, {names}")));
+    }
+    Ok(indexes)
+}
+
+/// Adds where the text is, if it is not where it was looked for.
 fn explain(
     failure: Failure,
     document: &Document,
@@ -186,17 +205,18 @@ fn explain(
         return failure;
     }
     let elsewhere =
-        list((0..passages.0.len()).filter(has_it).map(|index| passages.name(index)), 10);
-    match out_of_reach(document, old, true) {
-        _ if !elsewhere.is_empty() => failure.advise(format!("It stands in {elsewhere}.")),
-        places if !places.is_empty() => {
-            failure.advise(format!("It stands in {places}, which this tool cannot edit."))
-        }
-        _ if old.contains('\n') => {
-            failure.advise("old_text cannot span paragraphs. Make one edit for each.")
-        }
-        _ => failure,
+        list((0..passages.all.len()).filter(has_it).map(|index| passages.name(index)), 10);
+    if !elsewhere.is_empty() {
+        return failure.advise(format!("It stands in {elsewhere}."));
     }
+    let uneditable = uneditable_matches(document, old);
+    if !uneditable.is_empty() {
+        return failure.advise(format!("It stands in {uneditable}, which this tool cannot edit."));
+    }
+    if old.contains('\n') {
+        return failure.advise("old_text cannot span paragraphs. Make one edit for each.");
+    }
+    failure
 }
 
 pub fn cases(word: &Word) -> Vec<Case> {
@@ -250,11 +270,13 @@ mod tests {
     use deskhand_base::changes::UndoPromise;
 
     use super::*;
-    use crate::edit::{Act, Words};
-    use crate::parse::tests::document;
+    use crate::edit::{EditKind, TextEdit};
+    use crate::model::parse::tests::document;
 
-    const BODY: &str = r#"<p><r><t>Fees rose</t><footnoteReference id="9"/><t> in teh spring</t></r></p>
-        <p><r><rPr><vanish/></rPr><t>secret</t></r><ins author="A"><r><t> added</t></r></ins></p>"#;
+    const BODY: &str = r#"
+        <p><r><t>Fees rose</t><footnoteReference id="9"/><t> in teh spring</t></r></p>
+        <p><r><rPr><vanish/></rPr><t>secret</t></r>
+        <ins author="A"><r><t> added</t></r></ins></p>"#;
 
     fn planned(old: &str, new: &str, paragraph: Option<usize>) -> Result<Plan<Edit>> {
         let edit = Requested {
@@ -263,36 +285,29 @@ mod tests {
             paragraph,
             ..Requested::default()
         };
-        plan(&Document { is_tracking: Some(false), ..document(BODY) }, &[edit])
+        let mut document = document(BODY);
+        document.is_tracking = Some(false);
+        plan(&document, &[edit])
     }
 
     #[test]
     fn only_the_differing_word_is_written() {
-        let plan = planned("Fees rose⟦footnote 1⟧ in teh spring", "Fees rose in the spring", None)
-            .unwrap();
-        let Act::Words(Words { rewrite, .. }) = &plan.edits[0].act else { panic!() };
-        let writes: Vec<_> = rewrite
-            .writes()
-            .into_iter()
-            .map(|splice| (&rewrite.before()[splice.range], splice.text))
-            .collect();
-        assert_eq!(
-            (writes, plan.proposal.undo),
-            (vec![("teh", "the".to_owned())], UndoPromise::Exact)
-        );
+        let old = "Fees rose⟦footnote 1⟧ in teh spring";
+        let plan = planned(old, "Fees rose in the spring", None).unwrap();
+        let EditKind::Text(TextEdit { rewrite, .. }) = &plan.edits[0].kind else { panic!() };
+        let writes = rewrite.writes().into_iter();
+        let writes: Vec<_> =
+            writes.map(|splice| (&rewrite.before()[splice.range], splice.text)).collect();
+        assert_eq!(writes, [("teh", "the".to_owned())]);
+        assert_eq!(plan.proposal.undo, UndoPromise::Exact);
     }
 
     #[test]
     fn words_of_a_tracked_insertion_are_kept_for_undo() {
         let plan = planned("added", "put in", None).unwrap();
-        let Act::Words(Words { originals, .. }) = &plan.edits[0].act else { panic!() };
-        assert!(
-            originals[0]
-                .xml
-                .open()
-                .unwrap()
-                .contains(r#"<ins author="A"><r><w:t xml:space="preserve">added<"#)
-        );
+        let EditKind::Text(TextEdit { originals, .. }) = &plan.edits[0].kind else { panic!() };
+        let xml = originals[0].xml.open().unwrap();
+        assert!(xml.contains(r#"<ins author="A"><r><w:t xml:space="preserve">added<"#));
         assert_eq!(plan.proposal.undo, UndoPromise::Exact);
     }
 

@@ -1,28 +1,34 @@
-use std::collections::BTreeMap;
+//! Applying styles and direct formatting, and defining styles.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use deskhand_base::approval::Risk;
-use deskhand_base::changes::Plan;
+use deskhand_base::changes::{BeforeAfter, Plan};
 use deskhand_base::text::{self, clip, count, find_all, list, markers};
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::NEEDS;
-use crate::Word;
-use crate::document::Document;
-use crate::draft::Draft;
-use crate::edit::{DIGEST, Edit, Key};
-use crate::formatting::{self, length, switch, word};
-use crate::live::Live;
-use crate::look::{CHARACTER_STYLE, Look, NORMAL, Props};
+use crate::edit::{Edit, PropertyEdit};
+use crate::model::{
+    Alignment, Document, Format, NORMAL, ParagraphFormatting, Points, Property, ResolvedStyle,
+    Script, Setting, StyleKind, Styles,
+};
+use crate::plan::compose::check_text;
+use crate::plan::{
+    Planner, apply_settings, apply_style, checked_color, checked_font, checked_highlight,
+    checked_length, reset_paragraph, reset_text,
+};
+use crate::read::LoadedDocument;
 use crate::self_test::setups::{READ, prose};
-use crate::sheet::Kind;
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, Id, Tool};
+use crate::{NEEDS, Word};
 
-const MOST_RULES: usize = 1_000;
+const MAX_RULES: usize = 1_000;
+const MAX_STYLE_NAME_BYTES: usize = 200;
 /// Word's API counts a line as so many points, whatever the size of the text.
-const LINE: f64 = 12.0;
+const POINTS_PER_LINE: f64 = 12.0;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -66,232 +72,248 @@ struct Rule {
     line_spacing: Option<f64>,
 }
 
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Script {
-    Off,
-    Superscript,
-    Subscript,
-}
-
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Alignment {
-    Left,
-    Center,
-    Right,
-    Justify,
-}
-
-impl Alignment {
-    pub fn name(self) -> String {
-        ["left", "center", "right", "justify"][self as usize].to_owned()
-    }
-}
-
 const NAME: &str = "format_doc";
 
 pub fn tool(word: &Word) -> Tool {
     let about = About {
         name: NAME,
         title: "Format",
-        description: "Applies styles and direct formatting in the body, and defines styles. Prefer a style, and to \
-                      change all text of a style, define it.",
+        description: "Applies styles and direct formatting in the body, and defines styles. \
+                      Prefer a style, and to change all text of a style, define it.",
         needs: NEEDS,
     };
     Tool::writes(about, Risk::Low, word, async |word, Arguments { edits }, _| {
-        plan(&Live::read_whole(&word).await?.document, &edits)
+        plan(&LoadedDocument::read_with_xml(&word).await?.document, &edits)
     })
 }
 
-struct Work<'a> {
+/// What the rules so far have made of the document.
+struct Outcome<'a> {
     document: &'a Document,
-    looks: BTreeMap<usize, Look>,
-    /// What each style is to be given.
-    styles: BTreeMap<String, Props>,
+    /// The paragraphs that a rule has touched, by index.
+    paragraphs: BTreeMap<usize, ParagraphFormatting>,
+    /// The settings that each style is to be given, by its name.
+    definitions: BTreeMap<String, Format>,
 }
 
 fn plan(document: &Document, rules: &[Rule]) -> Result<Plan<Edit>> {
-    if !(1..=MOST_RULES).contains(&rules.len()) {
-        return Err(Failure::invalid(format!("One call takes 1 to {MOST_RULES} edits.")));
+    if !(1..=MAX_RULES).contains(&rules.len()) {
+        return Err(Failure::invalid(format!("One call takes 1 to {MAX_RULES} edits.")));
     }
-    let mut work = Work { document, looks: BTreeMap::new(), styles: BTreeMap::new() };
+    let mut outcome =
+        Outcome { document, paragraphs: BTreeMap::new(), definitions: BTreeMap::new() };
     Failure::of_batch(rules.iter().map(|rule| match &rule.define {
-        Some(name) => work.define(name.trim(), rule),
-        None => work.apply(rule),
+        Some(name) => outcome.define(name.trim(), rule),
+        None => outcome.apply(rule),
     }))?;
-    let (mut draft, styles) = (Draft::new(document), work.styles.len());
-    for (name, props) in work.styles {
-        let old = document.sheet.get(&name);
-        let is_added = old.is_some_and(|old| props.keys().any(|it| !old.own.contains_key(it)));
-        draft.lose(is_added, "a style would keep, as its own, the values that it only inherited");
-        let user = document.body.iter().position(|it| it.style == name).unwrap_or(0);
-        draft.swap(Key::Style(name.clone()), format!("Style “{name}”"), user, |style| {
-            style.extend(old.is_none().then(|| ("based on".to_owned(), NORMAL.to_owned())));
-            style.extend(props.into_iter().chain([(DIGEST.to_owned(), String::new())]));
-        });
+
+    let mut planner = Planner::new(document);
+    let style_count = outcome.definitions.len();
+    for (name, settings) in outcome.definitions {
+        plan_definition(&mut planner, name, &settings);
     }
-    work.looks.into_iter().for_each(|(index, look)| draft.dress(index, look));
-    draft.finish(|edits| match (styles, edits.saturating_sub(styles)) {
-        (0, paragraphs) => format!("Format {}", count(paragraphs, "paragraph")),
-        (_, 0) => format!("Define {}", count(styles, "style")),
-        (_, paragraphs) => format!(
-            "Define {} and format {}",
-            count(styles, "style"),
-            count(paragraphs, "paragraph")
-        ),
+    for (index, formatting) in outcome.paragraphs {
+        planner.format_paragraph(index, formatting);
+    }
+    planner.finish(&|edit_count| {
+        let paragraph_count = edit_count.saturating_sub(style_count);
+        let styles = count(style_count, "style");
+        let paragraphs = count(paragraph_count, "paragraph");
+        match (style_count, paragraph_count) {
+            (0, _) => format!("Format {paragraphs}"),
+            (_, 0) => format!("Define {styles}"),
+            _ => format!("Define {styles} and format {paragraphs}"),
+        }
     })
 }
 
+fn plan_definition(planner: &mut Planner, name: String, settings: &Format) {
+    let document = planner.document;
+    let before = document.styles.get(&name).map(|style| style.own.clone());
+    if let Some(before) = &before
+        && settings.properties().any(|property| !before.has(property))
+    {
+        planner.plan.lose("a style would keep, as its own, the values that it only inherited");
+    }
+    let new_style = || Format::from_iter([Setting::BasedOn(NORMAL.to_owned())]);
+    let mut after = before.clone().unwrap_or_else(new_style);
+    after.set_all(settings);
+
+    let label = format!("Style “{name}”");
+    let first_use = document.body.iter().position(|paragraph| paragraph.style == name);
+    let edit = PropertyEdit::Style { name, format: BeforeAfter::new(before, Some(after)) };
+    planner.change_properties(edit, label, first_use.unwrap_or(0));
+}
+
 impl Rule {
-    fn props(&self) -> Result<Props> {
-        let switches = [
-            ("bold", self.bold),
-            ("italic", self.italic),
-            ("underline", self.underline),
-            ("strike", self.strike),
+    /// The direct formatting that it asks for.
+    fn settings(&self) -> Result<Format> {
+        let length = |setting: fn(Points) -> Setting, points: Option<f64>| {
+            let Some(points) = points else { return Ok(None) };
+            let checked: Result<Points> =
+                checked_length(setting(Points::default()).property(), points);
+            checked.map(|points| Some(setting(points)))
+        };
+        let settings = [
+            self.bold.map(Setting::Bold),
+            self.italic.map(Setting::Italic),
+            self.underline.map(Setting::Underline),
+            self.strike.map(Setting::Strike),
+            self.script.map(Setting::Script),
+            self.alignment.map(Setting::Alignment),
+            self.font.as_deref().map(checked_font).transpose()?,
+            self.color.as_deref().map(checked_color).transpose()?,
+            self.highlight.as_deref().map(checked_highlight).transpose()?,
+            length(Setting::Size, self.size)?,
+            length(Setting::LeftIndent, self.left_indent)?,
+            length(Setting::FirstLineIndent, self.first_line_indent)?,
+            length(Setting::SpaceBefore, self.space_before)?,
+            length(Setting::SpaceAfter, self.space_after)?,
+            length(Setting::LineSpacing, self.line_spacing.map(|lines| lines * POINTS_PER_LINE))?,
         ];
-        let words = [("font", &self.font), ("color", &self.color), ("highlight", &self.highlight)];
-        let lengths = [
-            ("size", self.size),
-            ("left indent", self.left_indent),
-            ("first line indent", self.first_line_indent),
-            ("space before", self.space_before),
-            ("space after", self.space_after),
-            ("line spacing", self.line_spacing.map(|it| it * LINE)),
-        ];
-        let script =
-            self.script.map(|it| ["off", "superscript", "subscript"][it as usize].to_owned());
-        let mut all = vec![("script", script), ("alignment", self.alignment.map(Alignment::name))];
-        all.extend(switches.map(|(name, value)| (name, value.map(switch))));
-        for (name, value) in words {
-            all.push((name, value.as_ref().map(|it| word(name, it)).transpose()?));
-        }
-        for (name, value) in lengths {
-            all.push((name, value.map(|it| length(name, it)).transpose()?));
-        }
-        Ok(all.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect())
+        Ok(settings.into_iter().flatten().collect())
+    }
+
+    /// The words that it is limited to, if any.
+    fn words(&self) -> Option<String> {
+        self.text.as_deref().map(markers::strip).filter(|words| !words.is_empty())
     }
 }
 
-impl Work<'_> {
-    fn style(&self, name: &str) -> Result<(String, Kind)> {
-        let defined = self.styles.keys().find(|it| it.eq_ignore_ascii_case(name.trim()));
-        self.document
-            .sheet
-            .resolve(name)
-            .or_else(|failure| defined.map(|it| (it.clone(), Kind::Paragraph)).ok_or(failure))
+impl Outcome<'_> {
+    /// A style of the document, a built-in one, or one that an earlier rule has defined.
+    fn resolve_style(&self, name: &str) -> Result<ResolvedStyle> {
+        self.document.styles.resolve(name).or_else(|failure| {
+            let mut defined = self.definitions.keys();
+            let name =
+                defined.find(|defined| defined.eq_ignore_ascii_case(name.trim())).ok_or(failure)?;
+            Ok(ResolvedStyle { name: name.clone(), kind: StyleKind::Paragraph })
+        })
     }
 
     fn define(&mut self, name: &str, rule: &Rule) -> Result<()> {
-        let (document, mut props) = (self.document, rule.props()?);
-        crate::compose::check_text(name)?;
-        let name = match document.sheet.resolve(name) {
-            _ if !document.can.styles => {
-                return Err(Failure::invalid("This version of Word cannot define styles."));
-            }
-            _ if rule.paragraphs.is_some() || rule.text.is_some() || rule.with_style.is_some() => {
-                return Err(Failure::invalid("define names no text.")
-                    .advise("Apply the style in a further edit."));
-            }
-            _ if props.contains_key("highlight") => {
-                return Err(Failure::invalid("A style cannot have a highlight."));
-            }
-            Ok((name, Kind::Paragraph)) if document.sheet.get(&name).is_some() => name,
-            Ok((name, Kind::Paragraph)) => {
-                let message = format!("The document has not used “{name}” yet.");
-                return Err(Failure::invalid(message)
-                    .advise("Apply it first, and define it in the next call."));
-            }
-            Ok((name, _)) => {
-                return Err(Failure::invalid(format!("“{name}” is no style for paragraphs.")));
-            }
-            Err(_)
-                if (1..=200).contains(&name.len())
-                    && !name.contains([',', ';', '{', '}', '\\']) =>
-            {
-                name.to_owned()
-            }
-            Err(_) => {
-                return Err(Failure::invalid(
-                    "A style's name has 1 to 200 characters, and none of , ; { } \\",
-                ));
-            }
-        };
-        props.extend(
-            rule.style
-                .as_ref()
-                .map(|it| document.sheet.resolve(it))
-                .transpose()?
-                .map(|it| ("based on".to_owned(), it.0)),
-        );
-        self.styles.entry(name).or_default().extend(props);
+        let styles = &self.document.styles;
+        let mut settings = rule.settings()?;
+        check_text(name)?;
+        if !self.document.supports.styles {
+            return Err(Failure::invalid("This version of Word cannot define styles."));
+        }
+        if rule.paragraphs.is_some() || rule.text.is_some() || rule.with_style.is_some() {
+            return Err(Failure::invalid("define names no text.")
+                .advise("Apply the style in a further edit."));
+        }
+        if settings.has(Property::Highlight) {
+            return Err(Failure::invalid("A style cannot have a highlight."));
+        }
+        let name = definable_name(styles, name)?;
+        if let Some(base) = &rule.style {
+            settings.set(Setting::BasedOn(styles.resolve(base)?.name));
+        }
+        self.definitions.entry(name).or_default().set_all(&settings);
         Ok(())
     }
 
-    fn apply(&mut self, rule: &Rule) -> Result<()> {
-        let (document, mut props) = (self.document, rule.props()?);
-        let text = rule.text.as_deref().map(markers::strip).filter(|it| !it.is_empty());
+    /// The indexes of the paragraphs that a rule is for.
+    fn scope(&self, rule: &Rule) -> Result<Vec<usize>> {
+        let body = &self.document.body;
         let mut indexes = match &rule.paragraphs {
-            Some(Id(numbers)) => document.indexes(numbers)?,
-            None if text.is_some() || rule.with_style.is_some() => {
-                (0..document.body.len()).collect()
+            Some(Id(numbers)) => self.document.indexes(numbers)?,
+            None if rule.words().is_some() || rule.with_style.is_some() => {
+                (0..body.len()).collect()
             }
             None => {
                 return Err(Failure::invalid("It needs paragraphs, with_style, text or define."));
             }
         };
-        let style_of = |index: &usize| {
-            self.looks.get(index).map_or(&document.body[*index].style, |it| &it.style)
+        let Some(with_style) = &rule.with_style else { return Ok(indexes) };
+        let name = self.resolve_style(with_style)?.name;
+        let style_of = |index: &usize| match self.paragraphs.get(index) {
+            Some(changed) => changed.style.as_str(),
+            None => body[*index].style.as_str(),
         };
-        if let Some((name, _)) = rule.with_style.as_ref().map(|it| self.style(it)).transpose()? {
-            let used =
-                list(std::collections::BTreeSet::from_iter(indexes.iter().map(style_of)), 30);
-            indexes.retain(|it| style_of(it).eq_ignore_ascii_case(&name));
-            if indexes.is_empty() {
-                return Err(Failure::invalid(format!(
-                    "No paragraph there has the style “{name}”."
-                ))
-                .advise(format!("They have: {used}.")));
+        let present: BTreeSet<&str> = indexes.iter().map(style_of).collect();
+        indexes.retain(|index| style_of(index).eq_ignore_ascii_case(&name));
+        if indexes.is_empty() {
+            return Err(Failure::invalid(format!("No paragraph there has the style “{name}”."))
+                .advise(format!("They have: {}.", list(present, 30))));
+        }
+        Ok(indexes)
+    }
+
+    fn apply(&mut self, rule: &Rule) -> Result<()> {
+        let document = self.document;
+        let mut settings = rule.settings()?;
+        let indexes = self.scope(rule)?;
+        let mut paragraph_style = None;
+        if let Some(style) = &rule.style {
+            let ResolvedStyle { name, kind } = self.resolve_style(style)?;
+            match kind {
+                StyleKind::Paragraph => paragraph_style = Some(name),
+                StyleKind::Character => settings.set(Setting::CharacterStyle(name)),
+                StyleKind::Table => {
+                    return Err(Failure::invalid(format!("“{name}” is for edit_doc_table.")));
+                }
             }
         }
-        let style = match rule.style.as_ref().map(|it| self.style(it)).transpose()? {
-            Some((name, Kind::Table)) => {
-                return Err(Failure::invalid(format!("“{name}” is for edit_doc_table.")));
-            }
-            Some((name, Kind::Character)) => {
-                props.insert(CHARACTER_STYLE.to_owned(), name).and(None)
-            }
-            other => other.map(|it| it.0),
-        };
+
+        let words = rule.words();
         let mut is_found = false;
         for index in indexes {
-            let all = 0..document.body[index].text.len();
-            let parts = text.as_ref().map_or(vec![all], |it| {
-                find_all(&document.body[index].text, it, text::Case::Sensitive)
-            });
+            let whole = 0..document.body[index].text.len();
+            let parts = match &words {
+                Some(words) => find_all(&document.body[index].text, words, text::Case::Sensitive),
+                None => vec![whole],
+            };
             if parts.is_empty() {
                 continue;
             }
-            let paragraph = document.editable(index)?;
-            let look = self.looks.entry(index).or_insert_with(|| Look::of(paragraph));
             is_found = true;
-            style.iter().for_each(|style| formatting::restyle(look, style));
-            // A picture's paragraph keeps its place on the line.
-            if rule.reset == Some(true) && look.worded().next().is_some() {
-                parts.iter().for_each(|part| formatting::reset_text(look, part.clone()));
-                _ = text.is_none().then(|| formatting::reset_paragraph(look));
+            let paragraph = document.editable(index)?;
+            let formatting =
+                self.paragraphs.entry(index).or_insert_with(|| ParagraphFormatting::of(paragraph));
+            if let Some(style) = &paragraph_style {
+                apply_style(formatting, style);
             }
-            formatting::set(look, &document.sheet, &parts, &props);
+            // A paragraph without words is not reset, so that a picture keeps its place on the
+            // line.
+            if rule.reset == Some(true) && formatting.runs_with_words().next().is_some() {
+                for part in &parts {
+                    reset_text(formatting, part.clone());
+                }
+                if words.is_none() {
+                    reset_paragraph(formatting);
+                }
+            }
+            apply_settings(formatting, &document.styles, &parts, &settings);
         }
-        let missing = || {
-            Failure::invalid(format!(
-                "“{}” was not found there. Case matters.",
-                clip(&text.unwrap_or_default(), 80)
-            ))
-        };
-        if is_found { Ok(()) } else { Err(missing()) }
+        if !is_found {
+            let words = clip(&words.unwrap_or_default(), 80);
+            return Err(Failure::invalid(format!("“{words}” was not found there. Case matters.")));
+        }
+        Ok(())
     }
+}
+
+/// The name of a paragraph style that the document has, or a valid name for a new one.
+fn definable_name(styles: &Styles, name: &str) -> Result<String> {
+    let Ok(ResolvedStyle { name, kind }) = styles.resolve(name) else {
+        if !(1..=MAX_STYLE_NAME_BYTES).contains(&name.len())
+            || name.contains([',', ';', '{', '}', '\\'])
+        {
+            return Err(Failure::invalid(
+                "A style's name has 1 to 200 characters, and none of , ; { } \\",
+            ));
+        }
+        return Ok(name.to_owned());
+    };
+    if kind != StyleKind::Paragraph {
+        return Err(Failure::invalid(format!("“{name}” is no style for paragraphs.")));
+    }
+    if styles.get(&name).is_none() {
+        return Err(Failure::invalid(format!("The document has not used “{name}” yet."))
+            .advise("Apply it first, and define it in the next call."));
+    }
+    Ok(name)
 }
 
 pub fn cases(word: &Word) -> Vec<Case> {

@@ -1,27 +1,28 @@
+//! Inserting new paragraphs, which are given as Markdown.
+
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, AttachedTable, Context, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::NEEDS;
-use crate::Word;
-use crate::attached::Cells;
-use crate::compose::{Composer, Enclosures, Pattern, pictures_in};
-use crate::document::Flow;
-use crate::draft::Draft;
 use crate::edit::Edit;
-use crate::live::Live;
+use crate::model::{ResolvedStyle, StoryId, StyleKind};
+use crate::plan::compose::{
+    Composer, MarkdownAttachments, NamedPicture, ParagraphTemplate, picture_addresses,
+};
+use crate::plan::{AttachedCells, Planner};
+use crate::read::LoadedDocument;
 use crate::self_test::setups::{GRID, MARKUP, READ, prose, tracked};
-use crate::sheet::Kind;
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, AttachedTable, Context, Tool};
+use crate::{NEEDS, Word};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Arguments {
-    /// Headings, lists, tables, quotes, emphasis, links, footnotes (`[^1]`), ⟦page break⟧ and attached pictures:
-    /// `![alt text](file:NAME "width in points")`.
+    /// Headings, lists, tables, quotes, emphasis, links, footnotes (`[^1]`), ⟦page break⟧ and
+    /// attached pictures: `![alt text](file:NAME "width in points")`.
     #[serde(default)]
     markdown: String,
     /// 0 is the start. Default the end. After a table's last paragraph means below the table.
@@ -38,46 +39,57 @@ pub fn tool(word: &Word) -> Tool {
     let about = About {
         name: NAME,
         title: "Insert content",
-        description: "Adds paragraphs in the document's own styles. A list right after an item of its kind continues \
-                      that list, so write a new numbered clause as \"1. text\".",
+        description: "Adds paragraphs in the document's own styles. A list right after an item of \
+                      its kind continues that list, so write a new numbered clause as \"1. \
+                      text\".",
         needs: NEEDS,
     };
     Tool::writes(about, Risk::Medium, word, plan)
 }
 
-async fn plan(
-    word: Word,
-    Arguments { mut markdown, after_paragraph, style, table }: Arguments,
-    context: Context,
-) -> Result<Plan<Edit>> {
-    let document = &Live::read_whole(&word).await?.document;
-    let (at, mut draft) = (document.gap(after_paragraph)?, Draft::new(document));
-    let prose = match style.map(|name| document.sheet.resolve(&name)).transpose()? {
-        Some((name, Kind::Paragraph)) => Pattern::styled(&name),
-        Some((name, _)) => {
+async fn plan(word: Word, arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
+    let Arguments { markdown, after_paragraph, style, table } = arguments;
+    let document = &LoadedDocument::read_with_xml(&word).await?.document;
+    let index = document.insertion_index(after_paragraph)?;
+    let mut planner = Planner::new(document);
+    let prose = match style.map(|name| document.styles.resolve(&name)).transpose()? {
+        Some(ResolvedStyle { name, kind: StyleKind::Paragraph }) => {
+            ParagraphTemplate::styled(&name)
+        }
+        Some(ResolvedStyle { name, .. }) => {
             return Err(Failure::invalid(format!("“{name}” is no style for paragraphs.")));
         }
-        None => Pattern::near(document, at, draft.holder_at(at)),
+        None => ParagraphTemplate::near(document, index, planner.container_at(index)),
     };
-    let mut enclosures = Enclosures::default();
-    // Markdown ends an address at a space, unless it is in angle brackets.
-    for name in context.attachments.names() {
-        for end in [")", " \""] {
-            markdown =
-                markdown.replace(&format!("](file:{name}{end}"), &format!("](<file:{name}>{end}"));
-        }
-    }
-    for address in pictures_in(&markdown).into_iter().filter(|it| !it.contains("://")) {
+
+    let markdown = with_bracketed_addresses(markdown, &context.attachments.names());
+    let mut attachments = MarkdownAttachments::default();
+    for address in
+        picture_addresses(&markdown).into_iter().filter(|address| !address.contains("://"))
+    {
         let (file, _) = context.attachment(&address).await?;
-        enclosures.pictures.push((address, file));
+        attachments.pictures.push(NamedPicture { address, file });
     }
     if let Some(table) = table {
-        enclosures.table = Some(Cells::read(&table, &context, &mut draft).await?);
+        attachments.table = Some(AttachedCells::read(&table, &context, &mut planner).await?);
     }
-    let fragment = Composer::new(document).markdown(&markdown, at, prose, &enclosures)?;
-    let label = format!("Insert {}", fragment.counted);
-    draft.insert(Flow::Body, at, fragment)?;
-    draft.finish(|_| label)
+
+    let fragment = Composer::new(document).markdown(&markdown, index, prose, &attachments)?;
+    let summary = fragment.summary.clone();
+    planner.insert(StoryId::Body.at(index), fragment)?;
+    planner.finish(&|_| format!("Insert {summary}"))
+}
+
+/// Puts the addresses of attached files in angle brackets. Without those, Markdown would end an
+/// address at the first space in a file's name.
+fn with_bracketed_addresses(mut markdown: String, file_names: &[String]) -> String {
+    for name in file_names {
+        for end in [")", " \""] {
+            let bracketed = format!("](<file:{name}>{end}");
+            markdown = markdown.replace(&format!("](file:{name}{end}"), &bracketed);
+        }
+    }
+    markdown
 }
 
 pub fn cases(word: &Word) -> Vec<Case> {

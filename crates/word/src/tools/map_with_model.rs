@@ -1,23 +1,26 @@
+//! Having a model rewrite many paragraphs, each by itself.
+
 use std::ops::ControlFlow;
 
 use deskhand_base::bulk::Task;
 use deskhand_base::text::replace::{MOST_MATCHES, Replacement, Texts};
 use deskhand_base::text::{count, list, markers};
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{Context, Id, Preparation, Tool, map_with_model};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::Word;
-use crate::draft::{Draft, Passages};
-use crate::live::Live;
-use crate::paragraph::Paragraph;
-use crate::{NEEDS, render};
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{Context, Id, Preparation, Tool, map_with_model};
+use crate::describe::words_with_emphasis;
+use crate::model::Paragraph;
+use crate::plan::{NewText, Passages, Planner};
+use crate::read::LoadedDocument;
+use crate::{NEEDS, Word};
 
-const ON_MARKERS: &str = "Answer with the whole new text. Where a text has ⟦b⟧bold⟦/b⟧, ⟦i⟧italics⟦/i⟧ or a line \
-                          break, ⟦br⟧, put the same markers at the matching words.";
+const HOW_TO_ANSWER: &str = "Answer with the whole new text. Where a text has ⟦b⟧bold⟦/b⟧, \
+                             ⟦i⟧italics⟦/i⟧ or a line break, ⟦br⟧, put the same markers at the \
+                             matching words.";
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -28,99 +31,101 @@ struct Arguments {
 }
 
 pub fn tool(word: &Word) -> Tool {
-    let description = "Has a model rewrite each of many paragraphs, outside this chat, as in a translation. The user \
-                       first sees the cost. The very same call resumes one that was cut off.";
+    let description = "Has a model rewrite each of many paragraphs, outside this chat, as in a \
+                       translation. The user first sees the cost. The very same call resumes one \
+                       that was cut off.";
     map_with_model::tool(description, NEEDS, word, prepare)
 }
 
-async fn prepare(
-    word: Word,
-    Arguments { instruction, paragraphs }: Arguments,
-    context: Context,
-) -> Result<Preparation> {
-    let is_blank = instruction.trim().is_empty();
-    let task = Task::rewriting(if is_blank {
-        instruction
-    } else {
-        format!("{instruction}\n\n{ON_MARKERS}")
-    })?;
-    let document = Live::read_whole(&word).await?.document;
+async fn prepare(word: Word, arguments: Arguments, context: Context) -> Result<Preparation> {
+    let Arguments { mut instruction, paragraphs } = arguments;
+    // A blank instruction stays blank, so that the task refuses it.
+    if !instruction.trim().is_empty() {
+        instruction.extend(["\n\n", HOW_TO_ANSWER]);
+    }
+    let task = Task::rewriting(instruction)?;
+    let document = LoadedDocument::read_with_xml(&word).await?.document;
     let passages = Passages::new(&document);
-    let paragraph = |index: usize| passages.0[index].paragraph;
-    let mut chosen = paragraphs
-        .map_or_else(|| Ok((0..passages.0.len()).collect()), |it| document.indexes(&it.0))?;
-    chosen.retain(|&it| has_prose(paragraph(it)));
+    let paragraph = |index: usize| passages.all[index].paragraph;
+
+    let mut named = match paragraphs {
+        Some(Id(numbers)) => document.indexes(&numbers)?,
+        None => (0..passages.all.len()).collect(),
+    };
+    named.retain(|&index| has_prose(paragraph(index)));
     let (chosen, spared): (Vec<usize>, Vec<usize>) =
-        chosen.into_iter().partition(|&it| can_rewrite(paragraph(it)));
+        named.into_iter().partition(|&index| can_rewrite(paragraph(index)));
     if chosen.len() > MOST_MATCHES {
         return Err(Failure::invalid(format!("One call takes at most {MOST_MATCHES} paragraphs.")));
     }
-    let items = Vec::from_iter(
-        chosen.iter().map(|&it| render::emphasised(paragraph(it)).trim().to_owned()),
-    );
+    let item = |&index: &usize| words_with_emphasis(paragraph(index)).trim().to_owned();
+    let items: Vec<String> = chosen.iter().map(item).collect();
     let answers = match map_with_model::answers(&context, task, &items, "paragraph").await? {
         ControlFlow::Break(job) => return Ok(job),
         ControlFlow::Continue(answers) => answers,
     };
 
-    let (mut texts, mut unanswered) = (Vec::new(), Vec::new());
-    for (index, answer) in chosen.into_iter().zip(answers) {
-        match answer.and_then(|it| usable(it.first()?, &paragraph(index).words())) {
-            Some(text) => texts.push((index, text)),
-            None => unanswered.push(passages.name(index)),
+    let mut texts = Vec::new();
+    let mut unanswered = Vec::new();
+    for (passage, answer) in chosen.into_iter().zip(answers) {
+        match answer.and_then(|answer| usable_text(answer.first()?, &paragraph(passage).words())) {
+            Some(text) => texts.push(NewText { passage, text }),
+            None => unanswered.push(passages.name(passage)),
         }
     }
-    let mut draft = Draft::new(&document);
-    draft.retype(&texts)?;
-    let spared = list(spared.into_iter().map(|it| passages.name(it)), 10);
-    draft.note(
-        !spared.is_empty(),
-        &format!("Left as they are, for hidden text or the like: {spared}."),
-    );
-    let mut plan = draft.finish(|edits| format!("Rewrite {}", count(edits, "paragraph")));
-    if !unanswered.is_empty() {
-        plan = plan.map_err(|it| {
-            it.and(&format!("{} got no usable answer.", count(unanswered.len(), "paragraph")))
-        });
+    let mut planner = Planner::new(&document);
+    planner.set_texts(&texts)?;
+    if !spared.is_empty() {
+        let places = list(spared.into_iter().map(|index| passages.name(index)), 10);
+        planner.note(format!("Left as they are, for hidden text or the like: {places}."));
     }
-    Ok(map_with_model::planned(plan?, unanswered))
+    match planner.finish(&|edits| format!("Rewrite {}", count(edits, "paragraph"))) {
+        Ok(plan) => Ok(map_with_model::planned(plan, unanswered)),
+        Err(failure) if unanswered.is_empty() => Err(failure),
+        Err(failure) => {
+            let paragraphs = count(unanswered.len(), "paragraph");
+            Err(failure.and(&format!("{paragraphs} got no usable answer.")))
+        }
+    }
 }
 
-/// What Word calculates, such as a table of contents, is none.
+/// Text that Word calculates, such as a table of contents, is no prose.
 fn has_prose(paragraph: &Paragraph) -> bool {
-    let mut typed = paragraph
-        .pieces
-        .iter()
-        .filter(|it| it.format.deleted_by.is_none() && !it.format.is_computed);
-    typed.any(|it| it.text.contains(char::is_alphanumeric))
+    let mut typed = paragraph.current_pieces().filter(|piece| !piece.attributes.is_field_result);
+    typed.any(|piece| piece.text.contains(char::is_alphanumeric))
 }
 
 fn can_rewrite(paragraph: &Paragraph) -> bool {
-    let is_hidden = paragraph.formats_in(0..paragraph.text.len()).any(|it| it.is_hidden);
-    let fits = Replacement::new(&paragraph.text, "", false).is_ok();
-    !paragraph.is_plain && !is_hidden && !paragraph.text.contains(['⟦', '⟧']) && fits
+    !paragraph.is_text_only
+        && !paragraph.has_hidden_text_in(0..paragraph.text.len())
+        && !paragraph.text.contains(['⟦', '⟧'])
+        && Replacement::new(&paragraph.text, "", false).is_ok()
 }
 
-/// The answer with the spaces that the old text has around it, such as the one after a note's number.
-fn usable(answer: &Value, old: &str) -> Option<String> {
-    let text = answer.as_str().map_or_else(|| answer.to_string(), |it| it.trim().to_owned());
-    let text = format!(
-        "{}{text}{}",
-        &old[..old.len() - old.trim_start().len()],
-        &old[old.trim_end().len()..]
-    );
-    (!markers::strip(&text).trim().is_empty() && Replacement::new(old, &text, false).is_ok())
-        .then_some(text)
+/// The answer with the spaces that the old text has around it, such as the one after a note's
+/// number. An answer that is empty or cannot be written is of no use.
+fn usable_text(answer: &Value, old: &str) -> Option<String> {
+    let words = match answer {
+        Value::String(words) => words.trim().to_owned(),
+        other => other.to_string(),
+    };
+    let leading = &old[..old.len() - old.trim_start().len()];
+    let trailing = &old[old.trim_end().len()..];
+    let text = format!("{leading}{words}{trailing}");
+    if markers::strip(&text).trim().is_empty() || Replacement::new(old, &text, false).is_err() {
+        return None;
+    }
+    Some(text)
 }
 
-/// *Check this Office* has no model to ask.
+/// There are no cases, because *Check this Office* has no model to ask.
 pub fn cases(_word: &Word) -> Vec<Case> {
     Vec::new()
 }
 
 #[test]
 fn an_answer_keeps_the_spaces_around_it_and_never_empties_a_paragraph() {
-    let answers = [" neu\n".into(), 7.into(), "⟦b⟧ ⟦/b⟧".into(), "a\u{1}".into()]
-        .map(|it| usable(&it, " old\t"));
-    assert_eq!(answers, [Some(" neu\t".to_owned()), Some(" 7\t".to_owned()), None, None]);
+    let answers = [" neu\n".into(), 7.into(), "⟦b⟧ ⟦/b⟧".into(), "a\u{1}".into()];
+    let texts = answers.map(|answer| usable_text(&answer, " old\t"));
+    assert_eq!(texts, [Some(" neu\t".to_owned()), Some(" 7\t".to_owned()), None, None]);
 }

@@ -1,11 +1,13 @@
 //! The tools, one to a file: its arguments, its plan or its answer, and its cases for *Check this
 //! Office*. No tool writes to the document: one that changes it returns a plan.
+//!
+//! The doc comments on the types of arguments are prompt text, and errors show those types' names.
 
 use deskhand_tools::export_document::{self, Exporting};
 use deskhand_tools::script::{self, Scripting};
 use deskhand_tools::{Host, Tool, ask_user_question, read_attachment, tool_list};
 
-use crate::{NAME, NEEDS, Word};
+use crate::{APPLICATION, NEEDS, Word};
 
 tool_list! { Word:
     read_doc_section,
@@ -41,7 +43,7 @@ pub fn all(word: &Word) -> Vec<Tool> {
         }),
         script::tool(Scripting {
             office: word.office().clone(),
-            application: NAME,
+            application: APPLICATION,
             needs: NEEDS,
             text_reaches_out: |_, _| false,
         }),

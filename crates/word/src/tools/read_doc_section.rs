@@ -1,19 +1,21 @@
+//! Reading paragraphs: those under a heading, a span of them, or those of another part.
+
 use std::ops::Range;
 
 use deskhand_base::limits::RESULT_LIMIT;
-use deskhand_base::text::{self, Page, Utf16, clip, find_all, is_mark, list, markers};
+use deskhand_base::text::{self, Page, Utf16, clip, find_all, list, markers};
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::Word;
 use crate::bindings::Body;
-use crate::document::{Document, Part};
-use crate::live::Live;
-use crate::render::{self, View};
+use crate::describe::{View, numbered_line, part_lines};
+use crate::model::{Document, PartKind, overlap};
+use crate::read::LoadedDocument;
 use crate::self_test::setups::prose;
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, Tool};
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -25,8 +27,9 @@ struct Arguments {
     /// The last paragraph.
     to: Option<usize>,
     /// Default body.
-    part: Option<Part>,
-    /// Tracked changes as accepted (current, the default), as rejected (original), or shown with their authors (markup).
+    part: Option<PartKind>,
+    /// Tracked changes as accepted (current, the default), as rejected (original), or shown with
+    /// their authors (markup).
     view: Option<View>,
     /// Characters of the first paragraph to skip, to read on in one that was cut.
     offset: Option<usize>,
@@ -38,102 +41,113 @@ pub fn tool(word: &Word) -> Tool {
     let about = About {
         name: NAME,
         title: "Read the document",
-        description: "Reads numbered paragraphs with their markers: a heading's section, a span, or from the start. \
-                      Also reads notes, comments, headers, footers and text boxes. A long result says how to read on.",
+        description: "Reads numbered paragraphs with their markers: a heading's section, a span, \
+                      or from the start. Also reads notes, comments, headers, footers and text \
+                      boxes. A long result says how to read on.",
         needs: Body::NEEDS_GET_OOXML,
     };
     Tool::reads(about, word, async |word, arguments, _| {
-        read(&Live::read(&word).await?.document, &arguments)
+        read(&LoadedDocument::read(&word).await?.document, &arguments)
     })
 }
 
 fn read(document: &Document, arguments: &Arguments) -> Result<String> {
-    let (part, view) = (arguments.part.unwrap_or_default(), arguments.view.unwrap_or_default());
-    if part == Part::Body {
-        let span =
-            match arguments.heading.as_deref().map(str::trim).filter(|heading| !heading.is_empty())
-            {
-                Some(heading) => span(arguments, section(document, heading)?)?,
-                None => span(arguments, 0..document.body.len())?,
-            };
-        return Ok(page(span, arguments.offset, |index| {
-            render::numbered(index, &document.body[index], view)
-        }));
+    let kind = arguments.part.unwrap_or_default();
+    let view = arguments.view.unwrap_or_default();
+    let offset = arguments.offset.unwrap_or(0);
+    if kind == PartKind::Body {
+        let all = match arguments.heading.as_deref().map(str::trim) {
+            None | Some("") => 0..document.body.len(),
+            Some(heading) => find_heading(document, heading)?,
+        };
+        let line = |index: usize| numbered_line(index, &document.body[index], view);
+        return Ok(page_of(arguments.narrowed(all)?, offset, &line));
     }
-    if let Some(failure) = &document.unreadable {
-        return Err(failure.clone().within("Only the body can be read"));
-    }
-    let stories = document.stories.iter().filter(|story| story.part == part);
-    let lines: Vec<String> = stories.flat_map(|story| render::story(story, view)).collect();
+
+    document.require_xml().map_err(|failure| failure.within("Only the body can be read"))?;
+    let parts = document.text_parts.iter().filter(|part| part.kind == kind);
+    let lines: Vec<String> = parts.flat_map(|part| part_lines(part, view)).collect();
     if lines.is_empty() {
         return Ok("Word reports no text in that part.".to_owned());
     }
-    Ok(page(span(arguments, 0..lines.len())?, arguments.offset, |index| lines[index].clone()))
+    Ok(page_of(arguments.narrowed(0..lines.len())?, offset, &|index| lines[index].clone()))
 }
 
-fn span(Arguments { from, to, .. }: &Arguments, all: Range<usize>) -> Result<Range<usize>> {
-    let span = from.map_or(all.start, |from| from.saturating_sub(1).max(all.start))
-        ..to.unwrap_or(all.end).min(all.end);
-    if span.is_empty() {
-        return Err(Failure::invalid(format!(
-            "That span is empty: the paragraphs run from {} to {}.",
-            all.start + 1,
-            all.end
-        )));
+impl Arguments {
+    /// Those of the indexes `all` that lie between `from` and `to`.
+    fn narrowed(&self, all: Range<usize>) -> Result<Range<usize>> {
+        let asked = self.from.unwrap_or(0).saturating_sub(1)..self.to.unwrap_or(usize::MAX);
+        let range = overlap(&asked, &all);
+        if range.is_empty() {
+            let first = all.start + 1;
+            let last = all.end;
+            return Err(Failure::invalid(format!(
+                "That span is empty: the paragraphs run from {first} to {last}."
+            )));
+        }
+        Ok(range)
     }
-    Ok(span)
 }
 
-pub fn section(document: &Document, heading: &str) -> Result<Range<usize>> {
-    let (body, heading) = (&document.body, markers::strip(heading));
-    let all: Vec<usize> = (0..body.len()).filter(|&index| body[index].heading.is_some()).collect();
-    let place = |index: usize| {
-        find_all(&body[index].text, &heading, text::Case::Insensitive).into_iter().next()
-    };
-    let partial: Vec<usize> = all.iter().copied().filter(|&index| place(index).is_some()).collect();
-    let is_whole = |&index: &usize| {
-        place(index)
-            .is_some_and(|at| body[index].text.replace(is_mark, "").trim().len() <= at.len())
-    };
-    let whole: Vec<usize> = partial.iter().copied().filter(is_whole).collect();
-    let end = |start: usize| document.section_of(start).end;
-    let entry = |&at: &usize| {
-        format!("{} (to {})", clip(&render::numbered(at, &body[at], View::Current), 100), end(at))
+/// The one heading that has these words, with all that is under it. A heading that has only them is
+/// preferred to those that have more.
+pub fn find_heading(document: &Document, words: &str) -> Result<Range<usize>> {
+    let body = &document.body;
+    let words = markers::strip(words);
+    let headings: Vec<usize> =
+        (0..body.len()).filter(|&index| body[index].heading.is_some()).collect();
+    if headings.is_empty() {
+        return Err(Failure::invalid("The document has no headings.")
+            .advise("Use from and to, or search_doc_text."));
+    }
+    let mut partial = Vec::new();
+    let mut whole = Vec::new();
+    for &index in &headings {
+        if let Some(found) = find_all(&body[index].text, &words, text::Case::Insensitive).first() {
+            partial.push(index);
+            if body[index].words().trim().len() <= found.len() {
+                whole.push(index);
+            }
+        }
+    }
+
+    let entry = |&index: &usize| {
+        let line = clip(&numbered_line(index, &body[index], View::Current), 100);
+        format!("{line} (to {})", document.heading_span(index).end)
     };
     let listed = |indexes: &[usize]| list(indexes.iter().map(entry), 60);
-
-    match if whole.is_empty() { &partial[..] } else { &whole[..] } {
-        [start] => Ok(*start..end(*start)),
-        [] if all.is_empty() => Err(Failure::invalid("The document has no headings.")
-            .advise("Use from and to, or search_doc_text.")),
-        [] => Err(Failure::invalid(format!("No heading reads “{}”.", clip(&heading, 80)))
-            .advise(format!("The headings: {}", listed(&all)))),
-        several => Err(Failure::invalid(format!(
-            "{} headings match “{}”.",
-            several.len(),
-            clip(&heading, 80)
-        ))
-        .advise(format!("Use from and to. They are: {}", listed(several)))),
+    let words = clip(&words, 80);
+    let matches = if whole.is_empty() { partial } else { whole };
+    match matches[..] {
+        [only] => Ok(document.heading_span(only)),
+        [] => Err(Failure::invalid(format!("No heading reads “{words}”."))
+            .advise(format!("The headings: {}", listed(&headings)))),
+        _ => Err(Failure::invalid(format!("{} headings match “{words}”.", matches.len()))
+            .advise(format!("Use from and to. They are: {}", listed(&matches)))),
     }
 }
 
-fn page(span: Range<usize>, offset: Option<usize>, line: impl Fn(usize) -> String) -> String {
-    let (mut page, offset) = (Page::new(RESULT_LIMIT), offset.unwrap_or(0));
-    let first: String = line(span.start).chars().skip(offset).collect();
-    if Utf16::len(&first).0 >= page.room() {
+/// As many of the lines in `range` as fit, without the first `offset` characters of the first.
+fn page_of(range: Range<usize>, offset: usize, line: &dyn Fn(usize) -> String) -> String {
+    let mut page = Page::new(RESULT_LIMIT);
+    let first: String = line(range.start).chars().skip(offset).collect();
+    let to = range.end;
+    if Utf16::len(&first) >= Utf16(page.room()) {
         let shown = clip(&first, page.room() - 1);
         page.push(&shown);
-        let (from, offset) = (span.start + 1, offset + shown.chars().count() - 1);
+        let from = range.start + 1;
+        // The ellipsis at the end of what is shown is not part of the line.
+        let offset = offset + shown.chars().count() - 1;
         return page.finish(Some(format!(
-            "This paragraph is cut. Read on with from {from}, to {} and offset {offset}.",
-            span.end
+            "This paragraph is cut. Read on with from {from}, to {to} and offset {offset}."
         )));
     }
-    let next = span.start + page.fill([first].into_iter().chain(span.clone().skip(1).map(line)));
-    page.finish(
-        (next < span.end)
-            .then(|| format!("More follows. Read on with from {} and to {}.", next + 1, span.end)),
-    )
+    let lines = std::iter::once(first).chain(range.clone().skip(1).map(line));
+    let next = range.start + page.fill(lines);
+    if next == to {
+        return page.finish(None);
+    }
+    page.finish(Some(format!("More follows. Read on with from {} and to {to}.", next + 1)))
 }
 
 pub fn cases(word: &Word) -> Vec<Case> {
@@ -147,17 +161,17 @@ pub fn cases(word: &Word) -> Vec<Case> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::parse::tests::document;
+    use crate::model::parse::tests::document;
 
     fn headed(heading: &str) -> String {
-        let paragraph = |style, text| {
+        let paragraph = |(style, text)| {
             format!(r#"<p><pPr><pStyle val="{style}"/></pPr><r><t>{text}</t></r></p>"#)
         };
         let body =
             [("Mine", "Costs"), ("H", "Costs abroad"), ("", "text"), ("Mine", "Risks abroad")];
-        let document = document(&body.map(|(style, text)| paragraph(style, text)).concat());
-        read(&document, &Arguments { heading: Some(heading.into()), ..Arguments::default() })
-            .unwrap_or_else(|it| it.for_model())
+        let arguments = Arguments { heading: Some(heading.into()), ..Arguments::default() };
+        read(&document(&body.map(paragraph).concat()), &arguments)
+            .unwrap_or_else(|failure| failure.for_model())
     }
 
     #[test]
@@ -172,10 +186,11 @@ mod tests {
     fn following_the_advice_reads_every_character() {
         let long = "a😀".repeat(15_000);
         let document = document(&format!("<p><r><t>{long}</t></r></p>").repeat(2));
-        let (mut arguments, mut text) = (Arguments::default(), String::new());
+        let mut arguments = Arguments::default();
+        let mut text = String::new();
         loop {
             let result = read(&document, &arguments).unwrap();
-            assert!(Utf16::len(&result).0 <= RESULT_LIMIT);
+            assert!(Utf16::len(&result) <= Utf16(RESULT_LIMIT));
             let Some((shown, advice)) = result.rsplit_once('\n') else { break text += &result };
             text += shown.trim_end_matches('…');
             let numbers: Vec<usize> =

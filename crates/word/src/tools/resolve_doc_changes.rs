@@ -1,24 +1,24 @@
+//! Accepting and rejecting tracked changes, and switching Track Changes.
+
 use std::collections::BTreeSet;
 
 use deskhand_base::approval::Risk;
-use deskhand_base::changes::Plan;
-use deskhand_base::changes::{Change, Preview, Segment};
-use deskhand_base::text::{count, is_mark, list};
+use deskhand_base::changes::{BeforeAfter, Change, Plan, Preview, Segment};
+use deskhand_base::text::{count, list};
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::Word;
-use crate::bindings::{self, TrackedChangeType};
-use crate::document::{Document, Flow, place};
-use crate::draft::Draft;
-use crate::edit::{DIGEST, Edit, Key, Pick};
-use crate::formatting::switch;
-use crate::live::Live;
-use crate::revisions::{self, Revision};
+use crate::edit::{Edit, PickedRevision, PropertyEdit, Resolution, RevisionTally, Verdict};
+use crate::model::{
+    Document, Revision, RevisionKind, ShownValue, StoryId, place_of, without_marks,
+};
+use crate::plan::Planner;
+use crate::read::LoadedDocument;
 use crate::self_test::setups::{EDIT, FIX, MARKUP, READ, tracked};
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, Tool};
+use crate::{Word, bindings};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -49,116 +49,152 @@ pub fn tool(word: &Word) -> Tool {
     let about = About {
         name: NAME,
         title: "Resolve tracked changes",
-        description: "Accepts or rejects tracked changes, which cannot be undone, or switches Track Changes.",
+        description: "Accepts or rejects tracked changes, which cannot be undone, or switches \
+                      Track Changes.",
         needs: bindings::Document::NEEDS_CHANGE_TRACKING_MODE,
     };
     Tool::writes(about, Risk::High, word, async |word, arguments, _| {
-        plan(&Live::read_whole(&word).await?.document, arguments)
+        plan(&LoadedDocument::read_with_xml(&word).await?.document, &arguments)
     })
 }
 
-fn plan(document: &Document, arguments: Arguments) -> Result<Plan<Edit>> {
-    let (mut draft, accepts) = (Draft::new(document), arguments.action == Action::Accept);
-    if matches!(arguments.action, Action::TrackOn | Action::TrackOff) {
-        let state = switch(arguments.action == Action::TrackOn);
-        draft.swap(Key::Tracking, "Track Changes".to_owned(), 0, |it| {
-            it.values_mut().for_each(|it| it.clone_from(&state))
-        });
-        return draft
-            .finish(|_| format!("Switch Track Changes {state}"))
-            .map_err(|it| it.and(&format!("It is {state}.")));
-    } else if !document.can.withdraw {
+fn plan(document: &Document, arguments: &Arguments) -> Result<Plan<Edit>> {
+    match arguments.action {
+        Action::Accept => plan_resolution(document, arguments, Verdict::Accept),
+        Action::Reject => plan_resolution(document, arguments, Verdict::Reject),
+        Action::TrackOn => plan_switch(document, true),
+        Action::TrackOff => plan_switch(document, false),
+    }
+}
+
+fn plan_switch(document: &Document, is_on: bool) -> Result<Plan<Edit>> {
+    let mut planner = Planner::new(document);
+    if let Some(was_on) = document.is_tracking {
+        let edit = PropertyEdit::TrackChanges { is_on: BeforeAfter::new(was_on, is_on) };
+        planner.change_properties(edit, "Track Changes".to_owned(), 0);
+    }
+    let state = ShownValue::Switch(is_on);
+    let plan = planner.finish(&|_| format!("Switch Track Changes {state}"));
+    plan.map_err(|failure| failure.and(&format!("It is {state}.")))
+}
+
+fn plan_resolution(
+    document: &Document,
+    arguments: &Arguments,
+    verdict: Verdict,
+) -> Result<Plan<Edit>> {
+    if !document.supports.revisions {
         return Err(Failure::invalid(
             "This version of Word lets no add-in accept or reject changes.",
         ));
     }
-    let all = revisions::all(document);
-    let (chosen, authors) = choose(&all, &arguments)?;
-    let picks =
-        chosen.iter().filter(|_| !arguments.changes.is_empty()).map(|it| pick(&all, it)).collect();
-    let first = chosen.iter().find(|it| it.flow == Flow::Body).map_or(0, |it| it.paragraphs.start);
-    let moves = chosen
-        .iter()
-        .any(|it| it.flow == Flow::Body && document.body[it.paragraphs.start].has_move);
-    draft.warn(moves, "Word resolves both halves of a move together.");
-    draft.is_final = true;
-    draft.swap(
-        Key::Revisions { accepts, picks, authors },
-        "Tracked changes".to_owned(),
-        first,
-        |it| _ = it.remove(DIGEST),
-    );
-    let verb = if accepts { "Accept" } else { "Reject" };
-    let mut plan = draft.finish(|_| format!("{verb} {}", count(chosen.len(), "tracked change")))?;
-    plan.proposal.changes = chosen.into_iter().map(|it| shown(it, accepts)).collect();
-    Ok(plan)
+    let revisions = document.revisions();
+    if revisions.is_empty() {
+        return Err(Failure::invalid("The document has no tracked changes that can be reached."));
+    }
+    let mut resolution = Resolution { verdict, picked: Vec::new(), authors: Vec::new() };
+    let Arguments { changes, authors, all, .. } = arguments;
+    let chosen: Vec<&Revision> = match (&changes[..], &authors[..], all) {
+        ([], [], Some(true)) => revisions.iter().collect(),
+        ([], [_, ..], None | Some(false)) => {
+            resolution.authors = known_authors(&revisions, authors)?;
+            revisions
+                .iter()
+                .filter(|revision| resolution.authors.contains(&revision.author))
+                .collect()
+        }
+        ([_, ..], [], None | Some(false)) => {
+            let indexes = indexes_of(&revisions, changes)?;
+            resolution.picked = indexes.iter().map(|&index| pick(&revisions, index)).collect();
+            indexes.into_iter().map(|index| &revisions[index]).collect()
+        }
+        _ => return Err(Failure::invalid("Give one of changes, authors and all.")),
+    };
+
+    let mut planner = Planner::new(document);
+    let in_body = chosen.iter().filter(|revision| revision.story == StoryId::Body);
+    let first_paragraphs: Vec<usize> = in_body.map(|revision| revision.paragraphs.start).collect();
+    if first_paragraphs.iter().any(|&index| document.body[index].has_move) {
+        planner.plan.warn("Word resolves both halves of a move together.");
+    }
+    planner.plan.set_irreversible();
+    planner.plan.set_preview(chosen.iter().map(|revision| preview(revision, verdict)).collect());
+
+    let before = RevisionTally::of(document);
+    let remaining = BeforeAfter::new(before, RevisionTally { hash: None, ..before });
+    let edit = PropertyEdit::ResolveRevisions { resolution, remaining };
+    let index = first_paragraphs.first().copied().unwrap_or(0);
+    planner.change_properties(edit, "Tracked changes".to_owned(), index);
+    let verb = match verdict {
+        Verdict::Accept => "Accept",
+        Verdict::Reject => "Reject",
+    };
+    planner.finish(&|_| format!("{verb} {}", count(chosen.len(), "tracked change")))
 }
 
-/// With the authors as the document spells them.
-fn choose<'a>(
-    all: &'a [Revision],
-    arguments: &Arguments,
-) -> Result<(Vec<&'a Revision>, Vec<String>)> {
-    let known: BTreeSet<&String> = all.iter().map(|it| &it.author).collect();
-    let author = |name: &String| {
-        let found = known
-            .get(name)
-            .or_else(|| known.iter().find(|it| it.to_lowercase() == name.trim().to_lowercase()));
-        let missing = || {
-            Failure::invalid(format!(
-                "“{name}” has no tracked changes. The authors: {}.",
-                list(&known, 20)
-            ))
+/// The authors with these names, as the document spells them.
+fn known_authors(revisions: &[Revision], names: &[String]) -> Result<Vec<String>> {
+    let known: BTreeSet<&str> = revisions.iter().map(|revision| revision.author.as_str()).collect();
+    let mut authors = Vec::new();
+    for name in names {
+        let lower = name.trim().to_lowercase();
+        let similar = || known.iter().find(|author| author.to_lowercase() == lower);
+        let Some(&author) = known.get(name.as_str()).or_else(similar) else {
+            let known = list(&known, 20);
+            return Err(Failure::invalid(format!(
+                "“{name}” has no tracked changes. The authors: {known}."
+            )));
         };
-        found.map(|it| (*it).clone()).ok_or_else(missing)
+        authors.push(author.to_owned());
+    }
+    Ok(authors)
+}
+
+/// The indexes of the changes with these numbers, in order and each once.
+fn indexes_of(revisions: &[Revision], numbers: &[usize]) -> Result<Vec<usize>> {
+    let mut numbers = numbers.to_vec();
+    numbers.sort_unstable();
+    numbers.dedup();
+    let last = revisions.len();
+    if let Some(number) = numbers.iter().find(|number| !(1..=last).contains(number)) {
+        return Err(Failure::invalid(format!(
+            "There is no change {number}: they run from 1 to {last}."
+        )));
+    }
+    Ok(numbers.into_iter().map(|number| number - 1).collect())
+}
+
+fn pick(revisions: &[Revision], index: usize) -> PickedRevision {
+    let revision = &revisions[index];
+    let first_paragraph = revision.paragraphs.start;
+    let is_twin = |other: &&Revision| {
+        other.story == revision.story
+            && other.kind == revision.kind
+            && other.author == revision.author
+            && other.paragraphs.contains(&first_paragraph)
     };
-    let change = |number: &usize| {
-        let missing = || {
-            Failure::invalid(format!(
-                "There is no change {number}: they run from 1 to {}.",
-                all.len()
-            ))
-        };
-        all.get(number.wrapping_sub(1)).ok_or_else(missing)
-    };
-    match (&arguments.changes[..], &arguments.authors[..], arguments.all == Some(true)) {
-        _ if all.is_empty() => {
-            Err(Failure::invalid("The document has no tracked changes that can be reached."))
-        }
-        ([], [], true) => Ok((all.iter().collect(), Vec::new())),
-        ([], names @ [_, ..], false) => {
-            let authors = names.iter().map(author).collect::<Result<Vec<_>>>()?;
-            Ok((all.iter().filter(|it| authors.contains(&it.author)).collect(), authors))
-        }
-        (numbers @ [_, ..], [], false) => Ok((
-            BTreeSet::from_iter(numbers).into_iter().map(change).collect::<Result<_>>()?,
-            Vec::new(),
-        )),
-        _ => Err(Failure::invalid("Give one of changes, authors and all.")),
+    PickedRevision {
+        paragraph: revision.story.at(first_paragraph),
+        kind: revision.kind,
+        author: revision.author.clone(),
+        earlier_twin_count: revisions[..index].iter().filter(is_twin).count(),
+        twin_count: revisions.iter().filter(is_twin).count(),
     }
 }
 
-fn pick(all: &[Revision], revision: &Revision) -> Pick {
-    let Revision { flow, kind, ref author, ref paragraphs, .. } = *revision;
-    let is_alike = |it: &&Revision| {
-        (it.flow, it.kind, &it.author) == (flow, kind, author)
-            && it.paragraphs.contains(&paragraphs.start)
-    };
-    let alike: Vec<&Revision> = all.iter().filter(is_alike).collect();
-    let nth = alike.iter().position(|it| std::ptr::eq(*it, revision)).unwrap_or(0);
-    Pick { flow, paragraph: paragraphs.start, kind, author: author.clone(), nth, of: alike.len() }
-}
-
-/// What goes for good is shown as removed, and what stays for good as added.
-fn shown(revision: &Revision, accepts: bool) -> Change {
-    let text = revision.text.replace(is_mark, "");
-    let segment = match revision.kind {
-        TrackedChangeType::Formatted => Segment::Kept(text),
-        kind if (kind == TrackedChangeType::Added) == accepts => Segment::Added(text),
-        _ => Segment::Removed(text),
-    };
-    let mut place = place(&revision.story, revision.paragraphs.start);
-    place.label += &format!(", {} by {}", revision.verb(), revision.author);
+/// Words that go for good are shown as removed, and those that stay for good as added.
+fn preview(revision: &Revision, verdict: Verdict) -> Change {
+    let text = without_marks(&revision.text);
+    let segment =
+        match (revision.kind, verdict) {
+            (RevisionKind::Formatting, _) => Segment::Kept(text),
+            (RevisionKind::Insertion, Verdict::Accept)
+            | (RevisionKind::Deletion, Verdict::Reject) => Segment::Added(text),
+            (RevisionKind::Insertion, Verdict::Reject)
+            | (RevisionKind::Deletion, Verdict::Accept) => Segment::Removed(text),
+        };
+    let mut place = place_of(&revision.part_name, revision.paragraphs.start);
+    place.label += &format!(", {} by {}", revision.kind.verb(), revision.author);
     Change { place, preview: Preview::Text(vec![Segment::Kept(revision.lead.clone()), segment]) }
 }
 

@@ -1,20 +1,26 @@
+//! Finding text in every part of the document.
+
+use std::ops::Range;
+
 use deskhand_base::limits::RESULT_LIMIT;
 use deskhand_base::text::markers::{self, escape, marker};
 use deskhand_base::text::{self, Page, clip, count, excerpt, find_all};
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::Word;
 use crate::bindings::Body;
-use crate::document::Document;
-use crate::live::Live;
+use crate::describe::matches_outside_text;
+use crate::model::{Document, StoryParagraph};
+use crate::read::LoadedDocument;
 use crate::self_test::setups::prose;
-use crate::traces::out_of_reach;
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, Tool};
 
-const CONTEXT: usize = 60;
+/// How much text is shown on each side of a match.
+const CONTEXT_CHARS: usize = 60;
+const MAX_EXCERPT_CHARS: usize = 600;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -33,62 +39,71 @@ pub fn tool(word: &Word) -> Tool {
     let about = About {
         name: NAME,
         title: "Search the document",
-        description: "Finds text in every part, across formatting and \
-                      tracked deletions, and inside longer words too. Lists each match with its place and the words around it.",
+        description: "Finds text in every part, across formatting and tracked deletions, and \
+                      inside longer words too. Lists each match with its place and the words \
+                      around it.",
         needs: Body::NEEDS_GET_OOXML,
     };
     Tool::reads(about, word, async |word, arguments, _| {
-        search(&Live::read(&word).await?.document, &arguments)
+        search(&LoadedDocument::read(&word).await?.document, &arguments)
     })
 }
 
-fn search(
-    document: &Document,
-    Arguments { query, match_case, skip }: &Arguments,
-) -> Result<String> {
-    let (query, skip) = (markers::strip(query), skip.unwrap_or(0));
+struct Match<'a> {
+    /// The paragraph's index, which counts only in the body.
+    index: usize,
+    entry: StoryParagraph<'a>,
+    range: Range<usize>,
+}
+
+impl Match<'_> {
+    fn line(&self) -> String {
+        let StoryParagraph { part_name, paragraph } = self.entry;
+        let place =
+            if part_name.is_empty() { (self.index + 1).to_string() } else { escape(part_name) };
+        let hidden = if paragraph.has_hidden_text_in(self.range.clone()) {
+            marker("hidden")
+        } else {
+            String::new()
+        };
+        let words = escape(&excerpt(&paragraph.text, self.range.clone(), CONTEXT_CHARS));
+        format!("[{place}] {hidden}{}", clip(&words, MAX_EXCERPT_CHARS))
+    }
+}
+
+fn search(document: &Document, arguments: &Arguments) -> Result<String> {
+    let query = markers::strip(&arguments.query);
     if query.is_empty() {
         return Err(Failure::invalid("The query is empty."));
     }
-    let case =
-        if *match_case == Some(true) { text::Case::Sensitive } else { text::Case::Insensitive };
-    let body = document
-        .body
-        .iter()
-        .enumerate()
-        .map(|(index, paragraph)| ((index + 1).to_string(), paragraph));
-    let others = document
-        .stories
-        .iter()
-        .flat_map(|story| story.paragraphs.iter().map(|it| (escape(&story.name), it)));
-    let paragraphs: Vec<_> = body.chain(others).collect();
-    let hits = paragraphs.iter().flat_map(|found| {
-        find_all(&found.1.text, &query, case).into_iter().map(move |at| (found, at))
-    });
-    let hits: Vec<_> = hits.collect();
-
-    let mut page = Page::new(RESULT_LIMIT);
-    let only_body =
-        if document.unreadable.is_some() { " Only the body could be searched." } else { "" };
-    let traces = out_of_reach(document, &query, false);
-    let traces = if traces.is_empty() {
-        traces
+    let case = if arguments.match_case == Some(true) {
+        text::Case::Sensitive
     } else {
-        format!(" Not counted, it is also in {}.", escape(&traces))
+        text::Case::Insensitive
     };
-    page.push(&format!("{}.{only_body}{traces}", count(hits.len(), "match")));
-    let shown = page.fill(hits.iter().skip(skip).map(|((place, paragraph), at)| {
-        let is_hidden = paragraph.formats_in(at.clone()).any(|format| format.is_hidden);
-        let hidden = if is_hidden { marker("hidden") } else { String::new() };
-        format!(
-            "[{place}] {hidden}{}",
-            clip(&escape(&excerpt(&paragraph.text, at.clone(), CONTEXT)), 600)
-        )
-    }));
-    let next = skip.saturating_add(shown);
-    Ok(page.finish(
-        (next < hits.len()).then(|| format!("More follow. Search again with skip {next}.")),
-    ))
+    let mut matches = Vec::new();
+    for (index, entry) in document.all_paragraphs() {
+        for range in find_all(&entry.paragraph.text, &query, case) {
+            matches.push(Match { index, entry, range });
+        }
+    }
+
+    let mut opening = format!("{}.", count(matches.len(), "match"));
+    if document.xml_failure.is_some() {
+        opening += " Only the body could be searched.";
+    }
+    let uncounted = matches_outside_text(document, &query);
+    if !uncounted.is_empty() {
+        opening += &format!(" Not counted, it is also in {}.", escape(&uncounted));
+    }
+    let mut page = Page::new(RESULT_LIMIT);
+    page.push(&opening);
+    let skip = arguments.skip.unwrap_or(0);
+    let next = skip.saturating_add(page.fill(matches.iter().skip(skip).map(Match::line)));
+    if next >= matches.len() {
+        return Ok(page.finish(None));
+    }
+    Ok(page.finish(Some(format!("More follow. Search again with skip {next}."))))
 }
 
 pub fn cases(word: &Word) -> Vec<Case> {
@@ -102,12 +117,13 @@ pub fn cases(word: &Word) -> Vec<Case> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::parse::tests::document;
+    use crate::model::parse::tests::document;
 
     #[test]
     fn text_is_found_across_a_deletion_and_in_every_part() {
         let document = document(
-            r#"<p><r><t>No</t></r><del><r><delText>x</delText></r></del><r><t>te it</t><footnoteReference id="9"/></r></p>
+            r#"<p><r><t>No</t></r><del><r><delText>x</delText></r></del>
+            <r><t>te it</t><footnoteReference id="9"/></r></p>
             <p><r><rPr><vanish/></rPr><t>note</t></r></p>"#,
         );
         let found =

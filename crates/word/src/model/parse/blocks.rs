@@ -1,26 +1,25 @@
-//! Paragraphs, in the order in which `body.paragraphs` has them.
+//! Paragraphs and tables, in the order in which Office's `body.paragraphs` has them.
 
 use deskhand_ooxml::{Element, Node};
 
-use super::{Parser, is_shown};
-use crate::document::Table;
-use crate::look::{self, LIST_PARAGRAPH, NO_TABLE_STYLE, NORMAL, Props};
-use crate::paragraph::{Cell, Format, LAST_EDIT, Paragraph};
-
-/// They tell the model nothing.
-const USUAL_STYLES: [&str; 5] =
-    [NORMAL, LIST_PARAGRAPH, "Footnote text", "Endnote text", "annotation text"];
+use super::{Parser, author_of, is_on, is_shown};
+use crate::model::{
+    Attributes, Cell, LAST_EDIT_BOOKMARK, NO_TABLE_STYLE, NORMAL, Paragraph, RevisionKind, Table,
+    TableProperties,
+};
 
 impl<'a> Parser<'a> {
-    pub(super) fn story(&mut self, root: Node<'a, 'a>) -> Vec<Paragraph> {
-        self.fields.clear();
+    /// The paragraphs of the body or of one text part.
+    pub(super) fn paragraphs(&mut self, root: Node<'a, 'a>) -> Vec<Paragraph> {
+        self.open_fields.clear();
         let mut paragraphs = Vec::new();
-        self.blocks(root, &mut None, &mut paragraphs);
+        self.read_blocks(root, &mut None, &mut paragraphs);
         paragraphs
     }
 
-    /// `cell` is the last one entered in the innermost table. Rows and cells can be wrapped in content controls.
-    fn blocks(
+    /// `cell` is the last cell that was entered in the innermost table. It is counted along, as
+    /// rows and cells can be wrapped in content controls.
+    fn read_blocks(
         &mut self,
         parent: Node<'a, 'a>,
         cell: &mut Option<Cell>,
@@ -30,147 +29,150 @@ impl<'a> Parser<'a> {
             let first = paragraphs.len();
             match (node.name(), cell.as_mut()) {
                 ("p", _) => {
-                    let holder = parent.ancestors().find(|it| matches!(it.name(), "tc" | "sdt"));
-                    let holder = holder.map_or(0, |it| it.id().get());
-                    paragraphs.push(Paragraph { holder, ..self.paragraph(node, *cell) });
+                    let container =
+                        parent.ancestors().find(|outer| matches!(outer.name(), "tc" | "sdt"));
+                    let container = container.map_or(0, |container| container.id().get());
+                    paragraphs.push(Paragraph { container, ..self.paragraph(node, *cell) });
                 }
                 ("tbl", _) => {
                     self.tables.push(self.table(node));
                     let table = self.tables.len();
-                    self.blocks(
-                        node,
-                        &mut Some(Cell { table, row: 0, column: 0, is_covered: false }),
-                        paragraphs,
-                    );
+                    let start = Cell { table, row: 0, column: 0, is_merged_upward: false };
+                    self.read_blocks(node, &mut Some(start), paragraphs);
                 }
                 ("tr", Some(last)) => {
-                    (last.row, last.column) = (last.row + 1, 0);
-                    self.blocks(node, cell, paragraphs);
+                    last.row += 1;
+                    last.column = 0;
+                    self.read_blocks(node, cell, paragraphs);
                 }
                 ("tc", Some(last)) => {
                     let merge =
                         node.child("tcPr").and_then(|properties| properties.child("vMerge"));
                     last.column += 1;
-                    last.is_covered =
+                    last.is_merged_upward =
                         merge.is_some_and(|merge| merge.attr("val") != Some("restart"));
-                    self.blocks(node, cell, paragraphs);
+                    self.read_blocks(node, cell, paragraphs);
                 }
                 ("sdt", _) => {
-                    let outer = self.enter_control(node);
-                    self.blocks(node, cell, paragraphs);
-                    self.control = outer;
+                    let inner = self.read_control(node);
+                    let outer = std::mem::replace(&mut self.open_control, inner);
+                    self.read_blocks(node, cell, paragraphs);
+                    self.open_control = outer;
                 }
                 ("bookmarkStart", _) => self.bookmarks.extend(node.attr("name").map(str::to_owned)),
                 ("sectPr", _) => self.sections.push(node),
                 ("tblPr" | "trPr" | "tcPr" | "tblGrid" | "sdtPr", _) => {}
-                _ => self.blocks(node, cell, paragraphs),
+                _ => self.read_blocks(node, cell, paragraphs),
             }
-            // A change to a table, a row or a cell is told at its first paragraph.
-            let properties =
-                node.elements().take(3).filter(|it| matches!(it.name(), "tblPr" | "trPr" | "tcPr"));
             if let Some(paragraph) = paragraphs.get_mut(first) {
-                for change in properties.flat_map(|it| it.children()) {
-                    let verb = [("ins", "inserted"), ("del", "deleted")]
-                        .into_iter()
-                        .find(|it| it.0 == change.name());
-                    paragraph.row_change = verb.map(|it| it.1).or(paragraph.row_change);
-                    let slot = match change.name() {
-                        "ins" | "cellIns" => &mut paragraph.end.inserted_by,
-                        "del" | "cellDel" => &mut paragraph.end.deleted_by,
-                        _ => &mut paragraph.end.reformatted_by,
-                    };
-                    *slot = slot.take().or(change.attr("author").map(str::to_owned));
-                }
+                add_table_revisions(node, paragraph);
             }
         }
     }
 
     fn table(&self, node: Node<'a, 'a>) -> Table {
-        let style = node.child("tblPr").and_then(|it| self.styles.name(it.value_of("tblStyle")?));
+        let style_id = node.child("tblPr").and_then(|properties| properties.value_of("tblStyle"));
+        let style = style_id.and_then(|id| self.styles.name(id));
         let is_header = |row: &Node| {
-            row.child("trPr").and_then(|it| it.child("tblHeader")).is_some_and(look::is_on)
+            let header = row.child("trPr").and_then(|properties| properties.child("tblHeader"));
+            header.is_some_and(is_on)
         };
-        let cells = || {
-            node.named("tr").flat_map(|row| row.children()).filter_map(|cell| cell.child("tcPr"))
-        };
+        let cells = node.named("tr").flat_map(|row| row.children());
+        let mut cell_settings = cells
+            .filter_map(|cell| cell.child("tcPr"))
+            .flat_map(|properties| properties.children());
         Table {
-            props: Props::from([
-                ("style".to_owned(), style.unwrap_or(NO_TABLE_STYLE.to_owned())),
-                (
-                    "header rows".to_owned(),
-                    node.named("tr").take_while(is_header).count().to_string(),
-                ),
-            ]),
-            has_merges: cells()
-                .flat_map(|it| it.children())
-                .any(|it| matches!(it.name(), "gridSpan" | "vMerge")),
+            properties: TableProperties {
+                header_rows: node.named("tr").take_while(is_header).count(),
+                style: style.unwrap_or_else(|| NO_TABLE_STYLE.to_owned()),
+            },
+            has_merged_cells: cell_settings
+                .any(|setting| matches!(setting.name(), "gridSpan" | "vMerge")),
         }
     }
 
     fn paragraph(&mut self, node: Node<'a, 'a>, cell: Option<Cell>) -> Paragraph {
         let mut paragraph = Paragraph { cell, style: NORMAL.to_owned(), ..Paragraph::default() };
         let properties = node.child("pPr");
-        let style = properties.and_then(|it| it.value_of("pStyle"));
         if let Some(properties) = properties {
-            let by =
-                |change: Option<Node>| Some(change?.attr("author").unwrap_or_default().to_owned());
-            let author = |change| by(properties.child("rPr")?.child(change));
-            paragraph.heading = self.styles.heading(properties);
-            paragraph.style = style.and_then(|id| self.styles.name(id)).unwrap_or(paragraph.style);
-            paragraph.own = self.styles.props(Some(properties));
-            paragraph.ends_section = properties.child("sectPr").is_some();
-            self.sections.extend(properties.child("sectPr"));
-            paragraph.end = Format {
-                inserted_by: author("ins").or_else(|| author("moveTo")),
-                deleted_by: author("del").or_else(|| author("moveFrom")),
-                reformatted_by: by(properties.child("pPrChange")).or_else(|| author("rPrChange")),
-                own: self.styles.props(properties.child("rPr")),
-                ..Format::default()
-            };
-            self.label(&mut paragraph, properties);
+            self.read_paragraph_properties(properties, &mut paragraph);
         }
-        let format = Format { control: self.control.clone(), ..Format::default() };
-        self.inlines(node, style, &format, &mut paragraph);
-        self.close(&mut paragraph);
-        let is_unmarked = !paragraph.ends_section && cell.is_none() && !paragraph.has_revisions();
-        paragraph.is_bare =
-            is_unmarked && paragraph.text.trim().is_empty() && holds_only_text(node);
-        paragraph.has_move = paragraph.has_revisions()
-            && node.descendants().any(|it| matches!(it.name(), "moveFrom" | "moveTo"));
+        let style_id = properties.and_then(|properties| properties.value_of("pStyle"));
+        let attributes = Attributes { control: self.open_control.clone(), ..Attributes::default() };
+        self.read_inlines(node, style_id, &attributes, &mut paragraph);
+        self.end_paragraph(&mut paragraph);
+
+        let has_revisions = paragraph.has_revisions();
+        paragraph.is_blank = !paragraph.ends_section
+            && cell.is_none()
+            && !has_revisions
+            && paragraph.text.trim().is_empty()
+            && holds_only_text(node);
+        paragraph.has_move = has_revisions
+            && node.descendants().any(|inner| matches!(inner.name(), "moveFrom" | "moveTo"));
         paragraph
     }
 
-    fn label(&mut self, paragraph: &mut Paragraph, properties: Node<'a, 'a>) {
-        paragraph.labels.extend(match paragraph.heading {
-            Some(level) => Some(format!("Heading {level}")),
-            None => {
-                Some(paragraph.style.clone()).filter(|name| !USUAL_STYLES.contains(&name.as_str()))
-            }
-        });
-        let [id, level] = ["numId", "ilvl"].map(|name| self.styles.numbering(properties, name));
-        let Some((item, number)) =
-            id.and_then(|id| self.lists.next(id, level, paragraph.end.deleted_by.is_some()))
-        else {
-            return;
+    fn read_paragraph_properties(&mut self, properties: Node<'a, 'a>, paragraph: &mut Paragraph) {
+        paragraph.heading = self.styles.outline_level(properties);
+        if let Some(style) = properties.value_of("pStyle").and_then(|id| self.styles.name(id)) {
+            paragraph.style = style;
+        }
+        paragraph.direct = self.styles.format(Some(properties));
+        if let Some(section) = properties.child("sectPr") {
+            paragraph.ends_section = true;
+            self.sections.push(section);
+        }
+
+        let end = properties.child("rPr");
+        let author = |change| end?.child(change).map(author_of);
+        paragraph.end = Attributes {
+            inserted_by: author("ins").or_else(|| author("moveTo")),
+            deleted_by: author("del").or_else(|| author("moveFrom")),
+            reformatted_by: properties
+                .child("pPrChange")
+                .map(author_of)
+                .or_else(|| author("rPrChange")),
+            direct: self.styles.format(end),
+            ..Attributes::default()
         };
-        let kind = if item.is_bullet {
-            "bullet".to_owned()
-        } else {
-            format!("numbered {number}").trim_end().to_owned()
+
+        let Some(list_id) = self.styles.numbering(properties, "numId") else { return };
+        paragraph.list_item = self.lists.item(list_id, self.styles.numbering(properties, "ilvl"));
+        // An item that is tracked as deleted is not counted, and has no number.
+        if let Some(item) = &paragraph.list_item
+            && !paragraph.end.is_deleted()
+        {
+            paragraph.list_number = self.lists.count(list_id, item);
+        }
+    }
+}
+
+/// Records the tracked changes of a table, a row or a cell on the end of its first paragraph.
+fn add_table_revisions(node: Node, first: &mut Paragraph) {
+    let properties =
+        node.elements().take(3).filter(|child| matches!(child.name(), "tblPr" | "trPr" | "tcPr"));
+    for change in properties.flat_map(|properties| properties.children()) {
+        match change.name() {
+            "ins" => first.row_revision = Some(RevisionKind::Insertion),
+            "del" => first.row_revision = Some(RevisionKind::Deletion),
+            _ => {}
+        }
+        let author = match change.name() {
+            "ins" | "cellIns" => &mut first.end.inserted_by,
+            "del" | "cellDel" => &mut first.end.deleted_by,
+            _ => &mut first.end.reformatted_by,
         };
-        paragraph.labels.push(if item.level == 0 {
-            kind
-        } else {
-            format!("{kind}, level {}", item.level + 1)
-        });
-        (paragraph.item, paragraph.number) = (Some(item), number);
+        if author.is_none() {
+            *author = change.attr("author").map(str::to_owned);
+        }
     }
 }
 
 fn holds_only_text(parent: Node) -> bool {
     parent.elements().all(|node| match node.name() {
         "r" => holds_only_text(node),
-        "bookmarkStart" => node.attr("name") == Some(LAST_EDIT),
+        "bookmarkStart" => node.attr("name") == Some(LAST_EDIT_BOOKMARK),
         "bookmarkEnd" => parent.child("bookmarkStart").is_some(),
         name => ["pPr", "rPr", "t", "tab", "proofErr", "lastRenderedPageBreak"].contains(&name),
     })

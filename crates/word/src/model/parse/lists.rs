@@ -4,109 +4,135 @@ use std::collections::{HashMap, HashSet};
 
 use deskhand_ooxml::{Element, Node};
 
-use crate::look::Item;
+use crate::model::{LIST_LEVELS, ListItem};
 
-const LEVELS: usize = 9;
+/// The elements that say how a list is numbered.
+#[derive(Clone, Copy)]
+struct ListElements<'a> {
+    /// The `num`, which can override levels.
+    instance: Node<'a, 'a>,
+    /// The `abstractNum`, which several lists can share.
+    definition: Node<'a, 'a>,
+}
 
+impl<'a> ListElements<'a> {
+    fn level_override(self, level: usize) -> Option<Node<'a, 'a>> {
+        child_for_level(self.instance, "lvlOverride", level)
+    }
+
+    fn setting(self, level: usize, name: &str) -> Option<&'a str> {
+        let overridden = self.level_override(level).and_then(|own| own.child("lvl"));
+        overridden.or(child_for_level(self.definition, "lvl", level))?.value_of(name)
+    }
+
+    fn start(self, level: usize) -> usize {
+        parse_count(self.setting(level, "start")).unwrap_or(1)
+    }
+}
+
+fn child_for_level<'a>(parent: Node<'a, 'a>, name: &str, level: usize) -> Option<Node<'a, 'a>> {
+    parent.named(name).find(|child| parse_count(child.attr("ilvl")) == Some(level))
+}
+
+fn parse_count(text: Option<&str>) -> Option<usize> {
+    text?.parse().ok()
+}
+
+/// Counts the items of all lists as the parser meets them.
 #[derive(Default)]
-pub struct Lists<'a> {
-    /// Each list and its definition, by the list's id.
-    lists: HashMap<&'a str, [Node<'a, 'a>; 2]>,
-    /// Lists that share a definition count on from one another.
-    counts: HashMap<&'a str, [Option<usize>; LEVELS]>,
-    started: HashSet<(&'a str, usize)>,
+pub struct ListCounter<'a> {
+    lists: HashMap<&'a str, ListElements<'a>>,
+    /// The last number of each level, by the id of the definition. Lists that share a definition
+    /// count on from one another.
+    counts: HashMap<Option<&'a str>, [Option<usize>; LIST_LEVELS]>,
+    /// The lists and levels that have used up their `startOverride`.
+    restarted: HashSet<(&'a str, usize)>,
 }
 
-impl<'a> Lists<'a> {
+impl<'a> ListCounter<'a> {
     pub fn new(numbering: Option<Node<'a, 'a>>) -> Self {
-        let all = |element| numbering.iter().flat_map(move |it| it.named(element));
+        let Some(numbering) = numbering else { return Self::default() };
         let definitions: HashMap<_, _> =
-            all("abstractNum").map(|it| (it.attr("abstractNumId"), it)).collect();
-        let list = |list: Node<'a, 'a>| {
-            let own = *definitions.get(&list.value_of("abstractNumId"))?;
-            let link = own.value_of("numStyleLink");
-            let linked =
-                link.and_then(|_| all("abstractNum").find(|it| it.value_of("styleLink") == link));
-            Some((list.attr("numId")?, [list, linked.unwrap_or(own)]))
-        };
-        Self { lists: all("num").filter_map(list).collect(), ..Self::default() }
+            numbering.named("abstractNum").map(|node| (node.attr("abstractNumId"), node)).collect();
+        let mut lists = HashMap::new();
+        for instance in numbering.named("num") {
+            let Some(id) = instance.attr("numId") else { continue };
+            let Some(&own) = definitions.get(&instance.value_of("abstractNumId")) else { continue };
+            // A definition can stand for the one that belongs to a list style.
+            let linked = own.value_of("numStyleLink").and_then(|style| {
+                numbering
+                    .named("abstractNum")
+                    .find(|node| node.value_of("styleLink") == Some(style))
+            });
+            lists.insert(id, ListElements { instance, definition: linked.unwrap_or(own) });
+        }
+        Self { lists, ..Self::default() }
     }
 
-    /// Counts the next item of a list, and gives it with its number. One that is tracked as deleted has none.
-    pub fn next(
-        &mut self,
-        id: &'a str,
-        level: Option<&str>,
-        is_deleted: bool,
-    ) -> Option<(Item, String)> {
-        let [list, definition] = *self.lists.get(id)?;
-        let level = level.and_then(|it| it.parse::<usize>().ok()).unwrap_or(0).min(LEVELS - 1);
-        let of = |parent: Node<'a, 'a>, name, level: usize| {
-            parent
-                .named(name)
-                .find(|it| it.attr("ilvl").and_then(|it| it.parse().ok()) == Some(level))
-        };
-        let setting = |level, name| {
-            let own = of(list, "lvlOverride", level).and_then(|it| it.child("lvl"));
-            own.or(of(definition, "lvl", level))?.value_of(name)
-        };
-        let is_bullet = setting(level, "numFmt") == Some("bullet");
-        let item = Item { list: id.to_owned(), level: level as u8, is_bullet };
-        if is_deleted {
-            return Some((item, String::new()));
-        }
-        let number = |text: Option<&str>| text.and_then(|it| it.parse::<usize>().ok());
-        let start = |level| number(setting(level, "start")).unwrap_or(1);
-        let restart =
-            number(of(list, "lvlOverride", level).and_then(|it| it.value_of("startOverride")));
-        let counts = self.counts.entry(definition.attr("abstractNumId")?).or_default();
-        let next = counts[level].map_or(start(level), |it| it.saturating_add(1));
-        counts[level] = restart.filter(|_| self.started.insert((id, level))).or(Some(next));
-        counts[level + 1..].fill(None);
+    /// The item for a paragraph's `numId` and `ilvl`, or `None` if there is no such list.
+    pub fn item(&self, id: &str, level: Option<&str>) -> Option<ListItem> {
+        let level = parse_count(level).unwrap_or(0).min(LIST_LEVELS - 1);
+        let is_bullet = self.lists.get(id)?.setting(level, "numFmt") == Some("bullet");
+        Some(ListItem { list: id.to_owned(), level: level as u8, is_bullet })
+    }
 
-        let mut label =
-            setting(level, "lvlText").filter(|_| !is_bullet).unwrap_or_default().to_owned();
-        for (above, count) in counts.iter().enumerate().take(level + 1) {
-            let numeral = numeral(
-                count.unwrap_or(start(above)),
-                setting(above, "numFmt").unwrap_or_default(),
-            );
-            label = label.replace(&format!("%{}", above + 1), &numeral);
+    /// Counts the next item of the list `id`, and gives its number. That of a bullet is empty.
+    pub fn count(&mut self, id: &'a str, item: &ListItem) -> String {
+        let Some(&elements) = self.lists.get(id) else { return String::new() };
+        let level = usize::from(item.level);
+        let restart = elements.level_override(level).and_then(|own| own.value_of("startOverride"));
+        let counts = self.counts.entry(elements.definition.attr("abstractNumId")).or_default();
+        counts[level] = Some(match (parse_count(restart), counts[level]) {
+            (Some(restart), _) if self.restarted.insert((id, level)) => restart,
+            (_, Some(previous)) => previous.saturating_add(1),
+            (_, None) => elements.start(level),
+        });
+        counts[level + 1..].fill(None);
+        if item.is_bullet {
+            return String::new();
         }
-        Some((item, label))
+
+        // The pattern is a text such as "%1.%2", with a placeholder for each level.
+        let mut number = elements.setting(level, "lvlText").unwrap_or_default().to_owned();
+        for (outer, count) in counts.iter().enumerate().take(level + 1) {
+            let format = elements.setting(outer, "numFmt").unwrap_or_default();
+            let numeral = numeral(count.unwrap_or(elements.start(outer)), format);
+            number = number.replace(&format!("%{}", outer + 1), &numeral);
+        }
+        number
     }
 }
 
+/// A number in one of the file's formats. Any but letters and Roman numerals is shown as digits.
 fn numeral(number: usize, format: &str) -> String {
-    const ROMAN: [(usize, &str); 9] = [
-        (100, "c"),
-        (90, "xc"),
-        (50, "l"),
-        (40, "xl"),
-        (10, "x"),
-        (9, "ix"),
-        (5, "v"),
-        (4, "iv"),
-        (1, "i"),
-    ];
-    let text = match (format.get(5..), number) {
-        (Some("Letter"), 1..400) => {
-            char::from(b'a' + ((number - 1) % 26) as u8).to_string().repeat(number.div_ceil(26))
-        }
-        (Some("Roman"), 1..400) => {
-            let mut rest = number;
-            let digits =
-                ROMAN.map(|(value, digits)| (digits.repeat(rest / value), rest %= value).0);
-            digits.concat()
-        }
+    match (format, number) {
+        ("lowerLetter", 1..400) => letter_numeral(number),
+        ("upperLetter", 1..400) => letter_numeral(number).to_uppercase(),
+        ("lowerRoman", 1..400) => roman_numeral(number),
+        ("upperRoman", 1..400) => roman_numeral(number).to_uppercase(),
         _ => number.to_string(),
-    };
-    if format.starts_with("upper") { text.to_uppercase() } else { text }
+    }
+}
+
+/// Word counts a to z, and then aa, bb and so on.
+fn letter_numeral(number: usize) -> String {
+    char::from(b'a' + ((number - 1) % 26) as u8).to_string().repeat(number.div_ceil(26))
+}
+
+fn roman_numeral(mut rest: usize) -> String {
+    let values = [100, 90, 50, 40, 10, 9, 5, 4, 1];
+    let symbols = ["c", "xc", "l", "xl", "x", "ix", "v", "iv", "i"];
+    let mut numeral = String::new();
+    for (value, symbol) in values.into_iter().zip(symbols) {
+        numeral += &symbol.repeat(rest / value);
+        rest %= value;
+    }
+    numeral
 }
 
 #[test]
 fn numbers_are_spelt_as_word_does() {
-    let spelt = [(14, "lowerRoman"), (28, "upperLetter"), (7, "decimal")]
-        .map(|(number, kind)| numeral(number, kind));
-    assert_eq!(spelt, ["xiv", "BB", "7"]);
+    assert_eq!(numeral(14, "lowerRoman"), "xiv");
+    assert_eq!(numeral(28, "upperLetter"), "BB");
+    assert_eq!(numeral(7, "decimal"), "7");
 }

@@ -1,134 +1,128 @@
-//! From the flat package that `getOoxml` returns to a document.
+//! From the flat package that `getOoxml` returns to a [`Document`].
 
-#[path = "sections.rs"]
-mod annex;
 mod blocks;
+mod comments;
+mod controls;
+mod format;
 mod inlines;
 mod lists;
+mod notes;
+mod parts;
+mod sections;
 mod styles;
+#[cfg(test)]
+pub(crate) mod tests;
 
 use std::collections::HashMap;
 
-use deskhand_base::{Failure, Result};
-use deskhand_ooxml::{self as ooxml, Element, Node, Tree, package};
+use deskhand_base::Result;
+use deskhand_ooxml::{self as ooxml, Element, Node, on_off};
 
-use self::lists::Lists;
-use self::styles::Styles;
-use super::document::{Control, Document, Part, Story, Table};
-use super::look;
+use self::inlines::{OpenField, OpenObject};
+use self::lists::ListCounter;
+pub use self::parts::DocumentParts;
+use self::styles::StyleElements;
+use super::{Control, Document, ObjectKind, PartKind, Table, TextPart, text_box_name};
 
+/// The state of one pass over a document. Each file in this folder adds the methods for its topic.
+#[derive(Default)]
 struct Parser<'a> {
-    styles: Styles<'a>,
-    lists: Lists<'a>,
-    /// The addresses that the current part's links lead to, by id.
-    links: HashMap<&'a str, &'a str>,
+    styles: StyleElements<'a>,
+    lists: ListCounter<'a>,
+    /// The addresses that the links of the current package part lead to, by relationship id.
+    links: HashMap<String, String>,
+
     tables: Vec<Table>,
+    /// The `sectPr` of each section.
     sections: Vec<Node<'a, 'a>>,
     controls: Vec<Control>,
-    /// The name of the innermost content control.
-    control: Option<String>,
-    /// The fields that are open, which can span paragraphs: the code of each, until its result begins.
-    fields: Vec<Option<String>>,
     bookmarks: Vec<String>,
-    /// The paragraph's fields (without an id) and bookmarks that have not ended, by their place among its inlays.
-    open_inlays: Vec<(Option<&'a str>, usize)>,
-    /// How many starts and ends of bookmarks the paragraph has had.
-    edges: usize,
-    open_comments: Vec<&'a str>,
-    /// The text that each comment is on.
+    /// The text that each comment is on, by the comment's id.
     quotes: HashMap<&'a str, String>,
-    /// The ids of the notes and comments, in the order of their marks.
-    referenced: HashMap<Part, Vec<&'a str>>,
+    /// The ids of the notes and the comments, in the order of their marks.
+    referenced: HashMap<ObjectKind, Vec<&'a str>>,
+    /// The `txbxContent` of each text box.
     text_boxes: Vec<Node<'a, 'a>>,
-    last_drawing: usize,
+    last_drawing_id: usize,
+
+    /// The name of the innermost content control around the current paragraph.
+    open_control: Option<String>,
+    /// The fields that have not ended, outermost first. A field can span paragraphs.
+    open_fields: Vec<OpenField>,
+    /// The fields and bookmarks of the current paragraph that have not ended.
+    open_objects: Vec<OpenObject<'a>>,
+    /// The ids of the comments whose text has not ended.
+    open_comments: Vec<&'a str>,
+    /// How many starts and ends of bookmarks the current paragraph has had.
+    bookmark_edges: usize,
 }
 
-/// The root of each part, with the part's name.
-pub struct Package<'a>(Vec<(&'a str, Node<'a, 'a>)>);
-
-impl<'a> Package<'a> {
-    pub fn new(tree: &'a Tree) -> Self {
-        Self(package::flat_parts(tree).filter(|(name, _)| !name.contains("/glossary/")).collect())
-    }
-
-    /// Where a relationship leads that an element names.
-    pub fn target(&self, node: Node, id: &str) -> Option<&'a str> {
-        let (part, _) =
-            self.0.iter().find(|(_, root)| root.range().contains(&node.range().start))?;
-        self.relationships(part).find(|it| it.attr("Id") == Some(id))?.attr("Target")
-    }
-
-    pub fn root(&self, element: &str) -> Option<(&'a str, Node<'a, 'a>)> {
-        self.0.iter().copied().find(|(_, root)| root.name() == element)
-    }
-
-    fn relationships(&self, part: &str) -> impl Iterator<Item = Node<'a, 'a>> {
-        let name = package::rels_name(part);
-        self.0.iter().filter(move |(other, _)| *other == name).flat_map(|(_, root)| root.elements())
-    }
-
-    fn links_of(&self, part: &str) -> HashMap<&'a str, &'a str> {
-        self.relationships(part)
-            .filter_map(|link| Some((link.attr("Id")?, link.attr("Target")?)))
-            .collect()
-    }
-}
-
-pub fn parse(xml: &str) -> Result<Document> {
+/// The document in a flat package. Its paragraphs are not yet paired with Office's, and it does not
+/// keep `xml`: [`Document::new`] does both.
+pub fn document(xml: &str) -> Result<Document> {
     let tree = ooxml::parse(xml)?;
-    let package = Package::new(&tree);
-    let root = |element| package.root(element).map(|(_, root)| root);
-    let (name, main) = package
-        .root("document")
-        .ok_or_else(|| Failure::host("Word returned XML without a document."))?;
+    let parts = DocumentParts::new(&tree);
+    let main = parts.main()?;
     let mut parser = Parser {
-        styles: Styles::new(root("styles"), root("theme")),
-        lists: Lists::new(root("numbering")),
-        links: package.links_of(name),
-        tables: Vec::new(),
-        sections: Vec::new(),
-        controls: Vec::new(),
-        control: None,
-        fields: Vec::new(),
-        bookmarks: Vec::new(),
-        open_inlays: Vec::new(),
-        edges: 0,
-        open_comments: Vec::new(),
-        quotes: HashMap::new(),
-        referenced: HashMap::new(),
-        text_boxes: Vec::new(),
-        last_drawing: 0,
+        styles: StyleElements::new(parts.root("styles"), parts.root("theme")),
+        lists: ListCounter::new(parts.root("numbering")),
+        links: parts.targets_of(main),
+        ..Parser::default()
     };
-    let mut document =
-        Document { body: parser.story(main), sheet: parser.styles.sheet(), ..Document::default() };
-    document.tables = parser.tables.clone();
-    let is_set = |name| root("settings").and_then(|it| it.child(name)).is_some_and(look::is_on);
-    (document.skips_formatting, document.has_even_pages) =
-        (is_set("doNotTrackFormatting"), is_set("evenAndOddHeaders"));
+    let settings = parts.root("settings");
+    let is_set = |name| settings.and_then(|settings| settings.child(name)).is_some_and(is_on);
 
-    for (index, content) in std::mem::take(&mut parser.text_boxes).into_iter().enumerate() {
-        let name = format!("text box {}", index + 1);
-        document.stories.push(Story {
-            part: Part::TextBoxes,
-            name,
-            margin: None,
-            paragraphs: parser.story(content),
-        });
-    }
-    parser.margins(&package, name, &mut document);
-    parser.notes(&package, &mut document);
+    let body = parser.paragraphs(main);
+    let mut document = Document {
+        body,
+        styles: parser.styles.to_model(),
+        // Only the tables of the body have numbers, so these are taken before any other text is
+        // read.
+        tables: parser.tables.clone(),
+        skips_tracking_formats: is_set("doNotTrackFormatting"),
+        has_different_even_pages: is_set("evenAndOddHeaders"),
+        ..Document::default()
+    };
+    parser.read_text_boxes(&mut document);
+    parser.read_sections(&parts, main, &mut document);
+    parser.read_notes(&parts, &mut document);
+    parser.read_comments(&parts, &mut document);
     Ok(Document {
         controls: parser.controls,
         bookmarks: parser.bookmarks,
-        last_drawing: parser.last_drawing,
+        last_drawing_id: parser.last_drawing_id,
         ..document
     })
 }
 
-/// Of the forms in which a newer element is stored, Word shows the first.
+impl Parser<'_> {
+    fn read_text_boxes(&mut self, document: &mut Document) {
+        for (content, number) in std::mem::take(&mut self.text_boxes).into_iter().zip(1..) {
+            document.text_parts.push(TextPart {
+                kind: PartKind::TextBoxes,
+                name: text_box_name(number),
+                header_footer: None,
+                paragraphs: self.paragraphs(content),
+            });
+        }
+    }
+}
+
+/// Whether Word shows an element. Newer content is stored with a fallback for older versions.
 fn is_shown(node: &Node) -> bool {
     node.name() != "Fallback"
 }
 
-#[cfg(test)]
-pub(super) mod tests;
+/// Whether a switch such as `<w:b/>` is on, which it is unless its `val` says otherwise.
+fn is_on(switch: Node) -> bool {
+    switch.attr("val").and_then(on_off).unwrap_or(true)
+}
+
+fn number_attribute(node: Node, name: &str) -> Option<f64> {
+    node.attr(name)?.parse().ok()
+}
+
+/// The author of a tracked change, which is empty if the file names none.
+fn author_of(change: Node) -> String {
+    change.attr("author").unwrap_or_default().to_owned()
+}

@@ -1,134 +1,149 @@
-//! What styles say about a paragraph or a run.
+//! The styles part, and what its styles say about a paragraph or a run.
 
 use std::collections::HashMap;
 
-use deskhand_ooxml::{Element, Node};
+use deskhand_ooxml::{Element, Node, on_off};
 
-use crate::look::{self, NORMAL, Props};
-use crate::sheet::{self, Kind, Sheet, Style};
+use super::is_on;
+use crate::model::{
+    Format, NORMAL, Setting, Style, StyleKind, Styles, display_name, heading_level,
+};
 
-/// Longer than any chain of styles that Word makes, and an end to one that loops.
-const LONGEST_CHAIN: usize = 20;
+/// The limit is above any chain of bases that Word makes, and ends a chain that loops.
+const MAX_BASE_STYLES: usize = 20;
 
-pub struct Styles<'a> {
+#[derive(Default)]
+pub struct StyleElements<'a> {
     root: Option<Node<'a, 'a>>,
-    styles: HashMap<&'a str, Node<'a, 'a>>,
-    /// The theme's fonts for headings and for body text.
-    fonts: [Option<&'a str>; 2],
+    by_id: HashMap<&'a str, Node<'a, 'a>>,
+    /// The theme's font for headings.
+    major_font: Option<&'a str>,
+    /// The theme's font for body text.
+    minor_font: Option<&'a str>,
 }
 
-impl<'a> Styles<'a> {
+impl<'a> StyleElements<'a> {
     pub fn new(root: Option<Node<'a, 'a>>, theme: Option<Node<'a, 'a>>) -> Self {
-        let styles = root.iter().flat_map(|part| part.named("style"));
-        let font = |name| {
-            theme?.descendants().find(|it| it.name() == name)?.child("latin")?.attr("typeface")
+        let styles = root.iter().flat_map(|root| root.named("style"));
+        let theme_font = |name| {
+            theme?.descendants().find(|node| node.name() == name)?.child("latin")?.attr("typeface")
         };
         Self {
             root,
-            styles: styles.filter_map(|node| Some((node.attr("styleId")?, node))).collect(),
-            fonts: ["majorFont", "minorFont"].map(font),
+            by_id: styles.filter_map(|style| Some((style.attr("styleId")?, style))).collect(),
+            major_font: theme_font("majorFont"),
+            minor_font: theme_font("minorFont"),
         }
     }
 
-    fn chain(&self, style: Option<&'a str>) -> impl Iterator<Item = &Node<'a, 'a>> {
-        let first = style.and_then(|id| self.styles.get(id));
-        std::iter::successors(first, |style| self.styles.get(style.value_of("basedOn")?))
-            .take(LONGEST_CHAIN)
+    /// A style, and then the styles that it is based on.
+    fn with_bases(&self, id: Option<&'a str>) -> impl Iterator<Item = &Node<'a, 'a>> {
+        let first = id.and_then(|id| self.by_id.get(id));
+        std::iter::successors(first, |style| self.by_id.get(style.value_of("basedOn")?))
+            .take(MAX_BASE_STYLES)
     }
 
-    /// A property from the `kind` ("pPr" or "rPr") of a style, or of those that it is based on.
-    fn inherited(&self, style: Option<&'a str>, kind: &str, name: &str) -> Option<Node<'a, 'a>> {
-        self.chain(style).find_map(|style| style.child(kind)?.child(name))
+    /// A child of the `group` ("pPr" or "rPr") of a style, or of the nearest base that has it.
+    fn inherited(&self, id: Option<&'a str>, group: &str, name: &str) -> Option<Node<'a, 'a>> {
+        self.with_bases(id).find_map(|style| style.child(group)?.child(name))
     }
 
-    pub fn of_paragraph(&self, properties: Node<'a, 'a>, name: &str) -> Option<Node<'a, 'a>> {
-        properties
-            .child(name)
-            .or_else(|| self.inherited(properties.value_of("pStyle"), "pPr", name))
-    }
-
-    /// A style can give the list, and the paragraph or another style the level.
+    /// A paragraph's `numId` or `ilvl`. Each is looked up by itself, as a style can give the list,
+    /// and the paragraph or another style the level.
     pub fn numbering(&self, properties: Node<'a, 'a>, name: &str) -> Option<&'a str> {
-        let layers =
-            self.chain(properties.value_of("pStyle")).filter_map(|style| style.child("pPr"));
-        [properties].into_iter().chain(layers).find_map(|it| it.child("numPr")?.value_of(name))
+        let styles = self.with_bases(properties.value_of("pStyle"));
+        let mut layers =
+            std::iter::once(properties).chain(styles.filter_map(|style| style.child("pPr")));
+        layers.find_map(|layer| layer.child("numPr")?.value_of(name))
     }
 
-    /// Whether a switch such as `b` is on for a run. `paragraph_style` is given where that counts too.
-    pub fn is_on(
+    /// Whether a switch such as `b` is on for a run. `paragraph_style` is given where it counts
+    /// too.
+    pub fn is_on_for_run(
         &self,
-        run: Option<Node<'a, 'a>>,
+        properties: Option<Node<'a, 'a>>,
         paragraph_style: Option<&'a str>,
         name: &str,
     ) -> bool {
-        let own = run.and_then(|run| {
+        let of_run = properties.and_then(|run| {
             run.child(name).or_else(|| self.inherited(run.value_of("rStyle"), "rPr", name))
         });
-        own.or_else(|| self.inherited(paragraph_style, "rPr", name)).is_some_and(look::is_on)
+        of_run.or_else(|| self.inherited(paragraph_style, "rPr", name)).is_some_and(is_on)
     }
 
-    pub fn heading(&self, properties: Node<'a, 'a>) -> Option<u8> {
-        let outline = self
-            .of_paragraph(properties, "outlineLvl")
-            .and_then(|level| level.attr("val")?.parse::<u8>().ok());
-        let by_name = || sheet::heading_level(&self.name(properties.value_of("pStyle")?)?);
-        outline
-            .map(|level| level.saturating_add(1))
-            .or_else(by_name)
-            .filter(|level| (1..=9).contains(level))
+    /// A paragraph's level as a heading, from 1.
+    pub fn outline_level(&self, properties: Node<'a, 'a>) -> Option<u8> {
+        let style_id = properties.value_of("pStyle");
+        let element = properties
+            .child("outlineLvl")
+            .or_else(|| self.inherited(style_id, "pPr", "outlineLvl"));
+        // The file counts from 0, and has 9 for body text.
+        match element.and_then(|element| element.attr("val")?.parse::<u8>().ok()) {
+            Some(level @ 0..9) => Some(level + 1),
+            Some(_) => None,
+            None => heading_level(&self.name(style_id?)?),
+        }
     }
 
-    /// Built-in styles are stored under their English names in every language.
+    /// A style's name. Built-in styles are stored under their English names in every language.
     pub fn name(&self, id: &str) -> Option<String> {
-        self.styles.get(id)?.value_of("name").map(sheet::shown)
+        self.by_id.get(id)?.value_of("name").map(display_name)
     }
 
-    pub fn props(&self, properties: Option<Node<'a, 'a>>) -> Props {
-        let font = |id: &str| self.fonts[usize::from(id.starts_with("minor"))].map(str::to_owned);
-        look::read(properties, &|id| {
-            self.name(id).or_else(|| id.get(1..5).filter(|it| it.ends_with("or")).and(font(id)))
+    /// The name of the style with this id, or else of a theme's font such as `minorHAnsi`.
+    pub fn style_or_font_name(&self, id: &str) -> Option<String> {
+        if let Some(name) = self.name(id) {
+            return Some(name);
+        }
+        // Both "major" and "minor" pass this test.
+        if !id.get(1..5)?.ends_with("or") {
+            return None;
+        }
+        let font = if id.starts_with("minor") { self.minor_font } else { self.major_font };
+        font.map(str::to_owned)
+    }
+
+    pub fn to_model(&self) -> Styles {
+        let mut styles = Styles::default();
+        let Some(root) = self.root else { return styles };
+        styles.all = root.named("style").filter_map(|node| self.style(node)).collect();
+        for group in root.child("docDefaults").iter().flat_map(Node::children) {
+            styles.defaults.set_all(&self.format(group.first_element_child()));
+        }
+        styles
+    }
+
+    fn style(&self, node: Node<'a, 'a>) -> Option<Style> {
+        let id = node.attr("styleId")?;
+        let kind = match node.attr("type") {
+            Some("character") => StyleKind::Character,
+            Some("table") => StyleKind::Table,
+            Some("numbering") => return None,
+            _ => StyleKind::Paragraph,
+        };
+        let mut effective = Format::default();
+        for &style in self.with_bases(Some(id)) {
+            let mut with_base = self.own_format(style);
+            with_base.set_all(&effective);
+            effective = with_base;
+        }
+        let mut own = self.own_format(node);
+        if let Some(base) = node.value_of("basedOn").and_then(|id| self.name(id)) {
+            own.set(Setting::BasedOn(base));
+        }
+        Some(Style {
+            name: self.name(id).unwrap_or_else(|| NORMAL.to_owned()),
+            id: id.to_owned(),
+            kind,
+            is_custom: node.attr("customStyle").is_some_and(|value| on_off(value) != Some(false)),
+            own,
+            effective,
         })
     }
 
-    pub fn sheet(&self) -> Sheet {
-        let own = |style: &Node<'a, 'a>| -> Props {
-            ["pPr", "rPr"].into_iter().flat_map(|kind| self.props(style.child(kind))).collect()
-        };
-        let style = |node: Node<'a, 'a>| {
-            let (id, mut all) = (node.attr("styleId")?, Props::new());
-            for (name, value) in self.chain(Some(id)).flat_map(own) {
-                all.entry(name).or_insert(value);
-            }
-            let kind = match node.attr("type") {
-                Some("character") => Kind::Character,
-                Some("table") => Kind::Table,
-                Some("numbering") => return None,
-                _ => Kind::Paragraph,
-            };
-            let mut own = own(&node);
-            own.extend(
-                node.value_of("basedOn")
-                    .and_then(|id| self.name(id))
-                    .map(|it| ("based on".to_owned(), it)),
-            );
-            let name = self.name(id).unwrap_or(NORMAL.to_owned());
-            Some(Style {
-                name,
-                id: id.to_owned(),
-                kind,
-                is_custom: node.attr("customStyle").is_some_and(|it| it != "0"),
-                own,
-                all,
-            })
-        };
-        let defaults = self
-            .root
-            .and_then(|it| it.child("docDefaults"))
-            .into_iter()
-            .flat_map(|it| it.children());
-        Sheet {
-            styles: self.root.iter().flat_map(|it| it.named("style")).filter_map(style).collect(),
-            defaults: defaults.flat_map(|it| self.props(it.first_element_child())).collect(),
-        }
+    fn own_format(&self, style: Node<'a, 'a>) -> Format {
+        let mut format = self.format(style.child("pPr"));
+        format.set_all(&self.format(style.child("rPr")));
+        format
     }
 }

@@ -1,13 +1,14 @@
-use super::*;
-use crate::document::Document;
-use crate::paragraph::Paragraph;
-use crate::render::{View, line};
+//! The parser's tests, and the small documents that the tests of the whole crate are made of.
+
+use crate::describe::{View, paragraph_line};
+use crate::model::{Document, Paragraph};
 
 const STYLES: &str = r#"
     <style styleId="H"><name val="heading 2"/></style>
     <style styleId="Mine"><name val="Mine"/><basedOn val="Outline"/></style>
     <style styleId="Outline"><pPr><outlineLvl val="0"/></pPr></style>
-    <style styleId="Secret"><name val="Secret"/><rPr><vanish/></rPr><basedOn val="Secret"/></style>"#;
+    <style styleId="Secret"><name val="Secret"/><rPr><vanish/></rPr>
+        <basedOn val="Secret"/></style>"#;
 
 const OTHER_PARTS: &str = r#"
     <part name="/word/numbering.xml"><xmlData><numbering>
@@ -15,20 +16,24 @@ const OTHER_PARTS: &str = r#"
         <lvl ilvl="0"><numFmt val="lowerLetter"/><lvlText val="(%1)"/></lvl></abstractNum>
         <num numId="1"><abstractNumId val="7"/></num></numbering></xmlData></part>
     <part name="/word/_rels/document.xml.rels"><xmlData><Relationships>
-        <Relationship Id="a" Target="https://a.test/"/></Relationships></xmlData></part>
+        <Relationship Id="a" Type="hyperlink" Target="https://a.test/"/>
+        </Relationships></xmlData></part>
     <part name="/word/footnotes.xml"><xmlData><footnotes>
         <footnote id="0"><p><r><separator/></r></p></footnote>
-        <footnote id="9"><p><r><footnoteRef/><t>Note</t></r></p></footnote></footnotes></xmlData></part>"#;
+        <footnote id="9"><p><r><footnoteRef/><t>Note</t></r></p></footnote>
+        </footnotes></xmlData></part>"#;
 
 pub fn package(body: &str) -> String {
     format!(
-        r#"<package><part name="/word/document.xml"><xmlData><document><body>{body}</body></document></xmlData></part>
-        <part name="/word/styles.xml"><xmlData><styles>{STYLES}</styles></xmlData></part>{OTHER_PARTS}</package>"#
+        r#"<package><part name="/word/document.xml">
+        <xmlData><document><body>{body}</body></document></xmlData></part>
+        <part name="/word/styles.xml"><xmlData><styles>{STYLES}</styles></xmlData></part>
+        {OTHER_PARTS}</package>"#
     )
 }
 
 pub fn document(body: &str) -> Document {
-    Document { xml: package(body), ..parse(&package(body)).unwrap() }
+    Document { xml: package(body), ..super::document(&package(body)).unwrap() }
 }
 
 pub fn paragraph(content: &str) -> Paragraph {
@@ -37,7 +42,7 @@ pub fn paragraph(content: &str) -> Paragraph {
 
 #[track_caller]
 fn check(content: &str, expected: &str) {
-    assert_eq!(line(&paragraph(content), View::Current), expected);
+    assert_eq!(paragraph_line(&paragraph(content), View::Current), expected);
 }
 
 #[test]
@@ -65,8 +70,8 @@ fn headings_and_lists_come_through_styles() {
 
 #[test]
 fn a_field_shows_its_code_as_a_marker_and_its_result_as_text() {
-    let character = |kind| format!(r#"<r><fldChar fldCharType="{kind}"/></r>"#);
-    let (begin, separate, end) = (character("begin"), character("separate"), character("end"));
+    let [begin, separate, end] = ["begin", "separate", "end"]
+        .map(|kind| format!(r#"<r><fldChar fldCharType="{kind}"/></r>"#));
     let inner = format!("{begin}<r><instrText>PAGE</instrText></r>{separate}<r><t>2</t></r>{end}");
     check(&inner, "⟦field PAGE⟧2⟦/field⟧");
     check(
@@ -78,11 +83,12 @@ fn a_field_shows_its_code_as_a_marker_and_its_result_as_text() {
 #[test]
 fn each_view_shows_its_side_of_a_tracked_change() {
     let changed = paragraph(
-        r#"<del author="A"><r><delText>old</delText></r></del><ins author="B"><r><t>new</t></r></ins>"#,
+        r#"<del author="A"><r><delText>old</delText></r></del>
+        <ins author="B"><r><t>new</t></r></ins>"#,
     );
     assert_eq!(changed.text, "new");
     assert_eq!(
-        [View::Current, View::Original, View::Markup].map(|view| line(&changed, view)),
+        [View::Current, View::Original, View::Markup].map(|view| paragraph_line(&changed, view)),
         [
             "⟦has tracked changes⟧new",
             "⟦has tracked changes⟧old",
@@ -95,11 +101,12 @@ fn each_view_shows_its_side_of_a_tracked_change() {
 fn cells_are_in_the_body_and_text_boxes_and_notes_are_not() {
     let text_box = "<txbxContent><p><r><t>Box</t></r></p></txbxContent>";
     let document = document(&format!(
-        r#"<p><r><AlternateContent><Choice>{text_box}</Choice><Fallback>{text_box}</Fallback></AlternateContent>
-        <footnoteReference id="9"/></r></p><tbl><tr><tc><p/></tc><sdt><tc><tbl><tr><tc><p/></tc></tr></tbl><p/></tc></sdt></tr></tbl>"#
+        r#"<p><r><AlternateContent><Choice>{text_box}</Choice><Fallback>{text_box}</Fallback>
+        </AlternateContent><footnoteReference id="9"/></r></p>
+        <tbl><tr><tc><p/></tc><sdt><tc><tbl><tr><tc><p/></tc></tr></tbl><p/></tc></sdt></tr></tbl>"#
     ));
     let lines: Vec<_> =
-        document.body.iter().map(|paragraph| line(paragraph, View::Current)).collect();
+        document.body.iter().map(|paragraph| paragraph_line(paragraph, View::Current)).collect();
     assert_eq!(
         lines,
         [
@@ -109,7 +116,7 @@ fn cells_are_in_the_body_and_text_boxes_and_notes_are_not() {
             "⟦table 1 row 1 cell 2⟧"
         ]
     );
-    let stories: Vec<_> =
-        document.stories.iter().map(|story| (&*story.name, &*story.paragraphs[0].text)).collect();
-    assert_eq!(stories, [("text box 1", "Box"), ("footnote 1", "Note")]);
+    let parts: Vec<_> =
+        document.text_parts.iter().map(|part| (&*part.name, &*part.paragraphs[0].text)).collect();
+    assert_eq!(parts, [("text box 1", "Box"), ("footnote 1", "Note")]);
 }

@@ -1,217 +1,261 @@
-//! Some words of a paragraph as a package, with what only XML can bring back: their authors, links and formatting.
+//! Some words of a paragraph as a package, with what only XML can bring back: their authors, links
+//! and formatting.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use deskhand_base::text::is_mark;
-use deskhand_ooxml::{Element, Node, Tree, escape};
+use deskhand_ooxml::{self as ooxml, Element, Node, Tree};
 
 use super::definitions::Definitions;
-use super::{Composer, word_part};
-use crate::document::Document;
-use crate::paragraph::{Inlay, InlayKind, Paragraph};
-use crate::parse::Package;
+use super::paragraphs::text_element;
+use super::{Composer, Purpose};
+use crate::edit::ParagraphEnds;
+use crate::model::parse::DocumentParts;
+use crate::model::{Document, InlineObject, ObjectKind, Paragraph, overlap};
 
-/// Word makes them anew by itself.
-const PASSING: [&str; 3] = ["pPr", "proofErr", "lastRenderedPageBreak"];
-const TEXT: [&str; 6] = ["t", "delText", "tab", "br", "cr", "noBreakHyphen"];
+/// The elements that are left out: the paragraph's own properties, and what Word makes anew.
+const SKIPPED: [&str; 3] = ["pPr", "proofErr", "lastRenderedPageBreak"];
+const TEXT_ELEMENTS: [&str; 6] = ["t", "delText", "tab", "br", "cr", "noBreakHyphen"];
 
 pub struct Excerpt {
     pub xml: String,
-    /// The names of those that it has.
+    /// The names of the bookmarks that it has.
     pub bookmarks: Vec<String>,
 }
 
-struct Copier<'a, 'b> {
-    package: Package<'a>,
-    composer: Composer<'b>,
-    /// Of the source, from the first element that is copied to the last.
-    bytes: Range<usize>,
-    /// The elements at the two ends, each with how many bytes of its text to leave out there.
-    ends: [(Node<'a, 'a>, usize); 2],
-    /// The ids of the bookmarks that lie in the words.
-    bookmarks: Vec<&'a str>,
-    styles: Vec<&'a str>,
-    /// By prefix.
-    namespaces: BTreeMap<&'a str, &'a str>,
+/// An element at one end of the words.
+#[derive(Clone, Copy)]
+struct Cut<'a> {
+    element: Node<'a, 'a>,
+    /// How many bytes of its text are beyond the words.
+    excess: usize,
 }
 
-/// The words in `range` with the tracked deletions among them, and those at the paragraph's start and end if `edges` say so.
-/// `None` if they hold or cut something that a copy would not be the same as, such as a comment or a link.
-pub fn excerpt(
+impl Cut<'_> {
+    fn excess_in(self, element: Node) -> usize {
+        if self.element == element { self.excess } else { 0 }
+    }
+}
+
+/// The words in `range` with the tracked deletions among them, and those at the paragraph's ends
+/// that it `reaches`.
+///
+/// There is no excerpt if the words hold or cut something that a copy would not be the same as,
+/// such as a comment or a link.
+pub fn excerpt_of(
     tree: &Tree,
     paragraph: &Paragraph,
     range: Range<usize>,
-    edges: [bool; 2],
+    reaches: ParagraphEnds,
 ) -> Option<Excerpt> {
-    let origins =
-        Some(&paragraph.origins).filter(|_| !paragraph.text[range.clone()].contains(is_mark))?;
-    let first = origins.get(origins.partition_point(|it| it.0.end <= range.start))?;
-    let last = origins.get(origins.partition_point(|it| it.0.end < range.end))?;
-    let ends = [
-        (tree.get_node(first.1)?, range.start.checked_sub(first.0.start)?),
-        (tree.get_node(last.1)?, last.0.end - range.end),
-    ];
-    let root = ends[0].0.ancestors().find(|it| it.name() == "p")?;
-    // A note starts with its own number, which is no part of its text.
-    if edges[0] && root.descendants().any(|it| it.name().ends_with("noteRef")) {
+    if paragraph.text[range.clone()].contains(is_mark) {
         return None;
     }
-    let mut deleted = root
-        .descendants()
-        .filter(|it| matches!(it.name(), "del" | "moveFrom") && it.has_children());
-    let mut bytes = ends[0].0.range().start..ends[1].0.range().end;
-    if edges[1] {
-        bytes.end = deleted.clone().map(|it| it.range().end).fold(bytes.end, usize::max);
-    }
-    if edges[0] {
-        bytes.start = deleted.next().map_or(bytes.start, |it| bytes.start.min(it.range().start));
+    let origins = &paragraph.origins;
+    let first = origins.get(origins.partition_point(|origin| origin.range.end <= range.start))?;
+    let last = origins.get(origins.partition_point(|origin| origin.range.end < range.end))?;
+    let first = Cut {
+        element: tree.get_node(first.element)?,
+        excess: range.start.checked_sub(first.range.start)?,
+    };
+    let last = Cut { element: tree.get_node(last.element)?, excess: last.range.end - range.end };
+    let root = first.element.ancestors().find(|ancestor| ancestor.is("p"))?;
+    // A note starts with its own number, which is no part of its text.
+    if reaches.start
+        && root.subtree().any(|node| matches!(node.name(), "footnoteRef" | "endnoteRef"))
+    {
+        return None;
     }
 
-    let is_within = |it: &&Inlay| {
-        let Range { start, end } = it.range;
-        let is_beyond =
-            |&at: &usize| (at == range.start && !edges[0]) || (at == range.end && !edges[1]);
-        let is_covered =
-            range.start <= start && end <= range.end && range.start < end && start < range.end;
-        is_covered && !paragraph.deletions_in(it).iter().any(is_beyond)
-    };
-    let names =
-        Vec::from_iter(paragraph.inlays(InlayKind::Bookmark).filter(is_within).map(|it| &*it.key));
-    let starts = root.descendants().filter(|it| it.name() == "bookmarkStart");
-    let bookmarks = starts.filter(|it| it.attr("name").is_some_and(|it| names.contains(&it)));
-    let blank = Document::default();
+    let mut source_range = first.element.range().start..last.element.range().end;
+    let is_deletion =
+        |node: &Node| matches!(node.name(), "del" | "moveFrom") && node.has_children();
+    for deletion in root.subtree().filter(is_deletion) {
+        if reaches.start {
+            source_range.start = source_range.start.min(deletion.range().start);
+        }
+        if reaches.end {
+            source_range.end = source_range.end.max(deletion.range().end);
+        }
+    }
+
+    let names = bookmarks_within(paragraph, &range, reaches);
+    let starts = root.subtree().filter(|node| node.is("bookmarkStart"));
+    let starts =
+        starts.filter(|start| start.attr("name").is_some_and(|name| names.contains(&name)));
+    let no_document = Document::default();
     let mut copier = Copier {
-        package: Package::new(tree),
-        composer: Composer::new(&blank),
-        bytes,
-        ends,
-        bookmarks: bookmarks.filter_map(|it| it.attr("id")).collect(),
-        styles: Vec::new(),
+        parts: DocumentParts::new(tree),
+        composer: Composer::new(&no_document),
+        source_range,
+        first,
+        last,
+        bookmark_ids: starts.filter_map(|start| start.attr("id")).collect(),
+        style_ids: Vec::new(),
         namespaces: BTreeMap::new(),
     };
-    let content = copier.children(root)?;
-    let styles = Definitions::new(&copier.package, std::mem::take(&mut copier.styles)).xml;
-    if !styles.is_empty() {
-        copier.composer.relate("styles", "styles.xml", false);
-        copier.composer.parts += &word_part("styles", "styles", "styles", &styles);
-    }
-    let xml = copier
-        .composer
-        .package(&format!("<w:p{}>{content}</w:p>", copier.declarations()), false)
-        .concat();
-    Some(Excerpt { xml, bookmarks: names.into_iter().map(str::to_owned).collect() })
+    let content = copier.copy_children(root)?;
+    let bookmarks = names.into_iter().map(str::to_owned).collect();
+    Some(Excerpt { xml: copier.into_package(&content), bookmarks })
+}
+
+/// The names of the bookmarks that lie wholly in the excerpt, with any deletions that they hold.
+fn bookmarks_within<'a>(
+    paragraph: &'a Paragraph,
+    range: &Range<usize>,
+    reaches: ParagraphEnds,
+) -> Vec<&'a str> {
+    let is_left_out = |&deletion: &usize| {
+        (deletion == range.start && !reaches.start) || (deletion == range.end && !reaches.end)
+    };
+    let is_within = |bookmark: &&InlineObject| {
+        let Range { start, end } = bookmark.range;
+        // An empty bookmark at either end of the words stays in the document.
+        let is_at_end = end == range.start || start == range.end;
+        range.start <= start
+            && end <= range.end
+            && !is_at_end
+            && !paragraph.deletions_in(bookmark).iter().any(is_left_out)
+    };
+    let bookmarks = paragraph.objects_of(ObjectKind::Bookmark).filter(is_within);
+    bookmarks.map(|bookmark| bookmark.key.as_str()).collect()
+}
+
+struct Copier<'a, 'b> {
+    parts: DocumentParts<'a>,
+    composer: Composer<'b>,
+    /// The bytes of the source XML, from the first element that is copied to the last.
+    source_range: Range<usize>,
+    first: Cut<'a>,
+    last: Cut<'a>,
+    /// The ids of the bookmarks that are copied.
+    bookmark_ids: Vec<&'a str>,
+    /// The ids of the character styles that the copy names.
+    style_ids: Vec<&'a str>,
+    /// The namespaces that the copy uses, by prefix.
+    namespaces: BTreeMap<&'a str, &'a str>,
 }
 
 impl<'a> Copier<'a, '_> {
-    fn children(&mut self, parent: Node<'a, 'a>) -> Option<String> {
-        parent.elements().map(|it| self.part(it)).collect()
+    fn into_package(mut self, content: &str) -> String {
+        let styles = Definitions::new(&self.parts, self.style_ids).xml;
+        if !styles.is_empty() {
+            self.composer.add_part("styles.xml", "styles", "styles", &styles);
+        }
+        let mut paragraph = "<w:p".to_owned();
+        for (prefix, uri) in self.namespaces {
+            paragraph += &format!(r#" xmlns:{prefix}="{}""#, ooxml::escape(uri));
+        }
+        paragraph.extend([">", content, "</w:p>"]);
+        self.composer.package(&paragraph, Purpose::Insertion).joined("")
     }
 
-    fn part(&mut self, node: Node<'a, 'a>) -> Option<String> {
-        let (name, at) = (node.name(), node.range());
-        let is_outside = at.end <= self.bytes.start || self.bytes.end <= at.start;
-        match name {
-            "bookmarkStart" | "bookmarkEnd"
-                if node.attr("id").is_some_and(|it| self.bookmarks.contains(&it)) =>
-            {
-                Some(self.whole(node))
-            }
-            "rPr" => Some(self.whole(node)),
-            _ if is_outside || PASSING.contains(&name) => Some(String::new()),
+    fn copy_children(&mut self, parent: Node<'a, 'a>) -> Option<String> {
+        parent.elements().map(|child| self.copy_part_of(child)).collect()
+    }
+
+    /// The part of an element that belongs to the excerpt, or `None` if that cannot be copied.
+    fn copy_part_of(&mut self, node: Node<'a, 'a>) -> Option<String> {
+        let is_outside = overlap(&node.range(), &self.source_range).is_empty();
+        let is_copied_bookmark =
+            || node.attr("id").is_some_and(|id| self.bookmark_ids.contains(&id));
+        match node.name() {
+            "bookmarkStart" | "bookmarkEnd" if is_copied_bookmark() => Some(self.copy_whole(node)),
+            "rPr" => Some(self.copy_whole(node)),
+            name if is_outside || SKIPPED.contains(&name) => Some(String::new()),
             "t" => {
                 let text = node.text().unwrap_or_default();
-                let [start, end] =
-                    self.ends.map(|(end, left_out)| if end == node { left_out } else { 0 });
-                let text = text.get(start..text.len().checked_sub(end)?)?;
-                Some(format!(r#"<w:t xml:space="preserve">{}</w:t>"#, escape(text)))
+                let end = text.len().checked_sub(self.last.excess_in(node))?;
+                text.get(self.first.excess_in(node)..end).map(text_element)
             }
-            _ if TEXT.contains(&name) => Some(self.whole(node)),
-            "hyperlink" if !self.has_all_of(node) => None,
+            name if TEXT_ELEMENTS.contains(&name) => Some(self.copy_whole(node)),
+            "hyperlink" if !self.has_all_text_of(node) => None,
             "r" | "ins" | "del" | "moveTo" | "hyperlink" => {
-                self.children(node).map(|content| self.element(node, &content))
+                let content = self.copy_children(node)?;
+                Some(self.copy_element(node, &content))
             }
             _ => None,
         }
     }
 
-    fn has_all_of(&self, link: Node) -> bool {
-        link.descendants().filter(|it| TEXT.contains(&it.name())).all(|it| {
-            let is_cut = self.ends.iter().any(|&(end, left_out)| end == it && left_out > 0);
-            self.bytes.contains(&it.range().start) && !is_cut
+    fn has_all_text_of(&self, link: Node) -> bool {
+        link.subtree().filter(|node| TEXT_ELEMENTS.contains(&node.name())).all(|text| {
+            let is_cut = self.first.excess_in(text) > 0 || self.last.excess_in(text) > 0;
+            self.source_range.contains(&text.range().start) && !is_cut
         })
     }
 
-    fn whole(&mut self, node: Node<'a, 'a>) -> String {
-        if node.name() == "rStyle" {
-            self.styles.extend(node.attr("val"));
+    fn copy_whole(&mut self, node: Node<'a, 'a>) -> String {
+        if node.is("rStyle") {
+            self.style_ids.extend(node.attr("val"));
         }
-        let content: String = node.elements().map(|it| self.whole(it)).collect();
-        let text = node.text().filter(|_| node.name() == "delText");
-        self.element(node, &text.map_or(content, escape))
+        let content = match node.text() {
+            Some(text) if node.is("delText") => ooxml::escape(text),
+            _ => node.elements().map(|child| self.copy_whole(child)).collect(),
+        };
+        self.copy_element(node, &content)
     }
 
-    fn element(&mut self, node: Node<'a, 'a>, content: &str) -> String {
-        let (name, mut attributes) =
-            (self.qualified(node, node.tag_name().namespace(), node.name()), String::new());
+    /// An element with its attributes, around other content. A link gets a relationship of the new
+    /// package.
+    fn copy_element(&mut self, node: Node<'a, 'a>, content: &str) -> String {
+        let name = self.qualified_name(node, node.tag_name().namespace(), node.name());
+        let mut xml = format!("<{name}");
         for attribute in node.attributes() {
-            let is_link = node.name() == "hyperlink" && attribute.name() == "id";
-            let value =
-                match is_link.then(|| self.package.target(node, attribute.value())).flatten() {
-                    Some(target) => self.composer.relate("hyperlink", target, true),
-                    None => escape(attribute.value()),
-                };
-            attributes += &format!(
-                r#" {}="{value}""#,
-                self.qualified(node, attribute.namespace(), attribute.name())
-            );
+            let mut value = ooxml::escape(attribute.value());
+            if node.is("hyperlink")
+                && attribute.name() == "id"
+                && let Some(address) = self.parts.targets_of(node).get(attribute.value())
+            {
+                value = self.composer.add_link(address);
+            }
+            let name = self.qualified_name(node, attribute.namespace(), attribute.name());
+            xml += &format!(r#" {name}="{value}""#);
         }
-        format!("<{name}{attributes}>{content}</{name}>")
+        format!("{xml}>{content}</{name}>")
     }
 
-    fn qualified(&mut self, node: Node<'a, 'a>, namespace: Option<&'a str>, name: &str) -> String {
-        let Some((prefix, address)) = namespace.and_then(|it| Some((node.lookup_prefix(it)?, it)))
+    fn qualified_name(
+        &mut self,
+        node: Node<'a, 'a>,
+        namespace: Option<&'a str>,
+        name: &str,
+    ) -> String {
+        let Some((prefix, uri)) = namespace.and_then(|uri| Some((node.lookup_prefix(uri)?, uri)))
         else {
             return name.to_owned();
         };
-        self.namespaces.extend((prefix != "xml").then_some((prefix, address)));
+        if prefix != "xml" {
+            self.namespaces.insert(prefix, uri);
+        }
         format!("{prefix}:{name}")
-    }
-
-    fn declarations(&self) -> String {
-        self.namespaces
-            .iter()
-            .map(|(prefix, address)| format!(r#" xmlns:{prefix}="{}""#, escape(address)))
-            .collect()
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use deskhand_ooxml as ooxml;
-
     use super::*;
-    use crate::parse::tests::package;
-    use crate::render::{View, line};
+    use crate::describe::{View, paragraph_line};
+    use crate::model::parse;
+    use crate::model::parse::tests::package;
 
-    fn copied(content: &str, words: &str, is_wide: bool) -> Option<String> {
+    fn copied(content: &str, words: &str, reaches_end: bool) -> Option<String> {
         let xml = package(&format!("<p>{content}</p>"));
-        let paragraph = crate::parse::parse(&xml).unwrap().body.remove(0);
+        let paragraph = parse::document(&xml).unwrap().body.remove(0);
         let start = paragraph.text.find(words).unwrap();
-        let copy = excerpt(
-            &ooxml::parse(&xml).unwrap(),
-            &paragraph,
-            start..start + words.len(),
-            [false, is_wide],
-        )?;
-        Some(line(&crate::parse::parse(&copy.xml).unwrap().body[0], View::Markup))
+        let reaches = ParagraphEnds { start: false, end: reaches_end };
+        let tree = ooxml::parse(&xml).unwrap();
+        let copy = excerpt_of(&tree, &paragraph, start..start + words.len(), reaches)?;
+        Some(paragraph_line(&parse::document(&copy.xml).unwrap().body[0], View::Markup))
     }
 
     #[test]
     fn a_copy_has_the_words_with_their_authors_links_and_styles() {
         let content = r#"<r><t>one é&amp;</t></r><del author="B"><r><delText>x</delText></r></del>
             <ins author="A"><r><rPr><rStyle val="Secret"/></rPr><t>two</t><tab/></r></ins>
-            <hyperlink id="a"><r><t>three</t></r></hyperlink><del author="B"><r><delText>y</delText></r></del>"#;
+            <hyperlink id="a"><r><t>three</t></r></hyperlink>
+            <del author="B"><r><delText>y</delText></r></del>"#;
         assert_eq!(copied(content, "n", false).unwrap(), "n");
         assert_eq!(copied(content, "three", false).unwrap(), "⟦link https://a.test/⟧three⟦/link⟧");
         assert!(copied(content, "three", true).unwrap().contains("⟦deleted by B⟧y"));
@@ -231,7 +275,8 @@ mod tests {
             (r#"<sdt><sdtContent><r><t>ab</t></r></sdtContent></sdt>"#, "ab"),
             (r#"<r><t>a</t></r><commentRangeStart id="1"/><r><t>b</t></r>"#, "ab"),
             (
-                r#"<r><t>a</t></r><bookmarkStart id="1" name="M"/><r><t>bc</t></r><bookmarkEnd id="1"/>"#,
+                r#"<r><t>a</t></r><bookmarkStart id="1" name="M"/><r><t>bc</t></r>
+                <bookmarkEnd id="1"/>"#,
                 "ab",
             ),
             (r#"<r><t>a</t><br type="page"/><t>b</t></r>"#, "a\u{FFFC}"),

@@ -1,156 +1,165 @@
 //! Blocks that are ready to be inserted: composed ones, or a copy of some of the document's.
 
-use deskhand_base::Result;
 use deskhand_base::changes::Packed;
 use deskhand_base::text::{LINE_BREAK, count};
-use deskhand_ooxml::{self as ooxml, Element, Node, package};
+use deskhand_ooxml::{self as ooxml, Element, Node};
 
-use crate::document::Document;
-use crate::edit::{Side, Source};
-use crate::look::{LIST_PARAGRAPH, Look, NORMAL};
-use crate::paragraph::{InlayKind, Paragraph};
-use crate::parse::parse;
+use crate::edit::stored::SplitPackage;
+use crate::edit::{BlockSource, Blocks};
+use crate::model::parse::{self, DocumentParts};
+use crate::model::{Document, LIST_PARAGRAPH, Mark, NORMAL, Paragraph, ParagraphFormatting};
+use crate::plan::BlockEnd;
 
 #[derive(Clone)]
 pub struct Fragment {
-    /// The package, cut after its last block.
-    halves: [String; 2],
-    pub lines: Vec<Look>,
-    pub shown: String,
-    /// "2 paragraphs and 1 table".
-    pub counted: String,
+    package: SplitPackage,
+    pub paragraphs: Vec<ParagraphFormatting>,
+    pub preview_text: String,
+    /// What it holds, such as "2 paragraphs and 1 table".
+    pub summary: String,
     pub starts_with_table: bool,
     /// Its last block can join the paragraph after it: it is no table, and ends no section.
-    ends_openly: bool,
-    /// Of its links.
-    pub addresses: Vec<String>,
+    ends_with_plain_paragraph: bool,
+    pub link_addresses: Vec<String>,
     /// Word is to calculate its table of contents.
-    pub has_contents: bool,
+    pub has_table_of_contents: bool,
 }
 
 impl Fragment {
-    /// `complete` is the package with every style and list defined.
-    pub(super) fn new(halves: [String; 2], complete: &str) -> Result<Self> {
-        let document = parse(complete)?;
-        Ok(Self::of(halves, &document, &document.body.iter().collect::<Vec<_>>(), false))
-    }
-
-    fn of(
-        halves: [String; 2],
+    /// `paragraphs` are those that the package holds, as `document` has them.
+    pub(super) fn new(
+        package: SplitPackage,
         document: &Document,
         paragraphs: &[&Paragraph],
-        is_in_cell: bool,
     ) -> Self {
-        let is_table = |it: &&Paragraph| it.cell.is_some() && !is_in_cell;
-        let mut tables = Vec::from_iter(paragraphs.iter().filter_map(|it| Some(it.cell?.table)));
-        tables.dedup();
-        let counts = [
-            (paragraphs.iter().filter(|it| it.cell.is_none()).count(), "paragraph"),
-            (tables.len(), "table"),
-        ];
+        let present = paragraphs.iter().copied().filter(|paragraph| !paragraph.is_deleted());
+        let is_plain = |paragraph: &&Paragraph| paragraph.cell.is_none() && !paragraph.ends_section;
         Self {
-            halves,
-            counted: Vec::from_iter(
-                counts.iter().filter(|it| it.0 > 0).map(|it| count(it.0, it.1)),
-            )
-            .join(" and "),
-            lines: paragraphs.iter().filter(|it| !it.is_gone()).map(|it| Look::of(it)).collect(),
-            shown: shown(document, paragraphs),
-            starts_with_table: paragraphs.first().is_some_and(is_table),
-            ends_openly: paragraphs.last().is_some_and(|it| !is_table(it) && !it.ends_section),
-            addresses: Vec::new(),
-            has_contents: false,
+            package,
+            paragraphs: present.map(ParagraphFormatting::of).collect(),
+            preview_text: preview_text(document, paragraphs),
+            summary: summary(paragraphs),
+            starts_with_table: paragraphs.first().is_some_and(|first| first.cell.is_some()),
+            ends_with_plain_paragraph: paragraphs.last().is_some_and(is_plain),
+            link_addresses: Vec::new(),
+            has_table_of_contents: false,
         }
     }
 
-    /// From what `getOoxml` gave for these paragraphs, if that is all of them and no more.
-    pub fn copied(xml: &str, document: &Document, paragraphs: &[&Paragraph]) -> Option<Self> {
+    /// The fragment in what `getOoxml` gave for these paragraphs, if that has all of them and no
+    /// more.
+    pub fn from_copy(xml: &str, document: &Document, paragraphs: &[&Paragraph]) -> Option<Self> {
         let tree = ooxml::parse(xml).ok()?;
-        let mut parts = package::flat_parts(&tree);
-        let body = parts
-            .find(|(name, root)| root.name() == "document" && !name.contains("/glossary/"))?
-            .1
-            .child("body")?;
-        let all: Vec<Node> = body.elements().filter(|it| it.name() != "sectPr").collect();
-        let (start, end) = (all.first()?.range().start, all.last()?.range().end);
-        let cell = paragraphs
-            .last()?
-            .cell
-            .filter(|_| paragraphs.iter().all(|it| it.holder == paragraphs[0].holder));
-        // On Mac, a cell's last paragraph brings its whole row (office-js #6751).
-        let in_row = cell.and_then(|cell| all[0].child("tr")?.named("tc").nth(cell.column - 1));
-        let in_row: Vec<Node> = in_row.iter().flat_map(|it| it.named("p")).collect();
-        // Word adds an empty paragraph at the end.
-        let candidates = [
-            &all[..all.len() - 1],
-            &all[..],
-            &in_row[in_row.len().saturating_sub(paragraphs.len())..],
-        ];
-        candidates.into_iter().find_map(|blocks| {
-            let blocks = &xml[blocks.first()?.range().start..blocks.last()?.range().end];
-            let halves = [format!("{}{blocks}", &xml[..start]), xml[end..].to_owned()];
-            let copy = parse(&halves.concat()).ok()?.body;
-            let is_in_cell = cell.is_some() && copy.iter().all(|it| it.cell.is_none());
-            let is_same =
-                copy.iter().map(Paragraph::words).eq(paragraphs.iter().map(|it| it.words()));
-            is_same.then(|| Self::of(halves, document, paragraphs, is_in_cell))
+        let body = DocumentParts::new(&tree).body().ok()?;
+        let blocks: Vec<Node> = body.elements().filter(|block| !block.is("sectPr")).collect();
+        let (last_block, all_but_last) = blocks.split_last()?;
+        let first_block = blocks.first()?;
+        let last = paragraphs.last()?;
+        let is_in_one_container =
+            paragraphs.iter().all(|paragraph| paragraph.container == last.container);
+        let cell = if is_in_one_container { last.cell } else { None };
+
+        // On Mac, a cell's last paragraph brings its whole row along (office-js #6751).
+        let copied_cell =
+            cell.and_then(|cell| first_block.child("tr")?.named("tc").nth(cell.column - 1));
+        let in_cell: Vec<Node> = copied_cell.iter().flat_map(|cell| cell.named("p")).collect();
+        let last_in_cell = &in_cell[in_cell.len().saturating_sub(paragraphs.len())..];
+
+        // Word usually adds an empty paragraph at the end, so the blocks without that come first.
+        [all_but_last, &blocks, last_in_cell].into_iter().find_map(|candidate| {
+            let content = &xml[candidate.first()?.range().start..candidate.last()?.range().end];
+            let package = SplitPackage {
+                head: [&xml[..first_block.range().start], content].concat(),
+                tail: xml[last_block.range().end..].to_owned(),
+            };
+            let copy = parse::document(&package.joined("")).ok()?.body;
+            if !copy
+                .iter()
+                .map(Paragraph::words)
+                .eq(paragraphs.iter().copied().map(Paragraph::words))
+            {
+                return None;
+            }
+            let mut fragment = Self::new(package, document, paragraphs);
+            // Paragraphs that were copied out of a cell are no table.
+            if cell.is_some() && copy.iter().all(|paragraph| paragraph.cell.is_none()) {
+                fragment.starts_with_table = false;
+                fragment.ends_with_plain_paragraph = !last.ends_section;
+            }
+            Some(fragment)
         })
     }
 
-    /// In a closed gap, the last block must be a paragraph that can join the one that Word keeps there.
-    pub fn side(mut self, is_closed: bool) -> Side {
-        if is_closed && !self.ends_openly {
-            self.halves[0].push_str("<w:p/>");
-            self.lines.push(Look::of(Paragraph::blank()));
+    /// The side of an edit that has these blocks.
+    pub fn into_blocks(mut self, end: BlockEnd) -> Blocks {
+        // The last block has to be a paragraph that can join the one that Word keeps.
+        if end == BlockEnd::Fixed && !self.ends_with_plain_paragraph {
+            self.package.head.push_str("<w:p/>");
+            self.paragraphs.push(ParagraphFormatting::of(Paragraph::empty()));
         }
-        let source = if self.has_contents { Source::Contents } else { Source::Xml };
-        Side {
-            lines: self.lines,
-            source: source(Packed::new(&self.halves)),
-            shown: Some(self.shown),
-        }
+        let package = Packed::new(&self.package);
+        let source = if self.has_table_of_contents {
+            BlockSource::TableOfContents(package)
+        } else {
+            BlockSource::Xml(package)
+        };
+        Blocks { paragraphs: self.paragraphs, source, preview_text: Some(self.preview_text) }
     }
 }
 
-/// Paragraphs for people: with their styles, numbers and notes, and a line for each row.
-pub fn shown(document: &Document, paragraphs: &[&Paragraph]) -> String {
-    let (mut text, mut notes) = (String::new(), String::new());
-    for (nth, paragraph) in paragraphs.iter().enumerate().filter(|it| !it.1.is_gone()) {
-        if ![NORMAL, LIST_PARAGRAPH].contains(&paragraph.style.as_str()) && paragraph.cell.is_none()
-        {
-            text += &format!("[{}] ", paragraph.style);
+fn summary(paragraphs: &[&Paragraph]) -> String {
+    let mut tables: Vec<usize> =
+        paragraphs.iter().filter_map(|paragraph| paragraph.table()).collect();
+    let outside_tables = paragraphs.len() - tables.len();
+    tables.dedup();
+    let mut counts = Vec::new();
+    if outside_tables > 0 {
+        counts.push(count(outside_tables, "paragraph"));
+    }
+    if !tables.is_empty() {
+        counts.push(count(tables.len(), "table"));
+    }
+    counts.join(" and ")
+}
+
+/// Paragraphs for a card: with their styles, numbers and notes, and with a line for each row.
+pub fn preview_text(document: &Document, paragraphs: &[&Paragraph]) -> String {
+    let mut text = String::new();
+    let mut notes = String::new();
+    for (nth, paragraph) in paragraphs.iter().enumerate() {
+        if paragraph.is_deleted() {
+            continue;
         }
-        if let Some(item) = &paragraph.item {
-            text += &format!(
-                "{}{} ",
-                "  ".repeat(item.level.into()),
-                if item.is_bullet { "•" } else { &paragraph.number }
-            );
+        text += &paragraph_preview(paragraph);
+        let next_cell = paragraphs.get(nth + 1).and_then(|next| next.cell);
+        let row_goes_on =
+            paragraph.cell.zip(next_cell).is_some_and(|(cell, next)| cell.is_in_row_of(next));
+        text += if row_goes_on { " | " } else { "\n" };
+        for note in paragraph.notes() {
+            notes += &format!("[{}] {}\n", note.note_name(), document.note_text(note));
         }
-        for piece in paragraph.pieces.iter().filter(|it| it.format.deleted_by.is_none()) {
-            match piece.mark.as_deref() {
-                None => text += &piece.text.replace(LINE_BREAK, "\n"),
-                Some("" | "/field") => {}
-                Some(label) => text += &format!("[{label}]"),
-            }
-        }
-        for note in paragraph
-            .inlays
-            .iter()
-            .filter(|it| matches!(it.kind, InlayKind::Footnote | InlayKind::Endnote))
-        {
-            notes += &format!(
-                "[{} {}] {}\n",
-                note.kind.noun(),
-                note.key,
-                document.note(note.kind, &note.key)
-            );
-        }
-        text += if paragraph.ends_section { "[section break]" } else { "" };
-        let row = |it: &Paragraph| it.cell.map(|it| (it.table, it.row));
-        let goes_on = paragraph.cell.is_some()
-            && paragraphs.get(nth + 1).is_some_and(|next| row(next) == row(paragraph));
-        text += if goes_on { " | " } else { "\n" };
     }
     text + &notes
+}
+
+fn paragraph_preview(paragraph: &Paragraph) -> String {
+    let mut text = String::new();
+    if paragraph.cell.is_none() && ![NORMAL, LIST_PARAGRAPH].contains(&paragraph.style.as_str()) {
+        text += &format!("[{}] ", paragraph.style);
+    }
+    if let Some(item) = &paragraph.list_item {
+        let number = if item.is_bullet { "•" } else { &paragraph.list_number };
+        text.extend([&"  ".repeat(item.level.into()), number, " "]);
+    }
+    for piece in paragraph.current_pieces() {
+        match &piece.mark {
+            None => text += &piece.text.replace(LINE_BREAK, "\n"),
+            Some(Mark::SoftHyphen | Mark::FieldEnd) => {}
+            Some(mark) => text += &format!("[{}]", mark.label()),
+        }
+    }
+    if paragraph.ends_section {
+        text += "[section break]";
+    }
+    text
 }

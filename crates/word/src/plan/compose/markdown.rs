@@ -4,125 +4,118 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use deskhand_base::attachments::Attachment;
-use deskhand_base::text::{LINE_BREAK, is_mark};
 use deskhand_base::{Failure, Result};
-use pulldown_cmark::{Alignment, Event, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{
+    Alignment as ColumnAlignment, Event, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream,
+};
 
-use super::{Composer, Fragment, List, Pattern, check_text};
-use crate::attached::Cells;
-use crate::look::{CHARACTER_STYLE, Item, LIST_PARAGRAPH, NORMAL, ON, OWN_LIST, Props};
-use crate::paragraph::Paragraph;
+use super::lists::{ComposedList, LEVEL_INDENT_TWIPS};
+use super::styles::HYPERLINK;
+use super::{Composer, Fragment, ParagraphTemplate, check_text};
+use crate::model::{
+    Alignment, Format, LIST_LEVELS, LIST_PARAGRAPH, ListItem, NORMAL, Paragraph, Points, Property,
+    Setting, without_marks,
+};
+use crate::plan::AttachedCells;
 
-const LONGEST: usize = 500_000;
+const MAX_MARKDOWN_BYTES: usize = 500_000;
+/// The highest number at which Word starts a list.
+const MAX_LIST_START: u64 = 32_767;
 const PAGE_BREAK: &str = "⟦page break⟧";
 const CODE_FONT: &str = "Consolas";
+/// An empty paragraph with a line under it.
+const RULE: &str = concat!(
+    r#"<w:p><w:pPr><w:pBdr><w:bottom w:val="single" w:sz="6" w:space="1"/></w:pBdr>"#,
+    "</w:pPr></w:p>"
+);
 
-/// What goes in with the Markdown.
-#[derive(Default)]
-pub struct Enclosures {
-    /// By the address that the Markdown has for each.
-    pub pictures: Vec<(String, Rc<Attachment>)>,
-    /// It comes last.
-    pub table: Option<Cells>,
+/// An attached picture, with the address that the Markdown has for it.
+pub struct NamedPicture {
+    pub address: String,
+    pub file: Rc<Attachment>,
 }
 
+/// The attachments that go in with the Markdown.
 #[derive(Default)]
-struct Writer<'a> {
-    pictures: &'a [(String, Rc<Attachment>)],
-    /// The description of the picture that is open.
-    description: Option<String>,
-    /// Its address and its title.
-    picture: (String, String),
-    at: usize,
-    prose: Pattern,
-    /// The list item before the gap, whose list a list at the very start continues.
-    item: Option<&'a Paragraph>,
-    notes: HashMap<String, Vec<Event<'a>>>,
-    /// The paragraphs of the note that is being written.
-    note: Option<Vec<String>>,
-    body: String,
-    /// The open paragraph: its pattern and its runs.
-    open: Option<(Pattern, String)>,
-    /// What the next paragraph is, if not prose.
-    next: Option<Pattern>,
-    /// The open spans, each as a property of its text.
-    spans: Vec<(&'static str, &'static str)>,
-    /// Its address, and where its runs start.
-    link: Option<(String, usize)>,
-    /// For each open list: which of the composer's it is, and its level.
-    lists: Vec<(usize, usize)>,
-    quotes: usize,
-    is_code: bool,
-    alignments: Vec<Alignment>,
-    rows: Vec<Vec<String>>,
+pub struct MarkdownAttachments {
+    pub pictures: Vec<NamedPicture>,
+    /// A table that goes below the Markdown.
+    pub table: Option<AttachedCells>,
 }
 
-impl<'a> Composer<'a> {
-    /// For the gap before the body's paragraph `at`.
+impl Composer<'_> {
+    /// The fragment for Markdown that is to go before the body's paragraph `index`. Its plain
+    /// paragraphs are like `prose`.
     pub fn markdown(
         mut self,
         markdown: &str,
-        at: usize,
-        prose: Pattern,
-        enclosures: &Enclosures,
+        index: usize,
+        prose: ParagraphTemplate,
+        attachments: &MarkdownAttachments,
     ) -> Result<Fragment> {
         check_text(markdown)?;
-        if markdown.len() > LONGEST {
+        if markdown.len() > MAX_MARKDOWN_BYTES {
             return Err(Failure::invalid(format!(
-                "One call takes at most {LONGEST} bytes of Markdown."
+                "One call takes at most {MAX_MARKDOWN_BYTES} bytes of Markdown."
             )));
         }
-        let markdown = with_emphasis(markdown);
-        let item = at
-            .checked_sub(1)
-            .map(|it| &self.document.body[it])
-            .filter(|it| it.item.is_some() && it.heading.is_none());
-        let mut writer =
-            Writer { at, prose, item, pictures: &enclosures.pictures, ..Writer::default() };
-        let (mut events, mut parser) = (Vec::new(), parse(&markdown));
+        let markdown = markers_as_markdown(markdown);
+        let previous = self.document.body[..index].last();
+        let previous_item =
+            previous.filter(|previous| previous.list_item.is_some() && previous.heading.is_none());
+        let pictures = &attachments.pictures;
+        let mut writer = Writer { index, prose, previous_item, pictures, ..Writer::default() };
+
+        // A footnote's definition may come after its reference, so all of them are set aside first.
+        let mut main_events = Vec::new();
+        let mut parser = events(&markdown);
         while let Some(event) = parser.next() {
-            let Event::Start(Tag::FootnoteDefinition(name)) = event else {
-                events.push(event);
-                continue;
-            };
-            let content =
-                parser.by_ref().take_while(|it| *it != Event::End(TagEnd::FootnoteDefinition));
-            writer.notes.insert(name.to_lowercase(), content.collect());
+            if let Event::Start(Tag::FootnoteDefinition(name)) = event {
+                let end = Event::End(TagEnd::FootnoteDefinition);
+                let content = parser.by_ref().take_while(|event| *event != end).collect();
+                writer.unused_notes.insert(name.to_lowercase(), content);
+            } else {
+                main_events.push(event);
+            }
         }
-        events.extend(enclosures.table.iter().flat_map(table));
-        events.into_iter().try_for_each(|event| writer.take(event, &mut self))?;
-        if let Some(name) = writer.notes.keys().min() {
+        if let Some(table) = &attachments.table {
+            main_events.extend(table_events(table));
+        }
+        for event in main_events {
+            writer.take(event, &mut self)?;
+        }
+
+        if let Some(name) = writer.unused_notes.keys().min() {
             return Err(Failure::invalid(format!("Nothing refers to the footnote [^{name}].")));
-        } else if writer.body.is_empty() {
+        }
+        if writer.body.is_empty() {
             return Err(Failure::invalid("There is nothing to insert."));
         }
         self.finish(&writer.body)
     }
 }
 
-fn parse(markdown: &str) -> impl Iterator<Item = Event<'_>> {
+pub fn picture_addresses(markdown: &str) -> Vec<String> {
+    let address = |event| match event {
+        Event::Start(Tag::Image { dest_url, .. }) => Some(dest_url.to_string()),
+        _ => None,
+    };
+    events(&markers_as_markdown(markdown)).filter_map(address).collect()
+}
+
+fn events(markdown: &str) -> impl Iterator<Item = Event<'_>> {
     let options =
         Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_FOOTNOTES;
-    pulldown_cmark::TextMergeStream::new(Parser::new_ext(markdown, options))
+    TextMergeStream::new(Parser::new_ext(markdown, options))
 }
 
-/// The addresses of the pictures.
-pub fn pictures_in(markdown: &str) -> Vec<String> {
-    let address = |event| {
-        if let Event::Start(Tag::Image { dest_url, .. }) = event {
-            Some(dest_url.to_string())
-        } else {
-            None
-        }
+/// The events that the parser would give for a table, had it been typed with every character
+/// escaped.
+fn table_events(AttachedCells { rows, is_numeric }: &AttachedCells) -> Vec<Event<'_>> {
+    let alignment = |&is_numeric: &bool| {
+        if is_numeric { ColumnAlignment::Right } else { ColumnAlignment::None }
     };
-    parse(&with_emphasis(markdown)).filter_map(address).collect()
-}
-
-/// As the parser would give it, had it been typed with every character escaped.
-fn table(Cells { rows, are_numbers }: &Cells) -> Vec<Event<'_>> {
-    let alignments =
-        are_numbers.iter().map(|&it| if it { Alignment::Right } else { Alignment::None });
-    let mut events = vec![Event::Start(Tag::Table(alignments.collect()))];
+    let mut events = vec![Event::Start(Tag::Table(is_numeric.iter().map(alignment).collect()))];
     for row in rows {
         events.push(Event::Start(Tag::TableRow));
         for text in row {
@@ -137,141 +130,143 @@ fn table(Cells { rows, are_numbers }: &Cells) -> Vec<Event<'_>> {
     events
 }
 
-/// Models copy the markers that they were shown.
-fn with_emphasis(markdown: &str) -> String {
-    let pairs = [("⟦b⟧", "**"), ("⟦/b⟧", "**"), ("⟦i⟧", "*"), ("⟦/i⟧", "*"), ("⟦br⟧", "<br>")];
-    pairs
-        .iter()
-        .fold(markdown.replace(is_mark, ""), |text, (marker, spelt)| text.replace(marker, spelt))
+/// Models copy the markers that they were shown, so those for emphasis and line breaks are taken as
+/// Markdown's.
+fn markers_as_markdown(markdown: &str) -> String {
+    without_marks(markdown)
+        .replace("⟦b⟧", "**")
+        .replace("⟦/b⟧", "**")
+        .replace("⟦i⟧", "*")
+        .replace("⟦/i⟧", "*")
+        .replace("⟦br⟧", "<br>")
+}
+
+struct OpenParagraph {
+    template: ParagraphTemplate,
+    /// The XML of its runs so far.
+    runs: String,
+}
+
+struct OpenPicture {
+    address: String,
+    /// The title, which gives the width in points.
+    title: String,
+    description: String,
+}
+
+#[derive(Default)]
+struct OpenLink {
+    address: String,
+    /// The offset at which its runs start among those of the open paragraph.
+    start: usize,
+}
+
+#[derive(Clone, Copy)]
+struct OpenList {
+    /// Its index among the composer's lists.
+    index: usize,
+    level: usize,
+}
+
+/// Turns the parser's events into XML, for the main text or for one footnote.
+#[derive(Default)]
+struct Writer<'a> {
+    /// The index of the body's paragraph that the content goes before.
+    index: usize,
+    prose: ParagraphTemplate,
+    /// The list item above the content. A list at the very start continues its list.
+    previous_item: Option<&'a Paragraph>,
+    pictures: &'a [NamedPicture],
+    /// The events of the footnotes that nothing has referred to yet, by name.
+    unused_notes: HashMap<String, Vec<Event<'a>>>,
+
+    /// The XML of the finished blocks.
+    body: String,
+    /// The runs of each finished paragraph, if a footnote is being written.
+    note_paragraphs: Option<Vec<String>>,
+    /// The XML of the finished cells of the open table, row by row.
+    rows: Vec<Vec<String>>,
+    column_alignments: Vec<ColumnAlignment>,
+
+    paragraph: Option<OpenParagraph>,
+    /// The template of the next paragraph, if that is a heading or a list item.
+    next_template: Option<ParagraphTemplate>,
+    /// The settings of the open spans, outermost first.
+    spans: Vec<Setting>,
+    link: Option<OpenLink>,
+    picture: Option<OpenPicture>,
+    lists: Vec<OpenList>,
+    quote_depth: usize,
+    is_in_code_block: bool,
 }
 
 impl<'a> Writer<'a> {
     fn take(&mut self, event: Event<'a>, composer: &mut Composer) -> Result<()> {
-        match event {
-            Event::End(TagEnd::Image) => return self.place_picture(composer),
-            Event::Text(text) | Event::Code(text) | Event::InlineHtml(text)
-                if self.description.is_some() =>
-            {
-                self.description.iter_mut().for_each(|it| it.push_str(&text));
+        if event == Event::End(TagEnd::Image) {
+            return self.end_picture(composer);
+        }
+        if let Some(picture) = &mut self.picture {
+            if let Event::Text(text) | Event::Code(text) | Event::InlineHtml(text) = event {
+                picture.description.push_str(&text);
             }
-            _ if self.description.is_some() => {}
-            Event::Start(tag) => return self.start(tag, composer),
-            Event::End(tag) => return self.end(tag, composer),
-            Event::Text(text) if self.is_code => self.write(text.trim_end_matches('\n'), composer),
+            return Ok(());
+        }
+        match event {
+            Event::Start(tag) => self.start(tag, composer)?,
+            Event::End(tag) => self.end(tag, composer)?,
+            Event::Text(text) if self.is_in_code_block => {
+                self.write(text.trim_end_matches('\n'), composer)
+            }
             Event::Html(text) | Event::InlineHtml(text)
                 if ["<br>", "<br/>", "<br />"].contains(&text.trim()) =>
             {
-                self.write(&LINE_BREAK.to_string(), composer);
+                self.write("\n", composer)
             }
-            Event::Html(text) => {
-                let gap = if self.open.is_some() { "\n" } else { "" };
-                self.write(&format!("{gap}{}", text.trim_end()), composer);
+            // Any other HTML stays text. A block of it comes line by line.
+            Event::Html(line) => {
+                let line_break = if self.paragraph.is_some() { "\n" } else { "" };
+                self.write(&format!("{line_break}{}", line.trim_end()), composer);
             }
             Event::Text(text) | Event::InlineHtml(text) => self.write(&text, composer),
             Event::Code(code) => {
-                self.spans.push(("font", CODE_FONT));
+                self.spans.push(Setting::Font(CODE_FONT.to_owned()));
                 self.write(&code, composer);
                 self.spans.pop();
             }
             Event::SoftBreak | Event::HardBreak => self.write("\n", composer),
-            Event::FootnoteReference(name) => {
-                let missing = || {
-                    Failure::invalid(format!(
-                        "The footnote [^{name}] can be used once, in the main text."
-                    ))
-                };
-                let events = self.notes.remove(&name.to_lowercase()).ok_or_else(missing)?;
-                let mut inner = Writer { note: Some(Vec::new()), ..Writer::default() };
-                events.into_iter().try_for_each(|event| inner.take(event, composer))?;
-                let contents = inner.note.filter(|it| !it.is_empty());
-                let contents = contents.ok_or_else(|| {
-                    Failure::invalid(format!("The footnote [^{name}] has no text."))
-                })?;
-                self.opened().1 += &composer.footnote(&contents);
-            }
+            Event::FootnoteReference(name) => self.write_footnote(&name, composer)?,
             Event::Rule => {
-                self.close(composer);
-                self.body += r#"<w:p><w:pPr><w:pBdr><w:bottom w:val="single" w:sz="6" w:space="1"/></w:pBdr></w:pPr></w:p>"#;
+                self.end_paragraph(composer);
+                self.body += RULE;
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn place_picture(&mut self, composer: &mut Composer) -> Result<()> {
-        let ((address, title), description) =
-            (std::mem::take(&mut self.picture), self.description.take());
-        let file = self.pictures.iter().find(|it| it.0 == address).ok_or_else(|| {
-            Failure::invalid("A picture cannot be loaded from an address.")
-                .advise("Ask the user to attach it.")
-        })?;
-        let width = title.trim_end_matches("pt").trim().parse().ok().filter(|it: &f64| *it >= 1.0);
-        let run =
-            composer.picture(file.1.picture()?, width, &description.unwrap_or_default(), self.at);
-        self.opened().1 += &run;
-        Ok(())
-    }
-
-    fn opened(&mut self) -> &mut (Pattern, String) {
-        self.open.get_or_insert_with(|| {
-            let mut usual =
-                if self.quotes > 0 { Pattern::styled("Quote") } else { self.prose.clone() };
-            // A further paragraph of a list item stands under its text.
-            usual.look.own.extend(
-                self.lists
-                    .last()
-                    .map(|it| ("left indent".to_owned(), (36 * (it.1 + 1)).to_string())),
-            );
-            (self.next.take().unwrap_or(usual), String::new())
-        })
-    }
-
-    fn write(&mut self, text: &str, composer: &mut Composer) {
-        let spans: Props = self
-            .spans
-            .iter()
-            .map(|(name, value)| ((*name).to_owned(), (*value).to_owned()))
-            .collect();
-        let (pattern, runs) = self.opened();
-        let props = pattern.font.clone().into_iter().chain(spans).collect();
-        for (nth, piece) in text.split(PAGE_BREAK).enumerate() {
-            runs.push_str(if nth > 0 { r#"<w:r><w:br w:type="page"/></w:r>"# } else { "" });
-            runs.push_str(&composer.text(piece, &props));
-        }
-    }
-
-    fn close(&mut self, composer: &mut Composer) {
-        let Some((pattern, runs)) = self.open.take() else { return };
-        match (&mut self.note, self.rows.last_mut()) {
-            (Some(note), _) => note.push(runs),
-            (_, Some(row)) => row.push(composer.paragraph(&pattern.look, &runs)),
-            _ => self.body += &composer.paragraph(&pattern.look, &runs),
-        }
-    }
-
     fn start(&mut self, tag: Tag<'a>, composer: &mut Composer) -> Result<()> {
         match tag {
-            Tag::Emphasis => self.spans.push(("italic", ON)),
-            Tag::Strong => self.spans.push(("bold", ON)),
-            Tag::Strikethrough => self.spans.push(("strike", ON)),
+            Tag::Emphasis => self.spans.push(Setting::Italic(true)),
+            Tag::Strong => self.spans.push(Setting::Bold(true)),
+            Tag::Strikethrough => self.spans.push(Setting::Strike(true)),
             Tag::Link { dest_url, link_type, .. } => {
-                let address = if link_type == LinkType::Email {
-                    format!("mailto:{dest_url}")
-                } else {
-                    dest_url.to_string()
-                };
-                self.link = Some((address, self.opened().1.len()));
-                self.spans.push((CHARACTER_STYLE, "Hyperlink"));
+                let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
+                let start = self.open_paragraph().runs.len();
+                self.link = Some(OpenLink { address: format!("{scheme}{dest_url}"), start });
+                self.spans.push(Setting::CharacterStyle(HYPERLINK.to_owned()));
             }
-            Tag::Table(_) | Tag::List(_) | Tag::Image { .. } if self.note.is_some() => {
+            Tag::Table(_) | Tag::List(_) | Tag::Image { .. } if self.note_paragraphs.is_some() => {
                 return Err(Failure::invalid("A footnote takes only paragraphs of text."));
             }
             Tag::Image { dest_url, title, .. } => {
-                (self.picture, self.description) =
-                    ((dest_url.to_string(), title.to_string()), Some(String::new()));
+                self.picture = Some(OpenPicture {
+                    address: dest_url.to_string(),
+                    title: title.to_string(),
+                    description: String::new(),
+                });
             }
             block => {
-                self.close(composer);
+                self.end_paragraph(composer);
                 self.start_block(block, composer);
             }
         }
@@ -281,129 +276,225 @@ impl<'a> Writer<'a> {
     fn start_block(&mut self, tag: Tag<'a>, composer: &mut Composer) {
         match tag {
             Tag::Heading { level, .. } => {
-                self.next = Some(Pattern::styled(&format!("Heading {}", level as u8)))
+                self.next_template =
+                    Some(ParagraphTemplate::styled(&format!("Heading {}", level as u8)));
             }
-            Tag::BlockQuote(_) => self.quotes += 1,
+            Tag::BlockQuote(_) => self.quote_depth += 1,
             Tag::CodeBlock(_) => {
-                self.is_code = true;
-                self.spans.push(("font", CODE_FONT));
+                self.is_in_code_block = true;
+                self.spans.push(Setting::Font(CODE_FONT.to_owned()));
             }
             Tag::List(start) => self.start_list(start, composer),
             Tag::Item => {
-                self.next =
-                    self.lists.last().map(|&(list, level)| self.item(&composer.lists[list], level))
+                let open = self.lists.last();
+                self.next_template =
+                    open.map(|open| self.item_template(&composer.lists[open.index], open.level));
             }
             Tag::Table(alignments) => {
-                // Tables that touch become one.
-                self.body += if self.body.ends_with("</w:tbl>") { "<w:p/>" } else { "" };
-                self.alignments = alignments;
+                // Tables that touch would become one.
+                if self.body.ends_with("</w:tbl>") {
+                    self.body += "<w:p/>";
+                }
+                self.column_alignments = alignments;
             }
             Tag::TableHead | Tag::TableRow => self.rows.push(Vec::new()),
-            Tag::TableCell => {
-                let mut cell = Pattern { font: self.prose.font.clone(), ..Pattern::styled(NORMAL) };
-                let alignment =
-                    match self.rows.last().and_then(|row| self.alignments.get(row.len())) {
-                        Some(Alignment::Center) => Some("center"),
-                        Some(Alignment::Right) => Some("right"),
-                        _ => None,
-                    };
-                cell.look.own.extend(alignment.map(|it| ("alignment".to_owned(), it.to_owned())));
-                let is_bold = self.rows.len() == 1 && composer.has_plain_tables(self.at);
-                cell.font.extend(is_bold.then(|| ("bold".to_owned(), ON.to_owned())));
-                self.open = Some((cell, String::new()));
+            Tag::TableCell => self.start_cell(composer),
+            _ => {}
+        }
+    }
+
+    fn end(&mut self, tag: TagEnd, composer: &mut Composer) -> Result<()> {
+        match tag {
+            TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough => {
+                self.spans.pop();
+            }
+            TagEnd::Link => {
+                self.spans.pop();
+                let OpenLink { address, start } = self.link.take().unwrap_or_default();
+                let runs = &mut self.open_paragraph().runs;
+                let linked = runs.split_off(start);
+                *runs += &composer.link(&address, &linked)?;
+            }
+            TagEnd::Table => {
+                self.body += &composer.table(&std::mem::take(&mut self.rows), self.index)?
+            }
+            block => self.end_block(block, composer),
+        }
+        Ok(())
+    }
+
+    fn end_block(&mut self, tag: TagEnd, composer: &mut Composer) {
+        // An item or a heading without text is still a paragraph.
+        if self.next_template.is_some() {
+            self.open_paragraph();
+        }
+        self.end_paragraph(composer);
+        match tag {
+            TagEnd::BlockQuote(_) => self.quote_depth = self.quote_depth.saturating_sub(1),
+            TagEnd::List(_) => {
+                self.lists.pop();
+            }
+            TagEnd::CodeBlock => {
+                self.spans.pop();
+                self.is_in_code_block = false;
             }
             _ => {}
         }
     }
 
+    /// The paragraph that text goes into. One is started if none is open.
+    fn open_paragraph(&mut self) -> &mut OpenParagraph {
+        let paragraph = self.paragraph.take().unwrap_or_else(|| {
+            let template = self.next_template.take().unwrap_or_else(|| self.plain_template());
+            OpenParagraph { template, runs: String::new() }
+        });
+        self.paragraph.insert(paragraph)
+    }
+
+    fn plain_template(&self) -> ParagraphTemplate {
+        let mut template = if self.quote_depth > 0 {
+            ParagraphTemplate::styled("Quote")
+        } else {
+            self.prose.clone()
+        };
+        // A further paragraph of a list item stands under the item's text.
+        if let Some(list) = self.lists.last() {
+            let twips = LEVEL_INDENT_TWIPS * (list.level + 1);
+            template.direct.set(Setting::LeftIndent(Points::from_twips(twips as f64)));
+        }
+        template
+    }
+
+    fn end_paragraph(&mut self, composer: &mut Composer) {
+        let Some(OpenParagraph { template, runs }) = self.paragraph.take() else { return };
+        if let Some(note) = &mut self.note_paragraphs {
+            note.push(runs);
+        } else if let Some(row) = self.rows.last_mut() {
+            row.push(composer.paragraph(&template, &runs));
+        } else {
+            self.body += &composer.paragraph(&template, &runs);
+        }
+    }
+
+    fn write(&mut self, text: &str, composer: &mut Composer) {
+        let of_spans: Format = self.spans.iter().cloned().collect();
+        let OpenParagraph { template, runs } = self.open_paragraph();
+        let mut format = template.font.clone();
+        format.set_all(&of_spans);
+        for (nth, piece) in text.split(PAGE_BREAK).enumerate() {
+            if nth > 0 {
+                runs.push_str(r#"<w:r><w:br w:type="page"/></w:r>"#);
+            }
+            runs.push_str(&composer.text(piece, &format));
+        }
+    }
+
+    fn write_footnote(&mut self, name: &str, composer: &mut Composer) -> Result<()> {
+        let Some(events) = self.unused_notes.remove(&name.to_lowercase()) else {
+            return Err(Failure::invalid(format!(
+                "The footnote [^{name}] can be used once, in the main text."
+            )));
+        };
+        let mut writer = Writer { note_paragraphs: Some(Vec::new()), ..Writer::default() };
+        for event in events {
+            writer.take(event, composer)?;
+        }
+        let paragraphs = writer.note_paragraphs.unwrap_or_default();
+        if paragraphs.is_empty() {
+            return Err(Failure::invalid(format!("The footnote [^{name}] has no text.")));
+        }
+        self.open_paragraph().runs += &composer.footnote(&paragraphs);
+        Ok(())
+    }
+
+    fn end_picture(&mut self, composer: &mut Composer) -> Result<()> {
+        let open = self.picture.take();
+        let attached = open
+            .as_ref()
+            .and_then(|open| self.pictures.iter().find(|picture| picture.address == open.address));
+        let (Some(open), Some(attached)) = (open, attached) else {
+            return Err(Failure::invalid("A picture cannot be loaded from an address.")
+                .advise("Ask the user to attach it."));
+        };
+        let width = open.title.trim_end_matches("pt").trim().parse::<f64>().ok();
+        let width = width.filter(|&width| width >= 1.0);
+        let run = composer.picture(attached.file.picture()?, width, &open.description, self.index);
+        self.open_paragraph().runs += &run;
+        Ok(())
+    }
+
+    /// A template in another style that has the font of the prose.
+    fn in_prose_font(&self, style: &str) -> ParagraphTemplate {
+        ParagraphTemplate { font: self.prose.font.clone(), ..ParagraphTemplate::styled(style) }
+    }
+
+    fn start_cell(&mut self, composer: &Composer) {
+        let mut template = self.in_prose_font(NORMAL);
+        match self.rows.last().and_then(|row| self.column_alignments.get(row.len())) {
+            Some(ColumnAlignment::Center) => {
+                template.direct.set(Setting::Alignment(Alignment::Center))
+            }
+            Some(ColumnAlignment::Right) => {
+                template.direct.set(Setting::Alignment(Alignment::Right))
+            }
+            _ => {}
+        }
+        if self.rows.len() == 1 && composer.needs_bold_header(self.index) {
+            template.font.set(Setting::Bold(true));
+        }
+        self.paragraph = Some(OpenParagraph { template, runs: String::new() });
+    }
+
+    /// `start` is the first number, and `None` for bullets.
     fn start_list(&mut self, start: Option<u64>, composer: &mut Composer) {
         let is_bullet = start.is_none();
-        let before = self
-            .item
-            .and_then(|it| it.item.as_ref())
-            .filter(|_| self.body.is_empty() && self.lists.is_empty());
-        let (list, level) = match (self.lists.last(), before) {
-            (Some(&(outer, level)), _) => {
-                let level = (level + 1).min(8);
-                let fits = composer.lists[outer].levels[level]
-                    .map_or(!composer.lists[outer].exists || !is_bullet, |it| it == is_bullet);
-                (if fits { outer } else { composer.new_list(1) }, level)
-            }
-            (_, Some(item)) if item.is_bullet == is_bullet => {
-                let levels = [Some(is_bullet); 9];
-                composer.lists.push(List { id: item.list.clone(), levels, start: 1, exists: true });
-                (composer.lists.len() - 1, item.level.into())
-            }
-            _ => (composer.new_list(start.unwrap_or(1).min(32_767)), 0),
+        let previous = self.previous_item.and_then(|previous| previous.list_item.as_ref());
+        let open = if let Some(outer) = self.lists.last() {
+            // An inner list is a level of the outer one, unless that level is of the other kind.
+            let level = (outer.level + 1).min(LIST_LEVELS - 1);
+            let fits = composer.lists[outer.index].has_bullets[level]
+                .is_none_or(|known| known == is_bullet);
+            OpenList { index: if fits { outer.index } else { composer.add_list(1) }, level }
+        } else if let Some(previous) = previous
+            && self.body.is_empty()
+            && previous.is_bullet == is_bullet
+        {
+            OpenList { index: composer.add_existing_list(previous), level: previous.level.into() }
+        } else {
+            OpenList { index: composer.add_list(start.unwrap_or(1).min(MAX_LIST_START)), level: 0 }
         };
-        composer.lists[list].levels[level] = Some(is_bullet);
-        self.lists.push((list, level));
+        composer.lists[open.index].has_bullets[open.level] = Some(is_bullet);
+        self.lists.push(open);
     }
 
-    fn item(&self, list: &List, level: usize) -> Pattern {
-        let item = Item {
-            list: list.id.clone(),
-            level: level as u8,
-            is_bullet: list.levels[level] == Some(true),
+    fn item_template(&self, list: &ComposedList, level: usize) -> ParagraphTemplate {
+        let is_bullet = list.has_bullets[level] == Some(true);
+        let list_item = Some(ListItem { list: list.id.clone(), level: level as u8, is_bullet });
+        let previous = match self.previous_item {
+            Some(previous) if list.exists => previous,
+            _ => return ParagraphTemplate { list_item, ..self.in_prose_font(LIST_PARAGRAPH) },
         };
-        let mut pattern =
-            Pattern { font: self.prose.font.clone(), ..Pattern::styled(LIST_PARAGRAPH) };
-        if let Some(model) = self.item.filter(|_| list.exists) {
-            pattern = Pattern::of(model);
-            if model.item.as_ref() != Some(&item) {
-                pattern.look.own.retain(|name, _| !name.ends_with("indent"));
-            } else if !model.own.contains_key(OWN_LIST) {
-                // Its style numbers it.
-                return pattern;
-            }
+        let mut template = ParagraphTemplate::of(previous);
+        if previous.list_item != list_item {
+            template.direct.retain(|property| !property.is_indent());
+        } else if !previous.direct.has(Property::NUMBERING) {
+            // The previous item is numbered by its style, and so will this one be.
+            return template;
         }
-        pattern.look.item = Some(item);
-        pattern
-    }
-
-    fn end(&mut self, tag: TagEnd, composer: &mut Composer) -> Result<()> {
-        match tag {
-            TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough => _ = self.spans.pop(),
-            TagEnd::Link => {
-                self.spans.pop();
-                let (address, start) = self.link.take().unwrap_or_default();
-                let runs = &mut self.opened().1;
-                let content = runs.split_off(start);
-                *runs += &composer.link(&address, &content)?;
-            }
-            TagEnd::Table => {
-                self.body += &composer.table(&std::mem::take(&mut self.rows), self.at)?
-            }
-            block => {
-                // An item or a heading without text is still one.
-                _ = self.next.is_some().then(|| self.opened());
-                self.close(composer);
-                match block {
-                    TagEnd::BlockQuote(_) => self.quotes = self.quotes.saturating_sub(1),
-                    TagEnd::List(_) => _ = self.lists.pop(),
-                    TagEnd::CodeBlock => self.is_code = self.spans.pop().is_none(),
-                    _ => {}
-                }
-            }
-        }
-        Ok(())
+        ParagraphTemplate { list_item, ..template }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::parse::tests::document;
+    use crate::model::parse::tests::document;
 
     fn composed(markdown: &str) -> Result<Fragment> {
         let document =
             document(r#"<p><pPr><numPr><numId val="1"/></numPr></pPr><r><t>x</t></r></p>"#);
-        Composer::new(&document).markdown(
-            markdown,
-            1,
-            Pattern::styled(NORMAL),
-            &Enclosures::default(),
-        )
+        let prose = ParagraphTemplate::styled(NORMAL);
+        Composer::new(&document).markdown(markdown, 1, prose, &MarkdownAttachments::default())
     }
 
     #[test]
@@ -414,14 +505,14 @@ mod tests {
             ("|h|i|\n|-|-|\n|a||\n\n⟦page break⟧", "h | i\na | \n[page break]\n"),
             ("> a[^n]\n\n[^n]: *b*", "[Quote] a[footnote 1]\n[footnote 1] b\n"),
         ] {
-            assert_eq!(composed(markdown).unwrap().shown, expected);
+            assert_eq!(composed(markdown).unwrap().preview_text, expected);
         }
     }
 
     #[test]
     fn only_a_list_of_the_same_kind_continues_the_one_before() {
-        let list = |markdown| composed(markdown).unwrap().lines[0].item.clone().unwrap().list;
-        assert_eq!([list("1. a"), list("- a")], ["1", "900000"]);
+        assert_eq!(composed("1. a").unwrap().paragraphs[0].list_id(), Some("1"));
+        assert_eq!(composed("- a").unwrap().paragraphs[0].list_id(), Some("900000"));
     }
 
     #[test]

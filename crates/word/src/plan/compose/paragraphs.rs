@@ -1,134 +1,156 @@
-//! Paragraphs, runs and fields as XML. The order of their properties is the schema's.
+//! Paragraphs, runs and fields as XML. Their properties are written in the order that the schema
+//! demands.
 
 use deskhand_base::text::LINE_BREAK;
+use deskhand_ooxml as ooxml;
 
-use super::{Composer, escape};
-use crate::look::{CHARACTER_STYLE, Look, ON, Props};
+use super::{Composer, ParagraphTemplate};
+use crate::model::{Alignment, Format, Points, Property, Setting, StyleKind};
 
-pub fn scaled(points: &str, per_point: f64) -> i64 {
-    (points.parse::<f64>().unwrap_or_default() * per_point).round() as i64
+/// The characters that are elements of their own in a run.
+const SPECIAL_CHARACTERS: [char; 3] = ['\t', '\n', LINE_BREAK];
+
+pub(super) fn value_element(name: &str, value: &str) -> String {
+    format!(r#"<w:{name} w:val="{}"/>"#, ooxml::escape(value))
 }
 
-fn valued(element: &str, value: Option<String>) -> String {
-    value.map(|value| format!(r#"<w:{element} w:val="{}"/>"#, escape(&value))).unwrap_or_default()
+/// An element around `content`, or nothing if that is empty.
+fn optional_element(name: &str, content: &str) -> String {
+    if content.is_empty() {
+        return String::new();
+    }
+    format!("<w:{name}>{content}</w:{name}>")
 }
 
-fn wrapped(element: &str, content: String) -> String {
-    if content.is_empty() { content } else { format!("<w:{element}>{content}</w:{element}>") }
+/// An element that only XML can set, if the format has it simply switched on.
+fn flag_element(format: &Format, name: &str) -> String {
+    if !format.contains(&Setting::empty_element(name)) {
+        return String::new();
+    }
+    format!("<w:{name}/>")
 }
 
-/// One of those that only XML can set, if it is simply on.
-fn flag(props: &Props, element: &str) -> String {
-    let name = format!("w:{element}");
-    props.get(&name).filter(|it| it.is_empty()).map(|_| format!("<{name}/>")).unwrap_or_default()
+fn twips_attribute(name: &str, twips: Option<i64>) -> String {
+    twips.map(|twips| format!(r#" w:{name}="{twips}""#)).unwrap_or_default()
 }
 
-fn lengths(element: &str, all: &[(&str, Option<i64>)]) -> String {
-    let all: String = all
-        .iter()
-        .filter_map(|(name, value)| Some(format!(r#" w:{name}="{}""#, (*value)?)))
-        .collect();
-    if all.is_empty() { all } else { format!("<w:{element}{all}/>") }
+fn spacing_element(format: &Format) -> String {
+    let twips = |property| format.points(property).map(Points::twips);
+    let mut attributes = twips_attribute("before", twips(Property::SpaceBefore));
+    attributes += &twips_attribute("after", twips(Property::SpaceAfter));
+    if let Some(line) = twips(Property::LineSpacing) {
+        attributes += &format!(r#" w:line="{line}" w:lineRule="auto""#);
+    }
+    if attributes.is_empty() { attributes } else { format!("<w:spacing{attributes}/>") }
 }
 
-pub fn level(level: usize, is_bullet: bool, start: u64) -> String {
-    let (format, label) = match is_bullet {
-        true => ("bullet", ["•", "◦", "▪"][level % 3].to_owned()),
-        false => (["decimal", "lowerLetter", "lowerRoman"][level % 3], format!("%{}.", level + 1)),
+fn indent_element(format: &Format) -> String {
+    let twips = |property| format.points(property).map(Points::twips);
+    let mut attributes = twips_attribute("left", twips(Property::LeftIndent));
+    attributes += &twips_attribute("right", twips(Property::RightIndent));
+    attributes += &match twips(Property::FirstLineIndent) {
+        Some(hanging @ ..0) => twips_attribute("hanging", Some(hanging.saturating_abs())),
+        first_line => twips_attribute("firstLine", first_line),
     };
-    let settings = [
-        ("start", start.to_string()),
-        ("numFmt", format.into()),
-        ("lvlText", label),
-        ("lvlJc", "left".into()),
-    ];
-    let settings = settings.map(|(element, value)| valued(element, Some(value))).concat();
-    let indent =
-        lengths("ind", &[("left", Some(720 * (level as i64 + 1))), ("hanging", Some(360))]);
-    format!(r#"<w:lvl w:ilvl="{level}">{settings}<w:pPr>{indent}</w:pPr></w:lvl>"#)
+    if attributes.is_empty() { attributes } else { format!("<w:ind{attributes}/>") }
+}
+
+fn alignment_element(alignment: Alignment) -> String {
+    let value = match alignment {
+        Alignment::Left => "left",
+        Alignment::Center => "center",
+        Alignment::Right => "right",
+        Alignment::Justify => "both",
+    };
+    value_element("jc", value)
 }
 
 impl Composer<'_> {
-    /// Only the look's style, list and own formatting count.
-    pub fn paragraph(&mut self, Look { style, item, own, .. }: &Look, content: &str) -> String {
-        let twips = |name: &str| own.get(name).map(|it| scaled(it, 20.0));
-        let item = item.iter().map(|it| {
-            valued("ilvl", Some(it.level.to_string())) + &valued("numId", Some(it.list.clone()))
-        });
-        let (first, line) = (twips("first line indent"), twips("line spacing"));
-        let spacing = lengths(
-            "spacing",
-            &[("before", twips("space before")), ("after", twips("space after")), ("line", line)],
-        );
-        let indents = [
-            ("left", twips("left indent")),
-            ("right", twips("right indent")),
-            ("firstLine", first.filter(|it| *it >= 0)),
-            ("hanging", first.filter(|it| *it < 0).map(i64::abs)),
-        ];
-        let properties = [
-            self.style("pStyle", "paragraph", style),
-            flag(own, "keepNext"),
-            wrapped("numPr", item.collect()),
-            flag(own, "bidi"),
-            if line.is_some() { spacing.replace("/>", r#" w:lineRule="auto"/>"#) } else { spacing },
-            lengths("ind", &indents),
-            valued("jc", own.get("alignment").map(|it| it.replace("justify", "both"))),
-        ];
-        format!("<w:p>{}{content}</w:p>", wrapped("pPr", properties.concat()))
+    /// A paragraph around the XML `runs`, which have the template's font already.
+    pub fn paragraph(&mut self, template: &ParagraphTemplate, runs: &str) -> String {
+        let direct = &template.direct;
+        let mut properties = self.style_element(StyleKind::Paragraph, &template.style);
+        properties += &flag_element(direct, "keepNext");
+        if let Some(item) = &template.list_item {
+            let level = value_element("ilvl", &item.level.to_string());
+            properties +=
+                &format!("<w:numPr>{level}{}</w:numPr>", value_element("numId", &item.list));
+        }
+        properties += &flag_element(direct, "bidi");
+        properties += &spacing_element(direct);
+        properties += &indent_element(direct);
+        if let Some(&Setting::Alignment(alignment)) = direct.get(Property::Alignment) {
+            properties += &alignment_element(alignment);
+        }
+        format!("<w:p>{}{runs}</w:p>", optional_element("pPr", &properties))
     }
 
-    /// A run of any content.
-    pub(super) fn run(&mut self, content: &str, props: &Props) -> String {
-        let switch = |name: &str, element| {
-            if props.get(name).is_some_and(|it| it == ON) { element } else { "" }.to_owned()
-        };
-        let properties = [
-            self.style(
-                "rStyle",
-                "character",
-                props.get(CHARACTER_STYLE).map_or("", String::as_str),
-            ),
-            props
-                .get("font")
-                .map(|it| format!(r#"<w:rFonts w:ascii="{0}" w:hAnsi="{0}"/>"#, escape(it)))
-                .unwrap_or_default(),
-            switch("bold", "<w:b/>"),
-            if props.contains_key("w:rtl") { switch("bold", "<w:bCs/>") } else { String::new() },
-            switch("italic", "<w:i/>"),
-            switch("strike", "<w:strike/>"),
-            valued("color", props.get("color").map(|it| it.replace('#', ""))),
-            valued("sz", props.get("size").map(|it| scaled(it, 2.0).to_string())),
-            flag(props, "rtl"),
-        ];
-        format!("<w:r>{}{content}</w:r>", wrapped("rPr", properties.concat()))
+    /// A run around the XML `content`.
+    pub(super) fn run(&mut self, content: &str, format: &Format) -> String {
+        let style = format.text(Property::CharacterStyle).unwrap_or_default();
+        let mut properties = self.style_element(StyleKind::Character, style);
+        if let Some(font) = format.text(Property::Font).map(ooxml::escape) {
+            properties += &format!(r#"<w:rFonts w:ascii="{font}" w:hAnsi="{font}"/>"#);
+        }
+        if format.contains(&Setting::Bold(true)) {
+            properties += "<w:b/>";
+            if format.has(Property::RIGHT_TO_LEFT) {
+                properties += "<w:bCs/>";
+            }
+        }
+        if format.contains(&Setting::Italic(true)) {
+            properties += "<w:i/>";
+        }
+        if format.contains(&Setting::Strike(true)) {
+            properties += "<w:strike/>";
+        }
+        if let Some(color) = format.text(Property::Color) {
+            properties += &value_element("color", &color.replace('#', ""));
+        }
+        if let Some(size) = format.points(Property::Size) {
+            let half_points = (size.value * 2.0).round() as i64;
+            properties += &value_element("sz", &half_points.to_string());
+        }
+        properties += &flag_element(format, "rtl");
+        format!("<w:r>{}{content}</w:r>", optional_element("rPr", &properties))
     }
 
-    pub fn text(&mut self, text: &str, props: &Props) -> String {
-        let piece = |piece: &str| {
-            let words = piece.trim_end_matches(['\t', '\n', LINE_BREAK]);
-            let end = match &piece[words.len()..] {
+    /// A run of text, or nothing if the text is empty.
+    pub fn text(&mut self, text: &str, format: &Format) -> String {
+        if text.is_empty() {
+            return String::new();
+        }
+        let mut content = String::new();
+        for piece in text.split_inclusive(SPECIAL_CHARACTERS) {
+            let words = piece.trim_end_matches(SPECIAL_CHARACTERS);
+            if !words.is_empty() {
+                content += &text_element(words);
+            }
+            content += match &piece[words.len()..] {
                 "" => "",
                 "\t" => "<w:tab/>",
                 _ => "<w:br/>",
             };
-            if words.is_empty() {
-                end.to_owned()
-            } else {
-                format!(r#"<w:t xml:space="preserve">{}</w:t>{end}"#, escape(words))
-            }
-        };
-        let content: String = text.split_inclusive(['\t', '\n', LINE_BREAK]).map(piece).collect();
-        if content.is_empty() { content } else { self.run(&content, props) }
+        }
+        self.run(&content, format)
     }
 
-    pub fn field(&mut self, code: &str, result: &str, props: &Props) -> String {
-        let [begin, separate, end] = ["begin", "separate", "end"]
-            .map(|it| self.run(&format!(r#"<w:fldChar w:fldCharType="{it}"/>"#), props));
-        let code = self.run(
-            &format!(r#"<w:instrText xml:space="preserve"> {} </w:instrText>"#, escape(code)),
-            props,
-        );
-        [begin, code, separate, self.text(result, props), end].concat()
+    /// The runs of a complex field.
+    pub fn field(&mut self, code: &str, result: &str, format: &Format) -> String {
+        let character = |kind| format!(r#"<w:fldChar w:fldCharType="{kind}"/>"#);
+        let code = ooxml::escape(code);
+        let code = format!(r#"<w:instrText xml:space="preserve"> {code} </w:instrText>"#);
+        let runs = [
+            self.run(&character("begin"), format),
+            self.run(&code, format),
+            self.run(&character("separate"), format),
+            self.text(result, format),
+            self.run(&character("end"), format),
+        ];
+        runs.concat()
     }
+}
+
+pub(super) fn text_element(words: &str) -> String {
+    format!(r#"<w:t xml:space="preserve">{}</w:t>"#, ooxml::escape(words))
 }

@@ -1,55 +1,57 @@
-//! What new text is modelled on, so that it matches the document.
+//! What new paragraphs are modelled on, so that they match the document.
 
-use crate::document::Document;
-use crate::look::{Look, NORMAL, Props, STICKY, is_settable};
-use crate::paragraph::Paragraph;
+use crate::model::{Document, Format, ListItem, NORMAL, Paragraph, ParagraphFormatting, Property};
 
-/// So many paragraphs of prose on each side have a say.
+/// How many paragraphs of prose on each side of a place have a say in its formatting.
 const NEIGHBOURS: usize = 5;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Pattern {
-    /// Of the paragraph, without text.
-    pub look: Look,
-    pub font: Props,
+pub struct ParagraphTemplate {
+    pub style: String,
+    pub list_item: Option<ListItem>,
+    /// The direct paragraph formatting.
+    pub direct: Format,
+    /// The direct formatting of all of its text.
+    pub font: Format,
 }
 
-impl Pattern {
+impl ParagraphTemplate {
     pub fn styled(style: &str) -> Self {
-        Self { look: Look { style: style.to_owned(), ..Look::default() }, font: Props::new() }
+        Self { style: style.to_owned(), ..Self::default() }
     }
 
-    /// All that the composer can write of a paragraph's formatting, but for emphasis and its list.
+    /// All that the composer can write of a paragraph's formatting, except its emphasis and its
+    /// list.
     pub fn of(paragraph: &Paragraph) -> Self {
-        let (mut own, mut font) = (paragraph.own.clone(), Look::of(paragraph).shared());
-        own.retain(|name, _| is_settable(name) || name == "w:bidi");
-        font.retain(|name, _| STICKY.contains(&name.as_str()) || name == "w:rtl");
-        Self { look: Look { style: paragraph.style.clone(), own, ..Look::default() }, font }
+        let mut direct = paragraph.direct.clone();
+        direct.retain(|property| property.is_settable() || property == Property::Xml("bidi"));
+        let mut font = ParagraphFormatting::of(paragraph).common_format();
+        font.retain(|property| property.is_always_direct() || property == Property::RIGHT_TO_LEFT);
+        Self { style: paragraph.style.clone(), list_item: None, direct, font }
     }
 
-    /// The commonest among the prose around a gap, or in the cell that it is in.
-    pub fn near(document: &Document, at: usize, holder: u32) -> Self {
-        let is_prose = |it: &&Paragraph| {
-            let is_plain =
-                it.heading.is_none() && it.item.is_none() && !it.is_special() && !it.is_plain;
-            is_plain && it.holder == holder && !it.words().trim().is_empty()
+    /// The template that most of the prose around the body's paragraph `index` has. Only paragraphs
+    /// in `container` count.
+    pub fn near(document: &Document, index: usize, container: u32) -> Self {
+        let is_prose = |paragraph: &&Paragraph| {
+            paragraph.container == container
+                && paragraph.heading.is_none()
+                && paragraph.list_item.is_none()
+                && !paragraph.has_special_style()
+                && !paragraph.is_text_only
+                && !paragraph.words().trim().is_empty()
         };
-        let (before, after) = document.body.split_at(at);
-        let near = before
-            .iter()
-            .rev()
-            .filter(is_prose)
-            .take(NEIGHBOURS)
-            .chain(after.iter().filter(is_prose).take(NEIGHBOURS));
-        let near: Vec<(Self, usize)> = near.map(|it| (Self::of(it), it.text.len())).collect();
-        let weight = |pattern: &&Self| {
-            near.iter().filter(|it| it.0 == **pattern).map(|it| it.1).sum::<usize>()
+        let (above, below) = document.body.split_at(index);
+        let above = above.iter().rev().filter(is_prose).take(NEIGHBOURS);
+        let neighbours: Vec<&Paragraph> =
+            above.chain(below.iter().filter(is_prose).take(NEIGHBOURS)).collect();
+        let templates: Vec<Self> = neighbours.iter().copied().map(Self::of).collect();
+        let text_length = |template: &&Self| {
+            let alike = neighbours.iter().zip(&templates).filter(|(_, other)| other == template);
+            alike.map(|(paragraph, _)| paragraph.text.len()).sum::<usize>()
         };
-        near.iter()
-            .rev()
-            .map(|it| &it.0)
-            .max_by_key(weight)
-            .cloned()
-            .unwrap_or_else(|| Self::styled(NORMAL))
+        // Of equal ones the last is taken, which in reverse is the nearest above.
+        let commonest = templates.iter().rev().max_by_key(text_length);
+        commonest.cloned().unwrap_or_else(|| Self::styled(NORMAL))
     }
 }

@@ -1,0 +1,10 @@
+//! Finding faults in a document, and those that an edit has brought. Nothing here knows Office,
+//! plans or tools.
+
+mod audit;
+mod edit_checker;
+mod look_alikes;
+
+pub use self::audit::{Audit, Finding, referenced_bookmarks};
+pub use self::edit_checker::EditChecker;
+pub use self::look_alikes::{typed_caption_number, typed_list_marker};
