@@ -62,7 +62,7 @@ fn embed() -> io::Result<()> {
 fn build(out: &Path) -> io::Result<PathBuf> {
     if Command::new("node").arg("--version").output().is_err() {
         return Err(io::Error::other(
-            "Building Deskhand from source needs Node 20 or later, with npm, and it is not \
+            "Building Deskhand from source needs Node 20.19 or later, with npm, and it is not \
              installed. The finished program does not need it.",
         ));
     }

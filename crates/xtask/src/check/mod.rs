@@ -2,6 +2,7 @@
 
 mod crate_rules;
 mod line_width;
+mod shared_features;
 
 use anyhow::Result;
 
@@ -62,6 +63,7 @@ fn everything() -> Result<()> {
 fn check_sources() -> Result<()> {
     shell::step("Checking the crates' rules and the lines' width", || {
         crate_rules::check()?;
+        shared_features::warn_of_drift()?;
         line_width::check()
     })?;
     node::packages()?;

@@ -6,16 +6,16 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{project, shell};
 
-const MIN_NODE_VERSION: u32 = 20;
+/// The major and the minor version, as in `engines` of package.json.
+const MIN_NODE_VERSION: [u32; 2] = [20, 19];
 
 pub fn packages() -> Result<()> {
+    let [major, minor] = MIN_NODE_VERSION;
     let advice =
-        format!("Install Node {MIN_NODE_VERSION} or later, for instance with `nvm install --lts`.");
+        format!("Install Node {major}.{minor} or later, for instance with `nvm install --lts`.");
     let version = shell::output(shell::command("node").arg("--version"))
         .with_context(|| format!("Node is not installed. {advice}"))?;
-    let major =
-        version.trim_start_matches('v').split('.').next().and_then(|major| major.parse().ok());
-    ensure!(major >= Some(MIN_NODE_VERSION), "Node {version} is too old. {advice}");
+    ensure!(is_new_enough(&version), "Node {version} is too old. {advice}");
 
     let _installing = super::lock();
     let installed = project::path("node_modules/.package-lock.json");
@@ -38,4 +38,24 @@ pub fn typings() -> Result<PathBuf> {
         })?;
     }
     Ok(folder)
+}
+
+fn is_new_enough(version: &str) -> bool {
+    let numbers = version.trim_start_matches('v').split('.');
+    numbers.map_while(|number| number.parse::<u32>().ok()).ge(MIN_NODE_VERSION)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_minor_version_counts() {
+        for version in ["v20.19.0", "v20.100.1", "v22.0.0"] {
+            assert!(is_new_enough(version), "{version}");
+        }
+        for version in ["v18.20.0", "v20.9.0", "v20.18.3", ""] {
+            assert!(!is_new_enough(version), "{version}");
+        }
+    }
 }
