@@ -17,7 +17,6 @@ use deskhand_base::Result;
 use deskhand_base::attachments::{Body, Contents, Part};
 use deskhand_ooxml::Package;
 use deskhand_ooxml::package::fold_name;
-use wasm_bindgen::prelude::wasm_bindgen;
 
 const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
 /// The start of Office's container for .doc, .xls and .ppt.
@@ -28,8 +27,7 @@ const MAX_UNPACKED_BYTES: u64 = 250 << 20;
 /// This much of a text is enough to tell its encoding by.
 const ENCODING_SAMPLE_BYTES: usize = 200_000;
 
-/// Gives the contents as JSON, or throws the reason for refusing the file.
-#[wasm_bindgen]
+/// Gives the contents as JSON, or the reason for refusing the file.
 pub fn read(name: &str, bytes: &[u8]) -> Result<String, String> {
     let contents = contents(name, bytes).map_err(|failure| failure.message)?;
     serde_json::to_string(&contents).map_err(|error| error.to_string())

@@ -68,7 +68,7 @@ impl Compiled {
         let folder = project::target(rust::WASM).join(profile_folder);
         Self {
             pane: folder.join("deskhand-pane.wasm"),
-            reader: folder.join("deskhand_reader.wasm"),
+            reader: folder.join("deskhand-reader.wasm"),
         }
     }
 
