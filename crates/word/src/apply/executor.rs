@@ -11,7 +11,7 @@ use super::{blocks, format, inline_objects, properties, text};
 use crate::Word;
 use crate::describe::read_back;
 use crate::edit::{Edit, EditKind, Located, ParagraphIndex, Phase};
-use crate::model::ShownValue;
+use crate::model::{ShownValue, sort_by_number};
 use crate::read::LoadedDocument;
 use crate::verify::EditChecker;
 
@@ -128,7 +128,7 @@ async fn write(session: &WriteSession, edits: &[Edit]) -> Result<()> {
                 placed.push(PlacedEdit { edit, span });
             }
         }
-        placed.sort_by_key(|placed| placed.span.range.start);
+        sort_by_number(&mut placed, |placed| placed.span.range.start);
         step.run(&context, &placed).await?;
     }
     Ok(())

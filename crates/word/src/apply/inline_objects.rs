@@ -13,7 +13,7 @@ use super::text::{ParagraphSplices, splice_calls};
 use super::track_changes::Tracking;
 use crate::bindings::{self, Field, FieldType, InsertLocation, NoteItem, RangeGetRangeLocation};
 use crate::edit::{EditKind, InlineObjectsEdit, Insertion, ParagraphObjects, without_merge_format};
-use crate::model::{ObjectKind, Paragraph, ParagraphId, RevisionKind, StoryId};
+use crate::model::{ObjectKind, Paragraph, ParagraphId, RevisionKind, StoryId, sort_by_number};
 use crate::plan::compose::field_package;
 
 struct ParagraphEdit<'a> {
@@ -98,9 +98,13 @@ async fn add(
     }
 
     // Bookmarks come first, as references need them, and then the numbers that references show.
-    ready.sort_by_key(|ready| {
+    sort_by_number(&mut ready, |ready| {
         let object = &ready.insertion.object;
-        (object.kind != ObjectKind::Bookmark, !object.content.starts_with("SEQ"))
+        match object.kind {
+            ObjectKind::Bookmark => 0,
+            _ if object.content.starts_with("SEQ") => 1,
+            _ => 2,
+        }
     });
     let mut calls = Calls::default();
     for ReadyInsertion { id, insertion, range } in ready {

@@ -7,7 +7,7 @@ use deskhand_office::{Collection, Load, Loads};
 use super::session::{Calls, WriteContext};
 use crate::bindings::{Body, TrackedChange, TrackedChangeCollection, TrackedChangeType};
 use crate::edit::{PickedRevision, Resolution, Verdict};
-use crate::model::{Document, ParagraphSpan, RevisionKind, StoryId};
+use crate::model::{Document, ParagraphSpan, RevisionKind, StoryId, sort_by_number};
 
 /// A tracked change as Word lists it.
 #[derive(Clone)]
@@ -72,7 +72,9 @@ async fn resolve_listed(
 ) -> Result<()> {
     // Formatting is resolved first, and the rest from the end, so that no change is gone before its
     // turn.
-    listed.sort_by_key(|revision| revision.kind == Some(RevisionKind::Formatting));
+    sort_by_number(&mut listed, |revision| {
+        usize::from(revision.kind == Some(RevisionKind::Formatting))
+    });
     let mut calls = Calls::default();
     for ListedRevision { handle, .. } in listed.into_iter().rev() {
         calls.add(move || match verdict {

@@ -187,8 +187,10 @@ impl<'a> PlaceSearch<'a> {
         let drift = growth + sides.before.len().max(sides.after.len());
         // Among equal paragraphs both sides can fit. The story's length then says whether the place
         // still is as it was last seen.
-        let mut sides = [sides.before.as_slice(), sides.after.as_slice()];
-        sides.sort_by_key(|side| (side.len() == anchor.length) != (growth == 0));
+        let is_likely = |side: &[u32]| (side.len() == anchor.length) == (growth == 0);
+        let BeforeAfter { before, after } = sides.as_ref().map(Vec::as_slice);
+        let sides =
+            if is_likely(after) && !is_likely(before) { [after, before] } else { [before, after] };
         let expected = story.position_of(anchor.range.start.saturating_add_signed(shift));
         Self { anchor, story, sides, expected, drift }
     }

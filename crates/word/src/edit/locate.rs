@@ -10,7 +10,7 @@ use deskhand_base::changes::BeforeAfter;
 use super::{Edit, EditKind, ParagraphHashes, Phase, PropertyEdit};
 use crate::model::{
     Document, Paragraph, ParagraphAddress, ParagraphFormatting, ParagraphId, StoryId,
-    StoryParagraph, TextDirectory, place_of,
+    StoryParagraph, TextDirectory, place_of, sort_by_number,
 };
 
 /// The paragraphs of one story, with the two ways to find a place among them.
@@ -144,7 +144,7 @@ impl<'a> ParagraphIndex<'a> {
                 of_blocks.push((edit, blocks, found));
             }
         }
-        of_blocks.sort_by_key(|(_, blocks, _)| blocks.anchor.range.start);
+        sort_by_number(&mut of_blocks, |(_, blocks, _)| blocks.anchor.range.start);
 
         let mut shifts = Vec::new();
         let mut totals: HashMap<StoryId, isize> = HashMap::new();

@@ -9,7 +9,7 @@ use deskhand_base::{Failure, Result};
 
 use super::{
     Capabilities, Comment, Control, InlineObject, ListItem, ObjectKind, Paragraph, Piece, Section,
-    StoryId, StoryParagraph, Styles, TextPart, parse,
+    StoryId, StoryParagraph, Styles, TextPart, parse, sort_by_number,
 };
 
 /// The most cells that Word allows in a row.
@@ -117,7 +117,7 @@ impl Document {
             }
             spans.push(span);
         }
-        spans.sort_by_key(|span| span.start);
+        sort_by_number(&mut spans, |span: &Range<usize>| span.start);
         spans.dedup_by(|next, kept| {
             let touches = next.start <= kept.end;
             if touches {

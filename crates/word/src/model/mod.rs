@@ -17,6 +17,7 @@ pub mod parse;
 mod revisions;
 mod section;
 mod selection;
+mod sorting;
 mod story;
 mod styles;
 
@@ -40,6 +41,7 @@ pub use self::paragraph_formatting::{
 pub use self::revisions::{Revision, RevisionKind};
 pub use self::section::{Orientation, PageSetup, Section};
 pub use self::selection::Selection;
+pub(crate) use self::sorting::sort_by_number;
 pub use self::story::{
     HeaderFooter, Pages, ParagraphId, ParagraphSpan, PartKind, StoryId, StoryParagraph, TextPart,
     place_in_sentence, place_of,

@@ -8,7 +8,7 @@ use deskhand_base::{Failure, Result};
 
 use super::Planner;
 use crate::edit::{EditKind, InlineObjectsEdit, Insertion, ObjectIdentity, ParagraphObjects};
-use crate::model::{Attributes, InlineObject, ObjectKind, Paragraph, StoryId};
+use crate::model::{Attributes, InlineObject, ObjectKind, Paragraph, StoryId, sort_by_number};
 
 impl Planner<'_> {
     /// Plans all the objects that one paragraph gets, and gives its text afterwards.
@@ -22,7 +22,7 @@ impl Planner<'_> {
         let mut after = ParagraphObjects { text: String::new(), objects: before.objects.clone() };
         // The old text up to this offset has been copied or replaced.
         let mut offset = 0;
-        insertions.sort_by_key(|insertion| insertion.range.end);
+        sort_by_number(&mut insertions, |insertion| insertion.range.end);
         for insertion in &mut insertions {
             let Range { start, end } = insertion.range;
             let inserted = &after.objects[before.objects.len()..];

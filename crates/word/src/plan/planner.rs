@@ -11,7 +11,7 @@ use crate::edit::{
     BlockAnchor, Edit, EditKind, FormatObstacles, ParagraphIndex, Phase, PropertyEdit,
 };
 use crate::model::{
-    Attributes, Document, Paragraph, ParagraphId, ParagraphSpan, StoryId, place_of,
+    Attributes, Document, Paragraph, ParagraphId, ParagraphSpan, StoryId, place_of, sort_by_number,
 };
 use crate::verify::EditChecker;
 
@@ -165,7 +165,9 @@ impl<'a> Planner<'a> {
                 _ => {}
             }
         }
-        planned.sort_by_key(|planned| (planned.anchor.range.start, planned.anchor.range.end));
+        // The order is by start, and by end among equal starts.
+        sort_by_number(&mut planned, |planned| planned.anchor.range.end);
+        sort_by_number(&mut planned, |planned| planned.anchor.range.start);
         for position in 0..planned.len() {
             let story = planned[position].story;
             let start = planned[position].anchor.range.start;

@@ -10,7 +10,8 @@ use super::Planner;
 use super::compose::{Composer, ParagraphTemplate};
 use crate::edit::Insertion;
 use crate::model::{
-    Document, Format, InlineObject, NORMAL, ObjectKind, Paragraph, StoryId, without_marks,
+    Document, Format, InlineObject, NORMAL, ObjectKind, Paragraph, StoryId, sort_by_number,
+    without_marks,
 };
 use crate::verify::typed_caption_number;
 
@@ -70,7 +71,7 @@ pub fn plan_captions(
     let document = planner.document;
     let mut typed = Vec::new();
     let mut planned_labels = Vec::new();
-    captions.sort_by_key(|caption| caption.index);
+    sort_by_number(&mut captions, |caption| caption.index);
     for Caption { index, label, text } in captions {
         let paragraph = document.editable(index)?;
         // A caption goes above a table and below a picture, even a picture in a cell.

@@ -13,6 +13,7 @@ use super::undo_anchors::UndoAnchors;
 use crate::edit::{FormatObstacles, OriginalXml, ParagraphEnds};
 use crate::model::{
     Attributes, Capabilities, Paragraph, ParagraphFormatting, RunPair, Setting, overlap,
+    sort_by_number,
 };
 
 const LOSES_PLACE: &str = "words that filled a comment, field or control, or the room between two \
@@ -186,7 +187,7 @@ fn merged(mut needs: Vec<XmlNeed>, paragraph: &Paragraph) -> Vec<XmlNeed> {
             barriers.push(range.end);
         }
     }
-    needs.sort_by_key(|need| need.range.start);
+    sort_by_number(&mut needs, |need| need.range.start);
     needs.dedup_by(|next, kept| {
         let touches =
             next.range.start == kept.range.end && barriers.binary_search(&kept.range.end).is_err();

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use deskhand_base::{Failure, FailureKind, Result};
 use deskhand_office::{Batch, Class, Collection, Load, Office};
 use deskhand_tools::Host;
+use futures::future::LocalBoxFuture;
 
 use crate::Word;
 use crate::bindings::{
@@ -51,23 +52,29 @@ fn capabilities(office: &Office) -> Capabilities {
 impl LoadedDocument {
     /// Reads the document in one round trip. If Word does not give its XML, a second one reads its
     /// plain text.
-    pub async fn read(word: &Word) -> Result<Self> {
-        match Self::read_once(word, None).await {
-            // `getOoxml` fails on some documents (office-js #998, #5394).
-            Err(failure) if failure.kind != FailureKind::Busy => {
-                Self::read_once(word, Some(failure)).await
+    ///
+    /// The future is boxed, so that its many callers do not each hold a copy of its state.
+    pub fn read(word: &Word) -> LocalBoxFuture<'_, Result<Self>> {
+        Box::pin(async {
+            match Self::read_once(word, None).await {
+                // `getOoxml` fails on some documents (office-js #998, #5394).
+                Err(failure) if failure.kind != FailureKind::Busy => {
+                    Self::read_once(word, Some(failure)).await
+                }
+                outcome => outcome,
             }
-            outcome => outcome,
-        }
+        })
     }
 
     /// Reads the document for a caller that can do nothing with plain text.
-    pub async fn read_with_xml(word: &Word) -> Result<Self> {
-        let loaded = Self::read(word).await?;
-        match loaded.document.require_xml() {
-            Ok(()) => Ok(loaded),
-            Err(failure) => Err(failure.within("Word did not give the document's XML")),
-        }
+    pub fn read_with_xml(word: &Word) -> LocalBoxFuture<'_, Result<Self>> {
+        Box::pin(async {
+            let loaded = Self::read(word).await?;
+            match loaded.document.require_xml() {
+                Ok(()) => Ok(loaded),
+                Err(failure) => Err(failure.within("Word did not give the document's XML")),
+            }
+        })
     }
 
     /// With an `xml_failure`, the XML is not asked for again.
