@@ -1,21 +1,24 @@
 //! Excel's readers of text, for `tests/fuzz`.
 
-use super::a1::{self, Area, Position};
-use super::formula;
+use crate::model::a1::{self, Address, Area, Position};
+use crate::model::formula;
 
 pub fn addresses(text: &str) {
     if let Some(area) = Area::parse(text) {
-        assert_eq!(Area::parse(&area.fixed()), Some(area));
+        assert_eq!(Area::parse(&area.absolute()), Some(area));
     }
     let area = Area::new(2, 2, 3, 3);
-    assert_eq!(a1::split(&area.on(text)).map(|(_, area)| area), Some(area));
-    a1::split_list(text).for_each(|reference| drop(a1::split(reference)));
-    assert!(a1::references(text).into_iter().all(|(range, _)| text.get(range).is_some()));
-    _ = (
-        formula::check(text),
-        formula::reaches_out(text),
-        formula::sheets(text),
-        formula::references(text),
-    );
-    _ = (formula::moved(text, 3, -1), formula::relative(text, Position { row: 2, column: 2 }));
+    assert_eq!(Address::parse(&area.on(text)).map(|address| address.area), Some(area));
+    assert!(a1::find_references(text).into_iter().all(|range| text.get(range).is_some()));
+
+    // The rest only has to end without a panic.
+    for reference in a1::split_list(text) {
+        _ = Address::parse(reference);
+    }
+    _ = formula::check_syntax(text);
+    _ = formula::reaches_out(text);
+    _ = formula::sheets(text);
+    _ = formula::references(text);
+    _ = formula::moved(text, 3, -1);
+    _ = formula::to_r1c1(text, Position { row: 2, column: 2 });
 }

@@ -1,58 +1,33 @@
-//! Excel.
+//! Deskhand in Excel.
+//!
+//! A tool in `tools` turns its arguments into edits with the help of `plan`. The edits are the data
+//! of `edit`, and `apply` is the only code that writes them. `read` gets the types of `model` from
+//! Office, `describe` puts them into words for the language model, and `verify` finds what is
+//! wrong.
 
-mod a1;
-mod audit;
-mod band;
+mod apply;
 #[allow(dead_code, reason = "each member comes with its requirement set, used or not")]
 mod bindings;
-mod book;
-mod cell;
-mod colour;
-mod data;
-mod dates;
-mod draft;
+mod describe;
 mod edit;
-mod export;
-mod extras;
-mod fingerprint;
-mod formatting;
-mod formula;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod fuzz;
-mod grid;
-mod moving;
-mod overview;
-mod placement;
-mod referrers;
-mod resolver;
+mod model;
+mod plan;
+mod read;
 mod self_test;
-mod sheet;
-mod state;
-mod terrain;
-mod things;
 mod tools;
-mod validity;
-mod writing;
+mod verify;
 
-use deskhand_base::changes::JobControl;
-use deskhand_base::{Failure, Result};
-
-use self::book::Book;
-use self::sheet::RequestContext;
-use crate::bindings::Range;
 use chrono::NaiveDate;
-use deskhand_office::{Office, Requirement};
+use deskhand_base::Result;
+use deskhand_office::{Office, Requirement, Root};
 use deskhand_tools::self_test::Suite;
 use deskhand_tools::{DocumentState, Editor, Host, HostInfo, Reference, Tool};
 use futures::future::LocalBoxFuture;
 
 const NAME: &str = "Excel";
-const NEEDS: Requirement = Range::NEEDS_GET_MERGED_AREAS_OR_NULL_OBJECT;
-
-impl deskhand_office::Root for bindings::Workbook {
-    const APPLICATION: &str = NAME;
-    const NAME: &str = "workbook";
-}
+const NEEDS: Requirement = bindings::Range::NEEDS_GET_MERGED_AREAS_OR_NULL_OBJECT;
 
 static INFO: HostInfo = HostInfo {
     name: NAME,
@@ -64,6 +39,11 @@ static INFO: HostInfo = HostInfo {
         "Check the selected formulas",
     ],
 };
+
+impl Root for bindings::Workbook {
+    const APPLICATION: &str = NAME;
+    const NAME: &str = "workbook";
+}
 
 /// Excel with one open workbook. It remembers nothing between calls, and is cheap to clone.
 #[derive(Clone)]
@@ -95,29 +75,21 @@ impl Host for Excel {
     }
 
     fn read(&self, today: NaiveDate) -> LocalBoxFuture<'_, Result<DocumentState>> {
-        Box::pin(state::read(&self.office, today))
+        Box::pin(describe::state::document_state(self, today))
     }
 
     fn references(&self, reply: &str) -> Vec<Reference> {
-        a1::references(reply).into_iter().map(Reference::from).collect()
+        model::a1::find_references(reply)
+            .into_iter()
+            .map(|range| Reference { target: reply[range.clone()].to_owned(), range })
+            .collect()
     }
 
     fn go_to(&self, target: String) -> LocalBoxFuture<'_, Result<()>> {
-        Box::pin(go_to(&self.office, target))
+        Box::pin(apply::select(self, target))
     }
 
     fn self_test(&self) -> Suite {
         self_test::suite(self)
     }
-}
-
-async fn go_to(office: &Office, reference: String) -> Result<()> {
-    let book = Book::on(&RequestContext::open(office, &JobControl::default()).await?).await?;
-    let (sheet, area) = book.locate(&reference).await?;
-    if sheet.is_hidden() {
-        return Err(Failure::invalid(format!("The sheet “{}” is hidden.", sheet.name)));
-    }
-    sheet.handle.activate();
-    sheet.range(area).select();
-    book.excel.batch.send().await
 }

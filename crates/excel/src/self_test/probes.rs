@@ -2,165 +2,158 @@
 
 use deskhand_base::text::list;
 use deskhand_base::{Failure, Result};
-use serde_json::{Value, json};
-
-use super::book;
-use crate::Excel;
-use crate::a1::Area;
-use crate::bindings::Worksheet;
-use crate::dates::Calendar;
-use crate::edit::{Action, Aspect, Facet, Looks, spell};
-use crate::extras;
-use crate::grid::{self, Detail};
-use crate::sheet::Sheet;
-use crate::things::{Print, Thing};
 use deskhand_office::Class;
 use deskhand_tools::self_test::Probe;
+use serde_json::{Value, json};
+
+use crate::Excel;
+use crate::apply::queue_command;
+use crate::bindings::Worksheet;
+use crate::edit::objects::PrintSetup;
+use crate::edit::office_record::spell;
+use crate::edit::{CellFormat, CellFormats, Command, FormatProperty};
+use crate::model::a1::Area;
+use crate::model::data::SortKey;
+use crate::model::dates::DateSystem;
+use crate::plan::undo_losses;
+use crate::read::cells::{self, Detail};
+use crate::read::objects::ReadObject;
+use crate::read::{Book, ReadLayer, Sheet};
+
+const A1: Area = Area::new(1, 1, 1, 1);
+const A1_B1: Area = Area::new(1, 1, 1, 2);
+const A1_A2: Area = Area::new(1, 1, 2, 1);
 
 pub fn all(excel: &Excel) -> Vec<Probe> {
     vec![
-        Probe::new(
-            "Writing “007”, “50%” and “TRUE”",
-            "7, 0.5, TRUE",
-            excel,
-            async |excel| entered(&excel, json!(["007", "50%", "TRUE"]), |_| ()).await,
-        ),
-        Probe::new("Writing 16 digits as a string", "1234567890123450", excel, async |excel| {
-            entered(&excel, json!(["1234567890123456"]), |_| ()).await
-        }),
+        Probe::new("Writing “007”, “50%” and “TRUE”", "7, 0.5, TRUE", excel, write_strings),
+        Probe::new("Writing 16 digits as a string", "1234567890123450", excel, write_digits),
         Probe::new(
             "Writing “007” and “=1” to cells formatted as text",
             "\"007\", \"=1\"",
             excel,
-            as_text,
+            write_to_text_cells,
         ),
-        Probe::new("Merging cells that hold 1 and 2", "1, \"\"", excel, async |excel| {
-            entered(&excel, json!([1, 2]), |sheet| sheet.range(row(2)).merge(Some(false))).await
-        }),
-        Probe::new("Writing into a spill", "#SPILL!, 9", excel, into_spill),
-        Probe::new("Writing to a locked cell", "it is refused as AccessDenied", excel, locked),
-        Probe::new("The serial number of 1 January 2000", "36526", excel, async |excel| {
-            Ok(book(&excel).await?.calendar.0.to_string())
-        })
-        .by_hand("It should be 35064 if the workbook uses the 1904 date system."),
-        Probe::new("A fill after its pattern is set to None", "none", excel, unfilled),
+        Probe::new("Merging cells that hold 1 and 2", "1, \"\"", excel, merge_values),
+        Probe::new("Writing into a spill", "#SPILL!, 9", excel, write_into_spill),
+        Probe::new("Writing to a locked cell", ACCESS_DENIED, excel, write_to_locked_cell),
+        Probe::new("The serial number of 1 January 2000", "36526", excel, serial_of_2000)
+            .by_hand("It should be 35064 if the workbook uses the 1904 date system."),
+        Probe::new("A fill after its pattern is set to None", "none", excel, remove_fill),
         Probe::new(
             "A table's header after the table is unstyled and unlisted",
             "none",
             excel,
-            unlisted,
+            unlist_table,
         ),
-        Probe::new(
-            "Sorting a cell with a link from A1 to A2",
-            "the links in A2",
-            excel,
-            sorted_link,
-        ),
-        Probe::new("The print area after its name is deleted", "none", excel, print_area),
+        Probe::new("Sorting a cell with a link from A1 to A2", "the links in A2", excel, sort_link),
+        Probe::new("The print area after its name is deleted", "none", excel, delete_print_area),
     ]
 }
 
-async fn sheet(excel: &Excel) -> Result<Sheet> {
-    let book = book(excel).await?;
-    let active = book
-        .excel
-        .batch
-        .read(book.excel.root.worksheets().get_active_worksheet().load(Worksheet::ID))
-        .await?;
-    book.sheets
-        .into_iter()
-        .find(|sheet| sheet.id == active)
-        .ok_or_else(|| Failure::host("no sheet is active"))
+const ACCESS_DENIED: &str = "it is refused as AccessDenied";
+
+async fn active_sheet(excel: &Excel) -> Result<Sheet> {
+    let Book { request, sheets, .. } = Book::open_outside_call(excel).await?;
+    let load_id = request.workbook.worksheets().get_active_worksheet().load(Worksheet::ID);
+    let id = request.batch.read(load_id).await?;
+    let active = sheets.into_iter().find(|sheet| sheet.id == id);
+    active.ok_or_else(|| Failure::host("no sheet is active"))
 }
 
-fn row(cells: u32) -> Area {
-    Area::new(1, 1, 1, cells)
+/// Sends what `queue` queues on the active sheet, in a request of its own, and gives that sheet.
+async fn write(excel: &Excel, queue: impl FnOnce(&Sheet) + 'static) -> Result<Sheet> {
+    let sheet = active_sheet(excel).await?;
+    let target = sheet.clone();
+    sheet.request.batch.clone().commit(move || queue(&target)).await?;
+    Ok(sheet)
 }
 
-async fn act(excel: &Excel, act: impl FnOnce(&Sheet) + 'static) -> Result<Sheet> {
-    let sheet = sheet(excel).await?;
-    let own = sheet.clone();
-    sheet.excel.batch.clone().commit(move || act(&own)).await.map(|()| sheet)
+/// What the first row holds once `values` are written as they are, and `afterwards` has followed.
+async fn enter(excel: &Excel, values: Vec<Value>, afterwards: fn(&Sheet)) -> Result<String> {
+    let area = Area::new(1, 1, 1, values.len() as u32);
+    write(excel, move |sheet| sheet.range(area).set_formulas(&[values])).await?;
+    let sheet = write(excel, afterwards).await?;
+    let cells = cells::grid(&sheet, area, Detail::Values).await?.cells;
+    Ok(Vec::from_iter(cells.iter().map(|cell| cell.literal(DateSystem::default(), 40))).join(", "))
 }
 
-/// What the first row holds once `values` are written as they are, and `then` has followed.
-async fn entered(excel: &Excel, values: Value, then: fn(&Sheet)) -> Result<String> {
-    let values = values.as_array().cloned().unwrap_or_default();
-    let area = row(values.len() as u32);
-    act(excel, move |sheet| sheet.range(area).set_formulas(&[values])).await?;
-    let cells = grid::read(&act(excel, then).await?, area, Detail::Values).await?.cells;
-    Ok(Vec::from_iter(cells.iter().map(|cell| cell.literal(Calendar::default(), 40))).join(", "))
+async fn fill_of_a1(sheet: &Sheet) -> Result<String> {
+    let formats = CellFormats::only(FormatProperty::Fill).read(sheet, A1).await?;
+    Ok(formats.iter().flat_map(CellFormat::values).map(|fill| spell(&fill)).collect())
 }
 
-async fn as_text(excel: Excel) -> Result<String> {
-    act(&excel, |sheet| sheet.range(row(2)).set_number_format(&[vec![json!("@"); 2]])).await?;
-    entered(&excel, json!(["007", "=1"]), |_| ()).await
+async fn write_strings(excel: Excel) -> Result<String> {
+    enter(&excel, vec![json!("007"), json!("50%"), json!("TRUE")], |_| ()).await
 }
 
-async fn into_spill(excel: Excel) -> Result<String> {
-    entered(&excel, json!(["=SEQUENCE(1,2)", null]), |sheet| {
-        sheet.range(row(2)).set_formulas(&[vec![Value::Null, json!(9)]])
-    })
-    .await
+async fn write_digits(excel: Excel) -> Result<String> {
+    enter(&excel, vec![json!("1234567890123456")], |_| ()).await
 }
 
-async fn locked(excel: Excel) -> Result<String> {
-    act(&excel, |sheet| sheet.handle.protection().protect(None, None)).await?;
-    let written = entered(&excel, json!([1]), |_| ()).await;
-    act(&excel, |sheet| sheet.handle.protection().unprotect(None)).await?;
+async fn write_to_text_cells(excel: Excel) -> Result<String> {
+    write(&excel, |sheet| sheet.range(A1_B1).set_number_format(&[vec![json!("@"); 2]])).await?;
+    enter(&excel, vec![json!("007"), json!("=1")], |_| ()).await
+}
+
+async fn merge_values(excel: Excel) -> Result<String> {
+    enter(&excel, vec![json!(1), json!(2)], |sheet| sheet.range(A1_B1).merge(Some(false))).await
+}
+
+async fn write_into_spill(excel: Excel) -> Result<String> {
+    let block = |sheet: &Sheet| sheet.range(A1_B1).set_formulas(&[vec![Value::Null, json!(9)]]);
+    enter(&excel, vec![json!("=SEQUENCE(1,2)"), Value::Null], block).await
+}
+
+async fn write_to_locked_cell(excel: Excel) -> Result<String> {
+    write(&excel, |sheet| sheet.handle.protection().protect(None, None)).await?;
+    let written = enter(&excel, vec![json!(1)], |_| ()).await;
+    write(&excel, |sheet| sheet.handle.protection().unprotect(None)).await?;
     match written {
         Ok(_) => Ok("it is written".to_owned()),
-        Err(failure) if failure.to_string().contains("AccessDenied") => {
-            Ok("it is refused as AccessDenied".to_owned())
-        }
+        // A failure has Office's code, which is never localised, only within its message.
+        Err(failure) if failure.message.contains("AccessDenied") => Ok(ACCESS_DENIED.to_owned()),
         Err(failure) => Err(failure),
     }
 }
 
-async fn first_fill(sheet: Sheet) -> Result<String> {
-    Ok(Looks(vec![Aspect::Fill])
-        .read(&sheet, row(1))
-        .await?
-        .iter()
-        .flat_map(|look| look.values())
-        .map(|fill| spell(&fill))
-        .collect())
+async fn serial_of_2000(excel: Excel) -> Result<String> {
+    Ok(Book::open_outside_call(&excel).await?.date_system.serial_of_2000.to_string())
 }
 
-async fn unfilled(excel: Excel) -> Result<String> {
-    let fills = [json!({"pattern": "Solid", "color": "#FF0000"}), json!({"pattern": "None"})];
-    let set = |sheet: &Sheet| {
-        fills.into_iter().for_each(|fill| {
-            sheet.range(row(1)).set_cell_properties(&[vec![json!({"format": {"fill": fill}})]])
-        })
+async fn remove_fill(excel: Excel) -> Result<String> {
+    let fill_and_remove = |sheet: &Sheet| {
+        for fill in [json!({"pattern": "Solid", "color": "#FF0000"}), json!({"pattern": "None"})] {
+            sheet.range(A1).set_cell_properties(&[vec![json!({"format": {"fill": fill}})]]);
+        }
     };
-    first_fill(act(&excel, set).await?).await
+    fill_of_a1(&write(&excel, fill_and_remove).await?).await
 }
 
-async fn unlisted(excel: Excel) -> Result<String> {
-    let convert = |sheet: &Sheet| {
-        let table = sheet.handle.tables().add(&sheet.range(Area::new(1, 1, 2, 1)), true);
+async fn unlist_table(excel: Excel) -> Result<String> {
+    let add_and_unlist = |sheet: &Sheet| {
+        let table = sheet.handle.tables().add(&sheet.range(A1_A2), true);
         table.set_style("");
         table.convert_to_range();
     };
-    first_fill(act(&excel, convert).await?).await
+    fill_of_a1(&write(&excel, add_and_unlist).await?).await
 }
 
-async fn sorted_link(excel: Excel) -> Result<String> {
-    let area = Area::new(1, 1, 2, 1);
-    let sort = move |sheet: &Sheet| {
-        sheet.range(area).set_formulas(&[vec![json!("b")], vec![json!("a")]]);
-        let link = json!({"documentReference": area.on(&sheet.name), "textToDisplay": "b"});
-        sheet.range(row(1)).set_cell_properties(&[vec![json!({"hyperlink": link})]]);
-        Action::Sort(area, vec![(1, false)]).write(sheet);
+async fn sort_link(excel: Excel) -> Result<String> {
+    let link_and_sort = |sheet: &Sheet| {
+        sheet.range(A1_A2).set_formulas(&[vec![json!("b")], vec![json!("a")]]);
+        let link = json!({"documentReference": A1_A2.on(&sheet.name), "textToDisplay": "b"});
+        sheet.range(A1).set_cell_properties(&[vec![json!({"hyperlink": link})]]);
+        let keys = vec![SortKey { column: 0, is_descending: false }];
+        queue_command(&Command::Sort { area: A1_A2, keys }, sheet);
     };
-    Ok(list(extras::attached(&act(&excel, sort).await?, area).await?, 2))
+    let sheet = write(&excel, link_and_sort).await?;
+    Ok(list(undo_losses::links_and_comments(&sheet, A1_A2).await?, 2))
 }
 
-async fn print_area(excel: Excel) -> Result<String> {
-    act(&excel, |sheet| sheet.handle.page_layout().set_print_area_by_string("A1:B2")).await?;
-    let print = Print::default()
-        .on(&act(&excel, |sheet| sheet.handle.names().get_item("Print_Area").delete()).await?)
-        .await?;
-    Ok(print.area.filter(|area| !area.is_empty()).unwrap_or_else(|| "none".to_owned()))
+async fn delete_print_area(excel: Excel) -> Result<String> {
+    write(&excel, |sheet| sheet.handle.page_layout().set_print_area_by_string("A1:B2")).await?;
+    let sheet = write(&excel, |sheet| sheet.handle.names().get_item("Print_Area").delete()).await?;
+    let address = PrintSetup::default().read_on(&sheet).await?.print_area.unwrap_or_default();
+    Ok(if address.is_empty() { "none".to_owned() } else { address })
 }

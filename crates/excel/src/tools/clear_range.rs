@@ -1,22 +1,27 @@
+//! `clear_range`: removes the contents of cells, their formatting, or both.
+
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Context, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::NEEDS;
-use crate::a1::Area;
 use crate::bindings::ClearApplyTo;
-use crate::book::Book;
-use crate::cell::Content;
-use crate::draft::Draft;
-use crate::edit::{Action, Aspect, Body, BookEdit, KnownErrors, Looks, MOST_LOOKS, Patch, survey};
-use crate::sheet::Sheet;
-use crate::terrain::Terrain;
-use crate::things::{Conditional, Merges, Thing, Validation};
-use crate::writing::Writing;
-use crate::{extras, grid};
-use deskhand_tools::{About, Context, Tool};
+use crate::edit::objects::{ConditionalFormats, MergedAreas, Validations, WatchedField};
+use crate::edit::{CellFormats, Command, SheetChange, WorkbookEdit};
+use crate::model::a1::Area;
+use crate::model::cell::{Cell, Content};
+use crate::model::limits::{MAX_CELLS, MAX_FORMAT_BACKUP_CELLS, require_at_most};
+use crate::plan::cell_writes::CellWritePlanner;
+use crate::plan::constraints::RangeConstraints;
+use crate::plan::{Draft, undo_losses};
+use crate::read::objects::{self, ObjectLocation, ReadObject};
+use crate::read::{Book, SheetRange, Used, cell_extras, patches, require_total_at_most};
+use crate::self_test::setups::{READ_FORMATS, READ_VALUES, on_sales};
+use crate::verify::new_errors;
+use crate::{Excel, NEEDS};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -27,7 +32,7 @@ struct Arguments {
     what: Option<What>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum What {
     Contents,
@@ -35,7 +40,7 @@ enum What {
     All,
 }
 
-pub fn tool(excel: &crate::Excel) -> Tool {
+pub fn tool(excel: &Excel) -> Tool {
     let about = About {
         name: "clear_range",
         title: "Clear cells",
@@ -46,95 +51,115 @@ pub fn tool(excel: &crate::Excel) -> Tool {
 }
 
 async fn plan(
-    excel: crate::Excel,
+    excel: Excel,
     Arguments { range, what }: Arguments,
     context: Context,
-) -> Result<Plan<BookEdit>> {
-    let (book, what) = (Book::open(&excel, &context).await?, what.unwrap_or(What::Contents));
-    let places = book.locate_each(&range, Some(what == What::Contents)).await?;
-    grid::refuse_too_many_in(&places, grid::MOST_CELLS)?;
-    let mut draft = Draft::calculating(&book, Some(KnownErrors::read(&book).await?));
-    for (sheet, area) in places {
-        let mut edit = BookEdit::new(&book, sheet.reference(), Some(area));
-        if let Some(filled) = sheet.filled(area).await?.filter(|_| what != What::Formats) {
-            let (writing, around) = Writing::over(&book, sheet, filled, |_, before| {
-                Ok(Some(before.holding(Content::Empty)))
-            })
-            .await?;
-            if let Some(table) = around.tables.iter().find(|table| {
-                table.has_header && area.overlap(table.area.row(table.area.first.row)).is_some()
-            }) {
-                return Err(Failure::invalid(format!(
-                    "The header of the table {} cannot be empty.",
-                    table.name
-                ))
-                .advise("Leave it out, or unlist the table first."));
-            }
-            draft.warnings.extend(writing.displaced("removes"));
-            edit.parts = writing.finish(&book, sheet, &around, &mut draft).await?.parts;
+) -> Result<Plan<WorkbookEdit>> {
+    let book = Book::open(&excel, &context).await?;
+    let what = what.unwrap_or(What::Contents);
+    let used = if what == What::Contents { Used::Values } else { Used::ValuesOrFormats };
+    let ranges = book.locate_list(&range, Some(used)).await?;
+    require_total_at_most(&ranges, MAX_CELLS)?;
+    let mut draft = Draft::recalculating(&book, new_errors::read_known(&book).await?);
+    for range in ranges {
+        let mut edit = draft.edit_of_area(range.sheet, range.area);
+        if let Some(filled) = range.sheet.filled_part(range.area).await?
+            && what != What::Formats
+        {
+            edit.changes = clear_contents(range, filled, &mut draft).await?;
         }
         if what != What::Contents {
-            clear_formats(sheet, area, what == What::All, &mut edit, &mut draft).await?;
+            clear_formats(range, what, &mut edit, &mut draft).await?;
         }
-        draft.push(sheet, edit);
+        draft.push(range.sheet, edit);
     }
     let label = match what {
         What::Contents => "Clear the contents",
         What::Formats => "Clear the formatting",
         What::All => "Clear contents and formatting",
     };
-    draft.finish(label.to_owned(), "The range is empty already.")
+    draft.finish(label, "The range is empty already.")
 }
 
-/// Leaves it to Excel, and watches all that can go with the formats.
+async fn clear_contents(
+    SheetRange { sheet, area }: SheetRange<'_>,
+    filled: Area,
+    draft: &mut Draft<'_>,
+) -> Result<Vec<SheetChange>> {
+    let emptied = |_, before: &Cell| Ok(Some(before.with_content(Content::Empty)));
+    let (planner, around) = CellWritePlanner::over(draft.book, sheet, filled, emptied).await?;
+    for table in &around.tables {
+        if table.has_header && area.overlaps(table.area.top_row()) {
+            let message = format!("The header of the table {} cannot be empty.", table.name);
+            return Err(
+                Failure::invalid(message).advise("Leave it out, or unlist the table first.")
+            );
+        }
+    }
+    planner.warn_of_data_loss("removes", draft);
+    Ok(planner.finish(sheet, &around, draft).await?.changes)
+}
+
+/// Leaves the clearing to Excel, and watches all that can go with the formats.
 async fn clear_formats(
-    sheet: &Sheet,
-    area: Area,
-    is_all: bool,
-    edit: &mut BookEdit,
-    draft: &mut Draft,
+    SheetRange { sheet, area }: SheetRange<'_>,
+    what: What,
+    edit: &mut WorkbookEdit,
+    draft: &mut Draft<'_>,
 ) -> Result<()> {
-    let (terrain, conditional, rich_text, attached) = futures::try_join!(
-        Terrain::read(sheet, area),
-        Conditional::within(area).on(sheet),
-        extras::rich_text(sheet, area),
-        extras::attached(sheet, area)
+    let (constraints, conditional, rich_text, annotations) = futures::try_join!(
+        RangeConstraints::read(sheet, area),
+        ConditionalFormats::within(area).read_on(sheet),
+        cell_extras::rich_text(sheet, area),
+        undo_losses::links_and_comments(sheet, area)
     )?;
-    terrain.protection.allow("", "clearing formats")?;
-    terrain.refuse_cut_merges().and_then(|()| terrain.refuse_pivots())?;
-    if terrain.has_hidden_rows {
-        return Err(Failure::invalid(format!(
-            "{area} has hidden or filtered rows, which Excel may pass over."
-        ))
-        .advise("Show them first, or leave them out."));
+    constraints.protection.require_off("clearing formats")?;
+    constraints.require_whole_merges()?;
+    constraints.require_no_pivot()?;
+    if constraints.has_hidden_rows {
+        let message = format!("{area} has hidden or filtered rows, which Excel may pass over.");
+        return Err(Failure::invalid(message).advise("Show them first, or leave them out."));
     }
-    edit.action =
-        Some(Action::Clear(area, if is_all { ClearApplyTo::All } else { ClearApplyTo::Formats }));
-    if area.cells() <= MOST_LOOKS {
-        edit.add(Body::Looks(Patch::watch(Looks(Aspect::all()), sheet, area).await?));
-    } else if is_all {
-        draft.losses.push("the formatting of so many cells would not come back".to_owned());
+    let apply_to = if what == What::All { ClearApplyTo::All } else { ClearApplyTo::Formats };
+    edit.command = Some(Command::Clear { area, apply_to });
+
+    if what == What::All && area.cell_count() > MAX_FORMAT_BACKUP_CELLS {
+        draft.lose(undo_losses::TOO_MANY_FORMATS);
     } else {
-        grid::refuse_too_many(area, MOST_LOOKS)?;
+        require_at_most(area, MAX_FORMAT_BACKUP_CELLS)?;
+        edit.add(patches::watch(CellFormats::all(), sheet, area).await?);
     }
-    // Undo goes backwards, and so merges before it formats.
-    edit.parts
-        .push(survey::watch(&sheet.excel, &edit.sheet, Merges::within(area), &["merges"]).await?);
-    edit.parts.push(
-        survey::watch(&sheet.excel, &edit.sheet, Validation::within(area), &["blocks"]).await?,
-    );
+    // Undo goes in reverse order, and so merges cells before it formats them.
+    let here = &ObjectLocation::on(sheet);
+    edit.changes.push(objects::watch(here, MergedAreas::within(area), WatchedField::Merges).await?);
+    let validations = Validations::within(area);
+    edit.changes.push(objects::watch(here, validations, WatchedField::ValidationBlocks).await?);
     if !conditional.rules.is_empty() {
-        edit.parts.push(
-            survey::watch(&sheet.excel, &edit.sheet, Conditional::within(Area::ALL), &["rules"])
-                .await?,
-        );
-        draft.losses.push(Conditional::LOSS.to_owned());
+        let all = ConditionalFormats::within(Area::ALL);
+        edit.changes.push(objects::watch(here, all, WatchedField::ConditionalRules).await?);
+        draft.lose(ConditionalFormats::UNDO_LOSS);
     }
-    draft
-        .losses
-        .extend(extras::rich_text_loss(&rich_text).filter(|loss| !draft.losses.contains(loss)));
-    draft.losses.extend(
-        attached.into_iter().filter(|_| is_all).map(|what| format!("{what} would be gone")),
-    );
+    if let Some(loss) = undo_losses::rich_text(&rich_text) {
+        draft.lose_once(loss);
+    }
+    if what == What::All {
+        for subject in annotations {
+            draft.lose(format!("{subject} would be gone"));
+        }
+    }
     Ok(())
+}
+
+pub fn cases(_: &Excel) -> Vec<Case> {
+    vec![
+        Case::new("Clear text that looks like a formula", "clear_range", r#"{"range":"A1:A2"}"#)
+            .given(
+                "write_range",
+                r#"{"range":"A1","values":[["'=AVERAGE([start]:[end])"],["007"]]}"#,
+            )
+            .shows("read_range", READ_VALUES, &["empty"]),
+        on_sales("Clear formats", "clear_range", r#"{"range":"A1:D2","what":"formats"}"#)
+            .given("format_range", r#"{"range":"A1:D3","italic":true}"#)
+            .shows("read_range", READ_FORMATS, &["\nA3:D3: italic yes"]),
+    ]
 }

@@ -1,24 +1,31 @@
+//! `edit_chart`: makes, changes or deletes a chart.
+
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, ChartKind, Context, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::NEEDS;
-use crate::bindings::{ChartLegendPosition as Position, ChartSeriesBy, ChartType};
-use crate::book::Book;
-use crate::data::locate_records;
-use crate::draft::Draft;
-use crate::edit::BookEdit;
-use crate::sheet::{Sheet, same_name};
-use crate::terrain::Protection;
-use crate::things::{Chart, Pivot, Source, Swap, Thing};
-use crate::{overview, placement};
-use deskhand_tools::{About, ChartKind, Context, Tool};
+use crate::bindings::{ChartLegendPosition, ChartSeriesBy, ChartType};
+use crate::edit::WorkbookEdit;
+use crate::edit::objects::{
+    Categories, ChartSource, ChartState, ObjectEdit, PivotState, WorkbookObject,
+};
+use crate::model::a1::Area;
+use crate::model::bounds::{Bounds, Size};
+use crate::model::text::same_name;
+use crate::plan::{Draft, placement};
+use crate::read::objects::ReadObject;
+use crate::read::overview::{NamedObject, ObjectList};
+use crate::read::{Book, Permission, Protection, Sheet, SheetRange, Used, records};
+use crate::self_test::setups::on_sales;
+use crate::{Excel, NEEDS};
 
-const SIZE: [f64; 2] = [432.0, 252.0];
-/// Excel's own limit.
-const MOST_SERIES: u32 = 255;
+const DEFAULT_SIZE: Size = Size { width: 432.0, height: 252.0 };
+/// Excel's limit for one chart.
+const MAX_SERIES: u32 = 255;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -41,7 +48,7 @@ struct Arguments {
     place: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Legend {
     None,
@@ -50,7 +57,13 @@ enum Legend {
     Right,
 }
 
-pub fn tool(excel: &crate::Excel) -> Tool {
+/// The new data of a chart, and the sheet that it is on.
+struct ChartData<'a> {
+    sheet: &'a Sheet,
+    source: ChartSource,
+}
+
+pub fn tool(excel: &Excel) -> Tool {
     let about = About {
         name: "edit_chart",
         title: "Change a chart",
@@ -60,144 +73,131 @@ pub fn tool(excel: &crate::Excel) -> Tool {
     Tool::writes(about, Risk::Medium, excel, plan)
 }
 
-async fn plan(
-    excel: crate::Excel,
-    arguments: Arguments,
-    context: Context,
-) -> Result<Plan<BookEdit>> {
-    let (book, mut draft) = (Book::open(&excel, &context).await?, Draft::default());
-    let all = overview::objects(&book, |it| it.charts).await?;
-    let own = arguments
-        .chart
-        .as_ref()
-        .map(|name| overview::pick(&book, &all, "chart", name))
-        .transpose()?;
-    let source = arguments.source(&book).await?;
+async fn plan(excel: Excel, arguments: Arguments, context: Context) -> Result<Plan<WorkbookEdit>> {
+    let book = Book::open(&excel, &context).await?;
+    let charts = ObjectList::charts(&book).await?;
+    let existing = arguments.chart.as_ref().map(|name| charts.resolve(name)).transpose()?;
+    let data = arguments.locate_data(&book).await?;
     let place = match &arguments.place {
         Some(place) => Some(book.locate(place).await?),
         None => None,
     };
-    let sheet =
-        own.as_ref().map(|it| it.0).or(place.map(|it| it.0)).or(source.as_ref().map(|it| it.0));
-    let sheet = sheet.filter(|_| {
-        own.is_some()
-            || source.is_some() && arguments.r#type.is_some() && arguments.delete != Some(true)
-    });
-    let sheet = sheet.ok_or_else(|| {
-        Failure::invalid("Name a chart, or give the type and the data of a new one.")
-    })?;
-    if place.is_some_and(|it| it.0.id != sheet.id) {
+    let deletes = arguments.delete == Some(true);
+    let sheet = match (existing, &data) {
+        (Some(chart), _) => chart.sheet,
+        (None, Some(data)) if arguments.r#type.is_some() && !deletes => {
+            place.map_or(data.sheet, |place| place.sheet)
+        }
+        (None, _) => {
+            let message = "Name a chart, or give the type and the data of a new one.";
+            return Err(Failure::invalid(message));
+        }
+    };
+    if place.is_some_and(|place| place.sheet.id != sheet.id) {
         return Err(Failure::invalid("A chart cannot move to another sheet.")
             .advise("Make a new one there."));
     }
-    Protection::of(sheet).await?.allow("allowEditObjects", "changing charts")?;
-    let before = match &own {
-        Some((_, name)) => Some(Chart::called(name).on(sheet).await?),
+    Protection::read(sheet).await?.require(Permission::EditObjects, "changing charts")?;
+
+    let before = match existing {
+        Some(chart) => Some(ChartState::named(&chart.name).read_on(sheet).await?),
         None => None,
     };
-    let old = before.clone().unwrap_or_else(|| {
-        Chart::called(&overview::fresh_name("Chart", all.iter().map(|it| it.1.as_str())))
-    });
-    let mut after = arguments.applied_to(old.clone(), source.map(|it| it.1));
-    if !same_name(&after.name, &old.name) && all.iter().any(|it| same_name(&it.1, &after.name))
-        || after.name.trim().is_empty()
-    {
-        return Err(Failure::invalid(format!("The name “{}” is empty or taken.", after.name)));
+    let start = before.clone().unwrap_or_else(|| ChartState::named(&charts.unused_name("Chart")));
+    let mut chart = arguments.applied_to(start.clone(), data.map(|data| data.source));
+    let is_taken = !same_name(&chart.name, &start.name) && charts.get(&chart.name).is_some();
+    if is_taken || chart.name.trim().is_empty() {
+        return Err(Failure::invalid(format!("The name “{}” is empty or taken.", chart.name)));
     }
-    after.frame = match (place, old.frame) {
-        (Some((_, area)), _) if area.cells() == 1 => Some(
-            placement::claim_from(
-                sheet,
-                area,
-                old.frame.map_or(SIZE, |it| [it[2], it[3]]),
-                &old.name,
-            )
-            .await?,
-        ),
-        (Some((_, area)), _) if area != crate::a1::Area::ALL => {
-            Some(placement::claim(sheet, area, &old.name).await?)
-        }
-        (None, Some(frame)) => Some(frame),
-        _ => Some(placement::free(sheet, None, SIZE[0], SIZE[1]).await?),
-    };
-    let deletes = arguments.delete == Some(true);
-    if before.is_some() {
-        weigh(&old, (!deletes).then_some(&after), &mut draft);
+    chart.bounds = Some(bounds(sheet, place.map(|place| place.area), &start).await?);
+    let after = if deletes { None } else { Some(&chart) };
+
+    let mut draft = Draft::new(&book);
+    if let Some(before) = &before {
+        name_undo_loss(before, after, &mut draft);
     }
-    let mut edit = BookEdit::new(&book, sheet.reference(), None).about(after.title());
-    edit.swap(Swap::new(before.as_ref(), (!deletes).then_some(&after)));
+    let mut edit = draft.edit_of_sheet(sheet.reference()).about(chart.title());
+    edit.add(ObjectEdit::new(before.as_ref(), after));
     draft.push(sheet, edit);
-    let label = if deletes {
-        "Delete a chart"
-    } else if before.is_some() {
-        "Change a chart"
-    } else {
-        "Make a chart"
+    let label = match (before, after) {
+        (_, None) => "Delete a chart",
+        (Some(_), Some(_)) => "Change a chart",
+        (None, Some(_)) => "Make a chart",
     };
-    draft.finish(label.to_owned(), "The chart is like that already.")
+    draft.finish(label, "The chart is like that already.")
 }
 
-fn weigh(before: &Chart, after: Option<&Chart>, draft: &mut Draft) {
-    let loses_series = after.is_none_or(|after| after.source.is_some());
-    draft.is_final = loses_series && !before.can_be_rebuilt();
-    let loses_title = |after: &Chart| {
-        before.title.as_ref().is_some_and(|title| !title.is_empty()) && after.title != before.title
-    };
-    let loss = match after {
+/// Where the chart is to lie. `place` is a cell, a range to cover, or a whole sheet.
+async fn bounds(sheet: &Sheet, place: Option<Area>, chart: &ChartState) -> Result<Bounds> {
+    let moving = Some(chart.name.as_str());
+    match (place, chart.bounds) {
+        (Some(cell), present) if cell.cell_count() == 1 => {
+            let size = present.map_or(DEFAULT_SIZE, Bounds::size);
+            placement::at_cell(sheet, cell.first, size, moving).await
+        }
+        (Some(area), _) if area != Area::ALL => placement::over_area(sheet, area, moving).await,
+        (None, Some(present)) => Ok(present),
+        _ => placement::beside_data(sheet, None, DEFAULT_SIZE).await,
+    }
+}
+
+fn name_undo_loss(before: &ChartState, after: Option<&ChartState>, draft: &mut Draft) {
+    let replaces_series = after.is_none_or(|after| after.source.is_some());
+    if replaces_series && !before.can_be_rebuilt() {
+        draft.set_irreversible();
+    }
+    let has_title = before.title.as_ref().is_some_and(|title| !title.is_empty());
+    draft.lose(match after {
         None => {
             "the chart would come back with its data, type and titles, but in Excel's default look"
         }
-        _ if loses_series => {
+        Some(_) if replaces_series => {
             "the series would come back in Excel's default look, and with fixed names"
         }
-        Some(after) if after.kind != before.kind => {
+        Some(after) if after.chart_type != before.chart_type => {
             "what only the earlier type has, such as a second type or axis, would be gone"
         }
-        Some(after) if loses_title(after) => "the title would come back as plain text",
-        _ => return,
-    };
-    draft.losses.push(loss.to_owned());
+        Some(after) if has_title && after.title != before.title => {
+            "the title would come back as plain text"
+        }
+        Some(_) => return,
+    });
 }
 
 impl Arguments {
-    async fn source<'a>(&self, book: &'a Book) -> Result<Option<(&'a Sheet, Source)>> {
+    async fn locate_data<'a>(&self, book: &'a Book) -> Result<Option<ChartData<'a>>> {
         let Some(data) = &self.data else {
-            let is_needed = self.categories.is_some() || self.series_in_rows.is_some();
-            return if is_needed {
-                Err(Failure::invalid("categories and series_in_rows go with data."))
-            } else {
-                Ok(None)
-            };
-        };
-        let pivots = overview::objects(book, |it| it.pivots).await?;
-        let (sheet, area) = match pivots.iter().find(|it| same_name(&it.1, data)) {
-            Some((sheet, name)) => {
-                (*sheet, Pivot::called(name).on(sheet).await?.area.unwrap_or(crate::a1::Area::ALL))
+            if self.categories.is_some() || self.series_in_rows.is_some() {
+                return Err(Failure::invalid("categories and series_in_rows go with data."));
             }
-            None => locate_records(book, data).await?,
+            return Ok(None);
         };
-        let (by, series) = if self.series_in_rows == Some(true) {
-            (ChartSeriesBy::Rows, area.height())
-        } else {
-            (ChartSeriesBy::Columns, area.width())
+        let range = match ObjectList::pivots(book).await?.get(data) {
+            Some(NamedObject { sheet, name }) => {
+                let pivot = PivotState::named(name).read_on(sheet).await?;
+                SheetRange { sheet, area: pivot.area.unwrap_or(Area::ALL) }
+            }
+            None => records::locate(book, data).await?,
         };
-        if series > MOST_SERIES {
+        let area = range.area;
+        let is_by_rows = self.series_in_rows == Some(true);
+        let series_by = if is_by_rows { ChartSeriesBy::Rows } else { ChartSeriesBy::Columns };
+        let series_count = if is_by_rows { area.height() } else { area.width() };
+        if series_count > MAX_SERIES {
             return Err(Failure::invalid(format!(
-                "{area} would give {series} series, and a chart has at most {MOST_SERIES}."
+                "{area} would give {series_count} series, and a chart has at most {MAX_SERIES}."
             )));
         }
-        let categories = match &self.categories {
-            Some(range) => book
-                .locate_bounded(range, true)
-                .await
-                .map(|(sheet, area)| Some((area.on(&sheet.name), series)))?,
-            None => None,
-        };
-        Ok(Some((sheet, Source { address: area.on(&sheet.name), by, categories })))
+        let mut source = ChartSource { address: range.address(), series_by, categories: None };
+        if let Some(categories) = &self.categories {
+            let address = book.locate_bounded(categories, Used::Values).await?.address();
+            source.categories = Some(Categories { address, series_count });
+        }
+        Ok(Some(ChartData { sheet: range.sheet, source }))
     }
 
-    fn applied_to(&self, old: Chart, source: Option<Source>) -> Chart {
-        let kind = |kind| match kind {
+    fn applied_to(&self, old: ChartState, source: Option<ChartSource>) -> ChartState {
+        let chart_type = self.r#type.map(|kind| match kind {
             ChartKind::Column => ChartType::ColumnClustered,
             ChartKind::StackedColumn => ChartType::ColumnStacked,
             ChartKind::Bar => ChartType::BarClustered,
@@ -207,23 +207,35 @@ impl Arguments {
             ChartKind::Pie => ChartType::Pie,
             ChartKind::Doughnut => ChartType::Doughnut,
             ChartKind::Scatter => ChartType::XyScatter,
-        };
-        let legend = |legend| match legend {
-            Legend::None => Position::Invalid,
-            Legend::Top => Position::Top,
-            Legend::Bottom => Position::Bottom,
-            Legend::Right => Position::Right,
-        };
-        Chart {
+        });
+        let legend = self.legend.map(|legend| match legend {
+            Legend::None => ChartLegendPosition::Invalid,
+            Legend::Top => ChartLegendPosition::Top,
+            Legend::Bottom => ChartLegendPosition::Bottom,
+            Legend::Right => ChartLegendPosition::Right,
+        });
+        ChartState {
             name: self.new_name.clone().unwrap_or(old.name),
-            kind: self.r#type.map(kind).or(old.kind),
+            chart_type: chart_type.or(old.chart_type),
             title: self.title.clone().or(old.title),
             category_title: self.category_title.clone().or(old.category_title),
             value_title: self.value_title.clone().or(old.value_title),
-            legend: self.legend.map(legend).or(old.legend),
-            frame: old.frame,
-            series: old.series.filter(|_| source.is_none()),
+            legend: legend.or(old.legend),
+            bounds: old.bounds,
+            // The series that Excel makes of a new source are unknown until they are read back.
+            series: if source.is_some() { None } else { old.series },
             source,
         }
     }
+}
+
+pub fn cases(_: &Excel) -> Vec<Case> {
+    vec![
+        on_sales(
+            "Make a chart",
+            "edit_chart",
+            r#"{"type":"column","data":"B1:C4","title":"Net","new_name":"Net"}"#,
+        )
+        .shows("list_worksheets", "{}", &["charts: Net"]),
+    ]
 }

@@ -1,30 +1,36 @@
+//! `edit_pivot`: makes, changes, refreshes or deletes a pivot table, and its slicers.
+
 use std::collections::HashSet;
 
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Context, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::NEEDS;
-use crate::a1::{Area, COLUMNS, Position, ROWS};
-use crate::band::Axis;
-use crate::bindings::{AggregationFunction, Range};
-use crate::book::Book;
-use crate::book::find_named;
-use crate::data::{Frame, Scalar, locate_records};
-use crate::draft::Draft;
-use crate::edit::{Action, Body, BookEdit, Entries, Lines, Patch};
-use crate::sheet::{Sheet, same_name};
-use crate::terrain::Protection;
-use crate::things::{Datum, Pivot, Site, Slicer, Swap, Thing};
-use crate::{grid, overview, placement};
-use deskhand_office::{Class, Loads};
-use deskhand_tools::{About, Context, Tool};
+use crate::bindings::AggregationFunction;
+use crate::edit::objects::{
+    DataField, ObjectEdit, PivotState, SlicerSource, SlicerState, WatchedField, WorkbookObject,
+};
+use crate::edit::{CellContents, Command, WorkbookEdit};
+use crate::model::band::Axis;
+use crate::model::bounds::{Point, Size};
+use crate::model::cell::Cell;
+use crate::model::data::Scalar;
+use crate::model::text::same_name;
+use crate::model::workbook::find_named;
+use crate::plan::placement::{self, ReservedCells};
+use crate::plan::{Draft, pivot_room};
+use crate::read::objects::{ObjectLocation, ReadObject, slicer_items};
+use crate::read::overview::{NamedObject, ObjectList};
+use crate::read::{Book, Protection, Sheet, SheetRange, patches, records, size_layer};
+use crate::self_test::setups::{CREATE_TABLE, READ_VALUES, on_sales};
+use crate::{Excel, NEEDS};
 
-/// Excel's default, and a gap under it.
-const SLICER: [f64; 2] = [144.0, 212.0];
-const POINTS_IN_A_CHARACTER: f64 = 6.0;
+/// Excel's default size for a slicer, with a gap under it.
+const SLICER_SIZE: Size = Size { width: 144.0, height: 212.0 };
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -55,7 +61,7 @@ struct Measure {
     caption: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Function {
     Sum,
@@ -75,313 +81,273 @@ struct Slicing {
     delete: Option<bool>,
 }
 
-pub fn tool(excel: &crate::Excel) -> Tool {
-    let description = "Makes or changes a pivot table and its slicers. A list of fields replaces the one before. Read its cells for the figures.";
-    Tool::writes(
-        About { name: "edit_pivot", title: "Change a pivot table", description, needs: NEEDS },
-        Risk::Medium,
-        excel,
-        plan,
-    )
+/// The pivot table that a call is about.
+struct Subject<'a> {
+    sheet: &'a Sheet,
+    /// Its present state, or that of an empty one over the source if it is new.
+    start: PivotState,
+    exists: bool,
 }
 
-async fn plan(
-    excel: crate::Excel,
-    arguments: Arguments,
-    context: Context,
-) -> Result<Plan<BookEdit>> {
-    let (book, mut draft) = (Book::open(&excel, &context).await?, Draft::default());
-    let all = overview::objects(&book, |it| it.pivots).await?;
-    let (sheet, before, old) = match (&arguments.source, &arguments.at, &arguments.pivot) {
-        (Some(source), Some(at), name) => {
-            let name = name.clone().unwrap_or_else(|| {
-                overview::fresh_name("PivotTable", all.iter().map(|it| it.1.as_str()))
-            });
-            if name.trim().is_empty() || all.iter().any(|it| same_name(&it.1, &name)) {
-                return Err(Failure::invalid(format!("The name “{name}” is empty or taken."))
-                    .advise("No API changes a pivot table's source or place: make another."));
-            }
-            let (sheet, at) = book.locate(at).await?;
-            (sheet, None, Pivot { name, area: Some(at.first.area()), ..over(&book, source).await? })
-        }
-        (None, None, Some(name)) => {
-            let (sheet, name) = overview::pick(&book, &all, "pivot table", name)?;
-            let pivot = Pivot::called(&name).on(sheet).await?;
-            (sheet, Some(pivot.clone()), pivot)
-        }
-        _ => {
-            return Err(Failure::invalid(
-                "Name a pivot table, or give source and at for a new one.",
-            ));
-        }
+pub fn tool(excel: &Excel) -> Tool {
+    let about = About {
+        name: "edit_pivot",
+        title: "Change a pivot table",
+        description: "Makes or changes a pivot table and its slicers. A list of fields replaces \
+            the one before. Read its cells for the figures.",
+        needs: NEEDS,
     };
-    Protection::of(sheet).await?.allow("", "changing pivot tables")?;
-    let mut edit = BookEdit::new(&book, sheet.reference(), old.area).about(old.title());
+    Tool::writes(about, Risk::Medium, excel, plan)
+}
+
+async fn plan(excel: Excel, arguments: Arguments, context: Context) -> Result<Plan<WorkbookEdit>> {
+    let book = Book::open(&excel, &context).await?;
+    let Subject { sheet, start, exists } = arguments.subject(&book).await?;
+    let before = exists.then_some(&start);
+    Protection::read(sheet).await?.require_off("changing pivot tables")?;
+    let mut draft = Draft::new(&book);
+    let mut edit = draft.edit_of_sheet(sheet.reference()).about(start.title());
+    edit.area = start.area;
+
     if arguments.delete == Some(true) {
-        draft.is_final = old.source.is_none();
-        draft.losses.push(
-            "it would come back with its fields, but without its style, sorting, filters, slicers and charts"
-                .to_owned(),
+        if start.source.is_none() {
+            draft.set_irreversible();
+        }
+        draft.lose(
+            "it would come back with its fields, but without its style, sorting, filters, slicers \
+             and charts",
         );
-        edit.swap(Swap::new(before.as_ref(), None));
+        edit.add(ObjectEdit::new(before, None));
         draft.push(sheet, edit);
-        return draft.finish("Delete a pivot table".to_owned(), "Name the pivot table to delete.");
+        return draft.finish("Delete a pivot table", "Name the pivot table to delete.");
     }
-    let (after, refreshes) =
-        (arguments.applied_to(&old)?, arguments.refresh == Some(true) && before.is_some());
-    let (swap, mut room) = (Swap::new(before.as_ref(), Some(&after)), None);
-    if refreshes && !(swap.is_empty() && arguments.slicers.is_empty()) {
+
+    let after = arguments.applied_to(&start)?;
+    let change = ObjectEdit::new(before, Some(&after));
+    let refreshes = arguments.refresh == Some(true) && exists;
+    if refreshes && !(change.is_empty() && arguments.slicers.is_empty()) {
         return Err(Failure::invalid("Refreshing takes a call of its own."));
     }
-    if refreshes || !swap.is_empty() {
-        let (area, _) = *room.insert(claim_room(&book, sheet, before.as_ref(), &after).await?);
-        // Excel fits the columns to it.
-        edit.add(Body::Lines(
-            Patch::watch(
-                Lines::of(sheet, Axis::Columns, true).await?,
-                sheet,
-                Axis::Columns.band(area).heads(),
-            )
-            .await?,
-        ));
-        edit.swap(swap.watching(&["area"]));
-        draft.losses.extend(before.as_ref().map(|_| {
-            "fields that go would come back without their sorting and filters".to_owned()
-        }));
+    let mut reserved = None;
+    if refreshes || !change.is_empty() {
+        let room = pivot_room::reserve(&book, sheet, before, &after).await?;
+        reserved = Some(room);
+        // Excel fits the columns to the pivot table.
+        let widths = size_layer(sheet, Axis::Columns).await?;
+        edit.add(patches::watch(widths, sheet, Axis::Columns.band(room.area).first_cells()).await?);
+        edit.add(change.watching(WatchedField::Area));
+        if exists {
+            draft.lose("fields that go would come back without their sorting and filters");
+        }
     }
-    if let Some(area) = old.area.filter(|_| refreshes) {
-        edit.add(Body::Cells(Patch::watch(Entries, sheet, area).await?));
-        (edit.action, draft.is_final) = (Some(Action::RefreshPivot(old.name.clone())), true);
+    if refreshes && let Some(area) = start.area {
+        edit.add(patches::watch(CellContents, sheet, area).await?);
+        edit.command = Some(Command::RefreshPivot { name: start.name.clone() });
+        draft.set_irreversible();
     }
     draft.push(sheet, edit);
-    slicers(&book, sheet, &after, room, &arguments.slicers, &mut draft).await?;
-    draft.finish(
-        if before.is_some() { "Change a pivot table" } else { "Make a pivot table" }.to_owned(),
-        "The pivot table is like that already.",
-    )
-}
-
-/// An empty one over a source.
-async fn over(book: &Book, source: &str) -> Result<Pivot> {
-    let (sheet, area) = locate_records(book, source).await?;
-    let (frame, tables) =
-        futures::try_join!(Frame::header_of(book, sheet, area), book.table_infos())?;
-    if let Some(column) = frame.header.iter().position(|cell| cell.is_empty()) {
-        return Err(Failure::invalid(format!(
-            "Column {} of the source has no header in row {}.",
-            frame.letters(column),
-            area.first.row
-        )));
-    }
-    // A table is followed as it grows.
-    let table =
-        tables.into_iter().find(|it| it.sheet == sheet.name && it.area == area).map(|it| it.name);
-    let fields = Some(frame.header.iter().map(|cell| cell.plain(book.calendar)).collect());
-    Ok(Pivot {
-        source: Some(table.unwrap_or_else(|| area.on(&sheet.name))),
-        fields,
-        ..Pivot::default()
-    })
-}
-
-fn field(pivot: &Pivot, name: &str) -> Result<String> {
-    find_named(pivot.fields.as_deref().unwrap_or_default(), |it| it.trim(), "field", name.trim())
-        .cloned()
+    plan_slicers(&arguments.slicers, sheet, &after, reserved, &mut draft).await?;
+    let label = if exists { "Change a pivot table" } else { "Make a pivot table" };
+    draft.finish(label, "The pivot table is like that already.")
 }
 
 impl Arguments {
-    fn applied_to(&self, old: &Pivot) -> Result<Pivot> {
-        let fields = |new: &Option<Vec<String>>, kept: &Vec<String>| {
-            new.as_ref().map_or(Ok(kept.clone()), |names| {
-                names.iter().map(|name| field(old, name)).collect()
-            })
-        };
-        let datum = |Measure { field: name, function, number_format, caption }: &Measure| {
-            let by = match function.unwrap_or(Function::Sum) {
-                Function::Sum => AggregationFunction::Sum,
-                Function::Count => AggregationFunction::Count,
-                Function::Average => AggregationFunction::Average,
-                Function::Min => AggregationFunction::Min,
-                Function::Max => AggregationFunction::Max,
-            };
-            let (field, format) = (field(old, name)?, number_format.clone());
-            if caption
-                .as_ref()
-                .is_some_and(|caption| old.fields.iter().flatten().any(|it| same_name(it, caption)))
-            {
-                return Err(Failure::invalid("A caption cannot be the name of a field."));
+    async fn subject<'a>(&self, book: &'a Book) -> Result<Subject<'a>> {
+        let pivots = ObjectList::pivots(book).await?;
+        match (&self.source, &self.at, &self.pivot) {
+            (Some(source), Some(at), name) => {
+                let name = name.clone().unwrap_or_else(|| pivots.unused_name("PivotTable"));
+                if name.trim().is_empty() || pivots.get(&name).is_some() {
+                    return Err(Failure::invalid(format!("The name “{name}” is empty or taken."))
+                        .advise("No API changes a pivot table's source or place: make another."));
+                }
+                let SheetRange { sheet, area } = book.locate(at).await?;
+                let area = Some(area.first.area());
+                let start = PivotState { name, area, ..empty_pivot(book, source).await? };
+                Ok(Subject { sheet, start, exists: false })
             }
-            let kept = old
-                .values
-                .iter()
-                .find(|it| {
-                    it.field == field && it.by == by && format.is_none() && caption.is_none()
-                })
-                .cloned();
-            Ok(kept.unwrap_or(Datum { field, by, name: caption.clone(), format }))
-        };
-        let values = self
-            .values
-            .as_ref()
-            .map_or(Ok(old.values.clone()), |all| all.iter().map(datum).collect::<Result<_>>())?;
-        let (rows, columns, filters) = (
-            fields(&self.rows, &old.rows)?,
-            fields(&self.columns, &old.columns)?,
-            fields(&self.filters, &old.filters)?,
-        );
-        let mut seen = HashSet::new();
-        if let Some(name) =
-            rows.iter().chain(&columns).chain(&filters).find(|name| !seen.insert(*name))
-        {
-            return Err(Failure::invalid(format!(
-                "“{name}” can be in only one of rows, columns and filters."
-            ))
-            .advise("Give the list that it leaves too."));
+            (None, None, Some(name)) => {
+                let NamedObject { sheet, name } = pivots.resolve(name)?;
+                let start = PivotState::named(name).read_on(sheet).await?;
+                Ok(Subject { sheet, start, exists: true })
+            }
+            _ => Err(Failure::invalid("Name a pivot table, or give source and at for a new one.")),
         }
-        if seen.is_empty() && values.is_empty() {
+    }
+
+    fn applied_to(&self, old: &PivotState) -> Result<PivotState> {
+        let fields = |given: &Option<Vec<String>>, kept: &[String]| match given {
+            Some(names) => names.iter().map(|name| find_field(old, name)).collect(),
+            None => Ok(kept.to_vec()),
+        };
+        let values = match &self.values {
+            Some(given) => given.iter().map(|value| value.to_field(old)).collect::<Result<_>>()?,
+            None => old.values.clone(),
+        };
+        let rows = fields(&self.rows, &old.rows)?;
+        let columns = fields(&self.columns, &old.columns)?;
+        let filters = fields(&self.filters, &old.filters)?;
+        let mut placed = HashSet::new();
+        for name in rows.iter().chain(&columns).chain(&filters) {
+            if !placed.insert(name) {
+                let message = format!("“{name}” can be in only one of rows, columns and filters.");
+                return Err(Failure::invalid(message).advise("Give the list that it leaves too."));
+            }
+        }
+        if placed.is_empty() && values.is_empty() {
             return Err(Failure::invalid("A pivot table needs rows, columns or values."));
         }
-        Ok(Pivot { rows, columns, filters, values, ..old.clone() })
+        Ok(PivotState { rows, columns, filters, values, ..old.clone() })
     }
 }
 
-/// The most that it can come to cover, which has to be empty, since Excel would write over it. With it come
-/// the points by which fitting may widen those columns.
-async fn claim_room(
-    book: &Book,
-    sheet: &Sheet,
-    before: Option<&Pivot>,
-    pivot: &Pivot,
-) -> Result<(Area, f64)> {
-    let (own, filters) = (pivot.area.unwrap_or(Area::ALL), |it: &Pivot| {
-        if it.filters.is_empty() { 0 } else { it.filters.len() as u32 + 1 }
-    });
-    let (values, mut lines) = (pivot.values.len().max(1) as u32, [(ROWS, 0), (COLUMNS, 0)]);
-    if let Some(source) = &pivot.source
-        && let Ok((from, area)) = locate_records(book, source).await
-    {
-        let frame = Frame::header_of(book, from, area).await?;
-        lines = [
-            most_lines(from, &frame, &pivot.rows).await?,
-            most_lines(from, &frame, &pivot.columns).await?,
-        ];
-    }
-    let size = Area::sized(
-        own.first,
-        lines[0].0.saturating_add(pivot.columns.len() as u32 + 3 + filters(pivot)),
-        lines[1].0.saturating_add(1).saturating_mul(values).saturating_add(1),
-    );
-    let top = |it: &Pivot| own.first.row.saturating_sub(filters(it)).max(1);
-    let room = Area { first: Position { row: top(pivot), ..own.first }, ..size };
-    let taken =
-        before.map(|before| Area { first: Position { row: top(before), ..own.first }, ..own });
-    let parts = taken.map_or(vec![room], |it| {
-        let sides = [
-            Area::new(1, 1, it.first.row - 1, COLUMNS),
-            Area::new(it.last.row + 1, 1, ROWS, COLUMNS),
-            Area::new(1, it.last.column + 1, ROWS, COLUMNS),
-        ];
-        sides.into_iter().filter_map(|side| side.overlap(room)).collect()
-    });
-    for part in parts {
-        if let Some(filled) = sheet.filled(part).await? {
-            return Err(Failure::invalid(format!(
-                "The pivot table may need all of {room}, and there are values in {filled}."
-            ))
-            .advise("Put it where there is room, such as on a new sheet."));
-        }
-    }
-    let growth = |characters: usize| characters.clamp(12, 80) as f64 * POINTS_IN_A_CHARACTER - 48.0;
-    Ok((
-        room,
-        growth(lines[0].1.max(16)) + growth(lines[1].1) * f64::from(room.width().min(50) - 1),
-    ))
-}
-
-/// Of nested fields, with their subtotals, and the length of their longest item.
-async fn most_lines(sheet: &Sheet, frame: &Frame, fields: &[String]) -> Result<(u32, usize)> {
-    let (mut lines, mut groups, mut longest) = (0, 1_u32, 0);
-    for name in fields {
-        // A field that Excel made by grouping is not in the source.
-        let Ok(column) = frame.column(name) else { return Ok((ROWS, 0)) };
-        let mut items = HashSet::new();
-        for piece in grid::scan(sheet, frame.body.column(frame.body.first.column + column as u32))?
+impl Measure {
+    fn to_field(&self, pivot: &PivotState) -> Result<DataField> {
+        let field = find_field(pivot, &self.field)?;
+        let summarize_by = match self.function.unwrap_or(Function::Sum) {
+            Function::Sum => AggregationFunction::Sum,
+            Function::Count => AggregationFunction::Count,
+            Function::Average => AggregationFunction::Average,
+            Function::Min => AggregationFunction::Min,
+            Function::Max => AggregationFunction::Max,
+        };
+        if let Some(caption) = &self.caption
+            && pivot.fields.iter().flatten().any(|field| same_name(field, caption))
         {
-            items.extend(
-                grid::each(sheet, piece, |range| range.load(Range::VALUES).then(grid::flat))
-                    .await?
-                    .iter()
-                    .map(ToString::to_string),
-            );
+            return Err(Failure::invalid("A caption cannot be the name of a field."));
         }
-        groups = groups.saturating_mul(items.len() as u32).min(frame.body.height());
-        lines += groups;
-        longest = items.iter().map(|item: &String| item.chars().count()).fold(longest, usize::max);
+        // A value that is there already keeps its caption and format, unless either is given.
+        let is_same = |old: &&DataField| old.field == field && old.summarize_by == summarize_by;
+        if self.caption.is_none()
+            && self.number_format.is_none()
+            && let Some(old) = pivot.values.iter().find(is_same)
+        {
+            return Ok(old.clone());
+        }
+        let caption = self.caption.clone();
+        Ok(DataField { field, summarize_by, caption, number_format: self.number_format.clone() })
     }
-    Ok((lines, longest))
 }
 
-async fn slicers(
-    book: &Book,
-    sheet: &Sheet,
-    pivot: &Pivot,
-    room: Option<(Area, f64)>,
+/// A pivot table over a source, with no field in use yet.
+async fn empty_pivot(book: &Book, source: &str) -> Result<PivotState> {
+    let range = records::locate(book, source).await?;
+    let SheetRange { sheet, area } = range;
+    let (columns, tables) =
+        futures::try_join!(records::header_only(book, sheet, area), book.table_infos())?;
+    if let Some(column) = columns.header.iter().position(Cell::is_empty) {
+        let letters = columns.letters(column);
+        let row = area.first.row;
+        let message = format!("Column {letters} of the source has no header in row {row}.");
+        return Err(Failure::invalid(message));
+    }
+    // A table is named as the source, so that the pivot table follows it as it grows.
+    let table = tables.into_iter().find(|table| table.sheet == sheet.name && table.area == area);
+    Ok(PivotState {
+        source: Some(table.map_or_else(|| range.address(), |table| table.name)),
+        fields: Some(columns.header.iter().map(|cell| cell.plain(book.date_system)).collect()),
+        ..PivotState::default()
+    })
+}
+
+/// The field as the source spells it.
+fn find_field(pivot: &PivotState, name: &str) -> Result<String> {
+    let fields = pivot.fields.as_deref().unwrap_or_default();
+    find_named(fields, |field| field.trim(), "field", name.trim()).cloned()
+}
+
+/// Each slicer gets an edit of its own. New ones are stacked beside the pivot table.
+async fn plan_slicers(
     wanted: &[Slicing],
-    draft: &mut Draft,
+    sheet: &Sheet,
+    pivot: &PivotState,
+    reserved: Option<ReservedCells>,
+    draft: &mut Draft<'_>,
 ) -> Result<()> {
     if wanted.is_empty() {
         return Ok(());
     }
-    let all = overview::objects(book, |it| it.slicers).await?;
-    let [left, mut top, ..] =
-        placement::free(sheet, room, SLICER[0], SLICER[1] * wanted.len() as f64).await?;
-    for Slicing { field: name, show, delete } in wanted {
-        let show = show.as_ref().map(|items| Vec::from_iter(items.iter().map(Scalar::text)));
-        let (before, after) = match all
-            .iter()
-            .find(|it| it.0.id == sheet.id && same_name(&it.1, name))
-        {
-            Some((_, name)) => {
-                let before = Slicer::called(name).on(sheet).await?;
-                let items = before.items(&Site::of(sheet)).await?;
-                let keys = show.map(|show| {
-                    show.iter()
-                        .map(|item| Ok(find_named(&items, |it| &it.1, "item", item)?.0.clone()))
-                        .collect::<Result<_>>()
-                });
-                let after = Slicer {
-                    selected: keys.transpose()?.or(before.selected.clone()),
-                    ..before.clone()
-                };
-                (Some(before), (*delete != Some(true)).then_some(after))
+    let slicers = ObjectList::slicers(draft.book).await?;
+    let stack_size = Size { height: SLICER_SIZE.height * wanted.len() as f64, ..SLICER_SIZE };
+    let stack = placement::beside_data(sheet, reserved, stack_size).await?;
+    let mut next_place = Point { left: stack.left, top: stack.top };
+    for slicing in wanted {
+        let name = &slicing.field;
+        let deletes = slicing.delete == Some(true);
+        let mut on_sheet = slicers.all.iter().filter(|slicer| slicer.sheet.id == sheet.id);
+        let (before, slicer) = match on_sheet.find(|slicer| same_name(&slicer.name, name)) {
+            Some(existing) => {
+                let before = SlicerState::named(&existing.name).read_on(sheet).await?;
+                let after = slicing.applied_to(before.clone(), sheet).await?;
+                (Some(before), after)
             }
-            None if *delete == Some(true) => {
+            None if deletes => {
                 return Err(Failure::invalid(format!("“{}” has no slicer “{name}”.", sheet.name)));
             }
             None => {
-                let (field, taken) = (field(pivot, name)?, || all.iter().map(|it| it.1.as_str()));
-                let name = if taken().any(|it| same_name(it, &field)) {
-                    overview::fresh_name(&field, taken())
-                } else {
-                    field.clone()
-                };
-                let new = Slicer {
-                    name,
-                    caption: None,
-                    source: Some((pivot.name.clone(), field)),
-                    corner: Some([left, top]),
-                    selected: show,
-                };
-                top += SLICER[1];
-                (None, Some(new))
+                let new = slicing.new_slicer(pivot, &slicers, next_place)?;
+                next_place.top += SLICER_SIZE.height;
+                (None, new)
             }
         };
-        // Excel does not tell what a slicer filters, so it could not be made again.
-        draft.is_final |= after.is_none();
-        let mut edit = BookEdit::new(book, sheet.reference(), pivot.area)
-            .about(after.as_ref().or(before.as_ref()).map(Thing::title).unwrap_or_default());
-        edit.swap(Swap::new(before.as_ref(), after.as_ref()));
+        // Excel does not tell what a slicer filters, so a deleted one could not be made again.
+        if deletes {
+            draft.set_irreversible();
+        }
+        let mut edit = draft.edit_of_sheet(sheet.reference()).about(slicer.title());
+        edit.area = pivot.area;
+        edit.add(ObjectEdit::new(before.as_ref(), if deletes { None } else { Some(&slicer) }));
         draft.push(sheet, edit);
     }
     Ok(())
+}
+
+impl Slicing {
+    fn shown_items(&self) -> Option<Vec<String>> {
+        self.show.as_ref().map(|items| items.iter().map(Scalar::text).collect())
+    }
+
+    async fn applied_to(&self, mut slicer: SlicerState, sheet: &Sheet) -> Result<SlicerState> {
+        let items = slicer_items(&ObjectLocation::on(sheet), &slicer.name).await?;
+        if let Some(names) = self.shown_items() {
+            let mut keys = Vec::new();
+            for name in names {
+                keys.push(find_named(&items, |item| &item.name, "item", &name)?.key.clone());
+            }
+            slicer.selected = Some(keys);
+        }
+        Ok(slicer)
+    }
+
+    fn new_slicer(
+        &self,
+        pivot: &PivotState,
+        existing: &ObjectList,
+        top_left: Point,
+    ) -> Result<SlicerState> {
+        let field = find_field(pivot, &self.field)?;
+        let is_taken = existing.get(&field).is_some();
+        Ok(SlicerState {
+            name: if is_taken { existing.unused_name(&field) } else { field.clone() },
+            caption: None,
+            source: Some(SlicerSource { table: pivot.name.clone(), field }),
+            top_left: Some(top_left),
+            selected: self.shown_items(),
+        })
+    }
+}
+
+pub fn cases(_: &Excel) -> Vec<Case> {
+    vec![
+        on_sales(
+            "Make a pivot table with a slicer",
+            "edit_pivot",
+            concat!(
+                r#"{"source":"Sales","at":"G1","rows":["Region"],"values":[{"field":"Net"}],"#,
+                r#""slicers":[{"field":"Product"}]}"#,
+            ),
+        )
+        .given("edit_table", CREATE_TABLE)
+        .shows("read_range", READ_VALUES, &["G2 \"North\" | H2 50"]),
+    ]
 }

@@ -1,25 +1,31 @@
+//! `edit_sheets`: adds, changes, moves and deletes sheets, and sets defined names.
+
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
-use deskhand_base::text::Utf16;
 use deskhand_base::{Failure, Result};
+use deskhand_office::Class;
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Context, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::NEEDS;
-use crate::a1::{self, Area, COLUMNS, Position, ROWS};
-use crate::band::{Axis, Band};
 use crate::bindings::{PageOrientation, PaperType, SheetVisibility, WorkbookProtection};
-use crate::book::Book;
-use crate::colour;
-use crate::draft::Draft;
-use crate::edit::{BookEdit, KnownErrors};
-use crate::sheet::{SheetRef, same_name};
-use crate::things::{Name, Order, Print, Site, Swap, Tab, Thing};
-use deskhand_office::Class;
-use deskhand_tools::{About, Context, Tool};
+use crate::edit::WorkbookEdit;
+use crate::edit::objects::{DefinedName, ObjectEdit, PrintSetup, WorkbookObject, WorksheetState};
+use crate::model::a1::{self, Address, Area, COLUMNS, Position, ROWS};
+use crate::model::band::Axis;
+use crate::model::text::same_name;
+use crate::model::workbook::SheetRef;
+use crate::model::{color, formula};
+use crate::plan::{Draft, names};
+use crate::read::Book;
+use crate::read::objects::{ObjectLocation, ReadObject, order_of};
+use crate::self_test::setups::on_sales;
+use crate::verify::new_errors;
+use crate::{Excel, NEEDS};
 
-const MOST_ITEMS: usize = 200;
+const MAX_SHEETS_AND_NAMES: usize = 200;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -53,7 +59,7 @@ struct Change {
     print: Option<Printing>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Action {
     Add,
@@ -73,7 +79,7 @@ struct Printing {
     repeat_rows: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Paper {
     A3,
@@ -90,289 +96,330 @@ struct Definition {
     refers_to: String,
 }
 
-pub fn tool(excel: &crate::Excel) -> Tool {
-    let description = "Changes sheets, their view and printing, and defined names.";
-    Tool::writes(
-        About { name: "edit_sheets", title: "Change sheets", description, needs: NEEDS },
-        Risk::Medium,
-        excel,
-        plan,
-    )
+pub fn tool(excel: &Excel) -> Tool {
+    let about = About {
+        name: "edit_sheets",
+        title: "Change sheets",
+        description: "Changes sheets, their view and printing, and defined names.",
+        needs: NEEDS,
+    };
+    Tool::writes(about, Risk::Medium, excel, plan)
 }
 
 async fn plan(
-    excel: crate::Excel,
+    excel: Excel,
     Arguments { sheets, order, names }: Arguments,
     context: Context,
-) -> Result<Plan<BookEdit>> {
-    let (all, deletions) = (
-        sheets.len() + names.len(),
-        sheets.iter().filter(|it| it.action == Some(Action::Delete)).count(),
-    );
-    if !order.is_empty() && all > 0 || (1..all).contains(&deletions) {
-        return Err(Failure::invalid(
-            "Moving sheets takes a call of its own, and so does deleting them.",
-        ));
+) -> Result<Plan<WorkbookEdit>> {
+    let items = sheets.len() + names.len();
+    let deletions = sheets.iter().filter(|change| change.deletes()).count();
+    if (!order.is_empty() && items > 0) || (deletions > 0 && deletions < items) {
+        let message = "Moving sheets takes a call of its own, and so does deleting them.";
+        return Err(Failure::invalid(message));
     }
-    if all > MOST_ITEMS {
-        return Err(Failure::invalid(format!(
-            "One call changes at most {MOST_ITEMS} sheets and names."
-        )));
+    if items > MAX_SHEETS_AND_NAMES {
+        let message = format!("One call changes at most {MAX_SHEETS_AND_NAMES} sheets and names.");
+        return Err(Failure::invalid(message));
     }
     let book = Book::open(&excel, &context).await?;
-    let locked =
-        book.excel.batch.ask(|| book.excel.root.protection().load(WorkbookProtection::PROTECTED));
-    let (is_locked, errors) = futures::try_join!(locked, KnownErrors::read(&book))?;
-    let is_structural = |it: &Change| {
-        it.action.is_some()
-            || it.new_name.is_some()
-            || it.hidden.is_some()
-            || it.tab_color.is_some()
-    };
-    if is_locked && (!order.is_empty() || sheets.iter().any(is_structural)) {
+    let load_protected = || book.request.workbook.protection().load(WorkbookProtection::PROTECTED);
+    let (is_protected, known_errors) =
+        futures::try_join!(book.request.ask(load_protected), new_errors::read_known(&book))?;
+    if is_protected && (!order.is_empty() || sheets.iter().any(Change::is_structural)) {
         return Err(Failure::invalid("The workbook's structure is protected.")
             .advise("Ask the user to unprotect the workbook."));
     }
+    let new_sheets = new_sheet_names(&book, &sheets)?;
+    require_visible_sheet(&book, &sheets)?;
+
     let mut draft = if deletions > 0 || !names.is_empty() {
-        Draft::calculating(&book, Some(errors))
+        Draft::recalculating(&book, known_errors)
     } else {
-        Draft::default()
+        Draft::new(&book)
     };
-    let coming = refuse_clashes(&book, &sheets)?;
     for change in &sheets {
-        let edit =
-            change.plan(&book, &mut draft).await.map_err(|failure| failure.within(&change.name))?;
-        draft.edits.push(edit);
+        let edit = change.plan(&mut draft).await.map_err(|failure| failure.within(&change.name))?;
+        draft.push_structural(edit);
     }
     for definition in &names {
-        let edit = definition
-            .plan(&book, &coming, &mut draft)
-            .await
-            .map_err(|failure| failure.within(&definition.name))?;
-        draft.edits.push(edit);
+        let edit = definition.plan(&new_sheets, &mut draft).await;
+        draft.push_structural(edit.map_err(|failure| failure.within(&definition.name))?);
     }
-    draft.edits.push(reorder(&book, &order)?);
-    let label = match () {
-        () if deletions > 0 => "Delete sheets",
-        () if !order.is_empty() => "Move sheets",
-        () if sheets.is_empty() => "Change defined names",
-        () if sheets.iter().all(|it| it.action.is_some()) => "Add sheets",
-        () => "Change sheets",
+    draft.push_structural(move_to_front(&order, &draft)?);
+    let label = if deletions > 0 {
+        "Delete sheets"
+    } else if !order.is_empty() {
+        "Move sheets"
+    } else if sheets.is_empty() {
+        "Change defined names"
+    } else if sheets.iter().all(Change::adds) {
+        "Add sheets"
+    } else {
+        "Change sheets"
     };
-    draft.finish(label.to_owned(), "That would change nothing.")
+    draft.finish(label, "That would change nothing.")
 }
 
-/// Gives the names that the call brings.
-fn refuse_clashes(book: &Book, changes: &[Change]) -> Result<Vec<String>> {
-    let mut coming: Vec<String> = Vec::new();
+/// The names that the call gives to new or renamed sheets, if they are all allowed and free.
+fn new_sheet_names(book: &Book, changes: &[Change]) -> Result<Vec<String>> {
+    let mut new_names: Vec<String> = Vec::new();
     for (index, change) in changes.iter().enumerate() {
-        if changes[..index].iter().any(|it| same_name(&it.name, &change.name)) {
+        if changes[..index].iter().any(|earlier| same_name(&earlier.name, &change.name)) {
             return Err(Failure::invalid(format!("“{}” is named twice.", change.name)));
         }
-        let is_new = change.action == Some(Action::Add);
-        let Some(name) = is_new.then_some(&change.name).or(change.new_name.as_ref()) else {
-            continue;
+        let name = match &change.new_name {
+            _ if change.adds() => &change.name,
+            Some(name) => name,
+            None => continue,
         };
-        let is_allowed = (1..=31).contains(&Utf16::len(name).0)
-            && !name.contains([':', '\\', '/', '?', '*', '[', ']'])
-            && name.trim_matches('\'') == name;
-        if !is_allowed || same_name(name, "History") || name.trim().is_empty() {
-            return Err(Failure::invalid(format!(
-                "Excel does not allow a sheet to be called “{name}”."
-            ))
-            .advise("Use 1 to 31 characters, without : \\ / ? * [ ]."));
-        }
-        let others = book
-            .sheets
-            .iter()
-            .map(|sheet| &sheet.name)
-            .filter(|it| is_new || !same_name(it, &change.name));
-        if others.chain(&coming).any(|it| same_name(it, name)) {
+        names::require_valid_sheet_name(name)?;
+        // A sheet may be renamed to its own name in another case.
+        let existing = book.sheets.iter().map(|sheet| &sheet.name);
+        let others = existing.filter(|other| change.adds() || !same_name(other, &change.name));
+        if others.chain(&new_names).any(|other| same_name(other, name)) {
             return Err(Failure::invalid(format!("There already is a sheet “{name}”.")));
         }
-        coming.push(name.clone());
+        new_names.push(name.clone());
     }
-    let goes = |name: &str| {
-        changes.iter().any(|it| {
-            same_name(&it.name, name)
-                && (it.action == Some(Action::Delete) || it.hidden == Some(true))
+    Ok(new_names)
+}
+
+fn require_visible_sheet(book: &Book, changes: &[Change]) -> Result<()> {
+    let disappears = |name: &str| {
+        changes.iter().any(|change| {
+            same_name(&change.name, name) && (change.deletes() || change.hidden == Some(true))
         })
     };
-    if book.sheets.iter().all(|sheet| sheet.is_hidden() || goes(&sheet.name)) {
+    if book.sheets.iter().all(|sheet| sheet.is_hidden() || disappears(&sheet.name)) {
         return Err(Failure::invalid("One of the sheets that are visible now has to stay so.")
             .advise("Add or show another in a call before."));
     }
-    Ok(coming)
+    Ok(())
 }
 
 impl Change {
-    async fn plan(&self, book: &Book, draft: &mut Draft) -> Result<BookEdit> {
-        if self.action == Some(Action::Add) {
-            let copy_of = self
-                .copy_of
-                .as_ref()
-                .map(|name| book.named(name).map(|sheet| sheet.reference()))
-                .transpose()?;
-            let position =
-                self.position.map(|position| position.clamp(1, book.sheets.len() as u32 + 1) - 1);
-            let tab = Tab {
-                name: Some(self.name.clone()),
-                copy_of,
-                position,
-                ..self.tab(Tab::default().with_stakes())?
-            };
-            let mut edit =
-                BookEdit::new(book, SheetRef { id: String::new(), name: self.name.clone() }, None)
-                    .about(tab.title());
-            edit.swap(Swap::new(None, Some(&tab)));
-            if let Some(print) = &self.print {
-                edit.swap(Swap::new(None, Some(&print.applied_to(Print::default())?)));
-            }
-            return Ok(edit);
+    fn adds(&self) -> bool {
+        self.action == Some(Action::Add)
+    }
+
+    fn deletes(&self) -> bool {
+        self.action == Some(Action::Delete)
+    }
+
+    /// Whether the protection of the workbook's structure forbids it.
+    fn is_structural(&self) -> bool {
+        self.action.is_some()
+            || self.new_name.is_some()
+            || self.hidden.is_some()
+            || self.tab_color.is_some()
+    }
+
+    async fn plan(&self, draft: &mut Draft<'_>) -> Result<WorkbookEdit> {
+        if self.adds() {
+            return self.plan_addition(draft);
         }
         if self.copy_of.is_some() || self.position.is_some() {
             return Err(Failure::invalid("copy_of and position go with the action add.")
                 .advise("To move a sheet, use order."));
         }
-        let (sheet, deletes) = (book.named(&self.name)?, self.action.is_some());
-        let before =
-            if deletes { Tab::called(&sheet.name).with_stakes() } else { Tab::called(&sheet.name) }
-                .on(sheet)
-                .await?;
-        let after = (!deletes).then(|| self.tab(before.clone())).transpose()?;
-        let mut edit = BookEdit::new(book, sheet.reference(), None)
-            .about(after.as_ref().unwrap_or(&before).title());
-        let dependents =
-            before.stakes.as_ref().map(|stakes| &stakes.dependents).filter(|it| !it.is_empty());
-        edit.remarks.extend(dependents.map(|cells| format!("This leaves #REF! in {cells}.")));
-        draft.is_final |= deletes;
-        draft.losses.extend(
-            (before.color.is_none() && self.tab_color.is_some())
-                .then(|| format!("“{}” would keep its new colour", sheet.name)),
-        );
-        edit.swap(Swap::new(Some(&before), after.as_ref()));
-        if let Some(print) = self.print.as_ref().filter(|_| !deletes) {
-            let before = Print::default().on(sheet).await?;
-            edit.swap(Swap::new(Some(&before), Some(&print.applied_to(before.clone())?)));
+        let sheet = draft.book.sheet_named(&self.name)?;
+        let identity = WorksheetState::named(&sheet.name);
+        let edit = draft.edit_of_sheet(sheet.reference());
+        if self.deletes() {
+            draft.set_irreversible();
+            return Ok(deletion(edit, &identity.with_contents().read_on(sheet).await?));
+        }
+
+        let before = identity.read_on(sheet).await?;
+        let after = self.applied_to(before.clone())?;
+        if before.tab_color.is_none() && self.tab_color.is_some() {
+            draft.lose(format!("“{}” would keep its new colour", sheet.name));
+        }
+        let mut edit = edit.about(after.title());
+        edit.add(ObjectEdit::new(Some(&before), Some(&after)));
+        if let Some(print) = &self.print {
+            let before = PrintSetup::default().read_on(sheet).await?;
+            edit.add(ObjectEdit::new(Some(&before), Some(&print.applied_to(before.clone())?)));
         }
         Ok(edit)
     }
 
-    fn tab(&self, before: Tab) -> Result<Tab> {
-        let frozen = |cell: &str| match Position::parse(&cell.replace('$', "")) {
-            Some(Position { row: 1, column: 1 }) => Ok(String::new()),
-            Some(Position { row, column }) => Ok(Area::new(
-                1,
-                1,
-                if row == 1 { ROWS } else { row - 1 },
-                if column == 1 { COLUMNS } else { column - 1 },
-            )
-            .to_string()),
-            None => Err(Failure::invalid(format!("“{cell}” is no cell to freeze at."))),
+    fn plan_addition(&self, draft: &Draft) -> Result<WorkbookEdit> {
+        let book = draft.book;
+        let original = self.copy_of.as_ref().map(|name| book.sheet_named(name)).transpose()?;
+        let last_position = book.sheets.len() as u32 + 1;
+        let sheet = WorksheetState {
+            name: Some(self.name.clone()),
+            copy_of: original.map(|original| original.reference()),
+            position: self.position.map(|position| position.clamp(1, last_position) - 1),
+            ..self.applied_to(WorksheetState::default().with_contents())?
         };
-        let color = |text: &str| {
-            if text.is_empty() || text == "none" { Ok(String::new()) } else { colour::parse(text) }
-        };
-        Ok(Tab {
-            name: self.new_name.clone().or(before.name),
-            visibility: self
-                .hidden
-                .map(|is| if is { SheetVisibility::Hidden } else { SheetVisibility::Visible })
-                .or(before.visibility),
-            color: self.tab_color.as_deref().map(color).transpose()?.or(before.color),
-            has_gridlines: self.gridlines.or(before.has_gridlines),
-            frozen: self.freeze.as_deref().map(frozen).transpose()?.or(before.frozen),
-            ..before
-        })
+        let mut edit = draft.edit_of_sheet(SheetRef::by_name(&self.name)).about(sheet.title());
+        edit.add(ObjectEdit::new(None, Some(&sheet)));
+        if let Some(print) = &self.print {
+            edit.add(ObjectEdit::new(None, Some(&print.applied_to(PrintSetup::default())?)));
+        }
+        Ok(edit)
+    }
+
+    fn applied_to(&self, mut sheet: WorksheetState) -> Result<WorksheetState> {
+        if let Some(name) = &self.new_name {
+            sheet.name = Some(name.clone());
+        }
+        match self.hidden {
+            Some(true) => sheet.visibility = Some(SheetVisibility::Hidden),
+            Some(false) => sheet.visibility = Some(SheetVisibility::Visible),
+            None => {}
+        }
+        match self.tab_color.as_deref() {
+            Some("" | "none") => sheet.tab_color = Some(String::new()),
+            Some(text) => sheet.tab_color = Some(color::parse(text)?),
+            None => {}
+        }
+        sheet.has_gridlines = self.gridlines.or(sheet.has_gridlines);
+        if let Some(cell) = &self.freeze {
+            sheet.frozen = Some(frozen_address(cell)?);
+        }
+        Ok(sheet)
     }
 }
 
+fn deletion(edit: WorkbookEdit, sheet: &WorksheetState) -> WorkbookEdit {
+    let mut edit = edit.about(sheet.title());
+    if let Some(contents) = &sheet.contents
+        && !contents.dependents.is_empty()
+    {
+        edit.remarks.push(format!("This leaves #REF! in {}.", contents.dependents));
+    }
+    edit.add(ObjectEdit::new(Some(sheet), None));
+    edit
+}
+
+/// What is frozen if this is the first cell that scrolls: `1:1` for A2, and `A1:B2` for C3.
+fn frozen_address(cell: &str) -> Result<String> {
+    let Some(first_free) = Position::parse(&cell.replace('$', "")) else {
+        return Err(Failure::invalid(format!("“{cell}” is no cell to freeze at.")));
+    };
+    if first_free == Position::A1 {
+        return Ok(String::new());
+    }
+    let bottom = if first_free.row == 1 { ROWS } else { first_free.row - 1 };
+    let right = if first_free.column == 1 { COLUMNS } else { first_free.column - 1 };
+    Ok(Area::new(1, 1, bottom, right).to_string())
+}
+
 impl Printing {
-    fn applied_to(&self, before: Print) -> Result<Print> {
-        let area = |text: &str| {
-            a1::split(text)
-                .map(|it| it.1)
-                .ok_or_else(|| Failure::invalid(format!("“{text}” is no range to print.")))
-        };
-        let address = |text: &str| {
-            if text.is_empty() { Ok(String::new()) } else { area(text).map(|it| it.to_string()) }
-        };
-        let rows = |text: &str| {
-            if text.is_empty() {
-                Ok(String::new())
-            } else {
-                area(text).map(|it| Band::area(Axis::Rows.band(it)).to_string())
-            }
-        };
-        let paper = |paper| match paper {
-            Paper::A3 => PaperType::A3,
-            Paper::A4 => PaperType::A4,
-            Paper::Letter => PaperType::Letter,
-            Paper::Legal => PaperType::Legal,
-        };
-        // No limit is 0.
-        let fit = json!({"horizontalFitToPages": self.pages_wide.unwrap_or(0), "verticalFitToPages": self.pages_tall.unwrap_or(0)});
-        Ok(Print {
-            orientation: self
-                .landscape
-                .map(|is| if is { PageOrientation::Landscape } else { PageOrientation::Portrait })
-                .or(before.orientation),
-            paper: self.paper.map(paper).or(before.paper),
-            zoom: self.pages_wide.or(self.pages_tall).map(|_| fit).or(before.zoom),
-            area: self.area.as_deref().map(address).transpose()?.or(before.area),
-            repeated_rows: self
-                .repeat_rows
-                .as_deref()
-                .map(rows)
-                .transpose()?
-                .or(before.repeated_rows),
-        })
+    fn applied_to(&self, mut setup: PrintSetup) -> Result<PrintSetup> {
+        match self.landscape {
+            Some(true) => setup.orientation = Some(PageOrientation::Landscape),
+            Some(false) => setup.orientation = Some(PageOrientation::Portrait),
+            None => {}
+        }
+        if let Some(paper) = self.paper {
+            setup.paper = Some(match paper {
+                Paper::A3 => PaperType::A3,
+                Paper::A4 => PaperType::A4,
+                Paper::Letter => PaperType::Letter,
+                Paper::Legal => PaperType::Legal,
+            });
+        }
+        if self.pages_wide.is_some() || self.pages_tall.is_some() {
+            // Excel takes 0 pages for no limit.
+            setup.zoom = Some(json!({
+                "horizontalFitToPages": self.pages_wide.unwrap_or(0),
+                "verticalFitToPages": self.pages_tall.unwrap_or(0),
+            }));
+        }
+        if let Some(text) = &self.area {
+            setup.print_area = Some(print_address(text, |area| area)?);
+        }
+        if let Some(text) = &self.repeat_rows {
+            setup.title_rows = Some(print_address(text, |area| Axis::Rows.band(area).area())?);
+        }
+        Ok(setup)
+    }
+}
+
+/// The address, without its sheet, of what `widen` makes of a range. An empty text stays empty.
+fn print_address(text: &str, widen: fn(Area) -> Area) -> Result<String> {
+    match Address::parse(text) {
+        Some(address) => Ok(widen(address.area).to_string()),
+        None if text.is_empty() => Ok(String::new()),
+        None => Err(Failure::invalid(format!("“{text}” is no range to print."))),
     }
 }
 
 impl Definition {
-    async fn plan(&self, book: &Book, coming: &[String], draft: &mut Draft) -> Result<BookEdit> {
-        let (scope, name) = match self.name.rsplit_once('!') {
-            Some((sheet, name)) => (book.named(&a1::unquote(sheet))?.reference(), name),
-            None => (SheetRef::default(), self.name.as_str()),
+    async fn plan(&self, new_sheets: &[String], draft: &mut Draft<'_>) -> Result<WorkbookEdit> {
+        let book = draft.book;
+        let (owner, name) = match self.name.rsplit_once('!') {
+            Some((sheet, name)) => (book.sheet_named(&a1::unquote(sheet))?.reference(), name),
+            None => (SheetRef::WORKBOOK, self.name.as_str()),
         };
-        let before = Name::read(&Site::new(&book.excel, &scope), &[Name::called(name)]).await?;
-        let formula = match a1::split(&self.refers_to) {
-            Some((Some(sheet), area)) => Some(format!("={}!{}", a1::quote(&sheet), area.fixed())),
-            Some((None, area)) => {
-                Some(format!("={}!{}", a1::quote(&book.sheet(None)?.name), area.fixed()))
+        let location = ObjectLocation::new(&book.request, &owner);
+        let before = DefinedName::read(&location, &[DefinedName::named(name)]).await?;
+        let after = match self.formula(book)? {
+            Some(formula) => {
+                if before.is_none() {
+                    names::require_free_name(book, name)?;
+                }
+                draft.check_formula(name, &formula, new_sheets)?;
+                let start = before.clone().unwrap_or_else(|| DefinedName::named(name));
+                Some(DefinedName { formula: Some(formula), ..start })
             }
-            None => (!self.refers_to.trim().is_empty())
-                .then(|| format!("={}", self.refers_to.trim().trim_start_matches('='))),
+            None if before.is_some() => None,
+            None => {
+                let advice = "list_worksheets has the names. A sheet's own is written Sheet1!Name.";
+                return Err(Failure::invalid("There is no such name.").advise(advice));
+            }
         };
-        match (&before, &formula) {
-            (None, None) => {
-                return Err(Failure::invalid("There is no such name.").advise(
-                    "list_worksheets has the names. A sheet's own is written Sheet1!Name.",
-                ));
-            }
-            (None, _) => book.refuse_as_name(name)?,
-            _ => {}
-        }
-        formula.iter().try_for_each(|formula| draft.admit(book, name, formula, coming))?;
-        let after = formula.map(|formula| Name {
-            formula: Some(formula),
-            ..before.clone().unwrap_or_else(|| Name::called(name))
-        });
-        let mut edit = BookEdit::new(book, scope, None).about(Name::called(name).title());
-        edit.swap(Swap::new(before.as_ref(), after.as_ref()));
+        let mut edit = draft.edit_of_sheet(owner).about(DefinedName::named(name).title());
+        edit.add(ObjectEdit::new(before.as_ref(), after.as_ref()));
         Ok(edit)
+    }
+
+    /// What the name is to stand for, or `None` if it is to be deleted. A plain range is made
+    /// absolute, because it would otherwise move with the cell that uses the name.
+    fn formula(&self, book: &Book) -> Result<Option<String>> {
+        let Some(Address { sheet, area }) = Address::parse(&self.refers_to) else {
+            if self.refers_to.trim().is_empty() {
+                return Ok(None);
+            }
+            return Ok(Some(formula::with_equals_sign(&self.refers_to)));
+        };
+        let sheet = match &sheet {
+            Some(sheet) => sheet,
+            None => &book.sheet_or_active(None)?.name,
+        };
+        Ok(Some(format!("={}", area.absolute_on(sheet))))
     }
 }
 
-fn reorder(book: &Book, first: &[String]) -> Result<BookEdit> {
-    let (before, first) = (
-        Order::of(&book.sheets),
-        first.iter().map(|name| Ok(&book.named(name)?.name)).collect::<Result<Vec<_>>>()?,
-    );
+fn move_to_front(names: &[String], draft: &Draft) -> Result<WorkbookEdit> {
+    let book = draft.book;
+    let mut front = Vec::new();
+    for name in names {
+        front.push(&book.sheet_named(name)?.name);
+    }
+    let before = order_of(&book.sheets);
     let mut after = before.clone();
-    after.names.sort_by_key(|name| first.iter().position(|it| *it == name).unwrap_or(usize::MAX));
-    let mut edit = BookEdit::new(book, SheetRef::default(), None).about(before.title());
-    edit.swap(Swap::new(Some(&before), Some(&after)));
+    let rank = |name: &String| front.iter().position(|moved| *moved == name).unwrap_or(usize::MAX);
+    after.names.sort_by_key(rank);
+    let mut edit = draft.edit_of_sheet(SheetRef::WORKBOOK).about(before.title());
+    edit.add(ObjectEdit::new(Some(&before), Some(&after)));
     Ok(edit)
+}
+
+pub fn cases(_: &Excel) -> Vec<Case> {
+    vec![
+        on_sales(
+            "Add a sheet and a name",
+            "edit_sheets",
+            concat!(
+                r#"{"sheets":[{"name":"Deskhand check","action":"add","freeze":"A2"}],"#,
+                r#""names":[{"name":"Rate","refers_to":"C2"}]}"#,
+            ),
+        )
+        .shows("list_worksheets", "{}", &["“Deskhand check”", "Name Rate"]),
+    ]
 }

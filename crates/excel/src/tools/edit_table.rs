@@ -1,27 +1,32 @@
+//! `edit_table`: makes, changes and unlists Excel tables, and sets and removes filters.
+
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Context, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::NEEDS;
-use crate::a1::Area;
-use crate::book::Book;
-use crate::book::{TableInfo, find_named};
-use crate::data::{Frame, Scalar, locate_records};
-use crate::draft::Draft;
-use crate::edit::{Body, BookEdit, Entries, Patch};
-use crate::overview::fresh_name;
-use crate::sheet::{Sheet, same_name};
-use crate::terrain::Terrain;
-use crate::things::{Filter, Site, Swap, Table, Thing};
-use deskhand_tools::{About, Context, Tool};
+use crate::edit::objects::{ColumnFilter, FilterState, ObjectEdit, TableState};
+use crate::edit::{CellContents, WorkbookEdit};
+use crate::model::a1::Area;
+use crate::model::data::Scalar;
+use crate::model::text::{same_name, unused_name};
+use crate::model::workbook::{TableInfo, find_named};
+use crate::plan::constraints::RangeConstraints;
+use crate::plan::{Draft, names};
+use crate::read::objects::ReadObject;
+use crate::read::{Book, Sheet, SheetRange, patches, records};
+use crate::self_test::setups::{CREATE_TABLE, on_sales};
+use crate::{Excel, NEEDS};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Arguments {
-    /// unlist keeps the cells. filter replaces the filter of a table or a plain range; unfilter removes it.
+    /// unlist keeps the cells. filter replaces the filter of a table or a plain range; unfilter
+    /// removes it.
     action: Action,
     /// Its name.
     table: Option<String>,
@@ -36,7 +41,7 @@ struct Arguments {
     filters: Vec<Criterion>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Action {
     Create,
@@ -58,7 +63,7 @@ struct Criterion {
     conditions: Vec<String>,
 }
 
-pub fn tool(excel: &crate::Excel) -> Tool {
+pub fn tool(excel: &Excel) -> Tool {
     let about = About {
         name: "edit_table",
         title: "Change a table",
@@ -68,208 +73,225 @@ pub fn tool(excel: &crate::Excel) -> Tool {
     Tool::writes(about, Risk::Medium, excel, plan)
 }
 
-async fn plan(
-    excel: crate::Excel,
-    arguments: Arguments,
-    context: Context,
-) -> Result<Plan<BookEdit>> {
+async fn plan(excel: Excel, arguments: Arguments, context: Context) -> Result<Plan<WorkbookEdit>> {
+    let action = arguments.action;
     let book = Book::open(&excel, &context).await?;
-    let (tables, mut draft) = (book.table_infos().await?, Draft::default());
-    let filters = matches!(arguments.action, Action::Filter | Action::Unfilter);
-    if !arguments.filters.is_empty() && arguments.action != Action::Filter {
+    let tables = book.table_infos().await?;
+    if !arguments.filters.is_empty() && action != Action::Filter {
         return Err(Failure::invalid("Filters go with the action filter."));
     }
-    let named = arguments.table.as_ref().filter(|_| arguments.action != Action::Create);
-    let named = named.map(|name| find_named(&tables, |it| &it.name, "table", name)).transpose()?;
-    let (sheet, area) = match (&arguments.range, named) {
-        (Some(range), _) => locate_records(&book, range).await?,
-        (None, Some(table)) => (book.named(&table.sheet)?, table.area),
-        (None, None) => {
-            return Err(Failure::invalid(if arguments.action == Action::Create {
-                "It needs a range."
-            } else {
-                "It needs a table or a range."
-            }));
+    // The name of a table that is being made is a new one.
+    let named = match &arguments.table {
+        Some(name) if action != Action::Create => {
+            Some(find_named(&tables, |table| &table.name, "table", name)?)
         }
+        _ => None,
     };
-    let mut overlapping =
-        tables.iter().filter(|it| it.sheet == sheet.name && it.area.overlap(area).is_some());
-    let table = if arguments.action == Action::Create {
-        None
-    } else {
-        named.or_else(|| overlapping.clone().next())
+    let SheetRange { sheet, area } = match (&arguments.range, named) {
+        (Some(range), _) => records::locate(&book, range).await?,
+        (None, Some(table)) => {
+            SheetRange { sheet: book.sheet_named(&table.sheet)?, area: table.area }
+        }
+        (None, None) if action == Action::Create => {
+            return Err(Failure::invalid("It needs a range."));
+        }
+        (None, None) => return Err(Failure::invalid("It needs a table or a range.")),
     };
-    if let Some(other) = overlapping.find(|it| table.is_none_or(|table| table.name != it.name)) {
-        return Err(Failure::invalid(format!(
-            "{area} overlaps the table {} in {}.",
-            other.name, other.area
-        )));
+    let mut overlapping = tables.iter().filter(|table| table.overlaps(&sheet.name, area));
+    let table = match action {
+        Action::Create => None,
+        _ => named.or_else(|| overlapping.next()),
+    };
+    if let Some(other) = overlapping.find(|other| table.is_none_or(|own| own.name != other.name)) {
+        let message = format!("{area} overlaps the table {} in {}.", other.name, other.area);
+        return Err(Failure::invalid(message));
     }
-    let edit = if filters {
-        arguments.filter(&book, sheet, table.map_or(area, |it| it.area), table, &mut draft).await?
+
+    let mut draft = Draft::new(&book);
+    let present_area = table.map_or(area, |table| table.area);
+    let edit = if matches!(action, Action::Filter | Action::Unfilter) {
+        arguments.plan_filter(sheet, present_area, table, &mut draft).await?
     } else {
-        arguments
-            .table(
-                &book,
-                sheet,
-                if named.is_some() { area } else { table.map_or(area, |it| it.area) },
-                table,
-                &mut draft,
-            )
-            .await?
+        // A range is a new extent only beside a table's name. By itself, it just points at a table.
+        let area = if named.is_some() { area } else { present_area };
+        arguments.plan_table(sheet, area, table, &mut draft).await?
     };
     draft.push(sheet, edit);
-    let label = match arguments.action {
+    let label = match action {
         Action::Create => "Make a table",
         Action::Change => "Change a table",
         Action::Unlist => "Turn a table into plain cells",
         Action::Filter => "Filter rows",
         Action::Unfilter => "Remove a filter",
     };
-    draft.finish(label.to_owned(), "That would change nothing.")
+    draft.finish(label, "That would change nothing.")
 }
 
 impl Arguments {
-    async fn table(
+    async fn plan_table(
         &self,
-        book: &Book,
         sheet: &Sheet,
         area: Area,
-        info: Option<&TableInfo>,
-        draft: &mut Draft,
-    ) -> Result<BookEdit> {
-        let before = match info {
-            Some(info) => Some(Table::called(&info.name).on(book.named(&info.sheet)?).await?),
+        existing: Option<&TableInfo>,
+        draft: &mut Draft<'_>,
+    ) -> Result<WorkbookEdit> {
+        let book = draft.book;
+        let before = match existing {
+            Some(TableInfo { name, sheet, .. }) => {
+                Some(TableState::named(name).read_on(book.sheet_named(sheet)?).await?)
+            }
             None if self.action == Action::Create => None,
             None => return Err(Failure::invalid(format!("There is no table in {area}."))),
         };
-        let terrain = Terrain::read(sheet, area).await?;
-        terrain.protection.allow("", "changing tables")?;
-        let mut edit = BookEdit::new(book, sheet.reference(), Some(area));
-        if let Some(info) = info.filter(|_| self.action == Action::Unlist) {
-            draft.is_final = !info.has_header || info.has_totals;
-            draft.losses.push(
-                "formulas that name the table would keep plain addresses, and its filter would be gone".to_owned(),
+        let constraints = RangeConstraints::read(sheet, area).await?;
+        constraints.protection.require_off("changing tables")?;
+        let mut edit = draft.edit_of_area(sheet, area);
+        if self.action == Action::Unlist {
+            // Undo can make a table only over a header, and without a row of totals.
+            if existing.is_some_and(|table| !table.has_header || table.has_totals) {
+                draft.set_irreversible();
+            }
+            draft.lose(
+                "formulas that name the table would keep plain addresses, and its filter would be \
+                 gone",
             );
-            edit.swap(Swap::new(before.as_ref(), None));
+            edit.add(ObjectEdit::new(before.as_ref(), None));
             return Ok(edit);
         }
-        if info.is_none_or(|info| info.area != area) {
-            refuse_extent(sheet, &terrain, info).await?;
-            // Excel makes each header a text of its own.
-            edit.add(Body::Cells(Patch::watch(Entries, sheet, area.row(area.first.row)).await?));
-            draft.losses.extend(info.filter(|it| !area.covers(it.area)).map(|_| {
-                "formulas that name what is cut off would keep plain addresses".to_owned()
-            }));
+        if existing.is_none_or(|table| table.area != area) {
+            require_valid_extent(sheet, &constraints, existing).await?;
+            // Excel makes each header a text that differs from the others.
+            edit.add(patches::watch(CellContents, sheet, area.top_row()).await?);
+            if existing.is_some_and(|table| !area.covers(table.area)) {
+                draft.lose("formulas that name what is cut off would keep plain addresses");
+            }
         }
-        let old = before.clone().unwrap_or_else(|| {
-            Table::called(&fresh_name("Table", book.tables.iter().map(|it| it.1.as_str())))
-        });
-        let name = self
-            .new_name
-            .as_ref()
-            .or(self.table.as_ref().filter(|_| info.is_none()))
-            .unwrap_or(&old.name)
-            .clone();
-        if info.is_none_or(|info| !same_name(&info.name, &name)) {
-            book.refuse_as_name(&name)?;
-        }
-        let has_totals = self.totals.or(old.has_totals);
-        let grown = Table { area: Some(area), ..old.clone() }
-            .area_with_totals(has_totals == Some(true))
-            .unwrap_or(area);
-        if grown.last.row > area.last.row
-            && sheet.filled(grown.row(grown.last.row)).await?.is_some()
+        let after = self.applied_to(before.as_ref(), area, book)?;
+        if let Some(totals) = after.area.and_then(|whole| whole.rows_from(area.last.row + 1))
+            && sheet.filled_part(totals).await?.is_some()
         {
-            return Err(Failure::invalid(format!(
-                "The totals need {}, which is not empty.",
-                grown.row(grown.last.row)
-            ))
-            .advise("Insert a row there first."));
+            return Err(Failure::invalid(format!("The totals need {totals}, which is not empty."))
+                .advise("Insert a row there first."));
         }
-        let after = Table {
-            name,
-            area: Some(grown),
-            style: self.style.clone().or(old.style),
-            has_totals,
-            is_banded: self.banded.or(old.is_banded),
-        };
-        edit.swap(Swap::new(before.as_ref(), Some(&after)));
+        edit.add(ObjectEdit::new(before.as_ref(), Some(&after)));
         Ok(edit)
     }
 
-    async fn filter(
+    /// `area` has a row of totals if `before` has one.
+    fn applied_to(
         &self,
+        before: Option<&TableState>,
+        area: Area,
         book: &Book,
+    ) -> Result<TableState> {
+        let name = match (&self.new_name, before, &self.table) {
+            (Some(name), ..) | (None, None, Some(name)) => name.clone(),
+            (None, Some(before), _) => before.name.clone(),
+            (None, None, None) => unused_name("Table", book.table_names()),
+        };
+        if before.is_none_or(|before| !same_name(&before.name, &name)) {
+            names::require_free_name(book, &name)?;
+        }
+        let resized = TableState { area: Some(area), ..before.cloned().unwrap_or_default() };
+        let has_totals = self.totals.or(resized.has_totals);
+        Ok(TableState {
+            name,
+            area: match has_totals {
+                Some(true) => resized.area_with_totals(),
+                _ => resized.area_without_totals(),
+            },
+            style: self.style.clone().or(resized.style),
+            has_totals,
+            has_banded_rows: self.banded.or(resized.has_banded_rows),
+        })
+    }
+
+    async fn plan_filter(
+        &self,
         sheet: &Sheet,
         area: Area,
         table: Option<&TableInfo>,
-        draft: &mut Draft,
-    ) -> Result<BookEdit> {
-        let like = Filter { area, ..Filter::of(table.map(|it| it.name.as_str())) };
-        let before = Filter::read(&Site::of(sheet), std::slice::from_ref(&like)).await?;
-        let (terrain, frame) =
-            futures::try_join!(Terrain::read(sheet, area), Frame::header_of(book, sheet, area))?;
-        terrain.protection.allow("", "filtering")?;
-        terrain.refuse_pivots()?;
-        let criterion = |it: &Criterion| Ok((frame.column(&it.column)? as u32, it.to_office()?));
-        let mut criteria = self.filters.iter().map(criterion).collect::<Result<Vec<_>>>()?;
-        criteria.sort_by_key(|it| it.0);
-        if criteria.windows(2).any(|pair| pair[0].0 == pair[1].0) {
+        draft: &mut Draft<'_>,
+    ) -> Result<WorkbookEdit> {
+        let table = table.map(|table| table.name.clone());
+        let mut filter = FilterState { table, area, columns: Vec::new() };
+        let before = filter.clone().find_on(sheet).await?;
+        let (constraints, header) = futures::try_join!(
+            RangeConstraints::read(sheet, area),
+            records::header_only(draft.book, sheet, area)
+        )?;
+        constraints.protection.require_off("filtering")?;
+        constraints.require_no_pivot()?;
+        for criterion in &self.filters {
+            let offset = header.column(&criterion.column)? as u32;
+            filter.columns.push(ColumnFilter { offset, criteria: criterion.to_office()? });
+        }
+        filter.columns.sort_by_key(|column| column.offset);
+        if filter.columns.array_windows().any(|[column, next]| column.offset == next.offset) {
             return Err(Failure::invalid("A column takes one filter."));
         }
-        if terrain.has_hidden_rows {
-            draft.losses.push(
-                "the earlier filter would be applied afresh, and rows hidden by hand would show"
-                    .to_owned(),
+        if constraints.has_hidden_rows {
+            draft.lose(
+                "the earlier filter would be applied afresh, and rows hidden by hand would show",
             );
         }
-        let after = (self.action == Action::Filter || table.is_some())
-            .then_some(Filter { criteria, ..like });
-        let mut edit = BookEdit::new(book, sheet.reference(), Some(area));
-        edit.swap(Swap::new(before.as_ref(), after.as_ref()));
+        // A table keeps its filter, without any criteria, whereas that of a sheet is removed.
+        let is_removed = self.action == Action::Unfilter && filter.table.is_none();
+        let mut edit = draft.edit_of_area(sheet, area);
+        edit.add(ObjectEdit::new(before.as_ref(), if is_removed { None } else { Some(&filter) }));
         Ok(edit)
     }
 }
 
-async fn refuse_extent(sheet: &Sheet, terrain: &Terrain, old: Option<&TableInfo>) -> Result<()> {
-    let area = terrain.area;
-    terrain.refuse_bonds()?;
-    if area.height() < 2
-        || old.is_some_and(|old| {
-            old.sheet != sheet.name
-                || old.area.first.row != area.first.row
-                || old.area.overlap(area).is_none()
-        })
-    {
+/// Refuses the area of `constraints` as the extent of a new table, or the new extent of `existing`.
+async fn require_valid_extent(
+    sheet: &Sheet,
+    constraints: &RangeConstraints,
+    existing: Option<&TableInfo>,
+) -> Result<()> {
+    let area = constraints.area;
+    constraints.require_independent_rows()?;
+    let moves_header = existing.is_some_and(|table| {
+        !table.overlaps(&sheet.name, area) || table.area.first.row != area.first.row
+    });
+    if area.height() < 2 || moves_header {
         return Err(Failure::invalid(
             "A table needs a header and at least one row, and keeps its header where it is.",
         ));
     }
-    match Filter::read(&Site::of(sheet), &[Filter::of(None)])
-        .await?
-        .filter(|filter| filter.area.overlap(area).is_some())
+    if let Some(filter) = FilterState::of_sheet().find_on(sheet).await?
+        && filter.area.overlaps(area)
     {
-        Some(filter) => Err(Failure::invalid(format!("{} has a filter.", filter.area))
-            .advise("Remove it first, with unfilter.")),
-        None => Ok(()),
+        return Err(Failure::invalid(format!("{} has a filter.", filter.area))
+            .advise("Remove it first, with unfilter."));
     }
+    Ok(())
 }
 
 impl Criterion {
+    /// Excel's `FilterCriteria`.
     fn to_office(&self) -> Result<Value> {
         match (&self.values[..], &self.conditions[..]) {
-            ([_, ..], []) => Ok(
-                json!({"filterOn": "Values", "values": Vec::from_iter(self.values.iter().map(Scalar::text))}),
-            ),
+            ([_, ..], []) => {
+                let values: Vec<String> = self.values.iter().map(Scalar::text).collect();
+                Ok(json!({"filterOn": "Values", "values": values}))
+            }
             ([], [only]) => Ok(json!({"filterOn": "Custom", "criterion1": only})),
-            ([], [first, second]) => Ok(
-                json!({"filterOn": "Custom", "criterion1": first, "criterion2": second, "operator": "And"}),
-            ),
+            ([], [first, second]) => Ok(json!({
+                "filterOn": "Custom", "criterion1": first, "criterion2": second, "operator": "And",
+            })),
             _ => Err(Failure::invalid(format!(
                 "The filter on “{}” needs either values, or one or two conditions.",
                 self.column
             ))),
         }
     }
+}
+
+pub fn cases(_: &Excel) -> Vec<Case> {
+    vec![on_sales("Make a table", "edit_table", CREATE_TABLE).shows(
+        "list_worksheets",
+        "{}",
+        &["tables: Sales A1:D4"],
+    )]
 }

@@ -1,22 +1,24 @@
+//! `insert_picture`: places an attached picture over empty cells.
+
 use deskhand_base::Result;
 use deskhand_base::approval::Risk;
 use deskhand_base::attachments::free_name;
 use deskhand_base::changes::Plan;
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Context, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::bindings::Shape;
-use crate::book::Book;
-use crate::draft::Draft;
-use crate::edit::BookEdit;
-use crate::terrain::Protection;
-use crate::things::{Picture, Swap, Thing};
-use crate::{NEEDS, placement};
-use deskhand_office::Collection;
-use deskhand_tools::{About, Context, Tool};
+use crate::edit::WorkbookEdit;
+use crate::edit::objects::{ObjectEdit, PictureState, WorkbookObject};
+use crate::model::bounds::Size;
+use crate::plan::{Draft, placement};
+use crate::read::objects::shape_names;
+use crate::read::{Book, Permission, Protection, SheetRange};
+use crate::{Excel, NEEDS};
 
-/// In points, where only a cell is named.
-const LARGEST: [f64; 2] = [360.0, 360.0];
+/// The room that a picture gets where only a cell is named.
+const DEFAULT_ROOM: Size = Size { width: 360.0, height: 360.0 };
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -27,7 +29,7 @@ struct Arguments {
     alt_text: String,
 }
 
-pub fn tool(excel: &crate::Excel) -> Tool {
+pub fn tool(excel: &Excel) -> Tool {
     let about = About {
         name: "insert_picture",
         title: "Insert a picture",
@@ -38,33 +40,40 @@ pub fn tool(excel: &crate::Excel) -> Tool {
 }
 
 async fn plan(
-    excel: crate::Excel,
+    excel: Excel,
     Arguments { file, at, alt_text }: Arguments,
     context: Context,
-) -> Result<Plan<BookEdit>> {
+) -> Result<Plan<WorkbookEdit>> {
     let (file, _) = context.attachment(&file).await?;
-    let (source, book) = (file.picture()?, Book::open(&excel, &context).await?);
-    let (sheet, area) = book.locate(&at).await?;
-    Protection::of(sheet).await?.allow("allowEditObjects", "adding pictures")?;
-    let taken = Vec::from_iter(
-        sheet.ask(|| sheet.handle.shapes().items(Shape::NAME)).await?.into_iter().map(|it| it.1),
-    );
-    let [left, top, width, height] = match area.cells() {
-        1 => placement::claim_from(sheet, area, source.size(LARGEST), "").await?,
-        _ => placement::claim(sheet, area, "").await?,
+    let source = file.picture()?;
+    let book = Book::open(&excel, &context).await?;
+    let SheetRange { sheet, area } = book.locate(&at).await?;
+    Protection::read(sheet).await?.require(Permission::EditObjects, "adding pictures")?;
+    let taken = shape_names(sheet).await?;
+
+    let size_within = |room: Size| {
+        let [width, height] = source.size([room.width, room.height]);
+        Size { width, height }
     };
-    let [width, height] = source.size([width, height]);
-    let picture = Picture {
+    let room = if area.cell_count() == 1 {
+        placement::at_cell(sheet, area.first, size_within(DEFAULT_ROOM), None).await?
+    } else {
+        placement::over_area(sheet, area, None).await?
+    };
+    let picture = PictureState {
         name: free_name(&file.name, &taken),
         base64: Some(source.image.base64.clone()),
-        frame: Some([left, top, width, height]),
+        bounds: Some(room.resized(size_within(room.size()))),
         alt_text: Some(alt_text),
     };
-    let (mut edit, mut draft) = (
-        BookEdit::new(&book, sheet.reference(), Some(area)).about(picture.title()),
-        Draft::default(),
-    );
-    edit.swap(Swap::new(None, Some(&picture)));
+    let mut draft = Draft::new(&book);
+    let mut edit = draft.edit_of_area(sheet, area).about(picture.title());
+    edit.add(ObjectEdit::new(None, Some(&picture)));
     draft.push(sheet, edit);
-    draft.finish("Insert a picture".to_owned(), "Nothing would change.")
+    draft.finish("Insert a picture", "Nothing would change.")
+}
+
+/// A case cannot attach a file.
+pub fn cases(_: &Excel) -> Vec<Case> {
+    Vec::new()
 }

@@ -1,21 +1,24 @@
+//! `map_with_model`: has a model answer for each row, and writes the answers to columns.
+
 use std::ops::ControlFlow;
 
 use deskhand_base::bulk::{Field, Task};
-use deskhand_base::text::{Utf16, count};
+use deskhand_base::text::count;
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{Context, Preparation, Tool, map_with_model};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::NEEDS;
-use crate::a1::{Area, COLUMNS, Position};
-use crate::book::Book;
-use crate::cell::{Cell, Content, LONGEST_TEXT};
-use crate::data::{Frame, Row, fold};
-use crate::draft::Draft;
-use crate::edit::KnownErrors;
-use crate::writing::Writing;
-use deskhand_tools::{Context, Preparation, Tool, map_with_model};
+use crate::model::a1::{Area, COLUMNS, Position};
+use crate::model::cell::{Cell, Content, fits_in_cell};
+use crate::model::data::{DataTable, Row};
+use crate::plan::Draft;
+use crate::plan::cell_writes::CellWritePlanner;
+use crate::read::{Book, Sheet, records};
+use crate::verify::new_errors;
+use crate::{Excel, NEEDS};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -39,94 +42,104 @@ struct Output {
     labels: Vec<String>,
 }
 
-pub fn tool(excel: &crate::Excel) -> Tool {
-    let description = "Has a model apply an instruction to each row, outside this chat. The pane tells the user the cost first. \
-                       The very same call resumes one that was cut off.";
+pub fn tool(excel: &Excel) -> Tool {
+    let description = "Has a model apply an instruction to each row, outside this chat. The pane \
+        tells the user the cost first. The very same call resumes one that was cut off.";
     map_with_model::tool(description, NEEDS, excel, prepare)
 }
 
 async fn prepare(
-    excel: crate::Excel,
+    excel: Excel,
     Arguments { range, columns, instruction, outputs }: Arguments,
     context: Context,
 ) -> Result<Preparation> {
-    let names = Vec::from_iter(outputs.iter().map(|output| output.name.trim().to_owned()));
-    let task = Task::new(
-        instruction,
-        outputs.into_iter().map(|Output { name, labels }| Field { name, labels }).collect(),
-    )?;
+    let headers: Vec<String> = outputs.iter().map(|output| output.name.trim().to_owned()).collect();
+    let fields = outputs.into_iter().map(|Output { name, labels }| Field { name, labels });
+    let task = Task::new(instruction, fields.collect())?;
     let book = Book::open(&excel, &context).await?;
-    let (sheet, frame) = Frame::read(&book, &range, true).await?;
-    let (top, bottom) = (frame.body.first.row - 1, frame.body.last.row);
+    let (sheet, table) = records::from_range(&book, &range, true).await?;
+    let targets = output_areas(sheet, &table, &headers).await?;
 
-    let own = |name: &String| {
-        (0..frame.header.len())
-            .find(|&at| fold(&frame.header[at].plain(frame.calendar)) == fold(name))
-    };
-    let mut last = sheet
-        .filled(Area::new(top, 1, bottom, COLUMNS))
-        .await?
-        .map_or(0, |filled| filled.last.column);
-    let mut target = |name| {
-        last += u32::from(own(name).is_none());
-        own(name).map_or(last, |at| frame.body.first.column + at as u32)
-    };
-    let targets = Vec::from_iter(names.iter().map(&mut target));
-    if last > COLUMNS {
-        return Err(Failure::invalid("The sheet has no room for more columns."));
-    }
-
-    let inputs = frame.columns(&columns)?;
+    let inputs = table.columns(&columns)?;
     let (rows, items): (Vec<u32>, Vec<String>) =
-        frame.rows.iter().filter_map(|row| Some((row.number, item(&frame, row, &inputs)?))).unzip();
+        table.rows.iter().filter_map(|row| Some((row.number, item(&table, row, &inputs)?))).unzip();
     let answers = match map_with_model::answers(&context, task, &items, "row").await? {
         ControlFlow::Break(job) => return Ok(job),
         ControlFlow::Continue(answers) => answers,
     };
 
-    let mut draft = Draft::calculating(&book, Some(KnownErrors::read(&book).await?));
-    for (index, (name, &column)) in names.iter().zip(&targets).enumerate() {
-        let cell = |at: Position, before: &Cell| {
-            let answer = rows.binary_search(&at.row).ok().and_then(|row| answers[row].as_ref());
-            let header = (at.row == top && before.is_empty()).then(|| Ok(Content::text(name)));
-            Ok(header
-                .or_else(|| answer.map(|answer| content(&answer[index], at)))
-                .transpose()?
-                .map(|it| before.holding(it)))
+    let mut draft = Draft::recalculating(&book, new_errors::read_known(&book).await?);
+    for (output, (header, area)) in headers.iter().zip(targets).enumerate() {
+        let after = |at: Position, before: &Cell| {
+            if at == area.first && before.is_empty() {
+                return Ok(Some(before.with_content(Content::text(header))));
+            }
+            match rows.binary_search(&at.row).ok().and_then(|index| answers[index].as_ref()) {
+                Some(answer) => Ok(Some(before.with_content(to_content(&answer[output], at)?))),
+                None => Ok(None),
+            }
         };
-        let (writing, around) =
-            Writing::over(&book, sheet, Area::new(top, column, bottom, column), cell).await?;
-        draft.warnings.extend(writing.displaced("overwrites"));
-        let edit = writing.finish(&book, sheet, &around, &mut draft).await?;
+        let (planner, around) = CellWritePlanner::over(&book, sheet, area, after).await?;
+        planner.warn_of_data_loss("overwrites", &mut draft);
+        let edit = planner.finish(sheet, &around, &mut draft).await?;
         draft.push(sheet, edit);
     }
-    let unanswered = Vec::from_iter(
-        rows.iter().zip(&answers).filter(|it| it.1.is_none()).map(|(row, _)| format!("row {row}")),
-    );
+    let unanswered: Vec<String> = (rows.iter().zip(&answers))
+        .filter(|(_, answer)| answer.is_none())
+        .map(|(row, _)| format!("row {row}"))
+        .collect();
     let label = format!("Write the answers for {}", count(rows.len() - unanswered.len(), "row"));
     Ok(map_with_model::planned(draft.finish(label, "The answers change no cell.")?, unanswered))
 }
 
-/// `None` for a row that has nothing in these columns.
-fn item(frame: &Frame, row: &Row, columns: &[usize]) -> Option<String> {
-    let named = |column, text| {
-        if columns.len() > 1 { format!("{}: {text}", frame.name(column)) } else { text }
-    };
-    let texts = columns.iter().map(|&column| (column, row.cells[column].plain(frame.calendar)));
-    let lines = Vec::from_iter(
-        texts.filter(|(_, text)| !text.trim().is_empty()).map(|(column, text)| named(column, text)),
-    );
-    (!lines.is_empty()).then(|| lines.join("\n"))
+/// The column of each output, from its header down: that of the table which has this header, or
+/// else a new one to the right of all values in the table's rows.
+async fn output_areas(sheet: &Sheet, table: &DataTable, headers: &[String]) -> Result<Vec<Area>> {
+    let body = table.body;
+    let rows = Area::new(body.first.row - 1, 1, body.last.row, COLUMNS);
+    let mut last_column = sheet.filled_part(rows).await?.map_or(0, |filled| filled.last.column);
+    let mut areas = Vec::new();
+    for header in headers {
+        if let Some(index) = table.columns_headed(header).next() {
+            areas.push(rows.column(body.first.column + index as u32));
+        } else {
+            last_column += 1;
+            areas.push(rows.column(last_column));
+        }
+    }
+    if last_column > COLUMNS {
+        return Err(Failure::invalid("The sheet has no room for more columns."));
+    }
+    Ok(areas)
 }
 
-/// Never a formula.
-fn content(answer: &Value, at: Position) -> Result<Content> {
+/// What the model is sent of a row, or `None` if the row has nothing in these columns.
+fn item(table: &DataTable, row: &Row, columns: &[usize]) -> Option<String> {
+    let mut lines = Vec::new();
+    for &column in columns {
+        let text = row.cells[column].plain(table.date_system);
+        if text.trim().is_empty() {
+            continue;
+        }
+        let needs_label = columns.len() > 1;
+        lines.push(if needs_label { format!("{}: {text}", table.name(column)) } else { text });
+    }
+    if lines.is_empty() { None } else { Some(lines.join("\n")) }
+}
+
+/// An answer never becomes a formula, whatever it starts with.
+fn to_content(answer: &Value, at: Position) -> Result<Content> {
     match answer {
-        Value::String(text) if Utf16::len(text) > LONGEST_TEXT => {
+        Value::String(text) if fits_in_cell(text) => Ok(Content::text(text)),
+        Value::String(_) => {
             Err(Failure::invalid(format!("The answer for {at} is too long for a cell.")))
         }
-        Value::String(text) => Ok(Content::text(text)),
         Value::Bool(value) => Ok(Content::Bool(*value)),
         other => Ok(other.as_f64().map_or(Content::Empty, Content::Number)),
     }
+}
+
+/// A case cannot call the model.
+pub fn cases(_: &Excel) -> Vec<Case> {
+    Vec::new()
 }

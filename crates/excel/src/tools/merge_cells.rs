@@ -1,21 +1,24 @@
+//! `merge_cells`: merges or unmerges cells.
+
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Context, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::NEEDS;
-use crate::a1::Area;
-use crate::book::Book;
-use crate::cell::Content;
-use crate::draft::Draft;
-use crate::edit::{Aspect, Body, BookEdit, KnownErrors, Looks, MOST_LOOKS, Patch};
-use crate::sheet::Sheet;
-use crate::terrain::Terrain;
-use crate::things::{Merges, Swap};
-use crate::writing::Writing;
-use crate::{extras, grid};
-use deskhand_tools::{About, Context, Tool};
+use crate::edit::objects::{MergedAreas, ObjectEdit};
+use crate::edit::{CellFormats, WorkbookEdit};
+use crate::model::cell::{Cell, Content};
+use crate::model::limits::MAX_FORMAT_BACKUP_CELLS;
+use crate::plan::cell_writes::CellWritePlanner;
+use crate::plan::constraints::RangeConstraints;
+use crate::plan::{Draft, undo_losses};
+use crate::read::{Book, Sheet, SheetRange, Used, patches, require_total_at_most};
+use crate::self_test::setups::{READ_VALUES, on_sales};
+use crate::verify::new_errors;
+use crate::{Excel, NEEDS};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -27,7 +30,7 @@ struct Arguments {
     discard: Option<bool>,
 }
 
-pub fn tool(excel: &crate::Excel) -> Tool {
+pub fn tool(excel: &Excel) -> Tool {
     let about = About {
         name: "merge_cells",
         title: "Merge cells",
@@ -37,77 +40,86 @@ pub fn tool(excel: &crate::Excel) -> Tool {
     Tool::writes(about, Risk::Medium, excel, plan)
 }
 
-async fn plan(
-    excel: crate::Excel,
-    Arguments { range, unmerge, discard }: Arguments,
-    context: Context,
-) -> Result<Plan<BookEdit>> {
-    let (book, unmerges) = (Book::open(&excel, &context).await?, unmerge == Some(true));
-    let places = book.locate_each(&range, Some(false)).await?;
-    grid::refuse_too_many_in(&places, MOST_LOOKS)?;
-    let mut draft = Draft::calculating(&book, Some(KnownErrors::read(&book).await?));
-    for (sheet, area) in places {
-        let terrain = Terrain::read(sheet, area).await?;
-        terrain.protection.allow("", "merging and unmerging")?;
-        let mut edit = if unmerges {
-            let mut edit = BookEdit::new(&book, sheet.reference(), None);
-            edit.steady = Some(terrain.with_merges());
-            edit
+async fn plan(excel: Excel, arguments: Arguments, context: Context) -> Result<Plan<WorkbookEdit>> {
+    let unmerges = arguments.unmerge == Some(true);
+    let book = Book::open(&excel, &context).await?;
+    let ranges = book.locate_list(&arguments.range, Some(Used::ValuesOrFormats)).await?;
+    require_total_at_most(&ranges, MAX_FORMAT_BACKUP_CELLS)?;
+    let mut draft = Draft::recalculating(&book, new_errors::read_known(&book).await?);
+    for SheetRange { sheet, area } in ranges {
+        let constraints = RangeConstraints::read(sheet, area).await?;
+        constraints.protection.require_off("merging and unmerging")?;
+        let affected = constraints.area_with_merges();
+        let mut edit = draft.edit_of_area(sheet, affected);
+        let mut after = MergedAreas::within(area);
+        if unmerges {
+            edit.preserve_format_in = Some(affected);
         } else {
-            merging(&book, sheet, &terrain, discard == Some(true), &mut draft).await?
-        };
-        let after = Merges { area, merges: Vec::from_iter((!unmerges).then_some(area)) };
-        edit.swap(Swap::new(Some(&Merges { area, merges: terrain.merges.clone() }), Some(&after)));
-        edit.area = Some(terrain.with_merges());
+            edit = arguments.prepare_cells(sheet, &constraints, &mut draft).await?;
+            edit.area = Some(affected);
+            after.merges.push(area);
+        }
+        let before = MergedAreas { area, merges: constraints.merges };
+        edit.add(ObjectEdit::new(Some(&before), Some(&after)));
         draft.push(sheet, edit);
     }
-    let (label, unchanged) = if unmerges {
-        ("Unmerge cells", "Nothing is merged there.")
+    if unmerges {
+        draft.finish("Unmerge cells", "Nothing is merged there.")
     } else {
-        ("Merge cells", "That is merged already.")
-    };
-    draft.finish(label.to_owned(), unchanged)
+        draft.finish("Merge cells", "That is merged already.")
+    }
 }
 
-/// Empties the cells that will be covered, and watches the looks that Excel spreads over them.
-async fn merging(
-    book: &Book,
-    sheet: &Sheet,
-    terrain: &Terrain,
-    may_discard: bool,
-    draft: &mut Draft,
-) -> Result<BookEdit> {
-    let area: Area = terrain.area;
-    if area.cells() == 1 {
-        return Err(Failure::invalid(format!("{area} is one cell.")));
-    }
-    terrain.refuse_cut_merges().and_then(|()| terrain.refuse_pivots())?;
-    let (writing, around) = Writing::over(book, sheet, area, |at, before| {
-        Ok((at != area.first).then(|| before.holding(Content::Empty)))
-    })
-    .await?;
-    if terrain.has_spills || around.tables.iter().any(|table| table.area.overlap(area).is_some()) {
-        return Err(Failure::invalid(format!(
-            "{area} overlaps a table or a spill, where cells cannot be merged."
-        )));
-    }
-    if let Some(loss) = writing.displaced("discards") {
-        if !may_discard {
-            return Err(Failure::invalid(loss).advise(format!(
-                "Only {} keeps its value. Move the others, or set discard.",
-                area.first
+impl Arguments {
+    /// Empties the cells that will be covered, and watches the formats that Excel spreads over
+    /// them.
+    async fn prepare_cells(
+        &self,
+        sheet: &Sheet,
+        constraints: &RangeConstraints,
+        draft: &mut Draft<'_>,
+    ) -> Result<WorkbookEdit> {
+        let area = constraints.area;
+        if area.cell_count() == 1 {
+            return Err(Failure::invalid(format!("{area} is one cell.")));
+        }
+        constraints.require_whole_merges()?;
+        constraints.require_no_pivot()?;
+        let emptied = |at, before: &Cell| {
+            Ok(if at == area.first { None } else { Some(before.with_content(Content::Empty)) })
+        };
+        let (planner, around) = CellWritePlanner::over(draft.book, sheet, area, emptied).await?;
+        if constraints.has_spills || around.tables.iter().any(|table| table.area.overlaps(area)) {
+            return Err(Failure::invalid(format!(
+                "{area} overlaps a table or a spill, where cells cannot be merged."
             )));
         }
-        draft.warnings.push(loss);
+        if let Some(loss) = planner.data_loss("discards") {
+            if self.discard != Some(true) {
+                let advice = format!(
+                    "Only {} keeps its value. Move the others, or set discard.",
+                    area.first
+                );
+                return Err(Failure::invalid(loss).advise(advice));
+            }
+            draft.warn(loss);
+        }
+        let mut edit = planner.finish(sheet, &around, draft).await?;
+        for subject in undo_losses::links_and_comments(sheet, area).await? {
+            draft.lose(format!("{subject} may be gone"));
+        }
+        if !constraints.merges.is_empty() {
+            draft.lose("the cells under earlier merges may be formatted otherwise");
+        }
+        edit.add(patches::watch(CellFormats::all(), sheet, area).await?);
+        Ok(edit)
     }
-    let mut edit = writing.finish(book, sheet, &around, draft).await?;
-    draft.losses.extend(
-        extras::attached(sheet, area).await?.into_iter().map(|what| format!("{what} may be gone")),
-    );
-    draft.losses.extend(
-        (!terrain.merges.is_empty())
-            .then(|| "the cells under earlier merges may be formatted otherwise".to_owned()),
-    );
-    edit.add(Body::Looks(Patch::watch(Looks(Aspect::all()), sheet, area).await?));
-    Ok(edit)
+}
+
+pub fn cases(_: &Excel) -> Vec<Case> {
+    vec![on_sales("Merge cells", "merge_cells", r#"{"range":"A1:B1","discard":true}"#).shows(
+        "read_range",
+        READ_VALUES,
+        &["Merged: A1:B1"],
+    )]
 }

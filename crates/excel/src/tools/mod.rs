@@ -1,68 +1,56 @@
-mod clear_range;
-mod delete_rows_columns;
-mod edit_chart;
-mod edit_pivot;
-mod edit_rules;
-mod edit_sheets;
-mod edit_table;
-mod format_range;
-mod insert_picture;
-mod insert_rows_columns;
-mod list_worksheets;
-mod map_with_model;
-mod merge_cells;
-mod query_data;
-mod read_range;
-mod render;
-mod search_workbook;
-mod set_size;
-mod sort_range;
-mod trace_cell;
-mod transform_data;
-mod verify_workbook;
-mod write_range;
+//! Excel's tools. Each has a file that reads from top to bottom as its arguments, its plan or its
+//! answer, and its cases for *Check this Office*. No tool writes, and none uses another.
+//!
+//! Doc comments on the types of arguments are prompt text. The name of such a struct is shown to
+//! the model too, in the error for an argument of the wrong type.
 
-use super::{NAME, NEEDS, export, formula};
-use deskhand_tools::export_document::{self, Exporting, Format, PartFormat};
+mod export_formats;
+
+use deskhand_tools::export_document::{self, Exporting};
 use deskhand_tools::script::{self, Scripting};
-use deskhand_tools::{Tool, ask_user_question, read_attachment};
+use deskhand_tools::{Tool, ask_user_question, read_attachment, tool_list};
 
-pub fn all(excel: &crate::Excel) -> Vec<Tool> {
-    vec![
-        list_worksheets::tool(excel),
-        read_range::tool(excel),
-        search_workbook::tool(excel),
-        trace_cell::tool(excel),
-        verify_workbook::tool(excel),
-        query_data::tool(excel),
-        render::tool(excel),
-        write_range::tool(excel),
-        format_range::tool(excel),
-        insert_rows_columns::tool(excel),
-        delete_rows_columns::tool(excel),
-        merge_cells::tool(excel),
-        clear_range::tool(excel),
-        sort_range::tool(excel),
-        set_size::column_width(excel),
-        set_size::row_height(excel),
-        edit_sheets::tool(excel),
-        edit_table::tool(excel),
-        edit_chart::tool(excel),
-        edit_pivot::tool(excel),
-        edit_rules::tool(excel),
-        transform_data::tool(excel),
-        insert_picture::tool(excel),
-        map_with_model::tool(excel),
+use crate::model::formula;
+use crate::{Excel, NAME, NEEDS};
+
+tool_list! { Excel:
+    list_worksheets,
+    read_range,
+    search_workbook,
+    trace_cell,
+    verify_workbook,
+    query_data,
+    render,
+    write_range,
+    format_range,
+    insert_rows_columns,
+    delete_rows_columns,
+    merge_cells,
+    clear_range,
+    sort_range,
+    set_column_width,
+    set_row_height,
+    edit_sheets,
+    edit_table,
+    edit_chart,
+    edit_pivot,
+    edit_rules,
+    transform_data,
+    insert_picture,
+    map_with_model,
+}
+
+/// Excel's own tools, and then those that all hosts share.
+pub fn all(excel: &Excel) -> Vec<Tool> {
+    let mut tools = own_tools(excel);
+    tools.extend([
         read_attachment::tool(NEEDS),
         ask_user_question::tool(NEEDS),
         export_document::tool(Exporting {
             office: excel.office.clone(),
             needs: NEEDS,
             extension: "xlsx",
-            parts: vec![
-                PartFormat::new(Format::Csv, excel, export::csv),
-                PartFormat::new(Format::Png, excel, export::picture),
-            ],
+            parts: export_formats::all(excel),
         }),
         script::tool(Scripting {
             office: excel.office.clone(),
@@ -70,5 +58,6 @@ pub fn all(excel: &crate::Excel) -> Vec<Tool> {
             needs: NEEDS,
             text_reaches_out: formula::may_reach_out,
         }),
-    ]
+    ]);
+    tools
 }

@@ -1,27 +1,33 @@
+//! `read_range`: one page of a range's cells, or of its formatting.
+
 use deskhand_base::Result;
 use deskhand_base::limits::RESULT_LIMIT;
-use deskhand_base::text::{Page, Utf16, clip, list};
+use deskhand_base::text::{Page, clip, list};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Context, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::NEEDS;
-use crate::a1::{Area, Position};
-use crate::band::Axis;
-use crate::book::Book;
-use crate::cell::Cell;
-use crate::dates::Calendar;
-use crate::edit::{Facet, Lines};
-use crate::formatting;
-use crate::grid::{self, Detail, Grid};
-use crate::sheet::Sheet;
-use crate::things::Merges;
-use deskhand_tools::{About, Context, Tool};
+use crate::describe::cells::{
+    CELL_SEPARATOR, DescribedCell, describe_cell, describe_rows, join_cells,
+};
+use crate::describe::formatting;
+use crate::model::a1::{Area, Position};
+use crate::model::band::{Axis, Band};
+use crate::model::cell::Cell;
+use crate::model::dates::DateSystem;
+use crate::read::cells::{self, Detail};
+use crate::read::objects::find_merges;
+use crate::read::{Book, ReadLayer, Sheet, SheetRange, Used, size_layer};
+use crate::{Excel, NEEDS};
 
-/// A full page takes about so many cells. Where they are sparse, reading goes on in larger steps.
-const STEPS: [u32; 4] = [2_000, 8_000, 20_000, 20_000];
-const LONGEST_CELL: usize = 500;
-/// Room for each of the notes on merges, hidden rows and hidden columns.
-const LONGEST_NOTE: usize = 500;
+/// About so many cells fill a page.
+const PAGE_CELLS: u32 = 2_000;
+/// The number of cells in each read. Where they are sparse, reading goes on in larger steps.
+const STEP_CELLS: [u32; 4] = [PAGE_CELLS, 8_000, 20_000, 20_000];
+const MAX_CELL_LENGTH: usize = 500;
+/// The room for each of the three notes, on merges, hidden rows and hidden columns.
+const MAX_NOTE_LENGTH: usize = 500;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -34,153 +40,157 @@ struct Arguments {
     offset: Option<usize>,
 }
 
-pub fn tool(excel: &crate::Excel) -> Tool {
+pub fn tool(excel: &Excel) -> Tool {
     let about = About {
         name: "read_range",
         title: "Read cells",
-        description: "Reads values, formulas and displayed text, and names what is merged or hidden. \
-                      A text that ends in … is cut: read that cell with offset 0.",
+        description: "Reads values, formulas and displayed text, and names what is merged or \
+            hidden. A text that ends in … is cut: read that cell with offset 0.",
         needs: NEEDS,
     };
     Tool::reads(about, excel, read)
 }
 
 async fn read(
-    excel: crate::Excel,
+    excel: Excel,
     Arguments { range, formats, offset }: Arguments,
     context: Context,
 ) -> Result<String> {
     let book = Book::open(&excel, &context).await?;
-    let (sheet, asked) = book.locate(&range).await?;
+    let SheetRange { sheet, area: asked } = book.locate(&range).await?;
     if formats == Some(true) {
         return formatting::describe(sheet, asked).await;
     }
-    if let Some(offset) = offset.filter(|_| asked.cells() == 1) {
-        return Ok(long_cell(
-            grid::read(sheet, asked, Detail::Shown).await?.at(asked.first),
-            book.calendar,
-            offset,
-        ));
+    if let Some(offset) = offset
+        && asked.cell_count() == 1
+    {
+        let grid = cells::grid(sheet, asked, Detail::ValuesAndText).await?;
+        return Ok(long_cell(grid.at(asked.first), book.date_system, offset));
     }
-    let used = sheet.used().await?;
-    let is_small = asked.cells() <= u64::from(STEPS[0]);
-    let Some(area) = is_small.then_some(asked).or_else(|| used?.overlap(asked)) else {
-        return Ok(format!("{}: that range is empty.", sheet.title()));
+    let used = sheet.used_area(Used::Values).await?;
+    let area = match used.and_then(|used| used.intersection(asked)) {
+        _ if asked.cell_count() <= u64::from(PAGE_CELLS) => asked,
+        Some(area) => area,
+        None => return Ok(format!("{}: that range is empty.", sheet.title())),
     };
 
-    let mut page = Page::new(RESULT_LIMIT - 3 * LONGEST_NOTE);
-    page.push(&format!(
-        "{}, {area}{}:",
-        sheet.title(),
-        if area == asked { "" } else { ", outside of which the range is empty" }
-    ));
-    let longest = if area.cells() == 1 { RESULT_LIMIT / 3 } else { LONGEST_CELL };
-    let (mut next, mut is_empty) = (Some(area.first), true);
-    for cells in STEPS {
-        let Some(rest) = next.and_then(|next| area.rows_from(next.row)) else { break };
-        let grid = grid::read(
-            sheet,
-            rest.corner((cells / area.width()).max(1), area.width()),
-            Detail::Shown,
-        )
-        .await?;
-        let stop = show(&grid, book.calendar, longest, &mut page, &mut is_empty);
-        next = stop.or_else(|| area.rows_from(grid.area.last.row + 1).map(|rest| rest.first));
-        if stop.is_some() {
-            break;
-        }
-    }
-    page.fill(is_empty.then_some("Every cell read is empty."));
+    let mut page = Page::new(RESULT_LIMIT - 3 * MAX_NOTE_LENGTH);
+    let remark = if area == asked { "" } else { ", outside of which the range is empty" };
+    page.push(&format!("{}, {area}{remark}:", sheet.title()));
+    let next = list_rows(sheet, area, book.date_system, &mut page).await?;
 
-    let last_row =
-        next.map_or(area.last.row, |next| next.row - u32::from(next.column == area.first.column));
-    let shown = Area { last: Position { row: last_row.max(area.first.row), ..area.last }, ..area };
-    let notes = layout(sheet, shown).await?;
-    let mut result = page.finish(next.map(|next| advice(sheet, area, next)));
-    result.extend(notes.iter().map(|note| format!("\n{}", clip(note, LONGEST_NOTE - 1))));
+    let last_row = match next {
+        Some(next) if next.column == area.first.column => (next.row - 1).max(area.first.row),
+        Some(next) => next.row,
+        None => area.last.row,
+    };
+    let shown = Area { last: Position { row: last_row, ..area.last }, ..area };
+    let mut result = page.finish(next.map(|next| left_out(sheet, area, next)));
+    for note in layout_notes(sheet, shown).await? {
+        result += &format!("\n{}", clip(&note, MAX_NOTE_LENGTH - 1));
+    }
     Ok(result)
 }
 
-fn long_cell(cell: &Cell, calendar: Calendar, offset: usize) -> String {
-    let rest: String =
-        cell.describe(calendar, usize::MAX).unwrap_or_default().chars().skip(offset).collect();
+fn long_cell(cell: &Cell, date_system: DateSystem, offset: usize) -> String {
+    let whole = describe_cell(cell, date_system, usize::MAX).unwrap_or_default();
+    let rest: String = whole.chars().skip(offset).collect();
     let shown = clip(&rest, RESULT_LIMIT - 100);
     if shown == rest {
-        shown
-    } else {
-        format!("{shown}\nRead on with offset {}.", offset + shown.chars().count() - 1)
+        return shown;
     }
+    // The last character that is shown is the ellipsis.
+    format!("{shown}\nRead on with offset {}.", offset + shown.chars().count() - 1)
 }
 
-/// Adds rows while they fit, and returns the first cell that does not. Only the very first row is ever split.
-fn show(
-    grid: &Grid,
-    calendar: Calendar,
-    longest: usize,
+/// Adds rows while they fit, and gives the first cell that is left out. Only the first row is ever
+/// split, so that a page always makes progress.
+async fn list_rows(
+    sheet: &Sheet,
+    area: Area,
+    date_system: DateSystem,
     page: &mut Page,
-    is_first: &mut bool,
-) -> Option<Position> {
-    for (row, cells) in grid.rows(calendar, longest) {
-        if std::mem::take(is_first) {
-            let mut lengths = cells.iter().scan(0, |length, (_, cell)| {
-                Some(*length + Utf16::len(cell).0 + 3).inspect(|&sum| *length = sum)
-            });
-            let fitting =
-                lengths.position(|length| length > page.room()).unwrap_or(cells.len()).max(1);
-            page.push(&clip(&grid::line(&cells[..fitting]), page.room() - 1));
-            if let Some((at, _)) = cells.get(fitting) {
-                return Some(*at);
+) -> Result<Option<Position>> {
+    let max_length = if area.cell_count() == 1 { RESULT_LIMIT / 3 } else { MAX_CELL_LENGTH };
+    let mut unread = Some(area);
+    let mut has_rows = false;
+    for step in STEP_CELLS {
+        let Some(rest) = unread else { break };
+        let piece = rest.corner((step / area.width()).max(1), area.width());
+        let grid = cells::grid(sheet, piece, Detail::ValuesAndText).await?;
+        for row in describe_rows(&grid, date_system, max_length) {
+            if !has_rows {
+                has_rows = true;
+                let (shown, cut_off) = row.cells.split_at(fitting_cells(&row.cells, page.room()));
+                page.push(&clip(&join_cells(shown), page.room() - 1));
+                if let Some(cell) = cut_off.first() {
+                    return Ok(Some(cell.at));
+                }
+            } else if !page.push(&join_cells(&row.cells)) {
+                return Ok(Some(Position { row: row.number, ..area.first }));
             }
-        } else if !page.push(&grid::line(&cells)) {
-            return Some(Position { row, ..grid.area.first });
         }
+        unread = area.rows_from(piece.last.row + 1);
     }
-    None
+    if !has_rows {
+        page.push("Every cell read is empty.");
+    }
+    Ok(unread.map(|rest| rest.first))
 }
 
-fn advice(sheet: &Sheet, area: Area, next: Position) -> String {
-    let is_split = next.column > area.first.column;
-    let rest_of_row =
-        is_split.then(|| Area::new(next.row, next.column, next.row, area.last.column));
-    let rest = rest_of_row.into_iter().chain(area.rows_from(next.row + u32::from(is_split)));
-    format!(
-        "Not shown: {}. Read that next if you need it.",
-        list(rest.map(|area| area.on(&sheet.name)), 2)
-    )
+/// How many of the cells fit on a line of this length. The answer is at least one.
+fn fitting_cells(cells: &[DescribedCell], room: usize) -> usize {
+    let mut length = 0;
+    let fitting = cells.iter().take_while(|cell| {
+        length += cell.text.encode_utf16().count() + CELL_SEPARATOR.len();
+        length <= room
+    });
+    fitting.count().max(1)
+}
+
+fn left_out(sheet: &Sheet, area: Area, next: Position) -> String {
+    let mut parts = Vec::new();
+    let mut next_row = next.row;
+    if next.column > area.first.column {
+        parts.push(Area::new(next.row, next.column, next.row, area.last.column));
+        next_row += 1;
+    }
+    parts.extend(area.rows_from(next_row));
+    let parts = list(parts.iter().map(|part| part.on(&sheet.name)), 2);
+    format!("Not shown: {parts}. Read that next if you need it.")
 }
 
 /// Notes on what cannot be seen in the values.
-async fn layout(sheet: &Sheet, area: Area) -> Result<Vec<String>> {
+async fn layout_notes(sheet: &Sheet, area: Area) -> Result<Vec<String>> {
     let (merges, rows, columns) = futures::join!(
-        Merges::find(sheet, area),
-        hidden(sheet, Axis::Rows, area),
-        hidden(sheet, Axis::Columns, area)
+        find_merges(sheet, area),
+        list_hidden(sheet, Axis::Rows.band(area)),
+        list_hidden(sheet, Axis::Columns.band(area))
     );
-    let notes = [
-        (
-            "Merged",
-            merges.map_or("unknown".to_owned(), |merges| {
-                list(merges.iter().map(Area::to_string), 30)
-            }),
-        ),
-        ("Hidden or filtered rows", rows?),
-        ("Hidden columns", columns?),
-    ];
-    Ok(notes
-        .iter()
-        .filter(|(_, found)| !found.is_empty())
-        .map(|(what, found)| format!("{what}: {found}"))
-        .collect())
+    let merges = match merges {
+        Ok(merges) => list(merges.iter().map(Area::to_string), 30),
+        Err(_) => "unknown".to_owned(),
+    };
+    let mut notes = Vec::new();
+    for (heading, found) in
+        [("Merged", merges), ("Hidden or filtered rows", rows?), ("Hidden columns", columns?)]
+    {
+        if !found.is_empty() {
+            notes.push(format!("{heading}: {found}"));
+        }
+    }
+    Ok(notes)
 }
 
-async fn hidden(sheet: &Sheet, axis: Axis, area: Area) -> Result<String> {
-    let band = axis.band(area);
-    let lines = Lines::of(sheet, axis, false).await?.read(sheet, band.heads()).await?;
-    let hidden =
-        Vec::from_iter((band.first..).zip(lines).filter(|it| it.1.is_hidden).map(|it| it.0));
-    let span = |run: &[u32]| match axis.span(run).area().to_string() {
-        address if run.len() == 1 => address[..address.len() / 2].to_owned(),
-        address => address,
-    };
-    Ok(list(hidden.chunk_by(|a, b| a + 1 == *b).map(span), 40))
+/// The hidden lines of a band, as in "3, 7:9".
+async fn list_hidden(sheet: &Sheet, band: Band) -> Result<String> {
+    let sizes = size_layer(sheet, band.axis).await?.read(sheet, band.first_cells()).await?;
+    let lines = (band.first..).zip(sizes);
+    let hidden: Vec<u32> = lines.filter(|(_, size)| size.is_hidden).map(|(line, _)| line).collect();
+    Ok(list(band.axis.bands(&hidden).map(Band::address), 40))
+}
+
+/// The cases of the tools that write read their results with this one.
+pub fn cases(_: &Excel) -> Vec<Case> {
+    Vec::new()
 }

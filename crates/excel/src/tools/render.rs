@@ -1,14 +1,19 @@
+//! `render`: a range or a chart as an image, for the model to look at.
+
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Context, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::NEEDS;
-use crate::book::Book;
-use crate::{grid, overview};
-use deskhand_tools::{About, Context, Tool};
+use crate::model::limits::require_at_most;
+use crate::read::overview::{NamedObject, ObjectList};
+use crate::read::{Book, SheetRange, Used};
+use crate::self_test::setups::on_sales;
+use crate::{Excel, NEEDS};
 
-/// More would be too small to read.
-const MOST_CELLS: u64 = 5_000;
+/// More cells would be too small to read.
+const MAX_DRAWN_CELLS: u64 = 5_000;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -17,45 +22,41 @@ struct Arguments {
     chart: Option<String>,
 }
 
-pub fn tool(excel: &crate::Excel) -> Tool {
+pub fn tool(excel: &Excel) -> Tool {
     let about = About {
         name: "render",
         title: "Look at the sheet",
-        description: "Shows a range or a chart as an image. That of a range may lack what lies over it.",
+        description: "Shows a range or a chart as an image. That of a range may lack what lies \
+            over it.",
         needs: NEEDS,
     };
     Tool::shows(about, excel, draw)
 }
 
+/// Gives a caption, and a PNG in base64.
 async fn draw(
-    excel: crate::Excel,
+    excel: Excel,
     Arguments { range, chart }: Arguments,
     context: Context,
 ) -> Result<(String, String)> {
     let book = Book::open(&excel, &context).await?;
     match (range, chart) {
         (Some(range), None) => {
-            let (sheet, area) = book.locate_bounded(&range, true).await?;
-            grid::refuse_too_many(area, MOST_CELLS)?;
-            Ok((
-                format!("{}, {area}:", sheet.title()),
-                sheet.ask(|| sheet.range(area).get_image()).await?,
-            ))
+            let SheetRange { sheet, area } = book.locate_bounded(&range, Used::Values).await?;
+            require_at_most(area, MAX_DRAWN_CELLS)?;
+            let image = sheet.ask(|| sheet.range(area).get_image()).await?;
+            Ok((format!("{}, {area}:", sheet.title()), image))
         }
         (None, Some(name)) => {
-            let (sheet, name) = overview::pick(
-                &book,
-                &overview::objects(&book, |it| it.charts).await?,
-                "chart",
-                &name,
-            )?;
-            Ok((
-                format!("The chart “{name}”:"),
-                sheet
-                    .ask(|| sheet.handle.charts().get_item(&name).get_image(None, None, None))
-                    .await?,
-            ))
+            let charts = ObjectList::charts(&book).await?;
+            let NamedObject { sheet, name } = charts.resolve(&name)?;
+            let load = || sheet.handle.charts().get_item(name).get_image(None, None, None);
+            Ok((format!("The chart “{name}”:"), sheet.ask(load).await?))
         }
         _ => Err(Failure::invalid("Give either a range or a chart.")),
     }
+}
+
+pub fn cases(_: &Excel) -> Vec<Case> {
+    vec![on_sales("Draw a range", "render", r#"{"range":"A1:D5"}"#).says(&["A1:D5"])]
 }

@@ -1,26 +1,31 @@
-use std::cmp::Ordering;
+//! `sort_range`: has Excel sort the rows of a range.
 
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
 use deskhand_base::text::count;
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Context, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::NEEDS;
-use crate::a1::{column_letters, column_number};
-use crate::book::Book;
-use crate::cell::Content;
-use crate::data::{Frame, Row, locate_records, order};
-use crate::draft::Draft;
-use crate::edit::{Action, Aspect, Body, BookEdit, Builder, Entries, KnownErrors, Looks, Patch};
-use crate::sheet::Sheet;
-use crate::terrain::Terrain;
-use crate::{extras, formula, moving};
-use deskhand_tools::{About, Context, Tool};
+use crate::edit::{
+    CellContents, CellFormats, Command, FormatProperty, Patch, PatchBuilder, WorkbookEdit,
+};
+use crate::model::a1::{Area, column_letters, column_number};
+use crate::model::cell::Content;
+use crate::model::data::{DataTable, SortKey, compare_rows};
+use crate::model::formula;
+use crate::plan::constraints::RangeConstraints;
+use crate::plan::undo_losses::{self, list_cells};
+use crate::plan::{Draft, row_move_effects};
+use crate::read::{Book, Permission, Sheet, SheetRange, cell_extras, patches, records};
+use crate::self_test::setups::{READ_VALUES, on_sales};
+use crate::verify::new_errors;
+use crate::{Excel, NEEDS};
 
-/// Excel's own limit.
-const MOST_KEYS: usize = 64;
+/// Excel's limit for one sort.
+const MAX_KEYS: usize = 64;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -39,7 +44,7 @@ struct Key {
     descending: Option<bool>,
 }
 
-pub fn tool(excel: &crate::Excel) -> Tool {
+pub fn tool(excel: &Excel) -> Tool {
     let about = About {
         name: "sort_range",
         title: "Sort rows",
@@ -50,148 +55,162 @@ pub fn tool(excel: &crate::Excel) -> Tool {
 }
 
 async fn plan(
-    excel: crate::Excel,
+    excel: Excel,
     Arguments { range, keys, has_header }: Arguments,
     context: Context,
-) -> Result<Plan<BookEdit>> {
-    if !(1..=MOST_KEYS).contains(&keys.len()) {
-        return Err(Failure::invalid(format!("A sort has 1 to {MOST_KEYS} keys.")));
+) -> Result<Plan<WorkbookEdit>> {
+    if !(1..=MAX_KEYS).contains(&keys.len()) {
+        return Err(Failure::invalid(format!("A sort has 1 to {MAX_KEYS} keys.")));
     }
     let book = Book::open(&excel, &context).await?;
-    let (sheet, whole) =
-        if has_header { locate_records(&book, &range).await? } else { book.locate(&range).await? };
-    let body = whole
-        .rows_from(whole.first.row + u32::from(has_header))
-        .ok_or_else(|| Failure::invalid(format!("{whole} has only a header.")))?;
-    let (_, frame) = Frame::read(&book, &body.on(&sheet.name), false).await?;
-    let area = frame.body;
-    let key = |Key { column, descending }: &Key| match column_number(column.trim())
-        .filter(|it| (area.first.column..=area.last.column).contains(it))
-    {
-        Some(number) => Ok((number, *descending == Some(true))),
-        None => {
-            Err(Failure::invalid(format!("“{column}” is no column of {area}.")).advise(format!(
-                "Give letters from {} to {}.",
-                column_letters(area.first.column),
-                column_letters(area.last.column)
-            )))
-        }
+    let SheetRange { sheet, area: whole } = if has_header {
+        records::locate(&book, &range).await?
+    } else {
+        book.locate(&range).await?
     };
-    let keys = keys.iter().map(key).collect::<Result<Vec<_>>>()?;
+    let Some(body) = whole.rows_from(whole.first.row + u32::from(has_header)) else {
+        return Err(Failure::invalid(format!("{whole} has only a header.")));
+    };
+    let (_, table) = records::from_range(&book, &body.on(&sheet.name), false).await?;
+    let area = table.body;
+    let keys: Vec<SortKey> = keys.iter().map(|key| key.resolve(area)).collect::<Result<_>>()?;
 
-    let (terrain, errors, tables, beside) = futures::try_join!(
-        Terrain::read(sheet, area),
-        KnownErrors::read(&book),
+    let (constraints, known_errors, excel_tables, left_behind) = futures::try_join!(
+        RangeConstraints::read(sheet, area),
+        new_errors::read_known(&book),
         book.table_infos(),
-        moving::left_behind(sheet, area)
+        row_move_effects::left_behind_remark(sheet, area)
     )?;
-    terrain.protection.allow("allowSort", "sorting")?;
-    moving::refuse_obstacles(&terrain)?;
-    let mut cut =
-        tables.iter().filter(|it| it.sheet == sheet.name && it.area.overlap(area).is_some());
-    if let Some(table) = cut.find(|it| !it.body().covers(area)) {
-        return Err(Failure::invalid(format!(
-            "{area} takes in more than the rows of the table {}.",
-            table.name
-        ))
-        .advise(format!("Sort {}, with has_header.", table.name)));
+    constraints.protection.require(Permission::Sort, "sorting")?;
+    constraints.require_movable_rows()?;
+    for info in excel_tables {
+        if info.overlaps(&sheet.name, area) && !info.body().covers(area) {
+            let name = info.name;
+            let message = format!("{area} takes in more than the rows of the table {name}.");
+            return Err(Failure::invalid(message).advise(format!("Sort {name}, with has_header.")));
+        }
     }
-    let (mut draft, mut edit) = (
-        Draft::calculating(&book, Some(errors)),
-        BookEdit::new(&book, sheet.reference(), Some(area)),
-    );
-    edit.remarks.extend(beside);
-    edit.add(Body::Cells(foresee(&frame, &keys)?));
-    weigh(sheet, &frame, &terrain, &mut edit, &mut draft).await?;
-    (edit.action, edit.only_moves) = (Some(Action::Sort(area, keys)), true);
+
+    let mut draft = Draft::recalculating(&book, known_errors);
+    let mut edit = draft.edit_of_area(sheet, area);
+    edit.remarks.extend(left_behind);
+    edit.add(predicted_contents(&table, &keys)?);
+    add_side_effects(sheet, &table, &constraints, &mut edit, &mut draft).await?;
+    edit.command = Some(Command::Sort { area, keys });
+    edit.only_moves_rows = true;
     draft.push(sheet, edit);
-    draft.finish(format!("Sort {}", count(frame.rows.len(), "row")), "")
+    draft.finish(format!("Sort {}", count(table.rows.len(), "row")), "")
 }
 
-/// For the card. Excel's own order can differ in accents and punctuation, and is read back.
-fn foresee(frame: &Frame, keys: &[(u32, bool)]) -> Result<Patch<Entries>> {
-    let compare = |a: &&Row, b: &&Row| {
-        let by = |&(column, descends): &(u32, bool)| {
-            let index = (column - frame.body.first.column) as usize;
-            order(&a.cells[index], &b.cells[index], descends)
-        };
-        keys.iter().map(by).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
-    };
-    let mut sorted = Vec::from_iter(&frame.rows);
-    sorted.sort_by(compare);
+impl Key {
+    fn resolve(&self, area: Area) -> Result<SortKey> {
+        let left = area.first.column;
+        let right = area.last.column;
+        match column_number(self.column.trim()) {
+            Some(number) if (left..=right).contains(&number) => Ok(SortKey {
+                column: (number - left) as usize,
+                is_descending: self.descending == Some(true),
+            }),
+            _ => {
+                let [left, right] = [left, right].map(column_letters);
+                Err(Failure::invalid(format!("“{}” is no column of {area}.", self.column))
+                    .advise(format!("Give letters from {left} to {right}.")))
+            }
+        }
+    }
+}
+
+/// The outcome, for the card. Excel's own order can differ in accents and punctuation, so what it
+/// does is read back.
+fn predicted_contents(table: &DataTable, keys: &[SortKey]) -> Result<Patch<CellContents>> {
+    let mut sorted = Vec::from_iter(&table.rows);
+    sorted.sort_by(|one, other| compare_rows(one, other, keys));
     if sorted.is_sorted_by_key(|row| row.number) {
         return Err(Failure::invalid("The rows are in that order already."));
     }
-    let mut cells = Builder::new(Entries);
-    for (old, new) in frame.rows.iter().zip(sorted) {
-        for ((at, before), after) in
-            frame.body.row(old.number).positions().zip(&old.cells).zip(&new.cells)
-        {
-            let moved = after.content.formula().and_then(|text| {
-                formula::moved(text, old.number as i32 - new.number as i32, 0).ok()
-            });
-            cells.push(
-                at,
-                before.clone(),
-                moved.map_or_else(
-                    || after.clone(),
-                    |text| after.holding(Content::Formula(text.into())),
-                ),
-            );
+    let mut builder = PatchBuilder::new(CellContents);
+    for (old, new) in table.rows.iter().zip(sorted) {
+        let down = old.number as i32 - new.number as i32;
+        let positions = table.body.row(old.number).positions();
+        for (at, (before, after)) in positions.zip(old.cells.iter().zip(&new.cells)) {
+            let after = match after.content.formula().map(|text| formula::moved(text, down, 0)) {
+                Some(Ok(moved)) => after.with_content(Content::Formula(moved.into())),
+                _ => after.clone(),
+            };
+            builder.push(at, before.clone(), after);
         }
     }
-    Ok(cells.finish())
+    Ok(builder.finish())
 }
 
-async fn weigh(
+/// Watches the formatting that moves along, and says what else the sort affects.
+async fn add_side_effects(
     sheet: &Sheet,
-    frame: &Frame,
-    terrain: &Terrain,
-    edit: &mut BookEdit,
-    draft: &mut Draft,
+    table: &DataTable,
+    constraints: &RangeConstraints,
+    edit: &mut WorkbookEdit,
+    draft: &mut Draft<'_>,
 ) -> Result<()> {
-    let (area, cells) =
-        (frame.body, || frame.body.positions().zip(frame.rows.iter().flat_map(|row| &row.cells)));
-    let formulas = || cells().filter_map(|(at, cell)| Some((at, cell.content.formula()?)));
-    let strays = formulas().filter(|(at, text)| {
-        formula::moved(text, 1, 0)
-            != formula::moved_within(text, &sheet.name, &(at.row..=at.row), 1)
-    });
-    let strays = Vec::from_iter(strays.map(|it| it.0));
-    edit.remarks.extend((!strays.is_empty()).then(|| {
-        format!(
+    let area = table.body;
+    let mut across_rows = Vec::new();
+    let mut possible_arrays = Vec::new();
+    let mut has_rich_values = false;
+    for (at, cell) in area.positions().zip(table.rows.iter().flat_map(|row| &row.cells)) {
+        has_rich_values |= cell.content.is_rich_value();
+        let Some(text) = cell.content.formula() else { continue };
+        // A sort moves a formula as copying does, which is harmless only within its own row.
+        let own_row = at.row..=at.row;
+        if formula::moved(text, 1, 0) != formula::moved_within(text, &sheet.name, &own_row, 1) {
+            across_rows.push(at);
+        }
+        if constraints.has_array_formulas {
+            possible_arrays.push(at);
+        }
+    }
+    if !across_rows.is_empty() {
+        edit.remarks.push(format!(
             "The formulas in {} refer to other rows, and may give other results.",
-            extras::named(&strays)
-        )
-    }));
+            list_cells(&across_rows)
+        ));
+    }
 
-    let arrays = Vec::from_iter(formulas().filter(|_| terrain.has_arrays).map(|it| it.0));
-    let (varied, attached, rich_text, arrays) = futures::try_join!(
-        moving::varied(sheet, area),
-        extras::attached(sheet, area),
-        extras::rich_text(sheet, area),
-        extras::legacy_arrays(sheet, &arrays)
+    let (uneven, annotations, rich_text, arrays) = futures::try_join!(
+        row_move_effects::unevenly_formatted(sheet, area),
+        undo_losses::links_and_comments(sheet, area),
+        cell_extras::rich_text(sheet, area),
+        cell_extras::legacy_array_cells(sheet, &possible_arrays)
     )?;
     if !arrays.is_empty() {
-        return Err(Failure::invalid(format!(
-            "The array formulas in {} cannot be sorted.",
-            extras::named(&arrays)
-        )));
+        let cells = list_cells(&arrays);
+        return Err(Failure::invalid(format!("The array formulas in {cells} cannot be sorted.")));
     }
-    draft
-        .losses
-        .extend(attached.into_iter().map(|what| format!("{what} would stay in their new rows")));
-    draft.losses.extend(extras::rich_text_loss(&rich_text));
-    draft.losses.extend(
-        cells()
-            .any(|it| matches!(it.1.content, Content::Rich(_)))
-            .then(|| "pictures and data types would come back as text".to_owned()),
-    );
-    draft.losses.extend(
-        varied.is_none().then(|| "fonts and fills would stay in their new rows".to_owned()),
-    );
-    for part in varied.into_iter().flatten() {
-        edit.add(Body::Looks(Patch::watch(Looks(Aspect::MOVING.to_vec()), sheet, part).await?));
+    for subject in annotations {
+        draft.lose(format!("{subject} would stay in their new rows"));
+    }
+    if let Some(loss) = undo_losses::rich_text(&rich_text) {
+        draft.lose(loss);
+    }
+    if has_rich_values {
+        draft.lose(undo_losses::RICH_VALUES);
+    }
+    let Some(uneven) = uneven else {
+        draft.lose("fonts and fills would stay in their new rows");
+        return Ok(());
+    };
+    for part in uneven {
+        let layer = CellFormats { properties: FormatProperty::MOVED_BY_SORT.to_vec() };
+        edit.add(patches::watch(layer, sheet, part).await?);
     }
     Ok(())
+}
+
+pub fn cases(_: &Excel) -> Vec<Case> {
+    vec![
+        on_sales(
+            "Sort under a header",
+            "sort_range",
+            r#"{"range":"A1:D4","keys":[{"column":"C"}],"has_header":true}"#,
+        )
+        .shows("read_range", READ_VALUES, &["A1 \"Region\"", "C2 10 | D2 =C2*2 → 20"]),
+    ]
 }

@@ -1,25 +1,27 @@
+//! `trace_cell`: the precedents of a cell, down to the root of an error, and its dependents.
+
 use std::collections::HashSet;
 
 use deskhand_base::limits::RESULT_LIMIT;
 use deskhand_base::text::{Page, count, list};
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Context, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::NEEDS;
-use crate::a1::{Area, Position};
-use crate::book::Book;
-use crate::cell::Cell;
-use crate::grid::{self, Detail};
-use crate::resolver::Resolver;
-use crate::sheet::Sheet;
-use deskhand_tools::{About, Context, Tool};
+use crate::describe::cells::describe_any_cell;
+use crate::read::cells::{self, Detail};
+use crate::read::{Book, IndexedArea, Resolver, SheetRange};
+use crate::self_test::setups::on_sales;
+use crate::{Excel, NEEDS};
 
-/// Errors are followed further.
-const DEEPEST: usize = 3;
-const MOST_VISITED: usize = 150;
-const ERRORS_FOLLOWED: usize = 3;
-const DEPENDENTS_SHOWN: usize = 30;
+/// Only errors are followed deeper than this.
+const MAX_DEPTH: usize = 3;
+const MAX_TRACE_LINES: usize = 150;
+const MAX_ERRORS_FOLLOWED_IN_RANGE: usize = 3;
+const MAX_VALUES_SHOWN_OF_RANGE: usize = 5;
+const MAX_DEPENDENTS_SHOWN: usize = 30;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -29,158 +31,201 @@ struct Arguments {
     range: String,
 }
 
-pub fn tool(excel: &crate::Excel) -> Tool {
+struct Trace {
+    /// Each precedent is indented under the formula that uses it.
+    lines: Vec<String>,
+    notes: Vec<String>,
+}
+
+/// A cell or a range that is yet to be looked at.
+struct Pending {
+    place: IndexedArea,
+    depth: usize,
+}
+
+/// What a cell or a range turned out to hold.
+struct Visit {
+    description: String,
+    has_error: bool,
+    has_indirect_reference: bool,
+    /// What to look at next: the precedents of a cell, or the first errors in a range.
+    children: Vec<IndexedArea>,
+}
+
+struct TracedError {
+    depth: usize,
+    line: String,
+    /// Whether none of its own precedents has an error.
+    is_root: bool,
+}
+
+pub fn tool(excel: &Excel) -> Tool {
     let about = About {
         name: "trace_cell",
         title: "Trace a cell",
-        description: "Shows what a cell is calculated from, down to an error's root, and what uses it.",
+        description: "Shows what a cell is calculated from, down to an error's root, and what \
+            uses it.",
         needs: NEEDS,
     };
     Tool::reads(about, excel, read)
 }
 
-async fn read(
-    excel: crate::Excel,
-    Arguments { range }: Arguments,
-    context: Context,
-) -> Result<String> {
+async fn read(excel: Excel, Arguments { range }: Arguments, context: Context) -> Result<String> {
     let book = Book::open(&excel, &context).await?;
-    let (sheet, area) = book.locate(&range).await?;
-    if area.cells() > 1 {
+    let SheetRange { sheet, area } = book.locate(&range).await?;
+    if area.cell_count() > 1 {
         return Err(Failure::invalid(format!("{area} is more than one cell.")));
     }
-    let (resolver, home) = (
-        Resolver::read(&book).await?,
-        book.sheets.iter().position(|it| it.id == sheet.id).unwrap_or(0),
-    );
-    let Trace { lines, mut notes } = precedents(&book, &resolver, home, area).await?;
+    let resolver = Resolver::read(&book).await?;
+    let index = book.sheets.iter().position(|other| other.id == sheet.id).unwrap_or(0);
+    let cell = IndexedArea { sheet: index, area };
+    let Trace { lines, mut notes } = trace_precedents(&book, &resolver, cell).await?;
+    notes.push(dependents_note(&book, &resolver, cell).await?);
 
-    let (mut all, mut users) = (0, Vec::new());
-    for (index, other) in book.sheets.iter().enumerate() {
-        grid::formulas(other, |at, formula| {
-            if resolver
-                .areas(formula, index, at)
-                .iter()
-                .any(|(used, cells)| *used == home && cells.covers(area))
-            {
-                users.extend((all < DEPENDENTS_SHOWN).then(|| at.area().on(&other.name)));
-                all += 1;
+    let mut page = Page::new(RESULT_LIMIT);
+    page.fill(&notes);
+    if page.fill(&lines) < lines.len() {
+        return Ok(page.finish(Some("There is more. Trace one of the last cells.".to_owned())));
+    }
+    Ok(page.finish(None))
+}
+
+async fn dependents_note(
+    book: &Book,
+    resolver: &Resolver<'_>,
+    cell: IndexedArea,
+) -> Result<String> {
+    let has_cell = |used: &IndexedArea| used.sheet == cell.sheet && used.area.covers(cell.area);
+    let mut dependents = 0;
+    let mut addresses = Vec::new();
+    for (index, sheet) in book.sheets.iter().enumerate() {
+        cells::visit_formulas(sheet, |at, formula| {
+            if resolver.precedents(formula, index, at).iter().any(has_cell) {
+                dependents += 1;
+                if dependents <= MAX_DEPENDENTS_SHOWN {
+                    addresses.push(at.area().on(&sheet.name));
+                }
             }
         })
         .await?;
     }
-    notes.push(format!(
-        "{} is used directly by {}: {}",
-        area.on(&sheet.name),
-        count(all, "formula"),
-        list(users, DEPENDENTS_SHOWN)
-    ));
-    let mut page = Page::new(RESULT_LIMIT);
-    page.fill(notes.iter().map(|note| note.trim_end_matches([':', ' '])));
-    let is_cut = page.fill(&lines) < lines.len();
-    Ok(page.finish(is_cut.then(|| "There is more. Trace one of the last cells.".to_owned())))
+    let address = cell.area.on(&book.sheets[cell.sheet].name);
+    let mut note = format!("{address} is used directly by {}", count(dependents, "formula"));
+    if dependents > 0 {
+        note += &format!(": {}", list(addresses, MAX_DEPENDENTS_SHOWN));
+    }
+    Ok(note)
 }
 
-struct Trace {
-    /// Each indented under the formula that uses it.
-    lines: Vec<String>,
-    notes: Vec<String>,
-}
-
-async fn precedents(
+async fn trace_precedents(
     book: &Book,
     resolver: &Resolver<'_>,
-    home: usize,
-    start: Area,
+    start: IndexedArea,
 ) -> Result<Trace> {
-    let (mut open, mut seen) = (vec![(home, start, 0)], HashSet::new());
-    let (mut lines, mut errors, mut is_indirect) =
-        (Vec::new(), Vec::<(usize, String, bool)>::new(), false);
-    while let Some((index, area, depth)) = open.pop_if(|_| lines.len() < MOST_VISITED) {
-        let (sheet, indent) = (&book.sheets[index], "  ".repeat(depth.min(8)));
-        let address = area.on(&sheet.name) + if sheet.is_hidden() { " (hidden sheet)" } else { "" };
-        let (told, has_error, next) = if area.cells() == 1 {
-            let cell = grid::read(sheet, area, Detail::Shown).await?.cells.remove(0);
-            let formula = cell.content.formula().unwrap_or_default();
-            is_indirect |=
-                ["INDIRECT(", "OFFSET("].iter().any(|function| formula.contains(function));
-            let next = if depth < DEEPEST || cell.is_error() {
-                resolver.areas(formula, index, area.first)
-            } else {
-                Vec::new()
-            };
-            (
-                cell.describe(book.calendar, 300).unwrap_or_else(|| "is empty".to_owned()),
-                cell.is_error(),
-                next,
-            )
+    let mut stack = vec![Pending { place: start, depth: 0 }];
+    let mut seen = HashSet::new();
+    let mut lines = Vec::new();
+    let mut errors: Vec<TracedError> = Vec::new();
+    let mut has_indirect_reference = false;
+    while lines.len() < MAX_TRACE_LINES
+        && let Some(Pending { place, depth }) = stack.pop()
+    {
+        let visit = if place.area.cell_count() == 1 {
+            visit_cell(book, resolver, place, depth).await?
         } else {
-            let (told, errors) = summary(book, sheet, area).await?;
-            (told, !errors.is_empty(), errors.iter().map(|at| (index, at.area())).collect())
+            visit_range(book, place).await?
         };
-        // An error that has one under it is no root.
-        if let Some(parent) = errors
-            .iter_mut()
-            .rev()
-            .find(|it| it.0 < depth)
-            .filter(|it| has_error && it.0 + 1 == depth)
+        has_indirect_reference |= visit.has_indirect_reference;
+        if visit.has_error
+            && let Some(parent) = errors.iter_mut().rfind(|error| error.depth < depth)
+            && parent.depth + 1 == depth
         {
-            parent.2 = false;
+            parent.is_root = false;
         }
+
+        let sheet = &book.sheets[place.sheet];
+        let hidden = if sheet.is_hidden() { " (hidden sheet)" } else { "" };
+        let address = place.area.on(&sheet.name) + hidden;
+        let indent = "  ".repeat(depth.min(8));
         if !seen.insert(address.clone()) {
             lines.push(format!("{indent}{address}, as above"));
             continue;
         }
-        errors.extend(has_error.then(|| (depth, format!("{address} {told}"), true)));
-        lines.push(format!("{indent}{address} {told}"));
-        open.extend(next.into_iter().rev().map(|(index, area)| (index, area, depth + 1)));
+        let line = format!("{address} {}", visit.description);
+        lines.push(format!("{indent}{line}"));
+        if visit.has_error {
+            errors.push(TracedError { depth, line, is_root: true });
+        }
+        let children = visit.children.into_iter().rev();
+        stack.extend(children.map(|place| Pending { place, depth: depth + 1 }));
     }
+
     let mut notes = Vec::new();
-    match open.last() {
-        Some((index, area, _)) => notes.push(format!(
-            "The trace stops before {}. Trace on from there.",
-            area.on(&book.sheets[*index].name)
-        )),
-        None => notes.extend(
-            errors
-                .iter()
-                .filter(|it| it.2)
-                .take(10)
-                .map(|it| format!("An error starts in {}", it.1)),
-        ),
+    if let Some(Pending { place, .. }) = stack.last() {
+        let address = place.area.on(&book.sheets[place.sheet].name);
+        notes.push(format!("The trace stops before {address}. Trace on from there."));
+    } else {
+        let roots = errors.iter().filter(|error| error.is_root).take(10);
+        notes.extend(roots.map(|root| format!("An error starts in {}", root.line)));
     }
-    notes.extend(
-        is_indirect.then(|| "What INDIRECT or OFFSET points to is not followed.".to_owned()),
-    );
+    if has_indirect_reference {
+        notes.push("What INDIRECT or OFFSET points to is not followed.".to_owned());
+    }
     Ok(Trace { lines, notes })
 }
 
-/// With its first errors.
-async fn summary(book: &Book, sheet: &Sheet, area: Area) -> Result<(String, Vec<Position>)> {
-    let (mut filled, mut first, mut errors) = (0, Vec::new(), Vec::new());
-    for piece in sheet
-        .filled(area)
-        .await?
-        .map(|area| grid::scan(sheet, area))
-        .transpose()?
-        .into_iter()
-        .flatten()
-    {
-        for (at, cell) in
-            grid::read(sheet, piece, Detail::Values).await?.iter().filter(|it| !it.1.is_empty())
-        {
-            filled += 1;
-            first.extend((filled <= 5).then(|| Cell::literal(cell, book.calendar, 30)));
-            errors.extend((cell.is_error() && errors.len() < ERRORS_FOLLOWED).then_some(at));
+async fn visit_cell(
+    book: &Book,
+    resolver: &Resolver<'_>,
+    IndexedArea { sheet, area }: IndexedArea,
+    depth: usize,
+) -> Result<Visit> {
+    let grid = cells::grid(&book.sheets[sheet], area, Detail::ValuesAndText).await?;
+    let cell = grid.at(area.first);
+    let formula = cell.content.formula().unwrap_or_default();
+    let is_followed = depth < MAX_DEPTH || cell.is_error();
+    let children =
+        if is_followed { resolver.precedents(formula, sheet, area.first) } else { Vec::new() };
+    Ok(Visit {
+        description: describe_any_cell(cell, book.date_system, 300),
+        has_error: cell.is_error(),
+        has_indirect_reference: formula.contains("INDIRECT(") || formula.contains("OFFSET("),
+        children,
+    })
+}
+
+async fn visit_range(book: &Book, place: IndexedArea) -> Result<Visit> {
+    let sheet = &book.sheets[place.sheet];
+    let mut value_count = 0;
+    let mut first_values = Vec::new();
+    let mut errors = Vec::new();
+    if let Some(filled) = sheet.filled_part(place.area).await? {
+        for piece in cells::scan(sheet, filled)? {
+            let grid = cells::grid(sheet, piece, Detail::Values).await?;
+            for (at, cell) in grid.iter().filter(|(_, cell)| !cell.is_empty()) {
+                value_count += 1;
+                if value_count <= MAX_VALUES_SHOWN_OF_RANGE {
+                    first_values.push(cell.literal(book.date_system, 30));
+                }
+                if cell.is_error() && errors.len() < MAX_ERRORS_FOLLOWED_IN_RANGE {
+                    errors.push(IndexedArea { area: at.area(), ..place });
+                }
+            }
         }
     }
-    let more = if filled > first.len() { ", …" } else { "" };
-    Ok((
-        if filled == 0 {
-            "is empty".to_owned()
-        } else {
-            format!("has {}: {}{more}", count(filled, "value"), first.join(", "))
-        },
-        errors,
-    ))
+    let more = if value_count > first_values.len() { ", …" } else { "" };
+    let description = match value_count {
+        0 => "is empty".to_owned(),
+        _ => format!("has {}: {}{more}", count(value_count, "value"), first_values.join(", ")),
+    };
+    let has_error = !errors.is_empty();
+    Ok(Visit { description, has_error, has_indirect_reference: false, children: errors })
+}
+
+pub fn cases(_: &Excel) -> Vec<Case> {
+    vec![
+        on_sales("Trace an error", "trace_cell", r#"{"range":"C5"}"#)
+            .given("write_range", r#"{"range":"C3","values":[["=1/0"]]}"#)
+            .says(&["An error starts in", "C3 =1/0"]),
+    ]
 }

@@ -1,25 +1,31 @@
+//! `write_range`: enters values and formulas, in one range or several.
+
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
-use deskhand_base::text::{Utf16, count};
+use deskhand_base::text::count;
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Context, Tool};
 use futures::future::{try_join, try_join_all};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::a1::{Area, Position};
-use crate::book::{self, Book};
-use crate::cell::{Cell, Content, LONGEST_TEXT};
-use crate::data::Scalar;
-use crate::dates::{self, Calendar};
-use crate::draft::Draft;
-use crate::edit::{BookEdit, KnownErrors};
-use crate::sheet::Sheet;
-use crate::writing::Writing;
-use crate::{NEEDS, formula, grid};
-use deskhand_tools::{About, Context, Tool};
+use crate::edit::WorkbookEdit;
+use crate::model::a1::{Area, Position};
+use crate::model::cell::{Cell, Content, MAX_TEXT_UNITS, fits_in_cell};
+use crate::model::data::Scalar;
+use crate::model::dates::{DateSystem, IsoDate};
+use crate::model::formula;
+use crate::model::limits::{MAX_CELLS, require_at_most};
+use crate::plan::Draft;
+use crate::plan::cell_writes::CellWritePlanner;
+use crate::read::{Book, SheetRange, Used, require_no_overlap, require_total_at_most};
+use crate::self_test::setups::{READ_VALUES, on_sales};
+use crate::verify::new_errors;
+use crate::{Excel, NEEDS};
 
-const MOST_BLOCKS: usize = 200;
+const MAX_BLOCKS: usize = 200;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -28,7 +34,8 @@ struct Arguments {
     range: String,
     /// Rows, all of one length. A column is [[1], [2]].
     values: Vec<Vec<Scalar>>,
-    /// Repeats the values over the range, moving references as copying does. One formula alone always does.
+    /// Repeats the values over the range, moving references as copying does. One formula alone
+    /// always does.
     fill: Option<bool>,
     /// Further ranges, on any sheet.
     #[serde(default)]
@@ -43,149 +50,230 @@ struct Block {
     fill: Option<bool>,
 }
 
-pub fn tool(excel: &crate::Excel) -> Tool {
+pub fn tool(excel: &Excel) -> Tool {
     let about = About {
         name: "write_range",
         title: "Write cells",
-        description: "Writes cells and keeps their formatting. null skips a cell and \"\" clears it. A string that starts with = is a formula, an ISO date \
-            is a date, and any other string is exactly that text: \"5%\" and \"007\" stay text. \
-            A leading ' forces text.",
+        description: "Writes cells and keeps their formatting. null skips a cell and \"\" clears \
+            it. A string that starts with = is a formula, an ISO date is a date, and any other \
+            string is exactly that text: \"5%\" and \"007\" stay text. A leading ' forces text.",
         needs: NEEDS,
     };
     Tool::writes(about, Risk::Medium, excel, plan)
 }
 
 async fn plan(
-    excel: crate::Excel,
-    Arguments { range, values, fill, mut more }: Arguments,
+    excel: Excel,
+    Arguments { range, values, fill, more: mut blocks }: Arguments,
     context: Context,
-) -> Result<Plan<BookEdit>> {
-    more.insert(0, Block { range, values, fill });
-    if more.len() > MOST_BLOCKS {
-        return Err(Failure::invalid(format!("One call writes at most {MOST_BLOCKS} ranges.")));
+) -> Result<Plan<WorkbookEdit>> {
+    blocks.insert(0, Block { range, values, fill });
+    if blocks.len() > MAX_BLOCKS {
+        return Err(Failure::invalid(format!("One call writes at most {MAX_BLOCKS} ranges.")));
     }
-    let (book, mut places) = (&Book::open(&excel, &context).await?, Vec::new());
-    for block in &more {
-        let (sheet, range) = book.locate_bounded(&block.range, true).await?;
-        let area = extent(block, range).map_err(|failure| failure.within(&block.range))?;
-        book::refuse_overlap(&places, (sheet, area))?;
-        places.push((sheet, area));
+    let book = &Book::open(&excel, &context).await?;
+    let mut ranges = Vec::new();
+    for block in &blocks {
+        let named = book.locate_bounded(&block.range, Used::Values).await?;
+        let area =
+            block.covered_area(named.area).map_err(|failure| failure.within(&block.range))?;
+        let range = SheetRange { area, ..named };
+        require_no_overlap(&ranges, range)?;
+        ranges.push(range);
     }
-    grid::refuse_too_many_in(&places, grid::MOST_CELLS)?;
+    require_total_at_most(&ranges, MAX_CELLS)?;
 
-    let read = async |(block, &(sheet, area)): (&Block, &(&Sheet, Area))| {
-        Writing::over(book, sheet, area, |at, before| {
-            entered(&block.values, area.first, at, before, book.calendar)
-                .map_err(|failure| failure.within(&at.to_string()))
+    let planners = blocks.iter().zip(&ranges).map(|(block, &SheetRange { sheet, area })| {
+        CellWritePlanner::over(book, sheet, area, move |at, before| {
+            let cell = block.new_cell(area.first, at, before, book.date_system);
+            cell.map_err(|failure| failure.within(&at.to_string()))
         })
-        .await
-    };
-    let (writings, errors) =
-        try_join(try_join_all(more.iter().zip(&places).map(read)), KnownErrors::read(book)).await?;
-    let (mut draft, mut changed) = (Draft::calculating(book, Some(errors)), 0);
-    for ((block, (sheet, area)), (writing, around)) in more.iter().zip(places).zip(writings) {
-        // A fill only moves references, so its first copy stands for all.
-        let given = area
-            .corner(block.values.len() as u32, block.values[0].len() as u32)
-            .positions()
-            .zip(block.values.iter().flatten());
-        for (at, text) in given
-            .filter_map(|(at, value)| Some((at, value.0.as_str().filter(|text| is_formula(text))?)))
-        {
-            draft.admit(book, &at.to_string(), text, &[])?;
-        }
-        changed += writing.changed;
-        draft.warnings.extend(writing.displaced("overwrites"));
-        let edit = writing.finish(book, sheet, &around, &mut draft).await?;
-        draft.push(sheet, edit);
+    });
+    let (planners, known_errors) =
+        try_join(try_join_all(planners), new_errors::read_known(book)).await?;
+    let mut draft = Draft::recalculating(book, known_errors);
+    let mut changed = 0;
+    for ((block, range), (planner, around)) in blocks.iter().zip(ranges).zip(planners) {
+        block.check_formulas(range.area, &mut draft)?;
+        changed += planner.changed_count;
+        planner.warn_of_data_loss("overwrites", &mut draft);
+        let edit = planner.finish(range.sheet, &around, &mut draft).await?;
+        draft.push(range.sheet, edit);
     }
-    draft.finish(
-        format!("Write {}", count(changed, "cell")),
-        "The range already holds these values.",
-    )
+    let label = format!("Write {}", count(changed, "cell"));
+    draft.finish(label, "The range already holds these values.")
 }
 
 fn is_formula(text: &str) -> bool {
     text.starts_with('=') && text.len() > 1
 }
 
-/// The cells that the call covers.
-fn extent(Block { values, fill, .. }: &Block, range: Area) -> Result<Area> {
-    let (height, width) = (values.len(), values.first().map_or(0, Vec::len));
-    if width == 0 {
-        return Err(Failure::invalid("There are no values."));
+impl Block {
+    fn height(&self) -> u32 {
+        self.values.len() as u32
     }
-    if let Some(row) = values.iter().position(|row| row.len() != width) {
-        let message = format!(
-            "Row {} of the values has {}, but the first has {width}.",
-            row + 1,
-            count(values[row].len(), "cell")
-        );
-        return Err(Failure::invalid(message).advise("Use null for a cell to skip."));
+
+    fn width(&self) -> u32 {
+        self.values.first().map_or(0, Vec::len) as u32
     }
-    let (rows, columns) = (range.height() as usize, range.width() as usize);
-    let is_one_formula = (height, width) == (1, 1)
-        && values[0][0].0.as_str().is_some_and(|text| text.starts_with('='));
-    let fills = fill.unwrap_or(is_one_formula) && rows % height == 0 && columns % width == 0;
-    let area = match range.first {
-        Position { row, column } if range.cells() == 1 => {
-            Area::new(row, column, row + height as u32 - 1, column + width as u32 - 1)
+
+    /// The cells that the values cover, where the call names `range`.
+    fn covered_area(&self, range: Area) -> Result<Area> {
+        self.require_rectangle()?;
+        let height = self.height();
+        let width = self.width();
+        let rows = range.height();
+        let columns = range.width();
+        let divides_range = rows.is_multiple_of(height) && columns.is_multiple_of(width);
+        let fills_range = self.fill.unwrap_or_else(|| self.is_one_formula()) && divides_range;
+        let area = if range.cell_count() == 1 {
+            let Position { row, column } = range.first;
+            Area::new(row, column, row + height - 1, column + width - 1)
+        } else if fills_range || (rows == height && columns == width) {
+            range
+        } else {
+            let message = format!(
+                "{range} is {rows} rows by {columns} columns, but the values are {height} by \
+                 {width}."
+            );
+            let advice = "Name only the first cell, or set fill to repeat values that divide the \
+                range evenly.";
+            return Err(Failure::invalid(message).advise(advice));
+        };
+        if !Area::ALL.contains(area.last) {
+            return Err(Failure::invalid("The values would run off the sheet."));
         }
-        _ if fills || (rows, columns) == (height, width) => range,
-        _ => {
-            return Err(Failure::invalid(format!(
-                "{range} is {rows} rows by {columns} columns, but the values are {height} by {width}."
-            ))
-            .advise("Name only the first cell, or set fill to repeat values that divide the range evenly."));
-        }
-    };
-    if !Area::ALL.contains(area.last) {
-        return Err(Failure::invalid("The values would run off the sheet."));
+        require_at_most(area, MAX_CELLS)?;
+        Ok(area)
     }
-    grid::refuse_too_many(area, grid::MOST_CELLS).map(|()| area)
+
+    fn require_rectangle(&self) -> Result<()> {
+        let width = self.width() as usize;
+        if width == 0 {
+            return Err(Failure::invalid("There are no values."));
+        }
+        if let Some((number, row)) = (1..).zip(&self.values).find(|(_, row)| row.len() != width) {
+            let cells = count(row.len(), "cell");
+            let message =
+                format!("Row {number} of the values has {cells}, but the first has {width}.");
+            return Err(Failure::invalid(message).advise("Use null for a cell to skip."));
+        }
+        Ok(())
+    }
+
+    fn is_one_formula(&self) -> bool {
+        let [row] = &self.values[..] else { return false };
+        matches!(&row[..], [Scalar { value: Value::String(text) }] if text.starts_with('='))
+    }
+
+    /// Filling only moves references, so the first copy of each formula stands for all.
+    fn check_formulas(&self, area: Area, draft: &mut Draft) -> Result<()> {
+        let first_copy = area.corner(self.height(), self.width());
+        for (at, given) in first_copy.positions().zip(self.values.iter().flatten()) {
+            if let Value::String(text) = &given.value
+                && is_formula(text)
+            {
+                draft.check_formula(&at.to_string(), text, &[])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What the cell `at` is to hold, if the values start at `origin` and repeat. `None` skips it.
+    fn new_cell(
+        &self,
+        origin: Position,
+        at: Position,
+        before: &Cell,
+        date_system: DateSystem,
+    ) -> Result<Option<Cell>> {
+        let down = at.row - origin.row;
+        let right = at.column - origin.column;
+        let row = down % self.height();
+        let column = right % self.width();
+        let content = match &self.values[row as usize][column as usize].value {
+            Value::Null => return Ok(None),
+            Value::Bool(value) => Content::Bool(*value),
+            Value::Number(number) => Content::Number(number.as_f64().unwrap_or_default()),
+            Value::String(text) if !is_formula(text) => {
+                return text_or_date(text, before, date_system).map(Some);
+            }
+            Value::String(text) if down == row && right == column => {
+                Content::Formula(text[..].into())
+            }
+            Value::String(text) => {
+                let moved = formula::moved(text, (down - row) as i32, (right - column) as i32)?;
+                Content::Formula(moved.into())
+            }
+            Value::Array(_) | Value::Object(_) => {
+                let message = "A value must be a string, a number, a boolean or null.";
+                return Err(Failure::invalid(message));
+            }
+        };
+        Ok(Some(before.with_content(content)))
+    }
 }
 
-/// What the cell `at` is to hold, when the values start at `origin` and repeat. `None` skips it.
-fn entered(
-    values: &[Vec<Scalar>],
-    origin: Position,
-    at: Position,
-    before: &Cell,
-    calendar: Calendar,
-) -> Result<Option<Cell>> {
-    let (down, right) = (at.row - origin.row, at.column - origin.column);
-    let (row, column) = (down % values.len() as u32, right % values[0].len() as u32);
-    let content = match &values[row as usize][column as usize].0 {
-        Value::Null => return Ok(None),
-        Value::Bool(value) => Content::Bool(*value),
-        Value::Number(number) => Content::Number(number.as_f64().unwrap_or_default()),
-        Value::String(text) if is_formula(text) && (down, right) == (row, column) => {
-            Content::Formula(text[..].into())
-        }
-        Value::String(text) if is_formula(text) => Content::Formula(
-            formula::moved(text, (down - row) as i32, (right - column) as i32)?.into(),
+fn text_or_date(text: &str, before: &Cell, date_system: DateSystem) -> Result<Cell> {
+    if let Some(IsoDate { moment, format }) = IsoDate::parse(text)
+        && let Some(serial) = date_system.serial(moment)
+    {
+        return Ok(before.with_date(serial, &format.into()));
+    }
+    let text = text.strip_prefix('\'').unwrap_or(text);
+    if !fits_in_cell(text) {
+        return Err(Failure::invalid(format!("A cell holds at most {MAX_TEXT_UNITS} characters.")));
+    }
+    Ok(before.with_content(Content::text(text)))
+}
+
+pub fn cases(_: &Excel) -> Vec<Case> {
+    vec![
+        on_sales(
+            "Write each kind of value",
+            "write_range",
+            concat!(
+                r#"{"range":"A1","values":[[6,"007","=A1*7","1-2","+44 20","'=x","#,
+                r#""2025-04-03","12345678901234567890"]]}"#,
+            ),
+        )
+        .shows(
+            "read_range",
+            READ_VALUES,
+            &[
+                "\"007\"",
+                "=A1*7 → 42",
+                "\"1-2\"",
+                "\"+44 20\"",
+                "\"=x\"",
+                "G1 2025-04-03",
+                "\"12345678901234567890\"",
+            ],
         ),
-        Value::String(text) => {
-            if let Some((serial, format)) = dates::parse(text)
-                .and_then(|(moment, format)| Some((calendar.serial(moment)?, format)))
-            {
-                return Ok(Some(before.dated(serial, &format.into())));
-            }
-            match text.strip_prefix('\'').unwrap_or(text) {
-                text if Utf16::len(text) <= LONGEST_TEXT => Content::text(text),
-                _ => {
-                    return Err(Failure::invalid(format!(
-                        "A cell holds at most {} characters.",
-                        LONGEST_TEXT.0
-                    )));
-                }
-            }
-        }
-        _ => {
-            return Err(Failure::invalid("A value must be a string, a number, a boolean or null."));
-        }
-    };
-    Ok(Some(before.holding(content)))
+        on_sales(
+            "Write under a filter",
+            "write_range",
+            r#"{"range":"C2:C4","values":[[1],[2],[3]]}"#,
+        )
+        .given(
+            "edit_table",
+            concat!(
+                r#"{"action":"filter","range":"A1:D4","#,
+                r#""filters":[{"column":"Region","values":["North"]}]}"#,
+            ),
+        )
+        .shows("read_range", READ_VALUES, &["C2 1", "C3 2", "C4 3", "filtered rows: 3"]),
+        Case::new(
+            "Refuse a cell under a merge",
+            "write_range",
+            r#"{"range":"C2","values":[["x"]]}"#,
+        )
+        .given("merge_cells", r#"{"range":"B2:D2"}"#)
+        .refused("merged cell B2:D2"),
+        Case::new("Refuse a cell in a spill", "write_range", r#"{"range":"A2","values":[[9]]}"#)
+            .given("write_range", r#"{"range":"A1","values":[["=SEQUENCE(3)"]]}"#)
+            .refused("spills"),
+    ]
 }
 
 #[cfg(test)]
@@ -196,20 +284,23 @@ mod tests {
 
     /// The cells as the card names them, or the error.
     fn written(range: &str, values: Value, fill: Option<bool>) -> String {
-        let arguments: Block =
+        let block: Block =
             serde_json::from_value(json!({"range": "", "values": values, "fill": fill})).unwrap();
-        let blank = Cell::new(Content::Empty, crate::cell::GENERAL.into());
-        let labels = extent(&arguments, Area::parse(range).unwrap()).and_then(|area| {
-            let cell = |at| entered(&arguments.values, area.first, at, &blank, Calendar::default());
-            area.positions()
-                .map(|at| {
-                    Ok(cell(at)?.map_or("skip".into(), |it| {
-                        format!("{at} {}", it.label(Calendar::default()))
-                    }))
-                })
-                .collect::<Result<Vec<_>>>()
-        });
-        labels.map_or_else(|failure| failure.message, |labels| labels.join(", "))
+        labels(&block, Area::parse(range).unwrap()).unwrap_or_else(|failure| failure.message)
+    }
+
+    fn labels(block: &Block, range: Area) -> Result<String> {
+        let date_system = DateSystem::default();
+        let blank = Cell::general(Content::Empty);
+        let area = block.covered_area(range)?;
+        let mut labels = Vec::new();
+        for at in area.positions() {
+            labels.push(match block.new_cell(area.first, at, &blank, date_system)? {
+                Some(cell) => format!("{at} {}", cell.label(date_system)),
+                None => "skip".to_owned(),
+            });
+        }
+        Ok(labels.join(", "))
     }
 
     #[test]

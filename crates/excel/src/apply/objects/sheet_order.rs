@@ -1,0 +1,22 @@
+//! Moving sheets.
+
+use super::WriteObject;
+use crate::edit::objects::SheetOrder;
+use crate::read::objects::ObjectLocation;
+
+impl WriteObject for SheetOrder {
+    fn queue(location: &ObjectLocation, from: Option<&Self>, to: Option<&Self>) {
+        let Some((from, to)) = from.zip(to) else { return };
+        // The order is followed as it changes, so that only sheets that are out of place are moved.
+        let mut order = from.names.clone();
+        let existing = to.names.iter().filter(|name| from.names.contains(name));
+        for (position, name) in existing.enumerate() {
+            if let Some(present) = order.iter().position(|other| other == name)
+                && present != position
+            {
+                order[position..=present].rotate_right(1);
+                location.request.workbook.worksheets().get_item(name).set_position(position as f64);
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! One kind of change on one sheet. An edit is a list of these.
+
+use deskhand_base::changes::Fact;
+
+use super::objects::ObjectEdit;
+use super::{CellContents, CellFormats, Fingerprint, FingerprintHasher, Patch, RowColumnSizes};
+use crate::model::cell::Content;
+use crate::model::workbook::SheetRef;
+
+#[derive(Clone)]
+pub struct SheetChange {
+    /// [`SheetRef::WORKBOOK`] for what belongs to no sheet.
+    pub sheet: SheetRef,
+    pub kind: ChangeKind,
+}
+
+#[derive(Clone)]
+pub enum ChangeKind {
+    Contents(Patch<CellContents>),
+    Formats(Patch<CellFormats>),
+    Sizes(Patch<RowColumnSizes>),
+    Object(ObjectEdit),
+}
+
+impl From<Patch<CellContents>> for ChangeKind {
+    fn from(patch: Patch<CellContents>) -> Self {
+        Self::Contents(patch)
+    }
+}
+
+impl From<Patch<CellFormats>> for ChangeKind {
+    fn from(patch: Patch<CellFormats>) -> Self {
+        Self::Formats(patch)
+    }
+}
+
+impl From<Patch<RowColumnSizes>> for ChangeKind {
+    fn from(patch: Patch<RowColumnSizes>) -> Self {
+        Self::Sizes(patch)
+    }
+}
+
+impl From<ObjectEdit> for ChangeKind {
+    fn from(edit: ObjectEdit) -> Self {
+        Self::Object(edit)
+    }
+}
+
+impl SheetChange {
+    pub fn new(sheet: SheetRef, kind: impl Into<ChangeKind>) -> Self {
+        Self { sheet, kind: kind.into() }
+    }
+
+    pub fn contents(&self) -> Option<&Patch<CellContents>> {
+        if let ChangeKind::Contents(patch) = &self.kind { Some(patch) } else { None }
+    }
+
+    pub fn object(&self) -> Option<&ObjectEdit> {
+        if let ChangeKind::Object(edit) = &self.kind { Some(edit) } else { None }
+    }
+
+    pub fn inverse(&self) -> Self {
+        let kind = match &self.kind {
+            ChangeKind::Contents(patch) => ChangeKind::Contents(patch.inverse()),
+            ChangeKind::Formats(patch) => ChangeKind::Formats(patch.inverse()),
+            ChangeKind::Sizes(patch) => ChangeKind::Sizes(patch.inverse()),
+            ChangeKind::Object(edit) => ChangeKind::Object(edit.inverse()),
+        };
+        Self { sheet: self.sheet.clone(), kind }
+    }
+
+    /// A patch whose cells are only watched is not empty, although it does nothing.
+    pub fn is_empty(&self) -> bool {
+        match &self.kind {
+            ChangeKind::Contents(patch) => patch.cell_count() == 0,
+            ChangeKind::Formats(patch) => patch.cell_count() == 0,
+            ChangeKind::Sizes(patch) => patch.cell_count() == 0,
+            ChangeKind::Object(edit) => edit.is_empty(),
+        }
+    }
+
+    pub fn does_something(&self) -> bool {
+        match &self.kind {
+            ChangeKind::Contents(patch) => patch.count_changes() > 0,
+            ChangeKind::Formats(patch) => patch.count_changes() > 0,
+            ChangeKind::Sizes(patch) => patch.count_changes() > 0,
+            ChangeKind::Object(edit) => !edit.is_empty(),
+        }
+    }
+
+    pub fn is_part_of(&self, whole: &Self) -> bool {
+        match (&self.kind, &whole.kind) {
+            (ChangeKind::Contents(part), ChangeKind::Contents(whole)) => part.is_part_of(whole),
+            (ChangeKind::Formats(part), ChangeKind::Formats(whole)) => part.is_part_of(whole),
+            (ChangeKind::Sizes(part), ChangeKind::Sizes(whole)) => part.is_part_of(whole),
+            (ChangeKind::Object(part), ChangeKind::Object(whole)) => part.is_part_of(whole),
+            _ => false,
+        }
+    }
+
+    /// The rows for the card. Contents have none, because they are shown as a grid.
+    pub fn facts(&self) -> Vec<Fact> {
+        match &self.kind {
+            ChangeKind::Contents(_) => Vec::new(),
+            ChangeKind::Formats(patch) => super::formats::facts(patch),
+            ChangeKind::Sizes(patch) => super::sizes::facts(patch),
+            ChangeKind::Object(edit) => edit.facts(),
+        }
+    }
+}
+
+/// The fingerprint of what is entered in the cells of a band's backup. Number formats are left out,
+/// because more cells have one as the used range grows.
+pub fn contents_fingerprint(backup: &[SheetChange]) -> Fingerprint {
+    let mut hasher = FingerprintHasher::default();
+    for delta in backup.iter().filter_map(SheetChange::contents).flat_map(Patch::deltas) {
+        if delta.before.content != Content::Empty {
+            hasher.add_content_at(delta.at, delta.before.content);
+        }
+    }
+    hasher.finish()
+}

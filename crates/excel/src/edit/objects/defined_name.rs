@@ -1,0 +1,31 @@
+//! A defined name. It belongs to the sheet of its change, or else to the workbook.
+
+use super::{ObjectKind, Property, WorkbookObject};
+use crate::edit::stored;
+
+#[derive(Clone, Default)]
+pub struct DefinedName {
+    pub name: String,
+    pub formula: Option<String>,
+    pub is_visible: Option<bool>,
+    pub comment: Option<String>,
+}
+
+impl DefinedName {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+}
+
+impl WorkbookObject for DefinedName {
+    const KIND: ObjectKind = ObjectKind::DefinedName;
+    type Stored = stored::Name;
+
+    fn title(&self) -> String {
+        format!("Name “{}”", self.name)
+    }
+
+    fn properties(&self) -> Vec<Property> {
+        vec![Property::spelt("Refers to", &self.formula)]
+    }
+}

@@ -1,0 +1,23 @@
+//! Excel's edits as format 1 stores them, and the conversions to and from the working types.
+//!
+//! Saved chats depend on every key, variant name and tuple here. What is inside `Packed` is
+//! postcard, so there they depend on the order of fields and variants too. Fingerprints are hashes
+//! of this JSON. None of that may change without a new format, whereas the working types may change
+//! freely. The bindings' enums are stored by Office's own names.
+
+mod cells;
+mod edit;
+mod objects;
+#[cfg(test)]
+mod tests;
+
+pub use self::cells::{Band, Cell, Content, Delta, Line, Look, Position};
+pub use self::edit::BookEdit;
+pub use self::objects::{
+    Chart, Conditional, Filter, Merges, Name, Order, Picture, Pivot, Print, Slicer, Tab, Table,
+    Validation, field_key,
+};
+
+fn convert_all<T, U: From<T>>(all: Vec<T>) -> Vec<U> {
+    all.into_iter().map(U::from).collect()
+}

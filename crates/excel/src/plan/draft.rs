@@ -1,0 +1,122 @@
+//! A plan in the making. It adds Excel's own rules to the [`PlanBuilder`] that all hosts share.
+
+use deskhand_base::changes::{Plan, PlanBuilder};
+use deskhand_base::{Failure, Result};
+
+use crate::edit::{KnownErrors, WorkbookEdit};
+use crate::model::a1::Area;
+use crate::model::formula;
+use crate::model::text::same_name;
+use crate::model::workbook::SheetRef;
+use crate::read::{Book, Sheet};
+
+const MANUAL_CALCULATION: &str =
+    "Calculation is manual: formulas that use these cells stay stale until F9.";
+
+pub struct Draft<'a> {
+    pub book: &'a Book,
+    builder: PlanBuilder<WorkbookEdit>,
+    /// These are known only for a call that changes what formulas give.
+    known_errors: Option<KnownErrors>,
+}
+
+impl<'a> Draft<'a> {
+    /// A draft for edits that leave the results of formulas alone.
+    pub fn new(book: &'a Book) -> Self {
+        Self { book, builder: PlanBuilder::default(), known_errors: None }
+    }
+
+    /// A draft for edits that change what formulas give, so that new errors are looked for.
+    pub fn recalculating(book: &'a Book, known_errors: KnownErrors) -> Self {
+        let mut draft = Self { known_errors: Some(known_errors), ..Self::new(book) };
+        if book.is_calculation_manual() {
+            draft.warn_once(MANUAL_CALCULATION);
+        }
+        draft
+    }
+
+    /// An edit of cells, without any changes yet. It becomes part of the plan by [`Self::push`].
+    pub fn edit_of_area(&self, sheet: &Sheet, area: Area) -> WorkbookEdit {
+        WorkbookEdit { area: Some(area), ..self.edit_of_sheet(sheet.reference()) }
+    }
+
+    /// Like [`Self::edit_of_area`], for an edit that has no cells to link to.
+    pub fn edit_of_sheet(&self, sheet: SheetRef) -> WorkbookEdit {
+        WorkbookEdit { sheet, date_system: self.book.date_system, ..WorkbookEdit::default() }
+    }
+
+    /// Adds an edit of something on `sheet`, with a warning if the user cannot see that sheet.
+    pub fn push(&mut self, sheet: &Sheet, edit: WorkbookEdit) {
+        if sheet.is_hidden() {
+            self.warn_once(format!("The sheet “{}” is hidden.", sheet.name));
+        }
+        self.push_structural(edit);
+    }
+
+    /// Adds an edit of sheets themselves or of defined names, for which being hidden is no news.
+    pub fn push_structural(&mut self, edit: WorkbookEdit) {
+        if edit.does_something() {
+            self.builder.edits.push(edit);
+        }
+    }
+
+    /// Adds a warning about one edit. Two that read alike are both shown, because they add up.
+    pub fn warn(&mut self, warning: impl Into<String>) {
+        self.builder.warn_always(warning);
+    }
+
+    /// Adds a warning about the whole call, unless the card has it already.
+    pub fn warn_once(&mut self, warning: impl Into<String>) {
+        self.builder.warn(warning);
+    }
+
+    /// Names something that undo would not bring back.
+    pub fn lose(&mut self, loss: impl Into<String>) {
+        self.builder.lose_always(loss);
+    }
+
+    /// Like [`Self::lose`], for a loss that another step of the planning may have found too.
+    pub fn lose_once(&mut self, loss: impl Into<String>) {
+        self.builder.lose(loss);
+    }
+
+    pub fn set_irreversible(&mut self) {
+        self.builder.set_irreversible();
+    }
+
+    /// Every formula that a tool is given has to pass through here, so that one which can carry
+    /// data out is put before the user. `new_sheets` are the names that the call itself brings.
+    pub fn check_formula(
+        &mut self,
+        place: &str,
+        formula: &str,
+        new_sheets: &[String],
+    ) -> Result<()> {
+        formula::check_syntax(formula).map_err(|failure| failure.within(place))?;
+        if formula::reaches_out(formula) {
+            self.builder.reach(format!("{place}: {formula}"));
+            return Ok(());
+        }
+        // Excel would take an unknown sheet for another workbook, and ask the user for the file.
+        for name in formula::sheets(formula) {
+            if !new_sheets.iter().any(|new| same_name(new, &name)) {
+                self.book.sheet_named(&name).map_err(|failure| failure.within(place))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `if_unchanged` is what the model is told if there turns out to be nothing to do.
+    pub fn finish(
+        mut self,
+        label: impl Into<String>,
+        if_unchanged: &str,
+    ) -> Result<Plan<WorkbookEdit>> {
+        let first = self.builder.edits.first_mut().ok_or_else(|| Failure::invalid(if_unchanged))?;
+        if self.known_errors.is_some() && self.book.is_calculation_manual() {
+            first.notes.push(MANUAL_CALCULATION.to_owned());
+        }
+        first.known_errors = self.known_errors;
+        Ok(self.builder.build(label.into()))
+    }
+}

@@ -1,0 +1,17 @@
+//! Reading the order of the sheets.
+
+use deskhand_base::Result;
+
+use super::{ObjectLocation, ReadObject};
+use crate::edit::objects::SheetOrder;
+use crate::read::Sheet;
+
+pub fn order_of(sheets: &[Sheet]) -> SheetOrder {
+    SheetOrder { names: sheets.iter().map(|sheet| sheet.name.clone()).collect() }
+}
+
+impl ReadObject for SheetOrder {
+    async fn read(location: &ObjectLocation, _: &[Self]) -> Result<Option<Self>> {
+        Ok(Some(order_of(&location.request.sheets().await?)))
+    }
+}

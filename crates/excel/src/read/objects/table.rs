@@ -1,0 +1,31 @@
+//! Reading a table.
+
+use deskhand_base::Result;
+use deskhand_office::{Class, Collection};
+
+use super::{ObjectLocation, ReadObject, find_item};
+use crate::bindings::Table;
+use crate::edit::objects::TableState;
+use crate::read::load_area;
+
+impl ReadObject for TableState {
+    async fn read(location: &ObjectLocation, known: &[Self]) -> Result<Option<Self>> {
+        let sheet = location.sheet();
+        let tables = sheet.ask(|| sheet.handle.tables().items(Table::NAME)).await?;
+        let Some((table, name)) = find_item(tables, known, |state| &state.name) else {
+            return Ok(None);
+        };
+        let loads = || {
+            let own = table.load((Table::STYLE, Table::SHOW_TOTALS, Table::SHOW_BANDED_ROWS));
+            (own, load_area(&table.get_range()))
+        };
+        let ((style, has_totals, has_banded_rows), area) = sheet.ask(loads).await?;
+        Ok(Some(Self {
+            name,
+            area: Some(area),
+            style: Some(style.unwrap_or_default()),
+            has_totals: Some(has_totals),
+            has_banded_rows: Some(has_banded_rows),
+        }))
+    }
+}
