@@ -2,32 +2,38 @@
 
 use std::rc::Rc;
 
-use super::file::{Canvas, Layout, LayoutKey, Master, Part, Xml};
-use super::{preview, telling, verify};
+use deskhand_ooxml::{Element, Xml};
+
+use crate::describe::shapes::{self, Detail};
+use crate::edit::preview;
+use crate::model::pptx::{Layout, LayoutKey, Master, Part, Size, SlideXml, part_text};
+use crate::verify;
 
 /// The root holds a slide, its layout, its master and its theme.
 pub fn slide(xml: &str) {
     let Ok(root) = Xml::parse(xml) else { return };
-    assert!(
-        Xml::parse(&root.document()).is_ok_and(|again| again.all().count() == root.all().count())
-    );
-    let part = |name| root.at(name).cloned().unwrap_or_default();
-    let (text_defaults, table_styles) = (part("defaultTextStyle"), part("tblStyleLst"));
+    let written = Xml::parse(&part_text(&root));
+    assert!(written.is_ok_and(|written| written.subtree().count() == root.subtree().count()));
+
+    let child = |name| root.child(name).cloned().unwrap_or_default();
     let master = Master {
-        xml: part("sldMaster"),
-        theme: part("theme"),
-        size: (960.0, 540.0),
-        text_defaults,
-        table_styles,
+        xml: child("sldMaster"),
+        theme: child("theme"),
+        slide_size: Size { width: 960.0, height: 540.0 },
+        text_defaults: child("defaultTextStyle"),
+        table_styles: child("tblStyleLst"),
     };
-    let key = LayoutKey { number: String::new(), name: String::new(), master: String::new() };
-    let layout = Rc::new(Layout {
-        key,
-        path: String::new(),
-        xml: part("sldLayout"),
+    let layout = Layout {
+        key: LayoutKey { id: String::new(), name: String::new(), master_name: String::new() },
+        part_name: String::new(),
+        xml: child("sldLayout"),
         master: Rc::new(master),
-    });
-    let canvas = Canvas { part: Part::new("slide.xml", "", part("sld")), layout };
-    canvas.items().iter().for_each(|item| drop(telling::lines(&canvas, item, true, 100)));
-    _ = (verify::flaws(&canvas), preview::sketch(&canvas, None));
+    };
+    let slide =
+        SlideXml { part: Part::new("slide.xml", "", child("sld")), layout: Rc::new(layout) };
+    for shape in slide.shapes() {
+        shapes::lines(&slide, &shape, Detail::Full, 100);
+    }
+    verify::problems(&slide);
+    preview::diagram(&slide, None);
 }

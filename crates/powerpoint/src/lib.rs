@@ -1,49 +1,41 @@
-//! PowerPoint. Its API tells little, so tools read the deck as a file, and write through the API wherever that can.
+//! Deskhand in PowerPoint.
+//!
+//! PowerPoint's API tells little and can change little. So tools read the deck as a file, and plan
+//! by changing a copy of a slide's XML. An edit is then made through the API wherever that gives
+//! the same slide, and otherwise by importing the changed slide in place of the original.
 
-mod attached;
+mod apply;
 #[allow(dead_code, reason = "each member comes with its requirement set, used or not")]
 mod bindings;
-mod content;
-mod deck;
-mod draft;
+mod describe;
 mod edit;
-mod export;
-mod file;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod fuzz;
-mod pieces;
-mod preview;
+mod model;
+mod plan;
+mod read;
 mod self_test;
-mod snapshot;
-mod state;
-mod telling;
 mod tools;
-mod trail;
 mod verify;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use chrono::NaiveDate;
+use deskhand_base::Result;
 use deskhand_base::text::numbered;
-use deskhand_base::{Failure, Result};
-use deskhand_office::{Office, Requirement};
+use deskhand_office::{Office, Requirement, Root};
 use deskhand_tools::self_test::Suite;
 use deskhand_tools::{DocumentState, Editor, Host, HostInfo, Reference, Tool};
 use futures::future::LocalBoxFuture;
 use serde_json::Value;
 
-use self::deck::Deck;
-use self::edit::Edit;
 use crate::bindings::Presentation;
+use crate::edit::{ImportAttempt, stored};
+use crate::model::slide_ids::SlideIdLog;
 
 const NAME: &str = "PowerPoint";
 const NEEDS: Requirement = Presentation::NEEDS_SLIDES;
-
-impl deskhand_office::Root for bindings::Presentation {
-    const APPLICATION: &str = NAME;
-    const NAME: &str = "presentation";
-}
 
 static INFO: HostInfo = HostInfo {
     name: NAME,
@@ -56,6 +48,11 @@ static INFO: HostInfo = HostInfo {
     ],
 };
 
+impl Root for Presentation {
+    const APPLICATION: &str = NAME;
+    const NAME: &str = "presentation";
+}
+
 /// PowerPoint with one open deck. Its clones share all that it remembers.
 #[derive(Clone)]
 pub struct PowerPoint {
@@ -64,19 +61,21 @@ pub struct PowerPoint {
 
 struct State {
     office: Office,
-    hops: trail::Hops,
-    attempt: RefCell<edit::import::Attempt>,
-    is_heavy: Cell<bool>,
+    slide_ids: RefCell<SlideIdLog>,
+    last_import: RefCell<ImportAttempt>,
+    /// The whole file was large when it was last read, or could not be had.
+    is_file_costly: Cell<bool>,
 }
 
 impl PowerPoint {
     pub fn new(office: Office) -> Self {
-        let (hops, attempt, is_heavy) = Default::default();
-        Self { state: Rc::new(State { office, hops, attempt, is_heavy }) }
-    }
-
-    fn supports(&self, requirement: Requirement) -> bool {
-        self.state.office.supports(requirement)
+        let state = State {
+            office,
+            slide_ids: RefCell::default(),
+            last_import: RefCell::default(),
+            is_file_costly: Cell::new(false),
+        };
+        Self { state: Rc::new(state) }
     }
 }
 
@@ -90,7 +89,7 @@ impl Host for PowerPoint {
     }
 
     fn limitations(&self) -> Option<&'static str> {
-        lacks(self)
+        describe::limitations(self.api_level())
     }
 
     fn tools(&self) -> Vec<Tool> {
@@ -102,7 +101,11 @@ impl Host for PowerPoint {
     }
 
     fn read(&self, _today: NaiveDate) -> LocalBoxFuture<'_, Result<DocumentState>> {
-        Box::pin(state::read(self))
+        Box::pin(async {
+            let overview = read::overview(self).await?;
+            let snapshot = describe::snapshot(&overview, self.api_level());
+            Ok(DocumentState { snapshot, focus: overview.selection.slide_ids.first().cloned() })
+        })
     }
 
     fn references(&self, reply: &str) -> Vec<Reference> {
@@ -110,7 +113,7 @@ impl Host for PowerPoint {
     }
 
     fn go_to(&self, target: String) -> LocalBoxFuture<'_, Result<()>> {
-        Box::pin(go_to(self, target))
+        Box::pin(apply::select_slide(self, target))
     }
 
     fn self_test(&self) -> Suite {
@@ -118,38 +121,10 @@ impl Host for PowerPoint {
     }
 
     fn save_state(&self) -> Option<Value> {
-        self.state.hops.save()
+        stored::save_id_changes(self.state.slide_ids.borrow().changes())
     }
 
     fn restore_state(&self, state: &Value) {
-        self.state.hops.restore(state);
+        self.state.slide_ids.borrow_mut().record(stored::restore_id_changes(state));
     }
-}
-
-fn lacks(host: &PowerPoint) -> Option<&'static str> {
-    match edit::pen::level(host) {
-        8.. => None,
-        4.. => Some(
-            "This version of PowerPoint does not let add-ins move slides or see them as pictures. A change to a table, \
-             a group or a layout replaces the slide with a copy, which loses its links to and from other slides.",
-        ),
-        _ => Some(
-            "This version of PowerPoint does not let add-ins see the selection, go to slides, move them or see them as \
-             pictures. Every change replaces the slide with a copy, which loses its links to and from other slides.",
-        ),
-    }
-}
-
-async fn go_to(host: &PowerPoint, reference: String) -> Result<()> {
-    if !host.supports(Presentation::NEEDS_SET_SELECTED_SLIDES) {
-        return Err(Failure::invalid(
-            "This version of PowerPoint does not let add-ins go to a slide.",
-        ));
-    }
-    let deck = Deck::open(host).await?;
-    let slide = deck
-        .find(&deck.follow(&reference).id)
-        .map_err(|_| Failure::invalid("The deck has no such slide now."))?;
-    deck.root.set_selected_slides(std::slice::from_ref(&slide.id));
-    deck.batch.send().await
 }

@@ -59,7 +59,8 @@ fn read_package(bytes: &[u8]) -> Result<Contents> {
     } else if folded.starts_with("ppt/") {
         presentation::read(&package, &main)
     } else if folded.starts_with("xl/") && folded.ends_with(".xml") {
-        // The workbook's reader makes a copy of its own, and a large file should not be held thrice.
+        // The workbook's reader makes a copy of its own, and a large file should not be held
+        // thrice.
         drop(package);
         workbook::read(bytes)
     } else {

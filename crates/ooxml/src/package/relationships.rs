@@ -39,7 +39,7 @@ impl Relationship {
         let target = element.attr("Target")?;
         Some(Self {
             id: element.attr("Id")?.to_owned(),
-            type_uri: element.attr("Type")?.to_owned(),
+            type_uri: element.attr("Type").unwrap_or_default().to_owned(),
             target: target.to_owned(),
             // PowerPoint saves a link to an anchor, as pasted from Word, without a mode.
             is_external: element.attr("TargetMode") == Some("External") || target.starts_with('#'),
@@ -49,9 +49,10 @@ impl Relationship {
 
 impl Package<'_> {
     /// The relationships of a part, with each internal target resolved to a part's name. Those that
-    /// lead to a missing part are left out.
+    /// have no type or lead to a missing part are left out.
     pub fn relationships(&self, source: &str) -> Result<Vec<Relationship>> {
         let mut relationships = self.relationships_as_written(source)?;
+        relationships.retain(|relationship| !relationship.type_uri.is_empty());
         relationships.retain_mut(|relationship| {
             if relationship.is_external {
                 return true;

@@ -9,6 +9,7 @@ const LINKS: &str = r##"<Relationships>
     <Relationship Id="2" Type="x/image" Target="missing.png"/>
     <Relationship Id="3" Type="x/hyperlink" Target="https://example.com/" TargetMode="External"/>
     <Relationship Id="4" Type="x/hyperlink" Target="#anchor"/>
+    <Relationship Id="5" Target="document.xml"/>
 </Relationships>"##;
 const ROOT_LINKS: &str = r#"<Relationships>
     <Relationship Id="1" Type="x/officeDocument" Target="word/document.xml"/>
@@ -30,7 +31,8 @@ fn check(package: &Package) {
         targets,
         [("Media/a%20b.png", false), ("https://example.com/", true), ("#anchor", true)]
     );
-    assert_eq!(package.relationships_as_written(&main).unwrap()[1].target, "missing.png");
+    let written = package.relationships_as_written(&main).unwrap();
+    assert_eq!([&written[1].target, &written[4].target], ["missing.png", "document.xml"]);
     assert_eq!(package.relationships("media/a b.png").unwrap(), []);
 
     let picture = package.related(&main, "image").unwrap().unwrap();

@@ -1,133 +1,112 @@
-//! PowerPoint's edits. Each is made in place where the API can, and otherwise by importing the slide again.
+//! PowerPoint's edits as data: their inverse, their preview, their stored form, and finding their
+//! place again.
+//!
+//! Code here may read the deck, and never writes to it. It knows no tools.
 
-mod editor;
-pub mod import;
-pub mod order;
-mod orphans;
-pub mod pen;
-pub mod route;
-pub mod swap;
-pub mod words;
+pub mod api_diff;
+mod leftover_copies;
+pub mod linked_slides;
+pub mod measure;
+mod order;
+pub mod preview;
+mod slide;
+mod slide_state;
+pub mod stored;
+mod text;
 
-use deskhand_base::changes::{self, Change, Fact, Place, Preview};
-use deskhand_base::text::{count, list};
+use deskhand_base::changes::{self, Change};
 use serde::{Deserialize, Serialize};
 
-use self::order::{Order, Strays};
-use self::swap::Swap;
-use self::words::Words;
-use super::telling::quote;
+pub use self::leftover_copies::{ImportAttempt, LeftoverCopies};
+pub use self::order::OrderEdit;
+pub use self::slide::{Scope, SlideEdit};
+pub use self::slide_state::{PositionedSlide, SlideState, SlideToImport};
+pub use self::text::{TextAddress, TextEdit};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(untagged)]
+#[serde(from = "stored::Edit", into = "stored::Edit")]
 pub enum Edit {
-    Words(Words),
-    Swap(Box<Swap>),
-    Order(Order),
-    Strays(Strays),
+    Text(TextEdit),
+    Slide(Box<SlideEdit>),
+    Order(OrderEdit),
+    LeftoverCopies(LeftoverCopies),
 }
 
-fn reversed(sides: &[Vec<String>; 2]) -> [Vec<String>; 2] {
-    [sides[1].clone(), sides[0].clone()]
+impl Edit {
+    pub fn as_text(&self) -> Option<&TextEdit> {
+        if let Self::Text(edit) = self { Some(edit) } else { None }
+    }
+
+    pub fn as_slide(&self) -> Option<&SlideEdit> {
+        if let Self::Slide(edit) = self { Some(edit) } else { None }
+    }
+}
+
+impl From<SlideEdit> for Edit {
+    fn from(edit: SlideEdit) -> Self {
+        Self::Slide(Box::new(edit))
+    }
 }
 
 impl changes::Edit for Edit {
     fn inverse(&self) -> Self {
         match self {
-            Self::Words(it) => Self::Words(Words {
-                spot: it.spot.clone(),
-                rewrite: it.rewrite.inverse(),
-                flaws: Vec::new(),
-            }),
-            Self::Swap(it) => Self::Swap(it.inverse().into()),
-            Self::Order(it) => {
-                Self::Order(Order { orders: reversed(&it.orders), is_unplanned: false })
+            Self::Text(edit) => Self::Text(edit.inverse()),
+            Self::Slide(edit) => edit.inverse().into(),
+            Self::Order(edit) => Self::Order(OrderEdit::new(edit.slide_ids.clone().reversed())),
+            Self::LeftoverCopies(edit) => {
+                Self::LeftoverCopies(LeftoverCopies { ids: edit.ids.clone().reversed() })
             }
-            Self::Strays(it) => Self::Strays(Strays { strays: reversed(&it.strays) }),
         }
     }
 
     fn is_empty(&self) -> bool {
         match self {
-            Self::Words(it) => it.rewrite.is_empty(),
-            Self::Swap(it) => it.is_empty,
-            Self::Order(Order { orders: [before, after], .. })
-            | Self::Strays(Strays { strays: [before, after] }) => before == after,
+            Self::Text(edit) => edit.rewrite.is_empty(),
+            Self::Slide(edit) => edit.is_empty,
+            Self::Order(edit) => edit.slide_ids.is_unchanged(),
+            Self::LeftoverCopies(edit) => edit.ids.is_unchanged(),
         }
     }
 
+    /// Comparing slides or orders takes the deck, so for those the answer is worked out when
+    /// `whole` is measured.
     fn is_part_of(&self, whole: &Self) -> bool {
         match (self, whole) {
-            (Self::Words(own), Self::Words(whole)) => own.rewrite.is_part_of(&whole.rewrite),
-            (Self::Swap(own), _) => own.is_as_planned,
-            (Self::Order(own), _) => !own.is_unplanned,
+            (Self::Text(edit), Self::Text(whole)) => edit.rewrite.is_part_of(&whole.rewrite),
+            (Self::Slide(edit), _) => edit.is_as_planned,
+            (Self::Order(edit), _) => edit.is_as_planned,
             _ => true,
         }
     }
 
     fn describe(&self) -> Change {
-        let table = |label: &str, reference: Option<&String>, facts| Change {
-            place: Place {
-                label: label.to_owned(),
-                reference: reference.cloned().unwrap_or_default(),
-            },
-            preview: Preview::Table { facts, grid: None },
-        };
         match self {
-            Self::Words(it) => Change { place: it.spot.place(), preview: (&it.rewrite).into() },
-            Self::Swap(it) => it.describe(),
-            Self::Order(it) => {
-                let moved = it.moved();
-                let fact = |(_, from, to): &(_, usize, usize)| Fact {
-                    what: "Slide".to_owned(),
-                    before: from.to_string(),
-                    after: to.to_string(),
-                };
-                table(
-                    "The order of the slides",
-                    moved.first().map(|it| &it.0),
-                    moved.iter().map(fact).collect(),
-                )
-            }
-            Self::Strays(Strays { strays }) => {
-                let [before, after] = strays.each_ref().map(|it| it.len().to_string());
-                table(
-                    "Spare copies of slides",
-                    strays.iter().flatten().next(),
-                    vec![Fact { what: "Slides".to_owned(), before, after }],
-                )
-            }
+            Self::Text(edit) => edit.describe(),
+            Self::Slide(edit) => edit.describe(),
+            Self::Order(edit) => edit.describe(),
+            Self::LeftoverCopies(edit) => edit.describe(),
         }
     }
 
     fn report(&self) -> String {
         match self {
-            Self::Words(it) => {
-                format!("{}: {}", it.spot.name(), quote(&it.rewrite.after(), usize::MAX))
-            }
-            Self::Swap(it) => it.report.clone(),
-            Self::Order(it) => {
-                let moved = it
-                    .moved()
-                    .into_iter()
-                    .map(|(id, from, to)| format!("slide {from}, id {id}, is now slide {to}"));
-                format!("Moved: {}. The slides between have new numbers too.", list(moved, 200))
-            }
-            Self::Strays(it) => {
-                format!("{} left beside the originals.", count(it.strays[1].len(), "spare slide"))
-            }
+            Self::Text(edit) => edit.report(),
+            Self::Slide(edit) => edit.report.clone(),
+            Self::Order(edit) => edit.report(),
+            Self::LeftoverCopies(edit) => edit.report(),
         }
     }
 
     fn problems(&self) -> Vec<String> {
         match self {
-            Self::Words(it) => it.new_typos(),
-            Self::Swap(it) => it.slips.clone(),
-            _ => Vec::new(),
+            Self::Text(edit) => edit.typos(),
+            Self::Slide(edit) => edit.typos.clone(),
+            Self::Order(_) | Self::LeftoverCopies(_) => Vec::new(),
         }
     }
 
     fn remarks(&self) -> Vec<String> {
-        if let Self::Swap(it) = self { it.remarks.clone() } else { Vec::new() }
+        self.as_slide().map(|edit| edit.remarks.clone()).unwrap_or_default()
     }
 }

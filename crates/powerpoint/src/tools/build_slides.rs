@@ -1,18 +1,24 @@
+//! `build_slides`: new slides with their content.
+
 use deskhand_base::approval::Risk;
-use deskhand_base::attachments::Attachment;
 use deskhand_base::changes::Plan;
 use deskhand_base::text::count;
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, AttachedTable, ChartKind, Context, Excerpt, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::PowerPoint;
-use crate::file::chart::{Data, Series};
-use crate::file::{Canvas, Item, Spot, chart, styled};
-use crate::self_test::cases::{BUILD, TEXT};
-use crate::{Edit, NEEDS, attached, content, draft, telling};
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, AttachedTable, ChartKind, Context, Excerpt, Id, Tool};
+use super::arguments::{AsStr, Series, chart_type, table_rows, with_typed_data};
+use crate::describe::quoted_name;
+use crate::edit::Edit;
+use crate::model::pptx::chart::{self, ChartData, ChartTitle};
+use crate::model::pptx::{SlideXml, TextLocation, markup};
+use crate::plan::attached::{Attached, SeriesIn, chart_data};
+use crate::plan::graphics::{self, Bounds};
+use crate::plan::{self, slides_before};
+use crate::self_test::setups::SLIDE_WITH_CHART;
+use crate::{NEEDS, PowerPoint};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -53,109 +59,102 @@ pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "build_slides",
         title: "Build slides",
-        description: "Adds slides on the deck's layouts. A table, chart or picture takes the first free content placeholder, or the \
-                      room under the title. An empty text skips a placeholder, and those left empty are removed.",
+        description: "Adds slides on the deck's layouts. A table, chart or picture takes the \
+                      first free content placeholder, or the room under the title. An empty text \
+                      skips a placeholder, and those left empty are removed.",
         needs: NEEDS,
     };
     Tool::writes(about, Risk::Medium, host, plan)
 }
 
-async fn plan(
-    host: PowerPoint,
-    Arguments { slides, position, master }: Arguments,
-    context: Context,
-) -> Result<Plan<Edit>> {
+async fn plan(host: PowerPoint, arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
+    let Arguments { slides, position, master } = arguments;
     if slides.is_empty() {
         return Err(Failure::invalid("The list of slides is empty."));
     }
-    let mut sources = Vec::new();
+    let mut attachments = Vec::new();
     for Requested { from, picture, .. } in &slides {
-        sources.push((
-            attached::table(from.as_ref(), &context).await?,
-            attached::file(picture.as_ref(), &context).await?,
-        ));
+        attachments.push(Attached::read(from.as_ref(), picture.as_deref(), &context).await?);
     }
-    draft::plan(&host, None, &|draft| {
-        let behind = draft.behind(position, draft.deck.slides.len())?;
-        Failure::of_batch(slides.iter().zip(&sources).map(|(slide, (from, picture))| {
-            let mut canvas = draft.fresh(behind, Some(&slide.layout.0), master.as_deref())?;
-            fill(&mut canvas, slide, from, picture.as_deref())?;
-            draft.warnings.extend(from.iter().flat_map(|it| it.notes.clone()));
-            draft.add(behind, canvas)
+    plan::with_whole_deck(&host, &|draft| {
+        let index = slides_before(position, draft.deck.slides.len())?;
+        Failure::of_batch(slides.iter().zip(&attachments).map(|(requested, attached)| {
+            let layout = requested.layout.as_str();
+            let mut slide = draft.new_slide(index, Some(layout), master.as_deref())?;
+            fill(&mut slide, requested, attached)?;
+            attached.warn(draft);
+            draft.add(index, slide)
         }))?;
         Ok(format!("Add {}", count(slides.len(), "slide")))
     })
     .await
 }
 
-fn fill(
-    canvas: &mut Canvas,
-    Requested { title, texts, table, chart, notes, .. }: &Requested,
-    from: &Option<Excerpt>,
-    picture: Option<&Attachment>,
-) -> Result<()> {
-    let ids = |is_meant: &dyn Fn(&Item) -> bool| {
-        Vec::from_iter(canvas.items().iter().filter(|it| is_meant(it)).map(|it| it.id.to_owned()))
-    };
-    let (titles, bodies) =
-        (ids(&|it| it.is_title()), ids(&|it| matches!(it.role, Some("body" | "subTitle" | "obj"))));
-    let (title, texts) = (
-        Vec::from_iter(title.iter().filter(|it| !it.is_empty())),
-        Vec::from_iter(texts.iter().flatten()),
-    );
-    if title.len() > titles.len() || texts.len() > bodies.len() {
-        let (layout, has) =
-            (telling::name(&canvas.layout.key.name), if titles.is_empty() { "no" } else { "a" });
-        return Err(Failure::invalid(format!(
-            "The layout {layout} has {has} title and {}.",
-            count(bodies.len(), "other text placeholder")
-        ))
-        .advise("Each text fills one placeholder, with \\n between its paragraphs. list_masters has the layouts."));
+fn fill(slide: &mut SlideXml, requested: &Requested, attached: &Attached) -> Result<()> {
+    write_texts(slide, requested)?;
+    // An attached table goes into the chart if there is one, and otherwise becomes a table.
+    let mut attached_table = attached.table.as_ref();
+    if let Some(chart) = &requested.chart {
+        add_chart(slide, chart, attached_table.take())?;
     }
-    let notes = notes.iter().map(|it| (Spot::NOTES, it));
-    let texts = titles
-        .iter()
-        .zip(title)
-        .chain(bodies.iter().zip(texts))
-        .map(|(id, text)| (id.as_str(), text));
-    for (id, text) in texts.chain(notes).filter(|it| !it.1.is_empty()) {
-        canvas
-            .holder_mut(&Spot::of(id))
-            .map_or(Ok(()), |it| styled::write(it, std::slice::from_ref(text)))?;
+    if let Some(rows) = table_rows(requested.table.as_deref(), attached_table)? {
+        graphics::add_table(slide, &rows, Bounds::default())?;
     }
-    if let Some(Chart { kind, categories, series, title }) = chart {
-        let day_zero = (*kind == ChartKind::Scatter).then_some(0.0);
-        let data =
-            from.as_ref().map_or(Ok(Data::default()), |it| attached::data(it, false, day_zero))?;
-        let data = super::overlaid(data, categories, series);
-        let id = content::add_chart(canvas, *kind, &data, [None; 4])?;
-        chart::set_title(
-            &mut content::chart_of(canvas, &id)?.xml,
-            0,
-            title.as_deref().unwrap_or_default(),
-        )?;
+    if let Some(file) = &attached.picture {
+        graphics::add_picture(slide, file.picture()?, Bounds::default())?;
     }
-    if let Some(rows) = super::rows(table, if chart.is_some() { &None } else { from })? {
-        content::add_table(canvas, &rows, [None; 4])?;
+    for id in slide.shape_ids(&|shape| shape.is_empty_placeholder() && !shape.is_header_footer()) {
+        slide.delete_shape(&id);
     }
-    if let Some(file) = picture {
-        content::add_picture(canvas, file.picture()?, [None; 4])?;
-    }
-    let empty = Vec::from_iter(
-        canvas
-            .items()
-            .iter()
-            .filter(|it| it.is_empty_placeholder() && !it.is_furniture())
-            .map(|it| it.id.to_owned()),
-    );
-    empty.iter().for_each(|id| canvas.discard(id));
     Ok(())
 }
 
+fn write_texts(slide: &mut SlideXml, requested: &Requested) -> Result<()> {
+    let title_ids = slide.shape_ids(&|shape| shape.is_title());
+    let text_ids = slide.shape_ids(&|shape| shape.is_text_placeholder());
+    let title = requested.title.as_deref().unwrap_or_default();
+    let texts = requested.texts.as_deref().unwrap_or_default();
+    if (title_ids.is_empty() && !title.is_empty()) || texts.len() > text_ids.len() {
+        let message = format!(
+            "The layout {} has {} title and {}.",
+            quoted_name(&slide.layout.key.name),
+            if title_ids.is_empty() { "no" } else { "a" },
+            count(text_ids.len(), "other text placeholder")
+        );
+        return Err(Failure::invalid(message).advise(
+            "Each text fills one placeholder, with \\n between its paragraphs. list_masters has \
+             the layouts.",
+        ));
+    }
+    let mut write = |location: TextLocation, text: &str| {
+        if text.is_empty() {
+            return Ok(());
+        }
+        slide.holder_mut(&location).map_or(Ok(()), |holder| markup::write(holder, &[text]))
+    };
+    if let Some(id) = title_ids.first() {
+        write(TextLocation::shape(id), title)?;
+    }
+    for (id, text) in text_ids.iter().zip(texts) {
+        write(TextLocation::shape(id), text)?;
+    }
+    write(TextLocation::notes(), requested.notes.as_deref().unwrap_or_default())
+}
+
+fn add_chart(slide: &mut SlideXml, chart: &Chart, attached: Option<&Excerpt>) -> Result<()> {
+    let kind = chart_type(chart.kind);
+    let base = match attached {
+        Some(table) => chart_data(table, SeriesIn::Columns, kind.date_offset())?,
+        None => ChartData::default(),
+    };
+    let data = with_typed_data(base, chart.categories.as_deref(), chart.series.as_deref());
+    let id = graphics::add_chart(slide, kind, &data, Bounds::default())?;
+    let title = chart.title.as_deref().unwrap_or_default();
+    chart::set_title(&mut graphics::chart_mut(slide, &id)?.xml, ChartTitle::Chart, title)
+}
+
 pub fn cases(_: &PowerPoint) -> Vec<Case> {
-    vec![Case::new("Build a slide with notes and a chart", "build_slides", BUILD).shows(
-        TEXT,
-        "{}",
-        &["\"Built\"", "series \"S\": 1.5, 2", "Notes: \"Said\""],
-    )]
+    let expected = &["\"Built\"", "series \"S\": 1.5, 2", "Notes: \"Said\""];
+    let case = Case::new("Build a slide with notes and a chart", "build_slides", SLIDE_WITH_CHART);
+    vec![case.shows("read_slide_text", "{}", expected)]
 }

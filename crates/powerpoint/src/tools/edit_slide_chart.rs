@@ -1,16 +1,21 @@
+//! `edit_slide_chart`: a new chart, or new data or titles for one.
+
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, AttachedTable, ChartKind, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::PowerPoint;
-use crate::file::chart;
-use crate::file::chart::{Data, Series};
-use crate::self_test::cases::{SECOND, TEXT, slides};
-use crate::{Edit, NEEDS, attached, content, draft};
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, AttachedTable, ChartKind, Context, Id, Tool};
+use super::arguments::{AsStr, Series, chart_type, with_typed_data};
+use crate::edit::Edit;
+use crate::model::pptx::SlideXml;
+use crate::model::pptx::chart::{self, ChartData, ChartTitle};
+use crate::plan::attached::{Attached, SeriesIn, chart_data};
+use crate::plan::graphics::{self, Bounds};
+use crate::self_test::setups::{SLIDE_2, add_specimen};
+use crate::{NEEDS, PowerPoint, plan};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -38,93 +43,107 @@ pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "edit_slide_chart",
         title: "Edit a chart",
-        description: "Makes an editable chart, or gives one new data or titles while its formatting stays. Without a position, \
-                      a new one takes an empty content placeholder or the room under the title.",
+        description: "Makes an editable chart, or gives one new data or titles while its \
+                      formatting stays. Without a position, a new one takes an empty content \
+                      placeholder or the room under the title.",
         needs: NEEDS,
     };
     Tool::writes(about, Risk::Medium, host, plan)
 }
 
 async fn plan(host: PowerPoint, arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
-    let Arguments {
-        slide,
-        shape_id,
-        kind,
-        categories,
-        series,
-        from,
-        series_in_rows,
-        title,
-        category_title,
-        value_title,
-        left,
-        top,
-        width,
-        height,
-    } = &arguments;
-    let bounds = [*left, *top, *width, *height];
-    let from = attached::table(from.as_ref(), &context).await?;
-    let over = |old: Data, day_zero| {
-        let base = from
-            .as_ref()
-            .map_or(Ok(old), |it| attached::data(it, *series_in_rows == Some(true), day_zero))?;
-        Ok::<_, Failure>(super::overlaid(base, categories, series))
-    };
-    draft::plan(&host, Some(&[&slide.0]), &|draft| {
-        let slide = draft.deck.find(&slide.0)?;
-        let canvas = draft.canvas(slide)?;
-        let id = match (shape_id, kind) {
-            (None, Some(kind)) => content::add_chart(
-                canvas,
-                *kind,
-                &over(Data::default(), (*kind == ChartKind::Scatter).then_some(0.0))?,
-                bounds,
-            )?,
+    let attached = Attached::read(arguments.from.as_ref(), None, &context).await?;
+    let reference = arguments.slide.as_str();
+    plan::with_slides(&host, &[reference], &|draft| {
+        let slide = draft.deck.find(reference)?;
+        let xml = draft.edit(slide)?;
+        let id = match (&arguments.shape_id, arguments.kind.map(chart_type)) {
+            (None, Some(kind)) => {
+                let data = arguments.data(ChartData::default(), &attached, kind.date_offset())?;
+                graphics::add_chart(xml, kind, &data, arguments.bounds())?
+            }
             (Some(Id(id)), None) => {
-                let part = content::chart_of(canvas, id)?;
-                let old = chart::data(&part.xml);
-                let new = over(old.clone(), chart::day_zero(&part.xml))?;
-                if new != old {
-                    chart::set_data(part, &new)?;
-                }
-                if bounds != [None; 4] {
-                    canvas.place(id.trim(), content::framed(bounds, canvas.item(id)?.frame)?)?;
-                }
+                update(xml, id, &arguments, &attached)?;
                 id.clone()
             }
             _ => {
-                return Err(Failure::invalid(
-                    "Give shape_id to change a chart, or kind to make one.",
-                )
-                .advise("For another kind, delete the chart and make a new one."));
+                let message = "Give shape_id to change a chart, or kind to make one.";
+                return Err(Failure::invalid(message)
+                    .advise("For another kind, delete the chart and make a new one."));
             }
         };
-        for (which, title) in [title, category_title, value_title].into_iter().enumerate() {
-            title.iter().try_for_each(|it| {
-                chart::set_title(&mut content::chart_of(canvas, &id)?.xml, which, it)
-            })?;
+        for which in ChartTitle::ALL {
+            if let Some(title) = arguments.title(which) {
+                chart::set_title(&mut graphics::chart_mut(xml, &id)?.xml, which, title)?;
+            }
         }
-        draft.warnings.extend(from.iter().flat_map(|it| it.notes.clone()));
-        Ok(format!(
-            "{} a chart on slide {}",
-            if shape_id.is_some() { "Update" } else { "Add" },
-            slide.number
-        ))
+        attached.warn(draft);
+        let verb = if arguments.shape_id.is_some() { "Update" } else { "Add" };
+        Ok(format!("{verb} a chart on slide {}", slide.number))
     })
     .await
 }
 
+fn update(
+    slide: &mut SlideXml,
+    id: &str,
+    arguments: &Arguments,
+    attached: &Attached,
+) -> Result<()> {
+    let part = graphics::chart_mut(slide, id)?;
+    let old = chart::data(&part.xml);
+    let new = arguments.data(old.clone(), attached, chart::date_offset(&part.xml))?;
+    // Setting data replaces the workbook, which a change of titles alone must not do.
+    if new != old {
+        chart::set_data(part, &new)?;
+    }
+    if !arguments.bounds().is_empty() {
+        let frame = arguments.bounds().over(slide.shape(id)?.frame)?;
+        slide.set_frame(id.trim(), frame)?;
+    }
+    Ok(())
+}
+
+impl Arguments {
+    fn bounds(&self) -> Bounds {
+        Bounds { left: self.left, top: self.top, width: self.width, height: self.height }
+    }
+
+    fn title(&self, which: ChartTitle) -> Option<&str> {
+        match which {
+            ChartTitle::Chart => self.title.as_deref(),
+            ChartTitle::CategoryAxis => self.category_title.as_deref(),
+            ChartTitle::ValueAxis => self.value_title.as_deref(),
+        }
+    }
+
+    /// What is typed outranks what is attached, and that outranks the old data.
+    fn data(
+        &self,
+        old: ChartData,
+        attached: &Attached,
+        date_offset: Option<f64>,
+    ) -> Result<ChartData> {
+        let series_in =
+            if self.series_in_rows == Some(true) { SeriesIn::Rows } else { SeriesIn::Columns };
+        let base = match &attached.table {
+            Some(table) => chart_data(table, series_in, date_offset)?,
+            None => old,
+        };
+        Ok(with_typed_data(base, self.categories.as_deref(), self.series.as_deref()))
+    }
+}
+
 pub fn cases(host: &PowerPoint) -> Vec<Case> {
-    vec![Case::new(
-            "Give a chart new data",
-            "edit_slide_chart",
-            r#"{"slide":"2","shape_id":"8","series":[{"name":"T","values":[3,4]}]}"#,
-        )
-        .after(host, slides)
-        .given(
-            "edit_slide_chart",
-            r#"{"slide":"2","kind":"line","categories":["A","B"],"series":[{"name":"S","values":[1,2]}]}"#,
-        )
-        .shows(TEXT, SECOND, &["series \"T\": 3, 4"]),
-]
+    let new_chart = concat!(
+        r#"{"slide":"2","kind":"line","categories":["A","B"],"#,
+        r#""series":[{"name":"S","values":[1,2]}]}"#
+    );
+    let new_data = r#"{"slide":"2","shape_id":"8","series":[{"name":"T","values":[3,4]}]}"#;
+    vec![
+        Case::new("Give a chart new data", "edit_slide_chart", new_data)
+            .after(host, add_specimen)
+            .given("edit_slide_chart", new_chart)
+            .shows("read_slide_text", SLIDE_2, &["series \"T\": 3, 4"]),
+    ]
 }

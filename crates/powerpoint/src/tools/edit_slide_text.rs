@@ -1,19 +1,28 @@
+//! `edit_slide_text`: replacing words or whole texts.
+
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
 use deskhand_base::text::replace::{Replacement, Replacer, Texts};
 use deskhand_base::text::{Run, clip, count};
 use deskhand_base::{Failure, Result};
+use deskhand_ooxml::Xml;
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::PowerPoint;
-use crate::deck::Slide;
-use crate::draft::Draft;
-use crate::file::{Canvas, Spot, Xml, styled, text};
-use crate::self_test::cases::{EDIT, FIRST, READ, SECOND, TEXT, slides, text_box};
-use crate::{Edit, NEEDS, draft};
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, Context, Id, Tool};
+use super::arguments::AsStr;
+use crate::bindings::{self as api, Shape};
+use crate::describe::shapes::location_name;
+use crate::edit::Edit;
+use crate::model::pptx::{NOTES_ID, SlideXml, TextLocation, markup, text};
+use crate::plan::{self, Draft};
+use crate::read::Slide;
+use crate::self_test::setups::{SLIDE_1, SLIDE_2, add_specimen, add_text_box};
+use crate::{NEEDS, PowerPoint};
+
+const HOW_TO_NARROW: &str =
+    "Quote more of the words around it, give shape_id (and row and column), or set all to true.";
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -44,192 +53,208 @@ pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "edit_slide_text",
         title: "Edit slide text",
-        description: "Replaces words or whole texts in shapes, groups, tables and notes, on any number of slides. Formatting, \
-                      bullets and links stay. All edits are matched against the text as it is now.",
+        description: "Replaces words or whole texts in shapes, groups, tables and notes, on any \
+                      number of slides. Formatting, bullets and links stay. All edits are matched \
+                      against the text as it is now.",
         needs: NEEDS,
     };
     Tool::writes(about, Risk::Medium, host, plan)
 }
 
-/// A place for text, on a slide.
-struct Entry<'a> {
+async fn plan(host: PowerPoint, Arguments { edits }: Arguments, _: Context) -> Result<Plan<Edit>> {
+    let references: Vec<&str> = edits.iter().map(|edit| edit.slide.as_str()).collect();
+    plan::with_slides(&host, &references, &|draft| change(draft, &edits)).await
+}
+
+fn change(draft: &mut Draft, edits: &[Requested]) -> Result<String> {
+    let texts = DeckTexts::read(draft, edits)?;
+    let mut replacer = Replacer::new(&texts, edits.len())?;
+    // These are the indexes of the texts that are replaced whole.
+    let mut written_whole = Vec::new();
+    Failure::of_batch(edits.iter().map(|edit| {
+        let scope = texts.scope(draft, edit)?;
+        match (&edit.old_text, &edit.new_text, &edit.paragraphs, &scope[..]) {
+            (Some(old), Some(new), None, _) => {
+                let replacement = Replacement::new(old, new, edit.all == Some(true))?;
+                replacer.add(&replacement, &scope, HOW_TO_NARROW)
+            }
+            (None, None, Some(paragraphs), &[index]) if !written_whole.contains(&index) => {
+                written_whole.push(index);
+                let DeckText { slide, location, .. } = &texts.all[index];
+                let holder = draft.edit(slide)?.holder_mut(location);
+                holder.map_or(Ok(()), |holder| markup::write(holder, paragraphs))
+            }
+            (None, None, Some(_), _) => Err(Failure::invalid(
+                "paragraphs fill one place, once: give shape_id, and for a table row and column.",
+            )),
+            _ => Err(Failure::invalid("Give old_text and new_text, or else paragraphs.")),
+        }
+    }))?;
+    if let Some(index) = replacer.changed().find(|index| written_whole.contains(index)) {
+        let name = texts.name(index);
+        return Err(Failure::invalid(format!(
+            "Two edits change {name}, and one of them all of it."
+        )));
+    }
+
+    // The replacer refuses to change nothing, which is no fault beside texts that are written
+    // whole.
+    let mut replaced = Vec::new();
+    if replacer.changed().next().is_some() || (written_whole.is_empty() && !edits.is_empty()) {
+        replaced = replacer.finish(|index| texts.all[index].runs.clone())?;
+    }
+    if replaced.iter().any(|replaced| replaced.extends_link) {
+        draft.warn("Words are added at the end of a link, and may become part of it.");
+    }
+    let label = format!("Edit {}", count(replaced.len() + written_whole.len(), "text"));
+    for replaced in replaced {
+        let DeckText { slide, location, .. } = &texts.all[replaced.index];
+        draft.rewrite(slide, location, replaced.rewrite)?;
+    }
+    Ok(label)
+}
+
+/// A shape, a cell or the notes, as it is before the call.
+struct DeckText<'a> {
     slide: &'a Slide,
-    spot: Spot,
+    location: TextLocation,
     /// The ids of its groups and its own.
-    path: Vec<String>,
+    id_path: Vec<String>,
     text: String,
     runs: Vec<Run>,
 }
 
-/// By slide.
-struct Entries<'a>(Vec<Entry<'a>>);
+/// All texts of the slides that a call names, in the order of the slides.
+struct DeckTexts<'a> {
+    all: Vec<DeckText<'a>>,
+}
 
-impl Texts for Entries<'_> {
+impl Texts for DeckTexts<'_> {
     fn text(&self, index: usize) -> &str {
-        &self.0[index].text
+        &self.all[index].text
     }
 
     fn name(&self, index: usize) -> String {
-        format!("slide {}, {}", self.0[index].slide.number, self.0[index].spot.name())
+        let DeckText { slide, location, .. } = &self.all[index];
+        format!("slide {}, {}", slide.number, location_name(location))
     }
 }
 
-fn entries<'a>(slide: &'a Slide, canvas: &Canvas) -> Vec<Entry<'a>> {
-    let entry = |spot, path, holder: &Xml| Entry {
-        slide,
-        spot,
-        path,
-        text: text::plain(holder),
-        runs: text::runs(holder),
-    };
-    let (notes, none, mut entries) = (Spot::of(Spot::NOTES), Xml::default(), Vec::new());
-    for item in canvas.items() {
-        entries.extend(
-            item.spots()
-                .into_iter()
-                .map(|(spot, holder)| entry(spot, crate::edit::route::path(&item), holder)),
-        );
-    }
-    entries.push(entry(
-        notes.clone(),
-        vec![Spot::NOTES.to_owned()],
-        canvas.holder(&notes).unwrap_or(&none),
-    ));
-    entries
-}
-
-/// The indexes of the entries in which an edit looks.
-fn scope(draft: &mut Draft, entries: &Entries, edit: &Requested) -> Result<Vec<usize>> {
-    let (slides, shape) =
-        (draft.deck.pick(&edit.slide.0)?, edit.shape_id.as_ref().map(|it| it.0.trim()));
-    if let ([slide], Some(id)) = (slides, shape.filter(|it| *it != Spot::NOTES)) {
-        draft
-            .canvas(slide)?
-            .item(id)
-            .map_err(|it| it.within(&format!("Slide {}", slide.number)))?;
-    }
-    let [start, end] = [slides.first().map(|it| it.number), slides.last().map(|it| it.number + 1)]
-        .map(|number| entries.0.partition_point(|it| Some(it.slide.number) < number));
-    let is_meant = |Entry { spot, path, text, .. }: &Entry| {
-        let (row, column) = spot.cell.map(|(row, column)| (row + 1, column + 1)).unzip();
-        shape.map_or(!spot.is_notes() || !text.is_empty(), |id| path.iter().any(|it| it == id))
-            && edit.row.is_none_or(|_| edit.row == row)
-            && edit.column.is_none_or(|_| edit.column == column)
-    };
-    Some(Vec::from_iter((start..end).filter(|at| is_meant(&entries.0[*at])))).filter(|it| !it.is_empty()).ok_or_else(
-        || {
-            Failure::invalid(format!("Nothing there on slide {} holds text.", clip(&edit.slide.0, 40))).advise(
-                "list_slide_shapes shows what does. Rows and columns count from 1. For a chart, use edit_slide_chart.",
-            )
-        },
-    )
-}
-
-async fn plan(host: PowerPoint, Arguments { edits }: Arguments, _: Context) -> Result<Plan<Edit>> {
-    let references = Vec::from_iter(edits.iter().map(|it| it.slide.0.as_str()));
-    draft::plan(&host, Some(&references), &|draft| {
-        let (deck, mut entries, mut wholes) = (draft.deck, Entries(Vec::new()), Vec::new());
-        let mut slides: Vec<&Slide> = references.iter().filter_map(|it| deck.pick(it).ok()).flatten().collect();
-        slides.sort_by_key(|it| it.number);
-        slides.dedup_by_key(|it| it.number);
+impl<'a> DeckTexts<'a> {
+    fn read(draft: &mut Draft<'a>, edits: &[Requested]) -> Result<Self> {
+        let deck = draft.deck;
+        let ranges = edits.iter().filter_map(|edit| deck.find_range(edit.slide.as_str()).ok());
+        let mut slides: Vec<&Slide> = ranges.flatten().collect();
+        slides.sort_by_key(|slide| slide.number);
+        slides.dedup_by_key(|slide| slide.number);
+        let mut texts = Self { all: Vec::new() };
         for slide in slides {
-            entries.0.extend(self::entries(slide, draft.canvas(slide)?));
+            texts.add_slide(slide, draft.edit(slide)?);
         }
-        let mut replacer = Replacer::new(&entries, edits.len())?;
-        Failure::of_batch(edits.iter().map(|edit| {
-            let scope = scope(draft, &entries, edit)?;
-            match (&edit.old_text, &edit.new_text, &edit.paragraphs, &scope[..]) {
-                (Some(old), Some(new), None, _) => {
-                    let narrow =
-                        "Quote more of the words around it, give shape_id (and row and column), or set all to true.";
-                    replacer.add(&Replacement::new(old, new, edit.all == Some(true))?, &scope, narrow)
-                }
-                (None, None, Some(paragraphs), &[at]) if !wholes.contains(&at) => {
-                    let Entry { slide, spot, .. } = &entries.0[at];
-                    wholes.push(at);
-                    draft.canvas(slide)?.holder_mut(spot).map_or(Ok(()), |it| styled::write(it, paragraphs))
-                }
-                (None, None, Some(_), _) => Err(Failure::invalid(
-                    "paragraphs fill one place, once: give shape_id, and for a table row and column.",
-                )),
-                _ => Err(Failure::invalid("Give old_text and new_text, or else paragraphs.")),
+        Ok(texts)
+    }
+
+    /// The notes are listed even if there are none, so that they can be written.
+    fn add_slide(&mut self, slide: &'a Slide, xml: &SlideXml) {
+        let mut add = |location, id_path, holder: &Xml| {
+            let text = text::plain(holder);
+            self.all.push(DeckText { slide, location, id_path, text, runs: text::runs(holder) });
+        };
+        for shape in xml.shapes() {
+            for holder in shape.holders() {
+                add(holder.location, shape.id_path(), holder.xml);
             }
-        }))?;
-        if let Some(at) = replacer.changed().find(|it| wholes.contains(it)) {
-            return Err(Failure::invalid(format!("Two edits change {}, and one of them all of it.", entries.name(at))));
         }
-        let has_words = wholes.len() < edits.len() && (wholes.is_empty() || replacer.changed().next().is_some());
-        let replaced = if has_words { replacer.finish(|at| entries.0[at].runs.clone())? } else { Vec::new() };
-        if replaced.iter().any(|it| it.extends_link) {
-            draft.warnings.push("Words are added at the end of a link, and may become part of it.".to_owned());
+        let no_notes = Xml::default();
+        let notes = xml.holder(&TextLocation::notes()).unwrap_or(&no_notes);
+        add(TextLocation::notes(), vec![NOTES_ID.to_owned()], notes);
+    }
+
+    /// The indexes of the texts in which an edit looks.
+    fn scope(&self, draft: &mut Draft, edit: &Requested) -> Result<Vec<usize>> {
+        let slides = draft.deck.find_range(edit.slide.as_str())?;
+        let shape_id = edit.shape_id.as_ref().map(|id| id.as_str().trim());
+        if let ([slide], Some(id)) = (slides, shape_id)
+            && id != NOTES_ID
+            && let Err(failure) = draft.edit(slide)?.shape(id)
+        {
+            return Err(failure.within(&format!("Slide {}", slide.number)));
         }
-        let label = format!("Edit {}", count(replaced.len() + wholes.len(), "text"));
-        replaced
-            .into_iter()
-            .try_for_each(|it| draft.rewrite(entries.0[it.index].slide, &entries.0[it.index].spot, it.rewrite))?;
-        Ok(label)
-    })
-    .await
+        let first_of_slide = |number| self.all.partition_point(|text| text.slide.number < number);
+        let start = slides.first().map_or(0, |slide| first_of_slide(slide.number));
+        let end = slides.last().map_or(0, |slide| first_of_slide(slide.number + 1));
+        let is_meant = |DeckText { location, id_path, text, .. }: &DeckText| {
+            let is_in_shape = match shape_id {
+                Some(wanted) => id_path.iter().any(|id| id == wanted),
+                None => !location.is_notes() || !text.is_empty(),
+            };
+            is_in_shape && location.is_in(edit.row, edit.column)
+        };
+        let scope: Vec<usize> = (start..end).filter(|&index| is_meant(&self.all[index])).collect();
+        if scope.is_empty() {
+            let slide = clip(edit.slide.as_str(), 40);
+            let message = format!("Nothing there on slide {slide} holds text.");
+            return Err(Failure::invalid(message).advise(
+                "list_slide_shapes shows what does. Rows and columns count from 1. For a chart, \
+                 use edit_slide_chart.",
+            ));
+        }
+        Ok(scope)
+    }
 }
 
 pub fn cases(host: &PowerPoint) -> Vec<Case> {
+    let in_text_box = |name, arguments| {
+        Case::new(name, "edit_slide_text", arguments)
+            .needs(Shape::NEEDS_TEXT_FRAME)
+            .after(host, add_text_box)
+    };
+    let in_specimen = |name, needs, arguments| {
+        Case::new(name, "edit_slide_text", arguments).needs(needs).after(host, add_specimen)
+    };
     vec![
-        Case::new(
+        in_text_box(
             "Replace a word",
-            EDIT,
             r#"{"edits":[{"slide":"1","old_text":"teh","new_text":"the <&> 😀"}]}"#,
         )
-        .needs(crate::bindings::Shape::NEEDS_TEXT_FRAME)
-        .after(host, text_box)
-        .shows(READ, FIRST, &[r"in the <&> 😀 spring\nRents"]),
-        Case::new(
+        .shows("list_slide_shapes", SLIDE_1, &[r"in the <&> 😀 spring\nRents"]),
+        in_text_box(
             "Replace every match",
-            EDIT,
             r#"{"edits":[{"slide":"1","old_text":"rose","new_text":"fell","all":true}]}"#,
         )
-        .needs(crate::bindings::Shape::NEEDS_TEXT_FRAME)
-        .after(host, text_box)
-        .shows(READ, FIRST, &[r"Sales fell in teh spring\nRents fell too"]),
-        Case::new(
+        .shows(
+            "list_slide_shapes",
+            SLIDE_1,
+            &[r"Sales fell in teh spring\nRents fell too"],
+        ),
+        in_text_box(
             "Refuse an unclear match",
-            EDIT,
             r#"{"edits":[{"slide":"1","old_text":"rose","new_text":"fell"}]}"#,
         )
-        .needs(crate::bindings::Shape::NEEDS_TEXT_FRAME)
-        .after(host, text_box)
         .refused("occurs 2 times")
-        .shows(READ, FIRST, &["Sales rose in", "Rents rose too"]),
-        Case::new(
+        .shows("list_slide_shapes", SLIDE_1, &["Sales rose in", "Rents rose too"]),
+        in_text_box(
             "Add a paragraph",
-            EDIT,
             r#"{"edits":[{"slide":"1","old_text":"too","new_text":"too\nThe end"}]}"#,
         )
-        .needs(crate::bindings::Shape::NEEDS_TEXT_FRAME)
-        .after(host, text_box)
-        .shows(READ, FIRST, &[r"Rents rose too\nThe end"]),
-        Case::new(
+        .shows("list_slide_shapes", SLIDE_1, &[r"Rents rose too\nThe end"]),
+        in_specimen(
             "Edit in a group",
-            EDIT,
+            Shape::NEEDS_GROUP,
             r#"{"edits":[{"slide":"2","old_text":"Grouped","new_text":"Joined"}]}"#,
         )
-        .needs(crate::bindings::Shape::NEEDS_GROUP)
-        .after(host, slides)
-        .shows(READ, SECOND, &["in group", "\"Joined words\""]),
-        Case::new(
+        .shows("list_slide_shapes", SLIDE_2, &["in group", "\"Joined words\""]),
+        in_specimen(
             "Edit a table cell",
-            EDIT,
+            Shape::NEEDS_GET_TABLE,
             r#"{"edits":[{"slide":"2","old_text":"Cell","new_text":"Table"}]}"#,
         )
-        .needs(crate::bindings::Shape::NEEDS_GET_TABLE)
-        .after(host, slides)
-        .shows(READ, SECOND, &["row 1: \"Table words\""]),
-        Case::new(
+        .shows("list_slide_shapes", SLIDE_2, &["row 1: \"Table words\""]),
+        in_specimen(
             "Edit notes",
-            EDIT,
+            api::Slide::NEEDS_MOVE_TO,
             r#"{"edits":[{"slide":"3","old_text":"Spoken","new_text":"Sung"}]}"#,
         )
-        .after(host, slides)
-        .shows(TEXT, "{}", &["⟦link⟧", "Notes: \"Sung\""])
-        .needs(crate::bindings::Slide::NEEDS_MOVE_TO),
+        .shows("read_slide_text", "{}", &["⟦link⟧", "Notes: \"Sung\""]),
     ]
 }

@@ -1,18 +1,23 @@
+//! `edit_slide_xml`: replacing pieces of a slide's XML.
+
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::{Change, Place, Plan, Preview};
 use deskhand_base::text::{Rewrite, clip};
 use deskhand_base::{Failure, Result};
+use deskhand_ooxml::{Attribute, Element, Xml, XmlError};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::PowerPoint;
-use crate::file::{Part, Target, Xml};
-use crate::self_test::cases::{TEXT, THIRD, slides};
-use crate::{Edit, NEEDS, draft};
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, Context, Id, Tool};
+use super::arguments::AsStr;
+use crate::edit::Edit;
+use crate::model::pptx::{Part, shapes_of};
+use crate::self_test::setups::{SLIDE_3, add_specimen};
+use crate::{NEEDS, PowerPoint, plan};
 
-const LONGEST: usize = 200_000;
+const MAX_EDITS: usize = 100;
+const MAX_NEW_XML_BYTES: usize = 200_000;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -33,135 +38,134 @@ pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "edit_slide_xml",
         title: "Edit a slide's XML",
-        description: "Replaces pieces of the XML that read_slide gives, in order, for what no other tool does.",
+        description: "Replaces pieces of the XML that read_slide gives, in order, for what no \
+                      other tool does.",
         needs: NEEDS,
     };
     Tool::writes(about, Risk::High, host, plan)
 }
 
-async fn plan(
-    host: PowerPoint,
-    Arguments { slide, edits }: Arguments,
-    _: Context,
-) -> Result<Plan<Edit>> {
-    if !(1..=100).contains(&edits.len())
-        || edits.iter().map(|it| it.new_xml.len()).sum::<usize>() > LONGEST
-    {
+async fn plan(host: PowerPoint, arguments: Arguments, _: Context) -> Result<Plan<Edit>> {
+    let Arguments { slide, edits } = arguments;
+    let new_bytes: usize = edits.iter().map(|edit| edit.new_xml.len()).sum();
+    if !(1..=MAX_EDITS).contains(&edits.len()) || new_bytes > MAX_NEW_XML_BYTES {
         return Err(Failure::invalid(format!(
-            "One call takes 1 to 100 edits, with at most {LONGEST} characters of new XML."
+            "One call takes 1 to {MAX_EDITS} edits, with at most {MAX_NEW_XML_BYTES} characters of \
+             new XML."
         )));
     }
-    draft::plan(&host, None, &|draft| {
-        let slide = draft.deck.find(&slide.0)?;
-        let part = &mut draft.xml(slide)?.part;
-        let (old, mut xml) = (part.clone(), part.xml.to_string());
-        Failure::of_batch(edits.iter().map(|Requested { old_xml, new_xml }| {
-            let found = if old_xml.is_empty() { 0 } else { xml.matches(old_xml).count() };
-            if found != 1 {
-                return Err(Failure::invalid(format!(
-                    "“{}” occurs {found} times in the slide's XML.",
-                    clip(old_xml, 80)
-                ))
-                .advise("Copy it from read_slide with xml, with enough around it to match once."));
-            }
-            xml = xml.replacen(old_xml, new_xml, 1);
-            Ok(())
-        }))?;
-        let cause =
-            |it: Failure| it.message.replace("Office returned XML that cannot be read: ", "");
-        part.xml = Xml::parse(&xml).map_err(|it| {
-            Failure::invalid(format!("The result is not well-formed XML: {}", cause(it)))
-        })?;
-        check(&old, part)?;
-        let (known, mut reaches) = (reaches(&old), reaches(part));
-        for known in known {
-            reaches.iter().position(|it| *it == known).map(|at| reaches.remove(at));
+    plan::with_whole_deck(&host, &|draft| {
+        let slide = draft.deck.find(slide.as_str())?;
+        let part = &mut draft.edit_raw_xml(slide)?.part;
+        let old = part.clone();
+        part.xml = edited(&old.xml, &edits)?;
+        check_needs_no_repair(&old, part)?;
+        for reach in without(outside_reaches(part), &outside_reaches(&old)) {
+            draft.reach(reach);
         }
-        draft.reaches = reaches;
         let place = Place { label: format!("Slide {}", slide.number), reference: slide.id.clone() };
-        draft.shown = edits
-            .iter()
-            .map(|it| Change {
-                place: place.clone(),
-                preview: Preview::from(&Rewrite::between(&it.old_xml, &it.new_xml)),
-            })
-            .collect();
+        let redline = |edit: &Requested| Change {
+            place: place.clone(),
+            preview: Preview::from(&Rewrite::between(&edit.old_xml, &edit.new_xml)),
+        };
+        draft.set_preview(edits.iter().map(redline).collect());
         Ok(format!("Edit the XML of slide {}", slide.number))
     })
     .await
 }
 
-/// The ids of the relationships that an element names, under whatever prefix.
-fn relationships(xml: &Xml) -> impl Iterator<Item = &String> {
-    let is_one = |name: &str| {
-        name.split_once(':').is_some_and(|it| {
-            it.0 == "r" || it.0 != "xmlns" && matches!(it.1, "id" | "embed" | "link")
-        })
-    };
-    xml.attributes.iter().filter(move |it| is_one(&it.0) && !it.1.is_empty()).map(|it| &it.1)
+fn edited(root: &Xml, edits: &[Requested]) -> Result<Xml> {
+    let mut text = root.to_string();
+    Failure::of_batch(edits.iter().map(|Requested { old_xml, new_xml }| {
+        let found = if old_xml.is_empty() { 0 } else { text.matches(old_xml).count() };
+        if found != 1 {
+            let message =
+                format!("“{}” occurs {found} times in the slide's XML.", clip(old_xml, 80));
+            return Err(Failure::invalid(message)
+                .advise("Copy it from read_slide with xml, with enough around it to match once."));
+        }
+        text = text.replacen(old_xml, new_xml, 1);
+        Ok(())
+    }))?;
+    Xml::parse(&text).map_err(|error| {
+        let cause = match error {
+            XmlError::Malformed(cause) => format!("{cause}."),
+            XmlError::TooDeep => Failure::from(error).message,
+        };
+        Failure::invalid(format!("The result is not well-formed XML: {cause}"))
+    })
 }
 
-/// What would make PowerPoint repair the slide, and was not there before.
-fn check(old: &Part, new: &Part) -> Result<()> {
-    let twins = |part: &Part| {
-        let mut ids =
-            Vec::from_iter(crate::file::items_of(&part.xml, &[]).iter().map(|it| it.id.to_owned()));
-        ids.sort();
-        Vec::from_iter(ids.windows(2).filter(|it| it[0] == it[1]).map(|it| it[0].clone()))
-    };
-    let dangling = |part: &Part| {
-        Vec::from_iter(
-            part.xml.all().flat_map(relationships).filter(|it| part.target(it).is_none()).cloned(),
-        )
+/// Refuses what would make PowerPoint repair the slide, unless the slide had it before.
+fn check_needs_no_repair(old: &Part, new: &Part) -> Result<()> {
+    let first_new = |faults: fn(&Part) -> Vec<&str>| {
+        let known = faults(old);
+        faults(new).into_iter().find(|id| !known.contains(id)).map(|id| clip(id, 20))
     };
     let fault = if !new.xml.is("sld") || new.xml.at("cSld/spTree").is_none() {
-        Some("is no slide with a tree of shapes".to_owned())
-    } else if let Some(id) = twins(new).iter().find(|it| !twins(old).contains(it)) {
-        Some(format!("has two shapes with the id {}", clip(id, 20)))
+        "is no slide with a tree of shapes".to_owned()
+    } else if let Some(id) = first_new(repeated_shape_ids) {
+        format!("has two shapes with the id {id}")
+    } else if let Some(id) = first_new(missing_link_ids) {
+        format!("names the relationship {id}, which the slide lacks")
     } else {
-        dangling(new)
-            .iter()
-            .find(|it| !dangling(old).contains(it))
-            .map(|id| format!("names the relationship {}, which the slide lacks", clip(id, 20)))
+        return Ok(());
     };
-    fault.map_or(Ok(()), |it| Err(Failure::invalid(format!("The result {it}."))))
+    Err(Failure::invalid(format!("The result {fault}.")))
 }
 
-/// Each address outside the deck that the slide uses, and each action that does more than go to a slide.
-fn reaches(part: &Part) -> Vec<String> {
-    let of_element = |xml: &Xml| {
-        let address = |id: &String| {
-            if let Target::External(address) = part.target(id)? {
-                Some(address.as_str())
-            } else {
-                None
-            }
-        };
-        let is_harmless = |it: &&str| {
-            it.is_empty()
-                || ["hlinksldjump", "hlinkshowjump", "noaction", "media"]
-                    .iter()
-                    .any(|known| it.split('?').next() == Some(&format!("ppaction://{known}")))
-        };
-        let told = Vec::from_iter(
-            xml.attr("action")
-                .filter(|it| !is_harmless(it))
-                .into_iter()
-                .chain(relationships(xml).filter_map(address)),
-        );
-        (!told.is_empty()).then(|| format!("{}: {}", xml.name(), told.join(" ")))
+fn repeated_shape_ids(part: &Part) -> Vec<&str> {
+    let mut ids: Vec<&str> = shapes_of(&part.xml, &[]).iter().map(|shape| shape.id).collect();
+    ids.sort();
+    ids.chunk_by(|one, next| one == next).filter_map(|same| same.get(1).copied()).collect()
+}
+
+fn missing_link_ids(part: &Part) -> Vec<&str> {
+    part.xml.subtree().flat_map(link_ids).filter(|id| part.link(id).is_none()).collect()
+}
+
+/// The ids of the relationships that an element names. New XML can bind any prefix to them.
+fn link_ids(element: &Xml) -> impl Iterator<Item = &str> {
+    let names_link = |Attribute { name, value }: &&Attribute| match name.split_once(':') {
+        Some(("xmlns", _)) => false,
+        Some(("r", _) | (_, "id" | "embed" | "link")) => !value.is_empty(),
+        _ => false,
     };
-    part.xml.all().filter_map(of_element).collect()
+    element.attributes.iter().filter(names_link).map(|attribute| attribute.value.as_str())
+}
+
+/// Each address outside the deck that the slide uses, and each action that does more than go to a
+/// slide or play a film.
+fn outside_reaches(part: &Part) -> Vec<String> {
+    let is_harmless = |action: &str| {
+        let verb = action.split('?').next().and_then(|verb| verb.strip_prefix("ppaction://"));
+        action.is_empty()
+            || matches!(verb, Some("hlinksldjump" | "hlinkshowjump" | "noaction" | "media"))
+    };
+    let mut reaches = Vec::new();
+    for element in part.xml.subtree() {
+        let action = element.attr("action").filter(|action| !is_harmless(action));
+        let addresses = link_ids(element).filter_map(|id| part.external_address(id));
+        let targets: Vec<&str> = action.into_iter().chain(addresses).collect();
+        if !targets.is_empty() {
+            reaches.push(format!("{}: {}", element.name(), targets.join(" ")));
+        }
+    }
+    reaches
+}
+
+/// Each known item cancels one equal item, so a second use of a known address still counts as new.
+fn without(mut items: Vec<String>, known: &[String]) -> Vec<String> {
+    for known in known {
+        if let Some(index) = items.iter().position(|item| item == known) {
+            items.remove(index);
+        }
+    }
+    items
 }
 
 pub fn cases(host: &PowerPoint) -> Vec<Case> {
-    vec![
-        Case::new(
-            "Edit XML",
-            "edit_slide_xml",
-            r#"{"slide":"3","edits":[{"old_xml":">Linked<","new_xml":">Typed<"}]}"#,
-        )
-        .after(host, slides)
-        .shows(TEXT, THIRD, &["\"Typed\""]),
-    ]
+    let arguments = r#"{"slide":"3","edits":[{"old_xml":">Linked<","new_xml":">Typed<"}]}"#;
+    let case = Case::new("Edit XML", "edit_slide_xml", arguments).after(host, add_specimen);
+    vec![case.shows("read_slide_text", SLIDE_3, &["\"Typed\""])]
 }

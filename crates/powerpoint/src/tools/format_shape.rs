@@ -1,16 +1,28 @@
+//! `format_shape`: the font, the fill, the outline and the place of shapes.
+
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
 use deskhand_base::text::{Case as LetterCase, find_all};
 use deskhand_base::{Failure, Result};
+use deskhand_ooxml::{Element, Xml};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::PowerPoint;
-use crate::file::{Canvas, Frame, Item, Kind, Xml, colour, dress, text};
-use crate::self_test::cases::{THIRD, slides};
-use crate::{Edit, NEEDS, content, draft};
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, Context, Id, Tool};
+use super::arguments::{self, AsStr, MAX_ITEMS_PER_CALL};
+use crate::bindings::Shape;
+use crate::edit::Edit;
+use crate::model::pptx::{
+    self, Alignment, Frame, PlaceholderFamily, ResolvedShape, ShapeKind, SlideXml, TextProperty,
+    Underline, color_names, set_format, text,
+};
+use crate::plan::graphics::Bounds;
+use crate::self_test::setups::{SLIDE_3, add_specimen};
+use crate::{NEEDS, PowerPoint, plan};
+
+/// This is the widest line that DrawingML allows.
+const MAX_OUTLINE_POINTS: f64 = 1_584.0;
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -82,181 +94,220 @@ pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "format_shape",
         title: "Format shapes",
-        description: "Sets the font, fill, outline, position, size or alt text of one shape, or of all that match. A picture \
-                      keeps its aspect if only width or height is given.",
+        description: "Sets the font, fill, outline, position, size or alt text of one shape, or \
+                      of all that match. A picture keeps its aspect if only width or height is \
+                      given.",
         needs: NEEDS,
     };
     Tool::writes(about, Risk::Low, host, plan)
 }
 
 async fn plan(host: PowerPoint, Arguments { edits }: Arguments, _: Context) -> Result<Plan<Edit>> {
-    if !(1..=super::MOST_EDITS).contains(&edits.len()) {
-        return Err(Failure::invalid(format!("One call takes 1 to {} edits.", super::MOST_EDITS)));
+    if !(1..=MAX_ITEMS_PER_CALL).contains(&edits.len()) {
+        return Err(Failure::invalid(format!("One call takes 1 to {MAX_ITEMS_PER_CALL} edits.")));
     }
-    draft::plan(
-        &host,
-        Some(&Vec::from_iter(edits.iter().map(|it| it.slide.0.as_str()))),
-        &|draft| {
-            let deck = draft.deck;
-            Failure::of_batch(edits.iter().map(|edit| {
-                let mut matches = 0;
-                for slide in deck.pick(&edit.slide.0)? {
-                    matches += format(draft.canvas(slide)?, edit)
-                        .map_err(|it| it.within(&format!("Slide {}", slide.number)))?;
-                }
-                if matches == 0 {
-                    Err(Failure::invalid("Nothing there matches, or can take that format.")
-                        .advise("read_slide shows the shapes."))
-                } else {
-                    Ok(())
-                }
-            }))?;
-            Ok("Format shapes".to_owned())
-        },
-    )
+    let references: Vec<&str> = edits.iter().map(|edit| edit.slide.as_str()).collect();
+    plan::with_slides(&host, &references, &|draft| {
+        let deck = draft.deck;
+        Failure::of_batch(edits.iter().map(|edit| {
+            let mut matches = 0;
+            for slide in deck.find_range(edit.slide.as_str())? {
+                matches += format_slide(draft.edit(slide)?, edit)
+                    .map_err(|failure| failure.within(&format!("Slide {}", slide.number)))?;
+            }
+            if matches == 0 {
+                return Err(Failure::invalid("Nothing there matches, or can take that format.")
+                    .advise("read_slide shows the shapes."));
+            }
+            Ok(())
+        }))?;
+        Ok("Format shapes".to_owned())
+    })
     .await
 }
 
-/// Gives the number of shapes and cells that it reaches.
-fn format(canvas: &mut Canvas, edit: &Requested) -> Result<usize> {
-    let old = canvas.clone();
-    let (chosen, bounds) = (
-        edit.shape_id.as_ref().map(|it| old.item(&it.0)).transpose()?,
-        [edit.left, edit.top, edit.width, edit.height],
-    );
-    let is_of_one = bounds != [None; 4] || edit.rotation.is_some() || edit.alt_text.is_some();
-    if is_of_one && chosen.is_none() && edit.only != Some(Only::Titles) {
+impl Requested {
+    fn bounds(&self) -> Bounds {
+        Bounds { left: self.left, top: self.top, width: self.width, height: self.height }
+    }
+
+    /// Whether it sets something that makes sense for only one shape of a slide.
+    fn is_for_one_shape(&self) -> bool {
+        !self.bounds().is_empty() || self.rotation.is_some() || self.alt_text.is_some()
+    }
+
+    fn font_properties(&self) -> Result<Vec<TextProperty>> {
+        let underline = |is_on| if is_on { Underline::Single } else { Underline::None };
+        let typeface = match self.font.as_deref().map(str::trim) {
+            None | Some("") => None,
+            Some("heading") => Some("+mj-lt"),
+            Some("body") => Some("+mn-lt"),
+            name => name,
+        };
+        let properties = [
+            self.bold.map(TextProperty::Bold),
+            self.italic.map(TextProperty::Italic),
+            self.underline.map(underline).map(TextProperty::Underline),
+            self.font_size.map(arguments::font_size).transpose()?,
+            typeface.map(|name| TextProperty::Typeface(name.to_owned())),
+        ];
+        Ok(properties.into_iter().flatten().collect())
+    }
+}
+
+impl Only {
+    fn of(shape: &ResolvedShape) -> Self {
+        match shape.family() {
+            _ if shape.kind == ShapeKind::Table => Self::Tables,
+            Some(PlaceholderFamily::Title) => Self::Titles,
+            Some(PlaceholderFamily::Body) => Self::Bodies,
+            _ => Self::Others,
+        }
+    }
+}
+
+impl From<Align> for Alignment {
+    fn from(align: Align) -> Self {
+        match align {
+            Align::Left => Self::Left,
+            Align::Center => Self::Center,
+            Align::Right => Self::Right,
+            Align::Justify => Self::Justify,
+        }
+    }
+}
+
+impl From<Anchor> for pptx::Anchor {
+    fn from(anchor: Anchor) -> Self {
+        match anchor {
+            Anchor::Top => Self::Top,
+            Anchor::Middle => Self::Middle,
+            Anchor::Bottom => Self::Bottom,
+        }
+    }
+}
+
+/// Gives the number of shapes, cells and ranges of text that the edit reaches.
+fn format_slide(slide: &mut SlideXml, edit: &Requested) -> Result<usize> {
+    let old = slide.clone();
+    let chosen_id = match &edit.shape_id {
+        Some(id) => Some(old.shape(id.as_str())?.id),
+        None => None,
+    };
+    if edit.is_for_one_shape() && chosen_id.is_none() && edit.only != Some(Only::Titles) {
         return Err(Failure::invalid("A position, a size or alt text needs shape_id."));
     }
-    let sort = |it: &Item| match it.family() {
-        _ if it.kind == Kind::Table => Only::Tables,
-        Some("title") => Only::Titles,
-        Some("body") => Only::Bodies,
-        _ => Only::Others,
+    let is_meant = |shape: &&ResolvedShape| {
+        chosen_id.is_none_or(|id| shape.is_within(id))
+            && edit.only.is_none_or(|only| only == Only::of(shape))
     };
-    let (items, mut matches) = (old.items(), 0);
-    for item in items.iter().filter(|it| {
-        chosen.as_ref().is_none_or(|chosen| it.is_within(chosen.id))
-            && edit.only.is_none_or(|only| only == sort(it))
-    }) {
-        if is_of_one && chosen.as_ref().is_none_or(|it| it.id == item.id) {
-            place(canvas, item, edit)?;
+    let mut matches = 0;
+    for shape in old.shapes().iter().filter(is_meant) {
+        if edit.is_for_one_shape() && chosen_id.is_none_or(|id| id == shape.id) {
+            set_place_and_alt_text(slide, shape, edit)?;
             matches += 1;
         }
         if edit.to_theme == Some(true)
-            && !matches!(item.kind, Kind::Group | Kind::Picture | Kind::Media)
+            && !matches!(shape.kind, ShapeKind::Group | ShapeKind::Picture | ShapeKind::Media)
         {
-            canvas.follow_theme(item.id);
+            slide.follow_theme(shape.id);
             matches += 1;
         }
-        if let Some(shape) = canvas.shape_mut(item.id).filter(|it| {
-            it.at("spPr").is_some() && (edit.outline.is_some() || edit.outline_width.is_some())
-        }) {
-            if edit.outline_width.is_some_and(|it| !(0.0..=1_584.0).contains(&it)) {
-                return Err(Failure::invalid("An outline is 0 to 1584 points wide."));
+        if (edit.outline.is_some() || edit.outline_width.is_some())
+            && let Some(xml) = slide.shape_mut(shape.id)
+            && xml.child("spPr").is_some()
+        {
+            set_outline(xml, edit)?;
+            matches += 1;
+        }
+        for holder in shape.holders() {
+            if holder.location.is_in(edit.row, edit.column)
+                && let Some(xml) = slide.holder_mut(&holder.location)
+            {
+                matches += format_holder(xml, edit)?;
             }
-            edit.outline
-                .as_deref()
-                .map(super::fill_named)
-                .transpose()?
-                .into_iter()
-                .for_each(|it| dress::set_outline(shape, it));
-            edit.outline_width.iter().for_each(|it| dress::set_weight(shape, *it));
-            matches += 1;
-        }
-        for (spot, _) in item.spots() {
-            let (row, column) = spot.cell.map(|(row, column)| (row + 1, column + 1)).unzip();
-            let is_meant = edit.row.is_none_or(|_| edit.row == row)
-                && edit.column.is_none_or(|_| edit.column == column);
-            matches += canvas
-                .holder_mut(&spot)
-                .filter(|_| is_meant)
-                .map_or(Ok(0), |it| format_text(it, edit))?;
         }
     }
     Ok(matches)
 }
 
-fn place(canvas: &mut Canvas, item: &Item, edit: &Requested) -> Result<()> {
-    let (old, mut width, mut height) = (item.frame, edit.width, edit.height);
-    if matches!(item.kind, Kind::Picture | Kind::Media) && old.area() > 0.0 {
-        (width, height) = (
-            width.or(height.map(|it| it * old.width / old.height)),
-            height.or(width.map(|it| it * old.height / old.width)),
-        );
+fn set_place_and_alt_text(
+    slide: &mut SlideXml,
+    shape: &ResolvedShape,
+    edit: &Requested,
+) -> Result<()> {
+    let old = shape.frame;
+    let mut bounds = edit.bounds();
+    if matches!(shape.kind, ShapeKind::Picture | ShapeKind::Media) && old.area() > 0.0 {
+        bounds = bounds.with_aspect(old.width, old.height);
     }
-    if edit.rotation.is_some() && item.xml.is("graphicFrame") {
+    if edit.rotation.is_some() && shape.xml.is("graphicFrame") {
         return Err(Failure::invalid("A table or a chart cannot be turned."));
     }
-    let rotation = edit.rotation.map_or(old.rotation, |it| it.rem_euclid(360.0));
-    let frame = Frame { rotation, ..content::framed([edit.left, edit.top, width, height], old)? };
+    let rotation = edit.rotation.map_or(old.rotation, |degrees| degrees.rem_euclid(360.0));
+    let frame = Frame { rotation, ..bounds.over(old)? };
     if frame != old {
-        canvas.place(item.id, frame)?;
+        slide.set_frame(shape.id, frame)?;
     }
-    canvas
-        .shape_mut(item.id)
-        .zip(edit.alt_text.as_ref())
-        .into_iter()
-        .for_each(|(shape, text)| dress::set_label(shape, "descr", text));
+    if let (Some(xml), Some(text)) = (slide.shape_mut(shape.id), &edit.alt_text) {
+        set_format::set_alt_text(xml, text);
+    }
     Ok(())
 }
 
-fn format_text(holder: &mut Xml, edit: &Requested) -> Result<usize> {
-    let ranges = match edit.text.as_ref().filter(|it| !it.is_empty()) {
-        Some(words) => Vec::from_iter(
-            find_all(&text::plain(holder), words, LetterCase::Sensitive).into_iter().map(Some),
-        ),
-        None => vec![None],
+fn set_outline(shape: &mut Xml, edit: &Requested) -> Result<()> {
+    if edit.outline_width.is_some_and(|points| !(0.0..=MAX_OUTLINE_POINTS).contains(&points)) {
+        return Err(Failure::invalid(format!(
+            "An outline is 0 to {MAX_OUTLINE_POINTS} points wide."
+        )));
+    }
+    if let Some(name) = &edit.outline {
+        set_format::set_outline_fill(shape, arguments::fill(name)?);
+    }
+    if let Some(points) = edit.outline_width {
+        set_format::set_outline_width(shape, points);
+    }
+    Ok(())
+}
+
+/// Formats a shape or a cell, and gives the number of ranges of its text that the edit means.
+fn format_holder(holder: &mut Xml, edit: &Requested) -> Result<usize> {
+    let ranges = match edit.text.as_deref() {
+        None | Some("") => vec![None],
+        Some(words) => {
+            let found = find_all(&text::plain(holder), words, LetterCase::Sensitive);
+            found.into_iter().map(Some).collect()
+        }
     };
-    let flag =
-        |it: Option<bool>, [off, on]: [&str; 2]| it.map(|it| if it { on } else { off }.to_owned());
-    let face = edit.font.as_deref().map(str::trim).filter(|it| !it.is_empty()).map(|it| match it {
-        "heading" => "+mj-lt".to_owned(),
-        "body" => "+mn-lt".to_owned(),
-        name => name.to_owned(),
-    });
-    let size = edit.font_size.map(super::font_size).transpose()?;
-    let traits = [
-        flag(edit.bold, ["0", "1"]),
-        flag(edit.italic, ["0", "1"]),
-        flag(edit.underline, ["none", "sng"]),
-        size,
-        face,
-    ];
-    let colour =
-        edit.color.as_deref().map(colour::parse).transpose()?.map(|it| dress::fill_of(Some(it)));
+    let font = edit.font_properties()?;
+    let color = edit.color.as_deref().map(color_names::parse).transpose()?;
     for range in ranges.iter().map(Option::as_ref) {
-        dress::TRAITS.iter().zip(&traits).for_each(|(name, value)| {
-            value.iter().for_each(|it| dress::set_trait(holder, range, name, it))
-        });
-        colour.iter().for_each(|it| dress::set_colour(holder, range, it));
-        edit.align.iter().for_each(|side| {
-            text::format_paragraphs(holder, range, &|it| {
-                it.set("algn", ["l", "ctr", "r", "just"][*side as usize])
-            })
-        });
-        edit.anchor
-            .iter()
-            .for_each(|side| dress::set_anchor(holder, ["t", "ctr", "b"][*side as usize]));
-        edit.fill
-            .as_deref()
-            .map(super::fill_named)
-            .transpose()?
-            .into_iter()
-            .for_each(|it| dress::set_fill(holder, it));
+        for property in &font {
+            set_format::set_text_property(holder, range, property);
+        }
+        if let Some(color) = &color {
+            set_format::set_text_fill(holder, range, &set_format::solid_fill(color.clone()));
+        }
+        if let Some(align) = edit.align {
+            set_format::set_text_property(holder, range, &TextProperty::Alignment(align.into()));
+        }
+        if let Some(anchor) = edit.anchor {
+            set_format::set_anchor(holder, &anchor.into());
+        }
+        if let Some(name) = &edit.fill {
+            set_format::set_fill(holder, arguments::fill(name)?);
+        }
     }
     Ok(ranges.len())
 }
 
 pub fn cases(host: &PowerPoint) -> Vec<Case> {
+    let arguments =
+        r#"{"edits":[{"slide":"3","shape_id":"2","bold":true,"font_size":31,"left":12}]}"#;
     vec![
-        Case::new(
-            "Format and move a shape",
-            "format_shape",
-            r#"{"edits":[{"slide":"3","shape_id":"2","bold":true,"font_size":31,"left":12}]}"#,
-        )
-        .needs(crate::bindings::Shape::NEEDS_TEXT_FRAME)
-        .after(host, slides)
-        .shows("read_slide", THIRD, &["at 12, ", "31 bold"]),
+        Case::new("Format and move a shape", "format_shape", arguments)
+            .needs(Shape::NEEDS_TEXT_FRAME)
+            .after(host, add_specimen)
+            .shows("read_slide", SLIDE_3, &["at 12, ", "31 bold"]),
     ]
 }

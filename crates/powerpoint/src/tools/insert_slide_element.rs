@@ -1,19 +1,26 @@
+//! `insert_slide_element`: new text boxes, shapes, lines, pictures and tables.
+
 use deskhand_base::approval::Risk;
-use deskhand_base::attachments::Attachment;
 use deskhand_base::changes::Plan;
 use deskhand_base::text::{clip, count, list};
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, AttachedTable, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::PowerPoint;
-use crate::deck::Slide;
-use crate::draft::Draft;
-use crate::file::{Canvas, Frame, dress, fresh, styled, text};
-use crate::self_test::cases::{SHAPE, TEXT, THIRD, slides};
-use crate::{Edit, NEEDS, attached, content, draft};
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, AttachedTable, Context, Excerpt, Id, Tool};
+use super::arguments::{self, AsStr, MAX_ITEMS_PER_CALL, table_rows};
+use crate::bindings::Shape;
+use crate::edit::Edit;
+use crate::model::pptx::{
+    Alignment, Frame, Preset, SlideXml, TextProperty, create, markup, set_format,
+};
+use crate::plan::attached::Attached;
+use crate::plan::graphics::{self, Bounds};
+use crate::plan::{self, Draft};
+use crate::read::Slide;
+use crate::self_test::setups::{SLIDE_3, add_specimen};
+use crate::{NEEDS, PowerPoint};
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -46,7 +53,8 @@ struct Element {
     /// Of the text, or of a line.
     color: Option<String>,
     fill: Option<String>,
-    /// rectangle (default), rounded_rectangle, ellipse, triangle, diamond, hexagon, star, chevron, pentagon_arrow, right_arrow (or left, up, down)
+    /// rectangle (default), rounded_rectangle, ellipse, triangle, diamond,
+    /// hexagon, star, chevron, pentagon_arrow, right_arrow (or left, up, down)
     shape: Option<String>,
     rows: Option<Vec<Vec<Id>>>,
     from: Option<AttachedTable>,
@@ -62,179 +70,177 @@ pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "insert_slide_element",
         title: "Add to a slide",
-        description: "Adds text boxes, shapes, lines, pictures and tables. A picture keeps its aspect. Without a position, it or a table takes an empty placeholder.",
+        description: "Adds text boxes, shapes, lines, pictures and tables. A picture keeps its \
+                      aspect. Without a position, it or a table takes an empty placeholder.",
         needs: NEEDS,
     };
     Tool::writes(about, Risk::Medium, host, plan)
 }
 
-async fn plan(
-    host: PowerPoint,
-    Arguments { elements }: Arguments,
-    context: Context,
-) -> Result<Plan<Edit>> {
-    if !(1..=super::MOST_EDITS).contains(&elements.len()) {
+async fn plan(host: PowerPoint, arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
+    let elements = arguments.elements;
+    if !(1..=MAX_ITEMS_PER_CALL).contains(&elements.len()) {
         return Err(Failure::invalid(format!(
-            "One call takes 1 to {} elements.",
-            super::MOST_EDITS
+            "One call takes 1 to {MAX_ITEMS_PER_CALL} elements."
         )));
     }
-    let slides = Vec::from_iter(
-        elements
-            .iter()
-            .flat_map(|it| it.from_slide.iter().chain([&it.slide]))
-            .map(|it| it.0.as_str()),
-    );
-    let mut sources = Vec::new();
-    for Element { from, file, .. } in &elements {
-        sources.push((
-            attached::table(from.as_ref(), &context).await?,
-            attached::file(file.as_ref(), &context).await?,
-        ));
+    let mut references = Vec::new();
+    let mut attachments = Vec::new();
+    for Element { slide, from_slide, from, file, .. } in &elements {
+        references.extend(from_slide.iter().chain([slide]).map(Id::as_str));
+        attachments.push(Attached::read(from.as_ref(), file.as_deref(), &context).await?);
     }
-    draft::plan(&host, Some(&slides), &|draft| {
-        let (deck, mut added) = (draft.deck, 0);
-        Failure::of_batch(elements.iter().zip(&sources).map(|(element, (from, file))| {
-            draft.warnings.extend(from.iter().flat_map(|it| it.notes.clone()));
-            deck.pick(&element.slide.0)?
-                .iter()
-                .inspect(|_| added += 1)
-                .try_for_each(|slide| add(draft, slide, element, from, file.as_deref()))
+    plan::with_slides(&host, &references, &|draft| {
+        let deck = draft.deck;
+        let mut added = 0;
+        Failure::of_batch(elements.iter().zip(&attachments).map(|(element, attached)| {
+            attached.warn(draft);
+            for slide in deck.find_range(element.slide.as_str())? {
+                let id = add(draft, slide, element, attached)?;
+                format(draft.edit(slide)?, &id, element)?;
+                added += 1;
+            }
+            Ok(())
         }))?;
         Ok(format!("Add {}", count(added, "element")))
     })
     .await
 }
 
-fn copy(
-    draft: &mut Draft,
-    slide: &Slide,
-    Element { from_slide, from_shape_id, left, top, width, height, .. }: &Element,
-) -> Result<String> {
-    let id = from_shape_id.as_ref().ok_or_else(|| {
-        Failure::invalid("A picture needs file, or from_slide and from_shape_id.")
-    })?;
-    let donor = draft
-        .file
-        .canvas(&from_slide.as_ref().map_or(Ok(slide), |it| draft.deck.find(&it.0))?.id)?;
-    let (old, canvas) = (donor.item(&id.0)?.frame, draft.canvas(slide)?);
-    let mut frame = content::framed([*left, *top, *width, *height], old)?;
-    let scales = [width.map(|it| it / old.width), height.map(|it| it / old.height)];
-    let scale =
-        scales.into_iter().flatten().filter(|it| it.is_finite()).reduce(f64::min).unwrap_or(1.0);
-    (frame.width, frame.height) = (old.width * scale, old.height * scale);
-    let id = canvas.copy_from(&donor, &id.0)?;
-    canvas.place(&id, frame).map(|()| id)
+impl Element {
+    fn bounds(&self) -> Bounds {
+        Bounds { left: self.left, top: self.top, width: self.width, height: self.height }
+    }
 }
 
-fn draw(
-    canvas: &mut Canvas,
-    Element { kind, left, top, width, height, shape, text, .. }: &Element,
-) -> Result<String> {
-    if [left, top, width, height].contains(&&None)
-        || *kind == Sort::TextBox && text.as_ref().is_none_or(String::is_empty)
-    {
-        return Err(Failure::invalid(
-            "Give left, top, width and height, and for a text box its text.",
-        ));
+/// Adds the bare element, and gives its id.
+fn add(draft: &mut Draft, slide: &Slide, element: &Element, attached: &Attached) -> Result<String> {
+    match (element.kind, &attached.picture) {
+        (Sort::Picture, Some(file)) => {
+            graphics::add_picture(draft.edit(slide)?, file.picture()?, element.bounds())
+        }
+        (Sort::Picture, None) => copy_picture(draft, slide, element),
+        (Sort::Table, _) => {
+            let xml = draft.edit(slide)?;
+            let rows = table_rows(element.rows.as_deref(), attached.table.as_ref())?;
+            graphics::add_table(xml, &rows.unwrap_or_default(), element.bounds())
+        }
+        (Sort::TextBox | Sort::Shape | Sort::Line, _) => draw(draft.edit(slide)?, element),
     }
-    let rise = height.filter(|it| *it < 0.0 && *kind == Sort::Line);
-    let bounds =
-        [*left, top.map(|it| it + rise.unwrap_or(0.0)), *width, rise.map(f64::abs).or(*height)];
-    let (id, frame, name) = (
-        canvas.free_id(),
-        content::framed(bounds, Frame::default())?,
-        shape.as_deref().unwrap_or("rectangle"),
-    );
-    let preset =
-        fresh::PRESETS.iter().find(|it| [it.0, it.1].contains(&name)).ok_or_else(|| {
-            Failure::invalid(format!("There is no shape “{}”.", clip(name, 40)))
-                .advise(format!("The shapes are {}.", list(fresh::PRESETS.map(|it| it.0), 20)))
-        })?;
-    let mut new = match kind {
-        Sort::TextBox => fresh::text_box(id, frame),
-        Sort::Line => fresh::line(id, frame),
-        _ => fresh::shape(id, frame, preset.1),
+}
+
+/// The copy keeps its aspect, and is as large as fits into the size that is given.
+fn copy_picture(draft: &mut Draft, slide: &Slide, element: &Element) -> Result<String> {
+    let Some(original_id) = element.from_shape_id.as_ref().map(Id::as_str) else {
+        return Err(Failure::invalid("A picture needs file, or from_slide and from_shape_id."));
     };
-    new.at_mut("spPr/xfrm")
-        .filter(|_| rise.is_some())
-        .into_iter()
-        .for_each(|it| it.set("flipV", 1));
-    canvas.add(new);
+    let source = match &element.from_slide {
+        Some(reference) => draft.deck.find(reference.as_str())?,
+        None => slide,
+    };
+    let source = draft.files.slide(&source.id)?;
+    let original = source.shape(original_id)?.frame;
+    let xml = draft.edit(slide)?;
+    let scales = [
+        element.width.map(|width| width / original.width),
+        element.height.map(|height| height / original.height),
+    ];
+    let scales = scales.into_iter().flatten().filter(|scale| scale.is_finite());
+    let scale = scales.reduce(f64::min).unwrap_or(1.0);
+    let frame = Frame {
+        width: original.width * scale,
+        height: original.height * scale,
+        ..element.bounds().over(original)?
+    };
+    let id = xml.add_copy(&source, original_id)?;
+    xml.set_frame(&id, frame)?;
+    Ok(id)
+}
+
+fn draw(slide: &mut SlideXml, element: &Element) -> Result<String> {
+    let mut bounds = element.bounds();
+    let lacks_text =
+        element.kind == Sort::TextBox && element.text.as_ref().is_none_or(String::is_empty);
+    if lacks_text || [bounds.left, bounds.top, bounds.width, bounds.height].contains(&None) {
+        let message = "Give left, top, width and height, and for a text box its text.";
+        return Err(Failure::invalid(message));
+    }
+    // A frame has no negative height, so a line that rises is a flipped one that starts higher up.
+    let rises = element.kind == Sort::Line && bounds.height.is_some_and(|height| height < 0.0);
+    if rises {
+        bounds.top = bounds.top.zip(bounds.height).map(|(top, height)| top + height);
+        bounds.height = bounds.height.map(f64::abs);
+    }
+    let frame = bounds.over(Frame::default())?;
+    let preset = element.shape.as_deref().map_or(Ok(Preset::Rectangle), parse_preset)?;
+    let id = slide.free_id();
+    let mut shape = match element.kind {
+        Sort::TextBox => create::text_box(id, frame),
+        Sort::Line => create::line(id, frame),
+        _ => create::shape(id, frame, preset),
+    };
+    if rises && let Some(transform) = shape.at_mut("spPr/xfrm") {
+        transform.set_attr("flipV", 1);
+    }
+    slide.add(shape);
     Ok(id.to_string())
 }
 
-fn add(
-    draft: &mut Draft,
-    slide: &Slide,
-    element: &Element,
-    from: &Option<Excerpt>,
-    file: Option<&Attachment>,
-) -> Result<()> {
-    let Element {
-        kind,
-        left,
-        top,
-        width,
-        height,
-        text,
-        font_size,
-        color,
-        fill,
-        rows,
-        alt_text,
-        ..
-    } = element;
-    let bounds = [*left, *top, *width, *height];
-    let id = match (kind, file) {
-        (Sort::Picture, Some(file)) => {
-            content::add_picture(draft.canvas(slide)?, file.picture()?, bounds)?
-        }
-        (Sort::Picture, None) => copy(draft, slide, element)?,
-        (Sort::Table, _) => content::add_table(
-            draft.canvas(slide)?,
-            &super::rows(rows, from)?.unwrap_or_default(),
-            bounds,
-        )?,
-        _ => draw(draft.canvas(slide)?, element)?,
-    };
-    let canvas = draft.canvas(slide)?;
-    let spots = Vec::from_iter(canvas.item(&id)?.spots().into_iter().map(|it| it.0));
-    let (colour, fill) = (
-        color.as_deref().map(super::fill_named).transpose()?,
-        fill.as_deref().map(super::fill_named).transpose()?,
-    );
-    let size = font_size.map(super::font_size).transpose()?;
-    if text.is_some() && !matches!(kind, Sort::TextBox | Sort::Shape) {
+fn parse_preset(name: &str) -> Result<Preset> {
+    Preset::from_name(name).ok_or_else(|| {
+        Failure::invalid(format!("There is no shape “{}”.", clip(name, 40)))
+            .advise(format!("The shapes are {}.", list(Preset::names(), usize::MAX)))
+    })
+}
+
+/// Gives the new shape its text, its colors and its alt text.
+fn format(slide: &mut SlideXml, id: &str, element: &Element) -> Result<()> {
+    let holders = slide.shape(id)?.holders().into_iter();
+    let locations: Vec<_> = holders.map(|holder| holder.location).collect();
+    let color = element.color.as_deref().map(arguments::fill).transpose()?;
+    let fill = element.fill.as_deref().map(arguments::fill).transpose()?;
+    let size = element.font_size.map(arguments::font_size).transpose()?;
+    if element.text.is_some() && !matches!(element.kind, Sort::TextBox | Sort::Shape) {
         return Err(Failure::invalid("Only a text box or a shape takes text."));
     }
-    for spot in &spots {
-        let Some(holder) = canvas.holder_mut(spot) else { continue };
-        if let Some(text) = text {
-            styled::write(holder, std::slice::from_ref(text))?;
-            if *kind == Sort::Shape {
-                text::format_paragraphs(holder, None, &|it| it.set("algn", "ctr"));
+    for location in &locations {
+        let Some(holder) = slide.holder_mut(location) else { continue };
+        if let Some(text) = &element.text {
+            markup::write(holder, &[text])?;
+            if element.kind == Sort::Shape {
+                let centered = TextProperty::Alignment(Alignment::Center);
+                set_format::set_text_property(holder, None, &centered);
             }
         }
-        size.iter().for_each(|it| dress::set_trait(holder, None, "sz", it));
-        colour.iter().for_each(|it| dress::set_colour(holder, None, it));
-        fill.iter().for_each(|it| dress::set_fill(holder, it.clone()));
+        if let Some(size) = &size {
+            set_format::set_text_property(holder, None, size);
+        }
+        if let Some(color) = &color {
+            set_format::set_text_fill(holder, None, color);
+        }
+        if let Some(fill) = &fill {
+            set_format::set_fill(holder, fill.clone());
+        }
     }
-    if let Some(shape) = canvas.shape_mut(&id) {
-        colour
-            .filter(|_| *kind == Sort::Line)
-            .into_iter()
-            .for_each(|it| dress::set_outline(shape, it));
-        alt_text.iter().for_each(|it| dress::set_label(shape, "descr", it));
+    let Some(shape) = slide.shape_mut(id) else { return Ok(()) };
+    if let (Sort::Line, Some(color)) = (element.kind, color) {
+        set_format::set_outline_fill(shape, color);
+    }
+    if let Some(text) = &element.alt_text {
+        set_format::set_alt_text(shape, text);
     }
     Ok(())
 }
 
 pub fn cases(host: &PowerPoint) -> Vec<Case> {
+    let arguments = concat!(
+        r#"{"elements":[{"slide":"3","kind":"shape","shape":"ellipse","#,
+        r#""left":20,"top":200,"width":200,"height":90,"text":"Round"}]}"#
+    );
     vec![
-        Case::new("Add a shape", "insert_slide_element", SHAPE)
-            .needs(crate::bindings::Shape::NEEDS_TEXT_FRAME)
-            .after(host, slides)
-            .shows(TEXT, THIRD, &["Shape (ellipse): \"Round\""]),
+        Case::new("Add a shape", "insert_slide_element", arguments)
+            .needs(Shape::NEEDS_TEXT_FRAME)
+            .after(host, add_specimen)
+            .shows("read_slide_text", SLIDE_3, &["Shape (ellipse): \"Round\""]),
     ]
 }

@@ -1,22 +1,24 @@
+//! `map_with_model`: having the model rewrite each text of some slides.
+
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 
-use deskhand_base::bulk::Task;
+use deskhand_base::bulk::{Answer, Task};
 use deskhand_base::text::{count, list};
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{Context, Id, Preparation, Tool, map_with_model};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::PowerPoint;
-use crate::deck::Deck;
-use crate::pieces::{self, Piece};
-use crate::snapshot::Snapshot;
-use crate::{NEEDS, draft};
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{Context, Id, Preparation, Tool, map_with_model};
+use super::arguments::slides_or_all;
+use crate::plan::slide_texts::{SlideText, SlideTexts};
+use crate::read::{Deck, Slide, SlideFiles};
+use crate::{NEEDS, PowerPoint, plan};
 
-const FORM: &str = "Each item is the text of one shape, cell or note on a slide. Keep its line breaks, and each ⟦marker⟧ around \
-                    the words that it marks. Add no Markdown. Space is fixed, so keep to about the same length.";
+const ANSWER_FORM: &str = "Each item is the text of one shape, cell or note on a slide. Keep its \
+    line breaks, and each ⟦marker⟧ around the words that it marks. Add no Markdown. Space is \
+    fixed, so keep to about the same length.";
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -36,55 +38,54 @@ struct Arguments {
 }
 
 pub fn tool(host: &PowerPoint) -> Tool {
-    let description = "Has a model rewrite each text of shapes, cells, charts and notes, outside this chat, as in translating. \
-                       The very same call resumes one that was cut off.";
+    let description = "Has a model rewrite each text of shapes, cells, charts and notes, outside \
+                       this chat, as in translating. The very same call resumes one that was cut \
+                       off.";
     map_with_model::tool(description, NEEDS, host, prepare)
 }
 
-async fn prepare(
-    host: PowerPoint,
-    Arguments { instruction, slides, only }: Arguments,
-    context: Context,
-) -> Result<Preparation> {
-    let task = Task::rewriting(if instruction.trim().is_empty() {
-        instruction
-    } else {
-        format!("{instruction}\n\n{FORM}")
-    })?;
-    let is_meant = |it: &Piece| match only {
-        Some(Only::Titles) => it.is_title,
-        Some(Only::Notes) => it.is_notes(),
-        Some(Only::NotNotes) => !it.is_notes(),
-        None => true,
-    };
-    let deck = Deck::open(&host).await?;
-    let slides = deck.pick_all(&super::or_all(&slides))?;
-    let (file, mut pieces, mut unreached) =
-        (Snapshot::read(&deck, &slides).await?, Vec::new(), Vec::new());
-    for slide in slides {
-        let (own, others) = pieces::list(&file.canvas(&slide.id)?);
-        pieces.extend(own.into_iter().filter(is_meant).map(|it| (slide, it)));
-        let others = others.iter().filter(|_| matches!(only, None | Some(Only::NotNotes)));
-        unreached.extend(others.map(|it| format!("slide {}, {it}", slide.number)));
+struct Item<'a> {
+    slide: &'a Slide,
+    text: SlideText,
+}
+
+async fn prepare(host: PowerPoint, arguments: Arguments, context: Context) -> Result<Preparation> {
+    let Arguments { mut instruction, slides, only } = arguments;
+    // An empty instruction stays empty, so that it is refused.
+    if !instruction.trim().is_empty() {
+        instruction += &format!("\n\n{ANSWER_FORM}");
     }
-    let items = Vec::from_iter(pieces.iter().map(|it| it.1.text.clone()));
-    let answers = match map_with_model::answers(&context, task, &items, "text").await? {
+    let task = Task::rewriting(instruction)?;
+    let deck = Deck::open(&host).await?;
+    let slides = deck.find_all(&slides_or_all(slides.as_deref()))?;
+    let files = SlideFiles::read(&deck, &slides).await?;
+
+    let mut items = Vec::new();
+    let mut out_of_reach = Vec::new();
+    for slide in slides {
+        let found = SlideTexts::of(&files.slide(&slide.id)?);
+        let meant = found.texts.into_iter().filter(|text| is_meant(text, only));
+        items.extend(meant.map(|text| Item { slide, text }));
+        if matches!(only, None | Some(Only::NotNotes)) {
+            let names = found.out_of_reach.iter();
+            out_of_reach.extend(names.map(|name| format!("slide {}, {name}", slide.number)));
+        }
+    }
+    let questions: Vec<String> = items.iter().map(|item| item.text.markup.clone()).collect();
+    let answers = match map_with_model::answers(&context, task, &questions, "text").await? {
         ControlFlow::Break(job) => return Ok(job),
         ControlFlow::Continue(answers) => answers,
     };
 
     let unanswered = RefCell::new(Vec::new());
-    let plan = draft::plan_on(&deck, file, &|draft| {
-        let (mut changed, mut unusable) = (0, Vec::new());
-        for ((slide, piece), answer) in pieces.iter().zip(&answers) {
-            let new = answer
-                .as_ref()
-                .and_then(|it| it.first())
-                .map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
-            match new {
-                Some(new) if new == piece.text => {}
-                Some(new) if piece.write(draft.canvas(slide)?, &new).is_ok() => changed += 1,
-                _ => unusable.push(format!("slide {}, {}", slide.number, piece.name)),
+    let plan = plan::with_files(&deck, files, &|draft| {
+        let mut changed = 0;
+        let mut unusable = Vec::new();
+        for (Item { slide, text }, answer) in items.iter().zip(&answers) {
+            match answer.as_ref().and_then(answer_text) {
+                Some(new) if new == text.markup => {}
+                Some(new) if text.write(draft.edit(slide)?, &new).is_ok() => changed += 1,
+                _ => unusable.push(format!("slide {}, {}", slide.number, text.name)),
             }
         }
         if changed == 0 && !unusable.is_empty() {
@@ -97,18 +98,40 @@ async fn prepare(
         Ok(format!("Rewrite {}", count(changed, "text")))
     })
     .await?;
-    let mut planned = map_with_model::planned(plan, unanswered.take());
-    if let Preparation::Planned { proposal, note, .. } = &mut planned
-        && !unreached.is_empty()
-    {
-        let told =
-            format!("Some words are out of reach, and stay as they are: {}.", list(unreached, 10));
-        *note = Some(note.take().map_or(told.clone(), |it| format!("{it} {told}")));
-        proposal.warnings.push(told);
+    let mut preparation = map_with_model::planned(plan, unanswered.take());
+    if !out_of_reach.is_empty() {
+        tell_out_of_reach(&mut preparation, out_of_reach);
     }
-    Ok(planned)
+    Ok(preparation)
+}
+
+fn is_meant(text: &SlideText, only: Option<Only>) -> bool {
+    match only {
+        Some(Only::Titles) => text.is_title,
+        Some(Only::Notes) => text.is_notes(),
+        Some(Only::NotNotes) => !text.is_notes(),
+        None => true,
+    }
+}
+
+/// A model may answer a text such as "2025" with a number.
+fn answer_text(answer: &Answer) -> Option<String> {
+    let value = answer.first()?;
+    Some(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+}
+
+/// Tells both the person and the model, after what they are told of missing answers.
+fn tell_out_of_reach(preparation: &mut Preparation, names: Vec<String>) {
+    let Preparation::Planned { proposal, note, .. } = preparation else { return };
+    let sentence =
+        format!("Some words are out of reach, and stay as they are: {}.", list(names, 10));
+    *note = Some(match note {
+        Some(earlier) => format!("{earlier} {sentence}"),
+        None => sentence.clone(),
+    });
+    proposal.warnings.push(sentence);
 }
 
 pub fn cases(_: &PowerPoint) -> Vec<Case> {
-    vec![]
+    Vec::new()
 }

@@ -1,19 +1,22 @@
+//! `modify_presentation_structure`: creating, deleting, duplicating and moving slides, and
+//! changing their layouts.
+
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
 use deskhand_base::text::count;
 use deskhand_base::{Failure, Result};
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::PowerPoint;
+use super::arguments::AsStr;
 use crate::bindings as api;
-use crate::deck::Slide;
-use crate::draft::Draft;
-use crate::edit::order::Order;
-use crate::self_test::cases::{BUILD, SECOND, STRUCTURE, TEXT, slides};
-use crate::{Edit, NEEDS, draft};
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, Context, Id, Tool};
+use crate::edit::Edit;
+use crate::plan::{self, Draft, slides_before};
+use crate::read::Slide;
+use crate::self_test::setups::{SLIDE_2, SLIDE_WITH_CHART, add_specimen};
+use crate::{NEEDS, PowerPoint};
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -43,108 +46,119 @@ pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "modify_presentation_structure",
         title: "Change the slides",
-        description: "Creates an empty slide, or deletes, duplicates or moves slides, or changes their layout.",
+        description: "Creates an empty slide, or deletes, duplicates or moves slides, or changes \
+                      their layout.",
         needs: NEEDS,
     };
     Tool::writes(about, Risk::Medium, host, plan)
 }
 
 async fn plan(host: PowerPoint, arguments: Arguments, _: Context) -> Result<Plan<Edit>> {
-    let Arguments { operation, slide, slides, position, layout, master } = &arguments;
-    let references =
-        Vec::from_iter(slide.iter().chain(slides.iter().flatten()).map(|it| it.0.as_str()));
-    let (layout, master) = (layout.as_ref().map(|it| it.0.as_str()), master.as_deref());
+    let Arguments { operation, slide, slides, .. } = &arguments;
+    let references: Vec<&str> =
+        slide.iter().chain(slides.iter().flatten()).map(Id::as_str).collect();
     if references.is_empty() && *operation != Operation::Create {
         return Err(Failure::invalid("Give slide or slides."));
     }
-    if *operation == Operation::Move && !host.supports(api::Slide::NEEDS_MOVE_TO) {
-        return Err(Failure::invalid(
-            "This version of PowerPoint does not let add-ins move slides.",
-        )
-        .advise("Tell the user to drag them."));
+    let change = |draft: &mut Draft| change(draft, &arguments, &references);
+    if *operation != Operation::Move {
+        return plan::with_whole_deck(&host, &change).await;
     }
-    draft::plan(&host, (*operation == Operation::Move).then_some(&[]), &|draft| {
-        let (deck, all) = (draft.deck, draft.deck.slides.len());
-        let slides =
-            if *operation == Operation::Create { Vec::new() } else { deck.pick_all(&references)? };
-        let named = if let [only] = slides[..] {
-            format!("slide {}", only.number)
-        } else {
-            count(slides.len(), "slide")
-        };
-        match operation {
-            Operation::Create => {
-                let behind = draft.behind(*position, all)?;
-                let canvas = draft.fresh(behind, layout, master)?;
-                draft.add(behind, canvas).map(|()| "Add a slide".to_owned())
-            }
-            Operation::Delete => slides
-                .iter()
-                .try_for_each(|it| draft.delete(it))
-                .map(|()| format!("Delete {named}")),
-            Operation::Duplicate => {
-                let behind =
-                    draft.behind(position.or(slides.iter().map(|it| it.number + 1).max()), all)?;
-                for slide in slides {
-                    let mut copy = draft.file.canvas(&slide.id)?;
-                    copy.part.disown();
-                    draft.add(behind, copy)?;
-                }
-                Ok(format!("Duplicate {named}"))
-            }
-            Operation::Move => {
-                let (moved, mut order) =
-                    (Vec::from_iter(slides.iter().map(|it| it.id.clone())), deck.ids());
-                order.retain(|it| !moved.contains(it));
-                let behind = draft.behind(*position, order.len())?;
-                order.splice(behind..behind, moved);
-                draft.order = Some(Order { orders: [deck.ids(), order], is_unplanned: false });
-                Ok(format!("Move {named}"))
-            }
-            Operation::ChangeLayout => {
-                slides.iter().try_for_each(|it| change_layout(draft, it, layout, master))?;
-                Ok(format!("Change the layout of {named}"))
-            }
-        }
-    })
-    .await
+    if !host.supports(api::Slide::NEEDS_MOVE_TO) {
+        let message = "This version of PowerPoint does not let add-ins move slides.";
+        return Err(Failure::invalid(message).advise("Tell the user to drag them."));
+    }
+    plan::with_slides(&host, &[], &change).await
 }
 
+fn change(draft: &mut Draft, arguments: &Arguments, references: &[&str]) -> Result<String> {
+    let Arguments { operation, position, .. } = *arguments;
+    let layout = arguments.layout.as_ref().map(Id::as_str);
+    let master = arguments.master.as_deref();
+    let deck = draft.deck;
+    let slides =
+        if operation == Operation::Create { Vec::new() } else { deck.find_all(references)? };
+    let named = match slides[..] {
+        [only] => format!("slide {}", only.number),
+        _ => count(slides.len(), "slide"),
+    };
+    match operation {
+        Operation::Create => {
+            let index = slides_before(position, deck.slides.len())?;
+            draft.add(index, draft.new_slide(index, layout, master)?)?;
+            Ok("Add a slide".to_owned())
+        }
+        Operation::Delete => {
+            for slide in slides {
+                draft.delete(slide)?;
+            }
+            Ok(format!("Delete {named}"))
+        }
+        Operation::Duplicate => {
+            let after_last = slides.iter().map(|slide| slide.number + 1).max();
+            let index = slides_before(position.or(after_last), deck.slides.len())?;
+            for slide in slides {
+                let mut copy = draft.files.slide(&slide.id)?;
+                copy.part.mark_as_duplicate();
+                draft.add(index, copy)?;
+            }
+            Ok(format!("Duplicate {named}"))
+        }
+        Operation::Move => {
+            let moved: Vec<String> = slides.iter().map(|slide| slide.id.clone()).collect();
+            let mut order = deck.ids();
+            order.retain(|id| !moved.contains(id));
+            let index = slides_before(position, order.len())?;
+            order.splice(index..index, moved);
+            draft.set_order(order);
+            Ok(format!("Move {named}"))
+        }
+        Operation::ChangeLayout => {
+            for slide in slides {
+                change_layout(draft, slide, layout, master)?;
+            }
+            Ok(format!("Change the layout of {named}"))
+        }
+    }
+}
+
+/// With only a master, the slide gets that master's layout of the same name, or else of the same
+/// type.
 fn change_layout(
     draft: &mut Draft,
     slide: &Slide,
     layout: Option<&str>,
     master: Option<&str>,
 ) -> Result<()> {
-    let canvas = draft.canvas(slide)?.clone();
-    if layout.or(master).is_none() {
-        return Err(Failure::invalid("Give layout, master or both."));
-    }
-    let kind = canvas.layout.xml.attr("type").filter(|_| layout.is_none());
-    let mut alike =
-        draft.package()?.layouts.iter().filter(|it| kind.is_some() && it.xml.attr("type") == kind);
-    let alike = alike
-        .find(|it| master.is_some_and(|master| it.key.master.eq_ignore_ascii_case(master.trim())));
-    let found = draft.layout(layout.unwrap_or(&canvas.layout.key.name), master, Some(&canvas));
-    let found = found.or_else(|failure| {
-        alike.cloned().ok_or(failure.within(&format!("Slide {}", slide.number)))
-    })?;
-    if found.key != canvas.layout.key {
-        draft.canvas(slide)?.apply_layout(&found);
+    let old = draft.edit(slide)?.clone();
+    let same_type = match (layout, master) {
+        (None, None) => return Err(Failure::invalid("Give layout, master or both.")),
+        (None, Some(master)) => draft.layout_of_same_type(&old.layout, master)?,
+        (Some(_), _) => None,
+    };
+    let new = draft
+        .find_layout(layout.unwrap_or(&old.layout.key.name), master, Some(&old))
+        .or_else(|failure| same_type.ok_or(failure.within(&format!("Slide {}", slide.number))))?;
+    if new.key != old.layout.key {
+        draft.edit(slide)?.change_layout(&new);
     }
     Ok(())
 }
 
 pub fn cases(host: &PowerPoint) -> Vec<Case> {
+    let case = |name, arguments| Case::new(name, "modify_presentation_structure", arguments);
     vec![
-        Case::new("Duplicate a slide", STRUCTURE, r#"{"operation":"duplicate","slide":"1"}"#)
-            .shows(TEXT, "{}", &["2 slides"]),
-        Case::new("Delete a slide", STRUCTURE, r#"{"operation":"delete","slide":"2"}"#)
-            .given("build_slides", BUILD)
-            .shows(TEXT, "{}", &["1 slide."]),
-        Case::new("Move a slide", STRUCTURE, r#"{"operation":"move","slide":"3","position":2}"#)
-            .needs(crate::bindings::Slide::NEEDS_MOVE_TO)
-            .after(host, slides)
-            .shows(TEXT, SECOND, &["Linked"]),
+        case("Duplicate a slide", r#"{"operation":"duplicate","slide":"1"}"#).shows(
+            "read_slide_text",
+            "{}",
+            &["2 slides"],
+        ),
+        case("Delete a slide", r#"{"operation":"delete","slide":"2"}"#)
+            .given("build_slides", SLIDE_WITH_CHART)
+            .shows("read_slide_text", "{}", &["1 slide."]),
+        case("Move a slide", r#"{"operation":"move","slide":"3","position":2}"#)
+            .needs(api::Slide::NEEDS_MOVE_TO)
+            .after(host, add_specimen)
+            .shows("read_slide_text", SLIDE_2, &["Linked"]),
     ]
 }

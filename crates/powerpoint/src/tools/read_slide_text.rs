@@ -1,16 +1,21 @@
+//! `read_slide_text`: the texts of slides, with their markers.
+
 use deskhand_base::text::count;
 use deskhand_base::{Failure, Result};
+use deskhand_ooxml::Xml;
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::paged;
-use crate::PowerPoint;
-use crate::deck::Deck;
-use crate::file::{Canvas, Item, Spot, Xml, styled, text};
-use crate::snapshot::Snapshot;
-use crate::{NEEDS, telling};
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, Context, Id, Tool};
+use super::arguments::AsStr;
+use crate::describe::deck::hidden_suffix;
+use crate::describe::paged;
+use crate::describe::properties::{self, PropertyName};
+use crate::describe::shapes::{Detail, cell_suffix, full_kind};
+use crate::model::pptx::{NOTES_ID, ResolvedShape, SlideXml, TextLocation, markup, text};
+use crate::read::{Deck, SlideFiles};
+use crate::{NEEDS, PowerPoint};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -25,76 +30,80 @@ pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "read_slide_text",
         title: "Read the text of slides",
-        description: "Gives the text of shapes, cells, charts and notes, with the markers that edit_slide_text takes.",
+        description: "Gives the text of shapes, cells, charts and notes, with the markers that \
+                      edit_slide_text takes.",
         needs: NEEDS,
     };
     Tool::reads(about, host, read)
 }
 
-fn of_item(canvas: &Canvas, item: &Item, with_fonts: bool) -> Vec<String> {
-    let head = format!(
-        "  Shape {}, {}{}",
-        item.id,
-        item.sort(),
-        if item.is_hidden { ", hidden" } else { "" }
-    );
-    let spots = item.spots().into_iter().filter(|it| with_fonts || !text::plain(it.1).is_empty());
-    let mut lines = Vec::from_iter(
-        spots.map(|(spot, holder)| format!("{head}{}: {}", spot.in_table(), shown(holder))),
-    );
-    lines.extend(
-        telling::contents(canvas, item)
-            .iter()
-            .map(|(what, value)| format!("{head}, {what}: {value}")),
-    );
-    let fonts = with_fonts
-        .then(|| telling::formatting(canvas, item))
-        .into_iter()
-        .flatten()
-        .filter(|it| it.0 == "font" && !it.1.is_empty());
-    lines.extend(fonts.map(|it| format!("    font: {}", it.1)));
+async fn read(host: PowerPoint, arguments: Arguments, _: Context) -> Result<String> {
+    let deck = Deck::open(&host).await?;
+    let slides = deck.find_range(arguments.slide.as_ref().map_or("all", Id::as_str))?;
+    let files = SlideFiles::read(&deck, &Vec::from_iter(slides)).await?;
+    let shape_id = arguments.shape_id.as_ref().map(|id| id.as_str().trim());
+    if shape_id.is_some_and(|id| id != NOTES_ID) && slides.len() != 1 {
+        return Err(Failure::invalid("shape_id needs one slide."));
+    }
+    let mut lines = Vec::new();
+    for slide in slides {
+        let xml = files.slide(&slide.id)?;
+        lines.push(format!("Slide {}{}:", slide.number, hidden_suffix(xml.is_hidden())));
+        match shape_id {
+            None => {
+                for shape in &xml.shapes() {
+                    lines.extend(shape_lines(&xml, shape, Detail::Brief));
+                }
+                lines.extend(notes_line(&xml));
+            }
+            Some(NOTES_ID) => lines.extend(notes_line(&xml)),
+            Some(id) => {
+                let id = xml.shape(id)?.id;
+                for shape in xml.shapes().iter().filter(|shape| shape.is_within(id)) {
+                    lines.extend(shape_lines(&xml, shape, Detail::Full));
+                }
+            }
+        }
+    }
+    Ok(paged(&format!("The text of {}.", count(slides.len(), "slide")), &lines, arguments.skip))
+}
+
+/// The full detail adds the empty texts and the fonts.
+fn shape_lines(slide: &SlideXml, shape: &ResolvedShape, detail: Detail) -> Vec<String> {
+    let head =
+        format!("  Shape {}, {}{}", shape.id, full_kind(shape), hidden_suffix(shape.is_hidden));
+    let mut lines = Vec::new();
+    for holder in shape.holders() {
+        if detail == Detail::Full || !text::plain(holder.xml).is_empty() {
+            let cell = cell_suffix(&holder.location);
+            lines.push(format!("{head}{cell}: {}", quoted_markup(holder.xml)));
+        }
+    }
+    for property in properties::contents(slide, shape) {
+        lines.push(format!("{head}, {property}"));
+    }
+    if detail == Detail::Full {
+        for property in properties::formatting(slide, shape) {
+            if property.name == PropertyName::Font && !property.value.is_empty() {
+                lines.push(format!("    {property}"));
+            }
+        }
+    }
     lines
 }
 
-fn shown(holder: &Xml) -> String {
-    format!("\"{}\"", styled::show(holder).join("\\n"))
+fn notes_line(slide: &SlideXml) -> Option<String> {
+    let notes = slide.holder(&TextLocation::notes())?;
+    if text::plain(notes).is_empty() {
+        return None;
+    }
+    Some(format!("  Notes: {}", quoted_markup(notes)))
 }
 
-async fn read(
-    host: PowerPoint,
-    Arguments { slide, shape_id, skip }: Arguments,
-    _: Context,
-) -> Result<String> {
-    let deck = Deck::open(&host).await?;
-    let slides = deck.pick(slide.as_ref().map_or("all", |it| &it.0))?;
-    let (file, mut lines) = (Snapshot::read(&deck, &Vec::from_iter(slides)).await?, Vec::new());
-    let wanted = shape_id.as_ref().map(|it| it.0.trim());
-    if wanted.is_some_and(|it| it != Spot::NOTES) && slides.len() != 1 {
-        return Err(Failure::invalid("shape_id needs one slide."));
-    }
-    for slide in slides {
-        let canvas = file.canvas(&slide.id)?;
-        wanted.filter(|it| *it != Spot::NOTES).map(|it| canvas.item(it)).transpose()?;
-        lines.push(format!(
-            "Slide {}{}:",
-            slide.number,
-            if canvas.is_hidden() { ", hidden" } else { "" }
-        ));
-        let items = canvas.items();
-        lines.extend(
-            items
-                .iter()
-                .filter(|it| wanted.is_none_or(|id| it.is_within(id)))
-                .flat_map(|it| of_item(&canvas, it, wanted.is_some())),
-        );
-        let notes = canvas
-            .holder(&Spot::of(Spot::NOTES))
-            .filter(|it| wanted.is_none_or(|it| it == Spot::NOTES) && !text::plain(it).is_empty());
-        lines.extend(notes.map(|it| format!("  Notes: {}", shown(it))));
-    }
-    Ok(paged(&format!("The text of {}.", count(slides.len(), "slide")), &lines, skip))
+fn quoted_markup(holder: &Xml) -> String {
+    format!("\"{}\"", markup::read(holder).join("\\n"))
 }
 
 pub fn cases(_: &PowerPoint) -> Vec<Case> {
-    vec![]
+    Vec::new()
 }

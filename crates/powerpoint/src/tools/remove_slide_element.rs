@@ -1,15 +1,20 @@
+//! `remove_slide_element`: deleting shapes.
+
 use deskhand_base::Result;
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
 use deskhand_base::text::list;
+use deskhand_ooxml::Element;
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::PowerPoint;
-use crate::self_test::cases::{TEXT, THIRD, slides};
-use crate::{Edit, NEEDS, draft, telling};
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, Context, Id, Tool};
+use super::arguments::AsStr;
+use crate::describe::quoted_name;
+use crate::edit::Edit;
+use crate::self_test::setups::{SLIDE_3, add_specimen};
+use crate::{NEEDS, PowerPoint, plan};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -30,29 +35,22 @@ pub fn tool(host: &PowerPoint) -> Tool {
     Tool::writes(about, Risk::High, host, plan)
 }
 
-async fn plan(
-    host: PowerPoint,
-    Arguments { slide, shape_id, more_shape_ids }: Arguments,
-    _: Context,
-) -> Result<Plan<Edit>> {
-    draft::plan(&host, Some(&[&slide.0]), &|draft| {
-        let slide = draft.deck.find(&slide.0)?;
-        let canvas = draft.canvas(slide)?;
-        let old = canvas.clone();
-        let items = [&shape_id]
-            .into_iter()
-            .chain(more_shape_ids.iter().flatten())
-            .map(|it| old.item(&it.0))
-            .collect::<Result<Vec<_>>>()?;
-        items.iter().for_each(|it| canvas.discard(it.id));
-        if canvas.part.xml.at("timing") != old.part.xml.at("timing") {
-            draft.warnings.push("Its animations are deleted with it.".to_owned());
+async fn plan(host: PowerPoint, arguments: Arguments, _: Context) -> Result<Plan<Edit>> {
+    let Arguments { slide: Id(reference), shape_id, more_shape_ids } = &arguments;
+    plan::with_slides(&host, &[reference], &|draft| {
+        let slide = draft.deck.find(reference)?;
+        let xml = draft.edit(slide)?;
+        let old = xml.clone();
+        let mut names = Vec::new();
+        for id in [shape_id].into_iter().chain(more_shape_ids.iter().flatten()) {
+            let shape = old.shape(id.as_str())?;
+            xml.delete_shape(shape.id);
+            names.push(quoted_name(shape.name));
         }
-        Ok(format!(
-            "Delete {} from slide {}",
-            list(items.iter().map(|it| telling::name(it.name)), 3),
-            slide.number
-        ))
+        if xml.part.xml.child("timing") != old.part.xml.child("timing") {
+            draft.warn("Its animations are deleted with it.");
+        }
+        Ok(format!("Delete {} from slide {}", list(names, 3), slide.number))
     })
     .await
 }
@@ -60,7 +58,7 @@ async fn plan(
 pub fn cases(host: &PowerPoint) -> Vec<Case> {
     vec![
         Case::new("Delete a shape", "remove_slide_element", r#"{"slide":"3","shape_id":"2"}"#)
-            .after(host, slides)
-            .shows(TEXT, THIRD, &["Slide 3:\n  Notes"]),
+            .after(host, add_specimen)
+            .shows("read_slide_text", SLIDE_3, &["Slide 3:\n  Notes"]),
     ]
 }

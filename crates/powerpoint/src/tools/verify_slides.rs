@@ -1,17 +1,21 @@
+//! `verify_slides`: what is wrong with the look of slides.
+
 use deskhand_base::Result;
 use deskhand_base::text::count;
+use deskhand_tools::self_test::Case;
+use deskhand_tools::{About, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::paged;
-use crate::PowerPoint;
-use crate::deck::Deck;
-use crate::self_test::cases::slides;
-use crate::snapshot::Snapshot;
-use crate::verify::Fault;
-use crate::{NEEDS, verify};
-use deskhand_tools::self_test::Case;
-use deskhand_tools::{About, Context, Id, Tool};
+use super::arguments::slides_or_all;
+use crate::describe::paged;
+use crate::read::{Deck, SlideFiles};
+use crate::self_test::setups::add_specimen;
+use crate::verify::{self, ProblemKind};
+use crate::{NEEDS, PowerPoint};
+
+/// The pane gets to draw and to hear Stop after this many slides.
+const SLIDES_BETWEEN_PAUSES: u64 = 25;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -25,47 +29,44 @@ pub fn tool(host: &PowerPoint) -> Tool {
     let about = About {
         name: "verify_slides",
         title: "Check slides",
-        description: "Finds overlaps, shapes off the slide, low contrast, empty placeholders and, by an estimate, text that overflows.",
+        description: "Finds overlaps, shapes off the slide, low contrast, empty placeholders and, \
+                      by an estimate, text that overflows.",
         needs: NEEDS,
     };
     Tool::reads(about, host, read)
 }
 
-async fn read(
-    host: PowerPoint,
-    Arguments { slides, skip }: Arguments,
-    context: Context,
-) -> Result<String> {
+async fn read(host: PowerPoint, arguments: Arguments, context: Context) -> Result<String> {
     let deck = Deck::open(&host).await?;
-    let slides = deck.pick_all(&super::or_all(&slides))?;
-    let (file, mut problems, mut doubts) =
-        (Snapshot::read(&deck, &slides).await?, Vec::new(), Vec::new());
+    let slides = deck.find_all(&slides_or_all(arguments.slides.as_deref()))?;
+    let files = SlideFiles::read(&deck, &slides).await?;
+    let mut problems = Vec::new();
+    let mut doubts = Vec::new();
     for (slide, done) in slides.iter().zip(1..) {
-        for flaw in verify::flaws(&file.canvas(&slide.id)?) {
-            let lines = if flaw.fault == Fault::Unjudged { &mut doubts } else { &mut problems };
-            lines.push(format!("Slide {}: {}", slide.number, flaw.text));
+        for problem in verify::problems(&files.slide(&slide.id)?) {
+            let line = format!("Slide {}: {}", slide.number, problem.text);
+            match problem.kind {
+                ProblemKind::NotJudged => doubts.push(line),
+                _ => problems.push(line),
+            }
         }
-        if done % 25 == 0 {
+        if done % SLIDES_BETWEEN_PAUSES == 0 {
             context.job_control.report("Checking slides", done, slides.len() as u64);
             context.device.pause().await;
         }
     }
-    let found = if problems.is_empty() {
-        "no problem".to_owned()
-    } else {
-        count(problems.len(), "problem")
+    let found = match problems.len() {
+        0 => "no problem".to_owned(),
+        several => count(several, "problem"),
     };
-    Ok(paged(
-        &format!("Checked {}: {found} found.", count(slides.len(), "slide")),
-        &[problems, doubts].concat(),
-        skip,
-    ))
+    let opening = format!("Checked {}: {found} found.", count(slides.len(), "slide"));
+    Ok(paged(&opening, &[problems, doubts].concat(), arguments.skip))
 }
 
 pub fn cases(host: &PowerPoint) -> Vec<Case> {
     vec![
         Case::new("Find an overlap", "verify_slides", r#"{"slides":["2"]}"#)
-            .after(host, slides)
+            .after(host, add_specimen)
             .says(&["Overlap: shape"]),
     ]
 }

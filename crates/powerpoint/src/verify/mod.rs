@@ -1,117 +1,111 @@
-//! What is wrong with the look of a slide, judged from its XML.
+//! What is wrong with the look of a slide, judged from its XML alone.
+//!
+//! Nothing here talks to Office, or knows edits and tools.
 
+mod bounds;
 mod contrast;
-mod fit;
 mod overlap;
+mod text_extent;
 
-use serde::{Deserialize, Serialize};
+use deskhand_ooxml::Element;
 
-use self::fit::Ink;
-use super::file::style::Setting;
-use super::file::{Canvas, Frame, Item, Kind, points};
-use super::telling::mention;
+use self::text_extent::TextExtent;
+use crate::describe::shapes::mention;
+use crate::model::pptx::{EffectiveFormat, ResolvedShape, ShapeKind, SlideXml};
 
-/// In points. Less is rounding.
-const SLACK: f64 = 1.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Fault {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ProblemKind {
     Overlap,
-    Bounds,
-    Contrast,
+    OutOfBounds,
+    LowContrast,
     Overflow,
-    Empty,
-    /// It may be fine.
-    Unjudged,
+    EmptyPlaceholder,
+    /// The XML does not show whether this is a problem.
+    NotJudged,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Flaw {
-    pub fault: Fault,
-    pub shapes: Vec<String>,
+#[derive(Clone, Debug)]
+pub struct VisualProblem {
+    pub kind: ProblemKind,
+    pub shape_ids: Vec<String>,
+    /// A sentence for the model.
     pub text: String,
 }
 
-impl Flaw {
-    fn new(fault: Fault, item: &Item, what: &str) -> Self {
-        let heading = match fault {
-            Fault::Overlap => "Overlap",
-            Fault::Bounds => "Out of bounds",
-            Fault::Contrast => "Low contrast",
-            Fault::Overflow => "Overflow (an estimate)",
-            Fault::Empty => "Empty placeholder",
-            Fault::Unjudged => "Not judged",
+impl VisualProblem {
+    /// `predicate` finishes a sentence that starts with the shape.
+    fn new(kind: ProblemKind, shape: &ResolvedShape, predicate: &str) -> Self {
+        let heading = match kind {
+            ProblemKind::Overlap => "Overlap",
+            ProblemKind::OutOfBounds => "Out of bounds",
+            ProblemKind::LowContrast => "Low contrast",
+            ProblemKind::Overflow => "Overflow (an estimate)",
+            ProblemKind::EmptyPlaceholder => "Empty placeholder",
+            ProblemKind::NotJudged => "Not judged",
         };
-        Self {
-            fault,
-            shapes: vec![item.id.to_owned()],
-            text: format!("{heading}: {} {what}.", mention(item)),
-        }
+        let text = format!("{heading}: {} {predicate}.", mention(shape));
+        Self { kind, shape_ids: vec![shape.id.to_owned()], text }
     }
 
-    pub fn is_like(&self, other: &Self) -> bool {
-        self.fault == other.fault && self.shapes.iter().all(|it| other.shapes.contains(it))
+    /// Whether another is the same problem of the same shapes, whatever its figures.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.shape_ids.iter().all(|id| other.shape_ids.contains(id))
     }
 }
 
-/// A shape that shows, with where its text is reckoned to lie.
-struct Seen<'a> {
-    item: &'a Item<'a>,
-    ink: Option<Ink>,
+/// A shape that shows on the slide, with an estimate of where its text lies.
+struct VisibleShape<'a> {
+    shape: &'a ResolvedShape<'a>,
+    text: Option<TextExtent>,
 }
 
-fn bounds(item: &Item, frame: Frame, (width, height): (f64, f64)) -> Option<Flaw> {
-    let around = Frame::around([frame]);
-    let edges = [
-        ("left", -around.left),
-        ("top", -around.top),
-        ("right", around.right() - width),
-        ("bottom", around.bottom() - height),
-    ];
-    let past: Vec<String> = edges
-        .iter()
-        .filter(|it| it.1 > SLACK)
-        .map(|(edge, by)| format!("{} past the {edge} edge", points(*by)))
-        .collect();
-    (!past.is_empty())
-        .then(|| Flaw::new(Fault::Bounds, item, &format!("reaches {}", past.join(" and "))))
-}
-
-pub fn flaws(canvas: &Canvas) -> Vec<Flaw> {
-    let (items, size, mut flaws, mut seen) =
-        (canvas.items(), canvas.layout.master.size, Vec::new(), Vec::new());
-    for item in items.iter().filter(|it| !it.is_hidden && it.kind != Kind::Group) {
-        if item.is_empty_placeholder() {
-            flaws.extend(
-                (!item.is_furniture()).then(|| Flaw::new(Fault::Empty, item, "holds nothing")),
-            );
+pub fn problems(slide: &SlideXml) -> Vec<VisualProblem> {
+    let shapes = slide.shapes();
+    let mut problems = Vec::new();
+    let mut visible = Vec::new();
+    for shape in shapes.iter().filter(|shape| !shape.is_hidden && shape.kind != ShapeKind::Group) {
+        if shape.is_empty_placeholder() {
+            if !shape.is_header_footer() {
+                let kind = ProblemKind::EmptyPlaceholder;
+                problems.push(VisualProblem::new(kind, shape, "holds nothing"));
+            }
             continue;
         }
-        flaws.extend(bounds(item, item.frame, size));
-        let ink = item
-            .xml
-            .is("sp")
-            .then(|| fit::ink(&Setting::new(canvas, item, item.xml, None), item.frame))
-            .flatten();
-        flaws.extend(ink.as_ref().and_then(|ink| fit::overflow(item, ink, size)));
-        flaws.extend(
-            (item.kind == Kind::Table).then(|| fit::table_overflow(canvas, item)).flatten(),
-        );
-        if matches!(item.kind, Kind::Chart | Kind::SmartArt | Kind::Object) {
-            flaws.push(Flaw::new(Fault::Unjudged, item, "is not looked into"));
+        problems.extend(bounds::off_slide(shape, slide.size()));
+        let mut text = None;
+        if shape.xml.is("sp") {
+            text = TextExtent::estimate(&EffectiveFormat::of_shape(slide, shape), shape.frame);
         }
-        seen.push(Seen { item, ink });
+        if let Some(text) = &text {
+            problems.extend(bounds::text_overflow(shape, text, slide.size()));
+        }
+        match shape.kind {
+            ShapeKind::Table => problems.extend(bounds::table_overflow(slide, shape)),
+            ShapeKind::Chart | ShapeKind::SmartArt | ShapeKind::Object => {
+                let kind = ProblemKind::NotJudged;
+                problems.push(VisualProblem::new(kind, shape, "is not looked into"));
+            }
+            _ => {}
+        }
+        // A line's box says little of where the line is, so it neither covers nor is covered.
+        if shape.kind != ShapeKind::Line {
+            visible.push(VisibleShape { shape, text });
+        }
     }
-    flaws.extend(overlap::flaws(canvas, &seen));
-    flaws.extend(contrast::flaws(canvas, &seen));
-    flaws
+    problems.extend(overlap::problems(slide, &visible));
+    problems.extend(contrast::problems(slide, &visible));
+    problems
 }
 
-/// Those that a change brings.
-pub fn introduced(before: Option<&Canvas>, after: &Canvas) -> Vec<Flaw> {
-    let mut new = flaws(after);
-    new.retain(|it| it.fault != Fault::Unjudged);
-    let old = before.filter(|_| !new.is_empty()).map(flaws).unwrap_or_default();
-    new.retain(|it| !old.iter().any(|old| old.is_like(it)));
+/// The certain problems that a change brings. `before` is `None` for a new slide.
+pub fn new_problems(before: Option<&SlideXml>, after: &SlideXml) -> Vec<VisualProblem> {
+    let mut new = problems(after);
+    new.retain(|problem| problem.kind != ProblemKind::NotJudged);
+    if let Some(before) = before
+        && !new.is_empty()
+    {
+        let old = problems(before);
+        new.retain(|problem| !old.iter().any(|old| old.is_same_as(problem)));
+    }
     new
 }

@@ -1,73 +1,103 @@
-//! Shapes that get in each other's way. One that sits on another, as a label on its box, does not.
+//! Shapes that get in each other's way. One that sits on another, as a label does on its box, is
+//! taken to be meant.
 
-use super::{Fault, Flaw, Seen};
-use crate::file::colour::Paint;
-use crate::file::style::Setting;
-use crate::file::{Canvas, Frame, Kind};
-use crate::telling::mention;
+use deskhand_ooxml::Element;
 
-const MOST_NAMED: usize = 200;
-/// In points. Two boxes that share a thinner strip only touch.
-const THINNEST: f64 = 2.0;
+use super::{ProblemKind, VisibleShape, VisualProblem};
+use crate::describe::shapes::mention;
+use crate::model::pptx::{EffectiveFormat, Frame, Paint, ShapeKind, SlideXml};
 
-fn meet(one: Frame, other: Frame) -> bool {
-    let longest = one.width.min(other.width).max(one.height.min(other.height));
-    one.shared(other) > longest * THINNEST
+const MAX_REPORTED_OVERLAPS: usize = 200;
+/// Two boxes that share a thinner strip than this only touch.
+const MIN_OVERLAP_POINTS: f64 = 2.0;
+
+enum Overlap {
+    CoversText,
+    CoversShape,
+    /// The boxes overlap, but only where a transparent one has no text.
+    OnlyEmptyPart,
+}
+
+/// `shapes` are from back to front.
+pub(super) fn problems(slide: &SlideXml, shapes: &[VisibleShape]) -> Vec<VisualProblem> {
+    let boxes: Vec<Frame> = shapes.iter().map(|own| own.shape.frame.bounding_box()).collect();
+    let mut problems = Vec::new();
+    for (index, (lower, lower_box)) in shapes.iter().zip(&boxes).enumerate() {
+        for (upper, upper_box) in shapes.iter().zip(&boxes).skip(index + 1) {
+            if upright_boxes_meet(lower_box, upper_box)
+                && let Some(overlap) = overlap(slide, lower, upper)
+            {
+                problems.push(problem(lower, upper, overlap));
+                if problems.len() == MAX_REPORTED_OVERLAPS {
+                    return problems;
+                }
+            }
+        }
+    }
+    problems
+}
+
+fn problem(lower: &VisibleShape, upper: &VisibleShape, overlap: Overlap) -> VisualProblem {
+    let detail = match overlap {
+        Overlap::CoversText => ", and its text is covered",
+        Overlap::CoversShape => "",
+        Overlap::OnlyEmptyPart => ", though only with the empty part of a box",
+    };
+    let predicate = format!("lies under {}{detail}", mention(upper.shape));
+    let mut problem = VisualProblem::new(ProblemKind::Overlap, lower.shape, &predicate);
+    problem.shape_ids.push(upper.shape.id.to_owned());
+    problem
+}
+
+/// This cheap test spares most pairs the exact one.
+fn upright_boxes_meet(one: &Frame, other: &Frame) -> bool {
+    one.left < other.right()
+        && other.left < one.right()
+        && one.top < other.bottom()
+        && other.top < one.bottom()
+}
+
+fn frames_overlap(one: Frame, other: Frame) -> bool {
+    let longest_strip = one.width.min(other.width).max(one.height.min(other.height));
+    one.shared_area(other) > longest_strip * MIN_OVERLAP_POINTS
 }
 
 fn lies_in(inner: Frame, outer: Frame) -> bool {
-    inner.shared(outer) >= inner.area() * 0.9
+    inner.shared_area(outer) >= inner.area() * 0.9
 }
 
-/// What to add about two that clash.
-fn clash(canvas: &Canvas, lower: &Seen, upper: &Seen) -> Option<&'static str> {
-    let (below, above) = (lower.item.frame, upper.item.frame);
-    if !meet(below, above) {
+fn overlap(slide: &SlideXml, lower: &VisibleShape, upper: &VisibleShape) -> Option<Overlap> {
+    let lower_frame = lower.shape.frame;
+    let upper_frame = upper.shape.frame;
+    if !frames_overlap(lower_frame, upper_frame) {
         return None;
     }
-    let is_clear = |it: &Seen| {
-        it.item.xml.is("sp")
-            && Setting::new(canvas, it.item, it.item.xml, None).fill() == Paint::Clear
+    let is_transparent = |VisibleShape { shape, .. }: &VisibleShape| {
+        shape.xml.is("sp") && EffectiveFormat::of_shape(slide, shape).fill() == Paint::Transparent
     };
-    let shown = |it: &Seen| {
-        if is_clear(it) { it.ink.as_ref().map(|it| it.frame) } else { Some(it.item.frame) }
+    // Of a transparent shape only the text is opaque. Without text it just frames what is there.
+    let opaque_part = |own: &VisibleShape| {
+        Some(if is_transparent(own) { own.text.as_ref()?.frame } else { own.shape.frame })
     };
-    // An empty outline frames whatever is under it.
-    let cover = shown(upper)?;
-    shown(lower)?;
-    if lower.ink.as_ref().is_some_and(|ink| meet(ink.frame, cover)) {
-        return Some(", and its text is covered");
+    let cover = opaque_part(upper)?;
+    let covered = opaque_part(lower)?;
+    if lower.text.as_ref().is_some_and(|text| frames_overlap(text.frame, cover)) {
+        return Some(Overlap::CoversText);
     }
-    let (group, other) = (lower.item.path(), upper.item.path());
-    let is_drawn_so = !group.is_empty() && group.first() == other.first();
-    let is_label = is_clear(upper) && !is_clear(lower) && lies_in(cover, below)
-        || lies_in(above, below) && !lies_in(below, above);
-    let is_ground = lower.item.kind != Kind::Table
-        && (is_label || lies_in(above, below) && upper.ink.is_some());
-    match shown(lower).is_some_and(|it| meet(it, cover)) {
-        _ if is_drawn_so || is_ground => None,
-        true => Some(""),
-        false => Some(", though only with the empty part of a box"),
+    let is_one_drawing = match (lower.shape.group_ids().first(), upper.shape.group_ids().first()) {
+        (Some(one), Some(other)) => one == other,
+        _ => false,
+    };
+    let is_text_on_fill =
+        is_transparent(upper) && !is_transparent(lower) && lies_in(cover, lower_frame);
+    let is_nested = lies_in(upper_frame, lower_frame)
+        && (upper.text.is_some() || !lies_in(lower_frame, upper_frame));
+    let is_backdrop = lower.shape.kind != ShapeKind::Table && (is_text_on_fill || is_nested);
+    if is_one_drawing || is_backdrop {
+        None
+    } else if frames_overlap(covered, cover) {
+        Some(Overlap::CoversShape)
+    } else {
+        Some(Overlap::OnlyEmptyPart)
     }
-}
-
-pub(super) fn flaws(canvas: &Canvas, seen: &[Seen]) -> Vec<Flaw> {
-    let solid: Vec<(&Seen, Frame)> = seen
-        .iter()
-        .filter(|it| it.item.kind != Kind::Line)
-        .map(|it| (it, Frame::around([it.item.frame])))
-        .collect();
-    let pairs = solid
-        .iter()
-        .enumerate()
-        .flat_map(|(at, lower)| solid[at + 1..].iter().map(move |upper| (lower, upper)));
-    let near = pairs.filter(|((_, a), (_, b))| {
-        a.left < b.right() && b.left < a.right() && a.top < b.bottom() && b.top < a.bottom()
-    });
-    let flaws = near.filter_map(|((lower, _), (upper, _))| {
-        let what = format!("lies under {}{}", mention(upper.item), clash(canvas, lower, upper)?);
-        let shapes = vec![lower.item.id.to_owned(), upper.item.id.to_owned()];
-        Some(Flaw { shapes, ..Flaw::new(Fault::Overlap, lower.item, &what) })
-    });
-    flaws.take(MOST_NAMED).collect()
 }

@@ -1,0 +1,147 @@
+//! Putting slides into the deck as a file. A copy is checked before the slide that it replaces is
+//! deleted, so a failure never loses a slide.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use deskhand_base::changes::JobControl;
+use deskhand_base::{Failure, Result};
+use serde_json::json;
+
+use super::import_plan::{ImportPlan, Insertion, Slot};
+use crate::edit::{ImportAttempt, SlideToImport};
+use crate::model::pptx::assemble::{SlideToAssemble, assemble};
+use crate::model::pptx::{PresentationFile, SlideXml, digest};
+use crate::model::reorder::{Move, fewest_moves};
+use crate::model::slide_ids::{IdChange, ShapeIdChange};
+use crate::read::{Deck, Slide, SlideFiles};
+
+/// `file` is the whole file of `deck`.
+pub(super) async fn import_slides(
+    deck: &Deck,
+    file: &PresentationFile,
+    slides: Vec<SlideToImport>,
+    job_control: &JobControl,
+) -> Result<()> {
+    let plan = ImportPlan::new(deck, file, slides)?;
+    let state = &deck.host.state;
+    state.last_import.replace(ImportAttempt::new(deck.ids()));
+    let slots = insert(deck, file, &plan, job_control).await?;
+
+    let with_copies = Deck::open(&deck.host).await?;
+    check_arrival(deck, &with_copies, &slots)?;
+    let id_changes = check_copies(&with_copies, &slots, &plan).await?;
+    state.last_import.borrow_mut().record_copies(id_changes.clone());
+    state.slide_ids.borrow_mut().record(id_changes);
+
+    replace_originals(&with_copies, &slots, &plan, job_control).await
+}
+
+/// Sends the files, and gives what the deck should then hold.
+async fn insert(
+    deck: &Deck,
+    file: &PresentationFile,
+    plan: &ImportPlan,
+    job_control: &JobControl,
+) -> Result<Vec<Slot>> {
+    // With one master there is nothing to choose. With more, only the file's own tells which is
+    // meant.
+    let has_one_master = file.layouts.iter().all(|layout| layout.has_same_master(&file.layouts[0]));
+    let formatting = if has_one_master { "UseDestinationTheme" } else { "KeepSourceFormatting" };
+    let mut slots = Slot::all_of(deck);
+    for (Insertion { after_id, slides }, done) in plan.insertions.iter().zip(1..) {
+        let imports = slides.iter().map(|&index| &plan.slides[index]);
+        let contents: Vec<SlideToAssemble> =
+            imports.map(|own| SlideToAssemble { id: &own.id, slide: &own.slide.xml }).collect();
+        let base64 = BASE64_STANDARD.encode(assemble(file, &contents)?);
+        let mut options = json!({"formatting": formatting});
+        let mut position = 0;
+        if let Some(id) = after_id {
+            options["targetSlideId"] = json!(id);
+            let target = Slot::Existing { id: id.clone() };
+            position = slots.iter().position(|slot| *slot == target).map_or(0, |index| index + 1);
+        }
+
+        job_control.allow_write()?;
+        deck.host.state.last_import.borrow_mut().record_insertion(after_id.clone(), slides.len());
+        deck.presentation.insert_slides_from_base64(&base64, Some(options));
+        deck.batch.send().await?;
+        job_control.report("Importing slides", done, plan.insertions.len() as u64);
+        slots.splice(position..position, slides.iter().map(|&index| Slot::Imported { index }));
+    }
+    Ok(slots)
+}
+
+/// PowerPoint does not say which slides it has inserted, so they are known only by their places.
+fn check_arrival(before: &Deck, after: &Deck, slots: &[Slot]) -> Result<()> {
+    let is_as_expected = |(slot, slide): (&Slot, &Slide)| match slot {
+        Slot::Existing { id } => *id == slide.id,
+        Slot::Imported { .. } => !before.has(&slide.id),
+    };
+    if after.slides.len() != slots.len() || !slots.iter().zip(&after.slides).all(is_as_expected) {
+        return Err(Failure::host("The slides did not arrive in the deck as they were sent."));
+    }
+    Ok(())
+}
+
+/// Reads the copies back, and gives the ids that they and their shapes have got.
+async fn check_copies(deck: &Deck, slots: &[Slot], plan: &ImportPlan) -> Result<Vec<IdChange>> {
+    let mut imports = Vec::new();
+    let mut copies = Vec::new();
+    for (slot, slide) in slots.iter().zip(&deck.slides) {
+        if let Slot::Imported { index } = slot {
+            imports.push(&plan.slides[*index]);
+            copies.push(slide);
+        }
+    }
+    let files = SlideFiles::read(deck, &copies).await?;
+    let mut changes = Vec::new();
+    for (SlideToImport { id, slide: sent }, copy) in imports.into_iter().zip(copies) {
+        let arrived = files.slide(&copy.id)?;
+        if !digest::have_same_content(&arrived, &sent.xml) {
+            let number = sent.number;
+            let message = format!("PowerPoint's copy of slide {number} is not what was sent.");
+            return Err(Failure::host(message));
+        }
+        let shapes = shape_id_changes(&sent.xml, &arrived);
+        changes.push(IdChange { from: id.clone(), to: copy.id.clone(), shapes });
+    }
+    Ok(changes)
+}
+
+fn shape_id_changes(sent: &SlideXml, arrived: &SlideXml) -> Vec<ShapeIdChange> {
+    let old_ids = sent.shape_ids(&|_| true);
+    let new_ids = arrived.shape_ids(&|_| true);
+    if old_ids == new_ids {
+        return Vec::new();
+    }
+    old_ids.into_iter().zip(new_ids).map(|(from, to)| ShapeIdChange { from, to }).collect()
+}
+
+/// Moves the copies to their places and deletes their originals, in one batch.
+async fn replace_originals(
+    deck: &Deck,
+    slots: &[Slot],
+    plan: &ImportPlan,
+    job_control: &JobControl,
+) -> Result<()> {
+    let id_of = |wanted: &Slot| {
+        slots.iter().position(|slot| slot == wanted).map(|index| deck.slides[index].id.clone())
+    };
+    let order: Vec<String> = plan.order.iter().filter_map(id_of).collect();
+    let moves = fewest_moves(&deck.ids(), &order);
+    let originals: Vec<&Slide> =
+        plan.slides.iter().filter_map(|own| deck.with_id(&own.id)).collect();
+    if moves.is_empty() && originals.is_empty() {
+        return Ok(());
+    }
+    job_control.allow_write()?;
+    for Move { id, to, .. } in moves {
+        if let Some(slide) = deck.with_id(&id) {
+            slide.handle.move_to(to as f64);
+        }
+    }
+    for original in originals {
+        original.handle.delete();
+    }
+    deck.batch.send().await
+}

@@ -1,0 +1,15 @@
+//! The only code that writes to the deck: the executor, which measures, stages and commits edits.
+//!
+//! Nothing here decides what should change, or knows tools.
+
+mod api_calls;
+mod executor;
+mod import;
+mod import_plan;
+mod remaining_problems;
+mod selection;
+mod text;
+mod unconfirmed_slides;
+mod writes;
+
+pub use selection::select_slide;
