@@ -5,7 +5,7 @@ use deskhand_base::Result;
 use deskhand_base::changes::Edit;
 use deskhand_base::changes::path::Found;
 use deskhand_office::Class;
-use futures::future::{try_join, try_join_all};
+use futures::future::try_join;
 
 use super::executor::Target;
 use crate::bindings::Range;
@@ -14,7 +14,7 @@ use crate::edit::{BandShift, ChangeKind, KnownErrors, SheetChange, WorkbookEdit}
 use crate::model::a1::Area;
 use crate::plan::deletion_backup::BandDeletion;
 use crate::read::objects::{self, ObjectLocation};
-use crate::read::{Book, RequestContext, Sheet, patches, shift};
+use crate::read::{Book, RequestContext, Sheet, patches, shift, try_join_all};
 use crate::verify::{invalid_entries, new_errors};
 
 struct MeasuredEdit {

@@ -8,7 +8,7 @@ use deskhand_base::model_types::Snapshot;
 use deskhand_base::text::{Page, clip, count, list, sample};
 use deskhand_office::Class;
 use deskhand_tools::DocumentState;
-use futures::future::{try_join, try_join_all};
+use futures::future::try_join;
 
 use super::cells::{describe_rows, join_cells};
 use super::overview::{sheet_line, visible_names};
@@ -19,7 +19,7 @@ use crate::model::dates::DateSystem;
 use crate::model::grid::Grid;
 use crate::read::cells::{self, Detail};
 use crate::read::overview::{self, SheetOverview};
-use crate::read::{Book, IndexedArea, RequestContext, Sheet};
+use crate::read::{Book, IndexedArea, RequestContext, Sheet, try_join_all};
 
 const MAX_PREVIEWED_SHEETS: usize = 12;
 const MAX_PREVIEWED_SELECTIONS: usize = 5;

@@ -7,6 +7,7 @@ use crate::model::a1::column_letters;
 use crate::model::cell::{Cell, Content};
 use crate::model::dates::DateSystem;
 use crate::model::limits::MAX_PIECE_CELLS;
+use crate::model::sorting::sort_and_dedup;
 
 const MAX_PREVIEW_ROWS: usize = 6;
 const MAX_PREVIEW_COLUMNS: usize = 8;
@@ -50,8 +51,7 @@ pub fn preview(
         deltas.push(delta);
     }
     let mut columns: Vec<u32> = deltas.iter().map(|delta| delta.at.column).collect();
-    columns.sort_unstable();
-    columns.dedup();
+    sort_and_dedup(&mut columns);
     columns.truncate(MAX_PREVIEW_COLUMNS);
 
     let mut cells = vec![None; rows.len() * columns.len()];

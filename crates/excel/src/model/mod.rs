@@ -12,5 +12,6 @@ pub mod dates;
 pub mod formula;
 pub mod grid;
 pub mod limits;
+pub mod sorting;
 pub mod text;
 pub mod workbook;

@@ -4,7 +4,6 @@
 //! through them in reverse order, writing back whatever differs.
 
 use deskhand_base::Result;
-use futures::future::try_join_all;
 
 use crate::edit::objects::{
     DefinedName, MergedAreas, TableState, Validations, WatchedField, WorksheetState,
@@ -17,7 +16,7 @@ use crate::model::limits::MAX_FORMAT_BACKUP_CELLS;
 use crate::model::text::same_name;
 use crate::model::workbook::{SheetRef, TableInfo};
 use crate::read::objects::{self, ObjectLocation};
-use crate::read::{Book, Sheet, Used, cell_extras, cells, patches, size_layer};
+use crate::read::{Book, Sheet, Used, cell_extras, cells, patches, size_layer, try_join_all};
 
 /// What deleting a band does to a formula, the worse last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,7 +3,6 @@
 
 use deskhand_base::Result;
 use deskhand_base::text::{count, list};
-use futures::future::try_join_all;
 
 use super::constraints::RangeConstraints;
 use super::deletion_backup::{BandDeletion, ContentsBackup, Damage};
@@ -14,7 +13,7 @@ use crate::model::a1::{Area, COLUMNS, ROWS};
 use crate::model::band::{Axis, Band};
 use crate::model::limits::MAX_FORMAT_BACKUP_CELLS;
 use crate::read::objects::{ReadObject, find_validations};
-use crate::read::{Protection, ReadLayer, Sheet, cell_extras, overview};
+use crate::read::{Protection, ReadLayer, Sheet, cell_extras, overview, try_join_all};
 
 /// Sentences on what becomes of the formulas and the names that refer to the band.
 pub async fn damage_remarks(

@@ -2,13 +2,13 @@
 
 use deskhand_base::Result;
 use deskhand_office::Class;
-use futures::future::{try_join, try_join_all};
+use futures::future::try_join;
 
 use crate::bindings::{FormatProtection, RangeFill, RangeFormat};
 use crate::model::a1::{Area, COLUMNS};
 use crate::model::limits::MAX_FORMAT_BACKUP_CELLS;
-use crate::read::Sheet;
 use crate::read::cell_extras::{MAX_INDIVIDUAL_CELLS, has_one_font};
+use crate::read::{Sheet, try_join_all};
 
 /// The parts of `area` in which rows may be formatted differently from each other, or `None` if
 /// those are too much to read.

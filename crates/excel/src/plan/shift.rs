@@ -1,12 +1,12 @@
 //! Planning an insertion or a deletion of lines, with the landmarks by which it is recognised.
 
 use deskhand_base::{Failure, Result};
-use futures::future::try_join_all;
 
 use crate::edit::{BandShift, Landmark};
 use crate::model::band::Band;
+use crate::model::sorting::sort_and_dedup;
 use crate::read::shift::line_fingerprint;
-use crate::read::{Sheet, Used};
+use crate::read::{Sheet, Used, try_join_all};
 
 /// How many cells of a line are compared.
 const MAX_WINDOW_CELLS: u32 = 100;
@@ -46,8 +46,7 @@ async fn plan(sheet: &Sheet, band: Band, is_insertion: bool) -> Result<BandShift
         last_with_band.saturating_sub(band.count()),
     ];
     lines.retain(|line| (band.first..=axis.length()).contains(line));
-    lines.sort_unstable();
-    lines.dedup();
+    sort_and_dedup(&mut lines);
 
     // What a line will hold after the shift is in another line at present, or nowhere.
     let source_of = |line| {

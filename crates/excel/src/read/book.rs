@@ -4,9 +4,9 @@ use deskhand_base::changes::JobControl;
 use deskhand_base::{Failure, Result};
 use deskhand_office::{Class, Collection, Load, Loads};
 use deskhand_tools::Context;
-use futures::future::{try_join, try_join_all};
+use futures::future::try_join;
 
-use super::{RequestContext, Sheet};
+use super::{RequestContext, Sheet, try_join_all};
 use crate::Excel;
 use crate::bindings::{
     Application, CalculationMode, FunctionResult, NamedItem, NamedItemCollection, Range, Table,

@@ -2,10 +2,10 @@
 
 use deskhand_base::text::clip;
 use deskhand_base::{Failure, Result};
-use futures::future::{try_join, try_join_all};
+use futures::future::try_join;
 
 use super::book::{ListedTable, load_names};
-use super::{Book, Sheet, Used, load_area};
+use super::{Book, Sheet, Used, load_area, try_join_all};
 use crate::model::a1::{self, Address, Area, unquote};
 use crate::model::text::same_name;
 use crate::model::workbook::find_named;

@@ -8,6 +8,7 @@ mod attached_table;
 mod book;
 pub mod cell_extras;
 pub mod cells;
+mod join;
 mod layers;
 mod locate;
 pub mod objects;
@@ -23,6 +24,7 @@ pub mod shift;
 
 pub use self::addresses::{load_area, load_areas, load_optional_area};
 pub use self::book::Book;
+pub use self::join::try_join_all;
 pub(crate) use self::layers::ReadLayer;
 pub use self::layers::size_layer;
 pub use self::locate::{SheetRange, require_no_overlap, require_total_at_most};

@@ -1,9 +1,8 @@
 //! Reading cells into patches: to plan a change, to watch them, or to see what has landed.
 
 use deskhand_base::Result;
-use futures::future::try_join_all;
 
-use super::{ReadLayer, Sheet, cells};
+use super::{ReadLayer, Sheet, cells, try_join_all};
 use crate::edit::{CellContents, Delta, Patch, PatchBuilder};
 use crate::model::a1::{Area, Position};
 use crate::model::cell::Cell;

@@ -10,6 +10,7 @@ use futures::lock::Mutex;
 use super::{Sheet, cells};
 use crate::model::a1::Position;
 use crate::model::formula;
+use crate::model::sorting::sort_and_dedup;
 
 const MAX_LISTED_CELLS: usize = 5;
 
@@ -49,8 +50,7 @@ async fn scan(sheets: &[Sheet]) -> Result<BySheet> {
             let mut keys: Vec<String> =
                 formula::sheets(formula).iter().map(|name| name.to_lowercase()).collect();
             keys.retain(|key| *key != home_key);
-            keys.sort_unstable();
-            keys.dedup();
+            sort_and_dedup(&mut keys);
             for key in keys {
                 by_sheet.entry(key).or_default().push(FormulaCell { sheet: home.clone(), at });
             }

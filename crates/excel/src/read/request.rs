@@ -1,8 +1,11 @@
 //! One `Excel.run`, with the workbook that all its objects are reached from.
 
-use deskhand_base::Result;
+use std::cell::Cell;
+
+use deskhand_base::{Failure, Result};
 use deskhand_base::changes::JobControl;
-use deskhand_office::{Batch, Collection, Loads, Office, Requirement};
+use deskhand_office::{Batch, Collection, Load, Loads, Office, Requirement};
+use futures::future::LocalBoxFuture;
 
 use super::Sheet;
 use super::referrers::Referrers;
@@ -28,9 +31,19 @@ impl RequestContext {
         self.batch.office().supports(requirement)
     }
 
-    /// See [`Batch::ask`].
-    pub fn ask<L: Loads>(&self, queue: impl Fn() -> L) -> impl Future<Output = Result<L::Values>> {
-        self.batch.ask(queue)
+    /// Does what [`Batch::ask`] does. Its loads are kept out of that call, so that the bundle holds
+    /// its code once, and not once for each of the many reads of this crate.
+    pub async fn ask<L: Loads>(&self, queue: impl Fn() -> L) -> Result<L::Values> {
+        let loads = Cell::new(None);
+        self.send_loads(&|| loads.set(Some(queue()))).await?;
+        loads.into_inner().ok_or_else(nothing_queued)?.values()
+    }
+
+    fn send_loads<'a>(&'a self, queue: &'a dyn Fn()) -> LocalBoxFuture<'a, Result<Option<()>>> {
+        Box::pin(self.batch.ask(move || {
+            queue();
+            None::<Load<()>>
+        }))
     }
 
     pub async fn sheets(&self) -> Result<Vec<Sheet>> {
@@ -56,4 +69,9 @@ impl RequestContext {
             visibility: SheetVisibility::Visible,
         }
     }
+}
+
+/// This cannot happen, because [`Batch::ask`] succeeds only after it has queued the loads.
+fn nothing_queued() -> Failure {
+    Failure::host("Nothing was asked of Excel.")
 }

@@ -1,10 +1,10 @@
 //! Reading the fingerprints by which an insertion or a deletion of lines is recognised.
 
 use deskhand_base::Result;
-use futures::future::{try_join, try_join_all};
+use futures::future::try_join;
 
 use super::cells::{self, Detail};
-use super::{RequestContext, Sheet, patches};
+use super::{RequestContext, Sheet, patches, try_join_all};
 use crate::edit::{BandShift, Fingerprint, FingerprintHasher, SheetChange};
 use crate::model::a1::Position;
 use crate::model::cell::Content;

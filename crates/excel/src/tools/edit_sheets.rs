@@ -15,6 +15,7 @@ use crate::edit::WorkbookEdit;
 use crate::edit::objects::{DefinedName, ObjectEdit, PrintSetup, WorkbookObject, WorksheetState};
 use crate::model::a1::{self, Address, Area, COLUMNS, Position, ROWS};
 use crate::model::band::Axis;
+use crate::model::sorting::sort_by_key;
 use crate::model::text::same_name;
 use crate::model::workbook::SheetRef;
 use crate::model::{color, formula};
@@ -404,7 +405,7 @@ fn move_to_front(names: &[String], draft: &Draft) -> Result<WorkbookEdit> {
     let before = order_of(&book.sheets);
     let mut after = before.clone();
     let rank = |name: &String| front.iter().position(|moved| *moved == name).unwrap_or(usize::MAX);
-    after.names.sort_by_key(rank);
+    sort_by_key(&mut after.names, rank);
     let mut edit = draft.edit_of_sheet(SheetRef::WORKBOOK).about(before.title());
     edit.add(ObjectEdit::new(Some(&before), Some(&after)));
     Ok(edit)

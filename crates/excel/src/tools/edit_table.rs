@@ -13,6 +13,7 @@ use crate::edit::objects::{ColumnFilter, FilterState, ObjectEdit, TableState};
 use crate::edit::{CellContents, WorkbookEdit};
 use crate::model::a1::Area;
 use crate::model::data::Scalar;
+use crate::model::sorting::sort_by_key;
 use crate::model::text::{same_name, unused_name};
 use crate::model::workbook::{TableInfo, find_named};
 use crate::plan::constraints::RangeConstraints;
@@ -226,7 +227,7 @@ impl Arguments {
             let offset = header.column(&criterion.column)? as u32;
             filter.columns.push(ColumnFilter { offset, criteria: criterion.to_office()? });
         }
-        filter.columns.sort_by_key(|column| column.offset);
+        sort_by_key(&mut filter.columns, |column| column.offset);
         if filter.columns.array_windows().any(|[column, next]| column.offset == next.offset) {
             return Err(Failure::invalid("A column takes one filter."));
         }

@@ -5,7 +5,6 @@ use deskhand_base::limits::RESULT_LIMIT;
 use deskhand_base::text::{Page, clip, count};
 use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Context, Tool};
-use futures::future::join_all;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -15,7 +14,7 @@ use crate::edit::objects::{
 };
 use crate::read::objects::ReadObject;
 use crate::read::overview::{self, SheetOverview};
-use crate::read::{Book, Sheet};
+use crate::read::{Book, Sheet, try_join_all};
 use crate::{Excel, NEEDS};
 
 const MAX_NAME_LENGTH: usize = 300;
@@ -55,7 +54,7 @@ async fn read(
         }
         lines.push(sheet_line(overview));
         if only.is_some() {
-            lines.extend(details(overview).await);
+            lines.extend(details(overview).await?);
         }
         let names = visible_names(names, MAX_NAME_LENGTH);
         lines.extend(names.map(|name| format!("  Its own name {name}")));
@@ -70,35 +69,35 @@ async fn read(
     Ok(page.finish(next.map(|next| format!("More follow. Call again with skip {next}."))))
 }
 
-async fn details(overview: &SheetOverview<'_>) -> Vec<String> {
+async fn details(overview: &SheetOverview<'_>) -> Result<Vec<String>> {
     let SheetOverview { sheet, tables, charts, pivots, slicers, .. } = overview;
     let tables = tables.iter().map(|table| table.name.as_str());
     let filters = tables.clone().map(FilterState::of_table).chain([FilterState::of_sheet()]);
-    [
-        summaries(sheet, [WorksheetState::named(&sheet.name)]).await,
-        summaries(sheet, [PrintSetup::default()]).await,
-        summaries(sheet, tables.map(TableState::named)).await,
-        summaries(sheet, filters).await,
-        summaries(sheet, charts.iter().map(|name| ChartState::named(name))).await,
-        summaries(sheet, pivots.iter().map(|name| PivotState::named(name))).await,
-        summaries(sheet, slicers.iter().map(|name| SlicerState::named(name))).await,
-    ]
-    .concat()
+    let groups = [
+        summaries(sheet, [WorksheetState::named(&sheet.name)]).await?,
+        summaries(sheet, [PrintSetup::default()]).await?,
+        summaries(sheet, tables.map(TableState::named)).await?,
+        summaries(sheet, filters).await?,
+        summaries(sheet, charts.iter().map(|name| ChartState::named(name))).await?,
+        summaries(sheet, pivots.iter().map(|name| PivotState::named(name))).await?,
+        summaries(sheet, slicers.iter().map(|name| SlicerState::named(name))).await?,
+    ];
+    Ok(groups.concat())
 }
 
 /// An object that Excel cannot describe does not keep the others from being listed.
 async fn summaries<T: ReadObject>(
     sheet: &Sheet,
     objects: impl IntoIterator<Item = T>,
-) -> Vec<String> {
+) -> Result<Vec<String>> {
     let summary = async |object: T| {
         let title = object.title();
-        match object.find_on(sheet).await {
+        Ok(match object.find_on(sheet).await {
             Ok(found) => found.map(|found| format!("  {}", found.summary())),
             Err(_) => Some(format!("  {title} cannot be read.")),
-        }
+        })
     };
-    join_all(objects.into_iter().map(summary)).await.into_iter().flatten().collect()
+    Ok(try_join_all(objects.into_iter().map(summary)).await?.into_iter().flatten().collect())
 }
 
 /// The cases of the tools that write read their results with this one.

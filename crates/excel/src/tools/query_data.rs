@@ -14,6 +14,7 @@ use crate::describe::profile;
 use crate::model::data::{
     Aggregate, Condition, DataTable, Grouped, Join, Row, SortKey, compare_rows, group,
 };
+use crate::model::sorting::sort_by;
 use crate::read::{Book, records};
 use crate::self_test::setups::on_sales;
 use crate::{Excel, NEEDS};
@@ -146,7 +147,7 @@ impl Arguments {
             let column = table.column(descending.unwrap_or(name))?;
             keys.push(SortKey { column, is_descending: descending.is_some() });
         }
-        table.rows.sort_by(|one, other| compare_rows(one, other, &keys));
+        sort_by(&mut table.rows, |one, other| compare_rows(one, other, &keys));
 
         // A group has all of its columns, and no row number.
         let columns = table.columns(if self.is_grouped() { &[] } else { &self.select })?;

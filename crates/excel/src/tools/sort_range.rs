@@ -16,6 +16,7 @@ use crate::model::a1::{Area, column_letters, column_number};
 use crate::model::cell::Content;
 use crate::model::data::{DataTable, SortKey, compare_rows};
 use crate::model::formula;
+use crate::model::sorting::sort_by;
 use crate::plan::constraints::RangeConstraints;
 use crate::plan::undo_losses::{self, list_cells};
 use crate::plan::{Draft, row_move_effects};
@@ -124,7 +125,7 @@ impl Key {
 /// does is read back.
 fn predicted_contents(table: &DataTable, keys: &[SortKey]) -> Result<Patch<CellContents>> {
     let mut sorted = Vec::from_iter(&table.rows);
-    sorted.sort_by(|one, other| compare_rows(one, other, keys));
+    sort_by(&mut sorted, |one, other| compare_rows(one, other, keys));
     if sorted.is_sorted_by_key(|row| row.number) {
         return Err(Failure::invalid("The rows are in that order already."));
     }

@@ -6,7 +6,7 @@ use deskhand_base::text::count;
 use deskhand_base::{Failure, Result};
 use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Context, Tool};
-use futures::future::{try_join, try_join_all};
+use futures::future::try_join;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -20,7 +20,9 @@ use crate::model::formula;
 use crate::model::limits::{MAX_CELLS, require_at_most};
 use crate::plan::Draft;
 use crate::plan::cell_writes::CellWritePlanner;
-use crate::read::{Book, SheetRange, Used, require_no_overlap, require_total_at_most};
+use crate::read::{
+    Book, SheetRange, Used, require_no_overlap, require_total_at_most, try_join_all,
+};
 use crate::self_test::setups::{READ_VALUES, on_sales};
 use crate::verify::new_errors;
 use crate::{Excel, NEEDS};

@@ -6,6 +6,7 @@ use deskhand_base::text::list;
 use super::MAX_NAMED_CELLS;
 use crate::edit::WorkbookEdit;
 use crate::model::a1::{Area, Position};
+use crate::model::sorting::sort_and_dedup;
 use crate::read::{RequestContext, load_areas};
 
 /// The cells in the edit's [`validate_in`](WorkbookEdit::validate_in) that Excel finds invalid.
@@ -22,7 +23,7 @@ pub fn problem(landed: &WorkbookEdit, invalid: &[Area]) -> Option<String> {
         return None;
     }
     let mut invalid: Vec<Position> = invalid.iter().flat_map(|area| area.positions()).collect();
-    invalid.sort_unstable();
+    sort_and_dedup(&mut invalid);
     let written = landed.changed_cells().filter(|delta| invalid.binary_search(&delta.at).is_ok());
     let cells = list(written.map(|delta| delta.at.to_string()), MAX_NAMED_CELLS);
     if cells.is_empty() {

@@ -18,6 +18,11 @@ pub use self::objects::{
     Validation, field_key,
 };
 
+/// A plain loop compiles to less code than `collect`, which tries to reuse the allocation.
 fn convert_all<T, U: From<T>>(all: Vec<T>) -> Vec<U> {
-    all.into_iter().map(U::from).collect()
+    let mut converted = Vec::with_capacity(all.len());
+    for item in all {
+        converted.push(item.into());
+    }
+    converted
 }

@@ -11,6 +11,7 @@ use serde_json::json;
 use super::table::{DataTable, Row, cell_key};
 use crate::model::cell::{Cell, Content};
 use crate::model::dates::DateSystem;
+use crate::model::sorting::{sort_by, sort_by_key};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -173,7 +174,7 @@ impl Function {
         let filled: Vec<&Cell> = cells.filter(|cell| !cell.is_empty()).collect();
         let mut numeric = filled.clone();
         numeric.retain(|cell| cell.value().number().is_some());
-        numeric.sort_by(|one, other| number(one).total_cmp(&number(other)));
+        sort_by(&mut numeric, |one, other| number(one).total_cmp(&number(other)));
         let sum = numeric.iter().fold(0.0, |sum, cell| sum + number(cell));
         let len = numeric.len();
         let result = match self {
@@ -208,7 +209,7 @@ pub fn commonest_values<'a>(values: impl Iterator<Item = &'a str>) -> CommonestV
         *counts.entry(value).or_default() += 1;
     }
     let mut counts = Vec::from_iter(counts);
-    counts.sort_unstable_by_key(|&(value, times)| (std::cmp::Reverse(times), value));
+    sort_by_key(&mut counts, |&(value, times)| (std::cmp::Reverse(times), value));
     let shown = if counts.len() <= MAX_LISTED_VALUES { MAX_LISTED_VALUES } else { 5 };
     let listed = counts
         .iter()

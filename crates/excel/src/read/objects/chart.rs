@@ -2,7 +2,7 @@
 
 use deskhand_base::Result;
 use deskhand_office::{Class, Collection};
-use futures::future::{join, join_all};
+use futures::future::join;
 
 use super::{ObjectLocation, ReadObject, find_item};
 use crate::bindings::{
@@ -11,7 +11,7 @@ use crate::bindings::{
 };
 use crate::edit::objects::{ChartState, Series};
 use crate::model::bounds::Bounds;
-use crate::read::RequestContext;
+use crate::read::{RequestContext, try_join_all};
 
 impl ReadObject for ChartState {
     async fn read(location: &ObjectLocation, known: &[Self]) -> Result<Option<Self>> {
@@ -61,7 +61,7 @@ impl ReadObject for ChartState {
         let series = series
             .into_iter()
             .map(|(series, name)| read_series(&location.request, &state, series, name));
-        state.series = Some(join_all(series).await);
+        state.series = Some(try_join_all(series).await?);
         Ok(Some(state))
     }
 }
@@ -75,10 +75,10 @@ async fn read_series(
     chart: &ChartState,
     series: ChartSeries,
     name: String,
-) -> Series {
+) -> Result<Series> {
     use ChartSeriesDimension::{Categories, Values, XValues, YValues};
     if !request.supports(ChartSeries::NEEDS_GET_DIMENSION_DATA_SOURCE_STRING) {
-        return Series { name, values: None, categories: None };
+        return Ok(Series { name, values: None, categories: None });
     }
     let address = async |dimension| {
         request.ask(|| series.get_dimension_data_source_string(dimension)).await.ok()
@@ -86,5 +86,5 @@ async fn read_series(
     let values = address(if chart.has_x_values() { YValues } else { Values });
     let categories = address(if chart.has_x_values() { XValues } else { Categories });
     let (values, categories) = join(values, categories).await;
-    Series { name, values, categories }
+    Ok(Series { name, values, categories })
 }

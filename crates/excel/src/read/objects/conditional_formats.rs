@@ -2,7 +2,6 @@
 
 use deskhand_base::Result;
 use deskhand_office::{Class, Collection, Load, Loads};
-use futures::future::try_join_all;
 use serde_json::Value;
 
 use super::{ObjectLocation, ReadObject};
@@ -14,7 +13,7 @@ use crate::bindings::{
 use crate::edit::objects::{ConditionalFormats, ConditionalRule};
 use crate::edit::office_record::settable;
 use crate::model::a1::Area;
-use crate::read::Sheet;
+use crate::read::{Sheet, try_join_all};
 
 impl ReadObject for ConditionalFormats {
     async fn read(location: &ObjectLocation, known: &[Self]) -> Result<Option<Self>> {

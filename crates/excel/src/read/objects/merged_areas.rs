@@ -5,6 +5,7 @@ use deskhand_base::{FailureKind, Result};
 use super::{ObjectLocation, ReadObject};
 use crate::edit::objects::MergedAreas;
 use crate::model::a1::Area;
+use crate::model::sorting::sort_by_key;
 use crate::read::{Sheet, load_areas};
 
 /// How far above an area a merge that reaches into it is looked for.
@@ -30,7 +31,7 @@ pub async fn find_merges(sheet: &Sheet, area: Area) -> Result<Vec<Area>> {
         }
     }
     merges.retain(|merge| merge.overlaps(area));
-    merges.sort_by_key(|merge| merge.first);
+    sort_by_key(&mut merges, |merge| merge.first);
     merges.dedup();
     Ok(merges)
 }

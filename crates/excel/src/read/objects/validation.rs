@@ -10,6 +10,7 @@ use crate::bindings::{DataValidation, DataValidationType};
 use crate::edit::objects::{ValidationBlock, Validations};
 use crate::edit::office_record::settable;
 use crate::model::a1::{Area, Position};
+use crate::model::sorting::sort_by_key;
 use crate::read::Sheet;
 
 const MAX_ASKED_RANGES: usize = 5_000;
@@ -53,7 +54,7 @@ pub async fn find_validations(sheet: &Sheet, area: Area) -> Result<Vec<Validatio
             }
         }
     }
-    blocks.sort_by_key(|block| (block.area.first.column, block.area.first.row));
+    sort_by_key(&mut blocks, |block| (block.area.first.column, block.area.first.row));
     blocks.dedup_by(|next, block| extend_down(block, next));
     Ok(blocks)
 }
