@@ -16,7 +16,7 @@ const OTHER_PARTS: &str = r#"
         <lvl ilvl="0"><numFmt val="lowerLetter"/><lvlText val="(%1)"/></lvl></abstractNum>
         <num numId="1"><abstractNumId val="7"/></num></numbering></xmlData></part>
     <part name="/word/_rels/document.xml.rels"><xmlData><Relationships>
-        <Relationship Id="a" Type="hyperlink" Target="https://a.test/"/>
+        <Relationship Id="a" Target="https://a.test/"/>
         </Relationships></xmlData></part>
     <part name="/word/footnotes.xml"><xmlData><footnotes>
         <footnote id="0"><p><r><separator/></r></p></footnote>
