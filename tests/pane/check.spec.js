@@ -1,5 +1,6 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+import { batchesOf, expectSameBatches } from "../support/batches.js";
 import { expect, never, test, text } from "../support/desk.js";
 import { expectNoNewErrors, part, sample } from "../support/files.js";
 
@@ -45,6 +46,17 @@ async function run(desk) {
   return report ?? desk.page.getByRole("alert").textContent();
 }
 
+/** The profile under which each host's run is also the contract between office.js and the native backend. */
+const COMPARED = { docx: "365-mac", xlsx: "web", pptx: "365-windows" };
+
+async function nativeBatches(openHeadless, file, profile) {
+  const desk = await openHeadless(file, { profile, connect: false });
+  const batches = [];
+  await desk.intercept((body) => void batches.push(body));
+  await desk.selfTest();
+  return batches;
+}
+
 const observed = (report) =>
   Object.fromEntries([...report.matchAll(/^- (.*)\n {2}Observed: (.*)/gm)].map(([, name, seen]) => [name, seen]));
 
@@ -82,11 +94,17 @@ for (const [kind, profile, skipped, probes, line] of [
   ["pptx", "web", 0, slideProbes("U+000A", "lost"), "Platform: OfficeOnline"],
   ["pptx", "2021", 15, {}, "render is not offered here: it needs PowerPointApi 1.8."],
 ]) {
-  test(`the table passes in a blank ${kind}, and leaves it blank (${profile})`, async ({ open, page }) => {
+  test(`the table passes in a blank ${kind}, and leaves it blank (${profile})`, async ({
+    open,
+    openHeadless,
+    page,
+  }) => {
     const file = await blank(kind);
     const desk = await open(file, { profile, connect: false });
     await enter(desk);
+    const sent = batchesOf(page);
     const report = await run(desk);
+    if (COMPARED[kind] === profile) expectSameBatches(await nativeBatches(openHeadless, file, profile), sent);
     expect(report).toMatch(
       new RegExp(`^[1-9]\\d* passed, 0 failed, ${skipped} skipped. The file is blank again.$`, "m"),
     );
