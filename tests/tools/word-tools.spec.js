@@ -149,20 +149,27 @@ const briefly = (profile) =>
       process.env.ROUNDS > 1 || step[2].includes(profile) || STEPS.find((it) => it[0][0] === step[0][0]) === step,
   );
 
-for (const [profile, isTracking, isFull] of [
-  ["365-windows", false, true],
-  ["365-mac", true, true],
+/** A chat is saved whole after each change, so all steps in one chat would cost far more than in several. */
+const PARTS = 4;
+const inParts = (profile, isTracking) => Array.from({ length: PARTS }, (_, index) => [profile, isTracking, index + 1]);
+
+for (const [profile, isTracking, nth] of [
+  ...inParts("365-windows", false),
+  ...inParts("365-mac", true),
   ["web", false],
   ["2024", true],
   ["2021", false],
 ]) {
-  test(`every tool works or says why not (${profile}, tracking ${isTracking ? "on" : "off"})`, async ({ open }) => {
+  const isFull = Boolean(nth);
+  const steps = isFull ? STEPS.filter((_, index) => index % PARTS === nth - 1) : briefly(profile);
+  const title = `${profile}, tracking ${isTracking ? "on" : "off"}${isFull ? `, ${nth} of ${PARTS}` : ""}`;
+  test(`every tool works or says why not (${title})`, async ({ open }) => {
     test.slow();
     const file = await fixture();
     const desk = await open(file, { profile });
     desk.provider.improvise = () => ({ text: "Noted." });
     await desk.workbench.ask("track", { on: isTracking });
-    for (const [[name, input], expected, refusers, isTracked = false] of isFull ? STEPS : briefly(profile)) {
+    for (const [[name, input], expected, refusers, isTracked = false] of steps) {
       const step = `${name} ${JSON.stringify(input)}`;
       const before = await desk.workbench.file();
       const call = await desk.use(name, input);
