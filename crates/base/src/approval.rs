@@ -1,6 +1,5 @@
 //! Whether an action runs or asks first.
 
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
     #[default]

@@ -1,6 +1,5 @@
 //! What goes wrong in a tool or in the document.
 
-
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
 /// Code decides by the kind. The message is for the person and the model, and the advice for the

@@ -1,6 +1,5 @@
 //! All that passes between the agent and its driver.
 
-
 use super::Size;
 use crate::providers::{Call, Image, Reply};
 use deskhand_base::Result;

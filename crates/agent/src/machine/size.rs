@@ -1,6 +1,5 @@
 //! How much work a message may take.
 
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Size {
     Direct,

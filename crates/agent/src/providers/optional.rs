@@ -1,7 +1,6 @@
 //! The parts that a request can do without. No list of what each model accepts stays true, so a
 //! part that the provider refuses is left out from then on.
 
-
 use super::{ErrorKind, ProviderError};
 
 /// The narrower ones come first, since a refusal of one often names the wider one too.

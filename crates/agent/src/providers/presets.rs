@@ -1,6 +1,5 @@
 //! The providers that Deskhand knows by name.
 
-
 use super::BaseUrl;
 use super::Protocol::{self, Anthropic, Gemini, OpenaiChat, OpenaiResponses};
 

@@ -1,7 +1,6 @@
 //! What *Reasoning effort* means for each model. The provider's list is asked first, and the
 //! model's name second.
 
-
 use super::{Connection, Protocol, Vendor};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 
-use deskhand_base::{Failure, Result};
 use deskhand_base::changes::JobControl;
+use deskhand_base::{Failure, Result};
 use deskhand_office::{Batch, Collection, Load, Loads, Office, Requirement};
 use futures::future::LocalBoxFuture;
 
