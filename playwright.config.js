@@ -41,7 +41,8 @@ export default defineConfig({
       name: "tools-in-browser",
       testMatch: TOOLS,
       // The stored chats take minutes in a browser, and `pane/format-1.spec.js` opens them there anyway.
-      ...(!isAllInBrowser && { testIgnore: "format-1.spec.js", grep: [TENTH, /@browser/] }),
+      // So does `pane/check.spec.js` with the self-test.
+      ...(!isAllInBrowser && { testIgnore: ["format-1.spec.js", "self-test.spec.js"], grep: [TENTH, /@browser/] }),
     },
     { name: "release", testMatch: ON_THE_RELEASE },
     { name: "bench", testMatch: "*.bench.js", workers: 1, timeout: 1_800_000, expect: { timeout: 600_000 } },

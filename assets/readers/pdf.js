@@ -2,7 +2,7 @@
 
 import { encoded } from "./picture.js";
 
-const MOST_PAGES = 2000;
+const MAX_PAGES = 2000;
 /** In pixels: the longer side of a page that is drawn. */
 const DRAWN = 1568;
 
@@ -69,15 +69,15 @@ async function imageOf(page) {
 /** @param {ArrayBuffer} data */
 export const read = (data) =>
   opened(data, async (pdf) => {
-    if (pdf.numPages > MOST_PAGES) throw new RangeError(`It has over ${MOST_PAGES} pages. Split the file.`);
+    if (pdf.numPages > MAX_PAGES) throw new RangeError(`It has over ${MAX_PAGES} pages. Split the file.`);
     const parts = [];
     for (let number = 1; number <= pdf.numPages; number++) {
       parts.push({ title: `Page ${number}`, body: { Text: await textOf(await pdf.getPage(number)) } });
     }
     const scans = parts.filter((part) => !part.body.Text).length;
     const note = `Pages without text, such as scans: ${scans} of ${parts.length}. Only a model that takes pictures can read them.`;
-    const glimpse = parts[0].body.Text ? null : await imageOf(await pdf.getPage(1));
-    return { kind: "PDF", parts, notes: scans ? [note] : [], glimpse, can_be_drawn: true };
+    const modelImage = parts[0].body.Text ? null : await imageOf(await pdf.getPage(1));
+    return { kind: "PDF", parts, notes: scans ? [note] : [], model_image: modelImage, can_be_drawn: true };
   });
 
 /**

@@ -13,9 +13,9 @@ export async function read(file, type) {
   const bitmap = await createImageBitmap(file).catch(() => {
     throw new Error("It is damaged: the picture cannot be decoded.");
   });
-  const [glimpse, picture] = [await encoded(bitmap, FOR_A_MODEL, type), await encoded(bitmap, FOR_A_DOCUMENT, type)];
+  const [forModel, picture] = [await encoded(bitmap, FOR_A_MODEL, type), await encoded(bitmap, FOR_A_DOCUMENT, type)];
   bitmap.close();
-  return { kind: "Picture", parts: [], glimpse: glimpse.image, picture };
+  return { kind: "Picture", parts: [], model_image: forModel.image, picture };
 }
 
 /**

@@ -22,9 +22,9 @@ const ROOTS = {
   PowerPoint: { name: "presentation", type: "Presentation" },
 };
 
-const MOST_OPERATIONS = 200_000;
-const MOST_CHARACTERS = 20_000_000;
-const MOST_SYNCS = 2_000;
+const MAX_OPERATIONS = 200_000;
+const MAX_CHARACTERS = 20_000_000;
+const MAX_SYNCS = 2_000;
 
 /** @param {string} name */
 async function load(name) {
@@ -110,12 +110,10 @@ export async function run(application, source, gate, signal) {
     /** @type {(operations: Operation[]) => Promise<Answer>} */
     const sync = async (operations) => {
       const characters = operations.reduce((sum, { values }) => sum + values.length, 0);
-      if (operations.length > MOST_OPERATIONS || !(characters <= MOST_CHARACTERS))
-        throw new RangeError(
-          `One sync carries at most ${MOST_OPERATIONS} operations and ${MOST_CHARACTERS} characters.`,
-        );
-      if (++syncs > MOST_SYNCS)
-        throw new RangeError(`A script can sync ${MOST_SYNCS} times. Sync after a loop, not in it.`);
+      if (operations.length > MAX_OPERATIONS || !(characters <= MAX_CHARACTERS))
+        throw new RangeError(`One sync carries at most ${MAX_OPERATIONS} operations and ${MAX_CHARACTERS} characters.`);
+      if (++syncs > MAX_SYNCS)
+        throw new RangeError(`A script can sync ${MAX_SYNCS} times. Sync after a loop, not in it.`);
       const steps = operations.map((operation) => replay.check(operation));
       await gate(JSON.stringify(steps));
       signal.throwIfAborted();

@@ -3,7 +3,7 @@
 /** @import { Allowed, Answer, Job, Operation, Snapshot } from "./relay.js" */
 /** @typedef {{ handle: number, type?: string, values: Record<string, unknown>, children: Record<string, object> }} State */
 
-const LONGEST_OUTPUT = 14_000;
+const MAX_OUTPUT_LENGTH = 14_000;
 
 // WebKit gives an opaque origin a working cache storage, and a worker within this one would get its own.
 for (let scope = globalThis; scope; scope = Object.getPrototypeOf(scope))
@@ -189,7 +189,7 @@ globalThis.onmessage = async ({ data: job, ports: [port] }) => {
   const shown = (value) => (typeof value === "string" ? value : (JSON.stringify(value) ?? "undefined"));
   /** @param {unknown[]} values */
   const log = (...values) => {
-    if (logged.length < LONGEST_OUTPUT / 4) logged += `${values.map(shown).join(" ")}\n`;
+    if (logged.length < MAX_OUTPUT_LENGTH / 4) logged += `${values.map(shown).join(" ")}\n`;
   };
   /** @type {(text: string, longest: number) => string} */
   const cut = (text, longest) =>
@@ -214,12 +214,15 @@ globalThis.onmessage = async ({ data: job, ports: [port] }) => {
       return value;
     };
     const value = await run(() => Promise.race([finish(), unawaited]));
-    port.postMessage({ value: cut(shown(value), LONGEST_OUTPUT * 0.75), logged: cut(logged, LONGEST_OUTPUT / 4) });
+    port.postMessage({
+      value: cut(shown(value), MAX_OUTPUT_LENGTH * 0.75),
+      logged: cut(logged, MAX_OUTPUT_LENGTH / 4),
+    });
   } catch (error) {
     port.postMessage({
-      error: cut(explain(error, job.source), LONGEST_OUTPUT / 2),
+      error: cut(explain(error, job.source), MAX_OUTPUT_LENGTH / 2),
       errorCode: codeOf(error),
-      logged: cut(logged, LONGEST_OUTPUT / 4),
+      logged: cut(logged, MAX_OUTPUT_LENGTH / 4),
     });
   }
 };

@@ -23,6 +23,8 @@ pub enum FailureKind {
     Busy,
     /// A request or a reply is over one of Office's size limits.
     TooLarge,
+    /// Office refuses a write to what is protected or locked.
+    AccessDenied,
     /// Any other error in Office.
     Host,
     Stopped,
@@ -30,6 +32,13 @@ pub enum FailureKind {
     Rejected,
     /// A running call needed approval, and the user could not be asked.
     Refused,
+}
+
+impl FailureKind {
+    /// Whether Office failed the request itself, so that waiting or sending less would not help.
+    pub fn is_rejection_by_office(self) -> bool {
+        matches!(self, Self::AccessDenied | Self::Host)
+    }
 }
 
 impl Failure {

@@ -21,6 +21,7 @@ impl From<OfficeError> for Failure {
             "RequestPayloadSizeLimitExceeded" | "ResponsePayloadSizeLimitExceeded" => {
                 FailureKind::TooLarge
             }
+            "AccessDenied" => FailureKind::AccessDenied,
             _ => FailureKind::Host,
         };
         let message = match message {

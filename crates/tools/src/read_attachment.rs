@@ -42,7 +42,7 @@ async fn read(
     let (file, named) = context.attachment(&name).await?;
     let contents = &file.contents;
     if contents.picture.is_some()
-        && let Some(image) = &contents.glimpse
+        && let Some(image) = &contents.model_image
     {
         return Ok(Preparation::Shown(file.describe(), image.clone()));
     }

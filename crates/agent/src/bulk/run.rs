@@ -111,12 +111,12 @@ pub async fn run(
                 model.keep(task, answered).await;
             }
             Finish::Error(error) if error.kind != ErrorKind::ContextOverflow => {
-                let is_passing = error.is_passing()
+                let is_transient = error.is_transient()
                     || matches!(error.kind, ErrorKind::Interrupted | ErrorKind::Unreachable);
                 let seconds =
                     BACKOFF_SECONDS.get(waits).map(|&backoff| error.retry_after.unwrap_or(backoff));
                 match seconds {
-                    Some(seconds) if is_passing && seconds <= MAX_WAIT_SECONDS => {
+                    Some(seconds) if is_transient && seconds <= MAX_WAIT_SECONDS => {
                         pause = Some(seconds.max(pause.unwrap_or(0.0)));
                         max_in_flight = 1;
                     }

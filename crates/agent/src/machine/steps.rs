@@ -117,7 +117,7 @@ impl Agent {
         let seconds = error.retry_after.unwrap_or(backoff);
         let next = match error.kind {
             ErrorKind::ContextOverflow => self.overflowed(),
-            _ if error.is_passing() && has_no_text && seconds <= MAX_WAIT_SECONDS => {
+            _ if error.is_transient() && has_no_text && seconds <= MAX_WAIT_SECONDS => {
                 self.wait(seconds.ceil() as u32, &error.message, Command::CallModel)
             }
             _ => None,

@@ -3,7 +3,7 @@
 use super::{Client, ErrorKind, ProviderError, Vendor};
 
 /// What can be learned when the browser gives no response.
-pub struct Silence<'a> {
+pub struct NoResponse<'a> {
     /// The pane's own origin, such as `https://localhost:4443`.
     pub origin: &'a str,
     /// Whether the server answered a bare request, whose response the page may not read.
@@ -86,7 +86,7 @@ impl Client {
 
     /// The error for a request that got no response. The browser hides the cause, so the likely
     /// ones are listed where more than one fits.
-    pub fn unreachable(&self, Silence { origin, is_listening }: Silence) -> ProviderError {
+    pub fn unreachable(&self, NoResponse { origin, is_listening }: NoResponse) -> ProviderError {
         let address = &self.connection.base_url;
         let vendor = self.connection.vendor();
         let host = address.host();

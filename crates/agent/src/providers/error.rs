@@ -184,7 +184,7 @@ impl ProviderError {
     }
 
     /// Whether the same request may well work a little later.
-    pub fn is_passing(&self) -> bool {
+    pub fn is_transient(&self) -> bool {
         matches!(self.kind, ErrorKind::RateLimit | ErrorKind::Overloaded)
     }
 }

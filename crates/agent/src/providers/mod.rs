@@ -26,7 +26,7 @@ pub use conversation::{Delta, Finish, Message, Prompt, Reply};
 pub use decoder::Decoder;
 pub use deskhand_base::BaseUrl;
 pub use deskhand_base::model_types::{Call, Image, ToolDefinition};
-pub use diagnosis::Silence;
+pub use diagnosis::NoResponse;
 pub use error::{ErrorKind, ProviderError};
 pub use optional::Optional;
 pub use presets::{Preset, Vendor};

@@ -1,5 +1,5 @@
 use deskhand_agent::providers::ErrorKind::*;
-use deskhand_agent::providers::{Optional, ProviderError, Silence};
+use deskhand_agent::providers::{NoResponse, Optional, ProviderError};
 use serde_json::{Value, json};
 
 use super::*;
@@ -123,7 +123,7 @@ fn silence_is_explained_by_what_can_be_known() {
     ] {
         let mut client = client(vendor, Protocol::OpenaiChat, "m");
         client.connection.base_url = BaseUrl::parse(address).unwrap();
-        let error = client.unreachable(Silence { origin, is_listening });
+        let error = client.unreachable(NoResponse { origin, is_listening });
         assert!(error.message.contains(cause), "{error}");
         let is_blocked = vendor != Vendor::OpenAi
             && ["(CORS)", "(mixed content)"].iter().any(|cause| error.message.contains(cause));

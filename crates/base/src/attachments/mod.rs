@@ -28,7 +28,7 @@ pub struct Contents {
     pub notes: Vec<String>,
     /// The image that goes to the model with the message: a picture at a size that models take, or
     /// the first page of a scan.
-    pub glimpse: Option<Image>,
+    pub model_image: Option<Image>,
     /// The picture at the quality that is needed to insert it into a document.
     pub picture: Option<Picture>,
     /// Whether the parts are pages, which can be drawn from the original file.

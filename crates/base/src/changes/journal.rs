@@ -186,7 +186,7 @@ impl Journal {
 
     /// Marks as partial whatever was being written when the journal was saved, as Office's answer
     /// never arrived.
-    pub fn doubt_open_writes(&mut self) {
+    pub fn mark_open_writes_partial(&mut self) {
         let open = self.open.take();
         for (index, entry) in self.entries.iter_mut().enumerate() {
             if entry.status == EntryStatus::Writing || open == Some(EntryId(index)) {
@@ -277,9 +277,9 @@ mod tests {
         let [settled, cut] = [1, 2].map(|turn| write(&mut journal, turn));
         journal.open(settled);
         set(&mut journal, settled, EntryStatus::Undone);
-        journal.doubt_open_writes();
+        journal.mark_open_writes_partial();
         journal.open(cut);
-        journal.doubt_open_writes();
+        journal.mark_open_writes_partial();
         assert_eq!(
             [settled, cut].map(|id| journal.entry(id).status.clone()),
             [EntryStatus::Undone, EntryStatus::Partial]

@@ -1,7 +1,7 @@
 //! What a tool means to do, as data.
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use super::Change;
 
@@ -26,7 +26,7 @@ pub trait Edit: Clone + Serialize + DeserializeOwned + 'static {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum UndoPromise {
     Exact,
     /// Undo would lose the things that are named.

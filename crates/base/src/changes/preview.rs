@@ -1,12 +1,10 @@
 //! Before and after, computed from the document.
 
-use serde::{Deserialize, Serialize};
-
 use super::BeforeAfter;
 use crate::text::markers::escape;
 use crate::text::{LINE_BREAK, Rewrite, excerpt, is_mark};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Place {
     /// The name that the person sees, such as "Paragraph 3".
     pub label: String,
@@ -56,7 +54,7 @@ pub enum Segment {
 }
 
 /// A setting that changes, such as a font or a chart's title.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Fact {
     pub what: String,
     pub before: String,

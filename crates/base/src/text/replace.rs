@@ -13,9 +13,9 @@ use super::{
 use crate::{Failure, Result};
 
 /// The most replacements in one call, and the most places that they may change.
-pub const MOST_REPLACEMENTS: usize = 1_000;
-pub const MOST_MATCHES: usize = 10_000;
-pub const LONGEST_TEXT: Utf16 = Utf16(20_000);
+pub const MAX_REPLACEMENTS: usize = 1_000;
+pub const MAX_MATCHES: usize = 10_000;
+pub const MAX_TEXT_LENGTH: Utf16 = Utf16(20_000);
 
 /// The texts in which replacements are made: a document's paragraphs, or a deck's shapes and cells.
 pub trait Texts {
@@ -45,10 +45,10 @@ struct Occurrence {
 }
 impl Replacement {
     pub fn new(old: &str, new: &str, every_match: bool) -> Result<Self> {
-        if Utf16::len(old).max(Utf16::len(new)) > LONGEST_TEXT {
+        if Utf16::len(old).max(Utf16::len(new)) > MAX_TEXT_LENGTH {
             return Err(Failure::invalid(format!(
                 "A text is longer than {} characters.",
-                LONGEST_TEXT.0
+                MAX_TEXT_LENGTH.0
             ))
             .advise("Split it into several edits."));
         }
@@ -150,12 +150,10 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
     pub fn new(texts: &'a T, replacements: usize) -> Result<Self> {
         match replacements {
             0 => Err(Failure::invalid("The list of edits is empty.")),
-            1..=MOST_REPLACEMENTS => {
+            1..=MAX_REPLACEMENTS => {
                 Ok(Self { texts, splices: BTreeMap::new(), matches: 0, folded: HashMap::new() })
             }
-            _ => {
-                Err(Failure::invalid(format!("One call takes at most {MOST_REPLACEMENTS} edits.")))
-            }
+            _ => Err(Failure::invalid(format!("One call takes at most {MAX_REPLACEMENTS} edits."))),
         }
     }
 
@@ -179,9 +177,9 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
             next.text_index == kept.text_index && next.range.start < kept.range.end
         });
         self.matches += places.len();
-        if self.matches > MOST_MATCHES {
+        if self.matches > MAX_MATCHES {
             return Err(Failure::invalid(format!(
-                "One call changes at most {MOST_MATCHES} places."
+                "One call changes at most {MAX_MATCHES} places."
             )));
         }
         for Occurrence { text_index, range } in places {

@@ -2,20 +2,19 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::diff::{Difference, differences};
 use super::is_mark;
 
 /// The neighbour whose formatting inserted text takes. A deletion keeps it for its inverse.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lean {
     Left,
     Right,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Splice {
     pub range: Range<usize>,
     pub text: String,
@@ -42,7 +41,7 @@ impl Splice {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Rewrite {
     before: String,
     /// The splices, which are in order and do not overlap.

@@ -41,7 +41,7 @@ impl Executor for Excel {
                 Ok((sheets, found)) if edits.iter().all(|edit| is_up_to_date(edit, &sheets)) => {
                     return Ok(found);
                 }
-                Err(failure) if failure.kind != FailureKind::Host => return Err(failure),
+                Err(failure) if !failure.kind.is_rejection_by_office() => return Err(failure),
                 _ => {}
             }
         }
@@ -139,7 +139,7 @@ fn with_formula_advice(failure: Failure, targets: &[Target]) -> Failure {
         Use English names and commas.";
     let writes_formula =
         |target: &Target| target.edit.changed_cells().any(|delta| delta.after.content.is_formula());
-    if failure.kind == FailureKind::Host && targets.iter().any(writes_formula) {
+    if failure.kind.is_rejection_by_office() && targets.iter().any(writes_formula) {
         return failure.advise(ADVICE);
     }
     failure

@@ -112,7 +112,7 @@ async fn write_to_locked_cell(excel: Excel) -> Result<String> {
     match written {
         Ok(_) => Ok("it is written".to_owned()),
         // A failure has Office's code, which is never localised, only within its message.
-        Err(failure) if failure.message.contains("AccessDenied") => Ok(ACCESS_DENIED.to_owned()),
+        Err(failure) if failure.kind == FailureKind::AccessDenied => Ok(ACCESS_DENIED.to_owned()),
         Err(failure) => Err(failure),
     }
 }

@@ -3,8 +3,8 @@
 //! Measuring an edit gives the one that leads from its start to what the deck holds. That is empty
 //! before the edit is made, and like the edit itself afterwards.
 
+use deskhand_base::Result;
 use deskhand_base::changes::{BeforeAfter, Edit as _};
-use deskhand_base::{FailureKind, Result};
 
 use super::{
     Edit, LeftoverCopies, PositionedSlide, Scope, SlideEdit, SlideState, TextAddress, TextEdit,
@@ -70,7 +70,7 @@ async fn measure_texts(deck: &Deck, edits: &[&TextEdit]) -> Result<Vec<Option<Te
     }
     let texts = match read_texts(deck, &addresses).await {
         // One shape that is gone or regrouped fails the whole batch, and only the file tells which.
-        Err(failure) if failure.kind == FailureKind::Host => {
+        Err(failure) if failure.kind.is_rejection_by_office() => {
             find_in_file(deck, &mut addresses).await?;
             read_texts(deck, &addresses).await?
         }

@@ -21,17 +21,6 @@ pub struct Series {
     values: Vec<Option<f64>>,
 }
 
-pub trait AsStr {
-    fn as_str(&self) -> &str;
-}
-
-impl AsStr for Id {
-    fn as_str(&self) -> &str {
-        let Self(text) = self;
-        text
-    }
-}
-
 /// A list of slides that is missing or empty means all of them.
 pub fn slides_or_all(slides: Option<&[Id]>) -> Vec<&str> {
     match slides {

@@ -9,7 +9,6 @@ use deskhand_tools::{About, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::arguments::AsStr;
 use crate::bindings::Shape;
 use crate::edit::Edit;
 use crate::model::pptx::{Frame, ResolvedShape, SlideXml};

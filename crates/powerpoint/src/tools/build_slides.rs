@@ -9,7 +9,7 @@ use deskhand_tools::{About, AttachedTable, ChartKind, Context, Excerpt, Id, Tool
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::arguments::{AsStr, Series, chart_type, table_rows, with_typed_data};
+use super::arguments::{Series, chart_type, table_rows, with_typed_data};
 use crate::describe::quoted_name;
 use crate::edit::Edit;
 use crate::model::pptx::chart::{self, ChartData, ChartTitle};

@@ -8,7 +8,7 @@ use deskhand_tools::{About, AttachedTable, ChartKind, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::arguments::{AsStr, Series, chart_type, with_typed_data};
+use super::arguments::{Series, chart_type, with_typed_data};
 use crate::edit::Edit;
 use crate::model::pptx::SlideXml;
 use crate::model::pptx::chart::{self, ChartData, ChartTitle};

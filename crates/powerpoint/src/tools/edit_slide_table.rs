@@ -10,7 +10,7 @@ use deskhand_tools::{About, AttachedTable, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::arguments::{AsStr, table_rows};
+use super::arguments::table_rows;
 use crate::bindings::Table;
 use crate::edit::Edit;
 use crate::model::pptx::CellIndex;

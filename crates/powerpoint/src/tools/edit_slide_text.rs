@@ -11,7 +11,6 @@ use deskhand_tools::{About, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::arguments::AsStr;
 use crate::bindings::{self as api, Shape};
 use crate::describe::shapes::location_name;
 use crate::edit::Edit;

@@ -10,7 +10,6 @@ use deskhand_tools::{About, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::arguments::AsStr;
 use crate::edit::Edit;
 use crate::model::pptx::{Part, shapes_of};
 use crate::self_test::setups::{SLIDE_3, add_specimen};

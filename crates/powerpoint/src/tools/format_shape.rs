@@ -10,7 +10,7 @@ use deskhand_tools::{About, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::arguments::{self, AsStr, MAX_ITEMS_PER_CALL};
+use super::arguments::{self, MAX_ITEMS_PER_CALL};
 use crate::bindings::Shape;
 use crate::edit::Edit;
 use crate::model::pptx::{

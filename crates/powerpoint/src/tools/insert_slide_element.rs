@@ -9,7 +9,7 @@ use deskhand_tools::{About, AttachedTable, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::arguments::{self, AsStr, MAX_ITEMS_PER_CALL, table_rows};
+use super::arguments::{self, MAX_ITEMS_PER_CALL, table_rows};
 use crate::bindings::Shape;
 use crate::edit::Edit;
 use crate::model::pptx::{

@@ -7,7 +7,6 @@ use deskhand_tools::{About, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::arguments::AsStr;
 use crate::bindings::Shape;
 use crate::describe::deck::slide_heading;
 use crate::describe::paged;

@@ -10,7 +10,6 @@ use deskhand_tools::{About, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::arguments::AsStr;
 use crate::bindings as api;
 use crate::edit::Edit;
 use crate::plan::{self, Draft, slides_before};

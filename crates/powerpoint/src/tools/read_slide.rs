@@ -6,7 +6,6 @@ use deskhand_tools::{About, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::arguments::AsStr;
 use crate::describe::deck::slide_heading;
 use crate::describe::paged;
 use crate::describe::shapes::{self, Detail, NO_NOTES};

@@ -8,7 +8,6 @@ use deskhand_tools::{About, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::arguments::AsStr;
 use crate::describe::deck::hidden_suffix;
 use crate::describe::paged;
 use crate::describe::properties::{self, PropertyName};

@@ -10,7 +10,6 @@ use deskhand_tools::{About, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::arguments::AsStr;
 use crate::describe::quoted_name;
 use crate::edit::Edit;
 use crate::self_test::setups::{SLIDE_3, add_specimen};

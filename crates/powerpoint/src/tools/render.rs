@@ -7,7 +7,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::arguments::AsStr;
 use crate::PowerPoint;
 use crate::bindings::Slide;
 use crate::read::Deck;

@@ -68,7 +68,7 @@ impl Chat {
         let ports = &services.ports;
         let location = ChatLocation::new(ports, saved.as_ref().map(|saved| &saved.listing));
         let mut record = saved.map(|saved| saved.record).unwrap_or_default();
-        record.journal.doubt_open_writes();
+        record.journal.mark_open_writes_partial();
         if read_only_reason.is_none()
             && let Some(state) = &record.host_state
         {
@@ -173,7 +173,7 @@ impl Chat {
                 ..Turn::default()
             });
             for file in files {
-                chat.agent.borrow_mut().attach(file.describe(), file.contents.glimpse.clone());
+                chat.agent.borrow_mut().attach(file.describe(), file.contents.model_image.clone());
                 // The chat goes first, so that no file is stored that nothing leads to.
                 chat.save().await;
                 chat.attachments.save(&file.name).await;

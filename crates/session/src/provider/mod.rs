@@ -3,7 +3,7 @@
 mod probe;
 
 use deskhand_agent::providers::{
-    Client, Decoder, Delta, ErrorKind, Finish, Optional, ProviderError, Reply, Request, Silence,
+    Client, Decoder, Delta, ErrorKind, Finish, NoResponse, Optional, ProviderError, Reply, Request,
 };
 use futures::StreamExt;
 
@@ -121,7 +121,7 @@ async fn send_directly(
     }
     let address = client.connection.base_url.to_string();
     let is_listening = before(clock.sleep(MAX_PROBE_MS), network.is_listening(&address)).await;
-    Err(client.unreachable(Silence {
+    Err(client.unreachable(NoResponse {
         origin: &network.origin(),
         is_listening: is_listening == Some(true),
     }))

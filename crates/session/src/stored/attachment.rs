@@ -75,7 +75,7 @@ impl From<attachments::Contents> for Contents {
             notes: contents.notes,
             can_be_drawn: contents.can_be_drawn,
             parts: convert_all(contents.parts),
-            glimpse: contents.glimpse.map(Into::into),
+            glimpse: contents.model_image.map(Into::into),
             picture: contents.picture.map(Into::into),
         }
     }
@@ -88,7 +88,7 @@ impl From<Contents> for attachments::Contents {
             notes: contents.notes,
             can_be_drawn: contents.can_be_drawn,
             parts: convert_all(contents.parts),
-            glimpse: contents.glimpse.map(Into::into),
+            model_image: contents.glimpse.map(Into::into),
             picture: contents.picture.map(Into::into),
         }
     }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use deskhand_base::bulk::Task;
-use deskhand_base::text::replace::{MOST_MATCHES, Replacement, Texts};
+use deskhand_base::text::replace::{MAX_MATCHES, Replacement, Texts};
 use deskhand_base::text::{count, list, markers};
 use deskhand_base::{Failure, Result};
 use deskhand_tools::self_test::Case;
@@ -55,8 +55,8 @@ async fn prepare(word: Word, arguments: Arguments, context: Context) -> Result<P
     named.retain(|&index| has_prose(paragraph(index)));
     let (chosen, spared): (Vec<usize>, Vec<usize>) =
         named.into_iter().partition(|&index| can_rewrite(paragraph(index)));
-    if chosen.len() > MOST_MATCHES {
-        return Err(Failure::invalid(format!("One call takes at most {MOST_MATCHES} paragraphs.")));
+    if chosen.len() > MAX_MATCHES {
+        return Err(Failure::invalid(format!("One call takes at most {MAX_MATCHES} paragraphs.")));
     }
     let item = |&index: &usize| words_with_emphasis(paragraph(index)).trim().to_owned();
     let items: Vec<String> = chosen.iter().map(item).collect();

@@ -1,6 +1,6 @@
 //! Reading the merged cells that overlap an area.
 
-use deskhand_base::{FailureKind, Result};
+use deskhand_base::Result;
 
 use super::{ObjectLocation, ReadObject};
 use crate::edit::objects::MergedAreas;
@@ -23,7 +23,7 @@ pub async fn find_merges(sheet: &Sheet, area: Area) -> Result<Vec<Area>> {
     while let Some(part) = pending.pop() {
         match sheet.ask(|| load_areas(sheet.range(part).get_merged_areas_or_null_object())).await {
             Ok(found) => merges.extend(found),
-            Err(failure) if failure.kind == FailureKind::Host && splits < MAX_SPLITS => {
+            Err(failure) if failure.kind.is_rejection_by_office() && splits < MAX_SPLITS => {
                 pending.extend(part.halves().ok_or(failure)?);
                 splits += 1;
             }

@@ -1,7 +1,7 @@
 //! Paragraphs as the model reads and writes them: `⟦level 2⟧Up by ⟦b⟧18%⟦/b⟧`.
 
 use deskhand_base::text::markers::{escape, marker};
-use deskhand_base::text::replace::LONGEST_TEXT;
+use deskhand_base::text::replace::MAX_TEXT_LENGTH;
 use deskhand_base::text::{LINE_BREAK, MARK, Utf16, is_mark};
 use deskhand_base::{Failure, Result};
 use deskhand_ooxml::{Element, Xml, on_off};
@@ -226,7 +226,7 @@ pub fn write(holder: &mut Xml, typed: &[impl AsRef<str>]) -> Result<()> {
 }
 
 fn write_lines(holder: &mut Xml, typed: &[&str]) -> Result<()> {
-    let Utf16(max_length) = LONGEST_TEXT;
+    let Utf16(max_length) = MAX_TEXT_LENGTH;
     if typed.iter().map(|text| text.chars().count() + 1).sum::<usize>() > max_length {
         return Err(Failure::invalid(format!("A text is longer than {max_length} characters.")));
     }
