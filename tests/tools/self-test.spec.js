@@ -3,12 +3,18 @@
 import { blank } from "../support/blank.js";
 import { expect, test } from "../support/desk.js";
 
-for (const [host, kind] of Object.entries({ Word: "docx", Excel: "xlsx", PowerPoint: "pptx" })) {
-  test(`the cases of ${host} pass, but for the script, which needs a browser`, async ({ openHeadless }) => {
+for (const [host, kind, scripts] of [
+  ["Word", "docx", 1],
+  ["Excel", "xlsx", 0],
+  ["PowerPoint", "pptx", 1],
+]) {
+  test(`the cases of ${host} pass, but for a script, which needs a browser`, async ({ openHeadless }) => {
     const desk = await openHeadless(await blank(kind), { connect: false });
     const report = await desk.selfTest();
-    const failures = report.match(/^- .*: failed\n.*/gm);
-    expect(failures).toEqual([expect.stringContaining("execute_office_js: ")]);
-    expect(report).toMatch(/^[1-9]\d* passed, 1 failed, 0 skipped. The file is blank again.$/m);
+    const failures = report.match(/^- .*: failed\n.*/gm) ?? [];
+    expect(failures).toEqual(Array(scripts).fill(expect.stringContaining("execute_office_js: ")));
+    expect(report).toMatch(
+      new RegExp(`^[1-9]\\d* passed, ${scripts} failed, 0 skipped. The file is blank again.$`, "m"),
+    );
   });
 }

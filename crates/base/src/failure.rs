@@ -10,6 +10,8 @@ pub struct Failure {
     pub kind: FailureKind,
     pub message: String,
     pub advice: Option<String>,
+    /// Whether the message is for a bug report, which gives Office's error code and nothing after it.
+    pub is_code_only: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +45,7 @@ impl FailureKind {
 
 impl Failure {
     pub fn new(kind: FailureKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), advice: None }
+        Self { kind, message: message.into(), advice: None, is_code_only: false }
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {
@@ -91,6 +93,9 @@ impl Failure {
 
     /// Adds a sentence to the message.
     pub fn and(self, sentence: &str) -> Self {
+        if self.is_code_only {
+            return self;
+        }
         Self { message: format!("{} {sentence}", self.message), ..self }
     }
 

@@ -120,11 +120,11 @@ impl Office {
         self.withholds_messages.get()
     }
 
-    pub(crate) fn failure(&self, mut error: OfficeError) -> Failure {
-        if self.withholds_error_messages() {
-            error.message = None;
+    pub(crate) fn failure(&self, error: OfficeError) -> Failure {
+        if !self.withholds_error_messages() {
+            return error.into();
         }
-        error.into()
+        Failure { is_code_only: true, ..OfficeError { message: None, ..error }.into() }
     }
 }
 
@@ -136,7 +136,8 @@ fn only_the_code_of_an_error_is_given_while_messages_are_withheld() {
         message: Some(r"Ann has C:\a.docx open.".to_owned()),
     };
     office.clone().withhold_error_messages(true);
-    assert_eq!(office.failure(error()).message, "Office reported AccessDenied.");
+    let withheld = office.failure(error()).and("Nothing was written.").within("Edit 2");
+    assert_eq!(withheld.message, "Edit 2: Office reported AccessDenied.");
     office.withhold_error_messages(false);
     let whole = r"Office reported AccessDenied: Ann has C:\a.docx open.";
     assert_eq!(office.failure(error()).message, whole);

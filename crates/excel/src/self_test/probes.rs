@@ -1,7 +1,7 @@
 //! What Excel does where Microsoft's documents are silent.
 
 use deskhand_base::text::list;
-use deskhand_base::{Failure, Result};
+use deskhand_base::{Failure, FailureKind, Result};
 use deskhand_office::Class;
 use deskhand_tools::self_test::Probe;
 use serde_json::{Value, json};
