@@ -1,4 +1,4 @@
-// What the release may weigh. docs/performance.md has today's figures.
+// What the release may weigh. docs/dev/performance.md has today's figures.
 
 import { readFile } from "node:fs/promises";
 import { expect, test } from "@playwright/test";

@@ -1,4 +1,4 @@
-// `map_with_model` in Excel. What a faulty provider can do to it is tested in `crates/core`.
+// `map_with_model` in Excel. What a faulty provider can do to it is tested in `crates/agent`.
 
 import { answering, itemsOf } from "../support/attachments.js";
 import { call, expect, never, refusal, test, text } from "../support/desk.js";

@@ -13,7 +13,7 @@ const OPENING: &str = "# Tools
 `cargo xtask docs` writes this page from the tools' declarations. The descriptions are those that \
 the model gets, and `?`
 marks an optional argument. A tool is offered only where Office has what it needs; \
-[Installing](install.md) says which
+[Versions of Office](versions.md) says which
 version has what. [Changes](changes.md) says how they are shown and undone.
 ";
 const TABLE_HEAD: &str = "| Tool | Risk | Needs | Does | Arguments |\n|---|---|---|---|---|\n";

@@ -41,7 +41,7 @@ export class Workbench {
   }
 
   /**
-   * A route of the control API, which docs/workbench.md lists.
+   * A route of the control API, which docs/dev/workbench.md lists.
    * @param {string} route
    * @param {object} [body]
    */
