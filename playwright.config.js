@@ -35,6 +35,8 @@ export default defineConfig({
   use: { launchOptions, viewport: { width: 320, height: 700 }, actionTimeout: 60_000 },
   projects: [
     { name: "tools", testMatch: isAllInBrowser ? [] : TOOLS, use: { panePage: null } },
+    // This comes before the others in the browser, so that its long import does not end the run alone.
+    { name: "release", testMatch: ON_THE_RELEASE },
     { name: "pane", testMatch: "pane/*.spec.js", testIgnore: [...ON_THE_RELEASE, "local-model.spec.js"] },
     // What a native run misses is office.js itself, a `usize` of 32 bits and the small stack of WebAssembly.
     {
@@ -44,7 +46,6 @@ export default defineConfig({
       // So does `pane/check.spec.js` with the self-test.
       ...(!isAllInBrowser && { testIgnore: ["format-1.spec.js", "self-test.spec.js"], grep: [TENTH, /@browser/] }),
     },
-    { name: "release", testMatch: ON_THE_RELEASE },
     { name: "bench", testMatch: "*.bench.js", workers: 1, timeout: 1_800_000, expect: { timeout: 600_000 } },
     { name: "soak", testMatch: "*.soak.js", timeout: 900_000 },
     { name: "webkit", testMatch: "*.webkit.js", workers: 1 },
