@@ -6,7 +6,13 @@ import { createInterface } from "node:readline";
 /** Keeps Chromium from calling home. */
 export const launchOptions = {
   executablePath: process.env.CHROMIUM,
-  args: ["--disable-background-networking", "--disable-component-update", "--disable-sync"],
+  args: [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    // The whole browser would ask Google about every form. A `--disable-features` would replace Playwright's own.
+    "--autofill-server-url=about:blank",
+  ],
 };
 
 export class Workbench {
