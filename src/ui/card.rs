@@ -4,8 +4,7 @@
 use deskhand_agent::providers::Call;
 use deskhand_agent::{Choice, Pause, Verdict};
 use deskhand_base::changes::{Change, Direction, Proposal, UndoPromise};
-use deskhand_base::text::list;
-use deskhand_session::{Answer, Question};
+use deskhand_session::{Answer, Doubt, Question, not_found};
 use leptos::ev::MouseEvent;
 use leptos::html::Section;
 use leptos::prelude::*;
@@ -31,19 +30,22 @@ pub fn CardView(context: TurnContext, question: Question) -> impl IntoView {
         context.state().chat.answer(answer);
         draft.focus();
     };
-    let approve = move |event: MouseEvent| {
-        // The next card can appear under the pointer, so a double click approves only once.
-        if event.detail() < 2 {
-            answer(Answer::Verdict(Verdict::Approve));
-        }
+    let reject = move || Answer::Verdict(Verdict::Reject { reason: reason.get_untracked() });
+    let button = move |class: &'static str, name: String, choice: Box<dyn Fn() -> Answer>| {
+        let choose = move |event: MouseEvent| {
+            // The next card can appear under the pointer, so a double click answers only once.
+            if event.detail() < 2 {
+                answer(choice());
+            }
+        };
+        view! { <button class=class on:click=choose>{name}</button> }
     };
-    let reject =
-        move |_| answer(Answer::Verdict(Verdict::Reject { reason: reason.get_untracked() }));
-    let verdicts = move |yes: &'static str, no: &'static str| {
+    let verdicts = move |yes: String, overwrite: Option<String>, no: &'static str| {
         view! {
             <div class="actions">
-                <button class="button primary" on:click=approve>{yes}</button>
-                <button class="button" on:click=reject>{no}</button>
+                {button("button primary", yes, Box::new(|| Answer::Verdict(Verdict::Approve)))}
+                {overwrite.map(|name| button("button", name, Box::new(|| Answer::Overwrite)))}
+                {button("button", no.to_owned(), Box::new(reject))}
             </div>
         }
     };
@@ -55,11 +57,18 @@ pub fn CardView(context: TurnContext, question: Question) -> impl IntoView {
     };
     let body = match question {
         Question::Change { proposal, call } => {
-            (change(context, proposal, call, reason), verdicts("Approve", "Reject")).into_any()
+            let actions = verdicts("Approve".to_owned(), None, "Reject");
+            (change(context, proposal, call, reason), actions).into_any()
         }
-        Question::Reversal { direction, overwrites, missing } => {
-            let yes = if direction == Direction::Undo { "Undo anyway" } else { "Redo anyway" };
-            (reversal(context, overwrites, missing), verdicts(yes, "Keep it as it is")).into_any()
+        Question::Reversal { direction, doubt } => {
+            let verb = if direction == Direction::Undo { "Undo" } else { "Redo" };
+            let (yes, overwrite) = if doubt.collisions.is_empty() {
+                (format!("{verb} the rest"), None)
+            } else {
+                (format!("{verb} and keep my edits"), Some(format!("{verb} anyway")))
+            };
+            let actions = verdicts(yes, overwrite, "Keep it as it is");
+            (reversal(context, verb, doubt), actions).into_any()
         }
         Question::Choices(asked) => questions(asked, answer).into_any(),
         Question::Pause(Pause::Steps(_)) => pause("100 more steps", answer).into_any(),
@@ -145,17 +154,17 @@ fn change(
     }
 }
 
-fn reversal(context: TurnContext, overwrites: Vec<Change>, missing: Vec<String>) -> impl IntoView {
+fn reversal(
+    context: TurnContext,
+    verb: &'static str,
+    Doubt { collisions, missing }: Doubt,
+) -> impl IntoView {
+    let on_collisions = format!("This was edited later. “{verb} anyway” would change it so:");
+    let on_missing = format!("{} That part is left alone.", not_found(&missing));
     view! {
-        {(!overwrites.is_empty()).then(|| view! {
-            <p class="warning">"Going on overwrites a later edit:"</p>
-        })}
-        {changes(context, overwrites)}
-        {(!missing.is_empty()).then(|| view! {
-            <p class="warning">
-                {list(missing, 10)} " cannot be found any more, and will be left out."
-            </p>
-        })}
+        {(!collisions.is_empty()).then(|| view! { <p>{on_collisions}</p> })}
+        {changes(context, collisions)}
+        {(!missing.is_empty()).then(|| view! { <p class="warning">{on_missing}</p> })}
     }
 }
 

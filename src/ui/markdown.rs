@@ -38,7 +38,7 @@ pub fn Markdown(context: TurnContext, text: Signal<String>, is_whole: Memo<bool>
     });
     let follow = move |event: MouseEvent| {
         if let Some(reference) = event_target::<Element>(&event).get_attribute(REFERENCE) {
-            context.state().go_to(context.turn, reference);
+            context.state().go_to(context.turn, None, reference);
         }
     };
     let source = move || if is_whole.get() { Some(text.get()) } else { None };

@@ -1,8 +1,6 @@
 //! The before and after of one place.
 
-use deskhand_base::changes::{
-    BeforeAfter, Change, Fact, Grid, Place, Preview, Segment, ShapeOutline,
-};
+use deskhand_base::changes::{BeforeAfter, Change, Fact, Grid, Preview, Segment, ShapeOutline};
 use deskhand_base::text::count;
 use leptos::prelude::*;
 
@@ -10,7 +8,7 @@ use super::TurnContext;
 
 #[component]
 pub fn ChangeView(context: TurnContext, change: Change) -> impl IntoView {
-    let Change { place: Place { label, reference }, preview } = change;
+    let Change { place, preview } = change;
     let preview = match preview {
         Preview::Text(segments) => {
             let segments = segments.into_iter().map(segment).collect_view();
@@ -21,7 +19,7 @@ pub fn ChangeView(context: TurnContext, change: Change) -> impl IntoView {
             (slides(aspect, sides), fact_table(facts)).into_any()
         }
     };
-    view! { <li>{context.place(label, reference)} {preview}</li> }
+    view! { <li>{context.place(None, place)} {preview}</li> }
 }
 
 fn segment(segment: Segment) -> AnyView {

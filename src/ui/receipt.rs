@@ -1,7 +1,7 @@
 //! What a turn did to the document, from the journal.
 
 use deskhand_agent::End;
-use deskhand_base::changes::{Direction, EntryStatus, Place, Receipt, ReceiptLine, UndoPromise};
+use deskhand_base::changes::{Direction, EntryStatus, Receipt, ReceiptLine, UndoPromise};
 use leptos::prelude::*;
 
 use super::TurnContext;
@@ -48,19 +48,20 @@ pub fn ReceiptView(context: TurnContext, end: RwSignal<Option<End>>) -> impl Int
 }
 
 fn line(context: TurnContext, line: ReceiptLine) -> impl IntoView {
-    let ReceiptLine { label, places, details, status, undo } = line;
+    let ReceiptLine { entry, label, places, details, status, undo } = line;
     let class = match status {
-        EntryStatus::Applied => "applied",
+        EntryStatus::Applied | EntryStatus::Reversing(_) => "applied",
         EntryStatus::Undone => "undone",
-        EntryStatus::Writing | EntryStatus::Partial | EntryStatus::Failed(_) => "amiss",
+        _ => "amiss",
     };
-    let place = |Place { label, reference }| view! { <li>{context.place(label, reference)}</li> };
+    let place = |place| view! { <li>{context.place(Some(entry), place)}</li> };
+    let detail = |detail| view! { <p class="detail">{detail}</p> };
     let is_inexact = undo != UndoPromise::Exact;
     view! {
         <li class=class>
-            <p><strong>{label}</strong> ": " {status.sentence()}</p>
+            <p><strong>{label}</strong> ": " <span class="status">{status.sentence()}</span></p>
             <ul class="places">{places.into_iter().map(place).collect_view()}</ul>
-            {details.into_iter().map(|detail| view! { <p>{detail}</p> }).collect_view()}
+            {details.into_iter().map(detail).collect_view()}
             {is_inexact.then(|| view! { <p class="promise">{undo.sentence()}</p> })}
         </li>
     }

@@ -53,10 +53,7 @@ function watch(page, problems) {
 
 /** Checks and ends the desks of a test. */
 async function closeAll(desks, problems) {
-  for (const { workbench, crash } of desks) {
-    problems.push(...(crash ? [crash] : (await workbench.stats()).unimplemented));
-    workbench.stop();
-  }
+  for (const desk of desks) problems.push(...(await desk.end()));
   expect(problems).toEqual([]);
 }
 

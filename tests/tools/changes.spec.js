@@ -170,7 +170,7 @@ for (const { name, file, tool, input, removed, added, typing, format, contents }
 
       await desk.reverse("Undo");
       expect(await desk.card()).toBeDefined();
-      await desk.answer("approve");
+      await desk.answer("overwrite");
       expect(await desk.card()).toBeUndefined();
       expect((await desk.receipt()).buttons).toEqual(["Redo"]);
       const [original, afterTyping, afterKeeping, afterUndo] = await compared(typed, kept, await desk.workbench.file());

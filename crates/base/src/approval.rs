@@ -40,6 +40,8 @@ pub struct Action {
     pub kind: ActionKind,
     /// Whether the call writes something that reaches the network or runs code.
     pub reaches_out: bool,
+    /// Whether it changes the document in a way that cannot be undone.
+    pub is_irreversible: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,12 +53,12 @@ pub enum Decision {
 /// `approved` are the kinds of action that the user has approved in this turn.
 pub fn decide(
     mode: Mode,
-    Action { labels, kind, reaches_out }: &Action,
+    Action { labels, kind, reaches_out, is_irreversible }: &Action,
     approved: &[ActionKind],
 ) -> Decision {
     let asks = match kind {
         ActionKind::Script => true,
-        _ if *reaches_out => true,
+        _ if *reaches_out || *is_irreversible => true,
         ActionKind::Export(_) => !approved.contains(kind),
         ActionKind::BulkModelJob => true,
         ActionKind::Tracked => false,
@@ -101,12 +103,15 @@ mod tests {
                 labels: Labels { risk, changes_document, has_outside_effects },
                 kind,
                 reaches_out,
+                is_irreversible: false,
             };
             assert_eq!(
                 [Mode::Ask, Mode::Accept].map(|mode| decide(mode, &action, &approved)),
                 expected,
                 "{action:?}"
             );
+            let irreversible = Action { is_irreversible: true, ..action };
+            assert_eq!(decide(Mode::Accept, &irreversible, &approved), Ask, "{irreversible:?}");
         }
     }
 }

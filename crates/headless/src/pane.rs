@@ -119,8 +119,8 @@ impl Pane {
             }
             Command::Reverse { button, turn } => return self.reverse(chat, button, turn).await,
             Command::Follow { turn, label } => {
-                let target = view::link_target(&chat, TurnId(turn), &label)?;
-                chat.go_to(TurnId(turn), target).await;
+                let (entry, target) = view::link_target(&chat, TurnId(turn), &label)?;
+                chat.go_to(TurnId(turn), entry, target).await;
             }
             Command::TurnSwitchOn => {
                 let switch = chat.host().switch().context("this host has no switch")?;
@@ -168,6 +168,11 @@ impl Pane {
         let answer = match (button, question) {
             (CardButton::Approve, _) if is_approval => Answer::Verdict(Verdict::Approve),
             (CardButton::Reject, _) if is_approval => Answer::Verdict(Verdict::Reject { reason }),
+            (CardButton::Overwrite, Question::Reversal { doubt, .. })
+                if !doubt.collisions.is_empty() =>
+            {
+                Answer::Overwrite
+            }
             (CardButton::Continue, Question::Pause(_)) => Answer::Choice(Choice::Continue),
             (CardButton::WrapUp, Question::Pause(_)) => Answer::Choice(Choice::WrapUp),
             (CardButton::FirstOptions, Question::Choices(questions)) => {

@@ -88,6 +88,8 @@ pub enum Command {
 #[serde(rename_all = "lowercase")]
 pub enum CardButton {
     Approve,
+    /// Undoes or redoes over the later edits.
+    Overwrite,
     Reject,
     Continue,
     #[serde(rename = "wrap up")]

@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result};
 use deskhand_base::changes::{
-    BeforeAfter, Change, EntryStatus, Fact, Preview, Receipt, ReceiptLine, Segment, ShapeOutline,
-    TurnId, UndoPromise,
+    BeforeAfter, Change, EntryId, EntryStatus, Fact, Preview, Receipt, ReceiptLine, Segment,
+    ShapeOutline, TurnId, UndoPromise,
 };
-use deskhand_session::{CallRow, Chat, Item, Question, Turn};
+use deskhand_session::{CallRow, Chat, Item, Question, Turn, not_found};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -105,7 +105,14 @@ pub fn receipt(chat: &Chat, id: TurnId) -> Result<Value> {
     let receipt = shown_receipt(chat, id);
     let lines = receipt.lines.iter().map(|line| {
         let is_undone = line.status == EntryStatus::Undone;
-        json!({"isUndone": is_undone, "promise": promise(line).unwrap_or_default()})
+        json!({
+            "label": line.label,
+            "status": line.status.sentence(),
+            "places": Vec::from_iter(line.places.iter().map(|place| &place.label)),
+            "details": line.details,
+            "isUndone": is_undone,
+            "promise": promise(line).unwrap_or_default(),
+        })
     });
     Ok(json!({
         "lines": Value::from_iter(lines),
@@ -115,15 +122,18 @@ pub fn receipt(chat: &Chat, id: TurnId) -> Result<Value> {
 }
 
 /// Where the first link with this label leads, of those in a turn's replies and on its receipt.
-pub fn link_target(chat: &Chat, id: TurnId, label: &str) -> Result<String> {
+pub fn link_target(chat: &Chat, id: TurnId, label: &str) -> Result<(Option<EntryId>, String)> {
     let in_reply = with_turn(chat, id, |turn| {
         replies(turn).find_map(|reply| {
             let mut references = chat.host().references(reply).into_iter();
-            Some(references.find(|reference| reply[reference.range.clone()] == *label)?.target)
+            let found = references.find(|reference| reply[reference.range.clone()] == *label)?;
+            Some((None, found.target))
         })
     })?;
-    let mut places = shown_receipt(chat, id).lines.into_iter().flat_map(|line| line.places);
-    let on_receipt = places.find(|place| place.label == label).map(|place| place.reference);
+    let on_receipt = shown_receipt(chat, id).lines.into_iter().find_map(|line| {
+        let place = line.places.into_iter().find(|place| place.label == label)?;
+        Some((Some(line.entry), place.reference))
+    });
     in_reply.or(on_receipt).with_context(|| format!("turn {} has no link “{label}”", id.0))
 }
 
@@ -154,7 +164,12 @@ pub fn card(question: &Question) -> CardView {
             card.reaches = proposal.reaches.join("\n");
             card.notes = [&proposal.warnings[..], &[proposal.undo.sentence()]].concat().join("\n");
         }
-        Question::Reversal { overwrites, .. } => card.add_changes(overwrites),
+        Question::Reversal { doubt, .. } => {
+            card.add_changes(&doubt.collisions);
+            if !doubt.missing.is_empty() {
+                card.notes = not_found(&doubt.missing);
+            }
+        }
         Question::Choices(_) => card.kind = "questions",
         Question::Pause(_) => card.kind = "pause",
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use deskhand_base::Result;
 use deskhand_base::attachments::{Attachment, resolve};
 use deskhand_base::bulk::{Answers, Task};
-use deskhand_base::changes::{JobControl, Proposal};
+use deskhand_base::changes::{Edit, JobControl, JsonSet, Proposal, UndoPromise};
 use deskhand_base::model_types::Image;
 use futures::future::LocalBoxFuture;
 use schemars::JsonSchema;
@@ -15,6 +15,8 @@ use serde::Deserialize;
 pub struct Context {
     /// The host's id for the place that was active when the message was sent.
     pub focus: Option<String>,
+    /// What the earlier calls of the same reply have written.
+    pub written_in_reply: Vec<JsonSet>,
     pub job_control: JobControl,
     pub attachments: Rc<dyn Attachments>,
     pub bulk_model: Rc<dyn BulkModel>,
@@ -23,6 +25,12 @@ pub struct Context {
 }
 
 impl Context {
+    /// The edits that the model did not know the effect of when it wrote this call, oldest first.
+    pub fn earlier_in_reply<E: Edit>(&self) -> Vec<E> {
+        let sets = self.written_in_reply.iter().filter_map(|set| set.open::<E>().ok());
+        sets.flat_map(|set| set.edits).collect()
+    }
+
     /// The file that `file:NAME#PART` or a bare name means, and the part.
     pub async fn attachment(&self, reference: &str) -> Result<(Rc<Attachment>, Option<String>)> {
         let names = self.attachments.names();
@@ -103,6 +111,12 @@ pub trait RunningCall {
 
     /// Replaces the lines under the call's entry on the receipt.
     fn set_receipt_details(&self, details: Vec<String>);
+
+    /// Adds edits that the job has made, and that were read back, to its entry.
+    fn journal(&self, landed: JsonSet);
+
+    /// Says what Undo can do for the job. `left` has a sentence for each write that it leaves.
+    fn set_undo(&self, promise: UndoPromise, left: Vec<String>);
 
     /// Says that the job has sent a write to Office.
     fn mark_written(&self);

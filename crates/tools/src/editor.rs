@@ -1,159 +1,170 @@
 //! A host's executor with its type of edit erased: the edits are JSON, as the journal keeps them.
 
-use deskhand_base::changes::path::{self, Executor, Outcome, Reversal};
-use deskhand_base::changes::{Direction, Edit, JobControl, Place};
+use deskhand_base::changes::path::{self, Executor, Extent, Outcome, ReadBack, WayBack};
+use deskhand_base::changes::{Edit, EditSet, JobControl, JsonSet, Keep, Later, LaterWrite};
 use deskhand_base::limits::RESULT_LIMIT;
-use deskhand_base::text::{Page, clip, count};
+use deskhand_base::text::{Page, clip, count, list};
 use deskhand_base::{Failure, Result};
 use futures::future::LocalBoxFuture;
-use serde::Deserialize;
-use serde_json::{Value, json};
 
-/// An edit as it was read back from the document.
-pub struct AppliedEdit {
-    pub edit: Value,
-    pub place: Place,
+/// A sentence on a difference is cut at this length, and only so many are told.
+const MAX_DIFFERENCE_CHARS: usize = 400;
+const MAX_DIFFERENCES: usize = 10;
+
+/// A [`ReadBack`], with all that is said of it.
+pub struct Written {
+    pub landed: JsonSet,
+    pub unwritten: JsonSet,
+    pub differences: Vec<String>,
+    /// The remarks of the edits that landed.
     pub remarks: Vec<String>,
-    /// What the place holds now, for the model.
-    pub report: String,
+    /// What each of their places holds now, for the model.
+    pub reports: Vec<String>,
 }
 
-pub trait Editor {
-    fn apply(
-        &self,
-        edits: Vec<Value>,
-        job_control: JobControl,
-    ) -> LocalBoxFuture<'_, Outcome<AppliedEdit>>;
+pub type WriteOutcome = Outcome<Written, JsonSet>;
 
-    /// Plans an undo or a redo, and writes nothing. `edits` are in the direction in which they were
-    /// first made.
+/// A write of ours that is in the document, and our own writes since.
+pub struct Made {
+    pub set: JsonSet,
+    pub later: Vec<LaterWrite<JsonSet>>,
+}
+
+impl Made {
+    fn open<E: Edit>(&self) -> Result<(EditSet<E>, Vec<Later<E>>)> {
+        let mut later = Vec::new();
+        for LaterWrite { set, goes_first } in &self.later {
+            later.push(Later { set: set.open()?, goes_first: *goes_first });
+        }
+        Ok((self.set.open()?, later))
+    }
+}
+
+type Pending<'a, T> = LocalBoxFuture<'a, Result<T>>;
+
+/// [`Executor`] has what each method means.
+pub trait Editor {
+    fn apply(&self, planned: JsonSet, job_control: JobControl) -> LocalBoxFuture<'_, WriteOutcome>;
+
     fn reversal(
         &self,
-        edits: Vec<Value>,
-        direction: Direction,
+        made: Made,
+        keep: Keep,
         job_control: JobControl,
-    ) -> LocalBoxFuture<'_, Result<Reversal<Value>>>;
+    ) -> Pending<'_, WayBack<JsonSet>>;
 
-    /// Reads what is wrong at the places of `edits` that was not wrong before them.
-    fn problems(
-        &self,
-        edits: Vec<Value>,
-        job_control: JobControl,
-    ) -> LocalBoxFuture<'_, Result<Vec<String>>>;
+    fn follow(&self, made: Made, reference: String) -> Pending<'_, String>;
 
-    /// The edits that take `edits` back.
-    fn invert(&self, edits: &[Value]) -> Result<Vec<Value>>;
+    fn recover(&self, written: JsonSet, job_control: JobControl) -> Pending<'_, Extent>;
+
+    fn problems(&self, made: Made, job_control: JobControl) -> Pending<'_, Vec<String>>;
 }
 
 impl<X: Executor> Editor for X {
-    fn invert(&self, edits: &[Value]) -> Result<Vec<Value>> {
-        Ok(parse_edits::<X::Edit>(edits)?.iter().rev().map(|edit| json!(edit.inverse())).collect())
-    }
-
-    fn problems(
-        &self,
-        edits: Vec<Value>,
-        job_control: JobControl,
-    ) -> LocalBoxFuture<'_, Result<Vec<String>>> {
+    fn apply(&self, planned: JsonSet, job_control: JobControl) -> LocalBoxFuture<'_, WriteOutcome> {
         Box::pin(async move {
-            let edits: Vec<X::Edit> = parse_edits(&edits)?;
-            let further = self.further_problems(&edits).await?;
-            // Edits that were read back without a problem need no second look.
-            let suspects: Vec<X::Edit> =
-                edits.into_iter().filter(|edit| !edit.problems().is_empty()).collect();
-            if suspects.is_empty() {
-                return Ok(further);
-            }
-            let found = self.measure(&suspects, &job_control).await?;
-            let remaining = found.iter().flatten().flat_map(|found| found.landed.problems());
-            Ok(remaining.chain(further).collect())
-        })
-    }
-
-    fn apply(
-        &self,
-        edits: Vec<Value>,
-        job_control: JobControl,
-    ) -> LocalBoxFuture<'_, Outcome<AppliedEdit>> {
-        Box::pin(async move {
-            let outcome = match parse_edits(&edits) {
-                Ok(edits) => path::apply(self, edits, &job_control).await,
-                Err(failure) => Outcome::Untouched(failure),
+            let planned = match planned.open() {
+                Ok(planned) => planned,
+                Err(failure) => return Outcome::Untouched(failure),
             };
-            outcome.map(|edit| AppliedEdit {
-                remarks: edit.remarks(),
-                place: edit.describe().place,
-                report: edit.report(),
-                edit: json!(edit),
-            })
+            match path::apply(self, planned, &job_control).await {
+                Outcome::Applied(read) => Outcome::Applied(read.into()),
+                Outcome::Partial(read, failure) => Outcome::Partial(read.into(), failure),
+                Outcome::Unverified(set, failure) => Outcome::Unverified(set.to_json(), failure),
+                Outcome::Unknown(set, failure) => Outcome::Unknown(set.to_json(), failure),
+                Outcome::Untouched(failure) => Outcome::Untouched(failure),
+            }
         })
     }
 
     fn reversal(
         &self,
-        edits: Vec<Value>,
-        direction: Direction,
+        made: Made,
+        keep: Keep,
         job_control: JobControl,
-    ) -> LocalBoxFuture<'_, Result<Reversal<Value>>> {
+    ) -> Pending<'_, WayBack<JsonSet>> {
         Box::pin(async move {
-            let mut edits: Vec<X::Edit> = parse_edits(&edits)?;
-            if direction == Direction::Redo {
-                edits = edits.iter().rev().map(Edit::inverse).collect();
-            }
-            let mut reversal = path::reversal(self, &edits, &job_control).await?;
-            if direction == Direction::Undo {
-                self.review_undo(&edits, &mut reversal).await?;
-            }
-            let Reversal { writes, overwrites, missing } = reversal;
-            Ok(Reversal {
-                writes: writes.iter().map(|edit| json!(edit)).collect(),
-                overwrites,
-                missing,
-            })
+            let (made, later) = made.open()?;
+            let WayBack { writes, collisions, missing, remarks } =
+                Executor::reversal(self, &made, &later, keep, &job_control).await?;
+            Ok(WayBack { writes: writes.to_json(), collisions, missing, remarks })
+        })
+    }
+
+    fn follow(&self, made: Made, reference: String) -> Pending<'_, String> {
+        Box::pin(async move {
+            let (made, later) = made.open()?;
+            Executor::follow(self, &made, &later, &reference).await
+        })
+    }
+
+    fn recover(&self, written: JsonSet, job_control: JobControl) -> Pending<'_, Extent> {
+        Box::pin(async move { Executor::recover(self, &written.open()?, &job_control).await })
+    }
+
+    fn problems(&self, made: Made, job_control: JobControl) -> Pending<'_, Vec<String>> {
+        Box::pin(async move {
+            let (made, later) = made.open()?;
+            Executor::problems(self, &made, &later, &job_control).await
         })
     }
 }
 
-fn parse_edits<E: Edit>(edits: &[Value]) -> Result<Vec<E>> {
-    let edits: serde_json::Result<_> = edits.iter().map(Deserialize::deserialize).collect();
-    edits.map_err(|error| {
-        Failure::invalid(format!("The record of this change cannot be read: {error}."))
-    })
+impl<E: Edit> From<ReadBack<E>> for Written {
+    fn from(ReadBack { landed, unwritten, surroundings, differences }: ReadBack<E>) -> Self {
+        Self {
+            differences: abridged(differences),
+            remarks: landed.iter().flat_map(Edit::remarks).collect(),
+            reports: landed.iter().map(Edit::report).collect(),
+            unwritten: EditSet::planned(unwritten, surroundings.clone()).to_json(),
+            landed: EditSet::landed(landed, surroundings).to_json(),
+        }
+    }
 }
 
-/// The result for the model, when `planned` edits were applied.
-pub fn report(outcome: &Outcome<AppliedEdit>, planned: usize) -> Result<String> {
-    let (applied, opening) = match outcome {
-        Outcome::Applied(applied) if applied.len() < planned => {
-            let missed = count(planned - applied.len(), "place");
-            (
-                applied,
-                format!(
-                    "Office left {missed} unchanged, without an error. Only these changed, and \
-                     now hold:"
-                ),
-            )
-        }
-        Outcome::Applied(applied) => (
-            applied,
-            format!("Applied in {}. Read back from the document:", count(applied.len(), "place")),
-        ),
+fn abridged(differences: Vec<String>) -> Vec<String> {
+    let shown = differences.iter().take(MAX_DIFFERENCES);
+    let mut shown: Vec<String> = shown.map(|text| clip(text, MAX_DIFFERENCE_CHARS)).collect();
+    if differences.len() > MAX_DIFFERENCES {
+        let more = count(differences.len() - MAX_DIFFERENCES, "more difference");
+        shown.push(format!("And {more} from the plan."));
+    }
+    shown
+}
+
+/// The result for the model.
+pub fn report(outcome: &WriteOutcome) -> Result<String> {
+    let Written { unwritten, differences, reports, .. } = match outcome {
+        Outcome::Applied(written) => written,
         Outcome::Unverified(_, failure) => {
             return Ok(format!(
                 "Office accepted the change, but it could not be read back. {failure}"
             ));
         }
         Outcome::Untouched(failure) => return Err(failure.clone()),
-        Outcome::Partial(_, failure) => {
+        Outcome::Partial(_, failure) | Outcome::Unknown(_, failure) => {
             // The failure's own kind is dropped, because a partial write must not be tried again.
             return Err(Failure::host(&failure.message)
                 .advise("Read it before you write again. The user is offered Undo."));
         }
     };
     let mut page = Page::new(RESULT_LIMIT);
-    page.push(&opening);
-    let share = (page.room() / applied.len().max(1)).clamp(700, RESULT_LIMIT / 2);
-    let rest = applied.len() - page.fill(applied.iter().map(|edit| clip(&edit.report, share)));
+    if !differences.is_empty() {
+        page.push(&format!("The result differs from the plan. {}", differences.join(" ")));
+    }
+    if unwritten.is_empty() {
+        let places = count(reports.len(), "place");
+        page.push(&format!("Applied in {places}. Read back from the document:"));
+    } else {
+        let missed = list(unwritten.places.iter().map(|place| &place.label), 5);
+        page.push(&format!(
+            "Office left {} unchanged, without an error ({missed}). Only these changed, and now \
+             hold:",
+            count(unwritten.places.len(), "place")
+        ));
+    }
+    let share = (page.room() / reports.len().max(1)).clamp(700, RESULT_LIMIT / 2);
+    let rest = reports.len() - page.fill(reports.iter().map(|report| clip(report, share)));
     if rest == 0 {
         return Ok(page.finish(None));
     }

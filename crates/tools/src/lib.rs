@@ -23,7 +23,7 @@ pub use context::{
     Attachments, BulkModel, Context, Destination, Device, Estimate, RunningCall, Script,
     ScriptEvent,
 };
-pub use editor::{AppliedEdit, Editor, report};
+pub use editor::{Editor, Made, WriteOutcome, Written, report};
 pub use export_document::Rendered;
 pub use host::{DocumentState, Host, HostInfo, Reference, Switch};
 pub use registry::ToolRegistry;

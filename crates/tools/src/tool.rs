@@ -2,13 +2,13 @@
 
 use deskhand_base::Result;
 use deskhand_base::approval::{ActionKind, Labels, Risk};
-use deskhand_base::changes::{Edit, Plan, Proposal};
+use deskhand_base::changes::{Edit, JsonSet, Plan, Proposal};
 use deskhand_base::model_types::{Call, Image, ToolDefinition};
 use deskhand_office::Requirement;
 use futures::future::LocalBoxFuture;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::ask_user_question::Question;
 use super::{Context, arguments};
@@ -33,7 +33,7 @@ pub enum Preparation {
     /// Edits that await the policy. `note` goes before the result for the model.
     Planned {
         proposal: Proposal,
-        edits: Vec<Value>,
+        set: JsonSet,
         note: Option<String>,
     },
     Job(Job),
@@ -50,10 +50,10 @@ impl Preparation {
     }
 
     pub(super) fn planned<E: Edit>(
-        Plan { proposal, edits, .. }: Plan<E>,
+        Plan { proposal, set, .. }: Plan<E>,
         note: Option<String>,
     ) -> Self {
-        Self::Planned { proposal, edits: edits.iter().map(|edit| json!(edit)).collect(), note }
+        Self::Planned { proposal, set: set.to_json(), note }
     }
 }
 

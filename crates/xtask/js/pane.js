@@ -116,9 +116,10 @@ export class Pane {
       const kind = await card?.getAttribute("data-kind");
       for (const question of await this.card.locator("fieldset").all()) await question.locator("input").first().check();
       const isFirst = kind === "questions" || (kind === "approval" && answer === "approve");
+      const other = kind === "approval" ? -1 : 1;
       await this.card
         .locator(".actions button")
-        .nth(isFirst ? 0 : 1)
+        .nth(isFirst ? 0 : other)
         .click();
       await card?.waitForElementState("hidden");
     }

@@ -6,10 +6,12 @@
 //   read(turn)               the turn as `Pane.read` describes it; `ended(turn)` first waits for its end
 //   transcript()             every turn, read
 //   card()                   waits for a card or for the end of the work, and gives the card, if there is one
-//   answer(choice, reason)   "approve", "reject", "continue" or "wrap up"
+//   answer(choice, reason)   "approve", "reject", "continue" or "wrap up". On the card of an undo or a redo, "approve"
+//                            keeps the later edits and "overwrite" does not
 //   stop()
 //   resume(turn)             presses Continue or Retry
-//   receipt(turn)            its lines, its buttons and any alert; by default, of the last turn that has lines
+//   receipt(turn)            its lines, its buttons and any alert; by default, of the last turn that has lines. A line
+//                            has its `label`, `status`, `places`, `details`, `promise` and `isUndone`
 //   reverse(name, turn)      presses "Undo" or "Redo"; by default, in the last turn that has either
 //   follow(turn, label)      clicks a place that the turn's reply or receipt names
 //   attach(files)            gives the refusals
@@ -36,6 +38,20 @@ import { call, text } from "../provider.js";
 export class Desk {
   constructor(workbench, provider) {
     Object.assign(this, { workbench, provider });
+  }
+
+  /** Ends the workbench, and gives what went wrong in it. */
+  async end() {
+    if (this.hasEnded) return [];
+    this.hasEnded = true;
+    const problems = this.crash ? [this.crash] : (await this.workbench.stats()).unimplemented;
+    this.workbench.stop();
+    return problems;
+  }
+
+  /** Checks and ends the desk before its test is over. */
+  async close() {
+    expect(await this.end()).toEqual([]);
   }
 
   /** A whole turn. */

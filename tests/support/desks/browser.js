@@ -67,7 +67,8 @@ export class BrowserDesk extends Desk {
     if (reason) await this.page.getByLabel("Reason for rejecting").fill(reason);
     const card = await this.pane.card.elementHandle();
     const names = {
-      approve: /^(Approve|Undo anyway|Redo anyway)$/,
+      approve: /^(Approve|(Undo|Redo) (and keep my edits|the rest))$/,
+      overwrite: /^(Undo|Redo) anyway$/,
       reject: /^(Reject|Keep it as it is)$/,
       continue: /^Continue$/,
       "wrap up": /^Wrap up$/,
@@ -95,6 +96,10 @@ export class BrowserDesk extends Desk {
       const all = (selector, within = root) => [...within.querySelectorAll(selector)];
       return {
         lines: all(".receipt .lines > ul > li").map((line) => ({
+          label: all("strong", line)[0].textContent,
+          status: all(".status", line)[0].textContent,
+          places: all(".place", line).map((place) => place.textContent),
+          details: all(".detail", line).map((detail) => detail.textContent),
           isUndone: line.classList.contains("undone"),
           promise: all(".promise", line)[0]?.textContent ?? "",
         })),

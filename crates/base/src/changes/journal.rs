@@ -1,7 +1,8 @@
 //! What each turn did to the document, and so what Undo and Redo have to do.
 
-use super::{Place, Receipt, UndoPromise};
-use crate::text::list;
+use std::cmp::Reverse;
+
+use super::{Entry, EntryStatus, JsonSet, LaterWrite, Receipt, Time, Write};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TurnId(pub u32);
@@ -28,87 +29,14 @@ impl Direction {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum EntryStatus {
-    /// Office has not answered yet.
-    Writing,
-    Applied,
-    /// The write failed, and some of it may be in the document.
-    Partial,
-    Undone,
-    /// The call changed nothing, for this reason.
-    Failed(String),
-}
-
-impl EntryStatus {
-    pub fn sentence(&self) -> String {
-        match self {
-            Self::Writing => "Office has not answered yet.".to_owned(),
-            Self::Applied => "done.".to_owned(),
-            Self::Partial => "only part of it may be in the document.".to_owned(),
-            Self::Undone => "undone.".to_owned(),
-            Self::Failed(reason) => format!("not done. {reason}"),
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
-    pub turn: TurnId,
-    pub label: String,
-    /// Whether the call was one that writes. A failed read is listed too.
-    pub is_write: bool,
-    pub places: Vec<Place>,
-    /// The remarks on its edits. Without edits: a script's writes, or where an export went.
-    pub details: Vec<String>,
-    pub undo: UndoPromise,
-    pub status: EntryStatus,
-    /// The host's edits, in the direction in which they were first made.
-    pub edits: Vec<serde_json::Value>,
-}
-
-impl Entry {
-    pub fn failed(turn: TurnId, label: String, is_write: bool, reason: String) -> Self {
-        Self {
-            turn,
-            label,
-            is_write,
-            places: Vec::new(),
-            details: Vec::new(),
-            undo: UndoPromise::Exact,
-            status: EntryStatus::Failed(reason),
-            edits: Vec::new(),
-        }
-    }
-
-    /// Such as "Edit text (Paragraph 3)". An entry without edits lists its details as its places.
-    pub fn label_and_places(&self) -> String {
-        let mut places: Vec<&String> = self.places.iter().map(|place| &place.label).collect();
-        if self.edits.is_empty() {
-            places.extend(&self.details);
-        }
-        format!("{} ({})", self.label, list(places, 10))
-    }
-
-    pub fn allows(&self, direction: Direction) -> bool {
-        match direction {
-            Direction::Undo => {
-                matches!(self.status, EntryStatus::Applied | EntryStatus::Partial)
-                    && self.undo != UndoPromise::Impossible
-            }
-            Direction::Redo => self.status == EntryStatus::Undone,
-        }
-    }
-}
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Journal {
     pub entries: Vec<Entry>,
     /// The turns that Redo would bring back, in the order in which they were undone. A new change
     /// empties the list.
     pub undone: Vec<TurnId>,
-    /// The entry that is being written, undone or redone.
-    pub open: Option<EntryId>,
+    /// The time of the last write.
+    pub time: Time,
 }
 
 impl Journal {
@@ -121,58 +49,76 @@ impl Journal {
         &self.entries[index]
     }
 
-    /// Marks the entry as being written, until [`Journal::settle`]. The journal is to be saved
-    /// before the first write, so that a pane that closes meanwhile leaves a trace.
-    pub fn open(&mut self, id: EntryId) {
-        self.open = Some(id);
+    pub fn next_time(&mut self) -> Time {
+        self.time += 1;
+        self.time
     }
 
-    /// Replaces an entry with what is now known of it.
-    pub fn settle(&mut self, id: EntryId, entry: Entry) {
-        self.open.take_if(|open| *open == id);
-        let EntryId(index) = id;
-        let old = std::mem::replace(&mut self.entries[index], entry);
-        match (&old.status, &self.entries[index].status) {
-            (EntryStatus::Writing, EntryStatus::Applied | EntryStatus::Partial)
-                if self.entries[index].is_write =>
-            {
-                self.undone.clear()
-            }
-            (_, EntryStatus::Undone) => self.undone.push(old.turn),
-            _ => {}
+    /// Changes an entry, and keeps the list for Redo in step.
+    pub fn update(&mut self, EntryId(index): EntryId, change: impl FnOnce(&mut Entry)) {
+        let entry = &mut self.entries[index];
+        let was_being_made = entry.status == EntryStatus::Writing;
+        let undos = entry.to_reverse(Direction::Redo).count();
+        change(entry);
+        let is_made = !matches!(entry.status, EntryStatus::Writing | EntryStatus::Failed(_));
+        if was_being_made && is_made && entry.is_write {
+            self.undone.clear();
+        } else if entry.to_reverse(Direction::Redo).count() > undos {
+            self.undone.push(entry.turn);
         }
     }
 
-    /// The entries of a turn in the order in which to reverse them: newest first to undo, oldest
-    /// first to redo.
-    pub fn to_reverse(&self, turn: TurnId, direction: Direction) -> Vec<EntryId> {
-        let wanted = self
-            .entries
-            .iter()
-            .enumerate()
-            .filter(|(_, entry)| entry.turn == turn && entry.allows(direction));
-        let ids = wanted.map(|(index, _)| EntryId(index));
-        if direction == Direction::Undo { ids.rev().collect() } else { ids.collect() }
+    pub fn entries_of(&self, turn: TurnId) -> impl Iterator<Item = (EntryId, &Entry)> {
+        let all = self.entries.iter().enumerate().map(|(index, entry)| (EntryId(index), entry));
+        all.filter(move |(_, entry)| entry.turn == turn)
+    }
+
+    /// The writes that a turn's Undo or Redo takes back, newest first.
+    pub fn to_reverse(&self, turn: TurnId, direction: Direction) -> Vec<(EntryId, Write)> {
+        let mut writes = Vec::new();
+        for (id, entry) in self.entries_of(turn) {
+            writes.extend(entry.to_reverse(direction).map(|write| (id, write.clone())));
+        }
+        writes.sort_by_key(|(_, write)| Reverse(write.time()));
+        writes
+    }
+
+    /// The last write of a turn, if it still has the addresses with which the turn ended.
+    pub fn last_write_of(&self, turn: TurnId) -> Option<&Write> {
+        let writes = self.entries_of(turn).flat_map(|(_, entry)| &entry.writes);
+        writes.max_by_key(|write| write.time()).filter(|write| write.times == [write.seen_at])
+    }
+
+    /// Our own writes by which the document differs from the one that `write` saw, oldest first.
+    /// `going_first` are the times of those that are to be taken back before it.
+    pub fn later_than(&self, write: &Write, going_first: &[Time]) -> Vec<LaterWrite<JsonSet>> {
+        let all = self.entries.iter().flat_map(|entry| &entry.writes);
+        let others = all.filter(|other| other.time() != write.time());
+        let mut later: Vec<&Write> =
+            others.filter(|other| other.is_new_since(write.seen_at)).collect();
+        later.sort_by_key(|other| other.time());
+        let listed = |other: &Write| LaterWrite {
+            set: other.set.clone(),
+            goes_first: going_first.contains(&other.time()),
+        };
+        later.into_iter().map(listed).collect()
     }
 
     /// The turn that a bare "undo" or "redo" means. Undo never reaches past a turn that cannot be
     /// undone.
     pub fn next(&self, direction: Direction) -> Result<TurnId, String> {
-        let can_reverse = |turn: TurnId| !self.to_reverse(turn, direction).is_empty();
+        let can_reverse = |turn| self.entries_of(turn).any(|(_, entry)| entry.allows(direction));
         let nothing = || format!("There is nothing to {}.", direction.verb());
         if direction == Direction::Redo {
-            return self
-                .undone
-                .iter()
-                .rev()
-                .copied()
-                .find(|&turn| can_reverse(turn))
-                .ok_or_else(nothing);
+            let mut turns = self.undone.iter().rev().copied();
+            return turns.find(|&turn| can_reverse(turn)).ok_or_else(nothing);
         }
-        let is_in_document = |entry: &&Entry| {
-            entry.is_write && !matches!(entry.status, EntryStatus::Failed(_) | EntryStatus::Undone)
+        let awaits_undo = |entry: &&Entry| match entry.status {
+            EntryStatus::Failed(_) | EntryStatus::Undone | EntryStatus::Kept => false,
+            EntryStatus::PartlyUndone => entry.allows(Direction::Undo),
+            _ => entry.is_write,
         };
-        match self.entries.iter().rev().find(is_in_document).ok_or_else(nothing)? {
+        match self.entries.iter().rev().find(awaits_undo).ok_or_else(nothing)? {
             Entry { status: EntryStatus::Writing, label, .. } => {
                 Err(format!("Office has not answered the last change yet ({label})."))
             }
@@ -184,15 +130,20 @@ impl Journal {
         }
     }
 
-    /// Marks as partial whatever was being written when the journal was saved, as Office's answer
-    /// never arrived.
-    pub fn mark_open_writes_partial(&mut self) {
-        let open = self.open.take();
-        for (index, entry) in self.entries.iter_mut().enumerate() {
-            if entry.status == EntryStatus::Writing || open == Some(EntryId(index)) {
-                entry.status = EntryStatus::Partial;
+    /// Doubts whatever was being written when the journal was saved, as Office's answer never
+    /// arrived. It gives the entries whose newest write can be looked for in the document.
+    pub fn doubt_open_writes(&mut self) -> Vec<EntryId> {
+        let mut doubted = Vec::new();
+        for id in (0..self.entries.len()).map(EntryId) {
+            let entry = self.entry(id);
+            if entry.pending.is_some() {
+                doubted.push(id);
+            }
+            if entry.pending.is_some() || entry.status == EntryStatus::Writing {
+                self.update(id, Entry::doubt);
             }
         }
+        doubted
     }
 
     /// A line for each change, for a model whose history is being shortened.
@@ -204,110 +155,9 @@ impl Journal {
     }
 
     pub fn receipt(&self, turn: TurnId) -> Receipt {
-        Receipt::new(self.entries.iter().filter(|entry| entry.turn == turn))
+        Receipt::new(self.entries_of(turn))
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn set(journal: &mut Journal, id: EntryId, status: EntryStatus) {
-        journal.settle(id, Entry { status, ..journal.entry(id).clone() });
-    }
-
-    fn write(journal: &mut Journal, turn: u32) -> EntryId {
-        let entry = Entry::failed(TurnId(turn), "Edit".into(), true, String::new());
-        let id = journal.record(Entry { status: EntryStatus::Writing, ..entry });
-        set(journal, id, EntryStatus::Applied);
-        id
-    }
-
-    #[test]
-    fn undo_goes_newest_first_and_redo_retraces_it() {
-        let mut journal = Journal::default();
-        let ids = [write(&mut journal, 1), write(&mut journal, 1), write(&mut journal, 2)];
-        assert_eq!(journal.to_reverse(TurnId(1), Direction::Undo), [ids[1], ids[0]]);
-        assert_eq!(journal.next(Direction::Undo).ok(), Some(TurnId(2)));
-
-        for &id in ids.iter().rev() {
-            set(&mut journal, id, EntryStatus::Undone);
-        }
-        assert_eq!(
-            (journal.next(Direction::Undo).ok(), journal.next(Direction::Redo).ok()),
-            (None, Some(TurnId(1)))
-        );
-        assert_eq!(journal.to_reverse(TurnId(1), Direction::Redo), [ids[0], ids[1]]);
-
-        for &id in &ids[..2] {
-            set(&mut journal, id, EntryStatus::Applied);
-        }
-        assert_eq!(journal.next(Direction::Redo).ok(), Some(TurnId(2)));
-        write(&mut journal, 3);
-        assert_eq!(journal.next(Direction::Redo).ok(), None);
-    }
-
-    #[test]
-    fn a_bare_undo_stops_at_a_script_and_an_export_leaves_redo_alone() {
-        let mut journal = Journal::default();
-        let edit = write(&mut journal, 1);
-        let job = Entry::failed(TurnId(2), "Job".into(), true, String::new());
-        let id = journal.record(Entry {
-            undo: UndoPromise::Impossible,
-            status: EntryStatus::Writing,
-            ..job
-        });
-        assert!(journal.next(Direction::Undo).unwrap_err().contains("has not answered"));
-        set(&mut journal, id, EntryStatus::Applied);
-        assert!(journal.next(Direction::Undo).unwrap_err().contains("cannot be undone (Job)"));
-
-        set(&mut journal, edit, EntryStatus::Undone);
-        let id = journal.record(Entry {
-            is_write: false,
-            status: EntryStatus::Writing,
-            ..journal.entry(id).clone()
-        });
-        set(&mut journal, id, EntryStatus::Applied);
-        assert_eq!(journal.next(Direction::Redo), Ok(TurnId(1)));
-    }
-
-    #[test]
-    fn only_an_undo_that_never_settled_is_doubted() {
-        let mut journal = Journal::default();
-        let [settled, cut] = [1, 2].map(|turn| write(&mut journal, turn));
-        journal.open(settled);
-        set(&mut journal, settled, EntryStatus::Undone);
-        journal.mark_open_writes_partial();
-        journal.open(cut);
-        journal.mark_open_writes_partial();
-        assert_eq!(
-            [settled, cut].map(|id| journal.entry(id).status.clone()),
-            [EntryStatus::Undone, EntryStatus::Partial]
-        );
-    }
-
-    #[test]
-    fn the_receipt_names_each_place_once() {
-        let [a, b] = ["1", "2"]
-            .map(|number| Place { label: format!("Paragraph {number}"), reference: number.into() });
-        let mut journal = Journal::default();
-        let entry = Entry::failed(TurnId(1), "Edit".into(), true, String::new());
-        journal.record(Entry { places: vec![a.clone(), b.clone(), a.clone()], ..entry });
-        assert_eq!(journal.receipt(TurnId(1)).lines[0].places, [a, b]);
-    }
-
-    #[test]
-    fn the_receipt_says_when_a_write_was_tried_and_nothing_changed() {
-        let mut journal = Journal::default();
-        journal.record(Entry::failed(TurnId(1), "Read".into(), false, "No such sheet.".into()));
-        assert!(!journal.receipt(TurnId(1)).nothing_changed);
-        journal.record(Entry::failed(TurnId(1), "Write".into(), true, "You rejected it.".into()));
-        assert!(journal.receipt(TurnId(1)).nothing_changed);
-        write(&mut journal, 1);
-        let receipt = journal.receipt(TurnId(1));
-        assert_eq!(
-            (receipt.lines.len(), receipt.nothing_changed, receipt.can_undo),
-            (3, false, true)
-        );
-    }
-}
+mod tests;

@@ -1,6 +1,9 @@
 //! The one path that every change takes: plan, check, write, read back, journal, receipt, undo.
 
 mod before_after;
+pub mod by_address;
+mod edit_set;
+mod entry;
 mod job_control;
 mod journal;
 mod packed;
@@ -11,8 +14,10 @@ mod preview;
 mod receipt;
 
 pub use before_after::BeforeAfter;
+pub use edit_set::{EditSet, JsonSet, Keep, Later, LaterWrite, Seen};
+pub use entry::{Entry, EntryStatus, Time, Write};
 pub use job_control::{JobControl, Progress};
-pub use journal::{Direction, Entry, EntryId, EntryStatus, Journal, TurnId};
+pub use journal::{Direction, EntryId, Journal, TurnId};
 pub use packed::Packed;
 pub use plan::{Edit, Plan, Proposal, UndoPromise};
 pub use plan_builder::PlanBuilder;

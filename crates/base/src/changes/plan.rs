@@ -3,17 +3,25 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Change;
+use super::{Change, EditSet, Place};
 
 /// A change to one place in a document, from what is there to what should be.
 ///
 /// Its JSON is what the journal stores, so each host serialises it through its `edit::stored`.
 pub trait Edit: Clone + Serialize + DeserializeOwned + 'static {
+    /// What a host keeps of the document, so that it can find the places of one write again.
+    type Surroundings: Clone + Serialize + DeserializeOwned;
+
     fn inverse(&self) -> Self;
     /// Whether the edit changes nothing, because its before and after are equal.
     fn is_empty(&self) -> bool;
     /// Whether the edit does some or all of what `whole` does, and nothing else.
-    fn is_part_of(&self, whole: &Self) -> bool;
+    fn is_part_of(&self, _whole: &Self) -> bool {
+        false
+    }
+    fn place(&self) -> Place {
+        self.describe().place
+    }
     /// The place and its preview, for the person.
     fn describe(&self) -> Change;
     /// The text that tells the model what the place holds once the edit is made.
@@ -22,6 +30,10 @@ pub trait Edit: Clone + Serialize + DeserializeOwned + 'static {
     fn problems(&self) -> Vec<String>;
     /// What the person should not overlook, on the card and again on the receipt.
     fn remarks(&self) -> Vec<String> {
+        Vec::new()
+    }
+    /// What it writes that can reach the network or run code. A plan with any always asks.
+    fn reaches(&self) -> Vec<String> {
         Vec::new()
     }
 }
@@ -75,7 +87,7 @@ impl Proposal {
 
 /// What a tool that writes returns. [`PlanBuilder`](super::PlanBuilder) makes it.
 #[non_exhaustive]
-pub struct Plan<E> {
+pub struct Plan<E: Edit> {
     pub proposal: Proposal,
-    pub edits: Vec<E>,
+    pub set: EditSet<E>,
 }

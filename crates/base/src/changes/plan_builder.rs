@@ -1,13 +1,14 @@
 //! The one way to make a [`Plan`]. The policy reads what is gathered here, so no host folds it by
 //! itself.
 
-use super::{Change, Edit, Plan, Proposal, UndoPromise};
+use super::{Change, Edit, EditSet, Plan, Proposal, UndoPromise};
 use crate::text::replace::Replaced;
 use crate::text::{clip, list};
 
 /// The edits of one call, and all that its card has to say of them.
-pub struct PlanBuilder<E> {
+pub struct PlanBuilder<E: Edit> {
     pub edits: Vec<E>,
+    surroundings: Option<E::Surroundings>,
     warnings: Vec<String>,
     losses: Vec<String>,
     reaches: Vec<String>,
@@ -16,10 +17,11 @@ pub struct PlanBuilder<E> {
     is_tracked: bool,
 }
 
-impl<E> Default for PlanBuilder<E> {
+impl<E: Edit> Default for PlanBuilder<E> {
     fn default() -> Self {
         Self {
             edits: Vec::new(),
+            surroundings: None,
             warnings: Vec::new(),
             losses: Vec::new(),
             reaches: Vec::new(),
@@ -37,6 +39,11 @@ fn push_once(all: &mut Vec<String>, text: String) {
 }
 
 impl<E: Edit> PlanBuilder<E> {
+    /// Keeps what the document looked like when the edits were planned.
+    pub fn set_surroundings(&mut self, surroundings: E::Surroundings) {
+        self.surroundings = Some(surroundings);
+    }
+
     /// Adds a sentence to the card, unless it is there already.
     pub fn warn(&mut self, warning: impl Into<String>) {
         push_once(&mut self.warnings, warning.into());
@@ -110,11 +117,11 @@ impl<E: Edit> PlanBuilder<E> {
         let proposal = Proposal {
             changes,
             warnings: self.edits.iter().flat_map(Edit::remarks).chain(self.warnings).collect(),
-            reaches: self.reaches,
+            reaches: self.edits.iter().flat_map(Edit::reaches).chain(self.reaches).collect(),
             is_tracked: self.is_tracked,
             ..Proposal::new(label, undo)
         };
-        Plan { proposal, edits: self.edits }
+        Plan { proposal, set: EditSet::planned(self.edits, self.surroundings) }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Direction, Entry, EntryStatus, Place, UndoPromise};
+use super::{Direction, Entry, EntryId, EntryStatus, Place, UndoPromise};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Receipt {
@@ -15,6 +15,7 @@ pub struct Receipt {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReceiptLine {
+    pub entry: EntryId,
     pub label: String,
     pub places: Vec<Place>,
     pub details: Vec<String>,
@@ -32,19 +33,20 @@ impl Receipt {
     /// What the receipt opens with when `nothing_changed` holds.
     pub const NOTHING_CHANGED: &str = "Nothing was changed.";
 
-    pub(super) fn new<'a>(entries: impl Iterator<Item = &'a Entry>) -> Self {
-        let entries: Vec<&Entry> = entries.collect();
-        let line = |Entry { label, places, details, status, undo, .. }: &&Entry| ReceiptLine {
-            label: label.clone(),
-            places: distinct(places),
-            details: details.clone(),
-            status: status.clone(),
-            undo: undo.clone(),
+    pub(super) fn new<'a>(entries: impl Iterator<Item = (EntryId, &'a Entry)>) -> Self {
+        let (ids, entries): (Vec<EntryId>, Vec<&Entry>) = entries.unzip();
+        let line = |(id, entry): (EntryId, &&Entry)| ReceiptLine {
+            entry: id,
+            label: entry.label.clone(),
+            places: distinct(&entry.places()),
+            details: [entry.details.clone(), entry.caveats()].concat(),
+            status: entry.shown_status(),
+            undo: entry.undo.clone(),
         };
         let writes: Vec<_> = entries.iter().filter(|entry| entry.is_write).collect();
         let all_failed = writes.iter().all(|entry| matches!(entry.status, EntryStatus::Failed(_)));
         Self {
-            lines: entries.iter().map(line).collect(),
+            lines: ids.into_iter().zip(&entries).map(line).collect(),
             nothing_changed: !writes.is_empty() && all_failed,
             can_undo: entries.iter().any(|entry| entry.allows(Direction::Undo)),
             can_redo: entries.iter().any(|entry| entry.allows(Direction::Redo)),

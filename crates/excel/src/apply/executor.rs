@@ -1,7 +1,8 @@
 //! Excel as the executor of its edits: finding their sheets, and readying their writes.
 
 use deskhand_base::changes::JobControl;
-use deskhand_base::changes::path::{Commit, Executor, Found};
+use deskhand_base::changes::by_address::{Found, Measure};
+use deskhand_base::changes::path::Commit;
 use deskhand_base::{Failure, FailureKind, Result};
 use futures::future::try_join;
 
@@ -23,7 +24,7 @@ pub struct Target {
     pub(super) has_hidden_rows: bool,
 }
 
-impl Executor for Excel {
+impl Measure for Excel {
     type Edit = WorkbookEdit;
     type Target = Target;
 

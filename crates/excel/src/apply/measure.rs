@@ -3,7 +3,7 @@
 
 use deskhand_base::Result;
 use deskhand_base::changes::Edit;
-use deskhand_base::changes::path::Found;
+use deskhand_base::changes::by_address::Found;
 use deskhand_office::Class;
 use futures::future::try_join;
 

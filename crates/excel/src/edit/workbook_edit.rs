@@ -163,6 +163,8 @@ pub(super) fn outcome_fact(what: String, outcome: &str) -> Fact {
 }
 
 impl Edit for WorkbookEdit {
+    type Surroundings = ();
+
     fn inverse(&self) -> Self {
         // The backup of a band is the same whether the band comes or goes.
         let changes = if self.shift.is_some() {

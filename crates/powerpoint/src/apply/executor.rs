@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use deskhand_base::changes::JobControl;
-use deskhand_base::changes::path::{Commit, Executor, Found, Reversal};
+use deskhand_base::changes::by_address::{Found, Measure, Reversal};
+use deskhand_base::changes::path::Commit;
 use deskhand_base::{Failure, FailureKind, Result};
 
 use super::remaining_problems::remaining_problems;
@@ -26,7 +27,7 @@ pub struct Target {
     landed: Edit,
 }
 
-impl Executor for PowerPoint {
+impl Measure for PowerPoint {
     type Edit = Edit;
     type Target = Target;
 

@@ -2,7 +2,7 @@
 //!
 //! Nothing proves that such a slide is not the user's own, so Undo names it and never deletes it.
 
-use deskhand_base::changes::path::Reversal;
+use deskhand_base::changes::by_address::Reversal;
 use deskhand_base::text::list;
 use deskhand_base::{Failure, Result};
 

@@ -49,6 +49,8 @@ impl From<SlideEdit> for Edit {
 }
 
 impl changes::Edit for Edit {
+    type Surroundings = ();
+
     fn inverse(&self) -> Self {
         match self {
             Self::Text(edit) => Self::Text(edit.inverse()),

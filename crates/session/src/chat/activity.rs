@@ -6,11 +6,12 @@ use std::rc::Rc;
 
 use deskhand_agent::providers::Call;
 use deskhand_agent::{Choice, Command, Pause, Verdict};
-use deskhand_base::changes::{Change, Direction, JobControl, Progress, Proposal, TurnId};
+use deskhand_base::changes::{Direction, JobControl, Progress, Proposal, TurnId};
 use deskhand_tools::ask_user_question;
 use futures::channel::oneshot;
 use futures::future::{AbortHandle, Abortable};
 
+use super::Doubt;
 use crate::ChatEvent;
 use crate::events::Listener;
 use crate::ports::{Ports, before};
@@ -31,11 +32,10 @@ pub enum Question {
         proposal: Proposal,
         call: Call,
     },
-    /// Undo or redo would overwrite later edits, or cannot reach some places.
+    /// Undo or redo collides with later edits, or cannot reach some places.
     Reversal {
         direction: Direction,
-        overwrites: Vec<Change>,
-        missing: Vec<String>,
+        doubt: Doubt,
     },
     Choices(Vec<ask_user_question::Question>),
     Pause(Pause),
@@ -59,6 +59,8 @@ impl Question {
 pub enum Answer {
     Verdict(Verdict),
     Choice(Choice),
+    /// Undo or redo is to overwrite the later edits. `Verdict::Approve` would keep them.
+    Overwrite,
 }
 
 /// How far a long call is, and the turn under which that shows.

@@ -6,18 +6,20 @@ mod bulk;
 mod call;
 mod changes;
 mod debug_export;
+mod job_link;
 mod request_log;
 mod requests;
+mod reversal;
 mod saving;
 mod transcript;
 mod turn;
 
-use std::cell::{Ref, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::rc::Rc;
 
 use deskhand_agent::Agent;
 use deskhand_agent::providers::Client;
-use deskhand_base::changes::{Direction, Journal, Receipt, TurnId};
+use deskhand_base::changes::{Direction, EntryId, Journal, Receipt, Time, TurnId};
 use deskhand_tools::Host;
 
 use self::activity::Activity;
@@ -26,10 +28,10 @@ use self::attachment_store::AttachmentStore;
 pub use self::attachment_store::NewAttachment;
 pub(crate) use self::attachment_store::folder_prefix;
 pub(crate) use self::call::ActiveCall;
-pub(crate) use self::changes::Doubt;
 pub use self::debug_export::ExportDetail;
 pub use self::request_log::RequestLog;
 pub(crate) use self::request_log::SentRequest;
+pub use self::reversal::{Doubt, not_found};
 use self::saving::ChatLocation;
 pub(crate) use self::saving::{ChatRecord, LogLine};
 use self::transcript::Transcript;
@@ -47,6 +49,8 @@ pub struct Chat {
     transcript: Transcript,
     agent: RefCell<Agent>,
     journal: RefCell<Journal>,
+    /// The journal's time when the model was last asked.
+    reply_time: Cell<Option<Time>>,
     request_log: RefCell<RequestLog>,
     log: RefCell<Vec<LogLine>>,
     attachments: Rc<AttachmentStore>,
@@ -68,7 +72,7 @@ impl Chat {
         let ports = &services.ports;
         let location = ChatLocation::new(ports, saved.as_ref().map(|saved| &saved.listing));
         let mut record = saved.map(|saved| saved.record).unwrap_or_default();
-        record.journal.mark_open_writes_partial();
+        let doubted = record.journal.doubt_open_writes();
         if read_only_reason.is_none()
             && let Some(state) = &record.host_state
         {
@@ -77,7 +81,8 @@ impl Chat {
         let files = record.turns.iter().flat_map(|turn| &turn.files);
         let names = files.map(|file| file.name.clone()).collect();
         let listener = Listener::default();
-        Rc::new(Self {
+        let chat = Rc::new(Self {
+            reply_time: Cell::default(),
             activity: Activity::new(ports.clone(), listener.clone()),
             transcript: Transcript::new(record.turns, listener.clone()),
             agent: RefCell::new(Agent::restore(record.memory)),
@@ -95,7 +100,11 @@ impl Chat {
             read_only_reason,
             listener,
             services,
-        })
+        });
+        if !doubted.is_empty() && chat.read_only_reason.is_none() {
+            chat.clone().recover(doubted);
+        }
+        chat
     }
 
     /// Sends every later event to `handler`. A chat has one listener.
@@ -228,11 +237,14 @@ impl Chat {
         self.touch();
     }
 
-    /// Follows a link to a place in the document. A failure shows under `turn`.
-    pub async fn go_to(&self, turn: TurnId, target: String) {
+    /// Follows a link of a turn to where its place is at present. A link on the receipt has an
+    /// `entry`. A failure shows under the turn.
+    pub async fn go_to(&self, turn: TurnId, entry: Option<EntryId>, target: String) {
+        let going =
+            async { self.host().go_to(self.present_target(turn, entry, target).await?).await };
         let fault = match &self.read_only_reason {
             Some(reason) => Some(reason.clone()),
-            None => self.host().go_to(target).await.err().map(|failure| failure.message),
+            None => going.await.err().map(|failure| failure.message),
         };
         self.transcript.change(turn, TurnChange::Aside(fault));
     }

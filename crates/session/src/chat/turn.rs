@@ -79,7 +79,10 @@ impl Runner {
         let chat = &self.chat.clone();
         match command {
             Command::ReadDocument => Event::Document(self.read_document().await),
-            Command::CallModel => Event::Reply(self.requester.step(chat).await),
+            Command::CallModel => {
+                chat.reply_time.set(Some(chat.journal.borrow().time));
+                Event::Reply(self.requester.step(chat).await)
+            }
             Command::Summarise(transcript) => {
                 let summary = self.requester.summarise(chat, transcript).await;
                 Event::Summary(summary, chat.journal.borrow().summary())

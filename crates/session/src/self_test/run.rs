@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use deskhand_agent::providers::Call;
 use deskhand_agent::{CallStatus, Prepared};
-use deskhand_base::changes::{Direction, EntryId, JobControl, TurnId};
-use deskhand_base::text::{clip, list};
+use deskhand_base::changes::{Direction, EntryId, JobControl, Keep, TurnId};
+use deskhand_base::text::clip;
 use deskhand_base::{Failure, FailureKind, Result};
 use deskhand_office::Requirement;
 use deskhand_tools::Tool;
@@ -14,7 +14,7 @@ use deskhand_tools::self_test::{Case, Probe, SavedFile, Setup, Suite, ToolCall};
 
 use super::Finding;
 use crate::Chat;
-use crate::chat::{ActiveCall, Doubt};
+use crate::chat::{ActiveCall, Doubt, not_found};
 use crate::session::Services;
 
 const MAX_FAILURE_LENGTH: usize = 400;
@@ -176,11 +176,11 @@ impl Runner {
 }
 
 /// Nobody else edits the document during a case, so any doubt of undo or redo is a fault.
-async fn refuse(Doubt { missing, .. }: Doubt) -> Result<()> {
+async fn refuse(Doubt { missing, .. }: Doubt) -> Result<Keep> {
     if missing.is_empty() {
         Err(Failure::host("It would ask about a later edit, although there was none."))
     } else {
-        Err(Failure::host(format!("{} cannot be found any more.", list(missing, 5))))
+        Err(Failure::host(not_found(&missing)))
     }
 }
 

@@ -1,6 +1,9 @@
 //! A chat's journal. Its edits are the host's own stored types, which are only JSON here.
 
-use deskhand_base::changes::{self, EntryId, TurnId};
+use std::mem::take;
+use std::rc::Rc;
+
+use deskhand_base::changes::{self, JsonSet, Seen, TurnId};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -11,6 +14,9 @@ pub(super) struct Journal {
     entries: Vec<Entry>,
     undone: Vec<u32>,
     #[serde(default)]
+    time: u32,
+    /// In format 1, the entry that was being written, undone or redone.
+    #[serde(default, skip_serializing)]
     open: Option<usize>,
 }
 
@@ -19,18 +25,47 @@ struct Entry {
     turn: u32,
     label: String,
     is_write: bool,
-    places: Vec<Place>,
     details: Vec<String>,
     undo: UndoPromise,
     standing: Standing,
+    #[serde(default)]
+    writes: Vec<Write>,
+    #[serde(default)]
+    pending: Option<Write>,
+    #[serde(default)]
+    notes: Vec<String>,
+    #[serde(default)]
+    left_out: Vec<String>,
+    #[serde(default)]
+    left_in: Vec<String>,
+    /// In format 1, the edits in the direction in which they were first made.
+    #[serde(default, skip_serializing)]
     edits: Vec<Value>,
+    /// In format 1, the places of the edits.
+    #[serde(default, skip_serializing)]
+    places: Vec<Place>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Write {
+    edits: Vec<Value>,
+    surroundings: Option<Value>,
+    places: Vec<Place>,
+    is_seen_after: bool,
+    is_inverted: bool,
+    times: Vec<u32>,
+    seen_at: u32,
 }
 
 #[derive(Serialize, Deserialize)]
 enum Standing {
     Writing,
     Applied,
+    /// What is in the document is not known.
     Partial,
+    ReadBackInPart,
+    Kept,
+    PartlyUndone,
     Undone,
     Failed(String),
 }
@@ -61,6 +96,33 @@ impl Journal {
         }
         if changes.is_empty() { None } else { Some(Value::Array(changes)) }
     }
+
+    /// Format 1 does not say when an entry was undone, so that counts as straight after it was made.
+    fn turn_format_1_edits_into_writes(&mut self) {
+        for (index, entry) in self.entries.iter_mut().enumerate() {
+            if entry.edits.is_empty() {
+                continue;
+            }
+            if self.open == Some(index) || matches!(entry.standing, Standing::Writing) {
+                entry.standing = Standing::Partial;
+            }
+            let is_undone = matches!(entry.standing, Standing::Undone);
+            let mut times = vec![self.time + 1];
+            if is_undone {
+                times.push(self.time + 2);
+            }
+            self.time += times.len() as u32;
+            entry.writes.push(Write {
+                edits: take(&mut entry.edits),
+                surroundings: None,
+                places: take(&mut entry.places),
+                is_seen_after: matches!(entry.standing, Standing::Applied),
+                is_inverted: is_undone,
+                times,
+                seen_at: self.time,
+            });
+        }
+    }
 }
 
 impl From<changes::Journal> for Journal {
@@ -68,17 +130,19 @@ impl From<changes::Journal> for Journal {
         Self {
             entries: convert_all(journal.entries),
             undone: journal.undone.into_iter().map(|TurnId(turn)| turn).collect(),
-            open: journal.open.map(|EntryId(index)| index),
+            time: journal.time,
+            open: None,
         }
     }
 }
 
 impl From<Journal> for changes::Journal {
-    fn from(journal: Journal) -> Self {
+    fn from(mut journal: Journal) -> Self {
+        journal.turn_format_1_edits_into_writes();
         Self {
             entries: convert_all(journal.entries),
             undone: journal.undone.into_iter().map(TurnId).collect(),
-            open: journal.open.map(EntryId),
+            time: journal.time,
         }
     }
 }
@@ -89,9 +153,14 @@ impl From<changes::Entry> for Entry {
             label: entry.label,
             is_write: entry.is_write,
             details: entry.details,
-            edits: entry.edits,
             undo: entry.undo.into(),
-            places: convert_all(entry.places),
+            writes: convert_all(entry.writes),
+            pending: entry.pending.map(Into::into),
+            notes: entry.notes,
+            left_out: entry.left_out,
+            left_in: entry.left_in,
+            edits: Vec::new(),
+            places: Vec::new(),
             turn: entry.turn.0,
             standing: entry.status.into(),
         }
@@ -104,21 +173,54 @@ impl From<Entry> for changes::Entry {
             label: entry.label,
             is_write: entry.is_write,
             details: entry.details,
-            edits: entry.edits,
             undo: entry.undo.into(),
-            places: convert_all(entry.places),
+            writes: convert_all(entry.writes),
+            pending: entry.pending.map(Into::into),
+            notes: entry.notes,
+            left_out: entry.left_out,
+            left_in: entry.left_in,
             turn: TurnId(entry.turn),
             status: entry.standing.into(),
         }
     }
 }
 
+impl From<changes::Write> for Write {
+    fn from(changes::Write { set, times, seen_at }: changes::Write) -> Self {
+        Self {
+            edits: set.edits.to_vec(),
+            surroundings: set.surroundings.map(Rc::unwrap_or_clone),
+            places: convert_all(set.places.to_vec()),
+            is_seen_after: set.seen == Seen::After,
+            is_inverted: set.is_inverted,
+            times,
+            seen_at,
+        }
+    }
+}
+
+impl From<Write> for changes::Write {
+    fn from(write: Write) -> Self {
+        let set = JsonSet {
+            edits: write.edits.into(),
+            surroundings: write.surroundings.map(Rc::new),
+            places: convert_all(write.places).into(),
+            seen: if write.is_seen_after { Seen::After } else { Seen::Before },
+            is_inverted: write.is_inverted,
+        };
+        Self { set, times: write.times, seen_at: write.seen_at }
+    }
+}
+
 impl From<changes::EntryStatus> for Standing {
     fn from(status: changes::EntryStatus) -> Self {
         match status {
-            changes::EntryStatus::Writing => Self::Writing,
+            changes::EntryStatus::Writing | changes::EntryStatus::Reversing(_) => Self::Writing,
             changes::EntryStatus::Applied => Self::Applied,
-            changes::EntryStatus::Partial => Self::Partial,
+            changes::EntryStatus::Unconfirmed => Self::Partial,
+            changes::EntryStatus::Partial => Self::ReadBackInPart,
+            changes::EntryStatus::Kept => Self::Kept,
+            changes::EntryStatus::PartlyUndone => Self::PartlyUndone,
             changes::EntryStatus::Undone => Self::Undone,
             changes::EntryStatus::Failed(reason) => Self::Failed(reason),
         }
@@ -130,7 +232,10 @@ impl From<Standing> for changes::EntryStatus {
         match status {
             Standing::Writing => Self::Writing,
             Standing::Applied => Self::Applied,
-            Standing::Partial => Self::Partial,
+            Standing::Partial => Self::Unconfirmed,
+            Standing::ReadBackInPart => Self::Partial,
+            Standing::Kept => Self::Kept,
+            Standing::PartlyUndone => Self::PartlyUndone,
             Standing::Undone => Self::Undone,
             Standing::Failed(reason) => Self::Failed(reason),
         }

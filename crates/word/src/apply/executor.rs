@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use deskhand_base::changes::path::{Commit, Executor, Found};
+use deskhand_base::changes::by_address::{Found, Measure};
+use deskhand_base::changes::path::Commit;
 use deskhand_base::changes::{Edit as _, JobControl};
 use deskhand_base::{Failure, FailureKind, Result};
 
@@ -15,7 +16,7 @@ use crate::model::{ShownValue, sort_by_number};
 use crate::read::LoadedDocument;
 use crate::verify::EditChecker;
 
-impl Executor for Word {
+impl Measure for Word {
     type Edit = Edit;
     type Target = Rc<LoadedDocument>;
 

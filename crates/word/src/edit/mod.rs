@@ -135,6 +135,8 @@ fn swap_sides<T>(sides: &mut BeforeAfter<T>) {
 }
 
 impl changes::Edit for Edit {
+    type Surroundings = ();
+
     fn inverse(&self) -> Self {
         let phase = if self.is_undo() { Phase::Redo } else { Phase::Undo };
         let mut inverse =

@@ -17,6 +17,7 @@ const DEEP: &str = "Translate the whole document";
 
 fn action(kind: ActionKind) -> Action {
     Action {
+        is_irreversible: false,
         labels: Labels { risk: Risk::Medium, changes_document: true, has_outside_effects: false },
         kind,
         reaches_out: false,

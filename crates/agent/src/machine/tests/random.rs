@@ -111,12 +111,13 @@ impl Driver {
         ];
         let mode = if dice.is_multiple_of(2) { Mode::Ask } else { Mode::Accept };
         let plan = Action {
+            is_irreversible: dice.is_multiple_of(11),
             reaches_out: dice.is_multiple_of(7),
             ..action(kinds[usize::from(dice) % kinds.len()].clone())
         };
         self.plan = if dice >= 100 { Some(plan) } else { None };
         self.may_write = self.plan.as_ref().is_some_and(|plan| match plan.kind {
-            _ if plan.reaches_out => false,
+            _ if plan.reaches_out || plan.is_irreversible => false,
             ActionKind::Export(_) => self.exports.contains(&plan.kind),
             ActionKind::Tracked => true,
             ActionKind::Ordinary => mode == Mode::Accept,
