@@ -1,24 +1,29 @@
 //! Finding and rewriting text, for every host that has it. Offsets are bytes unless their type says
 //! otherwise.
 
+mod align;
 mod diff;
 mod file_name;
 mod find;
 mod length;
 pub mod markers;
+mod merge;
 pub mod numbers;
 pub mod parse_value;
 pub mod replace;
 mod rewrite;
 mod runs;
 mod typo_checks;
+mod word_map;
 
 pub use file_name::file_name;
 pub use find::{Case, excerpt, find_all, numbered};
 pub use length::{Page, Utf16, clip, count, list, sample, words};
+pub use merge::Merged;
 pub use rewrite::{Lean, Rewrite, Splice};
 pub use runs::Run;
 pub use typo_checks::new_typos;
+pub use word_map::WordMap;
 
 /// The placeholder for something that is not text and must survive an edit, such as a picture or
 /// the start of a field.

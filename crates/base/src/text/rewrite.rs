@@ -166,7 +166,7 @@ impl Rewrite {
     }
 }
 
-fn spliced(before: &str, splices: &[Splice]) -> String {
+pub(super) fn spliced(before: &str, splices: &[Splice]) -> String {
     let mut after = String::with_capacity(before.len());
     let mut at = 0;
     for splice in splices {
