@@ -62,6 +62,16 @@ export class Workbench {
     return response;
   }
 
+  /**
+   * Does each action in turn as the user, and gives the selection afterwards. docs/dev/workbench.md lists them.
+   * @param {...{ do: string, ref?: string, [option: string]: unknown }} actions
+   */
+  async act(...actions) {
+    let selection = "";
+    for (const action of actions) ({ selection } = await (await this.ask("act", action)).json());
+    return selection;
+  }
+
   /** @returns {Promise<{ syncs: number, writes: number, held: number, lacks: string[], unimplemented: string[], selection: string }>} */
   async stats() {
     return (await this.ask("stats")).json();

@@ -10,6 +10,7 @@ mod formula;
 mod grid;
 mod output;
 mod rules;
+mod user;
 mod values;
 mod worksheets;
 
@@ -18,6 +19,7 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::{Context, ensure};
 
 use crate::profile::{Locale, Profile};
+use crate::protocol::user::read_action;
 use crate::protocol::{Api, Document};
 use data::tables::Table;
 use data::{pivots, slicers};
@@ -138,6 +140,10 @@ impl Document for Workbook {
             self.fill(area, &text.into())?;
         }
         Ok(())
+    }
+
+    fn act(&mut self, action: serde_json::Value) -> anyhow::Result<()> {
+        self.perform(read_action(action)?)
     }
 
     fn view(&mut self) -> serde_json::Value {

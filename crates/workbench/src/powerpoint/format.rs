@@ -65,8 +65,13 @@ pub fn typeface(xml: &mut Xml, run: Node, name: &str) {
 }
 
 impl Deck {
-    /// The tree in which to change something on a slide.
+    /// The tree in which to change something on a slide, or in its notes.
     pub(super) fn changing(&mut self, Holder { slide, node }: Holder) -> Result<&mut Xml> {
+        if self.xml().ancestors(node).any(|holder| self.xml().is(holder, "p:notes")) {
+            let part = self.package.part_of(node).ok_or_else(Error::not_found)?.to_owned();
+            self.package.touch(&part);
+            return Ok(&mut self.package.xml);
+        }
         self.editing(super::shapes::Shape { slide, node })
     }
 

@@ -199,10 +199,7 @@ impl Deck {
             return Ok(ours);
         }
         let name = self.copy_all(import, part)?;
-        let id = self.package.link(&self.part, "notesMaster", &name)?;
-        let list = self.list("p:notesMasterIdLst");
-        let entry = self.package.xml.element("p:notesMasterId", &[("r:id", &id)]);
-        self.package.xml.append(list, entry);
+        self.list_notes_master(&name)?;
         Ok(name)
     }
 

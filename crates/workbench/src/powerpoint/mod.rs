@@ -14,12 +14,15 @@ mod slides;
 mod table;
 mod text;
 mod user;
+mod user_actions;
+mod user_pages;
 mod view;
 
 use std::ops::Range;
 
 use crate::ooxml::{Node, Package, Xml};
 use crate::profile::Profile;
+use crate::protocol::user::read_action;
 use crate::protocol::{Api, Document};
 use shapes::Shape;
 use slides::{Master, Slide};
@@ -103,6 +106,10 @@ impl Document for Deck {
         };
         self.replace_text(self.text_holder(shape)?, range, text)?;
         Ok(())
+    }
+
+    fn act(&mut self, action: serde_json::Value) -> anyhow::Result<()> {
+        self.perform(read_action(action)?)
     }
 
     fn view(&mut self) -> serde_json::Value {

@@ -51,6 +51,14 @@ impl Deck {
         Ok(())
     }
 
+    pub(super) fn list_notes_master(&mut self, part: &str) -> Result<()> {
+        let id = self.package.link(&self.part, "notesMaster", part)?;
+        let list = self.list("p:notesMasterIdLst");
+        let entry = self.package.xml.element("p:notesMasterId", &[("r:id", &id)]);
+        self.package.xml.append(list, entry);
+        Ok(())
+    }
+
     /// The slide joins the section of its neighbour. A deleted slide's id is not used again.
     pub(super) fn list_slide(&mut self, part: &str, at: usize) -> Result<()> {
         let number = (self.slides.iter().map(|slide| slide.page.number()).max().unwrap_or(255) + 1)

@@ -1,14 +1,21 @@
 //! The references by which tests and the page name a place: `2`, `2/5`, `2/5:some words` or
 //! `2/5@3-9`.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result};
 
+use super::text::Holder;
 use super::{Deck, Selection};
+
+/// The place that a reference names, and the words or offsets in it with their `:` or `@`.
+pub fn split_detail(reference: &str) -> (&str, &str) {
+    reference.split_at(reference.find([':', '@']).unwrap_or(reference.len()))
+}
 
 impl Deck {
     pub(super) fn referenced(&self, reference: &str) -> Result<Selection> {
-        let (place, detail) =
-            reference.split_at(reference.find([':', '@']).unwrap_or(reference.len()));
+        let (place, detail) = split_detail(reference);
         let (number, id) =
             place.split_once('/').map_or((place, None), |(number, id)| (number, Some(id)));
         let count = self.order.len();
@@ -35,8 +42,21 @@ impl Deck {
         if detail.is_empty() {
             return Ok(Selection { slides, shape: Some(shape), text: None });
         }
+        let text = self.range_referenced(self.text_holder(shape)?, reference)?;
+        Ok(Selection { slides, shape: Some(shape), text })
+    }
 
-        let text = self.text(self.text_holder(shape)?).replace('\r', "\n");
+    /// The part of the text of `holder` that a reference names, unless it names all of it.
+    pub(super) fn range_referenced(
+        &self,
+        holder: Holder,
+        reference: &str,
+    ) -> Result<Option<Range<usize>>> {
+        let (place, detail) = split_detail(reference);
+        if detail.is_empty() {
+            return Ok(None);
+        }
+        let text = self.text(holder).replace('\r', "\n");
         let units = |text: &str| text.encode_utf16().count();
         let range = match detail.split_at(1) {
             (":", words) => text
@@ -48,8 +68,7 @@ impl Deck {
                 .and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?)),
         };
         let range = range.filter(|range| range.start <= range.end && range.end <= units(&text));
-        let range = range.with_context(|| format!("shape {place} lacks {:?}", &detail[1..]))?;
-        Ok(Selection { slides, shape: Some(shape), text: Some(range) })
+        range.map(Some).with_context(|| format!("shape {place} lacks {:?}", &detail[1..]))
     }
 
     /// Counted from 1.

@@ -8,6 +8,7 @@ mod faults;
 mod host;
 mod query;
 mod schema;
+pub mod user;
 mod wire;
 
 pub use api::{Api, Args, Members, Reply, done, finish, object, object_or_null, objects, value};
@@ -66,6 +67,8 @@ pub trait Document: Sized + Send + 'static {
     fn select(&mut self, reference: &str) -> anyhow::Result<()>;
     /// Types over `reference` as the user.
     fn type_text(&mut self, reference: &str, text: &str) -> anyhow::Result<()>;
+    /// Does one thing as the user. An action that is refused changes nothing.
+    fn act(&mut self, action: serde_json::Value) -> anyhow::Result<()>;
     /// Switches change tracking as the user.
     fn track(&mut self, _on: bool) -> anyhow::Result<()> {
         anyhow::bail!("{} does not track changes", Self::APP)

@@ -51,6 +51,14 @@ pub async fn type_text<D: Document>(State(server): Shared<D>, body: String) -> A
     as_user(server, move |document| document.type_text(&body.r#ref, &body.text)).await
 }
 
+/// Answers with the selection, which some actions move to what they added.
+pub async fn act<D: Document>(State(server): Shared<D>, body: String) -> Answer {
+    let action: Value = parse(&body)?;
+    as_user(Arc::clone(&server), move |document| document.act(action)).await.map(drop)?;
+    let selection = server.with_host(|host| host.document.selection()).await?;
+    Ok(Json(json!({ "selection": selection })))
+}
+
 pub async fn track<D: Document>(State(server): Shared<D>, body: String) -> Answer {
     #[derive(Deserialize)]
     struct Body {

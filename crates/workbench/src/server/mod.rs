@@ -139,6 +139,7 @@ pub async fn serve<D: Document>(host: Host<D>, site: Site, port: u16) -> anyhow:
         .route("/api/stats", get(control::stats))
         .route("/api/select", post(control::select))
         .route("/api/type", post(control::type_text))
+        .route("/api/act", post(control::act))
         .route("/api/track", post(control::track))
         .route("/api/faults", post(control::faults))
         .layer(DefaultBodyLimit::disable())

@@ -8,6 +8,7 @@ mod positions;
 mod references;
 mod reviewing;
 mod structure;
+mod user;
 mod view;
 
 use std::cell::OnceCell;
@@ -17,6 +18,7 @@ use anyhow::Context;
 
 use crate::ooxml::{Node, Package, Xml};
 use crate::profile::{Locale, Profile};
+use crate::protocol::user::read_action;
 use crate::protocol::{Api, Document};
 use editing::paragraphs;
 use file::parts;
@@ -140,6 +142,10 @@ impl Document for WordDocument {
         } else {
             revisions::Tracking::Off
         })?)
+    }
+
+    fn act(&mut self, action: serde_json::Value) -> anyhow::Result<()> {
+        self.perform(read_action(action)?)
     }
 
     fn view(&mut self) -> serde_json::Value {

@@ -41,10 +41,7 @@ fn shift(book: &mut Workbook, gap: Area, args: &Args, inserts: bool) -> Result<(
     };
     let axis =
         if gap.is_whole(asked.other()) && !gap.is_whole(asked) { asked.other() } else { asked };
-    // As with a write, the rows that a filter hides are passed over.
-    let gaps =
-        if inserts || axis == Axis::Columns { vec![gap] } else { book.unfiltered_parts(gap) };
-    gaps.into_iter().rev().try_for_each(|gap| book.shift(Shift { gap, axis, inserts }))
+    book.shift_shown(Shift { gap, axis, inserts })
 }
 
 /// Whether all the cells of `area` pass a test that only parts of arrays can, or none, or null for

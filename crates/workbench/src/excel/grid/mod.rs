@@ -4,6 +4,7 @@ pub mod addresses;
 pub mod area;
 pub mod cells;
 pub mod clear;
+pub mod cut;
 pub mod input;
 pub mod read;
 pub mod rich_text;

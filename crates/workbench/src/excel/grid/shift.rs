@@ -174,6 +174,15 @@ impl Workbook {
         self.check_tables_survive(shift)
     }
 
+    /// As with a write, a deletion passes over the rows that a filter hides.
+    pub(crate) fn shift_shown(&mut self, shift: Shift) -> Result<()> {
+        if shift.inserts || shift.axis == Axis::Columns {
+            return self.shift(shift);
+        }
+        let gaps = self.unfiltered_parts(shift.gap);
+        gaps.into_iter().rev().try_for_each(|gap| self.shift(Shift { gap, ..shift }))
+    }
+
     pub(crate) fn shift(&mut self, shift: Shift) -> Result<()> {
         let Shift { gap, axis, inserts } = shift;
         self.check_shift(shift)?;
@@ -213,16 +222,26 @@ impl Workbook {
             }
             sheet.shift_page(shift);
         }
-        let name = sheet.name.clone();
+        self.move_references(gap.sheet, &|area| shift.area(area));
+        self.shifts.push(shift);
+        for area in new_cells {
+            self.fill_table_part(area);
+        }
+        Ok(())
+    }
+
+    /// Makes every formula follow the cells of `sheet`. `to` gives nothing for cells that are gone.
+    pub(crate) fn move_references(&mut self, sheet: usize, to: &dyn Fn(Area) -> Option<Area>) {
+        let name = self.sheets[sheet].name.clone();
         self.rewrite_everywhere(&mut |home, token| {
             let Kind::Reference(reference) = token.kind else { return None };
             let is_here =
-                token.names_sheet(&name) || token.prefix.is_empty() && home?.sheet == gap.sheet;
+                token.names_sheet(&name) || token.prefix.is_empty() && home?.sheet == sheet;
             if !is_here {
                 return None;
             }
-            let old = reference.area(gap.sheet);
-            match shift.area(old) {
+            let old = reference.area(sheet);
+            match to(old) {
                 Some(new) => {
                     if new != old {
                         Some(format!("{}{}", token.prefix, reference.to(new)))
@@ -233,11 +252,6 @@ impl Workbook {
                 None => Some(format!("{}{LOST}", token.prefix)),
             }
         });
-        self.shifts.push(shift);
-        for area in new_cells {
-            self.fill_table_part(area);
-        }
-        Ok(())
     }
 
     fn move_cells(&mut self, shift: Shift) {

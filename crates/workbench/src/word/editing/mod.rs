@@ -6,5 +6,6 @@ pub mod discard;
 pub mod insert;
 pub mod paragraphs;
 pub mod picture;
+pub mod relocate;
 pub mod runs;
 pub mod slot;
