@@ -12,6 +12,7 @@ pub mod hash;
 pub mod launcher;
 pub mod limits;
 pub mod model_types;
+pub mod places;
 pub mod text;
 
 pub use base_url::BaseUrl;

@@ -23,14 +23,13 @@ fn set(slot: usize, before: char, after: char) -> Set {
 }
 
 impl Edit for Set {
+    type Surroundings = ();
+
     fn inverse(&self) -> Self {
         set(self.slot, self.after, self.before)
     }
     fn is_empty(&self) -> bool {
         self.before == self.after
-    }
-    fn is_part_of(&self, whole: &Self) -> bool {
-        self == whole
     }
     fn describe(&self) -> Change {
         let place = Place { label: format!("Slot {}", self.slot), reference: String::new() };
@@ -73,37 +72,69 @@ impl Letters {
         if self.failing.contains(&number) { Err(Failure::host("Broken.")) } else { Ok(()) }
     }
 
-    fn apply(&self, edits: Vec<Set>) -> (Outcome<Set>, String) {
-        (block_on(apply(self, edits, &self.job_control)), self.text.borrow().iter().collect())
+    fn at(&self, edit: &Set) -> Option<char> {
+        self.text.borrow().get(edit.slot).copied()
+    }
+
+    fn apply(&self, edits: Vec<Set>) -> (Outcome<ReadBack<Set>, EditSet<Set>>, String) {
+        let outcome = block_on(apply(self, EditSet::planned(edits, None), &self.job_control));
+        (outcome, self.text.borrow().iter().collect())
     }
 }
 
 impl Executor for Letters {
     type Edit = Set;
-    type Target = ();
 
-    async fn measure(&self, edits: &[Set], _: &JobControl) -> Result<Vec<Option<Found<Set, ()>>>> {
+    async fn stage(&self, planned: EditSet<Set>, _: &JobControl) -> Result<Staged<Set>> {
         self.operate()?;
-        let text = self.text.borrow();
-        Ok(edits
-            .iter()
-            .map(|&Set { slot, before, .. }| {
-                Some(Found { landed: set(slot, before, *text.get(slot)?), target: () })
-            })
-            .collect())
-    }
-
-    async fn stage(&self, writes: Vec<(Set, ())>, _: &JobControl) -> Result<Commit> {
+        let changed = planned.edits.iter().filter(|edit| self.at(edit) != Some(edit.before));
+        let changed: Vec<String> = changed.map(|edit| edit.place().label).collect();
+        if !changed.is_empty() {
+            return Err(changed_meanwhile(changed));
+        }
         let this = self.clone();
+        let edits = planned.edits.clone();
         let write = async move {
             assert!(!this.job_control.is_halted(), "a batch was sent after Stop");
-            for (edit, ()) in writes {
+            for edit in edits {
                 this.operate()?;
                 this.text.borrow_mut()[edit.slot] = edit.after;
             }
             Ok(())
         };
-        Ok(write.boxed_local())
+        Ok(Staged { set: planned, commit: write.boxed_local() })
+    }
+
+    async fn read_back(&self, written: &EditSet<Set>, _: &JobControl) -> Result<ReadBack<Set>> {
+        self.operate()?;
+        let edits = written.edits.iter().cloned();
+        let (landed, unwritten) = edits.partition(|edit| self.at(edit) == Some(edit.after));
+        Ok(ReadBack { landed, unwritten, surroundings: None, differences: Vec::new() })
+    }
+
+    async fn reversal(
+        &self,
+        made: &EditSet<Set>,
+        _: &[Later<Set>],
+        _: Keep,
+        job_control: &JobControl,
+    ) -> Result<Reversal<Set>> {
+        let landed = self.read_back(made, job_control).await?.landed;
+        let writes = EditSet::landed(landed, None).inverse();
+        Ok(Reversal { writes, collisions: Vec::new(), missing: Vec::new(), remarks: Vec::new() })
+    }
+
+    async fn follow(&self, _: &EditSet<Set>, _: &[Later<Set>], reference: &str) -> Result<String> {
+        Ok(reference.to_owned())
+    }
+
+    async fn problems(
+        &self,
+        _: &EditSet<Set>,
+        _: &[Later<Set>],
+        _: &JobControl,
+    ) -> Result<Vec<String>> {
+        Ok(Vec::new())
     }
 }
 
@@ -112,11 +143,13 @@ fn capitals() -> Vec<Set> {
 }
 
 #[test]
-fn a_change_is_written_and_read_back() {
-    assert_eq!(
-        Letters::new("abc", &[]).apply(capitals()),
-        (Outcome::Applied(capitals()), "ABC".into())
-    );
+fn a_change_is_written_and_read_back_at_the_second_try_if_need_be() {
+    for failing in [&[][..], &[4]] {
+        let (Outcome::Applied(read), text) = Letters::new("abc", failing).apply(capitals()) else {
+            panic!()
+        };
+        assert_eq!((read.landed, read.unwritten, text.as_str()), (capitals(), vec![], "ABC"));
+    }
 }
 
 #[test]
@@ -132,33 +165,36 @@ fn a_place_that_changed_or_went_stops_the_whole_batch() {
 
 #[test]
 fn a_batch_that_fails_half_way_is_rolled_back() {
-    let expected =
-        Outcome::Untouched(Failure::host("Broken. What had been written was taken back."));
-    assert_eq!(Letters::new("abc", &[3]).apply(capitals()), (expected, "abc".into()));
+    let (Outcome::Untouched(failure), text) = Letters::new("abc", &[3]).apply(capitals()) else {
+        panic!()
+    };
+    assert_eq!(failure, Failure::host("Broken. What had been written was taken back."));
+    assert_eq!(text, "abc");
 }
 
 #[test]
 fn after_stop_what_landed_stays_and_is_reported() {
     let letters = Letters { halt_at: Some(1), ..Letters::new("abc", &[2]) };
-    let (Outcome::Partial(landed, _), text) = letters.apply(capitals()) else { panic!() };
-    assert_eq!((landed, text.as_str()), (vec![set(0, 'a', 'A')], "Abc"));
+    let (Outcome::Partial(read, _), text) = letters.apply(capitals()) else { panic!() };
+    assert_eq!((read.landed, text.as_str()), (vec![set(0, 'a', 'A')], "Abc"));
+    assert_eq!(read.unwritten, capitals()[1..]);
 }
 
 #[test]
 fn a_write_that_cannot_be_read_back_is_not_called_a_failure() {
-    let (outcome, text) = Letters::new("abc", &[4]).apply(capitals());
+    let (outcome, text) = Letters::new("abc", &[4, 5]).apply(capitals());
     assert!(matches!(outcome, Outcome::Unverified(..)));
     assert_eq!(text, "ABC");
 }
 
 #[test]
-fn a_reversal_names_later_edits_and_missing_places_and_skips_what_is_already_back() {
-    let edits = [capitals(), vec![set(3, 'd', 'D')]].concat();
-    let reversal =
-        block_on(reversal(&Letters::new("Abx", &[]), &edits, &JobControl::default())).unwrap();
-    assert_eq!(reversal.writes, [set(2, 'x', 'c'), set(0, 'A', 'a')]);
-    assert_eq!(reversal.overwrites, [set(2, 'x', 'c').describe()]);
-    assert_eq!(reversal.missing, ["Slot 3"]);
+fn the_extent_of_an_unconfirmed_write_is_read_from_the_document() {
+    let written = EditSet::planned(capitals(), None);
+    for (text, expected) in [("abc", Extent::Nothing), ("ABc", Extent::Part), ("ABC", Extent::All)]
+    {
+        let letters = Letters::new(text, &[]);
+        assert_eq!(block_on(letters.recover(&written, &letters.job_control)), Ok(expected));
+    }
 }
 
 proptest! {
@@ -178,15 +214,17 @@ proptest! {
         let (outcome, text) = letters.apply(capitals());
         let journalled = match outcome {
             Outcome::Untouched(_) => Vec::new(),
-            Outcome::Partial(edits, _) => edits,
-            Outcome::Applied(edits) | Outcome::Unverified(edits, _) => {
+            Outcome::Unknown(set, _) => set.edits,
+            Outcome::Partial(read, _) => read.landed,
+            Outcome::Applied(ReadBack { landed: edits, .. })
+            | Outcome::Unverified(EditSet { edits, .. }, _) => {
                 prop_assert_eq!(&text, "ABC");
                 edits
             }
         };
         let later = Letters::new(&text, &[]);
-        let reversal = block_on(reversal(&later, &journalled, &JobControl::default())).unwrap();
-        prop_assert!(reversal.overwrites.is_empty());
-        prop_assert_eq!(later.apply(reversal.writes).1, "abc");
+        let made = EditSet::landed(journalled, None);
+        let back = block_on(later.reversal(&made, &[], Keep::Theirs, &later.job_control)).unwrap();
+        prop_assert_eq!(later.apply(back.writes.edits).1, "abc");
     }
 }

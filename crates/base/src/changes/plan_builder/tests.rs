@@ -11,16 +11,14 @@ struct TestEdit {
 }
 
 impl Edit for TestEdit {
+    type Surroundings = ();
+
     fn inverse(&self) -> Self {
         self.clone()
     }
 
     fn is_empty(&self) -> bool {
         false
-    }
-
-    fn is_part_of(&self, whole: &Self) -> bool {
-        self == whole
     }
 
     fn describe(&self) -> Change {
@@ -68,7 +66,7 @@ fn a_plain_plan_previews_each_edit_and_promises_an_exact_undo() {
         ..Proposal::new("Edit".to_owned(), UndoPromise::Exact)
     };
     assert_eq!(plan.proposal, expected);
-    assert_eq!(plan.edits, [edit("A1"), edit("B2")]);
+    assert_eq!(plan.set.edits, [edit("A1"), edit("B2")]);
 }
 
 #[test]
@@ -78,7 +76,7 @@ fn a_given_preview_replaces_that_of_the_edits() {
         builder.set_preview(vec![change("A1:B2")]);
     });
     assert_eq!(plan.proposal.changes, [change("A1:B2")]);
-    assert_eq!(plan.edits.len(), 2);
+    assert_eq!(plan.set.edits.len(), 2);
 }
 
 #[test]

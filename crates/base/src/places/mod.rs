@@ -1,0 +1,15 @@
+//! Knowing a place by its content. Rows, columns, paragraphs and slides are all *lines* in a
+//! sequence, and an [`Alignment`] says where each line of an earlier sequence is in a later one.
+
+mod alignment;
+mod anchors;
+mod gaps;
+mod line;
+mod matching;
+mod stretch;
+#[cfg(test)]
+mod tests;
+
+pub use alignment::{Alignment, Whereabouts};
+pub use gaps::Gap;
+pub use line::{Line, Outline};
