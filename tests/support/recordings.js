@@ -77,7 +77,7 @@ export async function* reversals(desk, host) {
   let before = await linesOf(desk, host);
   for (const word of ["redo", "undo", "redo"]) {
     for (let isDone = true; isDone; ) {
-      const { notices } = await desk.turn(word, []);
+      const { notices } = await desk.turn(word, [], "overwrite");
       const after = await linesOf(desk, host);
       const known = new Set(before);
       const added = after.filter((line) => !known.has(line));

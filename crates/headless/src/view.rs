@@ -148,6 +148,7 @@ pub struct CardView {
     slides: Sketches,
     reaches: String,
     notes: String,
+    can_overwrite: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -166,6 +167,7 @@ pub fn card(question: &Question) -> CardView {
         }
         Question::Reversal { doubt, .. } => {
             card.add_changes(&doubt.collisions);
+            card.can_overwrite = !doubt.collisions.is_empty();
             if !doubt.missing.is_empty() {
                 card.notes = not_found(&doubt.missing);
             }

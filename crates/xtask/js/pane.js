@@ -105,7 +105,7 @@ export class Pane {
    * Waits for a turn to end, and answers each card for approval in the same way. It picks the first option of a
    * question, and wraps up at a limit.
    * @param {import("@playwright/test").Locator} turn
-   * @param {string} answer "approve" or "reject"
+   * @param {string} answer "approve", "reject", or "overwrite", which also undoes over later edits
    */
   async finish(turn, answer = "approve") {
     const ended = turn.and(this.page.locator("[data-end]"));
@@ -115,12 +115,10 @@ export class Pane {
       const card = await this.card.elementHandle();
       const kind = await card?.getAttribute("data-kind");
       for (const question of await this.card.locator("fieldset").all()) await question.locator("input").first().check();
-      const isFirst = kind === "questions" || (kind === "approval" && answer === "approve");
-      const other = kind === "approval" ? -1 : 1;
-      await this.card
-        .locator(".actions button")
-        .nth(isFirst ? 0 : other)
-        .click();
+      const buttons = this.card.locator(".actions button");
+      const overwriting = (await buttons.count()) === 3 ? 1 : 0;
+      const onApproval = { approve: 0, overwrite: overwriting }[answer] ?? -1;
+      await buttons.nth({ approval: onApproval, questions: 0 }[kind ?? ""] ?? 1).click();
       await card?.waitForElementState("hidden");
     }
   }

@@ -2,7 +2,7 @@
 //
 //   say(message)             sends a message, and gives its turn at once
 //   turnAt(number)           the turn with this number, counting from 0
-//   finish(turn, answer)     answers every card with "approve" or "reject" until the turn ends
+//   finish(turn, answer)     answers every card with "approve", "overwrite" or "reject" until the turn ends
 //   read(turn)               the turn as `Pane.read` describes it; `ended(turn)` first waits for its end
 //   transcript()             every turn, read
 //   card()                   waits for a card or for the end of the work, and gives the card, if there is one
@@ -24,7 +24,7 @@
 //
 // A card has its `kind` and `title`, `removed` and `added` (the marked words of its preview), `moreCells` (how many the
 // preview leaves out) and `slides` (the shapes of each sketch). One for a change also has `reaches` and `notes` (all
-// that it warns of and promises).
+// that it warns of and promises), and one for an undo `canOverwrite`.
 
 import { expect } from "@playwright/test";
 import { call, text } from "../provider.js";

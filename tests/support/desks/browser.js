@@ -57,6 +57,7 @@ export class BrowserDesk extends Desk {
           slides: { before: shapes(".before"), after: shapes(".after") },
           reaches: texts(".reaches pre").join(),
           notes: texts("p.warning, p.promise").join("\n"),
+          canOverwrite: texts(".actions button").length === 3,
         };
       }),
     );

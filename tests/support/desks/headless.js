@@ -70,8 +70,10 @@ export class HeadlessDesk extends Desk {
   }
 
   async finish(_turn, answer = "approve") {
-    for (let card = await this.card(); card; card = await this.card())
-      await this.answer({ approval: answer, questions: "first options", pause: "wrap up" }[card.kind]);
+    for (let card = await this.card(); card; card = await this.card()) {
+      const approval = answer === "overwrite" && !card.canOverwrite ? "approve" : answer;
+      await this.answer({ approval, questions: "first options", pause: "wrap up" }[card.kind]);
+    }
   }
 
   read(turn) {

@@ -164,7 +164,6 @@ impl Chat {
         course: &mut Course,
     ) -> Result<Reversed> {
         let Some(&(id, _)) = writes.first() else { return Ok(Reversed::default()) };
-        let mut what = self.entry(id).label_and_places();
         let mut has_written = false;
         for (_, write) in writes {
             let back = match course.first.take() {
@@ -182,7 +181,7 @@ impl Chat {
         if has_written && direction == Direction::Undo && entry.undo != UndoPromise::Exact {
             remarks.push(entry.undo.sentence());
         }
-        what.push('.');
+        let what = format!("{}.", entry.label_and_places());
         let caveats = [vec![what.clone()], entry.caveats()].concat().join(" ");
         self.agent
             .borrow_mut()

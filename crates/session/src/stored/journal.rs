@@ -97,31 +97,39 @@ impl Journal {
         if changes.is_empty() { None } else { Some(Value::Array(changes)) }
     }
 
-    /// Format 1 does not say when an entry was undone, so that counts as straight after it was made.
+    /// Format 1 does not say when a turn was undone, so that counts as straight after it was made.
     fn turn_format_1_edits_into_writes(&mut self) {
-        for (index, entry) in self.entries.iter_mut().enumerate() {
-            if entry.edits.is_empty() {
+        if let Some(open) = self.open.and_then(|index| self.entries.get_mut(index)) {
+            open.standing = Standing::Partial;
+        }
+        for turn in self.entries.chunk_by_mut(|one, next| one.turn == next.turn) {
+            if turn.iter().all(|entry| entry.edits.is_empty()) {
                 continue;
             }
-            if self.open == Some(index) || matches!(entry.standing, Standing::Writing) {
-                entry.standing = Standing::Partial;
+            let start = self.time;
+            self.time += 2 * turn.len() as u32;
+            for (nth, entry) in (0..).zip(turn) {
+                entry.turn_edits_into_write(start + 1 + nth, self.time - nth);
             }
-            let is_undone = matches!(entry.standing, Standing::Undone);
-            let mut times = vec![self.time + 1];
-            if is_undone {
-                times.push(self.time + 2);
-            }
-            self.time += times.len() as u32;
-            entry.writes.push(Write {
-                edits: take(&mut entry.edits),
-                surroundings: None,
-                places: take(&mut entry.places),
-                is_seen_after: matches!(entry.standing, Standing::Applied),
-                is_inverted: is_undone,
-                times,
-                seen_at: self.time,
-            });
         }
+    }
+}
+
+impl Entry {
+    fn turn_edits_into_write(&mut self, made_at: u32, undone_at: u32) {
+        if self.edits.is_empty() {
+            return;
+        }
+        let is_undone = matches!(self.standing, Standing::Undone);
+        self.writes.push(Write {
+            edits: take(&mut self.edits),
+            surroundings: None,
+            places: take(&mut self.places),
+            is_seen_after: matches!(self.standing, Standing::Applied),
+            is_inverted: is_undone,
+            times: if is_undone { vec![made_at, undone_at] } else { vec![made_at] },
+            seen_at: if is_undone { undone_at } else { made_at },
+        });
     }
 }
 
