@@ -4,9 +4,9 @@
 use std::rc::{Rc, Weak};
 
 use deskhand_agent::providers::Usage;
-use deskhand_base::changes::{EntryId, Receipt, TurnId};
+use deskhand_base::changes::{Receipt, TurnId};
 use deskhand_session::self_test::SelfTest;
-use deskhand_session::{Card, Chat, ChatEvent, TurnProgress};
+use deskhand_session::{Card, Chat, ChatEvent, LinkSource, TurnProgress};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -128,9 +128,9 @@ impl ChatState {
         total
     }
 
-    pub fn go_to(&self, turn: TurnId, entry: Option<EntryId>, target: String) {
+    pub fn go_to(&self, turn: TurnId, source: LinkSource, target: String) {
         let chat = self.chat.clone();
-        spawn_local(async move { chat.go_to(turn, entry, target).await });
+        spawn_local(async move { chat.go_to(turn, source, target).await });
     }
 
     pub fn start_self_test(&self) {

@@ -2,6 +2,7 @@
 //! end is replaced.
 
 use deskhand_agent::markdown::{Growing, Kind, Node};
+use deskhand_session::LinkSource;
 use leptos::ev::MouseEvent;
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -38,7 +39,7 @@ pub fn Markdown(context: TurnContext, text: Signal<String>, is_whole: Memo<bool>
     });
     let follow = move |event: MouseEvent| {
         if let Some(reference) = event_target::<Element>(&event).get_attribute(REFERENCE) {
-            context.state().go_to(context.turn, None, reference);
+            context.state().go_to(context.turn, LinkSource::Reply, reference);
         }
     };
     let source = move || if is_whole.get() { Some(text.get()) } else { None };

@@ -24,7 +24,8 @@ mod views;
 
 use std::rc::Rc;
 
-use deskhand_base::changes::{EntryId, Place, TurnId};
+use deskhand_base::changes::{Place, TurnId};
+use deskhand_session::LinkSource;
 use leptos::html::ElementType;
 use leptos::prelude::*;
 
@@ -76,9 +77,9 @@ impl TurnContext {
         self.state.get_value()
     }
 
-    /// A link to a place in the document. One on the receipt has an `entry`.
-    fn place(self, entry: Option<EntryId>, Place { label, reference }: Place) -> impl IntoView {
-        let go = move |_| self.state().go_to(self.turn, entry, reference.clone());
+    /// A link to a place in the document.
+    fn place(self, source: LinkSource, Place { label, reference }: Place) -> impl IntoView {
+        let go = move |_| self.state().go_to(self.turn, source, reference.clone());
         view! { <button class="place" on:click=go>{label}</button> }
     }
 }

@@ -2,6 +2,7 @@
 
 use deskhand_base::changes::{BeforeAfter, Change, Fact, Grid, Preview, Segment, ShapeOutline};
 use deskhand_base::text::count;
+use deskhand_session::LinkSource;
 use leptos::prelude::*;
 
 use super::TurnContext;
@@ -19,7 +20,7 @@ pub fn ChangeView(context: TurnContext, change: Change) -> impl IntoView {
             (slides(aspect, sides), fact_table(facts)).into_any()
         }
     };
-    view! { <li>{context.place(None, place)} {preview}</li> }
+    view! { <li>{context.place(LinkSource::Card, place)} {preview}</li> }
 }
 
 fn segment(segment: Segment) -> AnyView {

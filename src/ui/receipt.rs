@@ -2,6 +2,8 @@
 
 use deskhand_agent::End;
 use deskhand_base::changes::{Direction, EntryStatus, Receipt, ReceiptLine, UndoPromise};
+use deskhand_session::LinkSource;
+use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
 use super::TurnContext;
@@ -15,8 +17,12 @@ pub fn ReceiptView(context: TurnContext, end: RwSignal<Option<End>>) -> impl Int
     let can_redo = move || receipt.read().can_redo;
     let button = move |direction: Signal<Direction>| {
         let label = move || if direction.get() == Direction::Undo { "Undo" } else { "Redo" };
-        let reverse =
-            move |_| context.state().chat.clone().reverse(context.turn, direction.get_untracked());
+        let reverse = move |event: MouseEvent| {
+            // Undo can turn into Redo between the two clicks of a double click.
+            if event.detail() < 2 {
+                context.state().chat.clone().reverse(context.turn, direction.get_untracked());
+            }
+        };
         view! {
             <button class="button" aria-disabled=move || is_busy.get().to_string() on:click=reverse>
                 {label}
@@ -54,7 +60,7 @@ fn line(context: TurnContext, line: ReceiptLine) -> impl IntoView {
         EntryStatus::Undone => "undone",
         _ => "amiss",
     };
-    let place = |place| view! { <li>{context.place(Some(entry), place)}</li> };
+    let place = |place| view! { <li>{context.place(LinkSource::Receipt(entry), place)}</li> };
     let detail = |detail| view! { <p class="detail">{detail}</p> };
     let is_inexact = undo != UndoPromise::Exact;
     view! {

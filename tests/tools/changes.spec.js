@@ -1,7 +1,7 @@
 // The path that every change takes, in each application, on a file that Office saved.
 
 import { readFile, writeFile } from "node:fs/promises";
-import { ALSO_IN_BROWSER, call, expect, test, text } from "../support/desk.js";
+import { ALSO_IN_BROWSER, call, expect, never, test, text } from "../support/desk.js";
 import { allConverted, converted, corpus, expectNoNewErrors, part, withRunsJoined } from "../support/files.js";
 
 /** What a part holds in each of several files. */
@@ -12,6 +12,25 @@ async function asCsv(files) {
   const paths = files.map((_, index) => test.info().outputPath(`workbook${index}.xlsx`));
   await Promise.all(paths.map((path, index) => writeFile(path, files[index])));
   return allConverted(paths, "csv");
+}
+
+/** A batch that sets a property or inserts text. */
+const WRITE = /"ActionType":4\b|insertText/i;
+
+/** Reloads the pane once `start` has led to a batch that writes, and before the pane has gone on from there. */
+async function reloadDuringWrite(desk, start, reachesOffice) {
+  const writes = async () => (await desk.workbench.stats()).writes;
+  const before = await writes();
+  let isCut = false;
+  await desk.intercept(async (body) => {
+    if (!(reachesOffice ? (await writes()) > before : WRITE.test(body))) return undefined;
+    isCut = true;
+    return never;
+  });
+  await start();
+  await expect.poll(() => isCut).toBe(true);
+  await desk.intercept();
+  await desk.reload();
 }
 
 const HOSTS = [
@@ -27,7 +46,8 @@ const HOSTS = [
     },
     removed: ["Normal", "done"],
     added: ["Plain", "finished"],
-    typing: { ref: "17:All", text: "Nearly" },
+    refOf: (words) => `17:${words}`,
+    typedOver: 1,
     format: "txt",
     contents: partIn("word/document.xml"),
   },
@@ -38,7 +58,8 @@ const HOSTS = [
     input: { range: "A1:B1", values: [["2025-04-03", "Nineteen"]] },
     removed: ["1", "10"],
     added: ["2025-04-03", "Nineteen"],
-    typing: { ref: "Sheet1!B1", text: "Nearly" },
+    refOf: () => "Sheet1!B1",
+    typedOver: 1,
     format: "csv",
     contents: asCsv,
   },
@@ -54,14 +75,17 @@ const HOSTS = [
     },
     removed: ["Learning", "data2"],
     added: ["Teaching", "figures"],
-    typing: { ref: "1/4:PPTX", text: "Nearly" },
+    refOf: (words) => `1/4:${words}`,
+    typedOver: 0,
     format: "fodp",
     contents: partIn("ppt/slides/slide1.xml"),
   },
 ];
 
-for (const { name, file, tool, input, removed, added, typing, format, contents } of HOSTS) {
+for (const { name, file, tool, input, removed, added, refOf, typedOver, format, contents } of HOSTS) {
   const kind = file.split(".")[1];
+  // The user types over one of the two places that the call changes.
+  const typing = { ref: refOf(added[typedOver]), text: "Nearly" };
   /** The content of the original file, and then of each saved one. */
   const compared = async (...saved) => contents([await readFile(corpus(file)), ...saved]);
   // The pane draws these cards and receipts in the same way for every host.
@@ -134,7 +158,7 @@ for (const { name, file, tool, input, removed, added, typing, format, contents }
     test("a target that is edited while its card is open is not overwritten", async ({ open }) => {
       const desk = await open(corpus(file));
       const { finish } = await desk.propose(tool, input);
-      await desk.workbench.ask("type", typing);
+      await desk.workbench.ask("type", { ...typing, ref: refOf(removed[typedOver]) });
       const typed = await desk.workbench.file();
       const turn = await finish("approve");
       expect(turn.calls[0]).toMatchObject({
@@ -177,6 +201,66 @@ for (const { name, file, tool, input, removed, added, typing, format, contents }
       expect(afterKeeping).toBe(afterTyping);
       expect(afterUndo).toBe(original);
     });
+
+    test("by default Undo keeps a later edit, takes back the rest and says so", inBrowserOnce, async ({ open }) => {
+      const desk = await open(corpus(file));
+      await desk.use(tool, input);
+      await desk.workbench.ask("type", typing);
+      const typed = await desk.workbench.file();
+      const { notices } = await desk.turn("undo", [], "approve");
+      expect(notices).toEqual([expect.stringMatching(/^Partly undone: .* The later edit stays in /)]);
+      expect(await desk.receipt()).toMatchObject({
+        lines: [{ status: "partly undone.", details: [expect.stringMatching(/^The later edit stays in /)] }],
+        buttons: ["Redo"],
+      });
+      const undone = await desk.workbench.file();
+      await desk.press("Redo");
+      const [, afterTyping, afterUndo, afterRedo] = await compared(typed, undone, await desk.workbench.file());
+      expect(afterUndo).toContain("Nearly");
+      expect(afterUndo).not.toContain(added[1 - typedOver]);
+      expect(afterRedo).toBe(afterTyping);
+    });
+
+    test("Undo overwrites only what its card showed, and Redo brings that back", async ({ open }) => {
+      const desk = await open(corpus(file));
+      await desk.use(tool, input);
+      await desk.workbench.ask("type", typing);
+      await desk.reverse("Undo");
+      expect(await desk.card()).toBeDefined();
+      await desk.workbench.ask("type", { ref: refOf("Nearly"), text: "Almost" });
+      const typed = await desk.workbench.file();
+      await desk.answer("overwrite");
+      expect((await desk.card()).removed).toContainEqual(expect.stringContaining("Almost"));
+      expect(await desk.workbench.file()).toEqual(typed);
+      await desk.answer("overwrite");
+      expect(await desk.card()).toBeUndefined();
+      expect((await desk.receipt()).lines).toMatchObject([{ status: "undone." }]);
+      await desk.press("Redo");
+      const [, afterTyping, afterRedo] = await compared(typed, await desk.workbench.file());
+      expect(afterRedo).toBe(afterTyping);
+    });
+
+    for (const [fate, first, undo] of [
+      ["reached", "done.", "undone."],
+      ["never reached", "not done. The pane was closed before it was written.", "done."],
+    ]) {
+      test(`after a reload, the receipt says that the last batch ${fate} Office`, async ({ open }) => {
+        const desk = await open(corpus(file), { mode: "accept" });
+        const status = async () => (await desk.receipt()).lines[0]?.status;
+        const writes = { tool, input: name === "Excel" ? input : { edits: input.edits.slice(0, 1) } };
+        const cut = (start) => reloadDuringWrite(desk, start, fate === "reached");
+        await cut(() => {
+          desk.provider.script(call(writes.tool, writes.input));
+          return desk.say("Go on");
+        });
+        await expect.poll(status).toBe(first);
+        if (fate !== "reached") await desk.use(writes.tool, writes.input);
+        await cut(() => desk.reverse("Undo"));
+        await expect.poll(status).toBe(undo);
+        const [original, saved] = await compared(await desk.workbench.file());
+        expect(saved === original).toBe(fate === "reached");
+      });
+    }
 
     test("Stop does not wait for a hung Office, and starts no write", async ({ open }) => {
       const desk = await open(corpus(file));

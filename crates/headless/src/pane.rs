@@ -119,8 +119,8 @@ impl Pane {
             }
             Command::Reverse { button, turn } => return self.reverse(chat, button, turn).await,
             Command::Follow { turn, label } => {
-                let (entry, target) = view::link_target(&chat, TurnId(turn), &label)?;
-                chat.go_to(TurnId(turn), entry, target).await;
+                let (source, target) = view::link_target(&chat, TurnId(turn), &label)?;
+                chat.go_to(TurnId(turn), source, target).await;
             }
             Command::TurnSwitchOn => {
                 let switch = chat.host().switch().context("this host has no switch")?;

@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result};
 use deskhand_base::changes::{
-    BeforeAfter, Change, EntryId, EntryStatus, Fact, Preview, Receipt, ReceiptLine, Segment,
-    ShapeOutline, TurnId, UndoPromise,
+    BeforeAfter, Change, EntryStatus, Fact, Preview, Receipt, ReceiptLine, Segment, ShapeOutline,
+    TurnId, UndoPromise,
 };
-use deskhand_session::{CallRow, Chat, Item, Question, Turn, not_found};
+use deskhand_session::{CallRow, Chat, Item, LinkSource, Question, Turn, not_found};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -121,20 +121,32 @@ pub fn receipt(chat: &Chat, id: TurnId) -> Result<Value> {
     }))
 }
 
-/// Where the first link with this label leads, of those in a turn's replies and on its receipt.
-pub fn link_target(chat: &Chat, id: TurnId, label: &str) -> Result<(Option<EntryId>, String)> {
+/// Where the first link with this label leads, of those on the open card, in a turn's replies and on its receipt.
+pub fn link_target(chat: &Chat, id: TurnId, label: &str) -> Result<(LinkSource, String)> {
     let in_reply = with_turn(chat, id, |turn| {
         replies(turn).find_map(|reply| {
             let mut references = chat.host().references(reply).into_iter();
             let found = references.find(|reference| reply[reference.range.clone()] == *label)?;
-            Some((None, found.target))
+            Some((LinkSource::Reply, found.target))
         })
     })?;
     let on_receipt = shown_receipt(chat, id).lines.into_iter().find_map(|line| {
         let place = line.places.into_iter().find(|place| place.label == label)?;
-        Some((Some(line.entry), place.reference))
+        Some((LinkSource::Receipt(line.entry), place.reference))
     });
-    in_reply.or(on_receipt).with_context(|| format!("turn {} has no link “{label}”", id.0))
+    let on_card = chat.card().and_then(|card| {
+        let changes = match card.question {
+            Question::Change { proposal, .. } => proposal.changes,
+            Question::Reversal { doubt, .. } => doubt.collisions,
+            _ => Vec::new(),
+        };
+        let change = changes.into_iter().find(|change| change.place.label == label)?;
+        Some((LinkSource::Card, change.place.reference))
+    });
+    on_card
+        .or(in_reply)
+        .or(on_receipt)
+        .with_context(|| format!("turn {} has no link “{label}”", id.0))
 }
 
 #[derive(Default, Serialize)]

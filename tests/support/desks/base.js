@@ -13,7 +13,7 @@
 //   receipt(turn)            its lines, its buttons and any alert; by default, of the last turn that has lines. A line
 //                            has its `label`, `status`, `places`, `details`, `promise` and `isUndone`
 //   reverse(name, turn)      presses "Undo" or "Redo"; by default, in the last turn that has either
-//   follow(turn, label)      clicks a place that the turn's reply or receipt names
+//   follow(turn, label)      clicks a place that the turn's card, reply or receipt names
 //   attach(files)            gives the refusals
 //   turnSwitchOn()           the host's switch, such as Track Changes
 //   limitations()            what an empty chat says that this Office lacks

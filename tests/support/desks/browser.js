@@ -116,8 +116,9 @@ export class BrowserDesk extends Desk {
     return pressed;
   }
 
-  follow(turn, label) {
-    return turn.locator(".reply, .receipt").getByRole("button", { name: label, exact: true }).first().click();
+  async follow(turn, label) {
+    const linkIn = (part) => turn.locator(part).getByRole("button", { name: label, exact: true }).first();
+    await linkIn((await linkIn(".card").count()) ? ".card" : ".reply, .receipt").click();
   }
 
   attach(files) {

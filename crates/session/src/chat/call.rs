@@ -8,7 +8,9 @@ use deskhand_agent::providers::Call;
 use deskhand_agent::{CallStatus, Prepared};
 use deskhand_base::approval::{Action, ActionKind};
 use deskhand_base::changes::path::Outcome;
-use deskhand_base::changes::{Entry, EntryId, EntryStatus, Proposal, TurnId, UndoPromise, Write};
+use deskhand_base::changes::{
+    Entry, EntryId, EntryStatus, JsonSet, Proposal, TurnId, UndoPromise, Write,
+};
 use deskhand_base::{Failure, FailureKind, Result};
 use deskhand_tools::{Context, Device, Job, Preparation, Tool, report};
 
@@ -110,6 +112,13 @@ impl ActiveCall {
         };
         self.preparation = Some(preparation);
         Ok(prepared)
+    }
+
+    pub fn planned(&self) -> Option<JsonSet> {
+        match &self.preparation {
+            Some(Preparation::Planned { set, .. }) => Some(set.clone()),
+            _ => None,
+        }
     }
 
     /// What the card for the last preparation asks.

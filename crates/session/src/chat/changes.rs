@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use deskhand_base::changes::path::Outcome;
 use deskhand_base::changes::{Direction, Entry, EntryId, JobControl, JsonSet, Time, TurnId, Write};
-use deskhand_base::{Failure, FailureKind, Result};
+use deskhand_base::{Failure, FailureKind};
 use deskhand_tools::{Made, WriteOutcome};
 use futures::channel::oneshot;
 
@@ -68,30 +68,6 @@ impl Chat {
             problems.extend(found);
         }
         problems
-    }
-
-    /// Where a link of a turn leads at present. One on the receipt names its entry. One in a reply
-    /// means the document as the turn left it.
-    pub(super) async fn present_target(
-        &self,
-        turn: TurnId,
-        entry: Option<EntryId>,
-        target: String,
-    ) -> Result<String> {
-        let write = {
-            let journal = self.journal.borrow();
-            let has_target =
-                |write: &&Write| write.set.places.iter().any(|place| place.reference == target);
-            let found = match entry {
-                Some(id) => journal.entry(id).shown_writes().find(has_target),
-                None => journal.last_write_of(turn),
-            };
-            found.cloned()
-        };
-        match write {
-            Some(write) => self.host().editor().follow(self.made(&write, &[]), target).await,
-            None => Ok(target),
-        }
     }
 
     /// Makes a write for an entry. It goes on to its end even when this future is dropped, so that

@@ -7,6 +7,7 @@ mod call;
 mod changes;
 mod debug_export;
 mod job_link;
+mod links;
 mod request_log;
 mod requests;
 mod reversal;
@@ -19,7 +20,7 @@ use std::rc::Rc;
 
 use deskhand_agent::Agent;
 use deskhand_agent::providers::Client;
-use deskhand_base::changes::{Direction, EntryId, Journal, Receipt, Time, TurnId};
+use deskhand_base::changes::{Direction, Journal, JsonSet, Receipt, Time, TurnId};
 use deskhand_tools::Host;
 
 use self::activity::Activity;
@@ -29,6 +30,7 @@ pub use self::attachment_store::NewAttachment;
 pub(crate) use self::attachment_store::folder_prefix;
 pub(crate) use self::call::ActiveCall;
 pub use self::debug_export::ExportDetail;
+pub use self::links::LinkSource;
 pub use self::request_log::RequestLog;
 pub(crate) use self::request_log::SentRequest;
 pub use self::reversal::{Doubt, not_found};
@@ -51,6 +53,8 @@ pub struct Chat {
     journal: RefCell<Journal>,
     /// The journal's time when the model was last asked.
     reply_time: Cell<Option<Time>>,
+    /// The edits of the call whose card is open.
+    proposed: RefCell<Option<JsonSet>>,
     request_log: RefCell<RequestLog>,
     log: RefCell<Vec<LogLine>>,
     attachments: Rc<AttachmentStore>,
@@ -83,6 +87,7 @@ impl Chat {
         let listener = Listener::default();
         let chat = Rc::new(Self {
             reply_time: Cell::default(),
+            proposed: RefCell::default(),
             activity: Activity::new(ports.clone(), listener.clone()),
             transcript: Transcript::new(record.turns, listener.clone()),
             agent: RefCell::new(Agent::restore(record.memory)),
@@ -235,18 +240,6 @@ impl Chat {
     pub fn unblock(self: Rc<Self>) {
         self.agent.borrow_mut().unblock();
         self.touch();
-    }
-
-    /// Follows a link of a turn to where its place is at present. A link on the receipt has an
-    /// `entry`. A failure shows under the turn.
-    pub async fn go_to(&self, turn: TurnId, entry: Option<EntryId>, target: String) {
-        let going =
-            async { self.host().go_to(self.present_target(turn, entry, target).await?).await };
-        let fault = match &self.read_only_reason {
-            Some(reason) => Some(reason.clone()),
-            None => going.await.err().map(|failure| failure.message),
-        };
-        self.transcript.change(turn, TurnChange::Aside(fault));
     }
 
     /// Adds a line for the debug export. It must hold nothing of the document, the user's or the

@@ -56,6 +56,7 @@ pub(super) async fn run(chat: &Rc<Chat>, turn: TurnId, start: Start) {
         let Some(command) = command else { return };
         let is_wait = matches!(command, Command::Wait { .. });
         let answer = chat.activity.unless_stopped(runner.carry_out_in_time(command)).await;
+        chat.proposed.take();
         if is_wait {
             chat.transcript.change(turn, TurnChange::Countdown(None));
         }
@@ -130,6 +131,7 @@ impl Runner {
         if self.chat.services.ports.user.is_present() {
             self.change(TurnChange::CallAsked { item: *item });
         }
+        self.chat.proposed.replace(call.planned());
         self.chat.activity.verdict(self.turn, question).await
     }
 
