@@ -192,7 +192,7 @@ test("20,000 long cells are summed up on the web, in pieces under its limit", as
 });
 
 test(
-  "the card and the receipt say what is overwritten, frozen or broken, and what cannot be undone",
+  "the card and the receipt say what is overwritten, frozen or broken, and what undo would lose",
   ALSO_IN_BROWSER,
   async ({ open }) => {
     const table = Array.from({ length: 30 }, (_, row) => [row + 1, f(`A${row + 1}*2`, row * 2 + 2)]);
@@ -234,7 +234,7 @@ test(
       { sheets: [{ name: "Data", action: "delete" }] },
       "reject",
       "#REF! in Other!A1",
-      "This cannot be undone.",
+      "Undo is approximate: any theme or automatic colour",
     );
     await expectCard(
       "edit_rules",

@@ -570,6 +570,12 @@ impl Range {
         )
     }
 
+    pub const NEEDS_GET_SPILLING_TO_RANGE_OR_NULL_OBJECT: Requirement =
+        Requirement::new("ExcelApi", "1.12");
+    pub fn get_spilling_to_range_or_null_object(&self) -> OrNull<Range> {
+        OrNull::new(self.0.call("getSpillingToRangeOrNullObject", &[]))
+    }
+
     pub const NEEDS_GET_IMAGE: Requirement = Requirement::new("ExcelApi", "1.7");
     pub fn get_image(&self) -> Load<String> {
         self.0.call("getImage", &[]).result()
@@ -762,6 +768,9 @@ impl TableCollection {
 class!(Table);
 
 impl Table {
+    pub const NEEDS_ID: Requirement = Requirement::new("ExcelApi", "1.1");
+    pub const ID: Property<Self, String> = Property::new("id");
+
     pub const NEEDS_NAME: Requirement = Requirement::new("ExcelApi", "1.1");
     pub const NAME: Property<Self, String> = Property::new("name");
     pub fn set_name(&self, value: &str) {
@@ -910,6 +919,9 @@ impl ChartCollection {
 class!(Chart);
 
 impl Chart {
+    pub const NEEDS_ID: Requirement = Requirement::new("ExcelApi", "1.7");
+    pub const ID: Property<Self, String> = Property::new("id");
+
     pub const NEEDS_NAME: Requirement = Requirement::new("ExcelApi", "1.1");
     pub const NAME: Property<Self, String> = Property::new("name");
     pub fn set_name(&self, value: &str) {
@@ -1143,6 +1155,9 @@ impl Collection for PivotTableScopedCollection {
 class!(PivotTable);
 
 impl PivotTable {
+    pub const NEEDS_ID: Requirement = Requirement::new("ExcelApi", "1.5");
+    pub const ID: Property<Self, String> = Property::new("id");
+
     pub const NEEDS_NAME: Requirement = Requirement::new("ExcelApi", "1.3");
     pub const NAME: Property<Self, String> = Property::new("name");
 
@@ -1359,6 +1374,9 @@ impl ShapeCollection {
 class!(Shape);
 
 impl Shape {
+    pub const NEEDS_ID: Requirement = Requirement::new("ExcelApi", "1.9");
+    pub const ID: Property<Self, String> = Property::new("id");
+
     pub const NEEDS_NAME: Requirement = Requirement::new("ExcelApi", "1.9");
     pub const NAME: Property<Self, String> = Property::new("name");
     pub fn set_name(&self, value: &str) {
@@ -1430,6 +1448,9 @@ impl SlicerCollection {
 class!(Slicer);
 
 impl Slicer {
+    pub const NEEDS_ID: Requirement = Requirement::new("ExcelApi", "1.10");
+    pub const ID: Property<Self, String> = Property::new("id");
+
     pub const NEEDS_NAME: Requirement = Requirement::new("ExcelApi", "1.10");
     pub const NAME: Property<Self, String> = Property::new("name");
     pub fn set_name(&self, value: &str) {

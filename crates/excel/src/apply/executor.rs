@@ -6,9 +6,8 @@ use deskhand_base::changes::path::Commit;
 use deskhand_base::{Failure, FailureKind, Result};
 use futures::future::try_join;
 
-use super::batcher::WriteBatcher;
 use super::measure::measure_all;
-use super::write::write_edit;
+use super::write::write_all;
 use crate::Excel;
 use crate::edit::{WorkbookEdit, contents_fingerprint};
 use crate::model::band::Band;
@@ -64,10 +63,12 @@ impl Measure for Excel {
                 require_complete_backup(&request, edit, shift.band).await?;
             }
         }
-        Ok(Box::pin(async move {
-            let written = write_all(request, &targets).await;
-            written.map_err(|failure| with_formula_advice(failure, &targets))
-        }))
+        let edits = targets.into_iter().map(|Target { edit, has_hidden_rows, .. }| WorkbookEdit {
+            has_hidden_rows: Some(has_hidden_rows),
+            ..edit
+        });
+        let edits = edits.collect();
+        Ok(Box::pin(async move { write_all(request, edits, &mut Vec::new()).await }))
     }
 }
 
@@ -124,24 +125,4 @@ async fn require_complete_backup(
             .advise("Read it again, and respect the user's edit."));
     }
     Ok(())
-}
-
-async fn write_all(request: RequestContext, targets: &[Target]) -> Result<()> {
-    let mut batcher = WriteBatcher::new(request);
-    for target in targets {
-        write_edit(target, &mut batcher).await?;
-    }
-    batcher.flush().await
-}
-
-/// Excel's error for a broken formula does not mention formulas.
-fn with_formula_advice(failure: Failure, targets: &[Target]) -> Failure {
-    const ADVICE: &str = "If Excel refused an argument, a formula is probably not valid. \
-        Use English names and commas.";
-    let writes_formula =
-        |target: &Target| target.edit.changed_cells().any(|delta| delta.after.content.is_formula());
-    if failure.kind.is_rejection_by_office() && targets.iter().any(writes_formula) {
-        return failure.advise(ADVICE);
-    }
-    failure
 }

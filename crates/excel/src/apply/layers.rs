@@ -35,16 +35,14 @@ pub async fn write_patch<L: WriteLayer>(
     has_hidden_rows: bool,
 ) -> Result<()> {
     let mode = WriteMode { is_restoring: patch.is_reversed, has_hidden_rows };
-    let mut done = 0;
+    if patch.count_changes() == 0 {
+        return Ok(());
+    }
     for piece in &patch.pieces {
-        let has_sent = batcher.reserve(piece.request_bytes).await?;
-        if has_sent {
-            sheet.request.job_control.report("Writing cells", done, patch.cell_count() as u64);
-        }
+        batcher.reserve(piece.request_bytes, piece.cell_count).await?;
         let mut deltas = patch.open(piece)?;
         deltas.retain(Delta::is_change);
         patch.layer.queue(sheet, &deltas, mode);
-        done += piece.cell_count as u64;
     }
     Ok(())
 }

@@ -8,7 +8,9 @@ mod commands;
 mod executor;
 mod layers;
 mod measure;
-mod objects;
+mod mending;
+pub mod objects;
+mod restoring;
 mod selection;
 mod write;
 

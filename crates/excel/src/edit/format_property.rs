@@ -65,6 +65,7 @@ impl FormatProperty {
         ReadingOrder,
         Protection,
     ];
+    pub const DEFAULT_FONT_COLOR: &str = "#000000";
     pub const BORDERS: [Self; 6] =
         [TopBorder, BottomBorder, LeftBorder, RightBorder, DiagonalUpBorder, DiagonalDownBorder];
 
@@ -115,7 +116,10 @@ impl FormatProperty {
     /// Adds the property to the options of `getCellProperties`.
     pub fn add_to_load_options(self, options: &mut Value) {
         if self == Fill {
-            self.set(options, json!({"color": true, "pattern": true, "patternColor": true}));
+            self.set(
+                options,
+                json!({"color": true, "pattern": true, "patternColor": true, "tintAndShade": true}),
+            );
         } else if self.is_border() {
             options["format"]["borders"] = json!({"color": true, "style": true, "weight": true});
         } else {
@@ -123,8 +127,21 @@ impl FormatProperty {
         }
     }
 
+    /// Whether a value of it has a colour, which may be a theme's or the automatic one, as Excel
+    /// tells only the colour that shows. Black text is taken for the default.
+    pub fn has_color(self, value: &Value) -> bool {
+        match self {
+            FontColor => value.is_string() && value != Self::DEFAULT_FONT_COLOR,
+            _ => value["color"].is_string(),
+        }
+    }
+
     /// Puts a value into a cell's `CellProperties`.
-    pub fn set(self, properties: &mut Value, value: Value) {
+    pub fn set(self, properties: &mut Value, mut value: Value) {
+        // The API cannot set the stops of a gradient.
+        if value["pattern"].as_str().is_some_and(|pattern| pattern.ends_with("Gradient")) {
+            value = json!({"pattern": "Solid", "color": value["color"]});
+        }
         *self.spelling().path.split('/').fold(properties, |parent, key| &mut parent[key]) = value;
     }
 
@@ -137,12 +154,12 @@ impl FormatProperty {
             Protection => {
                 json!({"locked": value["locked"], "formulaHidden": value["formulaHidden"]})
             }
-            Fill => match value["pattern"].as_str() {
-                None | Some("None") => json!({"pattern": "None"}),
-                Some("Solid") => {
+            Fill => match fill_pattern(value) {
+                "None" => json!({"pattern": "None"}),
+                "Solid" => {
                     json!({"pattern": "Solid", "color": upper_case_color(&value["color"])})
                 }
-                Some(pattern) => json!({
+                pattern => json!({
                     "pattern": pattern,
                     "color": upper_case_color(&value["color"]),
                     "patternColor": upper_case_color(&value["patternColor"]),
@@ -159,6 +176,16 @@ impl FormatProperty {
             _ => value.clone(),
         }
     }
+}
+
+/// Excel on the web and on the Mac name no pattern for a solid fill, nor for none. A white fill
+/// differs from none only in having a tint (office-js #4900).
+fn fill_pattern(fill: &Value) -> &str {
+    let is_filled = match fill["color"].as_str() {
+        None | Some("") => false,
+        Some(color) => !color.eq_ignore_ascii_case("#FFFFFF") || fill["tintAndShade"].is_number(),
+    };
+    fill["pattern"].as_str().unwrap_or(if is_filled { "Solid" } else { "None" })
 }
 
 fn upper_case_color(color: &Value) -> Value {

@@ -34,6 +34,21 @@ impl CellFormats {
     pub fn only(property: FormatProperty) -> Self {
         Self { properties: vec![property] }
     }
+
+    /// The value of one property in a format of this layer, or null if the layer lacks it.
+    pub fn value(&self, format: &CellFormat, property: FormatProperty) -> Value {
+        let mut values = self.properties.iter().zip(format.values());
+        values.find(|(own, _)| **own == property).map(|(_, value)| value).unwrap_or_default()
+    }
+
+    /// Whether a font may be the theme's in `wanted`, and is another in `other`. The API can set
+    /// only a fixed colour or name.
+    pub fn may_have_theme_font(&self, wanted: &CellFormat, other: &CellFormat) -> bool {
+        let differs = |property| self.value(wanted, property) != self.value(other, property);
+        let is_black =
+            self.value(wanted, FormatProperty::FontColor) == FormatProperty::DEFAULT_FONT_COLOR;
+        (is_black && differs(FormatProperty::FontColor)) || differs(FormatProperty::FontName)
+    }
 }
 
 impl CellFormat {

@@ -16,6 +16,7 @@ mod known_errors;
 pub mod objects;
 pub mod office_record;
 mod patch;
+pub mod reach;
 mod shift;
 mod sizes;
 mod stored;

@@ -27,6 +27,11 @@ pub fn spell(value: &Value) -> String {
     }
 }
 
+/// Like [`spell`], for a value in which a text is the user's own and no name of Office's.
+pub fn spell_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| spell(value), str::to_owned)
+}
+
 /// The record without its nulls and type tags, which is the form in which it can be set again.
 pub fn settable(mut record: Value) -> Value {
     if let Value::Object(fields) = &mut record {
@@ -43,13 +48,29 @@ pub fn formulas(record: &Value) -> Vec<&str> {
     let mut found = Vec::new();
     for (key, field) in record.as_object().into_iter().flatten() {
         match field {
-            Value::String(text) if key.starts_with("formula") || key == "source" => {
+            Value::String(text) if holds_formula(key) => {
                 found.push(text.as_str());
             }
             _ => found.extend(formulas(field)),
         }
     }
     found
+}
+
+/// Rewrites those of its [`formulas`] that are no plain numbers or lists.
+pub fn rewrite_formulas(record: &mut Value, rewrite: &dyn Fn(&str) -> String) {
+    for (key, field) in record.as_object_mut().into_iter().flatten() {
+        match field {
+            Value::String(text) if holds_formula(key) && text.starts_with('=') => {
+                *text = rewrite(text);
+            }
+            _ => rewrite_formulas(field, rewrite),
+        }
+    }
+}
+
+fn holds_formula(key: &str) -> bool {
+    key.starts_with("formula") || key == "source"
 }
 
 #[test]

@@ -48,6 +48,10 @@ pub struct WorkbookEdit {
     pub problems: Vec<String>,
     /// The written cells as they were read back, for the model. These lines are not stored.
     pub read_back: Vec<String>,
+    /// What reaches outside through the rest of the workbook, such as by a name. It is not stored.
+    pub implied_reaches: Vec<String>,
+    /// Whether any row that it writes is hidden, where staging has read that. It is not stored.
+    pub has_hidden_rows: Option<bool>,
 }
 
 impl WorkbookEdit {
@@ -217,6 +221,10 @@ impl Edit for WorkbookEdit {
             _ => Some(contents::preview(self.changed_cells(), changed, self.date_system)),
         };
         Change { place: self.place(), preview: Preview::Table { facts: self.facts(), grid } }
+    }
+
+    fn reaches(&self) -> Vec<String> {
+        super::reach::reaches(self)
     }
 
     fn report(&self) -> String {

@@ -10,6 +10,8 @@ pub const MAX_CELLS: u64 = 5_000_000;
 pub const MAX_SCANNED_CELLS: u64 = 20_000_000;
 /// The most cells of which one edit keeps all formatting, for undo.
 pub const MAX_FORMAT_BACKUP_CELLS: u64 = 200_000;
+/// The most cells of a sheet that are kept, so that deleting it can be undone.
+pub const MAX_SHEET_BACKUP_CELLS: u64 = 1_000_000;
 /// The most cells that are read at once. With ordinary contents, they take about a quarter of the
 /// 5 MB that Excel on the web answers with.
 pub const MAX_PIECE_CELLS: u32 = 20_000;

@@ -3,6 +3,7 @@
 use deskhand_base::changes::{Plan, PlanBuilder};
 use deskhand_base::{Failure, Result};
 
+use super::{color_losses, implied_reaches};
 use crate::edit::{KnownErrors, WorkbookEdit};
 use crate::model::a1::Area;
 use crate::model::formula;
@@ -84,17 +85,12 @@ impl<'a> Draft<'a> {
         self.builder.set_irreversible();
     }
 
-    /// Every formula that a tool is given has to pass through here, so that one which can carry
-    /// data out is put before the user. `new_sheets` are the names that the call itself brings.
-    pub fn check_formula(
-        &mut self,
-        place: &str,
-        formula: &str,
-        new_sheets: &[String],
-    ) -> Result<()> {
+    /// Refuses a formula that Excel would not take. `new_sheets` are the names that the call itself
+    /// brings.
+    pub fn check_formula(&self, place: &str, formula: &str, new_sheets: &[String]) -> Result<()> {
         formula::check_syntax(formula).map_err(|failure| failure.within(place))?;
+        // One that names another workbook is put before the user.
         if formula::reaches_out(formula) {
-            self.builder.reach(format!("{place}: {formula}"));
             return Ok(());
         }
         // Excel would take an unknown sheet for another workbook, and ask the user for the file.
@@ -102,6 +98,17 @@ impl<'a> Draft<'a> {
             if !new_sheets.iter().any(|new| same_name(new, &name)) {
                 self.book.sheet_named(&name).map_err(|failure| failure.within(place))?;
             }
+        }
+        Ok(())
+    }
+
+    /// Finds what reaches outside through the rest of the workbook, and the colours that undo
+    /// would fix. These hold for every tool.
+    async fn inspect_edits(&mut self) -> Result<()> {
+        let edits = &mut self.builder.edits;
+        implied_reaches::add_to(self.book, edits).await?;
+        if let Some(loss) = color_losses::find(&self.book.request, edits).await? {
+            self.lose_once(loss);
         }
         Ok(())
     }

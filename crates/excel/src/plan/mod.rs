@@ -3,16 +3,21 @@
 //! This only reads. It must not queue a write, and knows nothing of `apply` or of any one tool.
 
 pub mod cell_writes;
+pub mod color_losses;
 pub mod constraints;
 pub mod deletion_backup;
 pub mod deletion_effects;
 mod draft;
+pub mod implied_reaches;
 pub mod names;
 pub mod pivot_room;
 pub mod placement;
 pub mod row_move_effects;
+pub mod sheet_backup;
+pub mod sheet_work;
 pub mod shift;
 pub mod sizes;
+pub mod table_columns;
 pub mod table_writes;
 pub mod undo_losses;
 mod validation_check;

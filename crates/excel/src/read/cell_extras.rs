@@ -1,15 +1,18 @@
-//! What cells can carry besides their content and formatting: rich text, links, comments and legacy
-//! array formulas. Undo cannot put these back, so plans look for them.
+//! What cells can carry besides their content and formatting: rich text, links, comments, legacy
+//! array formulas and the theme's font. Undo cannot simply put these back, so plans look for them.
 
 use std::collections::BTreeMap;
 
-use deskhand_base::Result;
+use deskhand_base::{Failure, Result};
 use deskhand_office::{Class, Collection, Loads, Requirement};
+use futures::future::try_join;
 use serde_json::{Value, json};
 
-use super::{Sheet, cells, load_area};
+use super::{ReadLayer, Sheet, cells, load_area, patches};
 use crate::bindings::{Comment, Note, Range, RangeFont, Worksheet};
+use crate::edit::{CellFormat, CellFormats, FormatProperty, Patch, PatchBuilder};
 use crate::model::a1::{Area, Position};
+use crate::model::limits::MAX_PIECE_CELLS;
 
 /// Up to this many cells, asking about each is as quick as asking about the whole range.
 pub const MAX_INDIVIDUAL_CELLS: u64 = 2_000;
@@ -144,4 +147,36 @@ pub async fn legacy_arrays(sheet: &Sheet, formulas: &[Position]) -> Result<Vec<L
 /// The positions of [`legacy_arrays`].
 pub async fn legacy_array_cells(sheet: &Sheet, formulas: &[Position]) -> Result<Vec<Position>> {
     Ok(legacy_arrays(sheet, formulas).await?.iter().map(|array| array.at).collect())
+}
+
+/// The formatting of a cell that nobody has formatted, which the last of a sheet nearly always is.
+pub async fn default_format(sheet: &Sheet) -> Result<CellFormat> {
+    let last = CellFormats::all().read(sheet, Area::ALL.last.area()).await?.pop();
+    last.ok_or_else(|| Failure::host("Excel did not tell the format of a cell."))
+}
+
+/// Watches those of `cells` that can be given their style afresh without harm, which is the only way
+/// to the theme's font. They have the default font, and no fill or border that may be the theme's.
+pub async fn plain_cells(sheet: &Sheet, cells: &[Position]) -> Result<Patch<CellFormats>> {
+    use FormatProperty::{FontColor, FontName, Protection};
+    let layer = CellFormats::all();
+    let area = Area::around(cells.iter().copied());
+    let Some(area) = area.filter(|area| area.cell_count() <= MAX_PIECE_CELLS.into()) else {
+        return Ok(PatchBuilder::new(layer).finish());
+    };
+    let (default, present) =
+        try_join(default_format(sheet), patches::watch(layer.clone(), sheet, area)).await?;
+    let default = default.values();
+    let mut plain = PatchBuilder::new(layer.clone());
+    for cell in present.deltas().filter(|cell| cells.binary_search(&cell.at).is_ok()) {
+        let mut values = layer.properties.iter().zip(cell.before.values()).zip(&default);
+        let is_plain = values.all(|((property, value), default)| match property {
+            FontColor | FontName | Protection => value == *default,
+            _ => !value.is_null() && !property.has_color(&value),
+        });
+        if is_plain {
+            plain.push(cell.at, cell.before, cell.after);
+        }
+    }
+    Ok(plain.finish())
 }

@@ -9,17 +9,18 @@ use futures::lock::Mutex;
 
 use super::{Sheet, cells};
 use crate::model::a1::Position;
-use crate::model::formula;
+use crate::model::formula::{self, Target};
 use crate::model::sorting::sort_and_dedup;
 
 const MAX_LISTED_CELLS: usize = 5;
 
-struct FormulaCell {
-    sheet: Rc<str>,
-    at: Position,
+#[derive(Clone)]
+pub struct FormulaCell {
+    pub sheet: Rc<str>,
+    pub at: Position,
 }
 
-/// The keys are the names, in lower case, of the sheets that are referred to.
+/// The keys are what is referred to, in lower case: a sheet's name, or `[` and any other name.
 type BySheet = HashMap<String, Vec<FormulaCell>>;
 
 /// A cache, so that a request looks through the workbook once however many sheets it asks about.
@@ -31,14 +32,25 @@ pub struct Referrers {
 impl Referrers {
     /// The first addresses, as in "Report!B2, Report!B3", or nothing.
     pub async fn list_for(&self, sheet: &Sheet) -> Result<String> {
+        let cells = self.cells_for(sheet, &[]).await?;
+        Ok(list(cells.iter().map(|cell| cell.at.area().on(&cell.sheet)), MAX_LISTED_CELLS))
+    }
+
+    /// The formulas of other sheets that refer to `sheet`, or to its `tables`.
+    pub async fn cells_for(&self, sheet: &Sheet, tables: &[String]) -> Result<Vec<FormulaCell>> {
         let mut cached = self.by_sheet.lock().await;
         let by_sheet = match &mut *cached {
             Some(by_sheet) => by_sheet,
             empty => empty.insert(scan(&sheet.request.sheets().await?).await?),
         };
-        let cells = by_sheet.get(&sheet.name.to_lowercase()).into_iter().flatten();
-        Ok(list(cells.map(|cell| cell.at.area().on(&cell.sheet)), MAX_LISTED_CELLS))
+        let keys = tables.iter().map(|table| name_key(table)).chain([sheet.name.to_lowercase()]);
+        let cells = keys.filter_map(|key| by_sheet.get(&key)).flatten();
+        Ok(cells.filter(|cell| *cell.sheet != sheet.name).cloned().collect())
     }
+}
+
+fn name_key(name: &str) -> String {
+    format!("[{}", name.to_lowercase())
 }
 
 async fn scan(sheets: &[Sheet]) -> Result<BySheet> {
@@ -49,6 +61,11 @@ async fn scan(sheets: &[Sheet]) -> Result<BySheet> {
         cells::visit_formulas(sheet, |at, formula| {
             let mut keys: Vec<String> =
                 formula::sheets(formula).iter().map(|name| name.to_lowercase()).collect();
+            for reference in formula::references(formula) {
+                if let Target::Name(name) | Target::Columns { table: name, .. } = reference.target {
+                    keys.push(name_key(&name));
+                }
+            }
             keys.retain(|key| *key != home_key);
             sort_and_dedup(&mut keys);
             for key in keys {

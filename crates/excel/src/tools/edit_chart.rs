@@ -215,6 +215,7 @@ impl Arguments {
             Legend::Right => ChartLegendPosition::Right,
         });
         ChartState {
+            id: old.id,
             name: self.new_name.clone().unwrap_or(old.name),
             chart_type: chart_type.or(old.chart_type),
             title: self.title.clone().or(old.title),

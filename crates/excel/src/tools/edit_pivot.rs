@@ -328,6 +328,7 @@ impl Slicing {
         let field = find_field(pivot, &self.field)?;
         let is_taken = existing.get(&field).is_some();
         Ok(SlicerState {
+            id: None,
             name: if is_taken { existing.unused_name(&field) } else { field.clone() },
             caption: None,
             source: Some(SlicerSource { table: pivot.name.clone(), field }),

@@ -19,7 +19,7 @@ use crate::model::sorting::sort_by_key;
 use crate::model::text::same_name;
 use crate::model::workbook::SheetRef;
 use crate::model::{color, formula};
-use crate::plan::{Draft, names};
+use crate::plan::{Draft, color_losses, names, sheet_backup};
 use crate::read::Book;
 use crate::read::objects::{ObjectLocation, ReadObject, order_of};
 use crate::self_test::setups::on_sales;
@@ -227,14 +227,27 @@ impl Change {
         let identity = WorksheetState::named(&sheet.name);
         let edit = draft.edit_of_sheet(sheet.reference());
         if self.deletes() {
-            draft.set_irreversible();
-            return Ok(deletion(edit, &identity.with_contents().read_on(sheet).await?));
+            let state = sheet_backup::read(draft.book, sheet).await?;
+            match sheet_backup::losses(draft.book, sheet, &state).await? {
+                Some(losses) => {
+                    for loss in losses {
+                        draft.lose_once(loss);
+                    }
+                }
+                None => draft.set_irreversible(),
+            }
+            return Ok(deletion(edit, &state));
         }
 
         let before = identity.read_on(sheet).await?;
         let after = self.applied_to(before.clone())?;
         if before.tab_color.is_none() && self.tab_color.is_some() {
             draft.lose(format!("“{}” would keep its new colour", sheet.name));
+        }
+        if after.tab_color != before.tab_color
+            && before.tab_color.as_ref().is_some_and(|color| !color.is_empty())
+        {
+            draft.lose(color_losses::fixed_colors(&format!("the tab of “{}”", sheet.name)));
         }
         let mut edit = edit.about(after.title());
         edit.add(ObjectEdit::new(Some(&before), Some(&after)));
@@ -404,8 +417,10 @@ fn move_to_front(names: &[String], draft: &Draft) -> Result<WorkbookEdit> {
     }
     let before = order_of(&book.sheets);
     let mut after = before.clone();
-    let rank = |name: &String| front.iter().position(|moved| *moved == name).unwrap_or(usize::MAX);
-    sort_by_key(&mut after.names, rank);
+    let rank = |sheet: &SheetRef| {
+        front.iter().position(|moved| **moved == sheet.name).unwrap_or(usize::MAX)
+    };
+    sort_by_key(&mut after.sheets, rank);
     let mut edit = draft.edit_of_sheet(SheetRef::WORKBOOK).about(before.title());
     edit.add(ObjectEdit::new(Some(&before), Some(&after)));
     Ok(edit)

@@ -196,6 +196,7 @@ impl Arguments {
         let resized = TableState { area: Some(area), ..before.cloned().unwrap_or_default() };
         let has_totals = self.totals.or(resized.has_totals);
         Ok(TableState {
+            id: resized.id.clone(),
             name,
             area: match has_totals {
                 Some(true) => resized.area_with_totals(),
@@ -215,8 +216,9 @@ impl Arguments {
         draft: &mut Draft<'_>,
     ) -> Result<WorkbookEdit> {
         let table = table.map(|table| table.name.clone());
-        let mut filter = FilterState { table, area, columns: Vec::new() };
+        let mut filter = FilterState { table, area, ..FilterState::of_sheet() };
         let before = filter.clone().find_on(sheet).await?;
+        filter.id = before.as_ref().and_then(|before| before.id.clone());
         let (constraints, header) = futures::try_join!(
             RangeConstraints::read(sheet, area),
             records::header_only(draft.book, sheet, area)

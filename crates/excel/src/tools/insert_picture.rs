@@ -61,6 +61,7 @@ async fn plan(
         placement::over_area(sheet, area, None).await?
     };
     let picture = PictureState {
+        id: None,
         name: free_name(&file.name, &taken),
         base64: Some(source.image.base64.clone()),
         bounds: Some(room.resized(size_within(room.size()))),

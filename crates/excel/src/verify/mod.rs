@@ -3,6 +3,7 @@
 //! This may read, through `read`, but never writes and knows nothing of `plan` or `apply`.
 
 pub mod audit;
+pub mod differences;
 pub mod invalid_entries;
 pub mod new_errors;
 

@@ -8,7 +8,10 @@ mod merged_areas;
 mod picture;
 mod pivot;
 mod print_setup;
+mod reversal;
 mod sheet_order;
+mod sheet_references;
+pub mod sheets;
 mod slicer;
 mod table;
 mod validation;
@@ -17,6 +20,7 @@ mod worksheet;
 use deskhand_base::Result;
 use deskhand_base::changes::BeforeAfter;
 
+pub use self::reversal::{ObjectReversal, reversal};
 use crate::edit::objects::{ObjectEdit, WorkbookObject, with_state_type};
 use crate::read::objects::ObjectLocation;
 

@@ -8,9 +8,10 @@ impl WriteObject for SheetOrder {
     fn queue(location: &ObjectLocation, from: Option<&Self>, to: Option<&Self>) {
         let Some((from, to)) = from.zip(to) else { return };
         // The order is followed as it changes, so that only sheets that are out of place are moved.
-        let mut order = from.names.clone();
-        let existing = to.names.iter().filter(|name| from.names.contains(name));
-        for (position, name) in existing.enumerate() {
+        let mut order = from.names();
+        let mut wanted = to.names();
+        wanted.retain(|name| order.contains(name));
+        for (position, name) in wanted.iter().enumerate() {
             if let Some(present) = order.iter().position(|other| other == name)
                 && present != position
             {

@@ -31,8 +31,10 @@ impl WriteObject for WorksheetState {
         {
             worksheet.set_name(name);
         }
+        // Sheets that are rebuilt get their positions once all of them are there.
         if let Some(position) = to.position
             && from.is_none()
+            && to.backup.is_none()
         {
             worksheet.set_position(position.into());
         }

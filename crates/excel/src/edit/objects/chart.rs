@@ -11,6 +11,8 @@ use crate::model::bounds::Bounds;
 /// An empty title stands for no title.
 #[derive(Clone, Default)]
 pub struct ChartState {
+    /// Excel's id, which outlasts renaming.
+    pub id: Option<String>,
     pub name: String,
     pub chart_type: Option<ChartType>,
     pub title: Option<String>,
@@ -112,9 +114,9 @@ impl WorkbookObject for ChartState {
             Property::displayed("Data", self.source.as_ref().map(|source| &source.address)),
             Property::new("Series", list(series, 10)),
             Property::spelt("Categories", &self.categories_address()),
-            Property::spelt("Title", &self.title),
-            Property::spelt("Category axis", &self.category_title),
-            Property::spelt("Value axis", &self.value_title),
+            Property::displayed("Title", self.title.as_ref()),
+            Property::displayed("Category axis", self.category_title.as_ref()),
+            Property::displayed("Value axis", self.value_title.as_ref()),
             Property::new("Legend", legend),
             Property::displayed("Place", place),
         ]

@@ -1,9 +1,10 @@
 //! The conditional formats that overlap an area. Their ids shift as others come and go, so each is
 //! known by what it says.
 
+use deskhand_base::changes::Keep;
 use serde_json::Value;
 
-use super::{ObjectKind, Property, WorkbookObject};
+use super::{ObjectKind, Property, Versions, WorkbookObject};
 use crate::bindings::ConditionalFormatType;
 use crate::edit::office_record::{self, spell};
 use crate::edit::stored;
@@ -38,6 +39,17 @@ impl ConditionalFormats {
     pub fn within(area: Area) -> Self {
         Self { area, rules: Vec::new() }
     }
+
+    /// The rules that `other` does not have, or not as often.
+    fn rules_missing_from(&self, other: &Self) -> Vec<&ConditionalRule> {
+        let mut missing = Vec::from_iter(&self.rules);
+        for rule in &other.rules {
+            if let Some(index) = missing.iter().rposition(|own| *own == rule) {
+                missing.remove(index);
+            }
+        }
+        missing
+    }
 }
 
 impl ConditionalRule {
@@ -63,6 +75,25 @@ impl ConditionalRule {
             ConditionalFormatType::Custom => Vec::from_iter(self.condition.as_str()),
             _ => office_record::formulas(&self.condition),
         }
+    }
+
+    pub fn rewrite_formulas(&mut self, rewrite: &dyn Fn(&str) -> String) {
+        match &mut self.condition {
+            Value::String(text) if self.kind == ConditionalFormatType::Custom => {
+                *text = rewrite(text);
+            }
+            record => office_record::rewrite_formulas(record, rewrite),
+        }
+    }
+
+    /// Whether one may be the other with another range, condition or look.
+    fn resembles(&self, other: &Self) -> bool {
+        let alike = [
+            self.areas == other.areas,
+            self.condition == other.condition,
+            self.format_summary() == other.format_summary(),
+        ];
+        self.kind == other.kind && alike.iter().any(|is_alike| *is_alike)
     }
 
     fn summary(&self) -> String {
@@ -101,6 +132,25 @@ impl WorkbookObject for ConditionalFormats {
 
     fn title(&self) -> String {
         "Conditional formats".to_owned()
+    }
+
+    fn merge_parts(&mut self, Versions { base, target, now, keep }: &Versions<Self>) {
+        if now.rules == base.rules {
+            return;
+        }
+        let theirs = now.rules_missing_from(base);
+        let mut rules = now.rules.clone();
+        for removed in base.rules_missing_from(target) {
+            let is_altered = |rule: &ConditionalRule| {
+                *keep == Keep::Ours && theirs.contains(&rule) && rule.resembles(removed)
+            };
+            let unaltered = rules.iter().position(|rule| rule == removed);
+            if let Some(index) = unaltered.or_else(|| rules.iter().position(is_altered)) {
+                rules.remove(index);
+            }
+        }
+        let added = target.rules_missing_from(base).into_iter();
+        self.rules = added.filter(|rule| !theirs.contains(rule)).cloned().chain(rules).collect();
     }
 
     fn properties(&self) -> Vec<Property> {

@@ -1,10 +1,12 @@
 //! The merged cells that overlap an area.
 
+use deskhand_base::changes::Keep;
 use deskhand_base::text::list;
 
-use super::{ObjectKind, Property, WorkbookObject};
+use super::{ObjectKind, Property, Versions, WorkbookObject};
 use crate::edit::stored;
 use crate::model::a1::Area;
+use crate::model::sorting::sort_by_key;
 
 #[derive(Clone)]
 pub struct MergedAreas {
@@ -33,6 +35,22 @@ impl WorkbookObject for MergedAreas {
 
     fn title(&self) -> String {
         "Merges".to_owned()
+    }
+
+    fn merge_parts(&mut self, Versions { base, target, now, keep }: &Versions<Self>) {
+        let removed = Self { area: base.area, merges: base.missing_from(target).collect() };
+        self.merges = now.missing_from(&removed).collect();
+        let theirs: Vec<Area> = now.missing_from(base).collect();
+        for added in target.missing_from(base) {
+            if theirs.iter().any(|merge| merge.overlaps(added)) {
+                if *keep == Keep::Theirs {
+                    continue;
+                }
+                self.merges.retain(|merge| !merge.overlaps(added));
+            }
+            self.merges.push(added);
+        }
+        sort_by_key(&mut self.merges, |merge| merge.first);
     }
 
     fn properties(&self) -> Vec<Property> {

@@ -7,11 +7,13 @@ mod chart;
 mod conditional_formats;
 mod defined_name;
 mod filter;
+mod merge;
 mod merged_areas;
 mod object_edit;
 mod picture;
 mod pivot;
 mod print_setup;
+mod relocation;
 mod sheet_order;
 mod slicer;
 mod table;
@@ -26,15 +28,18 @@ pub use self::chart::{Categories, ChartSource, ChartState, Series};
 pub use self::conditional_formats::{ConditionalFormats, ConditionalRule};
 pub use self::defined_name::DefinedName;
 pub use self::filter::{ColumnFilter, FilterState};
+pub use self::merge::Rebased;
+use self::merge::Versions;
 pub use self::merged_areas::MergedAreas;
-pub use self::object_edit::{ObjectEdit, WatchedField};
+pub use self::object_edit::{ObjectEdit, PresentState, WatchedField};
 pub use self::picture::PictureState;
 pub use self::pivot::{DataField, PivotState};
 pub use self::print_setup::PrintSetup;
+pub use self::relocation::Relocation;
 pub use self::sheet_order::SheetOrder;
 pub use self::slicer::{SlicerSource, SlicerState};
 pub use self::table::TableState;
-pub use self::validation::{ValidationBlock, Validations};
+pub use self::validation::{ValidationBlock, Validations, join_blocks, uncovered};
 pub use self::worksheet::{SheetContents, WorksheetState};
 use super::office_record::spell;
 
@@ -97,6 +102,10 @@ pub trait WorkbookObject: Clone + From<Self::Stored> {
 
     /// Every state of a kind gives the same labels in the same order.
     fn properties(&self) -> Vec<Property>;
+
+    /// Merges the fields that are made of parts, such as a list of rules, part by part. `self` has
+    /// been merged field by field.
+    fn merge_parts(&mut self, _versions: &Versions<Self>) {}
 
     /// The title and the properties on one line, for the model.
     fn summary(&self) -> String {

@@ -34,6 +34,18 @@ pub enum WatchedField {
     ValidationBlocks,
 }
 
+/// How an object of any kind is now.
+pub struct PresentState {
+    pub(super) json: Value,
+}
+
+impl PresentState {
+    /// `None` is the object's absence.
+    pub fn new<T: WorkbookObject>(state: Option<T>) -> Self {
+        Self { json: to_json(state.as_ref()) }
+    }
+}
+
 /// A state in words.
 struct Description {
     title: String,
@@ -41,11 +53,11 @@ struct Description {
     summary: String,
 }
 
-fn to_json<T: WorkbookObject>(state: Option<&T>) -> Value {
+pub(super) fn to_json<T: WorkbookObject>(state: Option<&T>) -> Value {
     json!(state.cloned().map(T::Stored::from))
 }
 
-fn from_json<T: WorkbookObject>(json: &Value) -> Result<Option<T>> {
+pub(super) fn from_json<T: WorkbookObject>(json: &Value) -> Result<Option<T>> {
     match Option::<T::Stored>::deserialize(json) {
         Ok(state) => Ok(state.map(T::from)),
         Err(error) => {
@@ -54,13 +66,20 @@ fn from_json<T: WorkbookObject>(json: &Value) -> Result<Option<T>> {
     }
 }
 
+fn without_id(mut state: Value) -> Value {
+    if let Some(fields) = state.as_object_mut() {
+        fields.retain(|key, _| key != "id");
+    }
+    state
+}
+
 impl ObjectEdit {
     /// `None` is the object's absence.
     pub fn new<T: WorkbookObject>(before: Option<&T>, after: Option<&T>) -> Self {
         Self::between(T::KIND, to_json(before), to_json(after))
     }
 
-    fn between(kind: ObjectKind, before: Value, after: Value) -> Self {
+    pub(super) fn between(kind: ObjectKind, before: Value, after: Value) -> Self {
         let fields = after
             .as_object()
             .into_iter()
@@ -83,7 +102,35 @@ impl ObjectEdit {
     }
 
     pub fn inverse(&self) -> Self {
-        Self::between(self.kind, self.after.clone(), self.before.clone())
+        self.with_states(self.after.clone(), self.before.clone())
+    }
+
+    /// An edit between other states, which watches what this one only watches.
+    pub(super) fn with_states(&self, before: Value, after: Value) -> Self {
+        let mut edit = Self::between(self.kind, before, after);
+        for key in &self.fields {
+            if self.before[key] == self.after[key] && !edit.fields.contains(key) {
+                edit.fields.push(key.clone());
+            }
+        }
+        edit
+    }
+
+    /// An edit that only watches all of an object, and knows it by its name alone.
+    pub fn watching_all<T: WorkbookObject>(state: &T) -> Self {
+        let state = without_id(to_json(Some(state)));
+        let added = Self::between(T::KIND, Value::Null, state.clone());
+        Self { before: state, ..added }
+    }
+
+    /// The edit by whose states its object is found. One that is yet to be added has no id, as the
+    /// id that it once had may have gone to another.
+    pub fn identifying(&self) -> Self {
+        let after = self.after.clone();
+        Self {
+            after: if self.before.is_null() { without_id(after) } else { after },
+            ..self.clone()
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -93,11 +140,16 @@ impl ObjectEdit {
     pub fn is_part_of(&self, whole: &Self) -> bool {
         self.kind == whole.kind
             && self.after.is_null() == whole.after.is_null()
-            && self.fields.iter().all(|key| self.after[key] == whole.after[key])
+            && self.fields.iter().all(|key| key == "id" || self.after[key] == whole.after[key])
     }
 
-    fn adds_or_deletes(&self) -> bool {
+    pub fn adds_or_deletes(&self) -> bool {
         self.before.is_null() || self.after.is_null()
+    }
+
+    /// Whether the object is there, before and after.
+    pub fn presence(&self) -> BeforeAfter<bool> {
+        BeforeAfter::new(!self.before.is_null(), !self.after.is_null())
     }
 
     pub fn adds_or_deletes_sheet(&self) -> bool {
@@ -111,8 +163,8 @@ impl ObjectEdit {
 
     /// The edit from this one's start to the state that was read. What Excel does not tell of that
     /// state, such as a chart's source, is taken from the states at hand.
-    pub fn ending_in<T: WorkbookObject>(&self, now: Option<T>) -> Self {
-        self.ending_in_json(to_json(now.as_ref()))
+    pub fn ending_in(&self, now: &PresentState) -> Self {
+        self.ending_in_json(now.json.clone())
     }
 
     fn ending_in_json(&self, now: Value) -> Self {
@@ -120,11 +172,17 @@ impl ObjectEdit {
             return Self::between(self.kind, self.before.clone(), Value::Null);
         };
         let known = if self.before.is_null() { &self.after } else { &self.before };
+        let is_color_untold =
+            now.get("color").is_some_and(Value::is_null) && !self.adds_or_deletes();
         let mut after = known.clone();
         for (key, value) in now {
             if !value.is_null() && (self.adds_or_deletes() || self.fields.contains(&key)) {
                 after[key] = value;
             }
+        }
+        // A sheet that was hidden along with getting its colour no longer tells that.
+        if is_color_untold && after["visibility"] != known["visibility"] {
+            after["color"] = self.after["color"].clone();
         }
         Self::between(self.kind, self.before.clone(), after)
     }
@@ -162,6 +220,12 @@ impl ObjectEdit {
             (None, None) => {}
         }
         facts
+    }
+
+    /// The title of the object as it is once the edit is made, or else as it was.
+    pub fn title(&self) -> String {
+        let BeforeAfter { before, after } = self.descriptions();
+        after.or(before).map(|description| description.title).unwrap_or_default()
     }
 
     /// A line for the model on how the object is once the edit is made.

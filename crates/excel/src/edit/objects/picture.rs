@@ -4,13 +4,21 @@ use super::{ObjectKind, Property, WorkbookObject};
 use crate::edit::stored;
 use crate::model::bounds::Bounds;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct PictureState {
+    /// Excel's id, which outlasts renaming.
+    pub id: Option<String>,
     pub name: String,
     /// The image to make it from, which Excel does not give back.
     pub base64: Option<String>,
     pub bounds: Option<Bounds>,
     pub alt_text: Option<String>,
+}
+
+impl PictureState {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
 }
 
 impl WorkbookObject for PictureState {
@@ -25,6 +33,9 @@ impl WorkbookObject for PictureState {
         let place = self.bounds.map(|Bounds { left, top, width, height }| {
             format!("{width:.0} × {height:.0} points, at {left:.0}, {top:.0}")
         });
-        vec![Property::displayed("Place", place), Property::spelt("Alt text", &self.alt_text)]
+        vec![
+            Property::displayed("Place", place),
+            Property::displayed("Alt text", self.alt_text.as_ref()),
+        ]
     }
 }

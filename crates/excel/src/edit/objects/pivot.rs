@@ -7,6 +7,8 @@ use crate::model::a1::Area;
 
 #[derive(Clone, Default)]
 pub struct PivotState {
+    /// Excel's id, which outlasts renaming.
+    pub id: Option<String>,
     pub name: String,
     /// Its cells without its filters, which stand above them.
     pub area: Option<Area>,
@@ -50,7 +52,7 @@ impl WorkbookObject for PivotState {
             .map(|value| format!("{:?} of {}", value.summarize_by, value.field))
             .collect();
         vec![
-            Property::spelt("Source", &self.source),
+            Property::displayed("Source", self.source.as_ref()),
             Property::displayed("At", self.area),
             Property::new("Rows", self.rows.join(", ")),
             Property::new("Columns", self.columns.join(", ")),

@@ -8,6 +8,8 @@ use crate::model::bounds::Point;
 
 #[derive(Clone, Default)]
 pub struct SlicerState {
+    /// Excel's id, which outlasts renaming.
+    pub id: Option<String>,
     pub name: String,
     pub caption: Option<String>,
     /// What to make it from, which Excel does not tell.
@@ -49,8 +51,8 @@ impl WorkbookObject for SlicerState {
             .map(|keys| if keys.is_empty() { "all".to_owned() } else { list(keys, 10) });
         let place = self.top_left.map(|Point { left, top }| format!("{left:.0}, {top:.0} points"));
         vec![
-            Property::spelt("Field", &field),
-            Property::spelt("Shows", &shows),
+            Property::displayed("Field", field),
+            Property::displayed("Shows", shows),
             Property::displayed("Place", place),
         ]
     }

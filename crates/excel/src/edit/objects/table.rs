@@ -1,11 +1,13 @@
 //! A table. Its cells are not part of its state: it is made over them, and leaves them behind.
 
-use super::{ObjectKind, Property, WorkbookObject};
+use super::{ObjectKind, Property, Versions, WorkbookObject};
 use crate::edit::stored;
 use crate::model::a1::Area;
 
 #[derive(Clone, Default)]
 pub struct TableState {
+    /// Excel's id, which outlasts renaming.
+    pub id: Option<String>,
     pub name: String,
     /// All of its cells, with the header and the totals.
     pub area: Option<Area>,
@@ -47,6 +49,20 @@ impl WorkbookObject for TableState {
 
     fn title(&self) -> String {
         format!("Table “{}”", self.name)
+    }
+
+    /// The totals come and go apart from the records. A table that has grown since stays so.
+    fn merge_parts(&mut self, versions: &Versions<Self>) {
+        let [base, target, now] = versions.all().map(Self::area_without_totals);
+        let has_grown_further = match (target, base, now) {
+            (Some(target), Some(base), Some(now)) => {
+                base.covers(target) && now.covers(base) && now != base
+            }
+            _ => false,
+        };
+        let area = if has_grown_further { now } else { versions.choose(base, target, now) };
+        let records = Self { area, ..Self::default() };
+        self.area = records.area_with_total_rows(self.shows_totals().into());
     }
 
     fn properties(&self) -> Vec<Property> {

@@ -1,8 +1,8 @@
 //! A worksheet itself: whether it exists, its name and its view.
 
-use super::{ObjectKind, Property, WorkbookObject, spell_known};
+use super::{ObjectKind, Property, WorkbookObject};
 use crate::bindings::SheetVisibility;
-use crate::edit::{Fingerprint, stored};
+use crate::edit::{Fingerprint, SheetChange, stored};
 use crate::model::a1::Area;
 use crate::model::band::Axis;
 use crate::model::workbook::SheetRef;
@@ -21,6 +21,9 @@ pub struct WorksheetState {
     pub position: Option<u32>,
     /// This is read only for an edit that adds or deletes the sheet.
     pub contents: Option<SheetContents>,
+    /// What it takes to rebuild the sheet, and the references to it, as changes that only watch. A
+    /// sheet that is too large has none, and neither has one that the edit leaves in place.
+    pub backup: Option<Vec<SheetChange>>,
 }
 
 /// What deleting a sheet would take along. A difference shows that the user has worked on it.
@@ -31,6 +34,8 @@ pub struct SheetContents {
     pub fingerprint: Fingerprint,
     /// A short list of the formulas on other sheets that refer to it.
     pub dependents: String,
+    /// The titles of what no backup can hold: pivot tables, slicers, pictures and comments.
+    pub others: Vec<String>,
 }
 
 impl WorksheetState {
@@ -49,7 +54,7 @@ impl WorkbookObject for WorksheetState {
     type Stored = stored::Tab;
 
     fn title(&self) -> String {
-        format!("Sheet “{}”", spell_known(&self.name))
+        format!("Sheet “{}”", self.name.as_deref().unwrap_or_default())
     }
 
     fn properties(&self) -> Vec<Property> {
@@ -57,11 +62,11 @@ impl WorkbookObject for WorksheetState {
         let frozen = self.frozen.as_deref().and_then(Area::parse).map(spell_frozen);
         let charts = if contents.chart_count > 0 { Some(contents.chart_count) } else { None };
         vec![
-            Property::spelt(Property::NAME, &self.name),
+            Property::displayed(Property::NAME, self.name.as_ref()),
             Property::displayed("Copy of", self.copy_of.as_ref().map(|original| &original.name)),
             Property::displayed("Position", self.position.map(|position| position + 1)),
             Property::spelt("Visibility", &self.visibility),
-            Property::spelt("Tab colour", &self.tab_color),
+            Property::displayed("Tab colour", self.tab_color.as_ref()),
             Property::spelt("Gridlines", &self.has_gridlines),
             Property::displayed("Frozen", frozen),
             Property::displayed("Values in", contents.used),

@@ -73,7 +73,7 @@ impl From<BookEdit> for WorkbookEdit {
             preserve_format_in: stored.steady.map(Into::into),
             date_system: DateSystem { serial_of_2000: stored.calendar },
             problems: stored.problems,
-            read_back: Vec::new(),
+            ..Self::default()
         }
     }
 }

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::cells::{Area, SheetRef};
 use super::convert_all;
+use super::edit::Part;
 use crate::bindings::{
     AggregationFunction, ChartLegendPosition, ChartSeriesBy, ChartType, ConditionalFormatType,
     PageOrientation, PaperType, SheetVisibility,
@@ -17,6 +18,7 @@ use crate::edit::objects::{
     ValidationBlock, Validations, WatchedField, WorksheetState,
 };
 use crate::model::bounds::{Bounds, Point};
+use crate::model::workbook;
 
 /// The key that a field has in the JSON of its state.
 pub fn field_key(field: WatchedField) -> &'static str {
@@ -131,6 +133,8 @@ impl From<Frame> for Bounds {
 
 #[derive(Serialize, Deserialize)]
 pub struct Chart {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
     name: String,
     kind: Option<ChartType>,
     title: Option<String>,
@@ -145,6 +149,7 @@ pub struct Chart {
 impl From<ChartState> for Chart {
     fn from(chart: ChartState) -> Self {
         Self {
+            id: chart.id,
             name: chart.name,
             kind: chart.chart_type,
             title: chart.title,
@@ -161,6 +166,7 @@ impl From<ChartState> for Chart {
 impl From<Chart> for ChartState {
     fn from(stored: Chart) -> Self {
         Self {
+            id: stored.id,
             name: stored.name,
             chart_type: stored.kind,
             title: stored.title,
@@ -286,6 +292,8 @@ impl From<Rule> for ConditionalRule {
 
 #[derive(Serialize, Deserialize)]
 pub struct Filter {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
     table: Option<String>,
     area: Area,
     criteria: Vec<(u32, Value)>,
@@ -294,6 +302,7 @@ pub struct Filter {
 impl From<FilterState> for Filter {
     fn from(filter: FilterState) -> Self {
         Self {
+            id: filter.id,
             table: filter.table,
             area: filter.area.into(),
             criteria: filter
@@ -308,6 +317,7 @@ impl From<FilterState> for Filter {
 impl From<Filter> for FilterState {
     fn from(stored: Filter) -> Self {
         Self {
+            id: stored.id,
             table: stored.table,
             area: stored.area.into(),
             columns: stored
@@ -370,22 +380,31 @@ impl From<Name> for DefinedName {
 #[derive(Serialize, Deserialize)]
 pub struct Order {
     names: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    ids: Vec<String>,
 }
 
 impl From<SheetOrder> for Order {
     fn from(order: SheetOrder) -> Self {
-        Self { names: order.names }
+        let (mut ids, names): (Vec<String>, _) =
+            order.sheets.into_iter().map(|sheet| (sheet.id, sheet.name)).unzip();
+        ids.retain(|id| !id.is_empty());
+        Self { names, ids }
     }
 }
 
 impl From<Order> for SheetOrder {
     fn from(stored: Order) -> Self {
-        Self { names: stored.names }
+        let mut ids = stored.ids.into_iter();
+        let with_id = |name| workbook::SheetRef { id: ids.next().unwrap_or_default(), name };
+        Self { sheets: stored.names.into_iter().map(with_id).collect() }
     }
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Picture {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
     name: String,
     base64: Option<String>,
     frame: Option<Frame>,
@@ -395,6 +414,7 @@ pub struct Picture {
 impl From<PictureState> for Picture {
     fn from(picture: PictureState) -> Self {
         Self {
+            id: picture.id,
             name: picture.name,
             base64: picture.base64,
             frame: picture.bounds.map(Into::into),
@@ -406,6 +426,7 @@ impl From<PictureState> for Picture {
 impl From<Picture> for PictureState {
     fn from(stored: Picture) -> Self {
         Self {
+            id: stored.id,
             name: stored.name,
             base64: stored.base64,
             bounds: stored.frame.map(Into::into),
@@ -416,6 +437,8 @@ impl From<Picture> for PictureState {
 
 #[derive(Serialize, Deserialize)]
 pub struct Pivot {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
     name: String,
     area: Option<Area>,
     source: Option<String>,
@@ -429,6 +452,7 @@ pub struct Pivot {
 impl From<PivotState> for Pivot {
     fn from(pivot: PivotState) -> Self {
         Self {
+            id: pivot.id,
             name: pivot.name,
             area: pivot.area.map(Into::into),
             source: pivot.source,
@@ -444,6 +468,7 @@ impl From<PivotState> for Pivot {
 impl From<Pivot> for PivotState {
     fn from(stored: Pivot) -> Self {
         Self {
+            id: stored.id,
             name: stored.name,
             area: stored.area.map(Into::into),
             source: stored.source,
@@ -521,6 +546,8 @@ impl From<Print> for PrintSetup {
 
 #[derive(Serialize, Deserialize)]
 pub struct Slicer {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
     name: String,
     caption: Option<String>,
     source: Option<(String, String)>,
@@ -531,6 +558,7 @@ pub struct Slicer {
 impl From<SlicerState> for Slicer {
     fn from(slicer: SlicerState) -> Self {
         Self {
+            id: slicer.id,
             name: slicer.name,
             caption: slicer.caption,
             source: slicer.source.map(|SlicerSource { table, field }| (table, field)),
@@ -543,6 +571,7 @@ impl From<SlicerState> for Slicer {
 impl From<Slicer> for SlicerState {
     fn from(stored: Slicer) -> Self {
         Self {
+            id: stored.id,
             name: stored.name,
             caption: stored.caption,
             source: stored.source.map(|(table, field)| SlicerSource { table, field }),
@@ -562,6 +591,8 @@ pub struct Tab {
     copy_of: Option<SheetRef>,
     position: Option<u32>,
     stakes: Option<Stakes>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    backup: Option<Vec<Part>>,
 }
 
 impl From<WorksheetState> for Tab {
@@ -575,6 +606,7 @@ impl From<WorksheetState> for Tab {
             copy_of: sheet.copy_of.map(Into::into),
             position: sheet.position,
             stakes: sheet.contents.map(Into::into),
+            backup: sheet.backup.map(convert_all),
         }
     }
 }
@@ -590,6 +622,7 @@ impl From<Tab> for WorksheetState {
             copy_of: stored.copy_of.map(Into::into),
             position: stored.position,
             contents: stored.stakes.map(Into::into),
+            backup: stored.backup.map(convert_all),
         }
     }
 }
@@ -600,6 +633,8 @@ pub struct Stakes {
     charts: usize,
     contents: u32,
     dependents: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    others: Vec<String>,
 }
 
 impl From<SheetContents> for Stakes {
@@ -609,6 +644,7 @@ impl From<SheetContents> for Stakes {
             charts: contents.chart_count,
             contents: contents.fingerprint.hash,
             dependents: contents.dependents,
+            others: contents.others,
         }
     }
 }
@@ -620,12 +656,15 @@ impl From<Stakes> for SheetContents {
             chart_count: stored.charts,
             fingerprint: Fingerprint { hash: stored.contents },
             dependents: stored.dependents,
+            others: stored.others,
         }
     }
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Table {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
     name: String,
     area: Option<Area>,
     style: Option<String>,
@@ -636,6 +675,7 @@ pub struct Table {
 impl From<TableState> for Table {
     fn from(table: TableState) -> Self {
         Self {
+            id: table.id,
             name: table.name,
             area: table.area.map(Into::into),
             style: table.style,
@@ -648,6 +688,7 @@ impl From<TableState> for Table {
 impl From<Table> for TableState {
     fn from(stored: Table) -> Self {
         Self {
+            id: stored.id,
             name: stored.name,
             area: stored.area.map(Into::into),
             style: stored.style,

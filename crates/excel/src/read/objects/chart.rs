@@ -4,7 +4,7 @@ use deskhand_base::Result;
 use deskhand_office::{Class, Collection};
 use futures::future::join;
 
-use super::{ObjectLocation, ReadObject, find_item};
+use super::{Identity, ObjectLocation, ReadObject, find_item};
 use crate::bindings::{
     Chart, ChartAxis, ChartAxisTitle, ChartLegend, ChartLegendPosition, ChartSeries,
     ChartSeriesDimension, ChartTitle,
@@ -16,8 +16,10 @@ use crate::read::{RequestContext, try_join_all};
 impl ReadObject for ChartState {
     async fn read(location: &ObjectLocation, known: &[Self]) -> Result<Option<Self>> {
         let sheet = location.sheet();
-        let charts = sheet.ask(|| sheet.handle.charts().items(Chart::NAME)).await?;
-        let Some((chart, name)) = find_item(charts, known, |state| &state.name) else {
+        let charts = sheet.ask(|| sheet.handle.charts().items((Chart::ID, Chart::NAME))).await?;
+        let Some((chart, (id, name))) =
+            find_item(charts, known, |Self { id, name, .. }| Identity { id, name })
+        else {
             return Ok(None);
         };
         let loads = || {
@@ -38,6 +40,7 @@ impl ReadObject for ChartState {
         let [left, top, width, height] =
             [left, top, width, height].map(|points| (points * 100.0).round() / 100.0);
         let mut state = Self {
+            id: Some(id),
             name,
             chart_type: Some(chart_type),
             title: Some(visible_text(title)),

@@ -3,15 +3,17 @@
 use deskhand_base::Result;
 use deskhand_office::{Class, Collection};
 
-use super::{ObjectLocation, ReadObject, find_item};
+use super::{ObjectLocation, ReadObject};
 use crate::bindings::NamedItem;
 use crate::edit::objects::DefinedName;
+use crate::model::text::same_name;
 
 impl ReadObject for DefinedName {
     async fn read(location: &ObjectLocation, known: &[Self]) -> Result<Option<Self>> {
         let request = &location.request;
         let items = request.ask(|| location.defined_names().items(NamedItem::NAME)).await?;
-        let Some((item, name)) = find_item(items, known, |state| &state.name) else {
+        let is_known = |name: &str| known.iter().any(|state| same_name(&state.name, name));
+        let Some((item, name)) = items.into_iter().find(|(_, name)| is_known(name)) else {
             return Ok(None);
         };
         let load = || item.load((NamedItem::FORMULA, NamedItem::VISIBLE, NamedItem::COMMENT));

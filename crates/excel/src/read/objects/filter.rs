@@ -4,7 +4,7 @@ use deskhand_base::Result;
 use deskhand_office::{Class, Collection};
 use serde_json::Value;
 
-use super::{ObjectLocation, ReadObject, find_item};
+use super::{Identity, ObjectLocation, ReadObject, find_item};
 use crate::bindings::{AutoFilter, Table};
 use crate::edit::objects::{ColumnFilter, FilterState};
 use crate::edit::office_record::settable;
@@ -14,10 +14,17 @@ impl ReadObject for FilterState {
     async fn read(location: &ObjectLocation, known: &[Self]) -> Result<Option<Self>> {
         let [Self { table, .. }, ..] = known else { return Ok(None) };
         let sheet = location.sheet();
+        let mut state = Self::of_sheet();
         let (filter, area) = if table.is_some() {
-            let tables = sheet.ask(|| sheet.handle.tables().items(Table::NAME)).await?;
-            let found = find_item(tables, known, |state| state.table.as_deref().unwrap_or(""));
-            let Some((table, _)) = found else { return Ok(None) };
+            let tables =
+                sheet.ask(|| sheet.handle.tables().items((Table::ID, Table::NAME))).await?;
+            let found = find_item(tables, known, |Self { id, table, .. }| Identity {
+                id,
+                name: table.as_deref().unwrap_or_default(),
+            });
+            let Some((table, (id, name))) = found else { return Ok(None) };
+            state.id = Some(id);
+            state.table = Some(name);
             (table.auto_filter(), sheet.ask(|| load_area(&table.get_range())).await?)
         } else {
             let load = || load_optional_area(sheet.handle.auto_filter().get_range_or_null_object());
@@ -28,7 +35,7 @@ impl ReadObject for FilterState {
         let columns = (0..).zip(criteria).filter_map(|(offset, criteria)| {
             Some(ColumnFilter { offset, criteria: active_criteria(criteria)? })
         });
-        Ok(Some(Self { table: table.clone(), area, columns: columns.collect() }))
+        Ok(Some(Self { area, columns: columns.collect(), ..state }))
     }
 }
 

@@ -23,10 +23,13 @@ pub use self::picture::shape_names;
 pub use self::sheet_order::order_of;
 pub use self::slicer::slicer_items;
 pub use self::validation::find_validations;
+pub use self::worksheet::referring_cells;
 use super::{RequestContext, Sheet};
 use crate::bindings::{NamedItemCollection, Range};
 use crate::edit::SheetChange;
-use crate::edit::objects::{ObjectEdit, WatchedField, WorkbookObject, with_state_type};
+use crate::edit::objects::{
+    ObjectEdit, PresentState, Rebased, WatchedField, WorkbookObject, with_state_type,
+};
 use crate::model::a1::Address;
 use crate::model::text::same_name;
 use crate::model::workbook::SheetRef;
@@ -85,20 +88,29 @@ impl ObjectLocation {
 
 /// The edit from the start of `planned` to how its object is now.
 pub async fn measure(planned: &ObjectEdit, location: &ObjectLocation) -> Result<ObjectEdit> {
-    with_state_type!(planned.kind, State => measure_as::<State>(planned, location).await)
+    Ok(planned.ending_in(&read_present(planned, location).await?))
 }
 
-async fn measure_as<T: ReadObject>(
-    planned: &ObjectEdit,
+/// Merges an edit with how its object is now. The answer is `None` if the object is gone.
+pub async fn rebase(edit: &ObjectEdit, location: &ObjectLocation) -> Result<Option<Rebased>> {
+    edit.rebased(&read_present(edit, location).await?)
+}
+
+async fn read_present(edit: &ObjectEdit, location: &ObjectLocation) -> Result<PresentState> {
+    with_state_type!(edit.kind, State => read_as::<State>(&edit.identifying(), location).await)
+}
+
+async fn read_as<T: ReadObject>(
+    edit: &ObjectEdit,
     location: &ObjectLocation,
-) -> Result<ObjectEdit> {
-    let BeforeAfter { before, after } = planned.states::<T>()?;
+) -> Result<PresentState> {
+    let BeforeAfter { before, after } = edit.states::<T>()?;
     let known: Vec<T> = before.into_iter().chain(after).collect();
     if known.is_empty() {
-        return Ok(planned.ending_absent());
+        return Ok(PresentState::new(None::<T>));
     }
     // The box keeps the futures of all kinds out of the caller's own.
-    Ok(planned.ending_in(Box::pin(T::read(location, &known)).await?))
+    Ok(PresentState::new(Box::pin(T::read(location, &known)).await?))
 }
 
 /// A change that does nothing, and so lets undo restore a field of the object that `identity`
@@ -113,11 +125,24 @@ pub async fn watch<T: ReadObject>(
     Ok(SheetChange::new(location.owner.clone(), edit))
 }
 
-/// The item of a collection that has the name of one of the `known` states.
+/// What an object is found by.
+struct Identity<'a> {
+    id: &'a Option<String>,
+    name: &'a str,
+}
+
+/// The item of a collection, with its id and name, that has the id of one of the `known` states, or
+/// else the name.
 fn find_item<H, T>(
-    items: Vec<(H, String)>,
+    mut items: Vec<(H, (String, String))>,
     known: &[T],
-    name_of: fn(&T) -> &str,
-) -> Option<(H, String)> {
-    items.into_iter().find(|(_, name)| known.iter().any(|state| same_name(name_of(state), name)))
+    identify: fn(&T) -> Identity,
+) -> Option<(H, (String, String))> {
+    let known: Vec<Identity> = known.iter().map(identify).collect();
+    let by_id =
+        |wanted: &Identity| items.iter().position(|(_, (id, _))| wanted.id.as_ref() == Some(id));
+    let by_name =
+        |wanted: &Identity| items.iter().position(|(_, (_, name))| same_name(wanted.name, name));
+    let index = known.iter().find_map(by_id).or_else(|| known.iter().find_map(by_name))?;
+    Some(items.swap_remove(index))
 }

@@ -1,13 +1,12 @@
 //! Reading a picture, which is one of a sheet's shapes.
 
 use deskhand_base::Result;
-use deskhand_office::Collection;
+use deskhand_office::{Class, Collection};
 
-use super::{ObjectLocation, ReadObject};
+use super::{Identity, ObjectLocation, ReadObject, find_item};
 use crate::bindings::Shape;
 use crate::edit::objects::PictureState;
 use crate::model::bounds::Bounds;
-use crate::model::text::same_name;
 use crate::read::Sheet;
 use crate::read::book::item_values;
 
@@ -18,9 +17,11 @@ pub async fn shape_names(sheet: &Sheet) -> Result<Vec<String>> {
 impl ReadObject for PictureState {
     async fn read(location: &ObjectLocation, known: &[Self]) -> Result<Option<Self>> {
         let sheet = location.sheet();
+        let shapes = sheet.ask(|| sheet.handle.shapes().items((Shape::ID, Shape::NAME))).await?;
+        let found = find_item(shapes, known, |Self { id, name, .. }| Identity { id, name });
+        let Some((shape, (id, name))) = found else { return Ok(None) };
         let load = || {
-            sheet.handle.shapes().items((
-                Shape::NAME,
+            shape.load((
                 Shape::LEFT,
                 Shape::TOP,
                 Shape::WIDTH,
@@ -28,12 +29,8 @@ impl ReadObject for PictureState {
                 Shape::ALT_TEXT_DESCRIPTION,
             ))
         };
-        for (_, (name, left, top, width, height, alt_text)) in sheet.ask(load).await? {
-            if known.iter().any(|state| same_name(&state.name, &name)) {
-                let bounds = Some(Bounds { left, top, width, height });
-                return Ok(Some(Self { name, base64: None, bounds, alt_text: Some(alt_text) }));
-            }
-        }
-        Ok(None)
+        let (left, top, width, height, alt_text) = sheet.ask(load).await?;
+        let bounds = Some(Bounds { left, top, width, height });
+        Ok(Some(Self { id: Some(id), name, base64: None, bounds, alt_text: Some(alt_text) }))
     }
 }

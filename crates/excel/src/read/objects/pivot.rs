@@ -4,7 +4,7 @@ use deskhand_base::Result;
 use deskhand_office::{Class, Collection};
 use futures::future::join;
 
-use super::{ObjectLocation, ReadObject, find_item};
+use super::{Identity, ObjectLocation, ReadObject, find_item};
 use crate::bindings::{
     DataPivotHierarchy, FilterPivotHierarchy, PivotField, PivotHierarchy, PivotTable,
     RowColumnPivotHierarchy,
@@ -20,8 +20,12 @@ const VALUES_PSEUDO_FIELD: &str = "Values";
 impl ReadObject for PivotState {
     async fn read(location: &ObjectLocation, known: &[Self]) -> Result<Option<Self>> {
         let sheet = location.sheet();
-        let pivots = sheet.ask(|| sheet.handle.pivot_tables().items(PivotTable::NAME)).await?;
-        let Some((pivot, name)) = find_item(pivots, known, |state| &state.name) else {
+        let pivots = sheet
+            .ask(|| sheet.handle.pivot_tables().items((PivotTable::ID, PivotTable::NAME)))
+            .await?;
+        let Some((pivot, (id, name))) =
+            find_item(pivots, known, |Self { id, name, .. }| Identity { id, name })
+        else {
             return Ok(None);
         };
         let load_layout = || {
@@ -59,6 +63,7 @@ impl ReadObject for PivotState {
             names
         };
         Ok(Some(Self {
+            id: Some(id),
             name,
             area: Some(area),
             source: source.ok().flatten().filter(|source| !source.is_empty()),

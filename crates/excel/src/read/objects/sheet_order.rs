@@ -7,7 +7,7 @@ use crate::edit::objects::SheetOrder;
 use crate::read::Sheet;
 
 pub fn order_of(sheets: &[Sheet]) -> SheetOrder {
-    SheetOrder { names: sheets.iter().map(|sheet| sheet.name.clone()).collect() }
+    SheetOrder { sheets: sheets.iter().map(Sheet::reference).collect() }
 }
 
 impl ReadObject for SheetOrder {

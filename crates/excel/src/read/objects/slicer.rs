@@ -3,7 +3,7 @@
 use deskhand_base::Result;
 use deskhand_office::{Class, Collection};
 
-use super::{ObjectLocation, ReadObject, find_item};
+use super::{Identity, ObjectLocation, ReadObject, find_item};
 use crate::bindings::{Slicer, SlicerItem};
 use crate::edit::objects::SlicerState;
 use crate::model::bounds::Point;
@@ -28,8 +28,11 @@ pub async fn slicer_items(location: &ObjectLocation, slicer: &str) -> Result<Vec
 impl ReadObject for SlicerState {
     async fn read(location: &ObjectLocation, known: &[Self]) -> Result<Option<Self>> {
         let sheet = location.sheet();
-        let slicers = sheet.ask(|| sheet.handle.slicers().items(Slicer::NAME)).await?;
-        let Some((slicer, name)) = find_item(slicers, known, |state| &state.name) else {
+        let slicers =
+            sheet.ask(|| sheet.handle.slicers().items((Slicer::ID, Slicer::NAME))).await?;
+        let Some((slicer, (id, name))) =
+            find_item(slicers, known, |Self { id, name, .. }| Identity { id, name })
+        else {
             return Ok(None);
         };
         let loads = || {
@@ -45,6 +48,7 @@ impl ReadObject for SlicerState {
             }
         }
         Ok(Some(Self {
+            id: Some(id),
             name,
             caption: Some(caption),
             source: None,

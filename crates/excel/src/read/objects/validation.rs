@@ -7,10 +7,9 @@ use deskhand_office::Class;
 
 use super::{ObjectLocation, ReadObject};
 use crate::bindings::{DataValidation, DataValidationType};
-use crate::edit::objects::{ValidationBlock, Validations};
+use crate::edit::objects::{ValidationBlock, Validations, join_blocks};
 use crate::edit::office_record::settable;
-use crate::model::a1::{Area, Position};
-use crate::model::sorting::sort_by_key;
+use crate::model::a1::Area;
 use crate::read::Sheet;
 
 const MAX_ASKED_RANGES: usize = 5_000;
@@ -39,11 +38,15 @@ pub async fn find_validations(sheet: &Sheet, area: Area) -> Result<Vec<Validatio
         }
         let loaded = sheet.ask(|| Vec::from_iter(parts.iter().map(load))).await?;
         for (part, (kind, rule, alert, prompt, ignores_blanks)) in parts.into_iter().zip(loaded) {
-            match kind {
-                DataValidationType::None => {}
-                DataValidationType::Inconsistent | DataValidationType::MixedCriteria => {
-                    pending.extend(part.column_halves().or(part.halves()).into_iter().flatten());
-                }
+            // Excel gives null for a setting that varies between rules that are otherwise alike.
+            let is_mixed = ignores_blanks.is_none()
+                || matches!(
+                    kind,
+                    DataValidationType::Inconsistent | DataValidationType::MixedCriteria
+                );
+            match part.column_halves().or(part.halves()) {
+                _ if kind == DataValidationType::None => {}
+                Some(halves) if is_mixed => pending.extend(halves),
                 _ => blocks.push(ValidationBlock {
                     area: part,
                     rule: settable(rule.unwrap_or_default()),
@@ -54,23 +57,8 @@ pub async fn find_validations(sheet: &Sheet, area: Area) -> Result<Vec<Validatio
             }
         }
     }
-    sort_by_key(&mut blocks, |block| (block.area.first.column, block.area.first.row));
-    blocks.dedup_by(|next, block| extend_down(block, next));
+    join_blocks(&mut blocks);
     Ok(blocks)
-}
-
-/// Extends `block` over `next` if that lies right under it and has the same rule.
-fn extend_down(block: &mut ValidationBlock, next: &ValidationBlock) -> bool {
-    let under = Position { row: block.area.last.row + 1, ..block.area.first };
-    let continues = next.area.first == under
-        && next.area.width() == block.area.width()
-        && next.rule == block.rule
-        && next.error_alert == block.error_alert
-        && next.prompt == block.prompt;
-    if continues {
-        block.area.last = next.area.last;
-    }
-    continues
 }
 
 impl ReadObject for Validations {

@@ -113,6 +113,11 @@ pub fn define(api: &mut Api<Workbook>) {
             all_arrays(book, area, |book, place| spill(book, place).is_some())
         })
         .get("savedAsArray", |book, &area| all_arrays(book, area, |_, _| true))
+        .call("getSpillingToRangeOrNullObject", |book, area, _| {
+            book.settle_spills();
+            let spill = if area.size() == 1 { spill(book, area.first()) } else { None };
+            book.range(spill.filter(|spill| spill.first() == area.first()))
+        })
         .call("getSpillParentOrNullObject", |book, area, _| {
             book.settle_spills();
             let spill = if area.size() == 1 { spill(book, area.first()) } else { None };

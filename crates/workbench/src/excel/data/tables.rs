@@ -236,6 +236,34 @@ impl Workbook {
         }
     }
 
+    /// Call after formulas are entered in `places`. One that stands alone in a table's column is
+    /// copied to all of it (OfficeDev/office-js#5909 and #6745). When Excel overwrites a column that
+    /// has other contents is not known.
+    pub(crate) fn spread_formulas(&mut self, places: &[Place]) {
+        for table in self.tables.clone() {
+            let body = table.body();
+            for column in body.columns() {
+                let cells = body.line(Axis::Columns, column);
+                let mut entered = places.iter().filter(|place| cells.contains(**place));
+                let (Some(&origin), None) = (entered.next(), entered.next()) else { continue };
+                let others = Vec::from_iter(cells.places().filter(|place| *place != origin));
+                let formulas = &self.sheets[origin.sheet].formulas;
+                let Some(formula) = formulas.get(&origin.key()).map(|own| own.text.clone()) else {
+                    continue;
+                };
+                let is_blank = |place: &Place| {
+                    !formulas.contains_key(&place.key()) && self.content(*place) == Content::Empty
+                };
+                if others.iter().all(is_blank) {
+                    for place in others {
+                        let text = copied(&formula, [place.row - origin.row, 0]);
+                        self.put_formula(place, text, self.style(place)).ok();
+                    }
+                }
+            }
+        }
+    }
+
     /// Call before `places` are given values: those directly below or to the right of a table join
     /// it.
     pub(crate) fn grow_tables(&mut self, places: &[Place]) {

@@ -132,6 +132,21 @@ impl Workbook {
         }
     }
 
+    /// The web and the Mac name no pattern for a solid fill, nor for none, which differs from white
+    /// only in having no tint (OfficeDev/office-js#4900).
+    fn told_property(&self, place: Place, path: &str) -> Value {
+        if !matches!(self.profile, Profile::Web | Profile::Mac) || !path.starts_with("fill.") {
+            return self.property(place, path);
+        }
+        match (self.property(place, "fill.pattern").as_str(), path) {
+            (Some("None" | "Solid"), "fill.pattern") | (Some("None"), "fill.tintAndShade") => {
+                Value::Null
+            }
+            (Some("None"), "fill.color") if self.profile == Profile::Web => "".into(),
+            _ => self.property(place, path),
+        }
+    }
+
     pub(crate) fn cell_properties(&mut self, area: Area, options: &Value) -> Result<Value> {
         let wanted = Wanted::read(
             options,
@@ -146,7 +161,7 @@ impl Workbook {
         {
             self.calculate_for(area);
         }
-        let cell = |place| wanted.fill(&mut |path| self.property(place, path));
+        let cell = |place| wanted.fill(&mut |path| self.told_property(place, path));
         Ok(area
             .rows()
             .map(|row| area.line(Axis::Rows, row).places().map(cell).collect::<Value>())

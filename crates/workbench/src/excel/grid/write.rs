@@ -125,6 +125,12 @@ impl Workbook {
             .filter(|(place, _)| is_kept(*place))
             .try_for_each(|(place, value)| self.enter(*place, value));
         self.read_headers(area);
+        if entered.is_ok() {
+            let is_formula =
+                |value: &Value| value.as_str().is_some_and(|text| text.starts_with('='));
+            let formulas = writes.iter().filter(|(_, value)| is_formula(value));
+            self.spread_formulas(&Vec::from_iter(formulas.map(|(place, _)| *place)));
+        }
         entered
     }
 

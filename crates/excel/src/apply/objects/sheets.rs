@@ -1,0 +1,361 @@
+//! Edits that add or delete a whole sheet: staging, writing, reading back and taking back.
+//!
+//! The sheet's state has a backup. It is taken afresh just before each deletion, and the inverse of
+//! that deletion rebuilds the sheet from it. An added sheet has one too, of how we left it.
+
+use std::slice;
+
+use deskhand_base::changes::path::changed_meanwhile;
+use deskhand_base::changes::{BeforeAfter, Change, Edit, Fact, Keep, Preview};
+use deskhand_base::{Failure, Result};
+
+use super::queue_object_edit;
+use super::sheet_references::moved_backup;
+use crate::apply::batcher::WriteBatcher;
+use crate::apply::measure::measure_change;
+use crate::apply::write::restore;
+use crate::edit::objects::{ObjectEdit, ObjectKind, Relocation, WorkbookObject, WorksheetState};
+use crate::edit::{CellContents, ChangeKind, PatchBuilder, SheetChange, WorkbookEdit};
+use crate::model::cell::Content;
+use crate::model::sorting::sort_by_key;
+use crate::model::text::same_name;
+use crate::model::workbook::SheetRef;
+use crate::plan::{sheet_backup, sheet_work};
+use crate::read::objects::ObjectLocation;
+use crate::read::{Book, RequestContext, Sheet, find_sheet};
+
+#[derive(Default)]
+pub struct SheetReversal {
+    pub write: Option<WorkbookEdit>,
+    pub collisions: Vec<Change>,
+    pub missing: Vec<String>,
+    pub remarks: Vec<String>,
+}
+
+/// What has become of an edit.
+pub struct SheetReadBack {
+    pub landed: Option<WorkbookEdit>,
+    pub unwritten: Option<WorkbookEdit>,
+}
+
+fn states(edit: &WorkbookEdit) -> Result<BeforeAfter<Option<WorksheetState>>> {
+    let mut objects = edit.changes.iter().filter_map(SheetChange::object);
+    objects
+        .find(|object| object.adds_or_deletes_sheet())
+        .map_or(Ok(BeforeAfter::default()), ObjectEdit::states)
+}
+
+/// The edit of `sheet` between these states, and of nothing else.
+fn with_states(
+    edit: &WorkbookEdit,
+    sheet: SheetRef,
+    before: Option<&WorksheetState>,
+    after: Option<&WorksheetState>,
+) -> WorkbookEdit {
+    let subject = before.or(after).map(WorksheetState::title);
+    let mut edit = WorkbookEdit { sheet, subject, changes: Vec::new(), ..edit.clone() };
+    edit.add(ObjectEdit::new(before, after));
+    edit
+}
+
+/// What the edit sets up on a new sheet, such as its printing, as changes of `owner`.
+fn settings(edit: &WorkbookEdit, owner: &SheetRef) -> Vec<SheetChange> {
+    let objects = edit.changes.iter().filter_map(SheetChange::object);
+    let others = objects.filter(|object| !object.adds_or_deletes_sheet());
+    others.map(|object| SheetChange::new(owner.clone(), object.clone())).collect()
+}
+
+fn named<'a>(book: &'a Book, state: &WorksheetState) -> Option<&'a Sheet> {
+    book.sheets
+        .iter()
+        .find(|sheet| state.name.as_ref().is_some_and(|name| same_name(name, &sheet.name)))
+}
+
+/// Reads a sheet that was added as `earlier`. What it is a copy of, Excel does not tell.
+async fn read_again(
+    book: &Book,
+    sheet: &Sheet,
+    earlier: &WorksheetState,
+) -> Result<WorksheetState> {
+    let now = sheet_backup::read(book, sheet).await?;
+    let tab_color = now.tab_color.clone().or(earlier.tab_color.clone());
+    Ok(WorksheetState { copy_of: earlier.copy_of.clone(), tab_color, ..now })
+}
+
+/// The edit for the workbook as it is, unless its sheet has changed or its name is taken.
+pub async fn stage(request: &RequestContext, edit: &WorkbookEdit) -> Result<WorkbookEdit> {
+    let book = Book::read(request).await?;
+    let refusal = || changed_meanwhile(vec![edit.place().label]);
+    match states(edit)? {
+        BeforeAfter { before: Some(planned), .. } => {
+            let sheet = find_sheet(&book.sheets, &edit.sheet).ok_or_else(refusal)?;
+            let now = read_again(&book, sheet, &planned).await?;
+            let is_as_planned =
+                planned.contents.as_ref().zip(now.contents.as_ref()).is_none_or(|(then, now)| {
+                    then.fingerprint == now.fingerprint
+                        && then.chart_count == now.chart_count
+                        && then.dependents == now.dependents
+                        && then.others == now.others
+                });
+            if !is_as_planned || (planned.backup.is_some() && now.backup.is_none()) {
+                return Err(refusal());
+            }
+            Ok(with_states(edit, sheet.reference(), Some(&now), None))
+        }
+        BeforeAfter { after: Some(mut added), .. } => {
+            if named(&book, &added).is_some() {
+                return Err(refusal());
+            }
+            if let Some(original) = added.copy_of.take() {
+                added.copy_of = find_sheet(&book.sheets, &original).map(Sheet::reference);
+                if added.copy_of.is_none() && added.backup.is_none() {
+                    return Err(refusal());
+                }
+            }
+            let owner = SheetRef::by_name(added.name.as_deref().unwrap_or_default());
+            let mut staged = with_states(edit, owner, None, Some(&added));
+            staged.changes.extend(settings(edit, &staged.sheet));
+            Ok(staged)
+        }
+        _ => Ok(edit.clone()),
+    }
+}
+
+/// Sheets may refer to each other, so all are added before any is filled. Stop does not leave one
+/// half-filled.
+pub(in crate::apply) async fn write(
+    request: &RequestContext,
+    edits: &[WorkbookEdit],
+    batcher: &mut WriteBatcher,
+) -> Result<()> {
+    let mut rebuilt = Vec::new();
+    for edit in edits {
+        rebuilt.extend(states(edit)?.after.filter(|added| added.backup.is_some()));
+    }
+    if !rebuilt.is_empty() {
+        batcher.start_step()?;
+    }
+    for change in edits.iter().flat_map(|edit| &edit.changes) {
+        let Some(object) = change.object() else { continue };
+        batcher.reserve_small().await?;
+        queue_object_edit(object, &ObjectLocation::new(request, &change.sheet))?;
+    }
+    if rebuilt.is_empty() {
+        return Ok(());
+    }
+    batcher.flush().await?;
+    let sheets = request.sheets().await?;
+    // A position counts the sheets before it, which may be rebuilt too.
+    sort_by_key(&mut rebuilt, |added| added.position);
+    let mut backups = Vec::new();
+    for added in &rebuilt {
+        if let (Some(name), Some(position)) = (&added.name, added.position) {
+            let last = sheets.len().saturating_sub(1) as u32;
+            batcher.reserve_small().await?;
+            request.workbook.worksheets().get_item(name).set_position(position.min(last).into());
+        }
+        backups.extend(backup_on(&sheets, added));
+    }
+    // Formulas need the tables of all sheets, which get their columns' names from constants.
+    sort_by_key(&mut backups, |change| match change.object().map(|object| object.kind) {
+        Some(ObjectKind::Table) => 0,
+        Some(ObjectKind::MergedAreas) => 1,
+        Some(_) => 3,
+        None if has_formulas(change) => 2,
+        None if matches!(change.kind, ChangeKind::Sizes(_)) => 3,
+        None => 1,
+    });
+    // A table may copy a formula to the empty cells of its column, so those are restored again.
+    if backups.iter().filter_map(SheetChange::object).any(|object| object.kind == ObjectKind::Table)
+    {
+        let constants =
+            backups.iter().filter(|change| change.contents().is_some() && !has_formulas(change));
+        backups.extend(Vec::from_iter(constants.cloned()));
+    }
+    for watched in &backups {
+        restore(request, watched, batcher).await?;
+    }
+    batcher.finish_step().await
+}
+
+/// A backup keeps formulas in patches of their own.
+fn has_formulas(change: &SheetChange) -> bool {
+    change
+        .contents()
+        .and_then(|patch| patch.deltas().next())
+        .is_some_and(|cell| cell.before.content.is_formula())
+}
+
+/// The backup of an added sheet, for the sheets that there are. A copy brings its own tables and
+/// charts, under names that Excel chooses.
+fn backup_on(sheets: &[Sheet], added: &WorksheetState) -> Vec<SheetChange> {
+    let mut changes = added.backup.clone().unwrap_or_default();
+    changes.retain_mut(|change| {
+        let kind = change.object().map(|object| object.kind);
+        if added.copy_of.is_some() && matches!(kind, Some(ObjectKind::Table | ObjectKind::Chart)) {
+            return false;
+        }
+        if change.sheet.is_workbook() {
+            return true;
+        }
+        let Some(sheet) = find_sheet(sheets, &change.sheet) else { return false };
+        change.sheet = sheet.reference();
+        true
+    });
+    changes
+}
+
+pub async fn read_back(request: &RequestContext, written: &WorkbookEdit) -> Result<SheetReadBack> {
+    let book = Book::read(request).await?;
+    let as_planned = || Some(written.clone());
+    let BeforeAfter { after: Some(added), .. } = states(written)? else {
+        let is_there = book.sheets.iter().any(|sheet| sheet.id == written.sheet.id);
+        let (landed, unwritten) =
+            if is_there { (None, as_planned()) } else { (as_planned(), None) };
+        return Ok(SheetReadBack { landed, unwritten });
+    };
+    let Some(sheet) = named(&book, &added) else {
+        return Ok(SheetReadBack { landed: None, unwritten: as_planned() });
+    };
+    let now = read_again(&book, sheet, &added).await?;
+    let mut landed = with_states(written, sheet.reference(), None, Some(&now));
+    for planned in settings(written, &sheet.reference()) {
+        landed.changes.push(measure_change(request, &planned).await?.landed);
+    }
+    let unwritten = unrestored_cells(&book, sheet, &added).await?;
+    let unwritten = WorkbookEdit {
+        changes: unwritten,
+        subject: landed.subject.clone(),
+        sheet: sheet.reference(),
+        ..WorkbookEdit::default()
+    };
+    Ok(SheetReadBack {
+        landed: Some(landed),
+        unwritten: Some(unwritten).filter(WorkbookEdit::does_something),
+    })
+}
+
+/// The cells of a rebuilt sheet that are still empty, as after a batch that failed.
+async fn unrestored_cells(
+    book: &Book,
+    sheet: &Sheet,
+    added: &WorksheetState,
+) -> Result<Vec<SheetChange>> {
+    let mut changes = Vec::new();
+    for watched in
+        backup_on(slice::from_ref(sheet), added).iter().filter(|change| change.contents().is_some())
+    {
+        let differing = measure_change(&book.request, watched).await?.landed;
+        let mut rest = PatchBuilder::new(CellContents);
+        for cell in differing.contents().into_iter().flat_map(|patch| patch.deltas()) {
+            if cell.after.content == Content::Empty && cell.before.content != Content::Empty {
+                rest.push(cell.at, cell.after, cell.before);
+            }
+        }
+        changes.push(SheetChange::new(sheet.reference(), rest.finish()));
+    }
+    Ok(changes)
+}
+
+pub async fn reversal(
+    request: &RequestContext,
+    made: &WorkbookEdit,
+    relocation: &dyn Relocation,
+    goes_first: &[&WorkbookEdit],
+    keep: Keep,
+) -> Result<SheetReversal> {
+    let book = Book::read(request).await?;
+    let inverse = made.inverse();
+    match states(made)? {
+        BeforeAfter { after: Some(added), .. } => {
+            let present = relocation.sheet(&made.sheet).unwrap_or_else(|| made.sheet.clone());
+            match find_sheet(&book.sheets, &present) {
+                Some(sheet) => {
+                    plan_deletion(&book, sheet, &inverse, &added, goes_first, keep).await
+                }
+                None => Ok(SheetReversal::default()),
+            }
+        }
+        BeforeAfter { before: Some(deleted), .. } => {
+            plan_rebuilding(&book, &inverse, deleted, relocation, goes_first, keep).await
+        }
+        _ => Ok(SheetReversal::default()),
+    }
+}
+
+async fn plan_deletion(
+    book: &Book,
+    sheet: &Sheet,
+    inverse: &WorkbookEdit,
+    added: &WorksheetState,
+    goes_first: &[&WorkbookEdit],
+    keep: Keep,
+) -> Result<SheetReversal> {
+    let now = read_again(book, sheet, added).await?;
+    let write = with_states(inverse, sheet.reference(), Some(&now), None);
+    let mut facts = sheet_work::find(book, sheet, added, &now, goes_first).await?;
+    let mut reversal = SheetReversal::default();
+    if !facts.is_empty() {
+        facts.insert(
+            0,
+            Fact { what: now.title(), before: String::new(), after: "removed".to_owned() },
+        );
+        reversal
+            .collisions
+            .push(Change { place: write.place(), preview: Preview::Table { facts, grid: None } });
+        if keep == Keep::Theirs {
+            return Ok(reversal);
+        }
+        reversal.remarks.extend(match sheet_backup::losses(book, sheet, &now).await? {
+            Some(losses) if losses.is_empty() => None,
+            Some(losses) => Some(format!(
+                "Bringing “{}” back would be approximate: {}.",
+                sheet.name,
+                losses.join("; ")
+            )),
+            None => Some(format!("What is on “{}” cannot be brought back.", sheet.name)),
+        });
+    }
+    let is_only_visible = book.sheets.iter().all(|other| other.id == sheet.id || other.is_hidden());
+    if is_only_visible && goes_first.is_empty() {
+        reversal.missing.push(format!("{}, which is the only visible one", now.title()));
+    } else {
+        reversal.write = Some(write);
+    }
+    Ok(reversal)
+}
+
+async fn plan_rebuilding(
+    book: &Book,
+    inverse: &WorkbookEdit,
+    mut deleted: WorksheetState,
+    relocation: &dyn Relocation,
+    goes_first: &[&WorkbookEdit],
+    keep: Keep,
+) -> Result<SheetReversal> {
+    let mut reversal = SheetReversal::default();
+    if book.sheets.iter().any(|sheet| sheet.id == inverse.sheet.id) {
+        return Ok(reversal);
+    }
+    if let Some(other) = named(book, &deleted) {
+        let is_ours = goes_first.iter().any(|edit| edit.sheet.id == other.id);
+        let fingerprint =
+            |state: &WorksheetState| state.contents.as_ref().map(|contents| contents.fingerprint);
+        if is_ours
+            || inverse.sheet.id.is_empty()
+            || fingerprint(&sheet_backup::read(book, other).await?) == fingerprint(&deleted)
+        {
+            return Ok(reversal);
+        }
+        let message = format!("There is another sheet “{}”. Rename it, and try again.", other.name);
+        return Err(Failure::invalid(message));
+    }
+    reversal.collisions = moved_backup(book, &mut deleted, relocation, goes_first, keep).await?;
+    let owner = SheetRef::by_name(deleted.name.as_deref().unwrap_or_default());
+    let mut write = with_states(inverse, owner, None, Some(&deleted));
+    if deleted.backup.is_none() {
+        write.changes.extend(settings(inverse, &write.sheet));
+    }
+    reversal.write = Some(write);
+    Ok(reversal)
+}

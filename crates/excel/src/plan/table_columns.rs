@@ -1,0 +1,79 @@
+//! Excel may copy a formula that is entered in a table to the rest of its column (office-js #5909).
+//! Those cells are watched, so that reading back sees it and undo restores them.
+
+use std::collections::HashSet;
+
+use deskhand_base::Result;
+use deskhand_office::Collection;
+
+use crate::bindings::Table;
+use crate::edit::{CellContents, WorkbookEdit};
+use crate::model::a1::{Area, Position};
+use crate::model::cell::Cell;
+use crate::read::{RequestContext, load_area, patches, try_join_all};
+
+/// The cells in which the edit enters a formula.
+pub fn entered_formulas(edit: &WorkbookEdit) -> Vec<Position> {
+    if edit.command.is_some() || edit.shift.is_some() {
+        return Vec::new();
+    }
+    let entered = edit.changed_cells().filter(|cell| cell.before.content != cell.after.content);
+    entered.filter(|cell| cell.after.content.is_formula()).map(|cell| cell.at).collect()
+}
+
+/// Makes edits that are about to be written watch the table columns in which they enter formulas.
+/// Without formulas it reads nothing.
+pub async fn watch(request: &RequestContext, edits: &mut [WorkbookEdit]) -> Result<()> {
+    let bodies = edits.iter().map(|edit| touched_columns(request, edit));
+    for (index, columns) in try_join_all(bodies).await?.into_iter().enumerate() {
+        let owner = edits[index].sheet.clone();
+        for column in columns {
+            let on_sheet =
+                edits.iter().flat_map(|edit| &edit.changes).filter(|change| change.sheet == owner);
+            let cells =
+                on_sheet.filter_map(|change| change.contents()).flat_map(|patch| patch.deltas());
+            let known: HashSet<u32> =
+                cells.filter(|cell| column.contains(cell.at)).map(|cell| cell.at.row).collect();
+            if known.len() < column.height() as usize {
+                let unless_known =
+                    |at: Position, cell: &Cell| (!known.contains(&at.row)).then(|| cell.clone());
+                let sheet = request.assume_sheet(&owner);
+                edits[index].add(patches::build(CellContents, &sheet, column, unless_known).await?);
+            }
+        }
+    }
+    Ok(())
+}
+
+async fn touched_columns(request: &RequestContext, edit: &WorkbookEdit) -> Result<Vec<Area>> {
+    let formulas = entered_formulas(edit);
+    if formulas.is_empty() {
+        return Ok(Vec::new());
+    }
+    let sheet = request.assume_sheet(&edit.sheet);
+    let load_tables = || sheet.handle.tables().items((Table::SHOW_HEADERS, Table::SHOW_TOTALS));
+    let tables = sheet.ask(load_tables).await?;
+    if tables.is_empty() {
+        return Ok(Vec::new());
+    }
+    let load_areas =
+        || Vec::from_iter(tables.iter().map(|(table, _)| load_area(&table.get_range())));
+    let mut columns = Vec::new();
+    for (area, (_, (has_header, has_totals))) in
+        sheet.ask(load_areas).await?.into_iter().zip(&tables)
+    {
+        let top = area.first.row + u32::from(*has_header);
+        let body = Area::new(
+            top,
+            area.first.column,
+            area.last.row - u32::from(*has_totals),
+            area.last.column,
+        );
+        for at in formulas.iter().filter(|at| body.contains(**at)) {
+            if !columns.contains(&body.column(at.column)) {
+                columns.push(body.column(at.column));
+            }
+        }
+    }
+    Ok(columns)
+}
