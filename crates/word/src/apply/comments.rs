@@ -1,12 +1,14 @@
 //! Adding, answering, resolving and deleting comments.
 
+use std::ops::Range;
+
 use deskhand_base::changes::BeforeAfter;
-use deskhand_base::text::{self, find_all};
+use deskhand_base::text::{Case, find_all};
 use deskhand_base::{Failure, Result};
 use deskhand_office::Collection;
 
 use super::search::{TextSpan, spanning};
-use super::session::{Calls, WriteContext};
+use super::session::{Calls, WriteContext, document_changed};
 use crate::bindings::{self, CommentReply};
 use crate::edit::{CommentAnchor, Thread};
 use crate::model::{Comment, Document, ParagraphId};
@@ -106,13 +108,19 @@ async fn add_new<'a>(
     changes: &[&CommentChange<'a>],
     calls: &mut Calls<'a>,
 ) -> Result<()> {
-    let spans: Vec<TextSpan> = changes.iter().map(|change| quoted_span(context, change)).collect();
-    for (hits, change) in context.find(&spans).await?.into_iter().zip(changes) {
-        let &&CommentChange { paragraph, anchor, thread } = change;
-        let range = match spanning(&hits) {
-            Some(words) => words,
-            None => context.content_range(paragraph)?,
-        };
+    let spans: Vec<Vec<TextSpan>> =
+        changes.iter().map(|change| quoted_spans(context, change)).collect();
+    let mut found = context.find(&spans.concat()).await?.into_iter();
+    for (spans, change) in spans.iter().zip(changes) {
+        let &&CommentChange { anchor, thread, .. } = change;
+        let mut parts = Vec::new();
+        for (span, hits) in spans.iter().zip(&mut found) {
+            parts.push(match spanning(&hits) {
+                Some(words) => words,
+                None => context.content_range(span.paragraph)?,
+            });
+        }
+        let range = spanning(&parts).ok_or_else(document_changed)?;
         calls.add(move || {
             let comment = range.insert_comment(&anchor.text);
             let Some(thread) = &thread.after else { return };
@@ -127,16 +135,25 @@ async fn add_new<'a>(
     Ok(())
 }
 
-/// The words that a new comment is on. The span is empty if it is to be on the whole paragraph.
-fn quoted_span(
+/// The words that a new comment is on, in their first paragraph and in their last. A span is empty
+/// if it is for its whole paragraph.
+fn quoted_spans(
     context: &WriteContext,
     &CommentChange { paragraph: id, anchor, .. }: &CommentChange,
-) -> TextSpan {
-    let paragraph = context.paragraph(id);
-    // A comment on all the words goes around the fields and links at their ends, too.
-    if anchor.quote == paragraph.words() {
-        return TextSpan { paragraph: id, range: 0..0 };
-    }
-    let mut found = find_all(&paragraph.text, &anchor.quote, text::Case::Sensitive).into_iter();
-    TextSpan { paragraph: id, range: found.nth(anchor.occurrence).unwrap_or_default() }
+) -> Vec<TextSpan> {
+    let span = |id: ParagraphId, words: &str, pick: &dyn Fn(&str) -> Option<Range<usize>>| {
+        let paragraph = context.paragraph(id);
+        // A comment on all the words goes around the fields and links at their ends, too.
+        let range = if words == paragraph.words() { None } else { pick(&paragraph.text) };
+        TextSpan { paragraph: id, range: range.unwrap_or_default() }
+    };
+    let lines: Vec<&str> = anchor.quote.split('\n').collect();
+    let [opening, .., closing] = lines[..] else {
+        return vec![span(id, &anchor.quote, &|text| anchor.range_in(text))];
+    };
+    let first = id.story.at((id.index + 1).saturating_sub(lines.len()));
+    vec![
+        span(first, opening, &|text| find_all(text, opening, Case::Sensitive).pop()),
+        span(id, closing, &|text| find_all(text, closing, Case::Sensitive).into_iter().next()),
+    ]
 }

@@ -1,6 +1,6 @@
 //! The only code that writes to the document. It is given edits, and knows no plans or tools.
 //!
-//! `executor` takes the edits of a call through a fixed series of steps, and each step has a file
+//! `steps` takes the edits of a call through a fixed series of steps, and each step has a file
 //! here. Every batch goes through `session`.
 
 mod blocks;
@@ -17,6 +17,7 @@ mod revisions;
 mod search;
 mod search_patterns;
 mod session;
+mod steps;
 mod styles;
 mod text;
 mod track_changes;

@@ -14,6 +14,7 @@ use crate::bindings::{self, SearchOptions};
 use crate::model::{ParagraphId, place_in_sentence, without_control_characters};
 
 /// A part of a paragraph's text.
+#[derive(Clone)]
 pub struct TextSpan {
     pub paragraph: ParagraphId,
     pub range: Range<usize>,

@@ -104,7 +104,9 @@ fn properties_report(document: &Document, edit: &PropertyEdit, paragraph: usize)
     }
     let values = edit.named_values().after;
     if values.is_empty() {
-        return "removed.".to_owned();
+        let is_style = matches!(edit, PropertyEdit::Style { .. });
+        let stays = is_style && !edit.removes_style();
+        return if stays { "defined, with no settings of its own." } else { "removed." }.to_owned();
     }
     let show =
         |NamedValue { name, value }| format!("{name}: {}", escape(&ShownValue::to_string(&value)));

@@ -6,11 +6,11 @@
 
 use std::collections::BTreeSet;
 
-use deskhand_base::text::is_mark;
+use deskhand_base::text::{is_mark, list};
 
 use crate::model::{
-    Capabilities, Format, LIST_PARAGRAPH, ListItem, NORMAL, Paragraph, ParagraphFormatting,
-    Property, RunPair, Styles,
+    Capabilities, Document, Format, LIST_PARAGRAPH, ListItem, NORMAL, Paragraph,
+    ParagraphFormatting, Property, RunPair, Styles,
 };
 
 /// Whether a reset takes it away for good.
@@ -103,6 +103,16 @@ impl FormatObstacles {
         obstacles.unsettable.is_empty() && obstacles.unresettable.is_empty()
     }
 
+    /// What an undo with these obstacles has to tell.
+    pub fn remarks(&self) -> Vec<String> {
+        let lost = name_list(&self.unsettable)
+            .map(|names| format!("No add-in can set this formatting, so it is lost: {names}."));
+        let left = name_list(&self.unresettable).map(|names| {
+            format!("This formatting has its old values, but as direct formatting: {names}.")
+        });
+        lost.into_iter().chain(left).collect()
+    }
+
     pub fn add(
         &mut self,
         from: &ParagraphFormatting,
@@ -169,6 +179,12 @@ impl FormatObstacles {
     }
 }
 
+/// The names that are worth a mention, if there are any.
+pub fn name_list(names: &BTreeSet<String>) -> Option<String> {
+    let names = list(names.iter().filter(|name| !name.is_empty()), 8);
+    if names.is_empty() { None } else { Some(names) }
+}
+
 fn covers_most_text(formatting: &ParagraphFormatting, property: Property) -> bool {
     let runs = formatting.runs.iter().filter(|run| run.format.has(property));
     runs.map(|run| run.range.len()).sum::<usize>() * 2 > formatting.text.len()
@@ -220,4 +236,27 @@ pub fn unmet_formatting(
         }
     }
     unmet
+}
+
+/// The names of what a paragraph that was `old` has otherwise than its `goal` after a write,
+/// without those that were known to be out of the API's reach.
+pub fn unforeseen_formatting(
+    old: &ParagraphFormatting,
+    goal: &ParagraphFormatting,
+    found: &ParagraphFormatting,
+    document: &Document,
+) -> BTreeSet<String> {
+    let mut names = unmet_formatting(found, goal, &document.styles);
+    let goal_here = goal.as_goal_for(found);
+    let pairs = found.run_pairs(&goal_here).into_iter().map(|pair| (pair.from, pair.to));
+    for (has, wants) in pairs.chain([(&found.direct, &goal.direct)]) {
+        let lost = wants.properties().filter(|&property| {
+            is_lost_by_reset(property) && !is_complex_script(property) && !has.has(property)
+        });
+        names.extend(lost.map(|property| property.name().to_owned()));
+    }
+    let mut known = FormatObstacles::default();
+    known.add(old, goal, document.supports);
+    names.retain(|name| !known.unsettable.contains(name) && !known.unresettable.contains(name));
+    names
 }

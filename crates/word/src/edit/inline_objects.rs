@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use deskhand_base::changes::{BeforeAfter, Fact};
-use deskhand_base::text::excerpt;
+use deskhand_base::text::{CLOSING_MARK, MARK, excerpt};
 
 use crate::model::{
-    Document, InlineObject, LAST_EDIT_BOOKMARK, ObjectKind, Paragraph, without_marks,
+    Document, InlineObject, LAST_EDIT_BOOKMARK, ObjectKind, Paragraph, sort_by_number,
+    without_marks,
 };
 
 /// What a note, a field or a bookmark is known by, wherever it stands.
@@ -49,7 +50,7 @@ impl ParagraphObjects {
         Self { text: paragraph.text.clone(), objects: objects.collect() }
     }
 
-    fn count(&self, identity: &ObjectIdentity) -> usize {
+    pub(super) fn count(&self, identity: &ObjectIdentity) -> usize {
         self.objects.iter().filter(|object| *object == identity).count()
     }
 }
@@ -88,7 +89,92 @@ pub struct InlineObjectsEdit {
     pub insertions: Vec<Insertion>,
 }
 
+/// How many of the paragraph's objects with this identity start before `offset`.
+fn twins_before(
+    document: &Document,
+    paragraph: &Paragraph,
+    identity: &ObjectIdentity,
+    offset: usize,
+) -> usize {
+    let earlier = paragraph.objects_of(identity.kind).filter(|object| object.range.start < offset);
+    earlier.filter(|object| ObjectIdentity::of(document, object).as_ref() == Some(identity)).count()
+}
+
 impl InlineObjectsEdit {
+    /// The edit that gives a paragraph more objects. The words of new fields do not overlap.
+    pub fn adding(
+        document: &Document,
+        paragraph: &Paragraph,
+        mut insertions: Vec<Insertion>,
+    ) -> Self {
+        let before = ParagraphObjects::of(document, paragraph);
+        let mut after = ParagraphObjects { text: String::new(), objects: before.objects.clone() };
+        // The old text up to this offset has been copied or replaced.
+        let mut offset = 0;
+        sort_by_number(&mut insertions, |insertion| insertion.range.end);
+        for insertion in &mut insertions {
+            let Range { start, end } = insertion.range;
+            let object = &insertion.object;
+            insertion.earlier_twin_count = twins_before(document, paragraph, object, end)
+                + after.count(object)
+                - before.count(object);
+            after.objects.push(object.clone());
+            let (kept, new) = match object.kind {
+                ObjectKind::Bookmark => continue,
+                ObjectKind::Field => {
+                    (offset..start, format!("{MARK}{}{CLOSING_MARK}", insertion.field_result))
+                }
+                _ => (offset..end, CLOSING_MARK.to_string()),
+            };
+            after.text.extend([before.text.get(kept).unwrap_or_default(), &new]);
+            offset = end;
+        }
+        after.text += before.text.get(offset..).unwrap_or_default();
+        Self { bare_text: before.text.clone(), sides: BeforeAfter { before, after }, insertions }
+    }
+
+    /// The edit that takes objects out of a paragraph. Each comes with the words that take its
+    /// place, which only a field has.
+    pub fn removing(
+        document: &Document,
+        paragraph: &Paragraph,
+        objects: &[(&InlineObject, &str)],
+    ) -> Self {
+        let before = ParagraphObjects::of(document, paragraph);
+        let mut after = before.clone();
+        let mut in_text = objects.to_vec();
+        in_text.retain(|(object, _)| object.kind != ObjectKind::Bookmark);
+        sort_by_number(&mut in_text, |(object, _)| object.range.start);
+        in_text.retain(|(object, _)| before.text.get(object.range.clone()).is_some());
+        for (object, words) in in_text.iter().rev() {
+            after.text.replace_range(object.range.clone(), words);
+        }
+        let moved = |offset: usize| {
+            let earlier = in_text.iter().filter(|(object, _)| object.range.end <= offset);
+            earlier
+                .fold(offset, |offset, (object, words)| offset + words.len() - object.range.len())
+        };
+
+        let mut insertions = Vec::new();
+        for (object, _) in objects {
+            let Some(identity) = ObjectIdentity::of(document, object) else { continue };
+            if let Some(position) = after.objects.iter().position(|other| *other == identity) {
+                after.objects.remove(position);
+            }
+            let Range { start, end } = object.range;
+            let start_of_words = if object.kind.is_note() { 0 } else { moved(start) };
+            let shown = before.text.get(start..end).filter(|_| object.kind == ObjectKind::Field);
+            insertions.push(Insertion {
+                earlier_twin_count: twins_before(document, paragraph, &identity, start),
+                object: identity,
+                range: start_of_words..moved(end).min(after.text.len()),
+                field_result: without_marks(shown.unwrap_or_default()),
+            });
+        }
+        sort_by_number(&mut insertions, |insertion| insertion.range.end);
+        Self { bare_text: after.text.clone(), sides: BeforeAfter { before, after }, insertions }
+    }
+
     /// The edit from its start to what `paragraph` holds.
     pub(super) fn measured(&self, document: &Document, paragraph: &Paragraph) -> Self {
         let mut edit = self.clone();

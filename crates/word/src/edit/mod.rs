@@ -12,8 +12,10 @@ mod inline_objects;
 mod locate;
 mod original_xml;
 mod properties;
+mod reach;
 pub mod stored;
 mod text;
+pub mod undo;
 
 use deskhand_base::changes::{self, BeforeAfter, Change, Place, Preview};
 use serde::{Deserialize, Serialize};
@@ -23,7 +25,8 @@ pub use self::blocks::{BlockSource, Blocks, BlocksEdit};
 pub use self::format_diff::direct_format_facts;
 use self::format_diff::format_facts;
 pub use self::format_limits::{
-    FormatObstacles, can_take_over_end, resets_font, resets_paragraph, sets_style, unmet_formatting,
+    FormatObstacles, can_take_over_end, name_list, resets_font, resets_paragraph, sets_style,
+    unforeseen_formatting, unmet_formatting,
 };
 pub use self::inline_objects::{
     InlineObjectsEdit, Insertion, ObjectIdentity, ParagraphObjects, without_merge_format,
@@ -32,8 +35,9 @@ pub use self::locate::{Located, ParagraphIndex, StoryIndex};
 pub use self::original_xml::{OriginalXml, ParagraphEnds};
 pub use self::properties::{
     Columns, CommentAnchor, PickedRevision, PropertyEdit, Resolution, RevisionTally, TableAddress,
-    Thread, Verdict, fields_hash, thread_status,
+    Thread, Verdict, comments_with_text, fields_hash, thread_status,
 };
+pub use self::stored::UndoHints;
 pub use self::text::{
     TextEdit, WriteSite, attributes_at_sites, overwritten_bookmarks, touches_hidden_text,
 };
@@ -85,6 +89,7 @@ pub struct Edit {
     /// What the person and the model must both be told about the whole call. Only a call's first
     /// edit has any.
     pub notes: Vec<String>,
+    pub hints: UndoHints,
     /// What its place held when it was last read back. This is not stored.
     pub report: String,
 }
@@ -177,6 +182,10 @@ impl changes::Edit for Edit {
             EditKind::Properties(edit) => table(edit.facts()),
         };
         Change { place: self.place.clone(), preview }
+    }
+
+    fn reaches(&self) -> Vec<String> {
+        reach::reaches(self)
     }
 
     fn problems(&self) -> Vec<String> {

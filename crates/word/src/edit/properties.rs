@@ -1,12 +1,15 @@
 //! A change to something whose whole state is a few values, such as a style or a comment.
 
+use std::ops::Range;
+
 use deskhand_base::changes::{BeforeAfter, Fact};
+use deskhand_base::text::{Case, find_all};
 
 use super::block_anchor::text_hash;
 use super::swap_sides;
 use crate::model::{
     Comment, Document, Format, NamedValue, ObjectKind, PageSetup, ParagraphId, Revision,
-    RevisionKind, Setting, Table, TableProperties,
+    RevisionKind, Setting, Table, TableProperties, without_marks,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -89,7 +92,7 @@ pub struct CommentAnchor {
     pub paragraph_text: String,
     /// The comment's own text.
     pub text: String,
-    /// The words that it is on.
+    /// The words that it is on, with `\n` for each end of a paragraph among them.
     pub quote: String,
     /// Which occurrence of the quote in the paragraph that is, from 0.
     pub occurrence: usize,
@@ -98,14 +101,79 @@ pub struct CommentAnchor {
 }
 
 impl CommentAnchor {
+    /// The anchor of a comment whose words end in the body's paragraph with this index. They are
+    /// `range` of `lines`, which are the texts of that paragraph and some others, joined by `\n`.
+    pub fn new(
+        document: &Document,
+        index: usize,
+        text: &str,
+        lines: &str,
+        range: Range<usize>,
+    ) -> Self {
+        let quote = without_marks(lines.get(range.clone()).unwrap_or_default());
+        let line_start = lines.get(..range.end).and_then(|lead| lead.rfind('\n'));
+        let line_start = line_start.map_or(0, |end| end + 1);
+        let matches = find_all(&lines[line_start..], &quote, Case::Sensitive).into_iter();
+        let occurrence = matches.filter(|found| line_start + found.start < range.start).count();
+        let paragraph_text = document.body.get(index).map(|paragraph| paragraph.text.clone());
+        Self {
+            paragraph_text: paragraph_text.unwrap_or_default(),
+            text: text.to_owned(),
+            quote,
+            occurrence,
+            has_twins: comments_with_text(document, index, text).next().is_some(),
+        }
+    }
+
+    /// The anchor of one of the comments on the body.
+    pub fn of(document: &Document, comment: &Comment) -> Option<Self> {
+        let index = comment.paragraph?;
+        let paragraphs = document.body.get(comment.first_paragraph.unwrap_or(index)..=index)?;
+        let mut lines = String::new();
+        let mut edges = Vec::new();
+        let mut last_start = 0;
+        for paragraph in paragraphs {
+            last_start = lines.len();
+            let own = paragraph.comment_edges.iter().filter(|(id, _)| *id == comment.id);
+            edges.extend(own.map(|(_, offset)| last_start + offset));
+            lines.extend([&paragraph.text, "\n"]);
+        }
+        let range = match edges[..] {
+            [start, .., end] => start..end.max(last_start),
+            _ => last_start..last_start,
+        };
+        let text = comment.text.trim();
+        let has_twins = comments_with_text(document, index, text).count() > 1;
+        Some(Self { has_twins, ..Self::new(document, index, text, &lines, range) })
+    }
+
     /// The comment, if the body's paragraph with this index has it.
     pub fn find<'a>(&self, document: &'a Document, paragraph: usize) -> Option<&'a Comment> {
-        document.comments.iter().find(|comment| {
-            comment.paragraph == Some(paragraph)
-                && comment.text.trim() == self.text.trim()
-                && (!self.has_twins || comment.quote == self.quote)
-        })
+        comments_with_text(document, paragraph, self.text.trim())
+            .find(|comment| !self.has_twins || self.has_quote_of(comment))
     }
+
+    pub fn has_quote_of(&self, comment: &Comment) -> bool {
+        let words = self.quote.replace('\n', "");
+        words == comment.quote || (comment.is_quote_cut() && words.starts_with(&comment.quote))
+    }
+
+    /// The range of its words in the text of their paragraph, if they are all in one.
+    pub fn range_in(&self, text: &str) -> Option<Range<usize>> {
+        find_all(text, &self.quote, Case::Sensitive).into_iter().nth(self.occurrence)
+    }
+}
+
+/// The comments with this text in the body's paragraph with this index.
+pub fn comments_with_text<'a>(
+    document: &'a Document,
+    index: usize,
+    text: &str,
+) -> impl Iterator<Item = &'a Comment> {
+    document
+        .comments
+        .iter()
+        .filter(move |comment| comment.paragraph == Some(index) && comment.text.trim() == text)
 }
 
 /// All that an edit can change of a comment and its replies.
@@ -196,7 +264,7 @@ pub fn fields_hash(document: &Document) -> u32 {
 impl PropertyEdit {
     /// The edit from its start to what the document has, or `None` if its place is gone.
     /// `paragraph` is the index of a comment's paragraph.
-    pub(super) fn measured(&self, document: &Document, paragraph: usize) -> Option<Self> {
+    pub fn measured(&self, document: &Document, paragraph: usize) -> Option<Self> {
         let mut edit = self.clone();
         match &mut edit {
             Self::TrackChanges { is_on } => is_on.after = document.is_tracking?,
@@ -239,7 +307,27 @@ impl PropertyEdit {
         }
     }
 
-    pub(super) fn is_unchanged(&self) -> bool {
+    /// The edit that changes nothing, at the state that this one leads to.
+    pub(super) fn at_its_end(&self) -> Self {
+        fn settle<T: Clone>(sides: &mut BeforeAfter<T>) {
+            sides.before.clone_from(&sides.after);
+        }
+        let mut edit = self.clone();
+        match &mut edit {
+            Self::TrackChanges { is_on } => settle(is_on),
+            Self::Style { format, .. } => settle(format),
+            Self::PageSetup { page, .. } => settle(page),
+            Self::Table { properties, .. } => settle(properties),
+            Self::Columns { column_count, .. } => settle(column_count),
+            Self::Control { value, .. } => settle(value),
+            Self::Comment { thread, .. } => settle(thread),
+            Self::UpdateFields { hash } => settle(hash),
+            Self::ResolveRevisions { remaining, .. } => settle(remaining),
+        }
+        edit
+    }
+
+    pub fn is_unchanged(&self) -> bool {
         match self {
             Self::TrackChanges { is_on } => is_on.is_unchanged(),
             Self::Style { format, .. } => format.is_unchanged(),
@@ -289,25 +377,13 @@ impl PropertyEdit {
         }
     }
 
-    /// The values that are new or differ, and then those that go.
+    /// The values in which the result of this edit differs from that of `other`.
+    pub fn facts_up_to(&self, other: &Self) -> Vec<Fact> {
+        differing_values(BeforeAfter::new(self, other).map(|edit| edit.named_values().after))
+    }
+
     pub(super) fn facts(&self) -> Vec<Fact> {
-        let BeforeAfter { before, after } = self.named_values();
-        let value_in = |side: &[NamedValue], name: &str| {
-            Some(side.iter().find(|named| named.name == name)?.value.to_string())
-        };
-        let removed = before.iter().filter(|old| value_in(&after, &old.name).is_none());
-        let mut facts = Vec::new();
-        for NamedValue { name, .. } in after.iter().chain(removed) {
-            let old = value_in(&before, name);
-            let new = value_in(&after, name);
-            if old != new {
-                facts.push(Fact {
-                    what: name.clone(),
-                    before: old.unwrap_or_default(),
-                    after: new.unwrap_or_default(),
-                });
-            }
-        }
+        let mut facts = differing_values(self.named_values());
         if let Self::Columns { columns, column_count, .. } = self {
             let rows: Vec<String> = columns.values.iter().map(|row| row.join(" | ")).collect();
             let mut cells = BeforeAfter::new(rows.join("\n"), String::new());
@@ -318,4 +394,25 @@ impl PropertyEdit {
         }
         facts
     }
+}
+
+/// The values that are new or differ, and then those that go.
+fn differing_values(BeforeAfter { before, after }: BeforeAfter<Vec<NamedValue>>) -> Vec<Fact> {
+    let value_in = |side: &[NamedValue], name: &str| {
+        Some(side.iter().find(|named| named.name == name)?.value.to_string())
+    };
+    let removed = before.iter().filter(|old| value_in(&after, &old.name).is_none());
+    let mut facts = Vec::new();
+    for NamedValue { name, .. } in after.iter().chain(removed) {
+        let old = value_in(&before, name);
+        let new = value_in(&after, name);
+        if old != new {
+            facts.push(Fact {
+                what: name.clone(),
+                before: old.unwrap_or_default(),
+                after: new.unwrap_or_default(),
+            });
+        }
+    }
+    facts
 }

@@ -71,12 +71,18 @@ impl Document {
     }
 
     fn place_comments(&mut self) {
+        let mut first_paragraphs = HashMap::new();
         for (index, paragraph) in self.body.iter().enumerate() {
+            for (id, _) in &paragraph.comment_edges {
+                first_paragraphs.entry(id).or_insert(index);
+            }
             let marks = paragraph.objects_of(ObjectKind::Comment);
             for number in marks.filter_map(|mark| mark.key.parse().ok()) {
                 let found = self.comments.binary_search_by_key(&number, |comment| comment.number);
                 if let Ok(found) = found {
-                    self.comments[found].paragraph = Some(index);
+                    let comment = &mut self.comments[found];
+                    comment.paragraph = Some(index);
+                    comment.first_paragraph = first_paragraphs.get(&comment.id).copied();
                 }
             }
         }

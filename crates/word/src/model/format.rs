@@ -165,6 +165,19 @@ impl<'a> Property<'a> {
         matches!(self, Self::FirstLineIndent | Self::LeftIndent | Self::RightIndent)
     }
 
+    /// The property that it changes together with. A color's link to the theme goes with the color.
+    pub fn aspect(self) -> Self {
+        match self {
+            Self::Xml("bCs") => Self::Bold,
+            Self::Xml("color") => Self::Color,
+            Self::Xml("iCs") => Self::Italic,
+            Self::Xml("rFonts") => Self::Font,
+            Self::Xml("szCs") => Self::Size,
+            Self::Xml("u") => Self::Underline,
+            other => other,
+        }
+    }
+
     /// Whether the API sets it on a paragraph, as opposed to a font.
     pub fn is_of_paragraph(self) -> bool {
         self.is_indent()
@@ -428,6 +441,31 @@ impl Format {
 
     pub fn retain(&mut self, keeps: impl Fn(Property) -> bool) {
         self.settings.retain(|setting| keeps(setting.property()));
+    }
+
+    /// The settings of one [aspect](Property::aspect).
+    pub fn aspect(&self, aspect: Property) -> Vec<&Setting> {
+        self.iter().filter(|setting| setting.property().aspect() == aspect).collect()
+    }
+
+    /// Makes one aspect as `model` has it.
+    pub fn copy_aspect(&mut self, model: &Self, aspect: Property) {
+        self.retain(|property| property.aspect() != aspect);
+        for setting in model.aspect(aspect) {
+            self.set(setting.clone());
+        }
+    }
+
+    /// The aspects in which the two differ, each once.
+    pub fn differing_aspects<'a>(&'a self, other: &'a Self) -> Vec<Property<'a>> {
+        let mut aspects = Vec::new();
+        for setting in self.iter().chain(other.iter()) {
+            let aspect = setting.property().aspect();
+            if !(self.contains(setting) && other.contains(setting) || aspects.contains(&aspect)) {
+                aspects.push(aspect);
+            }
+        }
+        aspects
     }
 
     /// Keeps only the settings that `other` has too.

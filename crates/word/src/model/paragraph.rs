@@ -156,6 +156,8 @@ pub struct Paragraph {
     /// Its direct paragraph formatting.
     pub direct: Format,
     pub objects: Vec<InlineObject>,
+    /// The starts and ends of comments' words: each comment's id, and the offset in `text`.
+    pub comment_edges: Vec<(String, usize)>,
     pub ends_section: bool,
     /// The paragraph holds nothing but spaces: no break, anchor, bookmark, control or tracked
     /// change. It is in no cell either.

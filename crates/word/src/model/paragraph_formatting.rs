@@ -80,6 +80,28 @@ impl ParagraphFormatting {
         }
     }
 
+    /// The texts and runs of several paragraphs, one after the other.
+    pub fn joined(paragraphs: &[Self]) -> Self {
+        let mut joined = Self::default();
+        for paragraph in paragraphs {
+            joined.text += &paragraph.text;
+            for run in &paragraph.runs {
+                joined.push_run(run.range.len(), &run.format);
+            }
+        }
+        joined
+    }
+
+    /// A part of the text with its runs.
+    pub fn part(&self, range: Range<usize>) -> Self {
+        let text = self.text.get(range.clone()).unwrap_or_default().to_owned();
+        let mut part = Self { text, ..Self::default() };
+        for run in &self.runs {
+            part.push_run(overlap(&run.range, &range).len(), &run.format);
+        }
+        part
+    }
+
     pub fn format_at(&self, offset: usize) -> Option<&Format> {
         let run = self.runs.get(self.runs.partition_point(|run| run.range.end <= offset))?;
         Some(&run.format)

@@ -1,5 +1,6 @@
 //! Tracked changes as Word lists them: those of one kind and one author are one where they touch.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use deskhand_base::text::excerpt;
@@ -50,6 +51,8 @@ pub struct Revision {
     pub paragraphs: Range<usize>,
     /// Where it starts in the text of its first paragraph.
     pub offset: usize,
+    /// Where it ends in the text of its last paragraph, which is one past it if it has the end.
+    pub end_offset: usize,
     /// The words before it.
     pub lead: String,
     pub kind: RevisionKind,
@@ -67,9 +70,10 @@ impl Revision {
         for (index, &StoryParagraph { part_name, paragraph }) in paragraphs.iter().enumerate() {
             let pieces = paragraph
                 .placed_pieces()
-                .map(|(range, piece)| (range.start, piece.text.as_str(), &piece.attributes));
-            let end = (paragraph.text.len(), "\n", &paragraph.end);
-            for (offset, text, attributes) in pieces.chain([end]) {
+                .map(|(range, piece)| (range, piece.text.as_str(), &piece.attributes));
+            let end = (paragraph.text.len()..paragraph.text.len() + 1, "\n", &paragraph.end);
+            for (Range { start: offset, end: end_offset }, text, attributes) in pieces.chain([end])
+            {
                 for (kind, open) in RevisionKind::ALL.into_iter().zip(&mut open) {
                     let Some(author) = kind.author(attributes, paragraph) else {
                         *open = None;
@@ -84,6 +88,7 @@ impl Revision {
                             part_name: part_name.to_owned(),
                             paragraphs: index..index,
                             offset,
+                            end_offset,
                             lead: excerpt(&paragraph.text[..offset], offset..offset, LEAD_CHARS),
                             kind,
                             author: author.clone(),
@@ -93,10 +98,17 @@ impl Revision {
                     let current = *open.insert(continued.unwrap_or(revisions.len() - 1));
                     revisions[current].text.push_str(text);
                     revisions[current].paragraphs.end = index + 1;
+                    revisions[current].end_offset = end_offset;
                 }
             }
         }
         revisions
+    }
+
+    /// Its part of the text of the paragraph with this index, which is empty for a deletion.
+    pub fn range_in(&self, index: usize) -> Range<usize> {
+        let start = if index == self.paragraphs.start { self.offset } else { 0 };
+        start..if index + 1 == self.paragraphs.end { self.end_offset } else { usize::MAX }
     }
 }
 
@@ -105,6 +117,25 @@ impl Document {
     pub fn revisions(&self) -> Vec<Revision> {
         let stories = self.stories().into_iter();
         stories.flat_map(|story| Revision::all_in(story, &self.story(story))).collect()
+    }
+
+    /// For each author, how much text has a tracked change of each kind.
+    pub fn revised_lengths(&self) -> BTreeMap<&str, [usize; 3]> {
+        let mut lengths: BTreeMap<&str, [usize; 3]> = BTreeMap::new();
+        for (_, StoryParagraph { paragraph, .. }) in self.all_paragraphs() {
+            let pieces = paragraph.pieces.iter().map(|piece| (piece.text.len(), &piece.attributes));
+            for (length, attributes) in pieces.chain([(1, &paragraph.end)]) {
+                for kind in RevisionKind::ALL {
+                    if let Some(author) = kind.author(attributes, paragraph) {
+                        lengths.entry(author).or_default()[kind as usize] += length;
+                    }
+                }
+            }
+        }
+        for author in self.sections.iter().filter_map(|section| section.reformatted_by.as_ref()) {
+            lengths.entry(author).or_default()[RevisionKind::Formatting as usize] += 1;
+        }
+        lengths
     }
 }
 

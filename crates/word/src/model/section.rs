@@ -56,6 +56,8 @@ pub struct Section {
     pub page: PageSetup,
     /// The headers and footers of its own. For the rest it shows those of the section before it.
     pub headers_footers: Vec<HeaderFooter>,
+    /// The author of the tracked change of its setup.
+    pub reformatted_by: Option<String>,
 }
 
 impl Section {

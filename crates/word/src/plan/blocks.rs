@@ -157,9 +157,6 @@ impl<'a> Planner<'a> {
             return Err(Failure::invalid("Word would join the new table to the one before it.")
                 .advise("Put a paragraph between them."));
         }
-        for address in &fragment.link_addresses {
-            self.plan.reach(format!("A link to {address}"));
-        }
 
         // The only paragraph of an empty story is replaced, so that it does not stay behind.
         if let [only] = self.index.story(next.story).paragraphs[..]

@@ -2,36 +2,26 @@
 
 use std::ops::Range;
 
-use deskhand_base::changes::BeforeAfter;
-use deskhand_base::text::{CLOSING_MARK, MARK};
 use deskhand_base::{Failure, Result};
 
 use super::Planner;
-use crate::edit::{EditKind, InlineObjectsEdit, Insertion, ObjectIdentity, ParagraphObjects};
-use crate::model::{Attributes, InlineObject, ObjectKind, Paragraph, StoryId, sort_by_number};
+use crate::edit::{EditKind, InlineObjectsEdit, Insertion};
+use crate::model::{Attributes, InlineObject, ObjectKind, StoryId};
 
 impl Planner<'_> {
     /// Plans all the objects that one paragraph gets, and gives its text afterwards.
-    pub fn insert_objects(
-        &mut self,
-        index: usize,
-        mut insertions: Vec<Insertion>,
-    ) -> Result<String> {
+    pub fn insert_objects(&mut self, index: usize, insertions: Vec<Insertion>) -> Result<String> {
         let paragraph = self.document.editable(index)?;
-        let before = ParagraphObjects::of(self.document, paragraph);
-        let mut after = ParagraphObjects { text: String::new(), objects: before.objects.clone() };
-        // The old text up to this offset has been copied or replaced.
+        let edit = InlineObjectsEdit::adding(self.document, paragraph, insertions);
+        // The end of the last object that stands in the text.
         let mut offset = 0;
-        sort_by_number(&mut insertions, |insertion| insertion.range.end);
-        for insertion in &mut insertions {
+        for insertion in &edit.insertions {
             let Range { start, end } = insertion.range;
-            let inserted = &after.objects[before.objects.len()..];
-            let inserted_twins =
-                inserted.iter().filter(|other| **other == insertion.object).count();
-            insertion.earlier_twin_count =
-                self.twins_before(paragraph, &insertion.object, end) + inserted_twins;
             match insertion.object.kind {
-                ObjectKind::Bookmark => self.escapes_tracking = true,
+                ObjectKind::Bookmark => {
+                    self.escapes_tracking = true;
+                    continue;
+                }
                 ObjectKind::Field => {
                     let mut words = paragraph.attributes_in(start..end);
                     if start < offset || words.any(|words| words.is_field_result || words.is_hidden)
@@ -41,9 +31,6 @@ impl Planner<'_> {
                             "Those words in paragraph {number} are hidden, or a field already."
                         )));
                     }
-                    after.text += &before.text[offset..start];
-                    after.text += &format!("{MARK}{}{CLOSING_MARK}", insertion.field_result);
-                    offset = end;
                     self.escapes_tracking |=
                         paragraph.attributes_in(start..end).any(Attributes::is_inserted);
                     self.plan.lose(
@@ -52,43 +39,19 @@ impl Planner<'_> {
                     );
                     self.undo_may_be_tracked();
                 }
-                ObjectKind::Footnote | ObjectKind::Endnote | ObjectKind::Comment => {
-                    after.text += &before.text[offset..end];
-                    after.text.push(CLOSING_MARK);
-                    offset = end;
-                }
+                ObjectKind::Footnote | ObjectKind::Endnote | ObjectKind::Comment => {}
             }
-            after.objects.push(insertion.object.clone());
+            offset = end;
         }
-        after.text += &before.text[offset..];
 
-        let new_text = after.text.clone();
-        let bare_text = before.text.clone();
-        let edit =
-            InlineObjectsEdit { sides: BeforeAfter { before, after }, bare_text, insertions };
+        let new_text = edit.sides.after.text.clone();
         self.push(EditKind::InlineObjects(edit), &StoryId::Body.at(index).span());
         Ok(new_text)
     }
 
-    /// Plans the removal of some notes of one paragraph, which are in order.
+    /// Plans the removal of some notes of one paragraph.
     pub fn remove_notes(&mut self, index: usize, notes: &[&InlineObject]) -> Result<()> {
         let paragraph = self.document.editable(index)?;
-        let before = ParagraphObjects::of(self.document, paragraph);
-        let mut after = before.clone();
-        let mut insertions = Vec::new();
-        for (removed, note) in notes.iter().enumerate() {
-            let Some(object) = ObjectIdentity::of(self.document, note) else { continue };
-            let offset = note.range.start - removed * CLOSING_MARK.len_utf8();
-            after.text.remove(offset);
-            if let Some(position) = after.objects.iter().position(|other| *other == object) {
-                after.objects.remove(position);
-            }
-            insertions.push(Insertion {
-                earlier_twin_count: self.twins_before(paragraph, &object, note.range.start),
-                ..Insertion::new(object.kind, object.content, 0..offset)
-            });
-        }
-
         let span = StoryId::Body.at(index).span();
         let can_reject = self.can_reject(&span);
         if !can_reject {
@@ -96,24 +59,9 @@ impl Planner<'_> {
             self.undo_may_be_tracked();
         }
         self.escapes_tracking |= paragraph.has_revisions();
-        let bare_text = after.text.clone();
-        let edit =
-            InlineObjectsEdit { sides: BeforeAfter { before, after }, bare_text, insertions };
+        let notes: Vec<_> = notes.iter().map(|&note| (note, "")).collect();
+        let edit = InlineObjectsEdit::removing(self.document, paragraph, &notes);
         self.push(EditKind::InlineObjects(edit), &span).can_reject = can_reject;
         Ok(())
-    }
-
-    /// How many of the paragraph's objects with this identity start before `offset`.
-    fn twins_before(
-        &self,
-        paragraph: &Paragraph,
-        identity: &ObjectIdentity,
-        offset: usize,
-    ) -> usize {
-        let earlier =
-            paragraph.objects_of(identity.kind).filter(|object| object.range.start < offset);
-        earlier
-            .filter(|object| ObjectIdentity::of(self.document, object).as_ref() == Some(identity))
-            .count()
     }
 }

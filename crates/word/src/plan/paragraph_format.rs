@@ -1,12 +1,11 @@
 //! Planning a paragraph's new formatting, and telling what the API cannot do of it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use deskhand_base::changes::BeforeAfter;
-use deskhand_base::text::list;
 
 use super::Planner;
-use crate::edit::EditKind;
+use crate::edit::{EditKind, name_list};
 use crate::model::{Attributes, ParagraphFormatting, Property, StoryId};
 
 impl Planner<'_> {
@@ -97,10 +96,4 @@ impl Planner<'_> {
 
 fn styled_run_count(formatting: &ParagraphFormatting) -> usize {
     formatting.runs.iter().filter(|run| run.format.has(Property::CharacterStyle)).count()
-}
-
-/// The names that are worth a mention, if there are any.
-fn name_list(names: &BTreeSet<String>) -> Option<String> {
-    let names = list(names.iter().filter(|name| !name.is_empty()), 8);
-    if names.is_empty() { None } else { Some(names) }
 }

@@ -8,7 +8,7 @@ use deskhand_base::{Failure, Result};
 use deskhand_ooxml::{self as ooxml, Tree};
 
 use crate::edit::{
-    BlockAnchor, Edit, EditKind, FormatObstacles, ParagraphIndex, Phase, PropertyEdit,
+    BlockAnchor, Edit, EditKind, FormatObstacles, ParagraphIndex, Phase, PropertyEdit, UndoHints,
 };
 use crate::model::{
     Attributes, Document, Paragraph, ParagraphId, ParagraphSpan, StoryId, place_of, sort_by_number,
@@ -71,17 +71,6 @@ impl<'a> Planner<'a> {
         self.tree.get_or_init(|| ooxml::parse(&self.document.xml).ok()).as_ref()
     }
 
-    /// Says that undo has to write, and cannot reject, so that Track Changes would record it too.
-    pub fn undo_may_be_tracked(&mut self) {
-        match self.document.is_tracking {
-            Some(true) => {
-                self.plan.lose("Track Changes is on, so it may leave a further tracked change")
-            }
-            None => self.plan.lose("if Track Changes is on, it leaves a further tracked change"),
-            Some(false) => {}
-        }
-    }
-
     /// Whether undo can reject the tracked changes that an edit leaves in these paragraphs. It can
     /// if there are no others in them or touching them, which Word would join them to.
     pub fn can_reject(&self, span: &ParagraphSpan) -> bool {
@@ -104,7 +93,9 @@ impl<'a> Planner<'a> {
             _ => place_of(self.index.part_name(first), first.index),
         };
         let findings = self.checker.findings(&kind, span);
+        let paragraphs: Vec<&Paragraph> = span.ids().map(|id| self.paragraph(id)).collect();
         let edit = Edit {
+            hints: UndoHints::new(&kind, &paragraphs),
             address: self.index.address_of(first, &kind),
             kind,
             story: span.story,

@@ -146,7 +146,7 @@ impl Planner<'_> {
         let after = if is_hidden && !reformats { Some(as_written.clone()) } else { formatting };
         let as_undone = after.as_ref().unwrap_or(&as_written).rewritten(&rewrite.inverse());
         let empties = as_written.text.is_empty() && !before.text.is_empty();
-        let undo_reformats = after.is_some() || as_undone != before || empties;
+        let mut undo_reformats = after.is_some() || as_undone != before || empties;
 
         let originals = if will_reject {
             Vec::new()
@@ -161,6 +161,8 @@ impl Planner<'_> {
         if !self.is_tracking() {
             self.check_bookmarks(paragraph, &writes, &originals);
         }
+        // Undo compares the formatting of the characters that the XML has beside the words.
+        undo_reformats |= originals.iter().any(|original| original.includes_deletions);
         // One's own insertion goes without a deletion, so a rejection could take back an earlier
         // deletion beside it.
         let could_reject_other = removes_insertion && is_beside_deletion(paragraph, &originals);

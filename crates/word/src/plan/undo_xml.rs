@@ -55,6 +55,17 @@ impl XmlNeed {
 }
 
 impl Planner<'_> {
+    /// Says that undo has to write, and cannot reject, so that Track Changes would record it too.
+    pub fn undo_may_be_tracked(&mut self) {
+        match self.document.is_tracking {
+            Some(true) => {
+                self.plan.lose("Track Changes is on, so it may leave a further tracked change")
+            }
+            None => self.plan.lose("if Track Changes is on, it leaves a further tracked change"),
+            Some(false) => {}
+        }
+    }
+
     /// The XML for an edit that Word does not track. `as_undone` is the formatting that the
     /// paragraph has once undo has written the old words as text.
     pub(super) fn originals_for_untracked(

@@ -14,8 +14,8 @@ use serde::Deserialize;
 
 use crate::Word;
 use crate::bindings::Body;
-use crate::edit::{CommentAnchor, Edit, PropertyEdit, Thread};
-use crate::model::{Comment, Document, without_marks};
+use crate::edit::{CommentAnchor, Edit, PropertyEdit, Thread, comments_with_text};
+use crate::model::{Comment, Document};
 use crate::plan::Planner;
 use crate::plan::compose::check_text;
 use crate::read::LoadedDocument;
@@ -103,7 +103,13 @@ fn plan(document: &Document, edits: &[Requested]) -> Result<Plan<Edit>> {
     let CommentPlan { mut planner, existing, new } = comments;
     let mut add_edit = |name: &str, about: String, PlannedThread { index, anchor, thread }| {
         let label = format!("{name} in paragraph {}: “{about}”", index + 1);
+        let here = document.comments.iter().filter(|other| other.paragraph == Some(index));
+        let on_same_words = here.filter(|other| anchor.has_quote_of(other)).count();
+        let is_only_comment = on_same_words == usize::from(thread.before.is_some());
         planner.change_properties(PropertyEdit::Comment { anchor, thread }, label, index);
+        if let Some(edit) = planner.plan.edits.last_mut() {
+            edit.hints.is_only_comment = is_only_comment;
+        }
     };
     for (number, planned) in existing {
         add_edit(&format!("Comment {number}"), clip(&planned.anchor.text, 50), planned);
@@ -164,31 +170,13 @@ impl Requested {
     }
 }
 
-/// The comments with this text in the paragraph with this index.
-fn twins<'a>(
-    document: &'a Document,
-    index: usize,
-    text: &str,
-) -> impl Iterator<Item = &'a Comment> {
-    document
-        .comments
-        .iter()
-        .filter(move |comment| comment.paragraph == Some(index) && comment.text.trim() == text)
-}
-
 impl CommentPlan<'_> {
     fn add(&mut self, edit: &Requested) -> Result<()> {
         let document = self.planner.document;
         let text = edit.text()?;
         let (index, range) = edit.place(document)?;
         let paragraph = document.editable(index)?;
-        let anchor = CommentAnchor {
-            paragraph_text: paragraph.text.clone(),
-            text: text.clone(),
-            quote: without_marks(&paragraph.text[range]),
-            occurrence: 0,
-            has_twins: twins(document, index, &text).next().is_some(),
-        };
+        let anchor = CommentAnchor::new(document, index, &text, &paragraph.text, range);
         let is_planned =
             self.new.iter().any(|other| other.index == index && other.anchor.text == text);
         if is_planned || anchor.find(document, index).is_some() {
@@ -207,22 +195,16 @@ impl CommentPlan<'_> {
         let document = self.planner.document;
         let text = comment.text.trim();
         let is_unique = |&index: &usize| {
-            twins(document, index, text).filter(|twin| twin.quote == comment.quote).count() == 1
+            comments_with_text(document, index, text).filter(|twin| twin.quote == comment.quote).count() == 1
         };
-        let Some(index) = comment.paragraph.filter(is_unique) else {
+        let place = comment.paragraph.filter(is_unique).zip(CommentAnchor::of(document, comment));
+        let Some((index, anchor)) = place else {
             let number = comment.number;
             return Err(Failure::invalid(format!(
                 "Comment {number} is outside the body, or cannot be told from another."
             )));
         };
         let planned = self.existing.entry(comment.number).or_insert_with(|| {
-            let anchor = CommentAnchor {
-                paragraph_text: document.body[index].text.clone(),
-                text: text.to_owned(),
-                quote: comment.quote.clone(),
-                occurrence: 0,
-                has_twins: twins(document, index, text).count() > 1,
-            };
             let thread = Some(Thread::of(comment));
             PlannedThread { index, anchor, thread: BeforeAfter::new(thread.clone(), thread) }
         });

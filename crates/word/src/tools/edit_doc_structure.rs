@@ -94,6 +94,9 @@ async fn plan(
         };
         planner.insert(StoryId::Body.at(destination), copy.clone())?;
         planner.remove(range.clone(), Some(copy.clone()))?;
+        for edit in &mut planner.plan.edits {
+            edit.hints.is_moved = true;
+        }
         return planner.finish(&|_| format!("Move {counted}"));
     }
 

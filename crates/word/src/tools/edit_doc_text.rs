@@ -15,7 +15,7 @@ use serde::Deserialize;
 
 use crate::describe::uneditable_matches;
 use crate::edit::Edit;
-use crate::model::Document;
+use crate::model::{Document, StoryId};
 use crate::plan::{MarkedReplacement, Passage, Passages, Planner, marks_emphasis};
 use crate::read::LoadedDocument;
 use crate::self_test::setups::{FIX, MARKUP, READ, formatted, prose, table, tracked};
@@ -178,7 +178,8 @@ impl Requested {
 fn passages_of_part(passages: &Passages, part: &str) -> Result<Vec<usize>> {
     let is_in_part = |&index: &usize| {
         let Passage { id, part_name, .. } = passages.all[index];
-        part_name == part || part.strip_suffix('s') == Some(id.story.part_noun())
+        let is_of_kind = part.strip_suffix('s') == Some(id.story.part_noun());
+        id.story != StoryId::Body && (part_name == part || is_of_kind)
     };
     let indexes: Vec<usize> = (0..passages.all.len()).filter(is_in_part).collect();
     if indexes.is_empty() {

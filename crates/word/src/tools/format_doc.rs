@@ -110,7 +110,11 @@ fn plan(document: &Document, rules: &[Rule]) -> Result<Plan<Edit>> {
     let mut planner = Planner::new(document);
     let style_count = outcome.definitions.len();
     for (name, settings) in outcome.definitions {
+        let uses = outcome.paragraphs.values().filter(|paragraph| paragraph.style == name).count();
         plan_definition(&mut planner, name, &settings);
+        if let Some(edit) = planner.plan.edits.last_mut() {
+            edit.hints.style_uses = Some(uses);
+        }
     }
     for (index, formatting) in outcome.paragraphs {
         planner.format_paragraph(index, formatting);

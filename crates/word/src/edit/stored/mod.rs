@@ -16,6 +16,8 @@ use std::ops::Range;
 use deskhand_base::changes::Packed;
 use serde::{Deserialize, Serialize};
 
+pub use self::values::UndoHints;
+
 /// A flat package, cut after the last block of its body so that a paragraph can be added there.
 ///
 /// It is stored as postcard inside [`Packed`], where only the order of its fields counts. The
@@ -48,6 +50,8 @@ pub(super) struct Edit {
     known: Vec<String>,
     problems: Vec<String>,
     notes: Vec<String>,
+    #[serde(default, skip_serializing_if = "UndoHints::is_empty")]
+    hints: UndoHints,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -54,6 +54,7 @@ impl TryFrom<stored::Edit> for Edit {
             earlier_faults: edit.known,
             problems: edit.problems,
             notes: edit.notes,
+            hints: edit.hints,
             report: String::new(),
         })
     }

@@ -7,6 +7,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use deskhand_base::Result;
+use serde::{Deserialize, Serialize};
 
 use super::Props;
 use crate::edit::{RevisionTally, Thread};
@@ -20,6 +21,34 @@ const HASH: &str = "#";
 const XML_PREFIX: &str = "w:";
 /// The start of the key of a reply. Its number follows, padded to three places.
 const REPLY_PREFIX: &str = "reply ";
+
+/// What undo needs to know of an edit besides its two sides. The working types hold it as it is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct UndoHints {
+    /// The name under which Word has recorded the edit as tracked changes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    /// The authors of the tracked insertions that it removes, or of the tracked formatting that it
+    /// changes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub overwritten_authors: Vec<String>,
+    /// For a new style, how many paragraphs its call gives it to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub style_uses: Option<usize>,
+    /// For a comment, that no other was on the same words.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_only_comment: bool,
+    /// For blocks, that they are a copy of some that the same call removes.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_moved: bool,
+}
+
+impl UndoHints {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
 
 /// The reason why a stored edit cannot be read.
 pub type Unreadable = String;

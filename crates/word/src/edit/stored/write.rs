@@ -46,6 +46,7 @@ impl From<Edit> for stored::Edit {
             known: edit.earlier_faults,
             problems: edit.problems,
             notes: edit.notes,
+            hints: edit.hints,
         }
     }
 }

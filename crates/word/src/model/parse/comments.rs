@@ -31,6 +31,7 @@ impl<'a> Parser<'a> {
             let date = entry.element.attr("date").and_then(|stamp| stamp.get(..DATE_BYTES));
             let comment = Comment {
                 number: entry.number,
+                id: entry.id.to_owned(),
                 author: author_of(entry.element),
                 date: date.unwrap_or_default().to_owned(),
                 text: texts.join("\n"),

@@ -4,13 +4,12 @@ use deskhand_base::text::{LINE_BREAK, clip, is_mark};
 use deskhand_ooxml::{Element, Node};
 
 use super::{Parser, author_of, is_shown};
+use crate::model::comments::MAX_QUOTE_BYTES;
 use crate::model::{
     Attributes, DrawingKind, InlineObject, Mark, ObjectKind, Paragraph, Piece, TextOrigin,
 };
 
 const MAX_LINK_CHARS: usize = 120;
-/// How much of the text that a comment is on is kept, roughly.
-const MAX_QUOTE_BYTES: usize = 300;
 
 /// A complex field that has not ended. Its runs hold first its code, and then its result.
 #[derive(Default)]
@@ -80,8 +79,14 @@ impl<'a> Parser<'a> {
                     attributes.link = Some(self.link_address(node));
                     attributes.link_element = Some(node.id());
                 }
-                "commentRangeStart" => self.open_comments.extend(node.attr("id")),
-                "commentRangeEnd" => self.open_comments.retain(|id| Some(*id) != node.attr("id")),
+                "commentRangeStart" | "commentRangeEnd" => {
+                    let Some(id) = node.attr("id") else { continue };
+                    into.comment_edges.push((id.to_owned(), into.text.len()));
+                    self.open_comments.retain(|open| *open != id);
+                    if node.is("commentRangeStart") {
+                        self.open_comments.push(id);
+                    }
+                }
                 "fldSimple" => {
                     attributes.is_field_result = true;
                     let code = node.attr("instr").unwrap_or_default();

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use deskhand_ooxml::{Element, Node};
 
-use super::{DocumentParts, Parser, is_on, number_attribute};
+use super::{DocumentParts, Parser, author_of, is_on, number_attribute};
 use crate::model::{
     Document, HeaderFooter, Orientation, PageSetup, Pages, PartKind, Points, Section, TextPart,
 };
@@ -45,7 +45,9 @@ impl<'a> Parser<'a> {
                 });
                 headers_footers.push(header_footer);
             }
-            document.sections.push(Section { page: page_setup(properties), headers_footers });
+            let reformatted_by = properties.child("sectPrChange").map(author_of);
+            let page = page_setup(properties);
+            document.sections.push(Section { page, headers_footers, reformatted_by });
         }
         if document.sections.is_empty() {
             document.sections.push(Section::default());

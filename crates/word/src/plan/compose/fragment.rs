@@ -20,7 +20,6 @@ pub struct Fragment {
     pub starts_with_table: bool,
     /// Its last block can join the paragraph after it: it is no table, and ends no section.
     ends_with_plain_paragraph: bool,
-    pub link_addresses: Vec<String>,
     /// Word is to calculate its table of contents.
     pub has_table_of_contents: bool,
 }
@@ -41,7 +40,6 @@ impl Fragment {
             summary: summary(paragraphs),
             starts_with_table: paragraphs.first().is_some_and(|first| first.cell.is_some()),
             ends_with_plain_paragraph: paragraphs.last().is_some_and(is_plain),
-            link_addresses: Vec::new(),
             has_table_of_contents: false,
         }
     }

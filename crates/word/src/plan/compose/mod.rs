@@ -61,11 +61,7 @@ impl<'a> Composer<'a> {
     pub fn finish(self, body: &str) -> Result<Fragment> {
         let complete = parse::document(&self.package(body, Purpose::Preview).joined(""))?;
         let paragraphs: Vec<&Paragraph> = complete.body.iter().collect();
-        let mut fragment =
-            Fragment::new(self.package(body, Purpose::Insertion), &complete, &paragraphs);
-        let links = self.relationships.into_iter().filter(|link| link.is_external);
-        fragment.link_addresses = links.map(|link| link.target).collect();
-        Ok(fragment)
+        Ok(Fragment::new(self.package(body, Purpose::Insertion), &complete, &paragraphs))
     }
 }
 

@@ -1,0 +1,89 @@
+//! What the merged words of a paragraph need besides: their formatting, and their XML.
+
+use deskhand_base::changes::{BeforeAfter, Keep};
+use deskhand_base::text::{Rewrite, WordMap};
+
+use super::formatting::merge_runs;
+use crate::edit::original_xml::nearby_revisions_hash;
+use crate::edit::{Edit, EditKind, OriginalXml, TextEdit, touches_hidden_text};
+use crate::model::{Paragraph, ParagraphFormatting};
+
+/// The edit that takes back the edits of text `made`, given the `rewrite` of the words of `now`.
+pub fn text_back(made: &[&Edit], now: &Paragraph, rewrite: Rewrite) -> TextEdit {
+    let current = ParagraphFormatting::of(now);
+    let mut goal = current.rewritten(&rewrite);
+    let is_hidden = touches_hidden_text(now, &rewrite.writes());
+    let mut reformats = is_hidden;
+    let mut originals = Vec::new();
+    let mut revisions_hash = 0;
+    for edit in made {
+        let EditKind::Text(text) = &edit.kind else { continue };
+        if let Some(sides) = as_undone(text) {
+            merge_runs(sides.before, &sides.after, &mut goal, Keep::Theirs);
+            reformats = true;
+        }
+        revisions_hash = text.revisions_hash;
+        // A redo writes no XML, and only hands it on to the next undo.
+        let old_text =
+            if edit.is_undo() { text.rewrite.after() } else { text.rewrite.before().into() };
+        let new_text = if edit.is_undo() { &current.text } else { &goal.text };
+        let mut moved = moved_originals(&text.originals, &old_text, new_text);
+        if !edit.is_undo() {
+            // Someone has made or resolved a change beside the words, and the XML would undo that.
+            let is_same = nearby_revisions_hash(now, &rewrite.inverse()) == revisions_hash;
+            moved.retain(|original| {
+                !original.includes_deletions || (is_same && has_same_margins(original, text, &goal))
+            });
+        }
+        originals.extend(moved);
+    }
+
+    let is_redone_otherwise = goal.rewritten(&rewrite.inverse()) != current;
+    let empties = goal.text.is_empty() && !current.text.is_empty();
+    let formatting = BeforeAfter {
+        before: (is_hidden || is_redone_otherwise || empties).then_some(current),
+        after: reformats.then_some(goal),
+    };
+    TextEdit { rewrite, formatting, originals, revisions_hash }
+}
+
+struct AsUndone<'a> {
+    before: &'a ParagraphFormatting,
+    /// The old text, with the formatting that writing it back gives it.
+    after: ParagraphFormatting,
+}
+
+fn as_undone(edit: &TextEdit) -> Option<AsUndone<'_>> {
+    let rewrite = &edit.rewrite;
+    let before = edit.formatting.before.as_ref().filter(|old| old.text == rewrite.before())?;
+    let planned = edit.formatting.after.clone().filter(|new| new.text == rewrite.after());
+    let written = planned.unwrap_or_else(|| before.rewritten(rewrite));
+    Some(AsUndone { before, after: written.rewritten(&rewrite.inverse()) })
+}
+
+/// The originals whose words `new` has unbroken, with their ranges in it.
+fn moved_originals(originals: &[OriginalXml], old: &str, new: &str) -> Vec<OriginalXml> {
+    if originals.is_empty() || old == new {
+        return originals.to_vec();
+    }
+    let map = WordMap::between(old, new);
+    let moved = |original: &OriginalXml| {
+        let words = old.get(original.range.clone())?;
+        let range = map.range(original.range.clone())?;
+        let keeps_ends = (!original.reaches.start || range.start == 0)
+            && (!original.reaches.end || range.end == new.len());
+        (keeps_ends && new.get(range.clone()) == Some(words))
+            .then(|| OriginalXml { range, ..original.clone() })
+    };
+    originals.iter().filter_map(moved).collect()
+}
+
+/// Whether the characters that an original has beside the edit's words are formatted as they were,
+/// so that its XML takes none of the user's formatting away.
+fn has_same_margins(moved: &OriginalXml, made: &TextEdit, goal: &ParagraphFormatting) -> bool {
+    let original = made.originals.iter().find(|original| original.xml == moved.xml);
+    let (Some(original), Some(before)) = (original, &made.formatting.before) else { return true };
+    let last = |original: &OriginalXml| original.range.end.saturating_sub(1);
+    before.format_at(original.range.start) == goal.format_at(moved.range.start)
+        && before.format_at(last(original)) == goal.format_at(last(moved))
+}
