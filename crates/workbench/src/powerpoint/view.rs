@@ -11,9 +11,13 @@ use crate::ooxml::Node;
 const DEFAULT_SIZE: f64 = 1800.0;
 
 impl Deck {
-    pub(super) fn draw(&self) -> Value {
+    pub(super) fn draw(&mut self) -> Value {
         let (width, height) = self.slide_size();
-        let slides = self.order.iter().map(|&slide| {
+        let notes = Vec::from_iter(self.order.clone().into_iter().map(|slide| {
+            let holder = self.notes(slide).ok().flatten();
+            holder.map(|holder| self.text(holder).replace(['\r', '\u{b}'], "\n"))
+        }));
+        let slides = self.order.iter().zip(notes).map(|(&slide, notes)| {
             let shapes = self
                 .with_members(self.shapes(slide))
                 .into_iter()
@@ -22,6 +26,7 @@ impl Deck {
             json!({
                 "ref": self.number_of(slide).to_string(),
                 "selected": selected,
+                "notes": notes.unwrap_or_default(),
                 "shapes": shapes.collect::<Value>(),
             })
         });

@@ -20,6 +20,8 @@ const PAGE: &str = include_str!("../../web/page/index.html");
 const PAGE_ASSETS: &[(&str, &str)] = &[
     ("page.css", include_str!("../../web/page/page.css")),
     ("main.js", include_str!("../../web/page/main.js")),
+    ("actions.js", include_str!("../../web/page/actions.js")),
+    ("toolbar.js", include_str!("../../web/page/toolbar.js")),
     ("dom.js", include_str!("../../web/page/dom.js")),
     ("word.js", include_str!("../../web/page/word.js")),
     ("excel.js", include_str!("../../web/page/excel.js")),

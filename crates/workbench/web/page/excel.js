@@ -19,6 +19,13 @@ function drawCell({ text, looks, fill, color, rows, columns }, address) {
   return node;
 }
 
+/** @param {string} name A column's letter or a row's number. */
+function drawHead(name) {
+  const head = element("th", {}, [name]);
+  head.dataset.address = name;
+  return head;
+}
+
 /** @param {Event} event */
 const addressOf = ({ target }) => (target instanceof HTMLElement ? target.dataset.address : undefined);
 
@@ -28,13 +35,13 @@ const addressOf = ({ target }) => (target instanceof HTMLElement ? target.datase
  */
 export function drawExcel({ sheets, prefix, address, formula, columns, rows }, select) {
   const heads = columns.map(({ name, width }) => {
-    const head = element("th", {}, [name]);
+    const head = drawHead(name);
     head.style.width = `${width}px`;
     return head;
   });
   const lines = rows.map(({ number, cells }) => {
     const drawn = cells.flatMap((cell, index) => (cell ? [drawCell(cell, columns[index].name + number)] : []));
-    return element("tr", {}, [element("th", {}, [String(number)]), ...drawn]);
+    return element("tr", {}, [drawHead(String(number)), ...drawn]);
   });
   const grid = element("table", {}, [element("tr", {}, [element("th"), ...heads]), ...lines]);
 

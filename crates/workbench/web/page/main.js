@@ -1,6 +1,8 @@
 // Keeps the page in step with the server, and passes on what the user does in it.
+import { ACTIONS } from "./actions.js";
 import { drawExcel } from "./excel.js";
 import { drawPowerPoint } from "./powerpoint.js";
+import { Toolbar } from "./toolbar.js";
 import { drawWord } from "./word.js";
 
 /**
@@ -17,6 +19,8 @@ const track = /** @type {HTMLInputElement} */ (byId("track"));
 
 /** @type {View | undefined} */
 let drawn;
+/** @type {Toolbar | undefined} */
+let toolbar;
 
 /**
  * @param {string} action
@@ -26,6 +30,13 @@ async function post(action, body) {
   const response = await fetch(`/api/${action}`, { method: "POST", body: JSON.stringify(body) });
   if (response.ok) await refresh();
   else byId("problem").textContent = await response.text();
+}
+
+/** @param {string} ref */
+async function select(ref) {
+  await post("select", { ref });
+  // The server names a selection by its words, which can stand in a paragraph twice.
+  if (ref.includes("@")) toolbar?.aimAt(ref);
 }
 
 /** @param {View} view */
@@ -42,10 +53,13 @@ function draw(view) {
   track.checked = Boolean(view.document.tracking);
 
   const { scrollLeft = 0, scrollTop = 0 } = document.querySelector(".desk") ?? {};
-  byId("document").replaceChildren(VIEWS[app](view.document, (ref) => post("select", { ref })));
+  byId("document").replaceChildren(VIEWS[app](view.document, select));
   document.querySelector(".desk")?.scrollTo(scrollLeft, scrollTop);
-  if (selection !== drawn?.selection)
+  toolbar ??= new Toolbar(byId("toolbar"), ACTIONS[app], (action) => post("act", action));
+  if (selection !== drawn?.selection) {
     document.querySelector(".slide[aria-current=true], .selected")?.scrollIntoView({ block: "nearest" });
+    toolbar.aimAt(selection);
+  }
   drawn = view;
 }
 

@@ -7,7 +7,8 @@ import { drawSpan, element, selectedPoints } from "./dom.js";
  * @typedef {{ref: string, name: string, kind: string, selected: boolean, anchor: string, fill: string | null,
  *   frame: {left: number, top: number, width: number, height: number}, paragraphs: Paragraph[] | null,
  *   rows: {text: string, rows: number, columns: number}[][] | null}} Shape
- * @typedef {{width: number, height: number, slides: {ref: string, selected: boolean, shapes: Shape[]}[]}} View
+ * @typedef {{ref: string, selected: boolean, shapes: Shape[], notes: string}} Slide
+ * @typedef {{width: number, height: number, slides: Slide[]}} View
  */
 
 /** @param {number} length */
@@ -52,7 +53,7 @@ function drawShape({ ref, name, kind, selected, anchor, fill, frame, paragraphs,
  * @param {import("./dom.js").Select} select
  */
 export function drawPowerPoint({ width, height, slides }, select) {
-  const drawn = slides.map(({ ref, selected, shapes }) => {
+  const drawn = slides.flatMap(({ ref, selected, shapes, notes }) => {
     const slide = element("section", { className: "slide", ariaLabel: `Slide ${ref}` }, shapes.map(drawShape));
     slide.ariaCurrent = String(selected);
     slide.style.aspectRatio = `${width} / ${height}`;
@@ -64,7 +65,7 @@ export function drawPowerPoint({ width, height, slides }, select) {
         select(`${start.ref}@${start.offset}-${end.offset}`);
       else select(shape?.getAttribute("data-shape") ?? ref);
     };
-    return slide;
+    return notes ? [slide, element("p", { className: "notes" }, [notes])] : [slide];
   });
   return element("div", { className: "desk" }, drawn);
 }
