@@ -1,0 +1,72 @@
+// What must hold after any write of ours, even one whose result is open. It goes by the texts of words alone, so it needs
+// no model: whatever the edits are not about stays, in its order, in its paragraph and with its looks.
+
+import assert from "node:assert/strict";
+import { difference, linesOf, looksText } from "./model.js";
+
+const isUsers = (text) => /^mine\d+x$/.test(text);
+
+/** How often each word and each comment is in a file. */
+export function countsIn({ paragraphs, comments }) {
+  const counts = new Map();
+  for (const text of [...paragraphs.flatMap(({ words }) => words.map((word) => word.text)), ...comments])
+    counts.set(text, (counts.get(text) ?? 0) + 1);
+  return counts;
+}
+
+/** The words that are not `own`, a line for each paragraph that has some. */
+function others({ paragraphs }, own, sets) {
+  const looks = (thing) => {
+    const kept = Object.entries(thing.looks).filter(([key]) => !sets.has(key) && !own.has(key.replace("comment ", "")));
+    return looksText(Object.fromEntries(kept));
+  };
+  const line = (paragraph) => {
+    const words = paragraph.words.filter(({ text }) => !own.has(text));
+    return words.length > 0
+      ? [`${words.map((word) => `${word.text}{${looks(word)}}`).join(" ")} ¶{${looks(paragraph)}}`]
+      : [];
+  };
+  return paragraphs.flatMap(line);
+}
+
+const bare = (lines) => lines.flatMap((line) => line.replace(/\{[^}]*\}|¶/g, "").split(" ")).filter(Boolean);
+
+/**
+ * `edits` are those that may have been written or reversed. `card` is the one that was answered with *Undo anyway*, if
+ * any. Gives the texts that were overwritten, which a redo has to bring back.
+ */
+export function checkBounds(before, after, edits, card) {
+  const all = (field) => edits.flatMap((edit) => edit[field]);
+  const [own, moved] = [new Set([...all("adds"), ...all("removes")]), new Set(all("moves"))];
+  const [had, has] = [countsIn(before), countsIn(after)];
+  const fail = (problem) => assert.fail(problem + difference(linesOf(before.paragraphs), linesOf(after.paragraphs)));
+  assert.equal(after.isTracking, before.isTracking, "the Track Changes switch was left changed");
+
+  const overwritten = [];
+  const shown = card && [...card.removed, ...card.added, card.notes].join(" ");
+  for (const text of new Set([...had.keys(), ...has.keys()])) {
+    const change = (has.get(text) ?? 0) - (had.get(text) ?? 0);
+    const allowed = edits.flatMap(({ adds, removes, steps }) =>
+      // One call may replace a word in several paragraphs.
+      [...adds, ...removes].filter((it) => it === text).flatMap(() => steps),
+    ).length;
+    if (isUsers(text) && has.get(text) > 1) fail(`the user's “${text}” is doubled; before and after:`);
+    if (Math.abs(change) <= allowed) continue;
+    // A move that was cut short leaves its paragraphs in both places.
+    if (change > 0 && moved.has(text) && edits.some(({ isHalfDone }) => isHalfDone)) continue;
+    if (change > 0) fail(`“${text}” has appeared; before and after:`);
+    if (!card) fail(`“${text}” is lost; before and after:`);
+    if (isUsers(text) && !shown.includes(text)) fail(`the user's “${text}” was taken, and not on the card:`);
+    overwritten.push(...Array(-change).fill(text));
+  }
+
+  const ignored = new Set([...own, ...overwritten]);
+  const [was, is] = [before, after].map((file) => others(file, ignored, new Set(all("sets"))));
+  // Paragraphs that are moved take along what the user has typed in them.
+  if (moved.size > 0) return overwritten;
+  // Paragraphs that come or go may have been split or joined since, and an overwritten look may be any.
+  const isLoose = card || edits.some(({ steps }) => steps.some((step) => "isMove" in step));
+  const [wanted, found] = isLoose ? [bare(was), bare(is)] : [was, is];
+  if (wanted.join("\n") !== found.join("\n")) fail("words that we did not edit have changed; before and after:");
+  return overwritten;
+}
