@@ -88,6 +88,7 @@ export async function playRounds(host, open, { first = 0, hasFaults, isEnough })
 
 export function expectSound({ tally, failures }) {
   if (failures.length > 0) throw new Error(`\n${failures.join("\n\n")}`);
+  expect(tally.counts["calls done"], "too few calls were made").toBeGreaterThan(tally.counts["calls not done"] ?? 0);
   expect(tally.shortfalls, "too much was refused; STRICT=1 tells the stories").toEqual([]);
 }
 

@@ -95,7 +95,7 @@ export class Round {
         assert.ok(["done", "not done"].includes(status), `nothing cut the turn short, yet a line says ${status}`);
     const written = entries.filter(({ status }) => status !== "not done");
     const turn = { number: this.#turnCount++, handle, entries: written };
-    this.tally.add("turns");
+    this.tally.add("turns", ...entries.map(({ status }) => `calls ${status}`));
     await this.oracle.applied(entries.slice(judged.length).map(({ edit, status }) => ({ edit, status })));
     if (wasApart && !wasCut) this.tally.expect("approvals", entries.at(-1).status === "done");
     if (written.length === 0) return;
@@ -143,7 +143,8 @@ export class Round {
     const { buttons } = await desk.receipt(turn.handle);
     const opposite = COMPLETE[direction === "undo" ? "redo" : "undo"];
     const isWhole = turn.entries.every(({ status }) => status === opposite);
-    assert.ok(buttons.includes(button) || !isWhole, `turn ${turn.number} has no ${button}`);
+    // An undo that found everything back already leaves nothing to redo.
+    assert.ok(buttons.includes(button) || !isWhole || direction === "redo", `turn ${turn.number} has no Undo`);
     if (!buttons.includes(button)) return undefined;
 
     const foreseen = await oracle.foresee(editsOf(turn), direction);
