@@ -39,8 +39,8 @@ enum Command {
     Build,
     /// Print the performance figures of the release bundle
     Bench(playwright::LongSuite),
-    /// Run 1,000 seeded turns with faults, Stops and reloads
-    Soak(playwright::LongSuite),
+    /// Run seeded turns with faults, Stops and reloads: 20,000 headless, and 1,000 in a browser
+    Soak(playwright::Soak),
     /// Run the main flows and the sandbox's isolation in WebKit, on Linux
     Webkit(playwright::LongSuite),
     /// Fuzz the stream decoders and the readers of addresses, Markdown and XML
@@ -67,7 +67,7 @@ fn main() -> ExitCode {
         Command::Fmt => format::write(),
         Command::Build => bundle::release().map(drop),
         Command::Bench(suite) => suite.bench(),
-        Command::Soak(suite) => suite.soak(),
+        Command::Soak(soak) => soak.run(),
         Command::Webkit(suite) => suite.webkit(),
         Command::Fuzz(arguments) => fuzz::fuzz(arguments),
         Command::Package => launcher::package(),

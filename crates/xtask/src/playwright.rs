@@ -68,10 +68,6 @@ impl LongSuite {
         self.run("bench", &CHROMIUM)
     }
 
-    pub fn soak(self) -> Result<()> {
-        self.run("soak", &CHROMIUM)
-    }
-
     pub fn webkit(self) -> Result<()> {
         self.run("webkit", &WEBKIT)
     }
@@ -81,5 +77,31 @@ impl LongSuite {
         browser.pass_to(&mut playwright)?;
         Workbench::serving(&bundle::release()?, Compiler::Rustc)?.pass_to(&mut playwright)?;
         shell::run(playwright.args(self.filter))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Soak {
+    /// Run only the headless turns, which need no bundle
+    #[arg(long, conflicts_with = "browser")]
+    headless: bool,
+    /// Run only the turns in the browser
+    #[arg(long)]
+    browser: bool,
+    #[command(flatten)]
+    suite: LongSuite,
+}
+
+impl Soak {
+    pub fn run(self) -> Result<()> {
+        let Self { headless: is_only_headless, browser: is_only_in_browser, mut suite } = self;
+        if !is_only_headless && !is_only_in_browser {
+            // A filter may match the tests of only one of the two.
+            suite.filter.push("--pass-with-no-tests".to_owned());
+        }
+        if !is_only_in_browser {
+            shell::run(headless(&["headless-soak"], Compiler::Rustc)?.args(&suite.filter))?;
+        }
+        if is_only_headless { Ok(()) } else { suite.run("soak", &CHROMIUM) }
     }
 }

@@ -1,6 +1,6 @@
 // Runs seeded rounds in a host, and tells the shortest story that it can find of one that fails.
 //
-// ROUNDS=n makes a test n times as long, SEED=n gives other rounds, FAULTS=1 adds the faults of Office and of the
+// ROUNDS=n makes a test n times as long and lets it go on to FAILURES=3 stories, SEED=n gives other rounds, FAULTS=1 adds the faults of Office and of the
 // provider, and STRICT=1 fails at any needless card or refusal. A failure prints the REPLAY=… that runs its story alone.
 //
 // A host has a `name`, `documents` (each with a `name`, `file(random)`, and perhaps `options` for `open`) and
@@ -12,7 +12,7 @@
 //   applied(outcomes)          checks each `{edit, status}` of a receipt against the file
 //   foresee(edits, direction)  before an "undo" or a "redo": "apart" if others touched only other things, "collides" if
 //                              a card has to come, and "open" if one may
-//   reversed({direction, answer, outcomes, wasCut})   checks each `{edit, before, status}` against the file
+//   reversed({direction, card, answer, outcomes, wasCut})   checks each `{edit, before, status}` against the file
 //   unchanged()                checks that the file has not changed
 //   followed({edit, index, label, alert, status})     checks the selection, and may say whether the link had to work
 
@@ -86,8 +86,11 @@ export async function playRounds(host, open, { first = 0, hasFaults, isEnough })
   return { tally, failures };
 }
 
-export function expectSound({ tally, failures }) {
+export function expectNoFailures(failures) {
   if (failures.length > 0) throw new Error(`\n${failures.join("\n\n")}`);
+}
+
+export function expectFewRefusals(tally) {
   expect(tally.counts["calls done"], "too few calls were made").toBeGreaterThan(tally.counts["calls not done"] ?? 0);
   expect(tally.shortfalls, "too much was refused; STRICT=1 tells the stories").toEqual([]);
 }
@@ -107,8 +110,9 @@ export function testInterleaving(host, { rounds = 24 } = {}) {
     if (process.env.REPLAY) return replay(host, open, hasFaults);
     if (process.env.ROUNDS) test.setTimeout(0);
     const wanted = (panePage ? 2 : rounds) * Number(process.env.ROUNDS ?? 1);
-    const result = await playRounds(host, open, { hasFaults, isEnough: (_, count) => count >= wanted });
-    if (process.env.ROUNDS) console.log(String(result.tally));
-    expectSound(result);
+    const { tally, failures } = await playRounds(host, open, { hasFaults, isEnough: (_, count) => count >= wanted });
+    if (process.env.ROUNDS) console.log(String(tally));
+    expectNoFailures(failures);
+    expectFewRefusals(tally);
   });
 }

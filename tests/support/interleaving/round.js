@@ -171,7 +171,7 @@ export class Round {
       await oracle.unchanged();
       return given;
     }
-    await oracle.reversed({ direction, answer: given, outcomes, wasCut });
+    await oracle.reversed({ direction, card, answer: given, outcomes, wasCut });
     if (!wasCut) assert.ok(card || foreseen !== "collides", "both changed the same thing, and no card came");
     if (!wasCut && foreseen === "apart" && isWhole) {
       // What was partial before its undo is partial again after its redo.

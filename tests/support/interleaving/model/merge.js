@@ -23,6 +23,8 @@ export class Merge {
   isInDoubt = false;
   /** What the receipt's claim would be untrue of. */
   untruths = [];
+  /** The values of others that it meets, which a card has to show before they are overwritten. */
+  contested = [];
   #made = [];
   #left = [];
   #chosen = new Map();
@@ -121,6 +123,7 @@ export class Merge {
     if (collides) this.#noteCollision(unit, ownersOf(unit.set));
     const verdict = this.#verdict(unit, collides);
     if (verdict === "leave") return this.#leave(unit, false);
+    if (collides) this.contested.push(now);
     const either = verdict === "either" ? new Either(unit.to, now) : undefined;
     this.world.set(key, either ?? unit.to);
     this.#made.push({ unit, either, inverse: { set: key, to: now } });
@@ -183,6 +186,7 @@ export class Merge {
     if (changed.length > 0 || this.base.keysUnder(unit.remove).some((key) => !this.world.facts.has(key)))
       this.isInDoubt = true;
     if (collides) this.#noteCollision(unit, [unit.remove]);
+    this.contested.push(...changed.map((key) => this.#read(key)));
     if (this.#isMade(unit, collides)) this.#take(unit, id);
     else this.#leave(unit, true);
   }

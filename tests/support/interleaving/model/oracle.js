@@ -124,7 +124,7 @@ export class Oracle {
     return merges.some((merge) => merge.isInDoubt) ? "open" : "apart";
   }
 
-  async reversed({ direction, answer, outcomes, wasCut }) {
+  async reversed({ direction, card, answer, outcomes, wasCut }) {
     const inOrder = direction === "undo" ? outcomes.toReversed() : outcomes;
     const touched = inOrder.filter(({ status }) => status !== UNTOUCHED[direction]);
     const steps = touched.flatMap(({ edit, status }) =>
@@ -140,12 +140,21 @@ export class Oracle {
       })),
     );
     const merges = await this.#judge(steps, `the file is not what this ${direction} and its receipt allow`);
+    if (answer === "overwrite") this.#expectShown(card, merges);
     for (const { edit } of touched) edit[direction] = [];
     for (const [at, { edit, change, terms }] of steps.entries()) {
       const { world, inverse, rest } = merges[at];
       if (inverse.length > 0) edit[OPPOSITE[direction]].push({ base: world, units: inverse });
       if (rest.length > 0 && !terms.isComplete) edit[direction].unshift({ base: change.base, units: leftOver(rest) });
     }
+  }
+
+  /** The card has to have shown each word of the user's that is gone, unless it says that it leaves some cells out. */
+  #expectShown(card, merges) {
+    const left = new Set(this.world.facts.values());
+    const taken = merges.flatMap((merge) => merge.contested).filter((value) => !left.has(value));
+    const unseen = taken.filter((value) => /^user\d+x$/.test(String(value)) && !JSON.stringify(card).includes(value));
+    assert.ok(unseen.length === 0 || card.moreCells > 0, `the card did not show all that was overwritten\n${unseen}`);
   }
 
   async unchanged() {
