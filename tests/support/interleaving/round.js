@@ -100,7 +100,7 @@ export class Round {
     if (wasApart && !wasCut) this.tally.expect("approvals", entries.at(-1).status === "done");
     if (written.length === 0) return;
     this.#turns.push(turn);
-    this.#freshTurn = wasCut ? undefined : turn;
+    this.#freshTurn = wasCut || judged.length > 0 ? undefined : turn;
   }
 
   /**
