@@ -1,4 +1,4 @@
-//! Which formulas refer to each sheet from another one.
+//! Which formulas refer to each sheet from another one, and which use each name.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -7,7 +7,7 @@ use deskhand_base::Result;
 use deskhand_base::text::list;
 use futures::lock::Mutex;
 
-use super::{Sheet, cells};
+use super::{RequestContext, Sheet, cells};
 use crate::model::a1::Position;
 use crate::model::formula::{self, Target};
 use crate::model::sorting::sort_and_dedup;
@@ -21,12 +21,12 @@ pub struct FormulaCell {
 }
 
 /// The keys are what is referred to, in lower case: a sheet's name, or `[` and any other name.
-type BySheet = HashMap<String, Vec<FormulaCell>>;
+type ByTarget = HashMap<String, Vec<FormulaCell>>;
 
 /// A cache, so that a request looks through the workbook once however many sheets it asks about.
 #[derive(Clone, Default)]
 pub struct Referrers {
-    by_sheet: Rc<Mutex<Option<BySheet>>>,
+    by_target: Rc<Mutex<Option<ByTarget>>>,
 }
 
 impl Referrers {
@@ -38,14 +38,31 @@ impl Referrers {
 
     /// The formulas of other sheets that refer to `sheet`, or to its `tables`.
     pub async fn cells_for(&self, sheet: &Sheet, tables: &[String]) -> Result<Vec<FormulaCell>> {
-        let mut cached = self.by_sheet.lock().await;
-        let by_sheet = match &mut *cached {
-            Some(by_sheet) => by_sheet,
-            empty => empty.insert(scan(&sheet.request.sheets().await?).await?),
-        };
         let keys = tables.iter().map(|table| name_key(table)).chain([sheet.name.to_lowercase()]);
-        let cells = keys.filter_map(|key| by_sheet.get(&key)).flatten();
-        Ok(cells.filter(|cell| *cell.sheet != sheet.name).cloned().collect())
+        let mut cells = self.cells_at(&sheet.request, keys.collect()).await?;
+        cells.retain(|cell| *cell.sheet != sheet.name);
+        Ok(cells)
+    }
+
+    pub async fn users_of_name(
+        &self,
+        request: &RequestContext,
+        name: &str,
+    ) -> Result<Vec<FormulaCell>> {
+        self.cells_at(request, vec![name_key(name)]).await
+    }
+
+    async fn cells_at(
+        &self,
+        request: &RequestContext,
+        keys: Vec<String>,
+    ) -> Result<Vec<FormulaCell>> {
+        let mut cached = self.by_target.lock().await;
+        let by_target = match &mut *cached {
+            Some(by_target) => by_target,
+            empty => empty.insert(scan(&request.sheets().await?).await?),
+        };
+        Ok(keys.iter().filter_map(|key| by_target.get(key)).flatten().cloned().collect())
     }
 }
 
@@ -53,8 +70,8 @@ fn name_key(name: &str) -> String {
     format!("[{}", name.to_lowercase())
 }
 
-async fn scan(sheets: &[Sheet]) -> Result<BySheet> {
-    let mut by_sheet = BySheet::new();
+async fn scan(sheets: &[Sheet]) -> Result<ByTarget> {
+    let mut by_target = ByTarget::new();
     for sheet in sheets {
         let home = Rc::<str>::from(&*sheet.name);
         let home_key = sheet.name.to_lowercase();
@@ -69,10 +86,10 @@ async fn scan(sheets: &[Sheet]) -> Result<BySheet> {
             keys.retain(|key| *key != home_key);
             sort_and_dedup(&mut keys);
             for key in keys {
-                by_sheet.entry(key).or_default().push(FormulaCell { sheet: home.clone(), at });
+                by_target.entry(key).or_default().push(FormulaCell { sheet: home.clone(), at });
             }
         })
         .await?;
     }
-    Ok(by_sheet)
+    Ok(by_target)
 }

@@ -387,6 +387,11 @@ impl Definition {
                 return Err(Failure::invalid("There is no such name.").advise(advice));
             }
         };
+        // Reading back then counts the formulas that use it, so that undo can tell new ones.
+        let [before, after] = match (before, after) {
+            (Some(before), Some(after)) => [Some(before), Some(after)],
+            (before, after) => [before, after].map(|state| state.map(DefinedName::with_users)),
+        };
         let mut edit = draft.edit_of_sheet(owner).about(DefinedName::named(name).title());
         edit.add(ObjectEdit::new(before.as_ref(), after.as_ref()));
         Ok(edit)

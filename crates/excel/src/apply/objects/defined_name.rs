@@ -8,7 +8,7 @@ impl WriteObject for DefinedName {
     fn queue(location: &ObjectLocation, from: Option<&Self>, to: Option<&Self>) {
         match (from, to) {
             (Some(from), None) => location.defined_names().get_item(&from.name).delete(),
-            (None, Some(Self { name, formula: Some(formula), is_visible, comment })) => {
+            (None, Some(Self { name, formula: Some(formula), is_visible, comment, .. })) => {
                 let comment = comment.as_deref().filter(|comment| !comment.is_empty());
                 let added = location.defined_names().add_by_string(name, formula, comment);
                 if *is_visible == Some(false) {

@@ -1,12 +1,16 @@
 //! Plans the way back from an edit of an object, as a merge with how the object is now.
 
+use std::{mem, slice};
+
 use deskhand_base::Result;
 use deskhand_base::changes::{BeforeAfter, Fact, Keep};
+use deskhand_base::text::list;
 
-use crate::edit::objects::{MergedAreas, ObjectEdit, ObjectKind, WorksheetState};
+use crate::edit::objects::{DefinedName, MergedAreas, ObjectEdit, ObjectKind, WorksheetState};
 use crate::edit::{CellContents, PatchBuilder, SheetChange, WorkbookEdit};
 use crate::model::a1::Area;
-use crate::model::cell::Content;
+use crate::model::cell::{Cell, Content};
+use crate::model::formula;
 use crate::model::text::same_name;
 use crate::read::objects::{self, ObjectLocation};
 use crate::read::{RequestContext, patches};
@@ -35,16 +39,23 @@ pub async fn reversal(
         change.sheet.id == made.sheet.id || change.sheet.name == made.sheet.name
     };
     let later = goes_first.iter().flat_map(|edit| &edit.changes).filter(is_on_same_sheet);
-    if later.filter_map(SheetChange::object).any(|later| later.meets(object)) {
-        // What it is like once that has gone back cannot be known yet.
-        return Ok(ObjectReversal::default());
+    let mut object = object.clone();
+    for later in later.filter_map(SheetChange::object) {
+        if !later.meets(&object) {
+            continue;
+        }
+        // Mostly, what it is like once the later edit has gone back cannot be known yet.
+        if object.presence().before || later.adds_or_deletes() {
+            return Ok(ObjectReversal::default());
+        }
+        object = object.followed_by(later);
     }
     let location = ObjectLocation::new(request, &made.sheet);
     let Some(mut rebased) = objects::rebase(&object.inverse(), &location).await? else {
         return Ok(ObjectReversal { missing: Some(object.title()), ..ObjectReversal::default() });
     };
     let mut reversal = ObjectReversal {
-        collisions: std::mem::take(&mut rebased.collisions),
+        collisions: mem::take(&mut rebased.collisions),
         ..ObjectReversal::default()
     };
     let mut write = rebased.keeping(keep);
@@ -52,6 +63,14 @@ pub async fn reversal(
         ObjectKind::MergedAreas => {
             let ours = Vec::from_iter(goes_first.iter().copied().chain([edit]));
             write = spare_covered_cells(&location, &write, &ours, keep, &mut reversal).await?;
+        }
+        ObjectKind::DefinedName if !write.presence().after => {
+            let users = new_users(request, &object, &write, goes_first).await?;
+            let stays = users.is_some() && keep == Keep::Theirs;
+            reversal.collisions.extend(users);
+            if stays {
+                return Ok(reversal);
+            }
         }
         ObjectKind::Worksheet if goes_first.is_empty() => {
             write = unless_name_is_taken(&location, write, &mut reversal).await?;
@@ -107,6 +126,31 @@ async fn spare_covered_cells(
     let cleared = SheetChange::new(location.owner.clone(), cleared.finish());
     reversal.writes.extend(Some(cleared).filter(SheetChange::does_something));
     Ok(ObjectEdit::new(Some(&now), Some(&wanted)))
+}
+
+/// The collision, if somebody else's formulas have come to use a name that `made` added.
+async fn new_users(
+    request: &RequestContext,
+    made: &ObjectEdit,
+    write: &ObjectEdit,
+    goes_first: &[&WorkbookEdit],
+) -> Result<Option<Fact>> {
+    let (Some(DefinedName { user_count: Some(then), .. }), Some(DefinedName { name, .. })) =
+        (made.states()?.after, write.states()?.before)
+    else {
+        return Ok(None);
+    };
+    let uses_it = |cell: &Cell| {
+        cell.content.formula().is_some_and(|text| formula::uses_name(text, slice::from_ref(&name)))
+    };
+    let written = goes_first.iter().flat_map(|edit| edit.changed_cells());
+    let ours = written.filter(|cell| uses_it(&cell.after) && !uses_it(&cell.before)).count();
+    let users = objects::name_users(request, &name).await?;
+    Ok((users.len() > then + ours).then(|| Fact {
+        what: format!("The formulas that use {name}"),
+        before: list(users, 10),
+        after: "#NAME?".to_owned(),
+    }))
 }
 
 /// A sheet cannot get its name back while another has it.

@@ -9,11 +9,18 @@ pub struct DefinedName {
     pub formula: Option<String>,
     pub is_visible: Option<bool>,
     pub comment: Option<String>,
+    /// How many formulas use it. This is read only for an edit that adds or deletes the name.
+    pub user_count: Option<usize>,
 }
 
 impl DefinedName {
     pub fn named(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    /// The same state, asking for the formulas that use it to be counted.
+    pub fn with_users(self) -> Self {
+        Self { user_count: Some(0), ..self }
     }
 }
 

@@ -47,7 +47,7 @@ impl<T> Versions<T> {
 /// Whether a field is one that Excel keeps by itself, or one that it does not tell.
 fn is_derived(kind: ObjectKind, key: &str) -> bool {
     use ObjectKind::{Filter, Pivot, Slicer};
-    matches!(key, "id" | "source" | "base64")
+    matches!(key, "id" | "source" | "base64" | "users")
         || matches!(
             (kind, key),
             (Pivot, "area" | "fields") | (Slicer, "caption") | (Filter, "table")
@@ -177,6 +177,15 @@ impl ObjectEdit {
             }
         }
         Self::between(self.kind, now.clone(), rest)
+    }
+
+    /// An addition as it stands once `later` has changed its object.
+    pub fn followed_by(&self, later: &Self) -> Self {
+        let mut after = self.after.clone();
+        for key in &later.fields {
+            after[key] = later.after[key].clone();
+        }
+        Self::between(self.kind, self.before.clone(), after)
     }
 
     /// Whether the two may be about the same field of the same object, if they share a sheet.

@@ -353,6 +353,8 @@ pub struct Name {
     formula: Option<String>,
     is_visible: Option<bool>,
     comment: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    users: Option<usize>,
 }
 
 impl From<DefinedName> for Name {
@@ -362,6 +364,7 @@ impl From<DefinedName> for Name {
             formula: defined.formula,
             is_visible: defined.is_visible,
             comment: defined.comment,
+            users: defined.user_count,
         }
     }
 }
@@ -373,6 +376,7 @@ impl From<Name> for DefinedName {
             formula: stored.formula,
             is_visible: stored.is_visible,
             comment: stored.comment,
+            user_count: stored.users,
         }
     }
 }
