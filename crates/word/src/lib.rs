@@ -32,7 +32,7 @@ use deskhand_tools::self_test::Suite;
 use deskhand_tools::{DocumentState, Editor, Host, HostInfo, Reference, Switch, Tool};
 use futures::future::LocalBoxFuture;
 
-use self::apply::TrackChanges;
+use self::apply::{Readings, TrackChanges};
 use self::read::{LoadedDocument, LocalStyleNames};
 
 const APPLICATION: &str = "Word";
@@ -65,12 +65,13 @@ struct State {
     office: Office,
     track_changes: TrackChanges,
     local_style_names: LocalStyleNames,
+    readings: Readings,
 }
 
 impl Word {
     pub fn new(office: Office) -> Self {
         let track_changes = TrackChanges::new(office.clone());
-        let state = State { office, track_changes, local_style_names: LocalStyleNames::default() };
+        let state = State { office, track_changes, local_style_names: LocalStyleNames::default(), readings: Readings::default() };
         Self { state: Rc::new(state) }
     }
 }

@@ -22,7 +22,7 @@ struct Exchange<'a> {
     edit: &'a Edit,
     old: &'a Blocks,
     new: &'a Blocks,
-    /// See [`BlockAnchor::has_fixed_end`].
+    /// See [`crate::edit::BlocksEdit::has_fixed_end`].
     has_fixed_end: bool,
     /// All paragraphs between the place's neighbours.
     span: ParagraphSpan,
@@ -44,7 +44,7 @@ impl<'a> Exchange<'a> {
                 edit,
                 old: &blocks.sides.before,
                 new: &blocks.sides.after,
-                has_fixed_end: blocks.anchor.has_fixed_end,
+                has_fixed_end: blocks.has_fixed_end,
                 span: span.clone(),
                 present: span.story.span(present),
             });

@@ -23,5 +23,6 @@ mod text;
 mod track_changes;
 mod unanchored_insert;
 
+pub use self::executor::Readings;
 pub use self::go_to::go_to;
 pub use self::track_changes::TrackChanges;

@@ -1,12 +1,14 @@
 //! An exchange of the whole paragraphs, tables or rows between two paragraphs.
 
+use std::ops::Range;
+
+use deskhand_base::Result;
 use deskhand_base::changes::{BeforeAfter, Packed, Segment};
 use deskhand_base::text::LINE_BREAK;
 
-use super::block_anchor::text_hash;
+use super::places::Slot;
 use super::stored::SplitPackage;
-use super::{BlockAnchor, StoryIndex};
-use crate::model::{ParagraphFormatting, without_marks};
+use crate::model::{Paragraph, ParagraphFormatting, StoryParagraph, without_marks};
 
 /// How blocks are made in the document.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,12 +33,76 @@ pub enum BlockSource {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Blocks {
     pub paragraphs: Vec<ParagraphFormatting>,
+    /// The slot of each paragraph. A journal of format 1 has none.
+    pub slots: Vec<Slot>,
     pub source: BlockSource,
     /// The text for the preview, where the paragraphs' own texts do not tell all.
     pub preview_text: Option<String>,
 }
 
 impl Blocks {
+    /// These paragraphs without those that are tracked as deleted.
+    pub fn of<'a>(paragraphs: impl Iterator<Item = &'a Paragraph> + Clone, source: BlockSource) -> Self {
+        let present = paragraphs.filter(|paragraph| !paragraph.is_deleted());
+        Self {
+            paragraphs: present.clone().map(ParagraphFormatting::of).collect(),
+            slots: Slot::all(present),
+            source,
+            preview_text: None,
+        }
+    }
+
+    /// New rows with these texts in their cells.
+    pub fn of_rows(values: Vec<Vec<String>>, is_above: bool) -> Self {
+        let mut blocks = Self::default();
+        for (column, cell) in values.iter().flat_map(|row| (1..).zip(row)) {
+            for (nth, line) in cell.split('\n').enumerate() {
+                let text = line.to_owned();
+                blocks.paragraphs.push(ParagraphFormatting { text, ..Default::default() });
+                blocks.slots.push(Slot::in_cell(column, column == 1 && nth == 0));
+            }
+        }
+        blocks.preview_text = Some(values.iter().map(|row| row.join(" | ") + "\n").collect());
+        Self { source: BlockSource::Rows { values, is_above }, ..blocks }
+    }
+
+    /// The rows with these paragraphs, if these blocks are rows and no row is cut.
+    pub(super) fn rows_in(&self, paragraphs: Range<usize>, is_above: bool) -> Option<Self> {
+        let BlockSource::Rows { values, .. } = &self.source else { return None };
+        let rows_before = |end: usize| {
+            let is_cut = self.slots.get(end).is_some_and(|slot| !slot.starts_row());
+            let earlier = self.slots.get(..end).filter(|_| !is_cut)?;
+            Some(earlier.iter().filter(|slot| slot.starts_row()).count())
+        };
+        let values = values.get(rows_before(paragraphs.start)?..rows_before(paragraphs.end)?)?;
+        Some(Self {
+            paragraphs: self.paragraphs.get(paragraphs.clone())?.to_vec(),
+            slots: self.slots.get(paragraphs)?.to_vec(),
+            ..Self::of_rows(values.to_vec(), is_above)
+        })
+    }
+
+    /// Makes them end in a paragraph that can join a fixed end: one that is in no table of theirs,
+    /// and ends no section.
+    pub fn prepare_for_fixed_end(&mut self) -> Result<()> {
+        let is_plain = self.slots.last().is_none_or(|&slot| slot == Slot::default());
+        if let BlockSource::Xml(packed) | BlockSource::TableOfContents(packed) = &mut self.source
+            && !is_plain
+        {
+            let mut package = packed.open()?;
+            package.head.push_str("<w:p/>");
+            *packed = Packed::new(&package);
+            self.paragraphs.push(ParagraphFormatting::of(Paragraph::empty()));
+            self.slots.push(Slot::default());
+        }
+        Ok(())
+    }
+
+    /// Whether they are nothing, or only the empty paragraph that Word keeps.
+    pub fn is_blank(&self) -> bool {
+        self.paragraphs.len() <= 1 && self.texts().all(str::is_empty)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.paragraphs.is_empty()
     }
@@ -64,8 +130,10 @@ impl Blocks {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct BlocksEdit {
-    pub anchor: BlockAnchor,
     pub sides: BeforeAfter<Blocks>,
+    /// The place ends a story or a cell, or stands before a table. Word neither adds nor removes
+    /// the last paragraph end there.
+    pub has_fixed_end: bool,
     /// The last words of the paragraph above, for the preview.
     pub words_above: String,
     /// The first words of the paragraph below, for the preview.
@@ -73,28 +141,24 @@ pub struct BlocksEdit {
 }
 
 impl BlocksEdit {
-    /// The edit from its start to what its place holds, if that is found. `shift` is by how many
-    /// paragraphs the earlier edits of the same call have moved it.
-    pub(super) fn measured(&self, story: &StoryIndex, shift: isize) -> Option<Self> {
-        let hashes = self.sides.as_ref().map(|side| side.texts().map(text_hash).collect());
-        let anchor = self.anchor.find(story.hashes(), &hashes, shift)?;
-        let paragraphs = story.paragraphs[anchor.range.clone()].iter().map(|found| found.paragraph);
-        let present = paragraphs.filter(|paragraph| !paragraph.is_deleted());
+    /// Another exchange at the same place.
+    pub fn with_sides(&self, before: Blocks, after: Blocks) -> Self {
+        Self {
+            sides: BeforeAfter::new(before, after),
+            has_fixed_end: self.has_fixed_end,
+            words_above: self.words_above.clone(),
+            words_below: self.words_below.clone(),
+        }
+    }
+
+    /// The edit from its start to `found`, which is what its place holds.
+    pub(super) fn measured(&self, found: &[StoryParagraph]) -> Self {
         let wanted = &self.sides.after;
-        let mut found = Blocks {
-            paragraphs: present.map(ParagraphFormatting::of).collect(),
-            source: wanted.source.clone(),
-            preview_text: None,
-        };
+        let mut found = Blocks::of(found.iter().map(|entry| entry.paragraph), wanted.source.clone());
         if found.reads_as(wanted) {
             found.preview_text.clone_from(&wanted.preview_text);
         }
-        Some(Self {
-            anchor,
-            sides: BeforeAfter::new(self.sides.before.clone(), found),
-            words_above: self.words_above.clone(),
-            words_below: self.words_below.clone(),
-        })
+        self.with_sides(self.sides.before.clone(), found)
     }
 
     pub(super) fn segments(&self) -> Vec<Segment> {

@@ -1,24 +1,24 @@
-//! Finding the places of edits in the document as it is now, and measuring what they hold.
+//! The paragraphs of one reading of the document, and what they hold at the places of edits.
 
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use deskhand_base::Result;
-use deskhand_base::changes::BeforeAfter;
+use deskhand_base::changes::{BeforeAfter, EditSet, Place};
 
-use super::{Edit, EditKind, ParagraphHashes, Phase, PropertyEdit};
+use super::places::{StoryOutline, written_ranges};
+use super::{Edit, EditKind, Phase, PropertyEdit};
 use crate::model::{
-    Document, Paragraph, ParagraphAddress, ParagraphFormatting, ParagraphId, StoryId,
-    StoryParagraph, TextDirectory, place_of, sort_by_number,
+    Document, Paragraph, ParagraphFormatting, ParagraphId, ParagraphSpan, StoryId, StoryParagraph,
+    place_of,
 };
 
-/// The paragraphs of one story, with the two ways to find a place among them.
+/// The paragraphs of one story.
 #[derive(Default)]
 pub struct StoryIndex<'a> {
     pub paragraphs: Vec<StoryParagraph<'a>>,
-    directory: OnceCell<TextDirectory>,
-    hashes: OnceCell<ParagraphHashes>,
+    outline: OnceCell<StoryOutline>,
 }
 
 impl<'a> StoryIndex<'a> {
@@ -26,16 +26,9 @@ impl<'a> StoryIndex<'a> {
         Self { paragraphs, ..Self::default() }
     }
 
-    /// The index for edits within one paragraph.
-    pub fn directory(&self) -> &TextDirectory {
-        let texts = self.paragraphs.iter().map(|entry| entry.paragraph.text.as_str());
-        self.directory.get_or_init(|| TextDirectory::new(texts))
-    }
-
-    /// The index for edits of blocks.
-    pub fn hashes(&self) -> &ParagraphHashes {
+    pub fn outline(&self) -> &StoryOutline {
         let paragraphs = self.paragraphs.iter().map(|entry| entry.paragraph);
-        self.hashes.get_or_init(|| ParagraphHashes::new(paragraphs))
+        self.outline.get_or_init(|| StoryOutline::of(paragraphs))
     }
 }
 
@@ -54,25 +47,6 @@ pub struct Located {
     pub landed: Edit,
     /// The indexes of the paragraphs at the place.
     pub range: Range<usize>,
-}
-
-impl Located {
-    fn new(mut landed: Edit, range: Range<usize>) -> Self {
-        if landed.phase == Phase::First {
-            landed.phase = Phase::Redo;
-        }
-        landed.problems.clear();
-        Self { landed, range }
-    }
-}
-
-/// The paragraphs that an edit of blocks has added, which move all that follows them.
-struct Shift {
-    story: StoryId,
-    /// The index at which the edit's place ended when it was last seen.
-    old_end: usize,
-    /// The growth is negative where paragraphs have gone.
-    growth: isize,
 }
 
 impl<'a> ParagraphIndex<'a> {
@@ -102,77 +76,89 @@ impl<'a> ParagraphIndex<'a> {
         self.story(id.story).paragraphs.get(id.index).map_or("", |entry| entry.part_name)
     }
 
-    /// Finds the place of each edit of one call. The answer is `None` where a place is gone.
-    pub fn measure(&self, edits: &[Edit]) -> Result<Vec<Option<Located>>> {
-        let mut found = vec![None; edits.len()];
-        // Blocks come first, as they move the paragraphs of the other edits.
-        let shifts = self.measure_blocks(edits, &mut found)?;
-        let mut taken = HashSet::new();
-        for (edit, found) in edits.iter().zip(&mut found) {
-            if matches!(edit.kind, EditKind::Blocks(_)) {
-                continue;
-            }
-            let Some((address, texts)) = edit.address.zip(edit.kind.paragraph_texts()) else {
-                *found = self.measure_at(edit, 0)?;
-                continue;
-            };
-            let address = shifted(address, edit.story, &shifts);
-            // Two edits of one kind cannot be in one paragraph, unless they are comments.
-            let is_free = |&index: &usize| {
-                matches!(edit.kind, EditKind::Properties(_))
-                    || taken.insert((edit.story.at(index), std::mem::discriminant(&edit.kind)))
-            };
-            let index = self.story(edit.story).directory().find(address, &texts).filter(is_free);
-            let Some(index) = index else {
-                // Without the XML, nobody can say that the paragraph is gone.
-                self.document.require_xml()?;
-                continue;
-            };
-            if edit.story == StoryId::Body {
-                self.document.editable(index)?;
-            }
-            *found = self.measure_at(edit, index)?;
+    /// The place of a paragraph on a card or a receipt.
+    pub fn place(&self, id: ParagraphId) -> Place {
+        match id.story {
+            // A header may not exist yet, and then has no paragraph that could tell its name.
+            StoryId::HeaderFooter(header_footer) => place_of(&header_footer.name(), id.index),
+            _ => place_of(self.part_name(id), id.index),
         }
-        Ok(found)
     }
 
-    /// Fills in `found` for the edits of blocks, from the top of each story down.
-    fn measure_blocks(&self, edits: &[Edit], found: &mut [Option<Located>]) -> Result<Vec<Shift>> {
-        let mut of_blocks = Vec::new();
-        for (edit, found) in edits.iter().zip(found) {
-            if let EditKind::Blocks(blocks) = &edit.kind {
-                of_blocks.push((edit, blocks, found));
+    /// The place of whole paragraphs, or the one between two.
+    pub fn place_of_blocks(&self, span: &ParagraphSpan) -> Place {
+        let mut place = self.place(span.first());
+        let Range { start, end } = span.range;
+        if span.story == StoryId::Body {
+            place.reference = (start + 1).min(self.document.body.len()).to_string();
+            match span.range.len() {
+                0 if start == 0 => place.label = "The start".to_owned(),
+                0 => place.label = format!("After paragraph {start}"),
+                1 => {}
+                _ => place.label = format!("Paragraphs {} to {end}", start + 1),
             }
         }
-        sort_by_number(&mut of_blocks, |(_, blocks, _)| blocks.anchor.range.start);
-
-        let mut shifts = Vec::new();
-        let mut totals: HashMap<StoryId, isize> = HashMap::new();
-        for (edit, blocks, found) in of_blocks {
-            self.document.require_xml()?;
-            let total = totals.entry(edit.story).or_default();
-            let Some(landed) = blocks.measured(self.story(edit.story), *total) else { continue };
-            let range = landed.anchor.range.clone();
-            let growth = range.len() as isize - blocks.anchor.range.len() as isize;
-            if growth != 0 {
-                *total += growth;
-                shifts.push(Shift { story: edit.story, old_end: blocks.anchor.range.end, growth });
-            }
-            let mut landed = Edit { kind: EditKind::Blocks(landed), ..edit.clone() };
-            if edit.story == StoryId::Body {
-                landed.place.reference =
-                    (range.start + 1).min(self.document.body.len()).to_string();
-            }
-            *found = Some(Located::new(landed, range));
-        }
-        Ok(shifts)
+        place
     }
 
-    /// Measures an edit whose paragraph has this index. It is 0 for an edit that is in no
-    /// paragraph.
-    fn measure_at(&self, edit: &Edit, index: usize) -> Result<Option<Located>> {
-        let id = edit.story.at(index);
-        let paragraph = self.paragraph(id);
+    /// Puts an edit at these paragraphs, with the label and the link that they have.
+    pub fn put(&self, edit: &mut Edit, span: ParagraphSpan) {
+        let mut place = self.place(span.first());
+        match &edit.kind {
+            EditKind::Blocks(blocks) => {
+                // Blocks are named by what their place held before the call, as on its card.
+                let original = if edit.is_undo() { &blocks.sides.after } else { &blocks.sides.before };
+                let start = span.range.start;
+                place = self.place_of_blocks(&span.story.span(start..start + original.paragraphs.len()));
+                if span.first() == edit.story.at(edit.range.start) {
+                    place.label.clone_from(&edit.place.label);
+                }
+            }
+            EditKind::Properties(PropertyEdit::PageSetup { section, .. }) => {
+                place.label = format!("Section {}", section + 1)
+            }
+            EditKind::Properties(_) => {
+                place.label = match edit.kind.table() {
+                    Some(table) => format!("Table {}", table.number),
+                    None => edit.place.label.clone(),
+                }
+            }
+            _ => {}
+        }
+        edit.place = place;
+        edit.story = span.story;
+        edit.range = span.range;
+        edit.old_place = None;
+    }
+
+    /// The paragraphs of each edit of a write that is under way, or just over. The answer is `None`
+    /// where a place is not found.
+    pub fn locate(&self, written: &EditSet<Edit>) -> Result<Vec<Option<Range<usize>>>> {
+        self.require_xml_for(&written.edits)?;
+        let ranges = written.edits.iter().zip(written_ranges(written, self)?);
+        let range = |(edit, range): (&Edit, Option<Range<usize>>)| match edit.kind.table() {
+            Some(table) => self.document.table_span(table.number),
+            None if edit.kind.is_in_paragraph() || edit.kind.blocks().is_some() => range,
+            None => range.or(Some(0..1)),
+        };
+        Ok(ranges.map(range).collect())
+    }
+
+    /// Without the XML, nobody can say what a place holds, or that it is gone.
+    pub fn require_xml_for(&self, edits: &[Edit]) -> Result<()> {
+        let is_switch =
+            |edit: &Edit| matches!(edit.kind, EditKind::Properties(PropertyEdit::TrackChanges { .. }));
+        if edits.iter().all(is_switch) { Ok(()) } else { self.document.require_xml() }
+    }
+
+    /// What the place of an edit holds, if it is at `span`. The answer is `None` if its thing is gone.
+    pub fn measure(&self, edit: &Edit, span: ParagraphSpan) -> Result<Option<Located>> {
+        let paragraphs = self.story(span.story).paragraphs.get(span.range.clone());
+        let Some(paragraphs) = paragraphs else { return Ok(None) };
+        if span.story == StoryId::Body && edit.kind.is_in_paragraph() {
+            self.document.editable(span.range.start)?;
+        }
+        let paragraph = self.paragraph(span.first());
         let kind = match &edit.kind {
             EditKind::Text(text) => EditKind::Text(text.measured(paragraph, edit.phase)),
             EditKind::Format(sides) => EditKind::Format(BeforeAfter::new(
@@ -183,41 +169,22 @@ impl<'a> ParagraphIndex<'a> {
                 EditKind::InlineObjects(objects.measured(self.document, paragraph))
             }
             EditKind::Properties(properties) => {
-                if !matches!(properties, PropertyEdit::TrackChanges { .. }) {
-                    self.document.require_xml()?;
-                }
-                let Some(landed) = properties.measured(self.document, index) else {
+                let Some(landed) = properties.measured(self.document, span.range.start) else {
                     return Ok(None);
                 };
                 EditKind::Properties(landed)
             }
-            EditKind::Blocks(_) => return Ok(None),
+            EditKind::Blocks(blocks) => EditKind::Blocks(blocks.measured(paragraphs)),
         };
-        let address = self.address_of(id, &kind);
-        // The names of paragraphs and notes hold a number, which may have changed.
-        let keeps_place = matches!(kind, EditKind::Properties(_))
-            || matches!(edit.story, StoryId::HeaderFooter(_));
-        let place =
-            if keeps_place { edit.place.clone() } else { place_of(self.part_name(id), index) };
-        Ok(Some(Located::new(Edit { kind, address, place, ..edit.clone() }, index..index + 1)))
+        let mut landed = edit.with_kind(kind);
+        if landed.phase == Phase::First {
+            landed.phase = Phase::Redo;
+        }
+        self.put(&mut landed, span.clone());
+        // The other edits of its call may have moved it, and its label is to stay that of its card.
+        if landed.kind.blocks().is_some() {
+            landed.place.label.clone_from(&edit.place.label);
+        }
+        Ok(Some(Located { landed, range: span.range }))
     }
-
-    /// The address for an edit at this paragraph, if it is of a kind that has one.
-    pub fn address_of(&self, id: ParagraphId, kind: &EditKind) -> Option<ParagraphAddress> {
-        let texts = kind.paragraph_texts()?;
-        Some(self.story(id.story).directory().address(id.index, &texts))
-    }
-}
-
-/// An address as the edits of blocks in the same call have moved it.
-fn shifted(address: ParagraphAddress, story: StoryId, shifts: &[Shift]) -> ParagraphAddress {
-    let in_story = || shifts.iter().filter(|shift| shift.story == story);
-    if in_story().next().is_none() {
-        return address;
-    }
-    let earlier = in_story().filter(|shift| shift.old_end <= address.index);
-    address.shifted(
-        earlier.map(|shift| shift.growth).sum(),
-        in_story().map(|shift| shift.growth).sum(),
-    )
 }

@@ -4,24 +4,29 @@
 //! Each edit holds two states of one place. Measuring it replaces the second with what the document
 //! has, and its inverse swaps the two.
 
-mod block_anchor;
 mod blocks;
+mod format_1;
 mod format_diff;
 mod format_limits;
+mod hash;
 mod inline_objects;
+mod landing;
 mod locate;
 mod original_xml;
+pub mod places;
 mod properties;
 mod reach;
 pub mod stored;
 mod text;
 pub mod undo;
 
+use std::ops::Range;
+
 use deskhand_base::changes::{self, BeforeAfter, Change, Place, Preview};
 use serde::{Deserialize, Serialize};
 
-pub use self::block_anchor::{BlockAnchor, ParagraphHashes};
 pub use self::blocks::{BlockSource, Blocks, BlocksEdit};
+pub use self::format_1::at_recorded_places;
 pub use self::format_diff::direct_format_facts;
 use self::format_diff::format_facts;
 pub use self::format_limits::{
@@ -41,7 +46,7 @@ pub use self::stored::UndoHints;
 pub use self::text::{
     TextEdit, WriteSite, attributes_at_sites, overwritten_bookmarks, touches_hidden_text,
 };
-use crate::model::{ParagraphAddress, ParagraphFormatting, StoryId};
+use crate::model::{ParagraphFormatting, StoryId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum EditKind {
@@ -73,8 +78,11 @@ pub enum Phase {
 pub struct Edit {
     pub kind: EditKind,
     pub story: StoryId,
-    /// The address of its paragraph, for an edit that is in one.
-    pub address: Option<ParagraphAddress>,
+    /// The indexes of its paragraphs in its set's surroundings. An edit of a table has all of the
+    /// table's, and one that is in no paragraph has the paragraph that its link leads to.
+    pub range: Range<usize>,
+    /// What a journal of format 1 has in place of surroundings.
+    pub old_place: Option<stored::OldPlace>,
     pub place: Place,
     pub phase: Phase,
     /// Track Changes was on when the edit was planned.
@@ -95,6 +103,28 @@ pub struct Edit {
 }
 
 impl Edit {
+    /// The edit that takes this one back by making the change `kind`.
+    pub fn taken_back_by(&self, kind: EditKind) -> Self {
+        let phase = if self.is_undo() { Phase::Redo } else { Phase::Undo };
+        Self { phase, ..self.with_kind(kind) }
+    }
+
+    /// Another change at the same place, of which nothing has been read back.
+    pub fn with_kind(&self, kind: EditKind) -> Self {
+        Self {
+            kind,
+            range: self.range.clone(),
+            old_place: self.old_place.clone(),
+            place: self.place.clone(),
+            earlier_faults: self.earlier_faults.clone(),
+            problems: Vec::new(),
+            notes: self.notes.clone(),
+            hints: self.hints.clone(),
+            report: String::new(),
+            ..*self
+        }
+    }
+
     pub fn is_undo(&self) -> bool {
         self.phase == Phase::Undo
     }
@@ -106,6 +136,36 @@ impl Edit {
 }
 
 impl EditKind {
+    pub fn blocks(&self) -> Option<&BlocksEdit> {
+        if let Self::Blocks(blocks) = self { Some(blocks) } else { None }
+    }
+
+    /// The table that it changes as a whole.
+    pub fn table(&self) -> Option<TableAddress> {
+        match self {
+            Self::Properties(
+                PropertyEdit::Table { table, .. } | PropertyEdit::Columns { table, .. },
+            ) => Some(*table),
+            _ => None,
+        }
+    }
+
+    pub fn is_in_paragraph(&self) -> bool {
+        match self {
+            Self::Text(_) | Self::Format(_) | Self::InlineObjects(_) => true,
+            Self::Properties(edit) => matches!(edit, PropertyEdit::Comment { .. }),
+            Self::Blocks(_) => false,
+        }
+    }
+
+    /// The text of its paragraph, for an edit that changes it.
+    pub fn rewritten_texts(&self) -> Option<BeforeAfter<String>> {
+        match self {
+            Self::Text(_) | Self::InlineObjects(_) => self.paragraph_texts(),
+            _ => None,
+        }
+    }
+
     /// The text of its paragraph, for an edit that is in one.
     pub fn paragraph_texts(&self) -> Option<BeforeAfter<String>> {
         match self {
@@ -140,12 +200,10 @@ fn swap_sides<T>(sides: &mut BeforeAfter<T>) {
 }
 
 impl changes::Edit for Edit {
-    type Surroundings = ();
+    type Surroundings = stored::Surroundings;
 
     fn inverse(&self) -> Self {
-        let phase = if self.is_undo() { Phase::Redo } else { Phase::Undo };
-        let mut inverse =
-            Self { phase, problems: Vec::new(), report: String::new(), ..self.clone() };
+        let mut inverse = self.taken_back_by(self.kind.clone());
         inverse.kind.reverse();
         inverse
     }
@@ -160,16 +218,8 @@ impl changes::Edit for Edit {
         }
     }
 
-    fn is_part_of(&self, whole: &Self) -> bool {
-        match (&self.kind, &whole.kind) {
-            (EditKind::Text(part), EditKind::Text(whole)) => {
-                part.rewrite.is_part_of(&whole.rewrite)
-            }
-            (EditKind::Blocks(part), EditKind::Blocks(whole)) => {
-                part.sides.after.reads_as(&whole.sides.after)
-            }
-            (part, whole) => part == whole,
-        }
+    fn place(&self) -> Place {
+        self.place.clone()
     }
 
     fn describe(&self) -> Change {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use deskhand_base::changes::Packed;
 use deskhand_base::text::Rewrite;
 
-use super::block_anchor::text_hash;
+use super::hash::text_hash;
 use crate::model::{Paragraph, Piece};
 
 /// Whether a stretch of XML runs from the very start of its paragraph, and to its very end.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use deskhand_base::changes::{BeforeAfter, Fact};
 use deskhand_base::text::{Case, find_all};
 
-use super::block_anchor::text_hash;
+use super::hash::text_hash;
 use super::swap_sides;
 use crate::model::{
     Comment, Document, Format, NamedValue, ObjectKind, PageSetup, ParagraphId, Revision,

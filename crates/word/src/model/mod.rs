@@ -3,7 +3,6 @@
 //! Nothing here knows Office.js, the bindings, edits or tools, so it serves a file as well as the
 //! open document.
 
-mod address;
 mod capabilities;
 mod comments;
 mod controls;
@@ -21,7 +20,6 @@ mod sorting;
 mod story;
 mod styles;
 
-pub use self::address::{ParagraphAddress, TextDirectory};
 pub use self::capabilities::Capabilities;
 pub use self::comments::Comment;
 pub use self::controls::{Control, ControlKind};

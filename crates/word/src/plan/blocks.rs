@@ -13,7 +13,7 @@ use deskhand_base::{Failure, Result};
 use super::Planner;
 use super::compose::{Fragment, preview_text};
 use crate::edit::{
-    BlockAnchor, BlockSource, Blocks, BlocksEdit, EditKind, FormatObstacles, can_take_over_end,
+    BlockSource, Blocks, BlocksEdit, EditKind, FormatObstacles, can_take_over_end,
 };
 use crate::model::{
     ObjectKind, Paragraph, ParagraphFormatting, ParagraphId, ParagraphSpan, Property, StoryId,
@@ -59,12 +59,25 @@ impl<'a> Planner<'a> {
     /// Paragraphs as they are, to be made again from `source`.
     pub fn existing_blocks(&self, span: &ParagraphSpan, source: BlockSource) -> Blocks {
         let paragraphs = self.paragraphs(span);
-        let present = paragraphs.iter().copied().filter(|paragraph| !paragraph.is_deleted());
-        Blocks {
-            paragraphs: present.map(ParagraphFormatting::of).collect(),
-            source,
-            preview_text: Some(preview_text(self.document, &paragraphs)),
-        }
+        let preview_text = Some(preview_text(self.document, &paragraphs));
+        Blocks { preview_text, ..Blocks::of(paragraphs.iter().copied(), source) }
+    }
+
+    /// An exchange of the blocks in `span`, with the words around it.
+    pub(super) fn blocks_edit(
+        &self,
+        span: &ParagraphSpan,
+        has_fixed_end: bool,
+        sides: BeforeAfter<Blocks>,
+    ) -> EditKind {
+        let above = self.paragraph(span.previous()).words();
+        let below = self.paragraph(span.following()).words();
+        EditKind::Blocks(BlocksEdit {
+            sides,
+            has_fixed_end,
+            words_above: excerpt(&above, above.len()..above.len(), NEIGHBOUR_CHARS),
+            words_below: excerpt(&below, 0..0, NEIGHBOUR_CHARS),
+        })
     }
 
     /// Plans an exchange of the blocks in `span`. Every edit of blocks passes through here.
@@ -101,25 +114,10 @@ impl<'a> Planner<'a> {
             }
         }
 
-        let above = self.paragraph(span.previous()).words();
-        let below = self.paragraph(span.following()).words();
-        let hashes = self.index.story(span.story).hashes();
-        let blocks = BlocksEdit {
-            anchor: BlockAnchor::new(hashes, span.range.clone(), has_fixed_end),
-            sides,
-            words_above: excerpt(&above, above.len()..above.len(), NEIGHBOUR_CHARS),
-            words_below: excerpt(&below, 0..0, NEIGHBOUR_CHARS),
-        };
-        let edit = self.push(EditKind::Blocks(blocks), span);
+        let label = self.index.place_of_blocks(span).label;
+        let edit = self.push(self.blocks_edit(span, has_fixed_end, sides), span);
         edit.can_reject = can_reject;
-        match (span.story, span.range.len()) {
-            (StoryId::Body, 0) if start == 0 => edit.place.label = "The start".to_owned(),
-            (StoryId::Body, 0) => edit.place.label = format!("After paragraph {start}"),
-            (StoryId::Body, 2..) => {
-                edit.place.label = format!("Paragraphs {} to {after}", start + 1)
-            }
-            _ => {}
-        }
+        edit.place.label = label;
         Ok(())
     }
 
@@ -318,7 +316,7 @@ impl<'a> Planner<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum BlockEnd {
     Free,
-    /// See [`BlockAnchor::has_fixed_end`].
+    /// See [`BlocksEdit::has_fixed_end`].
     Fixed,
 }
 

@@ -10,13 +10,16 @@ pub mod compose;
 mod emphasis;
 mod format_arguments;
 mod format_effects;
+mod gaps;
 mod headers_footers;
 mod inline_objects;
 mod merge_splices;
 mod paragraph_format;
 mod passages;
 mod planner;
+mod recheck;
 mod references;
+mod reversal;
 mod text;
 mod undo_anchors;
 mod undo_xml;
@@ -31,6 +34,8 @@ pub use self::format_effects::{apply_settings, apply_style, reset_paragraph, res
 pub use self::headers_footers::{HeaderFooterText, set_header_footer};
 pub use self::passages::{Passage, Passages};
 pub use self::planner::Planner;
+pub use self::recheck::rechecked;
+pub use self::reversal::reversal;
 pub use self::references::{
     Caption, Insertions, plan_captions, plan_contents, plan_cross_reference,
 };

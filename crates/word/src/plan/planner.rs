@@ -1,17 +1,15 @@
 //! A plan in the making: its edits, whether Word will track them, and what undo can promise.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
 
 use deskhand_base::changes::{Edit as _, Plan, PlanBuilder};
 use deskhand_base::{Failure, Result};
 use deskhand_ooxml::{self as ooxml, Tree};
 
-use crate::edit::{
-    BlockAnchor, Edit, EditKind, FormatObstacles, ParagraphIndex, Phase, PropertyEdit, UndoHints,
-};
+use crate::edit::stored::Surroundings;
+use crate::edit::{Edit, EditKind, FormatObstacles, ParagraphIndex, Phase, PropertyEdit, UndoHints};
 use crate::model::{
-    Attributes, Document, Paragraph, ParagraphId, ParagraphSpan, StoryId, place_of, sort_by_number,
+    Attributes, Document, Paragraph, ParagraphId, ParagraphSpan, StoryId, sort_by_number,
 };
 use crate::verify::EditChecker;
 
@@ -20,7 +18,7 @@ const MAX_EDITS: usize = 20_000;
 
 pub struct Planner<'a> {
     pub document: &'a Document,
-    pub(super) index: ParagraphIndex<'a>,
+    pub index: ParagraphIndex<'a>,
     checker: EditChecker<'a>,
     /// The document's XML, which is parsed again only for the few edits that keep some of it.
     tree: OnceCell<Option<Tree<'a>>>,
@@ -86,20 +84,15 @@ impl<'a> Planner<'a> {
 
     /// Adds an edit at these paragraphs, and gives it for the caller to complete.
     pub(super) fn push(&mut self, kind: EditKind, span: &ParagraphSpan) -> &mut Edit {
-        let first = span.first();
-        let place = match span.story {
-            // A header may not exist yet, and then has no paragraph that could tell its name.
-            StoryId::HeaderFooter(header_footer) => place_of(&header_footer.name(), first.index),
-            _ => place_of(self.index.part_name(first), first.index),
-        };
         let findings = self.checker.findings(&kind, span);
         let paragraphs: Vec<&Paragraph> = span.ids().map(|id| self.paragraph(id)).collect();
         let edit = Edit {
             hints: UndoHints::new(&kind, &paragraphs),
-            address: self.index.address_of(first, &kind),
             kind,
             story: span.story,
-            place,
+            range: span.range.clone(),
+            old_place: None,
+            place: self.index.place(span.first()),
             phase: Phase::First,
             is_tracked: self.is_tracking(),
             can_reject: false,
@@ -117,7 +110,9 @@ impl<'a> Planner<'a> {
     /// tracks no such edit, so it always has a card.
     pub fn change_properties(&mut self, edit: PropertyEdit, label: String, index: usize) {
         self.escapes_tracking = true;
-        self.push(EditKind::Properties(edit), &StoryId::Body.at(index).span()).place.label = label;
+        let kind = EditKind::Properties(edit);
+        let table = kind.table().and_then(|table| self.document.table_span(table.number));
+        self.push(kind, &StoryId::Body.span(table.unwrap_or(index..index + 1))).place.label = label;
     }
 
     /// The plan. `label` is given the number of edits that change something.
@@ -129,7 +124,8 @@ impl<'a> Planner<'a> {
                 "One call changes at most {MAX_EDITS} paragraphs."
             )));
         }
-        self.anchor_blocks()?;
+        self.require_apart()?;
+        self.plan.set_surroundings(Surroundings::new(&self.index, &self.plan.edits));
         self.check_emptied_lists();
         self.report_format_obstacles();
         self.plan.set_tracked(self.is_tracking() && !self.escapes_tracking);
@@ -141,47 +137,20 @@ impl<'a> Planner<'a> {
         Ok(self.plan.build(label(edit_count)))
     }
 
-    /// Gives each edit of blocks its neighbours, once it is known which of those change too.
-    fn anchor_blocks(&mut self) -> Result<()> {
-        let mut changed = HashSet::new();
-        let mut planned = Vec::new();
-        for edit in &mut self.plan.edits {
-            match (&mut edit.kind, edit.address) {
-                (EditKind::Blocks(blocks), _) => {
-                    planned.push(PlannedAnchor { story: edit.story, anchor: &mut blocks.anchor })
-                }
-                (EditKind::Text(_) | EditKind::InlineObjects(_), Some(address)) => {
-                    changed.insert(edit.story.at(address.index));
-                }
-                _ => {}
-            }
-        }
-        // The order is by start, and by end among equal starts.
-        sort_by_number(&mut planned, |planned| planned.anchor.range.end);
-        sort_by_number(&mut planned, |planned| planned.anchor.range.start);
-        for position in 0..planned.len() {
-            let story = planned[position].story;
-            let start = planned[position].anchor.range.start;
-            let in_same_story = |other: &&PlannedAnchor| other.story == story;
-            let previous = planned[..position].iter().rfind(in_same_story);
-            let next = planned[position + 1..].iter().find(in_same_story);
-            if previous.is_some_and(|previous| previous.anchor.range.end >= start) {
-                let message = format!("Two changes meet at paragraph {}.", start + 1);
+    /// Refuses edits of blocks that touch, as each needs the paragraphs beside it to stay.
+    fn require_apart(&self) -> Result<()> {
+        let mut exchanges: Vec<&Edit> =
+            self.plan.edits.iter().filter(|edit| edit.kind.blocks().is_some()).collect();
+        sort_by_number(&mut exchanges, |edit| edit.range.start);
+        for (nth, edit) in exchanges.iter().enumerate() {
+            let previous = exchanges[..nth].iter().rfind(|other| other.story == edit.story);
+            if previous.is_some_and(|previous| previous.range.end >= edit.range.start) {
+                let message = format!("Two changes meet at paragraph {}.", edit.range.start + 1);
                 return Err(
                     Failure::invalid(message).advise("Make them one, or make them in two calls.")
                 );
             }
-            let free_start = previous.map_or(0, |previous| previous.anchor.range.end);
-            let free_end = next.map_or(usize::MAX, |next| next.anchor.range.start);
-            let is_changed = |index| changed.contains(&story.at(index));
-            let hashes = self.index.story(story).hashes();
-            planned[position].anchor.record_neighbours(hashes, free_start..free_end, &is_changed);
         }
         Ok(())
     }
-}
-
-struct PlannedAnchor<'a> {
-    story: StoryId,
-    anchor: &'a mut BlockAnchor,
 }

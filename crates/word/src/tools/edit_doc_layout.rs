@@ -263,10 +263,10 @@ impl Arguments {
         if self.header().is_some() || self.footer().is_some() {
             return self.insert_break_as_xml(planner, next);
         }
+        let ending = Paragraph { ends_section: true, ..Paragraph::empty().clone() };
         let new = Blocks {
-            paragraphs: vec![ParagraphFormatting::of(Paragraph::empty())],
-            source: BlockSource::SectionBreak,
             preview_text: Some("[section break]\n".to_owned()),
+            ..Blocks::of([&ending].into_iter(), BlockSource::SectionBreak)
         };
         let sides = BeforeAfter::new(Blocks::default(), new);
         planner.exchange(&StoryId::Body.span(index..index), BlockEnd::Free, sides)

@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 use crate::edit::{BlockSource, Blocks, Columns, Edit, PropertyEdit, TableAddress};
 use crate::model::{
-    Document, MAX_TABLE_COLUMNS, ParagraphFormatting, ParagraphSpan, ResolvedStyle, StoryId,
+    Document, MAX_TABLE_COLUMNS, ParagraphSpan, ResolvedStyle, StoryId,
     StyleKind, Table,
 };
 use crate::plan::compose::check_text;
@@ -350,16 +350,7 @@ impl<'a> Grid<'a> {
         let model = if is_above { first } else { first - 1 };
         self.require_independent_rows(model..first + 1)?;
         let values = padded(values, amount, self.rows[model].len())?;
-        let cell = |text: &String| ParagraphFormatting {
-            text: text.clone(),
-            ..ParagraphFormatting::default()
-        };
-        let new = Blocks {
-            paragraphs: values.iter().flatten().map(cell).collect(),
-            preview_text: Some(values.iter().map(|row| row.join(" | ") + "\n").collect()),
-            source: BlockSource::Rows { values, is_above },
-        };
-        let sides = BeforeAfter::new(Blocks::default(), new);
+        let sides = BeforeAfter::new(Blocks::default(), Blocks::of_rows(values, is_above));
         planner.exchange(&self.span_of(first..first), BlockEnd::Free, sides)
     }
 

@@ -324,7 +324,7 @@ mod tests {
         };
         let plan = plan(&document(&"<p><r><t>a</t></r></p>".repeat(4)), &[edit]).unwrap();
         assert_eq!(
-            plan.edits.iter().map(|edit| edit.address.unwrap().index).collect::<Vec<_>>(),
+            plan.edits.iter().map(|edit| edit.range.start).collect::<Vec<_>>(),
             [1, 2]
         );
     }

@@ -1,10 +1,11 @@
-//! An edit as the journal stores it: format 1.
+//! An edit as the journal stores it.
 //!
 //! The names of these types' fields and variants are keys in chats on people's disks, so they must
 //! never change. The working types can be renamed freely, as `write` and `read` convert between the
 //! two. Pairs of sides are stored as `[before, after]`.
 
 mod read;
+mod surroundings;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -17,6 +18,8 @@ use deskhand_base::changes::Packed;
 use serde::{Deserialize, Serialize};
 
 pub use self::values::UndoHints;
+pub use self::surroundings::Surroundings;
+use super::places::Slot;
 
 /// A flat package, cut after the last block of its body so that a paragraph can be added there.
 ///
@@ -42,6 +45,9 @@ type Props = BTreeMap<String, String>;
 pub(super) struct Edit {
     act: Act,
     flow: Flow,
+    /// Format 1 has `address`, or the `Gap` of blocks, instead.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    span: Option<Range<usize>>,
     address: Option<Address>,
     place: Place,
     course: Course,
@@ -63,7 +69,7 @@ enum Act {
     Swap(Swap),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum Flow {
     Body,
     Footnotes,
@@ -71,14 +77,14 @@ enum Flow {
     Margin(Margin),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 struct Margin {
     is_footer: bool,
     section: usize,
     pages: Pages,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Pages {
     All,
@@ -86,11 +92,20 @@ enum Pages {
     Even,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Address {
+/// How format 1 recorded the place of an edit.
+#[derive(Clone, Debug)]
+pub struct OldPlace {
+    pub(super) address: Option<Address>,
+    pub(super) gap: Gap,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Address {
     index: usize,
-    paragraphs: usize,
-    twins: usize,
+    /// How many paragraphs the story had.
+    pub paragraphs: usize,
+    /// How many of them read as this one does, before or after its edit.
+    pub twins: usize,
     earlier_twins: usize,
 }
 
@@ -201,10 +216,12 @@ struct Blocks {
     neighbours: [String; 2],
 }
 
-#[derive(Serialize, Deserialize)]
-struct Gap {
-    left: Vec<u32>,
-    right: Vec<u32>,
+/// Only format 1 fills in more than `is_closed`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Gap {
+    /// The hashes of the neighbours on each side, the nearest first.
+    pub left: Vec<u32>,
+    pub right: Vec<u32>,
     range: Range<usize>,
     length: usize,
     total: usize,
@@ -214,6 +231,8 @@ struct Gap {
 #[derive(Serialize, Deserialize)]
 struct Side {
     lines: Vec<Look>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    slots: Vec<Slot>,
     source: Source,
     shown: Option<String>,
 }

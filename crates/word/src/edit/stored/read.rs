@@ -7,12 +7,12 @@ use deskhand_base::text::{Lean, Rewrite, Splice};
 use crate::edit::stored::values::{self, Unreadable};
 use crate::edit::stored::{self};
 use crate::edit::{
-    BlockAnchor, BlockSource, Blocks, BlocksEdit, Columns, CommentAnchor, Edit, EditKind,
+    BlockSource, Blocks, BlocksEdit, Columns, CommentAnchor, Edit, EditKind,
     InlineObjectsEdit, Insertion, ObjectIdentity, OriginalXml, ParagraphEnds, ParagraphObjects,
     Phase, PickedRevision, PropertyEdit, Resolution, TableAddress, TextEdit, Verdict,
 };
 use crate::model::{
-    FormatRun, HeaderFooter, ListItem, ObjectKind, Pages, ParagraphAddress, ParagraphFormatting,
+    FormatRun, HeaderFooter, ListItem, ObjectKind, Pages, ParagraphFormatting,
     RevisionKind, StoryId,
 };
 
@@ -28,7 +28,21 @@ impl TryFrom<stored::Edit> for Edit {
     type Error = Unreadable;
 
     fn try_from(edit: stored::Edit) -> Result<Self, Unreadable> {
+        let gap = match &edit.act {
+            stored::Act::Blocks(blocks) => blocks.gap.clone(),
+            _ => stored::Gap::default(),
+        };
+        let old_range = match (&edit.address, &edit.act) {
+            (_, stored::Act::Blocks(_)) => gap.range.clone(),
+            (Some(address), _) => address.index..address.index + 1,
+            (None, _) => {
+                let number = edit.place.reference.parse().unwrap_or(1_usize).max(1);
+                number - 1..number
+            }
+        };
         Ok(Self {
+            old_place: edit.span.is_none().then_some(stored::OldPlace { address: edit.address, gap }),
+            range: edit.span.unwrap_or(old_range),
             kind: match edit.act {
                 stored::Act::Words(edit) => EditKind::Text(text_edit(edit)?),
                 stored::Act::Dress(sides) => EditKind::Format(pair(sides, formatting)?),
@@ -37,12 +51,6 @@ impl TryFrom<stored::Edit> for Edit {
                 stored::Act::Swap(edit) => EditKind::Properties(property_edit(edit)?),
             },
             story: story(edit.flow),
-            address: edit.address.map(|address| ParagraphAddress {
-                index: address.index,
-                paragraph_count: address.paragraphs,
-                twin_count: address.twins,
-                earlier_twin_count: address.earlier_twins,
-            }),
             place: Place { label: edit.place.label, reference: edit.place.reference },
             phase: match edit.course {
                 stored::Course::Planned => Phase::First,
@@ -60,7 +68,7 @@ impl TryFrom<stored::Edit> for Edit {
     }
 }
 
-fn story(story: stored::Flow) -> StoryId {
+pub(super) fn story(story: stored::Flow) -> StoryId {
     match story {
         stored::Flow::Body => StoryId::Body,
         stored::Flow::Footnotes => StoryId::Footnotes,
@@ -151,21 +159,14 @@ fn object(kind: stored::InlayKind, content: String) -> ObjectIdentity {
 fn blocks_edit(
     stored::Blocks { gap, sides, neighbours }: stored::Blocks,
 ) -> Result<BlocksEdit, Unreadable> {
-    let anchor = BlockAnchor {
-        above: gap.left,
-        below: gap.right,
-        range: gap.range,
-        length: gap.length,
-        story_length: gap.total,
-        has_fixed_end: gap.is_closed,
-    };
     let [words_above, words_below] = neighbours;
-    Ok(BlocksEdit { anchor, sides: pair(sides, blocks)?, words_above, words_below })
+    Ok(BlocksEdit { sides: pair(sides, blocks)?, has_fixed_end: gap.is_closed, words_above, words_below })
 }
 
 fn blocks(blocks: stored::Side) -> Result<Blocks, Unreadable> {
     Ok(Blocks {
         paragraphs: blocks.lines.into_iter().map(formatting).collect::<Result<_, _>>()?,
+        slots: blocks.slots,
         source: match blocks.source {
             stored::Source::Blank => BlockSource::Blank,
             stored::Source::Xml(package) => BlockSource::Xml(package),

@@ -20,21 +20,19 @@ fn pair<T, S>(sides: BeforeAfter<T>, convert: fn(T) -> S) -> [S; 2] {
 
 impl From<Edit> for stored::Edit {
     fn from(edit: Edit) -> Self {
+        let span = edit.old_place.is_none().then_some(edit.range);
+        let (address, gap) = edit.old_place.map(|old| (old.address, old.gap)).unwrap_or_default();
         Self {
             act: match edit.kind {
                 EditKind::Text(edit) => stored::Act::Words(text_edit(edit)),
                 EditKind::Format(sides) => stored::Act::Dress(pair(sides, formatting)),
                 EditKind::InlineObjects(edit) => stored::Act::Inlays(inline_objects_edit(edit)),
-                EditKind::Blocks(edit) => stored::Act::Blocks(blocks_edit(edit)),
+                EditKind::Blocks(edit) => stored::Act::Blocks(blocks_edit(edit, gap)),
                 EditKind::Properties(edit) => stored::Act::Swap(property_edit(edit)),
             },
             flow: story(edit.story),
-            address: edit.address.map(|address| stored::Address {
-                index: address.index,
-                paragraphs: address.paragraph_count,
-                twins: address.twin_count,
-                earlier_twins: address.earlier_twin_count,
-            }),
+            span,
+            address,
             place: stored::Place { label: edit.place.label, reference: edit.place.reference },
             course: match edit.phase {
                 Phase::First => stored::Course::Planned,
@@ -51,7 +49,7 @@ impl From<Edit> for stored::Edit {
     }
 }
 
-fn story(story: StoryId) -> stored::Flow {
+pub(super) fn story(story: StoryId) -> stored::Flow {
     match story {
         StoryId::Body => stored::Flow::Body,
         StoryId::Footnotes => stored::Flow::Footnotes,
@@ -137,17 +135,11 @@ fn object_kind(kind: ObjectKind) -> stored::InlayKind {
 }
 
 fn blocks_edit(
-    BlocksEdit { anchor, sides, words_above, words_below }: BlocksEdit,
+    BlocksEdit { sides, has_fixed_end, words_above, words_below }: BlocksEdit,
+    gap: stored::Gap,
 ) -> stored::Blocks {
     stored::Blocks {
-        gap: stored::Gap {
-            left: anchor.above,
-            right: anchor.below,
-            range: anchor.range,
-            length: anchor.length,
-            total: anchor.story_length,
-            is_closed: anchor.has_fixed_end,
-        },
+        gap: stored::Gap { is_closed: has_fixed_end, ..gap },
         sides: pair(sides, blocks),
         neighbours: [words_above, words_below],
     }
@@ -156,6 +148,7 @@ fn blocks_edit(
 fn blocks(blocks: Blocks) -> stored::Side {
     stored::Side {
         lines: blocks.paragraphs.into_iter().map(formatting).collect(),
+        slots: blocks.slots,
         source: match blocks.source {
             BlockSource::Blank => stored::Source::Blank,
             BlockSource::Xml(package) => stored::Source::Xml(package),

@@ -4,6 +4,7 @@ use deskhand_base::changes::Packed;
 use deskhand_base::text::{LINE_BREAK, count};
 use deskhand_ooxml::{self as ooxml, Element, Node};
 
+use crate::edit::places::Slot;
 use crate::edit::stored::SplitPackage;
 use crate::edit::{BlockSource, Blocks};
 use crate::model::parse::{self, DocumentParts};
@@ -14,6 +15,7 @@ use crate::plan::BlockEnd;
 pub struct Fragment {
     package: SplitPackage,
     pub paragraphs: Vec<ParagraphFormatting>,
+    slots: Vec<Slot>,
     pub preview_text: String,
     /// What it holds, such as "2 paragraphs and 1 table".
     pub summary: String,
@@ -35,7 +37,8 @@ impl Fragment {
         let is_plain = |paragraph: &&Paragraph| paragraph.cell.is_none() && !paragraph.ends_section;
         Self {
             package,
-            paragraphs: present.map(ParagraphFormatting::of).collect(),
+            paragraphs: present.clone().map(ParagraphFormatting::of).collect(),
+            slots: Slot::all(present),
             preview_text: preview_text(document, paragraphs),
             summary: summary(paragraphs),
             starts_with_table: paragraphs.first().is_some_and(|first| first.cell.is_some()),
@@ -94,6 +97,7 @@ impl Fragment {
         if end == BlockEnd::Fixed && !self.ends_with_plain_paragraph {
             self.package.head.push_str("<w:p/>");
             self.paragraphs.push(ParagraphFormatting::of(Paragraph::empty()));
+            self.slots.push(Slot::default());
         }
         let package = Packed::new(&self.package);
         let source = if self.has_table_of_contents {
@@ -101,7 +105,7 @@ impl Fragment {
         } else {
             BlockSource::Xml(package)
         };
-        Blocks { paragraphs: self.paragraphs, source, preview_text: Some(self.preview_text) }
+        Blocks { paragraphs: self.paragraphs, slots: self.slots, source, preview_text: Some(self.preview_text) }
     }
 }
 
