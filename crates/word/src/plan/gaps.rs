@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use deskhand_base::Result;
-use deskhand_base::places::Whereabouts;
 
 use super::{BlockEnd, Planner};
 use crate::edit::places::{StoryTrail, Trail};
@@ -139,7 +138,7 @@ fn candidates(trail: &Trail, place: &Range<usize>) -> Vec<Candidate> {
         first.position = next;
     }
 
-    let is_unclear = |old: usize| trail.fates.get(old).is_some_and(|fate| fate.whereabouts == Whereabouts::Unclear);
+    let is_unclear = |old: usize| trail.is_unclear(old);
     let has_words = |old: usize| !trail.then.entries[old].line.is_blank();
     let is_among_twins = [place.start.wrapping_sub(1), place.end].into_iter().all(|old| is_unclear(old) && has_words(old));
     if is_among_twins {
@@ -193,7 +192,7 @@ fn fit_rows(
     }
     let mut fitted = vec![vec![String::new(); width]; values.len()];
     for old in old_row {
-        if trail.fates[old].whereabouts == Whereabouts::Unclear {
+        if trail.is_unclear(old) {
             return None;
         }
         let Some(new) = trail.position(old) else { continue };

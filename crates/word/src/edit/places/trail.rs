@@ -126,6 +126,26 @@ impl<'a> Trail<'a> {
         self.origins.get(now) == Some(&None)
     }
 
+    /// The position that the paragraph at a present position had.
+    pub fn origin(&self, now: usize) -> Option<usize> {
+        self.origins.get(now).copied().flatten()
+    }
+
+    pub fn is_unclear(&self, then: usize) -> bool {
+        self.fates.get(then).is_some_and(|fate| fate.whereabouts == Whereabouts::Unclear)
+    }
+
+    /// Whether any of these paragraphs is lost to a write that is to be taken back first.
+    pub fn is_explained(&self, positions: Range<usize>) -> bool {
+        self.fates.iter().take(positions.end).skip(positions.start).any(|fate| fate.is_explained)
+    }
+
+    /// Our own later edits of the first of these paragraphs that are to be taken back first.
+    pub fn going_first(&self, mut positions: Range<usize>) -> Vec<&'a Edit> {
+        let fate = positions.next().and_then(|first| self.fates.get(first));
+        fate.map(|fate| fate.goes_first.clone()).unwrap_or_default()
+    }
+
     /// Whether a paragraph is there, and nobody has moved it.
     pub fn stays(&self, then: usize) -> bool {
         let stays = self.stays.get_or_init(|| longest_in_order(&self.fates));

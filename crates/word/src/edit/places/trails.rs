@@ -11,7 +11,7 @@ use super::trail::LaterStep;
 use super::{Found, StoryOutline, Trail, outline_after};
 use crate::edit::stored::Surroundings;
 use crate::edit::{Edit, EditKind, ParagraphIndex};
-use crate::model::{HeaderFooter, ParagraphId, StoryId};
+use crate::model::{HeaderFooter, ParagraphId, ParagraphSpan, StoryId};
 
 /// The edits of one write in one story.
 pub struct StoryTrail<'a> {
@@ -136,6 +136,28 @@ impl<'a> Trails<'a> {
 impl StoryTrail<'_> {
     pub fn id(&self, position: usize) -> ParagraphId {
         self.story.at(self.trail.now.index(position))
+    }
+
+    /// Whether an earlier position is among the blocks that the write inserted.
+    pub fn is_inserted(&self, position: usize) -> bool {
+        let mut places = self.edits.iter().zip(&self.places);
+        places.any(|(edit, place)| edit.kind.blocks().is_some() && place.contains(&position))
+    }
+
+    /// The present place of an edit: all between the ends of its blocks, or its first paragraph.
+    pub fn span(&self, edit: &Edit, place: &Range<usize>) -> Option<ParagraphSpan> {
+        if edit.kind.blocks().is_none() {
+            return Some(self.paragraphs(edit.range.start, place).first()?.span());
+        }
+        let found = place.clone().filter_map(|old| self.trail.position(old));
+        let positions = match found.clone().min().zip(found.max()) {
+            Some((first, last)) => first..last + 1,
+            None => {
+                let gap = self.trail.gap(place);
+                gap.after_previous.or(gap.before_next).map(|position| position..position)?
+            }
+        };
+        Some(self.story.span(self.trail.now.indexes(&positions)))
     }
 
     /// The present paragraphs that hold the words of the one with this index, or stand in its

@@ -1,0 +1,327 @@
+//! Taking back the insertion, the deletion or the move of whole paragraphs, tables and rows.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use deskhand_base::Result;
+use deskhand_base::changes::{BeforeAfter, Change, Edit as _, Keep, Preview};
+use deskhand_base::text::{Lean, Rewrite, Splice};
+
+use super::remains::{Joined, Remains, Run};
+use super::{Made, Reverser, Write};
+use crate::edit::places::Entry;
+use crate::edit::{BlockSource, Blocks, BlocksEdit};
+use crate::model::ParagraphSpan;
+
+/// How much of the blocks that an edit removed is at their place again.
+#[derive(PartialEq)]
+enum Returned {
+    Nothing,
+    Part,
+    All(Range<usize>),
+}
+
+/// Present paragraphs that are to go.
+struct Removal<'a> {
+    positions: BTreeSet<usize>,
+    /// The tables of which single rows may go.
+    tables: &'a BTreeSet<usize>,
+    /// Nobody has changed them, so that their recorded XML serves for Redo.
+    is_as_written: bool,
+    /// The blocks that take the place of the first.
+    replacement: Option<&'a Blocks>,
+}
+
+impl<'a> Reverser<'a> {
+    pub(super) fn blocks_back(&mut self, made: Made<'a>, edit: &BlocksEdit) -> Result<()> {
+        let BeforeAfter { before: old, after: new } = &edit.sides;
+        if new.is_empty() {
+            return self.restore(made, edit, None).map(drop);
+        }
+        let remains = self.remains(made, new);
+        if old.is_empty() {
+            self.remove(made, edit, &remains, None);
+            return Ok(());
+        }
+
+        // The edit has put some blocks in the place of others.
+        let is_as_left = remains.is_untouched() && remains.intact.len() == new.paragraphs.len();
+        if remains.is_explained || (!is_as_left && matches!(self.returned(made, old), Returned::All(_))) {
+            return Ok(());
+        }
+        let left = remains.all().len();
+        let all_go = remains.is_untouched() || self.keep == Keep::Ours;
+        if old.is_blank() && !(all_go && left == made.story.trail.now.len()) {
+            // The story was empty, and has somebody's paragraphs to stand in for the blank one.
+            self.remove(made, edit, &remains, None);
+        } else if left == 0 || (new.is_blank() && !is_as_left) {
+            self.restore(made, edit, None)?;
+        } else if all_go {
+            self.remove(made, edit, &remains, Some(old));
+        } else {
+            self.report_changed(made, &remains, Some(old));
+        }
+        Ok(())
+    }
+
+    /// Takes a move back with the paragraphs as they are, so that all that was typed in them goes
+    /// along.
+    pub(super) fn move_back(&mut self, departure: Made<'a>, arrival: Made<'a>) -> Result<()> {
+        let Some((from, to)) = departure.edit.kind.blocks().zip(arrival.edit.kind.blocks()) else {
+            return Ok(());
+        };
+        let trail = &arrival.story.trail;
+        let remains = self.remains(arrival, &to.sides.after);
+        let all = remains.all();
+        if let Returned::All(back) = self.returned(departure, &from.sides.before) {
+            // The original has stayed or come back, so only a copy of it can be left to remove.
+            if !all.iter().any(|position| back.contains(position)) && !remains.is_unclear {
+                self.remove(arrival, to, &remains, None);
+            }
+            return Ok(());
+        }
+        if remains.is_explained {
+            return Ok(());
+        }
+        let is_clear = !remains.is_unclear && remains.joined.is_empty();
+        let Some((&first, &last)) = all.first().zip(all.last()).filter(|_| is_clear) else {
+            if is_clear && !self.is_confirmed {
+                // The paragraphs have never arrived.
+                return self.blocks_back(departure, from);
+            }
+            self.miss(arrival);
+            return Ok(());
+        };
+
+        let hull = self.with_whole_tables(arrival, first..last + 1, &remains.tables);
+        let is_as_left = remains.changed.is_empty() && trail.unchanged(arrival.place) == Some(hull.clone());
+        let has_strangers = hull.clone().any(|at| !all.contains(&at) && !trail.is_new(at));
+        // Undoing a tracked move brings back its original, which has none of the later changes.
+        let is_original = has_strangers || (departure.edit.is_tracked && !is_as_left);
+        let is_retyped = arrival.place.clone().any(|old| trail.fates[old].is_retyped);
+        let is_ours_alone = !self.going_first.is_empty() && !is_retyped && remains.changed.is_empty();
+        let was_moved = !arrival.place.clone().any(|old| trail.stays(old));
+        if (was_moved || is_original) && !is_ours_alone {
+            self.report(arrival, &all, is_original.then_some(&from.sides.before));
+            if self.keep == Keep::Theirs {
+                return Ok(());
+            }
+        }
+
+        let current = (!is_as_left && !is_original).then(|| self.span_of(arrival, &hull));
+        if self.restore(departure, from, current)? {
+            let removal = Removal {
+                positions: if is_original { all } else { hull.collect() },
+                tables: &remains.tables,
+                is_as_written: is_as_left,
+                replacement: Some(&to.sides.before),
+            };
+            self.write_removal(arrival, to, removal);
+        }
+        Ok(())
+    }
+
+    /// `positions` with the rows that were added at either end of these tables.
+    fn with_whole_tables(&self, made: Made, positions: Range<usize>, tables: &BTreeSet<usize>) -> Range<usize> {
+        let is_in_one = |&position: &usize| {
+            self.paragraph_at(made, position).table().is_some_and(|table| tables.contains(&table))
+        };
+        let above = (0..positions.start).rev().take_while(is_in_one).count();
+        let below = (positions.end..made.story.trail.now.len()).take_while(is_in_one).count();
+        positions.start - above..positions.end + below
+    }
+
+    /// The span of these positions, without tracked deletions beside them.
+    fn span_of(&self, made: Made, positions: &Range<usize>) -> ParagraphSpan {
+        let now = made.story.trail.now;
+        made.story.story.span(now.index(positions.start)..now.index(positions.end - 1) + 1)
+    }
+
+    fn returned(&self, made: Made, old: &Blocks) -> Returned {
+        let trail = &made.story.trail;
+        // Paragraphs that were there beside the place may read the same, so they are counted.
+        let (others, between) = match trail.gap(made.place).between() {
+            Some(between) => (0, Some(between)),
+            None => {
+                let wide = trail.up_to_staying(made.place);
+                let beside = (wide.start..made.place.start).chain(made.place.end..wide.end);
+                (beside.filter(|&old| trail.is_unclear(old)).count(), trail.gap(&wide).between())
+            }
+        };
+        let Some(between) = between.filter(|between| between.len() > others) else {
+            return Returned::Nothing;
+        };
+        let is_free = |at: usize| trail.origin(at).is_none_or(|origin| {
+            made.place.contains(&origin) || !trail.stays(origin) || !self.is_confirmed || made.story.is_inserted(origin)
+        });
+        let entries = Entry::of_blocks(old);
+        let found = trail.now.search(&between, &entries).filter(|found| found.clone().all(is_free));
+        if let Some(found) = found.filter(|_| between.len() >= others + entries.len()) {
+            return Returned::All(found);
+        }
+        let telling = entries.iter().filter(|entry| !entry.line.is_blank() && !entry.slot.is_in_table());
+        let lines: BTreeSet<u64> = telling.map(|entry| entry.line.hash()).collect();
+        let mut new = between.filter(|&position| others == 0 && trail.is_new(position));
+        if new.any(|position| lines.contains(&trail.now.entries[position].line.hash())) {
+            return Returned::Part;
+        }
+        Returned::Nothing
+    }
+
+    /// Puts removed blocks back, or else the paragraphs `current`, which are what has become of
+    /// them. It gives whether it has.
+    fn restore(&mut self, made: Made, edit: &BlocksEdit, current: Option<ParagraphSpan>) -> Result<bool> {
+        let returned = self.returned(made, &edit.sides.before);
+        if matches!(returned, Returned::All(_)) {
+            return Ok(false);
+        }
+        let blocks = match &current {
+            Some(span) => self.planner.existing_blocks(span, BlockSource::Blank),
+            None => edit.sides.before.clone(),
+        };
+        let Some(mut write) = self.insertion(made, edit, blocks)? else {
+            if !made.story.trail.is_explained(made.place.start.saturating_sub(1)..made.place.end + 1) {
+                self.miss(made);
+            }
+            return Ok(false);
+        };
+        if returned == Returned::Part {
+            self.collisions.push(write.edit.describe());
+            if self.keep == Keep::Theirs {
+                return Ok(false);
+            }
+        }
+        write.inserted = current;
+        self.write(write);
+        Ok(true)
+    }
+
+    /// The write that puts `blocks` where `edit` has removed some, if that place is found.
+    fn insertion(&self, made: Made, edit: &BlocksEdit, blocks: Blocks) -> Result<Option<Write>> {
+        let trail = &made.story.trail;
+        // Word may have kept an empty paragraph there, in which somebody may have typed since.
+        let Some(left) = made.place.clone().next().and_then(|left| trail.extent(left)) else {
+            let spot = self.planner.spot(made.story, made.place, edit.has_fixed_end, &blocks)?;
+            return Ok(spot.map(|spot| {
+                let sides = BeforeAfter::new(Blocks::default(), spot.blocks);
+                self.exchange(made, &trail.now.positions(&spot.span.range), spot.has_fixed_end, sides)
+            }));
+        };
+        let span = self.span_of(made, &left);
+        let kept = self.planner.existing_blocks(&span, BlockSource::Blank);
+        Ok(Some(if kept.is_blank() {
+            let has_fixed_end = self.planner.has_fixed_end(&span).unwrap_or(edit.has_fixed_end);
+            self.exchange(made, &left, has_fixed_end, BeforeAfter::new(kept, blocks))
+        } else {
+            self.exchange(made, &(left.start..left.start), false, BeforeAfter::new(Blocks::default(), blocks))
+        }))
+    }
+
+    fn exchange(&self, made: Made, positions: &Range<usize>, has_fixed_end: bool, sides: BeforeAfter<Blocks>) -> Write {
+        let span = made.story.story.span(made.story.trail.now.indexes(positions));
+        self.back(made, self.planner.blocks_edit(&span, has_fixed_end, sides), span)
+    }
+
+    /// Removes what is left of inserted blocks, as far as it is not somebody else's too.
+    fn remove(&mut self, made: Made<'a>, edit: &BlocksEdit, remains: &Remains, replacement: Option<&Blocks>) {
+        if remains.is_unclear {
+            self.miss(made);
+        }
+        self.report_changed(made, remains, replacement);
+        for joined in &remains.joined {
+            if joined.is_intact || self.keep == Keep::Ours {
+                self.splice(made, made.story.id(joined.part.position), vec![deletion(joined)]);
+            }
+        }
+        let removal = Removal {
+            positions: if self.keep == Keep::Ours { remains.all() } else { remains.intact.clone() },
+            tables: &remains.tables,
+            is_as_written: remains.changed.is_empty(),
+            replacement,
+        };
+        self.write_removal(made, edit, removal);
+    }
+
+    fn write_removal(&mut self, made: Made, edit: &BlocksEdit, mut removal: Removal) {
+        let trail = &made.story.trail;
+        let inserted = &edit.sides.after;
+        let is_all = |whole: &Range<usize>| whole.clone().eq(removal.positions.iter().copied());
+        let whole = trail.unchanged(made.place).filter(|whole| removal.is_as_written && is_all(whole));
+        let in_place = whole.clone().filter(|whole| trail.has_same_neighbours(made.place, whole));
+        let were_rows = matches!(inserted.source, BlockSource::Rows { .. });
+        let runs = match in_place.clone() {
+            Some(positions) => Some(vec![Run { positions, is_rows: were_rows }]),
+            None => self.runs(made, &removal.positions, removal.tables),
+        };
+        let Some(runs) = runs else { return self.miss(made) };
+
+        for Run { positions, is_rows } in runs {
+            let span = self.span_of(made, &positions);
+            let has_fixed_end = match in_place {
+                Some(_) => Some(edit.has_fixed_end),
+                None if is_rows => Some(false),
+                None => self.planner.has_fixed_end(&span),
+            };
+            let Some(has_fixed_end) = has_fixed_end else {
+                self.miss(made);
+                continue;
+            };
+            let is_recorded = in_place.is_some() || (whole.as_ref() == Some(&positions) && !is_rows && !were_rows);
+            let mut removed = self.planner.existing_blocks(&span, BlockSource::Blank);
+            if is_recorded {
+                removed.source = inserted.source.clone();
+            } else if is_rows {
+                removed.source = self.rows_at(made, &positions);
+            }
+            let sides = BeforeAfter::new(removed, removal.replacement.take().cloned().unwrap_or_default());
+            let mut write = self.exchange(made, &positions, has_fixed_end, sides);
+            let is_blank = span.ids().all(|id| self.planner.paragraph(id).is_blank);
+            write.removed = (!is_recorded && !is_rows && !is_blank).then_some(span);
+            self.write(write);
+        }
+    }
+
+    /// The source from which the rows at these positions are made again.
+    fn rows_at(&self, made: Made, positions: &Range<usize>) -> BlockSource {
+        let now = made.story.trail.now;
+        let mut values: Vec<Vec<String>> = Vec::new();
+        for position in positions.clone() {
+            let words = self.paragraph_at(made, position).words();
+            match values.last_mut().filter(|_| !now.slot(position).starts_row()) {
+                None => values.push(vec![words]),
+                Some(row) => match row.last_mut() {
+                    Some(cell) if now.shares_cell_with_next(position - 1) => cell.extend(["\n", &words]),
+                    _ => row.push(words),
+                },
+            }
+        }
+        let table = |position| self.paragraph_at(made, position).table();
+        BlockSource::Rows { values, is_above: table(positions.end) == table(positions.start) }
+    }
+
+    fn report_changed(&mut self, made: Made, remains: &Remains, replacement: Option<&Blocks>) {
+        self.report(made, &remains.changed, replacement);
+        for joined in remains.joined.iter().filter(|joined| !joined.is_intact) {
+            let id = made.story.id(joined.part.position);
+            let rewrite = Rewrite::new(&self.planner.paragraph(id).text, vec![deletion(joined)]);
+            self.collisions.push(Change { place: self.planner.index.place(id), preview: Preview::from(&rewrite) });
+        }
+    }
+
+    /// Lists the paragraphs at `positions` as collisions.
+    fn report(&mut self, made: Made, positions: &BTreeSet<usize>, mut replacement: Option<&Blocks>) {
+        let positions: Vec<usize> = positions.iter().copied().collect();
+        for run in positions.chunk_by(|at, next| *next == at + 1) {
+            let positions = run[0]..run[0] + run.len();
+            let span = self.span_of(made, &positions);
+            let now = self.planner.existing_blocks(&span, BlockSource::Blank);
+            let sides = BeforeAfter::new(now, replacement.take().cloned().unwrap_or_default());
+            let preview = self.exchange(made, &positions, false, sides).edit.describe().preview;
+            self.collisions.push(Change { place: self.planner.index.place_of_blocks(&span), preview });
+        }
+    }
+}
+
+fn deletion(joined: &Joined) -> Splice {
+    Splice { range: joined.part.range.clone(), text: String::new(), lean: Lean::Left }
+}

@@ -1,0 +1,139 @@
+//! Taking back a change to the words of a paragraph that the user may have typed in, split, or
+//! joined to another.
+
+use deskhand_base::Result;
+use deskhand_base::changes::{BeforeAfter, Change, Keep, Preview};
+use deskhand_base::text::{Merged, Rewrite, Splice};
+
+use super::{Made, Reverser};
+use crate::edit::places::Found;
+use crate::edit::{Edit, EditKind, undo};
+use crate::model::{ParagraphFormatting, ParagraphId, StoryId, sort_by_number};
+
+/// The splices for one present paragraph, and the edits that they take back.
+pub(super) struct Draft<'a> {
+    id: ParagraphId,
+    made: Vec<Made<'a>>,
+    splices: Vec<Splice>,
+}
+
+/// The text that a present paragraph has from an earlier one.
+struct Share<'a> {
+    id: ParagraphId,
+    start: usize,
+    text: &'a str,
+}
+
+impl<'a> Reverser<'a> {
+    /// `back` leads from the paragraph as `made` left it to the paragraph as it was.
+    pub(super) fn words_back(&mut self, made: Made<'a>, back: &Rewrite) -> Result<()> {
+        let Made { story, edit, place, .. } = made;
+        let planner = self.planner;
+        let text_of = |id| planner.paragraph(id).text.as_str();
+        let whole = |id| Share { id, start: 0, text: text_of(id) };
+        let found = (!place.is_empty()).then(|| story.trail.find(place.start));
+        let shares: Vec<Share> = match &found {
+            Some(Found::Explained) => return Ok(()),
+            Some(Found::Words(parts)) => {
+                let shares = parts.iter().map(|part| {
+                    let id = story.id(part.position);
+                    Share { id, start: part.range.start, text: &text_of(id)[part.range.clone()] }
+                });
+                shares.collect()
+            }
+            _ => story.paragraphs(edit.range.start, place).into_iter().map(whole).collect(),
+        };
+        let Some(first) = shares.first() else {
+            self.miss(made);
+            return Ok(());
+        };
+        for share in shares.iter().filter(|_| story.story == StoryId::Body) {
+            planner.document.editable(share.id.index)?;
+        }
+
+        let now = shares.iter().map(|share| share.text).collect::<Vec<_>>().join("\n");
+        let goes_first = story.trail.going_first(place.clone());
+        let text = goes_first.into_iter().rev().fold(now.clone(), without_edit);
+        let merged = match found {
+            Some(Found::Replaced(_)) => over_other_text(&text, &back.after(), self.keep),
+            _ => back.rebased(&text, self.keep),
+        };
+        if !merged.collisions.is_empty() {
+            let place = planner.index.place(first.id);
+            self.collisions.push(Change { place, preview: Preview::from(&merged.overwritten()) });
+        }
+        if text == now {
+            self.distribute(made, &shares, merged.rewrite.splices());
+        }
+        Ok(())
+    }
+
+    /// Gives each share the splices of their joined text that lie in it. One that runs through
+    /// several leaves the user's paragraph ends, and puts its words in the first.
+    fn distribute(&mut self, made: Made<'a>, shares: &[Share], splices: &[Splice]) {
+        let mut start = 0;
+        for share in shares {
+            let end = start + share.text.len();
+            let touching = splices.iter().filter(|splice| splice.range.start <= end && start <= splice.range.end);
+            let own = touching.map(|splice| {
+                let in_paragraph = |at: usize| at.clamp(start, end) - start + share.start;
+                let text = if splice.range.start >= start { splice.text.clone() } else { String::new() };
+                let range = in_paragraph(splice.range.start)..in_paragraph(splice.range.end);
+                Splice { range, text, lean: splice.lean }
+            });
+            let own = own.filter(|splice| !splice.range.is_empty() || !splice.text.is_empty());
+            self.splice(made, share.id, own.collect());
+            start = end + 1;
+        }
+    }
+
+    pub(super) fn splice(&mut self, made: Made<'a>, id: ParagraphId, splices: Vec<Splice>) {
+        let index = *self.draft_indexes.entry(id).or_insert(self.drafts.len());
+        match self.drafts.get_mut(index) {
+            Some(draft) => {
+                draft.made.push(made);
+                draft.splices.extend(splices);
+            }
+            None => self.drafts.push(Draft { id, made: vec![made], splices }),
+        }
+    }
+
+    pub(super) fn write_drafts(&mut self) {
+        for Draft { id, made, mut splices } in std::mem::take(&mut self.drafts) {
+            let Some(&first) = made.first() else { continue };
+            sort_by_number(&mut splices, |splice| splice.range.start);
+            splices.dedup_by(|next, kept| next.range.start < kept.range.end);
+            let paragraph = self.planner.paragraph(id);
+            let edits: Vec<&Edit> = made.iter().map(|made| made.edit).collect();
+            let text = undo::text_back(&edits, paragraph, Rewrite::new(&paragraph.text, splices));
+            let kind = match text.formatting.after {
+                Some(goal) if text.rewrite.is_empty() => {
+                    EditKind::Format(BeforeAfter::new(ParagraphFormatting::of(paragraph), goal))
+                }
+                _ => EditKind::Text(text),
+            };
+            self.write(self.back(first, kind, id.span()));
+        }
+    }
+}
+
+/// A text as it will be once a later edit of its paragraph has been taken back.
+fn without_edit(text: String, edit: &Edit) -> String {
+    let back = match (&edit.kind, edit.kind.rewritten_texts()) {
+        (EditKind::Text(edit), _) => edit.rewrite.inverse(),
+        (_, Some(texts)) => Rewrite::between(&texts.after, &texts.before),
+        (_, None) => return text,
+    };
+    back.rebased(&text, Keep::Ours).rewrite.after()
+}
+
+/// The merge with a text that has replaced the whole paragraph. A word that it has in common with
+/// ours is there by chance, so all of it collides.
+fn over_other_text(now: &str, wanted: &str, keep: Keep) -> Merged {
+    let ours = Rewrite::between(now, wanted);
+    let collisions = ours.splices().iter().map(|splice| Rewrite::new(now, vec![splice.clone()]));
+    Merged {
+        collisions: collisions.collect(),
+        rewrite: if keep == Keep::Ours { ours } else { Rewrite::new(now, Vec::new()) },
+    }
+}
