@@ -67,20 +67,22 @@ test(
     const change = (old_text, new_text) => call("edit_doc_text", { edits: [{ old_text, new_text }] });
     await desk.turn("Go on", [change("fee", "cost"), change("tax", "levy"), text("Done.")]);
     await desk.workbench.ask("type", { ref: "2:the levy", text: "Other\nwords" });
-    expect((await desk.press("Undo")).alert).toBe(
-      "Undone: Edit 1 paragraph (Paragraph 1). The rest: Cannot undo: Paragraph 2 cannot be found any more.",
-    );
+    const turn = await desk.reverse("Undo");
+    expect((await desk.card()).notes).toBe("Paragraph 2 cannot be found any more, or not for certain.");
+    await desk.answer("approve");
+    expect(await desk.card()).toBeUndefined();
+    expect((await desk.receipt(turn)).lines.map((line) => line.status)).toEqual(["undone.", "done."]);
     expect(await read(desk)).toBe("[1] a fee\n[2] Other\n[3] words");
   },
 );
 
-test("Redo brings back all of a change that was undone in two goes", async ({ open }) => {
+test("Redo brings back what Undo took, and not what the user took back", async ({ open }) => {
   const desk = await open(await documentWith(paragraph(run("a fee")) + paragraph(run("the fee"))), { mode: "accept" });
   await edit(desk, "fee", "cost", { all: true });
   await desk.workbench.ask("type", { ref: "1:cost", text: "fee" });
   await desk.press("Undo");
   await desk.press("Redo");
-  expect(await read(desk)).toBe("[1] a cost\n[2] the cost");
+  expect(await read(desk)).toBe("[1] a fee\n[2] the cost");
 });
 
 test("an edit that skipped its card is not written once Track Changes has gone off", async ({ open }) => {

@@ -71,7 +71,12 @@ struct State {
 impl Word {
     pub fn new(office: Office) -> Self {
         let track_changes = TrackChanges::new(office.clone());
-        let state = State { office, track_changes, local_style_names: LocalStyleNames::default(), readings: Readings::default() };
+        let state = State {
+            office,
+            track_changes,
+            local_style_names: LocalStyleNames::default(),
+            readings: Readings::default(),
+        };
         Self { state: Rc::new(state) }
     }
 }

@@ -37,7 +37,11 @@ impl Readings {
 impl Executor for Word {
     type Edit = Edit;
 
-    async fn stage(&self, planned: EditSet<Edit>, job_control: &JobControl) -> Result<Staged<Edit>> {
+    async fn stage(
+        &self,
+        planned: EditSet<Edit>,
+        job_control: &JobControl,
+    ) -> Result<Staged<Edit>> {
         let loaded = Rc::new(LoadedDocument::read(self).await?);
         let set = rechecked(&loaded.document, &planned)?;
         let is_on = loaded.document.is_tracking == Some(true);
@@ -77,25 +81,42 @@ impl Executor for Word {
         let before = self.state.readings.take_before(written);
         let differences = before.map_or_else(Vec::new, |before| {
             undo::learn_author(&mut landed, &before.document, document);
-            let old_ranges: Vec<_> = written.edits.iter().map(|edit| Some(edit.range.clone())).collect();
+            let old_ranges: Vec<_> =
+                written.edits.iter().map(|edit| Some(edit.range.clone())).collect();
             differences(&before.document, document, &written.edits, &old_ranges, &ranges)
         });
         let surroundings = Some(Surroundings::new(&index, landed.iter().chain(&unwritten)));
         Ok(ReadBack { landed, unwritten, surroundings, differences })
     }
 
-    async fn reversal(&self, made: &EditSet<Edit>, later: &[Later<Edit>], keep: Keep, _: &JobControl) -> Result<Reversal<Edit>> {
+    async fn reversal(
+        &self,
+        made: &EditSet<Edit>,
+        later: &[Later<Edit>],
+        keep: Keep,
+        _: &JobControl,
+    ) -> Result<Reversal<Edit>> {
         reversal(&LoadedDocument::read(self).await?, made, later, keep).await
     }
 
-    async fn follow(&self, made: &EditSet<Edit>, later: &[Later<Edit>], reference: &str) -> Result<String> {
+    async fn follow(
+        &self,
+        made: &EditSet<Edit>,
+        later: &[Later<Edit>],
+        reference: &str,
+    ) -> Result<String> {
         let Some(surroundings) = &made.surroundings else { return Ok(reference.to_owned()) };
         let loaded = LoadedDocument::read(self).await?;
         let index = ParagraphIndex::new(&loaded.document);
         present_reference(&Trails::new(made, surroundings, false, later, &index)?, reference)
     }
 
-    async fn problems(&self, made: &EditSet<Edit>, later: &[Later<Edit>], _: &JobControl) -> Result<Vec<String>> {
+    async fn problems(
+        &self,
+        made: &EditSet<Edit>,
+        later: &[Later<Edit>],
+        _: &JobControl,
+    ) -> Result<Vec<String>> {
         // Edits that were read back without a problem need no second look.
         let is_suspect = |edit: &Edit| !edit.problems.is_empty();
         let surroundings = made.surroundings.as_ref();
@@ -108,9 +129,13 @@ impl Executor for Word {
         let checker = EditChecker::new(&loaded.document);
         let mut problems = Vec::new();
         for story in Trails::new(made, surroundings, true, later, &index)?.all() {
-            for (&edit, place) in story.edits.iter().zip(&story.places).filter(|(edit, _)| is_suspect(edit)) {
+            for (&edit, place) in
+                story.edits.iter().zip(&story.places).filter(|(edit, _)| is_suspect(edit))
+            {
                 let Some(span) = story.span(edit, place) else { continue };
-                problems.extend(index.measure(edit, span)?.iter().flat_map(|now| checker.new_problems(now)));
+                problems.extend(
+                    index.measure(edit, span)?.iter().flat_map(|now| checker.new_problems(now)),
+                );
             }
         }
         Ok(problems)

@@ -12,7 +12,9 @@ use crate::{Word, bindings};
 /// The reference that a place has now, which had `reference` at the start of `trails`.
 pub fn present_reference(trails: &Trails, reference: &str) -> Result<String> {
     let gone = |label: &str| {
-        Failure::invalid(format!("{label} is no longer there, or cannot be told from others like it."))
+        Failure::invalid(format!(
+            "{label} is no longer there, or cannot be told from others like it."
+        ))
     };
     let body = &trails.body;
     let then = &body.trail.then;
@@ -32,7 +34,9 @@ pub fn present_reference(trails: &Trails, reference: &str) -> Result<String> {
     if let Some((story, edit, place)) = own {
         let table = edit.kind.table().and_then(|_| trails.table(place));
         let table = table.and_then(|table| trails.index.document.table_span(table));
-        let is_there = |span: &ParagraphSpan| place.is_empty() || !story.trail.now.positions(&span.range).is_empty();
+        let is_there = |span: &ParagraphSpan| {
+            place.is_empty() || !story.trail.now.positions(&span.range).is_empty()
+        };
         let span = table.map(|range| story.story.span(range)).or_else(|| story.span(edit, place));
         let span = span.filter(is_there).ok_or_else(|| gone(&edit.place.label))?;
         return Ok(trails.index.place_of_blocks(&span).reference);

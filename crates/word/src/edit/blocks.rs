@@ -42,7 +42,10 @@ pub struct Blocks {
 
 impl Blocks {
     /// These paragraphs without those that are tracked as deleted.
-    pub fn of<'a>(paragraphs: impl Iterator<Item = &'a Paragraph> + Clone, source: BlockSource) -> Self {
+    pub fn of<'a>(
+        paragraphs: impl Iterator<Item = &'a Paragraph> + Clone,
+        source: BlockSource,
+    ) -> Self {
         let present = paragraphs.filter(|paragraph| !paragraph.is_deleted());
         Self {
             paragraphs: present.clone().map(ParagraphFormatting::of).collect(),
@@ -154,7 +157,8 @@ impl BlocksEdit {
     /// The edit from its start to `found`, which is what its place holds.
     pub(super) fn measured(&self, found: &[StoryParagraph]) -> Self {
         let wanted = &self.sides.after;
-        let mut found = Blocks::of(found.iter().map(|entry| entry.paragraph), wanted.source.clone());
+        let mut found =
+            Blocks::of(found.iter().map(|entry| entry.paragraph), wanted.source.clone());
         if found.reads_as(wanted) {
             found.preview_text.clone_from(&wanted.preview_text);
         }

@@ -3,10 +3,13 @@
 
 use std::ops::Range;
 
+use deskhand_base::changes::Later;
+
 use super::hash::text_hash;
 use super::places::{Entry, StoryOutline, line_of};
 use super::stored::Gap;
 use super::{BlocksEdit, Edit, ParagraphIndex};
+use crate::model::StoryId;
 
 /// The recorded hash of a neighbour that the same call changed, which matches any paragraph.
 const ANY: u32 = 0;
@@ -16,28 +19,38 @@ const EDGE: u32 = 1;
 /// The edits that are at their recorded places, with their ranges in `index`, and the other edits.
 pub fn at_recorded_places<'e>(
     edits: &'e [Edit],
+    later: &[Later<Edit>],
     index: &ParagraphIndex,
 ) -> (Vec<Edit>, Vec<&'e Edit>) {
-    let exchanges: Vec<_> =
-        edits.iter().filter_map(|edit| Some((edit, edit.kind.blocks()?))).collect();
+    let is_exchange = |edit: &&Edit| edit.kind.blocks().is_some();
+    let own: Vec<&Edit> = edits.iter().filter(|edit| edit.is_undo()).filter(is_exchange).collect();
+    let later: Vec<&Edit> =
+        later.iter().flat_map(|later| &later.set.edits).filter(is_exchange).collect();
     let mut found = Vec::new();
     let mut lost = Vec::new();
     for edit in edits {
-        // An undone call has the addresses from before its undo, which has moved them.
-        let above = exchanges.iter().filter(|(other, _)| {
-            edit.is_undo() && other.story == edit.story && other.range.start < edit.range.start
-        });
-        let growth = |BlocksEdit { sides, .. }: &BlocksEdit| {
-            sides.after.paragraphs.len() as isize - sides.before.paragraphs.len() as isize
-        };
-        let shift = above.map(|(_, blocks)| growth(blocks)).sum();
-        let starts = [edit.range.start.saturating_add_signed(shift), edit.range.start];
-        match starts.into_iter().find_map(|start| range_from(edit, start, index)) {
+        // Our own later writes have moved the place, and so has the undo of an undone call. Where
+        // Word has tracked a deletion, its paragraphs still count.
+        let recorded = edit.range.start;
+        let undone = shifted(recorded, edit.story, &own);
+        let moved = [undone, recorded].map(|start| shifted(start, edit.story, &later));
+        let mut starts = moved.into_iter().chain([undone, recorded]);
+        match starts.find_map(|start| range_from(edit, start, index)) {
             Some(range) => found.push(Edit { range, ..edit.clone() }),
             None => lost.push(edit),
         }
     }
     (found, lost)
+}
+
+/// An index once these edits of blocks have been made.
+fn shifted(index: usize, story: StoryId, exchanges: &[&Edit]) -> usize {
+    exchanges.iter().fold(index, |index, edit| match edit.kind.blocks() {
+        Some(BlocksEdit { sides, .. }) if edit.story == story && edit.range.start < index => {
+            (index + sides.after.paragraphs.len()).saturating_sub(sides.before.paragraphs.len())
+        }
+        _ => index,
+    })
 }
 
 /// The range of an edit's place, if that starts at this index.
@@ -47,7 +60,10 @@ fn range_from(edit: &Edit, start: usize, index: &ParagraphIndex) -> Option<Range
     let outline = story.outline();
     if let Some(table) = edit.kind.table() {
         let has_same_tables = table.table_count == index.document.tables.len();
-        return index.document.table_span(table.number).filter(|span| has_same_tables && span.start == start);
+        return index
+            .document
+            .table_span(table.number)
+            .filter(|span| has_same_tables && span.start == start);
     }
     if let Some(blocks) = edit.kind.blocks() {
         let left = Entry::of_blocks(&blocks.sides.after);
@@ -56,7 +72,8 @@ fn range_from(edit: &Edit, start: usize, index: &ParagraphIndex) -> Option<Range
         let [above, below] = neighbours_fit(&old.gap, outline, &positions);
         // Nothing, or a blank paragraph, is found anywhere.
         let has_words = left.iter().any(|entry| !entry.line.is_blank());
-        let is_there = outline.holds(start, &left) && ((above && below) || (has_words && (above || below)));
+        let is_there =
+            outline.holds(start, &left) && ((above && below) || (has_words && (above || below)));
         return is_there.then(|| outline.indexes(&positions));
     }
     let (Some(texts), Some(address)) = (edit.kind.paragraph_texts(), &old.address) else {
@@ -66,8 +83,8 @@ fn range_from(edit: &Edit, start: usize, index: &ParagraphIndex) -> Option<Range
     let line = line_of(&texts.after);
     let holds_it = line_of(&story.paragraphs.get(start)?.paragraph.text).hash() == line.hash();
     // Once paragraphs have come or gone, another with the same words may have slid into its place.
-    let is_certain = address.paragraphs == story.paragraphs.len()
-        || (address.twins <= 1 && !line.is_blank());
+    let is_certain =
+        address.paragraphs == story.paragraphs.len() || (address.twins <= 1 && !line.is_blank());
     (holds_it && is_certain).then_some(start..start + 1)
 }
 

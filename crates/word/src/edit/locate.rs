@@ -107,9 +107,11 @@ impl<'a> ParagraphIndex<'a> {
         match &edit.kind {
             EditKind::Blocks(blocks) => {
                 // Blocks are named by what their place held before the call, as on its card.
-                let original = if edit.is_undo() { &blocks.sides.after } else { &blocks.sides.before };
+                let original =
+                    if edit.is_undo() { &blocks.sides.after } else { &blocks.sides.before };
                 let start = span.range.start;
-                place = self.place_of_blocks(&span.story.span(start..start + original.paragraphs.len()));
+                place = self
+                    .place_of_blocks(&span.story.span(start..start + original.paragraphs.len()));
                 if span.first() == edit.story.at(edit.range.start) {
                     place.label.clone_from(&edit.place.label);
                 }
@@ -146,8 +148,9 @@ impl<'a> ParagraphIndex<'a> {
 
     /// Without the XML, nobody can say what a place holds, or that it is gone.
     pub fn require_xml_for(&self, edits: &[Edit]) -> Result<()> {
-        let is_switch =
-            |edit: &Edit| matches!(edit.kind, EditKind::Properties(PropertyEdit::TrackChanges { .. }));
+        let is_switch = |edit: &Edit| {
+            matches!(edit.kind, EditKind::Properties(PropertyEdit::TrackChanges { .. }))
+        };
         if edits.iter().all(is_switch) { Ok(()) } else { self.document.require_xml() }
     }
 

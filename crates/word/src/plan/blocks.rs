@@ -12,9 +12,7 @@ use deskhand_base::{Failure, Result};
 
 use super::Planner;
 use super::compose::{Fragment, preview_text};
-use crate::edit::{
-    BlockSource, Blocks, BlocksEdit, EditKind, FormatObstacles, can_take_over_end,
-};
+use crate::edit::{BlockSource, Blocks, BlocksEdit, EditKind, FormatObstacles, can_take_over_end};
 use crate::model::{
     ObjectKind, Paragraph, ParagraphFormatting, ParagraphId, ParagraphSpan, Property, StoryId,
 };

@@ -70,7 +70,8 @@ impl Planner<'_> {
             } else {
                 // The table beside the place may have new rows.
                 let is_inside = |position: usize| {
-                    now.slot(position).is_in_table() && now.slot(position.wrapping_sub(1)).is_in_table()
+                    now.slot(position).is_in_table()
+                        && now.slot(position.wrapping_sub(1)).is_in_table()
                 };
                 while is_inside(position) {
                     position = if is_after_neighbour { position + 1 } else { position - 1 };
@@ -99,9 +100,11 @@ impl Planner<'_> {
         }
         let paragraphs = &self.index.story(span.story).paragraphs;
         let last = self.paragraph(span.last());
-        Some(paragraphs.get(span.range.end).is_none_or(|next| {
-            last.cell.is_none() && next.paragraph.container != last.container
-        }))
+        Some(
+            paragraphs.get(span.range.end).is_none_or(|next| {
+                last.cell.is_none() && next.paragraph.container != last.container
+            }),
+        )
     }
 }
 
@@ -123,24 +126,29 @@ fn candidates(trail: &Trail, place: &Range<usize>) -> Vec<Candidate> {
         if range.start == 0 { [before, after] } else { [after, before] }
     };
     let between = trail.gap(place).between();
-    let are_together = between.clone().is_some_and(|mut between| between.all(|new| trail.is_new(new)));
+    let are_together =
+        between.clone().is_some_and(|mut between| between.all(|new| trail.is_new(new)));
     let is_trusted = |candidate: &Candidate| {
         are_together || candidate.neighbour.is_none_or(|neighbour| trail.stays(neighbour))
     };
-    let mut found: Vec<Candidate> = of_range(place).into_iter().flatten().filter(is_trusted).collect();
+    let mut found: Vec<Candidate> =
+        of_range(place).into_iter().flatten().filter(is_trusted).collect();
 
     // Paragraphs that are tracked as deleted still mark their place.
     if trail.then.indexes(place).len() > place.len()
         && let Some((between, first)) = between.zip(found.first_mut())
         && trail.now.indexes(&(first.position..first.position)).is_empty()
-        && let Some(&next) = trail.now.deleted.iter().find(|next| (between.start..=between.end).contains(next))
+        && let Some(&next) =
+            trail.now.deleted.iter().find(|next| (between.start..=between.end).contains(next))
     {
         first.position = next;
     }
 
     let is_unclear = |old: usize| trail.is_unclear(old);
     let has_words = |old: usize| !trail.then.entries[old].line.is_blank();
-    let is_among_twins = [place.start.wrapping_sub(1), place.end].into_iter().all(|old| is_unclear(old) && has_words(old));
+    let is_among_twins = [place.start.wrapping_sub(1), place.end]
+        .into_iter()
+        .all(|old| is_unclear(old) && has_words(old));
     if is_among_twins {
         return found;
     }
@@ -149,7 +157,9 @@ fn candidates(trail: &Trail, place: &Range<usize>) -> Vec<Candidate> {
         // Repeated paragraphs that were above the place stay above it, as far as they are there.
         if candidate.is_after_neighbour {
             for old in (wide.start..place.start).filter(|&old| is_unclear(old)) {
-                candidate.position += usize::from(trail.now.holds(candidate.position, &trail.then.entries[old..=old]));
+                candidate.position += usize::from(
+                    trail.now.holds(candidate.position, &trail.then.entries[old..=old]),
+                );
             }
         }
         found.push(candidate);
@@ -198,7 +208,9 @@ fn fit_rows(
         let Some(new) = trail.position(old) else { continue };
         for (cells, old_cells) in fitted.iter_mut().zip(values) {
             let value = old_cells.get(then.slot(old).column().wrapping_sub(1));
-            if let Some((cell, value)) = cells.get_mut(now.slot(new).column().wrapping_sub(1)).zip(value) {
+            if let Some((cell, value)) =
+                cells.get_mut(now.slot(new).column().wrapping_sub(1)).zip(value)
+            {
                 cell.clone_from(value);
             }
         }

@@ -35,8 +35,8 @@ pub use self::headers_footers::{HeaderFooterText, set_header_footer};
 pub use self::passages::{Passage, Passages};
 pub use self::planner::Planner;
 pub use self::recheck::rechecked;
-pub use self::reversal::reversal;
 pub use self::references::{
     Caption, Insertions, plan_captions, plan_contents, plan_cross_reference,
 };
+pub use self::reversal::reversal;
 pub use self::text::{MarkedReplacement, NewText};

@@ -52,11 +52,11 @@ impl Planner<'_> {
         let mut left_lists = HashSet::new();
         for edit in self.plan.edits.iter().filter(|edit| !edit.can_reject) {
             if let EditKind::Format(BeforeAfter { before, after }) = &edit.kind
-                && let Some((list, address)) = before.list_id().zip(edit.address)
+                && let Some(list) = before.list_id()
                 && before.has_own_list()
                 && after.list_id() != Some(list)
             {
-                leaving.insert(address.index);
+                leaving.insert(edit.range.start);
                 left_lists.insert(list);
             }
         }

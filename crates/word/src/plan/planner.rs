@@ -7,7 +7,9 @@ use deskhand_base::{Failure, Result};
 use deskhand_ooxml::{self as ooxml, Tree};
 
 use crate::edit::stored::Surroundings;
-use crate::edit::{Edit, EditKind, FormatObstacles, ParagraphIndex, Phase, PropertyEdit, UndoHints};
+use crate::edit::{
+    Edit, EditKind, FormatObstacles, ParagraphIndex, Phase, PropertyEdit, UndoHints,
+};
 use crate::model::{
     Attributes, Document, Paragraph, ParagraphId, ParagraphSpan, StoryId, sort_by_number,
 };

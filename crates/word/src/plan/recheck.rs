@@ -3,16 +3,14 @@
 
 use std::ops::Range;
 
-use deskhand_base::Result;
 use deskhand_base::changes::path::changed_meanwhile;
 use deskhand_base::changes::{Edit as _, EditSet};
+use deskhand_base::{Failure, Result};
 
 use super::Planner;
 use crate::edit::places::{Found, StoryTrail, Trails};
 use crate::edit::stored::Surroundings;
-use crate::edit::{
-    BlockSource, Blocks, BlocksEdit, Edit, EditKind, Phase, PropertyEdit, TableAddress,
-};
+use crate::edit::{BlockSource, BlocksEdit, Edit, EditKind, Phase, PropertyEdit, TableAddress};
 use crate::model::{Document, ParagraphFormatting, ParagraphSpan, StoryId};
 
 /// The plan at the addresses that its places have in `document`.
@@ -21,13 +19,13 @@ pub fn rechecked(document: &Document, planned: &EditSet<Edit>) -> Result<EditSet
     let index = &planner.index;
     index.require_xml_for(&planned.edits)?;
     let mut found = vec![None; planned.edits.len()];
-    if let Some(surroundings) = &planned.surroundings {
-        let trails = Trails::new(planned, surroundings, false, &[], index)?;
-        for story in trails.all() {
-            for ((&edit, place), &number) in story.edits.iter().zip(&story.places).zip(&story.numbers) {
-                let recheck = Recheck { planner: &planner, trails: &trails, story, place };
-                found[number] = recheck.edit(edit.clone())?;
-            }
+    let unplaced = || Failure::invalid("The record of this change has no places.");
+    let surroundings = planned.surroundings.as_ref().ok_or_else(unplaced)?;
+    let trails = Trails::new(planned, surroundings, false, &[], index)?;
+    for story in trails.all() {
+        for ((&edit, place), &number) in story.edits.iter().zip(&story.places).zip(&story.numbers) {
+            let recheck = Recheck { planner: &planner, trails: &trails, story, place };
+            found[number] = recheck.edit(edit.clone())?;
         }
     }
     let changed = planned.edits.iter().zip(&found).filter(|(_, found)| found.is_none());
@@ -80,17 +78,21 @@ impl Recheck<'_> {
                 before.is_none_or(|before| *before == ParagraphFormatting::of(paragraph))
             }
             // A comment's words are counted in the paragraph as it was.
-            EditKind::Properties(_) => self.place.is_empty() || trail.unchanged(self.place).is_some(),
+            EditKind::Properties(_) => {
+                self.place.is_empty() || trail.unchanged(self.place).is_some()
+            }
             _ => true,
         };
         is_the_same.then(|| id.span())
     }
 
     fn gap(&self, edit: &mut BlocksEdit) -> Result<Option<ParagraphSpan>> {
-        let spot = self.planner.spot(self.story, self.place, edit.has_fixed_end, &edit.sides.after)?;
+        let spot =
+            self.planner.spot(self.story, self.place, edit.has_fixed_end, &edit.sides.after)?;
         let Some(spot) = spot.filter(|spot| spot.is_exact) else { return Ok(None) };
         // The blocks were made for their kind of end, and the card showed their columns.
-        let fits = spot.has_fixed_end == edit.has_fixed_end && spot.blocks.reads_as(&edit.sides.after);
+        let fits =
+            spot.has_fixed_end == edit.has_fixed_end && spot.blocks.reads_as(&edit.sides.after);
         edit.sides.after = spot.blocks;
         Ok(fits.then_some(spot.span))
     }
@@ -101,7 +103,7 @@ impl Recheck<'_> {
         let span = self.story.story.span(trail.now.indexes(&positions));
         let old = &edit.sides.before;
         // The copy for undo, or for a move, has the formatting that the plan saw.
-        let now = Blocks::of(span.ids().map(|id| self.planner.paragraph(id)), BlockSource::Blank);
+        let now = self.planner.existing_blocks(&span, BlockSource::Blank);
         if is_first && now.paragraphs != old.paragraphs {
             return None;
         }
@@ -109,7 +111,8 @@ impl Recheck<'_> {
             _ if trail.has_same_neighbours(self.place, &positions) => true,
             BlockSource::Rows { .. } => {
                 let [first, next] = [positions.start, positions.end].map(|at| trail.now.slot(at));
-                let has_other_rows = next.is_in_table() || trail.now.slot(positions.start.wrapping_sub(1)).is_in_table();
+                let has_other_rows = next.is_in_table()
+                    || trail.now.slot(positions.start.wrapping_sub(1)).is_in_table();
                 first.starts_row() && !next.continues_row() && has_other_rows
             }
             _ => self.planner.has_fixed_end(&span) == Some(edit.has_fixed_end),

@@ -10,8 +10,7 @@ use serde::Deserialize;
 
 use crate::edit::{BlockSource, Blocks, Edit, PropertyEdit};
 use crate::model::{
-    Alignment, Orientation, PageSetup, Pages, Paragraph, ParagraphFormatting, ParagraphId, Points,
-    StoryId,
+    Alignment, Orientation, PageSetup, Pages, Paragraph, ParagraphId, Points, StoryId,
 };
 use crate::plan::compose::Composer;
 use crate::plan::{BlockEnd, HeaderFooterText, Planner, checked_distance, set_header_footer};

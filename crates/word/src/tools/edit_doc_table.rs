@@ -14,8 +14,7 @@ use serde::Deserialize;
 
 use crate::edit::{BlockSource, Blocks, Columns, Edit, PropertyEdit, TableAddress};
 use crate::model::{
-    Document, MAX_TABLE_COLUMNS, ParagraphSpan, ResolvedStyle, StoryId,
-    StyleKind, Table,
+    Document, MAX_TABLE_COLUMNS, ParagraphSpan, ResolvedStyle, StoryId, StyleKind, Table,
 };
 use crate::plan::compose::check_text;
 use crate::plan::{AttachedCells, BlockEnd, MAX_CELLS, NewText, Planner};

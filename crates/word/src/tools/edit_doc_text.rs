@@ -323,10 +323,7 @@ mod tests {
             part: None,
         };
         let plan = plan(&document(&"<p><r><t>a</t></r></p>".repeat(4)), &[edit]).unwrap();
-        assert_eq!(
-            plan.edits.iter().map(|edit| edit.range.start).collect::<Vec<_>>(),
-            [1, 2]
-        );
+        assert_eq!(plan.edits.iter().map(|edit| edit.range.start).collect::<Vec<_>>(), [1, 2]);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::ops::Range;
 use deskhand_base::changes::{BeforeAfter, Seen};
 
 use super::{Entry, StoryOutline};
-use crate::edit::{BlockSource, Blocks, Edit, EditKind};
+use crate::edit::{BlockSource, Blocks, Edit};
 use crate::model::sort_by_number;
 
 /// Two edits of one call, of which one adds the paragraphs that the other removes.
@@ -50,7 +50,8 @@ impl Crossing {
     /// `edits` are those in the story, of which `outline` was read when `seen` says.
     pub fn new(outline: StoryOutline, edits: &[&Edit], seen: Seen) -> Self {
         let Other { outline: other, positions, places } = Other::new(&outline, edits, seen);
-        let mut crossing = Self { outlines: BeforeAfter::new(outline, other), moves: positions, places };
+        let mut crossing =
+            Self { outlines: BeforeAfter::new(outline, other), moves: positions, places };
         if seen == Seen::After {
             crossing.outlines = crossing.outlines.reversed();
             crossing.places = crossing.places.into_iter().map(BeforeAfter::reversed).collect();
@@ -133,7 +134,8 @@ pub(super) fn block_order(edits: &[&Edit]) -> Vec<usize> {
         (0..edits.len()).filter(|&nth| edits[nth].kind.blocks().is_some()).collect();
     // Where several meet, rows stay next to the table that they belong to.
     sort_by_number(&mut order, |&nth| {
-        let sides = edits[nth].kind.blocks().map(|blocks| [&blocks.sides.before, &blocks.sides.after]);
+        let sides =
+            edits[nth].kind.blocks().map(|blocks| [&blocks.sides.before, &blocks.sides.after]);
         let is_above = sides.into_iter().flatten().find_map(|side| match side.source {
             BlockSource::Rows { is_above, .. } => Some(is_above),
             _ => None,

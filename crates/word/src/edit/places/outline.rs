@@ -28,9 +28,10 @@ impl Slot {
         let slot = |paragraph: &Paragraph| {
             let previous = std::mem::replace(&mut previous, paragraph.cell);
             match paragraph.cell {
-                Some(cell) => {
-                    Self::in_cell(cell.column, previous.is_none_or(|other| !cell.is_in_row_of(other)))
-                }
+                Some(cell) => Self::in_cell(
+                    cell.column,
+                    previous.is_none_or(|other| !cell.is_in_row_of(other)),
+                ),
                 None if paragraph.ends_section => Self(Self::ENDS_SECTION),
                 None => Self(0),
             }
@@ -75,9 +76,11 @@ impl Slot {
 /// it.
 pub fn line_of(text: &str) -> Line {
     let words = without_marks(text);
-    let line = Line::new(words.split_whitespace().flat_map(|word| {
-        word.split_inclusive(|character| character >= FIRST_IDEOGRAPH)
-    }));
+    let line = Line::new(
+        words
+            .split_whitespace()
+            .flat_map(|word| word.split_inclusive(|character| character >= FIRST_IDEOGRAPH)),
+    );
     // A picture alone is no blank paragraph.
     if line.is_blank() && text.contains(MARK) { Line::new([MARK.to_string()]) } else { line }
 }

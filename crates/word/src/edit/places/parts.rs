@@ -114,7 +114,8 @@ impl Trail<'_> {
             let above = (0..gap.start).rev().take(MAX_REACH);
             candidates.extend(above.take_while(|new| is_free(new) && joins_next(*new)));
             let below = (gap.end..self.now.len()).take(MAX_REACH);
-            candidates.extend(below.take_while(|new| is_free(new) && joins_next(new.wrapping_sub(1))));
+            candidates
+                .extend(below.take_while(|new| is_free(new) && joins_next(new.wrapping_sub(1))));
             candidates.extend(gap.filter(is_free));
         };
         // Outside a table, the paragraph beyond the neighbourhood or the story's edge leads there too.
@@ -138,7 +139,8 @@ impl Trail<'_> {
                 let text = self.now.entries[**new].text().trim();
                 text.len() >= 2 * MIN_STRETCH_BYTES && own.contains(text)
             };
-            candidates.extend(self.new_positions.iter().filter(is_cut_out).copied().filter(is_free));
+            candidates
+                .extend(self.new_positions.iter().filter(is_cut_out).copied().filter(is_free));
         }
         candidates.sort_unstable();
         candidates.dedup();
@@ -159,8 +161,16 @@ impl Trail<'_> {
         for &new in candidates {
             let starts = starts_by_bytes(new_text(new));
             for &old in rivals {
-                for (old_start, new_start, length) in common(old_text(old), new_text(new), &starts) {
-                    claims.push(weighed(Stretch { weight: 0, length, old, old_start, new, new_start }));
+                for (old_start, new_start, length) in common(old_text(old), new_text(new), &starts)
+                {
+                    claims.push(weighed(Stretch {
+                        weight: 0,
+                        length,
+                        old,
+                        old_start,
+                        new,
+                        new_start,
+                    }));
                 }
             }
         }
@@ -170,8 +180,10 @@ impl Trail<'_> {
         let mut granted = Vec::new();
         while let Some(claim) = claims.pop() {
             let Stretch { length, old, old_start, new, new_start, .. } = claim;
-            let old_taken = old_taken.entry(old).or_insert_with(|| vec![false; old_text(old).len()]);
-            let new_taken = new_taken.entry(new).or_insert_with(|| vec![false; new_text(new).len()]);
+            let old_taken =
+                old_taken.entry(old).or_insert_with(|| vec![false; old_text(old).len()]);
+            let new_taken =
+                new_taken.entry(new).or_insert_with(|| vec![false; new_text(new).len()]);
             let old_taken = &mut old_taken[old_start..old_start + length];
             let new_taken = &mut new_taken[new_start..new_start + length];
             let is_free: Vec<bool> =
@@ -204,7 +216,8 @@ impl Trail<'_> {
     /// The present positions that hold enough of a paragraph to be parts of it, in its words' order.
     fn holders(&self, old: usize, stretches: &[Stretch]) -> Vec<usize> {
         let length = self.then.entries[old].text().trim_end().len();
-        let mut own: Vec<&Stretch> = stretches.iter().filter(|stretch| stretch.old == old).collect();
+        let mut own: Vec<&Stretch> =
+            stretches.iter().filter(|stretch| stretch.old == old).collect();
         own.sort_unstable_by_key(|stretch| stretch.old_start);
         let bytes_in = |new: usize| -> usize {
             own.iter().filter(|stretch| stretch.new == new).map(|stretch| stretch.length).sum()
@@ -229,7 +242,8 @@ impl Trail<'_> {
 
     fn parts(&self, position: usize, rivals: &[usize], stretches: &[Stretch]) -> Vec<Part> {
         let hull = |old: usize, new: usize| {
-            let between = stretches.iter().filter(move |other| other.old == old && other.new == new);
+            let between =
+                stretches.iter().filter(move |other| other.old == old && other.new == new);
             let start = between.clone().map(|stretch| stretch.new_start).min().unwrap_or(0);
             start..between.map(|stretch| stretch.new_start + stretch.length).max().unwrap_or(0)
         };

@@ -75,7 +75,8 @@ impl<'a> Trail<'a> {
         for step in &later {
             let outlines = &step.crossing.outlines;
             // Such an edit has no record of the paragraphs that it changed.
-            let unseen = step.edits.iter().copied().find(|edit| step.goes_first && changes_unseen(edit));
+            let unseen =
+                step.edits.iter().copied().find(|edit| step.goes_first && changes_unseen(edit));
             pass_others(&mut fates, last, &outlines.before, are_interchangeable, unseen);
             pass_own(&mut fates, step);
             last = &outlines.after;
@@ -189,7 +190,8 @@ impl<'a> Trail<'a> {
     /// Whether the paragraphs on each side of `then` are those on each side of `now`.
     pub fn has_same_neighbours(&self, then: &Range<usize>, now: &Range<usize>) -> bool {
         let previous = then.start.checked_sub(1).map(|previous| self.position(previous));
-        let next = if then.end < self.then.len() { self.position(then.end) } else { Some(self.now.len()) };
+        let next =
+            if then.end < self.then.len() { self.position(then.end) } else { Some(self.now.len()) };
         previous == now.start.checked_sub(1).map(Some) && next == Some(now.end)
     }
 
@@ -197,7 +199,8 @@ impl<'a> Trail<'a> {
     pub fn unchanged(&self, positions: &Range<usize>) -> Option<Range<usize>> {
         let start = self.position(positions.start)?;
         let entries: &[Entry] = self.then.entries.get(positions.clone())?;
-        let is_in_line = positions.clone().zip(start..).all(|(old, new)| self.position(old) == Some(new));
+        let is_in_line =
+            positions.clone().zip(start..).all(|(old, new)| self.position(old) == Some(new));
         (is_in_line && self.now.holds(start, entries)).then_some(start..start + positions.len())
     }
 }

@@ -53,7 +53,8 @@ impl<'a> Trails<'a> {
             };
             let later = if then == story { later_steps(later, story)? } else { Vec::new() };
             let trail = trail(outline, &edits, &places, later, index.story(story).outline());
-            let numbers = (0..set.edits.len()).filter(|&nth| set.edits[nth].story == then).collect();
+            let numbers =
+                (0..set.edits.len()).filter(|&nth| set.edits[nth].story == then).collect();
             Ok(StoryTrail { story, trail, edits, places, numbers })
         };
         let body = follow(StoryId::Body, StoryId::Body)?;
@@ -109,8 +110,10 @@ impl<'a> Trails<'a> {
     pub fn table(&self, positions: &Range<usize>) -> Option<usize> {
         let trail = &self.body.trail;
         let document = self.index.document;
-        let indexes: Vec<usize> =
-            positions.clone().filter_map(|old| Some(trail.now.index(trail.position(old)?))).collect();
+        let indexes: Vec<usize> = positions
+            .clone()
+            .filter_map(|old| Some(trail.now.index(trail.position(old)?)))
+            .collect();
         let mut tables: Vec<usize> =
             indexes.iter().filter_map(|&index| document.body.get(index)?.table()).collect();
         tables.sort_unstable();
@@ -127,7 +130,8 @@ impl<'a> Trails<'a> {
     pub fn column(&self, rows: &Range<usize>, column: usize) -> Option<usize> {
         let trail = &self.body.trail;
         let cells = rows.clone().filter(|&old| trail.then.slot(old).column() == column);
-        let mut columns = cells.filter_map(|old| Some(trail.now.slot(trail.position(old)?).column()));
+        let mut columns =
+            cells.filter_map(|old| Some(trail.now.slot(trail.position(old)?).column()));
         let first = columns.next()?;
         columns.all(|other| other == first).then_some(first)
     }
@@ -167,7 +171,8 @@ impl StoryTrail<'_> {
         if place.is_empty() {
             let gap = trail.gap(place);
             let nexts = gap.after_previous.into_iter().chain(gap.before_next);
-            let mut found = nexts.filter_map(|next| trail.now.deleted_index(&trail.then, index, next));
+            let mut found =
+                nexts.filter_map(|next| trail.now.deleted_index(&trail.then, index, next));
             return found.next().map(|index| self.story.at(index)).into_iter().collect();
         }
         match trail.find(place.start) {
@@ -209,7 +214,9 @@ pub(super) fn trail<'a>(
         kinds.get_mut(place.clone()).unwrap_or_default().fill(Some(&edit.kind));
     }
     let are_interchangeable = |one: usize, other: usize| match (kinds[one], kinds[other]) {
-        (Some(one), Some(other)) => std::ptr::eq(one, other) || (one.blocks().is_none() && one == other),
+        (Some(one), Some(other)) => {
+            std::ptr::eq(one, other) || (one.blocks().is_none() && one == other)
+        }
         _ => false,
     };
     Trail::new(then, later, now, &are_interchangeable)

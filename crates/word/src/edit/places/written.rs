@@ -22,7 +22,8 @@ pub fn written_ranges(
     let Some(surroundings) = &written.surroundings else { return Ok(ranges) };
     for story in surroundings.stories() {
         let pairs = written.edits.iter().zip(&mut ranges);
-        let (edits, ranges): (Vec<_>, Vec<_>) = pairs.filter(|(edit, _)| edit.story == story).unzip();
+        let (edits, ranges): (Vec<_>, Vec<_>) =
+            pairs.filter(|(edit, _)| edit.story == story).unzip();
         if edits.is_empty() {
             continue;
         }
@@ -80,8 +81,11 @@ impl<'a> Count<'a> {
     fn fits(&self, exchange: usize, start: usize) -> bool {
         let stretch = self.stretch_above(exchange);
         let end = start + stretch.len();
-        let has_room =
-            if exchange == self.exchanges.len() { end == self.now.len() } else { end <= self.now.len() };
+        let has_room = if exchange == self.exchanges.len() {
+            end == self.now.len()
+        } else {
+            end <= self.now.len()
+        };
         has_room
             && stretch.zip(start..).all(|(old, new)| {
                 self.is_rewritten[old] || self.before.entries[old].reads_as(&self.now.entries[new])
@@ -171,7 +175,11 @@ fn own_part(edit: &Edit, found: Range<usize>, now: &StoryOutline) -> Range<usize
 }
 
 /// The places of the edits in a story that has changed in other ways too.
-fn looked_for(before: &StoryOutline, edits: &[&Edit], now: &StoryOutline) -> Vec<Option<Range<usize>>> {
+fn looked_for(
+    before: &StoryOutline,
+    edits: &[&Edit],
+    now: &StoryOutline,
+) -> Vec<Option<Range<usize>>> {
     let (after, places) = outline_after(before.clone(), edits);
     let written = trail(after, edits, &places, Vec::new(), now);
     let old_places: Vec<_> = edits.iter().map(|edit| before.positions(&edit.range)).collect();
@@ -181,16 +189,17 @@ fn looked_for(before: &StoryOutline, edits: &[&Edit], now: &StoryOutline) -> Vec
 
     let mut ranges = Vec::new();
     for ((edit, new), old) in edits.iter().zip(&places).zip(&old_places) {
-        let intact = [(&written, new), (&unwritten, old)].into_iter().find_map(|(trail, place)| {
-            trail.unchanged(place).filter(|_| !place.is_empty())
-        });
+        let intact = [(&written, new), (&unwritten, old)]
+            .into_iter()
+            .find_map(|(trail, place)| trail.unchanged(place).filter(|_| !place.is_empty()));
         ranges.push(if edit.kind.blocks().is_some() {
             let between = || written.gap(new).between().or_else(|| unwritten.gap(old).between());
             let found = intact.or_else(|| Some(own_part(edit, between()?, now)));
             found.map(|found| now.indexes(&found))
         } else {
             let position = intact.map(|intact| intact.start);
-            let position = position.or_else(|| written.position(new.start)).filter(|_| !old.is_empty());
+            let position =
+                position.or_else(|| written.position(new.start)).filter(|_| !old.is_empty());
             // A paragraph whose end is tracked as deleted has no position once its words have gone.
             let index = position.map(|position| now.index(position));
             index.or(keeps_indexes.then_some(edit.range.start)).map(|index| index..index + 1)

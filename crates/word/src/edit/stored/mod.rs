@@ -17,8 +17,8 @@ use std::ops::Range;
 use deskhand_base::changes::Packed;
 use serde::{Deserialize, Serialize};
 
-pub use self::values::UndoHints;
 pub use self::surroundings::Surroundings;
+pub use self::values::UndoHints;
 use super::places::Slot;
 
 /// A flat package, cut after the last block of its body so that a paragraph can be added there.

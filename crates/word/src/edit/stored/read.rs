@@ -7,13 +7,13 @@ use deskhand_base::text::{Lean, Rewrite, Splice};
 use crate::edit::stored::values::{self, Unreadable};
 use crate::edit::stored::{self};
 use crate::edit::{
-    BlockSource, Blocks, BlocksEdit, Columns, CommentAnchor, Edit, EditKind,
-    InlineObjectsEdit, Insertion, ObjectIdentity, OriginalXml, ParagraphEnds, ParagraphObjects,
-    Phase, PickedRevision, PropertyEdit, Resolution, TableAddress, TextEdit, Verdict,
+    BlockSource, Blocks, BlocksEdit, Columns, CommentAnchor, Edit, EditKind, InlineObjectsEdit,
+    Insertion, ObjectIdentity, OriginalXml, ParagraphEnds, ParagraphObjects, Phase, PickedRevision,
+    PropertyEdit, Resolution, TableAddress, TextEdit, Verdict,
 };
 use crate::model::{
-    FormatRun, HeaderFooter, ListItem, ObjectKind, Pages, ParagraphFormatting,
-    RevisionKind, StoryId,
+    FormatRun, HeaderFooter, ListItem, ObjectKind, Pages, ParagraphFormatting, RevisionKind,
+    StoryId,
 };
 
 /// The two sides of a change, converted from their stored order.
@@ -41,7 +41,10 @@ impl TryFrom<stored::Edit> for Edit {
             }
         };
         Ok(Self {
-            old_place: edit.span.is_none().then_some(stored::OldPlace { address: edit.address, gap }),
+            old_place: edit
+                .span
+                .is_none()
+                .then_some(stored::OldPlace { address: edit.address, gap }),
             range: edit.span.unwrap_or(old_range),
             kind: match edit.act {
                 stored::Act::Words(edit) => EditKind::Text(text_edit(edit)?),
@@ -160,7 +163,12 @@ fn blocks_edit(
     stored::Blocks { gap, sides, neighbours }: stored::Blocks,
 ) -> Result<BlocksEdit, Unreadable> {
     let [words_above, words_below] = neighbours;
-    Ok(BlocksEdit { sides: pair(sides, blocks)?, has_fixed_end: gap.is_closed, words_above, words_below })
+    Ok(BlocksEdit {
+        sides: pair(sides, blocks)?,
+        has_fixed_end: gap.is_closed,
+        words_above,
+        words_below,
+    })
 }
 
 fn blocks(blocks: stored::Side) -> Result<Blocks, Unreadable> {

@@ -24,7 +24,7 @@ struct Story {
 }
 
 /// This is stored as postcard, where only the order of its fields counts.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Details {
     slots: Vec<Slot>,
     deleted: Vec<usize>,
@@ -34,7 +34,10 @@ struct Details {
 
 impl Surroundings {
     /// `edits` have the ranges that their places have in `index`.
-    pub fn new<'e>(index: &ParagraphIndex, edits: impl IntoIterator<Item = &'e Edit> + Clone) -> Self {
+    pub fn new<'e>(
+        index: &ParagraphIndex,
+        edits: impl IntoIterator<Item = &'e Edit> + Clone,
+    ) -> Self {
         let mut ids = vec![StoryId::Body];
         for edit in edits.clone() {
             if !ids.contains(&edit.story) {
@@ -58,7 +61,8 @@ impl Surroundings {
         };
         let Details { slots, deleted, texts } = story.details.open()?;
         let lines = story.lines.lines()?.into_iter().zip(slots);
-        let mut entries: Vec<Entry> = lines.map(|(line, slot)| Entry { line, slot, text: None }).collect();
+        let mut entries: Vec<Entry> =
+            lines.map(|(line, slot)| Entry { line, slot, text: None }).collect();
         for (position, text) in texts {
             if let Some(entry) = entries.get_mut(position) {
                 entry.text = Some(text);
@@ -85,6 +89,10 @@ impl Story {
             texts: near.clone().map(|at| (at, outline.entries[at].text().to_owned())).collect(),
         };
         let lines = outline.entries.iter().map(|entry| entry.line).collect();
-        Self { flow: write::story(id), lines: Outline::around(lines, near), details: Packed::new(&details) }
+        Self {
+            flow: write::story(id),
+            lines: Outline::around(lines, near),
+            details: Packed::new(&details),
+        }
     }
 }

@@ -105,7 +105,12 @@ impl Fragment {
         } else {
             BlockSource::Xml(package)
         };
-        Blocks { paragraphs: self.paragraphs, slots: self.slots, source, preview_text: Some(self.preview_text) }
+        Blocks {
+            paragraphs: self.paragraphs,
+            slots: self.slots,
+            source,
+            preview_text: Some(self.preview_text),
+        }
     }
 }
 

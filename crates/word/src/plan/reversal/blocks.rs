@@ -46,7 +46,9 @@ impl<'a> Reverser<'a> {
 
         // The edit has put some blocks in the place of others.
         let is_as_left = remains.is_untouched() && remains.intact.len() == new.paragraphs.len();
-        if remains.is_explained || (!is_as_left && matches!(self.returned(made, old), Returned::All(_))) {
+        if remains.is_explained
+            || (!is_as_left && matches!(self.returned(made, old), Returned::All(_)))
+        {
             return Ok(());
         }
         let left = remains.all().len();
@@ -94,12 +96,14 @@ impl<'a> Reverser<'a> {
         };
 
         let hull = self.with_whole_tables(arrival, first..last + 1, &remains.tables);
-        let is_as_left = remains.changed.is_empty() && trail.unchanged(arrival.place) == Some(hull.clone());
+        let is_as_left =
+            remains.changed.is_empty() && trail.unchanged(arrival.place) == Some(hull.clone());
         let has_strangers = hull.clone().any(|at| !all.contains(&at) && !trail.is_new(at));
         // Undoing a tracked move brings back its original, which has none of the later changes.
         let is_original = has_strangers || (departure.edit.is_tracked && !is_as_left);
         let is_retyped = arrival.place.clone().any(|old| trail.fates[old].is_retyped);
-        let is_ours_alone = !self.going_first.is_empty() && !is_retyped && remains.changed.is_empty();
+        let is_ours_alone =
+            !self.going_first.is_empty() && !is_retyped && remains.changed.is_empty();
         let was_moved = !arrival.place.clone().any(|old| trail.stays(old));
         if (was_moved || is_original) && !is_ours_alone {
             self.report(arrival, &all, is_original.then_some(&from.sides.before));
@@ -122,7 +126,12 @@ impl<'a> Reverser<'a> {
     }
 
     /// `positions` with the rows that were added at either end of these tables.
-    fn with_whole_tables(&self, made: Made, positions: Range<usize>, tables: &BTreeSet<usize>) -> Range<usize> {
+    fn with_whole_tables(
+        &self,
+        made: Made,
+        positions: Range<usize>,
+        tables: &BTreeSet<usize>,
+    ) -> Range<usize> {
         let is_in_one = |&position: &usize| {
             self.paragraph_at(made, position).table().is_some_and(|table| tables.contains(&table))
         };
@@ -151,15 +160,21 @@ impl<'a> Reverser<'a> {
         let Some(between) = between.filter(|between| between.len() > others) else {
             return Returned::Nothing;
         };
-        let is_free = |at: usize| trail.origin(at).is_none_or(|origin| {
-            made.place.contains(&origin) || !trail.stays(origin) || !self.is_confirmed || made.story.is_inserted(origin)
-        });
+        let is_free = |at: usize| {
+            trail.origin(at).is_none_or(|origin| {
+                made.place.contains(&origin)
+                    || !trail.stays(origin)
+                    || !self.is_confirmed
+                    || made.story.is_inserted(origin)
+            })
+        };
         let entries = Entry::of_blocks(old);
         let found = trail.now.search(&between, &entries).filter(|found| found.clone().all(is_free));
         if let Some(found) = found.filter(|_| between.len() >= others + entries.len()) {
             return Returned::All(found);
         }
-        let telling = entries.iter().filter(|entry| !entry.line.is_blank() && !entry.slot.is_in_table());
+        let telling =
+            entries.iter().filter(|entry| !entry.line.is_blank() && !entry.slot.is_in_table());
         let lines: BTreeSet<u64> = telling.map(|entry| entry.line.hash()).collect();
         let mut new = between.filter(|&position| others == 0 && trail.is_new(position));
         if new.any(|position| lines.contains(&trail.now.entries[position].line.hash())) {
@@ -170,7 +185,12 @@ impl<'a> Reverser<'a> {
 
     /// Puts removed blocks back, or else the paragraphs `current`, which are what has become of
     /// them. It gives whether it has.
-    fn restore(&mut self, made: Made, edit: &BlocksEdit, current: Option<ParagraphSpan>) -> Result<bool> {
+    fn restore(
+        &mut self,
+        made: Made,
+        edit: &BlocksEdit,
+        current: Option<ParagraphSpan>,
+    ) -> Result<bool> {
         let returned = self.returned(made, &edit.sides.before);
         if matches!(returned, Returned::All(_)) {
             return Ok(false);
@@ -180,7 +200,11 @@ impl<'a> Reverser<'a> {
             None => edit.sides.before.clone(),
         };
         let Some(mut write) = self.insertion(made, edit, blocks)? else {
-            if !made.story.trail.is_explained(made.place.start.saturating_sub(1)..made.place.end + 1) {
+            if !made
+                .story
+                .trail
+                .is_explained(made.place.start.saturating_sub(1)..made.place.end + 1)
+            {
                 self.miss(made);
             }
             return Ok(false);
@@ -204,7 +228,12 @@ impl<'a> Reverser<'a> {
             let spot = self.planner.spot(made.story, made.place, edit.has_fixed_end, &blocks)?;
             return Ok(spot.map(|spot| {
                 let sides = BeforeAfter::new(Blocks::default(), spot.blocks);
-                self.exchange(made, &trail.now.positions(&spot.span.range), spot.has_fixed_end, sides)
+                self.exchange(
+                    made,
+                    &trail.now.positions(&spot.span.range),
+                    spot.has_fixed_end,
+                    sides,
+                )
             }));
         };
         let span = self.span_of(made, &left);
@@ -213,17 +242,34 @@ impl<'a> Reverser<'a> {
             let has_fixed_end = self.planner.has_fixed_end(&span).unwrap_or(edit.has_fixed_end);
             self.exchange(made, &left, has_fixed_end, BeforeAfter::new(kept, blocks))
         } else {
-            self.exchange(made, &(left.start..left.start), false, BeforeAfter::new(Blocks::default(), blocks))
+            self.exchange(
+                made,
+                &(left.start..left.start),
+                false,
+                BeforeAfter::new(Blocks::default(), blocks),
+            )
         }))
     }
 
-    fn exchange(&self, made: Made, positions: &Range<usize>, has_fixed_end: bool, sides: BeforeAfter<Blocks>) -> Write {
+    fn exchange(
+        &self,
+        made: Made,
+        positions: &Range<usize>,
+        has_fixed_end: bool,
+        sides: BeforeAfter<Blocks>,
+    ) -> Write {
         let span = made.story.story.span(made.story.trail.now.indexes(positions));
         self.back(made, self.planner.blocks_edit(&span, has_fixed_end, sides), span)
     }
 
     /// Removes what is left of inserted blocks, as far as it is not somebody else's too.
-    fn remove(&mut self, made: Made<'a>, edit: &BlocksEdit, remains: &Remains, replacement: Option<&Blocks>) {
+    fn remove(
+        &mut self,
+        made: Made<'a>,
+        edit: &BlocksEdit,
+        remains: &Remains,
+        replacement: Option<&Blocks>,
+    ) {
         if remains.is_unclear {
             self.miss(made);
         }
@@ -246,7 +292,8 @@ impl<'a> Reverser<'a> {
         let trail = &made.story.trail;
         let inserted = &edit.sides.after;
         let is_all = |whole: &Range<usize>| whole.clone().eq(removal.positions.iter().copied());
-        let whole = trail.unchanged(made.place).filter(|whole| removal.is_as_written && is_all(whole));
+        let whole =
+            trail.unchanged(made.place).filter(|whole| removal.is_as_written && is_all(whole));
         let in_place = whole.clone().filter(|whole| trail.has_same_neighbours(made.place, whole));
         let were_rows = matches!(inserted.source, BlockSource::Rows { .. });
         let runs = match in_place.clone() {
@@ -266,14 +313,16 @@ impl<'a> Reverser<'a> {
                 self.miss(made);
                 continue;
             };
-            let is_recorded = in_place.is_some() || (whole.as_ref() == Some(&positions) && !is_rows && !were_rows);
+            let is_recorded = in_place.is_some()
+                || (whole.as_ref() == Some(&positions) && !is_rows && !were_rows);
             let mut removed = self.planner.existing_blocks(&span, BlockSource::Blank);
             if is_recorded {
                 removed.source = inserted.source.clone();
             } else if is_rows {
                 removed.source = self.rows_at(made, &positions);
             }
-            let sides = BeforeAfter::new(removed, removal.replacement.take().cloned().unwrap_or_default());
+            let sides =
+                BeforeAfter::new(removed, removal.replacement.take().cloned().unwrap_or_default());
             let mut write = self.exchange(made, &positions, has_fixed_end, sides);
             let is_blank = span.ids().all(|id| self.planner.paragraph(id).is_blank);
             write.removed = (!is_recorded && !is_rows && !is_blank).then_some(span);
@@ -290,7 +339,9 @@ impl<'a> Reverser<'a> {
             match values.last_mut().filter(|_| !now.slot(position).starts_row()) {
                 None => values.push(vec![words]),
                 Some(row) => match row.last_mut() {
-                    Some(cell) if now.shares_cell_with_next(position - 1) => cell.extend(["\n", &words]),
+                    Some(cell) if now.shares_cell_with_next(position - 1) => {
+                        cell.extend(["\n", &words])
+                    }
                     _ => row.push(words),
                 },
             }
@@ -304,12 +355,20 @@ impl<'a> Reverser<'a> {
         for joined in remains.joined.iter().filter(|joined| !joined.is_intact) {
             let id = made.story.id(joined.part.position);
             let rewrite = Rewrite::new(&self.planner.paragraph(id).text, vec![deletion(joined)]);
-            self.collisions.push(Change { place: self.planner.index.place(id), preview: Preview::from(&rewrite) });
+            self.collisions.push(Change {
+                place: self.planner.index.place(id),
+                preview: Preview::from(&rewrite),
+            });
         }
     }
 
     /// Lists the paragraphs at `positions` as collisions.
-    fn report(&mut self, made: Made, positions: &BTreeSet<usize>, mut replacement: Option<&Blocks>) {
+    fn report(
+        &mut self,
+        made: Made,
+        positions: &BTreeSet<usize>,
+        mut replacement: Option<&Blocks>,
+    ) {
         let positions: Vec<usize> = positions.iter().copied().collect();
         for run in positions.chunk_by(|at, next| *next == at + 1) {
             let positions = run[0]..run[0] + run.len();
@@ -317,7 +376,8 @@ impl<'a> Reverser<'a> {
             let now = self.planner.existing_blocks(&span, BlockSource::Blank);
             let sides = BeforeAfter::new(now, replacement.take().cloned().unwrap_or_default());
             let preview = self.exchange(made, &positions, false, sides).edit.describe().preview;
-            self.collisions.push(Change { place: self.planner.index.place_of_blocks(&span), preview });
+            self.collisions
+                .push(Change { place: self.planner.index.place_of_blocks(&span), preview });
         }
     }
 }

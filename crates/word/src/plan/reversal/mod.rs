@@ -42,7 +42,7 @@ pub async fn reversal(
     let (made, surroundings, later) = match &made.surroundings {
         Some(surroundings) => (made, surroundings.clone(), later),
         None => {
-            let (found, lost) = at_recorded_places(&made.edits, index);
+            let (found, lost) = at_recorded_places(&made.edits, later, index);
             // The writes that go first may still bring the other places back.
             if !is_survey {
                 missing.extend(lost.iter().map(|edit| edit.place.label.clone()));
@@ -80,7 +80,12 @@ pub async fn reversal(
     let surroundings = Surroundings::new(index, &edits);
     missing.dedup();
     remarks.dedup();
-    Ok(Reversal { writes: EditSet::planned(edits, Some(surroundings)), collisions, missing, remarks })
+    Ok(Reversal {
+        writes: EditSet::planned(edits, Some(surroundings)),
+        collisions,
+        missing,
+        remarks,
+    })
 }
 
 /// One edit of the write that is taken back.
@@ -169,14 +174,16 @@ impl Reverser<'_> {
 
     /// Gives the blocks that are not as they were recorded their XML, in one round trip.
     async fn copy_blocks(&mut self, loaded: &LoadedDocument) -> Result<()> {
-        let spans = self.writes.iter().flat_map(|write| write.removed.iter().chain(&write.inserted));
+        let spans =
+            self.writes.iter().flat_map(|write| write.removed.iter().chain(&write.inserted));
         let mut copies = loaded.xml_of(&spans.cloned().collect::<Vec<_>>()).await?.into_iter();
         let planner = self.planner;
         let mut copy_into = |side: &mut Blocks, span: &Option<ParagraphSpan>, end: BlockEnd| {
             let Some(span) = span else { return Ok(()) };
             let paragraphs: Vec<&Paragraph> = span.ids().map(|id| planner.paragraph(id)).collect();
             let xml = copies.next().unwrap_or_default();
-            let can_be_typed = |copied: &&Paragraph| copied.cell.is_none() && !copied.text.contains(is_mark);
+            let can_be_typed =
+                |copied: &&Paragraph| copied.cell.is_none() && !copied.text.contains(is_mark);
             match Fragment::from_copy(&xml, planner.document, &paragraphs) {
                 Some(copy) => *side = copy.into_blocks(end),
                 None if paragraphs.iter().all(can_be_typed) => {}

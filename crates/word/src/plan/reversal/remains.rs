@@ -61,7 +61,9 @@ impl<'a> Reverser<'a> {
         if !made.place.is_empty() && !matches!(inserted.source, BlockSource::Rows { .. }) {
             let wide = trail.up_to_staying(made.place);
             let neighbours = [wide.start.wrapping_sub(1), wide.end].map(|old| trail.position(old));
-            hosts.extend(neighbours.into_iter().filter_map(|new| self.paragraph_at(made, new?).table()));
+            hosts.extend(
+                neighbours.into_iter().filter_map(|new| self.paragraph_at(made, new?).table()),
+            );
         }
 
         for (old, written) in made.place.clone().zip(&inserted.paragraphs) {
@@ -84,7 +86,8 @@ impl<'a> Reverser<'a> {
                 Found::Gone => {}
             }
             if trail.then.slot(old).is_in_table() {
-                let tables = positions.iter().filter_map(|&new| self.paragraph_at(made, new).table());
+                let tables =
+                    positions.iter().filter_map(|&new| self.paragraph_at(made, new).table());
                 remains.tables.extend(tables.filter(|table| !hosts.contains(table)));
             }
             if is_intact {
@@ -118,7 +121,8 @@ impl<'a> Reverser<'a> {
         // Inner tables have the higher numbers, and what changes in them changes the outer row.
         for row in rows.into_values().rev() {
             let is_ours = |at: usize| remains.intact.contains(&at) || remains.changed.contains(&at);
-            let is_harmless = |at: usize| remains.intact.contains(&at) || (may_have_our_cells && !is_ours(at));
+            let is_harmless =
+                |at: usize| remains.intact.contains(&at) || (may_have_our_cells && !is_ours(at));
             if row.clone().any(is_ours) && !row.clone().all(is_harmless) {
                 for position in row {
                     remains.intact.remove(&position);
@@ -129,11 +133,20 @@ impl<'a> Reverser<'a> {
     }
 
     /// Whether `parts` hold a paragraph as it was `written`, although it may be split or joined.
-    fn is_as_written(&self, made: Made, old: usize, parts: &[Part], written: &ParagraphFormatting) -> bool {
+    fn is_as_written(
+        &self,
+        made: Made,
+        old: usize,
+        parts: &[Part],
+        written: &ParagraphFormatting,
+    ) -> bool {
         let fate = &made.story.trail.fates[old];
-        let texts = parts.iter().map(|part| &self.paragraph_at(made, part.position).text[part.range.clone()]);
+        let texts = parts
+            .iter()
+            .map(|part| &self.paragraph_at(made, part.position).text[part.range.clone()]);
         let text: String = texts.collect();
-        let has_its_text = text == written.text || without_field_numbers(&text) == without_field_numbers(&written.text);
+        let has_its_text = text == written.text
+            || without_field_numbers(&text) == without_field_numbers(&written.text);
         // A plan does not know all the formatting that Word gives, and a later edit has its own.
         if !self.is_confirmed || !fate.goes_first.is_empty() {
             return has_its_text || !fate.is_retyped;
@@ -141,9 +154,11 @@ impl<'a> Reverser<'a> {
         let has_its_formatting = |part: &Part| {
             let now = ParagraphFormatting::of(self.paragraph_at(made, part.position));
             if parts.len() == 1 && part.shared_with.is_empty() {
-                return now == *written || !is_reformatted(&now, written, &self.planner.document.styles);
+                return now == *written
+                    || !is_reformatted(&now, written, &self.planner.document.styles);
             }
-            let mut runs = now.runs.iter().filter(|run| !overlap(&run.range, &part.range).is_empty());
+            let mut runs =
+                now.runs.iter().filter(|run| !overlap(&run.range, &part.range).is_empty());
             runs.all(|run| written.runs.iter().any(|own| own.format == run.format))
         };
         has_its_text && parts.iter().all(has_its_formatting)
@@ -151,7 +166,12 @@ impl<'a> Reverser<'a> {
 
     /// `positions` as the pieces in which they can be removed. The answer is `None` if they have
     /// rows that cannot go without the rest of their table.
-    pub(super) fn runs(&self, made: Made, positions: &BTreeSet<usize>, tables: &BTreeSet<usize>) -> Option<Vec<Run>> {
+    pub(super) fn runs(
+        &self,
+        made: Made,
+        positions: &BTreeSet<usize>,
+        tables: &BTreeSet<usize>,
+    ) -> Option<Vec<Run>> {
         let table_at = |position| self.paragraph_at(made, position).table();
         let mut staying = BTreeSet::new();
         if !tables.is_empty() {
@@ -161,14 +181,17 @@ impl<'a> Reverser<'a> {
         let staying_table = |position| table_at(position).filter(|table| staying.contains(table));
         let is_tangled = |&position: &usize| {
             let has_inner_table = table_at(position + 1) > table_at(position);
-            let is_merged = |at| self.paragraph_at(made, at).cell.is_some_and(|cell| cell.is_merged_upward);
-            staying_table(position).is_some() && (has_inner_table || is_merged(position) || is_merged(position + 1))
+            let is_merged =
+                |at| self.paragraph_at(made, at).cell.is_some_and(|cell| cell.is_merged_upward);
+            staying_table(position).is_some()
+                && (has_inner_table || is_merged(position) || is_merged(position + 1))
         };
         if positions.iter().any(is_tangled) {
             return None;
         }
         let positions: Vec<usize> = positions.iter().copied().collect();
-        let pieces = positions.chunk_by(|&at, &next| next == at + 1 && staying_table(at) == staying_table(next));
+        let pieces = positions
+            .chunk_by(|&at, &next| next == at + 1 && staying_table(at) == staying_table(next));
         let run = |piece: &[usize]| Run {
             positions: piece[0]..piece[0] + piece.len(),
             is_rows: staying_table(piece[0]).is_some(),
@@ -179,7 +202,11 @@ impl<'a> Reverser<'a> {
 
 /// Whether a paragraph shows other formatting than it was written with. What merely repeats its
 /// style does not count, as undoing a later edit can leave that.
-fn is_reformatted(now: &ParagraphFormatting, written: &ParagraphFormatting, styles: &Styles) -> bool {
+fn is_reformatted(
+    now: &ParagraphFormatting,
+    written: &ParagraphFormatting,
+    styles: &Styles,
+) -> bool {
     let mut stated = written.as_goal_for(now);
     let state_all = |stated: &mut Format, now: &Format| {
         for property in now.properties().filter(|property| property.is_settable()) {

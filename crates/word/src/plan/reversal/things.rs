@@ -27,7 +27,10 @@ impl Reverser<'_> {
                 // A section that was cut in two has the change in both halves.
                 let sections = self.trails.sections(*section);
                 for section in sections.clone() {
-                    let kind = EditKind::Properties(PropertyEdit::PageSetup { section, page: page.clone() });
+                    let kind = EditKind::Properties(PropertyEdit::PageSetup {
+                        section,
+                        page: page.clone(),
+                    });
                     let span = StoryId::Body.at(document.section_start(section)).span();
                     self.merge(made, kind, &[], span);
                 }
@@ -54,7 +57,13 @@ impl Reverser<'_> {
 
     /// `kind` is that of `made` with present numbers, and `span` its present place. An edit within a
     /// paragraph has the `paragraphs` that hold its words.
-    fn merge(&mut self, made: Made, kind: EditKind, paragraphs: &[ParagraphId], span: ParagraphSpan) {
+    fn merge(
+        &mut self,
+        made: Made,
+        kind: EditKind,
+        paragraphs: &[ParagraphId],
+        span: ParagraphSpan,
+    ) {
         let index = &self.planner.index;
         let mut edit = made.edit.with_kind(kind);
         index.put(&mut edit, span.clone());
@@ -64,7 +73,11 @@ impl Reverser<'_> {
             EditKind::Blocks(_) if edit.kind.table().is_some() => true,
             EditKind::Text(_) if edit.kind.table().is_some() => true,
             // A note's text is part of the object that the body has for it.
-            EditKind::Text(_) if matches!(edit.kind, EditKind::InlineObjects(_)) && later.story != edit.story => true,
+            EditKind::Text(_)
+                if matches!(edit.kind, EditKind::InlineObjects(_)) && later.story != edit.story =>
+            {
+                true
+            }
             _ => here.iter().any(|here| std::ptr::eq(*here, *later)),
         };
         let goes_first: Vec<&Edit> = self.going_first.iter().copied().filter(concerns).collect();
@@ -111,7 +124,8 @@ impl Reverser<'_> {
     /// Gives `columns` a text for each row that the table has now.
     fn fit_to_rows(&self, made: Made, table: &ParagraphSpan, columns: &mut Columns) {
         let trail = &made.story.trail;
-        let starts: Vec<usize> = made.place.clone().filter(|&old| trail.then.slot(old).starts_row()).collect();
+        let starts: Vec<usize> =
+            made.place.clone().filter(|&old| trail.then.slot(old).starts_row()).collect();
         let Some(last) = self.planner.paragraph(table.last()).cell else { return };
         // The rows of an inner table cannot be told from the others here.
         if starts.len() != columns.values.len() {
@@ -121,8 +135,11 @@ impl Reverser<'_> {
         let mut values = vec![vec![String::new(); width]; last.row];
         for (start, old) in starts.into_iter().zip(std::mem::take(&mut columns.values)) {
             let position = trail.then.row(start).find_map(|old| trail.position(old));
-            let cell = position.and_then(|position| self.planner.paragraph(made.story.id(position)).cell);
-            let row = cell.filter(|cell| cell.table == last.table).and_then(|cell| cell.row.checked_sub(1));
+            let cell =
+                position.and_then(|position| self.planner.paragraph(made.story.id(position)).cell);
+            let row = cell
+                .filter(|cell| cell.table == last.table)
+                .and_then(|cell| cell.row.checked_sub(1));
             if let Some(new) = row.and_then(|row| values.get_mut(row)) {
                 *new = old;
             }
@@ -131,18 +148,27 @@ impl Reverser<'_> {
     }
 
     /// `growth` is how many columns came, or went if it is negative.
-    fn column_place(&self, rows: &Range<usize>, columns: &Columns, growth: isize, table: &ParagraphSpan) -> ColumnPlace {
+    fn column_place(
+        &self,
+        rows: &Range<usize>,
+        columns: &Columns,
+        growth: isize,
+        table: &ParagraphSpan,
+    ) -> ColumnPlace {
         let trail = &self.trails.body.trail;
         let column = |old: usize| self.trails.column(rows, old);
         let count = growth.unsigned_abs();
         if growth > 0 {
             let own = columns.first + 1..=columns.first + count;
-            let mut cells = rows.clone().filter(|&old| own.contains(&trail.then.slot(old).column()));
+            let mut cells =
+                rows.clone().filter(|&old| own.contains(&trail.then.slot(old).column()));
             return match column(*own.start()) {
                 Some(first) if own.clone().map(column).eq((first..first + count).map(Some)) => {
                     ColumnPlace::At(first.saturating_sub(1))
                 }
-                _ if cells.all(|old| trail.fates[old].whereabouts == Whereabouts::Gone) => ColumnPlace::AlreadyBack,
+                _ if cells.all(|old| trail.fates[old].whereabouts == Whereabouts::Gone) => {
+                    ColumnPlace::AlreadyBack
+                }
                 _ => ColumnPlace::Unclear,
             };
         }
@@ -153,6 +179,10 @@ impl Reverser<'_> {
             paragraph.cell.is_some_and(|cell| (first + 1..=first + count).contains(&cell.column))
         });
         let old = columns.values.iter().flatten().flat_map(|cell| cell.split('\n'));
-        if cells.map(|paragraph| paragraph.words()).eq(old) { ColumnPlace::AlreadyBack } else { ColumnPlace::At(first) }
+        if cells.map(|paragraph| paragraph.words()).eq(old) {
+            ColumnPlace::AlreadyBack
+        } else {
+            ColumnPlace::At(first)
+        }
     }
 }

@@ -74,10 +74,13 @@ impl<'a> Reverser<'a> {
         let mut start = 0;
         for share in shares {
             let end = start + share.text.len();
-            let touching = splices.iter().filter(|splice| splice.range.start <= end && start <= splice.range.end);
+            let touching = splices
+                .iter()
+                .filter(|splice| splice.range.start <= end && start <= splice.range.end);
             let own = touching.map(|splice| {
                 let in_paragraph = |at: usize| at.clamp(start, end) - start + share.start;
-                let text = if splice.range.start >= start { splice.text.clone() } else { String::new() };
+                let text =
+                    if splice.range.start >= start { splice.text.clone() } else { String::new() };
                 let range = in_paragraph(splice.range.start)..in_paragraph(splice.range.end);
                 Splice { range, text, lean: splice.lean }
             });
