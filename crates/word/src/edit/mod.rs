@@ -5,7 +5,6 @@
 //! has, and its inverse swaps the two.
 
 mod blocks;
-mod format_1;
 mod format_diff;
 mod format_limits;
 mod hash;
@@ -16,6 +15,7 @@ mod original_xml;
 pub mod places;
 mod properties;
 mod reach;
+mod recorded_places;
 pub mod stored;
 mod text;
 pub mod undo;
@@ -26,7 +26,6 @@ use deskhand_base::changes::{self, BeforeAfter, Change, Place, Preview};
 use serde::{Deserialize, Serialize};
 
 pub use self::blocks::{BlockSource, Blocks, BlocksEdit};
-pub use self::format_1::at_recorded_places;
 pub use self::format_diff::direct_format_facts;
 use self::format_diff::format_facts;
 pub use self::format_limits::{
@@ -42,6 +41,7 @@ pub use self::properties::{
     Columns, CommentAnchor, PickedRevision, PropertyEdit, Resolution, RevisionTally, TableAddress,
     Thread, Verdict, comments_with_text, fields_hash, thread_status,
 };
+pub use self::recorded_places::at_recorded_places;
 pub use self::stored::UndoHints;
 pub use self::text::{
     TextEdit, WriteSite, attributes_at_sites, overwritten_bookmarks, touches_hidden_text,

@@ -15,6 +15,8 @@ use crate::model::StoryId;
 const ANY: u32 = 0;
 /// The recorded hash for the start or the end of the story.
 const EDGE: u32 = 1;
+/// How many paragraphs that are tracked as deleted may have come above a place.
+const MAX_LEFT_OVER: usize = 20;
 
 /// The edits that are at their recorded places, with their ranges in `index`, and the other edits.
 pub fn at_recorded_places<'e>(
@@ -34,7 +36,9 @@ pub fn at_recorded_places<'e>(
         let recorded = edit.range.start;
         let undone = shifted(recorded, edit.story, &own);
         let moved = [undone, recorded].map(|start| shifted(start, edit.story, &later));
-        let mut starts = moved.into_iter().chain([undone, recorded]);
+        // An undo of a tracked deletion may have left one more such paragraph above the place.
+        let left_over = index.story(edit.story).outline().deleted.len().min(MAX_LEFT_OVER);
+        let mut starts = moved.into_iter().chain([undone]).chain(recorded..=recorded + left_over);
         match starts.find_map(|start| range_from(edit, start, index)) {
             Some(range) => found.push(Edit { range, ..edit.clone() }),
             None => lost.push(edit),
