@@ -1,20 +1,23 @@
 //! Adding and removing whole paragraphs, tables and rows.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use deskhand_base::{Failure, Result};
 
 use super::fields::update_fields;
-use super::format::{FormatGoal, format_paragraphs, match_paragraph_end};
-use super::revisions::{RevisionFilter, reject_revisions};
-use super::session::{Calls, PlacedEdit, WriteContext, document_changed, tracking_for};
+use super::format::{self, FormatGoal, UndoGoal, format_paragraphs, match_paragraph_end};
+use super::rejection::{Choice, Cluster, Wanted, keep_the_rest, list, mend, reject};
+use super::search::TextSpan;
+use super::session::{BATCH_SIZE, Calls, PlacedEdit, WriteContext, document_changed, tracking_for};
 use super::track_changes::Tracking;
+use super::withdraw_blocks::{Returning, WayBack};
 use crate::bindings::{
-    self, BreakType, ParagraphInsertBreakLocation, ParagraphInsertOoxmlLocation,
-    ParagraphInsertParagraphLocation, ParagraphInsertTextLocation, RangeGetRangeLocation,
-    TableInsertParagraphLocation, TableRowInsertRowsLocation,
+    self, BreakType, ParagraphGetRangeLocation, ParagraphInsertBreakLocation,
+    ParagraphInsertOoxmlLocation, ParagraphInsertParagraphLocation, ParagraphInsertTextLocation,
+    RangeGetRangeLocation, TableInsertParagraphLocation, TableRowInsertRowsLocation,
 };
-use crate::edit::{BlockSource, Blocks, Edit, EditKind, can_take_over_end};
+use crate::edit::{BlockSource, Blocks, Edit, EditKind, Phase, can_take_over_end};
 use crate::model::{ParagraphFormatting, ParagraphId, ParagraphSpan, RevisionKind};
 
 /// An edit of blocks at its place in the current reading.
@@ -60,24 +63,32 @@ impl<'a> Exchange<'a> {
         self.edit.is_undo() && self.new.is_empty()
     }
 
-    /// The author of the tracked deletion that this undo can reject, if it can.
-    fn author_to_reject<'b>(&self, context: &WriteContext<'b>) -> Option<&'b str> {
-        if !self.edit.is_undo_by_rejection() || self.new.is_empty() {
-            return None;
-        }
-        let mut attributes = self.span.ids().flat_map(|id| context.paragraph(id).all_attributes());
-        attributes.find_map(|attributes| {
-            attributes.deleted_by.as_deref().or(attributes.inserted_by.as_deref())
-        })
+    fn undoes_tracked_edit(&self) -> bool {
+        self.edit.is_undo() && self.edit.is_tracked
     }
 
-    /// Whether it needs Track Changes on. Taking out an insertion that is still a tracked one does
-    /// not, as that must leave no trace.
-    fn is_tracked(&self, context: &WriteContext) -> bool {
-        let mut pieces = self.present.ids().flat_map(|id| &context.paragraph(id).pieces);
-        let is_traceless =
-            self.undoes_insertion() && pieces.all(|piece| piece.attributes.is_inserted());
-        self.edit.is_tracked && !is_traceless
+    /// Makes it remove these paragraphs too, which are tracked as deleted.
+    fn remove_also(&mut self, remains: Range<usize>) {
+        let present = &mut self.present.range;
+        if Range::is_empty(present) && !remains.is_empty() {
+            *present = remains;
+        } else if !remains.is_empty() {
+            *present = present.start.min(remains.start)..present.end.max(remains.end);
+        }
+    }
+
+    /// The tracked insertion of its paragraphs, if only a rejection leaves the end above them to its
+    /// own author. Word keeps a fixed end, and would give that one to the paragraph above.
+    fn insertion_to_reject(&self, context: &WriteContext, choice: &Choice) -> Option<usize> {
+        let above = context.paragraph(self.present.previous()).end.inserted_by.as_ref()?;
+        let (number, _) = choice.at(self.present.last()).find(|(_, revision)| {
+            revision.kind == RevisionKind::Insertion
+                && revision.author != *above
+                && revision.paragraphs == self.present.range
+                && revision.offset == 0
+                && revision.text.ends_with('\n')
+        })?;
+        self.has_fixed_end.then_some(number)
     }
 
     /// Whether Word has recorded the end of the last new paragraph as the inserted one, and not the
@@ -102,7 +113,7 @@ impl<'a> Exchange<'a> {
         let last = context.paragraph(self.present.last());
         let is_beside = self.present.range.start > 0 && previous.container == last.container;
         // An end that was inserted as a tracked change gets its old formatting by a rejection.
-        let is_rejected = self.edit.can_reject && previous.end.is_inserted();
+        let is_rejected = self.undoes_tracked_edit() && previous.end.is_inserted();
         let supports = context.document.supports;
         is_beside
             && !self.has_own_end(context)
@@ -113,31 +124,149 @@ impl<'a> Exchange<'a> {
 }
 
 pub async fn write(context: &WriteContext<'_>, edits: &[PlacedEdit<'_>]) -> Result<()> {
+    let mut choice = Choice::new(context.document);
     let mut exchanges = Vec::new();
-    let mut to_reject = Vec::new();
-    let mut rejected_author = "";
-    for exchange in Exchange::all(context, edits) {
-        match exchange.author_to_reject(context) {
-            Some(author) => {
-                rejected_author = author;
-                to_reject.push(exchange.span);
+    let mut revived = Vec::new();
+    let mut rejected = Vec::new();
+    let mut wanted = HashMap::new();
+    let mut run_ons = Vec::new();
+    for mut exchange in Exchange::all(context, edits) {
+        let Exchange { edit, old, new, ref span, .. } = exchange;
+        if exchange.undoes_tracked_edit() && new.is_empty() {
+            if let Some(insertion) = exchange.insertion_to_reject(context, &choice) {
+                rejected.push(insertion);
+                continue;
             }
-            None => exchanges.push(exchange),
+        } else if exchange.undoes_tracked_edit() {
+            let is_replaced = old.paragraphs.iter().any(|paragraph| !paragraph.text.is_empty());
+            match (Returning { span, new, hints: &edit.hints, is_replaced })
+                .way_back(context, &choice)
+            {
+                WayBack::Revive { deletions, wanted: paragraphs } => {
+                    revived.extend(deletions);
+                    wanted.extend(paragraphs);
+                    continue;
+                }
+                WayBack::Reject(numbers) => {
+                    rejected.extend(numbers);
+                    continue;
+                }
+                WayBack::Copy { remains, run_on } => {
+                    run_ons.push((span.following(), run_on));
+                    exchange.remove_also(remains);
+                }
+            }
         }
+        exchanges.push(exchange);
     }
-    let tracking = Tracking::from(exchanges.iter().any(|exchange| exchange.is_tracked(context)));
-    format_surviving_ends(context, &exchanges, tracking).await?;
 
-    // Removals come first, so that paragraphs that are moved can have their bookmarks' names again.
-    let mut calls = Calls::default();
-    for exchange in exchanges.iter().rev().filter(|exchange| exchange.removes_something()) {
-        remove(context, exchange, &mut calls)?;
+    // Each list is asked for before anything moves.
+    let mut replaced = Choice::new(context.document);
+    replaced.choose(rejected);
+    let mut replaced = replaced.clusters();
+    list(context, &mut replaced).await?;
+    choice.choose(revived);
+    let is_begun = !wanted.is_empty();
+    revive(context, choice.clusters(), wanted).await?;
+    let rest = async {
+        remove_run_ons(context, run_ons).await?;
+        exchange_all(context, &exchanges, tracking_for(edits)).await?;
+        reject(context, &replaced).await
+    };
+    // The halves of a move must not part.
+    if is_begun && edits.len() <= BATCH_SIZE {
+        return context.session.despite_stop(rest).await;
     }
-    for exchange in exchanges.iter().rev().filter(|exchange| !exchange.new.is_empty()) {
-        insert(context, exchange, &mut calls)?;
+    rest.await
+}
+
+/// Rejects deletions, which leaves every paragraph at its index.
+async fn revive(
+    context: &WriteContext<'_>,
+    mut clusters: Vec<Cluster>,
+    mut wanted: HashMap<ParagraphId, Wanted>,
+) -> Result<()> {
+    if clusters.is_empty() {
+        return Ok(());
+    }
+    list(context, &mut clusters).await?;
+    let sent = reject(context, &clusters).await;
+    let session = context.session;
+    let finish = async {
+        let loaded = session.read().await?;
+        let now = session.context(&loaded, Vec::new()).await?;
+        keep_the_rest(context, &clusters, &mut wanted);
+        wanted.retain(|&id, _| {
+            let [old, new] = [context, &now].map(|reading| reading.paragraph(id));
+            !new.is_deleted() || !old.is_deleted()
+        });
+        mend(session, wanted).await
+    };
+    let finished = session.finish_after(&sent, finish).await;
+    sent.and(finished)
+}
+
+/// Removes deleted words from the starts of paragraphs, where they are all that is deleted there.
+async fn remove_run_ons(
+    context: &WriteContext<'_>,
+    mut run_ons: Vec<(ParagraphId, String)>,
+) -> Result<()> {
+    run_ons.retain(|(id, words)| {
+        let pieces = context.paragraph(*id).pieces.iter();
+        let deleted = pieces.take_while(|piece| piece.attributes.is_deleted());
+        let words_only = deleted.filter(|piece| piece.mark.is_none());
+        !words.is_empty()
+            && words_only.map(|piece| piece.text.as_str()).collect::<String>() == *words
+    });
+    let first_character = |&(paragraph, _): &(ParagraphId, String)| {
+        let first = context.paragraph(paragraph).text.chars().next();
+        TextSpan { paragraph, range: 0..first.map_or(0, char::len_utf8) }
+    };
+    let spans: Vec<TextSpan> = run_ons.iter().map(first_character).collect();
+    let mut calls = Calls::default();
+    for (span, hits) in spans.iter().zip(context.find(&spans).await?) {
+        let start =
+            context.handle(span.paragraph)?.get_range(Some(ParagraphGetRangeLocation::Start));
+        let deleted = match hits.first() {
+            Some(first) => start.expand_to(&first.get_range(Some(RangeGetRangeLocation::Start))),
+            None if span.range.is_empty() => context.content_range(span.paragraph)?,
+            None => continue,
+        };
+        calls.add(move || deleted.delete());
+    }
+    context.send(Tracking::Off, calls).await
+}
+
+async fn exchange_all(
+    context: &WriteContext<'_>,
+    exchanges: &[Exchange<'_>],
+    tracking: Tracking,
+) -> Result<()> {
+    format_surviving_ends(context, exchanges, tracking).await?;
+    // Removals come first, so that paragraphs that are moved can have their bookmarks' names again.
+    let (removals, others): (Vec<_>, Vec<_>) =
+        exchanges.iter().rev().partition(|exchange| exchange.new.is_empty());
+    let mut calls = Calls::default();
+    let mut own_insertions = Calls::default();
+    for exchange in removals.into_iter().chain(others) {
+        let mut own = Calls::default();
+        if exchange.removes_something() {
+            remove(context, exchange, &mut own)?;
+        }
+        if !exchange.new.is_empty() {
+            insert(context, exchange, &mut own)?;
+        }
+        // Without XML, what was the user's own tracked insertion becomes one by being tracked.
+        let is_typed = matches!(exchange.new.source, BlockSource::Blank | BlockSource::Rows { .. });
+        let was_own_insertion = exchange.undoes_tracked_edit()
+            && !exchange.removes_something()
+            && is_typed
+            && exchange.edit.hints.overwrote_own_change();
+        let group = if was_own_insertion { &mut own_insertions } else { &mut calls };
+        group.add(move || own.into_each().for_each(|call| call()));
     }
     context.send(tracking, calls).await?;
-    reject_revisions(context, to_reject, RevisionFilter::Author(rejected_author)).await
+    context.send(Tracking::On, own_insertions).await
 }
 
 /// Gives each fixed end that will become the end of the paragraph above the formatting of that
@@ -147,26 +276,27 @@ async fn format_surviving_ends(
     exchanges: &[Exchange<'_>],
     tracking: Tracking,
 ) -> Result<()> {
-    let mut to_reject = Vec::new();
+    let mut undo_goals = Vec::new();
     let mut goals = Vec::new();
     for exchange in exchanges.iter().filter(|exchange| exchange.joins_previous(context)) {
         let id = exchange.present.last();
-        let last = context.paragraph(id);
-        if exchange.edit.can_reject && last.end.is_reformatted() {
-            to_reject.push(id.span());
-        }
+        let last = ParagraphFormatting::of(context.paragraph(id));
         let previous = ParagraphFormatting::of(context.paragraph(exchange.present.previous()));
-        let formatting = previous.with_text_of(&ParagraphFormatting::of(last));
-        goals.push(FormatGoal { paragraph: id, formatting });
+        let goal = FormatGoal { paragraph: id, formatting: previous.with_text_of(&last) };
+        if exchange.undoes_tracked_edit() {
+            undo_goals.push(UndoGoal { edit: exchange.edit, goal });
+        } else {
+            goals.push(goal);
+        }
     }
-    reject_revisions(context, to_reject, RevisionFilter::Kind(RevisionKind::Formatting)).await?;
+    format::withdraw(context, undo_goals).await?;
     format_paragraphs(context.session, goals, tracking).await
 }
 
 fn remove<'a>(context: &'a WriteContext, exchange: &Exchange, calls: &mut Calls<'a>) -> Result<()> {
     let present = &exchange.present;
     let last = present.last();
-    if matches!(exchange.old.source, BlockSource::Rows { .. }) {
+    if matches!(exchange.old.source, BlockSource::Rows { .. }) && !exchange.old.is_empty() {
         return remove_rows(context, present, calls);
     }
     if is_one_table(context, exchange) {
@@ -187,7 +317,10 @@ fn remove<'a>(context: &'a WriteContext, exchange: &Exchange, calls: &mut Calls<
         ranges.push(start.expand_to(&context.content_range(last)?));
     } else {
         // The fixed end stays as an empty paragraph, or for the new blocks to go into.
-        if !context.paragraph(last).text.is_empty() {
+        let paragraph = context.paragraph(last);
+        if !paragraph.text.is_empty()
+            || (exchange.undoes_tracked_edit() && !paragraph.pieces.is_empty())
+        {
             ranges.push(context.content_range(last)?);
         }
         if present.range.len() > 1 {
@@ -373,7 +506,7 @@ fn format_goals(context: &WriteContext, exchange: &Exchange) -> Vec<FormatGoal> 
     // New rows stay like their neighbour. So does a break, unless that makes it an empty heading or
     // list item.
     let stays_as_made = match new.source {
-        BlockSource::Rows { .. } => !exchange.edit.is_undo(),
+        BlockSource::Rows { .. } => exchange.edit.phase == Phase::First,
         BlockSource::SectionBreak => !ids.iter().any(is_heading_or_item),
         _ => false,
     };

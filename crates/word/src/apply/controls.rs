@@ -3,9 +3,10 @@
 use deskhand_base::{Failure, Result};
 use deskhand_office::Collection;
 
+use super::rejection::Choice;
 use super::session::{Calls, document_changed};
 use crate::bindings::{ContentControl, ContentControlInsertTextLocation, ContentControlListItem};
-use crate::model::{Control, ControlKind};
+use crate::model::{Control, ControlKind, Document, Piece, Revision, RevisionKind, StoryId};
 use crate::read::LoadedDocument;
 
 pub struct ControlValue<'a> {
@@ -50,6 +51,52 @@ pub async fn fill_controls<'a>(
         calls.add(move || item.select());
     }
     Ok(())
+}
+
+/// The author's tracked changes in a control, if they lie in nothing else and rejecting them leaves
+/// the control with `value`.
+pub fn changes_in_control(
+    document: &Document,
+    choice: &Choice,
+    id: &str,
+    author: &str,
+    value: &str,
+) -> Vec<usize> {
+    let name = document.control(id).map(Control::name);
+    let mut numbers = Vec::new();
+    let mut left = String::new();
+    for (index, paragraph) in document.body.iter().enumerate() {
+        let mut changed = Vec::new();
+        for (range, Piece { text, attributes, .. }) in paragraph.placed_pieces() {
+            let is_own = |by: &Option<String>| by.as_deref() == Some(author);
+            if attributes.control.as_deref() != name {
+                continue;
+            }
+            if is_own(&attributes.deleted_by) || is_own(&attributes.inserted_by) {
+                changed.push((range, text.as_str()));
+            }
+            if is_own(&attributes.deleted_by)
+                || !(attributes.is_deleted() || is_own(&attributes.inserted_by))
+            {
+                left += text;
+            }
+        }
+        let own: usize = changed.iter().map(|(_, text)| text.len()).sum();
+        let is_in_it = |(_, revision): &(usize, &Revision)| {
+            revision.author == author
+                && revision.kind != RevisionKind::Formatting
+                && changed.iter().any(|(range, _)| {
+                    let covered = revision.range_in(index);
+                    covered.start <= range.start && range.end <= covered.end
+                })
+        };
+        let here: Vec<_> = choice.at(StoryId::Body.at(index)).filter(is_in_it).collect();
+        if here.iter().map(|(_, revision)| revision.text.len()).sum::<usize>() != own {
+            return Vec::new();
+        }
+        numbers.extend(here.into_iter().map(|(number, _)| number));
+    }
+    if left == value && !value.is_empty() { numbers } else { Vec::new() }
 }
 
 fn handle_of(control: &Control, listed: &[(ContentControl, f64)]) -> Result<ContentControl> {

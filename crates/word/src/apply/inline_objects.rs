@@ -3,68 +3,94 @@
 use std::ops::Range;
 
 use deskhand_base::Result;
-use deskhand_base::text::{Rewrite, is_mark};
+use deskhand_base::changes::BeforeAfter;
+use deskhand_base::text::{CLOSING_MARK, Lean, Rewrite, Splice, is_mark};
 use deskhand_office::Collection;
 
-use super::revisions::{RevisionFilter, reject_revisions};
+use super::rejection::Choice;
 use super::search::{TextSpan, spanning};
-use super::session::{Calls, PlacedEdit, WriteContext, WriteSession, document_changed};
-use super::text::{ParagraphSplices, splice_calls};
+use super::session::{
+    Calls, PlacedEdit, WriteContext, WriteSession, document_changed, tracking_for,
+};
+use super::text::{TextWrite, write_visible};
 use super::track_changes::Tracking;
+use super::withdraw_text::{Fit, Withdrawal, withdraw};
 use crate::bindings::{self, Field, FieldType, InsertLocation, NoteItem, RangeGetRangeLocation};
-use crate::edit::{EditKind, InlineObjectsEdit, Insertion, ParagraphObjects, without_merge_format};
-use crate::model::{ObjectKind, Paragraph, ParagraphId, RevisionKind, StoryId, sort_by_number};
+use crate::edit::{
+    Edit, EditKind, InlineObjectsEdit, Insertion, ParagraphObjects, TextEdit, without_merge_format,
+};
+use crate::model::{ObjectKind, ParagraphId, Piece, StoryId, sort_by_number};
 use crate::plan::compose::field_package;
 
 struct ParagraphEdit<'a> {
     id: ParagraphId,
+    whole: &'a Edit,
     edit: &'a InlineObjectsEdit,
 }
 
 pub async fn write(context: &WriteContext<'_>, edits: &[PlacedEdit<'_>]) -> Result<()> {
-    let mut to_reject = Vec::new();
     let mut adding = Vec::new();
     let mut removing = Vec::new();
-    let mut is_tracked = false;
-    let mut is_undo = false;
-    for PlacedEdit { edit, span } in edits {
-        let EditKind::InlineObjects(objects) = &edit.kind else { continue };
-        let id = span.first();
-        if edit.is_undo_by_rejection() && has_only_deleted_marks(context.paragraph(id)) {
-            to_reject.push(span.clone());
-            continue;
-        }
-        is_tracked |= edit.is_tracked;
-        is_undo |= edit.is_undo();
-        let group = if objects.added().is_empty() { &mut removing } else { &mut adding };
-        group.push(ParagraphEdit { id, edit: objects });
+    for PlacedEdit { edit: whole, span } in edits {
+        let EditKind::InlineObjects(edit) = &whole.kind else { continue };
+        let group = if edit.added().is_empty() { &mut removing } else { &mut adding };
+        group.push(ParagraphEdit { id: span.first(), whole, edit });
     }
-    reject_revisions(context, to_reject, RevisionFilter::Kind(RevisionKind::Deletion)).await?;
-
-    // A note that is taken back leaves no trace, even if it was added as a tracked change.
-    let mut insertions = removing.iter().flat_map(|removal| &removal.edit.insertions);
-    let has_fields = insertions.any(|insertion| insertion.object.kind == ObjectKind::Field);
-    let removal_tracking = Tracking::from(is_tracked && (has_fields || !is_undo));
-    remove(context, &removing, removal_tracking).await?;
-    let mut removed = removing.iter().flat_map(|removal| removal.edit.removed());
-    if is_undo && removed.any(|removed| removed.object.kind == ObjectKind::Field) {
-        restore_words(context.session, &removing, removal_tracking).await?;
-    }
+    let session = context.session;
+    let tracking = tracking_for(edits);
+    let sent = remove(context, &removing, tracking).await;
+    session.finish_after(&sent, restore_words(context, &removing)).await.and(sent)?;
 
     if adding.is_empty() {
         return Ok(());
     }
-    let loaded = context.session.read().await?;
-    let context = context.session.context(&loaded, vec![StoryId::Body]).await?;
+    if adding.iter().any(|adding| adding.whole.is_undo() && adding.whole.is_tracked) {
+        adding = revive_notes(session, adding).await?;
+    }
+    let loaded = session.read().await?;
+    let context = session.context(&loaded, vec![StoryId::Body]).await?;
+    let was_own_insertion = |adding: &ParagraphEdit| {
+        adding.whole.is_tracked && adding.whole.hints.overwrote_own_change()
+    };
+    let is_tracked = tracking == Tracking::On || adding.iter().any(was_own_insertion);
     add(&context, &adding, Tracking::from(is_tracked)).await
 }
 
-/// Whether the paragraph has tracked deletions, and they hold nothing but marks. Rejecting them all
-/// then brings back just the removed notes.
-fn has_only_deleted_marks(paragraph: &Paragraph) -> bool {
-    let mut deleted =
-        paragraph.pieces.iter().filter(|piece| piece.attributes.is_deleted()).peekable();
-    deleted.peek().is_some() && deleted.all(|piece| piece.mark.is_some())
+/// Brings back the notes that are still tracked as deleted, and gives the edits that are left.
+async fn revive_notes<'a>(
+    session: &WriteSession,
+    edits: Vec<ParagraphEdit<'a>>,
+) -> Result<Vec<ParagraphEdit<'a>>> {
+    let loaded = session.read().await?;
+    let context = session.context(&loaded, vec![StoryId::Body]).await?;
+    let choice = Choice::new(context.document);
+    let marks_back = |ParagraphEdit { edit, .. }: &ParagraphEdit| {
+        let mark = |note: &Insertion| Splice {
+            range: note.range.end..note.range.end,
+            text: CLOSING_MARK.to_string(),
+            lean: Lean::Left,
+        };
+        let notes = edit.added().into_iter().filter(|added| added.object.kind.is_note());
+        Rewrite::new(&edit.bare_text, notes.map(mark).collect())
+    };
+    let rewrites: Vec<Rewrite> = edits.iter().map(marks_back).collect();
+    let mut withdrawals = Vec::new();
+    let mut left = Vec::new();
+    for (edit, rewrite) in edits.into_iter().zip(&rewrites) {
+        let withdrawal = Withdrawal::new(&choice, edit.id, rewrite, &edit.whole.hints);
+        let is_deleted = |piece: &Piece| piece.mark.is_some() && piece.attributes.is_deleted();
+        if withdrawal.deletions.is_empty()
+            || !context.paragraph(edit.id).pieces.iter().any(is_deleted)
+        {
+            left.push(edit);
+        } else {
+            // No call can move a note, so one that comes back beside its place stays there.
+            let fit = if withdrawal.fit == Fit::Displaced { Fit::Exact } else { withdrawal.fit };
+            withdrawals.push(Withdrawal { fit, ..withdrawal });
+        }
+    }
+    withdraw(&context, choice, &withdrawals).await?;
+    Ok(left)
 }
 
 /// An object to insert, with Office's range for its words.
@@ -81,7 +107,7 @@ async fn add(
 ) -> Result<()> {
     let mut spans = Vec::new();
     let mut insertions = Vec::new();
-    for &ParagraphEdit { id, edit } in edits {
+    for &ParagraphEdit { id, edit, .. } in edits {
         if context.paragraph(id).text != edit.bare_text {
             return Err(document_changed()
                 .and("The words around a note or a field are no longer the same."));
@@ -173,7 +199,7 @@ async fn remove(
     let mut note_indexes = Vec::new();
     let mut field_loads = Vec::new();
     let mut fields = Vec::new();
-    for &ParagraphEdit { id, edit } in edits {
+    for &ParagraphEdit { id, edit, .. } in edits {
         let content = context.content_range(id)?;
         for removed in edit.removed().into_iter().rev() {
             let index =
@@ -227,18 +253,28 @@ fn index_among_kind(paragraph: &ParagraphObjects, removed: &Insertion) -> Option
     Some(index)
 }
 
-/// Writes the words again that the removed fields had replaced.
-async fn restore_words(
-    session: &WriteSession,
-    edits: &[ParagraphEdit<'_>],
-    tracking: Tracking,
-) -> Result<()> {
-    let loaded = session.read().await?;
-    let context = session.context(&loaded, vec![StoryId::Body]).await?;
-    let mut writes = Vec::new();
-    for &ParagraphEdit { id, edit } in edits {
-        let rewrite = Rewrite::between(&context.paragraph(id).text, &edit.sides.after.text);
-        writes.push(ParagraphSplices { paragraph: id, splices: rewrite.writes() });
+/// Writes the words again that the removed fields had replaced. `before` is from before they went.
+async fn restore_words(before: &WriteContext<'_>, edits: &[ParagraphEdit<'_>]) -> Result<()> {
+    let has_field = |removal: &&ParagraphEdit| {
+        removal.edit.removed().iter().any(|removed| removed.object.kind == ObjectKind::Field)
+    };
+    let edits: Vec<&ParagraphEdit> = edits.iter().filter(has_field).collect();
+    if edits.is_empty() {
+        return Ok(());
     }
-    context.send(tracking, splice_calls(&context, &writes, tracking).await?).await
+    let loaded = before.session.read().await?;
+    let context = before.session.context(&loaded, vec![StoryId::Body]).await?;
+    let mut texts = Vec::new();
+    for &ParagraphEdit { id, whole, edit } in edits {
+        let now = &context.paragraph(id).text;
+        if *now != before.paragraph(id).text {
+            let rewrite = Rewrite::between(now, &edit.sides.after.text);
+            let formatting = BeforeAfter::default();
+            let text = TextEdit { rewrite, formatting, originals: Vec::new(), revisions_hash: 0 };
+            texts.push((id, whole, text));
+        }
+    }
+    let writes =
+        texts.iter().map(|(paragraph, edit, text)| TextWrite { paragraph: *paragraph, edit, text });
+    write_visible(&context, &writes.collect::<Vec<_>>(), Tracking::Off).await
 }

@@ -12,6 +12,7 @@ mod format;
 mod go_to;
 mod inline_objects;
 mod properties;
+mod rejection;
 mod restore_xml;
 mod revisions;
 mod search;
@@ -22,6 +23,8 @@ mod styles;
 mod text;
 mod track_changes;
 mod unanchored_insert;
+mod withdraw_blocks;
+mod withdraw_text;
 
 pub use self::executor::Readings;
 pub use self::go_to::go_to;

@@ -1,27 +1,130 @@
 //! Writing a [`PropertyEdit`]. Styles, comments, controls, fields and tracked changes each have a
 //! file of their own.
 
-use deskhand_base::changes::BeforeAfter;
+use std::ops::Range;
+
+use deskhand_base::changes::{BeforeAfter, Edit as _};
 use deskhand_base::{Failure, Result};
 
 use super::comments::{CommentChange, change_comments};
-use super::controls::{ControlValue, fill_controls};
+use super::controls::{ControlValue, changes_in_control, fill_controls};
 use super::fields::update_fields;
+use super::format::reject_and_keep_the_rest;
+use super::rejection::{Choice, Cluster, list, reject};
 use super::revisions::resolve_revisions;
 use super::session::{Calls, PlacedEdit, WriteContext, document_changed, tracking_for};
 use super::styles::{StyleName, define_style};
 use super::track_changes::Tracking;
 use crate::bindings::{self, PageOrientation, TableCellInsertColumnsLocation};
-use crate::edit::{Columns, EditKind, PropertyEdit, TableAddress};
-use crate::model::{Cell, Orientation, PageSetup, Points, StoryId, TableProperties};
+use crate::edit::{Columns, Edit, EditKind, PropertyEdit, TableAddress};
+use crate::model::{
+    Cell, Document, Orientation, PageSetup, Points, RevisionKind, StoryId, TableProperties,
+};
 
 /// The fields that are recalculated. Numbers come before the references to them, and page numbers
 /// last.
 const UPDATED_FIELDS: [&str; 5] = ["SEQ", "REF", "NOTEREF", "TOC", "PAGEREF"];
 
 pub async fn write(context: &WriteContext<'_>, edits: &[PlacedEdit<'_>]) -> Result<()> {
+    if !withdraw(context, edits).await? {
+        return set_all(context, edits, tracking_for(edits)).await;
+    }
+    // What is left are the user's own changes, which the rejection has taken along.
+    let session = context.session;
+    let rest = async {
+        let loaded = session.read().await?;
+        let context = session.context(&loaded, vec![StoryId::Body]).await?;
+        let left: Vec<Edit> =
+            edits.iter().map(|placed| from_now(context.document, placed)).collect();
+        let mut placed = Vec::new();
+        for (edit, PlacedEdit { span, .. }) in left.iter().zip(edits) {
+            if !edit.is_empty() {
+                placed.push(PlacedEdit { edit, span: span.clone() });
+            }
+        }
+        set_all(&context, &placed, session.tracking()).await
+    };
+    session.despite_stop(rest).await
+}
+
+/// The edit from what its place holds in `document` to its goal.
+fn from_now(document: &Document, PlacedEdit { edit, span }: &PlacedEdit) -> Edit {
+    let mut inverse = edit.inverse();
+    if let EditKind::Properties(back) = &mut inverse.kind
+        && let Some(measured) = back.measured(document, span.range.start)
+    {
+        *back = measured;
+    }
+    inverse.inverse()
+}
+
+/// Rejects the tracked changes that the edits to be undone have left in sections, tables and
+/// controls, and says whether there were any.
+async fn withdraw(context: &WriteContext<'_>, edits: &[PlacedEdit<'_>]) -> Result<bool> {
+    let document = context.document;
+    let undone =
+        || edits.iter().map(|placed| placed.edit).filter(|edit| edit.is_undo() && edit.is_tracked);
+    if undone().next().is_none() || !document.supports.revisions {
+        return Ok(false);
+    }
+    let mut layouts = Vec::new();
+    let mut choice = Choice::new(document);
+    for edit in undone() {
+        let (EditKind::Properties(kind), Some(author)) = (&edit.kind, &edit.hints.author) else {
+            continue;
+        };
+        let paragraphs = match kind {
+            PropertyEdit::PageSetup { section, .. } => section_end(document, *section, author),
+            PropertyEdit::Table { table, .. } => {
+                let found = document.tables.get(table.number.wrapping_sub(1));
+                let is_changed = found.is_some_and(|found| found.reformatted_by.contains(author));
+                document.table_span(table.number).filter(|_| is_changed)
+            }
+            PropertyEdit::Control { id, value } => {
+                choice.choose(changes_in_control(document, &choice, id, author, &value.after));
+                None
+            }
+            _ => None,
+        };
+        let cluster =
+            |range| Cluster::of_all(StoryId::Body.span(range), RevisionKind::Formatting, author);
+        layouts.extend(paragraphs.map(cluster));
+    }
+    let mut in_controls = choice.clusters();
+    let has_any = !layouts.is_empty() || !in_controls.is_empty();
+    // One change can run through several sections or tables, and must be rejected only once.
+    layouts.dedup_by(|next, kept| {
+        kept.span.range = kept.span.range.start.min(next.span.range.start)
+            ..kept.span.range.end.max(next.span.range.end);
+        true
+    });
+    reject_and_keep_the_rest(context, layouts, &[]).await?;
+    list(context, &mut in_controls).await?;
+    in_controls.retain(|cluster| cluster.is_exact);
+    reject(context, &in_controls).await?;
+    Ok(has_any)
+}
+
+/// The last paragraph of a section whose setup has a tracked change by this author.
+fn section_end(document: &Document, section: usize, author: &str) -> Option<Range<usize>> {
+    let is_last = section + 1 == document.sections.len();
+    let end = if is_last { document.body.len() } else { document.section_start(section + 1) };
+    let is_changed = document.sections.get(section)?.reformatted_by.as_deref() == Some(author);
+    is_changed.then(|| end.saturating_sub(1)..end)
+}
+
+async fn set_all(
+    context: &WriteContext<'_>,
+    edits: &[PlacedEdit<'_>],
+    tracking: Tracking,
+) -> Result<()> {
     let loaded = context.loaded;
-    let tracking = tracking_for(edits);
+    // A control's old text may have been the user's own tracked insertion.
+    let was_own_insertion = |PlacedEdit { edit, .. }: &PlacedEdit| {
+        let is_control = matches!(edit.kind, EditKind::Properties(PropertyEdit::Control { .. }));
+        is_control && edit.is_tracked && edit.hints.overwrote_own_change()
+    };
+    let tracking = if edits.iter().any(was_own_insertion) { Tracking::On } else { tracking };
     let is_undo = edits.iter().any(|placed| placed.edit.is_undo());
     let mut calls = Calls::default();
     let mut comments = Vec::new();
@@ -72,7 +175,7 @@ pub async fn write(context: &WriteContext<'_>, edits: &[PlacedEdit<'_>]) -> Resu
 
     if let Some(new_tracking) = new_tracking {
         // The batch asks for the state that Word has, so that the session does not switch back.
-        let unchanged = Tracking::from(context.document.is_tracking == Some(true));
+        let unchanged = context.session.tracking();
         let switch = Calls::of(|| loaded.root.set_change_tracking_mode(new_tracking.mode()));
         context.send(unchanged, switch).await?;
     }

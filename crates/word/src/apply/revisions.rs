@@ -7,7 +7,7 @@ use deskhand_office::{Collection, Load, Loads};
 use super::session::{Calls, WriteContext};
 use crate::bindings::{Body, TrackedChange, TrackedChangeCollection, TrackedChangeType};
 use crate::edit::{PickedRevision, Resolution, Verdict};
-use crate::model::{Document, ParagraphSpan, RevisionKind, StoryId, sort_by_number};
+use crate::model::{Document, RevisionKind, StoryId, sort_by_number};
 
 /// A tracked change as Word lists it.
 #[derive(Clone)]
@@ -32,40 +32,7 @@ pub fn load_revisions(changes: &TrackedChangeCollection) -> Load<Vec<ListedRevis
     items.then(move |items| items.into_iter().map(listed).collect())
 }
 
-/// Which of the tracked changes in some paragraphs an undo takes for its own.
-#[derive(Clone, Copy)]
-pub enum RevisionFilter<'a> {
-    Kind(RevisionKind),
-    Author(&'a str),
-}
-
-/// Rejects some of the tracked changes in `spans`, which are in order.
-pub async fn reject_revisions(
-    context: &WriteContext<'_>,
-    mut spans: Vec<ParagraphSpan>,
-    filter: RevisionFilter<'_>,
-) -> Result<()> {
-    // One change can run through several paragraphs, and must be rejected only once.
-    spans.dedup_by(|next, kept| {
-        let touches = next.first() == kept.following();
-        if touches {
-            kept.range.end = next.range.end;
-        }
-        touches
-    });
-    let mut loads = Vec::new();
-    for span in &spans {
-        loads.push(load_revisions(&context.whole_range(span)?.get_tracked_changes()));
-    }
-    let mut listed = context.loaded.read_all(loads).await?.concat();
-    listed.retain(|revision| match filter {
-        RevisionFilter::Kind(kind) => revision.kind == Some(kind),
-        RevisionFilter::Author(author) => revision.author == author,
-    });
-    resolve_listed(context, listed, Verdict::Reject).await
-}
-
-async fn resolve_listed(
+pub async fn resolve_listed(
     context: &WriteContext<'_>,
     mut listed: Vec<ListedRevision>,
     verdict: Verdict,

@@ -9,7 +9,7 @@ use deskhand_base::{Failure, Result};
 use deskhand_office::Collection;
 
 use super::search_patterns::{Search, SearchPlanner};
-use super::session::WriteContext;
+use super::session::{BATCH_SIZE, WriteContext};
 use crate::bindings::{self, SearchOptions};
 use crate::model::{ParagraphId, place_in_sentence, without_control_characters};
 
@@ -29,8 +29,18 @@ struct PendingSearch {
 
 impl WriteContext<'_> {
     /// For each span, the hits that cover its words, in order. Marks and hidden text have none.
-    /// This is one round trip.
+    /// This is one round trip for each batch of spans.
     pub async fn find(&self, spans: &[TextSpan]) -> Result<Vec<Vec<bindings::Range>>> {
+        let mut hits = Vec::new();
+        // A search costs Word less than a write.
+        for batch in spans.chunks(2 * BATCH_SIZE) {
+            self.session.between_batches("Finding the words", hits.len(), spans.len())?;
+            hits.extend(self.find_at_once(batch).await?);
+        }
+        Ok(hits)
+    }
+
+    async fn find_at_once(&self, spans: &[TextSpan]) -> Result<Vec<Vec<bindings::Range>>> {
         let mut loads = Vec::new();
         let mut load_indexes = HashMap::new();
         let mut pending_by_span = Vec::new();

@@ -14,6 +14,10 @@ use crate::edit::{Edit, ParagraphIndex};
 use crate::model::{Document, Paragraph, ParagraphId, ParagraphSpan, StoryId};
 use crate::read::{Handles, LoadedDocument};
 
+/// How many paragraphs, comments or other places are written in one round trip. Stop takes effect
+/// between two such batches.
+pub const BATCH_SIZE: usize = 500;
+
 /// The writing of one call's edits, over any number of batches.
 pub struct WriteSession {
     job_control: JobControl,
@@ -21,8 +25,9 @@ pub struct WriteSession {
     first: Rc<LoadedDocument>,
     /// The latest reading, unless something has been written since.
     current: RefCell<Option<Rc<LoadedDocument>>>,
-    /// The state to which this session last switched Track Changes, if it has.
-    switched_to: Cell<Option<Tracking>>,
+    /// A batch that switches Track Changes has been sent, and has not come to its end.
+    may_be_switched: Cell<bool>,
+    has_written: Cell<bool>,
     ignores_stop: Cell<bool>,
 }
 
@@ -41,9 +46,9 @@ pub struct PlacedEdit<'a> {
     pub span: ParagraphSpan,
 }
 
-/// The state of Track Changes for writing these edits.
+/// The state of Track Changes for writing these edits. An undo is to leave no trace.
 pub fn tracking_for(edits: &[PlacedEdit]) -> Tracking {
-    Tracking::from(edits.iter().any(|placed| placed.edit.is_tracked))
+    Tracking::from(edits.iter().any(|placed| placed.edit.is_tracked && !placed.edit.is_undo()))
 }
 
 pub fn document_changed() -> Failure {
@@ -56,7 +61,8 @@ impl WriteSession {
             job_control,
             current: RefCell::new(Some(loaded.clone())),
             first: loaded,
-            switched_to: Cell::new(None),
+            may_be_switched: Cell::new(false),
+            has_written: Cell::new(false),
             ignores_stop: Cell::new(false),
         }
     }
@@ -86,29 +92,62 @@ impl WriteSession {
         Ok(WriteContext { session: self, loaded, document, index, handles })
     }
 
-    /// The present state of Track Changes.
-    pub fn tracking(&self) -> Tracking {
-        let at_first = Tracking::from(self.first.document.is_tracking == Some(true));
-        self.switched_to.get().unwrap_or(at_first)
+    /// The reading from before the first write.
+    pub fn first(&self) -> &Document {
+        &self.first.document
     }
 
-    /// Runs writes that put back what was only changed in passing, which Stop must not prevent.
+    /// The state of Track Changes that the user has set.
+    pub fn tracking(&self) -> Tracking {
+        Tracking::from(self.first.document.is_tracking == Some(true))
+    }
+
+    pub fn has_written(&self) -> bool {
+        self.has_written.get()
+    }
+
+    /// Reports the progress of a job of several batches, and fails if it has been stopped.
+    pub fn between_batches(&self, doing: &'static str, done: usize, total: usize) -> Result<()> {
+        if total > BATCH_SIZE {
+            self.job_control.report(doing, done as u64, total as u64);
+        }
+        if self.ignores_stop.get() { Ok(()) } else { self.job_control.allow_write() }
+    }
+
+    /// Runs writes that Stop must not prevent, as they finish what cannot stand half done.
     pub async fn despite_stop<T>(&self, writes: impl Future<Output = T>) -> T {
-        self.ignores_stop.set(true);
-        let outcome = writes.await;
-        self.ignores_stop.set(false);
+        let ignored_stop = self.ignores_stop.replace(true);
+        let outcome = Box::pin(writes).await;
+        self.ignores_stop.set(ignored_stop);
         outcome
     }
 
-    /// Puts Track Changes back as the user had it, even after a failure or Stop.
+    /// Runs the second half of some writes whose first half has been `sent`, in whole or up to a
+    /// Stop. After a failure it does not, since all is then rolled back.
+    pub async fn finish_after(
+        &self,
+        sent: &Result<()>,
+        rest: impl Future<Output = Result<()>>,
+    ) -> Result<()> {
+        if sent.is_ok() || (is_stopped(sent) && self.has_written()) {
+            return self.despite_stop(rest).await;
+        }
+        Ok(())
+    }
+
+    /// Puts Track Changes back as the user had it, after a batch that failed half way.
     pub async fn restore_tracking(&self) -> Result<()> {
-        let (Some(mode), Some(_)) = (self.first.tracking_mode, self.switched_to.get()) else {
+        let Some(mode) = self.first.tracking_mode.filter(|_| self.may_be_switched.get()) else {
             return Ok(());
         };
         self.first.root.set_change_tracking_mode(mode);
         let outcome = self.first.batch.send().await;
         outcome.map_err(|failure| failure.and("Track Changes may have been left switched."))
     }
+}
+
+pub fn is_stopped(outcome: &Result<()>) -> bool {
+    matches!(outcome, Err(failure) if failure.kind == FailureKind::Stopped)
 }
 
 impl<'a> WriteContext<'a> {
@@ -137,31 +176,40 @@ impl<'a> WriteContext<'a> {
         Ok(self.handle(id)?.get_range(Some(ParagraphGetRangeLocation::Content)))
     }
 
-    /// Sends `calls` as one batch, if there are any.
+    /// Sends `calls` in batches. Each batch switches Track Changes for itself alone, so that what
+    /// the user types in between is recorded as they have set it.
     pub async fn send(&self, tracking: Tracking, calls: Calls<'_>) -> Result<()> {
-        if calls.queued_later.is_empty() {
-            return Ok(());
-        }
         let session = self.session;
-        if !session.ignores_stop.get() {
-            session.job_control.allow_write()?;
+        let total = calls.queued_later.len();
+        let mut calls = calls.into_each();
+        for done in (0..total).step_by(BATCH_SIZE) {
+            session.between_batches("Writing", done, total)?;
+            let switches = tracking != session.tracking() || session.may_be_switched.get();
+            let users_mode = session.first.tracking_mode.filter(|_| switches);
+            if users_mode.is_some() {
+                session.may_be_switched.set(true);
+                self.loaded.root.set_change_tracking_mode(tracking.mode());
+            }
+            for call in calls.by_ref().take(BATCH_SIZE) {
+                call();
+            }
+            if let Some(mode) = users_mode {
+                self.loaded.root.set_change_tracking_mode(mode);
+            }
+            session.current.take();
+            session.has_written.set(true);
+            self.loaded.batch.send().await?;
+            session.may_be_switched.set(false);
         }
-        if session.tracking() != tracking {
-            session.switched_to.set(Some(tracking));
-            self.loaded.root.set_change_tracking_mode(tracking.mode());
-        }
-        for call in calls.queued_later {
-            call();
-        }
-        session.current.take();
-        self.loaded.batch.send().await
+        Ok(())
     }
 }
 
 /// Writes that are ready, and that Office has not been given yet.
 ///
 /// Whatever is queued goes out with the next round trip, even if that is a read after a failure. So
-/// writes are gathered here, and are queued only once nothing can fail any more.
+/// writes are gathered here, and are queued only once nothing can fail any more. What is added at
+/// once goes in one batch.
 #[derive(Default)]
 pub struct Calls<'a> {
     queued_later: Vec<Box<dyn FnOnce() + 'a>>,
@@ -176,6 +224,10 @@ impl<'a> Calls<'a> {
 
     pub fn add<T>(&mut self, call: impl FnOnce() -> T + 'a) {
         self.queued_later.push(Box::new(move || drop(call())));
+    }
+
+    pub fn into_each(self) -> std::vec::IntoIter<Box<dyn FnOnce() + 'a>> {
+        self.queued_later.into_iter()
     }
 
     pub fn append(&mut self, later: Self) {

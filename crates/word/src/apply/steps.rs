@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use deskhand_base::Result;
+use deskhand_base::changes::BeforeAfter;
 
-use super::session::{PlacedEdit, WriteContext, WriteSession, document_changed};
+use super::session::{PlacedEdit, WriteContext, WriteSession, document_changed, is_stopped};
 use super::{blocks, format, inline_objects, properties, text};
 use crate::edit::{Edit, EditKind, ParagraphIndex};
 use crate::model::sort_by_number;
@@ -62,37 +63,57 @@ impl Step {
     }
 }
 
-/// Writes the edits, and leaves Track Changes as the user had it.
+/// Writes the edits, and leaves Track Changes as the user had it. After Stop, the words and blocks
+/// that are written still get their formatting.
 pub async fn write(session: &WriteSession, edits: &[Edit], locate: Locate<'_>) -> Result<()> {
-    let mut outcome = Ok(());
-    for step in
-        Step::ALL.into_iter().filter(|step| edits.iter().any(|edit| step.has_work_for(edit)))
-    {
-        if outcome.is_ok() {
-            outcome = write_step(session, step, edits, locate).await;
-        }
+    let mut outcome = write_steps(session, &Step::ALL, edits, locate, &|_, _| true).await;
+    if is_stopped(&outcome) {
+        let steps = [Step::FinishBlocks, Step::Format];
+        let finish = write_steps(session, &steps, edits, locate, &has_its_words);
+        outcome = session.finish_after(&outcome, finish).await.and(outcome);
     }
     outcome.and(session.restore_tracking().await)
 }
 
-async fn write_step(
+/// Whether an edit that changes words has done so.
+fn has_its_words(context: &WriteContext, PlacedEdit { edit, span }: &PlacedEdit) -> bool {
+    let present = span.ids().map(|id| context.paragraph(id)).filter(|found| !found.is_deleted());
+    let found: Vec<&str> = present.map(|paragraph| paragraph.text.as_str()).collect();
+    let is_one = |texts: BeforeAfter<&str>| !texts.is_unchanged() && found == [texts.after];
+    match &edit.kind {
+        EditKind::Text(text) => {
+            is_one(BeforeAfter::new(text.rewrite.before(), &text.rewrite.after()))
+        }
+        EditKind::Format(sides) => is_one(sides.as_ref().map(|side| side.text.as_str())),
+        EditKind::Blocks(blocks) => {
+            found.iter().eq(blocks.sides.after.paragraphs.iter().map(|new| &new.text))
+        }
+        EditKind::InlineObjects(_) | EditKind::Properties(_) => false,
+    }
+}
+
+async fn write_steps(
     session: &WriteSession,
-    step: Step,
+    steps: &[Step],
     edits: &[Edit],
     locate: Locate<'_>,
+    is_wanted: &dyn Fn(&WriteContext, &PlacedEdit) -> bool,
 ) -> Result<()> {
-    // Each step finds its places afresh, as the one before it may have moved them.
-    let loaded = session.read().await?;
-    let context = session.context(&loaded, edits.iter().map(|edit| edit.story).collect()).await?;
-    let mut placed = Vec::new();
-    for (edit, range) in edits.iter().zip(locate(&context.index)?) {
-        if step.has_work_for(edit) {
-            placed.push(PlacedEdit {
-                edit,
-                span: edit.story.span(range.ok_or_else(document_changed)?),
-            });
+    for step in steps.iter().filter(|step| edits.iter().any(|edit| step.has_work_for(edit))) {
+        // Each step finds its places afresh, as the one before it may have moved them.
+        let loaded = session.read().await?;
+        let stories = edits.iter().map(|edit| edit.story).collect();
+        let context = session.context(&loaded, stories).await?;
+        let mut placed = Vec::new();
+        for (edit, range) in edits.iter().zip(locate(&context.index)?) {
+            if step.has_work_for(edit) {
+                let span = edit.story.span(range.ok_or_else(document_changed)?);
+                placed.push(PlacedEdit { edit, span });
+            }
         }
+        placed.retain(|placed| is_wanted(&context, placed));
+        sort_by_number(&mut placed, |placed| placed.span.range.start);
+        Box::pin(step.run(&context, &placed)).await?;
     }
-    sort_by_number(&mut placed, |placed| placed.span.range.start);
-    step.run(&context, &placed).await
+    Ok(())
 }

@@ -1,24 +1,23 @@
-//! Changing the words of paragraphs, and taking such a change back while it is still a tracked one.
+//! Changing the words of paragraphs.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use deskhand_base::Result;
-use deskhand_base::text::{Rewrite, Splice};
+use deskhand_base::text::Splice;
 
 use super::format::{FormatGoal, format_paragraphs};
+use super::rejection::Choice;
 use super::restore_xml::{self, UndoneText};
-use super::revisions::load_revisions;
 use super::search::{TextSpan, spanning};
 use super::session::{Calls, PlacedEdit, WriteContext, tracking_for};
 use super::track_changes::Tracking;
-use super::unanchored_insert;
+use super::withdraw_text::{Fit, Withdrawal, withdraw};
+use super::{comments, unanchored_insert};
 use crate::bindings::{self, InsertLocation, ParagraphInsertTextLocation};
-use crate::edit::{EditKind, WriteSite, overwritten_bookmarks, touches_hidden_text};
-use crate::model::{
-    Attributes, InlineObject, Paragraph, ParagraphFormatting, ParagraphId, Revision, RevisionKind,
-    StoryId,
+use crate::edit::{
+    Edit, EditKind, TextEdit, WriteSite, overwritten_bookmarks, touches_hidden_text,
 };
+use crate::model::{InlineObject, ParagraphFormatting, ParagraphId};
 
 /// What is to be written in one paragraph.
 #[derive(Clone)]
@@ -28,189 +27,123 @@ pub struct ParagraphSplices {
     pub splices: Vec<Splice>,
 }
 
-/// An undo that can reject the tracked deletions of its edit, if Word lists them as the XML does.
-struct Rejection {
-    writes: ParagraphSplices,
-    /// The authors of the deletions that Word should list for the paragraph, in order.
-    expected_authors: Vec<String>,
-    /// The indexes in that list of the deletions to reject.
-    indexes: Vec<usize>,
-}
-
-#[derive(Clone, Copy)]
-struct WriteMode {
-    tracking: Tracking,
-    is_undo: bool,
+/// A change of one paragraph's words, as part of `edit`.
+pub struct TextWrite<'a> {
+    pub paragraph: ParagraphId,
+    pub edit: &'a Edit,
+    pub text: &'a TextEdit,
 }
 
 pub async fn write(context: &WriteContext<'_>, edits: &[PlacedEdit<'_>]) -> Result<()> {
-    let mut typed = Vec::new();
-    let mut rejections = Vec::new();
-    let mut loads = Vec::new();
-    let mut undone = HashMap::new();
-    let mut deletions_by_story = HashMap::new();
+    let mut writes = Vec::new();
+    let mut with_hidden_text = Vec::new();
     for PlacedEdit { edit, span } in edits {
-        let EditKind::Text(text_edit) = &edit.kind else { continue };
-        let id = span.first();
-        let writes = ParagraphSplices { paragraph: id, splices: text_edit.rewrite.writes() };
-        if edit.is_undo() {
-            undone.insert(id, text_edit);
+        let EditKind::Text(text) = &edit.kind else { continue };
+        let paragraph = span.first();
+        if touches_hidden_text(context.paragraph(paragraph), &text.rewrite.writes()) {
+            with_hidden_text.push(paragraph);
         }
-        if edit.is_undo_by_rejection() {
-            let deletions = deletions_by_story
-                .entry(id.story)
-                .or_insert_with(|| deletions_in(context, id.story));
-            let here = deletions_at(deletions, id.index);
-            if let Some(indexes) =
-                deletions_to_reject(context.paragraph(id), &text_edit.rewrite, &here)
-            {
-                loads.push(load_revisions(&context.content_range(id)?.get_tracked_changes()));
-                rejections.push(Rejection::new(writes, &here, indexes));
+        if !text.rewrite.is_empty() {
+            writes.push(TextWrite { paragraph, edit, text });
+        }
+    }
+    let tracking = tracking_for(edits);
+    let sent = if with_hidden_text.is_empty() {
+        write_visible(context, &writes, tracking).await
+    } else {
+        write_hidden(context, &writes, &with_hidden_text, tracking).await
+    };
+    let mended = context.session.finish_after(&sent, comments::add_again(context, &writes)).await;
+    sent.and(mended)
+}
+
+/// Writes words whose sites a search can find. `tracking` is for those that are no undo.
+pub async fn write_visible(
+    context: &WriteContext<'_>,
+    writes: &[TextWrite<'_>],
+    tracking: Tracking,
+) -> Result<()> {
+    let splices_of = |write: &TextWrite| ParagraphSplices {
+        paragraph: write.paragraph,
+        splices: write.text.rewrite.writes(),
+    };
+    if !writes.iter().any(|write| write.edit.is_undo()) {
+        return type_splices(context, writes.iter().map(splices_of).collect(), tracking, false)
+            .await;
+    }
+
+    let choice = Choice::new(context.document);
+    let mut withdrawals = Vec::new();
+    let (mut tracked, mut untracked) = (Vec::new(), Vec::new());
+    let mut retyped = Vec::new();
+    for write @ &TextWrite { paragraph, edit, text } in writes {
+        let mut tracking = Tracking::Off;
+        if edit.is_tracked {
+            let withdrawal = Withdrawal::new(&choice, paragraph, &text.rewrite, &edit.hints);
+            // The XML keeps the dates of the user's own changes, which mending does not.
+            let is_exact = withdrawal.fit == Fit::Exact && edit.can_reject;
+            let has_xml = has_xml_of_all(text);
+            if !withdrawal.deletions.is_empty() && (is_exact || !has_xml) {
+                withdrawals.push(withdrawal);
                 continue;
             }
+            if !has_xml {
+                tracking = withdrawal.tracking_of_missing(context.paragraph(paragraph));
+            }
         }
-        typed.push(writes);
+        if tracking == Tracking::On { &mut tracked } else { &mut untracked }
+            .push(splices_of(write));
+        retyped.push(UndoneText { paragraph, edit: text });
     }
-
-    // A rejected edit loses its inserted words by an untracked deletion, and gets its old ones back
-    // by rejecting their deletions.
-    let mut removals = Vec::new();
-    let mut rejected = Calls::default();
-    for (mut listed, mut rejection) in
-        context.loaded.read_all(loads).await?.into_iter().zip(rejections)
-    {
-        listed.retain(|revision| revision.kind == Some(RevisionKind::Deletion));
-        if !listed.iter().map(|revision| &revision.author).eq(&rejection.expected_authors) {
-            typed.push(rejection.writes);
-            continue;
-        }
-        for &index in rejection.indexes.iter().rev() {
-            let handle = listed[index].handle.clone();
-            rejected.add(move || handle.reject());
-        }
-        rejection.writes.splices.retain_mut(|splice| {
-            splice.text.clear();
-            !splice.range.is_empty()
-        });
-        removals.push(rejection.writes);
+    withdraw(context, choice, &withdrawals).await?;
+    let mut sent = type_splices(context, untracked, Tracking::Off, true).await;
+    if sent.is_ok() {
+        sent = type_splices(context, tracked, Tracking::On, true).await;
     }
-    let mut untracked = splice_calls(context, &removals, Tracking::Off).await?;
-    untracked.append(rejected);
-
-    let mode = WriteMode { tracking: tracking_for(edits), is_undo: !undone.is_empty() };
-    let in_hidden_text = typed
-        .iter()
-        .filter(|writes| touches_hidden_text(context.paragraph(writes.paragraph), &writes.splices));
-    let with_hidden_text: Vec<ParagraphId> =
-        in_hidden_text.map(|writes| writes.paragraph).collect();
-    if with_hidden_text.is_empty() {
-        write_visible(context, untracked, &typed, mode).await?;
-    } else {
-        context.send(Tracking::Off, untracked).await?;
-        write_hidden(context, &typed, &with_hidden_text, mode).await?;
-    }
-
-    let retyped = typed.iter().filter_map(|writes| {
-        Some(UndoneText { paragraph: writes.paragraph, edit: undone.get(&writes.paragraph)? })
-    });
-    restore_xml::write(context.session, retyped.collect()).await
+    let session = context.session;
+    let restored = session.finish_after(&sent, restore_xml::write(session, retyped)).await;
+    sent.and(restored)
 }
 
-impl Rejection {
-    /// `indexes` are into `deletions`, which are those of the paragraph.
-    fn new(writes: ParagraphSplices, deletions: &[&Revision], indexes: Vec<usize>) -> Self {
-        // The range of a paragraph's content does not list the deletion of its end alone.
-        let is_listed = |deletion: &&&Revision| deletion.text != "\n";
-        let listed = deletions.iter().filter(is_listed);
-        let listed_index = |index: usize| deletions[..index].iter().filter(is_listed).count();
-        Self {
-            writes,
-            expected_authors: listed.map(|deletion| deletion.author.clone()).collect(),
-            indexes: indexes.into_iter().map(listed_index).collect(),
-        }
-    }
+/// Whether an undo has the XML of all the words that it brings back, with the deletions there.
+fn has_xml_of_all(edit: &TextEdit) -> bool {
+    let inverse = edit.rewrite.inverse();
+    let mut returning = inverse.splices().iter().map(|splice| &splice.range);
+    returning.all(|range| {
+        let mut originals = edit.originals.iter().filter(|original| original.includes_deletions);
+        range.is_empty()
+            || originals.any(|original| {
+                original.range.start <= range.start && range.end <= original.range.end
+            })
+    })
 }
 
-fn deletions_in(context: &WriteContext, story: StoryId) -> Vec<Revision> {
-    let mut revisions = Revision::all_in(story, &context.index.story(story).paragraphs);
-    revisions.retain(|revision| revision.kind == RevisionKind::Deletion);
-    revisions
-}
-
-/// Those of a story's deletions that touch the paragraph with this index.
-fn deletions_at(deletions: &[Revision], index: usize) -> Vec<&Revision> {
-    let first = deletions.partition_point(|deletion| deletion.paragraphs.end <= index);
-    deletions[first..].iter().take_while(|deletion| deletion.paragraphs.start <= index).collect()
-}
-
-/// The indexes of the deletions that hold exactly what `rewrite` puts back. There are none to rely
-/// on unless all that it takes out is a tracked insertion.
-fn deletions_to_reject(
-    paragraph: &Paragraph,
-    rewrite: &Rewrite,
-    deletions: &[&Revision],
-) -> Option<Vec<usize>> {
-    let mut indexes = Vec::new();
-    for touching in rewrite.splices().chunk_by(|splice, next| splice.range.end == next.range.start)
-    {
-        let range = touching.first()?.range.start..touching.last()?.range.end;
-        if !paragraph.attributes_in(range.clone()).all(Attributes::is_inserted) {
-            return None;
-        }
-        let old_text: String = touching.iter().map(|splice| splice.text.as_str()).collect();
-        if old_text.is_empty() {
-            continue;
-        }
-        // The old words are all the deletions of one author there, and only one author may fit.
-        let here_by = |author: &str| -> Vec<usize> {
-            let is_one = |deletion: &Revision| {
-                deletion.author == author
-                    && deletion.paragraphs.len() == 1
-                    && (range.start..=range.end).contains(&deletion.offset)
-            };
-            (0..deletions.len()).filter(|&index| is_one(deletions[index])).collect()
-        };
-        let mut candidates: Vec<Vec<usize>> =
-            deletions.iter().map(|deletion| here_by(&deletion.author)).collect();
-        candidates.retain(|candidate| {
-            candidate.iter().map(|&index| deletions[index].text.as_str()).collect::<String>()
-                == old_text
-        });
-        candidates.dedup();
-        let [only] = candidates.as_slice() else { return None };
-        indexes.extend(only);
-    }
-    Some(indexes)
-}
-
-/// Sends `untracked` and then the writes. All searching is done before either.
-async fn write_visible(
+/// Types splices. All searching is done before any of them is written.
+pub async fn type_splices(
     context: &WriteContext<'_>,
-    untracked: Calls<'_>,
-    writes: &[ParagraphSplices],
-    mode: WriteMode,
+    mut writes: Vec<ParagraphSplices>,
+    tracking: Tracking,
+    is_undo: bool,
 ) -> Result<()> {
-    let mut writes = writes.to_vec();
     let mut after_notes = Calls::default();
-    if mode.is_undo {
+    if is_undo {
         after_notes = unanchored_insert::insert_after_notes(context, &mut writes).await?;
     }
     for ParagraphSplices { paragraph, splices } in &mut writes {
         unanchored_insert::move_to_anchors(splices, &context.paragraph(*paragraph).text, &[]);
     }
-    let mut calls = splice_calls(context, &writes, mode.tracking).await?;
+    let mut calls = splice_calls(context, &writes, tracking).await?;
     calls.append(after_notes);
-    context.send(Tracking::Off, untracked).await?;
-    context.send(mode.tracking, calls).await
+    context.send(tracking, calls).await
 }
 
 /// Word's search skips hidden text, so the paragraphs with such text are shown first. The step for
 /// formatting hides it again, or this does if the writing fails.
 async fn write_hidden(
     context: &WriteContext<'_>,
-    writes: &[ParagraphSplices],
+    writes: &[TextWrite<'_>],
     with_hidden_text: &[ParagraphId],
-    mode: WriteMode,
+    tracking: Tracking,
 ) -> Result<()> {
     let session = context.session;
     let mut unhide = Calls::default();
@@ -221,9 +154,8 @@ async fn write_hidden(
     let written = async {
         context.send(Tracking::Off, unhide).await?;
         let loaded = session.read().await?;
-        let stories = writes.iter().map(|writes| writes.paragraph.story).collect();
-        write_visible(&session.context(&loaded, stories).await?, Calls::default(), writes, mode)
-            .await
+        let stories = writes.iter().map(|write| write.paragraph.story).collect();
+        write_visible(&session.context(&loaded, stories).await?, writes, tracking).await
     };
     let outcome = written.await;
     if outcome.is_err() {
@@ -244,7 +176,7 @@ struct FoundSplice<'a> {
     hits: Vec<bindings::Range>,
 }
 
-/// Searches for the sites of all splices in one round trip, and gives the calls that write them.
+/// Searches for the sites of all splices and gives a call for each paragraph that writes them.
 pub async fn splice_calls<'a, 'b: 'a>(
     context: &WriteContext<'b>,
     writes: &'a [ParagraphSplices],

@@ -9,8 +9,8 @@ use std::collections::BTreeSet;
 use deskhand_base::text::{is_mark, list};
 
 use crate::model::{
-    Capabilities, Document, Format, LIST_PARAGRAPH, ListItem, NORMAL, Paragraph,
-    ParagraphFormatting, Property, RunPair, Styles,
+    Capabilities, Document, Format, HIGHLIGHTS, LIST_PARAGRAPH, ListItem, NORMAL, Paragraph,
+    ParagraphFormatting, Property, RunPair, Setting, Styles,
 };
 
 /// Whether a reset takes it away for good.
@@ -158,9 +158,20 @@ impl FormatObstacles {
         }
     }
 
+    /// Adds the obstacles between two definitions of a style.
+    pub fn add_style(&mut self, from: &Format, to: &Format) {
+        self.add_unsettable(from, to, &|_| false);
+    }
+
     fn add_unsettable(&mut self, from: &Format, to: &Format, is_wiped: &dyn Fn(Property) -> bool) {
         for setting in to.iter() {
             let property = setting.property();
+            if let Setting::Highlight(Some(name)) = setting
+                && !HIGHLIGHTS.iter().any(|known| known.name == name)
+                && (!from.contains(setting) || is_wiped(property))
+            {
+                self.unsettable.insert(format!("a {name} highlight"));
+            }
             if is_lost_by_reset(property) && (!from.contains(setting) || is_wiped(property)) {
                 self.unsettable.insert(property.name().to_owned());
             }
@@ -257,6 +268,9 @@ pub fn unforeseen_formatting(
     }
     let mut known = FormatObstacles::default();
     known.add(old, goal, document.supports);
-    names.retain(|name| !known.unsettable.contains(name) && !known.unresettable.contains(name));
+    let is_known = |name: &String| {
+        known.unsettable.iter().chain(&known.unresettable).any(|known| known.ends_with(name))
+    };
+    names.retain(|name| !is_known(name));
     names
 }

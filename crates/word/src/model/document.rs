@@ -1,7 +1,7 @@
 //! The whole document as its XML describes it, and the ways to find a paragraph in it.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use deskhand_base::text::{clip, list};
@@ -26,6 +26,8 @@ pub struct TableProperties {
 pub struct Table {
     pub properties: TableProperties,
     pub has_merged_cells: bool,
+    /// The authors of the tracked changes of its own formatting, and that of its rows and cells.
+    pub reformatted_by: BTreeSet<String>,
 }
 
 #[derive(Debug, Default)]

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use deskhand_base::text::excerpt;
 
-use super::{Attributes, Document, Paragraph, StoryId, StoryParagraph};
+use super::{Attributes, Document, Paragraph, ParagraphSpan, StoryId, StoryParagraph};
 
 /// How many characters of the words before a change are kept, to tell where it is.
 const LEAD_CHARS: usize = 40;
@@ -117,6 +117,22 @@ impl Document {
     pub fn revisions(&self) -> Vec<Revision> {
         let stories = self.stories().into_iter();
         stories.flat_map(|story| Revision::all_in(story, &self.story(story))).collect()
+    }
+
+    /// Whether paragraphs are in or beside a table or a section's end whose own formatting has a
+    /// tracked change by this author, or by any. Word joins their changes of formatting to that one.
+    pub fn touches_layout_change(&self, span: &ParagraphSpan, author: Option<&str>) -> bool {
+        let is_author = |name: &String| author.is_none_or(|author| author == name);
+        let touches = |index: usize| {
+            let Some(paragraph) = self.body.get(index) else { return false };
+            let table = paragraph.table().and_then(|number| self.tables.get(number - 1));
+            let ends_section = paragraph.ends_section || index + 1 == self.body.len();
+            let section = ends_section.then(|| self.sections.get(self.section_at(index))).flatten();
+            table.is_some_and(|table| table.reformatted_by.iter().any(is_author))
+                || section.is_some_and(|section| section.reformatted_by.iter().any(is_author))
+        };
+        span.story == StoryId::Body
+            && (span.range.start.saturating_sub(1)..=span.range.end).any(touches)
     }
 
     /// For each author, how much text has a tracked change of each kind.

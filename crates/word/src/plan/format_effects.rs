@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::{Format, ParagraphFormatting, Property, Styles, heading_level};
+use crate::model::{Format, ParagraphFormatting, Property, Setting, Styles, heading_level};
 
 /// Whether a writer means something by it, so that a reset keeps it.
 fn is_emphasis(property: Property) -> bool {
@@ -24,15 +24,29 @@ fn is_placement(property: Property) -> bool {
     matches!(property, Property::NUMBERING | Property::Xml("bidi" | "framePr" | "pageBreakBefore"))
 }
 
-/// What the API cannot set of the same element, such as a color's link to the theme. It goes when
-/// the property is set.
-fn unsettable_rest(property: Property) -> Option<Property<'static>> {
-    match property {
-        Property::Color => Some(Property::Xml("color")),
-        Property::Highlight => Some(Property::Xml("highlight")),
-        Property::Strike => Some(Property::Xml("strike")),
-        Property::Underline => Some(Property::Xml("u")),
-        _ => None,
+/// Takes away what Word drops when the property is set, although the API cannot set it again. For
+/// example, a color loses its link to the theme.
+pub(super) fn drop_unsettable_rest(format: &mut Format, property: Property) {
+    let (element, attributes): (&str, &[&str]) = match property {
+        Property::Color => ("color", &[]),
+        Property::Highlight => ("highlight", &[]),
+        Property::Strike => ("strike", &[]),
+        Property::Underline => ("u", &[]),
+        Property::Font => ("rFonts", &["asciiTheme", "hAnsi", "hAnsiTheme"]),
+        Property::LineSpacing => ("spacing", &["lineRule"]),
+        Property::SpaceAfter => ("spacing", &["afterAutospacing"]),
+        Property::SpaceBefore => ("spacing", &["beforeAutospacing"]),
+        _ => return,
+    };
+    let Some(Setting::Xml { element, fingerprint }) = format.remove(Property::Xml(element)) else {
+        return;
+    };
+    let stays = |pair: &&str| {
+        !attributes.is_empty() && !attributes.contains(&pair.split('=').next().unwrap_or_default())
+    };
+    let fingerprint: String = fingerprint.split_inclusive(';').filter(stays).collect();
+    if !fingerprint.is_empty() {
+        format.set(Setting::Xml { element, fingerprint });
     }
 }
 
@@ -88,14 +102,13 @@ pub fn apply_settings(
     for setting in settings.iter() {
         let property = setting.property();
         if property.is_of_paragraph() {
+            drop_unsettable_rest(&mut formatting.direct, property);
             formatting.direct.set(setting.clone());
             continue;
         }
         for part in parts {
             formatting.format_range(part.clone(), &|format| {
-                if let Some(rest) = unsettable_rest(property) {
-                    format.remove(rest);
-                }
+                drop_unsettable_rest(format, property);
                 // Word writes a switch only where the style differs.
                 if !property.is_always_direct()
                     && styles.inherited(&style, format, property) == *setting

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use deskhand_base::changes::BeforeAfter;
 
 use super::Planner;
-use crate::edit::{EditKind, name_list};
-use crate::model::{Attributes, ParagraphFormatting, Property, StoryId};
+use super::format_effects::drop_unsettable_rest;
+use crate::edit::{EditKind, PropertyEdit, name_list};
+use crate::model::{Attributes, Format, NORMAL, ParagraphFormatting, Property, Setting, StoryId};
 
 impl Planner<'_> {
     /// Formats the body's paragraph with this index. `after` has the text that the call's other
@@ -29,7 +30,14 @@ impl Planner<'_> {
         let is_mistakable = neighbourhood.ids().map(|id| self.paragraph(id)).any(|paragraph| {
             paragraph.has_move || paragraph.all_attributes().any(Attributes::is_reformatted)
         });
-        let can_reject = is_recorded && supports.revisions && !is_mistakable;
+        let is_entangled = is_recorded && self.document.touches_layout_change(&id.span(), None);
+        if is_entangled {
+            self.plan.lose(
+                "Word joins this to the tracked change of a table or a section, so an empty tracked \
+                 change may stay",
+            );
+        }
+        let can_reject = is_recorded && supports.revisions && !is_mistakable && !is_entangled;
         if !can_reject {
             self.undo_obstacles.add(&after, &before, supports);
             if !supports.styles && styled_run_count(&after) > styled_run_count(&before) {
@@ -44,6 +52,34 @@ impl Planner<'_> {
         }
         let edit = EditKind::Format(BeforeAfter { before, after });
         self.push(edit, &id.span()).can_reject = can_reject;
+    }
+
+    /// Changes or creates a paragraph style, which the call gives to `uses` paragraphs.
+    pub fn define_style(&mut self, name: String, settings: &Format, uses: usize) {
+        let document = self.document;
+        let before = document.styles.get(&name).map(|style| style.own.clone());
+        let new_style = || Format::from_iter([Setting::BasedOn(NORMAL.to_owned())]);
+        let mut after = before.clone().unwrap_or_else(new_style);
+        for setting in settings.iter() {
+            if !after.contains(setting) {
+                drop_unsettable_rest(&mut after, setting.property());
+                after.set(setting.clone());
+            }
+        }
+        if let Some(before) = &before {
+            if settings.properties().any(|property| !before.has(property)) {
+                self.plan.lose("a style would keep, as its own, the values that it only inherited");
+            }
+            self.undo_obstacles.add_style(&after, before);
+        }
+
+        let label = format!("Style “{name}”");
+        let first_use = document.body.iter().position(|paragraph| paragraph.style == name);
+        let edit = PropertyEdit::Style { name, format: BeforeAfter::new(before, Some(after)) };
+        self.change_properties(edit, label, first_use.unwrap_or(0));
+        if let Some(edit) = self.plan.edits.last_mut() {
+            edit.hints.style_uses = Some(uses);
+        }
     }
 
     /// A paragraph can return to a list only through an item that is still in it.

@@ -27,7 +27,7 @@ const LOSES_FORMAT: &str =
 const LOSES_WRAPPER: &str = "words may come back outside their link or bookmark";
 const LOSES_ORDER: &str = "words may come back on the other side of a tracked deletion";
 const LOSES_REVISIONS: &str =
-    "the words' own tracked changes may not come back, or it may leave a further one";
+    "tracked changes of your own that the words touch would get today's date";
 
 /// Words that only their XML brings back. The fields mean the same as those of [`OriginalXml`].
 struct XmlNeed {
@@ -55,14 +55,15 @@ impl XmlNeed {
 }
 
 impl Planner<'_> {
-    /// Says that undo has to write, and cannot reject, so that Track Changes would record it too.
+    /// Says that undo leaves tracked changes, where Word cannot reject them or cannot switch Track
+    /// Changes off.
     pub fn undo_may_be_tracked(&mut self) {
         match self.document.is_tracking {
-            Some(true) => {
-                self.plan.lose("Track Changes is on, so it may leave a further tracked change")
+            Some(true) if !self.document.supports.revisions => {
+                self.plan.lose("this Word lets no add-in reject tracked changes, so some may stay")
             }
             None => self.plan.lose("if Track Changes is on, it leaves a further tracked change"),
-            Some(false) => {}
+            Some(_) => {}
         }
     }
 

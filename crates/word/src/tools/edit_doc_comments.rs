@@ -103,6 +103,11 @@ fn plan(document: &Document, edits: &[Requested]) -> Result<Plan<Edit>> {
     let CommentPlan { mut planner, existing, new } = comments;
     let mut add_edit = |name: &str, about: String, PlannedThread { index, anchor, thread }| {
         let label = format!("{name} in paragraph {}: “{about}”", index + 1);
+        // Word makes no comment without a text.
+        let lacks_text = |old: &Thread| old.text.is_empty() || old.replies.contains(&String::new());
+        if thread.after.is_none() && thread.before.as_ref().is_some_and(lacks_text) {
+            planner.plan.lose("a comment without a text would not come back");
+        }
         let here = document.comments.iter().filter(|other| other.paragraph == Some(index));
         let on_same_words = here.filter(|other| anchor.has_quote_of(other)).count();
         let is_only_comment = on_same_words == usize::from(thread.before.is_some());

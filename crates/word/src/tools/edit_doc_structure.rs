@@ -127,6 +127,12 @@ fn check_move(planner: &Planner, range: Range<usize>, destination: usize) -> Res
     let paragraphs = &planner.document.body[range.clone()];
     let is_reviewed =
         paragraphs.iter().any(|paragraph| paragraph.has_revisions() || has_comment(paragraph));
+    // Word cannot record the insertion or the removal of a control.
+    let mut attributes = paragraphs.iter().flat_map(Paragraph::all_attributes);
+    if planner.is_tracking() && attributes.any(|attributes| attributes.control.is_some()) {
+        return Err(Failure::invalid("A tracked move cannot take a content control along.")
+            .advise("Tell the user to cut and paste these paragraphs in Word."));
+    }
     if planner.is_tracking() && (is_reviewed || !planner.referring_paragraphs(range).is_empty()) {
         let message = "A tracked move is a deletion and a copy, which would double their comments \
                        and tracked changes, and break cross-references to them.";

@@ -92,6 +92,13 @@ fn fill(planner: &mut Planner, control: &Control, value: String) {
     if control.is_placeholder {
         planner.plan.lose("an empty control may show Word's usual prompt, and not its own");
     }
+    // The API can only pick one of a list's choices.
+    if let ControlKind::DropDownList { choices } = &control.kind
+        && !control.value().is_empty()
+        && !choices.contains(&control.value())
+    {
+        planner.plan.set_irreversible();
+    }
     if control.is_bound_to_data {
         planner
             .plan

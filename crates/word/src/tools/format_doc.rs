@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use deskhand_base::approval::Risk;
-use deskhand_base::changes::{BeforeAfter, Plan};
+use deskhand_base::changes::Plan;
 use deskhand_base::text::{self, clip, count, find_all, list, markers};
 use deskhand_base::{Failure, Result};
 use deskhand_tools::self_test::Case;
@@ -11,9 +11,9 @@ use deskhand_tools::{About, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::edit::{Edit, PropertyEdit};
+use crate::edit::Edit;
 use crate::model::{
-    Alignment, Document, Format, NORMAL, ParagraphFormatting, Points, Property, ResolvedStyle,
+    Alignment, Document, Format, ParagraphFormatting, Points, Property, ResolvedStyle,
     Script, Setting, StyleKind, Styles,
 };
 use crate::plan::compose::check_text;
@@ -111,10 +111,7 @@ fn plan(document: &Document, rules: &[Rule]) -> Result<Plan<Edit>> {
     let style_count = outcome.definitions.len();
     for (name, settings) in outcome.definitions {
         let uses = outcome.paragraphs.values().filter(|paragraph| paragraph.style == name).count();
-        plan_definition(&mut planner, name, &settings);
-        if let Some(edit) = planner.plan.edits.last_mut() {
-            edit.hints.style_uses = Some(uses);
-        }
+        planner.define_style(name, &settings, uses);
     }
     for (index, formatting) in outcome.paragraphs {
         planner.format_paragraph(index, formatting);
@@ -129,24 +126,6 @@ fn plan(document: &Document, rules: &[Rule]) -> Result<Plan<Edit>> {
             _ => format!("Define {styles} and format {paragraphs}"),
         }
     })
-}
-
-fn plan_definition(planner: &mut Planner, name: String, settings: &Format) {
-    let document = planner.document;
-    let before = document.styles.get(&name).map(|style| style.own.clone());
-    if let Some(before) = &before
-        && settings.properties().any(|property| !before.has(property))
-    {
-        planner.plan.lose("a style would keep, as its own, the values that it only inherited");
-    }
-    let new_style = || Format::from_iter([Setting::BasedOn(NORMAL.to_owned())]);
-    let mut after = before.clone().unwrap_or_else(new_style);
-    after.set_all(settings);
-
-    let label = format!("Style “{name}”");
-    let first_use = document.body.iter().position(|paragraph| paragraph.style == name);
-    let edit = PropertyEdit::Style { name, format: BeforeAfter::new(before, Some(after)) };
-    planner.change_properties(edit, label, first_use.unwrap_or(0));
 }
 
 impl Rule {

@@ -7,15 +7,20 @@ mod direct;
 mod list;
 pub mod setters;
 mod style;
+mod withdraw;
+
+use std::collections::HashMap;
 
 use deskhand_base::Result;
+use deskhand_base::changes::BeforeAfter;
 
 pub use self::direct::match_paragraph_end;
-use super::revisions::{RevisionFilter, reject_revisions};
-use super::session::{PlacedEdit, WriteContext, WriteSession, tracking_for};
+pub use self::withdraw::{UndoGoal, reject_and_keep_the_rest, withdraw};
+use super::session::{PlacedEdit, WriteContext, WriteSession};
 use super::track_changes::Tracking;
-use crate::edit::EditKind;
-use crate::model::{Attributes, ParagraphFormatting, ParagraphId, RevisionKind};
+use crate::edit::undo::formatted_as_planned;
+use crate::edit::{EditKind, ParagraphIndex, TextEdit};
+use crate::model::{ParagraphFormatting, ParagraphId, sort_by_number};
 
 /// The formatting that a paragraph is to have.
 pub struct FormatGoal {
@@ -54,42 +59,86 @@ impl Pass {
 
 /// Writes the edits of formatting, and the formatting that edits of text carry along.
 pub async fn write(context: &WriteContext<'_>, edits: &[PlacedEdit<'_>]) -> Result<()> {
-    let mut to_reject = Vec::new();
     let mut goals = Vec::new();
+    let mut undo_goals = Vec::new();
+    let mut edits: Vec<&PlacedEdit> = edits.iter().collect();
+    sort_by_number(&mut edits, |placed| {
+        usize::from(matches!(placed.edit.kind, EditKind::Format(_)))
+    });
+    // Paragraphs that the user has joined can have several edits, which add up.
+    let mut positions = HashMap::new();
     for PlacedEdit { edit, span } in edits {
-        let sides = match &edit.kind {
-            EditKind::Format(sides) => sides.as_ref().map(Some),
-            EditKind::Text(edit) => edit.formatting.as_ref().map(Option::as_ref),
+        let paragraph = span.first();
+        let position = *positions.entry(paragraph).or_insert_with(|| {
+            let formatting = ParagraphFormatting::of(context.paragraph(paragraph));
+            undo_goals.push(UndoGoal { edit, goal: FormatGoal { paragraph, formatting } });
+            undo_goals.len() - 1
+        });
+        let Some(UndoGoal { goal, .. }) = undo_goals.get_mut(position) else { continue };
+        goal.formatting = match &edit.kind {
+            EditKind::Format(sides) => formatted_as_planned(sides, &goal.formatting),
+            EditKind::Text(TextEdit {
+                formatting: BeforeAfter { after: Some(after), .. }, ..
+            }) => after.as_goal_for(&goal.formatting),
             _ => continue,
         };
-        let paragraph = span.first();
-        let is_still_tracked =
-            context.paragraph(paragraph).all_attributes().any(Attributes::is_reformatted);
-        if edit.is_undo_by_rejection() && sides.before.is_some() && is_still_tracked {
-            to_reject.push(span.clone());
-        }
-        if let Some(formatting) = sides.after {
-            goals.push(FormatGoal { paragraph, formatting: formatting.clone() });
-        }
     }
-    reject_revisions(context, to_reject, RevisionFilter::Kind(RevisionKind::Formatting)).await?;
-    format_paragraphs(context.session, goals, tracking_for(edits)).await
+    let mut is_tracked = false;
+    for UndoGoal { edit, goal } in
+        undo_goals.extract_if(.., |undo| !(undo.edit.is_undo() && undo.edit.is_tracked))
+    {
+        is_tracked |= edit.is_tracked;
+        goals.push(goal);
+    }
+    withdraw(context, undo_goals).await?;
+    format_paragraphs(context.session, goals, Tracking::from(is_tracked)).await
 }
 
+/// Formats paragraphs. A style can wipe formatting that a later pass puts back, so those that are
+/// begun are finished even after Stop.
 pub async fn format_paragraphs(
     session: &WriteSession,
-    goals: Vec<FormatGoal>,
+    mut goals: Vec<FormatGoal>,
     tracking: Tracking,
 ) -> Result<()> {
     if goals.is_empty() {
         return Ok(());
     }
+    let start = session.read().await?;
+    let sent = Box::pin(run_passes(session, &goals, tracking)).await;
+    if sent.is_ok() {
+        return sent;
+    }
+    let finish = async {
+        let now = session.read().await?;
+        let [start, now] = [&start, &now].map(|loaded| ParagraphIndex::new(&loaded.document));
+        goals.retain_mut(|FormatGoal { paragraph, formatting }| {
+            let [old, new] = [&start, &now].map(|index| index.paragraph(*paragraph));
+            // A list that has been started has another id than was planned.
+            if let (Some(item), Some(joined)) = (&mut formatting.list_item, new.list_id())
+                && old.list_id() != Some(joined)
+            {
+                joined.clone_into(&mut item.list);
+            }
+            ParagraphFormatting::of(old) != ParagraphFormatting::of(new)
+        });
+        run_passes(session, &goals, tracking).await
+    };
+    let finished = session.finish_after(&sent, finish).await;
+    sent.and(finished)
+}
+
+async fn run_passes(
+    session: &WriteSession,
+    goals: &[FormatGoal],
+    tracking: Tracking,
+) -> Result<()> {
     // Each pass may undo finer formatting, so the next one reads again what is still to be done.
     for pass in [Pass::Style, Pass::List, Pass::Direct] {
         let loaded = session.read().await?;
         let stories = goals.iter().map(|goal| goal.paragraph.story).collect();
         let context = session.context(&loaded, stories).await?;
-        pass.apply(&context, &pending(&context, &goals), tracking).await?;
+        pass.apply(&context, &pending(&context, goals), tracking).await?;
     }
     Ok(())
 }

@@ -32,6 +32,9 @@ impl<'a> Merge<'a> {
         if ours.is_unchanged() {
             return;
         }
+        if found.is_none() && anchor.text.is_empty() {
+            return self.back.remarks.push("A comment without a text cannot come back.".to_owned());
+        }
         let present = found.and_then(|comment| {
             Some((StoryId::Body.at(comment.paragraph?), CommentAnchor::of(document, comment)?))
         });
@@ -122,7 +125,10 @@ pub(super) fn merge_thread(
                 if times(after, reply) > wanted && times(now, reply) > wanted {
                     let last = now.replies.iter().rposition(|other| other == reply);
                     now.replies.remove(last.unwrap_or_default());
-                } else if times(after, reply) < wanted && times(now, reply) < wanted {
+                } else if times(after, reply) < wanted
+                    && times(now, reply) < wanted
+                    && !reply.is_empty()
+                {
                     now.replies.push(reply.clone());
                 }
             }

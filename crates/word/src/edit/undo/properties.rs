@@ -5,7 +5,7 @@ use deskhand_base::text::{Rewrite, count};
 
 use super::formatting::merge_format;
 use super::{Merge, goes_back, merge_value};
-use crate::edit::{Columns, EditKind, PropertyEdit, TableAddress};
+use crate::edit::{Columns, EditKind, FormatObstacles, PropertyEdit, TableAddress};
 use crate::model::{ControlKind, Document, Format, PageSetup, ParagraphId, is_built_in};
 
 impl Merge<'_> {
@@ -53,6 +53,15 @@ impl Merge<'_> {
         }
         self.collide(place, theirs.facts_up_to(&ours));
         let merged = if self.keep == Keep::Ours { ours } else { theirs };
+        if let PropertyEdit::Style {
+            format: BeforeAfter { before: Some(now), after: Some(goal) },
+            ..
+        } = &merged
+        {
+            let mut obstacles = FormatObstacles::default();
+            obstacles.add_style(now, goal);
+            self.back.remarks.extend(obstacles.remarks());
+        }
         if !merged.is_unchanged() {
             self.back.writes.push((id, EditKind::Properties(merged)));
         }

@@ -1,5 +1,7 @@
 //! Paragraphs and tables, in the order in which Office's `body.paragraphs` has them.
 
+use std::collections::BTreeSet;
+
 use deskhand_ooxml::{Element, Node};
 
 use super::{Parser, author_of, is_on, is_shown};
@@ -65,7 +67,8 @@ impl<'a> Parser<'a> {
                 _ => self.read_blocks(node, cell, paragraphs),
             }
             if let Some(paragraph) = paragraphs.get_mut(first) {
-                add_table_revisions(node, paragraph);
+                let table = paragraph.table().and_then(|number| self.tables.get_mut(number - 1));
+                add_table_revisions(node, paragraph, table);
             }
         }
     }
@@ -88,6 +91,7 @@ impl<'a> Parser<'a> {
             },
             has_merged_cells: cell_settings
                 .any(|setting| matches!(setting.name(), "gridSpan" | "vMerge")),
+            reformatted_by: BTreeSet::new(),
         }
     }
 
@@ -149,13 +153,18 @@ impl<'a> Parser<'a> {
 }
 
 /// Records the tracked changes of a table, a row or a cell on the end of its first paragraph.
-fn add_table_revisions(node: Node, first: &mut Paragraph) {
+fn add_table_revisions(node: Node, first: &mut Paragraph, mut table: Option<&mut Table>) {
     let properties =
         node.elements().take(3).filter(|child| matches!(child.name(), "tblPr" | "trPr" | "tcPr"));
     for change in properties.flat_map(|properties| properties.children()) {
         match change.name() {
             "ins" => first.row_revision = Some(RevisionKind::Insertion),
             "del" => first.row_revision = Some(RevisionKind::Deletion),
+            name if name.ends_with("Change") => {
+                if let Some(table) = &mut table {
+                    table.reformatted_by.insert(author_of(change));
+                }
+            }
             _ => {}
         }
         let author = match change.name() {

@@ -1,0 +1,138 @@
+//! Taking tracked formatting back without a trace.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use deskhand_base::Result;
+
+use super::{FormatGoal, format_paragraphs};
+use crate::apply::rejection::{Choice, Cluster, list, reject};
+use crate::apply::session::WriteContext;
+use crate::apply::track_changes::Tracking;
+use crate::edit::Edit;
+use crate::model::{ParagraphFormatting, ParagraphId, RevisionKind, overlap, sort_by_number};
+
+/// A paragraph's formatting without a tracked `edit`.
+pub struct UndoGoal<'a> {
+    pub edit: &'a Edit,
+    pub goal: FormatGoal,
+}
+
+impl UndoGoal<'_> {
+    /// Word leaves a change of formatting to the author who began it, whoever adds to it.
+    fn is_by_the_edit(&self, author: &str) -> bool {
+        let hints = &self.edit.hints;
+        match &hints.author {
+            Some(own) => own == author,
+            None => {
+                self.edit.can_reject
+                    && !hints.overwritten_authors.iter().any(|other| other == author)
+            }
+        }
+    }
+}
+
+/// The ranges of the text that differ. One past the text stands for the paragraph's own formatting.
+fn changed_ranges(from: &ParagraphFormatting, to: &ParagraphFormatting) -> Vec<Range<usize>> {
+    let pairs = from.run_pairs(to).into_iter().filter(|pair| pair.from != pair.to);
+    let mut ranges: Vec<_> = pairs.map(|pair| pair.range).collect();
+    if from.without_text() != to.without_text() {
+        ranges.push(from.text.len()..from.text.len() + 1);
+    }
+    ranges
+}
+
+/// Rejects the edits' changes, and writes what is then still to be done without tracking.
+pub async fn withdraw(context: &WriteContext<'_>, goals: Vec<UndoGoal<'_>>) -> Result<()> {
+    if goals.is_empty() {
+        return Ok(());
+    }
+    let mut choice = Choice::new(context.document);
+    for undo in &goals {
+        let id = undo.goal.paragraph;
+        let current = ParagraphFormatting::of(context.paragraph(id));
+        let changed = changed_ranges(&current, &undo.goal.formatting.as_goal_for(&current));
+        let own = choice.at(id).filter(|(_, revision)| {
+            let covered = revision.range_in(id.index);
+            revision.kind == RevisionKind::Formatting
+                && undo.is_by_the_edit(&revision.author)
+                && changed.iter().any(|range| !overlap(range, &covered).is_empty())
+        });
+        choice.choose(own.map(|(number, _)| number).collect());
+    }
+    let mut clusters = choice.clusters();
+    // No call could make the change of a table or a section again that would go with it.
+    clusters.retain(|Cluster { span, author, .. }| {
+        !context.document.touches_layout_change(span, Some(author))
+    });
+    reject_and_keep_the_rest(context, clusters, &goals).await?;
+    let goals = goals.into_iter().map(|undo| undo.goal).collect();
+    format_paragraphs(context.session, goals, Tracking::Off).await
+}
+
+/// Rejects changes of formatting, and makes again, as tracked, what they held besides the `goals`.
+pub async fn reject_and_keep_the_rest(
+    context: &WriteContext<'_>,
+    mut clusters: Vec<Cluster>,
+    goals: &[UndoGoal<'_>],
+) -> Result<()> {
+    if clusters.is_empty() {
+        return Ok(());
+    }
+    list(context, &mut clusters).await?;
+    let sent = reject(context, &clusters).await;
+
+    let session = context.session;
+    let finish = async {
+        let loaded = session.read().await?;
+        let now = session.context(&loaded, Vec::new()).await?;
+        let goals: HashMap<_, _> = goals.iter().map(|undo| (undo.goal.paragraph, undo)).collect();
+        // Word may have joined more paragraphs to a change than the XML suggests.
+        let mut ids: Vec<ParagraphId> = Vec::new();
+        for story in context.document.stories() {
+            let all = story.span(0..context.index.story(story).paragraphs.len()).ids();
+            ids.extend(all.filter(|&id| context.paragraph(id).has_revisions()));
+        }
+        sort_by_number(&mut ids, |id| id.index);
+        let mut again = Vec::new();
+        for paragraph in ids {
+            let [old, rejected] =
+                [context, &now].map(|it| ParagraphFormatting::of(it.paragraph(paragraph)));
+            if old.text == rejected.text && old != rejected {
+                let formatting = kept(context, &old, rejected, goals.get(&paragraph).copied());
+                again.push(FormatGoal { paragraph, formatting });
+            }
+        }
+        format_paragraphs(session, again, Tracking::On).await
+    };
+    let finished = session.finish_after(&sent, finish).await;
+    sent.and(finished)
+}
+
+/// The formatting that the user's own tracked changes give a paragraph that was `old`.
+///
+/// Word does not tell whether what the user added to our change was tracked. It is taken to be, if
+/// Track Changes is on.
+fn kept(
+    context: &WriteContext,
+    old: &ParagraphFormatting,
+    rejected: ParagraphFormatting,
+    undo: Option<&UndoGoal>,
+) -> ParagraphFormatting {
+    let Some(undo) = undo else { return old.clone() };
+    let goal = undo.goal.formatting.as_goal_for(old);
+    let is_added_tracked =
+        context.session.tracking() == Tracking::On || undo.edit.hints.overwrote_own_change();
+    let [before, aim, found] = [old, &goal, &rejected].map(ParagraphFormatting::without_text);
+    let is_kept = before != found && (is_added_tracked || before == aim);
+    let mut kept = if is_kept { goal.with_text_of(&rejected) } else { rejected.clone() };
+    for changed in old.run_pairs(&rejected).into_iter().filter(|pair| pair.from != pair.to) {
+        for run in &goal.runs {
+            let range = overlap(&run.range, &changed.range);
+            if !range.is_empty() && (is_added_tracked || run.format == *changed.from) {
+                kept.format_range(range, &|format| format.clone_from(&run.format));
+            }
+        }
+    }
+    kept
+}
