@@ -33,7 +33,7 @@ use deskhand_tools::{DocumentState, Editor, Host, HostInfo, Reference, Switch, T
 use futures::future::LocalBoxFuture;
 
 use self::apply::{Readings, TrackChanges};
-use self::read::{LoadedDocument, LocalStyleNames};
+use self::read::{LoadedDocument, LocalStyleNames, Looks};
 
 const APPLICATION: &str = "Word";
 /// What Word must have for the pane, and for most tools.
@@ -66,6 +66,7 @@ struct State {
     track_changes: TrackChanges,
     local_style_names: LocalStyleNames,
     readings: Readings,
+    looks: Looks,
 }
 
 impl Word {
@@ -76,6 +77,7 @@ impl Word {
             track_changes,
             local_style_names: LocalStyleNames::default(),
             readings: Readings::default(),
+            looks: Looks::default(),
         };
         Self { state: Rc::new(state) }
     }
@@ -101,6 +103,7 @@ impl Host for Word {
     fn read(&self, _today: NaiveDate) -> LocalBoxFuture<'_, Result<DocumentState>> {
         Box::pin(async {
             let LoadedDocument { document, .. } = LoadedDocument::read(self).await?;
+            self.state.looks.start(&document);
             // A selected picture or shape can make the reading throw, which is no reason to refuse
             // the message.
             let selection = read::read_selection(self.office(), &document).await.ok();

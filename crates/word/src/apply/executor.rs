@@ -60,7 +60,7 @@ impl Executor for Word {
     }
 
     async fn read_back(&self, written: &EditSet<Edit>, _: &JobControl) -> Result<ReadBack<Edit>> {
-        let LoadedDocument { document, .. } = &LoadedDocument::read(self).await?;
+        let LoadedDocument { document, .. } = &LoadedDocument::read(self).await?.shown();
         let index = ParagraphIndex::new(document);
         let checker = EditChecker::new(document);
         let ranges = index.locate(written)?;

@@ -6,10 +6,10 @@ use std::ops::Range;
 use deskhand_base::changes::Later;
 
 use super::hash::text_hash;
-use super::places::{Entry, StoryOutline, line_of};
+use super::places::{Entry, StoryOutline};
 use super::stored::Gap;
 use super::{BlocksEdit, Edit, ParagraphIndex};
-use crate::model::StoryId;
+use crate::model::{StoryId, line_of};
 
 /// The recorded hash of a neighbour that the same call changed, which matches any paragraph.
 const ANY: u32 = 0;

@@ -8,8 +8,8 @@ use deskhand_base::text::{clip, list};
 use deskhand_base::{Failure, Result};
 
 use super::{
-    Capabilities, Comment, Control, InlineObject, ListItem, ObjectKind, Paragraph, Piece, Section,
-    StoryId, StoryParagraph, Styles, TextPart, parse, sort_by_number,
+    Capabilities, Comment, Control, Counted, InlineObject, ListItem, ObjectKind, Paragraph, Piece,
+    Section, SeenNumbering, StoryId, StoryParagraph, Styles, TextPart, parse, sort_by_number,
 };
 
 /// The most cells that Word allows in a row.
@@ -58,6 +58,8 @@ pub struct Document {
     pub has_different_even_pages: bool,
     /// The reason why the document is known only as plain text, if it is.
     pub xml_failure: Option<Failure>,
+    /// The numbers that the model saw, in a reading on which its call is planned.
+    pub seen: Option<SeenNumbering>,
 }
 
 impl Document {
@@ -100,6 +102,7 @@ impl Document {
 
     /// The index of a paragraph that is counted from 1.
     pub fn index(&self, number: usize) -> Result<usize> {
+        self.require_unmoved(Counted::Paragraph, number)?;
         let last = self.body.len();
         if !(1..=last).contains(&number) {
             return Err(Failure::invalid(format!(

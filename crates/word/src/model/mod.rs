@@ -8,8 +8,10 @@ mod comments;
 mod controls;
 mod document;
 mod format;
+mod line;
 mod mark;
 mod named_value;
+mod numbering;
 mod paragraph;
 mod paragraph_formatting;
 pub mod parse;
@@ -27,8 +29,10 @@ pub use self::document::{Document, MAX_TABLE_COLUMNS, Table, TableProperties, nu
 pub use self::format::{
     Alignment, Format, HIGHLIGHTS, Highlight, Points, Property, Script, Setting,
 };
+pub use self::line::line_of;
 pub use self::mark::{DrawingKind, Mark, text_box_name};
 pub use self::named_value::{NamedValue, ShownValue};
+pub use self::numbering::{Counted, Numbering, SeenNumbering};
 pub use self::paragraph::{
     Attributes, Cell, InlineObject, LAST_EDIT_BOOKMARK, ObjectKind, Paragraph, Piece, TextOrigin,
     overlap, without_control_characters, without_marks,

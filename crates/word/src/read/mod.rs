@@ -2,8 +2,10 @@
 
 mod document;
 mod local_style_names;
+mod looks;
 mod selection;
 
 pub use self::document::{Handles, LoadedDocument, load_tracking_mode};
 pub use self::local_style_names::LocalStyleNames;
+pub use self::looks::Looks;
 pub use self::selection::read_selection;

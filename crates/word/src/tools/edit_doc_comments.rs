@@ -15,7 +15,7 @@ use serde::Deserialize;
 use crate::Word;
 use crate::bindings::Body;
 use crate::edit::{CommentAnchor, Edit, PropertyEdit, Thread, comments_with_text};
-use crate::model::{Comment, Document};
+use crate::model::{Counted, Comment, Document};
 use crate::plan::Planner;
 use crate::plan::compose::check_text;
 use crate::read::LoadedDocument;
@@ -65,8 +65,8 @@ pub fn tool(word: &Word) -> Tool {
                       one changes those after it.",
         needs: Body::NEEDS_GET_COMMENTS,
     };
-    Tool::writes(about, Risk::Low, word, async |word, Arguments { edits }, _| {
-        plan(&LoadedDocument::read_with_xml(&word).await?.document, &edits)
+    Tool::writes(about, Risk::Low, word, async |word, Arguments { edits }, context| {
+        plan(&LoadedDocument::read_with_xml(&word).await?.for_call(&context).document, &edits)
     })
 }
 
@@ -232,6 +232,7 @@ impl CommentPlan<'_> {
     }
 
     fn change(&mut self, edit: &Requested) -> Result<()> {
+        self.planner.document.require_unmoved(Counted::Comment, edit.comment.unwrap_or(0))?;
         let comments = &self.planner.document.comments;
         let is_named = |comment: &Comment| Some(comment.number) == edit.comment;
         let has_named =

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::edit::{BlockSource, Blocks, Edit, PropertyEdit};
-use crate::model::{
+use crate::model::{Counted, 
     Alignment, Orientation, PageSetup, Pages, Paragraph, ParagraphId, Points, StoryId,
 };
 use crate::plan::compose::Composer;
@@ -71,13 +71,14 @@ pub fn tool(word: &Word) -> Tool {
                       a header, use edit_doc_text.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, word, async |word, arguments, _| {
-        plan(&LoadedDocument::read_with_xml(&word).await?, &arguments).await
+    Tool::writes(about, Risk::Medium, word, async |word, arguments, context| {
+        plan(&LoadedDocument::read_with_xml(&word).await?.for_call(&context), &arguments).await
     })
 }
 
 async fn plan(loaded: &LoadedDocument, arguments: &Arguments) -> Result<Plan<Edit>> {
     let document = &loaded.document;
+    document.require_unmoved(Counted::Section, arguments.section.unwrap_or(0))?;
     let section_count = document.sections.len();
     if arguments.section.is_some_and(|number| !(1..=section_count).contains(&number)) {
         return Err(Failure::invalid(format!("The sections run from 1 to {section_count}.")));

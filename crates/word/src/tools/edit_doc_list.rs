@@ -56,8 +56,8 @@ pub fn tool(word: &Word) -> Tool {
                       list's levels count 1., a., i.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Medium, word, async |word, arguments, _| {
-        plan(&LoadedDocument::read_with_xml(&word).await?.document, arguments)
+    Tool::writes(about, Risk::Medium, word, async |word, arguments, context| {
+        plan(&LoadedDocument::read_with_xml(&word).await?.for_call(&context).document, arguments)
     })
 }
 

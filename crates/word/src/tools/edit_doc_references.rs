@@ -73,8 +73,8 @@ pub fn tool(word: &Word) -> Tool {
                       those captions. update_fields: renumbers all.",
         needs: bindings::Range::NEEDS_INSERT_FOOTNOTE,
     };
-    Tool::writes(about, Risk::Medium, word, async |word, arguments, _| {
-        plan(&LoadedDocument::read_with_xml(&word).await?.document, &arguments)
+    Tool::writes(about, Risk::Medium, word, async |word, arguments, context| {
+        plan(&LoadedDocument::read_with_xml(&word).await?.for_call(&context).document, &arguments)
     })
 }
 
@@ -168,6 +168,7 @@ fn remove_notes(planner: &mut Planner, items: &[Item]) -> Result<()> {
     for Item { paragraph, words, .. } in items {
         let index = document.index(*paragraph)?;
         let name = words.as_deref().unwrap_or_default().trim_matches(['⟦', '⟧']);
+        document.require_unmoved_part(name)?;
         let note =
             document.body[index].notes().find(|note| note.note_name().eq_ignore_ascii_case(name));
         let missing = || Failure::invalid(format!("Paragraph {paragraph} has no note “{name}”."));

@@ -51,8 +51,8 @@ pub fn tool(word: &Word) -> Tool {
                       removes all hidden text.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::High, word, async |word, arguments, _| {
-        plan(&LoadedDocument::read_with_xml(&word).await?, arguments).await
+    Tool::writes(about, Risk::High, word, async |word, arguments, context| {
+        plan(&LoadedDocument::read_with_xml(&word).await?.for_call(&context), arguments).await
     })
 }
 

@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::edit::{BlockSource, Blocks, Columns, Edit, PropertyEdit, TableAddress};
-use crate::model::{
+use crate::model::{Counted, 
     Document, MAX_TABLE_COLUMNS, ParagraphSpan, ResolvedStyle, StoryId, StyleKind, Table,
 };
 use crate::plan::compose::check_text;
@@ -71,8 +71,9 @@ pub fn tool(word: &Word) -> Tool {
 type RowValues = Vec<Option<String>>;
 
 async fn plan(word: Word, arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
-    let document = &LoadedDocument::read_with_xml(&word).await?.document;
+    let document = &LoadedDocument::read_with_xml(&word).await?.for_call(&context).document;
     let Arguments { table, action, row, column, .. } = arguments;
+    document.require_unmoved(Counted::Table, table)?;
     let grid = Grid::of(document, table)?;
     let mut planner = Planner::new(document);
     let values = arguments.values(&context, &mut planner).await?;
@@ -85,6 +86,8 @@ async fn plan(word: Word, arguments: Arguments, context: Context) -> Result<Plan
     if amount == 0 || amount.max(values.len()).saturating_mul(grid.width()) > MAX_CELLS {
         return Err(Failure::invalid(format!("One call takes 1 to {MAX_CELLS} cells.")));
     }
+
+    arguments.require_unmoved(document, &values)?;
 
     let label = match action {
         Action::SetCells => {
@@ -129,6 +132,25 @@ async fn plan(word: Word, arguments: Arguments, context: Context) -> Result<Plan
 }
 
 impl Arguments {
+    /// Refuses the rows and columns that have changed their numbers since the model saw them.
+    fn require_unmoved(&self, document: &Document, values: &[RowValues]) -> Result<()> {
+        let (rows, columns) = match self.action {
+            Action::SetCells => (values.len(), values.iter().map(Vec::len).max().unwrap_or(0)),
+            Action::DeleteRows => (self.count.unwrap_or(1), 0),
+            Action::DeleteColumns => (0, self.count.unwrap_or(1)),
+            Action::InsertRows | Action::InsertColumns | Action::Style => (1, 1),
+        };
+        let column = self.column.or((self.action == Action::SetCells).then_some(1));
+        let named = [(Counted::Row(self.table), self.row, rows), (Counted::Column(self.table), column, columns)];
+        for (counted, first, amount) in named {
+            let Some(first) = first else { continue };
+            for number in first..first.saturating_add(amount) {
+                document.require_unmoved(counted, number)?;
+            }
+        }
+        Ok(())
+    }
+
     /// The texts that the call gives, or those of the attached table that it names.
     async fn values(&self, context: &Context, planner: &mut Planner<'_>) -> Result<Vec<RowValues>> {
         let Some(attached) = &self.from else {

@@ -61,8 +61,8 @@ pub fn tool(word: &Word) -> Tool {
                       together or not at all. It cannot add or remove paragraphs.",
         needs: bindings::Paragraph::NEEDS_SEARCH,
     };
-    Tool::writes(about, Risk::Medium, word, async |word, Arguments { edits }, _| {
-        plan(&LoadedDocument::read(&word).await?.document, &edits)
+    Tool::writes(about, Risk::Medium, word, async |word, Arguments { edits }, context| {
+        plan(&LoadedDocument::read(&word).await?.for_call(&context).document, &edits)
     })
 }
 
@@ -154,7 +154,10 @@ impl Requested {
             Some(_) if is_numbered => {
                 Err(Failure::invalid("Only the body's paragraphs have numbers."))
             }
-            Some(part) => Ok(passages_of_part(passages, part)?.into()),
+            Some(part) => {
+                document.require_unmoved_part(part)?;
+                Ok(passages_of_part(passages, part)?.into())
+            }
         }
     }
 

@@ -82,8 +82,8 @@ pub fn tool(word: &Word) -> Tool {
                       Prefer a style, and to change all text of a style, define it.",
         needs: NEEDS,
     };
-    Tool::writes(about, Risk::Low, word, async |word, Arguments { edits }, _| {
-        plan(&LoadedDocument::read_with_xml(&word).await?.document, &edits)
+    Tool::writes(about, Risk::Low, word, async |word, Arguments { edits }, context| {
+        plan(&LoadedDocument::read_with_xml(&word).await?.for_call(&context).document, &edits)
     })
 }
 

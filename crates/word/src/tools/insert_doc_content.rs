@@ -49,7 +49,7 @@ pub fn tool(word: &Word) -> Tool {
 
 async fn plan(word: Word, arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
     let Arguments { markdown, after_paragraph, style, table } = arguments;
-    let document = &LoadedDocument::read_with_xml(&word).await?.document;
+    let document = &LoadedDocument::read_with_xml(&word).await?.for_call(&context).document;
     let index = document.insertion_index(after_paragraph)?;
     let mut planner = Planner::new(document);
     let prose = match style.map(|name| document.styles.resolve(&name)).transpose()? {

@@ -44,7 +44,7 @@ async fn prepare(word: Word, arguments: Arguments, context: Context) -> Result<P
         instruction.extend(["\n\n", HOW_TO_ANSWER]);
     }
     let task = Task::rewriting(instruction)?;
-    let document = LoadedDocument::read_with_xml(&word).await?.document;
+    let document = LoadedDocument::read_with_xml(&word).await?.for_call(&context).document;
     let passages = Passages::new(&document);
     let paragraph = |index: usize| passages.all[index].paragraph;
 

@@ -47,7 +47,7 @@ pub fn tool(word: &Word) -> Tool {
         needs: Body::NEEDS_GET_OOXML,
     };
     Tool::reads(about, word, async |word, arguments, _| {
-        read(&LoadedDocument::read(&word).await?.document, &arguments)
+        read(&LoadedDocument::read(&word).await?.shown().document, &arguments)
     })
 }
 

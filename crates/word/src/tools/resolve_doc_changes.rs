@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::edit::{Edit, PickedRevision, PropertyEdit, Resolution, RevisionTally, Verdict};
-use crate::model::{
+use crate::model::{Counted, 
     Document, Revision, RevisionKind, ShownValue, StoryId, place_of, without_marks,
 };
 use crate::plan::Planner;
@@ -53,8 +53,8 @@ pub fn tool(word: &Word) -> Tool {
                       Track Changes.",
         needs: bindings::Document::NEEDS_CHANGE_TRACKING_MODE,
     };
-    Tool::writes(about, Risk::High, word, async |word, arguments, _| {
-        plan(&LoadedDocument::read_with_xml(&word).await?.document, &arguments)
+    Tool::writes(about, Risk::High, word, async |word, arguments, context| {
+        plan(&LoadedDocument::read_with_xml(&word).await?.for_call(&context).document, &arguments)
     })
 }
 
@@ -104,6 +104,9 @@ fn plan_resolution(
                 .collect()
         }
         ([_, ..], [], None | Some(false)) => {
+            for &number in changes {
+                document.require_unmoved(Counted::Change, number)?;
+            }
             let indexes = indexes_of(&revisions, changes)?;
             resolution.picked = indexes.iter().map(|&index| pick(&revisions, index)).collect();
             indexes.into_iter().map(|index| &revisions[index]).collect()

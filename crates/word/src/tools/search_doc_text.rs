@@ -45,7 +45,7 @@ pub fn tool(word: &Word) -> Tool {
         needs: Body::NEEDS_GET_OOXML,
     };
     Tool::reads(about, word, async |word, arguments, _| {
-        search(&LoadedDocument::read(&word).await?.document, &arguments)
+        search(&LoadedDocument::read(&word).await?.shown().document, &arguments)
     })
 }
 

@@ -48,7 +48,7 @@ pub fn tool(word: &Word) -> Tool {
         needs: Body::NEEDS_GET_OOXML,
     };
     Tool::reads(about, word, async |word, Arguments { skip }, _| {
-        Ok(verify(&LoadedDocument::read_with_xml(&word).await?.document, skip.unwrap_or(0)))
+        Ok(verify(&LoadedDocument::read_with_xml(&word).await?.shown().document, skip.unwrap_or(0)))
     })
 }
 

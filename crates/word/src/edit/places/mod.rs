@@ -15,7 +15,7 @@ mod trails;
 mod written;
 
 pub use self::crossing::{Move, outline_after};
-pub use self::outline::{Entry, Slot, StoryOutline, line_of};
+pub use self::outline::{Entry, Slot, StoryOutline};
 pub use self::parts::{Found, KEPT_NEIGHBOURS, Part};
 pub use self::trail::Trail;
 pub use self::trails::{StoryTrail, Trails};

@@ -3,14 +3,10 @@
 use std::ops::Range;
 
 use deskhand_base::places::Line;
-use deskhand_base::text::MARK;
 use serde::{Deserialize, Serialize};
 
 use crate::edit::Blocks;
-use crate::model::{MAX_TABLE_COLUMNS, Paragraph, without_marks};
-
-/// From here on, Unicode has the scripts that are written without spaces.
-const FIRST_IDEOGRAPH: char = '\u{2E80}';
+use crate::model::{MAX_TABLE_COLUMNS, Paragraph, line_of};
 
 /// Where a paragraph stands in the tables and sections of its story. Journals hold its bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -70,19 +66,6 @@ impl Slot {
     pub fn continues_cell_of(self, previous: Self) -> bool {
         self.continues_row() && self.column() == previous.column()
     }
-}
-
-/// The line of a paragraph's words, whatever notes or comments come and go in them. Journals hold
-/// it.
-pub fn line_of(text: &str) -> Line {
-    let words = without_marks(text);
-    let line = Line::new(
-        words
-            .split_whitespace()
-            .flat_map(|word| word.split_inclusive(|character| character >= FIRST_IDEOGRAPH)),
-    );
-    // A picture alone is no blank paragraph.
-    if line.is_blank() && text.contains(MARK) { Line::new([MARK.to_string()]) } else { line }
 }
 
 #[derive(Clone, Debug)]
