@@ -47,6 +47,8 @@ pub struct Part {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Stretch {
     weight: usize,
+    /// It decides between equal weights.
+    rank: usize,
     length: usize,
     old: usize,
     old_start: usize,
@@ -54,17 +56,42 @@ struct Stretch {
     new_start: usize,
 }
 
+/// Which of two equal claims wins. An answer that depends on this would be a guess.
+#[derive(Clone, Copy, PartialEq)]
+enum Tie {
+    First,
+    Last,
+}
+
 impl Trail<'_> {
+    /// The present position of the first words of a paragraph whose line is lost, as it is when two
+    /// halves are equally like it, or two paragraphs equally like the one that they have become.
+    pub(super) fn position_by_words(&self, position: usize) -> Option<usize> {
+        let entry = &self.then.entries[position];
+        if entry.line.is_blank() || entry.text.is_none() || self.fates[position].is_explained {
+            return None;
+        }
+        let rivals = self.rivals(position);
+        let candidates = self.candidates(position, &rivals);
+        if candidates.iter().any(|&new| self.now.entries[new].reads_as(entry)) {
+            return None;
+        }
+        let [first, last] = [Tie::First, Tie::Last]
+            .map(|tie| self.holders(position, &self.stretches(&rivals, &candidates, tie)));
+        first.first().copied().filter(|_| first == last)
+    }
+
     pub fn find(&self, position: usize) -> Found {
         let Some(fate) = self.fates.get(position) else { return Found::Gone };
         match fate.whereabouts {
             _ if fate.is_explained => return Found::Explained,
             Whereabouts::Unclear => return Found::Unclear,
+            Whereabouts::Gone => return Found::Gone,
             Whereabouts::At(new) if !fate.is_retyped => return self.whole(new),
             _ => {}
         }
         let rivals = self.rivals(position);
-        let stretches = self.stretches(&rivals, &self.candidates(position, &rivals));
+        let stretches = self.stretches(&rivals, &self.candidates(position, &rivals), Tie::First);
         let parts = self.parts(position, &rivals, &stretches);
         let is_taken = |new: usize| {
             let mut others = rivals.iter().filter(|&&rival| rival != position);
@@ -133,7 +160,7 @@ impl Trail<'_> {
             spread(self.now.len()..self.now.len());
         }
 
-        if self.new_positions.len() <= MAX_FAR_CANDIDATES {
+        if !is_in_table && self.new_positions.len() <= MAX_FAR_CANDIDATES {
             let own = self.then.entries[position].text();
             let is_cut_out = |new: &&usize| {
                 let text = self.now.entries[**new].text().trim();
@@ -148,12 +175,14 @@ impl Trail<'_> {
     }
 
     /// The common stretches, of which no two share a byte.
-    fn stretches(&self, rivals: &[usize], candidates: &[usize]) -> Vec<Stretch> {
+    fn stretches(&self, rivals: &[usize], candidates: &[usize], tie: Tie) -> Vec<Stretch> {
         let weighed = |stretch: Stretch| {
             // Of two equal claims, the one that the lines agree with wins.
             let is_expected = self.fates[stretch.old].whereabouts == Whereabouts::At(stretch.new);
             let bonus = if is_expected { 2 + stretch.length / 4 } else { 0 };
-            Stretch { weight: stretch.length + bonus, ..stretch }
+            let rank = stretch.old + stretch.new;
+            let rank = if tie == Tie::First { usize::MAX - rank } else { rank };
+            Stretch { weight: stretch.length + bonus, rank, ..stretch }
         };
         let old_text = |old: usize| self.then.entries[old].text();
         let new_text = |new: usize| self.now.entries[new].text();
@@ -165,6 +194,7 @@ impl Trail<'_> {
                 {
                     claims.push(weighed(Stretch {
                         weight: 0,
+                        rank: 0,
                         length,
                         old,
                         old_start,

@@ -95,7 +95,20 @@ impl<'a> Trail<'a> {
             trail.find_returned();
         }
         trail.new_positions = (0..now.len()).filter(|&at| trail.origins[at].is_none()).collect();
+        trail.find_by_words();
         trail
+    }
+
+    /// Finds the paragraphs that were lost because they are split or joined. Those that are joined
+    /// then have one position.
+    fn find_by_words(&mut self) {
+        let lost = (0..self.then.len()).filter(|&old| self.position(old).is_none());
+        let found: Vec<_> =
+            lost.filter_map(|old| Some((old, self.position_by_words(old)?))).collect();
+        for (old, new) in found {
+            self.fates[old].whereabouts = Whereabouts::At(new);
+            self.origins[new].get_or_insert(old);
+        }
     }
 
     /// Finds the paragraphs that were gone in between, such as those whose tracked deletion the
@@ -279,7 +292,7 @@ fn pass_own<'a>(fates: &mut [Fate<'a>], step: &LaterStep<'a>) {
     }
 }
 
-/// For each paragraph, whether it is in a longest sequence whose present positions rise.
+/// For each paragraph, whether it is in a longest sequence whose present positions never fall.
 fn longest_in_order(fates: &[Fate]) -> Vec<bool> {
     // For each length, this has the sequence that ends earliest, by its last paragraph.
     let mut ends: Vec<usize> = Vec::new();
@@ -289,7 +302,7 @@ fn longest_in_order(fates: &[Fate]) -> Vec<bool> {
         if new.is_none() {
             continue;
         }
-        let length = ends.partition_point(|&end| fates[end].whereabouts.index() < new);
+        let length = ends.partition_point(|&end| fates[end].whereabouts.index() <= new);
         predecessors[old] = length.checked_sub(1).map(|shorter| ends[shorter]);
         match ends.get_mut(length) {
             Some(end) => *end = old,
