@@ -1,12 +1,43 @@
 //! The formats of a range, and the sizes of its rows and columns.
 
+use serde_json::json;
+
 use super::{finish, on_range};
 use crate::excel::Workbook;
 use crate::excel::formatting::format_paths::{ALIGNMENT_KEYS, FILL_KEYS, FONT_KEYS};
-use crate::excel::grid::area::Axis;
+use crate::excel::grid::area::{Area, Axis};
 use crate::excel::grid::read::uniform;
 use crate::excel::values::number;
-use crate::protocol::{Api, Reply, value};
+use crate::protocol::{Api, Error, Reply, object, value};
+
+/// The state of a `RangeBorder`: one side of each of some cells.
+#[derive(Clone, Copy)]
+struct Border(Area, &'static str);
+
+fn define_borders(api: &mut Api<Workbook>) {
+    on_range(api, "RangeBorderCollection").call("getItem", |_, &area, args| {
+        let lines = |axis, span| area.with_span(axis, span);
+        let Area { top, left, bottom, right, .. } = area;
+        object(match args.get::<String>(0)?.as_str() {
+            _ if area.is_unbounded() => return Err(Error::lacks("borders on whole lines")),
+            "EdgeTop" => Border(area.line(Axis::Rows, top), "top"),
+            "EdgeBottom" => Border(area.line(Axis::Rows, bottom), "bottom"),
+            "EdgeLeft" => Border(area.line(Axis::Columns, left), "left"),
+            "EdgeRight" => Border(area.line(Axis::Columns, right), "right"),
+            "InsideHorizontal" => Border(lines(Axis::Rows, (top, bottom - 1)), "bottom"),
+            "InsideVertical" => Border(lines(Axis::Columns, (left, right - 1)), "right"),
+            "DiagonalUp" => Border(area, "diagonalUp"),
+            _ => Border(area, "diagonalDown"),
+        })
+    });
+    for key in ["color", "style", "weight"] {
+        api.class::<Border>("RangeBorder").set(key, move |book, &Border(area, side), args| {
+            book.sheets[area.sheet].check_allows("formatCells")?;
+            let change = json!({key: args.json(0)});
+            finish(area.places().try_for_each(|place| book.set_border(place, side, &change)))
+        });
+    }
+}
 
 pub fn define(api: &mut Api<Workbook>) {
     let groups = [
@@ -29,12 +60,14 @@ pub fn define(api: &mut Api<Workbook>) {
     }
     for (class, name) in [
         ("Range", "format"),
+        ("RangeFormat", "borders"),
         ("RangeFormat", "font"),
         ("RangeFormat", "fill"),
         ("RangeFormat", "protection"),
     ] {
         on_range(api, class).get(name, |book, &area| book.range(area));
     }
+    define_borders(api);
     on_range(api, "Range")
         .call("getCellProperties", |book, &area, args| {
             book.cell_properties(area, args.json(0)).map(Reply::Value)

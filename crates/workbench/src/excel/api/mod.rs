@@ -1,8 +1,10 @@
 //! The members of the `Excel` namespace, one file for each family of classes.
 
 mod charts;
+mod copying;
 mod format;
 mod names;
+mod navigation;
 mod page;
 mod pivots;
 mod range;
@@ -19,8 +21,10 @@ use crate::protocol::{Api, Args, Error, Members, Result, finish, object};
 
 pub fn define(api: &mut Api<Workbook>) {
     charts::define(api);
+    copying::define(api);
     format::define(api);
     names::define(api);
+    navigation::define(api);
     page::define(api);
     pivots::define(api);
     range::define(api);

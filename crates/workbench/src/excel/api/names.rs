@@ -71,6 +71,10 @@ pub fn define(api: &mut Api<Workbook>) {
         .get("comment", |book, &index| {
             value(book.names[index].element.get("comment").unwrap_or_default())
         })
+        .call("getRange", |book, &index, _| {
+            let area = book.resolve(book.active, &book.names[index].formula);
+            book.range(area.ok_or_else(|| Error::general("The name stands for no range."))?)
+        })
         .write("delete", |book, &index, _| {
             book.names.remove(index);
             book.unlink();

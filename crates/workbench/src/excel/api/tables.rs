@@ -7,8 +7,10 @@ use crate::excel::Workbook;
 use crate::excel::data::criteria;
 use crate::excel::data::filters::Owner;
 use crate::excel::data::tables::{ORDER, Table};
+use crate::excel::grid::area::{Area, Axis};
+use crate::excel::grid::write::check_size;
 use crate::profile::Profile;
-use crate::protocol::{Api, Args, Error, Result, object, objects, value};
+use crate::protocol::{Api, Args, Error, Reply, Result, object, objects, value};
 
 /// The states of a `Table`, and of a `TableColumn`.
 #[derive(Clone, Copy)]
@@ -52,7 +54,7 @@ fn column(book: &Workbook, &Column(id, index): &Column) -> Result<(Table, usize)
 /// A change to a table, which no protection allows.
 fn change(
     edit: fn(&mut Workbook, &Table, &Args) -> Result<()>,
-) -> impl Fn(&mut Workbook, &Table, &Args) -> Result<crate::protocol::Reply> {
+) -> impl Fn(&mut Workbook, &Table, &Args) -> Result<Reply> {
     move |book, table, args| {
         finish(
             book.sheets[table.area.sheet]
@@ -60,6 +62,23 @@ fn change(
                 .and_then(|()| edit(book, table, args)),
         )
     }
+}
+
+/// The state of the `TableRow` that it gives is its range.
+fn append_rows(book: &mut Workbook, table: &Table, args: &Args) -> Result<Reply> {
+    let rows: Vec<Vec<Value>> = args.get(1)?;
+    let Area { bottom, .. } = table.area;
+    let added = table.area.with_span(Axis::Rows, (bottom + 1, bottom + rows.len() as i32));
+    let below = added.with_span(Axis::Rows, (bottom + 1, Axis::Rows.last()));
+    let is_at_end = args.json(0).is_null() || args.json(0) == -1;
+    if !is_at_end || table.has_totals || book.used_part(below, true).is_some() {
+        return Err(Error::lacks("adding rows to a table that push other cells down"));
+    }
+    book.sheets[added.sheet].check_unprotected()?;
+    check_size(added, rows.len(), rows.iter().map(Vec::len))?;
+    book.set_table_area(table, table.area.union(added))?;
+    book.set_contents(added, &rows)?;
+    book.range(added)
 }
 
 pub fn define(api: &mut Api<Workbook>) {
@@ -95,7 +114,9 @@ pub fn define(api: &mut Api<Workbook>) {
         .get("autoFilter", |_, table| object(table.owner()))
         .get("columns", |_, table| object(TableId(table.id)))
         .get("worksheet", |_, table| object(table.area.sheet))
+        .get("rows", |_, table| object(TableId(table.id)))
         .call("getRange", |book, table, _| book.range(table.area))
+        .call("getDataBodyRange", |book, table, _| book.range(table.body()))
         .write(
             "resize",
             change(|book, table, args| {
@@ -107,6 +128,7 @@ pub fn define(api: &mut Api<Workbook>) {
         })
         .write("clearFilters", |book, table, _| finish(book.clear_filter(table.owner(), true)));
 
+    api.handles("TableRowCollection", table).write("add", append_rows);
     api.handles("TableColumnCollection", table)
         .items(|book, table| objects(columns(book, table).into_iter().map(|(handle, ..)| handle)))
         .call("getItem", |book, table, args| object(by_key(columns(book, table), args, 0)?))
@@ -114,6 +136,9 @@ pub fn define(api: &mut Api<Workbook>) {
     api.handles("TableColumn", column)
         .id(|book, (table, index)| value(columns(book, table)[*index].1.parse::<u32>().ok()))
         .get("name", |_, (table, index)| value(&table.columns[*index]))
+        .call("getDataBodyRange", |book, (table, index), _| {
+            book.range(table.body().line(Axis::Columns, table.area.left + *index as i32))
+        })
         .get("filter", |_, (table, index)| object(Column(table.id, *index)));
     api.handles("Filter", column)
         .write("apply", |book, (table, index), args| {
