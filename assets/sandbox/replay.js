@@ -1,6 +1,8 @@
 // Repeats a script's operations on Office's real objects, through public members only, and reads back what it loaded.
 
-/** @import { AllowList, Operation, Snapshot, Step } from "./relay.js" */
+import { ASK_PLACE, OWNERS } from "./places.js";
+
+/** @import { Job, Operation, Place, Snapshot, Step } from "./relay.js" */
 
 /** @type {<T>(read: () => T) => T | undefined} */
 function ifLoaded(read) {
@@ -35,20 +37,31 @@ export class Replay {
   #objects = new Map();
   /** @type {Map<number, string>} */
   #types = new Map();
+  /** The handle of the object that each belongs to, as `OWNERS` defines it. @type {Map<number, number>} */
+  #owners = new Map();
+  /** The steps that only fetch an object, and have not been applied. @type {Map<number, Step>} */
+  #unapplied = new Map();
   /** What to read after the next sync. @type {(() => [number, Snapshot])[]} */
   #readings = [];
   #nextHandle = -1;
   #classes;
+  #application;
 
   /**
-   * @param {AllowList} allowList
+   * @param {Job} job
    * @param {object} root
-   * @param {string} type
    */
-  constructor({ classes }, root, type) {
-    this.#classes = classes;
+  constructor({ application, allowList, root: { type } }, root) {
+    this.#classes = allowList.classes;
+    this.#application = application;
     this.#objects.set(0, root);
     this.#types.set(0, type);
+  }
+
+  /** @type {(handle: number, type: string, parent: number) => void} */
+  #register(handle, type, parent) {
+    this.#types.set(handle, type);
+    this.#owners.set(handle, OWNERS[this.#application].includes(type) ? handle : (this.#owners.get(parent) ?? 0));
   }
 
   /**
@@ -67,33 +80,75 @@ export class Replay {
     const isFresh = Number.isInteger(handle) && handle > 0 && !this.#types.has(handle);
     if (!type || !isAllowed || !isFresh || !Array.isArray(parsed))
       throw new TypeError(`${type}.${name} is not available to scripts.`);
-    if (kind !== "set" && member?.type) this.#types.set(handle, member.type);
-    return { kind, class: type, name, values: parsed, on, handle };
+    const owner = this.#owners.get(on) ?? 0;
+    const ownerClass = this.#types.get(owner) ?? "";
+    const step = { kind, class: type, name, values: parsed, on, handle, owner, ownerClass };
+    if (kind !== "set" && member?.type) {
+      this.#register(handle, member.type, on);
+      if (kind === "get" || name.startsWith("get")) this.#unapplied.set(handle, step);
+    }
+    return step;
+  }
+
+  /**
+   * The object of a handle. One whose step has not been applied, because it is yet to come or its batch failed before
+   * it, is fetched now and kept in `fetched`.
+   * @type {(handle: number, fetched: Map<number, any>) => any}
+   */
+  #object(handle, fetched) {
+    const step = this.#unapplied.get(handle);
+    if (step && !fetched.has(handle)) fetched.set(handle, this.#perform(step, fetched));
+    return this.#objects.get(handle) ?? fetched.get(handle);
+  }
+
+  /** @type {(step: Step, fetched: Map<number, any>) => any} */
+  #perform({ kind, class: type, name, values: plain, on }, fetched) {
+    const object = this.#object(on, fetched);
+    if (!object) throw new TypeError(`This ${type} was never made, because its batch failed.`);
+    const values = JSON.parse(JSON.stringify(plain), (key, value) => {
+      if (key === "__proto__" || key.startsWith("m_") || key.startsWith("_")) return undefined;
+      return value?.$handle === undefined ? value : this.#object(value.$handle, fetched);
+    });
+    if (kind === "get") return object[name];
+    if (kind === "set") {
+      object[name] = values[0];
+      return undefined;
+    }
+    if (typeof object[name] !== "function") throw new TypeError(`${type}.${name} is not in this version of Office.`);
+    // JSON has turned each omitted argument into null.
+    return object[name](...values.map((/** @type {unknown} */ value) => value ?? undefined));
+  }
+
+  /**
+   * Queues the loads that tell where an object is, and gives the function that reads the answer after the sync.
+   * @param {number} handle
+   * @param {Map<number, any>} fetched stand-ins for the objects of later steps, which the script itself never gets
+   * @param {string} [location]
+   * @returns {() => Place}
+   */
+  askPlace(handle, fetched, location) {
+    const type = this.#types.get(handle) ?? "";
+    const ask = () => ASK_PLACE[this.#application](this.#object(handle, fetched), type, location);
+    const read = OWNERS[this.#application].includes(type) ? ifLoaded(ask) : undefined;
+    return () => {
+      const place = read && ifLoaded(read);
+      return place?.every((part) => typeof part === "string") ? place : null;
+    };
   }
 
   /** @param {Step} step */
-  apply({ kind, class: type, name, values: plain, on, handle }) {
+  apply(step) {
+    const { kind, class: type, name, values, on, handle } = step;
+    const made = this.#perform(step, this.#objects);
+    this.#unapplied.delete(handle);
+    if (kind === "set") return;
     const [object, member] = [this.#objects.get(on), this.#classes[type][name]];
-    const values = JSON.parse(JSON.stringify(plain), (key, value) => {
-      if (key === "__proto__" || key.startsWith("m_") || key.startsWith("_")) return undefined;
-      return value?.$handle === undefined ? value : this.#objects.get(value.$handle);
-    });
-    if (kind === "set") {
-      object[name] = values[0];
-      return;
-    }
-    if (kind === "call" && typeof object[name] !== "function")
-      throw new TypeError(`${type}.${name} is not in this version of Office.`);
-    // JSON has turned each omitted argument into null.
-    const made =
-      kind === "get" ? object[name] : object[name](...values.map((/** @type {unknown} */ value) => value ?? undefined));
-    const madeType = member.type;
-    if (name === "load") this.#readings.push(() => [on, this.#snapshot(object, type, loadPaths(values[0]))]);
+    if (name === "load") this.#readings.push(() => [on, this.#snapshot(on, object, loadPaths(values[0]))]);
     if (member.kind === "result")
       this.#readings.push(() => [handle, { values: { value: ifLoaded(() => made.value) } }]);
-    if (!madeType) return;
+    if (!member.type) return;
     this.#objects.set(handle, made);
-    this.#readings.push(() => [handle, this.#snapshot(made, madeType, [])]);
+    this.#readings.push(() => [handle, this.#snapshot(handle, made, [])]);
   }
 
   /** What the last sync loaded. */
@@ -103,12 +158,13 @@ export class Replay {
 
   /**
    * Follows only the paths that were loaded: any other navigation would queue a request of its own, which might fail.
+   * @param {number} own its handle
    * @param {any} object
-   * @param {string} type
    * @param {string[][]} paths
    * @returns {Snapshot}
    */
-  #snapshot(object, type, paths) {
+  #snapshot(own, object, paths) {
+    const type = this.#types.get(own) ?? "";
     const isNullObject = ifLoaded(() => object.isNullObject);
     /** @type {Snapshot} */
     const snapshot = { values: { isNullObject } };
@@ -117,8 +173,8 @@ export class Replay {
     const child = (real, type, paths) => {
       const handle = this.#nextHandle--;
       this.#objects.set(handle, real);
-      this.#types.set(handle, type);
-      return { handle, ...this.#snapshot(real, type, paths) };
+      this.#register(handle, type, own);
+      return { handle, ...this.#snapshot(handle, real, paths) };
     };
     const itemType = this.#classes[type].items?.type;
     const wantsAll = paths.some(([head]) => !head || head === "*");

@@ -1,7 +1,7 @@
 //! A running script. The sandbox itself is in `assets/sandbox`, and loads on first use.
 
 use deskhand_base::{Failure, Result};
-use deskhand_tools::{Script, ScriptEvent};
+use deskhand_tools::Script;
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, unbounded};
 use futures::future::LocalBoxFuture;
@@ -29,18 +29,18 @@ extern "C" {
 }
 
 enum Message {
-    /// A batch as JSON, which waits until `let_through` is called.
-    Batch {
-        steps: String,
-        let_through: Function,
+    /// An event as JSON, and the function that takes the order on it.
+    Event {
+        json: String,
+        answer: Function,
     },
     Ended(Result<String, String>),
 }
 
-/// Dropping it ends the script, and a batch that has not been let through is never sent.
+/// Dropping it ends the script, and a step that has not been ordered is never sent.
 pub struct Sandbox {
     messages: UnboundedReceiver<Message>,
-    let_through: Option<Function>,
+    answer: Option<Function>,
     abort: Option<AbortController>,
 }
 
@@ -55,10 +55,10 @@ impl Drop for Sandbox {
 impl Sandbox {
     pub fn start(application: &'static str, source: String) -> Self {
         let (sender, messages) = unbounded();
-        let batches = sender.clone();
-        let gate = Closure::<dyn Fn(String) -> Promise>::new(move |steps: String| {
-            Promise::new(&mut |let_through, _| {
-                batches.unbounded_send(Message::Batch { steps: steps.clone(), let_through }).ok();
+        let events = sender.clone();
+        let gate = Closure::<dyn Fn(String) -> Promise>::new(move |json: String| {
+            Promise::new(&mut |answer, _| {
+                events.unbounded_send(Message::Event { json: json.clone(), answer }).ok();
             })
         });
         let abort = AbortController::new().ok();
@@ -76,22 +76,22 @@ impl Sandbox {
             };
             sender.unbounded_send(Message::Ended(ending)).ok();
         });
-        Self { messages, let_through: None, abort }
+        Self { messages, answer: None, abort }
     }
 }
 
 impl Script for Sandbox {
-    fn next(&mut self) -> LocalBoxFuture<'_, Result<ScriptEvent>> {
-        Box::pin(async {
-            if let Some(let_through) = self.let_through.take() {
-                let_through.call0(&JsValue::UNDEFINED).ok();
+    fn next(&mut self, order: String) -> LocalBoxFuture<'_, Result<String>> {
+        Box::pin(async move {
+            if let Some(answer) = self.answer.take() {
+                answer.call1(&JsValue::UNDEFINED, &order.into()).ok();
             }
             let cause = match self.messages.next().await {
-                Some(Message::Batch { steps, let_through }) => {
-                    self.let_through = Some(let_through);
-                    return Ok(ScriptEvent::Batch(steps));
+                Some(Message::Event { json, answer }) => {
+                    self.answer = Some(answer);
+                    return Ok(json);
                 }
-                Some(Message::Ended(Ok(ending))) => return Ok(ScriptEvent::Ended(ending)),
+                Some(Message::Ended(Ok(json))) => return Ok(json),
                 Some(Message::Ended(Err(cause))) => cause,
                 None => "it has gone".to_owned(),
             };

@@ -53,11 +53,11 @@ for (const [kind, code, returned, written] of [
     const long = `${"// filler\n".repeat(300)}${code}`;
     const { finish } = await desk.propose("execute_office_js", { code: long });
     expect(await desk.pane.card.locator(".script").textContent()).toBe(long);
-    await expect(desk.pane.card).toContainText("This cannot be undone.");
+    await expect(desk.pane.card).toContainText("Anything else cannot be undone");
     const turn = await finish("approve");
     expect(turn.calls[0].result).toContain(`Returned: ${returned}\n`);
-    expect(turn.receipt).toBe(`Run a script: done.\n${written}\nThis cannot be undone.`);
-    await expect(desk.pane.button("Undo")).toBeHidden();
+    const { lines, buttons } = await desk.receipt();
+    expect([lines[0].status, lines[0].details.join("\n"), buttons]).toEqual(["done.", written, ["Undo"]]);
     if (kind !== "xlsx") await expectNoNewErrors(sample(kind), await desk.workbench.file());
   });
 }
@@ -95,10 +95,11 @@ test("a run that is not awaited is finished, and a failed write that the script 
   expect(
     (await script(desk, `async function main() { ${insert} throw new Error("Late"); }\nmain();`)).result,
   ).toContain("Error: Late");
-  await desk.workbench.ask("faults", { fail_write: { after: 0 } });
-  expect((await script(desk, `try { ${insert} } catch {}`)).result).toContain("A batch of them failed");
-  await expect(desk.page.locator(".receipt").last()).toContainText("only part of it may be in the document");
-  expect((await desk.turn("undo", [])).notices).toEqual([expect.stringContaining("cannot be undone (Run a script)")]);
+  await desk.workbench.ask("faults", { fail_write: { after: 1 } });
+  const twice = `context.document.body.insertText("y", "End"); ${insert}`;
+  expect((await script(desk, `try { ${twice} } catch {}`)).result).toContain("A batch of them failed");
+  await expect(desk.page.locator(".receipt").last()).toContainText("only part of it is in the document");
+  expect((await desk.turn("undo", [])).notices).toEqual([expect.stringContaining("Undone: Run a script")]);
 });
 
 test("what the typings have for saving, closing, opening, mail and settings is on no allow-list", async () => {

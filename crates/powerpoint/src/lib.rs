@@ -14,6 +14,7 @@ pub mod fuzz;
 mod model;
 mod plan;
 mod read;
+mod script;
 mod self_test;
 mod tools;
 mod verify;

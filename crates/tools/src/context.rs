@@ -123,18 +123,19 @@ pub trait RunningCall {
 
     /// Says that some of the job's writes failed, although it goes on.
     fn mark_partial(&self);
+
+    /// Says that all the job's writes were read back, so that none is in doubt if it ends early.
+    fn mark_read_back(&self);
+
+    /// Ends when Stop or the time limit has ended a script's call. The script's job is not dropped
+    /// then, so that it can still read what its last batch did.
+    fn stopped(&self) -> LocalBoxFuture<'static, ()>;
 }
 
 pub trait Script {
-    /// The script's next event. The batch of one event goes to Office only when this is called
-    /// again, so the caller can check it first.
-    fn next(&mut self) -> LocalBoxFuture<'_, Result<ScriptEvent>>;
-}
-
-/// What a script did next. Each variant holds the sandbox's JSON.
-pub enum ScriptEvent {
-    Batch(String),
-    Ended(String),
+    /// Answers the sandbox's last event with `order`, and gives its next. Both are JSON. Nothing
+    /// goes to Office without an order, so the caller can check each batch first.
+    fn next(&mut self, order: String) -> LocalBoxFuture<'_, Result<String>>;
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]

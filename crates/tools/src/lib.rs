@@ -21,7 +21,6 @@ pub use attached::{AttachedTable, Excerpt};
 pub use chart::ChartKind;
 pub use context::{
     Attachments, BulkModel, Context, Destination, Device, Estimate, RunningCall, Script,
-    ScriptEvent,
 };
 pub use editor::{Editor, Made, WriteOutcome, Written, report};
 pub use export_document::Rendered;

@@ -17,6 +17,7 @@ pub mod fuzz;
 pub mod model;
 mod plan;
 mod read;
+mod script;
 mod self_test;
 mod tools;
 mod verify;

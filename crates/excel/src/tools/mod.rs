@@ -7,11 +7,9 @@
 mod export_formats;
 
 use deskhand_tools::export_document::{self, Exporting};
-use deskhand_tools::script::{self, Scripting};
 use deskhand_tools::{Tool, ask_user_question, read_attachment, tool_list};
 
-use crate::model::formula;
-use crate::{Excel, NAME, NEEDS};
+use crate::{Excel, NEEDS};
 
 tool_list! { Excel:
     list_worksheets,
@@ -40,6 +38,11 @@ tool_list! { Excel:
     map_with_model,
 }
 
+/// The tools that only Excel has.
+pub fn own(excel: &Excel) -> Vec<Tool> {
+    own_tools(excel)
+}
+
 /// Excel's own tools, and then those that all hosts share.
 pub fn all(excel: &Excel) -> Vec<Tool> {
     let mut tools = own_tools(excel);
@@ -52,12 +55,7 @@ pub fn all(excel: &Excel) -> Vec<Tool> {
             extension: "xlsx",
             parts: export_formats::all(excel),
         }),
-        script::tool(Scripting {
-            office: excel.office.clone(),
-            application: NAME,
-            needs: NEEDS,
-            text_reaches_out: formula::may_reach_out,
-        }),
+        crate::script::tool(excel),
     ]);
     tools
 }

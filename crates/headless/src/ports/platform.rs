@@ -7,7 +7,7 @@ use chrono::Utc;
 use deskhand_base::model_types::Image;
 use deskhand_base::{Failure, Result};
 use deskhand_session::ports::{Opaque, Platform};
-use deskhand_tools::{Destination, Device, Script, ScriptEvent};
+use deskhand_tools::{Destination, Device, Script};
 use futures::future::{LocalBoxFuture, ready};
 use tokio::sync::watch;
 use tokio::task::{spawn_local, yield_now};
@@ -90,7 +90,7 @@ impl Device for NoWebView {
 }
 
 impl Script for NoWebView {
-    fn next(&mut self) -> LocalBoxFuture<'_, Result<ScriptEvent>> {
+    fn next(&mut self, _: String) -> LocalBoxFuture<'_, Result<String>> {
         Box::pin(ready(Err(needs_browser("A script"))))
     }
 }

@@ -170,6 +170,11 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    /// Adds a slide that a script has already put into the deck, under its real id.
+    pub fn add_existing(&mut self, id: String, slide: PositionedSlide) {
+        self.added.push(SlideToImport { id, slide });
+    }
+
     /// Another pane makes the same id only for the same slide in the same state of the same deck.
     fn provisional_id(&self, xml: &SlideXml) -> String {
         let saved = self.files.whole().and_then(PresentationFile::properties_checksum);

@@ -7,11 +7,10 @@
 mod arguments;
 
 use deskhand_tools::export_document::{self, Exporting, Format, PartFormat};
-use deskhand_tools::script::{self, Scripting};
 use deskhand_tools::{Host, Tool, ask_user_question, read_attachment, tool_list};
 
 use crate::read::slide_picture;
-use crate::{NAME, NEEDS, PowerPoint};
+use crate::{NEEDS, PowerPoint};
 
 tool_list! { PowerPoint:
     get_presentation_structure,
@@ -49,12 +48,7 @@ pub fn all(host: &PowerPoint) -> Vec<Tool> {
             extension: "pptx",
             parts: vec![png],
         }),
-        script::tool(Scripting {
-            office: host.office().clone(),
-            application: NAME,
-            needs: NEEDS,
-            text_reaches_out: |_, _| false,
-        }),
+        crate::script::tool(host),
     ]);
     tools
 }

@@ -1,7 +1,6 @@
 //! One tool call, from its preparation to its entry in the journal. Turns and the self-test both
 //! run calls through this.
 
-use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use deskhand_agent::providers::Call;
@@ -15,7 +14,7 @@ use deskhand_base::{Failure, FailureKind, Result};
 use deskhand_tools::{Context, Device, Job, Preparation, Tool, report};
 
 use super::bulk::BulkJob;
-use super::job_link::{JobLink, settle_job};
+use super::job_link::JobLink;
 use super::{Chat, Question};
 
 pub(crate) struct ActiveCall {
@@ -38,13 +37,7 @@ pub(crate) struct Applied {
 
 impl ActiveCall {
     pub fn new(chat: Rc<Chat>, turn: TurnId, call: Call, device: Rc<dyn Device>) -> Self {
-        let link = JobLink {
-            chat: chat.clone(),
-            turn,
-            call,
-            entry: Cell::default(),
-            writes: RefCell::default(),
-        };
+        let link = JobLink::new(chat.clone(), turn, call);
         Self {
             bulk_job: Rc::new(BulkJob::new(chat.clone(), turn)),
             link: Rc::new(link),
@@ -154,9 +147,12 @@ impl ActiveCall {
         }
         self.record(&job.proposal);
         self.has_started_job = true;
-        let _only_writer = self.link.chat.services.write_lock.lock().await;
-        self.link.chat.save().await;
-        job.run.await.map_err(|mut failure| {
+        let result = if job.kind == ActionKind::Script {
+            self.link.run_past_stop(job.run).await
+        } else {
+            self.link.run(job.run).await
+        };
+        result.map_err(|mut failure| {
             // A job may have done part of its work, so it must not be tried again as merely busy.
             if failure.kind == FailureKind::Busy {
                 failure.kind = FailureKind::Host;
@@ -187,15 +183,7 @@ impl ActiveCall {
     pub fn end(self, status: CallStatus, reason: String) {
         let was_tried = self.is_write() || self.proposal().is_some();
         match self.entry() {
-            Some(id) if self.has_started_job => {
-                let entry = settle_job(
-                    self.link.chat.entry(id),
-                    &self.link.writes.borrow(),
-                    status,
-                    reason,
-                );
-                self.link.chat.update_entry(id, |old| *old = entry);
-            }
+            Some(_) if self.has_started_job => self.link.settle(status, reason),
             None if status == CallStatus::Failed || was_tried && status != CallStatus::Done => {
                 let label = self.proposal().map_or(self.title(), |proposal| &proposal.label);
                 self.link.chat.record_entry(Entry::failed(

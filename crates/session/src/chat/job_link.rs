@@ -10,7 +10,9 @@ use deskhand_base::changes::{
 };
 use deskhand_base::{Failure, FailureKind, Result};
 use deskhand_tools::RunningCall;
-use futures::future::LocalBoxFuture;
+use futures::FutureExt;
+use futures::channel::oneshot;
+use futures::future::{LocalBoxFuture, Shared, pending};
 
 use super::{Chat, Question};
 
@@ -20,16 +22,72 @@ pub(super) struct JobLink {
     pub turn: TurnId,
     pub call: Call,
     pub entry: Cell<Option<EntryId>>,
-    pub writes: RefCell<JobWrites>,
+    writes: RefCell<JobWrites>,
+    /// While a script runs, this ends when its call is stopped.
+    stop: RefCell<Option<Shared<oneshot::Receiver<()>>>>,
+    /// How the call ended, for as long as its script runs on.
+    ending: Cell<Option<(CallStatus, String)>>,
 }
 
 #[derive(Default)]
-pub(super) struct JobWrites {
+struct JobWrites {
     were_sent: bool,
     have_failed: bool,
+    were_read_back: bool,
 }
 
 impl JobLink {
+    pub fn new(chat: Rc<Chat>, turn: TurnId, call: Call) -> Self {
+        Self {
+            chat,
+            turn,
+            call,
+            entry: Cell::default(),
+            writes: RefCell::default(),
+            stop: RefCell::default(),
+            ending: Cell::default(),
+        }
+    }
+
+    /// Runs a job as the only writer, once a reload would find its entry.
+    pub async fn run(&self, job: LocalBoxFuture<'static, Result<String>>) -> Result<String> {
+        let _only_writer = self.chat.services.write_lock.lock().await;
+        self.chat.save().await;
+        let result = job.await;
+        self.stop.take();
+        if let Some((status, reason)) = self.ending.take() {
+            self.settle(status, reason);
+            self.chat.touch();
+        }
+        result
+    }
+
+    /// Like [`Self::run`], but the job goes on to its end when this future is dropped, so that the
+    /// journal learns what landed.
+    pub async fn run_past_stop(
+        self: &Rc<Self>,
+        job: LocalBoxFuture<'static, Result<String>>,
+    ) -> Result<String> {
+        let (_dropped_on_stop, stop) = oneshot::channel();
+        self.stop.replace(Some(stop.shared()));
+        let (sender, ended) = oneshot::channel();
+        let link = self.clone();
+        self.chat.services.ports.platform.spawn(Box::pin(async move {
+            sender.send(link.run(job).await).ok();
+        }));
+        ended.await.unwrap_or_else(|_| Err(Failure::new(FailureKind::Stopped, "Stopped.")))
+    }
+
+    /// Settles the job's entry, as soon as the job itself has ended too.
+    pub fn settle(&self, status: CallStatus, reason: String) {
+        if self.stop.borrow().is_some() {
+            self.ending.set(Some((status, reason)));
+        } else if let Some(id) = self.entry.get() {
+            let entry = settle_job(self.chat.entry(id), &self.writes.borrow(), status, reason);
+            self.chat.update_entry(id, |old| *old = entry);
+        }
+    }
+
     fn update_entry(&self, change: impl FnOnce(&mut Entry)) {
         if let Some(id) = self.entry.get() {
             self.chat.update_entry(id, change);
@@ -39,12 +97,7 @@ impl JobLink {
 }
 
 /// What the entry of a script or an export becomes when its call ends.
-pub(super) fn settle_job(
-    entry: Entry,
-    writes: &JobWrites,
-    status: CallStatus,
-    reason: String,
-) -> Entry {
+fn settle_job(entry: Entry, writes: &JobWrites, status: CallStatus, reason: String) -> Entry {
     match status {
         CallStatus::Done if entry.is_write && !writes.were_sent => Entry {
             is_write: false,
@@ -53,7 +106,12 @@ pub(super) fn settle_job(
             ..entry
         },
         CallStatus::Done if !writes.have_failed => Entry { status: EntryStatus::Applied, ..entry },
-        _ if writes.were_sent => Entry { status: EntryStatus::Unconfirmed, ..entry },
+        _ if writes.were_sent => {
+            let status =
+                if writes.were_read_back { EntryStatus::Partial } else { EntryStatus::Unconfirmed };
+            let left_out = vec!["The script was stopped or met an error.".to_owned()];
+            Entry { status, left_out, ..entry }
+        }
         _ => Entry::failed(entry.turn, entry.label, entry.is_write, reason),
     }
 }
@@ -118,6 +176,17 @@ impl RunningCall for JobLink {
     fn mark_partial(&self) {
         self.writes.borrow_mut().have_failed = true;
     }
+
+    fn mark_read_back(&self) {
+        self.writes.borrow_mut().were_read_back = true;
+    }
+
+    fn stopped(&self) -> LocalBoxFuture<'static, ()> {
+        match self.stop.borrow().clone() {
+            Some(stop) => Box::pin(stop.map(drop)),
+            None => Box::pin(pending()),
+        }
+    }
 }
 
 #[test]
@@ -135,8 +204,12 @@ fn a_job_is_settled_by_what_it_wrote() {
         (false, false, false, CallStatus::Failed, failed(), false),
     ] {
         let entry = Entry::failed(TurnId(0), "Job".to_owned(), is_write, String::new());
-        let settled =
-            settle_job(entry, &JobWrites { were_sent, have_failed }, status, "Why.".to_owned());
+        let settled = settle_job(
+            entry,
+            &JobWrites { were_sent, have_failed, were_read_back: false },
+            status,
+            "Why.".to_owned(),
+        );
         assert_eq!((settled.status, settled.is_write), (expected, stays_a_write));
     }
 }

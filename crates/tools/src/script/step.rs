@@ -34,17 +34,42 @@ const READING_PREFIXES: [&str; 9] = [
     "count",
 ];
 
+/// Methods that change what the user sees or when Excel calculates, and nothing in the file.
+const VIEWING_PREFIXES: [&str; 9] = [
+    "select",
+    "activate",
+    "setSelected",
+    "showCard",
+    "highlight",
+    "removeHighlight",
+    "suspend",
+    "calculate",
+    "setDirty",
+];
+
+/// The number by which the sandbox knows one of a script's objects.
+pub type Handle = i64;
+
 #[derive(Deserialize)]
-pub(super) struct Step {
-    kind: Access,
-    class: String,
-    name: String,
-    values: Vec<Value>,
+#[serde(rename_all = "camelCase")]
+pub struct Step {
+    pub kind: Access,
+    pub class: String,
+    pub name: String,
+    /// The arguments, or the one value that is set. An object is `{"$handle": 7}`.
+    pub values: Vec<Value>,
+    /// The object whose member is used.
+    pub on: Handle,
+    /// The object that the step gives, if any.
+    pub handle: Handle,
+    /// The place in the document that `on` belongs to, such as the range of a font.
+    pub owner: Handle,
+    pub owner_class: String,
 }
 
 #[derive(Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
-enum Access {
+pub enum Access {
     Get,
     Set,
     Call,
@@ -84,25 +109,56 @@ impl Step {
         format!("{}.{}", self.class, self.name)
     }
 
-    pub fn is_write(&self) -> bool {
-        let only_looks = ["select", "activate"].contains(&self.name.as_str())
-            || self.name.starts_with("setSelected");
-        let only_reads = self.class == "Functions"
-            || READING_PREFIXES.iter().any(|start| self.name.starts_with(start));
-        self.kind == Access::Set || self.kind == Access::Call && !only_looks && !only_reads
+    /// An argument, which is null if it was left out.
+    pub fn value(&self, index: usize) -> &Value {
+        self.values.get(index).unwrap_or(&Value::Null)
     }
 
-    /// What the card must show before this step may go on. Usually nothing.
-    pub fn reaches(&self, text_reaches_out: fn(&str, &str) -> bool) -> Vec<String> {
-        if !self.is_write() {
-            return Vec::new();
-        }
-        let member = self.member();
+    /// The objects that are its arguments, or the source of its dropdown.
+    pub fn objects(&self) -> impl Iterator<Item = Handle> {
+        let source = &self.value(0)["list"]["source"];
+        self.values.iter().chain([source]).filter_map(|value| value["$handle"].as_i64())
+    }
+
+    /// Every string in its arguments, at any depth.
+    pub fn texts(&self) -> Vec<&str> {
+        self.texts_and_keys().0
+    }
+
+    fn texts_and_keys(&self) -> (Vec<&str>, Vec<&str>) {
         let mut texts = Vec::new();
         let mut keys = Vec::new();
         for value in &self.values {
             collect_strings(value, &mut texts, &mut keys);
         }
+        (texts, keys)
+    }
+
+    fn calls_one_of(&self, prefixes: &[&str]) -> bool {
+        self.kind == Access::Call && prefixes.iter().any(|start| self.name.starts_with(start))
+    }
+
+    /// Whether it changes only such things as the selection.
+    pub fn only_views(&self) -> bool {
+        // Selecting a slicer's items filters its table.
+        self.calls_one_of(&VIEWING_PREFIXES) && self.class != "Slicer"
+    }
+
+    pub fn is_write(&self) -> bool {
+        // Word's `split` gives the pieces of a text, and only that of a cell changes anything.
+        let only_reads = self.class == "Functions"
+            || self.calls_one_of(&READING_PREFIXES)
+            || (self.name == "split" && self.class != "TableCell");
+        self.kind == Access::Set || self.kind == Access::Call && !self.only_views() && !only_reads
+    }
+
+    /// What the card must show before this step may go on. Usually nothing.
+    pub(super) fn reaches(&self, text_reaches_out: fn(&Self, &str) -> bool) -> Vec<String> {
+        if !self.is_write() {
+            return Vec::new();
+        }
+        let member = self.member();
+        let (texts, keys) = self.texts_and_keys();
         let carries =
             |name: &&str| CARRIER_WORDS.iter().any(|carrier| name.to_lowercase().contains(carrier));
         let is_carrier =
@@ -110,7 +166,7 @@ impl Step {
         if !is_carrier {
             return texts
                 .iter()
-                .filter(|text| text_reaches_out(&self.name, text))
+                .filter(|text| text_reaches_out(self, text))
                 .map(|text| format!("{member}: {text}"))
                 .collect();
         }
@@ -126,6 +182,22 @@ impl Step {
             format!("{member}, with the addresses {found}\n{shown}")
         }]
     }
+
+    /// A step on the object 0, for tests. `member` is such as `Range.values`.
+    #[doc(hidden)]
+    pub fn example(kind: Access, member: &str, values: Value) -> Self {
+        let (class, name) = member.split_once('.').unwrap_or_default();
+        Self {
+            kind,
+            class: class.to_owned(),
+            name: name.to_owned(),
+            values: values.as_array().cloned().unwrap_or_default(),
+            on: 0,
+            handle: 0,
+            owner: 0,
+            owner_class: class.to_owned(),
+        }
+    }
 }
 
 #[cfg(test)]
@@ -135,11 +207,7 @@ mod tests {
     use super::*;
 
     fn reaches(kind: &str, member: &str, values: Value) -> String {
-        let (class, name) = member.split_once('.').unwrap();
-        let step: Step = serde_json::from_value(
-            json!({"kind": kind, "class": class, "name": name, "values": values}),
-        )
-        .unwrap();
+        let step = Step::example(serde_json::from_value(json!(kind)).unwrap(), member, values);
         step.reaches(|_, text| text.starts_with("=OUT")).join("\n")
     }
 

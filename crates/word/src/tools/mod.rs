@@ -4,10 +4,9 @@
 //! The doc comments on the types of arguments are prompt text, and errors show those types' names.
 
 use deskhand_tools::export_document::{self, Exporting};
-use deskhand_tools::script::{self, Scripting};
 use deskhand_tools::{Host, Tool, ask_user_question, read_attachment, tool_list};
 
-use crate::{APPLICATION, NEEDS, Word};
+use crate::{NEEDS, Word};
 
 tool_list! { Word:
     read_doc_section,
@@ -41,12 +40,7 @@ pub fn all(word: &Word) -> Vec<Tool> {
             extension: "docx",
             parts: Vec::new(),
         }),
-        script::tool(Scripting {
-            office: word.office().clone(),
-            application: APPLICATION,
-            needs: NEEDS,
-            text_reaches_out: |_, _| false,
-        }),
+        crate::script::tool(word),
     ]);
     tools
 }

@@ -133,22 +133,6 @@ pub fn uses_name(formula: &str, names: &[String]) -> bool {
     tokenize(formula).iter().any(|token| names.iter().any(|name| same_name(name, token)))
 }
 
-/// Whether a text that a script hands to a member of Excel's API could do what [`reaches_out`]
-/// looks for.
-pub fn may_reach_out(member: &str, text: &str) -> bool {
-    let member = member.to_lowercase();
-    // Replacing can build a formula piece by piece.
-    if member == "replaceall" {
-        return true;
-    }
-    // A formula in a validation or a conditional format need not start with a sign.
-    let is_rule =
-        member == "rule" || (member.starts_with("formula") && !member.starts_with("formulas"));
-    let is_formula = is_rule || text.trim_start().starts_with(['=', '+', '-', '@']);
-    // Functions have other names in the user's language, so a local formula cannot be judged.
-    is_formula && (member.ends_with("local") || reaches_out(text))
-}
-
 /// The names of the sheets that the formula refers to.
 pub fn sheets(formula: &str) -> Vec<String> {
     let tokens = tokenize(formula);
@@ -196,15 +180,6 @@ mod tests {
         ] {
             assert!(!reaches_out(formula), "{formula}");
         }
-        let scripted = [
-            ("values", "+IMAGE(A1)"),
-            ("formulasLocal", "=WEBDIENST(A1)"),
-            ("replaceAll", "WEB"),
-            ("formula", "IMAGE(A1)"),
-        ];
-        assert!(scripted.iter().all(|(member, text)| may_reach_out(member, text)));
-        assert!(!may_reach_out("values", "An image | a|b"));
-        assert!(!may_reach_out("formulas", "=SUM(A:A)"));
         assert_eq!(sheets("='It''s'!A1+#REF!+#DIV/0!+Two!B2"), ["It's", "Two"]);
     }
 }
