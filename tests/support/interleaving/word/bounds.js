@@ -2,7 +2,7 @@
 // no model: whatever the edits are not about stays, in its order, in its paragraph and with its looks.
 
 import assert from "node:assert/strict";
-import { difference, linesOf, looksText } from "./model.js";
+import { change, looksText } from "./model.js";
 
 const isUsers = (text) => /^mine\d+x$/.test(text);
 
@@ -39,25 +39,25 @@ export function checkBounds(before, after, edits, card) {
   const all = (field) => edits.flatMap((edit) => edit[field]);
   const [own, moved] = [new Set([...all("adds"), ...all("removes")]), new Set(all("moves"))];
   const [had, has] = [countsIn(before), countsIn(after)];
-  const fail = (problem) => assert.fail(problem + difference(linesOf(before.paragraphs), linesOf(after.paragraphs)));
+  const fail = (problem) => assert.fail(problem + change(before, after));
   assert.equal(after.isTracking, before.isTracking, "the Track Changes switch was left changed");
 
   const overwritten = [];
   const shown = card && [...card.removed, ...card.added, card.notes].join(" ");
   for (const text of new Set([...had.keys(), ...has.keys()])) {
-    const change = (has.get(text) ?? 0) - (had.get(text) ?? 0);
+    const gain = (has.get(text) ?? 0) - (had.get(text) ?? 0);
     const allowed = edits.flatMap(({ adds, removes, steps }) =>
       // One call may replace a word in several paragraphs.
       [...adds, ...removes].filter((it) => it === text).flatMap(() => steps),
     ).length;
-    if (isUsers(text) && has.get(text) > 1) fail(`the user's “${text}” is doubled; before and after:`);
-    if (Math.abs(change) <= allowed) continue;
+    if (isUsers(text) && has.get(text) > 1) fail(`the user's “${text}” is doubled`);
+    if (Math.abs(gain) <= allowed) continue;
     // A move that was cut short leaves its paragraphs in both places.
-    if (change > 0 && moved.has(text) && edits.some(({ isHalfDone }) => isHalfDone)) continue;
-    if (change > 0) fail(`“${text}” has appeared; before and after:`);
-    if (!card) fail(`“${text}” is lost; before and after:`);
-    if (isUsers(text) && !shown.includes(text)) fail(`the user's “${text}” was taken, and not on the card:`);
-    overwritten.push(...Array(-change).fill(text));
+    if (gain > 0 && moved.has(text) && edits.some(({ isHalfDone }) => isHalfDone)) continue;
+    if (gain > 0) fail(`“${text}” has appeared`);
+    if (!card) fail(`“${text}” is lost`);
+    if (isUsers(text) && !shown.includes(text)) fail(`the user's “${text}” was taken, and not on the card`);
+    overwritten.push(...Array(-gain).fill(text));
   }
 
   const ignored = new Set([...own, ...overwritten]);
@@ -67,6 +67,6 @@ export function checkBounds(before, after, edits, card) {
   // Paragraphs that come or go may have been split or joined since, and an overwritten look may be any.
   const isLoose = card || edits.some(({ steps }) => steps.some((step) => "isMove" in step));
   const [wanted, found] = isLoose ? [bare(was), bare(is)] : [was, is];
-  if (wanted.join("\n") !== found.join("\n")) fail("words that we did not edit have changed; before and after:");
+  if (wanted.join("\n") !== found.join("\n")) fail("words that we did not edit have changed");
   return overwritten;
 }

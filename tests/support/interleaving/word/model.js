@@ -54,7 +54,7 @@ export function linesOf(paragraphs, { withLooks = true } = {}) {
 }
 
 /** The lines around the first difference between two documents. */
-export function difference(wanted, found) {
+export function difference(wanted, found, [first, second] = ["wanted", "found"]) {
   let [start, tail] = [0, 1];
   while (start < wanted.length && wanted[start] === found[start]) start++;
   while (tail < Math.min(wanted.length, found.length) - start && wanted.at(-tail) === found.at(-tail)) tail++;
@@ -63,8 +63,12 @@ export function difference(wanted, found) {
       .slice(Math.max(0, start - 1), lines.length - tail + 2)
       .slice(0, 12)
       .map((line) => `    ${line.slice(0, 300)}\n`);
-  return `\n  wanted:\n${excerpt(wanted).join("")}  found:\n${excerpt(found).join("")}`;
+  return `\n  ${first}:\n${excerpt(wanted).join("")}  ${second}:\n${excerpt(found).join("")}`;
 }
+
+/** The lines around the first change from one file to the next. */
+export const change = (before, after) =>
+  difference(linesOf(before.paragraphs), linesOf(after.paragraphs), ["before", "after"]);
 
 export class Model {
   /** How often the user has moved or sorted something, after which twins may have changed places unseen. */

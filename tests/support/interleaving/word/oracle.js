@@ -9,7 +9,7 @@
 
 import assert from "node:assert/strict";
 import { checkBounds, countsIn } from "./bounds.js";
-import { difference, linesOf, Model } from "./model.js";
+import { change, difference, linesOf, Model } from "./model.js";
 import { OurEdits } from "./our-edits.js";
 import { readDocument } from "./reading.js";
 import { tryReversing } from "./steps.js";
@@ -26,6 +26,21 @@ function choicesOf(steps) {
   if (steps.length > MOST_OPEN_STEPS) return [steps, []];
   const chosen = (_, leftOut) => steps.filter((_, bit) => !(leftOut & (1 << bit)));
   return Array.from({ length: 2 ** steps.length }, chosen);
+}
+
+function checkMadeUpWords({ edit, isComplete }, isIn, before, after) {
+  const [had, has] = [countsIn(before), countsIn(after)];
+  const fail = (problem) => assert.fail(problem + change(before, after));
+  // The user may have deleted some of our words, so a redo owes only what an undo took.
+  const owed = edit.owed ?? edit.adds;
+  edit.owed = isIn ? (edit.owed ?? []) : [...owed, ...edit.adds.filter((text) => had.has(text))];
+  edit.owed = edit.owed.filter((text) => !has.has(text));
+  if (!isComplete) return;
+  for (const text of isIn ? owed : []) if (!has.has(text)) fail(`it says done, and “${text}” is missing`);
+  for (const text of isIn ? [] : edit.adds) {
+    if (has.has(text)) fail(`it says undone, and “${text}” is still there`);
+    if (after.struck.includes(text) && !before.struck.includes(text)) fail(`the undo left “${text}” as a revision`);
+  }
 }
 
 export class WordOracle {
@@ -127,23 +142,9 @@ export class WordOracle {
     for (const { edit, status } of goals) edit.isHalfDone ||= CUT_SHORT.includes(status) || status === "partly undone";
     const overwritten = checkBounds(before, after, edits, card);
     for (const edit of edits) edit.removes.push(...overwritten);
-    for (const { edit, isComplete } of goals) if (isComplete) this.#checkMadeUpWords(edit, isIn, before, after);
+    for (const goal of goals) checkMadeUpWords(goal, isIn, before, after);
     if (!this.#follow(goals, after, { isIn, isOverwriting: Boolean(card) })) this.model = new Model(after);
     this.#lastWrite = { edits, before, isIn };
-  }
-
-  #checkMadeUpWords(edit, isIn, before, after) {
-    const [had, has] = [countsIn(before), countsIn(after)];
-    const lines = () => difference(linesOf(before.paragraphs), linesOf(after.paragraphs));
-    const fail = (problem) => assert.fail(`${problem}; before and after:${lines()}`);
-    for (const text of edit.taken ?? edit.adds)
-      if (isIn && !has.has(text)) fail(`it says done, and “${text}” is missing`);
-    for (const text of isIn ? [] : edit.adds) {
-      if (has.has(text)) fail(`it says undone, and “${text}” is still there`);
-      if (after.struck.includes(text) && !before.struck.includes(text)) fail(`the undo left “${text}” as a revision`);
-    }
-    // The user may have deleted some of our words, and a redo brings back only what the undo took.
-    edit.taken = isIn ? undefined : edit.adds.filter((text) => had.has(text));
   }
 
   /** Finds which steps the file shows to have been reversed, and reverses those in the model. */

@@ -5,6 +5,10 @@
 
 import { looksText, present, UNFORESEEN } from "./model.js";
 
+const PLAIN_TEXT_LOSES = Object.fromEntries(
+  ["bold", "italic", "color", "style", "alignment"].map((look) => [look, UNFORESEEN]),
+);
+
 const ids = (things) => things.map((thing) => thing?.id);
 const wordState = (word) => [word.id, word.isGone, looksText(word.looks)];
 const paragraphState = ({ words, looks, version }) => [present(words).map(wordState), looksText(looks), version];
@@ -119,11 +123,20 @@ export class WordsStep extends Exchange {
 
 /** Paragraphs, rows or a column. A move is the same paragraphs in other slots. */
 export class BlocksStep extends Exchange {
+  /** The ids of the words that were no tracked insertion before the step. */
+  #untracked;
+
   /** `isApproximate` says that they come back as plain text. */
   constructor(slots, { isApproximate = false, isColumn = false } = {}) {
     super(slots);
     Object.assign(this, { isApproximate, isColumn });
     this.isMove = this.added.length > 0 && this.removed.length > 0;
+  }
+
+  remember(model) {
+    super.remember(model);
+    const words = this.removed.flatMap(({ paragraph }) => present(paragraph.words));
+    if (!this.isIn) this.#untracked = new Set(ids(words.filter(({ looks }) => !looks.inserted)));
   }
 
   #beside(model) {
@@ -149,11 +162,15 @@ export class BlocksStep extends Exchange {
   }
 
   assignments() {
-    const things = this.returning.flatMap(({ paragraph }) => [paragraph, ...present(paragraph.words)]);
-    // A tracked move makes an insertion of its words.
-    const looks = (thing) => (this.isMove ? { ...thing.looks, inserted: UNFORESEEN } : undefined);
-    const blurred = this.isMove || this.isApproximate ? things.map((thing) => [thing, "looks", looks(thing)]) : [];
-    return [...super.assignments(), ...blurred];
+    const things = this.returning.flatMap(({ paragraph }) => [paragraph, ...paragraph.words]);
+    return [...super.assignments(), ...things.map((thing) => [thing, "looks", this.#returningLooks(thing)])];
+  }
+
+  #returningLooks({ id, looks }) {
+    if (this.isApproximate) return { ...looks, ...PLAIN_TEXT_LOSES, inserted: looks?.inserted && UNFORESEEN };
+    if (!this.isMove) return looks;
+    // A tracked move makes an insertion of its words, which its undo has to take away.
+    return { ...looks, inserted: this.isIn && this.#untracked.has(id) ? undefined : UNFORESEEN };
   }
 }
 
