@@ -173,7 +173,7 @@ test("what the API can do is done in place, and a later edit to another shape ou
         cells: [{ row: 1, column: 2, text: "Due" }],
       },
     ],
-    ["format_shape", { edits: [{ slide: 3, shape_id: 3, row: 2, fill: "#EEEEEE", bold: true }] }],
+    ["format_shape", { edits: [{ slide: 3, shape_id: 3, row: 1, fill: "#EEEEEE", bold: true }] }],
     ["edit_slide_text", { edits: [{ slide: 2, shape_id: 3, paragraphs: ["Sales ⟦i⟧fell⟦/i⟧", "⟦level 2⟧Sadly"] }] }],
     ["modify_presentation_structure", { operation: "change_layout", slide: 1, layout: "Title and Content" }],
     ["modify_presentation_structure", { operation: "move", slide: 1, position: 3 }],

@@ -64,6 +64,8 @@ struct State {
     office: Office,
     slide_ids: RefCell<SlideIdLog>,
     last_import: RefCell<ImportAttempt>,
+    /// The slides in the order in which the model knows them, once it has looked.
+    seen_ids: RefCell<Option<Vec<String>>>,
     /// The whole file was large when it was last read, or could not be had.
     is_file_costly: Cell<bool>,
 }
@@ -74,6 +76,7 @@ impl PowerPoint {
             office,
             slide_ids: RefCell::default(),
             last_import: RefCell::default(),
+            seen_ids: RefCell::default(),
             is_file_costly: Cell::new(false),
         };
         Self { state: Rc::new(state) }

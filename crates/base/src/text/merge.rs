@@ -207,6 +207,9 @@ impl Merger<'_> {
             {
                 self.clash(splice.clone(), tokens)
             }
+            [Some(moved), _] | [_, Some(moved)] if self.deletes_paragraphs(splice) => {
+                self.write_pieces(splice, vec![moved.range]);
+            }
             [Some(moved), _] | [_, Some(moved)] => self.writes.push(moved),
             _ if splice.text.is_empty() => self.delete_around_theirs(splice, &tokens),
             _ if may_split => self.add_word_by_word(splice),
@@ -221,6 +224,16 @@ impl Merger<'_> {
         let Alignment { old, new, .. } = self.alignment;
         let start = new.start(first) + splice.range.start - old.start(tokens.start);
         Some(Splice { range: start..start + splice.range.len(), ..splice.clone() })
+    }
+
+    /// Whether a splice deletes whole paragraphs, each with the line feed before it or after it.
+    fn deletes_paragraphs(&self, Splice { range, text, .. }: &Splice) -> bool {
+        let old = self.alignment.old.text;
+        let is_edge = |next: Option<char>| next.is_none_or(|c| c == '\n');
+        let removed = &old[range.clone()];
+        text.is_empty()
+            && ((removed.starts_with('\n') && is_edge(old[range.end..].chars().next()))
+                || (removed.ends_with('\n') && is_edge(old[..range.start].chars().next_back())))
     }
 
     fn have_one_result(&self, first: &Splice, second: &Splice) -> bool {
@@ -316,8 +329,13 @@ impl Merger<'_> {
             let left = text.chars().next_back().or(now[..range.start].chars().next_back());
             let right = now[range.end..].chars().next();
             let separator = ['\n', ' '].into_iter().find(|separator| removed.contains(*separator));
-            let would_join = left.is_some_and(|c| !c.is_whitespace())
-                && right.is_some_and(char::is_alphanumeric);
+            // What was typed in a paragraph that goes stays a paragraph of its own.
+            let is_in_paragraph = |side: Option<char>| side.is_some_and(|c| c != '\n');
+            let would_join = if separator == Some('\n') && self.deletes_paragraphs(splice) {
+                is_in_paragraph(left) && is_in_paragraph(right)
+            } else {
+                left.is_some_and(|c| !c.is_whitespace()) && right.is_some_and(char::is_alphanumeric)
+            };
             match separator {
                 Some(separator) if would_join && removed.ends_with(separator) => range.end -= 1,
                 Some(separator)
@@ -410,6 +428,13 @@ mod tests {
         check(before, after, "Hi. One three. Bye.", "Hi. Bye.");
         check_both(before, after, "Hi. One TWO three. Bye.", "Hi. TWO Bye.", "Hi. Bye.");
         check("Hi. One two.", "Hi.", "Hi. One mine two.", "Hi. mine ");
+    }
+
+    #[test]
+    fn words_typed_in_our_paragraph_keep_it() {
+        check("One\nOurs", "One", "One\nOurs mine", "One\n mine");
+        check("One\nOurs\nTwo", "One\nTwo", "One\nMy Ours\nTwo", "One\nMy \nTwo");
+        check("One\nOurs", "One", "One\nOurs\nMine", "One\nMine");
     }
 
     #[test]

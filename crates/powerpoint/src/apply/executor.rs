@@ -1,83 +1,155 @@
 //! The executor through which every edit is applied, rolled back, undone and redone.
 
-use std::rc::Rc;
+use deskhand_base::changes::path::{
+    self, Executor, Extent, ReadBack, Reversal, Staged, changed_meanwhile,
+};
+use deskhand_base::changes::{Edit as _, EditSet, JobControl, Keep, Later, Seen};
+use deskhand_base::{Failure, Result};
 
-use deskhand_base::changes::JobControl;
-use deskhand_base::changes::by_address::{Found, Measure, Reversal};
-use deskhand_base::changes::path::Commit;
-use deskhand_base::{Failure, FailureKind, Result};
-
+use super::import::delete_slides;
 use super::remaining_problems::remaining_problems;
-use super::unconfirmed_slides;
 use super::writes::Writes;
 use crate::PowerPoint;
-use crate::edit::Edit;
-use crate::edit::measure::{Measurement, measure};
+use crate::edit::read_back::read_back;
+use crate::edit::rebase::{find_lost_slides, rebase};
+use crate::edit::{Edit, LeftoverCopies, present_texts, spare_slides};
 use crate::read::{Deck, SlideFiles};
 
-/// The deck as it was read when the edits were measured.
-pub(super) struct MeasuredDeck {
-    pub deck: Deck,
-    pub files: SlideFiles,
+fn deletes_leftovers(set: &EditSet<Edit>) -> bool {
+    set.edits.iter().any(|edit| matches!(edit, Edit::LeftoverCopies(_)))
 }
 
-pub struct Target {
-    measured: Rc<MeasuredDeck>,
-    /// What measuring gave for the edit. It has the ids under which the place was found.
-    landed: Edit,
+/// The plan for the deck as it is, and the files that its writes need.
+async fn plan_again(deck: &Deck, planned: &EditSet<Edit>) -> Result<(EditSet<Edit>, SlideFiles)> {
+    if let Some(edits) = present_texts::if_unchanged(deck, &planned.edits).await? {
+        let surroundings = planned.surroundings.as_ref().map(|own| own.in_deck(deck));
+        return Ok((EditSet::planned(edits, surroundings), SlideFiles::none()));
+    }
+    let (mut rebased, files) = rebase(deck, planned, &[], Keep::Theirs).await?;
+    let set = rebased.take_set(deck, planned);
+    let mut changed = rebased.missing;
+    changed.extend(rebased.collisions.into_iter().map(|collision| collision.place.label));
+    if changed.is_empty() && set.edits.is_empty() {
+        changed.extend(planned.edits.iter().map(|edit| edit.place().label));
+    }
+    changed.dedup();
+    if changed.is_empty() { Ok((set, files)) } else { Err(changed_meanwhile(changed)) }
 }
 
-impl Measure for PowerPoint {
+impl Executor for PowerPoint {
     type Edit = Edit;
-    type Target = Target;
 
-    async fn measure(
+    async fn stage(
         &self,
-        edits: &[Edit],
-        _: &JobControl,
-    ) -> Result<Vec<Option<Found<Edit, Target>>>> {
-        let Measurement { deck, files, landed } = measure(self, edits).await?;
-        let measured = Rc::new(MeasuredDeck { deck, files });
-        let found = |landed: Edit| Found {
-            target: Target { measured: measured.clone(), landed: landed.clone() },
-            landed,
-        };
-        Ok(landed.into_iter().map(|landed| landed.map(found)).collect())
-    }
-
-    async fn stage(&self, edits: Vec<(Edit, Target)>, job_control: &JobControl) -> Result<Commit> {
-        let Some((_, first)) = edits.first() else { return Ok(Box::pin(async { Ok(()) })) };
-        let gather_writes = |measured: &MeasuredDeck| -> Result<Writes> {
-            let mut writes = Writes::default();
-            for (edit, target) in &edits {
-                writes.add(edit, &target.landed, measured)?;
-            }
-            Ok(writes)
-        };
-        let mut measured = first.measured.clone();
-        let mut writes = gather_writes(&measured)?;
-        // An import needs the whole file, for its masters and for the links between slides.
-        if writes.has_imports() && measured.files.whole().is_none() {
-            let deck = Deck::open(self).await?;
-            if deck.ids() != measured.deck.ids() {
-                let message = "The slides changed in the meantime.";
-                return Err(Failure::new(FailureKind::Conflict, message));
-            }
-            let files = SlideFiles::read_whole(&deck).await?;
-            measured = Rc::new(MeasuredDeck { deck, files });
-            writes = gather_writes(&measured)?;
+        planned: EditSet<Edit>,
+        job_control: &JobControl,
+    ) -> Result<Staged<Edit>> {
+        let deck = Deck::open(self).await?;
+        let (set, files) = plan_again(&deck, &planned).await?;
+        // A rollback has yet to be read back against the import that failed.
+        if !deletes_leftovers(&set) {
+            self.state.last_import.take();
         }
-        writes.confirm_texts(&measured.deck).await?;
-        writes.find_layouts(&measured.deck).await?;
+        let mut writes = Writes::of(&set.edits, &deck, &files)?;
+        writes.confirm_texts(&deck).await?;
+        writes.find_layouts(&deck).await?;
         let job_control = job_control.clone();
-        Ok(Box::pin(async move { writes.commit(&measured, &job_control).await }))
+        let commit = Box::pin(async move { writes.commit(&deck, &files, &job_control).await });
+        Ok(Staged { set, commit })
     }
 
-    async fn further_problems(&self, edits: &[Edit]) -> Result<Vec<String>> {
-        remaining_problems(self, edits).await
+    async fn read_back(&self, written: &EditSet<Edit>, _: &JobControl) -> Result<ReadBack<Edit>> {
+        let deck = Deck::open(self).await?;
+        let mut read = read_back(&deck, written).await?;
+        let attempt = self.state.last_import.borrow().clone();
+        let leftovers = attempt.leftovers(&deck).await?;
+        if !leftovers.is_empty() && !deletes_leftovers(written) {
+            read.landed.push(Edit::LeftoverCopies(LeftoverCopies::read(&deck, &leftovers).await?));
+        }
+        if let Some(surroundings) = &written.surroundings {
+            deck.follow_own_write(&surroundings.slide_ids);
+        }
+        Ok(read)
     }
 
-    async fn review_undo(&self, edits: &[Edit], undo: &mut Reversal<Edit>) -> Result<()> {
-        unconfirmed_slides::review_undo(self, edits, undo).await
+    async fn reversal(
+        &self,
+        made: &EditSet<Edit>,
+        later: &[Later<Edit>],
+        keep: Keep,
+        _: &JobControl,
+    ) -> Result<Reversal<Edit>> {
+        let deck = Deck::open(self).await?;
+        let going_first = later.iter().rev().filter(|later| later.goes_first);
+        let first: Vec<EditSet<Edit>> = going_first.map(|later| later.set.inverse()).collect();
+        let back = made.inverse();
+        let (mut rebased, _) = rebase(&deck, &back, &first, keep).await?;
+        let mut writes = rebased.take_set(&deck, &back);
+        if made.seen == Seen::Before && !deletes_leftovers(made) {
+            let spare = LeftoverCopies::deletion(spare_slides::find(&deck, made).await?);
+            writes.edits.extend(Some(Edit::LeftoverCopies(spare)).filter(|edit| !edit.is_empty()));
+        }
+        let (collisions, missing, remarks) = (rebased.collisions, rebased.missing, rebased.remarks);
+        Ok(Reversal { writes, collisions, missing, remarks })
+    }
+
+    async fn follow(
+        &self,
+        made: &EditSet<Edit>,
+        _: &[Later<Edit>],
+        reference: &str,
+    ) -> Result<String> {
+        let Some(surroundings) = &made.surroundings else { return Ok(reference.to_owned()) };
+        let index = reference.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+        let id = match index {
+            Some(index) => surroundings.slide_ids.get(index).map_or("", String::as_str),
+            None => reference,
+        };
+        let deck = Deck::open(self).await?;
+        let has_new_slides = || {
+            let known_ids = deck.resolve_all(&surroundings.slide_ids);
+            deck.slides.iter().any(|slide| !known_ids.contains(&slide.id))
+        };
+        if deck.successor_of(id).is_none() && has_new_slides() {
+            let files = SlideFiles::read_whole(&deck).await?;
+            find_lost_slides(
+                &deck,
+                &files,
+                &deck.ids(),
+                &EditSet { seen: Seen::Before, ..made.inverse() },
+            )?;
+        }
+        let slide = deck.successor_of(id);
+        slide
+            .map(|slide| slide.id.clone())
+            .ok_or_else(|| Failure::invalid("The deck has no such slide now."))
+    }
+
+    async fn recover(&self, written: &EditSet<Edit>, job_control: &JobControl) -> Result<Extent> {
+        if !deletes_leftovers(written) {
+            let deck = Deck::open(self).await?;
+            let spare_ids = spare_slides::find(&deck, written).await?;
+            delete_slides(&deck, spare_ids.iter().filter_map(|id| deck.with_id(id)).collect())
+                .await?;
+        }
+        path::extent(self, written, job_control).await
+    }
+
+    async fn problems(
+        &self,
+        made: &EditSet<Edit>,
+        _: &[Later<Edit>],
+        _: &JobControl,
+    ) -> Result<Vec<String>> {
+        // Edits that were read back without a typo need no second look.
+        let mut suspects = made.clone();
+        suspects.edits.retain(|edit| !edit.problems().is_empty());
+        let mut problems = Vec::new();
+        if !suspects.edits.is_empty() {
+            let read = read_back(&Deck::open(self).await?, &suspects).await?;
+            problems.extend(read.landed.iter().flat_map(Edit::problems));
+        }
+        problems.extend(remaining_problems(self, &made.edits).await?);
+        Ok(problems)
     }
 }

@@ -1,13 +1,17 @@
 //! Putting slides into the deck as a file. A copy is checked before the slide that it replaces is
 //! deleted, so a failure never loses a slide.
 
+use std::collections::HashMap;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use deskhand_base::changes::JobControl;
+use deskhand_base::changes::path::changed_meanwhile;
 use deskhand_base::{Failure, Result};
 use serde_json::json;
 
 use super::import_plan::{ImportPlan, Insertion, Slot};
+use crate::PowerPoint;
 use crate::edit::{ImportAttempt, SlideToImport};
 use crate::model::pptx::assemble::{SlideToAssemble, assemble};
 use crate::model::pptx::{PresentationFile, SlideXml, digest};
@@ -15,25 +19,65 @@ use crate::model::reorder::{Move, fewest_moves};
 use crate::model::slide_ids::{IdChange, ShapeIdChange};
 use crate::read::{Deck, Slide, SlideFiles};
 
-/// `file` is the whole file of `deck`.
+#[derive(Default)]
+pub(super) struct Imports {
+    pub slides: Vec<SlideToImport>,
+    /// A digest of each slide that is to be replaced, as its copy was made from it.
+    pub originals: HashMap<String, String>,
+}
+
+/// `file` is the whole file of `deck`. After a failure or Stop, the copies are taken out again.
 pub(super) async fn import_slides(
     deck: &Deck,
     file: &PresentationFile,
-    slides: Vec<SlideToImport>,
+    imports: Imports,
+    job_control: &JobControl,
+) -> Result<()> {
+    let last_import = &deck.host.state.last_import;
+    last_import.replace(ImportAttempt { ids_before: deck.ids(), ..ImportAttempt::default() });
+    let imported = try_to_import(deck, file, imports, job_control).await;
+    // Copies that cannot be deleted stay on record, for reading back to report.
+    if imported.is_ok() || tidy_up(&deck.host).await.is_ok() {
+        last_import.take();
+    }
+    imported
+}
+
+async fn tidy_up(host: &PowerPoint) -> Result<()> {
+    let attempt = host.state.last_import.borrow().clone();
+    if attempt.sent.is_empty() {
+        return Ok(());
+    }
+    let deck = Deck::open(host).await?;
+    delete_slides(&deck, attempt.leftovers(&deck).await?).await
+}
+
+pub(super) async fn delete_slides(deck: &Deck, slides: Vec<&Slide>) -> Result<()> {
+    if slides.is_empty() {
+        return Ok(());
+    }
+    for slide in slides {
+        slide.handle.delete();
+    }
+    deck.batch.send().await
+}
+
+async fn try_to_import(
+    deck: &Deck,
+    file: &PresentationFile,
+    Imports { slides, mut originals }: Imports,
     job_control: &JobControl,
 ) -> Result<()> {
     let plan = ImportPlan::new(deck, file, slides)?;
-    let state = &deck.host.state;
-    state.last_import.replace(ImportAttempt::new(deck.ids()));
+    for SlideToImport { id, slide } in plan.slides.iter().filter(|own| deck.has(&own.id)) {
+        originals.entry(id.clone()).or_insert_with(|| digest::of_slide(&slide.xml, None));
+    }
     let slots = insert(deck, file, &plan, job_control).await?;
 
     let with_copies = Deck::open(&deck.host).await?;
     check_arrival(deck, &with_copies, &slots)?;
-    let id_changes = check_copies(&with_copies, &slots, &plan).await?;
-    state.last_import.borrow_mut().record_copies(id_changes.clone());
-    state.slide_ids.borrow_mut().record(id_changes);
-
-    replace_originals(&with_copies, &slots, &plan, job_control).await
+    let id_changes = check_copies(&with_copies, &slots, &plan, &originals).await?;
+    replace_originals(&with_copies, &slots, &plan, id_changes, job_control).await
 }
 
 /// Sends the files, and gives what the deck should then hold.
@@ -62,9 +106,11 @@ async fn insert(
         }
 
         job_control.allow_write()?;
-        deck.host.state.last_import.borrow_mut().record_insertion(after_id.clone(), slides.len());
+        let last_import = &deck.host.state.last_import;
+        last_import.borrow_mut().sent.extend(contents.iter().map(|own| own.slide.clone()));
         deck.presentation.insert_slides_from_base64(&base64, Some(options));
         deck.batch.send().await?;
+        last_import.borrow_mut().confirmed += slides.len();
         job_control.report("Importing slides", done, plan.insertions.len() as u64);
         slots.splice(position..position, slides.iter().map(|&index| Slot::Imported { index }));
     }
@@ -83,8 +129,14 @@ fn check_arrival(before: &Deck, after: &Deck, slots: &[Slot]) -> Result<()> {
     Ok(())
 }
 
-/// Reads the copies back, and gives the ids that they and their shapes have got.
-async fn check_copies(deck: &Deck, slots: &[Slot], plan: &ImportPlan) -> Result<Vec<IdChange>> {
+/// Reads the copies back, and gives the ids that they and their shapes have got. It refuses if
+/// somebody has worked on an original in the meantime.
+async fn check_copies(
+    deck: &Deck,
+    slots: &[Slot],
+    plan: &ImportPlan,
+    originals: &HashMap<String, String>,
+) -> Result<Vec<IdChange>> {
     let mut imports = Vec::new();
     let mut copies = Vec::new();
     for (slot, slide) in slots.iter().zip(&deck.slides) {
@@ -93,7 +145,14 @@ async fn check_copies(deck: &Deck, slots: &[Slot], plan: &ImportPlan) -> Result<
             copies.push(slide);
         }
     }
-    let files = SlideFiles::read(deck, &copies).await?;
+    let replaced: Vec<&Slide> = imports.iter().filter_map(|own| deck.with_id(&own.id)).collect();
+    let files = SlideFiles::read(deck, &[&copies[..], &replaced].concat()).await?;
+    for (import, expected) in imports.iter().filter_map(|own| Some((own, originals.get(&own.id)?)))
+    {
+        if !deck.has(&import.id) || digest::of_slide(&files.slide(&import.id)?, None) != *expected {
+            return Err(changed_meanwhile(vec![format!("Slide {}", import.slide.number)]));
+        }
+    }
     let mut changes = Vec::new();
     for (SlideToImport { id, slide: sent }, copy) in imports.into_iter().zip(copies) {
         let arrived = files.slide(&copy.id)?;
@@ -122,6 +181,7 @@ async fn replace_originals(
     deck: &Deck,
     slots: &[Slot],
     plan: &ImportPlan,
+    id_changes: Vec<IdChange>,
     job_control: &JobControl,
 ) -> Result<()> {
     let id_of = |wanted: &Slot| {
@@ -131,10 +191,15 @@ async fn replace_originals(
     let moves = fewest_moves(&deck.ids(), &order);
     let originals: Vec<&Slide> =
         plan.slides.iter().filter_map(|own| deck.with_id(&own.id)).collect();
-    if moves.is_empty() && originals.is_empty() {
+    let is_done = moves.is_empty() && originals.is_empty();
+    if !is_done {
+        job_control.allow_write()?;
+    }
+    deck.host.state.last_import.borrow_mut().copies.clone_from(&id_changes);
+    deck.host.state.slide_ids.borrow_mut().record(id_changes);
+    if is_done {
         return Ok(());
     }
-    job_control.allow_write()?;
     for Move { id, to, .. } in moves {
         if let Some(slide) = deck.with_id(&id) {
             slide.handle.move_to(to as f64);

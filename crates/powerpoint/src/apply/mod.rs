@@ -1,4 +1,4 @@
-//! The only code that writes to the deck: the executor, which measures, stages and commits edits.
+//! The only code that writes to the deck: the executor, which stages and commits edits.
 //!
 //! Nothing here decides what should change, or knows tools.
 
@@ -9,7 +9,6 @@ mod import_plan;
 mod remaining_problems;
 mod selection;
 mod text;
-mod unconfirmed_slides;
 mod writes;
 
 pub use selection::select_slide;

@@ -1,17 +1,19 @@
 //! The writes of one call, sorted by the way in which they reach the deck.
 
-use deskhand_base::changes::JobControl;
+use deskhand_base::changes::{BeforeAfter, JobControl};
 use deskhand_base::{Failure, Result};
 
-use super::executor::MeasuredDeck;
-use super::import::import_slides;
+use super::import::{Imports, import_slides};
 use super::{api_calls, text};
 use crate::bindings as api;
 use crate::edit::api_diff::{ApiCall, ApiDiff, ApiStep, NewShape};
-use crate::edit::{Edit, PositionedSlide, Scope, SlideEdit, SlideToImport, TextEdit};
-use crate::model::pptx::LayoutKey;
+use crate::edit::{Edit, Scope, SlideEdit, SlideToImport, TextEdit};
+use crate::model::pptx::{LayoutKey, digest};
 use crate::model::reorder::{Move, fewest_moves};
-use crate::read::{ApiLayouts, Deck, shapes, whole_file};
+use crate::read::{ApiLayouts, Deck, SlideFiles, shapes, whole_file};
+
+/// A step is one change to a shape or a text, which may take a few calls.
+const STEPS_PER_BATCH: usize = 200;
 
 #[derive(Default)]
 pub(super) struct Writes {
@@ -19,7 +21,7 @@ pub(super) struct Writes {
     in_place: Vec<InPlaceChange>,
     moves: Vec<SlideMove>,
     deletions: Vec<api::Slide>,
-    imports: Vec<SlideToImport>,
+    imports: Imports,
 }
 
 struct InPlaceChange {
@@ -54,59 +56,48 @@ fn handle(deck: &Deck, id: &str) -> Option<api::Slide> {
 }
 
 impl Writes {
-    /// `landed` is what measuring gave for `edit`.
-    pub fn add(&mut self, edit: &Edit, landed: &Edit, measured: &MeasuredDeck) -> Result<()> {
-        let deck = &measured.deck;
-        match edit {
-            Edit::Text(edit) => {
-                if let Some(TextEdit { address, .. }) = landed.as_text() {
-                    self.texts.push(TextEdit { address: address.clone(), ..edit.clone() });
+    /// The edits were planned on this deck and these files.
+    pub fn of(edits: &[Edit], deck: &Deck, files: &SlideFiles) -> Result<Self> {
+        let mut writes = Self::default();
+        for edit in edits {
+            match edit {
+                Edit::Text(edit) => writes.texts.push(edit.clone()),
+                Edit::Slide(edit) => writes.add_slide(edit, deck, files)?,
+                Edit::Order(edit) => {
+                    for Move { id, to, .. } in fewest_moves(&deck.ids(), &edit.slide_ids.after) {
+                        let slide = handle(deck, &id);
+                        writes.moves.extend(slide.map(|slide| SlideMove { slide, to_index: to }));
+                    }
+                }
+                Edit::LeftoverCopies(edit) => {
+                    writes
+                        .deletions
+                        .extend(edit.ids.before.iter().filter_map(|id| handle(deck, id)));
                 }
             }
-            Edit::Slide(edit) => self.add_slide(edit, measured)?,
-            Edit::Order(edit) => {
-                for Move { id, to, .. } in fewest_moves(&deck.ids(), &edit.resolve(deck).after) {
-                    let slide = handle(deck, &id);
-                    self.moves.extend(slide.map(|slide| SlideMove { slide, to_index: to }));
-                }
-            }
-            Edit::LeftoverCopies(edit) => {
-                self.deletions.extend(edit.ids.before.iter().filter_map(|id| handle(deck, id)));
-            }
         }
-        Ok(())
+        Ok(writes)
     }
 
-    fn add_slide(&mut self, edit: &SlideEdit, measured: &MeasuredDeck) -> Result<()> {
-        let MeasuredDeck { deck, files } = measured;
-        let resolved = deck.resolve(&edit.slide_id);
-        let Some(state) = &edit.states.after else {
-            self.deletions.extend(handle(deck, &resolved.id));
+    fn add_slide(&mut self, edit: &SlideEdit, deck: &Deck, files: &SlideFiles) -> Result<()> {
+        let id = edit.slide_id.clone();
+        let BeforeAfter { before, after } = edit.unpack(deck, files, None)?;
+        let Some(wanted) = after else {
+            self.deletions.extend(handle(deck, &id));
             return Ok(());
         };
-        let planned = state.unpack(deck, &resolved, files.with_layouts_for(&resolved.id)?)?;
-        let Some(slide) = deck.with_id(&resolved.id) else {
-            self.imports.push(SlideToImport { id: resolved.id, slide: planned });
-            return Ok(());
-        };
-        // Only what is in the edit's scope is taken from the plan, so the user's other work stays.
-        let current = files.slide(&slide.id)?;
-        let wanted =
-            current.with_shapes_of(&planned.xml, edit.scope.resolve(&resolved).shape_ids());
-        if edit.scope != Scope::Xml
-            && let Some(diff) = ApiDiff::between(&current, &wanted, deck.host.api_level())
-        {
-            let slide = slide.handle.clone();
-            self.in_place.push(InPlaceChange { slide, steps: diff.steps, layout: None });
-        } else {
-            let slide = PositionedSlide::in_deck(deck, slide.number, wanted);
-            self.imports.push(SlideToImport { id: resolved.id, slide });
+        if let Some((before, slide)) = before.zip(handle(deck, &id)) {
+            if edit.scope != Scope::Xml
+                && let Some(diff) =
+                    ApiDiff::between(&before.xml, &wanted.xml, deck.host.api_level())
+            {
+                self.in_place.push(InPlaceChange { slide, steps: diff.steps, layout: None });
+                return Ok(());
+            }
+            self.imports.originals.insert(id.clone(), digest::of_slide(&before.xml, None));
         }
+        self.imports.slides.push(SlideToImport { id, slide: wanted });
         Ok(())
-    }
-
-    pub fn has_imports(&self) -> bool {
-        !self.imports.is_empty()
     }
 
     /// Checks that the API has each text as the file does, since the offsets come from the file.
@@ -142,38 +133,78 @@ impl Writes {
         Ok(())
     }
 
-    /// Sends all that the API can do in one batch, and then imports the rest.
-    pub async fn commit(self, measured: &MeasuredDeck, job_control: &JobControl) -> Result<()> {
+    /// Sends all that the API can do, and then imports the rest.
+    pub async fn commit(
+        self,
+        deck: &Deck,
+        files: &SlideFiles,
+        job_control: &JobControl,
+    ) -> Result<()> {
         let Self { texts, in_place, moves, deletions, imports } = self;
-        let deck = &measured.deck;
-        let has_api_writes =
-            !texts.is_empty() || !in_place.is_empty() || !moves.is_empty() || !deletions.is_empty();
-        if has_api_writes {
-            for TextEdit { address, rewrite, .. } in &texts {
-                text::queue_rewrite(&address.handle(deck), address.location.cell, rewrite);
-            }
-            for InPlaceChange { slide, steps, layout } in &in_place {
-                api_calls::queue_steps(slide, steps, layout.as_ref());
-            }
-            for SlideMove { slide, to_index } in &moves {
-                slide.move_to(*to_index as f64);
-            }
-            for slide in &deletions {
-                slide.delete();
-            }
-            deck.batch.send().await?;
+        let steps: usize = in_place.iter().map(|change| change.steps.len()).sum();
+        let total = texts.len() + steps + moves.len() + deletions.len();
+        let mut batches = Batches { deck, job_control, total, sent: 0, queued: 0 };
+        for TextEdit { address, rewrite, .. } in &texts {
+            batches.make_room(1).await?;
+            text::queue_rewrite(&address.handle(deck), address.location.cell, rewrite);
         }
-        if imports.is_empty() {
+        for InPlaceChange { slide, steps, layout } in &in_place {
+            batches.make_room(steps.len()).await?;
+            api_calls::queue_steps(slide, steps, layout.as_ref());
+        }
+        for SlideMove { slide, to_index } in &moves {
+            batches.make_room(1).await?;
+            slide.move_to(*to_index as f64);
+        }
+        for slide in &deletions {
+            batches.make_room(1).await?;
+            slide.delete();
+        }
+        batches.send().await?;
+        if imports.slides.is_empty() {
             return Ok(());
         }
-        match measured.files.whole() {
-            Some(file) if !has_api_writes => import_slides(deck, file, imports, job_control).await,
+        match files.whole() {
+            Some(file) if total == 0 => import_slides(deck, file, imports, job_control).await,
             // A linked slide is imported too, and its copy must have what was just written.
             _ => {
+                job_control.allow_write()?;
                 let deck = Deck::open(&deck.host).await?;
                 let file = whole_file(&deck).await?;
                 import_slides(&deck, &file, imports, job_control).await
             }
         }
+    }
+}
+
+/// Cuts the calls of the API into batches, between which a write can be stopped.
+struct Batches<'a> {
+    deck: &'a Deck,
+    job_control: &'a JobControl,
+    total: usize,
+    sent: usize,
+    queued: usize,
+}
+
+impl Batches<'_> {
+    /// Makes room for steps that must not be parted, such as those on one slide.
+    async fn make_room(&mut self, steps: usize) -> Result<()> {
+        if self.queued + steps > STEPS_PER_BATCH {
+            self.send().await?;
+        }
+        if self.queued == 0 {
+            self.job_control.allow_write()?;
+        }
+        self.queued += steps;
+        Ok(())
+    }
+
+    async fn send(&mut self) -> Result<()> {
+        if self.queued > 0 {
+            self.deck.batch.send().await?;
+            self.sent += std::mem::take(&mut self.queued);
+            self.job_control.report("Changing slides", self.sent as u64, self.total as u64);
+        }
+        Ok(())
     }
 }

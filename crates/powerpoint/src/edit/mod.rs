@@ -4,23 +4,31 @@
 //! Code here may read the deck, and never writes to it. It knows no tools.
 
 pub mod api_diff;
+mod collisions;
+mod differences;
 mod leftover_copies;
 pub mod linked_slides;
-pub mod measure;
 mod order;
+pub mod present_texts;
 pub mod preview;
+pub mod read_back;
+pub mod rebase;
 mod slide;
 mod slide_state;
+pub mod spare_slides;
 pub mod stored;
+mod surroundings;
 mod text;
+pub mod text_edits;
 
-use deskhand_base::changes::{self, Change};
+use deskhand_base::changes::{self, Change, Place};
 use serde::{Deserialize, Serialize};
 
 pub use self::leftover_copies::{ImportAttempt, LeftoverCopies};
 pub use self::order::OrderEdit;
 pub use self::slide::{Scope, SlideEdit};
 pub use self::slide_state::{PositionedSlide, SlideState, SlideToImport};
+pub use self::surroundings::{Snapshot, Surroundings};
 pub use self::text::{TextAddress, TextEdit};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,6 +48,12 @@ impl Edit {
     pub fn as_slide(&self) -> Option<&SlideEdit> {
         if let Self::Slide(edit) = self { Some(edit) } else { None }
     }
+
+    /// The id that its slide had, if it is about one.
+    fn slide_id(&self) -> Option<&str> {
+        let of_text = self.as_text().map(|edit| &edit.address.slide_id);
+        of_text.or(self.as_slide().map(|edit| &edit.slide_id)).map(String::as_str)
+    }
 }
 
 impl From<SlideEdit> for Edit {
@@ -49,16 +63,14 @@ impl From<SlideEdit> for Edit {
 }
 
 impl changes::Edit for Edit {
-    type Surroundings = ();
+    type Surroundings = Surroundings;
 
     fn inverse(&self) -> Self {
         match self {
             Self::Text(edit) => Self::Text(edit.inverse()),
             Self::Slide(edit) => edit.inverse().into(),
             Self::Order(edit) => Self::Order(OrderEdit::new(edit.slide_ids.clone().reversed())),
-            Self::LeftoverCopies(edit) => {
-                Self::LeftoverCopies(LeftoverCopies { ids: edit.ids.clone().reversed() })
-            }
+            Self::LeftoverCopies(edit) => Self::LeftoverCopies(edit.inverse()),
         }
     }
 
@@ -71,14 +83,11 @@ impl changes::Edit for Edit {
         }
     }
 
-    /// Comparing slides or orders takes the deck, so for those the answer is worked out when
-    /// `whole` is measured.
-    fn is_part_of(&self, whole: &Self) -> bool {
-        match (self, whole) {
-            (Self::Text(edit), Self::Text(whole)) => edit.rewrite.is_part_of(&whole.rewrite),
-            (Self::Slide(edit), _) => edit.is_as_planned,
-            (Self::Order(edit), _) => edit.is_as_planned,
-            _ => true,
+    fn place(&self) -> Place {
+        match self {
+            Self::Text(edit) => edit.address.place(),
+            Self::Slide(edit) => edit.place(),
+            Self::Order(_) | Self::LeftoverCopies(_) => self.describe().place,
         }
     }
 
@@ -110,5 +119,9 @@ impl changes::Edit for Edit {
 
     fn remarks(&self) -> Vec<String> {
         self.as_slide().map(|edit| edit.remarks.clone()).unwrap_or_default()
+    }
+
+    fn reaches(&self) -> Vec<String> {
+        self.as_slide().map(|edit| edit.reaches.clone()).unwrap_or_default()
     }
 }

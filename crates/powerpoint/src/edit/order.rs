@@ -10,8 +10,6 @@ use crate::read::Deck;
 pub struct OrderEdit {
     /// Both sides have the same slides.
     pub slide_ids: BeforeAfter<Vec<String>>,
-    /// For an edit that was measured: whether it ends in the order that was planned.
-    pub is_as_planned: bool,
 }
 
 struct MovedSlide {
@@ -21,7 +19,7 @@ struct MovedSlide {
 
 impl OrderEdit {
     pub fn new(slide_ids: BeforeAfter<Vec<String>>) -> Self {
-        Self { slide_ids, is_as_planned: true }
+        Self { slide_ids }
     }
 
     /// Both orders with only the slides that the deck still has, under the ids that they have
@@ -30,14 +28,6 @@ impl OrderEdit {
         self.slide_ids.as_ref().map(|ids| {
             ids.iter().filter_map(|id| Some(deck.successor_of(id)?.id.clone())).collect()
         })
-    }
-
-    /// The edit that leads from this one's start to the deck's order.
-    pub(super) fn measure(&self, deck: &Deck) -> Self {
-        let BeforeAfter { before, after: planned } = self.resolve(deck);
-        let mut actual = deck.ids();
-        actual.retain(|id| before.contains(id));
-        Self { is_as_planned: actual == planned, slide_ids: BeforeAfter::new(before, actual) }
     }
 
     fn moved_slides(&self) -> Vec<MovedSlide> {

@@ -87,7 +87,7 @@ fn have_same_places(before: &SlideXml, after: &SlideXml) -> bool {
             .all(|(old, new)| old.id == new.id && old.frame.looks_same(new.frame))
 }
 
-fn facts(before: Option<&SlideXml>, after: &SlideXml) -> Vec<Fact> {
+pub(super) fn facts(before: Option<&SlideXml>, after: &SlideXml) -> Vec<Fact> {
     let layout_name =
         |slide: &SlideXml| format!("{} ({})", slide.layout.key.name, slide.layout.key.master_name);
     let mut facts = vec![Fact {
@@ -112,7 +112,7 @@ fn facts(before: Option<&SlideXml>, after: &SlideXml) -> Vec<Fact> {
     facts
 }
 
-fn all_properties(slide: &SlideXml, shape: &ResolvedShape) -> Vec<Property> {
+pub(super) fn all_properties(slide: &SlideXml, shape: &ResolvedShape) -> Vec<Property> {
     let mut all = properties::formatting(slide, shape);
     all.extend(properties::contents(slide, shape));
     all.push(Property::new(PropertyName::Place, shape.frame.to_string()));
@@ -127,7 +127,7 @@ fn properties_of_new_shape(slide: &SlideXml, shape: &ResolvedShape) -> Vec<Prope
     all
 }
 
-fn shape_facts(shape: &ResolvedShape, old: &[Property], new: &[Property]) -> Vec<Fact> {
+pub(super) fn shape_facts(shape: &ResolvedShape, old: &[Property], new: &[Property]) -> Vec<Fact> {
     let value_in = |side: &[Property], name: &PropertyName| {
         let property = side.iter().find(|property| property.name == *name);
         property.map(|property| property.value.clone()).unwrap_or_default()
@@ -142,7 +142,7 @@ fn shape_facts(shape: &ResolvedShape, old: &[Property], new: &[Property]) -> Vec
 }
 
 /// The text of each shape by its id. A table has a line for each row.
-fn texts(slide: &SlideXml) -> HashMap<String, String> {
+pub(super) fn texts(slide: &SlideXml) -> HashMap<String, String> {
     let row_of = |holder: &TextHolder| holder.location.cell.map(|cell| cell.row);
     let is_same_row = |one: &TextHolder, next: &TextHolder| {
         one.location.shape_id == next.location.shape_id && row_of(one) == row_of(next)
@@ -156,7 +156,7 @@ fn texts(slide: &SlideXml) -> HashMap<String, String> {
     texts
 }
 
-fn redlines(place: &Place, before: Option<&SlideXml>, after: &SlideXml) -> Vec<Change> {
+pub(super) fn redlines(place: &Place, before: Option<&SlideXml>, after: &SlideXml) -> Vec<Change> {
     let old = before.map(texts).unwrap_or_default();
     let new = texts(after);
     let mut redlines = Vec::new();

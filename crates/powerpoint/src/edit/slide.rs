@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use deskhand_base::Result;
 use deskhand_base::changes::{BeforeAfter, Change, Place, Preview};
 
 use super::{PositionedSlide, SlideState};
 use crate::describe::slide_change;
-use crate::model::pptx::{SlideXml, digest};
+use crate::model::pptx::{SlideXml, digest, reaches};
 use crate::model::slide_ids::ResolvedSlideId;
-use crate::read::SlideFiles;
+use crate::read::{Deck, SlideFiles};
 use crate::verify::{self, VisualProblem};
 
 /// How much of a slide an edit is about. The user can change the rest without getting in its way.
@@ -68,8 +69,8 @@ pub struct SlideEdit {
     pub states: BeforeAfter<Option<SlideState>>,
     pub(super) aspect_ratio: f64,
     pub is_empty: bool,
-    /// For an edit that was measured: whether it ends in the state that was planned.
-    pub is_as_planned: bool,
+    /// Only format 1 gives this a meaning.
+    pub(super) is_as_planned: bool,
     /// What the model is told.
     pub report: String,
     /// What the person is told on the receipt.
@@ -77,6 +78,11 @@ pub struct SlideEdit {
     pub visual_problems: Vec<VisualProblem>,
     /// A sentence for each typo in the new words.
     pub typos: Vec<String>,
+    /// The ids that meant other shapes, or none, before the edit's import.
+    pub renumbered_ids: Vec<String>,
+    /// What it adds that can reach the network or run code. Only a plan needs it, so it is not
+    /// stored.
+    pub reaches: Vec<String>,
 }
 
 impl SlideEdit {
@@ -104,6 +110,8 @@ impl SlideEdit {
             remarks: Vec::new(),
             visual_problems: Vec::new(),
             typos: Vec::new(),
+            renumbered_ids: Vec::new(),
+            reaches: Vec::new(),
         };
         if is_empty {
             return edit;
@@ -115,6 +123,7 @@ impl SlideEdit {
             edit.report = slide_change::deleted(number, &edit.slide_id);
             return edit;
         };
+        edit.reaches = reaches::added(old.map(|old| &old.part), &xml.part);
         edit.visual_problems = verify::new_problems(old, xml);
         edit.typos = slide_change::typos(*number, old, xml);
         let mut lines =
@@ -130,18 +139,47 @@ impl SlideEdit {
             remarks: Vec::new(),
             visual_problems: Vec::new(),
             typos: Vec::new(),
+            renumbered_ids: Vec::new(),
+            reaches: Vec::new(),
             ..self.clone()
         }
     }
 
-    /// The diagram before and after, which is all that can be shown without unpacking the states.
-    pub fn describe(&self) -> Change {
+    /// Both states, with the ids that their shapes and the slides that they name have in `deck`. A
+    /// layout that is gone is stood in for by that of the `present` slide, unless the edit changes it.
+    pub fn unpack(
+        &self,
+        deck: &Deck,
+        files: &SlideFiles,
+        present: Option<&SlideXml>,
+    ) -> Result<BeforeAfter<Option<PositionedSlide>>> {
+        let resolved = deck.resolve(&self.slide_id);
+        let layouts = self.states.as_ref().map(|state| Some(&state.as_ref()?.layout));
+        let keeps_layout = layouts.is_unchanged() || layouts.after.is_none();
+        let unpack = |state: &SlideState| {
+            let found =
+                files.with_layouts_for(&resolved.id).and_then(|file| file.layout(&state.layout));
+            let layout = match (found, present) {
+                (Err(_), Some(present)) if keeps_layout => &present.layout,
+                (found, _) => found?,
+            };
+            state.unpack(deck, &resolved, layout.clone())
+        };
+        let BeforeAfter { before, after } =
+            self.states.as_ref().map(|own| own.as_ref().map(unpack));
+        Ok(BeforeAfter::new(before.transpose()?, after.transpose()?))
+    }
+
+    pub(super) fn place(&self) -> Place {
         let state = self.states.after.as_ref().or(self.states.before.as_ref());
         let label = format!("Slide {}", state.map_or(0, |state| state.number));
+        Place { label, reference: self.slide_id.clone() }
+    }
+
+    /// The diagram before and after, which is all that can be shown without unpacking the states.
+    pub fn describe(&self) -> Change {
         let sides = self.states.as_ref().map(|side| Some(side.as_ref()?.diagram.clone()));
-        Change {
-            place: Place { label, reference: self.slide_id.clone() },
-            preview: Preview::Slide { aspect: self.aspect_ratio, sides, facts: Vec::new() },
-        }
+        let preview = Preview::Slide { aspect: self.aspect_ratio, sides, facts: Vec::new() };
+        Change { place: self.place(), preview }
     }
 }

@@ -6,7 +6,7 @@ use deskhand_base::Result;
 use deskhand_base::changes::{Packed, ShapeOutline};
 
 use super::{preview, stored};
-use crate::model::pptx::{LayoutKey, Part, PresentationFile, SlideXml, Target};
+use crate::model::pptx::{Layout, LayoutKey, Part, SlideXml, Target};
 use crate::model::slide_ids::ResolvedSlideId;
 use crate::read::{Deck, SlideFiles};
 
@@ -38,7 +38,7 @@ pub struct SlideToImport {
 pub struct SlideState {
     pub(super) part: Packed<stored::Part>,
     pub(super) layout: LayoutKey,
-    pub(super) number: usize,
+    pub number: usize,
     pub(super) previous_id: Option<String>,
     pub(super) diagram: Vec<ShapeOutline>,
 }
@@ -69,15 +69,19 @@ impl SlideState {
         }
     }
 
+    /// The slide's part, with the ids that it had.
+    pub fn part(&self) -> Result<Part> {
+        Ok(Part::from(self.part.open()?))
+    }
+
     /// The slide, with the ids that its shapes and the slides that it names have in `deck`.
-    pub fn unpack(
+    pub(super) fn unpack(
         &self,
         deck: &Deck,
         resolved: &ResolvedSlideId,
-        layouts: &PresentationFile,
+        layout: Rc<Layout>,
     ) -> Result<PositionedSlide> {
-        let mut part = Part::from(self.part.open()?);
-        let layout = layouts.layout(&self.layout)?.clone();
+        let mut part = self.part()?;
         if !resolved.keeps_shape_ids() {
             part.renumber_shapes(&|id| resolved.shape_id(id));
         }

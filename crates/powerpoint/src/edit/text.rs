@@ -1,6 +1,6 @@
 //! Words that are replaced in place, and can be put back in the same way.
 //!
-//! The API alone can measure such an edit, which is much quicker than reading the file.
+//! The API alone can check such an edit, which is much quicker than reading the file.
 
 use deskhand_base::changes::{Change, Place};
 use deskhand_base::text::{Rewrite, new_typos};
@@ -35,14 +35,19 @@ impl TextAddress {
     /// The address with the ids and the number that the deck has. `None` if the slide is gone.
     pub(super) fn resolve(&self, deck: &Deck) -> Option<Self> {
         let resolved = deck.resolve(&self.slide_id);
-        let shape_id = resolved.shape_id(&self.location.shape_id);
         Some(Self {
             slide_number: deck.with_id(&resolved.id)?.number,
-            location: TextLocation { shape_id, cell: self.location.cell },
+            location: self.present_location(deck),
             shape_name: self.shape_name.clone(),
             group_ids: resolved.shape_ids(&self.group_ids),
             slide_id: resolved.id,
         })
+    }
+
+    /// The location with the id that the shape has got through the imports of its slide.
+    pub(super) fn present_location(&self, deck: &Deck) -> TextLocation {
+        let shape_id = deck.resolve(&self.slide_id).shape_id(&self.location.shape_id);
+        TextLocation { shape_id, cell: self.location.cell }
     }
 
     /// The shape's handle. The address must have been resolved in this same deck.
@@ -56,7 +61,7 @@ impl TextAddress {
         format!("slide {}, {}", self.slide_number, location_name(&self.location))
     }
 
-    fn place(&self) -> Place {
+    pub(super) fn place(&self) -> Place {
         let Self { slide_number, shape_name, location, .. } = self;
         let label = format!("Slide {slide_number}, {shape_name}{}", cell_suffix(location));
         Place { label, reference: self.slide_id.clone() }

@@ -5,6 +5,9 @@
 mod api_level;
 pub mod pptx;
 pub mod reorder;
+pub mod shifts;
+mod sides;
 pub mod slide_ids;
 
 pub use api_level::ApiLevel;
+pub use sides::Sides;

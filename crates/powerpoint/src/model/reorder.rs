@@ -1,4 +1,8 @@
-//! The fewest moves that put slides or shapes into another order.
+//! The fewest moves that put slides or shapes into another order, and the merge of two orders.
+
+use deskhand_base::changes::Keep;
+
+use super::Sides;
 
 /// One move, with indexes into the list as it is once the earlier moves are made.
 #[derive(Debug, PartialEq)]
@@ -10,10 +14,9 @@ pub struct Move {
 
 /// The fewest moves after which the ids of `wanted` are in that order. Other ids are not moved.
 pub fn fewest_moves(current: &[String], wanted: &[String]) -> Vec<Move> {
-    let index_in = |ids: &[String], id: &String| ids.iter().position(|other| other == id);
     let (wanted, indexes): (Vec<&String>, Vec<usize>) =
         wanted.iter().filter_map(|id| Some((id, index_in(current, id)?))).unzip();
-    let staying = longest_rising_subsequence(&indexes);
+    let staying = longest_rising_subsequence(&indexes, &|_| false);
     let mut order = current.to_vec();
     let mut moves = Vec::new();
     for (index, &id) in wanted.iter().enumerate() {
@@ -30,21 +33,74 @@ pub fn fewest_moves(current: &[String], wanted: &[String]) -> Vec<Move> {
     moves
 }
 
-/// The indexes of the subsequence's members, last first.
-fn longest_rising_subsequence(values: &[usize]) -> Vec<usize> {
-    /// The longest rising subsequence that ends at some value.
+fn index_in(ids: &[String], id: &String) -> Option<usize> {
+    ids.iter().position(|other| other == id)
+}
+
+/// The fewest ids whose moves explain the order of `after`. Where there is a choice, the `unlikely`
+/// ones are taken to have stayed.
+pub fn moved_ids(before: &[String], after: &[String], unlikely: &[String]) -> Vec<String> {
+    let (common, indexes): (Vec<&String>, Vec<usize>) =
+        after.iter().filter_map(|id| Some((id, index_in(before, id)?))).unzip();
+    let staying = longest_rising_subsequence(&indexes, &|index| unlikely.contains(common[index]));
+    let moved = common.iter().enumerate().filter(|(index, _)| !staying.contains(index));
+    moved.map(|(_, &id)| id.clone()).collect()
+}
+
+/// Their ids, with our moves made. One that both have moved goes where `keep` says.
+pub fn merge_order(Sides { base, ours, theirs }: Sides<&[String]>, keep: Keep) -> Vec<String> {
+    let mut order = theirs.to_vec();
+    if base == ours {
+        return order;
+    }
+    let their_moves = moved_ids(base, theirs, &moved_ids(base, ours, &[]));
+    let our_moves = moved_ids(base, ours, &their_moves);
+    let is_settled =
+        |id: &&String| base.contains(id) && theirs.contains(id) && !their_moves.contains(id);
+    let mut previous: Option<&String> = None;
+    for (index, id) in ours.iter().enumerate() {
+        let is_due = our_moves.contains(id) && (keep == Keep::Ours || !their_moves.contains(id));
+        if is_due && let Some(from) = index_in(&order, id) {
+            let next = ours[index..].iter().filter(is_settled).find(|id| !our_moves.contains(id));
+            order.remove(from);
+            let first = previous.and_then(|id| index_in(&order, id)).map_or(0, |at| at + 1);
+            let last = next.and_then(|id| index_in(&order, id)).unwrap_or(order.len());
+            order.insert(if (first..=last).contains(&from) { from } else { first }, id.clone());
+            previous = Some(id);
+        } else if is_settled(&id) {
+            previous = Some(id);
+        }
+    }
+    order
+}
+
+/// Where in `order` something goes that came after the ids `earlier`: behind the last of them that
+/// is still there, and that has not been moved since.
+pub fn index_after(order: &[String], earlier: &[String], moved: &[String]) -> usize {
+    let mut anchors = earlier.iter().rev().filter(|id| !moved.contains(id));
+    anchors.find_map(|id| index_in(order, id)).map_or(0, |index| index + 1)
+}
+
+/// The indexes of the subsequence's members, last first. Of several equally long ones, it is the
+/// one with the most preferred indexes.
+fn longest_rising_subsequence(
+    values: &[usize],
+    is_preferred: &dyn Fn(usize) -> bool,
+) -> Vec<usize> {
+    /// The best rising subsequence that ends at some value.
     struct Chain {
-        length: usize,
+        score: usize,
         previous: Option<usize>,
     }
     let mut chains: Vec<Chain> = Vec::new();
     for (end, value) in values.iter().enumerate() {
         let smaller = (0..end).filter(|&index| values[index] < *value);
-        let previous = smaller.max_by_key(|&index| chains[index].length);
-        let length = previous.map_or(1, |index| chains[index].length + 1);
-        chains.push(Chain { length, previous });
+        let previous = smaller.max_by_key(|&index| chains[index].score);
+        let own_score = values.len() + 1 + usize::from(is_preferred(end));
+        let score = previous.map_or(0, |index| chains[index].score) + own_score;
+        chains.push(Chain { score, previous });
     }
-    let last = (0..chains.len()).max_by_key(|&index| chains[index].length);
+    let last = (0..chains.len()).max_by_key(|&index| chains[index].score);
     std::iter::successors(last, |&index| chains[index].previous).collect()
 }
 
@@ -64,6 +120,19 @@ mod tests {
         let only = |id: &str, from, to| [Move { id: id.to_owned(), from, to }];
         assert_eq!(fewest_moves(&ids("abcd"), &ids("bcda")), only("a", 0, 3));
         assert_eq!(fewest_moves(&ids("abxcd"), &ids("dabc")), only("d", 4, 0));
+    }
+
+    #[test]
+    fn our_moves_are_made_among_theirs() {
+        let check = |base, ours, theirs, expected: [&str; 2]| {
+            let sides = Sides { base, ours, theirs }.map(ids);
+            let merged = |keep| merge_order(sides.as_ref().map(Vec::as_slice), keep).concat();
+            assert_eq!([Keep::Theirs, Keep::Ours].map(merged), expected);
+        };
+        check("bcade", "abcde", "xbcyad", ["axbcyd"; 2]);
+        check("bcade", "abcde", "becad", ["abecd"; 2]);
+        check("bcade", "abcde", "xabcde", ["xabcde"; 2]);
+        check("bcade", "abcde", "bcdea", ["bcdea", "abcde"]);
     }
 
     proptest! {

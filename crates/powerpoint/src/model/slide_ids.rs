@@ -9,7 +9,14 @@ use std::collections::HashSet;
 /// taken that id.
 const DISPLACED_ID_OFFSET: u64 = 100_000;
 
-/// One import of one slide.
+const PROVISIONAL_PREFIX: &str = "new ";
+
+/// Whether an id names a slide that was yet to be made.
+pub fn is_provisional(id: &str) -> bool {
+    id.starts_with(PROVISIONAL_PREFIX)
+}
+
+/// One import of one slide, or the finding of one under another id.
 #[derive(Clone, Debug, PartialEq)]
 pub struct IdChange {
     pub from: String,
@@ -51,11 +58,17 @@ impl SlideIdLog {
     pub fn provisional_id(&mut self, salt: u32) -> String {
         loop {
             self.provisional_ids_issued += 1;
-            let id = format!("new {salt:08x}.{}", self.provisional_ids_issued);
+            let id = format!("{PROVISIONAL_PREFIX}{salt:08x}.{}", self.provisional_ids_issued);
             if self.changes.iter().all(|change| change.from != id) {
                 return id;
             }
         }
+    }
+
+    /// Whether a slide is one that an edit added, or a later copy of one.
+    pub fn is_added_by_us(&self, id: &str) -> bool {
+        let older = |id: &&str| Some(self.changes.iter().rfind(|own| own.to == *id)?.from.as_str());
+        std::iter::successors(Some(id), older).take(self.changes.len() + 1).any(is_provisional)
     }
 
     /// Follows an id to the first slide that exists, or else to the last that is known.

@@ -7,8 +7,10 @@ use deskhand_base::changes::{BeforeAfter, Change, Plan, PlanBuilder};
 use deskhand_base::hash::Fnv1a;
 use deskhand_base::text::Rewrite;
 use deskhand_base::{Failure, Result};
+use deskhand_tools::Context;
 
 use super::finish::Finished;
+use super::open_deck;
 use crate::PowerPoint;
 use crate::edit::{Edit, OrderEdit, PositionedSlide, SlideToImport};
 use crate::model::pptx::{PresentationFile, SlideXml, TextLocation, text};
@@ -22,10 +24,11 @@ type ToolChange<'a> = &'a dyn Fn(&mut Draft) -> Result<String>;
 /// Plans a change that looks only at the slides which these references mean.
 pub async fn with_slides(
     host: &PowerPoint,
+    context: &Context,
     references: &[&str],
     change: ToolChange<'_>,
 ) -> Result<Plan<Edit>> {
-    let deck = Deck::open(host).await?;
+    let deck = open_deck(host, context).await?;
     // A bad reference is left for `change` to report, together with all else that is wrong.
     let mut references = references.to_vec();
     references.retain(|reference| deck.find_range(reference).is_ok());
@@ -34,8 +37,12 @@ pub async fn with_slides(
 }
 
 /// Plans a change that may look at any slide, and at the layouts.
-pub async fn with_whole_deck(host: &PowerPoint, change: ToolChange<'_>) -> Result<Plan<Edit>> {
-    let deck = Deck::open(host).await?;
+pub async fn with_whole_deck(
+    host: &PowerPoint,
+    context: &Context,
+    change: ToolChange<'_>,
+) -> Result<Plan<Edit>> {
+    let deck = open_deck(host, context).await?;
     let files = SlideFiles::read_whole(&deck).await?;
     with_files(&deck, files, change).await
 }
@@ -117,6 +124,12 @@ impl<'a> Draft<'a> {
         })
     }
 
+    /// How many of the deck's slides come before a new one that is to have the number `position`.
+    pub fn slides_before(&self, position: Option<usize>) -> Result<usize> {
+        self.deck.check_position(position)?;
+        slides_before(position, self.deck.slides.len())
+    }
+
     pub fn whole_file(&self) -> Result<&'a PresentationFile> {
         self.files.whole().ok_or_else(|| Failure::host("PowerPoint did not give the whole file."))
     }
@@ -190,11 +203,6 @@ impl<'a> Draft<'a> {
 
     pub fn warn(&mut self, warning: &str) {
         self.builder.warn_always(warning);
-    }
-
-    /// Names something written that can reach the network or run code.
-    pub fn reach(&mut self, what: String) {
-        self.builder.reach(what);
     }
 
     pub fn set_preview(&mut self, changes: Vec<Change>) {

@@ -5,12 +5,14 @@ use deskhand_base::text::list;
 use deskhand_base::{Failure, Result};
 
 use super::draft::{Draft, SlideDraft};
-use super::text_edits::as_text_edits;
 use crate::edit::api_diff::ApiDiff;
 use crate::edit::linked_slides::{links_after_import, tied_slides};
-use crate::edit::{Edit, PositionedSlide, Scope, SlideEdit, SlideToImport, preview};
+use crate::edit::text_edits::as_text_edits;
+use crate::edit::{
+    Edit, PositionedSlide, Scope, SlideEdit, SlideToImport, Snapshot, Surroundings, preview,
+};
 use crate::model::ApiLevel;
-use crate::model::pptx::{PresentationFile, SlideXml, chart, digest};
+use crate::model::pptx::{PresentationFile, SlideXml, chart, digest, reaches};
 use crate::read::{Deck, Slide, SlideFiles};
 
 pub(super) enum Finished {
@@ -27,10 +29,11 @@ impl Draft<'_> {
             level: self.deck.host.api_level(),
             builder: self.builder,
             card_rows: Vec::new(),
+            snapshots: Vec::new(),
             effects: Effects::default(),
         };
         for (number, slide) in self.touched {
-            planner.add_touched(&self.deck.slides[number - 1], slide);
+            planner.add_touched(&self.deck.slides[number - 1], slide)?;
         }
         for slide in self.added {
             planner.add_new(slide);
@@ -52,7 +55,8 @@ impl Draft<'_> {
                 .any(|link| deleted.contains(&link.to) && !deleted.contains(&link.from));
         }
 
-        let Planner { mut builder, card_rows, effects, .. } = planner;
+        let Planner { mut builder, card_rows, snapshots, effects, .. } = planner;
+        builder.set_surroundings(Surroundings::new(self.deck, snapshots));
         effects.tell(&mut builder);
         if cuts_links {
             builder.lose("links to it from other slides do not come back");
@@ -72,6 +76,7 @@ struct Planner<'a> {
     level: ApiLevel,
     builder: PlanBuilder<Edit>,
     card_rows: Vec<Change>,
+    snapshots: Vec<Snapshot>,
     effects: Effects,
 }
 
@@ -113,22 +118,30 @@ impl Effects {
 }
 
 impl Planner<'_> {
-    fn add_touched(&mut self, slide: &Slide, draft: SlideDraft) {
+    fn add_touched(&mut self, slide: &Slide, draft: SlideDraft) -> Result<()> {
         let SlideDraft { before, mut after, rewrites, is_raw_xml } = draft;
         if let Some(after) = &mut after {
             after.part.remove_unused_links();
+            self.check_shape_ids(slide, &before, after)?;
         }
         let scope = match &after {
             _ if is_raw_xml => Scope::Xml,
             None => Scope::Slide,
-            Some(after) => match as_text_edits(slide, &before, after, &rewrites, self.level) {
+            Some(after) => match as_text_edits(
+                &slide.id,
+                slide.number,
+                BeforeAfter::new(&before, after),
+                &rewrites,
+                self.level,
+            ) {
                 None => Scope::between(&before, after),
                 Some(edits) => {
                     for edit in edits.into_iter().map(Edit::Text) {
                         self.card_rows.push(edit.describe());
                         self.builder.edits.push(edit);
                     }
-                    return;
+                    self.snapshots.push(Snapshot::new(&slide.id, &before));
+                    return Ok(());
                 }
             },
         };
@@ -138,7 +151,7 @@ impl Planner<'_> {
         let sides = BeforeAfter::new(Some(&before), after.as_ref());
         let edit = SlideEdit::new(slide.id.clone(), scope.clone(), sides, self.files);
         if edit.is_empty {
-            return;
+            return Ok(());
         }
         self.push(edit, sides);
         match after {
@@ -148,6 +161,20 @@ impl Planner<'_> {
                 self.effects.undo_imports = true;
             }
         }
+        Ok(())
+    }
+
+    fn check_shape_ids(&self, slide: &Slide, before: &SlideXml, after: &SlideXml) -> Result<()> {
+        if self.deck.shifts.shapes.is_empty() {
+            return Ok(());
+        }
+        let new_shapes = after.shapes();
+        for old in before.shapes() {
+            if !new_shapes.iter().any(|new| new.xml == old.xml) {
+                self.deck.shifts.check_shape(&slide.id, old.id)?;
+            }
+        }
+        Ok(())
     }
 
     /// Tries the way there and the way back, as applying and undoing will.
@@ -185,7 +212,14 @@ impl Planner<'_> {
         self.effects.imports.push(new);
     }
 
-    fn push(&mut self, edit: SlideEdit, sides: BeforeAfter<Option<&PositionedSlide>>) {
+    fn push(&mut self, mut edit: SlideEdit, sides: BeforeAfter<Option<&PositionedSlide>>) {
+        // A link that is copied, or cut in two by a format, tells nobody anything new. In raw XML it
+        // is the model that decides where it is used.
+        if !edit.reaches.is_empty() && edit.scope != Scope::Xml {
+            let slides = self.deck.slides.iter().filter_map(|own| self.files.slide(&own.id).ok());
+            let known: Vec<String> = slides.flat_map(|own| reaches::all(&own.part)).collect();
+            edit.reaches.retain(|reach| !known.contains(reach));
+        }
         let BeforeAfter { before, after } = sides.map(|side| Some(&side?.xml));
         self.card_rows.extend(preview::card_rows(edit.describe(), before, after));
         self.builder.edits.push(edit.into());

@@ -5,10 +5,11 @@
 
 pub mod attached;
 mod draft;
+mod earlier_calls;
 mod finish;
 pub mod graphics;
 mod layouts;
 pub mod slide_texts;
-mod text_edits;
 
 pub use draft::{Draft, slides_before, with_files, with_slides, with_whole_deck};
+pub use earlier_calls::open_deck;

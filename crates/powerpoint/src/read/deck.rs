@@ -8,6 +8,7 @@ use deskhand_office::{Batch, Collection};
 
 use crate::PowerPoint;
 use crate::bindings::{self as api, Presentation};
+use crate::model::shifts::Shifts;
 use crate::model::slide_ids::ResolvedSlideId;
 
 /// The slides at one moment, with the batch in which their handles work.
@@ -16,6 +17,8 @@ pub struct Deck {
     pub batch: Batch,
     pub presentation: Presentation,
     pub slides: Vec<Slide>,
+    /// It is empty unless the deck is opened for a call that writes.
+    pub shifts: Shifts,
 }
 
 pub struct Slide {
@@ -37,7 +40,29 @@ impl Deck {
         let loaded = batch.ask(|| presentation.slides().items(api::Slide::ID)).await?;
         let slides =
             loaded.into_iter().zip(1..).map(|((handle, id), number)| Slide { handle, id, number });
-        Ok(Self { host: host.clone(), batch, presentation, slides: slides.collect() })
+        let slides = slides.collect();
+        Ok(Self { host: host.clone(), batch, presentation, slides, shifts: Shifts::default() })
+    }
+
+    /// Opens the deck for something that the model is shown.
+    pub async fn look(host: &PowerPoint) -> Result<Self> {
+        let deck = Self::open(host).await?;
+        deck.mark_as_seen();
+        Ok(deck)
+    }
+
+    /// From here on, the model's numbers mean these slides.
+    pub fn mark_as_seen(&self) {
+        self.host.state.seen_ids.replace(Some(self.ids()));
+    }
+
+    /// The model is told what its own write did to the slides `ids_before`. That gives it the new
+    /// numbers only if it knew the old ones.
+    pub fn follow_own_write(&self, ids_before: &[String]) {
+        let seen = self.host.state.seen_ids.borrow().as_ref().map(|ids| self.resolve_all(ids));
+        if seen == Some(self.resolve_all(ids_before)) {
+            self.mark_as_seen();
+        }
     }
 
     pub fn with_id(&self, id: &str) -> Option<&Slide> {
@@ -57,6 +82,10 @@ impl Deck {
         self.host.state.slide_ids.borrow().resolve(id, &|id| self.has(id))
     }
 
+    pub fn resolve_all(&self, ids: &[String]) -> Vec<String> {
+        ids.iter().map(|id| self.resolve(id).id).collect()
+    }
+
     /// The slide that once had this id, if the deck still has it.
     pub fn successor_of(&self, id: &str) -> Option<&Slide> {
         self.with_id(&self.resolve(id).id)
@@ -65,6 +94,9 @@ impl Deck {
     /// The slide that the model means by a number, by an id, or by the first half of an id.
     pub fn find(&self, reference: &str) -> Result<&Slide> {
         let reference = reference.trim().trim_start_matches("slide ").trim_start_matches("Slide ");
+        if let Ok(number) = reference.parse() {
+            self.check_number(number)?;
+        }
         let by_number = self.slides.iter().find(|slide| reference.parse() == Ok(slide.number));
         let by_id = || {
             // An old id is refused once the shapes have new ones, since the model's would be stale.
@@ -93,9 +125,25 @@ impl Deck {
             Some((first, last)) if !first.is_empty() => (first, last),
             _ => (reference, reference),
         };
+        let is_by_numbers = !reference.contains('#');
         let first = self.find(first)?.number;
         let last = self.find(last)?.number;
-        Ok(&self.slides[first.min(last) - 1..first.max(last)])
+        let slides = &self.slides[first.min(last) - 1..first.max(last)];
+        if is_by_numbers && slides.len() > 2 {
+            slides.iter().try_for_each(|slide| self.check_number(slide.number))?;
+        }
+        Ok(slides)
+    }
+
+    /// Refuses a number by which the model knows another slide.
+    fn check_number(&self, number: usize) -> Result<()> {
+        self.shifts.check_slide(number, &Vec::from_iter(self.slides.iter().map(|own| &own.id)))
+    }
+
+    /// Refuses a position that is behind another slide than the model thinks.
+    pub fn check_position(&self, position: Option<usize>) -> Result<()> {
+        let ids = Vec::from_iter(self.slides.iter().map(|own| &own.id));
+        position.map_or(Ok(()), |position| self.shifts.check_position(position, &ids))
     }
 
     /// The slides of several ranges, in the order given and each once.

@@ -45,6 +45,14 @@ pub(super) fn open_export(base64: &str, slide: &Slide) -> Result<PresentationFil
 }
 
 impl SlideFiles {
+    pub fn none() -> Self {
+        Self::Exports(Vec::new())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all().is_empty()
+    }
+
     pub async fn read_whole(deck: &Deck) -> Result<Self> {
         Ok(Self::Whole(Box::new(whole_file(deck).await?)))
     }

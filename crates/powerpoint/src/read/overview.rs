@@ -87,6 +87,7 @@ pub async fn overview(host: &PowerPoint) -> Result<Overview> {
         selection(&batch, &presentation)
     );
     let deck = deck?;
+    deck.mark_as_seen();
     let (size, masters) = size_and_masters?;
     let selected = selection.slide_ids.iter().find_map(|id| deck.with_id(id));
     let current = selected.or(deck.slides.first());

@@ -96,6 +96,7 @@ fn saved_contents(file: &SavedFile) -> Result<Vec<&'static str>> {
 async fn clear(host: &PowerPoint) -> Result<()> {
     let deck = Deck::open(host).await?;
     let shapes = first_slide_shapes(&deck).await?;
+    host.state.seen_ids.take();
     let Deck { batch, slides, .. } = deck;
     let delete_all = move || {
         for shape in shapes.iter().filter(|shape| shape.kind == ShapeType::TextBox) {

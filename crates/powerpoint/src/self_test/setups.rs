@@ -41,6 +41,7 @@ pub(super) async fn insert_after(host: &PowerPoint, slide: &str, base64: String)
     let deck = Deck::open(host).await?;
     let options =
         json!({"formatting": "UseDestinationTheme", "targetSlideId": deck.find(slide)?.id});
+    host.state.seen_ids.take();
     let Deck { batch, presentation, .. } = deck;
     batch.commit(move || presentation.insert_slides_from_base64(&base64, Some(options))).await
 }

@@ -70,7 +70,7 @@ pub fn tool(host: &PowerPoint) -> Tool {
     Tool::writes(about, Risk::Low, host, plan)
 }
 
-async fn plan(host: PowerPoint, arguments: Arguments, _: Context) -> Result<Plan<Edit>> {
+async fn plan(host: PowerPoint, arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
     let Arguments { slide: Id(reference), shape_ids, align, distribute, order, group, .. } =
         &arguments;
     let has_task = align.is_some() || distribute.is_some() || order.is_some() || group.is_some();
@@ -79,7 +79,7 @@ async fn plan(host: PowerPoint, arguments: Arguments, _: Context) -> Result<Plan
             "Give shape_ids, and at least one of align, distribute, order and group.",
         ));
     }
-    plan::with_slides(&host, &[reference], &|draft| {
+    plan::with_slides(&host, &context, &[reference], &|draft| {
         let slide = draft.deck.find(reference)?;
         let xml = draft.edit(slide)?;
         let old = xml.clone();

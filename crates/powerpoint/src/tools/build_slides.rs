@@ -16,7 +16,7 @@ use crate::model::pptx::chart::{self, ChartData, ChartTitle};
 use crate::model::pptx::{SlideXml, TextLocation, markup};
 use crate::plan::attached::{Attached, SeriesIn, chart_data};
 use crate::plan::graphics::{self, Bounds};
-use crate::plan::{self, slides_before};
+use crate::plan;
 use crate::self_test::setups::SLIDE_WITH_CHART;
 use crate::{NEEDS, PowerPoint};
 
@@ -76,8 +76,8 @@ async fn plan(host: PowerPoint, arguments: Arguments, context: Context) -> Resul
     for Requested { from, picture, .. } in &slides {
         attachments.push(Attached::read(from.as_ref(), picture.as_deref(), &context).await?);
     }
-    plan::with_whole_deck(&host, &|draft| {
-        let index = slides_before(position, draft.deck.slides.len())?;
+    plan::with_whole_deck(&host, &context, &|draft| {
+        let index = draft.slides_before(position)?;
         Failure::of_batch(slides.iter().zip(&attachments).map(|(requested, attached)| {
             let layout = requested.layout.as_str();
             let mut slide = draft.new_slide(index, Some(layout), master.as_deref())?;

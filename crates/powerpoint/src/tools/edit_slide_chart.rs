@@ -54,7 +54,7 @@ pub fn tool(host: &PowerPoint) -> Tool {
 async fn plan(host: PowerPoint, arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
     let attached = Attached::read(arguments.from.as_ref(), None, &context).await?;
     let reference = arguments.slide.as_str();
-    plan::with_slides(&host, &[reference], &|draft| {
+    plan::with_slides(&host, &context, &[reference], &|draft| {
         let slide = draft.deck.find(reference)?;
         let xml = draft.edit(slide)?;
         let id = match (&arguments.shape_id, arguments.kind.map(chart_type)) {

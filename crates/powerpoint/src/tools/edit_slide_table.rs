@@ -78,17 +78,22 @@ async fn plan(host: PowerPoint, arguments: Arguments, context: Context) -> Resul
     let Arguments { slide, shape_id, lines, rows, from, cells, column_widths } = &arguments;
     let attached = Attached::read(from.as_ref(), None, &context).await?;
     let rows = table_rows(rows.as_deref(), attached.table.as_ref())?;
-    plan::with_slides(&host, &[slide.as_str()], &|draft| {
+    plan::with_slides(&host, &context, &[slide.as_str()], &|draft| {
         let slide = draft.deck.find(slide.as_str())?;
+        let check = |axis, number| {
+            draft.deck.shifts.check_line(&slide.id, Some(shape_id.as_str()), axis, Some(number))
+        };
+        for line in lines.iter().flatten() {
+            check(line.action.on_grid().0, line.index)?;
+        }
+        for Cell { row, column, .. } in cells.iter().flatten() {
+            check(Axis::Row, *row)?;
+            check(Axis::Column, *column)?;
+        }
         let shape = graphics::table_mut(draft.edit(slide)?, shape_id.as_str())?;
         let old_widths = table::sizes(shape, Axis::Column);
         for line in lines.iter().flatten() {
-            let (axis, change) = match line.action {
-                Action::InsertRow => (Axis::Row, GridChange::Insert),
-                Action::DeleteRow => (Axis::Row, GridChange::Delete),
-                Action::InsertColumn => (Axis::Column, GridChange::Insert),
-                Action::DeleteColumn => (Axis::Column, GridChange::Delete),
-            };
+            let (axis, change) = line.action.on_grid();
             table::change_grid(shape, axis, index_of(line.index)?, change)?;
         }
         if let Some(rows) = &rows {
@@ -106,6 +111,17 @@ async fn plan(host: PowerPoint, arguments: Arguments, context: Context) -> Resul
         Ok(format!("Edit a table on slide {}", slide.number))
     })
     .await
+}
+
+impl Action {
+    fn on_grid(&self) -> (Axis, GridChange) {
+        match self {
+            Self::InsertRow => (Axis::Row, GridChange::Insert),
+            Self::DeleteRow => (Axis::Row, GridChange::Delete),
+            Self::InsertColumn => (Axis::Column, GridChange::Insert),
+            Self::DeleteColumn => (Axis::Column, GridChange::Delete),
+        }
+    }
 }
 
 fn index_of(number: usize) -> Result<usize> {

@@ -60,9 +60,9 @@ pub fn tool(host: &PowerPoint) -> Tool {
     Tool::writes(about, Risk::Medium, host, plan)
 }
 
-async fn plan(host: PowerPoint, Arguments { edits }: Arguments, _: Context) -> Result<Plan<Edit>> {
+async fn plan(host: PowerPoint, Arguments { edits }: Arguments, context: Context) -> Result<Plan<Edit>> {
     let references: Vec<&str> = edits.iter().map(|edit| edit.slide.as_str()).collect();
-    plan::with_slides(&host, &references, &|draft| change(draft, &edits)).await
+    plan::with_slides(&host, &context, &references, &|draft| change(draft, &edits)).await
 }
 
 fn change(draft: &mut Draft, edits: &[Requested]) -> Result<String> {
@@ -173,6 +173,9 @@ impl<'a> DeckTexts<'a> {
     fn scope(&self, draft: &mut Draft, edit: &Requested) -> Result<Vec<usize>> {
         let slides = draft.deck.find_range(edit.slide.as_str())?;
         let shape_id = edit.shape_id.as_ref().map(|id| id.as_str().trim());
+        for slide in slides {
+            draft.deck.shifts.check_cell(&slide.id, shape_id, edit.row, edit.column)?;
+        }
         if let ([slide], Some(id)) = (slides, shape_id)
             && id != NOTES_ID
             && let Err(failure) = draft.edit(slide)?.shape(id)

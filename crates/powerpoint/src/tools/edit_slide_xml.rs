@@ -4,13 +4,14 @@ use deskhand_base::approval::Risk;
 use deskhand_base::changes::{Change, Place, Plan, Preview};
 use deskhand_base::text::{Rewrite, clip};
 use deskhand_base::{Failure, Result};
-use deskhand_ooxml::{Attribute, Element, Xml, XmlError};
+use deskhand_ooxml::{Element, Xml, XmlError};
 use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::edit::Edit;
+use crate::model::pptx::reaches::link_ids;
 use crate::model::pptx::{Part, shapes_of};
 use crate::self_test::setups::{SLIDE_3, add_specimen};
 use crate::{NEEDS, PowerPoint, plan};
@@ -44,24 +45,20 @@ pub fn tool(host: &PowerPoint) -> Tool {
     Tool::writes(about, Risk::High, host, plan)
 }
 
-async fn plan(host: PowerPoint, arguments: Arguments, _: Context) -> Result<Plan<Edit>> {
+async fn plan(host: PowerPoint, arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
     let Arguments { slide, edits } = arguments;
     let new_bytes: usize = edits.iter().map(|edit| edit.new_xml.len()).sum();
     if !(1..=MAX_EDITS).contains(&edits.len()) || new_bytes > MAX_NEW_XML_BYTES {
         return Err(Failure::invalid(format!(
-            "One call takes 1 to {MAX_EDITS} edits, with at most {MAX_NEW_XML_BYTES} characters of \
-             new XML."
+            "One call takes 1 to {MAX_EDITS} edits, with at most {MAX_NEW_XML_BYTES} bytes of new XML."
         )));
     }
-    plan::with_whole_deck(&host, &|draft| {
+    plan::with_whole_deck(&host, &context, &|draft| {
         let slide = draft.deck.find(slide.as_str())?;
         let part = &mut draft.edit_raw_xml(slide)?.part;
         let old = part.clone();
         part.xml = edited(&old.xml, &edits)?;
         check_needs_no_repair(&old, part)?;
-        for reach in without(outside_reaches(part), &outside_reaches(&old)) {
-            draft.reach(reach);
-        }
         let place = Place { label: format!("Slide {}", slide.number), reference: slide.id.clone() };
         let redline = |edit: &Requested| Change {
             place: place.clone(),
@@ -121,46 +118,6 @@ fn repeated_shape_ids(part: &Part) -> Vec<&str> {
 
 fn missing_link_ids(part: &Part) -> Vec<&str> {
     part.xml.subtree().flat_map(link_ids).filter(|id| part.link(id).is_none()).collect()
-}
-
-/// The ids of the relationships that an element names. New XML can bind any prefix to them.
-fn link_ids(element: &Xml) -> impl Iterator<Item = &str> {
-    let names_link = |Attribute { name, value }: &&Attribute| match name.split_once(':') {
-        Some(("xmlns", _)) => false,
-        Some(("r", _) | (_, "id" | "embed" | "link")) => !value.is_empty(),
-        _ => false,
-    };
-    element.attributes.iter().filter(names_link).map(|attribute| attribute.value.as_str())
-}
-
-/// Each address outside the deck that the slide uses, and each action that does more than go to a
-/// slide or play a film.
-fn outside_reaches(part: &Part) -> Vec<String> {
-    let is_harmless = |action: &str| {
-        let verb = action.split('?').next().and_then(|verb| verb.strip_prefix("ppaction://"));
-        action.is_empty()
-            || matches!(verb, Some("hlinksldjump" | "hlinkshowjump" | "noaction" | "media"))
-    };
-    let mut reaches = Vec::new();
-    for element in part.xml.subtree() {
-        let action = element.attr("action").filter(|action| !is_harmless(action));
-        let addresses = link_ids(element).filter_map(|id| part.external_address(id));
-        let targets: Vec<&str> = action.into_iter().chain(addresses).collect();
-        if !targets.is_empty() {
-            reaches.push(format!("{}: {}", element.name(), targets.join(" ")));
-        }
-    }
-    reaches
-}
-
-/// Each known item cancels one equal item, so a second use of a known address still counts as new.
-fn without(mut items: Vec<String>, known: &[String]) -> Vec<String> {
-    for known in known {
-        if let Some(index) = items.iter().position(|item| item == known) {
-            items.remove(index);
-        }
-    }
-    items
 }
 
 pub fn cases(host: &PowerPoint) -> Vec<Case> {

@@ -102,16 +102,18 @@ pub fn tool(host: &PowerPoint) -> Tool {
     Tool::writes(about, Risk::Low, host, plan)
 }
 
-async fn plan(host: PowerPoint, Arguments { edits }: Arguments, _: Context) -> Result<Plan<Edit>> {
+async fn plan(host: PowerPoint, Arguments { edits }: Arguments, context: Context) -> Result<Plan<Edit>> {
     if !(1..=MAX_ITEMS_PER_CALL).contains(&edits.len()) {
         return Err(Failure::invalid(format!("One call takes 1 to {MAX_ITEMS_PER_CALL} edits.")));
     }
     let references: Vec<&str> = edits.iter().map(|edit| edit.slide.as_str()).collect();
-    plan::with_slides(&host, &references, &|draft| {
+    plan::with_slides(&host, &context, &references, &|draft| {
         let deck = draft.deck;
         Failure::of_batch(edits.iter().map(|edit| {
             let mut matches = 0;
             for slide in deck.find_range(edit.slide.as_str())? {
+                let shape_id = edit.shape_id.as_ref().map(Id::as_str);
+                deck.shifts.check_cell(&slide.id, shape_id, edit.row, edit.column)?;
                 matches += format_slide(draft.edit(slide)?, edit)
                     .map_err(|failure| failure.within(&format!("Slide {}", slide.number)))?;
             }

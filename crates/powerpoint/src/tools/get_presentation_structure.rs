@@ -30,7 +30,7 @@ pub fn tool(host: &PowerPoint) -> Tool {
 }
 
 async fn read(host: PowerPoint, Arguments { skip }: Arguments, _: Context) -> Result<String> {
-    let deck = Deck::open(&host).await?;
+    let deck = Deck::look(&host).await?;
     let file = whole_file(&deck).await?;
     let outline = Outline::from_file(&deck, &file)?;
     let mut lines = describe::deck::slide_lines(&outline);

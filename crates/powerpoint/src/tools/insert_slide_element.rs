@@ -90,7 +90,7 @@ async fn plan(host: PowerPoint, arguments: Arguments, context: Context) -> Resul
         references.extend(from_slide.iter().chain([slide]).map(Id::as_str));
         attachments.push(Attached::read(from.as_ref(), file.as_deref(), &context).await?);
     }
-    plan::with_slides(&host, &references, &|draft| {
+    plan::with_slides(&host, &context, &references, &|draft| {
         let deck = draft.deck;
         let mut added = 0;
         Failure::of_batch(elements.iter().zip(&attachments).map(|(element, attached)| {

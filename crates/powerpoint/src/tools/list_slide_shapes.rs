@@ -34,7 +34,7 @@ pub fn tool(host: &PowerPoint) -> Tool {
 }
 
 async fn read(host: PowerPoint, arguments: Arguments, _: Context) -> Result<String> {
-    let deck = Deck::open(&host).await?;
+    let deck = Deck::look(&host).await?;
     let slide = deck.find(arguments.slide.as_str())?;
     let xml = slide_xml(&deck, slide).await?;
     let shapes = xml.shapes();

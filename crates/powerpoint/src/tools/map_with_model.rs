@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use super::arguments::slides_or_all;
 use crate::plan::slide_texts::{SlideText, SlideTexts};
-use crate::read::{Deck, Slide, SlideFiles};
+use crate::read::{Slide, SlideFiles};
 use crate::{NEEDS, PowerPoint, plan};
 
 const ANSWER_FORM: &str = "Each item is the text of one shape, cell or note on a slide. Keep its \
@@ -56,7 +56,7 @@ async fn prepare(host: PowerPoint, arguments: Arguments, context: Context) -> Re
         instruction += &format!("\n\n{ANSWER_FORM}");
     }
     let task = Task::rewriting(instruction)?;
-    let deck = Deck::open(&host).await?;
+    let deck = plan::open_deck(&host, &context).await?;
     let slides = deck.find_all(&slides_or_all(slides.as_deref()))?;
     let files = SlideFiles::read(&deck, &slides).await?;
 

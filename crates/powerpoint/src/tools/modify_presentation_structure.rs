@@ -52,7 +52,7 @@ pub fn tool(host: &PowerPoint) -> Tool {
     Tool::writes(about, Risk::Medium, host, plan)
 }
 
-async fn plan(host: PowerPoint, arguments: Arguments, _: Context) -> Result<Plan<Edit>> {
+async fn plan(host: PowerPoint, arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
     let Arguments { operation, slide, slides, .. } = &arguments;
     let references: Vec<&str> =
         slide.iter().chain(slides.iter().flatten()).map(Id::as_str).collect();
@@ -61,13 +61,13 @@ async fn plan(host: PowerPoint, arguments: Arguments, _: Context) -> Result<Plan
     }
     let change = |draft: &mut Draft| change(draft, &arguments, &references);
     if *operation != Operation::Move {
-        return plan::with_whole_deck(&host, &change).await;
+        return plan::with_whole_deck(&host, &context, &change).await;
     }
     if !host.supports(api::Slide::NEEDS_MOVE_TO) {
         let message = "This version of PowerPoint does not let add-ins move slides.";
         return Err(Failure::invalid(message).advise("Tell the user to drag them."));
     }
-    plan::with_slides(&host, &[], &change).await
+    plan::with_slides(&host, &context, &[], &change).await
 }
 
 fn change(draft: &mut Draft, arguments: &Arguments, references: &[&str]) -> Result<String> {
@@ -83,7 +83,7 @@ fn change(draft: &mut Draft, arguments: &Arguments, references: &[&str]) -> Resu
     };
     match operation {
         Operation::Create => {
-            let index = slides_before(position, deck.slides.len())?;
+            let index = draft.slides_before(position)?;
             draft.add(index, draft.new_slide(index, layout, master)?)?;
             Ok("Add a slide".to_owned())
         }
@@ -94,8 +94,11 @@ fn change(draft: &mut Draft, arguments: &Arguments, references: &[&str]) -> Resu
             Ok(format!("Delete {named}"))
         }
         Operation::Duplicate => {
-            let after_last = slides.iter().map(|slide| slide.number + 1).max();
-            let index = slides_before(position.or(after_last), deck.slides.len())?;
+            let after_last = slides.iter().map(|slide| slide.number).max();
+            let index = match (position, after_last) {
+(None, Some(number)) => number,
+_ => draft.slides_before(position)?,
+};
             for slide in slides {
                 let mut copy = draft.files.slide(&slide.id)?;
                 copy.part.mark_as_duplicate();
@@ -108,6 +111,7 @@ fn change(draft: &mut Draft, arguments: &Arguments, references: &[&str]) -> Resu
             let mut order = deck.ids();
             order.retain(|id| !moved.contains(id));
             let index = slides_before(position, order.len())?;
+            deck.check_position(position)?;
             order.splice(index..index, moved);
             draft.set_order(order);
             Ok(format!("Move {named}"))

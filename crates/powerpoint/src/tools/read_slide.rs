@@ -35,7 +35,7 @@ pub fn tool(host: &PowerPoint) -> Tool {
 }
 
 async fn read(host: PowerPoint, arguments: Arguments, _: Context) -> Result<String> {
-    let deck = Deck::open(&host).await?;
+    let deck = Deck::look(&host).await?;
     let slide = deck.find(arguments.slide.as_str())?;
     let xml = slide_xml(&deck, slide).await?;
     let shape_id = arguments.shape_id.as_ref().map(Id::as_str);

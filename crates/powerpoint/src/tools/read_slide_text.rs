@@ -37,7 +37,7 @@ pub fn tool(host: &PowerPoint) -> Tool {
 }
 
 async fn read(host: PowerPoint, arguments: Arguments, _: Context) -> Result<String> {
-    let deck = Deck::open(&host).await?;
+    let deck = Deck::look(&host).await?;
     let slides = deck.find_range(arguments.slide.as_ref().map_or("all", Id::as_str))?;
     let files = SlideFiles::read(&deck, &Vec::from_iter(slides)).await?;
     let shape_id = arguments.shape_id.as_ref().map(|id| id.as_str().trim());

@@ -34,9 +34,9 @@ pub fn tool(host: &PowerPoint) -> Tool {
     Tool::writes(about, Risk::High, host, plan)
 }
 
-async fn plan(host: PowerPoint, arguments: Arguments, _: Context) -> Result<Plan<Edit>> {
+async fn plan(host: PowerPoint, arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
     let Arguments { slide: Id(reference), shape_id, more_shape_ids } = &arguments;
-    plan::with_slides(&host, &[reference], &|draft| {
+    plan::with_slides(&host, &context, &[reference], &|draft| {
         let slide = draft.deck.find(reference)?;
         let xml = draft.edit(slide)?;
         let old = xml.clone();

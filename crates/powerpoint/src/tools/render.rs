@@ -32,7 +32,7 @@ pub fn tool(host: &PowerPoint) -> Tool {
 }
 
 async fn draw(host: PowerPoint, arguments: Arguments, _: Context) -> Result<(String, String)> {
-    let deck = Deck::open(&host).await?;
+    let deck = Deck::look(&host).await?;
     let slide = deck.find(arguments.slide.as_str())?;
     let image = slide.handle.get_image_as_base64(Some(json!({"width": WIDTH_PIXELS})));
     Ok((format!("Slide {}:", slide.number), deck.batch.read(image).await?))

@@ -37,7 +37,7 @@ pub fn tool(host: &PowerPoint) -> Tool {
 }
 
 async fn read(host: PowerPoint, arguments: Arguments, context: Context) -> Result<String> {
-    let deck = Deck::open(&host).await?;
+    let deck = Deck::look(&host).await?;
     let slides = deck.find_all(&slides_or_all(arguments.slides.as_deref()))?;
     let files = SlideFiles::read(&deck, &slides).await?;
     let mut problems = Vec::new();

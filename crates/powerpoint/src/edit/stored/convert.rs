@@ -7,7 +7,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::edit::{
-    Edit, LeftoverCopies, OrderEdit, Scope, SlideEdit, SlideState, TextAddress, TextEdit, stored,
+    Edit, LeftoverCopies, OrderEdit, Scope, SlideEdit, SlideState, Snapshot, Surroundings,
+    TextAddress, TextEdit, stored,
 };
 use crate::model::pptx::{CellIndex, LayoutKey, Link, Part, Target, TextLocation};
 use crate::model::slide_ids::{IdChange, ShapeIdChange};
@@ -45,7 +46,9 @@ impl From<Edit> for stored::Edit {
             Edit::Text(edit) => Self::Words(edit.into()),
             Edit::Slide(edit) => Self::Swap(Box::new((*edit).into())),
             Edit::Order(edit) => Self::Order(stored::Order { orders: edit.slide_ids.into() }),
-            Edit::LeftoverCopies(edit) => Self::Strays(stored::Strays { strays: edit.ids.into() }),
+            Edit::LeftoverCopies(LeftoverCopies { ids, checksums }) => {
+                Self::Strays(stored::Strays { strays: ids.into(), checksums })
+            }
         }
     }
 }
@@ -56,10 +59,25 @@ impl From<stored::Edit> for Edit {
             stored::Edit::Words(edit) => Self::Text(edit.into()),
             stored::Edit::Swap(edit) => SlideEdit::from(*edit).into(),
             stored::Edit::Order(edit) => Self::Order(OrderEdit::new(edit.orders.into())),
-            stored::Edit::Strays(edit) => {
-                Self::LeftoverCopies(LeftoverCopies { ids: edit.strays.into() })
-            }
+            stored::Edit::Strays(edit) => Self::LeftoverCopies(LeftoverCopies {
+                ids: edit.strays.into(),
+                checksums: edit.checksums,
+            }),
         }
+    }
+}
+
+impl From<Surroundings> for stored::Surroundings {
+    fn from(Surroundings { slide_ids, snapshots }: Surroundings) -> Self {
+        let snapshots = snapshots.into_iter().map(|Snapshot { slide_id, part }| (slide_id, part));
+        Self { slides: slide_ids, snapshots: snapshots.collect() }
+    }
+}
+
+impl From<stored::Surroundings> for Surroundings {
+    fn from(stored::Surroundings { slides, snapshots }: stored::Surroundings) -> Self {
+        let snapshots = snapshots.into_iter().map(|(slide_id, part)| Snapshot { slide_id, part });
+        Self { slide_ids: slides, snapshots: snapshots.collect() }
     }
 }
 
@@ -161,6 +179,7 @@ impl From<SlideEdit> for stored::Swap {
             remarks: edit.remarks,
             flaws: convert_all(edit.visual_problems),
             slips: edit.typos,
+            renumbered: edit.renumbered_ids,
         }
     }
 }
@@ -182,6 +201,8 @@ impl From<stored::Swap> for SlideEdit {
             remarks: edit.remarks,
             visual_problems: convert_all(edit.flaws),
             typos: edit.slips,
+            renumbered_ids: edit.renumbered,
+            reaches: Vec::new(),
         }
     }
 }

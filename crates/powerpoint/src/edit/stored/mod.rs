@@ -1,4 +1,4 @@
-//! The form in which saved chats hold edits and changes of slide ids: format 1.
+//! The form in which saved chats hold edits, their surroundings and changes of slide ids.
 //!
 //! Users have these records on their disks, so no name, order or default here may change. The names
 //! therefore differ from those of the working types, to and from which `convert` translates.
@@ -103,6 +103,8 @@ pub struct Swap {
     remarks: Vec<String>,
     flaws: Vec<Flaw>,
     slips: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    renumbered: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -148,6 +150,16 @@ pub struct Order {
 pub struct Strays {
     /// Before and after.
     strays: [Vec<String>; 2],
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    checksums: Vec<u32>,
+}
+
+/// [`Surroundings`](super::Surroundings), which format 1 lacks.
+#[derive(Serialize, Deserialize)]
+pub struct Surroundings {
+    slides: Vec<String>,
+    /// The id and the part of each.
+    snapshots: Vec<(String, Packed<Part>)>,
 }
 
 /// An [`IdChange`](crate::model::slide_ids::IdChange).

@@ -34,10 +34,11 @@ impl SlideXml {
     }
 
     /// Draws nested groups, which are given outermost first, around their members again.
-    fn fit_groups(&mut self, group_ids: &[String]) {
+    pub(super) fn fit_groups(&mut self, group_ids: &[String]) {
         for id in group_ids.iter().rev() {
             let Some(group) = self.shape_mut(id) else { continue };
-            let inner = Frame::around(group.elements().filter_map(Frame::of));
+            let members = group.elements().filter(|child| !child.is("grpSpPr"));
+            let inner = Frame::around(members.filter_map(Frame::of));
             inner.out_of(group).write(group);
             inner.write_as_inner_frame(group);
         }

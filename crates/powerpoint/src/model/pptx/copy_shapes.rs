@@ -27,7 +27,7 @@ const KINDS_NAMED_IN_XML: [&str; 14] = [
 
 impl Part {
     /// Adds a link of another part, and gives its id here. It keeps its id if that is free.
-    fn copy_link(&mut self, link: &Link) -> String {
+    pub(super) fn copy_link(&mut self, link: &Link) -> String {
         match self.target(&link.id) {
             Some(own) if *own != link.target => {
                 return self.add_link_of_type(link.type_uri.clone(), link.target.clone());

@@ -1,6 +1,6 @@
 //! Whether two slides look the same, however PowerPoint has spelt their XML.
 //!
-//! A digest is a text that is only ever compared with another. It is neither shown nor stored.
+//! A digest is a text that is only ever compared with another. It is never shown.
 
 use std::collections::BTreeMap;
 
@@ -170,6 +170,15 @@ fn of_chosen_shapes(slide: &SlideXml, shapes: &[ResolvedShape], ids: Option<&[St
 
 pub fn look_same(one: &SlideXml, other: &SlideXml) -> bool {
     of_slide(one, None) == of_slide(other, None)
+}
+
+/// Like [`look_same`] for a slide and its copy, whose shapes may have other ids.
+pub fn is_copy(copy: &SlideXml, original: &SlideXml) -> bool {
+    let ids: BTreeMap<String, String> =
+        copy.shape_ids(&|_| true).into_iter().zip(original.shape_ids(&|_| true)).collect();
+    let mut copy = copy.clone();
+    copy.part.renumber_shapes(&|id| ids.get(id).map_or(id, String::as_str).to_owned());
+    look_same(&copy, original)
 }
 
 /// Whether two states of a shape, each on its own slide, have the same place and the same content.

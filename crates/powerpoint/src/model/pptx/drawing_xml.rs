@@ -76,6 +76,14 @@ fn schema_order(parent: &str) -> &'static str {
     }
 }
 
+/// A child's place in its parent's schema, where that is known. Children that exclude each other
+/// have the same.
+pub(super) fn rank_in(parent: &str, child: &Xml) -> Option<usize> {
+    let name = if child.is_fill() { "Fill" } else { child.name() };
+    let mut choices = schema_order(parent).split(' ');
+    choices.position(|choices| choices.split('|').any(|choice| choice == name))
+}
+
 pub trait DrawingXml {
     fn is_fill(&self) -> bool;
 
@@ -106,11 +114,8 @@ impl DrawingXml for Xml {
     }
 
     fn put(&mut self, child: Xml) -> &mut Xml {
-        let order = schema_order(self.name());
-        let rank_of = |element: &Xml| {
-            let name = if element.is_fill() { "Fill" } else { element.name() };
-            order.split(' ').position(|choices| choices.split('|').any(|choice| choice == name))
-        };
+        let parent = self.name().to_owned();
+        let rank_of = |element: &Xml| rank_in(&parent, element);
         let rank = rank_of(&child);
         let is_excluded = |other: &Xml| {
             other.tag == child.tag

@@ -38,7 +38,7 @@ pub fn rounded(value: f64) -> f64 {
 }
 
 /// The `xfrm` element of any kind of shape.
-fn transform(shape: &Xml) -> Option<&Xml> {
+pub(super) fn transform(shape: &Xml) -> Option<&Xml> {
     ["spPr/xfrm", "grpSpPr/xfrm", "xfrm"].into_iter().find_map(|path| shape.at(path))
 }
 

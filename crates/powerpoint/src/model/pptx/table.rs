@@ -52,6 +52,10 @@ impl Axis {
         }
     }
 
+    pub fn noun(self) -> &'static str {
+        self.names().noun
+    }
+
     fn names(self) -> AxisNames {
         match self {
             Self::Row => AxisNames {
@@ -109,6 +113,28 @@ pub fn is_covered(cell: &Xml) -> bool {
     cell.flag("hMerge") == Some(true) || cell.flag("vMerge") == Some(true)
 }
 
+/// Something of each cell, row by row.
+pub fn map_cells<T>(shape: &Xml, read: fn(&Xml) -> T) -> Vec<Vec<T>> {
+    let rows = shape.find("tbl").into_iter().flat_map(|table| table.named("tr"));
+    rows.map(|row| row.named("tc").map(read).collect()).collect()
+}
+
+/// Whether the covered cells are exactly those that others span.
+pub(super) fn has_sound_merges(shape: &Xml) -> bool {
+    let mut spanned = Vec::new();
+    for Cell { index, xml } in cells(shape).filter(|cell| !is_covered(cell.xml)) {
+        let [rows, columns] = Axis::BOTH.map(|axis| {
+            let span = xml.number(axis.names().span).unwrap_or(1.0) as usize;
+            axis.of(index)..axis.of(index) + span.min(MAX_ROWS_OR_COLUMNS)
+        });
+        let area = rows.flat_map(|row| columns.clone().map(move |column| (row, column)));
+        spanned.extend(area.skip(1));
+    }
+    spanned.sort_unstable();
+    let covered = cells(shape).filter(|cell| is_covered(cell.xml));
+    covered.map(|cell| (cell.index.row, cell.index.column)).eq(spanned)
+}
+
 /// The heights of the rows or the widths of the columns, in points.
 pub fn sizes(shape: &Xml, axis: Axis) -> Vec<f64> {
     let names = axis.names();
@@ -154,7 +180,7 @@ pub fn new(slot: &FrameSlot, rows: &[Vec<String>]) -> Result<Xml> {
 }
 
 /// A copy of a row, a column or a cell, without its text and its merges.
-fn blank_copy(like: &Xml) -> Xml {
+pub(super) fn blank_copy(like: &Xml) -> Xml {
     let mut copy = like.clone();
     copy.prune(&|element| element.is("extLst") || element.is("hlinkClick"));
     copy.visit(&mut |cell| {

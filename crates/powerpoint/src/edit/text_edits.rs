@@ -2,21 +2,21 @@
 
 use std::collections::HashMap;
 
+use deskhand_base::changes::BeforeAfter;
 use deskhand_base::text::{MARK, Rewrite};
 
-use crate::edit::api_diff::text::{rewrite_between, simulate_rewrite};
-use crate::edit::{TextAddress, TextEdit};
+use super::api_diff::text::{rewrite_between, simulate_rewrite};
+use super::{TextAddress, TextEdit};
 use crate::model::ApiLevel;
 use crate::model::pptx::{SlideXml, TextHolder, TextLocation, digest, text};
-use crate::read::Slide;
 use crate::verify;
 
 /// `None` unless the change is nothing but replacements that the API can both make and undo
 /// exactly. `rewrites` are those that the tool has given; the others are worked out from the texts.
-pub(super) fn as_text_edits(
-    slide: &Slide,
-    before: &SlideXml,
-    after: &SlideXml,
+pub fn as_text_edits(
+    slide_id: &str,
+    slide_number: usize,
+    BeforeAfter { before, after }: BeforeAfter<&SlideXml>,
     rewrites: &HashMap<TextLocation, Rewrite>,
     level: ApiLevel,
 ) -> Option<Vec<TextEdit>> {
@@ -41,8 +41,8 @@ pub(super) fn as_text_edits(
                 return None;
             }
             let address = TextAddress {
-                slide_id: slide.id.clone(),
-                slide_number: slide.number,
+                slide_id: slide_id.to_owned(),
+                slide_number,
                 location,
                 shape_name: shape.name.to_owned(),
                 group_ids: shape.group_ids(),
