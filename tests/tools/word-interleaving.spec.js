@@ -3,4 +3,4 @@
 import { testInterleaving } from "../support/interleaving/driver.js";
 import { WORD } from "../support/interleaving/word.js";
 
-testInterleaving(WORD, { rounds: 14 });
+testInterleaving(WORD, { rounds: 21 });

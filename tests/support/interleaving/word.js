@@ -6,8 +6,11 @@ import { WordOracle } from "./word/oracle.js";
 
 const CORPUS = [
   "Comment024.docx",
+  "Comment028.docx",
   "ComplexNumberedLists.docx",
+  "RP015-MoveFrom-MoveTo.docx",
   "RP047-Inserted-and-Deleted-Paragraph-Mark.docx",
+  "TableOfContents.docx",
   "TaskPlanTemplate.docx",
   "footnotes.docx",
 ];

@@ -194,7 +194,12 @@ export class WordOracle {
       const { selection } = await this.desk.workbench.stats();
       const [first, last = first] = selection.split(":")[0].split("-").map(Number);
       const isRight = numbers.some((number) => first <= number && number <= last);
-      assert.ok(isRight, `the link selects ${selection}, and not in paragraphs ${numbers}`);
+      // A tracked move is also at the struck paragraphs that it left behind.
+      const isStruck = !model.file.paragraphs.some(({ number }) => number === first);
+      assert.ok(
+        isRight || (isStruck && edit.moves.length > 0),
+        `the link selects ${selection}, and not in paragraphs ${numbers}`,
+      );
     }
     return isStanding && edit.steps.every((step) => step.isApart(model));
   }

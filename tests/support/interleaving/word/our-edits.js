@@ -84,6 +84,9 @@ export class OurEdits {
     const [old_text, kind] = [phrase(words), this.random.pick(["replace", "replace", "insert", "delete"])];
     if (kind === "delete" && words.length === 2 && words[0].text !== words[1].text)
       return { old_text, new_text: words[1].text, step: new WordsStep({ removed: [words[0]] }) };
+    // New words may go before or after the mark of a note.
+    const next = present(paragraph.words).find((word) => word.seen.start >= words.at(-1).seen.end);
+    if (kind === "insert" && next?.text === "▣") return undefined;
     const text = this.#madeUp(this.random.pick([1, 1, 2]));
     const step = this.#replace(paragraph, words, text);
     if (kind === "insert") step.removed = [];

@@ -24,6 +24,8 @@ const KINDS = {
   reply: 1,
   switchTracking: 1,
 };
+/** What is most likely to change the very thing that we did. */
+const COLLIDING_KINDS = { typeOver: 4, typeBeside: 1, formatWord: 2, formatParagraph: 1, reply: 2 };
 const ATTEMPTS = 12;
 
 const ref = ({ seen }) => `${seen.number}`;
@@ -49,7 +51,8 @@ export class UserEdits {
       const place = step && random.pick(step.places(model));
       const index = place ? paragraphs.indexOf(place) + random.pick([-1, 0, 0, 0, 1]) : random(paragraphs.length);
       this.wanted = step?.targets ?? step?.standing ?? [];
-      const edit = paragraphs[index]?.seen.isPlain && this[random.weighted(KINDS)](paragraphs[index]);
+      const kinds = paragraphs[index] === place && random(2) ? COLLIDING_KINDS : KINDS;
+      const edit = paragraphs[index]?.seen.isPlain && this[random.weighted(kinds)](paragraphs[index]);
       if (edit) return { follow: () => {}, ...edit };
     }
     return undefined;
@@ -62,7 +65,7 @@ export class UserEdits {
   #someWord(paragraph) {
     const words = present(paragraph.words).filter(isOrdinary);
     const ours = words.filter((word) => this.wanted.includes(word));
-    const word = this.random.pick(ours.length > 0 && this.random(2) ? ours : words);
+    const word = this.random.pick(ours.length > 0 && this.random(3) ? ours : words);
     return word && { word, ref: offsets(paragraph, word.seen.start, word.seen.end), about: `“${word.text}”` };
   }
 
