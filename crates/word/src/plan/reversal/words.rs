@@ -55,7 +55,7 @@ impl<'a> Reverser<'a> {
         let goes_first = story.trail.going_first(place.clone());
         let text = goes_first.into_iter().rev().fold(now.clone(), without_edit);
         let merged = match found {
-            Some(Found::Replaced(_)) => over_other_text(&text, &back.after(), self.keep),
+            Some(Found::Replaced(_)) => over_other_text(back, &text, self.keep),
             _ => back.rebased(&text, self.keep),
         };
         if !merged.collisions.is_empty() {
@@ -130,13 +130,16 @@ fn without_edit(text: String, edit: &Edit) -> String {
     back.rebased(&text, Keep::Ours).rewrite.after()
 }
 
-/// The merge with a text that has replaced the whole paragraph. A word that it has in common with
-/// ours is there by chance, so all of it collides.
-fn over_other_text(now: &str, wanted: &str, keep: Keep) -> Merged {
-    let ours = Rewrite::between(now, wanted);
-    let collisions = ours.splices().iter().map(|splice| Rewrite::new(now, vec![splice.clone()]));
+/// The merge with a text that has replaced most of the paragraph. A word that it has in common with
+/// ours may be there by chance, so whatever would remove one collides.
+fn over_other_text(back: &Rewrite, now: &str, keep: Keep) -> Merged {
+    let merged = back.rebased(now, Keep::Ours);
+    let ours = merged.rewrite.splices();
+    if merged.collisions.is_empty() && ours.iter().all(|splice| splice.range.is_empty()) {
+        return merged;
+    }
     Merged {
-        collisions: collisions.collect(),
-        rewrite: if keep == Keep::Ours { ours } else { Rewrite::new(now, Vec::new()) },
+        collisions: ours.iter().map(|splice| Rewrite::new(now, vec![splice.clone()])).collect(),
+        rewrite: if keep == Keep::Ours { merged.rewrite } else { Rewrite::new(now, Vec::new()) },
     }
 }
