@@ -161,6 +161,18 @@ const QUIET = {
     [addsRow("1", ["mine", "no"]), { do: "deleteRow", ref: "7" }],
     ["Name", "Paid", "mine", "no", "pear", "no", "apple", "yes", "End."],
   ],
+  "an empty row returns among others, beside a row of the user's": [
+    [table(["Name", "Paid"], ["", ""], ["", ""], ["", ""]), "End."],
+    [inTable("delete_rows", { row: 3 })],
+    [addsRow("1", ["mine", "no"])],
+    ["Name", "Paid", "mine", "no", "", "", "", "", "", "", "End."],
+  ],
+  "a deleted word returns to a paragraph that was mostly retyped": [
+    [A, "Part 2 draft", B],
+    [fix("Part ", "")],
+    [retypes("2:draft", "final version")],
+    [A, "Part 2 final version", B],
+  ],
   "a deleted column returns to the right rows": [
     [PAID, "End."],
     [inTable("delete_columns", { column: 2 })],
@@ -272,6 +284,23 @@ test("formatting that the user gave an inserted paragraph collides", async ({ op
   await desk.workbench.act({ do: "format", ref: "2:low", italic: true });
   await undoAsking(desk, "approve");
   expect(await texts(desk)).toEqual([A, "Risks are low.", B]);
+});
+
+test("a reply to a comment in moved text goes along", async ({ open }) => {
+  const desk = await opened(open, [paragraph(w.commented(1, run(A))), B, C, D], { comments: ["Why?"] });
+  await w.done(desk, ...move("1", 3));
+  await desk.workbench.act({ do: "reply", ref: "3", text: "Because." });
+  await desk.press("Undo");
+  expect(await texts(desk)).toEqual(FOUR);
+  expect(w.count(part(await desk.workbench.file(), "word/comments.xml"), "Because.")).toBe(1);
+});
+
+test("the user's formatting collides although a later call of the turn rewrote the paragraph", async ({ open }) => {
+  const desk = await opened(open, [A, B]);
+  await w.job(desk, insert("Risks are lwo.", 1), fix("lwo", "low"));
+  await desk.workbench.act({ do: "format", ref: "2:Risks", italic: true });
+  await undoAsking(desk, "overwrite");
+  expect(await texts(desk)).toEqual([A, B]);
 });
 
 test("a word that both changed collides alone, and Redo brings the user's back", async ({ open }) => {

@@ -6,9 +6,12 @@ use deskhand_base::Result;
 use deskhand_base::changes::{BeforeAfter, Packed, Segment};
 use deskhand_base::text::LINE_BREAK;
 
+use super::hash::text_hash;
 use super::places::Slot;
 use super::stored::SplitPackage;
-use crate::model::{Paragraph, ParagraphFormatting, StoryParagraph, without_marks};
+use crate::model::{
+    Document, ObjectKind, Paragraph, ParagraphFormatting, StoryParagraph, without_marks,
+};
 
 /// How blocks are made in the document.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -35,6 +38,8 @@ pub struct Blocks {
     pub paragraphs: Vec<ParagraphFormatting>,
     /// The slot of each paragraph. A journal of format 1 has none.
     pub slots: Vec<Slot>,
+    /// The [`attached_hash`] of each paragraph, for blocks that were read from the document.
+    pub attached: Vec<u32>,
     pub source: BlockSource,
     /// The text for the preview, where the paragraphs' own texts do not tell all.
     pub preview_text: Option<String>,
@@ -43,12 +48,14 @@ pub struct Blocks {
 impl Blocks {
     /// These paragraphs without those that are tracked as deleted.
     pub fn of<'a>(
+        document: &Document,
         paragraphs: impl Iterator<Item = &'a Paragraph> + Clone,
         source: BlockSource,
     ) -> Self {
         let present = paragraphs.filter(|paragraph| !paragraph.is_deleted());
         Self {
             paragraphs: present.clone().map(ParagraphFormatting::of).collect(),
+            attached: present.clone().map(|paragraph| attached_hash(document, paragraph)).collect(),
             slots: Slot::all(present),
             source,
             preview_text: None,
@@ -131,6 +138,22 @@ impl Blocks {
     }
 }
 
+/// The hash of what goes with a paragraph and is not in its text: its notes, its comments and its
+/// links' addresses. It is 0 if there is none. Journals hold it.
+pub fn attached_hash(document: &Document, paragraph: &Paragraph) -> u32 {
+    let mut parts: Vec<String> = paragraph.notes().map(|note| document.note_text(note)).collect();
+    for mark in paragraph.objects_of(ObjectKind::Comment) {
+        let number = mark.key.parse().unwrap_or(0);
+        let found = document.comments.binary_search_by_key(&number, |comment| comment.number);
+        if let Some(thread) = found.ok().and_then(|index| document.comments.get(index)) {
+            parts.extend([thread].into_iter().chain(&thread.replies).map(|each| each.text.clone()));
+        }
+    }
+    parts.extend(paragraph.current_pieces().filter_map(|piece| piece.attributes.link.clone()));
+    parts.dedup();
+    if parts.is_empty() { 0 } else { text_hash(&parts.join("\n")) }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct BlocksEdit {
     pub sides: BeforeAfter<Blocks>,
@@ -155,10 +178,10 @@ impl BlocksEdit {
     }
 
     /// The edit from its start to `found`, which is what its place holds.
-    pub(super) fn measured(&self, found: &[StoryParagraph]) -> Self {
+    pub(super) fn measured(&self, document: &Document, found: &[StoryParagraph]) -> Self {
         let wanted = &self.sides.after;
         let mut found =
-            Blocks::of(found.iter().map(|entry| entry.paragraph), wanted.source.clone());
+            Blocks::of(document, found.iter().map(|entry| entry.paragraph), wanted.source.clone());
         if found.reads_as(wanted) {
             found.preview_text.clone_from(&wanted.preview_text);
         }

@@ -90,7 +90,9 @@ impl<'a> ParagraphIndex<'a> {
         let mut place = self.place(span.first());
         let Range { start, end } = span.range;
         if span.story == StoryId::Body {
-            place.reference = (start + 1).min(self.document.body.len()).to_string();
+            let first = span.ids().find(|&id| !self.paragraph(id).is_deleted());
+            let linked = first.map_or(start, |first| first.index);
+            place.reference = (linked + 1).min(self.document.body.len()).to_string();
             match span.range.len() {
                 0 if start == 0 => place.label = "The start".to_owned(),
                 0 => place.label = format!("After paragraph {start}"),
@@ -110,8 +112,9 @@ impl<'a> ParagraphIndex<'a> {
                 let original =
                     if edit.is_undo() { &blocks.sides.after } else { &blocks.sides.before };
                 let start = span.range.start;
-                place = self
-                    .place_of_blocks(&span.story.span(start..start + original.paragraphs.len()));
+                let named = span.story.span(start..start + original.paragraphs.len());
+                place.reference = self.place_of_blocks(&span).reference;
+                place.label = self.place_of_blocks(&named).label;
                 if span.first() == edit.story.at(edit.range.start) {
                     place.label.clone_from(&edit.place.label);
                 }
@@ -177,7 +180,9 @@ impl<'a> ParagraphIndex<'a> {
                 };
                 EditKind::Properties(landed)
             }
-            EditKind::Blocks(blocks) => EditKind::Blocks(blocks.measured(paragraphs)),
+            EditKind::Blocks(blocks) => {
+                EditKind::Blocks(blocks.measured(self.document, paragraphs))
+            }
         };
         let mut landed = edit.with_kind(kind);
         if landed.phase == Phase::First {

@@ -58,7 +58,7 @@ impl<'a> Planner<'a> {
     pub fn existing_blocks(&self, span: &ParagraphSpan, source: BlockSource) -> Blocks {
         let paragraphs = self.paragraphs(span);
         let preview_text = Some(preview_text(self.document, &paragraphs));
-        Blocks { preview_text, ..Blocks::of(paragraphs.iter().copied(), source) }
+        Blocks { preview_text, ..Blocks::of(self.document, paragraphs.iter().copied(), source) }
     }
 
     /// An exchange of the blocks in `span`, with the words around it.

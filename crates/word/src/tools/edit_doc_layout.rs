@@ -266,7 +266,7 @@ impl Arguments {
         let ending = Paragraph { ends_section: true, ..Paragraph::empty().clone() };
         let new = Blocks {
             preview_text: Some("[section break]\n".to_owned()),
-            ..Blocks::of([&ending].into_iter(), BlockSource::SectionBreak)
+            ..Blocks::of(planner.document, [&ending].into_iter(), BlockSource::SectionBreak)
         };
         let sides = BeforeAfter::new(Blocks::default(), new);
         planner.exchange(&StoryId::Body.span(index..index), BlockEnd::Free, sides)

@@ -3,6 +3,7 @@
 //! All between the edits is still as it was, so counting tells even repeated paragraphs apart. Only
 //! if somebody has worked on in those moments are the paragraphs looked for.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use deskhand_base::Result;
@@ -162,9 +163,8 @@ fn own_part(edit: &Edit, found: Range<usize>, now: &StoryOutline) -> Range<usize
     let is_typed = |position: usize| {
         !now.entries[position].line.is_blank() && !now.slot(position).is_in_table()
     };
-    let is_known = |position: usize| {
-        sides.iter().flatten().any(|entry| entry.reads_as(&now.entries[position]))
-    };
+    let lines: HashSet<u64> = sides.iter().flatten().map(|entry| entry.line.hash()).collect();
+    let is_known = |position: usize| lines.contains(&now.entries[position].line.hash());
     let own = sides.iter().filter(|side| side.len() < found.len());
     let own = own.filter(|side| !side.is_empty() || blocks.sides.after.is_empty());
     let own = own.filter_map(|side| now.search(&found, side)).find(|own| {

@@ -233,6 +233,8 @@ struct Side {
     lines: Vec<Look>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     slots: Vec<Slot>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    attached: Vec<u32>,
     source: Source,
     shown: Option<String>,
 }

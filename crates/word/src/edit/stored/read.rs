@@ -175,6 +175,7 @@ fn blocks(blocks: stored::Side) -> Result<Blocks, Unreadable> {
     Ok(Blocks {
         paragraphs: blocks.lines.into_iter().map(formatting).collect::<Result<_, _>>()?,
         slots: blocks.slots,
+        attached: blocks.attached,
         source: match blocks.source {
             stored::Source::Blank => BlockSource::Blank,
             stored::Source::Xml(package) => BlockSource::Xml(package),

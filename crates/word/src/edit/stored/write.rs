@@ -149,6 +149,7 @@ fn blocks(blocks: Blocks) -> stored::Side {
     stored::Side {
         lines: blocks.paragraphs.into_iter().map(formatting).collect(),
         slots: blocks.slots,
+        attached: blocks.attached,
         source: match blocks.source {
             BlockSource::Blank => stored::Source::Blank,
             BlockSource::Xml(package) => stored::Source::Xml(package),

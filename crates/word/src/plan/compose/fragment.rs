@@ -108,6 +108,7 @@ impl Fragment {
         Blocks {
             paragraphs: self.paragraphs,
             slots: self.slots,
+            attached: Vec::new(),
             source,
             preview_text: Some(self.preview_text),
         }

@@ -51,12 +51,11 @@ impl<'a> Reverser<'a> {
         {
             return Ok(());
         }
-        let left = remains.all().len();
+        let left = remains.all();
         let all_go = remains.is_untouched() || self.keep == Keep::Ours;
-        if old.is_blank() && !(all_go && left == made.story.trail.now.len()) {
-            // The story was empty, and has somebody's paragraphs to stand in for the blank one.
+        if old.is_blank() && !(all_go && self.needs_blank(made, &left)) {
             self.remove(made, edit, &remains, None);
-        } else if left == 0 || (new.is_blank() && !is_as_left) {
+        } else if left.is_empty() || (new.is_blank() && !is_as_left) {
             self.restore(made, edit, None)?;
         } else if all_go {
             self.remove(made, edit, &remains, Some(old));
@@ -64,6 +63,19 @@ impl<'a> Reverser<'a> {
             self.report_changed(made, &remains, Some(old));
         }
         Ok(())
+    }
+
+    /// Whether the blank paragraph that was in the place of these has to come back. It need not where
+    /// somebody's paragraphs stand in for it.
+    fn needs_blank(&self, made: Made, positions: &BTreeSet<usize>) -> bool {
+        let Some((&first, &last)) = positions.first().zip(positions.last()) else { return false };
+        let hull = first..last + 1;
+        // A tracked deletion at a fixed end would otherwise take the end of the paragraph above.
+        let will_be_tracked = made.edit.is_tracked && made.edit.is_undo();
+        let is_fixed = || self.planner.has_fixed_end(&self.span_of(made, &hull)) == Some(true);
+        hull.len() == positions.len()
+            && (made.story.trail.has_same_neighbours(made.place, &hull)
+                || (will_be_tracked && is_fixed()))
     }
 
     /// Takes a move back with the paragraphs as they are, so that all that was typed in them goes
@@ -112,7 +124,12 @@ impl<'a> Reverser<'a> {
             }
         }
 
-        let current = (!is_as_left && !is_original).then(|| self.span_of(arrival, &hull));
+        // A table can change in ways that no paragraph of it shows.
+        let may_differ = !is_as_left
+            || (!remains.tables.is_empty()
+                && !departure.edit.is_tracked
+                && hull.len() == from.sides.before.paragraphs.len());
+        let current = (may_differ && !is_original).then(|| self.span_of(arrival, &hull));
         if self.restore(departure, from, current)? {
             let removal = Removal {
                 positions: if is_original { all } else { hull.collect() },
@@ -148,36 +165,36 @@ impl<'a> Reverser<'a> {
 
     fn returned(&self, made: Made, old: &Blocks) -> Returned {
         let trail = &made.story.trail;
-        // Paragraphs that were there beside the place may read the same, so they are counted.
-        let (others, between) = match trail.gap(made.place).between() {
-            Some(between) => (0, Some(between)),
-            None => {
-                let wide = trail.up_to_staying(made.place);
-                let beside = (wide.start..made.place.start).chain(made.place.end..wide.end);
-                (beside.filter(|&old| trail.is_unclear(old)).count(), trail.gap(&wide).between())
-            }
-        };
-        let Some(between) = between.filter(|between| between.len() > others) else {
+        let mut twins = Vec::new();
+        let between = trail.gap(made.place).between().or_else(|| {
+            let wide = trail.up_to_staying(made.place);
+            let beside = (wide.start..made.place.start).chain(made.place.end..wide.end);
+            twins.extend(
+                beside.filter(|&old| trail.is_unclear(old)).map(|old| &trail.then.entries[old]),
+            );
+            trail.gap(&wide).between()
+        });
+        let Some(between) = between.filter(|between| !between.is_empty()) else {
             return Returned::Nothing;
         };
-        let is_free = |at: usize| {
-            trail.origin(at).is_none_or(|origin| {
-                made.place.contains(&origin)
-                    || !trail.stays(origin)
-                    || !self.is_confirmed
-                    || made.story.is_inserted(origin)
-            })
-        };
         let entries = Entry::of_blocks(old);
+        let is_free = |at: usize| {
+            trail
+                .origin(at)
+                .is_none_or(|origin| !trail.stays(origin) || made.story.is_inserted(origin))
+        };
+        // Paragraphs that were beside the place may read the same, so there have to be more now.
+        let lines: BTreeSet<u64> = entries.iter().map(|entry| entry.line.hash()).collect();
+        let is_alike = |entry: &&Entry| lines.contains(&entry.line.hash());
+        let alike_then = twins.into_iter().filter(is_alike).count();
+        let alike_now = trail.now.entries[between.clone()].iter().filter(is_alike).count();
         let found = trail.now.search(&between, &entries).filter(|found| found.clone().all(is_free));
-        if let Some(found) = found.filter(|_| between.len() >= others + entries.len()) {
+        if let Some(found) = found.filter(|_| alike_now >= alike_then + entries.len()) {
             return Returned::All(found);
         }
-        let telling =
-            entries.iter().filter(|entry| !entry.line.is_blank() && !entry.slot.is_in_table());
-        let lines: BTreeSet<u64> = telling.map(|entry| entry.line.hash()).collect();
-        let mut new = between.filter(|&position| others == 0 && trail.is_new(position));
-        if new.any(|position| lines.contains(&trail.now.entries[position].line.hash())) {
+        let is_telling = |entry: &Entry| !entry.line.is_blank() && !entry.slot.is_in_table();
+        let mut new = between.filter(|&at| trail.is_new(at)).map(|at| &trail.now.entries[at]);
+        if alike_then == 0 && new.any(|entry| is_telling(entry) && is_alike(&entry)) {
             return Returned::Part;
         }
         Returned::Nothing

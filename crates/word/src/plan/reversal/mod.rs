@@ -22,7 +22,7 @@ use super::{BlockEnd, Planner};
 use crate::edit::places::{Move, StoryTrail, Trails};
 use crate::edit::stored::Surroundings;
 use crate::edit::{Blocks, Edit, EditKind, at_recorded_places};
-use crate::model::{Paragraph, ParagraphId, ParagraphSpan, sort_by_number};
+use crate::model::{Paragraph, ParagraphId, ParagraphSpan, StoryId, sort_by_number};
 use crate::read::LoadedDocument;
 
 pub async fn reversal(
@@ -56,10 +56,14 @@ pub async fn reversal(
     };
     let trails = Trails::new(made, &surroundings, true, later, index)?;
     let going_first = later.iter().filter(|later| later.goes_first);
+    let going_first: Vec<&Edit> = going_first.flat_map(|later| &later.set.edits).collect();
+    let is_of_attached =
+        |edit: &&Edit| edit.story != StoryId::Body || matches!(edit.kind, EditKind::Properties(_));
     let mut reverser = Reverser {
         planner: &planner,
         trails: &trails,
-        going_first: going_first.flat_map(|later| &later.set.edits).collect(),
+        changes_attached_first: going_first.iter().any(is_of_attached),
+        going_first,
         keep,
         is_confirmed: made.seen == Seen::After,
         writes: Vec::new(),
@@ -114,6 +118,8 @@ struct Reverser<'a> {
     trails: &'a Trails<'a>,
     /// Our later edits that are to be taken back before these, oldest first.
     going_first: Vec<&'a Edit>,
+    /// Some of those may change notes or comments.
+    changes_attached_first: bool,
     keep: Keep,
     /// The write was read back, so its edits say exactly what it left.
     is_confirmed: bool,

@@ -7,8 +7,8 @@ use deskhand_base::text::{CLOSING_MARK, MARK};
 
 use super::{Made, Reverser};
 use crate::edit::places::{Found, Part};
-use crate::edit::{BlockSource, Blocks, Edit, unmet_formatting};
-use crate::model::{Format, Paragraph, ParagraphFormatting, Styles, overlap};
+use crate::edit::{BlockSource, Blocks, Edit, EditKind, TextEdit, attached_hash, unmet_formatting};
+use crate::model::{Format, Paragraph, ParagraphFormatting, Styles};
 
 /// What has become of the blocks that an edit inserted, by present positions.
 #[derive(Default)]
@@ -66,12 +66,12 @@ impl<'a> Reverser<'a> {
             );
         }
 
-        for (old, written) in made.place.clone().zip(&inserted.paragraphs) {
+        for (nth, old) in made.place.clone().enumerate() {
             let mut positions = Vec::new();
             let mut is_intact = false;
             match trail.find(old) {
                 Found::Words(parts) => {
-                    is_intact = self.is_as_written(made, old, &parts, written);
+                    is_intact = self.is_as_written(made, inserted, nth, &parts);
                     for part in parts {
                         if part.shared_with.iter().all(|other| made.place.contains(other)) {
                             positions.push(part.position);
@@ -132,36 +132,35 @@ impl<'a> Reverser<'a> {
         }
     }
 
-    /// Whether `parts` hold a paragraph as it was `written`, although it may be split or joined.
-    fn is_as_written(
-        &self,
-        made: Made,
-        old: usize,
-        parts: &[Part],
-        written: &ParagraphFormatting,
-    ) -> bool {
-        let fate = &made.story.trail.fates[old];
-        let texts = parts
-            .iter()
-            .map(|part| &self.paragraph_at(made, part.position).text[part.range.clone()]);
-        let text: String = texts.collect();
-        let has_its_text = text == written.text
-            || without_field_numbers(&text) == without_field_numbers(&written.text);
-        // A plan does not know all the formatting that Word gives, and a later edit has its own.
-        if !self.is_confirmed || !fate.goes_first.is_empty() {
-            return has_its_text || !fate.is_retyped;
+    /// Whether `parts` hold the paragraph `nth` of `inserted` as it was written, although it may be
+    /// split or joined.
+    fn is_as_written(&self, made: Made, inserted: &Blocks, nth: usize, parts: &[Part]) -> bool {
+        let document = self.planner.document;
+        let fate = &made.story.trail.fates[made.place.start + nth];
+        let written = inserted.paragraphs.get(nth).cloned();
+        let left = fate.goes_first.iter().fold(written, |left, later| left_by(later, left?));
+        // A plan does not know all that Word makes of it, and some edits not all that they leave.
+        let Some(left) = left.filter(|_| self.is_confirmed) else { return !fate.is_retyped };
+
+        let paragraph = |part: &Part| self.paragraph_at(made, part.position);
+        let text: String =
+            parts.iter().map(|part| &paragraph(part).text[part.range.clone()]).collect();
+        if text != left.text && without_field_numbers(&text) != without_field_numbers(&left.text) {
+            return false;
         }
-        let has_its_formatting = |part: &Part| {
-            let now = ParagraphFormatting::of(self.paragraph_at(made, part.position));
-            if parts.len() == 1 && part.shared_with.is_empty() {
-                return now == *written
-                    || !is_reformatted(&now, written, &self.planner.document.styles);
+        match parts {
+            [whole] if whole.shared_with.is_empty() => {
+                let now = ParagraphFormatting::of(paragraph(whole));
+                let attached = inserted.attached.get(nth).filter(|_| !self.changes_attached_first);
+                (now == left || !is_reformatted(&now, &left, &document.styles))
+                    && attached
+                        .is_none_or(|&hash| hash == attached_hash(document, paragraph(whole)))
             }
-            let mut runs =
-                now.runs.iter().filter(|run| !overlap(&run.range, &part.range).is_empty());
-            runs.all(|run| written.runs.iter().any(|own| own.format == run.format))
-        };
-        has_its_text && parts.iter().all(has_its_formatting)
+            _ => parts.iter().all(|part| {
+                let runs = ParagraphFormatting::of(paragraph(part)).part(part.range.clone()).runs;
+                runs.iter().all(|run| left.runs.iter().any(|own| own.format == run.format))
+            }),
+        }
     }
 
     /// `positions` as the pieces in which they can be removed. The answer is `None` if they have
@@ -197,6 +196,21 @@ impl<'a> Reverser<'a> {
             is_rows: staying_table(piece[0]).is_some(),
         };
         Some(pieces.map(run).collect())
+    }
+}
+
+/// A paragraph as a later edit has left it, if that edit can tell.
+fn left_by(edit: &Edit, paragraph: ParagraphFormatting) -> Option<ParagraphFormatting> {
+    match &edit.kind {
+        EditKind::Text(TextEdit { rewrite, formatting, .. })
+            if rewrite.before() == paragraph.text =>
+        {
+            Some(formatting.after.clone().unwrap_or_else(|| paragraph.rewritten(rewrite)))
+        }
+        EditKind::Format(sides) if sides.before == paragraph => Some(sides.after.clone()),
+        // The user has changed it in between, so it is to differ from what is there now.
+        EditKind::Format(sides) if sides.before.text == paragraph.text => Some(paragraph),
+        _ => None,
     }
 }
 

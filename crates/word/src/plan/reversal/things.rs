@@ -70,17 +70,17 @@ impl Reverser<'_> {
         let here = made.story.trail.going_first(made.place.clone());
         let concerns = |later: &&Edit| match later.kind {
             EditKind::Properties(_) => true,
-            EditKind::Blocks(_) if edit.kind.table().is_some() => true,
-            EditKind::Text(_) if edit.kind.table().is_some() => true,
+            _ if edit.kind.table().is_some() => true,
             // A note's text is part of the object that the body has for it.
-            EditKind::Text(_)
-                if matches!(edit.kind, EditKind::InlineObjects(_)) && later.story != edit.story =>
-            {
-                true
+            EditKind::Text(_) if later.story != edit.story => {
+                matches!(edit.kind, EditKind::InlineObjects(_))
             }
             _ => here.iter().any(|here| std::ptr::eq(*here, *later)),
         };
-        let goes_first: Vec<&Edit> = self.going_first.iter().copied().filter(concerns).collect();
+        let goes_first = match edit.kind {
+            EditKind::Format(_) => here.clone(),
+            _ => self.going_first.iter().copied().filter(concerns).collect(),
+        };
 
         let TakenBack { writes, collisions, is_missing, remarks } =
             undo::take_back(&edit, index, paragraphs, &goes_first, self.keep);
