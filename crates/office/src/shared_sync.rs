@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use deskhand_base::{FailureKind, Result};
 use futures::FutureExt;
-use futures::future::{LocalBoxFuture, Shared};
+use futures::future::{LocalBoxFuture, Shared, WeakShared};
 use futures::lock::Mutex;
 
 use crate::{Batch, Loads};
@@ -24,6 +24,8 @@ pub(crate) struct SharedSync {
     /// The sync that has not been sent yet, which further reads can still join.
     pending: RefCell<Option<PendingSync>>,
     pending_reads: Cell<usize>,
+    /// The sync that was sent last. It holds the batch, which must not hold it in turn.
+    sent: RefCell<Option<WeakShared<LocalBoxFuture<'static, Synced>>>>,
     /// Once a shared sync has failed, each read goes by itself.
     has_failed: Cell<bool>,
     alone: Mutex<()>,
@@ -56,14 +58,26 @@ impl Batch {
         // The batch holds this future, so a strong reference would keep the batch alive for ever.
         let batch = Rc::downgrade(&self.0);
         let connection = self.office().connection.clone();
+        let under_way = shared.sent.borrow().as_ref().and_then(WeakShared::upgrade);
+        let under_way = under_way.filter(|sent| sent.peek().is_none());
         let sync = async move {
+            // A sync also takes what is queued just after it starts, so the one that is under way
+            // may hold these reads.
+            let earlier = match under_way {
+                Some(under_way) => under_way.await.outcome,
+                None => Ok(()),
+            };
             // The other futures of a join are polled meanwhile, and queue their reads.
             connection.yield_once().await;
             let Some(batch) = batch.upgrade().map(Batch) else {
                 return Synced { outcome: Ok(()), reads: 0 };
             };
-            batch.0.shared_sync.pending.take();
-            let reads = batch.0.shared_sync.pending_reads.take();
+            let shared = &batch.0.shared_sync;
+            shared.sent.replace(shared.pending.take().and_then(|own| own.downgrade()));
+            let reads = shared.pending_reads.take();
+            if earlier.is_err() {
+                return Synced { outcome: earlier, reads: reads + 1 };
+            }
             Synced { outcome: batch.send().await, reads }
         };
         shared.pending.borrow_mut().get_or_insert_with(|| sync.boxed_local().shared()).clone()
