@@ -1,128 +1,166 @@
-//! Excel as the executor of its edits: finding their sheets, and readying their writes.
+//! Excel as the executor of its edits. Each step finds the workbook's sheets, and hands over.
 
-use deskhand_base::changes::JobControl;
-use deskhand_base::changes::by_address::{Found, Measure};
-use deskhand_base::changes::path::Commit;
-use deskhand_base::{Failure, FailureKind, Result};
-use futures::future::try_join;
+use deskhand_base::changes::path::{Executor, ReadBack, Reversal, Staged};
+use deskhand_base::changes::{Edit, EditSet, JobControl, Keep, Later};
+use deskhand_base::{Failure, Result};
+use futures::future::{LocalBoxFuture, try_join};
 
-use super::measure::measure_all;
+use super::read_back::{check_all, read_back};
+use super::relocation::{moved_edit, moved_errors};
+use super::staging::stage_all;
 use super::write::write_all;
+use super::{reversal, selection};
 use crate::Excel;
-use crate::edit::{WorkbookEdit, contents_fingerprint};
-use crate::model::band::Band;
-use crate::model::workbook::SheetRef;
-use crate::plan::deletion_backup::BandDeletion;
-use crate::read::{Book, RequestContext, Sheet, find_sheet};
+use crate::edit::WorkbookEdit;
+use crate::edit::places::WorkbookMap;
+use crate::plan::table_columns;
+use crate::read::{RequestContext, Sheet, surroundings};
 
-/// An edit that is ready to be written.
-pub struct Target {
-    pub(super) request: RequestContext,
-    /// The edit, with the ids and names that its sheets have at present.
-    pub(super) edit: WorkbookEdit,
-    pub(super) has_hidden_rows: bool,
+type Set = EditSet<WorkbookEdit>;
+
+impl Executor for Excel {
+    type Edit = WorkbookEdit;
+
+    async fn stage(&self, planned: Set, job_control: &JobControl) -> Result<Staged<WorkbookEdit>> {
+        let (request, mut set) = self.on_sheets(&planned, job_control, stage).await?;
+        table_columns::watch(&request, &mut set.edits).await?;
+        let edits = set.edits.clone();
+        let mended = edits.first().map(|first| first.mended.clone()).unwrap_or_default();
+        let commit = async move {
+            let mut sentences = Vec::new();
+            let written = write_all(request, edits, &mut sentences).await;
+            mended.replace(sentences);
+            written
+        };
+        Ok(Staged { set, commit: Box::pin(commit) })
+    }
+
+    async fn read_back(
+        &self,
+        written: &Set,
+        job_control: &JobControl,
+    ) -> Result<ReadBack<WorkbookEdit>> {
+        let read: Step<_> = |request, sheets, set| Box::pin(read_back(request, sheets, set));
+        Ok(self.on_sheets(written, job_control, read).await?.1)
+    }
+
+    async fn reversal(
+        &self,
+        made: &Set,
+        later: &[Later<WorkbookEdit>],
+        keep: Keep,
+        job_control: &JobControl,
+    ) -> Result<Reversal<WorkbookEdit>> {
+        let request = RequestContext::open(&self.office, job_control).await?;
+        reversal::plan(&request, made, later, keep).await
+    }
+
+    async fn follow(
+        &self,
+        made: &Set,
+        later: &[Later<WorkbookEdit>],
+        reference: &str,
+    ) -> Result<String> {
+        let request = RequestContext::open(&self.office, &JobControl::default()).await?;
+        selection::follow(&request, made, later, reference).await
+    }
+
+    async fn problems(
+        &self,
+        made: &Set,
+        later: &[Later<WorkbookEdit>],
+        job_control: &JobControl,
+    ) -> Result<Vec<String>> {
+        // Edits that were read back without a problem need no second look.
+        let suspects = Vec::from_iter(made.edits.iter().filter(|edit| !edit.problems.is_empty()));
+        if suspects.is_empty() {
+            return Ok(Vec::new());
+        }
+        let request = RequestContext::open(&self.office, job_control).await?;
+        let mut map = surroundings::read_map(&request.sheets().await?, made, later).await?;
+        let mut edits = Vec::new();
+        let known = suspects.iter().find_map(|edit| edit.known_errors.clone());
+        for edit in suspects {
+            match &edit.shift {
+                // The errors were known by their addresses before the shift.
+                Some(shift) => map = map.starting_before(&edit.sheet, shift),
+                None if edit.adds_or_deletes_sheet() => {}
+                None => edits.extend(moved_edit(edit, &map)),
+            }
+        }
+        let known = known.map(|known| moved_errors(known, &map));
+        let (checked, errors) = check_all(&request, &edits, known.as_ref()).await?;
+        let landed = checked.iter().flat_map(|edit| &edit.landed);
+        Ok(landed
+            .flat_map(Edit::problems)
+            .chain(errors.into_iter().flat_map(|report| report.problems))
+            .collect())
+    }
 }
 
-impl Measure for Excel {
-    type Edit = WorkbookEdit;
-    type Target = Target;
+/// Work on a set, given the workbook's sheets.
+type Step<T> =
+    for<'a> fn(&'a RequestContext, &'a [Sheet], &'a Set) -> LocalBoxFuture<'a, Result<T>>;
 
-    async fn measure(
+impl Excel {
+    /// The sheets are nearly always as the set remembers them. Taking a step on that assumption
+    /// while they are listed saves a round trip.
+    async fn on_sheets<T>(
         &self,
-        edits: &[WorkbookEdit],
+        set: &Set,
         job_control: &JobControl,
-    ) -> Result<Vec<Option<Found<WorkbookEdit, Target>>>> {
-        // The sheets are nearly always as the edits remember them. Measuring on that assumption
-        // while they are listed saves a round trip.
-        if !edits.iter().any(WorkbookEdit::adds_or_deletes_sheet) {
+        step: Step<T>,
+    ) -> Result<(RequestContext, T)> {
+        if let Some(seen) = &set.surroundings
+            && !set.edits.iter().any(WorkbookEdit::adds_or_deletes_sheet)
+        {
             let request = RequestContext::open(&self.office, job_control).await?;
-            let as_remembered = edits.iter().cloned().map(Some).collect();
-            match try_join(request.sheets(), measure_all(&request, as_remembered)).await {
-                Ok((sheets, found)) if edits.iter().all(|edit| is_up_to_date(edit, &sheets)) => {
-                    return Ok(found);
+            let assumed =
+                Vec::from_iter(seen.sheets.iter().map(|sheet| request.assume_sheet(sheet)));
+            let attempt = async { Ok::<_, Failure>(step(&request, &assumed, set).await) };
+            match try_join(request.sheets(), attempt).await {
+                Ok((sheets, result))
+                    if sheets.iter().map(Sheet::reference).eq(seen.sheets.iter().cloned()) =>
+                {
+                    return Ok((request.clone(), result?));
                 }
                 Err(failure) if !failure.kind.is_rejection_by_office() => return Err(failure),
                 _ => {}
             }
         }
         let request = RequestContext::open(&self.office, job_control).await?;
-        let sheets = request.sheets().await?;
-        let edits = edits.iter().map(|edit| with_present_sheets(edit, &sheets)).collect();
-        measure_all(&request, edits).await
+        let result = step(&request, &request.sheets().await?, set).await?;
+        Ok((request, result))
     }
+}
 
-    async fn stage(&self, writes: Vec<(WorkbookEdit, Target)>, _: &JobControl) -> Result<Commit> {
-        let targets: Vec<Target> = writes.into_iter().map(|(_, target)| target).collect();
-        let Some(request) = targets.first().map(|target| target.request.clone()) else {
-            return Ok(Box::pin(async { Ok(()) }));
+/// The cells, too, are nearly always where they were. They are checked there while the surroundings
+/// are read, and again only if those have moved.
+fn stage<'a>(
+    request: &'a RequestContext,
+    sheets: &'a [Sheet],
+    planned: &'a Set,
+) -> LocalBoxFuture<'a, Result<Set>> {
+    Box::pin(async move {
+        let unmoved = WorkbookMap::new(planned, &[], sheets.iter().map(Sheet::reference).collect());
+        let in_place = async {
+            let is_cheap = planned
+                .edits
+                .iter()
+                .all(|edit| edit.shift.is_none() && !edit.adds_or_deletes_sheet());
+            Ok(if is_cheap {
+                Some(stage_all(request, &planned.edits, &unmoved).await)
+            } else {
+                None
+            })
         };
-        for Target { edit, .. } in &targets {
-            if let Some(shift) = &edit.shift
-                && !shift.is_insertion
-            {
-                require_complete_backup(&request, edit, shift.band).await?;
-            }
-        }
-        let edits = targets.into_iter().map(|Target { edit, has_hidden_rows, .. }| WorkbookEdit {
-            has_hidden_rows: Some(has_hidden_rows),
-            ..edit
-        });
-        let edits = edits.collect();
-        Ok(Box::pin(async move { write_all(request, edits, &mut Vec::new()).await }))
-    }
-}
-
-/// Whether each of the edit's sheets still has the id and the name that the edit remembers.
-fn is_up_to_date(edit: &WorkbookEdit, sheets: &[Sheet]) -> bool {
-    let is_unchanged = |remembered: &SheetRef| {
-        remembered.is_workbook()
-            || find_sheet(sheets, remembered).is_some_and(|sheet| sheet.reference() == *remembered)
-    };
-    is_unchanged(&edit.sheet) && edit.changes.iter().all(|change| is_unchanged(&change.sheet))
-}
-
-/// The edit with the present ids and names of its sheets, or `None` if its own sheet is gone.
-/// Changes on other sheets that are gone are dropped.
-fn with_present_sheets(edit: &WorkbookEdit, sheets: &[Sheet]) -> Option<WorkbookEdit> {
-    let present = |remembered: &SheetRef| match find_sheet(sheets, remembered) {
-        Some(sheet) => Some(sheet.reference()),
-        None if remembered.is_workbook() => Some(SheetRef::WORKBOOK),
-        // A sheet that the edit itself adds or deletes may be absent, and then has no id.
-        None if *remembered == edit.sheet && edit.adds_or_deletes_sheet() => {
-            Some(SheetRef::by_name(&remembered.name))
-        }
-        None => None,
-    };
-    let mut updated = WorkbookEdit { sheet: present(&edit.sheet)?, ..edit.clone() };
-    updated.changes.retain_mut(|change| {
-        let Some(sheet) = present(&change.sheet) else { return false };
-        change.sheet = sheet;
-        true
-    });
-    if let Some(known) = &mut updated.known_errors {
-        known.sheets.retain_mut(|errors| {
-            let Some(sheet) = find_sheet(sheets, &errors.sheet) else { return false };
-            errors.sheet = sheet.reference();
-            true
-        });
-    }
-    Some(updated)
-}
-
-/// Measuring has checked the cells of the backup, but other cells may since have been filled, or
-/// been made to refer to the band. Deleting it would then destroy what undo cannot bring back.
-async fn require_complete_backup(
-    request: &RequestContext,
-    edit: &WorkbookEdit,
-    band: Band,
-) -> Result<()> {
-    let book = Book::read(request).await?;
-    let deletion = BandDeletion::new(&book, book.sheet_named(&edit.sheet.name)?, band).await?;
-    let now = deletion.back_up_contents().await?;
-    if contents_fingerprint(&now.changes) != contents_fingerprint(&edit.changes) {
-        let message = format!("What is in {band}, or refers to it, changed in the meantime.");
-        return Err(Failure::new(FailureKind::Conflict, message)
-            .advise("Read it again, and respect the user's edit."));
-    }
-    Ok(())
+        let (map, in_place) =
+            try_join(surroundings::read_map(sheets, planned, &[]), in_place).await?;
+        let edits = match in_place {
+            Some(staged) if map.is_identity() => staged?,
+            _ => stage_all(request, &planned.edits, &map).await?,
+        };
+        let seen = surroundings::complete(sheets, &edits, map.snapshots()).await?;
+        Ok(EditSet::planned(edits, Some(seen)))
+    })
 }

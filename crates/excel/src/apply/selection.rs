@@ -1,9 +1,58 @@
 //! Following a link to a range, which changes the view and not the workbook.
 
+use deskhand_base::changes::{EditSet, Later, Seen};
 use deskhand_base::{Failure, Result};
 
 use crate::Excel;
-use crate::read::{Book, SheetRange};
+use crate::edit::objects::Relocation;
+use crate::edit::places::{Journey, SheetView, WorkbookMap};
+use crate::edit::{BandShift, WorkbookEdit};
+use crate::model::a1::{Address, Area};
+use crate::model::workbook::SheetRef;
+use crate::read::{Book, RequestContext, Sheet, SheetRange, find_sheet, surroundings};
+
+/// The present address of the cells that `reference` named when `made` was written.
+pub async fn follow(
+    request: &RequestContext,
+    made: &EditSet<WorkbookEdit>,
+    later: &[Later<WorkbookEdit>],
+    reference: &str,
+) -> Result<String> {
+    let Some(Address { sheet: Some(name), area }) = Address::parse(reference) else {
+        return Ok(reference.to_owned());
+    };
+    let sheets = request.sheets().await?;
+    let map = WorkbookMap::new(made, later, sheets.iter().map(Sheet::reference).collect());
+    let named = SheetRef::by_name(&name);
+    let mut own = made.edits.iter().map(|edit| &edit.sheet);
+    let then =
+        map.earlier_sheet(&named).or_else(|| own.find(|own| own.name == name)).unwrap_or(&named);
+    let Some(sheet) = map.sheet(then).and_then(|present| find_sheet(&sheets, &present)) else {
+        return Err(Failure::invalid(format!("The sheet “{name}” is gone.")));
+    };
+    let Some(seen) = &made.surroundings else { return Ok(area.on(&sheet.name)) };
+    // A link to a sheet as a whole leads to its first cell, whatever is in it.
+    if made.edits.iter().any(|edit| edit.area.is_none() && edit.sheet.id == then.id)
+        && area == Area::ALL.first.area()
+    {
+        return Ok(area.on(&sheet.name));
+    }
+    let start = seen.view(then).map(SheetView::open).transpose()?;
+    let place = [WorkbookEdit { sheet: then.clone(), area: Some(area), ..WorkbookEdit::default() }];
+    let route = surroundings::read_route(sheet, Journey::new(&place, then, start), later).await?;
+    // Lines that were deleted have left only their place.
+    let mut deleted =
+        made.edits.iter().filter(|edit| edit.area == Some(area) && !edit.is_insertion());
+    let found = match deleted.find_map(|edit| edit.shift.as_ref()) {
+        Some(BandShift { band, .. }) if made.seen == Seen::After => {
+            Some(band.starting_at(route.gap(band.axis, band.first)).area())
+        }
+        _ => route.hull(area),
+    };
+    let unfound =
+        || Failure::invalid(format!("{reference} cannot be found any more, or not for certain."));
+    Ok(found.ok_or_else(unfound)?.on(&sheet.name))
+}
 
 pub async fn select(excel: &Excel, reference: String) -> Result<()> {
     let book = Book::open_outside_call(excel).await?;

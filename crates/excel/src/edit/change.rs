@@ -3,8 +3,8 @@
 use deskhand_base::changes::Fact;
 
 use super::objects::ObjectEdit;
-use super::{CellContents, CellFormats, Fingerprint, FingerprintHasher, Patch, RowColumnSizes};
-use crate::model::cell::Content;
+use super::{CellContents, CellFormats, Patch, RowColumnSizes};
+use crate::model::a1::Area;
 use crate::model::workbook::SheetRef;
 
 #[derive(Clone)]
@@ -88,13 +88,12 @@ impl SheetChange {
         }
     }
 
-    pub fn is_part_of(&self, whole: &Self) -> bool {
-        match (&self.kind, &whole.kind) {
-            (ChangeKind::Contents(part), ChangeKind::Contents(whole)) => part.is_part_of(whole),
-            (ChangeKind::Formats(part), ChangeKind::Formats(whole)) => part.is_part_of(whole),
-            (ChangeKind::Sizes(part), ChangeKind::Sizes(whole)) => part.is_part_of(whole),
-            (ChangeKind::Object(part), ChangeKind::Object(whole)) => part.is_part_of(whole),
-            _ => false,
+    /// The area around the cells of a patch of contents or formats.
+    pub fn cell_area(&self) -> Option<Area> {
+        match &self.kind {
+            ChangeKind::Contents(patch) => patch.area(),
+            ChangeKind::Formats(patch) => patch.area(),
+            ChangeKind::Sizes(_) | ChangeKind::Object(_) => None,
         }
     }
 
@@ -107,16 +106,4 @@ impl SheetChange {
             ChangeKind::Object(edit) => edit.facts(),
         }
     }
-}
-
-/// The fingerprint of what is entered in the cells of a band's backup. Number formats are left out,
-/// because more cells have one as the used range grows.
-pub fn contents_fingerprint(backup: &[SheetChange]) -> Fingerprint {
-    let mut hasher = FingerprintHasher::default();
-    for delta in backup.iter().filter_map(SheetChange::contents).flat_map(Patch::deltas) {
-        if delta.before.content != Content::Empty {
-            hasher.add_content_at(delta.at, delta.before.content);
-        }
-    }
-    hasher.finish()
 }

@@ -5,7 +5,6 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::stored;
-use crate::model::a1::Position;
 use crate::model::band::Band;
 use crate::model::cell::Content;
 
@@ -35,10 +34,6 @@ impl FingerprintHasher {
 
     pub fn add_content(&mut self, content: Content) {
         self.add(&stored::Content::from(content));
-    }
-
-    pub fn add_content_at(&mut self, at: Position, content: Content) {
-        self.add(&(stored::Position::from(at), stored::Content::from(content)));
     }
 
     pub fn add_fingerprints(&mut self, fingerprints: &[Fingerprint]) {
@@ -81,13 +76,13 @@ mod tests {
         ] {
             hasher.add_content(content);
         }
-        hasher.add_content_at(Position { row: 3, column: 4 }, Content::text("t"));
+        hasher.add_content(Content::text("t"));
         hasher.add_fingerprints(&[Fingerprint::default()]);
         hasher.add_office_values(&[json!(1), json!("")]);
         let text = concat!(
             r#"{"axis":"Columns","first":2,"last":2}"#,
             r##""Empty"{"Number":1.0}{"Bool":true}{"Error":"#N/A"}{"Formula":"=1"}{"Rich":"r"}"##,
-            r#"[{"row":3,"column":4},{"Text":"t"}][2166136261][1,""]"#,
+            r#"{"Text":"t"}[2166136261][1,""]"#,
         );
         assert_eq!(hasher.finish().hash, Fnv1a::of(text.bytes()));
     }

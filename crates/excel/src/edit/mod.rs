@@ -2,10 +2,12 @@
 //!
 //! A [`WorkbookEdit`] changes one place. It is a list of [`SheetChange`]s, each of which is either
 //! a [`Patch`] of one layer of many cells, or an [`ObjectEdit`](objects::ObjectEdit) of a chart, a
-//! table or the like. `stored` spells all of it for the journal.
+//! table or the like. `places` finds their cells again, and `stored` spells all of it for the
+//! journal.
 //!
 //! Nothing here talks to Office. Of the bindings, only plain enums are used.
 
+mod cell_merge;
 mod change;
 mod command;
 mod contents;
@@ -16,13 +18,16 @@ mod known_errors;
 pub mod objects;
 pub mod office_record;
 mod patch;
+pub mod places;
 pub mod reach;
+mod row_moves;
 mod shift;
 mod sizes;
 mod stored;
 mod workbook_edit;
 
-pub use self::change::{ChangeKind, SheetChange, contents_fingerprint};
+pub use self::cell_merge::MergeLayer;
+pub use self::change::{ChangeKind, SheetChange};
 pub use self::command::Command;
 pub use self::contents::CellContents;
 pub use self::fingerprint::{Fingerprint, FingerprintHasher};
@@ -30,6 +35,7 @@ pub use self::format_property::FormatProperty;
 pub use self::formats::{CellFormat, CellFormats};
 pub use self::known_errors::{KnownErrors, SheetErrors};
 pub use self::patch::{CellLayer, Delta, Patch, PatchBuilder};
+pub use self::row_moves::RowMoves;
 pub use self::shift::{BandShift, Landmark};
 pub use self::sizes::{LineSize, RowColumnSizes};
 pub use self::workbook_edit::WorkbookEdit;

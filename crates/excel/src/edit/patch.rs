@@ -7,7 +7,7 @@ use deskhand_base::changes::Packed;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::stored;
+use super::{CellFormat, CellFormats, FormatProperty, stored};
 use crate::model::a1::{Area, Position};
 use crate::model::limits::MAX_BATCH_BYTES;
 
@@ -85,11 +85,27 @@ impl<L: CellLayer> PatchBuilder<L> {
         }
     }
 
-    pub fn push(&mut self, at: Position, before: L::Value, after: L::Value) {
+    /// A builder of a patch that puts back what was read.
+    pub fn restoring(layer: L) -> Self {
+        let mut builder = Self::new(layer);
+        builder.patch.is_reversed = true;
+        builder
+    }
+
+    /// A builder of a patch that is written in the same way as `patch`.
+    pub fn like(patch: &Patch<L>) -> Self {
+        let layer = patch.layer.clone();
+        if patch.is_reversed { Self::restoring(layer) } else { Self::new(layer) }
+    }
+
+    pub fn push(&mut self, at: Position, mut before: L::Value, mut after: L::Value) {
+        if self.patch.is_reversed {
+            mem::swap(&mut before, &mut after);
+        }
         let mut area = Area::grown(self.unpacked_area, at);
         let max_cells = u64::from(self.patch.layer.max_piece_cells());
         if self.unpacked_bytes > MAX_BATCH_BYTES || area.cell_count() > max_cells {
-            self.pack();
+            self.end_piece();
             area = at.area();
         }
         self.unpacked_area = Some(area);
@@ -97,7 +113,8 @@ impl<L: CellLayer> PatchBuilder<L> {
         self.unpacked.push(Delta { at, before, after });
     }
 
-    fn pack(&mut self) {
+    /// Keeps the next cell out of the piece that the last one is in.
+    pub fn end_piece(&mut self) {
         let Some(area) = self.unpacked_area.take() else { return };
         let deltas = mem::take(&mut self.unpacked);
         // A request has a null for each cell of the area that is to be left alone.
@@ -118,7 +135,7 @@ impl<L: CellLayer> PatchBuilder<L> {
     }
 
     pub fn finish(mut self) -> Patch<L> {
-        self.pack();
+        self.end_piece();
         self.patch
     }
 }
@@ -135,6 +152,11 @@ impl<L: CellLayer> Patch<L> {
 
     pub fn area(&self) -> Option<Area> {
         self.pieces.iter().map(|piece| piece.area).reduce(Area::union)
+    }
+
+    /// The area of each piece.
+    pub fn areas(&self) -> Vec<Area> {
+        self.pieces.iter().map(|piece| piece.area).collect()
     }
 
     pub fn inverse(&self) -> Self {
@@ -181,21 +203,30 @@ impl<L: CellLayer> Patch<L> {
             .map(|delta| delta.at)
     }
 
-    /// Whether each of its cells ends as it does in `whole`.
-    pub fn is_part_of(&self, whole: &Self) -> bool {
-        let packed = self.pieces.iter().map(|piece| &piece.deltas);
-        if self.is_reversed == whole.is_reversed
-            && packed.eq(whole.pieces.iter().map(|piece| &piece.deltas))
-        {
-            return true;
+    /// The patch of only some of its cells.
+    pub fn filtered(&self, is_kept: fn(&Delta<L::Value>) -> bool) -> Self {
+        let mut builder = PatchBuilder::like(self);
+        for delta in self.deltas().filter(is_kept) {
+            builder.push(delta.at, delta.before, delta.after);
         }
-        // Both go row by row, so one pass over `whole` is enough.
-        let mut planned = whole.deltas();
-        self.deltas().all(|delta| {
-            planned
-                .find(|planned| planned.at >= delta.at)
-                .is_some_and(|planned| planned.at == delta.at && planned.after == delta.after)
-        })
+        builder.finish()
+    }
+}
+
+impl Patch<CellFormats> {
+    /// The patch of only some of its properties.
+    pub fn only(&self, is_kept: impl Fn(FormatProperty) -> bool) -> Self {
+        let all = &self.layer.properties;
+        let part = |format: CellFormat| {
+            let kept = all.iter().zip(format.values()).filter(|(property, _)| is_kept(**property));
+            CellFormat::new(kept.map(|(_, value)| value).collect())
+        };
+        let properties = all.iter().copied().filter(|property| is_kept(*property)).collect();
+        let mut builder = PatchBuilder::new(CellFormats { properties });
+        for delta in self.deltas().filter(|_| all.iter().any(|property| is_kept(*property))) {
+            builder.push(delta.at, part(delta.before), part(delta.after));
+        }
+        builder.finish()
     }
 }
 
@@ -243,18 +274,5 @@ mod tests {
         assert_eq!((patch.count_changes(), patch.changes().count()), (2, 2));
         assert_eq!(Vec::from_iter(patch.dropped_formulas()), [in_row(1)]);
         assert_eq!(Vec::from_iter(patch.inverse().dropped_formulas()), [in_row(900_000)]);
-    }
-
-    #[test]
-    fn a_part_does_nothing_that_the_whole_does_not() {
-        let of = |cells: &[(u32, &str)]| {
-            patch(cells.iter().map(|&(row, text)| (in_row(row), text.to_owned())))
-        };
-        let whole = of(&[(1, "a"), (3, "b"), (5, "c")]);
-        assert!(of(&[(3, "b"), (5, "c")]).is_part_of(&whole));
-        assert!(whole.inverse().inverse().is_part_of(&whole));
-        for other in [of(&[(3, "x")]), of(&[(4, "c")]), whole.inverse()] {
-            assert!(!other.is_part_of(&whole));
-        }
     }
 }

@@ -1,13 +1,13 @@
 //! Inserting or deleting whole rows or columns.
 //!
-//! Excel has no way to ask whether that has happened, so a shift remembers *landmarks*: lines that
-//! read differently with the band and without it. Before row 3 is deleted, row 3 holds the row that
-//! goes, and afterwards it holds what was row 4. Reading row 3 therefore tells which is the case.
+//! A shift is found again by the surroundings of its write. One of format 1 has *landmarks* instead:
+//! lines that read differently with the band and without it. Before row 3 is deleted, row 3 holds the
+//! row that goes, and afterwards it holds what was row 4. Reading row 3 tells which is the case.
 
 use std::cmp::Ordering;
 
 use super::Fingerprint;
-use crate::model::a1::Position;
+use crate::model::a1::{Area, Position};
 use crate::model::band::Band;
 
 #[derive(Clone)]
@@ -30,6 +30,11 @@ pub struct Landmark {
 }
 
 impl BandShift {
+    pub fn new(band: Band, is_insertion: bool) -> Self {
+        let window = band.axis.other().line(1);
+        Self { band, is_insertion, window, landmarks: Vec::new(), after_deletion: None }
+    }
+
     pub fn inverse(&self) -> Self {
         Self { is_insertion: !self.is_insertion, ..self.clone() }
     }
@@ -45,6 +50,22 @@ impl BandShift {
         } else {
             self.band.cell_after_deletion(at)
         }
+    }
+
+    /// Where the cells of an area are after the shift, unless all of them are deleted.
+    pub fn moved_area(&self, area: Area) -> Option<Area> {
+        let Self { band, is_insertion, .. } = *self;
+        let Band { axis, first, last } = band.axis.band(area);
+        let (first, last) = if last - first + 1 == axis.length() {
+            (first, last)
+        } else if is_insertion {
+            (band.line_after_insertion(first), band.line_after_insertion(last).min(axis.length()))
+        } else {
+            let first = band.line_after_deletion(first).unwrap_or(band.first);
+            (first, band.line_after_deletion(last).unwrap_or(band.first - 1))
+        };
+        let lines = (first <= last).then_some(Band { axis, first, last })?;
+        lines.area().intersection(axis.other().band(area).area())
     }
 
     /// Whether the band is in the sheet, by a vote of the landmarks, whose lines read as `found`.

@@ -1,13 +1,17 @@
 //! The edit that the journal keeps, and how it is shown to the person and reported to the model.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use deskhand_base::changes::{Change, Edit, Fact, Place, Preview};
 use deskhand_base::text::{count, list};
 use serde::{Deserialize, Serialize};
 
 use super::objects::ObjectEdit;
+use super::places::Surroundings;
 use super::{
-    BandShift, CellContents, ChangeKind, Command, Delta, KnownErrors, Patch, SheetChange, contents,
-    contents_fingerprint, stored,
+    BandShift, CellContents, ChangeKind, Command, Delta, KnownErrors, Patch, RowMoves, SheetChange,
+    contents, stored,
 };
 use crate::model::a1::{Area, Position};
 use crate::model::cell::{Cell, Content};
@@ -33,6 +37,8 @@ pub struct WorkbookEdit {
     pub command: Option<Command>,
     /// Whether rows only change places, so that what a cell held before is not lost.
     pub only_moves_rows: bool,
+    /// Where each of those rows goes, if all of them do.
+    pub moves: Option<RowMoves>,
     /// Sentences for the person and the model alike.
     pub remarks: Vec<String>,
     /// Sentences for the model alone.
@@ -52,6 +58,8 @@ pub struct WorkbookEdit {
     pub implied_reaches: Vec<String>,
     /// Whether any row that it writes is hidden, where staging has read that. It is not stored.
     pub has_hidden_rows: Option<bool>,
+    /// What writing had to put right, which it leaves here for reading back. It is not stored.
+    pub mended: Rc<RefCell<Vec<String>>>,
 }
 
 impl WorkbookEdit {
@@ -69,6 +77,10 @@ impl WorkbookEdit {
         self.shift.is_some()
             || self.command.is_some()
             || self.changes.iter().any(SheetChange::does_something)
+    }
+
+    pub fn is_insertion(&self) -> bool {
+        self.shift.as_ref().is_some_and(|shift| shift.is_insertion)
     }
 
     /// Whether it adds or deletes its sheet, which therefore need not exist.
@@ -100,15 +112,6 @@ impl WorkbookEdit {
 
     fn objects(&self) -> impl Iterator<Item = &ObjectEdit> {
         self.changes.iter().filter_map(SheetChange::object)
-    }
-
-    fn place(&self) -> Place {
-        let reference = if self.sheet.is_workbook() {
-            String::new()
-        } else {
-            self.area.unwrap_or(Position::A1.area()).on(&self.sheet.name)
-        };
-        Place { label: self.subject.clone().unwrap_or_else(|| reference.clone()), reference }
     }
 
     /// The rows of the card for all but the contents of cells.
@@ -167,7 +170,7 @@ pub(super) fn outcome_fact(what: String, outcome: &str) -> Fact {
 }
 
 impl Edit for WorkbookEdit {
-    type Surroundings = ();
+    type Surroundings = Surroundings;
 
     fn inverse(&self) -> Self {
         // The backup of a band is the same whether the band comes or goes.
@@ -183,6 +186,7 @@ impl Edit for WorkbookEdit {
             changes,
             shift: self.shift.as_ref().map(BandShift::inverse),
             only_moves_rows: self.only_moves_rows,
+            moves: self.moves.as_ref().map(RowMoves::inverse),
             preserve_format_in: self.preserve_format_in,
             date_system: self.date_system,
             ..Self::default()
@@ -195,19 +199,13 @@ impl Edit for WorkbookEdit {
             && self.changes.iter().all(SheetChange::is_empty)
     }
 
-    fn is_part_of(&self, whole: &Self) -> bool {
-        match (&self.shift, &whole.shift) {
-            (Some(shift), Some(_)) if shift.is_insertion => {
-                contents_fingerprint(&self.changes) == contents_fingerprint(&whole.changes)
-            }
-            (Some(shift), Some(planned)) => {
-                planned.after_deletion.is_none() || shift.after_deletion == planned.after_deletion
-            }
-            _ => self
-                .changes
-                .iter()
-                .all(|change| whole.changes.iter().any(|planned| change.is_part_of(planned))),
-        }
+    fn place(&self) -> Place {
+        let reference = if self.sheet.is_workbook() {
+            String::new()
+        } else {
+            self.area.unwrap_or(Position::A1.area()).on(&self.sheet.name)
+        };
+        Place { label: self.subject.clone().unwrap_or_else(|| reference.clone()), reference }
     }
 
     fn describe(&self) -> Change {

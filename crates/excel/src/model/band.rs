@@ -51,6 +51,14 @@ impl Axis {
         }
     }
 
+    /// The cell in which a line crosses the line `across` of the other axis.
+    pub fn position(self, line: u32, across: u32) -> Position {
+        match self {
+            Self::Rows => Position { row: line, column: across },
+            Self::Columns => Position { row: across, column: line },
+        }
+    }
+
     /// The lines that an area touches.
     pub fn band(self, area: Area) -> Band {
         Band { axis: self, first: self.line_of(area.first), last: self.line_of(area.last) }
@@ -111,6 +119,11 @@ impl Band {
         self.last - self.first + 1
     }
 
+    /// As many lines, from `first` on.
+    pub fn starting_at(self, first: u32) -> Self {
+        Self { first, last: first + self.count() - 1, ..self }
+    }
+
     pub fn contains(self, line: u32) -> bool {
         (self.first..=self.last).contains(&line)
     }
@@ -140,10 +153,7 @@ impl Band {
     }
 
     fn in_line(self, at: Position, line: u32) -> Position {
-        match self.axis {
-            Axis::Rows => Position { row: line, ..at },
-            Axis::Columns => Position { column: line, ..at },
-        }
+        self.axis.position(line, self.axis.other().line_of(at))
     }
 
     /// Whether a reference to `area` would stay changed if the band were deleted and inserted

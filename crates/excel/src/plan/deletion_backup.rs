@@ -65,6 +65,16 @@ impl<'a> BandDeletion<'a> {
         references.filter_map(|reference| self.damage_to_reference(reference, home)).max()
     }
 
+    /// The lines of the band without which a formula of the sheet `home` would show `#REF!`.
+    pub fn breaks(&self, formula: &str, home: &str) -> Option<Band> {
+        let lines = formula::references(formula).into_iter().filter_map(|reference| {
+            let area =
+                if let Target::Cells(area) = reference.target { area } else { self.band.area() };
+            (self.damage_to_reference(reference, home) == Some(Damage::Breaks)).then_some(area)
+        });
+        lines.reduce(Area::union).map(|area| self.band.axis.band(area))
+    }
+
     fn damage_to_reference(&self, reference: Reference, home: &str) -> Option<Damage> {
         let is_deleted = |area: Area| self.band.area().covers(area);
         let breaks = match reference.target {

@@ -3,12 +3,13 @@
 use deskhand_base::changes::{Plan, PlanBuilder};
 use deskhand_base::{Failure, Result};
 
-use super::{color_losses, implied_reaches};
+use super::{color_losses, implied_reaches, reply_shifts};
 use crate::edit::{KnownErrors, WorkbookEdit};
 use crate::model::a1::Area;
 use crate::model::formula;
 use crate::model::text::same_name;
 use crate::model::workbook::SheetRef;
+use crate::read::surroundings::{self, Snapshots};
 use crate::read::{Book, Sheet};
 
 const MANUAL_CALCULATION: &str =
@@ -19,12 +20,14 @@ pub struct Draft<'a> {
     builder: PlanBuilder<WorkbookEdit>,
     /// These are known only for a call that changes what formulas give.
     known_errors: Option<KnownErrors>,
+    /// Surroundings that were read along with the cells, which saves a round trip.
+    pub snapshots: Snapshots,
 }
 
 impl<'a> Draft<'a> {
     /// A draft for edits that leave the results of formulas alone.
     pub fn new(book: &'a Book) -> Self {
-        Self { book, builder: PlanBuilder::default(), known_errors: None }
+        Self { book, builder: PlanBuilder::default(), known_errors: None, snapshots: Vec::new() }
     }
 
     /// A draft for edits that change what formulas give, so that new errors are looked for.
@@ -106,6 +109,8 @@ impl<'a> Draft<'a> {
     /// would fix. These hold for every tool.
     async fn inspect_edits(&mut self) -> Result<()> {
         let edits = &mut self.builder.edits;
+        reply_shifts::note_references(self.book, edits);
+        reply_shifts::require_unmoved(self.book)?;
         implied_reaches::add_to(self.book, edits).await?;
         if let Some(loss) = color_losses::find(&self.book.request, edits).await? {
             self.lose_once(loss);
@@ -114,11 +119,15 @@ impl<'a> Draft<'a> {
     }
 
     /// `if_unchanged` is what the model is told if there turns out to be nothing to do.
-    pub fn finish(
+    pub async fn finish(
         mut self,
         label: impl Into<String>,
         if_unchanged: &str,
     ) -> Result<Plan<WorkbookEdit>> {
+        self.inspect_edits().await?;
+        let known = std::mem::take(&mut self.snapshots);
+        let seen = surroundings::complete(&self.book.sheets, &self.builder.edits, known).await?;
+        self.builder.set_surroundings(seen);
         let first = self.builder.edits.first_mut().ok_or_else(|| Failure::invalid(if_unchanged))?;
         if self.known_errors.is_some() && self.book.is_calculation_manual() {
             first.notes.push(MANUAL_CALCULATION.to_owned());

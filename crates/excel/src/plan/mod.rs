@@ -12,6 +12,7 @@ pub mod implied_reaches;
 pub mod names;
 pub mod pivot_room;
 pub mod placement;
+mod reply_shifts;
 pub mod row_move_effects;
 pub mod sheet_backup;
 pub mod sheet_work;

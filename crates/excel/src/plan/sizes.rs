@@ -46,7 +46,7 @@ impl SizeRequest {
             (None, None) => "Fit",
         };
         let label = format!("{verb} {}s", self.axis.noun());
-        draft.finish(label, "They are like that already, or hidden.")
+        draft.finish(label, "They are like that already, or hidden.").await
     }
 
     async fn plan_range(

@@ -7,7 +7,10 @@ use deskhand_tools::Context;
 use super::cell_writes::{CellWritePlanner, Surroundings};
 use super::{Draft, row_move_effects, undo_losses};
 use crate::edit::objects::{ObjectEdit, TableState};
-use crate::edit::{CellFormat, CellFormats, FormatProperty, Patch, PatchBuilder, WorkbookEdit};
+use crate::edit::{
+    CellContents, CellFormat, CellFormats, FormatProperty, Patch, PatchBuilder, RowMoves,
+    SheetChange, WorkbookEdit,
+};
 use crate::model::a1::{Area, Position};
 use crate::model::cell::{Cell, Content, GENERAL};
 use crate::model::data::{DataTable, Row};
@@ -80,22 +83,43 @@ pub async fn replace(
     }
 
     let mut planner = CellWritePlanner::new();
+    // The way back moves whole records, so it needs the cells that happen to stay the same too.
+    let mut unchanged = PatchBuilder::new(CellContents);
     for old in old_rows {
         if old.number % ROWS_BETWEEN_PAUSES == 0 {
             context.device.pause().await;
         }
         for (column, (at, before)) in area.row(old.number).positions().zip(&old.cells).enumerate() {
-            planner.put(at, before, new_cell(table, &sheet.name, at.row, column, before)?);
+            let after = new_cell(table, &sheet.name, at.row, column, before)?;
+            if removes_rows && after == *before {
+                unchanged.push(at, before.clone(), after);
+            } else {
+                planner.put(at, before, after);
+            }
         }
     }
     let mut edit = planner.finish(sheet, &around, draft).await?;
     if removes_rows {
         edit.only_moves_rows = true;
+        edit.moves = row_moves(table, area);
+        edit.changes.extend(
+            Some(SheetChange::new(sheet.reference(), unchanged.finish()))
+                .filter(|cells| !cells.is_empty()),
+        );
         move_formats_up(sheet, table, area, &mut edit).await?;
         shrink_excel_table(sheet, table, &around, &mut edit).await?;
         edit.remarks.extend(outside_references_remark(draft.book, sheet, body).await?);
     }
     Ok(edit)
+}
+
+/// The records that stay move up in `area`, and those that are removed go under them.
+fn row_moves(table: &DataTable, area: Area) -> Option<RowMoves> {
+    let staying = Vec::from_iter(table.rows.iter().map(|row| row.number));
+    let removed =
+        (table.body.first.row..=area.last.row).filter(|row| staying.binary_search(row).is_err());
+    let rows = (area.first.row..table.body.first.row).chain(staying.iter().copied()).chain(removed);
+    RowMoves::new(area, rows.map(|row| row.saturating_sub(area.first.row)).collect())
 }
 
 /// What a cell in the sheet's `row` gets when `table` is written over its original.

@@ -1,5 +1,7 @@
 //! What nearly every call needs to know of the workbook: its sheets, names, tables and dates.
 
+use std::cell::RefCell;
+
 use deskhand_base::changes::JobControl;
 use deskhand_base::{Failure, Result};
 use deskhand_office::{Class, Collection, Load, Loads};
@@ -12,9 +14,10 @@ use crate::bindings::{
     Application, CalculationMode, FunctionResult, NamedItem, NamedItemCollection, Range, Table,
     TableColumn,
 };
-use crate::model::a1::Address;
+use crate::edit::WorkbookEdit;
+use crate::model::a1::{Address, Area};
 use crate::model::dates::DateSystem;
-use crate::model::workbook::{NameInfo, TableInfo, find_named};
+use crate::model::workbook::{NameInfo, SheetRef, TableInfo, find_named};
 
 pub struct Book {
     pub request: RequestContext,
@@ -26,6 +29,17 @@ pub struct Book {
     pub(super) tables: Vec<ListedTable>,
     /// The id of the sheet that a range without a sheet is on.
     active_sheet_id: Option<String>,
+    /// What the earlier calls of the same reply have written.
+    pub earlier_in_reply: Vec<WorkbookEdit>,
+    /// The cells that the call has given by their address.
+    pub named_areas: RefCell<Vec<NamedArea>>,
+}
+
+pub struct NamedArea {
+    pub sheet: SheetRef,
+    pub area: Area,
+    /// Whether the call means something else for each of its rows.
+    pub is_row_by_row: bool,
 }
 
 pub(super) struct ListedTable {
@@ -49,7 +63,11 @@ impl Book {
     /// sent.
     pub async fn open(excel: &Excel, context: &Context) -> Result<Self> {
         let request = RequestContext::open(&excel.office, &context.job_control).await?;
-        Ok(Self { active_sheet_id: context.focus.clone(), ..Self::read(&request).await? })
+        Ok(Self {
+            active_sheet_id: context.focus.clone(),
+            earlier_in_reply: context.earlier_in_reply(),
+            ..Self::read(&request).await?
+        })
     }
 
     /// Opens the workbook for work that is no call of a tool, and so has no active sheet or Stop.
@@ -82,7 +100,18 @@ impl Book {
             calculation,
             tables: tables.into_iter().map(|(handle, name)| ListedTable { handle, name }).collect(),
             active_sheet_id: None,
+            earlier_in_reply: Vec::new(),
+            named_areas: RefCell::default(),
         })
+    }
+
+    /// Notes that the call has given these cells by their address.
+    pub fn note_address(&self, sheet: &Sheet, area: Area, is_row_by_row: bool) {
+        self.named_areas.borrow_mut().push(NamedArea {
+            sheet: sheet.reference(),
+            area,
+            is_row_by_row,
+        });
     }
 
     pub fn is_calculation_manual(&self) -> bool {

@@ -30,7 +30,9 @@ impl Book {
     /// sheet's name for all of the sheet.
     pub async fn locate(&self, reference: &str) -> Result<SheetRange<'_>> {
         if let Some(Address { sheet, area }) = Address::parse(reference) {
-            return Ok(SheetRange { sheet: self.sheet_or_active(sheet.as_deref())?, area });
+            let sheet = self.sheet_or_active(sheet.as_deref())?;
+            self.note_address(sheet, area, false);
+            return Ok(SheetRange { sheet, area });
         }
         let word = reference.trim().trim_start_matches('=');
         let (table, brackets) = word.split_at(word.find('[').unwrap_or(word.len()));

@@ -21,9 +21,10 @@ mod request;
 mod resolver;
 mod sheet;
 pub mod shift;
+pub mod surroundings;
 
 pub use self::addresses::{load_area, load_areas, load_optional_area};
-pub use self::book::Book;
+pub use self::book::{Book, NamedArea};
 pub use self::join::try_join_all;
 pub(crate) use self::layers::ReadLayer;
 pub use self::layers::size_layer;

@@ -9,7 +9,7 @@ use crate::model::cell::Cell;
 use crate::model::limits::{MAX_CELLS, require_at_most};
 
 /// What a small piece costs in a request, as a number of cells.
-const MIN_PIECE_COST_CELLS: u64 = 50;
+const MIN_PIECE_COST_CELLS: u64 = 10;
 
 /// Reads an area. `after` gives what each cell is to have, or `None` to leave it out.
 pub async fn build<L: ReadLayer>(
@@ -42,8 +42,26 @@ pub async fn measure<L: ReadLayer>(
     sheet: &Sheet,
     mut observe: impl FnMut(&Delta<L::Value>, &L::Value),
 ) -> Result<Patch<L>> {
+    let mut landed = PatchBuilder::new(planned.layer.clone());
+    let mut compare = |delta: Delta<L::Value>, now: &L::Value| {
+        observe(&delta, now);
+        if *now != delta.before {
+            landed.push(delta.at, delta.before, now.clone());
+        }
+    };
+    visit(planned, sheet, &mut compare).await?;
+    Ok(landed.finish())
+}
+
+type Visitor<'a, V> = &'a mut dyn FnMut(Delta<V>, &V);
+
+/// Calls `visitor` with each cell of `planned`, in its order, and with what that cell has now.
+pub async fn visit<L: ReadLayer>(
+    planned: &Patch<L>,
+    sheet: &Sheet,
+    visitor: Visitor<'_, L::Value>,
+) -> Result<()> {
     let layer = &planned.layer;
-    let mut landed = PatchBuilder::new(layer.clone());
     let mut rest = &planned.pieces[..];
     let mut done = 0;
     while !rest.is_empty() {
@@ -56,20 +74,17 @@ pub async fn measure<L: ReadLayer>(
         for (piece, values) in pieces.iter().zip(found) {
             for delta in planned.open(piece)? {
                 let now = &values[piece.area.index(delta.at)];
-                observe(&delta, now);
-                if *now != delta.before {
-                    landed.push(delta.at, delta.before, now.clone());
-                }
+                visitor(delta, now);
             }
             done += piece.cell_count as u64;
         }
         rest = later;
     }
-    Ok(landed.finish())
+    Ok(())
 }
 
 /// Scattered cells make many small pieces, which share a round trip. The answer is at least one.
-fn pieces_in_one_trip(areas: impl Iterator<Item = Area>, max_cells: u32) -> usize {
+pub(super) fn pieces_in_one_trip(areas: impl Iterator<Item = Area>, max_cells: u32) -> usize {
     let mut cells = 0;
     let fitting = areas.take_while(|area| {
         cells += area.cell_count().max(MIN_PIECE_COST_CELLS);

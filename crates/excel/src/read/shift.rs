@@ -1,4 +1,4 @@
-//! Reading the fingerprints by which an insertion or a deletion of lines is recognised.
+//! Reading the fingerprints by which a shift of format 1 is recognised.
 
 use deskhand_base::Result;
 use futures::future::try_join;
@@ -11,7 +11,7 @@ use crate::model::cell::Content;
 use crate::model::workbook::SheetRef;
 
 /// The fingerprint of one line within the shift's window. A line that is absent counts as empty.
-pub async fn line_fingerprint(
+async fn line_fingerprint(
     shift: &BandShift,
     sheet: &Sheet,
     line: Option<u32>,

@@ -14,7 +14,7 @@ use crate::model::a1::{Area, COLUMNS, Position, ROWS};
 use crate::model::band::Axis;
 use crate::model::workbook::TableInfo;
 use crate::plan::color_losses;
-use crate::read::{Book, Used};
+use crate::read::{Book, Used, surroundings};
 
 pub struct CellStretch {
     book: Book,
@@ -185,7 +185,7 @@ impl CellStretch {
         if edits.is_empty() || record.is_given_up() {
             return Ok(());
         }
-        let surroundings = None;
+        let surroundings = Some(surroundings::read(&book.request, &edits).await?);
         if let Some(loss) = color_losses::find(&book.request, &edits).await? {
             record.lose(loss);
         }

@@ -78,7 +78,7 @@ async fn plan(
         What::Formats => "Clear the formatting",
         What::All => "Clear contents and formatting",
     };
-    draft.finish(label, "The range is empty already.")
+    draft.finish(label, "The range is empty already.").await
 }
 
 async fn clear_contents(

@@ -81,7 +81,7 @@ async fn plan(
     edit.changes = deletion.back_up_all(contents).await?;
     edit.shift = Some(shift);
     draft.push(sheet, edit);
-    draft.finish(format!("Delete {}", count(band.count() as usize, band.axis.noun())), "")
+    draft.finish(format!("Delete {}", count(band.count() as usize, band.axis.noun())), "").await
 }
 
 /// The header row of a table can go only with all of the table.

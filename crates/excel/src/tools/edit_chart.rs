@@ -124,7 +124,7 @@ async fn plan(excel: Excel, arguments: Arguments, context: Context) -> Result<Pl
         (Some(_), Some(_)) => "Change a chart",
         (None, Some(_)) => "Make a chart",
     };
-    draft.finish(label, "The chart is like that already.")
+    draft.finish(label, "The chart is like that already.").await
 }
 
 /// Where the chart is to lie. `place` is a cell, a range to cover, or a whole sheet.

@@ -119,7 +119,7 @@ async fn plan(excel: Excel, arguments: Arguments, context: Context) -> Result<Pl
         );
         edit.add(ObjectEdit::new(before, None));
         draft.push(sheet, edit);
-        return draft.finish("Delete a pivot table", "Name the pivot table to delete.");
+        return draft.finish("Delete a pivot table", "Name the pivot table to delete.").await;
     }
 
     let after = arguments.applied_to(&start)?;
@@ -148,7 +148,7 @@ async fn plan(excel: Excel, arguments: Arguments, context: Context) -> Result<Pl
     draft.push(sheet, edit);
     plan_slicers(&arguments.slicers, sheet, &after, reserved, &mut draft).await?;
     let label = if exists { "Change a pivot table" } else { "Make a pivot table" };
-    draft.finish(label, "The pivot table is like that already.")
+    draft.finish(label, "The pivot table is like that already.").await
 }
 
 impl Arguments {

@@ -136,7 +136,7 @@ async fn plan(
     }
     draft.push(sheet, edit);
     let label = if only_removes { "Remove rules" } else { "Set rules" };
-    draft.finish(label, "There is no rule to add or remove.")
+    draft.finish(label, "There is no rule to add or remove.").await
 }
 
 /// A rule's formula, which may be given without its sign.

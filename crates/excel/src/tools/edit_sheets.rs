@@ -158,7 +158,7 @@ async fn plan(
     } else {
         "Change sheets"
     };
-    draft.finish(label, "That would change nothing.")
+    draft.finish(label, "That would change nothing.").await
 }
 
 /// The names that the call gives to new or renamed sheets, if they are all allowed and free.

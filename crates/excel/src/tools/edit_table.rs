@@ -125,7 +125,7 @@ async fn plan(excel: Excel, arguments: Arguments, context: Context) -> Result<Pl
         Action::Filter => "Filter rows",
         Action::Unfilter => "Remove a filter",
     };
-    draft.finish(label, "That would change nothing.")
+    draft.finish(label, "That would change nothing.").await
 }
 
 impl Arguments {

@@ -145,7 +145,7 @@ async fn plan(excel: Excel, arguments: Arguments, context: Context) -> Result<Pl
         draft.push(sheet, edit);
     }
     let label = format!("Format {}", count(changed, "cell"));
-    draft.finish(label, "The range already has these formats.")
+    draft.finish(label, "The range already has these formats.").await
 }
 
 impl Arguments {

@@ -71,7 +71,7 @@ async fn plan(
     let mut edit = draft.edit_of_area(sheet, area).about(picture.title());
     edit.add(ObjectEdit::new(None, Some(&picture)));
     draft.push(sheet, edit);
-    draft.finish("Insert a picture", "Nothing would change.")
+    draft.finish("Insert a picture", "Nothing would change.").await
 }
 
 /// A case cannot attach a file.

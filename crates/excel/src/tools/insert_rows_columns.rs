@@ -66,7 +66,7 @@ async fn plan(
     let mut edit = draft.edit_of_area(sheet, area);
     edit.shift = Some(shift);
     draft.push(sheet, edit);
-    draft.finish(format!("Insert {}", count(band.count() as usize, axis.noun())), "")
+    draft.finish(format!("Insert {}", count(band.count() as usize, axis.noun())), "").await
 }
 
 pub fn cases(_: &Excel) -> Vec<Case> {

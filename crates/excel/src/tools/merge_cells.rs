@@ -64,9 +64,9 @@ async fn plan(excel: Excel, arguments: Arguments, context: Context) -> Result<Pl
         draft.push(sheet, edit);
     }
     if unmerges {
-        draft.finish("Unmerge cells", "Nothing is merged there.")
+        draft.finish("Unmerge cells", "Nothing is merged there.").await
     } else {
-        draft.finish("Merge cells", "That is merged already.")
+        draft.finish("Merge cells", "That is merged already.").await
     }
 }
 

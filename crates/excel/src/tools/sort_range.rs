@@ -10,9 +10,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::edit::{
-    CellContents, CellFormats, Command, FormatProperty, Patch, PatchBuilder, WorkbookEdit,
+    CellContents, CellFormats, Command, FormatProperty, Patch, PatchBuilder, RowMoves, WorkbookEdit,
 };
 use crate::model::a1::{Area, column_letters, column_number};
+use crate::model::band::Axis;
 use crate::model::cell::Content;
 use crate::model::data::{DataTable, SortKey, compare_rows};
 use crate::model::formula;
@@ -72,9 +73,15 @@ async fn plan(
     let Some(body) = whole.rows_from(whole.first.row + u32::from(has_header)) else {
         return Err(Failure::invalid(format!("{whole} has only a header.")));
     };
+    // That address is our own, and holds for the workbook as it is.
+    let given = book.named_areas.take();
     let (_, table) = records::from_range(&book, &body.on(&sheet.name), false).await?;
+    book.named_areas.replace(given);
     let area = table.body;
     let keys: Vec<SortKey> = keys.iter().map(|key| key.resolve(area)).collect::<Result<_>>()?;
+    for key in &keys {
+        book.note_address(sheet, Axis::Columns.line(area.first.column + key.column as u32).area(), false);
+    }
 
     let (constraints, known_errors, excel_tables, left_behind) = futures::try_join!(
         RangeConstraints::read(sheet, area),
@@ -95,12 +102,14 @@ async fn plan(
     let mut draft = Draft::recalculating(&book, known_errors);
     let mut edit = draft.edit_of_area(sheet, area);
     edit.remarks.extend(left_behind);
-    edit.add(predicted_contents(&table, &keys)?);
+    let predicted = predicted_contents(&table, &keys)?;
+    edit.moves = RowMoves::of_sort(area, &predicted);
+    edit.add(predicted);
     add_side_effects(sheet, &table, &constraints, &mut edit, &mut draft).await?;
     edit.command = Some(Command::Sort { area, keys });
     edit.only_moves_rows = true;
     draft.push(sheet, edit);
-    draft.finish(format!("Sort {}", count(table.rows.len(), "row")), "")
+    draft.finish(format!("Sort {}", count(table.rows.len(), "row")), "").await
 }
 
 impl Key {

@@ -6,13 +6,14 @@ use deskhand_base::text::count;
 use deskhand_base::{Failure, Result};
 use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Context, Tool};
-use futures::future::try_join;
+use futures::future::try_join3;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::edit::WorkbookEdit;
-use crate::model::a1::{Area, Position};
+use crate::edit::places::Extent;
+use crate::model::a1::{Address, Area, Position};
 use crate::model::cell::{Cell, Content, MAX_TEXT_UNITS, fits_in_cell};
 use crate::model::data::Scalar;
 use crate::model::dates::{DateSystem, IsoDate};
@@ -21,7 +22,7 @@ use crate::model::limits::{MAX_CELLS, require_at_most};
 use crate::plan::Draft;
 use crate::plan::cell_writes::CellWritePlanner;
 use crate::read::{
-    Book, SheetRange, Used, require_no_overlap, require_total_at_most, try_join_all,
+    Book, SheetRange, Used, require_no_overlap, require_total_at_most, surroundings, try_join_all,
 };
 use crate::self_test::setups::{READ_VALUES, on_sales};
 use crate::verify::new_errors;
@@ -75,11 +76,19 @@ async fn plan(
     }
     let book = &Book::open(&excel, &context).await?;
     let mut ranges = Vec::new();
+    let mut extent = Extent::default();
     for block in &blocks {
         let named = book.locate_bounded(&block.range, Used::Values).await?;
         let area =
             block.covered_area(named.area).map_err(|failure| failure.within(&block.range))?;
         let range = SheetRange { area, ..named };
+        if Address::parse(&block.range).is_some() && (named.area.cell_count() == 1 || block.height() > 1) {
+            book.note_address(range.sheet, area, block.height() > 1);
+        }
+        extent.add(&range.sheet.reference(), area);
+        for value in block.values.iter().flatten().filter_map(|given| given.value.as_str()) {
+            extent.add_formula(&range.sheet.reference(), is_formula(value).then_some(value));
+        }
         require_no_overlap(&ranges, range)?;
         ranges.push(range);
     }
@@ -91,9 +100,11 @@ async fn plan(
             cell.map_err(|failure| failure.within(&at.to_string()))
         })
     });
-    let (planners, known_errors) =
-        try_join(try_join_all(planners), new_errors::read_known(book)).await?;
+    let snapshots = surroundings::snapshots(&book.sheets, &extent, Vec::new());
+    let (planners, known_errors, snapshots) =
+        try_join3(try_join_all(planners), new_errors::read_known(book), snapshots).await?;
     let mut draft = Draft::recalculating(book, known_errors);
+    draft.snapshots = snapshots;
     let mut changed = 0;
     for ((block, range), (planner, around)) in blocks.iter().zip(ranges).zip(planners) {
         block.check_formulas(range.area, &mut draft)?;
@@ -103,7 +114,7 @@ async fn plan(
         draft.push(range.sheet, edit);
     }
     let label = format!("Write {}", count(changed, "cell"));
-    draft.finish(label, "The range already holds these values.")
+    draft.finish(label, "The range already holds these values.").await
 }
 
 fn is_formula(text: &str) -> bool {

@@ -20,7 +20,7 @@ mod worksheet;
 use deskhand_base::Result;
 use deskhand_base::changes::BeforeAfter;
 
-pub use self::reversal::{ObjectReversal, reversal};
+pub use self::reversal::reversal;
 use crate::edit::objects::{ObjectEdit, WorkbookObject, with_state_type};
 use crate::read::objects::ObjectLocation;
 

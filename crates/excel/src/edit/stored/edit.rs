@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::cells::{Area, Axis, Band, Cell, Delta, Line, Look, SheetRef};
 use super::convert_all;
 use super::objects::Swap;
+use super::surroundings::RowMoves;
 use crate::bindings::ClearApplyTo;
 use crate::edit::{
     self, BandShift, CellContents, CellFormats, CellLayer, ChangeKind, Command, Fingerprint,
@@ -24,6 +25,8 @@ pub struct BookEdit {
     shift: Option<Shift>,
     action: Option<Action>,
     only_moves: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    moves: Option<RowMoves>,
     remarks: Vec<String>,
     notes: Vec<String>,
     known_errors: Option<Vec<(SheetRef, Vec<Area>)>>,
@@ -42,6 +45,7 @@ impl From<WorkbookEdit> for BookEdit {
             parts: convert_all(edit.changes),
             shift: edit.shift.map(Into::into),
             action: edit.command.map(Into::into),
+            moves: edit.moves.map(Into::into),
             only_moves: edit.only_moves_rows,
             remarks: edit.remarks,
             notes: edit.notes,
@@ -63,6 +67,7 @@ impl From<BookEdit> for WorkbookEdit {
             changes: convert_all(stored.parts),
             shift: stored.shift.map(Into::into),
             command: stored.action.map(Into::into),
+            moves: stored.moves.and_then(RowMoves::open),
             only_moves_rows: stored.only_moves,
             remarks: stored.remarks,
             notes: stored.notes,

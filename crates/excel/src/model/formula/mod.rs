@@ -1,6 +1,7 @@
 //! Just enough of a formula's grammar to see what it refers to and what it can reach.
 
 mod lost_references;
+mod parts;
 mod references;
 mod tokens;
 
@@ -8,6 +9,7 @@ use deskhand_base::text::Utf16;
 use deskhand_base::{Failure, Result};
 
 pub use self::lost_references::{DeletedSheet, skeleton};
+pub use self::parts::{Part, WrittenReference, parts};
 pub use self::references::{Reference, Target, moved, moved_within, references, to_r1c1};
 use self::tokens::tokenize;
 use super::a1::{Position, unquote};

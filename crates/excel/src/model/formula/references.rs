@@ -29,21 +29,21 @@ pub enum Target {
 
 /// The row or the column of a reference.
 #[derive(Clone, Copy)]
-struct Coordinate {
+pub(super) struct Coordinate {
     number: u32,
     /// Whether it has a `$`.
-    is_absolute: bool,
+    pub is_absolute: bool,
 }
 
 /// One end of a range: `$B2`, or the `A` of `A:C`.
 #[derive(Clone, Copy)]
-struct RangeEnd {
-    column: Option<Coordinate>,
-    row: Option<Coordinate>,
+pub(super) struct RangeEnd {
+    pub column: Option<Coordinate>,
+    pub row: Option<Coordinate>,
 }
 
-struct Tokens<'a> {
-    all: Vec<&'a str>,
+pub(super) struct Tokens<'a> {
+    pub all: Vec<&'a str>,
 }
 
 impl Coordinate {
@@ -75,7 +75,7 @@ impl Coordinate {
 
 impl RangeEnd {
     /// The cell that it names, with a missing row or column taken from `default`.
-    fn position_or(self, default: Position) -> Position {
+    pub fn position_or(self, default: Position) -> Position {
         Position {
             row: self.row.map_or(default.row, |row| row.number),
             column: self.column.map_or(default.column, |column| column.number),
@@ -95,12 +95,12 @@ impl RangeEnd {
 }
 
 impl<'a> Tokens<'a> {
-    fn of(formula: &'a str) -> Self {
+    pub fn of(formula: &'a str) -> Self {
         Self { all: tokenize(formula) }
     }
 
     /// The token `offset` places from `index`, or "" beyond either end.
-    fn near(&self, index: usize, offset: isize) -> &'a str {
+    pub fn near(&self, index: usize, offset: isize) -> &'a str {
         let token = index.checked_add_signed(offset).and_then(|index| self.all.get(index));
         token.copied().unwrap_or_default()
     }
@@ -115,7 +115,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// The token at `index` as an end of a range, if it is one.
-    fn range_end(&self, index: usize) -> Option<RangeEnd> {
+    pub fn range_end(&self, index: usize) -> Option<RangeEnd> {
         let word = *self.all.get(index)?;
         if !word.is_ascii() {
             return None;

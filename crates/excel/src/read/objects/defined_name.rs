@@ -18,9 +18,13 @@ pub async fn name_users(request: &RequestContext, name: &str) -> Result<Vec<Stri
 impl ReadObject for DefinedName {
     async fn read(location: &ObjectLocation, known: &[Self]) -> Result<Option<Self>> {
         let request = &location.request;
-        let items = request.ask(|| location.defined_names().items(NamedItem::NAME)).await?;
+        // Loads of one collection that share a round trip replace each other's items, so this asks
+        // for all that `Book` does.
+        let listed = || (NamedItem::NAME, NamedItem::FORMULA, NamedItem::VISIBLE);
+        let items = request.ask(|| location.defined_names().items(listed())).await?;
         let is_known = |name: &str| known.iter().any(|state| same_name(&state.name, name));
-        let Some((item, name)) = items.into_iter().find(|(_, name)| is_known(name)) else {
+        let Some((item, (name, ..))) = items.into_iter().find(|(_, (name, ..))| is_known(name))
+        else {
             return Ok(None);
         };
         let load = || item.load((NamedItem::FORMULA, NamedItem::VISIBLE, NamedItem::COMMENT));

@@ -1,0 +1,185 @@
+//! Mapping rows where not all columns moved together, as when one of two tables side by side is
+//! sorted. A *strip* is the columns that share one map of rows.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::RangeInclusive;
+
+use deskhand_base::places::Line;
+
+use super::align::{Hints, Lines, align};
+use super::line_map::{LineMap, Order, Spot};
+use super::{Key, Snapshot};
+use crate::model::a1::{COLUMNS, Position};
+
+/// So many cells of one column must have moved by themselves, for it not to be taken as typing.
+const MIN_DISPLACED_CELLS: usize = 3;
+
+pub(super) struct Strips {
+    pub maps: Vec<LineMap>,
+    /// The index of the map of each column from the first. Further ones are like the last.
+    pub by_column: Vec<usize>,
+    /// The index of the map that most cells follow, which stands for whole rows.
+    pub main: usize,
+}
+
+impl Strips {
+    pub fn one(rows: LineMap) -> Self {
+        Self { maps: vec![rows], by_column: Vec::new(), main: 0 }
+    }
+
+    pub fn of_column(&self, column: u32) -> &LineMap {
+        let index = self.by_column.get(column as usize - 1).or(self.by_column.last());
+        &self.maps[index.copied().unwrap_or(self.main)]
+    }
+
+    pub fn of_whole_rows(&self) -> &LineMap {
+        &self.maps[self.main]
+    }
+
+    /// The cells of both snapshots are in the same columns.
+    pub fn between(then: &Snapshot, now: &Snapshot, hints: Hints) -> Self {
+        let columns = columns(then, now);
+        let mut strips = Self { maps: Vec::new(), by_column: Vec::new(), main: 0 };
+        let starts = strip_starts(&columns);
+        let last_column = columns.keys().next_back().copied().unwrap_or(1);
+        for (index, &start) in starts.iter().enumerate() {
+            let end = starts.get(index + 1).map_or(COLUMNS, |next| next - 1);
+            strips.maps.push(align(&lines(then, start..=end), &lines(now, start..=end), hints));
+            strips.by_column.resize(end.min(last_column) as usize, index);
+        }
+        strips.reassign(&columns, now);
+        let mut cell_counts = vec![0; strips.maps.len()];
+        for (&number, column) in &columns {
+            cell_counts[strips.by_column[number as usize - 1]] += column.cells.len();
+        }
+        strips.main = (0..cell_counts.len()).rev().max_by_key(|&at| cell_counts[at]).unwrap_or(0);
+        strips
+    }
+
+    /// A column of few or repeated values cannot tell by itself how it moved. It gets another map if
+    /// that explains it far better than the one of its neighbours.
+    fn reassign(&mut self, columns: &BTreeMap<u32, Column>, now: &Snapshot) {
+        if self.maps.iter().all(LineMap::is_still) {
+            return;
+        }
+        let own_count = self.maps.len();
+        let sorted = self.maps.iter().filter(|map| map.order != Order::Kept);
+        self.maps.extend(Vec::from_iter(sorted.map(LineMap::unsorted)));
+        self.maps.push(LineMap::default());
+        for (&number, column) in columns {
+            let own = &mut self.by_column[number as usize - 1];
+            let holds = |row, key| now.key(Position { row, column: number }) == Some(key);
+            let is_misplaced = |(row, key): &&(u32, Key)| {
+                self.maps[*own].line(*row).found().is_some_and(|row| !holds(row, *key))
+            };
+            let misplaced = column.cells.iter().filter(is_misplaced).count();
+            let unexplained = |map: &LineMap| {
+                let is_kept = |(row, key): &&(u32, Key)| match map.line(*row) {
+                    Spot::At(row) | Spot::Replaced(row) => holds(row, *key),
+                    _ => false,
+                };
+                let kept = column.cells.iter().filter(is_kept).count();
+                (column.cells.len() + column.now_count).saturating_sub(2 * kept)
+            };
+            if misplaced > 0
+                && let Some((count, index)) = self.maps.iter().map(unexplained).zip(0..).min()
+                && count * 3 < misplaced
+            {
+                *own = index;
+            }
+        }
+        let used = self.by_column.iter().max().map_or(0, |last| last + 1);
+        self.maps.truncate(used.max(own_count));
+    }
+}
+
+fn lines(snapshot: &Snapshot, columns: RangeInclusive<u32>) -> Lines {
+    let mut lines = Lines::new();
+    for (&number, row) in &snapshot.rows {
+        let cells = row.iter().filter(|(column, _)| columns.contains(column));
+        let parts = cells.map(|(column, key)| u64::from(*column) << 32 | u64::from(key.hash));
+        let line = Line::new(parts.map(u64::to_le_bytes));
+        if !line.is_blank() {
+            lines.insert(number, line);
+        }
+    }
+    lines
+}
+
+#[derive(Default)]
+struct Column {
+    /// The earlier cells, by their row.
+    cells: Vec<(u32, Key)>,
+    now_count: usize,
+    /// The row then and now of each value that the column has just once.
+    moves: HashMap<u32, u32>,
+    /// Whether most of its values are still somewhere in it.
+    is_retained: bool,
+}
+
+fn columns(then: &Snapshot, now: &Snapshot) -> BTreeMap<u32, Column> {
+    let mut columns: BTreeMap<u32, Column> = BTreeMap::new();
+    for (at, key) in then.cells() {
+        columns.entry(at.column).or_default().cells.push((at.row, key));
+    }
+    let mut present: BTreeMap<u32, Vec<(u32, Key)>> = BTreeMap::new();
+    for (at, key) in now.cells() {
+        present.entry(at.column).or_default().push((at.row, key));
+    }
+    for (number, column) in &mut columns {
+        let present = present.remove(number).unwrap_or_default();
+        let [old, new] = [&column.cells, &present].map(|cells| {
+            let mut counts: HashMap<Key, (usize, u32)> = HashMap::new();
+            for &(row, key) in cells {
+                let count = counts.entry(key).or_insert((0, row));
+                count.0 += 1;
+            }
+            counts
+        });
+        let mut retained = 0;
+        for (key, &(count, row)) in &old {
+            let Some(&(now_count, now_row)) = new.get(key) else { continue };
+            retained += count.min(now_count);
+            if (count, now_count) == (1, 1) {
+                column.moves.insert(row, now_row);
+            }
+        }
+        column.now_count = present.len();
+        column.is_retained = retained * 3 >= column.cells.len() * 2;
+    }
+    columns
+}
+
+/// The first column of each strip. One starts where a column's values have gone to other rows than
+/// those to its left.
+fn strip_starts(columns: &BTreeMap<u32, Column>) -> Vec<u32> {
+    let telling =
+        columns.iter().filter(|(_, column)| column.is_retained && !column.moves.is_empty());
+    let telling = Vec::from_iter(telling);
+    let mut starts = vec![1];
+    let mut moves: HashMap<u32, u32> = HashMap::new();
+    let mut previous = 0;
+    for (index, &(&number, column)) in telling.iter().enumerate() {
+        let departs = |(row, now): &(&u32, &u32)| moves.get(row).is_some_and(|left| left != *now);
+        let departures = Vec::from_iter(column.moves.iter().filter(departs));
+        let blank_before = (previous + 1..number).rev().find(|at| !columns.contains_key(at));
+        let next = telling.get(index + 1).map(|(_, next)| &next.moves);
+        let is_seconded =
+            departures.iter().any(|(row, now)| next.is_some_and(|next| next.get(row) == Some(now)));
+        let is_apart = match departures[..] {
+            [(row, now), (other_row, other_now)] => {
+                blank_before.is_some() || row + other_now == other_row + now
+            }
+            _ => departures.len() >= MIN_DISPLACED_CELLS,
+        };
+        if is_apart || is_seconded {
+            starts.push(blank_before.map_or(number, |blank| blank + 1));
+            moves.clear();
+        }
+        for (&row, &now) in &column.moves {
+            moves.entry(row).or_insert(now);
+        }
+        previous = number;
+    }
+    starts
+}
