@@ -116,10 +116,6 @@ impl Rewrite {
         }
     }
 
-    pub fn is_part_of(&self, whole: &Self) -> bool {
-        self.before == whole.before && whole.splices.ends_with(&self.splices)
-    }
-
     /// The splices to write, last first so that offsets hold. None adds or removes a mark, and no
     /// insertion leans on text that another replaces.
     pub fn writes(&self) -> Vec<Splice> {
@@ -204,9 +200,9 @@ mod tests {
     #[test]
     fn a_half_written_rewrite_is_measured_as_its_tail() {
         let whole = Rewrite::between("a b c", "x b y");
-        assert!(whole.measured("a b y").is_part_of(&whole));
+        assert_eq!(whole.measured("a b y").splices(), &whole.splices()[1..]);
         assert!(whole.measured("a b c").is_empty());
-        assert!(!whole.measured("x B y").is_part_of(&whole));
+        assert_eq!(whole.measured("x B y").splices().len(), 3);
     }
 
     proptest! {

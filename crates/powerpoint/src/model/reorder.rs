@@ -48,13 +48,32 @@ pub fn moved_ids(before: &[String], after: &[String], unlikely: &[String]) -> Ve
 }
 
 /// Their ids, with our moves made. One that both have moved goes where `keep` says.
-pub fn merge_order(Sides { base, ours, theirs }: Sides<&[String]>, keep: Keep) -> Vec<String> {
-    let mut order = theirs.to_vec();
+pub fn merge_order(sides: Sides<&[String]>, keep: Keep) -> Vec<String> {
+    let Sides { base, ours, theirs } = sides;
     if base == ours {
+        return theirs.to_vec();
+    }
+    // Of two neighbours that changed places, either may be the one that was moved. It is taken to be
+    // ours only if our move would otherwise change them back.
+    let our_moves = moved_ids(base, ours, &[]);
+    let their_moves = moved_ids(base, theirs, &our_moves);
+    let order = with_our_moves(sides, &their_moves, keep);
+    let is_before = |ids: &[String], one, other| Some(index_in(ids, one)? < index_in(ids, other)?);
+    let is_changed_back = |one, other| {
+        let [old, new, merged] = [base, theirs, &order].map(|ids| is_before(ids, one, other));
+        old != new && old == merged
+    };
+    if !our_moves.iter().any(|one| their_moves.iter().any(|other| is_changed_back(one, other))) {
         return order;
     }
-    let their_moves = moved_ids(base, theirs, &moved_ids(base, ours, &[]));
-    let our_moves = moved_ids(base, ours, &their_moves);
+    let others: Vec<String> = base.iter().filter(|id| !our_moves.contains(id)).cloned().collect();
+    with_our_moves(sides, &moved_ids(base, theirs, &others), keep)
+}
+
+fn with_our_moves(sides: Sides<&[String]>, their_moves: &[String], keep: Keep) -> Vec<String> {
+    let Sides { base, ours, theirs } = sides;
+    let mut order = theirs.to_vec();
+    let our_moves = moved_ids(base, ours, their_moves);
     let is_settled =
         |id: &&String| base.contains(id) && theirs.contains(id) && !their_moves.contains(id);
     let mut previous: Option<&String> = None;
@@ -132,6 +151,8 @@ mod tests {
         check("bcade", "abcde", "xbcyad", ["axbcyd"; 2]);
         check("bcade", "abcde", "becad", ["abecd"; 2]);
         check("bcade", "abcde", "xabcde", ["xabcde"; 2]);
+        check("bcade", "abcde", "bacde", ["abcde"; 2]);
+        check("bcade", "abcde", "bcdae", ["bcdae", "abcde"]);
         check("bcade", "abcde", "bcdea", ["bcdea", "abcde"]);
     }
 

@@ -113,6 +113,8 @@ impl Effects {
                 "it imports the slide as it was, under a new id, and PowerPoint may drop comments \
                  and tags",
             );
+        } else if !self.replaced.is_empty() {
+            builder.lose("the slide keeps its new id, and what its copy lost does not come back");
         }
     }
 }

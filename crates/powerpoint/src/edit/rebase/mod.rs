@@ -106,9 +106,11 @@ fn rebase_on(
     let changes = SlideChange::all_of(rebaser.present.deck, set);
     let mut outcomes = Vec::new();
     for change in &changes {
-        outcomes.push(match unclear_ids.contains(&change.slide_id) {
-            true => SlideOutcome::Missing,
-            false => change.outcome(&rebaser.present, keep)?,
+        let is_unclear = unclear_ids.contains(&change.slide_id);
+        outcomes.push(if is_unclear {
+            SlideOutcome::Missing
+        } else {
+            change.outcome(&rebaser.present, keep)?
         });
     }
     rebaser.present.place_new_slides(&changes, &mut outcomes);
@@ -136,7 +138,7 @@ fn foresee(present: &mut Present, set: &EditSet<Edit>, slide_ids: &[String]) -> 
     changes.retain(|change| slide_ids.contains(&change.slide_id));
     for change in changes {
         match change.outcome(present, Keep::Theirs)? {
-            SlideOutcome::Changed { merged, .. } => present.set(&change.slide_id, Some(merged)),
+            SlideOutcome::Changed { merged, .. } => present.set(&change.slide_id, Some(*merged)),
             SlideOutcome::Added(slide) => present.set(&change.slide_id, Some(slide.xml)),
             SlideOutcome::Deleted { collisions, .. } if collisions.is_empty() => {
                 present.set(&change.slide_id, None);
@@ -233,7 +235,7 @@ impl Rebaser<'_> {
             SlideOutcome::Changed { slide, merged, planned, collisions, missing } => {
                 self.rebased.collisions.extend(collisions);
                 self.rebased.missing.extend(missing);
-                self.add_merged(change, &slide, merged, planned.as_ref().as_ref());
+                self.add_merged(change, &slide, *merged, planned.as_deref());
             }
         }
         Ok(())

@@ -9,10 +9,10 @@ use deskhand_base::text::Rewrite;
 use super::lost_slides::is_alike;
 use super::present::Present;
 use crate::edit::{Edit, PositionedSlide, Scope, SlideEdit, TextAddress, TextEdit, collisions};
-use crate::model::Sides;
 use crate::model::pptx::merge::SlideMerge;
 use crate::model::pptx::{Part, SlideXml, TextLocation, digest, text};
 use crate::model::slide_ids::is_provisional;
+use crate::model::{ApiLevel, Sides};
 use crate::read::Deck;
 
 pub(super) struct SlideChange<'a> {
@@ -37,9 +37,9 @@ pub(super) enum SlideOutcome {
     },
     Changed {
         slide: PositionedSlide,
-        merged: SlideXml,
+        merged: Box<SlideXml>,
         /// The change as it was recorded, if somebody has worked on the slide since.
-        planned: Box<Option<BeforeAfter<SlideXml>>>,
+        planned: Option<Box<BeforeAfter<SlideXml>>>,
         collisions: Vec<Change>,
         missing: Vec<String>,
     },
@@ -144,7 +144,7 @@ impl<'a> SlideChange<'a> {
             (Some(old), Some(new), Some(slide)) => {
                 let planned = BeforeAfter::new(old.xml, new.xml);
                 match &self.set.surroundings {
-                    Some(_) => self.merge(planned, slide, &[], keep),
+                    Some(_) => self.merge(present.deck, planned, slide, &[], keep),
                     None => self.of_format_1(present.deck, planned, slide),
                 }
             }
@@ -192,9 +192,9 @@ impl<'a> SlideChange<'a> {
             scope = Scope::between(&planned.before, &planned.after);
         }
         if scope.looks_same(Some(&planned.before), Some(&slide.xml)) {
-            let merged = slide.xml.with_shapes_of(&planned.after, scope.shape_ids());
+            let merged = Box::new(slide.xml.with_shapes_of(&planned.after, scope.shape_ids()));
             let (collisions, missing) = (Vec::new(), Vec::new());
-            SlideOutcome::Changed { slide, merged, planned: Box::new(None), collisions, missing }
+            SlideOutcome::Changed { slide, merged, planned: None, collisions, missing }
         } else if scope.looks_same(Some(&planned.after), Some(&slide.xml)) {
             SlideOutcome::Made
         } else {
@@ -249,7 +249,7 @@ impl<'a> SlideChange<'a> {
                 text::rewrite(holder, rewrite);
             }
         }
-        let mut outcome = self.merge(BeforeAfter::new(before, after), slide, &rewrites, keep);
+        let mut outcome = self.merge(deck, BeforeAfter::new(before, after), slide, &rewrites, keep);
         if let SlideOutcome::Changed { missing, .. } = &mut outcome {
             missing.extend(unfound);
         }
@@ -271,6 +271,7 @@ impl<'a> SlideChange<'a> {
 
     fn merge(
         &self,
+        deck: &Deck,
         planned: BeforeAfter<SlideXml>,
         slide: PositionedSlide,
         rewrites: &[Rewrite],
@@ -280,6 +281,8 @@ impl<'a> SlideChange<'a> {
         let is_untouched = sides.base.part.xml == sides.theirs.part.xml;
         let mut merge =
             if is_untouched { SlideMerge::by_ids(sides) } else { SlideMerge::new(sides) };
+        // An API that cannot restack shapes adds them in front, which is better than an import.
+        merge.adds_in_front = deck.host.api_level() < ApiLevel::V1_8;
         for rewrite in rewrites {
             merge.add_rewrite(rewrite);
         }
@@ -289,8 +292,8 @@ impl<'a> SlideChange<'a> {
         let label = |name| format!("Slide {}, {name}", slide.number);
         let missing = theirs.missing.iter().map(label).collect();
 
-        let merged = if keep == Keep::Ours { ours } else { theirs }.slide;
-        let planned = Box::new((!is_untouched).then_some(planned));
+        let merged = Box::new(if keep == Keep::Ours { ours.slide } else { theirs.slide });
+        let planned = (!is_untouched).then(|| Box::new(planned));
         SlideOutcome::Changed { slide, merged, planned, collisions, missing }
     }
 }

@@ -33,7 +33,13 @@ impl Merger<'_> {
             let is_untouched = members(states.base) == members(states.theirs)
                 && shapes.iter().all(|own| has_place_of(own.base, own.theirs));
             for shape in shapes {
-                if is_untouched {
+                // A table is as large as the rows and columns that the merge has left it.
+                let has_our_grid = |axis| {
+                    let merged = slide.shape(shape.base.id).map(|own| table::sizes(own.xml, axis));
+                    merged.is_ok_and(|sizes| sizes == table::sizes(shape.ours.xml, axis))
+                };
+                let is_table = shape.base.kind == ShapeKind::Table;
+                if is_untouched && (!is_table || Axis::BOTH.into_iter().all(has_our_grid)) {
                     copy_transform(shape.ours, slide);
                 } else if shape.base.kind != ShapeKind::Group {
                     self.merge_frame(shape, slide);

@@ -37,6 +37,8 @@ pub struct SlideMerge<'a> {
     /// The ids of our shapes that could be any of several of theirs.
     unclear_ids: Vec<String>,
     rewrites: HashMap<&'a str, &'a Rewrite>,
+    /// Whether our foremost shapes go in front of those that they have added, and not behind.
+    pub adds_in_front: bool,
 }
 
 impl<'a> SlideMerge<'a> {
@@ -53,6 +55,7 @@ impl<'a> SlideMerge<'a> {
             sides: sides.map(SlideXml::clone),
             unclear_ids: Vec::new(),
             rewrites: HashMap::new(),
+            adds_in_front: false,
         }
     }
 
@@ -83,7 +86,7 @@ impl<'a> SlideMerge<'a> {
         merger.merge_charts(&mut sides);
         let Sides { base, ours, theirs } = &mut sides;
         let links = SharedLinks::new([&mut base.part, &mut ours.part, &mut theirs.part]);
-        let mut merged = merger.merge_shapes(sides, layout, &self.unclear_ids);
+        let mut merged = merger.merge_shapes(sides, layout, self);
         links.restore(&mut merged.slide.part);
         merger.merge_notes(self.sides.as_ref(), &mut merged.slide);
         merged.slide.part.remove_unused_links();

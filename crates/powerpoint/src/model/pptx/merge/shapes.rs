@@ -6,7 +6,7 @@ use std::rc::Rc;
 use deskhand_base::changes::Keep;
 use deskhand_ooxml::{Element, Xml};
 
-use super::{MergedSlide, Merger, shell};
+use super::{MergedSlide, Merger, SlideMerge, shell};
 use crate::model::Sides;
 use crate::model::pptx::animations::remove_animations;
 use crate::model::pptx::slide::stands_for;
@@ -58,7 +58,7 @@ impl Merger<'_> {
         &self,
         mut sides: Sides<SlideXml>,
         layout: Rc<Layout>,
-        unclear_ids: &[String],
+        SlideMerge { unclear_ids, adds_in_front, .. }: &SlideMerge,
     ) -> MergedSlide {
         if sides.theirs.part.xml == sides.base.part.xml {
             let slide = SlideXml { layout, ..sides.ours };
@@ -92,7 +92,7 @@ impl Merger<'_> {
             }
         }
         for shape in states.ours.shapes.iter().filter(|own| states.base.shape(own.id).is_none()) {
-            add(shape, states, &mut slide);
+            add(shape, states, *adds_in_front, &mut slide);
         }
         self.merge_frames(states, &mut slide);
         self.restack(states, &mut slide);
@@ -228,7 +228,7 @@ fn regroup(id: &str, grouped: &SlideXml, slide: &mut SlideXml) {
 }
 
 /// Puts a shape of ours among its old neighbours, unless it is there already.
-fn add(shape: &ResolvedShape, states: Sides<&State>, slide: &mut SlideXml) {
+fn add(shape: &ResolvedShape, states: Sides<&State>, adds_in_front: bool, slide: &mut SlideXml) {
     let present = State::new(slide);
     if present.shape(shape.id).is_some() {
         return;
@@ -245,8 +245,7 @@ fn add(shape: &ResolvedShape, states: Sides<&State>, slide: &mut SlideXml) {
     let siblings = present.members(group_id);
     let ours = states.ours.members(own_group_id.as_deref());
     let (behind, in_front) = ours.split_at(ours.iter().position(|id| id == shape.id).unwrap_or(0));
-    // A shape that was foremost is so again, which is also where the API adds one.
-    let index = if in_front.iter().any(|id| states.base.shape(id).is_some()) {
+    let index = if !adds_in_front || in_front.iter().any(|id| states.base.shape(id).is_some()) {
         index_after(&siblings, behind, &moved_ids(&states.base.members(group_id), &siblings, &[]))
     } else {
         siblings.len()
