@@ -137,12 +137,6 @@ impl ObjectEdit {
         self.before == self.after
     }
 
-    pub fn is_part_of(&self, whole: &Self) -> bool {
-        self.kind == whole.kind
-            && self.after.is_null() == whole.after.is_null()
-            && self.fields.iter().all(|key| key == "id" || self.after[key] == whole.after[key])
-    }
-
     pub fn adds_or_deletes(&self) -> bool {
         self.before.is_null() || self.after.is_null()
     }
@@ -263,9 +257,10 @@ mod tests {
             json!({"title": "B", "left": 0}),
         );
         assert!(planned.ending_in_json(json!({"title": "A", "left": 9})).is_empty());
-        assert!(planned.ending_in_json(json!({"title": "B", "left": 9})).is_part_of(&planned));
-        for now in [json!({"title": "C", "left": 0}), Value::Null] {
-            assert!(!planned.ending_in_json(now).is_part_of(&planned));
+        for (title, is_written) in [("A", false), ("B", true), ("b", true)] {
+            let landed = planned.ending_in_json(json!({"title": title, "left": 9}));
+            assert_eq!(landed.after["left"], 0);
+            assert_eq!(planned.rest_after(&landed).is_empty(), is_written);
         }
     }
 
@@ -275,7 +270,7 @@ mod tests {
         let planned = ObjectEdit::between(ObjectKind::Chart, Value::Null, added);
         let landed = planned.ending_in_json(json!({"source": null, "left": 5}));
         assert_eq!(landed.after, json!({"source": "A1:B2", "left": 5}));
-        assert!(!landed.ending_in_json(json!({"source": null, "left": 6})).is_part_of(&landed));
+        assert_eq!(landed.ending_in_json(json!({"source": null, "left": 6})).after["left"], 6);
         assert!(planned.ending_absent().is_empty());
     }
 }
