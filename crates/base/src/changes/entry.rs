@@ -232,9 +232,9 @@ impl Entry {
         self.status = EntryStatus::Unconfirmed;
     }
 
-    /// Takes in how much of the newest write, which was doubted, has been found in the document.
-    pub fn resolve_doubt(&mut self, extent: Extent) {
-        let Some(doubted) = self.writes.pop() else { return };
+    /// Takes in how much of the pending write, which Office never answered, is in the document.
+    pub fn recover(&mut self, extent: Extent) {
+        let Some(doubted) = self.pending.take() else { return };
         let is_first = doubted.source_time().is_none();
         match extent {
             Extent::Nothing if is_first => {

@@ -130,20 +130,13 @@ impl Journal {
         }
     }
 
-    /// Doubts whatever was being written when the journal was saved, as Office's answer never
-    /// arrived. It gives the entries whose newest write can be looked for in the document.
-    pub fn doubt_open_writes(&mut self) -> Vec<EntryId> {
-        let mut doubted = Vec::new();
-        for id in (0..self.entries.len()).map(EntryId) {
-            let entry = self.entry(id);
-            if entry.pending.is_some() {
-                doubted.push(id);
-            }
-            if entry.pending.is_some() || entry.status == EntryStatus::Writing {
-                self.update(id, Entry::doubt);
-            }
-        }
-        doubted
+    /// The entries that Office had not answered when the journal was saved.
+    pub fn unanswered(&self) -> Vec<EntryId> {
+        let is_open = |id: &EntryId| {
+            let entry = self.entry(*id);
+            entry.pending.is_some() || entry.status == EntryStatus::Writing
+        };
+        (0..self.entries.len()).map(EntryId).filter(is_open).collect()
     }
 
     /// A line for each change, for a model whose history is being shortened.

@@ -105,19 +105,27 @@ impl Chat {
     }
 
     /// Looks in the document for the writes during which the pane was closed. One that cannot be
-    /// looked for stays unconfirmed.
-    pub(super) fn recover(self: Rc<Self>, doubted: Vec<EntryId>) {
-        self.services.ports.platform.clone().spawn(Box::pin(async move {
-            let _only_writer = self.services.write_lock.lock().await;
-            for id in doubted {
-                let Some(write) = self.entry(id).writes.pop() else { continue };
-                let looking = self.host().editor().recover(write.set, JobControl::default());
-                if let Ok(extent) = looking.await {
-                    self.update_entry(id, |entry| entry.resolve_doubt(extent));
-                    self.touch();
+    /// looked for is unconfirmed.
+    pub(super) fn recover(self: &Rc<Self>) {
+        let unanswered = self.journal.borrow().unanswered();
+        for id in unanswered {
+            match self.entry(id).pending {
+                Some(write) if self.read_only_reason.is_none() => {
+                    let looking = self.clone().look_for(id, write);
+                    self.services.ports.platform.spawn(Box::pin(looking));
                 }
+                _ => self.update_entry(id, Entry::doubt),
             }
-        }));
+        }
+    }
+
+    async fn look_for(self: Rc<Self>, id: EntryId, write: Write) {
+        let _only_writer = self.services.write_lock.lock().await;
+        match self.host().editor().recover(write.set, JobControl::default()).await {
+            Ok(extent) => self.update_entry(id, |entry| entry.recover(extent)),
+            Err(_) => self.update_entry(id, Entry::doubt),
+        }
+        self.touch();
     }
 }
 

@@ -75,8 +75,7 @@ impl Chat {
     ) -> Rc<Self> {
         let ports = &services.ports;
         let location = ChatLocation::new(ports, saved.as_ref().map(|saved| &saved.listing));
-        let mut record = saved.map(|saved| saved.record).unwrap_or_default();
-        let doubted = record.journal.doubt_open_writes();
+        let record = saved.map(|saved| saved.record).unwrap_or_default();
         if read_only_reason.is_none()
             && let Some(state) = &record.host_state
         {
@@ -106,9 +105,7 @@ impl Chat {
             listener,
             services,
         });
-        if !doubted.is_empty() && chat.read_only_reason.is_none() {
-            chat.clone().recover(doubted);
-        }
+        chat.recover();
         chat
     }
 

@@ -206,7 +206,10 @@ impl Chat {
         let left = left_alone(&back, keep);
         if back.writes.is_empty() {
             let time = self.next_time();
-            self.update_entry(id, |entry| settle_unwritten(entry, source, left, time));
+            self.update_entry(id, |entry| {
+                entry.notes = back.remarks;
+                settle_unwritten(entry, source, left, time);
+            });
             return Ok(());
         }
         let amend = move |entry: &mut Entry| {
@@ -287,14 +290,13 @@ fn left_alone(back: &WayBack<JsonSet>, keep: Keep) -> Vec<String> {
 /// Settles a write whose way back has nothing to write: it is back already, or all of it is `left`.
 fn settle_unwritten(entry: &mut Entry, source: &Write, left: Vec<String>, time: Time) {
     let direction = source.reversed_with();
-    entry.notes.clear();
     if left.is_empty() {
         entry.take_write(source.time());
         let back = source.reversed_by(source.set.inverse(), time);
         entry.writes.push(Write { seen_at: source.seen_at, ..back });
     } else if entry.writes.len() == 1 {
         // The write stays, so that the user can still choose to overwrite.
-        entry.notes = left;
+        entry.notes.extend(left);
         if direction == Direction::Undo {
             entry.status = EntryStatus::Kept;
         }

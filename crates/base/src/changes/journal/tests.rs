@@ -141,7 +141,7 @@ fn an_undo_that_was_cut_short_can_go_on_or_back() {
 }
 
 #[test]
-fn a_write_during_which_the_pane_closed_is_doubted_until_it_is_looked_for() {
+fn a_write_during_which_the_pane_closed_is_settled_by_what_is_found() {
     let not_written = EntryStatus::Failed("The pane was closed before it was written.".into());
     for (extent, of_first, of_undo) in [
         (Extent::Nothing, not_written, EntryStatus::Applied),
@@ -153,10 +153,9 @@ fn a_write_during_which_the_pane_closed_is_doubted_until_it_is_looked_for() {
         let undo = write(journal, 2, "b");
         start_reversal(journal, undo, Undo);
         let first = start(journal, 3, "c");
-        assert_eq!(journal.doubt_open_writes(), [undo, first]);
+        assert_eq!(journal.unanswered(), [undo, first]);
         for (id, expected) in [(first, of_first), (undo, of_undo)] {
-            assert_eq!(status(journal, id), EntryStatus::Unconfirmed);
-            journal.update(id, |entry| entry.resolve_doubt(extent));
+            journal.update(id, |entry| entry.recover(extent));
             assert_eq!(status(journal, id), expected);
         }
     }
