@@ -1,7 +1,6 @@
 //! The one path that every change takes: plan, check, write, read back, journal, receipt, undo.
 
 mod before_after;
-pub mod by_address;
 mod edit_set;
 mod entry;
 mod job_control;

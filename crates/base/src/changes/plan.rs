@@ -15,13 +15,7 @@ pub trait Edit: Clone + Serialize + DeserializeOwned + 'static {
     fn inverse(&self) -> Self;
     /// Whether the edit changes nothing, because its before and after are equal.
     fn is_empty(&self) -> bool;
-    /// Whether the edit does some or all of what `whole` does, and nothing else.
-    fn is_part_of(&self, _whole: &Self) -> bool {
-        false
-    }
-    fn place(&self) -> Place {
-        self.describe().place
-    }
+    fn place(&self) -> Place;
     /// The place and its preview, for the person.
     fn describe(&self) -> Change;
     /// The text that tells the model what the place holds once the edit is made.

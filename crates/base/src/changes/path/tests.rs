@@ -31,6 +31,10 @@ impl Edit for Set {
     fn is_empty(&self) -> bool {
         self.before == self.after
     }
+    fn place(&self) -> Place {
+        self.describe().place
+    }
+
     fn describe(&self) -> Change {
         let place = Place { label: format!("Slot {}", self.slot), reference: String::new() };
         Change { place, preview: Preview::Text(Vec::new()) }

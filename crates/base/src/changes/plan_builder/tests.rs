@@ -21,6 +21,10 @@ impl Edit for TestEdit {
         false
     }
 
+    fn place(&self) -> Place {
+        self.describe().place
+    }
+
     fn describe(&self) -> Change {
         change(&self.label)
     }
