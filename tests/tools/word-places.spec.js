@@ -173,6 +173,30 @@ const QUIET = {
     [retypes("2:draft", "final version")],
     [A, "Part 2 final version", B],
   ],
+  "blank paragraphs return among others": [
+    [A, "", "", "", B, "", "", C],
+    [["collapse_blank_paragraphs", {}]],
+    [splits("1"), splits("4")],
+    [A, "", "", "", "", B, "", "", "", C],
+  ],
+  "a paragraph deleted below a table returns below its new last row": [
+    [table(["Name"], ["pear"]), C, D],
+    [remove("3")],
+    [addsRow("2", ["mine"])],
+    ["Name", "pear", "mine", C, D],
+  ],
+  "a moved table takes along its new row and what was typed in it": [
+    [A, table(["Name"], ["pear"]), C, D],
+    [move("2-3", 4)],
+    [addsRow("4", ["mine"]), types("3", " typed")],
+    [A, "Name typed", "pear", "mine", C, D],
+  ],
+  "words without spaces are followed through a split": [
+    ["我们今天开会。他们明天休息。", "其他内容在这里。"],
+    [fix("明天", "后天")],
+    [splits("1:开会。"), types("2", "我的话。")],
+    ["我们今天开会。", "他们明天休息。我的话。", "其他内容在这里。"],
+  ],
   "a deleted column returns to the right rows": [
     [PAID, "End."],
     [inTable("delete_columns", { column: 2 })],
@@ -284,6 +308,25 @@ test("formatting that the user gave an inserted paragraph collides", async ({ op
   await desk.workbench.act({ do: "format", ref: "2:low", italic: true });
   await undoAsking(desk, "approve");
   expect(await texts(desk)).toEqual([A, "Risks are low.", B]);
+});
+
+test("a tracked deletion is found where it is struck out", async ({ open }) => {
+  const desk = await opened(open, [...FOUR, "Echo is extra."]);
+  await desk.workbench.ask("track", { on: true });
+  await w.done(desk, ...remove("3"));
+  await desk.workbench.ask("track", { on: false });
+  await desk.workbench.act(adds("2", "Mine."), deletes("5"));
+  await desk.press("Undo");
+  expect(await texts(desk)).toEqual([A, B, "Mine.", C, "Echo is extra."]);
+  expect(await xml(desk)).not.toContain("<w:del ");
+});
+
+test("a row of ours that was typed in stays, and the others go", async ({ open }) => {
+  const desk = await opened(open, [PAID, D]);
+  await w.done(desk, ...inTable("insert_rows", { count: 2 }));
+  await desk.workbench.act(types("9", "mine"));
+  await undoAsking(desk, "approve");
+  expect((await texts(desk)).slice(6)).toEqual(["fig", "no", "mine", "", D]);
 });
 
 test("a reply to a comment in moved text goes along", async ({ open }) => {

@@ -7,7 +7,7 @@ use deskhand_base::Result;
 use super::{BlockEnd, Planner};
 use crate::edit::places::{StoryTrail, Trail};
 use crate::edit::{BlockSource, Blocks};
-use crate::model::{ParagraphSpan, StoryId};
+use crate::model::{ParagraphSpan, StoryId, without_marks};
 
 /// The present place for some blocks.
 pub(super) struct Spot {
@@ -92,6 +92,43 @@ impl Planner<'_> {
         Ok(None)
     }
 
+    /// The position after the paragraphs that are tracked as deleted and read as `blocks`. These still
+    /// mark their place, which had the positions `place`.
+    pub(super) fn tracked_deletion(
+        &self,
+        story: &StoryTrail,
+        place: &Range<usize>,
+        blocks: &Blocks,
+    ) -> Option<usize> {
+        let trail = &story.trail;
+        let wanted: Vec<String> =
+            blocks.paragraphs.iter().map(|old| without_marks(&old.text)).collect();
+        if wanted.is_empty() || trail.then.indexes(place).len() == place.len() {
+            return None;
+        }
+        let holds_them = |&next: &usize| {
+            let words = |index: usize| {
+                let pieces = self.paragraph(story.story.at(index)).pieces.iter();
+                without_marks(&pieces.map(|piece| piece.text.as_str()).collect::<String>())
+            };
+            let deleted: Vec<String> = trail.now.indexes(&(next..next)).map(words).collect();
+            deleted.windows(wanted.len()).any(|some| some == wanted)
+        };
+        let only_one = |among: Range<usize>| {
+            let deleted = &trail.now.deleted;
+            let start = deleted.partition_point(|&next| next < among.start);
+            let within = &deleted[start..deleted.partition_point(|&next| next <= among.end)];
+            let mut found = within.chunk_by(usize::eq).map(|run| run[0]).filter(holds_them);
+            found.next().filter(|_| found.next().is_none())
+        };
+        let near = trail.gap(place).between().and_then(only_one);
+        near.or_else(|| trail.gap(&trail.up_to_staying(place)).between().and_then(only_one))
+            .or_else(|| {
+                let has_words = wanted.iter().any(|words| !words.trim().is_empty());
+                has_words.then(|| only_one(0..trail.now.len()))?
+            })
+    }
+
     /// Whether paragraphs that are to be removed have a fixed end. The answer is `None` if they
     /// take only part of a table or a control.
     pub(super) fn has_fixed_end(&self, span: &ParagraphSpan) -> Option<bool> {
@@ -125,24 +162,13 @@ fn candidates(trail: &Trail, place: &Range<usize>) -> Vec<Candidate> {
         // A paragraph says more than the story's edge does.
         if range.start == 0 { [before, after] } else { [after, before] }
     };
-    let between = trail.gap(place).between();
     let are_together =
-        between.clone().is_some_and(|mut between| between.all(|new| trail.is_new(new)));
+        trail.gap(place).between().is_some_and(|mut between| between.all(|new| trail.is_new(new)));
     let is_trusted = |candidate: &Candidate| {
         are_together || candidate.neighbour.is_none_or(|neighbour| trail.stays(neighbour))
     };
     let mut found: Vec<Candidate> =
         of_range(place).into_iter().flatten().filter(is_trusted).collect();
-
-    // Paragraphs that are tracked as deleted still mark their place.
-    if trail.then.indexes(place).len() > place.len()
-        && let Some((between, first)) = between.zip(found.first_mut())
-        && trail.now.indexes(&(first.position..first.position)).is_empty()
-        && let Some(&next) =
-            trail.now.deleted.iter().find(|next| (between.start..=between.end).contains(next))
-    {
-        first.position = next;
-    }
 
     let is_unclear = |old: usize| trail.is_unclear(old);
     let has_words = |old: usize| !trail.then.entries[old].line.is_blank();

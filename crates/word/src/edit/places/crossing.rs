@@ -24,7 +24,7 @@ impl Move {
             let Some((from, to)) = sides(departure).zip(sides(arrival)) else { return false };
             from.after.is_blank()
                 && to.before.is_blank()
-                && !to.after.is_blank()
+                && !filled_lines(&to.after).is_empty()
                 && filled_lines(&from.before) == filled_lines(&to.after)
         };
         let candidates = [Self { departure: 0, arrival: 1 }, Self { departure: 1, arrival: 0 }];

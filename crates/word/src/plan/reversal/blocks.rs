@@ -240,6 +240,11 @@ impl<'a> Reverser<'a> {
     /// The write that puts `blocks` where `edit` has removed some, if that place is found.
     fn insertion(&self, made: Made, edit: &BlocksEdit, blocks: Blocks) -> Result<Option<Write>> {
         let trail = &made.story.trail;
+        let struck = self.planner.tracked_deletion(made.story, made.place, &blocks);
+        if let Some(next) = struck.filter(|_| made.edit.is_tracked && made.place.is_empty()) {
+            let sides = BeforeAfter::new(Blocks::default(), blocks);
+            return Ok(Some(self.exchange(made, &(next..next), edit.has_fixed_end, sides)));
+        }
         // Word may have kept an empty paragraph there, in which somebody may have typed since.
         let Some(left) = made.place.clone().next().and_then(|left| trail.extent(left)) else {
             let spot = self.planner.spot(made.story, made.place, edit.has_fixed_end, &blocks)?;
