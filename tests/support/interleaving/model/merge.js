@@ -3,7 +3,7 @@
 //
 // A change has its `base` world and its `units`:
 //
-//   {set: key, to}
+//   {set: key, to}                   one that `isIncidental` is part of a change to a whole, and may go with its owner
 //   {add: id, order, facts, lists}   `order` is its list with it in place. One that comes back has its `source` world
 //   {remove: id}
 //   {move: id, order}
@@ -112,7 +112,8 @@ export class Merge {
 
   #set(unit) {
     const key = withOwners(unit.set, (id) => this.#standIn(id));
-    if (!ownersOf(key).every((id) => id !== GONE && this.world.has(id))) return this.#leave(unit, false);
+    if (!ownersOf(key).every((id) => id !== GONE && this.world.has(id)))
+      return unit.isIncidental && this.world.has(parentOf(ownersOf(key)[0])) ? undefined : this.#leave(unit, false);
     const { same } = this.rules;
     const [now, expected] = [this.#read(key), this.base.get(unit.set)];
     const collides = !same(now, expected);
@@ -126,7 +127,7 @@ export class Merge {
     if (collides) this.contested.push(now);
     const either = verdict === "either" ? new Either(unit.to, now) : undefined;
     this.world.set(key, either ?? unit.to);
-    this.#made.push({ unit, either, inverse: { set: key, to: now } });
+    this.#made.push({ unit, either, inverse: { set: key, to: now, isIncidental: unit.isIncidental } });
     this.#loosen(unit);
   }
 

@@ -139,7 +139,7 @@ const OURS = {
     return formatShape(
       spot,
       { ...look, ...(!isWhole && { text: spot.wordText }) },
-      words.flatMap((id) => spot.set(id, look)),
+      words.flatMap((id) => spot.set(id, look)).map((unit) => ({ ...unit, isIncidental: isWhole })),
     );
   },
   place(spot) {
