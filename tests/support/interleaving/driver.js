@@ -24,7 +24,7 @@ import { Tally } from "./tally.js";
 const STEPS = Array.from({ length: 14 }, (_, step) => step);
 const PROFILES = ["365-windows", "365-mac", "web"];
 const ROUNDS_PER_SEED = 100_000;
-const SHRINKING_MS = 15_000;
+const SHRINKING_MS = 5000;
 const MOST_FAILURES = process.env.ROUNDS || process.env.TURNS ? Number(process.env.FAILURES ?? 3) : 1;
 
 /** Gives the round's tally, its story and, if it failed, the error and the steps up to it. */

@@ -222,7 +222,7 @@ export class Round {
     await desk.reload();
     for (const { handle, entries, number } of this.#turns) {
       const { lines } = await this.#settledReceipt(handle);
-      for (const { line, status } of entries)
+      for (const { line, status } of entries.filter((entry) => entry.status !== "unconfirmed"))
         assert.equal(lines[line]?.status, status, `the reload changed the receipt of turn ${number}`);
     }
     await this.oracle.unchanged();

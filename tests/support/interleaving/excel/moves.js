@@ -229,7 +229,9 @@ const OURS = {
     ];
     return { ...call("sort_range", { range: spot.address(sort), keys, has_header: false }, sort.units), near: sort };
   },
-  addSheet(spot) {
+  addSheet(spot, earlier) {
+    // After another change to the sheets, its position could be meant in either order of them.
+    if (earlier.some(({ name }) => name === "edit_sheets")) return undefined;
     const { id, name, index, lists, units } = spot.addSheet("Ours");
     const edit = call("edit_sheets", { sheets: [{ name, action: "add", position: index + 1 }] }, units);
     return { ...edit, near: { sheet: id }, newSheet: { name, lists } };

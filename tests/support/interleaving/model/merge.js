@@ -33,8 +33,8 @@ export class Merge {
    * The terms are `direction` ("apply", "undo" or "redo"), `isComplete` (the receipt says that all of it was made),
    * `mayLeave` (a card or a fault excuses leaving what does not collide) and `mayOverwrite`.
    */
-  constructor(world, { base, units }, { rules, choose, ...terms }) {
-    Object.assign(this, { before: world, world: world.copy(), base, units, rules, choose, terms });
+  constructor(world, { base, units }, { rules, choose, standIns, ...terms }) {
+    Object.assign(this, { before: world, world: world.copy(), base, units, rules, choose, standIns, terms });
     this.rivalsOf = rivalsBetween(base, world, rules);
     for (const unit of units) {
       if (unit.set) this.#set(unit);
@@ -77,7 +77,11 @@ export class Merge {
     return this.#once(id, () => {
       const rivals = [...this.rivalsOf(id), ...moreRivals];
       if (rivals.length > 0) this.isInDoubt = true;
-      return this.#pick([id, ...rivals]);
+      // The product most likely takes the same line as for the call before.
+      const isAsBefore = (other) => Number(other === this.standIns.get(id));
+      const standIn = this.#pick([id, ...rivals].sort((one, other) => isAsBefore(other) - isAsBefore(one)));
+      this.standIns.set(id, standIn);
+      return standIn;
     });
   }
 
@@ -231,7 +235,7 @@ export class Merge {
     const span = now.slice(first, last + 1);
     const sorted = span.length === wanted.length ? wanted : this.#pick(withNewcomers(wanted, span));
     this.world.lists.set(name, now.toSpliced(first, span.length, ...sorted));
-    this.#made.push({ unit, inverse: { sort: name, order: span } });
+    this.#made.push({ unit, inverse: { sort: name, order: present } });
   }
 }
 

@@ -8,27 +8,12 @@
 import assert from "node:assert/strict";
 import { Merge } from "./merge.js";
 import { rivalsBetween } from "./rivals.js";
+import { bestOutcome } from "./search.js";
 import { ANY, Either, World } from "./world.js";
 
-const MOST_WORLDS = 20_000;
 const COMPLETE = { apply: "done", undo: "undone", redo: "done" };
 const UNTOUCHED = { apply: "not done", undo: "done", redo: "undone" };
 const OPPOSITE = { undo: "redo", redo: "undo" };
-
-/** Calls `run(choose)` once for each series of choices that it can make, the first options first. */
-function* everyOutcome(run) {
-  for (let path = []; ; ) {
-    let depth = 0;
-    yield run((count) => {
-      if (count === 1) return 0;
-      path[depth] ??= { choice: 0, count };
-      return path[depth++].choice;
-    });
-    path = path.slice(0, path.findLastIndex(({ choice, count }) => choice + 1 < count) + 1);
-    if (path.length === 0) return;
-    path.at(-1).choice++;
-  }
-}
 
 const shown = (value) => (value === undefined ? "nothing" : JSON.stringify(value).replace(/[a-z]+\/\d+\./g, ""));
 const leftOver = (units) => units.map((unit) => ({ ...unit, isLeftOver: true }));
@@ -170,8 +155,9 @@ export class Oracle {
 
   #merged(steps, choose) {
     let { world } = this;
+    const standIns = new Map();
     return steps.map(({ change: { base, units }, terms }) => {
-      const merge = new Merge(world, { base: base ?? world, units }, { ...terms, rules: this.rules, choose });
+      const merge = new Merge(world, { base: base ?? world, units }, { ...terms, rules: this.rules, choose, standIns });
       world = merge.world;
       return merge;
     });
@@ -182,30 +168,31 @@ export class Oracle {
     const before = this.seen;
     this.seen = await this.look();
     for (const { change } of steps) this.expectUnits(change.units);
-    let [nearest, count] = [undefined, 0];
-    for (const merges of everyOutcome((choose) => this.#merged(steps, choose))) {
-      const world = merges.at(-1)?.world ?? this.world;
-      const facts = this.factsIn(this.seen, world);
-      const faults = this.#differences(world, facts);
-      for (const [at, merge] of merges.entries()) {
-        if (merge.untruths.length > 0) faults.push(`“${COMPLETE[merge.terms.direction]}” is said, but not all can be`);
-        if (steps[at].isPart && (merge.inverse.length === 0 || merge.rest.length === 0))
-          faults.push("“only part of it” is said of all or nothing");
-      }
-      if (faults.length === 0) {
-        const chosen = [...world.facts.keys()].filter((key) => world.facts.get(key) === ANY);
-        for (const { world: step } of merges)
-          for (const key of chosen) if (step.facts.get(key) === ANY) step.set(key, facts.get(key));
-        this.world = new World(world.lists, facts);
-        return merges;
-      }
-      if (!nearest || faults.length < nearest.length) nearest = faults;
-      if (++count === MOST_WORLDS) break;
+    const { merges, world, facts, faults } = bestOutcome((choose) => this.#outcome(steps, choose));
+    if (faults.length > 0) {
+      const pictures = `Before:\n${this.picture(before)}\nNow:\n${this.picture(this.seen)}`;
+      assert.fail(
+        `${complaint}\nThe nearest right outcome differs so:\n  ${faults.slice(0, 6).join("\n  ")}\n${pictures}`,
+      );
     }
-    assert.fail(
-      `${complaint}\nOf ${count} right outcomes, the nearest differs so:\n  ${nearest.slice(0, 6).join("\n  ")}` +
-        `\nBefore:\n${this.picture(before)}\nNow:\n${this.picture(this.seen)}`,
-    );
+    const chosen = [...world.facts.keys()].filter((key) => world.facts.get(key) === ANY);
+    for (const { world: step } of merges)
+      for (const key of chosen) if (step.facts.get(key) === ANY) step.set(key, facts.get(key));
+    this.world = new World(world.lists, facts);
+    return merges;
+  }
+
+  #outcome(steps, choose) {
+    const merges = this.#merged(steps, choose);
+    const world = merges.at(-1)?.world ?? this.world;
+    const facts = this.factsIn(this.seen, world);
+    const faults = this.#differences(world, facts);
+    for (const [at, merge] of merges.entries()) {
+      if (merge.untruths.length > 0) faults.push(`“${COMPLETE[merge.terms.direction]}” is said, but not all can be`);
+      if (steps[at].isPart && (merge.inverse.length === 0 || merge.rest.length === 0))
+        faults.push("“only part of it” is said of all or nothing");
+    }
+    return { merges, world, facts, faults };
   }
 
   #differences(world, facts) {

@@ -6,8 +6,9 @@
 // `GONE` is a rival where such a history deletes the line. The product may then act on the line, or on a rival, or ask.
 // Without rivals there is one right place, and no other passes.
 //
-// A history's length counts 1 for each line inserted or deleted, and from 0.5 to 1.5 for a line that is edited, by the
-// share of its filled cells that differ. Among lines that were sorted or moved, the order is no evidence at all.
+// A history's length counts 1 for each line that is inserted, deleted, filled in or emptied, and from 0.5 to 1.5 for
+// another edit of a line, by the share of its filled cells that differ. Among lines that were sorted or moved, the
+// order is no evidence at all.
 
 import { among, kindOf, listOf, parentOf } from "./world.js";
 
@@ -51,6 +52,7 @@ export class Rivals {
   #cost(old, id) {
     const [one, other] = [this.base.get(old), this.now.get(id)];
     if (!one || !other) return one || other ? 1 : 0;
+    if (isBlank(one) !== isBlank(other)) return 1;
     let [filled, differing] = [0, 0];
     for (const [at, value] of one.entries()) {
       if (value !== undefined || other[at] !== undefined) filled++;
