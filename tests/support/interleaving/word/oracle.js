@@ -184,20 +184,22 @@ export class WordOracle {
     assert.ok(wanted.join("\n") === found.join("\n"), `the file has changed${difference(wanted, found)}`);
   }
 
-  /** A link selects in one of the edit's paragraphs, or beside the place of those that are absent. */
-  async followed({ edit, alert, status }) {
+  /** A link selects in one of the edit's paragraphs, or in its table if it names no more than that. */
+  async followed({ edit, label, alert, status }) {
     const { model } = this;
     if (status !== "done" || !edit.steps.every((step) => step.isIn && step.isExact(model))) return false;
-    const numbers = edit.steps.flatMap((step) => step.places(model)).map(({ seen }) => seen.number);
+    const places = edit.steps.flatMap((step) => step.places(model)).map(({ seen }) => seen);
+    const table = /^Table \d+$/.test(label) && places.find(({ cell }) => cell)?.cell.row.table;
+    const numbers = (table ? table.rows.flatMap((row) => row.paragraphs) : places).map(({ number }) => number);
     const isStanding = edit.steps.every((step) => (step.standing ?? step.targets).length > 0);
     if (!alert && isStanding) {
       const { selection } = await this.desk.workbench.stats();
       const [first, last = first] = selection.split(":")[0].split("-").map(Number);
       const isRight = numbers.some((number) => first <= number && number <= last);
-      // A tracked move is also at the struck paragraphs that it left behind.
+      // A tracked move is also at the struck paragraphs that it left behind, and a table may start with some.
       const isStruck = !model.file.paragraphs.some(({ number }) => number === first);
       assert.ok(
-        isRight || (isStruck && edit.moves.length > 0),
+        isRight || (isStruck && (table || edit.moves.length > 0)),
         `the link selects ${selection}, and not in paragraphs ${numbers}`,
       );
     }
