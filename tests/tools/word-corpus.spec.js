@@ -9,6 +9,8 @@ import { seeded } from "../support/workbooks.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 1);
 const PROFILES = ["365-windows", "365-mac", "web", "2024"];
+/** How a result tells that Word has made something else than was planned, which it never does here. */
+const DIFFERENCE = /Word (also|left|made|wrote|did not record)|than planned/;
 const WORDS = ["zebra", "naïve", "合同条款", "عقد", "😀", "x^2", "C:\\new", "R&D", "two words"];
 
 /** Each paragraph of the body as XML, with its text boxes as a length. Word moves `_GoBack` at every edit. */
@@ -94,6 +96,7 @@ for (const [nth, document] of DOCUMENTS.entries()) {
         const input = { edits: [...edits.values()].map((it) => it.edit) };
         const about = `${profile}, tracking ${on}: ${JSON.stringify(input)}`;
         const { result } = await w.done(desk, "edit_doc_text", input);
+        expect(result, about).not.toMatch(DIFFERENCE);
         const [promise, saved] = [await w.promised(desk), await desk.workbench.file()];
         const after = blocks(saved);
         const judged = (block, index) => (edits.has(index) ? textOf(block) : block);
@@ -116,7 +119,7 @@ for (const [nth, document] of DOCUMENTS.entries()) {
           }
         }
 
-        await w.reverse(desk, "Undo");
+        await reverse(desk, "Undo", promise);
         // The card doubts only what Word does with the XML of a move.
         const hasMove = [...edits.keys()].some((index) => before[index].includes("<w:moveTo "));
         expect(promise, about).toMatch(hasMove ? /^$|^Undo is approximate: words of a tracked move[^;]*$/ : /^$/);
@@ -142,8 +145,11 @@ function randomCall(all, below) {
   const markdown = ["New *words*.", "## Part\n\n- a\n- b", "1. One", "|a|b|\n|-|-|\n|c|d|\n\nEnd[^1]\n\n[^1]: Note"][
     below(4)
   ];
+  // New blocks go below any paragraphs there that are tracked as deleted or as moved away.
+  const isGone = (block) => /<w:rPr><w:(del|moveFrom) [^>]*\/>/.test(block) && !textOf(block);
+  const gone = all.slice(paragraph).findIndex((block) => !isGone(block));
   const calls = [
-    ["insert_doc_content", { markdown, after_paragraph: paragraph }],
+    ["insert_doc_content", { markdown, after_paragraph: paragraph }, index + gone],
     ["edit_doc_structure", { action: "delete", paragraphs: `${paragraph}` }],
     ["edit_doc_structure", { action: "move", paragraphs: `${paragraph}`, after_paragraph: other }, other - 1],
     ["format_doc", { edits: [{ paragraphs: `${paragraph}`, text: word, underline: true, size: 15 }] }],
@@ -156,7 +162,12 @@ function randomCall(all, below) {
   return { name, input, first: index, last };
 }
 
-const REFUSALS = /there already|only part of a table|A tracked move|would change nothing|join the new table/;
+async function reverse(desk, button, promise) {
+  await w.reverse(desk, button);
+  if (!promise) expect.soft(JSON.stringify((await desk.receipt()).lines)).not.toMatch(DIFFERENCE);
+}
+
+const REFUSALS = /there already|only part of a (table|field)|A tracked move|would change nothing|join the new table/;
 
 for (const [nth, document] of DOCUMENTS.entries()) {
   if (WORDLESS.includes(document)) continue;
@@ -184,24 +195,27 @@ for (const [nth, document] of DOCUMENTS.entries()) {
           expect.soft(after, about).toEqual(before);
           continue;
         }
+        expect.soft(result, about).not.toMatch(DIFFERENCE);
         // A neighbour's piece of XML can hold the start of a table, or the end of a bookmark.
         const outside = (all) => [
           all.slice(0, Math.max(first - 1, 0)),
           all.slice(all.length - Math.max(before.length - last - 2, 0)),
         ];
         expect.soft(outside(after), about).toEqual(outside(before));
+        const moveMarkers = (all) => all.join().match(/<w:move\w+Range\w+/g);
+        if (input.markdown) expect.soft(moveMarkers(after), about).toEqual(moveMarkers(before));
         const promise = await w.promised(desk);
         // The promise picks how the undo is judged, so the first round pins it: only paragraphs that have left the
         // document come back as a copy. The calls of later rounds can have other reasons for doubt.
         const leaves = input.action === "move" || (input.action === "delete" && !on);
         if (round === 0) expect.soft(promise, about).toMatch(leaves ? /^$|^Undo is approximate: .*as a copy/ : /^$/);
         if (promise.includes("cannot be undone")) continue;
-        await test.step(about, () => w.reverse(desk, "Undo"));
+        await test.step(about, () => reverse(desk, "Undo", promise));
         const compared = (all) => (promise ? all.map(textOf).filter(Boolean) : all);
         expect
           .soft(compared(blocks(await desk.workbench.file())), `undo of ${about}: ${promise}`)
           .toEqual(compared(before));
-        await test.step(about, () => w.reverse(desk, "Redo"));
+        await test.step(about, () => reverse(desk, "Redo", promise));
         const texts = (all) => all.map(textOf).filter(Boolean);
         expect.soft(texts(blocks(await desk.workbench.file())), `redo of ${about}`).toEqual(texts(after));
         made++;

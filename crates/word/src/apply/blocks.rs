@@ -11,13 +11,13 @@ use super::rejection::{Choice, Cluster, Wanted, keep_the_rest, list, mend, rejec
 use super::search::TextSpan;
 use super::session::{BATCH_SIZE, Calls, PlacedEdit, WriteContext, document_changed, tracking_for};
 use super::track_changes::Tracking;
-use super::withdraw_blocks::{Returning, WayBack};
+use super::withdraw_blocks::{Returning, WayBack, accept_ends, stray_end};
 use crate::bindings::{
     self, BreakType, ParagraphGetRangeLocation, ParagraphInsertBreakLocation,
     ParagraphInsertOoxmlLocation, ParagraphInsertParagraphLocation, ParagraphInsertTextLocation,
     RangeGetRangeLocation, TableInsertParagraphLocation, TableRowInsertRowsLocation,
 };
-use crate::edit::{BlockSource, Blocks, Edit, EditKind, Phase, can_take_over_end};
+use crate::edit::{BlockSource, Blocks, Edit, EditKind, ParagraphIndex, Phase, can_take_over_end};
 use crate::model::{ParagraphFormatting, ParagraphId, ParagraphSpan, RevisionKind};
 
 /// An edit of blocks at its place in the current reading.
@@ -89,6 +89,13 @@ impl<'a> Exchange<'a> {
                 && revision.text.ends_with('\n')
         })?;
         self.has_fixed_end.then_some(number)
+    }
+
+    fn stray_end(&self, context: &WriteContext) -> Option<Cluster> {
+        let author = self.edit.hints.author.as_deref()?;
+        let takes_own_ends =
+            self.undoes_tracked_edit() && self.new.is_empty() && !self.has_fixed_end;
+        takes_own_ends.then(|| stray_end(context, &self.present, author))?
     }
 
     /// Whether Word has recorded the end of the last new paragraph as the inserted one, and not the
@@ -166,15 +173,17 @@ pub async fn write(context: &WriteContext<'_>, edits: &[PlacedEdit<'_>]) -> Resu
     let mut replaced = replaced.clusters();
     list(context, &mut replaced).await?;
     choice.choose(revived);
-    let is_begun = !wanted.is_empty();
+    let batches = context.session.batches_sent();
     revive(context, choice.clusters(), wanted).await?;
     let rest = async {
         remove_run_ons(context, run_ons).await?;
         exchange_all(context, &exchanges, tracking_for(edits)).await?;
+        let strays = exchanges.iter().filter_map(|exchange| exchange.stray_end(context));
+        accept_ends(context, strays.collect()).await?;
         reject(context, &replaced).await
     };
     // The halves of a move must not part.
-    if is_begun && edits.len() <= BATCH_SIZE {
+    if context.session.batches_sent() > batches && edits.len() <= BATCH_SIZE {
         return context.session.despite_stop(rest).await;
     }
     rest.await
@@ -242,7 +251,23 @@ async fn exchange_all(
     exchanges: &[Exchange<'_>],
     tracking: Tracking,
 ) -> Result<()> {
-    format_surviving_ends(context, exchanges, tracking).await?;
+    let session = context.session;
+    let batches = session.batches_sent();
+    let sent = format_surviving_ends(context, exchanges, tracking).await;
+    let rest = remove_and_insert(context, exchanges, tracking);
+    // An end that has been given its neighbour's formatting must not keep its own words.
+    if session.batches_sent() > batches {
+        return session.finish_after(&sent, rest).await.and(sent);
+    }
+    sent?;
+    rest.await
+}
+
+async fn remove_and_insert(
+    context: &WriteContext<'_>,
+    exchanges: &[Exchange<'_>],
+    tracking: Tracking,
+) -> Result<()> {
     // Removals come first, so that paragraphs that are moved can have their bookmarks' names again.
     let (removals, others): (Vec<_>, Vec<_>) =
         exchanges.iter().rev().partition(|exchange| exchange.new.is_empty());
@@ -371,15 +396,25 @@ enum Target<'a> {
 
 impl<'a> Target<'a> {
     fn of(context: &'a WriteContext, exchange: &Exchange) -> Result<Self> {
-        let present = &exchange.present;
-        Ok(if !exchange.has_fixed_end {
-            Self::Existing(context.handle(present.following())?)
-        } else if exchange.removes_something() {
-            Self::Existing(context.handle(present.last())?)
-        } else if present.range.start > 0 {
-            Self::NewAfter(context.handle(present.previous())?)
-        } else {
-            Self::NewAboveTable(context.handle(present.following())?)
+        let Exchange { present, span, .. } = exchange;
+        if exchange.removes_something() {
+            let next = if exchange.has_fixed_end { present.last() } else { present.following() };
+            return Ok(Self::Existing(context.handle(next)?));
+        }
+        // The paragraphs of the span are tracked as deleted, and some may be in a table.
+        let container = context.paragraph(span.previous()).container;
+        let is_beside = |id: &ParagraphId| context.paragraph(*id).container == container;
+        let beside = span.ids().take_while(is_beside).last();
+        Ok(match (exchange.has_fixed_end, beside) {
+            (false, Some(_)) if !is_beside(&span.following()) => {
+                Self::Existing(context.handle(span.first())?)
+            }
+            (false, _) => Self::Existing(context.handle(span.following())?),
+            (true, Some(last)) => Self::NewAfter(context.handle(last)?),
+            (true, None) if span.range.start > 0 => {
+                Self::NewAfter(context.handle(span.previous())?)
+            }
+            (true, None) => Self::NewAboveTable(context.handle(span.first())?),
         })
     }
 
@@ -482,16 +517,38 @@ fn insert_rows<'a>(
 pub async fn finish(context: &WriteContext<'_>, edits: &[PlacedEdit<'_>]) -> Result<()> {
     let mut goals = Vec::new();
     let mut fields = Vec::new();
+    let before = ParagraphIndex::new(context.session.first());
+    let mut neighbours = Vec::new();
     for exchange in Exchange::all(context, edits) {
         let is_contents = matches!(exchange.new.source, BlockSource::TableOfContents(_));
         if is_contents && context.document.supports.fields {
             fields.push(context.whole_range(&exchange.present)?.fields());
         }
         goals.extend(format_goals(context, &exchange));
+        neighbours.extend(restyled_neighbours(context, &before, &exchange));
     }
+    format_paragraphs(context.session, neighbours, Tracking::Off).await?;
     let tracking = tracking_for(edits);
     format_paragraphs(context.session, goals, tracking).await?;
     update_fields(context, fields, &["TOC"], tracking).await
+}
+
+/// The paragraphs beside new blocks that Word has given another style, with the one they had.
+fn restyled_neighbours(
+    context: &WriteContext,
+    before: &ParagraphIndex,
+    exchange: &Exchange,
+) -> Vec<FormatGoal> {
+    let (then, now) = (exchange.span.story.span(exchange.edit.range.clone()), &exchange.span);
+    let mut goals = Vec::new();
+    for (old, paragraph) in [(then.previous(), now.previous()), (then.following(), now.following())]
+    {
+        let (old, new) = (before.paragraph(old), context.paragraph(paragraph));
+        if !old.text.is_empty() && old.text == new.text && old.style != new.style {
+            goals.push(FormatGoal { paragraph, formatting: ParagraphFormatting::of(old) });
+        }
+    }
+    goals
 }
 
 /// The formatting that each new paragraph is to get.

@@ -19,7 +19,7 @@ use crate::bindings::{self, Field, FieldType, InsertLocation, NoteItem, RangeGet
 use crate::edit::{
     Edit, EditKind, InlineObjectsEdit, Insertion, ParagraphObjects, TextEdit, without_merge_format,
 };
-use crate::model::{ObjectKind, ParagraphId, Piece, StoryId, sort_by_number};
+use crate::model::{Mark, ObjectKind, Paragraph, ParagraphId, Piece, StoryId, sort_by_number};
 use crate::plan::compose::field_package;
 
 struct ParagraphEdit<'a> {
@@ -219,7 +219,7 @@ async fn remove(
                         content.endnotes()
                     };
                     note_loads.push(notes.items(NoteItem::TYPE));
-                    note_indexes.push(index);
+                    note_indexes.push((index, are_deleted(context.paragraph(id), kind)));
                 }
             }
         }
@@ -230,7 +230,12 @@ async fn remove(
 
     let (listed_notes, listed_fields) =
         context.loaded.batch.read((note_loads, field_loads)).await?;
-    for (listed, index) in listed_notes.into_iter().zip(note_indexes) {
+    for (mut listed, (index, are_deleted)) in listed_notes.into_iter().zip(note_indexes) {
+        // Word may list the notes that are tracked as deleted, too.
+        if listed.len() == are_deleted.len() {
+            let mut are_deleted = are_deleted.into_iter();
+            listed.retain(|_| are_deleted.next() == Some(false));
+        }
         let (note, _) = listed.into_iter().nth(index).ok_or_else(document_changed)?;
         calls.add(move || note.delete());
     }
@@ -242,6 +247,12 @@ async fn remove(
         calls.add(move || field.delete());
     }
     context.send(tracking, calls).await
+}
+
+/// For each mark of a note of this kind, whether it is tracked as deleted.
+fn are_deleted(paragraph: &Paragraph, kind: ObjectKind) -> Vec<bool> {
+    let is_note = |piece: &&Piece| matches!(piece.mark, Some(Mark::Reference { kind: own, .. }) if own == kind);
+    paragraph.pieces.iter().filter(is_note).map(|piece| piece.attributes.is_deleted()).collect()
 }
 
 /// The index of an object among the paragraph's objects of its kind. If twins of it have gone, the

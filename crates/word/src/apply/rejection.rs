@@ -4,10 +4,9 @@
 //! user's name. So a rejection can take some of the user's changes along. Those are made again.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use deskhand_base::Result;
-use deskhand_base::text::{Lean, Rewrite, Splice};
+use deskhand_base::text::{Lean, Rewrite, Splice, is_mark};
 
 use super::revisions::{ListedRevision, load_revisions};
 use super::session::{BATCH_SIZE, Calls, WriteContext, WriteSession};
@@ -109,12 +108,22 @@ impl Cluster {
 /// Asks Word for the changes of the clusters. Some versions fail on a tracked move (office-js
 /// #5535), so the clusters with one are asked for apart, and may be left without handles.
 pub async fn list(context: &WriteContext<'_>, clusters: &mut [Cluster]) -> Result<()> {
-    let has_move =
-        |cluster: &&mut Cluster| cluster.span.ids().any(|id| context.paragraph(id).has_move);
+    let has_move = |cluster: &&mut Cluster| {
+        without_moves(context, &cluster.span).ids().any(|id| context.paragraph(id).has_move)
+    };
     let (with_moves, plain): (Vec<_>, Vec<_>) = clusters.iter_mut().partition(has_move);
     list_some(context, plain).await?;
     list_some(context, with_moves).await.ok();
     Ok(())
+}
+
+/// A span without the paragraphs at its ends that have a move, unless all have one.
+fn without_moves(context: &WriteContext, span: &ParagraphSpan) -> ParagraphSpan {
+    let plain = || span.ids().filter(|&id| !context.paragraph(id).has_move);
+    match plain().next().zip(plain().next_back()) {
+        Some((first, last)) => span.story.span(first.index..last.index + 1),
+        None => span.clone(),
+    }
 }
 
 async fn list_some(context: &WriteContext<'_>, mut clusters: Vec<&mut Cluster>) -> Result<()> {
@@ -123,7 +132,8 @@ async fn list_some(context: &WriteContext<'_>, mut clusters: Vec<&mut Cluster>) 
         context.session.between_batches("Reading tracked changes", nth * BATCH_SIZE, total)?;
         let mut loads = Vec::new();
         for cluster in batch.iter() {
-            loads.push(load_revisions(&context.whole_range(&cluster.span)?.get_tracked_changes()));
+            let span = without_moves(context, &cluster.span);
+            loads.push(load_revisions(&context.whole_range(&span)?.get_tracked_changes()));
         }
         for (cluster, listed) in batch.iter_mut().zip(context.loaded.read_all(loads).await?) {
             cluster.take_handles(listed);
@@ -229,8 +239,10 @@ pub async fn mend(session: &WriteSession, wanted: HashMap<ParagraphId, Wanted>) 
 fn narrowed(rewrite: &Rewrite) -> Rewrite {
     let mut splices = Vec::new();
     for splice in rewrite.splices() {
-        let Range { start, end } = splice.range;
-        let (old, new) = (&rewrite.before()[start..end], splice.text.as_str());
+        // A note's mark counts as part of the word before it.
+        let old = rewrite.before()[splice.range.clone()].trim_end_matches(is_mark);
+        let new = splice.text.trim_end_matches(is_mark);
+        let (start, end) = (splice.range.start, splice.range.start + old.len());
         let sides = match (old.find(new), new.split_once(old)) {
             _ if old.is_empty() || new.is_empty() => None,
             (Some(at), _) => Some([(start..start + at, ""), (start + at + new.len()..end, "")]),

@@ -27,7 +27,7 @@ pub struct WriteSession {
     current: RefCell<Option<Rc<LoadedDocument>>>,
     /// A batch that switches Track Changes has been sent, and has not come to its end.
     may_be_switched: Cell<bool>,
-    has_written: Cell<bool>,
+    batches_sent: Cell<usize>,
     ignores_stop: Cell<bool>,
 }
 
@@ -62,7 +62,7 @@ impl WriteSession {
             current: RefCell::new(Some(loaded.clone())),
             first: loaded,
             may_be_switched: Cell::new(false),
-            has_written: Cell::new(false),
+            batches_sent: Cell::new(0),
             ignores_stop: Cell::new(false),
         }
     }
@@ -102,8 +102,9 @@ impl WriteSession {
         Tracking::from(self.first.document.is_tracking == Some(true))
     }
 
-    pub fn has_written(&self) -> bool {
-        self.has_written.get()
+    /// How many batches of writes it has sent.
+    pub fn batches_sent(&self) -> usize {
+        self.batches_sent.get()
     }
 
     /// Reports the progress of a job of several batches, and fails if it has been stopped.
@@ -129,7 +130,7 @@ impl WriteSession {
         sent: &Result<()>,
         rest: impl Future<Output = Result<()>>,
     ) -> Result<()> {
-        if sent.is_ok() || (is_stopped(sent) && self.has_written()) {
+        if sent.is_ok() || (is_stopped(sent) && self.batches_sent() > 0) {
             return self.despite_stop(rest).await;
         }
         Ok(())
@@ -197,7 +198,7 @@ impl<'a> WriteContext<'a> {
                 self.loaded.root.set_change_tracking_mode(mode);
             }
             session.current.take();
-            session.has_written.set(true);
+            session.batches_sent.set(session.batches_sent() + 1);
             self.loaded.batch.send().await?;
             session.may_be_switched.set(false);
         }

@@ -1,12 +1,16 @@
-//! How blocks that are tracked as deleted come back without a trace.
+//! How a tracked edit of blocks is taken back without a trace.
 
 use std::ops::Range;
 
-use super::rejection::{Choice, Wanted};
-use super::session::WriteContext;
+use deskhand_base::Result;
+
+use super::rejection::{Choice, Cluster, Wanted, list};
+use super::session::{Calls, WriteContext};
 use super::track_changes::Tracking;
 use crate::edit::{BlockSource, Blocks, UndoHints};
-use crate::model::{Paragraph, ParagraphId, ParagraphSpan, RevisionKind, parse, without_marks};
+use crate::model::{
+    Attributes, Paragraph, ParagraphId, ParagraphSpan, RevisionKind, parse, without_marks,
+};
 
 pub enum WayBack {
     /// The deletions are rejected, and these paragraphs then mended.
@@ -164,4 +168,45 @@ impl Returning<'_> {
         };
         self.new.paragraphs.iter().map(|old| wanted(&old.text)).collect()
     }
+}
+
+/// How far below inserted paragraphs their end is looked for.
+const MAX_STRAY_DISTANCE: usize = 50;
+
+/// The paragraph that has got the tracked end of the `inserted` ones, which are about to go.
+///
+/// If the user presses Enter at the end of such a paragraph without tracking, it gets a plain end,
+/// and the user's own paragraph the tracked one. At the end of a story, the tracked end is the one
+/// above the insertion.
+pub fn stray_end(
+    context: &WriteContext,
+    inserted: &ParagraphSpan,
+    author: &str,
+) -> Option<Cluster> {
+    let is_own = |attributes: &Attributes| attributes.inserted_by.as_deref() == Some(author);
+    let has_own_words =
+        |id| context.paragraph(id).pieces.iter().any(|piece| is_own(&piece.attributes));
+    let has_own_end = |id| is_own(&context.paragraph(id).end);
+    if !inserted.ids().any(|id| has_own_words(id) && !has_own_end(id)) {
+        return None;
+    }
+    let below = inserted.story.span(inserted.range.end..inserted.range.end + MAX_STRAY_DISTANCE);
+    let mut candidates =
+        below.ids().take_while(|&id| !has_own_words(id)).chain([inserted.previous()]);
+    let stray = candidates.find(|&id| has_own_end(id) && !has_own_words(id))?;
+    // Word would accept a tracked insertion that goes on after the end along with it.
+    let next =
+        if stray == inserted.previous() { inserted.following() } else { stray.span().following() };
+    let goes_on = context.paragraph(next).all_attributes().next().is_some_and(is_own);
+    (!goes_on).then(|| Cluster::of_all(stray.span(), RevisionKind::Insertion, author))
+}
+
+pub async fn accept_ends(context: &WriteContext<'_>, mut ends: Vec<Cluster>) -> Result<()> {
+    ends.dedup_by(|next, kept| next.span == kept.span);
+    list(context, &mut ends).await?;
+    let mut calls = Calls::default();
+    for handle in ends.iter().flat_map(|end| &end.handles) {
+        calls.add(|| handle.accept());
+    }
+    context.send(context.session.tracking(), calls).await
 }

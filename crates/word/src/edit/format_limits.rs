@@ -9,9 +9,11 @@ use std::collections::BTreeSet;
 use deskhand_base::text::{is_mark, list};
 
 use crate::model::{
-    Capabilities, Document, Format, HIGHLIGHTS, LIST_PARAGRAPH, ListItem, NORMAL, Paragraph,
+    Capabilities, Document, Format, LIST_PARAGRAPH, ListItem, NORMAL, Paragraph,
     ParagraphFormatting, Property, RunPair, Setting, Styles,
 };
+
+pub(super) const FORMAT_OF_MARKS: &str = "the formatting of notes' marks, fields and pictures";
 
 /// Whether a reset takes it away for good.
 fn is_lost_by_reset(property: Property) -> bool {
@@ -141,8 +143,7 @@ impl FormatObstacles {
                 if to.text[pair.range.clone()].contains(is_mark)
                     && pair.to.properties().any(has_to_be_set)
                 {
-                    let what = "the formatting of notes' marks, fields and pictures";
-                    self.unsettable.insert(what.to_owned());
+                    self.unsettable.insert(FORMAT_OF_MARKS.to_owned());
                 }
             }
         }
@@ -167,7 +168,7 @@ impl FormatObstacles {
         for setting in to.iter() {
             let property = setting.property();
             if let Setting::Highlight(Some(name)) = setting
-                && !HIGHLIGHTS.iter().any(|known| known.name == name)
+                && setting.is_unknown_highlight()
                 && (!from.contains(setting) || is_wiped(property))
             {
                 self.unsettable.insert(format!("a {name} highlight"));

@@ -311,6 +311,12 @@ impl Setting {
         }
     }
 
+    /// Whether it is a highlight that a file can have and the API cannot set, such as white.
+    pub fn is_unknown_highlight(&self) -> bool {
+        let is_known = |name: &str| HIGHLIGHTS.iter().any(|known| known.name == name);
+        matches!(self, Self::Highlight(Some(name)) if !is_known(name))
+    }
+
     /// The value, if it is a length or a size.
     pub fn points(&self) -> Option<Points> {
         match *self {

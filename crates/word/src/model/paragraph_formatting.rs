@@ -109,6 +109,9 @@ impl ParagraphFormatting {
 
     /// Changes the formatting of a part of the text.
     pub fn format_range(&mut self, part: Range<usize>, change: &dyn Fn(&mut Format)) {
+        if part.is_empty() {
+            return;
+        }
         for FormatRun { range, format } in std::mem::take(&mut self.runs) {
             let start = part.start.clamp(range.start, range.end);
             let end = part.end.clamp(range.start, range.end);

@@ -7,7 +7,9 @@ use deskhand_base::changes::BeforeAfter;
 use super::Planner;
 use super::format_effects::drop_unsettable_rest;
 use crate::edit::{EditKind, PropertyEdit, name_list};
-use crate::model::{Attributes, Format, NORMAL, ParagraphFormatting, Property, Setting, StoryId};
+use crate::model::{
+    Attributes, Format, NORMAL, Paragraph, ParagraphFormatting, Property, Setting, StoryId,
+};
 
 impl Planner<'_> {
     /// Formats the body's paragraph with this index. `after` has the text that the call's other
@@ -27,9 +29,21 @@ impl Planner<'_> {
         // A paragraph's tracked formatting touches that of its neighbours, and Word makes them one
         // change.
         let neighbourhood = StoryId::Body.span(index.saturating_sub(1)..index + 2);
-        let is_mistakable = neighbourhood.ids().map(|id| self.paragraph(id)).any(|paragraph| {
-            paragraph.has_move || paragraph.all_attributes().any(Attributes::is_reformatted)
-        });
+        let neighbourhood = || neighbourhood.ids().map(|id| self.index.paragraph(id));
+        let has_move = neighbourhood().any(|paragraph| paragraph.has_move);
+        let is_reformatted =
+            neighbourhood().flat_map(Paragraph::all_attributes).any(Attributes::is_reformatted);
+        let is_mistakable = has_move || is_reformatted;
+        if is_recorded && has_move {
+            self.plan.lose(
+                "some versions of Word reject nothing at a tracked move, so an empty tracked change \
+                 may stay",
+            );
+        }
+        if is_recorded && is_reformatted {
+            self.plan
+                .lose("tracked formatting of your own that this touches would get today's date");
+        }
         let is_entangled = is_recorded && self.document.touches_layout_change(&id.span(), None);
         if is_entangled {
             self.plan.lose(

@@ -13,6 +13,7 @@ use super::emphasis::apply_emphasis;
 use super::merge_splices::merge_splices;
 use super::undo_anchors::UndoAnchors;
 use super::{Passage, Passages, Planner};
+use crate::edit::undo::only_removes_somewhere;
 use crate::edit::{
     EditKind, OriginalXml, TextEdit, attributes_at_sites, overwritten_bookmarks,
     touches_hidden_text,
@@ -145,8 +146,8 @@ impl Planner<'_> {
         let as_written = before.rewritten(rewrite);
         let after = if is_hidden && !reformats { Some(as_written.clone()) } else { formatting };
         let as_undone = after.as_ref().unwrap_or(&as_written).rewritten(&rewrite.inverse());
-        let empties = as_written.text.is_empty() && !before.text.is_empty();
-        let mut undo_reformats = after.is_some() || as_undone != before || empties;
+        let mut undo_reformats =
+            after.is_some() || as_undone != before || only_removes_somewhere(rewrite);
 
         let originals = if will_reject {
             Vec::new()

@@ -16,6 +16,7 @@ use crate::edit::Edit;
 use crate::model::{
     Document, Format, ObjectKind, Paragraph, Property, Setting, StoryId, place_in_sentence,
 };
+use crate::plan::compose::cuts_a_field;
 use crate::plan::{Passage, Passages, Planner, copy_spans};
 use crate::read::LoadedDocument;
 use crate::self_test::setups::{MARKUP, READ, prose, tracked};
@@ -92,6 +93,11 @@ async fn plan(
         let Some(copy) = copy else {
             return Err(Failure::host("Word gave no true copy of these paragraphs."));
         };
+        // Word cannot record the insertion or the removal of a control.
+        if planner.is_tracking() && copy.has_controls {
+            return Err(Failure::invalid("A tracked move cannot take a content control along.")
+                .advise("Tell the user to cut and paste these paragraphs in Word."));
+        }
         planner.insert(StoryId::Body.at(destination), copy.clone())?;
         planner.remove(range.clone(), Some(copy.clone()))?;
         for edit in &mut planner.plan.edits {
@@ -127,11 +133,9 @@ fn check_move(planner: &Planner, range: Range<usize>, destination: usize) -> Res
     let paragraphs = &planner.document.body[range.clone()];
     let is_reviewed =
         paragraphs.iter().any(|paragraph| paragraph.has_revisions() || has_comment(paragraph));
-    // Word cannot record the insertion or the removal of a control.
-    let mut attributes = paragraphs.iter().flat_map(Paragraph::all_attributes);
-    if planner.is_tracking() && attributes.any(|attributes| attributes.control.is_some()) {
-        return Err(Failure::invalid("A tracked move cannot take a content control along.")
-            .advise("Tell the user to cut and paste these paragraphs in Word."));
+    if cuts_a_field(paragraphs.iter()) {
+        let message = "These paragraphs hold only part of a field, such as a table of contents.";
+        return Err(Failure::invalid(message).advise("Move all of it, or none."));
     }
     if planner.is_tracking() && (is_reviewed || !planner.referring_paragraphs(range).is_empty()) {
         let message = "A tracked move is a deletion and a copy, which would double their comments \

@@ -7,7 +7,8 @@ use deskhand_base::text::{Rewrite, WordMap, is_mark};
 
 use super::{Merge, goes_back};
 use crate::edit::format_diff::format_facts;
-use crate::edit::{EditKind, FormatObstacles, sets_style};
+use crate::edit::format_limits::FORMAT_OF_MARKS;
+use crate::edit::{EditKind, FormatObstacles, resets_font, resets_paragraph, sets_style};
 use crate::model::{
     Attributes, Document, Format, Paragraph, ParagraphFormatting, Property, RunPair, Setting,
     overlap,
@@ -17,6 +18,7 @@ type Sides = BeforeAfter<ParagraphFormatting>;
 
 impl Merge<'_> {
     pub(super) fn formatting(&mut self, sides: &Sides) {
+        let document = self.index.document;
         let paragraphs: Vec<&Paragraph> =
             self.now.iter().map(|&id| self.index.paragraph(id)).collect();
         let current: Vec<ParagraphFormatting> =
@@ -46,9 +48,17 @@ impl Merge<'_> {
                 && !self.made.is_undo()
                 && paragraph.all_attributes().any(Attributes::is_reformatted);
             if !is_rejected {
-                obstacles.add(&current, &merged, self.index.document.supports);
+                let mut own = FormatObstacles::default();
+                own.add(&current, &merged, document.supports);
+                if changes_as_a_whole(paragraph, &current, &merged) {
+                    own.unsettable.remove(FORMAT_OF_MARKS);
+                }
+                obstacles.unsettable.append(&mut own.unsettable);
+                obstacles.unresettable.append(&mut own.unresettable);
             }
-            self.back.writes.push((id, EditKind::Format(BeforeAfter::new(current, merged))));
+            if is_rejected || can_be_written(&current, &merged, document) {
+                self.back.writes.push((id, EditKind::Format(BeforeAfter::new(current, merged))));
+            }
         }
         self.back.remarks.extend(obstacles.remarks());
     }
@@ -241,27 +251,77 @@ pub(super) fn rest_of(
 ) -> Option<Sides> {
     let reversed = planned.clone().reversed();
     let rest = taken_back(&reversed, std::slice::from_ref(now), Keep::Theirs).pop()?;
-    let shows_otherwise = |from: &Format, to: &Format| {
+    shows_otherwise(now, &rest, document).then(|| BeforeAfter::new(now.clone(), rest))
+}
+
+/// Whether the goal looks different in anything that the API can set.
+fn shows_otherwise(
+    now: &ParagraphFormatting,
+    goal: &ParagraphFormatting,
+    document: &Document,
+) -> bool {
+    let differs = |from: &Format, to: &Format| {
         let shown = |format, property| document.styles.effective(&now.style, format, property);
         let mut properties = from.properties().chain(to.properties());
         properties.any(|property| {
             let is_out_of_reach = !property.is_settable()
                 || (property == Property::Hidden && !document.supports.hidden_text)
-                || (property.is_indent() && now.list_item.is_some() && !to.has(property));
+                || (property.is_indent() && now.list_item.is_some() && !to.has(property))
+                || to.get(property).is_some_and(Setting::is_unknown_highlight);
             !is_out_of_reach && shown(from, property) != shown(to, property)
         })
     };
     // No search finds a mark or hidden text, so neither can be formatted.
     let is_unwritten = |RunPair { range, from, to }: &RunPair| {
-        !now.text[range.clone()].contains(is_mark)
+        !now.text[range.clone()].chars().all(is_mark)
             && !from.contains(&Setting::Hidden(true))
-            && shows_otherwise(from, to)
+            && differs(from, to)
     };
-    let is_left = sets_style(now, &rest)
-        || (now.has_own_list() || rest.has_own_list()) && now.list_item != rest.list_item
-        || shows_otherwise(&now.direct, &rest.direct)
-        || now.run_pairs(&rest).iter().any(is_unwritten);
-    is_left.then(|| BeforeAfter::new(now.clone(), rest))
+    sets_style(now, goal)
+        || ((now.has_own_list() || goal.has_own_list()) && now.list_item != goal.list_item)
+        || differs(&now.direct, &goal.direct)
+        || now.run_pairs(goal).iter().any(is_unwritten)
+}
+
+/// Whether the API can take a paragraph any nearer to the goal.
+fn can_be_written(
+    now: &ParagraphFormatting,
+    goal: &ParagraphFormatting,
+    document: &Document,
+) -> bool {
+    let gains_setting = |from: &Format, to: &Format| {
+        to.iter().any(|setting| {
+            let property = setting.property();
+            // Word writes a switch only where it shows.
+            let is_switch = !property.is_always_direct() && !property.is_of_paragraph();
+            property.is_settable() && !from.contains(setting) && (!is_switch || from.has(property))
+        })
+    };
+    let is_writable =
+        |pair: &RunPair| resets_font(pair, document.supports) || gains_setting(pair.from, pair.to);
+    shows_otherwise(now, goal, document)
+        || resets_paragraph(now, goal, document.supports)
+        || gains_setting(&now.direct, &goal.direct)
+        || now.run_pairs(goal).iter().any(is_writable)
+}
+
+/// Whether all of a paragraph's content changes alike. One call then does it, which also reaches
+/// the marks.
+fn changes_as_a_whole(
+    paragraph: &Paragraph,
+    now: &ParagraphFormatting,
+    goal: &ParagraphFormatting,
+) -> bool {
+    let pairs = now.run_pairs(goal);
+    let is_alike = |aspect: Property| {
+        pairs.windows(2).all(|two| {
+            two[0].from.aspect(aspect) == two[1].from.aspect(aspect)
+                && two[0].to.aspect(aspect) == two[1].to.aspect(aspect)
+        })
+    };
+    !sets_style(now, goal)
+        && paragraph.all_attributes().all(Attributes::is_visible)
+        && pairs.iter().flat_map(|pair| pair.from.differing_aspects(pair.to)).all(is_alike)
 }
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 use deskhand_base::changes::{BeforeAfter, Change, Fact, Keep, Place, Preview};
 
 pub use self::formatting::formatted_as_planned;
-pub use self::text::text_back;
+pub use self::text::{only_removes_somewhere, text_back};
 use super::{Edit, EditKind, ParagraphIndex, UndoHints};
 use crate::model::{Document, Paragraph, ParagraphId, place_of};
 

@@ -22,6 +22,8 @@ pub struct Fragment {
     pub starts_with_table: bool,
     /// Its last block can join the paragraph after it: it is no table, and ends no section.
     ends_with_plain_paragraph: bool,
+    /// It is a copy that holds a content control.
+    pub has_controls: bool,
     /// Word is to calculate its table of contents.
     pub has_table_of_contents: bool,
 }
@@ -43,6 +45,7 @@ impl Fragment {
             summary: summary(paragraphs),
             starts_with_table: paragraphs.first().is_some_and(|first| first.cell.is_some()),
             ends_with_plain_paragraph: paragraphs.last().is_some_and(is_plain),
+            has_controls: false,
             has_table_of_contents: false,
         }
     }
@@ -50,6 +53,9 @@ impl Fragment {
     /// The fragment in what `getOoxml` gave for these paragraphs, if that has all of them and no
     /// more.
     pub fn from_copy(xml: &str, document: &Document, paragraphs: &[&Paragraph]) -> Option<Self> {
+        if cuts_a_field(paragraphs.iter().copied()) {
+            return None;
+        }
         let tree = ooxml::parse(xml).ok()?;
         let body = DocumentParts::new(&tree).body().ok()?;
         let blocks: Vec<Node> = body.elements().filter(|block| !block.is("sectPr")).collect();
@@ -82,6 +88,7 @@ impl Fragment {
                 return None;
             }
             let mut fragment = Self::new(package, document, paragraphs);
+            fragment.has_controls = content.contains("<w:sdt>");
             // Paragraphs that were copied out of a cell are no table.
             if cell.is_some() && copy.iter().all(|paragraph| paragraph.cell.is_none()) {
                 fragment.starts_with_table = false;
@@ -113,6 +120,21 @@ impl Fragment {
             preview_text: Some(self.preview_text),
         }
     }
+}
+
+/// Whether the paragraphs have the start of a field without its end, or the reverse. Word takes no
+/// XML with half a field.
+pub fn cuts_a_field<'a>(paragraphs: impl Iterator<Item = &'a Paragraph>) -> bool {
+    let mut depth = 0_usize;
+    for piece in paragraphs.flat_map(|paragraph| &paragraph.pieces) {
+        match (&piece.mark, depth) {
+            (Some(Mark::FieldStart { .. }), _) => depth += 1,
+            (Some(Mark::FieldEnd), 0) => return true,
+            (Some(Mark::FieldEnd), _) => depth -= 1,
+            _ => {}
+        }
+    }
+    depth > 0
 }
 
 fn summary(paragraphs: &[&Paragraph]) -> String {

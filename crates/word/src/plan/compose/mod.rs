@@ -21,7 +21,7 @@ use deskhand_base::{Failure, Result};
 use deskhand_ooxml::Relationship;
 
 pub use self::excerpt::{Excerpt, excerpt_of};
-pub use self::fragment::{Fragment, preview_text};
+pub use self::fragment::{Fragment, cuts_a_field, preview_text};
 use self::lists::ComposedList;
 pub use self::markdown::{MarkdownAttachments, NamedPicture, picture_addresses};
 use self::styles::StyleReference;

@@ -1,0 +1,102 @@
+// Stop in long writes: they go in batches, leave no paragraph half done, and the receipt says what the file has.
+
+import { call, expect, test } from "../support/desk.js";
+import * as w from "../support/documents.js";
+import { commented, paragraph, run } from "../support/documents.js";
+import { part } from "../support/files.js";
+
+const times = (length, make) => Array.from({ length }, (_, index) => make(index + 1));
+const prose = (length, format) => times(length, (nth) => paragraph(run(`Line ${nth} has teh typo.`, format))).join("");
+const FIX_ALL = ["edit_doc_text", { edits: [{ old_text: "teh", new_text: "the", all: true }] }];
+
+/** Each has a body, a call for `total` places, the member that writes, and how to count the places that it has changed. */
+const JOBS = {
+  words: { total: 3000, body: prose(3000), use: FIX_ALL, writes: "InsertText", changed: (xml) => w.count(xml, "the") },
+  "tracked words": {
+    total: 600,
+    body: prose(600),
+    use: FIX_ALL,
+    isTracked: true,
+    writes: "InsertText",
+    changed: (xml) => (w.count(xml, "<w:ins ") === w.count(xml, "<w:del ") ? w.count(xml, "<w:ins ") : "halves"),
+  },
+  formatting: {
+    total: 600,
+    body: prose(600),
+    use: ["format_doc", { edits: [{ paragraphs: "1-600", style: "Quote", bold: true }] }],
+    writes: "StyleBuiltIn",
+    changed: (xml) => (w.count(xml, "Quote") === w.count(xml, "<w:b/>") ? w.count(xml, "Quote") : "halves"),
+  },
+  comments: {
+    total: 600,
+    body: times(600, (nth) => paragraph(commented(nth, run(`Line ${nth}`)))).join(""),
+    comments: times(600, (nth) => `Why ${nth}?`),
+    use: ["edit_doc_comments", { edits: [{ action: "delete_all" }] }],
+    writes: "Delete|InsertComment",
+    changed: (xml) => 600 - w.count(xml, "<w:commentReference"),
+  },
+  blocks: {
+    total: 600,
+    body: `${times(600, (nth) => `${paragraph(run(`Line ${nth}`))}<w:p/><w:p/>`).join("")}${paragraph(run("End."))}`,
+    use: ["collapse_blank_paragraphs", {}],
+    writes: "Delete|InsertParagraph",
+    changed: (xml) =>
+      600 -
+      (
+        w
+          .texts(xml)
+          .join("|")
+          .match(/\|\|\|/g) ?? []
+      ).length,
+  },
+};
+
+for (const [name, { total, body, comments, use, isTracked = false, writes, changed }] of Object.entries(JOBS)) {
+  test(`Stop takes effect between batches in a long change of ${name}, in its undo and in its redo`, async ({
+    open,
+  }) => {
+    test.slow();
+    const desk = await open(await w.document(body, { comments }), { mode: "accept" });
+    desk.provider.improvise = () => ({ text: "Noted." });
+    await desk.workbench.ask("track", { on: isTracked });
+    const state = async () => {
+      expect(await desk.card()).toBeUndefined();
+      const status = async () => (await desk.receipt()).lines[0].status;
+      await expect.poll(status, { timeout: 60_000 }).not.toContain("not answered");
+      const bytes = await desk.workbench.file();
+      expect(part(bytes, "word/settings.xml").includes("<w:trackRevisions")).toBe(isTracked);
+      return [changed(w.body(bytes)), await status()];
+    };
+    const stopInFirstBatch = () => {
+      let isStopped = false;
+      return desk.intercept(async (batch) => {
+        if (isStopped || !new RegExp(`"Name":"(${writes})"`).test(batch)) return;
+        isStopped = true;
+        await desk.stop();
+      });
+    };
+    const press = async (button) => {
+      await desk.reverse(button);
+      return state();
+    };
+
+    await stopInFirstBatch();
+    desk.provider.script(call(...use));
+    await desk.finish(await desk.say("Go on"));
+    expect(await state()).toEqual([500, expect.stringMatching(/part/)]);
+    expect(await press("Undo")).toEqual([0, expect.stringMatching(/^undone/)]);
+
+    const { syncs } = await desk.workbench.stats();
+    await w.done(desk, ...use);
+    expect((await desk.workbench.stats()).syncs - syncs).toBeLessThanOrEqual(12 + 2 * Math.ceil(total / 500));
+    expect(await state()).toEqual([total, expect.stringMatching(/^done/)]);
+
+    await stopInFirstBatch();
+    expect(await press("Undo")).toEqual([total - 500, expect.stringMatching(/part/)]);
+    expect(await press("Undo")).toEqual([0, expect.stringMatching(/^undone/)]);
+    await stopInFirstBatch();
+    // Redo starts with what the second Undo took.
+    expect(await press("Redo")).toEqual([Math.min(500, total - 500), expect.stringMatching(/part/)]);
+    expect(await press("Redo")).toEqual([total, expect.stringMatching(/^done/)]);
+  });
+}
