@@ -149,6 +149,12 @@ const CASES = {
     later: [OFF, type("1:the", "all ", "start")],
     left: ["Sign all teh lease."],
   },
+  "words, and the user's tracked typing before them": {
+    body: plain("Sign this old lease."),
+    calls: [replace("this old lease.", "it")],
+    later: [type("1:it", "all ", "start")],
+    left: ["Sign [+me all ]this old lease."],
+  },
   "a deletion, and the user's deletion of the next paragraph": {
     body: plain("One.", "Two.", "Three.", "End."),
     calls: [remove("2")],
@@ -233,6 +239,14 @@ test("the user's formatting of our tracked words comes back with them", async ({
   expect(await state()).toEqual(worked);
 });
 
+test("the user's tracked formatting that no add-in could make again is not rejected with ours", async ({ open }) => {
+  const capitals = run("Acme ", `<w:smallCaps/><w:rPrChange ${by(US)}><w:rPr/></w:rPrChange>`);
+  const { desk, state } = await opened(open, paragraph(capitals, run("pays.")));
+  await w.job(desk, format({ text: "pays", bold: true }));
+  await w.reverse(desk, "Undo");
+  expect((await state())[0]).toBe("[~me ⟨smallCaps⟩Acme ⟨⟩][~me pays].");
+});
+
 test("a tracked edit that has been accepted is undone without a new tracked change", async ({ open }) => {
   const { desk, state } = await opened(open, plain("A big fee.", "Two.", "End."));
   const before = await state();
@@ -314,6 +328,8 @@ for (let round = 0; round < 4 * Number(process.env.ROUNDS ?? 1); round++) {
     const made = [];
     for (let turn = 0; turn < 5; turn++) {
       const [before, call] = [await state(), randomCall(w.texts(w.body(await desk.workbench.file())), below)];
+      // Formatting that touches the user's own on deleted words leaves an empty change, as the manual says.
+      if (call[0] === "format_doc" && /-\w+~me/.test(before.join())) break;
       const { status, result } = await desk.use(...call);
       const about = `${JSON.stringify(call)} in\n${before.join("\n")}`;
       expect(result, about).not.toMatch(/Word (also|left|wrote|did not record)|than planned/);

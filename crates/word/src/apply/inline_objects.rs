@@ -77,7 +77,7 @@ async fn revive_notes<'a>(
     let mut withdrawals = Vec::new();
     let mut left = Vec::new();
     for (edit, rewrite) in edits.into_iter().zip(&rewrites) {
-        let withdrawal = Withdrawal::new(&choice, edit.id, rewrite, &edit.whole.hints);
+        let mut withdrawal = Withdrawal::new(&choice, edit.id, rewrite, &edit.whole.hints);
         let is_deleted = |piece: &Piece| piece.mark.is_some() && piece.attributes.is_deleted();
         if withdrawal.deletions.is_empty()
             || !context.paragraph(edit.id).pieces.iter().any(is_deleted)
@@ -85,8 +85,10 @@ async fn revive_notes<'a>(
             left.push(edit);
         } else {
             // No call can move a note, so one that comes back beside its place stays there.
-            let fit = if withdrawal.fit == Fit::Displaced { Fit::Exact } else { withdrawal.fit };
-            withdrawals.push(Withdrawal { fit, ..withdrawal });
+            if withdrawal.fit == Fit::Displaced {
+                withdrawal.fit = Fit::Exact;
+            }
+            withdrawals.push(withdrawal);
         }
     }
     withdraw(&context, choice, &withdrawals).await?;

@@ -158,10 +158,11 @@ pub struct Wanted {
     pub text: String,
     pub is_end_deleted: bool,
     pub is_row_deleted: bool,
+    /// How words are typed that it lacks.
     pub missing: Tracking,
-    /// How words go that are too many. They are a deletion of the user's, or else our old words in
-    /// the wrong place.
-    pub surplus: Tracking,
+    /// The removal of our old words from where the rejection is expected to put them by mistake.
+    /// Any other words that are too many were a deletion of the user's.
+    pub misplaced: Option<Rewrite>,
 }
 
 impl Wanted {
@@ -171,7 +172,7 @@ impl Wanted {
             is_end_deleted: paragraph.end.is_deleted(),
             is_row_deleted: paragraph.row_revision == Some(RevisionKind::Deletion),
             missing: Tracking::Off,
-            surplus: Tracking::On,
+            misplaced: None,
         }
     }
 }
@@ -222,9 +223,14 @@ pub async fn mend(session: &WriteSession, wanted: HashMap<ParagraphId, Wanted>) 
             let end = end.expand_to(&next.get_range(Some(ParagraphGetRangeLocation::Start)));
             deletions.add(move || end.delete());
         }
-        let splices = narrowed(&Rewrite::between(&paragraph.text, &wanted.text)).writes();
+        let misplaced = wanted.misplaced.filter(|removal| removal.before() == paragraph.text);
+        let splices = match &misplaced {
+            Some(removal) => removal.writes(),
+            None => narrowed(&Rewrite::between(&paragraph.text, &wanted.text)).writes(),
+        };
         let has_surplus = splices.iter().any(|splice| !splice.range.is_empty());
-        let tracking = if has_surplus { wanted.surplus } else { wanted.missing };
+        let tracking =
+            if has_surplus { Tracking::from(misplaced.is_none()) } else { wanted.missing };
         let group = if tracking == Tracking::On { &mut tracked } else { &mut untracked };
         if !splices.is_empty() {
             group.push(ParagraphSplices { paragraph: id, splices });

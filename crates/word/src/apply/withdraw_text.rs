@@ -5,14 +5,16 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use deskhand_base::Result;
-use deskhand_base::text::Rewrite;
+use deskhand_base::text::{Lean, Rewrite, Splice};
 
 use super::rejection::{Choice, Wanted, keep_the_rest, list, mend, reject};
 use super::session::{Calls, WriteContext, WriteSession};
 use super::text::{ParagraphSplices, splice_calls};
 use super::track_changes::Tracking;
 use crate::edit::UndoHints;
-use crate::model::{Attributes, Paragraph, ParagraphId, Revision, RevisionKind, without_marks};
+use crate::model::{
+    Attributes, Paragraph, ParagraphId, Revision, RevisionKind, sort_by_number, without_marks,
+};
 
 /// How the deletions at a place hold the words that are to come back, from the best to the worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +34,11 @@ pub struct Withdrawal<'a> {
     /// The numbers of the deletions to reject.
     pub deletions: Vec<usize>,
     pub fit: Fit,
+    /// The splices that take the new words out. They also type the old words that are displaced.
+    removal: Vec<Splice>,
+    /// The displaced deletions, as insertions into the rewritten text. They are rejected like the
+    /// others, and their words then removed.
+    displaced: Vec<Splice>,
 }
 
 impl<'a> Withdrawal<'a> {
@@ -45,21 +52,39 @@ impl<'a> Withdrawal<'a> {
         left.retain(|(_, revision)| {
             revision.kind == RevisionKind::Deletion && hints.may_be_author(&revision.author)
         });
-        let mut withdrawal =
-            Self { paragraph, rewrite, hints, deletions: Vec::new(), fit: Fit::Exact };
+        let mut withdrawal = Self {
+            paragraph,
+            rewrite,
+            hints,
+            deletions: Vec::new(),
+            fit: Fit::Exact,
+            removal: Vec::new(),
+            displaced: Vec::new(),
+        };
         for touching in
             rewrite.splices().chunk_by(|splice, next| splice.range.end == next.range.start)
         {
             let (Some(first), Some(last)) = (touching.first(), touching.last()) else { continue };
             let old_text: String = touching.iter().map(|splice| splice.text.as_str()).collect();
-            if !old_text.is_empty() {
-                let (numbers, fit) =
-                    withdrawal.deletions_of(&old_text, first.range.start..last.range.end, &left);
-                left.retain(|(number, _)| !numbers.contains(number));
-                withdrawal.deletions.extend(numbers);
-                withdrawal.fit = withdrawal.fit.max(fit);
+            let (numbers, fit) = match old_text.is_empty() {
+                true => (Vec::new(), Fit::Exact),
+                false => {
+                    withdrawal.deletions_of(&old_text, first.range.start..last.range.end, &left)
+                }
+            };
+            for (_, deletion) in left.extract_if(.., |(number, _)| numbers.contains(number)) {
+                if fit == Fit::Displaced {
+                    withdrawal.displaced.push(revived(deletion, rewrite));
+                }
             }
+            withdrawal.removal.extend(touching.iter().map(|splice| Splice {
+                text: if fit == Fit::Displaced { splice.text.clone() } else { String::new() },
+                ..splice.clone()
+            }));
+            withdrawal.deletions.extend(numbers);
+            withdrawal.fit = withdrawal.fit.max(fit);
         }
+        sort_by_number(&mut withdrawal.displaced, |splice| splice.range.start);
         withdrawal
     }
 
@@ -99,7 +124,15 @@ impl<'a> Withdrawal<'a> {
             .filter(|(_, deletion)| is_ours(deletion))
             .map(|(number, _)| *number)
             .collect();
-        let elsewhere = deletions.iter().filter(|(_, deletion)| is_old_text(&deletion.text));
+        let is_apart = |offset: usize| {
+            let mut splices = self.rewrite.splices().iter();
+            !splices.any(|splice| (splice.range.start..=splice.range.end).contains(&offset))
+        };
+        let elsewhere = deletions.iter().filter(|(_, deletion)| {
+            is_old_text(&deletion.text)
+                && deletion.paragraphs.len() == 1
+                && is_apart(deletion.offset)
+        });
         match elsewhere.min_by_key(|(_, deletion)| deletion.offset.abs_diff(range.start)) {
             Some((number, _))
                 if rough.is_empty()
@@ -126,19 +159,25 @@ impl<'a> Withdrawal<'a> {
         Wanted {
             text: self.rewrite.after(),
             missing: self.tracking_of_missing(paragraph),
-            surplus: Tracking::from(self.fit != Fit::Displaced),
+            misplaced: Some(Rewrite::new(&self.rewrite.after(), self.displaced.clone()).inverse()),
             ..Wanted::like(paragraph)
         }
     }
 
     fn removal(&self) -> ParagraphSplices {
-        let mut splices = self.rewrite.writes();
-        splices.retain_mut(|splice| {
-            splice.text.clear();
-            !splice.range.is_empty()
-        });
+        let mut splices = self.removal.clone();
+        splices.retain(|splice| !splice.range.is_empty() || !splice.text.is_empty());
+        let splices = Rewrite::new(self.rewrite.before(), splices).writes();
         ParagraphSplices { paragraph: self.paragraph, splices }
     }
+}
+
+/// The words that rejecting a deletion adds to the text that `rewrite` leaves.
+fn revived(deletion: &Revision, rewrite: &Rewrite) -> Splice {
+    let earlier = rewrite.splices().iter().filter(|splice| splice.range.end < deletion.offset);
+    let offset = earlier
+        .fold(deletion.offset, |offset, splice| offset + splice.text.len() - splice.range.len());
+    Splice { range: offset..offset, text: deletion.text.clone(), lean: Lean::Left }
 }
 
 pub async fn withdraw(

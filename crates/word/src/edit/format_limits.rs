@@ -159,6 +159,16 @@ impl FormatObstacles {
         }
     }
 
+    /// Whether the API can set all that `to` has and `from` lacks.
+    pub fn can_set(from: &Format, to: &Format) -> bool {
+        let mut gained = to.iter().filter(|setting| !from.contains(setting));
+        !gained.any(|setting| {
+            let property = setting.property();
+            (is_lost_by_reset(property) && !is_complex_script(property))
+                || setting.is_unknown_highlight()
+        })
+    }
+
     /// Adds the obstacles between two definitions of a style.
     pub fn add_style(&mut self, from: &Format, to: &Format) {
         self.add_unsettable(from, to, &|_| false);

@@ -28,6 +28,8 @@ pub struct Attributes {
     pub inserted_by: Option<String>,
     pub deleted_by: Option<String>,
     pub reformatted_by: Option<String>,
+    /// The direct formatting from before that change. For a paragraph's end it is the paragraph's.
+    pub former: Option<Format>,
     /// The name of the content control that it is in.
     pub control: Option<String>,
     /// Its direct formatting.

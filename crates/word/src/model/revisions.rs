@@ -141,9 +141,12 @@ impl Document {
         for (_, StoryParagraph { paragraph, .. }) in self.all_paragraphs() {
             let pieces = paragraph.pieces.iter().map(|piece| (piece.text.len(), &piece.attributes));
             for (length, attributes) in pieces.chain([(1, &paragraph.end)]) {
-                for kind in RevisionKind::ALL {
-                    if let Some(author) = kind.author(attributes, paragraph) {
-                        lengths.entry(author).or_default()[kind as usize] += length;
+                let Attributes { deleted_by, inserted_by, reformatted_by, .. } = attributes;
+                for (kind, author) in
+                    [deleted_by, inserted_by, reformatted_by].into_iter().enumerate()
+                {
+                    if let Some(author) = author {
+                        lengths.entry(author).or_default()[kind] += length;
                     }
                 }
             }

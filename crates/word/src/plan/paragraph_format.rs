@@ -41,8 +41,10 @@ impl Planner<'_> {
             );
         }
         if is_recorded && is_reformatted {
-            self.plan
-                .lose("tracked formatting of your own that this touches would get today's date");
+            self.plan.lose(
+                "tracked formatting of your own that this touches would get today's date, or keep \
+                 an empty change beside it",
+            );
         }
         let is_entangled = is_recorded && self.document.touches_layout_change(&id.span(), None);
         if is_entangled {

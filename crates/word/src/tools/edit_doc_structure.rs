@@ -127,7 +127,9 @@ fn has_comment(paragraph: &Paragraph) -> bool {
 }
 
 fn check_move(planner: &Planner, range: Range<usize>, destination: usize) -> Result<()> {
-    if (range.start..=range.end).contains(&destination) {
+    let body = &planner.document.body;
+    let passed = body.get(destination..range.start).or(body.get(range.end..destination));
+    if passed.unwrap_or_default().iter().all(Paragraph::is_deleted) {
         return Err(Failure::invalid("The paragraphs are there already."));
     }
     let paragraphs = &planner.document.body[range.clone()];

@@ -301,8 +301,11 @@ impl Comparison<'_> {
         let written: Vec<&Written> = written.iter().filter(is_in_paragraphs).collect();
         let here = || written.iter().filter(|written| written.edit.story == StoryId::Body);
         let length = |index: &ParagraphIndex| index.document.body.len();
-        let removed: usize = here().map(|written| written.spans.before.range.len()).sum();
-        let added: usize = here().map(|written| written.spans.after.range.len()).sum();
+        // Two places can share the tracked deletions between them.
+        let covered = |span: fn(&BeforeAfter<ParagraphSpan>) -> &ParagraphSpan| {
+            here().flat_map(|written| span(&written.spans).ids()).collect::<HashSet<_>>().len()
+        };
+        let (removed, added) = (covered(|spans| &spans.before), covered(|spans| &spans.after));
         let (planned, found) = (length(&self.before) + added, length(&self.now) + removed);
         if planned != found {
             let paragraphs = count(planned.abs_diff(found), "paragraph");

@@ -9,8 +9,11 @@ use super::{FormatGoal, format_paragraphs};
 use crate::apply::rejection::{Choice, Cluster, list, reject};
 use crate::apply::session::WriteContext;
 use crate::apply::track_changes::Tracking;
-use crate::edit::Edit;
-use crate::model::{ParagraphFormatting, ParagraphId, RevisionKind, overlap, sort_by_number};
+use crate::edit::{Edit, FormatObstacles};
+use crate::model::{
+    Attributes, Format, Paragraph, ParagraphFormatting, ParagraphId, Piece, RevisionKind, overlap,
+    sort_by_number,
+};
 
 /// A paragraph's formatting without a tracked `edit`.
 pub struct UndoGoal<'a> {
@@ -61,13 +64,42 @@ pub async fn withdraw(context: &WriteContext<'_>, goals: Vec<UndoGoal<'_>>) -> R
         choice.choose(own.map(|(number, _)| number).collect());
     }
     let mut clusters = choice.clusters();
-    // No call could make the change of a table or a section again that would go with it.
+    // What no call could make again must not go, even if an empty change then stays.
+    let by_paragraph: HashMap<_, _> =
+        goals.iter().map(|undo| (undo.goal.paragraph, undo)).collect();
     clusters.retain(|Cluster { span, author, .. }| {
-        !context.document.touches_layout_change(span, Some(author))
+        let can_go =
+            |id| can_be_made_again(context.paragraph(id), author, by_paragraph.get(&id).copied());
+        !context.document.touches_layout_change(span, Some(author)) && span.ids().all(can_go)
     });
     reject_and_keep_the_rest(context, clusters, &goals).await?;
     let goals = goals.into_iter().map(|undo| undo.goal).collect();
     format_paragraphs(context.session, goals, Tracking::Off).await
+}
+
+/// Whether the API can give a paragraph all that it is to keep of an author's tracked formatting.
+fn can_be_made_again(paragraph: &Paragraph, author: &str, undo: Option<&UndoGoal>) -> bool {
+    // No search finds deleted words, so they cannot be formatted.
+    let is_all_ours = undo.is_some_and(|undo| !undo.edit.hints.overwrote_own_change());
+    let is_deleted_change =
+        |words: &Attributes| words.is_deleted() && words.reformatted_by.as_deref() == Some(author);
+    if !is_all_ours && paragraph.pieces.iter().any(|piece| is_deleted_change(&piece.attributes)) {
+        return false;
+    }
+    let goal = undo.map(|undo| &undo.goal.formatting);
+    let can_set = |attributes: &Attributes, wanted: &Format| {
+        let former = attributes.former.as_ref();
+        let former = former.filter(|_| attributes.reformatted_by.as_deref() == Some(author));
+        former.is_none_or(|former| FormatObstacles::can_set(former, wanted))
+    };
+    let mut pieces = paragraph.placed_pieces().filter(|(range, _)| !range.is_empty());
+    can_set(&paragraph.end, goal.map_or(&paragraph.direct, |goal| &goal.direct))
+        && pieces.all(|(range, Piece { attributes, .. })| {
+            can_set(
+                attributes,
+                goal.and_then(|goal| goal.format_at(range.start)).unwrap_or(&attributes.direct),
+            )
+        })
 }
 
 /// Rejects changes of formatting, and makes again, as tracked, what they held besides the `goals`.
@@ -96,10 +128,9 @@ pub async fn reject_and_keep_the_rest(
         sort_by_number(&mut ids, |id| id.index);
         let mut again = Vec::new();
         for paragraph in ids {
-            let [old, rejected] =
-                [context, &now].map(|it| ParagraphFormatting::of(it.paragraph(paragraph)));
-            if old.text == rejected.text && old != rejected {
-                let formatting = kept(context, &old, rejected, goals.get(&paragraph).copied());
+            let [old, rejected] = [context, &now].map(|reading| reading.paragraph(paragraph));
+            if old.text == rejected.text {
+                let formatting = kept(context, old, rejected, goals.get(&paragraph).copied());
                 again.push(FormatGoal { paragraph, formatting });
             }
         }
@@ -115,23 +146,32 @@ pub async fn reject_and_keep_the_rest(
 /// Track Changes is on.
 fn kept(
     context: &WriteContext,
-    old: &ParagraphFormatting,
-    rejected: ParagraphFormatting,
+    old: &Paragraph,
+    rejected: &Paragraph,
     undo: Option<&UndoGoal>,
 ) -> ParagraphFormatting {
-    let Some(undo) = undo else { return old.clone() };
-    let goal = undo.goal.formatting.as_goal_for(old);
+    let [before, mut kept] = [old, rejected].map(ParagraphFormatting::of);
+    let Some(undo) = undo else { return before };
+    let goal = undo.goal.formatting.as_goal_for(&before);
     let is_added_tracked =
         context.session.tracking() == Tracking::On || undo.edit.hints.overwrote_own_change();
-    let [before, aim, found] = [old, &goal, &rejected].map(ParagraphFormatting::without_text);
-    let is_kept = before != found && (is_added_tracked || before == aim);
-    let mut kept = if is_kept { goal.with_text_of(&rejected) } else { rejected.clone() };
-    for changed in old.run_pairs(&rejected).into_iter().filter(|pair| pair.from != pair.to) {
-        for run in &goal.runs {
-            let range = overlap(&run.range, &changed.range);
-            if !range.is_empty() && (is_added_tracked || run.format == *changed.from) {
-                kept.format_range(range, &|format| format.clone_from(&run.format));
-            }
+    let is_rejected =
+        |old: &Attributes, new: &Attributes| old.is_reformatted() && !new.is_reformatted();
+    if is_rejected(&old.end, &rejected.end)
+        && (is_added_tracked || before.without_text() == goal.without_text())
+    {
+        kept = goal.with_text_of(&kept);
+    }
+    for (range, Piece { attributes, .. }) in old.placed_pieces() {
+        if !rejected.attributes_in(range.clone()).any(|new| is_rejected(attributes, new)) {
+            continue;
+        }
+        for run in
+            goal.runs.iter().filter(|run| is_added_tracked || run.format == attributes.direct)
+        {
+            kept.format_range(overlap(&run.range, &range), &|format| {
+                format.clone_from(&run.format)
+            });
         }
     }
     kept

@@ -137,6 +137,9 @@ impl<'a> Parser<'a> {
                 .child("pPrChange")
                 .map(author_of)
                 .or_else(|| author("rPrChange")),
+            former: properties
+                .child("pPrChange")
+                .map(|change| self.styles.format(change.child("pPr"))),
             direct: self.styles.format(end),
             ..Attributes::default()
         };

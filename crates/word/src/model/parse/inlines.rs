@@ -171,8 +171,9 @@ impl<'a> Parser<'a> {
         attributes.is_hidden = self.styles.is_on_for_run(properties, style_id, "vanish");
         attributes.is_field_result |= !self.open_fields.is_empty();
         attributes.direct = self.styles.format(properties);
-        attributes.reformatted_by =
-            properties.and_then(|properties| properties.child("rPrChange")).map(author_of);
+        let change = properties.and_then(|properties| properties.child("rPrChange"));
+        attributes.reformatted_by = change.map(author_of);
+        attributes.former = change.map(|change| self.styles.format(change.child("rPr")));
         let attributes = self.enclosed(attributes);
 
         for node in run.elements() {
