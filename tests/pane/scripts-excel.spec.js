@@ -1,7 +1,7 @@
 // Undo of a script's writes in Excel, and the formulas that it may not write unasked.
 
 import { expect, test } from "../support/desk.js";
-import { expectUndoable, pressed, script, started } from "../support/scripts.js";
+import { expectUndoable, pressed, script, started, withoutPauses } from "../support/scripts.js";
 import { f, sheetOf, state, valuesOf, workbook } from "../support/workbooks.js";
 
 const FRUIT = [
@@ -129,12 +129,45 @@ test("a write that is not recorded is named, and rules out Undo where the rest c
 test("a script that syncs in a loop costs few round trips for each write, and is undone", async ({ open }) => {
   const desk = await open(await book());
   const before = await look(desk)();
+  await withoutPauses(desk);
   const { syncs } = await desk.workbench.stats();
   await script(desk, on(`for (let row = 1; row <= 120; row++) { sheet.getCell(row, 4).values = [[row]]; ${SYNC} }`));
-  // A stretch for each sync would take about ten. The bound leaves room for those that a busy machine ends.
-  expect((await desk.workbench.stats()).syncs - syncs).toBeLessThan(120 * 6);
+  // Each write takes three, and the first few batches take more.
+  expect((await desk.workbench.stats()).syncs - syncs).toBeLessThan(120 * 4);
   expect(await pressed(desk, "Undo")).toBe("undone.");
   expect(await look(desk)()).toEqual(before);
+});
+
+test("a row that the user inserts into such a loop rules out Undo, which would guess", async ({ open }) => {
+  const desk = await open(await book());
+  await withoutPauses(desk);
+  let hasInserted = false;
+  await desk.intercept(async (body) => {
+    if (hasInserted || !body.includes("Line 20")) return;
+    hasInserted = true;
+    await desk.workbench.act({ do: "insert", ref: "Data!1:1" });
+  });
+  const loop = `for (let row = 1; row <= 25; row++) { at("E" + row).values = [["Line " + row]]; ${SYNC} }`;
+  expect((await script(desk, on(loop))).details.at(-1)).toBe(
+    "Undo is not offered, because its cells also changed in another way while it ran.",
+  );
+});
+
+test("what the user types while a long script pauses is not taken for the script's", async ({ open }) => {
+  const desk = await open(await book());
+  const code = `for (let units = 10; units < 20; units++) { at("B2:B3").values = [[units], [null]]; ${SYNC} }
+    const go = at("B3");
+    do { await new Promise((resolve) => setTimeout(resolve, 400)); go.load("values"); ${SYNC} } while (go.values[0][0] !== 77);`;
+  let polls = 0;
+  await desk.intercept(async (body) => {
+    if (/"Select":\["values"\]/.test(body) && ++polls === 2)
+      await desk.workbench.act({ do: "type", ref: "Data!B3", text: "77" });
+  });
+  await script(desk, on(code));
+  expect([await pressed(desk, "Undo"), await units(desk)]).toEqual([
+    "undone.",
+    "Name Units,pear 3,apple 77,kiwi 4,fig 2",
+  ]);
 });
 
 test("every route of a script to a formula that reaches outside asks", async ({ open }) => {

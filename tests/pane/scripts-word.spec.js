@@ -3,7 +3,7 @@
 import { expect, test } from "../support/desk.js";
 import { body, document, heading, noted, paragraph, run, table, texts, unnumbered } from "../support/documents.js";
 import { expectNoNewErrors, part } from "../support/files.js";
-import { expectUndoable, pressed, script, started } from "../support/scripts.js";
+import { expectUndoable, pressed, script, started, withoutPauses } from "../support/scripts.js";
 
 const lease = () =>
   document(
@@ -90,8 +90,9 @@ test("what the user types while a script runs, or after it, stays when it is und
 
 test("a script that syncs in a loop does not have the document read each time", async ({ open }) => {
   const desk = await open(await lease());
+  await withoutPauses(desk);
   const [before, { syncs }] = [await words(desk), await desk.workbench.stats()];
   await script(desk, on(`for (let n = 0; n < 120; n++) { body.insertParagraph("Line " + n, "End"); ${SYNC} }`));
-  expect((await desk.workbench.stats()).syncs - syncs).toBeLessThan(120 * 2);
+  expect((await desk.workbench.stats()).syncs - syncs).toBeLessThan(120 + 40);
   expect([await pressed(desk, "Undo"), await words(desk)]).toEqual(["undone.", before]);
 });

@@ -1,5 +1,6 @@
 // Running a script in the pane, and reading what its receipt says.
 
+import { readFile } from "node:fs/promises";
 import { call, expect, text } from "./desk.js";
 
 const lastLine = async (desk, turn) => (await desk.receipt(turn)).lines.at(-1);
@@ -20,6 +21,12 @@ export async function started(desk, code) {
   await desk.card();
   await desk.answer("approve");
   return turn;
+}
+
+/** Keeps the pane from taking a busy machine for a script that pauses. */
+export async function withoutPauses({ page }) {
+  const body = (await readFile("assets/sandbox/relay.js", "utf8")).replace(/PAUSE_MS = \d+/, "PAUSE_MS = 60_000");
+  await page.route("**/sandbox/relay.js", (route) => route.fulfill({ body, contentType: "text/javascript" }));
 }
 
 /** Presses Undo or Redo, which must not ask, and gives the script's status. */
