@@ -12,7 +12,7 @@ import { Replay } from "./replay.js";
  * @typedef {Omit<Operation, "values"> & { class: string, values: unknown[], owner: number, ownerClass: string }} Step
  * @typedef {string[] | null} Place
  * @typedef {{ locate: number[] } | { send: number, witness: number[] }} Order `locate` has handles. `send` is a number of steps, and `witness` the indexes of those among them whose place is read just before they run.
- * @typedef {{ batch: Step[] } | { answer: { places: Place[], errorCode?: string } } | "pause"} Event
+ * @typedef {{ batch: Step[] } | { answer: { places: Place[], errorCode?: string, heldMs: number } } | "pause"} Event `heldMs` is how long the pane kept the script waiting before this order.
  * @typedef {{ values: Record<string, unknown>, children?: Record<string, Child>, items?: Child[] }} Snapshot
  * @typedef {Snapshot & { handle: number }} Child
  * @typedef {{ snapshots: [number, Snapshot][], error?: { code: string, message: string, statement?: string } }} Answer
@@ -98,8 +98,10 @@ async function serve(job, sync, signal) {
  * @param {(event: Event) => Promise<Order>} tell
  */
 async function relayBatch(steps, replay, sync, tell) {
+  let heldSince = Date.now();
   let order = await tell({ batch: steps });
   for (let sent = 0; ; ) {
+    const heldMs = Date.now() - heldSince;
     const fetched = new Map();
     /** @type {(() => Place)[]} */
     const places = [];
@@ -114,8 +116,10 @@ async function relayBatch(steps, replay, sync, tell) {
       sent += order.send;
     }
     const error = await sync();
+    if ("send" in order) heldSince = Date.now();
     const isOver = "send" in order && (error || sent >= steps.length);
-    const next = tell({ answer: { places: places.map((read) => read()), errorCode: error && String(error.code) } });
+    const errorCode = error && String(error.code);
+    const next = tell({ answer: { places: places.map((read) => read()), errorCode, heldMs } });
     if (isOver) {
       // The script goes on while the pane reads, as its next batch has to pass the gate anyway.
       next.catch(() => {});

@@ -116,6 +116,9 @@ test("a write that is not recorded is named, and rules out Undo where the rest c
   expect([await pressed(desk, "Undo"), await units(desk)]).toEqual(["partly undone.", before]);
   expect((await sheetOf(desk, "Data")).charts).toHaveLength(1);
 
+  const tab = await script(desk, on('sheet.visibility = "Hidden"; sheet.tabColor = "#FF0000"', "Other"));
+  expect(tab.details.at(-1)).toBe("Undo does not cover a change to Sheet “Other”.");
+
   for (const [code, reason] of [
     ['at("E1").copyFrom("A2"); at("A2").delete("Up")', "deleting a range cannot be taken back"],
     ['at("A10:Z10000").format.font.bold = true', "it writes to more than 200000 cells"],
@@ -168,6 +171,20 @@ test("what the user types while a long script pauses is not taken for the script
     "undone.",
     "Name Units,pear 3,apple 77,kiwi 4,fig 2",
   ]);
+});
+
+test("recording that takes too long is given up, so that the script ends in time", async ({ open }) => {
+  const desk = await open(await book(), { hasFakeClock: true });
+  const { finish } = await desk.propose("execute_office_js", {
+    code: on('at("5:5").delete("Up"); at("3:3").delete("Up")'),
+  });
+  await desk.workbench.ask("faults", { hang: "any" });
+  await desk.answer("approve");
+  await expect.poll(async () => (await desk.workbench.stats()).held).toBe(1);
+  await desk.fastForward(61_000);
+  await desk.workbench.ask("faults", {});
+  expect((await finish()).calls[0].result).toContain("Undo is not offered, because recording its writes took more");
+  expect(await units(desk)).toBe("Name Units,pear 3,kiwi 4");
 });
 
 test("every route of a script to a formula that reaches outside asks", async ({ open }) => {

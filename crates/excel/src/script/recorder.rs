@@ -1,7 +1,7 @@
 //! Follows a script through its parts, and decides how each write is recorded.
 
 use deskhand_base::Result;
-use deskhand_base::changes::{EditSet, UndoPromise};
+use deskhand_base::changes::{Edit, EditSet, UndoPromise};
 use deskhand_base::model_types::Call;
 use deskhand_tools::script::{Part, Pending, Record, Recorder, Relay, Sent, Step};
 use deskhand_tools::{Context, Preparation, Tool};
@@ -49,13 +49,36 @@ struct Unrecorded {
 }
 
 enum Stretch {
-    /// One write, for which a tool has made the plan.
-    Planned {
-        set: EditSet<WorkbookEdit>,
-        promise: UndoPromise,
-        loss: Option<&'static str>,
-    },
+    Planned(PlannedWrite),
     Cells(Box<CellStretch>),
+}
+
+/// One write, for which a tool has made the plan.
+struct PlannedWrite {
+    set: EditSet<WorkbookEdit>,
+    promise: UndoPromise,
+    /// See [`ToolCall::loss`].
+    loss: Option<&'static str>,
+    /// Whether Office has taken the write without an error.
+    is_made: bool,
+}
+
+impl PlannedWrite {
+    async fn finish(self, excel: &Excel, record: &mut Record) -> Result<()> {
+        let Self { set, promise, loss, is_made } = self;
+        let is_exact = promise == UndoPromise::Exact;
+        let earlier_sets = record.set_count();
+        record.add_planned(excel, &set, promise).await?;
+        if record.set_count() > earlier_sets {
+            loss.into_iter().for_each(|loss| record.lose(loss));
+        } else if is_made && !is_exact {
+            // Excel does not show what has changed, as with the colour of a hidden sheet's tab.
+            for edit in &set.edits {
+                record.leave(format!("a change to {}", edit.place().label));
+            }
+        }
+        Ok(())
+    }
 }
 
 impl WorkbookRecorder {
@@ -132,7 +155,7 @@ impl WorkbookRecorder {
             record.give_up(format!("more than {MAX_CUTS} of its writes depend on earlier ones"));
             return Ok(());
         }
-        if matches!(self.stretch, Some(Stretch::Planned { .. })) {
+        if matches!(self.stretch, Some(Stretch::Planned(_))) {
             self.end_stretch(record).await?;
         }
         let mut cell_writes = Vec::new();
@@ -181,7 +204,8 @@ impl WorkbookRecorder {
         let call = Call { id: String::new(), name: name.into(), arguments: arguments.to_string() };
         let prepared = tool.prepare(call, self.context.clone()).await;
         let Ok(Preparation::Planned { proposal, set, .. }) = prepared else { return Ok(false) };
-        self.stretch = Some(Stretch::Planned { set: set.open()?, promise: proposal.undo, loss });
+        let write = PlannedWrite { set: set.open()?, promise: proposal.undo, loss, is_made: false };
+        self.stretch = Some(Stretch::Planned(write));
         Ok(true)
     }
 
@@ -238,12 +262,7 @@ impl WorkbookRecorder {
     async fn end_stretch(&mut self, record: &mut Record) -> Result<()> {
         match self.stretch.take() {
             None => {}
-            Some(Stretch::Planned { set, promise, loss }) => {
-                let unwritten = record.add_planned(&self.excel, &set, promise).await?;
-                if let Some(loss) = loss.filter(|_| unwritten.is_empty()) {
-                    record.lose(loss);
-                }
-            }
+            Some(Stretch::Planned(write)) => write.finish(&self.excel, record).await?,
             Some(Stretch::Cells(stretch)) => {
                 self.cell_count += stretch.cell_count();
                 stretch.finish(record).await?;
@@ -268,6 +287,9 @@ impl Recorder for WorkbookRecorder {
     }
 
     fn sent(&mut self, Sent { steps, has_failed, .. }: Sent, record: &mut Record) {
+        if let Some(Stretch::Planned(write)) = &mut self.stretch {
+            write.is_made = !has_failed;
+        }
         if has_failed && self.is_refused {
             self.unrecorded.retain(|write| write.index + 1 < steps.len());
         }

@@ -28,6 +28,8 @@ pub(super) enum Event {
 pub(super) struct Answer {
     pub places: Vec<Location>,
     pub error_code: Option<String>,
+    /// How long the pane kept the script waiting, since its batch came or its last part was sent.
+    pub held_ms: f64,
 }
 
 /// The sandbox's last message about a script.

@@ -18,6 +18,8 @@ const MAX_REACHES_PER_BATCH: usize = 200;
 /// So many batches with writes are each a stretch of their own. After those, a stretch lasts until
 /// the script pauses, or a script that syncs in a loop would crawl.
 const MAX_SEPARATE_BATCHES: usize = 5;
+/// Recording may take half of a script's time. After that it is given up, so that the script can end.
+const MAX_RECORDING_SECONDS: f64 = 60.0;
 /// Each costs Office a load. A part with more places counts as changing anything.
 const MAX_WITNESSES: usize = 500;
 /// With these errors, Office has refused a step without making any of it.
@@ -36,6 +38,9 @@ struct Run {
     record: Record,
     writes: Vec<WriteCount>,
     write_batches: usize,
+    recording_seconds: f64,
+    /// Whether a card was shown since the last part was sent.
+    has_asked: bool,
     /// Whether Office refused a part with writes, even if the script caught the error.
     has_failed_write: bool,
 }
@@ -55,6 +60,8 @@ pub(super) async fn run(scripting: Scripting, code: String, context: Context) ->
         context,
         writes: Vec::new(),
         write_batches: 0,
+        recording_seconds: 0.0,
+        has_asked: false,
         has_failed_write: false,
     };
     run.record.promise_nothing_yet();
@@ -126,6 +133,7 @@ impl Run {
         }
         // What the user types while the card is open is not the script's.
         self.close().await;
+        self.has_asked = true;
         let label = "Let the script write this?".to_owned();
         let proposal = Proposal { reaches, ..Proposal::new(label, self.scripting.promise()) };
         self.unless_stopped(self.context.call.confirm(proposal)).await
@@ -134,6 +142,9 @@ impl Run {
     /// Sends one part, and says whether the batch goes on.
     async fn send(&mut self, steps: &[Step], relay: &mut Relay) -> Result<bool> {
         let write_count = steps.iter().filter(|step| step.is_write()).count();
+        if write_count > 0 && self.recording_seconds > MAX_RECORDING_SECONDS {
+            self.record.give_up("recording its writes took more than a minute");
+        }
         if write_count > 0 && !self.record.is_given_up() {
             let watched = self.recorder.watch(steps, &mut self.record).await;
             self.record.give_up_on_failure(watched);
@@ -153,6 +164,9 @@ impl Run {
         // Stop does not end this wait, because the reading that follows must see what Office did.
         let Some(answer) = relay.send(steps.len(), &witnessed).await? else { return Ok(false) };
 
+        if !std::mem::take(&mut self.has_asked) {
+            self.recording_seconds += answer.held_ms / 1000.0;
+        }
         self.count_writes(steps);
         let error = answer.error_code.as_deref();
         self.has_failed_write |= write_count > 0 && error.is_some();
