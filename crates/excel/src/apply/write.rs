@@ -14,7 +14,7 @@ use crate::bindings::Range;
 use crate::edit::{CellFormats, ChangeKind, SheetChange, WorkbookEdit};
 use crate::model::a1::Area;
 use crate::read::objects::ObjectLocation;
-use crate::read::{RequestContext, patches};
+use crate::read::{RequestContext, patches, try_join_all};
 
 /// `mended` gets a sentence for each thing that Excel did besides and that was put right.
 pub async fn write_all(
@@ -159,10 +159,22 @@ pub async fn restore(
     watched: &SheetChange,
     batcher: &mut WriteBatcher,
 ) -> Result<()> {
+    restore_all(request, &[watched], batcher).await
+}
+
+/// Like [`restore`], for changes that do not affect each other and so are read together.
+pub async fn restore_all(
+    request: &RequestContext,
+    watched: &[&SheetChange],
+    batcher: &mut WriteBatcher,
+) -> Result<()> {
     batcher.flush().await?;
-    let MeasuredChange { landed, has_hidden_rows, .. } = measure_change(request, watched).await?;
-    if !landed.is_empty() {
-        write_change(request, &landed.inverse(), batcher, has_hidden_rows).await?;
+    let measured =
+        try_join_all(watched.iter().map(|change| measure_change(request, change))).await?;
+    for MeasuredChange { landed, has_hidden_rows, .. } in measured {
+        if !landed.is_empty() {
+            write_change(request, &landed.inverse(), batcher, has_hidden_rows).await?;
+        }
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 //! rest.
 //!
 //! As with a band, the backup is a list of changes that only watch. Undo adds the sheet again, and
-//! goes through them in order, writing back whatever differs.
+//! writes back whatever differs.
 
 use deskhand_base::Result;
 use deskhand_base::text::list;
@@ -82,7 +82,6 @@ async fn back_up(book: &Book, sheet: &Sheet) -> Result<Option<Vec<SheetChange>>>
         back_up_sizes(sheet, used),
         back_up_references(book, sheet, &deleted)
     )?;
-    // A table's totals need an empty row, and formulas need their tables, so tables come first.
     let mut backup = Vec::from_iter(tables.iter().map(|table| watching(owner, table)));
     backup.extend(cells.into_iter().chain(sizes).chain(settings).chain(elsewhere));
     let rebuildable = charts.iter().filter(|chart| chart.can_be_rebuilt());
@@ -91,8 +90,7 @@ async fn back_up(book: &Book, sheet: &Sheet) -> Result<Option<Vec<SheetChange>>>
     Ok(Some(backup))
 }
 
-/// Merges come before formats, which merging would spread. Constants come before formulas, as they
-/// give the columns of tables their names.
+/// Constants are kept apart from formulas, because they are restored first.
 async fn back_up_cells(
     sheet: &Sheet,
     saved: Option<Area>,
@@ -259,8 +257,8 @@ pub async fn losses(
         losses.extend(losses_in_cells(sheet, used, backup).await?);
         losses.push(color_losses::fixed_colors(&format!("“{name}”")));
         losses.push(format!(
-            "any grouping, sparklines, page headers or formats beyond {used} would be gone, as \
-             Excel does not show them"
+            "any grouping, sparklines, page headers, default sizes or formats beyond {used} would \
+             be gone"
         ));
     }
     Ok(Some(losses))

@@ -13,7 +13,7 @@ use super::queue_object_edit;
 use super::sheet_references::moved_backup;
 use crate::apply::batcher::WriteBatcher;
 use crate::apply::measure::measure_change;
-use crate::apply::write::restore;
+use crate::apply::write::restore_all;
 use crate::edit::objects::{ObjectEdit, ObjectKind, Relocation, WorkbookObject, WorksheetState};
 use crate::edit::{CellContents, ChangeKind, PatchBuilder, SheetChange, WorkbookEdit};
 use crate::model::cell::Content;
@@ -156,34 +156,58 @@ pub(in crate::apply) async fn write(
         }
         backups.extend(backup_on(&sheets, added));
     }
-    // Formulas need the tables of all sheets, which get their columns' names from constants.
-    sort_by_key(&mut backups, |change| match change.object().map(|object| object.kind) {
-        Some(ObjectKind::Table) => 0,
-        Some(ObjectKind::MergedAreas) => 1,
-        Some(_) => 3,
-        None if has_formulas(change) => 2,
-        None if matches!(change.kind, ChangeKind::Sizes(_)) => 3,
-        None => 1,
-    });
+    let mut phases = Phase::ALL.to_vec();
     // A table may copy a formula to the empty cells of its column, so those are restored again.
-    if backups.iter().filter_map(SheetChange::object).any(|object| object.kind == ObjectKind::Table)
-    {
-        let constants =
-            backups.iter().filter(|change| change.contents().is_some() && !has_formulas(change));
-        backups.extend(Vec::from_iter(constants.cloned()));
+    if backups.iter().any(|change| Phase::of(change) == Phase::Tables) {
+        phases.push(Phase::Constants);
     }
-    for watched in &backups {
-        restore(request, watched, batcher).await?;
+    for phase in phases {
+        let watched = backups.iter().filter(|change| Phase::of(change) == phase);
+        restore_all(request, &Vec::from_iter(watched), batcher).await?;
     }
     batcher.finish_step().await
 }
 
-/// A backup keeps formulas in patches of their own.
-fn has_formulas(change: &SheetChange) -> bool {
-    change
-        .contents()
-        .and_then(|patch| patch.deltas().next())
-        .is_some_and(|cell| cell.before.content.is_formula())
+/// What is rebuilt together, on all sheets. A table's totals need an empty row, merging spreads
+/// formats, and formulas need the tables' columns, which have their names from constants.
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Tables,
+    Merges,
+    Formats,
+    Constants,
+    Formulas,
+    Sizes,
+    OtherObjects,
+}
+
+impl Phase {
+    const ALL: [Self; 7] = [
+        Self::Tables,
+        Self::Merges,
+        Self::Formats,
+        Self::Constants,
+        Self::Formulas,
+        Self::Sizes,
+        Self::OtherObjects,
+    ];
+
+    fn of(change: &SheetChange) -> Self {
+        match &change.kind {
+            // A backup keeps formulas in patches of their own.
+            ChangeKind::Contents(patch) => match patch.deltas().next() {
+                Some(cell) if cell.before.content.is_formula() => Self::Formulas,
+                _ => Self::Constants,
+            },
+            ChangeKind::Formats(_) => Self::Formats,
+            ChangeKind::Sizes(_) => Self::Sizes,
+            ChangeKind::Object(object) => match object.kind {
+                ObjectKind::Table => Self::Tables,
+                ObjectKind::MergedAreas => Self::Merges,
+                _ => Self::OtherObjects,
+            },
+        }
+    }
 }
 
 /// The backup of an added sheet, for the sheets that there are. A copy brings its own tables and
