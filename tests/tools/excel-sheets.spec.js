@@ -1,6 +1,6 @@
 // Undo of adding and of deleting a whole sheet.
 
-import { expect, test, text } from "../support/desk.js";
+import { expect, never, test, text } from "../support/desk.js";
 import { FRUIT, pressAndAnswer, setByHand } from "../support/excel-objects.js";
 import { expectNoNewErrors } from "../support/files.js";
 import { done, f, rows, sheetOf, state, valuesOf, workbook } from "../support/workbooks.js";
@@ -210,4 +210,24 @@ test("a copy goes without a card after its original changed, and comes back as i
   expect(await state(desk)).toEqual(before);
   await desk.workbench.act({ do: "type", ref: "Copy!B3", text: "88" });
   expect((await pressAndAnswer(desk, "Undo", "approve")).shown).toContain("B3 88");
+});
+
+test("a sheet that is half rebuilt when the pane closes is completed by the next Undo", async ({ open }) => {
+  const desk = await start(open, { Gone: FRUIT, Data: [[f("Gone!B2")]] });
+  const before = await state(desk);
+  await done(desk, deleting("Gone"));
+  let isCut = false;
+  await desk.intercept((body) => {
+    isCut ||= /"ActionType":4,"Name":"Formulas"/.test(body);
+    return isCut ? never : undefined;
+  });
+  await desk.reverse("Undo");
+  await expect.poll(() => isCut).toBe(true);
+  await desk.intercept();
+  await desk.reload();
+  await expect.poll(async () => (await desk.receipt()).lines[0].status).toBe("partly undone.");
+  await desk.press("Undo");
+  expect(await state(desk)).toEqual(before);
+  await desk.press("Redo");
+  expect(await sheetNames(desk)).toEqual(["Data"]);
 });

@@ -8,7 +8,7 @@ use super::commands::{queue_command, queue_shift};
 use super::layers::write_patch;
 use super::measure::{MeasuredChange, measure_change};
 use super::mending::{self, Links};
-use super::objects::{queue_object_edit, sheets};
+use super::objects::{queue_object_edit, sheet_rebuilding};
 use super::restoring;
 use crate::bindings::Range;
 use crate::edit::{CellFormats, ChangeKind, SheetChange, WorkbookEdit};
@@ -65,7 +65,7 @@ async fn write_edits(
         match run {
             [first, ..] if is_insertion(first) => insert_bands(request, run, batcher).await?,
             [first, ..] if first.adds_or_deletes_sheet() => {
-                sheets::write(request, run, batcher).await?
+                sheet_rebuilding::write(request, run, batcher).await?
             }
             [edit, ..] => write_edit(request, edit, batcher, mended).await?,
             [] => {}

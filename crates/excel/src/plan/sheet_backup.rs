@@ -41,7 +41,7 @@ pub fn deleted_sheet(state: &WorksheetState) -> DeletedSheet {
 }
 
 /// The objects of one kind in a backup.
-fn states_in<T: WorkbookObject>(state: &WorksheetState) -> Vec<T> {
+pub fn states_in<T: WorkbookObject>(state: &WorksheetState) -> Vec<T> {
     let objects = state.backup.iter().flatten().filter_map(SheetChange::object);
     let of_kind = objects.filter(|object| object.kind == T::KIND);
     of_kind.filter_map(|object| object.states().ok()?.before).collect()

@@ -10,6 +10,7 @@ mod pivot;
 mod print_setup;
 mod reversal;
 mod sheet_order;
+pub mod sheet_rebuilding;
 mod sheet_references;
 pub mod sheets;
 mod slicer;

@@ -1,27 +1,20 @@
-//! Edits that add or delete a whole sheet: staging, writing, reading back and taking back.
+//! Edits that add or delete a whole sheet: staging, reading back and taking back.
 //!
 //! The sheet's state has a backup. It is taken afresh just before each deletion, and the inverse of
 //! that deletion rebuilds the sheet from it. An added sheet has one too, of how we left it.
-
-use std::slice;
 
 use deskhand_base::changes::path::changed_meanwhile;
 use deskhand_base::changes::{BeforeAfter, Change, Edit, Fact, Keep, Preview};
 use deskhand_base::{Failure, Result};
 
-use super::queue_object_edit;
+use super::sheet_rebuilding::{Likeness, likeness, unrestored_cells};
 use super::sheet_references::moved_backup;
-use crate::apply::batcher::WriteBatcher;
 use crate::apply::measure::measure_change;
-use crate::apply::write::restore_all;
-use crate::edit::objects::{ObjectEdit, ObjectKind, Relocation, WorkbookObject, WorksheetState};
-use crate::edit::{CellContents, ChangeKind, PatchBuilder, SheetChange, WorkbookEdit};
-use crate::model::cell::Content;
-use crate::model::sorting::sort_by_key;
+use crate::edit::objects::{ObjectEdit, Relocation, WorkbookObject, WorksheetState};
+use crate::edit::{SheetChange, WorkbookEdit};
 use crate::model::text::same_name;
 use crate::model::workbook::SheetRef;
 use crate::plan::{sheet_backup, sheet_work};
-use crate::read::objects::ObjectLocation;
 use crate::read::{Book, RequestContext, Sheet, find_sheet};
 
 #[derive(Default)]
@@ -38,7 +31,7 @@ pub struct SheetReadBack {
     pub unwritten: Option<WorkbookEdit>,
 }
 
-fn states(edit: &WorkbookEdit) -> Result<BeforeAfter<Option<WorksheetState>>> {
+pub(super) fn states(edit: &WorkbookEdit) -> Result<BeforeAfter<Option<WorksheetState>>> {
     let mut objects = edit.changes.iter().filter_map(SheetChange::object);
     objects
         .find(|object| object.adds_or_deletes_sheet())
@@ -103,8 +96,9 @@ pub async fn stage(request: &RequestContext, edit: &WorkbookEdit) -> Result<Work
             Ok(with_states(edit, sheet.reference(), Some(&now), None))
         }
         BeforeAfter { after: Some(mut added), .. } => {
-            if named(&book, &added).is_some() {
-                return Err(refusal());
+            if let Some(begun) = named(&book, &added) {
+                let is_to_complete = begun.id == edit.sheet.id && added.backup.is_some();
+                return if is_to_complete { Ok(edit.clone()) } else { Err(refusal()) };
             }
             if let Some(original) = added.copy_of.take() {
                 added.copy_of = find_sheet(&book.sheets, &original).map(Sheet::reference);
@@ -119,114 +113,6 @@ pub async fn stage(request: &RequestContext, edit: &WorkbookEdit) -> Result<Work
         }
         _ => Ok(edit.clone()),
     }
-}
-
-/// Sheets may refer to each other, so all are added before any is filled. Stop does not leave one
-/// half-filled.
-pub(in crate::apply) async fn write(
-    request: &RequestContext,
-    edits: &[WorkbookEdit],
-    batcher: &mut WriteBatcher,
-) -> Result<()> {
-    let mut rebuilt = Vec::new();
-    for edit in edits {
-        rebuilt.extend(states(edit)?.after.filter(|added| added.backup.is_some()));
-    }
-    if !rebuilt.is_empty() {
-        batcher.start_step()?;
-    }
-    for change in edits.iter().flat_map(|edit| &edit.changes) {
-        let Some(object) = change.object() else { continue };
-        batcher.reserve_small().await?;
-        queue_object_edit(object, &ObjectLocation::new(request, &change.sheet))?;
-    }
-    if rebuilt.is_empty() {
-        return Ok(());
-    }
-    batcher.flush().await?;
-    let sheets = request.sheets().await?;
-    // A position counts the sheets before it, which may be rebuilt too.
-    sort_by_key(&mut rebuilt, |added| added.position);
-    let mut backups = Vec::new();
-    for added in &rebuilt {
-        if let (Some(name), Some(position)) = (&added.name, added.position) {
-            let last = sheets.len().saturating_sub(1) as u32;
-            batcher.reserve_small().await?;
-            request.workbook.worksheets().get_item(name).set_position(position.min(last).into());
-        }
-        backups.extend(backup_on(&sheets, added));
-    }
-    let mut phases = Phase::ALL.to_vec();
-    // A table may copy a formula to the empty cells of its column, so those are restored again.
-    if backups.iter().any(|change| Phase::of(change) == Phase::Tables) {
-        phases.push(Phase::Constants);
-    }
-    for phase in phases {
-        let watched = backups.iter().filter(|change| Phase::of(change) == phase);
-        restore_all(request, &Vec::from_iter(watched), batcher).await?;
-    }
-    batcher.finish_step().await
-}
-
-/// What is rebuilt together, on all sheets. A table's totals need an empty row, merging spreads
-/// formats, and formulas need the tables' columns, which have their names from constants.
-#[derive(Clone, Copy, PartialEq)]
-enum Phase {
-    Tables,
-    Merges,
-    Formats,
-    Constants,
-    Formulas,
-    Sizes,
-    OtherObjects,
-}
-
-impl Phase {
-    const ALL: [Self; 7] = [
-        Self::Tables,
-        Self::Merges,
-        Self::Formats,
-        Self::Constants,
-        Self::Formulas,
-        Self::Sizes,
-        Self::OtherObjects,
-    ];
-
-    fn of(change: &SheetChange) -> Self {
-        match &change.kind {
-            // A backup keeps formulas in patches of their own.
-            ChangeKind::Contents(patch) => match patch.deltas().next() {
-                Some(cell) if cell.before.content.is_formula() => Self::Formulas,
-                _ => Self::Constants,
-            },
-            ChangeKind::Formats(_) => Self::Formats,
-            ChangeKind::Sizes(_) => Self::Sizes,
-            ChangeKind::Object(object) => match object.kind {
-                ObjectKind::Table => Self::Tables,
-                ObjectKind::MergedAreas => Self::Merges,
-                _ => Self::OtherObjects,
-            },
-        }
-    }
-}
-
-/// The backup of an added sheet, for the sheets that there are. A copy brings its own tables and
-/// charts, under names that Excel chooses.
-fn backup_on(sheets: &[Sheet], added: &WorksheetState) -> Vec<SheetChange> {
-    let mut changes = added.backup.clone().unwrap_or_default();
-    changes.retain_mut(|change| {
-        let kind = change.object().map(|object| object.kind);
-        if added.copy_of.is_some() && matches!(kind, Some(ObjectKind::Table | ObjectKind::Chart)) {
-            return false;
-        }
-        if change.sheet.is_workbook() {
-            return true;
-        }
-        let Some(sheet) = find_sheet(sheets, &change.sheet) else { return false };
-        change.sheet = sheet.reference();
-        true
-    });
-    changes
 }
 
 pub async fn read_back(request: &RequestContext, written: &WorkbookEdit) -> Result<SheetReadBack> {
@@ -257,28 +143,6 @@ pub async fn read_back(request: &RequestContext, written: &WorkbookEdit) -> Resu
         landed: Some(landed),
         unwritten: Some(unwritten).filter(WorkbookEdit::does_something),
     })
-}
-
-/// The cells of a rebuilt sheet that are still empty, as after a batch that failed.
-async fn unrestored_cells(
-    book: &Book,
-    sheet: &Sheet,
-    added: &WorksheetState,
-) -> Result<Vec<SheetChange>> {
-    let mut changes = Vec::new();
-    for watched in
-        backup_on(slice::from_ref(sheet), added).iter().filter(|change| change.contents().is_some())
-    {
-        let differing = measure_change(&book.request, watched).await?.landed;
-        let mut rest = PatchBuilder::new(CellContents);
-        for cell in differing.contents().into_iter().flat_map(|patch| patch.deltas()) {
-            if cell.after.content == Content::Empty && cell.before.content != Content::Empty {
-                rest.push(cell.at, cell.after, cell.before);
-            }
-        }
-        changes.push(SheetChange::new(sheet.reference(), rest.finish()));
-    }
-    Ok(changes)
 }
 
 pub async fn reversal(
@@ -361,21 +225,33 @@ async fn plan_rebuilding(
     if book.sheets.iter().any(|sheet| sheet.id == inverse.sheet.id) {
         return Ok(reversal);
     }
-    if let Some(other) = named(book, &deleted) {
+    let namesake = named(book, &deleted);
+    if let Some(other) = namesake {
         let is_ours = goes_first.iter().any(|edit| edit.sheet.id == other.id);
-        let fingerprint =
-            |state: &WorksheetState| state.contents.as_ref().map(|contents| contents.fingerprint);
-        if is_ours
-            || inverse.sheet.id.is_empty()
-            || fingerprint(&sheet_backup::read(book, other).await?) == fingerprint(&deleted)
-        {
+        if is_ours || deleted.backup.is_none() {
             return Ok(reversal);
         }
-        let message = format!("There is another sheet “{}”. Rename it, and try again.", other.name);
-        return Err(Failure::invalid(message));
     }
     reversal.collisions = moved_backup(book, &mut deleted, relocation, goes_first, keep).await?;
-    let owner = SheetRef::by_name(deleted.name.as_deref().unwrap_or_default());
+    let name = deleted.name.as_deref().unwrap_or_default();
+    let owner = match namesake {
+        None => SheetRef::by_name(name),
+        Some(other) => match likeness(book, other, &deleted).await? {
+            Likeness::Whole => return Ok(SheetReversal::default()),
+            Likeness::Part => other.reference(),
+            // The sheet has no id where the question is what came of an unconfirmed rebuilding.
+            Likeness::Other if inverse.sheet.id.is_empty() => {
+                return Ok(SheetReversal {
+                    missing: vec![deleted.title()],
+                    ..SheetReversal::default()
+                });
+            }
+            Likeness::Other => {
+                let message = format!("There is another sheet “{name}”. Rename it, and try again.");
+                return Err(Failure::invalid(message));
+            }
+        },
+    };
     let mut write = with_states(inverse, owner, None, Some(&deleted));
     if deleted.backup.is_none() {
         write.changes.extend(settings(inverse, &write.sheet));
