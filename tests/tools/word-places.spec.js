@@ -329,6 +329,14 @@ test("a row of ours that was typed in stays, and the others go", async ({ open }
   expect((await texts(desk)).slice(6)).toEqual(["fig", "no", "mine", "", D]);
 });
 
+test("a move past paragraphs that are gone needs no undoing", async ({ open }) => {
+  const desk = await opened(open, FOUR);
+  await w.done(desk, ...move("1", 3));
+  await desk.workbench.act(types("3", " Typed."), deletes("1-2"));
+  await desk.press("Undo");
+  expect(await texts(desk)).toEqual([`${A} Typed.`, D]);
+});
+
 test("a reply to a comment in moved text goes along", async ({ open }) => {
   const desk = await opened(open, [paragraph(w.commented(1, run(A))), B, C, D], { comments: ["Why?"] });
   await w.done(desk, ...move("1", 3));
@@ -407,6 +415,7 @@ const APPROVALS = {
   "a move": [move("1", 3), [adds("2", "Mine.")], [B, "Mine.", C, A, D]],
   "a deletion around a new paragraph": [remove("2-3"), [adds("2", "Mine.")]],
   "a deletion of a paragraph that was formatted": [remove("2"), [{ do: "format", ref: "2:Bravo", bold: true }]],
+  "a move past paragraphs that are gone": [move("1", 3), [deletes("2-3")]],
   "an insertion whose neighbours are gone": [insert("New.", 2), [deletes("2-3")]],
 };
 
@@ -432,6 +441,16 @@ test("links and labels follow their paragraphs", async ({ open }) => {
   await desk.follow(desk.turnAt(0), "paragraph 3");
   await expect.poll(selected).toBe("5");
   expect((await desk.press("Undo")).lines[0].places).toEqual(["Paragraph 4"]);
+});
+
+test("a link to a paragraph that is gone says so, and selects no other", async ({ open }) => {
+  const desk = await opened(open, FOUR);
+  await w.done(desk, ...fix("second", "2nd"));
+  await desk.workbench.act(deletes("2"));
+  const { selection } = await desk.workbench.stats();
+  await desk.follow(desk.turnAt(0), "Paragraph 2");
+  await expect.poll(async () => (await desk.receipt()).alert).toContain("Paragraph 2 is no longer there");
+  expect((await desk.workbench.stats()).selection).toBe(selection);
 });
 
 /** Each is the document, two calls of one reply, and whether the second may go on. */

@@ -126,7 +126,12 @@ impl<'a> Planner<'a> {
                 "One call changes at most {MAX_EDITS} paragraphs."
             )));
         }
-        self.require_apart()?;
+        if let Some(edit) = touching_exchange(&self.plan.edits) {
+            let message = format!("Two changes meet at paragraph {}.", edit.range.start + 1);
+            return Err(
+                Failure::invalid(message).advise("Make them one, or make them in two calls.")
+            );
+        }
         self.plan.set_surroundings(Surroundings::new(&self.index, &self.plan.edits));
         self.check_emptied_lists();
         self.report_format_obstacles();
@@ -138,21 +143,16 @@ impl<'a> Planner<'a> {
         first.notes = self.notes;
         Ok(self.plan.build(label(edit_count)))
     }
+}
 
-    /// Refuses edits of blocks that touch, as each needs the paragraphs beside it to stay.
-    fn require_apart(&self) -> Result<()> {
-        let mut exchanges: Vec<&Edit> =
-            self.plan.edits.iter().filter(|edit| edit.kind.blocks().is_some()).collect();
-        sort_by_number(&mut exchanges, |edit| edit.range.start);
-        for (nth, edit) in exchanges.iter().enumerate() {
-            let previous = exchanges[..nth].iter().rfind(|other| other.story == edit.story);
-            if previous.is_some_and(|previous| previous.range.end >= edit.range.start) {
-                let message = format!("Two changes meet at paragraph {}.", edit.range.start + 1);
-                return Err(
-                    Failure::invalid(message).advise("Make them one, or make them in two calls.")
-                );
-            }
-        }
-        Ok(())
-    }
+/// The first edit of blocks that touches another. Each needs the paragraphs beside it to stay.
+pub(super) fn touching_exchange(edits: &[Edit]) -> Option<&Edit> {
+    let mut exchanges: Vec<&Edit> =
+        edits.iter().filter(|edit| edit.kind.blocks().is_some()).collect();
+    sort_by_number(&mut exchanges, |edit| edit.range.start);
+    let touches = |&(nth, edit): &(usize, &&Edit)| {
+        let previous = exchanges[..nth].iter().rfind(|other| other.story == edit.story);
+        previous.is_some_and(|previous| previous.range.end >= edit.range.start)
+    };
+    exchanges.iter().enumerate().find(touches).map(|(_, &edit)| edit)
 }

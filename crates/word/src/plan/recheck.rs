@@ -8,6 +8,7 @@ use deskhand_base::changes::{Edit as _, EditSet};
 use deskhand_base::{Failure, Result};
 
 use super::Planner;
+use super::planner::touching_exchange;
 use crate::edit::places::{Found, StoryTrail, Trails};
 use crate::edit::stored::Surroundings;
 use crate::edit::{BlockSource, BlocksEdit, Edit, EditKind, Phase, PropertyEdit, TableAddress};
@@ -34,6 +35,10 @@ pub fn rechecked(document: &Document, planned: &EditSet<Edit>) -> Result<EditSet
         return Err(changed_meanwhile(changed));
     }
     let edits: Vec<Edit> = found.into_iter().flatten().collect();
+    let is_first = |edit: &&Edit| edit.phase == Phase::First;
+    if let Some(edit) = touching_exchange(&edits).filter(is_first) {
+        return Err(changed_meanwhile(vec![edit.place.label.clone()]));
+    }
     let surroundings = Surroundings::new(index, &edits);
     Ok(EditSet::planned(edits, Some(surroundings)))
 }

@@ -108,6 +108,11 @@ impl<'a> Reverser<'a> {
         };
 
         let hull = self.with_whole_tables(arrival, first..last + 1, &remains.tables);
+        // What the paragraphs were moved past is gone, so they are between their old neighbours.
+        let old_place = trail.gap(departure.place).between();
+        if old_place.is_some_and(|place| place.start <= hull.start && hull.end <= place.end) {
+            return Ok(());
+        }
         let is_as_left =
             remains.changed.is_empty() && trail.unchanged(arrival.place) == Some(hull.clone());
         let has_strangers = hull.clone().any(|at| !all.contains(&at) && !trail.is_new(at));
