@@ -5,6 +5,7 @@ import * as w from "../support/documents.js";
 import { heading, paragraph, run, table } from "../support/documents.js";
 import { part } from "../support/files.js";
 import { call, text } from "../support/provider.js";
+import { Recording } from "../support/recordings.js";
 
 const blocks = (content) => content.map((it) => (it.startsWith("<w:") ? it : paragraph(it && run(it)))).join("");
 
@@ -401,6 +402,17 @@ test("a note is found after another has come above it", async ({ open }) => {
   await desk.press("Undo", desk.turnAt(0));
   const notes = w.texts(part(await desk.workbench.file(), "word/footnotes.xml")).map((it) => it.trim());
   expect(notes.filter(Boolean).sort()).toEqual(["See teh annex", "See the index"]);
+});
+
+test("a journal of format 1 writes nothing where its place has moved", async ({ open, provider }) => {
+  const recording = new Recording(1, "word", "tracked");
+  const desk = await recording.resume(open, provider, { profile: recording.read("expected").profile });
+  await desk.workbench.ask("track", { on: false });
+  await desk.workbench.act(deletes("26"), deletes("25"), deletes("24"));
+  const theirs = await xml(desk);
+  const { notices } = await desk.turn("undo", []);
+  expect(notices).toEqual([expect.stringContaining("After paragraph 35 cannot be found")]);
+  expect(await xml(desk)).toBe(theirs);
 });
 
 /** Each is a call, what the user does while its card is open, and the texts after Approve, unless it is refused. */

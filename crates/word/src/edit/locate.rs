@@ -157,7 +157,8 @@ impl<'a> ParagraphIndex<'a> {
         if edits.iter().all(is_switch) { Ok(()) } else { self.document.require_xml() }
     }
 
-    /// What the place of an edit holds, if it is at `span`. The answer is `None` if its thing is gone.
+    /// What the place of an edit holds, if it is at `span`. The answer is `None` if its thing is
+    /// gone.
     pub fn measure(&self, edit: &Edit, span: ParagraphSpan) -> Result<Option<Located>> {
         let paragraphs = self.story(span.story).paragraphs.get(span.range.clone());
         let Some(paragraphs) = paragraphs else { return Ok(None) };

@@ -92,8 +92,8 @@ impl Planner<'_> {
         Ok(None)
     }
 
-    /// The position after the paragraphs that are tracked as deleted and read as `blocks`. These still
-    /// mark their place, which had the positions `place`.
+    /// The position after the paragraphs that are tracked as deleted and read as `blocks`. These
+    /// still mark their place, which had the positions `place`.
     pub(super) fn tracked_deletion(
         &self,
         story: &StoryTrail,

@@ -107,7 +107,8 @@ impl Recheck<'_> {
         let positions = trail.unchanged(self.place)?;
         let span = self.story.story.span(trail.now.indexes(&positions));
         let old = &edit.sides.before;
-        // The copy for undo, or for a move, has the formatting, notes and comments that the plan saw.
+        // The copy for undo, or for a move, has the formatting, notes and comments that the plan
+        // saw.
         let now = self.planner.existing_blocks(&span, BlockSource::Blank);
         if is_first && (now.paragraphs != old.paragraphs || now.attached != old.attached) {
             return None;

@@ -145,7 +145,8 @@ impl Trail<'_> {
                 .extend(below.take_while(|new| is_free(new) && joins_next(new.wrapping_sub(1))));
             candidates.extend(gap.filter(is_free));
         };
-        // Outside a table, the paragraph beyond the neighbourhood or the story's edge leads there too.
+        // Outside a table, the paragraph beyond the neighbourhood or the story's edge leads there
+        // too.
         let around = self.neighbourhood(position);
         let margin = usize::from(!is_in_table);
         for old in around.start.saturating_sub(margin)..around.end + margin {
@@ -243,7 +244,8 @@ impl Trail<'_> {
         granted
     }
 
-    /// The present positions that hold enough of a paragraph to be parts of it, in its words' order.
+    /// The present positions that hold enough of a paragraph to be parts of it, in its words'
+    /// order.
     fn holders(&self, old: usize, stretches: &[Stretch]) -> Vec<usize> {
         let length = self.then.entries[old].text().trim_end().len();
         let mut own: Vec<&Stretch> =

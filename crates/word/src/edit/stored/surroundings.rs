@@ -74,7 +74,8 @@ impl Surroundings {
 
 impl Story {
     fn new(id: StoryId, outline: &StoryOutline, edits: &[&Edit]) -> Self {
-        // The paragraphs beside an edit of blocks mark its place, so they need their neighbours too.
+        // The paragraphs beside an edit of blocks mark its place, so they need their neighbours
+        // too.
         let reach = KEPT_NEIGHBOURS + 1;
         let mut is_near = vec![false; outline.len()];
         for edit in edits.iter().filter(|edit| edit.kind.table().is_none()) {

@@ -1,9 +1,10 @@
 //! Planning to take a write back, as a merge of its before, its after and the document as it is.
 //!
-//! `words` merges the text of paragraphs, `blocks` and `remains` whole paragraphs, tables and rows,
-//! and `things` finds the places of all else, which [`crate::edit::undo`] then merges.
+//! `words` merges the text of paragraphs, `blocks`, `moves` and `remains` whole paragraphs, tables
+//! and rows, and `things` finds the places of all else, which [`crate::edit::undo`] then merges.
 
 mod blocks;
+mod moves;
 mod remains;
 mod things;
 mod words;

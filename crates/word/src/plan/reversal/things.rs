@@ -55,8 +55,8 @@ impl Reverser<'_> {
         }
     }
 
-    /// `kind` is that of `made` with present numbers, and `span` its present place. An edit within a
-    /// paragraph has the `paragraphs` that hold its words.
+    /// `kind` is that of `made` with present numbers, and `span` its present place. An edit within
+    /// a paragraph has the `paragraphs` that hold its words.
     fn merge(
         &mut self,
         made: Made,
