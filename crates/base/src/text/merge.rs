@@ -1,15 +1,13 @@
 //! The three-way merge of words: our rewrite, made in a text that the user has edited since.
 
+mod already_made;
+
 use std::ops::Range;
 
-use super::align::{Alignment, Matching, Tokens, distance};
+use super::align::{Alignment, Matching, Tokens};
 use super::rewrite::spliced;
 use super::{Lean, Rewrite, Splice};
 use crate::changes::Keep;
-
-/// Each splice of a stretch costs three diffs of it. Above this many splices times bytes, they
-/// count as made only if all of them are.
-const MOST_COMPARED: usize = 100_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Merged {
@@ -45,69 +43,6 @@ impl Rewrite {
             None => merge(&alignment, self.splices(), keep),
         }
     }
-
-    /// What is left to do, if the new text already has some of the splices.
-    fn without_made(&self, alignment: &Alignment) -> Option<Self> {
-        let made = made_splices(alignment, self.splices());
-        if !made.contains(&true) {
-            return None;
-        }
-        let mut before = String::new();
-        let mut rest = Vec::new();
-        let mut at = 0;
-        for (splice, is_made) in self.splices().iter().zip(made) {
-            before.push_str(&self.before()[at..splice.range.start]);
-            if is_made {
-                before.push_str(&splice.text);
-            } else {
-                let range = before.len()..before.len() + splice.range.len();
-                rest.push(Splice { range, ..splice.clone() });
-                before.push_str(&self.before()[splice.range.clone()]);
-            }
-            at = splice.range.end;
-        }
-        before.push_str(&self.before()[at..]);
-        Some(Self::new(&before, rest))
-    }
-}
-
-/// Whether each splice is made. The texts are compared between words that neither side touched.
-fn made_splices(alignment: &Alignment, splices: &[Splice]) -> Vec<bool> {
-    let Alignment { old, new, early, .. } = alignment;
-    let mut anchors = early.partners.clone();
-    for token in splices.iter().flat_map(|splice| footprint(old, splice)) {
-        anchors[token] = None;
-    }
-    let anchors = anchors.into_iter().enumerate().filter_map(|(token, partner)| {
-        (!old.is_space(token) && alignment.is_certain(token)).then_some((token, partner?))
-    });
-    let mut made = Vec::new();
-    let (mut old_start, mut new_start) = (0, 0);
-    for (old_end, new_end) in anchors.chain([(old.len(), new.len())]) {
-        let bytes = old.bytes(&(old_start..old_end));
-        let inside = splices[made.len()..].iter().take_while(|next| next.range.end <= bytes.end);
-        let inside: Vec<Splice> = inside.map(|splice| relative(splice, bytes.start)).collect();
-        let now = &new.text[new.bytes(&(new_start..new_end))];
-        made.extend(made_in_stretch(&old.text[bytes], now, &inside));
-        (old_start, new_start) = (old_end + 1, new_end + 1);
-    }
-    made
-}
-
-/// A splice is made if it lies on a shortest way from `before` to `now`.
-fn made_in_stretch(before: &str, now: &str, splices: &[Splice]) -> Vec<bool> {
-    let are_all_made = spliced(before, splices) == now;
-    if are_all_made || before == now || splices.len() * (before.len() + now.len()) > MOST_COMPARED {
-        return vec![are_all_made; splices.len()];
-    }
-    let is_made = |splice: &Splice| {
-        let after = spliced(before, std::slice::from_ref(splice));
-        // A word that the user replaced is gone too, but that is not our deletion.
-        let is_replaced =
-            splice.text.is_empty() && Tokens::new(now).len() > Tokens::new(&after).len();
-        !is_replaced && distance(before, &after) + distance(&after, now) == distance(before, now)
-    };
-    splices.iter().map(is_made).collect()
 }
 
 fn relative(splice: &Splice, origin: usize) -> Splice {
@@ -382,152 +317,4 @@ impl Merger<'_> {
 }
 
 #[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-
-    /// Checks the text that each choice gives. They differ exactly if something collides.
-    #[track_caller]
-    fn check_both(before: &str, after: &str, now: &str, theirs: &str, ours: &str) {
-        for (keep, expected) in [(Keep::Theirs, theirs), (Keep::Ours, ours)] {
-            let merged = Rewrite::between(before, after).rebased(now, keep);
-            assert_eq!(merged.rewrite.after(), expected);
-            assert_eq!(merged.collisions.is_empty(), theirs == ours, "{merged:?}");
-        }
-    }
-
-    #[track_caller]
-    fn check(before: &str, after: &str, now: &str, merged: &str) {
-        check_both(before, after, now, merged, merged);
-    }
-
-    #[test]
-    fn typing_beside_our_word_is_no_collision() {
-        check("in the end.", "in teh end.", "in the very end.", "in teh very end.");
-        check("the end.", "the ned.", "the end.More", "the ned.More");
-        check("the end", "teh end", "the start", "teh start");
-        check("a note", "a ntoe", "a note\u{FFFB}", "a ntoe\u{FFFB}");
-        check("我们今天开会", "我们明天开会", "我们今天下午开会", "我们明天下午开会");
-        check("One two. The end.", "One 2. Teh end.", "One two.\nThe end.", "One 2.\nTeh end.");
-    }
-
-    #[test]
-    fn a_word_that_both_changed_collides_alone() {
-        check_both("the red cat", "teh red dog", "a big cat", "a big dog", "teh big dog");
-        check_both("x the y", "x teh y", "x y", "x y", "x teh y");
-        check_both("a cat sat", "a cats sat", "a dog sat", "a dog sat", "a cats sat");
-        check_both("a b c d", "a b new c d", "a d", "a d", "a b new c d");
-    }
-
-    #[test]
-    fn words_typed_into_our_passage_stay_when_it_goes() {
-        let (before, after) = ("Hi. One two three. Bye.", "Hi. Bye.");
-        check(before, after, "Hi. One mine two three. Bye.", "Hi. mine Bye.");
-        check(before, after, "Hi. One three. Bye.", "Hi. Bye.");
-        check_both(before, after, "Hi. One TWO three. Bye.", "Hi. TWO Bye.", "Hi. Bye.");
-        check("Hi. One two.", "Hi.", "Hi. One mine two.", "Hi. mine ");
-    }
-
-    #[test]
-    fn words_typed_in_our_paragraph_keep_it() {
-        check("One\nOurs", "One", "One\nOurs mine", "One\n mine");
-        check("One\nOurs\nTwo", "One\nTwo", "One\nMy Ours\nTwo", "One\nMy \nTwo");
-        check("One\nOurs", "One", "One\nOurs\nMine", "One\nMine");
-    }
-
-    #[test]
-    fn splices_that_are_made_are_skipped() {
-        check("a b c d", "x b c y", "a b c y!", "x b c y!");
-        check("a c e", "a b c d e", "a c d e f", "a b c d e f");
-        check("a b c d e", "a c e", "a b c e f", "a c e f");
-    }
-
-    #[test]
-    fn repeated_words_are_told_apart_or_collide() {
-        check_both("a the b", "a teh b", "a the the b", "a the the b", "a teh the b");
-        check("a very big b", "a big b", "a very very big b", "a very big b");
-        let now = "We like the cat. They like the cat.";
-        check("We like the cat.", "We like teh cat.", now, "We like teh cat. They like the cat.");
-        check("Sales rose", "Sales fell", "Sales rose\nCosts rose", "Sales fell\nCosts rose");
-    }
-
-    #[test]
-    fn a_splice_keeps_its_lean() {
-        let splice = |at| Splice { range: at..at, text: "big ".into(), lean: Lean::Right };
-        let merged = Rewrite::new("a dog", vec![splice(2)]).rebased("See a dog", Keep::Theirs);
-        assert_eq!(merged.rewrite.splices(), [splice(6)]);
-    }
-
-    /// The words that stand for word `index` after an action: kept, replaced, deleted or followed.
-    fn acted(index: usize, action: u8, author: &str) -> Vec<String> {
-        let (old, new) = (format!("w{index}"), format!("{author}{index}"));
-        match action {
-            0 => vec![new],
-            1 => vec![],
-            2 => vec![old, new],
-            _ => vec![old],
-        }
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            cases: 1000,
-            ..Default::default()
-        })]
-
-        #[test]
-        fn changes_to_different_words_are_all_made(
-            actions in prop::collection::vec((0..6u8, any::<bool>()), 1..10),
-        ) {
-            // Words that nobody touches stand between the others, so each change has one reading.
-            let text = |authors: &[bool]| {
-                let words = actions.iter().enumerate().flat_map(|(index, (action, is_ours))| {
-                    let action = if authors.contains(is_ours) { *action } else { u8::MAX };
-                    let author = if *is_ours { "ours" } else { "theirs" };
-                    [acted(index, action, author), vec![format!("still{index}")]].concat()
-                });
-                words.collect::<Vec<_>>().join(" ")
-            };
-            let rewrite = Rewrite::between(&text(&[]), &text(&[true]));
-            let merged = rewrite.rebased(&text(&[false]), Keep::Theirs);
-            prop_assert_eq!(merged.collisions, []);
-            prop_assert_eq!(merged.rewrite.after(), text(&[true, false]));
-        }
-
-        #[test]
-        fn no_word_of_the_user_is_lost_or_doubled(
-            actions in prop::collection::vec((0..5u8, 0..5u8), 1..10),
-        ) {
-            let text = |author: &str, action: fn(&(u8, u8)) -> u8| {
-                let words = actions.iter().enumerate();
-                let words = words.flat_map(|(index, pair)| acted(index, action(pair), author));
-                words.collect::<Vec<_>>().join(" ")
-            };
-            let now = text("theirs", |pair| pair.1);
-            let rewrite = Rewrite::between(&text("", |_| u8::MAX), &text("ours", |pair| pair.0));
-            let merged = rewrite.rebased(&now, Keep::Theirs).rewrite.after();
-            let theirs = |text: &str| -> Vec<String> {
-                text.split(' ').filter(|word| word.contains("theirs")).map(str::to_owned).collect()
-            };
-            prop_assert_eq!(theirs(&merged), theirs(&now), "{:?} in {:?}", rewrite, now);
-        }
-
-        #[test]
-        fn any_three_texts_merge_into_a_sound_rewrite(
-            before in "[ab é中.\n\u{FFFB}]{0,16}",
-            after in "[ab é中.\n\u{FFFB}]{0,16}",
-            now in "[ab é中.\n\u{FFFB}]{0,16}",
-        ) {
-            let rewrite = Rewrite::between(&before, &after);
-            let [theirs, ours] = [Keep::Theirs, Keep::Ours].map(|keep| rewrite.rebased(&now, keep));
-            prop_assert_eq!(&theirs.collisions, &ours.collisions);
-            for merged in [theirs.overwritten(), theirs.rewrite, ours.rewrite] {
-                prop_assert_eq!(merged.inverse().after(), now.as_str());
-            }
-        }
-    }
-}
+mod tests;

@@ -19,6 +19,9 @@ use crate::model::reorder::{Move, fewest_moves};
 use crate::model::slide_ids::{IdChange, ShapeIdChange};
 use crate::read::{Deck, Slide, SlideFiles};
 
+/// Whatever made an import fail often lasts for a few more batches.
+const TIDYING_TRIES: usize = 4;
+
 #[derive(Default)]
 pub(super) struct Imports {
     pub slides: Vec<SlideToImport>,
@@ -37,8 +40,11 @@ pub(super) async fn import_slides(
     last_import.replace(ImportAttempt { ids_before: deck.ids(), ..ImportAttempt::default() });
     let imported = try_to_import(deck, file, imports, job_control).await;
     // Copies that cannot be deleted stay on record, for reading back to report.
-    if imported.is_ok() || tidy_up(&deck.host).await.is_ok() {
-        last_import.take();
+    for _ in 0..TIDYING_TRIES {
+        if imported.is_ok() || tidy_up(&deck.host).await.is_ok() {
+            last_import.take();
+            break;
+        }
     }
     imported
 }

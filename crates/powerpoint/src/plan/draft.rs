@@ -57,7 +57,7 @@ pub async fn with_files(
         let mut draft = Draft::new(deck, &files);
         let label = change(&mut draft)?;
         match draft.finish(label)? {
-            Finished::Plan(plan) => return Ok(plan),
+            Finished::Plan(plan) => return Ok(*plan),
             Finished::NeedsWholeFile => files = SlideFiles::read_whole(deck).await?,
         }
     }

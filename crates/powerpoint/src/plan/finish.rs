@@ -16,7 +16,7 @@ use crate::model::pptx::{PresentationFile, SlideXml, chart, digest, reaches};
 use crate::read::{Deck, Slide, SlideFiles};
 
 pub(super) enum Finished {
-    Plan(Plan<Edit>),
+    Plan(Box<Plan<Edit>>),
     /// The change imports or deletes slides, and exports do not show the links that this touches.
     NeedsWholeFile,
 }
@@ -66,7 +66,7 @@ impl Draft<'_> {
         } else if !card_rows.is_empty() {
             builder.set_preview(card_rows);
         }
-        Ok(Finished::Plan(builder.build(label)))
+        Ok(Finished::Plan(Box::new(builder.build(label))))
     }
 }
 
