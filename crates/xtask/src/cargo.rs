@@ -57,6 +57,15 @@ pub fn build_programs(names: &[&str], compiler: Compiler) -> Result<()> {
     shell::step(&format!("Building {}", names.join(" and ")), || shell::run(&mut cargo))
 }
 
+/// Builds the headless program with the project's own crates optimised, which pays for a long run.
+/// The libraries stay those of every other build.
+pub fn build_optimised_headless() -> Result<()> {
+    let mut cargo = native("build", Compiler::Rustc);
+    cargo.args(["--bin", HEADLESS, "--config", "profile.dev.opt-level=1"]);
+    cargo.args(["--config", "profile.dev.package.'*'.opt-level=0"]);
+    shell::step(&format!("Building {HEADLESS}, optimised"), || shell::run(&mut cargo))
+}
+
 /// Where [`build_programs`] leaves a program.
 pub fn program(name: &str) -> PathBuf {
     project::target(&format!("debug/{name}{EXE_SUFFIX}"))

@@ -100,7 +100,12 @@ impl Soak {
             suite.filter.push("--pass-with-no-tests".to_owned());
         }
         if !is_only_in_browser {
-            shell::run(headless(&["headless-soak"], Compiler::Rustc)?.args(&suite.filter))?;
+            let mut playwright = headless(&["headless-soak"], Compiler::Rustc)?;
+            // A shorter run would not earn back the time of this build.
+            if env::var_os("TURNS").is_none() {
+                cargo::build_optimised_headless()?;
+            }
+            shell::run(playwright.args(&suite.filter))?;
         }
         if is_only_headless { Ok(()) } else { suite.run("soak", &CHROMIUM) }
     }

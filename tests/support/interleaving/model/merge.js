@@ -131,7 +131,7 @@ export class Merge {
     if (collides) this.contested.push(now);
     const either = verdict === "either" ? new Either(unit.to, now) : undefined;
     this.world.set(key, either ?? unit.to);
-    this.#made.push({ unit, either, inverse: { set: key, to: now, isIncidental: unit.isIncidental } });
+    this.#made.push({ unit, either, inverse: { ...unit, set: key, to: now, isLeftOver: false } });
     this.#loosen(unit);
   }
 

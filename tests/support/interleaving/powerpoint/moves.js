@@ -139,7 +139,7 @@ const OURS = {
     return formatShape(
       spot,
       { ...look, ...(!isWhole && { text: spot.wordText }) },
-      words.flatMap((id) => spot.set(id, look)).map((unit) => ({ ...unit, isIncidental: isWhole })),
+      words.flatMap((id) => spot.set(id, look)).map((unit) => ({ ...unit, isIncidental: isWhole, words: spot.words })),
     );
   },
   place(spot) {
@@ -223,6 +223,15 @@ const OUR_WEIGHTS = {
 const newSlide = (spot, index) => (slides) =>
   adding(spot.world, index, [spot.oracle.newThing("slides", slideOf(slides[index]))]);
 
+/**
+ * Duplicating a slide and deleting it leaves the same file as cutting and pasting it, so neither following the copy nor
+ * refusing to would be wrong. In one round the user therefore does only one of the two.
+ */
+function keepsTo({ oracle }, habit) {
+  oracle.habit ??= habit;
+  return oracle.habit === habit;
+}
+
 const USERS = {
   replaceWord(spot) {
     const text = spot.oracle.newWord("user");
@@ -277,12 +286,15 @@ const USERS = {
       action: { do: "insert", ref: String(spot.number), at: "start", text: spot.oracle.newWord("user") },
       unitsFrom: newSlide(spot, spot.number - 1),
     },
-  duplicateSlide: (spot) => ({
-    action: { do: "duplicate", ref: String(spot.number) },
-    unitsFrom: newSlide(spot, spot.number),
-  }),
+  duplicateSlide: (spot) =>
+    keepsTo(spot, "duplicate") && {
+      action: { do: "duplicate", ref: String(spot.number) },
+      unitsFrom: newSlide(spot, spot.number),
+    },
   deleteSlide: (spot) =>
-    spot.slides.length > 3 && act([{ remove: spot.slide }], { do: "delete", ref: String(spot.number) }),
+    spot.slides.length > 3 &&
+    keepsTo(spot, "delete") &&
+    act([{ remove: spot.slide }], { do: "delete", ref: String(spot.number) }),
   moveSlide(spot) {
     const index = spot.otherIndex();
     const action = { do: "move", ref: String(spot.number), before: index + (index < spot.number ? 1 : 2) };

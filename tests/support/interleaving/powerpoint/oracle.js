@@ -90,13 +90,13 @@ export class PowerPointOracle extends Oracle {
 
 /**
  * A new word looks like its neighbours. So one that comes back into a text whose looks have changed may look either way,
- * as may the user's new words in a text whose looks we set.
+ * as may the user's new words in a text whose looks we set, which had only its `words` when we planned to.
  */
-function inheritedLooks({ add, set, source }, { base, before }) {
+function inheritedLooks({ add, set, source, words }, { base, before }) {
   const word = add ?? (set && ownersOf(set)[0]);
   if (!word || !isWord(word)) return [];
   const [old, present] = [base.list(listOf(word)), before.list(listOf(word))];
-  if (set) return present.filter((id) => !old.includes(id)).map((id) => `${id} ${propertyOf(set)}`);
+  if (set) return present.filter((id) => !(words ?? old).includes(id)).map((id) => `${id} ${propertyOf(set)}`);
   const hasChanged = (look) => old.some((id) => base.get(`${id} ${look}`) !== before.get(`${id} ${look}`));
   return LOOKS.filter((look) => !source || hasChanged(look)).map((look) => `${word} ${look}`);
 }
