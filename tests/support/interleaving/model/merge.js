@@ -137,7 +137,11 @@ export class Merge {
 
   /** Anywhere between its old neighbours. If those have changed sides, beside either of them or at its old number. */
   #positions(id, order, list) {
-    if (this.rules.isShuffled(this.base, this.before, id)) return range(0, list.length);
+    if (this.rules.isShuffled(this.base, this.before, id)) {
+      // What is new has no place among sorted lines that the model could have meant. What was there has to come back.
+      this.isInDoubt ||= this.terms.direction === "apply";
+      return range(0, list.length);
+    }
     const at = order.indexOf(id);
     const previous = order.slice(0, at).findLast((other) => list.includes(other));
     const next = order.slice(at + 1).find((other) => list.includes(other));
@@ -229,6 +233,12 @@ export class Merge {
     if (order.some((id) => this.rivalsOf(id).length > 0)) this.isInDoubt = true;
     const collides = isReordered(among(base, order), present);
     if (collides) this.isInDoubt = true;
+    // The card of a sort shows an order that was worked out from its lines as they were.
+    const isEdited = (id) =>
+      [this.base, this.world].some((world) =>
+        world.keysUnder(id).some((key) => this.base.get(key) !== this.world.get(key)),
+      );
+    if (this.terms.direction === "apply" && (!isSameList(base, now) || order.some(isEdited))) this.isInDoubt = true;
     if (isSameList(wanted, present)) return;
     if (!this.#isMade(unit, collides)) return this.#leave(unit, !collides);
     const [first, last] = [now.indexOf(present[0]), now.indexOf(present.at(-1))];
