@@ -19,6 +19,7 @@ mod restoring;
 mod reversal;
 mod selection;
 mod staging;
+mod standing;
 mod write;
 
 pub use self::commands::queue_command;

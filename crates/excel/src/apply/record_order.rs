@@ -6,10 +6,10 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use deskhand_base::Result;
-use deskhand_base::changes::{Fact, Keep};
+use deskhand_base::changes::{BeforeAfter, Edit, Fact, Keep};
 
 use super::reversal::{ChangeBack, Reverser, WayBack};
-use crate::edit::places::{Aspects, CellMove, Key, Route, SheetMap, Spot};
+use crate::edit::places::{Aspects, CellMove, Key, Route, SheetMap, Snapshot, Spot};
 use crate::edit::{
     CellContents, CellFormat, CellFormats, ChangeKind, Delta, FormatProperty, Patch, PatchBuilder,
     RowMoves, SheetChange, WorkbookEdit,
@@ -41,9 +41,9 @@ struct Reordering<'a> {
     reverser: &'a Reverser<'a>,
     made: &'a WorkbookEdit,
     route: &'a Route,
-    /// The cells that the edit moved, with what they held before and after.
+    /// The cells that the edit moved, and those of its changes that are about them.
     area: Area,
-    recorded: Vec<Delta<Cell>>,
+    moved: Vec<&'a SheetChange>,
 }
 
 /// `frame` is the way back without its changes, on the present sheet.
@@ -53,17 +53,10 @@ pub async fn reversal(
     moves: &RowMoves,
     mut frame: WorkbookEdit,
 ) -> Result<WayBack> {
-    let area = moves.area;
-    let blank = |at| Delta { at, before: Cell::default(), after: Cell::default() };
-    let mut recorded = Vec::from_iter(area.positions().map(blank));
     let (moved, others): (Vec<_>, Vec<_>) =
         made.changes.iter().partition(|change| moves.takes_along(change));
-    for cell in moved.iter().filter_map(|change| change.contents()).flat_map(Patch::deltas) {
-        let index = area.index(cell.at);
-        recorded[index] = cell;
-    }
     let route = reverser.map.route(&made.sheet);
-    let reordering = Reordering { reverser, made, route, area, recorded };
+    let reordering = Reordering { reverser, made, route, area: moves.area, moved };
     let mut back = reverser.changes(made, others.into_iter()).await?;
     let Some(columns) = reordering.columns() else { return Ok(WayBack::missing(made)) };
     let Some(mut records) = reordering.records(moves, &columns, &mut back) else {
@@ -86,18 +79,22 @@ pub async fn reversal(
         earlier_columns: columns.iter().map(|(then, now)| (*now, *then)).collect(),
     };
     let mut remarks = Vec::new();
-    match reordering.formats(&sheet, &layout, &moved).await? {
+    match reordering.formats(&sheet, &layout).await? {
         Some(formats) => back.writes.extend(formats),
         None => remarks.push("Fonts and fills stay in their rows.".to_owned()),
     }
-    let now = read_grid(&sheet, present).await?;
-    let is_carried = |(from, to): (u32, u32)| {
-        from != to && present.row(from).positions().any(|at| now.at(at).content.is_rich_value())
-    };
-    if way.rows().any(is_carried) {
-        remarks.push(format!("In the rows that move, {}.", undo_losses::RICH_VALUES));
+    match reordering.exact_inverse(&sheet, &layout).await? {
+        Some(contents) => back.writes.extend(contents),
+        None => {
+            let now = read_grid(&sheet, present).await?;
+            let has_rich_value =
+                |row: Area| row.positions().any(|at| now.at(at).content.is_rich_value());
+            if way.rows().any(|(from, to)| from != to && has_rich_value(present.row(from))) {
+                remarks.push(format!("In the rows that move, {}.", undo_losses::RICH_VALUES));
+            }
+            reordering.contents(&sheet, moves, &layout, &now, &mut back);
+        }
     }
-    reordering.contents(&sheet, moves, &layout, &now, &mut back);
     frame.area = Some(present);
     frame.moves = Some(way);
     Ok(WayBack { remarks, ..back.into_way_back(frame) })
@@ -142,8 +139,44 @@ impl Layout<'_> {
 }
 
 impl Reordering<'_> {
-    fn cell(&self, at: Position) -> &Delta<Cell> {
-        &self.recorded[self.area.index(at)]
+    fn patches(&self) -> impl Iterator<Item = &Patch<CellContents>> {
+        self.moved.iter().filter_map(|change| change.contents())
+    }
+
+    /// What each cell of the area held before the edit and after it, row by row.
+    fn recorded(&self) -> Vec<BeforeAfter<Cell>> {
+        let mut recorded = vec![BeforeAfter::default(); self.area.cell_count() as usize];
+        let mut formats = Vec::new();
+        for Delta { at, before, after } in self.patches().flat_map(Patch::deltas) {
+            // A million cells would not fit if each had its own copy of its format.
+            recorded[self.area.index(at)] = BeforeAfter::new(before, after)
+                .map(|cell| Cell::new(cell.content, cells::intern(&mut formats, &cell.format)));
+        }
+        recorded
+    }
+
+    /// The edit's own patches in reverse, if nobody has touched its records. They need not be held
+    /// in memory.
+    async fn exact_inverse(
+        &self,
+        sheet: &Sheet,
+        layout: &Layout<'_>,
+    ) -> Result<Option<Vec<SheetChange>>> {
+        let mut is_untouched = layout.way.area == self.area && self.goes_straight_back(layout);
+        let mut inverses = Vec::new();
+        for patch in self.patches() {
+            if is_untouched {
+                patches::visit(patch, sheet, &mut |cell, now| is_untouched &= cell.after == *now)
+                    .await?;
+            }
+            inverses.push(SheetChange::new(sheet.reference(), patch.inverse()));
+        }
+        Ok((is_untouched && self.reverser.map.is_still()).then_some(inverses))
+    }
+
+    /// Whether each record goes to the very row in which the edit found it.
+    fn goes_straight_back(&self, layout: &Layout) -> bool {
+        self.route.is_still() && layout.records.values().all(|record| record.goal == record.before)
     }
 
     /// Each column that is left, then and now, unless one is unclear.
@@ -166,9 +199,9 @@ impl Reordering<'_> {
         back: &mut ChangeBack,
     ) -> Option<Vec<Record>> {
         let Some(&(first_column, _)) = columns.first() else { return Some(Vec::new()) };
-        let is_blank = |row, side: fn(&Delta<Cell>) -> &Cell| {
-            self.area.row(row).positions().all(|at| side(self.cell(at)).is_empty())
-        };
+        let as_left = &self.route.ends.then;
+        let as_found = as_left.with(&[self.made.inverse()], &self.made.sheet);
+        let is_blank = |row, sheet: &Snapshot| sheet.keys_across(self.area, row).next().is_none();
         let mut records = Vec::new();
         let mut homeless = Vec::new();
         let mut unclear = None;
@@ -180,8 +213,8 @@ impl Reordering<'_> {
                 after,
                 now,
                 goal: now,
-                was_blank: is_blank(before, |cell| &cell.before),
-                is_blank: is_blank(after, |cell| &cell.after),
+                was_blank: is_blank(before, &as_found),
+                is_blank: is_blank(after, as_left),
             };
             let is_together = |(column, to): &(u32, u32)| {
                 let found = self.route.cell(Position { row: after, column: *column }).found();
@@ -317,9 +350,8 @@ impl Reordering<'_> {
         let present = sheet.reference();
         let step = |moves| vec![SheetMap::of_moves(moves, &|_, _| false)];
         let onward = map.onward(&present, Route::default().extended(Vec::new(), step(layout.way)));
-        let is_exact_inverse = self.route.is_still()
-            && layout.records.values().all(|record| record.goal == record.before);
-        let round_trip = match is_exact_inverse {
+        let recorded = self.recorded();
+        let round_trip = match self.goes_straight_back(layout) {
             true => map.clone(),
             false => {
                 map.clone().with_route(home, self.route.extended(step(moves), step(layout.way)))
@@ -337,8 +369,8 @@ impl Reordering<'_> {
                 writes.push(goal, there.clone(), if is_moved { carried() } else { there.clone() });
                 continue;
             };
-            let (before, after) =
-                (&self.cell(earlier.before).before, &self.cell(earlier.after).after);
+            let before = &recorded[self.area.index(earlier.before)].before;
+            let after = &recorded[self.area.index(earlier.after)].after;
             let since = CellMove { map, home, from: earlier.after, to: source };
             let restored = || {
                 let moved = CellMove { map: &round_trip, home, from: earlier.before, to: goal };
@@ -370,12 +402,11 @@ impl Reordering<'_> {
         &self,
         sheet: &Sheet,
         layout: &Layout<'_>,
-        moved: &[&SheetChange],
     ) -> Result<Option<Vec<SheetChange>>> {
         let area = layout.way.area;
         let mut layer = CellFormats { properties: FormatProperty::MOVED_BY_SORT.to_vec() };
         let mut recorded: HashMap<Position, Delta<CellFormat>> = HashMap::new();
-        for change in moved {
+        for change in &self.moved {
             if let ChangeKind::Formats(patch) = &change.kind {
                 layer = patch.layer.clone();
                 recorded.extend(patch.deltas().map(|cell| (cell.at, cell)));

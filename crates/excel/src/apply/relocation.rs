@@ -11,9 +11,6 @@ use crate::model::band::Axis;
 use crate::model::sorting::sort_by_key;
 use crate::model::workbook::SheetRef;
 
-/// Cells that are more rows apart than this are read apart.
-const MAX_ROWS_BETWEEN: u32 = 10;
-
 /// How the cells of a patch are found again.
 #[derive(Clone, Copy)]
 pub struct Finder {
@@ -84,12 +81,7 @@ impl<L: MergeLayer> Located<L> {
         sort_by_key(&mut found, |(to, _)| *to);
         found.dedup_by_key(|(to, _)| *to);
         let mut builder = PatchBuilder::like(patch);
-        let mut previous_row = 0;
         for (to, cell) in found {
-            if to.row > previous_row + MAX_ROWS_BETWEEN {
-                builder.end_piece();
-            }
-            previous_row = to.row;
             located.origins.push(cell.at);
             builder.push(to, cell.before, cell.after);
         }

@@ -1,25 +1,21 @@
 //! Planning the way back from a write, as a merge of its before, its after and what is there now.
 
-use std::cmp::Ordering;
-
 use deskhand_base::Result;
 use deskhand_base::changes::path::Reversal;
 use deskhand_base::changes::{Change, Edit, EditSet, Fact, Keep, Later, Preview, Seen};
 
 use super::objects::{self, sheets};
 use super::relocation::{Finder, Located, moved_change, moved_edit, moved_frame};
-use super::{bands, record_order};
+use super::{bands, record_order, standing};
 use crate::edit::objects::Relocation;
-use crate::edit::places::{Extent, SheetView, Spot, WorkbookMap};
+use crate::edit::places::{Spot, WorkbookMap};
 use crate::edit::{
     CellFormats, ChangeKind, Delta, FormatProperty, MergeLayer, Patch, PatchBuilder, SheetChange,
     WorkbookEdit,
 };
 use crate::model::a1::Area;
 use crate::model::workbook::SheetRef;
-use crate::read::{
-    ReadLayer, RequestContext, Sheet, find_sheet, patches, surroundings, try_join_all,
-};
+use crate::read::{ReadLayer, RequestContext, patches, surroundings, try_join_all};
 
 /// The way back from some of a write's edits.
 #[derive(Default)]
@@ -111,72 +107,30 @@ pub async fn plan(
     let going_first = later.iter().filter(|later| later.goes_first);
     let goes_first = Vec::from_iter(going_first.flat_map(|later| &later.set.edits));
     let is_by_address = made.surroundings.is_none();
-    // Addresses say nothing until the writes that go first have been taken back.
-    let made = match is_by_address && !goes_first.is_empty() {
-        true => EditSet::planned(Vec::new(), None),
-        false => as_it_stands(&sheets, made, later).await?,
+    let made = match made.seen {
+        Seen::After => made.clone(),
+        Seen::Before => standing::as_written(&sheets, made, later).await?,
     };
+    let map = surroundings::read_map(&sheets, &made, later).await?;
+    // Addresses say nothing until the writes that go first have been taken back.
+    let is_premature = is_by_address && !goes_first.is_empty();
+    let is_back = made.seen == Seen::After && standing::is_taken_back(&made, &map);
+    let edits = if is_premature || is_back { &[] } else { &made.edits[..] };
     let reverser = Reverser {
         request,
-        map: surroundings::read_map(&sheets, &made, later).await?,
+        map,
         goes_first,
         keep: if is_by_address { Keep::Theirs } else { keep },
         is_confirmed: made.seen == Seen::After,
         is_by_address,
     };
-    let WayBack { writes, mut collisions, mut missing, remarks } =
-        reverser.all(&made.edits).await?;
+    let WayBack { writes, mut collisions, mut missing, remarks } = reverser.all(edits).await?;
     if is_by_address {
         missing.extend(collisions.drain(..).map(|collision| collision.place.label));
     }
     missing.dedup();
     let seen = surroundings::complete(&sheets, &writes, reverser.map.snapshots()).await?;
     Ok(Reversal { writes: EditSet::planned(writes, Some(seen)), collisions, missing, remarks })
-}
-
-/// The set with the surroundings that the workbook took on from it. One that was never confirmed may
-/// not have been written, and the user may have taken any back with Excel's own Undo. Making rows
-/// come back that are there would double them, so such a set is left without edits.
-async fn as_it_stands(
-    sheets: &[Sheet],
-    made: &EditSet<WorkbookEdit>,
-    later: &[Later<WorkbookEdit>],
-) -> Result<EditSet<WorkbookEdit>> {
-    let mut standing = made.clone();
-    let is_confirmed = made.seen == Seen::After;
-    let structural = made.edits.iter().find(|edit| edit.shift.is_some() || edit.moves.is_some());
-    let map = WorkbookMap::new(made, later, sheets.iter().map(Sheet::reference).collect());
-    let extent = Extent::of(if is_confirmed { &[] } else { &made.edits });
-    for view in standing.surroundings.iter_mut().flat_map(|seen| &mut seen.views) {
-        let moving = structural.filter(|edit| edit.sheet.id == view.sheet.id);
-        let sheet = map.sheet(&view.sheet).and_then(|present| find_sheet(sheets, &present));
-        let Some(sheet) = sheet.filter(|_| !is_confirmed || moving.is_some()) else { continue };
-        let seen = view.open()?;
-        let (before, after) = match is_confirmed {
-            true => (seen.with(&made.inverse().edits, &view.sheet), seen),
-            false => (seen.clone(), seen.with(&made.edits, &view.sheet)),
-        };
-        let now = surroundings::read_again(sheet, &after).await?;
-        let distance = now.distance(&before);
-        let by_position = distance.cmp(&now.distance(&after));
-        let is_as_before = match now.leaning(&before, &after) {
-            by_content if !is_confirmed => by_content.then(by_position) == Ordering::Less,
-            Ordering::Less => by_position == Ordering::Less,
-            _ => by_position == Ordering::Less && distance == 0,
-        };
-        // Rows that are written cell by cell may be written in part.
-        let is_atomic = moving.is_some_and(|edit| edit.shift.is_some() || edit.command.is_some());
-        if is_as_before && (is_confirmed || is_atomic) {
-            return Ok(EditSet::planned(Vec::new(), Some(Default::default())));
-        }
-        if !is_as_before && let Some(extent) = extent.of_sheet(&view.sheet) {
-            *view = SheetView::new(view.sheet.clone(), &after, extent);
-        }
-        for edit in standing.edits.iter_mut().filter(|_| !is_confirmed && !is_atomic) {
-            edit.moves = edit.moves.take().filter(|_| now.leaning(&after, &now) == Ordering::Equal);
-        }
-    }
-    Ok(standing)
 }
 
 impl Reverser<'_> {

@@ -11,6 +11,11 @@ use super::{CellFormat, CellFormats, FormatProperty, stored};
 use crate::model::a1::{Area, Position};
 use crate::model::limits::MAX_BATCH_BYTES;
 
+/// Scattered cells that are more rows apart than this are in different pieces.
+const MAX_ROWS_BETWEEN: u32 = 10;
+/// Beyond so many pieces, asking Excel for each costs more than reading the rows between them.
+const MAX_SCATTERED_PIECES: usize = 1_000;
+
 /// Something that each cell has, and that is read and written apart from the rest: its content, its
 /// formatting, or the size of its row or column.
 pub trait CellLayer: Clone {
@@ -73,6 +78,8 @@ pub struct PatchBuilder<L: CellLayer> {
     unpacked: Vec<Delta<L::Value>>,
     unpacked_area: Option<Area>,
     unpacked_bytes: usize,
+    /// Whether cells that are far apart get pieces of their own.
+    is_scattered: bool,
 }
 
 impl<L: CellLayer> PatchBuilder<L> {
@@ -82,12 +89,19 @@ impl<L: CellLayer> PatchBuilder<L> {
             unpacked: Vec::new(),
             unpacked_area: None,
             unpacked_bytes: 0,
+            is_scattered: false,
         }
+    }
+
+    /// A builder for cells that may be all over the sheet, as they are after a sort. Reading them
+    /// then leaves out the rows between them.
+    pub fn scattered(layer: L) -> Self {
+        Self { is_scattered: true, ..Self::new(layer) }
     }
 
     /// A builder of a patch that puts back what was read.
     pub fn restoring(layer: L) -> Self {
-        let mut builder = Self::new(layer);
+        let mut builder = Self::scattered(layer);
         builder.patch.is_reversed = true;
         builder
     }
@@ -95,7 +109,7 @@ impl<L: CellLayer> PatchBuilder<L> {
     /// A builder of a patch that is written in the same way as `patch`.
     pub fn like(patch: &Patch<L>) -> Self {
         let layer = patch.layer.clone();
-        if patch.is_reversed { Self::restoring(layer) } else { Self::new(layer) }
+        if patch.is_reversed { Self::restoring(layer) } else { Self::scattered(layer) }
     }
 
     pub fn push(&mut self, at: Position, mut before: L::Value, mut after: L::Value) {
@@ -104,7 +118,10 @@ impl<L: CellLayer> PatchBuilder<L> {
         }
         let mut area = Area::grown(self.unpacked_area, at);
         let max_cells = u64::from(self.patch.layer.max_piece_cells());
-        if self.unpacked_bytes > MAX_BATCH_BYTES || area.cell_count() > max_cells {
+        let is_apart = self.is_scattered
+            && self.patch.pieces.len() < MAX_SCATTERED_PIECES
+            && self.unpacked_area.is_some_and(|area| at.row > area.last.row + MAX_ROWS_BETWEEN);
+        if is_apart || self.unpacked_bytes > MAX_BATCH_BYTES || area.cell_count() > max_cells {
             self.end_piece();
             area = at.area();
         }
@@ -113,8 +130,7 @@ impl<L: CellLayer> PatchBuilder<L> {
         self.unpacked.push(Delta { at, before, after });
     }
 
-    /// Keeps the next cell out of the piece that the last one is in.
-    pub fn end_piece(&mut self) {
+    fn end_piece(&mut self) {
         let Some(area) = self.unpacked_area.take() else { return };
         let deltas = mem::take(&mut self.unpacked);
         // A request has a null for each cell of the area that is to be left alone.

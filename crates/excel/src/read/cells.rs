@@ -73,7 +73,7 @@ fn load_cells(range: &Range, detail: Detail) -> Load<Vec<Cell>> {
 }
 
 /// Cells share their number formats: a workbook has at most a few hundred, and most are the same.
-fn intern(known: &mut Vec<Rc<str>>, format: &str) -> Rc<str> {
+pub fn intern(known: &mut Vec<Rc<str>>, format: &str) -> Rc<str> {
     if let Some(shared) = known.iter().find(|shared| &***shared == format) {
         return shared.clone();
     }

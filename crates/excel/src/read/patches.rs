@@ -42,7 +42,7 @@ pub async fn measure<L: ReadLayer>(
     sheet: &Sheet,
     mut observe: impl FnMut(&Delta<L::Value>, &L::Value),
 ) -> Result<Patch<L>> {
-    let mut landed = PatchBuilder::new(planned.layer.clone());
+    let mut landed = PatchBuilder::scattered(planned.layer.clone());
     let mut compare = |delta: Delta<L::Value>, now: &L::Value| {
         observe(&delta, now);
         if *now != delta.before {

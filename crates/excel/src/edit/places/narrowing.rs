@@ -8,6 +8,9 @@ use super::{Key, Snapshot};
 use crate::model::band::Band;
 use crate::model::sorting::sort_and_dedup;
 
+/// A window with more anchors than these, most of which have lost their neighbours, was scattered.
+const MAX_LONE_ANCHORS: usize = 8;
+
 /// The rows of the present sheet with which the windows are to be compared.
 pub(super) struct Narrowed {
     pub now: Snapshot,
@@ -72,6 +75,7 @@ pub(super) fn narrow(then: &Snapshot, windows: &[Band], now: &Snapshot) -> Narro
             (Some(first), Some(last)) if steps.len() * 2 >= anchors.len() => {
                 Some((first[0].offset(), last[1].offset()))
             }
+            _ if anchors.len() > MAX_LONE_ANCHORS => None,
             _ => {
                 let mut offsets = Vec::from_iter(anchors.iter().map(|anchor| anchor.offset()));
                 if anchors.is_empty() {

@@ -208,6 +208,14 @@ impl Snapshot {
         lacking(self, other) + lacking(other, self) + rows as usize
     }
 
+    /// Whether each of its cells is as in `one` or as in `other`, where those were read.
+    pub fn is_between(&self, one: &Self, other: &Self) -> bool {
+        let is_either = |(at, _): (Position, Key)| {
+            !one.covers(at.row) || [one.key(at), other.key(at)].contains(&self.key(at))
+        };
+        self.cells().chain(one.cells()).all(is_either)
+    }
+
     /// Whether its rows, in any order, are more like those of `one` (`Less`) or those of `other`.
     pub fn leaning(&self, one: &Self, other: &Self) -> Ordering {
         let mut counts: HashMap<Key, [usize; 3]> = HashMap::new();

@@ -1,0 +1,68 @@
+//! Whether a write is in the workbook at all. One that was never confirmed may not have been made,
+//! and the user may have taken any back with Excel's own Undo. Cells that are back are skipped one
+//! by one, but making rows come back that are there already would double them.
+
+use std::cmp::Ordering;
+
+use deskhand_base::Result;
+use deskhand_base::changes::{EditSet, Later};
+
+use crate::edit::WorkbookEdit;
+use crate::edit::objects::Relocation;
+use crate::edit::places::{Extent, SheetView, Surroundings, WorkbookMap};
+use crate::read::{Sheet, find_sheet, surroundings};
+
+/// Whether a write that shifted or moved rows, and was read back, is gone from the workbook.
+pub fn is_taken_back(made: &EditSet<WorkbookEdit>, map: &WorkbookMap) -> bool {
+    let moves_rows = |edit: &&WorkbookEdit| edit.shift.is_some() || edit.moves.is_some();
+    let Some(edit) = made.edits.iter().find(moves_rows) else { return false };
+    let ends = &map.route(&edit.sheet).ends;
+    let (after, now) = (&ends.then, &ends.now);
+    if after.rows == now.rows && after.used == now.used {
+        return false;
+    }
+    let before = after.with(&made.inverse().edits, &edit.sheet);
+    let distance = now.distance(&before);
+    distance < now.distance(after)
+        && (distance == 0 || now.leaning(&before, after) == Ordering::Less)
+}
+
+/// A write that was never confirmed, with the surroundings that it has most likely left. It has no
+/// edits if it is of one piece and was not made.
+pub async fn as_written(
+    sheets: &[Sheet],
+    made: &EditSet<WorkbookEdit>,
+    later: &[Later<WorkbookEdit>],
+) -> Result<EditSet<WorkbookEdit>> {
+    let mut written = made.clone();
+    let map = WorkbookMap::new(made, later, sheets.iter().map(Sheet::reference).collect());
+    let extent = Extent::of(&made.edits);
+    for view in written.surroundings.iter_mut().flat_map(|seen| &mut seen.views) {
+        let sheet = map.sheet(&view.sheet).and_then(|present| find_sheet(sheets, &present));
+        let (Some(sheet), Some(extent)) = (sheet, extent.of_sheet(&view.sheet)) else { continue };
+        let before = view.open()?;
+        let after = before.with(&made.edits, &view.sheet);
+        let now = surroundings::read_again(sheet, &after).await?;
+        let by_position = now.distance(&before).cmp(&now.distance(&after));
+        let is_as_before = now.leaning(&before, &after).then(by_position) == Ordering::Less;
+
+        let is_atomic = made.edits.iter().any(|edit| {
+            let is_sort = edit.command.is_some() && edit.moves.is_some();
+            edit.sheet.id == view.sheet.id && (edit.shift.is_some() || is_sort)
+        });
+        if is_atomic && is_as_before {
+            return Ok(EditSet::planned(Vec::new(), Some(Surroundings::default())));
+        }
+        let is_partial = !is_atomic && now.rows != after.rows && now.is_between(&before, &after);
+        if is_partial || is_as_before {
+            // Records that have moved only in part go back cell by cell.
+            let on_sheet = written.edits.iter_mut().filter(|edit| edit.sheet.id == view.sheet.id);
+            on_sheet.for_each(|edit| edit.moves = None);
+        }
+        if is_partial || !is_as_before {
+            *view =
+                SheetView::new(view.sheet.clone(), if is_partial { &now } else { &after }, extent);
+        }
+    }
+    Ok(written)
+}
