@@ -253,7 +253,10 @@ async fn remove(
 
 /// For each mark of a note of this kind, whether it is tracked as deleted.
 fn are_deleted(paragraph: &Paragraph, kind: ObjectKind) -> Vec<bool> {
-    let is_note = |piece: &&Piece| matches!(piece.mark, Some(Mark::Reference { kind: own, .. }) if own == kind);
+    let is_note = |piece: &&Piece| match piece.mark {
+        Some(Mark::Reference { kind: own, .. }) => own == kind,
+        _ => false,
+    };
     paragraph.pieces.iter().filter(is_note).map(|piece| piece.attributes.is_deleted()).collect()
 }
 

@@ -23,7 +23,6 @@ mod styles;
 mod text;
 mod track_changes;
 mod unanchored_insert;
-mod withdraw_blocks;
 mod withdraw_text;
 
 pub use self::executor::Readings;

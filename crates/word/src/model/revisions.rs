@@ -120,7 +120,7 @@ impl Document {
     }
 
     /// Whether paragraphs are in or beside a table or a section's end whose own formatting has a
-    /// tracked change by this author, or by any. Word joins their changes of formatting to that one.
+    /// tracked change by this author, or by any. Word joins their own changes to that one.
     pub fn touches_layout_change(&self, span: &ParagraphSpan, author: Option<&str>) -> bool {
         let is_author = |name: &String| author.is_none_or(|author| author == name);
         let touches = |index: usize| {

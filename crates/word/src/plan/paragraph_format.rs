@@ -36,8 +36,8 @@ impl Planner<'_> {
         let is_mistakable = has_move || is_reformatted;
         if is_recorded && has_move {
             self.plan.lose(
-                "some versions of Word reject nothing at a tracked move, so an empty tracked change \
-                 may stay",
+                "some versions of Word reject nothing at a tracked move, so an empty tracked \
+                 change may stay",
             );
         }
         if is_recorded && is_reformatted {
@@ -49,8 +49,8 @@ impl Planner<'_> {
         let is_entangled = is_recorded && self.document.touches_layout_change(&id.span(), None);
         if is_entangled {
             self.plan.lose(
-                "Word joins this to the tracked change of a table or a section, so an empty tracked \
-                 change may stay",
+                "Word joins this to the tracked change of a table or a section, so an empty \
+                 tracked change may stay",
             );
         }
         let can_reject = is_recorded && supports.revisions && !is_mistakable && !is_entangled;

@@ -200,7 +200,8 @@ impl CommentPlan<'_> {
         let document = self.planner.document;
         let text = comment.text.trim();
         let is_unique = |&index: &usize| {
-            comments_with_text(document, index, text).filter(|twin| twin.quote == comment.quote).count() == 1
+            let twins = comments_with_text(document, index, text);
+            twins.filter(|twin| twin.quote == comment.quote).count() == 1
         };
         let place = comment.paragraph.filter(is_unique).zip(CommentAnchor::of(document, comment));
         let Some((index, anchor)) = place else {

@@ -298,7 +298,7 @@ mod tests {
     fn only_the_differing_word_is_written() {
         let old = "Fees rose⟦footnote 1⟧ in teh spring";
         let plan = planned(old, "Fees rose in the spring", None).unwrap();
-        let EditKind::Text(TextEdit { rewrite, .. }) = &plan.edits[0].kind else { panic!() };
+        let EditKind::Text(TextEdit { rewrite, .. }) = &plan.set.edits[0].kind else { panic!() };
         let writes = rewrite.writes().into_iter();
         let writes: Vec<_> =
             writes.map(|splice| (&rewrite.before()[splice.range], splice.text)).collect();
@@ -309,7 +309,7 @@ mod tests {
     #[test]
     fn words_of_a_tracked_insertion_are_kept_for_undo() {
         let plan = planned("added", "put in", None).unwrap();
-        let EditKind::Text(TextEdit { originals, .. }) = &plan.edits[0].kind else { panic!() };
+        let EditKind::Text(TextEdit { originals, .. }) = &plan.set.edits[0].kind else { panic!() };
         let xml = originals[0].xml.open().unwrap();
         assert!(xml.contains(r#"<ins author="A"><r><w:t xml:space="preserve">added<"#));
         assert_eq!(plan.proposal.undo, UndoPromise::Exact);
@@ -326,7 +326,7 @@ mod tests {
             part: None,
         };
         let plan = plan(&document(&"<p><r><t>a</t></r></p>".repeat(4)), &[edit]).unwrap();
-        assert_eq!(plan.edits.iter().map(|edit| edit.range.start).collect::<Vec<_>>(), [1, 2]);
+        assert_eq!(plan.set.edits.iter().map(|edit| edit.range.start).collect::<Vec<_>>(), [1, 2]);
     }
 
     #[test]

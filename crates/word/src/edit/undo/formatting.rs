@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use deskhand_base::changes::{BeforeAfter, Keep};
 use deskhand_base::text::{Rewrite, WordMap, is_mark};
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Merge, goes_back};
 use crate::edit::format_diff::format_facts;
@@ -220,9 +221,11 @@ fn shed_from_typed_words(
 /// The ranges in which two texts differ. Where an insertion could have been made at several
 /// offsets, as " a" could in "b c", its range takes them all in.
 fn typed_stretches(old: &str, new: &str) -> Vec<BeforeAfter<Range<usize>>> {
-    fn shared(pairs: impl Iterator<Item = (char, char)>) -> usize {
-        pairs.take_while(|(one, other)| one == other).map(|(one, _)| one.len_utf8()).sum()
+    /// The bytes of the whole words and spaces with which two texts agree.
+    fn shared<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>) -> usize {
+        pairs.take_while(|(one, other)| one == other).map(|(one, _)| one.len()).sum()
     }
+    let words = str::split_word_bounds;
     let rewrite = Rewrite::between(old, new);
     let inverse = rewrite.inverse();
     let mut stretches = Vec::new();
@@ -232,8 +235,8 @@ fn typed_stretches(old: &str, new: &str) -> Vec<BeforeAfter<Range<usize>>> {
         let kept_end = rewrite.splices().get(nth + 1).map_or(old.len(), |next| next.range.start);
         if from.is_empty() {
             let left =
-                shared(old[kept_start..from.start].chars().rev().zip(new[..to.end].chars().rev()));
-            let right = shared(old[from.end..kept_end].chars().zip(new[to.start..].chars()));
+                shared(words(&old[kept_start..from.start]).rev().zip(words(&new[..to.end]).rev()));
+            let right = shared(words(&old[from.end..kept_end]).zip(words(&new[to.start..])));
             from = from.start - left..from.end + right;
             to = to.start - left..to.end + right;
         }

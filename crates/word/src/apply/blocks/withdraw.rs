@@ -1,12 +1,15 @@
 //! How a tracked edit of blocks is taken back without a trace.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use deskhand_base::Result;
 
-use super::rejection::{Choice, Cluster, Wanted, list};
-use super::session::{Calls, WriteContext};
-use super::track_changes::Tracking;
+use crate::apply::rejection::{Choice, Cluster, Wanted, keep_the_rest, list, mend, reject};
+use crate::apply::search::TextSpan;
+use crate::apply::session::{Calls, WriteContext};
+use crate::apply::track_changes::Tracking;
+use crate::bindings::{ParagraphGetRangeLocation, RangeGetRangeLocation};
 use crate::edit::{BlockSource, Blocks, UndoHints};
 use crate::model::{
     Attributes, Paragraph, ParagraphId, ParagraphSpan, RevisionKind, parse, without_marks,
@@ -168,6 +171,63 @@ impl Returning<'_> {
         };
         self.new.paragraphs.iter().map(|old| wanted(&old.text)).collect()
     }
+}
+
+/// Rejects deletions, which leaves every paragraph at its index.
+pub async fn revive(
+    context: &WriteContext<'_>,
+    mut clusters: Vec<Cluster>,
+    mut wanted: HashMap<ParagraphId, Wanted>,
+) -> Result<()> {
+    if clusters.is_empty() {
+        return Ok(());
+    }
+    list(context, &mut clusters).await?;
+    let sent = reject(context, &clusters).await;
+    let session = context.session;
+    let finish = async {
+        let loaded = session.read().await?;
+        let now = session.context(&loaded, Vec::new()).await?;
+        keep_the_rest(context, &clusters, &mut wanted);
+        wanted.retain(|&id, _| {
+            let [old, new] = [context, &now].map(|reading| reading.paragraph(id));
+            !new.is_deleted() || !old.is_deleted()
+        });
+        mend(session, wanted).await
+    };
+    let finished = session.finish_after(&sent, finish).await;
+    sent.and(finished)
+}
+
+/// Removes deleted words from the starts of paragraphs, where they are all that is deleted there.
+pub async fn remove_run_ons(
+    context: &WriteContext<'_>,
+    mut run_ons: Vec<(ParagraphId, String)>,
+) -> Result<()> {
+    run_ons.retain(|(id, words)| {
+        let pieces = context.paragraph(*id).pieces.iter();
+        let deleted = pieces.take_while(|piece| piece.attributes.is_deleted());
+        let words_only = deleted.filter(|piece| piece.mark.is_none());
+        !words.is_empty()
+            && words_only.map(|piece| piece.text.as_str()).collect::<String>() == *words
+    });
+    let first_character = |&(paragraph, _): &(ParagraphId, String)| {
+        let first = context.paragraph(paragraph).text.chars().next();
+        TextSpan { paragraph, range: 0..first.map_or(0, char::len_utf8) }
+    };
+    let spans: Vec<TextSpan> = run_ons.iter().map(first_character).collect();
+    let mut calls = Calls::default();
+    for (span, hits) in spans.iter().zip(context.find(&spans).await?) {
+        let start =
+            context.handle(span.paragraph)?.get_range(Some(ParagraphGetRangeLocation::Start));
+        let deleted = match hits.first() {
+            Some(first) => start.expand_to(&first.get_range(Some(RangeGetRangeLocation::Start))),
+            None if span.range.is_empty() => context.content_range(span.paragraph)?,
+            None => continue,
+        };
+        calls.add(move || deleted.delete());
+    }
+    context.send(Tracking::Off, calls).await
 }
 
 /// How far below inserted paragraphs their end is looked for.
