@@ -21,6 +21,8 @@ const track = /** @type {HTMLInputElement} */ (byId("track"));
 let drawn;
 /** @type {Toolbar | undefined} */
 let toolbar;
+/** Why the last request was refused. It shows until the next, however often the page is drawn. */
+let refusal = "";
 
 /**
  * @param {string} action
@@ -28,8 +30,9 @@ let toolbar;
  */
 async function post(action, body) {
   const response = await fetch(`/api/${action}`, { method: "POST", body: JSON.stringify(body) });
-  if (response.ok) await refresh();
-  else byId("problem").textContent = await response.text();
+  refusal = response.ok ? "" : await response.text();
+  if (refusal) byId("problem").textContent = refusal;
+  await refresh();
 }
 
 /** @param {string} ref */
@@ -47,7 +50,7 @@ function draw(view) {
   byId("file-name").textContent = fileName;
   byId("save").setAttribute("download", fileName);
   byId("selection").textContent = `Selected: ${selection}`;
-  byId("problem").textContent = lacks.length > 0 ? `A saved copy lacks ${lacks.join("; ")}.` : "";
+  byId("problem").textContent = refusal || (lacks.length > 0 ? `A saved copy lacks ${lacks.join("; ")}.` : "");
   byId("profile").textContent = `Imitating ${app} (${profile})`;
   byId("tracking").hidden = app !== "Word";
   track.checked = Boolean(view.document.tracking);
@@ -65,7 +68,10 @@ function draw(view) {
 
 async function refresh() {
   const response = await fetch(drawn ? `/api/view?revision=${drawn.revision}` : "/api/view");
-  if (response.status === 200) draw(await response.json());
+  if (response.status !== 200) return;
+  const view = await response.json();
+  // The answer to a poll can arrive after a newer one.
+  if (!drawn || view.revision > drawn.revision) draw(view);
 }
 
 track.onchange = () => post("track", { on: track.checked });
