@@ -19,8 +19,8 @@ use crate::plan::undo_losses::list_cells;
 use crate::read::cell_extras::{self, MAX_INDIVIDUAL_CELLS};
 use crate::read::{RequestContext, patches};
 
-/// Restores the watched cells that got a formula from their column. A cell that had a formula of its
-/// own stays as Excel made it, because writing that again would spread it over ours.
+/// Restores the watched cells that got a formula from their column. A cell that had a formula of
+/// its own stays as Excel made it, because writing that again would spread it over ours.
 pub async fn take_back_spread(
     request: &RequestContext,
     edit: &WorkbookEdit,

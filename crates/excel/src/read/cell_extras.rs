@@ -155,8 +155,9 @@ pub async fn default_format(sheet: &Sheet) -> Result<CellFormat> {
     last.ok_or_else(|| Failure::host("Excel did not tell the format of a cell."))
 }
 
-/// Watches those of `cells` that can be given their style afresh without harm, which is the only way
-/// to the theme's font. They have the default font, and no fill or border that may be the theme's.
+/// Watches those of `cells` that can be given their style afresh without harm, which is the only
+/// way to the theme's font. They have the default font, and no fill or border that may be the
+/// theme's.
 pub async fn plain_cells(sheet: &Sheet, cells: &[Position]) -> Result<Patch<CellFormats>> {
     use FormatProperty::{FontColor, FontName, Protection};
     let layer = CellFormats::all();

@@ -1,4 +1,5 @@
-//! The ways in which what landed is not what was planned, in sentences for the person and the model.
+//! The ways in which what landed is not what was planned, in sentences for the person and the
+//! model.
 //!
 //! Excel respells formulas and number formats, and rounds sizes. None of that is a difference.
 

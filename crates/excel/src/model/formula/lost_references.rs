@@ -19,8 +19,8 @@ impl DeletedSheet {
         self.lost(&tokens).iter().any(|reference| tokens[reference.start] != "#")
     }
 
-    /// `now` with each `#REF!` replaced by what `before` has in its place, so that whatever else has
-    /// changed in the formula stays. The answer is `None` if they do not pair up.
+    /// `now` with each `#REF!` replaced by what `before` has in its place, so that whatever else
+    /// has changed in the formula stays. The answer is `None` if they do not pair up.
     pub fn mended(&self, now: &str, before: &str) -> Option<String> {
         let [now, before] = [now, before].map(tokenize);
         let [holes, references] = [&now, &before].map(|tokens| self.lost(tokens));
@@ -75,8 +75,8 @@ impl DeletedSheet {
     }
 }
 
-/// The formula without its spacing, its case and what it refers to. That is what stays the same when
-/// lines move, sheets are renamed, or Excel respells it.
+/// The formula without its spacing, its case and what it refers to. That is what stays the same
+/// when lines move, sheets are renamed, or Excel respells it.
 pub fn skeleton(formula: &str) -> String {
     let tokens = tokenize(formula);
     let mut kept = String::new();

@@ -237,8 +237,8 @@ impl Workbook {
     }
 
     /// Call after formulas are entered in `places`. One that stands alone in a table's column is
-    /// copied to all of it (OfficeDev/office-js#5909 and #6745). When Excel overwrites a column that
-    /// has other contents is not known.
+    /// copied to all of it (OfficeDev/office-js#5909 and #6745). When Excel overwrites a column
+    /// that has other contents is not known.
     pub(crate) fn spread_formulas(&mut self, places: &[Place]) {
         for table in self.tables.clone() {
             let body = table.body();
