@@ -231,3 +231,12 @@ test("a sheet that is half rebuilt when the pane closes is completed by the next
   await desk.press("Redo");
   expect(await sheetNames(desk)).toEqual(["Data"]);
 });
+
+test("a deleted sheet comes back between its neighbours", async ({ open }) => {
+  const desk = await start(open, { Data: FRUIT, Gone: FRUIT });
+  await desk.workbench.act({ do: "addSheet", name: "Last" });
+  await done(desk, deleting("Gone"));
+  await desk.workbench.act({ do: "addSheet", name: "First", before: 1 }, { do: "rename", ref: "Data", name: "Mine" });
+  await desk.press("Undo");
+  expect(await sheetNames(desk)).toEqual(["First", "Mine", "Gone", "Last"]);
+});

@@ -25,11 +25,17 @@ use crate::read::{
     Book, Protection, Sheet, Used, cell_extras, overview, patches, size_layer, try_join_all,
 };
 
+/// How many sheets are remembered, of which any may be gone, to put a sheet back behind.
+const MAX_PRECEDING: usize = 10;
+
 /// The sheet's state with its contents, its position, and its backup unless it is too large.
 pub async fn read(book: &Book, sheet: &Sheet) -> Result<WorksheetState> {
     let identity = WorksheetState::named(&sheet.name).with_contents();
     let (mut state, backup) = futures::try_join!(identity.read_on(sheet), back_up(book, sheet))?;
-    state.position = book.sheets.iter().position(|other| other.id == sheet.id).map(|at| at as u32);
+    let position = book.sheets.iter().position(|other| other.id == sheet.id).unwrap_or_default();
+    let preceding = book.sheets.iter().take(position).skip(position.saturating_sub(MAX_PRECEDING));
+    state.position = Some(position as u32);
+    state.preceding = preceding.map(Sheet::reference).collect();
     state.backup = backup;
     Ok(state)
 }

@@ -47,15 +47,13 @@ pub(in crate::apply) async fn write(
     }
     batcher.flush().await?;
     let sheets = request.sheets().await?;
-    // A position counts the sheets before it, which may be rebuilt too.
+    // A sheet goes behind those that preceded it, which may be rebuilt too.
     sort_by_key(&mut rebuilt, |added| added.position);
+    let mut order = sheets.clone();
     let mut backups = Vec::new();
     for added in &rebuilt {
-        if let (Some(name), Some(position)) = (&added.name, added.position) {
-            let last = sheets.len().saturating_sub(1) as u32;
-            batcher.reserve_small().await?;
-            request.workbook.worksheets().get_item(name).set_position(position.min(last).into());
-        }
+        batcher.reserve_small().await?;
+        put_in_place(added, &mut order);
         backups.extend(backup_on(&sheets, added));
     }
     let mut phases = Phase::ALL.to_vec();
@@ -68,6 +66,18 @@ pub(in crate::apply) async fn write(
         restore_all(request, &Vec::from_iter(watched), batcher).await?;
     }
     batcher.finish_step().await
+}
+
+/// Queues the move of a rebuilt sheet, and keeps `order` as Excel will have it.
+fn put_in_place(added: &WorksheetState, order: &mut Vec<Sheet>) {
+    let index = order.iter().position(|sheet| Some(&sheet.name) == added.name.as_ref());
+    let Some(sheet) = index.map(|index| order.remove(index)) else { return };
+    let previous = added.preceding.iter().rev().find_map(|sheet| find_sheet(order, sheet));
+    let index =
+        previous.and_then(|previous| order.iter().position(|other| other.id == previous.id));
+    let position = index.map_or(0, |index| index + 1);
+    sheet.handle.set_position(position as f64);
+    order.insert(position, sheet);
 }
 
 /// What is rebuilt together, on all sheets. A table's totals need an empty row, merging spreads

@@ -594,6 +594,8 @@ pub struct Tab {
     frozen: Option<String>,
     copy_of: Option<SheetRef>,
     position: Option<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    preceding: Vec<SheetRef>,
     stakes: Option<Stakes>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     backup: Option<Vec<Part>>,
@@ -609,6 +611,7 @@ impl From<WorksheetState> for Tab {
             frozen: sheet.frozen,
             copy_of: sheet.copy_of.map(Into::into),
             position: sheet.position,
+            preceding: convert_all(sheet.preceding),
             stakes: sheet.contents.map(Into::into),
             backup: sheet.backup.map(convert_all),
         }
@@ -625,6 +628,7 @@ impl From<Tab> for WorksheetState {
             frozen: stored.frozen,
             copy_of: stored.copy_of.map(Into::into),
             position: stored.position,
+            preceding: convert_all(stored.preceding),
             contents: stored.stakes.map(Into::into),
             backup: stored.backup.map(convert_all),
         }

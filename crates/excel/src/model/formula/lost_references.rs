@@ -84,7 +84,8 @@ pub fn skeleton(formula: &str) -> String {
         let next = tokens.get(index + 1).copied().unwrap_or_default();
         let is_beside_colon = next == ":" || (index > 0 && tokens[index - 1] == ":");
         let is_reference = next == "!"
-            || next.starts_with('[')
+            || (next.starts_with('[')
+                && token.starts_with(|c: char| c.is_alphabetic() || c == '_'))
             || token.starts_with('[')
             || matches!(*token, "!" | ":" | "#" | "@")
             || is_beside_colon
