@@ -3,4 +3,4 @@
 import { testInterleaving } from "../support/interleaving/driver.js";
 import { EXCEL } from "../support/interleaving/excel.js";
 
-testInterleaving(EXCEL);
+testInterleaving(EXCEL, { rounds: 18 });

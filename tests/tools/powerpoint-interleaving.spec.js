@@ -3,4 +3,4 @@
 import { testInterleaving } from "../support/interleaving/driver.js";
 import { POWERPOINT } from "../support/interleaving/powerpoint.js";
 
-testInterleaving(POWERPOINT);
+testInterleaving(POWERPOINT, { rounds: 16 });

@@ -40,6 +40,7 @@ async function play(host, open, { number, hasFaults, steps }) {
   round.story.push(`${host.name}, ${document.name}, ${options.profile}, mode ${options.mode}`);
   try {
     for (const step of steps) {
+      if (round.isOver) break;
       played.push(step);
       await round.step(randomFrom(number, step));
     }

@@ -24,6 +24,7 @@ const COMPLETE = { undo: "undone", redo: "done" };
 
 export class Round {
   story = [];
+  isOver = false;
   /** The turns that wrote, each with its `handle` and its `entries`: an `edit`, its `line` and that line's `status`. */
   #turns = [];
   #turnCount = 0;
@@ -83,7 +84,7 @@ export class Round {
     const writes = await this.#writes();
     const handle = await this.desk.say("Go on");
     const { judged, wasApart } = await this.#answerApprovals(random, handle, edits, writes);
-    const { lines, wasCut } = await this.#settled(handle);
+    const { lines, wasCut, wasBroken } = await this.#settled(handle);
 
     // A call that never started has no line.
     const entries = edits.map((edit, line) => ({ edit, line, status: lines[line]?.status ?? "not done" }));
@@ -96,7 +97,14 @@ export class Round {
     const written = entries.filter(({ status }) => status !== "not done");
     const turn = { number: this.#turnCount++, handle, entries: written };
     this.tally.add("turns", ...entries.map(({ status }) => `calls ${status}`));
-    await this.oracle.applied(entries.slice(judged.length).map(({ edit, status }) => ({ edit, status })));
+    try {
+      await this.oracle.applied(entries.slice(judged.length).map(({ edit, status }) => ({ edit, status })));
+    } catch (error) {
+      if (!wasBroken || !isHalfDone(entries)) throw error;
+      const known = written.filter(({ line }) => line < judged.length);
+      await this.#finish({ ...turn, entries: known }, "undo");
+      return;
+    }
     if (wasApart && !wasCut) this.tally.expect("approvals", entries.at(-1).status === "done");
     if (written.length === 0) return;
     this.#turns.push(turn);
@@ -133,7 +141,8 @@ export class Round {
     const turn = random(3) ? able.at(-1) : random.pick(able);
     if (!turn) return false;
     const answer = await this.#reverse(random, turn, direction);
-    if (direction === "undo" && random(4) < (answer === "overwrite" ? 3 : 1)) await this.#reverse(random, turn, "redo");
+    if (direction === "undo" && !this.isOver && random(4) < (answer === "overwrite" ? 3 : 1))
+      await this.#reverse(random, turn, "redo");
     return true;
   }
 
@@ -154,25 +163,30 @@ export class Round {
     await desk.reverse(button, turn.handle);
     const card = await this.#card();
     const given = card && (await this.#answerReversal(card, random, writes));
-    const { lines, alert, wasCut } = await this.#settled(turn.handle);
+    const { lines, alert, wasCut, wasBroken } = await this.#settled(turn.handle);
     this.story.push(
       `  The receipt: ${receiptText(turn.entries.map(({ line }) => lines[line]))}${alert && ` ! ${alert}`}`,
     );
     this.tally.add("turns", `${direction}s`, ...(card ? [`cards of ${direction}`] : []));
 
-    const outcomes = turn.entries.map(({ edit, line, status }) => ({
-      edit,
-      before: status,
-      status: lines[line].status,
-    }));
+    const outcomes = outcomesOf(turn, lines);
     for (const entry of turn.entries) entry.status = lines[entry.line].status;
     if (given === "reject") {
       for (const { before, status } of outcomes) assert.equal(status, before, "a refused undo changed the receipt");
       await oracle.unchanged();
       return given;
     }
-    await oracle.reversed({ direction, card, answer: given, outcomes, wasCut });
-    if (!wasCut) assert.ok(card || foreseen !== "collides", "both changed the same thing, and no card came");
+    try {
+      await oracle.reversed({ direction, card, answer: given, outcomes, wasCut });
+    } catch (error) {
+      if (!wasBroken || !isHalfDone(outcomes)) throw error;
+      return this.#finish(turn, direction, { card, answer: given });
+    }
+    // Where no place can be found at all, the pane says so in the place of a card, and writes nothing.
+    const isRefused = !wasCut && !card && alert !== "" && (await this.#writes()) === writes;
+    if (isRefused) this.tally.add(`${direction}s refused outright`);
+    if (!wasCut && !isRefused)
+      assert.ok(card || foreseen !== "collides", "both changed the same thing, and no card came");
     if (!wasCut && foreseen === "apart" && isWhole) {
       // What was partial before its undo is partial again after its redo.
       const isSmooth = !card && outcomes.every(({ status }) => [COMPLETE[direction], "partial"].includes(status));
@@ -183,11 +197,32 @@ export class Round {
     return given;
   }
 
+  /**
+   * A failing Office or a reload can leave a state between two writes that belong together, such as a row that is back
+   * without its cells. That is right only if the receipt admits it, and one more press leads to a right state. The round
+   * ends there, because the oracle has not seen the state in between.
+   */
+  async #finish(turn, direction, first = {}) {
+    this.story.push(`  That is half done, so ${BUTTONS[direction]} is pressed`);
+    this.tally.add("half-done writes finished");
+    await this.desk.reverse(BUTTONS[direction], turn.handle);
+    const card = await this.desk.card();
+    const answer = first.answer ?? (card && "approve");
+    if (card) {
+      this.story.push(`  A card (${cardText(card)})`);
+      await this.desk.answer(collides(card) ? answer : "approve");
+    }
+    const { lines } = await this.#settledReceipt(turn.handle);
+    this.story.push(`  The receipt: ${receiptText(lines)}`);
+    const outcomes = outcomesOf(turn, lines);
+    await this.oracle.reversed({ direction, card: first.card ?? card, answer, outcomes, wasCut: true });
+    this.isOver = true;
+  }
+
   async #answerReversal(card, random, writes) {
     assert.equal(await this.#writes(), writes, "a write came before the card");
-    const collides = [card.removed, card.added, card.slides.before, card.slides.after].some((all) => all.length > 0);
-    assert.ok(collides || card.notes, "the card is empty");
-    const answer = random.weighted({ approve: 3, overwrite: collides ? 3 : 0, reject: 1 });
+    assert.ok(collides(card) || card.notes, "the card is empty");
+    const answer = random.weighted({ approve: 3, overwrite: collides(card) ? 3 : 0, reject: 1 });
     this.story.push(`  A card (${cardText(card)}), answered with ${answer}`);
     await this.#answer(answer);
     assert.equal(await this.#card(), undefined, "a second card came");
@@ -278,7 +313,7 @@ export class Round {
     const receipt = isForgotten ? { lines: [], alert: "" } : await this.#settledReceipt(handle);
     if (trouble) await this.desk.intercept(undefined);
     [this.#trouble, this.#hasProviderFault] = [undefined, false];
-    return { ...receipt, wasCut: hasStruck };
+    return { ...receipt, wasCut: hasStruck, wasBroken: hasStruck && trouble.kind !== "Stop" };
   }
 
   async #isShown(handle) {
@@ -303,6 +338,12 @@ function statusOf(sentence) {
   return STATUSES[known] ?? assert.fail(`no status is known for “${sentence}”`);
 }
 
+const isHalfDone = (outcomes) =>
+  outcomes.some(({ status }) => ["partial", "unconfirmed", "partly undone"].includes(status));
+const outcomesOf = (turn, lines) =>
+  turn.entries.map(({ edit, line, status }) => ({ edit, before: status, status: lines[line].status }));
+const collides = ({ removed, added, slides }) =>
+  [removed, added, slides.before, slides.after].some((all) => all.length > 0);
 const editsOf = (turn) => turn.entries.map(({ edit }) => edit);
 const callText = ({ name, input }) => `${name} ${JSON.stringify(input)}`;
 const cut = (words) => (words.length > 200 ? `${words.slice(0, 200)}…` : words);

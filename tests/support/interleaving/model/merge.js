@@ -21,6 +21,7 @@ export class Merge {
   collides = false;
   /** Whether the product has any reason to ask. */
   isInDoubt = false;
+  hasTakenRival = false;
   /** What the receipt's claim would be untrue of. */
   untruths = [];
   /** The values of others that it meets, which a card has to show before they are overwritten. */
@@ -81,6 +82,7 @@ export class Merge {
       const isAsBefore = (other) => Number(other === this.standIns.get(id));
       const standIn = this.#pick([id, ...rivals].sort((one, other) => isAsBefore(other) - isAsBefore(one)));
       this.standIns.set(id, standIn);
+      this.hasTakenRival ||= standIn !== id;
       return standIn;
     });
   }

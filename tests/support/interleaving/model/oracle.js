@@ -83,6 +83,7 @@ export class Oracle {
     }));
     const merges = await this.#judge(steps, "the file is not what the calls' receipts say");
     for (const [at, { edit, status }] of made.entries()) {
+      edit.isOnRivals = merges[at].hasTakenRival;
       const { world, inverse, rest, base } = merges[at];
       // Where it is not known what landed, the product has to treat every cell as perhaps ours.
       const perhaps = rest.filter((unit) => unit.set).map(({ set }) => ({ set, to: world.get(set) }));
@@ -128,7 +129,8 @@ export class Oracle {
     if (answer === "overwrite") this.#expectShown(card, merges);
     for (const { edit } of touched) edit[direction] = [];
     for (const [at, { edit, change, terms }] of steps.entries()) {
-      const { world, inverse, rest } = merges[at];
+      const { world, inverse, rest, hasTakenRival } = merges[at];
+      edit.isOnRivals ||= hasTakenRival;
       if (inverse.length > 0) edit[OPPOSITE[direction]].push({ base: world, units: inverse });
       if (rest.length > 0 && !terms.isComplete) edit[direction].unshift({ base: change.base, units: leftOver(rest) });
     }
@@ -150,7 +152,7 @@ export class Oracle {
   isTold(edit, ids) {
     const base = edit.undo.at(-1)?.base ?? edit.redo.at(-1)?.base ?? this.world;
     const rivalsOf = rivalsBetween(base, this.world, this.rules);
-    return ids.every((id) => rivalsOf(id).length === 0);
+    return !edit.isOnRivals && ids.every((id) => rivalsOf(id).length === 0);
   }
 
   #merged(steps, choose) {
