@@ -196,6 +196,14 @@ impl Entry {
         [&self.notes, left].concat()
     }
 
+    /// Keeps the sentences on what an undo or a redo has left as it was.
+    pub fn add_left(&mut self, direction: Direction, left: Vec<String>) {
+        match direction {
+            Direction::Undo => self.left_in.extend(left),
+            Direction::Redo => self.left_out.extend(left),
+        }
+    }
+
     /// Sets the status from the writes, once the last of them has been read back.
     pub fn update_status(&mut self) {
         self.status = match (self.has(Direction::Undo), self.has(Direction::Redo)) {

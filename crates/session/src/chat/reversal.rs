@@ -214,10 +214,7 @@ impl Chat {
         }
         let amend = move |entry: &mut Entry| {
             entry.notes.extend(back.remarks);
-            match direction {
-                Direction::Undo => entry.left_in.extend(left),
-                Direction::Redo => entry.left_out.extend(left),
-            }
+            entry.add_left(direction, left);
         };
         let write = source.reversed_by(back.writes, self.next_time());
         match self.write(id, write, Box::new(amend)).await {
@@ -290,23 +287,22 @@ fn left_alone(back: &WayBack<JsonSet>, keep: Keep) -> Vec<String> {
 /// Settles a write whose way back has nothing to write: it is back already, or all of it is `left`.
 fn settle_unwritten(entry: &mut Entry, source: &Write, left: Vec<String>, time: Time) {
     let direction = source.reversed_with();
-    if left.is_empty() {
-        entry.take_write(source.time());
-        let back = source.reversed_by(source.set.inverse(), time);
-        entry.writes.push(Write { seen_at: source.seen_at, ..back });
-    } else if entry.writes.len() == 1 {
+    let is_only_write = entry.writes.len() == 1;
+    if is_only_write && !left.is_empty() {
         // The write stays, so that the user can still choose to overwrite.
         entry.notes.extend(left);
         if direction == Direction::Undo {
             entry.status = EntryStatus::Kept;
         }
         return;
-    } else {
-        entry.take_write(source.time());
-        match direction {
-            Direction::Undo => entry.left_in.extend(left),
-            Direction::Redo => entry.left_out.extend(left),
-        }
+    }
+    entry.take_write(source.time());
+    entry.add_left(direction, left);
+    // Where the user took it back, the other button makes it again. Where another write of the entry
+    // did, that write is the way back, and a second one would make the change twice.
+    if is_only_write {
+        let back = source.reversed_by(source.set.inverse(), time);
+        entry.writes.push(Write { seen_at: source.seen_at, ..back });
     }
     entry.update_status();
 }
