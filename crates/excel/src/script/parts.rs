@@ -1,7 +1,7 @@
 //! Where to cut a batch, so that the ranges of each part's writes can be known before it is sent.
 //!
-//! After `range.values = …`, a call of `getUsedRange()` may give other cells than it would before.
-//! A write to those therefore starts a new part, and a write to `getRange("A1")` does not.
+//! After `range.values = …`, a call of `getUsedRange()` may give other cells than before. A write
+//! to those therefore starts a new part, and a write to `getRange("A1")` does not.
 
 use std::collections::HashSet;
 

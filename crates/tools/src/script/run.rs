@@ -18,7 +18,7 @@ const MAX_REACHES_PER_BATCH: usize = 200;
 /// So many batches with writes are each a stretch of their own. After those, a stretch lasts until
 /// the script pauses, or a script that syncs in a loop would crawl.
 const MAX_SEPARATE_BATCHES: usize = 5;
-/// Recording may take half of a script's time. After that it is given up, so that the script can end.
+/// Recording is given up once it has taken half of a script's time, so that the script can end.
 const MAX_RECORDING_SECONDS: f64 = 60.0;
 /// Each costs Office a load. A part with more places counts as changing anything.
 const MAX_WITNESSES: usize = 500;
