@@ -45,7 +45,8 @@ export function expectSameBatches(native, officeJs) {
   const work = (batches) => batches.filter((body) => !body.includes("_RemoveReference")).map(linesOf);
   const [ours, theirs] = [work(native), work(officeJs)];
   const script = theirs.findIndex((lines) => lines.includes("Scripted"));
-  const count = script < 0 ? ours.length : script;
+  // Just before its write, the script may load something, and the pane reads the document for its undo.
+  const count = script < 0 ? ours.length : script - 2;
   expect(count).toBeGreaterThan(0.8 * theirs.length);
   // Runs that overlap can reach Office in either order.
   const [sent, expected] = [ours, theirs].map((batches) => batches.slice(0, count).sort());
