@@ -31,10 +31,15 @@ export class Rivals {
   constructor(base, now, list, { same, isEndless }) {
     Object.assign(this, { same, isEndless, base: linesOf(base, now, list), now: linesOf(now, base, list) });
     this.baseIds = base.list(list);
-    // The lines that were sorted or moved are put back, so that the others can be aligned.
-    const inOldOrder = among(this.baseIds, now.list(list));
-    this.nowIds = now.list(list).map((id) => (this.base.has(id) ? inOldOrder.shift() : id));
-    const isMoved = now.list(list).map((id, at) => id !== this.nowIds[at]);
+    const putBack = (ids) => {
+      const inOldOrder = among(this.baseIds, ids);
+      return now.list(list).map((id) => (ids.includes(id) ? inOldOrder.shift() : id));
+    };
+    const kept = among(now.list(list), this.baseIds);
+    // Lines that were sorted or moved are put back, so that the others can be aligned. A blank one that was moved looks
+    // like one deleted and one inserted, so it stays.
+    this.nowIds = putBack(kept.filter((id) => !isBlank(this.base.get(id)) || !isBlank(this.now.get(id))));
+    const isMoved = putBack(kept).map((id, at) => id !== now.list(list)[at]);
     const shuffled = isMoved.includes(true)
       ? now.list(list).slice(isMoved.indexOf(true), isMoved.lastIndexOf(true) + 1)
       : [];
