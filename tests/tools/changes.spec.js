@@ -82,6 +82,21 @@ const HOSTS = [
   },
 ];
 
+test("a call does not hit another record after a write of its reply ran out of time and landed", async ({ open }) => {
+  const desk = await open(corpus("WithThreeCharts.xlsx"), { mode: "accept", hasFakeClock: true });
+  await desk.workbench.ask("faults", { hang: "write" });
+  const insert = { name: "insert_rows_columns", input: { range: "Sheet1!1:1" } };
+  const write = { name: "write_range", input: { range: "Sheet1!B2", values: [["Meant"]] } };
+  desk.provider.script({ calls: [insert, write] }, text("Done."));
+  const turn = await desk.say("Go on");
+  await expect.poll(async () => (await desk.workbench.stats()).held).toBeGreaterThan(0);
+  await desk.fastForward(121_000);
+  await expect.poll(async () => (await desk.read(turn)).calls.length).toBe(2);
+  await desk.workbench.ask("faults", {});
+  const { calls } = await desk.ended(turn);
+  expect(calls[1]).toMatchObject({ status: "failed", result: expect.stringContaining("earlier call") });
+});
+
 for (const { name, file, tool, input, removed, added, refOf, typedOver, format, contents } of HOSTS) {
   const kind = file.split(".")[1];
   // The user types over one of the two places that the call changes.

@@ -1,9 +1,18 @@
 // What the first release stored opens whole. tests/fixtures/recorder made the recordings, and must not make them again.
 
+import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "../support/desk.js";
+import { part } from "../support/files.js";
 import { continuation, Recording, readings, resumption, reversals } from "../support/recordings.js";
 
 const JOURNALS = { word: ["journal", "tracked"], excel: ["journal"], powerpoint: ["journal"] };
+
+/** The release's steps, with the right result in place of each that it got wrong. The file says why. */
+function corrected(steps, host, name) {
+  const path = `tests/fixtures/format-1-corrections/${host}-${name}.json`;
+  const corrections = existsSync(path) ? JSON.parse(readFileSync(path, "utf8")).steps : {};
+  return steps.map((step, index) => ({ ...step, ...corrections[index] }));
+}
 
 for (const [host, journals] of Object.entries(JOURNALS)) {
   test.describe(`format 1 in ${host}`, () => {
@@ -12,9 +21,14 @@ for (const [host, journals] of Object.entries(JOURNALS)) {
     for (const name of journals) {
       test(`every turn of “${name}” is undone and redone as the release did it`, async ({ open, provider }) => {
         const recording = new Recording(1, host, name);
-        const { profile, steps } = recording.read("expected");
-        for await (const step of reversals(await recording.resume(open, provider, { profile }), host))
+        const { profile, steps: released } = recording.read("expected");
+        const steps = corrected(released, host, name);
+        const desk = await recording.resume(open, provider, { profile });
+        for await (const step of reversals(desk, host)) {
           expect(step).toEqual(steps.shift());
+          if (name === "tracked" && step.notices[0] === "There is nothing to undo.")
+            expect(part(await desk.workbench.file(), "word/document.xml")).not.toContain('w:author="Workbench');
+        }
         expect(steps).toEqual([]);
       });
     }

@@ -54,6 +54,12 @@ impl Journal {
         self.time
     }
 
+    /// The time up to which Office has answered every write.
+    pub fn answered_until(&self) -> Time {
+        let pending = self.entries.iter().filter_map(|entry| entry.pending.as_ref());
+        pending.map(|write| write.time().saturating_sub(1)).min().unwrap_or(self.time)
+    }
+
     /// Changes an entry, and keeps the list for Redo in step.
     pub fn update(&mut self, EntryId(index): EntryId, change: impl FnOnce(&mut Entry)) {
         let entry = &mut self.entries[index];

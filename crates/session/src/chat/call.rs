@@ -76,6 +76,10 @@ impl ActiveCall {
 
     /// Runs the half of the tool that only reads, and gives what the policy needs to know of it.
     pub async fn prepare(&mut self) -> Result<Prepared> {
+        if self.is_write() {
+            // A write that ran out of time can still land, and shift what this call names.
+            drop(self.link.chat.services.write_lock.lock().await);
+        }
         let context = Context {
             focus: self.link.chat.focus.borrow().clone(),
             written_in_reply: self.link.chat.written_in_reply(),

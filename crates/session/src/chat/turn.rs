@@ -81,7 +81,7 @@ impl Runner {
         match command {
             Command::ReadDocument => Event::Document(self.read_document().await),
             Command::CallModel => {
-                chat.reply_time.set(Some(chat.journal.borrow().time));
+                chat.reply_time.set(Some(chat.journal.borrow().answered_until()));
                 Event::Reply(self.requester.step(chat).await)
             }
             Command::Summarise(transcript) => {

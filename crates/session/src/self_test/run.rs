@@ -9,8 +9,8 @@ use deskhand_base::changes::{Direction, EntryId, JobControl, Keep, TurnId};
 use deskhand_base::text::clip;
 use deskhand_base::{Failure, FailureKind, Result};
 use deskhand_office::Requirement;
-use deskhand_tools::Tool;
 use deskhand_tools::self_test::{Case, Probe, SavedFile, Setup, Suite, ToolCall};
+use deskhand_tools::{DocumentState, Tool};
 
 use super::Finding;
 use crate::Chat;
@@ -105,8 +105,7 @@ impl Runner {
         // The chat has no turn, so it is never saved, and nothing shows it.
         let chat = &Chat::open(self.services.clone(), None, None);
         chat.activity.share_job_control(self.job_control.clone());
-        let reading = chat.host().read(self.services.ports.clock.today());
-        chat.focus.replace(at("Reading the document", reading.await)?.focus);
+        chat.focus.replace(at("Reading the document", self.look(chat).await)?.focus);
         for step in &case.setup {
             at("Setting up", self.set_up(chat, step).await)?;
         }
@@ -139,8 +138,16 @@ impl Runner {
         self.job_control.allow_write()?;
         match step {
             Setup::Tool(call) => self.call(chat, *call).await.map(drop),
-            Setup::Code(set_up) => set_up().await,
+            // Such code is to the host as a user is, so the host has to see the document again.
+            Setup::Code(set_up) => {
+                set_up().await?;
+                self.look(chat).await.map(drop)
+            }
         }
+    }
+
+    async fn look(&self, chat: &Chat) -> Result<DocumentState> {
+        chat.host().read(self.services.ports.clock.today()).await
     }
 
     async fn read(&self, chat: &Rc<Chat>, case: &Case, stage: &str) -> Judged<Option<String>> {
