@@ -63,8 +63,8 @@ export class Merge {
     return this.#chosen.get(key);
   }
 
-  #pick(options) {
-    return options[this.choose(options.length)];
+  #pick(options, subject) {
+    return options[this.choose(options.length, subject)];
   }
 
   #read(key) {
@@ -80,7 +80,8 @@ export class Merge {
       if (rivals.length > 0) this.isInDoubt = true;
       // The product most likely takes the same line as for the call before.
       const isAsBefore = (other) => Number(other === this.standIns.get(id));
-      const standIn = this.#pick([id, ...rivals].sort((one, other) => isAsBefore(other) - isAsBefore(one)));
+      const options = [id, ...rivals].sort((one, other) => isAsBefore(other) - isAsBefore(one));
+      const standIn = this.#pick(options, id);
       this.standIns.set(id, standIn);
       this.hasTakenRival ||= standIn !== id;
       return standIn;
