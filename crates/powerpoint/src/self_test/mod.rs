@@ -10,21 +10,23 @@ mod specimen;
 
 use deskhand_tools::self_test::{Case, Suite};
 
-use self::setups::SLIDE_1;
+use self::setups::{SLIDE_1, add_text_box};
 use crate::bindings::Shape;
 use crate::{PowerPoint, tools};
 
 pub fn suite(host: &PowerPoint) -> Suite {
     let mut cases = tools::own_cases(host);
-    cases.push(script_case());
+    cases.push(script_case(host));
     Suite { document: Box::new(host.clone()), cases, probes: probes::all(host) }
 }
 
-fn script_case() -> Case {
+fn script_case(host: &PowerPoint) -> Case {
     let arguments = concat!(
-        r#"{"code":"context.presentation.slides.getItemAt(0).shapes.addTextBox('Scripted'); "#,
-        r#"await context.sync();"}"#
+        r#"{"code":"const shapes = context.presentation.slides.getItemAt(0).shapes; "#,
+        r#"shapes.load('items/id'); await context.sync(); "#,
+        r#"shapes.items.pop().textFrame.textRange.text = 'Scripted';"}"#
     );
     let case = Case::new("Run a script in the sandbox", "execute_office_js", arguments);
-    case.needs(Shape::NEEDS_TEXT_FRAME).shows("list_slide_shapes", SLIDE_1, &["\"Scripted\""])
+    let case = case.needs(Shape::NEEDS_TEXT_FRAME).after(host, add_text_box);
+    case.shows("list_slide_shapes", SLIDE_1, &["\"Scripted\""])
 }
