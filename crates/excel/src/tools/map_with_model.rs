@@ -89,7 +89,10 @@ async fn prepare(
         .map(|(row, _)| format!("row {row}"))
         .collect();
     let label = format!("Write the answers for {}", count(rows.len() - unanswered.len(), "row"));
-    Ok(map_with_model::planned(draft.finish(label, "The answers change no cell.").await?, unanswered))
+    Ok(map_with_model::planned(
+        draft.finish(label, "The answers change no cell.").await?,
+        unanswered,
+    ))
 }
 
 /// The column of each output, from its header down: that of the table which has this header, or

@@ -80,7 +80,11 @@ async fn plan(
     let area = table.body;
     let keys: Vec<SortKey> = keys.iter().map(|key| key.resolve(area)).collect::<Result<_>>()?;
     for key in &keys {
-        book.note_address(sheet, Axis::Columns.line(area.first.column + key.column as u32).area(), false);
+        book.note_address(
+            sheet,
+            Axis::Columns.line(area.first.column + key.column as u32).area(),
+            false,
+        );
     }
 
     let (constraints, known_errors, excel_tables, left_behind) = futures::try_join!(

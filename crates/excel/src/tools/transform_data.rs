@@ -96,7 +96,9 @@ async fn plan(
     draft.push(sheet, edit);
     context.device.pause().await;
     let verb = if source_sheet.is_some() { "Transform" } else { "Import" };
-    draft.finish(format!("{verb} {}", count(table.body.height() as usize, "row")), &if_unchanged).await
+    draft
+        .finish(format!("{verb} {}", count(table.body.height() as usize, "row")), &if_unchanged)
+        .await
 }
 
 async fn run_steps(

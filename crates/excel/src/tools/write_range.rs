@@ -82,7 +82,9 @@ async fn plan(
         let area =
             block.covered_area(named.area).map_err(|failure| failure.within(&block.range))?;
         let range = SheetRange { area, ..named };
-        if Address::parse(&block.range).is_some() && (named.area.cell_count() == 1 || block.height() > 1) {
+        if Address::parse(&block.range).is_some()
+            && (named.area.cell_count() == 1 || block.height() > 1)
+        {
             book.note_address(range.sheet, area, block.height() > 1);
         }
         extent.add(&range.sheet.reference(), area);

@@ -14,9 +14,9 @@ use crate::describe::quoted_name;
 use crate::edit::Edit;
 use crate::model::pptx::chart::{self, ChartData, ChartTitle};
 use crate::model::pptx::{SlideXml, TextLocation, markup};
+use crate::plan;
 use crate::plan::attached::{Attached, SeriesIn, chart_data};
 use crate::plan::graphics::{self, Bounds};
-use crate::plan;
 use crate::self_test::setups::SLIDE_WITH_CHART;
 use crate::{NEEDS, PowerPoint};
 

@@ -60,7 +60,11 @@ pub fn tool(host: &PowerPoint) -> Tool {
     Tool::writes(about, Risk::Medium, host, plan)
 }
 
-async fn plan(host: PowerPoint, Arguments { edits }: Arguments, context: Context) -> Result<Plan<Edit>> {
+async fn plan(
+    host: PowerPoint,
+    Arguments { edits }: Arguments,
+    context: Context,
+) -> Result<Plan<Edit>> {
     let references: Vec<&str> = edits.iter().map(|edit| edit.slide.as_str()).collect();
     plan::with_slides(&host, &context, &references, &|draft| change(draft, &edits)).await
 }

@@ -102,7 +102,11 @@ pub fn tool(host: &PowerPoint) -> Tool {
     Tool::writes(about, Risk::Low, host, plan)
 }
 
-async fn plan(host: PowerPoint, Arguments { edits }: Arguments, context: Context) -> Result<Plan<Edit>> {
+async fn plan(
+    host: PowerPoint,
+    Arguments { edits }: Arguments,
+    context: Context,
+) -> Result<Plan<Edit>> {
     if !(1..=MAX_ITEMS_PER_CALL).contains(&edits.len()) {
         return Err(Failure::invalid(format!("One call takes 1 to {MAX_ITEMS_PER_CALL} edits.")));
     }

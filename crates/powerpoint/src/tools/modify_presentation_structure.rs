@@ -96,9 +96,9 @@ fn change(draft: &mut Draft, arguments: &Arguments, references: &[&str]) -> Resu
         Operation::Duplicate => {
             let after_last = slides.iter().map(|slide| slide.number).max();
             let index = match (position, after_last) {
-(None, Some(number)) => number,
-_ => draft.slides_before(position)?,
-};
+                (None, Some(number)) => number,
+                _ => draft.slides_before(position)?,
+            };
             for slide in slides {
                 let mut copy = draft.files.slide(&slide.id)?;
                 copy.part.mark_as_duplicate();

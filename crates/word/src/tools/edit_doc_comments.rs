@@ -15,7 +15,7 @@ use serde::Deserialize;
 use crate::Word;
 use crate::bindings::Body;
 use crate::edit::{CommentAnchor, Edit, PropertyEdit, Thread, comments_with_text};
-use crate::model::{Counted, Comment, Document};
+use crate::model::{Comment, Counted, Document};
 use crate::plan::Planner;
 use crate::plan::compose::check_text;
 use crate::read::LoadedDocument;

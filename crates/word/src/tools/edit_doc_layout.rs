@@ -9,8 +9,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::edit::{BlockSource, Blocks, Edit, PropertyEdit};
-use crate::model::{Counted, 
-    Alignment, Orientation, PageSetup, Pages, Paragraph, ParagraphId, Points, StoryId,
+use crate::model::{
+    Alignment, Counted, Orientation, PageSetup, Pages, Paragraph, ParagraphId, Points, StoryId,
 };
 use crate::plan::compose::Composer;
 use crate::plan::{BlockEnd, HeaderFooterText, Planner, checked_distance, set_header_footer};

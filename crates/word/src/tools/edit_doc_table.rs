@@ -13,8 +13,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::edit::{BlockSource, Blocks, Columns, Edit, PropertyEdit, TableAddress};
-use crate::model::{Counted, 
-    Document, MAX_TABLE_COLUMNS, ParagraphSpan, ResolvedStyle, StoryId, StyleKind, Table,
+use crate::model::{
+    Counted, Document, MAX_TABLE_COLUMNS, ParagraphSpan, ResolvedStyle, StoryId, StyleKind, Table,
 };
 use crate::plan::compose::check_text;
 use crate::plan::{AttachedCells, BlockEnd, MAX_CELLS, NewText, Planner};
@@ -141,7 +141,10 @@ impl Arguments {
             Action::InsertRows | Action::InsertColumns | Action::Style => (1, 1),
         };
         let column = self.column.or((self.action == Action::SetCells).then_some(1));
-        let named = [(Counted::Row(self.table), self.row, rows), (Counted::Column(self.table), column, columns)];
+        let named = [
+            (Counted::Row(self.table), self.row, rows),
+            (Counted::Column(self.table), column, columns),
+        ];
         for (counted, first, amount) in named {
             let Some(first) = first else { continue };
             for number in first..first.saturating_add(amount) {

@@ -13,8 +13,8 @@ use serde::Deserialize;
 
 use crate::edit::Edit;
 use crate::model::{
-    Alignment, Document, Format, ParagraphFormatting, Points, Property, ResolvedStyle,
-    Script, Setting, StyleKind, Styles,
+    Alignment, Document, Format, ParagraphFormatting, Points, Property, ResolvedStyle, Script,
+    Setting, StyleKind, Styles,
 };
 use crate::plan::compose::check_text;
 use crate::plan::{

@@ -12,8 +12,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::edit::{Edit, PickedRevision, PropertyEdit, Resolution, RevisionTally, Verdict};
-use crate::model::{Counted, 
-    Document, Revision, RevisionKind, ShownValue, StoryId, place_of, without_marks,
+use crate::model::{
+    Counted, Document, Revision, RevisionKind, ShownValue, StoryId, place_of, without_marks,
 };
 use crate::plan::Planner;
 use crate::read::LoadedDocument;
