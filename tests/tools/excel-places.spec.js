@@ -355,6 +355,15 @@ test("an earlier turn is undone through later ones that shifted, sorted and rewr
   expect(await entered(desk)).toBe("_ / Name Amount / d 1 / c 2 ripe / b 3 / a 4 / Total =SUM(B3:B6)");
 });
 
+test("Redo fills an emptied column beside the records that a later turn has sorted", async ({ open }) => {
+  const desk = await start(open);
+  const first = await made(desk, write("C2", ["=B2*2"], ["=B3*3"]));
+  await desk.press("Undo");
+  await made(desk, sortBy("A"));
+  await desk.press("Redo", first);
+  expect(await entered(desk)).toBe("Name Amount / apple 10 =B2*3 / fig 40 / kiwi 20 / pear 30 =B5*2");
+});
+
 test("formulas follow the records of another sheet, also under its new name", async ({ open }) => {
   const desk = await start(open, {
     Data: FRUIT,
@@ -546,6 +555,20 @@ test.describe("in a long sheet", () => {
     const records = values.filter(([name]) => /^n\d/.test(name));
     expect(records).toHaveLength(ROWS);
     expect(records.filter(([name, amount]) => name.slice(1) % 7 !== amount)).toEqual([]);
+  });
+
+  test("a few records are followed through one sort to Approve, and through another to Undo", async ({ open }) => {
+    const desk = await start(
+      open,
+      long((index) => `n${(index * 7919) % 10007}`),
+    );
+    const { finish } = await desk.propose(...write("B4000", [500], [500], [500]));
+    await desk.workbench.act(sort(`A2:B${ROWS + 1}`));
+    await finish("approve");
+    expect(await rowsWith(desk, 500)).toHaveLength(3);
+    await desk.workbench.act(sort(`A2:B${ROWS + 1}`, 1, true));
+    await desk.press("Undo");
+    expect(await rowsWith(desk, 500)).toEqual([]);
   });
 
   test("a twin far away is not taken for a record that was deleted", async ({ open }) => {

@@ -33,27 +33,36 @@ impl RowMoves {
 
     /// What a sort of `area` did, from its cells before and after. Equal records keep their order.
     pub fn of_sort(area: Area, patch: &Patch<CellContents>) -> Option<Self> {
-        let mut before = vec![Fnv1a::default(); area.height() as usize];
-        let mut after = before.clone();
-        for delta in patch.deltas().filter(|delta| area.contains(delta.at)) {
-            let index = (delta.at.row - area.first.row) as usize;
-            before[index].add(sorted_hash(&delta.before.content, delta.at).to_le_bytes());
-            after[index].add(sorted_hash(&delta.after.content, delta.at).to_le_bytes());
+        let height = area.height() as usize;
+        let mut found: Vec<Option<u32>> = vec![None; height];
+        let mut is_taken = vec![false; height];
+        // A sort breaks a reference that it moves off the sheet, and leaves a broken one as it is.
+        // Such records are matched without their references, and at worst in their order.
+        let hashes: [fn(&Content, Position) -> u32; 3] = [copied_hash, key_hash, |_, _| 0];
+        for hash in hashes {
+            if !found.contains(&None) {
+                break;
+            }
+            let mut before = vec![Fnv1a::default(); height];
+            let mut after = before.clone();
+            for delta in patch.deltas().filter(|delta| area.contains(delta.at)) {
+                let index = (delta.at.row - area.first.row) as usize;
+                before[index].add(hash(&delta.before.content, delta.at).to_le_bytes());
+                after[index].add(hash(&delta.after.content, delta.at).to_le_bytes());
+            }
+            let mut waiting: HashMap<u32, Vec<u32>> = HashMap::new();
+            for index in (0..height).rev().filter(|&index| !is_taken[index]) {
+                waiting.entry(before[index].value()).or_default().push(index as u32);
+            }
+            for (source, row) in found.iter_mut().zip(after).filter(|(source, _)| source.is_none())
+            {
+                *source = waiting.get_mut(&row.value()).and_then(Vec::pop);
+                if let Some(source) = *source {
+                    is_taken[source as usize] = true;
+                }
+            }
         }
-        let mut waiting: HashMap<u32, Vec<u32>> = HashMap::new();
-        for (index, hash) in before.iter().enumerate().rev() {
-            waiting.entry(hash.value()).or_default().push(index as u32);
-        }
-        let found: Vec<Option<u32>> =
-            after.iter().map(|hash| waiting.get_mut(&hash.value())?.pop()).collect();
-        // A sort breaks a formula whose reference it moves off the sheet. Undo writes each cell's
-        // own before, so such records may take any of the sources that are left.
-        let mut is_taken = vec![false; found.len()];
-        for &source in found.iter().flatten() {
-            is_taken[source as usize] = true;
-        }
-        let mut left = (0..area.height()).filter(|&index| !is_taken[index as usize]);
-        Self::new(area, found.iter().filter_map(|source| source.or_else(|| left.next())).collect())
+        Self::new(area, found.into_iter().flatten().collect())
     }
 
     pub fn inverse(&self) -> Self {
@@ -82,9 +91,13 @@ impl RowMoves {
 }
 
 /// A hash of what is entered in the cell `at`, which is the same wherever a sort takes it.
-fn sorted_hash(content: &Content, at: Position) -> u32 {
+fn copied_hash(content: &Content, at: Position) -> u32 {
     match content.formula() {
         Some(text) => Fnv1a::of(formula::to_r1c1(text, at).bytes()),
-        None => Key::of(content).map_or(0, |key| key.hash),
+        None => key_hash(content, at),
     }
+}
+
+fn key_hash(content: &Content, _: Position) -> u32 {
+    Key::of(content).map_or(0, |key| key.hash)
 }

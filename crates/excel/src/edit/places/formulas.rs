@@ -99,11 +99,18 @@ impl CellMove<'_> {
         Content::Formula(moved.into())
     }
 
-    /// The end of a range that is in the cell's own row stays in it, as that of a running total does.
+    /// A reference to the cell's own row stays in it, and so does the end of a running total.
     fn area(&self, area: Area, target: &Target) -> Option<Area> {
         let moved = target.route.area(area)?;
-        if !target.is_home || !target.route.is_reordered() || area.height() == 1 {
+        if !target.is_home || !target.route.is_reordered() {
             return Some(moved);
+        }
+        if area.height() == 1 {
+            return Some(if area.first.row == self.from.row {
+                moved.row(self.to.row)
+            } else {
+                moved
+            });
         }
         let has_left_slot = |row: u32| {
             let own = target.route.unsorted_area(self.from.area());
@@ -182,6 +189,7 @@ impl CellMove<'_> {
             let copied =
                 Position { row: old.row.saturating_add_signed(down), ..ends(known)[index] };
             let mut candidates = vec![ends(known)[index]];
+            candidates.extend(route.area(area).map(|area| ends(area)[index]));
             candidates.extend(unsorted.map(|area| ends(area)[index]));
             candidates.extend(was_sorted.then_some(copied));
             candidates

@@ -13,7 +13,7 @@ use super::snapshot::row_key;
 use super::workbook_map::find_again;
 use super::{Aspects, Key, Route, SheetMap, Snapshot, is_in_place};
 use crate::edit::{ChangeKind, FormatProperty, RowMoves, WorkbookEdit};
-use crate::model::a1::Position;
+use crate::model::a1::{Area, COLUMNS, Position};
 use crate::model::band::Axis;
 use crate::model::workbook::SheetRef;
 
@@ -128,7 +128,25 @@ impl<'a> Journey<'a> {
         let area = moves.area;
         let is_filled = |snapshot: &Snapshot, row| snapshot.keys_across(area, row).next().is_some();
         let is_removed = |from, to| is_filled(before, from) && !is_filled(after, to);
-        self.hop(SheetMap::of_moves(moves, &is_removed), goes_first);
+        // What is to be entered in an empty column belongs to the record beside it. Formatting there
+        // stays where it is.
+        let changes = || self.edits.iter().flat_map(|edit| &edit.changes);
+        let mut widened = moves.clone();
+        if changes().all(|change| !matches!(change.kind, ChangeKind::Formats(_))) {
+            let moved_rows = moves.rows().filter(|(from, to)| from != to);
+            let filled =
+                moved_rows.flat_map(|(from, _)| before.row(from)).map(|(column, _)| *column);
+            let (mut left, mut right) = (1, COLUMNS);
+            for column in filled {
+                if column < area.first.column {
+                    left = area.first.column;
+                } else if column > area.last.column {
+                    right = right.min(column - 1);
+                }
+            }
+            widened.area = Area::new(area.first.row, left, area.last.row, right);
+        }
+        self.hop(SheetMap::of_moves(&widened, &is_removed), goes_first);
         for (from, to) in moves.rows().filter(|_| goes_first) {
             for at in area.row(to).positions() {
                 if before.key(Position { row: from, ..at }) != after.key(at) {
