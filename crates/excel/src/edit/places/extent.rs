@@ -10,6 +10,8 @@ use crate::model::workbook::SheetRef;
 
 /// The rows on each side of a place that are read, in the hope that this is all of the sheet.
 const READ_MARGIN: u32 = 300;
+/// So many rows at the top are always read, so that a short sheet is known whole.
+const TOP_ROWS: u32 = 600;
 /// The rows on each side of a place that are kept of a larger sheet.
 const KEPT_MARGIN: u32 = 40;
 /// Many places share so many rows of margin, and so cost no more to read than one.
@@ -148,7 +150,11 @@ impl SheetExtent {
     }
 
     pub fn rows_to_read(&self) -> Vec<Band> {
-        self.windows(self.margin(READ_MARGIN))
+        let mut windows = self.windows(self.margin(READ_MARGIN));
+        let near_top = windows.iter().take_while(|window| window.first <= TOP_ROWS + 1).count();
+        let last = windows.drain(..near_top).map(|window| window.last).fold(TOP_ROWS, u32::max);
+        windows.insert(0, Band { axis: Axis::Rows, first: 1, last });
+        windows
     }
 
     pub fn rows_to_keep(&self) -> Vec<Band> {
