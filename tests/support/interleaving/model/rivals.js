@@ -38,7 +38,7 @@ export class Rivals {
     const kept = among(now.list(list), this.baseIds);
     // Lines that were sorted or moved are put back, so that the others can be aligned. A blank one that was moved looks
     // like one deleted and one inserted, so it stays.
-    this.nowIds = putBack(kept.filter((id) => !isBlank(this.base.get(id)) || !isBlank(this.now.get(id))));
+    this.nowIds = putBack(kept.filter((id) => !isBlank(this.base.get(id)) && !isBlank(this.now.get(id))));
     const isMoved = putBack(kept).map((id, at) => id !== now.list(list)[at]);
     const shuffled = isMoved.includes(true)
       ? now.list(list).slice(isMoved.indexOf(true), isMoved.lastIndexOf(true) + 1)
