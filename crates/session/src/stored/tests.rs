@@ -48,8 +48,25 @@ fn settings_listings_and_attachments_are_written_as_they_were_read() {
     }
 }
 
+/// A migrated journal, with each entry's one write spelt as format 1 does.
+fn in_format_1(journal: &Value) -> Value {
+    let old_entry = |entry: &Value| {
+        let writes = entry["writes"].as_array().unwrap();
+        assert!(writes.len() <= 1);
+        assert!(writes.iter().all(|write| write["is_inverted"] == (entry["standing"] == "Undone")));
+        let of_write = |field| writes.first().map_or(json!([]), |write| write[field].clone());
+        let mut old = json!({"edits": of_write("edits"), "places": of_write("places")});
+        for field in ["turn", "label", "is_write", "details", "undo", "standing"] {
+            old[field] = entry[field].clone();
+        }
+        old
+    };
+    let entries = Value::from_iter(journal["entries"].as_array().unwrap().iter().map(old_entry));
+    json!({"entries": entries, "undone": journal["undone"], "open": null})
+}
+
 #[test]
-fn a_chat_of_format_1_differs_in_format_2_only_by_where_the_hosts_state_is() {
+fn a_chat_of_format_1_loses_nothing_in_format_2() {
     for host in ["word", "excel", "powerpoint"] {
         for kind in ["chat", "journal"] {
             let fixture = format!("{host}/{kind}");
@@ -68,10 +85,17 @@ fn a_chat_of_format_1_differs_in_format_2_only_by_where_the_hosts_state_is() {
                 }
             }
             assert!(fixture != "powerpoint/journal" || !hops.is_empty());
+            // A write that the pane's closing cut off opens as one that may be there in part.
+            let journal = &mut expected["value"]["journal"];
+            if let Some(open) = journal["open"].take().as_u64() {
+                journal["entries"][open as usize]["standing"] = json!("Partial");
+            }
             expected["format"] = json!("2");
             expected["value"]["host_state"] =
                 if hops.is_empty() { Value::Null } else { json!(hops) };
-            assert!(parsed(&new) == expected, "{fixture}");
+            let mut migrated = parsed(&new);
+            migrated["value"]["journal"] = in_format_1(&migrated["value"]["journal"]);
+            assert!(migrated == expected, "{fixture}");
         }
     }
 }
