@@ -3,7 +3,7 @@
 use deskhand_base::changes::path::{Executor, ReadBack, Reversal, Staged};
 use deskhand_base::changes::{Edit, EditSet, JobControl, Keep, Later};
 use deskhand_base::{Failure, Result};
-use futures::future::{LocalBoxFuture, try_join};
+use futures::future::{LocalBoxFuture, try_join, try_join3};
 
 use super::read_back::{check_all, read_back};
 use super::relocation::{moved_edit, moved_errors};
@@ -13,7 +13,7 @@ use super::{reversal, selection};
 use crate::Excel;
 use crate::edit::WorkbookEdit;
 use crate::edit::places::WorkbookMap;
-use crate::plan::table_columns;
+use crate::plan::table_columns::{self, TableBodies};
 use crate::read::{RequestContext, Sheet, surroundings};
 
 type Set = EditSet<WorkbookEdit>;
@@ -22,8 +22,8 @@ impl Executor for Excel {
     type Edit = WorkbookEdit;
 
     async fn stage(&self, planned: Set, job_control: &JobControl) -> Result<Staged<WorkbookEdit>> {
-        let (request, mut set) = self.on_sheets(&planned, job_control, stage).await?;
-        table_columns::watch(&request, &mut set.edits).await?;
+        let (request, (mut set, tables)) = self.on_sheets(&planned, job_control, stage).await?;
+        table_columns::watch(&request, &mut set.edits, &tables).await?;
         let edits = set.edits.clone();
         let mended = edits.first().map(|first| first.mended.clone()).unwrap_or_default();
         let commit = async move {
@@ -140,7 +140,7 @@ fn stage<'a>(
     request: &'a RequestContext,
     sheets: &'a [Sheet],
     planned: &'a Set,
-) -> LocalBoxFuture<'a, Result<Set>> {
+) -> LocalBoxFuture<'a, Result<(Set, Vec<TableBodies>)>> {
     Box::pin(async move {
         let unmoved = WorkbookMap::new(planned, &[], sheets.iter().map(Sheet::reference).collect());
         let in_place = async {
@@ -154,13 +154,14 @@ fn stage<'a>(
                 None
             })
         };
-        let (map, in_place) =
-            try_join(surroundings::read_map(sheets, planned, &[]), in_place).await?;
+        let tables = table_columns::read_ahead(request, sheets, &planned.edits);
+        let (map, in_place, tables) =
+            try_join3(surroundings::read_map(sheets, planned, &[]), in_place, tables).await?;
         let edits = match in_place {
             Some(staged) if map.is_identity() => staged?,
             _ => stage_all(request, &planned.edits, &map).await?,
         };
         let seen = surroundings::complete(sheets, &edits, map.snapshots()).await?;
-        Ok(EditSet::planned(edits, Some(seen)))
+        Ok((EditSet::planned(edits, Some(seen)), tables))
     })
 }

@@ -3,7 +3,7 @@
 use deskhand_base::changes::path::ReadBack;
 use deskhand_base::changes::{Edit, EditSet};
 use deskhand_base::{Failure, Result};
-use futures::future::try_join;
+use futures::future::{try_join, try_join3};
 
 use super::bands::{Deletions, bands_of};
 use super::measure::{Outcome, outcome};
@@ -145,8 +145,12 @@ async fn check(request: &RequestContext, planned: &WorkbookEdit) -> Result<Check
         let is_moved = planned.moves.as_ref().is_some_and(|moves| moves.takes_along(change));
         outcome(request, change, is_moved)
     });
-    let (outcomes, invalid) =
-        try_join(try_join_all(outcomes), invalid_entries::read(request, planned)).await?;
+    let (outcomes, invalid, spill_signs) = try_join3(
+        try_join_all(outcomes),
+        invalid_entries::read(request, planned),
+        differences::read_spill_signs(request, planned),
+    )
+    .await?;
     let mut checked = Checked::default();
     let (mut landed, mut unwritten) = (emptied(planned), emptied(planned));
     let mut with_whole_records = Vec::new();
@@ -177,7 +181,7 @@ async fn check(request: &RequestContext, planned: &WorkbookEdit) -> Result<Check
         };
         return Ok(checked);
     }
-    checked.differences = differences::find(request, planned, &landed).await?;
+    checked.differences = differences::find(request, planned, &landed, spill_signs).await?;
     if planned.moves.is_some() && unwritten.is_empty() {
         landed.changes = with_whole_records;
         landed.moves = match &planned.command {

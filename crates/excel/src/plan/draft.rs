@@ -8,7 +8,7 @@ use crate::edit::{KnownErrors, WorkbookEdit};
 use crate::model::a1::Area;
 use crate::model::formula;
 use crate::model::text::same_name;
-use crate::model::workbook::SheetRef;
+use crate::model::workbook::{NameInfo, SheetRef};
 use crate::read::surroundings::{self, Snapshots};
 use crate::read::{Book, Sheet};
 
@@ -22,12 +22,20 @@ pub struct Draft<'a> {
     known_errors: Option<KnownErrors>,
     /// Surroundings that were read along with the cells, which saves a round trip.
     pub snapshots: Snapshots,
+    /// The names that belong to each sheet, if they were read along with the cells too.
+    pub local_names: Option<Vec<Vec<NameInfo>>>,
 }
 
 impl<'a> Draft<'a> {
     /// A draft for edits that leave the results of formulas alone.
     pub fn new(book: &'a Book) -> Self {
-        Self { book, builder: PlanBuilder::default(), known_errors: None, snapshots: Vec::new() }
+        Self {
+            book,
+            builder: PlanBuilder::default(),
+            known_errors: None,
+            snapshots: Vec::new(),
+            local_names: None,
+        }
     }
 
     /// A draft for edits that change what formulas give, so that new errors are looked for.
@@ -111,7 +119,7 @@ impl<'a> Draft<'a> {
         let edits = &mut self.builder.edits;
         reply_shifts::note_references(self.book, edits);
         reply_shifts::require_unmoved(self.book)?;
-        implied_reaches::add_to(self.book, edits).await?;
+        implied_reaches::add_to(self.book, edits, self.local_names.take()).await?;
         if let Some(loss) = color_losses::find(&self.book.request, edits).await? {
             self.lose_once(loss);
         }

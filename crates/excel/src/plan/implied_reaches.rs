@@ -9,14 +9,20 @@ use crate::edit::objects::{
 use crate::edit::{SheetChange, WorkbookEdit, reach};
 use crate::model::a1::Area;
 use crate::model::formula;
+use crate::model::workbook::NameInfo;
 use crate::read::cells::{self, Detail};
 use crate::read::{Book, Sheet, SheetRange};
 
 /// The most formulas of a copied sheet or of a dropdown's cells that a card names.
 const MAX_NAMED_FORMULAS: usize = 20;
 
-/// Sets the [`implied_reaches`](WorkbookEdit::implied_reaches) of each edit.
-pub async fn add_to(book: &Book, edits: &mut [WorkbookEdit]) -> Result<()> {
+/// Sets the [`implied_reaches`](WorkbookEdit::implied_reaches) of each edit. `local_names` are
+/// those of [`Book::local_names`], if they have been read.
+pub async fn add_to(
+    book: &Book,
+    edits: &mut [WorkbookEdit],
+    local_names: Option<Vec<Vec<NameInfo>>>,
+) -> Result<()> {
     let mut has_formulas = false;
     for edit in edits.iter() {
         reach::formulas_where(edit, &mut |_| {
@@ -28,7 +34,11 @@ pub async fn add_to(book: &Book, edits: &mut [WorkbookEdit]) -> Result<()> {
     if !has_formulas {
         return Ok(());
     }
-    let names = reaching_names(book, edits).await?;
+    let local_names = match local_names {
+        Some(known) => known,
+        None => book.local_names().await?,
+    };
+    let names = reaching_names(book, &local_names, edits)?;
     for edit in edits {
         let mut found = Vec::new();
         if !names.is_empty() {
@@ -74,9 +84,12 @@ impl ReachingNames {
 }
 
 /// Goes through the names of the workbook, of its sheets, and of `edits`.
-pub async fn reaching_names(book: &Book, edits: &[WorkbookEdit]) -> Result<ReachingNames> {
-    let local = book.local_names().await?;
-    let existing = book.names.iter().chain(local.iter().flatten());
+pub fn reaching_names(
+    book: &Book,
+    local_names: &[Vec<NameInfo>],
+    edits: &[WorkbookEdit],
+) -> Result<ReachingNames> {
+    let existing = book.names.iter().chain(local_names.iter().flatten());
     let mut others: Vec<(String, String)> =
         existing.map(|name| (name.name.clone(), name.formula.clone())).collect();
     for (_, object) in edits.iter().flat_map(objects) {

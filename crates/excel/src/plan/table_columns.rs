@@ -10,7 +10,14 @@ use crate::bindings::Table;
 use crate::edit::{CellContents, WorkbookEdit};
 use crate::model::a1::{Area, Position};
 use crate::model::cell::Cell;
-use crate::read::{RequestContext, load_area, patches, try_join_all};
+use crate::model::workbook::SheetRef;
+use crate::read::{RequestContext, Sheet, load_area, patches, try_join_all};
+
+/// The tables of a sheet, without their headers and totals.
+pub struct TableBodies {
+    sheet_id: String,
+    areas: Vec<Area>,
+}
 
 /// The cells in which the edit enters a formula.
 pub fn entered_formulas(edit: &WorkbookEdit) -> Vec<Position> {
@@ -21,10 +28,27 @@ pub fn entered_formulas(edit: &WorkbookEdit) -> Vec<Position> {
     entered.filter(|cell| cell.after.content.is_formula()).map(|cell| cell.at).collect()
 }
 
+/// Reads the tables that [`watch`] will probably need, so that this can share a round trip.
+pub async fn read_ahead(
+    request: &RequestContext,
+    sheets: &[Sheet],
+    planned: &[WorkbookEdit],
+) -> Result<Vec<TableBodies>> {
+    let gets_formulas = |sheet: &&Sheet| {
+        planned.iter().any(|edit| edit.sheet.id == sheet.id && !entered_formulas(edit).is_empty())
+    };
+    let wanted = sheets.iter().filter(gets_formulas);
+    try_join_all(wanted.map(|sheet| read_bodies(request, sheet.reference()))).await
+}
+
 /// Makes edits that are about to be written watch the table columns in which they enter formulas.
 /// Without formulas it reads nothing.
-pub async fn watch(request: &RequestContext, edits: &mut [WorkbookEdit]) -> Result<()> {
-    let bodies = edits.iter().map(|edit| touched_columns(request, edit));
+pub async fn watch(
+    request: &RequestContext,
+    edits: &mut [WorkbookEdit],
+    tables: &[TableBodies],
+) -> Result<()> {
+    let bodies = edits.iter().map(|edit| touched_columns(request, edit, tables));
     for (index, columns) in try_join_all(bodies).await?.into_iter().enumerate() {
         let owner = edits[index].sheet.clone();
         for column in columns {
@@ -45,30 +69,21 @@ pub async fn watch(request: &RequestContext, edits: &mut [WorkbookEdit]) -> Resu
     Ok(())
 }
 
-async fn touched_columns(request: &RequestContext, edit: &WorkbookEdit) -> Result<Vec<Area>> {
+async fn touched_columns(
+    request: &RequestContext,
+    edit: &WorkbookEdit,
+    known: &[TableBodies],
+) -> Result<Vec<Area>> {
     let formulas = entered_formulas(edit);
     if formulas.is_empty() {
         return Ok(Vec::new());
     }
-    let sheet = request.assume_sheet(&edit.sheet);
-    let load_tables = || sheet.handle.tables().items((Table::SHOW_HEADERS, Table::SHOW_TOTALS));
-    let tables = sheet.ask(load_tables).await?;
-    if tables.is_empty() {
-        return Ok(Vec::new());
-    }
-    let load_areas =
-        || Vec::from_iter(tables.iter().map(|(table, _)| load_area(&table.get_range())));
+    let bodies = match known.iter().find(|bodies| bodies.sheet_id == edit.sheet.id) {
+        Some(bodies) => bodies.areas.clone(),
+        None => read_bodies(request, edit.sheet.clone()).await?.areas,
+    };
     let mut columns = Vec::new();
-    for (area, (_, (has_header, has_totals))) in
-        sheet.ask(load_areas).await?.into_iter().zip(&tables)
-    {
-        let top = area.first.row + u32::from(*has_header);
-        let body = Area::new(
-            top,
-            area.first.column,
-            area.last.row - u32::from(*has_totals),
-            area.last.column,
-        );
+    for body in bodies {
         for at in formulas.iter().filter(|at| body.contains(**at)) {
             if !columns.contains(&body.column(at.column)) {
                 columns.push(body.column(at.column));
@@ -76,4 +91,24 @@ async fn touched_columns(request: &RequestContext, edit: &WorkbookEdit) -> Resul
         }
     }
     Ok(columns)
+}
+
+async fn read_bodies(request: &RequestContext, owner: SheetRef) -> Result<TableBodies> {
+    let sheet = request.assume_sheet(&owner);
+    let load_tables = || sheet.handle.tables().items((Table::SHOW_HEADERS, Table::SHOW_TOTALS));
+    let tables = sheet.ask(load_tables).await?;
+    let mut bodies = TableBodies { sheet_id: owner.id, areas: Vec::new() };
+    if tables.is_empty() {
+        return Ok(bodies);
+    }
+    let load_areas =
+        || Vec::from_iter(tables.iter().map(|(table, _)| load_area(&table.get_range())));
+    for (Area { first, last }, (_, (has_header, has_totals))) in
+        sheet.ask(load_areas).await?.into_iter().zip(&tables)
+    {
+        let top = first.row + u32::from(*has_header);
+        let bottom = last.row - u32::from(*has_totals);
+        bodies.areas.push(Area::new(top, first.column, bottom, last.column));
+    }
+    Ok(bodies)
 }

@@ -70,7 +70,8 @@ struct ReachingTable {
 
 impl Hazards {
     pub async fn read(book: &Book) -> Result<Self> {
-        let (names, infos) = futures::try_join!(reaching_names(book, &[]), book.table_infos())?;
+        let (local_names, infos) = futures::try_join!(book.local_names(), book.table_infos())?;
+        let names = reaching_names(book, &local_names, &[])?;
         let of_table = async |info: TableInfo| {
             let last_row = info.body().row(info.body().last.row);
             let range = SheetRange { sheet: book.sheet_named(&info.sheet)?, area: last_row };

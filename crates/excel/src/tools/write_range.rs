@@ -6,7 +6,7 @@ use deskhand_base::text::count;
 use deskhand_base::{Failure, Result};
 use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Context, Tool};
-use futures::future::try_join3;
+use futures::future::try_join4;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -103,10 +103,18 @@ async fn plan(
         })
     });
     let snapshots = surroundings::snapshots(&book.sheets, &extent, Vec::new());
-    let (planners, known_errors, snapshots) =
-        try_join3(try_join_all(planners), new_errors::read_known(book), snapshots).await?;
+    let local_names = async {
+        if !blocks.iter().any(Block::has_formula) {
+            return Ok(None);
+        }
+        book.local_names().await.map(Some)
+    };
+    let (planners, known_errors, snapshots, local_names) =
+        try_join4(try_join_all(planners), new_errors::read_known(book), snapshots, local_names)
+            .await?;
     let mut draft = Draft::recalculating(book, known_errors);
     draft.snapshots = snapshots;
+    draft.local_names = local_names;
     let mut changed = 0;
     for ((block, range), (planner, around)) in blocks.iter().zip(ranges).zip(planners) {
         block.check_formulas(range.area, &mut draft)?;
@@ -174,6 +182,10 @@ impl Block {
             return Err(Failure::invalid(message).advise("Use null for a cell to skip."));
         }
         Ok(())
+    }
+
+    fn has_formula(&self) -> bool {
+        self.values.iter().flatten().filter_map(|given| given.value.as_str()).any(is_formula)
     }
 
     fn is_one_formula(&self) -> bool {

@@ -14,7 +14,8 @@ use crate::bindings::Range;
 use crate::edit::objects::{ObjectEdit, ObjectKind, TableState};
 use crate::edit::office_record::spell;
 use crate::edit::{
-    CellContents, CellFormats, CellLayer, ChangeKind, Delta, FormatProperty, Patch, WorkbookEdit,
+    CellContents, CellFormats, CellLayer, ChangeKind, Delta, FormatProperty, Patch, SheetChange,
+    WorkbookEdit,
 };
 use crate::model::a1::{Area, Position};
 use crate::model::cell::{Cell, Content};
@@ -35,13 +36,43 @@ struct Differences {
     formulas: Vec<Position>,
 }
 
+/// What tells whether any of an edit's formulas may spill, or may have no room to.
+pub struct SpillSigns {
+    has_spill: Option<bool>,
+    errors: Vec<Area>,
+}
+
+/// This needs only the plan, so it can share a round trip with reading the cells back. Without new
+/// formulas it reads nothing.
+pub async fn read_spill_signs(
+    request: &RequestContext,
+    planned: &WorkbookEdit,
+) -> Result<Option<SpillSigns>> {
+    if is_up_to_excel(planned) {
+        return Ok(None);
+    }
+    let patches = planned.changes.iter().filter_map(SheetChange::contents);
+    let cells = patches.filter(|patch| !patch.is_reversed).flat_map(|patch| patch.changes());
+    let formulas = cells.filter(|cell| cell.after.content.is_formula());
+    let Some(area) = Area::around(formulas.map(|cell| cell.at)) else { return Ok(None) };
+    let sheet = request.assume_sheet(&planned.sheet);
+    let loads = || (sheet.range(area).load(Range::HAS_SPILL), sheet.load_errors());
+    let (has_spill, errors) = sheet.ask(loads).await?;
+    Ok(Some(SpillSigns { has_spill, errors }))
+}
+
+/// The outcome of a command or a shift is Excel's to decide.
+fn is_up_to_excel(planned: &WorkbookEdit) -> bool {
+    planned.command.is_some() || planned.shift.is_some()
+}
+
 pub async fn find(
     request: &RequestContext,
     planned: &WorkbookEdit,
     landed: &WorkbookEdit,
+    spill_signs: Option<SpillSigns>,
 ) -> Result<Vec<String>> {
-    // The outcome of a command or a shift is Excel's to decide.
-    if planned.command.is_some() || planned.shift.is_some() {
+    if is_up_to_excel(planned) {
         return Ok(Vec::new());
     }
     let mut found = Differences::default();
@@ -83,8 +114,12 @@ pub async fn find(
             sentences.push(format!("On “{name}”, Excel {verb} {}.", list(cells, MAX_LISTED)));
         }
     }
-    if !found.formulas.is_empty() && !is_restoring {
-        sentences.extend(spills(&request.assume_sheet(&landed.sheet), &found.formulas).await?);
+    if let Some(signs) = spill_signs
+        && !found.formulas.is_empty()
+        && !is_restoring
+    {
+        let sheet = request.assume_sheet(&landed.sheet);
+        sentences.extend(spills(&sheet, &found.formulas, signs).await?);
     }
     Ok(sentences)
 }
@@ -201,10 +236,8 @@ fn table_difference(planned: &ObjectEdit, landed: &ObjectEdit) -> Result<Option<
         .map(|area| format!("The table {} {verb} {area}.", now.name)))
 }
 
-async fn spills(sheet: &Sheet, formulas: &[Position]) -> Result<Vec<String>> {
-    let Some(area) = Area::around(formulas.iter().copied()) else { return Ok(Vec::new()) };
-    let loads = || (sheet.range(area).load(Range::HAS_SPILL), sheet.load_errors());
-    let (has_spill, errors) = sheet.ask(loads).await?;
+async fn spills(sheet: &Sheet, formulas: &[Position], signs: SpillSigns) -> Result<Vec<String>> {
+    let SpillSigns { has_spill, errors } = signs;
     let formulas = &formulas[..formulas.len().min(MAX_SPILL_CHECKS)];
     let mut sentences = Vec::new();
     if has_spill != Some(false) {
