@@ -350,6 +350,9 @@ const WHILE_THE_CARD_IS_OPEN = {
   "XML, and a new shape": [xml(2, ">Rents keep", ">Fees keep"), { do: "addShape", ref: "2", text: "Mine" }],
   "a correction, and words before it": [reword(1, "teh", "the"), type("1/3", "Now: ", "start")],
   "a new shape, and one that takes its id": [addBox("Ours"), { do: "addShape", ref: "4", text: "Mine" }],
+  "a bold shape, and a word typed over": [format(4, 2, { bold: true }), type("4/2:all", "you")],
+  "a bold word, and its neighbour typed over": [format(4, 2, { text: "to", bold: true }), type("4/2:all", "you")],
+  "a bold word, and another paragraph": [format(1, 3, { text: "Open", bold: true }), type("1/3:four", "all ", "start")],
   "a cell, and bold in it": [reword(3, "Oslo", "Oslo West"), { do: "format", ref: "3/4/4,2:Os", bold: true }],
 };
 
@@ -365,6 +368,22 @@ for (const [name, [ours, action]] of Object.entries(WHILE_THE_CARD_IS_OPEN)) {
     expect(await appearance(desk)).toEqual(expected);
   });
 }
+
+test("Approve refuses to format words that were typed over while the card was open", async ({ open }) => {
+  const desk = await open(await talk());
+  for (const [ours, action] of [
+    [format(4, 2, { text: "all", bold: true }), type("4/2:all", "you")],
+    [format(1, 3, { text: "Hire four people", italic: true }), type("1/3:four", "ten")],
+    [format(3, 4, { text: "Oslo", bold: true }), type("3/4/4,2:Oslo", "Bern")],
+    [format(2, 8, { text: "Left", fill: "#FF0000" }), type("2/8:Left", "Leftover")],
+  ]) {
+    const { finish } = await desk.propose(...ours);
+    await desk.workbench.act(action);
+    const theirs = await appearance(desk);
+    expect((await finish("approve")).calls[0].result, action.ref).toContain("changed in the meantime");
+    expect(await appearance(desk)).toEqual(theirs);
+  }
+});
 
 test("Approve finds a new slide's place again, and refuses to delete what was worked on", async ({ open }) => {
   const desk = await open(await talk());

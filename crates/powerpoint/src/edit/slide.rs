@@ -7,6 +7,7 @@ use deskhand_base::changes::{BeforeAfter, Change, Place, Preview};
 
 use super::{PositionedSlide, SlideState};
 use crate::describe::slide_change;
+use crate::model::pptx::merge::NamedWords;
 use crate::model::pptx::{SlideXml, digest, reaches};
 use crate::model::slide_ids::ResolvedSlideId;
 use crate::read::{Deck, SlideFiles};
@@ -83,6 +84,8 @@ pub struct SlideEdit {
     /// What it adds that can reach the network or run code. Only a plan needs it, so it is not
     /// stored.
     pub reaches: Vec<String>,
+    /// The words that must still be there when it is approved.
+    pub named_words: Vec<NamedWords>,
 }
 
 impl SlideEdit {
@@ -112,6 +115,7 @@ impl SlideEdit {
             typos: Vec::new(),
             renumbered_ids: Vec::new(),
             reaches: Vec::new(),
+            named_words: Vec::new(),
         };
         if is_empty {
             return edit;
@@ -141,6 +145,7 @@ impl SlideEdit {
             typos: Vec::new(),
             renumbered_ids: Vec::new(),
             reaches: Vec::new(),
+            named_words: Vec::new(),
             ..self.clone()
         }
     }

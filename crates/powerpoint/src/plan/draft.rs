@@ -13,6 +13,7 @@ use super::finish::Finished;
 use super::open_deck;
 use crate::PowerPoint;
 use crate::edit::{Edit, OrderEdit, PositionedSlide, SlideToImport};
+use crate::model::pptx::merge::NamedWords;
 use crate::model::pptx::{PresentationFile, SlideXml, TextLocation, text};
 use crate::read::{Deck, Slide, SlideFiles};
 
@@ -91,6 +92,7 @@ pub(super) struct SlideDraft {
     pub after: Option<SlideXml>,
     /// How the tool got from each old text to the new one, where it has said so.
     pub rewrites: HashMap<TextLocation, Rewrite>,
+    pub named_words: Vec<NamedWords>,
     /// Every difference in the XML counts, even one that does not show.
     pub is_raw_xml: bool,
 }
@@ -118,6 +120,7 @@ impl<'a> Draft<'a> {
                     before,
                     after,
                     rewrites: HashMap::new(),
+                    named_words: Vec::new(),
                     is_raw_xml: false,
                 })
             }
@@ -157,6 +160,12 @@ impl<'a> Draft<'a> {
             text::rewrite(holder, &rewrite);
         }
         self.touch(slide)?.rewrites.insert(location.clone(), rewrite);
+        Ok(())
+    }
+
+    /// Has the change refused if somebody changes these words before it is written.
+    pub fn require_words(&mut self, slide: &Slide, named: Vec<NamedWords>) -> Result<()> {
+        self.touch(slide)?.named_words.extend(named);
         Ok(())
     }
 

@@ -121,7 +121,7 @@ impl Effects {
 
 impl Planner<'_> {
     fn add_touched(&mut self, slide: &Slide, draft: SlideDraft) -> Result<()> {
-        let SlideDraft { before, mut after, rewrites, is_raw_xml } = draft;
+        let SlideDraft { before, mut after, rewrites, named_words, is_raw_xml } = draft;
         if let Some(after) = &mut after {
             after.part.remove_unused_links();
             self.check_shape_ids(slide, &before, after)?;
@@ -151,10 +151,11 @@ impl Planner<'_> {
         let before = positioned(before);
         let after = after.map(positioned);
         let sides = BeforeAfter::new(Some(&before), after.as_ref());
-        let edit = SlideEdit::new(slide.id.clone(), scope.clone(), sides, self.files);
+        let mut edit = SlideEdit::new(slide.id.clone(), scope.clone(), sides, self.files);
         if edit.is_empty {
             return Ok(());
         }
+        edit.named_words = named_words;
         self.push(edit, sides);
         match after {
             Some(after) => self.foresee_effects(slide, &scope, &before.xml, after),

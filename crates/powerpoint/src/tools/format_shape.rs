@@ -13,6 +13,7 @@ use serde::Deserialize;
 use super::arguments::{self, MAX_ITEMS_PER_CALL};
 use crate::bindings::Shape;
 use crate::edit::Edit;
+use crate::model::pptx::merge::NamedWords;
 use crate::model::pptx::{
     self, Alignment, Frame, PlaceholderFamily, ResolvedShape, ShapeKind, SlideXml, TextProperty,
     Underline, color_names, set_format, text,
@@ -118,8 +119,10 @@ async fn plan(
             for slide in deck.find_range(edit.slide.as_str())? {
                 let shape_id = edit.shape_id.as_ref().map(Id::as_str);
                 deck.shifts.check_cell(&slide.id, shape_id, edit.row, edit.column)?;
-                matches += format_slide(draft.edit(slide)?, edit)
+                let mut named = Vec::new();
+                matches += format_slide(draft.edit(slide)?, edit, &mut named)
                     .map_err(|failure| failure.within(&format!("Slide {}", slide.number)))?;
+                draft.require_words(slide, named)?;
             }
             if matches == 0 {
                 return Err(Failure::invalid("Nothing there matches, or can take that format.")
@@ -193,8 +196,13 @@ impl From<Anchor> for pptx::Anchor {
     }
 }
 
-/// Gives the number of shapes, cells and ranges of text that the edit reaches.
-fn format_slide(slide: &mut SlideXml, edit: &Requested) -> Result<usize> {
+/// Gives the number of shapes, cells and ranges of text that the edit reaches. The words that it
+/// singles out are added to `named`.
+fn format_slide(
+    slide: &mut SlideXml,
+    edit: &Requested,
+    named: &mut Vec<NamedWords>,
+) -> Result<usize> {
     let old = slide.clone();
     let chosen_id = match &edit.shape_id {
         Some(id) => Some(old.shape(id.as_str())?.id),
@@ -230,7 +238,7 @@ fn format_slide(slide: &mut SlideXml, edit: &Requested) -> Result<usize> {
             if holder.location.is_in(edit.row, edit.column)
                 && let Some(xml) = slide.holder_mut(&holder.location)
             {
-                matches += format_holder(xml, edit)?;
+                matches += format_holder(xml, edit, named)?;
             }
         }
     }
@@ -277,11 +285,15 @@ fn set_outline(shape: &mut Xml, edit: &Requested) -> Result<()> {
 }
 
 /// Formats a shape or a cell, and gives the number of ranges of its text that the edit means.
-fn format_holder(holder: &mut Xml, edit: &Requested) -> Result<usize> {
+fn format_holder(holder: &mut Xml, edit: &Requested, named: &mut Vec<NamedWords>) -> Result<usize> {
     let ranges = match edit.text.as_deref() {
         None | Some("") => vec![None],
         Some(words) => {
-            let found = find_all(&text::plain(holder), words, LetterCase::Sensitive);
+            let text = text::plain(holder);
+            let found = find_all(&text, words, LetterCase::Sensitive);
+            if !found.is_empty() {
+                named.push(NamedWords { words: words.to_owned(), text });
+            }
             found.into_iter().map(Some).collect()
         }
     };

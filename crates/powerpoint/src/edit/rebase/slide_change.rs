@@ -283,6 +283,9 @@ impl<'a> SlideChange<'a> {
             if is_untouched { SlideMerge::by_ids(sides) } else { SlideMerge::new(sides) };
         // An API that cannot restack shapes adds them in front, which is better than an import.
         merge.adds_in_front = deck.host.api_level() < ApiLevel::V1_8;
+        if let Some(edit) = self.whole {
+            merge.named_words = &edit.named_words;
+        }
         for rewrite in rewrites {
             merge.add_rewrite(rewrite);
         }

@@ -10,6 +10,7 @@ use crate::edit::{
     Edit, LeftoverCopies, OrderEdit, Scope, SlideEdit, SlideState, Snapshot, Surroundings,
     TextAddress, TextEdit, stored,
 };
+use crate::model::pptx::merge::NamedWords;
 use crate::model::pptx::{CellIndex, LayoutKey, Link, Part, Target, TextLocation};
 use crate::model::slide_ids::{IdChange, ShapeIdChange};
 use crate::verify::{ProblemKind, VisualProblem};
@@ -180,6 +181,7 @@ impl From<SlideEdit> for stored::Swap {
             flaws: convert_all(edit.visual_problems),
             slips: edit.typos,
             renumbered: edit.renumbered_ids,
+            named_words: edit.named_words.into_iter().map(|own| (own.words, own.text)).collect(),
         }
     }
 }
@@ -203,6 +205,11 @@ impl From<stored::Swap> for SlideEdit {
             typos: edit.slips,
             renumbered_ids: edit.renumbered,
             reaches: Vec::new(),
+            named_words: edit
+                .named_words
+                .into_iter()
+                .map(|(words, text)| NamedWords { words, text })
+                .collect(),
         }
     }
 }

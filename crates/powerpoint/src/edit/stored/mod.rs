@@ -105,6 +105,9 @@ pub struct Swap {
     slips: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     renumbered: Vec<String>,
+    /// Each as the words, and the text that they stand in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    named_words: Vec<(String, String)>,
 }
 
 #[derive(Serialize, Deserialize)]

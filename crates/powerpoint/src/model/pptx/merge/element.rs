@@ -47,6 +47,11 @@ impl Merger<'_> {
         if is_one_kind && matches!(any.name(), "txBody" | "rich") {
             return Some(self.merge_body(sides).renamed(&any.tag));
         }
+        if matches!(any.name(), "sp" | "tc")
+            && sides.transpose().is_some_and(|holders| self.lacks_named_words(holders))
+        {
+            self.is_incomplete.set(true);
+        }
         match sides.transpose() {
             Some(tables) if is_one_kind && any.is("tbl") => Some(self.merge_table(tables)),
             Some(all) if is_one_kind && !any.is_fill() && !VALUES.contains(&any.name()) => {

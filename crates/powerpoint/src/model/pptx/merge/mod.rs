@@ -31,6 +31,13 @@ pub struct MergedSlide {
     pub missing: Vec<String>,
 }
 
+/// Words that a call has singled out, in the shape or the cell that held `text`.
+#[derive(Clone, Debug)]
+pub struct NamedWords {
+    pub words: String,
+    pub text: String,
+}
+
 /// Three states of a slide in which an id means the same shape.
 pub struct SlideMerge<'a> {
     sides: Sides<SlideXml>,
@@ -39,6 +46,8 @@ pub struct SlideMerge<'a> {
     rewrites: HashMap<&'a str, &'a Rewrite>,
     /// Whether our foremost shapes go in front of those that they have added, and not behind.
     pub adds_in_front: bool,
+    /// Our change is meant for these words, and not for others that have taken their place.
+    pub named_words: &'a [NamedWords],
 }
 
 impl<'a> SlideMerge<'a> {
@@ -56,6 +65,7 @@ impl<'a> SlideMerge<'a> {
             unclear_ids: Vec::new(),
             rewrites: HashMap::new(),
             adds_in_front: false,
+            named_words: &[],
         }
     }
 
@@ -70,7 +80,12 @@ impl<'a> SlideMerge<'a> {
     }
 
     pub fn merged(&self, keep: Keep) -> MergedSlide {
-        let merger = Merger { keep, rewrites: &self.rewrites, is_incomplete: Cell::new(false) };
+        let merger = Merger {
+            keep,
+            rewrites: &self.rewrites,
+            named_words: self.named_words,
+            is_incomplete: Cell::new(false),
+        };
         let mut sides = self.sides.clone();
         let layouts = sides.as_ref().map(|side| &side.layout.key);
         if layouts.collides() {
@@ -98,13 +113,14 @@ impl<'a> SlideMerge<'a> {
 struct Merger<'a> {
     keep: Keep,
     rewrites: &'a HashMap<&'a str, &'a Rewrite>,
-    /// Whether the shape at hand lacks a cell that we changed.
+    named_words: &'a [NamedWords],
+    /// Whether the shape at hand lacks a cell that we changed, or words that we named.
     is_incomplete: Cell<bool>,
 }
 
 impl Merger<'_> {
     fn keeping(&self, keep: Keep) -> Self {
-        Self { keep, rewrites: self.rewrites, is_incomplete: Cell::new(false) }
+        Self { keep, is_incomplete: Cell::new(false), ..*self }
     }
 
     fn merge_notes(&self, sides: Sides<&SlideXml>, slide: &mut SlideXml) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use deskhand_base::changes::Keep;
 use deskhand_base::places::{Alignment, Line, Whereabouts};
-use deskhand_base::text::{Lean, MARK, Rewrite, WordMap};
+use deskhand_base::text::{Case, Lean, MARK, Rewrite, WordMap, find_all};
 use deskhand_ooxml::{Element, Xml};
 
 use super::Merger;
@@ -32,6 +32,21 @@ impl Merger<'_> {
         self.merge_paragraphs(&mut holders);
         body.children.extend(ensure_body(&mut holders.theirs).named("p").cloned());
         body
+    }
+
+    /// Whether they have changed or deleted any of the words that we named in this shape or cell.
+    pub(super) fn lacks_named_words(&self, holders: Sides<&Xml>) -> bool {
+        let text = text::plain(holders.base);
+        self.named_words.iter().filter(|named| named.text == text).any(|named| {
+            let mut holders = holders.map(Xml::clone);
+            follow_their_moves(&mut holders);
+            let (old, new) = (text::plain(&holders.base), text::plain(&holders.theirs));
+            let map = WordMap::between(&old, &new);
+            find_all(&old, &named.words, Case::Sensitive).into_iter().any(|range| {
+                let now = map.offset(range.start, Lean::Right)..map.offset(range.end, Lean::Left);
+                new.get(now) != old.get(range)
+            })
+        })
     }
 
     /// Leaves the result in `holders.theirs`.
