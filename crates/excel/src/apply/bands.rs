@@ -85,7 +85,7 @@ impl<'a> Deletions<'a> {
 }
 
 /// What is entered in the cells of a backup, in any order.
-fn keys<'a>(backup: impl IntoIterator<Item = &'a SheetChange>) -> Vec<Key> {
+pub fn keys<'a>(backup: impl IntoIterator<Item = &'a SheetChange>) -> Vec<Key> {
     let cells = backup.into_iter().filter_map(SheetChange::contents).flat_map(Patch::deltas);
     let mut keys = Vec::from_iter(cells.filter_map(|cell| Key::of(&cell.before.content)));
     sort_by(&mut keys, Key::cmp);
@@ -339,13 +339,7 @@ impl Shifted<'_> {
             overwrites.extend(overwrite);
         }
         let backup = std::mem::take(&mut back.writes);
-        let plain = |change: SheetChange| WorkbookEdit {
-            sheet: change.sheet.clone(),
-            area: change.cell_area(),
-            changes: vec![change],
-            date_system: self.frame.date_system,
-            ..WorkbookEdit::default()
-        };
+        let plain = |change| self.frame.of_only(change);
         let mut writes = shifting(&self.frame, &bands, true, backup);
         writes.extend(overwrites.into_iter().map(plain));
         let collisions = back.clashes.into_iter().map(|clash| plain(clash).describe()).collect();

@@ -7,6 +7,7 @@
 mod bands;
 mod batcher;
 mod commands;
+mod completion;
 mod executor;
 mod layers;
 mod measure;

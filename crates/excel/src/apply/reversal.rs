@@ -6,7 +6,7 @@ use deskhand_base::changes::{Change, Edit, EditSet, Fact, Keep, Later, Preview, 
 
 use super::objects::{self, sheets};
 use super::relocation::{Finder, Located, moved_change, moved_edit, moved_frame};
-use super::{bands, record_order, standing};
+use super::{bands, completion, record_order, standing};
 use crate::edit::objects::Relocation;
 use crate::edit::places::{Spot, WorkbookMap};
 use crate::edit::{
@@ -15,7 +15,7 @@ use crate::edit::{
 };
 use crate::model::a1::Area;
 use crate::model::workbook::SheetRef;
-use crate::read::{ReadLayer, RequestContext, patches, surroundings, try_join_all};
+use crate::read::{ReadLayer, RequestContext, Sheet, patches, surroundings, try_join_all};
 
 /// The way back from some of a write's edits.
 #[derive(Default)]
@@ -31,7 +31,7 @@ impl WayBack {
         Self { missing: vec![edit.place().label], ..Self::default() }
     }
 
-    fn append(&mut self, other: Self) {
+    pub fn append(&mut self, other: Self) {
         self.writes.extend(other.writes);
         self.collisions.extend(other.collisions);
         self.missing.extend(other.missing);
@@ -104,14 +104,30 @@ pub async fn plan(
     keep: Keep,
 ) -> Result<Reversal<WorkbookEdit>> {
     let sheets = request.sheets().await?;
+    let (back, map) = match completion::of_attempt(request, &sheets, made, later, keep).await? {
+        Some(rest) => rest,
+        None => plan_afresh(request, &sheets, made, later, keep).await?,
+    };
+    let WayBack { writes, collisions, missing, remarks } = back;
+    let seen = surroundings::complete(&sheets, &writes, map.snapshots()).await?;
+    Ok(Reversal { writes: EditSet::planned(writes, Some(seen)), collisions, missing, remarks })
+}
+
+async fn plan_afresh(
+    request: &RequestContext,
+    sheets: &[Sheet],
+    made: &EditSet<WorkbookEdit>,
+    later: &[Later<WorkbookEdit>],
+    keep: Keep,
+) -> Result<(WayBack, WorkbookMap)> {
     let going_first = later.iter().filter(|later| later.goes_first);
     let goes_first = Vec::from_iter(going_first.flat_map(|later| &later.set.edits));
     let is_by_address = made.surroundings.is_none();
     let made = match made.seen {
         Seen::After => made.clone(),
-        Seen::Before => standing::as_written(&sheets, made, later).await?,
+        Seen::Before => standing::as_written(sheets, made, later).await?,
     };
-    let map = surroundings::read_map(&sheets, &made, later).await?;
+    let map = surroundings::read_map(sheets, &made, later).await?;
     // Addresses say nothing until the writes that go first have been taken back.
     let is_premature = is_by_address && !goes_first.is_empty();
     let is_back = made.seen == Seen::After && standing::is_taken_back(&made, &map);
@@ -124,13 +140,12 @@ pub async fn plan(
         is_confirmed: made.seen == Seen::After,
         is_by_address,
     };
-    let WayBack { writes, mut collisions, mut missing, remarks } = reverser.all(edits).await?;
+    let mut back = reverser.all(edits).await?;
     if is_by_address {
-        missing.extend(collisions.drain(..).map(|collision| collision.place.label));
+        back.missing.extend(back.collisions.drain(..).map(|collision| collision.place.label));
     }
-    missing.dedup();
-    let seen = surroundings::complete(&sheets, &writes, reverser.map.snapshots()).await?;
-    Ok(Reversal { writes: EditSet::planned(writes, Some(seen)), collisions, missing, remarks })
+    back.missing.dedup();
+    Ok((back, reverser.map))
 }
 
 impl Reverser<'_> {
@@ -160,7 +175,7 @@ impl Reverser<'_> {
         }
     }
 
-    async fn edit(&self, made: &WorkbookEdit) -> Result<WayBack> {
+    pub async fn edit(&self, made: &WorkbookEdit) -> Result<WayBack> {
         if made.adds_or_deletes_sheet() {
             let back = sheets::reversal(self.request, made, &self.map, &self.goes_first, self.keep);
             let sheets::SheetReversal { write, collisions, missing, remarks } = back.await?;
@@ -201,7 +216,8 @@ impl Reverser<'_> {
         let Some(present) = self.map.sheet(home) else { return Ok(ChangeBack::default()) };
         // Until a command is read back, its patches do not say what it does.
         let is_blind = made.command.is_some();
-        let cells = PatchReverser { reverser: self, home, present, is_blind };
+        let cells =
+            PatchReverser { reverser: self, home, present, is_blind, is_redo: made.is_undo };
         match change.inverse().kind {
             ChangeKind::Contents(patch) => cells.patch(&patch, Finder::CELLS).await,
             ChangeKind::Formats(patch) => cells.formats(&patch).await,
@@ -239,6 +255,7 @@ struct PatchReverser<'a> {
     home: &'a SheetRef,
     present: SheetRef,
     is_blind: bool,
+    is_redo: bool,
 }
 
 impl PatchReverser<'_> {
@@ -292,11 +309,11 @@ impl PatchReverser<'_> {
         let mut back = ChangeBack::default();
         let mut missing = None;
         for lost in located.lost.iter().filter(|lost| lost.cell.is_change()) {
-            // What we merely added has gone with its line.
+            // What we merely added has gone with its line. That undoes it, but does not redo it.
             let holds_nothing_back = L::merely_removes(&lost.cell).is_some() || !L::HAS_CONTENT;
             let is_settled = match lost.spot {
                 Spot::Returning => true,
-                Spot::Gone => holds_nothing_back && !may_have_strayed(&lost.cell),
+                Spot::Gone => !self.is_redo && holds_nothing_back && !may_have_strayed(&lost.cell),
                 _ => false,
             };
             if !is_settled {

@@ -51,6 +51,14 @@ pub async fn as_written(
             edit.sheet.id == view.sheet.id && (edit.shift.is_some() || is_sort)
         });
         if is_atomic && is_as_before {
+            // Lines that come back are inserted first, and filled afterwards.
+            let mut blank = before.clone();
+            let insertions = made.edits.iter().filter(|edit| edit.is_insertion());
+            insertions.flat_map(|edit| &edit.shift).for_each(|shift| blank.shift(shift));
+            if now.distance(&blank) < now.distance(&before) {
+                *view = SheetView::new(view.sheet.clone(), &blank, extent);
+                continue;
+            }
             return Ok(EditSet::planned(Vec::new(), Some(Surroundings::default())));
         }
         let is_partial = !is_atomic && now.rows != after.rows && now.is_between(&before, &after);

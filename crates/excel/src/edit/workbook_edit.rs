@@ -39,6 +39,8 @@ pub struct WorkbookEdit {
     pub only_moves_rows: bool,
     /// Where each of those rows goes, if all of them do.
     pub moves: Option<RowMoves>,
+    /// Whether it takes a call's edit back, so that its own inverse is a redo.
+    pub is_undo: bool,
     /// Sentences for the person and the model alike.
     pub remarks: Vec<String>,
     /// Sentences for the model alone.
@@ -70,6 +72,18 @@ impl WorkbookEdit {
     /// Adds a change on the edit's own sheet.
     pub fn add(&mut self, kind: impl Into<ChangeKind>) {
         self.changes.push(SheetChange::new(self.sheet.clone(), kind));
+    }
+
+    /// Another edit of the same write, which makes this change and nothing else.
+    pub fn of_only(&self, change: SheetChange) -> Self {
+        Self {
+            sheet: change.sheet.clone(),
+            area: change.cell_area(),
+            changes: vec![change],
+            is_undo: self.is_undo,
+            date_system: self.date_system,
+            ..Self::default()
+        }
     }
 
     /// Whether it does more than watch.
@@ -187,6 +201,7 @@ impl Edit for WorkbookEdit {
             shift: self.shift.as_ref().map(BandShift::inverse),
             only_moves_rows: self.only_moves_rows,
             moves: self.moves.as_ref().map(RowMoves::inverse),
+            is_undo: !self.is_undo,
             preserve_format_in: self.preserve_format_in,
             date_system: self.date_system,
             ..Self::default()

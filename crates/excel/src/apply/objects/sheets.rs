@@ -137,6 +137,7 @@ pub async fn read_back(request: &RequestContext, written: &WorkbookEdit) -> Resu
         changes: unwritten,
         subject: landed.subject.clone(),
         sheet: sheet.reference(),
+        is_undo: written.is_undo,
         ..WorkbookEdit::default()
     };
     Ok(SheetReadBack {

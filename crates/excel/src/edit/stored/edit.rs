@@ -27,6 +27,8 @@ pub struct BookEdit {
     only_moves: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     moves: Option<RowMoves>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_undo: bool,
     remarks: Vec<String>,
     notes: Vec<String>,
     known_errors: Option<Vec<(SheetRef, Vec<Area>)>>,
@@ -47,6 +49,7 @@ impl From<WorkbookEdit> for BookEdit {
             action: edit.command.map(Into::into),
             moves: edit.moves.map(Into::into),
             only_moves: edit.only_moves_rows,
+            is_undo: edit.is_undo,
             remarks: edit.remarks,
             notes: edit.notes,
             known_errors: edit.known_errors.map(|known| convert_all(known.sheets)),
@@ -69,6 +72,7 @@ impl From<BookEdit> for WorkbookEdit {
             command: stored.action.map(Into::into),
             moves: stored.moves.and_then(RowMoves::open),
             only_moves_rows: stored.only_moves,
+            is_undo: stored.is_undo,
             remarks: stored.remarks,
             notes: stored.notes,
             known_errors: stored

@@ -1,0 +1,116 @@
+// An Undo or a Redo that is cut short between two writes that belong together is finished by one more press,
+// and one that has no place left says so.
+
+import { expect, never, test, text } from "../support/desk.js";
+import { FRUIT, pressAndAnswer } from "../support/excel-objects.js";
+import { done, f, state, valuesOf, workbook } from "../support/workbooks.js";
+
+async function start(open) {
+  const desk = await open(await workbook({ Data: FRUIT, Sums: [[f("Data!B2"), f("SUM(Data!B2:B4)")]] }), {
+    mode: "accept",
+  });
+  // The errors that a deletion leaves go back to the model.
+  desk.provider.improvise = () => text("That is meant.");
+  return desk;
+}
+
+const status = async (desk) => (await desk.receipt()).lines[0].status;
+
+/** Presses the button, and reloads the pane at the first batch that `isLost` picks. That batch never lands. */
+async function pressAndReload(desk, button, isLost) {
+  let isCut = false;
+  await desk.intercept((body) => {
+    isCut ||= isLost(body);
+    return isCut ? never : undefined;
+  });
+  await desk.reverse(button);
+  await expect.poll(() => isCut).toBe(true);
+  await desk.intercept();
+  await desk.reload();
+  await expect.poll(() => status(desk)).not.toContain("Office has not answered");
+}
+
+const setsCells = (body) => /"ActionType":4,"Name":"(Formulas|Values)"/.test(body);
+
+test("a Redo that is cut short while it rebuilds a sheet does not lose the user's cell", async ({ open }) => {
+  const desk = await start(open);
+  await done(desk, ["edit_sheets", { sheets: [{ name: "New", action: "add" }] }]);
+  await desk.workbench.act({ do: "type", ref: "New!A2", text: "mine" }, { do: "format", ref: "New!B2", bold: true });
+  const typed = await state(desk);
+  await pressAndAnswer(desk, "Undo", "overwrite");
+  await pressAndReload(desk, "Redo", setsCells);
+  expect(await status(desk)).toBe("partly undone.");
+  await desk.press("Redo");
+  expect(await state(desk)).toEqual(typed);
+  expect(await status(desk)).toBe("done.");
+});
+
+const DELETIONS = ["Data!2:3", "Data!A:A"].map((range) => ["delete_rows_columns", { range }]);
+
+for (const deletion of DELETIONS) {
+  test(`${deletion[1].range} that is back blank when the pane closes is filled, and not inserted again`, async ({
+    open,
+  }) => {
+    const desk = await start(open);
+    const before = await state(desk);
+    await done(desk, deletion);
+    const after = await state(desk);
+    await pressAndReload(desk, "Undo", setsCells);
+    expect(await status(desk)).toBe("partly undone.");
+    for (const [button, expected, sentence] of [
+      ["Undo", before, "undone."],
+      ["Redo", after, "done."],
+      ["Undo", before, "undone."],
+    ]) {
+      await desk.press(button);
+      expect(await state(desk)).toEqual(expected);
+      expect(await status(desk)).toBe(sentence);
+    }
+  });
+}
+
+test("what the user types in a row that is back blank is asked about", async ({ open }) => {
+  const desk = await start(open);
+  await done(desk, DELETIONS[0]);
+  await pressAndReload(desk, "Undo", setsCells);
+  await desk.workbench.act({ do: "type", ref: "Data!A2", text: "mine" });
+  expect((await pressAndAnswer(desk, "Undo", "approve")).shown).toContain("mine");
+  expect((await valuesOf(desk, "Data")).values).toEqual(FRUIT.with(1, ["mine", 3]));
+  expect(await status(desk)).toBe("partly undone.");
+});
+
+test("rows that are back blank when Office stops taking batches are filled by the next Undo", async ({ open }) => {
+  const desk = await start(open);
+  const before = await state(desk);
+  await done(desk, DELETIONS[0]);
+  await desk.intercept(async (body) => {
+    if (setsCells(body)) await desk.workbench.ask("faults", { cell_edit: true });
+  });
+  await desk.reverse("Undo");
+  await expect.poll(() => status(desk)).toBe("only part of it may be in the document.");
+  await desk.intercept();
+  await desk.workbench.ask("faults", {});
+  await desk.press("Undo");
+  expect(await state(desk)).toEqual(before);
+  await desk.press("Redo");
+  await desk.press("Undo");
+  expect(await state(desk)).toEqual(before);
+});
+
+for (const call of [
+  ["format_range", { range: "Data!A3:B3", bold: true }],
+  ["clear_range", { range: "Data!B3" }],
+]) {
+  test(`Redo of ${call[0]} says that its row is gone`, async ({ open }) => {
+    const desk = await start(open);
+    await done(desk, call);
+    await desk.press("Undo");
+    await desk.workbench.act({ do: "delete", ref: "Data!3:3" });
+    const before = await state(desk);
+    const turn = await desk.reverse("Redo");
+    expect(await desk.card()).toBeUndefined();
+    expect((await desk.receipt(turn)).alert).toContain("cannot be found any more");
+    expect(await status(desk)).toBe("undone.");
+    expect(await state(desk)).toEqual(before);
+  });
+}
