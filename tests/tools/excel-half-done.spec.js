@@ -45,6 +45,17 @@ test("a Redo that is cut short while it rebuilds a sheet does not lose the user'
   expect(await status(desk)).toBe("done.");
 });
 
+test("a sheet that is back, but not yet in its place, is not said to be redone", async ({ open }) => {
+  const desk = await start(open);
+  await done(desk, ["edit_sheets", { sheets: [{ name: "New", action: "add", position: 1 }] }]);
+  const added = await state(desk);
+  await desk.press("Undo");
+  await pressAndReload(desk, "Redo", (body) => /"ActionType":4,"Name":"Position"/.test(body));
+  expect(await status(desk)).toBe("partly undone.");
+  await desk.press("Redo");
+  expect(await state(desk)).toEqual(added);
+});
+
 const DELETIONS = ["Data!2:3", "Data!A:A"].map((range) => ["delete_rows_columns", { range }]);
 
 for (const deletion of DELETIONS) {

@@ -72,12 +72,17 @@ pub(in crate::apply) async fn write(
 fn put_in_place(added: &WorksheetState, order: &mut Vec<Sheet>) {
     let index = order.iter().position(|sheet| Some(&sheet.name) == added.name.as_ref());
     let Some(sheet) = index.map(|index| order.remove(index)) else { return };
+    let position = position_for(added, order);
+    sheet.handle.set_position(position as f64);
+    order.insert(position, sheet);
+}
+
+/// The position just behind the nearest of the sheets that preceded it.
+fn position_for(added: &WorksheetState, order: &[Sheet]) -> usize {
     let previous = added.preceding.iter().rev().find_map(|sheet| find_sheet(order, sheet));
     let index =
         previous.and_then(|previous| order.iter().position(|other| other.id == previous.id));
-    let position = index.map_or(0, |index| index + 1);
-    sheet.handle.set_position(position as f64);
-    order.insert(position, sheet);
+    index.map_or(0, |index| index + 1)
 }
 
 /// What is rebuilt together, on all sheets. A table's totals need an empty row, merging spreads
@@ -195,12 +200,15 @@ pub(super) async fn likeness(
                 is_other && !is_in_table(cell.at)
             })
         });
+    // A sheet is added at the end, and moved by a later batch.
+    let in_its_place = book.sheets.get(position_for(saved, &book.sheets));
+    let is_in_place = in_its_place.is_some_and(|other| other.id == sheet.id);
     Ok(
         if has_other_cells
             || used.is_some_and(|used| !saved_area.is_some_and(|all| all.covers(used)))
         {
             Likeness::Other
-        } else if measured.iter().all(|change| change.landed.is_empty()) {
+        } else if is_in_place && measured.iter().all(|change| change.landed.is_empty()) {
             Likeness::Whole
         } else {
             Likeness::Part
