@@ -197,6 +197,12 @@ const CASES = {
     later: [type("1:the ", "late ", "end")],
     left: ["Pay the [+me late ]fee now."],
   },
+  "words, and the user's tracked typing between them": {
+    body: plain("Pay within 30 days of it."),
+    calls: [replace("within 30 days", "within forty-five calendar days")],
+    later: [type("1:forty-five", " (45)", "end")],
+    left: ["Pay within 30[+me  (45)] days of it."],
+  },
 };
 
 async function opened(open, content, profile) {
@@ -225,6 +231,58 @@ for (const [nth, [name, { body, calls, first = [], later = [], left }]] of Objec
     await w.reverse(desk, "Undo");
     expect(await state()).toEqual(expected);
     await expectNoNewErrors(file, await desk.workbench.file());
+  });
+}
+
+const TERM = "Pay within 30 working days of delivery.";
+const rejected = (line) => line.replace(/\[\+me [^\]]*\]/g, "").replace(/\[-me ([^\]]*)\]/g, "$1");
+const accepted = (line) => line.replace(/\[-me [^\]]*\]/g, "").replace(/\[\+me ([^\]]*)\]/g, "$1");
+
+/** Each has our edit, and the words after which the user types, with the original's words that theirs then follow. */
+const TYPED_AROUND = {
+  "one word replaced by two": [
+    ["within 30 working", "within forty-five calendar working"],
+    { within: "within", "forty-five": "30", calendar: "30" },
+  ],
+  "two words replaced by one": [["30 working", "ten"], { within: "within", ten: "working" }],
+  "inserted words": [["30 working", "30 whole calendar working"], { 30: "30", whole: "30", calendar: "30" }],
+  "words inserted at the end": [
+    ["of delivery", "of delivery being made"],
+    { delivery: "delivery", being: "delivery", made: "delivery" },
+  ],
+  "deleted words": [["within 30 working days", "within days"], { Pay: "Pay", within: "within", days: "days" }],
+};
+
+for (const [name, [[old_text, new_text], places]] of Object.entries(TYPED_AROUND)) {
+  test(`a tracked undo keeps the original's spaces where the user types around ${name}`, async ({ open }) => {
+    const typings = Object.entries(places).flatMap(([ours, original]) =>
+      [
+        [ours, " (45)"],
+        [ours, " (45) "],
+        [`${ours} `, "(45) "],
+        [`${ours} `, " (45) "],
+      ]
+        .filter(([after]) => TERM.replace(old_text, new_text).includes(after))
+        .map(([after, words]) => ({ after, words, original })),
+    );
+    const { desk, state } = await opened(open, plain(...typings.map((_, nth) => `${nth}. ${TERM}`)));
+    await w.job(desk, [
+      "edit_doc_text",
+      { edits: typings.map((_, nth) => ({ old_text, new_text, paragraph: nth + 1 })) },
+    ]);
+    await desk.workbench.act(...typings.map(({ after, words }, nth) => type(`${nth + 1}:${after}`, words, "end")));
+    const worked = await state();
+    await w.reverse(desk, "Undo");
+    const lines = await state();
+    for (const [nth, { words, original }] of typings.entries()) {
+      const about = `${worked[nth]} became ${lines[nth]}`;
+      expect.soft(rejected(lines[nth]), about).toBe(`${nth}. ${TERM}`);
+      expect.soft(lines[nth], about).not.toContain("[-me");
+      // Two spaces of the user's leave one too many, on either side of their words.
+      const text =
+        words === " (45) " ? accepted(lines[nth]).replace("  ", " ").replace(" .", ".") : accepted(lines[nth]);
+      expect.soft(text, about).toBe(`${nth}. ${TERM.replace(original, `${original} (45)`)}`);
+    }
   });
 }
 

@@ -8,6 +8,7 @@ mod formatting;
 mod objects;
 mod properties;
 mod text;
+mod tracked_text;
 
 use std::collections::BTreeSet;
 
@@ -15,6 +16,7 @@ use deskhand_base::changes::{BeforeAfter, Change, Fact, Keep, Place, Preview};
 
 pub use self::formatting::formatted_as_planned;
 pub use self::text::{only_removes_somewhere, text_back};
+pub use self::tracked_text::fitted_to_revisions;
 use super::{Edit, EditKind, ParagraphIndex, UndoHints};
 use crate::model::{Document, Paragraph, ParagraphId, place_of};
 

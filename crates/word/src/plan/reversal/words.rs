@@ -108,6 +108,7 @@ impl<'a> Reverser<'a> {
             splices.dedup_by(|next, kept| next.range.start < kept.range.end);
             let paragraph = self.planner.paragraph(id);
             let edits: Vec<&Edit> = made.iter().map(|made| made.edit).collect();
+            let splices = undo::fitted_to_revisions(&edits, paragraph, splices);
             let text = undo::text_back(&edits, paragraph, Rewrite::new(&paragraph.text, splices));
             let kind = match text.formatting.after {
                 Some(goal) if text.rewrite.is_empty() => {
