@@ -47,6 +47,7 @@ async function undoAsking(desk, answer, turn) {
 
 const FOUR = ["Alpha comes first.", "Bravo is second.", "Charlie is third.", "Delta ends it."];
 const [A, B, C, D] = FOUR;
+const LONGER = ["Echo is extra.", "Foxtrot too.", "Golf as well.", "Hotel follows.", "India closes."];
 const PAID = table(["Name", "Paid"], ["pear", "no"], ["apple", "yes"], ["fig", "no"]);
 
 /** Each is the document, our calls, what the user does then, and the texts after an Undo that must not ask. */
@@ -155,6 +156,18 @@ const QUIET = {
     [remove("3")],
     [moves("2", 6)],
     [A, C, D, "Echo is extra.", "Foxtrot too.", B, "Golf as well."],
+  ],
+  "a deleted paragraph returns to a passage that was reordered and moved": [
+    [...FOUR, ...LONGER],
+    [remove("3")],
+    [moves("3", 2), moves("4-8", 1)],
+    [...LONGER, A, D, B, C],
+  ],
+  "a deleted paragraph returns to a moved passage that has lost its neighbour": [
+    [...FOUR, ...LONGER],
+    [remove("3")],
+    [deletes("2"), moves("3-7", 1)],
+    [...LONGER, A, C, D],
   ],
   "a deleted row returns beside its neighbour": [
     [PAID, "End."],

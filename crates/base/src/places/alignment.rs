@@ -1,8 +1,5 @@
 //! Where each line of an earlier sequence is in a later one.
 
-use std::cell::OnceCell;
-
-use super::gaps::{self, Gap};
 use super::{Line, matching};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +35,6 @@ pub struct Alignment {
     lines: Vec<Whereabouts>,
     now_len: usize,
     twins: Vec<Twins>,
-    gaps: OnceCell<Vec<Gap>>,
 }
 
 impl Alignment {
@@ -49,21 +45,11 @@ impl Alignment {
             return Self::unchanged(then.len());
         }
         let (lines, twins) = matching::find(then, now);
-        Self::new(lines, now.len(), twins)
+        Self { lines, now_len: now.len(), twins }
     }
 
     pub fn unchanged(len: usize) -> Self {
-        Self::new((0..len).map(Whereabouts::At).collect(), len, Vec::new())
-    }
-
-    /// The alignment across an edit of our own, which has each line's new index unless it deleted it.
-    pub fn known(indexes: Vec<Option<usize>>, now_len: usize) -> Self {
-        let whereabouts = |index: Option<usize>| index.map_or(Whereabouts::Gone, Whereabouts::At);
-        Self::new(indexes.into_iter().map(whereabouts).collect(), now_len, Vec::new())
-    }
-
-    fn new(lines: Vec<Whereabouts>, now_len: usize, twins: Vec<Twins>) -> Self {
-        Self { lines, now_len, twins, gaps: OnceCell::new() }
+        Self { lines: (0..len).map(Whereabouts::At).collect(), now_len: len, twins: Vec::new() }
     }
 
     pub fn then_len(&self) -> usize {
@@ -76,13 +62,6 @@ impl Alignment {
 
     pub fn line(&self, index: usize) -> Whereabouts {
         self.lines.get(index).copied().unwrap_or(Whereabouts::Unclear)
-    }
-
-    /// Where the place before the line `index` is now. The place after the last line has an index
-    /// too.
-    pub fn gap(&self, index: usize) -> Gap {
-        let gaps = self.gaps.get_or_init(|| gaps::all(&self.lines, self.now_len));
-        gaps.get(index).copied().unwrap_or_default()
     }
 
     /// For each line of the later sequence, the index that it had, unless it is new or unclear.
@@ -114,29 +93,5 @@ impl Alignment {
                     now.get(nth).map_or(Whereabouts::Gone, |&at| Whereabouts::At(at));
             }
         }
-        self.gaps.take();
-    }
-
-    /// The alignment across both. `next` starts from the sequence at which this one ends.
-    pub fn followed_by(&self, next: &Self) -> Self {
-        let onward = |whereabouts: &Whereabouts| match *whereabouts {
-            Whereabouts::At(index) => next.line(index),
-            Whereabouts::Replaced(index) => match next.line(index) {
-                Whereabouts::At(index) => Whereabouts::Replaced(index),
-                other => other,
-            },
-            other => other,
-        };
-        let origins = self.origins();
-        let carried_on = self.twins.iter().filter_map(|Twins { then, now }| {
-            let now = now.iter().map(|&index| next.line(index).index());
-            Some(Twins { then: then.clone(), now: now.collect::<Option<_>>()? })
-        });
-        let traced_back = next.twins.iter().filter_map(|Twins { then, now }| {
-            let then = then.iter().map(|&index| *origins.get(index)?);
-            Some(Twins { then: then.collect::<Option<_>>()?, now: now.clone() })
-        });
-        let twins = carried_on.chain(traced_back).collect();
-        Self::new(self.lines.iter().map(onward).collect(), next.now_len, twins)
     }
 }

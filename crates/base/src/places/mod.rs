@@ -3,7 +3,6 @@
 
 mod alignment;
 mod anchors;
-mod gaps;
 mod line;
 mod matching;
 mod stretch;
@@ -11,5 +10,4 @@ mod stretch;
 mod tests;
 
 pub use alignment::{Alignment, Whereabouts};
-pub use gaps::Gap;
 pub use line::{Line, Outline};

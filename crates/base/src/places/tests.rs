@@ -82,29 +82,6 @@ fn twins_are_paired_only_where_it_makes_no_difference() {
 }
 
 #[test]
-fn a_gap_stays_between_its_neighbours() {
-    let gap = |then, now, index| {
-        let Gap { after_previous, before_next } = aligned(then, now).gap(index);
-        (after_previous, before_next)
-    };
-    assert_eq!(gap("a|b|c", "x|a|b|c", 2), (Some(3), Some(3)));
-    assert_eq!(gap("a|b|c", "a|b|x|c", 2), (Some(2), Some(3)));
-    assert_eq!(gap("a|b|c", "a|c", 2), (Some(1), Some(1)));
-    assert_eq!(gap("a|b|c|d|e", "a|c|d|e|b", 2), (Some(1), Some(1)));
-    assert_eq!(gap("h|c|b|a", "h|a|b|c", 4), (Some(4), Some(4)));
-    assert_eq!(gap("h|a|a|z", "h|a|z", 2), (None, None));
-    assert_eq!(gap("h|a|a|z", "h|a|z", 3), (None, Some(2)));
-}
-
-#[test]
-fn alignments_are_chained_through_an_edit_that_rewrote_every_line() {
-    let ours = Alignment::known(vec![Some(0), None, Some(2), Some(1)], 3);
-    let chained =
-        aligned("a|b|c", "x|a|b|c").followed_by(&ours).followed_by(&aligned("X|C|B", "B|X|C"));
-    assert_eq!(spelt(&chained), "- 0 2");
-}
-
-#[test]
 fn long_sequences_are_followed_whether_or_not_their_lines_repeat() {
     for kinds in [20_000, 7] {
         let then: Vec<Line> = (0..20_000).map(|n| Line::new([(n % kinds).to_string()])).collect();

@@ -178,6 +178,9 @@ fn candidates(trail: &Trail, place: &Range<usize>) -> Vec<Candidate> {
     if is_among_twins {
         return found;
     }
+    if let Some(moved) = trail.within_moved_passage(place) {
+        found.extend(of_range(&moved).into_iter().flatten());
+    }
     let wide = trail.up_to_staying(place);
     for mut candidate in of_range(&wide).into_iter().flatten() {
         // Repeated paragraphs that were above the place stay above it, as far as they are there.

@@ -200,6 +200,17 @@ impl<'a> Trail<'a> {
         start.map_or(0, |above| above + 1)..end.unwrap_or(self.then.len())
     }
 
+    /// `positions`, widened up to the nearest paragraphs that are left, if those two were moved to
+    /// the same place. They may have changed their order there.
+    pub fn within_moved_passage(&self, positions: &Range<usize>) -> Option<Range<usize>> {
+        let found = |then: usize| Some((then, self.position(then)?));
+        let (above, one) = (0..positions.start).rev().find_map(found)?;
+        let (below, other) = (positions.end..self.then.len()).find_map(found)?;
+        let has_stayed = |now: usize| self.origin(now).is_some_and(|then| self.stays(then));
+        let is_one_passage = !(one.min(other)..=one.max(other)).any(has_stayed);
+        is_one_passage.then_some(above + 1..below)
+    }
+
     /// Whether the paragraphs on each side of `then` are those on each side of `now`.
     pub fn has_same_neighbours(&self, then: &Range<usize>, now: &Range<usize>) -> bool {
         let previous = then.start.checked_sub(1).map(|previous| self.position(previous));
