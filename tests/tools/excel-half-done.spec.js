@@ -80,6 +80,17 @@ for (const deletion of DELETIONS) {
   });
 }
 
+test("rows that are back with their cells, but not yet their names, are not said to be undone", async ({ open }) => {
+  const desk = await start(open);
+  await done(desk, ["edit_sheets", { names: [{ name: "Pears", refers_to: "Data!B2" }] }]);
+  const before = await state(desk);
+  await done(desk, DELETIONS[0]);
+  await pressAndReload(desk, "Undo", (body) => /"ActionType":4,"Name":"Formula"/.test(body));
+  expect(await status(desk)).toBe("partly undone.");
+  await desk.press("Undo");
+  expect(await state(desk)).toEqual(before);
+});
+
 test("what the user types in a row that is back blank is asked about", async ({ open }) => {
   const desk = await start(open);
   await done(desk, DELETIONS[0]);

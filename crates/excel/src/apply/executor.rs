@@ -1,6 +1,6 @@
 //! Excel as the executor of its edits. Each step finds the workbook's sheets, and hands over.
 
-use deskhand_base::changes::path::{Executor, ReadBack, Reversal, Staged};
+use deskhand_base::changes::path::{self, Executor, Extent, ReadBack, Reversal, Staged};
 use deskhand_base::changes::{Edit, EditSet, JobControl, Keep, Later};
 use deskhand_base::{Failure, Result};
 use futures::future::{LocalBoxFuture, try_join, try_join3};
@@ -9,7 +9,7 @@ use super::read_back::{check_all, read_back};
 use super::relocation::{moved_edit, moved_errors};
 use super::staging::stage_all;
 use super::write::write_all;
-use super::{reversal, selection};
+use super::{completion, reversal, selection};
 use crate::Excel;
 use crate::edit::WorkbookEdit;
 use crate::edit::places::WorkbookMap;
@@ -63,6 +63,17 @@ impl Executor for Excel {
     ) -> Result<String> {
         let request = RequestContext::open(&self.office, &JobControl::default()).await?;
         selection::follow(&request, made, later, reference).await
+    }
+
+    /// Lines that are back with their cells may still lack their formats, or what referred to them.
+    async fn recover(&self, written: &Set, job_control: &JobControl) -> Result<Extent> {
+        let request = RequestContext::open(&self.office, job_control).await?;
+        let sheets = request.sheets().await?;
+        match completion::rest(&request, &sheets, written, &[], Keep::Theirs).await? {
+            Some((rest, _)) if rest.writes.is_empty() => Ok(Extent::All),
+            Some(_) => Ok(Extent::Part),
+            None => path::extent(self, written, job_control).await,
+        }
     }
 
     async fn problems(
