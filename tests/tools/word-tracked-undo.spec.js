@@ -244,6 +244,10 @@ const TYPED_AROUND = {
     ["within 30 working", "within forty-five calendar working"],
     { within: "within", "forty-five": "30", calendar: "30" },
   ],
+  "two words replaced by three": [
+    ["30 working", "forty-five whole calendar"],
+    { within: "within", "forty-five": "working", whole: "working", calendar: "working" },
+  ],
   "two words replaced by one": [["30 working", "ten"], { within: "within", ten: "working" }],
   "inserted words": [["30 working", "30 whole calendar working"], { 30: "30", whole: "30", calendar: "30" }],
   "words inserted at the end": [

@@ -31,6 +31,17 @@ impl Rewrite {
     /// and leaves the user's words. A word that both changed, or that cannot be told from its
     /// repetition, is a collision, which `keep` settles.
     pub fn rebased(&self, now: &str, keep: Keep) -> Merged {
+        self.merged_into(now, keep, true)
+    }
+
+    /// The same, but the text of a splice stays in one piece where the user has typed between the
+    /// words that it replaces. It is taken word by word only if it would collide.
+    pub fn rebased_whole(&self, now: &str, keep: Keep) -> Merged {
+        let whole = self.merged_into(now, keep, false);
+        if whole.collisions.is_empty() { whole } else { self.rebased(now, keep) }
+    }
+
+    fn merged_into(&self, now: &str, keep: Keep, may_split: bool) -> Merged {
         if now == self.before() {
             return Merged { rewrite: self.clone(), collisions: Vec::new() };
         }
@@ -39,8 +50,10 @@ impl Rewrite {
         }
         let alignment = Alignment::between(self.before(), now);
         match self.without_made(&alignment) {
-            Some(rest) => merge(&Alignment::between(rest.before(), now), rest.splices(), keep),
-            None => merge(&alignment, self.splices(), keep),
+            Some(rest) => {
+                merge(&Alignment::between(rest.before(), now), rest.splices(), keep, may_split)
+            }
+            None => merge(&alignment, self.splices(), keep, may_split),
         }
     }
 }
@@ -67,10 +80,10 @@ fn footprint(tokens: &Tokens, splice: &Splice) -> Range<usize> {
     tokens.covering(&(start..end))
 }
 
-fn merge(alignment: &Alignment, splices: &[Splice], keep: Keep) -> Merged {
+fn merge(alignment: &Alignment, splices: &[Splice], keep: Keep, may_split: bool) -> Merged {
     let mut merger = Merger { alignment, keep, writes: Vec::new(), clashes: Vec::new() };
     for splice in splices {
-        merger.add(splice, true);
+        merger.add(splice, may_split);
     }
     let now = alignment.new.text;
     let collisions: Vec<Splice> =

@@ -56,6 +56,8 @@ impl<'a> Reverser<'a> {
         let text = goes_first.into_iter().rev().fold(now.clone(), without_edit);
         let merged = match found {
             Some(Found::Replaced(_)) => over_other_text(back, &text, self.keep),
+            // A tracked deletion comes back in one piece, as it is rejected.
+            _ if edit.is_tracked && !edit.is_undo() => back.rebased_whole(&text, self.keep),
             _ => back.rebased(&text, self.keep),
         };
         if !merged.collisions.is_empty() {
