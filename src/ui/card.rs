@@ -4,7 +4,7 @@
 use deskhand_agent::providers::Call;
 use deskhand_agent::{Choice, Pause, Verdict};
 use deskhand_base::changes::{Change, Direction, Proposal, UndoPromise};
-use deskhand_session::{Answer, Doubt, Question, not_found};
+use deskhand_session::{Answer, Doubt, Question};
 use leptos::ev::MouseEvent;
 use leptos::html::Section;
 use leptos::prelude::*;
@@ -154,17 +154,14 @@ fn change(
     }
 }
 
-fn reversal(
-    context: TurnContext,
-    verb: &'static str,
-    Doubt { collisions, missing }: Doubt,
-) -> impl IntoView {
+fn reversal(context: TurnContext, verb: &'static str, doubt: Doubt) -> impl IntoView {
     let on_collisions = format!("This was edited later. “{verb} anyway” would change it so:");
-    let on_missing = format!("{} That part is left alone.", not_found(&missing));
+    let on_missing = doubt.on_missing();
+    let collisions = doubt.collisions;
     view! {
         {(!collisions.is_empty()).then(|| view! { <p>{on_collisions}</p> })}
         {changes(context, collisions)}
-        {(!missing.is_empty()).then(|| view! { <p class="warning">{on_missing}</p> })}
+        {on_missing.map(|sentence| view! { <p class="warning">{sentence}</p> })}
     }
 }
 

@@ -9,12 +9,20 @@ const body = (bytes) => withRunsJoined(part(bytes, "word/document.xml"));
 const titles = (page) => page.locator(".chats .title");
 
 /** Reloads the pane while Office holds its write, and waits until that has landed all the same. */
-async function reloadDuringWrite({ page, workbench }) {
+async function reloadDuringWrite(desk) {
+  const { page, workbench } = desk;
   await expect.poll(async () => (await workbench.stats()).held).toBeGreaterThan(0);
   const { writes } = await workbench.stats();
+  // The new pane's batches wait behind the one that is held.
+  let release;
+  const hasLanded = new Promise((resolve) => {
+    release = resolve;
+  });
+  await desk.intercept(() => hasLanded);
   await page.reload();
   await workbench.ask("faults", {});
   await expect.poll(async () => (await workbench.stats()).writes).toBeGreaterThan(writes);
+  release();
 }
 
 test("chats are listed, searched, renamed, reopened after a reload with Undo, and deleted", async ({ open }) => {
@@ -78,25 +86,25 @@ test("a write that a reload interrupts is on the receipt, and can be undone", as
   desk.provider.script(call("edit_doc_text", FIX));
   await desk.pane.say("Fix it");
   await reloadDuringWrite(desk);
-  await expect(desk.page.locator(".receipt")).toContainText("only part of it may be in the document");
+  await expect(desk.page.locator(".receipt")).toContainText("Edit 1 paragraph: done.");
   await desk.press("Undo");
   expect(body(await desk.workbench.file())).toBe(body(await readFile(sample("docx"))));
   await desk.context();
 });
 
-test("a Redo that a reload interrupts is in doubt on the receipt", async ({ open }) => {
+test("a Redo that a reload interrupts is found in the document", async ({ open }) => {
   const desk = await open(sample("docx"), { mode: "accept" });
   await desk.use("edit_doc_text", FIX);
   await desk.press("Undo");
   await desk.workbench.ask("faults", { hang: "write" });
   await desk.pane.button("Redo").click();
   await reloadDuringWrite(desk);
-  await expect(desk.page.locator(".receipt")).toContainText("only part of it may be in the document");
+  await expect(desk.page.locator(".receipt")).toContainText("Edit 1 paragraph: done.");
   await desk.press("Undo");
   expect(body(await desk.workbench.file())).toBe(body(await readFile(sample("docx"))));
 });
 
-test("a slide that arrives after a reload is named, and not called undone", async ({ open }) => {
+test("a slide that arrives after a reload is found, and can be undone", async ({ open }) => {
   const desk = await open(sample("pptx"), { mode: "accept" });
   await desk.workbench.ask("faults", { hang: "write" });
   desk.provider.script(
@@ -104,9 +112,11 @@ test("a slide that arrives after a reload is named, and not called undone", asyn
   );
   await desk.pane.say("Add it");
   await reloadDuringWrite(desk);
-  await desk.pane.button("Undo").click();
-  await expect(desk.page.getByRole("alert")).toContainText("It seems to be slide 4. If so, delete that by hand.");
-  await expect(desk.page.locator(".receipt")).toContainText("only part of it may be in the document");
+  await expect(desk.page.locator(".receipt")).toContainText("Add 1 slide: done.");
+  const slides = async () => (await (await desk.workbench.ask("view")).json()).document.slides;
+  expect(await slides()).toHaveLength(4);
+  await desk.press("Undo");
+  expect(await slides()).toHaveLength(3);
 });
 
 test("in a chat of another document, Undo says why it does not work", async ({ open }) => {

@@ -173,16 +173,19 @@ for (const [what, work, shows] of [
   ],
 ]) {
   test(`${what} of the user's keeps our new sheet, or comes back with it`, async ({ open }) => {
-    const [kept, overwritten] = [await start(open), await start(open)];
-    for (const desk of [kept, overwritten]) {
+    const workedOn = async () => {
+      const desk = await start(open);
       await done(desk, adding("New"), WRITING);
       await work(desk);
-    }
-    const worked = await state(kept);
+      return desk;
+    };
+    const overwritten = await workedOn();
+    const worked = await state(overwritten);
     expect((await pressAndAnswer(overwritten, "Undo", "overwrite")).shown).toContain(shows);
     expect(await sheetNames(overwritten)).toEqual(["Data", "Other"]);
     await overwritten.press("Redo");
     expect(await state(overwritten)).toEqual(worked);
+    const kept = await workedOn();
     await pressAndAnswer(kept, "Undo", "approve");
     const { A1, B1, ...theirs } = worked.sheets[2].cells;
     expect(await sheetOf(kept, "New")).toEqual({ ...worked.sheets[2], cells: theirs });

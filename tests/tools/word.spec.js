@@ -68,7 +68,9 @@ test(
     await desk.turn("Go on", [change("fee", "cost"), change("tax", "levy"), text("Done.")]);
     await desk.workbench.ask("type", { ref: "2:the levy", text: "Other\nwords" });
     const turn = await desk.reverse("Undo");
-    expect((await desk.card()).notes).toBe("Paragraph 2 cannot be found any more, or not for certain.");
+    expect((await desk.card()).notes).toBe(
+      "Paragraph 2 cannot be found any more, or not for certain. That part is left alone.",
+    );
     await desk.answer("approve");
     expect(await desk.card()).toBeUndefined();
     expect((await desk.receipt(turn)).lines.map((line) => line.status)).toEqual(["undone.", "done."]);

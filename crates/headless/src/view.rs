@@ -5,7 +5,7 @@ use deskhand_base::changes::{
     BeforeAfter, Change, EntryStatus, Fact, Preview, Receipt, ReceiptLine, Segment, ShapeOutline,
     TurnId, UndoPromise,
 };
-use deskhand_session::{CallRow, Chat, Item, LinkSource, Question, Turn, not_found};
+use deskhand_session::{CallRow, Chat, Item, LinkSource, Question, Turn};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -180,9 +180,7 @@ pub fn card(question: &Question) -> CardView {
         Question::Reversal { doubt, .. } => {
             card.add_changes(&doubt.collisions);
             card.can_overwrite = !doubt.collisions.is_empty();
-            if !doubt.missing.is_empty() {
-                card.notes = not_found(&doubt.missing);
-            }
+            card.notes = doubt.on_missing().unwrap_or_default();
         }
         Question::Choices(_) => card.kind = "questions",
         Question::Pause(_) => card.kind = "pause",

@@ -17,7 +17,7 @@ mod stored;
 pub use archive::{Archive, Listing};
 pub use chat::{
     Answer, Attached, CallOutcome, CallRow, Card, Chat, Countdown, Doubt, ExportDetail, Item,
-    LinkSource, NewAttachment, Question, RequestLog, Turn, TurnChange, TurnProgress, not_found,
+    LinkSource, NewAttachment, Question, RequestLog, Turn, TurnChange, TurnProgress,
 };
 pub use events::{ChatEvent, SessionEvent};
 pub use preferences::{Preferences, Settings};

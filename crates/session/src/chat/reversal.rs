@@ -21,6 +21,16 @@ pub struct Doubt {
     pub missing: Vec<String>,
 }
 
+impl Doubt {
+    /// What the card says of the missing places, if there are any.
+    pub fn on_missing(&self) -> Option<String> {
+        if self.missing.is_empty() {
+            return None;
+        }
+        Some(format!("{} That part is left alone.", not_found(&self.missing)))
+    }
+}
+
 /// What taking some writes back would meet.
 struct Survey {
     doubt: Doubt,
