@@ -48,7 +48,7 @@ for (const [what, ...uses] of [
   ],
 ]) {
   test(`${what} is undone and redone after rows and columns moved and its sheet was renamed`, async ({ open }) => {
-    const [desk, untouched] = [await start(open), await start(open)];
+    const [untouched, desk] = [await start(open), await start(open)];
     await done(desk, ...uses);
     for (const one of [desk, untouched]) await one.workbench.act(...SHIFTS);
     const shifted = await settled(desk);

@@ -429,7 +429,7 @@ test("formats are undone by property, with their records, and borders where a so
 });
 
 test("the undo of a sort takes the user's formatting along", async ({ open }) => {
-  const [desk, plain] = [await start(open), await start(open)];
+  const [plain, desk] = [await start(open), await start(open)];
   await made(desk, sortBy("A"));
   await desk.workbench.act(format("A2:B2", { bold: true }));
   await desk.press("Undo");
