@@ -65,7 +65,7 @@ fn line(context: TurnContext, line: ReceiptLine) -> impl IntoView {
     let is_inexact = undo != UndoPromise::Exact;
     view! {
         <li class=class>
-            <p><strong>{label}</strong> ": " <span class="status">{status.sentence()}</span></p>
+            <p><strong>{label}</strong> ": " <span class="outcome">{status.sentence()}</span></p>
             <ul class="places">{places.into_iter().map(place).collect_view()}</ul>
             {details.into_iter().map(detail).collect_view()}
             {is_inexact.then(|| view! { <p class="promise">{undo.sentence()}</p> })}

@@ -23,13 +23,12 @@ async function reloadDuringWrite(desk, start, reachesOffice) {
   const before = await writes();
   let isCut = false;
   await desk.intercept(async (body) => {
-    if (!(reachesOffice ? (await writes()) > before : WRITE.test(body))) return undefined;
+    if (isCut || !(reachesOffice ? (await writes()) > before : WRITE.test(body))) return undefined;
     isCut = true;
     return never;
   });
   await start();
   await expect.poll(() => isCut).toBe(true);
-  await desk.intercept();
   await desk.reload();
 }
 

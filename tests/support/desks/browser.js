@@ -98,7 +98,7 @@ export class BrowserDesk extends Desk {
       return {
         lines: all(".receipt .lines > ul > li").map((line) => ({
           label: all("strong", line)[0].textContent,
-          status: all(".status", line)[0].textContent,
+          status: all(".outcome", line)[0].textContent,
           places: all(".place", line).map((place) => place.textContent),
           details: all(".detail", line).map((detail) => detail.textContent),
           isUndone: line.classList.contains("undone"),
