@@ -139,10 +139,12 @@ export class BrowserDesk extends Desk {
   }
 
   async intercept(handler) {
-    await this.page.unroute(SYNC);
-    if (!handler) return;
+    this.interceptor = handler;
+    // The route stays, because removing it would let go of the batches that a handler still holds.
+    if (this.isRouted) return;
+    this.isRouted = true;
     await this.page.route(SYNC, async (route) => {
-      const { body, reply } = (await handler(route.request().postData())) ?? {};
+      const { body, reply } = (await this.interceptor?.(route.request().postData())) ?? {};
       await (reply ? route.fulfill({ json: reply }) : route.fallback({ postData: body }));
     });
   }
