@@ -2,6 +2,9 @@
 
 import { expect } from "@playwright/test";
 
+/** A batch that releases a run's objects. Nothing waits for it, so it has no fixed place among the others. */
+export const isCleanUp = (body) => body.includes("_RemoveReference");
+
 /** The batches that a page sends from now on. */
 export function batchesOf(page) {
   const batches = [];
@@ -41,8 +44,7 @@ function linesOf(body) {
  * same, and after that each native batch has to be one that office.js sent too.
  */
 export function expectSameBatches(native, officeJs) {
-  // The release of a run's objects is not waited for, so it has no fixed place.
-  const work = (batches) => batches.filter((body) => !body.includes("_RemoveReference")).map(linesOf);
+  const work = (batches) => batches.filter((body) => !isCleanUp(body)).map(linesOf);
   const [ours, theirs] = [work(native), work(officeJs)];
   const script = theirs.findIndex((lines) => lines.includes("Scripted"));
   // Just before its write, the script may load something, and the pane reads the document for its undo.

@@ -1,12 +1,12 @@
 // What cuts a piece of work short at a chosen batch: Stop, a reload or a fault of Office. Also the provider's faults.
 
 import { setTimeout as sleep } from "node:timers/promises";
+import { isCleanUp } from "../batches.js";
 import { refusal } from "../provider.js";
 
 /** A method or the setting of a property, apart from those with which office.js keeps and releases objects. */
 const mayWrite = (body) =>
   JSON.parse(body).Actions.some(({ ActionType, Name }) => [3, 4].includes(ActionType) && !/^(_|Get|Export)/.test(Name));
-const isCleanUp = (body) => body.includes("_RemoveReference");
 
 const LOST = { reply: { Error: { Code: "GeneralException", Message: "The batch was lost." } } };
 const PAST_THE_TIMEOUT_MS = 125_000;
