@@ -22,7 +22,7 @@ const COMPARED = { docx: "365-mac", xlsx: "web", pptx: "365-windows" };
 async function nativeBatches(openHeadless, file, profile) {
   const desk = await openHeadless(file, { profile, connect: false });
   const batches = [];
-  await desk.intercept((body) => void batches.push(body));
+  await desk.interceptAll((body) => void batches.push(body));
   await desk.selfTest();
   return batches;
 }

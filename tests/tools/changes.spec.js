@@ -1,7 +1,6 @@
 // The path that every change takes, in each application, on a file that Office saved.
 
 import { readFile, writeFile } from "node:fs/promises";
-import { isCleanUp } from "../support/batches.js";
 import { ALSO_IN_BROWSER, call, expect, never, test, text } from "../support/desk.js";
 import { allConverted, converted, corpus, expectNoNewErrors, part, withRunsJoined } from "../support/files.js";
 
@@ -24,8 +23,7 @@ async function reloadDuringWrite(desk, start, reachesOffice) {
   const before = await writes();
   let isCut = false;
   await desk.intercept(async (body) => {
-    if (isCut || isCleanUp(body)) return undefined;
-    if (!(reachesOffice ? (await writes()) > before : WRITE.test(body))) return undefined;
+    if (isCut || !(reachesOffice ? (await writes()) > before : WRITE.test(body))) return undefined;
     isCut = true;
     return never;
   });

@@ -18,7 +18,7 @@
 //   turnSwitchOn()           the host's switch, such as Track Changes
 //   limitations()            what an empty chat says that this Office lacks
 //   knowsContextSize()
-//   intercept(handler)       see `Interceptor`
+//   interceptAll(handler)    see `Interceptor`
 //   fastForward(ms)          needs the option `hasFakeClock`
 //   reload()
 //
@@ -27,6 +27,7 @@
 // that it warns of and promises), and one for an undo `canOverwrite`.
 
 import { expect } from "@playwright/test";
+import { isCleanUp } from "../batches.js";
 import { call, text } from "../provider.js";
 
 /**
@@ -52,6 +53,11 @@ export class Desk {
   /** Checks and ends the desk before its test is over. */
   async close() {
     expect(await this.end()).toEqual([]);
+  }
+
+  /** Like `interceptAll`, but without the clean-ups, whose changing order would make a test fail now and then. */
+  intercept(handler) {
+    return this.interceptAll(handler && ((body) => (isCleanUp(body) ? undefined : handler(body))));
   }
 
   /** A whole turn. */

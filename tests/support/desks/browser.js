@@ -138,7 +138,7 @@ export class BrowserDesk extends Desk {
     return this.page.getByRole("meter").isVisible();
   }
 
-  async intercept(handler) {
+  async interceptAll(handler) {
     this.interceptor = handler;
     // The route stays, because removing it would let go of the batches that a handler still holds.
     if (this.isRouted) return;

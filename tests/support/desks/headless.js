@@ -136,7 +136,7 @@ export class HeadlessDesk extends Desk {
     return this.#ask("knowsContextSize");
   }
 
-  intercept(handler) {
+  interceptAll(handler) {
     this.#interceptor = handler;
     return this.#ask("intercept", { on: Boolean(handler) });
   }

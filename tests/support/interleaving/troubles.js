@@ -1,7 +1,6 @@
 // What cuts a piece of work short at a chosen batch: Stop, a reload or a fault of Office. Also the provider's faults.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { isCleanUp } from "../batches.js";
 import { refusal } from "../provider.js";
 
 /** A method or the setting of a property, apart from those with which office.js keeps and releases objects. */
@@ -53,7 +52,7 @@ export class Trouble {
 
   begin() {
     return this.desk.intercept(async (body) => {
-      if (this.hasStruck || isCleanUp(body) || (this.isAtWrite && !mayWrite(body))) return undefined;
+      if (this.hasStruck || (this.isAtWrite && !mayWrite(body))) return undefined;
       if (--this.#batchesLeft > 0) return undefined;
       this.hasStruck = true;
       this.#pending = this.#strike(body);
