@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Line;
+use super::{Line, longest_rising_run};
 
 /// From this likeness on, a line in another's place is that line, changed.
 pub(super) const ALIKE: u32 = 50;
@@ -166,19 +166,6 @@ fn best_on_both_sides(candidates: Vec<Pair>, likeness: impl Fn(&Pair) -> u32) ->
 
 /// The most of `pairs` that have kept their order. The others were moved.
 pub(super) fn in_order(pairs: &[Pair]) -> Vec<Pair> {
-    // `ends[n]` is the pair with the smallest new index that ends a rising run of n + 1.
-    let mut ends: Vec<usize> = Vec::new();
-    let mut previous = Vec::with_capacity(pairs.len());
-    for (index, pair) in pairs.iter().enumerate() {
-        let length = ends.partition_point(|&end| pairs[end].now < pair.now);
-        previous.push(length.checked_sub(1).map(|shorter| ends[shorter]));
-        match ends.get_mut(length) {
-            Some(end) => *end = index,
-            None => ends.push(index),
-        }
-    }
-    let backwards = std::iter::successors(ends.last().copied(), |&index| previous[index]);
-    let mut kept: Vec<Pair> = backwards.map(|index| pairs[index]).collect();
-    kept.reverse();
-    kept
+    let indexes = Vec::from_iter(pairs.iter().map(|pair| pair.now));
+    longest_rising_run(&indexes, |_| false).into_iter().map(|index| pairs[index]).collect()
 }

@@ -5,9 +5,11 @@ mod alignment;
 mod anchors;
 mod line;
 mod matching;
+mod rising_run;
 mod stretch;
 #[cfg(test)]
 mod tests;
 
 pub use alignment::{Alignment, Whereabouts};
 pub use line::{Line, Outline};
+pub use rising_run::longest_rising_run;

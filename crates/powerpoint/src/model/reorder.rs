@@ -1,6 +1,7 @@
 //! The fewest moves that put slides or shapes into another order, and the merge of two orders.
 
 use deskhand_base::changes::Keep;
+use deskhand_base::places::longest_rising_run;
 
 use super::Sides;
 
@@ -16,7 +17,7 @@ pub struct Move {
 pub fn fewest_moves(current: &[String], wanted: &[String]) -> Vec<Move> {
     let (wanted, indexes): (Vec<&String>, Vec<usize>) =
         wanted.iter().filter_map(|id| Some((id, index_in(current, id)?))).unzip();
-    let staying = longest_rising_subsequence(&indexes, &|_| false);
+    let staying = longest_rising_run(&indexes, |_| false);
     let mut order = current.to_vec();
     let mut moves = Vec::new();
     for (index, &id) in wanted.iter().enumerate() {
@@ -42,7 +43,7 @@ fn index_in(ids: &[String], id: &String) -> Option<usize> {
 pub fn moved_ids(before: &[String], after: &[String], unlikely: &[String]) -> Vec<String> {
     let (common, indexes): (Vec<&String>, Vec<usize>) =
         after.iter().filter_map(|id| Some((id, index_in(before, id)?))).unzip();
-    let staying = longest_rising_subsequence(&indexes, &|index| unlikely.contains(common[index]));
+    let staying = longest_rising_run(&indexes, |index| unlikely.contains(common[index]));
     let moved = common.iter().enumerate().filter(|(index, _)| !staying.contains(index));
     moved.map(|(_, &id)| id.clone()).collect()
 }
@@ -98,29 +99,6 @@ fn with_our_moves(sides: Sides<&[String]>, their_moves: &[String], keep: Keep) -
 pub fn index_after(order: &[String], earlier: &[String], moved: &[String]) -> usize {
     let mut anchors = earlier.iter().rev().filter(|id| !moved.contains(id));
     anchors.find_map(|id| index_in(order, id)).map_or(0, |index| index + 1)
-}
-
-/// The indexes of the subsequence's members, last first. Of several equally long ones, it is the
-/// one with the most preferred indexes.
-fn longest_rising_subsequence(
-    values: &[usize],
-    is_preferred: &dyn Fn(usize) -> bool,
-) -> Vec<usize> {
-    /// The best rising subsequence that ends at some value.
-    struct Chain {
-        score: usize,
-        previous: Option<usize>,
-    }
-    let mut chains: Vec<Chain> = Vec::new();
-    for (end, value) in values.iter().enumerate() {
-        let smaller = (0..end).filter(|&index| values[index] < *value);
-        let previous = smaller.max_by_key(|&index| chains[index].score);
-        let own_score = values.len() + 1 + usize::from(is_preferred(end));
-        let score = previous.map_or(0, |index| chains[index].score) + own_score;
-        chains.push(Chain { score, previous });
-    }
-    let last = (0..chains.len()).max_by_key(|&index| chains[index].score);
-    std::iter::successors(last, |&index| chains[index].previous).collect()
 }
 
 #[cfg(test)]
