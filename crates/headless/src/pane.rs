@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use deskhand_agent::{Choice, Verdict};
-use deskhand_base::changes::{Direction, TurnId};
+use deskhand_base::changes::{Direction, Progress, TurnId};
 use deskhand_session::ports::{Ports, User};
 use deskhand_session::self_test::{PaneChecks, SelfTest};
 use deskhand_session::{Answer, Chat, ChatEvent, NewAttachment, Question, Session, SessionEvent};
@@ -28,6 +28,7 @@ pub struct Observer(Rc<Observed>);
 struct Observed {
     changed: Notify,
     card_changes: Cell<u64>,
+    progress: Cell<Option<Progress>>,
     self_test: RefCell<SelfTest>,
 }
 
@@ -52,6 +53,7 @@ impl Observed {
     fn note(&self, event: ChatEvent) {
         match event {
             ChatEvent::CardChanged(_) => self.card_changes.update(|changes| changes + 1),
+            ChatEvent::ProgressChanged(shown) => self.progress.set(shown.map(|it| it.progress)),
             ChatEvent::SelfTestChanged(state) => *self.self_test.borrow_mut() = state,
             _ => {}
         }
@@ -113,6 +115,7 @@ impl Pane {
             Command::Transcript => {
                 return turn_ids(&chat).map(|turn| view::turn(&chat, turn)).collect();
             }
+            Command::Progress => return Ok(view::progress(self.observed.progress.get())),
             Command::Receipt { turn } => {
                 let has_lines = |turn| !view::shown_receipt(&chat, turn).lines.is_empty();
                 return view::receipt(&chat, given_or_last(&chat, turn, has_lines)?);

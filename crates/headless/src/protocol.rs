@@ -65,6 +65,7 @@ pub enum Command {
         turn: u32,
     },
     Transcript,
+    Progress,
     Receipt {
         turn: Option<u32>,
     },

@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result};
 use deskhand_base::changes::{
-    BeforeAfter, Change, EntryStatus, Fact, Preview, Receipt, ReceiptLine, Segment, ShapeOutline,
-    TurnId, UndoPromise,
+    BeforeAfter, Change, EntryStatus, Fact, Preview, Progress, Receipt, ReceiptLine, Segment,
+    ShapeOutline, TurnId, UndoPromise,
 };
 use deskhand_session::{CallRow, Chat, Item, LinkSource, Question, Turn};
 use serde::Serialize;
@@ -62,6 +62,10 @@ fn call(CallRow { call, was_asked, outcome, .. }: &CallRow) -> Value {
         "result": outcome.as_ref().map_or("", |outcome| &outcome.result),
         "status": outcome.as_ref().map(|outcome| outcome.status.name()),
     })
+}
+
+pub fn progress(shown: Option<Progress>) -> Value {
+    shown.map(|Progress { doing, done, total }| format!("{doing}: {done} of {total}")).into()
 }
 
 /// A turn shows no receipt until it has ended.

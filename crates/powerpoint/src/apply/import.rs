@@ -98,7 +98,10 @@ async fn insert(
     let has_one_master = file.layouts.iter().all(|layout| layout.has_same_master(&file.layouts[0]));
     let formatting = if has_one_master { "UseDestinationTheme" } else { "KeepSourceFormatting" };
     let mut slots = Slot::all_of(deck);
-    for (Insertion { after_id, slides }, done) in plan.insertions.iter().zip(1..) {
+    for (Insertion { after_id, slides }, done) in plan.insertions.iter().zip(0..) {
+        if plan.insertions.len() > 1 {
+            job_control.report("Importing slides", done, plan.insertions.len() as u64);
+        }
         let imports = slides.iter().map(|&index| &plan.slides[index]);
         let contents: Vec<SlideToAssemble> =
             imports.map(|own| SlideToAssemble { id: &own.id, slide: &own.slide.xml }).collect();
@@ -117,7 +120,6 @@ async fn insert(
         deck.presentation.insert_slides_from_base64(&base64, Some(options));
         deck.batch.send().await?;
         last_import.borrow_mut().confirmed += slides.len();
-        job_control.report("Importing slides", done, plan.insertions.len() as u64);
         slots.splice(position..position, slides.iter().map(|&index| Slot::Imported { index }));
     }
     Ok(slots)

@@ -201,9 +201,11 @@ impl Batches<'_> {
 
     async fn send(&mut self) -> Result<()> {
         if self.queued > 0 {
+            if self.total > STEPS_PER_BATCH {
+                self.job_control.report("Changing slides", self.sent as u64, self.total as u64);
+            }
             self.deck.batch.send().await?;
             self.sent += std::mem::take(&mut self.queued);
-            self.job_control.report("Changing slides", self.sent as u64, self.total as u64);
         }
         Ok(())
     }

@@ -162,9 +162,7 @@ impl Activity {
         self.waiting.replace(Some(handle));
         let outcome = Abortable::new(future, registration).await.ok();
         self.close_card();
-        if self.progress.take().is_some() {
-            self.listener.emit(ChatEvent::ProgressChanged(None));
-        }
+        self.hide_progress();
         self.is_in_dialog.set(false);
         outcome
     }
@@ -203,6 +201,7 @@ impl Activity {
         if !self.ports.user.is_present() {
             return None;
         }
+        self.hide_progress();
         let (answer, answered) = oneshot::channel();
         self.answer.replace(Some(answer));
         self.card.replace(Some(Card { turn, question }));
@@ -223,6 +222,12 @@ impl Activity {
     pub fn answer(&self, answer: Option<Answer>) {
         if let (Some(sender), Some(answer)) = (self.answer.take(), answer) {
             sender.send(answer).ok();
+        }
+    }
+
+    fn hide_progress(&self) {
+        if self.progress.take().is_some() {
+            self.listener.emit(ChatEvent::ProgressChanged(None));
         }
     }
 

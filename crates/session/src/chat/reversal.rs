@@ -44,6 +44,9 @@ struct Survey {
 struct Course {
     keep: Keep,
     first: Option<WayBack<JsonSet>>,
+    /// How many writes there are, and how many of them have been begun.
+    total: usize,
+    begun: usize,
 }
 
 impl Chat {
@@ -94,7 +97,8 @@ impl Chat {
         let mut done = Vec::new();
         let mut failures = Vec::new();
         for of_entry in writes.chunk_by(|(one, _), (other, _)| one == other) {
-            match self.reverse_each(of_entry, direction, &mut course).await {
+            let Some(&(id, _)) = of_entry.first() else { continue };
+            match self.reverse_each(id, of_entry, direction, &mut course).await {
                 Ok(told) => done.push(told),
                 Err(failure) => {
                     failures.push(failure.message);
@@ -122,22 +126,23 @@ impl Chat {
         direction: Direction,
         ask: impl AsyncFn(Doubt) -> Result<Keep>,
     ) -> Result<Course> {
+        let course = |keep, first| Ok(Course { keep, first, total: writes.len(), begun: 0 });
         let mut survey = self.survey(writes, Keep::Theirs).await?;
         loop {
             if survey.doubt == Doubt::default() {
-                return Ok(Course { keep: Keep::Theirs, first: survey.first });
+                return course(Keep::Theirs, survey.first);
             }
             if survey.is_hopeless {
                 return Err(cannot_find(direction, &survey.doubt.missing));
             }
             let shown = survey.doubt;
             if ask(shown.clone()).await? == Keep::Theirs {
-                return Ok(Course { keep: Keep::Theirs, first: None });
+                return course(Keep::Theirs, None);
             }
             // The user may have gone on working while the card was open.
             survey = self.survey(writes, Keep::Ours).await?;
             if survey.doubt.collisions == shown.collisions {
-                return Ok(Course { keep: Keep::Ours, first: survey.first });
+                return course(Keep::Ours, survey.first);
             }
         }
     }
@@ -146,6 +151,7 @@ impl Chat {
         let mut survey = Survey { doubt: Doubt::default(), first: None, is_hopeless: true };
         let mut going_first = Vec::new();
         for (_, write) in writes {
+            self.report("Finding the changes", going_first.len(), writes.len());
             let back = self.way_back(write, &going_first, keep).await?;
             going_first.push(write.time());
             survey.is_hopeless &= finds_nothing(&back);
@@ -154,6 +160,13 @@ impl Chat {
             survey.first.get_or_insert(back);
         }
         Ok(survey)
+    }
+
+    /// Shows how far the work on several writes is, which also gives each its own time limit.
+    fn report(&self, doing: &'static str, done: usize, total: usize) {
+        if total > 1 {
+            self.activity.job_control().report(doing, done as u64, total as u64);
+        }
     }
 
     async fn way_back(
@@ -169,13 +182,16 @@ impl Chat {
     /// Takes back the writes of one entry.
     async fn reverse_each(
         self: &Rc<Self>,
+        id: EntryId,
         writes: &[(EntryId, Write)],
         direction: Direction,
         course: &mut Course,
     ) -> Result<Reversed> {
-        let Some(&(id, _)) = writes.first() else { return Ok(Reversed::default()) };
         let mut has_written = false;
         for (_, write) in writes {
+            let doing = if direction == Direction::Undo { "Undoing" } else { "Redoing" };
+            self.report(doing, course.begun, course.total);
+            course.begun += 1;
             let back = match course.first.take() {
                 Some(back) => back,
                 None => self.way_back(write, &[], course.keep).await?,
@@ -196,10 +212,7 @@ impl Chat {
         self.agent
             .borrow_mut()
             .mention(format!("The user chose to {} this: {caveats}", direction.verb()));
-        Ok(Reversed {
-            sentences: [vec![what], remarks].concat().join(" "),
-            status: Some(entry.status),
-        })
+        Ok(Reversed { sentences: [vec![what], remarks].concat().join(" "), status: entry.status })
     }
 
     async fn reverse_write(
@@ -245,15 +258,14 @@ impl Chat {
 }
 
 /// What the person is told of one entry.
-#[derive(Default)]
 struct Reversed {
     sentences: String,
-    status: Option<EntryStatus>,
+    status: EntryStatus,
 }
 
 /// The heading says "Undone" or "Redone" only if that is so of every entry.
 fn tell(done: &[Reversed], direction: Direction) -> String {
-    let all = |status: EntryStatus| done.iter().all(|one| one.status.as_ref() == Some(&status));
+    let all = |status: EntryStatus| done.iter().all(|one| one.status == status);
     let heading = match direction {
         Direction::Undo if all(EntryStatus::Undone) => "Undone",
         Direction::Undo if all(EntryStatus::Kept) => "Left as it is",
