@@ -1,6 +1,6 @@
 //! One pane's work with one document: which chat is open, and what all of its chats share.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use deskhand_base::Result;
@@ -21,6 +21,8 @@ pub(crate) struct Services {
     /// A batch cannot be called back, so after Stop the next write waits here until Office has
     /// answered the last.
     pub write_lock: Mutex<()>,
+    /// How many replies the model has been asked for, in all chats.
+    pub replies: Cell<u32>,
 }
 
 pub struct Session {
@@ -37,6 +39,7 @@ impl Session {
             preferences: Preferences::load(ports.clone()).await,
             archive: Archive::new(ports.clone()),
             write_lock: Mutex::default(),
+            replies: Cell::default(),
             ports,
             host,
         });

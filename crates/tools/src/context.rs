@@ -15,6 +15,8 @@ use serde::Deserialize;
 pub struct Context {
     /// The host's id for the place that was active when the message was sent.
     pub focus: Option<String>,
+    /// A number that is the same for all calls of one reply, and differs for the next.
+    pub reply: u32,
     /// What the earlier calls of the same reply have written.
     pub written_in_reply: Vec<JsonSet>,
     pub job_control: JobControl,

@@ -55,6 +55,9 @@ pub trait Editor {
 
     fn follow(&self, made: Made, reference: String) -> Pending<'_, String>;
 
+    /// The result and `known` are sets of which only the surroundings count.
+    fn bookmark(&self, references: Vec<String>, known: JsonSet) -> Pending<'_, JsonSet>;
+
     fn recover(&self, written: JsonSet, job_control: JobControl) -> Pending<'_, Extent>;
 
     fn problems(&self, made: Made, job_control: JobControl) -> Pending<'_, Vec<String>>;
@@ -95,6 +98,14 @@ impl<X: Executor> Editor for X {
         Box::pin(async move {
             let (made, later) = made.open()?;
             Executor::follow(self, &made, &later, &reference).await
+        })
+    }
+
+    fn bookmark(&self, references: Vec<String>, known: JsonSet) -> Pending<'_, JsonSet> {
+        Box::pin(async move {
+            let known = known.open::<X::Edit>()?.surroundings;
+            let surroundings = Executor::bookmark(self, &references, known).await?;
+            Ok(EditSet::<X::Edit>::landed(Vec::new(), surroundings).to_json())
         })
     }
 

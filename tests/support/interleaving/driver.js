@@ -32,7 +32,7 @@ async function play(host, open, { number, hasFaults, steps }) {
   const random = randomFrom(number);
   const document = host.documents[number % host.documents.length];
   const options = { mode: random(4) ? "ask" : "accept", profile: random.pick(PROFILES), ...document.options };
-  const desk = await open(await document.file(random), options);
+  const desk = await open(await document.file(random), { ...options, hasFakeClock: true });
   // A reload loses the last moments of the history.
   Object.assign(desk.provider, { allowsRewriting: true, requests: [], traffic: [] });
   const [tally, played] = [new Tally(), []];

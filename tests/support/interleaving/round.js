@@ -21,6 +21,8 @@ const STATUSES = {
   "not done.": "not done",
 };
 const COMPLETE = { undo: "undone", redo: "done" };
+/** For so long a reloaded pane goes on looking for a write that it has not found. */
+const PAST_THE_LAST_LOOK_MS = 301_000;
 
 export class Round {
   story = [];
@@ -326,8 +328,10 @@ export class Round {
       await this.desk.card();
       const receipt = await this.desk.receipt(handle);
       const lines = receipt.lines.map((line) => ({ ...line, sentence: line.status, status: statusOf(line.status) }));
-      if (lines.every(({ status }) => status !== "writing")) return { ...receipt, lines };
-      if (this.#trouble?.isOfOffice) await this.desk.fastForward(500);
+      const isOverdue = lines.some(({ details }) => details.includes("Office may still be working on it."));
+      if (!isOverdue && lines.every(({ status }) => status !== "writing")) return { ...receipt, lines };
+      if (isOverdue) await this.desk.fastForward(PAST_THE_LAST_LOOK_MS);
+      else if (this.#trouble?.isOfOffice) await this.desk.fastForward(500);
     }
     assert.fail("the receipt still says that Office has not answered");
   }

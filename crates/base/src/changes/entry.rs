@@ -115,6 +115,8 @@ pub struct Entry {
     pub writes: Vec<Write>,
     /// The write that Office has not answered yet.
     pub pending: Option<Write>,
+    /// A write that was not all there after a reload, and that Office may still be working on.
+    pub overdue: Option<Write>,
     /// What there is to say of the last write, such as how it differs from its plan.
     pub notes: Vec<String>,
     /// What of the change never reached the document, or Redo did not bring back.
@@ -134,6 +136,7 @@ impl Entry {
             status,
             writes: Vec::new(),
             pending: None,
+            overdue: None,
             notes: Vec::new(),
             left_out: Vec::new(),
             left_in: Vec::new(),
@@ -193,7 +196,8 @@ impl Entry {
             EntryStatus::PartlyUndone => &self.left_in,
             _ => &[],
         };
-        [&self.notes, left].concat()
+        let overdue = self.overdue.iter().map(|_| "Office may still be working on it.".to_owned());
+        self.notes.iter().chain(left).cloned().chain(overdue).collect()
     }
 
     /// Keeps the sentences on what an undo or a redo has left as it was.
@@ -240,24 +244,31 @@ impl Entry {
         self.status = EntryStatus::Unconfirmed;
     }
 
-    /// Takes in how much of the pending write, which Office never answered, is in the document.
+    /// Takes in how much of the pending or overdue write, which Office never answered, is in the
+    /// document.
     pub fn recover(&mut self, extent: Extent) {
-        let Some(doubted) = self.pending.take() else { return };
+        let Some(doubted) = self.pending.take().or_else(|| self.overdue.take()) else { return };
         let is_first = doubted.source_time().is_none();
+        self.overdue = (extent != Extent::All).then(|| doubted.clone());
+        // An earlier look may have found a part of it.
+        self.take_write(doubted.time());
         match extent {
             Extent::Nothing if is_first => {
                 let reason = "The pane was closed before it was written.".to_owned();
-                *self = Self::failed(self.turn, self.label.clone(), true, reason);
+                self.status = EntryStatus::Failed(reason);
                 return;
             }
             Extent::Nothing => {}
             Extent::Part => {
                 if is_first {
-                    self.left_out.push("The pane was closed while it was written.".to_owned());
+                    self.left_out = vec!["The pane was closed while it was written.".to_owned()];
                 }
                 self.writes.push(doubted);
             }
             Extent::All => {
+                if is_first {
+                    self.left_out.clear();
+                }
                 self.take_source_of(&doubted);
                 self.writes.push(doubted);
             }

@@ -1,8 +1,11 @@
 //! What each turn did to the document, and so what Undo and Redo have to do.
 
 use std::cmp::Reverse;
+use std::rc::Rc;
 
-use super::{Entry, EntryStatus, JsonSet, LaterWrite, Receipt, Time, Write};
+use serde_json::Value;
+
+use super::{Entry, EntryStatus, JsonSet, LaterWrite, Receipt, Seen, Time, Write};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TurnId(pub u32);
@@ -37,6 +40,24 @@ pub struct Journal {
     pub undone: Vec<TurnId>,
     /// The time of the last write.
     pub time: Time,
+    pub bookmarks: Vec<Bookmark>,
+}
+
+/// What is kept of the document so that the links in a turn's reply can follow their places.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bookmark {
+    pub turn: TurnId,
+    pub surroundings: Rc<Value>,
+    pub seen_at: Time,
+}
+
+impl Bookmark {
+    /// A write of nothing, from which places are followed as from any other.
+    pub fn as_write(&self) -> Write {
+        let surroundings = Some(self.surroundings.clone());
+        let set = JsonSet { surroundings, seen: Seen::After, ..JsonSet::default() };
+        Write { set, times: Vec::new(), seen_at: self.seen_at }
+    }
 }
 
 impl Journal {
@@ -63,11 +84,12 @@ impl Journal {
     /// Changes an entry, and keeps the list for Redo in step.
     pub fn update(&mut self, EntryId(index): EntryId, change: impl FnOnce(&mut Entry)) {
         let entry = &mut self.entries[index];
-        let was_being_made = entry.status == EntryStatus::Writing;
+        let is_made =
+            |entry: &Entry| !matches!(entry.status, EntryStatus::Writing | EntryStatus::Failed(_));
+        let was_made = is_made(entry);
         let undos = entry.to_reverse(Direction::Redo).count();
         change(entry);
-        let is_made = !matches!(entry.status, EntryStatus::Writing | EntryStatus::Failed(_));
-        if was_being_made && is_made && entry.is_write {
+        if !was_made && is_made(entry) && entry.is_write {
             self.undone.clear();
         } else if entry.to_reverse(Direction::Redo).count() > undos {
             self.undone.push(entry.turn);
@@ -143,6 +165,11 @@ impl Journal {
             entry.pending.is_some() || entry.status == EntryStatus::Writing
         };
         (0..self.entries.len()).map(EntryId).filter(is_open).collect()
+    }
+
+    pub fn overdue(&self) -> Vec<(EntryId, Write)> {
+        let all = self.entries.iter().enumerate();
+        all.filter_map(|(index, entry)| Some((EntryId(index), entry.overdue.clone()?))).collect()
     }
 
     /// A line for each change, for a model whose history is being shortened.

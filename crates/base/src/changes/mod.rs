@@ -16,7 +16,7 @@ pub use before_after::BeforeAfter;
 pub use edit_set::{EditSet, JsonSet, Keep, Later, LaterWrite, Seen};
 pub use entry::{Entry, EntryStatus, Time, Write};
 pub use job_control::{JobControl, Progress};
-pub use journal::{Direction, EntryId, Journal, TurnId};
+pub use journal::{Bookmark, Direction, EntryId, Journal, TurnId};
 pub use packed::Packed;
 pub use plan::{Edit, Plan, Proposal, UndoPromise};
 pub use plan_builder::PlanBuilder;

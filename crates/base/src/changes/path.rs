@@ -92,6 +92,16 @@ pub trait Executor {
         reference: &str,
     ) -> impl Future<Output = Result<String>>;
 
+    /// The surroundings from which [`Self::follow`] can find the places that a reply has just named.
+    /// `known` are those of the turn's last write, which may do.
+    fn bookmark(
+        &self,
+        _references: &[String],
+        known: Option<<Self::Edit as Edit>::Surroundings>,
+    ) -> impl Future<Output = Result<Option<<Self::Edit as Edit>::Surroundings>>> {
+        async { Ok(known) }
+    }
+
     /// Finds out what came of a write during which the pane was closed. It may take away our own
     /// temporary things.
     fn recover(

@@ -21,7 +21,9 @@ pub trait Edit: Clone + Serialize + DeserializeOwned + 'static {
     /// The text that tells the model what the place holds once the edit is made.
     fn report(&self) -> String;
     /// The problems that the edit brings, for the polish pass. What was already wrong is left out.
-    fn problems(&self) -> Vec<String>;
+    fn problems(&self) -> Vec<String> {
+        Vec::new()
+    }
     /// What the person should not overlook, on the card and again on the receipt.
     fn remarks(&self) -> Vec<String> {
         Vec::new()

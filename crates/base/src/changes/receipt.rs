@@ -41,7 +41,10 @@ impl Receipt {
             places: distinct(&entry.places()),
             details: [entry.details.clone(), entry.caveats()].concat(),
             status: entry.shown_status(),
-            undo: entry.undo.clone(),
+            undo: match entry.status {
+                EntryStatus::Failed(_) => UndoPromise::Exact,
+                _ => entry.undo.clone(),
+            },
         };
         let writes: Vec<_> = entries.iter().filter(|entry| entry.is_write).collect();
         let all_failed = writes.iter().all(|entry| matches!(entry.status, EntryStatus::Failed(_)));

@@ -12,7 +12,7 @@ use super::writes::Writes;
 use crate::PowerPoint;
 use crate::edit::read_back::read_back;
 use crate::edit::rebase::{find_lost_slides, rebase};
-use crate::edit::{Edit, LeftoverCopies, present_texts, spare_slides};
+use crate::edit::{Edit, LeftoverCopies, Surroundings, present_texts, spare_slides};
 use crate::read::{Deck, SlideFiles};
 
 fn deletes_leftovers(set: &EditSet<Edit>) -> bool {
@@ -125,6 +125,15 @@ impl Executor for PowerPoint {
             .ok_or_else(|| Failure::invalid("The deck has no such slide now."))
     }
 
+    async fn bookmark(
+        &self,
+        _: &[String],
+        _: Option<Surroundings>,
+    ) -> Result<Option<Surroundings>> {
+        let seen_ids = self.state.seen_ids.borrow().clone();
+        Ok(seen_ids.map(|slide_ids| Surroundings { slide_ids, snapshots: Vec::new() }))
+    }
+
     async fn recover(&self, written: &EditSet<Edit>, job_control: &JobControl) -> Result<Extent> {
         if !deletes_leftovers(written) {
             let deck = Deck::open(self).await?;
@@ -143,11 +152,11 @@ impl Executor for PowerPoint {
     ) -> Result<Vec<String>> {
         // Edits that were read back without a typo need no second look.
         let mut suspects = made.clone();
-        suspects.edits.retain(|edit| !edit.problems().is_empty());
+        suspects.edits.retain(|edit| !edit.typos().is_empty());
         let mut problems = Vec::new();
         if !suspects.edits.is_empty() {
             let read = read_back(&Deck::open(self).await?, &suspects).await?;
-            problems.extend(read.landed.iter().flat_map(Edit::problems));
+            problems.extend(read.landed.iter().flat_map(Edit::typos));
         }
         problems.extend(remaining_problems(self, &made.edits).await?);
         Ok(problems)

@@ -41,6 +41,15 @@ pub enum Edit {
 }
 
 impl Edit {
+    /// The slips in the words that it writes, for the polish pass.
+    pub fn typos(&self) -> Vec<String> {
+        match self {
+            Self::Text(edit) => edit.typos(),
+            Self::Slide(edit) => edit.typos.clone(),
+            Self::Order(_) | Self::LeftoverCopies(_) => Vec::new(),
+        }
+    }
+
     pub fn as_text(&self) -> Option<&TextEdit> {
         if let Self::Text(edit) = self { Some(edit) } else { None }
     }
@@ -106,14 +115,6 @@ impl changes::Edit for Edit {
             Self::Slide(edit) => edit.report.clone(),
             Self::Order(edit) => edit.report(),
             Self::LeftoverCopies(edit) => edit.report(),
-        }
-    }
-
-    fn problems(&self) -> Vec<String> {
-        match self {
-            Self::Text(edit) => edit.typos(),
-            Self::Slide(edit) => edit.typos.clone(),
-            Self::Order(_) | Self::LeftoverCopies(_) => Vec::new(),
         }
     }
 

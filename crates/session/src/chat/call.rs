@@ -82,6 +82,7 @@ impl ActiveCall {
         }
         let context = Context {
             focus: self.link.chat.focus.borrow().clone(),
+            reply: self.link.chat.services.replies.get(),
             written_in_reply: self.link.chat.written_in_reply(),
             job_control: self.link.chat.activity.job_control(),
             attachments: self.link.chat.attachments.clone(),

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use deskhand_base::changes::path::Outcome;
-use deskhand_base::changes::{Direction, Entry, EntryId, JobControl, JsonSet, Time, TurnId, Write};
+use deskhand_base::changes::{Direction, Entry, EntryId, JsonSet, Time, TurnId, Write};
 use deskhand_base::{Failure, FailureKind};
 use deskhand_tools::{Made, WriteOutcome};
 use futures::channel::oneshot;
@@ -83,6 +83,7 @@ impl Chat {
         let (sender, ended) = oneshot::channel();
         self.services.ports.platform.spawn(Box::pin(async move {
             let _only_writer = chat.services.write_lock.lock().await;
+            chat.close_overdue().await;
             let planned = write.set.clone();
             // A reload in the middle of the write then finds a record of it.
             chat.update_entry(id, |entry| entry.pending = Some(write));
@@ -90,12 +91,7 @@ impl Chat {
             let outcome = chat.host().editor().apply(planned, job_control.clone()).await;
             chat.update_entry(id, |entry| settle(entry, &outcome, job_control.is_halted(), amend));
             if sender.send(outcome).is_err() {
-                let entry = chat.entry(id);
-                let sentences = [vec![entry.status.sentence()], entry.caveats()].concat().join(" ");
-                chat.agent.borrow_mut().mention(format!(
-                    "After it was stopped, “{}” ended like this: {sentences}",
-                    entry.label
-                ));
+                chat.mention_ending(id, "After it was stopped");
             }
             chat.touch();
         }));
@@ -104,28 +100,12 @@ impl Chat {
             .unwrap_or_else(|_| Outcome::Untouched(Failure::new(FailureKind::Stopped, "Stopped.")))
     }
 
-    /// Looks in the document for the writes during which the pane was closed. One that cannot be
-    /// looked for is unconfirmed.
-    pub(super) fn recover(self: &Rc<Self>) {
-        let unanswered = self.journal.borrow().unanswered();
-        for id in unanswered {
-            match self.entry(id).pending {
-                Some(write) if self.read_only_reason.is_none() => {
-                    let looking = self.clone().look_for(id, write);
-                    self.services.ports.platform.spawn(Box::pin(looking));
-                }
-                _ => self.update_entry(id, Entry::doubt),
-            }
-        }
-    }
-
-    async fn look_for(self: Rc<Self>, id: EntryId, write: Write) {
-        let _only_writer = self.services.write_lock.lock().await;
-        match self.host().editor().recover(write.set, JobControl::default()).await {
-            Ok(extent) => self.update_entry(id, |entry| entry.recover(extent)),
-            Err(_) => self.update_entry(id, Entry::doubt),
-        }
-        self.touch();
+    /// Tells the model how a write ended that it has not heard the end of.
+    pub(super) fn mention_ending(&self, id: EntryId, when: &str) {
+        let entry = self.entry(id);
+        let sentences = [vec![entry.status.sentence()], entry.caveats()].concat().join(" ");
+        let event = format!("{when}, “{}” ended like this: {sentences}", entry.label);
+        self.agent.borrow_mut().mention(event);
     }
 }
 

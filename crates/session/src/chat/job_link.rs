@@ -52,6 +52,7 @@ impl JobLink {
     /// Runs a job as the only writer, once a reload would find its entry.
     pub async fn run(&self, job: LocalBoxFuture<'static, Result<String>>) -> Result<String> {
         let _only_writer = self.chat.services.write_lock.lock().await;
+        self.chat.close_overdue().await;
         self.chat.save().await;
         let result = job.await;
         self.stop.take();

@@ -8,6 +8,7 @@ mod changes;
 mod debug_export;
 mod job_link;
 mod links;
+mod recovery;
 mod request_log;
 mod requests;
 mod reversal;
@@ -211,7 +212,10 @@ impl Chat {
     pub fn reverse(self: Rc<Self>, turn: TurnId, direction: Direction) {
         self.start(turn, async move |chat| {
             chat.transcript.change(turn, TurnChange::Aside(None));
-            let reversing = chat.activity.in_time(chat.reverse_turn(turn, direction, turn));
+            let reversing = chat.activity.in_time(async {
+                chat.look_again().await;
+                chat.reverse_turn(turn, direction, turn).await
+            });
             let aside = match chat.activity.unless_stopped(reversing).await {
                 None => Some("Stopped.".to_owned()),
                 Some(None) => Some("Office did not respond.".to_owned()),

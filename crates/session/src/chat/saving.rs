@@ -146,8 +146,9 @@ impl Chat {
 
     fn record(&self) -> ChatRecord {
         let journal = self.journal.borrow().clone();
-        let has_edits =
-            journal.entries.iter().any(|entry| !entry.writes.is_empty() || entry.pending.is_some());
+        let has_edits = journal.entries.iter().any(|entry| {
+            !entry.writes.is_empty() || entry.pending.is_some() || entry.overdue.is_some()
+        });
         ChatRecord {
             turns: self.turns().clone(),
             memory: self.agent.borrow().memory().clone(),

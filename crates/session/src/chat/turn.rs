@@ -53,7 +53,7 @@ pub(super) async fn run(chat: &Rc<Chat>, turn: TurnId, start: Start) {
             runner.show(update);
         }
         chat.touch();
-        let Some(command) = command else { return };
+        let Some(command) = command else { return chat.bookmark_links(turn) };
         let is_wait = matches!(command, Command::Wait { .. });
         let answer = chat.activity.unless_stopped(runner.carry_out_in_time(command)).await;
         chat.proposed.take();
@@ -82,6 +82,7 @@ impl Runner {
             Command::ReadDocument => Event::Document(self.read_document().await),
             Command::CallModel => {
                 chat.reply_time.set(Some(chat.journal.borrow().answered_until()));
+                chat.services.replies.update(|count| count + 1);
                 Event::Reply(self.requester.step(chat).await)
             }
             Command::Summarise(transcript) => {
@@ -105,6 +106,7 @@ impl Runner {
     }
 
     async fn read_document(&self) -> Result<Snapshot> {
+        self.chat.look_again().await;
         let today = self.chat.services.ports.clock.today();
         let state = self.chat.host().read(today).await?;
         self.chat.focus.replace(state.focus);
@@ -154,6 +156,7 @@ impl Runner {
     }
 
     async fn reverse(&self, direction: Direction) -> Result<String> {
+        self.chat.look_again().await;
         let next = self.chat.journal.borrow().next(direction);
         match next {
             Ok(turn) => self.chat.reverse_turn(turn, direction, self.turn).await,

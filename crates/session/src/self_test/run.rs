@@ -163,6 +163,7 @@ impl Runner {
         self.job_control.allow_write()?;
         let call =
             Call { name: tool.to_owned(), arguments: arguments.to_owned(), ..Call::default() };
+        self.services.replies.update(|count| count + 1);
         let mut call =
             ActiveCall::new(chat.clone(), TurnId(0), call, self.services.ports.platform.device());
         match call.prepare().await? {

@@ -15,9 +15,18 @@ pub(super) struct Journal {
     undone: Vec<u32>,
     #[serde(default)]
     time: u32,
+    #[serde(default)]
+    bookmarks: Vec<Bookmark>,
     /// In format 1, the entry that was being written, undone or redone.
     #[serde(default, skip_serializing)]
     open: Option<usize>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Bookmark {
+    turn: u32,
+    surroundings: Value,
+    seen_at: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -32,6 +41,8 @@ struct Entry {
     writes: Vec<Write>,
     #[serde(default)]
     pending: Option<Write>,
+    #[serde(default)]
+    overdue: Option<Write>,
     #[serde(default)]
     notes: Vec<String>,
     #[serde(default)]
@@ -139,6 +150,7 @@ impl From<changes::Journal> for Journal {
             entries: convert_all(journal.entries),
             undone: journal.undone.into_iter().map(|TurnId(turn)| turn).collect(),
             time: journal.time,
+            bookmarks: convert_all(journal.bookmarks),
             open: None,
         }
     }
@@ -151,7 +163,20 @@ impl From<Journal> for changes::Journal {
             entries: convert_all(journal.entries),
             undone: journal.undone.into_iter().map(TurnId).collect(),
             time: journal.time,
+            bookmarks: convert_all(journal.bookmarks),
         }
+    }
+}
+
+impl From<changes::Bookmark> for Bookmark {
+    fn from(changes::Bookmark { turn, surroundings, seen_at }: changes::Bookmark) -> Self {
+        Self { turn: turn.0, surroundings: Rc::unwrap_or_clone(surroundings), seen_at }
+    }
+}
+
+impl From<Bookmark> for changes::Bookmark {
+    fn from(Bookmark { turn, surroundings, seen_at }: Bookmark) -> Self {
+        Self { turn: TurnId(turn), surroundings: Rc::new(surroundings), seen_at }
     }
 }
 
@@ -164,6 +189,7 @@ impl From<changes::Entry> for Entry {
             undo: entry.undo.into(),
             writes: convert_all(entry.writes),
             pending: entry.pending.map(Into::into),
+            overdue: entry.overdue.map(Into::into),
             notes: entry.notes,
             left_out: entry.left_out,
             left_in: entry.left_in,
@@ -184,6 +210,7 @@ impl From<Entry> for changes::Entry {
             undo: entry.undo.into(),
             writes: convert_all(entry.writes),
             pending: entry.pending.map(Into::into),
+            overdue: entry.overdue.map(Into::into),
             notes: entry.notes,
             left_out: entry.left_out,
             left_in: entry.left_in,

@@ -162,6 +162,22 @@ fn a_write_during_which_the_pane_closed_is_settled_by_what_is_found() {
 }
 
 #[test]
+fn a_write_that_lands_late_and_piece_by_piece_is_journalled_once() {
+    let journal = &mut Journal::default();
+    let id = start(journal, 1, "ab");
+    for (direction, expected) in [(Undo, EntryStatus::Applied), (Redo, EntryStatus::Undone)] {
+        for extent in [Extent::Nothing, Extent::Part] {
+            journal.update(id, |entry| entry.recover(extent));
+            assert_eq!(journal.overdue().len(), 1);
+        }
+        journal.update(id, |entry| entry.recover(Extent::All));
+        assert_eq!((status(journal, id), journal.entry(id).caveats()), (expected, vec![]));
+        assert_eq!((journal.entry(id).writes.len(), journal.next(direction)), (1, Ok(TurnId(1))));
+        start_reversal(journal, id, direction);
+    }
+}
+
+#[test]
 fn the_receipt_names_each_place_once() {
     let journal = &mut Journal::default();
     write(journal, 1, "aba");

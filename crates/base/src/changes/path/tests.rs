@@ -39,10 +39,6 @@ impl Edit for Set {
         let place = Place { label: format!("Slot {}", self.slot), reference: String::new() };
         Change { place, preview: Preview::Text(Vec::new()) }
     }
-    fn problems(&self) -> Vec<String> {
-        Vec::new()
-    }
-
     fn report(&self) -> String {
         self.after.to_string()
     }

@@ -33,10 +33,6 @@ impl Edit for TestEdit {
         String::new()
     }
 
-    fn problems(&self) -> Vec<String> {
-        Vec::new()
-    }
-
     fn remarks(&self) -> Vec<String> {
         self.remarks.clone()
     }
