@@ -82,6 +82,12 @@ const QUIET = {
     [joins("2")],
     ["A long opening about the weather and the roads in the north. Pay teh fee.", "End."],
   ],
+  "a bracket typed between new words keeps its space": [
+    ["Pay within 30 days."],
+    [fix("30", "forty-five calendar")],
+    [types("1:forty-five ", "(45) ")],
+    ["Pay within 30 (45) days."],
+  ],
   "a repeated paragraph is known by its neighbours": [
     [A, "a fee", B, "a fee", C, "a cost"],
     [fix("fee", "cost", { paragraph: 4 })],
@@ -300,16 +306,16 @@ test("the user's paragraphs keep their styles around an inserted section", async
 });
 
 for (const [answer, expected] of [
-  ["approve", [A, "Risks are low. Mine.", B]],
+  ["approve", [A, "Risks are really low.", B]],
   ["overwrite", [A, B]],
 ]) {
   test(`an inserted paragraph that was typed in collides (${answer})`, async ({ open }) => {
     const desk = await opened(open, [A, B]);
     await w.done(desk, ...insert("# Risks\n\nRisks are low.\n\n- One point", 1));
-    await desk.workbench.act(types("3", " Mine."), { do: "format", ref: "3:Mine", bold: true });
+    await desk.workbench.act(types("3:are", " really"), { do: "format", ref: "3:really", bold: true });
     const theirs = await w.read(desk);
     const card = await undoAsking(desk, answer, desk.turnAt(0));
-    expect(card.removed.join("").trim()).toBe("Risks are low. Mine.");
+    expect(card.removed.join("").trim()).toBe("Risks are really low.");
     expect(await texts(desk)).toEqual(expected);
     await desk.press("Redo", desk.turnAt(0));
     expect(await w.read(desk)).toBe(theirs);

@@ -4,6 +4,7 @@ import { call, expect, test } from "../support/desk.js";
 import * as w from "../support/documents.js";
 import { commented, paragraph, run } from "../support/documents.js";
 import { part } from "../support/files.js";
+import { markup } from "../support/markup.js";
 
 const times = (length, make) => Array.from({ length }, (_, index) => make(index + 1));
 const prose = (length, format) => times(length, (nth) => paragraph(run(`Line ${nth} has teh typo.`, format))).join("");
@@ -99,4 +100,31 @@ for (const [name, { total, body, comments, use, isTracked = false, writes, chang
     expect(await press("Redo")).toEqual([Math.min(500, total - 500), expect.stringMatching(/part/)]);
     expect(await press("Redo")).toEqual([total, expect.stringMatching(/^done/)]);
   });
+}
+
+/** Each is a move among four paragraphs, and the number that the moved one then has. */
+const MOVES = { "to the end": ["2", 4, "4"], "from the end": ["4", 1, "2"] };
+
+for (const [name, [paragraphs, after_paragraph, arrived]] of Object.entries(MOVES)) {
+  for (const mishap of ["Stop", "a failure"]) {
+    test(`the user's alignment outlasts ${mishap} at any batch in the undo of a move ${name}`, async ({ open }) => {
+      const file = await w.document(prose(4));
+      for (let batches = 0, isCut = true; isCut; batches++) {
+        const desk = await open(file, { mode: "accept" });
+        await w.done(desk, "edit_doc_structure", { action: "move", paragraphs, after_paragraph });
+        await desk.workbench.act({ do: "format", ref: arrived, alignment: "right" });
+        let seen = 0;
+        await desk.intercept(async (batch) => {
+          if (!/"Name":"(Reset|Alignment|Delete|InsertOoxml)"/.test(batch) || seen++ !== batches) return;
+          await (mishap === "Stop" ? desk.stop() : desk.workbench.ask("faults", { fail_write: { after: 0 } }));
+        });
+        await desk.reverse("Undo");
+        expect(await desk.card()).toBeUndefined();
+        await expect.poll(async () => (await desk.receipt()).lines[0].status).not.toContain("not answered");
+        const aligned = (await markup(desk)).filter((line) => line.includes("jc=right"));
+        expect(aligned, `batch ${batches}`).toEqual([`⟨jc=right⟩ Line ${paragraphs} has teh typo.`]);
+        isCut = seen > batches;
+      }
+    });
+  }
 }

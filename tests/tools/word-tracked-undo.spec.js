@@ -16,6 +16,11 @@ const reformatted = (words, author) => run(words, `<w:i/><w:rPrChange ${by(autho
 const plain = (...texts) => texts.map((words) => paragraph(run(words))).join("");
 const GRID = w.table(["a1", "a2"], ["b1", "b2"], ["c1", "c2"], ["d1", "d2"]) + plain("End.");
 
+const moved = (kind, words) =>
+  `<w:${kind}RangeStart ${by("Ann")} w:name="move"/><w:${kind} ${by("Ann")}>${run(words)}</w:${kind}><w:${kind}RangeEnd w:id="${ids - 2}"/>`;
+const MOVE =
+  paragraph(run("Pay "), moved("moveTo", "it "), run("now.")) + paragraph(moved("moveFrom", "it "), run("End."));
+
 const replace = (old_text, new_text) => ["edit_doc_text", { edits: [{ old_text, new_text }] }];
 const format = (rule) => ["format_doc", { edits: [rule] }];
 const remove = (paragraphs) => ["edit_doc_structure", { action: "delete", paragraphs }];
@@ -113,6 +118,22 @@ const CASES = {
   "a table's settings and its cells' formatting": {
     body: GRID,
     calls: [inTable({ action: "style", header_rows: 1 }), format({ paragraphs: "1-2", bold: true })],
+  },
+  "formatting in a cell that the user has shaded": {
+    body: GRID,
+    first: [{ do: "format", ref: "1", fill: "#FFFF00" }],
+    calls: [format({ text: "a1", bold: true, color: "#FF0000" })],
+  },
+  "formatting beside the user's own on deleted words": {
+    body: paragraph(run("Pay "), reformatted("it ", US), run("now.")),
+    first: [type("1:it ", "")],
+    calls: [format({ text: "now", bold: true })],
+  },
+  "formatting of words beside a move": { body: MOVE, profile: "365-mac", calls: [format({ text: "now", bold: true })] },
+  "formatting of a paragraph with a move": {
+    body: MOVE,
+    profile: "365-mac",
+    calls: [format({ paragraphs: "1", alignment: "center" })],
   },
   "the page, and a header twice": {
     body: plain("One."),
@@ -215,9 +236,9 @@ async function opened(open, content, profile) {
   return { file, desk, state };
 }
 
-for (const [nth, [name, { body, calls, first = [], later = [], left }]] of Object.entries(CASES).entries()) {
+for (const [nth, [name, { body, profile, calls, first = [], later = [], left }]] of Object.entries(CASES).entries()) {
   test(`a tracked edit is undone without a trace: ${name}`, async ({ open }) => {
-    const { file, desk, state } = await opened(open, body, ["365-windows", "365-mac"][nth % 2]);
+    const { file, desk, state } = await opened(open, body, profile ?? ["365-windows", "365-mac"][nth % 2]);
     await desk.workbench.act(...first);
     const before = await state();
     await w.job(desk, ...calls);
@@ -306,8 +327,27 @@ test("the user's tracked formatting that no add-in could make again is not rejec
   const { desk, state } = await opened(open, paragraph(capitals, run("pays.")));
   await w.job(desk, format({ text: "pays", bold: true }));
   await w.reverse(desk, "Undo");
-  expect((await state())[0]).toBe("[~me ⟨smallCaps⟩Acme ⟨⟩][~me pays].");
+  expect((await state())[0]).toBe("[~me ⟨smallCaps⟩Acme ⟨⟩]pays.");
 });
+
+for (const [name, body, promise] of [
+  ["alone", plain("One.", "Two.", "End."), /^$/],
+  ["beside an insertion", insertedParagraph("One.", "Ann") + plain("Two.", "End."), /^$/],
+  ["of reformatted words", plain("One.") + paragraph(reformatted("Two.", "Ann")) + plain("End."), /^$/],
+  ["beside a deletion", deletedParagraph("One.", US) + plain("Two.", "End."), /today's date/],
+  ["of an insertion", plain("One.") + insertedParagraph("Two.", US) + plain("End."), /if .* your own, .* a copy/],
+]) {
+  test(`a tracked deletion promises what its undo does: ${name}`, async ({ open }) => {
+    const { desk } = await opened(open, body);
+    const xml = async () => w.body(await desk.workbench.file());
+    const before = await xml();
+    await w.done(desk, ...remove("2"));
+    const promised = await w.promised(desk);
+    expect(promised).toMatch(promise);
+    await w.reverse(desk, "Undo");
+    if (!promised) expect(await xml()).toBe(before);
+  });
+}
 
 test("a tracked edit that has been accepted is undone without a new tracked change", async ({ open }) => {
   const { desk, state } = await opened(open, plain("A big fee.", "Two.", "End."));
@@ -390,8 +430,8 @@ for (let round = 0; round < 4 * Number(process.env.ROUNDS ?? 1); round++) {
     const made = [];
     for (let turn = 0; turn < 5; turn++) {
       const [before, call] = [await state(), randomCall(w.texts(w.body(await desk.workbench.file())), below)];
-      // Formatting that touches the user's own on deleted words leaves an empty change, as the manual says.
-      if (call[0] === "format_doc" && /-\w+~me/.test(before.join())) break;
+      // A paragraph's formatting that touches the user's own on deleted words leaves an empty change, as the manual says.
+      if (call[0] === "format_doc" && !call[1].edits[0].text && /-\w+~me/.test(before.join())) break;
       const { status, result } = await desk.use(...call);
       const about = `${JSON.stringify(call)} in\n${before.join("\n")}`;
       expect(result, about).not.toMatch(/Word (also|left|wrote|did not record)|than planned/);

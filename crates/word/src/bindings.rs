@@ -855,6 +855,12 @@ impl TableCell {
             &[json(insert_location), json(column_count), optional(values, json)],
         );
     }
+
+    pub const NEEDS_SHADING_COLOR: Requirement = Requirement::new("WordApi", "1.3");
+    pub const SHADING_COLOR: Property<Self, String> = Property::new("shadingColor");
+    pub fn set_shading_color(&self, value: &str) {
+        self.0.set("shadingColor", json(value));
+    }
 }
 
 class!(NoteItemCollection);

@@ -13,6 +13,7 @@ pub mod parse_value;
 pub mod replace;
 mod rewrite;
 mod runs;
+mod sentences;
 mod typo_checks;
 mod word_map;
 
@@ -22,6 +23,7 @@ pub use length::{Page, Utf16, clip, count, list, sample, words};
 pub use merge::Merged;
 pub use rewrite::{Lean, Rewrite, Splice};
 pub use runs::Run;
+pub use sentences::sentences;
 pub use typo_checks::new_typos;
 pub use word_map::WordMap;
 

@@ -246,7 +246,7 @@ async fn set_table<'a>(
 fn change_columns<'a>(
     context: &'a WriteContext,
     table: TableAddress,
-    &Columns { first, ref values }: &'a Columns,
+    &Columns { first, ref values, .. }: &'a Columns,
     column_count: BeforeAfter<usize>,
     calls: &mut Calls<'a>,
 ) -> Result<()> {

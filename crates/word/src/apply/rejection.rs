@@ -12,7 +12,7 @@ use super::revisions::{ListedRevision, load_revisions};
 use super::session::{BATCH_SIZE, Calls, WriteContext, WriteSession};
 use super::text::{ParagraphSplices, type_splices};
 use super::track_changes::Tracking;
-use crate::bindings::{ParagraphGetRangeLocation, RangeGetRangeLocation, TrackedChange};
+use crate::bindings::{self, TrackedChange};
 use crate::edit::Verdict;
 use crate::model::{Document, Paragraph, ParagraphId, ParagraphSpan, Revision, RevisionKind};
 
@@ -111,9 +111,17 @@ pub async fn list(context: &WriteContext<'_>, clusters: &mut [Cluster]) -> Resul
     let has_move = |cluster: &&mut Cluster| {
         without_moves(context, &cluster.span).ids().any(|id| context.paragraph(id).has_move)
     };
-    let (with_moves, plain): (Vec<_>, Vec<_>) = clusters.iter_mut().partition(has_move);
-    list_some(context, plain).await?;
-    list_some(context, with_moves).await.ok();
+    let (mut with_moves, mut plain): (Vec<_>, Vec<_>) = clusters.iter_mut().partition(has_move);
+    let whole = |span: &ParagraphSpan| context.whole_range(&without_moves(context, span));
+    list_some(context, &mut plain, &whole).await?;
+    if list_some(context, &mut with_moves, &whole).await.is_err() {
+        // A change to a paragraph's own formatting is also listed at its end, away from the move.
+        with_moves.retain(|cluster| {
+            let end = &context.paragraph(cluster.span.last()).end;
+            cluster.kind == RevisionKind::Formatting && end.is_reformatted() && !end.is_inserted()
+        });
+        list_some(context, &mut with_moves, &|span| context.end_range(span.last())).await.ok();
+    }
     Ok(())
 }
 
@@ -126,14 +134,17 @@ fn without_moves(context: &WriteContext, span: &ParagraphSpan) -> ParagraphSpan 
     }
 }
 
-async fn list_some(context: &WriteContext<'_>, mut clusters: Vec<&mut Cluster>) -> Result<()> {
+async fn list_some(
+    context: &WriteContext<'_>,
+    clusters: &mut [&mut Cluster],
+    range_of: &dyn Fn(&ParagraphSpan) -> Result<bindings::Range>,
+) -> Result<()> {
     let total = clusters.len();
     for (nth, batch) in clusters.chunks_mut(BATCH_SIZE).enumerate() {
         context.session.between_batches("Reading tracked changes", nth * BATCH_SIZE, total)?;
         let mut loads = Vec::new();
         for cluster in batch.iter() {
-            let span = without_moves(context, &cluster.span);
-            loads.push(load_revisions(&context.whole_range(&span)?.get_tracked_changes()));
+            loads.push(load_revisions(&range_of(&cluster.span)?.get_tracked_changes()));
         }
         for (cluster, listed) in batch.iter_mut().zip(context.loaded.read_all(loads).await?) {
             cluster.take_handles(listed);
@@ -151,6 +162,21 @@ pub async fn reject(context: &WriteContext<'_>, clusters: &[Cluster]) -> Result<
         }
     }
     super::revisions::resolve_listed(context, listed, Verdict::Reject).await
+}
+
+/// Lists and rejects the changes of the clusters. `finish` gets the next reading, also after Stop,
+/// to make again what has gone along.
+pub async fn reject_and_finish(
+    context: &WriteContext<'_>,
+    mut clusters: Vec<Cluster>,
+    finish: impl AsyncFnOnce(&WriteContext) -> Result<()>,
+) -> Result<()> {
+    if clusters.is_empty() {
+        return Ok(());
+    }
+    list(context, &mut clusters).await?;
+    let sent = reject(context, &clusters).await;
+    context.session.finish_on_reading(sent, finish).await
 }
 
 /// What a paragraph is to read once deletions have been rejected.
@@ -218,9 +244,7 @@ pub async fn mend(session: &WriteSession, wanted: HashMap<ParagraphId, Wanted>) 
             continue;
         }
         if loses_end {
-            let end = context.content_range(id)?.get_range(Some(RangeGetRangeLocation::End));
-            let next = context.handle(id.span().following())?;
-            let end = end.expand_to(&next.get_range(Some(ParagraphGetRangeLocation::Start)));
+            let end = context.end_range(id)?;
             deletions.add(move || end.delete());
         }
         let misplaced = wanted.misplaced.filter(|removal| removal.before() == paragraph.text);

@@ -9,7 +9,7 @@ use deskhand_base::changes::JobControl;
 use deskhand_base::{Failure, FailureKind, Result};
 
 use super::track_changes::Tracking;
-use crate::bindings::{self, ParagraphGetRangeLocation};
+use crate::bindings::{self, ParagraphGetRangeLocation, RangeGetRangeLocation};
 use crate::edit::{Edit, ParagraphIndex};
 use crate::model::{Document, Paragraph, ParagraphId, ParagraphSpan, StoryId};
 use crate::read::{Handles, LoadedDocument};
@@ -136,6 +136,21 @@ impl WriteSession {
         Ok(())
     }
 
+    /// The same for a second half that looks at what the first has done. It gives the outcome of
+    /// both.
+    pub async fn finish_on_reading(
+        &self,
+        sent: Result<()>,
+        rest: impl AsyncFnOnce(&WriteContext) -> Result<()>,
+    ) -> Result<()> {
+        let rest = async {
+            let loaded = self.read().await?;
+            rest(&self.context(&loaded, Vec::new()).await?).await
+        };
+        let finished = self.finish_after(&sent, rest).await;
+        sent.and(finished)
+    }
+
     /// Puts Track Changes back as the user had it, after a batch that failed half way.
     pub async fn restore_tracking(&self) -> Result<()> {
         let Some(mode) = self.first.tracking_mode.filter(|_| self.may_be_switched.get()) else {
@@ -175,6 +190,13 @@ impl<'a> WriteContext<'a> {
     /// The range of a paragraph without its end.
     pub fn content_range(&self, id: ParagraphId) -> Result<bindings::Range> {
         Ok(self.handle(id)?.get_range(Some(ParagraphGetRangeLocation::Content)))
+    }
+
+    /// The range of a paragraph's end alone, if another paragraph follows.
+    pub fn end_range(&self, id: ParagraphId) -> Result<bindings::Range> {
+        let end = self.content_range(id)?.get_range(Some(RangeGetRangeLocation::End));
+        let next = self.handle(id.span().following())?;
+        Ok(end.expand_to(&next.get_range(Some(ParagraphGetRangeLocation::Start))))
     }
 
     /// Sends `calls` in batches. Each batch switches Track Changes for itself alone, so that what

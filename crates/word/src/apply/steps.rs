@@ -8,7 +8,7 @@ use deskhand_base::changes::BeforeAfter;
 use super::session::{PlacedEdit, WriteContext, WriteSession, document_changed, is_stopped};
 use super::{blocks, format, inline_objects, properties, text};
 use crate::edit::{Edit, EditKind, ParagraphIndex};
-use crate::model::sort_by_number;
+use crate::model::{sort_by_number, without_marks};
 
 /// Gives the indexes of each edit's paragraphs in a reading, however much of it is written.
 pub type Locate<'a> = &'a dyn Fn(&ParagraphIndex) -> Result<Vec<Option<Range<usize>>>>;
@@ -86,7 +86,9 @@ fn has_its_words(context: &WriteContext, PlacedEdit { edit, span }: &PlacedEdit)
         }
         EditKind::Format(sides) => is_one(sides.as_ref().map(|side| side.text.as_str())),
         EditKind::Blocks(blocks) => {
-            found.iter().eq(blocks.sides.after.paragraphs.iter().map(|new| &new.text))
+            // Rows get their marks only as they are finished.
+            let planned = blocks.sides.after.paragraphs.iter().map(|new| without_marks(&new.text));
+            found.into_iter().map(without_marks).eq(planned)
         }
         EditKind::InlineObjects(_) | EditKind::Properties(_) => false,
     }

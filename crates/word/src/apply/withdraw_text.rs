@@ -219,11 +219,10 @@ pub async fn withdraw(
     }
 
     let session = context.session;
-    let finish = async {
-        let now = session.read().await?;
-        let now = session.context(&now, Vec::new()).await?;
+    let is_all_sent = sent.is_ok();
+    let finish = async |now: &WriteContext| {
         let is_begun = |withdrawal: &&Withdrawal| {
-            sent.is_ok() || now.paragraph(withdrawal.paragraph).text != withdrawal.rewrite.before()
+            is_all_sent || now.paragraph(withdrawal.paragraph).text != withdrawal.rewrite.before()
         };
         let begun: Vec<&Withdrawal> = withdrawals.iter().filter(is_begun).collect();
         let mut wanted = HashMap::new();
@@ -239,8 +238,7 @@ pub async fn withdraw(
         }
         mend(session, wanted).await
     };
-    let finished = session.finish_after(&sent, finish).await;
-    sent.and(finished)
+    session.finish_on_reading(sent, finish).await
 }
 
 /// A second try at the deletions that Word did not list as the XML has them. On Mac it leaves out

@@ -10,7 +10,7 @@ use super::hash::text_hash;
 use super::places::Slot;
 use super::stored::SplitPackage;
 use crate::model::{
-    Document, ObjectKind, Paragraph, ParagraphFormatting, StoryParagraph, without_marks,
+    Document, Layout, ObjectKind, Paragraph, ParagraphFormatting, StoryParagraph, without_marks,
 };
 
 /// How blocks are made in the document.
@@ -27,6 +27,8 @@ pub enum BlockSource {
     Rows {
         values: Vec<Vec<String>>,
         is_above: bool,
+        /// A table with these rows and perhaps more, which has what their texts do not tell.
+        copy: Option<Packed<SplitPackage>>,
     },
     /// A break after which the next section starts on a new page.
     SectionBreak,
@@ -40,6 +42,8 @@ pub struct Blocks {
     pub slots: Vec<Slot>,
     /// The [`attached_hash`] of each paragraph, for blocks that were read from the document.
     pub attached: Vec<u32>,
+    /// The layout of each paragraph, for the same blocks.
+    pub layouts: Vec<Layout>,
     pub source: BlockSource,
     /// The text for the preview, where the paragraphs' own texts do not tell all.
     pub preview_text: Option<String>,
@@ -56,6 +60,7 @@ impl Blocks {
         Self {
             paragraphs: present.clone().map(ParagraphFormatting::of).collect(),
             attached: present.clone().map(|paragraph| attached_hash(document, paragraph)).collect(),
+            layouts: present.clone().map(|paragraph| paragraph.layout).collect(),
             slots: Slot::all(present),
             source,
             preview_text: None,
@@ -73,12 +78,12 @@ impl Blocks {
             }
         }
         blocks.preview_text = Some(values.iter().map(|row| row.join(" | ") + "\n").collect());
-        Self { source: BlockSource::Rows { values, is_above }, ..blocks }
+        Self { source: BlockSource::Rows { values, is_above, copy: None }, ..blocks }
     }
 
     /// The rows with these paragraphs, if these blocks are rows and no row is cut.
     pub(super) fn rows_in(&self, paragraphs: Range<usize>, is_above: bool) -> Option<Self> {
-        let BlockSource::Rows { values, .. } = &self.source else { return None };
+        let BlockSource::Rows { values, copy, .. } = &self.source else { return None };
         let rows_before = |end: usize| {
             let is_cut = self.slots.get(end).is_some_and(|slot| !slot.starts_row());
             let earlier = self.slots.get(..end).filter(|_| !is_cut)?;
@@ -88,6 +93,7 @@ impl Blocks {
         Some(Self {
             paragraphs: self.paragraphs.get(paragraphs.clone())?.to_vec(),
             slots: self.slots.get(paragraphs)?.to_vec(),
+            source: BlockSource::Rows { values: values.to_vec(), is_above, copy: copy.clone() },
             ..Self::of_rows(values.to_vec(), is_above)
         })
     }
@@ -138,8 +144,8 @@ impl Blocks {
     }
 }
 
-/// The hash of what goes with a paragraph and is not in its text: its notes, its comments and its
-/// links' addresses. It is 0 if there is none. Journals hold it.
+/// The hash of what goes with a paragraph and is not in its text: its notes, comments, links'
+/// addresses, controls and bookmarks. It is 0 if there is none. Journals hold it.
 pub fn attached_hash(document: &Document, paragraph: &Paragraph) -> u32 {
     let mut parts: Vec<String> = paragraph.notes().map(|note| document.note_text(note)).collect();
     for mark in paragraph.objects_of(ObjectKind::Comment) {
@@ -150,6 +156,10 @@ pub fn attached_hash(document: &Document, paragraph: &Paragraph) -> u32 {
         }
     }
     parts.extend(paragraph.current_pieces().filter_map(|piece| piece.attributes.link.clone()));
+    parts.extend(paragraph.current_pieces().filter_map(|piece| piece.attributes.control.clone()));
+    // The bookmarks that Word makes for its own use start with an underscore.
+    let bookmarks = paragraph.objects_of(ObjectKind::Bookmark).map(|bookmark| bookmark.key.clone());
+    parts.extend(bookmarks.filter(|name| !name.starts_with('_')));
     parts.dedup();
     if parts.is_empty() { 0 } else { text_hash(&parts.join("\n")) }
 }

@@ -6,10 +6,10 @@ use deskhand_base::changes::{BeforeAfter, Fact};
 
 pub use self::comment::{CommentAnchor, Thread, comments_with_text, thread_status};
 use super::hash::text_hash;
-use super::swap_sides;
+use super::{BlockSource, Blocks, swap_sides};
 use crate::model::{
-    Document, Format, NamedValue, ObjectKind, PageSetup, ParagraphId, Revision, RevisionKind,
-    Setting, Table, TableProperties,
+    Document, Format, NamedValue, ObjectKind, PageSetup, Paragraph, ParagraphId, Revision,
+    RevisionKind, Setting, Table, TableProperties,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -84,6 +84,8 @@ pub struct Columns {
     pub first: usize,
     /// The texts of their cells, row by row.
     pub values: Vec<Vec<String>>,
+    /// The paragraphs of columns that have come, as they were read back.
+    pub cells: Option<Blocks>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -156,9 +158,18 @@ impl PropertyEdit {
             Self::Table { table, properties } => {
                 properties.after = table.find(document)?.properties.clone()
             }
-            Self::Columns { table, column_count, .. } => {
+            Self::Columns { table, columns, column_count } => {
                 table.find(document)?;
                 column_count.after = document.column_count(table.number)?;
+                let added = column_count.after.saturating_sub(column_count.before);
+                let own = columns.first + 1..=columns.first + added;
+                let is_new = |paragraph: &&Paragraph| {
+                    let cell = paragraph.cell.filter(|cell| cell.table == table.number);
+                    cell.is_some_and(|cell| own.contains(&cell.column))
+                };
+                let cells = document.body.iter().filter(is_new);
+                columns.cells =
+                    (added > 0).then(|| Blocks::of(document, cells, BlockSource::Blank));
             }
             Self::Control { id, value } => value.after = document.control(id)?.value(),
             Self::Comment { anchor, thread } => {

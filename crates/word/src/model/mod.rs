@@ -8,6 +8,7 @@ mod comments;
 mod controls;
 mod document;
 mod format;
+mod layout;
 mod line;
 mod mark;
 mod named_value;
@@ -29,6 +30,7 @@ pub use self::document::{Document, MAX_TABLE_COLUMNS, Table, TableProperties, nu
 pub use self::format::{
     Alignment, Format, HIGHLIGHTS, Highlight, Points, Property, Script, Setting,
 };
+pub use self::layout::{Layout, LayoutPart};
 pub use self::line::line_of;
 pub use self::mark::{DrawingKind, Mark, text_box_name};
 pub use self::named_value::{NamedValue, ShownValue};

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use deskhand_base::text::{LINE_BREAK, Run, is_mark};
 use deskhand_ooxml::NodeId;
 
-use super::{Format, ListItem, Mark, NORMAL, RevisionKind};
+use super::{Format, Layout, ListItem, Mark, NORMAL, RevisionKind};
 
 /// The bookmark that Word moves by itself to wherever the last edit was.
 pub const LAST_EDIT_BOOKMARK: &str = "_GoBack";
@@ -157,6 +157,7 @@ pub struct Paragraph {
     pub list_number: String,
     /// Its direct paragraph formatting.
     pub direct: Format,
+    pub layout: Layout,
     pub objects: Vec<InlineObject>,
     /// The starts and ends of comments' words: each comment's id, and the offset in `text`.
     pub comment_edges: Vec<(String, usize)>,

@@ -14,7 +14,8 @@ use super::Planner;
 use super::compose::{Fragment, preview_text};
 use crate::edit::{BlockSource, Blocks, BlocksEdit, EditKind, FormatObstacles, can_take_over_end};
 use crate::model::{
-    ObjectKind, Paragraph, ParagraphFormatting, ParagraphId, ParagraphSpan, Property, StoryId,
+    Attributes, ObjectKind, Paragraph, ParagraphFormatting, ParagraphId, ParagraphSpan, Property,
+    StoryId,
 };
 use crate::read::LoadedDocument;
 use crate::verify::referenced_bookmarks;
@@ -108,7 +109,7 @@ impl<'a> Planner<'a> {
             let is_typed =
                 matches!(sides.before.source, BlockSource::Blank | BlockSource::Rows { .. });
             if !is_typed && !sides.before.is_empty() {
-                self.plan.lose(LOSES_IDS);
+                self.lose_unless_rejected(span, LOSES_IDS);
             }
         }
 
@@ -117,6 +118,28 @@ impl<'a> Planner<'a> {
         edit.can_reject = can_reject;
         edit.place.label = label;
         Ok(())
+    }
+
+    /// Names what undo loses if it has to make the blocks in `span` anew. It rejects a tracked
+    /// deletion instead, unless that has taken something outright.
+    pub fn lose_unless_rejected(&mut self, span: &ParagraphSpan, loss: &str) {
+        let paragraphs = self.paragraphs(span);
+        let removed = || paragraphs.iter().flat_map(|paragraph| paragraph.all_attributes());
+        let above = &self.paragraph(span.previous()).end;
+        let below = self.paragraph(span.following()).all_attributes().next();
+        if self.can_reject(span) {
+            return;
+        }
+        if !self.is_tracking()
+            || !self.document.supports.revisions
+            || paragraphs.iter().any(|paragraph| paragraph.has_move)
+        {
+            self.plan.lose(loss);
+        } else if removed().any(|removed| removed.is_inserted() || removed.is_deleted()) {
+            self.plan.lose(format!("if the tracked changes there are your own, {loss}"));
+        } else if above.is_deleted() || below.is_some_and(Attributes::is_deleted) {
+            self.plan.lose("a tracked deletion of your own beside this would get today's date");
+        }
     }
 
     /// The end of new blocks before the paragraph `next`. It is fixed if there is no such
@@ -252,11 +275,11 @@ impl<'a> Planner<'a> {
                 "Word keeps the end of the last paragraph, so an empty one stays in its place.",
             );
         }
-        if is_blank && !self.can_reject(&span) {
+        if is_blank {
             let model = if end == BlockEnd::Fixed { span.previous() } else { span.following() };
             if !self.can_retype(paragraphs, self.paragraph(model)) {
-                self.plan
-                    .lose("blank paragraphs may come back with formatting of the one beside them");
+                let loss = "blank paragraphs may come back with formatting of the one beside them";
+                self.lose_unless_rejected(&span, loss);
             }
         }
         if paragraphs.iter().any(Paragraph::has_revisions) {

@@ -207,7 +207,7 @@ fn fit_rows(
     rows: &Blocks,
 ) -> Option<(usize, Blocks)> {
     let (then, now) = (&trail.then, trail.now);
-    let BlockSource::Rows { values, is_above } = &rows.source else { return None };
+    let BlockSource::Rows { values, is_above, copy } = &rows.source else { return None };
     let neighbour = candidate.neighbour?;
     let mut way = neighbour.min(place.start)..(neighbour + 1).max(place.end);
     let beside = candidate.position.checked_sub(usize::from(candidate.is_after_neighbour))?;
@@ -226,7 +226,7 @@ fn fit_rows(
     let new_row = now.row(trail.position(neighbour).unwrap_or(beside));
     let width = now.slot(new_row.end - 1).column();
     if width == then.slot(old_row.end - 1).column() {
-        let source = BlockSource::Rows { values: values.clone(), is_above };
+        let source = BlockSource::Rows { values: values.clone(), is_above, copy: copy.clone() };
         return Some((position, Blocks { source, ..rows.clone() }));
     }
     let mut fitted = vec![vec![String::new(); width]; values.len()];

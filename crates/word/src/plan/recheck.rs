@@ -110,7 +110,10 @@ impl Recheck<'_> {
         // The copy for undo, or for a move, has the formatting, notes and comments that the plan
         // saw.
         let now = self.planner.existing_blocks(&span, BlockSource::Blank);
-        if is_first && (now.paragraphs != old.paragraphs || now.attached != old.attached) {
+        let is_same = now.paragraphs == old.paragraphs
+            && now.attached == old.attached
+            && now.layouts == old.layouts;
+        if is_first && !is_same {
             return None;
         }
         let has_same_ends = match old.source {

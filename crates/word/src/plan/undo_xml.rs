@@ -8,7 +8,7 @@ use deskhand_base::text::Rewrite;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Planner;
-use super::compose::{Excerpt, excerpt_of};
+use super::compose::{Excerpt, Reformatted, excerpt_of};
 use super::undo_anchors::UndoAnchors;
 use crate::edit::{FormatObstacles, OriginalXml, ParagraphEnds};
 use crate::model::{
@@ -163,7 +163,13 @@ impl Planner<'_> {
         if self.document.is_tracking.is_none() || paragraph.has_hidden_text_in(need.range.clone()) {
             return None;
         }
-        excerpt_of(self.tree()?, paragraph, need.range.clone(), need.reaches)
+        excerpt_of(
+            self.tree()?,
+            paragraph,
+            need.range.clone(),
+            need.reaches,
+            Reformatted::AsTracked,
+        )
     }
 }
 

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use deskhand_base::changes::BeforeAfter;
-use deskhand_base::places::{Alignment, Line, Whereabouts};
+use deskhand_base::places::{Alignment, Line, Whereabouts, longest_rising_run};
 use deskhand_base::text::is_mark;
 
 use crate::model::Paragraph;
@@ -127,21 +127,8 @@ pub fn pair(before: &[Paragraph], after: &[Paragraph]) -> Pairing {
 
 /// The most of the pairs whose second indexes rise as their first do. The others have moved.
 fn in_order(pairs: Vec<(usize, usize)>) -> Vec<(usize, usize)> {
-    // For each length, the pair that ends the lowest run of that length.
-    let mut ends: Vec<usize> = Vec::new();
-    let mut previous = Vec::new();
-    for (index, &(_, other)) in pairs.iter().enumerate() {
-        let length = ends.partition_point(|&end| pairs[end].1 < other);
-        previous.push(length.checked_sub(1).map(|shorter| ends[shorter]));
-        match ends.get_mut(length) {
-            Some(end) => *end = index,
-            None => ends.push(index),
-        }
-    }
-    let run = std::iter::successors(ends.last().copied(), |&index| previous[index]);
-    let mut kept = Vec::from_iter(run.map(|index| pairs[index]));
-    kept.reverse();
-    kept
+    let seconds: Vec<usize> = pairs.iter().map(|&(_, other)| other).collect();
+    longest_rising_run(&seconds, |_| false).into_iter().map(|index| pairs[index]).collect()
 }
 
 #[test]

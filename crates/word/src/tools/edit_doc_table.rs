@@ -16,8 +16,8 @@ use crate::edit::{BlockSource, Blocks, Columns, Edit, PropertyEdit, TableAddress
 use crate::model::{
     Counted, Document, MAX_TABLE_COLUMNS, ParagraphSpan, ResolvedStyle, StoryId, StyleKind, Table,
 };
-use crate::plan::compose::check_text;
-use crate::plan::{AttachedCells, BlockEnd, MAX_CELLS, NewText, Planner};
+use crate::plan::compose::{Fragment, check_text};
+use crate::plan::{AttachedCells, BlockEnd, MAX_CELLS, NewText, Planner, copy_spans};
 use crate::read::LoadedDocument;
 use crate::self_test::setups::{GRID, INSERT, READ, prose};
 use crate::{NEEDS, Word};
@@ -71,7 +71,8 @@ pub fn tool(word: &Word) -> Tool {
 type RowValues = Vec<Option<String>>;
 
 async fn plan(word: Word, arguments: Arguments, context: Context) -> Result<Plan<Edit>> {
-    let document = &LoadedDocument::read_with_xml(&word).await?.for_call(&context).document;
+    let loaded = LoadedDocument::read_with_xml(&word).await?.for_call(&context);
+    let document = &loaded.document;
     let Arguments { table, action, row, column, .. } = arguments;
     document.require_unmoved(Counted::Table, table)?;
     let grid = Grid::of(document, table)?;
@@ -105,13 +106,14 @@ async fn plan(word: Word, arguments: Arguments, context: Context) -> Result<Plan
         }
         Action::DeleteRows => {
             let first = grid.row_index(row, amount)?;
-            grid.delete_rows(&mut planner, first..first + amount)?;
+            grid.delete_rows(&loaded, &mut planner, first..first + amount).await?;
             format!("Delete {}", count(amount, "row"))
         }
         Action::InsertColumns => {
             let first = grid.column_index(column.or(Some(grid.width() + 1)), 0)?;
             let values = padded(&values, grid.height(), amount.min(MAX_TABLE_COLUMNS))?;
-            grid.change_columns(&mut planner, Columns { first, values }, grid.width() + amount)?;
+            let columns = Columns { first, values, cells: None };
+            grid.change_columns(&mut planner, columns, grid.width() + amount)?;
             format!("Insert {}", count(amount, "column"))
         }
         Action::DeleteColumns => {
@@ -120,7 +122,8 @@ async fn plan(word: Word, arguments: Arguments, context: Context) -> Result<Plan
             planner
                 .plan
                 .lose("the columns would come back as plain text, formatted like their neighbour");
-            grid.change_columns(&mut planner, Columns { first, values }, grid.width() - amount)?;
+            let columns = Columns { first, values, cells: None };
+            grid.change_columns(&mut planner, columns, grid.width() - amount)?;
             format!("Delete {}", count(amount, "column"))
         }
         Action::Style => {
@@ -378,22 +381,32 @@ impl<'a> Grid<'a> {
         planner.exchange(&self.span_of(first..first), BlockEnd::Free, sides)
     }
 
-    fn delete_rows(&self, planner: &mut Planner, rows: Range<usize>) -> Result<()> {
+    async fn delete_rows(
+        &self,
+        loaded: &LoadedDocument,
+        planner: &mut Planner<'_>,
+        rows: Range<usize>,
+    ) -> Result<()> {
         if rows.len() == self.height() {
             return Err(Failure::invalid("That is the whole table.")
                 .advise("Delete its paragraphs with edit_doc_structure."));
         }
         self.require_independent_rows(rows.start..rows.end + 1)?;
         let span = self.span_of(rows.clone());
-        if !planner.can_reject(&span) {
-            planner.plan.lose(
-                "the rows would come back like their neighbour, without notes, fields, links, \
-                 pictures or shading",
-            );
-        }
+        let copy = copy_spans(loaded, std::slice::from_ref(&span)).await?.pop().flatten();
+        let copy = copy.map(Fragment::into_package);
+        planner.lose_unless_rejected(
+            &span,
+            match copy {
+                Some(_) => {
+                    "the rows would come back with the borders and height of their neighbour"
+                }
+                None => "the rows would come back as plain text, formatted like their neighbour",
+            },
+        );
         let is_above = rows.end < self.height();
         let values = self.texts(rows, 0..MAX_TABLE_COLUMNS);
-        let old = planner.existing_blocks(&span, BlockSource::Rows { values, is_above });
+        let old = planner.existing_blocks(&span, BlockSource::Rows { values, is_above, copy });
         planner.exchange(&span, BlockEnd::Free, BeforeAfter::new(old, Blocks::default()))
     }
 

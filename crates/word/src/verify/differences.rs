@@ -3,7 +3,7 @@
 //! An edit that is not written, or only in part, is no difference. Nor is a loss that its card has
 //! named.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use deskhand_base::changes::{BeforeAfter, Fact};
@@ -12,12 +12,12 @@ use deskhand_base::text::{Rewrite, clip, count, excerpt, list};
 use super::losses::losses;
 use crate::edit::undo::{formatted_as_planned, rest_of};
 use crate::edit::{
-    BlockSource, BlocksEdit, Edit, EditKind, ParagraphIndex, PropertyEdit, TextEdit,
+    BlockSource, Blocks, BlocksEdit, Edit, EditKind, ParagraphIndex, PropertyEdit, TextEdit,
     unforeseen_formatting,
 };
 use crate::model::{
-    Attributes, Document, Paragraph, ParagraphFormatting, ParagraphId, ParagraphSpan, StoryId,
-    overlap, place_in_sentence, without_marks,
+    Attributes, Document, LayoutPart, Paragraph, ParagraphFormatting, ParagraphId, ParagraphSpan,
+    StoryId, overlap, place_in_sentence, without_marks,
 };
 
 const MAX_SENTENCES: usize = 12;
@@ -212,7 +212,13 @@ impl Comparison<'_> {
         goal: &ParagraphFormatting,
     ) {
         let found = ParagraphFormatting::of(self.now.paragraph(id));
-        let names = list(unforeseen_formatting(old, goal, &found, self.now.document), 8);
+        self.add_unplanned(
+            id,
+            list(unforeseen_formatting(old, goal, &found, self.now.document), 8),
+        );
+    }
+
+    fn add_unplanned(&mut self, id: ParagraphId, names: String) {
         if !names.is_empty() {
             let place = self.name(id);
             self.sentences
@@ -249,6 +255,9 @@ impl Comparison<'_> {
             let extra = count(found.len() - planned.len(), "empty paragraph");
             self.sentences.push(format!("Word left {extra} at {}.", self.name(id)));
         }
+        if matches!(new.source, BlockSource::Rows { .. }) {
+            self.compare_rows(id, new, &present);
+        }
 
         if !is_to_be_tracked(edit) {
             return;
@@ -270,6 +279,21 @@ impl Comparison<'_> {
         if present.into_iter().any(has_plain_words) || (removes_plain && !has_deletion) {
             self.untracked.push(self.name(id));
         }
+    }
+
+    /// Rows that come back are modelled on their neighbour, and get only some of their own look.
+    fn compare_rows(&mut self, id: ParagraphId, planned: &Blocks, found: &[&Paragraph]) {
+        let mut names = BTreeSet::new();
+        for (layout, found) in planned.layouts.iter().zip(found) {
+            let parts = layout.differences(found.layout);
+            let own = parts.filter(|part| matches!(part, LayoutPart::Cell | LayoutPart::Row));
+            names.extend(own.map(LayoutPart::name));
+        }
+        let mut pairs = planned.paragraphs.iter().zip(found);
+        if pairs.any(|(planned, found)| planned.text != found.text) {
+            names.insert("notes, fields or pictures");
+        }
+        self.add_unplanned(id, list(names, 8));
     }
 
     fn compare_properties(&mut self, edit: &Edit, planned: &PropertyEdit, landed: &PropertyEdit) {

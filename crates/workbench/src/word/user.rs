@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::editing::insert::Location;
+use super::formatting::properties::ensure;
 use super::positions::range::{Part, Span};
 use super::{WordDocument, paragraphs_in};
 use crate::ooxml::Node;
@@ -39,6 +40,12 @@ pub struct Format {
     color: Option<Color>,
     alignment: Option<Alignment>,
     style: Option<String>,
+    /// The shading of the cells that the paragraphs are in, or else of the paragraphs.
+    fill: Option<Color>,
+    /// The color of a line around the same cells or paragraphs.
+    border: Option<Color>,
+    /// The points of the pictures' width, or else of that of the cells' columns.
+    width: Option<f64>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -211,9 +218,55 @@ impl WordDocument {
             }
         }
         if let Some(alignment) = format.alignment {
-            for paragraph in paragraphs {
+            for &paragraph in &paragraphs {
                 self.set_paragraph_format(paragraph, "alignment", &alignment.name().into())?;
             }
+        }
+        for paragraph in paragraphs {
+            self.frame(paragraph, format.fill.as_ref(), format.border.as_ref());
+            if let Some(points) = format.width {
+                self.resize(paragraph, points)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn frame(&mut self, paragraph: Node, fill: Option<&Color>, border: Option<&Color>) {
+        let (owner, properties, borders) = match self.enclosing(paragraph, "w:tc") {
+            Some(cell) => (cell, "w:tcPr", "w:tcBorders"),
+            None => (paragraph, "w:pPr", "w:pBdr"),
+        };
+        if let Some(Color(fill)) = fill {
+            let properties = ensure(&mut self.package.xml, owner, properties);
+            let shading = [("w:val", "clear"), ("w:color", "auto"), ("w:fill", &fill[1..])];
+            self.set_property(properties, "w:shd", Some(&shading));
+        }
+        if let Some(Color(color)) = border {
+            let properties = ensure(&mut self.package.xml, owner, properties);
+            self.set_property(properties, borders, Some(&[]));
+            let xml = &mut self.package.xml;
+            let borders = ensure(xml, properties, borders);
+            for side in ["w:top", "w:left", "w:bottom", "w:right"] {
+                let line = [("w:val", "single"), ("w:sz", "4"), ("w:color", &color[1..])];
+                let line = xml.element(side, &line);
+                xml.append(borders, line);
+            }
+        }
+    }
+
+    /// A picture keeps its height, and Word does not track its size.
+    fn resize(&mut self, paragraph: Node, points: f64) -> Result<()> {
+        ensure!((1.0..=1584.0).contains(&points), "a width is 1 to 1584 points");
+        let xml = self.xml();
+        let is_size = |node: &Node| xml.attribute(*node, "cx").is_some();
+        let sizes = Vec::from_iter(xml.descendants(paragraph).filter(is_size));
+        if sizes.is_empty() {
+            let cell = self.enclosing(paragraph, "w:tc");
+            return Ok(self.set_column_width(cell.context("there is no picture or cell")?, points)?);
+        }
+        self.touch(paragraph);
+        for size in sizes {
+            self.package.xml.set_attribute(size, "cx", &(points * 12700.0).round().to_string());
         }
         Ok(())
     }

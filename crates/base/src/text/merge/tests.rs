@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::text::Lean;
 
 /// Checks the text that each choice gives. They differ exactly if something collides.
 #[track_caller]
@@ -45,6 +46,19 @@ fn words_typed_into_our_passage_stay_when_it_goes() {
     check(before, after, "Hi. One three. Bye.", "Hi. Bye.");
     check_both(before, after, "Hi. One TWO three. Bye.", "Hi. TWO Bye.", "Hi. Bye.");
     check("Hi. One two.", "Hi.", "Hi. One mine two.", "Hi. mine ");
+}
+
+#[test]
+fn a_sign_typed_into_our_passage_keeps_its_space() {
+    for typed in ["(45)", "$5", "“so”"] {
+        let now = format!("in forty {typed} calendar days");
+        let back = Splice { range: 3..17, text: "30".into(), lean: Lean::Left };
+        let back = Rewrite::new("in forty calendar days", vec![back]);
+        for merged in [back.rebased(&now, Keep::Theirs), back.rebased_whole(&now, Keep::Theirs)] {
+            assert_eq!(merged.rewrite.after(), format!("in 30 {typed} days"));
+        }
+    }
+    check("Hi. One two. Bye.", "Hi. Bye.", "Hi. One (mine) two. Bye.", "Hi. (mine) Bye.");
 }
 
 #[test]

@@ -5,30 +5,34 @@ use std::collections::HashMap;
 use deskhand_base::Result;
 
 use super::Exchange;
+use super::cells::restore_cells;
 use crate::apply::fields::update_fields;
 use crate::apply::format::{FormatGoal, format_paragraphs};
-use crate::apply::session::{PlacedEdit, WriteContext, tracking_for};
+use crate::apply::session::{Calls, PlacedEdit, WriteContext, tracking_for};
 use crate::apply::track_changes::Tracking;
 use crate::edit::{BlockSource, ParagraphIndex, Phase};
 use crate::model::{ParagraphFormatting, ParagraphId};
 
-/// Gives new blocks the styles and lists that their XML could not, and calculates new tables of
-/// contents.
+/// Gives new blocks the styles and lists that their XML could not, gives rows all that is not text,
+/// and calculates new tables of contents.
 pub async fn finish(context: &WriteContext<'_>, edits: &[PlacedEdit<'_>]) -> Result<()> {
     let mut goals = Vec::new();
     let mut fields = Vec::new();
     let before = ParagraphIndex::new(context.session.first());
     let mut neighbours = Vec::new();
+    let mut cells = Calls::default();
     for exchange in Exchange::all(context, edits) {
         let is_contents = matches!(exchange.new.source, BlockSource::TableOfContents(_));
         if is_contents && context.document.supports.fields {
             fields.push(context.whole_range(&exchange.present)?.fields());
         }
+        restore_cells(context, &exchange, &mut cells)?;
         goals.extend(format_goals(context, &exchange));
         neighbours.extend(restyled_neighbours(context, &before, &exchange));
     }
-    format_paragraphs(context.session, neighbours, Tracking::Off).await?;
     let tracking = tracking_for(edits);
+    context.send(tracking, cells).await?;
+    format_paragraphs(context.session, neighbours, Tracking::Off).await?;
     format_paragraphs(context.session, goals, tracking).await?;
     update_fields(context, fields, &["TOC"], tracking).await
 }
@@ -54,8 +58,7 @@ fn restyled_neighbours(
 /// The formatting that each new paragraph is to get.
 fn format_goals(context: &WriteContext, exchange: &Exchange) -> Vec<FormatGoal> {
     let Exchange { new, present, .. } = exchange;
-    let ids: Vec<ParagraphId> =
-        present.ids().filter(|&id| !context.paragraph(id).is_deleted()).collect();
+    let ids = exchange.standing(context);
     let is_heading_or_item = |&id: &ParagraphId| {
         let paragraph = context.paragraph(id);
         paragraph.heading.is_some() || paragraph.list_item.is_some()

@@ -66,11 +66,11 @@ pub(super) fn insert<'a>(
 ) -> Result<()> {
     let &Exchange { new, has_fixed_end, .. } = exchange;
     match &new.source {
-        BlockSource::Rows { values, is_above: true } => {
+        BlockSource::Rows { values, is_above: true, .. } => {
             let location = TableRowInsertRowsLocation::Before;
             insert_rows(context, exchange.present.following(), location, values, calls)?;
         }
-        BlockSource::Rows { values, is_above: false } => {
+        BlockSource::Rows { values, is_above: false, .. } => {
             let location = TableRowInsertRowsLocation::After;
             insert_rows(context, exchange.span.previous(), location, values, calls)?;
         }

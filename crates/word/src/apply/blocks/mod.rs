@@ -1,5 +1,6 @@
 //! Adding and removing whole paragraphs, tables and rows.
 
+mod cells;
 mod finish;
 mod insert;
 mod remove;
@@ -18,7 +19,7 @@ use super::format::{self, FormatGoal, UndoGoal, format_paragraphs};
 use super::rejection::{Choice, Cluster, list, reject};
 use super::session::{BATCH_SIZE, Calls, PlacedEdit, WriteContext, tracking_for};
 use super::track_changes::Tracking;
-use crate::edit::{BlockSource, Blocks, Edit, EditKind, can_take_over_end};
+use crate::edit::{BlockSource, Blocks, Edit, EditKind, ParagraphIndex, can_take_over_end};
 use crate::model::{ParagraphFormatting, ParagraphId, ParagraphSpan, RevisionKind};
 
 /// An edit of blocks at its place in the current reading.
@@ -54,6 +55,11 @@ impl<'a> Exchange<'a> {
             });
         }
         exchanges
+    }
+
+    /// The paragraphs at the place that are not tracked as deleted.
+    fn standing(&self, context: &WriteContext) -> Vec<ParagraphId> {
+        self.present.ids().filter(|&id| !context.paragraph(id).is_deleted()).collect()
     }
 
     fn removes_something(&self) -> bool {
@@ -200,11 +206,15 @@ async fn exchange_all(
     let sent = format_surviving_ends(context, exchanges, tracking).await;
     let rest = remove_and_insert(context, exchanges, tracking);
     // An end that has been given its neighbour's formatting must not keep its own words.
-    if session.batches_sent() > batches {
-        return session.finish_after(&sent, rest).await.and(sent);
+    let outcome = match sent {
+        _ if session.batches_sent() > batches => session.finish_after(&sent, rest).await.and(sent),
+        Ok(()) => rest.await,
+        Err(failure) => return Err(failure),
+    };
+    if outcome.is_err() {
+        session.despite_stop(restore_surviving_ends(context, exchanges)).await.ok();
     }
-    sent?;
-    rest.await
+    outcome
 }
 
 async fn remove_and_insert(
@@ -260,4 +270,25 @@ async fn format_surviving_ends(
     }
     format::withdraw(context, undo_goals).await?;
     format_paragraphs(context.session, goals, tracking).await
+}
+
+/// Gives such paragraphs their own formatting again, if a failure has left them there. Reading back
+/// goes by their words, and so would not roll it back.
+async fn restore_surviving_ends(
+    context: &WriteContext<'_>,
+    exchanges: &[Exchange<'_>],
+) -> Result<()> {
+    let loaded = context.session.read().await?;
+    let now = ParagraphIndex::new(&loaded.document);
+    let mut goals = Vec::new();
+    for exchange in exchanges.iter().filter(|exchange| exchange.joins_previous(context)) {
+        let paragraph = exchange.present.last();
+        let is_still_there = |id| now.paragraph(id).text == context.paragraph(id).text;
+        let length = |index: &ParagraphIndex| index.story(paragraph.story).paragraphs.len();
+        if length(&now) == length(&context.index) && exchange.present.ids().all(is_still_there) {
+            let formatting = ParagraphFormatting::of(context.paragraph(paragraph));
+            goals.push(FormatGoal { paragraph, formatting });
+        }
+    }
+    format_paragraphs(context.session, goals, Tracking::Off).await
 }

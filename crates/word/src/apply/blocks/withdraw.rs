@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use deskhand_base::Result;
 
-use crate::apply::rejection::{Choice, Cluster, Wanted, keep_the_rest, list, mend, reject};
+use crate::apply::rejection::{
+    Choice, Cluster, Wanted, keep_the_rest, list, mend, reject_and_finish,
+};
 use crate::apply::search::TextSpan;
 use crate::apply::session::{Calls, WriteContext};
 use crate::apply::track_changes::Tracking;
@@ -176,27 +178,17 @@ impl Returning<'_> {
 /// Rejects deletions, which leaves every paragraph at its index.
 pub async fn revive(
     context: &WriteContext<'_>,
-    mut clusters: Vec<Cluster>,
+    clusters: Vec<Cluster>,
     mut wanted: HashMap<ParagraphId, Wanted>,
 ) -> Result<()> {
-    if clusters.is_empty() {
-        return Ok(());
-    }
-    list(context, &mut clusters).await?;
-    let sent = reject(context, &clusters).await;
-    let session = context.session;
-    let finish = async {
-        let loaded = session.read().await?;
-        let now = session.context(&loaded, Vec::new()).await?;
-        keep_the_rest(context, &clusters, &mut wanted);
+    keep_the_rest(context, &clusters, &mut wanted);
+    reject_and_finish(context, clusters, async |now| {
         wanted.retain(|&id, _| {
-            let [old, new] = [context, &now].map(|reading| reading.paragraph(id));
-            !new.is_deleted() || !old.is_deleted()
+            !now.paragraph(id).is_deleted() || !context.paragraph(id).is_deleted()
         });
-        mend(session, wanted).await
-    };
-    let finished = session.finish_after(&sent, finish).await;
-    sent.and(finished)
+        mend(context.session, wanted).await
+    })
+    .await
 }
 
 /// Removes deleted words from the starts of paragraphs, where they are all that is deleted there.

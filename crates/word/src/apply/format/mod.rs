@@ -109,11 +109,10 @@ pub async fn format_paragraphs(
     if sent.is_ok() {
         return sent;
     }
-    let finish = async {
-        let now = session.read().await?;
-        let [start, now] = [&start, &now].map(|loaded| ParagraphIndex::new(&loaded.document));
+    let finish = async |now: &WriteContext| {
+        let start = ParagraphIndex::new(&start.document);
         goals.retain_mut(|FormatGoal { paragraph, formatting }| {
-            let [old, new] = [&start, &now].map(|index| index.paragraph(*paragraph));
+            let [old, new] = [&start, &now.index].map(|index| index.paragraph(*paragraph));
             // A list that has been started has another id than was planned.
             if let (Some(item), Some(joined)) = (&mut formatting.list_item, new.list_id())
                 && old.list_id() != Some(joined)
@@ -124,8 +123,7 @@ pub async fn format_paragraphs(
         });
         run_passes(session, &goals, tracking).await
     };
-    let finished = session.finish_after(&sent, finish).await;
-    sent.and(finished)
+    session.finish_on_reading(sent, finish).await
 }
 
 async fn run_passes(

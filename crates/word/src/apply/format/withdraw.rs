@@ -4,16 +4,20 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use deskhand_base::Result;
+use deskhand_base::changes::Packed;
+use deskhand_ooxml as ooxml;
 
 use super::{FormatGoal, format_paragraphs};
-use crate::apply::rejection::{Choice, Cluster, list, reject};
+use crate::apply::rejection::{Choice, Cluster, reject_and_finish};
+use crate::apply::restore_xml;
 use crate::apply::session::WriteContext;
 use crate::apply::track_changes::Tracking;
-use crate::edit::{Edit, FormatObstacles};
+use crate::edit::{Edit, FormatObstacles, OriginalXml, ParagraphEnds};
 use crate::model::{
-    Attributes, Format, Paragraph, ParagraphFormatting, ParagraphId, Piece, RevisionKind, overlap,
-    sort_by_number,
+    Attributes, Format, FormatRun, Paragraph, ParagraphFormatting, ParagraphId, Piece,
+    RevisionKind, overlap, sort_by_number,
 };
+use crate::plan::compose::{Excerpt, Reformatted, excerpt_of};
 
 /// A paragraph's formatting without a tracked `edit`.
 pub struct UndoGoal<'a> {
@@ -32,6 +36,25 @@ impl UndoGoal<'_> {
                     && !hints.overwritten_authors.iter().any(|other| other == author)
             }
         }
+    }
+
+    /// The words that still have the edit's change, and are to be as they were before it.
+    fn unrejected(&self, paragraph: &Paragraph) -> Vec<Range<usize>> {
+        let goal = self.goal.formatting.as_goal_for(&ParagraphFormatting::of(paragraph));
+        let mut ranges = Vec::new();
+        for (range, Piece { attributes: words, .. }) in paragraph.placed_pieces() {
+            let is_own = words.reformatted_by.as_ref().is_some_and(|by| self.is_by_the_edit(by));
+            // Word drops a comment whose words are all replaced, and no search finds hidden ones.
+            if !is_own || !words.enclosure_key.is_empty() || words.is_hidden {
+                continue;
+            }
+            let goes_back = |run: &&FormatRun| {
+                words.former.as_ref() == Some(&run.format) && words.direct != run.format
+            };
+            let runs = goal.runs.iter().filter(goes_back).map(|run| overlap(&run.range, &range));
+            ranges.extend(runs.filter(|range| !range.is_empty()));
+        }
+        ranges
     }
 }
 
@@ -64,7 +87,7 @@ pub async fn withdraw(context: &WriteContext<'_>, goals: Vec<UndoGoal<'_>>) -> R
         choice.choose(own.map(|(number, _)| number).collect());
     }
     let mut clusters = choice.clusters();
-    // What no call could make again must not go, even if an empty change then stays.
+    // What no call could make again must not go.
     let by_paragraph: HashMap<_, _> =
         goals.iter().map(|undo| (undo.goal.paragraph, undo)).collect();
     clusters.retain(|Cluster { span, author, .. }| {
@@ -73,8 +96,41 @@ pub async fn withdraw(context: &WriteContext<'_>, goals: Vec<UndoGoal<'_>>) -> R
         !context.document.touches_layout_change(span, Some(author)) && span.ids().all(can_go)
     });
     reject_and_keep_the_rest(context, clusters, &goals).await?;
+    replace_unrejected(context, &goals).await?;
     let goals = goals.into_iter().map(|undo| undo.goal).collect();
     format_paragraphs(context.session, goals, Tracking::Off).await
+}
+
+/// Puts words whose change could not be rejected back from their XML, which has their former
+/// formatting. Setting that formatting would leave the change, as an empty one.
+async fn replace_unrejected(context: &WriteContext<'_>, goals: &[UndoGoal<'_>]) -> Result<()> {
+    let session = context.session;
+    let loaded = session.read().await?;
+    let stories = goals.iter().map(|undo| undo.goal.paragraph.story).collect();
+    let now = session.context(&loaded, stories).await?;
+    let mut words = Vec::new();
+    for undo in goals {
+        let id = undo.goal.paragraph;
+        words.extend(undo.unrejected(now.paragraph(id)).into_iter().map(|range| (id, range)));
+    }
+    if words.is_empty() {
+        return Ok(());
+    }
+    let tree = ooxml::parse(&loaded.document.xml)?;
+    let mut originals = Vec::new();
+    for (id, range) in words {
+        let reaches = ParagraphEnds::default();
+        let copy =
+            excerpt_of(&tree, now.paragraph(id), range.clone(), reaches, Reformatted::AsRejected);
+        // The words of a move would no longer be part of it.
+        if let Some(Excerpt { xml, bookmarks }) = copy.filter(|it| !it.xml.contains("<w:moveTo ")) {
+            let xml = Packed::new(&xml);
+            let original =
+                OriginalXml { range, includes_deletions: false, reaches, bookmarks, xml };
+            originals.push((id, original));
+        }
+    }
+    restore_xml::put(&now, originals).await
 }
 
 /// Whether the API can give a paragraph all that it is to keep of an author's tracked formatting.
@@ -105,19 +161,10 @@ fn can_be_made_again(paragraph: &Paragraph, author: &str, undo: Option<&UndoGoal
 /// Rejects changes of formatting, and makes again, as tracked, what they held besides the `goals`.
 pub async fn reject_and_keep_the_rest(
     context: &WriteContext<'_>,
-    mut clusters: Vec<Cluster>,
+    clusters: Vec<Cluster>,
     goals: &[UndoGoal<'_>],
 ) -> Result<()> {
-    if clusters.is_empty() {
-        return Ok(());
-    }
-    list(context, &mut clusters).await?;
-    let sent = reject(context, &clusters).await;
-
-    let session = context.session;
-    let finish = async {
-        let loaded = session.read().await?;
-        let now = session.context(&loaded, Vec::new()).await?;
+    reject_and_finish(context, clusters, async |now| {
         let goals: HashMap<_, _> = goals.iter().map(|undo| (undo.goal.paragraph, undo)).collect();
         // Word may have joined more paragraphs to a change than the XML suggests.
         let mut ids: Vec<ParagraphId> = Vec::new();
@@ -128,16 +175,15 @@ pub async fn reject_and_keep_the_rest(
         sort_by_number(&mut ids, |id| id.index);
         let mut again = Vec::new();
         for paragraph in ids {
-            let [old, rejected] = [context, &now].map(|reading| reading.paragraph(paragraph));
+            let [old, rejected] = [context, now].map(|reading| reading.paragraph(paragraph));
             if old.text == rejected.text {
                 let formatting = kept(context, old, rejected, goals.get(&paragraph).copied());
                 again.push(FormatGoal { paragraph, formatting });
             }
         }
-        format_paragraphs(session, again, Tracking::On).await
-    };
-    let finished = session.finish_after(&sent, finish).await;
-    sent.and(finished)
+        format_paragraphs(context.session, again, Tracking::On).await
+    })
+    .await
 }
 
 /// The formatting that the user's own tracked changes give a paragraph that was `old`.

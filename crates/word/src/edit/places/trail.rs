@@ -4,7 +4,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use deskhand_base::places::Whereabouts;
+use deskhand_base::places::{Whereabouts, longest_rising_run};
 
 use super::crossing::Crossing;
 use super::matching::{Interchangeable, matched};
@@ -305,24 +305,11 @@ fn pass_own<'a>(fates: &mut [Fate<'a>], step: &LaterStep<'a>) {
 
 /// For each paragraph, whether it is in a longest sequence whose present positions never fall.
 fn longest_in_order(fates: &[Fate]) -> Vec<bool> {
-    // For each length, this has the sequence that ends earliest, by its last paragraph.
-    let mut ends: Vec<usize> = Vec::new();
-    let mut predecessors = vec![None; fates.len()];
-    for (old, fate) in fates.iter().enumerate() {
-        let new = fate.whereabouts.index();
-        if new.is_none() {
-            continue;
-        }
-        let length = ends.partition_point(|&end| fates[end].whereabouts.index() <= new);
-        predecessors[old] = length.checked_sub(1).map(|shorter| ends[shorter]);
-        match ends.get_mut(length) {
-            Some(end) => *end = old,
-            None => ends.push(old),
-        }
-    }
+    let placed = |(old, fate): (usize, &Fate)| Some((fate.whereabouts.index()?, old));
+    let placed: Vec<(usize, usize)> = fates.iter().enumerate().filter_map(placed).collect();
     let mut stays = vec![false; fates.len()];
-    for old in std::iter::successors(ends.last().copied(), |&old| predecessors[old]) {
-        stays[old] = true;
+    for nth in longest_rising_run(&placed, |_| false) {
+        stays[placed[nth].1] = true;
     }
     stays
 }

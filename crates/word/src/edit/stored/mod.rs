@@ -235,6 +235,8 @@ struct Side {
     slots: Vec<Slot>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     attached: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    layouts: Vec<[u32; 7]>,
     source: Source,
     shown: Option<String>,
 }
@@ -244,7 +246,12 @@ enum Source {
     Blank,
     Xml(Packed<SplitPackage>),
     Contents(Packed<SplitPackage>),
-    Rows { values: Vec<Vec<String>>, is_above: bool },
+    Rows {
+        values: Vec<Vec<String>>,
+        is_above: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        copy: Option<Packed<SplitPackage>>,
+    },
     SectionBreak(BreakType),
 }
 
@@ -265,12 +272,32 @@ enum Key {
     Tracking,
     Style(String),
     Page(usize),
-    Table { number: usize, of: usize },
-    Columns { table: usize, of: usize, first: usize, values: Vec<Vec<String>> },
+    Table {
+        number: usize,
+        of: usize,
+    },
+    Columns {
+        table: usize,
+        of: usize,
+        first: usize,
+        values: Vec<Vec<String>>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        cells: Option<Side>,
+    },
     Control(String),
-    Thread { paragraph: String, text: String, quote: String, nth: usize, has_twins: bool },
+    Thread {
+        paragraph: String,
+        text: String,
+        quote: String,
+        nth: usize,
+        has_twins: bool,
+    },
     Fields,
-    Revisions { accepts: bool, picks: Vec<Pick>, authors: Vec<String> },
+    Revisions {
+        accepts: bool,
+        picks: Vec<Pick>,
+        authors: Vec<String>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]

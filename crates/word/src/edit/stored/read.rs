@@ -12,8 +12,8 @@ use crate::edit::{
     PropertyEdit, Resolution, TableAddress, TextEdit, Verdict,
 };
 use crate::model::{
-    FormatRun, HeaderFooter, ListItem, ObjectKind, Pages, ParagraphFormatting, RevisionKind,
-    StoryId,
+    FormatRun, HeaderFooter, Layout, ListItem, ObjectKind, Pages, ParagraphFormatting,
+    RevisionKind, StoryId,
 };
 
 /// The two sides of a change, converted from their stored order.
@@ -176,11 +176,14 @@ fn blocks(blocks: stored::Side) -> Result<Blocks, Unreadable> {
         paragraphs: blocks.lines.into_iter().map(formatting).collect::<Result<_, _>>()?,
         slots: blocks.slots,
         attached: blocks.attached,
+        layouts: blocks.layouts.into_iter().map(Layout).collect(),
         source: match blocks.source {
             stored::Source::Blank => BlockSource::Blank,
             stored::Source::Xml(package) => BlockSource::Xml(package),
             stored::Source::Contents(package) => BlockSource::TableOfContents(package),
-            stored::Source::Rows { values, is_above } => BlockSource::Rows { values, is_above },
+            stored::Source::Rows { values, is_above, copy } => {
+                BlockSource::Rows { values, is_above, copy }
+            }
             stored::Source::SectionBreak(stored::BreakType::SectionNext) => {
                 BlockSource::SectionBreak
             }
@@ -204,9 +207,9 @@ fn property_edit(stored::Swap { key, sides }: stored::Swap) -> Result<PropertyEd
             table: TableAddress { number, table_count: of },
             properties: pair(sides, values::read_table)?,
         },
-        stored::Key::Columns { table, of, first, values } => PropertyEdit::Columns {
+        stored::Key::Columns { table, of, first, values, cells } => PropertyEdit::Columns {
             table: TableAddress { number: table, table_count: of },
-            columns: Columns { first, values },
+            columns: Columns { first, values, cells: cells.map(blocks).transpose()? },
             column_count: pair(sides, values::read_column_count)?,
         },
         stored::Key::Control(id) => {

@@ -150,11 +150,14 @@ fn blocks(blocks: Blocks) -> stored::Side {
         lines: blocks.paragraphs.into_iter().map(formatting).collect(),
         slots: blocks.slots,
         attached: blocks.attached,
+        layouts: blocks.layouts.into_iter().map(|layout| layout.0).collect(),
         source: match blocks.source {
             BlockSource::Blank => stored::Source::Blank,
             BlockSource::Xml(package) => stored::Source::Xml(package),
             BlockSource::TableOfContents(package) => stored::Source::Contents(package),
-            BlockSource::Rows { values, is_above } => stored::Source::Rows { values, is_above },
+            BlockSource::Rows { values, is_above, copy } => {
+                stored::Source::Rows { values, is_above, copy }
+            }
             BlockSource::SectionBreak => {
                 stored::Source::SectionBreak(stored::BreakType::SectionNext)
             }
@@ -184,6 +187,7 @@ fn property_edit(edit: PropertyEdit) -> stored::Swap {
                 of: table.table_count,
                 first: columns.first,
                 values: columns.values,
+                cells: columns.cells.map(blocks),
             },
             sides: pair(column_count, values::write_column_count),
         },

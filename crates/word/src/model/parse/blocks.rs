@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use deskhand_ooxml::{Element, Node};
 
-use super::{Parser, author_of, is_on, is_shown};
+use super::{Parser, author_of, is_on, is_shown, layout};
 use crate::model::{
     Attributes, Cell, LAST_EDIT_BOOKMARK, NO_TABLE_STYLE, NORMAL, Paragraph, RevisionKind, Table,
     TableProperties,
@@ -66,6 +66,9 @@ impl<'a> Parser<'a> {
                 ("tblPr" | "trPr" | "tcPr" | "tblGrid" | "sdtPr", _) => {}
                 _ => self.read_blocks(node, cell, paragraphs),
             }
+            if matches!(node.name(), "tbl" | "tr" | "tc") {
+                add_layout(node, &mut paragraphs[first..]);
+            }
             if let Some(paragraph) = paragraphs.get_mut(first) {
                 let table = paragraph.table().and_then(|number| self.tables.get_mut(number - 1));
                 add_table_revisions(node, paragraph, table);
@@ -125,6 +128,7 @@ impl<'a> Parser<'a> {
         paragraph.direct = self.styles.format(Some(properties));
         if let Some(section) = properties.child("sectPr") {
             paragraph.ends_section = true;
+            paragraph.layout = layout::set_by(properties);
             self.sections.push(section);
         }
 
@@ -152,6 +156,16 @@ impl<'a> Parser<'a> {
         {
             paragraph.list_number = self.lists.count(list_id, item);
         }
+    }
+}
+
+/// Adds the settings of a table, a row or a cell to its paragraphs, but for those of inner tables.
+fn add_layout(node: Node, paragraphs: &mut [Paragraph]) {
+    let layout = layout::set_by(node);
+    // A cell always ends with a paragraph of its own.
+    let table = paragraphs.last().and_then(Paragraph::table);
+    for paragraph in paragraphs.iter_mut().filter(|paragraph| paragraph.table() == table) {
+        paragraph.layout.add_all(layout);
     }
 }
 

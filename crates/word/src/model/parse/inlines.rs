@@ -3,10 +3,11 @@
 use deskhand_base::text::{LINE_BREAK, clip, is_mark};
 use deskhand_ooxml::{Element, Node};
 
-use super::{Parser, author_of, is_shown};
+use super::{Parser, author_of, is_shown, layout};
 use crate::model::comments::MAX_QUOTE_BYTES;
 use crate::model::{
-    Attributes, DrawingKind, InlineObject, Mark, ObjectKind, Paragraph, Piece, TextOrigin,
+    Attributes, DrawingKind, InlineObject, LayoutPart, Mark, ObjectKind, Paragraph, Piece,
+    TextOrigin,
 };
 
 const MAX_LINK_CHARS: usize = 120;
@@ -200,6 +201,9 @@ impl<'a> Parser<'a> {
         match piece.mark {
             Some(Mark::Reference { kind, number }) => {
                 into.objects.push(InlineObject { kind, key: number.to_string(), range })
+            }
+            Some(Mark::Drawing { .. } | Mark::TextBoxes { .. }) => {
+                into.layout.add(LayoutPart::Pictures, layout::hash(node))
             }
             Some(_) => {}
             None => {

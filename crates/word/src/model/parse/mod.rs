@@ -5,6 +5,7 @@ mod comments;
 mod controls;
 mod format;
 mod inlines;
+mod layout;
 mod lists;
 mod notes;
 mod parts;

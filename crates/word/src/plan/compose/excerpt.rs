@@ -24,6 +24,15 @@ pub struct Excerpt {
     pub bookmarks: Vec<String>,
 }
 
+/// The formatting that a copy gives words whose formatting has a tracked change.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reformatted {
+    /// They keep the change.
+    AsTracked,
+    /// They have their formatting from before it, and no change.
+    AsRejected,
+}
+
 /// An element at one end of the words.
 #[derive(Clone, Copy)]
 struct Cut<'a> {
@@ -48,6 +57,7 @@ pub fn excerpt_of(
     paragraph: &Paragraph,
     range: Range<usize>,
     reaches: ParagraphEnds,
+    reformatted: Reformatted,
 ) -> Option<Excerpt> {
     if paragraph.text[range.clone()].contains(is_mark) {
         return None;
@@ -89,6 +99,7 @@ pub fn excerpt_of(
         parts: DocumentParts::new(tree),
         composer: Composer::new(&no_document),
         source_range,
+        reformatted,
         first,
         last,
         bookmark_ids: starts.filter_map(|start| start.attr("id")).collect(),
@@ -127,6 +138,7 @@ struct Copier<'a, 'b> {
     composer: Composer<'b>,
     /// The bytes of the source XML, from the first element that is copied to the last.
     source_range: Range<usize>,
+    reformatted: Reformatted,
     first: Cut<'a>,
     last: Cut<'a>,
     /// The ids of the bookmarks that are copied.
@@ -162,7 +174,12 @@ impl<'a> Copier<'a, '_> {
             || node.attr("id").is_some_and(|id| self.bookmark_ids.contains(&id));
         match node.name() {
             "bookmarkStart" | "bookmarkEnd" if is_copied_bookmark() => Some(self.copy_whole(node)),
-            "rPr" => Some(self.copy_whole(node)),
+            "rPr" => match node.child("rPrChange") {
+                Some(change) if self.reformatted == Reformatted::AsRejected => {
+                    Some(self.copy_children_whole(change))
+                }
+                _ => Some(self.copy_whole(node)),
+            },
             name if is_outside || SKIPPED.contains(&name) => Some(String::new()),
             "t" => {
                 let text = node.text().unwrap_or_default();
@@ -186,13 +203,17 @@ impl<'a> Copier<'a, '_> {
         })
     }
 
+    fn copy_children_whole(&mut self, parent: Node<'a, 'a>) -> String {
+        parent.elements().map(|child| self.copy_whole(child)).collect()
+    }
+
     fn copy_whole(&mut self, node: Node<'a, 'a>) -> String {
         if node.is("rStyle") {
             self.style_ids.extend(node.attr("val"));
         }
         let content = match node.text() {
             Some(text) if node.is("delText") => ooxml::escape(text),
-            _ => node.elements().map(|child| self.copy_whole(child)).collect(),
+            _ => self.copy_children_whole(node),
         };
         self.copy_element(node, &content)
     }
@@ -246,7 +267,13 @@ mod tests {
         let start = paragraph.text.find(words).unwrap();
         let reaches = ParagraphEnds { start: false, end: reaches_end };
         let tree = ooxml::parse(&xml).unwrap();
-        let copy = excerpt_of(&tree, &paragraph, start..start + words.len(), reaches)?;
+        let copy = excerpt_of(
+            &tree,
+            &paragraph,
+            start..start + words.len(),
+            reaches,
+            Reformatted::AsTracked,
+        )?;
         Some(paragraph_line(&parse::document(&copy.xml).unwrap().body[0], View::Markup))
     }
 

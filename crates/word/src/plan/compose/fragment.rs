@@ -115,10 +115,14 @@ impl Fragment {
         Blocks {
             paragraphs: self.paragraphs,
             slots: self.slots,
-            attached: Vec::new(),
             source,
             preview_text: Some(self.preview_text),
+            ..Blocks::default()
         }
+    }
+
+    pub fn into_package(self) -> Packed<SplitPackage> {
+        Packed::new(&self.package)
     }
 }
 

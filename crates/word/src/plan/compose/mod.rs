@@ -20,7 +20,7 @@ use deskhand_base::text::LINE_BREAK;
 use deskhand_base::{Failure, Result};
 use deskhand_ooxml::Relationship;
 
-pub use self::excerpt::{Excerpt, excerpt_of};
+pub use self::excerpt::{Excerpt, Reformatted, excerpt_of};
 pub use self::fragment::{Fragment, cuts_a_field, preview_text};
 use self::lists::ComposedList;
 pub use self::markdown::{MarkdownAttachments, NamedPicture, picture_addresses};

@@ -38,7 +38,11 @@ impl<'a> Reverser<'a> {
         if new.is_empty() {
             return self.restore(made, edit, None).map(drop);
         }
-        let remains = self.remains(made, new);
+        let mut remains = self.remains(made, new);
+        // Old blocks can take the place only of whole paragraphs.
+        if !old.is_blank() {
+            remains.sentences.clear();
+        }
         if old.is_empty() {
             self.remove(made, edit, &remains, None);
             return Ok(());
@@ -52,7 +56,8 @@ impl<'a> Reverser<'a> {
             return Ok(());
         }
         let left = remains.all();
-        let all_go = remains.is_untouched() || self.keep == Keep::Ours;
+        let all_go = remains.is_untouched()
+            || (self.keep == Keep::Ours && self.sentence_removals(made, &remains).is_empty());
         if old.is_blank() && !(all_go && self.needs_blank(made, &left)) {
             self.remove(made, edit, &remains, None);
         } else if left.is_empty() || (new.is_blank() && !is_as_left) {
@@ -222,13 +227,29 @@ impl<'a> Reverser<'a> {
                 self.splice(made, made.story.id(joined.part.position), vec![deletion(joined)]);
             }
         }
+        let mut positions =
+            if self.keep == Keep::Ours { remains.all() } else { remains.intact.clone() };
+        for (position, splices) in self.sentence_removals(made, remains) {
+            positions.remove(&position);
+            self.splice(made, made.story.id(position), splices);
+        }
         let removal = Removal {
-            positions: if self.keep == Keep::Ours { remains.all() } else { remains.intact.clone() },
+            positions,
             tables: &remains.tables,
             is_as_written: remains.changed.is_empty(),
             replacement,
         };
         self.write_removal(made, edit, removal);
+    }
+
+    /// The splices for the paragraphs of which only some sentences go, by their positions.
+    fn sentence_removals(&self, made: Made, remains: &Remains) -> Vec<(usize, Vec<Splice>)> {
+        let mut removals = Vec::new();
+        for (&position, sentences) in &remains.sentences {
+            let splices = sentences.removal(&self.paragraph_at(made, position).text, self.keep);
+            removals.extend(splices.map(|splices| (position, splices)));
+        }
+        removals
     }
 
     pub(super) fn write_removal(&mut self, made: Made, edit: &BlocksEdit, mut removal: Removal) {
@@ -268,7 +289,7 @@ impl<'a> Reverser<'a> {
                 BeforeAfter::new(removed, removal.replacement.take().cloned().unwrap_or_default());
             let mut write = self.exchange(made, &positions, has_fixed_end, sides);
             let is_blank = span.ids().all(|id| self.planner.paragraph(id).is_blank);
-            write.removed = (!is_recorded && !is_rows && !is_blank).then_some(span);
+            write.removed = (!is_recorded && !is_blank).then_some(span);
             self.write(write);
         }
     }
@@ -290,11 +311,22 @@ impl<'a> Reverser<'a> {
             }
         }
         let table = |position| self.paragraph_at(made, position).table();
-        BlockSource::Rows { values, is_above: table(positions.end) == table(positions.start) }
+        let is_above = table(positions.end) == table(positions.start);
+        BlockSource::Rows { values, is_above, copy: None }
     }
 
     fn report_changed(&mut self, made: Made, remains: &Remains, replacement: Option<&Blocks>) {
-        self.report(made, &remains.changed, replacement);
+        let mut whole = remains.changed.clone();
+        whole.retain(|position| !remains.sentences.contains_key(position));
+        self.report(made, &whole, replacement.filter(|blocks| !blocks.is_blank()));
+        if let Some(&first) = whole.first() {
+            self.report_names(self.planner.index.place(made.story.id(first)), &remains.names);
+        }
+        for (&position, sentences) in &remains.sentences {
+            let place = self.planner.index.place(made.story.id(position));
+            let preview = sentences.collision(&self.paragraph_at(made, position).text);
+            self.collisions.extend(preview.map(|preview| Change { place, preview }));
+        }
         for joined in remains.joined.iter().filter(|joined| !joined.is_intact) {
             let id = made.story.id(joined.part.position);
             let rewrite = Rewrite::new(&self.planner.paragraph(id).text, vec![deletion(joined)]);

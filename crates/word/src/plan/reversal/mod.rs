@@ -2,10 +2,13 @@
 //!
 //! `words` merges the text of paragraphs, `blocks`, `moves` and `remains` whole paragraphs, tables
 //! and rows, and `things` finds the places of all else, which [`crate::edit::undo`] then merges.
+//! `changes` and `sentences` tell what is the user's in a paragraph that we inserted.
 
 mod blocks;
+mod changes;
 mod moves;
 mod remains;
+mod sentences;
 mod things;
 mod words;
 
@@ -22,8 +25,8 @@ use super::compose::Fragment;
 use super::{BlockEnd, Planner};
 use crate::edit::places::{Move, StoryTrail, Trails};
 use crate::edit::stored::Surroundings;
-use crate::edit::{Blocks, Edit, EditKind, at_recorded_places};
-use crate::model::{Paragraph, ParagraphId, ParagraphSpan, StoryId, sort_by_number};
+use crate::edit::{BlockSource, Blocks, Edit, EditKind, at_recorded_places};
+use crate::model::{LayoutPart, Paragraph, ParagraphId, ParagraphSpan, StoryId, sort_by_number};
 use crate::read::LoadedDocument;
 
 pub async fn reversal(
@@ -65,6 +68,7 @@ pub async fn reversal(
         trails: &trails,
         changes_attached_first: going_first.iter().any(is_of_attached),
         going_first,
+        own_layout: changes::own_layout(later),
         keep,
         is_confirmed: made.seen == Seen::After,
         writes: Vec::new(),
@@ -121,6 +125,8 @@ struct Reverser<'a> {
     going_first: Vec<&'a Edit>,
     /// Some of those may change notes or comments.
     changes_attached_first: bool,
+    /// The parts of a layout whose changes are those of our own later edits.
+    own_layout: Vec<LayoutPart>,
     keep: Keep,
     /// The write was read back, so its edits say exactly what it left.
     is_confirmed: bool,
@@ -189,12 +195,15 @@ impl Reverser<'_> {
             let Some(span) = span else { return Ok(()) };
             let paragraphs: Vec<&Paragraph> = span.ids().map(|id| planner.paragraph(id)).collect();
             let xml = copies.next().unwrap_or_default();
-            let can_be_typed =
-                |copied: &&Paragraph| copied.cell.is_none() && !copied.text.contains(is_mark);
-            match Fragment::from_copy(&xml, planner.document, &paragraphs) {
-                Some(copy) => *side = copy.into_blocks(end),
-                None if paragraphs.iter().all(can_be_typed) => {}
-                None => {
+            let are_rows = matches!(side.source, BlockSource::Rows { .. });
+            let can_be_typed = |copied: &&Paragraph| {
+                (are_rows || copied.cell.is_none()) && !copied.text.contains(is_mark)
+            };
+            match (Fragment::from_copy(&xml, planner.document, &paragraphs), &mut side.source) {
+                (Some(rows), BlockSource::Rows { copy, .. }) => *copy = Some(rows.into_package()),
+                (Some(copy), _) => *side = copy.into_blocks(end),
+                (None, _) if paragraphs.iter().all(can_be_typed) => {}
+                (None, _) => {
                     let label = planner.index.place_of_blocks(span).label;
                     return Err(Failure::host(format!("{label}: Word gave no true copy to keep.")));
                 }

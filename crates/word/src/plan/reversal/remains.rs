@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use deskhand_base::text::{CLOSING_MARK, MARK};
-
+use super::changes::{Changes, Written};
+use super::sentences::Sentences;
 use super::{Made, Reverser};
 use crate::edit::places::{Found, Part};
-use crate::edit::{BlockSource, Blocks, Edit, EditKind, TextEdit, attached_hash, unmet_formatting};
-use crate::model::{Format, Paragraph, ParagraphFormatting, Styles};
+use crate::edit::{BlockSource, Blocks, Edit};
+use crate::model::{LayoutPart, Paragraph};
 
 /// What has become of the blocks that an edit inserted, by present positions.
 #[derive(Default)]
@@ -17,6 +17,10 @@ pub(super) struct Remains {
     pub intact: BTreeSet<usize>,
     /// The paragraphs that somebody has changed, with all of their rows.
     pub changed: BTreeSet<usize>,
+    /// Those of the changed paragraphs whose sentences can go one by one.
+    pub sentences: BTreeMap<usize, Sentences>,
+    /// The names of what has changed in them besides their words.
+    pub names: BTreeSet<String>,
     pub joined: Vec<Joined>,
     /// The tables that the edit made, or added rows to.
     pub tables: BTreeSet<usize>,
@@ -58,7 +62,8 @@ impl<'a> Reverser<'a> {
         let mut remains = Remains::default();
         // A table that is around the place is not ours, unless the edit is one of rows.
         let mut hosts = Vec::new();
-        if !made.place.is_empty() && !matches!(inserted.source, BlockSource::Rows { .. }) {
+        let are_rows = matches!(inserted.source, BlockSource::Rows { .. });
+        if !made.place.is_empty() && !are_rows {
             let wide = trail.up_to_staying(made.place);
             let neighbours = [wide.start.wrapping_sub(1), wide.end].map(|old| trail.position(old));
             hosts.extend(
@@ -67,38 +72,60 @@ impl<'a> Reverser<'a> {
         }
 
         for (nth, old) in made.place.clone().enumerate() {
-            let mut positions = Vec::new();
-            let mut is_intact = false;
-            match trail.find(old) {
-                Found::Words(parts) => {
-                    is_intact = self.is_as_written(made, inserted, nth, &parts);
-                    for part in parts {
-                        if part.shared_with.iter().all(|other| made.place.contains(other)) {
-                            positions.push(part.position);
-                        } else {
-                            remains.joined.push(Joined { part, is_intact });
-                        }
+            let table_at = |position: usize| {
+                let table = self.paragraph_at(made, position).table();
+                table.filter(|table| trail.then.slot(old).is_in_table() && !hosts.contains(table))
+            };
+            let parts = match trail.find(old) {
+                Found::Words(parts) => parts,
+                lost => {
+                    remains.is_unclear |= matches!(lost, Found::Unclear);
+                    remains.is_explained |= matches!(lost, Found::Explained);
+                    if let Found::Replaced(position) = lost {
+                        remains.tables.extend(table_at(position));
+                        remains.changed.insert(position);
                     }
+                    continue;
                 }
-                Found::Replaced(position) => positions.push(position),
-                Found::Unclear => remains.is_unclear = true,
-                Found::Explained => remains.is_explained = true,
-                Found::Gone => {}
-            }
-            if trail.then.slot(old).is_in_table() {
-                let tables =
-                    positions.iter().filter_map(|&new| self.paragraph_at(made, new).table());
-                remains.tables.extend(tables.filter(|table| !hosts.contains(table)));
-            }
-            if is_intact {
-                remains.intact.extend(positions);
-            } else {
-                remains.changed.extend(positions);
+            };
+            let is_in_ours = parts.iter().any(|part| table_at(part.position).is_some());
+            let layout: &[LayoutPart] = match (is_in_ours, are_rows) {
+                (false, _) => &[LayoutPart::Pictures, LayoutPart::Section],
+                (true, true) => &[LayoutPart::Pictures, LayoutPart::Cell, LayoutPart::Row],
+                (true, false) => &LayoutPart::ALL,
+            };
+            let written = Written { blocks: inserted, nth, position: old, layout };
+            let Changes { is_retyped, names, left } = self.changes(made, written, &parts);
+            let is_intact = !is_retyped && names.is_empty();
+            let left = left.filter(|_| is_retyped && !is_in_ours);
+
+            for part in parts {
+                let position = part.position;
+                if !part.shared_with.iter().all(|other| made.place.contains(other)) {
+                    remains.joined.push(Joined { part, is_intact });
+                    continue;
+                }
+                remains.tables.extend(table_at(position));
+                let sentences =
+                    left.as_ref().filter(|_| part.shared_with.is_empty()).and_then(|left| {
+                        let styles = &self.planner.document.styles;
+                        Sentences::of(self.paragraph_at(made, position), left, made.edit, styles)
+                    });
+                if is_intact || sentences.as_ref().is_some_and(Sentences::are_ours) {
+                    remains.intact.insert(position);
+                    continue;
+                }
+                remains.changed.insert(position);
+                match sentences {
+                    Some(sentences) => drop(remains.sentences.insert(position, sentences)),
+                    None => remains.names.extend(names.iter().cloned()),
+                }
             }
         }
         for Joined { part, .. } in &remains.joined {
             remains.intact.remove(&part.position);
             remains.changed.remove(&part.position);
+            remains.sentences.remove(&part.position);
         }
         remains.intact.retain(|position| !remains.changed.contains(position));
         if !remains.tables.is_empty() {
@@ -129,37 +156,6 @@ impl<'a> Reverser<'a> {
                     remains.changed.insert(position);
                 }
             }
-        }
-    }
-
-    /// Whether `parts` hold the paragraph `nth` of `inserted` as it was written, although it may be
-    /// split or joined.
-    fn is_as_written(&self, made: Made, inserted: &Blocks, nth: usize, parts: &[Part]) -> bool {
-        let document = self.planner.document;
-        let fate = &made.story.trail.fates[made.place.start + nth];
-        let written = inserted.paragraphs.get(nth).cloned();
-        let left = fate.goes_first.iter().fold(written, |left, later| left_by(later, left?));
-        // A plan does not know all that Word makes of it, and some edits not all that they leave.
-        let Some(left) = left.filter(|_| self.is_confirmed) else { return !fate.is_retyped };
-
-        let paragraph = |part: &Part| self.paragraph_at(made, part.position);
-        let text: String =
-            parts.iter().map(|part| &paragraph(part).text[part.range.clone()]).collect();
-        if text != left.text && without_field_numbers(&text) != without_field_numbers(&left.text) {
-            return false;
-        }
-        match parts {
-            [whole] if whole.shared_with.is_empty() => {
-                let now = ParagraphFormatting::of(paragraph(whole));
-                let attached = inserted.attached.get(nth).filter(|_| !self.changes_attached_first);
-                (now == left || !is_reformatted(&now, &left, &document.styles))
-                    && attached
-                        .is_none_or(|&hash| hash == attached_hash(document, paragraph(whole)))
-            }
-            _ => parts.iter().all(|part| {
-                let runs = ParagraphFormatting::of(paragraph(part)).part(part.range.clone()).runs;
-                runs.iter().all(|run| left.runs.iter().any(|own| own.format == run.format))
-            }),
         }
     }
 
@@ -197,49 +193,4 @@ impl<'a> Reverser<'a> {
         };
         Some(pieces.map(run).collect())
     }
-}
-
-/// A paragraph as a later edit has left it, if that edit can tell.
-fn left_by(edit: &Edit, paragraph: ParagraphFormatting) -> Option<ParagraphFormatting> {
-    match &edit.kind {
-        EditKind::Text(TextEdit { rewrite, formatting, .. })
-            if rewrite.before() == paragraph.text =>
-        {
-            Some(formatting.after.clone().unwrap_or_else(|| paragraph.rewritten(rewrite)))
-        }
-        EditKind::Format(sides) if sides.before == paragraph => Some(sides.after.clone()),
-        // The user has changed it in between, so it is to differ from what is there now.
-        EditKind::Format(sides) if sides.before.text == paragraph.text => Some(paragraph),
-        _ => None,
-    }
-}
-
-/// Whether a paragraph shows other formatting than it was written with. What merely repeats its
-/// style does not count, as undoing a later edit can leave that.
-fn is_reformatted(
-    now: &ParagraphFormatting,
-    written: &ParagraphFormatting,
-    styles: &Styles,
-) -> bool {
-    let mut stated = written.as_goal_for(now);
-    let state_all = |stated: &mut Format, now: &Format| {
-        for property in now.properties().filter(|property| property.is_settable()) {
-            stated.set(styles.effective(&written.style, stated, property));
-        }
-    };
-    state_all(&mut stated.direct, &now.direct);
-    for run in &now.runs {
-        stated.format_range(run.range.clone(), &|format| state_all(format, &run.format));
-    }
-    !unmet_formatting(now, &stated, styles).is_empty()
-}
-
-/// A text without the numbers that its fields show, which Word calculates anew.
-fn without_field_numbers(text: &str) -> String {
-    let is_number = |(result, _): &(&str, &str)| !result.contains(char::is_alphabetic);
-    let stretches = text.split_inclusive(MARK).enumerate().map(|(nth, stretch)| {
-        let field = stretch.split_once(CLOSING_MARK).filter(|field| nth > 0 && is_number(field));
-        field.map_or(stretch, |(_, rest)| rest)
-    });
-    stretches.collect()
 }

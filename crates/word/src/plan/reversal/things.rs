@@ -1,8 +1,10 @@
 //! Finding the places of formatting, notes, comments, tables, sections and other things, for their
 //! edits to be taken back there.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
+use deskhand_base::changes::Keep;
 use deskhand_base::places::Whereabouts;
 
 use super::{Made, Reverser};
@@ -99,11 +101,16 @@ impl Reverser<'_> {
         let document = self.planner.document;
         let address = TableAddress::new(document, self.trails.table(made.place)?);
         let span = StoryId::Body.span(document.table_span(address.number)?);
+        let mut changed = BTreeSet::new();
         match &mut edit {
             PropertyEdit::Table { table, .. } => *table = address,
             PropertyEdit::Columns { table, columns, column_count } => {
                 let growth = column_count.after as isize - column_count.before as isize;
                 let width = document.column_count(address.number)?;
+                if let Some(cells) = columns.cells.take().filter(|_| growth > 0) {
+                    let own = columns.first + 1..columns.first + 1 + growth.unsigned_abs();
+                    changed = self.changes_in_columns(made, own, &cells);
+                }
                 self.fit_to_rows(made, &span, columns);
                 columns.first = match self.column_place(made.place, columns, growth, &span) {
                     ColumnPlace::At(first) => first,
@@ -117,7 +124,14 @@ impl Reverser<'_> {
             }
             _ => return None,
         }
+        let earlier_writes = self.writes.len();
         self.merge(made, EditKind::Properties(edit), &[], span);
+        self.report_names(made.edit.place.clone(), &changed);
+        if !changed.is_empty() && self.keep == Keep::Theirs {
+            self.writes.truncate(earlier_writes);
+        } else if !changed.is_empty() {
+            self.remarks.push("Columns can come back only as plain text.".to_owned());
+        }
         Some(())
     }
 
