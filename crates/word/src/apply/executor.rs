@@ -111,6 +111,14 @@ impl Executor for Word {
         present_reference(&Trails::new(made, surroundings, false, later, &index)?, reference)
     }
 
+    async fn bookmark(
+        &self,
+        _: &[String],
+        _: Option<Surroundings>,
+    ) -> Result<Option<Surroundings>> {
+        Ok(self.state.looks.surroundings())
+    }
+
     async fn problems(
         &self,
         made: &EditSet<Edit>,

@@ -238,10 +238,6 @@ impl changes::Edit for Edit {
         reach::reaches(self)
     }
 
-    fn problems(&self) -> Vec<String> {
-        self.problems.clone()
-    }
-
     fn report(&self) -> String {
         let mut lines = self.notes.clone();
         lines.push(self.report.clone());

@@ -51,6 +51,11 @@ impl Surroundings {
         Self { stories: ids.into_iter().map(story).collect() }
     }
 
+    /// The surroundings of no edit, from which a link can be followed.
+    pub fn of_body(outline: &StoryOutline) -> Self {
+        Self { stories: vec![Story::new(StoryId::Body, outline, &[])] }
+    }
+
     pub fn stories(&self) -> impl Iterator<Item = StoryId> {
         self.stories.iter().map(|story| read::story(story.flow))
     }
