@@ -126,6 +126,12 @@ pub trait Class: Sized + 'static {
         proxy.call("load", &[json(properties.names())]);
         Load::new(move || properties.values(&proxy))
     }
+
+    /// office.js keeps each range, with all that was loaded from it or written to it, until the run
+    /// ends. This spares one that is new in this batch, and is not used in a later one.
+    fn untrack(&self) {
+        self.proxy().call("untrack", &[]);
+    }
 }
 
 #[doc(hidden)]

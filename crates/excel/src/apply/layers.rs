@@ -1,6 +1,7 @@
 //! Writing patches of each layer of cells: contents, formatting, and the sizes of lines.
 
 use deskhand_base::Result;
+use deskhand_office::Class;
 use serde_json::{Value, json};
 
 use super::batcher::WriteBatcher;
@@ -77,7 +78,9 @@ impl CellValues {
                 let row = &mut rows[(at.row - area.first.row) as usize];
                 row[(at.column - area.first.column) as usize] = value.take();
             }
-            set(&sheet.range(area), &rows);
+            let range = sheet.range(area);
+            range.untrack();
+            set(&range, &rows);
         }
     }
 }

@@ -29,7 +29,12 @@ pub async fn per_cell<T>(
     let mut pending = vec![area];
     let mut all = Vec::new();
     while let Some(part) = pending.pop() {
-        match sheet.ask(|| load(&sheet.range(part))).await {
+        let load_part = || {
+            let range = sheet.range(part);
+            range.untrack();
+            load(&range)
+        };
+        match sheet.ask(load_part).await {
             Ok(values) if values.len() as u64 == part.cell_count() => all.extend(values),
             Ok(_) => return Err(Failure::host("Excel returned other cells than were asked for.")),
             Err(failure) if failure.kind == FailureKind::TooLarge => {

@@ -29,6 +29,10 @@ impl RequestContext {
                 self.load(object, arguments.values.pop().unwrap_or_default())?;
                 Ok(Returned::Nothing)
             }
+            "untrack" if self.model.class(&self.objects[object].class)?.keeps_reference => {
+                self.untrack(object);
+                Ok(Returned::Nothing)
+            }
             "search" if self.model.application == "Word" => {
                 self.search(object, arguments).map(Returned::Object)
             }
@@ -105,7 +109,6 @@ impl RequestContext {
         Ok(())
     }
 
-    /// A call followed by `untrack()`, which takes back the request to keep its object.
     fn call_untracked(
         &mut self,
         parent: ObjectIndex,
@@ -115,6 +118,12 @@ impl RequestContext {
         let Returned::Object(object) = self.call(parent, name, arguments)? else {
             return Err(lacks(name));
         };
+        self.untrack(object);
+        Ok(object)
+    }
+
+    /// Takes back the request to keep an object that has not been sent yet.
+    fn untrack(&mut self, object: ObjectIndex) {
         self.objects[object].is_untracked = true;
         let actions = &mut self.pending.actions;
         if let Some(position) =
@@ -122,6 +131,5 @@ impl RequestContext {
         {
             actions.remove(position);
         }
-        Ok(object)
     }
 }
