@@ -39,6 +39,8 @@ pub async fn add_to(
         None => book.local_names().await?,
     };
     let names = reaching_names(book, &local_names, edits)?;
+    // Many new sheets may be copies of one.
+    let mut last_copy: Option<(Copied, Vec<String>)> = None;
     for edit in edits {
         let mut found = Vec::new();
         if !names.is_empty() {
@@ -49,7 +51,12 @@ pub async fn add_to(
         }
         for (change, object) in objects(edit) {
             for range in copied_ranges(book, change, object).await? {
-                found.extend(reaching_cells(range, &names).await?);
+                let cells = match last_copy.take() {
+                    Some((last, cells)) if last.is_same_as(range) => cells,
+                    _ => reaching_cells(range, &names).await?,
+                };
+                found.extend_from_slice(&cells);
+                last_copy = Some((range, cells));
             }
         }
         edit.implied_reaches = found;
@@ -158,10 +165,18 @@ async fn copied_ranges<'a>(
     Ok(ranges)
 }
 
+#[derive(Clone, Copy)]
 pub enum Copied<'a> {
     Formulas(SheetRange<'a>),
     /// The values that a dropdown offers, which are entered as if they were typed.
     Choices(SheetRange<'a>),
+}
+
+impl Copied<'_> {
+    fn is_same_as(self, other: Self) -> bool {
+        matches!((self, other), (Self::Formulas(own), Self::Formulas(other))
+            if own.sheet.id == other.sheet.id && own.area == other.area)
+    }
 }
 
 pub async fn reaching_cells(copied: Copied<'_>, names: &ReachingNames) -> Result<Vec<String>> {

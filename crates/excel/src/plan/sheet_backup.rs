@@ -10,7 +10,7 @@ use deskhand_base::text::list;
 use super::{color_losses, undo_losses};
 use crate::edit::objects::{
     ChartState, ConditionalFormats, DefinedName, FilterState, MergedAreas, ObjectEdit, ObjectKind,
-    PivotState, PrintSetup, TableState, Validations, WorkbookObject, WorksheetState,
+    PrintSetup, TableState, Validations, WorkbookObject, WorksheetState,
 };
 use crate::edit::{CellContents, CellFormats, PatchBuilder, SheetChange, office_record};
 use crate::model::a1::{Area, COLUMNS, Position};
@@ -20,10 +20,9 @@ use crate::model::limits::{MAX_FORMAT_BACKUP_CELLS, MAX_SHEET_BACKUP_CELLS};
 use crate::model::text::same_name;
 use crate::model::workbook::{NameInfo, SheetRef};
 use crate::read::cells::{self, Detail};
-use crate::read::objects::{ObjectLocation, ReadObject, find_validations, referring_cells};
-use crate::read::{
-    Book, Protection, Sheet, Used, cell_extras, overview, patches, size_layer, try_join_all,
-};
+use crate::read::objects::{ObjectLocation, ReadObject, referring_cells};
+use crate::read::survey::{self, SheetSurvey};
+use crate::read::{Book, Protection, Sheet, Used, cell_extras, patches, size_layer, try_join_all};
 
 /// How many sheets are remembered, of which any may be gone, to put a sheet back behind.
 const MAX_PRECEDING: usize = 10;
@@ -58,12 +57,12 @@ fn watching<T: WorkbookObject>(owner: &SheetRef, state: &T) -> SheetChange {
 }
 
 async fn back_up(book: &Book, sheet: &Sheet) -> Result<Option<Vec<SheetChange>>> {
-    let (filled, used, overviews) = futures::try_join!(
+    let (filled, used, surveys) = futures::try_join!(
         sheet.used_area(Used::Values),
         sheet.used_area(Used::ValuesOrFormats),
-        overview::read(book)
+        survey::sheets(book)
     )?;
-    let Some(own) = overviews.into_iter().find(|overview| overview.sheet.id == sheet.id) else {
+    let Some(own) = surveys.iter().find(|survey| survey.sheet.id == sheet.id) else {
         return Ok(None);
     };
     // Formulas that name a table need it, and a table can be made only over a header.
@@ -86,7 +85,7 @@ async fn back_up(book: &Book, sheet: &Sheet) -> Result<Option<Vec<SheetChange>>>
         back_up_cells(sheet, saved, formatted),
         back_up_settings(sheet),
         back_up_sizes(sheet, used),
-        back_up_references(book, sheet, &deleted)
+        back_up_references(book, sheet, &deleted, &surveys)
     )?;
     let mut backup = Vec::from_iter(tables.iter().map(|table| watching(owner, table)));
     backup.extend(cells.into_iter().chain(sizes).chain(settings).chain(elsewhere));
@@ -167,17 +166,10 @@ async fn back_up_references(
     book: &Book,
     sheet: &Sheet,
     deleted: &DeletedSheet,
+    surveys: &[SheetSurvey],
 ) -> Result<Vec<SheetChange>> {
-    let others = || book.sheets.iter().filter(|other| other.id != sheet.id);
-    // A sheet with more validations than can be read does not stand in the way.
-    let validations = others().map(async |other| Ok(find_validations(other, Area::ALL).await.ok()));
-    let (local_names, validations, referring) = futures::try_join!(
-        book.local_names(),
-        try_join_all(validations),
-        referring_cells(sheet, &deleted.tables)
-    )?;
-
-    let of_sheets = book.sheets.iter().map(Sheet::reference).zip(&local_names);
+    let referring = referring_cells(sheet, &deleted.tables).await?;
+    let of_sheets = surveys.iter().map(|survey| (survey.sheet.clone(), &survey.names));
     let mut names = Vec::new();
     for (owner, all) in of_sheets.chain([(SheetRef::WORKBOOK, &book.names)]) {
         let is_lost = |name: &&NameInfo| owner.id == sheet.id || deleted.breaks(&name.formula);
@@ -201,11 +193,11 @@ async fn back_up_references(
         }
         backup.push(SheetChange::new(other.reference(), formulas.finish()));
     }
-    for (other, blocks) in others().zip(validations) {
-        for block in blocks.into_iter().flatten() {
+    for other in surveys.iter().filter(|other| other.sheet.id != sheet.id) {
+        for block in &other.validations {
             if office_record::formulas(&block.rule).iter().any(|text| deleted.breaks(text)) {
-                let state = Validations { area: block.area, blocks: vec![block] };
-                backup.push(watching(&other.reference(), &state));
+                let state = Validations { area: block.area, blocks: vec![block.clone()] };
+                backup.push(watching(&other.sheet, &state));
             }
         }
     }
@@ -309,35 +301,13 @@ pub async fn unmended_references(
     sheet: &Sheet,
     deleted: &DeletedSheet,
 ) -> Result<Vec<String>> {
-    let mut overviews = overview::read(book).await?;
-    overviews.retain(|overview| overview.sheet.id != sheet.id);
     let refers = |text: &str| deleted.breaks(text);
-    let on_sheets = overviews.iter().map(async |overview| {
-        let other = overview.sheet;
-        let charts = overview.charts.iter().map(|name| ChartState::named(name).read_on(other));
-        let pivots = overview.pivots.iter().map(|name| PivotState::named(name).read_on(other));
-        let (charts, pivots, conditional) = futures::try_join!(
-            try_join_all(charts),
-            try_join_all(pivots),
-            ConditionalFormats::within(Area::ALL).read_on(other)
-        )?;
-        let mut titles = Vec::new();
-        for chart in charts {
-            let series = chart.series.iter().flatten();
-            let mut addresses =
-                series.flat_map(|series| series.values.iter().chain(&series.categories));
-            if addresses.any(|address| refers(address)) {
-                titles.push(chart.title());
-            }
+    let mut titles = Vec::new();
+    for object in survey::referring_objects(book).await?.iter() {
+        if object.sheet_id != sheet.id && object.references.iter().any(|text| refers(text)) {
+            titles.push(object.title.clone());
         }
-        let pivots = pivots.iter().filter(|pivot| pivot.source.as_deref().is_some_and(refers));
-        titles.extend(pivots.map(PivotState::title));
-        if conditional.rules.iter().flat_map(|rule| rule.formulas()).any(refers) {
-            titles.push(format!("{} on “{}”", conditional.title(), other.name));
-        }
-        Ok(titles)
-    });
-    let mut titles = try_join_all(on_sheets).await?.concat();
+    }
     // A span of sheets that ends in this one shrinks.
     for (name, positions) in referring_cells(sheet, &[]).await? {
         let cells =

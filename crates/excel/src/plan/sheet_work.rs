@@ -21,7 +21,7 @@ use crate::model::a1::Area;
 use crate::model::cell::{Cell, Content};
 use crate::model::formula::{self, DeletedSheet};
 use crate::read::objects::ReadObject;
-use crate::read::{Book, Sheet, cell_extras, overview, try_join_all};
+use crate::read::{Book, Sheet, cell_extras, survey, try_join_all};
 
 const MAX_LISTED: usize = 10;
 
@@ -173,8 +173,8 @@ fn coarse_difference(
 
 /// The cells of pivot tables, with their filters, and the totals of tables.
 async fn areas_filled_by_excel(book: &Book, sheet: &Sheet) -> Result<Vec<Area>> {
-    let overviews = overview::read(book).await?;
-    let Some(own) = overviews.iter().find(|overview| overview.sheet.id == sheet.id) else {
+    let surveys = survey::sheets(book).await?;
+    let Some(own) = surveys.iter().find(|survey| survey.sheet.id == sheet.id) else {
         return Ok(Vec::new());
     };
     let with_totals = own.tables.iter().filter(|table| table.has_totals);

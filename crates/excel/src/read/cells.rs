@@ -6,7 +6,7 @@ use deskhand_base::{Failure, FailureKind, Result};
 use deskhand_office::{Class, Load, Loads};
 use serde_json::Value;
 
-use super::{Sheet, Used};
+use super::{Sheet, Used, patches, try_join_all};
 use crate::bindings::{Range, RangeAreas, RangeValueType, SpecialCellType};
 use crate::model::a1::{Area, Position};
 use crate::model::cell::{Cell, Content, GENERAL};
@@ -139,29 +139,63 @@ pub fn pieces_of_at_most(sheet: &Sheet, area: Area, cells: u32) -> impl Iterator
 
 /// The pieces of an area that is looked through and not kept, which may therefore be larger.
 pub fn scan(sheet: &Sheet, area: Area) -> Result<impl Iterator<Item = Area>> {
-    require_at_most(area, MAX_SCANNED_CELLS).map_err(|failure| failure.within(&sheet.title()))?;
+    require_scannable(sheet, area)?;
     Ok(pieces(sheet, area))
+}
+
+fn require_scannable(sheet: &Sheet, area: Area) -> Result<()> {
+    require_at_most(area, MAX_SCANNED_CELLS).map_err(|failure| failure.within(&sheet.title()))
 }
 
 /// Calls `visit` with every formula of a sheet, and with any text that looks like one.
 pub async fn visit_formulas(sheet: &Sheet, mut visit: impl FnMut(Position, &str)) -> Result<()> {
+    visit_all_formulas(std::slice::from_ref(sheet), &mut |_, at, text| visit(at, text)).await
+}
+
+/// Calls `visit` with every formula of the sheets, and with any text that looks like one. Small
+/// sheets share a round trip.
+pub async fn visit_all_formulas(
+    sheets: &[Sheet],
+    visit: &mut dyn FnMut(&Sheet, Position, &str),
+) -> Result<()> {
+    let mut pieces = Vec::new();
+    for (sheet, used) in sheets.iter().zip(try_join_all(sheets.iter().map(formula_area)).await?) {
+        if let Some(used) = used {
+            require_scannable(sheet, used)?;
+            pieces.extend(used.pieces(MAX_PIECE_CELLS).map(|piece| (sheet, piece)));
+        }
+    }
+    let mut rest = &pieces[..];
+    while let Some((first, _)) = rest.first() {
+        if rest.len() < pieces.len() {
+            let done = (pieces.len() - rest.len()) as u64;
+            first.request.job_control.report("Reading formulas", done, pieces.len() as u64);
+        }
+        let areas = rest.iter().map(|(_, piece)| *piece);
+        let (group, later) = rest.split_at(patches::pieces_in_one_trip(areas, MAX_PIECE_CELLS));
+        rest = later;
+        let reads = group.iter().map(|&(sheet, piece)| entered_values(sheet, piece));
+        for ((sheet, piece), values) in group.iter().zip(try_join_all(reads).await?) {
+            for (at, entered) in piece.positions().zip(&values) {
+                if let Some(text) = entered.as_str().filter(|text| text.starts_with('=')) {
+                    visit(sheet, at, text);
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The used area of a sheet that has formulas.
+async fn formula_area(sheet: &Sheet) -> Result<Option<Area>> {
     let loads = || {
         let used = sheet.load_used_area(Used::Values);
         let all = sheet.handle.get_range(None);
         let formulas = all.get_special_cells_or_null_object(SpecialCellType::Formulas, None);
         (used, formulas.load(RangeAreas::CELL_COUNT))
     };
-    let (Some(used), Some(_formulas)) = sheet.ask(loads).await? else { return Ok(()) };
-    for piece in scan(sheet, used)? {
-        for (at, entered) in piece.positions().zip(&entered_values(sheet, piece).await?) {
-            if let Some(text) = entered.as_str()
-                && text.starts_with('=')
-            {
-                visit(at, text);
-            }
-        }
-    }
-    Ok(())
+    let (used, formulas) = sheet.ask(loads).await?;
+    Ok(formulas.and(used))
 }
 
 #[cfg(test)]

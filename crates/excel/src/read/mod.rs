@@ -22,6 +22,7 @@ mod resolver;
 mod sheet;
 pub mod shift;
 pub mod surroundings;
+pub mod survey;
 
 pub use self::addresses::{load_area, load_areas, load_optional_area};
 pub use self::book::{Book, NamedArea};

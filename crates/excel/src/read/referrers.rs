@@ -72,24 +72,24 @@ fn name_key(name: &str) -> String {
 
 async fn scan(sheets: &[Sheet]) -> Result<ByTarget> {
     let mut by_target = ByTarget::new();
-    for sheet in sheets {
-        let home = Rc::<str>::from(&*sheet.name);
-        let home_key = sheet.name.to_lowercase();
-        cells::visit_formulas(sheet, |at, formula| {
-            let mut keys: Vec<String> =
-                formula::sheets(formula).iter().map(|name| name.to_lowercase()).collect();
-            for reference in formula::references(formula) {
-                if let Target::Name(name) | Target::Columns { table: name, .. } = reference.target {
-                    keys.push(name_key(&name));
-                }
+    let mut home = Rc::<str>::from("");
+    cells::visit_all_formulas(sheets, &mut |sheet, at, formula| {
+        if *home != sheet.name {
+            home = Rc::from(&*sheet.name);
+        }
+        let mut keys: Vec<String> =
+            formula::sheets(formula).iter().map(|name| name.to_lowercase()).collect();
+        for reference in formula::references(formula) {
+            if let Target::Name(name) | Target::Columns { table: name, .. } = reference.target {
+                keys.push(name_key(&name));
             }
-            keys.retain(|key| *key != home_key);
-            sort_and_dedup(&mut keys);
-            for key in keys {
-                by_target.entry(key).or_default().push(FormulaCell { sheet: home.clone(), at });
-            }
-        })
-        .await?;
-    }
+        }
+        keys.retain(|key| *key != home.to_lowercase());
+        sort_and_dedup(&mut keys);
+        for key in keys {
+            by_target.entry(key).or_default().push(FormulaCell { sheet: home.clone(), at });
+        }
+    })
+    .await?;
     Ok(by_target)
 }

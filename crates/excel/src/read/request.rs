@@ -9,6 +9,7 @@ use futures::future::LocalBoxFuture;
 
 use super::Sheet;
 use super::referrers::Referrers;
+use super::survey::Surveyed;
 use crate::bindings::{SheetVisibility, Workbook, Worksheet};
 use crate::model::workbook::SheetRef;
 
@@ -18,13 +19,15 @@ pub struct RequestContext {
     pub workbook: Workbook,
     pub job_control: JobControl,
     pub(super) referrers: Referrers,
+    pub(super) surveyed: Surveyed,
 }
 
 impl RequestContext {
     pub async fn open(office: &Office, job_control: &JobControl) -> Result<Self> {
         let (batch, workbook) = office.open::<Workbook>().await?;
         let job_control = job_control.clone();
-        Ok(Self { batch, workbook, job_control, referrers: Referrers::default() })
+        let (referrers, surveyed) = Default::default();
+        Ok(Self { batch, workbook, job_control, referrers, surveyed })
     }
 
     pub fn supports(&self, requirement: Requirement) -> bool {
