@@ -8,6 +8,7 @@
 //   card()                   waits for a card or for the end of the work, and gives the card, if there is one
 //   answer(choice, reason)   "approve", "reject", "continue" or "wrap up". On the card of an undo or a redo, "approve"
 //                            keeps the later edits and "overwrite" does not
+//   progress()               what the progress bar says, if there is one
 //   stop()
 //   resume(turn)             presses Continue or Retry
 //   receipt(turn)            its lines, its buttons and any alert; by default, of the last turn that has lines. A line

@@ -78,6 +78,10 @@ export class BrowserDesk extends Desk {
     await card.waitForElementState("hidden");
   }
 
+  async progress() {
+    return (await this.page.locator("label.progress").allTextContents())[0]?.trim();
+  }
+
   stop() {
     return this.pane.button("Stop").click();
   }

@@ -97,6 +97,10 @@ export class HeadlessDesk extends Desk {
     await this.#ask("answer", { choice, reason });
   }
 
+  progress() {
+    return this.#ask("progress");
+  }
+
   stop() {
     return this.#ask("stop");
   }
