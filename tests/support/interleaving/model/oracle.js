@@ -17,6 +17,7 @@ const OPPOSITE = { undo: "redo", redo: "undo" };
 
 const shown = (value) => (value === undefined ? "nothing" : JSON.stringify(value).replace(/[a-z]+\/\d+\./g, ""));
 const leftOver = (units) => units.map((unit) => ({ ...unit, isLeftOver: true }));
+const madeBy = ({ before, units, rest }) => ({ base: before, units: units.filter((unit) => !rest.includes(unit)) });
 
 export class Oracle {
   world = new World();
@@ -87,7 +88,7 @@ export class Oracle {
       const { world, inverse, rest, base } = merges[at];
       // Where it is not known what landed, the product has to treat every cell as perhaps ours.
       const perhaps = rest.filter((unit) => unit.set).map(({ set }) => ({ set, to: world.get(set) }));
-      edit.undo = [{ base: world, units: [...inverse, ...leftOver(perhaps)] }];
+      edit.undo = [{ base: world, units: [...inverse, ...leftOver(perhaps)], takesBack: madeBy(merges[at]) }];
       edit.redo = status === "done" ? [] : [{ base, units: leftOver(rest) }];
     }
     this.#planned = this.world;
@@ -131,7 +132,11 @@ export class Oracle {
     for (const [at, { edit, change, terms }] of steps.entries()) {
       const { world, inverse, rest, hasTakenRival } = merges[at];
       edit.isOnRivals ||= hasTakenRival;
-      if (inverse.length > 0) edit[OPPOSITE[direction]].push({ base: world, units: inverse });
+      const opposite = edit[OPPOSITE[direction]];
+      const isAlone = opposite.length === 0 && steps.filter((step) => step.edit === edit).length === 1;
+      if (inverse.length > 0) opposite.push({ base: world, units: inverse, takesBack: madeBy(merges[at]) });
+      // Where the user has done all of it by hand, the other button has to make its own claim true.
+      else if (terms.isComplete && isAlone && change.takesBack) opposite.push({ ...change.takesBack, takesBack: change });
       if (rest.length > 0 && !terms.isComplete) edit[direction].unshift({ base: change.base, units: leftOver(rest) });
     }
   }

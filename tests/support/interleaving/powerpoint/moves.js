@@ -45,11 +45,20 @@ class Spot {
   }
 
   /** The units that put these texts in the place of `count` words from `index` on. */
-  splice(index, count, texts, list = this.text) {
+  splice(index, count, texts) {
+    const list = this.text;
     const things = texts.map((text) => this.oracle.newThing(list, word(text)));
     const removed = this.world.list(list).slice(index, index + count);
     const added = things.length > 0 ? adding(this.world, index + count, things) : [];
     return together([...added, ...removed.map((remove) => ({ remove }))]);
+  }
+
+  /** The units that rewrite a whole text. No new word stands for a certain old one, so each is a change of its own. */
+  rewrite(list, texts) {
+    const things = texts.map((text) => this.oracle.newThing(list, word(text)));
+    const order = things.map(({ id }) => id);
+    const added = adding(this.world, 0, things).map((unit) => ({ ...unit, order }));
+    return [...this.world.list(list).map((remove) => ({ remove })), ...added];
   }
 
   get wordIndex() {
@@ -69,7 +78,7 @@ class Spot {
   }
 
   position() {
-    return { [this.random.pick(this.rows.length ? SIDES.slice(0, 2) : SIDES)]: 60 + this.random(200) };
+    return { [this.random.pick(this.seen?.rows ? SIDES.slice(0, 2) : SIDES)]: 60 + this.random(200) };
   }
 
   /** A cell of the table, if the shape is one. */
@@ -128,8 +137,7 @@ const OURS = {
       shape_id: "notes",
       paragraphs: [words.join(" ")],
     }));
-    const replace = (list, at) => spot.splice(0, spot.world.list(list).length, texts[at], list);
-    const units = slides.map((slide) => `${slide}.notes`).flatMap(replace);
+    const units = slides.flatMap((slide, at) => spot.rewrite(`${slide}.notes`, texts[at]));
     return spot.call("edit_slide_text", { edits }, units, { slides, shape: undefined, isInNotes: true });
   },
   formatWords(spot) {

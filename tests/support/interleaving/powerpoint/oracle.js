@@ -45,7 +45,8 @@ export class PowerPointOracle extends Oracle {
   nameOf(key, world) {
     const path = (id) => (id ? [...path(parentOf(id)), `${kindOf(id)} ${world.indexOf(id) + 1 || "(spare)"}`] : []);
     const [first, second] = ownersOf(key).map(path);
-    return `The ${propertyOf(key)} of ${[...first, ...(second?.slice(-1) ?? [])].join(", ")}`;
+    const word = propertyOf(key) !== "text" && world.get(`${ownersOf(key)[0]} text`);
+    return `The ${propertyOf(key)} of ${[...first, ...(second?.slice(-1) ?? [])].join(", ")}${word ? ` (${word})` : ""}`;
   }
 
   picture(slides) {
