@@ -8,7 +8,7 @@ const ACTION_TYPES = { instantiate: 1, call: 3, set: 4 };
 /**
  * Sets a property of Excel's object model behind the pane's back. A step of the path may take an item, as in
  * `Worksheets[Data]`, or call a method with one argument, as in `GetRange(A1:B2)`. If the last
- * is a method, it is called with the value.
+ * is a method, it is called with the value, or with those of a list.
  */
 export async function setByHand(desk, path, value) {
   const steps = [...path.matchAll(/(\w+)\(([^)]*)\)|\[([^\]]*)\]|(\w+)/g)];
@@ -28,7 +28,7 @@ export async function setByHand(desk, path, value) {
     Name: "",
     ObjectPathId: index + 1,
   }));
-  const ArgumentInfo = { Arguments: [value] };
+  const ArgumentInfo = { Arguments: setter && Array.isArray(value) ? value : [value] };
   actions.push({
     ActionType: ACTION_TYPES[setter ? "call" : "set"],
     Name: setter ?? property,

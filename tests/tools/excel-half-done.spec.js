@@ -80,6 +80,22 @@ for (const deletion of DELETIONS) {
   });
 }
 
+for (const range of ["Data!B:B", "Data!4:4"])
+  test(`${range}, the last line, that is back with only its neighbour's format is not said to be deleted`, async ({
+    open,
+  }) => {
+    const desk = await start(open);
+    await desk.workbench.act({ do: "format", ref: "Data!A1:A3", bold: true });
+    const before = await state(desk);
+    await done(desk, ["delete_rows_columns", { range }]);
+    await pressAndReload(desk, "Undo", (body) => body.includes('"Insert"'));
+    expect(await status(desk)).toBe("done.");
+    await pressAndReload(desk, "Undo", (body) => setsCells(body) || body.includes("SetCellProperties"));
+    expect(await status(desk)).toBe("partly undone.");
+    await desk.press("Undo");
+    expect(await state(desk)).toEqual(before);
+  });
+
 test("rows that are back with their cells, but not yet their names, are not said to be undone", async ({ open }) => {
   const desk = await start(open);
   await done(desk, ["edit_sheets", { names: [{ name: "Pears", refers_to: "Data!B2" }] }]);
@@ -118,6 +134,38 @@ test("rows that are back blank when Office stops taking batches are filled by th
   await desk.press("Undo");
   expect(await state(desk)).toEqual(before);
 });
+
+for (const [what, call, isLost] of [
+  [
+    "a sheet's place",
+    ["edit_sheets", { sheets: [{ name: "Data", action: "delete" }] }],
+    /"ActionType":4,"Name":"Position"/,
+  ],
+  ["a formula's reference to rows", DELETIONS[0], /=Data!B2/],
+])
+  test(`${what} that is not back when a batch is lost is restored by the next Undo`, async ({ open }) => {
+    const desk = await start(open);
+    const before = await state(desk);
+    await done(desk, call);
+    const after = await state(desk);
+    let answer;
+    await desk.intercept((body) => {
+      if (answer || !isLost.test(body)) return undefined;
+      return new Promise((resolve) => {
+        answer = resolve;
+      });
+    });
+    await desk.reverse("Undo");
+    await expect.poll(() => answer).toBeDefined();
+    await desk.stop();
+    await desk.card();
+    answer({ reply: { Error: { Code: "GeneralException", Message: "The batch was lost." } } });
+    await expect.poll(() => status(desk)).toBe("partly undone.");
+    await desk.press("Undo");
+    expect(await state(desk)).toEqual(before);
+    await desk.press("Redo");
+    expect(await state(desk)).toEqual(after);
+  });
 
 for (const call of [
   ["format_range", { range: "Data!A3:B3", bold: true }],

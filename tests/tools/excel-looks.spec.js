@@ -1,7 +1,7 @@
 // "Exact" is said only where it is true: theme colours and fitted heights come back, or their loss is named.
 
 import { expect, test } from "../support/desk.js";
-import { FRUIT } from "../support/excel-objects.js";
+import { FRUIT, pressAndAnswer } from "../support/excel-objects.js";
 import { altered, part } from "../support/files.js";
 import { done, rows, sheetOf, state, workbook } from "../support/workbooks.js";
 
@@ -48,6 +48,28 @@ test("plain text gets the theme's colour and font back, and its undo is exact", 
   expect(await state(desk)).toEqual(before);
   for (const address of ["B1", "B2"])
     expect(await savedLook(desk, address, "font")).toMatch(/<color theme="1".*<scheme/s);
+});
+
+test("text that comes back as fixed black, because the user has filled its cell, is named", async ({ open }) => {
+  const desk = await themed(open);
+  await done(desk, ["format_range", { range: "B3:B4", font_color: "red" }]);
+  await desk.workbench.act({ do: "format", ref: "Data!B3", fill: "#FFFF00" });
+  const { lines } = await desk.press("Undo");
+  expect(lines[0].details).toEqual(["Any automatic text colour in B3 came back as fixed black."]);
+  expect(await savedLook(desk, "B3", "fill")).toContain("FFFF00");
+  expect(await savedLook(desk, "B4", "font")).toContain('<color theme="1"');
+});
+
+test("a colour of the user's that Undo writes over is asked about again, and its loss is named", async ({ open }) => {
+  const desk = await themed(open);
+  await done(desk, ["format_range", { range: "B3", fill: "#FF0000", bold: true }]);
+  await desk.workbench.act({ do: "format", ref: "Data!B3", fill: "#FFFF00" });
+  const { receipt } = await pressAndAnswer(desk, "Undo", "overwrite");
+  expect(receipt.lines[0].details.join()).toContain("in B3 would come back as a fixed colour");
+  await desk.press("Redo");
+  await pressAndAnswer(desk, "Undo", "approve");
+  expect(await savedLook(desk, "B3", "fill")).toContain("FFFF00");
+  expect(await savedLook(desk, "B3", "font")).not.toContain("<b");
 });
 
 test("a cell style brings its theme colour back", async ({ open }) => {

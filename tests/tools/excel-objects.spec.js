@@ -91,6 +91,37 @@ test("a new chart that the user has worked on stays, or comes back with that wor
   expect(await state(desk)).toEqual(before);
 });
 
+test("a chart that the user changed is asked about again, once Redo has brought it back", async ({ open }) => {
+  const desk = await start(open);
+  await done(desk, CHART);
+  await setByHand(desk, "Worksheets[Data].Charts[Fruit].Title.Text", "Mine");
+  await pressAndAnswer(desk, "Undo", "overwrite");
+  await desk.press("Redo");
+  expect((await pressAndAnswer(desk, "Undo", "approve")).shown).toContain("Mine");
+  expect((await sheetOf(desk, "Data")).charts).toHaveLength(1);
+});
+
+test("a name that the user renamed is asked about, and an older one for its cell is not taken for it", async ({
+  open,
+}) => {
+  const desk = await start(open, { Data: FRUIT }, { names: '<definedName name="Older">Data!$B$2</definedName>' });
+  const names = async () => Object.keys((await state(desk)).names).sort();
+  await done(desk, ["edit_sheets", { names: [{ name: "Pears", refers_to: "Data!B2" }] }]);
+  await setByHand(desk, "Names[Pears].Delete()", []);
+  await setByHand(desk, "Names.Add()", ["Mine", "=Data!$B$2"]);
+  await desk.workbench.act({ do: "insert", ref: "Data!1:1" });
+  const { shown, receipt } = await pressAndAnswer(desk, "Undo", "approve");
+  expect(shown).toContain("Mine");
+  expect(receipt.lines[0].status).toBe("left as it is.");
+  await pressAndAnswer(desk, "Undo", "overwrite");
+  expect(await names()).toEqual(["Older"]);
+  await desk.press("Redo");
+  expect(await names()).toEqual(["Mine", "Older"]);
+  await setByHand(desk, "Names[Mine].Delete()", []);
+  await desk.press("Undo");
+  expect(await names()).toEqual(["Older"]);
+});
+
 test("a renamed table loses our style and keeps the user's name and records", async ({ open }) => {
   const desk = await start(open);
   await done(desk, TABLE);

@@ -1,6 +1,7 @@
 // Undo, Redo, Approve and links in Excel, when the user has worked on in between.
 
 import { expect, test, text } from "../support/desk.js";
+import { pressAndAnswer } from "../support/excel-objects.js";
 import { f, sheetOf, valuesOf, workbook } from "../support/workbooks.js";
 
 const FRUIT = [
@@ -344,6 +345,57 @@ for (const [name, [sheet, calls, actions, theirs, ours]] of Object.entries(WITH_
       expect(await entered(desk)).toBe(before);
     });
 
+// The last case is left out: the journal keeps whose a cell is, but not whose an order of rows is.
+for (const [name, [sheet, calls, actions, theirs]] of Object.entries(WITH_A_CARD).slice(0, -1))
+  test(`Undo asks again about ${name}, once Redo has brought that back`, async ({ open }) => {
+    const desk = await start(open, sheet);
+    await made(desk, ...calls);
+    await desk.workbench.act(...actions);
+    for (let round = 0; round < 2; round++) {
+      await undoAsking(desk, "overwrite");
+      await desk.press("Redo");
+    }
+    await undoAsking(desk, "approve");
+    expect(await entered(desk)).toBe(theirs);
+  });
+
+for (const [name, call, actions, expected] of [
+  ["an inserted column", insertLines("B:B"), [type("B2", "mine")], "Name _ Amount / pear mine 30"],
+  ["a reference to an inserted row", insertLines("2:2"), [type("C1", "=A2")], "Name Amount =A2 / _ / pear 30"],
+])
+  test(`${name} stays the user's through Undo anyway and Redo`, async ({ open }) => {
+    const desk = await start(open, FRUIT.slice(0, 2));
+    await made(desk, call);
+    await desk.workbench.act(...actions);
+    await undoAsking(desk, "overwrite");
+    await desk.press("Redo");
+    await desk.reload();
+    await undoAsking(desk, "approve");
+    expect(await entered(desk)).toBe(expected);
+  });
+
+for (const [name, call] of Object.entries({ cell: write("B4", [500]), row: deleteLines("4:4") }))
+  test(`a ${name} stays the user's through Redo anyway and Undo`, async ({ open }) => {
+    const desk = await start(open);
+    await made(desk, call);
+    await desk.press("Undo");
+    await desk.workbench.act(type("B4", "mine"));
+    await pressAndAnswer(desk, "Redo", "overwrite");
+    await desk.workbench.act(insert("1:1"));
+    await desk.press("Undo");
+    expect((await pressAndAnswer(desk, "Redo", "approve")).shown).toContain("mine");
+    expect(await entered(desk)).toBe("_ / Name Amount / pear 30 / apple 10 / fig mine / kiwi 20");
+  });
+
+test("deleted blank rows do not come back with the format of the row above", async ({ open }) => {
+  const desk = await start(open);
+  await desk.workbench.act(format("A4:B5", { bold: true }));
+  const before = await sheetOf(desk, "Data");
+  await made(desk, deleteLines("5:7"));
+  await desk.press("Undo");
+  expect(await sheetOf(desk, "Data")).toEqual(before);
+});
+
 test("an earlier turn is undone through later ones that shifted, sorted and rewrote its record", async ({ open }) => {
   const desk = await start(open);
   const first = await made(desk, write("C4", ["ripe"]), TOTAL);
@@ -400,6 +452,26 @@ test("what the user has taken back is not taken back twice", async ({ open }) =>
   await desk.workbench.act(insert("4:4"), type("A4", "fig"), type("B4", 40));
   await desk.press("Undo");
   expect(await entered(desk)).toBe(AS_IT_WAS);
+});
+
+test("a blank row of the user's is not taken for the one that we deleted", async ({ open }) => {
+  const desk = await start(open, [[], [], ...FRUIT]);
+  await made(desk, deleteLines("2:2"));
+  await desk.workbench.act(insert("1:1"));
+  await desk.press("Undo");
+  expect(await entered(desk)).toBe(`_ / _ / _ / ${AS_IT_WAS}`);
+});
+
+test("a format in a blank column that has moved is not said to be undone", async ({ open }) => {
+  const desk = await start(open);
+  await made(desk, ["format_range", { range: "Data!E2", bold: true }]);
+  await desk.workbench.act(insert("C:C"), insert("1:1"));
+  const turn = await desk.reverse("Undo");
+  expect(await desk.card()).toBeUndefined();
+  expect(await desk.receipt(turn)).toMatchObject({
+    alert: expect.stringContaining("cannot be found"),
+    lines: [{ status: "done." }],
+  });
 });
 
 test("twins that cannot be told apart are not guessed", async ({ open }) => {

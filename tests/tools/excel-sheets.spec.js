@@ -172,7 +172,7 @@ for (const [what, work, shows] of [
     "Conditional formats",
   ],
 ]) {
-  test(`${what} of the user's keeps our new sheet, or comes back with it`, async ({ open }) => {
+  test(`${what} of the user's keeps our new sheet, or comes back with it and keeps it then`, async ({ open }) => {
     const workedOn = async () => {
       const desk = await start(open);
       await done(desk, adding("New"), WRITING);
@@ -185,9 +185,11 @@ for (const [what, work, shows] of [
     expect(await sheetNames(overwritten)).toEqual(["Data", "Other"]);
     await overwritten.press("Redo");
     expect(await state(overwritten)).toEqual(worked);
+    const { A1, B1, ...theirs } = worked.sheets[2].cells;
+    expect((await pressAndAnswer(overwritten, "Undo", "approve")).shown).toContain(shows);
+    expect(await sheetOf(overwritten, "New")).toEqual({ ...worked.sheets[2], cells: theirs });
     const kept = await workedOn();
     await pressAndAnswer(kept, "Undo", "approve");
-    const { A1, B1, ...theirs } = worked.sheets[2].cells;
     expect(await sheetOf(kept, "New")).toEqual({ ...worked.sheets[2], cells: theirs });
   });
 }
@@ -233,6 +235,14 @@ test("a sheet that is half rebuilt when the pane closes is completed by the next
   expect(await state(desk)).toEqual(before);
   await desk.press("Redo");
   expect(await sheetNames(desk)).toEqual(["Data"]);
+});
+
+test("a new sheet goes behind the one that its card meant", async ({ open }) => {
+  const desk = await open(await workbook({ Data: FRUIT }));
+  const { finish } = await desk.propose(...adding("New", { position: 2 }));
+  await desk.workbench.act({ do: "addSheet", name: "First", before: 1 });
+  await finish("approve");
+  expect(await sheetNames(desk)).toEqual(["First", "Data", "New", "Other"]);
 });
 
 test("a deleted sheet comes back between its neighbours", async ({ open }) => {

@@ -43,11 +43,13 @@ fn shifting(
         area: Some(band.area()),
         shift: Some(BandShift::new(*band, is_insertion)),
         changes: Vec::new(),
+        original: Vec::new(),
         ..frame.clone()
     };
     let mut edits = Vec::from_iter(bands.iter().map(edit));
     if let Some(lowest) = edits.last_mut() {
         lowest.changes = backup;
+        lowest.original.clone_from(&frame.original);
     }
     if !is_insertion {
         edits.reverse();
@@ -167,10 +169,11 @@ pub async fn reversal(reverser: &Reverser<'_>, made: &[&WorkbookEdit]) -> Result
         return Ok(reverser.without_sheet(first));
     };
     let backup = Vec::from_iter(made.iter().flat_map(|edit| edit.changes.clone()));
+    let original = made.iter().flat_map(|edit| edit.original.clone()).collect();
     let shifted = Shifted {
         reverser,
         home: &first.sheet,
-        frame,
+        frame: WorkbookEdit { original, ..frame },
         bands: bands_of(made.iter().copied()),
         backup,
     };
@@ -251,12 +254,21 @@ impl Shifted<'_> {
     fn lines_in_use(&self, deletions: &Deletions, back: &mut ChangeBack) -> Vec<u32> {
         let map = &self.reverser.map;
         let mut expected: HashMap<(String, Position), Option<Key>> = HashMap::new();
+        let original = &self.frame.original;
+        let mut own_counts = HashMap::new();
+        for key in keys(original) {
+            *own_counts.entry(Some(key)).or_insert(0) += 1;
+        }
         for change in &self.backup {
             let Some(sheet) = map.sheet(&change.sheet) else { continue };
             for cell in change.contents().into_iter().flat_map(Patch::deltas) {
-                let at = map.cell(&change.sheet, cell.at);
-                expected
-                    .extend(at.map(|at| ((sheet.id.clone(), at), Key::of(&cell.before.content))));
+                let key = Key::of(&cell.before.content);
+                let own_count = own_counts.entry(key).or_insert(0);
+                *own_count -= 1;
+                if original.is_empty() || *own_count >= 0 {
+                    let at = map.cell(&change.sheet, cell.at);
+                    expected.extend(at.map(|at| ((sheet.id.clone(), at), key)));
+                }
             }
         }
         let mut lines = Vec::new();
@@ -303,9 +315,13 @@ impl Shifted<'_> {
             let rewritten = self.reverser.map.route(self.home).ends.rewritten(at);
             return (Aspects::CONTENT - rewritten).is_empty();
         }
-        self.reverser.goes_first.iter().filter(|edit| edit.sheet.id == sheet.id).any(|edit| {
-            edit.adds_or_deletes_sheet()
-                || edit.changed_cells().any(|cell| Key::of(&cell.after.content) == key)
+        self.reverser.goes_first.iter().any(|edit| {
+            let on_sheet = edit.changes.iter().filter(|change| change.sheet.id == sheet.id);
+            let mut cells = on_sheet.filter_map(SheetChange::contents).flat_map(Patch::deltas);
+            let enters_key = |cell: Delta<Cell>| {
+                (edit.is_insertion() || cell.is_change()) && Key::of(&cell.after.content) == key
+            };
+            (edit.sheet.id == sheet.id && edit.adds_or_deletes_sheet()) || cells.any(enters_key)
         })
     }
 
@@ -341,6 +357,13 @@ impl Shifted<'_> {
         let backup = std::mem::take(&mut back.writes);
         let plain = |change| self.frame.of_only(change);
         let mut writes = shifting(&self.frame, &bands, true, backup);
+        if let (Some(first), Some(band)) = (writes.first_mut(), bands.first())
+            && route.ends.now.used.is_none_or(|used| band.axis.line_of(used.last) < band.first)
+        {
+            let sheet = self.reverser.request.assume_sheet(&self.frame.sheet);
+            let last_used = Some(shift::last_used_line(&sheet, band.axis).await?);
+            first.shift = Some(BandShift { last_used, ..BandShift::new(*band, true) });
+        }
         writes.extend(overwrites.into_iter().map(plain));
         let collisions = back.clashes.into_iter().map(|clash| plain(clash).describe()).collect();
         Ok(WayBack { writes, collisions, missing: back.missing, remarks: Vec::new() })

@@ -1,7 +1,7 @@
 //! Excel as the executor of its edits. Each step finds the workbook's sheets, and hands over.
 
 use deskhand_base::changes::path::{self, Executor, Extent, ReadBack, Reversal, Staged};
-use deskhand_base::changes::{Edit, EditSet, JobControl, Keep, Later};
+use deskhand_base::changes::{EditSet, JobControl, Keep, Later};
 use deskhand_base::{Failure, Result};
 use futures::future::{LocalBoxFuture, try_join, try_join3};
 
@@ -12,7 +12,7 @@ use super::write::write_all;
 use super::{completion, reversal, selection};
 use crate::Excel;
 use crate::edit::WorkbookEdit;
-use crate::edit::places::WorkbookMap;
+use crate::edit::places::{Surroundings, WorkbookMap};
 use crate::plan::table_columns::{self, TableBodies};
 use crate::read::{RequestContext, Sheet, surroundings};
 
@@ -24,15 +24,8 @@ impl Executor for Excel {
     async fn stage(&self, planned: Set, job_control: &JobControl) -> Result<Staged<WorkbookEdit>> {
         let (request, (mut set, tables)) = self.on_sheets(&planned, job_control, stage).await?;
         table_columns::watch(&request, &mut set.edits, &tables).await?;
-        let edits = set.edits.clone();
-        let mended = edits.first().map(|first| first.mended.clone()).unwrap_or_default();
-        let commit = async move {
-            let mut sentences = Vec::new();
-            let written = write_all(request, edits, &mut sentences).await;
-            mended.replace(sentences);
-            written
-        };
-        Ok(Staged { set, commit: Box::pin(commit) })
+        let commit = Box::pin(write_all(request, set.edits.clone()));
+        Ok(Staged { set, commit })
     }
 
     async fn read_back(
@@ -63,6 +56,14 @@ impl Executor for Excel {
     ) -> Result<String> {
         let request = RequestContext::open(&self.office, &JobControl::default()).await?;
         selection::follow(&request, made, later, reference).await
+    }
+
+    async fn bookmark(
+        &self,
+        references: &[String],
+        known: Option<Surroundings>,
+    ) -> Result<Option<Surroundings>> {
+        selection::bookmark(self, references, known).await.map(Some)
     }
 
     /// Lines that are back with their cells may still lack their formats, or what referred to them.
@@ -103,7 +104,7 @@ impl Executor for Excel {
         let (checked, errors) = check_all(&request, &edits, known.as_ref()).await?;
         let landed = checked.iter().flat_map(|edit| &edit.landed);
         Ok(landed
-            .flat_map(Edit::problems)
+            .flat_map(|edit| edit.problems.clone())
             .chain(errors.into_iter().flat_map(|report| report.problems))
             .collect())
     }

@@ -14,7 +14,7 @@ use crate::edit::places::{Extent, Snapshot, WorkbookMap};
 use crate::edit::{Command, KnownErrors, RowMoves, SheetChange, WorkbookEdit};
 use crate::model::a1::Area;
 use crate::read::surroundings::{self, Snapshots};
-use crate::read::{Book, RequestContext, Sheet, try_join_all};
+use crate::read::{Book, RequestContext, Sheet, shift, try_join_all};
 use crate::verify::new_errors::{self, ErrorReport};
 use crate::verify::{differences, invalid_entries};
 
@@ -73,7 +73,7 @@ pub async fn read_back(
         landed: Vec::new(),
         unwritten: Vec::new(),
         surroundings: Some(surroundings::pack(sheets, &extent, &snapshots)),
-        differences: edits.first().map(|first| first.mended.borrow().clone()).unwrap_or_default(),
+        differences: edits.first().map_or(Vec::new(), |first| first.writing.borrow().told.clone()),
     };
     for Checked { landed, unwritten, differences, .. } in checked {
         read.landed.extend(landed);
@@ -211,7 +211,11 @@ async fn check_shifts(
     let (Some(before), Some((_, now))) = (before, now) else {
         return Err(Failure::host("The lines could not be found again."));
     };
-    let (done, rest) = shifts.split_at(count_landed(&shifts, &before.open()?, now));
+    let mut count = count_landed(&shifts, &before.open()?, now);
+    if count == 0 && shift::has_grown_by(&request.assume_sheet(&first.sheet), &shifts).await? {
+        count = shifts.len();
+    }
+    let (done, rest) = shifts.split_at(count);
     let landed = |edit: &WorkbookEdit| WorkbookEdit {
         shift: edit.shift.clone(),
         changes: edit.changes.clone(),
@@ -266,15 +270,19 @@ fn count_landed(shifts: &[WorkbookEdit], before: &Snapshot, now: &Snapshot) -> u
     distances.into_iter().zip(0..).min().map_or(0, |(_, count)| count)
 }
 
-/// The cells of an insertion's backup that are still empty, as they are after a batch that failed.
+/// What an insertion still lacks of its backup. Where every batch was taken, only an empty cell
+/// counts, as anything else is what Excel made of ours.
 async fn unrestored(request: &RequestContext, insertion: &WorkbookEdit) -> Result<Checked> {
     let mut rest = emptied(insertion);
-    let contents = insertion.changes.iter().filter(|change| change.contents().is_some());
-    for found in try_join_all(contents.map(|change| outcome(request, change, false))).await? {
-        let Some(differing) = found.landed.contents() else { continue };
-        let lacking =
-            differing.inverse().filtered(|cell| cell.before.is_empty() && !cell.after.is_empty());
-        rest.changes.push(SheetChange::new(found.landed.sheet.clone(), lacking));
+    let is_cut = insertion.writing.borrow().is_cut;
+    let watched = insertion.changes.iter().rev().filter(|own| is_cut || own.contents().is_some());
+    for found in try_join_all(watched.map(|change| outcome(request, change, false))).await? {
+        let mut lacking = found.landed.inverse();
+        if let Some(cells) = lacking.contents().filter(|_| !is_cut) {
+            let empty = cells.filtered(|cell| cell.before.is_empty() && !cell.after.is_empty());
+            lacking.kind = empty.into();
+        }
+        rest.changes.extend(Some(lacking).filter(SheetChange::does_something));
     }
     Ok(Checked { unwritten: Some(rest).filter(WorkbookEdit::does_something), ..Checked::default() })
 }

@@ -136,7 +136,14 @@ pub fn moved_change(change: &SheetChange, map: &WorkbookMap) -> Option<SheetChan
 pub fn moved_frame(edit: &WorkbookEdit, map: &WorkbookMap) -> Option<WorkbookEdit> {
     let route = map.route(&edit.sheet);
     let hull = |area: Option<Area>| area.and_then(|area| route.hull(area));
+    // What came with lines or with a sheet is known without its address.
+    let original = if edit.shift.is_some() || edit.adds_or_deletes_sheet() {
+        edit.original.clone()
+    } else {
+        edit.original.iter().filter_map(|change| moved_change(change, map)).collect()
+    };
     Some(WorkbookEdit {
+        original,
         sheet: map.sheet(&edit.sheet)?,
         area: hull(edit.area).or(edit.area),
         changes: Vec::new(),

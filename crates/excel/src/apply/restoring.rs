@@ -3,6 +3,8 @@
 //! Excel is first made to work these out by itself, from a cell's style or a row's contents. Only
 //! what then still differs is written as a fixed value.
 
+use std::collections::HashSet;
+
 use deskhand_base::Result;
 use serde_json::Value;
 
@@ -11,7 +13,9 @@ use super::layers::write_patch;
 use crate::edit::{
     CellFormat, CellFormats, Delta, FormatProperty, Patch, PatchBuilder, RowColumnSizes,
 };
+use crate::model::a1::Position;
 use crate::model::band::Axis;
+use crate::plan::undo_losses::list_cells;
 use crate::read::{Sheet, cell_extras, patches};
 
 pub async fn write_formats(
@@ -25,11 +29,14 @@ pub async fn write_formats(
     }
     let layer = &patch.layer;
     let style_of = |format: &CellFormat| layer.value(format, FormatProperty::Style);
+    // A style would wipe out a fill or a border that may be the theme's, so such cells get none.
+    let mut fixed = Vec::new();
     for piece in &patch.pieces {
         let part = Patch { pieces: vec![piece.clone()], ..patch.clone() };
         let cells: Vec<Delta<CellFormat>> = part.changes().collect();
         let mut restyled = PatchBuilder::new(layer.clone());
         let mut theme_fonts = Vec::new();
+        let mut black = Vec::new();
         for run in
             cells.chunk_by(|cell, next| cell.before == next.before && cell.after == next.after)
         {
@@ -40,6 +47,9 @@ pub async fn write_formats(
                 }
             } else if layer.may_have_theme_font(after, before) {
                 theme_fonts.extend(run.iter().map(|cell| cell.at));
+                if layer.turns_black(before, after) {
+                    black.extend(run.iter().map(|cell| cell.at));
+                }
             }
         }
         let restyled = restyled.finish();
@@ -54,6 +64,14 @@ pub async fn write_formats(
         let plain = cell_extras::plain_cells(sheet, &theme_fonts).await?;
         restyle(&plain, sheet, batcher, has_hidden_rows).await?;
         batcher.finish_step().await?;
+        let plain: HashSet<Position> = plain.deltas().map(|cell| cell.at).collect();
+        fixed.extend(black.into_iter().filter(|at| !plain.contains(at)));
+    }
+    if !fixed.is_empty() {
+        let cells = list_cells(&fixed);
+        batcher
+            .told
+            .push(format!("Any automatic text colour in {cells} came back as fixed black."));
     }
     Ok(())
 }

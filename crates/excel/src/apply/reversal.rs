@@ -15,6 +15,7 @@ use crate::edit::{
 };
 use crate::model::a1::Area;
 use crate::model::workbook::SheetRef;
+use crate::plan::color_losses;
 use crate::read::{ReadLayer, RequestContext, Sheet, patches, surroundings, try_join_all};
 
 /// The way back from some of a write's edits.
@@ -140,7 +141,10 @@ async fn plan_afresh(
         is_confirmed: made.seen == Seen::After,
         is_by_address,
     };
-    let mut back = reverser.all(edits).await?;
+    let mut back = match reverser.keep {
+        Keep::Theirs => reverser.all(edits).await?,
+        Keep::Ours => reverser.overwriting(edits).await?,
+    };
     if is_by_address {
         back.missing.extend(back.collisions.drain(..).map(|collision| collision.place.label));
     }
@@ -149,6 +153,19 @@ async fn plan_afresh(
 }
 
 impl Reverser<'_> {
+    /// Work that is written over stays its author's when the other button brings it back.
+    async fn overwriting(&self, made: &[WorkbookEdit]) -> Result<WayBack> {
+        let marked = Vec::from_iter(made.iter().map(WorkbookEdit::with_original));
+        let mut back = self.all(&marked).await?;
+        if !back.collisions.is_empty() {
+            let loss = color_losses::of_overwriting(&back.writes);
+            back.remarks.extend(loss.map(|loss| format!("If this is taken back, {loss}.")));
+        } else if made.iter().all(|edit| edit.original.is_empty()) {
+            back.writes.iter_mut().for_each(|write| write.original.clear());
+        }
+        Ok(back)
+    }
+
     async fn all(&self, made: &[WorkbookEdit]) -> Result<WayBack> {
         let (shifts, others): (Vec<_>, Vec<_>) = made.iter().partition(|edit| edit.shift.is_some());
         let mut back = WayBack::default();
@@ -184,6 +201,10 @@ impl Reverser<'_> {
         let Some(frame) = moved_frame(&made.inverse(), &self.map) else {
             return Ok(self.without_sheet(made));
         };
+        // The original cells were followed in the order that the call left, which an undo changes.
+        let original = if made.moves.is_some() && made.is_undo { &[] } else { &made.original[..] };
+        let changes = made.changes.iter().map(|change| change.as_far_as(original)).collect();
+        let made = &WorkbookEdit { changes, ..made.clone() };
         if let Some(moves) = &made.moves {
             return record_order::reversal(self, made, moves, frame).await;
         }
@@ -335,10 +356,14 @@ impl PatchReverser<'_> {
             let is_clash = !(merge.clashing - route.ends.rewritten(cell.at)).is_empty();
             let looks_back = merge.clashing.is_empty() && !merge.is_undisturbed();
             let is_explained = !route.ends.rewritten(cell.at).is_empty();
+            // Blank lines are known only by their neighbours, so a format may be on another one.
+            let is_guessed = !L::HAS_CONTENT
+                && !route.is_identity()
+                && route.ends.then.key(moved.from).is_none();
             if looks_back
                 && *is_confirmed
                 && !is_explained
-                && (*is_by_address || may_have_strayed(&cell))
+                && (*is_by_address || is_guessed || may_have_strayed(&cell))
             {
                 missing = Some(Area::grown(missing, moved.from));
             }

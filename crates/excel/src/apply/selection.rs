@@ -1,15 +1,46 @@
 //! Following a link to a range, which changes the view and not the workbook.
 
-use deskhand_base::changes::{EditSet, Later, Seen};
+use deskhand_base::changes::{EditSet, JobControl, Later, Seen};
 use deskhand_base::{Failure, Result};
 
 use crate::Excel;
 use crate::edit::objects::Relocation;
-use crate::edit::places::{Journey, SheetView, WorkbookMap};
+use crate::edit::places::{Journey, SheetView, Surroundings, WorkbookMap};
 use crate::edit::{BandShift, WorkbookEdit};
 use crate::model::a1::{Address, Area};
+use crate::model::band::Band;
+use crate::model::text::same_name;
 use crate::model::workbook::SheetRef;
 use crate::read::{Book, RequestContext, Sheet, SheetRange, find_sheet, surroundings};
+
+/// The surroundings of the cells that a reply names. Nothing is read if `known` shows them all.
+pub async fn bookmark(
+    excel: &Excel,
+    references: &[String],
+    known: Option<Surroundings>,
+) -> Result<Surroundings> {
+    let place = |reference: &String| {
+        let Address { sheet, area } = Address::parse(reference)?;
+        let sheet = SheetRef::by_name(&sheet?);
+        Some(WorkbookEdit { sheet, area: Some(area), ..WorkbookEdit::default() })
+    };
+    let places = Vec::from_iter(references.iter().filter_map(place));
+    let shows = |view: &SheetView, place: &WorkbookEdit| {
+        let Some(area) = place.area else { return false };
+        let has_rows = |windows: &Vec<_>| windows.iter().any(|own: &Band| own.area().covers(area));
+        same_name(&view.sheet.name, &place.sheet.name)
+            && area.first.column <= view.width
+            && view.windows.as_ref().is_none_or(has_rows)
+    };
+    let shows_all = |known: &Surroundings| {
+        places.iter().all(|place| known.views.iter().any(|view| shows(view, place)))
+    };
+    if let Some(known) = known.filter(shows_all) {
+        return Ok(known);
+    }
+    let request = RequestContext::open(&excel.office, &JobControl::default()).await?;
+    surroundings::read(&request, &places).await
+}
 
 /// The present address of the cells that `reference` named when `made` was written.
 pub async fn follow(

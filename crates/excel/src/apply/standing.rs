@@ -7,15 +7,22 @@ use std::cmp::Ordering;
 use deskhand_base::Result;
 use deskhand_base::changes::{EditSet, Later};
 
+use super::bands::keys;
 use crate::edit::WorkbookEdit;
 use crate::edit::objects::Relocation;
 use crate::edit::places::{Extent, SheetView, Surroundings, WorkbookMap};
-use crate::read::{Sheet, find_sheet, surroundings};
+use crate::read::{Sheet, find_sheet, shift, surroundings};
 
 /// Whether a write that shifted or moved rows, and was read back, is gone from the workbook.
 pub fn is_taken_back(made: &EditSet<WorkbookEdit>, map: &WorkbookMap) -> bool {
     let moves_rows = |edit: &&WorkbookEdit| edit.shift.is_some() || edit.moves.is_some();
     let Some(edit) = made.edits.iter().find(moves_rows) else { return false };
+    // A blank line where we deleted one is as likely a new one of the user's.
+    let deletes = |edit: &WorkbookEdit| edit.shift.is_some() && !edit.is_insertion();
+    let has_backup = made.edits.iter().any(|edit| deletes(edit) && !edit.changes.is_empty());
+    if has_backup && keys(made.edits.iter().flat_map(|edit| &edit.changes)).is_empty() {
+        return false;
+    }
     let ends = &map.route(&edit.sheet).ends;
     let (after, now) = (&ends.then, &ends.now);
     if after.rows == now.rows && after.used == now.used {
@@ -55,7 +62,9 @@ pub async fn as_written(
             let mut blank = before.clone();
             let insertions = made.edits.iter().filter(|edit| edit.is_insertion());
             insertions.flat_map(|edit| &edit.shift).for_each(|shift| blank.shift(shift));
-            if now.distance(&blank) < now.distance(&before) {
+            if now.distance(&blank) < now.distance(&before)
+                || shift::has_grown_by(sheet, &made.edits).await?
+            {
                 *view = SheetView::new(view.sheet.clone(), &blank, extent);
                 continue;
             }

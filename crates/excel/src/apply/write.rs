@@ -11,20 +11,19 @@ use super::mending::{self, Links};
 use super::objects::{queue_object_edit, sheet_rebuilding};
 use super::restoring;
 use crate::bindings::Range;
-use crate::edit::{CellFormats, ChangeKind, SheetChange, WorkbookEdit};
+use crate::edit::{CellFormats, ChangeKind, SheetChange, WorkbookEdit, Writing};
 use crate::model::a1::Area;
 use crate::read::objects::ObjectLocation;
 use crate::read::{RequestContext, patches, try_join_all};
 
-/// `mended` gets a sentence for each thing that Excel did besides and that was put right.
-pub async fn write_all(
-    request: RequestContext,
-    edits: Vec<WorkbookEdit>,
-    mended: &mut Vec<String>,
-) -> Result<()> {
+pub async fn write_all(request: RequestContext, edits: Vec<WorkbookEdit>) -> Result<()> {
     let total_cells = edits.iter().flat_map(|edit| &edit.changes).map(count_changes).sum();
     let mut batcher = WriteBatcher::new(request.clone(), total_cells);
-    let written = write_edits(&request, &edits, &mut batcher, mended).await;
+    let written = write_edits(&request, &edits, &mut batcher).await;
+    let writing = Writing { is_cut: written.is_err(), told: batcher.told };
+    for edit in &edits {
+        edit.writing.replace(writing.clone());
+    }
     written.map_err(|failure| with_formula_advice(failure, &edits))
 }
 
@@ -53,21 +52,18 @@ async fn write_edits(
     request: &RequestContext,
     edits: &[WorkbookEdit],
     batcher: &mut WriteBatcher,
-    mended: &mut Vec<String>,
 ) -> Result<()> {
-    let is_insertion =
-        |edit: &WorkbookEdit| edit.shift.as_ref().is_some_and(|shift| shift.is_insertion);
     let belong_together = |edit: &WorkbookEdit, next: &WorkbookEdit| {
-        (is_insertion(edit) && is_insertion(next))
+        (edit.is_insertion() && next.is_insertion())
             || (edit.adds_or_deletes_sheet() && next.adds_or_deletes_sheet())
     };
     for run in edits.chunk_by(belong_together) {
         match run {
-            [first, ..] if is_insertion(first) => insert_bands(request, run, batcher).await?,
+            [first, ..] if first.is_insertion() => insert_bands(request, run, batcher).await?,
             [first, ..] if first.adds_or_deletes_sheet() => {
                 sheet_rebuilding::write(request, run, batcher).await?
             }
-            [edit, ..] => write_edit(request, edit, batcher, mended).await?,
+            [edit, ..] => write_edit(request, edit, batcher).await?,
             [] => {}
         }
     }
@@ -97,7 +93,6 @@ async fn write_edit(
     request: &RequestContext,
     edit: &WorkbookEdit,
     batcher: &mut WriteBatcher,
-    mended: &mut Vec<String>,
 ) -> Result<()> {
     if let Some(command) = &edit.command {
         batcher.reserve_small().await?;
@@ -130,9 +125,11 @@ async fn write_edit(
         batcher.finish_step().await?;
     }
     if let Some(links) = links {
-        mended.extend(links.remove_new(request, batcher).await?);
+        let removed = links.remove_new(request, batcher).await?;
+        batcher.told.extend(removed);
     }
-    mended.extend(mending::take_back_spread(request, edit, batcher).await?);
+    let restored = mending::take_back_spread(request, edit, batcher).await?;
+    batcher.told.extend(restored);
     Ok(())
 }
 

@@ -69,6 +69,29 @@ impl SheetChange {
         Self { sheet: self.sheet.clone(), kind }
     }
 
+    /// The change from its own start to where the `original` changes lead. Whatever it has brought
+    /// besides then shows as somebody else's work.
+    pub fn as_far_as(&self, original: &[Self]) -> Self {
+        use ChangeKind::{Contents, Formats, Object, Sizes};
+        let mut kind = self.kind.clone();
+        for first in original.iter().filter(|first| first.sheet.id == self.sheet.id) {
+            kind = match (&kind, &first.kind) {
+                (Contents(own), Contents(first)) => Contents(own.as_far_as(first)),
+                (Formats(own), Formats(first))
+                    if own.layer.properties == first.layer.properties =>
+                {
+                    Formats(own.as_far_as(first))
+                }
+                (Sizes(own), Sizes(first)) if own.layer.axis == first.layer.axis => {
+                    Sizes(own.as_far_as(first))
+                }
+                (Object(own), Object(first)) if own.meets(first) => Object(own.as_far_as(first)),
+                _ => continue,
+            };
+        }
+        Self { sheet: self.sheet.clone(), kind }
+    }
+
     /// A patch whose cells are only watched is not empty, although it does nothing.
     pub fn is_empty(&self) -> bool {
         match &self.kind {

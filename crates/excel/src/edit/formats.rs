@@ -44,10 +44,16 @@ impl CellFormats {
     /// Whether a font may be the theme's in `wanted`, and is another in `other`. The API can set
     /// only a fixed colour or name.
     pub fn may_have_theme_font(&self, wanted: &CellFormat, other: &CellFormat) -> bool {
-        let differs = |property| self.value(wanted, property) != self.value(other, property);
-        let is_black =
-            self.value(wanted, FormatProperty::FontColor) == FormatProperty::DEFAULT_FONT_COLOR;
-        (is_black && differs(FormatProperty::FontColor)) || differs(FormatProperty::FontName)
+        let name = |format| self.value(format, FormatProperty::FontName);
+        self.turns_black(other, wanted) || name(wanted) != name(other)
+    }
+
+    /// Whether text of another colour becomes black, which is how Excel tells the automatic one.
+    pub fn turns_black(&self, from: &CellFormat, to: &CellFormat) -> bool {
+        let is_black = |format| {
+            self.value(format, FormatProperty::FontColor) == FormatProperty::DEFAULT_FONT_COLOR
+        };
+        is_black(to) && !is_black(from)
     }
 }
 

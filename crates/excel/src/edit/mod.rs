@@ -38,4 +38,4 @@ pub use self::patch::{CellLayer, Delta, Patch, PatchBuilder};
 pub use self::row_moves::RowMoves;
 pub use self::shift::{BandShift, Landmark};
 pub use self::sizes::{LineSize, RowColumnSizes};
-pub use self::workbook_edit::WorkbookEdit;
+pub use self::workbook_edit::{WorkbookEdit, Writing};

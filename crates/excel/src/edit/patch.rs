@@ -219,6 +219,18 @@ impl<L: CellLayer> Patch<L> {
             .map(|delta| delta.at)
     }
 
+    /// The patch in which each cell that `first` changes ends as it does there.
+    pub fn as_far_as(&self, first: &Self) -> Self {
+        let mut ends = first.changes().peekable();
+        let mut builder = PatchBuilder::like(self);
+        for Delta { at, before, after } in self.deltas() {
+            while ends.next_if(|end| end.at < at).is_some() {}
+            let end = ends.next_if(|end| end.at == at);
+            builder.push(at, before, end.map_or(after, |end| end.after));
+        }
+        builder.finish()
+    }
+
     /// The patch of only some of its cells.
     pub fn filtered(&self, is_kept: fn(&Delta<L::Value>) -> bool) -> Self {
         let mut builder = PatchBuilder::like(self);

@@ -20,6 +20,9 @@ pub struct BandShift {
     /// The fingerprint, once the band is deleted, of its two neighbours and of the formulas that
     /// undo would rewrite. It tells whether the user has changed those since.
     pub after_deletion: Option<Fingerprint>,
+    /// The last line that had values or formats before an insertion behind all values. Until the new
+    /// lines are filled, they show only in the formats that they take on.
+    pub last_used: Option<u32>,
 }
 
 #[derive(Clone)]
@@ -32,11 +35,12 @@ pub struct Landmark {
 impl BandShift {
     pub fn new(band: Band, is_insertion: bool) -> Self {
         let window = band.axis.other().line(1);
-        Self { band, is_insertion, window, landmarks: Vec::new(), after_deletion: None }
+        let landmarks = Vec::new();
+        Self { band, is_insertion, window, landmarks, after_deletion: None, last_used: None }
     }
 
     pub fn inverse(&self) -> Self {
-        Self { is_insertion: !self.is_insertion, ..self.clone() }
+        Self { is_insertion: !self.is_insertion, last_used: None, ..self.clone() }
     }
 
     pub fn participle(&self) -> &'static str {
@@ -69,12 +73,17 @@ impl BandShift {
     }
 
     /// Whether the band is in the sheet, by a vote of the landmarks, whose lines read as `found`.
-    /// A tie means that the sheet has changed too much to tell.
+    /// A tie means that the sheet has changed too much to tell, and so does finding only blank lines.
     pub fn is_band_present(&self, found: &[Fingerprint]) -> Option<bool> {
         let pairs = || self.landmarks.iter().zip(found);
         let with = pairs().filter(|(landmark, now)| landmark.with_band == **now).count();
         let without = pairs().filter(|(landmark, now)| landmark.without_band == **now).count();
+        let is_known = |(landmark, now): (&Landmark, &Fingerprint)| {
+            *now != Fingerprint::default()
+                && [landmark.with_band, landmark.without_band].contains(now)
+        };
         match with.cmp(&without) {
+            _ if !pairs().any(is_known) => None,
             Ordering::Greater => Some(true),
             Ordering::Less => Some(false),
             Ordering::Equal => None,

@@ -41,6 +41,9 @@ pub struct WorkbookEdit {
     pub moves: Option<RowMoves>,
     /// Whether it takes a call's edit back, so that its own inverse is a redo.
     pub is_undo: bool,
+    /// The changes as Deskhand first made them, in this edit's direction. They are kept once an undo
+    /// or a redo has written over somebody's work, which `changes` then take away or bring back.
+    pub original: Vec<SheetChange>,
     /// Sentences for the person and the model alike.
     pub remarks: Vec<String>,
     /// Sentences for the model alone.
@@ -60,8 +63,18 @@ pub struct WorkbookEdit {
     pub implied_reaches: Vec<String>,
     /// Whether any row that it writes is hidden, where staging has read that. It is not stored.
     pub has_hidden_rows: Option<bool>,
-    /// What writing had to put right, which it leaves here for reading back. It is not stored.
-    pub mended: Rc<RefCell<Vec<String>>>,
+    /// What the writing leaves here for reading back. It is not stored.
+    pub writing: Rc<RefCell<Writing>>,
+}
+
+/// How the writing of an edit went.
+#[derive(Clone, Default)]
+pub struct Writing {
+    /// Whether a batch failed or was not sent.
+    pub is_cut: bool,
+    /// A sentence for each thing that Excel did besides and that was put right, or that could not be
+    /// written as it was.
+    pub told: Vec<String>,
 }
 
 impl WorkbookEdit {
@@ -84,6 +97,12 @@ impl WorkbookEdit {
             date_system: self.date_system,
             ..Self::default()
         }
+    }
+
+    /// The edit with its own changes as the original ones, unless it has those already.
+    pub fn with_original(&self) -> Self {
+        let original = if self.original.is_empty() { &self.changes } else { &self.original };
+        Self { original: original.clone(), ..self.clone() }
     }
 
     /// Whether it does more than watch.
@@ -202,6 +221,7 @@ impl Edit for WorkbookEdit {
             only_moves_rows: self.only_moves_rows,
             moves: self.moves.as_ref().map(RowMoves::inverse),
             is_undo: !self.is_undo,
+            original: self.original.iter().map(SheetChange::inverse).collect(),
             preserve_format_in: self.preserve_format_in,
             date_system: self.date_system,
             ..Self::default()
@@ -250,10 +270,6 @@ impl Edit for WorkbookEdit {
         let report = lines.join("\n");
         let place = self.place().label;
         if report.starts_with(&place) { report } else { format!("{place}: {report}") }
-    }
-
-    fn problems(&self) -> Vec<String> {
-        self.problems.clone()
     }
 
     fn remarks(&self) -> Vec<String> {

@@ -9,9 +9,7 @@ use deskhand_base::Result;
 use deskhand_base::text::list;
 use serde_json::Value;
 
-use crate::edit::{
-    CellFormat, CellFormats, ChangeKind, Command, FormatProperty, Patch, WorkbookEdit,
-};
+use crate::edit::{CellFormats, ChangeKind, Command, FormatProperty, Patch, WorkbookEdit};
 use crate::model::a1::{Area, Position};
 use crate::read::{RequestContext, cell_extras};
 
@@ -41,16 +39,25 @@ pub async fn find(request: &RequestContext, edits: &[WorkbookEdit]) -> Result<Op
     Ok((!places.is_empty()).then(|| fixed_colors(&list(places, 5))))
 }
 
+/// The loss of bringing back the colours that an undo or a redo writes over, if there is one.
+pub fn of_overwriting(writes: &[WorkbookEdit]) -> Option<String> {
+    let mut areas = Vec::new();
+    for edit in writes {
+        for change in &edit.changes {
+            let ChangeKind::Formats(patch) = &change.kind else { continue };
+            areas.extend(rewritten_colors(edit, patch));
+        }
+    }
+    Some(fixed_colors(&areas.into_iter().reduce(Area::union)?.to_string()))
+}
+
 /// The cells whose black text gets another colour.
 fn black_fonts(patch: &Patch<CellFormats>) -> Vec<Position> {
     let layer = &patch.layer;
     if !layer.properties.contains(&FormatProperty::FontColor) {
         return Vec::new();
     }
-    let is_black = |format: &CellFormat| {
-        layer.value(format, FormatProperty::FontColor) == FormatProperty::DEFAULT_FONT_COLOR
-    };
-    let recolored = patch.changes().filter(|cell| is_black(&cell.before) && !is_black(&cell.after));
+    let recolored = patch.changes().filter(|cell| layer.turns_black(&cell.after, &cell.before));
     recolored.map(|cell| cell.at).collect()
 }
 

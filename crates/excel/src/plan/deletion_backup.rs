@@ -41,6 +41,9 @@ pub struct ContentsBackup {
     pub changes: Vec<SheetChange>,
     /// The part of the band that has values or formats.
     pub used: Option<Area>,
+    /// All of the band across the used range. A blank line comes back with its neighbour's formats
+    /// there.
+    formatted: Option<Area>,
     /// The addresses of damaged array formulas, which cannot be written again as they were.
     pub damaged_arrays: Vec<String>,
 }
@@ -119,8 +122,11 @@ impl<'a> BandDeletion<'a> {
     /// The band's own cells come last, so that undo restores them before what refers to them.
     pub async fn back_up_contents(&self) -> Result<ContentsBackup> {
         let used = self.sheet.used_area(Used::ValuesOrFormats).await?;
-        let used = used.and_then(|used| used.intersection(self.band.area()));
-        let mut backup = ContentsBackup { changes: Vec::new(), used, damaged_arrays: Vec::new() };
+        let in_band = |area: Area| area.intersection(self.band.area());
+        let formatted = used.and_then(|used| in_band(self.band.axis.other().band(used).area()));
+        let used = used.and_then(in_band);
+        let mut backup =
+            ContentsBackup { changes: Vec::new(), used, formatted, damaged_arrays: Vec::new() };
         for sheet in &self.book.sheets {
             self.back_up_damaged_formulas(sheet, &mut backup).await?;
         }
@@ -182,11 +188,12 @@ impl<'a> BandDeletion<'a> {
         });
         backup.extend(try_join_all(names).await?);
         backup.extend(contents.changes);
+        let mut areas = contents.formatted.into_iter().chain(contents.used);
+        if let Some(area) = areas.find(|area| area.cell_count() <= MAX_FORMAT_BACKUP_CELLS) {
+            let formats = patches::watch(CellFormats::all(), sheet, area).await?;
+            backup.push(SheetChange::new(sheet.reference(), formats));
+        }
         if let Some(used) = contents.used {
-            if used.cell_count() <= MAX_FORMAT_BACKUP_CELLS {
-                let formats = patches::watch(CellFormats::all(), sheet, used).await?;
-                backup.push(SheetChange::new(sheet.reference(), formats));
-            }
             let merges = MergedAreas::within(used);
             backup.push(objects::watch(here, merges, WatchedField::Merges).await?);
         }

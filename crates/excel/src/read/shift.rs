@@ -1,14 +1,31 @@
-//! Reading the fingerprints by which a shift of format 1 is recognised.
+//! Reading the signs of a shift that its surroundings do not show: the fingerprints of one of format
+//! 1, and the used range for one behind all values.
 
 use deskhand_base::Result;
 use futures::future::try_join;
 
 use super::cells::{self, Detail};
-use super::{RequestContext, Sheet, patches, try_join_all};
-use crate::edit::{BandShift, Fingerprint, FingerprintHasher, SheetChange};
+use super::{RequestContext, Sheet, Used, patches, try_join_all};
+use crate::edit::{BandShift, Fingerprint, FingerprintHasher, SheetChange, WorkbookEdit};
 use crate::model::a1::Position;
+use crate::model::band::Axis;
 use crate::model::cell::Content;
 use crate::model::workbook::SheetRef;
+
+pub async fn last_used_line(sheet: &Sheet, axis: Axis) -> Result<u32> {
+    let used = sheet.used_area(Used::ValuesOrFormats).await?;
+    Ok(used.map_or(0, |used| axis.line_of(used.last)))
+}
+
+/// Whether the used range has grown by the lines that `edits` insert behind all values.
+pub async fn has_grown_by(sheet: &Sheet, edits: &[WorkbookEdit]) -> Result<bool> {
+    let shifts = || edits.iter().flat_map(|edit| &edit.shift);
+    let Some(&BandShift { band, last_used: Some(then), .. }) = shifts().next() else {
+        return Ok(false);
+    };
+    let added: u32 = shifts().map(|shift| shift.band.count()).sum();
+    Ok(last_used_line(sheet, band.axis).await? == then + added)
+}
 
 /// The fingerprint of one line within the shift's window. A line that is absent counts as empty.
 async fn line_fingerprint(

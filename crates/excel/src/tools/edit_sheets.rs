@@ -20,8 +20,8 @@ use crate::model::text::same_name;
 use crate::model::workbook::SheetRef;
 use crate::model::{color, formula};
 use crate::plan::{Draft, color_losses, names, sheet_backup};
-use crate::read::Book;
 use crate::read::objects::{ObjectLocation, ReadObject, order_of};
+use crate::read::{Book, Sheet};
 use crate::self_test::setups::on_sales;
 use crate::verify::new_errors;
 use crate::{Excel, NEEDS};
@@ -262,10 +262,13 @@ impl Change {
         let book = draft.book;
         let original = self.copy_of.as_ref().map(|name| book.sheet_named(name)).transpose()?;
         let last_position = book.sheets.len() as u32 + 1;
+        let position = self.position.map(|position| position.clamp(1, last_position) - 1);
+        let preceding = book.sheets.iter().take(position.unwrap_or(0) as usize);
         let sheet = WorksheetState {
             name: Some(self.name.clone()),
             copy_of: original.map(|original| original.reference()),
-            position: self.position.map(|position| position.clamp(1, last_position) - 1),
+            position,
+            preceding: preceding.map(Sheet::reference).collect(),
             ..self.applied_to(WorksheetState::default().with_contents())?
         };
         let mut edit = draft.edit_of_sheet(SheetRef::by_name(&self.name)).about(sheet.title());

@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
+use std::task::Poll;
 
 use deskhand_base::Result;
 use futures::executor::{LocalPool, LocalSpawner};
-use futures::future::{LocalBoxFuture, join3};
+use futures::future::{LocalBoxFuture, join, join3, poll_fn};
 use futures::task::LocalSpawnExt;
 use serde_json::{Value, json};
 
@@ -42,6 +43,21 @@ fn object_model() -> Value {
     }})
 }
 
+/// How often other tasks get a turn before Office answers.
+const LATENCY: usize = 20;
+
+async fn yield_times(mut times: usize) {
+    poll_fn(|context| {
+        if times == 0 {
+            return Poll::Ready(());
+        }
+        times -= 1;
+        context.waker().wake_by_ref();
+        Poll::Pending
+    })
+    .await;
+}
+
 /// An Office that gives every action of a batch the same result.
 struct Scripted {
     spawner: LocalSpawner,
@@ -62,7 +78,10 @@ impl Transport for Scripted {
         let results: Value =
             actions.map(|action| json!({"ActionId": action["Id"], "Value": value})).collect();
         self.batches.borrow_mut().push(batch);
-        Box::pin(async move { json!({"Results": results}).to_string() })
+        Box::pin(async move {
+            yield_times(LATENCY).await;
+            json!({"Results": results}).to_string()
+        })
     }
 
     fn open_file(&self, _: FileType) -> LocalBoxFuture<'_, Result<OpenedFile, FileError>> {
@@ -182,6 +201,22 @@ fn a_write_of_over_1500_cells_is_split_by_rows() {
             .map(|write| write["ArgumentInfo"]["Arguments"][0].as_array().unwrap().len())
             .collect();
         assert_eq!(heights, expected);
+    }
+}
+
+/// Whichever step the first read has reached, the second gets its values. At one of them it is
+/// queued after the sync has started, and so is taken along by that.
+#[test]
+fn a_read_that_is_queued_while_a_sync_is_under_way_waits_for_it() {
+    for steps in 0..8 {
+        batches_of([(); 2].map(|()| json!({"Name": "Book"})), async |_, batch, workbook| {
+            let second = async {
+                yield_times(steps).await;
+                batch.ask(|| workbook.load(NAME)).await
+            };
+            let (first, second) = join(batch.ask(|| workbook.load(NAME)), second).await;
+            assert_eq!([first.unwrap(), second.unwrap()], ["Book"; 2], "after {steps} steps");
+        });
     }
 }
 

@@ -110,7 +110,9 @@ export class ExcelOracle extends Oracle {
   }
 
   picture({ sheets }) {
-    const lines = sheets.flatMap(({ name, cells }) => {
+    const ids = this.world.list("sheets");
+    const edited = sheets.filter((_, at) => ids.length !== sheets.length || this.playable.has(ids[at]));
+    const lines = edited.flatMap(({ name, cells }) => {
       const rows = [];
       for (const [address, { formula, value, format }] of Object.entries(cells)) {
         const { row, column } = indexesOf(address);
@@ -120,7 +122,25 @@ export class ExcelOracle extends Oracle {
       }
       return [`  ${name}`, ...rows.flatMap((row, at) => `  ${String(at + 1).padStart(4)} ${row.join("|")}`)];
     });
-    return lines.slice(0, 45).join("\n");
+    return lines.slice(0, 60).join("\n");
+  }
+
+  /** What was written over is still its author's once the other button has brought it back, so a card may come. */
+  foresee(edits, direction) {
+    const foreseen = super.foresee(edits, direction);
+    return foreseen === "apart" && edits.some((edit) => edit.overwroteIn?.[direction]) ? "open" : foreseen;
+  }
+
+  async reversed(step) {
+    const { direction, answer, outcomes } = step;
+    const opposite = direction === "undo" ? "redo" : "undo";
+    const due = outcomes.map(({ edit }) => edit[direction]);
+    await super.reversed(step);
+    for (const [at, { edit }] of outcomes.entries()) {
+      if (answer === "overwrite") edit.overwroteIn = { ...edit.overwroteIn, [direction]: true };
+      // Where the user had taken all of it back already, the other button makes it again.
+      if (edit.undo.length + edit.redo.length === 0) edit[opposite] = due[at].map(madeAgain);
+    }
   }
 
   ourEdit(random, earlier) {
@@ -155,6 +175,13 @@ export class ExcelOracle extends Oracle {
     );
     return true;
   }
+}
+
+/** The opposite of the facts that a change sets. */
+function madeAgain({ base, units }) {
+  const [sets, world] = [units.filter((unit) => unit.set), base.copy()];
+  for (const { set, to } of sets) world.set(set, to);
+  return { base: world, units: sets.map(({ set }) => ({ set, to: base.get(set), isLeftOver: true })) };
 }
 
 function rectangleOf(reference) {

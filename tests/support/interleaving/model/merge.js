@@ -170,9 +170,10 @@ export class Merge {
     if (!this.#isMade(unit, false)) return this.#leave(unit, true);
     this.#place(id, unit.order);
     for (const [name, list] of unit.lists ?? []) this.world.lists.set(name, list);
-    for (const [key, to] of unit.facts ?? []) {
+    for (const [set, to] of unit.facts ?? []) {
+      const key = withOwners(set, (owner) => this.#standIn(owner));
       if (ownersOf(key).every((owner) => this.world.has(owner))) this.world.set(key, to);
-      else this.#leave({ set: key, to }, false);
+      else this.#leave({ set, to }, false);
     }
     this.#loosen(unit);
     this.#made.push({ unit, inverse: { remove: id, group, beside } });
@@ -243,7 +244,10 @@ export class Merge {
       );
     if (this.terms.direction === "apply" && (!isSameList(base, now) || order.some(isEdited))) this.isInDoubt = true;
     if (isSameList(wanted, present)) return;
-    if (!this.#isMade(unit, collides)) return this.#leave(unit, !collides);
+    // Where the user has made the very order that is wanted, only blank lines are left to go back.
+    const isFilled = (id) => this.world.keysUnder(id).some((key) => this.rules.isContent(key));
+    const isAgreed = collides && isSameList(wanted.filter(isFilled), present.filter(isFilled)) && this.choose(2);
+    if (!this.#isMade(unit, collides && !isAgreed)) return this.#leave(unit, !collides);
     const [first, last] = [now.indexOf(present[0]), now.indexOf(present.at(-1))];
     const span = now.slice(first, last + 1);
     const sorted = span.length === wanted.length ? wanted : this.#pick(withNewcomers(wanted, span));

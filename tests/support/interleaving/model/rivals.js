@@ -8,7 +8,7 @@
 //
 // A history's length counts 1 for each line that is inserted, deleted, filled in or emptied, and from 0.5 to 1.5 for
 // another edit of a line, by the share of its filled cells that differ. Among lines that were sorted or moved, the
-// order is no evidence at all.
+// order is no evidence at all, so one that shares nothing with what it was counts as deleted and inserted.
 
 import { among, kindOf, listOf, parentOf } from "./world.js";
 
@@ -63,6 +63,7 @@ export class Rivals {
       if (value !== undefined || other[at] !== undefined) filled++;
       if (!this.same(value, other[at])) differing++;
     }
+    if (differing > 0 && differing === filled && this.shuffled.has(old)) return 2;
     return differing && 0.5 + differing / filled;
   }
 

@@ -1,12 +1,14 @@
 //! Plans the way back from an edit of an object, as a merge with how the object is now.
 
-use std::{mem, slice};
+use std::slice;
 
 use deskhand_base::Result;
 use deskhand_base::changes::{BeforeAfter, Fact, Keep};
 use deskhand_base::text::list;
 
-use crate::edit::objects::{DefinedName, MergedAreas, ObjectEdit, ObjectKind, WorksheetState};
+use crate::edit::objects::{
+    DefinedName, MergedAreas, ObjectEdit, ObjectKind, WorkbookObject, WorksheetState,
+};
 use crate::edit::{CellContents, PatchBuilder, SheetChange, WorkbookEdit};
 use crate::model::a1::Area;
 use crate::model::cell::{Cell, Content};
@@ -51,13 +53,33 @@ pub async fn reversal(
         object = object.followed_by(later);
     }
     let location = ObjectLocation::new(request, &made.sheet);
+    let mut reversal = ObjectReversal::default();
+    let missing = |object: &ObjectEdit| ObjectReversal {
+        missing: Some(object.title()),
+        ..Default::default()
+    };
+    if object.kind == ObjectKind::DefinedName
+        && let BeforeAfter { before: None, after: Some(added) } = object.states::<DefinedName>()?
+    {
+        match &objects::successors(&location, &added).await?[..] {
+            [] => {}
+            // It may as well be a new name of the user's, so they are asked.
+            [name] => {
+                let renamed = DefinedName { name: name.clone(), ..added };
+                let (what, after) = (object.title(), "removed".to_owned());
+                reversal.collisions.push(Fact { what, before: renamed.title(), after });
+                if keep == Keep::Theirs {
+                    return Ok(reversal);
+                }
+                object = ObjectEdit::new(None, Some(&renamed));
+            }
+            _ => return Ok(missing(&object)),
+        }
+    }
     let Some(mut rebased) = objects::rebase(&object.inverse(), &location).await? else {
-        return Ok(ObjectReversal { missing: Some(object.title()), ..ObjectReversal::default() });
+        return Ok(missing(&object));
     };
-    let mut reversal = ObjectReversal {
-        collisions: mem::take(&mut rebased.collisions),
-        ..ObjectReversal::default()
-    };
+    reversal.collisions.append(&mut rebased.collisions);
     let mut write = rebased.keeping(keep);
     match write.kind {
         ObjectKind::MergedAreas => {

@@ -78,7 +78,7 @@ fn put_in_place(added: &WorksheetState, order: &mut Vec<Sheet>) {
 }
 
 /// The position just behind the nearest of the sheets that preceded it.
-fn position_for(added: &WorksheetState, order: &[Sheet]) -> usize {
+pub(super) fn position_for(added: &WorksheetState, order: &[Sheet]) -> usize {
     let previous = added.preceding.iter().rev().find_map(|sheet| find_sheet(order, sheet));
     let index =
         previous.and_then(|previous| order.iter().position(|other| other.id == previous.id));

@@ -7,7 +7,7 @@ use deskhand_base::changes::path::changed_meanwhile;
 use deskhand_base::changes::{BeforeAfter, Change, Edit, Fact, Keep, Preview};
 use deskhand_base::{Failure, Result};
 
-use super::sheet_rebuilding::{Likeness, likeness, unrestored_cells};
+use super::sheet_rebuilding::{Likeness, likeness, position_for, unrestored_cells};
 use super::sheet_references::moved_backup;
 use crate::apply::measure::measure_change;
 use crate::edit::objects::{ObjectEdit, Relocation, WorkbookObject, WorksheetState};
@@ -32,7 +32,11 @@ pub struct SheetReadBack {
 }
 
 pub(super) fn states(edit: &WorkbookEdit) -> Result<BeforeAfter<Option<WorksheetState>>> {
-    let mut objects = edit.changes.iter().filter_map(SheetChange::object);
+    states_in(&edit.changes)
+}
+
+fn states_in(changes: &[SheetChange]) -> Result<BeforeAfter<Option<WorksheetState>>> {
+    let mut objects = changes.iter().filter_map(SheetChange::object);
     objects
         .find(|object| object.adds_or_deletes_sheet())
         .map_or(Ok(BeforeAfter::default()), ObjectEdit::states)
@@ -106,6 +110,9 @@ pub async fn stage(request: &RequestContext, edit: &WorkbookEdit) -> Result<Work
                     return Err(refusal());
                 }
             }
+            if !added.preceding.is_empty() {
+                added.position = Some(position_for(&added, &book.sheets) as u32);
+            }
             let owner = SheetRef::by_name(added.name.as_deref().unwrap_or_default());
             let mut staged = with_states(edit, owner, None, Some(&added));
             staged.changes.extend(settings(edit, &staged.sheet));
@@ -132,6 +139,13 @@ pub async fn read_back(request: &RequestContext, written: &WorkbookEdit) -> Resu
     for planned in settings(written, &sheet.reference()) {
         landed.changes.push(measure_change(request, &planned).await?.landed);
     }
+    let is_cut = written.writing.borrow().is_cut && added.backup.is_some();
+    if is_cut && matches!(likeness(&book, sheet, &added).await?, Likeness::Part) {
+        // The next press completes the sheet, and all that it then holds is ours.
+        landed.original = written.with_original().original;
+        let rest = with_states(written, SheetRef::by_name(&sheet.name), None, Some(&added));
+        return Ok(SheetReadBack { landed: Some(landed), unwritten: Some(rest) });
+    }
     let unwritten = unrestored_cells(&book, sheet, &added).await?;
     let unwritten = WorkbookEdit {
         changes: unwritten,
@@ -157,6 +171,7 @@ pub async fn reversal(
     let inverse = made.inverse();
     match states(made)? {
         BeforeAfter { after: Some(added), .. } => {
+            let added = states_in(&made.original)?.after.unwrap_or(added);
             let present = relocation.sheet(&made.sheet).unwrap_or_else(|| made.sheet.clone());
             match find_sheet(&book.sheets, &present) {
                 Some(sheet) => {

@@ -9,8 +9,11 @@ pub struct DefinedName {
     pub formula: Option<String>,
     pub is_visible: Option<bool>,
     pub comment: Option<String>,
-    /// How many formulas use it. This is read only for an edit that adds or deletes the name.
+    /// How many formulas use it. This and `twins` are read only for an edit that adds or deletes the name.
     pub user_count: Option<usize>,
+    /// The other names that stand for the same. A name has no id, so once it is gone, a further one
+    /// of these is the only sign that it was renamed.
+    pub twins: Vec<String>,
 }
 
 impl DefinedName {

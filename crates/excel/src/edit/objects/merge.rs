@@ -47,7 +47,7 @@ impl<T> Versions<T> {
 /// Whether a field is one that Excel keeps by itself, or one that it does not tell.
 fn is_derived(kind: ObjectKind, key: &str) -> bool {
     use ObjectKind::{Filter, Pivot, Slicer};
-    matches!(key, "id" | "source" | "base64" | "users")
+    matches!(key, "id" | "source" | "base64" | "users" | "twins")
         || matches!(
             (kind, key),
             (Pivot, "area" | "fields") | (Slicer, "caption") | (Filter, "table")
@@ -186,6 +186,19 @@ impl ObjectEdit {
             after[key] = later.after[key].clone();
         }
         Self::between(self.kind, self.before.clone(), after)
+    }
+
+    /// The edit in which each field that `first` changes ends as it does there.
+    pub fn as_far_as(&self, first: &Self) -> Self {
+        if self.after.is_null() || first.after.is_null() {
+            return self.clone();
+        }
+        let mut after = self.after.clone();
+        let is_left = |key: &str| key == "id" || (self.adds_or_deletes() && is_incidental(key));
+        for key in first.fields.iter().filter(|key| !is_left(key)) {
+            after[key] = first.after[key].clone();
+        }
+        self.with_states(self.before.clone(), after)
     }
 
     /// Whether the two may be about the same field of the same object, if they share a sheet.

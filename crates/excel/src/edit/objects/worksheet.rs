@@ -19,7 +19,7 @@ pub struct WorksheetState {
     pub copy_of: Option<SheetRef>,
     /// The place of a new sheet, from 0.
     pub position: Option<u32>,
-    /// The sheets just before one that has a backup, in their order.
+    /// The sheets just before one that has a position, in their order.
     pub preceding: Vec<SheetRef>,
     /// This is read only for an edit that adds or deletes the sheet.
     pub contents: Option<SheetContents>,

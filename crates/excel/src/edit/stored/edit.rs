@@ -29,6 +29,8 @@ pub struct BookEdit {
     moves: Option<RowMoves>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     is_undo: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    original: Vec<Part>,
     remarks: Vec<String>,
     notes: Vec<String>,
     known_errors: Option<Vec<(SheetRef, Vec<Area>)>>,
@@ -50,6 +52,7 @@ impl From<WorkbookEdit> for BookEdit {
             moves: edit.moves.map(Into::into),
             only_moves: edit.only_moves_rows,
             is_undo: edit.is_undo,
+            original: convert_all(edit.original),
             remarks: edit.remarks,
             notes: edit.notes,
             known_errors: edit.known_errors.map(|known| convert_all(known.sheets)),
@@ -73,6 +76,7 @@ impl From<BookEdit> for WorkbookEdit {
             moves: stored.moves.and_then(RowMoves::open),
             only_moves_rows: stored.only_moves,
             is_undo: stored.is_undo,
+            original: convert_all(stored.original),
             remarks: stored.remarks,
             notes: stored.notes,
             known_errors: stored
@@ -368,6 +372,8 @@ pub struct Shift {
     window: Band,
     landmarks: Vec<Landmark>,
     aftermath: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    last_used: Option<u32>,
 }
 
 impl From<BandShift> for Shift {
@@ -378,6 +384,7 @@ impl From<BandShift> for Shift {
             window: shift.window.into(),
             landmarks: convert_all(shift.landmarks),
             aftermath: shift.after_deletion.map(|fingerprint| fingerprint.hash),
+            last_used: shift.last_used,
         }
     }
 }
@@ -390,6 +397,7 @@ impl From<Shift> for BandShift {
             window: stored.window.into(),
             landmarks: convert_all(stored.landmarks),
             after_deletion: stored.aftermath.map(|hash| Fingerprint { hash }),
+            last_used: stored.last_used,
         }
     }
 }

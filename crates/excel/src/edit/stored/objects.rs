@@ -355,6 +355,8 @@ pub struct Name {
     comment: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     users: Option<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    twins: Vec<String>,
 }
 
 impl From<DefinedName> for Name {
@@ -365,6 +367,7 @@ impl From<DefinedName> for Name {
             is_visible: defined.is_visible,
             comment: defined.comment,
             users: defined.user_count,
+            twins: defined.twins,
         }
     }
 }
@@ -377,6 +380,7 @@ impl From<Name> for DefinedName {
             is_visible: stored.is_visible,
             comment: stored.comment,
             user_count: stored.users,
+            twins: stored.twins,
         }
     }
 }

@@ -18,7 +18,7 @@ use deskhand_base::changes::BeforeAfter;
 use deskhand_base::{Failure, Result};
 
 pub use self::conditional_formats::rule_format;
-pub use self::defined_name::name_users;
+pub use self::defined_name::{name_users, successors};
 pub use self::merged_areas::find_merges;
 pub use self::picture::shape_names;
 pub use self::sheet_order::order_of;
