@@ -136,7 +136,8 @@ export class Oracle {
       const isAlone = opposite.length === 0 && steps.filter((step) => step.edit === edit).length === 1;
       if (inverse.length > 0) opposite.push({ base: world, units: inverse, takesBack: madeBy(merges[at]) });
       // Where the user has done all of it by hand, the other button has to make its own claim true.
-      else if (terms.isComplete && isAlone && change.takesBack) opposite.push({ ...change.takesBack, takesBack: change });
+      else if (terms.isComplete && isAlone && change.takesBack)
+        opposite.push({ ...change.takesBack, takesBack: change });
       if (rest.length > 0 && !terms.isComplete) edit[direction].unshift({ base: change.base, units: leftOver(rest) });
     }
   }
