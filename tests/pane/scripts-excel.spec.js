@@ -43,6 +43,11 @@ for (const [subject, scripts] of Object.entries({
     'at("A1").format.font.bold = true; at("E2").copyFrom("A1:C3"); book.worksheets.getItem("Other").getRange("A1").copyFrom(at("A2:B2"), "Values")',
     'at("A2:C3").format.fill.color = "#FF0000"; at("A3:C4").clear(); at("A5:B5").merge()',
   ],
+  "replacements, fills and removals of duplicates": [
+    'sheet.replaceAll("i", "y", {}); at("B2:C5").replaceAll("2", "5", { completeMatch: false })',
+    'at("C5").format.font.bold = true; at("C5").autoFill("C5:C8", "FillDefault"); at("A2").autoFill(at("A2:A4"), "FillCopy")',
+    `at("A3").values = [["PEAR"]]; at("A4").format.fill.color = "#FFFF00"; ${SYNC} at("A:C").removeDuplicates([0], true)`,
+  ],
   "rows, columns and sheets": [
     'at("3:3").insert("Down").getCell(0, 0).values = [["plum"]]; at("B:B").insert("Right")',
     'for (const row of [5, 3]) at(row + ":" + row).delete("Up"); at("A2").values = [["quince"]]',

@@ -31,6 +31,8 @@ for (const [subject, scripts] of Object.entries({
     `const copy = slides.getItemAt(2).exportAsBase64(); await context.sync();
      context.presentation.insertSlidesFromBase64(copy.value); slides.getItemAt(0).shapes.addTextBox("Added")`,
     "slides.getItemAt(1).delete(); slides.getItemAt(1).moveTo(0)",
+    `slides.add(); slides.add(); const count = slides.getCount(); await context.sync();
+     slides.getItemAt(count.value - 1).shapes.addTextBox("On a new slide")`,
   ],
 }))
   test(`a script's ${subject} are undone and redone`, async ({ open }) => {

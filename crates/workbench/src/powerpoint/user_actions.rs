@@ -100,7 +100,8 @@ impl Deck {
             Action::Insert { r#ref, at, text } => {
                 let beside = self.slide_referenced(&r#ref)?;
                 let place = self.place_of(beside)? + usize::from(at == Side::End);
-                self.add_slide(beside, place, &text.unwrap_or_default().0)?;
+                let layout = self.slides[beside].layout.clone();
+                self.add_slide(&layout, place, &text.unwrap_or_default().0)?;
                 self.show_slide_at(place);
             }
             Action::Duplicate { r#ref } => self.duplicate(self.slide_referenced(&r#ref)?)?,

@@ -1,9 +1,11 @@
-//! The pages that only a person can make, as Office.js cannot: an empty slide, and a slide's notes.
+//! The pages that are made from nothing: an empty slide, and a slide's notes, which only a person
+//! can make.
 
 use anyhow::{Context, Result};
 
 use super::Deck;
 use super::shapes::{family, placeholder, shapes_of_page};
+use super::slides::Page;
 use super::text::Holder;
 use crate::ooxml::{DECLARATION, escape};
 
@@ -40,10 +42,9 @@ impl Deck {
         Ok(part)
     }
 
-    /// Adds a slide at `place`, with the layout of the slide `like`. Without a placeholder for a
-    /// title, the title goes in a text box.
-    pub(super) fn add_slide(&mut self, like: usize, place: usize, title: &str) -> Result<()> {
-        let layout = self.slides[like].layout.clone();
+    /// Adds a slide at `place`, with this layout. Without a placeholder for a title, the title goes
+    /// in a text box.
+    pub(super) fn add_slide(&mut self, layout: &Page, place: usize, title: &str) -> Result<()> {
         let xml = self.xml();
         let wanted = shapes_of_page(xml, layout.root)
             .into_iter()

@@ -32,17 +32,24 @@ fn copy_from(book: &mut Workbook, own: &Area, args: &Args) -> Result<Reply> {
     let (height, width) = (source.height() as i32, source.width() as i32);
     let corner = own.first().offset(height - 1, width - 1);
     let corner = corner.ok_or_else(|| Error::invalid_argument("The copy is outside the sheet."))?;
-    let target = own.union(corner.area());
+    if what == "Link" || args.json(2) == true || args.json(3) == true {
+        return Err(Error::lacks("a copy that links, skips or transposes"));
+    }
+    copy(book, source, own.union(corner.area()), what).and_then(|()| done())
+}
+
+/// Repeats `source` over `target`. `what` is an `Excel.RangeCopyType`.
+pub(super) fn copy(book: &mut Workbook, source: Area, target: Area, what: &str) -> Result<()> {
+    let (height, width) = (source.height() as i32, source.width() as i32);
     let carries_more = |area: Area| {
         let sheet = &book.sheets[area.sheet];
         sheet.merges.iter().any(|merge| merge.overlaps(area))
             || sheet.links.keys().any(|&(row, column)| area.contains(area.at(row, column)))
     };
-    let is_plain = what != "Link" && args.json(2) != true && args.json(3) != true;
     let is_repeated_whole = target.height().is_multiple_of(source.height())
         && target.width().is_multiple_of(source.width());
-    if !is_plain || !is_repeated_whole || target.size() > MAX_CELLS {
-        return Err(Error::lacks("a copy that links, skips, transposes or does not fit"));
+    if !is_repeated_whole || target.size() > MAX_CELLS {
+        return Err(Error::lacks("a copy that does not fit"));
     } else if carries_more(source) || carries_more(target) {
         return Err(Error::lacks("a copy of merged cells or links"));
     }
@@ -62,5 +69,5 @@ fn copy_from(book: &mut Workbook, own: &Area, args: &Args) -> Result<Reply> {
         }
         book.restyle(to, style);
     }
-    done()
+    Ok(())
 }

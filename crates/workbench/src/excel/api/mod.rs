@@ -8,6 +8,7 @@ mod navigation;
 mod page;
 mod pivots;
 mod range;
+mod rewriting;
 mod rules;
 mod shapes;
 mod slicers;
@@ -28,6 +29,7 @@ pub fn define(api: &mut Api<Workbook>) {
     page::define(api);
     pivots::define(api);
     range::define(api);
+    rewriting::define(api);
     rules::define(api);
     shapes::define(api);
     slicers::define(api);

@@ -8,7 +8,7 @@ use super::text::TextRange;
 use super::{Item, List, collection, find, found};
 use crate::powerpoint::slides::Page;
 use crate::powerpoint::{Deck, Selection};
-use crate::protocol::{Api, done, object, object_or_null, value};
+use crate::protocol::{Api, Args, Reply, Result, done, object, object_or_null, value};
 
 impl Item for usize {
     fn has_id(&self, deck: &Deck, id: &str) -> bool {
@@ -31,6 +31,19 @@ impl List for Slides {
     fn items(&self, deck: &Deck) -> Vec<usize> {
         deck.order.clone()
     }
+}
+
+/// The slide comes last. By default it has the first layout of the last slide's master.
+fn add_slide(deck: &mut Deck, _: &Slides, args: &Args) -> Result<Reply> {
+    let options = args.json(0);
+    let last_master = deck.order.last().map(|&slide| deck.slides[slide].master.id.as_str());
+    let master_id = options["slideMasterId"].as_str().or(last_master);
+    let is_named = |page: &Page, id: Option<&str>| id.is_none_or(|id| page.has_id(id));
+    let master = found(deck.masters.iter().find(|master| is_named(&master.page, master_id)))?;
+    let layout = master.layouts.iter().find(|own| is_named(own, options["layoutId"].as_str()));
+    let layout = found(layout)?.clone();
+    deck.add_slide(&layout, deck.order.len(), "")?;
+    done()
 }
 
 pub fn define(api: &mut Api<Deck>) {
@@ -68,6 +81,7 @@ pub fn define(api: &mut Api<Deck>) {
         .get("slideHeight", |deck, _| value(deck.slide_size().1));
 
     collection::<Slides>(api, "SlideCollection");
+    api.class::<Slides>("SlideCollection").write("add", add_slide);
     collection::<Vec<usize>>(api, "SlideScopedCollection");
     api.class::<usize>("Slide")
         .id(|deck, &slide| value(&deck.slides[slide].page.id))
