@@ -11,6 +11,7 @@ import { unwrapped, wrapped } from "./storage.js";
 import { state } from "./workbooks.js";
 
 export const EXTENSIONS = { word: "docx", excel: "xlsx", powerpoint: "pptx" };
+const RECORDED_ON = "2027-01-02";
 const MAX_LINE_CHARS = 100;
 
 const digest = (value) => createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 12);
@@ -92,7 +93,9 @@ export async function* reversals(desk, host) {
 export async function continuation(desk) {
   await desk.turn("And now?", [text("Nothing more.")]);
   const { prefix, history } = desk.provider.requests.at(-1);
-  return { prefix: digest(prefix), history: history.map(digest) };
+  // The new message tells Excel's model the date, which is all that may differ from the day of the recording.
+  const newest = JSON.parse(JSON.stringify(history.at(-1)).replace(/Today is [\d-]+/, `Today is ${RECORDED_ON}`));
+  return { prefix: digest(prefix), history: [...history.slice(0, -1), newest].map(digest) };
 }
 
 /** What `read_attachment` gives for each of these files. */
