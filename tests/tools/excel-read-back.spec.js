@@ -54,7 +54,7 @@ test("a link that Excel makes of an address is taken away", async ({ open }) => 
   await desk.intercept(async (body) => {
     if (hasWritten)
       await setByHand(desk, "Worksheets[Data].GetRange(D1).SetCellProperties()", [
-        [{ hyperlink: { address: "https://a.test/" } }],
+        [[{ hyperlink: { address: "https://a.test/" } }]],
       ]);
     hasWritten = WRITE.test(body) && body.includes("a.test");
   });
