@@ -56,6 +56,29 @@ test("a sheet that is back, but not yet in its place, is not said to be redone",
   expect(await state(desk)).toEqual(added);
 });
 
+test("the card shows the user's cells on a sheet that was added as the pane closed", async ({ open }) => {
+  const desk = await start(open);
+  let hasLanded = false;
+  await desk.intercept(async (body) => {
+    if (!body.includes('"Name":"Add"')) return undefined;
+    await desk.workbench.ask("sync", JSON.parse(body));
+    hasLanded = true;
+    return never;
+  });
+  const replies = [{ calls: [{ name: "edit_sheets", input: { sheets: [{ name: "New", action: "add" }] } }] }];
+  desk.provider.improvise = () => replies.shift() ?? text("Done.");
+  desk.provider.allowsRewriting = true;
+  await desk.say("Go on");
+  await expect.poll(() => hasLanded).toBe(true);
+  await desk.intercept();
+  await desk.reload();
+  await expect.poll(() => status(desk)).toBe("done.");
+  await desk.workbench.act({ do: "type", ref: "New!A2", text: "mine" });
+  await desk.reverse("Undo");
+  expect(JSON.stringify(await desk.card())).toContain("mine");
+  await desk.answer("reject");
+});
+
 const DELETIONS = ["Data!2:3", "Data!A:A"].map((range) => ["delete_rows_columns", { range }]);
 
 for (const deletion of DELETIONS) {

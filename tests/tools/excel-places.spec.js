@@ -130,6 +130,17 @@ const WITHOUT_A_CARD = {
     [move("B:B", "A")],
     "Amount Name / 30 pear / 10 apple / 40 fig / 20 kiwi",
   ],
+  "a column of repeated values, after the right one of two tables was sorted": [
+    SIDE_BY_SIDE.map((row, index) => [
+      ...row.slice(0, 3),
+      ["Code", "a", "b", "c", "d"][index],
+      index ? "EU" : "Zone",
+      row[4],
+    ]),
+    [write("D2", ["x"], ["x"], ["x"], ["x"])],
+    [sort("D2:F5", 3)],
+    "Name Amount _ Code Zone Zip / pear 30 _ d EU 1 / apple 10 _ c EU 2 / fig 40 _ b EU 3 / kiwi 20 _ a EU 4",
+  ],
   "cells of two tables, after one was sorted": [
     SIDE_BY_SIDE,
     [write("B2", [500, null, null, 9])],
@@ -308,6 +319,13 @@ const WITH_A_CARD = {
     [type("A4", "mine")],
     "Name Amount / pear 30 / mine / apple 10 / fig 40 / kiwi 20",
     AS_IT_WAS,
+  ],
+  "an inserted row that was typed in, after its neighbour was deleted": [
+    FRUIT,
+    [insertLines("3:3")],
+    [type("A3", "mine"), remove("2:2")],
+    "Name Amount / mine / apple 10 / fig 40 / kiwi 20",
+    "Name Amount / apple 10 / fig 40 / kiwi 20",
   ],
   "a deleted row whose sum was written anew": [
     TOTALLED,
@@ -526,6 +544,11 @@ const APPROVED = {
     [insert("3:3"), type("A3", "plum")],
     "Name Amount / pear 30 / plum / apple 10 / fig 40 / kiwi 20 / Total =SUM(B2:B6)",
   ],
+  "a format of a blank row, after it was typed in": [
+    ["format_range", { range: "Data!A6:B6", bold: true }],
+    [type("A6", "plum")],
+    `${AS_IT_WAS} / plum`,
+  ],
   "a deletion, after a sort": [deleteLines("2:2"), [sort("A2:B5")], "Name Amount / apple 10 / fig 40 / kiwi 20"],
   "an insertion, after another": [
     insertLines("4:4"),
@@ -556,6 +579,7 @@ const REFUSED = {
   "a deletion of a row that was typed in": [deleteLines("3:3"), [type("C3", "keep")]],
   "a deletion of rows that have got another between them": [deleteLines("3:4"), [insert("4:4"), type("A4", "plum")]],
   "a sort of rows that have got another between them": [sortBy("A"), [insert("4:4"), type("A4", "plum")]],
+  "a sort of rows that have got a note beside them": [sortBy("A"), [type("C2", "ripe")]],
   "a merge over a new row": [
     ["merge_cells", { range: "Data!C2:C3" }],
     [insert("3:3"), type("C3", "keep")],
@@ -571,6 +595,18 @@ for (const [name, [call, actions]] of Object.entries(REFUSED))
     expect((await finish("approve")).calls[0].result).toContain("changed in the meantime");
     expect(await sheetOf(desk, "Data")).toEqual(before);
   });
+
+test("Redo asks about a row that came back, after every row was typed in and another deleted", async ({ open }) => {
+  const desk = await start(open);
+  const turn = await made(desk, deleteLines("3:3"));
+  await desk.press("Undo", turn);
+  await desk.workbench.act(...[2, 3, 4, 5].map((row) => type(`C${row}`, `n${row}`)), remove("4:4"));
+  await desk.reverse("Redo", turn);
+  expect(JSON.stringify(await desk.card())).toContain("n3");
+  await desk.answer("overwrite");
+  await desk.card();
+  expect(await entered(desk)).toBe("Name Amount / pear 30 n2 / kiwi 20 n5");
+});
 
 test("the links of a receipt and of a reply follow their records", async ({ open }) => {
   const desk = await start(open);
@@ -593,6 +629,44 @@ test("a call is refused if an earlier one of its reply has moved what its addres
   expect(later.map((call) => call.status)).toEqual(["done", "failed", "done", "done"]);
   expect(await entered(desk)).toBe("Name Amount / fig 40 =B2*2 / kiwi 20 =B3*2 / pear 31 =B4*2");
 });
+
+test("letters and the addresses of a view are refused after a shift in the same reply", async ({ open }) => {
+  const desk = await start(open);
+  const view = (settings) => ["edit_sheets", { sheets: [{ name: "Data", ...settings }] }];
+  const dedupe = (column) => transform("Data!1:5", { op: "dedupe", columns: [column] });
+  const calls = await desk.useAll([
+    insertLines("B:B"),
+    dedupe("B"),
+    view({ freeze: "C2" }),
+    view({ print: { area: "A1:B5" } }),
+    view({ freeze: "A2" }),
+  ]);
+  for (const { result } of calls.slice(1, -1)) expect(result).toContain("the same reply inserted column B");
+  expect(calls.at(-1).status).toBe("done");
+});
+
+/** What the user does while an earlier card is open, and what the model is then told of its write to B4. */
+const SINCE_THE_LOOK = [
+  [insert("2:2"), "have moved to Data!B5"],
+  [sort("A2:B5"), "have moved to Data!B3"],
+  [remove("4:4"), "have been deleted"],
+  [insert("5:5"), "B4 500"],
+  [type("B3", 11), "B4 500"],
+];
+for (const [action, told] of SINCE_THE_LOOK)
+  test(`an address means what the model saw, after the user's ${action.do} at ${action.ref}`, async ({ open }) => {
+    const desk = await start(open);
+    const reply = (...uses) => ({ calls: uses.map(([name, input]) => ({ name, input })) });
+    const replies = [reply(write("B1", ["Sum"]), write("B4", [500])), reply(write("B4", [501]))];
+    desk.provider.improvise = () => replies.shift() ?? text("Done.");
+    const turn = await desk.say("Go on");
+    await desk.card();
+    await desk.workbench.act(action);
+    while (await desk.card()) await desk.answer("approve");
+    const [, second, third] = (await desk.read(turn)).calls;
+    expect(second.result).toContain(told);
+    expect(third.status).toBe("done");
+  });
 
 test.describe("in a long sheet", () => {
   const ROWS = 8000;

@@ -20,6 +20,8 @@ mod self_test;
 mod tools;
 mod verify;
 
+use std::rc::Rc;
+
 use chrono::NaiveDate;
 use deskhand_base::Result;
 use deskhand_office::{Office, Requirement, Root};
@@ -46,15 +48,16 @@ impl Root for bindings::Workbook {
     const NAME: &str = "workbook";
 }
 
-/// Excel with one open workbook. It remembers nothing between calls, and is cheap to clone.
+/// Excel with one open workbook. It is cheap to clone.
 #[derive(Clone)]
 pub struct Excel {
     office: Office,
+    looks: Rc<read::Looks>,
 }
 
 impl Excel {
     pub fn new(office: Office) -> Self {
-        Self { office }
+        Self { office, looks: Rc::default() }
     }
 }
 

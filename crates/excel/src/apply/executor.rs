@@ -34,7 +34,15 @@ impl Executor for Excel {
         job_control: &JobControl,
     ) -> Result<ReadBack<WorkbookEdit>> {
         let read: Step<_> = |request, sheets, set| Box::pin(read_back(request, sheets, set));
-        Ok(self.on_sheets(written, job_control, read).await?.1)
+        let read = self.on_sheets(written, job_control, read).await.map(|(_, read)| read);
+        // A write that was cut short may yet be rolled back.
+        match &read {
+            Ok(read) if written.edits.iter().all(|edit| !edit.writing.borrow().is_cut) => {
+                self.looks.include(&read.landed);
+            }
+            _ => self.looks.forget(),
+        }
+        read
     }
 
     async fn reversal(

@@ -1,6 +1,8 @@
 //! Readying planned edits for the workbook as it is now. An edit is refused if one of its places has
 //! changed, is gone or is unclear.
 
+use std::collections::BTreeSet;
+
 use deskhand_base::Result;
 use deskhand_base::changes::path::changed_meanwhile;
 use deskhand_base::changes::{Edit, Keep};
@@ -11,10 +13,12 @@ use super::measure::has_hidden_rows;
 use super::objects::sheets;
 use super::relocation::{Finder, Located, moved_change, moved_frame};
 use crate::edit::objects::{ObjectKind, Relocation};
-use crate::edit::places::{Route, WorkbookMap};
+use crate::edit::places::{Route, Snapshot, WorkbookMap};
 use crate::edit::{
     ChangeKind, Command, Delta, MergeLayer, Patch, PatchBuilder, SheetChange, WorkbookEdit,
 };
+use crate::model::a1::Area;
+use crate::model::band::Axis;
 use crate::model::workbook::SheetRef;
 use crate::read::objects::{self, ObjectLocation};
 use crate::read::{ReadLayer, RequestContext, Sheet, patches, try_join_all};
@@ -74,13 +78,33 @@ fn move_blocks(staged: &mut WorkbookEdit, planned: &WorkbookEdit, route: &Route)
         Some(Command::RefreshPivot { .. }) | None => {}
     }
     if let Some(moves) = &mut staged.moves {
-        moves.area = route.block(moves.area)?;
+        let area = route.block(moves.area)?;
+        if has_new_neighbour(moves.area, area, route) {
+            return None;
+        }
+        moves.area = area;
     }
     let mut objects = planned.changes.iter().filter_map(SheetChange::object);
     if objects.any(|object| object.kind == ObjectKind::MergedAreas) && !route.is_still() {
         route.block(planned.area?)?;
     }
     Some(())
+}
+
+/// Whether the nearest column beside the records has been typed in since. Those cells would be left
+/// behind by a change of order, and the card has not said so.
+fn has_new_neighbour(planned: Area, present: Area, route: &Route) -> bool {
+    let filled = |sheet: &Snapshot, area: Area| {
+        let rows = sheet.rows.range(area.first.row..=area.last.row);
+        BTreeSet::from_iter(rows.flat_map(|(_, cells)| cells).map(|(column, _)| *column))
+    };
+    let then = filled(&route.ends.then, planned);
+    let now = filled(&route.ends.now, present);
+    let is_new = |column: &u32| {
+        then.iter().all(|old| route.line(Axis::Columns, *old, None).found() != Some(*column))
+    };
+    let left = now.range(..present.first.column).next_back();
+    left.into_iter().chain(now.range(present.last.column + 1..).next()).any(is_new)
 }
 
 struct Stager<'a> {
@@ -136,7 +160,8 @@ impl Stager<'_> {
         ChangeKind: From<Patch<L>>,
     {
         let located = Located::new(planned, self.map.route(home), finder);
-        if located.has_replaced
+        // A value may no longer suit a line that was typed in, whereas a format does no harm there.
+        if (located.has_replaced && L::HAS_CONTENT)
             || located.lost.iter().any(|lost| self.is_strict || lost.cell.is_change())
         {
             return Ok(None);

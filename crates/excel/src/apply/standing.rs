@@ -30,8 +30,9 @@ pub fn is_taken_back(made: &EditSet<WorkbookEdit>, map: &WorkbookMap) -> bool {
     }
     let before = after.with(&made.inverse().edits, &edit.sheet);
     let distance = now.distance(&before);
-    distance < now.distance(after)
-        && (distance == 0 || now.leaning(&before, after) == Ordering::Less)
+    // Lines that we inserted may have been typed in, so their absence proves nothing.
+    let has_old_rows = !edit.is_insertion() && now.leaning(&before, after) == Ordering::Less;
+    distance < now.distance(after) && (distance == 0 || has_old_rows)
 }
 
 /// A write that was never confirmed, with the surroundings that it has most likely left. It has no

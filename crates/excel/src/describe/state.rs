@@ -14,6 +14,7 @@ use super::cells::{describe_rows, join_cells};
 use super::overview::{sheet_line, visible_names};
 use crate::Excel;
 use crate::bindings::{Application, CultureInfo, RangeAreas, Worksheet};
+use crate::edit::places;
 use crate::model::a1::Area;
 use crate::model::dates::DateSystem;
 use crate::model::grid::Grid;
@@ -41,7 +42,9 @@ pub async fn document_state(excel: &Excel, today: NaiveDate) -> Result<DocumentS
         request.ask(|| workbook.worksheets().get_active_worksheet().load(Worksheet::ID)),
         request.ask(|| workbook.get_selected_ranges().load(RangeAreas::ADDRESS)),
     );
-    let book = book?;
+    excel.looks.forget();
+    let mut book = book?;
+    book.looks = excel.looks.clone();
     let (locale, separator) = locale?;
     let active_id = active_id.ok();
     let overviews = overview::read(&book).await?;
@@ -86,6 +89,8 @@ async fn describe_workbook(
     let corners = try_join_all(corners).await?;
     let mut previews = vec![Vec::new(); lines.len()];
     for (done, (used, corner)) in previewed.iter().zip(corners).enumerate() {
+        let sheet = book.sheets[used.sheet].reference();
+        book.looks.record(&sheet, places::Snapshot::of_corner(&corner, used.area));
         // The active sheet gets at least half of the room. What a sheet leaves goes to the next.
         let remaining = previewed.len() - done;
         let shares = if Some(used.sheet) == active { remaining.min(2) } else { remaining };

@@ -9,7 +9,7 @@ use crate::edit::objects::{
     DefinedName, MergedAreas, TableState, Validations, WatchedField, WorksheetState,
 };
 use crate::edit::{CellContents, CellFormats, PatchBuilder, SheetChange};
-use crate::model::a1::{Area, COLUMNS};
+use crate::model::a1::{Area, COLUMNS, Position};
 use crate::model::band::Band;
 use crate::model::formula::{self, Reference, Target};
 use crate::model::limits::MAX_FORMAT_BACKUP_CELLS;
@@ -127,8 +127,8 @@ impl<'a> BandDeletion<'a> {
         let used = used.and_then(in_band);
         let mut backup =
             ContentsBackup { changes: Vec::new(), used, formatted, damaged_arrays: Vec::new() };
-        for sheet in &self.book.sheets {
-            self.back_up_damaged_formulas(sheet, &mut backup).await?;
+        for (sheet, damaged) in self.book.sheets.iter().zip(self.damaged_formulas().await?) {
+            back_up_formulas(sheet, damaged, &mut backup).await?;
         }
         if let Some(used) = used {
             let cells = patches::watch(CellContents, self.sheet, used).await?;
@@ -138,36 +138,18 @@ impl<'a> BandDeletion<'a> {
         Ok(backup)
     }
 
-    async fn back_up_damaged_formulas(
-        &self,
-        sheet: &Sheet,
-        backup: &mut ContentsBackup,
-    ) -> Result<()> {
-        let mut damaged = Vec::new();
-        cells::visit_formulas(sheet, |at, formula| {
-            let is_deleted = sheet.id == self.sheet.id && self.band.area().contains(at);
-            if !is_deleted && self.damage(formula, &sheet.name).is_some() {
-                damaged.push(at);
+    /// For each sheet, the cells outside the band whose formulas are damaged.
+    async fn damaged_formulas(&self) -> Result<Vec<Vec<Position>>> {
+        let sheets = &self.book.sheets;
+        let mut damaged = vec![Vec::new(); sheets.len()];
+        cells::visit_formulas(sheets, &mut |index, at, formula| {
+            let is_deleted = sheets[index].id == self.sheet.id && self.band.area().contains(at);
+            if !is_deleted && self.damage(formula, &sheets[index].name).is_some() {
+                damaged[index].push(at);
             }
         })
         .await?;
-        // Excel refuses a write to one cell of an array formula that spans several.
-        let arrays = cell_extras::legacy_arrays(sheet, &damaged).await?;
-        damaged.retain(|at| {
-            let found = arrays.binary_search_by_key(at, |array| array.at);
-            !found.is_ok_and(|index| arrays[index].is_shared)
-        });
-        backup.damaged_arrays.extend(arrays.iter().map(|array| array.at.area().on(&sheet.name)));
-
-        let mut formulas = PatchBuilder::new(CellContents);
-        for cell in patches::scattered_cells(sheet, damaged.into_iter()).await?.deltas() {
-            // Only reading the cell shows whether it holds a formula or text that looks like one.
-            if cell.after.content.is_formula() {
-                formulas.push(cell.at, cell.after.clone(), cell.after);
-            }
-        }
-        backup.changes.push(SheetChange::new(sheet.reference(), formulas.finish()));
-        Ok(())
+        Ok(damaged)
     }
 
     /// Completes the backup with sizes, names, formats, merges, tables, validation and frozen
@@ -207,4 +189,28 @@ impl<'a> BandDeletion<'a> {
         backup.push(objects::watch(here, worksheet, WatchedField::FrozenPanes).await?);
         Ok(backup)
     }
+}
+
+async fn back_up_formulas(
+    sheet: &Sheet,
+    mut damaged: Vec<Position>,
+    backup: &mut ContentsBackup,
+) -> Result<()> {
+    // Excel refuses a write to one cell of an array formula that spans several.
+    let arrays = cell_extras::legacy_arrays(sheet, &damaged).await?;
+    damaged.retain(|at| {
+        let found = arrays.binary_search_by_key(at, |array| array.at);
+        !found.is_ok_and(|index| arrays[index].is_shared)
+    });
+    backup.damaged_arrays.extend(arrays.iter().map(|array| array.at.area().on(&sheet.name)));
+
+    let mut formulas = PatchBuilder::new(CellContents);
+    for cell in patches::scattered_cells(sheet, damaged.into_iter()).await?.deltas() {
+        // Only reading the cell shows whether it holds a formula or text that looks like one.
+        if cell.after.content.is_formula() {
+            formulas.push(cell.at, cell.after.clone(), cell.after);
+        }
+    }
+    backup.changes.push(SheetChange::new(sheet.reference(), formulas.finish()));
+    Ok(())
 }

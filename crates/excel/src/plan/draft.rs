@@ -3,7 +3,8 @@
 use deskhand_base::changes::{Plan, PlanBuilder};
 use deskhand_base::{Failure, Result};
 
-use super::{color_losses, implied_reaches, reply_shifts};
+use super::{color_losses, implied_reaches, reply_shifts, user_shifts};
+use crate::edit::places::Extent;
 use crate::edit::{KnownErrors, WorkbookEdit};
 use crate::model::a1::Area;
 use crate::model::formula;
@@ -117,8 +118,6 @@ impl<'a> Draft<'a> {
     /// would fix. These hold for every tool.
     async fn inspect_edits(&mut self) -> Result<()> {
         let edits = &mut self.builder.edits;
-        reply_shifts::note_references(self.book, edits);
-        reply_shifts::require_unmoved(self.book)?;
         implied_reaches::add_to(self.book, edits, self.local_names.take()).await?;
         if let Some(loss) = color_losses::find(&self.book.request, edits).await? {
             self.lose_once(loss);
@@ -132,10 +131,18 @@ impl<'a> Draft<'a> {
         label: impl Into<String>,
         if_unchanged: &str,
     ) -> Result<Plan<WorkbookEdit>> {
-        self.inspect_edits().await?;
+        let (book, edits) = (self.book, &self.builder.edits);
+        let extent = Extent::of(edits);
         let known = std::mem::take(&mut self.snapshots);
-        let seen = surroundings::complete(&self.book.sheets, &self.builder.edits, known).await?;
-        self.builder.set_surroundings(seen);
+        let present = surroundings::snapshots(&book.sheets, &extent, known).await?;
+        let routes = user_shifts::routes(book, &present);
+        if !routes.is_empty() || reply_shifts::are_any(book) {
+            reply_shifts::note_references(book, edits);
+            reply_shifts::require_unmoved(book)?;
+            user_shifts::require_unmoved(book, &routes)?;
+        }
+        self.builder.set_surroundings(surroundings::pack(&book.sheets, &extent, &present));
+        self.inspect_edits().await?;
         let first = self.builder.edits.first_mut().ok_or_else(|| Failure::invalid(if_unchanged))?;
         if self.known_errors.is_some() && self.book.is_calculation_manual() {
             first.notes.push(MANUAL_CALCULATION.to_owned());

@@ -21,6 +21,7 @@ pub mod sizes;
 pub mod table_columns;
 pub mod table_writes;
 pub mod undo_losses;
+mod user_shifts;
 mod validation_check;
 
 pub use self::draft::Draft;

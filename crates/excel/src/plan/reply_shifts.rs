@@ -8,12 +8,13 @@ use crate::model::a1::Area;
 use crate::model::formula::{self, Reference, Target};
 use crate::read::{Book, NamedArea};
 
+pub fn are_any(book: &Book) -> bool {
+    book.earlier_in_reply.iter().any(|edit| edit.shift.is_some() || edit.moves.is_some())
+}
+
 /// The formulas that a call writes have addresses in them too. Those that it moves along with their
 /// records were read from the workbook as it is.
 pub fn note_references(book: &Book, edits: &[WorkbookEdit]) {
-    if !book.earlier_in_reply.iter().any(|edit| edit.shift.is_some() || edit.moves.is_some()) {
-        return;
-    }
     for edit in edits.iter().filter(|edit| !edit.only_moves_rows && edit.shift.is_none()) {
         let entered = edit.changed_cells().filter(|cell| cell.before.content != cell.after.content);
         for cell in entered {
@@ -43,11 +44,11 @@ pub fn note_references(book: &Book, edits: &[WorkbookEdit]) {
 
 /// Refuses a call that gave the address of cells which an earlier call of its reply has moved.
 pub fn require_unmoved(book: &Book) -> Result<()> {
-    let mut all = book.named_areas.take();
+    let mut all = book.named_areas.borrow_mut();
     all.dedup_by(|next, named| {
         next.area == named.area && next.sheet == named.sheet && !next.is_row_by_row
     });
-    for named in &all {
+    for named in all.iter() {
         let mut on_sheet =
             book.earlier_in_reply.iter().filter(|edit| edit.sheet.id == named.sheet.id);
         if let Some(cause) = on_sheet.find_map(|edit| how_moved(named, edit)) {

@@ -16,7 +16,9 @@ use crate::edit::objects::{
     ConditionalFormats, MergedAreas, ObjectEdit, ObjectKind, PivotState, Validations,
     WorkbookObject, WorksheetState,
 };
-use crate::edit::{CellFormats, ChangeKind, FormatProperty, SheetChange, WorkbookEdit};
+use crate::edit::{
+    CellFormats, ChangeKind, Fingerprint, FormatProperty, SheetChange, WorkbookEdit,
+};
 use crate::model::a1::Area;
 use crate::model::cell::{Cell, Content};
 use crate::model::formula::{self, DeletedSheet};
@@ -44,7 +46,11 @@ pub async fn find(
     now: &WorksheetState,
     goes_first: &[&WorkbookEdit],
 ) -> Result<Vec<Fact>> {
-    let (Some(then), Some(present)) = (&added.backup, &now.backup) else {
+    // A sheet that was added just before a reload was never read back, and so has no backup.
+    let was_blank = added.copy_of.is_none()
+        && added.contents.as_ref().is_some_and(|all| all.fingerprint == Fingerprint::default());
+    let then = added.backup.as_deref().or(was_blank.then_some(&[]));
+    let (Some(then), Some(present)) = (then, &now.backup) else {
         return Ok(coarse_difference(sheet, added, now, goes_first));
     };
     let deleted = sheet_backup::deleted_sheet(now);

@@ -243,15 +243,14 @@ async fn outside_references_remark(
             && used.area.intersection(body).is_some_and(|part| part.height() < body.height())
     };
     let mut addresses = Vec::new();
-    for (index, other) in book.sheets.iter().enumerate() {
-        cells::visit_formulas(other, |at, formula| {
-            let is_outside = other.id != sheet.id || !body.contains(at);
-            if is_outside && resolver.precedents(formula, index, at).iter().any(has_some_rows) {
-                addresses.push(at.area().on(&other.name));
-            }
-        })
-        .await?;
-    }
+    cells::visit_formulas(&book.sheets, &mut |index, at, formula| {
+        let other = &book.sheets[index];
+        let is_outside = other.id != sheet.id || !body.contains(at);
+        if is_outside && resolver.precedents(formula, index, at).iter().any(has_some_rows) {
+            addresses.push(at.area().on(&other.name));
+        }
+    })
+    .await?;
     if addresses.is_empty() {
         return Ok(None);
     }

@@ -1,6 +1,7 @@
 //! What nearly every call needs to know of the workbook: its sheets, names, tables and dates.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use deskhand_base::changes::JobControl;
 use deskhand_base::{Failure, Result};
@@ -8,7 +9,7 @@ use deskhand_office::{Class, Collection, Load, Loads};
 use deskhand_tools::Context;
 use futures::future::try_join;
 
-use super::{RequestContext, Sheet, try_join_all};
+use super::{Looks, RequestContext, Sheet, try_join_all};
 use crate::Excel;
 use crate::bindings::{
     Application, CalculationMode, FunctionResult, NamedItem, NamedItemCollection, Range, Table,
@@ -16,6 +17,7 @@ use crate::bindings::{
 };
 use crate::edit::WorkbookEdit;
 use crate::model::a1::{Address, Area};
+use crate::model::band::Axis;
 use crate::model::dates::DateSystem;
 use crate::model::workbook::{NameInfo, SheetRef, TableInfo, find_named};
 
@@ -31,6 +33,7 @@ pub struct Book {
     active_sheet_id: Option<String>,
     /// What the earlier calls of the same reply have written.
     pub earlier_in_reply: Vec<WorkbookEdit>,
+    pub looks: Rc<Looks>,
     /// The cells that the call has given by their address.
     pub named_areas: RefCell<Vec<NamedArea>>,
 }
@@ -63,7 +66,9 @@ impl Book {
     /// sent.
     pub async fn open(excel: &Excel, context: &Context) -> Result<Self> {
         let request = RequestContext::open(&excel.office, &context.job_control).await?;
+        excel.looks.enter(context.reply);
         Ok(Self {
+            looks: excel.looks.clone(),
             active_sheet_id: context.focus.clone(),
             earlier_in_reply: context.earlier_in_reply(),
             ..Self::read(&request).await?
@@ -101,6 +106,7 @@ impl Book {
             tables: tables.into_iter().map(|(handle, name)| ListedTable { handle, name }).collect(),
             active_sheet_id: None,
             earlier_in_reply: Vec::new(),
+            looks: Rc::default(),
             named_areas: RefCell::default(),
         })
     }
@@ -112,6 +118,13 @@ impl Book {
             area,
             is_row_by_row,
         });
+    }
+
+    /// Notes that the call has given these columns by their letters.
+    pub fn note_columns(&self, sheet: &Sheet, columns: impl IntoIterator<Item = u32>) {
+        for column in columns {
+            self.note_address(sheet, Axis::Columns.line(column).area(), false);
+        }
     }
 
     pub fn is_calculation_manual(&self) -> bool {

@@ -147,38 +147,33 @@ fn require_scannable(sheet: &Sheet, area: Area) -> Result<()> {
     require_at_most(area, MAX_SCANNED_CELLS).map_err(|failure| failure.within(&sheet.title()))
 }
 
-/// Calls `visit` with every formula of a sheet, and with any text that looks like one.
-pub async fn visit_formulas(sheet: &Sheet, mut visit: impl FnMut(Position, &str)) -> Result<()> {
-    visit_all_formulas(std::slice::from_ref(sheet), &mut |_, at, text| visit(at, text)).await
-}
-
-/// Calls `visit` with every formula of the sheets, and with any text that looks like one. Small
-/// sheets share a round trip.
-pub async fn visit_all_formulas(
+/// Calls `visit` with every formula of the sheets, and with any text that looks like one. It also
+/// gets the index of the sheet. Small sheets share a round trip.
+pub async fn visit_formulas(
     sheets: &[Sheet],
-    visit: &mut dyn FnMut(&Sheet, Position, &str),
+    visit: &mut dyn FnMut(usize, Position, &str),
 ) -> Result<()> {
     let mut pieces = Vec::new();
-    for (sheet, used) in sheets.iter().zip(try_join_all(sheets.iter().map(formula_area)).await?) {
-        if let Some(used) = used {
-            require_scannable(sheet, used)?;
-            pieces.extend(used.pieces(MAX_PIECE_CELLS).map(|piece| (sheet, piece)));
+    for (index, used) in try_join_all(sheets.iter().map(formula_area)).await?.iter().enumerate() {
+        if let Some(used) = *used {
+            require_scannable(&sheets[index], used)?;
+            pieces.extend(used.pieces(MAX_PIECE_CELLS).map(|piece| (index, piece)));
         }
     }
     let mut rest = &pieces[..];
-    while let Some((first, _)) = rest.first() {
+    while let Some(&(first, _)) = rest.first() {
         if rest.len() < pieces.len() {
             let done = (pieces.len() - rest.len()) as u64;
-            first.request.job_control.report("Reading formulas", done, pieces.len() as u64);
+            sheets[first].request.job_control.report("Reading formulas", done, pieces.len() as u64);
         }
         let areas = rest.iter().map(|(_, piece)| *piece);
         let (group, later) = rest.split_at(patches::pieces_in_one_trip(areas, MAX_PIECE_CELLS));
         rest = later;
-        let reads = group.iter().map(|&(sheet, piece)| entered_values(sheet, piece));
-        for ((sheet, piece), values) in group.iter().zip(try_join_all(reads).await?) {
+        let reads = group.iter().map(|&(index, piece)| entered_values(&sheets[index], piece));
+        for (&(index, piece), values) in group.iter().zip(try_join_all(reads).await?) {
             for (at, entered) in piece.positions().zip(&values) {
                 if let Some(text) = entered.as_str().filter(|text| text.starts_with('=')) {
-                    visit(sheet, at, text);
+                    visit(index, at, text);
                 }
             }
         }

@@ -73,7 +73,8 @@ fn name_key(name: &str) -> String {
 async fn scan(sheets: &[Sheet]) -> Result<ByTarget> {
     let mut by_target = ByTarget::new();
     let mut home = Rc::<str>::from("");
-    cells::visit_all_formulas(sheets, &mut |sheet, at, formula| {
+    cells::visit_formulas(sheets, &mut |index, at, formula| {
+        let sheet = &sheets[index];
         if *home != sheet.name {
             home = Rc::from(&*sheet.name);
         }

@@ -64,6 +64,16 @@ pub async fn snapshots(sheets: &[Sheet], extent: &Extent, known: Snapshots) -> R
     try_join_all(reads).await
 }
 
+/// The top of a sheet, and the rows around the ends of `area`.
+pub async fn around(sheet: &Sheet, area: Area) -> Result<Snapshot> {
+    let mut extent = Extent::default();
+    extent.add_ends(&sheet.reference(), area);
+    match extent.sheets.first() {
+        Some(extent) => read_rows(sheet, extent.rows_to_keep(), extent.width).await,
+        None => Ok(Snapshot::default()),
+    }
+}
+
 pub fn pack(sheets: &[Sheet], extent: &Extent, snapshots: &Snapshots) -> Surroundings {
     let view = |(sheet, snapshot): &(SheetRef, Rc<Snapshot>)| {
         Some(SheetView::new(sheet.clone(), snapshot, extent.of_sheet(sheet)?))

@@ -83,6 +83,8 @@ impl PlannedWrite {
 
 impl WorkbookRecorder {
     pub fn new(excel: Excel, context: Context) -> Self {
+        // A script finds its own addresses, and may move anything.
+        excel.looks.forget();
         Self {
             tools: crate::tools::own(&excel),
             excel,

@@ -207,6 +207,13 @@ impl Change {
         self.action == Some(Action::Delete)
     }
 
+    /// The addresses that it gives. Freezing at A1 names no cell.
+    fn addresses(&self) -> impl Iterator<Item = &String> {
+        let freeze = self.freeze.iter().filter(|cell| Position::parse(cell) != Some(Position::A1));
+        let print = self.print.iter().flat_map(|print| print.area.iter().chain(&print.repeat_rows));
+        freeze.chain(print)
+    }
+
     /// Whether the protection of the workbook's structure forbids it.
     fn is_structural(&self) -> bool {
         self.action.is_some()
@@ -239,6 +246,9 @@ impl Change {
             return Ok(deletion(edit, &state));
         }
 
+        for address in self.addresses().filter_map(|text| Address::parse(text)) {
+            draft.book.note_address(sheet, address.area, false);
+        }
         let before = identity.read_on(sheet).await?;
         let after = self.applied_to(before.clone())?;
         if before.tab_color.is_none() && self.tab_color.is_some() {
@@ -413,6 +423,9 @@ impl Definition {
             Some(sheet) => sheet,
             None => &book.sheet_or_active(None)?.name,
         };
+        if let Ok(sheet) = book.sheet_named(sheet) {
+            book.note_address(sheet, area, false);
+        }
         Ok(Some(format!("={}", area.absolute_on(sheet))))
     }
 }

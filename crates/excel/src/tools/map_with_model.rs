@@ -61,6 +61,7 @@ async fn prepare(
     let targets = output_areas(sheet, &table, &headers).await?;
 
     let inputs = table.columns(&columns)?;
+    book.note_columns(sheet, table.lettered.take());
     let (rows, items): (Vec<u32>, Vec<String>) =
         table.rows.iter().filter_map(|row| Some((row.number, item(&table, row, &inputs)?))).unzip();
     let answers = match map_with_model::answers(&context, task, &items, "row").await? {

@@ -18,7 +18,7 @@ use crate::model::cell::Cell;
 use crate::model::dates::DateSystem;
 use crate::read::cells::{self, Detail};
 use crate::read::objects::find_merges;
-use crate::read::{Book, ReadLayer, Sheet, SheetRange, Used, size_layer};
+use crate::read::{Book, ReadLayer, Sheet, SheetRange, Used, size_layer, surroundings};
 use crate::{Excel, NEEDS};
 
 /// About so many cells fill a page.
@@ -86,7 +86,10 @@ async fn read(
     };
     let shown = Area { last: Position { row: last_row, ..area.last }, ..area };
     let mut result = page.finish(next.map(|next| left_out(sheet, area, next)));
-    for note in layout_notes(sheet, shown).await? {
+    let (notes, look) =
+        futures::try_join!(layout_notes(sheet, shown), surroundings::around(sheet, shown))?;
+    book.looks.record(&sheet.reference(), look);
+    for note in notes {
         result += &format!("\n{}", clip(&note, MAX_NOTE_LENGTH - 1));
     }
     Ok(result)

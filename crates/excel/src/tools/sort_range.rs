@@ -13,7 +13,6 @@ use crate::edit::{
     CellContents, CellFormats, Command, FormatProperty, Patch, PatchBuilder, RowMoves, WorkbookEdit,
 };
 use crate::model::a1::{Area, column_letters, column_number};
-use crate::model::band::Axis;
 use crate::model::cell::Content;
 use crate::model::data::{DataTable, SortKey, compare_rows};
 use crate::model::formula;
@@ -79,13 +78,7 @@ async fn plan(
     book.named_areas.replace(given);
     let area = table.body;
     let keys: Vec<SortKey> = keys.iter().map(|key| key.resolve(area)).collect::<Result<_>>()?;
-    for key in &keys {
-        book.note_address(
-            sheet,
-            Axis::Columns.line(area.first.column + key.column as u32).area(),
-            false,
-        );
-    }
+    book.note_columns(sheet, keys.iter().map(|key| area.first.column + key.column as u32));
 
     let (constraints, known_errors, excel_tables, left_behind) = futures::try_join!(
         RangeConstraints::read(sheet, area),

@@ -98,17 +98,15 @@ async fn dependents_note(
     let has_cell = |used: &IndexedArea| used.sheet == cell.sheet && used.area.covers(cell.area);
     let mut dependents = 0;
     let mut addresses = Vec::new();
-    for (index, sheet) in book.sheets.iter().enumerate() {
-        cells::visit_formulas(sheet, |at, formula| {
-            if resolver.precedents(formula, index, at).iter().any(has_cell) {
-                dependents += 1;
-                if dependents <= MAX_DEPENDENTS_SHOWN {
-                    addresses.push(at.area().on(&sheet.name));
-                }
+    cells::visit_formulas(&book.sheets, &mut |index, at, formula| {
+        if resolver.precedents(formula, index, at).iter().any(has_cell) {
+            dependents += 1;
+            if dependents <= MAX_DEPENDENTS_SHOWN {
+                addresses.push(at.area().on(&book.sheets[index].name));
             }
-        })
-        .await?;
-    }
+        }
+    })
+    .await?;
     let address = cell.area.on(&book.sheets[cell.sheet].name);
     let mut note = format!("{address} is used directly by {}", count(dependents, "formula"));
     if dependents > 0 {

@@ -64,6 +64,9 @@ async fn plan(
     };
     let reports = run_steps(&steps, &mut table, &book, &context).await?;
     table.require_texts_fit()?;
+    if let Some(sheet) = source_sheet {
+        book.note_columns(sheet, table.lettered.take());
+    }
 
     let header_rows = u32::from(table.has_header);
     let mut draft = Draft::recalculating(&book, new_errors::read_known(&book).await?);

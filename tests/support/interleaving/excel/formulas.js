@@ -31,6 +31,9 @@ export function withIds(formula, ownRow, cellAt) {
 
 const isFormula = (value) => typeof value === "string" && value.startsWith("=");
 
+export const withReferents = (value, referent) =>
+  isFormula(value) ? value.replace(/sheets\/[^@:}]+/g, (id) => referent(id)) : value;
+
 /**
  * Excel itself bends a reference to a line that is sorted, moved or deleted, so one to a line that has been `shaken`
  * so is not judged. Nor is one to another sheet.

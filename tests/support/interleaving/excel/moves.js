@@ -11,10 +11,10 @@ const act = (units, ...actions) => units.length > 0 && { units, actions };
 
 /** A cell that was chosen, with all that a move needs to know around it. */
 class Spot {
-  /** `near` are the rows and columns of an edit to stay close to. */
-  constructor(oracle, random, near) {
+  /** `near` are the rows and columns of an edit to stay close to, and `earlier` the calls before it in the reply. */
+  constructor(oracle, random, near, earlier) {
     const { world } = oracle;
-    Object.assign(this, { oracle, random, world });
+    Object.assign(this, { oracle, random, world, earlier });
     this.sheets = world.list("sheets").filter((sheet) => oracle.playable.has(sheet));
     const [row, column] = [near?.rows, near?.columns].map((ids = []) => random.pick(ids.filter((id) => world.has(id))));
     const sheet =
@@ -53,10 +53,12 @@ class Spot {
   set({ rows, columns }, facts) {
     const entries = (row, column) =>
       Object.entries(facts(row, column)).map(([name, to]) => [`${row} ${column} ${name}`, to]);
-    return setting(
-      this.world,
-      rows.flatMap((row) => columns.flatMap((column) => entries(row, column))),
-    );
+    const all = rows.flatMap((row) => columns.flatMap((column) => entries(row, column)));
+    const units = setting(this.world, all);
+    // What is so already may have been changed by an earlier call of the reply.
+    const sets = (others, key) => others.some(({ set }) => set === key);
+    const again = all.filter(([key]) => !sets(units, key) && this.earlier.some((edit) => sets(edit.units, key)));
+    return units.length > 0 ? [...units, ...again.map(([set, to]) => ({ set, to }))] : [];
   }
 
   /** Mostly a value that is nowhere else, and at times one of the same column, which can make two records equal. */
@@ -346,11 +348,11 @@ const USER_WEIGHTS = {
 };
 
 /** Tries a few times, as a move may find nothing to change. */
-function someMove(oracle, random, near, move) {
+function someMove(oracle, random, { near, earlier = [] }, move) {
   if (!oracle.world.list("sheets").some((sheet) => oracle.playable.has(sheet))) return undefined;
   for (let tries = 0; tries < 5; tries++) {
     const edit = random(2) ? random.pick(near) : undefined;
-    const made = move(new Spot(oracle, random, edit?.near ?? edit?.place));
+    const made = move(new Spot(oracle, random, edit?.near ?? edit?.place, earlier));
     if (made) return made;
   }
   return undefined;
@@ -359,8 +361,10 @@ function someMove(oracle, random, near, move) {
 export function ourMove(oracle, random, earlier) {
   const newSheet = earlier.at(-1)?.newSheet;
   if (newSheet) return writeOnNewSheet(oracle, newSheet);
-  return someMove(oracle, random, earlier, (spot) => OURS[random.weighted(OUR_WEIGHTS)](spot, earlier));
+  return someMove(oracle, random, { near: earlier, earlier }, (spot) =>
+    OURS[random.weighted(OUR_WEIGHTS)](spot, earlier),
+  );
 }
 
 export const userMove = (oracle, random, near) =>
-  someMove(oracle, random, near, (spot) => USERS[random.weighted(USER_WEIGHTS)](spot));
+  someMove(oracle, random, { near }, (spot) => USERS[random.weighted(USER_WEIGHTS)](spot));

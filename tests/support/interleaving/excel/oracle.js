@@ -7,7 +7,7 @@ import { letters, state } from "../../workbooks.js";
 import { Oracle } from "../model/oracle.js";
 import { isReordered, kindOf, listOf, ownersOf, parentOf, propertyOf } from "../model/world.js";
 import { addressOf, columnIndex, columnsOf } from "./addresses.js";
-import { isSameFormula, withIds } from "./formulas.js";
+import { isSameFormula, withIds, withReferents } from "./formulas.js";
 import { ourMove, userMove } from "./moves.js";
 
 const FORMATS = { bold: "font.bold", italic: "font.italic", fill: "fill.color", numberFormat: "numberFormat" };
@@ -51,6 +51,7 @@ export class ExcelOracle extends Oracle {
       isEndless: true,
       same: (one, other) => same(one, other) || isSameFormula(one, other, this.#shaken),
       isContent: (key) => propertyOf(key) === "value",
+      withReferents,
       officeChooses: inheritedFormats,
       isShuffled: (base, now, id) =>
         kindOf(id) === "rows" &&

@@ -52,6 +52,16 @@ export class Merge {
     return this.#made.flatMap(({ inverse, either }) => (either && !isTaken(either) ? [] : inverse)).reverse();
   }
 
+  /** The units that were made, on the things that the product took for theirs. */
+  get made() {
+    const taken = this.#made.filter(({ either }) => !either || isTaken(either));
+    return taken.map(({ unit, inverse }) => ({
+      ...unit,
+      ...(unit.set && { set: inverse.set }),
+      ...(unit.remove && { remove: inverse.add }),
+    }));
+  }
+
   /** The units that were not made. */
   get rest() {
     const passedOver = this.#made.filter(({ either }) => either && !isTaken(either)).map(({ unit }) => unit);
@@ -86,6 +96,19 @@ export class Merge {
       this.hasTakenRival ||= standIn !== id;
       return standIn;
     });
+  }
+
+  /** The line that a formula may have been made to refer to, in the place of `id`. */
+  #referent(id) {
+    const name = `${id} referent`;
+    return this.#once(name, () => this.#pick([id, ...this.rivalsOf(id).filter((rival) => rival !== GONE)], name));
+  }
+
+  /** A line that cannot be told from its rivals may be left unfilled or unsorted, if the receipt admits it. */
+  #isPassedOver(id) {
+    const { isComplete, mayLeave } = this.terms;
+    const name = `${id} passed over`;
+    return !isComplete && mayLeave && this.#once(name, () => this.rivalsOf(id).length > 0 && this.choose(2, name) > 0);
   }
 
   #noteCollision(unit, ids) {
@@ -132,8 +155,9 @@ export class Merge {
     const verdict = this.#verdict(unit, collides);
     if (verdict === "leave") return this.#leave(unit, false);
     if (collides) this.contested.push(now);
-    const either = verdict === "either" ? new Either(unit.to, now) : undefined;
-    this.world.set(key, either ?? unit.to);
+    const to = this.rules.withReferents(unit.to, (id) => this.#referent(id));
+    const either = verdict === "either" ? new Either(to, now) : undefined;
+    this.world.set(key, either ?? to);
     this.#made.push({ unit, either, inverse: { ...unit, set: key, to: now, isLeftOver: false } });
     this.#loosen(unit);
   }
@@ -143,7 +167,9 @@ export class Merge {
     if (this.rules.isShuffled(this.base, this.before, id)) {
       // What is new has no place among sorted lines that the model could have meant. What was there has to come back.
       this.isInDoubt ||= this.terms.direction === "apply";
-      return range(0, list.length);
+      // Its old number is the likeliest, and so is tried first.
+      const old = among(order.slice(0, order.indexOf(id)), list).length;
+      return [...new Set([old, ...range(0, list.length)])];
     }
     const at = order.indexOf(id);
     const previous = order.slice(0, at).findLast((other) => list.includes(other));
@@ -171,8 +197,8 @@ export class Merge {
     this.#place(id, unit.order);
     for (const [name, list] of unit.lists ?? []) this.world.lists.set(name, list);
     for (const [set, to] of unit.facts ?? []) {
-      const key = withOwners(set, (owner) => this.#standIn(owner));
-      if (ownersOf(key).every((owner) => this.world.has(owner))) this.world.set(key, to);
+      const key = withOwners(set, (owner) => (this.#isPassedOver(owner) ? GONE : this.#standIn(owner)));
+      if (ownersOf(key).every((owner) => owner !== GONE && this.world.has(owner))) this.world.set(key, to);
       else this.#leave({ set, to }, false);
     }
     this.#loosen(unit);
@@ -230,9 +256,14 @@ export class Merge {
   }
 
   #sort(unit) {
-    const { sort: name, order } = unit;
+    const name = unit.sort;
     if (!this.world.has(parentOf(`${name}/`))) return this.#leave(unit, false);
     const [base, now] = [this.base.list(name), this.world.list(name)];
+    const isFilled = (id) => this.world.keysUnder(id).some((key) => this.rules.isContent(key));
+    // A blank line that was moved among the others looks like one that was deleted and one that is new.
+    const movedBlanks = movedAlone(among(base, now), among(now, base), isFilled);
+    const isNew = movedBlanks.length > 0 && this.choose(2) > 0;
+    const order = unit.order.filter((id) => !(isNew && movedBlanks.includes(id)) && !this.#isPassedOver(id));
     const [wanted, present] = [among(order, now), among(now, order)];
     if (order.some((id) => this.rivalsOf(id).length > 0)) this.isInDoubt = true;
     const collides = isReordered(among(base, order), present);
@@ -245,7 +276,6 @@ export class Merge {
     if (this.terms.direction === "apply" && (!isSameList(base, now) || order.some(isEdited))) this.isInDoubt = true;
     if (isSameList(wanted, present)) return;
     // Where the user has made the very order that is wanted, only blank lines are left to go back.
-    const isFilled = (id) => this.world.keysUnder(id).some((key) => this.rules.isContent(key));
     const isAgreed = collides && isSameList(wanted.filter(isFilled), present.filter(isFilled)) && this.choose(2);
     if (!this.#isMade(unit, collides && !isAgreed)) return this.#leave(unit, !collides);
     const [first, last] = [now.indexOf(present[0]), now.indexOf(present.at(-1))];
@@ -257,6 +287,15 @@ export class Merge {
 }
 
 const isTaken = (either) => either.value === either.options[0];
+
+/** The blank lines that follow another filled one than before, if the filled ones have kept their order. */
+function movedAlone(base, now, isFilled) {
+  if (isSameList(base, now)) return [];
+  const filled = new Set(base.filter(isFilled));
+  if (isReordered([...filled], now)) return [];
+  const previous = (list, id) => list.slice(0, list.indexOf(id)).findLast((other) => filled.has(other));
+  return base.filter((id) => !filled.has(id) && previous(base, id) !== previous(now, id));
+}
 
 /** Lines that came among sorted ones may keep their numbers, or stay with the line before or after, or go last. */
 function withNewcomers(wanted, span) {

@@ -17,7 +17,7 @@ const OPPOSITE = { undo: "redo", redo: "undo" };
 
 const shown = (value) => (value === undefined ? "nothing" : JSON.stringify(value).replace(/[a-z]+\/\d+\./g, ""));
 const leftOver = (units) => units.map((unit) => ({ ...unit, isLeftOver: true }));
-const madeBy = ({ before, units, rest }) => ({ base: before, units: units.filter((unit) => !rest.includes(unit)) });
+const madeBy = ({ before, made }) => ({ base: before, units: made });
 
 export class Oracle {
   world = new World();
@@ -36,6 +36,8 @@ export class Oracle {
       isContent: () => true,
       /** The keys of the facts that Office decides when this unit is made. */
       officeChooses: () => [],
+      /** A value with each id that it refers to replaced by what the second argument gives for it. */
+      withReferents: (value) => value,
       /** Whether the order around a thing says nothing any more of where it belongs. */
       isShuffled: () => false,
       /** Whether the user has put something in the place of a thing that is gone. */

@@ -83,6 +83,11 @@ fn by_content(then: &Lines, now: &Lines, hints: Hints) -> Vec<Destination> {
     }
     let length = then_numbers.last().map_or(0, |last| *last as usize);
     let mut lines = vec![Destination::from(Spot::Gone); length];
+    // Where a blank line beside it is missing too, it was that line which got typed in.
+    let has_lost_blanks = |then: usize, now: usize| {
+        let [then, now] = [blanks_around(&then_numbers, then), blanks_around(&now_numbers, now)];
+        then.into_iter().zip(now).any(|pair| matches!(pair, (Some(then), Some(now)) if now < then))
+    };
     let mut offset = None;
     for (index, &number) in then_numbers.iter().enumerate() {
         let is_near = |now: u32| {
@@ -91,7 +96,9 @@ fn by_content(then: &Lines, now: &Lines, hints: Hints) -> Vec<Destination> {
         };
         let mut to: Destination = match alignment.line(index) {
             Whereabouts::At(now) => Spot::At(now_numbers[now]).into(),
-            Whereabouts::Replaced(now) if is_near(now_numbers[now]) => {
+            Whereabouts::Replaced(now)
+                if is_near(now_numbers[now]) && !has_lost_blanks(index, now) =>
+            {
                 Spot::Replaced(now_numbers[now]).into()
             }
             Whereabouts::Replaced(_) | Whereabouts::Gone => Spot::Gone.into(),
@@ -115,6 +122,12 @@ fn by_content(then: &Lines, now: &Lines, hints: Hints) -> Vec<Destination> {
         lines[number as usize - 1] = to;
     }
     lines
+}
+
+/// How many blank lines precede and follow a filled one. There is no end to those after the last.
+fn blanks_around(filled: &[u32], index: usize) -> [Option<u32>; 2] {
+    let previous = index.checked_sub(1).map_or(0, |previous| filled[previous]);
+    [Some(filled[index] - previous - 1), filled.get(index + 1).map(|next| next - filled[index] - 1)]
 }
 
 /// A line that has a place.

@@ -106,7 +106,7 @@ impl Extent {
     }
 
     /// What lies between the ends of a range goes along with them.
-    fn add_ends(&mut self, sheet: &SheetRef, area: Area) {
+    pub fn add_ends(&mut self, sheet: &SheetRef, area: Area) {
         self.add(sheet, area.top_row());
         if area.last.row < ROWS {
             self.add(sheet, area.row(area.last.row));

@@ -8,10 +8,11 @@ use deskhand_base::hash::Fnv1a;
 use serde_json::Value;
 
 use crate::edit::{BandShift, WorkbookEdit};
-use crate::model::a1::{Area, Position};
+use crate::model::a1::{Area, COLUMNS, Position};
 use crate::model::band::{Axis, Band};
 use crate::model::cell::Content;
 use crate::model::formula::{self, Part};
+use crate::model::grid::Grid;
 use crate::model::workbook::SheetRef;
 
 /// The hash of what is entered in a cell. That of a formula leaves out its references and its
@@ -77,6 +78,17 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    /// Of a sheet whose values lie in `used`, from the top left corner of that.
+    pub fn of_corner(corner: &Grid, used: Area) -> Self {
+        let Position { row: last, column: width } = corner.area.last;
+        let windows =
+            (last < used.last.row).then(|| vec![Band { axis: Axis::Rows, first: 1, last }]);
+        let width = if width < used.last.column { width } else { COLUMNS };
+        let mut snapshot = Self { used: Some(used), windows, width, ..Self::default() };
+        corner.iter().for_each(|(at, cell)| snapshot.set(at, Key::of(&cell.content)));
+        snapshot
+    }
+
     pub fn is_whole(&self) -> bool {
         self.windows.is_none()
     }
@@ -137,6 +149,13 @@ impl Snapshot {
             kept.extend(parts.map(|part| Axis::Rows.band(part)));
         }
         Self { rows, windows: (!is_whole).then_some(kept), ..*self }
+    }
+
+    pub fn up_to_column(&self, width: u32) -> Self {
+        let mut cut = Self { width, ..self.clone() };
+        cut.rows.values_mut().for_each(|row| row.retain(|(column, _)| *column <= width));
+        cut.rows.retain(|_, row| !row.is_empty());
+        cut
     }
 
     /// How it looks once the edits are made on `sheet`.

@@ -1,15 +1,18 @@
 //! Mapping rows where not all columns moved together, as when one of two tables side by side is
 //! sorted. A *strip* is the columns that share one map of rows.
 
-use std::collections::{BTreeMap, HashMap};
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use deskhand_base::places::Line;
 
 use super::align::{Hints, Lines, align};
 use super::line_map::{LineMap, Order, Spot};
+use super::snapshot::row_key;
 use super::{Key, Snapshot};
-use crate::model::a1::{COLUMNS, Position};
+use crate::model::a1::{Area, COLUMNS, Position};
+use crate::model::band::Axis;
 
 /// So many cells of one column must have moved by themselves, for it not to be taken as typing.
 const MIN_DISPLACED_CELLS: usize = 3;
@@ -44,7 +47,11 @@ impl Strips {
         let last_column = columns.keys().next_back().copied().unwrap_or(1);
         for (index, &start) in starts.iter().enumerate() {
             let end = starts.get(index + 1).map_or(COLUMNS, |next| next - 1);
-            strips.maps.push(align(&lines(then, start..=end), &lines(now, start..=end), hints));
+            let (old, mut new) = (lines(then, start..=end), lines(now, start..=end));
+            for (from, to) in lone_values(then, now, &columns, start..=end) {
+                new.extend(old.get(&from).map(|line| (to, *line)));
+            }
+            strips.maps.push(align(&old, &new, hints));
             strips.by_column.resize(end.min(last_column) as usize, index);
         }
         strips.reassign(&columns, now);
@@ -106,6 +113,33 @@ fn lines(snapshot: &Snapshot, columns: RangeInclusive<u32>) -> Lines {
     lines
 }
 
+/// The rows, then and now, that have a unique value and at one of those times nothing else. That is
+/// too little for likeness to follow them through a sort. What was typed beside it, or cleared, has
+/// to be no value of another row.
+fn lone_values(
+    then: &Snapshot,
+    now: &Snapshot,
+    columns: &BTreeMap<u32, Column>,
+    strip: RangeInclusive<u32>,
+) -> Vec<(u32, u32)> {
+    let area = Area::new(1, *strip.start(), 1, *strip.end());
+    let [then_cells, now_cells] = [then, now].map(|all| {
+        LazyCell::new(move || {
+            HashSet::<_>::from_iter(all.cells().map(|(at, key)| (at.column, key)))
+        })
+    });
+    let moves = columns.range(strip).flat_map(|(_, column)| &column.moves);
+    let is_lone = |&(from, to): &(u32, u32)| {
+        let (old, new) = (|| then.keys_across(area, from), || now.keys_across(area, to));
+        match (old().nth(1).is_some(), new().nth(1).is_some()) {
+            (false, true) => new().filter(|cell| then_cells.contains(cell)).count() == 1,
+            (true, false) => old().filter(|cell| now_cells.contains(cell)).count() == 1,
+            _ => false,
+        }
+    };
+    moves.map(|(from, to)| (*from, *to)).filter(is_lone).collect()
+}
+
 #[derive(Default)]
 struct Column {
     /// The earlier cells, by their row.
@@ -113,6 +147,8 @@ struct Column {
     now_count: usize,
     /// The row then and now of each value that the column has just once.
     moves: HashMap<u32, u32>,
+    /// For the first column of a table that has another beside it, the same of its whole records.
+    record_moves: HashMap<u32, u32>,
     /// Whether most of its values are still somewhere in it.
     is_retained: bool,
 }
@@ -128,26 +164,50 @@ fn columns(then: &Snapshot, now: &Snapshot) -> BTreeMap<u32, Column> {
     }
     for (number, column) in &mut columns {
         let present = present.remove(number).unwrap_or_default();
-        let [old, new] = [&column.cells, &present].map(|cells| {
-            let mut counts: HashMap<Key, (usize, u32)> = HashMap::new();
-            for &(row, key) in cells {
-                let count = counts.entry(key).or_insert((0, row));
-                count.0 += 1;
-            }
-            counts
-        });
-        let mut retained = 0;
-        for (key, &(count, row)) in &old {
-            let Some(&(now_count, now_row)) = new.get(key) else { continue };
-            retained += count.min(now_count);
-            if (count, now_count) == (1, 1) {
-                column.moves.insert(row, now_row);
-            }
-        }
+        let retained;
+        (column.moves, retained) = unique_moves(&column.cells, &present);
         column.now_count = present.len();
         column.is_retained = retained * 3 >= column.cells.len() * 2;
     }
+    let numbers = Vec::from_iter(columns.keys().copied());
+    let tables = Vec::from_iter(Axis::Columns.bands(&numbers));
+    for table in tables.iter().filter(|table| tables.len() > 1 && table.count() > 1) {
+        let [old, new] = [then, now].map(|snapshot| {
+            let record = |&row: &u32| {
+                let cells = Vec::from_iter(snapshot.keys_across(table.area(), row));
+                (cells.len() > 1).then(|| (row, row_key(&cells)))
+            };
+            Vec::from_iter(snapshot.rows.keys().filter_map(record))
+        });
+        let first = columns.entry(table.first).or_default();
+        first.record_moves = unique_moves(&old, &new).0;
+        if !first.is_retained {
+            first.moves.clear();
+        }
+        first.moves.extend(&first.record_moves);
+        first.is_retained = true;
+    }
     columns
+}
+
+/// The row then and now of each key that both have just once, and how many keys they share.
+fn unique_moves(then: &[(u32, Key)], now: &[(u32, Key)]) -> (HashMap<u32, u32>, usize) {
+    let [old, new] = [then, now].map(|cells| {
+        let mut counts: HashMap<Key, (usize, u32)> = HashMap::new();
+        for &(row, key) in cells {
+            counts.entry(key).or_insert((0, row)).0 += 1;
+        }
+        counts
+    });
+    let (mut moves, mut shared) = (HashMap::new(), 0);
+    for (key, &(count, row)) in &old {
+        let Some(&(now_count, now_row)) = new.get(key) else { continue };
+        shared += count.min(now_count);
+        if (count, now_count) == (1, 1) {
+            moves.insert(row, now_row);
+        }
+    }
+    (moves, shared)
 }
 
 /// The first column of each strip. One starts where a column's values have gone to other rows than
@@ -158,10 +218,15 @@ fn strip_starts(columns: &BTreeMap<u32, Column>) -> Vec<u32> {
     let telling = Vec::from_iter(telling);
     let mut starts = vec![1];
     let mut moves: HashMap<u32, u32> = HashMap::new();
-    let mut previous = 0;
     for (index, &(&number, column)) in telling.iter().enumerate() {
         let departs = |(row, now): &(&u32, &u32)| moves.get(row).is_some_and(|left| left != *now);
         let departures = Vec::from_iter(column.moves.iter().filter(departs));
+        // A column that fits both sides, as one of repeated values may, goes with its own table.
+        let differs = |other: &Column| {
+            column.moves.iter().any(|(row, now)| other.moves.get(row).is_some_and(|to| to != now))
+        };
+        let mut earlier = telling[..index].iter().rev().filter(|_| !departures.is_empty());
+        let previous = earlier.find(|(_, other)| differs(other)).map_or(number, |(at, _)| **at);
         let blank_before = (previous + 1..number).rev().find(|at| !columns.contains_key(at));
         let next = telling.get(index + 1).map(|(_, next)| &next.moves);
         let is_seconded =
@@ -172,14 +237,15 @@ fn strip_starts(columns: &BTreeMap<u32, Column>) -> Vec<u32> {
             }
             _ => departures.len() >= MIN_DISPLACED_CELLS,
         };
-        if is_apart || is_seconded {
+        // Typing hardly ever makes one whole record look as if it had moved.
+        let is_torn = blank_before.is_some() && column.record_moves.iter().any(|it| departs(&it));
+        if is_apart || is_seconded || is_torn {
             starts.push(blank_before.map_or(number, |blank| blank + 1));
             moves.clear();
         }
         for (&row, &now) in &column.moves {
             moves.entry(row).or_insert(now);
         }
-        previous = number;
     }
     starts
 }

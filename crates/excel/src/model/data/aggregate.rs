@@ -107,7 +107,8 @@ pub fn group(table: &DataTable, group_by: &[String], aggregates: &[Aggregate]) -
     }
     let rows = groups.into_iter().map(|group| Row { number: 0, cells: group.cells }).collect();
     let source = table.source.clone();
-    Ok(Grouped { table: DataTable { header, rows, source, notes: Vec::new(), ..*table }, caveats })
+    let (notes, lettered) = Default::default();
+    Ok(Grouped { table: DataTable { header, rows, source, notes, lettered, ..*table }, caveats })
 }
 
 /// The groups in the order of their first rows.

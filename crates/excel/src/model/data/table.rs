@@ -1,5 +1,7 @@
 //! A range, or an attached table, as records under named columns.
 
+use std::cell::RefCell;
+
 use deskhand_base::text::{clip, count, list};
 use deskhand_base::{Failure, Result};
 
@@ -25,6 +27,8 @@ pub struct DataTable {
     pub date_system: DateSystem,
     /// What was ambiguous in the file that it came from.
     pub notes: Vec<String>,
+    /// The columns of the sheet that were asked for by their letters.
+    pub lettered: RefCell<Vec<u32>>,
 }
 
 #[derive(Clone)]
@@ -93,7 +97,8 @@ impl DataTable {
             );
         };
         let has_header = rows_above > 0;
-        Ok(Self { source, body, has_header, header, rows, date_system, notes: Vec::new() })
+        let (notes, lettered) = Default::default();
+        Ok(Self { source, body, has_header, header, rows, date_system, notes, lettered })
     }
 
     pub fn width(&self) -> usize {
@@ -132,7 +137,9 @@ impl DataTable {
     }
 
     fn column_lettered(&self, letters: &str) -> Option<usize> {
-        let column = column_number(letters.trim())?.checked_sub(self.body.first.column)? as usize;
+        let number = column_number(letters.trim())?;
+        let column = number.checked_sub(self.body.first.column)? as usize;
+        self.lettered.borrow_mut().push(number);
         (column < self.width()).then_some(column)
     }
 
