@@ -120,6 +120,28 @@ test("slides that were added as the pane was closed are found, and can be undone
   expect(await outline(desk)).toEqual(["One", "Mine", "Two", "Three"]);
 });
 
+test("shapes that got new ids as the pane was closed are known, also once the user has changed them", async ({
+  open,
+}) => {
+  const file = await deck([{ shapes: [box(9, SPOT, "Some words"), box(2, [0, 0, 90, 40], "Others")] }]);
+  const desk = await open(file, { mode: "accept", profile: "365-mac" });
+  await desk.use("format_shape", { edits: [{ slide: 1, shape_id: 9, left: 20 }] });
+  let isCut = false;
+  await before(desk, DELETION, 1, async (body) => {
+    await desk.workbench.ask("sync", JSON.parse(body));
+    isCut = true;
+    return never;
+  });
+  await start(desk, ["edit_slide_text", { edits: [{ slide: 1, shape_id: "notes", paragraphs: ["Said"] }] }]);
+  await expect.poll(() => isCut).toBe(true);
+  await desk.reload();
+  await expect.poll(async () => (await desk.receipt(desk.turnAt(1))).lines[0]?.status).toBe("done.");
+  await desk.workbench.act({ do: "type", ref: "1/2", text: "Mine" }, { do: "place", ref: "1/2", top: 5 });
+  expect((await desk.press("Undo", desk.turnAt(0))).lines[0].status).toBe("undone.");
+  const [{ texts, xml }] = await saved(desk);
+  expect([texts, xml]).toEqual([["Mine", "Others"], expect.stringContaining('<a:off x="1270000" y="63500"')]);
+});
+
 test("an import gives way to what the user does while it runs", async ({ open }) => {
   for (const [action, slides] of [
     [{ do: "type", ref: "2/2", text: "Mine" }, ["One", "Mine", "Three"]],

@@ -296,7 +296,8 @@ test("a turn's own later calls are no collision, and merged slides are valid", a
     line("insert_column", 2),
     figures([7, 2]),
     remove(2, 6),
-    structure("delete", { slide: 2 }),
+    structure("move", { slide: 2, position: 1 }),
+    structure("delete", { slide: "257#0" }),
   ];
   desk.provider.improvise = () => text("Done.");
   await desk.turn(
@@ -328,6 +329,7 @@ test("what is gone, or is one of two copies, is named and not guessed", async ({
     [reword(2, "Rents", "Fees"), twice, "Slide 2, Box 4"],
     [reword(4, "all", "many"), replaced, "Slide 4, Placeholder 2"],
     [reword(3, "Oslo", "Bern"), [line("delete_row", 4)], "Slide 3, table 4"],
+    [structure("move", { slide: 1, position: 3 }), [{ do: "delete", ref: "3" }], "A slide that was moved"],
   ]) {
     const desk = await open(await talk(), { mode: "accept" });
     await take(desk, [ours, ...later]);
@@ -340,6 +342,32 @@ test("what is gone, or is one of two copies, is named and not guessed", async ({
       "done.",
     ]);
     expect(await appearance(desk)).toEqual(before);
+    await desk.close();
+  }
+});
+
+test("a new shape is not taken for a deleted one whose id and default name it has", async ({ open }) => {
+  const desk = await open(await talk(), { mode: "accept" });
+  const mine = { do: "addShape", ref: "4", text: "Mine", left: 300, top: 100 };
+  await take(desk, [addBox("Our words"), reword(4, "Our ", ""), { do: "delete", ref: "4/3" }, mine]);
+  await desk.reverse("Undo", desk.turnAt(1));
+  expect(await desk.card()).toBeUndefined();
+  expect((await desk.receipt(desk.turnAt(1))).alert).toContain("cannot be found any more");
+  expect((await saved(desk))[3].texts).toEqual(["Thanks to all", "Mine"]);
+});
+
+test("of two neighbours that change places, the one that was named is moved and linked to", async ({ open }) => {
+  for (const [slide, position, titles] of [
+    [2, 3, ["Plans", "Mine", "Stock", "Risks", "Thanks to all"]],
+    [3, 2, ["Plans", "Stock", "Risks", "Mine", "Thanks to all"]],
+  ]) {
+    const desk = await open(await talk());
+    const { finish } = await desk.propose(...structure("move", { slide, position }));
+    await desk.workbench.act({ do: "insert", ref: "2", at: "end", text: "Mine" });
+    await finish("approve");
+    expect((await saved(desk)).map((it) => it.texts[0])).toEqual(titles);
+    await desk.follow(desk.turnAt(0), "The order of the slides");
+    await expect.poll(async () => (await desk.workbench.stats()).selection).toBe(slide === 2 ? "4" : "2");
     await desk.close();
   }
 });
@@ -431,6 +459,7 @@ test("numbers that an earlier call of the reply, or the user, has shifted are re
       structure("delete", { slide: 2 }),
       structure("delete", { slide: 3 }),
       build(4),
+      structure("move", { slide: 1, position: 2 }),
       reword(1, "teh", "the"),
       reword("258#0", "Stock", "Goods"),
     ),
@@ -438,6 +467,7 @@ test("numbers that an earlier call of the reply, or the user, has shifted are re
     "done",
     shifted("what was slide 3 is slide 2 now.\nIts id is 258#0"),
     shifted("new numbers"),
+    shifted("what was slide 2 is deleted"),
     "done",
     "done",
   ]);

@@ -14,7 +14,7 @@ use super::import_plan::{ImportPlan, Insertion, Slot};
 use crate::PowerPoint;
 use crate::edit::{ImportAttempt, SlideToImport};
 use crate::model::pptx::assemble::{SlideToAssemble, assemble};
-use crate::model::pptx::{PresentationFile, SlideXml, digest};
+use crate::model::pptx::{PresentationFile, digest};
 use crate::model::reorder::{Move, fewest_moves};
 use crate::model::slide_ids::{IdChange, ShapeIdChange};
 use crate::read::{Deck, Slide, SlideFiles};
@@ -169,19 +169,10 @@ async fn check_copies(
             let message = format!("PowerPoint's copy of slide {number} is not what was sent.");
             return Err(Failure::host(message));
         }
-        let shapes = shape_id_changes(&sent.xml, &arrived);
+        let shapes = ShapeIdChange::all_between(&sent.xml.part, &arrived.part);
         changes.push(IdChange { from: id.clone(), to: copy.id.clone(), shapes });
     }
     Ok(changes)
-}
-
-fn shape_id_changes(sent: &SlideXml, arrived: &SlideXml) -> Vec<ShapeIdChange> {
-    let old_ids = sent.shape_ids(&|_| true);
-    let new_ids = arrived.shape_ids(&|_| true);
-    if old_ids == new_ids {
-        return Vec::new();
-    }
-    old_ids.into_iter().zip(new_ids).map(|(from, to)| ShapeIdChange { from, to }).collect()
 }
 
 /// Moves the copies to their places and deletes their originals, in one batch.

@@ -78,7 +78,7 @@ impl changes::Edit for Edit {
         match self {
             Self::Text(edit) => Self::Text(edit.inverse()),
             Self::Slide(edit) => edit.inverse().into(),
-            Self::Order(edit) => Self::Order(OrderEdit::new(edit.slide_ids.clone().reversed())),
+            Self::Order(edit) => Self::Order(edit.inverse()),
             Self::LeftoverCopies(edit) => Self::LeftoverCopies(edit.inverse()),
         }
     }

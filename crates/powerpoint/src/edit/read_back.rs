@@ -17,7 +17,6 @@ use crate::describe::slide_change;
 use crate::model::Sides;
 use crate::model::pptx::merge::SlideMerge;
 use crate::model::pptx::{ResolvedShape, SlideXml, digest, rounded, text};
-use crate::model::reorder::merge_order;
 use crate::read::{Deck, SlideFiles};
 
 /// The id of a planned shape that did not arrive is raised by this much, as another may have it.
@@ -72,14 +71,14 @@ fn read_text(edit: &TextEdit, words: &str, read: &mut ReadBack<Edit>) {
 }
 
 fn read_order(edit: &OrderEdit, deck: &Deck, read: &mut ReadBack<Edit>) {
-    let BeforeAfter { before, after } = edit.resolve(deck);
+    let edit = edit.resolve(deck);
+    let BeforeAfter { before, after } = edit.slide_ids.clone();
     let mut now = deck.ids();
     now.retain(|id| before.contains(id));
-    let start = merge_order(Sides { base: &after, ours: &before, theirs: &now }, Keep::Ours);
-    let end = merge_order(Sides { base: &before, ours: &after, theirs: &now }, Keep::Ours);
-    let start = if now == after { before } else { start };
-    read.landed.push(Edit::Order(OrderEdit::new(BeforeAfter::new(start, now.clone()))));
-    read.unwritten.push(Edit::Order(OrderEdit::new(BeforeAfter::new(now, end))));
+    let start = if now == after { before } else { edit.inverse().made_in(&now, Keep::Ours) };
+    let end = edit.made_in(&now, Keep::Ours);
+    read.landed.push(Edit::Order(edit.between(BeforeAfter::new(start, now.clone()))));
+    read.unwritten.push(Edit::Order(edit.between(BeforeAfter::new(now, end))));
 }
 
 fn read_slide(

@@ -74,6 +74,15 @@ impl SlideState {
         Ok(Part::from(self.part.open()?))
     }
 
+    /// The slide's part, with the ids that its shapes have got since.
+    pub(super) fn renumbered_part(&self, resolved: &ResolvedSlideId) -> Result<Part> {
+        let mut part = self.part()?;
+        if !resolved.keeps_shape_ids() {
+            part.renumber_shapes(&|id| resolved.shape_id(id));
+        }
+        Ok(part)
+    }
+
     /// The slide, with the ids that its shapes and the slides that it names have in `deck`.
     pub(super) fn unpack(
         &self,
@@ -81,10 +90,7 @@ impl SlideState {
         resolved: &ResolvedSlideId,
         layout: Rc<Layout>,
     ) -> Result<PositionedSlide> {
-        let mut part = self.part()?;
-        if !resolved.keeps_shape_ids() {
-            part.renumber_shapes(&|id| resolved.shape_id(id));
-        }
+        let mut part = self.renumbered_part(resolved)?;
         for link in &mut part.links {
             if let Target::Slide(id) = &mut link.target {
                 *id = deck.resolve(id).id;

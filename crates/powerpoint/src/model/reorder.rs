@@ -50,15 +50,24 @@ pub fn moved_ids(before: &[String], after: &[String], unlikely: &[String]) -> Ve
 
 /// Their ids, with our moves made. One that both have moved goes where `keep` says.
 pub fn merge_order(sides: Sides<&[String]>, keep: Keep) -> Vec<String> {
+    merge_order_knowing(sides, &[], keep)
+}
+
+/// The same, where it is known that we have left the ids `unmoved` in their places.
+pub fn merge_order_knowing(sides: Sides<&[String]>, unmoved: &[String], keep: Keep) -> Vec<String> {
     let Sides { base, ours, theirs } = sides;
     if base == ours {
         return theirs.to_vec();
     }
     // Of two neighbours that changed places, either may be the one that was moved. It is taken to be
     // ours only if our move would otherwise change them back.
-    let our_moves = moved_ids(base, ours, &[]);
+    let merged = |their_moves: &[String]| {
+        let unlikely = if unmoved.is_empty() { their_moves } else { unmoved };
+        with_our_moves(sides, &moved_ids(base, ours, unlikely), their_moves, keep)
+    };
+    let our_moves = moved_ids(base, ours, unmoved);
     let their_moves = moved_ids(base, theirs, &our_moves);
-    let order = with_our_moves(sides, &their_moves, keep);
+    let order = merged(&their_moves);
     let is_before = |ids: &[String], one, other| Some(index_in(ids, one)? < index_in(ids, other)?);
     let is_changed_back = |one, other| {
         let [old, new, merged] = [base, theirs, &order].map(|ids| is_before(ids, one, other));
@@ -68,13 +77,17 @@ pub fn merge_order(sides: Sides<&[String]>, keep: Keep) -> Vec<String> {
         return order;
     }
     let others: Vec<String> = base.iter().filter(|id| !our_moves.contains(id)).cloned().collect();
-    with_our_moves(sides, &moved_ids(base, theirs, &others), keep)
+    merged(&moved_ids(base, theirs, &others))
 }
 
-fn with_our_moves(sides: Sides<&[String]>, their_moves: &[String], keep: Keep) -> Vec<String> {
+fn with_our_moves(
+    sides: Sides<&[String]>,
+    our_moves: &[String],
+    their_moves: &[String],
+    keep: Keep,
+) -> Vec<String> {
     let Sides { base, ours, theirs } = sides;
     let mut order = theirs.to_vec();
-    let our_moves = moved_ids(base, ours, their_moves);
     let is_settled =
         |id: &&String| base.contains(id) && theirs.contains(id) && !their_moves.contains(id);
     let mut previous: Option<&String> = None;

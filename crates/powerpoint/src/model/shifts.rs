@@ -36,9 +36,20 @@ impl Shifts {
         check_number(&self.seen_ids, number, ids)
     }
 
-    /// Refuses a position if the slide before it has got another number.
-    pub fn check_position(&self, position: usize, ids: &[&String]) -> Result<()> {
-        check_number(&self.ordered_ids, position.saturating_sub(1), ids)
+    /// Refuses a position if the slide before it has got another number. Slides that are moved there
+    /// do not count: slide 2 gets position 3 by going behind slide 3.
+    pub fn check_position(
+        &self,
+        position: usize,
+        moved_ids: &[String],
+        ids: &[&String],
+    ) -> Result<()> {
+        let mut staying =
+            self.ordered_ids.iter().zip(1..).filter(|(id, _)| !moved_ids.contains(id));
+        match position.checked_sub(2).and_then(|index| staying.nth(index)) {
+            Some((_, number)) => check_number(&self.ordered_ids, number, ids),
+            None => Ok(()),
+        }
     }
 
     /// Refuses the number of a row or a column that has got another. Without `shape_id`, any table

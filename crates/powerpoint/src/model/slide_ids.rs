@@ -5,6 +5,8 @@
 
 use std::collections::HashSet;
 
+use super::pptx::{Part, shapes_of};
+
 /// A shape that an import did not bring along gets its id raised by this much, if another shape has
 /// taken that id.
 const DISPLACED_ID_OFFSET: u64 = 100_000;
@@ -29,6 +31,18 @@ pub struct IdChange {
 pub struct ShapeIdChange {
     pub from: String,
     pub to: String,
+}
+
+impl ShapeIdChange {
+    /// The changes from a slide to a copy that has the same shapes in the same order.
+    pub fn all_between(original: &Part, copy: &Part) -> Vec<Self> {
+        let [old, new] = [original, copy].map(|slide| shapes_of(&slide.xml, &[]));
+        let pairs = || old.iter().zip(&new);
+        if pairs().all(|(old, new)| old.id == new.id) {
+            return Vec::new();
+        }
+        pairs().map(|(old, new)| Self { from: old.id.to_owned(), to: new.id.to_owned() }).collect()
+    }
 }
 
 /// All known changes of ids, oldest first.

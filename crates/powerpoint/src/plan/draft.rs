@@ -129,7 +129,7 @@ impl<'a> Draft<'a> {
 
     /// How many of the deck's slides come before a new one that is to have the number `position`.
     pub fn slides_before(&self, position: Option<usize>) -> Result<usize> {
-        self.deck.check_position(position)?;
+        self.deck.check_position(position, &[])?;
         slides_before(position, self.deck.slides.len())
     }
 
@@ -205,9 +205,10 @@ impl<'a> Draft<'a> {
         self.deck.host.state.slide_ids.borrow_mut().provisional_id(salt)
     }
 
-    /// `slide_ids` are those of all the deck's slides.
-    pub fn set_order(&mut self, slide_ids: Vec<String>) {
-        self.order = Some(OrderEdit::new(BeforeAfter::new(self.deck.ids(), slide_ids)));
+    /// `slide_ids` are those of all the deck's slides, and `named_ids` those that are to move.
+    pub fn set_order(&mut self, slide_ids: Vec<String>, named_ids: Vec<String>) {
+        let slide_ids = BeforeAfter::new(self.deck.ids(), slide_ids);
+        self.order = Some(OrderEdit { slide_ids, named_ids });
     }
 
     pub fn warn(&mut self, warning: &str) {

@@ -140,10 +140,11 @@ impl Deck {
         self.shifts.check_slide(number, &Vec::from_iter(self.slides.iter().map(|own| &own.id)))
     }
 
-    /// Refuses a position that is behind another slide than the model thinks.
-    pub fn check_position(&self, position: Option<usize>) -> Result<()> {
+    /// Refuses a position that is behind another slide than the model thinks. `moved_ids` are the
+    /// slides that leave their places for it.
+    pub fn check_position(&self, position: Option<usize>, moved_ids: &[String]) -> Result<()> {
         let ids = Vec::from_iter(self.slides.iter().map(|own| &own.id));
-        position.map_or(Ok(()), |position| self.shifts.check_position(position, &ids))
+        position.map_or(Ok(()), |position| self.shifts.check_position(position, moved_ids, &ids))
     }
 
     /// The slides of several ranges, in the order given and each once.

@@ -85,7 +85,7 @@ impl DeckRecorder {
                 let slide = PositionedSlide::in_deck(&after.deck, *number, after.files.slide(id)?);
                 draft.add_existing(id.clone(), slide);
             }
-            order.iter().for_each(|ids| draft.set_order(ids.clone()));
+            order.iter().for_each(|ids| draft.set_order(ids.clone(), Vec::new()));
             Ok(String::new())
         };
         let plan = plan::with_files(&before.deck, before.files, &change).await?;

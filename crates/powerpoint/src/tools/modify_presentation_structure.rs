@@ -111,9 +111,9 @@ fn change(draft: &mut Draft, arguments: &Arguments, references: &[&str]) -> Resu
             let mut order = deck.ids();
             order.retain(|id| !moved.contains(id));
             let index = slides_before(position, order.len())?;
-            deck.check_position(position)?;
-            order.splice(index..index, moved);
-            draft.set_order(order);
+            deck.check_position(position, &moved)?;
+            order.splice(index..index, moved.clone());
+            draft.set_order(order, moved);
             Ok(format!("Move {named}"))
         }
         Operation::ChangeLayout => {

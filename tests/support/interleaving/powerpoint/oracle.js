@@ -24,7 +24,7 @@ export class PowerPointOracle extends Oracle {
     Object.assign(this.rules, {
       isContent: (key) => !LOOKS.includes(propertyOf(key)),
       officeChooses: inheritedLooks,
-      wasTypedOver: (id, merge) => isWord(id) && typedBeside(merge, [{ remove: id }]).length > 0,
+      wasTypedOver,
       forfeits: (merge) => typedBeside(merge, merge.units),
     });
   }
@@ -100,6 +100,15 @@ function inheritedLooks({ add, set, source, words }, { base, before }) {
   if (set) return present.filter((id) => !(words ?? old).includes(id)).map((id) => `${id} ${propertyOf(set)}`);
   const hasChanged = (look) => old.some((id) => base.get(`${id} ${look}`) !== before.get(`${id} ${look}`));
   return LOOKS.filter((look) => !source || hasChanged(look)).map((look) => `${word} ${look}`);
+}
+
+/** Where fewer words have come than have gone, deleting this one and typing over the others gives the same text. */
+function wasTypedOver(id, merge) {
+  if (!isWord(id)) return false;
+  const old = merge.base.list(listOf(id));
+  const gapOf = (word) => old.slice(0, old.indexOf(word)).findLast((other) => merge.before.has(other));
+  const gone = old.filter((word) => !merge.before.has(word) && gapOf(word) === gapOf(id));
+  return typedBeside(merge, [{ remove: id }]).length >= Math.max(gone.length, 1);
 }
 
 /** The words that have come since the base, with no older word between them and one that these units add or remove. */

@@ -9,7 +9,7 @@ use deskhand_ooxml::Element;
 use super::slide_change::SlideChange;
 use crate::edit::Edit;
 use crate::model::pptx::{Part, SlideXml, digest, shapes_of, text};
-use crate::model::slide_ids::IdChange;
+use crate::model::slide_ids::{IdChange, ShapeIdChange};
 use crate::read::{Deck, SlideFiles};
 
 /// The share of their words, in percent, that a lost slide and a new one must have in common.
@@ -34,6 +34,16 @@ fn line_or_shapes_of(slide: &Part) -> Line {
 /// Whether a slide that has the id of an old one is that slide, as PowerPoint may use an id again.
 pub(super) fn is_alike(old: &SlideXml, slide: &SlideXml) -> bool {
     line_of(&old.part).likeness(&line_of(&slide.part)) > 0 || digest::have_same_content(old, slide)
+}
+
+/// The new ids of a slide's shapes, if it has the same ones as before. Otherwise the merge tells which
+/// is which.
+fn shape_id_changes(old: &Part, found: &Part) -> Vec<ShapeIdChange> {
+    let names = |slide: &Part| -> Vec<String> {
+        shapes_of(&slide.xml, &[]).iter().map(|shape| shape.name.to_owned()).collect()
+    };
+    let is_copy = names(old) == names(found) && line_of(old).hash() == line_of(found).hash();
+    if is_copy { ShapeIdChange::all_between(old, found) } else { Vec::new() }
 }
 
 /// Logs the new id of each slide of the set that is not in `order` and can be found. It gives the
@@ -64,18 +74,18 @@ pub fn find_lost_slides(
     let mut unclear = Vec::new();
     // The slide is looked for as the change expects it, and then as the change leaves it.
     for state in 0..2 {
-        let mut wanted: Vec<(String, Line)> = Vec::new();
+        let mut wanted: Vec<(String, Part)> = Vec::new();
         for change in lost.iter().filter(|change| deck.successor_of(&change.slide_id).is_none()) {
-            let line = change.known_states(deck)?.get(state).map(line_of);
-            wanted.extend(line.map(|line| (change.slide_id.clone(), line)));
+            let part = change.known_states(deck)?.into_iter().nth(state);
+            wanted.extend(part.map(|part| (change.slide_id.clone(), part)));
         }
-        let then: Vec<Line> = wanted.iter().map(|(_, line)| *line).collect();
+        let then: Vec<Line> = wanted.iter().map(|(_, part)| line_of(part)).collect();
         let now = new_ids.iter().map(line_in_deck).collect::<Result<Vec<Line>>>()?;
         let mut alignment = Alignment::between(&then, &now);
         alignment.pair_twins(|_, _| is_expected);
         let mut found = Vec::new();
-        for (index, (id, line)) in wanted.into_iter().enumerate() {
-            let is_alike = |other: &Line| line.likeness(other) >= MIN_LIKENESS;
+        for (index, (id, part)) in wanted.into_iter().enumerate() {
+            let is_alike = |other: &Line| then[index].likeness(other) >= MIN_LIKENESS;
             match alignment.line(index) {
                 Whereabouts::At(at) if is_alike(&now[at]) => {
                     // It could as well be a copy of an equal slide that was there before.
@@ -83,11 +93,9 @@ pub fn find_lost_slides(
                     if !is_expected && old_lines.flatten().any(|old: Line| old == now[at]) {
                         unclear.push(id);
                     } else {
-                        found.push(IdChange {
-                            from: id,
-                            to: new_ids[at].clone(),
-                            shapes: Vec::new(),
-                        });
+                        let to = new_ids[at].clone();
+                        let shapes = shape_id_changes(&part, &files.slide(&to)?.part);
+                        found.push(IdChange { from: id, to, shapes });
                     }
                 }
                 Whereabouts::Unclear if now.iter().any(is_alike) => unclear.push(id),

@@ -19,9 +19,7 @@ use super::{
     Edit, LeftoverCopies, OrderEdit, PositionedSlide, Scope, SlideEdit, Snapshot, Surroundings,
     collisions,
 };
-use crate::model::Sides;
 use crate::model::pptx::SlideXml;
-use crate::model::reorder::merge_order;
 use crate::read::{Deck, Slide, SlideFiles};
 
 /// The edits as they can be written now, and what stands in the way of the rest.
@@ -118,7 +116,7 @@ fn rebase_on(
     let mut slides = changes.iter().zip(outcomes).peekable();
     for (index, edit) in set.edits.iter().enumerate() {
         match edit {
-            Edit::Order(edit) => rebaser.add_order(edit),
+            Edit::Order(edit) => rebaser.add_order(edit, first),
             Edit::LeftoverCopies(edit) => rebaser.add_leftover_copies(edit)?,
             Edit::Text(_) | Edit::Slide(_) => {
                 if let Some((change, outcome)) = slides.next_if(|(own, _)| own.first_index == index)
@@ -148,15 +146,18 @@ fn foresee(present: &mut Present, set: &EditSet<Edit>, slide_ids: &[String]) -> 
     }
     for edit in &set.edits {
         if let Edit::Order(edit) = edit {
-            present.order = merged_order(present, edit, Keep::Theirs);
+            present.order = edit.resolve(present.deck).made_in(&present.order, Keep::Theirs);
         }
     }
     Ok(())
 }
 
-fn merged_order(present: &Present, edit: &OrderEdit, keep: Keep) -> Vec<String> {
-    let BeforeAfter { before, after } = edit.resolve(present.deck);
-    merge_order(Sides { base: &before, ours: &after, theirs: &present.order }, keep)
+/// Whether one of these sets adds the slide that had this id.
+fn brings_back(deck: &Deck, sets: &[EditSet<Edit>], id: &str) -> bool {
+    let mut slides = sets.iter().flat_map(|set| &set.edits).filter_map(Edit::as_slide);
+    slides.any(|edit| {
+        edit.states.before.is_none() && deck.resolve(&edit.slide_id).id == deck.resolve(id).id
+    })
 }
 
 struct Rebaser<'a> {
@@ -167,27 +168,32 @@ struct Rebaser<'a> {
 }
 
 impl Rebaser<'_> {
-    fn add_order(&mut self, edit: &OrderEdit) {
+    fn add_order(&mut self, edit: &OrderEdit, first: &[EditSet<Edit>]) {
+        let deck = self.present.deck;
+        let is_gone =
+            |id: &String| deck.successor_of(id).is_none() && !brings_back(deck, first, id);
+        if edit.named_ids.iter().any(is_gone) {
+            self.rebased.missing.push("A slide that was moved".to_owned());
+        }
         let order = &self.present.order;
-        let mut sides =
-            BeforeAfter::new(order.clone(), merged_order(&self.present, edit, self.keep));
+        let resolved = edit.resolve(deck);
+        let mut sides = BeforeAfter::new(order.clone(), resolved.made_in(order, self.keep));
         if self.set.surroundings.is_none() {
-            let recorded = edit.resolve(self.present.deck);
+            let recorded = &resolved.slide_ids;
             sides.before.retain(|id| recorded.before.contains(id));
             if sides.before != recorded.before && sides.before != recorded.after {
                 return self.rebased.missing.push(edit.describe().place.label);
             }
-            sides.after = recorded.after;
+            sides.after.clone_from(&recorded.after);
         } else {
-            let versions =
-                [Keep::Theirs, Keep::Ours].map(|keep| merged_order(&self.present, edit, keep));
-            let collision = OrderEdit::new(versions.into());
+            let versions = [Keep::Theirs, Keep::Ours].map(|keep| resolved.made_in(order, keep));
+            let collision = resolved.between(versions.into());
             if !collision.slide_ids.is_unchanged() {
                 self.rebased.collisions.push(collision.describe());
             }
         }
         if !sides.is_unchanged() {
-            self.rebased.edits.push(Edit::Order(OrderEdit::new(sides)));
+            self.rebased.edits.push(Edit::Order(resolved.between(sides)));
         }
     }
 

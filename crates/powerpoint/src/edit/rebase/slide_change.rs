@@ -87,7 +87,8 @@ impl<'a> SlideChange<'a> {
         match (self.whole, &self.set.surroundings) {
             (Some(edit), _) if edit.states.before.is_some() => {
                 let states = edit.states.before.iter().chain(&edit.states.after);
-                states.map(|state| state.part()).collect()
+                let resolved = deck.resolve(&edit.slide_id);
+                states.map(|state| state.renumbered_part(&resolved)).collect()
             }
             (None, Some(own)) => Ok(own.snapshot(deck, &self.slide_id)?.into_iter().collect()),
             _ => Ok(Vec::new()),

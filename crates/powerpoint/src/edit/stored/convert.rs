@@ -46,7 +46,9 @@ impl From<Edit> for stored::Edit {
         match edit {
             Edit::Text(edit) => Self::Words(edit.into()),
             Edit::Slide(edit) => Self::Swap(Box::new((*edit).into())),
-            Edit::Order(edit) => Self::Order(stored::Order { orders: edit.slide_ids.into() }),
+            Edit::Order(OrderEdit { slide_ids, named_ids }) => {
+                Self::Order(stored::Order { orders: slide_ids.into(), named: named_ids })
+            }
             Edit::LeftoverCopies(LeftoverCopies { ids, checksums }) => {
                 Self::Strays(stored::Strays { strays: ids.into(), checksums })
             }
@@ -59,7 +61,9 @@ impl From<stored::Edit> for Edit {
         match edit {
             stored::Edit::Words(edit) => Self::Text(edit.into()),
             stored::Edit::Swap(edit) => SlideEdit::from(*edit).into(),
-            stored::Edit::Order(edit) => Self::Order(OrderEdit::new(edit.orders.into())),
+            stored::Edit::Order(edit) => {
+                Self::Order(OrderEdit { slide_ids: edit.orders.into(), named_ids: edit.named })
+            }
             stored::Edit::Strays(edit) => Self::LeftoverCopies(LeftoverCopies {
                 ids: edit.strays.into(),
                 checksums: edit.checksums,

@@ -146,6 +146,8 @@ struct Block {
 pub struct Order {
     /// Before and after.
     orders: [Vec<String>; 2],
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    named: Vec<String>,
 }
 
 /// [`LeftoverCopies`](super::LeftoverCopies).

@@ -7,7 +7,7 @@ use deskhand_ooxml::Element;
 
 use crate::model::Sides;
 use crate::model::pptx::shape::identity_of;
-use crate::model::pptx::{ResolvedShape, ShapeKind, SlideXml, text};
+use crate::model::pptx::{ResolvedShape, ShapeKind, SlideXml, rounded, text};
 
 /// The id of a shape that they no longer have is raised by this much, so that none of theirs has it.
 const GONE_ID_OFFSET: u64 = 1_000_000;
@@ -19,6 +19,8 @@ struct Traits {
     name: String,
     words: String,
     frame: String,
+    corner: [f64; 2],
+    size: [f64; 2],
     placeholder_type: Option<String>,
     /// PowerPoint gives most shapes one, and a copy may have its original's.
     creation_id: Option<String>,
@@ -37,6 +39,8 @@ impl Traits {
             name: shape.name.to_owned(),
             words: shape.holders().iter().map(|holder| text::plain(holder.xml)).collect(),
             frame: shape.frame.to_string(),
+            corner: [shape.frame.left, shape.frame.top].map(rounded),
+            size: [shape.frame.width, shape.frame.height].map(rounded),
             placeholder_type: shape.placeholder_type.map(str::to_owned),
             creation_id: creation.and_then(|own| own.attr("id")).map(str::to_owned),
         }
@@ -48,6 +52,21 @@ impl Traits {
 
     fn has_creation_of(&self, other: &Self) -> Option<bool> {
         Some(self.creation_id.as_ref()? == other.creation_id.as_ref()?)
+    }
+
+    /// PowerPoint names a new shape after its id: the text box with the id 5 is "TextBox 4".
+    fn is_named_after_id(&self) -> bool {
+        let number = self.name.rsplit_once(' ').and_then(|(_, last)| last.parse::<u32>().ok());
+        number.is_some_and(|number| self.id == (u64::from(number) + 1).to_string())
+    }
+
+    /// Whether they have a word, their corner or their size in common, or neither has any words.
+    fn resembles(&self, other: &Self) -> bool {
+        let mut words = self.words.split_whitespace();
+        self.words == other.words
+            || words.any(|word| other.words.split_whitespace().any(|own| own == word))
+            || self.corner == other.corner
+            || self.size == other.size
     }
 
     fn is_unchanged(&self, other: &Self) -> bool {
@@ -83,7 +102,8 @@ impl Evidence {
             Self::IdAndSomethingElse => {
                 let has_role = ours.placeholder_type.is_some()
                     && ours.placeholder_type == theirs.placeholder_type;
-                has_name || has_words || has_frame || has_role
+                let is_telling = !ours.is_named_after_id() || ours.resembles(theirs);
+                (has_name && is_telling) || has_words || has_frame || has_role
             }
             Self::MuchButId if is_to_be_added => false,
             Self::MuchButId => {
