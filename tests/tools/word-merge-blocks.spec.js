@@ -56,7 +56,7 @@ const FORMATTED = {
   "a row's shading": [GRID, NEW_ROW, [format("5", YELLOW)], "shading", "FFFF00"],
   "a row's borders": [GRID, NEW_ROW, [format("5", { border: "#FF0000" })], "borders", "FF0000", false],
   "a column's shading": [GRID, NEW_COLUMN, [format("6", YELLOW)], "shading", "FFFF00", false],
-  "a column's words": [GRID, NEW_COLUMN, [format("6", { color: "#FF0000" })], "color", "FF0000", false],
+  "a column's words": [GRID, NEW_COLUMN, [format("6", { color: "#FF0000" })], "color", "FF0000"],
 };
 
 for (const [name, [body, call, actions, named, theirs, isRedone = true]] of Object.entries(FORMATTED)) {
@@ -73,10 +73,22 @@ for (const [name, [body, call, actions, named, theirs, isRedone = true]] of Obje
       const undone = await desk.receipt();
       const told = JSON.stringify([undone, await desk.press("Redo")]);
       expect((await xml()).includes(theirs)).toBe(isRedone);
-      expect(/than planned|only as plain text/.test(told), told).toBe(!isRedone);
+      if (isRedone) expect(told).not.toContain("than planned");
+      else expect(told).toMatch(/than planned|only as formatted text/);
     }
   });
 }
+
+test("a deleted column comes back with its words' formatting, also after a sort", async ({ open }) => {
+  const { desk } = await opened(open, GRID);
+  await desk.workbench.act(format("4", { italic: true }));
+  await w.done(desk, ...inTable("delete_columns", { column: 2 }));
+  await desk.workbench.act({ do: "sortRows", ref: "1", by: 1, header: true });
+  await w.reverse(desk, "Undo");
+  expect(await markup(desk)).toEqual(
+    ["Name", "Paid", "fig", "yes", "pear", "⟨i⟩no⟨⟩", "End."].map(expect.stringContaining),
+  );
+});
 
 test("the user's widths and their other rows do not hold our row back", async ({ open }) => {
   const { desk, xml } = await opened(open, GRID);

@@ -209,6 +209,29 @@ test("the user's reply keeps our comment, and comes back with it", async ({ open
   expect(await comments(desk)).toEqual(["Why?", "Because."]);
 });
 
+test("words of ours that the user has put a comment on are not deleted unasked", async ({ open }) => {
+  const desk = await opened(open, FEE);
+  await w.edit(desk, "the fee now", "the late fee today");
+  await desk.workbench.act({ do: "comment", ref: "1:late", text: "Is it?" });
+  expect(await undoAndAnswer(desk, "approve")).toContain("late");
+  expect((await markup(desk))[0]).toBe("Pay the «late» fee now.");
+});
+
+test("a redo whose formatting Office refuses is not called done, and the next one finishes it", async ({ open }) => {
+  const desk = await opened(open, FEE);
+  await w.edit(desk, "the fee", "the late fee");
+  await desk.workbench.act({ do: "format", ref: "1:late", italic: true });
+  const worked = await markup(desk);
+  await w.reverse(desk, "Undo");
+  await desk.intercept(async (batch) => {
+    if (batch.includes('"Name":"Italic"')) await desk.workbench.ask("faults", { fail_write: { after: 0, times: 2 } });
+  });
+  expect((await desk.press("Redo")).lines[0].status).toMatch(/part/);
+  await desk.intercept(undefined);
+  expect((await desk.press("Redo")).lines[0].status).toBe("done.");
+  expect(await markup(desk)).toEqual(worked);
+});
+
 test("our reply goes, and the user's after it is not touched", async ({ open }) => {
   const desk = await opened(open, paragraph(commented(1, run("fee"))), { comments: ["Why?"] });
   await w.done(desk, ...comment({ action: "reply", comment: 1, text: "Ours." }));

@@ -128,3 +128,78 @@ for (const [name, [paragraphs, after_paragraph, arrived]] of Object.entries(MOVE
     });
   }
 }
+
+/** Has the first batch that calls `member` land, and then reloads the pane before it hears of that. */
+async function reloadAfter(desk, member, start) {
+  let resolve;
+  const reloaded = new Promise((settle) => {
+    resolve = settle;
+  });
+  let hasStruck = false;
+  await desk.intercept(async (batch) => {
+    if (hasStruck || !batch.includes(`"Name":"${member}"`)) return undefined;
+    hasStruck = true;
+    await desk.workbench.ask("sync", JSON.parse(batch));
+    await desk.reload();
+    resolve();
+    return { reply: { Error: { Code: "GeneralException", Message: "The batch was lost." } } };
+  });
+  await Promise.all([Promise.race([start(), reloaded]), reloaded]);
+  await expect.poll(async () => (await desk.receipt()).lines[0].status).not.toContain("not answered");
+  return (await desk.receipt()).lines[0];
+}
+
+const INSERT = ["insert_doc_content", { markdown: "Risks are low.\n\nCosts are high.", after_paragraph: 1 }];
+
+test("after a reload, the link of new paragraphs leads to them", async ({ open }) => {
+  const desk = await open(await w.document(prose(2)), { mode: "accept" });
+  desk.provider.script(call(...INSERT));
+  const { places } = await reloadAfter(desk, "InsertOoxml", () => desk.say("Go on"));
+  await desk.follow(desk.turnAt(0), places[0]);
+  await expect.poll(async () => (await desk.workbench.stats()).selection).toMatch(/^2\b/);
+});
+
+test("after a reload, an undo that kept the user's sentence still says so", async ({ open }) => {
+  const desk = await open(await w.document(prose(2)), { mode: "accept" });
+  await w.done(desk, ...INSERT);
+  await desk.workbench.act({ do: "type", ref: "3:are", at: "end", text: " not" });
+  await desk.reverse("Undo");
+  await desk.card();
+  const { status, details } = await reloadAfter(desk, "Delete", () => desk.answer("approve"));
+  expect([status, ...details]).toEqual(["partly undone.", expect.stringContaining("The later edit stays")]);
+});
+
+for (const mishap of ["a reload", "a failure"]) {
+  test(`the user's tracked deletion beside ours outlasts ${mishap} in the undo`, async ({ open }) => {
+    const desk = await open(await w.document(prose(4)), { mode: "accept" });
+    await desk.workbench.ask("track", { on: true });
+    await w.done(desk, "edit_doc_structure", { action: "delete", paragraphs: "2" });
+    await desk.workbench.act({ do: "delete", ref: "3" });
+    const theirs = (await markup(desk))[2];
+    if (mishap === "a reload") await reloadAfter(desk, "Reject", () => desk.reverse("Undo"));
+    else {
+      await desk.workbench.ask("faults", { fail_write: { after: 1, times: 3 } });
+      await desk.reverse("Undo");
+      expect(await desk.card()).toBeUndefined();
+    }
+    const [{ status }] = (await desk.receipt()).lines;
+    const ours = status === "undone." ? "Line 2 has teh typo." : theirs.replace("3", "2");
+    expect((await markup(desk)).slice(1, 3)).toEqual([ours, theirs]);
+  });
+}
+
+test("an undo that fails between the words at the end and their paragraph is not called undone", async ({ open }) => {
+  const desk = await open(await w.document(prose(1)), { mode: "accept" });
+  const before = await markup(desk);
+  await w.done(desk, "insert_doc_content", { markdown: "# Risks", after_paragraph: 1 });
+  let hasDeleted = false;
+  await desk.intercept(async (batch) => {
+    if (hasDeleted) await desk.workbench.ask("faults", { busy: { times: 1, on: "write" } });
+    hasDeleted ||= batch.includes('"Name":"Delete"');
+  });
+  expect((await desk.press("Undo")).lines[0].status).toBe("partly undone.");
+  await desk.intercept(undefined);
+  await desk.workbench.ask("faults", {});
+  expect((await desk.press("Undo")).lines[0].status).toBe("undone.");
+  expect(await markup(desk)).toEqual(before);
+});

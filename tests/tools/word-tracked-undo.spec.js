@@ -182,6 +182,12 @@ const CASES = {
     later: [{ do: "delete", ref: "3" }],
     left: ["One.", "Two.", "[-me Three.][-me ¶]", "End."],
   },
+  "a deletion with another author's in it, and the user's move of its neighbour": {
+    body: plain("One.", "Two.") + paragraph(run("Three"), deleted(" more"), run(".")) + plain("Four.", "End."),
+    calls: [remove("3")],
+    later: [OFF, { do: "move", ref: "2", before: 5 }],
+    left: ["One.", "Three[-Ann  more].", "Four.", "Two.", "End."],
+  },
   "an insertion, and the user's tracked paragraph after it": {
     body: plain("One.", "Two."),
     calls: [insert("Risks are low.", 1)],

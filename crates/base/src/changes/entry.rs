@@ -53,16 +53,19 @@ pub struct Write {
     pub times: Vec<Time>,
     /// When the set's surroundings were read.
     pub seen_at: Time,
+    /// The sentences on what an undo or a redo is to leave as it was. The entry takes them over once
+    /// some of the write may be in the document.
+    pub left: Vec<String>,
 }
 
 impl Write {
     pub fn first(set: JsonSet, time: Time) -> Self {
-        Self { set, times: vec![time], seen_at: time }
+        Self { set, times: vec![time], seen_at: time, left: Vec::new() }
     }
 
     /// The write that takes this one back.
     pub fn reversed_by(&self, set: JsonSet, time: Time) -> Self {
-        Self { set, times: [&self.times[..], &[time]].concat(), seen_at: time }
+        Self { times: [&self.times[..], &[time]].concat(), ..Self::first(set, time) }
     }
 
     /// Its own time, which no other write has.
@@ -208,6 +211,11 @@ impl Entry {
         }
     }
 
+    fn take_over_left(&mut self, write: &mut Write) {
+        let direction = if write.is_undo() { Direction::Undo } else { Direction::Redo };
+        self.add_left(direction, std::mem::take(&mut write.left));
+    }
+
     /// Sets the status from the writes, once the last of them has been read back.
     pub fn update_status(&mut self) {
         self.status = match (self.has(Direction::Undo), self.has(Direction::Redo)) {
@@ -220,7 +228,8 @@ impl Entry {
 
     /// Takes in what the pending write was read back as. `unwritten` is the rest of its plan.
     pub fn confirm(&mut self, landed: JsonSet, unwritten: JsonSet) {
-        let Some(pending) = self.pending.take() else { return };
+        let Some(mut pending) = self.pending.take() else { return };
+        self.take_over_left(&mut pending);
         match self.take_source_of(&pending) {
             _ if unwritten.is_empty() => {}
             Some(source) => self.writes.push(Write {
@@ -240,14 +249,20 @@ impl Entry {
     /// Keeps the pending write as one that may be in the document, in whole or in part. What it
     /// was to take back stays too, so that either button can finish the job.
     pub fn doubt(&mut self) {
-        self.writes.extend(self.pending.take());
+        if let Some(mut pending) = self.pending.take() {
+            self.take_over_left(&mut pending);
+            self.writes.push(pending);
+        }
         self.status = EntryStatus::Unconfirmed;
     }
 
     /// Takes in how much of the pending or overdue write, which Office never answered, is in the
     /// document.
     pub fn recover(&mut self, extent: Extent) {
-        let Some(doubted) = self.pending.take().or_else(|| self.overdue.take()) else { return };
+        let Some(mut doubted) = self.pending.take().or_else(|| self.overdue.take()) else { return };
+        if extent != Extent::Nothing {
+            self.take_over_left(&mut doubted);
+        }
         let is_first = doubted.source_time().is_none();
         self.overdue = (extent != Extent::All).then(|| doubted.clone());
         // An earlier look may have found a part of it.

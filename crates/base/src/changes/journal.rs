@@ -56,7 +56,7 @@ impl Bookmark {
     pub fn as_write(&self) -> Write {
         let surroundings = Some(self.surroundings.clone());
         let set = JsonSet { surroundings, seen: Seen::After, ..JsonSet::default() };
-        Write { set, times: Vec::new(), seen_at: self.seen_at }
+        Write { times: Vec::new(), ..Write::first(set, self.seen_at) }
     }
 }
 

@@ -65,12 +65,14 @@ fn relative(splice: &Splice, origin: usize) -> Splice {
     Splice { range: splice.range.start - origin..splice.range.end - origin, ..splice.clone() }
 }
 
+/// Whether two characters in a row are part of one token.
+fn joins(left: Option<char>, right: Option<char>) -> bool {
+    let pair: String = left.into_iter().chain(right).collect();
+    left.is_some() && right.is_some() && Tokens::new(&pair).len() == 1
+}
+
 /// The tokens that a splice changes, with a word that its text would become part of.
 fn footprint(tokens: &Tokens, splice: &Splice) -> Range<usize> {
-    let joins = |left: Option<char>, right: Option<char>| {
-        let pair: String = left.into_iter().chain(right).collect();
-        left.is_some() && right.is_some() && Tokens::new(&pair).len() == 1
-    };
     let Range { mut start, mut end } = splice.range.clone();
     let previous = tokens.text[..start].chars().next_back();
     if joins(previous, splice.text.chars().next()) {

@@ -235,11 +235,8 @@ impl Chat {
             });
             return Ok(());
         }
-        let amend = move |entry: &mut Entry| {
-            entry.notes.extend(back.remarks);
-            entry.add_left(direction, left);
-        };
-        let write = source.reversed_by(back.writes, self.next_time());
+        let amend = move |entry: &mut Entry| entry.notes.extend(back.remarks);
+        let write = Write { left, ..source.reversed_by(back.writes, self.next_time()) };
         match self.write(id, write, Box::new(amend)).await {
             Outcome::Applied(written) if written.unwritten.is_empty() => Ok(()),
             Outcome::Applied(_) => {

@@ -66,6 +66,8 @@ struct Write {
     is_inverted: bool,
     times: Vec<u32>,
     seen_at: u32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    left: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -140,6 +142,7 @@ impl Entry {
             is_inverted: is_undone,
             times: if is_undone { vec![made_at, undone_at] } else { vec![made_at] },
             seen_at: if is_undone { undone_at } else { made_at },
+            left: Vec::new(),
         });
     }
 }
@@ -221,7 +224,7 @@ impl From<Entry> for changes::Entry {
 }
 
 impl From<changes::Write> for Write {
-    fn from(changes::Write { set, times, seen_at }: changes::Write) -> Self {
+    fn from(changes::Write { set, times, seen_at, left }: changes::Write) -> Self {
         Self {
             edits: set.edits.to_vec(),
             surroundings: set.surroundings.map(Rc::unwrap_or_clone),
@@ -230,6 +233,7 @@ impl From<changes::Write> for Write {
             is_inverted: set.is_inverted,
             times,
             seen_at,
+            left,
         }
     }
 }
@@ -243,7 +247,7 @@ impl From<Write> for changes::Write {
             seen: if write.is_seen_after { Seen::After } else { Seen::Before },
             is_inverted: write.is_inverted,
         };
-        Self { set, times: write.times, seen_at: write.seen_at }
+        Self { set, times: write.times, seen_at: write.seen_at, left: write.left }
     }
 }
 

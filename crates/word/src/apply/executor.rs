@@ -2,10 +2,11 @@
 //! them, and reading them back.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use deskhand_base::changes::path::{Executor, ReadBack, Reversal, Staged};
-use deskhand_base::changes::{Edit as _, EditSet, JobControl, Keep, Later};
+use deskhand_base::changes::{Edit as _, EditSet, JobControl, Keep, Later, Seen};
 use deskhand_base::{Failure, FailureKind, Result};
 
 use super::go_to::present_reference;
@@ -15,8 +16,8 @@ use crate::Word;
 use crate::describe::read_back;
 use crate::edit::places::Trails;
 use crate::edit::stored::Surroundings;
-use crate::edit::{Edit, ParagraphIndex, Phase, undo};
-use crate::model::ShownValue;
+use crate::edit::{Edit, EditKind, ParagraphIndex, Phase, undo};
+use crate::model::{ParagraphId, ShownValue};
 use crate::plan::{rechecked, reversal};
 use crate::read::LoadedDocument;
 use crate::verify::{EditChecker, differences};
@@ -64,13 +65,17 @@ impl Executor for Word {
         let index = ParagraphIndex::new(document);
         let checker = EditChecker::new(document);
         let ranges = index.locate(written)?;
+        let formats = written.edits.iter().filter(|edit| matches!(edit.kind, EditKind::Format(_)));
+        let paragraph_of = |edit: &Edit| edit.story.at(edit.range.start);
+        let reformatted: HashSet<ParagraphId> = formats.map(paragraph_of).collect();
         let mut landed = Vec::new();
         let mut unwritten = Vec::new();
         for (planned, range) in written.edits.iter().zip(&ranges) {
             let lost = || Failure::host("A changed place could not be found again.");
             let span = planned.story.span(range.clone().ok_or_else(lost)?);
             let mut located = index.measure(planned, span)?.ok_or_else(lost)?;
-            unwritten.extend(located.split_off_unwritten(planned, document));
+            let is_reformatted = reformatted.contains(&paragraph_of(planned));
+            unwritten.extend(located.split_off_unwritten(planned, &index, is_reformatted));
             if !located.landed.is_empty() {
                 located.landed.problems = checker.new_problems(&located);
                 located.landed.report = read_back(&index, planned, &located);
@@ -108,7 +113,12 @@ impl Executor for Word {
         let Some(surroundings) = &made.surroundings else { return Ok(reference.to_owned()) };
         let loaded = LoadedDocument::read(self).await?;
         let index = ParagraphIndex::new(&loaded.document);
-        present_reference(&Trails::new(made, surroundings, false, later, &index)?, reference)
+        // The link of blocks that were never read back has the number of what was at their place.
+        let is_its_link =
+            |edit: &Edit| edit.kind.blocks().is_some() && edit.place.reference == reference;
+        let is_of_plan = made.seen == Seen::Before && made.edits.iter().any(is_its_link);
+        let trails = Trails::new(made, surroundings, is_of_plan, later, &index)?;
+        present_reference(&trails, reference, is_of_plan)
     }
 
     async fn bookmark(

@@ -9,8 +9,9 @@ use crate::model::ParagraphSpan;
 use crate::read::LoadedDocument;
 use crate::{Word, bindings};
 
-/// The reference that a place has now, which had `reference` at the start of `trails`.
-pub fn present_reference(trails: &Trails, reference: &str) -> Result<String> {
+/// The reference that a place has now, which had `reference` at the start of `trails`. One that
+/// `is_of_plan` only tells which edit is meant.
+pub fn present_reference(trails: &Trails, reference: &str, is_of_plan: bool) -> Result<String> {
     let gone = |label: &str| {
         Failure::invalid(format!(
             "{label} is no longer there, or cannot be told from others like it."
@@ -24,7 +25,7 @@ pub fn present_reference(trails: &Trails, reference: &str) -> Result<String> {
         Some((story, edit, place))
     });
     let index = reference.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
-    let linked = index.filter(|&index| index < then.index(then.len()));
+    let linked = index.filter(|&index| !is_of_plan && index < then.index(then.len()));
     if let Some(index) = linked
         && let Some(&id) = body.paragraphs(index, &then.positions(&(index..index + 1))).first()
     {

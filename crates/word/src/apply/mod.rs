@@ -4,6 +4,7 @@
 //! here. Every batch goes through `session`.
 
 mod blocks;
+mod columns;
 mod comments;
 mod controls;
 mod executor;

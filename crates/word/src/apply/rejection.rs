@@ -8,13 +8,18 @@ use std::collections::HashMap;
 use deskhand_base::Result;
 use deskhand_base::text::{Lean, Rewrite, Splice, is_mark};
 
-use super::revisions::{ListedRevision, load_revisions};
+use super::revisions::{ListedRevision, load_revisions, resolving_calls};
 use super::session::{BATCH_SIZE, Calls, WriteContext, WriteSession};
 use super::text::{ParagraphSplices, type_splices};
 use super::track_changes::Tracking;
 use crate::bindings::{self, TrackedChange};
 use crate::edit::Verdict;
-use crate::model::{Document, Paragraph, ParagraphId, ParagraphSpan, Revision, RevisionKind};
+use crate::model::{
+    Document, Paragraph, ParagraphId, ParagraphSpan, Revision, RevisionKind, sort_by_number,
+};
+
+/// Only this write knows what a rejection has taken along, so it does not give up at one failure.
+const MENDING_TRIES: usize = 5;
 
 /// The tracked changes of one reading, of which some are chosen to be rejected.
 pub struct Choice {
@@ -155,28 +160,42 @@ async fn list_some(
 
 /// Rejects the changes of clusters that have been listed.
 pub async fn reject(context: &WriteContext<'_>, clusters: &[Cluster]) -> Result<()> {
+    context.send(context.session.tracking(), rejections(clusters)).await
+}
+
+fn rejections(clusters: &[Cluster]) -> Calls<'static> {
     let mut listed = Vec::new();
     for Cluster { kind, author, handles, .. } in clusters {
         for handle in handles.iter().cloned() {
             listed.push(ListedRevision { handle, kind: Some(*kind), author: author.clone() });
         }
     }
-    super::revisions::resolve_listed(context, listed, Verdict::Reject).await
+    resolving_calls(listed, Verdict::Reject)
 }
 
-/// Lists and rejects the changes of the clusters. `finish` gets the next reading, also after Stop,
-/// to make again what has gone along.
+/// Lists and rejects the changes of the clusters, and sends `along` right behind that. `finish` gets
+/// the next reading, to make again what else has gone. No rollback would do so, and it therefore
+/// runs after a failure as after Stop.
 pub async fn reject_and_finish(
     context: &WriteContext<'_>,
     mut clusters: Vec<Cluster>,
+    along: Calls<'_>,
     finish: impl AsyncFnOnce(&WriteContext) -> Result<()>,
 ) -> Result<()> {
     if clusters.is_empty() {
         return Ok(());
     }
     list(context, &mut clusters).await?;
-    let sent = reject(context, &clusters).await;
-    context.session.finish_on_reading(sent, finish).await
+    let session = context.session;
+    let batches = session.batches_sent();
+    let tracking = if along.is_empty() { session.tracking() } else { Tracking::On };
+    let mut calls = rejections(&clusters);
+    calls.append(along);
+    let sent = context.send(tracking, calls).await;
+    if session.batches_sent() == batches {
+        return sent;
+    }
+    sent.and(session.finish_on_reading(Ok(()), finish).await)
 }
 
 /// What a paragraph is to read once deletions have been rejected.
@@ -219,15 +238,27 @@ pub async fn mend(session: &WriteSession, wanted: HashMap<ParagraphId, Wanted>) 
     if wanted.is_empty() {
         return Ok(());
     }
-    let loaded = session.read().await?;
-    let context = session.context(&loaded, wanted.keys().map(|id| id.story).collect()).await?;
     let mut wanted = Vec::from_iter(wanted);
-    crate::model::sort_by_number(&mut wanted, |(id, _)| id.index);
+    sort_by_number(&mut wanted, |(id, _)| id.index);
+    let mut outcome = Ok(());
+    for _ in 0..MENDING_TRIES {
+        outcome = mend_once(session, &wanted).await;
+        if outcome.is_ok() {
+            break;
+        }
+    }
+    outcome.map_err(|failure| {
+        failure.and("A tracked deletion of yours beside the change may have been rejected with it.")
+    })
+}
 
+async fn mend_once(session: &WriteSession, wanted: &[(ParagraphId, Wanted)]) -> Result<()> {
+    let loaded = session.read().await?;
+    let context = session.context(&loaded, wanted.iter().map(|(id, _)| id.story).collect()).await?;
     let (mut tracked, mut untracked) = (Vec::new(), Vec::new());
     let mut deletions = Calls::default();
     let mut deleted_row = None;
-    for (id, wanted) in wanted {
+    for &(id, ref wanted) in wanted {
         let (paragraph, handle) = (context.paragraph(id), context.handle(id)?);
         if paragraph.cell.zip(deleted_row).is_some_and(|(cell, row)| cell.is_in_row_of(row)) {
             continue;
@@ -247,7 +278,8 @@ pub async fn mend(session: &WriteSession, wanted: HashMap<ParagraphId, Wanted>) 
             let end = context.end_range(id)?;
             deletions.add(move || end.delete());
         }
-        let misplaced = wanted.misplaced.filter(|removal| removal.before() == paragraph.text);
+        let misplaced =
+            wanted.misplaced.as_ref().filter(|removal| removal.before() == paragraph.text);
         let splices = match &misplaced {
             Some(removal) => removal.writes(),
             None => narrowed(&Rewrite::between(&paragraph.text, &wanted.text)).writes(),

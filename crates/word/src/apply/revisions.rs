@@ -32,11 +32,7 @@ pub fn load_revisions(changes: &TrackedChangeCollection) -> Load<Vec<ListedRevis
     items.then(move |items| items.into_iter().map(listed).collect())
 }
 
-pub async fn resolve_listed(
-    context: &WriteContext<'_>,
-    mut listed: Vec<ListedRevision>,
-    verdict: Verdict,
-) -> Result<()> {
+pub fn resolving_calls(mut listed: Vec<ListedRevision>, verdict: Verdict) -> Calls<'static> {
     // Formatting is resolved first, and the rest from the end, so that no change is gone before its
     // turn.
     sort_by_number(&mut listed, |revision| {
@@ -49,7 +45,7 @@ pub async fn resolve_listed(
             Verdict::Reject => handle.reject(),
         });
     }
-    context.send(context.session.tracking(), calls).await
+    calls
 }
 
 pub async fn resolve_revisions(context: &WriteContext<'_>, resolution: &Resolution) -> Result<()> {
@@ -99,7 +95,7 @@ async fn resolve_picked(
         }
         chosen.push(twins.swap_remove(picked.earlier_twin_count));
     }
-    resolve_listed(&context, chosen, verdict).await
+    context.send(context.session.tracking(), resolving_calls(chosen, verdict)).await
 }
 
 async fn resolve_all(context: &WriteContext<'_>, bodies: &[Body], verdict: Verdict) -> Result<()> {
@@ -138,7 +134,7 @@ async fn resolve_by_authors(
             return outcome;
         }
         previous_count = listed.len();
-        outcome = resolve_listed(context, listed, verdict).await;
+        outcome = context.send(context.session.tracking(), resolving_calls(listed, verdict)).await;
         match &outcome {
             Err(failure) if failure.kind != FailureKind::Stopped => {}
             _ => return outcome,

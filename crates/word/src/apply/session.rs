@@ -249,6 +249,10 @@ impl<'a> Calls<'a> {
         self.queued_later.push(Box::new(move || drop(call())));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.queued_later.is_empty()
+    }
+
     pub fn into_each(self) -> std::vec::IntoIter<Box<dyn FnOnce() + 'a>> {
         self.queued_later.into_iter()
     }

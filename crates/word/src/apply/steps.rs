@@ -6,8 +6,8 @@ use deskhand_base::Result;
 use deskhand_base::changes::BeforeAfter;
 
 use super::session::{PlacedEdit, WriteContext, WriteSession, document_changed, is_stopped};
-use super::{blocks, format, inline_objects, properties, text};
-use crate::edit::{Edit, EditKind, ParagraphIndex};
+use super::{blocks, columns, format, inline_objects, properties, text};
+use crate::edit::{Edit, EditKind, ParagraphIndex, PropertyEdit};
 use crate::model::{sort_by_number, without_marks};
 
 /// Gives the indexes of each edit's paragraphs in a reading, however much of it is written.
@@ -16,8 +16,12 @@ pub type Locate<'a> = &'a dyn Fn(&ParagraphIndex) -> Result<Vec<Option<Range<usi
 #[derive(Clone, Copy)]
 enum Step {
     Properties,
+    /// Columns that have come back get their formatting.
+    FinishColumns,
     Text,
     Blocks,
+    /// The empty paragraphs go that blocks have left at a fixed end.
+    JoinEnds,
     /// New blocks get the styles and lists that their XML could not give them.
     FinishBlocks,
     InlineObjects,
@@ -27,10 +31,12 @@ enum Step {
 }
 
 impl Step {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 9] = [
         Self::Properties,
+        Self::FinishColumns,
         Self::Text,
         Self::Blocks,
+        Self::JoinEnds,
         Self::FinishBlocks,
         Self::InlineObjects,
         Self::Format,
@@ -41,6 +47,13 @@ impl Step {
         match (self, &edit.kind) {
             (Self::Properties, EditKind::Properties(edit)) => !edit.removes_style(),
             (Self::RemoveStyles, EditKind::Properties(edit)) => edit.removes_style(),
+            (
+                Self::FinishColumns,
+                EditKind::Properties(PropertyEdit::Columns { columns, column_count, .. }),
+            ) => columns.cells.is_some() && column_count.before < column_count.after,
+            (Self::JoinEnds, EditKind::Blocks(edit)) => {
+                edit.has_fixed_end && edit.sides.after.is_empty()
+            }
             (Self::FinishBlocks, EditKind::Blocks(edit)) => !edit.sides.after.is_empty(),
             (Self::Format, EditKind::Text(edit)) => edit.formatting.after.is_some(),
             (Self::Text, EditKind::Text(_))
@@ -54,8 +67,10 @@ impl Step {
     async fn run(self, context: &WriteContext<'_>, edits: &[PlacedEdit<'_>]) -> Result<()> {
         match self {
             Self::Properties | Self::RemoveStyles => properties::write(context, edits).await,
+            Self::FinishColumns => columns::finish(context, edits).await,
             Self::Text => text::write(context, edits).await,
             Self::Blocks => blocks::write(context, edits).await,
+            Self::JoinEnds => blocks::join_ends(context, edits).await,
             Self::FinishBlocks => blocks::finish(context, edits).await,
             Self::InlineObjects => inline_objects::write(context, edits).await,
             Self::Format => format::write(context, edits).await,
@@ -68,7 +83,7 @@ impl Step {
 pub async fn write(session: &WriteSession, edits: &[Edit], locate: Locate<'_>) -> Result<()> {
     let mut outcome = write_steps(session, &Step::ALL, edits, locate, &|_, _| true).await;
     if is_stopped(&outcome) {
-        let steps = [Step::FinishBlocks, Step::Format];
+        let steps = [Step::FinishColumns, Step::JoinEnds, Step::FinishBlocks, Step::Format];
         let finish = write_steps(session, &steps, edits, locate, &has_its_words);
         outcome = session.finish_after(&outcome, finish).await.and(outcome);
     }
@@ -85,10 +100,16 @@ fn has_its_words(context: &WriteContext, PlacedEdit { edit, span }: &PlacedEdit)
             is_one(BeforeAfter::new(text.rewrite.before(), &text.rewrite.after()))
         }
         EditKind::Format(sides) => is_one(sides.as_ref().map(|side| side.text.as_str())),
+        EditKind::Blocks(blocks) if blocks.sides.after.is_empty() => {
+            found == [""] && !blocks.sides.before.is_blank()
+        }
         EditKind::Blocks(blocks) => {
             // Rows get their marks only as they are finished.
             let planned = blocks.sides.after.paragraphs.iter().map(|new| without_marks(&new.text));
             found.into_iter().map(without_marks).eq(planned)
+        }
+        EditKind::Properties(PropertyEdit::Columns { table, column_count, .. }) => {
+            context.document.column_count(table.number) == Some(column_count.after)
         }
         EditKind::InlineObjects(_) | EditKind::Properties(_) => false,
     }

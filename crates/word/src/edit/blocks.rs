@@ -9,8 +9,10 @@ use deskhand_base::text::LINE_BREAK;
 use super::hash::text_hash;
 use super::places::Slot;
 use super::stored::SplitPackage;
+use super::{Edit, ParagraphIndex, can_take_over_end};
 use crate::model::{
-    Document, Layout, ObjectKind, Paragraph, ParagraphFormatting, StoryParagraph, without_marks,
+    Document, Layout, ObjectKind, Paragraph, ParagraphFormatting, ParagraphSpan, StoryParagraph,
+    without_marks,
 };
 
 /// How blocks are made in the document.
@@ -174,6 +176,25 @@ pub struct BlocksEdit {
     pub words_above: String,
     /// The first words of the paragraph below, for the preview.
     pub words_below: String,
+}
+
+impl Edit {
+    /// Whether it removes the `present` paragraphs together with the end of the one above them. Word
+    /// keeps a fixed end, which then becomes the end of that paragraph.
+    pub fn takes_end_above(&self, present: &ParagraphSpan, index: &ParagraphIndex) -> bool {
+        let Some(blocks) = self.kind.blocks() else { return false };
+        let [previous, last] = [present.previous(), present.last()].map(|id| index.paragraph(id));
+        let is_beside = present.range.start > 0 && previous.container == last.container;
+        // An end that was inserted as a tracked change gets its old formatting by a rejection.
+        let is_rejected = self.is_undo() && self.is_tracked && previous.end.is_inserted();
+        let supports = index.document.supports;
+        blocks.has_fixed_end
+            && blocks.sides.after.is_empty()
+            && is_beside
+            && !previous.ends_section
+            && (is_rejected
+                || can_take_over_end(previous, &ParagraphFormatting::of(last), supports))
+    }
 }
 
 impl BlocksEdit {

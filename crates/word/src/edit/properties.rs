@@ -84,8 +84,29 @@ pub struct Columns {
     pub first: usize,
     /// The texts of their cells, row by row.
     pub values: Vec<Vec<String>>,
-    /// The paragraphs of columns that have come, as they were read back.
+    /// Their paragraphs, as they were when they were last read.
     pub cells: Option<Blocks>,
+}
+
+impl Columns {
+    /// The body's paragraphs in `count` columns from the first of these.
+    pub fn paragraphs<'a>(
+        &self,
+        document: &'a Document,
+        table: usize,
+        count: usize,
+    ) -> Vec<(usize, &'a Paragraph)> {
+        let own = self.first + 1..=self.first + count;
+        let is_own = |(_, paragraph): &(usize, &Paragraph)| {
+            paragraph.cell.is_some_and(|cell| cell.table == table && own.contains(&cell.column))
+        };
+        document.body.iter().enumerate().filter(is_own).collect()
+    }
+
+    pub fn read_cells(&mut self, document: &Document, table: usize, count: usize) {
+        let cells = self.paragraphs(document, table, count).into_iter().map(|(_, cell)| cell);
+        self.cells = Some(Blocks::of(document, cells, BlockSource::Blank));
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -162,14 +183,9 @@ impl PropertyEdit {
                 table.find(document)?;
                 column_count.after = document.column_count(table.number)?;
                 let added = column_count.after.saturating_sub(column_count.before);
-                let own = columns.first + 1..=columns.first + added;
-                let is_new = |paragraph: &&Paragraph| {
-                    let cell = paragraph.cell.filter(|cell| cell.table == table.number);
-                    cell.is_some_and(|cell| own.contains(&cell.column))
-                };
-                let cells = document.body.iter().filter(is_new);
-                columns.cells =
-                    (added > 0).then(|| Blocks::of(document, cells, BlockSource::Blank));
+                if added > 0 {
+                    columns.read_cells(document, table.number, added);
+                }
             }
             Self::Control { id, value } => value.after = document.control(id)?.value(),
             Self::Comment { anchor, thread } => {

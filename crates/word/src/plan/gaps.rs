@@ -7,7 +7,7 @@ use deskhand_base::Result;
 use super::{BlockEnd, Planner};
 use crate::edit::places::{StoryTrail, Trail};
 use crate::edit::{BlockSource, Blocks};
-use crate::model::{ParagraphSpan, StoryId, without_marks};
+use crate::model::{Paragraph, ParagraphSpan, StoryId, without_marks};
 
 /// The present place for some blocks.
 pub(super) struct Spot {
@@ -107,12 +107,10 @@ impl Planner<'_> {
             return None;
         }
         let holds_them = |&next: &usize| {
-            let words = |index: usize| {
-                let pieces = self.paragraph(story.story.at(index)).pieces.iter();
-                without_marks(&pieces.map(|piece| piece.text.as_str()).collect::<String>())
-            };
-            let deleted: Vec<String> = trail.now.indexes(&(next..next)).map(words).collect();
-            deleted.windows(wanted.len()).any(|some| some == wanted)
+            let words = |index: usize| struck_words(self.paragraph(story.story.at(index)));
+            let deleted: Vec<[String; 2]> = trail.now.indexes(&(next..next)).map(words).collect();
+            let mut windows = deleted.windows(wanted.len());
+            windows.any(|some| some.iter().zip(&wanted).all(|(either, own)| either.contains(own)))
         };
         let only_one = |among: Range<usize>| {
             let deleted = &trail.now.deleted;
@@ -143,6 +141,16 @@ impl Planner<'_> {
             }),
         )
     }
+}
+
+/// The words of a paragraph that is tracked as deleted: all of them, and those that went with its
+/// end. Another author may have deleted the others before.
+fn struck_words(Paragraph { pieces, end, .. }: &Paragraph) -> [String; 2] {
+    [true, false].map(|takes_all| {
+        let own =
+            pieces.iter().filter(|it| takes_all || it.attributes.deleted_by == end.deleted_by);
+        without_marks(&own.map(|piece| piece.text.as_str()).collect::<String>())
+    })
 }
 
 /// The positions that a place may have, the likeliest first.

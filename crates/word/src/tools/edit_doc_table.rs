@@ -119,10 +119,11 @@ async fn plan(word: Word, arguments: Arguments, context: Context) -> Result<Plan
         Action::DeleteColumns => {
             let first = grid.column_index(column, amount)?;
             let values = grid.texts(0..grid.height(), first..first + amount);
-            planner
-                .plan
-                .lose("the columns would come back as plain text, formatted like their neighbour");
-            let columns = Columns { first, values, cells: None };
+            planner.plan.lose(
+                "the columns would come back only as formatted text, in cells like their neighbour's",
+            );
+            let mut columns = Columns { first, values, cells: None };
+            columns.read_cells(grid.document, table, amount);
             grid.change_columns(&mut planner, columns, grid.width() - amount)?;
             format!("Delete {}", count(amount, "column"))
         }

@@ -52,8 +52,13 @@ export function checkBounds(before, after, edits, card) {
     ).length;
     if (isUsers(text) && has.get(text) > 1) fail(`the user's “${text}” is doubled`);
     if (Math.abs(gain) <= allowed) continue;
-    // A move that was cut short leaves its paragraphs in both places.
-    if (gain > 0 && moved.has(text) && edits.some(({ isHalfDone }) => isHalfDone)) continue;
+    // A move that was cut short leaves its paragraphs in both places, until another press takes one of them away.
+    const move = edits.find(({ moves, isHalfDone }) => isHalfDone && moves.includes(text));
+    const doubled = (move?.doubled?.get(text) ?? 0) + gain;
+    if (move && doubled >= 0) {
+      move.doubled = new Map(move.doubled).set(text, doubled);
+      continue;
+    }
     if (gain > 0) fail(`“${text}” has appeared`);
     if (!card) fail(`“${text}” is lost`);
     if (isUsers(text) && !shown.includes(text)) fail(`the user's “${text}” was taken, and not on the card`);

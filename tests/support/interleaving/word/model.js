@@ -12,7 +12,7 @@ export const present = (things) => things.filter(({ isGone }) => !isGone);
 
 export function newParagraph(text, cell) {
   const words = text.split(" ").filter(Boolean);
-  return { id: ++lastId, words: words.map((word) => newWord(word)), cell, version: 0 };
+  return { id: ++lastId, words: words.map((word) => newWord(word)), cell, version: 0, copies: 0 };
 }
 
 export const newSlot = (paragraph, isGone = false) => ({ id: ++lastId, paragraph, isGone, moves: 0 });

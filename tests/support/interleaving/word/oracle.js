@@ -20,6 +20,14 @@ const MOST_OPEN_STEPS = 8;
 const CUT_SHORT = ["partial", "unconfirmed"];
 
 const stepsOf = (edits) => edits.flatMap(({ steps }) => steps);
+const textsOf = ({ adds, removes }) => [...adds, ...removes];
+const wordsIn = ({ paragraphs }) => paragraphs.flatMap(({ words }) => words);
+
+/** A file's paragraphs, with the words that have these texts as tracked insertions. */
+function asInserted({ paragraphs }, texts) {
+  const marked = (word) => (texts.includes(word.text) ? { ...word, looks: { ...word.looks, inserted: true } } : word);
+  return paragraphs.map((paragraph) => ({ ...paragraph, words: paragraph.words.map(marked) }));
+}
 
 /** Every choice of some of `steps`, from all of them down to none. */
 function choicesOf(steps) {
@@ -46,7 +54,10 @@ function checkMadeUpWords({ edit, isComplete }, isIn, before, after) {
 export class WordOracle {
   #ours = new OurEdits();
   #users = new UserEdits();
-  /** The last write, if it was whole and nothing has happened since: its `edits`, and the file `before` it. */
+  /**
+   * The last write, if it was whole and nothing has happened since: its `edits`, those of them whose made-up words it
+   * `changed`, and the file `before` it.
+   */
   #lastWrite;
 
   static async start(desk) {
@@ -109,7 +120,7 @@ export class WordOracle {
   }
 
   async reversed({ direction, answer, outcomes, card }) {
-    const [isIn, last] = [direction === "redo", this.#lastWrite];
+    const [isIn, last, start] = [direction === "redo", this.#lastWrite, this.model.file];
     const [complete, opposite] = isIn ? ["done", "undone"] : ["undone", "done"];
     // A line that still says what it said has had nothing written for it.
     const written = outcomes.filter(
@@ -120,14 +131,24 @@ export class WordOracle {
 
     const isWhole = outcomes.every(({ before }) => before === opposite);
     const isBack = last?.edits.length === outcomes.length && last.isIn !== isIn;
+    // Where the user had taken an edit back, its undo writes nothing, and its redo makes it again.
+    const [had, has] = [last?.before ?? this.model.file, this.model.file].map(countsIn);
+    const isMadeAnew = ({ adds }) => adds.some((text) => !had.has(text) && has.has(text));
+    const wasOut = (edit) => isIn && !last.changed.includes(edit) && isMadeAnew(edit);
     if (
       isBack &&
+      !last.edits.some(wasOut) &&
       goals.length === outcomes.length &&
       goals.every((goal) => goal.isComplete && last.edits.includes(goal.edit))
     ) {
       const withLooks = !last.edits.some(({ isApproximate }) => isApproximate);
-      const [wanted, found] = [last.before, this.model.file].map(({ paragraphs }) =>
-        linesOf(paragraphs, { withLooks }),
+      // Redo records all the words that it types for a tracked edit, also one that was typed over ours without tracking.
+      const [was, between] = [last.before, start].map(wordsIn);
+      const typed = last.edits.filter(({ claimed }) => isIn && claimed.isTracking).flatMap(textsOf);
+      const isUntracked = (words, text) => words.some((word) => word.text === text && !word.looks.inserted);
+      const recorded = typed.filter((text) => isUntracked(was, text) && !between.some((word) => word.text === text));
+      const [wanted, found] = [last.before, this.model.file].map((file) =>
+        linesOf(asInserted(file, recorded), { withLooks }),
       );
       const problem = `the ${direction} did not give back the document as it was just before`;
       assert.ok(wanted.join("\n") === found.join("\n"), problem + difference(wanted, found));
@@ -144,7 +165,9 @@ export class WordOracle {
     for (const edit of edits) edit.removes.push(...overwritten);
     for (const goal of goals) checkMadeUpWords(goal, isIn, before, after);
     if (!this.#follow(goals, after, { isIn, isOverwriting: Boolean(card) })) this.model = new Model(after);
-    this.#lastWrite = { edits, before, isIn };
+    const [had, has] = [before, after].map(countsIn);
+    const changed = edits.filter(({ adds }) => adds.some((text) => had.get(text) !== has.get(text)));
+    this.#lastWrite = { edits, changed, before, isIn };
   }
 
   /** Finds which steps the file shows to have been reversed, and reverses those in the model. */

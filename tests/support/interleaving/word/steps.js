@@ -35,14 +35,19 @@ class Step {
     return this.places(model).map((paragraph) => ids(model.twinsOf(paragraph)));
   }
 
+  /** Once the user has made a twin of a place and changed one of the two, content cannot tell which is the original. */
+  #state(model) {
+    return JSON.stringify([this.state(model), this.places(model).map(({ copies }) => copies)]);
+  }
+
   remember(model) {
-    const state = JSON.stringify(this.state(model));
+    const state = this.#state(model);
     this.#remembered = { model, state, twins: this.#twins(model), reorders: model.reorders };
   }
 
   isExact(model) {
     const then = this.#remembered;
-    if (this.isLoose || then.model !== model || then.state !== JSON.stringify(this.state(model))) return false;
+    if (this.isLoose || then.model !== model || then.state !== this.#state(model)) return false;
     const now = this.#twins(model);
     if ([...then.twins, ...now].every((twins) => twins.length === 1)) return true;
     const known = new Set(then.twins.flat());

@@ -154,10 +154,12 @@ export class UserEdits {
   insertParagraph(paragraph) {
     const isTwin = this.random(4) === 0 && !/▣|ours|mine/.test(paragraph.seen.text);
     const [text, isAfter] = [isTwin ? wording(paragraph.seen) : this.#madeUp(3), this.random(2)];
-    const follow = () =>
+    const follow = () => {
+      if (isTwin) paragraph.copies++;
       this.model[isAfter ? "insertAfter" : "insertBefore"](this.model.slotOf(paragraph), [
         newSlot(newParagraph(text, paragraph.cell)),
       ]);
+    };
     return { action: { do: "insert", ref: ref(paragraph), at: isAfter ? "end" : "start", text }, follow };
   }
 
@@ -221,8 +223,11 @@ export class UserEdits {
     const isTwin = this.random(4) === 0 && own.length === row.table.width && !/▣|ours|mine/.test(own.join());
     const cells = isTwin ? own : Array.from({ length: row.table.width }, () => this.#madeUp());
     const slots = this.model.slotsOfRow(row);
-    const follow = () =>
-      isAfter ? this.model.insertAfter(slots.at(-1), newRow(cells)) : this.model.insertBefore(slots[0], newRow(cells));
+    const follow = () => {
+      if (isTwin) for (const slot of slots) slot.paragraph.copies++;
+      if (isAfter) this.model.insertAfter(slots.at(-1), newRow(cells));
+      else this.model.insertBefore(slots[0], newRow(cells));
+    };
     return { action: { do: "insertRow", ref: ref(paragraph), at: isAfter ? "end" : "start", cells }, follow };
   }
 

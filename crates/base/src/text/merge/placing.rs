@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::clashes::{Clash, Clashes};
-use super::spacing::{deletes_paragraphs, spaced};
+use super::spacing::{apart, deletes_paragraphs, spaced};
 use super::{Merged, footprint};
 use crate::changes::Keep;
 use crate::text::align::{Alignment, Matching};
@@ -60,6 +60,11 @@ impl Merger<'_> {
         if tokens.is_empty() {
             return self.insert(splice, tokens.start);
         }
+        // One space is like another, so words that go among spaces need a neighbour to go by.
+        let is_among_spaces = !old.has_word(tokens.clone()) && !splice.text.trim().is_empty();
+        if is_among_spaces && self.lost_neighbours(&tokens) == [true, true] {
+            return self.clashes.add_at(self.alignment, splice.clone(), tokens);
+        }
         let mut words = tokens.clone().filter(|token| !old.is_space(*token));
         let is_certain = words.all(|word| self.alignment.is_certain(word));
         match [early, late].map(|matching| self.moved(matching, splice, &tokens)) {
@@ -71,7 +76,9 @@ impl Merger<'_> {
             [Some(moved), _] | [_, Some(moved)] if deletes_paragraphs(old.text, splice) => {
                 self.write_pieces(splice, vec![moved.range]);
             }
-            [Some(moved), _] | [_, Some(moved)] => self.writes.push(moved),
+            [Some(moved), _] | [_, Some(moved)] => {
+                self.writes.push(apart(self.alignment, splice, moved))
+            }
             _ if splice.text.is_empty() => self.delete_around_theirs(splice, &tokens),
             _ if may_split => self.add_word_by_word(splice),
             _ => self.replace_around_theirs(splice, tokens),
@@ -92,29 +99,34 @@ impl Merger<'_> {
         result(first) == result(second)
     }
 
+    /// Whether the word before these old tokens is gone or unclear, and whether the next one is.
+    fn lost_neighbours(&self, tokens: &Range<usize>) -> [bool; 2] {
+        let Alignment { old, early, .. } = self.alignment;
+        let previous = (0..tokens.start).rfind(|token| !old.is_space(*token));
+        let next = (tokens.end..old.len()).find(|token| !old.is_space(*token));
+        let is_lost =
+            |word: usize| early.partners[word].is_none() || !self.alignment.is_certain(word);
+        [previous, next].map(|word| word.is_some_and(is_lost))
+    }
+
     /// Places whole words before the old token `at`, beside a neighbour that is still there.
     fn insert(&mut self, splice: &Splice, at: usize) {
-        let Alignment { old, new, early, late } = self.alignment;
-        let previous = (0..at).rfind(|token| !old.is_space(*token));
-        let next = (at..old.len()).find(|token| !old.is_space(*token));
-        let is_lost = |word: Option<usize>| {
-            word.is_some_and(|word| {
-                early.partners[word].is_none() || !self.alignment.is_certain(word)
-            })
-        };
+        let Alignment { new, early, late, .. } = self.alignment;
+        let [is_previous_lost, is_next_lost] = self.lost_neighbours(&(at..at));
         let position = |matching: &Matching| {
             let left = match at.checked_sub(1) {
                 Some(previous) => matching.partners[previous].map(|partner| partner + 1),
                 None => Some(0),
             };
             let right = matching.partners.get(at).copied().unwrap_or(Some(new.len()));
-            let goes_left = !is_lost(previous) && (splice.lean == Lean::Left || is_lost(next));
+            let goes_left = !is_previous_lost && (splice.lean == Lean::Left || is_next_lost);
             if goes_left { left.or(right) } else { right.or(left) }
         };
         match position(early).or_else(|| position(late)) {
-            Some(token) if !is_lost(previous) || !is_lost(next) => {
+            Some(token) if !is_previous_lost || !is_next_lost => {
                 let at = new.start(token);
-                self.writes.push(Splice { range: at..at, ..splice.clone() });
+                let placed = Splice { range: at..at, ..splice.clone() };
+                self.writes.push(apart(self.alignment, splice, placed));
             }
             _ => self.clashes.add_at(self.alignment, splice.clone(), at..at),
         }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::joins;
 use crate::text::Splice;
 use crate::text::align::Alignment;
 
@@ -15,6 +16,26 @@ pub(super) fn deletes_paragraphs(old: &str, Splice { range, text, .. }: &Splice)
     text.is_empty()
         && ((removed.starts_with('\n') && is_edge(old[range.end..].chars().next()))
             || (removed.ends_with('\n') && is_edge(old[..range.start].chars().next_back())))
+}
+
+/// `placed`, which is `splice` in the new text, with a space where it would run into a typed word.
+pub(super) fn apart(alignment: &Alignment, splice: &Splice, mut placed: Splice) -> Splice {
+    let joined_ends = |text: &str, Splice { range, text: words, .. }: &Splice| {
+        let of_word = |end: Option<char>| end.filter(|c| !c.is_whitespace());
+        [
+            joins(text[..range.start].chars().next_back(), of_word(words.chars().next())),
+            joins(of_word(words.chars().next_back()), text[range.end..].chars().next()),
+        ]
+    };
+    let [joined_start, joined_end] = joined_ends(alignment.old.text, splice);
+    let [joins_start, joins_end] = joined_ends(alignment.new.text, &placed);
+    if joins_start && !joined_start {
+        placed.text.insert(0, ' ');
+    }
+    if joins_end && !joined_end {
+        placed.text.push(' ');
+    }
+    placed
 }
 
 /// The splices that remove `pieces` of the new text, and put the text of `splice` in the first. The

@@ -62,6 +62,19 @@ fn a_sign_typed_into_our_passage_keeps_its_space() {
 }
 
 #[test]
+fn a_word_that_comes_back_among_spaces_stays_a_word() {
+    let words = |before: &str, at: usize, word: &str, now: &str| {
+        let back = Splice { range: at..at, text: word.into(), lean: Lean::Left };
+        let merged = Rewrite::new(before, vec![back]).rebased(now, Keep::Theirs).rewrite.after();
+        merged.split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(words("Thank  all", 6, "you", "Thank mine  all"), "Thank you mine all");
+    assert_eq!(words("Plan for ", 9, "autumn", "Plan for mine "), "Plan for autumn mine");
+    let merged = Rewrite::between("Pause  for", "Pause here for").rebased("one two", Keep::Theirs);
+    assert_eq!((merged.rewrite.after().as_str(), merged.collisions.len()), ("one two", 1));
+}
+
+#[test]
 fn words_typed_in_our_paragraph_keep_it() {
     check("One\nOurs", "One", "One\nOurs mine", "One\n mine");
     check("One\nOurs\nTwo", "One\nTwo", "One\nMy Ours\nTwo", "One\nMy \nTwo");

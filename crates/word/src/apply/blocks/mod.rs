@@ -1,6 +1,7 @@
 //! Adding and removing whole paragraphs, tables and rows.
 
 mod cells;
+mod ends;
 mod finish;
 mod insert;
 mod remove;
@@ -11,15 +12,15 @@ use std::ops::Range;
 
 use deskhand_base::Result;
 
+pub use self::ends::join_ends;
 pub use self::finish::finish;
 use self::insert::insert;
 use self::remove::remove;
 use self::withdraw::{Returning, WayBack, accept_ends, remove_run_ons, revive, stray_end};
-use super::format::{self, FormatGoal, UndoGoal, format_paragraphs};
 use super::rejection::{Choice, Cluster, list, reject};
 use super::session::{BATCH_SIZE, Calls, PlacedEdit, WriteContext, tracking_for};
 use super::track_changes::Tracking;
-use crate::edit::{BlockSource, Blocks, Edit, EditKind, ParagraphIndex, can_take_over_end};
+use crate::edit::{BlockSource, Blocks, Edit, EditKind};
 use crate::model::{ParagraphFormatting, ParagraphId, ParagraphSpan, RevisionKind};
 
 /// An edit of blocks at its place in the current reading.
@@ -117,23 +118,18 @@ impl<'a> Exchange<'a> {
             && !previous.end.is_inserted()
     }
 
-    /// Whether the paragraphs go together with the end of the one before them. Word keeps a fixed
-    /// end, which then becomes the end of that paragraph.
+    /// The formatting that the last paragraph needs for its end to become that of the one above.
+    fn goal_of_end(&self, context: &WriteContext) -> Option<ParagraphFormatting> {
+        let [previous, last] = [self.present.previous(), self.present.last()]
+            .map(|id| ParagraphFormatting::of(context.paragraph(id)));
+        Some(previous.with_text_of(&last)).filter(|goal| *goal != last)
+    }
+
+    /// Whether the paragraphs go together with the end of the one before them.
     fn joins_previous(&self, context: &WriteContext) -> bool {
-        if !self.has_fixed_end || !self.new.is_empty() || !self.removes_something() {
-            return false;
-        }
-        let previous = context.paragraph(self.present.previous());
-        let last = context.paragraph(self.present.last());
-        let is_beside = self.present.range.start > 0 && previous.container == last.container;
-        // An end that was inserted as a tracked change gets its old formatting by a rejection.
-        let is_rejected = self.undoes_tracked_edit() && previous.end.is_inserted();
-        let supports = context.document.supports;
-        is_beside
+        self.removes_something()
             && !self.has_own_end(context)
-            && !previous.ends_section
-            && (is_rejected
-                || can_take_over_end(previous, &ParagraphFormatting::of(last), supports))
+            && self.edit.takes_end_above(&self.present, &context.index)
     }
 }
 
@@ -184,7 +180,7 @@ pub async fn write(context: &WriteContext<'_>, edits: &[PlacedEdit<'_>]) -> Resu
     revive(context, choice.clusters(), wanted).await?;
     let rest = async {
         remove_run_ons(context, run_ons).await?;
-        exchange_all(context, &exchanges, tracking_for(edits)).await?;
+        remove_and_insert(context, &exchanges, tracking_for(edits)).await?;
         let strays = exchanges.iter().filter_map(|exchange| exchange.stray_end(context));
         accept_ends(context, strays.collect()).await?;
         reject(context, &replaced).await
@@ -194,27 +190,6 @@ pub async fn write(context: &WriteContext<'_>, edits: &[PlacedEdit<'_>]) -> Resu
         return context.session.despite_stop(rest).await;
     }
     rest.await
-}
-
-async fn exchange_all(
-    context: &WriteContext<'_>,
-    exchanges: &[Exchange<'_>],
-    tracking: Tracking,
-) -> Result<()> {
-    let session = context.session;
-    let batches = session.batches_sent();
-    let sent = format_surviving_ends(context, exchanges, tracking).await;
-    let rest = remove_and_insert(context, exchanges, tracking);
-    // An end that has been given its neighbour's formatting must not keep its own words.
-    let outcome = match sent {
-        _ if session.batches_sent() > batches => session.finish_after(&sent, rest).await.and(sent),
-        Ok(()) => rest.await,
-        Err(failure) => return Err(failure),
-    };
-    if outcome.is_err() {
-        session.despite_stop(restore_surviving_ends(context, exchanges)).await.ok();
-    }
-    outcome
 }
 
 async fn remove_and_insert(
@@ -246,49 +221,4 @@ async fn remove_and_insert(
     }
     context.send(tracking, calls).await?;
     context.send(Tracking::On, own_insertions).await
-}
-
-/// Gives each fixed end that will become the end of the paragraph above the formatting of that
-/// paragraph.
-async fn format_surviving_ends(
-    context: &WriteContext<'_>,
-    exchanges: &[Exchange<'_>],
-    tracking: Tracking,
-) -> Result<()> {
-    let mut undo_goals = Vec::new();
-    let mut goals = Vec::new();
-    for exchange in exchanges.iter().filter(|exchange| exchange.joins_previous(context)) {
-        let id = exchange.present.last();
-        let last = ParagraphFormatting::of(context.paragraph(id));
-        let previous = ParagraphFormatting::of(context.paragraph(exchange.present.previous()));
-        let goal = FormatGoal { paragraph: id, formatting: previous.with_text_of(&last) };
-        if exchange.undoes_tracked_edit() {
-            undo_goals.push(UndoGoal { edit: exchange.edit, goal });
-        } else {
-            goals.push(goal);
-        }
-    }
-    format::withdraw(context, undo_goals).await?;
-    format_paragraphs(context.session, goals, tracking).await
-}
-
-/// Gives such paragraphs their own formatting again, if a failure has left them there. Reading back
-/// goes by their words, and so would not roll it back.
-async fn restore_surviving_ends(
-    context: &WriteContext<'_>,
-    exchanges: &[Exchange<'_>],
-) -> Result<()> {
-    let loaded = context.session.read().await?;
-    let now = ParagraphIndex::new(&loaded.document);
-    let mut goals = Vec::new();
-    for exchange in exchanges.iter().filter(|exchange| exchange.joins_previous(context)) {
-        let paragraph = exchange.present.last();
-        let is_still_there = |id| now.paragraph(id).text == context.paragraph(id).text;
-        let length = |index: &ParagraphIndex| index.story(paragraph.story).paragraphs.len();
-        if length(&now) == length(&context.index) && exchange.present.ids().all(is_still_there) {
-            let formatting = ParagraphFormatting::of(context.paragraph(paragraph));
-            goals.push(FormatGoal { paragraph, formatting });
-        }
-    }
-    format_paragraphs(context.session, goals, Tracking::Off).await
 }

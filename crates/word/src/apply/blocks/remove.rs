@@ -28,15 +28,10 @@ pub(super) fn remove<'a>(
     let mut ranges = Vec::new();
     if !exchange.has_fixed_end || exchange.has_own_end(context) {
         ranges.push(context.whole_range(present)?);
-    } else if exchange.joins_previous(context) {
-        if !exchange.edit.is_tracked {
-            match_paragraph_end(context, last, present.previous(), calls)?;
-        }
-        let start =
-            context.content_range(present.previous())?.get_range(Some(RangeGetRangeLocation::End));
-        ranges.push(start.expand_to(&context.content_range(last)?));
+    } else if exchange.joins_previous(context) && exchange.goal_of_end(context).is_none() {
+        return join_previous(context, exchange, calls);
     } else {
-        // The fixed end stays as an empty paragraph, or for the new blocks to go into.
+        // The fixed end stays as an empty paragraph, to take new blocks or to be joined later.
         let paragraph = context.paragraph(last);
         if !paragraph.text.is_empty()
             || (exchange.undoes_tracked_edit() && !paragraph.pieces.is_empty())
@@ -50,6 +45,22 @@ pub(super) fn remove<'a>(
     for range in ranges {
         calls.add(move || range.delete());
     }
+    Ok(())
+}
+
+/// Removes the paragraphs together with the end of the one above them.
+pub(super) fn join_previous<'a>(
+    context: &'a WriteContext,
+    exchange: &Exchange,
+    calls: &mut Calls<'a>,
+) -> Result<()> {
+    let (previous, last) = (exchange.present.previous(), exchange.present.last());
+    if !exchange.edit.is_tracked {
+        match_paragraph_end(context, last, previous, calls)?;
+    }
+    let start = context.content_range(previous)?.get_range(Some(RangeGetRangeLocation::End));
+    let range = start.expand_to(&context.content_range(last)?);
+    calls.add(move || range.delete());
     Ok(())
 }
 

@@ -181,8 +181,18 @@ pub async fn revive(
     clusters: Vec<Cluster>,
     mut wanted: HashMap<ParagraphId, Wanted>,
 ) -> Result<()> {
+    // The user's paragraphs that come back along are deleted in the same batch, so that not even a
+    // reload can come in between.
+    let mut again = Calls::default();
+    for id in clusters.iter().flat_map(|cluster| cluster.span.ids()) {
+        let paragraph = context.paragraph(id);
+        if !wanted.contains_key(&id) && paragraph.is_deleted() && paragraph.cell.is_none() {
+            let whole = context.whole_range(&id.span())?;
+            again.add(move || whole.delete());
+        }
+    }
     keep_the_rest(context, &clusters, &mut wanted);
-    reject_and_finish(context, clusters, async |now| {
+    reject_and_finish(context, clusters, again, async |now| {
         wanted.retain(|&id, _| {
             !now.paragraph(id).is_deleted() || !context.paragraph(id).is_deleted()
         });

@@ -10,7 +10,7 @@ use deskhand_ooxml as ooxml;
 use super::{FormatGoal, format_paragraphs};
 use crate::apply::rejection::{Choice, Cluster, reject_and_finish};
 use crate::apply::restore_xml;
-use crate::apply::session::WriteContext;
+use crate::apply::session::{Calls, WriteContext};
 use crate::apply::track_changes::Tracking;
 use crate::edit::{Edit, FormatObstacles, OriginalXml, ParagraphEnds};
 use crate::model::{
@@ -164,7 +164,7 @@ pub async fn reject_and_keep_the_rest(
     clusters: Vec<Cluster>,
     goals: &[UndoGoal<'_>],
 ) -> Result<()> {
-    reject_and_finish(context, clusters, async |now| {
+    reject_and_finish(context, clusters, Calls::default(), async |now| {
         let goals: HashMap<_, _> = goals.iter().map(|undo| (undo.goal.paragraph, undo)).collect();
         // Word may have joined more paragraphs to a change than the XML suggests.
         let mut ids: Vec<ParagraphId> = Vec::new();

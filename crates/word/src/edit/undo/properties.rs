@@ -93,6 +93,7 @@ impl Merge<'_> {
                 return;
             }
             columns.values = cells;
+            columns.read_cells(document, table.number, counts.after - counts.before);
         }
         let remaining = (present + counts.before).saturating_sub(counts.after);
         let column_count = BeforeAfter::new(present, remaining);

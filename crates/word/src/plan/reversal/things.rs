@@ -107,9 +107,9 @@ impl Reverser<'_> {
             PropertyEdit::Columns { table, columns, column_count } => {
                 let growth = column_count.after as isize - column_count.before as isize;
                 let width = document.column_count(address.number)?;
-                if let Some(cells) = columns.cells.take().filter(|_| growth > 0) {
+                if let Some(cells) = columns.cells.as_ref().filter(|_| growth > 0) {
                     let own = columns.first + 1..columns.first + 1 + growth.unsigned_abs();
-                    changed = self.changes_in_columns(made, own, &cells);
+                    changed = self.changes_in_columns(made, own, cells);
                 }
                 self.fit_to_rows(made, &span, columns);
                 columns.first = match self.column_place(made.place, columns, growth, &span) {
@@ -130,7 +130,7 @@ impl Reverser<'_> {
         if !changed.is_empty() && self.keep == Keep::Theirs {
             self.writes.truncate(earlier_writes);
         } else if !changed.is_empty() {
-            self.remarks.push("Columns can come back only as plain text.".to_owned());
+            self.remarks.push("Columns can come back only as formatted text.".to_owned());
         }
         Some(())
     }

@@ -2,13 +2,15 @@
 //! joined to another.
 
 use deskhand_base::Result;
-use deskhand_base::changes::{BeforeAfter, Change, Keep, Preview};
-use deskhand_base::text::{Merged, Rewrite, Splice};
+use deskhand_base::changes::{BeforeAfter, Change, Fact, Keep, Preview};
+use deskhand_base::text::{CLOSING_MARK, Merged, Rewrite, Splice};
 
 use super::{Made, Reverser};
 use crate::edit::places::Found;
 use crate::edit::{Edit, EditKind, undo};
-use crate::model::{ParagraphFormatting, ParagraphId, StoryId, sort_by_number};
+use crate::model::{
+    ParagraphFormatting, ParagraphId, StoryId, overlap, sort_by_number, without_marks,
+};
 
 /// The splices for one present paragraph, and the edits that they take back.
 pub(super) struct Draft<'a> {
@@ -103,11 +105,51 @@ impl<'a> Reverser<'a> {
         }
     }
 
+    /// Words that are to go collide if they are all that somebody's new comment is on. Word would
+    /// drop the comment, or leave it on nothing.
+    fn spare_commented(&mut self, made: &[Made], id: ParagraphId, splices: &mut Vec<Splice>) {
+        let paragraph = self.planner.paragraph(id);
+        let marks = |text: &str| text.matches(CLOSING_MARK).count();
+        let left = made.iter().filter_map(|made| made.edit.kind.rewritten_texts());
+        if paragraph.comment_edges.is_empty()
+            || self.changes_attached_first
+            || left.map(|texts| marks(&texts.after)).sum::<usize>() >= marks(&paragraph.text)
+        {
+            return;
+        }
+        for (nth, (comment, start)) in paragraph.comment_edges.iter().enumerate() {
+            let mut later = paragraph.comment_edges[nth + 1..].iter();
+            let Some(&(_, end)) = later.find(|(other, _)| other == comment) else { continue };
+            // The comment's mark can stand between the words and their space.
+            let is_here = |splice: &Splice| {
+                *start <= splice.range.end && splice.range.start <= end + CLOSING_MARK.len_utf8()
+            };
+            let here: Vec<Splice> =
+                splices.iter().filter(|splice| is_here(splice)).cloned().collect();
+            let removed = here.iter().map(|splice| overlap(&splice.range, &(*start..end)).len());
+            let is_emptied = *start < end
+                && removed.sum::<usize>() == end - start
+                && here.iter().all(|splice| splice.text.is_empty());
+            if !is_emptied {
+                continue;
+            }
+            let place = self.planner.index.place(id);
+            let (what, after) = ("The words of your comment".to_owned(), "deleted".to_owned());
+            let facts =
+                vec![Fact { what, before: without_marks(&paragraph.text[*start..end]), after }];
+            self.collisions.push(Change { place, preview: Preview::Table { facts, grid: None } });
+            if self.keep == Keep::Theirs {
+                splices.retain(|splice| !is_here(splice));
+            }
+        }
+    }
+
     pub(super) fn write_drafts(&mut self) {
         for Draft { id, made, mut splices } in std::mem::take(&mut self.drafts) {
             let Some(&first) = made.first() else { continue };
             sort_by_number(&mut splices, |splice| splice.range.start);
             splices.dedup_by(|next, kept| next.range.start < kept.range.end);
+            self.spare_commented(&made, id, &mut splices);
             let paragraph = self.planner.paragraph(id);
             let edits: Vec<&Edit> = made.iter().map(|made| made.edit).collect();
             let splices = undo::fitted_to_revisions(&edits, paragraph, splices);
