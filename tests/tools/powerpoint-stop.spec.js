@@ -1,6 +1,6 @@
 // Writes to a deck that are stopped or cut off, and those that PowerPoint makes otherwise than it was told.
 
-import { box, content, deck, saved, table, title } from "../support/decks.js";
+import { box, content, deck, jump, saved, table, title } from "../support/decks.js";
 import { call, expect, never, test, text } from "../support/desk.js";
 
 const SPOT = [100, 200, 300, 60];
@@ -119,6 +119,40 @@ test("slides that were added as the pane was closed are found, and can be undone
   await desk.press("Undo");
   expect(await outline(desk)).toEqual(["One", "Mine", "Two", "Three"]);
 });
+
+for (const [batch, expected, slides] of [
+  [INSERTION, "not done.", ["One", "Two", "Three"]],
+  [DELETION, "done.", ["One", "Two", "Three", "Three"]],
+])
+  test(`the duplicate of a slide with a link is ${expected.slice(0, -1)}, as the pane was closed`, async ({ open }) => {
+    const link = (name) => (name === "Three" ? [box(4, SPOT, [jump("Back", 1)])] : []);
+    const file = await deck(["One", "Two", "Three"].map((name) => ({ shapes: [title(name), ...link(name)] })));
+    const desk = await open(file, { mode: "accept" });
+    let isCut = false;
+    await before(desk, batch, 1, async (body) => {
+      await desk.workbench.ask("sync", JSON.parse(body));
+      isCut = true;
+      return never;
+    });
+    await start(desk, ["modify_presentation_structure", { operation: "duplicate", slide: 3 }]);
+    await expect.poll(() => isCut).toBe(true);
+    await desk.reload();
+    await expect.poll(() => status(desk)).toMatch(new RegExp(`^${expected}`));
+    expect(await outline(desk)).toEqual(slides);
+    if (expected === "done.") await desk.press("Undo");
+    expect((await saved(desk)).map((slide) => slide.jumps)).toEqual([[], [], [1]]);
+  });
+
+for (const after of [1, 2, 3])
+  test(`a row that fails to come back costs no row that begins alike (after ${after} writes)`, async ({ open }) => {
+    const rows = ["Fruit Town", "pear Rome", "pear Kyiv", "pear Bern"].map((row) => row.split(" "));
+    const desk = await open(await deck([{ shapes: [table(4, SPOT, rows)] }]), { mode: "accept" });
+    await desk.use("edit_slide_table", { slide: 1, shape_id: 4, lines: [{ action: "delete_row", index: 2 }] });
+    await desk.workbench.ask("faults", { fail_write: { after, times: 2 } });
+    await desk.reverse("Undo");
+    await desk.card();
+    expect((await saved(desk))[0].texts.slice(-4)).toEqual(["pear", "Kyiv", "pear", "Bern"]);
+  });
 
 test("shapes that got new ids as the pane was closed are known, also once the user has changed them", async ({
   open,

@@ -12,7 +12,8 @@ use crate::model::pptx::{SlideXml, digest};
 use crate::read::{Deck, Slide};
 
 /// The ids of the slides that are new since `written` was planned, and are exactly what it would
-/// import in the place of a slide that is still there.
+/// import in the place of a slide that is still there. A slide that it adds is spare too if it came
+/// with such copies for the sake of its links, as it has then not been moved to its place.
 pub async fn find(deck: &Deck, written: &EditSet<Edit>) -> Result<Vec<String>> {
     let Some(surroundings) = &written.surroundings else { return Ok(Vec::new()) };
     let known_ids = deck.resolve_all(&surroundings.slide_ids);
@@ -35,14 +36,19 @@ pub async fn find(deck: &Deck, written: &EditSet<Edit>) -> Result<Vec<String>> {
     }
     let tied = tied_slides(deck, &links_after_import(file, &imports)?, &imports);
     let mut expected: Vec<(&Slide, SlideXml)> = Vec::new();
+    let mut added = Vec::new();
     for SlideToImport { id, slide } in imports {
-        expected.extend(deck.with_id(&id).map(|original| (original, slide.xml)));
+        match deck.with_id(&id) {
+            Some(original) => expected.push((original, slide.xml)),
+            None => added.push(slide.xml),
+        }
     }
     for slide in &tied {
         expected.push((slide, file.slide(&slide.id)?));
     }
 
     let mut spare_ids = Vec::new();
+    let mut added_ids = Vec::new();
     for slide in new {
         let xml = file.slide(&slide.id)?;
         // A copy arrives behind its original, unless it comes in one file with linked slides.
@@ -53,7 +59,13 @@ pub async fn find(deck: &Deck, written: &EditSet<Edit>) -> Result<Vec<String>> {
         if let Some(index) = expected.iter().position(is_it) {
             expected.swap_remove(index);
             spare_ids.push(slide.id.clone());
+        } else if let Some(index) = added.iter().position(|sent| digest::is_copy(&xml, sent)) {
+            added.swap_remove(index);
+            added_ids.push(slide.id.clone());
         }
+    }
+    if !tied.is_empty() && !spare_ids.is_empty() {
+        spare_ids.extend(added_ids);
     }
     Ok(spare_ids)
 }

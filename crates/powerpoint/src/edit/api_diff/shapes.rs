@@ -5,7 +5,8 @@ use deskhand_ooxml::units::EMU_PER_POINT;
 use deskhand_ooxml::{Element, Xml};
 
 use super::{ApiCall, ApiFill, ApiStep, Differ, NewShape};
-use crate::model::pptx::table::{self, Axis, GridChange};
+use crate::model::pptx::merge::grid;
+use crate::model::pptx::table::{self, Axis};
 use crate::model::pptx::{
     DrawingXml, Frame, FrameSlot, Preset, ResolvedShape, ShapeKind, create, rounded, set_format,
     text,
@@ -123,26 +124,12 @@ impl Differ<'_> {
         Some(())
     }
 
-    /// Rows and columns are inserted or deleted where their first cells start to differ.
     fn change_grid(&mut self, shape: &ResolvedShape) -> Option<()> {
-        for axis in Axis::BOTH {
-            let first_texts = |table: &Xml| -> Vec<String> {
-                let first = table::cells(table).filter(|cell| axis.other().of(cell.index) == 0);
-                first.map(|cell| text::plain(cell.xml)).collect()
-            };
-            let new = first_texts(shape.xml);
-            loop {
-                let table = self.slide.shape_mut(shape.id)?;
-                let old = first_texts(table);
-                if old.len() == new.len() {
-                    break;
-                }
-                let index = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
-                let change =
-                    if old.len() < new.len() { GridChange::Insert } else { GridChange::Delete };
-                table::change_grid(table, axis, index, change).ok()?;
-                self.push(shape, None, ApiCall::ChangeGrid { axis, index, change });
-            }
+        let old = table::map_cells(self.slide.shape_mut(shape.id)?, text::plain);
+        let new = table::map_cells(shape.xml, text::plain);
+        for (axis, index, change) in grid::changes(&old, &new) {
+            table::change_grid(self.slide.shape_mut(shape.id)?, axis, index, change).ok()?;
+            self.push(shape, None, ApiCall::ChangeGrid { axis, index, change });
         }
         for axis in Axis::BOTH {
             let old = table::sizes(self.slide.shape_mut(shape.id)?, axis);

@@ -74,19 +74,26 @@ pub fn find_lost_slides(
     let mut unclear = Vec::new();
     // The slide is looked for as the change expects it, and then as the change leaves it.
     for state in 0..2 {
-        let mut wanted: Vec<(String, Part)> = Vec::new();
+        let mut wanted: Vec<(&SlideChange, Part)> = Vec::new();
         for change in lost.iter().filter(|change| deck.successor_of(&change.slide_id).is_none()) {
             let part = change.known_states(deck)?.into_iter().nth(state);
-            wanted.extend(part.map(|part| (change.slide_id.clone(), part)));
+            wanted.extend(part.map(|part| (change, part)));
         }
         let then: Vec<Line> = wanted.iter().map(|(_, part)| line_of(part)).collect();
         let now = new_ids.iter().map(line_in_deck).collect::<Result<Vec<Line>>>()?;
         let mut alignment = Alignment::between(&then, &now);
         alignment.pair_twins(|_, _| is_expected);
         let mut found = Vec::new();
-        for (index, (id, part)) in wanted.into_iter().enumerate() {
+        for (index, (change, part)) in wanted.into_iter().enumerate() {
+            let id = change.slide_id.clone();
             let is_alike = |other: &Line| then[index].likeness(other) >= MIN_LIKENESS;
-            match alignment.line(index) {
+            // A duplicate may have arrived together with a copy that replaces its original.
+            let is_in_its_place = |at: &usize| {
+                let number = deck.with_id(&new_ids[*at]).map(|slide| slide.number);
+                is_expected && now[*at] == then[index] && number == change.expected_number()
+            };
+            let in_place = (0..now.len()).find(is_in_its_place).map(Whereabouts::At);
+            match in_place.unwrap_or(alignment.line(index)) {
                 Whereabouts::At(at) if is_alike(&now[at]) => {
                     // It could as well be a copy of an equal slide that was there before.
                     let old_lines = known_ids.iter().filter(|id| deck.has(id)).map(line_in_deck);

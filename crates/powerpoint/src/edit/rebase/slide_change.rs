@@ -77,6 +77,11 @@ impl<'a> SlideChange<'a> {
         self.set.seen == Seen::After
     }
 
+    /// The number of the slide in the deck that the change expects.
+    pub fn expected_number(&self) -> Option<usize> {
+        Some(self.whole?.states.before.as_ref()?.number)
+    }
+
     pub fn labels(&self) -> Vec<String> {
         let texts = self.texts.iter().map(|edit| edit.address.place());
         self.whole.map(SlideEdit::place).into_iter().chain(texts).map(|place| place.label).collect()

@@ -2,10 +2,10 @@
 //! they are.
 
 use deskhand_base::changes::Keep;
-use deskhand_base::places::{Alignment, Line, Whereabouts};
+use deskhand_base::places::{Alignment, Line, Whereabouts, longest_rising_run};
 
 use crate::model::Sides;
-use crate::model::pptx::table::Axis;
+use crate::model::pptx::table::{Axis, GridChange};
 use crate::model::reorder::{index_after, merge_order, moved_ids};
 
 /// The texts of cells, row by row.
@@ -102,6 +102,28 @@ fn aligned(then: &Texts, now: &Texts, axis: Axis) -> Vec<Counterpart> {
         known => Counterpart { index: known.index(), is_certain: true },
     };
     old.iter().enumerate().map(counterpart).collect()
+}
+
+/// The insertions and deletions, each with its index at its turn, that give a table the size of `now`
+/// and leave the most rows and columns with their own cells.
+pub fn changes(then: &Texts, now: &Texts) -> Vec<(Axis, usize, GridChange)> {
+    let mut changes = Vec::new();
+    let lengths = |axis| (length(then, axis), length(now, axis));
+    for axis in Axis::BOTH.into_iter().filter(|&axis| length(then, axis) != length(now, axis)) {
+        let found = counterparts(then, now);
+        let pairs = found.along(axis).iter().enumerate();
+        let pairs = Vec::from_iter(pairs.filter_map(|(old, new)| Some((old, new.index?))));
+        let indexes = Vec::from_iter(pairs.iter().map(|(_, new)| *new));
+        let kept = longest_rising_run(&indexes, |_| false).into_iter().map(|at| pairs[at]);
+        let (mut last_old, mut last_new) = (0, 0);
+        for (old, new) in kept.chain([lengths(axis)]) {
+            let present = last_new + old - last_old;
+            changes.extend((present..new).map(|index| (axis, index, GridChange::Insert)));
+            changes.extend((new..present).map(|_| (axis, new, GridChange::Delete)));
+            (last_old, last_new) = (old, new);
+        }
+    }
+    changes
 }
 
 pub(super) struct GridMerge {
