@@ -44,7 +44,9 @@ export class Merge {
       else if (unit.move) this.#move(unit);
       else this.#sort(unit);
     }
-    if (terms.mayOverwrite) for (const id of rules.forfeits(this)) if (choose(2)) this.#take({ remove: id }, id);
+    if (!terms.mayOverwrite) return;
+    for (const id of rules.forfeits(this)) if (choose(2)) this.#take({ remove: id }, id);
+    for (const passage of rules.revivals(this)) if (choose(2)) for (const unit of passage) this.#add(unit);
   }
 
   /** The units that take back what was made. It can be asked once the file has settled every `Either`. */
@@ -142,8 +144,11 @@ export class Merge {
 
   #set(unit) {
     const key = withOwners(unit.set, (id) => this.#standIn(id));
-    if (!ownersOf(key).every((id) => id !== GONE && this.world.has(id)))
-      return unit.isIncidental && this.world.has(parentOf(ownersOf(key)[0])) ? undefined : this.#leave(unit, false);
+    if (!ownersOf(key).every((id) => id !== GONE && this.world.has(id))) {
+      if (!unit.isIncidental || !this.world.has(parentOf(ownersOf(key)[0]))) return this.#leave(unit, false);
+      // What was typed over a word has taken on its look.
+      return this.#loosen(unit);
+    }
     const { same } = this.rules;
     const [now, expected] = [this.#read(key), this.base.get(unit.set)];
     const collides = !same(now, expected);

@@ -44,6 +44,8 @@ export class Oracle {
       wasTypedOver: () => false,
       /** The things of the user's that "overwrite" may remove besides. */
       forfeits: () => [],
+      /** The lists of units that "overwrite" may make besides, each as a whole. */
+      revivals: () => [],
     };
   }
 

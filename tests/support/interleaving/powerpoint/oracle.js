@@ -26,6 +26,7 @@ export class PowerPointOracle extends Oracle {
       officeChooses: inheritedLooks,
       wasTypedOver,
       forfeits: (merge) => typedBeside(merge, merge.units),
+      revivals: passagesAround,
     });
   }
 
@@ -123,4 +124,20 @@ function typedBeside({ base, before }, units) {
     return present.filter((id) => !base.has(id) && !own.includes(id) && gapOf(id, present) === gap);
   });
   return [...new Set(typed)];
+}
+
+/** A word that is forced back with neither of its neighbours there brings the passage that has gone around it. */
+function passagesAround({ base, before, units }) {
+  return units.flatMap(({ add, order }) => {
+    if (!add || !isWord(add)) return [];
+    const at = order.indexOf(add);
+    const start = order.slice(0, at).findLastIndex((id) => before.has(id)) + 1;
+    const next = order.findIndex((id, index) => index > at && before.has(id));
+    const [left, right] = [order.slice(start, at), order.slice(at + 1, next < 0 ? undefined : next)].map((ids) =>
+      ids.filter((id) => base.has(id)),
+    );
+    if (left.length === 0 || right.length === 0) return [];
+    const factsOf = (id) => base.keysUnder(id).map((key) => [key, base.get(key)]);
+    return [[...left, ...right].map((id) => ({ add: id, order, facts: factsOf(id), source: base }))];
+  });
 }

@@ -55,14 +55,13 @@ impl Clashes {
         self.add(Clash { old: old_start..old_end, new: new_start..new_end, splices });
     }
 
-    pub fn add(&mut self, clash: Clash) {
-        match self.0.last_mut() {
-            Some(last) if clash.old.start < last.old.end => {
-                last.old = last.old.start.min(clash.old.start)..last.old.end.max(clash.old.end);
-                last.new = last.new.start.min(clash.new.start)..last.new.end.max(clash.new.end);
-                last.splices.extend(clash.splices);
-            }
-            _ => self.0.push(clash),
+    pub fn add(&mut self, mut clash: Clash) {
+        while let Some(mut last) = self.0.pop_if(|last| clash.old.start < last.old.end) {
+            last.old = last.old.start.min(clash.old.start)..last.old.end.max(clash.old.end);
+            last.new = last.new.start.min(clash.new.start)..last.new.end.max(clash.new.end);
+            last.splices.extend(clash.splices);
+            clash = last;
         }
+        self.0.push(clash);
     }
 }

@@ -63,7 +63,7 @@ impl Merger<'_> {
         // One space is like another, so words that go among spaces need a neighbour to go by.
         let is_among_spaces = !old.has_word(tokens.clone()) && !splice.text.trim().is_empty();
         if is_among_spaces && self.lost_neighbours(&tokens) == [true, true] {
-            return self.clashes.add_at(self.alignment, splice.clone(), tokens);
+            return self.clash_among_lost(splice, tokens);
         }
         let mut words = tokens.clone().filter(|token| !old.is_space(*token));
         let is_certain = words.all(|word| self.alignment.is_certain(word));
@@ -128,8 +128,19 @@ impl Merger<'_> {
                 let placed = Splice { range: at..at, ..splice.clone() };
                 self.writes.push(apart(self.alignment, splice, placed));
             }
-            _ => self.clashes.add_at(self.alignment, splice.clone(), at..at),
+            _ => self.clash_among_lost(splice, at..at),
         }
+    }
+
+    /// Words that have no neighbour left make sense only with the passage that was around them.
+    fn clash_among_lost(&mut self, splice: &Splice, tokens: Range<usize>) {
+        let Alignment { old, early, .. } = self.alignment;
+        let is_word = |token: &usize| !old.is_space(*token);
+        let is_gone = |token: &usize| early.partners[*token].is_none();
+        let first = (0..tokens.start).rev().filter(is_word).take_while(is_gone).last();
+        let last = (tokens.end..old.len()).filter(is_word).take_while(is_gone).last();
+        let passage = first.unwrap_or(tokens.start)..last.map_or(tokens.end, |last| last + 1);
+        self.clashes.add_at(self.alignment, splice.clone(), passage);
     }
 
     fn add_word_by_word(&mut self, splice: &Splice) {

@@ -75,6 +75,14 @@ fn a_word_that_comes_back_among_spaces_stays_a_word() {
 }
 
 #[test]
+fn a_word_that_is_forced_back_into_a_rewritten_passage_brings_the_passage() {
+    let back = Rewrite::between("So, pause  for questions.", "So, pause here for questions.");
+    let merged = back.rebased("So, go on quickly.", Keep::Ours);
+    assert_eq!(merged.rewrite.after(), "So, pause here for questions.");
+    assert_eq!(merged.collisions.len(), 1);
+}
+
+#[test]
 fn words_typed_in_our_paragraph_keep_it() {
     check("One\nOurs", "One", "One\nOurs mine", "One\n mine");
     check("One\nOurs\nTwo", "One\nTwo", "One\nMy Ours\nTwo", "One\nMy \nTwo");
