@@ -141,6 +141,12 @@ const WITHOUT_A_CARD = {
     [sort("D2:F5", 3)],
     "Name Amount _ Code Zone Zip / pear 30 _ d EU 1 / apple 10 _ c EU 2 / fig 40 _ b EU 3 / kiwi 20 _ a EU 4",
   ],
+  "the first column of the right one of two tables, after that was sorted": [
+    SIDE_BY_SIDE.map((row, index) => [...row, ["Size", 10, 20, 30, 40][index]]),
+    [deleteLines("D:D")],
+    [sort("D2:E5")],
+    "Name Amount _ City Zip Size / pear 30 _ Kyiv 1 40 / apple 10 _ Rome 2 30 / fig 40 _ Bern 3 20 / kiwi 20 _ Oslo 4 10",
+  ],
   "cells of two tables, after one was sorted": [
     SIDE_BY_SIDE,
     [write("B2", [500, null, null, 9])],
@@ -606,6 +612,23 @@ test("Redo asks about a row that came back, after every row was typed in and ano
   await desk.answer("overwrite");
   await desk.card();
   expect(await entered(desk)).toBe("Name Amount / pear 30 n2 / kiwi 20 n5");
+});
+
+test("cleared rows come back in their place after a sort that was undone out of turn", async ({ open }) => {
+  const desk = await start(open, [...FRUIT, ["plum", 50]]);
+  const insertion = await made(desk, insertLines("1:1"));
+  const clearing = await made(desk, ["clear_range", { range: "Data!A4:B5" }]);
+  const sorting = await made(desk, sortBy("A", "A2:B7"));
+  for (const turn of [insertion, sorting, clearing]) await desk.press("Undo", turn);
+  expect(await entered(desk)).toBe(`${AS_IT_WAS} / plum 50`);
+});
+
+test("a link leaves out the blank row that a sort has taken from between its records", async ({ open }) => {
+  const desk = await start(open, [...FRUIT.slice(0, 3), [], ...FRUIT.slice(3), ["zest", 5]]);
+  const turn = await made(desk, write("B2", [1], [2], [null], [3], [4]));
+  await desk.workbench.act(sort("A2:B7"));
+  await desk.follow(turn, "Data!B2:B6");
+  await expect.poll(async () => (await desk.workbench.stats()).selection).toBe("Data!B2:B5");
 });
 
 test("the links of a receipt and of a reply follow their records", async ({ open }) => {

@@ -5,7 +5,7 @@ use deskhand_base::{Failure, Result};
 
 use crate::Excel;
 use crate::edit::objects::Relocation;
-use crate::edit::places::{Journey, SheetView, Surroundings, WorkbookMap};
+use crate::edit::places::{Journey, Route, SheetView, Surroundings, WorkbookMap};
 use crate::edit::{BandShift, WorkbookEdit};
 use crate::model::a1::{Address, Area};
 use crate::model::band::Band;
@@ -78,11 +78,24 @@ pub async fn follow(
         Some(BandShift { band, .. }) if made.seen == Seen::After => {
             Some(band.starting_at(route.gap(band.axis, band.first)).area())
         }
+        _ if route.is_reordered() => hull_of_records(&route, area),
         _ => route.hull(area),
     };
     let unfound =
         || Failure::invalid(format!("{reference} cannot be found any more, or not for certain."));
     Ok(found.ok_or_else(unfound)?.on(&sheet.name))
+}
+
+/// The blank rows inside `area` are left out, since a sort takes them far away.
+fn hull_of_records(route: &Route, area: Area) -> Option<Area> {
+    let then = &route.ends.then;
+    let rows = then.rows.range(area.first.row..=area.last.row).map(|(row, _)| *row);
+    let filled = Vec::from_iter(rows.filter(|row| then.keys_across(area, *row).next().is_some()));
+    if !then.is_whole() || filled.is_empty() {
+        return route.hull(area);
+    }
+    let rows = filled.into_iter().chain([area.first.row, area.last.row]);
+    rows.filter_map(|row| route.hull(area.row(row))).reduce(Area::union)
 }
 
 pub async fn select(excel: &Excel, reference: String) -> Result<()> {

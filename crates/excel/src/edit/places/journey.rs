@@ -235,10 +235,15 @@ impl<'a> Journey<'a> {
         // saw the sheet without it. Its rows are then found only by going straight.
         let all = self.start.cell_count();
         let kept = if self.has_detour { count_kept(&self.hops, &self.start, &now) } else { all };
-        if kept < all {
+        // A sort and its undo bring every filled row back, but seem to leave the blank ones at the end.
+        let sorts = |hops: &[Hop]| hops.iter().filter(|hop| hop.map.is_reordered()).count();
+        let may_be_round_trip = self.has_detour && sorts(&self.hops) > 1;
+        if kept < all || may_be_round_trip {
             let mut straight = Self::new(self.edits, &self.origin, Some(self.start.clone()));
             straight.compare(&self.start, &now);
-            if count_kept(&straight.hops, &self.start, &now) > kept {
+            let kept_straight = count_kept(&straight.hops, &self.start, &now);
+            let is_round_trip = may_be_round_trip && sorts(&straight.hops) == 0;
+            if kept_straight > kept || (kept_straight == kept && is_round_trip) {
                 strays = find_strays(&straight.hops, &self.start, &now);
                 self.hops = straight.hops;
             }

@@ -64,6 +64,8 @@ pub(super) struct Hop {
 struct Bridge {
     axis: Axis,
     bands: Vec<(Band, Band)>,
+    /// The deleted columns that came after a blank one, and before a filled one.
+    starting_tables: Vec<Band>,
 }
 
 /// The default leaves every cell where it is.
@@ -114,7 +116,17 @@ impl Route {
     /// Both are in ascending order.
     pub fn bridging(&self, deleted: &[Band], inserted: &[Band]) -> Self {
         let bands = Vec::from_iter(deleted.iter().copied().zip(inserted.iter().copied()));
-        let bridge = deleted.first().map(|band| Bridge { axis: band.axis, bands });
+        let filled = HashSet::<u32>::from_iter(self.ends.then.cells().map(|(at, _)| at.column));
+        let mut starting_tables = Vec::new();
+        let mut earlier = 0;
+        for band in deleted.iter().filter(|band| band.axis == Axis::Columns) {
+            let next = band.first - earlier;
+            if !filled.contains(&(next - 1)) && filled.contains(&next) {
+                starting_tables.push(*band);
+            }
+            earlier += band.count();
+        }
+        let bridge = deleted.first().map(|band| Bridge { axis: band.axis, bands, starting_tables });
         let route =
             self.extended(SheetMap::of_deletions(deleted), SheetMap::of_insertions(inserted));
         Self { bridge, ..route }
@@ -155,13 +167,19 @@ impl Route {
 
     pub fn cell(&self, at: Position) -> Spot<Position> {
         let Some((axis, line)) = self.bridged(at) else { return self.follow(at, SheetMap::cell) };
-        let across = self.line(axis.other(), axis.other().line_of(at), Some(at.column));
+        let across = self.line(axis.other(), axis.other().line_of(at), Some(self.guide(at.column)));
         across.then(|across| Spot::At(axis.position(line, across)))
+    }
+
+    /// The column whose rows a deleted one has kept to. The first of a table has none before it.
+    fn guide(&self, column: u32) -> u32 {
+        let mut first_ones = self.bridge.iter().flat_map(|bridge| &bridge.starting_tables);
+        first_ones.find(|band| band.contains(column)).map_or(column, |band| band.last + 1)
     }
 
     /// The new line of a cell that is in a bridged band.
     fn bridged(&self, at: Position) -> Option<(Axis, u32)> {
-        let Bridge { axis, bands } = self.bridge.as_ref()?;
+        let Bridge { axis, bands, .. } = self.bridge.as_ref()?;
         let line = axis.line_of(at);
         let (deleted, inserted) = bands.iter().find(|(deleted, _)| deleted.contains(line))?;
         Some((*axis, inserted.first + line - deleted.first))
