@@ -84,6 +84,11 @@ const SIDE_BY_SIDE = FRUIT.map((row, index) => [
     ["Kyiv", 1],
   ][index],
 ]);
+const BETWEEN_TABLES = SIDE_BY_SIDE.map((row, index) => [
+  ...row.slice(0, 3),
+  ["Code", "a", "b", "c", null][index],
+  ...row.slice(2),
+]);
 const STACKED = [...FRUIT.slice(0, 3), [], ["City", "Zip", "Size"], ["Oslo", 4, "big"], ["Bern", 3, "small"]];
 const DOUBLED = FRUIT.map((row, index) => [...row, index ? f(`B${index + 1}*2`) : "Twice"]);
 const TOTALLED = [...FRUIT, ["Total", f("SUM(B2:B5)")]];
@@ -146,6 +151,24 @@ const WITHOUT_A_CARD = {
     [deleteLines("D:D")],
     [sort("D2:E5")],
     "Name Amount _ City Zip Size / pear 30 _ Kyiv 1 40 / apple 10 _ Rome 2 30 / fig 40 _ Bern 3 20 / kiwi 20 _ Oslo 4 10",
+  ],
+  "a column of repeated values between two tables, after the left one was sorted": [
+    BETWEEN_TABLES,
+    [write("D2", ["x"], ["x"], ["x"])],
+    [sort("A2:B5")],
+    "Name Amount _ Code _ City Zip / apple 10 _ a _ Oslo 4 / fig 40 _ b _ Bern 3 / kiwi 20 _ c _ Rome 2 / pear 30 _ _ _ Kyiv 1",
+  ],
+  "a column of repeated values between two tables, after it was sorted with the left one": [
+    BETWEEN_TABLES,
+    [write("D2", ["x"], ["x"], ["x"])],
+    [sort("A2:D5")],
+    "Name Amount _ Code _ City Zip / apple 10 _ b _ Oslo 4 / fig 40 _ c _ Bern 3 / kiwi 20 _ _ _ Rome 2 / pear 30 _ a _ Kyiv 1",
+  ],
+  "a column of repeated values between two tables, after it was sorted with the right one": [
+    BETWEEN_TABLES,
+    [write("D2", ["x"], ["x"], ["x"])],
+    [sort("D2:G5", 4)],
+    "Name Amount _ Code _ City Zip / pear 30 _ _ _ Kyiv 1 / apple 10 _ c _ Rome 2 / fig 40 _ b _ Bern 3 / kiwi 20 _ a _ Oslo 4",
   ],
   "cells of two tables, after one was sorted": [
     SIDE_BY_SIDE,
@@ -621,6 +644,16 @@ test("cleared rows come back in their place after a sort that was undone out of 
   const sorting = await made(desk, sortBy("A", "A2:B7"));
   for (const turn of [insertion, sorting, clearing]) await desk.press("Undo", turn);
   expect(await entered(desk)).toBe(`${AS_IT_WAS} / plum 50`);
+});
+
+test("Undo does not guess with which of two tables a column of one value was sorted", async ({ open }) => {
+  const desk = await start(open, BETWEEN_TABLES);
+  await made(desk, write("D2", ["x"], ["x"], ["x"], ["x"]));
+  await desk.workbench.act(sort("A2:B5"));
+  const sorted = await entered(desk);
+  const receipt = await desk.receipt(await desk.reverse("Undo"));
+  expect(receipt.alert).toContain("Data!D2:D5 cannot be found any more, or not for certain");
+  expect(await entered(desk)).toBe(sorted);
 });
 
 test("a link leaves out the blank row that a sort has taken from between its records", async ({ open }) => {

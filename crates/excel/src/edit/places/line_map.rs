@@ -130,6 +130,17 @@ impl LineMap {
         Self::new(&Vec::from_iter(lines), self.tail, None)
     }
 
+    /// Itself, with the lines unclear that `other` takes elsewhere.
+    pub fn where_agreeing(&self, other: &Self) -> Self {
+        let lines = 1..=self.spots.len().max(other.spots.len()) as u32;
+        let destination = |line| {
+            let own = Destination::from(self.line(line));
+            let is_agreed = own.line == other.line(line).found();
+            if is_agreed { own } else { Destination { spot: Spot::Unclear, ..own } }
+        };
+        Self::new(&Vec::from_iter(lines.map(destination)), self.tail, None)
+    }
+
     pub fn is_identity(&self) -> bool {
         self.spots.is_empty() && self.tail == 0
     }

@@ -2,17 +2,18 @@
 //! sorted. A *strip* is the columns that share one map of rows.
 
 use std::cell::LazyCell;
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use deskhand_base::places::Line;
 
 use super::align::{Hints, Lines, align};
-use super::line_map::{LineMap, Order, Spot};
+use super::line_map::{LineMap, Order};
 use super::snapshot::row_key;
 use super::{Key, Snapshot};
 use crate::model::a1::{Area, COLUMNS, Position};
-use crate::model::band::Axis;
+use crate::model::band::{Axis, Band};
 
 /// So many cells of one column must have moved by themselves, for it not to be taken as typing.
 const MIN_DISPLACED_CELLS: usize = 3;
@@ -45,14 +46,23 @@ impl Strips {
         let mut strips = Self { maps: Vec::new(), by_column: Vec::new(), main: 0 };
         let starts = strip_starts(&columns);
         let last_column = columns.keys().next_back().copied().unwrap_or(1);
-        for (index, &start) in starts.iter().enumerate() {
-            let end = starts.get(index + 1).map_or(COLUMNS, |next| next - 1);
-            let (old, mut new) = (lines(then, start..=end), lines(now, start..=end));
-            for (from, to) in lone_values(then, now, &columns, start..=end) {
+        for (index, start) in starts.iter().enumerate() {
+            let next = starts.get(index + 1);
+            let own = start.column..=next.map_or(COLUMNS, |next| next.disputed_from - 1);
+            let (old, mut new) = (lines(then, own.clone()), lines(now, own.clone()));
+            for (from, to) in lone_values(then, now, &columns, own) {
                 new.extend(old.get(&from).map(|line| (to, *line)));
             }
             strips.maps.push(align(&old, &new, hints));
-            strips.by_column.resize(end.min(last_column) as usize, index);
+            let end = next.map_or(last_column, |next| next.column - 1);
+            strips.by_column.resize(end as usize, index);
+        }
+        for (index, start) in starts.iter().enumerate().skip(1) {
+            let disputed = columns.range(start.disputed_from..start.column);
+            let numbers = Vec::from_iter(disputed.map(|(number, _)| *number));
+            for band in Axis::Columns.bands(&numbers) {
+                strips.settle(band, index, &columns, now, hints);
+            }
         }
         strips.reassign(&columns, now);
         let mut cell_counts = vec![0; strips.maps.len()];
@@ -61,6 +71,38 @@ impl Strips {
         }
         strips.main = (0..cell_counts.len()).rev().max_by_key(|&at| cell_counts[at]).unwrap_or(0);
         strips
+    }
+
+    /// Gives columns that stand apart between the strip `right` and the one before it to the strip
+    /// that explains them better. If neither does, their rows are known only where both agree.
+    fn settle(
+        &mut self,
+        band: Band,
+        right: usize,
+        columns: &BTreeMap<u32, Column>,
+        now: &Snapshot,
+        hints: Hints,
+    ) {
+        let own = || columns.range(band.first..=band.last);
+        let (left_map, right_map) = (&self.maps[right - 1], &self.maps[right]);
+        let unexplained = |map| -> usize {
+            own().map(|(number, column)| column.count_unexplained(*number, map, now)).sum()
+        };
+        let rows = Vec::from_iter(own().flat_map(|(_, it)| &it.cells).map(|(row, _)| *row));
+        let mut disputed = rows.iter().filter(|row| left_map.line(**row) != right_map.line(**row));
+        let first = disputed.next().copied().unwrap_or(0);
+        let index = match unexplained(left_map).cmp(&unexplained(right_map)) {
+            Ordering::Less => right - 1,
+            Ordering::Greater => right,
+            Ordering::Equal if disputed.all(|row| (hints.are_interchangeable)(first, *row)) => {
+                right - 1
+            }
+            Ordering::Equal => {
+                self.maps.push(left_map.where_agreeing(right_map));
+                self.maps.len() - 1
+            }
+        };
+        self.by_column[band.first as usize - 1..band.last as usize].fill(index);
     }
 
     /// A column of few or repeated values cannot tell by itself how it moved. It gets another map if
@@ -80,14 +122,7 @@ impl Strips {
                 self.maps[*own].line(*row).found().is_some_and(|row| !holds(row, *key))
             };
             let misplaced = column.cells.iter().filter(is_misplaced).count();
-            let unexplained = |map: &LineMap| {
-                let is_kept = |(row, key): &&(u32, Key)| match map.line(*row) {
-                    Spot::At(row) | Spot::Replaced(row) => holds(row, *key),
-                    _ => false,
-                };
-                let kept = column.cells.iter().filter(is_kept).count();
-                (column.cells.len() + column.now_count).saturating_sub(2 * kept)
-            };
+            let unexplained = |map| column.count_unexplained(number, map, now);
             if misplaced > 0
                 && let Some((count, index)) = self.maps.iter().map(unexplained).zip(0..).min()
                 && count * 3 < misplaced
@@ -153,6 +188,18 @@ struct Column {
     is_retained: bool,
 }
 
+impl Column {
+    /// How many of its cells, then and now, `map` does not join. `number` is the column's.
+    fn count_unexplained(&self, number: u32, map: &LineMap, now: &Snapshot) -> usize {
+        let is_kept = |(row, key): &&(u32, Key)| {
+            let to = map.line(*row).found();
+            to.is_some_and(|row| now.key(Position { row, column: number }) == Some(*key))
+        };
+        let kept = self.cells.iter().filter(is_kept).count();
+        (self.cells.len() + self.now_count).saturating_sub(2 * kept)
+    }
+}
+
 fn columns(then: &Snapshot, now: &Snapshot) -> BTreeMap<u32, Column> {
     let mut columns: BTreeMap<u32, Column> = BTreeMap::new();
     for (at, key) in then.cells() {
@@ -210,13 +257,18 @@ fn unique_moves(then: &[(u32, Key)], now: &[(u32, Key)]) -> (HashMap<u32, u32>, 
     (moves, shared)
 }
 
-/// The first column of each strip. One starts where a column's values have gone to other rows than
-/// those to its left.
-fn strip_starts(columns: &BTreeMap<u32, Column>) -> Vec<u32> {
+struct StripStart {
+    column: u32,
+    /// The columns from this one on touch neither this strip's table nor the one before it.
+    disputed_from: u32,
+}
+
+/// A strip starts where a column's values have gone to other rows than those to its left.
+fn strip_starts(columns: &BTreeMap<u32, Column>) -> Vec<StripStart> {
     let telling =
         columns.iter().filter(|(_, column)| column.is_retained && !column.moves.is_empty());
     let telling = Vec::from_iter(telling);
-    let mut starts = vec![1];
+    let mut starts = vec![StripStart { column: 1, disputed_from: 1 }];
     let mut moves: HashMap<u32, u32> = HashMap::new();
     for (index, &(&number, column)) in telling.iter().enumerate() {
         let departs = |(row, now): &(&u32, &u32)| moves.get(row).is_some_and(|left| left != *now);
@@ -240,7 +292,11 @@ fn strip_starts(columns: &BTreeMap<u32, Column>) -> Vec<u32> {
         // Typing hardly ever makes one whole record look as if it had moved.
         let is_torn = blank_before.is_some() && column.record_moves.iter().any(|it| departs(&it));
         if is_apart || is_seconded || is_torn {
-            starts.push(blank_before.map_or(number, |blank| blank + 1));
+            let column = blank_before.map_or(number, |blank| blank + 1);
+            let last_start = starts.last().map_or(1, |start| start.column);
+            let blank_after =
+                (previous.max(last_start)..column).find(|at| !columns.contains_key(at));
+            starts.push(StripStart { column, disputed_from: blank_after.unwrap_or(column) });
             moves.clear();
         }
         for (&row, &now) in &column.moves {
