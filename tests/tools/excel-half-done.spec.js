@@ -79,6 +79,28 @@ test("the card shows the user's cells on a sheet that was added as the pane clos
   await desk.answer("reject");
 });
 
+test("the link of a row that landed while the pane was closed follows it", async ({ open }) => {
+  const desk = await start(open);
+  let hasLanded = false;
+  await desk.intercept(async (body) => {
+    if (!body.includes("plum")) return undefined;
+    await desk.workbench.ask("sync", JSON.parse(body));
+    hasLanded = true;
+    return never;
+  });
+  const replies = [{ calls: [{ name: "write_range", input: { range: "Data!A9", values: [["plum", 5]] } }] }];
+  desk.provider.improvise = () => replies.shift() ?? text("Done.");
+  desk.provider.allowsRewriting = true;
+  await desk.say("Go on");
+  await expect.poll(() => hasLanded).toBe(true);
+  await desk.intercept();
+  await desk.reload();
+  await expect.poll(() => status(desk)).toBe("done.");
+  await desk.workbench.act({ do: "insert", ref: "Data!9:9" });
+  await desk.follow(desk.turnAt(0), "Data!A9:B9");
+  await expect.poll(async () => (await desk.workbench.stats()).selection).toBe("Data!A10:B10");
+});
+
 const DELETIONS = ["Data!2:3", "Data!A:A"].map((range) => ["delete_rows_columns", { range }]);
 
 for (const deletion of DELETIONS) {

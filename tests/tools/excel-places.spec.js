@@ -651,9 +651,34 @@ test("Undo does not guess with which of two tables a column of one value was sor
   await made(desk, write("D2", ["x"], ["x"], ["x"], ["x"]));
   await desk.workbench.act(sort("A2:B5"));
   const sorted = await entered(desk);
-  const receipt = await desk.receipt(await desk.reverse("Undo"));
-  expect(receipt.alert).toContain("Data!D2:D5 cannot be found any more, or not for certain");
+  const pressed = await desk.reverse("Undo");
+  expect(await desk.card()).toBeUndefined();
+  expect((await desk.receipt(pressed)).alert).toContain("Data!D2:D5 cannot be found any more, or not for certain");
   expect(await entered(desk)).toBe(sorted);
+});
+
+test("a record whose first cells were copied to a new row is not taken for that copy", async ({ open }) => {
+  const rows = FRUIT.map((row, index) => [...row, `town ${index}`, `note ${index}`, `code ${index}`]);
+  const desk = await start(open, rows);
+  await made(desk, write("B3", [500]));
+  await desk.workbench.act(insert("3:3"), type("A3", "apple"), type("B3", 500), type("B4", 7));
+  const worked = await entered(desk);
+  const { card } = await undoAsking(desk, "approve");
+  expect(JSON.stringify(card)).toContain("7");
+  expect(await entered(desk)).toBe(worked);
+});
+
+test("the format of a blank row goes, after that row was filled and emptied again", async ({ open }) => {
+  const desk = await start(open);
+  const turn = await made(desk, ["format_range", { range: "Data!B5:B7", bold: true }], write("B6", [5]));
+  await made(desk, write("A2", ["plum"]));
+  const bold = async () => {
+    const { cells } = await sheetOf(desk, "Data");
+    return Object.keys(cells).filter((address) => cells[address].format?.["font.bold"]);
+  };
+  expect(await bold()).toEqual(["B5", "B6", "B7"]);
+  await desk.press("Undo", turn);
+  expect(await bold()).toEqual([]);
 });
 
 test("a link leaves out the blank row that a sort has taken from between its records", async ({ open }) => {

@@ -163,7 +163,7 @@ for (const isTracked of [false, true]) {
     await w.done(desk, "edit_doc_references", { action: "footnote", items: [{ paragraph: 5, text: "Sour." }] });
     await desk.workbench.act({ do: "comment", ref: "6:soon", text: "When?" });
     const worked = await markup(desk);
-    await asking(desk, "Undo", "overwrite", desk.turnAt(0));
+    expect(JSON.stringify(await asking(desk, "Undo", "overwrite", desk.turnAt(0)))).toContain("When?");
     await desk.press("Redo", desk.turnAt(0));
     expect(await markup(desk)).toEqual(worked);
     expect(part(await desk.workbench.file(), "word/footnotes.xml")).toContain("Sour.");

@@ -374,6 +374,29 @@ test("the user's formatting collides although a later call of the turn rewrote t
   expect(await texts(desk)).toEqual([A, B]);
 });
 
+test("a new paragraph that was both reworded and moved is not called undone", async ({ open }) => {
+  const desk = await opened(open, [...FOUR, ...Array.from({ length: 12 }, (_, nth) => `Clause ${nth}.`)]);
+  await w.done(desk, ...insert("Risks remain low", 1));
+  await desk.workbench.act(retypes("2:Risks", "Our costs"), moves("2", 16));
+  const worked = await texts(desk);
+  const pressed = await desk.reverse("Undo");
+  expect(await desk.card()).toBeUndefined();
+  expect((await desk.receipt(pressed)).alert).toContain("not for certain");
+  expect(await texts(desk)).toEqual(worked);
+});
+
+test("Redo does not format the paragraph that has taken the place of ours", async ({ open }) => {
+  const desk = await opened(open, FOUR);
+  await w.done(desk, "format_doc", { edits: [{ paragraphs: "2", style: "Heading 1" }] });
+  await desk.press("Undo");
+  await desk.workbench.act(deletes("2"), adds("1", "Something of my own"));
+  const worked = await xml(desk);
+  const pressed = await desk.reverse("Redo");
+  expect(await desk.card()).toBeUndefined();
+  expect((await desk.receipt(pressed)).alert).toContain("cannot be found");
+  expect(await xml(desk)).toBe(worked);
+});
+
 test("a word that both changed collides alone, and Redo brings the user's back", async ({ open }) => {
   const desk = await opened(open, ["Pay teh fee within 30 days."]);
   await w.done(desk, ...fix("teh fee within 30", "the fee within 45"));

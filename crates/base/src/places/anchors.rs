@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{Line, longest_rising_run};
 
 /// From this likeness on, a line in another's place is that line, changed.
-pub(super) const ALIKE: u32 = 50;
+pub const ALIKE: u32 = 50;
 /// From this likeness on, it is that line even in another place.
 const VERY_ALIKE: u32 = 75;
 /// Changed lines without a key are compared each with each, up to so many times.

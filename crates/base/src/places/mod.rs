@@ -10,6 +10,7 @@ mod stretch;
 #[cfg(test)]
 mod tests;
 
+pub use self::anchors::ALIKE;
+pub use self::line::{Line, Outline};
 pub use alignment::{Alignment, Whereabouts};
-pub use line::{Line, Outline};
 pub use rising_run::longest_rising_run;

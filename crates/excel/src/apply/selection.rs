@@ -3,6 +3,7 @@
 use deskhand_base::changes::{EditSet, JobControl, Later, Seen};
 use deskhand_base::{Failure, Result};
 
+use super::standing;
 use crate::Excel;
 use crate::edit::objects::Relocation;
 use crate::edit::places::{Journey, Route, SheetView, Surroundings, WorkbookMap};
@@ -54,6 +55,14 @@ pub async fn follow(
     };
     let sheets = request.sheets().await?;
     let map = WorkbookMap::new(made, later, sheets.iter().map(Sheet::reference).collect());
+    // What a write that was never read back has entered tells its cells from blank ones.
+    let stays_in_place = |edit: &WorkbookEdit| edit.shift.is_none() && edit.moves.is_none();
+    let made = match made.seen {
+        Seen::Before if made.edits.iter().all(stays_in_place) => {
+            &standing::as_written(&sheets, made, later).await?
+        }
+        _ => made,
+    };
     let named = SheetRef::by_name(&name);
     let mut own = made.edits.iter().map(|edit| &edit.sheet);
     let then =

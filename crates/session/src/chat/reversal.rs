@@ -5,7 +5,8 @@ use std::rc::Rc;
 use deskhand_agent::Verdict;
 use deskhand_base::changes::path::{Outcome, WayBack};
 use deskhand_base::changes::{
-    Change, Direction, Entry, EntryId, EntryStatus, JsonSet, Keep, Time, TurnId, UndoPromise, Write,
+    Change, Direction, Entry, EntryId, EntryStatus, JsonSet, Keep, Preview, Time, TurnId,
+    UndoPromise, Write,
 };
 use deskhand_base::text::list;
 use deskhand_base::{Failure, FailureKind, Result};
@@ -22,6 +23,11 @@ pub struct Doubt {
 }
 
 impl Doubt {
+    /// What the card shows of the collisions, wherever they are.
+    fn previews(&self) -> impl Iterator<Item = &Preview> {
+        self.collisions.iter().map(|collision| &collision.preview)
+    }
+
     /// What the card says of the missing places, if there are any.
     pub fn on_missing(&self) -> Option<String> {
         if self.missing.is_empty() {
@@ -141,7 +147,7 @@ impl Chat {
             }
             // The user may have gone on working while the card was open.
             survey = self.survey(writes, Keep::Ours).await?;
-            if survey.doubt.collisions == shown.collisions {
+            if survey.doubt.previews().eq(shown.previews()) {
                 return course(Keep::Ours, survey.first);
             }
         }

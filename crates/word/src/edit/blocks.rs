@@ -146,17 +146,25 @@ impl Blocks {
     }
 }
 
+/// The texts of the comments whose marks a paragraph has, and of their replies.
+pub fn comment_texts<'a>(
+    document: &'a Document,
+    paragraph: &'a Paragraph,
+) -> impl Iterator<Item = &'a str> {
+    let threads = paragraph.objects_of(ObjectKind::Comment).filter_map(|mark| {
+        let number = mark.key.parse().unwrap_or(0);
+        let found = document.comments.binary_search_by_key(&number, |comment| comment.number);
+        document.comments.get(found.ok()?)
+    });
+    let all = threads.flat_map(|thread| [thread].into_iter().chain(&thread.replies));
+    all.map(|comment| comment.text.as_str())
+}
+
 /// The hash of what goes with a paragraph and is not in its text: its notes, comments, links'
 /// addresses, controls and bookmarks. It is 0 if there is none. Journals hold it.
 pub fn attached_hash(document: &Document, paragraph: &Paragraph) -> u32 {
     let mut parts: Vec<String> = paragraph.notes().map(|note| document.note_text(note)).collect();
-    for mark in paragraph.objects_of(ObjectKind::Comment) {
-        let number = mark.key.parse().unwrap_or(0);
-        let found = document.comments.binary_search_by_key(&number, |comment| comment.number);
-        if let Some(thread) = found.ok().and_then(|index| document.comments.get(index)) {
-            parts.extend([thread].into_iter().chain(&thread.replies).map(|each| each.text.clone()));
-        }
-    }
+    parts.extend(comment_texts(document, paragraph).map(str::to_owned));
     parts.extend(paragraph.current_pieces().filter_map(|piece| piece.attributes.link.clone()));
     parts.extend(paragraph.current_pieces().filter_map(|piece| piece.attributes.control.clone()));
     // The bookmarks that Word makes for its own use start with an underscore.

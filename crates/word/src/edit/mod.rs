@@ -25,7 +25,7 @@ use std::ops::Range;
 use deskhand_base::changes::{self, BeforeAfter, Change, Place, Preview};
 use serde::{Deserialize, Serialize};
 
-pub use self::blocks::{BlockSource, Blocks, BlocksEdit, attached_hash};
+pub use self::blocks::{BlockSource, Blocks, BlocksEdit, attached_hash, comment_texts};
 pub use self::format_diff::direct_format_facts;
 use self::format_diff::format_facts;
 pub use self::format_limits::{

@@ -145,7 +145,10 @@ export class Merge {
   #set(unit) {
     const key = withOwners(unit.set, (id) => this.#standIn(id));
     if (!ownersOf(key).every((id) => id !== GONE && this.world.has(id))) {
-      if (!unit.isIncidental || !this.world.has(parentOf(ownersOf(key)[0]))) return this.#leave(unit, false);
+      const [owner] = ownersOf(key);
+      const isInherited =
+        this.world.has(parentOf(owner)) && (unit.isIncidental || this.rules.wasTypedOver(owner, this));
+      if (!isInherited) return this.#leave(unit, false);
       // What was typed over a word has taken on its look.
       return this.#loosen(unit);
     }

@@ -59,10 +59,12 @@ export function checkBounds(before, after, edits, card) {
       move.doubled = new Map(move.doubled).set(text, doubled);
       continue;
     }
-    if (gain > 0) fail(`“${text}” has appeared`);
+    // Undo anyway brings back the words that the user had typed over, as its card shows.
+    const isPromised = card?.added.join(" ").split(/\s+/).includes(text);
+    if (gain > 0 && !isPromised) fail(`“${text}” has appeared`);
     if (!card) fail(`“${text}” is lost`);
     if (isUsers(text) && !shown.includes(text)) fail(`the user's “${text}” was taken, and not on the card`);
-    overwritten.push(...Array(-gain).fill(text));
+    overwritten.push(...Array(Math.abs(gain)).fill(text));
   }
 
   const ignored = new Set([...own, ...overwritten]);

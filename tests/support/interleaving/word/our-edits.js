@@ -30,10 +30,12 @@ export const commentsOn = ({ looks }) => Object.keys(looks).filter((key) => key.
 export const isOrdinary = (word) => word.seen.isPlain && /^[\p{L}\d]+[.,]?$/u.test(word.text);
 const occurrences = (text, part) => text.split(part).length - 1;
 const phrase = (words) => words.map(({ text }) => text).join(" ");
-const textsIn = (paragraphs) =>
-  paragraphs
-    .flatMap(({ words }) => present(words))
-    .flatMap((word) => [word.text, ...commentsOn(word).map((key) => key.slice("comment ".length))]);
+function textsIn(paragraphs) {
+  const words = paragraphs.flatMap((paragraph) => present(paragraph.words));
+  const texts = words.flatMap((word) => [word.text, ...commentsOn(word).map((key) => key.slice("comment ".length))]);
+  // Two comments on one word may read alike.
+  return [...texts, ...paragraphs.flatMap(({ seen }) => seen.comments)];
+}
 const paragraphsOf = (slots) => slots.map(({ paragraph }) => paragraph);
 const numbers = (paragraphs) => `${paragraphs[0].seen.number}-${paragraphs.at(-1).seen.number}`;
 

@@ -82,6 +82,7 @@ class Reader {
   #paragraph(element, { cell, isDeleted, isControl }, isFollowed) {
     const [number, wasInField] = [++this.#count, this.#fieldDepth > 0];
     this.#atoms = [];
+    const earlierComments = this.comments.length;
     this.#inlines(element, { isWrapped: isControl });
     const properties = child(element, "w:pPr");
     const mark = child(properties, "w:rPr");
@@ -94,6 +95,7 @@ class Reader {
     const text = this.#atoms.map((atom) => atom.character ?? "").join("");
     const isTangled = wasInField || this.#fieldDepth > 0 || isControl || isJoined || child(properties, "w:sectPr");
     const paragraph = { number, words, text, looks, cell, length: this.#atoms.length, isPlain: !isTangled, isFollowed };
+    paragraph.comments = this.comments.slice(earlierComments);
     this.paragraphs.push(paragraph);
     cell?.row.paragraphs.push(paragraph);
   }

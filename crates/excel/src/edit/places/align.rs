@@ -4,14 +4,12 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
-use deskhand_base::places::{Alignment, Line, Whereabouts};
+use deskhand_base::places::{ALIKE, Alignment, Line, Whereabouts};
 
 use super::line_map::{Destination, LineMap, Spot, slots_of};
 
 /// A line that was typed over is at most so many lines from where its neighbour expects it.
 const MAX_REPLACEMENT_DRIFT: u32 = 2;
-/// The likeness, in percent, from which a line may be another one that was typed in.
-const ALIKE: u32 = 50;
 /// An unclear line is compared with at most so many new ones.
 const MAX_COMPARED_LINES: usize = 200;
 

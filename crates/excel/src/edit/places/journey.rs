@@ -28,6 +28,8 @@ pub struct Journey<'a> {
     hops: Vec<Hop>,
     /// Whether a later write found the sheet otherwise than the one before had left it.
     has_detour: bool,
+    /// Whether a later write has shifted lines or moved records.
+    has_own_hop: bool,
     /// What the writes that go first have changed, by the positions at the last stop.
     rewritten: HashMap<Position, Aspects>,
     rewritten_anywhere: Aspects,
@@ -44,6 +46,7 @@ impl<'a> Journey<'a> {
             picture: start,
             hops: Vec::new(),
             has_detour: false,
+            has_own_hop: false,
             rewritten: HashMap::new(),
             rewritten_anywhere: Aspects::NONE,
         }
@@ -102,6 +105,7 @@ impl<'a> Journey<'a> {
     ) {
         let is_here = edit.sheet.id == self.sheet.id;
         let is_insertion = edit.shift.as_ref().is_some_and(|shift| shift.is_insertion);
+        self.has_own_hop |= is_here && (edit.shift.is_some() || edit.moves.is_some());
         if let Some(moves) = edit.moves.as_ref().filter(|_| is_here) {
             self.replay_moves(moves, goes_first, before, after);
             return;
@@ -238,12 +242,16 @@ impl<'a> Journey<'a> {
         // A sort and its undo bring every filled row back, but seem to leave the blank ones at the end.
         let sorts = |hops: &[Hop]| hops.iter().filter(|hop| hop.map.is_reordered()).count();
         let may_be_round_trip = self.has_detour && sorts(&self.hops) > 1;
-        if kept < all || may_be_round_trip {
+        // A blank row that was filled and emptied again seems to have been deleted.
+        let may_have_lost_blanks = self.has_detour && !self.has_own_hop;
+        if kept < all || may_be_round_trip || may_have_lost_blanks {
             let mut straight = Self::new(self.edits, &self.origin, Some(self.start.clone()));
             straight.compare(&self.start, &now);
             let kept_straight = count_kept(&straight.hops, &self.start, &now);
             let is_round_trip = may_be_round_trip && sorts(&straight.hops) == 0;
-            if kept_straight > kept || (kept_straight == kept && is_round_trip) {
+            let finds_more =
+                || may_have_lost_blanks && straight.signatures().len() > self.signatures().len();
+            if kept_straight > kept || (kept_straight == kept && (is_round_trip || finds_more())) {
                 strays = find_strays(&straight.hops, &self.start, &now);
                 self.hops = straight.hops;
             }

@@ -283,6 +283,10 @@ fn strip_starts(columns: &BTreeMap<u32, Column>) -> Vec<StripStart> {
         let next = telling.get(index + 1).map(|(_, next)| &next.moves);
         let is_seconded =
             departures.iter().any(|(row, now)| next.is_some_and(|next| next.get(row) == Some(now)));
+        // One record that differs above others that do not was copied in part, and not shifted.
+        let is_rejoined = matches!(departures[..], [(departed, _)] if column.moves.iter().any(
+            |(row, now)| row > departed && moves.get(row) == Some(now)
+        ));
         let is_apart = match departures[..] {
             [(row, now), (other_row, other_now)] => {
                 blank_before.is_some() || row + other_now == other_row + now
@@ -291,7 +295,7 @@ fn strip_starts(columns: &BTreeMap<u32, Column>) -> Vec<StripStart> {
         };
         // Typing hardly ever makes one whole record look as if it had moved.
         let is_torn = blank_before.is_some() && column.record_moves.iter().any(|it| departs(&it));
-        if is_apart || is_seconded || is_torn {
+        if is_apart || (is_seconded && (blank_before.is_some() || !is_rejoined)) || is_torn {
             let column = blank_before.map_or(number, |blank| blank + 1);
             let last_start = starts.last().map_or(1, |start| start.column);
             let blank_after =

@@ -7,7 +7,7 @@
 use std::collections::{BinaryHeap, HashMap};
 use std::ops::Range;
 
-use deskhand_base::places::Whereabouts;
+use deskhand_base::places::{ALIKE, Whereabouts};
 
 use super::Trail;
 
@@ -86,6 +86,7 @@ impl Trail<'_> {
         match fate.whereabouts {
             _ if fate.is_explained => return Found::Explained,
             Whereabouts::Unclear => return Found::Unclear,
+            Whereabouts::Gone if self.may_be_elsewhere(position) => return Found::Unclear,
             Whereabouts::Gone => return Found::Gone,
             Whereabouts::At(new) if !fate.is_retyped => return self.whole(new),
             _ => {}
@@ -103,6 +104,18 @@ impl Trail<'_> {
             Whereabouts::Replaced(new) if !is_taken(new) => Found::Replaced(new),
             _ => Found::Gone,
         }
+    }
+
+    /// Whether a paragraph that is gone from its place may have been both moved and reworded.
+    fn may_be_elsewhere(&self, position: usize) -> bool {
+        let own = &self.then.entries[position];
+        let is_alike = |&new: &usize| {
+            let other = &self.now.entries[new];
+            !other.slot.is_in_table() && other.line.likeness(&own.line) >= ALIKE
+        };
+        !own.slot.is_in_table()
+            && self.new_positions.len() <= MAX_FAR_CANDIDATES
+            && self.new_positions.iter().any(is_alike)
     }
 
     fn whole(&self, position: usize) -> Found {

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use deskhand_base::changes::{Change, Fact, Later, Place, Preview};
-use deskhand_base::text::{CLOSING_MARK, MARK, list};
+use deskhand_base::text::{CLOSING_MARK, MARK, clip, list};
 
 use super::{Made, Reverser};
 use crate::edit::places::{Found, Part};
 use crate::edit::{
-    Blocks, Edit, EditKind, PropertyEdit, TextEdit, attached_hash, unmet_formatting,
+    Blocks, Edit, EditKind, PropertyEdit, TextEdit, attached_hash, comment_texts, unmet_formatting,
 };
 use crate::model::{Format, LayoutPart, ParagraphFormatting, Styles};
 
@@ -57,6 +57,8 @@ impl Reverser<'_> {
             && hash != attached_hash(document, paragraph(whole))
         {
             changes.names.insert("notes, comments, links or bookmarks".to_owned());
+            let quoted = comment_texts(document, paragraph(whole)).map(|text| clip(text, 200));
+            changes.names.extend(quoted.map(|text| format!("the comment “{text}”")));
         }
 
         let first = blocks.paragraphs.get(nth).cloned();

@@ -8,6 +8,7 @@ use deskhand_base::changes::Keep;
 use deskhand_base::places::Whereabouts;
 
 use super::{Made, Reverser};
+use crate::edit::places::Found;
 use crate::edit::undo::{self, TakenBack};
 use crate::edit::{Columns, Edit, EditKind, PropertyEdit, TableAddress};
 use crate::model::{ParagraphId, ParagraphSpan, StoryId};
@@ -42,7 +43,14 @@ impl Reverser<'_> {
                 self.table_back(made, thing.clone()).is_some()
             }
             kind => {
-                let paragraphs = story.paragraphs(edit.range.start, place);
+                let mut paragraphs = story.paragraphs(edit.range.start, place);
+                // What stands in a paragraph's place may be another one, which we never formatted.
+                let is_replaced = || {
+                    !place.is_empty() && matches!(story.trail.find(place.start), Found::Replaced(_))
+                };
+                if edit.is_undo() && matches!(kind, EditKind::Format(_)) && is_replaced() {
+                    paragraphs.clear();
+                }
                 let span = paragraphs.first().copied().unwrap_or(StoryId::Body.at(0)).span();
                 let is_found = !paragraphs.is_empty() || !kind.is_in_paragraph();
                 if is_found {
