@@ -189,6 +189,16 @@ struct Column {
 }
 
 impl Column {
+    /// Whether a value from a row that `moves` lacks is in a row that they lead another one to.
+    fn meets_another_record(&self, moves: &HashMap<u32, u32>) -> bool {
+        let taken = HashSet::<&u32>::from_iter(moves.values());
+        self.moves.iter().any(|(row, now)| !moves.contains_key(row) && taken.contains(now))
+    }
+
+    fn agrees_below(&self, last: u32, moves: &HashMap<u32, u32>) -> bool {
+        self.moves.iter().any(|(row, now)| *row > last && moves.get(row) == Some(now))
+    }
+
     /// How many of its cells, then and now, `map` does not join. `number` is the column's.
     fn count_unexplained(&self, number: u32, map: &LineMap, now: &Snapshot) -> usize {
         let is_kept = |(row, key): &&(u32, Key)| {
@@ -283,19 +293,18 @@ fn strip_starts(columns: &BTreeMap<u32, Column>) -> Vec<StripStart> {
         let next = telling.get(index + 1).map(|(_, next)| &next.moves);
         let is_seconded =
             departures.iter().any(|(row, now)| next.is_some_and(|next| next.get(row) == Some(now)));
-        // One record that differs above others that do not was copied in part, and not shifted.
-        let is_rejoined = matches!(departures[..], [(departed, _)] if column.moves.iter().any(
-            |(row, now)| row > departed && moves.get(row) == Some(now)
-        ));
+        // Typing hardly ever makes one whole record look as if it had moved.
+        let is_torn = blank_before.is_some() && column.record_moves.iter().any(|it| departs(&it));
         let is_apart = match departures[..] {
+            [_] if blank_before.is_some() => is_seconded || column.meets_another_record(&moves),
+            // One record that differs above others that do not was copied in part, and not shifted.
+            [(row, _)] => is_seconded && !column.agrees_below(*row, &moves),
             [(row, now), (other_row, other_now)] => {
-                blank_before.is_some() || row + other_now == other_row + now
+                is_seconded || blank_before.is_some() || row + other_now == other_row + now
             }
             _ => departures.len() >= MIN_DISPLACED_CELLS,
         };
-        // Typing hardly ever makes one whole record look as if it had moved.
-        let is_torn = blank_before.is_some() && column.record_moves.iter().any(|it| departs(&it));
-        if is_apart || (is_seconded && (blank_before.is_some() || !is_rejoined)) || is_torn {
+        if is_apart || is_torn {
             let column = blank_before.map_or(number, |blank| blank + 1);
             let last_start = starts.last().map_or(1, |start| start.column);
             let blank_after =
