@@ -5,6 +5,7 @@
 //! through our own later writes, and a [`WorkbookMap`] has a route for each sheet.
 
 mod align;
+mod column_moves;
 mod extent;
 mod formulas;
 mod journey;
