@@ -217,6 +217,22 @@ test("words of ours that the user has put a comment on are not deleted unasked",
   expect((await markup(desk))[0]).toBe("Pay the «late» fee now.");
 });
 
+test("the user's formatting comes back when Office fails in the middle of an undo", async ({ open }) => {
+  const desk = await opened(open, FEE);
+  await w.done(desk, ...format({ text: "fee", color: "#C00000" }));
+  await desk.workbench.act({ do: "format", ref: "1:fee", italic: true });
+  let hasFailed = false;
+  await desk.intercept(async (batch) => {
+    if (hasFailed || !batch.includes('"Name":"Italic"')) return;
+    hasFailed = true;
+    await desk.workbench.ask("faults", { fail_write: { after: 0, times: 2 } });
+  });
+  await desk.reverse("Undo");
+  expect(await desk.card()).toBeUndefined();
+  expect(hasFailed).toBe(true);
+  expect(w.body(await desk.workbench.file())).toMatch(/<w:i\/>(?:(?!<w:t[ >]).)*<w:t[^>]*>fee</);
+});
+
 test("a redo whose formatting Office refuses is not called done, and the next one finishes it", async ({ open }) => {
   const desk = await opened(open, FEE);
   await w.edit(desk, "the fee", "the late fee");

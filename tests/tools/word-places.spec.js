@@ -485,6 +485,15 @@ for (const [name, [use, actions, expected]] of Object.entries(APPROVALS)) {
   });
 }
 
+test("Approve refuses to delete a column that has got a comment", async ({ open }) => {
+  const desk = await opened(open, [PAID, A], { mode: "ask" });
+  const { finish } = await desk.propose(...inTable("delete_columns", { column: 2 }));
+  await desk.workbench.act({ do: "comment", ref: "2:Paid", text: "Since when?" });
+  const theirs = await xml(desk);
+  expect((await finish("approve")).calls[0].result).toContain("changed in the meantime");
+  expect(await xml(desk)).toBe(theirs);
+});
+
 test("links and labels follow their paragraphs", async ({ open }) => {
   const desk = await opened(open, FOUR);
   await desk.turn("Go on", [call(...fix("second", "2nd")), text("Done. See paragraph 3 too.")]);

@@ -9,7 +9,7 @@ use deskhand_base::Result;
 use deskhand_base::text::{Lean, Rewrite, Splice, is_mark};
 
 use super::revisions::{ListedRevision, load_revisions, resolving_calls};
-use super::session::{BATCH_SIZE, Calls, WriteContext, WriteSession};
+use super::session::{BATCH_SIZE, Calls, WriteContext, WriteSession, insist};
 use super::text::{ParagraphSplices, type_splices};
 use super::track_changes::Tracking;
 use crate::bindings::{self, TrackedChange};
@@ -17,9 +17,6 @@ use crate::edit::Verdict;
 use crate::model::{
     Document, Paragraph, ParagraphId, ParagraphSpan, Revision, RevisionKind, sort_by_number,
 };
-
-/// Only this write knows what a rejection has taken along, so it does not give up at one failure.
-const MENDING_TRIES: usize = 5;
 
 /// The tracked changes of one reading, of which some are chosen to be rejected.
 pub struct Choice {
@@ -240,14 +237,7 @@ pub async fn mend(session: &WriteSession, wanted: HashMap<ParagraphId, Wanted>) 
     }
     let mut wanted = Vec::from_iter(wanted);
     sort_by_number(&mut wanted, |(id, _)| id.index);
-    let mut outcome = Ok(());
-    for _ in 0..MENDING_TRIES {
-        outcome = mend_once(session, &wanted).await;
-        if outcome.is_ok() {
-            break;
-        }
-    }
-    outcome.map_err(|failure| {
+    insist(async || mend_once(session, &wanted).await).await.map_err(|failure| {
         failure.and("A tracked deletion of yours beside the change may have been rejected with it.")
     })
 }

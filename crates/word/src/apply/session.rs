@@ -18,6 +18,9 @@ use crate::read::{Handles, LoadedDocument};
 /// between two such batches.
 pub const BATCH_SIZE: usize = 500;
 
+/// How often [`insist`] tries.
+const MENDING_TRIES: usize = 5;
+
 /// The writing of one call's edits, over any number of batches.
 pub struct WriteSession {
     job_control: JobControl,
@@ -53,6 +56,19 @@ pub fn tracking_for(edits: &[PlacedEdit]) -> Tracking {
 
 pub fn document_changed() -> Failure {
     Failure::new(FailureKind::Conflict, "The document changed while it was being written to.")
+}
+
+/// Repeats writes that put back what an earlier batch has taken along. Only this write knows what
+/// that was, so it does not give up at one failure. Each try has to start from a new reading.
+pub async fn insist(mut mend: impl AsyncFnMut() -> Result<()>) -> Result<()> {
+    let mut outcome = Ok(());
+    for _ in 0..MENDING_TRIES {
+        outcome = mend().await;
+        if outcome.is_ok() {
+            break;
+        }
+    }
+    outcome
 }
 
 impl WriteSession {

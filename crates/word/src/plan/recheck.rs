@@ -62,11 +62,25 @@ impl Recheck<'_> {
             }
             _ => self.paragraph(&edit),
         };
-        let Some(span) = span else { return Ok(None) };
+        let Some(span) = span.filter(|_| !is_first || self.has_same_cells(&edit.kind)) else {
+            return Ok(None);
+        };
         let index = &self.planner.index;
         index.put(&mut edit, span.clone());
         let is_as_planned = index.measure(&edit, span)?.is_some_and(|now| now.landed.is_empty());
         Ok(is_as_planned.then_some(edit))
+    }
+
+    /// Whether columns that are to go have the formatting, notes and comments that the plan saw.
+    fn has_same_cells(&self, kind: &EditKind) -> bool {
+        let EditKind::Properties(PropertyEdit::Columns { table, columns, column_count }) = kind
+        else {
+            return true;
+        };
+        let count = column_count.before.saturating_sub(column_count.after);
+        let mut now = columns.clone();
+        now.read_cells(self.planner.document, table.number, count);
+        count == 0 || now.cells == columns.cells
     }
 
     fn paragraph(&self, edit: &Edit) -> Option<ParagraphSpan> {

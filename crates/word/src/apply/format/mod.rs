@@ -16,13 +16,14 @@ use deskhand_base::changes::BeforeAfter;
 
 pub use self::direct::match_paragraph_end;
 pub use self::withdraw::{UndoGoal, reject_and_keep_the_rest, withdraw};
-use super::session::{PlacedEdit, WriteContext, WriteSession};
+use super::session::{PlacedEdit, WriteContext, WriteSession, insist};
 use super::track_changes::Tracking;
 use crate::edit::undo::formatted_as_planned;
 use crate::edit::{EditKind, ParagraphIndex, TextEdit};
 use crate::model::{ParagraphFormatting, ParagraphId, sort_by_number};
 
 /// The formatting that a paragraph is to have.
+#[derive(Clone)]
 pub struct FormatGoal {
     pub paragraph: ParagraphId,
     pub formatting: ParagraphFormatting,
@@ -95,7 +96,7 @@ pub async fn write(context: &WriteContext<'_>, edits: &[PlacedEdit<'_>]) -> Resu
 }
 
 /// Formats paragraphs. A style can wipe formatting that a later pass puts back, so those that are
-/// begun are finished even after Stop.
+/// begun are finished even after Stop or a failure.
 pub async fn format_paragraphs(
     session: &WriteSession,
     mut goals: Vec<FormatGoal>,
@@ -105,14 +106,17 @@ pub async fn format_paragraphs(
         return Ok(());
     }
     let start = session.read().await?;
+    let batches = session.batches_sent();
     let sent = Box::pin(run_passes(session, &goals, tracking)).await;
-    if sent.is_ok() {
+    if sent.is_ok() || session.batches_sent() == batches {
         return sent;
     }
-    let finish = async |now: &WriteContext| {
-        let start = ParagraphIndex::new(&start.document);
+    let start = ParagraphIndex::new(&start.document);
+    let finish = insist(async || {
+        let loaded = session.read().await?;
+        let now = ParagraphIndex::new(&loaded.document);
         goals.retain_mut(|FormatGoal { paragraph, formatting }| {
-            let [old, new] = [&start, &now.index].map(|index| index.paragraph(*paragraph));
+            let [old, new] = [&start, &now].map(|index| index.paragraph(*paragraph));
             // A list that has been started has another id than was planned.
             if let (Some(item), Some(joined)) = (&mut formatting.list_item, new.list_id())
                 && old.list_id() != Some(joined)
@@ -122,8 +126,8 @@ pub async fn format_paragraphs(
             ParagraphFormatting::of(old) != ParagraphFormatting::of(new)
         });
         run_passes(session, &goals, tracking).await
-    };
-    session.finish_on_reading(sent, finish).await
+    });
+    sent.and(session.despite_stop(finish).await)
 }
 
 async fn run_passes(

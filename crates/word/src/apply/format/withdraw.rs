@@ -10,7 +10,7 @@ use deskhand_ooxml as ooxml;
 use super::{FormatGoal, format_paragraphs};
 use crate::apply::rejection::{Choice, Cluster, reject_and_finish};
 use crate::apply::restore_xml;
-use crate::apply::session::{Calls, WriteContext};
+use crate::apply::session::{Calls, WriteContext, insist};
 use crate::apply::track_changes::Tracking;
 use crate::edit::{Edit, FormatObstacles, OriginalXml, ParagraphEnds};
 use crate::model::{
@@ -97,8 +97,9 @@ pub async fn withdraw(context: &WriteContext<'_>, goals: Vec<UndoGoal<'_>>) -> R
     });
     reject_and_keep_the_rest(context, clusters, &goals).await?;
     replace_unrejected(context, &goals).await?;
-    let goals = goals.into_iter().map(|undo| undo.goal).collect();
-    format_paragraphs(context.session, goals, Tracking::Off).await
+    let goals = Vec::from_iter(goals.into_iter().map(|undo| undo.goal));
+    // The rejection may have taken untracked formatting of the user's along.
+    insist(async || format_paragraphs(context.session, goals.clone(), Tracking::Off).await).await
 }
 
 /// Puts words whose change could not be rejected back from their XML, which has their former
@@ -181,7 +182,7 @@ pub async fn reject_and_keep_the_rest(
                 again.push(FormatGoal { paragraph, formatting });
             }
         }
-        format_paragraphs(context.session, again, Tracking::On).await
+        insist(async || format_paragraphs(context.session, again.clone(), Tracking::On).await).await
     })
     .await
 }
