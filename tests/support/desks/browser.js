@@ -43,6 +43,8 @@ export class BrowserDesk extends Desk {
     const [card] = await this.pane.card.evaluateAll((cards) =>
       cards.map((card) => {
         const texts = (selector) => [...card.querySelectorAll(selector)].map((found) => found.textContent);
+        // The card draws a sign before each line's end and each tab.
+        const withoutSigns = (text) => text.replace(/↵(?=\n)|→(?=\t)/g, "");
         const shapes = (side) =>
           [...card.querySelectorAll(`${side} .slide div`)].map((shape) => ({
             label: shape.textContent,
@@ -51,8 +53,8 @@ export class BrowserDesk extends Desk {
         return {
           kind: card.dataset.kind,
           title: texts("h2")[0],
-          removed: texts("del"),
-          added: texts("ins"),
+          removed: texts("del").map(withoutSigns),
+          added: texts("ins").map(withoutSigns),
           moreCells: texts(".more").reduce((sum, text) => sum + Number(text.match(/^And (\d+) more cells?\.$/)[1]), 0),
           slides: { before: shapes(".before"), after: shapes(".after") },
           reaches: texts(".reaches pre").join(),
