@@ -56,16 +56,16 @@ test("a sheet that is back, but not yet in its place, is not said to be redone",
   expect(await state(desk)).toEqual(added);
 });
 
-test("the card shows the user's cells on a sheet that was added as the pane closed", async ({ open }) => {
-  const desk = await start(open);
+/** Makes a call, and reloads the pane once the batch that has `marker` has landed without an answer. */
+async function landAsPaneCloses(desk, call, marker) {
   let hasLanded = false;
   await desk.intercept(async (body) => {
-    if (!body.includes('"Name":"Add"')) return undefined;
+    if (!body.includes(marker)) return undefined;
     await desk.workbench.ask("sync", JSON.parse(body));
     hasLanded = true;
     return never;
   });
-  const replies = [{ calls: [{ name: "edit_sheets", input: { sheets: [{ name: "New", action: "add" }] } }] }];
+  const replies = [{ calls: [call] }];
   desk.provider.improvise = () => replies.shift() ?? text("Done.");
   desk.provider.allowsRewriting = true;
   await desk.say("Go on");
@@ -73,6 +73,15 @@ test("the card shows the user's cells on a sheet that was added as the pane clos
   await desk.intercept();
   await desk.reload();
   await expect.poll(() => status(desk)).toBe("done.");
+}
+
+test("the card shows the user's cells on a sheet that was added as the pane closed", async ({ open }) => {
+  const desk = await start(open);
+  await landAsPaneCloses(
+    desk,
+    { name: "edit_sheets", input: { sheets: [{ name: "New", action: "add" }] } },
+    '"Name":"Add"',
+  );
   await desk.workbench.act({ do: "type", ref: "New!A2", text: "mine" });
   await desk.reverse("Undo");
   expect(JSON.stringify(await desk.card())).toContain("mine");
@@ -81,21 +90,7 @@ test("the card shows the user's cells on a sheet that was added as the pane clos
 
 test("the link of a row that landed while the pane was closed follows it", async ({ open }) => {
   const desk = await start(open);
-  let hasLanded = false;
-  await desk.intercept(async (body) => {
-    if (!body.includes("plum")) return undefined;
-    await desk.workbench.ask("sync", JSON.parse(body));
-    hasLanded = true;
-    return never;
-  });
-  const replies = [{ calls: [{ name: "write_range", input: { range: "Data!A9", values: [["plum", 5]] } }] }];
-  desk.provider.improvise = () => replies.shift() ?? text("Done.");
-  desk.provider.allowsRewriting = true;
-  await desk.say("Go on");
-  await expect.poll(() => hasLanded).toBe(true);
-  await desk.intercept();
-  await desk.reload();
-  await expect.poll(() => status(desk)).toBe("done.");
+  await landAsPaneCloses(desk, { name: "write_range", input: { range: "Data!A9", values: [["plum", 5]] } }, "plum");
   await desk.workbench.act({ do: "insert", ref: "Data!9:9" });
   await desk.follow(desk.turnAt(0), "Data!A9:B9");
   await expect.poll(async () => (await desk.workbench.stats()).selection).toBe("Data!A10:B10");
