@@ -22,6 +22,8 @@ pub struct Outcome {
     pub landed: SheetChange,
     /// What is still to do, from what is there.
     pub unwritten: SheetChange,
+    /// The part of the plan whose cells are neither as they were nor as planned.
+    pub surprise: SheetChange,
     /// Like `landed`, with the cells that have not changed too, if those were asked for.
     pub whole: Option<SheetChange>,
     pub read_back: ReadBack,
@@ -63,6 +65,7 @@ pub async fn outcome(
             Outcome {
                 unwritten: SheetChange::new(owner.clone(), edit.rest_after(&landed)),
                 landed: SheetChange::new(owner.clone(), landed),
+                surprise: planned.clone(),
                 whole: None,
                 read_back: ReadBack::default(),
             }
@@ -85,11 +88,15 @@ where
     ChangeKind: From<Patch<L>>,
 {
     let mut unwritten = PatchBuilder::like(planned);
+    let mut surprise = PatchBuilder::like(planned);
     let mut whole = wants_whole.then(|| PatchBuilder::new(planned.layer.clone()));
     let landed = patches::measure(planned, sheet, |cell, now| {
         observe(cell, now);
         if *now == cell.before && !L::is_no_change(cell) {
             unwritten.push(cell.at, cell.before.clone(), cell.after.clone());
+        }
+        if *now != cell.before && *now != cell.after {
+            surprise.push(cell.at, cell.before.clone(), cell.after.clone());
         }
         if let Some(whole) = &mut whole {
             whole.push(cell.at, cell.before.clone(), now.clone());
@@ -99,6 +106,7 @@ where
     Ok(Outcome {
         landed: on_sheet(landed.await?),
         unwritten: on_sheet(unwritten.finish()),
+        surprise: on_sheet(surprise.finish()),
         whole: whole.map(|whole| on_sheet(whole.finish())),
         read_back: ReadBack::default(),
     })

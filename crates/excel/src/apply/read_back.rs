@@ -154,7 +154,9 @@ async fn check(request: &RequestContext, planned: &WorkbookEdit) -> Result<Check
     let mut checked = Checked::default();
     let (mut landed, mut unwritten) = (emptied(planned), emptied(planned));
     let mut with_whole_records = Vec::new();
-    for Outcome { landed: change, unwritten: rest, whole, mut read_back } in outcomes {
+    let mut surprises = Vec::new();
+    for Outcome { landed: change, unwritten: rest, surprise, whole, mut read_back } in outcomes {
+        surprises.push(surprise);
         // What a command does is Excel's to decide.
         if planned.command.is_some() {
             read_back.forget_missed();
@@ -181,7 +183,8 @@ async fn check(request: &RequestContext, planned: &WorkbookEdit) -> Result<Check
         };
         return Ok(checked);
     }
-    checked.differences = differences::find(request, planned, &landed, spill_signs).await?;
+    checked.differences =
+        differences::find(request, planned, &surprises, &landed, spill_signs).await?;
     if planned.moves.is_some() && unwritten.is_empty() {
         landed.changes = with_whole_records;
         landed.moves = match &planned.command {

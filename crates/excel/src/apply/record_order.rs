@@ -6,10 +6,10 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use deskhand_base::Result;
-use deskhand_base::changes::{BeforeAfter, Edit, Fact, Keep};
+use deskhand_base::changes::{BeforeAfter, Fact, Keep};
 
 use super::reversal::{ChangeBack, Reverser, WayBack};
-use crate::edit::places::{Aspects, CellMove, Key, Route, SheetMap, Snapshot, Spot};
+use crate::edit::places::{Aspects, CellMove, Key, Route, SheetMap, Spot};
 use crate::edit::{
     CellContents, CellFormat, CellFormats, ChangeKind, Delta, FormatProperty, Patch, PatchBuilder,
     RowMoves, SheetChange, WorkbookEdit,
@@ -200,8 +200,9 @@ impl Reordering<'_> {
     ) -> Option<Vec<Record>> {
         let Some(&(first_column, _)) = columns.first() else { return Some(Vec::new()) };
         let as_left = &self.route.ends.then;
-        let as_found = as_left.with(&[self.made.inverse()], &self.made.sheet);
-        let is_blank = |row, sheet: &Snapshot| sheet.keys_across(self.area, row).next().is_none();
+        let outlines = self.patches().flat_map(Patch::outlines);
+        let runs = outlines.flat_map(|outline| outline.sides.before.filled);
+        let were_filled: HashSet<u32> = runs.flat_map(|run| run.first.row..=run.last.row).collect();
         let mut records = Vec::new();
         let mut homeless = Vec::new();
         let mut unclear = None;
@@ -213,8 +214,8 @@ impl Reordering<'_> {
                 after,
                 now,
                 goal: now,
-                was_blank: is_blank(before, &as_found),
-                is_blank: is_blank(after, as_left),
+                was_blank: !were_filled.contains(&before),
+                is_blank: as_left.keys_across(self.area, after).next().is_none(),
             };
             let is_together = |(column, to): &(u32, u32)| {
                 let found = self.route.cell(Position { row: after, column: *column }).found();

@@ -2,6 +2,7 @@
 
 use deskhand_base::changes::{BeforeAfter, Grid};
 
+use super::outline::Outline;
 use super::{CellLayer, Delta, stored};
 use crate::model::a1::column_letters;
 use crate::model::cell::{Cell, Content};
@@ -30,6 +31,10 @@ impl CellLayer for CellContents {
     fn drops_formula(before: &Cell, after: &Cell) -> bool {
         before.content.is_formula()
             && !matches!(after.content, Content::Empty | Content::Formula(_))
+    }
+
+    fn outline(cells: &[Delta<Cell>]) -> Option<Outline> {
+        Some(Outline::of(cells))
     }
 }
 

@@ -17,6 +17,7 @@ mod formats;
 mod known_errors;
 pub mod objects;
 pub mod office_record;
+pub mod outline;
 mod patch;
 pub mod places;
 pub mod reach;

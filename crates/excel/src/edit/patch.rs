@@ -7,7 +7,8 @@ use deskhand_base::changes::Packed;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{CellFormat, CellFormats, FormatProperty, stored};
+use super::outline::Outline;
+use super::{CellContents, CellFormat, CellFormats, FormatProperty, stored};
 use crate::model::a1::{Area, Position};
 use crate::model::limits::MAX_BATCH_BYTES;
 
@@ -15,6 +16,8 @@ use crate::model::limits::MAX_BATCH_BYTES;
 const MAX_ROWS_BETWEEN: u32 = 10;
 /// Beyond so many pieces, asking Excel for each costs more than reading the rows between them.
 const MAX_SCATTERED_PIECES: usize = 1_000;
+/// The outline of a smaller piece is worked out when it is needed.
+const MIN_OUTLINED_CELLS: usize = 500;
 
 /// Something that each cell has, and that is read and written apart from the rest: its content, its
 /// formatting, or the size of its row or column.
@@ -32,6 +35,11 @@ pub trait CellLayer: Clone {
     /// Whether a constant takes the place of a formula.
     fn drops_formula(_before: &Self::Value, _after: &Self::Value) -> bool {
         false
+    }
+
+    /// Only contents have one.
+    fn outline(_cells: &[Delta<Self::Value>]) -> Option<Outline> {
+        None
     }
 }
 
@@ -68,6 +76,7 @@ pub struct Piece<S> {
     pub(super) watched_count: usize,
     pub(super) may_drop_formulas: bool,
     pub(super) may_drop_formulas_reversed: bool,
+    pub(super) outline: Option<Packed<stored::Outline>>,
     /// The cells, row by row.
     pub(super) deltas: Packed<Vec<stored::Delta<S>>>,
 }
@@ -135,6 +144,7 @@ impl<L: CellLayer> PatchBuilder<L> {
         let deltas = mem::take(&mut self.unpacked);
         // A request has a null for each cell of the area that is to be left alone.
         let null_bytes = area.cell_count() as usize * "null,".len();
+        let outline = if deltas.len() < MIN_OUTLINED_CELLS { None } else { L::outline(&deltas) };
         self.patch.pieces.push(Piece {
             area,
             cell_count: deltas.len(),
@@ -146,6 +156,7 @@ impl<L: CellLayer> PatchBuilder<L> {
             may_drop_formulas_reversed: deltas
                 .iter()
                 .any(|delta| L::drops_formula(&delta.after, &delta.before)),
+            outline: outline.map(|outline| Packed::new(&outline.into())),
             deltas: Packed::new(&deltas.into_iter().map(stored::Delta::new).collect()),
         });
     }
@@ -194,7 +205,16 @@ impl<L: CellLayer> Patch<L> {
     /// All cells, for showing and comparing. A damaged piece is passed over, so writing must use
     /// [`Self::open`].
     pub fn deltas(&self) -> impl Iterator<Item = Delta<L::Value>> {
-        self.pieces.iter().flat_map(|piece| self.open(piece).unwrap_or_default())
+        self.deltas_where(|_| true)
+    }
+
+    /// Like [`Self::deltas`], of only the pieces whose area is wanted.
+    pub fn deltas_where(
+        &self,
+        is_wanted: impl Fn(Area) -> bool,
+    ) -> impl Iterator<Item = Delta<L::Value>> {
+        let pieces = self.pieces.iter().filter(move |piece| is_wanted(piece.area));
+        pieces.flat_map(|piece| self.open(piece).unwrap_or_default())
     }
 
     /// The cells that are not just watched.
@@ -241,6 +261,33 @@ impl<L: CellLayer> Patch<L> {
     }
 }
 
+impl Patch<CellContents> {
+    /// The outline of each piece, in the patch's direction.
+    pub fn outlines(&self) -> impl Iterator<Item = Outline> {
+        self.pieces.iter().map(|piece| match piece.outline.as_ref().map(Packed::open) {
+            Some(Ok(stored)) => {
+                let mut outline = Outline::from(stored);
+                if self.is_reversed {
+                    mem::swap(&mut outline.sides.before, &mut outline.sides.after);
+                }
+                outline
+            }
+            _ => Outline::of(&self.open(piece).unwrap_or_default()),
+        })
+    }
+
+    /// The cells in which it enters a formula.
+    pub fn entered_formulas(&self) -> impl Iterator<Item = Position> {
+        self.outlines().flat_map(|outline| outline.sides.after.new_formulas)
+    }
+
+    /// The first copy in each piece of every formula that it enters, and of every text that would
+    /// pass for one.
+    pub fn first_copies(&self) -> impl Iterator<Item = (Position, String)> {
+        self.outlines().flat_map(|outline| outline.sides.after.first_copies)
+    }
+}
+
 impl Patch<CellFormats> {
     /// The patch of only some of its properties.
     pub fn only(&self, is_kept: impl Fn(FormatProperty) -> bool) -> Self {
@@ -261,7 +308,6 @@ impl Patch<CellFormats> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::edit::CellContents;
     use crate::model::cell::{Cell, Content};
 
     fn patch(cells: impl Iterator<Item = (Position, String)>) -> Patch<CellContents> {

@@ -11,9 +11,8 @@ use super::objects::{
     ChartState, ConditionalFormats, DefinedName, ObjectEdit, ObjectKind, PivotState,
     ValidationBlock, Validations, WorkbookObject,
 };
-use super::{Command, WorkbookEdit, office_record};
+use super::{Command, Patch, WorkbookEdit, office_record};
 use crate::model::a1::join_areas;
-use crate::model::cell::Content;
 use crate::model::formula;
 
 /// A formula in an object, with the words for its place.
@@ -23,7 +22,7 @@ struct Written {
 }
 
 pub fn reaches(edit: &WorkbookEdit) -> Vec<String> {
-    // The copies of a formula mostly differ only in their rows, which saves parsing each.
+    // Many formulas differ only in their numbers, which saves parsing each.
     let mut harmless = HashSet::new();
     let mut found = formulas_where(edit, &mut |text| {
         let shape = text.replace(|c: char| c.is_ascii_digit(), "0");
@@ -47,17 +46,9 @@ pub fn formulas_where(edit: &WorkbookEdit, is_wanted: &mut dyn FnMut(&str) -> bo
     let mut found = Vec::new();
     let mut listed = HashSet::new();
     for change in &edit.changes {
-        for cell in change.contents().into_iter().flat_map(|patch| patch.changes()) {
-            let content = &cell.after.content;
-            let text = content.as_str();
-            let is_formula =
-                matches!(content, Content::Formula(_)) || formula::passes_for_formula(text);
-            if is_formula
-                && *content != cell.before.content
-                && is_wanted(text)
-                && listed.insert(formula::to_r1c1(text, cell.at))
-            {
-                found.push(format!("{}: {text}", cell.at));
+        for (at, text) in change.contents().into_iter().flat_map(Patch::first_copies) {
+            if is_wanted(&text) && listed.insert(formula::to_r1c1(&text, at)) {
+                found.push(format!("{at}: {text}"));
             }
         }
         let Some(object) = change.object() else { continue };

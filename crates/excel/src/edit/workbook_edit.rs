@@ -112,6 +112,11 @@ impl WorkbookEdit {
             || self.changes.iter().any(SheetChange::does_something)
     }
 
+    /// Whether it shifts lines or moves records.
+    pub fn moves_cells(&self) -> bool {
+        self.shift.is_some() || self.moves.is_some()
+    }
+
     pub fn is_insertion(&self) -> bool {
         self.shift.as_ref().is_some_and(|shift| shift.is_insertion)
     }
@@ -138,7 +143,7 @@ impl WorkbookEdit {
         self.own_contents().flat_map(Patch::deltas).filter_map(with_shift).filter(Delta::is_change)
     }
 
-    fn own_contents(&self) -> impl Iterator<Item = &Patch<CellContents>> {
+    pub fn own_contents(&self) -> impl Iterator<Item = &Patch<CellContents>> {
         let on_own_sheet = self.changes.iter().filter(|change| change.sheet == self.sheet);
         on_own_sheet.filter_map(SheetChange::contents)
     }

@@ -9,7 +9,7 @@ use crate::model::formula::{self, Reference, Target};
 use crate::read::{Book, NamedArea};
 
 pub fn are_any(book: &Book) -> bool {
-    book.earlier_in_reply.iter().any(|edit| edit.shift.is_some() || edit.moves.is_some())
+    book.earlier_in_reply.iter().any(WorkbookEdit::moves_cells)
 }
 
 /// The formulas that a call writes have addresses in them too. Those that it moves along with their

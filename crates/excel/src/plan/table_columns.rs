@@ -7,7 +7,7 @@ use deskhand_base::Result;
 use deskhand_office::Collection;
 
 use crate::bindings::Table;
-use crate::edit::{CellContents, WorkbookEdit};
+use crate::edit::{CellContents, Patch, WorkbookEdit};
 use crate::model::a1::{Area, Position};
 use crate::model::cell::Cell;
 use crate::model::workbook::SheetRef;
@@ -24,8 +24,7 @@ pub fn entered_formulas(edit: &WorkbookEdit) -> Vec<Position> {
     if edit.command.is_some() || edit.shift.is_some() {
         return Vec::new();
     }
-    let entered = edit.changed_cells().filter(|cell| cell.before.content != cell.after.content);
-    entered.filter(|cell| cell.after.content.is_formula()).map(|cell| cell.at).collect()
+    edit.own_contents().flat_map(Patch::entered_formulas).collect()
 }
 
 /// Reads the tables that [`watch`] will probably need, so that this can share a round trip.

@@ -3,9 +3,14 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
-use crate::edit::WorkbookEdit;
 use crate::edit::places::Snapshot;
+use crate::edit::{Patch, SheetChange, WorkbookEdit};
+use crate::model::band::{Axis, Band};
 use crate::model::workbook::SheetRef;
+
+/// After a larger write, a sheet that was known whole is known by its top rows.
+const MAX_WHOLE_WRITE_CELLS: usize = 50_000;
+const TOP_ROWS: u32 = 600;
 
 /// The snapshots are by the id of their sheet.
 #[derive(Default)]
@@ -40,6 +45,14 @@ impl Looks {
     pub fn include(&self, landed: &[WorkbookEdit]) {
         for looks in [&self.known, &self.learnt] {
             for (id, look) in looks.borrow_mut().iter_mut() {
+                let changes = landed.iter().flat_map(|edit| &edit.changes);
+                let own = changes.filter(|change| change.sheet.id == *id);
+                let cells: usize =
+                    own.filter_map(SheetChange::contents).map(Patch::cell_count).sum();
+                if look.is_whole() && cells > MAX_WHOLE_WRITE_CELLS {
+                    let last = look.height().max(TOP_ROWS);
+                    look.windows = Some(vec![Band { axis: Axis::Rows, first: 1, last }]);
+                }
                 *look = look.with(landed, &SheetRef { id: id.clone(), name: String::new() });
             }
         }

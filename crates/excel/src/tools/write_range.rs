@@ -12,6 +12,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::edit::WorkbookEdit;
+use crate::edit::outline::referred_rows;
 use crate::edit::places::Extent;
 use crate::model::a1::{Address, Area, Position};
 use crate::model::cell::{Cell, Content, MAX_TEXT_UNITS, fits_in_cell};
@@ -88,9 +89,9 @@ async fn plan(
             book.note_address(range.sheet, area, block.height() > 1);
         }
         extent.add(&range.sheet.reference(), area);
-        for value in block.values.iter().flatten().filter_map(|given| given.value.as_str()) {
-            extent.add_formula(&range.sheet.reference(), is_formula(value).then_some(value));
-        }
+        let texts = block.values.iter().flatten().filter_map(|given| given.value.as_str());
+        let references = referred_rows(texts.filter(|text| is_formula(text)));
+        extent.add_references(&range.sheet.reference(), references);
         require_no_overlap(&ranges, range)?;
         ranges.push(range);
     }

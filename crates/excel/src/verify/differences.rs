@@ -33,7 +33,6 @@ struct Differences {
     stored_otherwise: Vec<String>,
     formatted: Vec<String>,
     filled: Vec<String>,
-    formulas: Vec<Position>,
 }
 
 /// What tells whether any of an edit's formulas may spill, or may have no room to.
@@ -52,9 +51,8 @@ pub async fn read_spill_signs(
         return Ok(None);
     }
     let patches = planned.changes.iter().filter_map(SheetChange::contents);
-    let cells = patches.filter(|patch| !patch.is_reversed).flat_map(|patch| patch.changes());
-    let formulas = cells.filter(|cell| cell.after.content.is_formula());
-    let Some(area) = Area::around(formulas.map(|cell| cell.at)) else { return Ok(None) };
+    let formulas = patches.filter(|patch| !patch.is_reversed).flat_map(Patch::entered_formulas);
+    let Some(area) = Area::around(formulas) else { return Ok(None) };
     let sheet = request.assume_sheet(&planned.sheet);
     let loads = || (sheet.range(area).load(Range::HAS_SPILL), sheet.load_errors());
     let (has_spill, errors) = sheet.ask(loads).await?;
@@ -66,9 +64,11 @@ fn is_up_to_excel(planned: &WorkbookEdit) -> bool {
     planned.command.is_some() || planned.shift.is_some()
 }
 
+/// `surprises` has, for each planned change, the part that is neither as it was nor as planned.
 pub async fn find(
     request: &RequestContext,
     planned: &WorkbookEdit,
+    surprises: &[SheetChange],
     landed: &WorkbookEdit,
     spill_signs: Option<SpillSigns>,
 ) -> Result<Vec<String>> {
@@ -78,24 +78,32 @@ pub async fn find(
     let mut found = Differences::default();
     let mut sentences = Vec::new();
     let mut is_restoring = false;
-    for plan in &planned.changes {
+    for (plan, surprise) in planned.changes.iter().zip(surprises) {
         for result in landed.changes.iter().filter(|change| change.sheet == plan.sheet) {
-            match (&plan.kind, &result.kind) {
-                (ChangeKind::Contents(plan), ChangeKind::Contents(result)) => {
+            match (&plan.kind, &surprise.kind, &result.kind) {
+                (
+                    ChangeKind::Contents(plan),
+                    ChangeKind::Contents(surprise),
+                    ChangeKind::Contents(result),
+                ) => {
                     is_restoring |= plan.is_reversed;
                     let mut entered = None;
                     let is_planned = &mut |text: &str| {
                         let entered = entered.get_or_insert_with(|| planned_formulas(plan));
                         entered.contains(text)
                     };
-                    compare(plan, result, |cell, now| {
+                    compare(surprise, result, |cell, now| {
                         found.add_cell(planned, cell, now, is_planned)
                     });
                 }
-                (ChangeKind::Formats(plan), ChangeKind::Formats(result)) => {
-                    found.add_formats(plan, result);
+                (
+                    ChangeKind::Formats(plan),
+                    ChangeKind::Formats(surprise),
+                    ChangeKind::Formats(result),
+                ) if !is_merge(plan) => {
+                    found.add_formats(surprise, result);
                 }
-                (ChangeKind::Object(plan), ChangeKind::Object(result))
+                (ChangeKind::Object(plan), _, ChangeKind::Object(result))
                     if plan.meets(result) || plan.is_empty() =>
                 {
                     sentences.extend(table_difference(plan, result)?);
@@ -115,13 +123,19 @@ pub async fn find(
         }
     }
     if let Some(signs) = spill_signs
-        && !found.formulas.is_empty()
         && !is_restoring
     {
+        let written = landed.changes.iter().filter_map(SheetChange::contents);
+        let formulas = written.flat_map(Patch::entered_formulas).take(MAX_SPILL_CHECKS);
         let sheet = request.assume_sheet(&landed.sheet);
-        sentences.extend(spills(&sheet, &found.formulas, signs).await?);
+        sentences.extend(spills(&sheet, &Vec::from_iter(formulas), signs).await?);
     }
     Ok(sentences)
+}
+
+/// A merge is meant to spread the formats that it watches.
+fn is_merge(planned: &Patch<CellFormats>) -> bool {
+    planned.count_changes() == 0 && planned.layer.properties.len() > 1
 }
 
 /// Calls `visit` with each planned cell that has changed, and with what it holds.
@@ -130,11 +144,13 @@ fn compare<L: CellLayer>(
     landed: &Patch<L>,
     mut visit: impl FnMut(&Delta<L::Value>, &L::Value),
 ) {
-    if !planned.area().zip(landed.area()).is_some_and(|(one, other)| one.overlaps(other)) {
+    let areas = planned.areas();
+    let is_near = |area: Area| areas.iter().any(|own| own.overlaps(area));
+    let mut results = landed.deltas_where(is_near).peekable();
+    if results.peek().is_none() {
         return;
     }
     // Both go row by row, so one pass over each is enough.
-    let mut results = landed.deltas().peekable();
     for cell in planned.deltas() {
         while results.next_if(|result| result.at < cell.at).is_some() {}
         if let Some(result) = results.next_if(|result| result.at == cell.at) {
@@ -144,8 +160,7 @@ fn compare<L: CellLayer>(
 }
 
 fn planned_formulas(patch: &Patch<CellContents>) -> HashSet<String> {
-    let formulas = patch.changes().filter(|cell| cell.after.content.is_formula());
-    formulas.map(|cell| formula::skeleton(cell.after.content.as_str())).collect()
+    patch.first_copies().map(|(_, text)| formula::skeleton(&text)).collect()
 }
 
 impl Differences {
@@ -167,7 +182,6 @@ impl Differences {
         }
         let is_as_planned = match (&planned.after.content, &now.content) {
             (Content::Formula(wanted), Content::Formula(text)) => {
-                self.formulas.push(at);
                 // A table's column may give each of its cells the formula of one.
                 wanted == text || {
                     let skeleton = formula::skeleton(text);
@@ -193,15 +207,10 @@ impl Differences {
     fn add_formats(&mut self, planned: &Patch<CellFormats>, landed: &Patch<CellFormats>) {
         use FormatProperty::{Fill, FontColor, FontName, FontSize, WrapText};
         let properties = &planned.layer.properties;
-        // A merge is meant to spread the formats that it watches.
-        let is_merge = planned.count_changes() == 0 && properties.len() > 1;
-        if is_merge || *properties != landed.layer.properties {
+        if *properties != landed.layer.properties {
             return;
         }
         compare(planned, landed, |cell, now| {
-            if cell.after == *now {
-                return;
-            }
             let values =
                 cell.before.values().into_iter().zip(cell.after.values()).zip(now.values());
             for (property, ((before, wanted), value)) in properties.iter().zip(values) {
@@ -238,9 +247,8 @@ fn table_difference(planned: &ObjectEdit, landed: &ObjectEdit) -> Result<Option<
 
 async fn spills(sheet: &Sheet, formulas: &[Position], signs: SpillSigns) -> Result<Vec<String>> {
     let SpillSigns { has_spill, errors } = signs;
-    let formulas = &formulas[..formulas.len().min(MAX_SPILL_CHECKS)];
     let mut sentences = Vec::new();
-    if has_spill != Some(false) {
+    if has_spill != Some(false) && !formulas.is_empty() {
         let load = |at: &Position| {
             load_optional_area(sheet.range(at.area()).get_spilling_to_range_or_null_object())
         };

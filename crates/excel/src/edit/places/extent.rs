@@ -1,9 +1,9 @@
 //! Which rows of which sheets have to be read, to find the places of some edits again.
 
-use crate::edit::{CellContents, ChangeKind, Patch, WorkbookEdit};
+use crate::edit::outline::ReferredRows;
+use crate::edit::{ChangeKind, WorkbookEdit};
 use crate::model::a1::{Area, COLUMNS, ROWS};
 use crate::model::band::{Axis, Band};
-use crate::model::formula::{self, Part};
 use crate::model::sorting::sort_by_key;
 use crate::model::text::same_name;
 use crate::model::workbook::SheetRef;
@@ -43,7 +43,9 @@ impl Extent {
             for change in &edit.changes {
                 let areas = match &change.kind {
                     ChangeKind::Contents(patch) => {
-                        extent.add_references(&change.sheet, patch);
+                        for outline in patch.outlines() {
+                            extent.add_references(&change.sheet, outline.references);
+                        }
                         patch.areas()
                     }
                     ChangeKind::Formats(patch) => patch.areas(),
@@ -95,14 +97,7 @@ impl Extent {
         if area.width() < COLUMNS {
             extent.width = extent.width.max(area.last.column + COLUMN_MARGIN).min(COLUMNS);
         }
-        let band = Axis::Rows.band(area);
-        // The formulas of a filled column refer to one row after another.
-        let recent = extent.bands.iter_mut().rev().take(4);
-        match recent.into_iter().find(|known| (known.first..=known.last + 1).contains(&band.first))
-        {
-            Some(known) => known.last = known.last.max(band.last),
-            None => extent.bands.push(band),
-        }
+        extent.bands.push(Axis::Rows.band(area));
     }
 
     /// What lies between the ends of a range goes along with them.
@@ -113,23 +108,10 @@ impl Extent {
         }
     }
 
-    fn add_references(&mut self, home: &SheetRef, patch: &Patch<CellContents>) {
-        for delta in patch.deltas() {
-            self.add_formula(home, delta.before.content.formula());
-            if delta.is_change() {
-                self.add_formula(home, delta.after.content.formula());
-            }
-        }
-    }
-
-    pub fn add_formula(&mut self, home: &SheetRef, formula: Option<&str>) {
-        for part in formula.map(formula::parts).unwrap_or_default() {
-            if let Part::Reference(reference) = part
-                && let Some(area) = reference.area()
-            {
-                let named = reference.sheet.as_deref().map(SheetRef::by_name);
-                self.add_ends(named.as_ref().unwrap_or(home), area);
-            }
+    /// `home` is the sheet of the formulas.
+    pub fn add_references(&mut self, home: &SheetRef, references: Vec<ReferredRows>) {
+        for ReferredRows { sheet, area } in references {
+            self.add(sheet.as_deref().map(SheetRef::by_name).as_ref().unwrap_or(home), area);
         }
     }
 }

@@ -7,7 +7,7 @@ use std::mem;
 use deskhand_base::hash::Fnv1a;
 use serde_json::Value;
 
-use crate::edit::{BandShift, WorkbookEdit};
+use crate::edit::{BandShift, CellContents, Patch, WorkbookEdit};
 use crate::model::a1::{Area, COLUMNS, Position};
 use crate::model::band::{Axis, Band};
 use crate::model::cell::Content;
@@ -172,12 +172,22 @@ impl Snapshot {
             }
             let on_sheet = edit.changes.iter().filter(|change| change.sheet.id == sheet.id);
             for patch in on_sheet.filter_map(|change| change.contents()) {
-                for delta in patch.deltas() {
-                    changed.set(delta.at, Key::of(&delta.after.content));
-                }
+                changed.enter(patch);
             }
         }
         changed
+    }
+
+    fn enter(&mut self, patch: &Patch<CellContents>) {
+        let windows = self.rows_read();
+        let is_read = |area: Area| windows.iter().any(|window| window.area().overlaps(area));
+        for delta in patch.deltas_where(is_read) {
+            self.set(delta.at, Key::of(&delta.after.content));
+        }
+        if !patch.areas().into_iter().all(is_read) {
+            let filled = patch.outlines().flat_map(|outline| outline.sides.after.filled);
+            self.used = filled.chain(self.used).reduce(Area::union);
+        }
     }
 
     fn set(&mut self, at: Position, key: Option<Key>) {

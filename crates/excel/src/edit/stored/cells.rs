@@ -25,7 +25,7 @@ impl From<Position> for a1::Position {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Area {
     first: Position,
     last: Position,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::cells::{Area, Axis, Band, Cell, Delta, Line, Look, SheetRef};
 use super::convert_all;
 use super::objects::Swap;
+use super::outline::Outline;
 use super::surroundings::RowMoves;
 use crate::bindings::ClearApplyTo;
 use crate::edit::{
@@ -182,6 +183,8 @@ struct Piece<T> {
     weight: usize,
     #[serde(default)]
     tally: Tally,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    outline: Option<Packed<Outline>>,
     deltas: Packed<Vec<Delta<T>>>,
 }
 
@@ -200,6 +203,7 @@ impl<T> From<patch::Piece<T>> for Piece<T> {
             len: piece.cell_count,
             weight: piece.request_bytes,
             tally: Tally { watched: piece.watched_count, keeps_formulas },
+            outline: piece.outline,
             deltas: piece.deltas,
         }
     }
@@ -215,6 +219,7 @@ impl<T> From<Piece<T>> for patch::Piece<T> {
             watched_count: stored.tally.watched,
             may_drop_formulas: !keeps_formulas,
             may_drop_formulas_reversed: !keeps_formulas_reversed,
+            outline: stored.outline,
             deltas: stored.deltas,
         }
     }

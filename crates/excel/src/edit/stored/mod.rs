@@ -8,6 +8,7 @@
 mod cells;
 mod edit;
 mod objects;
+mod outline;
 mod surroundings;
 #[cfg(test)]
 mod tests;
@@ -18,6 +19,7 @@ pub use self::objects::{
     Chart, Conditional, Filter, Merges, Name, Order, Picture, Pivot, Print, Slicer, Tab, Table,
     Validation, field_key,
 };
+pub use self::outline::Outline;
 pub use self::surroundings::{KeyRows, Surroundings};
 
 /// A plain loop compiles to less code than `collect`, which tries to reuse the allocation.
