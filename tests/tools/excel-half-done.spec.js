@@ -224,3 +224,28 @@ for (const call of [
     expect(await state(desk)).toEqual(before);
   });
 }
+
+const GAPPED = [["Name", "Town", "Units"], ["pear", "Oslo", 4], [], [], ["fig", "Rome", 7], ["kiwi", "Bern", 9]];
+
+for (const [range, action] of [
+  ["Data!3:4", { do: "insert", ref: "Data!3:3" }],
+  ["Data!5:5", { do: "delete", ref: "Data!B:B" }],
+]) {
+  test(`${range}, whose deletion never landed, is not inserted after ${action.do} ${action.ref}`, async ({ open }) => {
+    const desk = await open(await workbook({ Data: GAPPED }), { mode: "accept" });
+    let isCut = false;
+    await desk.intercept((body) => {
+      isCut ||= body.includes('"Name":"Delete"');
+      return isCut ? never : undefined;
+    });
+    const replies = [{ calls: [{ name: "delete_rows_columns", input: { range } }] }];
+    desk.provider.improvise = () => replies.shift() ?? text("Done.");
+    desk.provider.allowsRewriting = true;
+    await desk.say("Go on");
+    await expect.poll(() => isCut).toBe(true);
+    await desk.intercept();
+    await desk.workbench.act(action);
+    await desk.reload();
+    await expect.poll(() => status(desk)).toMatch(/^not done/);
+  });
+}

@@ -293,6 +293,33 @@ for (const [name, content, use, action] of [
   });
 }
 
+for (const [name, content, use, actions, ours] of [
+  [
+    "a paragraph that was moved and joined to another",
+    [...FOUR, ...LONGER],
+    insert("Ours stands here.", 1),
+    [moves("2", 10), joins("9")],
+    "Ours stands here.",
+  ],
+  [
+    "a comment whose paragraph has moved, with a twin in its place",
+    [A, B, "Part 4", C, D],
+    ["edit_doc_comments", { edits: [{ action: "add", paragraph: 3, quote: "4", text: "Ours" }] }],
+    [adds("3", "Part 4", "start"), moves("4", 1)],
+    "commentReference",
+  ],
+]) {
+  test(`${name} is not said to be undone while it is there`, async ({ open }) => {
+    const desk = await opened(open, content);
+    await w.done(desk, ...use);
+    await desk.workbench.act(...actions);
+    const turn = await desk.reverse("Undo");
+    await desk.card();
+    const isUndone = (await desk.receipt(turn)).lines[0].status === "undone.";
+    expect(isUndone).toBe(!(await xml(desk)).includes(ours));
+  });
+}
+
 test("the user's paragraphs keep their styles around an inserted section", async ({ open }) => {
   const desk = await opened(open, [heading("Start"), A, B]);
   await w.done(desk, ...insert("# Risks\n\nRisks are low.\n\nCosts are high.", 2));

@@ -96,19 +96,27 @@ export function expectFewRefusals(tally) {
   expect(tally.shortfalls, "too much was refused; STRICT=1 tells the stories").toEqual([]);
 }
 
-async function replay(host, open, hasFaults) {
-  const [number, ...steps] = process.env.REPLAY.split(/[:,]/).map(Number);
+async function replay(host, open, hasFaults, name) {
+  const [number, ...steps] = name.split(/[:,]/).map(Number);
   const round = { number, hasFaults, steps };
   const played = await play(host, open, round);
   if (played.error) throw new Error(`\n${report(round, played)}`);
-  console.log(played.story.join("\n"));
+  return played.story.join("\n");
+}
+
+/** Declares a test of one round with faults, given as for `REPLAY`. Only a native run has those faults. */
+export function testRound(host, title, name) {
+  test(`${host.name}: ${title}`, async ({ open, panePage }) => {
+    test.skip(Boolean(panePage), "faults are played natively");
+    expect(await replay(host, open, true, name)).toContain("The receipt");
+  });
 }
 
 /** Declares the host's property test. `rounds` is how many it plays natively; the browser, which is slower, plays two. */
 export function testInterleaving(host, { rounds = 24 } = {}) {
   test(`${host.name}: nothing of the user's is lost, and each receipt is true`, async ({ open, panePage }) => {
     const hasFaults = Boolean(process.env.FAULTS) && !panePage;
-    if (process.env.REPLAY) return replay(host, open, hasFaults);
+    if (process.env.REPLAY) return console.log(await replay(host, open, hasFaults, process.env.REPLAY));
     if (process.env.ROUNDS) test.setTimeout(0);
     const wanted = (panePage ? 2 : rounds) * Number(process.env.ROUNDS ?? 1);
     const { tally, failures } = await playRounds(host, open, { hasFaults, isEnough: (_, count) => count >= wanted });

@@ -356,10 +356,11 @@ impl PatchReverser<'_> {
             let is_clash = !(merge.clashing - route.ends.rewritten(cell.at)).is_empty();
             let looks_back = merge.clashing.is_empty() && !merge.is_undisturbed();
             let is_explained = !route.ends.rewritten(cell.at).is_empty();
-            // Blank lines are known only by their neighbours, so a format may be on another one.
+            // Blank lines are known only by their neighbours, and sorted twins not at all, so a
+            // format may be on another one.
             let is_guessed = !L::HAS_CONTENT
                 && !route.is_identity()
-                && route.ends.then.key(moved.from).is_none();
+                && (route.ends.then.key(moved.from).is_none() || route.is_reordered());
             if looks_back
                 && *is_confirmed
                 && !is_explained

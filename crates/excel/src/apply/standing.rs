@@ -8,15 +8,14 @@ use deskhand_base::Result;
 use deskhand_base::changes::{EditSet, Later};
 
 use super::bands::keys;
-use crate::edit::WorkbookEdit;
 use crate::edit::objects::Relocation;
-use crate::edit::places::{Extent, SheetView, Surroundings, WorkbookMap};
+use crate::edit::places::{Extent, Journey, Route, SheetView, Spot, Surroundings, WorkbookMap};
+use crate::edit::{BandShift, WorkbookEdit};
 use crate::read::{Sheet, find_sheet, shift, surroundings};
 
 /// Whether a write that shifted or moved rows, and was read back, is gone from the workbook.
 pub fn is_taken_back(made: &EditSet<WorkbookEdit>, map: &WorkbookMap) -> bool {
-    let moves_rows = |edit: &&WorkbookEdit| edit.shift.is_some() || edit.moves.is_some();
-    let Some(edit) = made.edits.iter().find(moves_rows) else { return false };
+    let Some(edit) = made.edits.iter().find(|edit| edit.moves_cells()) else { return false };
     // A blank line where we deleted one is as likely a new one of the user's.
     let deletes = |edit: &WorkbookEdit| edit.shift.is_some() && !edit.is_insertion();
     let has_backup = made.edits.iter().any(|edit| deletes(edit) && !edit.changes.is_empty());
@@ -52,7 +51,14 @@ pub async fn as_written(
         let after = before.with(&made.edits, &view.sheet);
         let now = surroundings::read_again(sheet, &after).await?;
         let by_position = now.distance(&before).cmp(&now.distance(&after));
-        let is_as_before = now.leaning(&before, &after).then(by_position) == Ordering::Less;
+        let mut is_as_before = now.leaning(&before, &after).then(by_position) == Ordering::Less;
+        let shifts = made.edits.iter().filter(|edit| edit.sheet.id == view.sheet.id);
+        let shifts = Vec::from_iter(shifts.filter_map(|edit| edit.shift.as_ref()));
+        if !shifts.is_empty() && now.distance(&before) > 0 && now.distance(&after) > 0 {
+            let journey = Journey::new(&[], &view.sheet, Some(before.clone()));
+            let route = surroundings::read_route(sheet, journey, later).await?;
+            is_as_before = is_unshifted(&shifts, &route).unwrap_or(is_as_before);
+        }
 
         let is_atomic = made.edits.iter().any(|edit| {
             let is_sort = edit.command.is_some() && edit.moves.is_some();
@@ -83,4 +89,24 @@ pub async fn as_written(
         }
     }
     Ok(written)
+}
+
+/// Whether the filled lines on both sides of some shifts are rather as far apart as before than as
+/// after them, if those can be found. `route` starts before the shifts.
+fn is_unshifted(shifts: &[&BandShift], route: &Route) -> Option<bool> {
+    let BandShift { band, is_insertion, .. } = shifts.first()?;
+    let axis = band.axis;
+    let count: u32 = shifts.iter().map(|shift| shift.band.count()).sum();
+    let first = shifts.iter().map(|shift| shift.band.first).min()?;
+    let last = shifts.iter().map(|shift| shift.band.last).max()?;
+    let next = if *is_insertion { last + 1 - count } else { last + 1 };
+    let filled = || route.ends.then.cells().map(|(at, _)| axis.line_of(at));
+    let offset = |line: u32| match route.line(axis, line, None) {
+        Spot::At(now) if !route.is_reordered() => Some(i64::from(now) - i64::from(line)),
+        _ => None,
+    };
+    let above = filled().filter(|line| *line < first).max().map_or(Some(0), offset)?;
+    let growth = offset(filled().filter(|line| *line >= next).min()?)? - above;
+    let planned = if *is_insertion { i64::from(count) } else { -i64::from(count) };
+    Some(growth.abs() < (growth - planned).abs())
 }

@@ -105,7 +105,7 @@ impl<'a> Journey<'a> {
     ) {
         let is_here = edit.sheet.id == self.sheet.id;
         let is_insertion = edit.shift.as_ref().is_some_and(|shift| shift.is_insertion);
-        self.has_own_hop |= is_here && (edit.shift.is_some() || edit.moves.is_some());
+        self.has_own_hop |= is_here && edit.moves_cells();
         if let Some(moves) = edit.moves.as_ref().filter(|_| is_here) {
             self.replay_moves(moves, goes_first, before, after);
             return;
@@ -229,11 +229,14 @@ impl<'a> Journey<'a> {
 
     /// `now` is how the sheet looks at present.
     pub fn arrive(mut self, now: Snapshot) -> Route {
-        let mut strays = HashSet::new();
         let known_hops = self.hops.len();
+        let mut strays = HashSet::new();
         if let Some(picture) = self.picture.take().filter(|picture| picture.rows != now.rows) {
             self.compare(&picture, &now);
             strays = find_strays(&self.hops[known_hops..], &picture, &now);
+        }
+        if self.has_detour {
+            strays.extend(find_strays(&self.hops, &self.start, &now));
         }
         // A change that was undone and redone is no later write, and yet a write that came in between
         // saw the sheet without it. Its rows are then found only by going straight.

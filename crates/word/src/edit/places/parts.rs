@@ -106,16 +106,22 @@ impl Trail<'_> {
         }
     }
 
-    /// Whether a paragraph that is gone from its place may have been both moved and reworded.
+    /// Whether a paragraph that is gone from its place may have been moved, and then reworded or
+    /// joined to another.
     fn may_be_elsewhere(&self, position: usize) -> bool {
         let own = &self.then.entries[position];
         let is_alike = |&new: &usize| {
             let other = &self.now.entries[new];
             !other.slot.is_in_table() && other.line.likeness(&own.line) >= ALIKE
         };
+        let has_it = |&new: &usize| {
+            own.text().len() >= MIN_STRETCH_BYTES
+                && self.now.entries[new].text().contains(own.text())
+        };
+        let [new, retyped] = [&self.new_positions, &self.retyped_positions]
+            .map(|all| if all.len() <= MAX_FAR_CANDIDATES { &all[..] } else { &[] });
         !own.slot.is_in_table()
-            && self.new_positions.len() <= MAX_FAR_CANDIDATES
-            && self.new_positions.iter().any(is_alike)
+            && (new.iter().any(is_alike) || new.iter().chain(retyped).any(has_it))
     }
 
     fn whole(&self, position: usize) -> Found {

@@ -40,6 +40,8 @@ pub struct Trail<'a> {
     stays: OnceCell<Vec<bool>>,
     /// The present positions that have no origin.
     pub(super) new_positions: Vec<usize>,
+    /// The present positions of the paragraphs whose words somebody else has changed.
+    pub(super) retyped_positions: Vec<usize>,
 }
 
 /// The present positions of the place between two paragraphs, as each of them sees it.
@@ -90,11 +92,14 @@ impl<'a> Trail<'a> {
             fates,
             stays: OnceCell::new(),
             new_positions: Vec::new(),
+            retyped_positions: Vec::new(),
         };
         if !later.is_empty() {
             trail.find_returned();
         }
         trail.new_positions = (0..now.len()).filter(|&at| trail.origins[at].is_none()).collect();
+        let retyped = trail.fates.iter().filter(|fate| fate.is_retyped);
+        trail.retyped_positions = retyped.filter_map(|fate| fate.whereabouts.index()).collect();
         trail.find_by_words();
         trail
     }

@@ -30,6 +30,8 @@ impl<'a> Merge<'a> {
             BeforeAfter::new(start.clone(), merged)
         });
         if ours.is_unchanged() {
+            let is_gone = found.is_none() && made.after.is_some();
+            self.back.is_missing |= is_gone && self.is_on_twin(anchor);
             return;
         }
         if found.is_none() && anchor.text.is_empty() {
@@ -60,6 +62,15 @@ impl<'a> Merge<'a> {
         let is_here =
             |comment: &Comment| self.now.iter().any(|id| comment.paragraph == Some(id.index));
         document.comments.iter().find(|comment| is_here(comment) && anchor.has_quote_of(comment))
+    }
+
+    /// Whether such a comment is on another paragraph that reads the same, and so may be ours.
+    fn is_on_twin(&self, anchor: &CommentAnchor) -> bool {
+        let words = without_marks(&anchor.paragraph_text);
+        self.index.document.comments.iter().any(|comment| {
+            comment.text.trim() == anchor.text.trim()
+                && comment.paragraph.is_some_and(|index| self.paragraph_words(index) == words)
+        })
     }
 
     /// The place for a comment that the document does not have: on what is left of its words.
