@@ -14,7 +14,6 @@ mod describe;
 mod edit;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod fuzz;
-pub mod model;
 mod plan;
 mod read;
 mod script;
@@ -22,6 +21,7 @@ mod self_test;
 mod tools;
 mod verify;
 
+use deskhand_docx as model;
 use std::rc::Rc;
 
 use chrono::NaiveDate;

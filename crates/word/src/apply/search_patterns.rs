@@ -220,7 +220,7 @@ impl<'a> SearchPlanner<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::parse::tests::paragraph;
+    use crate::model::samples::paragraph;
 
     fn patterns(content: &str, range: Range<usize>) -> Vec<String> {
         let searches = SearchPlanner::new(&paragraph(content)).searches(range);

@@ -144,7 +144,7 @@ fn revisions_report(document: &Document) -> String {
 mod tests {
     use super::*;
     use crate::model::Setting;
-    use crate::model::parse::tests::paragraph;
+    use crate::model::samples::paragraph;
 
     #[test]
     fn the_model_hears_of_formatting_that_a_line_does_not_show() {

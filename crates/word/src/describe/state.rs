@@ -148,7 +148,7 @@ mod tests {
     use deskhand_base::text::Utf16;
 
     use super::*;
-    use crate::model::parse::tests::document;
+    use crate::model::samples::document;
 
     #[test]
     fn a_short_document_appears_in_full() {

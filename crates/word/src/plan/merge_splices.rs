@@ -40,7 +40,7 @@ pub(super) fn merge_splices(paragraph: &Paragraph, rewrite: &Rewrite) -> Rewrite
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::parse::tests::paragraph;
+    use crate::model::samples::paragraph;
 
     #[track_caller]
     fn check(content: &str, after: &str, removed: &[&str]) {

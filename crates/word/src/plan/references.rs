@@ -283,7 +283,7 @@ pub fn plan_contents(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::parse::tests::document;
+    use crate::model::samples::document;
 
     #[test]
     fn a_reference_never_adds_a_label_to_a_bare_number() {

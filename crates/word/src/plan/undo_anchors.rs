@@ -263,7 +263,7 @@ impl<'a> Layout<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::parse::tests::paragraph;
+    use crate::model::samples::paragraph;
 
     /// Deletes "B". A letter stands for a run of its own, `-` for a tracked deletion and `*` for a
     /// footnote. `[]` is a bookmark, `()` a comment and `<>` a link.

@@ -118,7 +118,7 @@ async fn clear(word: &Word) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::parse::tests::package;
+    use crate::model::samples::package;
 
     #[test]
     fn anything_but_an_empty_paragraph_is_content() {

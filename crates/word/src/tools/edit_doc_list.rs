@@ -177,7 +177,7 @@ pub fn cases(word: &Word) -> Vec<Case> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::parse::tests::document;
+    use crate::model::samples::document;
 
     #[test]
     fn a_heading_never_loses_its_outline_number() {

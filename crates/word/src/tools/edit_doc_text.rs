@@ -275,7 +275,7 @@ mod tests {
 
     use super::*;
     use crate::edit::{EditKind, TextEdit};
-    use crate::model::parse::tests::document;
+    use crate::model::samples::document;
 
     const BODY: &str = r#"
         <p><r><t>Fees rose</t><footnoteReference id="9"/><t> in teh spring</t></r></p>

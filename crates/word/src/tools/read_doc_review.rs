@@ -112,7 +112,7 @@ pub fn cases(word: &Word) -> Vec<Case> {
 mod tests {
     use super::*;
     use crate::describe::{View, paragraph_line};
-    use crate::model::parse::tests::document;
+    use crate::model::samples::document;
 
     #[test]
     fn a_deleted_row_is_told_from_an_emptied_one() {

@@ -161,7 +161,7 @@ pub fn cases(word: &Word) -> Vec<Case> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::parse::tests::document;
+    use crate::model::samples::document;
 
     fn headed(heading: &str) -> String {
         let paragraph = |(style, text)| {

@@ -117,7 +117,7 @@ pub fn cases(word: &Word) -> Vec<Case> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::parse::tests::document;
+    use crate::model::samples::document;
 
     #[test]
     fn text_is_found_across_a_deletion_and_in_every_part() {

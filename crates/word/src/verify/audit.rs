@@ -89,7 +89,7 @@ pub fn referenced_bookmarks(paragraph: &Paragraph) -> impl Iterator<Item = &str>
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::parse::tests::document;
+    use crate::model::samples::document;
 
     #[test]
     fn look_alikes_and_dead_references_are_found() {

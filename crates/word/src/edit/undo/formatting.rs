@@ -346,7 +346,7 @@ mod tests {
                 }
             }
         }
-        ParagraphFormatting::of(&crate::model::parse::tests::paragraph(&content))
+        ParagraphFormatting::of(&crate::model::samples::paragraph(&content))
     }
 
     /// `|` separates paragraphs.

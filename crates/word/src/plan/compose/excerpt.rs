@@ -259,7 +259,7 @@ mod tests {
     use super::*;
     use crate::describe::{View, paragraph_line};
     use crate::model::parse;
-    use crate::model::parse::tests::package;
+    use crate::model::samples::package;
 
     fn copied(content: &str, words: &str, reaches_end: bool) -> Option<String> {
         let xml = package(&format!("<p>{content}</p>"));

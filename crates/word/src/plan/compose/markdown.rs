@@ -488,7 +488,7 @@ impl<'a> Writer<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::parse::tests::document;
+    use crate::model::samples::document;
 
     fn composed(markdown: &str) -> Result<Fragment> {
         let document =
