@@ -48,6 +48,9 @@ pub struct Document {
     pub comments: Vec<Comment>,
     pub controls: Vec<Control>,
     pub bookmarks: Vec<String>,
+    /// For each page of HTML or other file that is embedded in the body and not read, the number of
+    /// paragraphs before it. Word makes paragraphs of these when it opens the document.
+    pub embedded_files: Vec<usize>,
     /// The highest id of a picture or a shape.
     pub last_drawing_id: usize,
     /// Whether Track Changes is on. It is `None` where Word cannot tell.

@@ -31,6 +31,8 @@ impl DrawingKind {
 pub enum Mark {
     FieldStart {
         code: String,
+        /// What a field without a result shows, such as a check box.
+        shown: Option<String>,
     },
     FieldEnd,
     /// The reference to a footnote, an endnote or a comment. Each kind counts from 1.
@@ -43,13 +45,18 @@ pub enum Mark {
     SoftHyphen,
     /// A tab to a position relative to the page (`w:ptab`).
     PositionalTab,
-    Symbol,
+    /// A character of a font such as Wingdings, or an emoji.
+    Symbol(char),
+    UnknownSymbol {
+        name: String,
+    },
     Equation {
-        symbols: String,
+        latex: String,
     },
     /// Text with a phonetic guide.
     Ruby {
         base: String,
+        guide: String,
     },
     /// A drawing that holds the text boxes with these numbers.
     TextBoxes {
@@ -73,16 +80,18 @@ impl Mark {
     /// What it stands for, such as "footnote 2". The label is empty where nobody needs to know.
     pub fn label(&self) -> String {
         let label = match self {
-            Self::FieldStart { code } => format!("field {code}"),
+            Self::FieldStart { code, shown: Some(shown) } => format!("field {code}: {shown}"),
+            Self::FieldStart { code, .. } => format!("field {code}"),
             Self::FieldEnd => "/field".to_owned(),
             Self::Reference { kind, number } => format!("{} {number}", kind.noun()),
             Self::PageBreak => "page break".to_owned(),
             Self::ColumnBreak => "column break".to_owned(),
             Self::SoftHyphen => String::new(),
             Self::PositionalTab => "tab".to_owned(),
-            Self::Symbol => "symbol".to_owned(),
-            Self::Equation { symbols } => format!("equation {symbols}"),
-            Self::Ruby { base } => format!("annotated {base}"),
+            Self::Symbol(character) => format!("symbol {character}"),
+            Self::UnknownSymbol { name } => format!("symbol {name}"),
+            Self::Equation { latex } => return format!("equation {latex}"),
+            Self::Ruby { base, guide } => format!("annotated {base}, read {guide}"),
             Self::TextBoxes { numbers } => {
                 let names: Vec<String> = numbers.clone().map(text_box_name).collect();
                 names.join(", ")
@@ -92,10 +101,23 @@ impl Mark {
         clip(label.trim(), MAX_LABEL_CHARS)
     }
 
+    /// What it adds to the words of its paragraph. Most marks add nothing.
+    pub fn as_text(&self) -> String {
+        match self {
+            Self::FieldStart { shown: Some(text), .. } | Self::Equation { latex: text } => {
+                text.clone()
+            }
+            Self::Symbol(character) => character.to_string(),
+            Self::Ruby { base, guide } => format!("{base}({guide})"),
+            Self::PositionalTab => "\t".to_owned(),
+            _ => String::new(),
+        }
+    }
+
     /// A field's code or a drawing's description, as far as the label shows it.
     pub fn description(&self) -> Option<String> {
         let (noun, description) = match self {
-            Self::FieldStart { code } => ("field", code),
+            Self::FieldStart { code, .. } => ("field", code),
             Self::Drawing { kind, description } => (kind.noun(), description),
             _ => return None,
         };

@@ -1,5 +1,6 @@
 //! A paragraph as one line, with markers such as ⟦b⟧ for all that is not plain text.
 
+use deskhand_base::text::emphasis::{Effect, is_ordinal};
 use deskhand_base::text::markers::{escape, marker};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -57,12 +58,8 @@ pub fn paragraph_line(paragraph: &Paragraph, view: View) -> String {
         line.text += &marker(&label);
     }
     for piece in paragraph.pieces.iter().filter(|piece| view.shows(&piece.attributes)) {
-        line.set_spans(spans(&piece.attributes, view));
-        match &piece.mark {
-            None => line.text += &escape(&piece.text),
-            Some(Mark::SoftHyphen) => {}
-            Some(mark) => line.text += &marker(&mark.label()),
-        }
+        line.set_spans(piece_spans(piece, view));
+        line.push(piece);
     }
     let mut text = line.finish();
     if view == View::Markup {
@@ -76,22 +73,43 @@ pub fn paragraph_line(paragraph: &Paragraph, view: View) -> String {
     text
 }
 
-/// The words alone, with markers only for emphasis that some of them lack.
+/// The words alone, for a rewording. They have markers only for effects, for equations and the
+/// like, and for emphasis that some of them lack.
 pub fn words_with_emphasis(paragraph: &Paragraph) -> String {
     let pieces = paragraph.current_pieces().filter(|piece| piece.mark.is_none());
     let is_all_bold = pieces.clone().all(|piece| piece.attributes.is_bold);
     let is_all_italic = pieces.clone().all(|piece| piece.attributes.is_italic);
     let mut line = MarkedLine::default();
-    for Piece { text, attributes, .. } in pieces {
-        let mut spans = Vec::new();
-        if attributes.is_bold && !is_all_bold {
-            spans.push(Span::plain("b"));
+    for (range, piece) in paragraph.placed_pieces().filter(|(range, _)| !range.is_empty()) {
+        let attributes = &piece.attributes;
+        if piece.mark.is_none() {
+            let mut spans = Vec::new();
+            if attributes.is_bold && !is_all_bold {
+                spans.push(Span::plain("b"));
+            }
+            if attributes.is_italic && !is_all_italic {
+                spans.push(Span::plain("i"));
+            }
+            if !is_ordinal(&paragraph.text, &range) {
+                spans.extend(effect_spans(attributes));
+            }
+            line.set_spans(spans);
+            line.push(piece);
+        } else if piece.is_content_mark() {
+            line.set_spans(effect_spans(attributes).collect());
+            line.push(piece);
         }
-        if attributes.is_italic && !is_all_italic {
-            spans.push(Span::plain("i"));
-        }
-        line.set_spans(spans);
-        line.text += &escape(text);
+    }
+    line.finish()
+}
+
+/// The words alone, with markers only where they would read otherwise without.
+pub fn words_with_effects(paragraph: &Paragraph) -> String {
+    let mut line = MarkedLine::default();
+    let pieces = paragraph.current_pieces();
+    for piece in pieces.filter(|piece| piece.mark.is_none() || piece.is_content_mark()) {
+        line.set_spans(effect_spans(&piece.attributes).collect());
+        line.push(piece);
     }
     line.finish()
 }
@@ -99,8 +117,13 @@ pub fn words_with_emphasis(paragraph: &Paragraph) -> String {
 /// What is said of the paragraph as a whole, at the start of its line.
 fn labels(paragraph: &Paragraph, view: View) -> Vec<String> {
     let mut labels = Vec::new();
-    if let Some(Cell { table, row, column, .. }) = paragraph.cell {
-        labels.push(format!("table {table} row {row} cell {column}"));
+    if let Some(Cell { table, row, column, grid_column, .. }) = paragraph.cell {
+        let place = format!("table {table} row {row} cell {column}");
+        labels.push(if grid_column == column {
+            place
+        } else {
+            format!("{place}, in column {grid_column}")
+        });
     }
     if let Some(kind) = paragraph.row_revision
         && view == View::Markup
@@ -122,7 +145,7 @@ fn labels(paragraph: &Paragraph, view: View) -> Vec<String> {
 }
 
 fn list_label(item: &ListItem, number: &str) -> String {
-    let kind = if item.is_bullet { "bullet".to_owned() } else { format!("numbered {number}") };
+    let kind = format!("{} {number}", if item.is_bullet { "bullet" } else { "numbered" });
     match item.level {
         0 => kind.trim_end().to_owned(),
         level => format!("{}, level {}", kind.trim_end(), level + 1),
@@ -131,23 +154,41 @@ fn list_label(item: &ListItem, number: &str) -> String {
 
 /// A pair of markers around some text, such as ⟦link https://a.test/⟧ and ⟦/link⟧.
 #[derive(PartialEq)]
-struct Span {
+pub(crate) struct Span {
     name: &'static str,
     /// The label of the first marker, which starts with the name.
     opening: String,
 }
 
 impl Span {
-    fn plain(name: &'static str) -> Self {
+    pub fn plain(name: &'static str) -> Self {
         Self { name, opening: name.to_owned() }
     }
+
+    pub fn with(name: &'static str, detail: &str) -> Self {
+        Self { name, opening: format!("{name} {detail}") }
+    }
+}
+
+fn effect_spans(attributes: &Attributes) -> impl Iterator<Item = Span> {
+    let effects = Effect::ALL.into_iter().rev().filter(|&effect| attributes.has(effect));
+    effects.map(|effect| Span::plain(effect.marker_name()))
+}
+
+/// That the mark of a note is raised, or a picture lowered, says nothing.
+fn piece_spans(piece: &Piece, view: View) -> Vec<Span> {
+    let mut spans = spans(&piece.attributes, view);
+    if matches!(piece.mark, None | Some(Mark::Symbol(_) | Mark::SoftHyphen)) {
+        spans.extend(effect_spans(&piece.attributes));
+    }
+    spans
 }
 
 /// The spans that text with these attributes is in, outermost first.
 fn spans(attributes: &Attributes, view: View) -> Vec<Span> {
     let mut spans = Vec::new();
     if let Some(control) = &attributes.control {
-        spans.push(Span { name: "control", opening: format!("control {control}") });
+        spans.push(Span::with("control", control));
     }
     if view == View::Markup {
         for (kind, author) in [
@@ -162,10 +203,13 @@ fn spans(attributes: &Attributes, view: View) -> Vec<Span> {
         }
     }
     if let Some(address) = &attributes.link {
-        spans.push(Span { name: "link", opening: format!("link {address}") });
+        spans.push(Span::with("link", address));
     }
     if attributes.is_hidden {
         spans.push(Span::plain("hidden"));
+    }
+    if let Some(color) = &attributes.highlight {
+        spans.push(Span::with("highlight", color));
     }
     if attributes.is_bold {
         spans.push(Span::plain("b"));
@@ -178,14 +222,14 @@ fn spans(attributes: &Attributes, view: View) -> Vec<Span> {
 
 /// A line that is being written, in which the markers always nest properly.
 #[derive(Default)]
-struct MarkedLine {
-    text: String,
+pub(crate) struct MarkedLine {
+    pub text: String,
     open: Vec<Span>,
 }
 
 impl MarkedLine {
     /// Closes and opens spans, so that the next text is in just these.
-    fn set_spans(&mut self, wanted: Vec<Span>) {
+    pub fn set_spans(&mut self, wanted: Vec<Span>) {
         let kept =
             self.open.iter().zip(&wanted).take_while(|(open, wanted)| open == wanted).count();
         for span in self.open[kept..].iter().rev() {
@@ -197,7 +241,15 @@ impl MarkedLine {
         self.open = wanted;
     }
 
-    fn finish(mut self) -> String {
+    fn push(&mut self, piece: &Piece) {
+        match &piece.mark {
+            None | Some(Mark::Symbol(_)) => self.text += &escape(&piece.shown_text()),
+            Some(Mark::SoftHyphen) => {}
+            Some(mark) => self.text += &marker(&mark.label()),
+        }
+    }
+
+    pub fn finish(mut self) -> String {
         self.set_spans(Vec::new());
         self.text
     }

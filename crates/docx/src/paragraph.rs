@@ -3,8 +3,10 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use deskhand_base::text::emphasis::Effect;
 use deskhand_base::text::{LINE_BREAK, Run, is_mark};
 use deskhand_ooxml::NodeId;
+use deskhand_ooxml::symbols::SymbolFont;
 
 use super::{Format, Layout, ListItem, Mark, NORMAL, RevisionKind};
 
@@ -18,6 +20,12 @@ pub struct Attributes {
     pub is_bold: bool,
     pub is_italic: bool,
     pub is_hidden: bool,
+    /// Whether it is raised or lowered.
+    pub script: Option<Effect>,
+    pub is_struck: bool,
+    /// The name or the digits of the color behind it.
+    pub highlight: Option<String>,
+    pub symbol_font: Option<SymbolFont>,
     /// The address of the link that it is in.
     pub link: Option<String>,
     /// The link's element, which tells two links to one address apart.
@@ -116,11 +124,15 @@ pub struct Piece {
 }
 
 /// The place of a cell. Tables, rows and columns count from 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Cell {
     pub table: usize,
     pub row: usize,
     pub column: usize,
+    /// The column of the table's grid in which it starts. That is a later one where its row starts
+    /// late, or where an earlier cell spans several.
+    pub grid_column: usize,
+    pub grid_span: usize,
     /// The cell is merged into the one above it.
     pub is_merged_upward: bool,
 }
@@ -153,7 +165,7 @@ pub struct Paragraph {
     pub container: u32,
     pub style: String,
     pub list_item: Option<ListItem>,
-    /// What Word shows before a numbered item, such as "(a)".
+    /// What Word shows before an item, such as "(a)". It is empty for a plain bullet.
     pub list_number: String,
     /// Its direct paragraph formatting.
     pub direct: Format,

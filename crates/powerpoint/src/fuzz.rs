@@ -22,6 +22,7 @@ pub fn slide(xml: &str) {
         slide_size: Size { width: 960.0, height: 540.0 },
         text_defaults: child("defaultTextStyle"),
         table_styles: child("tblStyleLst"),
+        comment_authors: std::collections::HashMap::new(),
     };
     let layout = Layout {
         key: LayoutKey { id: String::new(), name: String::new(), master_name: String::new() },

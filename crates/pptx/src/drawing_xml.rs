@@ -58,7 +58,7 @@ fn schema_order(parent: &str) -> &'static str {
              buNone|buAutoNum|buChar|buBlip"
         }
         "rPr" | "endParaRPr" => {
-            "ln Fill effectLst|effectDag highlight uLnTx|uLn uFillTx|uFill latin"
+            "ln Fill effectLst|effectDag highlight uLnTx|uLn uFillTx|uFill latin ea cs"
         }
         "chartSpace" => {
             "date1904 lang roundedCorners AlternateContent style clrMapOvr pivotSource protection \

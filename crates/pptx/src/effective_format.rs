@@ -6,6 +6,7 @@ use deskhand_ooxml::{Element, Xml};
 
 use super::set_format::own_fill;
 use super::text::{Paragraph, Span};
+use super::text_property::FontScript;
 use super::{
     Alignment, Anchor, CellIndex, DrawingXml, Paint, PlaceholderFamily, ResolvedShape, SlideXml,
     TextProperty, Underline, table_style,
@@ -25,6 +26,8 @@ pub struct EffectiveFormat<'a> {
 pub struct Font<'a> {
     /// `+mj-lt` and `+mn-lt` stand for the theme's fonts for headings and for the body.
     pub typeface: &'a str,
+    /// The font of its East Asian or complex characters, if it has any and names one.
+    pub script_typeface: Option<&'a str>,
     /// In points.
     pub size: f64,
     pub is_bold: bool,
@@ -177,7 +180,12 @@ impl<'a> EffectiveFormat<'a> {
             own.iter().copied().chain(self.table_text_styles()).chain(inherited.iter().copied());
         let size = all().find_map(|run| run.number("sz")).unwrap_or(DEFAULT_SIZE_CENTIPOINTS);
         let underline = all().find_map(|run| run.attr("u"));
+        let scripts = [FontScript::EastAsian, FontScript::Complex].into_iter();
+        let mut scripts =
+            scripts.filter(|script| span.is_some_and(|span| script.is_in(&span.text)));
         Font {
+            script_typeface: scripts
+                .find_map(|script| all().find_map(|run| run.attr_at(script.element(), "typeface"))),
             typeface: all().find_map(|run| run.attr_at("latin", "typeface")).unwrap_or("+mn-lt"),
             size: size / CENTIPOINTS_PER_POINT,
             is_bold: bold_sources.find_map(|run| run.flag("b")) == Some(true),

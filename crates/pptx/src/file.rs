@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use deskhand_base::{Failure, Result};
-use deskhand_ooxml::package::ContentTypes;
+use deskhand_ooxml::package::{ContentTypes, fold_name};
 use deskhand_ooxml::units::EMU_PER_POINT;
 use deskhand_ooxml::{Element, Package, Xml};
 
@@ -39,21 +39,40 @@ pub struct SlideLink {
 impl PresentationFile {
     /// `slide_ids` are the ids by which the API knows the file's slides, in order.
     pub fn open(bytes: Vec<u8>, slide_ids: &[String]) -> Result<Self> {
-        let package = Package::from_zip(bytes)?;
-        let content_types = package.content_types()?;
-        let main_part = package.main_part()?.unwrap_or_default();
-        let presentation = package.xml(&main_part)?;
-        let mut slides = listed_parts(&package, &main_part, presentation.child("sldIdLst"))?;
-        if slides.len() != slide_ids.len() {
+        let mut file = Self::of_package(Package::from_zip(bytes)?)?;
+        if file.slides.len() != slide_ids.len() {
             return Err(Failure::host(
                 "PowerPoint gave a file with other slides than the deck has.",
             ));
         }
-        for (slide, id) in slides.iter_mut().zip(slide_ids) {
+        for (slide, id) in file.slides.iter_mut().zip(slide_ids) {
             slide.id.clone_from(id);
         }
+        Ok(file)
+    }
+
+    /// A file by itself, whose slides have the ids that it gives them.
+    pub fn of_package(package: Package<'static>) -> Result<Self> {
+        let content_types = package.content_types()?;
+        let main_part = package.main_part()?.unwrap_or_default();
+        let presentation = package.xml(&main_part)?;
+        let slides = listed_parts(&package, &main_part, presentation.child("sldIdLst"))?;
         let layouts = read_layouts(&package, &main_part, &presentation)?;
         Ok(Self { package, content_types, main_part, layouts, slides })
+    }
+
+    /// Every slide, in order, for reading. One whose layout is missing inherits nothing.
+    pub fn slides(&self) -> impl Iterator<Item = Result<SlideXml>> {
+        self.slides.iter().map(|slide| {
+            let layout = self.layout_of(slide)?.unwrap_or_default();
+            Ok(SlideXml { part: self.xml_part(&slide.name)?, layout })
+        })
+    }
+
+    fn layout_of(&self, slide: &ListedPart) -> Result<Option<Rc<Layout>>> {
+        let name = self.package.related(&slide.name, "slideLayout")?.map(|name| fold_name(&name));
+        let is_named = |layout: &&Rc<Layout>| Some(fold_name(&layout.part_name)) == name;
+        Ok(self.layouts.iter().find(is_named).cloned())
     }
 
     pub(crate) fn content_type(&self, part: &str) -> &str {
@@ -96,10 +115,8 @@ impl PresentationFile {
         let missing =
             || Failure::host("PowerPoint gave a file that lacks the slide or its layout.");
         let slide = self.slides.iter().find(|slide| slide.id == id).ok_or_else(missing)?;
-        let name = self.package.related(&slide.name, "slideLayout")?.ok_or_else(missing)?;
-        let layout =
-            self.layouts.iter().find(|layout| layout.part_name == name).ok_or_else(missing)?;
-        Ok(SlideXml { part: self.xml_part(&slide.name)?, layout: layout.clone() })
+        let layout = self.layout_of(slide)?.ok_or_else(missing)?;
+        Ok(SlideXml { part: self.xml_part(&slide.name)?, layout })
     }
 
     /// A part that stands alone, such as a slide or a theme, with all that it owns.
@@ -182,6 +199,13 @@ fn read_layouts(package: &Package, main_part: &str, presentation: &Xml) -> Resul
         Some(name) => package.xml(&name),
         None => Ok(Xml::default()),
     };
+    let mut comment_authors = HashMap::new();
+    for kind in ["commentAuthors", "authors"] {
+        for author in related_xml(main_part, kind)?.elements() {
+            let named = author.attr("id").zip(author.attr("name"));
+            comment_authors.extend(named.map(|(id, name)| (id.to_owned(), name.to_owned())));
+        }
+    }
     let mut layouts = Vec::new();
     for listed in listed_parts(package, main_part, presentation.child("sldMasterIdLst"))? {
         let master = Rc::new(Master {
@@ -190,6 +214,7 @@ fn read_layouts(package: &Package, main_part: &str, presentation: &Xml) -> Resul
             slide_size: Size { width, height },
             text_defaults: presentation.child("defaultTextStyle").cloned().unwrap_or_default(),
             table_styles: related_xml(main_part, "tableStyles")?,
+            comment_authors: comment_authors.clone(),
         });
         let master_name = page_name(&master.xml).or(master.theme.attr("name")).unwrap_or_default();
         for ListedPart { id, name } in

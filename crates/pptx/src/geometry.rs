@@ -9,7 +9,7 @@ use super::DrawingXml;
 
 pub(crate) const FLIPS: [&str; 2] = ["flipH", "flipV"];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Size {
     pub width: f64,
     pub height: f64,

@@ -1,12 +1,14 @@
 //! The layouts and masters that slides inherit from.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use deskhand_ooxml::Xml;
 
 use super::Size;
 
+#[derive(Default)]
 pub struct Master {
     pub xml: Xml,
     pub theme: Xml,
@@ -14,8 +16,11 @@ pub struct Master {
     /// The presentation's `defaultTextStyle`.
     pub text_defaults: Xml,
     pub table_styles: Xml,
+    /// The names of those who have commented on the deck, by their id.
+    pub comment_authors: HashMap<String, String>,
 }
 
+#[derive(Default)]
 pub struct Layout {
     pub key: LayoutKey,
     pub part_name: String,
@@ -30,7 +35,7 @@ impl Layout {
 }
 
 /// What finds a layout again in another file of the same deck, where its id may differ.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct LayoutKey {
     pub id: String,
     pub name: String,

@@ -1,6 +1,7 @@
 //! Paragraphs as the model reads and writes them: `⟦level 2⟧Up by ⟦b⟧18%⟦/b⟧`.
 
-use deskhand_base::text::markers::{escape, marker};
+use deskhand_base::text::emphasis::Effect;
+use deskhand_base::text::markers::marker;
 use deskhand_base::text::replace::MAX_TEXT_LENGTH;
 use deskhand_base::text::{LINE_BREAK, MARK, Utf16, is_mark};
 use deskhand_base::{Failure, Result};
@@ -8,8 +9,9 @@ use deskhand_ooxml::{Element, Xml, on_off};
 
 use super::drawing_xml::fragment;
 use super::edit_text::{new_paragraph, new_runs, set_paragraphs};
+use super::set_format::{is_symbol_font, set_effect};
 use super::text::{self, Paragraph, Span};
-use super::{DrawingXml, digest};
+use super::{DrawingXml, EffectiveFormat, digest, shown};
 
 /// The left margin grows by half an inch with each level.
 const LEVEL_INDENT_EMU: i64 = 457_200;
@@ -22,6 +24,8 @@ struct Marks {
     bold: bool,
     italic: bool,
     underline: bool,
+    /// Whether it has each of [`Effect::ALL`].
+    effects: [bool; 3],
     opaque: OpaqueMarks,
 }
 
@@ -36,11 +40,15 @@ struct OpaqueMarks {
 
 impl Marks {
     /// Each mark with the name of its marker, outermost first.
-    fn by_name(&mut self) -> [(&'static str, &mut bool); 6] {
+    fn by_name(&mut self) -> [(&'static str, &mut bool); 9] {
+        let [raised, lowered, struck] = &mut self.effects;
         [
             ("b", &mut self.bold),
             ("i", &mut self.italic),
             ("u", &mut self.underline),
+            (Effect::Struck.marker_name(), struck),
+            (Effect::Raised.marker_name(), raised),
+            (Effect::Lowered.marker_name(), lowered),
             ("link", &mut self.opaque.link),
             ("field", &mut self.opaque.field),
             ("style", &mut self.opaque.style),
@@ -63,14 +71,17 @@ impl Marks {
 /// A stretch of an existing paragraph with one format.
 struct OldStretch<'a> {
     marks: Marks,
+    /// Its text as it is stored, as it is shown, and as the model types it.
     text: String,
+    shown: String,
+    typed: String,
     first_run: &'a Xml,
 }
 
 /// A digest of the formatting for which there is no marker but `style`.
 fn unmarked_format(span: &Span) -> String {
     let mut properties = span.xml.child("rPr").cloned().unwrap_or_else(|| Xml::new("a:rPr"));
-    for name in ["b", "i", "u"] {
+    for name in ["b", "i", "u", "baseline", "strike"] {
         properties.remove_attr(name);
     }
     properties.remove_children("hlinkClick");
@@ -93,12 +104,23 @@ fn stretches<'a>(paragraph: &Paragraph<'a>) -> Vec<OldStretch<'a>> {
             style: Some(unmarked_format(first)) != usual_format,
         };
         OldStretch {
-            marks: Marks { bold: is_on("b"), italic: is_on("i"), underline: is_on("u"), opaque },
+            marks: Marks {
+                bold: is_on("b"),
+                italic: is_on("i"),
+                underline: is_on("u"),
+                effects: Effect::ALL.map(|effect| first.has(effect)),
+                opaque,
+            },
             text: spans.iter().map(|span| span.text.as_str()).collect(),
+            shown: spans.iter().map(Span::shown_text).collect(),
+            typed: spans.iter().map(Span::typed).collect(),
             first_run: first.xml,
         }
     };
-    let groups = paragraph.spans.chunk_by(|one, next| one.format_key() == next.format_key());
+    let groups = paragraph.spans.chunk_by(|one, next| {
+        one.format_key() == next.format_key()
+            && one.text.starts_with(MARK) == next.text.starts_with(MARK)
+    });
     groups.map(stretch).collect()
 }
 
@@ -109,20 +131,46 @@ pub fn read(holder: &Xml) -> Vec<String> {
         if paragraph.level() > 0 {
             line += &marker(&format!("level {}", paragraph.level() + 1));
         }
-        for OldStretch { marks, text, .. } in stretches(paragraph) {
-            let names = marks.names();
-            line.extend(names.iter().map(|name| marker(name)));
-            line += &text.split(MARK).map(escape).collect::<Vec<_>>().join(&marker("equation"));
-            line.extend(names.iter().rev().map(|name| marker(&format!("/{name}"))));
+        for OldStretch { marks, typed, .. } in stretches(paragraph) {
+            line += &between_markers(&typed, marks);
         }
         line
     };
     text::paragraphs(holder).iter().map(line).collect()
 }
 
+/// Like [`read`], with markers only where the words would read otherwise without.
+pub fn read_effects(holder: &Xml) -> Vec<String> {
+    let effects = |span: &Span| Effect::ALL.map(|effect| span.has(effect));
+    let stretch = |spans: &[Span]| {
+        let marks = Marks { effects: effects(&spans[0]), ..Marks::default() };
+        between_markers(&String::from_iter(spans.iter().map(Span::typed)), marks)
+    };
+    let line = |paragraph: &Paragraph| {
+        paragraph.spans.chunk_by(|span, next| effects(span) == effects(next)).map(stretch).collect()
+    };
+    text::paragraphs(holder).iter().map(line).collect()
+}
+
+fn between_markers(typed: &str, marks: Marks) -> String {
+    let names = marks.names();
+    let mut line = String::from_iter(names.iter().map(|name| marker(name))) + typed;
+    line.extend(names.iter().rev().map(|name| marker(&format!("/{name}"))));
+    line
+}
+
+/// Puts before each of a holder's `lines` the number that it has in a list.
+pub fn numbered(lines: Vec<String>, format: &EffectiveFormat) -> Vec<String> {
+    let with_number = |(line, number): (String, Option<String>)| match number {
+        Some(number) => marker(&format!("numbered {number}")) + &line,
+        None => line,
+    };
+    lines.into_iter().zip(shown::list_numbers(format)).map(with_number).collect()
+}
+
 /// Whether new markup has at least as many links, fields and equations as the old.
 pub fn keeps_objects(old: &str, new: &str) -> bool {
-    let markers = ["link", "field", "equation"].map(marker);
+    let markers = ["⟦link⟧", "⟦field⟧", "⟦equation"];
     markers.iter().all(|marker| new.matches(marker).count() >= old.matches(marker).count())
 }
 
@@ -142,6 +190,8 @@ struct TypedParagraph {
 
 struct TypedStretch {
     marks: Marks,
+    /// The text is the marker of an equation, which only the old text can give.
+    is_equation: bool,
     text: String,
 }
 
@@ -178,12 +228,17 @@ impl TypedParagraph {
             ("br", _) => self.push(marks, &LINE_BREAK.to_string()),
             ("bullet", _) => self.bullet = Some(Bullet::Dot),
             ("number", _) => self.bullet = Some(Bullet::Number),
+            // The paragraph's counterpart has its numbering.
+            _ if name.starts_with("numbered ") => {}
+            _ if name.starts_with("equation") => {
+                self.stretches.push(TypedStretch { marks, is_equation: true, text: marker(name) });
+            }
             ("no bullet", _) => self.bullet = Some(Bullet::None),
             _ => {
                 let message = format!("{} cannot be written.", marker(name));
                 return Err(Failure::invalid(message).advise(
-                    "Use ⟦b⟧, ⟦i⟧, ⟦u⟧, ⟦br⟧, ⟦level 2⟧, ⟦bullet⟧, ⟦number⟧, ⟦no bullet⟧, or those \
-                     that the text has.",
+                    "Use ⟦b⟧, ⟦i⟧, ⟦u⟧, ⟦sup⟧, ⟦sub⟧, ⟦strike⟧, ⟦br⟧, ⟦level 2⟧, ⟦bullet⟧, ⟦number⟧, \
+                     ⟦no bullet⟧, or those that the text has.",
                 ));
             }
         }
@@ -196,8 +251,14 @@ impl TypedParagraph {
         }
         match self.stretches.last_mut() {
             // Two links side by side stay apart, as they may lead to different places.
-            Some(last) if last.marks == marks && !marks.opaque.link => last.text += text,
-            _ => self.stretches.push(TypedStretch { marks, text: text.to_owned() }),
+            Some(last) if last.marks == marks && !marks.opaque.link && !last.is_equation => {
+                last.text += text
+            }
+            _ => self.stretches.push(TypedStretch {
+                marks,
+                is_equation: false,
+                text: text.to_owned(),
+            }),
         }
     }
 
@@ -233,6 +294,10 @@ fn write_lines(holder: &mut Xml, typed: &[&str]) -> Result<()> {
     let lines = typed.iter().flat_map(|text| text.split('\n'));
     let lines = lines.map(|line| TypedParagraph::parse(line.trim_end_matches('\r')));
     let lines: Vec<TypedParagraph> = lines.collect::<Result<_>>()?;
+    let (old_text, new_text) = (text::plain(holder), typed.join("\n"));
+    for effect in Effect::ALL {
+        effect.require_marked(&old_text, &shown::ranges_with(holder, effect), &new_text)?;
+    }
 
     let old = text::paragraphs(holder);
     let old_stretches: Vec<Vec<OldStretch>> = old.iter().map(stretches).collect();
@@ -247,6 +312,10 @@ fn write_lines(holder: &mut Xml, typed: &[&str]) -> Result<()> {
         let nearby: &[OldStretch] = counterpart.map_or(&[], |index| &old_stretches[index]);
         let mut runs = Vec::new();
         for (position, stretch) in line.stretches.iter().enumerate() {
+            if stretch.is_equation {
+                runs.push(equation(&old, &stretch.text)?);
+                continue;
+            }
             let earlier = &line.stretches[..position];
             let repeats = earlier.iter().filter(|other| other.marks == stretch.marks).count();
             let source = format_source(stretch.marks, repeats, nearby, &old_stretches)?;
@@ -258,6 +327,15 @@ fn write_lines(holder: &mut Xml, typed: &[&str]) -> Result<()> {
     }
     set_paragraphs(holder, new);
     Ok(())
+}
+
+fn equation(old: &[Paragraph], typed: &str) -> Result<Xml> {
+    let mut spans = old.iter().flat_map(|paragraph| &paragraph.spans);
+    let found = spans.find(|span| span.equation_marker().is_some_and(|own| own == typed));
+    found.map(|span| span.xml.clone()).ok_or_else(|| {
+        Failure::invalid("An equation cannot be written or changed.")
+            .advise("Copy the marker of one that the text has, as it stands.")
+    })
 }
 
 /// The old stretch whose format a typed one takes.
@@ -293,7 +371,15 @@ fn runs_for(stretch: &TypedStretch, source: Option<&OldStretch>, paragraph: &Xml
     let mut runs = if wanted.opaque.field {
         like.into_iter().cloned().collect()
     } else {
-        new_runs(&stretch.text, like)
+        // A symbol that is as it was keeps its code, which goes with its font.
+        let unchanged = source.filter(|old| old.shown == stretch.text);
+        let mut runs = new_runs(unchanged.map_or(&stretch.text, |old| &old.text), like);
+        for run in
+            runs.iter_mut().filter_map(|run| run.at_mut("rPr")).filter(|_| unchanged.is_none())
+        {
+            run.children.retain(|child| !(child.is("latin") && is_symbol_font(child)));
+        }
+        runs
     };
     let had = source.map(|old| old.marks).unwrap_or_default();
     for run in &mut runs {
@@ -306,6 +392,14 @@ fn runs_for(stretch: &TypedStretch, source: Option<&OldStretch>, paragraph: &Xml
                 run.ensure("a:rPr").set_attr(name, on_value);
             } else if was_on && !is_wanted {
                 run.ensure("a:rPr").remove_attr(name);
+            }
+        }
+        // What goes is switched first, as raised and lowered text share an attribute.
+        for is_on in [false, true] {
+            for (index, effect) in Effect::ALL.into_iter().enumerate() {
+                if wanted.effects[index] == is_on && had.effects[index] != is_on {
+                    set_effect(run.ensure("a:rPr"), effect, is_on);
+                }
             }
         }
     }

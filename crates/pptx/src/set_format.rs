@@ -2,12 +2,16 @@
 
 use std::ops::Range;
 
+use deskhand_base::text::emphasis::{Effect, Switch};
+use deskhand_ooxml::symbols::SymbolFont;
 use deskhand_ooxml::units::EMU_PER_POINT;
 use deskhand_ooxml::{Element, Xml};
 
 use super::color_names::fixed_color;
 use super::edit_text::{ensure_body, format_paragraphs, format_runs};
 use super::palette::Palette;
+use super::text::{self, Span};
+use super::text_property::FontScript;
 use super::{Anchor, DrawingXml, SlideXml, TextProperty, chart};
 
 pub fn solid_fill(color: Xml) -> Xml {
@@ -83,6 +87,65 @@ pub fn set_text_property(holder: &mut Xml, range: Option<&Range<usize>>, propert
     }
 }
 
+/// A run has one font for Latin letters, one for East Asian scripts and one for complex scripts such
+/// as Arabic. It gets the last two if its text needs them. A font of symbols stays, since another
+/// would draw other characters.
+pub fn set_font(holder: &mut Xml, range: Option<&Range<usize>>, name: &str) {
+    let has_symbols = |span: &Span| span.xml.at("rPr/latin").is_some_and(is_symbol_font);
+    if text::spans(holder).any(|span| has_symbols(&span)) {
+        let font = Xml::new("a:latin").with_attr("typeface", name);
+        change_spans(holder, range, &|span| !has_symbols(span), &|run| _ = run.put(font.clone()));
+    } else {
+        set_text_property(holder, range, &TextProperty::Typeface(name.to_owned()));
+    }
+    for script in [FontScript::EastAsian, FontScript::Complex] {
+        let slot = script.element();
+        let name = match name.strip_suffix("-lt").filter(|_| name.starts_with('+')) {
+            Some(of_theme) => format!("{of_theme}-{slot}"),
+            None => name.to_owned(),
+        };
+        let font = Xml::new(&format!("a:{slot}")).with_attr("typeface", name);
+        change_spans(holder, range, &|span| script.is_in(&span.text), &|run| {
+            _ = run.put(font.clone())
+        });
+    }
+}
+
+pub(crate) fn is_symbol_font(font: &Xml) -> bool {
+    font.attr("typeface").and_then(SymbolFont::named).is_some()
+}
+
+pub fn switch_effect(holder: &mut Xml, effect: Effect, Switch { range, is_on }: &Switch) {
+    let differs = |span: &Span| span.has(effect) != *is_on;
+    change_spans(holder, Some(range), &differs, &|run| set_effect(run, effect, *is_on));
+}
+
+/// `run` is the `rPr` of a run.
+pub(crate) fn set_effect(run: &mut Xml, effect: Effect, is_on: bool) {
+    let (name, value) = match effect {
+        Effect::Raised => ("baseline", "30000"),
+        Effect::Lowered => ("baseline", "-25000"),
+        Effect::Struck => ("strike", "sngStrike"),
+    };
+    if is_on { run.set_attr(name, value) } else { run.remove_attr(name) }
+}
+
+/// Changes the part that each of the wanted spans has in a range.
+fn change_spans(
+    holder: &mut Xml,
+    range: Option<&Range<usize>>,
+    is_wanted: &dyn Fn(&Span) -> bool,
+    change: &dyn Fn(&mut Xml),
+) {
+    let Range { start, end } = range.cloned().unwrap_or(0..usize::MAX);
+    let spans = text::spans(holder).filter(|span| is_wanted(span));
+    let parts =
+        Vec::from_iter(spans.map(|span| span.range.start.max(start)..span.range.end.min(end)));
+    for part in parts.iter().filter(|part| !part.is_empty()) {
+        format_runs(holder, Some(part), change);
+    }
+}
+
 pub fn set_text_fill(holder: &mut Xml, range: Option<&Range<usize>>, fill: &Xml) {
     format_runs(holder, range, &|run| _ = run.put(fill.clone()));
 }
@@ -127,7 +190,11 @@ fn follow_theme(element: &mut Xml, palette: Palette) {
     }
     let is_theme_font =
         |font: &Xml| font.attr("typeface").is_some_and(|name| name.starts_with('+'));
-    element.children.retain(|child| !child.is("latin") || is_theme_font(child));
+    element.children.retain(|child| {
+        !matches!(child.name(), "latin" | "ea" | "cs")
+            || is_theme_font(child)
+            || is_symbol_font(child)
+    });
     if matches!(element.name(), "srgbClr" | "prstClr" | "scrgbClr" | "sysClr")
         && let Some(color) = palette.color(element)
         && let Some(mut nearest) = palette.nearest_theme_color(color)

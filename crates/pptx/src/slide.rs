@@ -10,7 +10,7 @@ use deskhand_ooxml::{Element, Xml};
 use super::shape::identity_of;
 use super::{
     DrawingXml, Layout, Part, ResolvedShape, Size, TextHolder, TextLocation, notes, shapes_of,
-    table, text,
+    shown, table,
 };
 
 #[derive(Clone)]
@@ -30,7 +30,7 @@ impl SlideXml {
 
     pub fn title(&self) -> Option<String> {
         let title = self.shapes().into_iter().find(ResolvedShape::is_title)?;
-        Some(text::plain(title.xml))
+        Some(shown::flat_lines(title.xml).join("\n"))
     }
 
     /// All shapes from back to front, with the members of a group after the group.

@@ -91,6 +91,35 @@ impl Underline {
     }
 }
 
+/// The scripts for which a run has a font besides its Latin one.
+#[derive(Clone, Copy)]
+pub enum FontScript {
+    EastAsian,
+    Complex,
+}
+
+impl FontScript {
+    pub fn element(self) -> &'static str {
+        match self {
+            Self::EastAsian => "ea",
+            Self::Complex => "cs",
+        }
+    }
+
+    pub fn is_in(self, text: &str) -> bool {
+        text.chars().map(u32::from).any(|code| match self {
+            Self::EastAsian => matches!(
+                code,
+                0x1100..=0x11FF | 0x2E80..=0xD7FF | 0xF900..=0xFAFF | 0xFE30..=0xFE4F
+                    | 0xFF00..=0xFFEF | 0x2_0000..=0x3_FFFF
+            ),
+            Self::Complex => {
+                matches!(code, 0x590..=0x109F | 0x1780..=0x17FF | 0xFB1D..=0xFDFF | 0xFE70..=0xFEFC)
+            }
+        })
+    }
+}
+
 /// One property of a paragraph or a run, with its value.
 #[derive(Clone, Debug, PartialEq)]
 pub enum TextProperty {

@@ -4,18 +4,21 @@
 //! `03/04/2025` too. Where no value does, and the other columns do not either, the doubtful values
 //! stay text and a note says so.
 
-use deskhand_base::attachments::{Datum, Table, Unit};
+use deskhand_base::attachments::{Datum, Figure, Unit};
 use deskhand_base::text::parse_value::{self, DateOrder, Parsed};
-use deskhand_base::text::{clip, count};
+use deskhand_base::text::{clip, count, list};
 
+use crate::codes::{self, Name, Verdict};
 use crate::grid::FoundTable;
 
-/// What separated the columns in the file.
+/// Where the texts come from.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Separator {
+pub enum Source {
     /// A program that writes these has no decimal comma.
-    Comma,
-    Other,
+    CommaSeparated,
+    OtherText,
+    /// A sheet could have held numbers, so its texts may be meant as such.
+    Sheet,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -70,6 +73,8 @@ impl Evidence {
 struct Survey {
     column_type: ColumnType,
     evidence: Evidence,
+    /// A value that could be a code, for whose sake the column stays text.
+    doubt: Option<String>,
 }
 
 /// Reads scientific notation too, but only with a sign in the exponent: `12E3` is more likely the
@@ -85,11 +90,6 @@ fn number(text: &str, decimal_mark: Option<char>) -> Parsed<f64> {
     parse_value::number(text, decimal_mark)
 }
 
-/// A short text such as `1.2.10` is more likely a version than a date.
-fn is_version(text: &str) -> bool {
-    text.len() < 8 && text.contains('.') && text.chars().all(|c| c == '.' || c.is_ascii_digit())
-}
-
 fn boolean(text: &str) -> Option<bool> {
     if text.eq_ignore_ascii_case("true") {
         Some(true)
@@ -100,13 +100,17 @@ fn boolean(text: &str) -> Option<bool> {
     }
 }
 
-fn survey(rows: &[Vec<Datum>], column: usize) -> Survey {
+fn survey(name: &Name, rows: &[Vec<Datum>], column: usize, source: Source) -> Survey {
     let texts = rows.iter().filter_map(|row| match &row[column] {
         Datum::Text(text) => Some(text.trim()),
         _ => None,
     });
-    let mut numbers = 0;
-    let mut dates = 0;
+    // A sheet has most of its figures as such already.
+    let values = || rows.iter().map(|row| row[column].value());
+    let mut numbers = values().filter(|value| matches!(value, Datum::Number(..))).count();
+    let mut dates = values().filter(|value| matches!(value, Datum::Date(_))).count();
+    let half = (texts.clone().count() + numbers + dates).max(1).div_ceil(2);
+    let is_text_by_choice = source == Source::Sheet && numbers == 0 && name.is_of_codes();
     let mut has_codes = false;
     let mut of_numbers = Evidence::default();
     let mut of_dates = Evidence::default();
@@ -126,7 +130,7 @@ fn survey(rows: &[Vec<Datum>], column: usize) -> Survey {
             }
             Parsed::Ambiguous => numbers += 1,
             other => match parse_value::date(text, Some(DateOrder::Dmy)) {
-                Parsed::Clear((_, order)) if !is_version(text) => {
+                Parsed::Clear((_, order)) => {
                     dates += 1;
                     of_dates.day_first |= order == Some(DateOrder::Dmy);
                     of_dates.month_first |= order == Some(DateOrder::Mdy);
@@ -135,18 +139,33 @@ fn survey(rows: &[Vec<Datum>], column: usize) -> Survey {
             },
         }
     }
-    let half = texts.clone().count().max(1).div_ceil(2);
-    let (column_type, evidence) = if dates >= half {
-        (ColumnType::Date, of_dates)
-    } else if numbers >= half && !has_codes {
+    let text =
+        |doubt| Survey { column_type: ColumnType::Text, evidence: Evidence::default(), doubt };
+    let (column_type, evidence, verdict) = if dates >= half {
+        (ColumnType::Date, of_dates, codes::among_dates(name, texts))
+    } else if numbers >= half && !has_codes && !is_text_by_choice {
         // One code keeps the whole column text: with 00123 beside it, 12345 is a code too.
-        (ColumnType::Number, of_numbers)
+        (ColumnType::Number, of_numbers, codes::among_numbers(name, texts))
     } else if texts.clone().all(|text| boolean(text).is_some()) {
-        (ColumnType::Bool, Evidence::default())
+        (ColumnType::Bool, Evidence::default(), Verdict::No)
     } else {
-        (ColumnType::Text, Evidence::default())
+        return text(None);
     };
-    Survey { column_type, evidence }
+    match verdict {
+        Verdict::No => Survey { column_type, evidence, doubt: None },
+        Verdict::Yes => text(None),
+        Verdict::Perhaps(example) => text(Some(example.to_owned())),
+    }
+}
+
+/// A number that keeps its spelling for where it is written as text.
+fn as_written(number: f64, text: &str) -> Datum {
+    let value = Datum::Number(number, Unit::of(text));
+    // Most are whole, and spelling every number again would slow a large file down.
+    if text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return value;
+    }
+    Datum::shown(Figure { value, text: text.to_owned(), format: String::new(), says_all: false })
 }
 
 /// How the texts of one column are read.
@@ -166,7 +185,7 @@ impl ColumnParser {
                     None if self.assumes_decimal_point && !text.contains(',') => Some('.'),
                     known => known,
                 };
-                number(text, mark).map(|number| Datum::Number(number, Unit::of(text)))
+                number(text, mark).map(|number| as_written(number, text))
             }
             ColumnType::Date => {
                 parse_value::date(text, self.date_order).map(|(moment, _)| Datum::date(moment))
@@ -178,59 +197,97 @@ impl ColumnParser {
         }
     }
 
-    /// Converts a column, and gives the note on its ambiguous values, if it has any.
-    fn convert(
-        &self,
-        header: &mut Datum,
-        body: &mut [Vec<Datum>],
-        column: usize,
-    ) -> Option<String> {
-        // The first row may be data after all.
-        if let Parsed::Clear(datum) = self.parse(header.plain().trim()) {
-            *header = datum;
-        }
-        let mut ambiguous = 0;
-        let mut example = None;
-        for cell in body.iter_mut().map(|row| &mut row[column]) {
+    fn convert<'a>(&self, cells: impl Iterator<Item = &'a mut Datum>) -> Converted {
+        let mut converted = Converted::default();
+        for cell in cells {
             let Datum::Text(text) = cell else { continue };
             match self.parse(text.trim()) {
-                Parsed::Clear(datum) => *cell = datum,
+                Parsed::Clear(datum) => {
+                    *cell = datum;
+                    converted.count += 1;
+                }
                 Parsed::Ambiguous => {
-                    ambiguous += 1;
-                    example.get_or_insert_with(|| text.trim().to_owned());
+                    converted.ambiguous += 1;
+                    converted.example.get_or_insert_with(|| text.trim().to_owned());
                 }
                 _ => {}
             }
         }
-        let example = example?;
-        let name = clip(&header.plain(), 40);
-        let why = match self.column_type {
-            ColumnType::Date => "the day or the month could come first",
-            _ => "its separator could be for thousands or decimals",
-        };
-        Some(format!(
-            "“{example}” in column “{name}” is ambiguous: {why}. Kept as text: {}.",
-            count(ambiguous, "value")
-        ))
+        converted
+    }
+
+    /// How the texts were read, where there was a choice.
+    fn spelling(&self, own: Evidence) -> &'static str {
+        match (self.column_type, self.date_order, self.decimal_mark) {
+            (ColumnType::Date, Some(DateOrder::Dmy), _) => " (day first)",
+            (ColumnType::Date, Some(DateOrder::Mdy), _) => " (month first)",
+            (ColumnType::Number, _, Some(',')) if own.decimal_comma => " (decimal comma)",
+            _ => "",
+        }
     }
 }
 
-pub fn infer_types(mut table: FoundTable, separator: Separator) -> Table {
-    let Some((header, body)) = table.rows.split_first_mut() else {
-        return table.with_notes(Vec::new());
-    };
-    let surveys: Vec<Survey> = (0..header.len()).map(|column| survey(body, column)).collect();
+/// What became of the texts of one column.
+#[derive(Default)]
+struct Converted {
+    count: usize,
+    ambiguous: usize,
+    /// The first of the ambiguous ones.
+    example: Option<String>,
+}
+
+pub fn infer_types(table: &mut FoundTable, source: Source) {
+    let Some((header, body)) = table.rows.split_first_mut() else { return };
+    let names = Vec::from_iter(header.iter().map(Datum::plain));
+    let survey = |(column, name): (usize, &String)| survey(&Name::new(name), body, column, source);
+    let surveys: Vec<Survey> = names.iter().enumerate().map(survey).collect();
     let of_table =
         surveys.iter().map(|survey| survey.evidence).fold(Evidence::default(), Evidence::union);
-    let mut notes = Vec::new();
-    for (column, Survey { column_type, evidence }) in surveys.into_iter().enumerate() {
+    let mut conversions = Vec::new();
+    for (column, Survey { column_type, evidence, doubt }) in surveys.into_iter().enumerate() {
         let parser = ColumnParser {
             column_type,
             decimal_mark: evidence.decimal_mark(of_table),
             date_order: evidence.date_order(of_table),
-            assumes_decimal_point: separator == Separator::Comma && !of_table.decimal_comma,
+            assumes_decimal_point: source == Source::CommaSeparated && !of_table.decimal_comma,
         };
-        notes.extend(parser.convert(&mut header[column], body, column));
+        // The header, and the lines above it, may be records after all.
+        let above = table.top.iter_mut().map(|line| &mut line[column]);
+        parser.convert(above.chain([&mut header[column]]));
+        let converted = parser.convert(body.iter_mut().map(|row| &mut row[column]));
+        let name = match names[column].trim() {
+            "" => format!("column {}", column + 1),
+            name => format!("column “{}”", clip(name, 40)),
+        };
+        if let Some(example) = converted.example {
+            let why = match column_type {
+                ColumnType::Date => "the day or the month could come first",
+                _ => "its separator could be for thousands or decimals",
+            };
+            let values = count(converted.ambiguous, "value");
+            table.notes.push(format!(
+                "“{example}” in {name} is ambiguous: {why}. Kept as text: {values}."
+            ));
+        }
+        if let Some(example) = doubt {
+            table.notes.push(format!(
+                "“{example}” in {name} could be a code, so the column is kept as text."
+            ));
+        }
+        if converted.count > 0 {
+            let values = count(converted.count, "value");
+            conversions
+                .push((column_type, format!("{values} in {name}{}", parser.spelling(evidence))));
+        }
     }
-    table.with_notes(notes)
+    let sentence = |wanted, noun: &str| {
+        let own = conversions.iter().filter(|(column_type, _)| *column_type == wanted);
+        let own = Some(list(own.map(|(_, words)| words), 50)).filter(|own| !own.is_empty())?;
+        Some(format!("Read as {noun}: {own}."))
+    };
+    table.layout.date_conversions = sentence(ColumnType::Date, "dates");
+    let others =
+        [sentence(ColumnType::Number, "numbers"), sentence(ColumnType::Bool, "TRUE or FALSE")];
+    table.layout.other_conversions =
+        others.into_iter().flatten().reduce(|one, other| one + " " + &other);
 }

@@ -6,7 +6,7 @@ use deskhand_base::Result;
 use deskhand_base::attachments::{Datum, Table};
 use deskhand_base::text::parse_value;
 
-use crate::columns::{self, Separator};
+use crate::columns::{self, Source};
 use crate::grid::SparseGrid;
 use crate::refusals::{self, damaged};
 
@@ -108,9 +108,10 @@ pub fn read(text: &str) -> Result<Table> {
             grid.put(row, column, datum(field.strip_prefix(padding).unwrap_or(field)))?;
         }
     }
-    let table = grid.find_table()?.ok_or_else(refusals::empty)?;
-    let separator = if separator == b',' { Separator::Comma } else { Separator::Other };
-    Ok(columns::infer_types(table, separator))
+    let mut found = grid.find_table()?.ok_or_else(refusals::empty)?;
+    let source = if separator == b',' { Source::CommaSeparated } else { Source::OtherText };
+    columns::infer_types(&mut found, source);
+    Ok(found.into_table())
 }
 
 /// Exports write a code as `="007"` so that Excel keeps its zeros. The code is what is meant.

@@ -1,170 +1,187 @@
-//! A docx file: its text with tracked changes accepted, its notes and comments, and each table by
-//! itself.
+//! A docx file, read by the model of an open document: its text with tracked changes accepted, its
+//! other parts, and each table by itself.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use deskhand_base::Result;
-use deskhand_base::attachments::{Body, Contents, Part};
-use deskhand_ooxml::{Element, Node, Package, on_off};
+use deskhand_base::attachments::{Body, Contents, Datum, Part};
+use deskhand_base::text::count;
+use deskhand_base::text::markers::{escape, marker};
+use deskhand_docx::{
+    Cell, Document, Paragraph, PartKind, RevisionKind, TextPart, flat_text, parse,
+};
+use deskhand_ooxml::package::{PackageError, fold_name};
+use deskhand_ooxml::{Package, Relationship, try_parse};
+use deskhand_pptx::extras::all_paragraphs;
 
-use crate::embedded_tables::EmbeddedTables;
+use crate::embedded_tables::{EmbeddedCell, EmbeddedTables};
+use crate::{charts, escaped, refusals};
 
-/// The kind of relationship that leads to each story besides the body, and the story's title.
-const OTHER_STORIES: [(&str, &str); 5] = [
-    ("footnotes", "Footnotes"),
-    ("endnotes", "Endnotes"),
-    ("comments", "Comments"),
-    ("header", "Headers"),
-    ("footer", "Footers"),
+/// The kinds of relationship that lead to the parts which the model reads.
+const READ_KINDS: &str =
+    "styles numbering settings theme footnotes endnotes comments commentsExtended header footer";
+const TITLES: [(PartKind, &str); 6] = [
+    (PartKind::TextBoxes, "Text boxes"),
+    (PartKind::Footnotes, "Footnotes"),
+    (PartKind::Endnotes, "Endnotes"),
+    (PartKind::Comments, "Comments"),
+    (PartKind::Headers, "Headers"),
+    (PartKind::Footers, "Footers"),
 ];
 
 pub fn read(package: &Package, main: &str) -> Result<Contents> {
     let mut links = package.relationships(main)?;
     links.retain(|link| !link.is_external);
-    let mut reader = StoryReader::default();
-    for link in links.iter().filter(|link| link.kind() == "styles") {
-        package.read_xml(&link.target, |styles| reader.add_styles(styles))?;
+    let document = parsed(package, main, &links)?;
+    let mut tables = EmbeddedTables::default();
+    let body = lines(&document.body, &document.embedded_files, &mut tables);
+    let mut texts = vec![("Text", body)];
+    for (kind, title) in TITLES {
+        let own = document.text_parts.iter().filter(|part| part.kind == kind);
+        texts
+            .push((title, own.flat_map(|part| part_lines(part, &document, &mut tables)).collect()));
     }
-    let mut read_story = |part: &str| package.read_xml(part, |root| reader.blocks(root));
-    let mut parts = vec![Part::new("Text", Body::Text(read_story(main)?.join("\n")))];
-    for (kind, title) in OTHER_STORIES {
-        let mut lines = Vec::new();
-        for link in links.iter().filter(|link| link.kind() == kind) {
-            lines.extend(read_story(&link.target)?);
-        }
-        if !lines.is_empty() {
-            parts.push(Part::new(title, Body::Text(lines.join("\n"))));
-        }
+    texts.push(("Charts and diagrams", drawing_lines(package, &links, &mut tables)?));
+    texts.retain(|(title, lines)| *title == "Text" || !lines.is_empty());
+
+    let part = |(title, lines): (&str, Vec<String>)| Part::new(title, Body::Text(lines.join("\n")));
+    let mut parts = Vec::from_iter(texts.into_iter().map(part));
+    parts.extend(tables.into_parts()?);
+    let mut notes = Vec::new();
+    if !document.embedded_files.is_empty() {
+        notes.push(format!(
+            "Not read: {} of HTML or the like. Save the file in Word, and attach it again.",
+            count(document.embedded_files.len(), "embedded page")
+        ));
     }
-    parts.extend(reader.tables.into_parts()?);
-    Ok(Contents { kind: "Word document".to_owned(), parts, ..Contents::default() })
+    Ok(Contents { kind: "Word document".to_owned(), parts, notes, ..Contents::default() })
 }
 
-/// The children that Word shows. That leaves out tracked deletions, and the second copy of a
-/// drawing that is kept for older versions.
-fn shown_children<'a>(parent: Node<'a, 'a>) -> impl Iterator<Item = Node<'a, 'a>> {
-    parent.elements().filter(|child| match child.name() {
-        "del" | "moveFrom" | "Fallback" => false,
-        "tr" => child.at("trPr/del").is_none(),
-        _ => true,
-    })
+fn parsed(package: &Package, main: &str, links: &[Relationship]) -> Result<Document> {
+    let is_read = |link: &&Relationship| READ_KINDS.split(' ').any(|kind| kind == link.kind());
+    let mut names = Vec::from_iter(links.iter().filter(is_read).map(|link| link.target.clone()));
+    names.sort_by_key(|name| fold_name(name));
+    names.dedup_by_key(|name| fold_name(name));
+    names.insert(0, main.to_owned());
+    let flat = package.flattened(&names)?;
+    let tree = try_parse(&flat).map_err(|error| refusals::of_package(PackageError::Xml(error)))?;
+    parse::of_tree(&tree).map_err(|_| refusals::damaged("its main part is no document"))
 }
 
-/// The nearest elements of a name under `parent`, through wrappers such as content controls.
-fn nearest<'a>(parent: Node<'a, 'a>, name: &str) -> Vec<Node<'a, 'a>> {
-    let within = |child: Node<'a, 'a>| {
-        if child.is(name) { vec![child] } else { nearest(child, name) }
+fn part_lines(part: &TextPart, document: &Document, tables: &mut EmbeddedTables) -> Vec<String> {
+    let mut lines = lines(&part.paragraphs, &[], tables);
+    if let Some(first) = lines.first_mut().filter(|_| part.header_footer.is_none()) {
+        *first =
+            format!("[{}{}] {}", escape(&part.name), thread_state(part, document), first.trim());
+    }
+    lines
+}
+
+/// What a comment's name does not say of it.
+fn thread_state(part: &TextPart, document: &Document) -> &'static str {
+    let number = part.name.strip_prefix("comment ").and_then(|rest| rest.split(',').next());
+    let Some(number) = number.and_then(|number| number.parse().ok()) else { return "" };
+    match document.comments.binary_search_by_key(&number, |thread| thread.number) {
+        Ok(index) if document.comments[index].is_resolved => ", resolved",
+        Ok(_) => "",
+        Err(_) => ", a reply",
+    }
+}
+
+/// A line for each paragraph that has text, and for each row of a table. `embedded` are the indexes
+/// of the paragraphs before which a file is embedded.
+fn lines(paragraphs: &[Paragraph], embedded: &[usize], tables: &mut EmbeddedTables) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut embedded = embedded.iter().peekable();
+    let mut index = 0;
+    let in_tables = |one: &Paragraph, next: &Paragraph| one.cell.is_some() && next.cell.is_some();
+    for run in paragraphs.chunk_by(in_tables).chain([&[][..]]) {
+        while embedded.next_if(|&&at| at <= index).is_some() {
+            lines.push(marker("embedded page, not read"));
+        }
+        match run {
+            [paragraph] if paragraph.cell.is_none() => lines.extend(paragraph_line(paragraph)),
+            _ => lines.extend(table_lines(run, tables)),
+        }
+        index += run.len();
+    }
+    lines
+}
+
+/// Headings and lists are marked as in Markdown.
+fn paragraph_line(paragraph: &Paragraph) -> Option<String> {
+    let line = Some(flat_text::line(paragraph)).filter(|line| !line.trim().is_empty())?;
+    let level = paragraph.heading.or((paragraph.style == "Title").then_some(1));
+    let prefix = match (level, &paragraph.list_item) {
+        (Some(level), _) => "#".repeat(level.into()) + " ",
+        (_, Some(item)) => "  ".repeat(item.level.into()),
+        _ => String::new(),
     };
-    shown_children(parent).flat_map(within).collect()
+    Some(prefix + &line)
 }
 
-fn is_hidden(run: Node) -> bool {
-    run.at("rPr/vanish").is_some_and(|vanish| vanish.attr("val").and_then(on_off) != Some(false))
-}
-
-fn small_number(properties: Node, name: &str) -> Option<u8> {
-    properties.value_of(name)?.parse().ok()
-}
-
+/// The texts and the values of a cell's paragraphs.
 #[derive(Default)]
-struct StoryReader {
-    /// The name of each style in lower case, by its id.
-    style_names: HashMap<String, String>,
-    tables: EmbeddedTables,
+struct CellLines {
+    texts: Vec<String>,
+    values: Vec<String>,
 }
 
-impl StoryReader {
-    fn add_styles(&mut self, styles: Node) {
-        for style in styles.elements() {
-            if let (Some(id), Some(name)) = (style.attr("styleId"), style.value_of("name")) {
-                self.style_names.insert(id.to_owned(), name.to_lowercase());
+/// The rows of a table by their number, with their cells by their column of the grid.
+type Rows = BTreeMap<usize, BTreeMap<usize, CellLines>>;
+
+/// `paragraphs` are those of a table and of the tables within it, which follow it.
+fn table_lines(paragraphs: &[Paragraph], tables: &mut EmbeddedTables) -> Vec<String> {
+    let mut all: BTreeMap<usize, Rows> = BTreeMap::new();
+    let mut deleted = Vec::new();
+    let mut previous_table = None;
+    for (paragraph, cell) in paragraphs.iter().filter_map(|own| Some((own, own.cell?))) {
+        let Cell { table, row, grid_column, grid_span, .. } = cell;
+        if paragraph.row_revision == Some(RevisionKind::Deletion) {
+            deleted.push((table, row));
+        }
+        let cells = all.entry(table).or_default().entry(row).or_default();
+        cells.entry(grid_column + grid_span - 1).or_default();
+        let lines = cells.entry(grid_column).or_default();
+        if previous_table.replace(table) > Some(table) {
+            lines.texts.push("(a table, below)".to_owned());
+        }
+        lines.texts.extend(paragraph_line(paragraph));
+        lines.values.extend(Some(flat_text::value(paragraph)).filter(|it| !it.trim().is_empty()));
+    }
+    for (table, row) in deleted {
+        all.entry(table).or_default().remove(&row);
+    }
+    let row = |cells: BTreeMap<usize, CellLines>| {
+        let mut row = Vec::new();
+        for (column, CellLines { texts, values }) in cells {
+            row.resize(column - 1, EmbeddedCell::default());
+            row.push(EmbeddedCell {
+                text: texts.join("\n"),
+                value: Datum::text(&values.join("\n")),
+            });
+        }
+        row
+    };
+    let left = all.into_values().filter(|rows| !rows.is_empty());
+    left.flat_map(|rows| tables.add(rows.into_values().map(row).collect())).collect()
+}
+
+fn drawing_lines(
+    package: &Package,
+    links: &[Relationship],
+    tables: &mut EmbeddedTables,
+) -> Result<Vec<String>> {
+    let mut lines = Vec::new();
+    for link in links {
+        match link.kind() {
+            "chart" => lines.extend(charts::lines(&package.xml(&link.target)?, tables)),
+            "diagramData" => {
+                let words = all_paragraphs(&package.xml(&link.target)?).join("\n");
+                lines.push(format!("Diagram: {}", escaped(&words)));
             }
+            _ => {}
         }
     }
-
-    /// A line for each paragraph, table row, note and comment that has text.
-    fn blocks(&mut self, parent: Node) -> Vec<String> {
-        let mut lines = Vec::new();
-        for child in shown_children(parent) {
-            match child.name() {
-                "p" => {
-                    let mut text = String::new();
-                    self.inlines(child, &mut text);
-                    if !text.trim().is_empty() {
-                        lines.push(self.markdown_prefix(child) + &text);
-                    }
-                }
-                "tbl" => {
-                    let rows = nearest(child, "tr").into_iter().map(|row| self.cells(row));
-                    let rows = rows.collect();
-                    lines.extend(self.tables.add(rows));
-                }
-                name @ ("footnote" | "endnote" | "comment") => {
-                    let text = self.blocks(child).join(" ");
-                    let label = child.attr(if name == "comment" { "author" } else { "id" });
-                    let label = label.unwrap_or_default();
-                    if !text.is_empty() {
-                        lines.push(format!("[{name} {label}] {}", text.trim()));
-                    }
-                }
-                _ => lines.extend(self.blocks(child)),
-            }
-        }
-        lines
-    }
-
-    /// A cell that spans several columns is followed by an empty one for each further column.
-    fn cells(&mut self, row: Node) -> Vec<String> {
-        let mut cells = Vec::new();
-        for cell in nearest(row, "tc") {
-            let span = cell.child("tcPr").and_then(|format| small_number(format, "gridSpan"));
-            cells.push(self.blocks(cell).join("\n"));
-            cells.extend((1..span.unwrap_or(1)).map(|_| String::new()));
-        }
-        cells
-    }
-
-    /// What marks a heading or a list item in Markdown.
-    fn markdown_prefix(&self, paragraph: Node) -> String {
-        let Some(properties) = paragraph.child("pPr") else { return String::new() };
-        let style = properties.value_of("pStyle").and_then(|id| self.style_names.get(id));
-        let style = style.map_or("", String::as_str);
-        let heading_level: Option<u8> = match style {
-            "title" => Some(1),
-            _ => style.strip_prefix("heading ").and_then(|level| level.parse().ok()),
-        };
-        if let Some(level) = heading_level {
-            "#".repeat(level.into()) + " "
-        } else if let Some(numbering) = properties.child("numPr") {
-            "  ".repeat(small_number(numbering, "ilvl").unwrap_or(0).into()) + "- "
-        } else if style.starts_with("list") {
-            "- ".to_owned()
-        } else {
-            String::new()
-        }
-    }
-
-    fn inlines(&mut self, parent: Node, text: &mut String) {
-        for child in shown_children(parent) {
-            match child.name() {
-                "t" => text.push_str(child.text().unwrap_or_default()),
-                "tab" => text.push('\t'),
-                "br" | "cr" => text.push('\n'),
-                "noBreakHyphen" => text.push('-'),
-                "pPr" | "rPr" => {}
-                name @ ("footnoteReference" | "endnoteReference") => {
-                    let kind = name.trim_end_matches("Reference");
-                    *text += &format!("[{kind} {}]", child.attr("id").unwrap_or_default());
-                }
-                "txbxContent" => *text += &format!("[text box: {}]", self.blocks(child).join(" ")),
-                "pic" => text.push_str("[picture]"),
-                "r" if is_hidden(child) => {
-                    text.push_str("[hidden: ");
-                    self.inlines(child, text);
-                    text.push(']');
-                }
-                _ => self.inlines(child, text),
-            }
-        }
-    }
+    Ok(lines)
 }

@@ -3,22 +3,38 @@
 use deskhand_base::Result;
 use deskhand_base::attachments::{Body, Datum, Part};
 
-use crate::columns::{self, Separator};
+use crate::columns::{self, Source};
 use crate::grid::SparseGrid;
 
-pub type Rows = Vec<Vec<String>>;
+#[derive(Clone, Default)]
+pub struct EmbeddedCell {
+    /// How it stands in the text, with its markers.
+    pub text: String,
+    pub value: Datum,
+}
+
+impl From<Datum> for EmbeddedCell {
+    fn from(value: Datum) -> Self {
+        let text = match &value {
+            Datum::Text(text) => crate::escaped(text),
+            other => crate::escaped(&other.literal()),
+        };
+        Self { text, value }
+    }
+}
 
 #[derive(Default)]
 pub struct EmbeddedTables {
-    tables: Vec<Rows>,
+    tables: Vec<Vec<Vec<EmbeddedCell>>>,
 }
 
 impl EmbeddedTables {
     /// Keeps a table, and gives the lines that stand for it in the text.
-    pub fn add(&mut self, rows: Rows) -> Vec<String> {
+    pub fn add(&mut self, rows: Vec<Vec<EmbeddedCell>>) -> Vec<String> {
         let mut lines = vec![format!("(Table {})", self.tables.len() + 1)];
         for cells in &rows {
-            lines.push(format!("| {} |", cells.join(" | ").replace('\n', " / ")));
+            let texts = Vec::from_iter(cells.iter().map(|cell| cell.text.as_str()));
+            lines.push(format!("| {} |", texts.join(" | ").replace('\n', " / ")));
         }
         self.tables.push(rows);
         lines
@@ -29,14 +45,14 @@ impl EmbeddedTables {
         let mut parts = Vec::new();
         for (rows, number) in self.tables.into_iter().zip(1..) {
             let mut grid = SparseGrid::default();
-            for (cells, row) in rows.iter().zip(0..) {
-                for (text, column) in cells.iter().zip(0..) {
-                    grid.put(row, column, Datum::text(text))?;
+            for (cells, row) in rows.into_iter().zip(0..) {
+                for (cell, column) in cells.into_iter().zip(0..) {
+                    grid.put(row, column, cell.value)?;
                 }
             }
-            if let Some(found) = grid.find_table()? {
-                let table = columns::infer_types(found, Separator::Other);
-                parts.push(Part::new(format!("Table {number}"), Body::Table(table)));
+            if let Some(mut found) = grid.find_table()? {
+                columns::infer_types(&mut found, Source::OtherText);
+                parts.push(Part::new(format!("Table {number}"), Body::Table(found.into_table())));
             }
         }
         Ok(parts)

@@ -1,11 +1,15 @@
 //! From the bytes of a text or Office file to what it holds. PDFs and pictures are read in
 //! `assets/readers`.
 
+mod charts;
+mod codes;
 mod columns;
 mod delimited;
 mod document;
 mod embedded_tables;
+mod figures;
 mod grid;
+mod header;
 mod presentation;
 mod refusals;
 #[cfg(test)]
@@ -15,10 +19,12 @@ mod workbook;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use deskhand_base::Result;
 use deskhand_base::attachments::{Body, Contents, Part};
+use deskhand_base::text::{LINE_BREAK, markers};
 use deskhand_ooxml::Package;
 use deskhand_ooxml::package::fold_name;
 
 const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
+const EMPTY_ZIP_SIGNATURE: &[u8] = b"PK\x05\x06";
 /// The start of Office's container for .doc, .xls and .ppt.
 const COMPOUND_FILE_SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0";
 const RTF_SIGNATURE: &[u8] = b"{\\rtf";
@@ -38,39 +44,46 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<String, String> {
 fn contents(name: &str, bytes: &[u8]) -> Result<Contents> {
     let extension =
         name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default();
-    if bytes.starts_with(ZIP_SIGNATURE) {
-        read_package(bytes)
+    let mut contents = if bytes.trim_ascii().is_empty() || bytes.starts_with(EMPTY_ZIP_SIGNATURE) {
+        Err(refusals::empty())
+    } else if bytes.starts_with(ZIP_SIGNATURE) {
+        read_package(&extension, bytes)
     } else if bytes.starts_with(COMPOUND_FILE_SIGNATURE) || bytes.starts_with(RTF_SIGNATURE) {
         Err(refusals::legacy_or_encrypted(bytes))
     } else if BINARY_EXTENSIONS.contains(&extension.as_str()) {
-        Err(refusals::damaged(format!("it does not start as a .{extension} file does")))
+        Err(refusals::misnamed(&extension, is_text(&decode(bytes))))
     } else {
         read_text(&extension, &decode(bytes))
+    }?;
+    contents.add_long_titles();
+    Ok(contents)
+}
+
+fn read_package(extension: &str, bytes: &[u8]) -> Result<Contents> {
+    let package =
+        Package::from_untrusted_zip(bytes.to_vec(), MAX_UNPACKED_BYTES, refusals::of_package)?;
+    let main = package.main_part()?.ok_or_else(|| refusals::other_zip(&package, extension))?;
+    let folded = fold_name(&main);
+    match folded.split('/').next() {
+        _ if folded.ends_with(".bin") => Err(refusals::other_format("a binary workbook", ".xlsx")),
+        Some("word") => document::read(&package, &main),
+        Some("ppt") => presentation::read(package),
+        Some("xl") => workbook::read(&package, &main, bytes),
+        _ => Err(refusals::unknown_format()),
     }
 }
 
-fn read_package(bytes: &[u8]) -> Result<Contents> {
-    let package =
-        Package::from_untrusted_zip(bytes.to_vec(), MAX_UNPACKED_BYTES, refusals::of_package)?;
-    let main = package.main_part()?.ok_or_else(refusals::unknown_format)?;
-    let folded = fold_name(&main);
-    if folded.starts_with("word/") {
-        document::read(&package, &main)
-    } else if folded.starts_with("ppt/") {
-        presentation::read(&package, &main)
-    } else if folded.starts_with("xl/") && folded.ends_with(".xml") {
-        // The workbook's reader makes a copy of its own, and a large file should not be held
-        // thrice.
-        drop(package);
-        workbook::read(bytes)
-    } else {
-        Err(refusals::unknown_format())
-    }
+fn is_text(text: &str) -> bool {
+    !text.contains(|c: char| c < '\t' || ('\u{E}'..'\u{1A}').contains(&c))
+}
+
+/// Words of a file, which cannot pass for a marker.
+fn escaped(words: &str) -> String {
+    Vec::from_iter(words.split(['\n', LINE_BREAK]).map(markers::escape)).join("\n")
 }
 
 fn read_text(extension: &str, text: &str) -> Result<Contents> {
-    let is_binary = |c: char| c < '\t' || ('\u{E}'..'\u{1A}').contains(&c);
-    if text.contains(is_binary) {
+    if !is_text(text) {
         return Err(refusals::unknown_format());
     }
     if text.trim().is_empty() {

@@ -1,8 +1,8 @@
 //! The reasons for which a file is not read, in words for the person who attached it.
 
-use deskhand_base::Failure;
-use deskhand_ooxml::XmlError;
+use deskhand_base::{Failure, FailureKind};
 use deskhand_ooxml::package::PackageError;
+use deskhand_ooxml::{Package, XmlError};
 
 pub fn empty() -> Failure {
     Failure::invalid("It is empty.")
@@ -17,6 +17,36 @@ pub fn unknown_format() -> Failure {
 
 pub fn damaged(cause: impl ToString) -> Failure {
     Failure::invalid(format!("It is damaged: {}.", cause.to_string().trim_end_matches('.')))
+}
+
+pub fn other_format(kind: &str, readable: &str) -> Failure {
+    Failure::invalid(format!("It is {kind}. Save it as {readable}, and attach that."))
+}
+
+/// For a file that does not start as those with its extension do.
+pub fn misnamed(extension: &str, is_text: bool) -> Failure {
+    if is_text {
+        return Failure::invalid(format!(
+            "It is text or a web page, and no .{extension} file. Rename it to .txt or .csv."
+        ));
+    }
+    damaged(format!("it does not start as a .{extension} file does"))
+}
+
+/// For a zip file that names no main part, or lacks it.
+pub fn other_zip(package: &Package, extension: &str) -> Failure {
+    if package.has("mimetype") && package.has("content.xml") {
+        other_format("an OpenDocument file", ".docx, .xlsx or .pptx")
+    } else if ["docx", "xlsx", "pptx"].contains(&extension) || package.has("[Content_Types].xml") {
+        damaged("it lacks its main part")
+    } else {
+        unknown_format()
+    }
+}
+
+/// The model of a deck blames PowerPoint for what the file lacks.
+pub fn of_presentation(failure: Failure) -> Failure {
+    if failure.kind == FailureKind::Host { damaged("it has no slide size") } else { failure }
 }
 
 /// Office wraps an encrypted file in the container of its old formats.

@@ -24,7 +24,7 @@ pub struct AttachedTable {
 /// The header and the rows under it.
 pub struct Excerpt {
     pub rows: Vec<Vec<Datum>>,
-    /// What was ambiguous in the file.
+    /// What was left out or ambiguous in the file.
     pub notes: Vec<String>,
 }
 
@@ -75,7 +75,7 @@ impl AttachedTable {
             .iter()
             .map(|row| columns.iter().map(|&column| row[column].clone()).collect())
             .collect();
-        Ok(Excerpt { rows, notes: table.notes.clone() })
+        Ok(Excerpt { rows, notes: table.caveats() })
     }
 }
 

@@ -8,11 +8,12 @@ use std::collections::HashSet;
 use std::convert::identity;
 use std::ops::ControlFlow;
 
-use deskhand_base::Result;
 use deskhand_base::approval::{ActionKind, Labels, Risk};
 use deskhand_base::bulk::{self, Answer, Task};
 use deskhand_base::changes::{Edit, Plan, Proposal, UndoPromise};
+use deskhand_base::text::emphasis::{Effect, is_marked};
 use deskhand_base::text::{count, list};
+use deskhand_base::{Failure, Result};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
@@ -121,4 +122,25 @@ pub fn planned<E: Edit>(mut plan: Plan<E>, unanswered: Vec<String>) -> Preparati
     let note = format!("The model gave no usable answer for {}.", list(unanswered, 10));
     plan.proposal.warnings.push(note.clone());
     Preparation::planned(plan, Some(note))
+}
+
+/// Refuses an answer that no longer marks what its item has raised, lowered or struck, or that lacks
+/// one of its equations.
+pub fn require_effects(item: &str, answer: &str) -> Result<()> {
+    let names = Effect::ALL.map(Effect::marker_name);
+    if let Some(name) = names.iter().find(|name| is_marked(item, name) && !is_marked(answer, name))
+    {
+        return Err(Failure::invalid(format!("The answer does not keep the ⟦{name}⟧ words.")));
+    }
+    let equations = |text: &str| text.matches("⟦equation").count();
+    if equations(answer) < equations(item) {
+        return Err(Failure::invalid("The answer lacks an equation."));
+    }
+    Ok(())
+}
+
+/// The sentence on the answers that were not written, each of which is a place with its cause.
+pub fn refusals(refused: Vec<String>) -> Option<String> {
+    let causes = refused.iter().map(|cause| cause.trim_end_matches('.'));
+    (!refused.is_empty()).then(|| format!("Left as they are: {}.", list(causes, 10)))
 }

@@ -1,11 +1,13 @@
 //! An attachment in a few words: for its chip, and for the model when it arrives.
 
-use super::{Attachment, Body, Contents, Datum, Part, Table};
+use super::layout::MAX_TITLES_SHOWN;
+use super::{Attachment, Body, Contents, Datum, PREFIX, Part, Table};
 use crate::text::{Page, clip, count, list, words};
 
 /// The limit of what the model is told when a file arrives, in UTF-16 units.
 const MAX_DESCRIPTION_LENGTH: usize = 1_800;
 const ROWS_SHOWN: usize = 4;
+const MAX_NOTES_SHOWN: usize = 30;
 
 impl Contents {
     /// The kind and size of the file, such as "PDF, 12 pages".
@@ -14,9 +16,10 @@ impl Contents {
         let slides = self.parts.iter().filter(is_slide).count();
         let size = match (&self.picture, &self.parts[..]) {
             (Some(picture), _) => format!("{} × {} pixels", picture.width, picture.height),
-            (_, [Part { body: Body::Table(table), .. }]) => table.size(),
-            (_, parts) if parts.iter().all(|part| part.table().is_some()) => {
-                count(parts.len(), "sheet")
+            // The texts of a workbook or a list are only about its tables.
+            (_, [Part { body: Body::Table(_), .. }, ..]) => {
+                let tables = Vec::from_iter(self.parts.iter().filter_map(Part::table));
+                if let [only] = tables[..] { only.size() } else { count(tables.len(), "sheet") }
             }
             (_, parts) if self.can_be_drawn => count(parts.len(), "page"),
             _ if slides > 0 => count(slides, "slide"),
@@ -37,12 +40,13 @@ fn text_of(part: &Part) -> &str {
     if let Body::Text(text) = &part.body { text } else { "" }
 }
 
-/// A table's row as the model sees it, such as `3 | "Oslo" | 12`.
-pub(super) fn row_line(number: usize, row: &[Datum]) -> String {
-    format!("{number} | {}", Vec::from_iter(row.iter().map(Datum::literal)).join(" | "))
-}
-
 impl Table {
+    /// One of its rows as the model sees it, such as `3 | "Oslo" | 12`.
+    pub(super) fn row_line(&self, number: usize, row: &[Datum]) -> String {
+        let hidden = if self.hides_row(number) { " (hidden)" } else { "" };
+        format!("{number}{hidden} | {}", Vec::from_iter(row.iter().map(Datum::literal)).join(" | "))
+    }
+
     fn size(&self) -> String {
         format!(
             "{} of {} under a header",
@@ -60,11 +64,13 @@ impl Attachment {
         page.push(&format!("“{}”: {}.", self.name, self.contents.summary()));
         page.fill(notes.iter().map(|note| clip(note, 300)));
         let texts = Vec::from_iter(parts.iter().filter(|part| part.table().is_none()));
-        if texts.len() > 1 && !self.contents.can_be_drawn {
+        let starts_with_table = parts.first().is_some_and(|first| first.table().is_some());
+        if texts.len() > usize::from(!starts_with_table) && !self.contents.can_be_drawn {
             page.push(&format!("Parts: {}.", list(texts.iter().map(|part| &part.title), 6)));
         }
         if let Some(text) =
             texts.iter().map(|part| text_of(part).trim()).find(|text| !text.is_empty())
+            && !starts_with_table
         {
             page.push(&format!("It begins: {}", serde_json::json!(clip(text, 400))));
         }
@@ -73,7 +79,7 @@ impl Attachment {
         let previews = tables.iter().map(|(part, table)| {
             let mut lines = vec![self.heading(part)];
             for (row, number) in table.rows(0, rows).unwrap_or_default().iter().zip(1..) {
-                lines.push(clip(&row_line(number, row), 300));
+                lines.push(clip(&table.row_line(number, row), 300));
             }
             if table.height > rows {
                 lines.push(format!("… up to row {}", table.height));
@@ -93,10 +99,16 @@ impl Attachment {
         let hidden = if part.is_hidden { " (hidden)" } else { "" };
         let Some(table) = part.table() else { return format!("[{}]{hidden}", part.title) };
         let mut lines = vec![format!("[{}]{hidden} {}", self.reference(part), table.size())];
-        lines.extend(table.notes.iter().take(8).cloned());
+        lines.extend(table.notes.iter().take(MAX_NOTES_SHOWN).cloned());
         if !table.titles.is_empty() {
-            let titles = serde_json::json!(clip(&table.titles.join("\n"), 500));
+            let titles = serde_json::json!(clip(&table.titles.join("\n"), MAX_TITLES_SHOWN));
             lines.push(format!("Above the header: {titles}"));
+        }
+        if table.layout.top.is_some() && self.contents.parts[0].table().is_some() {
+            let (name, title, line) = (&self.name, &part.title, table.titles.len() + 1);
+            lines.push(format!(
+                "The header is line {line}. For another: {PREFIX}{name}#{title}@LINE"
+            ));
         }
         lines.join("\n")
     }

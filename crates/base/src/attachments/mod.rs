@@ -1,15 +1,19 @@
 //! What an attached file holds, whatever its format was, and how the model gets to read it.
 
 mod describe;
+mod layout;
 mod reading;
 mod table;
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
+pub use self::layout::{Layout, title_of};
 pub use self::reading::Position;
-pub use self::table::{Datum, Table, Unit};
+pub use self::table::{Datum, Figure, Table, Unit};
 use crate::model_types::Image;
-use crate::text::{clip, list};
+use crate::text::{Utf16, clip, list};
 use crate::{Failure, Result};
 
 pub const MAX_FILE_BYTES: u64 = 25 << 20;
@@ -76,6 +80,19 @@ impl Part {
     }
 }
 
+impl Contents {
+    /// Gives the titles that are too long to show with their table a part of their own.
+    pub fn add_long_titles(&mut self) {
+        let own_part = |part: &Part| {
+            let text = part.table()?.titles.join("\n");
+            let title = format!("Above the header of {}", part.title);
+            let is_long = Utf16::len(&text).0 > layout::MAX_TITLES_SHOWN;
+            is_long.then_some(Part { title, is_hidden: part.is_hidden, body: Body::Text(text) })
+        };
+        self.parts.extend(Vec::from_iter(self.parts.iter().filter_map(own_part)));
+    }
+}
+
 impl Picture {
     /// The width and height in points, at 96 pixels to the inch, shrunk to fit into `room`.
     pub fn size(&self, room: [f64; 2]) -> [f64; 2] {
@@ -102,8 +119,21 @@ impl Attachment {
         })
     }
 
-    /// The part with this title, or else its only table.
-    pub fn table(&self, part: Option<&str>) -> Result<&Table> {
+    /// The part with this title, or else its only table. An ending such as `@3` makes that line the
+    /// header.
+    pub fn table(&self, part: Option<&str>) -> Result<Cow<'_, Table>> {
+        let ending =
+            part.filter(|part| self.part(part).is_err()).and_then(|part| part.rsplit_once('@'));
+        match ending.and_then(|(title, line)| Some((title, line.trim().parse().ok()?))) {
+            Some((title, line)) => {
+                let table = self.table_as_read(Some(title).filter(|title| !title.is_empty()))?;
+                table.with_header(line).map(Cow::Owned)
+            }
+            None => self.table_as_read(part).map(Cow::Borrowed),
+        }
+    }
+
+    fn table_as_read(&self, part: Option<&str>) -> Result<&Table> {
         let parts = &self.contents.parts;
         let tables = Vec::from_iter(parts.iter().filter(|part| part.table().is_some()));
         let (found, fault) = match (part, &tables[..]) {

@@ -1,10 +1,10 @@
 //! An attachment as results for the model, each of which says where the next starts.
 
-use super::describe::row_line;
+use super::layout::MAX_TITLES_SHOWN;
 use super::{Attachment, Body, Part};
 use crate::Result;
 use crate::limits::RESULT_LIMIT;
-use crate::text::{Page, clip, count};
+use crate::text::{Page, Utf16, clip, count, flat};
 
 /// A line that is longer than this counts as several, so that every part of it can be reached.
 const MAX_LINE_BYTES: usize = 4_000;
@@ -31,6 +31,14 @@ fn lines_of(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// The text in the form in which it is searched. Upper case makes one letter of µ and μ.
+fn folded(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_uppercase();
+    }
+    text.chars().map(flat::on_the_line).flat_map(char::to_uppercase).collect()
+}
+
 impl Part {
     /// Some lines after the first `skip`, and how many there are in all.
     fn lines(&self, skip: usize, limit: usize) -> Result<(Vec<String>, usize)> {
@@ -41,10 +49,9 @@ impl Part {
             ),
             Body::Table(table) => {
                 let rows = table.rows(skip, limit.div_ceil(table.width.max(1)))?;
-                let lines = rows
-                    .iter()
-                    .enumerate()
-                    .map(|(index, row)| clip(&row_line(skip + index + 1, row), RESULT_LIMIT / 2));
+                let lines = rows.iter().enumerate().map(|(index, row)| {
+                    clip(&table.row_line(skip + index + 1, row), RESULT_LIMIT / 2)
+                });
                 (lines.collect(), table.height)
             }
         })
@@ -77,17 +84,19 @@ impl Attachment {
     /// Lists the lines that contain `query`, whatever its case. `pause` is awaited after each piece
     /// of a table, so that the pane stays responsive.
     pub async fn search<F: Future>(&self, query: &str, pause: impl Fn() -> F) -> Result<String> {
-        let wanted = query.to_lowercase();
+        let wanted = folded(query);
         let mut page = Page::new(RESULT_LIMIT);
         let mut hits = 0;
         let mut shown = 0;
         let mut search_line = |part: &Part, skip: usize, line: &str| {
-            let folded = line.to_lowercase();
+            let folded = folded(line);
             let Some(at) = folded.find(&wanted) else { return };
             // Folding can move the place by a few bytes.
             let near = clip(&line[line.floor_char_boundary(at.saturating_sub(150))..], 400);
             hits += 1;
-            if shown < MAX_HITS_SHOWN && page.push(&format!("[{}, skip {skip}] {near}", part.title))
+            let hidden = if part.is_hidden { " (hidden)" } else { "" };
+            if shown < MAX_HITS_SHOWN
+                && page.push(&format!("[{}{hidden}, skip {skip}] {near}", part.title))
             {
                 shown += 1;
             }
@@ -100,10 +109,14 @@ impl Attachment {
                     }
                 }
                 Body::Table(table) => {
+                    // Longer titles are a part of their own.
+                    if Utf16::len(&table.titles.join("\n")).0 <= MAX_TITLES_SHOWN {
+                        table.titles.iter().for_each(|title| search_line(part, 0, title));
+                    }
                     let mut skip = 0;
                     for rows in table.pieces() {
                         for row in rows? {
-                            search_line(part, skip, &row_line(skip + 1, &row));
+                            search_line(part, skip, &table.row_line(skip + 1, &row));
                             skip += 1;
                         }
                         pause().await;

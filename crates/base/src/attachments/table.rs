@@ -3,6 +3,7 @@
 use chrono::{DateTime, NaiveDateTime, NaiveTime};
 use serde::{Deserialize, Serialize};
 
+use super::Layout;
 use crate::Result;
 use crate::changes::Packed;
 
@@ -19,6 +20,18 @@ pub enum Datum {
     Bool(bool),
     /// A date and time in seconds since 1970, without a time zone.
     Date(i64),
+    Shown(Box<Figure>),
+}
+
+/// A number or a date that its file shows otherwise than [`Datum::plain`] would.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Figure {
+    pub value: Datum,
+    pub text: String,
+    /// The number format that makes the text. It is empty if the file had only the text.
+    pub format: String,
+    /// Whether the text is as good as the value, being neither rounded nor ambiguous.
+    pub says_all: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -40,6 +53,7 @@ pub struct Table {
     /// Notes on values that could be read in more than one way.
     pub notes: Vec<String>,
     pub pieces: Vec<Packed<Vec<Vec<Datum>>>>,
+    pub layout: Layout,
 }
 
 impl Unit {
@@ -60,20 +74,30 @@ impl Datum {
         Self::Date(moment.and_utc().timestamp())
     }
 
+    pub fn shown(figure: Figure) -> Self {
+        if figure.text == figure.value.plain() { figure.value } else { Self::Shown(figure.into()) }
+    }
+
+    /// The datum without how it is shown.
+    pub fn value(&self) -> &Self {
+        if let Self::Shown(figure) = self { &figure.value } else { self }
+    }
+
     pub fn moment(&self) -> Option<NaiveDateTime> {
-        if let Self::Date(seconds) = self {
+        if let Self::Date(seconds) = self.value() {
             DateTime::from_timestamp(*seconds, 0).map(|moment| moment.naive_utc())
         } else {
             None
         }
     }
 
-    /// The value as text for a document. Numbers have a decimal point and Excel's 15 digits, and
-    /// dates are in ISO form.
+    /// The value as text for a document. Unless the file shows them otherwise, numbers have a
+    /// decimal point and Excel's 15 digits, and dates are in ISO form.
     pub fn plain(&self) -> String {
         let rounded = |number: f64| format!("{number:.14e}").parse().unwrap_or(number);
         match (self, self.moment()) {
             (Self::Text(text), _) => text.clone(),
+            (Self::Shown(figure), _) => figure.text.clone(),
             (Self::Number(number, Unit::None), _) => rounded(*number).to_string(),
             (Self::Number(number, Unit::Percent), _) => format!("{}%", rounded(number * 100.0)),
             (Self::Number(number, Unit::Currency(sign)), _) => {
@@ -92,7 +116,28 @@ impl Datum {
 
     /// The value as the model sees it. Only text is in quotes, so `"12"` differs from `12`.
     pub fn literal(&self) -> String {
-        if let Self::Text(text) = self { serde_json::json!(text).to_string() } else { self.plain() }
+        match self {
+            Self::Text(text) => serde_json::json!(text).to_string(),
+            Self::Shown(figure) if figure.says_all => figure.text.clone(),
+            Self::Shown(figure) if figure.format.is_empty() || figure.is_whole_date() => {
+                figure.value.plain()
+            }
+            Self::Shown(figure) => {
+                format!("{} shown {}", figure.value.plain(), serde_json::json!(figure.text))
+            }
+            _ => self.plain(),
+        }
+    }
+}
+
+impl Figure {
+    /// Whether it is a date that is shown with its day and its year, and so as no more than itself.
+    fn is_whole_date(&self) -> bool {
+        let format = self.format.to_lowercase();
+        matches!(self.value, Datum::Date(_))
+            && format.contains('d')
+            && format.contains('y')
+            && !format.contains(['"', 'h'])
     }
 }
 
@@ -102,7 +147,7 @@ impl Table {
         let height = rows.len();
         let pieces =
             rows.chunks(rows_in_a_piece(width)).map(|rows| Packed::new(&rows.to_vec())).collect();
-        Self { titles, width, height, notes, pieces }
+        Self { titles, width, height, notes, pieces, layout: Layout::default() }
     }
 
     /// The rows in pieces of a few thousand cells.

@@ -23,6 +23,8 @@ fn fold(c: char, case: Case) -> char {
         '\u{A0}' | '\u{2009}' | '\u{202F}' => ' ',
         '\u{2010}' | '\u{2011}' => '-',
         LINE_BREAK => '\n',
+        // The sign for micro and the Greek letter look the same.
+        '\u{B5}' => 'μ',
         // These are the stand-ins that keep document text from forging a tag or a marker.
         '‹' => '<',
         '〚' => '⟦',
@@ -61,6 +63,14 @@ pub fn find_all(haystack: &str, needle: &str, case: Case) -> Vec<Range<usize>> {
 
 /// `range` of `text` with up to `context` characters on either side, and without marks.
 pub fn excerpt(text: &str, range: Range<usize>, context: usize) -> String {
+    let Range { start, end } = excerpt_range(text, range, context);
+    let ellipsis = |is_cut| if is_cut { "…" } else { "" };
+    let words = text[start..end].replace(is_mark, "");
+    format!("{}{words}{}", ellipsis(start > 0), ellipsis(end < text.len()))
+}
+
+/// The range of an [`excerpt`].
+pub fn excerpt_range(text: &str, range: Range<usize>, context: usize) -> Range<usize> {
     let first_kept = text[..range.start].char_indices().rev().take(context).last();
     let mut start = first_kept.map_or(range.start, |(at, _)| at);
     let first_cut = text[range.end..].char_indices().nth(context);
@@ -76,13 +86,7 @@ pub fn excerpt(text: &str, range: Range<usize>, context: usize) -> String {
     {
         end = range.end + space;
     }
-    let ellipsis = |is_cut| if is_cut { "…" } else { "" };
-    format!(
-        "{}{}{}",
-        ellipsis(start > 0),
-        text[start..end].replace(is_mark, ""),
-        ellipsis(end < text.len())
-    )
+    start..end
 }
 
 /// Every "`noun` 12" in `text`, in any case and singular or plural, with its number.

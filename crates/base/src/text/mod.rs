@@ -3,8 +3,10 @@
 
 mod align;
 mod diff;
+pub mod emphasis;
 mod file_name;
 mod find;
+pub mod flat;
 mod length;
 pub mod markers;
 mod merge;
@@ -14,16 +16,18 @@ pub mod replace;
 mod rewrite;
 mod runs;
 mod sentences;
+mod shown;
 mod typo_checks;
 mod word_map;
 
 pub use file_name::file_name;
-pub use find::{Case, excerpt, find_all, numbered};
+pub use find::{Case, excerpt, excerpt_range, find_all, numbered};
 pub use length::{Page, Utf16, clip, count, list, sample, words};
 pub use merge::Merged;
 pub use rewrite::{Lean, Rewrite, Splice};
 pub use runs::Run;
 pub use sentences::sentences;
+pub use shown::{Pin, ShownText, same_characters};
 pub use typo_checks::new_typos;
 pub use word_map::WordMap;
 

@@ -28,20 +28,20 @@ pub enum DateOrder {
     Mdy,
 }
 
-/// The beginnings of each month's name in English, German, Dutch, French, Spanish and Italian.
+/// Each month's name in English, German, Dutch, French, Spanish and Italian.
 const MONTHS: [&str; 12] = [
-    "jan ene gen",
-    "feb fév fev",
-    "mar mär maa mrt",
-    "apr avr abr",
-    "may mai mei mag",
-    "jun juin giu",
-    "jul juil lug",
-    "aug aoû aou ago",
-    "sep set",
-    "oct okt ott",
-    "nov",
-    "dec dez déc dic",
+    "january januar jänner januari janvier enero gennaio",
+    "february februar februari février fevrier febrero febbraio",
+    "march märz maerz marz mrz maart mrt mars marzo",
+    "april avril abril aprile",
+    "may mai mei mayo maggio",
+    "june juni juin junio giugno",
+    "july juli juillet julio luglio",
+    "august augustus août aout agosto",
+    "september septembre septiembre setiembre settembre",
+    "october oktober octobre octubre ottobre",
+    "november novembre noviembre",
+    "december dezember décembre decembre diciembre dicembre",
 ];
 const WEEKDAYS: [&str; 7] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 
@@ -127,11 +127,16 @@ pub fn date(text: &str, order: Option<DateOrder>) -> Parsed<(NaiveDateTime, Opti
             .iter()
             .find_map(|end| word.strip_suffix(end))
             .unwrap_or(word);
-        let month_index =
-            MONTHS.iter().position(|names| names.split(' ').any(|name| word.starts_with(name)));
-        match (digits.parse::<u32>(), month_index) {
-            (Ok(number), _) => numbers.push((number, digits.len())),
-            (_, Some(index)) if month.is_none() => month = Some(index as u32 + 1),
+        // A name may be cut short, but "deck" is not December.
+        let is_name = |name: &str| word.len() >= 3 && name.starts_with(word);
+        let month_index = || MONTHS.iter().position(|names| names.split(' ').any(is_name));
+        match digits.parse::<u32>() {
+            Ok(number) => numbers.push((number, digits.len())),
+            _ if month.is_none()
+                && let Some(index) = month_index() =>
+            {
+                month = Some(index as u32 + 1)
+            }
             _ => return Parsed::Unreadable,
         }
     }
@@ -252,9 +257,17 @@ mod tests {
         );
         assert_eq!([read("4/4/2025", None), read("23/08/25", None)], ["2025-04-04", "Ambiguous"]);
         assert!(
-            ["31/02/2025", "March", "3 April", "2025-08-23T14:05:00Z", "12:30", "00123456"]
-                .iter()
-                .all(|text| read(text, None) == "Unreadable")
+            [
+                "10-DECK-12",
+                "31/02/2025",
+                "March",
+                "3 April",
+                "2025-08-23T14:05:00Z",
+                "12:30",
+                "00123456"
+            ]
+            .iter()
+            .all(|text| read(text, None) == "Unreadable")
         );
     }
 }

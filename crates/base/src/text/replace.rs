@@ -1,5 +1,7 @@
 //! From a batch of "replace this with that" to one rewrite per text. Nothing is guessed.
 
+mod pins;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
@@ -7,8 +9,8 @@ use super::diff::{Difference, differences};
 use super::find::{folded, is_invisible, nearest};
 use super::runs::fit;
 use super::{
-    CLOSING_MARK, Case, LINE_BREAK, Lean, Rewrite, Run, Splice, Utf16, clip, excerpt, find_all,
-    markers,
+    CLOSING_MARK, Case, LINE_BREAK, Lean, Pin, Rewrite, Run, Splice, Utf16, clip, excerpt,
+    find_all, markers,
 };
 use crate::{Failure, Result};
 
@@ -19,7 +21,15 @@ pub const MAX_TEXT_LENGTH: Utf16 = Utf16(20_000);
 
 /// The texts in which replacements are made: a document's paragraphs, or a deck's shapes and cells.
 pub trait Texts {
+    /// A text as the page shows it.
     fn text(&self, index: usize) -> &str;
+    /// The same text as the document stores it, which is what a rewrite is about.
+    fn stored(&self, index: usize) -> &str {
+        self.text(index)
+    }
+    fn pins(&self, _index: usize) -> &[Pin] {
+        &[]
+    }
     /// The name by which the model addresses a text, such as "paragraph 3".
     fn name(&self, index: usize) -> String;
 }
@@ -27,6 +37,9 @@ pub trait Texts {
 pub struct Replacement {
     old: String,
     new: String,
+    /// Both texts with their markers.
+    typed_old: String,
+    typed_new: String,
     every_match: bool,
 }
 
@@ -55,8 +68,9 @@ impl Replacement {
         // Invisible characters stay in the document by themselves, so those that were copied along
         // are not written again.
         let copied: HashSet<char> = old.chars().filter(|&c| is_invisible(c)).collect();
+        let (typed_old, typed_new) = (old.to_owned(), new.replace(|c| copied.contains(&c), ""));
         let old = markers::strip(old).replace(is_invisible, "");
-        let new = markers::strip(new).replace(|c| copied.contains(&c), "");
+        let new = markers::strip(&typed_new);
         let is_unwritable = |&c: &char| {
             (c.is_control() && !matches!(c, '\t' | '\n' | LINE_BREAK))
                 || matches!(c, '\u{FFFE}' | '\u{FFFF}')
@@ -66,7 +80,7 @@ impl Replacement {
                 "new_text holds the control character U+{:04X}.",
                 u32::from(c)
             ))),
-            None => Ok(Self { old, new, every_match }),
+            None => Ok(Self { old, new, typed_old, typed_new, every_match }),
         }
     }
 
@@ -183,7 +197,8 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
             )));
         }
         for Occurrence { text_index, range } in places {
-            let splices = replacement.splices(self.texts.text(text_index), range);
+            let (text, pins) = (self.texts.text(text_index), self.texts.pins(text_index));
+            let splices = replacement.splices_around(pins, text, range)?;
             self.splices.entry(text_index).or_default().extend(splices);
         }
         Ok(())
@@ -194,7 +209,19 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
         self.splices.keys().copied()
     }
 
+    /// Like [`Self::changes`], but it refuses to change nothing.
     pub fn finish(self, runs: impl Fn(usize) -> Vec<Run>) -> Result<Vec<Replaced>> {
+        let replaced = self.changes(runs)?;
+        if replaced.is_empty() {
+            return Err(Failure::invalid("The new text is the same as the old.").advise(
+                "Markers in ⟦ ⟧ are not text: writing or leaving out one changes nothing.",
+            ));
+        }
+        Ok(replaced)
+    }
+
+    /// `runs` gives those of a stored text.
+    pub fn changes(self, runs: impl Fn(usize) -> Vec<Run>) -> Result<Vec<Replaced>> {
         let mut replaced = Vec::new();
         for (index, splices) in self.splices {
             let splices = joined(splices).map_err(|at| {
@@ -206,9 +233,11 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
                 ))
                 .advise("Every edit is matched against the text as it is now. Make them one edit.")
             })?;
-            let text = self.texts.text(index);
+            let (shown, text) = (self.texts.text(index), self.texts.stored(index));
             let runs = runs(index);
+            let splices = Rewrite::new(shown, splices).on(text).splices().to_vec();
             let (rewrite, lost) = fit(text, &runs, splices);
+            pins::require_plain_font(&rewrite.on(shown), self.texts.pins(index))?;
             let ends_link = |at: usize| runs.iter().any(|run| run.is_link && run.range.end == at);
             let leans_left = |splice: &&Splice| {
                 splice.range.is_empty()
@@ -222,11 +251,6 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
             if rewrite.after() != rewrite.before() {
                 replaced.push(Replaced { index, rewrite, lost, extends_link });
             }
-        }
-        if replaced.is_empty() {
-            return Err(Failure::invalid("The new text is the same as the old.").advise(
-                "Markers in ⟦ ⟧ are not text: writing or leaving out one changes nothing.",
-            ));
         }
         Ok(replaced)
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::diff::{Difference, differences};
-use super::is_mark;
+use super::{is_mark, same_characters};
 
 /// The neighbour whose formatting inserted text takes. A deletion keeps it for its inverse.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,6 +93,15 @@ impl Rewrite {
             }
         });
         Self { before: self.after(), splices: splices.collect() }
+    }
+
+    /// The same change to a text that has other characters in some places, but as many.
+    pub fn on(&self, twin: &str) -> Self {
+        let moved = |splice: &Splice| Splice {
+            range: same_characters(&self.before, twin, splice.range.clone()),
+            ..splice.clone()
+        };
+        Self::new(twin, self.splices.iter().map(moved).collect())
     }
 
     /// The rewrite that leads from this one's start to `now`.

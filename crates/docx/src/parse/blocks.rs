@@ -39,18 +39,22 @@ impl<'a> Parser<'a> {
                 ("tbl", _) => {
                     self.tables.push(self.table(node));
                     let table = self.tables.len();
-                    let start = Cell { table, row: 0, column: 0, is_merged_upward: false };
+                    let start = Cell { table, ..Cell::default() };
                     self.read_blocks(node, &mut Some(start), paragraphs);
                 }
                 ("tr", Some(last)) => {
                     last.row += 1;
                     last.column = 0;
+                    last.grid_column = 1;
+                    last.grid_span = grid_count(node, "trPr/gridBefore").unwrap_or(0);
                     self.read_blocks(node, cell, paragraphs);
                 }
                 ("tc", Some(last)) => {
                     let merge =
                         node.child("tcPr").and_then(|properties| properties.child("vMerge"));
                     last.column += 1;
+                    last.grid_column += last.grid_span;
+                    last.grid_span = grid_count(node, "tcPr/gridSpan").unwrap_or(1).max(1);
                     last.is_merged_upward =
                         merge.is_some_and(|merge| merge.attr("val") != Some("restart"));
                     self.read_blocks(node, cell, paragraphs);
@@ -62,6 +66,7 @@ impl<'a> Parser<'a> {
                     self.open_control = outer;
                 }
                 ("bookmarkStart", _) => self.bookmarks.extend(node.attr("name").map(str::to_owned)),
+                ("altChunk", _) => self.embedded_files.push(paragraphs.len()),
                 ("sectPr", _) => self.sections.push(node),
                 ("tblPr" | "trPr" | "tcPr" | "tblGrid" | "sdtPr", _) => {}
                 _ => self.read_blocks(node, cell, paragraphs),
@@ -149,7 +154,10 @@ impl<'a> Parser<'a> {
         };
 
         let Some(list_id) = self.styles.numbering(properties, "numId") else { return };
-        paragraph.list_item = self.lists.item(list_id, self.styles.numbering(properties, "ilvl"));
+        let own_level = properties.attr_at("numPr/ilvl", "val");
+        let of_style = || self.lists.level_of_style(list_id, properties.value_of("pStyle")?);
+        let level = own_level.or_else(of_style).or(self.styles.numbering(properties, "ilvl"));
+        paragraph.list_item = self.lists.item(list_id, level);
         // An item that is tracked as deleted is not counted, and has no number.
         if let Some(item) = &paragraph.list_item
             && !paragraph.end.is_deleted()
@@ -157,6 +165,11 @@ impl<'a> Parser<'a> {
             paragraph.list_number = self.lists.count(list_id, item);
         }
     }
+}
+
+/// A number of the grid's columns, of which no table has more than a byte counts.
+fn grid_count(node: Node, path: &str) -> Option<usize> {
+    node.attr_at(path, "val")?.parse::<u8>().ok().map(usize::from)
 }
 
 /// Adds the settings of a table, a row or a cell to its paragraphs, but for those of inner tables.

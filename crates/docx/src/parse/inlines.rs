@@ -1,9 +1,9 @@
 //! What a paragraph holds: text with its attributes, and a mark for everything else.
 
 use deskhand_base::text::{LINE_BREAK, clip, is_mark};
-use deskhand_ooxml::{Element, Node};
+use deskhand_ooxml::{Element, Node, latex};
 
-use super::{Parser, author_of, is_shown, layout};
+use super::{Parser, author_of, is_shown, layout, symbols};
 use crate::comments::MAX_QUOTE_BYTES;
 use crate::{
     Attributes, DrawingKind, InlineObject, LayoutPart, Mark, ObjectKind, Paragraph, Piece,
@@ -17,6 +17,8 @@ const MAX_LINK_CHARS: usize = 120;
 pub(super) struct OpenField {
     /// The code so far, or `None` once the result has begun.
     code: Option<String>,
+    /// The state of an old form field.
+    shown: Option<String>,
 }
 
 /// A field or a bookmark of the current paragraph that has not ended.
@@ -29,6 +31,12 @@ pub(super) struct OpenObject<'a> {
 
 fn mark_piece(mark: Mark, attributes: &Attributes) -> Piece {
     Piece { text: mark.character().into(), mark: Some(mark), attributes: attributes.clone() }
+}
+
+fn latex_of(equation: Node) -> String {
+    let lines = equation.subtree().filter(|inner| inner.is("oMath"));
+    let outermost = lines.filter(|line| line.ancestors().filter(|it| it.is("oMath")).count() == 1);
+    Vec::from_iter(outermost.map(latex)).join(r" \\ ")
 }
 
 /// The text of all `t` elements in `node`.
@@ -55,7 +63,7 @@ impl<'a> Parser<'a> {
                     continue;
                 }
                 "oMath" | "oMathPara" => {
-                    let equation = Mark::Equation { symbols: inner_text(node) };
+                    let equation = Mark::Equation { latex: latex_of(node) };
                     into.push(mark_piece(equation, &self.enclosed(attributes)));
                     continue;
                 }
@@ -91,7 +99,7 @@ impl<'a> Parser<'a> {
                 "fldSimple" => {
                     attributes.is_field_result = true;
                     let code = node.attr("instr").unwrap_or_default();
-                    self.start_field(code, &self.enclosed(outer.clone()), into);
+                    self.start_field(code, None, &self.enclosed(outer.clone()), into);
                 }
                 _ => {}
             }
@@ -129,11 +137,18 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn start_field(&mut self, code: &str, attributes: &Attributes, into: &mut Paragraph) {
+    fn start_field(
+        &mut self,
+        code: &str,
+        shown: Option<String>,
+        attributes: &Attributes,
+        into: &mut Paragraph,
+    ) {
         if !attributes.is_deleted() {
             self.start_object(ObjectKind::Field, None, code, into);
         }
-        into.push(mark_piece(Mark::FieldStart { code: code.trim().to_owned() }, attributes));
+        let shown = shown.or_else(|| symbols::of_symbol_field(code));
+        into.push(mark_piece(Mark::FieldStart { code: code.trim().to_owned(), shown }, attributes));
     }
 
     fn end_field(&mut self, attributes: &Attributes, into: &mut Paragraph) {
@@ -167,9 +182,7 @@ impl<'a> Parser<'a> {
         into: &mut Paragraph,
     ) {
         let properties = run.child("rPr");
-        attributes.is_bold = self.styles.is_on_for_run(properties, None, "b");
-        attributes.is_italic = self.styles.is_on_for_run(properties, None, "i");
-        attributes.is_hidden = self.styles.is_on_for_run(properties, style_id, "vanish");
+        self.styles.read_look(properties, style_id, &mut attributes);
         attributes.is_field_result |= !self.open_fields.is_empty();
         attributes.direct = self.styles.format(properties);
         let change = properties.and_then(|properties| properties.child("rPrChange"));
@@ -220,11 +233,13 @@ impl<'a> Parser<'a> {
     fn read_field_character(&mut self, node: Node, attributes: &Attributes, into: &mut Paragraph) {
         let kind = node.attr("fldCharType");
         if kind == Some("begin") {
-            self.open_fields.push(OpenField { code: Some(String::new()) });
+            self.open_fields
+                .push(OpenField { code: Some(String::new()), shown: symbols::of_form_field(node) });
             return;
         }
         // The code is complete at the separator, or at the end of a field that has no result.
         let code = self.open_fields.last_mut().and_then(|field| field.code.take());
+        let shown = self.open_fields.last_mut().and_then(|field| field.shown.take());
         let is_end = kind != Some("separate");
         if is_end {
             self.open_fields.pop();
@@ -234,7 +249,7 @@ impl<'a> Parser<'a> {
             return;
         }
         if let Some(code) = code {
-            self.start_field(&code, attributes, into);
+            self.start_field(&code, shown, attributes, into);
         }
         if is_end {
             self.end_field(attributes, into);
@@ -262,11 +277,17 @@ impl<'a> Parser<'a> {
             ("br", Some("column")) => Mark::ColumnBreak,
             ("softHyphen", _) => Mark::SoftHyphen,
             ("ptab", _) => Mark::PositionalTab,
-            ("sym", _) => Mark::Symbol,
+            ("sym" | "symEx", _) => symbols::symbol(node),
             ("footnoteReference", _) => self.reference(ObjectKind::Footnote, node),
             ("endnoteReference", _) => self.reference(ObjectKind::Endnote, node),
             ("commentReference", _) => self.reference(ObjectKind::Comment, node),
-            ("ruby", _) => Mark::Ruby { base: inner_text(node.child("rubyBase")?) },
+            ("ruby", _) => Mark::Ruby {
+                base: inner_text(node.child("rubyBase")?),
+                guide: node.child("rt").map(inner_text).unwrap_or_default(),
+            },
+            ("AlternateContent", _) if let Some(emoji) = node.at("Choice/symEx") => {
+                symbols::symbol(emoji)
+            }
             ("AlternateContent", _) => self.drawing(node.first_element_child().unwrap_or(node)),
             ("drawing" | "pict" | "object", _) => self.drawing(node),
             _ => return None,
@@ -288,7 +309,12 @@ impl<'a> Parser<'a> {
         self.last_drawing_id = ids.fold(self.last_drawing_id, usize::max);
 
         let first = self.text_boxes.len() + 1;
-        self.text_boxes.extend(named("txbxContent"));
+        // One that is within another is met when that is read.
+        let is_outermost = |content: &Node| {
+            let mut around = content.ancestors().skip(1).take_while(|outer| *outer != node);
+            around.all(|outer| is_shown(&outer) && !outer.is("txbxContent"))
+        };
+        self.text_boxes.extend(named("txbxContent").filter(is_outermost));
         let numbers = first..self.text_boxes.len() + 1;
         if !numbers.is_empty() {
             return Mark::TextBoxes { numbers };
@@ -305,6 +331,9 @@ impl<'a> Parser<'a> {
             DrawingKind::Other
         };
         let description = named("docPr").find_map(|properties| properties.attr("descr"));
+        // These are the words of a watermark, or of old WordArt.
+        let words = named("textpath").find_map(|path| path.attr("string"));
+        let description = words.or(description);
         Mark::Drawing { kind, description: description.unwrap_or_default().to_owned() }
     }
 }

@@ -2,8 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use deskhand_ooxml::{Element, Node};
+use deskhand_ooxml::symbols::SymbolFont;
+use deskhand_ooxml::{Element, Node, numeral};
 
+use super::is_on;
 use crate::{LIST_LEVELS, ListItem};
 
 /// The elements that say how a list is numbered.
@@ -20,13 +22,39 @@ impl<'a> ListElements<'a> {
         child_for_level(self.instance, "lvlOverride", level)
     }
 
-    fn setting(self, level: usize, name: &str) -> Option<&'a str> {
+    fn level(self, level: usize) -> Option<Node<'a, 'a>> {
         let overridden = self.level_override(level).and_then(|own| own.child("lvl"));
-        overridden.or(child_for_level(self.definition, "lvl", level))?.value_of(name)
+        overridden.or(child_for_level(self.definition, "lvl", level))
+    }
+
+    fn setting(self, level: usize, name: &str) -> Option<&'a str> {
+        self.level(level)?.value_of(name)
     }
 
     fn start(self, level: usize) -> usize {
-        parse_count(self.setting(level, "start")).unwrap_or(1)
+        parse_count(self.setting(level, "start")).unwrap_or(0)
+    }
+
+    /// A format that is newer than the file's own stands in an alternative, with its first numbers.
+    fn format(self, level: usize) -> &'a str {
+        let format = self.level(level).and_then(|own| own.find("numFmt"));
+        format.and_then(|own| own.attr("format").or(own.attr("val"))).unwrap_or_default()
+    }
+
+    /// Whether a level starts again after an item of the level `outer`.
+    fn restarts(self, level: usize, outer: usize) -> bool {
+        parse_count(self.setting(level, "lvlRestart")).is_none_or(|after| outer < after)
+    }
+
+    /// A bullet that says something, as a check box or a word does. Any other is empty.
+    fn telling_bullet(self, level: usize) -> String {
+        let font = self.level(level).and_then(|own| own.attr_at("rPr/rFonts", "ascii"));
+        let font = font.and_then(SymbolFont::named);
+        let stored = self.setting(level, "lvlText").unwrap_or_default().trim().chars();
+        let bullet: String = stored.map(|own| font.map_or(own, |font| font.draws(own))).collect();
+        let is_telling = bullet.contains(['☐', '☑', '☒', '✓', '✔', '✗', '✘'])
+            || (bullet != "o" && bullet.contains(|own: char| own.is_ascii_alphanumeric()));
+        if is_telling { bullet } else { String::new() }
     }
 }
 
@@ -76,7 +104,13 @@ impl<'a> ListCounter<'a> {
         Some(ListItem { list: id.to_owned(), level: level as u8, is_bullet })
     }
 
-    /// Counts the next item of the list `id`, and gives its number. That of a bullet is empty.
+    /// The `ilvl` of the level that a list gives to the paragraphs of a style.
+    pub fn level_of_style(&self, id: &str, style_id: &str) -> Option<&'a str> {
+        let mut levels = self.lists.get(id)?.definition.named("lvl");
+        levels.find(|level| level.value_of("pStyle") == Some(style_id))?.attr("ilvl")
+    }
+
+    /// Counts the next item of the list `id`, and gives its label.
     pub fn count(&mut self, id: &'a str, item: &ListItem) -> String {
         let Some(&elements) = self.lists.get(id) else { return String::new() };
         let level = usize::from(item.level);
@@ -87,52 +121,31 @@ impl<'a> ListCounter<'a> {
             (_, Some(previous)) => previous.saturating_add(1),
             (_, None) => elements.start(level),
         });
-        counts[level + 1..].fill(None);
+        for (other, count) in counts.iter_mut().enumerate() {
+            if other < level {
+                // A level that was skipped counts as having had its first item.
+                count.get_or_insert_with(|| elements.start(other));
+            } else if other > level && elements.restarts(other, level) {
+                *count = None;
+            }
+        }
         if item.is_bullet {
-            return String::new();
+            return elements.telling_bullet(level);
         }
 
+        // Legal numbering shows every level in digits.
+        let is_legal = elements.level(level).and_then(|own| own.child("isLgl")).is_some_and(is_on);
         // The pattern is a text such as "%1.%2", with a placeholder for each level.
         let mut number = elements.setting(level, "lvlText").unwrap_or_default().to_owned();
         for (outer, count) in counts.iter().enumerate().take(level + 1) {
-            let format = elements.setting(outer, "numFmt").unwrap_or_default();
-            let numeral = numeral(count.unwrap_or(elements.start(outer)), format);
+            let format = match elements.format(outer) {
+                kept @ ("decimalZero" | "none") => kept,
+                _ if is_legal => "decimal",
+                format => format,
+            };
+            let numeral = numeral(count.unwrap_or_default(), format);
             number = number.replace(&format!("%{}", outer + 1), &numeral);
         }
         number
     }
-}
-
-/// A number in one of the file's formats. Any but letters and Roman numerals is shown as digits.
-fn numeral(number: usize, format: &str) -> String {
-    match (format, number) {
-        ("lowerLetter", 1..400) => letter_numeral(number),
-        ("upperLetter", 1..400) => letter_numeral(number).to_uppercase(),
-        ("lowerRoman", 1..400) => roman_numeral(number),
-        ("upperRoman", 1..400) => roman_numeral(number).to_uppercase(),
-        _ => number.to_string(),
-    }
-}
-
-/// Word counts a to z, and then aa, bb and so on.
-fn letter_numeral(number: usize) -> String {
-    char::from(b'a' + ((number - 1) % 26) as u8).to_string().repeat(number.div_ceil(26))
-}
-
-fn roman_numeral(mut rest: usize) -> String {
-    let values = [100, 90, 50, 40, 10, 9, 5, 4, 1];
-    let symbols = ["c", "xc", "l", "xl", "x", "ix", "v", "iv", "i"];
-    let mut numeral = String::new();
-    for (value, symbol) in values.into_iter().zip(symbols) {
-        numeral += &symbol.repeat(rest / value);
-        rest %= value;
-    }
-    numeral
-}
-
-#[test]
-fn numbers_are_spelt_as_word_does() {
-    assert_eq!(numeral(14, "lowerRoman"), "xiv");
-    assert_eq!(numeral(28, "upperLetter"), "BB");
-    assert_eq!(numeral(7, "decimal"), "7");
 }

@@ -9,15 +9,17 @@ mod layout;
 mod lists;
 mod notes;
 mod parts;
+mod runs;
 mod sections;
 mod styles;
+mod symbols;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashMap;
 
 use deskhand_base::Result;
-use deskhand_ooxml::{self as ooxml, Element, Node, on_off};
+use deskhand_ooxml::{self as ooxml, Element, Node, Tree, on_off};
 
 use self::inlines::{OpenField, OpenObject};
 use self::lists::ListCounter;
@@ -45,6 +47,7 @@ struct Parser<'a> {
     /// The `txbxContent` of each text box.
     text_boxes: Vec<Node<'a, 'a>>,
     last_drawing_id: usize,
+    embedded_files: Vec<usize>,
 
     /// The name of the innermost content control around the current paragraph.
     open_control: Option<String>,
@@ -61,8 +64,12 @@ struct Parser<'a> {
 /// The document in a flat package. Its paragraphs are not yet paired with Office's, and it does not
 /// keep `xml`: [`Document::new`] does both.
 pub fn document(xml: &str) -> Result<Document> {
-    let tree = ooxml::parse(xml)?;
-    let parts = DocumentParts::new(&tree);
+    of_tree(&ooxml::parse(xml)?)
+}
+
+/// Like [`document`], for a package that is parsed already.
+pub fn of_tree(tree: &Tree) -> Result<Document> {
+    let parts = DocumentParts::new(tree);
     let main = parts.main()?;
     let mut parser = Parser {
         styles: StyleElements::new(parts.root("styles"), parts.root("theme")),
@@ -80,14 +87,16 @@ pub fn document(xml: &str) -> Result<Document> {
         // Only the tables of the body have numbers, so these are taken before any other text is
         // read.
         tables: parser.tables.clone(),
+        embedded_files: parser.embedded_files.clone(),
         skips_tracking_formats: is_set("doNotTrackFormatting"),
         has_different_even_pages: is_set("evenAndOddHeaders"),
         ..Document::default()
     };
-    parser.read_text_boxes(&mut document);
+    let first_read = parser.read_text_boxes(0, None, &mut document);
     parser.read_sections(&parts, main, &mut document);
     parser.read_notes(&parts, &mut document);
     parser.read_comments(&parts, &mut document);
+    parser.read_text_boxes(first_read, Some(&parts), &mut document);
     Ok(Document {
         controls: parser.controls,
         bookmarks: parser.bookmarks,
@@ -97,15 +106,27 @@ pub fn document(xml: &str) -> Result<Document> {
 }
 
 impl Parser<'_> {
-    fn read_text_boxes(&mut self, document: &mut Document) {
-        for (content, number) in std::mem::take(&mut self.text_boxes).into_iter().zip(1..) {
+    /// Reads the text boxes after the first `read`, with those within them, and gives their number.
+    /// With `parts`, they may be in any part of the package.
+    fn read_text_boxes(
+        &mut self,
+        mut read: usize,
+        parts: Option<&DocumentParts>,
+        document: &mut Document,
+    ) -> usize {
+        while let Some(&content) = self.text_boxes.get(read) {
+            if let Some(parts) = parts {
+                self.links = parts.targets_of(content);
+            }
+            read += 1;
             document.text_parts.push(TextPart {
                 kind: PartKind::TextBoxes,
-                name: text_box_name(number),
+                name: text_box_name(read),
                 header_footer: None,
                 paragraphs: self.paragraphs(content),
             });
         }
+        read
     }
 }
 

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use deskhand_ooxml::{Element, Node, on_off};
 
-use super::is_on;
 use crate::{Format, NORMAL, Setting, Style, StyleKind, Styles, display_name, heading_level};
 
 /// The limit is above any chain of bases that Word makes, and ends a chain that loops.
@@ -14,6 +13,8 @@ const MAX_BASE_STYLES: usize = 20;
 pub struct StyleElements<'a> {
     root: Option<Node<'a, 'a>>,
     by_id: HashMap<&'a str, Node<'a, 'a>>,
+    /// The style of the paragraphs that name none.
+    default_id: Option<&'a str>,
     /// The theme's font for headings.
     major_font: Option<&'a str>,
     /// The theme's font for body text.
@@ -22,12 +23,16 @@ pub struct StyleElements<'a> {
 
 impl<'a> StyleElements<'a> {
     pub fn new(root: Option<Node<'a, 'a>>, theme: Option<Node<'a, 'a>>) -> Self {
-        let styles = root.iter().flat_map(|root| root.named("style"));
+        let styles = root.iter().flat_map(|root| root.children()).filter(|node| node.is("style"));
         let theme_font = |name| {
             theme?.descendants().find(|node| node.name() == name)?.child("latin")?.attr("typeface")
         };
+        let is_default = |style: &Node| {
+            style.flag("default") == Some(true) && style.attr("type") == Some("paragraph")
+        };
         Self {
             root,
+            default_id: styles.clone().find(is_default).and_then(|style| style.attr("styleId")),
             by_id: styles.filter_map(|style| Some((style.attr("styleId")?, style))).collect(),
             major_font: theme_font("majorFont"),
             minor_font: theme_font("minorFont"),
@@ -55,18 +60,14 @@ impl<'a> StyleElements<'a> {
         layers.find_map(|layer| layer.child("numPr")?.value_of(name))
     }
 
-    /// Whether a switch such as `b` is on for a run. `paragraph_style` is given where it counts
-    /// too.
-    pub fn is_on_for_run(
-        &self,
-        properties: Option<Node<'a, 'a>>,
-        paragraph_style: Option<&'a str>,
-        name: &str,
-    ) -> bool {
-        let of_run = properties.and_then(|run| {
-            run.child(name).or_else(|| self.inherited(run.value_of("rStyle"), "rPr", name))
-        });
-        of_run.or_else(|| self.inherited(paragraph_style, "rPr", name)).is_some_and(is_on)
+    /// The `rPr` of a style, and then those of its bases.
+    pub(super) fn run_properties(&self, id: Option<&'a str>) -> impl Iterator<Item = Node<'a, 'a>> {
+        self.with_bases(id).filter_map(|style| style.child("rPr"))
+    }
+
+    /// The id of a paragraph's style, which has one even if it names none.
+    pub(super) fn or_default_style(&self, id: Option<&'a str>) -> Option<&'a str> {
+        id.or(self.default_id)
     }
 
     /// A paragraph's level as a heading, from 1.

@@ -8,6 +8,7 @@ use deskhand_base::attachments::{Datum, Unit};
 use deskhand_base::{Failure, Result};
 use deskhand_tools::Context;
 
+use super::cells;
 use crate::model::a1::{Area, COLUMNS, ROWS};
 use crate::model::cell::{Cell, Content, GENERAL};
 use crate::model::data::{DataTable, Row};
@@ -20,6 +21,8 @@ struct CellMaker {
     date: Rc<str>,
     date_time: Rc<str>,
     units: HashMap<Unit, Rc<str>>,
+    /// The formats that the file brings.
+    formats: Vec<Rc<str>>,
 }
 
 impl CellMaker {
@@ -30,10 +33,18 @@ impl CellMaker {
             date: DATE_FORMAT.into(),
             date_time: DATE_TIME_FORMAT.into(),
             units: HashMap::new(),
+            formats: Vec::new(),
         }
     }
 
     fn cell(&mut self, datum: Datum) -> Cell {
+        if let Datum::Shown(figure) = datum {
+            let cell = self.cell(figure.value);
+            if figure.format.is_empty() {
+                return cell;
+            }
+            return Cell::new(cell.content, cells::intern(&mut self.formats, &figure.format));
+        }
         if let Datum::Number(number, unit) = datum {
             let format = self.units.entry(unit).or_insert_with(|| match unit {
                 Unit::None => GENERAL.into(),
@@ -85,5 +96,7 @@ pub async fn read(
     let source = format!("file:{}", file.name);
     let area = Area::new(1, 1, attached.height as u32, attached.width as u32);
     let table = DataTable::with_rows_above(source, area, rows, has_header.into(), date_system)?;
-    Ok(DataTable { notes: attached.notes.clone(), ..table })
+    let mut notes = attached.caveats();
+    notes.extend(attached.layout.other_conversions.clone());
+    Ok(DataTable { notes, ..table })
 }

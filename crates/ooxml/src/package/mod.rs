@@ -26,7 +26,7 @@ pub use self::relationships::Relationship;
 pub use self::writer::{PackageWriter, zipped};
 use self::zip::ZipFile;
 pub use self::zip::media_key;
-use crate::{Xml, try_parse};
+use crate::{Xml, escape, try_parse};
 
 /// A package to read. Every method takes a part's name in any spelling that [`fold_name`] folds.
 pub struct Package<'a> {
@@ -96,6 +96,20 @@ impl<'a> Package<'a> {
     /// An XML part as a tree that can be changed.
     pub fn xml(&self, name: &str) -> Result<Xml> {
         self.read_xml(name, |root| Xml::from(root))
+    }
+
+    /// These XML parts and their relationships as a flat package, without namespaces of its own.
+    pub fn flattened(&self, names: &[String]) -> Result<String> {
+        let mut flat = "<package>".to_owned();
+        let with_lists = names.iter().flat_map(|name| [name.clone(), rels_name(name)]);
+        for name in with_lists.filter(|name| self.has(name)) {
+            let text = self.text(&name)?;
+            let declared = text.trim_start().strip_prefix("<?xml");
+            let root = declared.and_then(|rest| rest.split_once("?>")).map_or(&*text, |cut| cut.1);
+            let start = format!(r#"<part name="/{}"><xmlData>"#, escape(&name));
+            flat.extend([&start, root, "</xmlData></part>"]);
+        }
+        Ok(flat + "</package>")
     }
 
     /// The root element of an XML part of a flat package, which lives as long as the package's

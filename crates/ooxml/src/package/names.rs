@@ -5,8 +5,9 @@ use percent_encoding::percent_decode_str;
 /// The spelling in which the names of parts are compared: `/PPT/a%20b.png` is `ppt/a b.png`.
 ///
 /// Names are the same whatever their case, and a relationship may escape a character that the zip
-/// file has plain.
+/// file has plain. Some programs write backslashes between the folders.
 pub fn fold_name(name: &str) -> String {
+    let name = name.replace('\\', "/");
     percent_decode_str(name.trim_start_matches('/')).decode_utf8_lossy().to_lowercase()
 }
 
@@ -20,9 +21,9 @@ pub fn rels_name(part: &str) -> String {
 /// The part that a relationship of `source` leads to, without a leading slash: from
 /// `ppt/slides/slide1.xml`, the target `../media/a.png` is `ppt/media/a.png`.
 pub fn resolve(source: &str, target: &str) -> String {
-    let (folder, _) = split_folder(if target.starts_with('/') { "" } else { source });
+    let (folder, _) = split_folder(if target.starts_with(['/', '\\']) { "" } else { source });
     let mut segments = Vec::new();
-    for segment in folder.split('/').chain(target.split('/')) {
+    for segment in folder.split('/').chain(target.split(['/', '\\'])) {
         match segment {
             "" | "." => {}
             ".." => _ = segments.pop(),

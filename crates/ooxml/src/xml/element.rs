@@ -20,6 +20,9 @@ pub trait Element<'a>: Copy {
     /// The local name and the value of each attribute. Namespace declarations are left out.
     fn attrs(self) -> impl Iterator<Item = (&'a str, &'a str)>;
 
+    /// The text of an element that has no children.
+    fn own_text(self) -> &'a str;
+
     /// The child elements.
     fn elements(self) -> impl Iterator<Item = Self>;
 
@@ -114,6 +117,10 @@ impl<'a> Element<'a> for Node<'a, '_> {
         self.attributes().map(|attribute| (attribute.name(), attribute.value()))
     }
 
+    fn own_text(self) -> &'a str {
+        self.text().unwrap_or_default()
+    }
+
     fn elements(self) -> impl Iterator<Item = Self> {
         self.children().filter(Node::is_element)
     }
@@ -145,6 +152,10 @@ impl<'a> Element<'a> for &'a Xml {
     fn attrs(self) -> impl Iterator<Item = (&'a str, &'a str)> {
         let own = self.attributes.iter().filter(|attribute| !attribute.declares_namespace());
         own.map(|attribute| (local_name(&attribute.name), attribute.value.as_str()))
+    }
+
+    fn own_text(self) -> &'a str {
+        &self.text
     }
 
     fn elements(self) -> impl Iterator<Item = Self> {

@@ -12,4 +12,4 @@ pub mod slide_change;
 
 pub use doc_state::{limitations, snapshot};
 pub use paging::paged;
-pub use quoting::{quoted_name, quoted_text};
+pub use quoting::{quoted_lines, quoted_name, quoted_text};

@@ -7,10 +7,10 @@ use std::fmt;
 use deskhand_base::text::list;
 use deskhand_base::text::markers::escape;
 use deskhand_ooxml::units::EMU_PER_POINT;
-use deskhand_ooxml::{self as ooxml, Element, Node, Xml};
+use deskhand_ooxml::{Element, Xml};
 
 use super::quoted_text;
-use crate::model::pptx::chart::{self, ChartTitle};
+use crate::model::pptx::chart::{self, ChartTitle, ShownChart};
 use crate::model::pptx::color_names::fill_name;
 use crate::model::pptx::set_format::own_fill;
 use crate::model::pptx::table::{self, Axis};
@@ -21,7 +21,6 @@ use crate::model::pptx::{
 
 const MAX_DISTINCT_VALUES: usize = 8;
 const MAX_LABEL_CHARS: usize = 500;
-const MAX_SMART_ART_LINES: usize = 100;
 
 pub struct Property {
     pub name: PropertyName,
@@ -44,6 +43,7 @@ pub enum PropertyName {
     Title(ChartTitle),
     Categories,
     Series { quoted_name: String },
+    OtherWords,
     UnreadableData,
     SmartArtText,
 }
@@ -66,6 +66,7 @@ impl fmt::Display for PropertyName {
             Self::Title(ChartTitle::ValueAxis) => "value title",
             Self::Categories => "categories",
             Self::Series { quoted_name } => return write!(out, "series {quoted_name}"),
+            Self::OtherWords => "other words",
             Self::UnreadableData => "data",
             Self::SmartArtText => "text, which cannot be edited",
         })
@@ -122,6 +123,11 @@ fn font_name(font: &Font) -> String {
         name => name,
     };
     let mut name = format!("{typeface} {}", font.size);
+    if let Some(other) =
+        font.script_typeface.filter(|own| !own.starts_with('+') && !["", typeface].contains(own))
+    {
+        name = format!("{other} and {name}");
+    }
     if font.is_bold {
         name += " bold";
     }
@@ -221,15 +227,16 @@ pub fn contents(slide: &SlideXml, shape: &ResolvedShape) -> Vec<Property> {
 }
 
 fn smart_art_text(slide: &SlideXml, shape: &Xml) -> Option<String> {
-    let data = slide.part.owned(shape.attr_at("graphic/graphicData/relIds", "r:dm")?)?;
-    let xml = String::from_utf8_lossy(&data.bytes);
-    let tree = ooxml::parse(&xml).ok()?;
-    let text_of = |paragraph: Node| -> String {
-        paragraph.subtree().filter(|node| node.is("t")).filter_map(|node| node.text()).collect()
-    };
-    let lines = tree.root_element().subtree().filter(|node| node.is("p")).map(text_of);
-    let lines = lines.filter(|line| !line.is_empty());
-    Some(list(lines.map(|line| quoted_text(&line, MAX_LABEL_CHARS)), MAX_SMART_ART_LINES))
+    Some(quoted_list(&slide.smart_art(shape)?))
+}
+
+fn quoted_list(texts: &[String]) -> String {
+    list(texts.iter().map(|text| quoted_text(text, MAX_LABEL_CHARS)), usize::MAX)
+}
+
+fn number_list(values: &[String]) -> String {
+    let show = |value: &String| value.parse().map_or("null".to_owned(), |it: f64| it.to_string());
+    list(values.iter().map(show), usize::MAX)
 }
 
 fn chart_contents(part: &Part) -> Vec<Property> {
@@ -244,13 +251,18 @@ fn chart_contents(part: &Part) -> Vec<Property> {
     for which in ChartTitle::ALL {
         add(PropertyName::Title(which), escape(&chart::title(&part.xml, which)));
     }
-    let data = chart::data(&part.xml);
-    let categories = data.categories.iter().map(|name| quoted_text(name, MAX_LABEL_CHARS));
-    add(PropertyName::Categories, list(categories, usize::MAX));
-    for series in data.series {
+    let ShownChart { categories, series, other_words } = chart::shown(&part.xml);
+    add(PropertyName::Categories, quoted_list(&categories));
+    for series in series {
+        let mut parts = vec![number_list(&series.values)];
+        parts.extend(
+            series.own_categories.map(|own| format!("at its own x: {}", quoted_list(&own))),
+        );
+        parts.extend(series.bubble_sizes.map(|sizes| format!("sizes: {}", number_list(&sizes))));
+        parts.extend(series.number_format.map(|code| format!("shown as {}", escape(&code))));
         let quoted_name = quoted_text(&series.name, MAX_LABEL_CHARS);
-        let show = |value: &Option<f64>| value.map_or("null".to_owned(), |value| value.to_string());
-        add(PropertyName::Series { quoted_name }, list(series.values.iter().map(show), usize::MAX));
+        add(PropertyName::Series { quoted_name }, parts.join("; "));
     }
+    add(PropertyName::OtherWords, quoted_list(&other_words));
     properties
 }

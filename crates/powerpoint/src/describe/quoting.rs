@@ -11,6 +11,11 @@ pub fn quoted_text(text: &str, max_chars: usize) -> String {
     format!("\"{}\"", paragraphs.join("\\n"))
 }
 
+/// Like [`quoted_text`], for paragraphs that have their markers already.
+pub fn quoted_lines(lines: &[String], max_chars: usize) -> String {
+    format!("\"{}\"", clip(&lines.join("\n"), max_chars).replace('\n', "\\n"))
+}
+
 /// The name of a shape, a layout, a master or a font.
 pub fn quoted_name(name: &str) -> String {
     format!("“{}”", escape(&clip(name, MAX_NAME_CHARS)))

@@ -4,9 +4,13 @@ use deskhand_base::text::clip;
 use deskhand_ooxml::Element;
 
 use super::deck::hidden_suffix;
-use super::{properties, quoted_name, quoted_text};
+use super::{properties, quoted_lines, quoted_name, quoted_text};
+use crate::model::pptx::extras::Comment;
 use crate::model::pptx::table::{self, Cell};
-use crate::model::pptx::{NOTES_ID, ResolvedShape, ShapeKind, SlideXml, TextLocation, text};
+use crate::model::pptx::{
+    EffectiveFormat, NOTES_ID, ResolvedShape, ShapeKind, SlideXml, TextLocation, markup, text,
+};
+use deskhand_base::text::markers::escape;
 
 pub const NO_NOTES: &str = "It has no notes.";
 
@@ -102,9 +106,12 @@ pub fn lines(
     head += &format!(", {}{}", shape.frame, hidden_suffix(shape.is_hidden));
     let mut lines = match shape.kind {
         ShapeKind::Shape | ShapeKind::TextBox => {
-            vec![format!("{head}: {}", quoted_text(&text::plain(shape.xml), max_chars))]
+            vec![format!(
+                "{head}: {}",
+                quoted_words(&EffectiveFormat::of_shape(slide, shape), max_chars)
+            )]
         }
-        ShapeKind::Table => [vec![head + ":"], row_lines(shape, max_chars)].concat(),
+        ShapeKind::Table => [vec![head + ":"], row_lines(slide, shape, max_chars)].concat(),
         _ => vec![head],
     };
     if detail == Detail::Full {
@@ -121,12 +128,12 @@ pub fn lines(
     lines
 }
 
-fn row_lines(table: &ResolvedShape, max_chars: usize) -> Vec<String> {
+fn row_lines(slide: &SlideXml, table: &ResolvedShape, max_chars: usize) -> Vec<String> {
     let cell_text = |cell: &Cell| {
         if table::is_covered(cell.xml) {
             "merged".to_owned()
         } else {
-            quoted_text(&text::plain(cell.xml), max_chars)
+            quoted_words(&EffectiveFormat::new(slide, table, cell.xml, Some(cell.index)), max_chars)
         }
     };
     let cells: Vec<Cell> = table::cells(table.xml).collect();
@@ -137,8 +144,26 @@ fn row_lines(table: &ResolvedShape, max_chars: usize) -> Vec<String> {
     lines.collect()
 }
 
+fn quoted_words(format: &EffectiveFormat, max_chars: usize) -> String {
+    quoted_lines(&markup::numbered(markup::read_effects(format.holder), format), max_chars)
+}
+
 /// `None` if the slide has no notes.
 pub fn notes(slide: &SlideXml, max_chars: usize) -> Option<String> {
-    let notes = text::plain(slide.holder(&TextLocation::notes())?);
-    if notes.is_empty() { None } else { Some(format!("Notes: {}", quoted_text(&notes, max_chars))) }
+    let notes = slide.holder(&TextLocation::notes()).filter(|own| !text::plain(own).is_empty())?;
+    Some(format!("Notes: {}", quoted_lines(&markup::read_effects(notes), max_chars)))
+}
+
+/// A line for each comment and reply. No tool changes them.
+pub fn comments(slide: &SlideXml) -> impl Iterator<Item = String> {
+    let line = |comment: Comment| {
+        format!("{}: {}", escape(&comment.heading()), quoted_text(&comment.text, usize::MAX))
+    };
+    slide.comments().into_iter().map(line)
+}
+
+/// `None` if the layout and the master show no words of their own on the slide.
+pub fn inherited_words(slide: &SlideXml) -> Option<String> {
+    let words = Some(slide.inherited_words()).filter(|words| !words.is_empty())?;
+    Some(format!("From its layout: {}", quoted_text(&words.join("\n"), usize::MAX)))
 }

@@ -77,7 +77,8 @@ pub fn chart_data(
             (0..rows.first().map_or(0, Vec::len)).map(column).collect()
         }
     };
-    let category = |datum: &&Datum| match (datum, date_offset) {
+    let category = |datum: &&Datum| match (datum.value(), date_offset) {
+        (Datum::Number(number, _), Some(_)) => number.to_string(),
         (Datum::Date(seconds), Some(offset)) => {
             (*seconds as f64 / SECONDS_PER_DAY + SERIAL_OF_1970 - offset).to_string()
         }
@@ -90,7 +91,7 @@ pub fn chart_data(
 }
 
 fn series(name: String, cells: &[&Datum]) -> Result<Series> {
-    let value = |cell: &&Datum| match cell {
+    let value = |cell: &&Datum| match cell.value() {
         Datum::Empty => Ok(None),
         Datum::Number(number, _) => Ok(Some(*number)),
         _ => {
@@ -100,9 +101,10 @@ fn series(name: String, cells: &[&Datum]) -> Result<Series> {
         }
     };
     let values = cells.iter().map(value).collect::<Result<_>>()?;
-    let number_format = cells.iter().find_map(|cell| match cell {
-        Datum::Number(_, Unit::Percent) => Some("0%".to_owned()),
-        Datum::Number(_, Unit::Currency(sign)) => Some(format!("\"{sign}\"#,##0")),
+    let number_format = cells.iter().find_map(|cell| match (cell, cell.value()) {
+        (Datum::Shown(figure), _) if !figure.format.is_empty() => Some(figure.format.clone()),
+        (_, Datum::Number(_, Unit::Percent)) => Some("0%".to_owned()),
+        (_, Datum::Number(_, Unit::Currency(sign))) => Some(format!("\"{sign}\"#,##0")),
         _ => None,
     });
     Ok(Series { name, values, number_format })

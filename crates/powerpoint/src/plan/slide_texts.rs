@@ -1,8 +1,10 @@
 //! Every text of a slide as a list, and giving one of them other words, for `map_with_model`.
 
-use deskhand_base::text::markers::{escape, strip};
+use deskhand_base::text::flat;
+use deskhand_base::text::markers::escape;
 use deskhand_base::{Failure, Result};
 use deskhand_ooxml::Element;
+use deskhand_tools::map_with_model::require_effects;
 
 use crate::describe::shapes::location_name;
 use crate::model::pptx::chart::{self, ChartTitle};
@@ -108,12 +110,13 @@ impl SlideText {
         if !markup::keeps_objects(&self.markup, new) {
             return Err(Failure::invalid("The new text lacks a link, a field or an equation."));
         }
+        require_effects(&self.markup, new)?;
         match &self.place {
             TextPlace::Holder(location) => {
                 slide.holder_mut(location).map_or(Ok(()), |holder| markup::write(holder, &[new]))
             }
             TextPlace::Chart { shape_id, label } => chart::part_mut(slide, shape_id)
-                .map_or(Ok(()), |part| set_chart_label(part, *label, strip(new))),
+                .map_or(Ok(()), |part| set_chart_label(part, *label, flat::of_typed(new))),
         }
     }
 }

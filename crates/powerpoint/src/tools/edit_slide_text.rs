@@ -2,8 +2,9 @@
 
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
+use deskhand_base::text::emphasis::{Effect, MarkedReplacement, Switch};
 use deskhand_base::text::replace::{Replacement, Replacer, Texts};
-use deskhand_base::text::{Run, clip, count};
+use deskhand_base::text::{Pin, Rewrite, Run, ShownText, clip, count, same_characters};
 use deskhand_base::{Failure, Result};
 use deskhand_ooxml::Xml;
 use deskhand_tools::self_test::Case;
@@ -14,7 +15,7 @@ use serde::Deserialize;
 use crate::bindings::{self as api, Shape};
 use crate::describe::shapes::location_name;
 use crate::edit::Edit;
-use crate::model::pptx::{NOTES_ID, SlideXml, TextLocation, markup, text};
+use crate::model::pptx::{NOTES_ID, SlideXml, TextLocation, markup, set_format, shown, text};
 use crate::plan::{self, Draft};
 use crate::read::Slide;
 use crate::self_test::setups::{SLIDE_1, SLIDE_2, add_specimen, add_text_box};
@@ -39,7 +40,7 @@ struct Requested {
     row: Option<usize>,
     #[schemars(range(min = 1))]
     column: Option<usize>,
-    /// Exactly as it stands, without markers.
+    /// Exactly as it stands.
     old_text: Option<String>,
     new_text: Option<String>,
     /// Changes every match. Otherwise old_text must match once.
@@ -74,11 +75,15 @@ fn change(draft: &mut Draft, edits: &[Requested]) -> Result<String> {
     let mut replacer = Replacer::new(&texts, edits.len())?;
     // These are the indexes of the texts that are replaced whole.
     let mut written_whole = Vec::new();
+    let mut marked = Vec::new();
     Failure::of_batch(edits.iter().map(|edit| {
         let scope = texts.scope(draft, edit)?;
         match (&edit.old_text, &edit.new_text, &edit.paragraphs, &scope[..]) {
             (Some(old), Some(new), None, _) => {
                 let replacement = Replacement::new(old, new, edit.all == Some(true))?;
+                if new.contains('⟦') {
+                    marked.push((MarkedReplacement { old, new }, scope.clone()));
+                }
                 replacer.add(&replacement, &scope, HOW_TO_NARROW)
             }
             (None, None, Some(paragraphs), &[index]) if !written_whole.contains(&index) => {
@@ -111,10 +116,39 @@ fn change(draft: &mut Draft, edits: &[Requested]) -> Result<String> {
     }
     let label = format!("Edit {}", count(replaced.len() + written_whole.len(), "text"));
     for replaced in replaced {
-        let DeckText { slide, location, .. } = &texts.all[replaced.index];
-        draft.rewrite(slide, location, replaced.rewrite)?;
+        let here = marked.iter().filter(|(_, scope)| scope.contains(&replaced.index));
+        let here = Vec::from_iter(here.map(|(typed, _)| *typed));
+        rewrite(draft, &texts.all[replaced.index], replaced.rewrite, &here)?;
     }
     Ok(label)
+}
+
+/// Makes a rewrite, and keeps raised, lowered and struck text on its own words.
+fn rewrite(
+    draft: &mut Draft,
+    DeckText { slide, location, text, shown, .. }: &DeckText,
+    rewrite: Rewrite,
+    marked: &[MarkedReplacement],
+) -> Result<()> {
+    let as_shown = rewrite.on(&shown.text);
+    let (shown_after, after) = (as_shown.after(), rewrite.after());
+    let holder = draft.edit(slide)?.holder(location);
+    let mut switches = Vec::new();
+    for effect in Effect::ALL {
+        let ranges = holder.into_iter().flat_map(|holder| shown::ranges_with(holder, effect));
+        let ranges = Vec::from_iter(ranges.map(|range| same_characters(text, &shown.text, range)));
+        for Switch { range, is_on } in effect.switches(&as_shown, &ranges, marked)? {
+            let range = same_characters(&shown_after, &after, range);
+            switches.push((effect, Switch { range, is_on }));
+        }
+    }
+    draft.rewrite(slide, location, rewrite)?;
+    if let Some(holder) = draft.edit(slide)?.holder_mut(location) {
+        for (effect, switch) in switches {
+            set_format::switch_effect(holder, effect, &switch);
+        }
+    }
+    Ok(())
 }
 
 /// A shape, a cell or the notes, as it is before the call.
@@ -124,6 +158,7 @@ struct DeckText<'a> {
     /// The ids of its groups and its own.
     id_path: Vec<String>,
     text: String,
+    shown: ShownText,
     runs: Vec<Run>,
 }
 
@@ -134,7 +169,15 @@ struct DeckTexts<'a> {
 
 impl Texts for DeckTexts<'_> {
     fn text(&self, index: usize) -> &str {
+        &self.all[index].shown.text
+    }
+
+    fn stored(&self, index: usize) -> &str {
         &self.all[index].text
+    }
+
+    fn pins(&self, index: usize) -> &[Pin] {
+        &self.all[index].shown.pins
     }
 
     fn name(&self, index: usize) -> String {
@@ -161,7 +204,14 @@ impl<'a> DeckTexts<'a> {
     fn add_slide(&mut self, slide: &'a Slide, xml: &SlideXml) {
         let mut add = |location, id_path, holder: &Xml| {
             let text = text::plain(holder);
-            self.all.push(DeckText { slide, location, id_path, text, runs: text::runs(holder) });
+            self.all.push(DeckText {
+                slide,
+                location,
+                id_path,
+                text,
+                shown: shown::text(holder),
+                runs: text::runs(holder),
+            });
         };
         for shape in xml.shapes() {
             for holder in shape.holders() {

@@ -301,7 +301,10 @@ fn format_holder(holder: &mut Xml, edit: &Requested, named: &mut Vec<NamedWords>
     let color = edit.color.as_deref().map(color_names::parse).transpose()?;
     for range in ranges.iter().map(Option::as_ref) {
         for property in &font {
-            set_format::set_text_property(holder, range, property);
+            match property {
+                TextProperty::Typeface(name) => set_format::set_font(holder, range, name),
+                _ => set_format::set_text_property(holder, range, property),
+            }
         }
         if let Some(color) = &color {
             set_format::set_text_fill(holder, range, &set_format::solid_fill(color.clone()));

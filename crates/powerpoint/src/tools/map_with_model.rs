@@ -77,30 +77,42 @@ async fn prepare(host: PowerPoint, arguments: Arguments, context: Context) -> Re
         ControlFlow::Continue(answers) => answers,
     };
 
-    let unanswered = RefCell::new(Vec::new());
+    let answered =
+        || items.iter().zip(answers.iter().map(|own| own.as_ref().and_then(answer_text)));
+    let place = |Item { slide, text }: &Item| format!("slide {}, {}", slide.number, text.name);
+    let unanswered = answered().filter(|(_, answer)| answer.is_none());
+    let unanswered = Vec::from_iter(unanswered.map(|(item, _)| place(item)));
+    let refusals = RefCell::new(None);
     let plan = plan::with_files(&deck, files, &|draft| {
         let mut changed = 0;
-        let mut unusable = Vec::new();
-        for (Item { slide, text }, answer) in items.iter().zip(&answers) {
-            match answer.as_ref().and_then(answer_text) {
-                Some(new) if new == text.markup => {}
-                Some(new) if text.write(draft.edit(slide)?, &new).is_ok() => changed += 1,
-                _ => unusable.push(format!("slide {}, {}", slide.number, text.name)),
+        let mut refused = Vec::new();
+        for (item, answer) in answered() {
+            let Some(new) = answer.filter(|new| *new != item.text.markup) else { continue };
+            match item.text.write(draft.edit(item.slide)?, &new) {
+                Ok(()) => changed += 1,
+                Err(failure) => refused.push(format!("{}: {}", place(item), failure.message)),
             }
         }
-        if changed == 0 && !unusable.is_empty() {
+        if changed == 0 && !(refused.is_empty() && unanswered.is_empty()) {
             return Err(Failure::invalid(format!(
                 "Nothing changes, and the model gave no usable answer for {}.",
-                list(unusable, 10)
+                list(unanswered.iter().chain(&refused), 10).trim_end_matches('.')
             )));
         }
-        unanswered.replace(unusable);
+        refusals.replace(map_with_model::refusals(refused));
         Ok(format!("Rewrite {}", count(changed, "text")))
     })
     .await?;
-    let mut preparation = map_with_model::planned(plan, unanswered.take());
+    let mut preparation = map_with_model::planned(plan, unanswered);
+    if let Some(sentence) = refusals.take() {
+        tell(&mut preparation, sentence);
+    }
     if !out_of_reach.is_empty() {
-        tell_out_of_reach(&mut preparation, out_of_reach);
+        let names = list(out_of_reach, 10);
+        tell(
+            &mut preparation,
+            format!("Some words are out of reach, and stay as they are: {names}."),
+        );
     }
     Ok(preparation)
 }
@@ -121,10 +133,8 @@ fn answer_text(answer: &Answer) -> Option<String> {
 }
 
 /// Tells both the person and the model, after what they are told of missing answers.
-fn tell_out_of_reach(preparation: &mut Preparation, names: Vec<String>) {
+fn tell(preparation: &mut Preparation, sentence: String) {
     let Preparation::Planned { proposal, note, .. } = preparation else { return };
-    let sentence =
-        format!("Some words are out of reach, and stay as they are: {}.", list(names, 10));
     *note = Some(match note {
         Some(earlier) => format!("{earlier} {sentence}"),
         None => sentence.clone(),

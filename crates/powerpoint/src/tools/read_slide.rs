@@ -28,7 +28,7 @@ pub fn tool(host: &PowerPoint) -> Tool {
         name: "read_slide",
         title: "Read a slide",
         description: "Gives a slide's shapes with their text, formatting, alt text, table cells \
-                      and chart data, and its notes.",
+                      and chart data, and its notes and comments.",
         needs: NEEDS,
     };
     Tool::reads(about, host, read)
@@ -67,6 +67,9 @@ fn describe(slide: &SlideXml, shape_id: Option<&str>) -> Result<Vec<String>> {
     let mut lines: Vec<String> = chosen.iter().flat_map(of_shape).collect();
     if matches!(shape_id, None | Some(NOTES_ID)) {
         lines.push(shapes::notes(slide, usize::MAX).unwrap_or(NO_NOTES.to_owned()));
+    }
+    if shape_id.is_none() {
+        lines.extend(shapes::inherited_words(slide).into_iter().chain(shapes::comments(slide)));
     }
     Ok(lines)
 }

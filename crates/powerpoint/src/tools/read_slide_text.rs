@@ -2,17 +2,18 @@
 
 use deskhand_base::text::count;
 use deskhand_base::{Failure, Result};
-use deskhand_ooxml::Xml;
 use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Context, Id, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::describe::deck::hidden_suffix;
-use crate::describe::paged;
 use crate::describe::properties::{self, PropertyName};
-use crate::describe::shapes::{Detail, cell_suffix, full_kind};
-use crate::model::pptx::{NOTES_ID, ResolvedShape, SlideXml, TextLocation, markup, text};
+use crate::describe::shapes::{Detail, cell_suffix, comments, full_kind};
+use crate::describe::{paged, quoted_lines};
+use crate::model::pptx::{
+    EffectiveFormat, NOTES_ID, ResolvedShape, SlideXml, TextLocation, markup, text,
+};
 use crate::read::{Deck, SlideFiles};
 use crate::{NEEDS, PowerPoint};
 
@@ -54,6 +55,7 @@ async fn read(host: PowerPoint, arguments: Arguments, _: Context) -> Result<Stri
                     lines.extend(shape_lines(&xml, shape, Detail::Brief));
                 }
                 lines.extend(notes_line(&xml));
+                lines.extend(comments(&xml).map(|comment| format!("  {comment}")));
             }
             Some(NOTES_ID) => lines.extend(notes_line(&xml)),
             Some(id) => {
@@ -75,7 +77,10 @@ fn shape_lines(slide: &SlideXml, shape: &ResolvedShape, detail: Detail) -> Vec<S
     for holder in shape.holders() {
         if detail == Detail::Full || !text::plain(holder.xml).is_empty() {
             let cell = cell_suffix(&holder.location);
-            lines.push(format!("{head}{cell}: {}", quoted_markup(holder.xml)));
+            let format = EffectiveFormat::new(slide, shape, holder.xml, holder.location.cell);
+            let text =
+                quoted_lines(&markup::numbered(markup::read(holder.xml), &format), usize::MAX);
+            lines.push(format!("{head}{cell}: {text}"));
         }
     }
     for property in properties::contents(slide, shape) {
@@ -96,11 +101,7 @@ fn notes_line(slide: &SlideXml) -> Option<String> {
     if text::plain(notes).is_empty() {
         return None;
     }
-    Some(format!("  Notes: {}", quoted_markup(notes)))
-}
-
-fn quoted_markup(holder: &Xml) -> String {
-    format!("\"{}\"", markup::read(holder).join("\\n"))
+    Some(format!("  Notes: {}", quoted_lines(&markup::read(notes), usize::MAX)))
 }
 
 pub fn cases(_: &PowerPoint) -> Vec<Case> {

@@ -2,6 +2,7 @@
 
 mod create;
 mod read;
+mod shown;
 mod update;
 mod workbook;
 
@@ -9,6 +10,7 @@ pub use create::{ChartType, add};
 pub use read::{
     data, date_offset, linked_source, part, part_mut, plot_kinds, replaces_workbook, title,
 };
+pub use shown::{ShownChart, ShownSeries, shown};
 pub use update::{check_data, set_data, set_title};
 
 #[derive(Clone, Debug, Default, PartialEq)]

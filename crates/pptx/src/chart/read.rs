@@ -71,7 +71,7 @@ pub fn plot_kinds(chart: &Xml) -> Vec<&str> {
 pub(super) fn cached_values(source: &Xml) -> Vec<String> {
     let count = source.find("ptCount").and_then(|count| count.number("val")).unwrap_or(0.0);
     let mut values = vec![String::new(); (count as usize).min(MAX_CACHED_POINTS)];
-    // Of categories on several levels, only the innermost is read.
+    // Categories on several levels begin with the innermost.
     let cache = source.find("lvl").unwrap_or(source);
     for point in cache.subtree().filter(|element| element.is("pt")) {
         let index = point.number("idx").unwrap_or(0.0) as usize;
@@ -87,7 +87,7 @@ pub(super) fn all_series(chart: &Xml) -> impl Iterator<Item = &Xml> {
     chart.subtree().filter(|element| element.tag == "c:ser")
 }
 
-fn categories_of(series: &Xml) -> Option<&Xml> {
+pub(super) fn categories_of(series: &Xml) -> Option<&Xml> {
     series.child("cat").or(series.child("xVal"))
 }
 

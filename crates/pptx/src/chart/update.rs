@@ -8,6 +8,7 @@ use super::read::{
     all_series, axis_index, cached_values, date_offset, linked_source, numeric_categories,
     values_of, workbook_link_id,
 };
+use super::shown::serial;
 use super::workbook::{self, SheetFormats, column_name};
 use super::{ChartData, ChartTitle, Series};
 use crate::drawing_xml::fragment;
@@ -103,6 +104,9 @@ pub fn check_data(chart: &Part, ChartData { categories, series }: &ChartData) ->
 /// Writes the data into the chart's cache, and gives the chart a new workbook with the same data.
 pub fn set_data(chart: &mut Part, data: &ChartData) -> Result<()> {
     check_data(chart, data)?;
+    let as_stored = |name: &String| serial(&chart.xml, name).unwrap_or_else(|| name.clone());
+    let data =
+        &ChartData { categories: data.categories.iter().map(as_stored).collect(), ..data.clone() };
     let mut formats = SheetFormats {
         categories: category_format(&chart.xml, &data.categories)?,
         series: Vec::new(),
@@ -154,7 +158,7 @@ fn category_format(chart: &Xml, categories: &[String]) -> Result<Option<String>>
     }
     if chart.find("xVal").is_some() || chart.find("dateAx").is_some() {
         return Err(Failure::invalid(
-            "The categories of this chart are numbers: x values, or dates as Excel counts them.",
+            "The categories of this chart are numbers: x values, or dates as 2025-04-03.",
         ));
     }
     Ok(None)

@@ -11,7 +11,7 @@ use crate::{DrawingXml, digest};
 const PROPERTY_LISTS: [&str; 8] =
     ["rPr", "endParaRPr", "pPr", "tcPr", "bodyPr", "spPr", "grpSpPr", "ln"];
 /// Each of these is one value, of which a mixture would make no sense. So is any fill.
-const VALUES: [&str; 22] = [
+const VALUES: [&str; 24] = [
     "xfrm",
     "extLst",
     "prstGeom",
@@ -19,6 +19,8 @@ const VALUES: [&str; 22] = [
     "effectLst",
     "highlight",
     "latin",
+    "ea",
+    "cs",
     "buClr",
     "hlinkClick",
     "hlinkHover",

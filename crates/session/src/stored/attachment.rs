@@ -6,7 +6,7 @@ use deskhand_base::changes::Packed;
 use serde::{Deserialize, Serialize};
 
 use super::memory::Image;
-use super::{convert_all, read_format_1, stored_struct, write_format_1};
+use super::{Record, TwoFormats, convert_all, from_json, stored_struct, to_json};
 
 #[derive(Serialize, Deserialize)]
 struct Attachment {
@@ -48,23 +48,32 @@ struct Picture {
 }
 
 // The cells stay packed. Postcard stores no names, so only the order of `Datum`'s variants counts.
-stored_struct!(Table for attachments::Table {
-    titles: Vec<String> = "titles",
-    width: usize = "width",
-    height: usize = "height",
-    notes: Vec<String> = "notes",
-    pieces: Vec<Packed<Vec<Vec<Datum>>>> = "pieces",
+#[derive(Serialize, Deserialize)]
+struct Table {
+    titles: Vec<String>,
+    width: usize,
+    height: usize,
+    notes: Vec<String>,
+    pieces: Vec<Packed<Vec<Vec<Datum>>>>,
+    /// Format 1 lacks it.
+    layout: Option<Layout>,
+}
+
+stored_struct!(Layout for attachments::Layout {
+    top: Option<Packed<Vec<Vec<Datum>>>> = "top",
+    hidden_rows: Vec<[usize; 2]> = "hidden_rows",
+    date_conversions: Option<String> = "date_conversions",
+    other_conversions: Option<String> = "other_conversions",
 });
 
 pub fn write_attachment(attachment: &attachments::Attachment) -> String {
-    write_format_1(Attachment {
-        name: attachment.name.clone(),
-        contents: attachment.contents.clone().into(),
-    })
+    let value =
+        Attachment { name: attachment.name.clone(), contents: attachment.contents.clone().into() };
+    to_json(&Record { format: TwoFormats::Second, value })
 }
 
 pub fn read_attachment(text: &str) -> Result<attachments::Attachment> {
-    let Attachment { name, contents } = read_format_1(text)?;
+    let Attachment { name, contents } = from_json::<Record<TwoFormats, _>>(text)?.value;
     Ok(attachments::Attachment { name, contents: contents.into() })
 }
 
@@ -121,6 +130,21 @@ impl From<Body> for attachments::Body {
             Body::Text(text) => Self::Text(text),
             Body::Table(table) => Self::Table(table.into()),
         }
+    }
+}
+
+impl From<attachments::Table> for Table {
+    fn from(table: attachments::Table) -> Self {
+        let attachments::Table { titles, width, height, notes, pieces, layout } = table;
+        Self { titles, width, height, notes, pieces, layout: Some(layout.into()) }
+    }
+}
+
+impl From<Table> for attachments::Table {
+    fn from(table: Table) -> Self {
+        let Table { titles, width, height, notes, pieces, layout } = table;
+        let layout = layout.map(Into::into).unwrap_or_default();
+        Self { titles, width, height, notes, pieces, layout }
     }
 }
 

@@ -8,16 +8,8 @@ use serde_json::Value;
 
 use super::journal::Journal;
 use super::memory::{Call, Memory};
-use super::{Record, convert_all, from_json, stored_enum, stored_struct, to_json};
+use super::{Record, TwoFormats, convert_all, from_json, stored_enum, stored_struct, to_json};
 use crate::chat::{self, CallOutcome, CallRow, ChatRecord, RequestLog, SentRequest};
-
-#[derive(PartialEq, Serialize, Deserialize)]
-enum Format {
-    #[serde(rename = "1")]
-    First,
-    #[serde(rename = "2")]
-    Second,
-}
 
 #[derive(Serialize, Deserialize)]
 struct Chat {
@@ -110,12 +102,12 @@ stored_enum!(End for agent::End {
 });
 
 pub fn write_chat(record: ChatRecord) -> String {
-    to_json(&Record { format: Format::Second, value: Chat::from(record) })
+    to_json(&Record { format: TwoFormats::Second, value: Chat::from(record) })
 }
 
 pub fn read_chat(text: &str) -> Result<ChatRecord> {
-    let Record { format, value: mut chat } = from_json::<Record<Format, Chat>>(text)?;
-    if format == Format::First {
+    let Record { format, value: mut chat } = from_json::<Record<TwoFormats, Chat>>(text)?;
+    if format == TwoFormats::First {
         chat.host_state = chat.journal.take_format_1_host_state();
     }
     Ok(chat.into())

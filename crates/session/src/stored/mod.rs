@@ -4,7 +4,8 @@
 //! | Format | Differs |
 //! |---|---|
 //! | 1 | Every kind of record |
-//! | 2 | Only chats: the host's state is a field of the chat, where format 1 has it in the edits |
+//! | 2 | Chats: the host's state is a field of the chat, where format 1 has it in the edits |
+//! | 2 | Attached files: a table has a layout, and a figure may have the text that shows it |
 
 mod answers;
 mod attachment;
@@ -38,6 +39,14 @@ struct Record<F, T> {
 enum OnlyFormat {
     #[serde(rename = "1")]
     First,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+enum TwoFormats {
+    #[serde(rename = "1")]
+    First,
+    #[serde(rename = "2")]
+    Second,
 }
 
 fn to_json(record: &impl Serialize) -> String {

@@ -28,22 +28,33 @@ fn a_value_carries_its_format_and_a_later_one_is_not_misread() {
 }
 
 #[test]
-fn settings_listings_and_attachments_are_written_as_they_were_read() {
+fn settings_and_listings_are_written_as_they_were_read() {
     for fixture in ["word/chat", "excel/chat", "powerpoint/chat"] {
         let [(_, settings)] = &shelf(fixture, "settings")[..] else { panic!("{fixture}") };
         assert_eq!(parsed(&write_settings(read_settings(settings).unwrap())), parsed(settings));
         let [(_, listing)] = &shelf(fixture, "listings")[..] else { panic!("{fixture}") };
         assert_eq!(parsed(&write_listing(read_listing(listing).unwrap())), parsed(listing));
+    }
+}
 
+#[test]
+fn an_attachment_of_format_1_loses_nothing_in_format_2() {
+    let no_layout = json!({"top": null, "hidden_rows": [], "date_conversions": null, "other_conversions": null});
+    for fixture in ["word/chat", "excel/chat", "powerpoint/chat"] {
         let mut files = shelf(fixture, "chats");
         files.retain(|(name, _)| name.contains("/file/"));
         assert!(files.len() >= 3, "{fixture}");
         for (name, file) in files {
-            assert_eq!(
-                parsed(&write_attachment(&read_attachment(&file).unwrap())),
-                parsed(&file),
-                "{name}"
-            );
+            let mut expected = parsed(&file);
+            expected["format"] = json!("2");
+            for part in expected["value"]["contents"]["parts"].as_array_mut().unwrap() {
+                if let Some(table) = part["body"].get_mut("Table") {
+                    table["layout"] = no_layout.clone();
+                }
+            }
+            let new = write_attachment(&read_attachment(&file).unwrap());
+            assert_eq!(parsed(&new), expected, "{name}");
+            assert_eq!(write_attachment(&read_attachment(&new).unwrap()), new, "{name}");
         }
     }
 }

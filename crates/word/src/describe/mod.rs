@@ -13,5 +13,5 @@ pub use self::uneditable_matches::{matches_outside_text, uneditable_matches};
 #[cfg(not(target_arch = "wasm32"))]
 pub use crate::model::marked_text::paragraph_line;
 pub use crate::model::marked_text::{
-    View, named_line, numbered_line, part_lines, words_with_emphasis,
+    View, named_line, numbered_line, part_lines, words_with_effects, words_with_emphasis,
 };

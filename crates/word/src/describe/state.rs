@@ -62,6 +62,10 @@ pub fn document_facts(document: &Document) -> Vec<String> {
     if !pages.is_empty() {
         facts.push(format!("The header and footer are different on {pages}."));
     }
+    if !document.embedded_files.is_empty() {
+        let places = list(document.embedded_files.iter().map(usize::to_string), 10);
+        facts.push(format!("Not read: an embedded page or file after paragraph {places}."));
+    }
     if document.body.iter().any(|paragraph| paragraph.is_text_only) {
         facts.push(SOME_TEXT_ONLY.to_owned());
     }

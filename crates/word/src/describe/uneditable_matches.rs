@@ -42,6 +42,7 @@ fn hiding_place(paragraph: &Paragraph, needle: &str) -> Option<&'static str> {
     let deleted = pieces().filter(|piece| piece.attributes.is_deleted());
     let deleted: String = deleted.map(|piece| piece.text.as_str()).collect();
     let mut descriptions = pieces().filter_map(|piece| piece.mark.as_ref()?.description());
+    let mut others = pieces().filter_map(|piece| Some(piece.mark.as_ref()?.as_text()));
     let mut addresses = pieces().filter_map(|piece| piece.attributes.link.as_deref());
     if occurs(needle, &deleted) {
         Some("a tracked deletion")
@@ -49,6 +50,8 @@ fn hiding_place(paragraph: &Paragraph, needle: &str) -> Option<&'static str> {
         Some("a field's code or a picture's description")
     } else if addresses.any(|address| occurs(needle, address)) {
         Some("a link's address")
+    } else if others.any(|text| text.chars().count() > 1 && occurs(needle, &text)) {
+        Some("an equation, a form field or annotated words")
     } else {
         None
     }

@@ -43,7 +43,7 @@ impl AttachedCells {
                 .rows
                 .iter()
                 .skip(1)
-                .any(|row| matches!(row.get(column), Some(Datum::Number(..))))
+                .any(|row| matches!(row.get(column).map(Datum::value), Some(Datum::Number(..))))
         };
         let is_numeric = (0..rows.first().map_or(0, Vec::len)).map(has_number).collect();
         Ok(Self { rows, is_numeric })

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use deskhand_ooxml::symbols::SymbolFont;
+
 use crate::model::{Format, ParagraphFormatting, Property, Setting, Styles, heading_level};
 
 /// Whether a writer means something by it, so that a reset keeps it.
@@ -55,12 +57,19 @@ pub fn reset_text(formatting: &mut ParagraphFormatting, part: Range<usize>) {
     formatting.format_range(part, &|format| {
         // Arabic and Hebrew text has its bold and its italics in elements of their own.
         let is_complex = format.has(Property::RIGHT_TO_LEFT) || format.has(Property::Xml("cs"));
+        let has_symbols = has_symbol_font(format);
         format.retain(|property| {
             property.survives_reset()
+                || (has_symbols && matches!(property, Property::Font | Property::Xml("rFonts")))
                 || is_emphasis(property)
                 || (is_complex && matches!(property, Property::Xml("bCs" | "iCs")))
         });
     });
+}
+
+/// Such a font has to stay, since another would draw other characters.
+fn has_symbol_font(format: &Format) -> bool {
+    format.text(Property::Font).and_then(SymbolFont::named).is_some()
 }
 
 /// Takes direct paragraph formatting away. A list item keeps its indents.
@@ -108,6 +117,9 @@ pub fn apply_settings(
         }
         for part in parts {
             formatting.format_range(part.clone(), &|format| {
+                if property == Property::Font && has_symbol_font(format) {
+                    return;
+                }
                 drop_unsettable_rest(format, property);
                 // Word writes a switch only where the style differs.
                 if !property.is_always_direct()

@@ -1,7 +1,7 @@
 //! Planning headers and footers.
 
 use deskhand_base::changes::BeforeAfter;
-use deskhand_base::text::{is_mark, markers};
+use deskhand_base::text::{flat, is_mark};
 use deskhand_base::{Failure, Result};
 
 use super::compose::{Composer, ParagraphTemplate, check_text};
@@ -37,7 +37,7 @@ impl HeaderFooterText<'_> {
 
     /// Its paragraphs as XML, formatted like the one that they replace.
     pub fn compose(&self, composer: &mut Composer, replaced: Option<&Paragraph>) -> Result<String> {
-        let text = markers::strip(self.text_or_number());
+        let text = flat::of_typed(self.text_or_number());
         check_text(&text)?;
         let model = replaced.filter(|paragraph| !paragraph.pieces.is_empty());
         let mut template = match model {

@@ -26,7 +26,6 @@ mod undo_xml;
 
 pub use self::attached_table::{AttachedCells, MAX_CELLS};
 pub use self::blocks::{BlockEnd, copy_spans};
-pub use self::emphasis::marks_emphasis;
 pub use self::format_arguments::{
     checked_color, checked_distance, checked_font, checked_highlight, checked_length,
 };
@@ -39,4 +38,4 @@ pub use self::references::{
     Caption, Insertions, plan_captions, plan_contents, plan_cross_reference,
 };
 pub use self::reversal::reversal;
-pub use self::text::{MarkedReplacement, NewText};
+pub use self::text::NewText;

@@ -1,6 +1,9 @@
 //! All paragraphs whose words can be edited, in one list.
 
+use std::collections::HashMap;
+
 use deskhand_base::text::replace::Texts;
+use deskhand_base::text::{Pin, ShownText};
 
 use crate::model::{Document, Paragraph, ParagraphId, StoryId, StoryParagraph, place_in_sentence};
 
@@ -15,6 +18,8 @@ pub struct Passage<'a> {
 /// The body's paragraphs come first, so that each has its own index here too.
 pub struct Passages<'a> {
     pub all: Vec<Passage<'a>>,
+    /// The texts that have symbols or the like, by their index.
+    shown: HashMap<usize, ShownText>,
 }
 
 impl<'a> Passages<'a> {
@@ -29,12 +34,22 @@ impl<'a> Passages<'a> {
                 all.push(Passage { id: story.at(index), part_name, paragraph });
             }
         }
-        Self { all }
+        let shown = all.iter().map(|passage| passage.paragraph.shown()).enumerate();
+        let shown = shown.filter_map(|(index, text)| Some((index, text?))).collect();
+        Self { all, shown }
     }
 }
 
 impl Texts for Passages<'_> {
     fn text(&self, index: usize) -> &str {
+        self.shown.get(&index).map_or(self.stored(index), |shown| &shown.text)
+    }
+
+    fn pins(&self, index: usize) -> &[Pin] {
+        self.shown.get(&index).map_or(&[], |shown| &shown.pins)
+    }
+
+    fn stored(&self, index: usize) -> &str {
         &self.all[index].paragraph.text
     }
 

@@ -167,7 +167,8 @@ impl ReferenceForm {
             switch,
             result: result.to_owned(),
         };
-        let number = target.list_number.trim_end_matches('.');
+        let is_bullet = target.list_item.as_ref().is_some_and(|item| item.is_bullet);
+        let number = if is_bullet { "" } else { target.list_number.trim_end_matches('.') };
         let words = target.words();
         let is_number = !number.is_empty()
             && typed.chars().count() <= MAX_CLAUSE_NUMBER_CHARS

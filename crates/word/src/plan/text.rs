@@ -1,12 +1,12 @@
 //! Planning a change to the words of a paragraph.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use deskhand_base::changes::BeforeAfter;
+use deskhand_base::text::emphasis::MarkedReplacement;
 use deskhand_base::text::markers::{self, marker};
-use deskhand_base::text::replace::{Replaced, Replacement, Replacer};
-use deskhand_base::text::{LINE_BREAK, Rewrite, Splice};
+use deskhand_base::text::replace::{Replaced, Replacement, Replacer, Texts};
+use deskhand_base::text::{Rewrite, Splice};
 use deskhand_base::{Failure, Result};
 
 use super::emphasis::apply_emphasis;
@@ -20,15 +20,8 @@ use crate::edit::{
 };
 use crate::model::{
     Attributes, InlineObject, LAST_EDIT_BOOKMARK, Paragraph, ParagraphFormatting, ParagraphId,
-    StoryId, place_in_sentence,
+    StoryId, place_in_sentence, without_marks,
 };
-
-/// One replacement as it was asked for. The new text may have markers for emphasis.
-#[derive(Clone, Copy)]
-pub struct MarkedReplacement<'a> {
-    pub old: &'a str,
-    pub new: &'a str,
-}
 
 /// The whole new text of one of the [`Passages`], in which `\n` breaks the line.
 pub struct NewText {
@@ -40,25 +33,20 @@ impl Planner<'_> {
     /// Gives whole paragraphs new texts. Only the words that differ are written.
     pub fn set_texts(&mut self, texts: &[NewText]) -> Result<()> {
         let passages = Passages::new(self.document);
-        let mut replacer = Replacer::new(&passages, 1)?;
-        let mut marked_texts = HashMap::new();
-        for NewText { passage, text } in texts {
-            let old = passages.all[*passage].paragraph.words();
-            let new = markers::strip(text).replace('\n', &LINE_BREAK.to_string());
-            if old != new {
-                replacer.add(&Replacement::new(&old, &new, false)?, &[*passage], "")?;
-                marked_texts
-                    .insert(*passage, BeforeAfter::new(old, text.replace('\n', &marker("br"))));
-            }
-        }
-        if marked_texts.is_empty() {
+        texts.iter().try_for_each(|text| self.set_text(&passages, text))
+    }
+
+    /// If this fails, it has planned nothing.
+    pub fn set_text(&mut self, passages: &Passages, new: &NewText) -> Result<()> {
+        let old = without_marks(passages.text(new.passage));
+        let typed = new.text.replace('\n', &marker("br"));
+        if old == markers::strip(&typed) {
             return Ok(());
         }
-        for replaced in replacer.finish(|passage| passages.all[passage].paragraph.runs())? {
-            let marked = marked_texts.get(&replaced.index);
-            let marked =
-                marked.map(|texts| MarkedReplacement { old: &texts.before, new: &texts.after });
-            self.replace(&passages, replaced, marked.as_slice())?;
+        let mut replacer = Replacer::new(passages, 1)?;
+        replacer.add(&Replacement::new(&old, &typed, false)?, &[new.passage], "")?;
+        for replaced in replacer.changes(|passage| passages.all[passage].paragraph.runs())? {
+            self.replace(passages, replaced, &[MarkedReplacement { old: &old, new: &typed }])?;
         }
         Ok(())
     }
@@ -77,12 +65,11 @@ impl Planner<'_> {
         }
         let as_written = ParagraphFormatting::of(paragraph).rewritten(&rewrite);
         let mut emphasised = as_written.clone();
-        for &replacement in replacements {
-            apply_emphasis(&mut emphasised, &self.document.styles, &rewrite, replacement);
-        }
+        let shown = rewrite.on(passages.text(replaced.index));
+        apply_emphasis(&mut emphasised, &self.document.styles, paragraph, &shown, replacements)?;
         let mut formatting = None;
         if emphasised != as_written {
-            self.plan.warn("Bold or italics move to other words.");
+            self.plan.warn("Bold, italics or the like move to other words.");
             formatting = Some(emphasised);
         }
         if replaced.extends_link {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::{BeforeAfter, Plan};
-use deskhand_base::text::{self, clip, count, find_all, list, markers};
+use deskhand_base::text::{self, clip, count, flat, list, markers};
 use deskhand_base::{Failure, Result};
 use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Tool};
@@ -141,7 +141,7 @@ fn verb(edits: &[Requested]) -> &'static str {
 
 impl Requested {
     fn text(&self) -> Result<String> {
-        let text = markers::strip(self.text.as_deref().unwrap_or_default()).trim().to_owned();
+        let text = flat::of_typed(self.text.as_deref().unwrap_or_default()).trim().to_owned();
         check_text(&text)?;
         if text.is_empty() {
             return Err(Failure::invalid("It needs a text."));
@@ -160,7 +160,7 @@ impl Requested {
         }
         let mut places = Vec::new();
         for index in index.map_or(0..document.body.len(), |index| index..index + 1) {
-            for range in find_all(&document.body[index].text, &quote, text::Case::Sensitive) {
+            for range in document.body[index].find_all(&quote, text::Case::Sensitive) {
                 places.push((index, range));
             }
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::{BeforeAfter, Plan};
-use deskhand_base::text::{self, Rewrite, clip, count, find_all, markers};
+use deskhand_base::text::{self, Rewrite, clip, count, flat, markers};
 use deskhand_base::{Failure, Result};
 use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Tool};
@@ -185,7 +185,7 @@ fn remove_notes(planner: &mut Planner, items: &[Item]) -> Result<()> {
 impl Item {
     /// Its text on one line, unless that is empty.
     fn text(&self) -> Option<String> {
-        let text = markers::strip(self.text.as_ref()?).replace('\n', " ").trim().to_owned();
+        let text = flat::of_typed(self.text.as_ref()?).replace('\n', " ").trim().to_owned();
         if text.is_empty() { None } else { Some(text) }
     }
 
@@ -229,7 +229,7 @@ impl Item {
             let all = 0..paragraph.text.len();
             return Ok(vec![all]);
         };
-        let mut matches = find_all(&paragraph.text, &words, text::Case::Sensitive);
+        let mut matches = paragraph.find_all(&words, text::Case::Sensitive);
         matches.retain(|range| !is_part_of_number(&paragraph.text, range, &words));
         if self.target.is_some() {
             matches.retain(|range| {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::{BeforeAfter, Plan};
-use deskhand_base::text::{LINE_BREAK, count, markers};
+use deskhand_base::text::{LINE_BREAK, count, flat};
 use deskhand_base::{Failure, Result};
 use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, AttachedTable, Context, Id, Tool};
@@ -161,7 +161,12 @@ impl Arguments {
     /// The texts that the call gives, or those of the attached table that it names.
     async fn values(&self, context: &Context, planner: &mut Planner<'_>) -> Result<Vec<RowValues>> {
         let Some(attached) = &self.from else {
-            let text = |cell: &Option<Id>| cell.as_ref().map(|Id(text)| markers::strip(text));
+            // Cells that are there can take what the markers ask for.
+            let keeps_markers = matches!(self.action, Action::SetCells);
+            let written = |Id(text): &Id| {
+                if keeps_markers { text.replace("\r\n", "\n") } else { flat::of_typed(text) }
+            };
+            let text = |cell: &Option<Id>| cell.as_ref().map(written);
             let values: Vec<RowValues> =
                 self.values.iter().map(|row| row.iter().map(text).collect()).collect();
             values.iter().flatten().flatten().try_for_each(|text| check_text(text))?;
@@ -334,8 +339,9 @@ impl<'a> Grid<'a> {
         planner.set_texts(&texts)?;
         if !below.is_empty() {
             let skipped = vec![None; column];
-            let below: Vec<RowValues> =
-                below.iter().map(|row| [&skipped[..], row].concat()).collect();
+            let flattened = |value: &Option<String>| value.as_deref().map(flat::of_typed);
+            let new_row = |row: &RowValues| skipped.iter().chain(row).map(flattened).collect();
+            let below: Vec<RowValues> = below.iter().map(new_row).collect();
             self.insert_rows(planner, self.height(), below.len(), &below)?;
         }
         Ok(below.len())

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
+use deskhand_base::text::emphasis::MarkedReplacement;
 use deskhand_base::text::replace::{Replacement, Replacer, Texts};
 use deskhand_base::text::{self, clip, count, find_all, list, markers};
 use deskhand_base::{Failure, Result};
@@ -16,7 +17,7 @@ use serde::Deserialize;
 use crate::describe::uneditable_matches;
 use crate::edit::Edit;
 use crate::model::{Document, StoryId};
-use crate::plan::{MarkedReplacement, Passage, Passages, Planner, marks_emphasis};
+use crate::plan::{Passage, Passages, Planner};
 use crate::read::LoadedDocument;
 use crate::self_test::setups::{FIX, MARKUP, READ, formatted, prose, table, tracked};
 use crate::{Word, bindings};
@@ -66,7 +67,7 @@ pub fn tool(word: &Word) -> Tool {
     })
 }
 
-/// An edit whose new text marks emphasis.
+/// An edit whose new text has markers.
 struct MarkedEdit<'a> {
     /// The indexes of the passages that it was looked for in, in order.
     scope: Cow<'a, [usize]>,
@@ -90,7 +91,7 @@ fn plan(document: &Document, edits: &[Requested]) -> Result<Plan<Edit>> {
         } else if let Err(failure) = replacer.add(&replacement, &scope, HOW_TO_NARROW) {
             return Err(explain(failure, document, &passages, &scope, replacement.old()));
         }
-        if marks_emphasis(&edit.new_text) {
+        if edit.new_text.contains('⟦') {
             marked.push(MarkedEdit { scope, replacement, new_text: &edit.new_text });
         }
         Ok(())

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::{BeforeAfter, Plan};
-use deskhand_base::text::markers::{self, escape};
-use deskhand_base::text::{LINE_BREAK, count, list};
+use deskhand_base::text::markers::escape;
+use deskhand_base::text::{LINE_BREAK, count, flat, list};
 use deskhand_base::{Failure, Result};
 use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Tool};
@@ -76,7 +76,7 @@ impl Filling {
     /// The schema asks for a string, but models also send booleans and numbers.
     fn text(&self) -> Result<String> {
         let text = match &self.value {
-            Value::String(text) => markers::strip(text).replace(LINE_BREAK, "\n"),
+            Value::String(text) => flat::of_typed(text).replace(LINE_BREAK, "\n"),
             Value::Bool(_) | Value::Number(_) => self.value.to_string(),
             _ => return Err(Failure::invalid("A value is a string.")),
         };

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use deskhand_base::approval::Risk;
 use deskhand_base::changes::Plan;
-use deskhand_base::text::{self, clip, count, find_all, list, markers};
+use deskhand_base::text::{self, clip, count, list, markers};
 use deskhand_base::{Failure, Result};
 use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Id, Tool};
@@ -244,7 +244,7 @@ impl Outcome<'_> {
         for index in indexes {
             let whole = 0..document.body[index].text.len();
             let parts = match &words {
-                Some(words) => find_all(&document.body[index].text, words, text::Case::Sensitive),
+                Some(words) => document.body[index].find_all(words, text::Case::Sensitive),
                 None => vec![whole],
             };
             if parts.is_empty() {

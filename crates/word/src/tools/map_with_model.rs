@@ -18,9 +18,10 @@ use crate::plan::{NewText, Passages, Planner};
 use crate::read::LoadedDocument;
 use crate::{NEEDS, Word};
 
-const HOW_TO_ANSWER: &str = "Answer with the whole new text. Where a text has ⟦b⟧bold⟦/b⟧, \
-                             ⟦i⟧italics⟦/i⟧ or a line break, ⟦br⟧, put the same markers at the \
-                             matching words.";
+const HOW_TO_ANSWER: &str = "Answer with the whole new text. Where a text has markers, such as \
+                             ⟦b⟧bold⟦/b⟧, ⟦sup⟧raised⟦/sup⟧, ⟦br⟧ or an ⟦equation⟧, put the same \
+                             ones at the matching words. Keep symbols and equations in their \
+                             order.";
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -65,22 +66,32 @@ async fn prepare(word: Word, arguments: Arguments, context: Context) -> Result<P
         ControlFlow::Continue(answers) => answers,
     };
 
-    let mut texts = Vec::new();
+    let mut planner = Planner::new(&document);
     let mut unanswered = Vec::new();
-    for (passage, answer) in chosen.into_iter().zip(answers) {
-        match answer.and_then(|answer| usable_text(answer.first()?, &paragraph(passage).words())) {
-            Some(text) => texts.push(NewText { passage, text }),
-            None => unanswered.push(passages.name(passage)),
+    let mut refused = Vec::new();
+    for ((passage, item), answer) in chosen.into_iter().zip(&items).zip(answers) {
+        let old = paragraph(passage).words();
+        let Some(text) = answer.and_then(|answer| usable_text(answer.first()?, &old)) else {
+            unanswered.push(passages.name(passage));
+            continue;
+        };
+        let planned = map_with_model::require_effects(item, &text)
+            .and_then(|()| planner.set_text(&passages, &NewText { passage, text }));
+        if let Err(failure) = planned {
+            refused.push(format!("{}: {}", passages.name(passage), failure.message));
         }
     }
-    let mut planner = Planner::new(&document);
-    planner.set_texts(&texts)?;
+    let refusals = map_with_model::refusals(refused);
+    if let Some(sentence) = &refusals {
+        planner.note(sentence);
+    }
     if !spared.is_empty() {
         let places = list(spared.into_iter().map(|index| passages.name(index)), 10);
         planner.note(format!("Left as they are, for hidden text or the like: {places}."));
     }
     match planner.finish(&|edits| format!("Rewrite {}", count(edits, "paragraph"))) {
         Ok(plan) => Ok(map_with_model::planned(plan, unanswered)),
+        Err(failure) if let Some(sentence) = refusals => Err(failure.and(&sentence)),
         Err(failure) if unanswered.is_empty() => Err(failure),
         Err(failure) => {
             let paragraphs = count(unanswered.len(), "paragraph");

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use deskhand_base::limits::RESULT_LIMIT;
-use deskhand_base::text::{self, Page, Utf16, clip, find_all, list, markers};
+use deskhand_base::text::{self, Page, Utf16, clip, list, markers};
 use deskhand_base::{Failure, Result};
 use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Tool};
@@ -103,7 +103,7 @@ pub fn find_heading(document: &Document, words: &str) -> Result<Range<usize>> {
     let mut partial = Vec::new();
     let mut whole = Vec::new();
     for &index in &headings {
-        if let Some(found) = find_all(&body[index].text, &words, text::Case::Insensitive).first() {
+        if let Some(found) = body[index].find_all(&words, text::Case::Insensitive).first() {
             partial.push(index);
             if body[index].words().trim().len() <= found.len() {
                 whole.push(index);

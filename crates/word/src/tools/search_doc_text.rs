@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use deskhand_base::limits::RESULT_LIMIT;
 use deskhand_base::text::markers::{self, escape, marker};
-use deskhand_base::text::{self, Page, clip, count, excerpt, find_all};
+use deskhand_base::text::{self, Page, clip, count, excerpt_range};
 use deskhand_base::{Failure, Result};
 use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Tool};
@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use crate::Word;
 use crate::bindings::Body;
-use crate::describe::matches_outside_text;
+use crate::describe::{matches_outside_text, words_with_effects};
 use crate::model::{Document, StoryParagraph};
 use crate::read::LoadedDocument;
 use crate::self_test::setups::prose;
@@ -66,7 +66,10 @@ impl Match<'_> {
         } else {
             String::new()
         };
-        let words = escape(&excerpt(&paragraph.text, self.range.clone(), CONTEXT_CHARS));
+        let around = excerpt_range(&paragraph.text, self.range.clone(), CONTEXT_CHARS);
+        let [before, after] = [around.start > 0, around.end < paragraph.text.len()]
+            .map(|is_cut| if is_cut { "…" } else { "" });
+        let words = format!("{before}{}{after}", words_with_effects(&paragraph.part(around)));
         format!("[{place}] {hidden}{}", clip(&words, MAX_EXCERPT_CHARS))
     }
 }
@@ -83,7 +86,7 @@ fn search(document: &Document, arguments: &Arguments) -> Result<String> {
     };
     let mut matches = Vec::new();
     for (index, entry) in document.all_paragraphs() {
-        for range in find_all(&entry.paragraph.text, &query, case) {
+        for range in entry.paragraph.find_all(&query, case) {
             matches.push(Match { index, entry, range });
         }
     }

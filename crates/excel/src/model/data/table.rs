@@ -25,7 +25,7 @@ pub struct DataTable {
     pub header: Vec<Cell>,
     pub rows: Vec<Row>,
     pub date_system: DateSystem,
-    /// What was ambiguous in the file that it came from.
+    /// What was left out, converted or ambiguous in the file that it came from.
     pub notes: Vec<String>,
     /// The columns of the sheet that were asked for by their letters.
     pub lettered: RefCell<Vec<u32>>,

@@ -1,9 +1,11 @@
 //! From Markdown to real styles, lists, tables, notes and links.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::rc::Rc;
 
 use deskhand_base::attachments::Attachment;
+use deskhand_base::text::emphasis::Effect;
 use deskhand_base::{Failure, Result};
 use pulldown_cmark::{
     Alignment as ColumnAlignment, Event, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream,
@@ -17,6 +19,7 @@ use crate::model::{
     Setting, without_marks,
 };
 use crate::plan::AttachedCells;
+use crate::plan::emphasis::setting_of;
 
 const MAX_MARKDOWN_BYTES: usize = 500_000;
 /// The highest number at which Word starts a list.
@@ -58,6 +61,10 @@ impl Composer<'_> {
             return Err(Failure::invalid(format!(
                 "One call takes at most {MAX_MARKDOWN_BYTES} bytes of Markdown."
             )));
+        }
+        if markdown.contains("⟦equation") {
+            return Err(Failure::invalid("An equation cannot be written.")
+                .advise("Move its paragraph with edit_doc_structure, or write it as plain text."));
         }
         let markdown = markers_as_markdown(markdown);
         let previous = self.document.body[..index].last();
@@ -141,6 +148,18 @@ fn markers_as_markdown(markdown: &str) -> String {
         .replace("⟦br⟧", "<br>")
 }
 
+/// The place of the first marker such as ⟦sup⟧, its effect, and whether it opens that.
+fn first_effect_marker(text: &str) -> Option<(Range<usize>, Effect, bool)> {
+    text.match_indices('⟦').find_map(|(start, opening)| {
+        let rest = &text[start + opening.len()..];
+        let bare = rest.strip_prefix('/').unwrap_or(rest);
+        Effect::ALL.into_iter().find_map(|effect| {
+            let after = bare.strip_prefix(effect.marker_name())?.strip_prefix('⟧')?;
+            Some((start..text.len() - after.len(), effect, bare.len() == rest.len()))
+        })
+    })
+}
+
 struct OpenParagraph {
     template: ParagraphTemplate,
     /// The XML of its runs so far.
@@ -193,6 +212,8 @@ struct Writer<'a> {
     next_template: Option<ParagraphTemplate>,
     /// The settings of the open spans, outermost first.
     spans: Vec<Setting>,
+    /// The effects whose markers are open in the paragraph.
+    effects: Vec<Effect>,
     link: Option<OpenLink>,
     picture: Option<OpenPicture>,
     lists: Vec<OpenList>,
@@ -366,6 +387,7 @@ impl<'a> Writer<'a> {
     }
 
     fn end_paragraph(&mut self, composer: &mut Composer) {
+        self.effects.clear();
         let Some(OpenParagraph { template, runs }) = self.paragraph.take() else { return };
         if let Some(note) = &mut self.note_paragraphs {
             note.push(runs);
@@ -377,7 +399,19 @@ impl<'a> Writer<'a> {
     }
 
     fn write(&mut self, text: &str, composer: &mut Composer) {
-        let of_spans: Format = self.spans.iter().cloned().collect();
+        let mut rest = text;
+        while let Some((at, effect, is_on)) = first_effect_marker(rest) {
+            self.write_plain(&rest[..at.start], composer);
+            self.effects.retain(|open| *open != effect);
+            self.effects.extend(is_on.then_some(effect));
+            rest = &rest[at.end..];
+        }
+        self.write_plain(rest, composer);
+    }
+
+    fn write_plain(&mut self, text: &str, composer: &mut Composer) {
+        let effects = self.effects.iter().copied().map(setting_of);
+        let of_spans: Format = self.spans.iter().cloned().chain(effects).collect();
         let OpenParagraph { template, runs } = self.open_paragraph();
         let mut format = template.font.clone();
         format.set_all(&of_spans);

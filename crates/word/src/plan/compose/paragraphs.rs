@@ -5,7 +5,7 @@ use deskhand_base::text::LINE_BREAK;
 use deskhand_ooxml as ooxml;
 
 use super::{Composer, ParagraphTemplate};
-use crate::model::{Alignment, Format, Points, Property, Setting, StyleKind};
+use crate::model::{Alignment, Format, Points, Property, Script, Setting, StyleKind};
 
 /// The characters that are elements of their own in a run.
 const SPECIAL_CHARACTERS: [char; 3] = ['\t', '\n', LINE_BREAK];
@@ -110,6 +110,15 @@ impl Composer<'_> {
         if let Some(size) = format.points(Property::Size) {
             let half_points = (size.value * 2.0).round() as i64;
             properties += &value_element("sz", &half_points.to_string());
+        }
+        match format.get(Property::Script) {
+            Some(Setting::Script(Script::Superscript)) => {
+                properties += &value_element("vertAlign", "superscript");
+            }
+            Some(Setting::Script(Script::Subscript)) => {
+                properties += &value_element("vertAlign", "subscript");
+            }
+            _ => {}
         }
         properties += &flag_element(format, "rtl");
         format!("<w:r>{}{content}</w:r>", optional_element("rPr", &properties))
