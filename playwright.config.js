@@ -46,6 +46,7 @@ export default defineConfig({
       // So does `pane/check.spec.js` with the self-test.
       ...(!isAllInBrowser && { testIgnore: ["format-1.spec.js", "self-test.spec.js"], grep: [TENTH, /@browser/] }),
     },
+    { name: "compare", testMatch: "*.compare.js", use: { panePage: null }, timeout: 1_800_000 },
     { name: "bench", testMatch: "*.bench.js", workers: 1, timeout: 1_800_000, expect: { timeout: 600_000 } },
     { name: "soak", testMatch: "turns.soak.js", timeout: 900_000 },
     {

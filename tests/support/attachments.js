@@ -4,6 +4,18 @@ import { seeded } from "./workbooks.js";
 
 export const file = (name, content) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
 
+/** All that the model can read of an attached file, page by page. */
+export async function readWhole(desk, name) {
+  const pages = [];
+  for (let from = {}; from; ) {
+    const { result } = await desk.use("read_attachment", { name, ...from });
+    const more = result.match(/More follows\. Call again with part (".*") and skip (\d+)\./);
+    pages.push(result);
+    from = more && { part: JSON.parse(more[1]), skip: Number(more[2]) };
+  }
+  return pages.join("\n");
+}
+
 async function rendered(page, html, capture) {
   const other = await page.context().newPage();
   await other.setContent(html);

@@ -109,14 +109,20 @@ export async function expectNoNewErrors(original, bytes) {
   expect(newErrors(known, errors)).toEqual([]);
 }
 
-/** Files as LibreOffice converts them to a text format. */
-export async function allConverted(paths, to) {
+/** Has LibreOffice convert files, and gives the folder of the results. */
+export async function convertInto(paths, to) {
   const { project, workerIndex } = test.info();
   // Making a profile is much of a conversion's time, and two programs cannot use one at once.
   const profile = resolve(project.outputDir, `libreoffice-${workerIndex}`);
   const folder = test.info().outputPath("converted");
   const flags = [`-env:UserInstallation=${pathToFileURL(profile)}`, "--headless", "--convert-to", to];
   await promisify(execFile)(process.env.SOFFICE, [...flags, "--outdir", folder, ...paths]);
+  return folder;
+}
+
+/** Files as LibreOffice converts them to a text format. */
+export async function allConverted(paths, to) {
+  const folder = await convertInto(paths, to);
   return Promise.all(paths.map((path) => readFile(resolve(folder, basename(path).replace(/\w+$/, to)), "utf8")));
 }
 

@@ -7,11 +7,15 @@ import { continuation, Recording, readings, resumption, reversals } from "../sup
 
 const JOURNALS = { word: ["journal", "tracked"], excel: ["journal"], powerpoint: ["journal"] };
 
-/** The release's steps, with the right result in place of each that it got wrong. The file says why. */
-function corrected(steps, host, name) {
+/** The right results where those of the release were wrong. The file says why. */
+function corrections(host, name) {
   const path = `tests/fixtures/format-1-corrections/${host}-${name}.json`;
-  const corrections = existsSync(path) ? JSON.parse(readFileSync(path, "utf8")).steps : {};
-  return steps.map((step, index) => ({ ...step, ...corrections[index] }));
+  return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {};
+}
+
+function corrected(steps, host, name) {
+  const right = corrections(host, name).steps;
+  return steps.map((step, index) => ({ ...step, ...right?.[index] }));
 }
 
 for (const [host, journals] of Object.entries(JOURNALS)) {
@@ -39,7 +43,8 @@ for (const [host, journals] of Object.entries(JOURNALS)) {
         const { next } = recording.read("expected");
         const { prefix, history } = await continuation(await recording.resume(open, provider));
         // Signed reasoning is dropped once the prompt or the tools differ from the release's.
-        expect(history).toEqual(prefix === next.prefix ? next.history : next.historyAfterAnotherPrompt);
+        const released = prefix === next.prefix ? next.history : next.historyAfterAnotherPrompt;
+        expect(history).toEqual(released.with(-1, corrections(host, name).newestMessage ?? released.at(-1)));
       });
     }
 

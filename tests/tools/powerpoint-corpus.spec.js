@@ -72,7 +72,7 @@ function fixed([x, y], [width, height], told, anchor) {
 test("the positions and texts of every deck are those that LibreOffice finds", async ({ open }) => {
   const files = corpusFiles("pptx");
   const drawings = await allConverted(files, "fodp");
-  const [differences, squeezed] = [[], (text) => text.replace(/\\n|⟦br⟧|\s/g, "")];
+  const [differences, squeezed] = [[], (text) => text.replace(/\\n|⟦br⟧|⟦\/?su[bp]⟧|\s/g, "")];
   let compared = 0;
   for (const [nth, file] of files.entries()) {
     const theirs = drawn(drawings[nth]);

@@ -66,7 +66,7 @@ test("a mapped text that would lose a link stays, and what is out of reach is na
     await desk.turn("Translate", [call("map_with_model", { instruction: "Into German.", only: "not_notes" })])
   ).calls;
   expect(result).toMatch(
-    /no usable answer for slide 1, shape 4\W+(and )?slide 1, shape 5\. Some words are out of reach.*slide 1, chart 6/,
+    /At slide 1, shape 4: The new text lacks a link.* At slide 1, shape 5: ⟦blink⟧ cannot be written\. Some words are out of reach.*slide 1, chart 6/,
   );
   expect(provider.requests.flatMap((it) => itemsOf(it) ?? []).map((it) => it.text)).toEqual(
     Object.keys(answers).slice(0, 3),

@@ -391,16 +391,53 @@ impl Collection for CommentCollection {
     type Item = Comment;
 }
 
+impl CommentCollection {
+    pub const NEEDS_GET_COUNT: Requirement = Requirement::new("ExcelApi", "1.10");
+    pub fn get_count(&self) -> Load<f64> {
+        self.0.call("getCount", &[]).result()
+    }
+}
+
 class!(Comment);
 
 impl Comment {
     pub const NEEDS_ID: Requirement = Requirement::new("ExcelApi", "1.10");
     pub const ID: Property<Self, String> = Property::new("id");
 
+    pub const NEEDS_AUTHOR_NAME: Requirement = Requirement::new("ExcelApi", "1.10");
+    pub const AUTHOR_NAME: Property<Self, String> = Property::new("authorName");
+
+    pub const NEEDS_CONTENT: Requirement = Requirement::new("ExcelApi", "1.10");
+    pub const CONTENT: Property<Self, String> = Property::new("content");
+
+    pub const NEEDS_RESOLVED: Requirement = Requirement::new("ExcelApi", "1.11");
+    pub const RESOLVED: Property<Self, bool> = Property::new("resolved");
+
+    pub const NEEDS_REPLIES: Requirement = Requirement::new("ExcelApi", "1.10");
+    pub fn replies(&self) -> CommentReplyCollection {
+        CommentReplyCollection(self.0.get("replies"))
+    }
+
     pub const NEEDS_GET_LOCATION: Requirement = Requirement::new("ExcelApi", "1.10");
     pub fn get_location(&self) -> Range {
         Range(self.0.call("getLocation", &[]))
     }
+}
+
+class!(CommentReplyCollection);
+
+impl Collection for CommentReplyCollection {
+    type Item = CommentReply;
+}
+
+class!(CommentReply);
+
+impl CommentReply {
+    pub const NEEDS_AUTHOR_NAME: Requirement = Requirement::new("ExcelApi", "1.10");
+    pub const AUTHOR_NAME: Property<Self, String> = Property::new("authorName");
+
+    pub const NEEDS_CONTENT: Requirement = Requirement::new("ExcelApi", "1.10");
+    pub const CONTENT: Property<Self, String> = Property::new("content");
 }
 
 class!(NoteCollection);
@@ -409,11 +446,24 @@ impl Collection for NoteCollection {
     type Item = Note;
 }
 
+impl NoteCollection {
+    pub const NEEDS_GET_COUNT: Requirement = Requirement::new("ExcelApi", "1.18");
+    pub fn get_count(&self) -> Load<f64> {
+        self.0.call("getCount", &[]).result()
+    }
+}
+
 class!(Note);
 
 impl Note {
     pub const NEEDS_VISIBLE: Requirement = Requirement::new("ExcelApi", "1.18");
     pub const VISIBLE: Property<Self, bool> = Property::new("visible");
+
+    pub const NEEDS_AUTHOR_NAME: Requirement = Requirement::new("ExcelApi", "1.18");
+    pub const AUTHOR_NAME: Property<Self, String> = Property::new("authorName");
+
+    pub const NEEDS_CONTENT: Requirement = Requirement::new("ExcelApi", "1.18");
+    pub const CONTENT: Property<Self, String> = Property::new("content");
 
     pub const NEEDS_GET_LOCATION: Requirement = Requirement::new("ExcelApi", "1.18");
     pub fn get_location(&self) -> Range {

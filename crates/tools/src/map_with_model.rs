@@ -140,7 +140,11 @@ pub fn require_effects(item: &str, answer: &str) -> Result<()> {
 }
 
 /// The sentence on the answers that were not written, each of which is a place with its cause.
-pub fn refusals(refused: Vec<String>) -> Option<String> {
-    let causes = refused.iter().map(|cause| cause.trim_end_matches('.'));
-    (!refused.is_empty()).then(|| format!("Left as they are: {}.", list(causes, 10)))
+pub fn refusals(refused: Vec<(String, Failure)>) -> Option<String> {
+    let cause = |(place, failure): &(String, Failure)| format!("At {place}: {}", failure.message);
+    let mut causes = Vec::from_iter(refused.iter().take(10).map(cause));
+    if refused.len() > causes.len() {
+        causes.push(format!("And {} more.", refused.len() - causes.len()));
+    }
+    (!refused.is_empty()).then(|| format!("Left as they are. {}", causes.join(" ")))
 }

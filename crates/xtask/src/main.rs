@@ -41,6 +41,8 @@ enum Command {
     Bench(playwright::LongSuite),
     /// Run seeded turns with faults, Stops and reloads: 20,000 headless, and 1,000 in a browser
     Soak(playwright::Soak),
+    /// Compare what the model reads in a folder of files with what LibreOffice shows of them
+    Compare(playwright::Comparison),
     /// Run the main flows and the sandbox's isolation in WebKit, on Linux
     Webkit(playwright::LongSuite),
     /// Fuzz the stream decoders and the readers of addresses, Markdown and XML
@@ -68,6 +70,7 @@ fn main() -> ExitCode {
         Command::Build => bundle::release().map(drop),
         Command::Bench(suite) => suite.bench(),
         Command::Soak(soak) => soak.run(),
+        Command::Compare(comparison) => comparison.run(),
         Command::Webkit(suite) => suite.webkit(),
         Command::Fuzz(arguments) => fuzz::fuzz(arguments),
         Command::Package => launcher::package(),

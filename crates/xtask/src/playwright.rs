@@ -1,9 +1,10 @@
 //! Runs the projects of `playwright.config.js`, each with what its specs need.
 
 use std::env;
+use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::cargo::{self, Compiler};
 use crate::setup::programs::{CHROMIUM, LIBREOFFICE, LIGHT_CHROMIUM, Program, WEBKIT};
@@ -108,5 +109,19 @@ impl Soak {
             shell::run(playwright.args(&suite.filter))?;
         }
         if is_only_headless { Ok(()) } else { suite.run("soak", &CHROMIUM) }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Comparison {
+    /// A folder of .docx, .xlsx and .pptx files
+    folder: PathBuf,
+}
+
+impl Comparison {
+    pub fn run(self) -> Result<()> {
+        let folder = self.folder.canonicalize();
+        let folder = folder.with_context(|| format!("cannot open {}", self.folder.display()))?;
+        shell::run(headless(&["compare"], Compiler::Rustc)?.env("DESKHAND_FOLDER", folder))
     }
 }

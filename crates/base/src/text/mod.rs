@@ -12,6 +12,7 @@ pub mod markers;
 mod merge;
 pub mod numbers;
 pub mod parse_value;
+pub mod remarks;
 pub mod replace;
 mod rewrite;
 mod runs;

@@ -1,12 +1,14 @@
 //! Cells and rows of cells, as in `A1 "Net" | B1 =A2*2 → 60 shown "$60"`.
 
 use deskhand_base::text::clip;
+use deskhand_base::text::remarks::Remark;
 use serde_json::json;
 
 use crate::model::a1::Position;
 use crate::model::cell::{Cell, Content};
 use crate::model::dates::DateSystem;
 use crate::model::grid::Grid;
+use crate::read::remarks::Remarks;
 
 pub const CELL_SEPARATOR: &str = " | ";
 
@@ -44,13 +46,31 @@ pub fn describe_any_cell(cell: &Cell, date_system: DateSystem, max_length: usize
     describe_cell(cell, date_system, max_length).unwrap_or_else(|| "is empty".to_owned())
 }
 
+/// Like [`describe_cell`], with its remarks in brackets. An empty cell shows no effect.
+pub fn describe_with_remarks(
+    cell: &Cell,
+    remarks: &[Remark],
+    date_system: DateSystem,
+    max_length: usize,
+) -> Option<String> {
+    let value = describe_cell(cell, date_system, max_length);
+    let seen = remarks.iter().filter(|remark| value.is_some() || remark.words.is_some());
+    let seen = Vec::from_iter(seen.map(|remark| remark.line(max_length)));
+    if seen.is_empty() {
+        return value;
+    }
+    Some(format!("{} ({})", value.as_deref().unwrap_or("is empty"), seen.join("; ")))
+}
+
 pub fn describe_rows(
     grid: &Grid,
+    remarks: &Remarks,
     date_system: DateSystem,
     max_length: usize,
 ) -> impl Iterator<Item = DescribedRow> {
     let describe = move |at| {
-        let description = describe_cell(grid.at(at), date_system, max_length)?;
+        let remarks = remarks.get(&at).map_or(&[][..], Vec::as_slice);
+        let description = describe_with_remarks(grid.at(at), remarks, date_system, max_length)?;
         Some(DescribedCell { at, text: format!("{at} {description}") })
     };
     (grid.area.first.row..=grid.area.last.row)

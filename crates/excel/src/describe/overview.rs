@@ -24,6 +24,11 @@ pub fn sheet_line(overview: &SheetOverview) -> String {
         let places = list(errors.iter().map(Area::to_string), 3);
         facts.push(format!("{} in {places}", count(cells as usize, "error")));
     }
+    for (number, noun) in [(overview.comment_count, "comment"), (overview.note_count, "note")] {
+        if number > 0 {
+            facts.push(count(number, noun));
+        }
+    }
     let tables: Vec<String> =
         overview.tables.iter().map(|table| format!("{} {}", table.name, table.area)).collect();
     for (kind, names) in

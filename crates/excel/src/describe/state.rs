@@ -20,7 +20,8 @@ use crate::model::dates::DateSystem;
 use crate::model::grid::Grid;
 use crate::read::cells::{self, Detail};
 use crate::read::overview::{self, SheetOverview};
-use crate::read::{Book, IndexedArea, RequestContext, Sheet, try_join_all};
+use crate::read::remarks::{self, Remarks};
+use crate::read::{Book, IndexedArea, RequestContext, Sheet, hidden, try_join_all};
 
 const MAX_PREVIEWED_SHEETS: usize = 12;
 const MAX_PREVIEWED_SELECTIONS: usize = 5;
@@ -90,7 +91,7 @@ async fn describe_workbook(
     let mut previews = vec![Vec::new(); lines.len()];
     for (done, (used, corner)) in previewed.iter().zip(corners).enumerate() {
         let sheet = book.sheets[used.sheet].reference();
-        book.looks.record(&sheet, places::Snapshot::of_corner(&corner, used.area));
+        book.looks.record(&sheet, places::Snapshot::of_corner(&corner.grid, used.area));
         // The active sheet gets at least half of the room. What a sheet leaves goes to the next.
         let remaining = previewed.len() - done;
         let shares = if Some(used.sheet) == active { remaining.min(2) } else { remaining };
@@ -148,18 +149,33 @@ async fn describe_selection(
     Ok(page.finish(None))
 }
 
-async fn read_corner(sheet: &Sheet, area: Area) -> Result<Grid> {
+/// The first cells of an area.
+struct Corner {
+    grid: Grid,
+    remarks: Remarks,
+    /// Lines on its hidden rows and columns.
+    hidden: Vec<String>,
+}
+
+async fn read_corner(sheet: &Sheet, area: Area) -> Result<Corner> {
     let rows = MAX_PREVIEWED_CELLS / area.width().min(MAX_PREVIEWED_COLUMNS);
-    cells::grid(sheet, area.corner(rows, MAX_PREVIEWED_COLUMNS), Detail::ValuesAndText).await
+    let area = area.corner(rows, MAX_PREVIEWED_COLUMNS);
+    let (grid, remarks, hidden) = futures::try_join!(
+        cells::grid(sheet, area, Detail::ValuesAndText),
+        remarks::links_and_effects(sheet, area),
+        hidden::notes(sheet, area),
+    )?;
+    Ok(Corner { grid, remarks, hidden })
 }
 
 /// The first rows of a corner of `whole` that fit into `room`, and a last line if there is more.
-fn preview(corner: &Grid, whole: Area, room: usize, date_system: DateSystem) -> Vec<String> {
+fn preview(corner: &Corner, whole: Area, room: usize, date_system: DateSystem) -> Vec<String> {
     const MORE: &str = "  … read_range has the rest";
-    let Some(mut room) = room.checked_sub(MORE.len() + 1) else { return Vec::new() };
-    let mut lines = Vec::new();
-    let mut has_more = corner.area != whole;
-    for row in describe_rows(corner, date_system, MAX_CELL_LENGTH) {
+    let mut lines = Vec::from_iter(corner.hidden.iter().map(|note| format!("  {note}")));
+    let fixed = MORE.len() + 1 + total_cost(lines.iter());
+    let Some(mut room) = room.checked_sub(fixed) else { return Vec::new() };
+    let mut has_more = corner.grid.area != whole;
+    for row in describe_rows(&corner.grid, &corner.remarks, date_system, MAX_CELL_LENGTH) {
         let line = format!("  {}", join_cells(&row.cells));
         let Some(room_left) = room.checked_sub(Page::cost(&line)) else {
             has_more = true;

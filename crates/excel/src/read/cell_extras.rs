@@ -17,7 +17,7 @@ use crate::model::limits::MAX_PIECE_CELLS;
 /// Up to this many cells, asking about each is as quick as asking about the whole range.
 pub const MAX_INDIVIDUAL_CELLS: u64 = 2_000;
 /// Text runs came with notes. They are a record's field, so the bindings name no requirement.
-const NEEDS_TEXT_RUNS: Requirement = Worksheet::NEEDS_NOTES;
+pub(super) const NEEDS_TEXT_RUNS: Requirement = Worksheet::NEEDS_NOTES;
 
 /// The cells whose `CellProperties`, loaded with `options`, are wanted.
 async fn cells_where(

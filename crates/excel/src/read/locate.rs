@@ -136,14 +136,19 @@ impl Book {
 
     /// The part of a reference that has values. Without a reference, it is that of each sheet.
     pub async fn filled_ranges(&self, reference: Option<&str>) -> Result<Vec<SheetRange<'_>>> {
-        let ranges = match reference {
-            Some(reference) => vec![self.locate(reference).await?],
-            None => self.sheets.iter().map(|sheet| SheetRange { sheet, area: Area::ALL }).collect(),
-        };
+        let ranges = self.range_or_all(reference).await?;
         let filled =
             try_join_all(ranges.iter().map(|range| range.sheet.filled_part(range.area))).await?;
         let ranges = ranges.into_iter().zip(filled);
         Ok(ranges.filter_map(|(range, area)| Some(SheetRange { area: area?, ..range })).collect())
+    }
+
+    /// The range, or else every sheet as a whole.
+    pub async fn range_or_all(&self, reference: Option<&str>) -> Result<Vec<SheetRange<'_>>> {
+        Ok(match reference {
+            Some(reference) => vec![self.locate(reference).await?],
+            None => self.sheets.iter().map(|sheet| SheetRange { sheet, area: Area::ALL }).collect(),
+        })
     }
 }
 

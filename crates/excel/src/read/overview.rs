@@ -6,7 +6,7 @@ use deskhand_office::{Class, Collection};
 use futures::future::try_join;
 
 use super::book::item_values;
-use super::{Book, Sheet, Used, load_optional_area};
+use super::{Book, Sheet, Used, load_optional_area, remarks};
 use crate::bindings::{Chart, PivotTable, Slicer, WorksheetProtection};
 use crate::model::a1::{Area, quote, unquote};
 use crate::model::text::{same_name, unused_name};
@@ -25,6 +25,9 @@ pub struct SheetOverview<'a> {
     pub charts: Vec<String>,
     pub pivots: Vec<String>,
     pub slicers: Vec<String>,
+    pub comment_count: usize,
+    /// It is 0 where Excel shows an add-in no notes.
+    pub note_count: usize,
 }
 
 /// One overview for each sheet, in one round trip.
@@ -39,14 +42,17 @@ pub async fn read(book: &Book) -> Result<Vec<SheetOverview<'_>>> {
         let filter = load_optional_area(handle.auto_filter().get_range_or_null_object());
         let used = sheet.load_used_area(Used::Values);
         let is_protected = handle.protection().load(WorksheetProtection::PROTECTED);
-        (used, is_protected, filter, sheet.load_errors(), objects)
+        let notes = remarks::can_see_notes(sheet).then(|| handle.notes().get_count());
+        let counts = (handle.comments().get_count(), notes);
+        (used, is_protected, filter, sheet.load_errors(), objects, counts)
     };
     let loads = book.request.ask(|| Vec::from_iter(book.sheets.iter().map(load)));
     let (loaded, mut tables) = try_join(loads, book.table_infos()).await?;
 
     let mut overviews = Vec::new();
     for (sheet, loaded) in book.sheets.iter().zip(loaded) {
-        let (used, is_protected, filter, errors, (charts, pivots, slicers)) = loaded;
+        let (used, is_protected, filter, errors, (charts, pivots, slicers), (comments, notes)) =
+            loaded;
         overviews.push(SheetOverview {
             sheet,
             used,
@@ -57,6 +63,8 @@ pub async fn read(book: &Book) -> Result<Vec<SheetOverview<'_>>> {
             charts: item_values(charts),
             pivots: item_values(pivots),
             slicers: item_values(slicers),
+            comment_count: comments as usize,
+            note_count: notes.unwrap_or_default() as usize,
         });
     }
     Ok(overviews)

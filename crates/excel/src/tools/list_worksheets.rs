@@ -14,6 +14,7 @@ use crate::edit::objects::{
 };
 use crate::read::objects::ReadObject;
 use crate::read::overview::{self, SheetOverview};
+use crate::read::remarks::{self, NOTES_UNSEEN};
 use crate::read::{Book, Sheet, try_join_all};
 use crate::{Excel, NEEDS};
 
@@ -48,6 +49,9 @@ async fn read(
     let only = sheet.map(|name| book.sheet_named(&name)).transpose()?;
     let (overviews, local_names) = futures::try_join!(overview::read(&book), book.local_names())?;
     let mut lines = vec![format!("{}.", count(overviews.len(), "sheet"))];
+    if !book.sheets.iter().all(remarks::can_see_notes) {
+        lines.push(NOTES_UNSEEN.to_owned());
+    }
     for (overview, names) in overviews.iter().zip(&local_names) {
         if only.is_some_and(|only| only.id != overview.sheet.id) {
             continue;

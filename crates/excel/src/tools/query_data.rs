@@ -15,7 +15,7 @@ use crate::model::data::{
     Aggregate, Condition, DataTable, Grouped, Join, Row, SortKey, compare_rows, group,
 };
 use crate::model::sorting::sort_by;
-use crate::read::{Book, records};
+use crate::read::{Book, hidden, records};
 use crate::self_test::setups::on_sales;
 use crate::{Excel, NEEDS};
 
@@ -63,8 +63,11 @@ pub fn tool(excel: &Excel) -> Tool {
 async fn read(excel: Excel, arguments: Arguments, context: Context) -> Result<String> {
     let book = Book::open(&excel, &context).await?;
     let has_header = arguments.has_header != Some(false);
-    let (_, table) =
+    let (sheet, mut table) =
         records::from_range_or_file(&book, &context, &arguments.range, has_header).await?;
+    if let Some(sheet) = sheet {
+        table.notes.extend(hidden::note_on_records(sheet, table.body).await?);
+    }
     let other = records::joined_table(&book, &context, arguments.join.as_ref()).await?;
     arguments.answer(table, other, || context.device.pause()).await
 }

@@ -9,16 +9,16 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::describe::cells::{
-    CELL_SEPARATOR, DescribedCell, describe_cell, describe_rows, join_cells,
+    CELL_SEPARATOR, DescribedCell, describe_rows, describe_with_remarks, join_cells,
 };
 use crate::describe::formatting;
 use crate::model::a1::{Area, Position};
-use crate::model::band::{Axis, Band};
-use crate::model::cell::Cell;
 use crate::model::dates::DateSystem;
+use crate::model::grid::Grid;
 use crate::read::cells::{self, Detail};
 use crate::read::objects::find_merges;
-use crate::read::{Book, ReadLayer, Sheet, SheetRange, Used, size_layer, surroundings};
+use crate::read::remarks::{self, Remarks};
+use crate::read::{Book, Sheet, SheetRange, Used, hidden, surroundings};
 use crate::{Excel, NEEDS};
 
 /// About so many cells fill a page.
@@ -44,8 +44,8 @@ pub fn tool(excel: &Excel) -> Tool {
     let about = About {
         name: "read_range",
         title: "Read cells",
-        description: "Reads values, formulas and displayed text, and names what is merged or \
-            hidden. A text that ends in … is cut: read that cell with offset 0.",
+        description: "Reads values, formulas, displayed text, notes and links, and what is merged \
+            or hidden. A text that ends in … is cut: read that cell with offset 0.",
         needs: NEEDS,
     };
     Tool::reads(about, excel, read)
@@ -61,13 +61,19 @@ async fn read(
     if formats == Some(true) {
         return formatting::describe(sheet, asked).await;
     }
+    let (used, written) =
+        futures::try_join!(sheet.used_area(Used::Values), remarks::written(sheet))?;
     if let Some(offset) = offset
         && asked.cell_count() == 1
     {
-        let grid = cells::grid(sheet, asked, Detail::ValuesAndText).await?;
-        return Ok(long_cell(grid.at(asked.first), book.date_system, offset));
+        let (grid, mut remarks) = read_piece(sheet, asked, &written).await?;
+        let remarks = remarks.remove(&asked.first).unwrap_or_default();
+        let whole =
+            describe_with_remarks(grid.at(asked.first), &remarks, book.date_system, usize::MAX);
+        return Ok(long_cell(&whole.unwrap_or_default(), offset));
     }
-    let used = sheet.used_area(Used::Values).await?;
+    let corners = used.into_iter().flat_map(|used| [used.first, used.last]);
+    let used = Area::around(corners.chain(written.keys().copied()));
     let area = match used.and_then(|used| used.intersection(asked)) {
         _ if asked.cell_count() <= u64::from(PAGE_CELLS) => asked,
         Some(area) => area,
@@ -77,7 +83,7 @@ async fn read(
     let mut page = Page::new(RESULT_LIMIT - 3 * MAX_NOTE_LENGTH);
     let remark = if area == asked { "" } else { ", outside of which the range is empty" };
     page.push(&format!("{}, {area}{remark}:", sheet.title()));
-    let next = list_rows(sheet, area, book.date_system, &mut page).await?;
+    let next = list_rows(sheet, area, &written, book.date_system, &mut page).await?;
 
     let last_row = match next {
         Some(next) if next.column == area.first.column => (next.row - 1).max(area.first.row),
@@ -95,8 +101,14 @@ async fn read(
     Ok(result)
 }
 
-fn long_cell(cell: &Cell, date_system: DateSystem, offset: usize) -> String {
-    let whole = describe_cell(cell, date_system, usize::MAX).unwrap_or_default();
+async fn read_piece(sheet: &Sheet, piece: Area, written: &Remarks) -> Result<(Grid, Remarks)> {
+    let grid = cells::grid(sheet, piece, Detail::ValuesAndText);
+    let (grid, mut remarks) = futures::try_join!(grid, remarks::links_and_effects(sheet, piece))?;
+    remarks::add_written(&mut remarks, written, piece);
+    Ok((grid, remarks))
+}
+
+fn long_cell(whole: &str, offset: usize) -> String {
     let rest: String = whole.chars().skip(offset).collect();
     let shown = clip(&rest, RESULT_LIMIT - 100);
     if shown == rest {
@@ -111,6 +123,7 @@ fn long_cell(cell: &Cell, date_system: DateSystem, offset: usize) -> String {
 async fn list_rows(
     sheet: &Sheet,
     area: Area,
+    written: &Remarks,
     date_system: DateSystem,
     page: &mut Page,
 ) -> Result<Option<Position>> {
@@ -120,8 +133,8 @@ async fn list_rows(
     for step in STEP_CELLS {
         let Some(rest) = unread else { break };
         let piece = rest.corner((step / area.width()).max(1), area.width());
-        let grid = cells::grid(sheet, piece, Detail::ValuesAndText).await?;
-        for row in describe_rows(&grid, date_system, max_length) {
+        let (grid, remarks) = read_piece(sheet, piece, written).await?;
+        for row in describe_rows(&grid, &remarks, date_system, max_length) {
             if !has_rows {
                 has_rows = true;
                 let (shown, cut_off) = row.cells.split_at(fitting_cells(&row.cells, page.room()));
@@ -165,32 +178,13 @@ fn left_out(sheet: &Sheet, area: Area, next: Position) -> String {
 
 /// Notes on what cannot be seen in the values.
 async fn layout_notes(sheet: &Sheet, area: Area) -> Result<Vec<String>> {
-    let (merges, rows, columns) = futures::join!(
-        find_merges(sheet, area),
-        list_hidden(sheet, Axis::Rows.band(area)),
-        list_hidden(sheet, Axis::Columns.band(area))
-    );
+    let (merges, hidden) = futures::join!(find_merges(sheet, area), hidden::notes(sheet, area));
     let merges = match merges {
         Ok(merges) => list(merges.iter().map(Area::to_string), 30),
         Err(_) => "unknown".to_owned(),
     };
-    let mut notes = Vec::new();
-    for (heading, found) in
-        [("Merged", merges), ("Hidden or filtered rows", rows?), ("Hidden columns", columns?)]
-    {
-        if !found.is_empty() {
-            notes.push(format!("{heading}: {found}"));
-        }
-    }
-    Ok(notes)
-}
-
-/// The hidden lines of a band, as in "3, 7:9".
-async fn list_hidden(sheet: &Sheet, band: Band) -> Result<String> {
-    let sizes = size_layer(sheet, band.axis).await?.read(sheet, band.first_cells()).await?;
-    let lines = (band.first..).zip(sizes);
-    let hidden: Vec<u32> = lines.filter(|(_, size)| size.is_hidden).map(|(line, _)| line).collect();
-    Ok(list(band.axis.bands(&hidden).map(Band::address), 40))
+    let merged = (!merges.is_empty()).then(|| format!("Merged: {merges}"));
+    Ok(merged.into_iter().chain(hidden?).collect())
 }
 
 /// The cases of the tools that write read their results with this one.

@@ -1,18 +1,25 @@
-//! `search_workbook`: finds text in values, displayed text, formulas and defined names.
+//! `search_workbook`: finds text in values, displayed text, formulas, comments, notes, links and
+//! defined names.
 
 use deskhand_base::limits::RESULT_LIMIT;
+use deskhand_base::text::remarks::Remark;
 use deskhand_base::text::{Page, count};
 use deskhand_base::{Failure, Result};
+use deskhand_office::Class;
 use deskhand_tools::self_test::Case;
 use deskhand_tools::{About, Context, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::describe::cells::describe_cell;
+use crate::bindings::Range;
+use crate::describe::cells::describe_with_remarks;
 use crate::describe::overview::visible_names;
+use crate::model::a1::Position;
+use crate::model::cell::Cell;
 use crate::model::text::normalize;
 use crate::read::cells::{self, Detail};
-use crate::read::{Book, SheetRange};
+use crate::read::remarks::{self, NOTES_UNSEEN};
+use crate::read::{Book, Sheet, SheetRange, try_join_all};
 use crate::self_test::setups::on_sales;
 use crate::{Excel, NEEDS};
 
@@ -29,19 +36,41 @@ struct Arguments {
     skip: Option<usize>,
 }
 
-/// Counts all hits, and keeps the lines of those on one page.
-struct Hits {
-    skip: usize,
-    count: usize,
-    lines: Vec<String>,
+enum Hit<'a> {
+    Name(String),
+    Cell { sheet: &'a Sheet, at: Position, description: String },
 }
 
-impl Hits {
-    fn add(&mut self, line: impl FnOnce() -> String) {
-        if self.count >= self.skip && self.lines.len() < MAX_HITS_SHOWN {
-            self.lines.push(line());
+/// Counts all hits, and keeps those on one page.
+struct Hits<'a> {
+    skip: usize,
+    count: usize,
+    shown: Vec<Hit<'a>>,
+}
+
+impl<'a> Hits<'a> {
+    fn add(&mut self, hit: impl FnOnce() -> Hit<'a>) {
+        if self.count >= self.skip && self.shown.len() < MAX_HITS_SHOWN {
+            self.shown.push(hit());
         }
         self.count += 1;
+    }
+}
+
+impl Hit<'_> {
+    async fn line(&self) -> Result<String> {
+        let (sheet, at, description) = match self {
+            Self::Name(name) => return Ok(format!("Name {name}")),
+            Self::Cell { sheet, at, description } => (sheet, at.area(), description),
+        };
+        let load = || sheet.range(at).load((Range::ROW_HIDDEN, Range::COLUMN_HIDDEN));
+        let hidden = match sheet.ask(load).await? {
+            _ if sheet.is_hidden() => " (hidden sheet)",
+            (Some(true), _) => " (hidden row)",
+            (_, Some(true)) => " (hidden column)",
+            _ => "",
+        };
+        Ok(format!("{}{hidden} {description}", at.on(&sheet.name)))
     }
 }
 
@@ -49,7 +78,7 @@ pub fn tool(excel: &Excel) -> Tool {
     let about = About {
         name: "search_workbook",
         title: "Search the workbook",
-        description: "Finds text in cells, formulas and names.",
+        description: "Finds text in cells, formulas, notes, links and names.",
         needs: NEEDS,
     };
     Tool::reads(about, excel, read)
@@ -72,31 +101,53 @@ async fn read(
         let text = normalize(text);
         if whole_cell == Some(true) { text == query } else { text.contains(&query) }
     };
-    let mut hits = Hits { skip: skip.unwrap_or(0), count: 0, lines: Vec::new() };
+    let mut hits = Hits { skip: skip.unwrap_or(0), count: 0, shown: Vec::new() };
     if range.is_none() {
         for name in visible_names(&book.names, 300).filter(|name| matches(name)) {
-            hits.add(|| format!("Name {name}"));
+            hits.add(|| Hit::Name(name));
         }
     }
-    for SheetRange { sheet, area } in book.filled_ranges(range.as_deref()).await? {
-        let hidden = if sheet.is_hidden() { " (hidden sheet)" } else { "" };
-        for piece in cells::scan(sheet, area)? {
-            for (at, cell) in cells::grid(sheet, piece, Detail::ValuesAndText).await?.iter() {
-                let is_hit = matches(&cell.plain(book.date_system))
-                    || matches(cell.shown())
-                    || cell.content.formula().is_some_and(matches);
-                if is_hit {
-                    hits.add(|| {
-                        let text = describe_cell(cell, book.date_system, 200).unwrap_or_default();
-                        format!("{}{hidden} {text}", at.area().on(&sheet.name))
-                    });
-                }
+    let places = book.range_or_all(range.as_deref()).await?;
+    let survey = async |&SheetRange { sheet, area }: &SheetRange| {
+        futures::try_join!(sheet.filled_part(area), remarks::written(sheet))
+    };
+    let surveys = try_join_all(places.iter().map(survey)).await?;
+    for (SheetRange { sheet, area }, (filled, written)) in places.into_iter().zip(surveys) {
+        let mut check = |at: Position, cell: &Cell, remarks: &[Remark]| {
+            let is_hit = matches(&cell.plain(book.date_system))
+                || matches(cell.shown())
+                || cell.content.formula().is_some_and(matches)
+                || remarks.iter().filter_map(|remark| remark.words.as_deref()).any(matches);
+            if is_hit {
+                hits.add(|| {
+                    let description = describe_with_remarks(cell, remarks, book.date_system, 200);
+                    Hit::Cell { sheet, at, description: description.unwrap_or_default() }
+                });
+            }
+        };
+        for piece in
+            filled.map(|filled| cells::scan(sheet, filled)).transpose()?.into_iter().flatten()
+        {
+            let grid = cells::grid(sheet, piece, Detail::ValuesAndText);
+            let (grid, mut remarks) = futures::try_join!(grid, remarks::links(sheet, piece))?;
+            remarks::add_written(&mut remarks, &written, piece);
+            for (at, cell) in grid.iter() {
+                check(at, cell, remarks.get(&at).map_or(&[], Vec::as_slice));
+            }
+        }
+        for (&at, remarks) in &written {
+            if area.contains(at) && !filled.is_some_and(|filled| filled.contains(at)) {
+                check(at, &Cell::default(), remarks);
             }
         }
     }
+    let lines = try_join_all(hits.shown.iter().map(Hit::line)).await?;
     let mut page = Page::new(RESULT_LIMIT);
     page.push(&format!("{}.", count(hits.count, "hit")));
-    let next = hits.skip.saturating_add(page.fill(&hits.lines));
+    if !book.sheets.iter().all(remarks::can_see_notes) {
+        page.push(NOTES_UNSEEN);
+    }
+    let next = hits.skip.saturating_add(page.fill(&lines));
     if next < hits.count {
         return Ok(page.finish(Some(format!("More follow. Call again with skip {next}."))));
     }

@@ -90,14 +90,17 @@ async fn prepare(host: PowerPoint, arguments: Arguments, context: Context) -> Re
             let Some(new) = answer.filter(|new| *new != item.text.markup) else { continue };
             match item.text.write(draft.edit(item.slide)?, &new) {
                 Ok(()) => changed += 1,
-                Err(failure) => refused.push(format!("{}: {}", place(item), failure.message)),
+                Err(failure) => refused.push((place(item), failure)),
             }
         }
         if changed == 0 && !(refused.is_empty() && unanswered.is_empty()) {
-            return Err(Failure::invalid(format!(
-                "Nothing changes, and the model gave no usable answer for {}.",
-                list(unanswered.iter().chain(&refused), 10).trim_end_matches('.')
-            )));
+            let places = list(unanswered.iter().chain(refused.iter().map(|(place, _)| place)), 10);
+            let failure =
+                format!("Nothing changes, and the model gave no usable answer for {places}.");
+            let causes = map_with_model::refusals(refused);
+            return Err(causes
+                .iter()
+                .fold(Failure::invalid(failure), |all, causes| all.and(causes)));
         }
         refusals.replace(map_with_model::refusals(refused));
         Ok(format!("Rewrite {}", count(changed, "text")))

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use deskhand_base::Result;
 use deskhand_base::attachments::{Body, Part};
+use deskhand_base::text::remarks::{self, Remark};
 use deskhand_base::text::{clip, count, list};
 use deskhand_ooxml::{Element, Node, Package, Relationship};
 use deskhand_pptx::extras::all_paragraphs;
@@ -25,9 +26,9 @@ pub struct Annotations<'a> {
 }
 
 /// Something to say of one cell.
-struct Remark {
+struct PlacedRemark {
     at: Position,
-    text: String,
+    remark: Remark,
 }
 
 impl<'a> Annotations<'a> {
@@ -56,22 +57,18 @@ impl<'a> Annotations<'a> {
         let addresses: HashMap<&String, &String> =
             links.iter().map(|link| (&link.id, &link.target)).collect();
         for link in &details.links {
-            let mut address = link
-                .id
-                .as_ref()
-                .and_then(|id| addresses.get(id))
-                .map_or_else(String::new, |own| own.to_string());
-            address.extend(link.location.iter().map(|place| format!("#{place}")));
-            remarks.push(Remark { at: link.at, text: format!("link to {}", json!(address)) });
+            let address = link.id.as_ref().and_then(|id| addresses.get(id)).map(|own| own.as_str());
+            let remark = remarks::link(address, link.location.as_deref());
+            remarks.extend(remark.map(|remark| PlacedRemark { at: link.at, remark }));
         }
-        remarks
-            .extend(details.struck.iter().map(|&at| Remark { at, text: "struck through".into() }));
+        let struck = |&at| PlacedRemark { at, remark: Remark::plain("struck through") };
+        remarks.extend(details.struck.iter().map(struck));
         remarks.sort_by_key(|remark| (remark.at.row, remark.at.column));
 
         let sheet = format!("“{name}”{}", if is_hidden { " (hidden)" } else { "" });
-        for Remark { at, text } in remarks {
+        for PlacedRemark { at, remark } in remarks {
             let in_table = table.and_then(|table| place_in_table(at, table)).unwrap_or_default();
-            self.lines.push(format!("{sheet} {at}{in_table}: {text}"));
+            self.lines.push(format!("{sheet} {at}{in_table}: {}", remark.line(usize::MAX)));
         }
         for drawing in parts_of_kind(&links, "drawing") {
             let xml = self.package.xml(drawing)?;
@@ -90,7 +87,7 @@ impl<'a> Annotations<'a> {
     }
 
     /// A thread has a note at its place too, for older versions of Excel.
-    fn comments_and_notes(&self, links: &[Relationship]) -> Result<Vec<Remark>> {
+    fn comments_and_notes(&self, links: &[Relationship]) -> Result<Vec<PlacedRemark>> {
         let mut remarks = Vec::new();
         for part in parts_of_kind(links, "threadedComment") {
             let read =
@@ -105,14 +102,15 @@ impl<'a> Annotations<'a> {
         Ok(remarks)
     }
 
-    fn comment(&self, comment: Node) -> Option<Remark> {
-        let noun = if comment.attr("parentId").is_some() { "reply" } else { "comment" };
-        let state = if comment.flag("done") == Some(true) { ", resolved" } else { "" };
-        let author =
-            comment.attr("personId").and_then(|id| self.people.get(id)).map(String::as_str);
-        let text =
-            format!("{noun}{}{state} {}", by(author), json!(comment.child("text")?.own_text()));
-        Some(Remark { at: Position::parse(comment.attr("ref")?)?, text })
+    fn comment(&self, comment: Node) -> Option<PlacedRemark> {
+        let author = comment.attr("personId").and_then(|id| self.people.get(id));
+        let author = author.map_or("", String::as_str);
+        let words = comment.child("text")?.own_text();
+        let remark = match comment.attr("parentId") {
+            Some(_) => remarks::reply(author, words),
+            None => remarks::comment(author, comment.flag("done") == Some(true), words),
+        };
+        Some(PlacedRemark { at: Position::parse(comment.attr("ref")?)?, remark })
     }
 
     /// The text, if there is any, and the notes for the file.
@@ -132,20 +130,15 @@ fn parts_of_kind<'a>(links: &'a [Relationship], kind: &str) -> impl Iterator<Ite
         .map(|link| &link.target)
 }
 
-fn notes(root: Node) -> Vec<Remark> {
+fn notes(root: Node) -> Vec<PlacedRemark> {
     let authors = root.child("authors").into_iter().flat_map(Element::elements);
     let authors = Vec::from_iter(authors.map(Element::own_text));
     let note = |note: Node| {
         let author = note.number("authorId").and_then(|index| authors.get(index as usize)).copied();
-        let text = format!("note{} {}", by(author), json!(text_of_runs(note.child("text")?)));
-        Some(Remark { at: Position::parse(note.attr("ref")?)?, text })
+        let remark = remarks::note(author.unwrap_or_default(), text_of_runs(note.child("text")?));
+        Some(PlacedRemark { at: Position::parse(note.attr("ref")?)?, remark })
     };
     root.child("commentList").into_iter().flat_map(Element::elements).filter_map(note).collect()
-}
-
-fn by(author: Option<&str>) -> String {
-    let author = author.filter(|name| !name.is_empty());
-    author.map_or_else(String::new, |name| format!(" by {}", clip(name, 80).replace('\n', " ")))
 }
 
 /// For example " (row 2, “Cost”)", since the table's rows do not have the sheet's numbers.

@@ -18,10 +18,12 @@ use crate::plan::{NewText, Passages, Planner};
 use crate::read::LoadedDocument;
 use crate::{NEEDS, Word};
 
-const HOW_TO_ANSWER: &str = "Answer with the whole new text. Where a text has markers, such as \
-                             ⟦b⟧bold⟦/b⟧, ⟦sup⟧raised⟦/sup⟧, ⟦br⟧ or an ⟦equation⟧, put the same \
-                             ones at the matching words. Keep symbols and equations in their \
-                             order.";
+/// Saved answers are found by their task, so other words here make a job that was cut off start anew.
+const HOW_TO_ANSWER: &str = "Answer with the whole new text. Where a text has ⟦b⟧bold⟦/b⟧, \
+                             ⟦i⟧italics⟦/i⟧ or a line break, ⟦br⟧, put the same markers at the \
+                             matching words.";
+const ON_OTHER_MARKERS: &str = " Do so with ⟦sup⟧, ⟦sub⟧ and ⟦strike⟧ too. Keep each ⟦equation⟧ as \
+                                it is, and keep equations and symbols in their order.";
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -38,13 +40,19 @@ pub fn tool(word: &Word) -> Tool {
     map_with_model::tool(description, NEEDS, word, prepare)
 }
 
-async fn prepare(word: Word, arguments: Arguments, context: Context) -> Result<Preparation> {
-    let Arguments { mut instruction, paragraphs } = arguments;
+fn task(mut instruction: String, items: &[String]) -> Result<Task> {
     // A blank instruction stays blank, so that the task refuses it.
     if !instruction.trim().is_empty() {
         instruction.extend(["\n\n", HOW_TO_ANSWER]);
+        if items.iter().any(|item| map_with_model::require_effects(item, "").is_err()) {
+            instruction += ON_OTHER_MARKERS;
+        }
     }
-    let task = Task::rewriting(instruction)?;
+    Task::rewriting(instruction)
+}
+
+async fn prepare(word: Word, arguments: Arguments, context: Context) -> Result<Preparation> {
+    let Arguments { instruction, paragraphs } = arguments;
     let document = LoadedDocument::read_with_xml(&word).await?.for_call(&context).document;
     let passages = Passages::new(&document);
     let paragraph = |index: usize| passages.all[index].paragraph;
@@ -61,6 +69,7 @@ async fn prepare(word: Word, arguments: Arguments, context: Context) -> Result<P
     }
     let item = |&index: &usize| words_with_emphasis(paragraph(index)).trim().to_owned();
     let items: Vec<String> = chosen.iter().map(item).collect();
+    let task = task(instruction, &items)?;
     let answers = match map_with_model::answers(&context, task, &items, "paragraph").await? {
         ControlFlow::Break(job) => return Ok(job),
         ControlFlow::Continue(answers) => answers,
@@ -78,7 +87,7 @@ async fn prepare(word: Word, arguments: Arguments, context: Context) -> Result<P
         let planned = map_with_model::require_effects(item, &text)
             .and_then(|()| planner.set_text(&passages, &NewText { passage, text }));
         if let Err(failure) = planned {
-            refused.push(format!("{}: {}", passages.name(passage), failure.message));
+            refused.push((passages.name(passage), failure));
         }
     }
     let refusals = map_with_model::refusals(refused);

@@ -5,6 +5,7 @@ mod copying;
 mod format;
 mod names;
 mod navigation;
+mod notes;
 mod page;
 mod pivots;
 mod range;
@@ -26,6 +27,7 @@ pub fn define(api: &mut Api<Workbook>) {
     format::define(api);
     names::define(api);
     navigation::define(api);
+    notes::define(api);
     page::define(api);
     pivots::define(api);
     range::define(api);

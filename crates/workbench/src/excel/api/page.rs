@@ -1,14 +1,14 @@
-//! Frozen panes, page layout, comments and notes. The state of most is their sheet.
+//! Frozen panes and page layout. Their state is their sheet.
 
-use super::{by_index, by_key, finish, on_range, on_sheet};
+use super::{finish, on_sheet};
 use crate::excel::Workbook;
 use crate::excel::formula::names::{PRINT_AREA, PRINT_TITLES};
-use crate::excel::grid::area::{Area, Axis};
+use crate::excel::grid::area::Axis;
 use crate::excel::worksheets::page::{ORIENTATIONS, PAPERS};
-use crate::protocol::{Api, Error, done, object, objects, value};
+use crate::protocol::{Api, Error, done, object, value};
 
 pub fn define(api: &mut Api<Workbook>) {
-    for name in ["freezePanes", "pageLayout", "comments", "notes"] {
+    for name in ["freezePanes", "pageLayout"] {
         on_sheet(api, "Worksheet").get(name, |_, &sheet| object(sheet));
     }
     on_sheet(api, "WorksheetFreezePanes")
@@ -66,40 +66,4 @@ pub fn define(api: &mut Api<Workbook>) {
             );
             finish(book.set_named_areas(sheet, PRINT_TITLES, &areas))
         });
-
-    let comments =
-        |book: &Workbook, sheet| book.comments(sheet).into_iter().map(move |(id, _)| (sheet, id));
-    on_sheet(api, "CommentCollection")
-        .items(move |book, &sheet| objects(comments(book, sheet)))
-        .call("getItem", move |book, &sheet, args| {
-            object(by_key(
-                comments(book, sheet).map(|comment| (comment.clone(), comment.1, "".into())),
-                args,
-                0,
-            )?)
-        });
-    let comment = |book: &Workbook, (sheet, id): &(usize, String)| {
-        book.comments(*sheet)
-            .into_iter()
-            .find(|(known, _)| known == id)
-            .ok_or_else(Error::not_found)
-    };
-    api.handles("Comment", comment)
-        .id(|_, (id, _)| value(id))
-        .call("getLocation", |book, (_, place), _| book.range(place.area()));
-
-    let notes =
-        |book: &Workbook, sheet| {
-            Vec::from_iter(book.notes(sheet).into_iter().map(|place| {
-                (book.handle(place.area()), place.address(), book.address(place.area()))
-            }))
-        };
-    on_sheet(api, "NoteCollection")
-        .items(move |book, &sheet| objects(notes(book, sheet).into_iter().map(|(note, ..)| note)))
-        .call("getItem", move |book, &sheet, args| object(by_key(notes(book, sheet), args, 0)?))
-        .call("getItemAt", move |book, &sheet, args| object(by_index(notes(book, sheet), args)?.0));
-    on_range(api, "Note")
-        .key(|_, area: &Area| value(area.local_address()))
-        .get("visible", |book, area| value(book.is_note_visible(area.first())))
-        .call("getLocation", |book, &area, _| book.range(area));
 }

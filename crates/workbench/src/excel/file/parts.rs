@@ -16,7 +16,7 @@ use crate::ooxml::{
 /// The kinds of part that belong to the one part that points to them.
 const OWNED: &str = "styles chartsheet drawing chart chartEx chartStyle chartColorStyle \
                      chartUserShapes table comments threadedComment vmlDrawing ctrlProp pivotTable \
-                     slicer";
+                     slicer person";
 
 /// A relationship and, if the workbench reads it, the part that it points to.
 #[derive(Clone, Default, PartialEq)]

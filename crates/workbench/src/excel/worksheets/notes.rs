@@ -1,9 +1,15 @@
-//! Where comments and notes are. Each comment has a note at its place too, for older versions of
-//! Excel.
+//! Comments and notes. Each comment has a note at its place too, for older versions of Excel.
 
 use crate::excel::Workbook;
 use crate::excel::file::element::Element;
 use crate::excel::grid::area::{Area, Place};
+
+/// A comment, a reply or a note.
+pub(crate) struct Post {
+    pub author: String,
+    pub content: String,
+    pub is_resolved: bool,
+}
 
 fn place_of(element: &Element, sheet: usize) -> Option<Place> {
     Area::parse(sheet, element.get("ref")?).map(Area::first)
@@ -19,13 +25,40 @@ fn shape_place(shape: &Element, sheet: usize) -> Option<Place> {
 impl Workbook {
     /// The id and the place of each thread.
     pub(crate) fn comments(&self, sheet: usize) -> Vec<(String, Place)> {
-        let all = self.sheets[sheet]
-            .part
-            .all("threadedComment")
-            .flat_map(|part| part.tree.all("threadedComment"));
-        all.filter(|comment| comment.get("parentId").is_none())
+        self.posts(sheet)
+            .filter(|comment| comment.get("parentId").is_none())
             .filter_map(|comment| Some((comment.get("id")?.into(), place_of(comment, sheet)?)))
             .collect()
+    }
+
+    /// Every comment and reply of a sheet.
+    pub(crate) fn posts(&self, sheet: usize) -> impl Iterator<Item = &Element> {
+        let parts = self.sheets[sheet].part.all("threadedComment");
+        parts.flat_map(|part| part.tree.all("threadedComment"))
+    }
+
+    pub(crate) fn post(&self, sheet: usize, id: &str) -> Option<Post> {
+        let post = self.posts(sheet).find(|post| post.get("id") == Some(id))?;
+        let mut people = self.part.all("person").flat_map(|part| part.tree.all("person"));
+        let person = people.find(|person| person.get("id") == post.get("personId"));
+        Some(Post {
+            author: person.and_then(|person| person.get("displayName")).unwrap_or_default().into(),
+            content: post.at("text").map(|text| text.text.clone()).unwrap_or_default(),
+            is_resolved: post.has("done"),
+        })
+    }
+
+    pub(crate) fn note(&self, place: Place) -> Option<Post> {
+        let part = &self.sheets[place.sheet].part.all("comments").next()?.tree;
+        let is_there = |note: &&Element| place_of(note, place.sheet) == Some(place);
+        let note = part.list("commentList").iter().find(is_there)?;
+        let author =
+            note.number("authorId").and_then(|index: usize| part.list("authors").get(index));
+        Some(Post {
+            author: author.map(|author| author.text.clone()).unwrap_or_default(),
+            content: note.find("t").into_iter().map(|words| words.text.as_str()).collect(),
+            is_resolved: false,
+        })
     }
 
     pub(crate) fn notes(&self, sheet: usize) -> Vec<Place> {

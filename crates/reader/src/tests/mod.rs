@@ -1,5 +1,9 @@
 //! Whole files, read as the pane reads them.
 
+mod codes;
+mod headers;
+mod packages;
+
 use std::io::{Cursor, Write};
 
 use deskhand_base::attachments::{Attachment, Datum, Position};
