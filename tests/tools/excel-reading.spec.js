@@ -2,9 +2,9 @@
 
 import { readFile, writeFile } from "node:fs/promises";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
-import { file, readWhole } from "../support/attachments.js";
+import { answering, file, itemsOf, readWhole } from "../support/attachments.js";
 import { saved } from "../support/decks.js";
-import { expect, test } from "../support/desk.js";
+import { call, expect, test, text } from "../support/desk.js";
 import { body, texts } from "../support/documents.js";
 import { sample } from "../support/files.js";
 import { done, rows, valuesOf, workbook } from "../support/workbooks.js";
@@ -115,6 +115,22 @@ test("an attached sheet's notes, comments and links are read and searched, and h
   expect((await desk.use("read_attachment", { name: "costs.xlsx", query: "AUDITOR" })).result).toContain("E9");
 });
 
+for (const [profile, sent, warning] of [
+  ["365-windows", ["Rent", "Invoice", "10⁶"], undefined],
+  ["2021", ["Rent", "Invoice"], "does not tell which characters are raised or lowered: row 4."],
+]) {
+  test(`a bulk job gets an exponent as it is shown, or leaves its row out (${profile})`, async ({ open, provider }) => {
+    const desk = await open(await annotated(), { profile });
+    provider.allowsRewriting = true;
+    provider.improvise = (request) =>
+      itemsOf(request) ? answering(itemsOf(request), (words) => ({ Copy: words })) : text("Done.");
+    const job = { range: "Costs!A1:B4", columns: ["Item"], instruction: "Copy it.", outputs: [{ name: "Copy" }] };
+    const { calls } = await desk.turn("Copy the items", [call("map_with_model", job)]);
+    expect(provider.requests.flatMap((request) => itemsOf(request) ?? []).map((item) => item.text)).toEqual(sent);
+    if (warning) expect(calls[0].result).toContain(warning);
+  });
+}
+
 /** A sheet whose figures have these formats. */
 async function formatted(figures) {
   const cells = rows([["Item", "Figure"], ...figures.map(([value], index) => [`Item ${index}`, value])]);
@@ -132,7 +148,7 @@ const FIGURES = [
   [1234567.891, '"£"#,##0.00', "£1,234,567.89"],
   [-1250, "#,##0;(#,##0)", "(1,250)"],
   [45717, "d mmmm yyyy", "1 March 2025"],
-  [42, "00000", "00042"],
+  [3.5, "0.000", "3.500"],
 ];
 const SHOWN = FIGURES.map(([, , shown]) => shown);
 
@@ -157,7 +173,7 @@ test("a figure goes into Excel with its whole value", async ({ open }) => {
   const desk = await open(await workbook({ In: [] }));
   await desk.attach(await formatted(FIGURES));
   await done(desk, ["transform_data", { range: "file:figures.xlsx", to: "In!A1" }]);
-  expect((await valuesOf(desk, "In")).slice(1).map((row) => row[1])).toEqual(FIGURES.map(([value]) => value));
+  expect((await valuesOf(desk, "In")).values.slice(1).map((row) => row[1])).toEqual(FIGURES.map(([value]) => value));
   const [cells] = await done(desk, ["read_range", { range: "In" }]);
   for (const shown of SHOWN) expect(cells).toContain(`shown "${shown}"`);
 });
@@ -168,7 +184,23 @@ test("codes and ragged rows are imported whole, and the card and the receipt nam
   await desk.attach(file("pay.csv", list));
   const { card, finish } = await desk.propose("transform_data", { range: "file:pay.csv", to: "In!A1" });
   const { calls } = await finish();
-  for (const said of [card, calls[0].result, await desk.promises()])
+  for (const said of [card, calls[0].result, await desk.receipt()])
     expect(JSON.stringify(said)).toContain("Not imported: 1 line above the header, “Payments in May”.");
-  expect((await valuesOf(desk, "In")).map((row) => row.filter(Boolean).join())).toEqual(list.split("\n").slice(2, 6));
+  expect((await valuesOf(desk, "In")).values.map((row) => row.filter(Boolean).join())).toEqual(
+    list.split("\n").slice(2, 6),
+  );
 });
+
+for (const [format, use] of [
+  ["docx", ["insert_doc_content", { table: { file: "file:pay.csv" } }]],
+  ["pptx", ["build_slides", { slides: [{ layout: "Title Only", title: "Pay", from: { file: "file:pay.csv" } }] }]],
+]) {
+  test(`the card and the receipt name a title that is not imported (${format})`, async ({ open }) => {
+    const desk = await open(sample(format));
+    await desk.attach(file("pay.csv", "Payments in May\n\nPayee,Sum\nAda,20\nBen,30\n"));
+    const { card, finish } = await desk.propose(...use);
+    const { calls } = await finish();
+    for (const said of [card, calls[0].result, await desk.receipt()])
+      expect(JSON.stringify(said)).toContain("Not imported: 1 line above the header, “Payments in May”.");
+  });
+}

@@ -71,7 +71,9 @@ test("each series of a scatter chart keeps its own x values", async ({ open }) =
   const north = series(0, "North", numbers("xVal", [1, 2]) + numbers("yVal", [10, 20]));
   const south = series(1, "South", numbers("xVal", [71, 82]) + numbers("yVal", [30, 40]));
   const path = await withPlot(`<c:scatterChart><c:scatterStyle val="lineMarker"/>${north}${south}</c:scatterChart>`);
-  for (const reading of await readings(open, path)) expect(reading).toMatch(/71\D+30\D.*82\D+40/s);
+  const [opened, attached] = await readings(open, path);
+  expect(opened).toContain('series "South": 30, 40; at its own x: "71", "82"');
+  expect(attached).toMatch(/71\D+30\D.*82\D+40/s);
 });
 
 test("dates on an axis are dates", async ({ open }) => {

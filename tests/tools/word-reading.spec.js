@@ -114,7 +114,7 @@ test("a row that starts late keeps its columns, and text that a style hides is m
   );
   const { opened, attached } = await readings(open, path);
   expect(attached).toContain('2 |  | "Seven" | "Eight"');
-  expect(opened).toMatch(/starts? (at|in) column 2/);
+  expect(opened).toContain("cell 1, in column 2⟧Seven");
   for (const reading of [opened, attached]) expect(reading).toMatch(/Offer ⟦hidden⟧floor 80/);
 });
 
@@ -176,16 +176,18 @@ test("a reordering that would flatten an exponent is refused with the cause", as
   else expect([result, await page(desk)]).toEqual([expect.stringContaining("⟦sup⟧"), "Add the dye to 10^(6) cells."]);
 });
 
-test("words around an equation are reworded, and a text that drops it is refused", async ({ open }) => {
+test("words around an equation are reworded, and a change inside it is refused", async ({ open }) => {
   const desk = await open(await document(paragraph(run("Take "), HALF, run(" of the dose."))));
   const shown = "⟦equation \\frac{1}{2}⟧";
   await done(desk, "edit_doc_text", {
     edits: [{ old_text: `Take ${shown} of the dose.`, new_text: `Give ${shown} of a dose.` }],
   });
   expect(await page(desk)).toBe("Give ½ of a dose.");
-  const { status, result } = await edit(desk, `Give ${shown} of a dose.`, `Of a dose, give ${shown}.`);
+  await edit(desk, `Give ${shown} of a dose.`, `Of a dose, give ${shown}.`);
+  expect(await page(desk)).toBe("Of a dose, give ½.");
+  const { status, result } = await edit(desk, shown, "⟦equation \\frac{1}{3}⟧");
   expect([status, result]).toEqual(["failed", expect.stringContaining("equation")]);
-  expect(await page(desk)).toBe("Give ½ of a dose.");
+  expect(await page(desk)).toBe("Of a dose, give ½.");
 });
 
 test("a bulk translation keeps the symbol and the exponent, and skips an answer that drops one", async ({ open }) => {
@@ -194,6 +196,7 @@ test("a bulk translation keeps the symbol and the exponent, and skips an answer 
     const [, dose, cells] = words.match(/^Give (.*) to (.*) cells\.$/) ?? [];
     return { text: dose ? `Zu ${cells} Zellen ${dose} geben.` : "Tropfen zählen: 103." };
   };
+  desk.provider.allowsRewriting = true;
   desk.provider.improvise = (request) => (itemsOf(request) ? answering(itemsOf(request), translate) : text("Done."));
   desk.provider.script({
     calls: [{ name: "map_with_model", input: { instruction: "Into German.", paragraphs: "1-2" } }],
@@ -201,5 +204,14 @@ test("a bulk translation keeps the symbol and the exponent, and skips an answer 
   const turn = await desk.say("Translate it");
   await desk.finish(turn);
   expect(await page(desk)).toMatch(/^Zu 10\^\(6\) Zellen 50 [µμ]g geben\.$/);
+  expect((await desk.read(turn)).calls[0].result).toContain("does not keep the ⟦sup⟧ words");
+  desk.provider.improvise = undefined;
   expect(await read(desk)).toContain("Count 10⟦sup⟧3⟦/sup⟧ drops.");
+});
+
+test("a move takes the symbol, the exponent and the equation along", async ({ open }) => {
+  const formula = paragraph(run("Give "), MICRO, run("g, 10"), run("6", UP), run(" and "), HALF);
+  const desk = await open(await document(paragraph(run("First")) + formula + paragraph(run("Last"))));
+  await done(desk, "edit_doc_structure", { action: "move", paragraphs: "2", after_paragraph: 0 });
+  expect(await page(desk)).toBe("Give µg, 10^(6) and ½");
 });

@@ -773,6 +773,12 @@ impl RangeFont {
     pub const NEEDS_STRIKETHROUGH: Requirement = Requirement::new("ExcelApi", "1.9");
     pub const STRIKETHROUGH: Property<Self, Option<bool>> = Property::new("strikethrough");
 
+    pub const NEEDS_SUPERSCRIPT: Requirement = Requirement::new("ExcelApi", "1.9");
+    pub const SUPERSCRIPT: Property<Self, Option<bool>> = Property::new("superscript");
+
+    pub const NEEDS_SUBSCRIPT: Requirement = Requirement::new("ExcelApi", "1.9");
+    pub const SUBSCRIPT: Property<Self, Option<bool>> = Property::new("subscript");
+
     pub const NEEDS_COLOR: Requirement = Requirement::new("ExcelApi", "1.1");
     pub const COLOR: Property<Self, Option<String>> = Property::new("color");
 

@@ -54,6 +54,12 @@ pub fn read(package: &Package, main: &str) -> Result<Contents> {
             count(document.embedded_files.len(), "embedded page")
         ));
     }
+    let parts_of_text = document.text_parts.iter().flat_map(|part| &part.paragraphs);
+    if document.body.iter().chain(parts_of_text).any(Paragraph::has_revisions) {
+        notes.push(
+            "Its tracked changes are read as accepted, without the deleted words.".to_owned(),
+        );
+    }
     Ok(Contents { kind: "Word document".to_owned(), parts, notes, ..Contents::default() })
 }
 

@@ -52,7 +52,8 @@ pub fn find(lines: &[Line]) -> Header {
         };
     }
     let has_figures = list.heads_figures(full);
-    if start < full && list.has_only_names(full - 1) && list.needs_line_above(full) && has_figures {
+    if start < full && list.has_only_groups(full - 1) && list.needs_line_above(full) && has_figures
+    {
         return Header { index: full - 1, has_two_lines: true, doubt: None };
     }
     match (start..full).find(may_head) {
@@ -118,6 +119,11 @@ impl List<'_> {
 
     fn has_only_names(&self, index: usize) -> bool {
         self.own(index).all(|cell| is_name(&cell.datum))
+    }
+
+    /// Whether a line could name groups of columns.
+    fn has_only_groups(&self, index: usize) -> bool {
+        self.own(index).all(|Cell { datum, .. }| is_name(datum) || is_year(datum) || is_date(datum))
     }
 
     /// Whether most values under a cell of the line `index` are such.

@@ -87,7 +87,7 @@ fn shape_lines(
         },
         ShapeKind::Picture => named("picture"),
         ShapeKind::Media => named("sound or film"),
-        ShapeKind::Object => named("object"),
+        ShapeKind::Object => named("embedded object, not read"),
         ShapeKind::Line | ShapeKind::Group => Vec::new(),
     }
 }

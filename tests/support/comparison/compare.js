@@ -13,6 +13,12 @@ function partsOf(bytes) {
   return Object.fromEntries(parts.map(([name, part]) => [name, name.endsWith(".xml") ? strFromU8(part) : ""]));
 }
 
+/** What the model is told of a file when it arrives, which has the notes on how it was read. */
+async function announcement(desk) {
+  await desk.context();
+  return desk.provider.lastMessage.match(/<attachments>.*<\/attachments>/s)[0];
+}
+
 /**
  * For each of some files of one format, its name with its `differences`, or with why it was `notCompared`.
  * @param {Function} openHeadless The fixture.
@@ -29,8 +35,8 @@ export async function compare(openHeadless, paths) {
       continue;
     }
     const [refusal] = await desk.attach({ name, buffer });
-    if (refusal) results.push({ name, missing: [refusal] });
-    else results.push({ name, ...differences(shown, await readWhole(desk, name), partsOf(buffer)) });
+    const reading = refusal ?? `${await announcement(desk)}\n${await readWhole(desk, name)}`;
+    results.push({ name, ...differences(shown, reading, partsOf(buffer)) });
   }
   return results;
 }

@@ -270,7 +270,8 @@ impl<'a, T: Texts + ?Sized> Replacer<'a, T> {
                 }
                 _ => Err(Failure::invalid("old_text is empty.").advise(
                     "That works only on one named place that has no text. To add words, quote the \
-                     words beside them in old_text and repeat those in new_text.",
+                     words beside them in old_text and repeat those in new_text. A marker is no \
+                     text, and an equation cannot be changed.",
                 )),
             };
         }

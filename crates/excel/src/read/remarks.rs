@@ -7,12 +7,12 @@ use deskhand_base::Result;
 use deskhand_base::text::emphasis::Effect;
 use deskhand_base::text::flat;
 use deskhand_base::text::remarks::{self, Remark};
-use deskhand_office::{Collection, Loads};
+use deskhand_office::{Class, Collection, Loads};
 use serde_json::{Value, json};
 
 use super::cell_extras::NEEDS_TEXT_RUNS;
 use super::{Sheet, cells, load_area};
-use crate::bindings::{Comment, CommentReply, Note, Range, Worksheet};
+use crate::bindings::{Comment, CommentReply, Note, Range, RangeFont, Worksheet};
 use crate::model::a1::{Area, Position};
 
 pub type Remarks = BTreeMap<Position, Vec<Remark>>;
@@ -67,27 +67,67 @@ pub fn add_written(remarks: &mut Remarks, written: &Remarks, area: Area) {
 
 /// The links of a piece.
 pub async fn links(sheet: &Sheet, piece: Area) -> Result<Remarks> {
-    from_properties(sheet, piece, json!({"hyperlink": true})).await
+    from_properties(sheet, piece, json!({"hyperlink": true}), remarks_of).await
 }
 
 /// The links of a piece, and its characters that have an effect.
 pub async fn links_and_effects(sheet: &Sheet, piece: Area) -> Result<Remarks> {
+    let mut options = options_for_effects(sheet);
+    options["hyperlink"] = true.into();
+    from_properties(sheet, piece, options, remarks_of).await
+}
+
+/// The cells in which some characters are raised or lowered, each with its text as it is shown.
+/// That is `None` where Excel does not tell which characters those are.
+pub async fn shifted_texts(
+    sheet: &Sheet,
+    area: Area,
+) -> Result<BTreeMap<Position, Option<String>>> {
+    let load =
+        || sheet.range(area).format().font().load((RangeFont::SUPERSCRIPT, RangeFont::SUBSCRIPT));
+    let mut found = BTreeMap::new();
+    if let (Some(_), Some(_)) = sheet.ask(load).await? {
+        return Ok(found);
+    }
+    let text = |cell: &Value| {
+        let is_mixed = varies(cell, "superscript") || varies(cell, "subscript");
+        if let Some(runs) = runs_of(cell) {
+            shown(runs).map(Some)
+        } else {
+            is_mixed.then_some(None)
+        }
+    };
+    for piece in cells::scan(sheet, area)? {
+        found.extend(from_properties(sheet, piece, options_for_effects(sheet), text).await?);
+    }
+    Ok(found)
+}
+
+fn options_for_effects(sheet: &Sheet) -> Value {
     let font = json!({"superscript": true, "subscript": true, "strikethrough": true});
-    let mut options = json!({"hyperlink": true, "format": {"font": font}});
+    let mut options = json!({"format": {"font": font}});
     if sheet.request.supports(NEEDS_TEXT_RUNS) {
         options["textRuns"] = true.into();
     }
-    from_properties(sheet, piece, options).await
+    options
 }
 
-async fn from_properties(sheet: &Sheet, piece: Area, options: Value) -> Result<Remarks> {
+async fn from_properties<T: 'static>(
+    sheet: &Sheet,
+    piece: Area,
+    options: Value,
+    of_cell: fn(&Value) -> Option<T>,
+) -> Result<BTreeMap<Position, T>> {
     let load = |range: &Range| {
-        let of_cell = |cell: &Value| Vec::from_iter(effect(cell).into_iter().chain(link(cell)));
         let properties = range.get_cell_properties(options.clone());
         properties.then(move |rows| rows.iter().flatten().map(of_cell).collect())
     };
     let all = piece.positions().zip(cells::per_cell(sheet, piece, load).await?);
-    Ok(all.filter(|(_, remarks)| !remarks.is_empty()).collect())
+    Ok(all.filter_map(|(at, found)| Some((at, found?))).collect())
+}
+
+fn remarks_of(cell: &Value) -> Option<Vec<Remark>> {
+    Some(Vec::from_iter(effect(cell).into_iter().chain(link(cell)))).filter(|all| !all.is_empty())
 }
 
 fn link(cell: &Value) -> Option<Remark> {
@@ -102,19 +142,33 @@ const EFFECTS: [(Effect, &str, &str); 3] = [
 ];
 
 fn effect(cell: &Value) -> Option<Remark> {
-    let effect_of = |font: &Value| EFFECTS.into_iter().find(|(_, key, _)| font[key] == true);
-    let font = &cell["format"]["font"];
-    if let Some(runs) = cell["textRuns"].as_array().filter(|runs| runs.len() > 1) {
-        let (mut plain, mut shown) = (String::new(), String::new());
-        for run in runs {
-            let words = run["text"].as_str().unwrap_or_default();
-            plain += words;
-            flat::push(&mut shown, words, effect_of(&run["font"]).map(|(effect, ..)| effect));
-        }
-        return (shown != plain).then(|| Remark::quoting("shown", shown));
+    if let Some(runs) = runs_of(cell) {
+        return shown(runs).map(|text| Remark::quoting("shown", text));
     }
-    // Excel gives null for a property of the font that varies within the cell.
-    let varying = EFFECTS.into_iter().find(|(_, key, _)| font.get(key) == Some(&Value::Null));
-    let whole = effect_of(font).map(|(.., name)| name.to_owned());
-    whole.or(varying.map(|(.., name)| format!("{name} in part"))).map(Remark::plain)
+    let font = &cell["format"]["font"];
+    EFFECTS.into_iter().find_map(|(_, key, name)| match font[key] == true {
+        true => Some(Remark::plain(name)),
+        false => varies(cell, key).then(|| Remark::plain(format!("{name} in part"))),
+    })
+}
+
+/// Excel gives null for a property of the font that varies within the cell.
+fn varies(cell: &Value, key: &str) -> bool {
+    cell["format"]["font"].get(key) == Some(&Value::Null)
+}
+
+fn runs_of(cell: &Value) -> Option<&Vec<Value>> {
+    cell["textRuns"].as_array().filter(|runs| runs.len() > 1)
+}
+
+/// The text of the runs with their effects, if any has one.
+fn shown(runs: &[Value]) -> Option<String> {
+    let (mut plain, mut shown) = (String::new(), String::new());
+    for run in runs {
+        let words = run["text"].as_str().unwrap_or_default();
+        let effect = EFFECTS.into_iter().find(|(_, key, _)| run["font"][key] == true);
+        plain += words;
+        flat::push(&mut shown, words, effect.map(|(effect, ..)| effect));
+    }
+    (shown != plain).then_some(shown)
 }

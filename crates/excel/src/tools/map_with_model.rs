@@ -1,9 +1,10 @@
 //! `map_with_model`: has a model answer for each row, and writes the answers to columns.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use deskhand_base::bulk::{Field, Task};
-use deskhand_base::text::count;
+use deskhand_base::text::{count, list};
 use deskhand_base::{Failure, Result};
 use deskhand_tools::self_test::Case;
 use deskhand_tools::{Context, Preparation, Tool, map_with_model};
@@ -16,7 +17,7 @@ use crate::model::cell::{Cell, Content, fits_in_cell};
 use crate::model::data::{DataTable, Row};
 use crate::plan::Draft;
 use crate::plan::cell_writes::CellWritePlanner;
-use crate::read::{Book, Sheet, records};
+use crate::read::{Book, Sheet, records, remarks};
 use crate::verify::new_errors;
 use crate::{Excel, NEEDS};
 
@@ -57,11 +58,12 @@ async fn prepare(
     let fields = outputs.into_iter().map(|Output { name, labels }| Field { name, labels });
     let task = Task::new(instruction, fields.collect())?;
     let book = Book::open(&excel, &context).await?;
-    let (sheet, table) = records::from_range(&book, &range, true).await?;
+    let (sheet, mut table) = records::from_range(&book, &range, true).await?;
     let targets = output_areas(sheet, &table, &headers).await?;
 
     let inputs = table.columns(&columns)?;
     book.note_columns(sheet, table.lettered.take());
+    let mut left_out = show_exponents(sheet, &mut table, &inputs).await?;
     let (rows, items): (Vec<u32>, Vec<String>) =
         table.rows.iter().filter_map(|row| Some((row.number, item(&table, row, &inputs)?))).unzip();
     let answers = match map_with_model::answers(&context, task, &items, "row").await? {
@@ -82,7 +84,8 @@ async fn prepare(
         };
         let (planner, around) = CellWritePlanner::over(&book, sheet, area, after).await?;
         planner.warn_of_data_loss("overwrites", &mut draft);
-        let edit = planner.finish(sheet, &around, &mut draft).await?;
+        let mut edit = planner.finish(sheet, &around, &mut draft).await?;
+        edit.remarks.extend(left_out.take());
         draft.push(sheet, edit);
     }
     let unanswered: Vec<String> = (rows.iter().zip(&answers))
@@ -94,6 +97,30 @@ async fn prepare(
         draft.finish(label, "The answers change no cell.").await?,
         unanswered,
     ))
+}
+
+/// Puts 10⁶ in place of the 106 that such a cell holds. It takes out the rows for which that cannot
+/// be done, and gives a sentence on them.
+async fn show_exponents(
+    sheet: &Sheet,
+    table: &mut DataTable,
+    inputs: &[usize],
+) -> Result<Option<String>> {
+    let mut unreadable = BTreeSet::new();
+    for (at, text) in remarks::shifted_texts(sheet, table.body).await? {
+        let column = (at.column - table.body.first.column) as usize;
+        let Ok(row) = table.rows.binary_search_by_key(&at.row, |row| row.number) else { continue };
+        let cell = &mut table.rows[row].cells[column];
+        match text {
+            _ if !inputs.contains(&column) => {}
+            Some(text) => *cell = cell.with_content(Content::text(&text)),
+            None => _ = unreadable.insert(at.row),
+        }
+    }
+    table.rows.retain(|row| !unreadable.contains(&row.number));
+    let rows = list(unreadable.iter().map(|row| format!("row {row}")), 10);
+    let cause = "this Excel does not tell which characters are raised or lowered";
+    Ok((!unreadable.is_empty()).then(|| format!("Left out, as {cause}: {rows}.")))
 }
 
 /// The column of each output, from its header down: that of the table which has this header, or

@@ -26,6 +26,9 @@ async fn plan_again(deck: &Deck, planned: &EditSet<Edit>) -> Result<(EditSet<Edi
         return Ok((EditSet::planned(edits, surroundings), SlideFiles::none()));
     }
     let (mut rebased, files) = rebase(deck, planned, &[], Keep::Theirs).await?;
+    if let Some(remarks) = Edit::first_remarks(&mut rebased.edits) {
+        *remarks = planned.edits.iter().flat_map(Edit::remarks).collect();
+    }
     let set = rebased.take_set(deck, planned);
     let mut changed = rebased.missing;
     changed.extend(rebased.collisions.into_iter().map(|collision| collision.place.label));

@@ -58,6 +58,14 @@ impl Edit {
         if let Self::Slide(edit) = self { Some(edit) } else { None }
     }
 
+    /// The remarks of the first of `edits` that can carry any on to the receipt.
+    pub fn first_remarks(edits: &mut [Self]) -> Option<&mut Vec<String>> {
+        edits.iter_mut().find_map(|edit| match edit {
+            Self::Slide(edit) => Some(&mut edit.remarks),
+            _ => None,
+        })
+    }
+
     /// The id that its slide had, if it is about one.
     fn slide_id(&self) -> Option<&str> {
         let of_text = self.as_text().map(|edit| &edit.address.slide_id);
@@ -112,7 +120,9 @@ impl changes::Edit for Edit {
     fn report(&self) -> String {
         match self {
             Self::Text(edit) => edit.report(),
-            Self::Slide(edit) => edit.report.clone(),
+            Self::Slide(edit) => {
+                Vec::from_iter(edit.remarks.iter().chain([&edit.report]).cloned()).join("\n")
+            }
             Self::Order(edit) => edit.report(),
             Self::LeftoverCopies(edit) => edit.report(),
         }

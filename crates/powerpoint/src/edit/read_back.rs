@@ -141,6 +141,7 @@ fn read_slide(
 
     let sides = BeforeAfter::new(before.as_ref(), actual.as_ref());
     let mut landed = SlideEdit::new(resolved.id.clone(), scope, sides, files);
+    landed.remarks.clone_from(&edit.remarks);
     if was_imported && let (Some(_), Some(actual)) = (&before, &actual) {
         let notice = slide_change::imported_again(actual.number, &resolved.id);
         landed.report = format!("{notice}\n{}", landed.report);

@@ -48,10 +48,10 @@ impl Attached {
         Ok(attached)
     }
 
-    /// Puts on the card what was ambiguous in the file.
+    /// Tells what was ambiguous in the file, or is not imported.
     pub fn warn(&self, draft: &mut Draft) {
         for note in self.table.iter().flat_map(|table| &table.notes) {
-            draft.warn(note);
+            draft.remark(note);
         }
     }
 }

@@ -83,6 +83,8 @@ pub struct Draft<'a> {
     pub(super) order: Option<OrderEdit>,
     /// If there are any, the card shows these in the place of the difference.
     pub(super) own_preview: Vec<Change>,
+    /// What the card, the receipt and the model are all told.
+    pub(super) remarks: Vec<String>,
     pub(super) builder: PlanBuilder<Edit>,
 }
 
@@ -106,6 +108,7 @@ impl<'a> Draft<'a> {
             added: Vec::new(),
             order: None,
             own_preview: Vec::new(),
+            remarks: Vec::new(),
             builder: PlanBuilder::default(),
         }
     }
@@ -213,6 +216,12 @@ impl<'a> Draft<'a> {
 
     pub fn warn(&mut self, warning: &str) {
         self.builder.warn_always(warning);
+    }
+
+    pub fn remark(&mut self, remark: &str) {
+        if !self.remarks.iter().any(|known| known == remark) {
+            self.remarks.push(remark.to_owned());
+        }
     }
 
     pub fn set_preview(&mut self, changes: Vec<Change>) {

@@ -58,6 +58,10 @@ impl Draft<'_> {
         let Planner { mut builder, card_rows, snapshots, effects, .. } = planner;
         builder.set_surroundings(Surroundings::new(self.deck, snapshots));
         effects.tell(&mut builder);
+        match Edit::first_remarks(&mut builder.edits) {
+            Some(remarks) => remarks.extend(self.remarks),
+            None => self.remarks.iter().for_each(|remark| builder.warn_always(remark)),
+        }
         if cuts_links {
             builder.lose("links to it from other slides do not come back");
         }

@@ -47,9 +47,12 @@ pub fn replaces_workbook(before: &SlideXml, after: &SlideXml) -> bool {
 /// What is taken off a date's usual serial to give its value in this chart. `None` if the chart's
 /// categories are not numbers.
 pub fn date_offset(chart: &Xml) -> Option<f64> {
-    numeric_categories(chart)?;
+    numeric_categories(chart).map(|_| serial_offset(chart))
+}
+
+pub(super) fn serial_offset(chart: &Xml) -> f64 {
     let is_1904 = chart.child("date1904").is_some_and(|own| own.flag("val") != Some(false));
-    Some(if is_1904 { SERIAL_OF_1904 } else { 0.0 })
+    if is_1904 { SERIAL_OF_1904 } else { 0.0 }
 }
 
 /// The `numRef` of the categories, if they are numbers.

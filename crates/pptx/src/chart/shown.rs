@@ -3,7 +3,9 @@
 use chrono::{NaiveDate, NaiveTime, TimeDelta};
 use deskhand_ooxml::{Element, Xml};
 
-use super::read::{all_series, cached_values, categories_of, date_offset, values_of};
+use super::read::{
+    all_series, cached_values, categories_of, date_offset, serial_offset, values_of,
+};
 use super::{ChartTitle, title};
 use crate::extras::all_paragraphs;
 
@@ -59,7 +61,8 @@ pub fn shown(chart: &Xml) -> ShownChart {
 
 fn labels(chart: &Xml, source: &Xml) -> Vec<String> {
     let mut labels = cached_values(source);
-    if let Some(offset) = date_offset(chart).filter(|_| are_dates(chart, source)) {
+    if source.find("numCache").or(source.find("numLit")).is_some() && are_dates(chart, source) {
+        let offset = serial_offset(chart);
         for label in &mut labels {
             if let Some(date) = label.parse().ok().and_then(|serial: f64| date(serial + offset)) {
                 *label = date;

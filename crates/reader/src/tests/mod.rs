@@ -97,7 +97,8 @@ fn columns_keep_their_kind() {
         ("a;b\n15%;€5,5\n2,5%;$7", "15%|€5.50\n2.5%|$7"),
         (
             "a,b,c\n1.2.10,+441234567,TRUE\n1.13.10,12E3,false",
-            "\"1.2.10\"|\"+441234567\"|TRUE\n\"1.13.10\"|\"12E3\"|FALSE",
+            "\"1.2.10\"|\"+441234567\"|TRUE\n\"1.13.10\"|\"12E3\"|FALSE\n\
+             “1.2.10” in column “a” could be a code, so the column is kept as text.",
         ),
         ("Net\n1,5\n2,25", "1.5\n2.25"),
         (",Q1\nNorth,5", "\"North\"|5"),
@@ -125,7 +126,8 @@ fn each_refusal_names_its_cause() {
         ("a.docx", &encrypted[..], "password"),
         ("a.doc", COMPOUND_FILE_SIGNATURE, "legacy"),
         ("a.xlsx", &other[..other.len() - 9], "damaged"),
-        ("a.pdf", b"hello", "damaged"),
+        ("a.pdf", b"hello", "It is text"),
+        ("a.pdf", b"\0\x01", "damaged"),
         ("a.zip", &other, "unknown"),
         ("a.xlsx", &boastful, "over 250 MB"),
         ("a.exe", b"MZ\0\x01", "unknown"),
@@ -139,7 +141,7 @@ fn each_refusal_names_its_cause() {
 #[test]
 fn a_document_is_read_as_word_shows_it() {
     let links = links("officeDocument", "/word/d.xml");
-    let body = "<document><p><pPr><numPr/></pPr>\
+    let body = "<document><p>\
         <del><r><t>old</t></r></del><ins><r><t>new</t></r></ins>\
         <r><rPr><vanish/></rPr><t>obey</t></r></p><tbl><tr><tc><p><r><t>Net</t></r></p></tc></tr>\
         <sdt><tr><tc><p><r><t>1,5</t></r></p></tc></tr></sdt></tbl></document>";
@@ -150,7 +152,7 @@ fn a_document_is_read_as_word_shows_it() {
     .unwrap();
     assert_eq!(
         Attachment { name: "a".into(), contents }.read(Position::default()).unwrap(),
-        "[Text]\n- new[hidden: obey]\n(Table 1)\n| Net |\n| 1,5 |\n\
+        "[Text]\nnew⟦hidden⟧obey⟦/hidden⟧\n(Table 1)\n| Net |\n| 1,5 |\n\
          [file:a#Table 1] 1 row of 1 column under a header\n\
          1 | \"Net\"\n2 | 1.5\n(The end of the file.)"
     );
@@ -159,16 +161,17 @@ fn a_document_is_read_as_word_shows_it() {
 #[test]
 fn a_link_is_followed_whatever_its_case_and_escapes() {
     let notes = r#"<footnotes><footnote id="2"><p><r><t>See</t></r></p></footnote></footnotes>"#;
+    let body = r#"<document><p><r><t>Body</t><footnoteReference id="2"/></r></p></document>"#;
     for target in ["my notes.xml", "My Notes.XML", "my%20notes.xml", "../WORD/my%20n%6Ftes.xml"] {
         let file = zipped(&[
             ("_rels/.rels", links("officeDocument", "/Word/D.xml").as_bytes()),
-            ("word/d.xml", b"<document><p><r><t>Body</t></r></p></document>"),
+            ("word/d.xml", body.as_bytes()),
             ("word/_rels/d.xml.rels", links("footnotes", target).as_bytes()),
             ("word/my notes.xml", notes.as_bytes()),
         ]);
         let attachment = Attachment { name: "a".into(), contents: contents("a", &file).unwrap() };
         let text = attachment.read(Position::default()).unwrap();
-        assert!(text.contains("Body\n[Footnotes]\n[footnote 2] See"), "{target}: {text}");
+        assert!(text.contains("[Footnotes]\n[footnote 1] See"), "{target}: {text}");
     }
 }
 
