@@ -143,6 +143,13 @@ async function formatted(figures) {
   return file("figures.xlsx", zipSync({ ...parts, "xl/styles.xml": strToU8(xml) }));
 }
 
+test("a value that its format conceals does not read as one that shows", async ({ open }) => {
+  const desk = await open(await workbook({ Costs: [[0.55, 0.55]] }));
+  await done(desk, ["format_range", { range: "Costs!A1", number_format: ";;;" }]);
+  const [cells] = await done(desk, ["read_range", { range: "Costs!A1:B1" }]);
+  expect(cells).toContain('A1 0.55 shown "" | B1 0.55');
+});
+
 const FIGURES = [
   [0.93756, "0.0%", "93.8%"],
   [1234567.891, '"£"#,##0.00', "£1,234,567.89"],

@@ -116,3 +116,10 @@ for (const profile of ["2021", "365-windows"]) {
     expect((await desk.use("read_slide", { slide: 1 })).result).toMatch(/To 10⟦sup⟧6⟦\/sup⟧ cells, give 50 [µμ]g/);
   });
 }
+
+test("a font for a whole slide says that its chart keeps its own", async ({ open }) => {
+  const pie = { name: "A", categories: ["a"], values: [1] };
+  const desk = await open(await deck([{ shapes: [title("Sales"), chart(4, FRAME)], chart: pie }]));
+  const [result] = await work(desk, ["format_shape", { edits: [{ slide: 1, font: "Georgia" }] }]);
+  expect(result).toContain("Charts and SmartArt keep their fonts.");
+});

@@ -2,7 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import { answering, file, itemsOf, readWhole } from "../support/attachments.js";
-import { expect, test, text } from "../support/desk.js";
+import { call, expect, test, text } from "../support/desk.js";
 import { body, document, done, edit, paragraph, properties, read, reverse, run } from "../support/documents.js";
 import { altered, expectNoNewErrors, sample } from "../support/files.js";
 
@@ -119,11 +119,7 @@ test("a row that starts late keeps its columns, and text that a style hides is m
 });
 
 test("embedded HTML is named as left out", async ({ open }) => {
-  const path = await altered(
-    await document(`${paragraph(run("Report"))}<w:altChunk r:id="link"/>`),
-    "word/document.xml",
-    (xml) => `${xml} `,
-  );
+  const path = await document(`${paragraph(run("Report"))}<w:altChunk r:id="link"/>`);
   const desk = await open(sample("xlsx"));
   await desk.attach(file("it.docx", await readFile(path)));
   await desk.turn("Read it", [text("Yes.")]);
@@ -214,4 +210,52 @@ test("a move takes the symbol, the exponent and the equation along", async ({ op
   const desk = await open(await document(paragraph(run("First")) + formula + paragraph(run("Last"))));
   await done(desk, "edit_doc_structure", { action: "move", paragraphs: "2", after_paragraph: 0 });
   expect(await page(desk)).toBe("Give µg, 10^(6) and ½");
+});
+
+test("plain text is read without any marker", async ({ open }) => {
+  const lines = ["Rent is due on the 1st.", "It is 106 pounds, or 50 a week."];
+  const { opened, attached } = await readings(open, await document(lines.map((own) => paragraph(run(own))).join("")));
+  expect(opened).toBe(`[1] ${lines[0]}\n[2] ${lines[1]}`);
+  expect(attached).toContain(`[Text]\n${lines.join("\n")}\n`);
+});
+
+test("an attachment's clauses keep the numbers that their style gives them", async ({ open }) => {
+  const clause = (words) => paragraph(properties('<w:pStyle w:val="Clause"/>'), run(words));
+  const style = `<w:style w:type="paragraph" w:styleId="Clause"><w:name w:val="Clause"/>${properties('<w:numPr><w:numId w:val="2"/></w:numPr>')}</w:style>`;
+  const clauses = await document(["Scope.", "Fees."].map(clause).join(""));
+  const path = await altered(clauses, "word/styles.xml", (xml) => xml.replace("</w:styles>", `${style}$&`));
+  expect((await readings(open, path)).attached).toContain("1. Scope.\n2. Fees.");
+});
+
+const lit = (words, color) => run(words, `<w:highlight w:val="${color}"/>`);
+
+test("a rewording puts each highlight on the words that it marks", async ({ open }) => {
+  const desk = await open(
+    await document(paragraph(run("Staff must "), lit("never freeze", "yellow"), run(" the "), lit("kit", "green"))),
+  );
+  const new_text = "⟦highlight green⟧The kit⟦/highlight⟧ must ⟦highlight yellow⟧stay unfrozen⟦/highlight⟧ always";
+  await done(desk, "edit_doc_text", { edits: [{ old_text: "Staff must never freeze the kit", new_text }] });
+  expect(await read(desk)).toBe(`[1] ${new_text}`);
+});
+
+test("a translation moves a highlight with its words, and adds no space before a box", async ({ open, provider }) => {
+  const frozen = paragraph(run("It must "), lit("never be frozen", "yellow"), run(" by staff."));
+  const desk = await open(await document(frozen + paragraph(symbol("Wingdings", "F0FE"), run(" Gloves worn"))));
+  const german = "Es darf vom Personal ⟦highlight yellow⟧nie eingefroren⟦/highlight⟧ werden.";
+  const translate = (words) => ({
+    text: words.includes("⟦highlight yellow⟧never") ? german : words.replace("Gloves worn", "Handschuhe an"),
+  });
+  provider.allowsRewriting = true;
+  provider.improvise = (request) => (itemsOf(request) ? answering(itemsOf(request), translate) : text("Done."));
+  await desk.turn("Translate it", [call("map_with_model", { instruction: "Into German.", paragraphs: "1-2" })]);
+  provider.improvise = undefined;
+  expect(await read(desk)).toBe(`[1] ${german}\n[2] ☑ Handschuhe an`);
+});
+
+test("symbols that would change their order are both named", async ({ open }) => {
+  const desk = await open(
+    await document(paragraph(run("Add 5 "), MICRO, run("L if "), symbol("Symbol", "F0A3"), run(" 4."))),
+  );
+  const { result } = await edit(desk, "Add 5 µL if ≤ 4.", "If ≤ 4, add 5 µL.");
+  expect(result).toMatch(/cannot change their order, which is [µμ], ≤\./);
 });

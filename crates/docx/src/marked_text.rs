@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    Attributes, Cell, LIST_PARAGRAPH, ListItem, Mark, NORMAL, Paragraph, Piece, RevisionKind,
-    TextPart,
+    Attributes, Cell, HIGHLIGHTS, LIST_PARAGRAPH, ListItem, Mark, NORMAL, Paragraph, Piece,
+    RevisionKind, TextPart,
 };
 
 /// The styles that tell the model nothing, and so have no marker.
@@ -79,11 +79,19 @@ pub fn words_with_emphasis(paragraph: &Paragraph) -> String {
     let pieces = paragraph.current_pieces().filter(|piece| piece.mark.is_none());
     let is_all_bold = pieces.clone().all(|piece| piece.attributes.is_bold);
     let is_all_italic = pieces.clone().all(|piece| piece.attributes.is_italic);
+    let is_all_highlighted =
+        |color| pieces.clone().all(|piece| piece.attributes.highlight.as_ref() == Some(color));
     let mut line = MarkedLine::default();
     for (range, piece) in paragraph.placed_pieces().filter(|(range, _)| !range.is_empty()) {
         let attributes = &piece.attributes;
         if piece.mark.is_none() {
             let mut spans = Vec::new();
+            if let Some(color) = &attributes.highlight
+                && HIGHLIGHTS.iter().any(|known| known.name == color)
+                && !is_all_highlighted(color)
+            {
+                spans.push(Span::with("highlight", color));
+            }
             if attributes.is_bold && !is_all_bold {
                 spans.push(Span::plain("b"));
             }

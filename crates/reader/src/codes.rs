@@ -111,10 +111,14 @@ pub fn among_numbers<'a>(name: &Name, texts: impl Iterator<Item = &'a str>) -> V
     for text in texts {
         let is_bare = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
         is_amount |= !is_bare && parse_value::is_number(text);
-        let Some((_, rest)) = text.split_once('.').filter(|_| is_bare) else { continue };
-        if name.is_of_codes() || name.ends_in(OUTLINE_NAMES) {
+        let has_two_groups = text.split_once(['.', ',']).is_some_and(|(first, second)| {
+            [first, second].iter().all(|group| group.bytes().all(|byte| byte.is_ascii_digit()))
+        });
+        let is_dotted = is_bare && text.contains('.');
+        if (is_dotted || has_two_groups) && (name.is_of_codes() || name.ends_in(OUTLINE_NAMES)) {
             return Verdict::Yes;
         }
+        let Some((_, rest)) = text.split_once('.').filter(|_| is_bare) else { continue };
         if rest.contains('.') && !parse_value::is_number(text) {
             return Verdict::Perhaps(text);
         }

@@ -114,7 +114,7 @@ fn survey(name: &Name, rows: &[Vec<Datum>], column: usize, source: Source) -> Su
     let mut has_codes = false;
     let mut of_numbers = Evidence::default();
     let mut of_dates = Evidence::default();
-    for text in texts.clone().filter(|text| text.contains(|c: char| c.is_ascii_digit())) {
+    for text in texts.clone().filter(|text| text.contains(char::is_numeric)) {
         match number(text, None) {
             Parsed::Clear(_) => {
                 numbers += 1;

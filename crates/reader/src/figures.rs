@@ -6,21 +6,22 @@ use deskhand_base::attachments::{Datum, Figure, Unit};
 use deskhand_base::text::parse_value::{self, Parsed};
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
+use crate::languages::locale_of;
+
 /// The file does not say how these look, as that depends on the reader's locale.
 const LOCAL_DATE_FORMATS: [&str; 2] = ["mm-dd-yy", "m/d/yy h:mm"];
 
 #[derive(Default)]
 pub struct Formatter {
-    options: FormatOptions,
+    date_system: DateSystem,
     /// Each code as it is parsed, unless it cannot be.
-    formats: HashMap<String, Option<NumberFormat>>,
+    formats: HashMap<String, Option<(NumberFormat, FormatOptions)>>,
 }
 
 impl Formatter {
     pub fn new(is_1904: bool) -> Self {
         let date_system = if is_1904 { DateSystem::Date1904 } else { DateSystem::Date1900 };
-        let options = FormatOptions { date_system, ..FormatOptions::default() };
-        Self { options, formats: HashMap::new() }
+        Self { date_system, formats: HashMap::new() }
     }
 
     pub fn number(&mut self, number: f64, code: &str) -> Datum {
@@ -57,10 +58,29 @@ impl Formatter {
         if code.is_empty() || code == "@" || code.eq_ignore_ascii_case("general") {
             return None;
         }
-        let parsed = self.formats.entry(code.to_owned());
-        let format = parsed.or_insert_with(|| NumberFormat::parse(code).ok()).as_ref()?;
-        let text = format.try_format(number, &self.options).ok()?;
+        let parse = || {
+            let options = FormatOptions { date_system: self.date_system, locale: locale_of(code)? };
+            Some((NumberFormat::parse(code).ok()?, options))
+        };
+        let (format, options) =
+            self.formats.entry(code.to_owned()).or_insert_with(parse).as_ref()?;
+        let text = format.try_format(number, options).ok()?;
         // The spaces that line figures up in a column are of no use elsewhere.
         Some(Vec::from_iter(text.split(' ').filter(|part| !part.is_empty())).join(" "))
+    }
+}
+
+#[test]
+fn a_date_is_shown_in_the_language_of_its_format_or_else_in_iso_form() {
+    let day = chrono::NaiveDate::from_ymd_opt(2026, 3, 9).unwrap().and_time(chrono::NaiveTime::MIN);
+    for (format, shown) in [
+        ("[$-407]d. mmmm yyyy", "9. März 2026"),
+        ("[$-de-DE]d. mmmm yyyy", "9. März 2026"),
+        ("[$-40C]dddd d mmmm", "lundi 9 mars"),
+        ("[$-809]d mmm yyyy", "9 Mar 2026"),
+        ("[$-419]dd/mm/yyyy", "09/03/2026"),
+        ("[$-419]d mmmm yyyy", "2026-03-09"),
+    ] {
+        assert_eq!(Formatter::default().date(Datum::date(day), 46090.0, format).plain(), shown);
     }
 }

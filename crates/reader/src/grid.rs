@@ -9,6 +9,7 @@ use deskhand_base::text::clip;
 use deskhand_base::{Failure, Result};
 
 use crate::header::{self, Doubt, Header};
+use crate::surplus;
 
 const MAX_CELLS: u64 = 5_000_000;
 
@@ -116,6 +117,7 @@ impl SparseGrid {
             join_header(&upper, &mut rows[0]);
             notes.push("The header has two lines, which are joined into one.".to_owned());
         }
+        notes.extend(surplus::notes(&rows, &grid_columns));
         let layout = Layout::default();
         Ok(Some(FoundTable { titles, top, rows, grid_rows, grid_columns, notes, layout }))
     }

@@ -10,8 +10,10 @@ mod embedded_tables;
 mod figures;
 mod grid;
 mod header;
+mod languages;
 mod presentation;
 mod refusals;
+mod surplus;
 #[cfg(test)]
 mod tests;
 mod workbook;

@@ -107,7 +107,8 @@ impl Attachment {
         if table.layout.top.is_some() && self.contents.parts[0].table().is_some() {
             let (name, title, line) = (&self.name, &part.title, table.titles.len() + 1);
             lines.push(format!(
-                "The header is line {line}. For another: {PREFIX}{name}#{title}@LINE"
+                "The header is line {line}, not counting empty ones. To import with another: \
+                 {PREFIX}{name}#{title}@LINE"
             ));
         }
         lines.join("\n")

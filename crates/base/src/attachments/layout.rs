@@ -11,6 +11,9 @@ use crate::{Failure, Result};
 /// Longer titles are cut where the model first sees them.
 pub const MAX_TITLES_SHOWN: usize = 500;
 
+/// How the notes start that hold only for the header that was found.
+const ON_LAYOUT: [&str; 2] = ["The header ", "A total, "];
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Layout {
     /// The lines down to the last of the header, if there is any doubt about which that is. They
@@ -63,6 +66,8 @@ impl Table {
         let width = lines.iter().filter_map(last_filled).max().map_or(0, |last| last + 1);
         lines.iter_mut().for_each(|line| line.resize(width, Datum::Empty));
         let layout = Layout { top: None, hidden_rows: Vec::new(), ..self.layout.clone() };
-        Ok(Self { layout, ..Self::new(titles, lines, self.notes.clone()) })
+        let is_outdated = |note: &&String| ON_LAYOUT.iter().any(|start| note.starts_with(start));
+        let notes = self.notes.iter().filter(|note| !is_outdated(note)).cloned().collect();
+        Ok(Self { layout, ..Self::new(titles, lines, notes) })
     }
 }

@@ -62,6 +62,9 @@ pub fn is_number(text: &str) -> bool {
 /// Reads a number. `decimal` is the decimal separator, if it is known, and settles whether `1,234`
 /// is a little over a thousand or a little over one.
 pub fn number(text: &str, decimal: Option<char>) -> Parsed<f64> {
+    if text.contains(|c| narrowed(c) != c) {
+        return number(&String::from_iter(text.chars().map(narrowed)), decimal);
+    }
     let is_padding = |c: char| c.is_whitespace() || "$€£¥₹%".contains(c);
     let inner = text.trim_matches(is_padding);
     let negative = inner
@@ -104,6 +107,12 @@ pub fn number(text: &str, decimal: Option<char>) -> Parsed<f64> {
     format!("{sign}0{whole}.{fraction}0{exponent}")
         .parse()
         .map_or(Parsed::Unreadable, Parsed::Clear)
+}
+
+/// The ASCII character for a full-width one, such as East Asian keyboards type.
+fn narrowed(character: char) -> char {
+    let offset = u32::from(character).checked_sub('！'.into()).filter(|_| character <= '～');
+    offset.and_then(|offset| char::from_u32(u32::from('!') + offset)).unwrap_or(character)
 }
 
 /// Reads a date and its time. The result names the order of day and month where the date itself

@@ -46,14 +46,19 @@ pub fn describe_any_cell(cell: &Cell, date_system: DateSystem, max_length: usize
     describe_cell(cell, date_system, max_length).unwrap_or_else(|| "is empty".to_owned())
 }
 
-/// Like [`describe_cell`], with its remarks in brackets. An empty cell shows no effect.
+/// Like [`describe_cell`], with its remarks in brackets, for a cell that was read with its text. An
+/// empty cell shows no effect.
 pub fn describe_with_remarks(
     cell: &Cell,
     remarks: &[Remark],
     date_system: DateSystem,
     max_length: usize,
 ) -> Option<String> {
-    let value = describe_cell(cell, date_system, max_length);
+    let mut value = describe_cell(cell, date_system, max_length);
+    // A format such as ;;; conceals a value.
+    if cell.shown().is_empty() && !cell.plain(date_system).is_empty() {
+        value = value.map(|value| format!("{value} shown \"\""));
+    }
     let seen = remarks.iter().filter(|remark| value.is_some() || remark.words.is_some());
     let seen = Vec::from_iter(seen.map(|remark| remark.line(max_length)));
     if seen.is_empty() {

@@ -123,6 +123,13 @@ async fn plan(
                 matches += format_slide(draft.edit(slide)?, edit, &mut named)
                     .map_err(|failure| failure.within(&format!("Slide {}", slide.number)))?;
                 draft.require_words(slide, named)?;
+                let is_graphic = |own: &ResolvedShape| {
+                    matches!(own.kind, ShapeKind::Chart | ShapeKind::SmartArt)
+                };
+                let is_for_all = edit.font.is_some() && shape_id.is_none() && edit.only.is_none();
+                if is_for_all && draft.edit(slide)?.shapes().iter().any(is_graphic) {
+                    draft.remark("Charts and SmartArt keep their fonts.");
+                }
             }
             if matches == 0 {
                 return Err(Failure::invalid("Nothing there matches, or can take that format.")

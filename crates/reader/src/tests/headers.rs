@@ -40,6 +40,18 @@ fn what_stands_beside_a_list_does_not_move_its_header() {
 }
 
 #[test]
+fn a_total_and_a_table_beside_the_list_are_named() {
+    let text = list_with(&[(4, ",,Team,Lead"), (5, ",,North,Ann")]) + "Total:,780\n";
+    assert_eq!(
+        read(&text).notes,
+        [
+            "A total, and no record, seems to be in row 14.",
+            "From column 3 on, it has 4 cells that stood apart beside the list, such as “Team”."
+        ]
+    );
+}
+
+#[test]
 fn a_sparse_header_is_a_header() {
     let table = read("Name,,,Pay\nAda,Oslo,North,10\nBen,Rome,South,20\nCy,Bern,West,30\n");
     assert_eq!((plain_rows(&table)[0].as_str(), table.height), ("Name,,,Pay", 4));
@@ -71,6 +83,7 @@ fn an_ambiguous_header_says_why() {
     let table = read("Staff,,\nAda,10,North\nBen,20,South\nCy,30,West\n");
     assert!(table.notes[0].contains("ambiguous. “Staff” comes first, but it leaves columns"));
     assert_eq!(table.height, 4);
+    assert!(table.with_header(2).unwrap().notes.is_empty());
 }
 
 fn is_filled() -> impl Strategy<Value = Vec<Vec<Option<bool>>>> {

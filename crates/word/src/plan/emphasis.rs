@@ -3,9 +3,12 @@
 
 use deskhand_base::Result;
 use deskhand_base::text::emphasis::{Effect, MarkedReplacement, Switch};
+use deskhand_base::text::markers::marker;
 use deskhand_base::text::{Rewrite, same_characters};
 
-use crate::model::{Format, Paragraph, ParagraphFormatting, Property, Script, Setting, Styles};
+use crate::model::{
+    Format, HIGHLIGHTS, Paragraph, ParagraphFormatting, Property, Script, Setting, Styles,
+};
 
 /// Gives `formatting`, which has the paragraph's rewritten text, what the replacements mark. A kind
 /// of emphasis that they mark nowhere is left as it is. `shown` is the rewrite as the page shows it.
@@ -20,6 +23,13 @@ pub(super) fn apply_emphasis(
     for (name, on) in [("b", Setting::Bold(true)), ("i", Setting::Italic(true))] {
         let switches = replacements.iter().flat_map(|typed| typed.switches(name, shown));
         kinds.push((on, Vec::from_iter(switches)));
+    }
+    for highlight in HIGHLIGHTS {
+        let switches = replacements.iter().flat_map(|typed| {
+            let new = with_one_highlight(typed.new, highlight.name);
+            MarkedReplacement { old: typed.old, new: &new }.switches("highlight", shown)
+        });
+        kinds.push((Setting::Highlight(Some(highlight.name.to_owned())), switches.collect()));
     }
     for effect in Effect::ALL {
         let ranges = paragraph.ranges_with(effect).into_iter();
@@ -37,6 +47,18 @@ pub(super) fn apply_emphasis(
     Ok(())
 }
 
+/// The text with a plain ⟦highlight⟧ for each highlight of this color, and none for the others.
+fn with_one_highlight(typed: &str, color: &str) -> String {
+    let closing = marker("/highlight");
+    let mut parts = typed.split("⟦highlight ");
+    let mut text = parts.next().unwrap_or_default().replace(&closing, "");
+    for (own, words) in parts.filter_map(|part| part.split_once('⟧')) {
+        text +=
+            &if own == color { marker("highlight") + words } else { words.replace(&closing, "") };
+    }
+    text
+}
+
 pub(super) fn setting_of(effect: Effect) -> Setting {
     match effect {
         Effect::Raised => Setting::Script(Script::Superscript),
@@ -52,6 +74,7 @@ fn switch(format: &mut Format, on: &Setting, is_on: bool, styles: &Styles, parag
     let (off, has_it_otherwise) = match on {
         Setting::Bold(_) => (Setting::Bold(false), false),
         Setting::Italic(_) => (Setting::Italic(false), false),
+        Setting::Highlight(_) => (Setting::Highlight(None), false),
         Setting::Strike(_) => (Setting::Strike(false), format.has(Property::Xml("dstrike"))),
         _ => (Setting::Script(Script::Off), format.has(Property::Xml("position"))),
     };

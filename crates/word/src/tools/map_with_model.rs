@@ -22,8 +22,9 @@ use crate::{NEEDS, Word};
 const HOW_TO_ANSWER: &str = "Answer with the whole new text. Where a text has ⟦b⟧bold⟦/b⟧, \
                              ⟦i⟧italics⟦/i⟧ or a line break, ⟦br⟧, put the same markers at the \
                              matching words.";
-const ON_OTHER_MARKERS: &str = " Do so with ⟦sup⟧, ⟦sub⟧ and ⟦strike⟧ too. Keep each ⟦equation⟧ as \
-                                it is, and keep equations and symbols in their order.";
+const ON_OTHER_MARKERS: &str = " Do so with ⟦sup⟧, ⟦sub⟧, ⟦strike⟧ and ⟦highlight⟧ too. Keep each \
+                                ⟦equation⟧ as it is, and keep equations and symbols in their order.";
+const OTHER_MARKERS: [&str; 5] = ["⟦sup⟧", "⟦sub⟧", "⟦strike⟧", "⟦highlight ", "⟦equation"];
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -44,7 +45,7 @@ fn task(mut instruction: String, items: &[String]) -> Result<Task> {
     // A blank instruction stays blank, so that the task refuses it.
     if !instruction.trim().is_empty() {
         instruction.extend(["\n\n", HOW_TO_ANSWER]);
-        if items.iter().any(|item| map_with_model::require_effects(item, "").is_err()) {
+        if items.iter().any(|item| OTHER_MARKERS.iter().any(|own| item.contains(own))) {
             instruction += ON_OTHER_MARKERS;
         }
     }
@@ -79,7 +80,7 @@ async fn prepare(word: Word, arguments: Arguments, context: Context) -> Result<P
     let mut unanswered = Vec::new();
     let mut refused = Vec::new();
     for ((passage, item), answer) in chosen.into_iter().zip(&items).zip(answers) {
-        let old = paragraph(passage).words();
+        let old = words_with_emphasis(paragraph(passage));
         let Some(text) = answer.and_then(|answer| usable_text(answer.first()?, &old)) else {
             unanswered.push(passages.name(passage));
             continue;

@@ -29,13 +29,20 @@ pub(super) fn look_alike(document: &Document, paragraph: &Paragraph) -> Option<S
     if let Some(format) = fake_heading_format(document, paragraph) {
         return Some(format!("a fake heading ({})", format.summary()));
     }
-    if paragraph.list_item.is_none() && typed_list_marker(&paragraph.text).is_some() {
+    let has_marker = typed_list_marker(&paragraph.text).is_some() && !is_date(text);
+    if paragraph.list_item.is_none() && has_marker {
         return Some("a typed bullet or number".to_owned());
     }
     None
 }
 
 /// Whether a text starts as "Figure 2: Sales" does, and not as "Figure 2 shows sales".
+/// Such as "9. März 2026".
+fn is_date(text: &str) -> bool {
+    let words = Vec::from_iter(text.split_whitespace());
+    matches!(words[..], [_, _, year] if year.parse().is_ok_and(|year: u32| (1900..2100).contains(&year)))
+}
+
 fn is_typed_caption(text: &str) -> bool {
     let Some(number) = typed_caption_number(text, &CAPTION_LABELS) else { return false };
     let rest = &text[number.end..];

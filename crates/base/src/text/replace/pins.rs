@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Replacement;
 use crate::text::find::{folded, is_invisible};
-use crate::text::{Case, Lean, Pin, Rewrite, Splice, clip, markers};
+use crate::text::{Case, Lean, Pin, Rewrite, Splice, clip, list, markers};
 use crate::{Failure, Result};
 
 const EQUATION: &str = "⟦equation";
@@ -27,7 +27,7 @@ impl Replacement {
                 if pin.can_go || !self.disturbs(pin, &whole) {
                     continue;
                 }
-                return Err(refusal(pin));
+                return Err(refusal(pin, split_at_pin(&self.typed_new, pin).is_some(), pins));
             };
             let part = start.min(pin.range.start)..pin.range.start;
             let old_head = take(&mut old, &text[part.clone()]);
@@ -88,15 +88,21 @@ fn take<'a>(old: &mut &'a str, part: &str) -> &'a str {
     head
 }
 
-fn refusal(pin: &Pin) -> Failure {
+/// `is_typed` says that the new text has the pin, but in another order.
+fn refusal(pin: &Pin, is_typed: bool, all: &[Pin]) -> Failure {
+    if is_typed {
+        let order = list(all.iter().map(|pin| clip(&pin.typed, 80)), 10);
+        return Failure::invalid(format!(
+            "Special symbols and equations cannot change their order, which is {order}."
+        ))
+        .advise("Reword the text so that they keep it.");
+    }
     let name = clip(pin.typed.trim_matches(['⟦', '⟧']), 80);
-    Failure::invalid(format!(
-        "“{name}” is no ordinary text, so it cannot be removed, changed or put in another order."
-    ))
-    .advise(format!(
-        "Keep {} in the new text, between the words that belong to it. The user can delete it.",
-        clip(&pin.typed, 200)
-    ))
+    Failure::invalid(format!("“{name}” is no ordinary text, so it cannot be removed or changed."))
+        .advise(format!(
+            "Keep {} in the new text, between the words that belong to it. The user can delete it.",
+            clip(&pin.typed, 200)
+        ))
 }
 
 /// Refuses letters that would be written in a symbol's font, which draws them as other signs.
