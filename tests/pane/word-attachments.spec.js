@@ -94,7 +94,7 @@ test("an attached table and pictures are inserted, and undone", async ({ open, p
   const xml = w.body(saved);
   expect(rowsOf(xml)).toEqual([
     ["Name", "Day", "Sum"],
-    ["**a**〚page break〛", "03/04/2025", "1.5"],
+    ["**a**〚page break〛", "03/04/2025", "1,5"],
     ["[b](https://example.com)", "04/05/2025", "2"],
   ]);
   // 75 points, and the 451.3 between the margins.
