@@ -20,7 +20,7 @@ impl DrawingKind {
     fn noun(self) -> &'static str {
         match self {
             Self::Chart => "chart",
-            Self::EmbeddedObject => "object",
+            Self::EmbeddedObject => "embedded object, not read",
             Self::Picture => "picture",
             Self::Other => "drawing",
         }

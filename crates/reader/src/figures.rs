@@ -58,6 +58,10 @@ impl Formatter {
         if code.is_empty() || code == "@" || code.eq_ignore_ascii_case("general") {
             return None;
         }
+        // The library takes a format of empty sections, which conceals a figure, for a mistake.
+        if code.bytes().all(|byte| byte == b';') {
+            return Some(String::new());
+        }
         let parse = || {
             let options = FormatOptions { date_system: self.date_system, locale: locale_of(code)? };
             Some((NumberFormat::parse(code).ok()?, options))
@@ -65,6 +69,11 @@ impl Formatter {
         let (format, options) =
             self.formats.entry(code.to_owned()).or_insert_with(parse).as_ref()?;
         let text = format.try_format(number, options).ok()?;
+        // The library writes no figure for some kinds of General, such as that in Chinese numerals.
+        let has_figure = text.contains(|c: char| c.is_ascii_digit());
+        if !has_figure && code.to_lowercase().contains("general") {
+            return None;
+        }
         // The spaces that line figures up in a column are of no use elsewhere.
         Some(Vec::from_iter(text.split(' ').filter(|part| !part.is_empty())).join(" "))
     }
@@ -83,4 +92,13 @@ fn a_date_is_shown_in_the_language_of_its_format_or_else_in_iso_form() {
     ] {
         assert_eq!(Formatter::default().date(Datum::date(day), 46090.0, format).plain(), shown);
     }
+}
+
+#[test]
+fn a_figure_is_blank_only_where_its_format_conceals_it() {
+    let shown = |format| Formatter::default().number(12323.0, format).plain();
+    for format in ["[DBNum1][$-804]General", "[Red]General", "General;General", "General\" kg\""] {
+        assert!(shown(format).contains("12323"), "{format}: {}", shown(format));
+    }
+    assert_eq!(shown(";;;"), "");
 }

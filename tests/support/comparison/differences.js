@@ -30,7 +30,7 @@ class Reading {
   hasDate(cell) {
     const [, first, second, third] = cell.match(/^(\d+)[-/.](\d+)[-/.](\d+)$/) ?? [];
     const spellings = /\.|\D\d\d$/.test(cell) && third ? [cell, `${second}/${first}/${third}`] : [cell];
-    const dates = /\d.*[-/. ].*[-/. ].*\d/.test(cell) ? spellings.map((own) => new Date(`${own} UTC`)) : [];
+    const dates = /\d.*[-/. ].*[-/. ].*\d|\d, \d{4}$/.test(cell) ? spellings.map((own) => new Date(`${own} UTC`)) : [];
     return dates.some((date) => !Number.isNaN(date.getTime()) && this.text.includes(date.toISOString().slice(0, 10)));
   }
 
